@@ -1,0 +1,153 @@
+// A loaded model as plain, immutable data: read its fields, never write them.
+//
+// Model space is the file's scene with its root transforms, its units and the `scale` option applied:
+// metres, Y up. The skeleton holds the joints alone. Nodes that never move, and uniform scales such as an
+// exporter's 0.01, are folded into them, so a root joint's local space is model space and joints are at
+// scale 1 unless the file stretches or animates them.
+//
+// Every mesh has one of two forms, whatever the file held:
+//   static   `influences` is NULL and the vertices are in model space.
+//   skinned  a vertex is the weighted sum of  joint_matrix[bone.joint] * bone.inverse_bind * vertex  over its
+//            influences, where joint_matrix is in model space. A mesh parented to a joint has this form too.
+// All meshes share one list of bones, so a character needs one palette of matrices.
+#pragma once
+
+#include <sinew/core/math.h>
+#include <sinew/model/affine.h>
+#include <sinew/model/humanoid.h>
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct sn_clip;
+struct sn_skeleton;
+
+enum { SN_MAX_INFLUENCES = 8 };
+
+typedef struct sn_image {
+    int width, height;
+    const uint8_t *pixels; // sRGB and straight alpha, 4 bytes each, rows from the top: uv (0, 0) is the first
+} sn_image;
+
+typedef enum sn_alpha_mode { SN_ALPHA_OPAQUE, SN_ALPHA_MASK, SN_ALPHA_BLEND } sn_alpha_mode;
+typedef enum sn_wrap_mode { SN_WRAP_REPEAT, SN_WRAP_CLAMP, SN_WRAP_MIRROR } sn_wrap_mode;
+
+typedef struct sn_material {
+    float color[4];    // linear; multiplies the image and the vertex colours
+    float emissive[3]; // linear
+    float metallic, roughness;
+    int image; // the base colour's index in the model's images, or -1
+    sn_wrap_mode wrap[2];
+    sn_alpha_mode alpha_mode;
+    float alpha_cutoff;
+    bool nearest; // magnify the image without filtering
+    bool double_sided;
+    bool unlit;
+} sn_material;
+
+typedef struct sn_vertex {
+    sn_vec3 position;
+    sn_vec3 normal;
+    float uv[2];
+    uint8_t color[4]; // linear; white where the file has none
+} sn_vertex;
+
+// Heaviest first, summing to 1. Unused places have bone 0 and weight 0.
+typedef struct sn_influences {
+    uint16_t bones[SN_MAX_INFLUENCES];
+    float weights[SN_MAX_INFLUENCES];
+} sn_influences;
+
+typedef struct sn_bone {
+    int joint;              // in the skeleton
+    sn_affine inverse_bind; // from a mesh's vertices to the joint's space
+    sn_affine rest;         // its matrix at the rest pose: the palette for drawing a model that has no pose
+} sn_bone;
+
+// Triangles of one material. A node with several materials has several meshes.
+typedef struct sn_mesh {
+    int node;     // the node that holds it, and names it
+    int material; // always valid
+    int joint;    // the joint that it is parented to, as a sword or a helmet is; else -1
+    int vertex_count, triangle_count;
+    int influence_count; // the most that any vertex uses: 0 when static
+    const sn_vertex *vertices;
+    const sn_influences *influences; // one per vertex, or NULL
+    const sn_vec3 *rest_positions;   // one per vertex: model space, at the rest pose
+    const uint32_t *indices;         // three per triangle, anticlockwise
+    sn_aabb bounds;                  // of rest_positions
+} sn_mesh;
+
+typedef struct sn_node {
+    const char *name;       // unique in the model, but for a mesh node that shares a joint's
+    int parent;             // an earlier node, or -1
+    int joint;              // the joint that it is, or -1
+    sn_trs local;           // relative to its parent, at rest
+    sn_affine rest;         // in model space, at rest
+    const char *properties; // the file's custom properties as JSON, or NULL
+    bool has_mesh;
+} sn_node;
+
+typedef struct sn_model_event {
+    float time; // seconds
+    const char *name;
+} sn_model_event;
+
+typedef struct sn_model_clip {
+    const char *name;
+    const struct sn_clip *clip;
+    const sn_model_event *events; // those it was built with, in order of time
+    int event_count;
+} sn_model_clip;
+
+typedef struct sn_model {
+    const char *name; // its path, for messages
+
+    const struct sn_skeleton *skeleton; // NULL when there are no joints
+    const int *joint_nodes;             // the node of each joint
+    const sn_transform *joint_rests;    // each joint in model space, at rest
+    int joint_count;
+    sn_humanoid humanoid;
+
+    const sn_node *nodes;
+    const sn_mesh *meshes;
+    const sn_bone *bones;
+    const sn_material *materials;
+    const sn_image *images;
+    const sn_model_clip *clips;
+    const char *const *warnings; // whole sentences, without the model's name
+    int node_count, mesh_count, bone_count, material_count, image_count, clip_count, warning_count;
+
+    sn_aabb bounds; // of the meshes at rest; of the joints, when there is no mesh
+
+    struct sn_model_storage *storage; // private
+} sn_model;
+
+// Nothing may use the model afterwards: no character, snapshot or part of it. NULL is allowed.
+void sn_model_destroy(sn_model *model);
+
+// Each returns an index, or -1. Of a joint and a mesh with one name, sn_model_find_node finds the joint.
+int sn_model_find_node(const sn_model *model, const char *name);
+int sn_model_find_joint(const sn_model *model, const char *name);
+int sn_model_find_clip(const sn_model *model, const char *name);
+
+// Whether a node is `ancestor` or lies below it.
+bool sn_model_node_is_under(const sn_model *model, int node, int ancestor);
+
+// Every joint in model space, `time` seconds into a clip as it was authored, root motion included. Time is
+// clamped to the clip. `joints` has room for joint_count. Returns false when out of memory.
+bool sn_model_sample(const sn_model *model, int clip, float time, sn_affine *joints);
+
+// Where a mesh's vertex is in model space, given every joint's matrix in model space.
+sn_vec3 sn_model_skin_vertex(const sn_model *model, const sn_mesh *mesh, int vertex, const sn_affine *joints);
+
+// All of a model's triangles in model space at the rest pose, for collision shapes.
+typedef struct sn_model_triangles {
+    sn_vec3 *points;   // one for each distinct position, so that neighbouring triangles share their edges
+    uint32_t *indices; // three per triangle, anticlockwise; none names a point twice
+    int point_count, triangle_count;
+} sn_model_triangles;
+
+// Returns false when out of memory.
+bool sn_model_triangles_create(const sn_model *model, sn_model_triangles *triangles);
+void sn_model_triangles_destroy(sn_model_triangles *triangles);
