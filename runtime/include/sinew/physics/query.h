@@ -1,0 +1,68 @@
+// Questions about a world. They change nothing, so any number of threads may ask at once while no one
+// changes the world. Where results tie, the body with the lower index wins.
+// Directions are unit vectors and all numbers finite; otherwise nothing is found.
+#pragma once
+
+#include <sinew/collision/shape.h>
+#include <sinew/core/math.h>
+#include <sinew/physics/ids.h>
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// A NULL filter is the default one: every body but sensors.
+typedef struct sn_query_filter {
+    uint64_t categories; // a body needs one of these bits
+    bool sensors;        // whether sensors are found too
+    const sn_body_id *except;
+    uint32_t except_count;
+    sn_body_id as_body; // unless null, finds only what this body's categories, group and joints let it hit
+    bool (*accept)(void *user, sn_body_id body, uint64_t tag); // may be NULL; asked in no set order
+    void *user;
+} sn_query_filter;
+
+typedef struct sn_query_hit {
+    sn_body_id body;
+    uint64_t tag;
+    sn_vec3 point;
+    sn_vec3 normal; // unit, out of the body that was hit
+    float distance; // travelled along the direction
+} sn_query_hit;
+
+// A place where a body touches, or nearly touches, the shape that was asked about.
+typedef struct sn_contact_plane {
+    sn_body_id body;
+    uint64_t tag;
+    sn_vec3 point;    // on the body
+    sn_vec3 normal;   // unit, out of the body
+    float separation; // negative when they overlap
+} sn_contact_plane;
+
+sn_query_filter sn_default_query_filter(void);
+
+// The closest hit within `distance`. A ray that starts inside a solid does not hit it.
+bool sn_world_raycast(const sn_world *world, sn_vec3 origin, sn_vec3 direction, float distance,
+                      const sn_query_filter *filter, sn_query_hit *hit);
+
+// The first hit of a shape moved without turning. One that overlaps from the start hits at distance 0.
+bool sn_world_shapecast(const sn_world *world, const sn_shape *shape, sn_transform start, sn_vec3 direction,
+                        float distance, const sn_query_filter *filter, sn_query_hit *hit);
+
+// Returns how many bodies overlap the shape, and writes the first `capacity` of them by index.
+uint32_t sn_world_overlap(const sn_world *world, const sn_shape *shape, sn_transform transform,
+                          const sn_query_filter *filter, sn_body_id *bodies, uint32_t capacity);
+
+// Calls `visit` for each body whose fattened bounds overlap the box, in no set order, until it returns
+// false.
+void sn_world_visit_bounds(const sn_world *world, sn_aabb box, const sn_query_filter *filter,
+                           bool (*visit)(void *user, sn_body_id body), void *user);
+
+// Writes one plane for each surface within `margin` of the shape, deepest first, and returns how many it
+// wrote; a mesh or compound may give several. When there are more than `capacity`, the deepest are kept.
+uint32_t sn_world_contact_planes(const sn_world *world, const sn_shape *shape, sn_transform transform,
+                                 float margin, const sn_query_filter *filter, sn_contact_plane *planes,
+                                 uint32_t capacity);
+
+// Asks the contact filter, if either body wants it, as a step would; `normal` points towards a. For
+// movers that do their own collision. Unlike the queries above, it is as thread-safe as the filter is.
+bool sn_world_filter_accepts(const sn_world *world, sn_body_id a, sn_body_id b, sn_vec3 normal);
