@@ -1,0 +1,16 @@
+// Colour arguments: "#c87", "#cc8877", either with a further digit or two of alpha, or { r, g, b, [a] } with
+// each part from 0 to 1.
+#pragma once
+
+#include "simulation/appearance.h"
+
+#include <lua.h>
+
+// Raises an error that names `what`, such as "color", when the value at `index` is not a colour.
+sn_color check_color(lua_State *L, int index, const char *what);
+
+// For a `color` option or property: nil goes back to the automatic colour. Changes only `look`.
+void check_appearance_color(lua_State *L, int index, sn_appearance *look);
+
+// Pushes the colour in the form in which it was given, or nil.
+void push_appearance_color(lua_State *L, const sn_appearance *look);

@@ -1,0 +1,33 @@
+// Draws a draw list with OpenGL 3.3. Every call needs the context that was current at creation.
+#pragma once
+
+#include "render/draw_list.h"
+
+#include <sinew/core/error.h>
+
+typedef struct sn_renderer sn_renderer;
+
+typedef enum sn_quality {
+    SN_QUALITY_AUTO, // high, but low on a software renderer
+    SN_QUALITY_LOW,
+    SN_QUALITY_HIGH,
+} sn_quality;
+
+typedef struct sn_render_stats {
+    int draw_calls; // shadows and 2D included
+    int instances;  // drawn in the main pass
+    int culled;     // outside the view
+} sn_render_stats;
+
+// `quality` is for the window: screenshots are always of high quality.
+sn_renderer *sn_renderer_create(sn_quality quality, sn_error *error);
+void sn_renderer_destroy(sn_renderer *renderer);
+
+// Draws into the window, whose size is given in pixels.
+void sn_renderer_draw(sn_renderer *renderer, const sn_draw_list *list, int pixel_width, int pixel_height);
+
+// Draws off screen, at the list's size, and writes the picture.
+bool sn_renderer_save_png(sn_renderer *renderer, const sn_draw_list *list, const char *path, sn_error *error);
+
+// Of the latest picture.
+sn_render_stats sn_renderer_stats(const sn_renderer *renderer);

@@ -1,0 +1,56 @@
+// How bodies, characters and the sky look. It lives in the heap, so it rewinds with the rest, but nothing
+// in the simulation depends on it and it is not hashed.
+#pragma once
+
+#include "simulation/color.h"
+
+#include <sinew/core/handle.h>
+#include <sinew/core/heap.h>
+#include <sinew/core/math.h>
+
+struct sn_model;
+
+typedef struct sn_appearance {
+    const struct sn_model *model; // a body's: drawn in place of its shape
+    sn_color color;               // tints a model
+    char color_text[10];          // as the script wrote it, if it wrote a string
+    bool has_color;               // without one, the renderer picks by id and type
+    bool visible;
+} sn_appearance;
+
+typedef struct sn_environment {
+    sn_vec3 sun_direction; // unit, towards the sun
+    sn_color sun_color;
+    float sun_strength; // 1 is a clear day
+    sn_color sky_color, horizon_color;
+    float ambient;      // light from the sky; 1 is a clear day
+    float fog_distance; // metres at which half the horizon's colour is mixed in; 0 for no fog
+    bool shadows;
+    bool grid; // metre lines on static bodies that have no model
+} sn_environment;
+
+// Looks by handle. An entry is matched by generation, so a destroyed object needs no clean-up.
+typedef struct sn_appearance_table {
+    struct sn_appearance_entry *entries;
+    uint32_t count;
+} sn_appearance_table;
+
+typedef struct sn_appearances {
+    sn_heap *heap;
+    sn_appearance_table bodies, characters;
+    sn_environment environment;
+} sn_appearances;
+
+// Visible, with no colour or model of its own.
+sn_appearance sn_default_appearance(void);
+sn_environment sn_default_environment(void);
+
+sn_appearances *sn_appearances_create(sn_heap *heap);
+void sn_appearances_destroy(sn_appearances *appearances);
+
+// The default, for an object that was never given a look.
+sn_appearance sn_body_appearance(const sn_appearances *appearances, sn_handle body);
+sn_appearance sn_character_appearance(const sn_appearances *appearances, sn_handle character);
+
+void sn_set_body_appearance(sn_appearances *appearances, sn_handle body, sn_appearance look);
+void sn_set_character_appearance(sn_appearances *appearances, sn_handle character, sn_appearance look);

@@ -1,0 +1,31 @@
+// A point of view, and the mapping between its picture and the world. Deterministic.
+#pragma once
+
+#include <sinew/core/math.h>
+
+#include <stdbool.h>
+
+typedef struct sn_view {
+    sn_vec3 position, target; // world space; up is Y
+    float fov;                // vertical, radians
+} sn_view;
+
+typedef struct sn_view_axes {
+    sn_vec3 right, up, forward;
+} sn_view_axes;
+
+// Orthonormal for any view: one that looks straight down or at its own position has -Z ahead.
+sn_view_axes sn_view_get_axes(const sn_view *view);
+
+// The unit direction from the view's position through (x, y), counted from the top left of a picture.
+sn_vec3 sn_view_ray(const sn_view *view, float width, float height, float x, float y);
+
+// The reverse. Returns false for a point that is not in front of the view.
+bool sn_view_to_screen(const sn_view *view, float width, float height, sn_vec3 point, float *x, float *y);
+
+// A stick's direction (x right, y forward) as seen from the view, on the horizontal plane. Keeps its length.
+sn_vec3 sn_view_on_ground(const sn_view *view, float x, float y);
+
+// The unit direction for a yaw (0 is +Z, as for characters) and a pitch (positive is up).
+sn_vec3 sn_look_direction(float yaw, float pitch);
+void sn_look_angles(sn_vec3 direction, float *yaw, float *pitch);
