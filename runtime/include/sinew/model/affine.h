@@ -1,6 +1,7 @@
 // Affine transforms: what files hold where a position, a rotation and a scale are not enough.
 #pragma once
 
+#include <sinew/animation/skeleton.h>
 #include <sinew/core/math.h>
 
 // The top three rows of a 4x4 matrix that multiplies column vectors: m[row][3] is the translation.
@@ -8,15 +9,7 @@ typedef struct sn_affine {
     float m[3][4];
 } sn_affine;
 
-// Scales, then rotates, then translates.
-typedef struct sn_trs {
-    sn_vec3 position;
-    sn_quat rotation;
-    sn_vec3 scale;
-} sn_trs;
-
 #define SN_AFFINE_IDENTITY ((sn_affine){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}})
-#define SN_TRS_IDENTITY ((sn_trs){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}})
 
 sn_affine sn_affine_from_trs(sn_trs trs);
 

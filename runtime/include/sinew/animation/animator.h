@@ -1,0 +1,131 @@
+// An animator: one character's place in its clips and its state machine. It lives in the heap and holds no
+// pose. Each tick, call sn_animator_step on one thread, then sn_animator_evaluate on any.
+#pragma once
+
+#include <sinew/animation/clip_set.h>
+#include <sinew/animation/machine.h>
+
+typedef struct sn_animator sn_animator;
+
+typedef struct sn_animator_def {
+    const sn_clip_set *clips;
+    const sn_clip_events *events; // of the same set; or NULL
+    sn_machine *machine;          // or NULL: the rest pose until sn_animator_play
+    bool root_motion;
+} sn_animator_def;
+
+sn_animator *sn_animator_create(sn_heap *heap, const sn_animator_def *def, sn_error *error);
+void sn_animator_destroy(sn_animator *animator);
+sn_animator_def sn_animator_describe(const sn_animator *animator);
+
+// Takes other clips (a reloaded model, whose skeleton may differ), another machine or another root motion
+// setting. State, time and parameters are kept by name.
+bool sn_animator_update(sn_animator *animator, const sn_animator_def *def, sn_error *error);
+
+typedef enum sn_animator_event_type { SN_ANIMATOR_STATE, SN_ANIMATOR_CLIP_EVENT } sn_animator_event_type;
+
+// Its strings live as long as the machine or the clip events that they came from.
+typedef struct sn_animator_event {
+    sn_animator_event_type type;
+    const char *layer;    // NULL for the base
+    const char *name;     // of the state entered, or of the clip's event
+    const char *previous; // the state left; NULL when the machine starts
+} sn_animator_event;
+
+// Each may be NULL. They may read the animator and set its parameters and triggers, but not destroy it.
+typedef struct sn_animator_hooks {
+    void *user;
+    bool (*condition)(void *user, int callback);
+    // Asked last, before a transition to a get-up state. Returns whether there is room to stand.
+    bool (*can_get_up)(void *user, bool *face_up);
+    void (*notify)(void *user, const sn_animator_event *event);
+} sn_animator_hooks;
+
+// Takes at most one transition in each layer, then advances the clocks by `dt` seconds and reports events.
+// It may allocate from the heap. `hooks` may be NULL.
+void sn_animator_step(sn_animator *animator, double dt, const sn_animator_hooks *hooks);
+
+// What the last step means for the body, in model space.
+typedef struct sn_animator_motion {
+    sn_root_motion root; // zero where root motion is off; the pose is in place either way
+    // The velocity over the ground at which the feet would not slide, at a stride rate of 1.
+    sn_vec3 stride_velocity;
+    float contacts[SN_MAX_FEET]; // for each of sn_clip_set_feet: 1 planted, 0 in the air
+} sn_animator_motion;
+
+// Neither changes the animator. sn_animator_evaluate writes local transforms alone.
+void sn_animator_evaluate(const sn_animator *animator, sn_pose *pose);
+sn_animator_motion sn_animator_get_motion(const sn_animator *animator);
+
+// The base layer, after a step.
+typedef struct sn_animator_status {
+    sn_state_kind kind;
+    bool entered;  // the step took a transition or started the machine, or the state was redefined
+    bool cut;      // the pose does not follow on from the last step's: it has no velocity
+    bool has_clip; // the state plays something of its own
+    bool finished; // a clip that does not loop is at its end
+    // The seconds that the last transition asked for. A transition out of a whole-body ragdoll state cuts,
+    // since only the owner has the pose to fade from.
+    float fade;
+    float ragdoll_strength, ragdoll_gravity_delay;
+    int ragdoll_root; // SN_NO_JOINT for the whole body
+} sn_animator_status;
+
+sn_animator_status sn_animator_get_status(const sn_animator *animator);
+
+// Fades the base layer from a copy of `pose` to what is playing. Call it between a step and its evaluation.
+void sn_animator_fade_from(sn_animator *animator, const sn_pose *pose, float seconds);
+
+typedef struct sn_play_options {
+    float fade; // seconds; the first clip played has none
+    sn_fade_mode mode;
+    bool loop;
+    float speed;
+    float time; // seconds into the clip
+    sn_choice root_motion;
+    bool then_resume; // when it ends, fade back to the clip that it replaced
+} sn_play_options;
+
+sn_play_options sn_play_options_default(void);
+
+// With a machine, the clip stands in for the current state's until it ends or a transition is taken.
+bool sn_animator_play(sn_animator *animator, int clip, const sn_play_options *options, sn_error *error);
+
+// Multiplies the passing of time, fades included; a negative speed plays clips backwards.
+float sn_animator_speed(const sn_animator *animator);
+bool sn_animator_set_speed(sn_animator *animator, float speed, sn_error *error);
+
+// Multiplies the speed of the base layer's walking clips alone, to match their stride to the real speed.
+void sn_animator_set_stride_rate(sn_animator *animator, float rate);
+
+// Parameters and layers are found by name: -1, with an error, if there is none. An index lasts until the
+// machine is redefined or replaced. Layer 0 is the base.
+int sn_animator_find_param(const sn_animator *animator, const char *name, sn_error *error);
+int sn_animator_param_count(const sn_animator *animator);
+sn_param_def sn_animator_param(const sn_animator *animator, int param);
+bool sn_animator_set_param(sn_animator *animator, int param, double value, sn_error *error);
+
+// Unused, the trigger expires once a step has looked at it and `seconds` have passed.
+bool sn_animator_trigger(sn_animator *animator, const char *name, double seconds, sn_error *error);
+
+int sn_animator_find_layer(const sn_animator *animator, const char *name, sn_error *error);
+float sn_animator_layer_weight(const sn_animator *animator, int layer);
+bool sn_animator_set_layer_weight(sn_animator *animator, int layer, float weight, sn_error *error);
+
+// A layer's state; without a machine, the clip being played, or NULL. And the seconds since it began.
+const char *sn_animator_state(const sn_animator *animator, int layer);
+double sn_animator_state_time(const sn_animator *animator, int layer);
+
+// The clips that a layer is playing, newest first, for overlays. Returns how many it wrote.
+typedef struct sn_playing_clip {
+    const char *name;
+    float time, weight;
+} sn_playing_clip;
+
+int sn_animator_playing(const sn_animator *animator, int layer, sn_playing_clip *clips, int capacity);
+
+// Folds all of the animator's state into `seed`. It depends on no address.
+uint64_t sn_animator_hash(const sn_animator *animator, uint64_t seed);
+
+// The heap bytes that it holds.
+size_t sn_animator_size(const sn_animator *animator);
