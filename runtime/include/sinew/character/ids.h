@@ -1,0 +1,14 @@
+// The names by which a cast and the things in it are known. An all-zero id is null.
+#pragma once
+
+#include <sinew/core/handle.h>
+
+typedef struct sn_cast sn_cast;
+
+typedef struct sn_character_id {
+    sn_handle handle;
+} sn_character_id;
+
+typedef struct sn_attachment_id {
+    sn_handle handle;
+} sn_attachment_id;
