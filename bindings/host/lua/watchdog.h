@@ -1,0 +1,16 @@
+// Stops a script that runs for too long with a Lua error at the line it has reached. It measures processor
+// time spent in Lua, by sampling, so a script runs at full speed under it.
+#pragma once
+
+#include <lua.h>
+
+// Each begin starts a new allowance: put a pair around a tick, a frame's drawing or a console line. Pairs may
+// nest, and an end closes any begin inside it that a Lua error jumped past. Pass it what its begin returned.
+int watchdog_begin(lua_State *L);
+void watchdog_end(lua_State *L, int depth);
+
+// The allowance in seconds, 5 at first. Zero turns the watchdog off.
+void watchdog_set_limit(lua_State *L, double seconds);
+
+// Makes the script that is running, if one is, fail with "interrupted". Safe in a signal handler.
+void watchdog_interrupt(void);

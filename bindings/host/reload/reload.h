@@ -1,0 +1,27 @@
+// Applies saved files to the running game. A reload that fails leaves the heap half changed: take a snapshot
+// first and restore it then. Call these between ticks, with no Lua call live.
+#pragma once
+
+#include <lua.h>
+#include <stdbool.h>
+
+typedef enum reload_source {
+    // Today's files on disk. When a reload from them succeeds, their texts become the accepted ones.
+    RELOAD_SAVED,
+    // The accepted texts, which a restored snapshot may be behind. A broken save is never among them.
+    RELOAD_ACCEPTED,
+} reload_source;
+
+// Adds the reloader to a state. Call it after every binding is registered and before any file runs.
+void reload_install(lua_State *L);
+
+// True once after a file that the game uses has been saved. Call it every frame; it never blocks.
+bool reload_poll(lua_State *L);
+
+// Whether reload_apply has anything to do. It changes nothing in the game, and for RELOAD_ACCEPTED it reads no
+// file.
+bool reload_is_needed(lua_State *L, reload_source source);
+
+// Brings every script and asset that differs from `source` up to date, and calls sinew.reloaded for each.
+// Warnings go to standard error. On failure it returns false and pushes the message.
+bool reload_apply(lua_State *L, reload_source source);

@@ -1,0 +1,8 @@
+// Tasks: coroutines that wait on the simulation's clock. Gives sinew.task, sinew.wait and sinew.wait_ticks.
+#pragma once
+
+#include <lua.h>
+
+// Resumes the tasks that are due, oldest first. Call it once in each unpaused tick, after sinew.update. It is
+// a lua_CFunction to be called under lua_pcall: a task's error is raised with the task's own traceback.
+int tasks_run(lua_State *L);
