@@ -52,6 +52,13 @@ typedef struct sn_debugger_request {
     sn_vec3 pulled_point, pull_target;
 } sn_debugger_request;
 
+// What one tick cost.
+typedef struct sn_tick_profile {
+    float script_ms, animation_ms, physics_ms, collector_ms, history_ms;
+    uint64_t garbage_bytes; // allocated by Lua during the tick
+    uint64_t lua_bytes, heap_bytes, history_bytes;
+} sn_tick_profile;
+
 // NULL when memory has run out.
 sn_debugger *sn_debugger_create(void);
 void sn_debugger_destroy(sn_debugger *debugger);
@@ -68,8 +75,11 @@ bool sn_debugger_wheel(sn_debugger *debugger, float notches);
 // True while the tools need the mouse pointer, even if the game has captured it.
 bool sn_debugger_wants_pointer(const sn_debugger *debugger);
 
-// Call it after each tick, silent reruns included: gathers trails, hand-offs and the profile.
+// Call it after each tick, silent reruns included: gathers trails and hand-offs.
 void sn_debugger_observe(sn_debugger *debugger, const struct sn_simulation *simulation);
+
+// Call it after each tick but those of silent reruns.
+void sn_debugger_profile(sn_debugger *debugger, const sn_tick_profile *profile);
 
 // Call it once a frame, after the input and before the ticks. `seconds` is the last frame's real duration.
 sn_debugger_request sn_debugger_update(sn_debugger *debugger, const struct sn_simulation *simulation,

@@ -1,0 +1,72 @@
+// What a draw list holds, for the code that fills it and the renderer that reads it.
+#pragma once
+
+#include "render/buffer.h"
+#include "render/cache.h"
+#include "render/draw_list.h"
+
+typedef enum sn_pattern { SN_PATTERN_NONE, SN_PATTERN_BOX, SN_PATTERN_ROLLING, SN_PATTERN_GRID } sn_pattern;
+
+// One placed mesh, laid out as the vertex shader reads it.
+typedef struct sn_instance {
+    sn_affine transform;
+    float color[4];   // linear; multiplies the material's
+    float stretch;    // moves the mesh's upper half up and its lower half down: a capsule from a sphere
+    float first_bone; // in the list's bones
+} sn_instance;
+
+typedef struct sn_mesh_item {
+    sn_instance instance;
+    const sn_mesh *mesh;
+    sn_cache_key key;      // names the mesh for as long as the process runs
+    const sn_model *model; // NULL for a shape
+    sn_vec3 center;        // of a sphere around it, in the world
+    float radius;
+    sn_pattern pattern;
+    bool closed; // a solid, whose back faces never show
+} sn_mesh_item;
+
+typedef struct sn_line_item {
+    sn_vec3 from, to;
+    sn_line_style style;
+} sn_line_item;
+
+typedef enum sn_flat_kind { SN_FLAT_RECT, SN_FLAT_TEXT, SN_FLAT_IMAGE } sn_flat_kind;
+
+typedef struct sn_flat_item {
+    sn_flat_kind kind;
+    sn_rect rect; // of text, only the corner
+    union {
+        struct {
+            sn_color color;
+            float radius;
+        } fill;
+        struct {
+            size_t offset, length; // in the list's characters
+            sn_text_style style;
+        } text;
+        struct {
+            const sn_image *image;
+            sn_image_style style;
+        } picture;
+    };
+} sn_flat_item;
+
+struct sn_draw_list {
+    int width, height;
+    sn_view view;
+    sn_environment environment;
+
+    sn_buffer meshes;     // sn_mesh_item
+    sn_buffer bones;      // sn_affine: from a skinned mesh's vertices to model space
+    sn_buffer lines;      // sn_line_item
+    sn_buffer flats;      // sn_flat_item
+    sn_buffer characters; // char
+
+    sn_buffer joints, hidden_meshes; // scratch for one character
+    sn_cache shape_meshes;           // sn_shape_mesh
+    sn_font *default_font, *mono_font;
+};
+
+// Decodes sRGB, and leaves alpha as it is.
+void sn_color_to_linear(sn_color color, float linear[4]);
