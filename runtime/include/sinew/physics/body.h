@@ -57,13 +57,13 @@ typedef struct sn_body_def {
     uint64_t ignores;  // it passes through bodies whose category has one of these bits
     uint32_t group;    // bodies that share a group other than 0 never collide
     sn_body_contacts contacts;
-    uint32_t locks;    // SN_LOCK_ bits
-    uint32_t wants;    // SN_WANT_ bits
-    bool sensor;       // notices other bodies, sensors aside, without touching them
+    uint32_t locks; // SN_LOCK_ bits
+    uint32_t wants; // SN_WANT_ bits
+    bool sensor;    // notices other bodies, sensors aside, without touching them
     bool can_sleep;
-    bool bullet;  // also swept against moving bodies
-    bool enabled; // false takes it out of the simulation and of queries, and suspends its joints
-    uint64_t tag; // the caller's own; comes back in events and query results
+    bool bullet;    // also swept against moving bodies
+    bool enabled;   // false takes it out of the simulation and of queries, and suspends its joints
+    uint64_t tag;   // the caller's own; comes back in events and query results
     uint64_t owner; // a second number of the caller's, say for what it is part of; comes back in events
 } sn_body_def;
 

@@ -2,7 +2,6 @@
 // the same bits for every thread count and SIMD path.
 #pragma once
 
-#include <sinew/collision/broad_phase.h>
 #include <sinew/core/context.h>
 #include <sinew/core/error.h>
 #include <sinew/core/math.h>
@@ -14,6 +13,13 @@
 #define SN_MAX_SUBSTEPS 64
 #define SN_MAX_COORDINATE 1.0e5f // metres from the origin, along each axis
 #define SN_MAX_SPEED 1.0e4f      // m/s, and rad/s
+
+// How moving bodies find each other. The choice changes the speed and never the result.
+typedef enum sn_broad_phase_type {
+    SN_BROAD_PHASE_TREE,
+    SN_BROAD_PHASE_SWEEP,
+    SN_BROAD_PHASE_GRID
+} sn_broad_phase_type;
 
 typedef struct sn_world_def {
     sn_vec3 gravity; // m/s^2
