@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(Sinew VERSION 0.1.0 DESCRIPTION "A 3D game runtime where physics and animation are one system" LANGUAGES C)
+
+option(SINEW_COMMAND "Build the sinew command, which needs Lua, SDL2 and OpenGL" ${PROJECT_IS_TOP_LEVEL})
+option(SINEW_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SINEW_WERROR "Treat warnings as errors" OFF)
+set(SINEW_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
+set(SINEW_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH "Folder whose models/ some tests use, if it exists")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GNUInstallDirs)
+include(cmake/options.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
+
+add_subdirectory(runtime)
+if(SINEW_COMMAND)
+  add_subdirectory(bindings)
+endif()
+if(SINEW_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

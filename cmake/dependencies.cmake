@@ -1,0 +1,30 @@
+# Everything comes from the system. `./dev` knows the package names.
+
+find_package(Threads REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
+include_directories(SYSTEM ${XXHASH_INCLUDE_DIR} ${CGLM_INCLUDE_DIR})
+
+if(SINEW_COMMAND OR SINEW_TESTS)
+  find_package(PkgConfig REQUIRED)
+endif()
+
+if(SINEW_COMMAND)
+  pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2)
+  pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET epoxy)
+  pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+  pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+  pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
+  pkg_search_module(LUA REQUIRED lua5.4 lua-5.4 lua54 lua>=5.4)
+
+  # Linked statically, so that the linker can point its `^` at our own pow.
+  find_library(LUA_STATIC_LIBRARY NAMES liblua5.4.a liblua54.a liblua.a HINTS ${LUA_LIBRARY_DIRS} REQUIRED)
+  add_library(sinew_lua INTERFACE)
+  target_include_directories(sinew_lua SYSTEM INTERFACE ${LUA_INCLUDE_DIRS})
+  target_link_libraries(sinew_lua INTERFACE ${LUA_STATIC_LIBRARY} m ${CMAKE_DL_LIBS})
+endif()
+
+if(SINEW_TESTS)
+  pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+endif()

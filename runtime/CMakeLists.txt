@@ -1,0 +1,27 @@
+# Each layer is a library of its own, so that a layer cannot link to one above it.
+
+function(sinew_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.c")
+  if(NOT sources)
+    add_library(sinew_${name} INTERFACE)
+    target_link_libraries(sinew_${name} INTERFACE ${ARGN})
+    return()
+  endif()
+  add_library(sinew_${name} STATIC)
+  sinew_add_sources(sinew_${name} ${sources})
+  target_link_libraries(sinew_${name} PUBLIC sinew_options ${ARGN})
+endfunction()
+
+sinew_layer(core Threads::Threads m)
+sinew_layer(collision sinew_core)
+sinew_layer(physics sinew_collision)
+sinew_layer(animation sinew_core)
+sinew_layer(model sinew_animation)
+sinew_layer(character sinew_physics sinew_model)
+sinew_layer(simulation sinew_character)
+
+if(SINEW_COMMAND)
+  sinew_layer(platform sinew_core PkgConfig::SDL2 PkgConfig::STB)
+  sinew_layer(import sinew_model sinew_platform PkgConfig::CJSON PkgConfig::STB)
+  sinew_layer(render sinew_simulation PkgConfig::EPOXY PkgConfig::STB)
+endif()

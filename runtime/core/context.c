@@ -1,0 +1,102 @@
+#include <sinew/core/context.h>
+
+#include <stdlib.h>
+
+#include "core/jobs.h"
+#include "core/scratch.h"
+#include "core/system.h"
+
+// Beyond this, the barriers of a typical scene cost more than the threads give.
+enum { DEFAULT_THREAD_CAP = 8 };
+
+bool sn_simd_available(sn_simd simd)
+{
+#if defined(__x86_64__)
+    if (simd == SN_SIMD_SSE2 || simd == SN_SIMD_AVX2)
+        return simd == SN_SIMD_SSE2 || __builtin_cpu_supports("avx2");
+#elif defined(__aarch64__)
+    if (simd == SN_SIMD_NEON)
+        return true;
+#endif
+    return simd == SN_SIMD_SCALAR;
+}
+
+sn_simd sn_simd_best(void)
+{
+    sn_simd best = SN_SIMD_SCALAR;
+    for (sn_simd simd = SN_SIMD_SCALAR; simd < SN_SIMD_COUNT; simd++)
+        if (sn_simd_available(simd))
+            best = simd;
+    return best;
+}
+
+const char *sn_simd_name(sn_simd simd)
+{
+    static const char *const names[SN_SIMD_COUNT] = {"scalar", "sse2", "avx2", "neon"};
+    return (unsigned)simd < SN_SIMD_COUNT ? names[simd] : "unknown";
+}
+
+int sn_simd_width(sn_simd simd)
+{
+    if (simd == SN_SIMD_SCALAR)
+        return 1;
+    return simd == SN_SIMD_AVX2 ? 8 : 4;
+}
+
+sn_context_def sn_context_defaults(void)
+{
+    int processors = sn_processor_count();
+    return (sn_context_def){
+        .threads = processors < DEFAULT_THREAD_CAP ? processors : DEFAULT_THREAD_CAP,
+        .simd = sn_simd_best(),
+        .heap_limit = SN_HEAP_DEFAULT_LIMIT,
+    };
+}
+
+// A step's temporary data is in proportion to the heap that it works on.
+static bool create_scratch(sn_context *context, size_t heap_limit, sn_error *error)
+{
+    const size_t least = (size_t)64 << 20;
+    context->scratch = sn_scratch_create(least + 4 * heap_limit);
+    bool reserved = context->scratch != NULL;
+    for (int i = 0; i < context->threads && reserved; i++) {
+        context->worker_scratch[i] = sn_scratch_create(least + heap_limit / 2);
+        reserved = context->worker_scratch[i] != NULL;
+    }
+    return reserved ||
+           sn_fail(error, "not enough address space for a memory limit of %zu MiB", heap_limit >> 20);
+}
+
+sn_context *sn_context_create(const sn_context_def *def, sn_error *error)
+{
+    if (!sn_simd_available(def->simd)) {
+        sn_fail(error, "this processor has no %s instructions; its best is %s", sn_simd_name(def->simd),
+                sn_simd_name(sn_simd_best()));
+        return NULL;
+    }
+    sn_context *context = calloc(1, sizeof *context);
+    if (!context) {
+        sn_fail(error, "out of memory");
+        return NULL;
+    }
+    context->simd = def->simd;
+    context->threads = def->threads;
+    context->jobs = sn_jobs_create(def->threads, error);
+    context->heap = context->jobs ? sn_heap_create(def->heap_limit, error) : NULL;
+    if (context->heap && create_scratch(context, def->heap_limit, error))
+        return context;
+    sn_context_destroy(context);
+    return NULL;
+}
+
+void sn_context_destroy(sn_context *context)
+{
+    if (!context)
+        return;
+    sn_jobs_destroy(context->jobs);
+    sn_heap_destroy(context->heap);
+    sn_scratch_destroy(context->scratch);
+    for (int i = 0; i < SN_MAX_THREADS; i++)
+        sn_scratch_destroy(context->worker_scratch[i]);
+    free(context);
+}

@@ -1,0 +1,11 @@
+// The heap as plain bytes, for snapshots.
+#pragma once
+
+#include <sinew/core/heap.h>
+
+// The first of the sn_heap_extent bytes that a snapshot covers: whole pages, with nothing of meaning beyond.
+unsigned char *sn_heap_pages(sn_heap *heap);
+
+// Brackets reading or overwriting the pages, the first `extent` bytes of which AddressSanitizer then allows.
+void sn_heap_open_pages(sn_heap *heap, size_t extent);
+void sn_heap_close_pages(sn_heap *heap);

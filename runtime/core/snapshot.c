@@ -1,0 +1,155 @@
+// A snapshot is a list of reference-counted pages. Taking one compares the heap with the snapshot last taken
+// or restored, and copies only the pages that differ.
+#include <sinew/core/snapshot.h>
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/heap_pages.h"
+#include "core/system.h"
+
+typedef struct page {
+    unsigned char bytes[SN_PAGE_SIZE];
+    size_t references;
+    struct page *next_spare;
+} page;
+
+struct sn_snapshot {
+    sn_snapshot *newer, *older;
+    size_t page_count;
+    page *pages[];
+};
+
+struct sn_snapshot_store {
+    sn_heap *heap;
+    sn_snapshot *newest;
+    sn_snapshot *base; // most likely to match the heap; may be NULL
+    page *spare;       // kept because copying into fresh memory is ten times slower
+    size_t bytes;
+};
+
+static size_t snapshot_size(size_t page_count)
+{
+    return sizeof(sn_snapshot) + page_count * sizeof(page *);
+}
+
+static page *copy_page(sn_snapshot_store *store, const unsigned char *bytes)
+{
+    page *copy = store->spare;
+    if (copy)
+        store->spare = copy->next_spare;
+    else
+        copy = malloc(sizeof *copy);
+    if (!copy)
+        return NULL;
+    memcpy(copy->bytes, bytes, SN_PAGE_SIZE);
+    copy->references = 0;
+    store->bytes += sizeof *copy;
+    return copy;
+}
+
+static void release_pages(sn_snapshot_store *store, page **pages, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (--pages[i]->references > 0)
+            continue;
+        pages[i]->next_spare = store->spare;
+        store->spare = pages[i];
+        store->bytes -= sizeof(page);
+    }
+}
+
+static bool fill_pages(sn_snapshot_store *store, sn_snapshot *snapshot)
+{
+    const sn_snapshot *base = store->base;
+    const unsigned char *bytes = sn_heap_pages(store->heap);
+    for (size_t i = 0; i < snapshot->page_count; i++, bytes += SN_PAGE_SIZE) {
+        bool unchanged =
+            base && i < base->page_count && memcmp(base->pages[i]->bytes, bytes, SN_PAGE_SIZE) == 0;
+        snapshot->pages[i] = unchanged ? base->pages[i] : copy_page(store, bytes);
+        if (!snapshot->pages[i]) {
+            release_pages(store, snapshot->pages, i);
+            return false;
+        }
+        snapshot->pages[i]->references++;
+    }
+    return true;
+}
+
+sn_snapshot *sn_snapshot_take(sn_snapshot_store *store)
+{
+    size_t extent = sn_heap_extent(store->heap);
+    sn_snapshot *snapshot = malloc(snapshot_size(extent / SN_PAGE_SIZE));
+    if (!snapshot)
+        return NULL;
+    snapshot->page_count = extent / SN_PAGE_SIZE;
+    sn_heap_open_pages(store->heap, extent);
+    bool filled = fill_pages(store, snapshot);
+    sn_heap_close_pages(store->heap);
+    if (!filled) {
+        free(snapshot);
+        return NULL;
+    }
+    snapshot->newer = NULL;
+    snapshot->older = store->newest;
+    if (store->newest)
+        store->newest->newer = snapshot;
+    store->newest = store->base = snapshot;
+    store->bytes += snapshot_size(snapshot->page_count);
+    return snapshot;
+}
+
+void sn_snapshot_restore(sn_snapshot_store *store, sn_snapshot *snapshot)
+{
+    unsigned char *bytes = sn_heap_pages(store->heap);
+    sn_heap_open_pages(store->heap, snapshot->page_count * SN_PAGE_SIZE);
+    for (size_t i = 0; i < snapshot->page_count; i++)
+        memcpy(bytes + i * SN_PAGE_SIZE, snapshot->pages[i]->bytes, SN_PAGE_SIZE);
+    sn_heap_close_pages(store->heap);
+    store->base = snapshot;
+}
+
+void sn_snapshot_release(sn_snapshot_store *store, sn_snapshot *snapshot)
+{
+    if (!snapshot)
+        return;
+    release_pages(store, snapshot->pages, snapshot->page_count);
+    if (snapshot->older)
+        snapshot->older->newer = snapshot->newer;
+    if (snapshot == store->newest)
+        store->newest = snapshot->older;
+    else
+        snapshot->newer->older = snapshot->older;
+    if (store->base == snapshot)
+        store->base = store->newest;
+    store->bytes -= snapshot_size(snapshot->page_count);
+    free(snapshot);
+}
+
+sn_snapshot_store *sn_snapshot_store_create(sn_heap *heap)
+{
+    sn_snapshot_store *store = calloc(1, sizeof *store);
+    if (store)
+        store->heap = heap;
+    return store;
+}
+
+void sn_snapshot_store_destroy(sn_snapshot_store *store)
+{
+    if (!store)
+        return;
+    while (store->newest)
+        sn_snapshot_release(store, store->newest);
+    while (store->spare) {
+        page *next = store->spare->next_spare;
+        free(store->spare);
+        store->spare = next;
+    }
+    free(store);
+}
+
+size_t sn_snapshot_store_bytes(const sn_snapshot_store *store)
+{
+    return store->bytes;
+}

@@ -1,0 +1,59 @@
+#include "core/system.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+void *sn_pages_reserve(size_t size)
+{
+    void *pages =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages == MAP_FAILED)
+        return NULL;
+#ifdef MADV_NOHUGEPAGE
+    // A huge page would round each sparsely used reservation up to 2 MiB.
+    madvise(pages, size, MADV_NOHUGEPAGE);
+#endif
+    return pages;
+}
+
+void sn_pages_release(void *pages, size_t size)
+{
+    munmap(pages, size);
+}
+
+void sn_pages_discard(void *start, size_t size)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t lead = (page - (uintptr_t)start % page) % page;
+    if (size >= lead + page)
+        madvise((char *)start + lead, (size - lead) / page * page, MADV_DONTNEED);
+}
+
+int sn_processor_count(void)
+{
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (int)count : 1;
+}
+
+double sn_clock_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void sn_fatal(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("sinew: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    abort();
+}

@@ -1,0 +1,22 @@
+// The few operating-system services that the simulation needs.
+#pragma once
+
+#include <stddef.h>
+
+#include <sinew/core/error.h>
+
+#define SN_PAGE_SIZE ((size_t)4096)
+
+// Zeroed address space that takes memory only where it is written. NULL if there is none.
+void *sn_pages_reserve(size_t size);
+void sn_pages_release(void *pages, size_t size);
+// Returns the memory behind the whole pages of a range. What they then hold is unspecified.
+void sn_pages_discard(void *start, size_t size);
+
+int sn_processor_count(void);
+
+// Monotonic, for measuring. It must never reach simulation state.
+double sn_clock_seconds(void);
+
+// For what cannot be survived: prints the message and aborts.
+_Noreturn void sn_fatal(const char *format, ...) SN_PRINTF(1, 2);
