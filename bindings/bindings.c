@@ -1,0 +1,27 @@
+#include "bindings.h"
+
+#include "core/array.h"
+#include "support/events.h"
+#include "support/game.h"
+
+static void (*const OPENERS[])(lua_State *L) = {
+    open_vec3,
+    open_quat,
+};
+
+int bindings_open(lua_State *L)
+{
+    raise_step_error(L); // there is none: this makes room to keep one
+    object_kind_register(L, &SUBSCRIPTION_KIND);
+    push_sinew_module(L);
+    for (int i = 0; i < SN_COUNT_OF(OPENERS); i++)
+        OPENERS[i](L);
+    return 0;
+}
+
+int bindings_deliver_events(lua_State *L)
+{
+    raise_step_error(L);
+    objects_forget_destroyed(L);
+    return 0;
+}

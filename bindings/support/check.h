@@ -1,0 +1,47 @@
+// Reads arguments, or raises an error that gives the script's file and line. `what` names the argument in it:
+// "main.lua:3: radius must be a number, not a string".
+//
+// Nothing here runs a metamethod. Errors jump past C clean-up, so check everything before acquiring anything.
+#pragma once
+
+#include <lua.h>
+
+#include <sinew/core/error.h>
+#include <sinew/core/math.h>
+
+// Takes a printf format. The place is that of the nearest call in the game's own scripts.
+_Noreturn void raise_error(lua_State *L, const char *format, ...) SN_PRINTF(2, 3);
+
+// Pushes "file:line: " for that place, or an empty string.
+void push_script_location(lua_State *L);
+
+// "`what` must be `expected`, not <the value at index>".
+_Noreturn void raise_type_error(lua_State *L, int index, const char *what, const char *expected);
+
+// Raises a runtime call's refusal: `check_success(L, sn_body_update(..., &error), &error);`
+void check_success(lua_State *L, bool succeeded, const sn_error *error);
+
+// Strings are not taken for numbers, nor numbers for strings. NaN and infinity are refused.
+double check_number(lua_State *L, int index, const char *what);
+float check_float(lua_State *L, int index, const char *what);
+float check_float_in(lua_State *L, int index, const char *what, float low, float high);
+float opt_float(lua_State *L, int index, const char *what, float fallback);
+int check_int_in(lua_State *L, int index, const char *what, int low, int high);
+bool check_boolean(lua_State *L, int index, const char *what);
+// Refuses a string with a zero byte in it.
+const char *check_string(lua_State *L, int index, const char *what);
+void check_function(lua_State *L, int index, const char *what);
+void check_table(lua_State *L, int index, const char *what);
+// Returns the length of a table that must be a list of at most `limit` values, with no other keys.
+int check_list(lua_State *L, int index, const char *what, int limit);
+// Returns the string's place among `names`, which end with NULL.
+int check_choice(lua_State *L, int index, const char *what, const char *const *names);
+
+// Reads a list of exactly `count` numbers. `form` shows what is expected, as in "{ low, high }".
+void check_floats(lua_State *L, int index, const char *what, const char *form, float *out, int count);
+
+// Pushes the short decimal that the float stands for, so that a setting of 0.3 reads back as 0.3.
+void push_float(lua_State *L, float value);
+
+// Pushes a zeroed block that the collector frees, for arrays that an error must not leak.
+void *push_buffer(lua_State *L, size_t count, size_t item_size);

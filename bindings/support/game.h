@@ -1,0 +1,56 @@
+// What every binding can reach from its lua_State. It is outside the heap, so restoring a snapshot leaves it
+// alone.
+#pragma once
+
+#include <lua.h>
+
+#include <sinew/core/context.h>
+#include <sinew/simulation/simulation.h>
+
+#include "platform/file.h"
+
+typedef enum game_phase {
+    PHASE_PLAY, // file level, load, update, tasks, handlers and the console: anything goes
+    PHASE_STEP, // "filter", "pose" and `when`, called from inside a stage
+    PHASE_DRAW,
+} game_phase;
+
+typedef struct game {
+    sn_context *context;
+    sn_simulation *simulation;
+    lua_State *L; // the main thread
+    game_phase phase;
+    bool silent;               // a tick is being run again: print, play and write nothing
+    char folder[SN_PATH_SIZE]; // what relative paths resolve against
+} game;
+
+static inline game *game_of(lua_State *L)
+{
+    return *(game **)lua_getextraspace(L);
+}
+static inline sn_heap *heap_of(lua_State *L)
+{
+    return game_of(L)->context->heap;
+}
+static inline sn_world *world_of(lua_State *L)
+{
+    return sn_simulation_world(game_of(L)->simulation);
+}
+static inline sn_cast *cast_of(lua_State *L)
+{
+    return sn_simulation_cast(game_of(L)->simulation);
+}
+
+// Raises an error in a phase that may only read. Every call that changes the simulation starts with it.
+void check_may_change(lua_State *L);
+
+// Runs `function` from inside a stage of the step, which a Lua error must not jump out of. Its one argument
+// is `data`, as light userdata. After an error this and later calls return false, until raise_step_error.
+bool call_in_step(game *self, lua_CFunction function, void *data);
+
+// Raises the error that call_in_step kept, if there is one. Call it once the step is over.
+void raise_step_error(lua_State *L);
+
+// Pushes the registry's table for a key, which is the address of some static variable, making it on first
+// use. `weak` is its __mode, or NULL.
+void push_registry_table(lua_State *L, const void *key, const char *weak);
