@@ -5,6 +5,9 @@
 #include "render/cache.h"
 #include "render/draw_list.h"
 
+#include <sinew/character/ids.h>
+#include <sinew/physics/ids.h>
+
 typedef enum sn_pattern { SN_PATTERN_NONE, SN_PATTERN_BOX, SN_PATTERN_ROLLING, SN_PATTERN_GRID } sn_pattern;
 
 // One placed mesh, laid out as the vertex shader reads it.
@@ -24,6 +27,7 @@ typedef struct sn_mesh_item {
     float radius;
     sn_pattern pattern;
     bool closed; // a solid, whose back faces never show
+    bool around_eye;
 } sn_mesh_item;
 
 typedef struct sn_line_item {
@@ -55,10 +59,11 @@ typedef struct sn_flat_item {
 struct sn_draw_list {
     int width, height;
     sn_view view;
+    bool eye_is_inside; // of the meshes that are marked as around it
     sn_environment environment;
 
     sn_buffer meshes;     // sn_mesh_item
-    sn_buffer bones;      // sn_affine: from a skinned mesh's vertices to model space
+    sn_buffer bones;      // sn_affine: applied to a skinned mesh before its instance's transform
     sn_buffer lines;      // sn_line_item
     sn_buffer flats;      // sn_flat_item
     sn_buffer characters; // char
@@ -70,3 +75,16 @@ struct sn_draw_list {
 
 // Decodes sRGB, and leaves alpha as it is.
 void sn_color_to_linear(sn_color color, float linear[4]);
+
+// A unit one for a primitive. It lasts until the list is next begun; NULL when memory has run out.
+const sn_mesh *sn_draw_list_shape_mesh(sn_draw_list *list, const sn_shape *shape);
+
+// A lit capsule from one point to another, as thick as suits a bone of that length.
+void sn_draw_rod(sn_draw_list *list, sn_vec3 from, sn_vec3 to, sn_color color);
+
+// Where to draw a body, `alpha` of the way from the previous tick to the latest.
+sn_transform sn_body_transform_at(const sn_world *world, sn_body_id body, float alpha);
+
+// A character's joints in the world, valid until the next call; NULL when memory has run out.
+const sn_affine *sn_draw_list_pose(sn_draw_list *list, const sn_cast *cast, sn_character_id character,
+                                   float alpha);

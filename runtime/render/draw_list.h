@@ -57,8 +57,9 @@ typedef enum sn_finish {
 typedef struct sn_model_look {
     sn_affine transform; // from model space to the world
     sn_color tint;
-    const sn_affine *joints;   // every joint in model space; NULL for the rest pose
+    const sn_affine *joints;   // from each joint to the world; NULL for the rest pose
     const bool *hidden_meshes; // one for each mesh, or NULL
+    bool around_eye;           // the view is from inside it, so only its shadow shows until the view is set again
 } sn_model_look;
 
 // NULL when memory has run out.
@@ -93,6 +94,9 @@ void sn_draw_rect(sn_draw_list *list, sn_rect rect, float corner_radius, sn_colo
 void sn_draw_text(sn_draw_list *list, const char *text, size_t length, float x, float y,
                   const sn_text_style *style);
 void sn_draw_image(sn_draw_list *list, const sn_image *image, sn_rect rect, const sn_image_style *style);
+
+// The matrix that scales, then applies the transform.
+sn_affine sn_affine_place(sn_transform transform, sn_vec3 scale);
 
 // White, 20 units, from the left, with a shadow.
 sn_text_style sn_default_text_style(void);

@@ -21,7 +21,7 @@ typedef struct sn_glyph_bitmap {
 // `x` is the pen's distance from the start of the line.
 typedef void sn_glyph_visitor(void *user, uint32_t glyph, float x);
 
-// Copies the bytes. The error says what is wrong, and leaves naming the file to the caller.
+// The bytes must outlive the font. The error says what is wrong, and leaves naming the file to the caller.
 sn_font *sn_font_create(const void *bytes, size_t size, sn_error *error);
 void sn_font_destroy(sn_font *font);
 

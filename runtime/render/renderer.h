@@ -23,10 +23,13 @@ typedef struct sn_render_stats {
 sn_renderer *sn_renderer_create(sn_quality quality, sn_error *error);
 void sn_renderer_destroy(sn_renderer *renderer);
 
-// Draws into the window, whose size is given in pixels.
+// Draws into the window, whose size is given in pixels. Warns, once, if the driver fails.
 void sn_renderer_draw(sn_renderer *renderer, const sn_draw_list *list, int pixel_width, int pixel_height);
 
-// Draws off screen, at the list's size, and writes the picture.
+// Draws off screen, at the list's size. Returns rows of RGB from the top, for the caller to free.
+uint8_t *sn_renderer_capture(sn_renderer *renderer, const sn_draw_list *list, sn_error *error);
+
+// The same picture, as a file.
 bool sn_renderer_save_png(sn_renderer *renderer, const sn_draw_list *list, const char *path, sn_error *error);
 
 // Of the latest picture.

@@ -46,7 +46,6 @@ sn_appearance sn_default_appearance(void);
 sn_environment sn_default_environment(void);
 
 sn_appearances *sn_appearances_create(sn_heap *heap);
-void sn_appearances_destroy(sn_appearances *appearances);
 
 // The default, for an object that was never given a look.
 sn_appearance sn_body_appearance(const sn_appearances *appearances, sn_handle body);

@@ -3,10 +3,14 @@
 
 #include "simulation/view.h"
 
+#include <sinew/collision/shape.h>
 #include <sinew/core/handle.h>
 #include <sinew/core/heap.h>
 
 struct sn_simulation;
+
+#define SN_MIN_CAMERA_DISTANCE 0.01f
+#define SN_MAX_CAMERA_DISTANCE 1.0e4f
 
 typedef enum sn_camera_mode {
     SN_CAMERA_FIXED,        // stays where it is put
@@ -40,8 +44,9 @@ typedef struct sn_camera {
     sn_view view, previous; // after this tick and the one before
     sn_camera_rig rig;
     sn_vec3 pivot; // smoothed
-    float reach;   // the distance that walls allow, eased outwards
-    bool cut;      // the next step does not interpolate
+    float reach;   // the share of its distance that walls allow, eased outwards
+    bool cut;      // nothing is interpolated until the next tick
+    sn_shape *probe; // swept to find walls
 } sn_camera;
 
 sn_camera *sn_camera_create(sn_heap *heap);
@@ -58,6 +63,13 @@ sn_camera_rig sn_default_camera_rig(const sn_camera *camera, const struct sn_sim
 
 // Takes effect at once. A new mode or subject is a cut.
 void sn_camera_set_rig(sn_camera *camera, const struct sn_simulation *simulation, const sn_camera_rig *rig);
+
+// A camera on a rig turns to look from the position, or at the target, and goes on following.
+void sn_camera_set_position(sn_camera *camera, const struct sn_simulation *simulation, sn_vec3 position);
+void sn_camera_set_target(sn_camera *camera, const struct sn_simulation *simulation, sn_vec3 target);
+
+// Turns it in any mode. The pitch stops just short of straight up and down.
+void sn_camera_set_angles(sn_camera *camera, const struct sn_simulation *simulation, float yaw, float pitch);
 
 // The view `alpha` of the way from the previous tick to the latest.
 sn_view sn_camera_view(const sn_camera *camera, float alpha);

@@ -14,6 +14,9 @@ typedef struct sn_view_axes {
     sn_vec3 right, up, forward;
 } sn_view_axes;
 
+// From a little above, looking along -Z at the origin, so that X runs to the right.
+sn_view sn_default_view(void);
+
 // Orthonormal for any view: one that looks straight down or at its own position has -Z ahead.
 sn_view_axes sn_view_get_axes(const sn_view *view);
 
@@ -29,3 +32,9 @@ sn_vec3 sn_view_on_ground(const sn_view *view, float x, float y);
 // The unit direction for a yaw (0 is +Z, as for characters) and a pitch (positive is up).
 sn_vec3 sn_look_direction(float yaw, float pitch);
 void sn_look_angles(sn_vec3 direction, float *yaw, float *pitch);
+
+// Just short of straight up or down, where a view would have no right or left.
+#define SN_MAX_PITCH 1.55f
+
+// Moves the view without turning it: x to its right, y straight up and z ahead, by at most `distance`.
+void sn_view_fly(sn_view *view, sn_vec3 direction, float distance);

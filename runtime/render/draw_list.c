@@ -1,0 +1,145 @@
+#include "render/draw_items.h"
+
+#include "core/embedded.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+extern const sn_embedded_file sn_embedded_fonts[];
+
+enum { SHAPE_IDLE_FRAMES = 300 };
+
+static sn_font *create_embedded_font(const char *name)
+{
+    const sn_embedded_file *file = sn_embedded_find(sn_embedded_fonts, name);
+    return sn_font_create(file->bytes, file->size, NULL);
+}
+
+sn_draw_list *sn_draw_list_create(void)
+{
+    sn_draw_list *list = calloc(1, sizeof *list);
+    if (!list)
+        return NULL;
+    list->shape_meshes.release = free;
+    list->default_font = create_embedded_font("DejaVuSans.ttf");
+    list->mono_font = create_embedded_font("DejaVuSansMono.ttf");
+    if (!list->default_font || !list->mono_font) {
+        sn_draw_list_destroy(list);
+        return NULL;
+    }
+    sn_draw_list_begin(list, 1, 1);
+    return list;
+}
+
+void sn_draw_list_destroy(sn_draw_list *list)
+{
+    if (!list)
+        return;
+    sn_buffer *buffers[] = {&list->meshes,     &list->bones,  &list->lines,        &list->flats,
+                            &list->characters, &list->joints, &list->hidden_meshes};
+    for (size_t i = 0; i < sizeof buffers / sizeof buffers[0]; i++)
+        sn_buffer_free(buffers[i]);
+    sn_cache_clear(&list->shape_meshes);
+    sn_font_destroy(list->default_font);
+    sn_font_destroy(list->mono_font);
+    free(list);
+}
+
+void sn_draw_list_begin(sn_draw_list *list, int width, int height)
+{
+    list->width = sn_maxi(width, 1);
+    list->height = sn_maxi(height, 1);
+    list->environment = sn_default_environment();
+    sn_draw_list_set_view(list, sn_default_view());
+    list->meshes.count = list->bones.count = list->lines.count = 0;
+    list->flats.count = list->characters.count = 0;
+    sn_cache_age(&list->shape_meshes, SHAPE_IDLE_FRAMES);
+}
+
+void sn_draw_list_set_view(sn_draw_list *list, sn_view view)
+{
+    list->view = view;
+    list->eye_is_inside = false;
+}
+
+void sn_draw_list_set_environment(sn_draw_list *list, const sn_environment *environment)
+{
+    list->environment = *environment;
+}
+
+sn_view sn_draw_list_view(const sn_draw_list *list)
+{
+    return list->view;
+}
+
+sn_rect sn_draw_list_area(const sn_draw_list *list)
+{
+    return (sn_rect){0, 0, (float)list->width, (float)list->height};
+}
+
+sn_font *sn_draw_list_default_font(const sn_draw_list *list)
+{
+    return list->default_font;
+}
+
+sn_font *sn_draw_list_mono_font(const sn_draw_list *list)
+{
+    return list->mono_font;
+}
+
+void sn_draw_line(sn_draw_list *list, sn_vec3 from, sn_vec3 to, sn_line_style style)
+{
+    sn_line_item *item = SN_BUFFER_ADD(&list->lines, sn_line_item, 1);
+    if (item)
+        *item = (sn_line_item){from, to, style};
+}
+
+static void add_flat(sn_draw_list *list, const sn_flat_item *flat)
+{
+    sn_flat_item *item = SN_BUFFER_ADD(&list->flats, sn_flat_item, 1);
+    if (item)
+        *item = *flat;
+}
+
+void sn_draw_rect(sn_draw_list *list, sn_rect rect, float corner_radius, sn_color color)
+{
+    rect = (sn_rect){rect.x + fminf(rect.width, 0), rect.y + fminf(rect.height, 0), fabsf(rect.width),
+                     fabsf(rect.height)};
+    add_flat(list, &(sn_flat_item){SN_FLAT_RECT, rect, .fill = {color, corner_radius}});
+}
+
+sn_text_style sn_default_text_style(void)
+{
+    return (sn_text_style){.size = 20, .color = {1, 1, 1, 1}, .shadow = true};
+}
+
+void sn_draw_text(sn_draw_list *list, const char *text, size_t length, float x, float y,
+                  const sn_text_style *style)
+{
+    sn_flat_item item = {SN_FLAT_TEXT, {x, y}, .text = {list->characters.count, length, *style}};
+    if (!style->font)
+        item.text.style.font = list->default_font;
+    char *copy = length > 0 ? SN_BUFFER_ADD(&list->characters, char, length) : NULL;
+    if (copy) {
+        memcpy(copy, text, length);
+        add_flat(list, &item);
+    }
+}
+
+void sn_draw_image(sn_draw_list *list, const sn_image *image, sn_rect rect, const sn_image_style *style)
+{
+    add_flat(list, &(sn_flat_item){SN_FLAT_IMAGE, rect, .picture = {image, *style}});
+}
+
+static float decode_srgb(float value)
+{
+    return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+}
+
+void sn_color_to_linear(sn_color color, float linear[4])
+{
+    linear[0] = decode_srgb(color.r);
+    linear[1] = decode_srgb(color.g);
+    linear[2] = decode_srgb(color.b);
+    linear[3] = color.a;
+}

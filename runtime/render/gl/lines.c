@@ -1,0 +1,73 @@
+// A core context has no wide lines, so each one is clipped and projected here, and drawn as a quad.
+#include "render/gl/canvas.h"
+
+#include <cglm/cglm.h>
+
+#include <string.h>
+
+// Lines come this share of their distance nearer, so that one that lies on a surface shows.
+#define DEPTH_BIAS 0.004f
+
+// Cuts the line to the view, with a margin for its width. Returns false when nothing is left.
+static bool clip(vec4 from, vec4 to)
+{
+    static const float planes[5][4] = {
+        {0, 0, 1, 1}, {1, 0, 0, 1.1f}, {-1, 0, 0, 1.1f}, {0, 1, 0, 1.1f}, {0, -1, 0, 1.1f}};
+    for (int i = 0; i < 5; i++) {
+        vec4 plane = {planes[i][0], planes[i][1], planes[i][2], planes[i][3]};
+        float from_inside = glm_vec4_dot(plane, from), to_inside = glm_vec4_dot(plane, to);
+        if (from_inside < 0 && to_inside < 0)
+            return false;
+        if (from_inside < 0 || to_inside < 0)
+            glm_vec4_lerp(from, to, from_inside / (from_inside - to_inside), from_inside < 0 ? from : to);
+    }
+    return from[3] > 0 && to[3] > 0;
+}
+
+static void project(mat4 view_projection, sn_vec3 eye, sn_vec3 point, vec4 out)
+{
+    point = sn_vec3_lerp(point, eye, DEPTH_BIAS);
+    glm_mat4_mulv(view_projection, (vec4){point.x, point.y, point.z, 1}, out);
+}
+
+static void add_line(sn_canvas *canvas, mat4 view_projection, const sn_line_item *line)
+{
+    vec4 ends[2];
+    project(view_projection, canvas->frame->list->view.position, line->from, ends[0]);
+    project(view_projection, canvas->frame->list->view.position, line->to, ends[1]);
+    if (!clip(ends[0], ends[1]))
+        return;
+    glm_vec4_divs(ends[0], ends[0][3], ends[0]);
+    glm_vec4_divs(ends[1], ends[1][3], ends[1]);
+
+    // In pixels. A line of no length still shows, as a square dot.
+    float dx = (ends[1][0] - ends[0][0]) * canvas->width, dy = (ends[1][1] - ends[0][1]) * canvas->height;
+    float length = sqrtf(dx * dx + dy * dy);
+    dx = length > 1e-3f ? dx / length : 1;
+    dy = length > 1e-3f ? dy / length : 0;
+    float half_width = fmaxf(line->style.width * canvas->scale, 1) / 2;
+
+    sn_flat_vertex corners[4];
+    for (int i = 0; i < 4; i++) {
+        const float *end = ends[i / 2];
+        float along = i < 2 ? -half_width : half_width;
+        float across = i == 0 || i == 3 ? -half_width - 0.5f : half_width + 0.5f;
+        corners[i] = (sn_flat_vertex){.position = {end[0] + (dx * along - dy * across) * 2 / canvas->width,
+                                                   end[1] + (dy * along + dx * across) * 2 / canvas->height,
+                                                   end[2]},
+                                      .uv = {across, half_width}};
+    }
+    sn_canvas_add_quad(canvas, corners, line->style.color);
+}
+
+void sn_canvas_draw_lines(sn_canvas *canvas, bool on_top)
+{
+    mat4 view_projection;
+    memcpy(view_projection, canvas->frame->uniforms.view_projection, sizeof view_projection);
+    canvas->variant = SN_VARIANT_LINES | (on_top ? 0U : SN_VARIANT_IN_SCENE);
+    const sn_line_item *lines = canvas->frame->list->lines.items;
+    for (size_t i = 0; i < canvas->frame->list->lines.count; i++)
+        if (lines[i].style.on_top == on_top)
+            add_line(canvas, view_projection, &lines[i]);
+    sn_canvas_flush(canvas);
+}

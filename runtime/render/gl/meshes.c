@@ -1,0 +1,270 @@
+#include "render/gl/meshes.h"
+
+#include <stdlib.h>
+
+// A mesh that is more see-through than this casts no shadow.
+#define LEAST_SHADOW_ALPHA 0.6f
+
+typedef struct queued {
+    const sn_mesh_item *item;
+    unsigned variant;
+    float distance; // from the eye, for transparent meshes alone
+} queued;
+
+static const sn_material shape_material = {.color = {1, 1, 1, 1}, .roughness = 0.55f, .image = -1};
+
+static const sn_material *material_of(const sn_mesh_item *item)
+{
+    return item->model ? &item->model->materials[item->mesh->material] : &shape_material;
+}
+
+static float alpha_of(const sn_mesh_item *item)
+{
+    const sn_material *material = material_of(item);
+    return item->instance.color[3] * (material->alpha_mode == SN_ALPHA_BLEND ? material->color[3] : 1);
+}
+
+static bool is_transparent(const sn_mesh_item *item)
+{
+    return item->instance.color[3] < 1 || material_of(item)->alpha_mode == SN_ALPHA_BLEND;
+}
+
+static unsigned skin_variant(const sn_mesh *mesh)
+{
+    return (mesh->influences ? SN_VARIANT_SKINNED : 0U) |
+           (mesh->influence_count > 4 ? SN_VARIANT_EIGHT_BONES : 0U);
+}
+
+static unsigned shadow_variant(const sn_mesh_item *item)
+{
+    const sn_material *material = material_of(item);
+    bool has_holes = material->image >= 0 && material->alpha_mode != SN_ALPHA_OPAQUE;
+    return skin_variant(item->mesh) | (has_holes ? SN_VARIANT_TEXTURED : 0U);
+}
+
+static unsigned scene_variant(const sn_frame *frame, const sn_mesh_item *item)
+{
+    static const unsigned patterns[] = {[SN_PATTERN_BOX] = SN_VARIANT_BOX,
+                                        [SN_PATTERN_ROLLING] = SN_VARIANT_ROLLING,
+                                        [SN_PATTERN_GRID] = SN_VARIANT_GRID};
+    const sn_material *material = material_of(item);
+    return skin_variant(item->mesh) | patterns[item->pattern] |
+           (material->image >= 0 ? SN_VARIANT_TEXTURED : 0U) |
+           (material->alpha_mode == SN_ALPHA_MASK ? SN_VARIANT_CUT_OUT : 0U) |
+           (frame->high_quality ? SN_VARIANT_HIGH_QUALITY : 0U);
+}
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static int compare_queued(const void *left, const void *right)
+{
+    const queued *a = left, *b = right;
+    if (a->distance != b->distance)
+        return COMPARE(b->distance, a->distance);
+    if (a->variant != b->variant)
+        return COMPARE(a->variant, b->variant);
+    if (a->item->key.owner != b->item->key.owner)
+        return COMPARE(a->item->key.owner, b->item->key.owner);
+    if (a->item->key.part != b->item->key.part)
+        return COMPARE(a->item->key.part, b->item->key.part);
+    return COMPARE(a->item, b->item);
+}
+
+static void enqueue(sn_mesh_passes *passes, const sn_mesh_item *item, unsigned variant, float distance)
+{
+    queued *entry = SN_BUFFER_ADD(&passes->queue, queued, 1);
+    if (entry)
+        *entry = (queued){item, variant, distance};
+}
+
+static bool upload_instances(sn_mesh_passes *passes)
+{
+    const queued *queue = passes->queue.items;
+    size_t count = passes->queue.count;
+    passes->instances.count = 0;
+    sn_instance *instances = SN_BUFFER_ADD(&passes->instances, sn_instance, count);
+    if (!instances)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        instances[i] = queue[i].item->instance;
+    glBindBuffer(GL_ARRAY_BUFFER, passes->instance_buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *instances), instances, GL_STREAM_DRAW);
+    return true;
+}
+
+// OpenGL 3.3 cannot start a draw at a given instance, so the attributes are moved instead.
+static void point_at_instance(const sn_mesh_passes *passes, size_t first)
+{
+    glBindBuffer(GL_ARRAY_BUFFER, passes->instance_buffer);
+    for (GLuint location = SN_ATTRIBUTE_INSTANCE; location < SN_ATTRIBUTE_COUNT; location++) {
+        size_t offset = first * sizeof(sn_instance) + sizeof(float[4]) * (location - SN_ATTRIBUTE_INSTANCE);
+        glVertexAttribPointer(location, location + 1 < SN_ATTRIBUTE_COUNT ? 4 : 2, GL_FLOAT, GL_FALSE,
+                              sizeof(sn_instance), sn_gl_offset(offset));
+    }
+}
+
+static bool bind_material(const sn_frame *frame, const sn_program *program, const queued *entry)
+{
+    const sn_material *material = material_of(entry->item);
+    float cutoff = material->alpha_mode == SN_ALPHA_MASK ? material->alpha_cutoff : LEAST_SHADOW_ALPHA;
+    glUniform4fv(program->base_color, 1, material->color);
+    glUniform4f(program->surface, material->roughness, material->metallic, cutoff,
+                material->alpha_mode == SN_ALPHA_BLEND ? 1 : 0);
+    glUniform4f(program->emissive, material->emissive[0], material->emissive[1], material->emissive[2],
+                material->unlit ? 1 : 0);
+    return !(entry->variant & SN_VARIANT_TEXTURED) ||
+           sn_bind_image(frame->uploads, &entry->item->model->images[material->image], SN_IMAGE_LIT,
+                         material->wrap, material->nearest);
+}
+
+// `cascade` is -1 for the scene itself.
+static void draw_run(sn_mesh_passes *passes, const sn_frame *frame, int cascade, size_t first, size_t count)
+{
+    const queued *entry = (const queued *)passes->queue.items + first;
+    const sn_mesh_item *item = entry->item;
+    const sn_program *program =
+        sn_use_program(frame->programs, cascade < 0 ? SN_SHADER_MESH : SN_SHADER_SHADOW, entry->variant);
+    if (!program || !bind_material(frame, program, entry) ||
+        !sn_bind_mesh(frame->uploads, item->key, item->mesh))
+        return;
+    glUniform1i(program->cascade, cascade);
+    point_at_instance(passes, first);
+
+    // A sheet blocks the sun from either side, whichever way it faces.
+    bool one_sided = item->closed || (cascade < 0 && item->model && !material_of(item)->double_sided);
+    if (one_sided)
+        glEnable(GL_CULL_FACE);
+    glDrawElementsInstanced(GL_TRIANGLES, 3 * item->mesh->triangle_count, GL_UNSIGNED_INT, NULL,
+                            (GLsizei)count);
+    glDisable(GL_CULL_FACE);
+    frame->stats->draw_calls++;
+}
+
+static void draw_queue(sn_mesh_passes *passes, const sn_frame *frame, int cascade)
+{
+    queued *queue = passes->queue.items;
+    size_t count = passes->queue.count;
+    if (count == 0)
+        return;
+    qsort(queue, count, sizeof *queue, compare_queued);
+    if (upload_instances(passes)) {
+        for (size_t first = 0, end = 0; first < count; first = end) {
+            while (end < count && queue[end].item->mesh == queue[first].item->mesh &&
+                   queue[end].variant == queue[first].variant)
+                end++;
+            draw_run(passes, frame, cascade, first, end - first);
+        }
+    }
+    passes->queue.count = 0;
+}
+
+static void draw_scene_meshes(sn_mesh_passes *passes, const sn_frame *frame, bool transparent)
+{
+    const sn_mesh_item *items = frame->list->meshes.items;
+    for (size_t i = 0; i < frame->list->meshes.count; i++) {
+        const sn_mesh_item *item = &items[i];
+        if (is_transparent(item) != transparent || (item->around_eye && frame->list->eye_is_inside))
+            continue;
+        if (!sn_frame_sees(frame, item->center, item->radius)) {
+            frame->stats->culled++;
+            continue;
+        }
+        frame->stats->instances++;
+        enqueue(passes, item, scene_variant(frame, item),
+                transparent ? sn_vec3_distance(item->center, frame->list->view.position) : 0);
+    }
+    draw_queue(passes, frame, -1);
+}
+
+void sn_draw_opaque_meshes(sn_mesh_passes *passes, const sn_frame *frame)
+{
+    draw_scene_meshes(passes, frame, false);
+}
+
+void sn_draw_transparent_meshes(sn_mesh_passes *passes, const sn_frame *frame)
+{
+    draw_scene_meshes(passes, frame, true);
+}
+
+static void upload_bones(const sn_mesh_passes *passes, const sn_buffer *bones)
+{
+    if (bones->count == 0)
+        return;
+    glBindBuffer(GL_TEXTURE_BUFFER, passes->bone_buffer);
+    glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)(bones->count * sizeof(sn_affine)), bones->items,
+                 GL_STREAM_DRAW);
+    glActiveTexture(GL_TEXTURE0 + SN_UNIT_BONES);
+    glBindTexture(GL_TEXTURE_BUFFER, passes->bone_texture);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, passes->bone_buffer);
+    glActiveTexture(GL_TEXTURE0);
+}
+
+static void size_shadow_maps(sn_mesh_passes *passes, int size, int layers)
+{
+    if (passes->shadow_size == size && passes->shadow_layers == layers)
+        return;
+    passes->shadow_size = size;
+    passes->shadow_layers = layers;
+    glActiveTexture(GL_TEXTURE0 + SN_UNIT_SHADOWS);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, passes->shadow_maps);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_DEPTH_COMPONENT16, size, size, layers, 0, GL_DEPTH_COMPONENT,
+                 GL_UNSIGNED_SHORT, NULL);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    glActiveTexture(GL_TEXTURE0);
+}
+
+static void draw_cascade(sn_mesh_passes *passes, const sn_frame *frame, int cascade)
+{
+    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, passes->shadow_maps, 0, cascade);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    const sn_mesh_item *items = frame->list->meshes.items;
+    for (size_t i = 0; i < frame->list->meshes.count; i++)
+        if (alpha_of(&items[i]) >= LEAST_SHADOW_ALPHA &&
+            sn_frame_may_cast_shadow(frame, cascade, items[i].center, items[i].radius))
+            enqueue(passes, &items[i], shadow_variant(&items[i]), 0);
+    draw_queue(passes, frame, cascade);
+}
+
+void sn_draw_shadow_maps(sn_mesh_passes *passes, const sn_frame *frame)
+{
+    upload_bones(passes, &frame->list->bones);
+    size_shadow_maps(passes, frame->shadow_size, frame->cascade_count);
+    if (!frame->list->environment.shadows)
+        return;
+
+    glBindFramebuffer(GL_FRAMEBUFFER, passes->shadow_framebuffer);
+    glDrawBuffer(GL_NONE);
+    glReadBuffer(GL_NONE);
+    glViewport(0, 0, frame->shadow_size, frame->shadow_size);
+    glEnable(GL_DEPTH_CLAMP); // what is between a cascade and the sun still casts its shadow
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(1, 2);
+    for (int cascade = 0; cascade < frame->cascade_count; cascade++)
+        draw_cascade(passes, frame, cascade);
+    glDisable(GL_POLYGON_OFFSET_FILL);
+    glDisable(GL_DEPTH_CLAMP);
+}
+
+void sn_mesh_passes_init(sn_mesh_passes *passes)
+{
+    *passes = (sn_mesh_passes){0};
+    glGenBuffers(1, &passes->instance_buffer);
+    glGenBuffers(1, &passes->bone_buffer);
+    glGenTextures(1, &passes->bone_texture);
+    glGenTextures(1, &passes->shadow_maps);
+    glGenFramebuffers(1, &passes->shadow_framebuffer);
+}
+
+void sn_mesh_passes_free(sn_mesh_passes *passes)
+{
+    glDeleteBuffers(1, &passes->instance_buffer);
+    glDeleteBuffers(1, &passes->bone_buffer);
+    glDeleteTextures(1, &passes->bone_texture);
+    glDeleteTextures(1, &passes->shadow_maps);
+    glDeleteFramebuffers(1, &passes->shadow_framebuffer);
+    sn_buffer_free(&passes->queue);
+    sn_buffer_free(&passes->instances);
+}

@@ -1,0 +1,61 @@
+#include "render/gl/target.h"
+
+static bool defs_match(sn_target_def a, sn_target_def b)
+{
+    return a.width == b.width && a.height == b.height && a.samples == b.samples && a.srgb == b.srgb &&
+           a.depth == b.depth;
+}
+
+static GLuint attach(const sn_target_def *def, GLenum attachment, GLenum format)
+{
+    GLuint buffer;
+    glGenRenderbuffers(1, &buffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, buffer);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, def->samples, format, def->width, def->height);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
+    return buffer;
+}
+
+static bool create(sn_target *target, sn_target_def def)
+{
+    target->def = def;
+    glGenFramebuffers(1, &target->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    target->color = attach(&def, GL_COLOR_ATTACHMENT0, def.srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8);
+    if (def.depth)
+        target->depth = attach(&def, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
+    return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+}
+
+bool sn_target_bind(sn_target *target, sn_target_def def)
+{
+    if (!target->framebuffer || !defs_match(target->def, def)) {
+        sn_target_free(target);
+        if (!create(target, def)) {
+            sn_target_free(target);
+            return false;
+        }
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glViewport(0, 0, def.width, def.height);
+    return true;
+}
+
+void sn_target_free(sn_target *target)
+{
+    glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteRenderbuffers(1, &target->color);
+    glDeleteRenderbuffers(1, &target->depth);
+    *target = (sn_target){0};
+}
+
+void sn_target_copy(const sn_target *source, GLuint framebuffer, int width, int height)
+{
+    bool same_size = source->def.width == width && source->def.height == height;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, source->framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    glBlitFramebuffer(0, 0, source->def.width, source->def.height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
+                      same_size ? GL_NEAREST : GL_LINEAR);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glViewport(0, 0, width, height);
+}

@@ -1,0 +1,26 @@
+// Pictures to draw into, off screen.
+#pragma once
+
+#include <epoxy/gl.h>
+
+#include <stdbool.h>
+
+typedef struct sn_target_def {
+    int width, height;
+    int samples; // 0 for no anti-aliasing
+    bool srgb;   // shaders write and blend linear values
+    bool depth;
+} sn_target_def;
+
+// All zero is an empty one.
+typedef struct sn_target {
+    sn_target_def def;
+    GLuint framebuffer, color, depth;
+} sn_target;
+
+// Binds the target and sets the viewport, remaking it if it differs from `def`. False when the driver refuses.
+bool sn_target_bind(sn_target *target, sn_target_def def);
+void sn_target_free(sn_target *target);
+
+// Copies the stored colours, unconverted, over the whole of a framebuffer, which is left bound.
+void sn_target_copy(const sn_target *source, GLuint framebuffer, int width, int height);

@@ -1,0 +1,140 @@
+#include "render/gl/uploads.h"
+
+#include <stdlib.h>
+
+enum { MESH_IDLE_FRAMES = 1800, IMAGE_IDLE_FRAMES = 7200 };
+enum { VERTICES, INFLUENCES, INDICES, BUFFER_COUNT };
+
+typedef struct gpu_mesh {
+    GLuint vertex_array, buffers[BUFFER_COUNT];
+} gpu_mesh;
+
+static void release_mesh(void *value)
+{
+    gpu_mesh *mesh = value;
+    glDeleteVertexArrays(1, &mesh->vertex_array);
+    glDeleteBuffers(BUFFER_COUNT, mesh->buffers);
+    free(mesh);
+}
+
+static void release_image(void *value)
+{
+    glDeleteTextures(1, value);
+    free(value);
+}
+
+void sn_uploads_init(sn_uploads *uploads)
+{
+    *uploads = (sn_uploads){.meshes.release = release_mesh, .images.release = release_image};
+}
+
+void sn_uploads_free(sn_uploads *uploads)
+{
+    sn_cache_clear(&uploads->meshes);
+    sn_cache_clear(&uploads->images);
+}
+
+void sn_uploads_age(sn_uploads *uploads)
+{
+    sn_cache_age(&uploads->meshes, MESH_IDLE_FRAMES);
+    sn_cache_age(&uploads->images, IMAGE_IDLE_FRAMES);
+}
+
+static void fill_buffer(GLenum target, GLuint buffer, const void *items, int count, size_t item_size)
+{
+    glBindBuffer(target, buffer);
+    glBufferData(target, (GLsizeiptr)((size_t)count * item_size), items, GL_STATIC_DRAW);
+}
+
+static void set_attribute(GLuint location, GLint count, GLenum type, size_t stride, size_t offset)
+{
+    glEnableVertexAttribArray(location);
+    if (type == GL_UNSIGNED_SHORT)
+        glVertexAttribIPointer(location, count, type, (GLsizei)stride, sn_gl_offset(offset));
+    else
+        glVertexAttribPointer(location, count, type, type != GL_FLOAT, (GLsizei)stride, sn_gl_offset(offset));
+}
+
+static void upload_influences(const gpu_mesh *gpu, const sn_mesh *mesh)
+{
+    fill_buffer(GL_ARRAY_BUFFER, gpu->buffers[INFLUENCES], mesh->influences, mesh->vertex_count,
+                sizeof(sn_influences));
+    for (size_t half = 0; half < 2; half++) {
+        GLuint location = SN_ATTRIBUTE_BONES + 2 * (GLuint)half;
+        set_attribute(location, 4, GL_UNSIGNED_SHORT, sizeof(sn_influences),
+                      offsetof(sn_influences, bones) + half * 4 * sizeof(uint16_t));
+        set_attribute(location + 1, 4, GL_FLOAT, sizeof(sn_influences),
+                      offsetof(sn_influences, weights) + half * 4 * sizeof(float));
+    }
+}
+
+static void upload_mesh(gpu_mesh *gpu, const sn_mesh *mesh)
+{
+    glGenVertexArrays(1, &gpu->vertex_array);
+    glGenBuffers(BUFFER_COUNT, gpu->buffers);
+    glBindVertexArray(gpu->vertex_array);
+
+    size_t stride = sizeof(sn_vertex);
+    fill_buffer(GL_ARRAY_BUFFER, gpu->buffers[VERTICES], mesh->vertices, mesh->vertex_count, stride);
+    set_attribute(SN_ATTRIBUTE_POSITION, 3, GL_FLOAT, stride, offsetof(sn_vertex, position));
+    set_attribute(SN_ATTRIBUTE_NORMAL, 3, GL_FLOAT, stride, offsetof(sn_vertex, normal));
+    set_attribute(SN_ATTRIBUTE_UV, 2, GL_FLOAT, stride, offsetof(sn_vertex, uv));
+    set_attribute(SN_ATTRIBUTE_COLOR, 4, GL_UNSIGNED_BYTE, stride, offsetof(sn_vertex, color));
+    if (mesh->influences)
+        upload_influences(gpu, mesh);
+    for (GLuint location = SN_ATTRIBUTE_INSTANCE; location < SN_ATTRIBUTE_COUNT; location++) {
+        glEnableVertexAttribArray(location);
+        glVertexAttribDivisor(location, 1);
+    }
+    fill_buffer(GL_ELEMENT_ARRAY_BUFFER, gpu->buffers[INDICES], mesh->indices, mesh->triangle_count,
+                3 * sizeof(uint32_t));
+}
+
+bool sn_bind_mesh(sn_uploads *uploads, sn_cache_key key, const sn_mesh *mesh)
+{
+    gpu_mesh *gpu = sn_cache_find(&uploads->meshes, key);
+    if (gpu) {
+        glBindVertexArray(gpu->vertex_array);
+        return true;
+    }
+    gpu = malloc(sizeof *gpu);
+    if (!gpu)
+        return false;
+    upload_mesh(gpu, mesh);
+    return sn_cache_add(&uploads->meshes, key, gpu) != NULL;
+}
+
+static void upload_image(GLuint *texture, const sn_image *image, sn_image_use use)
+{
+    glGenTextures(1, texture);
+    glBindTexture(GL_TEXTURE_2D, *texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, use == SN_IMAGE_LIT ? GL_SRGB8_ALPHA8 : GL_RGBA8, image->width,
+                 image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+}
+
+bool sn_bind_image(sn_uploads *uploads, const sn_image *image, sn_image_use use, const sn_wrap_mode wrap[2],
+                   bool nearest)
+{
+    // Images are kept until exit, so their addresses are never reused.
+    sn_cache_key key = {(uintptr_t)image, use};
+    GLuint *texture = sn_cache_find(&uploads->images, key);
+    if (!texture) {
+        texture = malloc(sizeof *texture);
+        if (!texture)
+            return false;
+        upload_image(texture, image, use);
+        texture = sn_cache_add(&uploads->images, key, texture);
+        if (!texture)
+            return false;
+    }
+    static const GLint wrap_modes[] = {[SN_WRAP_REPEAT] = GL_REPEAT,
+                                       [SN_WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
+                                       [SN_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
+    glBindTexture(GL_TEXTURE_2D, *texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_modes[wrap[0]]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_modes[wrap[1]]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, nearest ? GL_NEAREST : GL_LINEAR);
+    return true;
+}

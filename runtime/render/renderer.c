@@ -1,0 +1,225 @@
+#include "render/renderer.h"
+
+#include "render/gl/canvas.h"
+#include "render/gl/meshes.h"
+#include "render/gl/target.h"
+
+#include <stb_image_write.h>
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HIGH_QUALITY_SAMPLES = 4 };
+
+// At low quality a larger scene is drawn at this many pixels and enlarged. Text stays at full resolution.
+#define LOW_QUALITY_PIXELS (960.0f * 540.0f)
+
+struct sn_renderer {
+    bool high_quality; // in the window
+    bool warned;
+    int max_samples;
+    GLuint frame_buffer, empty_vertex_array;
+    sn_programs programs;
+    sn_uploads uploads;
+    sn_mesh_passes meshes;
+    sn_canvas canvas;
+    sn_target scene, resolved, screenshot;
+    sn_render_stats stats;
+};
+
+static bool is_software_renderer(void)
+{
+    static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"};
+    const char *renderer = (const char *)glGetString(GL_RENDERER);
+    for (size_t i = 0; renderer && i < sizeof names / sizeof names[0]; i++)
+        if (strstr(renderer, names[i]))
+            return true;
+    return false;
+}
+
+sn_renderer *sn_renderer_create(sn_quality quality, sn_error *error)
+{
+    if (!epoxy_is_desktop_gl() || epoxy_gl_version() < 33) {
+        sn_fail(error, "cannot draw: OpenGL 3.3 is needed, and the graphics driver has only %s",
+                (const char *)glGetString(GL_VERSION));
+        return NULL;
+    }
+    sn_renderer *renderer = calloc(1, sizeof *renderer);
+    if (!renderer) {
+        sn_fail(error, "out of memory");
+        return NULL;
+    }
+    renderer->high_quality = quality == SN_QUALITY_AUTO ? !is_software_renderer() : quality == SN_QUALITY_HIGH;
+    glGetIntegerv(GL_MAX_SAMPLES, &renderer->max_samples);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glDepthFunc(GL_LEQUAL);
+    glGenBuffers(1, &renderer->frame_buffer);
+    glGenVertexArrays(1, &renderer->empty_vertex_array);
+    sn_programs_init(&renderer->programs);
+    sn_uploads_init(&renderer->uploads);
+    sn_mesh_passes_init(&renderer->meshes);
+    sn_canvas_init(&renderer->canvas);
+    return renderer;
+}
+
+void sn_renderer_destroy(sn_renderer *renderer)
+{
+    if (!renderer)
+        return;
+    sn_target_free(&renderer->scene);
+    sn_target_free(&renderer->resolved);
+    sn_target_free(&renderer->screenshot);
+    sn_canvas_free(&renderer->canvas);
+    sn_mesh_passes_free(&renderer->meshes);
+    sn_uploads_free(&renderer->uploads);
+    sn_programs_free(&renderer->programs);
+    glDeleteBuffers(1, &renderer->frame_buffer);
+    glDeleteVertexArrays(1, &renderer->empty_vertex_array);
+    free(renderer);
+}
+
+static sn_frame begin_frame(sn_renderer *renderer, const sn_draw_list *list, bool high_quality)
+{
+    sn_frame frame = {list, &renderer->programs, &renderer->uploads, &renderer->stats, high_quality};
+    sn_frame_prepare(&frame);
+    glBindBufferBase(GL_UNIFORM_BUFFER, SN_FRAME_BINDING, renderer->frame_buffer);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof frame.uniforms, &frame.uniforms, GL_STREAM_DRAW);
+    sn_uploads_age(&renderer->uploads);
+    renderer->stats = (sn_render_stats){0};
+    renderer->programs.failed = false;
+    return frame;
+}
+
+static sn_target_def scene_def(const sn_renderer *renderer, const sn_frame *frame, int width, int height)
+{
+    if (frame->high_quality)
+        return (sn_target_def){width, height, sn_mini(HIGH_QUALITY_SAMPLES, renderer->max_samples), true, true};
+    float scale = fminf(1, sqrtf(LOW_QUALITY_PIXELS / ((float)width * (float)height)));
+    return (sn_target_def){(int)ceilf((float)width * scale), (int)ceilf((float)height * scale), 0, true, true};
+}
+
+static void draw_sky(const sn_renderer *renderer, const sn_frame *frame)
+{
+    if (!sn_use_program(frame->programs, SN_SHADER_SKY, frame->high_quality ? SN_VARIANT_HIGH_QUALITY : 0))
+        return;
+    glBindVertexArray(renderer->empty_vertex_array);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    frame->stats->draw_calls++;
+}
+
+static bool draw_scene(sn_renderer *renderer, const sn_frame *frame, sn_target_def def)
+{
+    glDisable(GL_BLEND);
+    glEnable(GL_DEPTH_TEST);
+    glDepthMask(GL_TRUE);
+    sn_draw_shadow_maps(&renderer->meshes, frame);
+    if (!sn_target_bind(&renderer->scene, def))
+        return false;
+
+    glEnable(GL_FRAMEBUFFER_SRGB);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    sn_draw_opaque_meshes(&renderer->meshes, frame);
+    glDepthMask(GL_FALSE);
+    draw_sky(renderer, frame);
+
+    glEnable(GL_BLEND);
+    sn_canvas_begin(&renderer->canvas, frame, def.width, def.height);
+    sn_canvas_draw_lines(&renderer->canvas, false);
+    sn_draw_transparent_meshes(&renderer->meshes, frame);
+    return true;
+}
+
+// Averages the samples of each pixel, as linear values.
+static const sn_target *resolve_scene(sn_renderer *renderer)
+{
+    sn_target_def def = renderer->scene.def;
+    if (def.samples == 0)
+        return &renderer->scene;
+    if (!sn_target_bind(&renderer->resolved, (sn_target_def){def.width, def.height, .srgb = true}))
+        return NULL;
+    sn_target_copy(&renderer->scene, renderer->resolved.framebuffer, def.width, def.height);
+    return &renderer->resolved;
+}
+
+static bool draw_picture(sn_renderer *renderer, const sn_draw_list *list, bool high_quality, GLuint framebuffer,
+                         int width, int height, sn_error *error)
+{
+    sn_frame frame = begin_frame(renderer, list, high_quality);
+    bool drawn = draw_scene(renderer, &frame, scene_def(renderer, &frame, width, height));
+    const sn_target *scene = drawn ? resolve_scene(renderer) : NULL;
+    glDisable(GL_FRAMEBUFFER_SRGB);
+    glDisable(GL_DEPTH_TEST);
+    if (!scene)
+        return sn_fail(error, "the graphics driver cannot draw a picture of %d by %d pixels", width, height);
+
+    // 2D is blended as sRGB, as it is in the tools that its art is made with.
+    sn_target_copy(scene, framebuffer, width, height);
+    sn_canvas_begin(&renderer->canvas, &frame, width, height);
+    sn_canvas_draw_lines(&renderer->canvas, true);
+    sn_canvas_draw_flats(&renderer->canvas);
+    return !renderer->programs.failed || sn_fail(error, "%s", renderer->programs.failure.message);
+}
+
+void sn_renderer_draw(sn_renderer *renderer, const sn_draw_list *list, int pixel_width, int pixel_height)
+{
+    if (pixel_width <= 0 || pixel_height <= 0)
+        return;
+    sn_error error;
+    bool drawn = draw_picture(renderer, list, renderer->high_quality, 0, pixel_width, pixel_height, &error);
+    if (!drawn && !renderer->warned) {
+        sn_warn("%s", error.message);
+        renderer->warned = true;
+    }
+}
+
+uint8_t *sn_renderer_capture(sn_renderer *renderer, const sn_draw_list *list, sn_error *error)
+{
+    int width = list->width, height = list->height;
+    if (!sn_target_bind(&renderer->screenshot, (sn_target_def){width, height})) {
+        sn_fail(error, "the graphics driver cannot draw a picture of %d by %d pixels", width, height);
+        return NULL;
+    }
+    if (!draw_picture(renderer, list, true, renderer->screenshot.framebuffer, width, height, error))
+        return NULL;
+
+    size_t row_size = 3 * (size_t)width;
+    uint8_t *pixels = malloc(row_size * (size_t)height);
+    if (!pixels) {
+        sn_fail(error, "out of memory");
+        return NULL;
+    }
+    for (int row = 0; row < height; row++)
+        glReadPixels(0, height - 1 - row, width, 1, GL_RGB, GL_UNSIGNED_BYTE, pixels + row_size * (size_t)row);
+    return pixels;
+}
+
+static void write_to_file(void *file, void *bytes, int size)
+{
+    (void)fwrite(bytes, 1, (size_t)size, file); // the stream remembers a failure
+}
+
+static bool write_png(const char *path, const uint8_t *pixels, int width, int height, sn_error *error)
+{
+    FILE *file = fopen(path, "wb");
+    if (!file)
+        return sn_fail(error, "cannot write %s: %s", path, strerror(errno));
+    bool written = stbi_write_png_to_func(write_to_file, file, width, height, 3, pixels, 0) && !ferror(file);
+    written = fclose(file) == 0 && written;
+    return written || sn_fail(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+bool sn_renderer_save_png(sn_renderer *renderer, const sn_draw_list *list, const char *path, sn_error *error)
+{
+    uint8_t *pixels = sn_renderer_capture(renderer, list, error);
+    bool saved = pixels && write_png(path, pixels, list->width, list->height, error);
+    free(pixels);
+    return saved;
+}
+
+sn_render_stats sn_renderer_stats(const sn_renderer *renderer)
+{
+    return renderer->stats;
+}

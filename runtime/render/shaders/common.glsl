@@ -1,0 +1,24 @@
+// Put before every shader, after the version and the definitions that choose its variant.
+// Colours are linear unless they say otherwise.
+
+#define MAX_CASCADES 3
+
+layout(std140) uniform Frame {
+    mat4 view_projection;
+    mat4 shadow_from_world;             // the sun's axes
+    vec4 cascade_offsets[MAX_CASCADES]; // map coordinates are the sun's times xy and z scales, plus these
+    vec4 cascade_scales[MAX_CASCADES];  // x: across, y: in depth, z: a texel in metres
+    vec4 eye;                           // w: 1 / the fog's distance
+    vec4 view_right, view_up, view_forward; // right and up reach the edges of the picture
+    vec4 sun_direction;                     // w: 1 with shadows
+    vec4 sun_color, sky_color, horizon_color;
+    vec4 ambient_above, ambient_below;
+};
+
+// Leaves all but the brightest colours as they are, and lets those approach white without clipping.
+vec3 tone_map(vec3 color)
+{
+    const float knee = 0.75;
+    vec3 over = max(color - knee, 0.0);
+    return min(color, knee) + over / (1.0 + over / (1.0 - knee));
+}
