@@ -62,4 +62,5 @@ void sn_pose_rotate(sn_pose *pose, int joint, sn_quat turn); // about the joint'
 // For rewriting many joints in one pass, parents first. Each updates the joint's own matrix and leaves those
 // below it stale. sn_pose_place_joint takes model space; a NULL `position` keeps the bone's length.
 void sn_pose_update_joint(sn_pose *pose, int joint);
+void sn_pose_rotate_joint(sn_pose *pose, int joint, sn_quat turn);
 void sn_pose_place_joint(sn_pose *pose, int joint, const sn_vec3 *position, sn_quat rotation);

@@ -1,0 +1,71 @@
+#include "animation/clip.h"
+
+#include "animation/kernels.h"
+
+const char *sn_clip_name(const sn_clip *clip)
+{
+    return clip->name;
+}
+
+float sn_clip_duration(const sn_clip *clip)
+{
+    return clip->duration;
+}
+
+size_t sn_clip_size(const sn_clip *clip)
+{
+    return sizeof *clip + (size_t)clip->key_count * (size_t)(clip->key_stride + 1) * sizeof(float) +
+           (size_t)clip->block_count * (sizeof(sn_pose_block) + sizeof(sn_clip_block));
+}
+
+int sn_clip_key_count(const sn_clip *clip)
+{
+    return clip->key_count;
+}
+
+float sn_clip_key_time(const sn_clip *clip, int key)
+{
+    return clip->times[key];
+}
+
+const sn_clip_event_def *sn_clip_authored_events(const sn_clip *clip, int *count)
+{
+    *count = clip->event_count;
+    return clip->events;
+}
+
+// Finds the last key at or before the time, so that a jump has happened at its own time.
+static sn_clip_cursor search(const sn_clip *clip, float time)
+{
+    int key = 0;
+    for (int count = clip->key_count; count > 1; count -= count / 2)
+        key += clip->times[key + count / 2] <= time ? count / 2 : 0;
+    if (key == clip->key_count - 1)
+        return (sn_clip_cursor){key, key, 0};
+    return (sn_clip_cursor){key, key + 1, (time - clip->times[key]) / (clip->times[key + 1] - clip->times[key])};
+}
+
+sn_clip_cursor sn_clip_seek(const sn_clip *clip, double phase)
+{
+    int last = clip->key_count - 1;
+    if (phase >= 1)
+        return (sn_clip_cursor){last, last, 0};
+    if (!(phase > 0))
+        return (sn_clip_cursor){0, 0, 0};
+    if (!clip->even)
+        return search(clip, (float)(phase * clip->duration));
+    double place = phase * last;
+    int key = (int)place < last ? (int)place : last - 1;
+    return (sn_clip_cursor){key, key + 1, (float)(place - key)};
+}
+
+void sn_clip_blend_into(const sn_clip *clip, sn_clip_cursor cursor, float weight, sn_pose *pose)
+{
+    SN_WIDE_PICK(pose->simd, sn_kernel_sample)(clip, cursor, weight, pose->local);
+}
+
+void sn_clip_sample(const sn_clip *clip, float time, sn_pose *pose)
+{
+    double phase = clip->duration > 0 ? (double)time / clip->duration : 0;
+    sn_clip_blend_into(clip, sn_clip_seek(clip, phase), 1, pose);
+}

@@ -1,0 +1,45 @@
+// The inside of a clip. A key holds only the rows that move; the others are kept once.
+#pragma once
+
+#include "animation/track.h"
+
+enum { SN_CONSTANT_ROWS = -1 };
+
+// Where a block's rows begin in a key, in floats; or SN_CONSTANT_ROWS.
+typedef struct sn_clip_block {
+    int rotation, position, scale;
+} sn_clip_block;
+
+struct sn_clip {
+    char *name;
+    const sn_skeleton *skeleton;
+    float duration;
+    int block_count;
+    int key_count;
+    int key_stride;        // floats
+    bool even;             // else `times` is searched
+    float *times;          // one per key
+    float *keys;           // a joint's neighbouring rotations are under 0.6 rad apart, on the same side
+    sn_clip_block *blocks; // one per block
+    sn_pose_block *first;  // the first key in full
+    sn_clip_event_def *events;
+    int event_count;
+};
+
+// A time in a clip: `t` of the way from one key to the next.
+typedef struct sn_clip_cursor {
+    int key, next;
+    float t;
+} sn_clip_cursor;
+
+// `phase` runs from 0 to 1 over the clip.
+sn_clip_cursor sn_clip_seek(const sn_clip *clip, double phase);
+
+// Moves a pose's local transforms towards the clip's by `weight`; 1 overwrites them.
+void sn_clip_blend_into(const sn_clip *clip, sn_clip_cursor cursor, float weight, sn_pose *pose);
+
+// A copy of a clip, without its events, whose keys have each been passed through `edit`.
+typedef void sn_key_editor(void *user, int key, sn_pose *pose);
+sn_clip *sn_clip_create_edited(const sn_clip *clip, sn_key_editor *edit, void *user);
+
+bool sn_clip_event_check(sn_clip_event_def event, float duration, sn_error *error);

@@ -1,0 +1,199 @@
+#include "animation/kernels.h"
+
+#include "animation/matrix.h"
+#include "animation/skeleton.h"
+#include "core/wide.h"
+
+enum { ROW = SN_POSE_LANES, MATRIX_ROWS = 12 };
+
+SN_WIDE_INLINE sn_wide_vec3 load_vec3(const float *rows)
+{
+    return (sn_wide_vec3){sn_wide_load(rows), sn_wide_load(rows + ROW), sn_wide_load(rows + (size_t)2 * ROW)};
+}
+
+SN_WIDE_INLINE sn_wide_quat load_quat(const float *rows)
+{
+    sn_wide_vec3 v = load_vec3(rows);
+    return (sn_wide_quat){v.x, v.y, v.z, sn_wide_load(rows + (size_t)3 * ROW)};
+}
+
+SN_WIDE_INLINE void store_vec3(float *rows, sn_wide_vec3 v)
+{
+    sn_wide_store(rows, v.x);
+    sn_wide_store(rows + ROW, v.y);
+    sn_wide_store(rows + (size_t)2 * ROW, v.z);
+}
+
+SN_WIDE_INLINE void store_quat(float *rows, sn_wide_quat q)
+{
+    store_vec3(rows, (sn_wide_vec3){q.x, q.y, q.z});
+    sn_wide_store(rows + (size_t)3 * ROW, q.w);
+}
+
+// A lane's place in a group of rows, which the loads and stores above step through as one array.
+#define ROWS(rows, lane) ((float *)(rows) + (lane))
+
+SN_WIDE_INLINE sn_wide_vec3 lerp(sn_wide_vec3 a, sn_wide_vec3 b, sn_wide t)
+{
+    return sn_wide_vec3_add_scaled(a, sn_wide_vec3_sub(b, a), t);
+}
+
+SN_WIDE_INLINE sn_wide_quat mix(sn_wide_quat a, sn_wide s, sn_wide_quat b, sn_wide t)
+{
+    return (sn_wide_quat){a.x * s + b.x * t, a.y * s + b.y * t, a.z * s + b.z * t, a.w * s + b.w * t};
+}
+
+SN_WIDE_INLINE sn_wide dot(sn_wide_quat a, sn_wide_quat b)
+{
+    return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
+}
+
+// Slerp weighs a key by sin(t a) / sin(a). With y = cos(a) - 1 that is the series
+//     t (1 + y (t^2 - 1) / 3 (1 + y (t^2 - 4) / 10 (1 + ...)))
+// (Eberly, "A Fast and Accurate Algorithm for Computing SLERP"). Neighbouring keys are so close that three
+// terms are within 2e-6, and the result needs no normalising.
+typedef struct key_weight {
+    sn_wide constant, linear, square;
+} key_weight;
+
+SN_WIDE_INLINE key_weight key_weight_at(float t)
+{
+    float linear = t * (t * t - 1) * (1.0f / 3);
+    return (key_weight){sn_wide_splat(t), sn_wide_splat(linear), sn_wide_splat(linear * (t * t - 4) * 0.1f)};
+}
+
+SN_WIDE_INLINE sn_wide_quat slerp_keys(sn_wide_quat a, sn_wide_quat b, key_weight from, key_weight to)
+{
+    sn_wide y = dot(a, b) - 1.0f;
+    return mix(a, from.constant + y * (from.linear + y * from.square), b,
+               to.constant + y * (to.linear + y * to.square));
+}
+
+// Any two rotations: a normalised lerp whose weight is corrected by a cubic in their cosine. The fit is from
+// Kapoulkine, "Approximating slerp", and is within 8e-4 rad.
+typedef struct blend_weight {
+    sn_wide t, c0, c1, c2, c3;
+} blend_weight;
+
+SN_WIDE_INLINE blend_weight blend_weight_at(sn_wide t)
+{
+    sn_wide off_centre = t - 0.5f;
+    sn_wide b = t * off_centre * (t - 1.0f);
+    sn_wide a = b * off_centre * off_centre;
+    return (blend_weight){t, t + (1.0904f * a + 0.848013f * b), -3.2452f * a - 1.06021f * b,
+                          3.55645f * a + 0.215638f * b, -1.43519f * a};
+}
+
+SN_WIDE_INLINE sn_wide_quat slerp_any(sn_wide_quat a, sn_wide_quat b, blend_weight weight)
+{
+    sn_wide cosine = dot(a, b);
+    sn_wide d = sn_wide_abs(cosine);
+    sn_wide t = (weight.c0 + d * weight.c1) + (d * d) * (weight.c2 + d * weight.c3);
+    sn_wide_quat q = mix(a, 1.0f - t, b, sn_wide_select(sn_wide_less(cosine, sn_wide_zero()), -t, t));
+    return sn_wide_quat_scale(q, 1.0f / sn_wide_sqrt(dot(q, q)));
+}
+
+typedef struct key_pair {
+    const float *from, *to;
+    sn_wide t;
+} key_pair;
+
+SN_WIDE_INLINE sn_wide_vec3 sample_vec3(key_pair keys, int offset, int lane, const float *constant)
+{
+    if (offset == SN_CONSTANT_ROWS)
+        return load_vec3(constant);
+    return lerp(load_vec3(keys.from + offset + lane), load_vec3(keys.to + offset + lane), keys.t);
+}
+
+SN_WIDE_INLINE void sample_blocks(const sn_clip *clip, sn_clip_cursor cursor, bool blends, float weight,
+                                  sn_pose_block *out)
+{
+    key_pair keys = {clip->keys + (size_t)cursor.key * (size_t)clip->key_stride,
+                     clip->keys + (size_t)cursor.next * (size_t)clip->key_stride, sn_wide_splat(cursor.t)};
+    key_weight from = key_weight_at(1 - cursor.t);
+    key_weight to = key_weight_at(cursor.t);
+    blend_weight blend = blend_weight_at(sn_wide_splat(weight));
+    const sn_pose_block *first = clip->first;
+    const sn_clip_block *end = clip->blocks + clip->block_count;
+    for (const sn_clip_block *next = clip->blocks; next < end; next++, first++, out++) {
+        sn_clip_block block = *next;
+        for (int lane = 0; lane < ROW; lane += SN_WIDTH) {
+            sn_wide_quat rotation = block.rotation == SN_CONSTANT_ROWS
+                                        ? load_quat(ROWS(first->rotation, lane))
+                                        : slerp_keys(load_quat(keys.from + block.rotation + lane),
+                                                     load_quat(keys.to + block.rotation + lane), from, to);
+            float *rows = ROWS(out->rotation, lane);
+            store_quat(rows, blends ? slerp_any(load_quat(rows), rotation, blend) : rotation);
+
+            sn_wide_vec3 position = sample_vec3(keys, block.position, lane, ROWS(first->position, lane));
+            rows = ROWS(out->position, lane);
+            store_vec3(rows, blends ? lerp(load_vec3(rows), position, blend.t) : position);
+
+            sn_wide_vec3 scale = sample_vec3(keys, block.scale, lane, ROWS(first->scale, lane));
+            rows = ROWS(out->scale, lane);
+            store_vec3(rows, blends ? lerp(load_vec3(rows), scale, blend.t) : scale);
+        }
+    }
+}
+
+void SN_WIDE_NAME(sn_kernel_sample)(const sn_clip *clip, sn_clip_cursor cursor, float weight, sn_pose_block *out)
+{
+    if (weight < 1)
+        sample_blocks(clip, cursor, true, weight, out);
+    else
+        sample_blocks(clip, cursor, false, 1, out);
+}
+
+void SN_WIDE_NAME(sn_kernel_blend)(sn_pose_block *out, const sn_pose_block *from, const sn_pose_block *to,
+                                   float weight, const float *mask, int block_count)
+{
+    blend_weight blend = blend_weight_at(sn_wide_splat(weight));
+    for (int block = 0; block < block_count; block++, out++, from++, to++) {
+        for (int lane = 0; lane < ROW; lane += SN_WIDTH) {
+            if (mask)
+                blend = blend_weight_at(sn_wide_load(mask + (size_t)block * ROW + lane) * weight);
+            store_quat(ROWS(out->rotation, lane), slerp_any(load_quat(ROWS(from->rotation, lane)),
+                                                            load_quat(ROWS(to->rotation, lane)), blend));
+            store_vec3(ROWS(out->position, lane),
+                       lerp(load_vec3(ROWS(from->position, lane)), load_vec3(ROWS(to->position, lane)), blend.t));
+            store_vec3(ROWS(out->scale, lane),
+                       lerp(load_vec3(ROWS(from->scale, lane)), load_vec3(ROWS(to->scale, lane)), blend.t));
+        }
+    }
+}
+
+SN_WIDE_INLINE void store_local_matrices(const sn_pose_block *block, int lane, float *rows)
+{
+    sn_wide_quat q = load_quat(ROWS(block->rotation, lane));
+    sn_wide_vec3 position = load_vec3(ROWS(block->position, lane));
+    sn_wide_vec3 scale = load_vec3(ROWS(block->scale, lane));
+    sn_wide m[MATRIX_ROWS];
+    SN_LOCAL_MATRIX(sn_wide, m, q, position, scale);
+#pragma GCC unroll 12
+    for (size_t row = 0; row < MATRIX_ROWS; row++)
+        sn_wide_store(rows + row * ROW + lane, m[row]);
+}
+
+static inline const float *local_matrix(const float *matrices, int joint)
+{
+    return matrices + (size_t)joint / ROW * ROW * MATRIX_ROWS + (size_t)joint % ROW;
+}
+
+// Local matrices are made eight at a time and never transposed: the product broadcasts each of their numbers.
+void SN_WIDE_NAME(sn_kernel_to_model)(const sn_skeleton *skeleton, const sn_pose_block *local,
+                                      sn_joint_matrix *model)
+{
+    _Alignas(32) float matrices[SN_MAX_JOINTS * MATRIX_ROWS];
+    int block_count = skeleton->block_count;
+    for (int block = 0; block < block_count; block++)
+        for (int lane = 0; lane < ROW; lane += SN_WIDTH)
+            store_local_matrices(&local[block], lane, matrices + (size_t)block * ROW * MATRIX_ROWS);
+
+    const sn_joint_link *link = skeleton->by_depth;
+    const sn_joint_link *roots_end = link + skeleton->root_count;
+    const sn_joint_link *end = link + skeleton->joint_count;
+    for (; link < roots_end; link++)
+        sn_matrix_from_local(&model[link->joint], local_matrix(matrices, link->joint), ROW);
+    for (; link < end; link++)
+        sn_matrix_append_local(&model[link->joint], &model[link->parent], local_matrix(matrices, link->joint), ROW);
+}
