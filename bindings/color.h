@@ -3,8 +3,10 @@
 #pragma once
 
 #include "simulation/appearance.h"
+#include "support/options.h"
 
-#include <lua.h>
+extern const option_type OPTION_COLOR;            // sn_color
+extern const option_type OPTION_APPEARANCE_COLOR; // sn_appearance, of which it changes the colour alone
 
 // Raises an error that names `what`, such as "color", when the value at `index` is not a colour.
 sn_color check_color(lua_State *L, int index, const char *what);
