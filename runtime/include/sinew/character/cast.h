@@ -48,6 +48,10 @@ struct sn_pose;
 typedef void sn_pose_hook(void *user, sn_character_id character, struct sn_pose *pose);
 void sn_cast_set_pose_hook(sn_cast *cast, sn_pose_hook *hook, void *user);
 
+// Answers a machine's condition that has a `callback`, on the stepping thread. Without one, none holds.
+typedef bool sn_condition_hook(void *user, sn_character_id character, int callback);
+void sn_cast_set_condition_hook(sn_cast *cast, sn_condition_hook *hook, void *user);
+
 typedef enum sn_character_event_type {
     SN_CHARACTER_STATE,    // layer, name, previous; previous is NULL for the first state
     SN_CHARACTER_CLIP,     // layer, name
@@ -66,7 +70,7 @@ typedef struct sn_character_event {
     sn_character_event_type type;
     sn_character_id character; // may be dead by now
     uint64_t tag;              // the character's
-    int layer;                 // 0 is the base machine
+    const char *layer;         // NULL for the base machine
     const char *name, *previous;
     sn_body_id body; // the capsule or the limb
     uint64_t body_tag;

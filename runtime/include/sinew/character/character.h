@@ -37,12 +37,14 @@ typedef struct sn_feet_def {
     sn_leg_def legs[SN_MAX_LEGS];
 } sn_feet_def;
 
+struct sn_clip_events;
 struct sn_limb_override;
 struct sn_machine;
 
 typedef struct sn_character_def {
     const sn_model *model;      // must have joints, and outlive the character
     struct sn_machine *machine; // or NULL, to play clips directly
+    const struct sn_clip_events *clip_events; // of the model's clips, or NULL; must outlive the character
     sn_vec3 position;           // of the feet
     sn_quat rotation;           // the capsule stays upright whatever it is
     float scale;

@@ -12,3 +12,11 @@ typedef struct sn_character_id {
 typedef struct sn_attachment_id {
     sn_handle handle;
 } sn_attachment_id;
+
+typedef struct sn_goal_id {
+    sn_handle handle;
+} sn_goal_id;
+
+typedef struct sn_spring_id {
+    sn_handle handle;
+} sn_spring_id;
