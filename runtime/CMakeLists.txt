@@ -22,7 +22,11 @@ sinew_layer(simulation sinew_character)
 
 if(SINEW_COMMAND)
   sinew_layer(platform sinew_core PkgConfig::SDL2 PkgConfig::STB)
-  sinew_layer(import sinew_model sinew_platform PkgConfig::CJSON PkgConfig::STB)
+  sinew_layer(import sinew_model sinew_platform PkgConfig::CJSON PkgConfig::STB ${CMAKE_DL_LIBS})
+  # Assimp is not linked: the process that converts a model loads it.
+  target_include_directories(sinew_import SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})
+  string(REGEX MATCH "^[0-9]+" assimp_major "${ASSIMP_VERSION}")
+  set_property(SOURCE import/convert/assimp.c PROPERTY COMPILE_DEFINITIONS SN_ASSIMP_LIBRARY="libassimp.so.${assimp_major}")
   sinew_layer(render sinew_simulation PkgConfig::EPOXY PkgConfig::STB PkgConfig::FREETYPE)
 
   file(GLOB shaders CONFIGURE_DEPENDS render/shaders/*.glsl)

@@ -37,6 +37,8 @@ bool sn_folder_list(const char *path, void (*visit)(void *user, const char *name
 bool sn_path_join(char out[SN_PATH_SIZE], const char *folder, const char *path, sn_error *error);
 // Resolves a path against the current folder.
 bool sn_path_absolute(char out[SN_PATH_SIZE], const char *path, sn_error *error);
+// The absolute path with its symbolic links followed. False if there is no such file.
+bool sn_path_follow_links(char out[SN_PATH_SIZE], const char *path);
 // Everything before the last slash; "." if there is none.
 void sn_path_folder(char out[SN_PATH_SIZE], const char *path);
 // Everything after the last slash.

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -52,6 +53,11 @@ bool sn_path_absolute(char out[SN_PATH_SIZE], const char *path, sn_error *error)
     if (!is_separator(path[0]) && !getcwd(current, sizeof current))
         return sn_fail(error, "cannot find the current folder: %s", strerror(errno));
     return sn_path_join(out, current, path, error);
+}
+
+bool sn_path_follow_links(char out[SN_PATH_SIZE], const char *path)
+{
+    return realpath(path, out) != NULL;
 }
 
 void sn_path_folder(char out[SN_PATH_SIZE], const char *path)

@@ -2,11 +2,10 @@
 #pragma once
 
 #include <sinew/core/error.h>
+#include <sinew/model/limits.h>
 #include <sinew/model/model.h>
 
 #include <stddef.h>
-
-enum { SN_MAX_IMAGE_SIDE = 8192 };
 
 // The error says what is wrong, and leaves naming the image to the caller.
 bool sn_image_decode(const void *bytes, size_t size, sn_image *image, sn_error *error);

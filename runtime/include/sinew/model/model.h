@@ -20,6 +20,7 @@
 #include <stdint.h>
 
 struct sn_clip;
+struct sn_clip_set;
 struct sn_skeleton;
 
 enum { SN_MAX_INFLUENCES = 8 };
@@ -79,7 +80,7 @@ typedef struct sn_mesh {
 } sn_mesh;
 
 typedef struct sn_node {
-    const char *name;       // unique in the model, but for a mesh node that shares a joint's
+    const char *name;       // the file's. Joints' are unique: a repeat gets "#" and its index added
     int parent;             // an earlier node, or -1
     int joint;              // the joint that it is, or -1
     sn_trs local;           // relative to its parent, at rest
@@ -88,22 +89,16 @@ typedef struct sn_node {
     bool has_mesh;
 } sn_node;
 
-typedef struct sn_model_event {
-    float time; // seconds
-    const char *name;
-} sn_model_event;
-
 typedef struct sn_model_clip {
     const char *name;
     const struct sn_clip *clip;
-    const sn_model_event *events; // those it was built with, in order of time
-    int event_count;
 } sn_model_clip;
 
 typedef struct sn_model {
     const char *name; // its path, for messages
 
     const struct sn_skeleton *skeleton; // NULL when there are no joints
+    const struct sn_clip_set *clip_set; // of `clips`, in their order; NULL when there are no joints
     const int *joint_nodes;             // the node of each joint
     const sn_transform *joint_rests;    // each joint in model space, at rest
     int joint_count;
@@ -128,6 +123,7 @@ void sn_model_destroy(sn_model *model);
 
 // Each returns an index, or -1. Of a joint and a mesh with one name, sn_model_find_node finds the joint.
 int sn_model_find_node(const sn_model *model, const char *name);
+int sn_model_find_mesh_node(const sn_model *model, const char *name); // the mesh, of those two
 int sn_model_find_joint(const sn_model *model, const char *name);
 int sn_model_find_clip(const sn_model *model, const char *name);
 

@@ -2,6 +2,7 @@
 // trusted; sn_model_create checks every index and number.
 #pragma once
 
+#include <sinew/animation/clip.h>
 #include <sinew/core/error.h>
 #include <sinew/model/model.h>
 
@@ -13,6 +14,7 @@ typedef struct sn_source_node {
     sn_trs local;
     const char *properties; // JSON, or NULL
     bool is_joint;          // even if no skin or clip uses it
+    bool is_left_out;       // with all below it, as the nodes of another scene are
 } sn_source_node;
 
 typedef struct sn_source_skin {
@@ -20,6 +22,9 @@ typedef struct sn_source_skin {
     const sn_affine *inverse_binds; // NULL: the vertices are in model space at the rest pose
     int node_count;
 } sn_source_skin;
+
+// Where a mesh's normals come from: its vertices, each triangle's own face, or the faces around each vertex.
+typedef enum sn_source_normals { SN_NORMALS_GIVEN, SN_NORMALS_FLAT, SN_NORMALS_SMOOTH } sn_source_normals;
 
 typedef struct sn_source_mesh {
     int node;
@@ -29,38 +34,18 @@ typedef struct sn_source_mesh {
     const sn_influences *influences; // with a skin: bones index its nodes; any order and any sum
     const uint32_t *indices;
     int vertex_count, triangle_count;
-    bool has_normals; // else they are made: smooth across shared vertices
+    sn_source_normals normals;
 } sn_source_mesh;
-
-typedef enum sn_source_channel { SN_SOURCE_POSITION, SN_SOURCE_ROTATION, SN_SOURCE_SCALE } sn_source_channel;
-typedef enum sn_source_curve { SN_SOURCE_LINEAR, SN_SOURCE_STEP, SN_SOURCE_CUBIC } sn_source_curve;
-
-typedef struct sn_source_track {
-    int node;
-    sn_source_channel channel;
-    sn_source_curve curve;
-    int key_count;
-    const float *times;  // seconds, in order
-    const float *values; // 3 a key, or 4 for a rotation. A cubic key has three such: in-tangent, value, out-tangent
-} sn_source_track;
-
-typedef struct sn_source_clip {
-    const char *name; // NULL or "": "#" and its index
-    float duration;   // seconds
-    const sn_source_track *tracks;
-    const sn_model_event *events;
-    int track_count, event_count;
-} sn_source_clip;
 
 typedef struct sn_model_source {
     const char *name;
-    sn_trs root; // from the scene to metres and Y up
+    sn_trs root; // from the scene to metres and Y up; its scale is uniform
     const sn_source_node *nodes;
     const sn_source_skin *skins;
     const sn_source_mesh *meshes;
     const sn_material *materials;
     const sn_image *images;
-    const sn_source_clip *clips;
+    const sn_clip_def *clips; // a track's `joint` is a node. A clip with no name is "#" and its index
     const char *const *warnings;
     int node_count, skin_count, mesh_count, material_count, image_count, clip_count, warning_count;
 } sn_model_source;
@@ -80,6 +65,7 @@ typedef struct sn_borrowed_clips {
     const sn_model *model;
     const sn_clip_rename *renames;
     int rename_count;
+    bool only_renamed; // takes no clip but those in `renames`, which may keep their names
 } sn_borrowed_clips;
 
 typedef struct sn_model_options {

@@ -1,0 +1,181 @@
+// Loads Assimp and has it parse a file. It reads only through us, so it reaches only what a model may name, and
+// gets text in the one spelling that all of its parsers take.
+#include "import/convert/conversion.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <dlfcn.h>
+#include <locale.h>
+#include <string.h>
+
+typedef struct assimp_api {
+    __typeof__(aiCreatePropertyStore) *create_properties;
+    __typeof__(aiSetImportPropertyInteger) *set_integer;
+    __typeof__(aiImportFileExWithProperties) *import;
+    __typeof__(aiGetErrorString) *last_error;
+} assimp_api;
+
+typedef struct open_file {
+    struct aiFile callbacks;
+    sn_span bytes;
+    size_t at;
+} open_file;
+
+typedef struct file_system {
+    struct aiFileIO callbacks;
+    sn_conversion *conversion;
+    const char *model_name; // what Assimp is told to open
+    sn_span model;
+} file_system;
+
+static bool find_function(void *library, const char *name, void *function)
+{
+    void *address = library ? dlsym(library, name) : NULL;
+    memcpy(function, &address, sizeof address);
+    return address != NULL;
+}
+
+static bool load_assimp(assimp_api *assimp, sn_error *error)
+{
+    void *library = dlopen(SN_ASSIMP_LIBRARY, RTLD_LAZY);
+    library = library ? library : dlopen("libassimp.so", RTLD_LAZY);
+    return (find_function(library, "aiCreatePropertyStore", &assimp->create_properties) &&
+            find_function(library, "aiSetImportPropertyInteger", &assimp->set_integer) &&
+            find_function(library, "aiImportFileExWithProperties", &assimp->import) &&
+            find_function(library, "aiGetErrorString", &assimp->last_error)) ||
+           sn_fail(error, "reading it needs Assimp (%s), which is not installed", SN_ASSIMP_LIBRARY);
+}
+
+bool sn_conversion_read_file(sn_conversion *conversion, const char *name, sn_span *bytes, sn_error *error)
+{
+    sn_reader *reader = conversion->reader;
+    const char *kept_name = sn_arena_string(reader->arena, name);
+    if (!kept_name || conversion->file_count == SN_MAX_RECORD_FILES)
+        return sn_fail(error, "the model names more than %d files", SN_MAX_RECORD_FILES);
+    bool ok = sn_reader_read_named_file(reader, name, reader->arena, bytes, error);
+    reader->arena->limit = SN_MAX_MODEL_BYTES; // the process has its own cap
+    conversion->files[conversion->file_count++] = (sn_record_file){kept_name, ok ? sn_reader_hash(*bytes) : 0};
+    return ok;
+}
+
+// No byte-order mark or blank lines, no indentation or trailing space, single spaces, and \n after every line.
+static bool clean_text(sn_span *text, sn_arena *arena, sn_error *error)
+{
+    uint8_t *clean = sn_reader_check_text(text, error) ? SN_ARENA_NEW(arena, uint8_t, text->size + 2) : NULL;
+    if (!clean)
+        return false;
+    size_t size = 0;
+    bool after_space = false;
+    for (size_t i = 0; i <= text->size; i++) {
+        uint8_t c = i == text->size || text->data[i] == '\r' ? '\n' : text->data[i];
+        bool at_line_start = size == 0 || clean[size - 1] == '\n';
+        if (c == ' ' || c == '\t') {
+            after_space = true;
+            continue;
+        }
+        if (after_space && !at_line_start && c != '\n')
+            clean[size++] = ' ';
+        if (c != '\n' || !at_line_start)
+            clean[size++] = c;
+        after_space = false;
+    }
+    *text = (sn_span){clean, size};
+    return true;
+}
+
+static size_t read_bytes(struct aiFile *callbacks, char *buffer, size_t size, size_t count)
+{
+    open_file *file = (open_file *)callbacks;
+    size_t available = size > 0 ? (file->bytes.size - file->at) / size : 0;
+    count = count < available ? count : available;
+    memcpy(buffer, file->bytes.data + file->at, size * count);
+    file->at += size * count;
+    return count;
+}
+
+static size_t tell(struct aiFile *callbacks)
+{
+    return ((open_file *)callbacks)->at;
+}
+
+static size_t file_size(struct aiFile *callbacks)
+{
+    return ((open_file *)callbacks)->bytes.size;
+}
+
+static enum aiReturn seek(struct aiFile *callbacks, size_t offset, enum aiOrigin origin)
+{
+    open_file *file = (open_file *)callbacks;
+    size_t at = offset;
+    if (origin != aiOrigin_SET)
+        at += origin == aiOrigin_CUR ? file->at : file->bytes.size;
+    if (at > file->bytes.size)
+        return aiReturn_FAILURE;
+    file->at = at;
+    return aiReturn_SUCCESS;
+}
+
+static bool read_material_library(sn_conversion *conversion, const char *name, sn_span *bytes)
+{
+    // When a library is missing, Assimp tries other spellings and names. The warning is for the one that was meant.
+    bool is_first = conversion->file_count == 0;
+    sn_error error = {"out of memory"};
+    if (sn_conversion_read_file(conversion, name, bytes, &error) && clean_text(bytes, conversion->reader->arena, &error))
+        return true;
+    if (is_first)
+        SN_READER_WARN(conversion->reader, "the materials of \"%.200s\" are left out: %s", name, error.message);
+    return false;
+}
+
+static struct aiFile *open_named(struct aiFileIO *callbacks, const char *name, const char *mode)
+{
+    file_system *system = (file_system *)callbacks;
+    while (strncmp(name, "./", 2) == 0)
+        name += 2;
+    open_file *file = SN_ARENA_NEW(system->conversion->reader->arena, open_file, 1);
+    if (!file || mode[0] != 'r')
+        return NULL;
+    file->callbacks = (struct aiFile){.ReadProc = read_bytes, .TellProc = tell, .FileSizeProc = file_size, .SeekProc = seek};
+    file->bytes = system->model;
+    bool found = strcmp(name, system->model_name) == 0 || read_material_library(system->conversion, name, &file->bytes);
+    return found ? &file->callbacks : NULL;
+}
+
+static void close_file(struct aiFileIO *callbacks, struct aiFile *file)
+{
+    (void)callbacks;
+    (void)file; // it is the arena's
+}
+
+static bool prepare_text(sn_conversion *conversion, sn_span *model)
+{
+    sn_reader *reader = conversion->reader;
+    if (conversion->format == SN_CONVERT_FBX) // binary, or text whose indentation is harmless
+        return sn_reader_check_text(model, reader->error);
+    return clean_text(model, reader->arena, reader->error);
+}
+
+bool sn_conversion_import(sn_conversion *conversion)
+{
+    static const char *const names[] = {
+        [SN_CONVERT_FBX] = "model.fbx", [SN_CONVERT_BVH] = "model.bvh", [SN_CONVERT_OBJ] = "model.obj"};
+    file_system system = {{open_named, close_file, NULL}, conversion, names[conversion->format], conversion->file};
+    assimp_api assimp = {0};
+    setlocale(LC_ALL, "C");
+    if (!prepare_text(conversion, &system.model) || !load_assimp(&assimp, conversion->reader->error))
+        return false;
+
+    struct aiPropertyStore *properties = assimp.create_properties();
+    assimp.set_integer(properties, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
+    assimp.set_integer(properties, AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, 0);
+    assimp.set_integer(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    conversion->scene = assimp.import(system.model_name, aiProcess_Triangulate, &system.callbacks, properties);
+    if (conversion->scene && conversion->scene->mRootNode)
+        return true;
+    const char *reason = assimp.last_error();
+    int length = (int)strcspn(reason, "\r\n");
+    length -= length > 0 && reason[length - 1] == '.';
+    return sn_fail(conversion->reader->error, "Assimp cannot read it: %.*s", sn_mini(length, 300), reason);
+}

@@ -1,0 +1,43 @@
+// One file's way through Assimp. All of this runs in the child process, which ends without freeing Assimp's scene.
+#pragma once
+
+#include "import/convert/convert.h"
+#include "import/convert/record.h"
+
+#include <assimp/scene.h>
+
+typedef struct sn_conversion {
+    sn_reader *reader;
+    sn_span file;
+    sn_convert_format format;
+    sn_record_file *files; // those that the model has named so far
+    int file_count;
+    const struct aiScene *scene;
+    const struct aiNode **scene_nodes; // by source node
+    sn_source_node *nodes;             // the source's, writable
+} sn_conversion;
+
+// assimp.c: loads the library, and sets `scene`.
+bool sn_conversion_import(sn_conversion *conversion);
+
+// assimp.c: reads a file that the model names, and adds it to `files`.
+bool sn_conversion_read_file(sn_conversion *conversion, const char *name, sn_span *bytes, sn_error *error);
+
+// scene.c: fills the reader's source, through the three stages below.
+bool sn_conversion_read_scene(sn_conversion *conversion);
+bool sn_conversion_read_materials(sn_conversion *conversion);
+bool sn_conversion_read_meshes(sn_conversion *conversion);
+bool sn_conversion_read_clips(sn_conversion *conversion);
+
+// Assimp ties bones and channels to nodes by name alone. Prefers a node without a mesh; -1 if there is none.
+int sn_conversion_find_node(const sn_conversion *conversion, const char *name);
+
+static inline sn_vec3 sn_vec3_from_assimp(struct aiVector3D v)
+{
+    return sn_v3(v.x, v.y, v.z);
+}
+
+static inline sn_affine sn_affine_from_assimp(struct aiMatrix4x4 m)
+{
+    return (sn_affine){{{m.a1, m.a2, m.a3, m.a4}, {m.b1, m.b2, m.b3, m.b4}, {m.c1, m.c2, m.c3, m.c4}}};
+}

@@ -1,0 +1,90 @@
+#include "import/convert/convert.h"
+
+#include "core/hash.h"
+#include "import/convert/conversion.h"
+#include "platform/child.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { SECONDS_FOR_ANY_FILE = 10, BYTES_PER_SECOND = 1 << 20 };
+
+#define MEMORY_FOR_ANY_FILE ((size_t)1 << 30)
+#define MEMORY_PER_BYTE 32
+
+sn_convert_format sn_convert_format_of(const char *path)
+{
+    if (sn_path_has_extension(path, ".fbx"))
+        return SN_CONVERT_FBX;
+    if (sn_path_has_extension(path, ".bvh"))
+        return SN_CONVERT_BVH;
+    return sn_path_has_extension(path, ".obj") ? SN_CONVERT_OBJ : SN_CONVERT_NONE;
+}
+
+// Named for the model's path, so that saving a model again replaces its entry and the cache does not grow.
+static bool cache_path(const sn_reader *reader, char path[SN_PATH_SIZE])
+{
+    char model[SN_PATH_SIZE], name[32];
+    if (!reader->options->cache_folder || !sn_path_absolute(model, reader->path, NULL))
+        return false;
+    snprintf(name, sizeof name, "%016" PRIx64 ".model", sn_hash_string(0, model));
+    return sn_path_join(path, reader->options->cache_folder, name, NULL);
+}
+
+static bool read_cache(sn_reader *reader, const char *path, uint64_t key)
+{
+    sn_bytes record;
+    if (!sn_file_read(path, SN_MAX_MODEL_BYTES, &record, NULL))
+        return false;
+    size_t bytes_read = reader->bytes_read;
+    bool ok = sn_record_read(reader, (sn_span){record.data, record.size}, key);
+    sn_bytes_free(&record);
+    reader->bytes_read = bytes_read;
+    return ok;
+}
+
+static bool convert_in_child(void *user, sn_bytes *record, sn_error *error)
+{
+    sn_conversion *conversion = user;
+    sn_import_options options = {.game_folder = conversion->reader->options->game_folder};
+    sn_arena arena = sn_arena_make(SN_MAX_MODEL_BYTES, error);
+    sn_reader reader = {.path = conversion->reader->path, .options = &options, .arena = &arena,
+                        .source = sn_model_source_default(), .bytes_read = conversion->file.size, .error = error};
+    sn_conversion own = *conversion;
+    own.reader = &reader;
+    own.files = SN_ARENA_NEW(&arena, sn_record_file, SN_MAX_RECORD_FILES);
+    bool ok = own.files && sn_conversion_import(&own) && sn_conversion_read_scene(&own) && sn_reader_finish(&reader) &&
+              sn_record_write(sn_record_key(own.file, (int)own.format), own.files, own.file_count, &reader.source, record, error);
+    sn_arena_free(&arena);
+    return ok;
+}
+
+bool sn_read_converted(sn_reader *reader, sn_span file)
+{
+    sn_conversion conversion = {.reader = reader, .file = file, .format = sn_convert_format_of(reader->path)};
+    uint64_t key = sn_record_key(file, (int)conversion.format);
+    char cached[SN_PATH_SIZE];
+    bool has_cache = cache_path(reader, cached);
+    if (has_cache && read_cache(reader, cached, key))
+        return true;
+
+    sn_child_task task = {
+        .name = "Assimp",
+        .run = convert_in_child,
+        .user = &conversion,
+        .seconds = SECONDS_FOR_ANY_FILE + (int)(file.size / BYTES_PER_SECOND),
+        .memory = MEMORY_FOR_ANY_FILE + MEMORY_PER_BYTE * file.size,
+        .result_size = SN_MAX_MODEL_BYTES,
+    };
+    sn_bytes record;
+    sn_error error;
+    if (!sn_child_run(&task, &record, &error))
+        return sn_fail(reader->error, "%s%s", error.message,
+                       conversion.format == SN_CONVERT_FBX ? "; Blender can convert FBX to glTF, which Sinew reads itself" : "");
+    bool ok = sn_record_read(reader, (sn_span){record.data, record.size}, key);
+    // A cache that cannot be written only costs time.
+    if (ok && has_cache && sn_folder_create(reader->options->cache_folder, NULL))
+        sn_file_write(cached, record.data, record.size, NULL);
+    sn_bytes_free(&record);
+    return ok;
+}

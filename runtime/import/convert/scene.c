@@ -1,0 +1,167 @@
+// Assimp's scene as a source: its nodes, its units and axes, and which nodes are joints.
+#include "import/convert/conversion.h"
+
+#include <cjson/cJSON.h>
+#include <string.h>
+
+#define BVH_END_SITE "EndSite_"
+
+static bool entry_number(const struct aiMetadataEntry *entry, double *number)
+{
+    if (entry->mType == AI_INT32)
+        *number = *(const int32_t *)entry->mData;
+    else if (entry->mType == AI_FLOAT)
+        *number = *(const float *)entry->mData;
+    else if (entry->mType == AI_DOUBLE)
+        *number = *(const double *)entry->mData;
+    else
+        return false;
+    return true;
+}
+
+static double setting(const struct aiMetadata *settings, const char *key, double fallback)
+{
+    for (unsigned i = 0; settings && i < settings->mNumProperties; i++)
+        if (strcmp(settings->mKeys[i].data, key) == 0)
+            entry_number(&settings->mValues[i], &fallback);
+    return fallback;
+}
+
+static sn_vec3 axis_setting(const struct aiMetadata *settings, const char *key, const char *sign_key, int fallback)
+{
+    double axis = setting(settings, key, fallback);
+    return sn_vec3_scale(sn_v3(axis == 0, axis == 1, axis == 2), setting(settings, sign_key, 1) < 0 ? -1.0f : 1.0f);
+}
+
+// An FBX file names its up and front axes, and gives its unit in centimetres.
+static sn_trs fbx_root(const struct aiMetadata *settings)
+{
+    sn_vec3 up = axis_setting(settings, "UpAxis", "UpAxisSign", 1);
+    sn_vec3 front = axis_setting(settings, "FrontAxis", "FrontAxisSign", 2);
+    double unit = setting(settings, "UnitScaleFactor", 1);
+    return (sn_trs){SN_VEC3_ZERO, sn_quat_inverse(sn_quat_look(front, up)),
+                    sn_vec3_splat(unit > 0 && unit < 1e9 ? (float)(unit / 100) : 0.01f)};
+}
+
+// Assimp lists a node's custom properties among those of FBX's own that it has no use for.
+static bool is_built_in_property(const char *key)
+{
+    static const char *const keys[] = {"UserProperties", "IsNull", "DefaultAttributeIndex", "InheritType", "RotationActive",
+                                       "ScalingMax", "ScalingMin", "currentUVSet", "MaxHandle", "lockInfluenceWeights", "filmboxTypeID"};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
+        if (strcmp(key, keys[i]) == 0)
+            return true;
+    return false;
+}
+
+static const char *read_properties(const struct aiMetadata *metadata, sn_arena *arena)
+{
+    cJSON *object = cJSON_CreateObject();
+    for (unsigned i = 0; metadata && i < metadata->mNumProperties; i++) {
+        const char *key = metadata->mKeys[i].data;
+        const struct aiMetadataEntry *entry = &metadata->mValues[i];
+        double number;
+        if (!entry->mData || is_built_in_property(key))
+            continue;
+        if (entry_number(entry, &number))
+            cJSON_AddNumberToObject(object, key, number);
+        else if (entry->mType == AI_BOOL)
+            cJSON_AddBoolToObject(object, key, *(const bool *)entry->mData);
+        else if (entry->mType == AI_AISTRING)
+            cJSON_AddStringToObject(object, key, ((const struct aiString *)entry->mData)->data);
+        else if (entry->mType == AI_AIVECTOR3D)
+            cJSON_AddItemToObject(object, key, cJSON_CreateFloatArray(entry->mData, 3));
+    }
+    char *text = object && object->child ? cJSON_PrintUnformatted(object) : NULL;
+    const char *copy = text ? sn_arena_string(arena, text) : NULL;
+    cJSON_free(text);
+    cJSON_Delete(object);
+    return copy;
+}
+
+static size_t count_nodes(const struct aiNode *node)
+{
+    size_t count = 1;
+    for (unsigned i = 0; i < node->mNumChildren; i++)
+        count += count_nodes(node->mChildren[i]);
+    return count;
+}
+
+// FBX and OBJ have a root that Assimp makes up. In FBX, newer versions put the axes there, which we apply ourselves.
+static void add_node(sn_conversion *conversion, const struct aiNode *node, int parent)
+{
+    bool is_made_up = !node->mParent && conversion->format != SN_CONVERT_BVH;
+    int index = parent;
+    if (!is_made_up || node->mNumMeshes > 0) {
+        index = conversion->reader->source.node_count++;
+        sn_affine local = is_made_up ? SN_AFFINE_IDENTITY : sn_affine_from_assimp(node->mTransformation);
+        conversion->scene_nodes[index] = node;
+        conversion->nodes[index] = (sn_source_node){
+            .name = node->mName.data,
+            .parent = parent,
+            .local = sn_affine_to_trs(&local),
+            .properties = read_properties(node->mMetaData, conversion->reader->arena),
+        };
+    }
+    for (unsigned i = 0; i < node->mNumChildren; i++)
+        add_node(conversion, node->mChildren[i], index);
+}
+
+static bool read_nodes(sn_conversion *conversion)
+{
+    sn_reader *reader = conversion->reader;
+    size_t count = count_nodes(conversion->scene->mRootNode);
+    if (count > SN_MAX_MODEL_NODES)
+        return sn_fail(reader->error, "it has %zu nodes, and the limit is %d", count, SN_MAX_MODEL_NODES);
+    reader->source.nodes = conversion->nodes = SN_ARENA_NEW(reader->arena, sn_source_node, count);
+    conversion->scene_nodes = SN_ARENA_NEW(reader->arena, const struct aiNode *, count);
+    if (!conversion->nodes || !conversion->scene_nodes)
+        return false;
+    add_node(conversion, conversion->scene->mRootNode, -1);
+    return true;
+}
+
+int sn_conversion_find_node(const sn_conversion *conversion, const char *name)
+{
+    int found = -1;
+    for (int i = 0; i < conversion->reader->source.node_count; i++) {
+        if (strcmp(conversion->nodes[i].name, name) != 0)
+            continue;
+        if (conversion->scene_nodes[i]->mNumMeshes == 0)
+            return i;
+        found = found < 0 ? i : found;
+    }
+    return found;
+}
+
+// Assimp does not say which nodes the file calls bones, so the ends of a skeleton are found from what is above them.
+static void mark_joints(sn_conversion *conversion)
+{
+    const sn_model_source *source = &conversion->reader->source;
+    sn_source_node *nodes = conversion->nodes;
+    for (int i = 0; i < source->skin_count; i++)
+        for (int j = 0; j < source->skins[i].node_count; j++)
+            nodes[source->skins[i].nodes[j]].is_joint = true;
+    for (int i = 0; source->mesh_count == 0 && i < source->clip_count; i++)
+        for (int j = 0; j < source->clips[i].track_count; j++)
+            nodes[source->clips[i].tracks[j].joint].is_joint = true;
+    for (int i = 0; i < source->node_count; i++) {
+        if (conversion->format == SN_CONVERT_BVH)
+            nodes[i].is_joint = strncmp(nodes[i].name, BVH_END_SITE, strlen(BVH_END_SITE)) != 0;
+        else if (nodes[i].parent >= 0 && conversion->scene_nodes[i]->mNumMeshes == 0)
+            nodes[i].is_joint |= nodes[nodes[i].parent].is_joint;
+    }
+}
+
+bool sn_conversion_read_scene(sn_conversion *conversion)
+{
+    if (conversion->format == SN_CONVERT_FBX)
+        conversion->reader->source.root = fbx_root(conversion->scene->mMetaData);
+    bool has_meshes = conversion->format != SN_CONVERT_BVH; // Assimp may make one up to show the skeleton
+    if (!read_nodes(conversion) ||
+        (has_meshes && (!sn_conversion_read_materials(conversion) || !sn_conversion_read_meshes(conversion))) ||
+        !sn_conversion_read_clips(conversion))
+        return false;
+    mark_joints(conversion);
+    return true;
+}

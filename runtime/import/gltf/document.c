@@ -1,0 +1,159 @@
+#include "import/gltf/document.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+bool sn_gltf_fail(sn_gltf *gltf, const char *format, ...)
+{
+    if (gltf->failed)
+        return false;
+    gltf->failed = true;
+    char text[400];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    return sn_fail(gltf->reader->error, "%s%s%s", gltf->place, gltf->place[0] ? ": " : "", text);
+}
+
+const cJSON *sn_gltf_enter(sn_gltf *gltf, const sn_gltf_list *list, int index)
+{
+    snprintf(gltf->place, sizeof gltf->place, "%s %d", list->noun, index);
+    return list->items[index];
+}
+
+void *sn_gltf_allocate(sn_gltf *gltf, sn_arena *arena, size_t count, size_t size)
+{
+    void *memory = gltf->failed ? NULL : sn_arena_allocate(arena, count, size);
+    gltf->failed = memory == NULL;
+    return memory;
+}
+
+static const cJSON *member(sn_gltf *gltf, const cJSON *object, const char *key, int type, const char *type_name)
+{
+    const cJSON *value = cJSON_GetObjectItemCaseSensitive(object, key);
+    if (!value || cJSON_IsNull(value))
+        return NULL;
+    if (value->type & type)
+        return value;
+    sn_gltf_fail(gltf, "\"%s\" is not %s", key, type_name);
+    return NULL;
+}
+
+const cJSON *sn_gltf_object(sn_gltf *gltf, const cJSON *object, const char *key)
+{
+    return member(gltf, object, key, cJSON_Object, "an object");
+}
+
+const cJSON *sn_gltf_array(sn_gltf *gltf, const cJSON *object, const char *key)
+{
+    return member(gltf, object, key, cJSON_Array, "an array");
+}
+
+const cJSON *sn_gltf_extension(sn_gltf *gltf, const cJSON *object, const char *name)
+{
+    return sn_gltf_object(gltf, sn_gltf_object(gltf, object, "extensions"), name);
+}
+
+const char *sn_gltf_string(sn_gltf *gltf, const cJSON *object, const char *key, const char *fallback)
+{
+    const cJSON *value = member(gltf, object, key, cJSON_String, "a string");
+    return value ? value->valuestring : fallback;
+}
+
+bool sn_gltf_boolean(const cJSON *object, const char *key)
+{
+    return cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(object, key));
+}
+
+static bool is_whole(const cJSON *value)
+{
+    return cJSON_IsNumber(value) && value->valuedouble >= 0 && value->valuedouble <= INT_MAX &&
+           value->valuedouble == floor(value->valuedouble);
+}
+
+int sn_gltf_whole(sn_gltf *gltf, const cJSON *object, const char *key, int fallback)
+{
+    const cJSON *value = member(gltf, object, key, cJSON_Number, "a number");
+    if (!value)
+        return fallback;
+    if (is_whole(value))
+        return (int)value->valuedouble;
+    sn_gltf_fail(gltf, "\"%s\" is %g, not a whole number from 0 to %d", key, value->valuedouble, INT_MAX);
+    return fallback;
+}
+
+static float to_float(sn_gltf *gltf, const cJSON *value, const char *key)
+{
+    if (cJSON_IsNumber(value) && fabs(value->valuedouble) <= (double)SN_MAX_MODEL_NUMBER)
+        return (float)value->valuedouble;
+    sn_gltf_fail(gltf, "\"%s\" holds what is not a number, or is too large a one", key);
+    return 0;
+}
+
+float sn_gltf_number(sn_gltf *gltf, const cJSON *object, const char *key, float fallback)
+{
+    const cJSON *value = member(gltf, object, key, cJSON_Number, "a number");
+    return value ? to_float(gltf, value, key) : fallback;
+}
+
+bool sn_gltf_numbers(sn_gltf *gltf, const cJSON *object, const char *key, float *numbers, int count)
+{
+    const cJSON *array = sn_gltf_array(gltf, object, key);
+    if (!array)
+        return false;
+    if (cJSON_GetArraySize(array) != count)
+        return sn_gltf_fail(gltf, "\"%s\" has %d numbers, not %d", key, cJSON_GetArraySize(array), count);
+    for (const cJSON *value = array->child; value; value = value->next)
+        *numbers++ = to_float(gltf, value, key);
+    return true;
+}
+
+const char *sn_gltf_name(sn_gltf *gltf, const cJSON *object)
+{
+    const char *name = sn_gltf_string(gltf, object, "name", NULL);
+    if (!name || gltf->failed)
+        return NULL;
+    name = sn_arena_string(gltf->reader->arena, name);
+    gltf->failed = name == NULL;
+    return name;
+}
+
+// cJSON's arrays are linked lists, and glTF refers to everything by index.
+sn_gltf_list sn_gltf_list_of(sn_gltf *gltf, const cJSON *object, const char *key, const char *noun)
+{
+    const cJSON *array = sn_gltf_array(gltf, object, key);
+    sn_gltf_list list = {.items = SN_GLTF_SCRATCH(gltf, const cJSON *, cJSON_GetArraySize(array)), .noun = noun};
+    for (const cJSON *item = array ? array->child : NULL; item && !gltf->failed; item = item->next) {
+        if (cJSON_IsObject(item))
+            list.items[list.count++] = item;
+        else
+            sn_gltf_fail(gltf, "%s %d is not an object", noun, list.count);
+    }
+    return list;
+}
+
+int sn_gltf_index_of(sn_gltf *gltf, const cJSON *value, const sn_gltf_list *list)
+{
+    if (!is_whole(value))
+        sn_gltf_fail(gltf, "the index of its %s is not a whole number from 0 up", list->noun);
+    else if (value->valuedouble >= list->count)
+        sn_gltf_fail(gltf, "it refers to %s %.0f, but the file has %d", list->noun, value->valuedouble, list->count);
+    return gltf->failed ? -1 : (int)value->valuedouble;
+}
+
+int sn_gltf_index(sn_gltf *gltf, const cJSON *object, const char *key, const sn_gltf_list *list)
+{
+    const cJSON *value = member(gltf, object, key, cJSON_Number, "a number");
+    return value ? sn_gltf_index_of(gltf, value, list) : -1;
+}
+
+int sn_gltf_required_index(sn_gltf *gltf, const cJSON *object, const char *key, const sn_gltf_list *list)
+{
+    int index = sn_gltf_index(gltf, object, key, list);
+    if (index < 0)
+        sn_gltf_fail(gltf, "\"%s\" is missing", key);
+    return index;
+}

@@ -1,0 +1,86 @@
+// A glTF file being read: its JSON, checked access to it, and the parts decoded so far.
+//
+// Failure is sticky. The first fault sets the error and `failed`; the readers below then return their
+// fallback, so a function reads all its fields and asks once, before it uses one as an index or a size.
+#pragma once
+
+#include "import/reader.h"
+
+#include <cjson/cJSON.h>
+
+typedef struct sn_gltf_list {
+    const cJSON **items;
+    int count;
+    const char *noun; // "accessor"
+} sn_gltf_list;
+
+// An accessor's elements, with its stride, sparse values and normalisation applied.
+typedef struct sn_gltf_values {
+    const float *floats;      // count * width
+    const uint32_t *integers; // likewise, for an accessor read as indices
+    int count, width;
+} sn_gltf_values;
+
+typedef struct sn_gltf {
+    sn_reader *reader;
+    sn_arena *scratch; // freed when the file has been read
+    const cJSON *json;
+    sn_gltf_list accessors, animations, buffers, views, images, materials, meshes, nodes, samplers, scenes,
+        skins, textures;
+    sn_span binary_chunk;    // of a .glb
+    sn_span *buffer_bytes;   // by buffer; loaded on first use
+    sn_gltf_values *decoded;  // by accessor; decoded on first use
+    struct sn_gltf_uv_rule *uv_rules; // by material
+    char place[64];           // what is being read, for errors: "mesh 3"
+    bool failed;
+} sn_gltf;
+
+// Which texture coordinates a material's image uses, and how they are transformed.
+typedef struct sn_gltf_uv_rule {
+    int set;
+    float matrix[2][3];
+} sn_gltf_uv_rule;
+
+// Returns false, always.
+bool sn_gltf_fail(sn_gltf *gltf, const char *format, ...) SN_PRINTF(2, 3);
+
+// Returns an item of a list, and names it in the errors that follow.
+const cJSON *sn_gltf_enter(sn_gltf *gltf, const sn_gltf_list *list, int index);
+
+// Allocates from an arena, and fails the document if that does.
+void *sn_gltf_allocate(sn_gltf *gltf, sn_arena *arena, size_t count, size_t size);
+#define SN_GLTF_NEW(gltf, type, count) ((type *)sn_gltf_allocate(gltf, (gltf)->reader->arena, (size_t)(count), sizeof(type)))
+#define SN_GLTF_SCRATCH(gltf, type, count) ((type *)sn_gltf_allocate(gltf, (gltf)->scratch, (size_t)(count), sizeof(type)))
+
+// Each reads an optional member of `object`, which may itself be NULL. One of the wrong type is a fault.
+const cJSON *sn_gltf_object(sn_gltf *gltf, const cJSON *object, const char *key);
+const cJSON *sn_gltf_array(sn_gltf *gltf, const cJSON *object, const char *key);
+const cJSON *sn_gltf_extension(sn_gltf *gltf, const cJSON *object, const char *name);
+const char *sn_gltf_string(sn_gltf *gltf, const cJSON *object, const char *key, const char *fallback);
+bool sn_gltf_boolean(const cJSON *object, const char *key);
+int sn_gltf_whole(sn_gltf *gltf, const cJSON *object, const char *key, int fallback); // not negative
+float sn_gltf_number(sn_gltf *gltf, const cJSON *object, const char *key, float fallback);
+bool sn_gltf_numbers(sn_gltf *gltf, const cJSON *object, const char *key, float *numbers, int count);
+const char *sn_gltf_name(sn_gltf *gltf, const cJSON *object); // a copy that outlives the document, or NULL
+sn_gltf_list sn_gltf_list_of(sn_gltf *gltf, const cJSON *object, const char *key, const char *noun);
+
+// Indices into a list, or -1 when absent or faulty.
+int sn_gltf_index_of(sn_gltf *gltf, const cJSON *value, const sn_gltf_list *list);
+int sn_gltf_index(sn_gltf *gltf, const cJSON *object, const char *key, const sn_gltf_list *list);
+int sn_gltf_required_index(sn_gltf *gltf, const cJSON *object, const char *key, const sn_gltf_list *list);
+
+// buffer.c. A faulty URI is told to `error` and does not fail the document: an image can be done without.
+bool sn_gltf_read_uri(sn_gltf *gltf, const char *uri, sn_span *bytes, sn_error *error);
+bool sn_gltf_read_view(sn_gltf *gltf, int view, sn_span *bytes, size_t *stride);
+
+// accessor.c. `width` is the components that an element must have, or 0 for any. The values last as long
+// as the document.
+sn_gltf_values sn_gltf_read_floats(sn_gltf *gltf, int accessor, int width);
+sn_gltf_values sn_gltf_read_indices(sn_gltf *gltf, int accessor);
+
+// The stages, in order. Each fills its part of the reader's source.
+void sn_gltf_read_nodes(sn_gltf *gltf);
+void sn_gltf_read_skins(sn_gltf *gltf);
+void sn_gltf_read_materials(sn_gltf *gltf);
+void sn_gltf_read_meshes(sn_gltf *gltf);
+void sn_gltf_read_animations(sn_gltf *gltf);

@@ -1,0 +1,147 @@
+// Materials, and the images of their base colours.
+#include "import/gltf/document.h"
+
+#include <sinew/core/math.h>
+
+#include <string.h>
+
+enum { NEAREST = 9728, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
+
+// Only the images that a material uses are decoded, each once.
+typedef struct image_table {
+    sn_image *images;
+    int count;
+    int *places; // by the file's image: 1 + its index in `images`, -1 if it is unusable, 0 if not yet tried
+} image_table;
+
+static bool decode_image(sn_gltf *gltf, int index, sn_image *decoded)
+{
+    const cJSON *image = sn_gltf_enter(gltf, &gltf->images, index);
+    const char *uri = sn_gltf_string(gltf, image, "uri", NULL);
+    int view = uri ? -1 : sn_gltf_required_index(gltf, image, "bufferView", &gltf->views);
+    sn_span bytes = {0};
+    size_t stride;
+    if (gltf->failed || (!uri && !sn_gltf_read_view(gltf, view, &bytes, &stride)))
+        return false;
+
+    sn_error error;
+    if ((!uri || sn_gltf_read_uri(gltf, uri, &bytes, &error)) &&
+        sn_reader_decode_image(gltf->reader, bytes, decoded, &error))
+        return true;
+    if (uri && strncmp(uri, "data:", 5) != 0)
+        SN_READER_WARN(gltf->reader, "the texture \"%.200s\" is left out: %s", uri, error.message);
+    else
+        SN_READER_WARN(gltf->reader, "the texture in image %d is left out: %s", index, error.message);
+    return false;
+}
+
+static int find_image(sn_gltf *gltf, image_table *table, int index)
+{
+    if (table->places[index] == 0)
+        table->places[index] = decode_image(gltf, index, &table->images[table->count]) ? ++table->count : -1;
+    return table->places[index] < 0 ? -1 : table->places[index] - 1;
+}
+
+static sn_wrap_mode wrap_mode(int code)
+{
+    if (code == CLAMP_TO_EDGE)
+        return SN_WRAP_CLAMP;
+    return code == MIRRORED_REPEAT ? SN_WRAP_MIRROR : SN_WRAP_REPEAT;
+}
+
+static void read_texture(sn_gltf *gltf, image_table *table, int index, sn_material *material)
+{
+    const cJSON *texture = sn_gltf_enter(gltf, &gltf->textures, index);
+    int image = sn_gltf_index(gltf, texture, "source", &gltf->images);
+    int sampler_index = sn_gltf_index(gltf, texture, "sampler", &gltf->samplers);
+    const cJSON *sampler = sampler_index < 0 ? NULL : sn_gltf_enter(gltf, &gltf->samplers, sampler_index);
+    material->wrap[0] = wrap_mode(sn_gltf_whole(gltf, sampler, "wrapS", 0));
+    material->wrap[1] = wrap_mode(sn_gltf_whole(gltf, sampler, "wrapT", 0));
+    material->nearest = sn_gltf_whole(gltf, sampler, "magFilter", 0) == NEAREST;
+    if (image >= 0)
+        material->image = find_image(gltf, table, image);
+}
+
+// KHR_texture_transform: scale, then turn anticlockwise as the image is seen (v points down), then offset.
+static sn_gltf_uv_rule read_uv_rule(sn_gltf *gltf, const cJSON *texture_info)
+{
+    const cJSON *transform = sn_gltf_extension(gltf, texture_info, "KHR_texture_transform");
+    float offset[2] = {0, 0}, scale[2] = {1, 1};
+    sn_gltf_numbers(gltf, transform, "offset", offset, 2);
+    sn_gltf_numbers(gltf, transform, "scale", scale, 2);
+    float angle = sn_gltf_number(gltf, transform, "rotation", 0), c = sn_cosf(angle), s = sn_sinf(angle);
+    int set = sn_gltf_whole(gltf, transform, "texCoord", sn_gltf_whole(gltf, texture_info, "texCoord", 0));
+    return (sn_gltf_uv_rule){
+        set, {{c * scale[0], s * scale[1], offset[0]}, {-s * scale[0], c * scale[1], offset[1]}}};
+}
+
+static void read_emission(sn_gltf *gltf, const cJSON *json, sn_material *material)
+{
+    // The factor of an emissive map is usually white, and without the map would light the whole surface.
+    if (sn_gltf_object(gltf, json, "emissiveTexture"))
+        return;
+    sn_gltf_numbers(gltf, json, "emissiveFactor", material->emissive, 3);
+    const cJSON *extension = sn_gltf_extension(gltf, json, "KHR_materials_emissive_strength");
+    float strength = sn_gltf_number(gltf, extension, "emissiveStrength", 1);
+    for (int i = 0; i < 3; i++)
+        material->emissive[i] *= strength;
+}
+
+// Returns the base colour's texture info, or NULL.
+static const cJSON *read_surface(sn_gltf *gltf, const cJSON *json, sn_material *material)
+{
+    const cJSON *pbr = sn_gltf_object(gltf, json, "pbrMetallicRoughness");
+    const cJSON *glossy = sn_gltf_extension(gltf, json, "KHR_materials_pbrSpecularGlossiness");
+    bool has_metal_map = sn_gltf_object(gltf, pbr, "metallicRoughnessTexture") != NULL;
+    if (has_metal_map || sn_gltf_object(gltf, json, "normalTexture") ||
+        sn_gltf_object(gltf, json, "occlusionTexture") || sn_gltf_object(gltf, json, "emissiveTexture"))
+        SN_READER_WARN(gltf->reader, "textures other than the base colour are ignored");
+    if (glossy) {
+        sn_gltf_numbers(gltf, glossy, "diffuseFactor", material->color, 4);
+        return sn_gltf_object(gltf, glossy, "diffuseTexture");
+    }
+    sn_gltf_numbers(gltf, pbr, "baseColorFactor", material->color, 4);
+    if (!has_metal_map) { // else these only scale the map
+        material->metallic = sn_gltf_number(gltf, pbr, "metallicFactor", 1);
+        material->roughness = sn_gltf_number(gltf, pbr, "roughnessFactor", 1);
+    }
+    return sn_gltf_object(gltf, pbr, "baseColorTexture");
+}
+
+static sn_material read_material(sn_gltf *gltf, image_table *table, int index)
+{
+    const cJSON *json = sn_gltf_enter(gltf, &gltf->materials, index);
+    sn_material material = sn_material_default();
+    const char *alpha_mode = sn_gltf_string(gltf, json, "alphaMode", "OPAQUE");
+    if (strcmp(alpha_mode, "MASK") == 0)
+        material.alpha_mode = SN_ALPHA_MASK;
+    else if (strcmp(alpha_mode, "BLEND") == 0)
+        material.alpha_mode = SN_ALPHA_BLEND;
+    material.alpha_cutoff = sn_gltf_number(gltf, json, "alphaCutoff", 0.5f);
+    material.double_sided = sn_gltf_boolean(json, "doubleSided");
+    material.unlit = sn_gltf_extension(gltf, json, "KHR_materials_unlit") != NULL;
+    read_emission(gltf, json, &material);
+
+    const cJSON *texture_info = read_surface(gltf, json, &material);
+    gltf->uv_rules[index] = read_uv_rule(gltf, texture_info);
+    int texture = sn_gltf_index(gltf, texture_info, "index", &gltf->textures);
+    if (texture >= 0)
+        read_texture(gltf, table, texture, &material);
+    return material;
+}
+
+void sn_gltf_read_materials(sn_gltf *gltf)
+{
+    sn_model_source *source = &gltf->reader->source;
+    sn_material *materials = SN_GLTF_NEW(gltf, sn_material, gltf->materials.count);
+    image_table table = {0};
+    table.images = SN_GLTF_NEW(gltf, sn_image, gltf->images.count);
+    table.places = SN_GLTF_SCRATCH(gltf, int, gltf->images.count);
+    gltf->uv_rules = SN_GLTF_SCRATCH(gltf, sn_gltf_uv_rule, gltf->materials.count);
+    for (int i = 0; i < gltf->materials.count && !gltf->failed; i++)
+        materials[i] = read_material(gltf, &table, i);
+    source->materials = materials;
+    source->material_count = gltf->materials.count;
+    source->images = table.images;
+    source->image_count = table.count;
+}

@@ -1,0 +1,119 @@
+#include "import/import.h"
+
+#include "import/convert/convert.h"
+#include "model/builder.h"
+#include "model/source_codec.h"
+#include "platform/file.h"
+
+#include <string.h>
+
+sn_import_options sn_import_options_default(void)
+{
+    return (sn_import_options){.model = sn_model_options_default()};
+}
+
+bool sn_model_needs_conversion(const char *path)
+{
+    return sn_convert_format_of(path) != SN_CONVERT_NONE;
+}
+
+uint64_t sn_model_file_hash(const char *path)
+{
+    sn_bytes file;
+    if (!sn_file_read(path, SN_MAX_MODEL_FILE_BYTES, &file, NULL))
+        return 0;
+    uint64_t hash = sn_reader_hash((sn_span){file.data, file.size});
+    sn_bytes_free(&file);
+    return hash;
+}
+
+static bool starts_with(sn_span file, const char *magic)
+{
+    return file.size >= strlen(magic) && memcmp(file.data, magic, strlen(magic)) == 0;
+}
+
+static bool read_source(sn_reader *reader, sn_span file)
+{
+    const char *path = reader->path;
+    if (file.size == 0)
+        return sn_fail(reader->error, "it is empty");
+    if (starts_with(file, "version https://git-lfs"))
+        return sn_fail(reader->error, "it is a Git LFS pointer, not the model; fetch it with `git lfs pull`");
+    if (starts_with(file, SN_SOURCE_MAGIC))
+        return sn_source_decode(file.data, file.size, reader->arena, &reader->source);
+    if (starts_with(file, "glTF") || sn_path_has_extension(path, ".gltf") || sn_path_has_extension(path, ".glb"))
+        return sn_read_gltf(reader, file) && sn_reader_finish(reader);
+    if (sn_model_needs_conversion(path))
+        return sn_read_converted(reader, file);
+    return sn_fail(reader->error, "it is not a kind of model that Sinew reads: .gltf, .glb, .fbx, .bvh or .obj");
+}
+
+// The source is in `arena`, which the caller frees whatever the result.
+static bool import_source(const char *path, sn_span file, const sn_import_options *options, sn_arena *arena,
+                          sn_model_source *source)
+{
+    sn_reader reader = {.path = path, .options = options, .arena = arena, .source = sn_model_source_default(),
+                        .bytes_read = file.size, .error = arena->error};
+    if (options->on_file)
+        options->on_file(options->user, path, sn_reader_hash(file));
+    arena->limit = sn_reader_memory_limit(&reader);
+    bool ok = read_source(&reader, file);
+    arena->limit = SN_MAX_MODEL_BYTES;
+    *source = reader.source;
+    return ok;
+}
+
+static const char *name_of(const char *path, const sn_import_options *options)
+{
+    return options && options->name ? options->name : path;
+}
+
+sn_model *sn_model_load_bytes(const char *path, sn_span file, const sn_import_options *options, sn_error *error)
+{
+    sn_import_options defaults = sn_import_options_default();
+    options = options ? options : &defaults;
+    sn_arena arena = sn_arena_make(0, error);
+    sn_model_source source;
+    sn_model *model = NULL;
+    if (import_source(path, file, options, &arena, &source)) {
+        source.name = name_of(path, options);
+        model = sn_model_adopt(&source, &arena, &options->model, error);
+    } else {
+        sn_arena_free(&arena);
+    }
+    if (!model)
+        sn_fail_within(error, "%s", name_of(path, options));
+    return model;
+}
+
+sn_model *sn_model_load(const char *path, const sn_import_options *options, sn_error *error)
+{
+    sn_bytes file;
+    if (!sn_file_read(path, SN_MAX_MODEL_FILE_BYTES, &file, error)) {
+        sn_fail_within(error, "%s", name_of(path, options));
+        return NULL;
+    }
+    sn_model *model = sn_model_load_bytes(path, (sn_span){file.data, file.size}, options, error);
+    sn_bytes_free(&file);
+    return model;
+}
+
+void *sn_model_convert(const char *path, const sn_import_options *options, size_t *size, sn_error *error)
+{
+    sn_import_options defaults = sn_import_options_default();
+    sn_bytes file = {0};
+    sn_arena arena = sn_arena_make(0, error);
+    sn_model_source source;
+    void *bytes = NULL;
+    if (sn_file_read(path, SN_MAX_MODEL_FILE_BYTES, &file, error) &&
+        import_source(path, (sn_span){file.data, file.size}, options ? options : &defaults, &arena, &source)) {
+        bytes = sn_source_encode(&source, size);
+        if (!bytes)
+            sn_fail(error, "out of memory");
+    }
+    sn_arena_free(&arena);
+    sn_bytes_free(&file);
+    if (!bytes)
+        sn_fail_within(error, "%s", name_of(path, options));
+    return bytes;
+}

@@ -1,0 +1,48 @@
+// What the reader of any format works with: the file's place, the scene being filled, and its warnings.
+#pragma once
+
+#include "model/arena.h"
+#include "model/warnings.h"
+
+#include <sinew/import/import.h>
+
+// Bytes that something else owns.
+typedef struct sn_span {
+    const uint8_t *data;
+    size_t size;
+} sn_span;
+
+typedef struct sn_reader {
+    const char *path;
+    const sn_import_options *options;
+    sn_arena *arena;         // holds all that `source` points to
+    sn_model_source source;
+    sn_warnings warnings;
+    size_t bytes_read; // of the file and those it names
+    size_t pixel_bytes; // of the images decoded
+    sn_error *error;
+} sn_reader;
+
+#define SN_READER_WARN(reader, ...) sn_warnings_add(&(reader)->warnings, (reader)->arena, __VA_ARGS__)
+
+// The most memory that `bytes_read` of input can honestly need, so that a small file gets little.
+size_t sn_reader_memory_limit(const sn_reader *reader);
+
+// Reads a file that the model names, into `arena`. It must lie in the model's folder or the game's. The
+// error does not repeat its name.
+bool sn_reader_read_named_file(sn_reader *reader, const char *name, sn_arena *arena, sn_span *bytes,
+                               sn_error *error);
+
+// Decodes an image into the reader's arena. The error says what is wrong, not with which image.
+bool sn_reader_decode_image(sn_reader *reader, sn_span encoded, sn_image *image, sn_error *error);
+
+// Skips a UTF-8 byte-order mark. Refuses UTF-16, and says so.
+bool sn_reader_check_text(sn_span *text, sn_error *error);
+
+// Never 0, which stands for a file that cannot be read.
+uint64_t sn_reader_hash(sn_span bytes);
+
+// Makes the warnings part of the source.
+bool sn_reader_finish(sn_reader *reader);
+
+bool sn_read_gltf(sn_reader *reader, sn_span file);

@@ -1,0 +1,216 @@
+// Clips from other models: copied by joint name where the two rigs are of one build, else retargeted.
+#include "model/builder.h"
+
+#include "core/hint.h"
+#include "model/retarget.h"
+#include "model/source_check.h"
+
+#include <string.h>
+
+// The cosine of the angle within which two bones lie the same way in their parents' spaces.
+#define SAME_DIRECTION 0.97f
+
+typedef struct clip_loan {
+    sn_model_builder *builder;
+    const sn_model *source, *target;
+    int *namesakes; // by source joint: the target's of the same name, or -1
+    int *twins;     // by target joint: the source's of the same name, parent and axes, or -1
+    float ratio;    // of the target's size to the source's
+    sn_retargeter *retargeter;
+} clip_loan;
+
+static const char *parent_name(const sn_skeleton *skeleton, int joint)
+{
+    int parent = sn_skeleton_parent(skeleton, joint);
+    return parent < 0 ? "" : sn_skeleton_joint_name(skeleton, parent);
+}
+
+static bool is_twin(const clip_loan *loan, int source, int target)
+{
+    sn_vec3 a = sn_vec3_normalize(sn_skeleton_rest_local(loan->source->skeleton, source).position);
+    sn_vec3 b = sn_vec3_normalize(sn_skeleton_rest_local(loan->target->skeleton, target).position);
+    bool is_free = source == loan->source->humanoid.hips; // its offset is a pose, not a bone
+    return strcmp(parent_name(loan->source->skeleton, source), parent_name(loan->target->skeleton, target)) == 0 &&
+           (is_free || sn_vec3_equal(a, b) || sn_vec3_dot(a, b) > SAME_DIRECTION);
+}
+
+// Returns how many joints share a name.
+static int match_names(clip_loan *loan)
+{
+    for (int i = 0; i < loan->target->joint_count; i++)
+        loan->twins[i] = -1;
+    float source_length = 0, target_length = 0;
+    int count = 0;
+    for (int i = 0; i < loan->source->joint_count; i++) {
+        int target = sn_model_find_joint(loan->target, sn_skeleton_joint_name(loan->source->skeleton, i));
+        loan->namesakes[i] = target;
+        count += target >= 0;
+        if (target < 0 || !is_twin(loan, i, target))
+            continue;
+        loan->twins[target] = i;
+        if (sn_skeleton_parent(loan->source->skeleton, i) >= 0 && i != loan->source->humanoid.hips) {
+            source_length += sn_vec3_length(sn_skeleton_rest_local(loan->source->skeleton, i).position);
+            target_length += sn_vec3_length(sn_skeleton_rest_local(loan->target->skeleton, target).position);
+        }
+    }
+    loan->ratio = source_length > 0 && target_length > 0 ? target_length / source_length : 1;
+    return count;
+}
+
+static bool has_twins_up_to_hips(const clip_loan *loan, int joint)
+{
+    const sn_skeleton *skeleton = loan->target->skeleton;
+    for (; joint >= 0; joint = joint == loan->target->humanoid.hips ? -1 : sn_skeleton_parent(skeleton, joint))
+        if (loan->twins[joint] < 0)
+            return false;
+    return true;
+}
+
+// Shared names are not enough: motion capture and Mixamo both have a "LeftUpLeg", with different axes.
+static bool needs_retargeting(const clip_loan *loan)
+{
+    const sn_humanoid *body = &loan->target->humanoid;
+    if (!body->found || !loan->source->humanoid.found)
+        return false;
+    bool is_same_rig = has_twins_up_to_hips(loan, body->head);
+    for (int side = 0; side < 2; side++)
+        is_same_rig = is_same_rig && has_twins_up_to_hips(loan, body->arms[side].forearm) &&
+                      has_twins_up_to_hips(loan, body->legs[side].shin);
+    return !is_same_rig;
+}
+
+// Such a track says nothing but the source's bone length, which the target should not take.
+static bool only_holds_rest_position(const sn_skeleton *skeleton, const sn_track *track)
+{
+    if (track->channel != SN_TRACK_POSITION || sn_skeleton_parent(skeleton, track->joint) < 0)
+        return false;
+    sn_vec3 rest = sn_skeleton_rest_local(skeleton, track->joint).position;
+    bool is_cubic = track->curve == SN_TRACK_CUBIC;
+    for (size_t at = 0; at < sn_track_float_count(track); at += 3) {
+        sn_vec3 value = sn_v3(track->values[at], track->values[at + 1], track->values[at + 2]);
+        if (sn_vec3_distance(value, is_cubic && at / 3 % 3 != 1 ? SN_VEC3_ZERO : rest) > 1e-4f * sn_vec3_length(rest))
+            return false;
+    }
+    return true;
+}
+
+static const float *copy_scaled(const float *from, size_t count, float factor, sn_arena *arena)
+{
+    float *copy = SN_ARENA_NEW(arena, float, count);
+    for (size_t i = 0; copy && i < count; i++)
+        copy[i] = from[i] * factor;
+    return copy;
+}
+
+static bool copy_tracks(const clip_loan *loan, const sn_clip_def *from, sn_clip_def *def)
+{
+    sn_arena *arena = loan->builder->arena;
+    sn_track *tracks = SN_ARENA_NEW(arena, sn_track, from->track_count);
+    def->tracks = tracks;
+    for (int i = 0; tracks && i < from->track_count; i++) {
+        sn_track track = from->tracks[i];
+        if (loan->namesakes[track.joint] < 0 || only_holds_rest_position(loan->source->skeleton, &track))
+            continue;
+        float factor = track.channel == SN_TRACK_POSITION ? loan->ratio : 1;
+        track.joint = loan->namesakes[track.joint];
+        track.times = copy_scaled(track.times, (size_t)track.key_count, 1, arena);
+        track.values = copy_scaled(track.values, sn_track_float_count(&track), factor, arena);
+        if (!track.times || !track.values)
+            return false;
+        tracks[def->track_count++] = track;
+    }
+    return tracks != NULL;
+}
+
+static bool copy_events(const sn_clip_def *from, sn_arena *arena, sn_clip_def *def)
+{
+    sn_clip_event_def *events = SN_ARENA_NEW(arena, sn_clip_event_def, from->event_count);
+    for (int i = 0; events && i < from->event_count; i++) {
+        events[i] = (sn_clip_event_def){from->events[i].time, sn_arena_string(arena, from->events[i].name)};
+        if (!events[i].name)
+            return false;
+    }
+    def->events = events;
+    def->event_count = from->event_count;
+    return events != NULL;
+}
+
+static bool check_renames(const sn_borrowed_clips *borrowed, sn_error *error)
+{
+    for (int i = 0; i < borrowed->rename_count; i++) {
+        const char *name = borrowed->renames[i].from;
+        if (sn_model_find_clip(borrowed->model, name) >= 0)
+            continue;
+        sn_hint hint = sn_hint_for(name);
+        for (int clip = 0; clip < borrowed->model->clip_count; clip++)
+            sn_hint_offer(&hint, borrowed->model->clips[clip].name);
+        return sn_fail(error, "it has no clip \"%s\" to rename%s", name, sn_hint_text(&hint));
+    }
+    return true;
+}
+
+// NULL if the clip is not wanted.
+static const char *new_name(const sn_borrowed_clips *borrowed, const char *name)
+{
+    for (int i = 0; i < borrowed->rename_count; i++)
+        if (strcmp(borrowed->renames[i].from, name) == 0)
+            return borrowed->renames[i].to;
+    return borrowed->only_renamed ? NULL : name;
+}
+
+static bool borrow_clip(const clip_loan *loan, int index, const char *name)
+{
+    sn_model_builder *builder = loan->builder;
+    if (sn_model_find_clip(loan->target, name) >= 0)
+        return sn_fail(builder->error, "its clip \"%s\" would clash with one of that name; rename it with as = { [\"%s\"] = \"...\" }",
+                       name, loan->source->clips[index].name);
+    const sn_clip_def *from = &loan->source->storage->clip_defs[index];
+    sn_clip_def def = {.name = sn_arena_string(builder->arena, name), .duration = from->duration};
+    return def.name && copy_events(from, builder->arena, &def) &&
+           (loan->retargeter ? sn_retarget_clip(loan->retargeter, loan->source->clips[index].clip, builder->arena, &def)
+                             : copy_tracks(loan, from, &def)) &&
+           sn_builder_add_clip(builder, &def);
+}
+
+// Above the hips, the retargeter's placing of the hips already holds whatever a twin would add.
+static bool prepare_retargeting(clip_loan *loan)
+{
+    for (int i = 0; i < loan->target->joint_count; i++)
+        if (!sn_skeleton_is_under(loan->target->skeleton, i, loan->target->humanoid.hips))
+            loan->twins[i] = -1;
+    loan->retargeter = sn_retargeter_create(loan->source, loan->target, loan->twins, loan->builder->scratch);
+    return loan->retargeter != NULL;
+}
+
+static bool borrow_from(sn_model_builder *builder, const sn_borrowed_clips *borrowed)
+{
+    clip_loan loan = {.builder = builder, .source = borrowed->model, .target = builder->model};
+    if (loan.source->clip_count == 0)
+        return sn_fail(builder->error, "it has no clips");
+    loan.namesakes = SN_ARENA_NEW(builder->scratch, int, loan.source->joint_count);
+    loan.twins = SN_ARENA_NEW(builder->scratch, int, loan.target->joint_count);
+    if (!loan.namesakes || !loan.twins || !check_renames(borrowed, builder->error))
+        return false;
+    int namesake_count = match_names(&loan);
+    if (needs_retargeting(&loan)) {
+        if (!prepare_retargeting(&loan))
+            return false;
+    } else if (namesake_count == 0) {
+        return sn_fail(builder->error, "no joint has the same name in both, and they cannot be retargeted, as %s is not a humanoid",
+                       loan.source->humanoid.found ? loan.target->name : loan.source->name);
+    }
+    for (int i = 0; i < loan.source->clip_count; i++) {
+        const char *name = new_name(borrowed, loan.source->clips[i].name);
+        if (name && !borrow_clip(&loan, i, name))
+            return false;
+    }
+    return true;
+}
+
+bool sn_build_borrowed_clips(sn_model_builder *builder)
+{
+    for (int i = 0; i < builder->options->borrowed_count; i++)
+        if (!borrow_from(builder, &builder->options->borrowed[i]))
+            return sn_fail_within(builder->error, "clips from %s", builder->options->borrowed[i].model->name);
+    return true;
+}

@@ -1,0 +1,75 @@
+// A model under construction. The stages below run in order, each filling its part of `model`.
+#pragma once
+
+#include "model/arena.h"
+#include "model/warnings.h"
+
+#include <sinew/model/source.h>
+
+struct sn_model_storage {
+    sn_arena arena; // holds the model itself, and its source unless it is a part
+    sn_model_source source;
+    sn_trs root;              // the source's, after the scale option and a part's placing
+    const int *source_nodes;  // by the model's node
+    sn_clip_def *clip_defs;   // by clip, with tracks in the skeleton's space: what another model borrows
+    sn_clip **clips;
+    sn_skeleton *skeleton;
+    struct sn_clip_set *clip_set;
+    sn_warnings warnings;
+};
+
+// Scales uniformly, then rotates, then translates. Unlike a general sn_trs, two of these make a third.
+typedef struct sn_similarity {
+    sn_vec3 position;
+    sn_quat rotation;
+    float scale;
+} sn_similarity;
+
+// What is worked out for each node of the source.
+typedef struct sn_node_plan {
+    const char *name;
+    sn_affine rest;      // in model space
+    sn_similarity above; // from its parent's space to that of the nearest joint above it, or to model space
+    float own_scale;     // the uniform part of a joint's rest scale, which is moved out of the skeleton
+    int node;            // in the model, or -1 if it is left out
+    int joint;           // the joint that it is, or -1
+    int carrier;         // the joint that it is or lies nearest below, or -1
+    bool is_kept, is_joint, is_ordered;
+} sn_node_plan;
+
+typedef struct sn_model_builder {
+    sn_model *model;
+    struct sn_model_storage *storage;
+    const sn_model_source *source;
+    const sn_model_options *options;
+    const sn_model *whole; // for a part: the model that it is cut from
+    int part_node;         // and its root there
+    sn_node_plan *plans;   // by source node
+    int *order;            // source nodes, parents first
+    sn_node *nodes;        // the model's, writable
+    sn_model_clip *clips;  // likewise
+    size_t clip_bytes;
+    sn_arena *arena;   // lasts as long as the model
+    sn_arena *scratch; // lasts until it is built
+    sn_error *error;
+} sn_model_builder;
+
+#define SN_BUILDER_WARN(builder, ...) sn_warnings_add(&(builder)->storage->warnings, (builder)->arena, __VA_ARGS__)
+
+bool sn_build_nodes(sn_model_builder *builder);
+bool sn_build_skeleton(sn_model_builder *builder);
+bool sn_build_meshes(sn_model_builder *builder);
+bool sn_build_humanoid(sn_model_builder *builder);
+bool sn_build_clips(sn_model_builder *builder);
+bool sn_build_borrowed_clips(sn_model_builder *builder);
+bool sn_build_clip_set(sn_model_builder *builder);
+
+// A joint's scale as the skeleton has it, given the file's.
+sn_vec3 sn_plan_joint_scale(const sn_node_plan *plan, sn_vec3 scale);
+
+// Adds a clip whose tracks name joints and live as long as the model.
+bool sn_builder_add_clip(sn_model_builder *builder, const sn_clip_def *def);
+
+// As sn_model_create, but takes over the arena that holds the source, also on failure, and copies nothing.
+sn_model *sn_model_adopt(const sn_model_source *source, sn_arena *arena, const sn_model_options *options,
+                         sn_error *error);

@@ -1,0 +1,77 @@
+// Questions about a finished model.
+#include <sinew/model/model.h>
+
+#include <sinew/animation/clip.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+static int find_named_node(const sn_model *model, const char *name, bool needs_mesh)
+{
+    for (int i = 0; i < model->node_count; i++)
+        if ((model->nodes[i].has_mesh || !needs_mesh) && strcmp(model->nodes[i].name, name) == 0)
+            return i;
+    return -1;
+}
+
+int sn_model_find_node(const sn_model *model, const char *name)
+{
+    int joint = sn_model_find_joint(model, name);
+    return joint >= 0 ? model->joint_nodes[joint] : find_named_node(model, name, false);
+}
+
+int sn_model_find_mesh_node(const sn_model *model, const char *name)
+{
+    int node = find_named_node(model, name, true);
+    return node >= 0 ? node : sn_model_find_node(model, name);
+}
+
+int sn_model_find_joint(const sn_model *model, const char *name)
+{
+    return model->skeleton ? sn_skeleton_find(model->skeleton, name, NULL) : -1;
+}
+
+int sn_model_find_clip(const sn_model *model, const char *name)
+{
+    for (int i = 0; i < model->clip_count; i++)
+        if (strcmp(model->clips[i].name, name) == 0)
+            return i;
+    return -1;
+}
+
+bool sn_model_node_is_under(const sn_model *model, int node, int ancestor)
+{
+    while (node > ancestor)
+        node = model->nodes[node].parent;
+    return node == ancestor;
+}
+
+bool sn_model_sample(const sn_model *model, int clip, float time, sn_affine *joints)
+{
+    void *memory = malloc(sn_pose_size(model->skeleton, false));
+    if (!memory)
+        return false;
+    sn_pose pose = sn_pose_init(model->skeleton, SN_SIMD_SCALAR, memory, false);
+    sn_clip_sample(model->clips[clip].clip, time, &pose);
+    for (int i = 0; i < model->joint_count; i++) {
+        int parent = sn_skeleton_parent(model->skeleton, i);
+        sn_affine local = sn_affine_from_trs(sn_pose_local(&pose, i));
+        joints[i] = parent < 0 ? local : sn_affine_mul(&joints[parent], &local);
+    }
+    free(memory);
+    return true;
+}
+
+sn_vec3 sn_model_skin_vertex(const sn_model *model, const sn_mesh *mesh, int vertex, const sn_affine *joints)
+{
+    sn_vec3 position = mesh->vertices[vertex].position, sum = {0, 0, 0};
+    if (!mesh->influences)
+        return position;
+    const sn_influences *influences = &mesh->influences[vertex];
+    for (int i = 0; i < SN_MAX_INFLUENCES && influences->weights[i] > 0; i++) {
+        const sn_bone *bone = &model->bones[influences->bones[i]];
+        sn_vec3 moved = sn_affine_point(&joints[bone->joint], sn_affine_point(&bone->inverse_bind, position));
+        sum = sn_vec3_add(sum, sn_vec3_scale(moved, influences->weights[i]));
+    }
+    return sum;
+}
