@@ -16,4 +16,4 @@ bool sn_events_poll(sn_events *events, sn_input_event *event);
 bool sn_events_quit_requested(const sn_events *events);
 
 // Hides the pointer and keeps it in the window, reporting its motion alone.
-void sn_events_capture_mouse(sn_events *events, bool on);
+void sn_events_capture_mouse(bool on);

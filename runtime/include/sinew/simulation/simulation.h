@@ -20,7 +20,7 @@ typedef struct sn_cast sn_cast;
 typedef struct sn_camera sn_camera;
 typedef struct sn_appearances sn_appearances;
 
-// The context must outlive the simulation, which ends with its heap.
+// The context must outlive the simulation, which ends with its heap. NULL if the heap is full.
 sn_simulation *sn_simulation_create(sn_context *context);
 
 sn_world *sn_simulation_world(const sn_simulation *simulation);
@@ -39,7 +39,9 @@ bool sn_simulation_configure(sn_simulation *simulation, sn_simulation_settings s
 
 // Milliseconds spent in each part of one step.
 typedef struct sn_step_times {
-    double animation_ms, physics_ms;
+    double posing_ms;    // animation before the physics step
+    double physics_ms;
+    double following_ms; // animation after it: ragdolls, springs and attachments
 } sn_step_times;
 
 void sn_simulation_begin_tick(sn_simulation *simulation);

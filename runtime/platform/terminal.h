@@ -1,0 +1,29 @@
+// The terminal that started the process: lines from standard input, and Ctrl-C.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+// Reads standard input. Start from all zero.
+typedef struct sn_line_reader {
+    char *buffer;
+    size_t size, capacity;
+    size_t consumed; // by the lines already returned
+    bool ended;      // no more bytes will come
+} sn_line_reader;
+
+// Returns the next line without its ending, valid until the next call. NULL means that no whole line came
+// within `seconds`, that a signal did, or that the input is used up.
+char *sn_read_line(sn_line_reader *reader, double seconds);
+
+// True when the input has ended and its last line has been returned.
+bool sn_line_reader_finished(const sn_line_reader *reader);
+void sn_line_reader_free(sn_line_reader *reader);
+
+bool sn_is_terminal(FILE *stream);
+
+// From now on Ctrl-C, or a request to terminate, calls `handler` inside a signal handler. If the process is
+// still there at the third, it is killed.
+void sn_on_interrupt(void (*handler)(int count));
+bool sn_interrupted(void);

@@ -1,0 +1,65 @@
+#include "support/test.h"
+
+#include "platform/events.h"
+
+#include <SDL.h>
+
+static sn_input_event next_of_type(sn_events *events, sn_input_event_type type)
+{
+    sn_input_event event = {0};
+    while (sn_events_poll(events, &event))
+        if (event.type == type)
+            return event;
+    fail_msg("no event of type %d came", type);
+    return event;
+}
+
+TEST(a_controller_is_plugged_in_played_and_unplugged)
+{
+    SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+    sn_events *events = sn_events_open();
+    for (sn_input_event real; sn_events_poll(events, &real);) {
+    }
+    int device = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
+                                           SDL_CONTROLLER_BUTTON_MAX, 0);
+    assert_at_least(device, 0);
+    sn_input_event plugged = next_of_type(events, SN_INPUT_PAD);
+    assert_near(plugged.x, 1, 0);
+
+    SDL_Joystick *joystick = SDL_JoystickOpen(device);
+    SDL_JoystickSetVirtualButton(joystick, SDL_CONTROLLER_BUTTON_B, SDL_PRESSED);
+    assert_int_equal(next_of_type(events, SN_INPUT_PRESS).control,
+                     sn_pad_control(plugged.control, SDL_CONTROLLER_BUTTON_B));
+
+    SDL_JoystickSetVirtualAxis(joystick, SDL_CONTROLLER_AXIS_LEFTY, SDL_JOYSTICK_AXIS_MIN);
+    sn_input_event moved;
+    do
+        moved = next_of_type(events, SN_INPUT_AXIS);
+    while (moved.control != sn_pad_control(plugged.control, SN_PAD_LEFT_STICK) || moved.y == 0);
+    assert_near(moved.y, 1, 0); // pushed away from the player
+
+    SDL_JoystickClose(joystick);
+    SDL_JoystickDetachVirtual(device);
+    sn_input_event unplugged = next_of_type(events, SN_INPUT_PAD);
+    assert_int_equal(unplugged.control, plugged.control);
+    assert_near(unplugged.x, 0, 0);
+    sn_events_close(events);
+}
+
+TEST(a_held_key_is_pressed_once)
+{
+    sn_events *events = sn_events_open();
+    for (Uint8 repeat = 0; repeat < 3; repeat++)
+        SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYDOWN, .repeat = repeat, .keysym = {SDL_SCANCODE_W}}});
+    int presses = 0;
+    for (sn_input_event event; sn_events_poll(events, &event);)
+        presses += event.type == SN_INPUT_PRESS && event.control == SDL_SCANCODE_W;
+    assert_int_equal(presses, 1);
+    sn_events_close(events);
+}
+
+int main(void)
+{
+    return RUN_TESTS(cmocka_unit_test(a_controller_is_plugged_in_played_and_unplugged),
+                     cmocka_unit_test(a_held_key_is_pressed_once));
+}
