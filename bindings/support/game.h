@@ -22,6 +22,12 @@ typedef struct game {
     game_phase phase;
     bool silent;               // a tick is being run again: print, play and write nothing
     char folder[SN_PATH_SIZE]; // what relative paths resolve against
+
+    struct host *host;
+    struct sn_debugger *debugger;
+    struct sn_window *window;       // NULL in a run without one
+    struct sn_draw_list *draw_list; // NULL outside sinew.draw
+    float alpha;                    // how far sinew.draw is from the previous tick to the latest; else 1
 } game;
 
 static inline game *game_of(lua_State *L)
