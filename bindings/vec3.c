@@ -12,12 +12,6 @@ static sn_vec3 check_other(lua_State *L)
     return check_vec3(L, 2, "the second vector");
 }
 
-static int return_vec3(lua_State *L, sn_vec3 v)
-{
-    push_vec3(L, v);
-    return 1;
-}
-
 static int return_number(lua_State *L, double value)
 {
     lua_pushnumber(L, value);

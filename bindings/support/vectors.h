@@ -21,6 +21,13 @@ const sn_quat *to_quat(lua_State *L, int index);
 void push_vec3(lua_State *L, sn_vec3 v);
 void push_quat(lua_State *L, sn_quat q);
 
+// Ends a function that returns one vec3.
+static inline int return_vec3(lua_State *L, sn_vec3 v)
+{
+    push_vec3(L, v);
+    return 1;
+}
+
 // For vec3.c and quat.c: gives a type its operators and methods.
 typedef enum vector_type { VECTOR_VEC3, VECTOR_QUAT } vector_type;
 struct luaL_Reg;
