@@ -201,7 +201,7 @@ void push_float(lua_State *L, float value)
 {
     // Seven significant digits, which is all that a float can be trusted with.
     double scale = 1e7;
-    while (scale > 1 && fabs(value) * scale >= 1e7)
+    while (scale > 1 && fabsf(value) * scale >= 1e7)
         scale /= 10;
     double decimal = round(value * scale) / scale;
     lua_pushnumber(L, (float)decimal == value ? decimal : value);

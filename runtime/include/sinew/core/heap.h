@@ -26,12 +26,12 @@ bool sn_heap_admit(sn_heap *heap, size_t size, sn_error *error);
 
 // Zeroed, and aligned to 16 bytes.
 void *sn_heap_alloc(sn_heap *heap, size_t size);
-// Like realloc: the block may be NULL, and added bytes are not zeroed.
-void *sn_heap_resize(sn_heap *heap, void *block, size_t size);
-// The same, but returns NULL and leaves the block alone rather than grow past the limit.
-void *sn_heap_try_resize(sn_heap *heap, void *block, size_t size);
-// The block may be NULL.
-void sn_heap_free(sn_heap *heap, void *block);
+// Like realloc: the payload may be NULL, and added bytes are not zeroed.
+void *sn_heap_resize(sn_heap *heap, void *payload, size_t size);
+// The same, but returns NULL and leaves the payload alone rather than grow past the limit.
+void *sn_heap_try_resize(sn_heap *heap, void *payload, size_t size);
+// The payload may be NULL.
+void sn_heap_free(sn_heap *heap, void *payload);
 // NULL gives NULL.
 char *sn_heap_copy_string(sn_heap *heap, const char *text);
 
