@@ -5,13 +5,13 @@
 
 // A convex polygon of either winding, a segment (two points) or a circle (one point and a radius).
 typedef struct sn_figure_2d {
-    const sn_point_2d *points;
+    const sn_vec2 *points;
     int count;
     float radius; // grows the figure on every side
 } sn_figure_2d;
 
 typedef struct sn_penetration_2d {
-    sn_point_2d normal; // moving `a` by normal * depth is the shortest way apart
+    sn_vec2 normal; // moving `a` by normal * depth is the shortest way apart
     float depth;
 } sn_penetration_2d;
 

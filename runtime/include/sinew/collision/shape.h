@@ -36,10 +36,6 @@ typedef enum sn_shape_type {
     SN_SHAPE_HEIGHTFIELD,
 } sn_shape_type;
 
-typedef struct sn_point_2d {
-    float x, y;
-} sn_point_2d;
-
 typedef struct sn_shape_child {
     sn_shape *shape;
     sn_transform transform; // in the compound's frame
@@ -81,7 +77,7 @@ sn_shape *sn_shape_create_heightfield(sn_heap *heap, const float *heights, int c
 
 // A simple polygon of either winding in the XY plane, extruded by depth / 2 each way along Z. The result
 // is a hull, or a compound of hulls if the polygon is concave.
-sn_shape *sn_shape_create_prism(sn_heap *heap, const sn_point_2d *points, int count, float depth,
+sn_shape *sn_shape_create_prism(sn_heap *heap, const sn_vec2 *points, int count, float depth,
                                 sn_error *error);
 
 // Returns `shape`.

@@ -1,0 +1,220 @@
+// Finds new pairs without a table of the old ones: a pair is new if its boxes overlap now and did not at the
+// last search. Workers cannot allocate, so each moved proxy has a few slots for its finds, and the few
+// proxies that find more search again once their room is known.
+#include "collision/broad/proxies.h"
+
+#include "collision/sort.h"
+#include "core/jobs.h"
+#include "core/scratch.h"
+
+enum { SLOTS = 15, GRAIN = 32 };
+
+typedef struct finds {
+    int count; // may exceed the slots
+    uint32_t others[SLOTS];
+} finds;
+
+typedef struct pair_job {
+    const sn_broad_phase *broad_phase;
+    sn_pair_filter *filter;
+    void *user;
+    finds *found;          // by place in the moved list
+    const int *overflowed; // places in the moved list
+    uint32_t **rooms;      // for each of those
+} pair_job;
+
+// One proxy's search.
+typedef struct search {
+    const pair_job *job;
+    uint32_t id;
+    float size;
+    uint32_t *others;
+    int count, capacity;
+    uint32_t peers[SN_MAX_NEW_PAIRS_PER_PROXY]; // the finds that count towards the limit
+    int peer_count;
+} search;
+
+static float size_of(sn_aabb box)
+{
+    sn_vec3 size = sn_aabb_size(box);
+    return size.x + size.y + size.z;
+}
+
+static void record(search *self, uint32_t other)
+{
+    if (self->count < self->capacity)
+        self->others[self->count] = other;
+    self->count++;
+}
+
+// Past the limit, the nearest ids are kept: a choice that does not depend on the order of discovery.
+static uint64_t remoteness(uint32_t id, uint32_t other)
+{
+    return other > id ? 2 * (uint64_t)(other - id) : 2 * (uint64_t)(id - other) + 1;
+}
+
+// The peers are a binary heap with the remotest on top.
+static void sift_down(search *self, int at, uint32_t peer)
+{
+    for (int child = 2 * at + 1; child < self->peer_count; at = child, child = 2 * at + 1) {
+        if (child + 1 < self->peer_count &&
+            remoteness(self->id, self->peers[child + 1]) > remoteness(self->id, self->peers[child]))
+            child++;
+        if (remoteness(self->id, self->peers[child]) < remoteness(self->id, peer))
+            break;
+        self->peers[at] = self->peers[child];
+    }
+    self->peers[at] = peer;
+}
+
+static void add_peer(search *self, uint32_t other)
+{
+    if (self->peer_count == SN_MAX_NEW_PAIRS_PER_PROXY) {
+        sift_down(self, 0, other);
+        return;
+    }
+    self->peers[self->peer_count++] = other;
+    if (self->peer_count == SN_MAX_NEW_PAIRS_PER_PROXY) {
+        for (int at = self->peer_count / 2 - 1; at >= 0; at--)
+            sift_down(self, at, self->peers[at]);
+    }
+}
+
+static bool consider(void *user, uint32_t other)
+{
+    search *self = user;
+    const pair_job *job = self->job;
+    const sn_broad_phase *broad_phase = job->broad_phase;
+    const sn_aabb *searched = broad_phase->searched_boxes.items;
+    if (sn_boxes_meet(&searched[self->id], &searched[other]) || other == self->id)
+        return true;
+
+    // When both have moved, the pair belongs to the smaller.
+    sn_proxy proxy = broad_phase->proxies.items[other];
+    float size = size_of(broad_phase->boxes.items[other]);
+    if (proxy.moved && (size < self->size || (size == self->size && other < self->id)))
+        return true;
+
+    bool is_peer = proxy.kind == SN_PROXY_MOVING && size >= self->size;
+    if (is_peer && self->peer_count == SN_MAX_NEW_PAIRS_PER_PROXY &&
+        remoteness(self->id, other) > remoteness(self->id, self->peers[0]))
+        return true;
+    if (job->filter &&
+        !job->filter(job->user, self->id < other ? self->id : other, self->id < other ? other : self->id))
+        return true;
+    if (is_peer)
+        add_peer(self, other);
+    else
+        record(self, other);
+    return true;
+}
+
+// Returns how many there are, even if they do not fit.
+static int find_others(const pair_job *job, int place, uint32_t *others, int capacity)
+{
+    const sn_broad_phase *broad_phase = job->broad_phase;
+    search self;
+    self.job = job;
+    self.id = broad_phase->moved.items[place];
+    self.others = others;
+    self.capacity = capacity;
+    self.count = self.peer_count = 0;
+    sn_aabb box = broad_phase->boxes.items[self.id];
+    self.size = size_of(box);
+
+    if (broad_phase->index_type)
+        broad_phase->index_type->query(broad_phase->index, box, consider, &self);
+    else
+        sn_bvh_query(broad_phase->layers[1].tree.bvh.nodes, box, consider, &self);
+    if (broad_phase->proxies.items[self.id].kind == SN_PROXY_MOVING)
+        sn_bvh_query(broad_phase->layers[0].tree.bvh.nodes, box, consider, &self);
+    for (int i = 0; i < self.peer_count; i++)
+        record(&self, self.peers[i]);
+    return self.count;
+}
+
+static void search_moved(void *data, int begin, int end, int worker)
+{
+    (void)worker;
+    const pair_job *job = data;
+    for (int place = begin; place < end; place++)
+        job->found[place].count = find_others(job, place, job->found[place].others, SLOTS);
+}
+
+static void search_overflowed(void *data, int begin, int end, int worker)
+{
+    (void)worker;
+    const pair_job *job = data;
+    for (int i = begin; i < end; i++)
+        find_others(job, job->overflowed[i], job->rooms[i], job->found[job->overflowed[i]].count);
+}
+
+// Returns the number of pairs.
+static int run_searches(pair_job *job)
+{
+    const sn_context *context = job->broad_phase->context;
+    int moved_count = job->broad_phase->moved.count;
+    job->found = SN_SCRATCH_NEW(context->scratch, finds, moved_count);
+    sn_jobs_for(context->jobs, moved_count, GRAIN, search_moved, job);
+
+    int *overflowed = SN_SCRATCH_NEW(context->scratch, int, moved_count);
+    job->overflowed = overflowed;
+    job->rooms = SN_SCRATCH_NEW(context->scratch, uint32_t *, moved_count);
+    int overflow_count = 0, total = 0;
+    for (int place = 0; place < moved_count; place++) {
+        int count = job->found[place].count;
+        total += count;
+        if (count > SLOTS) {
+            job->rooms[overflow_count] = SN_SCRATCH_NEW(context->scratch, uint32_t, count);
+            overflowed[overflow_count++] = place;
+        }
+    }
+    if (overflow_count > 0)
+        sn_jobs_for(context->jobs, overflow_count, GRAIN, search_overflowed, job);
+    return total;
+}
+
+static void list_keys(const pair_job *job, uint64_t *keys)
+{
+    const sn_u32_array *moved = &job->broad_phase->moved;
+    int overflow = 0;
+    for (int place = 0; place < moved->count; place++) {
+        const finds *found = &job->found[place];
+        const uint32_t *others = found->count > SLOTS ? job->rooms[overflow++] : found->others;
+        uint64_t id = moved->items[place];
+        for (int i = 0; i < found->count; i++)
+            *keys++ = id < others[i] ? id << 32 | others[i] : (uint64_t)others[i] << 32 | id;
+    }
+}
+
+static void forget_moves(sn_broad_phase *broad_phase)
+{
+    for (int place = 0; place < broad_phase->moved.count; place++) {
+        uint32_t id = broad_phase->moved.items[place];
+        broad_phase->proxies.items[id].moved = false;
+        broad_phase->searched_boxes.items[id] = broad_phase->boxes.items[id];
+    }
+    broad_phase->moved.count = 0;
+}
+
+sn_proxy_pairs sn_broad_phase_find_new_pairs(sn_broad_phase *broad_phase, sn_pair_filter *filter, void *user)
+{
+    if (broad_phase->moved.count == 0)
+        return (sn_proxy_pairs){broad_phase->pairs.items, 0};
+    sn_broad_phase_prepare_search(broad_phase);
+
+    const sn_context *context = broad_phase->context;
+    size_t mark = sn_scratch_mark(context->scratch);
+    pair_job job = {.broad_phase = broad_phase, .filter = filter, .user = user};
+    int count = run_searches(&job);
+    uint64_t *keys = SN_SCRATCH_NEW(context->scratch, uint64_t, 2 * (size_t)count);
+    list_keys(&job, keys);
+    sn_sort_keys(keys, keys + count, (size_t)count);
+
+    SN_ARRAY_RESIZE(context->heap, &broad_phase->pairs, count);
+    for (int i = 0; i < count; i++)
+        broad_phase->pairs.items[i] = (sn_proxy_pair){(uint32_t)(keys[i] >> 32), (uint32_t)keys[i]};
+    sn_scratch_release(context->scratch, mark);
+    forget_moves(broad_phase);
+    return (sn_proxy_pairs){broad_phase->pairs.items, count};
+}

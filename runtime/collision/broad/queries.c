@@ -1,0 +1,40 @@
+#include "collision/broad/proxies.h"
+
+static bool includes_layer(sn_proxy_kind kinds, int layer)
+{
+    return kinds & (layer == 0 ? SN_PROXY_STATIC : SN_PROXY_MOVING);
+}
+
+void sn_broad_phase_query(const sn_broad_phase *broad_phase, sn_proxy_kind kinds, sn_aabb box,
+                          sn_proxy_visitor *visit, void *user)
+{
+    for (int i = 0; i < 2; i++) {
+        const sn_proxy_layer *layer = &broad_phase->layers[i];
+        if (!includes_layer(kinds, i))
+            continue;
+        if (!sn_bvh_query(layer->tree.bvh.nodes, box, visit, user))
+            return;
+        for (int k = 0; k < layer->waiting.count; k++) {
+            uint32_t id = layer->waiting.items[k];
+            if (sn_boxes_meet(&box, &broad_phase->boxes.items[id]) && !visit(user, id))
+                return;
+        }
+    }
+}
+
+void sn_broad_phase_cast(const sn_broad_phase *broad_phase, sn_proxy_kind kinds, sn_ray ray,
+                         sn_vec3 half_extents, sn_cast_visitor *visit, void *user)
+{
+    for (int i = 0; i < 2; i++) {
+        const sn_proxy_layer *layer = &broad_phase->layers[i];
+        if (!includes_layer(kinds, i))
+            continue;
+        if (layer->tree.leaf_count > 0 && ray.length >= 0)
+            ray.length = sn_bvh_cast(layer->tree.bvh.nodes, &ray, half_extents, visit, user);
+        for (int k = 0; k < layer->waiting.count && ray.length >= 0; k++) {
+            uint32_t id = layer->waiting.items[k];
+            if (sn_cast_meets_box(&ray, half_extents, broad_phase->boxes.items[id]))
+                ray.length = visit(user, id, ray.length);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+#include "collision/convex/convex.h"
+
+sn_vec3 sn_convex_center(const sn_convex *convex)
+{
+    if (convex->type == SN_CONVEX_HULL)
+        return convex->hull->center;
+    if (convex->type != SN_CONVEX_TRIANGLE)
+        return (sn_vec3){0, 0, 0};
+    const sn_vec3 *corners = convex->corners;
+    return sn_vec3_scale(sn_vec3_add(sn_vec3_add(corners[0], corners[1]), corners[2]), 1.0f / 3);
+}
+
+static void hull_span(const sn_polytope *hull, sn_vec3 direction, float *low, float *high)
+{
+    sn_lanes lows = sn_lanes_dot(&hull->vertex_lanes[0], direction), highs = lows;
+    for (int block = 1; block * 4 < hull->vertex_count; block++) {
+        sn_lanes reach = sn_lanes_dot(&hull->vertex_lanes[block], direction);
+        lows = sn_lanes_min(lows, reach);
+        highs = sn_lanes_max(highs, reach);
+    }
+    *low = sn_minf(sn_minf(lows[0], lows[1]), sn_minf(lows[2], lows[3]));
+    *high = sn_maxf(sn_maxf(highs[0], highs[1]), sn_maxf(highs[2], highs[3]));
+}
+
+static sn_aabb hull_bounds(const sn_polytope *hull, const sn_placement *placement)
+{
+    sn_placement rows = sn_placement_inverse(placement);
+    sn_aabb box;
+    hull_span(hull, rows.x, &box.min.x, &box.max.x);
+    hull_span(hull, rows.y, &box.min.y, &box.max.y);
+    hull_span(hull, rows.z, &box.min.z, &box.max.z);
+    return (sn_aabb){sn_vec3_add(box.min, placement->origin), sn_vec3_add(box.max, placement->origin)};
+}
+
+static sn_aabb cylinder_bounds(sn_vec3 half, const sn_placement *placement)
+{
+    sn_vec3 x = placement->x, z = placement->z;
+    sn_vec3 disc = {sqrtf(x.x * x.x + z.x * z.x), sqrtf(x.y * x.y + z.y * z.y), sqrtf(x.z * x.z + z.z * z.z)};
+    return sn_aabb_around(placement->origin,
+                         sn_vec3_add_scaled(sn_vec3_scale(disc, half.x), sn_vec3_abs(placement->y), half.y));
+}
+
+sn_aabb sn_convex_bounds(const sn_convex *convex, const sn_placement *placement)
+{
+    switch (convex->type) {
+    case SN_CONVEX_HULL:
+        return hull_bounds(convex->hull, placement);
+    case SN_CONVEX_CYLINDER:
+        return cylinder_bounds(convex->half, placement);
+    case SN_CONVEX_TRIANGLE: {
+        sn_aabb box = SN_AABB_EMPTY;
+        for (int i = 0; i < 3; i++)
+            box = sn_aabb_include(box, sn_place_point(placement, convex->corners[i]));
+        return box;
+    }
+    default: {
+        sn_vec3 rounding = {convex->radius, convex->radius, convex->radius};
+        return sn_aabb_around(placement->origin, sn_vec3_add(sn_place_extents(placement, convex->half), rounding));
+    }
+    }
+}
+
+sn_vec3 sn_convex_face_normal(const sn_convex *convex, sn_vec3 normal)
+{
+    switch (convex->type) {
+    case SN_CONVEX_BOX: {
+        int axis = sn_largest_axis(sn_vec3_abs(normal));
+        return sn_axis_vector(axis, copysignf(1, sn_vec3_at(normal, axis)));
+    }
+    case SN_CONVEX_HULL:
+        return convex->hull->planes[sn_polytope_facing(convex->hull, normal)].normal;
+    case SN_CONVEX_CYLINDER:
+        if (normal.y * normal.y > 0.5f)
+            return (sn_vec3){0, copysignf(1, normal.y), 0};
+        return sn_vec3_normalize((sn_vec3){normal.x, 0, normal.z});
+    case SN_CONVEX_TRIANGLE: {
+        sn_vec3 front = sn_triangle_normal(convex->corners);
+        return sn_vec3_dot(front, normal) < 0 ? sn_vec3_negate(front) : front;
+    }
+    default:
+        return normal;
+    }
+}
+
+float sn_convex_gap_along(const sn_convex_pair *pair, sn_vec3 direction)
+{
+    sn_vec3 on_a = sn_convex_support(pair->a, direction);
+    sn_vec3 on_b = sn_convex_placed_support(pair->b, &pair->b_in_a, sn_vec3_negate(direction));
+    return sn_vec3_dot(sn_vec3_sub(on_b, on_a), direction) - pair->a->radius - pair->b->radius;
+}

@@ -1,0 +1,86 @@
+// Four floats at a time, through the compiler's portable vectors. Only exact operations are used, so the
+// results are the same on every processor.
+#pragma once
+
+#include <stdint.h>
+
+#if defined(__SSE2__)
+#include <xmmintrin.h>
+#endif
+
+typedef float sn_lanes __attribute__((vector_size(16), aligned(4), may_alias));
+typedef int32_t sn_lane_mask __attribute__((vector_size(16), aligned(4), may_alias));
+
+static inline sn_lanes sn_lanes_splat(float value)
+{
+    return (sn_lanes){value, value, value, value};
+}
+
+static inline sn_lane_mask sn_lane_mask_select(sn_lane_mask mask, sn_lane_mask yes, sn_lane_mask no)
+{
+    return (yes & mask) | (no & ~mask);
+}
+
+static inline sn_lanes sn_lanes_min(sn_lanes a, sn_lanes b)
+{
+#if defined(__SSE2__)
+    return _mm_min_ps(a, b);
+#else
+    return (sn_lanes)sn_lane_mask_select(a < b, (sn_lane_mask)a, (sn_lane_mask)b);
+#endif
+}
+
+static inline sn_lanes sn_lanes_max(sn_lanes a, sn_lanes b)
+{
+#if defined(__SSE2__)
+    return _mm_max_ps(a, b);
+#else
+    return (sn_lanes)sn_lane_mask_select(a > b, (sn_lane_mask)a, (sn_lane_mask)b);
+#endif
+}
+
+// Bit i is set if lane i is.
+static inline unsigned sn_lane_bits(sn_lane_mask mask)
+{
+#if defined(__SSE2__)
+    return (unsigned)_mm_movemask_ps((__m128)mask);
+#else
+    return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+#endif
+}
+
+// Removes the lowest set bit and returns its position.
+static inline int sn_pop_lane(unsigned *bits)
+{
+    int lane = __builtin_ctz(*bits);
+    *bits &= *bits - 1;
+    return lane;
+}
+
+// The running maximum of a sequence that arrives four values at a time.
+typedef struct sn_lane_search {
+    sn_lanes best;
+    sn_lane_mask best_index, index;
+} sn_lane_search;
+
+static inline sn_lane_search sn_lane_search_begin(void)
+{
+    return (sn_lane_search){sn_lanes_splat(-3e38f), {0, 0, 0, 0}, {0, 1, 2, 3}};
+}
+
+static inline void sn_lane_search_add(sn_lane_search *search, sn_lanes values)
+{
+    search->best_index = sn_lane_mask_select(values > search->best, search->index, search->best_index);
+    search->best = sn_lanes_max(values, search->best);
+    search->index += 4;
+}
+
+// Returns the position of the largest value.
+static inline int sn_lane_search_end(const sn_lane_search *search, float *value)
+{
+    sn_lanes best = search->best;
+    sn_lanes top = sn_lanes_max(best, (sn_lanes){best[2], best[3], best[0], best[1]});
+    top = sn_lanes_max(top, (sn_lanes){top[1], top[0], top[3], top[2]});
+    *value = top[0];
+    return search->best_index[__builtin_ctz(sn_lane_bits(best == top) | 8)];
+}
