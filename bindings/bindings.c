@@ -1,12 +1,14 @@
 #include "bindings.h"
 
 #include "core/array.h"
+#include "physics_events.h"
 #include "support/events.h"
 #include "support/game.h"
 
 static void (*const OPENERS[])(lua_State *L) = {
-    open_vec3,
-    open_quat,
+    open_vec3,           open_quat,  open_shapes,  open_bodies,  open_joints,
+    open_physics_events, open_world, open_queries, open_collide,
+
 };
 
 int bindings_open(lua_State *L)
@@ -22,6 +24,7 @@ int bindings_open(lua_State *L)
 int bindings_deliver_events(lua_State *L)
 {
     raise_step_error(L);
+    deliver_physics_events(L);
     objects_forget_destroyed(L);
     return 0;
 }

@@ -12,3 +12,10 @@ int bindings_deliver_events(lua_State *L);
 // One for each file of bindings. Each finds the table `sinew` on top of the stack, and leaves it there.
 void open_vec3(lua_State *L);
 void open_quat(lua_State *L);
+void open_shapes(lua_State *L);
+void open_bodies(lua_State *L);
+void open_joints(lua_State *L);
+void open_physics_events(lua_State *L);
+void open_world(lua_State *L);
+void open_queries(lua_State *L);
+void open_collide(lua_State *L);

@@ -1,0 +1,118 @@
+#include "host/lua/sources.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/system.h"
+#include "platform/watcher.h"
+
+#define SOURCE_SIZE_LIMIT ((size_t)64 << 20)
+
+typedef struct source {
+    struct source *next;
+    sn_bytes accepted, on_trial; // `data` is NULL where there is none
+    char path[];
+} source;
+
+struct sources {
+    source *first;
+    sn_watcher *watcher;
+};
+
+static void *allocate(size_t size)
+{
+    void *block = calloc(1, size);
+    if (!block)
+        sn_fatal("out of memory");
+    return block;
+}
+
+sources *sources_create(bool watched)
+{
+    sources *all = allocate(sizeof *all);
+    all->watcher = watched ? sn_watcher_create() : NULL;
+    return all;
+}
+
+void sources_destroy(sources *all)
+{
+    sources_forget(all);
+    sn_watcher_destroy(all->watcher);
+    free(all);
+}
+
+void sources_forget(sources *all)
+{
+    sources_end_trial(all, false);
+    while (all->first) {
+        source *file = all->first;
+        all->first = file->next;
+        sn_bytes_free(&file->accepted);
+        free(file);
+    }
+}
+
+static source *find_or_add(sources *all, const char *path)
+{
+    for (source *file = all->first; file; file = file->next)
+        if (strcmp(file->path, path) == 0)
+            return file;
+    source *file = allocate(sizeof *file + strlen(path) + 1);
+    memcpy(file->path, path, strlen(path));
+    file->next = all->first;
+    all->first = file;
+    sources_watch(all, path);
+    return file;
+}
+
+const sn_bytes *sources_text(sources *all, const char *path, sn_error *error)
+{
+    source *file = find_or_add(all, path);
+    if (file->on_trial.data)
+        return &file->on_trial;
+    if (file->accepted.data || sn_file_read(path, SOURCE_SIZE_LIMIT, &file->accepted, error))
+        return &file->accepted;
+    return NULL;
+}
+
+static bool are_equal(const sn_bytes *a, const sn_bytes *b)
+{
+    return a->data && b->data && a->size == b->size && memcmp(a->data, b->data, a->size) == 0;
+}
+
+bool sources_begin_trial(sources *all)
+{
+    bool any = false;
+    for (source *file = all->first; file; file = file->next) {
+        sn_bytes_free(&file->on_trial);
+        if (sn_file_read(file->path, SOURCE_SIZE_LIMIT, &file->on_trial, NULL) &&
+            !are_equal(&file->on_trial, &file->accepted))
+            any = true;
+        else
+            sn_bytes_free(&file->on_trial);
+    }
+    return any;
+}
+
+void sources_end_trial(sources *all, bool accept)
+{
+    for (source *file = all->first; file; file = file->next) {
+        if (accept && file->on_trial.data) {
+            sn_bytes replaced = file->accepted;
+            file->accepted = file->on_trial;
+            file->on_trial = replaced;
+        }
+        sn_bytes_free(&file->on_trial);
+    }
+}
+
+void sources_watch(sources *all, const char *path)
+{
+    if (all->watcher)
+        sn_watcher_add(all->watcher, path);
+}
+
+bool sources_poll(sources *all)
+{
+    return all->watcher && sn_watcher_poll(all->watcher);
+}

@@ -1,0 +1,156 @@
+// A timer on the thread's processor time sets a hook, which fires at the script's next instruction or as the
+// C function that is running returns. That tells where the period was spent, and lets the hook raise an error.
+#include "host/lua/watchdog.h"
+
+#include <lauxlib.h>
+#include <signal.h>
+#include <string.h>
+
+#include "host/lua/state.h"
+#include "platform/cpu_timer.h"
+
+// The linker sends every lua_resume to the wrapper, including those of the coroutine library.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+int __real_lua_resume(lua_State *L, lua_State *from, int argument_count, int *result_count);
+int __wrap_lua_resume(lua_State *L, lua_State *from, int argument_count, int *result_count);
+// NOLINTEND(bugprone-reserved-identifier)
+
+static const double PERIOD = 0.02; // seconds
+
+// However long one engine call takes, it is seen once. A loop that does little but call the engine is seen
+// every period, and this share of each counts, so that it too is stopped in the end.
+static const double ENGINE_SHARE = 0.1;
+
+// Static, because a signal handler has no other way to find it. None of it belongs in a snapshot.
+static struct {
+    lua_State *volatile running; // the coroutine in control, or NULL between allowances
+    volatile sig_atomic_t interrupted;
+    volatile sig_atomic_t expired;
+    int depth;
+    double spent;
+} watch;
+
+static void sample(lua_State *L, lua_Debug *event);
+
+static void request_sample(void)
+{
+    lua_State *L = watch.running;
+    if (L && (!lua_gethook(L) || lua_gethook(L) == sample)) // a debugger's hook comes first
+        lua_sethook(L, sample, LUA_MASKRET | LUA_MASKCOUNT, 1);
+}
+
+static bool table_holds(lua_State *L, int table, int value)
+{
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
+        if (lua_rawequal(L, -1, value))
+            return true;
+    return false;
+}
+
+// Operators, properties, iterators and Lua's own library are part of the script.
+static bool is_engine_call(lua_State *L, lua_Debug *event)
+{
+    static const char *const LIBRARIES[] = {"_G", "string", "table", "math", "coroutine", "io", "os", "utf8"};
+    if (event->event != LUA_HOOKRET)
+        return false;
+    int top = lua_gettop(L);
+    lua_getinfo(L, "nf", event);
+    bool is_engine = lua_iscfunction(L, top + 1) && strcmp(event->namewhat, "metamethod") != 0 &&
+                     strcmp(event->namewhat, "for iterator") != 0;
+    lua_getfield(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+    for (size_t i = 0; is_engine && i < sizeof LIBRARIES / sizeof *LIBRARIES; i++) {
+        is_engine = lua_getfield(L, top + 2, LIBRARIES[i]) != LUA_TTABLE || !table_holds(L, top + 3, top + 1);
+        lua_settop(L, top + 2);
+    }
+    lua_settop(L, top);
+    return is_engine;
+}
+
+static void sample(lua_State *L, lua_Debug *event)
+{
+    double limit = script_state_of(L)->watchdog_limit;
+    lua_sethook(L, NULL, 0, 0);
+    if (!watch.running)
+        return;
+    if (!watch.expired) {
+        watch.spent += is_engine_call(L, event) ? PERIOD * ENGINE_SHARE : PERIOD;
+        watch.expired = limit > 0 && watch.spent > limit;
+    }
+    if (!watch.expired)
+        return;
+    // From now on every instruction fails, so that no pcall in the script can keep the loop going.
+    lua_sethook(L, sample, LUA_MASKCOUNT, 1);
+    if (event->event != LUA_HOOKCOUNT)
+        return;
+    luaL_where(L, 0);
+    if (watch.interrupted)
+        lua_pushliteral(L, "interrupted");
+    else
+        lua_pushfstring(L, "stopped after %f seconds: is this an endless loop? If not, raise script_timeout in "
+                           "sinew.config", limit);
+    lua_concat(L, 2);
+    lua_error(L);
+}
+
+int __wrap_lua_resume(lua_State *L, lua_State *from, int argument_count, // NOLINT(bugprone-reserved-identifier)
+                      int *result_count)
+{
+    lua_State *resumer = watch.running;
+    if (!resumer)
+        return __real_lua_resume(L, from, argument_count, result_count);
+    watch.running = L;
+    int status = __real_lua_resume(L, from, argument_count, result_count);
+    watch.running = resumer;
+    if (watch.expired)
+        request_sample();
+    return status;
+}
+
+static void renew_allowance(void)
+{
+    watch.spent = 0;
+    watch.expired = watch.interrupted;
+}
+
+int watchdog_begin(lua_State *L)
+{
+    if (watch.depth == 0) {
+        watch.interrupted = false;
+        watch.running = L;
+    }
+    renew_allowance();
+    return watch.depth++;
+}
+
+void watchdog_end(lua_State *L, int depth)
+{
+    watch.depth = depth;
+    if (depth == 0)
+        watch.running = NULL;
+    renew_allowance();
+    if (lua_gethook(L) == sample)
+        lua_sethook(L, NULL, 0, 0);
+}
+
+void watchdog_set_limit(lua_State *L, double seconds)
+{
+    script_state_of(L)->watchdog_limit = seconds;
+}
+
+void watchdog_interrupt(void)
+{
+    watch.interrupted = true;
+    watch.expired = true;
+    request_sample();
+}
+
+void watchdog_start(void)
+{
+    if (!sn_cpu_timer_start(PERIOD, request_sample))
+        sn_warn("no timer is available, so an endless loop in a script will not be stopped");
+}
+
+void watchdog_stop(void)
+{
+    sn_cpu_timer_stop();
+}

@@ -1,0 +1,251 @@
+// Describes the functions of a source text by what a person would know them by: the name they are given, or
+// the call they are written in, and their body. Blanks, comments, commas and kinds of quote do not count.
+#include <lauxlib.h>
+
+#include "core/hash.h"
+#include "host/reload/native.h"
+#include "host/reload/tokens.h"
+
+// Where an expression stands. The loose form survives a change of numbers and of where a call's result goes.
+typedef struct role {
+    uint64_t exact, loose;
+    int title_first, title_last; // the tokens that name it in a warning; none if first > last
+    bool is_named;
+} role;
+
+typedef struct outliner {
+    const token *tokens;
+    int count;
+    role *table_roles; // by the index of the opening brace; `exact` is 0 until it is known
+} outliner;
+
+static bool is_at(const outliner *text, int index, const char *word)
+{
+    return index >= 0 && index < text->count && token_is(&text->tokens[index], word);
+}
+
+static bool is_kind(const outliner *text, int index, token_kind kind)
+{
+    return index >= 0 && index < text->count && text->tokens[index].kind == kind;
+}
+
+static uint64_t hash_token(uint64_t hash, const token *word)
+{
+    if (token_is(word, ",") || token_is(word, ";"))
+        return hash;
+    if (word->kind == TOKEN_STRING && word->text[0] != '[')
+        return sn_hash_bytes(hash + 1, word->text + 1, (size_t)word->length - 2);
+    return sn_hash_bytes(hash, word->text, (size_t)word->length);
+}
+
+// Leaves out the bodies of functions, so that editing one does not rename its neighbours.
+static void add_tokens(const outliner *text, role *to, int first, int last)
+{
+    static const token DOT = {.text = ".", .length = 1, .kind = TOKEN_SYMBOL};
+    for (int i = first; i <= last; i++) {
+        const token *word = is_at(text, i, ":") ? &DOT : &text->tokens[i];
+        to->exact = hash_token(to->exact, word);
+        if (word->kind != TOKEN_NUMBER && !token_is(word, "-"))
+            to->loose = hash_token(to->loose, word);
+        if (token_is(word, "function"))
+            i = word->partner;
+    }
+}
+
+static bool ends_prefix_expression(const outliner *text, int index)
+{
+    return is_kind(text, index, TOKEN_NAME) || is_at(text, index, ")") || is_at(text, index, "]");
+}
+
+// Walks back over an expression such as `a.b[c]:d(e)` from its last token to its first.
+static int expression_start(const outliner *text, int last)
+{
+    for (;;) {
+        int first = text->tokens[last].partner;
+        bool is_name = is_kind(text, first, TOKEN_NAME);
+        if (is_name && first >= 2 && (is_at(text, first - 1, ".") || is_at(text, first - 1, ":")))
+            last = first - 2;
+        else if (!is_name && ends_prefix_expression(text, first - 1))
+            last = first - 1;
+        else
+            return first;
+    }
+}
+
+static role role_of(outliner *text, int first);
+
+static role role_of_call(outliner *text, int arguments)
+{
+    int callee = expression_start(text, arguments - 1);
+    role call = {.exact = role_of(text, callee).exact, .title_first = callee, .title_last = arguments - 1};
+    add_tokens(text, &call, callee, arguments - 1);
+    return call;
+}
+
+// A table that has no name of its own is known by the strings in it: `{ from = "air", to = "move", ... }`.
+static role role_of_table(outliner *text, int brace)
+{
+    role *table = &text->table_roles[brace];
+    if (table->exact != 0)
+        return *table;
+    *table = ends_prefix_expression(text, brace - 1) ? role_of_call(text, brace) : role_of(text, brace);
+    if (is_at(text, brace - 1, "=") || is_at(text, brace - 1, "return"))
+        return *table;
+    table->is_named = false;
+    uint64_t strings = 0, numbers = 0; // summed, so that the order of the fields does not matter
+    for (int i = brace + 1; i < text->tokens[brace].partner; i = text->tokens[i].partner + 1) {
+        uint64_t key = is_at(text, i - 1, "=") ? hash_token(0, &text->tokens[i - 2]) : 0;
+        strings += is_kind(text, i, TOKEN_STRING) ? hash_token(key, &text->tokens[i]) : 0;
+        numbers += is_kind(text, i, TOKEN_NUMBER) ? hash_token(key, &text->tokens[i]) : 0;
+    }
+    table->exact = sn_hash_mix(table->exact + strings + numbers);
+    table->loose = sn_hash_mix(table->loose + strings);
+    return *table;
+}
+
+static role role_of_target(outliner *text, int equals)
+{
+    int enclosing = text->tokens[equals].enclosing;
+    bool is_field = is_at(text, enclosing, "{");
+    int last = is_at(text, equals - 1, ">") ? equals - 4 : equals - 1; // before a <const> or <close>
+    int first = expression_start(text, last);
+    while (!is_field && first >= 2 && is_at(text, first - 1, ","))
+        first = expression_start(text, first - 2);
+    role target = is_field ? role_of_table(text, enclosing) : (role){.is_named = true};
+    add_tokens(text, &target, first, last);
+    target.title_first = first;
+    target.title_last = last;
+    return target;
+}
+
+// Of the expression that starts at token `first`.
+static role role_of(outliner *text, int first)
+{
+    int enclosing = text->tokens[first].enclosing;
+    if (is_at(text, first - 1, "="))
+        return role_of_target(text, first - 1);
+    role found = {.exact = 1, .loose = 1, .title_first = 1};
+    if (is_at(text, enclosing, "{")) {
+        found = role_of_table(text, enclosing);
+        found.is_named = false;
+    } else if (is_at(text, enclosing, "(") && ends_prefix_expression(text, enclosing - 1)) {
+        found = role_of_call(text, enclosing);
+        add_tokens(text, &found, enclosing + 1, first - 1);
+        if (is_kind(text, enclosing + 1, TOKEN_STRING))
+            found.title_last = enclosing + 1;
+    } else if (is_at(text, first - 1, "or") && ends_prefix_expression(text, first - 2)) {
+        found = role_of(text, expression_start(text, first - 2)); // x = x or function
+    } else if (is_at(text, first - 1, "return")) {
+        add_tokens(text, &found, first - 1, first - 1);
+    }
+    return found;
+}
+
+static void set_integer(lua_State *L, const char *name, uint64_t value)
+{
+    lua_pushinteger(L, (lua_Integer)value);
+    lua_setfield(L, -2, name);
+}
+
+static void push_title(lua_State *L, const outliner *text, const role *function)
+{
+    luaL_Buffer title;
+    luaL_buffinit(L, &title);
+    for (int i = function->title_first; i <= function->title_last && luaL_bufflen(&title) < 60; i++)
+        luaL_addlstring(&title, text->tokens[i].text, (size_t)text->tokens[i].length);
+    if (function->title_last > function->title_first && is_at(text, function->title_last - 1, "(") &&
+        is_kind(text, function->title_last, TOKEN_STRING))
+        luaL_addchar(&title, ')');
+    luaL_pushresult(&title);
+}
+
+static void push_function(lua_State *L, outliner *text, int keyword)
+{
+    int parameters = keyword + 1;
+    while (parameters < text->count && !is_at(text, parameters, "("))
+        parameters++;
+    role function = {.title_first = keyword + 1, .title_last = parameters - 1, .is_named = true};
+    if (parameters > keyword + 1)
+        add_tokens(text, &function, keyword + 1, parameters - 1);
+    else
+        function = role_of(text, keyword);
+
+    // A renamed function that calls itself has changed no more than its name.
+    uint64_t own_name = function.is_named ? hash_token(0, &text->tokens[function.title_last]) : 0;
+    uint64_t body = is_at(text, parameters - 2, ":"); // the hidden parameter `self`
+    uint64_t shell = body;
+    for (int i = parameters, nested_end = 0; i < text->tokens[keyword].partner; i++) {
+        uint64_t word = hash_token(0, &text->tokens[i]);
+        if (word == 0)
+            continue;
+        word = word == own_name && is_at(text, i + 1, "(") ? 0 : word;
+        body = sn_hash_mix(body + 1) ^ word;
+        if (i > nested_end) {
+            shell = sn_hash_mix(shell + 1) ^ word;
+            nested_end = is_at(text, i, "function") ? text->tokens[i].partner : 0;
+        }
+    }
+
+    lua_createtable(L, 0, 12);
+    set_integer(L, "label", function.exact);
+    set_integer(L, "loose_label", function.loose);
+    set_integer(L, "body", body);
+    set_integer(L, "shell", shell);
+    set_integer(L, "line", (uint64_t)text->tokens[keyword].line);
+    lua_pushboolean(L, function.is_named);
+    lua_setfield(L, -2, "is_named");
+    push_title(L, text, &function);
+    lua_setfield(L, -2, "title");
+}
+
+// Appends the names that the `local` at token `keyword` declares to the list on top of the stack.
+static void append_locals(lua_State *L, const outliner *text, int keyword)
+{
+    int i = is_at(text, keyword + 1, "function") ? keyword + 2 : keyword + 1;
+    for (; is_kind(text, i, TOKEN_NAME); i += 2) {
+        lua_pushlstring(L, text->tokens[i].text, (size_t)text->tokens[i].length);
+        lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+        if (is_at(text, i + 1, "<"))
+            i += 3;
+        if (!is_at(text, i + 1, ","))
+            return;
+    }
+}
+
+static int outline(lua_State *L)
+{
+    size_t length;
+    const char *source = luaL_checklstring(L, 1, &length);
+    outliner text = {.count = tokens_read(source, length, NULL)};
+    token *tokens = lua_newuserdatauv(L, (size_t)text.count * sizeof *tokens, 0);
+    text.table_roles = lua_newuserdatauv(L, (size_t)text.count * sizeof(role), 0);
+    tokens_read(source, length, tokens);
+    text.tokens = tokens;
+    for (int i = 0; i < text.count; i++)
+        text.table_roles[i].exact = 0;
+
+    lua_newtable(L);
+    for (int i = 0, count = 0; i < text.count; i++) {
+        if (is_at(&text, i, "function")) {
+            push_function(L, &text, i);
+            lua_rawseti(L, -2, ++count);
+        }
+    }
+    lua_newtable(L);
+    for (int i = 0; i < text.count; i = tokens[i].partner + 1) {
+        if (is_at(&text, i, "local"))
+            append_locals(L, &text, i);
+        if (is_at(&text, i, "return")) {
+            lua_pushinteger(L, tokens[i].text + tokens[i].length - source);
+            lua_pushboolean(L, i + 1 < text.count && !is_at(&text, i + 1, ";"));
+            return 4;
+        }
+    }
+    return 2;
+}
+
+void outline_register(lua_State *L)
+{
+    lua_pushcfunction(L, outline);
+    lua_setfield(L, -2, "outline");
+}

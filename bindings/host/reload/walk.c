@@ -1,0 +1,264 @@
+// Finds everything that a script can reach, and swaps references in it.
+//
+// The walk sees the heap as it will be after the swap: where a value has a replacement it follows that. It
+// leaves out the running coroutine, whose stack holds the reloader's own working state.
+#include <lauxlib.h>
+
+#include "host/lua/allocator.h"
+#include "host/reload/native.h"
+
+// Calls `visit` with each reference of the object on top of the stack in turn. If that returns true, it has put
+// another value in the same stack slot, to be stored in the reference's place.
+typedef struct traversal {
+    lua_State *L;
+    bool (*visit)(struct traversal *self);
+    int object;
+} traversal;
+
+static bool is_object(int type)
+{
+    return type >= LUA_TTABLE && type <= LUA_TTHREAD;
+}
+
+static bool visit_top(traversal *walk)
+{
+    return is_object(lua_type(walk->L, -1)) && walk->visit(walk);
+}
+
+// Keys cannot be added during lua_next, so new ones wait in a table of their own.
+static void rekey(lua_State *L, int table, int new_keys)
+{
+    for (lua_pushnil(L); lua_next(L, new_keys);) {
+        lua_pushvalue(L, -2);
+        lua_rawget(L, table);
+        lua_rawset(L, table);
+        lua_pushvalue(L, -1);
+        lua_pushnil(L);
+        lua_rawset(L, table);
+    }
+}
+
+static void traverse_table(traversal *walk)
+{
+    lua_State *L = walk->L;
+    int new_keys = walk->object + 1;
+    lua_pushnil(L);
+    for (lua_pushnil(L); lua_next(L, walk->object); lua_settop(L, new_keys + 1)) {
+        if (visit_top(walk)) {
+            lua_pushvalue(L, new_keys + 1);
+            lua_pushvalue(L, -2);
+            lua_rawset(L, walk->object);
+        }
+        if (!is_object(lua_type(L, new_keys + 1)))
+            continue;
+        lua_pushvalue(L, new_keys + 1);
+        lua_pushvalue(L, new_keys + 1);
+        if (!walk->visit(walk))
+            continue;
+        if (lua_isnil(L, new_keys)) {
+            lua_newtable(L);
+            lua_replace(L, new_keys);
+        }
+        lua_rawset(L, new_keys);
+    }
+    if (!lua_isnil(L, new_keys))
+        rekey(L, walk->object, new_keys);
+}
+
+static void traverse_function(traversal *walk)
+{
+    for (int i = 1; lua_getupvalue(walk->L, walk->object, i); i++, lua_settop(walk->L, walk->object))
+        if (visit_top(walk))
+            lua_setupvalue(walk->L, walk->object, i);
+}
+
+static void traverse_userdata(traversal *walk)
+{
+    lua_State *L = walk->L;
+    for (int i = 1; lua_getiuservalue(L, walk->object, i) != LUA_TNONE; i++, lua_settop(L, walk->object))
+        if (visit_top(walk))
+            lua_setiuservalue(L, walk->object, i);
+}
+
+// Moves the value on top of a coroutine's stack here to visit it, and back if it is replaced.
+static bool visit_top_of(traversal *walk, lua_State *thread)
+{
+    lua_xmove(thread, walk->L, 1);
+    bool replaced = visit_top(walk);
+    if (replaced)
+        lua_xmove(walk->L, thread, 1);
+    else
+        lua_pop(walk->L, 1);
+    return replaced;
+}
+
+static void traverse_thread(traversal *walk)
+{
+    lua_State *thread = lua_tothread(walk->L, walk->object);
+    if (thread == walk->L || !lua_checkstack(thread, 2))
+        return;
+    lua_Debug frame;
+    int level = 0;
+    for (; lua_getstack(thread, level, &frame); level++) {
+        lua_getinfo(thread, "f", &frame);
+        if (visit_top_of(walk, thread)) // a call that has begun cannot change its code
+            lua_pop(thread, 1);
+        for (int step = -1; step <= 1; step += 2) // varargs count down from -1, and locals up from 1
+            for (int i = step; lua_getlocal(thread, &frame, i); i += step)
+                if (visit_top_of(walk, thread))
+                    lua_setlocal(thread, &frame, i);
+    }
+    for (int i = 1; level == 0 && i <= lua_gettop(thread); i++) { // its function, if it has yet to start
+        lua_pushvalue(thread, i);
+        if (visit_top_of(walk, thread))
+            lua_replace(thread, i);
+    }
+}
+
+static void traverse(traversal *walk)
+{
+    lua_State *L = walk->L;
+    walk->object = lua_gettop(L);
+    int type = lua_type(L, -1);
+    if (type == LUA_TTABLE)
+        traverse_table(walk);
+    else if (type == LUA_TFUNCTION)
+        traverse_function(walk);
+    else if (type == LUA_TUSERDATA)
+        traverse_userdata(walk);
+    else
+        traverse_thread(walk);
+    lua_settop(L, walk->object);
+    if (lua_getmetatable(L, walk->object) && walk->visit(walk))
+        lua_setmetatable(L, walk->object);
+    lua_settop(L, walk->object);
+}
+
+// Stack slots. The first four are the arguments of `survey`; `swap` has the first and its own list.
+enum { REPLACEMENTS = 1, FILE_ID, FIRST_FRESH, LAST_FRESH, FIRST_LIST };
+enum { PENDING, PENDING_IN_ENGINE, CLOSURES, THREADS, HOLDERS, RECEIVERS, LIST_COUNT };
+
+static bool replace_top(traversal *walk)
+{
+    lua_pushvalue(walk->L, -1);
+    if (lua_rawget(walk->L, REPLACEMENTS) == LUA_TNIL) {
+        lua_pop(walk->L, 1);
+        return false;
+    }
+    lua_replace(walk->L, -2);
+    return true;
+}
+
+typedef struct surveyor {
+    traversal walk;
+    uint64_t file, first_fresh, last_fresh;
+    lua_Integer lengths[LIST_COUNT];
+    bool may_change, holds_fresh; // of the object being traversed
+} surveyor;
+
+static void append_top(surveyor *survey, int list)
+{
+    lua_pushvalue(survey->walk.L, -1);
+    lua_rawseti(survey->walk.L, FIRST_LIST + list, ++survey->lengths[list]);
+}
+
+static bool is_fresh(const surveyor *survey, int index)
+{
+    uint64_t serial = allocator_serial(survey->walk.L, index);
+    return serial >= survey->first_fresh && serial <= survey->last_fresh;
+}
+
+static bool note_reference(traversal *walk)
+{
+    surveyor *survey = (surveyor *)walk;
+    lua_State *L = walk->L;
+    int type = lua_type(L, -1);
+    bool is_script_value = type == LUA_TTABLE || (type == LUA_TFUNCTION && !lua_iscfunction(L, -1));
+    survey->holds_fresh = survey->holds_fresh || (is_script_value && is_fresh(survey, -1));
+    if (replace_top(walk) || type == LUA_TFUNCTION)
+        survey->may_change = true;
+    if (allocator_visit(L, -1))
+        append_top(survey, is_script_value ? PENDING : PENDING_IN_ENGINE);
+    return false;
+}
+
+static void classify_top(surveyor *survey, bool belongs_to_game)
+{
+    lua_State *L = survey->walk.L;
+    int type = lua_type(L, -1);
+    if (survey->may_change)
+        append_top(survey, HOLDERS);
+    if (type == LUA_TTHREAD)
+        append_top(survey, THREADS);
+    else if (type == LUA_TFUNCTION && !lua_iscfunction(L, -1) &&
+             (is_fresh(survey, -1) || chunk_tag_of(L, -1) >> TAG_FILE_SHIFT == survey->file))
+        append_top(survey, CLOSURES);
+    else if (type == LUA_TTABLE && belongs_to_game && survey->holds_fresh && !is_fresh(survey, -1))
+        append_top(survey, RECEIVERS);
+}
+
+static void drain(surveyor *survey, bool within_game)
+{
+    lua_State *L = survey->walk.L;
+    while (survey->lengths[PENDING] > 0 || (!within_game && survey->lengths[PENDING_IN_ENGINE] > 0)) {
+        int list = survey->lengths[PENDING] > 0 ? PENDING : PENDING_IN_ENGINE;
+        lua_rawgeti(L, FIRST_LIST + list, survey->lengths[list]--);
+        survey->may_change = survey->holds_fresh = false;
+        traverse(&survey->walk);
+        classify_top(survey, within_game);
+        lua_pop(L, 1);
+    }
+}
+
+static void note_root(surveyor *survey)
+{
+    visit_top(&survey->walk);
+    lua_settop(survey->walk.L, FIRST_LIST + LIST_COUNT - 1);
+}
+
+static int survey_heap(lua_State *L)
+{
+    luaL_checktype(L, REPLACEMENTS, LUA_TTABLE);
+    surveyor survey = {.walk = {.L = L, .visit = note_reference}};
+    survey.file = (uint64_t)luaL_checkinteger(L, FILE_ID);
+    survey.first_fresh = (uint64_t)luaL_checkinteger(L, FIRST_FRESH);
+    survey.last_fresh = (uint64_t)luaL_checkinteger(L, LAST_FRESH);
+    lua_settop(L, LAST_FRESH);
+    luaL_checkstack(L, LIST_COUNT + LUA_MINSTACK, NULL);
+    for (int i = 0; i < LIST_COUNT; i++)
+        lua_newtable(L);
+    allocator_begin_walk(L);
+
+    // What scripts reach without going through an engine object comes first: that is the game's own data.
+    lua_getfield(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+    note_root(&survey);
+    lua_pushglobaltable(L);
+    note_root(&survey);
+    lua_pushliteral(L, "");
+    lua_getmetatable(L, -1);
+    note_root(&survey);
+    drain(&survey, true);
+
+    lua_pushvalue(L, LUA_REGISTRYINDEX);
+    note_root(&survey);
+    drain(&survey, false);
+    return LIST_COUNT - CLOSURES;
+}
+
+static int swap_references(lua_State *L)
+{
+    luaL_checktype(L, REPLACEMENTS, LUA_TTABLE);
+    luaL_checktype(L, 2, LUA_TTABLE);
+    traversal walk = {.L = L, .visit = replace_top};
+    for (lua_Integer i = 1; is_object(lua_rawgeti(L, 2, i)); i++) {
+        traverse(&walk);
+        lua_pop(L, 1);
+    }
+    return 0;
+}
+
+void walk_register(lua_State *L)
+{
+    static const luaL_Reg FUNCTIONS[] = {{"survey", survey_heap}, {"swap", swap_references}, {NULL, NULL}};
+    luaL_setfuncs(L, FUNCTIONS, 0);
+}

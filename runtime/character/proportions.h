@@ -1,0 +1,13 @@
+// What a character needs to know about a model's build.
+#pragma once
+
+#include <sinew/character/character.h>
+
+// From sole to crown at rest, in metres; never zero.
+float sn_model_height(const sn_model *model);
+
+// Writes at most SN_MAX_LEGS, and returns how many: a humanoid's two, or else the chains that reach the floor.
+int sn_find_legs(const sn_model *model, sn_leg_def *legs);
+
+// The child of a joint that is farthest from it at rest, or -1.
+int sn_farthest_child(const sn_model *model, int joint);

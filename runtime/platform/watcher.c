@@ -1,0 +1,156 @@
+// A file counts as saved when its status has changed and then held still. Events from its folder say when to
+// look, and whether a writer still has it open. A slow sweep covers the places that send no events: network
+// and container mounts, the targets of links, and folders that were themselves replaced.
+#include "platform/watcher.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/inotify.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/hash.h"
+#include "core/system.h"
+#include "platform/file.h"
+
+// Seconds.
+static const double SWEEP_INTERVAL = 0.1;
+static const double SETTLE_TIME = 0.01; // lets the files of one "save all" arrive together
+static const double EMPTY_PATIENCE = 0.15; // some editors empty a file, close it, and then write it
+static const double WRITER_PATIENCE = 1;   // some programs never close what they write
+
+typedef struct watched_file {
+    struct watched_file *next;
+    int folder;              // its inotify watch, or -1
+    uint64_t reported, seen; // digests of its status; 0 while it is missing
+    double seen_at;
+    bool is_empty, is_being_written;
+    char path[];
+} watched_file;
+
+struct sn_watcher {
+    int events; // or -1
+    watched_file *first;
+    double next_sweep;
+};
+
+sn_watcher *sn_watcher_create(void)
+{
+    sn_watcher *watcher = calloc(1, sizeof *watcher);
+    if (!watcher)
+        sn_fatal("out of memory");
+    watcher->events = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    return watcher;
+}
+
+void sn_watcher_destroy(sn_watcher *watcher)
+{
+    if (!watcher)
+        return;
+    while (watcher->first) {
+        watched_file *file = watcher->first;
+        watcher->first = file->next;
+        free(file);
+    }
+    if (watcher->events >= 0)
+        close(watcher->events);
+    free(watcher);
+}
+
+static void watch_folder(const sn_watcher *watcher, watched_file *file)
+{
+    char folder[SN_PATH_SIZE];
+    sn_path_folder(folder, file->path);
+    file->folder = inotify_add_watch(watcher->events, folder, IN_MODIFY | IN_CLOSE_WRITE | IN_CREATE | IN_MOVED_TO);
+}
+
+static void look_at(const sn_watcher *watcher, watched_file *file, double now)
+{
+    struct stat status;
+    uint64_t digest = 0;
+    if (stat(file->path, &status) == 0) {
+        int64_t fields[] = {(int64_t)status.st_ino, status.st_size,        status.st_mtim.tv_sec,
+                            status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+        digest = SN_HASH_VALUE(0, fields) | 1;
+        file->is_empty = status.st_size == 0;
+    }
+    if (digest != file->seen) {
+        file->seen = digest;
+        file->seen_at = now;
+        watch_folder(watcher, file); // it may be a new folder of the same name
+    }
+}
+
+void sn_watcher_add(sn_watcher *watcher, const char *path)
+{
+    for (const watched_file *file = watcher->first; file; file = file->next)
+        if (strcmp(file->path, path) == 0)
+            return;
+    watched_file *file = calloc(1, sizeof *file + strlen(path) + 1);
+    if (!file)
+        sn_fatal("out of memory");
+    memcpy(file->path, path, strlen(path));
+    file->next = watcher->first;
+    watcher->first = file;
+    watch_folder(watcher, file);
+    look_at(watcher, file, 0);
+    file->reported = file->seen;
+}
+
+static void note_event(sn_watcher *watcher, const struct inotify_event *event, double now)
+{
+    for (watched_file *file = watcher->first; file && event->len > 0; file = file->next) {
+        if (file->folder != event->wd || strcmp(sn_path_name(file->path), event->name) != 0)
+            continue;
+        file->is_being_written = event->mask & IN_MODIFY;
+        if (event->mask & (IN_CLOSE_WRITE | IN_MOVED_TO))
+            file->reported = 0; // on a coarse clock, two saves can leave the same status
+        look_at(watcher, file, now);
+    }
+}
+
+static void read_events(sn_watcher *watcher, double now)
+{
+    _Alignas(struct inotify_event) char buffer[4096];
+    ssize_t size;
+    while ((size = read(watcher->events, buffer, sizeof buffer)) > 0) {
+        for (const char *at = buffer; at < buffer + size;) {
+            const struct inotify_event *event = (const struct inotify_event *)(const void *)at;
+            note_event(watcher, event, now);
+            at += sizeof *event + event->len;
+        }
+    }
+}
+
+static bool has_settled(const watched_file *file, double now)
+{
+    double patience = file->is_being_written ? WRITER_PATIENCE : (file->is_empty ? EMPTY_PATIENCE : SETTLE_TIME);
+    return now - file->seen_at >= patience;
+}
+
+bool sn_watcher_poll(sn_watcher *watcher)
+{
+    double now = sn_clock_seconds();
+    bool sweeps = now >= watcher->next_sweep;
+    if (sweeps)
+        watcher->next_sweep = now + SWEEP_INTERVAL;
+    read_events(watcher, now);
+
+    bool any_saved = false;
+    bool all_settled = true;
+    for (watched_file *file = watcher->first; file; file = file->next) {
+        if (sweeps || file->seen != file->reported)
+            look_at(watcher, file, now);
+        if (file->seen != 0 && file->seen != file->reported) {
+            any_saved = true;
+            all_settled = all_settled && has_settled(file, now);
+        }
+    }
+    if (!any_saved || !all_settled)
+        return false;
+    for (watched_file *file = watcher->first; file; file = file->next) {
+        file->reported = file->seen;
+        file->is_being_written = false;
+    }
+    return true;
+}

@@ -1,0 +1,134 @@
+-- Decides which function of a file's new text is which function of its old text.
+--
+-- A pair is made only when the evidence points at one candidate on each side: a function left on its old code
+-- is a nuisance, and one given its neighbour's code is a bug that nobody would suspect. Position alone is
+-- never evidence.
+
+---@class reload.Function
+---@field label integer its name, or the call it is written in
+---@field loose_label integer the same without numbers
+---@field body integer
+---@field shell integer its body without the functions nested in it
+---@field is_named boolean
+---@field title string
+---@field line integer
+---@field parent integer an index into the same list, or 0 for the file's top level
+---@field lineage integer stays the same from one version of the file to the next
+---@field parent_lineage integer
+---@field changed_in integer the version of the file in which its body last changed
+---@field earlier reload.Function? while matching: the old function that it is
+
+local matching = {}
+
+---@param list reload.Function[]
+---@param key_of fun(entry: reload.Function): any?
+---@return table<any, reload.Function[]>
+local function group(list, key_of)
+  local groups = {}
+  for _, entry in ipairs(list) do
+    local key = key_of(entry)
+    if key then
+      groups[key] = groups[key] or {}
+      table.insert(groups[key], entry)
+    end
+  end
+  return groups
+end
+
+local function by_label(entry) return entry.label end
+local function by_loose_label(entry) return entry.loose_label end
+local function by_body(entry) return entry.body end
+local function by_label_and_body(entry) return entry.label * 31 + entry.body end
+local function by_loose_label_and_body(entry) return entry.loose_label * 31 + entry.body end
+local function by_name(entry) return entry.is_named and entry.label or nil end
+local function by_named_shell(entry) return entry.is_named and entry.shell or nil end
+
+-- Each rule is given the old and the new functions that share a key, and says how many to pair in order.
+
+local function if_alone(old, new)
+  return #old == 1 and #new == 1 and 1 or 0
+end
+
+local function as_many_as_possible(old, new)
+  return math.min(#old, #new)
+end
+
+-- Neighbours under one label, of which at most one was edited where it stands.
+local function if_one_edit(old, new)
+  if #old ~= #new then return 0 end
+  local edits = 0
+  for i = 1, #old do
+    if old[i].body ~= new[i].body then edits = edits + 1 end
+  end
+  return edits <= 1 and #old > 1 and #old or 0
+end
+
+-- A name outweighs a body, since two functions may swap bodies. A call's text does not, since its arguments
+-- are edited all the time.
+local AMONG_SIBLINGS = {
+  { by_label, if_one_edit },
+  { by_label_and_body, as_many_as_possible },
+  { by_name, if_alone },
+  { by_loose_label_and_body, if_alone },
+  { by_label, if_alone },
+  { by_body, if_alone },
+  { by_loose_label, if_alone },
+  { by_named_shell, if_alone },
+}
+local AMONG_DELETED = { { by_label_and_body, if_alone }, { by_name, if_alone } }
+local ANYWHERE = { { by_label_and_body, if_alone } }
+
+---@param taken table<reload.Function, boolean> old functions that are paired, or that must not be
+local function apply(rules, old_list, new_list, taken)
+  for _, rule in ipairs(rules) do
+    local key_of, count_pairs = rule[1], rule[2]
+    local old_groups = group(old_list, function(old) return not taken[old] and key_of(old) end)
+    if next(old_groups) == nil then
+      if key_of ~= by_name then return end
+    else
+      for key, new in next, group(new_list, function(new) return not new.earlier and key_of(new) end) do
+        local old = old_groups[key] or {}
+        local count = count_pairs(old, new)
+        for i = 1, count do new[i].earlier = old[i] end
+        -- Of identical twins that outnumber their matches, nobody can say which was the one edited.
+        for i = 1, count > 0 and #old or 0 do taken[old[i]] = true end
+      end
+    end
+  end
+end
+
+---Gives each new function a lineage: that of the old function it is, or else a new one.
+---@param file reload.File
+---@param functions reload.Function[] of the new text, parents before their children
+---@param version integer
+function matching.assign_lineages(file, functions, version)
+  local function by_parent_lineage(entry) return entry.parent_lineage end
+  local old_children = group(file.functions, by_parent_lineage)
+  local deleted_children = group(file.deleted, by_parent_lineage)
+  local new_children = group(functions, function(entry) return entry.parent end)
+  local taken = {}
+
+  local function match_children(index, lineage)
+    local children = new_children[index]
+    if not children then return end
+    apply(AMONG_SIBLINGS, old_children[lineage] or {}, children, taken)
+    apply(AMONG_DELETED, deleted_children[lineage] or {}, children, taken)
+  end
+
+  match_children(0, 0)
+  for index, entry in ipairs(functions) do
+    if entry.earlier then match_children(index, entry.earlier.lineage) end
+  end
+  apply(ANYWHERE, file.functions, functions, taken) -- moved into another function, unchanged
+
+  for _, entry in ipairs(functions) do
+    local earlier = entry.earlier
+    if not earlier then file.last_lineage = file.last_lineage + 1 end
+    entry.lineage = earlier and earlier.lineage or file.last_lineage
+    entry.changed_in = earlier and earlier.body == entry.body and earlier.changed_in or version
+    entry.parent_lineage = entry.parent == 0 and 0 or functions[entry.parent].lineage
+    entry.earlier = nil
+  end
+end
+
+return matching
