@@ -34,8 +34,8 @@ sn_color check_color(lua_State *L, int index, const char *what)
     const char *text = lua_tolstring(L, index, &length);
     sn_color color = {0};
     if (strlen(text) != length || !sn_color_parse(text, &color))
-        raise_error(L, "%s is \"%.40s\", which is not a colour: write \"#rgb\", \"#rrggbb\" or \"#rrggbbaa\"", what,
-                   text);
+        raise_error(L, "%s is \"%.40s\", which is not a colour: write \"#rgb\", \"#rrggbb\" or \"#rrggbbaa\"",
+                    what, text);
     return color;
 }
 
@@ -93,4 +93,5 @@ static void push_appearance_option(lua_State *L, const option *row, const void *
 }
 
 const option_type OPTION_COLOR = {read_color_option, push_color_option};
-const option_type OPTION_APPEARANCE_COLOR = {read_appearance_option, push_appearance_option, .takes_nil = true};
+const option_type OPTION_APPEARANCE_COLOR = {read_appearance_option, push_appearance_option,
+                                             .takes_nil = true};

@@ -10,7 +10,8 @@ static const char magic[8] = {'S', 'I', 'N', 'E', 'W', 'P', 'A', 'K'};
 // The archive's size and hash, the version, and the magic.
 enum { TRAILER_SIZE = 8 + 8 + 4 + sizeof magic };
 
-static bool write_inside(const char *folder, const char *name, const void *bytes, size_t size, sn_error *error)
+static bool write_inside(const char *folder, const char *name, const void *bytes, size_t size,
+                         sn_error *error)
 {
     char root[SN_PATH_SIZE], path[SN_PATH_SIZE], parent[SN_PATH_SIZE];
     if (!sn_path_absolute(root, folder, error) || !sn_path_join(path, root, name, error))
@@ -29,7 +30,8 @@ static bool write_inside(const char *folder, const char *name, const void *bytes
     return written || sn_fail(error, "cannot write %s", path);
 }
 
-bool bundle_write_embedded(const sn_embedded_file *files, const char *prefix, const char *folder, sn_error *error)
+bool bundle_write_embedded(const sn_embedded_file *files, const char *prefix, const char *folder,
+                           sn_error *error)
 {
     size_t length = strlen(prefix);
     for (; files->path; files++)
@@ -136,8 +138,9 @@ bool pack_unpack(sn_reader executable, const char *folder, pack_contents *conten
     char path[SN_PATH_SIZE];
     if (!find_archive(executable, &archive, error))
         return false;
-    if (!read_text(&archive, contents->name, sizeof contents->name) || !read_text(&archive, path, sizeof path) ||
-        !sn_path_join(contents->main_file, folder, path, error) || !sn_path_is_inside(contents->main_file, folder))
+    if (!read_text(&archive, contents->name, sizeof contents->name) ||
+        !read_text(&archive, path, sizeof path) || !sn_path_join(contents->main_file, folder, path, error) ||
+        !sn_path_is_inside(contents->main_file, folder))
         return fail_damaged(error);
     while (archive.size > 0) {
         bool named = read_text(&archive, path, sizeof path);

@@ -8,7 +8,8 @@
 extern const sn_embedded_file sn_embedded_scripts[], sn_embedded_demos[];
 
 // Writes the files whose path starts with `prefix` into a folder, without the prefix.
-bool bundle_write_embedded(const sn_embedded_file *files, const char *prefix, const char *folder, sn_error *error);
+bool bundle_write_embedded(const sn_embedded_file *files, const char *prefix, const char *folder,
+                           sn_error *error);
 
 // Makes a folder to start a game in, or fails if the path holds anything already.
 bool bundle_make_empty_folder(const char *folder, sn_error *error);

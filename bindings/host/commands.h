@@ -19,7 +19,7 @@ exit_code command_play_packed(const options *given, const char *program);
 typedef struct game_files {
     char folder[SN_PATH_SIZE];    // absolute
     char main_file[SN_PATH_SIZE]; // within the folder
-    char name[256];               // of the window and of the folder for saved games, unless the game sets those
+    char name[256]; // of the window and of the folder for saved games, unless the game sets those
 } game_files;
 
 // `path` is a folder with main.lua, or one Lua file.

@@ -48,7 +48,8 @@ static bool open_graphics(host *self, sn_error *error)
         shown->window = sn_window_open(&def, error);
     int quality = self->options->quality;
     if (shown->window && !shown->renderer)
-        shown->renderer = sn_renderer_create(quality == NOT_GIVEN ? SN_QUALITY_AUTO : (sn_quality)quality, error);
+        shown->renderer =
+            sn_renderer_create(quality == NOT_GIVEN ? SN_QUALITY_AUTO : (sn_quality)quality, error);
     return shown->renderer != NULL;
 }
 
@@ -105,9 +106,11 @@ static bool offer_to_tools(host *self, const sn_input_event *event)
     case SN_INPUT_RELEASE:
         // The game hears every release, so that a key that it saw go down can never stick.
         return sn_control_name(event->control, name) &&
-               sn_debugger_button(tools, name, event->type == SN_INPUT_PRESS) && event->type == SN_INPUT_PRESS;
+               sn_debugger_button(tools, name, event->type == SN_INPUT_PRESS) &&
+               event->type == SN_INPUT_PRESS;
     case SN_INPUT_MOTION:
-        return sn_debugger_mouse_move(tools, self->player.pointer.x, self->player.pointer.y, event->x, event->y);
+        return sn_debugger_mouse_move(tools, self->player.pointer.x, self->player.pointer.y, event->x,
+                                      event->y);
     case SN_INPUT_WHEEL:
         return sn_debugger_wheel(tools, event->y);
     default:
@@ -209,7 +212,8 @@ bool display_save_frame(host *self, float alpha, const char *path)
 {
     sn_error error;
     fill_list(self, alpha);
-    if (open_graphics(self, &error) && sn_renderer_save_png(self->display->renderer, self->display->list, path, &error))
+    if (open_graphics(self, &error) &&
+        sn_renderer_save_png(self->display->renderer, self->display->list, path, &error))
         return true;
     report("cannot save a screenshot: %s", error.message);
     return false;

@@ -1,4 +1,5 @@
-// What a host shows: its window and the events from it, frames, and screenshots. These report their own errors.
+// What a host shows: its window and the events from it, frames, and screenshots. These report their own
+// errors.
 #pragma once
 
 #include "host/host.h"

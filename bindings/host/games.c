@@ -26,7 +26,8 @@ bool find_game(game_files *files, const char *path, sn_error *error)
         return false;
     if (sn_file_kind_of(main_path) != SN_FILE_REGULAR)
         return sn_fail(error, "%s is not a game: %s", path,
-                       kind == SN_FILE_FOLDER ? "it has no main.lua" : "it is neither a folder nor a Lua file");
+                       kind == SN_FILE_FOLDER ? "it has no main.lua"
+                                              : "it is neither a folder nor a Lua file");
 
     sn_path_folder(files->folder, main_path);
     snprintf(files->main_file, sizeof files->main_file, "%s", sn_path_name(main_path));
@@ -76,7 +77,8 @@ static void list_demos(void)
     for (const sn_embedded_file *file = sn_embedded_demos; file->path; file++) {
         if (!is_demo(file, name))
             continue;
-        const char *summary = strncmp(file->bytes, "--", 2) == 0 ? file->bytes + strspn(file->bytes, "- ") : "";
+        const char *summary =
+            strncmp(file->bytes, "--", 2) == 0 ? file->bytes + strspn(file->bytes, "- ") : "";
         printf("%-12s %.*s\n", name, (int)strcspn(summary, "\r\n"), summary);
     }
 }
@@ -125,7 +127,8 @@ exit_code command_demo(const options *given)
     if (given->copy)
         return start_project(sn_embedded_demos, name, given->copy);
     game_files files;
-    return find_demo_source(&files, name) ? play(&files, given, false) : play_embedded(sn_embedded_demos, name, given);
+    return find_demo_source(&files, name) ? play(&files, given, false)
+                                          : play_embedded(sn_embedded_demos, name, given);
 }
 
 exit_code command_view(const options *given)
@@ -147,9 +150,10 @@ static bool unpack_game(game_files *files, const char *program, const char *fold
 {
     sn_bytes bytes = {0};
     pack_contents contents;
-    bool unpacked = sn_file_read(program, MAX_PACK_SIZE, &bytes, error) &&
-                    pack_unpack((sn_reader){.data = bytes.data, .size = bytes.size}, folder, &contents, error) &&
-                    find_game(files, contents.main_file, error);
+    bool unpacked =
+        sn_file_read(program, MAX_PACK_SIZE, &bytes, error) &&
+        pack_unpack((sn_reader){.data = bytes.data, .size = bytes.size}, folder, &contents, error) &&
+        find_game(files, contents.main_file, error);
     sn_bytes_free(&bytes);
     if (unpacked)
         snprintf(files->name, sizeof files->name, "%s", contents.name);

@@ -24,8 +24,10 @@ static bool create_parts(host *self)
     self->game.simulation = sn_simulation_create(self->game.context);
     self->game.debugger = sn_debugger_create();
     self->settings = SN_HEAP_NEW(heap, game_settings, 1);
-    *self->settings = (game_settings){
-        .width = 1280, .height = 720, .max_ticks_per_frame = self->timestep.max_ticks_per_frame, .time_scale = 1};
+    *self->settings = (game_settings){.width = 1280,
+                                      .height = 720,
+                                      .max_ticks_per_frame = self->timestep.max_ticks_per_frame,
+                                      .time_scale = 1};
     self->scripts = script_host_create(heap, self->mode == HOST_INTERACTIVE);
     self->snapshots = sn_snapshot_store_create(heap);
     if (!self->game.simulation || !self->game.debugger || !self->scripts || !self->snapshots)
@@ -35,7 +37,8 @@ static bool create_parts(host *self)
     int64_t mib = self->options->history_mib;
     if (self->mode != HOST_INTERACTIVE || mib == 0)
         return self->blank != NULL;
-    self->history = sn_history_create(self->snapshots, mib == NOT_GIVEN ? SN_DEFAULT_HISTORY_BUDGET : (size_t)mib << 20);
+    self->history =
+        sn_history_create(self->snapshots, mib == NOT_GIVEN ? SN_DEFAULT_HISTORY_BUDGET : (size_t)mib << 20);
     return self->blank && self->history;
 }
 

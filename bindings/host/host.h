@@ -114,6 +114,6 @@ bool host_call(host *self, const char *name);
 bool host_recall(host *self, const char *key, sn_reader *value);
 void host_remember(host *self, const char *key, const void *data, size_t size);
 
-// Runs the stages of one tick on the input that is queued. A failure pushes its message on `L`, and leaves the
-// tick half done.
+// Runs the stages of one tick on the input that is queued. A failure pushes its message on `L`, and leaves
+// the tick half done.
 bool host_run_tick(host *self, lua_State *L);

@@ -93,7 +93,8 @@ static bool fail_range(const option *entry, const char *text, sn_error *error)
 {
     const char *noun = entry->kind == INTEGER ? "a whole number" : "a number";
     if (entry->high == INT64_MAX)
-        return sn_fail(error, "%s takes %s, %d or more, not \"%s\"", entry->name, noun, (int)entry->low, text);
+        return sn_fail(error, "%s takes %s, %d or more, not \"%s\"", entry->name, noun, (int)entry->low,
+                       text);
     return sn_fail(error, "%s takes %s from %d to %d, not \"%s\"", entry->name, noun, (int)entry->low,
                    (int)entry->high, text);
 }
@@ -120,7 +121,8 @@ static bool parse_value(const option *entry, const char *text, void *field, sn_e
 }
 
 // Parses "--name", "--name=value" or "--name value". Returns the number of words used, or 0.
-static int parse_option(options *parsed, const char *const *words, int count, unsigned groups, sn_error *error)
+static int parse_option(options *parsed, const char *const *words, int count, unsigned groups,
+                        sn_error *error)
 {
     char name[64];
     const char *equals = strchr(words[0], '=');

@@ -112,7 +112,8 @@ static bool differ(sn_input_vector a, sn_input_vector b)
     return a.x != b.x || a.y != b.y;
 }
 
-static void add(sn_journal *journal, uint64_t moment, sn_input_event_type type, int control, sn_input_vector at)
+static void add(sn_journal *journal, uint64_t moment, sn_input_event_type type, int control,
+                sn_input_vector at)
 {
     sn_input_event event = {.type = (uint8_t)type, .control = (sn_control)control, .x = at.x, .y = at.y};
     sn_journal_add_input(journal, moment, &event);
@@ -140,7 +141,8 @@ static void catch_up(const player *self, const sn_input *input, sn_journal *jour
         if (!differ(held, after_waiting(self, control, input->controls[control].device)))
             continue;
         sn_input_event_type button = held.x != 0 ? SN_INPUT_PRESS : SN_INPUT_RELEASE;
-        add(journal, moment, sn_control_is_analog((sn_control)control) ? SN_INPUT_AXIS : button, control, held);
+        add(journal, moment, sn_control_is_analog((sn_control)control) ? SN_INPUT_AXIS : button, control,
+            held);
     }
     if (self->viewport.x == 0)
         return; // there is no window

@@ -17,7 +17,8 @@ static int find_source_line(lua_State *L)
     modules_push_source_line(L, lua_pushlstring(L, self->text, (size_t)(colon - self->text)), (int)line);
     const char *source = lua_tostring(L, -1);
     if (source)
-        snprintf(self->source_line, sizeof self->source_line, "%ld | %s", line, source + strspn(source, " \t"));
+        snprintf(self->source_line, sizeof self->source_line, "%ld | %s", line,
+                 source + strspn(source, " \t"));
     return 0;
 }
 
@@ -45,5 +46,6 @@ void problem_show(const problem *self, sn_debugger *debugger, const char *advice
     char *traceback = strstr(parts.text, "\nstack traceback:");
     if (traceback)
         *traceback++ = '\0';
-    sn_debugger_show_error(debugger, parts.text, parts.source_line[0] ? parts.source_line : NULL, traceback, advice);
+    sn_debugger_show_error(debugger, parts.text, parts.source_line[0] ? parts.source_line : NULL, traceback,
+                           advice);
 }

@@ -189,7 +189,8 @@ static void apply_todays_code(host *self)
     self->recoded = apply_files(self, RELOAD_ACCEPTED, &error);
     self->game.silent = false;
     if (!self->recoded)
-        problem_show(&error, self->game.debugger, "Today's code does not fit this tick, which keeps its old code.");
+        problem_show(&error, self->game.debugger,
+                     "Today's code does not fit this tick, which keeps its old code.");
 }
 
 // Leaves the heap at the start of `tick`. If a tick on the way fails, it stops at the start of that one, and
@@ -366,7 +367,8 @@ static bool apply_saved_files(host *self)
     sn_debugger_mark(self->game.debugger, SN_MARK_RELOAD, (int64_t)host_tick(self));
     sn_debugger_toast(self->game.debugger, "Reloaded");
     if (self->recording.path && host_tick(self) > 0)
-        report("the recording holds no code: if this edit changes earlier ticks, :rerun to record them again");
+        report(
+            "the recording holds no code: if this edit changes earlier ticks, :rerun to record them again");
     return true;
 }
 

@@ -26,5 +26,6 @@ void timeline_reload(host *self);
 // Takes the error panel away, and lets the game try again.
 void timeline_dismiss_error(host *self);
 
-// Deals with an error outside a tick, whose message is on the main thread's stack: it pauses the game or ends it.
+// Deals with an error outside a tick, whose message is on the main thread's stack: it pauses the game or ends
+// it.
 void timeline_fail(host *self);

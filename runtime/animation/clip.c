@@ -42,7 +42,8 @@ static sn_clip_cursor search(const sn_clip *clip, float time)
         key += clip->times[key + count / 2] <= time ? count / 2 : 0;
     if (key == clip->key_count - 1)
         return (sn_clip_cursor){key, key, 0};
-    return (sn_clip_cursor){key, key + 1, (time - clip->times[key]) / (clip->times[key + 1] - clip->times[key])};
+    return (sn_clip_cursor){key, key + 1,
+                            (time - clip->times[key]) / (clip->times[key + 1] - clip->times[key])};
 }
 
 sn_clip_cursor sn_clip_seek(const sn_clip *clip, double phase)

@@ -44,7 +44,8 @@ static void find_moving_rows(sn_clip *clip, sn_key_editor *pose_key, void *user,
         pose_key(user, key, pose);
         for (int i = 0; i < clip->block_count; i++) {
             const sn_pose_block *first = &clip->first[i];
-            clip->blocks[i].rotation |= rows_differ(first->rotation, pose->local[i].rotation, ROTATION_FLOATS);
+            clip->blocks[i].rotation |=
+                rows_differ(first->rotation, pose->local[i].rotation, ROTATION_FLOATS);
             clip->blocks[i].position |= rows_differ(first->position, pose->local[i].position, VECTOR_FLOATS);
             clip->blocks[i].scale |= rows_differ(first->scale, pose->local[i].scale, VECTOR_FLOATS);
         }
@@ -137,7 +138,8 @@ static void pose_from_tracks(void *user, int key, sn_pose *pose)
         sn_track_evaluate(track, source->times[key], value);
         sn_vec3 vector = {value[0], value[1], value[2]};
         if (track->channel == SN_TRACK_ROTATION)
-            sn_lane_set_rotation(pose->local, track->joint, (sn_quat){value[0], value[1], value[2], value[3]});
+            sn_lane_set_rotation(pose->local, track->joint,
+                                 (sn_quat){value[0], value[1], value[2], value[3]});
         else if (track->channel == SN_TRACK_POSITION)
             sn_lane_set_position(pose->local, track->joint, vector);
         else
@@ -163,7 +165,8 @@ static bool check_def(const sn_skeleton *skeleton, const sn_clip_def *def, sn_er
         return sn_fail(error, "its duration must be from 0 to %g seconds, not %g", (double)MAX_DURATION,
                        (double)def->duration);
     if (def->track_count < 0 || def->track_count > 6 * skeleton->joint_count)
-        return sn_fail(error, "%d tracks are too many for %d joints", def->track_count, skeleton->joint_count);
+        return sn_fail(error, "%d tracks are too many for %d joints", def->track_count,
+                       skeleton->joint_count);
     for (int i = 0; i < def->track_count; i++)
         if (!sn_track_check(&def->tracks[i], skeleton, error))
             return false;
@@ -190,7 +193,8 @@ static sn_clip *build(const sn_skeleton *skeleton, const sn_clip_def *def, sn_er
     int max_keys = MAX_KEY_BLOCKS / skeleton->block_count;
     sn_key_times times;
     if (!sn_choose_key_times(skeleton, def, max_keys, &times)) {
-        sn_fail(error, "it needs more than %d keys, the limit for %d joints", max_keys, skeleton->joint_count);
+        sn_fail(error, "it needs more than %d keys, the limit for %d joints", max_keys,
+                skeleton->joint_count);
         return NULL;
     }
     sn_clip *clip = allocate_clip(skeleton, def->name, def->duration, times.count);

@@ -9,8 +9,8 @@
 
 // The joints that matter to locomotion.
 typedef struct sn_body_plan {
-    int hips;   // or SN_NO_JOINT
-    int trunk;  // the lowest joint that may carry root motion, or SN_NO_JOINT
+    int hips;  // or SN_NO_JOINT
+    int trunk; // the lowest joint that may carry root motion, or SN_NO_JOINT
     int feet[SN_MAX_FEET];
     int foot_count;
     float size; // metres: the length of a leg, or a stand-in for it. Every threshold scales with it

@@ -7,12 +7,12 @@
 
 enum { SAMPLE_RATE = 60, MIN_SAMPLES = 64, MAX_SAMPLES = 4096 };
 
-static const float MIN_LIFT = 0.03f;  // a foot that rises less does not step
-static const float TOUCHING = 0.03f;  // above its lowest point
-static const float MAX_FLOOR = 0.1f;  // a foot that stays this far above its rest height is in the air
-static const float PLANTED = 0.04f;   // contact fades out from this height
-static const float LIFTED = 0.1f;     // to this one
-static const float MIN_SPEED = 0.1f;  // per second
+static const float MIN_LIFT = 0.03f;   // a foot that rises less does not step
+static const float TOUCHING = 0.03f;   // above its lowest point
+static const float MAX_FLOOR = 0.1f;   // a foot that stays this far above its rest height is in the air
+static const float PLANTED = 0.04f;    // contact fades out from this height
+static const float LIFTED = 0.1f;      // to this one
+static const float MIN_SPEED = 0.1f;   // per second
 static const float SLIP_SPEED = 0.15f; // per second, and again as a share of the clip's speed
 
 typedef struct foot_trace {
@@ -143,7 +143,8 @@ static sn_vec3 path_velocity(const sn_set_clip *clip)
 {
     sn_vec3 travel = SN_VEC3_ZERO;
     for (int i = 0; i < MIN_SAMPLES; i++)
-        travel = sn_vec3_add(travel, sn_path_motion(clip, (double)i / MIN_SAMPLES, (i + 1.0) / MIN_SAMPLES).travel);
+        travel = sn_vec3_add(travel,
+                             sn_path_motion(clip, (double)i / MIN_SAMPLES, (i + 1.0) / MIN_SAMPLES).travel);
     sn_vec3 velocity = sn_vec3_scale(travel, 1 / clip->duration);
     return sn_vec3_is_finite(velocity) ? velocity : SN_VEC3_ZERO;
 }
@@ -163,8 +164,8 @@ bool sn_study_gait(sn_set_clip *clip, const sn_body_plan *plan, sn_pose *pose)
     if (allocated) {
         foot_trace traces[SN_MAX_FEET];
         for (size_t foot = 0; foot < SN_MAX_FEET; foot++)
-            traces[foot] =
-                (foot_trace){positions + foot * samples, count, clip->duration / (float)count, INFINITY, -INFINITY};
+            traces[foot] = (foot_trace){positions + foot * samples, count, clip->duration / (float)count,
+                                        INFINITY, -INFINITY};
         trace_feet(clip->authored, plan, pose, traces);
         study_feet(clip, plan, traces);
     }
@@ -177,6 +178,7 @@ void sn_gait_add_contacts(const sn_gait *gait, double phase, float weight, float
     float place = (float)phase * (float)(gait->contact_count - 1);
     int sample = sn_clampi((int)place, 0, gait->contact_count - 2);
     for (int foot = 0; foot < SN_MAX_FEET; foot++)
-        contacts[foot] += weight * (1.0f / 255) *
-                          sn_lerpf(gait->contacts[sample][foot], gait->contacts[sample + 1][foot], place - (float)sample);
+        contacts[foot] +=
+            weight * (1.0f / 255) *
+            sn_lerpf(gait->contacts[sample][foot], gait->contacts[sample + 1][foot], place - (float)sample);
 }

@@ -136,7 +136,8 @@ SN_WIDE_INLINE void sample_blocks(const sn_clip *clip, sn_clip_cursor cursor, bo
     }
 }
 
-void SN_WIDE_NAME(sn_kernel_sample)(const sn_clip *clip, sn_clip_cursor cursor, float weight, sn_pose_block *out)
+void SN_WIDE_NAME(sn_kernel_sample)(const sn_clip *clip, sn_clip_cursor cursor, float weight,
+                                    sn_pose_block *out)
 {
     if (weight < 1)
         sample_blocks(clip, cursor, true, weight, out);
@@ -154,8 +155,8 @@ void SN_WIDE_NAME(sn_kernel_blend)(sn_pose_block *out, const sn_pose_block *from
                 blend = blend_weight_at(sn_wide_load(mask + (size_t)block * ROW + lane) * weight);
             store_quat(ROWS(out->rotation, lane), slerp_any(load_quat(ROWS(from->rotation, lane)),
                                                             load_quat(ROWS(to->rotation, lane)), blend));
-            store_vec3(ROWS(out->position, lane),
-                       lerp(load_vec3(ROWS(from->position, lane)), load_vec3(ROWS(to->position, lane)), blend.t));
+            store_vec3(ROWS(out->position, lane), lerp(load_vec3(ROWS(from->position, lane)),
+                                                       load_vec3(ROWS(to->position, lane)), blend.t));
             store_vec3(ROWS(out->scale, lane),
                        lerp(load_vec3(ROWS(from->scale, lane)), load_vec3(ROWS(to->scale, lane)), blend.t));
         }
@@ -195,5 +196,6 @@ void SN_WIDE_NAME(sn_kernel_to_model)(const sn_skeleton *skeleton, const sn_pose
     for (; link < roots_end; link++)
         sn_matrix_from_local(&model[link->joint], local_matrix(matrices, link->joint), ROW);
     for (; link < end; link++)
-        sn_matrix_append_local(&model[link->joint], &model[link->parent], local_matrix(matrices, link->joint), ROW);
+        sn_matrix_append_local(&model[link->joint], &model[link->parent], local_matrix(matrices, link->joint),
+                               ROW);
 }

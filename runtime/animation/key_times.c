@@ -100,7 +100,8 @@ static sn_quat evaluate(const sn_track *track, float time, bool before_jump)
 // Positions and scales travel in the first three numbers of a quaternion.
 static bool strays(const sn_track *track, sn_quat from, sn_quat to, float t, sn_quat exact, float tolerance)
 {
-    sn_quat line = {from.x + (to.x - from.x) * t, from.y + (to.y - from.y) * t, from.z + (to.z - from.z) * t, 0};
+    sn_quat line = {from.x + (to.x - from.x) * t, from.y + (to.y - from.y) * t, from.z + (to.z - from.z) * t,
+                    0};
     float sign = 1;
     if (track->channel == SN_TRACK_ROTATION) {
         line = sn_quat_slerp(from, to, t);
@@ -126,7 +127,8 @@ static bool line_matches(const sn_track *track, float start, float end, float to
     return true;
 }
 
-static void refine(key_list *list, const sn_track *track, float start, float end, float tolerance, int halvings)
+static void refine(key_list *list, const sn_track *track, float start, float end, float tolerance,
+                   int halvings)
 {
     if (list->failed || halvings == MAX_HALVINGS || end - start <= 2 * SAME_TIME ||
         line_matches(track, start, end, tolerance))
@@ -139,7 +141,8 @@ static void refine(key_list *list, const sn_track *track, float start, float end
 
 static bool have_same_times(const sn_track *a, const sn_track *b)
 {
-    return a->key_count == b->key_count && memcmp(a->times, b->times, (size_t)a->key_count * sizeof(float)) == 0;
+    return a->key_count == b->key_count &&
+           memcmp(a->times, b->times, (size_t)a->key_count * sizeof(float)) == 0;
 }
 
 static void add_track(key_list *list, const sn_track *track, bool times_are_listed, float tolerance)
@@ -194,7 +197,8 @@ static bool take_grid(key_list *list, int intervals)
     return true;
 }
 
-bool sn_choose_key_times(const sn_skeleton *skeleton, const sn_clip_def *def, int max_count, sn_key_times *times)
+bool sn_choose_key_times(const sn_skeleton *skeleton, const sn_clip_def *def, int max_count,
+                         sn_key_times *times)
 {
     key_list list = {.max_count = max_count, .duration = def->duration};
     add_key(&list, 0, false);
@@ -205,7 +209,8 @@ bool sn_choose_key_times(const sn_skeleton *skeleton, const sn_clip_def *def, in
         const sn_track *track = &def->tracks[i];
         if (sn_track_is_constant(track))
             continue;
-        add_track(&list, track, listed && have_same_times(listed, track), tolerance_of(track, skeleton, size));
+        add_track(&list, track, listed && have_same_times(listed, track),
+                  tolerance_of(track, skeleton, size));
         listed = track;
     }
     if (!list.failed)

@@ -23,11 +23,12 @@ static inline void sn_column_store(float *to, sn_column column)
 static inline void sn_matrix_from_local(sn_joint_matrix *out, const float *local, size_t stride)
 {
     for (size_t i = 0; i < 4; i++, local += 3 * stride)
-        sn_column_store(out->columns[i], (sn_column){local[0], local[stride], local[2 * stride], i == 3 ? 1.0f : 0});
+        sn_column_store(out->columns[i],
+                        (sn_column){local[0], local[stride], local[2 * stride], i == 3 ? 1.0f : 0});
 }
 
-static inline void sn_matrix_append_local(sn_joint_matrix *out, const sn_joint_matrix *parent, const float *local,
-                                          size_t stride)
+static inline void sn_matrix_append_local(sn_joint_matrix *out, const sn_joint_matrix *parent,
+                                          const float *local, size_t stride)
 {
     sn_column x = sn_column_load(parent->columns[0]);
     sn_column y = sn_column_load(parent->columns[1]);
@@ -42,23 +43,23 @@ static inline void sn_matrix_append_local(sn_joint_matrix *out, const sn_joint_m
 
 // Fills `m` with a local matrix, from floats or from wide values of them.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and plain names
-#define SN_LOCAL_MATRIX(type, m, q, position, scale)                                  \
-    do {                                                                              \
-        type x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;                          \
-        type xx = q.x * x2, yy = q.y * y2, zz = q.z * z2;                             \
-        type xy = q.x * y2, xz = q.x * z2, yz = q.y * z2;                             \
-        type wx = q.w * x2, wy = q.w * y2, wz = q.w * z2;                             \
-        m[0] = (1.0f - (yy + zz)) * scale.x;                                          \
-        m[1] = (xy + wz) * scale.x;                                                   \
-        m[2] = (xz - wy) * scale.x;                                                   \
-        m[3] = (xy - wz) * scale.y;                                                   \
-        m[4] = (1.0f - (xx + zz)) * scale.y;                                          \
-        m[5] = (yz + wx) * scale.y;                                                   \
-        m[6] = (xz + wy) * scale.z;                                                   \
-        m[7] = (yz - wx) * scale.z;                                                   \
-        m[8] = (1.0f - (xx + yy)) * scale.z;                                          \
-        m[9] = position.x;                                                            \
-        m[10] = position.y;                                                           \
-        m[11] = position.z;                                                           \
+#define SN_LOCAL_MATRIX(type, m, q, position, scale)         \
+    do {                                                     \
+        type x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z; \
+        type xx = q.x * x2, yy = q.y * y2, zz = q.z * z2;    \
+        type xy = q.x * y2, xz = q.x * z2, yz = q.y * z2;    \
+        type wx = q.w * x2, wy = q.w * y2, wz = q.w * z2;    \
+        m[0] = (1.0f - (yy + zz)) * scale.x;                 \
+        m[1] = (xy + wz) * scale.x;                          \
+        m[2] = (xz - wy) * scale.x;                          \
+        m[3] = (xy - wz) * scale.y;                          \
+        m[4] = (1.0f - (xx + zz)) * scale.y;                 \
+        m[5] = (yz + wx) * scale.y;                          \
+        m[6] = (xz + wy) * scale.z;                          \
+        m[7] = (yz - wx) * scale.z;                          \
+        m[8] = (1.0f - (xx + yy)) * scale.z;                 \
+        m[9] = position.x;                                   \
+        m[10] = position.y;                                  \
+        m[11] = position.z;                                  \
     } while (0)
 // NOLINTEND(bugprone-macro-parentheses)

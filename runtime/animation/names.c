@@ -27,7 +27,8 @@ int sn_name_find(sn_name_list list, const char *name, const char *what, sn_error
     for (int i = 0; i < list.count; i++)
         if (name_at(list, i))
             sn_hint_offer(&hint, name_at(list, i));
-    sn_fail(error, "\"%s\" is not %s%s", name, what, hint.nearest ? sn_hint_text(&hint) : " (there are none)");
+    sn_fail(error, "\"%s\" is not %s%s", name, what,
+            hint.nearest ? sn_hint_text(&hint) : " (there are none)");
     return -1;
 }
 

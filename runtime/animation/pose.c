@@ -174,7 +174,8 @@ void sn_pose_set_rotation(sn_pose *pose, int joint, sn_quat rotation)
 void sn_pose_rotate_joint(sn_pose *pose, int joint, sn_quat turn)
 {
     sn_vec3 axis = sn_quat_unrotate(parent_rotation(pose, joint), sn_quat_vector(turn));
-    sn_quat local = sn_quat_mul((sn_quat){axis.x, axis.y, axis.z, turn.w}, sn_lane_rotation(pose->local, joint));
+    sn_quat local =
+        sn_quat_mul((sn_quat){axis.x, axis.y, axis.z, turn.w}, sn_lane_rotation(pose->local, joint));
     sn_lane_set_rotation(pose->local, joint, sn_quat_normalize(local));
     sn_pose_update_joint(pose, joint);
 }

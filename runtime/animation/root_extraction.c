@@ -18,7 +18,7 @@ static const float LOOP_GAP_ANGLE = 0.02f;
 static const float SHUFFLE = 0.3f; // less than this in a one-shot is a change of stance
 static const float SHUFFLE_ANGLE = 0.7f;
 static const float LYING_HEIGHT = 0.5f;
-static const float FALL_TRAVEL = 2.0f;   // a body that ends up lying is carried no farther by falling alone
+static const float FALL_TRAVEL = 2.0f;    // a body that ends up lying is carried no farther by falling alone
 static const float UPRIGHT_COSINE = 0.3f; // past this tilt, a heading means little
 static const float CLOSED_COSINE = 0.999f;
 static const float OFF_CENTRE = 0.25f;
@@ -28,8 +28,8 @@ typedef struct extraction {
     const sn_body_plan *plan;
     sn_pose *pose;
     sn_ground_frame *path;
-    int last;    // key
-    int carrier; // the highest joint of the trunk that moves
+    int last;                  // key
+    int carrier;               // the highest joint of the trunk that moves
     bool moved[SN_MAX_JOINTS]; // those that the path is taken out of
 } extraction;
 
@@ -117,7 +117,8 @@ static bool is_cycle(const extraction *work)
     sn_pose first = {skeleton, work->clip->first, NULL, work->pose->simd};
     pose_key(work, work->last);
     for (int joint = 0; joint < skeleton->joint_count; joint++) {
-        float cosine = sn_quat_dot(sn_pose_local(&first, joint).rotation, sn_pose_local(work->pose, joint).rotation);
+        float cosine =
+            sn_quat_dot(sn_pose_local(&first, joint).rotation, sn_pose_local(work->pose, joint).rotation);
         if (!sn_skeleton_is_under(skeleton, work->plan->hips, joint) && fabsf(cosine) < CLOSED_COSINE)
             return false;
     }
@@ -127,7 +128,8 @@ static bool is_cycle(const extraction *work)
 static sn_ground_frame on_line(const extraction *work, sn_ground_frame from, sn_ground_frame to, int key)
 {
     float t = work->clip->times[key] / work->clip->duration;
-    return (sn_ground_frame){sn_lerpf(from.x, to.x, t), sn_lerpf(from.z, to.z, t), sn_lerpf(from.yaw, to.yaw, t)};
+    return (sn_ground_frame){sn_lerpf(from.x, to.x, t), sn_lerpf(from.z, to.z, t),
+                             sn_lerpf(from.yaw, to.yaw, t)};
 }
 
 static void keep_steady_part(extraction *work, joint_course course)
@@ -174,7 +176,8 @@ static void move_to_origin(extraction *work, int joint)
         anchor = (sn_ground_frame){rest.x, rest.z, 0};
     for (int key = 0; key <= work->last; key++) {
         sn_ground_frame *frame = &work->path[key];
-        sn_vec3 offset = sn_quat_rotate(sn_quat_axis_angle(SN_VEC3_Y, frame->yaw), sn_v3(anchor.x, 0, anchor.z));
+        sn_vec3 offset =
+            sn_quat_rotate(sn_quat_axis_angle(SN_VEC3_Y, frame->yaw), sn_v3(anchor.x, 0, anchor.z));
         frame->x -= offset.x;
         frame->z -= offset.z;
     }
@@ -188,7 +191,8 @@ static bool find_path(extraction *work)
     if (work->carrier == SN_NO_JOINT)
         return false;
     float height = work->clip->skeleton->rest_model[work->carrier].position.y;
-    bool is_root = plan->hips == SN_NO_JOINT || (work->carrier != plan->hips && height < GROUND_LEVEL * plan->size);
+    bool is_root =
+        plan->hips == SN_NO_JOINT || (work->carrier != plan->hips && height < GROUND_LEVEL * plan->size);
     int joint = is_root ? work->carrier : plan->hips;
     joint_course course = follow(work, joint);
     for (int key = 0; is_root && course.tumbles && key <= work->last; key++)

@@ -15,8 +15,10 @@ static bool check_joint(const sn_skeleton_joint *joints, int index, sn_error *er
         if (strcmp(joints[other].name, joint->name) == 0)
             return sn_fail(error, "two joints are named \"%s\"", joint->name);
     if (joint->parent < SN_NO_JOINT || joint->parent >= index)
-        return sn_fail(error, "joint \"%s\" does not come after its parent: the joints are out of order or "
-                              "form a cycle", joint->name);
+        return sn_fail(error,
+                       "joint \"%s\" does not come after its parent: the joints are out of order or "
+                       "form a cycle",
+                       joint->name);
     if (!sn_vec3_is_finite(joint->rest.position) || !sn_vec3_is_finite(joint->rest.scale))
         return sn_fail(error, "joint \"%s\" has a rest position or scale that is not finite", joint->name);
     float length_squared = sn_quat_dot(joint->rest.rotation, joint->rest.rotation);

@@ -84,7 +84,8 @@ static bool tangents_are_flat(const sn_track *track, int key)
 bool sn_track_is_constant(const sn_track *track)
 {
     for (int key = 0; key < track->key_count; key++)
-        if (!keys_are_equal(track, 0, key) || (track->curve == SN_TRACK_CUBIC && !tangents_are_flat(track, key)))
+        if (!keys_are_equal(track, 0, key) ||
+            (track->curve == SN_TRACK_CUBIC && !tangents_are_flat(track, key)))
             return false;
     return true;
 }

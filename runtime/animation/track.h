@@ -25,4 +25,5 @@ typedef struct sn_key_times {
 } sn_key_times;
 
 // Returns false if the tracks need more than `max_count` keys, or memory runs out.
-bool sn_choose_key_times(const sn_skeleton *skeleton, const sn_clip_def *def, int max_count, sn_key_times *times);
+bool sn_choose_key_times(const sn_skeleton *skeleton, const sn_clip_def *def, int max_count,
+                         sn_key_times *times);

@@ -49,7 +49,8 @@ bool sn_controller_resolve(sn_character_def *def, sn_error *error)
 static sn_mover_shape create_shape(sn_heap *heap, const sn_character_def *def)
 {
     const sn_controller_def *controller = &def->controller;
-    // The margin lets a slope of exactly the limit be stood on; the cap keeps upright walls from being floors.
+    // The margin lets a slope of exactly the limit be stood on; the cap keeps upright walls from being
+    // floors.
     float min_ground_y = sn_maxf(sn_cosf(controller->max_slope) - 1e-4f, 0.08f);
     return (sn_mover_shape){
         .capsule = sn_shape_create_capsule(heap, controller->radius, controller->height, NULL),
@@ -97,7 +98,8 @@ void sn_controller_configure(sn_cast *cast, sn_character *character)
     sn_mover_shape old_shape = controller->shape;
     controller->shape = create_shape(cast->heap, &def);
     controller->push_force = def.controller.push_force;
-    if (!is_new && old_shape.radius == controller->shape.radius && old_shape.height == controller->shape.height) {
+    if (!is_new && old_shape.radius == controller->shape.radius &&
+        old_shape.height == controller->shape.height) {
         // Keeping the body's shape keeps its contacts.
         sn_shape *spare = controller->shape.capsule;
         controller->shape.capsule = old_shape.capsule;
@@ -210,7 +212,8 @@ void sn_controller_drive(sn_cast *cast, sn_character *character)
     sn_vec3 travel = sn_vec3_sub(end, start);
     bool at_rest = sn_vec3_length(travel) < 1e-4f * controller->shape.radius;
     controller->body_velocity =
-        at_rest ? SN_VEC3_ZERO : sn_vec3_clamp_length(sn_vec3_scale(travel, 1 / cast->dt), SN_MAX_CHARACTER_SPEED);
+        at_rest ? SN_VEC3_ZERO
+                : sn_vec3_clamp_length(sn_vec3_scale(travel, 1 / cast->dt), SN_MAX_CHARACTER_SPEED);
     if (!sn_vec3_equal(controller->body_velocity, sn_body_velocity(cast->world, controller->body)))
         sn_body_set_velocity(cast->world, controller->body, controller->body_velocity, NULL);
 }
@@ -248,7 +251,8 @@ void sn_controller_read(const sn_cast *cast, sn_character *character)
     }
 
     sn_surroundings around;
-    sn_surroundings_query query = sn_query_around(character, sn_vec3_length(shove) + controller->shape.step_height);
+    sn_surroundings_query query =
+        sn_query_around(character, sn_vec3_length(shove) + controller->shape.step_height);
     sn_surroundings_gather(&around, cast->world, &query);
     sn_skip_passing(controller, &around);
     sn_mover mover = mover_of(character, &around);

@@ -4,8 +4,8 @@
 
 #include <sinew/physics/world.h>
 
-static const float BRAKING = 8;          // m/s^2 at which the ground stops a character that was knocked back
-static const float TERMINAL_SPEED = 100; // m/s
+static const float BRAKING = 8;           // m/s^2 at which the ground stops a character that was knocked back
+static const float TERMINAL_SPEED = 100;  // m/s
 static const float STEP_SMOOTHING = 0.1f; // seconds
 static const float TOUCH_MARGIN = 0.04f;  // of the radius
 
@@ -17,13 +17,15 @@ sn_surroundings_query sn_query_around(const sn_character *character, float reach
     float radius = controller ? controller->shape.radius : 0;
     float height = controller ? controller->shape.height : character->height;
     sn_vec3 feet = character->transform.position;
-    sn_aabb body = {sn_vec3_sub(feet, sn_v3(radius, 0, radius)), sn_vec3_add(feet, sn_v3(radius, height, radius))};
+    sn_aabb body = {sn_vec3_sub(feet, sn_v3(radius, 0, radius)),
+                    sn_vec3_add(feet, sn_v3(radius, height, radius))};
     return (sn_surroundings_query){.bounds = sn_aabb_grow(body, reach),
                                    .as_body = controller ? controller->body : (sn_body_id){0},
                                    .self = sn_capsule_owner(character->id)};
 }
 
-void sn_gather_around(const sn_cast *cast, const sn_character *character, float reach, sn_surroundings *around)
+void sn_gather_around(const sn_cast *cast, const sn_character *character, float reach,
+                      sn_surroundings *around)
 {
     sn_surroundings_query query = sn_query_around(character, reach);
     query.dt = cast->stepping ? cast->dt : 0;
@@ -78,7 +80,8 @@ static void ask_filters(const sn_cast *cast, sn_character *character, float trav
 static sn_transform ground_motion(const sn_cast *cast, const sn_footing *footing)
 {
     sn_body_type type = sn_body_get_type(cast->world, footing->body);
-    if (!sn_footing_is_ground(footing) || type == SN_BODY_STATIC || !sn_body_is_awake(cast->world, footing->body))
+    if (!sn_footing_is_ground(footing) || type == SN_BODY_STATIC ||
+        !sn_body_is_awake(cast->world, footing->body))
         return SN_TRANSFORM_IDENTITY;
     if (type == SN_BODY_KINEMATIC)
         return sn_transform_mul(sn_body_predict(cast->world, footing->body, cast->dt),
@@ -118,7 +121,8 @@ static void ride(sn_character *character, sn_transform motion, float dt, sn_surr
 // The capsule's speed is set anew each tick, which would push with unlimited force. So into a loose body it
 // may go only as fast as it went, plus what its own strength adds; the solver does the rest. It does not push
 // another character at all.
-static sn_vec3 lean_on_loose_bodies(const sn_character *character, const sn_mover *mover, sn_vec3 travel, float dt)
+static sn_vec3 lean_on_loose_bodies(const sn_character *character, const sn_mover *mover, sn_vec3 travel,
+                                    float dt)
 {
     const sn_controller *controller = character->controller;
     float length = sn_vec3_length(travel);
@@ -126,8 +130,8 @@ static sn_vec3 lean_on_loose_bodies(const sn_character *character, const sn_move
         return travel;
     sn_surface surfaces[MAX_LOOSE_SURFACES];
     int count = sn_surroundings_surfaces(mover->around, SN_NEAR_LOOSE, controller->shape.capsule,
-                                         sn_mover_center(&controller->shape, mover->position), length, surfaces,
-                                         MAX_LOOSE_SURFACES);
+                                         sn_mover_center(&controller->shape, mover->position), length,
+                                         surfaces, MAX_LOOSE_SURFACES);
     sn_vec3 momentum = sn_vec3_sub(character->velocity, controller->ground_velocity);
     sn_half_space limits[MAX_LOOSE_SURFACES];
     int limit_count = 0;
@@ -145,7 +149,8 @@ static sn_vec3 lean_on_loose_bodies(const sn_character *character, const sn_move
         limits[limit_count++] = (sn_half_space){normal, -allowed - sn_vec3_dot(travel, normal)};
     }
     sn_vec3 change;
-    return sn_nearest_in_half_spaces(limits, limit_count, &change) ? sn_vec3_add(travel, change) : SN_VEC3_ZERO;
+    return sn_nearest_in_half_spaces(limits, limit_count, &change) ? sn_vec3_add(travel, change)
+                                                                   : SN_VEC3_ZERO;
 }
 
 static void leave_ground(sn_controller *controller, float speed)
@@ -202,7 +207,8 @@ static void respond(const sn_cast *cast, sn_controller *controller, const sn_mov
     controller->knockback = without_motion_into(controller->knockback, mover->wall);
     if (on_ground || mover->wedged) {
         float speed = sn_vec3_length(controller->knockback);
-        controller->knockback = sn_vec3_clamp_length(controller->knockback, sn_maxf(speed - BRAKING * cast->dt, 0));
+        controller->knockback =
+            sn_vec3_clamp_length(controller->knockback, sn_maxf(speed - BRAKING * cast->dt, 0));
         controller->rise_speed = 0;
     } else {
         controller->ground_velocity = without_motion_into(controller->ground_velocity, mover->wall);
@@ -211,8 +217,8 @@ static void respond(const sn_cast *cast, sn_controller *controller, const sn_mov
     }
 }
 
-// Stairs lift the capsule in jerks. The lag takes them up and lets them out slowly, or sooner at a run, so that
-// it never falls far behind.
+// Stairs lift the capsule in jerks. The lag takes them up and lets them out slowly, or sooner at a run, so
+// that it never falls far behind.
 static void glide_over_steps(sn_controller *controller, float stepped, float speed, float dt)
 {
     float limit = controller->shape.step_height;
@@ -235,7 +241,8 @@ static void list_touches(sn_character *character, const sn_surroundings *around,
         if (other->type == SN_BODY_DYNAMIC || !((other->wants | character->def.wants) & SN_WANT_CONTACT) ||
             !sn_neighbour_surfaces(other, controller->shape.capsule, center, margin, &nearest, 1))
             continue;
-        sn_vec3 closing = sn_vec3_sub(sn_body_point_velocity(around->world, other->body, nearest.point), velocity);
+        sn_vec3 closing =
+            sn_vec3_sub(sn_body_point_velocity(around->world, other->body, nearest.point), velocity);
         touches->items[touches->count++] =
             (sn_touch){other->body, sn_body_tag(around->world, other->body), nearest.point, nearest.normal,
                        sn_maxf(sn_vec3_dot(closing, nearest.normal), 0)};
@@ -255,8 +262,9 @@ bool sn_controller_move(const sn_cast *cast, sn_character *character, sn_vec3 tr
     float distance = sn_minf(sn_vec3_length(travel) + speed * dt, sn_mover_reach(&controller->shape)) +
                      sn_vec3_distance(sn_transform_point(motion, start), start);
 
-    sn_surroundings_query query =
-        sn_query_around(character, 2 * distance + sn_maxf(controller->shape.step_height + 0.1f * controller->shape.radius, sn_feet_reach(character)));
+    sn_surroundings_query query = sn_query_around(
+        character, 2 * distance + sn_maxf(controller->shape.step_height + 0.1f * controller->shape.radius,
+                                          sn_feet_reach(character)));
     query.dt = dt;
     sn_surroundings_gather(around, cast->world, &query);
     if ((around->wants | character->def.wants) & SN_WANT_FILTER) {
@@ -287,7 +295,8 @@ bool sn_controller_move(const sn_cast *cast, sn_character *character, sn_vec3 tr
     float lag = controller->step_lag;
     glide_over_steps(controller, mover.stepped, sn_vec3_length(travel) / dt, dt);
     if (sn_footing_is_ground(&controller->footing))
-        character->velocity.y = controller->landing_speed >= 0 ? 0 : character->velocity.y + (controller->step_lag - lag) / dt;
+        character->velocity.y =
+            controller->landing_speed >= 0 ? 0 : character->velocity.y + (controller->step_lag - lag) / dt;
     else
         character->velocity.y = controller->rise_speed;
     list_touches(character, around, intended);

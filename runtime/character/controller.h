@@ -1,6 +1,6 @@
-// The character controller. The mover takes the capsule through the level. The capsule is also a dynamic body of
-// the character's mass that touches only other dynamic bodies, so the solver decides who pushes whom, and what
-// it does to the capsule is read back after the step.
+// The character controller. The mover takes the capsule through the level. The capsule is also a dynamic body
+// of the character's mass that touches only other dynamic bodies, so the solver decides who pushes whom, and
+// what it does to the capsule is read back after the step.
 #pragma once
 
 #include "character/mover.h"
@@ -36,8 +36,8 @@ typedef struct sn_controller {
     sn_vec3 ground_velocity; // of what it stands on; kept while it flies
     sn_vec3 carried;         // how far the ground took it this tick
     float carried_turn;
-    float step_lag;      // how far a height that glides over stairs is above the real one
-    float landing_speed; // negative unless it landed this tick
+    float step_lag;        // how far a height that glides over stairs is above the real one
+    float landing_speed;   // negative unless it landed this tick
     sn_vec3 body_velocity; // what the capsule was given for this step
 
     sn_touches touches, reported;
@@ -58,11 +58,12 @@ void sn_controller_place(sn_cast *cast, sn_character *character);
 void sn_controller_set_active(sn_cast *cast, sn_character *character, bool active);
 
 // Gathers what is within `reach` of the character's body.
-void sn_gather_around(const sn_cast *cast, const sn_character *character, float reach, sn_surroundings *around);
+void sn_gather_around(const sn_cast *cast, const sn_character *character, float reach,
+                      sn_surroundings *around);
 
-// Moves by `travel`, horizontal and in world space, and leaves the bodies nearby in `around`. It writes only to
-// the character, but contact filters must run on the stepping thread: unless `may_filter` is set, it returns
-// false with nothing changed when it meets one.
+// Moves by `travel`, horizontal and in world space, and leaves the bodies nearby in `around`. It writes only
+// to the character, but contact filters must run on the stepping thread: unless `may_filter` is set, it
+// returns false with nothing changed when it meets one.
 bool sn_controller_move(const sn_cast *cast, sn_character *character, sn_vec3 travel, bool may_filter,
                         sn_surroundings *around);
 

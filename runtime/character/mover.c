@@ -1,6 +1,6 @@
-// A move is cut into strides of at most half a radius, so the capsule's axis never crosses a surface. Each stride
-// goes to its target and is pushed back out. Surfaces are found at the target and not on the way there, so a
-// seam between two flush pieces never shows as an obstacle.
+// A move is cut into strides of at most half a radius, so the capsule's axis never crosses a surface. Each
+// stride goes to its target and is pushed back out. Surfaces are found at the target and not on the way
+// there, so a seam between two flush pieces never shows as an obstacle.
 //
 // Walls only ever push sideways and floors only upwards. So nothing drifts down a slope that can be stood on,
 // and nothing climbs one that cannot.
@@ -28,7 +28,8 @@ float sn_mover_reach(const sn_mover_shape *shape)
 // The overlap that counts as none. Far from the origin, rounding needs more.
 static float tolerance(const sn_mover *mover)
 {
-    return sn_maxf(0.002f * mover->shape->radius, 4 * FLT_EPSILON * sn_vec3_largest(sn_vec3_abs(mover->position)));
+    return sn_maxf(0.002f * mover->shape->radius,
+                   4 * FLT_EPSILON * sn_vec3_largest(sn_vec3_abs(mover->position)));
 }
 
 static float wall_gap(const sn_mover *mover)
@@ -192,7 +193,8 @@ static sn_footing follow_ground(const sn_mover *mover, sn_vec3 *feet, sn_vec3 mo
         return (sn_footing){0};
 
     sn_vec3 across = sn_vec3_sub(footing.point, mover->footing.point);
-    float slope = sn_minf(sn_rise_along(footing.normal, across), sn_rise_along(mover->footing.normal, across));
+    float slope =
+        sn_minf(sn_rise_along(footing.normal, across), sn_rise_along(mover->footing.normal, across));
     if (across.y < sn_minf(slope, 0) - mover->shape->step_height - 2 * wall_gap(mover))
         return (sn_footing){0};
     if (fabsf(reach - hit.distance) > 0.5f * tolerance(mover))
@@ -206,7 +208,8 @@ static bool push_sideways(const sn_mover *mover, const sn_surface *surface, sn_h
     float share = sn_vec3_length(sideways);
     if (share < 0.1f)
         return false;
-    *space = (sn_half_space){sn_vec3_scale(sideways, 1 / share), (wall_gap(mover) - surface->distance) / share};
+    *space =
+        (sn_half_space){sn_vec3_scale(sideways, 1 / share), (wall_gap(mover) - surface->distance) / share};
     return true;
 }
 
@@ -368,7 +371,8 @@ bool sn_mover_escape(sn_mover *mover, float reach)
         return true;
     sn_mover attempt = *mover;
     attempt.footing = (sn_footing){0};
-    if (try_flight(&attempt, SN_VEC3_ZERO, false) && attempt.position.y >= mover->position.y - mover->shape->radius &&
+    if (try_flight(&attempt, SN_VEC3_ZERO, false) &&
+        attempt.position.y >= mover->position.y - mover->shape->radius &&
         sn_mover_depth(&attempt) <= tolerance(mover)) {
         mover->position = attempt.position;
     } else if (!search_for_room(mover, reach)) {

@@ -1,5 +1,5 @@
-// Collide and slide for an upright capsule: a function of where it is, what is around it and where it wants to
-// go. It changes nothing else, so any thread may run it.
+// Collide and slide for an upright capsule: a function of where it is, what is around it and where it wants
+// to go. It changes nothing else, so any thread may run it.
 #pragma once
 
 #include "character/surroundings.h"
@@ -8,8 +8,8 @@ typedef struct sn_mover_shape {
     sn_shape *capsule;
     sn_shape *sole; // a sphere: the capsule's lower end
     float radius, height, step_height;
-    float min_ground_y; // the least Y of a normal that can be stood on
-    float max_gradient; // the rise over run of that slope
+    float min_ground_y;  // the least Y of a normal that can be stood on
+    float max_gradient;  // the rise over run of that slope
     float min_step_mass; // a loose body lighter than this is pushed, not stepped onto
 } sn_mover_shape;
 
@@ -45,7 +45,8 @@ static inline sn_vec3 sn_mover_center(const sn_mover_shape *shape, sn_vec3 feet)
 // The farthest that one call moves it, in metres.
 float sn_mover_reach(const sn_mover_shape *shape);
 
-// Follows the ground if it has a footing, and then `move` must be horizontal. Otherwise it flies, and may land.
+// Follows the ground if it has a footing, and then `move` must be horizontal. Otherwise it flies, and may
+// land.
 void sn_mover_move(sn_mover *mover, sn_vec3 move);
 
 // Takes the ground as its footing if there is any between `above` and `below` its feet.

@@ -8,7 +8,8 @@ static const float MIN_LEG = 0.2f;     // of the height
 float sn_model_height(const sn_model *model)
 {
     sn_aabb bounds = model->bounds;
-    // Some skeletons rest with their hips at the origin. A model that floats stands on the origin all the same.
+    // Some skeletons rest with their hips at the origin. A model that floats stands on the origin all the
+    // same.
     float height = bounds.max.y - sn_minf(bounds.min.y, 0);
     float largest = sn_vec3_largest(sn_aabb_size(bounds));
     if (!(largest > 1e-3f) && !(height > 1e-3f))
@@ -21,7 +22,8 @@ int sn_farthest_child(const sn_model *model, int joint)
     int farthest = -1;
     float longest = 0;
     for (int child = joint + 1; child < model->joint_count; child++) {
-        float length = sn_vec3_distance(model->joint_rests[child].position, model->joint_rests[joint].position);
+        float length =
+            sn_vec3_distance(model->joint_rests[child].position, model->joint_rests[joint].position);
         if (sn_skeleton_parent(model->skeleton, child) == joint && length > longest) {
             farthest = child;
             longest = length;
@@ -34,7 +36,8 @@ static int humanoid_legs(const sn_model *model, sn_leg_def *legs)
 {
     for (int side = 0; side < 2; side++) {
         const sn_humanoid_leg *leg = &model->humanoid.legs[side];
-        legs[side] = (sn_leg_def){leg->thigh, leg->shin, leg->foot >= 0 ? leg->foot : sn_farthest_child(model, leg->shin)};
+        legs[side] = (sn_leg_def){leg->thigh, leg->shin,
+                                  leg->foot >= 0 ? leg->foot : sn_farthest_child(model, leg->shin)};
         if (legs[side].foot < 0)
             return 0;
     }
@@ -76,8 +79,9 @@ static bool leg_from(const sn_model *model, int thigh, float floor, float height
     sn_vec3 ankle = model->joint_rests[foot].position;
     float upper = sn_vec3_distance(hip, knee), lower = sn_vec3_distance(knee, ankle);
     *leg = (sn_leg_def){thigh, shin, foot};
-    return fabsf(hip.x - sn_aabb_center(model->bounds).x) > 0.02f * height && upper + lower > MIN_LEG * height &&
-           upper > 0.4f * lower && knee.y - ankle.y > 0.3f * lower && hip.y > ankle.y;
+    return fabsf(hip.x - sn_aabb_center(model->bounds).x) > 0.02f * height &&
+           upper + lower > MIN_LEG * height && upper > 0.4f * lower && knee.y - ankle.y > 0.3f * lower &&
+           hip.y > ankle.y;
 }
 
 int sn_find_legs(const sn_model *model, sn_leg_def *legs)

@@ -6,7 +6,8 @@
 // From sole to crown at rest, in metres; never zero.
 float sn_model_height(const sn_model *model);
 
-// Writes at most SN_MAX_LEGS, and returns how many: a humanoid's two, or else the chains that reach the floor.
+// Writes at most SN_MAX_LEGS, and returns how many: a humanoid's two, or else the chains that reach the
+// floor.
 int sn_find_legs(const sn_model *model, sn_leg_def *legs);
 
 // The child of a joint that is farthest from it at rest, or -1.

@@ -8,14 +8,16 @@
 
 enum { MAX_AUTOMATIC_LIMBS = 18 };
 
-static const double MIN_FLESH = 0.008; // of the whole: a joint that moves less is a finger, an ear or a control
+static const double MIN_FLESH =
+    0.008; // of the whole: a joint that moves less is a finger, an ear or a control
 static const float MIN_SHARE = 0.015f; // of the mass: a far lighter limb is thrown about by its neighbour
 
 // Shares of a person's mass, from Winter's table of body segments, with the trunk in three.
 static const float HUMAN_SHARES[SN_ROLE_COUNT] = {
-    [SN_ROLE_HIPS] = 0.142f,      [SN_ROLE_SPINE] = 0.139f,   [SN_ROLE_CHEST] = 0.216f, [SN_ROLE_HEAD] = 0.081f,
-    [SN_ROLE_UPPER_ARM] = 0.028f, [SN_ROLE_FOREARM] = 0.016f, [SN_ROLE_HAND] = 0.006f,  [SN_ROLE_THIGH] = 0.1f,
-    [SN_ROLE_SHIN] = 0.0465f,     [SN_ROLE_FOOT] = 0.0145f,
+    [SN_ROLE_HIPS] = 0.142f,  [SN_ROLE_SPINE] = 0.139f,     [SN_ROLE_CHEST] = 0.216f,
+    [SN_ROLE_HEAD] = 0.081f,  [SN_ROLE_UPPER_ARM] = 0.028f, [SN_ROLE_FOREARM] = 0.016f,
+    [SN_ROLE_HAND] = 0.006f,  [SN_ROLE_THIGH] = 0.1f,       [SN_ROLE_SHIN] = 0.0465f,
+    [SN_ROLE_FOOT] = 0.0145f,
 };
 
 typedef struct planner {
@@ -146,12 +148,15 @@ static void list_limbs(const planner *plan, sn_rig *rig)
     const sn_model *model = plan->model;
     for (int pass = 0; pass < 2; pass++) {
         for (int joint = 0; joint < model->joint_count; joint++) {
-            if (!plan->chosen[joint] || sn_skeleton_is_under(model->skeleton, joint, plan->root) != (pass == 0))
+            if (!plan->chosen[joint] ||
+                sn_skeleton_is_under(model->skeleton, joint, plan->root) != (pass == 0))
                 continue;
             int above = joint == plan->root ? -1 : chosen_above(plan, anatomical_parent(model, joint));
             int parent = joint == plan->root ? -1 : sn_maxi(find_limb(rig, above), 0);
-            bool detached = parent >= 0 && !sn_skeleton_is_under(model->skeleton, joint, rig->limbs[parent].joint);
-            rig->limbs[rig->limb_count++] = (sn_rig_limb){.joint = joint, .parent = parent, .detached = detached};
+            bool detached =
+                parent >= 0 && !sn_skeleton_is_under(model->skeleton, joint, rig->limbs[parent].joint);
+            rig->limbs[rig->limb_count++] =
+                (sn_rig_limb){.joint = joint, .parent = parent, .detached = detached};
         }
     }
 }
@@ -183,7 +188,8 @@ static float volume_of(const sn_rig_limb *limb)
     return SN_PI * limb->radius * limb->radius * (limb->length - 2 * limb->radius / 3);
 }
 
-// By volume, tempered for a humanoid with a person's proportions: a cartoon's huge head would anchor the rest.
+// By volume, tempered for a humanoid with a person's proportions: a cartoon's huge head would anchor the
+// rest.
 static void share_mass(sn_rig *rig)
 {
     float volume = 0, total = 0;
@@ -193,7 +199,8 @@ static void share_mass(sn_rig *rig)
         sn_rig_limb *limb = &rig->limbs[i];
         float share = volume_of(limb) / volume;
         float human = HUMAN_SHARES[sn_joint_role(rig->model, limb->joint)];
-        limb->share = limb->fixed_mass > 0 ? 0 : sn_maxf(human > 0 ? sn_lerpf(human, share, 0.25f) : share, MIN_SHARE);
+        limb->share =
+            limb->fixed_mass > 0 ? 0 : sn_maxf(human > 0 ? sn_lerpf(human, share, 0.25f) : share, MIN_SHARE);
         total += limb->share;
     }
     for (int i = 0; i < rig->limb_count && total > 0; i++)
@@ -234,13 +241,15 @@ static void find_trunk(sn_rig *rig)
     } else {
         float heaviest = 0;
         for (int i = 1; i < rig->limb_count; i++) {
-            float moment = rig->limbs[i].share * sn_vec3_distance(model->joint_rests[rig->limbs[i].joint].position, hips.position);
+            float moment = rig->limbs[i].share *
+                           sn_vec3_distance(model->joint_rests[rig->limbs[i].joint].position, hips.position);
             if (moment > heaviest) {
                 heaviest = moment;
                 rig->chest = i;
             }
         }
-        sn_vec3 spine = sn_vec3_abs(sn_vec3_sub(model->joint_rests[rig->limbs[rig->chest].joint].position, hips.position));
+        sn_vec3 spine = sn_vec3_abs(
+            sn_vec3_sub(model->joint_rests[rig->limbs[rig->chest].joint].position, hips.position));
         if (spine.y < sn_maxf(spine.x, spine.z))
             belly = sn_v3(0, -1, 0);
     }
@@ -314,7 +323,8 @@ static bool check_override(const sn_limb_override *override, float height, sn_er
     if ((fields & SN_LIMB_HINGE) && (fields & (SN_LIMB_SWING | SN_LIMB_TWIST)))
         return sn_fail(error, "a hinge has no swing or twist");
     float axis_length = sn_vec3_length(override->axis);
-    if ((fields & SN_LIMB_AXIS) && !((fields & SN_LIMB_HINGE) && axis_length > 1e-6f && isfinite(axis_length)))
+    if ((fields & SN_LIMB_AXIS) &&
+        !((fields & SN_LIMB_HINGE) && axis_length > 1e-6f && isfinite(axis_length)))
         return sn_fail(error, "axis must be a direction, and goes with hinge");
     return true;
 }
@@ -330,10 +340,12 @@ bool sn_check_limb_overrides(const sn_character_def *def, sn_error *error)
         if (override->joint < 0 || override->joint >= def->model->joint_count)
             return sn_fail(error, "limb override %d names no joint of the model", i + 1);
         if (!check_override(override, sn_model_height(def->model), error))
-            return sn_fail_within(error, "limb \"%s\"", sn_skeleton_joint_name(def->model->skeleton, override->joint));
+            return sn_fail_within(error, "limb \"%s\"",
+                                  sn_skeleton_joint_name(def->model->skeleton, override->joint));
         mass += (override->fields & SN_LIMB_MASS) && !override->removed ? override->mass : 0;
     }
     if (mass > def->mass * 1.0001f)
-        return sn_fail(error, "the limbs' masses add up to %g kg, more than the character's mass of %g", mass, def->mass);
+        return sn_fail(error, "the limbs' masses add up to %g kg, more than the character's mass of %g", mass,
+                       def->mass);
     return true;
 }

@@ -12,8 +12,8 @@ typedef struct sn_rig_limb {
 
     sn_transform center; // of its capsule, in its joint's space
     float radius, length;
-    float fixed_mass; // kg from an override, or 0
-    float share;      // of the mass that overrides leave
+    float fixed_mass;  // kg from an override, or 0
+    float share;       // of the mass that overrides leave
     uint64_t overlaps; // bits of the earlier limbs that it passes through
 
     // Z is the hinge's axis, or else lies along the bone and along the middle of its cone.
@@ -27,7 +27,7 @@ typedef struct sn_rig {
     const sn_model *model;
     int users;
     int limb_count;
-    int chest;    // the limb at the other end of the trunk from the first
+    int chest;     // the limb at the other end of the trunk from the first
     sn_vec3 belly; // in the first limb's joint space: the direction that is up when it lies on its back
     sn_rig_limb limbs[];
 } sn_rig;

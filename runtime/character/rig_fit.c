@@ -1,5 +1,5 @@
-// Capsules from the spread of a surface. Moments need no list of points, add up when joints are merged, and take
-// little notice of a stray ear or buckle.
+// Capsules from the spread of a surface. Moments need no list of points, add up when joints are merged, and
+// take little notice of a stray ear or buckle.
 #include "character/proportions.h"
 #include "character/rig.h"
 #include "character/upright.h"
@@ -11,9 +11,10 @@ static const float REACH_PER_DEVIATION = 1.732f;
 
 // Radii for a skeleton with no skin, as shares of its height.
 static const float BARE_RADII[SN_ROLE_COUNT] = {
-    [SN_ROLE_OTHER] = 0.03f, [SN_ROLE_HIPS] = 0.06f,       [SN_ROLE_SPINE] = 0.058f,   [SN_ROLE_CHEST] = 0.062f,
-    [SN_ROLE_HEAD] = 0.055f, [SN_ROLE_UPPER_ARM] = 0.028f, [SN_ROLE_FOREARM] = 0.023f, [SN_ROLE_HAND] = 0.02f,
-    [SN_ROLE_THIGH] = 0.043f, [SN_ROLE_SHIN] = 0.031f,     [SN_ROLE_FOOT] = 0.024f,
+    [SN_ROLE_OTHER] = 0.03f,    [SN_ROLE_HIPS] = 0.06f,  [SN_ROLE_SPINE] = 0.058f,
+    [SN_ROLE_CHEST] = 0.062f,   [SN_ROLE_HEAD] = 0.055f, [SN_ROLE_UPPER_ARM] = 0.028f,
+    [SN_ROLE_FOREARM] = 0.023f, [SN_ROLE_HAND] = 0.02f,  [SN_ROLE_THIGH] = 0.043f,
+    [SN_ROLE_SHIN] = 0.031f,    [SN_ROLE_FOOT] = 0.024f,
 };
 
 static void add_point(sn_flesh *flesh, sn_vec3 point, double area)
@@ -98,7 +99,8 @@ void sn_measure_flesh(const sn_model *model, sn_flesh *flesh)
         add_bones(model, flesh);
         return;
     }
-    // Rigid meshes on a skinned body are props, such as swords and capes; but a helmet is what hits the floor.
+    // Rigid meshes on a skinned body are props, such as swords and capes; but a helmet is what hits the
+    // floor.
     bool skinned = has_skin(model);
     for (int i = 0; i < model->mesh_count; i++) {
         const sn_mesh *mesh = &model->meshes[i];
@@ -122,7 +124,8 @@ static spread spread_of(const sn_flesh *flesh)
         columns[i] = sn_v3((float)(flesh->products[i][0] / flesh->area - mean[i] * mean[0]),
                            (float)(flesh->products[i][1] / flesh->area - mean[i] * mean[1]),
                            (float)(flesh->products[i][2] / flesh->area - mean[i] * mean[2]));
-    return (spread){sn_v3((float)mean[0], (float)mean[1], (float)mean[2]), {columns[0], columns[1], columns[2]}};
+    return (spread){sn_v3((float)mean[0], (float)mean[1], (float)mean[2]),
+                    {columns[0], columns[1], columns[2]}};
 }
 
 static float variance_along(const spread *s, sn_vec3 axis)
@@ -154,7 +157,8 @@ static capsule fit_along(const spread *s, sn_vec3 axis)
     float across = sn_maxf(s->covariance.x.x + s->covariance.y.y + s->covariance.z.z - along, 0);
     // A long tube has `across` equal to its radius squared; a sphere, two thirds of that.
     float roundness = sn_minf(0.5f * across / sn_maxf(along, 1e-12f), 1);
-    return (capsule){s->mean, axis, sqrtf(across * (1 + 0.5f * roundness)), 2 * REACH_PER_DEVIATION * sqrtf(along)};
+    return (capsule){s->mean, axis, sqrtf(across * (1 + 0.5f * roundness)),
+                     2 * REACH_PER_DEVIATION * sqrtf(along)};
 }
 
 // A trunk of capsules that lie across it is flat, so that a body comes to rest on its back or front.
@@ -208,7 +212,8 @@ void sn_fit_limb(sn_rig *rig, int index, const sn_flesh *flesh)
         fit.axis = sn_vec3_normalize_or(sn_flat(fit.axis), SN_VEC3_Z);
         fit.center.y = sn_maxf(fit.center.y, model->bounds.min.y + fit.radius);
     }
-    limb->center = sn_transform_relative(rest, (sn_transform){fit.center, sn_quat_between(SN_VEC3_Y, fit.axis)});
+    limb->center =
+        sn_transform_relative(rest, (sn_transform){fit.center, sn_quat_between(SN_VEC3_Y, fit.axis)});
     limb->radius = fit.radius;
     limb->length = sn_maxf(fit.length, 2 * fit.radius);
 }

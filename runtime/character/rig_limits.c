@@ -6,7 +6,7 @@
 
 #include <sinew/animation/clip.h>
 
-#define DEGREES(angle) ((angle) * SN_PI / 180)
+#define DEGREES(angle) ((angle)*SN_PI / 180)
 
 enum { STUDIED_CLIPS = 12, SAMPLES_PER_CLIP = 4 };
 
@@ -62,7 +62,8 @@ static void set_cone(sn_rig *rig, int index, const cone *limits)
     sn_vec3 direction = direction_of(rig, index), middle = limits->middle;
     if (rest_of(rig, index).position.x < rest_of(rig, 0).position.x)
         middle.x = -middle.x;
-    middle = sn_quat_rotate(sn_quat_axis_angle(SN_VEC3_X, limits->lean), sn_vec3_normalize_or(middle, direction));
+    middle =
+        sn_quat_rotate(sn_quat_axis_angle(SN_VEC3_X, limits->lean), sn_vec3_normalize_or(middle, direction));
     sn_quat own = sn_quat_between(SN_VEC3_Z, direction);
     set_frames(rig, index, own, sn_quat_mul(sn_quat_between(direction, middle), own));
     limb->is_hinge = false;
@@ -81,8 +82,8 @@ static void set_hinge(sn_rig *rig, int index, sn_vec3 axis, float lower, float u
     limb->upper = upper;
 }
 
-// Sums, for every limb, the axis about which the model's own clips bend it, in model space at rest. An animator
-// knows better than any rule which way an elbow points.
+// Sums, for every limb, the axis about which the model's own clips bend it, in model space at rest. An
+// animator knows better than any rule which way an elbow points.
 static void study_bends(const sn_rig *rig, sn_scratch *scratch, sn_vec3 *bends)
 {
     const sn_model *model = rig->model;

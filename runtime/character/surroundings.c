@@ -17,8 +17,10 @@ static bool matters_more(const sn_neighbour *a, const sn_neighbour *b, sn_vec3 c
 {
     if ((a->type == SN_BODY_DYNAMIC) != (b->type == SN_BODY_DYNAMIC))
         return b->type == SN_BODY_DYNAMIC;
-    float to_a = sn_vec3_distance_squared(center, sn_vec3_min(sn_vec3_max(center, a->bounds.min), a->bounds.max));
-    float to_b = sn_vec3_distance_squared(center, sn_vec3_min(sn_vec3_max(center, b->bounds.min), b->bounds.max));
+    float to_a =
+        sn_vec3_distance_squared(center, sn_vec3_min(sn_vec3_max(center, a->bounds.min), a->bounds.max));
+    float to_b =
+        sn_vec3_distance_squared(center, sn_vec3_min(sn_vec3_max(center, b->bounds.min), b->bounds.max));
     return to_a != to_b ? to_a < to_b : a->body.handle.index < b->body.handle.index;
 }
 
@@ -39,7 +41,8 @@ static bool add_neighbour(void *user, sn_body_id body)
     const gathering *task = user;
     sn_surroundings *around = task->around;
     const sn_world *world = around->world;
-    sn_neighbour found = {.body = body, .owner = sn_body_owner(world, body), .type = sn_body_get_type(world, body)};
+    sn_neighbour found = {
+        .body = body, .owner = sn_body_owner(world, body), .type = sn_body_get_type(world, body)};
     if (found.owner) {
         bool is_own = sn_handle_equal(sn_owner_character(found.owner).handle,
                                       sn_owner_character(task->query->self).handle);
@@ -64,7 +67,8 @@ static bool add_neighbour(void *user, sn_body_id body)
     return true;
 }
 
-void sn_surroundings_gather(sn_surroundings *around, const sn_world *world, const sn_surroundings_query *query)
+void sn_surroundings_gather(sn_surroundings *around, const sn_world *world,
+                            const sn_surroundings_query *query)
 {
     around->world = world;
     around->count = 0;
@@ -106,7 +110,8 @@ static int add_surfaces(const sn_neighbour *neighbour, const sn_shape *shape, sn
         int at = count < capacity ? count++ : count - 1;
         for (; at > 0 && surfaces[at - 1].distance > plane->separation; at--)
             surfaces[at] = surfaces[at - 1];
-        surfaces[at] = (sn_surface){neighbour, plane->point, plane->normal, plane->face_normal, plane->separation};
+        surfaces[at] =
+            (sn_surface){neighbour, plane->point, plane->normal, plane->face_normal, plane->separation};
     }
     return count;
 }
@@ -147,7 +152,8 @@ bool sn_surroundings_raycast(const sn_surroundings *around, sn_neighbour_kinds k
     bool found = false;
     for (int i = 0; i < around->count; i++) {
         const sn_neighbour *neighbour = &around->neighbours[i];
-        if (neighbour->owner || !sn_neighbour_is(neighbour, kinds) || !sn_aabb_overlaps(neighbour->bounds, reach))
+        if (neighbour->owner || !sn_neighbour_is(neighbour, kinds) ||
+            !sn_aabb_overlaps(neighbour->bounds, reach))
             continue;
         if (sn_neighbour_raycast(neighbour, ray, hit)) {
             ray.length = hit->distance;

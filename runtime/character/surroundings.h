@@ -41,7 +41,8 @@ typedef struct sn_surroundings_query {
     float dt;
 } sn_surroundings_query;
 
-void sn_surroundings_gather(sn_surroundings *around, const sn_world *world, const sn_surroundings_query *query);
+void sn_surroundings_gather(sn_surroundings *around, const sn_world *world,
+                            const sn_surroundings_query *query);
 void sn_surroundings_remove(sn_surroundings *around, int index);
 const sn_neighbour *sn_surroundings_find(const sn_surroundings *around, sn_body_id body);
 

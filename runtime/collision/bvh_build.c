@@ -168,8 +168,9 @@ static extent build_node(const builder *build, uint32_t index, range items, int 
             if (build->leaf_links)
                 build->leaf_links[first->id] = index * 4 + lane;
         }
-        sn_bvh_set_lane_box(node, lane,
-                            (sn_aabb){{box.low[0], box.low[1], box.low[2]}, {box.high[0], box.high[1], box.high[2]}});
+        sn_bvh_set_lane_box(
+            node, lane,
+            (sn_aabb){{box.low[0], box.low[1], box.low[2]}, {box.high[0], box.high[1], box.high[2]}});
         whole = extend(whole, box.low, box.high);
     }
     return whole;

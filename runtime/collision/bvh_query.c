@@ -80,8 +80,10 @@ static unsigned crossed_lanes(const cast_query *query, const sn_bvh_node *node, 
     sn_lanes enter = sn_lanes_splat(0), leave = sn_lanes_splat(length);
     for (int axis = 0; axis < 3; axis++) {
         int side = query->near_side[axis];
-        enter = sn_lanes_max(enter, (node->bounds[side][axis] - query->near_origin[axis]) * query->inverse[axis]);
-        leave = sn_lanes_min(leave, (node->bounds[1 - side][axis] - query->far_origin[axis]) * query->inverse[axis]);
+        enter =
+            sn_lanes_max(enter, (node->bounds[side][axis] - query->near_origin[axis]) * query->inverse[axis]);
+        leave = sn_lanes_min(leave,
+                             (node->bounds[1 - side][axis] - query->far_origin[axis]) * query->inverse[axis]);
     }
     *entry = enter;
     return sn_lane_bits(enter <= leave * SLACK);
@@ -167,8 +169,10 @@ bool sn_cast_meets_box(const sn_ray *ray, sn_vec3 half_extents, sn_aabb box)
         float origin = sn_vec3_at(ray->origin, axis), direction = sn_vec3_at(ray->direction, axis);
         float reach = signed_reach(origin, direction, sn_vec3_at(half_extents, axis));
         float inverse = finite_inverse(direction);
-        enter = sn_maxf(enter, (sn_vec3_at(reach < 0 ? box.max : box.min, axis) - (origin + reach)) * inverse);
-        leave = sn_minf(leave, (sn_vec3_at(reach < 0 ? box.min : box.max, axis) - (origin - reach)) * inverse);
+        enter =
+            sn_maxf(enter, (sn_vec3_at(reach < 0 ? box.max : box.min, axis) - (origin + reach)) * inverse);
+        leave =
+            sn_minf(leave, (sn_vec3_at(reach < 0 ? box.min : box.max, axis) - (origin - reach)) * inverse);
     }
     return enter <= leave * SLACK;
 }

@@ -57,7 +57,8 @@ static inline sn_vec3 sn_place_point(const sn_placement *placement, sn_vec3 poin
 
 static inline sn_vec3 sn_unplace_vector(const sn_placement *placement, sn_vec3 v)
 {
-    return (sn_vec3){sn_vec3_dot(placement->x, v), sn_vec3_dot(placement->y, v), sn_vec3_dot(placement->z, v)};
+    return (sn_vec3){sn_vec3_dot(placement->x, v), sn_vec3_dot(placement->y, v),
+                     sn_vec3_dot(placement->z, v)};
 }
 
 static inline sn_vec3 sn_unplace_point(const sn_placement *placement, sn_vec3 point)
@@ -90,7 +91,7 @@ static inline sn_vec3 sn_place_extents(const sn_placement *placement, sn_vec3 ha
 static inline sn_aabb sn_place_box(const sn_placement *placement, sn_aabb box)
 {
     return sn_aabb_around(sn_place_point(placement, sn_aabb_center(box)),
-                         sn_place_extents(placement, sn_vec3_scale(sn_aabb_size(box), 0.5f)));
+                          sn_place_extents(placement, sn_vec3_scale(sn_aabb_size(box), 0.5f)));
 }
 
 // The points start + t * span, for t from 0 to 1.

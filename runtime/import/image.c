@@ -15,12 +15,13 @@ static bool starts_with(const uint8_t *bytes, size_t size, const char *magic)
     return size >= strlen(magic) && memcmp(bytes, magic, strlen(magic)) == 0;
 }
 
-// stb_image reads more formats, but their decoders are much less used and tested. TGA has no magic: its second
-// and third bytes say whether it has a palette, and how it is packed.
+// stb_image reads more formats, but their decoders are much less used and tested. TGA has no magic: its
+// second and third bytes say whether it has a palette, and how it is packed.
 static bool is_supported(const uint8_t *bytes, size_t size)
 {
     bool is_tga = size >= 18 && bytes[1] <= 1 && (bytes[2] & ~8) >= 1 && (bytes[2] & ~8) <= 3;
-    return starts_with(bytes, size, "\x89PNG") || starts_with(bytes, size, "\xff\xd8") || starts_with(bytes, size, "BM") || is_tga;
+    return starts_with(bytes, size, "\x89PNG") || starts_with(bytes, size, "\xff\xd8") ||
+           starts_with(bytes, size, "BM") || is_tga;
 }
 
 bool sn_image_decode(const void *bytes, size_t size, sn_image *image, sn_error *error)
@@ -34,7 +35,8 @@ bool sn_image_decode(const void *bytes, size_t size, sn_image *image, sn_error *
         return sn_fail(error, "it is damaged, or claims an impossible size");
     long long rows = height < 0 ? -(long long)height : height; // a BMP stored from the top
     if (width < 1 || rows < 1 || width > SN_MAX_IMAGE_SIDE || rows > SN_MAX_IMAGE_SIDE)
-        return sn_fail(error, "it is %d by %lld pixels, and a side may have 1 to %d", width, rows, SN_MAX_IMAGE_SIDE);
+        return sn_fail(error, "it is %d by %lld pixels, and a side may have 1 to %d", width, rows,
+                       SN_MAX_IMAGE_SIDE);
     if ((size_t)width * (size_t)rows > size * MOST_PIXELS_PER_BYTE)
         return sn_fail(error, "it is damaged: %zu bytes cannot hold %d by %lld pixels", size, width, rows);
 
@@ -48,7 +50,8 @@ bool sn_image_decode(const void *bytes, size_t size, sn_image *image, sn_error *
 bool sn_image_load(const char *path, sn_image *image, sn_error *error)
 {
     sn_bytes file = {0};
-    bool ok = sn_file_read(path, MAX_IMAGE_FILE_BYTES, &file, error) && sn_image_decode(file.data, file.size, image, error);
+    bool ok = sn_file_read(path, MAX_IMAGE_FILE_BYTES, &file, error) &&
+              sn_image_decode(file.data, file.size, image, error);
     sn_bytes_free(&file);
     return ok || sn_fail_within(error, "%s", path);
 }

@@ -41,19 +41,25 @@ static bool read_source(sn_reader *reader, sn_span file)
         return sn_fail(reader->error, "it is a Git LFS pointer, not the model; fetch it with `git lfs pull`");
     if (starts_with(file, SN_SOURCE_MAGIC))
         return sn_source_decode(file.data, file.size, reader->arena, &reader->source);
-    if (starts_with(file, "glTF") || sn_path_has_extension(path, ".gltf") || sn_path_has_extension(path, ".glb"))
+    if (starts_with(file, "glTF") || sn_path_has_extension(path, ".gltf") ||
+        sn_path_has_extension(path, ".glb"))
         return sn_read_gltf(reader, file) && sn_reader_finish(reader);
     if (sn_model_needs_conversion(path))
         return sn_read_converted(reader, file);
-    return sn_fail(reader->error, "it is not a kind of model that Sinew reads: .gltf, .glb, .fbx, .bvh or .obj");
+    return sn_fail(reader->error,
+                   "it is not a kind of model that Sinew reads: .gltf, .glb, .fbx, .bvh or .obj");
 }
 
 // The source is in `arena`, which the caller frees whatever the result.
 static bool import_source(const char *path, sn_span file, const sn_import_options *options, sn_arena *arena,
                           sn_model_source *source)
 {
-    sn_reader reader = {.path = path, .options = options, .arena = arena, .source = sn_model_source_default(),
-                        .bytes_read = file.size, .error = arena->error};
+    sn_reader reader = {.path = path,
+                        .options = options,
+                        .arena = arena,
+                        .source = sn_model_source_default(),
+                        .bytes_read = file.size,
+                        .error = arena->error};
     if (options->on_file)
         options->on_file(options->user, path, sn_reader_hash(file));
     arena->limit = sn_reader_memory_limit(&reader);
@@ -68,7 +74,8 @@ static const char *name_of(const char *path, const sn_import_options *options)
     return options && options->name ? options->name : path;
 }
 
-sn_model *sn_model_load_bytes(const char *path, sn_span file, const sn_import_options *options, sn_error *error)
+sn_model *sn_model_load_bytes(const char *path, sn_span file, const sn_import_options *options,
+                              sn_error *error)
 {
     sn_import_options defaults = sn_import_options_default();
     options = options ? options : &defaults;
@@ -106,7 +113,8 @@ void *sn_model_convert(const char *path, const sn_import_options *options, size_
     sn_model_source source;
     void *bytes = NULL;
     if (sn_file_read(path, SN_MAX_MODEL_FILE_BYTES, &file, error) &&
-        import_source(path, (sn_span){file.data, file.size}, options ? options : &defaults, &arena, &source)) {
+        import_source(path, (sn_span){file.data, file.size}, options ? options : &defaults, &arena,
+                      &source)) {
         bytes = sn_source_encode(&source, size);
         if (!bytes)
             sn_fail(error, "out of memory");

@@ -4,4 +4,5 @@
 #include "import/reader.h"
 
 // As sn_model_load: `path` gives the format, and the folder for the files that the model names.
-sn_model *sn_model_load_bytes(const char *path, sn_span file, const sn_import_options *options, sn_error *error);
+sn_model *sn_model_load_bytes(const char *path, sn_span file, const sn_import_options *options,
+                              sn_error *error);

@@ -26,7 +26,8 @@ uint64_t sn_reader_hash(sn_span bytes)
 static bool is_inside(const char *path, const char *folder, bool follow_links)
 {
     char whole[SN_PATH_SIZE];
-    return folder && (follow_links ? sn_path_follow_links(whole, folder) : sn_path_absolute(whole, folder, NULL)) &&
+    return folder &&
+           (follow_links ? sn_path_follow_links(whole, folder) : sn_path_absolute(whole, folder, NULL)) &&
            sn_path_is_inside(path, whole);
 }
 
@@ -49,16 +50,19 @@ static bool is_allowed(const sn_reader *reader, const char *folder, const char *
 static bool locate(const sn_reader *reader, const char *name, char path[SN_PATH_SIZE], sn_error *error)
 {
     if (strstr(name, "://") || strncmp(name, "//", 2) == 0)
-        return sn_fail(error, "it is an address, and a model may name only files in its own folder or the game's");
+        return sn_fail(error,
+                       "it is an address, and a model may name only files in its own folder or the game's");
     char model[SN_PATH_SIZE], folder[SN_PATH_SIZE];
     if (!sn_path_absolute(model, reader->path, error))
         return false;
     sn_path_folder(folder, model);
     return sn_path_join(path, folder, name, error) &&
-           (is_allowed(reader, folder, path) || sn_fail(error, "it is outside the model's folder and the game's"));
+           (is_allowed(reader, folder, path) ||
+            sn_fail(error, "it is outside the model's folder and the game's"));
 }
 
-bool sn_reader_read_named_file(sn_reader *reader, const char *name, sn_arena *arena, sn_span *bytes, sn_error *error)
+bool sn_reader_read_named_file(sn_reader *reader, const char *name, sn_arena *arena, sn_span *bytes,
+                               sn_error *error)
 {
     char path[SN_PATH_SIZE];
     if (!locate(reader, name, path, error))
@@ -66,7 +70,8 @@ bool sn_reader_read_named_file(sn_reader *reader, const char *name, sn_arena *ar
     sn_bytes file = {0};
     bool ok = sn_file_read(path, SN_MAX_MODEL_FILE_BYTES - reader->bytes_read, &file, error);
     if (reader->options->on_file)
-        reader->options->on_file(reader->options->user, path, ok ? sn_reader_hash((sn_span){file.data, file.size}) : 0);
+        reader->options->on_file(reader->options->user, path,
+                                 ok ? sn_reader_hash((sn_span){file.data, file.size}) : 0);
     if (!ok)
         return false;
 

@@ -15,10 +15,10 @@ typedef struct sn_span {
 typedef struct sn_reader {
     const char *path;
     const sn_import_options *options;
-    sn_arena *arena;         // holds all that `source` points to
+    sn_arena *arena; // holds all that `source` points to
     sn_model_source source;
     sn_warnings warnings;
-    size_t bytes_read; // of the file and those it names
+    size_t bytes_read;  // of the file and those it names
     size_t pixel_bytes; // of the images decoded
     sn_error *error;
 } sn_reader;

@@ -30,7 +30,8 @@ static bool is_twin(const clip_loan *loan, int source, int target)
     sn_vec3 a = sn_vec3_normalize(sn_skeleton_rest_local(loan->source->skeleton, source).position);
     sn_vec3 b = sn_vec3_normalize(sn_skeleton_rest_local(loan->target->skeleton, target).position);
     bool is_free = source == loan->source->humanoid.hips; // its offset is a pose, not a bone
-    return strcmp(parent_name(loan->source->skeleton, source), parent_name(loan->target->skeleton, target)) == 0 &&
+    return strcmp(parent_name(loan->source->skeleton, source), parent_name(loan->target->skeleton, target)) ==
+               0 &&
            (is_free || sn_vec3_equal(a, b) || sn_vec3_dot(a, b) > SAME_DIRECTION);
 }
 
@@ -60,7 +61,8 @@ static int match_names(clip_loan *loan)
 static bool has_twins_up_to_hips(const clip_loan *loan, int joint)
 {
     const sn_skeleton *skeleton = loan->target->skeleton;
-    for (; joint >= 0; joint = joint == loan->target->humanoid.hips ? -1 : sn_skeleton_parent(skeleton, joint))
+    for (; joint >= 0;
+         joint = joint == loan->target->humanoid.hips ? -1 : sn_skeleton_parent(skeleton, joint))
         if (loan->twins[joint] < 0)
             return false;
     return true;
@@ -88,7 +90,8 @@ static bool only_holds_rest_position(const sn_skeleton *skeleton, const sn_track
     bool is_cubic = track->curve == SN_TRACK_CUBIC;
     for (size_t at = 0; at < sn_track_float_count(track); at += 3) {
         sn_vec3 value = sn_v3(track->values[at], track->values[at + 1], track->values[at + 2]);
-        if (sn_vec3_distance(value, is_cubic && at / 3 % 3 != 1 ? SN_VEC3_ZERO : rest) > 1e-4f * sn_vec3_length(rest))
+        if (sn_vec3_distance(value, is_cubic && at / 3 % 3 != 1 ? SN_VEC3_ZERO : rest) >
+            1e-4f * sn_vec3_length(rest))
             return false;
     }
     return true;
@@ -162,13 +165,16 @@ static bool borrow_clip(const clip_loan *loan, int index, const char *name)
 {
     sn_model_builder *builder = loan->builder;
     if (sn_model_find_clip(loan->target, name) >= 0)
-        return sn_fail(builder->error, "its clip \"%s\" would clash with one of that name; rename it with as = { [\"%s\"] = \"...\" }",
-                       name, loan->source->clips[index].name);
+        return sn_fail(
+            builder->error,
+            "its clip \"%s\" would clash with one of that name; rename it with as = { [\"%s\"] = \"...\" }",
+            name, loan->source->clips[index].name);
     const sn_clip_def *from = &loan->source->storage->clip_defs[index];
     sn_clip_def def = {.name = sn_arena_string(builder->arena, name), .duration = from->duration};
     return def.name && copy_events(from, builder->arena, &def) &&
-           (loan->retargeter ? sn_retarget_clip(loan->retargeter, loan->source->clips[index].clip, builder->arena, &def)
-                             : copy_tracks(loan, from, &def)) &&
+           (loan->retargeter
+                ? sn_retarget_clip(loan->retargeter, loan->source->clips[index].clip, builder->arena, &def)
+                : copy_tracks(loan, from, &def)) &&
            sn_builder_add_clip(builder, &def);
 }
 
@@ -196,8 +202,10 @@ static bool borrow_from(sn_model_builder *builder, const sn_borrowed_clips *borr
         if (!prepare_retargeting(&loan))
             return false;
     } else if (namesake_count == 0) {
-        return sn_fail(builder->error, "no joint has the same name in both, and they cannot be retargeted, as %s is not a humanoid",
-                       loan.source->humanoid.found ? loan.target->name : loan.source->name);
+        return sn_fail(
+            builder->error,
+            "no joint has the same name in both, and they cannot be retargeted, as %s is not a humanoid",
+            loan.source->humanoid.found ? loan.target->name : loan.source->name);
     }
     for (int i = 0; i < loan.source->clip_count; i++) {
         const char *name = new_name(borrowed, loan.source->clips[i].name);

@@ -8,7 +8,8 @@
 #include <string.h>
 
 // Folding is linear in a track's values, so a cubic key's tangents take it too, less the translation.
-static void fold_value(const sn_node_plan *plan, sn_track_channel channel, bool is_tangent, const float *in, float *out)
+static void fold_value(const sn_node_plan *plan, sn_track_channel channel, bool is_tangent, const float *in,
+                       float *out)
 {
     if (channel == SN_TRACK_ROTATION) {
         sn_quat rotation = sn_quat_mul(plan->above.rotation, (sn_quat){in[0], in[1], in[2], in[3]});
@@ -33,7 +34,8 @@ static bool fold_track(sn_model_builder *builder, const sn_track *from, sn_track
     if (!values)
         return false;
     for (size_t at = 0; at < count; at += width)
-        fold_value(plan, from->channel, from->curve == SN_TRACK_CUBIC && at / width % 3 != 1, from->values + at, values + at);
+        fold_value(plan, from->channel, from->curve == SN_TRACK_CUBIC && at / width % 3 != 1,
+                   from->values + at, values + at);
     *track = *from;
     track->joint = plan->joint;
     track->values = values;
@@ -50,10 +52,12 @@ bool sn_builder_add_clip(sn_model_builder *builder, const sn_clip_def *def)
     builder->storage->clip_defs[index] = *def;
     builder->clips[index] = (sn_model_clip){sn_clip_name(clip), clip};
 
-    // Resampling can make much of little. The clip set holds a second copy of each clip, without its root motion.
+    // Resampling can make much of little. The clip set holds a second copy of each clip, without its root
+    // motion.
     builder->clip_bytes += 2 * sn_clip_size(clip);
     if (builder->arena->used + builder->clip_bytes > builder->arena->limit)
-        return sn_fail(builder->error, "its clips would take more than %zu MiB of memory", builder->arena->limit >> 20);
+        return sn_fail(builder->error, "its clips would take more than %zu MiB of memory",
+                       builder->arena->limit >> 20);
     return true;
 }
 
@@ -63,7 +67,9 @@ static const char *clip_name(sn_model_builder *builder, int index)
     if (!name || !name[0])
         name = sn_arena_format(builder->arena, "#%d", index);
     while (name && sn_model_find_clip(builder->model, name) >= 0) {
-        SN_BUILDER_WARN(builder, "more than one clip is named \"%.100s\"; the others get \"#\" and their index added", name);
+        SN_BUILDER_WARN(builder,
+                        "more than one clip is named \"%.100s\"; the others get \"#\" and their index added",
+                        name);
         name = sn_arena_format(builder->arena, "%s#%d", name, index);
     }
     return name;
@@ -93,7 +99,8 @@ bool sn_build_clips(sn_model_builder *builder)
     for (int i = 0; i < builder->options->borrowed_count; i++)
         capacity += builder->options->borrowed[i].model->clip_count;
     if (capacity > SN_MAX_MODEL_CLIPS)
-        return sn_fail(builder->error, "it would have %lld clips, and the limit is %d", capacity, SN_MAX_MODEL_CLIPS);
+        return sn_fail(builder->error, "it would have %lld clips, and the limit is %d", capacity,
+                       SN_MAX_MODEL_CLIPS);
     builder->model->clips = builder->clips = SN_ARENA_NEW(builder->arena, sn_model_clip, capacity);
     builder->storage->clips = SN_ARENA_NEW(builder->arena, sn_clip *, capacity);
     builder->storage->clip_defs = SN_ARENA_NEW(builder->arena, sn_clip_def, capacity);

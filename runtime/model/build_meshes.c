@@ -81,8 +81,8 @@ static int skin_bone(mesh_builder *meshes, const sn_source_skin *skin, int index
     if (meshes->skin_bones[index] < 0) {
         sn_affine to_node = skin_inverse_bind(meshes->builder, skin, index);
         sn_affine to_joint = node_to_carrier(meshes->builder, skin->nodes[index]);
-        meshes->skin_bones[index] =
-            add_bone(meshes, meshes->builder->plans[skin->nodes[index]].carrier, sn_affine_mul(&to_joint, &to_node));
+        meshes->skin_bones[index] = add_bone(meshes, meshes->builder->plans[skin->nodes[index]].carrier,
+                                             sn_affine_mul(&to_joint, &to_node));
     }
     return meshes->skin_bones[index];
 }
@@ -131,7 +131,8 @@ static bool fill_skinned(mesh_builder *meshes, const sn_source_mesh *from, mesh_
                 return false;
             sn_influences_add(influences, (uint16_t)bone, clean.weights[i]);
             sn_vec3 position = sn_affine_point(&meshes->bones[bone].rest, to->vertices[v].position);
-            to->rest_positions[v] = sn_vec3_add(to->rest_positions[v], sn_vec3_scale(position, clean.weights[i]));
+            to->rest_positions[v] =
+                sn_vec3_add(to->rest_positions[v], sn_vec3_scale(position, clean.weights[i]));
         }
     }
     return true;
@@ -146,7 +147,8 @@ static void fill_frozen(const sn_model_builder *builder, const sn_source_mesh *f
         sn_affine blend = {0};
         for (int i = 0; i < SN_MAX_INFLUENCES && clean.weights[i] > 0; i++) {
             sn_affine inverse_bind = skin_inverse_bind(builder, skin, clean.bones[i]);
-            sn_affine matrix = sn_affine_mul(&builder->plans[skin->nodes[clean.bones[i]]].rest, &inverse_bind);
+            sn_affine matrix =
+                sn_affine_mul(&builder->plans[skin->nodes[clean.bones[i]]].rest, &inverse_bind);
             for (int e = 0; e < 12; e++)
                 blend.m[e / 4][e % 4] += matrix.m[e / 4][e % 4] * clean.weights[i];
         }
@@ -197,7 +199,8 @@ static const uint32_t *reverse_triangles(const sn_source_mesh *mesh, sn_arena *a
 static bool measure(sn_model_builder *builder, sn_mesh *mesh)
 {
     if (!sn_floats_are_in_range(mesh->rest_positions, (size_t)mesh->vertex_count * sizeof(sn_vec3)))
-        return sn_fail(builder->error, "mesh \"%s\" is too large: over 1e9 m", builder->nodes[mesh->node].name);
+        return sn_fail(builder->error, "mesh \"%s\" is too large: over 1e9 m",
+                       builder->nodes[mesh->node].name);
     mesh->bounds = SN_AABB_EMPTY;
     for (int v = 0; v < mesh->vertex_count; v++) {
         mesh->bounds = sn_aabb_include(mesh->bounds, mesh->rest_positions[v]);

@@ -24,8 +24,10 @@ static bool refuse_ancestry(sn_model_builder *builder, int node)
     for (int steps = 0; steps < builder->source->node_count && above >= 0; steps++)
         above = nodes[above].parent;
     if (above >= 0)
-        return sn_fail(builder->error, "its hierarchy has a cycle: \"%s\" is its own ancestor", builder->plans[above].name);
-    return sn_fail(builder->error, "\"%s\" is nested more than %d deep", builder->plans[node].name, SN_MAX_MODEL_DEPTH);
+        return sn_fail(builder->error, "its hierarchy has a cycle: \"%s\" is its own ancestor",
+                       builder->plans[above].name);
+    return sn_fail(builder->error, "\"%s\" is nested more than %d deep", builder->plans[node].name,
+                   SN_MAX_MODEL_DEPTH);
 }
 
 // Keeps the source's order wherever it has parents first.
@@ -100,7 +102,8 @@ static bool choose_nodes(sn_model_builder *builder)
     const sn_model *whole = builder->whole;
     if (whole) {
         for (int i = builder->part_node; i < whole->node_count; i++)
-            builder->plans[whole->storage->source_nodes[i]].is_kept = sn_model_node_is_under(whole, i, builder->part_node);
+            builder->plans[whole->storage->source_nodes[i]].is_kept =
+                sn_model_node_is_under(whole, i, builder->part_node);
         return true;
     }
     for (int i = 0; i < builder->source->node_count; i++)
@@ -130,7 +133,8 @@ static bool list_nodes(sn_model_builder *builder)
         if (!plan->is_kept)
             continue;
         sn_node *node = &nodes[plan->node];
-        *node = (sn_node){.name = plan->name, .joint = -1, .rest = plan->rest, .properties = from->properties};
+        *node =
+            (sn_node){.name = plan->name, .joint = -1, .rest = plan->rest, .properties = from->properties};
         node->parent = from->parent < 0 ? -1 : builder->plans[from->parent].node;
         node->local = node->parent < 0 ? sn_affine_to_trs(&plan->rest) : from->local;
         node->local.rotation = sn_quat_normalize(node->local.rotation);
@@ -149,6 +153,6 @@ bool sn_build_nodes(sn_model_builder *builder)
 {
     builder->plans = SN_ARENA_NEW(builder->scratch, sn_node_plan, builder->source->node_count);
     builder->order = SN_ARENA_NEW(builder->scratch, int, builder->source->node_count);
-    return builder->plans && builder->order && name_nodes(builder) && order_nodes(builder) && place_nodes(builder) &&
-           choose_nodes(builder) && list_nodes(builder);
+    return builder->plans && builder->order && name_nodes(builder) && order_nodes(builder) &&
+           place_nodes(builder) && choose_nodes(builder) && list_nodes(builder);
 }

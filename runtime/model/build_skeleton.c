@@ -1,8 +1,8 @@
 // Makes the skeleton from the nodes that move, folding everything else into them.
 //
-// A uniform scale commutes with every transform, so it can be pushed down the hierarchy: out of a joint, into its
-// children's offsets and its inverse bind matrix. A static node that only moves, turns and scales uniformly is
-// multiplied into the joints below it. Neither changes where any joint or vertex ends up.
+// A uniform scale commutes with every transform, so it can be pushed down the hierarchy: out of a joint, into
+// its children's offsets and its inverse bind matrix. A static node that only moves, turns and scales
+// uniformly is multiplied into the joints below it. Neither changes where any joint or vertex ends up.
 #include "model/builder.h"
 
 #include <math.h>
@@ -50,7 +50,8 @@ static int choose_joints(sn_model_builder *builder, bool *has_joint_below)
         int index = builder->order[i];
         const sn_source_node *node = &builder->source->nodes[index];
         sn_node_plan *plan = &builder->plans[index];
-        plan->is_joint = plan->is_kept && (plan->is_joint || (has_joint_below[index] && !is_uniform(node->local.scale)));
+        plan->is_joint =
+            plan->is_kept && (plan->is_joint || (has_joint_below[index] && !is_uniform(node->local.scale)));
         if (node->parent >= 0)
             has_joint_below[node->parent] |= plan->is_joint || has_joint_below[index];
         count += plan->is_joint;
@@ -62,7 +63,8 @@ static sn_similarity apply(sn_similarity above, sn_trs local, float scale)
 {
     sn_vec3 offset = sn_quat_rotate(above.rotation, sn_vec3_scale(local.position, above.scale));
     return (sn_similarity){sn_vec3_add(above.position, offset),
-                           sn_quat_mul(above.rotation, sn_quat_normalize(local.rotation)), above.scale * scale};
+                           sn_quat_mul(above.rotation, sn_quat_normalize(local.rotation)),
+                           above.scale * scale};
 }
 
 // From a node's own space to that of its carrier.
@@ -73,13 +75,16 @@ static sn_similarity below(const sn_node_plan *plan, sn_trs local)
     return apply(plan->above, local, plan->own_scale);
 }
 
-static const char *unique_name(sn_model_builder *builder, const sn_skeleton_joint *joints, int count, int node)
+static const char *unique_name(sn_model_builder *builder, const sn_skeleton_joint *joints, int count,
+                               int node)
 {
     const char *name = builder->plans[node].name;
     for (int i = 0; name && i < count; i++) {
         if (strcmp(joints[i].name, name) == 0) {
             const char *unique = sn_arena_format(builder->arena, "%s#%d", name, node);
-            SN_BUILDER_WARN(builder, "more than one joint is named \"%.100s\"; the others get \"#\" and their index added", name);
+            SN_BUILDER_WARN(
+                builder,
+                "more than one joint is named \"%.100s\"; the others get \"#\" and their index added", name);
             name = unique;
             i = -1;
         }
@@ -124,7 +129,8 @@ bool sn_build_skeleton(sn_model_builder *builder)
         return false;
     int count = choose_joints(builder, has_joint_below);
     if (count > SN_MAX_JOINTS)
-        return sn_fail(builder->error, "it has %d joints and animated nodes, and the limit is %d", count, SN_MAX_JOINTS);
+        return sn_fail(builder->error, "it has %d joints and animated nodes, and the limit is %d", count,
+                       SN_MAX_JOINTS);
 
     sn_skeleton_joint *joints = SN_ARENA_NEW(builder->scratch, sn_skeleton_joint, count);
     int *joint_nodes = SN_ARENA_NEW(builder->arena, int, count);

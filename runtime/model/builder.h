@@ -9,9 +9,9 @@
 struct sn_model_storage {
     sn_arena arena; // holds the model itself, and its source unless it is a part
     sn_model_source source;
-    sn_trs root;              // the source's, after the scale option and a part's placing
-    const int *source_nodes;  // by the model's node
-    sn_clip_def *clip_defs;   // by clip, with tracks in the skeleton's space: what another model borrows
+    sn_trs root;             // the source's, after the scale option and a part's placing
+    const int *source_nodes; // by the model's node
+    sn_clip_def *clip_defs;  // by clip, with tracks in the skeleton's space: what another model borrows
     sn_clip **clips;
     sn_skeleton *skeleton;
     struct sn_clip_set *clip_set;
@@ -54,7 +54,8 @@ typedef struct sn_model_builder {
     sn_error *error;
 } sn_model_builder;
 
-#define SN_BUILDER_WARN(builder, ...) sn_warnings_add(&(builder)->storage->warnings, (builder)->arena, __VA_ARGS__)
+#define SN_BUILDER_WARN(builder, ...) \
+    sn_warnings_add(&(builder)->storage->warnings, (builder)->arena, __VA_ARGS__)
 
 bool sn_build_nodes(sn_model_builder *builder);
 bool sn_build_skeleton(sn_model_builder *builder);

@@ -35,7 +35,9 @@ static void warn_of_size(sn_model_builder *builder)
     sn_vec3 size = sn_vec3_sub(model->bounds.max, model->bounds.min);
     float longest = fmaxf(size.x, fmaxf(size.y, size.z));
     if (is_figure && longest > 0 && (longest < SMALLEST_LIKELY_FIGURE || longest > LARGEST_LIKELY_FIGURE))
-        SN_BUILDER_WARN(builder, "it is %.3g m %s; if it was not made in metres, load it with a scale, such as 0.01 for centimetres",
+        SN_BUILDER_WARN(builder,
+                        "it is %.3g m %s; if it was not made in metres, load it with a scale, such as 0.01 "
+                        "for centimetres",
                         (double)longest, longest == size.y ? "tall" : "long");
 }
 
@@ -84,7 +86,8 @@ static sn_model *build(sn_model_builder builder, sn_arena *arena, const char *na
 
 static bool check_scale(float scale, sn_error *error)
 {
-    return (scale >= 1e-6f && scale <= 1e6f) || sn_fail(error, "the scale must be from 1e-6 to 1e6, not %g", (double)scale);
+    return (scale >= 1e-6f && scale <= 1e6f) ||
+           sn_fail(error, "the scale must be from 1e-6 to 1e6, not %g", (double)scale);
 }
 
 sn_model *sn_model_adopt(const sn_model_source *source, sn_arena *arena, const sn_model_options *options,
@@ -97,7 +100,8 @@ sn_model *sn_model_adopt(const sn_model_source *source, sn_arena *arena, const s
         return NULL;
     }
     float scale = source->root.scale.x * options->scale;
-    sn_trs root = {sn_vec3_scale(source->root.position, options->scale), sn_quat_normalize(source->root.rotation),
+    sn_trs root = {sn_vec3_scale(source->root.position, options->scale),
+                   sn_quat_normalize(source->root.rotation),
                    {scale, scale, scale}};
     sn_model_builder builder = {.source = source, .options = options, .error = error};
     return build(builder, arena, source->name ? source->name : "model", root);
@@ -132,8 +136,11 @@ sn_model *sn_model_create_part(const sn_model *model, int node, sn_error *error)
     root.rotation = sn_quat_mul(turn_back, root.rotation);
 
     sn_model_options options = sn_model_options_default();
-    sn_model_builder builder = {
-        .source = &model->storage->source, .options = &options, .whole = model, .part_node = node, .error = error};
+    sn_model_builder builder = {.source = &model->storage->source,
+                                .options = &options,
+                                .whole = model,
+                                .part_node = node,
+                                .error = error};
     sn_arena arena = sn_arena_make(SN_MAX_MODEL_BYTES, error);
     const char *name = sn_arena_format(&arena, "%s: %s", model->name, model->nodes[node].name);
     return name ? build(builder, &arena, name, root) : NULL;

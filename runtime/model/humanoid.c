@@ -106,7 +106,8 @@ static int first_found(int a, int b)
 static bool name_leg(const rig_view *rig, int side, sn_humanoid_leg *leg)
 {
     int thigh = find_named(rig, THIGHS, side, -1);
-    leg->shin = first_found(find_named(rig, SHINS, side, thigh), thigh < 0 ? -1 : find_named(rig, "leg", side, thigh));
+    leg->shin = first_found(find_named(rig, SHINS, side, thigh),
+                            thigh < 0 ? -1 : find_named(rig, "leg", side, thigh));
     leg->thigh = upper_bone(rig, leg->shin, THIGHS);
     if (leg->thigh < 0)
         return false;
@@ -132,8 +133,10 @@ static int extreme(const rig_view *rig, sn_vec3 direction, int not_below, int no
 {
     int best = -1;
     for (int joint = 0; joint < rig->count; joint++)
-        if (rig->joints[joint].is_body && !is_under(rig, joint, not_below) && !is_under(rig, joint, nor_below) &&
-            (best < 0 || sn_vec3_dot(sn_vec3_sub(rig->joints[joint].position, rig->joints[best].position), direction) > 0))
+        if (rig->joints[joint].is_body && !is_under(rig, joint, not_below) &&
+            !is_under(rig, joint, nor_below) &&
+            (best < 0 || sn_vec3_dot(sn_vec3_sub(rig->joints[joint].position, rig->joints[best].position),
+                                     direction) > 0))
             best = joint;
     return best;
 }
@@ -180,7 +183,8 @@ static bool shape_limbs(const rig_view *rig, sn_vec3 left, sn_humanoid *found)
         toes[side] = lowest_leaf(rig, rig->joints[top].position, sides[side]);
     for (int side = 0; side < 2; side++) {
         sn_humanoid_leg *leg = &found->legs[side];
-        if (!split_limb(rig, common_ancestor(rig, toes[0], toes[1]), toes[side], &leg->thigh, &leg->shin, &leg->foot))
+        if (!split_limb(rig, common_ancestor(rig, toes[0], toes[1]), toes[side], &leg->thigh, &leg->shin,
+                        &leg->foot))
             return false;
         leg->toe = next_along(rig, leg->foot);
     }
@@ -188,14 +192,19 @@ static bool shape_limbs(const rig_view *rig, sn_vec3 left, sn_humanoid *found)
         fingers[side] = extreme(rig, sides[side], found->legs[0].thigh, found->legs[1].thigh);
     for (int side = 0; side < 2; side++) {
         sn_humanoid_arm *arm = &found->arms[side];
-        if (!split_limb(rig, common_ancestor(rig, fingers[0], fingers[1]), fingers[side], &arm->upper_arm, &arm->forearm, &arm->hand))
+        if (!split_limb(rig, common_ancestor(rig, fingers[0], fingers[1]), fingers[side], &arm->upper_arm,
+                        &arm->forearm, &arm->hand))
             return false;
     }
     // Toes, where there are any, say which way is forward; the left is up x forward.
     const sn_humanoid_leg *leg = &found->legs[SN_LEFT];
-    sn_vec3 foot = leg->toe < 0 ? SN_VEC3_ZERO : sn_vec3_sub(rig->joints[leg->toe].position, rig->joints[leg->foot].position);
-    sn_vec3 across = sn_vec3_sub(rig->joints[leg->thigh].position, rig->joints[found->legs[SN_RIGHT].thigh].position);
-    return sn_vec3_dot(sn_vec3_cross(SN_VEC3_Y, foot), left) >= 0 && sn_vec3_dot(sn_vec3_normalize(across), left) > 0.7f;
+    sn_vec3 foot = leg->toe < 0
+                       ? SN_VEC3_ZERO
+                       : sn_vec3_sub(rig->joints[leg->toe].position, rig->joints[leg->foot].position);
+    sn_vec3 across =
+        sn_vec3_sub(rig->joints[leg->thigh].position, rig->joints[found->legs[SN_RIGHT].thigh].position);
+    return sn_vec3_dot(sn_vec3_cross(SN_VEC3_Y, foot), left) >= 0 &&
+           sn_vec3_dot(sn_vec3_normalize(across), left) > 0.7f;
 }
 
 static bool find_hips(const rig_view *rig, sn_humanoid *found)
@@ -234,14 +243,16 @@ static bool is_upright(const rig_view *rig, const sn_humanoid *found)
     sn_vec3 legs = SN_VEC3_ZERO;
     for (int side = 0; side < 2; side++) {
         const sn_humanoid_leg *leg = &found->legs[side];
-        legs = sn_vec3_add(legs, sn_vec3_sub(rig->joints[leg->thigh].position, rig->joints[first_found(leg->foot, leg->shin)].position));
+        legs = sn_vec3_add(legs, sn_vec3_sub(rig->joints[leg->thigh].position,
+                                             rig->joints[first_found(leg->foot, leg->shin)].position));
     }
     return sn_vec3_dot(sn_vec3_normalize(trunk), sn_vec3_normalize(legs)) > 0.7f;
 }
 
 static bool are_apart(const rig_view *rig, const sn_humanoid *found)
 {
-    int roots[] = {found->arms[0].upper_arm, found->arms[1].upper_arm, found->legs[0].thigh, found->legs[1].thigh, found->head};
+    int roots[] = {found->arms[0].upper_arm, found->arms[1].upper_arm, found->legs[0].thigh,
+                   found->legs[1].thigh, found->head};
     for (int a = 0; a < 5; a++)
         for (int b = 0; b < 5; b++)
             if (a != b && is_under(rig, roots[a], roots[b]))
@@ -254,20 +265,23 @@ static bool find_trunk(const rig_view *rig, sn_humanoid *found)
     int fork = common_ancestor(rig, found->arms[SN_LEFT].upper_arm, found->arms[SN_RIGHT].upper_arm);
     if (fork < 0)
         return false;
-    found->chest = is_named(rig, fork, "neck") ? body_parent(rig, fork) : fork; // 3ds Max hangs the arms from the neck
+    found->chest =
+        is_named(rig, fork, "neck") ? body_parent(rig, fork) : fork; // 3ds Max hangs the arms from the neck
     for (int side = 0; side < 2; side++) {
         int above = body_parent(rig, found->arms[side].upper_arm);
         found->arms[side].shoulder = above != fork && is_under(rig, above, fork) ? above : -1;
     }
-    return find_hips(rig, found) && find_head(rig, fork, found) && are_apart(rig, found) && is_upright(rig, found);
+    return find_hips(rig, found) && find_head(rig, fork, found) && are_apart(rig, found) &&
+           is_upright(rig, found);
 }
 
 static sn_humanoid find_humanoid(const rig_view *rig)
 {
     sn_humanoid found = NO_HUMANOID;
-    found.found = name_leg(rig, SN_LEFT, &found.legs[SN_LEFT]) && name_leg(rig, SN_RIGHT, &found.legs[SN_RIGHT]) &&
-                  name_arm(rig, SN_LEFT, &found.arms[SN_LEFT]) && name_arm(rig, SN_RIGHT, &found.arms[SN_RIGHT]) &&
-                  find_trunk(rig, &found);
+    found.found = name_leg(rig, SN_LEFT, &found.legs[SN_LEFT]) &&
+                  name_leg(rig, SN_RIGHT, &found.legs[SN_RIGHT]) &&
+                  name_arm(rig, SN_LEFT, &found.arms[SN_LEFT]) &&
+                  name_arm(rig, SN_RIGHT, &found.arms[SN_RIGHT]) && find_trunk(rig, &found);
     const sn_vec3 lefts[] = {{1, 0, 0}, {-1, 0, 0}, {0, 0, -1}, {0, 0, 1}};
     for (int i = 0; i < 4 && !found.found; i++)
         found.found = shape_limbs(rig, lefts[i], &found) && find_trunk(rig, &found);
@@ -284,7 +298,9 @@ static void mark_body(const sn_model *model, rig_view *rig)
         rig->joints[model->bones[i].joint].is_body = true;
     for (int i = rig->count - 1; i >= 0; i--) {
         rig_joint *joint = &rig->joints[i];
-        joint->is_body |= !has_skin || sn_joint_name_is(&joint->name, SHINS " leg " FEET " " FOREARMS " " HANDS " head toe toes toebase");
+        joint->is_body |=
+            !has_skin || sn_joint_name_is(&joint->name,
+                                          SHINS " leg " FEET " " FOREARMS " " HANDS " head toe toes toebase");
         if (joint->is_body && joint->parent >= 0)
             rig->joints[joint->parent].is_body = true;
         joint->is_body &= !joint->name.is_helper && !joint->name.is_tip;
@@ -294,12 +310,14 @@ static void mark_body(const sn_model *model, rig_view *rig)
 bool sn_build_humanoid(sn_model_builder *builder)
 {
     sn_model *model = builder->model;
-    rig_view rig = {model->skeleton, SN_ARENA_NEW(builder->scratch, rig_joint, model->joint_count), model->joint_count};
+    rig_view rig = {model->skeleton, SN_ARENA_NEW(builder->scratch, rig_joint, model->joint_count),
+                    model->joint_count};
     if (!rig.joints)
         return false;
     for (int i = 0; i < rig.count; i++)
-        rig.joints[i] = (rig_joint){sn_joint_name_parse(sn_skeleton_joint_name(rig.skeleton, i)),
-                                    model->joint_rests[i].position, sn_skeleton_parent(rig.skeleton, i), false};
+        rig.joints[i] =
+            (rig_joint){sn_joint_name_parse(sn_skeleton_joint_name(rig.skeleton, i)),
+                        model->joint_rests[i].position, sn_skeleton_parent(rig.skeleton, i), false};
     mark_body(model, &rig);
     model->humanoid = find_humanoid(&rig);
     return true;

@@ -5,7 +5,8 @@
 #include <string.h>
 
 static const char TAGS[] = "def org b j c m jnt joint bone bn bip bind skin mixamorig";
-static const char HELPERS[] = "ik fk pole target control ctrl ctl twist roll mch helper handslot slot socket share";
+static const char HELPERS[] =
+    "ik fk pole target control ctrl ctl twist roll mch helper handslot slot socket share";
 static const char TIPS[] = "end nub tip site";
 
 static bool is_upper(char c)

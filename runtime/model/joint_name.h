@@ -1,13 +1,15 @@
-// What a joint's name says about it, across the conventions of Blender, Mixamo, 3ds Max, Unreal and motion capture.
+// What a joint's name says about it, across the conventions of Blender, Mixamo, 3ds Max, Unreal and motion
+// capture.
 #pragma once
 
 #include <stdbool.h>
 
 typedef struct sn_joint_name {
-    char key[48];    // lower-case letters, without namespace, side, numbers or tags: "mixamorig:LeftUpLeg" is "upleg"
-    int side;        // SN_LEFT, SN_RIGHT or -1
-    bool is_helper;  // an IK control, a pole target, a twist joint or the like
-    bool is_tip;     // only marks where its parent ends
+    char key[48];   // lower-case letters, without namespace, side, numbers or tags: "mixamorig:LeftUpLeg" is
+                    // "upleg"
+    int side;       // SN_LEFT, SN_RIGHT or -1
+    bool is_helper; // an IK control, a pole target, a twist joint or the like
+    bool is_tip;    // only marks where its parent ends
 } sn_joint_name;
 
 sn_joint_name sn_joint_name_parse(const char *name);

@@ -31,7 +31,8 @@ static sn_vertex *copy_vertices(const sn_source_mesh *mesh, sn_arena *arena)
 
 bool sn_source_mesh_make_normals(sn_source_mesh *mesh, sn_arena *arena)
 {
-    sn_vertex *vertices = mesh->normals == SN_NORMALS_FLAT ? separate_triangles(mesh, arena) : copy_vertices(mesh, arena);
+    sn_vertex *vertices =
+        mesh->normals == SN_NORMALS_FLAT ? separate_triangles(mesh, arena) : copy_vertices(mesh, arena);
     if (!vertices)
         return false;
     for (int i = 0; i < mesh->vertex_count; i++)

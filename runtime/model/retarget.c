@@ -1,12 +1,14 @@
-// Each paired joint of the target turns, in model space, as its source joint has turned from its rest pose. That is
-// right once the two rest poses agree, so the target's limbs are first swung to lie along the source's: an A pose
-// becomes a T pose. The pelvis then follows the source's, scaled by leg length, and each leg is bent to put its
-// ankle at the scaled place, so that feet stay planted whatever the proportions of thigh and shin.
+// Each paired joint of the target turns, in model space, as its source joint has turned from its rest pose.
+// That is right once the two rest poses agree, so the target's limbs are first swung to lie along the
+// source's: an A pose becomes a T pose. The pelvis then follows the source's, scaled by leg length, and each
+// leg is bent to put its ankle at the scaled place, so that feet stay planted whatever the proportions of
+// thigh and shin.
 #include "model/retarget.h"
 
 #define KEYS_PER_SECOND 60
 
-// A stance narrower than this, in radians, has its soles flat; a wider one, as in motion capture, has them tilted.
+// A stance narrower than this, in radians, has its soles flat; a wider one, as in motion capture, has them
+// tilted.
 #define WIDEST_FLAT_STANCE 0.25f
 
 typedef struct joint_pairing {
@@ -43,20 +45,23 @@ static sn_vec3 rest_offset(const posed_figure *figure, int from, int to)
 static float facing(const sn_model *model)
 {
     const sn_humanoid_leg *legs = model->humanoid.legs;
-    sn_vec3 left = sn_vec3_sub(model->joint_rests[legs[SN_LEFT].thigh].position, model->joint_rests[legs[SN_RIGHT].thigh].position);
+    sn_vec3 left = sn_vec3_sub(model->joint_rests[legs[SN_LEFT].thigh].position,
+                               model->joint_rests[legs[SN_RIGHT].thigh].position);
     return roundf(sn_atan2f(-left.z, left.x) / (SN_PI / 2)) * (SN_PI / 2);
 }
 
 static sn_vec3 ankle_of(const posed_figure *figure, const sn_transform *pose, int side)
 {
     const sn_humanoid_leg *leg = &figure->body->legs[side];
-    return leg->foot >= 0 ? pose[leg->foot].position : sn_transform_point(pose[leg->shin], figure->ankles[side]);
+    return leg->foot >= 0 ? pose[leg->foot].position
+                          : sn_transform_point(pose[leg->shin], figure->ankles[side]);
 }
 
 static sn_vec3 pelvis_of(const posed_figure *figure)
 {
     const sn_humanoid_leg *legs = figure->body->legs;
-    return sn_vec3_lerp(figure->pose[legs[SN_LEFT].thigh].position, figure->pose[legs[SN_RIGHT].thigh].position, 0.5f);
+    return sn_vec3_lerp(figure->pose[legs[SN_LEFT].thigh].position,
+                        figure->pose[legs[SN_RIGHT].thigh].position, 0.5f);
 }
 
 static void measure_legs(posed_figure *figure)
@@ -73,7 +78,8 @@ static void measure_legs(posed_figure *figure)
     // A bare skeleton that rests with its hips at the origin, as in BVH, walks on y = 0 in its clips.
     float lowest = figure->model->bounds.min.y;
     bool rests_below_ground = figure->model->mesh_count == 0 && lowest < -0.25f * figure->leg_length;
-    figure->ankle_height = rests_below_ground ? sn_maxf(ankle_y - lowest, 0.08f * figure->leg_length) : ankle_y;
+    figure->ankle_height =
+        rests_below_ground ? sn_maxf(ankle_y - lowest, 0.08f * figure->leg_length) : ankle_y;
 }
 
 static bool init_figure(posed_figure *figure, const sn_model *model, sn_quat turn, sn_arena *scratch)
@@ -95,7 +101,8 @@ static void pair(sn_retargeter *r, int source, int target, sn_quat swing)
     if (source < 0 || target < 0)
         return;
     r->pairings[target].source = source;
-    r->pairings[target].offset = sn_quat_relative(r->source.rests[source].rotation, sn_quat_mul(swing, r->target.rests[target].rotation));
+    r->pairings[target].offset = sn_quat_relative(r->source.rests[source].rotation,
+                                                  sn_quat_mul(swing, r->target.rests[target].rotation));
 }
 
 static sn_quat swing_further(sn_quat swing, sn_vec3 target_bone, sn_vec3 source_bone)
@@ -111,10 +118,12 @@ typedef struct limb {
 // Returns the swing of the lower bone.
 static sn_quat pair_limb(sn_retargeter *r, limb from, limb to)
 {
-    sn_quat swing = sn_quat_between(rest_offset(&r->target, to.upper, to.lower), rest_offset(&r->source, from.upper, from.lower));
+    sn_quat swing = sn_quat_between(rest_offset(&r->target, to.upper, to.lower),
+                                    rest_offset(&r->source, from.upper, from.lower));
     pair(r, from.upper, to.upper, swing);
     if (from.end >= 0 && to.end >= 0)
-        swing = swing_further(swing, rest_offset(&r->target, to.lower, to.end), rest_offset(&r->source, from.lower, from.end));
+        swing = swing_further(swing, rest_offset(&r->target, to.lower, to.end),
+                              rest_offset(&r->source, from.lower, from.end));
     pair(r, from.lower, to.lower, swing);
     return swing;
 }
@@ -123,13 +132,15 @@ static void pair_arm(sn_retargeter *r, int side)
 {
     const sn_humanoid_arm *from = &r->source.body->arms[side], *to = &r->target.body->arms[side];
     pair(r, from->shoulder, to->shoulder, SN_QUAT_IDENTITY);
-    sn_quat swing = pair_limb(r, (limb){from->upper_arm, from->forearm, from->hand}, (limb){to->upper_arm, to->forearm, to->hand});
+    sn_quat swing = pair_limb(r, (limb){from->upper_arm, from->forearm, from->hand},
+                              (limb){to->upper_arm, to->forearm, to->hand});
     pair(r, from->hand, to->hand, swing);
 }
 
 static sn_vec3 whole_leg(const posed_figure *figure, int side)
 {
-    return sn_vec3_sub(ankle_of(figure, figure->rests, side), figure->rests[figure->body->legs[side].thigh].position);
+    return sn_vec3_sub(ankle_of(figure, figure->rests, side),
+                       figure->rests[figure->body->legs[side].thigh].position);
 }
 
 static void pair_leg(sn_retargeter *r, int side)
@@ -156,7 +167,8 @@ static int steps_between(const posed_figure *figure, int top, int bottom)
 // Pairs the joints above `base` up to `top` with those at the same fraction of the source's chain.
 static void pair_chain(sn_retargeter *r, int source_base, int source_top, int base, int top)
 {
-    int source_steps = steps_between(&r->source, source_top, source_base), steps = steps_between(&r->target, top, base);
+    int source_steps = steps_between(&r->source, source_top, source_base),
+        steps = steps_between(&r->target, top, base);
     for (int step = 0; step < steps; step++, top = sn_skeleton_parent(r->target.model->skeleton, top)) {
         int source = source_top;
         for (int i = (2 * step * source_steps + steps - 1) / (2 * steps); i > 0; i--)
@@ -165,7 +177,8 @@ static void pair_chain(sn_retargeter *r, int source_base, int source_top, int ba
     }
 }
 
-sn_retargeter *sn_retargeter_create(const sn_model *source, const sn_model *target, const int *twins, sn_arena *scratch)
+sn_retargeter *sn_retargeter_create(const sn_model *source, const sn_model *target, const int *twins,
+                                    sn_arena *scratch)
 {
     sn_retargeter *r = SN_ARENA_NEW(scratch, sn_retargeter, 1);
     void *pose_memory = SN_ARENA_NEW(scratch, char, sn_pose_size(source->skeleton, true));
@@ -205,7 +218,8 @@ static void pose_target(sn_retargeter *r)
     for (int i = 0; i < target->model->joint_count; i++) {
         const joint_pairing *pairing = &r->pairings[i];
         sn_trs rest = sn_skeleton_rest_local(target->model->skeleton, i);
-        sn_quat local = pairing->twin < 0 ? rest.rotation : sn_pose_local(&r->sampled, pairing->twin).rotation;
+        sn_quat local =
+            pairing->twin < 0 ? rest.rotation : sn_pose_local(&r->sampled, pairing->twin).rotation;
         target->pose[i] = sn_transform_mul(parent_of(target, i), (sn_transform){rest.position, local});
         if (pairing->source >= 0)
             target->pose[i].rotation = r->wanted[i].rotation;
@@ -229,14 +243,16 @@ static void reach(sn_retargeter *r, int side, sn_vec3 hip_to_ankle)
     if (sn_vec3_length(bend) > 0.01f * upper && span > 0) {
         float along = (upper * upper - lower * lower + span * span) / (2 * span);
         float out = sqrtf(sn_maxf(upper * upper - along * along, 0));
-        knee = sn_vec3_add_scaled(sn_vec3_scale(aim, along), sn_vec3_normalize(sn_vec3_reject(knee, aim)), out);
+        knee =
+            sn_vec3_add_scaled(sn_vec3_scale(aim, along), sn_vec3_normalize(sn_vec3_reject(knee, aim)), out);
     }
     sn_vec3 knee_to_ankle = sn_vec3_sub(sn_vec3_scale(aim, span), knee);
     sn_quat shin_turn = sn_quat_between(shin, knee_to_ankle);
     r->wanted[leg->thigh].rotation = sn_quat_mul(sn_quat_between(thigh, knee), pose[leg->thigh].rotation);
     r->wanted[leg->shin].rotation = sn_quat_mul(shin_turn, pose[leg->shin].rotation);
     if (leg->foot >= 0)
-        r->wanted[leg->foot].position = sn_vec3_add(sn_vec3_add(pose[leg->thigh].position, knee), sn_quat_rotate(shin_turn, shin));
+        r->wanted[leg->foot].position =
+            sn_vec3_add(sn_vec3_add(pose[leg->thigh].position, knee), sn_quat_rotate(shin_turn, shin));
 }
 
 static void retarget_pose(sn_retargeter *r, const sn_clip *clip, float time)
@@ -245,11 +261,14 @@ static void retarget_pose(sn_retargeter *r, const sn_clip *clip, float time)
     sn_clip_sample(clip, time, &r->sampled);
     sn_pose_update(&r->sampled);
     for (int i = 0; i < source->model->joint_count; i++)
-        source->pose[i] = sn_transform_mul((sn_transform){SN_VEC3_ZERO, r->turn},
-                                           (sn_transform){sn_pose_position(&r->sampled, i), sn_pose_rotation(&r->sampled, i)});
+        source->pose[i] = sn_transform_mul(
+            (sn_transform){SN_VEC3_ZERO, r->turn},
+            (sn_transform){sn_pose_position(&r->sampled, i), sn_pose_rotation(&r->sampled, i)});
     for (int i = 0; i < target->model->joint_count; i++)
         if (r->pairings[i].source >= 0)
-            r->wanted[i] = (sn_transform){SN_VEC3_ZERO, sn_quat_mul(source->pose[r->pairings[i].source].rotation, r->pairings[i].offset)};
+            r->wanted[i] =
+                (sn_transform){SN_VEC3_ZERO, sn_quat_mul(source->pose[r->pairings[i].source].rotation,
+                                                         r->pairings[i].offset)};
     pose_target(r);
 
     float ratio = source->leg_length > 0 ? target->leg_length / source->leg_length : 1;
@@ -266,7 +285,8 @@ static void retarget_pose(sn_retargeter *r, const sn_clip *clip, float time)
 }
 
 // `values` gets the writable keys of each track.
-static bool make_tracks(const sn_retargeter *r, sn_track shared, sn_arena *arena, sn_clip_def *def, float ***values)
+static bool make_tracks(const sn_retargeter *r, sn_track shared, sn_arena *arena, sn_clip_def *def,
+                        float ***values)
 {
     int joint_count = r->target.model->joint_count;
     sn_track *tracks = SN_ARENA_NEW(arena, sn_track, 2 * joint_count);
@@ -281,7 +301,8 @@ static bool make_tracks(const sn_retargeter *r, sn_track shared, sn_arena *arena
         shared.channel = i % 2 ? SN_TRACK_POSITION : SN_TRACK_ROTATION;
         if (i % 2 ? !pairing->is_placed : pairing->source < 0 && pairing->twin < 0)
             continue;
-        shared.values = (*values)[def->track_count] = SN_ARENA_NEW(arena, float, (size_t)shared.key_count * (i % 2 ? 3 : 4));
+        shared.values = (*values)[def->track_count] =
+            SN_ARENA_NEW(arena, float, (size_t)shared.key_count *(i % 2 ? 3 : 4));
         if (!shared.values)
             return false;
         tracks[def->track_count++] = shared;

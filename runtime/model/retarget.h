@@ -8,9 +8,11 @@
 
 typedef struct sn_retargeter sn_retargeter;
 
-// Both models are humanoids. `twins` gives, for each joint of the target, the source joint whose local rotation
-// suits it as it is, or -1: what is not part of the humanoid, such as fingers, moves only through those.
-sn_retargeter *sn_retargeter_create(const sn_model *source, const sn_model *target, const int *twins, sn_arena *scratch);
+// Both models are humanoids. `twins` gives, for each joint of the target, the source joint whose local
+// rotation suits it as it is, or -1: what is not part of the humanoid, such as fingers, moves only through
+// those.
+sn_retargeter *sn_retargeter_create(const sn_model *source, const sn_model *target, const int *twins,
+                                    sn_arena *scratch);
 
 // Sets the tracks of `def`, in `arena`.
 bool sn_retarget_clip(sn_retargeter *retargeter, const sn_clip *clip, sn_arena *arena, sn_clip_def *def);

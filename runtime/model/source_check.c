@@ -43,7 +43,8 @@ static bool is_index(int index, int count)
 
 static bool check_count(long long count, int limit, const char *what, sn_error *error)
 {
-    return (count >= 0 && count <= limit) || sn_fail(error, "it has %lld %s, and the limit is %d", count, what, limit);
+    return (count >= 0 && count <= limit) ||
+           sn_fail(error, "it has %lld %s, and the limit is %d", count, what, limit);
 }
 
 static bool check_sizes(const sn_model_source *source, sn_error *error)
@@ -74,7 +75,8 @@ static bool check_node(const sn_model_source *source, int index, sn_error *error
     if (node->parent != -1 && !is_index(node->parent, source->node_count))
         return sn_fail(error, "the parent of node \"%s\" does not exist", label(name, node->name, index));
     if (!sn_floats_are_in_range(&node->local, sizeof node->local))
-        return sn_fail(error, "the transform of node \"%s\" has " NOT_A_NUMBER, label(name, node->name, index));
+        return sn_fail(error, "the transform of node \"%s\" has " NOT_A_NUMBER,
+                       label(name, node->name, index));
     return true;
 }
 
@@ -86,7 +88,8 @@ static bool check_skin(const sn_model_source *source, int index, sn_error *error
     for (int i = 0; i < skin->node_count; i++)
         if (!is_index(skin->nodes[i], source->node_count))
             return sn_fail(error, "joint %d of skin %d does not exist", i, index);
-    if (skin->inverse_binds && !sn_floats_are_in_range(skin->inverse_binds, (size_t)skin->node_count * sizeof(sn_affine)))
+    if (skin->inverse_binds &&
+        !sn_floats_are_in_range(skin->inverse_binds, (size_t)skin->node_count * sizeof(sn_affine)))
         return sn_fail(error, "an inverse bind matrix of skin %d has " NOT_A_NUMBER, index);
     return true;
 }
@@ -101,8 +104,8 @@ static bool check_influences(const sn_source_mesh *mesh, int joint_count, const 
             return sn_fail(error, "a weight of mesh \"%s\" is " NOT_A_NUMBER, name);
         for (int i = 0; i < SN_MAX_INFLUENCES; i++)
             if (influences->weights[i] > 0 && influences->bones[i] >= joint_count)
-                return sn_fail(error, "vertex %d of mesh \"%s\" uses joint %d, out of bounds in a skin of %d", v, name,
-                               influences->bones[i], joint_count);
+                return sn_fail(error, "vertex %d of mesh \"%s\" uses joint %d, out of bounds in a skin of %d",
+                               v, name, influences->bones[i], joint_count);
     }
     return true;
 }
@@ -121,8 +124,8 @@ static bool check_mesh(const sn_model_source *source, int index, sn_error *error
             return sn_fail(error, "vertex %d of mesh \"%s\" has " NOT_A_NUMBER, v, name);
     for (size_t i = 0; i < (size_t)mesh->triangle_count * 3; i++)
         if (mesh->indices[i] >= (uint32_t)mesh->vertex_count)
-            return sn_fail(error, "triangle %zu of mesh \"%s\" uses vertex %u, out of bounds in %d vertices", i / 3,
-                           name, mesh->indices[i], mesh->vertex_count);
+            return sn_fail(error, "triangle %zu of mesh \"%s\" uses vertex %u, out of bounds in %d vertices",
+                           i / 3, name, mesh->indices[i], mesh->vertex_count);
     return mesh->skin < 0 || check_influences(mesh, source->skins[mesh->skin].node_count, name, error);
 }
 
@@ -142,13 +145,15 @@ static bool check_material(const sn_model_source *source, int index, sn_error *e
 static bool check_image(const sn_model_source *source, int index, sn_error *error)
 {
     const sn_image *image = &source->images[index];
-    if (image->width < 1 || image->height < 1 || image->width > SN_MAX_IMAGE_SIDE || image->height > SN_MAX_IMAGE_SIDE)
+    if (image->width < 1 || image->height < 1 || image->width > SN_MAX_IMAGE_SIDE ||
+        image->height > SN_MAX_IMAGE_SIDE)
         return sn_fail(error, "image %d is %d by %d pixels, and a side may have 1 to %d", index, image->width,
                        image->height, SN_MAX_IMAGE_SIDE);
     return true;
 }
 
-static bool check_track(const sn_model_source *source, const sn_track *track, const char *clip, sn_error *error)
+static bool check_track(const sn_model_source *source, const sn_track *track, const char *clip,
+                        sn_error *error)
 {
     if (!is_index(track->joint, source->node_count) || track->key_count < 1)
         return sn_fail(error, "clip \"%s\" has a track with no node or no keys", clip);
@@ -159,8 +164,9 @@ static bool check_track(const sn_model_source *source, const sn_track *track, co
         return sn_fail(error, "clip \"%s\": a key of \"%s\" has " NOT_A_NUMBER, clip, name);
     for (int key = 1; key < track->key_count; key++)
         if (track->times[key] < track->times[key - 1])
-            return sn_fail(error, "clip \"%s\": the keys of \"%s\" are unsorted: one at %g s follows one at %g s", clip,
-                           name, (double)track->times[key], (double)track->times[key - 1]);
+            return sn_fail(error,
+                           "clip \"%s\": the keys of \"%s\" are unsorted: one at %g s follows one at %g s",
+                           clip, name, (double)track->times[key], (double)track->times[key - 1]);
     return true;
 }
 

@@ -104,7 +104,8 @@ typedef union list_item {
     const char *text;
 } list_item;
 
-static const void *list(source_codec *codec, const void *items, int *count, size_t size, void (*walk)(struct source_codec *, list_item *))
+static const void *list(source_codec *codec, const void *items, int *count, size_t size,
+                        void (*walk)(struct source_codec *, list_item *))
 {
     *count = bounded(codec, *count, INT32_MAX);
     uint8_t *read = codec->arena ? allocate(codec, (size_t)*count, size, sizeof(int)) : NULL;
@@ -136,7 +137,8 @@ static void walk_skin(source_codec *codec, list_item *item)
     sn_source_skin *skin = &item->skin;
     skin->node_count = bounded(codec, skin->node_count, INT32_MAX);
     skin->nodes = array(codec, skin->nodes, (size_t)skin->node_count, sizeof(int));
-    skin->inverse_binds = optional_array(codec, skin->inverse_binds, (size_t)skin->node_count, sizeof(sn_affine));
+    skin->inverse_binds =
+        optional_array(codec, skin->inverse_binds, (size_t)skin->node_count, sizeof(sn_affine));
 }
 
 static void walk_mesh(source_codec *codec, list_item *item)
@@ -149,7 +151,8 @@ static void walk_mesh(source_codec *codec, list_item *item)
     mesh->vertex_count = bounded(codec, mesh->vertex_count, INT32_MAX);
     mesh->triangle_count = bounded(codec, mesh->triangle_count, INT32_MAX);
     mesh->vertices = array(codec, mesh->vertices, (size_t)mesh->vertex_count, sizeof(sn_vertex));
-    mesh->influences = optional_array(codec, mesh->influences, (size_t)mesh->vertex_count, sizeof(sn_influences));
+    mesh->influences =
+        optional_array(codec, mesh->influences, (size_t)mesh->vertex_count, sizeof(sn_influences));
     mesh->indices = array(codec, mesh->indices, (size_t)mesh->triangle_count * 3, sizeof(uint32_t));
 }
 
@@ -219,8 +222,9 @@ static void walk_source(source_codec *codec, sn_model_source *source)
     if (memcmp(magic, SN_SOURCE_MAGIC, sizeof magic) != 0)
         damaged(codec);
     if (!codec->failed && codec->arena && version != SN_SOURCE_FORMAT_VERSION)
-        codec->failed = !sn_fail(codec->arena->error, "it is a converted model of version %d, and this Sinew reads %d",
-                                 version, SN_SOURCE_FORMAT_VERSION);
+        codec->failed =
+            !sn_fail(codec->arena->error, "it is a converted model of version %d, and this Sinew reads %d",
+                     version, SN_SOURCE_FORMAT_VERSION);
     source->name = string(codec, source->name);
     FIELD(codec, source->root);
     LIST(codec, source->nodes, source->node_count, walk_node);

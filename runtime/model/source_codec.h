@@ -1,4 +1,5 @@
-// A model's source as bytes: the format of the converted-model cache, and what a script-built model is hashed as.
+// A model's source as bytes: the format of the converted-model cache, and what a script-built model is hashed
+// as.
 //
 // "SINEWMDL", a version, then every field in order: little-endian, an array after its count.
 #pragma once
@@ -15,5 +16,6 @@ enum { SN_SOURCE_FORMAT_VERSION = 1 };
 // Returns bytes to free(), or NULL when out of memory. One source always gives the same bytes.
 uint8_t *sn_source_encode(const sn_model_source *source, size_t *size);
 
-// The bytes are untrusted, and what comes out still needs sn_source_check. Failure is told to the arena's error.
+// The bytes are untrusted, and what comes out still needs sn_source_check. Failure is told to the arena's
+// error.
 bool sn_source_decode(const uint8_t *bytes, size_t size, sn_arena *arena, sn_model_source *source);

@@ -1,5 +1,5 @@
-// A model as one welded triangle mesh. Files split a vertex wherever its normal or texture changes, which would
-// leave a collision mesh with open edges.
+// A model as one welded triangle mesh. Files split a vertex wherever its normal or texture changes, which
+// would leave a collision mesh with open edges.
 #include <sinew/model/model.h>
 
 #include "core/hash.h"
@@ -16,7 +16,8 @@ static uint32_t weld(point_welder *welder, sn_vec3 point)
 {
     point = sn_vec3_add(point, (sn_vec3){0, 0, 0}); // -0 becomes 0
     sn_vec3 *points = welder->triangles->points;
-    for (size_t slot = SN_HASH_VALUE(0, point) % welder->slot_count;; slot = (slot + 1) % welder->slot_count) {
+    for (size_t slot = SN_HASH_VALUE(0, point) % welder->slot_count;;
+         slot = (slot + 1) % welder->slot_count) {
         if (welder->slots[slot] == 0) {
             points[welder->triangles->point_count++] = point;
             welder->slots[slot] = (uint32_t)welder->triangles->point_count;
@@ -34,7 +35,8 @@ static void add_mesh(point_welder *welder, const sn_mesh *mesh)
         uint32_t *corners = triangles->indices + (size_t)triangles->triangle_count * 3;
         for (size_t corner = 0; corner < 3; corner++)
             corners[corner] = weld(welder, mesh->rest_positions[mesh->indices[i + corner]]);
-        triangles->triangle_count += corners[0] != corners[1] && corners[1] != corners[2] && corners[2] != corners[0];
+        triangles->triangle_count +=
+            corners[0] != corners[1] && corners[1] != corners[2] && corners[2] != corners[0];
     }
 }
 

@@ -11,5 +11,4 @@ typedef struct sn_warnings {
 } sn_warnings;
 
 // Drops a warning that is there already, or that there is no room for.
-void sn_warnings_add(sn_warnings *warnings, sn_arena *arena, const char *format, ...)
-    SN_PRINTF(3, 4);
+void sn_warnings_add(sn_warnings *warnings, sn_arena *arena, const char *format, ...) SN_PRINTF(3, 4);

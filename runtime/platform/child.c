@@ -34,7 +34,8 @@ static bool write_all(int file, const void *data, size_t size)
     return true;
 }
 
-// The simulation's heap and the sanitizers reserve far more address space than any cap, so the cap is on growth.
+// The simulation's heap and the sanitizers reserve far more address space than any cap, so the cap is on
+// growth.
 static size_t address_space_in_use(void)
 {
     char text[64] = "";
@@ -77,7 +78,8 @@ static bool read_all(int file, void *data, size_t size, double deadline)
 {
     for (size_t done = 0; done < size;) {
         double left = deadline - sn_clock_seconds();
-        int ready = left > 0 ? poll(&(struct pollfd){.fd = file, .events = POLLIN}, 1, (int)(left * 1000) + 1) : 0;
+        int ready =
+            left > 0 ? poll(&(struct pollfd){.fd = file, .events = POLLIN}, 1, (int)(left * 1000) + 1) : 0;
         ssize_t count = ready > 0 ? read(file, (char *)data + done, size - done) : ready;
         if (count == 0 || (count < 0 && errno != EINTR))
             return false;
@@ -87,7 +89,8 @@ static bool read_all(int file, void *data, size_t size, double deadline)
 }
 
 // Returns whether the child answered in full, with a result or an error.
-static bool receive(const sn_child_task *task, int input, double deadline, child_reply *reply, sn_bytes *result)
+static bool receive(const sn_child_task *task, int input, double deadline, child_reply *reply,
+                    sn_bytes *result)
 {
     if (!read_all(input, reply, sizeof *reply, deadline))
         return false;
@@ -141,5 +144,6 @@ bool sn_child_run(const sn_child_task *task, sn_bytes *result, sn_error *error)
     if (answered && reply.succeeded)
         return true;
     sn_bytes_free(result);
-    return answered ? sn_fail(error, "%s", reply.error.message) : explain_silence(task, status, is_late, error);
+    return answered ? sn_fail(error, "%s", reply.error.message)
+                    : explain_silence(task, status, is_late, error);
 }

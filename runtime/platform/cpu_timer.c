@@ -25,7 +25,8 @@ bool sn_cpu_timer_start(double period_seconds, void (*interrupt)(void))
     struct sigaction action = {.sa_handler = handle_signal, .sa_flags = SA_RESTART};
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGVTALRM};
     event.sigev_notify_thread_id = gettid();
-    if (sigaction(SIGVTALRM, &action, NULL) != 0 || timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0)
+    if (sigaction(SIGVTALRM, &action, NULL) != 0 ||
+        timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0)
         return false;
     on_period = interrupt;
     time_t seconds = (time_t)period_seconds;

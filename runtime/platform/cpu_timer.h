@@ -1,4 +1,5 @@
-// Interrupts a thread at intervals of the processor time it uses. A thread that sleeps or waits is left alone.
+// Interrupts a thread at intervals of the processor time it uses. A thread that sleeps or waits is left
+// alone.
 #pragma once
 
 #include <stdbool.h>

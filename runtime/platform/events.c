@@ -144,7 +144,8 @@ static bool translate(sn_events *events, const SDL_Event *event, sn_input_event 
         return true;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-        *out = button(event->button.state == SDL_PRESSED, SN_MOUSE_LEFT + event->button.button - SDL_BUTTON_LEFT);
+        *out = button(event->button.state == SDL_PRESSED,
+                      SN_MOUSE_LEFT + event->button.button - SDL_BUTTON_LEFT);
         return out->control >= SN_MOUSE_LEFT && out->control <= SN_MOUSE_FORWARD;
     case SDL_MOUSEMOTION:
         *out = vector(SN_INPUT_POINTER, event->motion.x, event->motion.y);

@@ -15,7 +15,7 @@
 
 // Seconds.
 static const double SWEEP_INTERVAL = 0.1;
-static const double SETTLE_TIME = 0.01; // lets the files of one "save all" arrive together
+static const double SETTLE_TIME = 0.01;    // lets the files of one "save all" arrive together
 static const double EMPTY_PATIENCE = 0.15; // some editors empty a file, close it, and then write it
 static const double WRITER_PATIENCE = 1;   // some programs never close what they write
 
@@ -61,7 +61,8 @@ static void watch_folder(const sn_watcher *watcher, watched_file *file)
 {
     char folder[SN_PATH_SIZE];
     sn_path_folder(folder, file->path);
-    file->folder = inotify_add_watch(watcher->events, folder, IN_MODIFY | IN_CLOSE_WRITE | IN_CREATE | IN_MOVED_TO);
+    file->folder =
+        inotify_add_watch(watcher->events, folder, IN_MODIFY | IN_CLOSE_WRITE | IN_CREATE | IN_MOVED_TO);
 }
 
 static void look_at(const sn_watcher *watcher, watched_file *file, double now)
@@ -124,7 +125,8 @@ static void read_events(sn_watcher *watcher, double now)
 
 static bool has_settled(const watched_file *file, double now)
 {
-    double patience = file->is_being_written ? WRITER_PATIENCE : (file->is_empty ? EMPTY_PATIENCE : SETTLE_TIME);
+    double patience =
+        file->is_being_written ? WRITER_PATIENCE : (file->is_empty ? EMPTY_PATIENCE : SETTLE_TIME);
     return now - file->seen_at >= patience;
 }
 

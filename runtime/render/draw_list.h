@@ -59,7 +59,7 @@ typedef struct sn_model_look {
     sn_color tint;
     const sn_affine *joints;   // from each joint to the world; NULL for the rest pose
     const bool *hidden_meshes; // one for each mesh, or NULL
-    bool around_eye;           // the view is from inside it, so only its shadow shows until the view is set again
+    bool around_eye; // the view is from inside it, so only its shadow shows until the view is set again
 } sn_model_look;
 
 // NULL when memory has run out.

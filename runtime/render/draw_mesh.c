@@ -103,13 +103,15 @@ void sn_draw_rod(sn_draw_list *list, sn_vec3 from, sn_vec3 to, sn_color color)
     sn_mesh_item *item = mesh && length > 0 ? SN_BUFFER_ADD(&list->meshes, sn_mesh_item, 1) : NULL;
     if (!item)
         return;
-    sn_transform transform = {sn_vec3_lerp(from, to, 0.5f), sn_quat_between(SN_VEC3_Y, sn_vec3_sub(to, from))};
-    *item = (sn_mesh_item){.instance = {sn_affine_place(transform, sn_vec3_splat(radius)), .stretch = length / 2 / radius},
-                           .mesh = mesh,
-                           .key = key,
-                           .center = transform.position,
-                           .radius = length / 2 + radius,
-                           .closed = true};
+    sn_transform transform = {sn_vec3_lerp(from, to, 0.5f),
+                              sn_quat_between(SN_VEC3_Y, sn_vec3_sub(to, from))};
+    *item = (sn_mesh_item){
+        .instance = {sn_affine_place(transform, sn_vec3_splat(radius)), .stretch = length / 2 / radius},
+        .mesh = mesh,
+        .key = key,
+        .center = transform.position,
+        .radius = length / 2 + radius,
+        .closed = true};
     sn_color_to_linear(color, item->instance.color);
 }
 
@@ -117,7 +119,8 @@ static float largest_scale(const sn_affine *affine)
 {
     float largest = 0;
     for (int axis = 0; axis < 3; axis++)
-        largest = fmaxf(largest, sn_vec3_length(sn_v3(affine->m[0][axis], affine->m[1][axis], affine->m[2][axis])));
+        largest =
+            fmaxf(largest, sn_vec3_length(sn_v3(affine->m[0][axis], affine->m[1][axis], affine->m[2][axis])));
     return largest;
 }
 
@@ -137,7 +140,8 @@ static sn_aabb posed_bounds(const sn_model *model, const sn_model_look *look)
     sn_aabb bounds = SN_AABB_EMPTY;
     for (int i = 0; i < model->joint_count; i++)
         bounds = sn_aabb_include(bounds, sn_affine_point(&look->joints[i], SN_VEC3_ZERO));
-    return sn_aabb_grow(bounds, 0.6f * sn_vec3_length(sn_aabb_size(model->bounds)) * largest_scale(&look->transform));
+    return sn_aabb_grow(bounds,
+                        0.6f * sn_vec3_length(sn_aabb_size(model->bounds)) * largest_scale(&look->transform));
 }
 
 void sn_draw_model(sn_draw_list *list, const sn_model *model, const sn_model_look *look)
@@ -156,8 +160,8 @@ void sn_draw_model(sn_draw_list *list, const sn_model *model, const sn_model_loo
         sn_mesh_item *item = hidden ? NULL : SN_BUFFER_ADD(&list->meshes, sn_mesh_item, 1);
         if (!item)
             continue;
-        *item = (sn_mesh_item){instance, mesh, {KEY_MODEL_MESH, (uintptr_t)mesh}, model,
-                               .around_eye = look->around_eye};
+        *item = (sn_mesh_item){
+            instance, mesh, {KEY_MODEL_MESH, (uintptr_t)mesh}, model, .around_eye = look->around_eye};
         if (look->joints && mesh->influences) {
             item->instance.transform = SN_AFFINE_IDENTITY;
             item->center = sn_aabb_center(posed);

@@ -39,11 +39,13 @@ static void draw_body(sn_draw_list *list, const sn_simulation *simulation, sn_bo
     sn_body_def def = sn_body_describe(world, body);
     if (def.type == SN_BODY_KINEMATIC)
         holder = sn_cast_attachment_of(cast, body);
-    sn_transform transform = sn_handle_is_null(holder.handle) ? sn_body_transform_at(world, body, alpha)
-                                                              : sn_attachment_transform_at(cast, holder, alpha);
+    sn_transform transform = sn_handle_is_null(holder.handle)
+                                 ? sn_body_transform_at(world, body, alpha)
+                                 : sn_attachment_transform_at(cast, holder, alpha);
     if (look.model) {
-        sn_draw_model(list, look.model,
-                      &(sn_model_look){sn_affine_place(transform, SN_VEC3_ONE), look.has_color ? look.color : WHITE});
+        sn_draw_model(
+            list, look.model,
+            &(sn_model_look){sn_affine_place(transform, SN_VEC3_ONE), look.has_color ? look.color : WHITE});
         return;
     }
     if (!sn_handle_is_null(holder.handle))
@@ -75,7 +77,8 @@ static const bool *find_hidden_meshes(sn_draw_list *list, const sn_cast *cast, s
 }
 
 // For a model with no mesh, such as motion capture.
-static void draw_stick_figure(sn_draw_list *list, const sn_model *model, const sn_affine *joints, sn_color color)
+static void draw_stick_figure(sn_draw_list *list, const sn_model *model, const sn_affine *joints,
+                              sn_color color)
 {
     for (int joint = 0; joint < model->joint_count; joint++) {
         int parent = sn_skeleton_parent(model->skeleton, joint);
@@ -95,28 +98,33 @@ static void draw_character(sn_draw_list *list, const sn_simulation *simulation, 
         return;
     sn_character_def def = sn_character_describe(cast, character);
     if (def.model->mesh_count == 0) {
-        draw_stick_figure(list, def.model, joints, look.has_color ? look.color : sn_palette_color(character.handle.index));
+        draw_stick_figure(list, def.model, joints,
+                          look.has_color ? look.color : sn_palette_color(character.handle.index));
         return;
     }
     const sn_camera_rig *rig = &sn_simulation_camera(simulation)->rig;
     sn_model_look model_look = {
-        .transform = sn_affine_place(sn_character_transform_at(cast, character, alpha), sn_vec3_splat(def.scale)),
+        .transform =
+            sn_affine_place(sn_character_transform_at(cast, character, alpha), sn_vec3_splat(def.scale)),
         .tint = look.has_color ? look.color : WHITE,
         .joints = joints,
         .hidden_meshes = find_hidden_meshes(list, cast, character),
-        .around_eye = rig->mode == SN_CAMERA_FIRST_PERSON && sn_handle_equal(rig->subject.character, character.handle),
+        .around_eye =
+            rig->mode == SN_CAMERA_FIRST_PERSON && sn_handle_equal(rig->subject.character, character.handle),
     };
     sn_draw_model(list, def.model, &model_look);
 }
 
 static void draw_attached_models(sn_draw_list *list, const sn_cast *cast, float alpha)
 {
-    for (sn_attachment_id id = sn_cast_next_attachment(cast, (sn_attachment_id){0}); !sn_handle_is_null(id.handle);
-         id = sn_cast_next_attachment(cast, id)) {
+    for (sn_attachment_id id = sn_cast_next_attachment(cast, (sn_attachment_id){0});
+         !sn_handle_is_null(id.handle); id = sn_cast_next_attachment(cast, id)) {
         const sn_model *model = sn_attachment_describe(cast, id).model;
         if (model)
-            sn_draw_model(list, model,
-                          &(sn_model_look){sn_affine_place(sn_attachment_transform_at(cast, id, alpha), SN_VEC3_ONE), WHITE});
+            sn_draw_model(
+                list, model,
+                &(sn_model_look){sn_affine_place(sn_attachment_transform_at(cast, id, alpha), SN_VEC3_ONE),
+                                 WHITE});
     }
 }
 

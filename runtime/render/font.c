@@ -32,8 +32,8 @@ static bool open_face(sn_font *font, const void *bytes, size_t size, sn_error *e
         return sn_fail(error, "it is damaged, or not a TrueType or OpenType font");
     if (!FT_IS_SCALABLE(font->face) || font->face->units_per_EM == 0)
         return sn_fail(error, "it has no outlines: it is damaged, or a bitmap font");
-    if (!font->face->charmap && (font->face->num_charmaps == 0 ||
-                                 FT_Set_Charmap(font->face, font->face->charmaps[0])))
+    if (!font->face->charmap &&
+        (font->face->num_charmaps == 0 || FT_Set_Charmap(font->face, font->face->charmaps[0])))
         return sn_fail(error, "it is damaged: it has no table of characters");
     return true;
 }

@@ -51,7 +51,8 @@ sn_renderer *sn_renderer_create(sn_quality quality, sn_error *error)
         sn_fail(error, "out of memory");
         return NULL;
     }
-    renderer->high_quality = quality == SN_QUALITY_AUTO ? !is_software_renderer() : quality == SN_QUALITY_HIGH;
+    renderer->high_quality =
+        quality == SN_QUALITY_AUTO ? !is_software_renderer() : quality == SN_QUALITY_HIGH;
     glGetIntegerv(GL_MAX_SAMPLES, &renderer->max_samples);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
@@ -96,9 +97,11 @@ static sn_frame begin_frame(sn_renderer *renderer, const sn_draw_list *list, boo
 static sn_target_def scene_def(const sn_renderer *renderer, const sn_frame *frame, int width, int height)
 {
     if (frame->high_quality)
-        return (sn_target_def){width, height, sn_mini(HIGH_QUALITY_SAMPLES, renderer->max_samples), true, true};
+        return (sn_target_def){width, height, sn_mini(HIGH_QUALITY_SAMPLES, renderer->max_samples), true,
+                               true};
     float scale = fminf(1, sqrtf(LOW_QUALITY_PIXELS / ((float)width * (float)height)));
-    return (sn_target_def){(int)ceilf((float)width * scale), (int)ceilf((float)height * scale), 0, true, true};
+    return (sn_target_def){(int)ceilf((float)width * scale), (int)ceilf((float)height * scale), 0, true,
+                           true};
 }
 
 static void draw_sky(const sn_renderer *renderer, const sn_frame *frame)
@@ -144,8 +147,8 @@ static const sn_target *resolve_scene(sn_renderer *renderer)
     return &renderer->resolved;
 }
 
-static bool draw_picture(sn_renderer *renderer, const sn_draw_list *list, bool high_quality, GLuint framebuffer,
-                         int width, int height, sn_error *error)
+static bool draw_picture(sn_renderer *renderer, const sn_draw_list *list, bool high_quality,
+                         GLuint framebuffer, int width, int height, sn_error *error)
 {
     sn_frame frame = begin_frame(renderer, list, high_quality);
     bool drawn = draw_scene(renderer, &frame, scene_def(renderer, &frame, width, height));
@@ -192,7 +195,8 @@ uint8_t *sn_renderer_capture(sn_renderer *renderer, const sn_draw_list *list, sn
         return NULL;
     }
     for (int row = 0; row < height; row++)
-        glReadPixels(0, height - 1 - row, width, 1, GL_RGB, GL_UNSIGNED_BYTE, pixels + row_size * (size_t)row);
+        glReadPixels(0, height - 1 - row, width, 1, GL_RGB, GL_UNSIGNED_BYTE,
+                     pixels + row_size * (size_t)row);
     return pixels;
 }
 

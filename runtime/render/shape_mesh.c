@@ -17,7 +17,8 @@ typedef struct outline_point {
 
 static builder start(size_t vertex_count, size_t triangle_count)
 {
-    sn_mesh *mesh = malloc(sizeof *mesh + vertex_count * sizeof(sn_vertex) + triangle_count * sizeof(uint32_t[3]));
+    sn_mesh *mesh =
+        malloc(sizeof *mesh + vertex_count * sizeof(sn_vertex) + triangle_count * sizeof(uint32_t[3]));
     if (!mesh)
         return (builder){0};
     sn_vertex *vertices = (sn_vertex *)(mesh + 1);

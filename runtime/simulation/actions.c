@@ -66,8 +66,8 @@ static bool fail_unknown(const sn_input *input, const char *name, sn_error *erro
         sn_hint_offer(&hint, groups[i].name);
     for (int i = 0; input && i < input->action_count; i++)
         sn_hint_offer(&hint, input->actions[i].name);
-    return sn_fail(error, "\"%.60s\" is not %s%s", name, input ? "an action, a key or a button" : "a key or a button",
-                   sn_hint_text(&hint));
+    return sn_fail(error, "\"%.60s\" is not %s%s", name,
+                   input ? "an action, a key or a button" : "a key or a button", sn_hint_text(&hint));
 }
 
 int sn_input_find_action(const sn_input *input, const char *name)
@@ -78,7 +78,8 @@ int sn_input_find_action(const sn_input *input, const char *name)
     return -1;
 }
 
-bool sn_input_bind(sn_input *input, const char *action, const char *const *sources, int count, sn_error *error)
+bool sn_input_bind(sn_input *input, const char *action, const char *const *sources, int count,
+                   sn_error *error)
 {
     int index = sn_input_find_action(input, action);
     sn_action bound = index < 0 ? (sn_action){0} : input->actions[index];
@@ -182,8 +183,8 @@ static int inject_directions(const sn_input_source *source, sn_input_event event
     return DIRECTIONS;
 }
 
-int sn_input_injection(const sn_input *input, sn_input_event_type type, const char *name, sn_input_vector value,
-                       sn_input_event events[4], sn_error *error)
+int sn_input_injection(const sn_input *input, sn_input_event_type type, const char *name,
+                       sn_input_vector value, sn_input_event events[4], sn_error *error)
 {
     sn_input_event event = {.type = (uint8_t)type, .injected = true, .x = value.x, .y = value.y};
     sn_input_source source = {0};

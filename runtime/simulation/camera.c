@@ -23,7 +23,8 @@ sn_camera *sn_camera_create(sn_heap *heap)
     camera->view = camera->previous = sn_default_view();
     camera->probe = sn_shape_create_sphere(heap, PROBE_RADIUS, NULL);
     camera->cut = true;
-    sn_look_angles(sn_vec3_sub(camera->view.target, camera->view.position), &camera->rig.yaw, &camera->rig.pitch);
+    sn_look_angles(sn_vec3_sub(camera->view.target, camera->view.position), &camera->rig.yaw,
+                   &camera->rig.pitch);
     return camera;
 }
 
@@ -84,7 +85,8 @@ static bool is_wall(void *user, sn_body_id body, uint64_t tag)
 }
 
 // The share of the way from the anchor to the eye that is clear.
-static float clear_share(const sn_camera *camera, const sn_simulation *simulation, sn_vec3 anchor, sn_vec3 eye)
+static float clear_share(const sn_camera *camera, const sn_simulation *simulation, sn_vec3 anchor,
+                         sn_vec3 eye)
 {
     const sn_world *world = sn_simulation_world(simulation);
     wall_search search = {simulation, camera->rig.subject.body};
@@ -96,7 +98,8 @@ static float clear_share(const sn_camera *camera, const sn_simulation *simulatio
 
     sn_query_hit hit;
     sn_transform start = {anchor, SN_QUAT_IDENTITY};
-    if (!camera->probe || !sn_world_shapecast(world, camera->probe, start, direction, distance, &filter, &hit))
+    if (!camera->probe ||
+        !sn_world_shapecast(world, camera->probe, start, direction, distance, &filter, &hit))
         return 1;
     if (hit.distance > 0)
         return hit.distance / distance;
@@ -117,7 +120,8 @@ static void place_on_boom(sn_camera *camera, const sn_simulation *simulation, sn
     float clear = rig->avoid_walls ? clear_share(camera, simulation, anchor, eye) : 1;
     camera->reach = sn_minf(clear, sn_lerpf(camera->reach, clear, easing(dt, EASE_OUT_SECONDS)));
     camera->view.position = sn_vec3_lerp(eye, anchor, 1 - camera->reach);
-    camera->view.target = sn_vec3_add_scaled(camera->view.position, forward, sn_maxf(camera->reach, 0.05f) * rig->distance);
+    camera->view.target =
+        sn_vec3_add_scaled(camera->view.position, forward, sn_maxf(camera->reach, 0.05f) * rig->distance);
 }
 
 // Brings the view into line with the rig. With a dt of 0, nothing eases.
@@ -143,7 +147,8 @@ static void place(sn_camera *camera, const sn_simulation *simulation, float dt)
         }
         camera->view.position = camera->pivot;
     }
-    camera->view.target = sn_vec3_add_scaled(camera->view.position, sn_look_direction(rig->yaw, rig->pitch), LOOK_AHEAD);
+    camera->view.target =
+        sn_vec3_add_scaled(camera->view.position, sn_look_direction(rig->yaw, rig->pitch), LOOK_AHEAD);
 }
 
 static void set_angles(sn_camera_rig *rig, float yaw, float pitch)
@@ -161,7 +166,8 @@ static sn_input_reading read_control(const sn_input *input, const char *name)
 
 static void fly(sn_camera *camera, const sn_input *input, float dt)
 {
-    sn_input_vector keys = read_control(input, "wasd").vector, stick = read_control(input, "pad:left_stick").vector;
+    sn_input_vector keys = read_control(input, "wasd").vector,
+                    stick = read_control(input, "pad:left_stick").vector;
     float rise = (float)read_control(input, "e").down - (float)read_control(input, "q").down;
     float speed = camera->rig.speed * (read_control(input, "left_shift").down ? 4 : 1);
     sn_view_fly(&camera->view, sn_v3(keys.x + stick.x, rise, keys.y + stick.y), speed * dt);
@@ -172,7 +178,8 @@ static void steer(sn_camera *camera, const sn_input *input, float dt)
     sn_camera_rig *rig = &camera->rig;
     bool dragging = read_control(input, "mouse:right").down ||
                     (rig->mode == SN_CAMERA_ORBIT && read_control(input, "mouse:left").down);
-    sn_input_vector mouse = sn_input_mouse_delta(input), stick = read_control(input, "pad:right_stick").vector;
+    sn_input_vector mouse = sn_input_mouse_delta(input),
+                    stick = read_control(input, "pad:right_stick").vector;
     float per_unit = dragging || sn_input_mouse_captured(input) ? rig->sensitivity : 0;
     float right = mouse.x * per_unit + stick.x * STICK_TURN_RATE * dt;
     float up = -mouse.y * per_unit + stick.y * STICK_TURN_RATE * dt;
@@ -197,12 +204,19 @@ void sn_camera_step(sn_camera *camera, const sn_simulation *simulation, float dt
 sn_camera_rig sn_default_camera_rig(const sn_camera *camera, const sn_simulation *simulation,
                                     sn_camera_mode mode, sn_camera_subject subject)
 {
-    sn_camera_rig rig = {mode, subject, .distance = 6, .yaw = camera->rig.yaw, .pitch = camera->rig.pitch,
-                         .sensitivity = 0.003f, .speed = 8, .controls = true};
+    sn_camera_rig rig = {mode,
+                         subject,
+                         .distance = 6,
+                         .yaw = camera->rig.yaw,
+                         .pitch = camera->rig.pitch,
+                         .sensitivity = 0.003f,
+                         .speed = 8,
+                         .controls = true};
     const sn_cast *cast = sn_simulation_cast(simulation);
     sn_character_id character = {subject.character};
     bool is_character = sn_character_is_alive(cast, character);
-    bool is_new = camera->rig.mode != mode || !sn_handle_equal(camera->rig.subject.character, subject.character) ||
+    bool is_new = camera->rig.mode != mode ||
+                  !sn_handle_equal(camera->rig.subject.character, subject.character) ||
                   !sn_handle_equal(camera->rig.subject.body, subject.body);
     if (is_character) {
         float height = sn_character_height(cast, character);

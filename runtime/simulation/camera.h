@@ -43,9 +43,9 @@ typedef struct sn_camera_rig {
 typedef struct sn_camera {
     sn_view view, previous; // after this tick and the one before
     sn_camera_rig rig;
-    sn_vec3 pivot; // smoothed
-    float reach;   // the share of its distance that walls allow, eased outwards
-    bool cut;      // nothing is interpolated until the next tick
+    sn_vec3 pivot;   // smoothed
+    float reach;     // the share of its distance that walls allow, eased outwards
+    bool cut;        // nothing is interpolated until the next tick
     sn_shape *probe; // swept to find walls
 } sn_camera;
 

@@ -97,7 +97,8 @@ static void trim(sn_history *history, uint64_t tick, double tick_rate)
 {
     while (history->count > 1) {
         double reach_without_oldest = ((double)tick - (double)history->frames[1].tick) / tick_rate;
-        bool full = history->count > MAX_SNAPSHOTS || sn_snapshot_store_bytes(history->store) > history->budget;
+        bool full =
+            history->count > MAX_SNAPSHOTS || sn_snapshot_store_bytes(history->store) > history->budget;
         if (reach_without_oldest >= (full ? PROTECTED_SECONDS : KEPT_SECONDS))
             drop(history, 0);
         else if (full)

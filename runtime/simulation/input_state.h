@@ -50,8 +50,8 @@ bool sn_input_event_valid(const sn_input_event *event);
 sn_input_vector sn_input_event_position(const sn_input_event *event);
 
 // The events that sn_input_inject queues, for a caller that must journal them first. Returns how many, or 0.
-int sn_input_injection(const sn_input *input, sn_input_event_type type, const char *name, sn_input_vector value,
-                       sn_input_event events[4], sn_error *error);
+int sn_input_injection(const sn_input *input, sn_input_event_type type, const char *name,
+                       sn_input_vector value, sn_input_event events[4], sn_error *error);
 
 // Queues all of the events, or none.
 bool sn_input_queue_all(sn_input *input, const sn_input_event *events, int count, sn_error *error);

@@ -161,7 +161,8 @@ static bool read_pull(sn_reader in, sn_pull *pull)
     return !in.failed && in.size == 0 && sn_pull_valid(pull);
 }
 
-void sn_journal_add_value(sn_journal *journal, uint64_t moment, const char *key, const void *data, size_t size)
+void sn_journal_add_value(sn_journal *journal, uint64_t moment, const char *key, const void *data,
+                          size_t size)
 {
     size_t offset = journal->bytes.size;
     sn_write_bytes(&journal->bytes, key, strlen(key) + 1);

@@ -42,7 +42,8 @@ void sn_journal_cut(sn_journal *journal, uint64_t moment);
 
 void sn_journal_add_input(sn_journal *journal, uint64_t moment, const sn_input_event *event);
 void sn_journal_add_pull(sn_journal *journal, uint64_t moment, const sn_pull *pull);
-void sn_journal_add_value(sn_journal *journal, uint64_t moment, const char *key, const void *data, size_t size);
+void sn_journal_add_value(sn_journal *journal, uint64_t moment, const char *key, const void *data,
+                          size_t size);
 
 // Adds an entry in its stored form. Returns false, adding nothing, when it is malformed.
 bool sn_journal_add_stored(sn_journal *journal, uint64_t moment, int kind, sn_reader stored);

@@ -9,7 +9,8 @@
 
 bool sn_pull_valid(const sn_pull *pull)
 {
-    return sn_vec3_length(pull->point) <= SN_MAX_COORDINATE && sn_vec3_length(pull->target) <= SN_MAX_COORDINATE;
+    return sn_vec3_length(pull->point) <= SN_MAX_COORDINATE &&
+           sn_vec3_length(pull->target) <= SN_MAX_COORDINATE;
 }
 
 void sn_pull_apply(const sn_pull *pull, sn_simulation *simulation)

@@ -65,7 +65,8 @@ void sn_recorder_add(sn_recorder *recorder, const sn_journal *journal, uint64_t 
             sn_reader stored = sn_journal_stored(journal, &entries[i]);
             write_record(recorder, entries[i].kind, stored.data, stored.size);
         }
-        write_number_record(recorder, RECORD_MOMENT, sn_journal_digest(journal, recorder->length), DIGEST_SIZE);
+        write_number_record(recorder, RECORD_MOMENT, sn_journal_digest(journal, recorder->length),
+                            DIGEST_SIZE);
     }
 }
 
@@ -131,7 +132,8 @@ static bool ends_with_end_record(sn_reader in)
 // Returns the first record that is damaged, or NULL.
 static const uint8_t *read_records(sn_recording *recording, sn_reader in)
 {
-    // In a finished file, a record that runs past the end has a damaged length; otherwise it was being written.
+    // In a finished file, a record that runs past the end has a damaged length; otherwise it was being
+    // written.
     bool whole = ends_with_end_record(in);
     for (uint32_t check = 0; in.size > 0;) {
         const uint8_t *start = in.data;
@@ -142,7 +144,8 @@ static const uint8_t *read_records(sn_recording *recording, sn_reader in)
         uint64_t stored_check = sn_read_fixed(&in, CHECK_SIZE);
         if (in.failed)
             return whole || recording->finished ? start : NULL;
-        if (stored_check != check || !read_record(recording, kind, (sn_reader){.data = payload, .size = size}))
+        if (stored_check != check ||
+            !read_record(recording, kind, (sn_reader){.data = payload, .size = size}))
             return start;
     }
     return NULL;

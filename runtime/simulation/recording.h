@@ -15,7 +15,8 @@ typedef struct sn_recorder {
     uint64_t length; // moments recorded
 } sn_recorder;
 
-void sn_recorder_start(sn_recorder *recorder, uint64_t seed, const char *const *arguments, int argument_count);
+void sn_recorder_start(sn_recorder *recorder, uint64_t seed, const char *const *arguments,
+                       int argument_count);
 
 // Makes this moment the recording's last: catches up to it, or, after a rewind, takes back what followed.
 void sn_recorder_add(sn_recorder *recorder, const sn_journal *journal, uint64_t moment);

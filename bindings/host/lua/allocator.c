@@ -24,7 +24,8 @@ static void *allocate(void *user, void *block, size_t old_size, size_t size)
         sn_heap_free(state->host->heap, header);
         return NULL;
     }
-    if (size > SIZE_MAX / 2 || !(header = sn_heap_try_resize(state->host->heap, header, sizeof(stamp) + size)))
+    if (size > SIZE_MAX / 2 ||
+        !(header = sn_heap_try_resize(state->host->heap, header, sizeof(stamp) + size)))
         return NULL;
     if (block) {
         state->bytes_allocated += size > old_size ? size - old_size : 0;
@@ -125,7 +126,8 @@ bool allocator_visit(lua_State *L, int index)
 
 const void *__wrap_lua_topointer(lua_State *L, int index) // NOLINT(bugprone-reserved-identifier)
 {
-    uint64_t serial = lua_getallocf(L, NULL) == allocate && lua_checkstack(L, 1) ? allocator_serial(L, index) : 0;
+    uint64_t serial =
+        lua_getallocf(L, NULL) == allocate && lua_checkstack(L, 1) ? allocator_serial(L, index) : 0;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): it is only ever printed or compared
     return serial != 0 ? (const void *)(uintptr_t)serial : __real_lua_topointer(L, index);
 }

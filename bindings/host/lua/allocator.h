@@ -1,5 +1,6 @@
 // Gives Lua its memory from the heap, and stamps each table, function, coroutine and userdata with a serial
-// number. Serials stand in for addresses, which differ between runs: they order keys, and tostring prints them.
+// number. Serials stand in for addresses, which differ between runs: they order keys, and tostring prints
+// them.
 #pragma once
 
 #include "host/lua/state.h"
@@ -13,6 +14,7 @@ uint64_t allocator_serial(lua_State *L, int index);
 // Gives the function at `index` the place in the order of the one it replaces.
 void allocator_set_serial(lua_State *L, int index, uint64_t serial);
 
-// Marks objects during a walk over everything reachable. A visit returns true the first time it meets an object.
+// Marks objects during a walk over everything reachable. A visit returns true the first time it meets an
+// object.
 void allocator_begin_walk(lua_State *L);
 bool allocator_visit(lua_State *L, int index);

@@ -101,7 +101,8 @@ static int count_keys(lua_State *L, int table, bool *is_sequence)
     *is_sequence = true;
     for (lua_pushnil(L); lua_next(L, table); count++) {
         lua_pop(L, 1);
-        *is_sequence = *is_sequence && lua_isinteger(L, -1) && (lua_Unsigned)lua_tointeger(L, -1) - 1 < length;
+        *is_sequence =
+            *is_sequence && lua_isinteger(L, -1) && (lua_Unsigned)lua_tointeger(L, -1) - 1 < length;
     }
     *is_sequence = *is_sequence && (lua_Unsigned)count == length;
     return count;
@@ -212,7 +213,8 @@ static int iterate_few(lua_State *L)
 
 static int iterate_many(lua_State *L)
 {
-    for (lua_Integer i = lua_tointeger(L, ITERATED_POSITION) + 1; lua_rawgeti(L, ITERATED_KEYS, i) != LUA_TNIL; i++)
+    for (lua_Integer i = lua_tointeger(L, ITERATED_POSITION) + 1;
+         lua_rawgeti(L, ITERATED_KEYS, i) != LUA_TNIL; i++)
         if (push_value_of_key(L, ITERATED_TABLE))
             return stop_at(L, i);
     return finish(L);

@@ -118,13 +118,16 @@ static int math_randomseed(lua_State *L)
 
 void portable_math_open(lua_State *L)
 {
-    // The last four are not Lua 5.4, but some builds keep them for older scripts, straight from the C library.
+    // The last four are not Lua 5.4, but some builds keep them for older scripts, straight from the C
+    // library.
     static const luaL_Reg FUNCTIONS[] = {
-        {"sin", math_sin},   {"cos", math_cos},       {"tan", math_tan},
-        {"asin", math_asin}, {"acos", math_acos},     {"atan", math_atan},
-        {"exp", math_exp},   {"log", math_log},       {"random", math_random},
-        {"randomseed", math_randomseed},              {"sinh", NULL},
-        {"cosh", NULL},      {"tanh", NULL},          {"log10", NULL},
+        {"sin", math_sin},       {"cos", math_cos},
+        {"tan", math_tan},       {"asin", math_asin},
+        {"acos", math_acos},     {"atan", math_atan},
+        {"exp", math_exp},       {"log", math_log},
+        {"random", math_random}, {"randomseed", math_randomseed},
+        {"sinh", NULL},          {"cosh", NULL},
+        {"tanh", NULL},          {"log10", NULL},
     };
     lua_getglobal(L, LUA_MATHLIBNAME);
     for (size_t i = 0; i < sizeof FUNCTIONS / sizeof *FUNCTIONS; i++) {

@@ -1,5 +1,5 @@
-// The texts of a game's script files, kept outside the heap. A file is read once, and changes only when a save
-// is accepted, so a tick that runs again after a rewind finds the text it found before.
+// The texts of a game's script files, kept outside the heap. A file is read once, and changes only when a
+// save is accepted, so a tick that runs again after a rewind finds the text it found before.
 #pragma once
 
 #include "platform/file.h"
@@ -17,8 +17,8 @@ void sources_forget(sources *all);
 // accepted one. NULL if the file cannot be read.
 const sn_bytes *sources_text(sources *all, const char *path, sn_error *error);
 
-// Reads every known file again, and puts the texts that differ on trial. Returns whether there are any. A file
-// that cannot be read, as in the middle of a save, counts as unchanged.
+// Reads every known file again, and puts the texts that differ on trial. Returns whether there are any. A
+// file that cannot be read, as in the middle of a save, counts as unchanged.
 bool sources_begin_trial(sources *all);
 void sources_end_trial(sources *all, bool accept);
 

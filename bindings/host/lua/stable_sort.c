@@ -1,7 +1,8 @@
-// table.sort as a merge sort, so that equal items keep their order. The stock one picks pivots from the clock.
+// table.sort as a merge sort, so that equal items keep their order. The stock one picks pivots from the
+// clock.
 #include <lauxlib.h>
-#include <lualib.h>
 #include <limits.h>
+#include <lualib.h>
 #include <string.h>
 
 #include "host/lua/state.h"

@@ -1,5 +1,6 @@
 // A timer on the thread's processor time sets a hook, which fires at the script's next instruction or as the
-// C function that is running returns. That tells where the period was spent, and lets the hook raise an error.
+// C function that is running returns. That tells where the period was spent, and lets the hook raise an
+// error.
 #include "host/lua/watchdog.h"
 
 #include <lauxlib.h>
@@ -86,13 +87,16 @@ static void sample(lua_State *L, lua_Debug *event)
     if (watch.interrupted)
         lua_pushliteral(L, "interrupted");
     else
-        lua_pushfstring(L, "stopped after %f seconds: is this an endless loop? If not, raise script_timeout in "
-                           "sinew.config", limit);
+        lua_pushfstring(L,
+                        "stopped after %f seconds: is this an endless loop? If not, raise script_timeout in "
+                        "sinew.config",
+                        limit);
     lua_concat(L, 2);
     lua_error(L);
 }
 
-int __wrap_lua_resume(lua_State *L, lua_State *from, int argument_count, // NOLINT(bugprone-reserved-identifier)
+int __wrap_lua_resume(lua_State *L, lua_State *from,
+                      int argument_count, // NOLINT(bugprone-reserved-identifier)
                       int *result_count)
 {
     lua_State *resumer = watch.running;

@@ -4,7 +4,8 @@
 #include <string.h>
 
 // Signature, version 5.4, format 0, conversion check, then the sizes of an instruction, integer and number.
-static const unsigned char SIGNATURE[] = {0x1b, 'L', 'u', 'a', 0x54, 0, 0x19, 0x93, '\r', '\n', 0x1a, '\n', 4, 8, 8};
+static const unsigned char SIGNATURE[] = {0x1b, 'L',  'u',  'a',  0x54, 0, 0x19, 0x93,
+                                          '\r', '\n', 0x1a, '\n', 4,    8, 8};
 
 enum {
     HEADER_SIZE = sizeof SIGNATURE + 16, // a sample integer and a sample number follow

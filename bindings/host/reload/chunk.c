@@ -1,4 +1,5 @@
-// A compiled file as the reloader sees it: it can be loaded with tags, and any function can be lifted out of it.
+// A compiled file as the reloader sees it: it can be loaded with tags, and any function can be lifted out of
+// it.
 #include <lauxlib.h>
 
 #include "host/reload/bytecode.h"
@@ -79,7 +80,8 @@ static int chunk_load(lua_State *L)
 
     luaL_Buffer dump;
     luaL_buffinit(L, &dump);
-    bytecode_writer writer = {.chunk_name = chunk_name, .tags = tags, .write = add_to_buffer, .context = &dump};
+    bytecode_writer writer = {
+        .chunk_name = chunk_name, .tags = tags, .write = add_to_buffer, .context = &dump};
     if (function == 0)
         bytecode_write_chunk(code, &writer);
     else

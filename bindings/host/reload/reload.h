@@ -18,8 +18,8 @@ void reload_install(lua_State *L);
 // True once after a file that the game uses has been saved. Call it every frame; it never blocks.
 bool reload_poll(lua_State *L);
 
-// Whether reload_apply has anything to do. It changes nothing in the game, and for RELOAD_ACCEPTED it reads no
-// file.
+// Whether reload_apply has anything to do. It changes nothing in the game, and for RELOAD_ACCEPTED it reads
+// no file.
 bool reload_is_needed(lua_State *L, reload_source source);
 
 // Brings every script and asset that differs from `source` up to date, and calls sinew.reloaded for each.

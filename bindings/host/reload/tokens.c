@@ -139,9 +139,9 @@ static bool is_one_of(const token *candidate, const char *const *words)
     return false;
 }
 
-static const char *const KEYWORDS[] = {"and",      "break",  "do",   "else", "elseif", "end",   "false", "for",
-                                       "function", "goto",   "if",   "in",   "local",  "nil",   "not",   "or",
-                                       "repeat",   "return", "then", "true", "until",  "while", NULL};
+static const char *const KEYWORDS[] = {
+    "and",   "break", "do",  "else", "elseif", "end",    "false", "for",  "function", "goto",  "if", "in",
+    "local", "nil",   "not", "or",   "repeat", "return", "then",  "true", "until",    "while", NULL};
 static const char *const OPENERS[] = {"(", "[", "{", "function", "if", "do", "repeat", NULL};
 static const char *const CLOSERS[] = {")", "]", "}", "end", "until", NULL};
 

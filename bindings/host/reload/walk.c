@@ -7,8 +7,8 @@
 #include "host/lua/allocator.h"
 #include "host/reload/native.h"
 
-// Calls `visit` with each reference of the object on top of the stack in turn. If that returns true, it has put
-// another value in the same stack slot, to be stored in the reference's place.
+// Calls `visit` with each reference of the object on top of the stack in turn. If that returns true, it has
+// put another value in the same stack slot, to be stored in the reference's place.
 typedef struct traversal {
     lua_State *L;
     bool (*visit)(struct traversal *self);

@@ -79,7 +79,8 @@ static bool same_cell(cell a, cell b)
 // Cells that follow each other along X get buckets that do too.
 static int *bucket_of(const grid *self, cell at)
 {
-    uint32_t hash = (uint32_t)at.y * 0x9e3779b1U + (uint32_t)at.z * 0x85ebca77U + (uint32_t)at.level * 0xc2b2ae3dU;
+    uint32_t hash =
+        (uint32_t)at.y * 0x9e3779b1U + (uint32_t)at.z * 0x85ebca77U + (uint32_t)at.level * 0xc2b2ae3dU;
     return &self->buckets.items[((hash ^ hash >> 15) + (uint32_t)at.x) & (uint32_t)(self->buckets.count - 1)];
 }
 
@@ -100,7 +101,8 @@ static void remove_proxy(void *index, uint32_t id)
     if (id >= (uint32_t)self->members.count || self->members.items[id].home.level == NONE)
         return;
     member *item = &self->members.items[id];
-    *(item->previous == NONE ? bucket_of(self, item->home) : &self->members.items[item->previous].next) = item->next;
+    *(item->previous == NONE ? bucket_of(self, item->home) : &self->members.items[item->previous].next) =
+        item->next;
     if (item->next != NONE)
         self->members.items[item->next].previous = item->previous;
     if (--self->level_counts[item->home.level] == 0) {
@@ -206,8 +208,8 @@ static bool holds(const void *index, uint32_t id, sn_aabb box)
     const member *item = &self->members.items[id];
     if (!same_cell(item->home, home_of(box)) || !sn_aabb_contains(item->box, box))
         return false;
-    return (item->previous == NONE ? *bucket_of(self, item->home) : self->members.items[item->previous].next) ==
-           (int)id;
+    return (item->previous == NONE ? *bucket_of(self, item->home)
+                                   : self->members.items[item->previous].next) == (int)id;
 }
 
 const sn_proxy_index_type sn_grid_index = {create, destroy, update, remove_proxy, query, holds};

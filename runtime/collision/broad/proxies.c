@@ -249,7 +249,8 @@ bool sn_broad_phase_validate(const sn_broad_phase *broad_phase, sn_error *error)
         return sn_fail(error, "%d proxies have moved, but %d are listed", moved, broad_phase->moved.count);
     for (int i = 0; i < 2; i++) {
         const sn_proxy_layer *layer = &broad_phase->layers[i];
-        if (layer->tree.leaf_count + layer->waiting.count != counts[i == 0 ? SN_PROXY_STATIC : SN_PROXY_MOVING])
+        if (layer->tree.leaf_count + layer->waiting.count !=
+            counts[i == 0 ? SN_PROXY_STATIC : SN_PROXY_MOVING])
             return sn_fail(error, "the %s tree has lost or gained proxies", i == 0 ? "static" : "moving");
         if (!sn_tree_validate(&layer->tree, broad_phase->links.items, broad_phase->boxes.items, error))
             return false;

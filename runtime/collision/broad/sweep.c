@@ -172,8 +172,8 @@ static bool holds(const void *index, uint32_t id, sn_aabb box)
         return false;
     int place = (int)self->places.items[id];
     const entry *item = &self->entries.items[place];
-    return item->id == id && item->start == sn_vec3_at(box.min, self->axis) && sn_aabb_contains(item->box, box) &&
-           (place == 0 || item[-1].start <= item->start) &&
+    return item->id == id && item->start == sn_vec3_at(box.min, self->axis) &&
+           sn_aabb_contains(item->box, box) && (place == 0 || item[-1].start <= item->start) &&
            (place + 1 == self->entries.count || item->start <= item[1].start);
 }
 

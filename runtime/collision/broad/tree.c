@@ -9,8 +9,8 @@ static void reserve_nodes(sn_tree *tree, int extra)
 {
     int needed = tree->bvh.node_count + extra;
     if (needed > tree->node_capacity)
-        tree->bvh.nodes =
-            sn_array_grow(tree->context->heap, tree->bvh.nodes, &tree->node_capacity, needed, sizeof(sn_bvh_node));
+        tree->bvh.nodes = sn_array_grow(tree->context->heap, tree->bvh.nodes, &tree->node_capacity, needed,
+                                        sizeof(sn_bvh_node));
 }
 
 static void free_node(sn_tree *tree, uint32_t index)
@@ -255,5 +255,6 @@ bool sn_tree_validate(const sn_tree *tree, const uint32_t *links, const sn_aabb 
     if (!validate_node(tree, 0, links, boxes, error))
         return false;
     int leaves = count_leaves(tree, 0);
-    return leaves == tree->leaf_count || sn_fail(error, "a tree has %d leaves, not %d", leaves, tree->leaf_count);
+    return leaves == tree->leaf_count ||
+           sn_fail(error, "a tree has %d leaves, not %d", leaves, tree->leaf_count);
 }

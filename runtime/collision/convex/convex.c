@@ -37,7 +37,7 @@ static sn_aabb cylinder_bounds(sn_vec3 half, const sn_placement *placement)
     sn_vec3 x = placement->x, z = placement->z;
     sn_vec3 disc = {sqrtf(x.x * x.x + z.x * z.x), sqrtf(x.y * x.y + z.y * z.y), sqrtf(x.z * x.z + z.z * z.z)};
     return sn_aabb_around(placement->origin,
-                         sn_vec3_add_scaled(sn_vec3_scale(disc, half.x), sn_vec3_abs(placement->y), half.y));
+                          sn_vec3_add_scaled(sn_vec3_scale(disc, half.x), sn_vec3_abs(placement->y), half.y));
 }
 
 sn_aabb sn_convex_bounds(const sn_convex *convex, const sn_placement *placement)
@@ -55,7 +55,8 @@ sn_aabb sn_convex_bounds(const sn_convex *convex, const sn_placement *placement)
     }
     default: {
         sn_vec3 rounding = {convex->radius, convex->radius, convex->radius};
-        return sn_aabb_around(placement->origin, sn_vec3_add(sn_place_extents(placement, convex->half), rounding));
+        return sn_aabb_around(placement->origin,
+                              sn_vec3_add(sn_place_extents(placement, convex->half), rounding));
     }
     }
 }

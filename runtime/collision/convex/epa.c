@@ -81,7 +81,8 @@ static bool start_from_tetrahedron(expansion *hull, const sn_simplex *simplex)
     hull->face_count = 0;
     for (int i = 0; i < 4; i++)
         hull->points[i] = points[inverted && i < 2 ? 1 - i : i];
-    return add_face(hull, 0, 1, 2) && add_face(hull, 0, 3, 1) && add_face(hull, 1, 3, 2) && add_face(hull, 2, 3, 0);
+    return add_face(hull, 0, 1, 2) && add_face(hull, 0, 3, 1) && add_face(hull, 1, 3, 2) &&
+           add_face(hull, 2, 3, 0);
 }
 
 // An edge between two removed faces cancels with its twin, which leaves the rim of the hole.

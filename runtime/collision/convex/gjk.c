@@ -37,7 +37,8 @@ bool sn_convex_closest(const sn_convex_pair *pair, sn_separation *separation)
     sn_simplex simplex;
     sn_dvec3 normal;
     double distance = run_gjk(pair, &simplex, &normal);
-    *separation = sn_simplex_separation(&simplex, pair, distance > 0 ? normal : (sn_dvec3){0, 0, 0}, distance);
+    *separation =
+        sn_simplex_separation(&simplex, pair, distance > 0 ? normal : (sn_dvec3){0, 0, 0}, distance);
     return distance > 0;
 }
 

@@ -5,8 +5,9 @@
 static const uint16_t box_face_starts[] = {0, 4, 8, 12, 16, 20, 24};
 static const uint8_t box_corners[] = {0, 4, 6, 2, 1, 3, 7, 5, 0, 1, 5, 4, 2, 6, 7, 3, 0, 2, 3, 1, 4, 5, 7, 6};
 static const sn_polytope_edge box_edges[] = {
-    {{0, 1}, {2, 4}}, {{2, 3}, {3, 4}}, {{4, 5}, {2, 5}}, {{6, 7}, {3, 5}}, {{0, 2}, {0, 4}}, {{1, 3}, {1, 4}},
-    {{4, 6}, {0, 5}}, {{5, 7}, {1, 5}}, {{0, 4}, {0, 2}}, {{1, 5}, {1, 2}}, {{2, 6}, {0, 3}}, {{3, 7}, {1, 3}},
+    {{0, 1}, {2, 4}}, {{2, 3}, {3, 4}}, {{4, 5}, {2, 5}}, {{6, 7}, {3, 5}},
+    {{0, 2}, {0, 4}}, {{1, 3}, {1, 4}}, {{4, 6}, {0, 5}}, {{5, 7}, {1, 5}},
+    {{0, 4}, {0, 2}}, {{1, 5}, {1, 2}}, {{2, 6}, {0, 3}}, {{3, 7}, {1, 3}},
 };
 
 static const uint16_t triangle_face_starts[] = {0, 3, 6};
@@ -39,11 +40,30 @@ const sn_polytope *sn_box_polytope(sn_small_polytope *storage, sn_vec3 half_exte
 {
     float x = half_extents.x, y = half_extents.y, z = half_extents.z;
     *storage = (sn_small_polytope){
-        .polytope = {8, 6, 12, {0, 0, 0}, storage->vertices, storage->planes, storage->plane_lanes, NULL,
-                     box_face_starts, box_corners, box_edges},
-        .vertices = {{-x, -y, -z}, {x, -y, -z}, {-x, y, -z}, {x, y, -z}, {-x, -y, z}, {x, -y, z}, {-x, y, z},
+        .polytope = {8,
+                     6,
+                     12,
+                     {0, 0, 0},
+                     storage->vertices,
+                     storage->planes,
+                     storage->plane_lanes,
+                     NULL,
+                     box_face_starts,
+                     box_corners,
+                     box_edges},
+        .vertices = {{-x, -y, -z},
+                     {x, -y, -z},
+                     {-x, y, -z},
+                     {x, y, -z},
+                     {-x, -y, z},
+                     {x, -y, z},
+                     {-x, y, z},
                      {x, y, z}},
-        .planes = {{{-1, 0, 0}, x}, {{1, 0, 0}, x}, {{0, -1, 0}, y}, {{0, 1, 0}, y}, {{0, 0, -1}, z},
+        .planes = {{{-1, 0, 0}, x},
+                   {{1, 0, 0}, x},
+                   {{0, -1, 0}, y},
+                   {{0, 1, 0}, y},
+                   {{0, 0, -1}, z},
                    {{0, 0, 1}, z}},
         .plane_lanes = {{{{-1, 1, 0, 0}, {0, 0, -1, 1}, {0, 0, 0, 0}}, {x, x, y, y}},
                         {{{0, 0, 0, 0}, {0, 0, 0, 0}, {-1, 1, 1, 1}}, {z, z, z, z}}},

@@ -46,7 +46,8 @@ static nearest nearest_on_triangle(const sn_simplex *simplex, int i, int j, int 
     double scale = 1 / (areas[0] + areas[1] + areas[2]);
     for (int c = 0; c < 3; c++)
         best.weights[corners[c]] = areas[c] * scale;
-    best.point = sn_dvec3_scale(normal, sn_dvec3_dot(normal, simplex->points[i].at) / sn_dvec3_dot(normal, normal));
+    best.point =
+        sn_dvec3_scale(normal, sn_dvec3_dot(normal, simplex->points[i].at) / sn_dvec3_dot(normal, normal));
     return best;
 }
 
@@ -57,7 +58,8 @@ static nearest nearest_on_tetrahedron(const sn_simplex *simplex)
     double volumes[4], total = 0;
     for (int f = 0; f < 4; f++) {
         sn_dvec3 corner = points[faces[f][0]].at;
-        volumes[f] = sn_dvec3_dot(corner, sn_dvec3_area(corner, points[faces[f][1]].at, points[faces[f][2]].at));
+        volumes[f] =
+            sn_dvec3_dot(corner, sn_dvec3_area(corner, points[faces[f][1]].at, points[faces[f][2]].at));
         total += volumes[f];
     }
     nearest best = {.point = {1e100, 0, 0}};
@@ -71,7 +73,8 @@ static nearest nearest_on_tetrahedron(const sn_simplex *simplex)
             best = on_face;
     }
     if (inside)
-        return (nearest){.weights = {volumes[0] / total, volumes[1] / total, volumes[2] / total, volumes[3] / total}};
+        return (nearest){
+            .weights = {volumes[0] / total, volumes[1] / total, volumes[2] / total, volumes[3] / total}};
     return best;
 }
 
@@ -101,7 +104,8 @@ sn_separation sn_simplex_separation(const sn_simplex *simplex, const sn_convex_p
 {
     sn_dvec3 on_a = {0, 0, 0};
     for (int i = 0; i < simplex->count; i++)
-        on_a = sn_dvec3_add(on_a, sn_dvec3_scale(sn_dvec3_from(simplex->points[i].on_a), simplex->weights[i]));
+        on_a =
+            sn_dvec3_add(on_a, sn_dvec3_scale(sn_dvec3_from(simplex->points[i].on_a), simplex->weights[i]));
     sn_separation result = {.normal = sn_dvec3_round(normal)};
     result.distance = (float)core_distance - pair->a->radius - pair->b->radius;
     result.point_a = sn_vec3_add_scaled(sn_dvec3_round(on_a), result.normal, pair->a->radius);

@@ -1,5 +1,5 @@
-// Loads Assimp and has it parse a file. It reads only through us, so it reaches only what a model may name, and
-// gets text in the one spelling that all of its parsers take.
+// Loads Assimp and has it parse a file. It reads only through us, so it reaches only what a model may name,
+// and gets text in the one spelling that all of its parsers take.
 #include "import/convert/conversion.h"
 
 #include <assimp/cfileio.h>
@@ -56,11 +56,13 @@ bool sn_conversion_read_file(sn_conversion *conversion, const char *name, sn_spa
         return sn_fail(error, "the model names more than %d files", SN_MAX_RECORD_FILES);
     bool ok = sn_reader_read_named_file(reader, name, reader->arena, bytes, error);
     reader->arena->limit = SN_MAX_MODEL_BYTES; // the process has its own cap
-    conversion->files[conversion->file_count++] = (sn_record_file){kept_name, ok ? sn_reader_hash(*bytes) : 0};
+    conversion->files[conversion->file_count++] =
+        (sn_record_file){kept_name, ok ? sn_reader_hash(*bytes) : 0};
     return ok;
 }
 
-// No byte-order mark or blank lines, no indentation or trailing space, single spaces, and \n after every line.
+// No byte-order mark or blank lines, no indentation or trailing space, single spaces, and \n after every
+// line.
 static bool clean_text(sn_span *text, sn_arena *arena, sn_error *error)
 {
     uint8_t *clean = sn_reader_check_text(text, error) ? SN_ARENA_NEW(arena, uint8_t, text->size + 2) : NULL;
@@ -119,13 +121,16 @@ static enum aiReturn seek(struct aiFile *callbacks, size_t offset, enum aiOrigin
 
 static bool read_material_library(sn_conversion *conversion, const char *name, sn_span *bytes)
 {
-    // When a library is missing, Assimp tries other spellings and names. The warning is for the one that was meant.
+    // When a library is missing, Assimp tries other spellings and names. The warning is for the one that was
+    // meant.
     bool is_first = conversion->file_count == 0;
     sn_error error = {"out of memory"};
-    if (sn_conversion_read_file(conversion, name, bytes, &error) && clean_text(bytes, conversion->reader->arena, &error))
+    if (sn_conversion_read_file(conversion, name, bytes, &error) &&
+        clean_text(bytes, conversion->reader->arena, &error))
         return true;
     if (is_first)
-        SN_READER_WARN(conversion->reader, "the materials of \"%.200s\" are left out: %s", name, error.message);
+        SN_READER_WARN(conversion->reader, "the materials of \"%.200s\" are left out: %s", name,
+                       error.message);
     return false;
 }
 
@@ -137,9 +142,11 @@ static struct aiFile *open_named(struct aiFileIO *callbacks, const char *name, c
     open_file *file = SN_ARENA_NEW(system->conversion->reader->arena, open_file, 1);
     if (!file || mode[0] != 'r')
         return NULL;
-    file->callbacks = (struct aiFile){.ReadProc = read_bytes, .TellProc = tell, .FileSizeProc = file_size, .SeekProc = seek};
+    file->callbacks = (struct aiFile){
+        .ReadProc = read_bytes, .TellProc = tell, .FileSizeProc = file_size, .SeekProc = seek};
     file->bytes = system->model;
-    bool found = strcmp(name, system->model_name) == 0 || read_material_library(system->conversion, name, &file->bytes);
+    bool found = strcmp(name, system->model_name) == 0 ||
+                 read_material_library(system->conversion, name, &file->bytes);
     return found ? &file->callbacks : NULL;
 }
 
@@ -161,7 +168,8 @@ bool sn_conversion_import(sn_conversion *conversion)
 {
     static const char *const names[] = {
         [SN_CONVERT_FBX] = "model.fbx", [SN_CONVERT_BVH] = "model.bvh", [SN_CONVERT_OBJ] = "model.obj"};
-    file_system system = {{open_named, close_file, NULL}, conversion, names[conversion->format], conversion->file};
+    file_system system = {
+        {open_named, close_file, NULL}, conversion, names[conversion->format], conversion->file};
     assimp_api assimp = {0};
     setlocale(LC_ALL, "C");
     if (!prepare_text(conversion, &system.model) || !load_assimp(&assimp, conversion->reader->error))
@@ -171,7 +179,8 @@ bool sn_conversion_import(sn_conversion *conversion)
     assimp.set_integer(properties, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
     assimp.set_integer(properties, AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, 0);
     assimp.set_integer(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-    conversion->scene = assimp.import(system.model_name, aiProcess_Triangulate, &system.callbacks, properties);
+    conversion->scene =
+        assimp.import(system.model_name, aiProcess_Triangulate, &system.callbacks, properties);
     if (conversion->scene && conversion->scene->mRootNode)
         return true;
     const char *reason = assimp.last_error();

@@ -17,13 +17,16 @@ static track_keys add_track(clip_reader *reader, int node, sn_track_channel chan
 {
     track_keys keys = {SN_ARENA_NEW(reader->arena, float, count), NULL};
     if (keys.times)
-        keys.values = SN_ARENA_NEW(reader->arena, float, (size_t)count * (channel == SN_TRACK_ROTATION ? 4 : 3));
+        keys.values =
+            SN_ARENA_NEW(reader->arena, float, (size_t)count *(channel == SN_TRACK_ROTATION ? 4 : 3));
     if (count > 0)
-        reader->tracks[reader->clip.track_count++] = (sn_track){node, channel, SN_TRACK_LINEAR, (int)count, keys.times, keys.values};
+        reader->tracks[reader->clip.track_count++] =
+            (sn_track){node, channel, SN_TRACK_LINEAR, (int)count, keys.times, keys.values};
     return keys;
 }
 
-static bool read_vectors(clip_reader *reader, int node, sn_track_channel channel, const struct aiVectorKey *from, unsigned count)
+static bool read_vectors(clip_reader *reader, int node, sn_track_channel channel,
+                         const struct aiVectorKey *from, unsigned count)
 {
     track_keys keys = add_track(reader, node, channel, count);
     for (unsigned i = 0; keys.values && i < count; i++) {
@@ -38,7 +41,8 @@ static bool read_rotations(clip_reader *reader, int node, const struct aiQuatKey
     track_keys keys = add_track(reader, node, SN_TRACK_ROTATION, count);
     for (unsigned i = 0; keys.values && i < count; i++) {
         keys.times[i] = (float)(from[i].mTime / reader->ticks_per_second);
-        ((sn_quat *)keys.values)[i] = (sn_quat){from[i].mValue.x, from[i].mValue.y, from[i].mValue.z, from[i].mValue.w};
+        ((sn_quat *)keys.values)[i] =
+            (sn_quat){from[i].mValue.x, from[i].mValue.y, from[i].mValue.z, from[i].mValue.w};
     }
     return keys.values != NULL;
 }
@@ -47,17 +51,21 @@ static bool read_clip(sn_conversion *conversion, const struct aiAnimation *anima
 {
     clip_reader reader = {.arena = conversion->reader->arena};
     reader.ticks_per_second = animation->mTicksPerSecond > 0 ? animation->mTicksPerSecond : 25;
-    reader.clip.tracks = reader.tracks = SN_ARENA_NEW(reader.arena, sn_track, (size_t)animation->mNumChannels * 3);
-    reader.clip.name = conversion->format == SN_CONVERT_BVH ? NULL : animation->mName.data; // Assimp calls it "Motion"
+    reader.clip.tracks = reader.tracks =
+        SN_ARENA_NEW(reader.arena, sn_track, (size_t)animation->mNumChannels * 3);
+    reader.clip.name =
+        conversion->format == SN_CONVERT_BVH ? NULL : animation->mName.data; // Assimp calls it "Motion"
     reader.clip.duration = sn_maxf((float)(animation->mDuration / reader.ticks_per_second), 0);
     if (animation->mNumMorphMeshChannels > 0)
         SN_READER_WARN(conversion->reader, "morph targets are ignored");
     for (unsigned i = 0; reader.tracks && i < animation->mNumChannels; i++) {
         const struct aiNodeAnim *channel = animation->mChannels[i];
         int node = sn_conversion_find_node(conversion, channel->mNodeName.data);
-        if (node >= 0 && (!read_vectors(&reader, node, SN_TRACK_POSITION, channel->mPositionKeys, channel->mNumPositionKeys) ||
-                          !read_rotations(&reader, node, channel->mRotationKeys, channel->mNumRotationKeys) ||
-                          !read_vectors(&reader, node, SN_TRACK_SCALE, channel->mScalingKeys, channel->mNumScalingKeys)))
+        if (node >= 0 &&
+            (!read_vectors(&reader, node, SN_TRACK_POSITION, channel->mPositionKeys,
+                           channel->mNumPositionKeys) ||
+             !read_rotations(&reader, node, channel->mRotationKeys, channel->mNumRotationKeys) ||
+             !read_vectors(&reader, node, SN_TRACK_SCALE, channel->mScalingKeys, channel->mNumScalingKeys)))
             return false;
     }
     *clip = reader.clip;
@@ -67,7 +75,8 @@ static bool read_clip(sn_conversion *conversion, const struct aiAnimation *anima
 bool sn_conversion_read_clips(sn_conversion *conversion)
 {
     sn_model_source *source = &conversion->reader->source;
-    sn_clip_def *clips = SN_ARENA_NEW(conversion->reader->arena, sn_clip_def, conversion->scene->mNumAnimations);
+    sn_clip_def *clips =
+        SN_ARENA_NEW(conversion->reader->arena, sn_clip_def, conversion->scene->mNumAnimations);
     source->clips = clips;
     for (unsigned i = 0; clips && i < conversion->scene->mNumAnimations; i++)
         if (!read_clip(conversion, conversion->scene->mAnimations[i], &clips[source->clip_count++]))

@@ -1,4 +1,5 @@
-// One file's way through Assimp. All of this runs in the child process, which ends without freeing Assimp's scene.
+// One file's way through Assimp. All of this runs in the child process, which ends without freeing Assimp's
+// scene.
 #pragma once
 
 #include "import/convert/convert.h"

@@ -48,13 +48,19 @@ static bool convert_in_child(void *user, sn_bytes *record, sn_error *error)
     sn_conversion *conversion = user;
     sn_import_options options = {.game_folder = conversion->reader->options->game_folder};
     sn_arena arena = sn_arena_make(SN_MAX_MODEL_BYTES, error);
-    sn_reader reader = {.path = conversion->reader->path, .options = &options, .arena = &arena,
-                        .source = sn_model_source_default(), .bytes_read = conversion->file.size, .error = error};
+    sn_reader reader = {.path = conversion->reader->path,
+                        .options = &options,
+                        .arena = &arena,
+                        .source = sn_model_source_default(),
+                        .bytes_read = conversion->file.size,
+                        .error = error};
     sn_conversion own = *conversion;
     own.reader = &reader;
     own.files = SN_ARENA_NEW(&arena, sn_record_file, SN_MAX_RECORD_FILES);
-    bool ok = own.files && sn_conversion_import(&own) && sn_conversion_read_scene(&own) && sn_reader_finish(&reader) &&
-              sn_record_write(sn_record_key(own.file, (int)own.format), own.files, own.file_count, &reader.source, record, error);
+    bool ok = own.files && sn_conversion_import(&own) && sn_conversion_read_scene(&own) &&
+              sn_reader_finish(&reader) &&
+              sn_record_write(sn_record_key(own.file, (int)own.format), own.files, own.file_count,
+                              &reader.source, record, error);
     sn_arena_free(&arena);
     return ok;
 }
@@ -80,7 +86,9 @@ bool sn_read_converted(sn_reader *reader, sn_span file)
     sn_error error;
     if (!sn_child_run(&task, &record, &error))
         return sn_fail(reader->error, "%s%s", error.message,
-                       conversion.format == SN_CONVERT_FBX ? "; Blender can convert FBX to glTF, which Sinew reads itself" : "");
+                       conversion.format == SN_CONVERT_FBX
+                           ? "; Blender can convert FBX to glTF, which Sinew reads itself"
+                           : "");
     bool ok = sn_record_read(reader, (sn_span){record.data, record.size}, key);
     // A cache that cannot be written only costs time.
     if (ok && has_cache && sn_folder_create(reader->options->cache_folder, NULL))

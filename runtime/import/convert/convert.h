@@ -3,7 +3,12 @@
 
 #include "import/reader.h"
 
-typedef enum sn_convert_format { SN_CONVERT_NONE, SN_CONVERT_FBX, SN_CONVERT_BVH, SN_CONVERT_OBJ } sn_convert_format;
+typedef enum sn_convert_format {
+    SN_CONVERT_NONE,
+    SN_CONVERT_FBX,
+    SN_CONVERT_BVH,
+    SN_CONVERT_OBJ
+} sn_convert_format;
 
 sn_convert_format sn_convert_format_of(const char *path);
 

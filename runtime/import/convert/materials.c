@@ -12,13 +12,14 @@ typedef struct image_table {
     int name_count;
 } image_table;
 
-static const struct aiMaterialProperty *find_property(const struct aiMaterial *material, const char *key, unsigned semantic,
-                                                      enum aiPropertyTypeInfo type, size_t size)
+static const struct aiMaterialProperty *find_property(const struct aiMaterial *material, const char *key,
+                                                      unsigned semantic, enum aiPropertyTypeInfo type,
+                                                      size_t size)
 {
     for (unsigned i = 0; i < material->mNumProperties; i++) {
         const struct aiMaterialProperty *property = material->mProperties[i];
-        if (strcmp(property->mKey.data, key) == 0 && property->mSemantic == semantic && property->mIndex == 0 &&
-            property->mType == type && property->mDataLength >= size)
+        if (strcmp(property->mKey.data, key) == 0 && property->mSemantic == semantic &&
+            property->mIndex == 0 && property->mType == type && property->mDataLength >= size)
             return property;
     }
     return NULL;
@@ -26,7 +27,8 @@ static const struct aiMaterialProperty *find_property(const struct aiMaterial *m
 
 static void read_floats(const struct aiMaterial *material, const char *key, float *floats, size_t count)
 {
-    const struct aiMaterialProperty *property = find_property(material, key, 0, aiPTI_Float, count * sizeof *floats);
+    const struct aiMaterialProperty *property =
+        find_property(material, key, 0, aiPTI_Float, count * sizeof *floats);
     if (property)
         memcpy(floats, property->mData, count * sizeof *floats);
 }
@@ -34,7 +36,8 @@ static void read_floats(const struct aiMaterial *material, const char *key, floa
 // A string property is a 32-bit length, the text and a zero.
 static const char *diffuse_texture(const struct aiMaterial *material)
 {
-    const struct aiMaterialProperty *property = find_property(material, "$tex.file", aiTextureType_DIFFUSE, aiPTI_String, 6);
+    const struct aiMaterialProperty *property =
+        find_property(material, "$tex.file", aiTextureType_DIFFUSE, aiPTI_String, 6);
     return property ? property->mData + sizeof(uint32_t) : NULL;
 }
 
@@ -52,7 +55,8 @@ static bool find_embedded(const struct aiScene *scene, const char *name, sn_span
         char numbered[16];
         snprintf(numbered, sizeof numbered, "*%u", i);
         bool is_encoded = texture->mHeight == 0;
-        if (is_encoded && (strcmp(name, numbered) == 0 || strcasecmp(base_name(name), base_name(texture->mFilename.data)) == 0)) {
+        if (is_encoded && (strcmp(name, numbered) == 0 ||
+                           strcasecmp(base_name(name), base_name(texture->mFilename.data)) == 0)) {
             *bytes = (sn_span){(const uint8_t *)texture->pcData, texture->mWidth};
             return true;
         }
@@ -64,7 +68,8 @@ static bool find_embedded(const struct aiScene *scene, const char *name, sn_span
 static bool find_texture(sn_conversion *conversion, const char *name, sn_span *bytes, sn_error *error)
 {
     static const char *const folders[] = {"", "textures/", "Textures/"};
-    if (find_embedded(conversion->scene, name, bytes) || sn_conversion_read_file(conversion, name, bytes, error))
+    if (find_embedded(conversion->scene, name, bytes) ||
+        sn_conversion_read_file(conversion, name, bytes, error))
         return true;
     for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
         char path[SN_PATH_SIZE];
@@ -100,7 +105,8 @@ static sn_material read_material(sn_conversion *conversion, image_table *table, 
         read_floats(from, "$clr.diffuse", material.color, 3);
     float opacity = 1;
     read_floats(from, "$mat.opacity", &opacity, 1);
-    if (opacity > 0 && opacity < 1) { // exporters disagree on whether 0 is clear or solid, and nobody exports the invisible
+    if (opacity > 0 &&
+        opacity < 1) { // exporters disagree on whether 0 is clear or solid, and nobody exports the invisible
         material.color[3] = opacity;
         material.alpha_mode = SN_ALPHA_BLEND;
     }

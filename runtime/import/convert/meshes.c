@@ -19,7 +19,8 @@ static uint8_t to_byte(float value)
 
 static sn_vertex read_vertex(const struct aiMesh *mesh, unsigned index)
 {
-    sn_vertex vertex = {.position = sn_vec3_from_assimp(mesh->mVertices[index]), .color = {255, 255, 255, 255}};
+    sn_vertex vertex = {.position = sn_vec3_from_assimp(mesh->mVertices[index]),
+                        .color = {255, 255, 255, 255}};
     if (mesh->mNormals)
         vertex.normal = sn_vec3_from_assimp(mesh->mNormals[index]);
     if (mesh->mTextureCoords[0]) {
@@ -28,12 +29,14 @@ static sn_vertex read_vertex(const struct aiMesh *mesh, unsigned index)
     }
     if (mesh->mColors[0]) {
         struct aiColor4D color = mesh->mColors[0][index];
-        memcpy(vertex.color, (uint8_t[]){to_byte(color.r), to_byte(color.g), to_byte(color.b), to_byte(color.a)}, 4);
+        memcpy(vertex.color,
+               (uint8_t[]){to_byte(color.r), to_byte(color.g), to_byte(color.b), to_byte(color.a)}, 4);
     }
     return vertex;
 }
 
-static bool read_skin(sn_conversion *conversion, const struct aiMesh *mesh, sn_influences *influences, sn_source_skin *skin)
+static bool read_skin(sn_conversion *conversion, const struct aiMesh *mesh, sn_influences *influences,
+                      sn_source_skin *skin)
 {
     sn_reader *reader = conversion->reader;
     int *nodes = SN_ARENA_NEW(reader->arena, int, mesh->mNumBones);
@@ -46,11 +49,13 @@ static bool read_skin(sn_conversion *conversion, const struct aiMesh *mesh, sn_i
         nodes[i] = sn_conversion_find_node(conversion, bone->mName.data);
         inverse_binds[i] = sn_affine_from_assimp(bone->mOffsetMatrix);
         if (nodes[i] < 0)
-            return sn_fail(reader->error, "a skin uses the bone \"%.100s\", which is not in the file", bone->mName.data);
+            return sn_fail(reader->error, "a skin uses the bone \"%.100s\", which is not in the file",
+                           bone->mName.data);
         bool all_kept = true;
         for (unsigned w = 0; w < bone->mNumWeights; w++)
             if (bone->mWeights[w].mVertexId < mesh->mNumVertices)
-                all_kept &= sn_influences_add(&influences[bone->mWeights[w].mVertexId], (uint16_t)i, bone->mWeights[w].mWeight);
+                all_kept &= sn_influences_add(&influences[bone->mWeights[w].mVertexId], (uint16_t)i,
+                                              bone->mWeights[w].mWeight);
         if (!all_kept)
             SN_READER_WARN(reader, SN_TOO_MANY_INFLUENCES);
     }
@@ -99,13 +104,15 @@ static int read_triangles(sn_reader *reader, const struct aiMesh *mesh, uint32_t
         const unsigned *corners = mesh->mFaces[i].mIndices;
         if (mesh->mFaces[i].mNumIndices != 3)
             SN_READER_WARN(reader, "points and lines are ignored");
-        else if (corners[0] < mesh->mNumVertices && corners[1] < mesh->mNumVertices && corners[2] < mesh->mNumVertices)
+        else if (corners[0] < mesh->mNumVertices && corners[1] < mesh->mNumVertices &&
+                 corners[2] < mesh->mNumVertices)
             memcpy(indices + (size_t)count++ * 3, corners, 3 * sizeof *indices);
     }
     return count;
 }
 
-static bool read_mesh(sn_conversion *conversion, const struct aiMesh *from, sn_source_skin *skins, sn_source_mesh *mesh)
+static bool read_mesh(sn_conversion *conversion, const struct aiMesh *from, sn_source_skin *skins,
+                      sn_source_mesh *mesh)
 {
     sn_reader *reader = conversion->reader;
     mesh_arrays arrays = {0};

@@ -51,7 +51,8 @@ bool sn_record_write(uint64_t key, const sn_record_file *files, int file_count, 
         memcpy(header.magic, MAGIC, sizeof header.magic);
         uint8_t *at = append(record->data, &header, sizeof header);
         for (int i = 0; i < file_count; i++)
-            at = append(append(at, &files[i].hash, sizeof files[i].hash), files[i].name, strlen(files[i].name) + 1);
+            at = append(append(at, &files[i].hash, sizeof files[i].hash), files[i].name,
+                        strlen(files[i].name) + 1);
         append(at, encoded, source_size);
         sn_record_seal(record->data, size);
     }
@@ -63,7 +64,8 @@ static uint64_t hash_of_named_file(sn_reader *reader, const char *name)
 {
     sn_arena scratch = sn_arena_make(0, NULL);
     sn_span bytes;
-    uint64_t hash = sn_reader_read_named_file(reader, name, &scratch, &bytes, NULL) ? sn_reader_hash(bytes) : 0;
+    uint64_t hash =
+        sn_reader_read_named_file(reader, name, &scratch, &bytes, NULL) ? sn_reader_hash(bytes) : 0;
     sn_arena_free(&scratch);
     return hash;
 }
@@ -72,7 +74,8 @@ static uint64_t hash_of_named_file(sn_reader *reader, const char *name)
 static bool file_is_unchanged(sn_reader *reader, sn_span *rest)
 {
     uint64_t hash;
-    const uint8_t *end = rest->size > sizeof hash ? memchr(rest->data + sizeof hash, 0, rest->size - sizeof hash) : NULL;
+    const uint8_t *end =
+        rest->size > sizeof hash ? memchr(rest->data + sizeof hash, 0, rest->size - sizeof hash) : NULL;
     if (!end)
         return false;
     memcpy(&hash, rest->data, sizeof hash);

@@ -21,7 +21,8 @@ uint64_t sn_record_key(sn_span file, int format);
 bool sn_record_write(uint64_t key, const sn_record_file *files, int file_count, const sn_model_source *source,
                      sn_bytes *record, sn_error *error);
 
-// Fills the reader's source, unless the record is damaged, has another key, or a file of its list has changed.
+// Fills the reader's source, unless the record is damaged, has another key, or a file of its list has
+// changed.
 bool sn_record_read(sn_reader *reader, sn_span record, uint64_t key);
 
 // Sets the checksum to match the rest.

@@ -27,10 +27,12 @@ static double setting(const struct aiMetadata *settings, const char *key, double
     return fallback;
 }
 
-static sn_vec3 axis_setting(const struct aiMetadata *settings, const char *key, const char *sign_key, int fallback)
+static sn_vec3 axis_setting(const struct aiMetadata *settings, const char *key, const char *sign_key,
+                            int fallback)
 {
     double axis = setting(settings, key, fallback);
-    return sn_vec3_scale(sn_v3(axis == 0, axis == 1, axis == 2), setting(settings, sign_key, 1) < 0 ? -1.0f : 1.0f);
+    return sn_vec3_scale(sn_v3(axis == 0, axis == 1, axis == 2),
+                         setting(settings, sign_key, 1) < 0 ? -1.0f : 1.0f);
 }
 
 // An FBX file names its up and front axes, and gives its unit in centimetres.
@@ -46,8 +48,10 @@ static sn_trs fbx_root(const struct aiMetadata *settings)
 // Assimp lists a node's custom properties among those of FBX's own that it has no use for.
 static bool is_built_in_property(const char *key)
 {
-    static const char *const keys[] = {"UserProperties", "IsNull", "DefaultAttributeIndex", "InheritType", "RotationActive",
-                                       "ScalingMax", "ScalingMin", "currentUVSet", "MaxHandle", "lockInfluenceWeights", "filmboxTypeID"};
+    static const char *const keys[] = {"UserProperties",       "IsNull",         "DefaultAttributeIndex",
+                                       "InheritType",          "RotationActive", "ScalingMax",
+                                       "ScalingMin",           "currentUVSet",   "MaxHandle",
+                                       "lockInfluenceWeights", "filmboxTypeID"};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         if (strcmp(key, keys[i]) == 0)
             return true;
@@ -87,7 +91,8 @@ static size_t count_nodes(const struct aiNode *node)
     return count;
 }
 
-// FBX and OBJ have a root that Assimp makes up. In FBX, newer versions put the axes there, which we apply ourselves.
+// FBX and OBJ have a root that Assimp makes up. In FBX, newer versions put the axes there, which we apply
+// ourselves.
 static void add_node(sn_conversion *conversion, const struct aiNode *node, int parent)
 {
     bool is_made_up = !node->mParent && conversion->format != SN_CONVERT_BVH;
@@ -134,7 +139,8 @@ int sn_conversion_find_node(const sn_conversion *conversion, const char *name)
     return found;
 }
 
-// Assimp does not say which nodes the file calls bones, so the ends of a skeleton are found from what is above them.
+// Assimp does not say which nodes the file calls bones, so the ends of a skeleton are found from what is
+// above them.
 static void mark_joints(sn_conversion *conversion)
 {
     const sn_model_source *source = &conversion->reader->source;
@@ -159,7 +165,8 @@ bool sn_conversion_read_scene(sn_conversion *conversion)
         conversion->reader->source.root = fbx_root(conversion->scene->mMetaData);
     bool has_meshes = conversion->format != SN_CONVERT_BVH; // Assimp may make one up to show the skeleton
     if (!read_nodes(conversion) ||
-        (has_meshes && (!sn_conversion_read_materials(conversion) || !sn_conversion_read_meshes(conversion))) ||
+        (has_meshes &&
+         (!sn_conversion_read_materials(conversion) || !sn_conversion_read_meshes(conversion))) ||
         !sn_conversion_read_clips(conversion))
         return false;
     mark_joints(conversion);

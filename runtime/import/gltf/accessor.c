@@ -116,13 +116,15 @@ static bool locate(sn_gltf *gltf, const cJSON *object, element_layout layout, si
         return sn_gltf_fail(gltf, "its elements of %zu bytes overlap, at a stride of %zu", size, stride);
     size_t end = offset + (count ? (count - 1) * stride + size : 0);
     if (end > bytes.size)
-        return sn_gltf_fail(gltf, "it is out of bounds: its %zu elements end at byte %zu of a buffer view of %zu",
+        return sn_gltf_fail(gltf,
+                            "it is out of bounds: its %zu elements end at byte %zu of a buffer view of %zu",
                             count, end, bytes.size);
     *found = (elements){bytes.data + offset, stride, layout};
     return true;
 }
 
-static void apply_sparse(sn_gltf *gltf, const cJSON *sparse, element_layout value_layout, size_t total, output to)
+static void apply_sparse(sn_gltf *gltf, const cJSON *sparse, element_layout value_layout, size_t total,
+                         output to)
 {
     const cJSON *index_object = sn_gltf_object(gltf, sparse, "indices");
     size_t count = (size_t)sn_gltf_whole(gltf, sparse, "count", 0);
@@ -150,9 +152,10 @@ static void decode(sn_gltf *gltf, int index, bool as_indices)
     const char *type = sn_gltf_string(gltf, accessor, "type", "");
     size_t count = (size_t)sn_gltf_whole(gltf, accessor, "count", 0);
     element_layout layout = {sn_gltf_whole(gltf, accessor, "componentType", 0), width_of(type),
-                     sn_gltf_boolean(accessor, "normalized")};
+                             sn_gltf_boolean(accessor, "normalized")};
     if (layout.width == 0 || component_size(layout.component_type) == 0)
-        sn_gltf_fail(gltf, "type \"%.20s\" with component type %d cannot be read", type, layout.component_type);
+        sn_gltf_fail(gltf, "type \"%.20s\" with component type %d cannot be read", type,
+                     layout.component_type);
     if (as_indices && (layout.width != 1 || !is_unsigned(layout.component_type)))
         sn_gltf_fail(gltf, "it is used for indices, but does not hold single unsigned integers");
 
@@ -166,7 +169,7 @@ static void decode(sn_gltf *gltf, int index, bool as_indices)
     if (as_indices)
         values->integers = to.integers = SN_GLTF_SCRATCH(gltf, uint32_t, count);
     else
-        values->floats = to.floats = SN_GLTF_SCRATCH(gltf, float, count * (size_t)layout.width);
+        values->floats = to.floats = SN_GLTF_SCRATCH(gltf, float, count *(size_t)layout.width);
     if (!to.floats && !to.integers)
         return;
 
@@ -197,7 +200,8 @@ sn_gltf_values sn_gltf_read_floats(sn_gltf *gltf, int accessor, int width)
     sn_gltf_values values = read_once(gltf, accessor, false);
     if (gltf->failed || width == 0 || values.width == width)
         return values;
-    sn_gltf_fail(gltf, "accessor %d has %d numbers to an element, where %d are needed", accessor, values.width, width);
+    sn_gltf_fail(gltf, "accessor %d has %d numbers to an element, where %d are needed", accessor,
+                 values.width, width);
     return (sn_gltf_values){0};
 }
 

@@ -31,10 +31,12 @@ static void read_keys(sn_gltf *gltf, const cJSON *sampler, sn_gltf_values times,
     int curve = find_word(interpolation, curves, 3);
     if (curve < 0)
         sn_gltf_fail(gltf, "\"%.40s\" is not an interpolation", interpolation);
-    sn_gltf_values values = read_sampler_floats(gltf, sampler, "output", track->channel == SN_TRACK_ROTATION ? 4 : 3);
+    sn_gltf_values values =
+        read_sampler_floats(gltf, sampler, "output", track->channel == SN_TRACK_ROTATION ? 4 : 3);
     int per_key = curve == SN_TRACK_CUBIC ? 3 : 1;
     if (values.count % per_key != 0 || values.count / per_key != times.count)
-        sn_gltf_fail(gltf, "a %s sampler has %d times but %d values", interpolation, times.count, values.count);
+        sn_gltf_fail(gltf, "a %s sampler has %d times but %d values", interpolation, times.count,
+                     values.count);
     if (gltf->failed)
         return;
     track->curve = (sn_track_curve)curve;
@@ -72,7 +74,8 @@ static sn_clip_def read_animation(sn_gltf *gltf, const cJSON *animation)
     sn_track *tracks = SN_GLTF_NEW(gltf, sn_track, channels.count);
     sn_clip_def clip = {.name = sn_gltf_name(gltf, animation), .tracks = tracks};
     for (int i = 0; i < channels.count && !gltf->failed; i++)
-        clip.track_count += read_channel(gltf, channels.items[i], &samplers, &tracks[clip.track_count], &clip.duration);
+        clip.track_count +=
+            read_channel(gltf, channels.items[i], &samplers, &tracks[clip.track_count], &clip.duration);
     return clip;
 }
 

@@ -96,7 +96,8 @@ static bool read_buffer(sn_gltf *gltf, int index)
     if (gltf->failed)
         return false;
     if (uri && !sn_gltf_read_uri(gltf, uri, &bytes, &error))
-        return strncmp(uri, "data:", 5) == 0 ? sn_gltf_fail(gltf, "%s", error.message) : sn_gltf_fail(gltf, "\"%.200s\": %s", uri, error.message);
+        return strncmp(uri, "data:", 5) == 0 ? sn_gltf_fail(gltf, "%s", error.message)
+                                             : sn_gltf_fail(gltf, "\"%.200s\": %s", uri, error.message);
     if (!uri && (index != 0 || !bytes.data))
         return sn_gltf_fail(gltf, "it has no URI, and is not the binary chunk of a .glb");
     if (bytes.size < length)
@@ -120,8 +121,8 @@ bool sn_gltf_read_view(sn_gltf *gltf, int index, sn_span *bytes, size_t *stride)
     sn_span whole = gltf->buffer_bytes[buffer];
     sn_gltf_enter(gltf, &gltf->views, index);
     if (offset + length > whole.size)
-        return sn_gltf_fail(gltf, "it is out of bounds: it ends at byte %zu of a buffer of %zu", offset + length,
-                            whole.size);
+        return sn_gltf_fail(gltf, "it is out of bounds: it ends at byte %zu of a buffer of %zu",
+                            offset + length, whole.size);
     *bytes = (sn_span){whole.data + offset, length};
     memcpy(gltf->place, place, sizeof place);
     return true;

@@ -31,7 +31,8 @@ void *sn_gltf_allocate(sn_gltf *gltf, sn_arena *arena, size_t count, size_t size
     return memory;
 }
 
-static const cJSON *member(sn_gltf *gltf, const cJSON *object, const char *key, int type, const char *type_name)
+static const cJSON *member(sn_gltf *gltf, const cJSON *object, const char *key, int type,
+                           const char *type_name)
 {
     const cJSON *value = cJSON_GetObjectItemCaseSensitive(object, key);
     if (!value || cJSON_IsNull(value))
@@ -125,7 +126,8 @@ const char *sn_gltf_name(sn_gltf *gltf, const cJSON *object)
 sn_gltf_list sn_gltf_list_of(sn_gltf *gltf, const cJSON *object, const char *key, const char *noun)
 {
     const cJSON *array = sn_gltf_array(gltf, object, key);
-    sn_gltf_list list = {.items = SN_GLTF_SCRATCH(gltf, const cJSON *, cJSON_GetArraySize(array)), .noun = noun};
+    sn_gltf_list list = {.items = SN_GLTF_SCRATCH(gltf, const cJSON *, cJSON_GetArraySize(array)),
+                         .noun = noun};
     for (const cJSON *item = array ? array->child : NULL; item && !gltf->failed; item = item->next) {
         if (cJSON_IsObject(item))
             list.items[list.count++] = item;
@@ -140,7 +142,8 @@ int sn_gltf_index_of(sn_gltf *gltf, const cJSON *value, const sn_gltf_list *list
     if (!is_whole(value))
         sn_gltf_fail(gltf, "the index of its %s is not a whole number from 0 up", list->noun);
     else if (value->valuedouble >= list->count)
-        sn_gltf_fail(gltf, "it refers to %s %.0f, but the file has %d", list->noun, value->valuedouble, list->count);
+        sn_gltf_fail(gltf, "it refers to %s %.0f, but the file has %d", list->noun, value->valuedouble,
+                     list->count);
     return gltf->failed ? -1 : (int)value->valuedouble;
 }
 

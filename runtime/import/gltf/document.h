@@ -27,11 +27,11 @@ typedef struct sn_gltf {
     const cJSON *json;
     sn_gltf_list accessors, animations, buffers, views, images, materials, meshes, nodes, samplers, scenes,
         skins, textures;
-    sn_span binary_chunk;    // of a .glb
-    sn_span *buffer_bytes;   // by buffer; loaded on first use
-    sn_gltf_values *decoded;  // by accessor; decoded on first use
+    sn_span binary_chunk;             // of a .glb
+    sn_span *buffer_bytes;            // by buffer; loaded on first use
+    sn_gltf_values *decoded;          // by accessor; decoded on first use
     struct sn_gltf_uv_rule *uv_rules; // by material
-    char place[64];           // what is being read, for errors: "mesh 3"
+    char place[64];                   // what is being read, for errors: "mesh 3"
     bool failed;
 } sn_gltf;
 
@@ -49,8 +49,10 @@ const cJSON *sn_gltf_enter(sn_gltf *gltf, const sn_gltf_list *list, int index);
 
 // Allocates from an arena, and fails the document if that does.
 void *sn_gltf_allocate(sn_gltf *gltf, sn_arena *arena, size_t count, size_t size);
-#define SN_GLTF_NEW(gltf, type, count) ((type *)sn_gltf_allocate(gltf, (gltf)->reader->arena, (size_t)(count), sizeof(type)))
-#define SN_GLTF_SCRATCH(gltf, type, count) ((type *)sn_gltf_allocate(gltf, (gltf)->scratch, (size_t)(count), sizeof(type)))
+#define SN_GLTF_NEW(gltf, type, count) \
+    ((type *)sn_gltf_allocate(gltf, (gltf)->reader->arena, (size_t)(count), sizeof(type)))
+#define SN_GLTF_SCRATCH(gltf, type, count) \
+    ((type *)sn_gltf_allocate(gltf, (gltf)->scratch, (size_t)(count), sizeof(type)))
 
 // Each reads an optional member of `object`, which may itself be NULL. One of the wrong type is a fault.
 const cJSON *sn_gltf_object(sn_gltf *gltf, const cJSON *object, const char *key);

@@ -22,7 +22,8 @@ static const extension extensions[] = {
     {"KHR_materials_unlit", NULL},
     {"KHR_materials_emissive_strength", NULL},
     {"KHR_materials_pbrSpecularGlossiness", NULL},
-    {"KHR_draco_mesh_compression", "export it without Draco compression (in Blender, untick Data > Compression)"},
+    {"KHR_draco_mesh_compression",
+     "export it without Draco compression (in Blender, untick Data > Compression)"},
     {"EXT_meshopt_compression", "export it without meshopt compression (gltfpack without -c)"},
     {"KHR_texture_basisu", "export it with PNG or JPEG textures"},
     {"EXT_texture_webp", "export it with PNG or JPEG textures"},
@@ -39,7 +40,8 @@ static bool split_glb(sn_gltf *gltf, sn_span file, sn_span *json)
     if (file.size < GLB_HEADER_SIZE)
         return sn_gltf_fail(gltf, "it is cut short, in its header");
     if (load_u32(file.data + 4) != 2)
-        return sn_gltf_fail(gltf, "it is a .glb of version %u; export it as glTF 2.0", load_u32(file.data + 4));
+        return sn_gltf_fail(gltf, "it is a .glb of version %u; export it as glTF 2.0",
+                            load_u32(file.data + 4));
     size_t length = load_u32(file.data + 8);
     if (length > file.size)
         return sn_gltf_fail(gltf, "it is cut short: %zu bytes of the %zu that it claims", file.size, length);
@@ -83,7 +85,8 @@ static cJSON *parse_json(sn_gltf *gltf, sn_span text)
     const char *end = copy;
     cJSON *json = cJSON_ParseWithLengthOpts(copy, text.size + 1, &end, false);
     if (!json)
-        sn_gltf_fail(gltf, "it is not valid glTF: its JSON is damaged, cut short or nested too deep at line %zu",
+        sn_gltf_fail(gltf,
+                     "it is not valid glTF: its JSON is damaged, cut short or nested too deep at line %zu",
                      1 + count_of((sn_span){text.data, (size_t)(end - copy)}, '\n'));
     return json;
 }

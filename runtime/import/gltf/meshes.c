@@ -30,7 +30,8 @@ static sn_gltf_values read_attribute(sn_gltf *gltf, attributes from, const char 
     return (sn_gltf_values){0};
 }
 
-static sn_gltf_values read_attribute_set(sn_gltf *gltf, attributes from, const char *prefix, int set, int width)
+static sn_gltf_values read_attribute_set(sn_gltf *gltf, attributes from, const char *prefix, int set,
+                                         int width)
 {
     char name[32];
     snprintf(name, sizeof name, "%s_%d", prefix, set);
@@ -45,11 +46,13 @@ static sn_vec3 vec3_at(const float *floats, int index)
 
 static void read_uvs(sn_gltf *gltf, attributes from, int material, sn_vertex *vertices)
 {
-    sn_gltf_uv_rule rule = material < 0 ? (sn_gltf_uv_rule){0, {{1, 0, 0}, {0, 1, 0}}} : gltf->uv_rules[material];
+    sn_gltf_uv_rule rule =
+        material < 0 ? (sn_gltf_uv_rule){0, {{1, 0, 0}, {0, 1, 0}}} : gltf->uv_rules[material];
     const float *uv = read_attribute_set(gltf, from, "TEXCOORD", rule.set, 2).floats;
     for (int i = 0; uv && i < from.vertex_count; i++, uv += 2)
         for (int row = 0; row < 2; row++)
-            vertices[i].uv[row] = rule.matrix[row][0] * uv[0] + rule.matrix[row][1] * uv[1] + rule.matrix[row][2];
+            vertices[i].uv[row] =
+                rule.matrix[row][0] * uv[0] + rule.matrix[row][1] * uv[1] + rule.matrix[row][2];
 }
 
 static void read_colors(sn_gltf *gltf, attributes from, sn_vertex *vertices)
@@ -160,7 +163,8 @@ static sn_source_mesh read_primitive(sn_gltf *gltf, const cJSON *primitive)
 
 static primitives read_primitives(sn_gltf *gltf, int mesh)
 {
-    sn_gltf_list list = sn_gltf_list_of(gltf, sn_gltf_enter(gltf, &gltf->meshes, mesh), "primitives", "primitive");
+    sn_gltf_list list =
+        sn_gltf_list_of(gltf, sn_gltf_enter(gltf, &gltf->meshes, mesh), "primitives", "primitive");
     primitives read = {.items = SN_GLTF_SCRATCH(gltf, sn_source_mesh, list.count)};
     for (int i = 0; i < list.count && !gltf->failed; i++) {
         read.items[read.count] = read_primitive(gltf, list.items[i]);

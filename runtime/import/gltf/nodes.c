@@ -1,7 +1,6 @@
 // The hierarchy, the scene that is shown, and skins.
 #include "import/gltf/document.h"
 
-
 static sn_affine from_columns(const float *numbers)
 {
     sn_affine affine;
@@ -45,8 +44,10 @@ static void adopt_children(sn_gltf *gltf, sn_source_node *nodes, int parent)
         if (child < 0)
             return;
         if (nodes[child].parent >= 0 && nodes[child].parent != parent)
-            sn_gltf_fail(gltf, "its child, node %d, is also a child of node %d: the nodes have a cycle or a shared child",
-                         child, nodes[child].parent);
+            sn_gltf_fail(
+                gltf,
+                "its child, node %d, is also a child of node %d: the nodes have a cycle or a shared child",
+                child, nodes[child].parent);
         nodes[child].parent = parent;
     }
 }
@@ -79,7 +80,8 @@ static void choose_scene(sn_gltf *gltf, sn_source_node *nodes)
         SN_READER_WARN(gltf->reader, "only the default one of its %d scenes is read", gltf->scenes.count);
     for (int i = 0; i < gltf->nodes.count; i++)
         nodes[i].is_left_out = nodes[i].parent < 0;
-    show_trees(gltf, nodes, sn_gltf_array(gltf, sn_gltf_enter(gltf, &gltf->scenes, scene < 0 ? 0 : scene), "nodes"));
+    show_trees(gltf, nodes,
+               sn_gltf_array(gltf, sn_gltf_enter(gltf, &gltf->scenes, scene < 0 ? 0 : scene), "nodes"));
     for (int i = 0; i < gltf->skins.count; i++)
         show_trees(gltf, nodes, sn_gltf_array(gltf, sn_gltf_enter(gltf, &gltf->skins, i), "joints"));
 }
@@ -122,7 +124,8 @@ static sn_source_skin read_skin(sn_gltf *gltf, const cJSON *skin)
     int i = 0;
     for (const cJSON *joint = joints ? joints->child : NULL; joint; joint = joint->next, i++) {
         nodes[i] = sn_gltf_index_of(gltf, joint, &gltf->nodes);
-        inverse_binds[i] = matrices.floats ? from_columns(matrices.floats + (size_t)i * 16) : SN_AFFINE_IDENTITY;
+        inverse_binds[i] =
+            matrices.floats ? from_columns(matrices.floats + (size_t)i * 16) : SN_AFFINE_IDENTITY;
     }
     return (sn_source_skin){nodes, inverse_binds, count};
 }

@@ -52,8 +52,12 @@ static sn_sprite pack(sn_atlas *atlas, const sn_glyph_bitmap *bitmap)
     glTexSubImage2D(GL_TEXTURE_2D, 0, atlas->shelf_x, atlas->shelf_y, width, height, GL_RED, GL_UNSIGNED_BYTE,
                     padded);
     free(padded);
-    sn_sprite sprite = {atlas->shelf_x + BORDER, atlas->shelf_y + BORDER, bitmap->width,
-                        bitmap->height,          bitmap->left,            bitmap->top};
+    sn_sprite sprite = {atlas->shelf_x + BORDER,
+                        atlas->shelf_y + BORDER,
+                        bitmap->width,
+                        bitmap->height,
+                        bitmap->left,
+                        bitmap->top};
     atlas->shelf_x += width;
     return sprite;
 }
@@ -78,8 +82,8 @@ sn_sprite sn_atlas_glyph(sn_atlas *atlas, sn_font *font, uint32_t glyph, float p
         return *known;
 
     sn_glyph_bitmap bitmap;
-    bool drawn =
-        sn_font_rasterize(font, glyph, (float)size / SIZES_PER_PIXEL, (float)position / PEN_POSITIONS, &bitmap);
+    bool drawn = sn_font_rasterize(font, glyph, (float)size / SIZES_PER_PIXEL,
+                                   (float)position / PEN_POSITIONS, &bitmap);
     return remember(atlas, key, drawn ? pack(atlas, &bitmap) : (sn_sprite){0});
 }
 

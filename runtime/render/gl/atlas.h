@@ -27,8 +27,8 @@ typedef struct sn_atlas {
 void sn_atlas_init(sn_atlas *atlas, void (*before_reset)(void *user), void *user);
 void sn_atlas_free(sn_atlas *atlas);
 
-// `x` is where the pen stands, of which the fraction of a pixel is drawn into the sprite. What cannot be drawn
-// is an empty sprite. Each may bind the atlas's texture.
+// `x` is where the pen stands, of which the fraction of a pixel is drawn into the sprite. What cannot be
+// drawn is an empty sprite. Each may bind the atlas's texture.
 sn_sprite sn_atlas_glyph(sn_atlas *atlas, sn_font *font, uint32_t glyph, float pixel_size, float x);
 
 // A disc of the radius, cut into quarters that are two full pixels apart.

@@ -101,7 +101,8 @@ static void draw_text(sn_canvas *canvas, const sn_flat_item *item)
 {
     const sn_text_style *style = &item->text.style;
     const char *text = (const char *)canvas->frame->list->characters.items + item->text.offset;
-    text_pen pen = {canvas, style->font, style->size * canvas->scale, item->rect.x * canvas->scale, 0, style->color};
+    text_pen pen = {canvas, style->font, style->size * canvas->scale, item->rect.x * canvas->scale,
+                    0,      style->color};
     float baseline = item->rect.y + sn_font_ascent(style->font, style->size);
 
     for (size_t left = item->text.length, next = 0; left > 0; text += next, left -= next) {

@@ -52,10 +52,10 @@ static void add_line(sn_canvas *canvas, mat4 view_projection, const sn_line_item
         const float *end = ends[i / 2];
         float along = i < 2 ? -half_width : half_width;
         float across = i == 0 || i == 3 ? -half_width - 0.5f : half_width + 0.5f;
-        corners[i] = (sn_flat_vertex){.position = {end[0] + (dx * along - dy * across) * 2 / canvas->width,
-                                                   end[1] + (dy * along + dx * across) * 2 / canvas->height,
-                                                   end[2]},
-                                      .uv = {across, half_width}};
+        corners[i] =
+            (sn_flat_vertex){.position = {end[0] + (dx * along - dy * across) * 2 / canvas->width,
+                                          end[1] + (dy * along + dx * across) * 2 / canvas->height, end[2]},
+                             .uv = {across, half_width}};
     }
     sn_canvas_add_quad(canvas, corners, line->style.color);
 }

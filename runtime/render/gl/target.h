@@ -18,7 +18,8 @@ typedef struct sn_target {
     GLuint framebuffer, color, depth;
 } sn_target;
 
-// Binds the target and sets the viewport, remaking it if it differs from `def`. False when the driver refuses.
+// Binds the target and sets the viewport, remaking it if it differs from `def`. False when the driver
+// refuses.
 bool sn_target_bind(sn_target *target, sn_target_def def);
 void sn_target_free(sn_target *target);
 

@@ -14,7 +14,7 @@ enum {
     SN_ATTRIBUTE_NORMAL,
     SN_ATTRIBUTE_UV,
     SN_ATTRIBUTE_COLOR,
-    SN_ATTRIBUTE_BONES, // then weights, more bones and more weights
+    SN_ATTRIBUTE_BONES,        // then weights, more bones and more weights
     SN_ATTRIBUTE_INSTANCE = 8, // three rows, the colour and the extras
     SN_ATTRIBUTE_COUNT = 13,
 };

@@ -1,1 +1,2 @@
-/* Sinew harness: default settings. SINEW_SIMD picks a path, and SINEW_PROFILE prints stage times. See harness.h. */
+/* Sinew harness: default settings. SINEW_SIMD picks a path, and SINEW_PROFILE prints stage times. See
+ * harness.h. */

@@ -50,7 +50,8 @@ TEST(a_held_key_is_pressed_once)
 {
     sn_events *events = sn_events_open();
     for (Uint8 repeat = 0; repeat < 3; repeat++)
-        SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYDOWN, .repeat = repeat, .keysym = {SDL_SCANCODE_W}}});
+        SDL_PushEvent(
+            &(SDL_Event){.key = {.type = SDL_KEYDOWN, .repeat = repeat, .keysym = {SDL_SCANCODE_W}}});
     int presses = 0;
     for (sn_input_event event; sn_events_poll(events, &event);)
         presses += event.type == SN_INPUT_PRESS && event.control == SDL_SCANCODE_W;

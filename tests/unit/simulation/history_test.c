@@ -6,7 +6,8 @@
 
 enum { RATE = 60, STATE_SIZE = 64 << 10 };
 
-// A game whose whole state is rewritten on every tick, and whose ticks are slow enough to want many snapshots.
+// A game whose whole state is rewritten on every tick, and whose ticks are slow enough to want many
+// snapshots.
 typedef struct run {
     sn_heap *heap;
     sn_snapshot_store *store;

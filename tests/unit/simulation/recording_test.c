@@ -47,7 +47,8 @@ static void assert_same_moment(const sn_journal *a, const sn_journal *b, uint64_
     for (size_t i = 0; i < count_a; i++) {
         assert_int_equal(of_a[i].kind, of_b[i].kind);
         assert_int_equal(of_a[i].size, of_b[i].size);
-        assert_memory_equal(sn_journal_stored(a, &of_a[i]).data, sn_journal_stored(b, &of_b[i]).data, of_a[i].size);
+        assert_memory_equal(sn_journal_stored(a, &of_a[i]).data, sn_journal_stored(b, &of_b[i]).data,
+                            of_a[i].size);
     }
 }
 

@@ -1,7 +1,8 @@
 // A clip: a skeleton's motion as whole poses at shared key times. Immutable, and outside the heap.
 //
 // Source tracks are resampled at an even rate, chosen per clip so that the keys match the source. A clip that
-// no even rate can match, because it has steps or stray key times, keeps one table of times for all its joints.
+// no even rate can match, because it has steps or stray key times, keeps one table of times for all its
+// joints.
 #pragma once
 
 #include <sinew/animation/pose.h>

@@ -12,10 +12,10 @@ enum { SN_MAX_CHAIN_JOINTS = 64 };
 typedef struct sn_two_bone_ik {
     int root, middle, tip;
     sn_vec3 target;
-    bool has_pole;     // without one, the limb keeps the side that it bends to
-    sn_vec3 pole;      // the middle joint bends towards this point
-    sn_vec3 bend_hint; // the direction in which the middle joint leaves a straight limb; may be zero
-    float softness;    // the share of its length over which the limb eases into full stretch
+    bool has_pole;            // without one, the limb keeps the side that it bends to
+    sn_vec3 pole;             // the middle joint bends towards this point
+    sn_vec3 bend_hint;        // the direction in which the middle joint leaves a straight limb; may be zero
+    float softness;           // the share of its length over which the limb eases into full stretch
     float min_bend, max_bend; // radians at the middle joint, where 0 is straight
     float weight;
 } sn_two_bone_ik;
@@ -49,7 +49,8 @@ typedef struct sn_chain_ik {
 
 sn_chain_ik sn_chain_ik_default(void);
 
-// Each returns how far the tip is from the target, in metres. FABRIK spreads the bend; CCD curls the tip first.
+// Each returns how far the tip is from the target, in metres. FABRIK spreads the bend; CCD curls the tip
+// first.
 float sn_solve_fabrik(const sn_chain_ik *ik, sn_pose *pose);
 float sn_solve_ccd(const sn_chain_ik *ik, sn_pose *pose);
 

@@ -95,7 +95,7 @@ typedef struct sn_transition_def {
 typedef struct sn_layer_def {
     const char *name; // NULL for the base
     const char *mask; // the joint whose subtree it moves, or NULL for all
-    bool additive;    // adds how its clips differ from their first pose; a clip of one pose, from the rest pose
+    bool additive; // adds how its clips differ from their first pose; a clip of one pose, from the rest pose
     float weight;
     const char *start; // may be NULL if there is one state
     const sn_state_def *states;

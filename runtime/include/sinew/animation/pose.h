@@ -49,7 +49,8 @@ void sn_pose_blend(sn_pose *pose, const sn_pose *from, const sn_pose *to, float 
 void sn_pose_update(sn_pose *pose);
 void sn_pose_update_subtree(sn_pose *pose, int root);
 
-// A joint in model space, read from its matrix. Shear is dropped, and a mirror is a negative scale on all axes.
+// A joint in model space, read from its matrix. Shear is dropped, and a mirror is a negative scale on all
+// axes.
 sn_vec3 sn_pose_position(const sn_pose *pose, int joint);
 sn_quat sn_pose_rotation(const sn_pose *pose, int joint);
 sn_trs sn_pose_model(const sn_pose *pose, int joint);

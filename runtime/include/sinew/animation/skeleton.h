@@ -35,7 +35,8 @@ int sn_skeleton_parent(const sn_skeleton *skeleton, int joint);
 sn_trs sn_skeleton_rest_local(const sn_skeleton *skeleton, int joint);
 sn_trs sn_skeleton_rest_model(const sn_skeleton *skeleton, int joint);
 
-// Returns the joint's index, or SN_NO_JOINT with an error that suggests the nearest name. `error` may be NULL.
+// Returns the joint's index, or SN_NO_JOINT with an error that suggests the nearest name. `error` may be
+// NULL.
 int sn_skeleton_find(const sn_skeleton *skeleton, const char *name, sn_error *error);
 
 // Whether `joint` is `ancestor` or lies below it. Constant time.

@@ -42,17 +42,17 @@ struct sn_limb_override;
 struct sn_machine;
 
 typedef struct sn_character_def {
-    const sn_model *model;      // must have joints, and outlive the character
-    struct sn_machine *machine; // or NULL, to play clips directly
+    const sn_model *model;                    // must have joints, and outlive the character
+    struct sn_machine *machine;               // or NULL, to play clips directly
     const struct sn_clip_events *clip_events; // of the model's clips, or NULL; must outlive the character
-    sn_vec3 position;           // of the feet
-    sn_quat rotation;           // the capsule stays upright whatever it is
+    sn_vec3 position;                         // of the feet
+    sn_quat rotation;                         // the capsule stays upright whatever it is
     float scale;
     float mass; // kg
     sn_controller_def controller;
     sn_feet_def feet;
-    bool root_motion; // whether the clips' travel and turning move it
-    bool hitboxes;    // whether limbs exist for queries while it is animated
+    bool root_motion;                              // whether the clips' travel and turning move it
+    bool hitboxes;                                 // whether limbs exist for queries while it is animated
     const struct sn_limb_override *limb_overrides; // copied; see ragdoll.h
     int limb_override_count;
     uint64_t category, ignores; // as for a body

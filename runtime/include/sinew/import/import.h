@@ -6,7 +6,7 @@
 
 typedef struct sn_import_options {
     sn_model_options model;
-    const char *name; // what the model and errors call the file; NULL for its path
+    const char *name;         // what the model and errors call the file; NULL for its path
     const char *game_folder;  // a model may name files in its own folder and in this one; NULL for none
     const char *cache_folder; // keeps converted FBX, BVH and OBJ files; NULL converts them every time
 

@@ -5,8 +5,8 @@
 
 enum { SN_LEFT, SN_RIGHT };
 
-// Each member is a joint's index. Those marked optional are -1 where the rig lacks them. Other joints, such as
-// twist and wrist joints, may lie between two of these; IK controls and pole targets are never chosen.
+// Each member is a joint's index. Those marked optional are -1 where the rig lacks them. Other joints, such
+// as twist and wrist joints, may lie between two of these; IK controls and pole targets are never chosen.
 typedef struct sn_humanoid_arm {
     int shoulder; // optional: the collar bone
     int upper_arm, forearm;

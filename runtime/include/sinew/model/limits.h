@@ -2,8 +2,8 @@
 #pragma once
 
 enum {
-    SN_MAX_MODEL_FILE_BYTES = 512 << 20, // a file, or a .gltf with all that it names
-    SN_MAX_MODEL_BYTES = 1536 << 20,     // in memory
+    SN_MAX_MODEL_FILE_BYTES = 512 << 20,  // a file, or a .gltf with all that it names
+    SN_MAX_MODEL_BYTES = 1536 << 20,      // in memory
     SN_MAX_MODEL_PIXEL_BYTES = 768 << 20, // images past this are left out
     SN_MAX_MODEL_NODES = 65536,
     SN_MAX_MODEL_DEPTH = 1024, // nodes above a node

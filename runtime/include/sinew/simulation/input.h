@@ -32,7 +32,8 @@ enum { SN_MAX_ACTION_SOURCES = 16 };
 
 // Defines or rebinds an action. Each source is a control, a group, or four controls separated by spaces, in
 // the order forward, left, back, right.
-bool sn_input_bind(sn_input *input, const char *action, const char *const *sources, int count, sn_error *error);
+bool sn_input_bind(sn_input *input, const char *action, const char *const *sources, int count,
+                   sn_error *error);
 void sn_input_unbind(sn_input *input, const char *action);
 
 // Sticks and triggers read zero up to this fraction of their travel, and rise smoothly from there.

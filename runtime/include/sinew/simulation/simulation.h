@@ -1,5 +1,5 @@
-// Everything that advances with the tick: the world, its characters, the camera and the input. It all lives in
-// the context's heap, so a snapshot of that heap is a snapshot of the simulation.
+// Everything that advances with the tick: the world, its characters, the camera and the input. It all lives
+// in the context's heap, so a snapshot of that heap is a snapshot of the simulation.
 //
 //     sn_simulation_begin_tick(simulation);   // queued input takes effect
 //     ...                                     // the game reads input and moves things
@@ -39,7 +39,7 @@ bool sn_simulation_configure(sn_simulation *simulation, sn_simulation_settings s
 
 // Milliseconds spent in each part of one step.
 typedef struct sn_step_times {
-    double posing_ms;    // animation before the physics step
+    double posing_ms; // animation before the physics step
     double physics_ms;
     double following_ms; // animation after it: ragdolls, springs and attachments
 } sn_step_times;

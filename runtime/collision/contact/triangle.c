@@ -1,0 +1,183 @@
+// Contacts with one triangle of a surface. Taken alone, a triangle pushes sideways at its edges, which makes
+// things stumble over a flat floor. So a normal other than the face's counts only if the surface really ends
+// or bends away there: no neighbouring triangle may reach farther along it.
+#include "collision/contact/contact.h"
+
+#define ALONG_FACE 0.99999f // cosine
+#define FLAT_SLOPE 0.002f   // a neighbour that drops away by less continues the plane
+#define WING_SLACK 0.002f
+
+typedef struct triangle {
+    const sn_part_pair *pair;
+    const sn_vec3 *corners;
+    sn_vec3 normal;
+} triangle;
+
+typedef enum verdict { REAL, INNER_EDGE, NEIGHBOURS_OWN } verdict;
+
+// Judges a unit normal that points from the triangle's border towards the other shape.
+static verdict judge(const triangle *self, sn_vec3 normal)
+{
+    float reach[3], farthest = -SN_FAR, size = 0;
+    for (int k = 0; k < 3; k++) {
+        reach[k] = sn_vec3_dot(normal, self->corners[k]);
+        farthest = sn_maxf(farthest, reach[k]);
+    }
+    for (int k = 0; k < 3; k++)
+        size = sn_maxf(size, farthest - reach[k]);
+    bool any_real = false, any_ridge = false;
+    for (int edge = 0; edge < 3; edge++) {
+        int end = (edge + 1) % 3, leader = reach[edge] > reach[end] ? edge : end;
+        // Where a whole edge leads, the other two only meet it at their ends.
+        bool opposite_leads = reach[(edge + 2) % 3] > farthest - 1e-3f * size;
+        if (reach[leader] < farthest - 1e-3f * size || opposite_leads)
+            continue;
+        sn_vec3 wing;
+        if (!sn_surface_wing(self->pair->surface, self->pair->triangle, edge, &wing)) {
+            any_real = true;
+            continue;
+        }
+        wing = sn_vec3_normalize(
+            sn_vec3_sub(sn_place_point(&self->pair->surface_place, wing), self->corners[leader]));
+        bool is_ridge = sn_vec3_dot(wing, self->normal) < -FLAT_SLOPE;
+        any_ridge |= is_ridge;
+        if (sn_vec3_dot(wing, normal) > WING_SLACK)
+            return is_ridge ? NEIGHBOURS_OWN : INNER_EDGE;
+    }
+    return any_real || any_ridge ? REAL : INNER_EDGE;
+}
+
+// The stretch of a segment that lies over the triangle; empty if *low > *high.
+static void clip_to_prism(const triangle *self, sn_segment core, float *low, float *high)
+{
+    *low = 0;
+    *high = 1;
+    for (int k = 0; k < 3; k++) {
+        sn_vec3 outward =
+            sn_vec3_cross(sn_vec3_sub(self->corners[(k + 1) % 3], self->corners[k]), self->normal);
+        float start = sn_vec3_dot(sn_vec3_sub(core.start, self->corners[k]), outward);
+        float end = start + sn_vec3_dot(core.span, outward);
+        if (start > 0 && end > 0)
+            *low = 2;
+        else if (start > 0)
+            *low = sn_maxf(*low, start / (start - end));
+        else if (end > 0)
+            *high = sn_minf(*high, start / (start - end));
+    }
+}
+
+static void add_face_point(const triangle *self, sn_vec3 center, float margin, sn_manifold *manifold)
+{
+    float radius = self->pair->convex.a->radius;
+    float separation = sn_vec3_dot(sn_vec3_sub(center, self->corners[0]), self->normal) - radius;
+    if (separation > margin)
+        return;
+    manifold->normal = sn_vec3_negate(self->normal);
+    manifold->points[manifold->point_count++] =
+        (sn_manifold_point){sn_vec3_add_scaled(center, self->normal, -radius - separation / 2), separation};
+}
+
+// Returns false if the nearest point of the border is no contact of its own.
+static bool touch_border(const triangle *self, sn_segment core, float margin, sn_manifold *manifold)
+{
+    float radius = self->pair->convex.a->radius, least = SN_FAR;
+    sn_vec3 on_core = core.start, away = SN_VEC3_ZERO;
+    sn_segment nearest_edge = {0};
+    for (int k = 0; k < 3; k++) {
+        sn_segment edge = sn_segment_between(self->corners[k], self->corners[(k + 1) % 3]);
+        float t_core, t_edge;
+        sn_segments_nearest(core, edge, &t_core, &t_edge);
+        sn_vec3 gap = sn_vec3_sub(sn_segment_point(core, t_core), sn_segment_point(edge, t_edge));
+        if (sn_vec3_length_squared(gap) < least) {
+            least = sn_vec3_length_squared(gap);
+            on_core = sn_segment_point(core, t_core);
+            away = gap;
+            nearest_edge = edge;
+        }
+    }
+    float separation = sqrtf(least) - radius;
+    away = sn_vec3_normalize_or(away, self->normal);
+    if (separation > margin || (sn_vec3_dot(away, self->normal) < ALONG_FACE && judge(self, away) != REAL))
+        return false;
+    sn_set_single_point(manifold, sn_vec3_negate(away), sn_vec3_add_scaled(on_core, away, -radius),
+                        separation);
+    sn_widen_along_segments(core, radius, nearest_edge, 0, margin, manifold);
+    return true;
+}
+
+static void collide_rounded(const triangle *self, float margin, sn_manifold *manifold)
+{
+    sn_segment core = sn_convex_axis(self->pair->convex.a, &SN_IDENTITY_PLACEMENT);
+    float low, high, rise = sn_vec3_dot(core.span, self->normal);
+    clip_to_prism(self, core, &low, &high);
+    bool is_over = low <= high;
+    float lowest = rise < 0 ? high : low;
+    bool pierces = is_over && sn_vec3_dot(sn_vec3_sub(sn_segment_point(core, lowest), self->corners[0]),
+                                          self->normal) < 0;
+    bool is_level = rise * rise < 2e-5f * sn_vec3_length_squared(core.span);
+    bool face_is_nearest = is_over && (pierces || is_level || lowest == (rise < 0 ? 1.0f : 0.0f));
+    if ((!face_is_nearest && touch_border(self, core, margin, manifold)) || !is_over)
+        return;
+    if (face_is_nearest || low == 0)
+        add_face_point(self, sn_segment_point(core, low), margin, manifold);
+    if ((face_is_nearest || high == 1) && (high - low) * self->pair->convex.a->half.y > 1e-4f)
+        add_face_point(self, sn_segment_point(core, high), margin, manifold);
+}
+
+static void clip_to_face(const triangle *self, float margin, sn_manifold *manifold)
+{
+    sn_outline face, incident;
+    face.count = 3;
+    face.normal = self->normal;
+    for (int k = 0; k < 3; k++)
+        face.points[k] = self->corners[k];
+    sn_support_outline(self->pair->convex.a, &SN_IDENTITY_PLACEMENT, sn_vec3_negate(self->normal), &incident);
+    sn_clip_outlines(&face, &incident, 0, margin, manifold);
+    manifold->normal = sn_vec3_negate(self->normal);
+}
+
+static void collide_flat_sided(const triangle *self, float face_gap, float margin, sn_manifold *manifold)
+{
+    const sn_convex_pair *pair = &self->pair->convex;
+    // When the shape's lowest point is over the triangle, nothing is nearer.
+    clip_to_face(self, margin, manifold);
+    if (face_gap > -0.01f && sn_manifold_separation(manifold) < face_gap + 1e-4f)
+        return;
+    sn_manifold own;
+    float gap;
+    if (pair->a->type == SN_CONVEX_CYLINDER) {
+        gap = sn_collide_general(pair, margin, &own);
+    } else {
+        sn_small_polytope storage_a, storage_b;
+        sn_polytope_pair polytopes = {sn_convex_polytope(pair->a, &storage_a),
+                                      sn_triangle_polytope(&storage_b, self->corners, self->normal),
+                                      &pair->b_in_a};
+        gap = sn_collide_polytopes(&polytopes, margin, &(sn_pair_cache){0}, &own);
+    }
+    // What is clipped from a shape that passes beside the triangle can lie far under it.
+    if (gap > 0 && sn_manifold_separation(manifold) < 0)
+        manifold->point_count = 0;
+    if (own.point_count == 0 || -sn_vec3_dot(own.normal, self->normal) >= ALONG_FACE)
+        return;
+    verdict found = judge(self, sn_vec3_negate(own.normal));
+    if (found == REAL)
+        *manifold = own;
+    else if (found == NEIGHBOURS_OWN && sn_manifold_separation(manifold) < gap - 0.005f)
+        manifold->point_count = 0;
+}
+
+void sn_collide_triangle(const sn_part_pair *pair, float margin, sn_manifold *manifold)
+{
+    const sn_convex *convex = pair->convex.a;
+    triangle self = {pair, pair->convex.b->corners, sn_triangle_normal(pair->convex.b->corners)};
+    sn_face_plane plane = {self.normal, sn_vec3_dot(self.normal, self.corners[0])};
+    manifold->point_count = 0;
+    float gap =
+        sn_height_above(plane, sn_convex_support(convex, sn_vec3_negate(self.normal))) - convex->radius;
+    if (gap > margin || sn_height_above(plane, sn_convex_center(convex)) < 0)
+        return;
+    if (convex->type <= SN_CONVEX_CAPSULE)
+        collide_rounded(&self, margin, manifold);
+    else
+        collide_flat_sided(&self, gap, margin, manifold);
+}

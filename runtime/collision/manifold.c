@@ -1,0 +1,158 @@
+#include "collision/contact/contact.h"
+
+#include <string.h>
+
+#define SAME_NORMAL 0.997f // cosine: parts that push this nearly the same way share a manifold
+#define GRAZE_DEPTH 0.003f // metres
+
+enum { MAX_CLUSTERS = 12, CLUSTER_POINTS = 24 };
+
+typedef struct cluster {
+    sn_vec3 normal; // of the deepest contribution
+    float separation;
+    int count;
+    sn_manifold_point points[CLUSTER_POINTS];
+} cluster;
+
+typedef struct gathering {
+    float margin;
+    int count;
+    cluster clusters[MAX_CLUSTERS];
+} gathering;
+
+// A contact that is not yet touching stands for a whole plane, though only an edge may be there. It is false
+// if some other plane keeps the shapes apart all through the motion; the one to try is the normal at its end.
+static bool is_grazed(const sn_convex_pair *pair, sn_vec3 motion, const sn_manifold *manifold)
+{
+    float separation = sn_manifold_separation(manifold), approach = sn_vec3_dot(motion, manifold->normal);
+    if (separation < -GRAZE_DEPTH || approach <= sn_maxf(separation, 1e-4f))
+        return false;
+    sn_convex_pair moved = *pair;
+    moved.b_in_a.origin = sn_vec3_sub(moved.b_in_a.origin, motion);
+    sn_separation end = sn_convex_separation(&moved);
+    return end.distance > -GRAZE_DEPTH && sn_vec3_dot(end.normal, manifold->normal) < 0.99999f &&
+           sn_vec3_dot(motion, end.normal) < 0.9f * approach &&
+           sn_convex_gap_along(pair, end.normal) > -GRAZE_DEPTH;
+}
+
+static void place_manifold(const sn_placement *frame, sn_manifold *manifold)
+{
+    manifold->normal = sn_place_vector(frame, manifold->normal);
+    for (int i = 0; i < manifold->point_count; i++)
+        manifold->points[i].offset = sn_place_point(frame, manifold->points[i].offset);
+}
+
+static sn_manifold reduce_cluster(const cluster *from)
+{
+    sn_manifold manifold = {.normal = from->normal};
+    sn_reduce_points(from->points, from->count, &manifold);
+    return manifold;
+}
+
+// NULL if all are taken by deeper contacts.
+static cluster *cluster_for(gathering *self, sn_vec3 normal, float separation)
+{
+    cluster *shallowest = self->clusters;
+    for (cluster *at = self->clusters; at < self->clusters + self->count; at++) {
+        if (sn_vec3_dot(at->normal, normal) > SAME_NORMAL)
+            return at;
+        shallowest = at->separation > shallowest->separation ? at : shallowest;
+    }
+    if (self->count == MAX_CLUSTERS && shallowest->separation <= separation)
+        return NULL;
+    cluster *fresh = self->count < MAX_CLUSTERS ? &self->clusters[self->count++] : shallowest;
+    fresh->count = 0;
+    fresh->separation = SN_FAR;
+    return fresh;
+}
+
+static bool gather_part(void *user, const sn_part_pair *pair)
+{
+    gathering *self = user;
+    sn_manifold manifold;
+    sn_collide_parts(pair, self->margin, &manifold);
+    if (manifold.point_count == 0)
+        return true;
+    // What comes down on the face of a triangle does not graze it.
+    bool is_on_face = pair->surface && pair->convex.a->radius > 0 &&
+                      sn_vec3_dot(manifold.normal, sn_triangle_normal(pair->convex.b->corners)) < -0.999999f;
+    if (!is_on_face && is_grazed(&pair->convex, pair->motion, &manifold))
+        return true;
+    place_manifold(&pair->frame, &manifold);
+    float separation = sn_manifold_separation(&manifold);
+    cluster *into = cluster_for(self, manifold.normal, separation);
+    if (!into)
+        return true;
+    if (separation < into->separation) {
+        into->separation = separation;
+        into->normal = manifold.normal;
+    }
+    if (into->count + manifold.point_count > CLUSTER_POINTS) {
+        sn_manifold reduced = reduce_cluster(into);
+        into->count = reduced.point_count;
+        memcpy(into->points, reduced.points, sizeof reduced.points);
+    }
+    for (int i = 0; i < manifold.point_count; i++)
+        into->points[into->count++] = manifold.points[i];
+    return true;
+}
+
+static void collide_many_parts(const sn_shape_pair *pair, sn_pair_contact *contact)
+{
+    gathering found;
+    found.margin = pair->margin;
+    found.count = 0;
+    sn_part_search search = {pair->a,      pair->b,      pair->transform_a, pair->transform_b,
+                             pair->margin, pair->motion, gather_part,       &found};
+    sn_visit_part_pairs(&search);
+    contact->gap = 0;
+    for (contact->count = 0; contact->count < sn_mini(found.count, SN_PAIR_MAX_MANIFOLDS); contact->count++) {
+        cluster *deepest = found.clusters;
+        for (int i = 1; i < found.count; i++)
+            deepest = found.clusters[i].separation < deepest->separation ? &found.clusters[i] : deepest;
+        contact->manifolds[contact->count] = reduce_cluster(deepest);
+        deepest->separation = SN_FAR;
+    }
+}
+
+static void collide_convex_shapes(const sn_shape_pair *pair, sn_pair_cache *cache, sn_pair_contact *contact)
+{
+    sn_convex_pair convex = {&pair->a->convex, &pair->b->convex,
+                             sn_placement_between(pair->transform_a, pair->transform_b)};
+    sn_manifold *manifold = contact->manifolds;
+    contact->gap = sn_collide_convex(&convex, pair->margin, cache, manifold);
+    contact->count = 0;
+    if (manifold->point_count == 0)
+        return;
+    sn_placement frame = sn_placement_from((sn_transform){SN_VEC3_ZERO, pair->transform_a.rotation});
+    if (is_grazed(&convex, sn_unplace_vector(&frame, pair->motion), manifold)) {
+        contact->gap = 0;
+        return;
+    }
+    place_manifold(&frame, manifold);
+    contact->count = 1;
+}
+
+void sn_collide_pair(const sn_shape_pair *pair, sn_pair_cache *cache, sn_pair_contact *contact)
+{
+    bool are_convex = !pair->a->nodes && !pair->b->nodes;
+    if (are_convex ? pair->a->type < pair->b->type
+                   : !sn_shape_is_solid(pair->a) && sn_shape_is_solid(pair->b)) {
+        sn_shape_pair swapped = {pair->b,           pair->a,      pair->transform_b,
+                                 pair->transform_a, pair->margin, sn_vec3_negate(pair->motion)};
+        sn_collide_pair(&swapped, cache, contact);
+        sn_vec3 shift = sn_vec3_sub(pair->transform_b.position, pair->transform_a.position);
+        for (sn_manifold *at = contact->manifolds; at < contact->manifolds + contact->count; at++) {
+            at->normal = sn_vec3_negate(at->normal);
+            for (int i = 0; i < at->point_count; i++)
+                at->points[i].offset = sn_vec3_add(at->points[i].offset, shift);
+        }
+    } else if (are_convex) {
+        collide_convex_shapes(pair, cache, contact);
+    } else if (sn_shape_is_solid(pair->a)) {
+        collide_many_parts(pair, contact);
+    } else {
+        contact->count = 0;
+        contact->gap = 0;
+    }
+}

@@ -1,0 +1,117 @@
+// Overlap, distance and contact planes of two shapes at rest.
+#include "collision/contact/contact.h"
+
+typedef struct nearest_search {
+    sn_vec3 origin;
+    sn_closest_points *closest;
+    bool found;
+} nearest_search;
+
+static bool measure_part(void *user, const sn_part_pair *pair)
+{
+    nearest_search *self = user;
+    sn_separation nearest;
+    float distance = sn_convex_closest(&pair->convex, &nearest) ? sn_maxf(nearest.distance, 0) : 0;
+    if (self->found ? distance < self->closest->distance : distance <= self->closest->distance) {
+        *self->closest = (sn_closest_points){
+            distance, sn_vec3_add(self->origin, sn_place_point(&pair->frame, nearest.point_a)),
+            sn_vec3_add(self->origin, sn_place_point(&pair->frame, nearest.point_b))};
+        self->found = true;
+    }
+    return distance > 0;
+}
+
+bool sn_shape_distance(const sn_shape *a, sn_transform transform_a, const sn_shape *b,
+                       sn_transform transform_b, float max_distance, sn_closest_points *closest)
+{
+    sn_closest_points best = {max_distance};
+    if (!sn_shape_is_solid(a)) {
+        if (!sn_shape_is_solid(b) || !sn_shape_distance(b, transform_b, a, transform_a, max_distance, &best))
+            return false;
+        *closest = (sn_closest_points){best.distance, best.point_b, best.point_a};
+        return true;
+    }
+    nearest_search self = {transform_a.position, &best, false};
+    sn_visit_part_pairs(
+        &(sn_part_search){a, b, transform_a, transform_b, max_distance, SN_VEC3_ZERO, measure_part, &self});
+    if (self.found)
+        *closest = best;
+    return self.found;
+}
+
+bool sn_shape_overlap(const sn_shape *a, sn_transform transform_a, const sn_shape *b,
+                      sn_transform transform_b)
+{
+    sn_closest_points closest;
+    return sn_shape_distance(a, transform_a, b, transform_b, 0, &closest);
+}
+
+typedef struct plane_search {
+    sn_vec3 origin;
+    float margin;
+    sn_contact_plane *planes;
+    int count, capacity;
+} plane_search;
+
+static void keep_plane(plane_search *self, sn_contact_plane plane)
+{
+    sn_contact_plane *farthest = self->planes;
+    for (sn_contact_plane *at = self->planes; at < self->planes + self->count; at++) {
+        if (sn_vec3_dot(at->normal, plane.normal) > 0.99999f) {
+            bool is_level = fabsf(plane.separation - at->separation) < 1e-5f;
+            bool faces_better =
+                sn_vec3_dot(plane.face_normal, plane.normal) > sn_vec3_dot(at->face_normal, at->normal);
+            if (is_level ? faces_better : plane.separation < at->separation)
+                *at = plane;
+            return;
+        }
+        farthest = at->separation > farthest->separation ? at : farthest;
+    }
+    if (self->count < self->capacity)
+        self->planes[self->count++] = plane;
+    else if (plane.separation < farthest->separation)
+        *farthest = plane;
+}
+
+static bool add_plane(void *user, const sn_part_pair *pair)
+{
+    plane_search *self = user;
+    sn_manifold manifold;
+    sn_collide_parts(pair, self->margin, &manifold);
+    if (manifold.point_count == 0)
+        return true;
+    sn_manifold_point deepest = manifold.points[0];
+    for (int i = 1; i < manifold.point_count; i++)
+        deepest = manifold.points[i].separation < deepest.separation ? manifold.points[i] : deepest;
+    const sn_placement *b_in_a = &pair->convex.b_in_a;
+    sn_vec3 outward = sn_vec3_negate(manifold.normal);
+    sn_vec3 face = pair->surface
+                       ? sn_triangle_normal(pair->convex.b->corners)
+                       : sn_place_vector(b_in_a, sn_convex_face_normal(pair->convex.b,
+                                                                       sn_unplace_vector(b_in_a, outward)));
+    sn_vec3 point = sn_place_point(
+        &pair->frame, sn_vec3_add_scaled(deepest.offset, manifold.normal, deepest.separation / 2));
+    keep_plane(self,
+               (sn_contact_plane){sn_place_vector(&pair->frame, outward), deepest.separation,
+                                  sn_vec3_add(self->origin, point), sn_place_vector(&pair->frame, face)});
+    return true;
+}
+
+int sn_shape_contact_planes(const sn_shape *a, sn_transform transform_a, const sn_shape *b,
+                            sn_transform transform_b, float margin, sn_contact_plane *planes, int capacity)
+{
+    if (capacity < 1 || (!sn_shape_is_solid(a) && !sn_shape_is_solid(b)))
+        return 0;
+    if (!sn_shape_is_solid(a)) {
+        int count = sn_shape_contact_planes(b, transform_b, a, transform_a, margin, planes, capacity);
+        for (sn_contact_plane *at = planes; at < planes + count; at++) {
+            at->point = sn_vec3_add_scaled(at->point, at->normal, at->separation);
+            at->normal = at->face_normal = sn_vec3_negate(at->normal);
+        }
+        return count;
+    }
+    plane_search self = {transform_a.position, margin, planes, 0, capacity};
+    sn_visit_part_pairs(
+        &(sn_part_search){a, b, transform_a, transform_b, margin, SN_VEC3_ZERO, add_plane, &self});
+    return self.count;
+}
