@@ -19,3 +19,5 @@ void open_physics_events(lua_State *L);
 void open_world(lua_State *L);
 void open_queries(lua_State *L);
 void open_collide(lua_State *L);
+void open_tasks(lua_State *L);
+void open_scopes(lua_State *L);

@@ -20,10 +20,14 @@ if(SINEW_COMMAND)
   pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
   pkg_search_module(LUA REQUIRED lua5.4 lua-5.4 lua54 lua>=5.4)
 
-  # Linked statically, so that the linker can point its `^` at our own pow.
+  # Linked statically, so that the linker can point its `^` at our own pow, tell the watchdog which coroutine
+  # is running, and have serial numbers printed in place of addresses.
   find_library(LUA_STATIC_LIBRARY NAMES liblua5.4.a liblua54.a liblua.a HINTS ${LUA_LIBRARY_DIRS} REQUIRED)
   add_library(sinew_lua INTERFACE)
   target_include_directories(sinew_lua SYSTEM INTERFACE ${LUA_INCLUDE_DIRS})
+  foreach(symbol pow lua_resume lua_topointer)
+    target_link_options(sinew_lua INTERFACE "LINKER:--wrap=${symbol},--undefined=__wrap_${symbol}")
+  endforeach()
   target_link_libraries(sinew_lua INTERFACE ${LUA_STATIC_LIBRARY} m ${CMAKE_DL_LIBS})
 endif()
 

@@ -12,7 +12,7 @@
 // The scripts inside the executable have chunk names that start with this.
 #define BUILT_IN_SOURCE "sinew"
 
-static bool is_built_in(const char *source)
+bool is_built_in_script(const char *source)
 {
     size_t length = strlen(BUILT_IN_SOURCE);
     return strncmp(source, BUILT_IN_SOURCE, length) == 0 && (source[length] == '.' || source[length] == '/');
@@ -26,7 +26,7 @@ void push_script_location(lua_State *L)
         lua_getinfo(L, "Sl", &frame);
         if (frame.currentline <= 0)
             continue;
-        if (!is_built_in(frame.short_src)) {
+        if (!is_built_in_script(frame.short_src)) {
             fallback = level;
             break;
         }

@@ -12,6 +12,9 @@
 // Takes a printf format. The place is that of the nearest call in the game's own scripts.
 _Noreturn void raise_error(lua_State *L, const char *format, ...) SN_PRINTF(2, 3);
 
+// Whether a lua_Debug's short_src names a script inside the executable.
+bool is_built_in_script(const char *source);
+
 // Pushes "file:line: " for that place, or an empty string.
 void push_script_location(lua_State *L);
 

@@ -2,7 +2,7 @@
 
 #include <lauxlib.h>
 
-#include "host/lua/script.h"
+#include "support/call.h"
 #include "support/check.h"
 
 // The registry holds false here while there is no error, so that keeping one allocates nothing.

@@ -13,6 +13,7 @@ typedef struct stamp {
 } stamp;
 
 #define SERIAL_MASK ((UINT64_C(1) << 56) - 1)
+#define FIRST_SERIAL (UINT64_C(1) << 44) // all print equally wide, so their texts sort as they do
 #define FIRST_DRAWING_SERIAL (UINT64_C(1) << 52)
 #define BUILTIN_SERIALS (UINT64_C(1) << 54)
 
@@ -41,7 +42,7 @@ static void *allocate(void *user, void *block, size_t old_size, size_t size)
 
 lua_State *allocator_open_state(script_state *state)
 {
-    state->simulation.next_serial = 1;
+    state->simulation.next_serial = FIRST_SERIAL;
     state->drawing.next_serial = FIRST_DRAWING_SERIAL;
     lua_State *L = lua_newstate(allocate, state);
     // Where a userdata's memory starts in its block is private to Lua, and depends on its user values.

@@ -9,6 +9,16 @@
 // be called in the middle of a Lua call.
 void modules_set_folder(lua_State *L, const char *folder);
 
+// Pushes and returns a path resolved against the folder.
+const char *modules_push_path(lua_State *L, const char *path);
+
+// Pushes a script's text without its byte-order mark, or raises an error if it is not UTF-8.
+void modules_push_text(lua_State *L, const char *name, const char *bytes, size_t size);
+
+// If the registry has a function under this name, it is called in place of a file's compiled top level, with
+// that top level, the module's name, the file's name, and for a game's own file its path and text.
+#define MODULES_RUNNER "sinew.run_file"
+
 // Runs the top level of `path`, which is relative to the folder. Leaves the stack as it was, or on failure
 // returns false and pushes the message, with a traceback if the file compiled.
 bool modules_run_main(lua_State *L, const char *path);

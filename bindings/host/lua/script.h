@@ -7,6 +7,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "support/call.h"
+#include "support/watchdog.h"
+
 struct game;
 
 // What the Lua state needs outside the heap: open files, accepted source texts and the watchdog. It outlives
@@ -18,23 +21,16 @@ typedef struct script_host script_host;
 script_host *script_host_create(sn_heap *heap, bool live);
 void script_host_destroy(script_host *host);
 
-// Opens a state with the standard library and `require`, and stores `game` in its extra space. To restart,
+// Opens a state with the standard library and `require`, and stores `owner` in its extra space. To restart,
 // restore a snapshot taken before this call and call it again: script files are then read afresh.
-lua_State *script_open(script_host *host, struct game *game, uint64_t seed);
+lua_State *script_open(script_host *host, struct game *owner, uint64_t seed);
 
 // While on, math.random draws from a second stream, so that the frame rate cannot change the simulation.
 void script_set_drawing(lua_State *L, bool drawing);
 
-// Call after each tick. Collects garbage in proportion to what the tick allocated, for at most about
+// Call after each tick. Collects garbage, if enough has gathered, for at most about
 // `seconds`. Finalizers may run, but no error escapes.
 void script_collect_garbage(lua_State *L, double seconds);
 
 // Bytes that Lua has allocated since the state was opened. The difference across a tick is its garbage.
 uint64_t script_bytes_allocated(lua_State *L);
-
-// A message handler for lua_pcall. It turns the error into "file:line: message\nstack traceback:\n...",
-// without the engine's own frames, and leaves a message that already has a traceback as it is.
-int script_traceback(lua_State *L);
-
-// lua_pcall with script_traceback and the watchdog. On failure the message is on top of the stack.
-bool script_call(lua_State *L, int argument_count, int result_count);

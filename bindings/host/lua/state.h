@@ -12,6 +12,7 @@ struct script_host {
     bool live;
     sources *sources;
     open_files files;
+    bool in_warning; // part of one has been written
 };
 
 // Drawing happens a varying number of times per tick, so it has its own of whatever the simulation counts on.
@@ -27,8 +28,8 @@ typedef struct script_state {
     script_stream *stream; // one of those two
 
     uint64_t bytes_allocated;
-    uint64_t bytes_paced;      // how many of them the collector has been stepped for
-    double watchdog_limit;     // seconds
+    int settled_kib;           // in use when the collector last finished a cycle
+    bool collecting;           // a cycle is under way
     uint8_t last_walk;         // see allocator_visit
     const char *latest_object; // for measuring the two offsets below
     size_t userdata_offsets[3];
@@ -50,6 +51,4 @@ void stable_sort_open(lua_State *L);
 void portable_math_open(lua_State *L);
 void portable_io_open(lua_State *L);
 void modules_open(lua_State *L);
-
-void watchdog_start(void);
-void watchdog_stop(void);
+void collector_open(lua_State *L);

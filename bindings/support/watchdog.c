@@ -1,13 +1,13 @@
 // A timer on the thread's processor time sets a hook, which fires at the script's next instruction or as the
 // C function that is running returns. That tells where the period was spent, and lets the hook raise an
 // error.
-#include "host/lua/watchdog.h"
+#include "support/watchdog.h"
 
 #include <lauxlib.h>
 #include <signal.h>
+#include <sinew/core/error.h>
 #include <string.h>
 
-#include "host/lua/state.h"
 #include "platform/cpu_timer.h"
 
 // The linker sends every lua_resume to the wrapper, including those of the coroutine library.
@@ -16,7 +16,8 @@ int __real_lua_resume(lua_State *L, lua_State *from, int argument_count, int *re
 int __wrap_lua_resume(lua_State *L, lua_State *from, int argument_count, int *result_count);
 // NOLINTEND(bugprone-reserved-identifier)
 
-static const double PERIOD = 0.02; // seconds
+static const double PERIOD = 0.02, DEFAULT_LIMIT = 5; // seconds
+static const char LIMIT_KEY = 0;
 
 // However long one engine call takes, it is seen once. A loop that does little but call the engine is seen
 // every period, and this share of each counts, so that it too is stopped in the end.
@@ -28,6 +29,7 @@ static struct {
     volatile sig_atomic_t interrupted;
     volatile sig_atomic_t expired;
     int depth;
+    int users;
     double spent;
 } watch;
 
@@ -69,7 +71,7 @@ static bool is_engine_call(lua_State *L, lua_Debug *event)
 
 static void sample(lua_State *L, lua_Debug *event)
 {
-    double limit = script_state_of(L)->watchdog_limit;
+    double limit = watchdog_limit(L);
     lua_sethook(L, NULL, 0, 0);
     if (!watch.running)
         return;
@@ -95,9 +97,8 @@ static void sample(lua_State *L, lua_Debug *event)
     lua_error(L);
 }
 
-int __wrap_lua_resume(lua_State *L, lua_State *from,
-                      int argument_count, // NOLINT(bugprone-reserved-identifier)
-                      int *result_count)
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+int __wrap_lua_resume(lua_State *L, lua_State *from, int argument_count, int *result_count)
 {
     lua_State *resumer = watch.running;
     if (!resumer)
@@ -136,9 +137,18 @@ void watchdog_end(lua_State *L, int depth)
         lua_sethook(L, NULL, 0, 0);
 }
 
+double watchdog_limit(lua_State *L)
+{
+    double limit =
+        lua_rawgetp(L, LUA_REGISTRYINDEX, &LIMIT_KEY) == LUA_TNIL ? DEFAULT_LIMIT : lua_tonumber(L, -1);
+    lua_pop(L, 1);
+    return limit;
+}
+
 void watchdog_set_limit(lua_State *L, double seconds)
 {
-    script_state_of(L)->watchdog_limit = seconds;
+    lua_pushnumber(L, seconds);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &LIMIT_KEY);
 }
 
 void watchdog_interrupt(void)
@@ -150,11 +160,12 @@ void watchdog_interrupt(void)
 
 void watchdog_start(void)
 {
-    if (!sn_cpu_timer_start(PERIOD, request_sample))
+    if (watch.users++ == 0 && !sn_cpu_timer_start(PERIOD, request_sample))
         sn_warn("no timer is available, so an endless loop in a script will not be stopped");
 }
 
 void watchdog_stop(void)
 {
-    sn_cpu_timer_stop();
+    if (--watch.users == 0)
+        sn_cpu_timer_stop();
 }

@@ -4,12 +4,17 @@
 
 #include <lua.h>
 
+// The timer runs on the calling thread until every start has had its stop.
+void watchdog_start(void);
+void watchdog_stop(void);
+
 // Each begin starts a new allowance: put a pair around a tick, a frame's drawing or a console line. Pairs may
 // nest, and an end closes any begin inside it that a Lua error jumped past. Pass it what its begin returned.
 int watchdog_begin(lua_State *L);
 void watchdog_end(lua_State *L, int depth);
 
 // The allowance in seconds, 5 at first. Zero turns the watchdog off.
+double watchdog_limit(lua_State *L);
 void watchdog_set_limit(lua_State *L, double seconds);
 
 // Makes the script that is running, if one is, fail with "interrupted". Safe in a signal handler.

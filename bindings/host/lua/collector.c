@@ -1,0 +1,50 @@
+// Runs Lua's incremental collector between ticks, a little at a time. Left to itself, it crowds a whole cycle
+// into the tick that happens to start one.
+//
+// It is never stopped, only given credit up to a ceiling, so a script that outruns the budget, or allocates
+// gigabytes in one call, is still collected as usual.
+#include "core/system.h"
+#include "host/lua/state.h"
+
+enum {
+    STEP_SIZE_LOG2 = 8, // some tens of microseconds of work
+    SMALLEST_CYCLE_KIB = 512,
+    CEILING_FACTOR = 3,
+    CEILING_MARGIN_KIB = 32 * 1024,
+};
+
+// A step of negative size is credit: that many KiB may be allocated before Lua takes a step of its own.
+static void renew_credit(lua_State *L)
+{
+    int64_t ceiling = (int64_t)script_state_of(L)->settled_kib * CEILING_FACTOR + CEILING_MARGIN_KIB;
+    int64_t credit = ceiling - lua_gc(L, LUA_GCCOUNT);
+    if (credit > 0)
+        lua_gc(L, LUA_GCSTEP, (int)-credit);
+}
+
+void collector_open(lua_State *L)
+{
+    lua_gc(L, LUA_GCINC, 0, 0, STEP_SIZE_LOG2);
+    renew_credit(L);
+}
+
+void script_collect_garbage(lua_State *L, double seconds)
+{
+    script_state *state = script_state_of(L);
+    int growth = lua_gc(L, LUA_GCCOUNT) - state->settled_kib;
+    if (lua_gc(L, LUA_GCISRUNNING) != 1) // the script has taken charge
+        return;
+    if (growth < 0 && !state->collecting)
+        state->settled_kib += growth;
+    state->collecting |= growth > state->settled_kib / 4 + SMALLEST_CYCLE_KIB;
+    if (!state->collecting)
+        return;
+
+    double deadline = sn_clock_seconds() + seconds;
+    do
+        state->collecting = !lua_gc(L, LUA_GCSTEP, 0);
+    while (state->collecting && sn_clock_seconds() < deadline);
+    if (!state->collecting)
+        state->settled_kib = lua_gc(L, LUA_GCCOUNT);
+    renew_credit(L);
+}

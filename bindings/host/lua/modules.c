@@ -1,0 +1,220 @@
+#include "host/lua/modules.h"
+
+#include <lauxlib.h>
+#include <lualib.h>
+#include <string.h>
+
+#include "core/embedded.h"
+#include "host/lua/state.h"
+#include "support/check.h"
+#include "support/game.h"
+#include "support/owner.h"
+
+extern const sn_embedded_file sn_embedded_scripts[];
+
+#define BUILT_IN_PREFIX "sinew."
+#define SEARCH_PATH "?.lua;?/init.lua"
+
+// The folder; each file's text by its name; and the modules whose top level is running.
+static const char FOLDER_KEY = 0, TEXTS_KEY = 1, RUNNING_KEY = 2;
+
+void modules_set_folder(lua_State *L, const char *folder)
+{
+    lua_pushstring(L, folder);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &FOLDER_KEY);
+}
+
+const char *modules_push_path(lua_State *L, const char *path)
+{
+    char full[SN_PATH_SIZE];
+    sn_error error;
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &FOLDER_KEY);
+    check_success(L, sn_path_join(full, lua_tostring(L, -1), path, &error), &error);
+    lua_pop(L, 1);
+    return lua_pushstring(L, full);
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+void modules_push_text(lua_State *L, const char *name, const char *bytes, size_t size)
+{
+    bool has_wide_mark = starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff");
+    if (has_wide_mark || (size >= 2 && (bytes[0] == '\0' || bytes[1] == '\0')))
+        raise_error(L, "%s is saved as UTF-16; save it as UTF-8", name);
+    size_t skipped = starts_with(bytes, "\xef\xbb\xbf") ? 3 : 0;
+    if (bytes[skipped] == '#') // a first line for the shell
+        skipped += strcspn(bytes + skipped, "\r\n");
+    lua_pushlstring(L, bytes + skipped, size - skipped);
+    push_registry_table(L, &TEXTS_KEY, NULL);
+    lua_pushvalue(L, -2);
+    lua_setfield(L, -2, name);
+    lua_pop(L, 1);
+}
+
+void modules_push_source_line(lua_State *L, const char *name, int line)
+{
+    push_registry_table(L, &TEXTS_KEY, NULL);
+    lua_getfield(L, -1, name);
+    const char *text = line > 0 ? lua_tostring(L, -1) : NULL;
+    lua_pop(L, 2); // the table keeps the text
+    for (; text && line > 1; line--) {
+        text += strcspn(text, "\r\n");
+        text = *text == '\0' ? NULL : text + (starts_with(text, "\r\n") ? 2 : 1);
+    }
+    if (text)
+        lua_pushlstring(L, text, strcspn(text, "\r\n"));
+    else
+        lua_pushnil(L);
+}
+
+// The upvalues of a loader. The path is nil for a built-in module.
+enum { LOADER_FILE = 1, LOADER_PATH, LOADER_TEXT, LOADER_UPVALUES = LOADER_TEXT };
+
+static int close_running_mark(lua_State *L)
+{
+    push_registry_table(L, &RUNNING_KEY, NULL);
+    lua_rawgeti(L, 1, 1);
+    lua_pushnil(L);
+    lua_rawset(L, -3);
+    return 0;
+}
+
+// Marks the file as running until the loader returns or fails.
+static void push_running_mark(lua_State *L, const char *file)
+{
+    push_registry_table(L, &RUNNING_KEY, NULL);
+    if (lua_getfield(L, -1, file) != LUA_TNIL)
+        raise_error(L, "%s is required again before it has finished loading: these files require each other",
+                    file);
+    lua_createtable(L, 1, 1);
+    lua_pushstring(L, file);
+    lua_rawseti(L, -2, 1);
+    lua_pushcfunction(L, close_running_mark);
+    lua_setfield(L, -2, "__close");
+    lua_pushvalue(L, -1);
+    lua_setmetatable(L, -2);
+    lua_toclose(L, -1);
+    lua_pushboolean(L, true);
+    lua_setfield(L, -4, file);
+}
+
+// Takes the module's name, or nil for the main file.
+static int run_file(lua_State *L)
+{
+    size_t size;
+    const char *file = lua_tostring(L, lua_upvalueindex(LOADER_FILE));
+    const char *text = lua_tolstring(L, lua_upvalueindex(LOADER_TEXT), &size);
+    lua_settop(L, 1);
+    push_running_mark(L, file);
+    owner_push_guard(L); // a module outlives the scope that first asks for it
+    lua_toclose(L, -1);
+    lua_pushboolean(L, false);
+    owner_set_current(L);
+
+    const char *chunk_name = lua_pushfstring(L, "@%s", file);
+    bool has_runner = lua_getfield(L, LUA_REGISTRYINDEX, MODULES_RUNNER) != LUA_TNIL;
+    if (luaL_loadbufferx(L, text, size, chunk_name, "t") != LUA_OK)
+        return lua_error(L);
+    lua_pushvalue(L, 1);
+    for (int i = 1; i <= (has_runner ? LOADER_UPVALUES : 1); i++)
+        lua_pushvalue(L, lua_upvalueindex(i));
+    lua_call(L, has_runner ? 2 + LOADER_UPVALUES : 2, 1);
+    return 1;
+}
+
+static bool push_game_loader(lua_State *L, const char *file, sn_error *error)
+{
+    lua_pushstring(L, file);
+    const sn_bytes *bytes =
+        sources_text(script_state_of(L)->host->sources, modules_push_path(L, file), error);
+    if (!bytes) {
+        lua_pop(L, 2);
+        return false;
+    }
+    modules_push_text(L, file, (const char *)bytes->data, bytes->size);
+    lua_pushcclosure(L, run_file, LOADER_UPVALUES);
+    return true;
+}
+
+static bool push_built_in_loader(lua_State *L, const char *file, sn_error *error)
+{
+    const sn_embedded_file *found = sn_embedded_find(sn_embedded_scripts, file + strlen(BUILT_IN_PREFIX));
+    if (!found)
+        return sn_fail(error, "not part of Sinew");
+    lua_pushstring(L, file);
+    lua_pushnil(L);
+    lua_pushlstring(L, found->bytes, found->size);
+    lua_pushcclosure(L, run_file, LOADER_UPVALUES);
+    return true;
+}
+
+// An entry of package.searchers, with `package` as its upvalue.
+static int search(lua_State *L)
+{
+    const char *name = check_string(L, 1, "a module's name");
+    bool is_built_in = starts_with(name, BUILT_IN_PREFIX);
+    const char *stem = luaL_gsub(L, name, ".", "/");
+    lua_getfield(L, lua_upvalueindex(1), "path");
+    const char *patterns = is_built_in ? SEARCH_PATH : check_string(L, -1, "package.path");
+    lua_pushliteral(L, "");
+    for (int misses = lua_gettop(L); *patterns != '\0'; patterns += strspn(patterns, ";")) {
+        size_t length = strcspn(patterns, ";");
+        const char *file = luaL_gsub(L, lua_pushlstring(L, patterns, length), "?", stem);
+        patterns += length;
+        sn_error error;
+        if (is_built_in ? push_built_in_loader(L, file, &error) : push_game_loader(L, file, &error)) {
+            lua_pushstring(L, file);
+            return 2;
+        }
+        const char *before = lua_tostring(L, misses);
+        lua_pushfstring(L, "%s%s%s: %s", before, before[0] ? "\n\t" : "", file, error.message);
+        lua_replace(L, misses);
+        lua_settop(L, misses);
+    }
+    return 1;
+}
+
+static int run_main(lua_State *L)
+{
+    const char *file = lua_touserdata(L, 1);
+    sn_error error;
+    if (!push_game_loader(L, file, &error))
+        raise_error(L, "cannot read %s: %s", file, error.message);
+    lua_call(L, 0, 0);
+    return 0;
+}
+
+bool modules_run_main(lua_State *L, const char *path)
+{
+    lua_pushcfunction(L, run_main);
+    lua_pushlightuserdata(L, (void *)path);
+    return script_call(L, 1, 0);
+}
+
+// A C module keeps state outside the heap, so none can be loaded.
+void modules_open(lua_State *L)
+{
+    int package = lua_gettop(L) + 1;
+    modules_set_folder(L, ".");
+    lua_getglobal(L, LUA_LOADLIBNAME);
+    lua_pushliteral(L, SEARCH_PATH);
+    lua_setfield(L, package, "path");
+    lua_pushliteral(L, "");
+    lua_setfield(L, package, "cpath");
+    lua_pushnil(L);
+    lua_setfield(L, package, "loadlib");
+
+    lua_createtable(L, 2, 0);
+    lua_getfield(L, package, "searchers");
+    lua_rawgeti(L, -1, 1); // the one for package.preload
+    lua_rawseti(L, package + 1, 1);
+    lua_pushvalue(L, package);
+    lua_pushcclosure(L, search, 1);
+    lua_rawseti(L, package + 1, 2);
+    lua_pop(L, 1);
+    lua_setfield(L, package, "searchers");
+    lua_pop(L, 1);
+}

@@ -1,0 +1,103 @@
+#include "support/call.h"
+
+#include <lauxlib.h>
+#include <string.h>
+
+#include "support/check.h"
+#include "support/members.h"
+#include "support/owner.h"
+#include "support/watchdog.h"
+
+#define TRACEBACK_HEADING "\nstack traceback:"
+
+// Finding a frame takes time in proportion to its depth, and an overflowed stack has 200,000.
+enum { MAX_FRAMES_SHOWN = 24, MAX_FRAMES_SEARCHED = 400 };
+
+static void make_text(lua_State *L)
+{
+    int error = lua_gettop(L);
+    if (lua_isstring(L, error))
+        lua_pushstring(L, lua_tostring(L, error));
+    else if (!luaL_callmeta(L, error, "__tostring") || lua_type(L, -1) != LUA_TSTRING)
+        lua_pushfstring(L, "an error was raised with a %s value and no message", luaL_typename(L, error));
+    lua_replace(L, error);
+    lua_settop(L, error);
+}
+
+// The engine calls these, so no line of Lua says what they are called.
+static const char *callback_name(lua_State *L, lua_State *thread, lua_Debug *frame)
+{
+    const char *name = NULL;
+    int top = lua_gettop(L);
+    if (thread != L)
+        return NULL;
+    lua_getinfo(L, "f", frame);
+    push_sinew_module(L);
+    for (lua_pushnil(L); !name && lua_next(L, top + 2); lua_pop(L, 1))
+        if (lua_rawequal(L, -1, top + 1) && lua_type(L, -2) == LUA_TSTRING)
+            name = lua_tostring(L, -2);
+    lua_settop(L, top);
+    return name;
+}
+
+static void push_frame(lua_State *L, lua_State *thread, lua_Debug *frame)
+{
+    const char *callback = callback_name(L, thread, frame);
+    lua_pushfstring(L, "\n\t%s:%d: in ", frame->short_src, frame->currentline);
+    if (callback)
+        lua_pushfstring(L, "function 'sinew.%s'", callback);
+    else if (frame->name)
+        lua_pushfstring(L, "function '%s'", frame->name);
+    else if (frame->linedefined == 0)
+        lua_pushliteral(L, "the top level");
+    else
+        lua_pushfstring(L, "the function at line %d", frame->linedefined);
+    lua_concat(L, 2);
+}
+
+void add_traceback(lua_State *L, lua_State *thread)
+{
+    luaL_checkstack(L, LUA_MINSTACK, "a traceback");
+    make_text(L);
+    if (strstr(lua_tostring(L, -1), TRACEBACK_HEADING))
+        return;
+    lua_Debug frame;
+    int shown = 0;
+    for (int level = 0; level < MAX_FRAMES_SEARCHED && lua_getstack(thread, level, &frame); level++) {
+        lua_getinfo(thread, "Sln", &frame);
+        if (frame.currentline <= 0 || is_built_in_script(frame.short_src))
+            continue;
+        lua_pushstring(L, shown == 0 ? TRACEBACK_HEADING : "");
+        if (shown++ < MAX_FRAMES_SHOWN)
+            push_frame(L, thread, &frame);
+        else
+            lua_pushliteral(L, "\n\t...");
+        lua_concat(L, 3);
+        if (shown > MAX_FRAMES_SHOWN)
+            return;
+    }
+}
+
+int script_traceback(lua_State *L)
+{
+    lua_settop(L, 1);
+    add_traceback(L, L);
+    return 1;
+}
+
+bool script_call(lua_State *L, int argument_count, int result_count)
+{
+    int owner = lua_gettop(L) - argument_count, handler = owner + 1;
+    owner_push_current(L);
+    lua_pushcfunction(L, script_traceback);
+    lua_rotate(L, owner, 2);
+
+    int depth = watchdog_begin(L);
+    bool succeeded = lua_pcall(L, argument_count, result_count, handler) == LUA_OK;
+    watchdog_end(L, depth);
+
+    lua_remove(L, handler);
+    lua_rotate(L, owner, -1);
+    owner_set_current(L); // an error jumps past whatever would have put it back
+    return succeeded;
+}

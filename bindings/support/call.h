@@ -1,0 +1,15 @@
+// Calling Lua from outside it.
+#pragma once
+
+#include <lua.h>
+#include <stdbool.h>
+
+// A message handler for lua_pcall. It turns the error into "file:line: message\nstack traceback:\n...",
+// without the engine's own frames, and leaves a message that already has a traceback as it is.
+int script_traceback(lua_State *L);
+
+// The same for the error on top of `L`, which was raised in `thread`. Replaces it.
+void add_traceback(lua_State *L, lua_State *thread);
+
+// lua_pcall with script_traceback and the watchdog. On failure the message is on top of the stack.
+bool script_call(lua_State *L, int argument_count, int result_count);
