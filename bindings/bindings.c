@@ -6,8 +6,8 @@
 #include "support/game.h"
 
 static void (*const OPENERS[])(lua_State *L) = {
-    open_vec3,  open_quat,    open_shapes,  open_bodies, open_joints, open_physics_events,
-    open_world, open_queries, open_collide, open_tasks,  open_scopes,
+    open_vec3,           open_quat,  open_models,  open_shapes,  open_bodies, open_joints,
+    open_physics_events, open_world, open_queries, open_collide, open_tasks,  open_scopes,
 
 };
 

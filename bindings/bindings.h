@@ -12,6 +12,7 @@ int bindings_deliver_events(lua_State *L);
 // One for each file of bindings. Each finds the table `sinew` on top of the stack, and leaves it there.
 void open_vec3(lua_State *L);
 void open_quat(lua_State *L);
+void open_models(lua_State *L);
 void open_shapes(lua_State *L);
 void open_bodies(lua_State *L);
 void open_joints(lua_State *L);

@@ -10,6 +10,7 @@ exit_code command_demo(const options *given);
 exit_code command_new(const options *given);
 exit_code command_test(const options *given);
 exit_code command_pack(const options *given);
+exit_code command_info(const options *given);
 exit_code command_view(const options *given);
 
 // Runs the game that is packed into this program.

@@ -3,6 +3,7 @@
 #include "bindings.h"
 #include "host/lua/modules.h"
 #include "host/reload/reload.h"
+#include "model_store.h"
 #include "support/check.h"
 #include "support/members.h"
 
@@ -79,6 +80,7 @@ void host_destroy(host *self)
         sn_debugger_destroy(self->game.debugger);
     if (self->game.context)
         sn_context_destroy(self->game.context);
+    model_store_destroy(self->game.models);
     free(self);
 }
 

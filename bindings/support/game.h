@@ -25,6 +25,7 @@ typedef struct game {
 
     struct host *host;
     struct sn_debugger *debugger;
+    struct model_store *models;     // NULL until a model is asked for
     struct sn_window *window;       // NULL in a run without one
     struct sn_draw_list *draw_list; // NULL outside sinew.draw
     float alpha;                    // how far sinew.draw is from the previous tick to the latest; else 1

@@ -147,7 +147,7 @@ static bool check_renames(const sn_borrowed_clips *borrowed, sn_error *error)
         sn_hint hint = sn_hint_for(name);
         for (int clip = 0; clip < borrowed->model->clip_count; clip++)
             sn_hint_offer(&hint, borrowed->model->clips[clip].name);
-        return sn_fail(error, "it has no clip \"%s\" to rename%s", name, sn_hint_text(&hint));
+        return sn_fail(error, "it has no clip \"%s\"%s", name, sn_hint_text(&hint));
     }
     return true;
 }

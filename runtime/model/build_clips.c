@@ -89,7 +89,7 @@ static bool build_clip(sn_model_builder *builder, int index)
         if (builder->plans[from->tracks[i].joint].joint >= 0 &&
             !fold_track(builder, &from->tracks[i], &tracks[def.track_count++]))
             return false;
-    bool moves_only_other_parts = builder->whole && def.track_count == 0;
+    bool moves_only_other_parts = builder->storage->is_part && def.track_count == 0;
     return moves_only_other_parts || sn_builder_add_clip(builder, &def);
 }
 
@@ -109,6 +109,7 @@ bool sn_build_clips(sn_model_builder *builder)
     for (int i = 0; builder->model->skeleton && i < builder->source->clip_count; i++)
         if (!build_clip(builder, i))
             return false;
+    builder->storage->own_clip_count = builder->model->clip_count;
     return true;
 }
 

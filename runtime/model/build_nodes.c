@@ -100,20 +100,21 @@ static bool exclude(sn_model_builder *builder, const char *name)
 static bool choose_nodes(sn_model_builder *builder)
 {
     const sn_model *whole = builder->whole;
-    if (whole) {
-        for (int i = builder->part_node; i < whole->node_count; i++)
-            builder->plans[whole->storage->source_nodes[i]].is_kept =
-                sn_model_node_is_under(whole, i, builder->part_node);
-        return true;
-    }
-    for (int i = 0; i < builder->source->node_count; i++)
+    for (int i = 0; !whole && i < builder->source->node_count; i++)
         builder->plans[i].is_kept = !builder->source->nodes[i].is_left_out;
+    for (int i = 0; whole && i < whole->node_count; i++)
+        builder->plans[whole->storage->source_nodes[i]].is_kept =
+            sn_model_node_is_under(whole, i, builder->part_node);
+    // A part's root is kept though its parent is not.
+    int part_root = whole && builder->storage->is_part
+                        ? whole->storage->source_nodes[builder->part_node < 0 ? 0 : builder->part_node]
+                        : -1;
     for (int i = 0; i < builder->options->excluded_count; i++)
         if (!exclude(builder, builder->options->excluded[i]))
             return false;
     for (int i = 0; i < builder->source->node_count; i++) {
         int node = builder->order[i], parent = builder->source->nodes[node].parent;
-        builder->plans[node].is_kept &= parent < 0 || builder->plans[parent].is_kept;
+        builder->plans[node].is_kept &= parent < 0 || node == part_root || builder->plans[parent].is_kept;
     }
     return true;
 }

@@ -7,7 +7,7 @@
 #include <sinew/model/source.h>
 
 struct sn_model_storage {
-    sn_arena arena; // holds the model itself, and its source unless it is a part
+    sn_arena arena; // holds the model itself, and its source unless it shares that of `whole`
     sn_model_source source;
     sn_trs root;             // the source's, after the scale option and a part's placing
     const int *source_nodes; // by the model's node
@@ -16,6 +16,8 @@ struct sn_model_storage {
     sn_skeleton *skeleton;
     struct sn_clip_set *clip_set;
     sn_warnings warnings;
+    int own_clip_count; // the clips after these are borrowed
+    bool is_part;
 };
 
 // Scales uniformly, then rotates, then translates. Unlike a general sn_trs, two of these make a third.
@@ -42,8 +44,8 @@ typedef struct sn_model_builder {
     struct sn_model_storage *storage;
     const sn_model_source *source;
     const sn_model_options *options;
-    const sn_model *whole; // for a part: the model that it is cut from
-    int part_node;         // and its root there
+    const sn_model *whole; // for a part or a variant: the model that it is made from
+    int part_node;         // a part's root there, or -1
     sn_node_plan *plans;   // by source node
     int *order;            // source nodes, parents first
     sn_node *nodes;        // the model's, writable

@@ -68,6 +68,7 @@ static sn_model *build(sn_model_builder builder, sn_arena *arena, const char *na
         return NULL;
     }
     *storage = (struct sn_model_storage){.arena = *arena, .source = *builder.source, .root = root};
+    storage->is_part = builder.whole && (builder.part_node >= 0 || builder.whole->storage->is_part);
     *model = (sn_model){.name = kept_name, .storage = storage};
 
     sn_arena scratch = sn_arena_make(SN_MAX_MODEL_BYTES, builder.error);
@@ -122,6 +123,45 @@ sn_model *sn_model_create(const sn_model_source *source, const sn_model_options 
         return sn_model_adopt(&copy, &arena, options, error);
     sn_arena_free(&arena);
     return NULL;
+}
+
+// Puts the clips that `model` has borrowed before those that `options` asks for.
+static bool keep_borrowed_clips(const sn_model *model, sn_model_options *options, sn_arena *arena)
+{
+    int first = model->storage->own_clip_count, count = model->clip_count - first;
+    if (count == 0)
+        return true;
+    sn_clip_rename *kept = SN_ARENA_NEW(arena, sn_clip_rename, count);
+    sn_borrowed_clips *borrowed = SN_ARENA_NEW(arena, sn_borrowed_clips, options->borrowed_count + 1);
+    if (!kept || !borrowed)
+        return false;
+    for (int i = 0; i < count; i++)
+        kept[i] = (sn_clip_rename){model->clips[first + i].name, model->clips[first + i].name};
+    borrowed[0] = (sn_borrowed_clips){model, kept, count, .only_renamed = true};
+    for (int i = 0; i < options->borrowed_count; i++)
+        borrowed[i + 1] = options->borrowed[i];
+    options->borrowed = borrowed;
+    options->borrowed_count++;
+    return true;
+}
+
+sn_model *sn_model_create_variant(const sn_model *model, const sn_model_options *options, sn_error *error)
+{
+    sn_model_options merged = *options;
+    sn_arena arena = sn_arena_make(SN_MAX_MODEL_BYTES, error);
+    if (!check_scale(options->scale, error) || !keep_borrowed_clips(model, &merged, &arena)) {
+        sn_arena_free(&arena);
+        return NULL;
+    }
+    sn_trs root = model->storage->root;
+    root.position = sn_vec3_scale(root.position, options->scale);
+    root.scale = sn_vec3_scale(root.scale, options->scale);
+    sn_model_builder builder = {.source = &model->storage->source,
+                                .options = &merged,
+                                .whole = model,
+                                .part_node = -1,
+                                .error = error};
+    return build(builder, &arena, model->name, root);
 }
 
 sn_model *sn_model_create_part(const sn_model *model, int node, sn_error *error)

@@ -48,11 +48,14 @@ bool sn_model_node_is_under(const sn_model *model, int node, int ancestor)
 
 bool sn_model_sample(const sn_model *model, int clip, float time, sn_affine *joints)
 {
+    if (!model->skeleton)
+        return true;
     void *memory = malloc(sn_pose_size(model->skeleton, false));
     if (!memory)
         return false;
     sn_pose pose = sn_pose_init(model->skeleton, SN_SIMD_SCALAR, memory, false);
-    sn_clip_sample(model->clips[clip].clip, time, &pose);
+    if (clip >= 0)
+        sn_clip_sample(model->clips[clip].clip, time, &pose);
     for (int i = 0; i < model->joint_count; i++) {
         int parent = sn_skeleton_parent(model->skeleton, i);
         sn_affine local = sn_affine_from_trs(sn_pose_local(&pose, i));

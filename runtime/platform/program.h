@@ -14,6 +14,9 @@ bool sn_file_make_executable(const char *path, sn_error *error);
 // Where this user's saved games go. It may not exist yet.
 bool sn_user_data_folder(char out[SN_PATH_SIZE], sn_error *error);
 
+// A folder for files that can be made again. It may not exist yet. False if this user has no home.
+bool sn_user_cache_folder(char out[SN_PATH_SIZE], const char *name);
+
 // Makes a new, empty folder that only this user can enter.
 bool sn_temporary_folder_create(char out[SN_PATH_SIZE], sn_error *error);
 

@@ -29,3 +29,8 @@ typedef struct sn_humanoid {
     sn_humanoid_arm arms[2]; // by SN_LEFT and SN_RIGHT: the character's own
     sn_humanoid_leg legs[2];
 } sn_humanoid;
+
+// The same joints in a list. Roles are named as the mannequin's joints are: "hips", "forearm_l".
+enum { SN_HUMANOID_ROLE_COUNT = 21 };
+const char *sn_humanoid_role_name(int role);
+int sn_humanoid_joint(const sn_humanoid *humanoid, int role);

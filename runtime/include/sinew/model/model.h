@@ -131,7 +131,8 @@ int sn_model_find_clip(const sn_model *model, const char *name);
 bool sn_model_node_is_under(const sn_model *model, int node, int ancestor);
 
 // Every joint in model space, `time` seconds into a clip as it was authored, root motion included. Time is
-// clamped to the clip. `joints` has room for joint_count. Returns false when out of memory.
+// clamped to the clip, and clip -1 is the rest pose. `joints` has room for joint_count. Returns false when
+// out of memory.
 bool sn_model_sample(const sn_model *model, int clip, float time, sn_affine *joints);
 
 // Where a mesh's vertex is in model space, given every joint's matrix in model space.

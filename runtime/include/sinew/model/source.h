@@ -80,6 +80,9 @@ sn_model_options sn_model_options_default(void);
 // Copies all that it needs. `options` may be NULL. Returns NULL with an error that names the cause.
 sn_model *sn_model_create(const sn_model_source *source, const sn_model_options *options, sn_error *error);
 
+// The same model with further options applied. `model` must outlive it.
+sn_model *sn_model_create_variant(const sn_model *model, const sn_model_options *options, sn_error *error);
+
 // A node's subtree as a model of its own, which `model` must outlive. The node is at the origin with its
 // scale kept, so a body given the node's position and rotation in `model` shows it where it was.
 sn_model *sn_model_create_part(const sn_model *model, int node, sn_error *error);

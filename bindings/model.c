@@ -1,0 +1,379 @@
+#include "model_value.h"
+
+#include <stdio.h>
+
+#include "bindings.h"
+#include "core/hint.h"
+#include "host/lua/state.h"
+#include "support/check.h"
+#include "support/game.h"
+#include "support/vectors.h"
+
+// Values by their entry and by their model, and all of them in a list.
+static const char VALUES_KEY = 0, LIST_KEY = 1;
+
+typedef struct added_event {
+    sn_clip_events *events;
+    int id;
+} added_event;
+
+static void destroy_clip_event(lua_State *L, int index)
+{
+    const added_event *event = (const added_event *)((object *)lua_touserdata(L, index))->payload;
+    sn_clip_events_remove(event->events, event->id);
+}
+
+static const object_kind CLIP_EVENT_KIND = {
+    .name = "clip_event", .payload_size = sizeof(added_event), .destroy = destroy_clip_event};
+
+model_value *check_model_value(lua_State *L, int index, const char *what)
+{
+    if (lua_type(L, index) == LUA_TSTRING)
+        raise_error(L, "%s must be a model, not a string; load a file with sinew.model(\"%.200s\")", what,
+                    lua_tostring(L, index));
+    return (model_value *)check_object(L, index, &MODEL_KIND, what)->payload;
+}
+
+const sn_model *check_model(lua_State *L, int index, const char *what)
+{
+    return check_model_value(L, index, what)->model;
+}
+
+const sn_model *to_model(lua_State *L, int index)
+{
+    return to_object(L, index, &MODEL_KIND) ? check_model(L, index, "model") : NULL;
+}
+
+sn_clip_events *model_clip_events(lua_State *L, int index)
+{
+    return check_model_value(L, index, "model")->events;
+}
+
+static bool push_filed_value(lua_State *L, const void *key)
+{
+    push_registry_table(L, &VALUES_KEY, NULL);
+    bool found = lua_rawgetp(L, -1, key) != LUA_TNIL;
+    lua_remove(L, -2);
+    return found;
+}
+
+static void file_value(lua_State *L, int index, const void *key)
+{
+    push_registry_table(L, &VALUES_KEY, NULL);
+    lua_pushvalue(L, index);
+    lua_rawsetp(L, -2, key);
+    lua_pop(L, 1);
+}
+
+bool push_model(lua_State *L, const sn_model *model)
+{
+    return push_filed_value(L, model);
+}
+
+void push_model_values(lua_State *L)
+{
+    push_registry_table(L, &LIST_KEY, NULL);
+}
+
+static void watch_file(void *user, const char *path)
+{
+    sources_watch(((script_host *)user)->sources, path);
+}
+
+model_store *model_store_of(lua_State *L)
+{
+    game *self = game_of(L);
+    if (!self->models)
+        self->models = model_store_create(watch_file, script_state_of(L)->host);
+    if (!self->models)
+        raise_error(L, "out of memory");
+    return self->models;
+}
+
+void model_value_refresh(lua_State *L, int index)
+{
+    index = lua_absindex(L, index);
+    model_value *self = check_model_value(L, index, "model");
+    const sn_model *model = model_entry_model(self->entry);
+    file_value(L, index, model);
+    if (model->clip_set && self->events) {
+        sn_clip_events_rebind(self->events, model->clip_set);
+    } else if (model->clip_set) {
+        sn_error error;
+        self->events = sn_clip_events_create(heap_of(L), model->clip_set, &error);
+        check_success(L, self->events != NULL, &error);
+    }
+    self->model = model;
+    model_entry_warn(self->entry);
+}
+
+void push_model_entry(lua_State *L, model_entry *entry, const sn_error *error)
+{
+    check_success(L, entry != NULL, error);
+    luaL_checkstack(L, LUA_MINSTACK, "a model");
+    if (push_filed_value(L, entry))
+        return;
+    lua_pop(L, 1);
+    ((model_value *)object_push_new(L, &MODEL_KIND)->payload)->entry = entry;
+    int index = lua_gettop(L);
+    model_value_refresh(L, index);
+    push_model_values(L);
+    lua_pushvalue(L, index);
+    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    lua_pop(L, 1);
+    file_value(L, index, entry);
+}
+
+static const sn_model *check_self(lua_State *L)
+{
+    return check_model(L, 1, "self");
+}
+
+static int check_clip(lua_State *L, int index, const sn_model *model)
+{
+    const char *name = check_string(L, index, "clip");
+    int clip = sn_model_find_clip(model, name);
+    if (clip >= 0)
+        return clip;
+    sn_hint hint = sn_hint_for(name);
+    for (int i = 0; i < model->clip_count; i++)
+        sn_hint_offer(&hint, model->clips[i].name);
+    raise_error(L, "%s has no clip \"%.100s\"%s", model->name, name, sn_hint_text(&hint));
+}
+
+static void set_vec3(lua_State *L, const char *key, sn_vec3 v)
+{
+    push_vec3(L, v);
+    lua_setfield(L, -2, key);
+}
+
+static void set_trs(lua_State *L, sn_trs trs)
+{
+    set_vec3(L, "position", trs.position);
+    set_vec3(L, "scale", trs.scale);
+    push_quat(L, trs.rotation);
+    lua_setfield(L, -2, "rotation");
+}
+
+static int model_duration(lua_State *L)
+{
+    const sn_model *model = check_self(L);
+    push_float(L, sn_clip_duration(model->clips[check_clip(L, 2, model)].clip));
+    return 1;
+}
+
+static int model_velocity(lua_State *L)
+{
+    const sn_model *model = check_self(L);
+    return return_vec3(L, sn_clip_set_velocity(model->clip_set, check_clip(L, 2, model)));
+}
+
+static int model_add_event(lua_State *L)
+{
+    check_may_change(L);
+    const model_value *self = check_model_value(L, 1, "self");
+    int clip = check_clip(L, 2, self->model);
+    float time = check_float(L, 3, "time");
+    const char *name = check_string(L, 4, "the event's name");
+    added_event *event = (added_event *)object_push_new(L, &CLIP_EVENT_KIND)->payload;
+    sn_error error;
+    *event = (added_event){self->events, sn_clip_events_add(self->events, clip, time, name, &error)};
+    check_success(L, event->id != 0, &error);
+    object_activate(L, -1, SN_HANDLE_NULL);
+    return 1;
+}
+
+// Pushes a buffer of every joint's matrix, for the clip and time at indices 2 and 3, or at rest without a
+// clip.
+static const sn_affine *push_sampled_joints(lua_State *L, const sn_model *model)
+{
+    int clip = lua_isnoneornil(L, 2) ? SN_NO_CLIP : check_clip(L, 2, model);
+    float time = clip == SN_NO_CLIP ? 0 : check_float(L, 3, "time");
+    sn_affine *joints = push_buffer(L, model->joint_count, sizeof *joints);
+    if (!sn_model_sample(model, clip, time, joints))
+        raise_error(L, "out of memory");
+    return joints;
+}
+
+static int model_sample(lua_State *L)
+{
+    const sn_model *model = check_self(L);
+    const sn_affine *joints = push_sampled_joints(L, model);
+    lua_createtable(L, 0, model->joint_count);
+    for (int i = 0; i < model->joint_count; i++) {
+        lua_createtable(L, 0, 3);
+        set_trs(L, sn_affine_to_trs(&joints[i]));
+        lua_setfield(L, -2, sn_skeleton_joint_name(model->skeleton, i));
+    }
+    return 1;
+}
+
+static int model_triangles(lua_State *L)
+{
+    const sn_model *model = check_self(L);
+    const sn_affine *joints = push_sampled_joints(L, model);
+    lua_newtable(L);
+    lua_newtable(L);
+    lua_Integer point_count = 0, triangle_count = 0;
+    for (const sn_mesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++) {
+        for (int i = 0; i < mesh->triangle_count; i++) {
+            lua_createtable(L, 3, 0);
+            for (int corner = 0; corner < 3; corner++) {
+                lua_pushinteger(L, point_count + mesh->indices[3 * i + corner] + 1);
+                lua_rawseti(L, -2, corner + 1);
+            }
+            lua_rawseti(L, -2, ++triangle_count);
+        }
+        for (int i = 0; i < mesh->vertex_count; i++) {
+            push_vec3(L, sn_model_skin_vertex(model, mesh, i, joints));
+            lua_rawseti(L, -3, ++point_count);
+        }
+    }
+    return 2;
+}
+
+static int model_nodes(lua_State *L)
+{
+    const sn_model *model = check_self(L);
+    lua_createtable(L, model->node_count, 0);
+    for (int i = 0; i < model->node_count; i++) {
+        const sn_node *node = &model->nodes[i];
+        lua_createtable(L, 0, 7);
+        lua_pushstring(L, node->name);
+        lua_setfield(L, -2, "name");
+        lua_pushstring(L, node->parent < 0 ? NULL : model->nodes[node->parent].name);
+        lua_setfield(L, -2, "parent");
+        set_trs(L, sn_affine_to_trs(&node->rest));
+        lua_pushboolean(L, node->has_mesh);
+        lua_setfield(L, -2, "has_mesh");
+        push_json(L, node->properties);
+        if (!lua_istable(L, -1)) {
+            lua_pop(L, 1);
+            lua_newtable(L);
+        }
+        lua_setfield(L, -2, "properties");
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
+static int model_part(lua_State *L)
+{
+    const model_value *self = check_model_value(L, 1, "self");
+    const char *name = check_string(L, 2, "node");
+    if (sn_model_find_node(self->model, name) < 0) {
+        sn_hint hint = sn_hint_for(name);
+        for (int i = 0; i < self->model->node_count; i++)
+            sn_hint_offer(&hint, self->model->nodes[i].name);
+        raise_error(L, "%s has no node \"%.100s\"%s", self->model->name, name, sn_hint_text(&hint));
+    }
+    sn_error error;
+    model_recipe recipe = {.base = self->entry, .part = name, .scale = 1};
+    push_model_entry(L, model_store_get(model_store_of(L), &recipe, &error), &error);
+    return 1;
+}
+
+static int get_name(lua_State *L)
+{
+    lua_pushstring(L, check_self(L)->name);
+    return 1;
+}
+
+static int get_joints(lua_State *L)
+{
+    const sn_model *model = check_self(L);
+    lua_createtable(L, model->joint_count, 0);
+    for (int i = 0; i < model->joint_count; i++) {
+        lua_pushstring(L, sn_skeleton_joint_name(model->skeleton, i));
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
+static int get_clips(lua_State *L)
+{
+    const sn_model *model = check_self(L);
+    lua_createtable(L, model->clip_count, 0);
+    for (int i = 0; i < model->clip_count; i++) {
+        lua_pushstring(L, model->clips[i].name);
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
+static int get_warnings(lua_State *L)
+{
+    const sn_model *model = check_self(L);
+    lua_createtable(L, model->warning_count, 0);
+    for (int i = 0; i < model->warning_count; i++) {
+        lua_pushstring(L, model->warnings[i]);
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
+static int get_bounds(lua_State *L)
+{
+    sn_aabb bounds = check_self(L)->bounds;
+    lua_createtable(L, 0, 2);
+    set_vec3(L, "min", bounds.min);
+    set_vec3(L, "max", bounds.max);
+    return 1;
+}
+
+static int get_size(lua_State *L)
+{
+    sn_aabb bounds = check_self(L)->bounds;
+    return return_vec3(L, sn_vec3_sub(bounds.max, bounds.min));
+}
+
+static int get_humanoid(lua_State *L)
+{
+    const sn_model *model = check_self(L);
+    if (!model->humanoid.found)
+        return lua_pushnil(L), 1;
+    lua_newtable(L);
+    for (int role = 0; role < SN_HUMANOID_ROLE_COUNT; role++) {
+        int joint = sn_humanoid_joint(&model->humanoid, role);
+        lua_pushstring(L, joint < 0 ? NULL : sn_skeleton_joint_name(model->skeleton, joint));
+        lua_setfield(L, -2, sn_humanoid_role_name(role));
+    }
+    return 1;
+}
+
+static int model_tostring(lua_State *L)
+{
+    lua_pushfstring(L, "model \"%s\"", check_self(L)->name);
+    return 1;
+}
+
+const object_kind MODEL_KIND = {
+    .name = "model",
+    .payload_size = sizeof(model_value),
+    .methods = (const luaL_Reg[]){{"duration", model_duration},
+                                  {"velocity", model_velocity},
+                                  {"add_event", model_add_event},
+                                  {"sample", model_sample},
+                                  {"triangles", model_triangles},
+                                  {"nodes", model_nodes},
+                                  {"part", model_part},
+                                  {0}},
+    .properties = (const property[]){{"name", get_name},
+                                     {"joints", get_joints},
+                                     {"clips", get_clips},
+                                     {"bounds", get_bounds},
+                                     {"size", get_size},
+                                     {"humanoid", get_humanoid},
+                                     {"warnings", get_warnings},
+                                     {0}},
+    .metamethods = (const luaL_Reg[]){{"__tostring", model_tostring}, {0}},
+};
+
+void open_models(lua_State *L)
+{
+    if (game_of(L)->models)
+        model_store_expire(game_of(L)->models);
+    object_kind_register(L, &MODEL_KIND);
+    object_kind_register(L, &CLIP_EVENT_KIND);
+    module_add(L, NULL, (const luaL_Reg[]){{"model", model_new}, {0}}, NULL);
+}
