@@ -14,6 +14,8 @@ bool bundle_write_embedded(const sn_embedded_file *files, const char *prefix, co
 // Makes a folder to start a game in, or fails if the path holds anything already.
 bool bundle_make_empty_folder(const char *folder, sn_error *error);
 
+#define PACK_MAX_SIZE ((size_t)4 << 30)
+
 enum { PACK_VERSION = 1, PACK_NAME_SIZE = 256 };
 
 // A pack is the executable, then the archive, then a trailer. The archive holds the game's name, the path of

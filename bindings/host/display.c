@@ -159,36 +159,45 @@ static float usable_alpha(const host *self, float alpha)
     return sn_simulation_stepped(self->game.simulation) ? alpha : 1;
 }
 
-void display_call_draw(host *self, float alpha)
+static void begin_list(host *self)
 {
-    display *shown = display_of(self);
     sn_input_vector viewport = sn_input_viewport(sn_simulation_input(self->game.simulation));
     int width = (int)fminf(viewport.x, MAX_WINDOW_SIZE), height = (int)fminf(viewport.y, MAX_WINDOW_SIZE);
     if (self->game.window)
         sn_window_size(self->game.window, &width, &height);
-    sn_draw_list_begin(shown->list, width, height);
-    if (!self->started || self->draw_failed)
-        return;
+    sn_draw_list_begin(display_of(self)->list, width, height);
+}
 
+bool display_draw_game(host *self, lua_State *L, float alpha)
+{
     double start = sn_clock_seconds();
+    begin_list(self);
     game *scripts = &self->game;
     scripts->phase = PHASE_DRAW;
-    scripts->draw_list = shown->list;
+    scripts->draw_list = self->display->list;
     scripts->alpha = usable_alpha(self, alpha);
-    script_set_drawing(scripts->L, true);
-    self->draw_failed = !host_call(self, "draw");
-    script_set_drawing(scripts->L, false);
+    script_set_drawing(L, true);
+    bool drawn = call_callback(L, "draw");
+    script_set_drawing(L, false);
     scripts->phase = PHASE_PLAY;
     scripts->draw_list = NULL;
     scripts->alpha = 1;
     trace_span(&self->trace, "draw", start, sn_clock_seconds());
-    if (self->draw_failed)
-        timeline_fail(self);
+    return drawn;
 }
 
-static void fill_list(host *self, float alpha)
+void display_call_draw(host *self, float alpha)
 {
-    display_call_draw(self, alpha);
+    if (!self->started || self->draw_failed) {
+        begin_list(self);
+    } else if (!display_draw_game(self, self->game.L, alpha)) {
+        self->draw_failed = true;
+        timeline_fail(self);
+    }
+}
+
+static void add_world_and_tools(host *self, float alpha)
+{
     sn_draw_list *list = self->display->list;
     sn_draw_simulation(list, self->game.simulation, usable_alpha(self, alpha));
     sn_debugger_draw(self->game.debugger, list, self->game.simulation, usable_alpha(self, alpha));
@@ -199,7 +208,8 @@ void display_show_frame(host *self, float alpha)
     double start = sn_clock_seconds();
     display *shown = self->display;
     int width, height;
-    fill_list(self, alpha);
+    display_call_draw(self, alpha);
+    add_world_and_tools(self, alpha);
     sn_window_pixel_size(shown->window, &width, &height);
     sn_renderer_draw(shown->renderer, shown->list, width, height);
     double drawn = sn_clock_seconds();
@@ -208,12 +218,18 @@ void display_show_frame(host *self, float alpha)
     trace_span(&self->trace, "present", drawn, sn_clock_seconds());
 }
 
+bool display_save_drawn(host *self, float alpha, const char *path, sn_error *error)
+{
+    add_world_and_tools(self, alpha);
+    return open_graphics(self, error) &&
+           sn_renderer_save_png(self->display->renderer, self->display->list, path, error);
+}
+
 bool display_save_frame(host *self, float alpha, const char *path)
 {
     sn_error error;
-    fill_list(self, alpha);
-    if (open_graphics(self, &error) &&
-        sn_renderer_save_png(self->display->renderer, self->display->list, path, &error))
+    display_call_draw(self, alpha);
+    if (display_save_drawn(self, alpha, path, &error))
         return true;
     report("cannot save a screenshot: %s", error.message);
     return false;

@@ -17,3 +17,8 @@ void display_call_draw(host *self, float alpha);
 // These call sinew.draw too. A screenshot needs no window.
 void display_show_frame(host *self, float alpha);
 bool display_save_frame(host *self, float alpha, const char *path);
+
+// The two halves of a screenshot, for a caller that deals with errors itself. The first calls sinew.draw,
+// and pushes the message on `L` if that fails.
+bool display_draw_game(host *self, lua_State *L, float alpha);
+bool display_save_drawn(host *self, float alpha, const char *path, sn_error *error);

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-#define MAX_PACK_SIZE ((size_t)4 << 30)
-
 static exit_code fail(const sn_error *error)
 {
     report("%s", error->message);
@@ -151,7 +149,7 @@ static bool unpack_game(game_files *files, const char *program, const char *fold
     sn_bytes bytes = {0};
     pack_contents contents;
     bool unpacked =
-        sn_file_read(program, MAX_PACK_SIZE, &bytes, error) &&
+        sn_file_read(program, PACK_MAX_SIZE, &bytes, error) &&
         pack_unpack((sn_reader){.data = bytes.data, .size = bytes.size}, folder, &contents, error) &&
         find_game(files, contents.main_file, error);
     sn_bytes_free(&bytes);

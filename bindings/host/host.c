@@ -1,6 +1,7 @@
 #include "host/host.h"
 
 #include "bindings.h"
+#include "host/display.h"
 #include "host/lua/modules.h"
 #include "host/reload/reload.h"
 #include "model_store.h"
@@ -71,6 +72,7 @@ host *host_create(host_mode mode, const game_files *files, const options *given,
 
 void host_destroy(host *self)
 {
+    display_close(self);
     sn_journal_free(&self->journal);
     sn_history_destroy(self->history);
     sn_snapshot_store_destroy(self->snapshots);
@@ -94,6 +96,10 @@ void host_set_files(host *self, const game_files *files)
 static int open_api(lua_State *L)
 {
     bindings_open(L);
+    push_sinew_module(L);
+    open_game(L);
+    open_storage(L);
+    open_tests(L);
     reload_install(L);
     host_set_files(host_of(L), &host_of(L)->files);
     return 0;
@@ -127,17 +133,24 @@ bool push_callback(lua_State *L, const char *name)
     return false;
 }
 
+void call_load_with(lua_State *L)
+{
+    if (push_callback(L, "load")) {
+        lua_pushvalue(L, -2);
+        lua_call(L, 1, 0);
+    }
+    lua_pop(L, 1);
+}
+
 static int call_load(lua_State *L)
 {
     const host *self = host_of(L);
-    if (!push_callback(L, "load"))
-        return 0;
     lua_createtable(L, self->argument_count, 0);
     for (int i = 0; i < self->argument_count; i++) {
         lua_pushstring(L, self->arguments[i]);
         lua_rawseti(L, -2, i + 1);
     }
-    lua_call(L, 1, 0);
+    call_load_with(L);
     return 0;
 }
 
@@ -155,11 +168,11 @@ static int call_named(lua_State *L)
     return 0;
 }
 
-bool host_call(host *self, const char *name)
+bool call_callback(lua_State *L, const char *name)
 {
-    lua_pushcfunction(self->game.L, call_named);
-    lua_pushlightuserdata(self->game.L, (void *)name);
-    return script_call(self->game.L, 1, 0);
+    lua_pushcfunction(L, call_named);
+    lua_pushlightuserdata(L, (void *)name);
+    return script_call(L, 1, 0);
 }
 
 static bool is_journalled(const host *self)

@@ -2,7 +2,7 @@
 //
 //   host.c      creating it, and starting its game      timeline.c  going forwards and back; saves and errors
 //   tick.c      one tick                                display.c   the window, frames and screenshots
-//   play.c      the main loops                          console.c   lines from standard input
+//   loop.c      the main loops                          console.c   lines from standard input
 #pragma once
 
 #include <sinew/core/snapshot.h>
@@ -71,6 +71,7 @@ typedef struct host {
     bool quitting;
     int exit_code;
 
+    uint64_t frames_saved;
     sn_timestep timestep;
     double slow_motion;
     sn_tick_profile profile; // of the last tick
@@ -101,13 +102,21 @@ bool host_run_main(host *self);
 // Calls sinew.load.
 bool host_load(host *self);
 
+// Calls sinew.load with the list on top of the stack, which it pops. Errors pass through.
+void call_load_with(lua_State *L);
+
+// Each adds the host's own part of the API to the table `sinew`, which is on top of the stack.
+void open_game(lua_State *L);
+void open_storage(lua_State *L);
+void open_tests(lua_State *L);
+
 void host_set_files(host *self, const game_files *files);
 
 // Pushes sinew[name] if the game has set it, or else pushes nothing and returns false.
 bool push_callback(lua_State *L, const char *name);
 
 // Calls one of the game's callbacks, if it has set it, with no arguments. A failure pushes its message.
-bool host_call(host *self, const char *name);
+bool call_callback(lua_State *L, const char *name);
 
 // Values from outside the simulation go through the journal. Ask host_recall first; if it has none, fetch the
 // value and tell host_remember.

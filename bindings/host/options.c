@@ -1,6 +1,7 @@
 #include "host/options.h"
 
 #include "core/hint.h"
+#include "platform/progress.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -33,10 +34,10 @@ static const option table[] = {
     {"--frames", NULL, "DIR", TEXT, AT(frames), OPTIONS_RUN, "save every frame, as 000001.png and so on", 0, 0},
     {"--record", NULL, "FILE", TEXT, AT(record), OPTIONS_RUN, "record the input and a hash of every tick", 0, 0},
     {"--replay", NULL, "FILE", TEXT, AT(replay), OPTIONS_RUN, "play a recording, and check its hashes", 0, 0},
-    {"--console", NULL, "", FLAG, AT(console), OPTIONS_RUN, "read Lua and commands from standard input", 0, 0},
+    {"--console", NULL, "", FLAG, AT(console), OPTIONS_DEVELOP, "read Lua and commands from standard input", 0, 0},
     {"--trace", NULL, "FILE", TEXT, AT(trace), OPTIONS_RUN, "write the time of every stage, for Perfetto", 0, 0},
-    {"--history", NULL, "MIB", INTEGER, AT(history_mib), OPTIONS_RUN, "memory for rewinding, 256 at first; 0 for none",
-     0, 1 << 20},
+    {"--history", NULL, "MIB", INTEGER, AT(history_mib), OPTIONS_DEVELOP,
+     "memory for rewinding, 256 at first; 0 for none", 0, 1 << 20},
     {"--fullscreen", NULL, "", FLAG, AT(fullscreen), OPTIONS_RUN, "start in full screen", 0, 0},
     {"--quality", NULL, "auto|low|high", CHOICE, AT(quality), OPTIONS_RUN, "of the picture in a window", 0, 0},
     {"--threads", NULL, "N", INTEGER, AT(threads), OPTIONS_ENGINE, "threads to use; never changes the result",
@@ -56,6 +57,7 @@ void report(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
+    sn_progress_clear();
     fflush(stdout);
     fputs("sinew: ", stderr);
     vfprintf(stderr, format, arguments);

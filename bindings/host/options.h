@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-typedef enum exit_code { EXIT_OK, EXIT_ERROR, EXIT_USAGE, EXIT_DIVERGED } exit_code;
+typedef enum exit_code { EXIT_OK, EXIT_ERROR, EXIT_USAGE, EXIT_DIVERGED, EXIT_INTERRUPTED = 130 } exit_code;
 
 // Groups of options. Each command takes some of them.
 enum {
@@ -15,7 +15,8 @@ enum {
     OPTIONS_DEMO = 4,
     OPTIONS_PACK = 8,
     OPTIONS_TEST = 16,
-    OPTIONS_HELP = 32, // every command takes it
+    OPTIONS_DEVELOP = 32, // those of a run that a packed game lacks
+    OPTIONS_HELP = 64, // every command takes it
 };
 
 enum { MAX_OPERANDS = 64, NOT_GIVEN = -1 };

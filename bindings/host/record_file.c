@@ -10,12 +10,6 @@
 bool record_file_start(record_file *self, const char *path, uint64_t seed, const char *const *arguments,
                        int argument_count, sn_error *error)
 {
-    char folder[SN_PATH_SIZE];
-    sn_path_folder(folder, path);
-    if (sn_file_kind_of(folder) != SN_FILE_FOLDER)
-        return sn_fail(error, "cannot record to %s: there is no folder %s", path, folder);
-    if (sn_file_kind_of(path) == SN_FILE_FOLDER)
-        return sn_fail(error, "cannot record to %s: it is a folder", path);
     if (argument_count > SN_MAX_RECORDED_ARGUMENTS)
         return sn_fail(error, "a recording holds up to %d arguments", SN_MAX_RECORDED_ARGUMENTS);
     self->path = path;
@@ -23,13 +17,10 @@ bool record_file_start(record_file *self, const char *path, uint64_t seed, const
     return true;
 }
 
-// Moves an earlier file of this name to the first free one of NAME.old, NAME.old2, and so on.
 static bool keep_earlier(record_file *self)
 {
     char path[SN_PATH_SIZE];
-    snprintf(path, sizeof path, "%s.old", self->path);
-    for (int number = 2; sn_file_kind_of(path) != SN_FILE_MISSING; number++)
-        snprintf(path, sizeof path, "%s.old%d", self->path, number);
+    sn_path_unused(path, self->path, ".old");
     if (rename(self->path, path) != 0)
         return false;
     memcpy(self->earlier, path, sizeof path);

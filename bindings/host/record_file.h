@@ -15,7 +15,6 @@ typedef struct record_file {
     char earlier[SN_PATH_SIZE]; // where the file that had this path is kept until the new one is finished
 } record_file;
 
-// Fails if there is no folder to write the file in.
 bool record_file_start(record_file *self, const char *path, uint64_t seed, const char *const *arguments,
                        int argument_count, sn_error *error);
 

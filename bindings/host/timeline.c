@@ -55,6 +55,23 @@ void timeline_dismiss_error(host *self)
     self->draw_failed = false;
 }
 
+void timeline_set_paused(host *self, bool paused)
+{
+    if (!self->started)
+        return;
+    self->paused = paused;
+    self->resumes_on_save = false;
+    if (!paused)
+        timeline_dismiss_error(self);
+}
+
+void timeline_resume(host *self)
+{
+    timeline_dismiss_error(self);
+    self->paused &= !self->resumes_on_save;
+    self->resumes_on_save = false;
+}
+
 // Recordings
 
 static void report_divergence(host *self, uint64_t moment)
@@ -228,23 +245,28 @@ static void undo_failed_tick(host *self, problem *error)
     }
 }
 
+static void notice_end_of_replay(host *self)
+{
+    if (!self->checking || host_tick(self) < timeline_last_tick(self))
+        return;
+    self->checking = false;
+    report("the replay matches the recording, through all its %" PRIu64 " ticks", host_tick(self));
+    sn_debugger_toast(self->game.debugger, "The recording ends here");
+    self->paused |= self->options->ticks == NOT_GIVEN;
+}
+
 bool timeline_advance(host *self)
 {
     problem error;
     if (!self->started)
         return false;
-    bool was_checking = self->checking, had_diverged = self->diverged;
+    bool had_diverged = self->diverged;
     if (!run_tick(self, &error)) {
         undo_failed_tick(self, &error);
         return false;
     }
     sn_debugger_profile(self->game.debugger, &self->profile);
-    if (was_checking && self->checking && host_tick(self) == timeline_last_tick(self)) {
-        self->checking = false;
-        report("the replay matches the recording, through all its %" PRIu64 " ticks", host_tick(self));
-        sn_debugger_toast(self->game.debugger, "The recording ends here");
-        self->paused |= self->options->ticks == NOT_GIVEN;
-    }
+    notice_end_of_replay(self);
     return !self->quitting && self->diverged == had_diverged;
 }
 
@@ -304,6 +326,7 @@ static bool start(host *self)
         self->edited = self->recoded = false;
         player_discard(&self->player);
         timeline_dismiss_error(self);
+        notice_end_of_replay(self);
     } else if (old_game) {
         problem error;
         problem_take(&error, self->game.L);
@@ -374,9 +397,6 @@ static bool apply_saved_files(host *self)
 
 void timeline_reload(host *self)
 {
-    if (!(self->started ? apply_saved_files(self) : timeline_restart(self)))
-        return;
-    timeline_dismiss_error(self);
-    self->paused &= !self->resumes_on_save;
-    self->resumes_on_save = false;
+    if (self->started ? apply_saved_files(self) : timeline_restart(self))
+        timeline_resume(self);
 }

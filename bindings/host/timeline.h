@@ -23,6 +23,12 @@ void timeline_seek(host *self, uint64_t tick);
 // Applies the files that have been saved, all or none of them.
 void timeline_reload(host *self);
 
+// The developer's pause. Playing on takes the error panel away.
+void timeline_set_paused(host *self, bool paused);
+
+// After a change of code, ends a pause that was waiting for one.
+void timeline_resume(host *self);
+
 // Takes the error panel away, and lets the game try again.
 void timeline_dismiss_error(host *self);
 

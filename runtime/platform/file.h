@@ -39,6 +39,8 @@ bool sn_path_join(char out[SN_PATH_SIZE], const char *folder, const char *path, 
 bool sn_path_absolute(char out[SN_PATH_SIZE], const char *path, sn_error *error);
 // The absolute path with its symbolic links followed. False if there is no such file.
 bool sn_path_follow_links(char out[SN_PATH_SIZE], const char *path);
+// The first of PATH + SUFFIX, PATH + SUFFIX + "2" and so on that names no file.
+void sn_path_unused(char out[SN_PATH_SIZE], const char *path, const char *suffix);
 // Everything before the last slash; "." if there is none.
 void sn_path_folder(char out[SN_PATH_SIZE], const char *path);
 // Everything after the last slash.

@@ -88,3 +88,10 @@ bool sn_path_is_inside(const char *path, const char *folder)
     size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
+
+void sn_path_unused(char out[SN_PATH_SIZE], const char *path, const char *suffix)
+{
+    int length = snprintf(out, SN_PATH_SIZE, "%s%s", path, suffix);
+    for (int number = 2; length < SN_PATH_SIZE && sn_file_kind_of(out) != SN_FILE_MISSING; number++)
+        length = snprintf(out, SN_PATH_SIZE, "%s%s%d", path, suffix, number);
+}

@@ -92,6 +92,17 @@ bool sn_is_terminal(FILE *stream)
     return isatty(fileno(stream));
 }
 
+void sn_sleep(double seconds)
+{
+    if (seconds > 0)
+        poll(NULL, 0, (int)(seconds * 1000));
+}
+
+void sn_survive_file_size_limit(void)
+{
+    signal(SIGXFSZ, SIG_IGN);
+}
+
 static void on_signal(int number)
 {
     interrupts = interrupts + 1;

@@ -23,6 +23,12 @@ void sn_line_reader_free(sn_line_reader *reader);
 
 bool sn_is_terminal(FILE *stream);
 
+// A signal may cut it short.
+void sn_sleep(double seconds);
+
+// From now on a write past the limit on file sizes fails like one to a full disk, and does not kill.
+void sn_survive_file_size_limit(void);
+
 // From now on Ctrl-C, or a request to terminate, calls `handler` inside a signal handler. If the process is
 // still there at the third, it is killed.
 void sn_on_interrupt(void (*handler)(int count));
