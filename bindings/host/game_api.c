@@ -4,7 +4,6 @@
 
 #include "core/array.h"
 #include "host/host.h"
-#include "host/lua/watchdog.h"
 #include "host/saves.h"
 #include "simulation/input_state.h"
 #include "support/check.h"
@@ -109,8 +108,8 @@ static int game_set_time_scale(lua_State *L)
     check_may_change(L);
     double scale = check_number(L, 1, "the time scale");
     if (scale < MIN_TIME_SCALE || scale > MAX_TIME_SCALE)
-        raise_error(L, "the time scale must be from %g to %g, not %g%s", MIN_TIME_SCALE, MAX_TIME_SCALE, scale,
-                    scale == 0 ? "; sinew.set_paused stops the world" : "");
+        raise_error(L, "the time scale must be from %g to %g, not %g%s", MIN_TIME_SCALE, MAX_TIME_SCALE,
+                    scale, scale == 0 ? "; sinew.set_paused stops the world" : "");
     host_of(L)->settings->time_scale = scale;
     return 0;
 }
@@ -149,7 +148,8 @@ static void set_count(lua_State *L, const char *name, uint64_t count)
 // These differ from run to run, so a game that acts on them replays only if they are in the journal.
 static void set_measurements(lua_State *L)
 {
-    static const char *const TIMES[] = {"script_ms", "animation_ms", "physics_ms", "collector_ms", "history_ms"};
+    static const char *const TIMES[] = {"script_ms", "animation_ms", "physics_ms", "collector_ms",
+                                        "history_ms"};
     static const char *const SIZES[] = {"garbage_bytes", "lua_bytes", "heap_bytes", "history_bytes"};
     host *self = host_of(L);
     const sn_tick_profile *last = &self->profile;

@@ -3,7 +3,6 @@
 #include "core/system.h"
 #include "host/display.h"
 #include "host/loop.h"
-#include "host/lua/watchdog.h"
 #include "host/problem.h"
 #include "host/timeline.h"
 #include "platform/terminal.h"
@@ -106,7 +105,9 @@ exit_code play(const game_files *files, const options *given, bool packed)
 {
     sn_error error;
     sn_recording replay = {0};
-    host_mode mode = packed ? HOST_PACKED : given->headless && !given->console ? HOST_BATCH : HOST_INTERACTIVE;
+    host_mode mode = packed                               ? HOST_PACKED
+                     : given->headless && !given->console ? HOST_BATCH
+                                                          : HOST_INTERACTIVE;
     host *self = host_create(mode, files, given, &error);
     if (!self) {
         report("%s", error.message);

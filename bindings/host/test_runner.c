@@ -1,6 +1,5 @@
 // sinew test: finds test files, and runs each of their tests in a fresh game.
 #include "core/system.h"
-#include "host/lua/watchdog.h"
 #include "host/problem.h"
 #include "host/test_api.h"
 #include "platform/terminal.h"
@@ -28,7 +27,8 @@ static void print_indented(const char *text)
 
 static void count_outcome(runner *self, lua_State *L, const char *name, test_outcome outcome)
 {
-    static const char *const WORDS[] = {[TEST_PASSED] = "ok", [TEST_FAILED] = "FAIL", [TEST_SKIPPED] = "skip"};
+    static const char *const WORDS[] = {
+        [TEST_PASSED] = "ok", [TEST_FAILED] = "FAIL", [TEST_SKIPPED] = "skip"};
     self->outcomes[outcome]++;
     printf("  %-4s  %s\n", WORDS[outcome], name);
     if (outcome != TEST_PASSED) {
@@ -78,7 +78,8 @@ static void run_file(runner *self, const char *path)
 {
     game_files files;
     sn_error error;
-    host *game_host = find_game(&files, path, &error) ? host_create(HOST_TEST, &files, self->options, &error) : NULL;
+    host *game_host =
+        find_game(&files, path, &error) ? host_create(HOST_TEST, &files, self->options, &error) : NULL;
     self->files++;
     if (!game_host) {
         report("%s", error.message);
