@@ -320,6 +320,7 @@ static bool start(host *self)
     lua_State *old_state = self->game.L;
     sn_snapshot *old_game = self->started ? sn_snapshot_take(self->snapshots) : NULL;
     bool loaded = load_game(self);
+    script_host_end_start(self->scripts, loaded);
     if (loaded) {
         if (self->history)
             sn_history_clear(self->history);

@@ -96,11 +96,9 @@ void owner_push_guard(lua_State *L)
     lua_setmetatable(L, -2);
 }
 
-void owner_exchange_file(lua_State *L)
+void owner_set_file(lua_State *L)
 {
-    lua_rawgetp(L, LUA_REGISTRYINDEX, &FILE_KEY);
-    lua_insert(L, -2);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &FILE_KEY);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &FILE_KEY); 
 }
 
 void owner_end(lua_State *L, int index)
@@ -126,5 +124,5 @@ void owner_open(lua_State *L)
     lua_pushboolean(L, false);
     owner_set_current(L);
     lua_pushboolean(L, false);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &FILE_KEY);
+    owner_set_file(L);
 }

@@ -19,8 +19,8 @@ void owner_call(lua_State *L, int owner, int argument_count, int result_count);
 // Pushes a value for lua_toclose, which then makes today's owner current again, after a return or an error.
 void owner_push_guard(lua_State *L);
 
-// Pops the list that collects what a file's top level makes, or false, and pushes the previous one.
-void owner_exchange_file(lua_State *L);
+// Pops the list that collects what a file's top level makes, or false.
+void owner_set_file(lua_State *L);
 
 // Destroys the objects of the owner at `index`, newest first. What is made under it afterwards is no one's.
 void owner_end(lua_State *L, int index);

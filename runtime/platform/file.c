@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/hash.h"
 #include "core/hint.h"
 
 // A name further off than two typing mistakes is more likely another file than the one that was meant.
@@ -29,6 +30,15 @@ sn_file_kind sn_file_kind_of(const char *path)
     if (S_ISREG(status.st_mode))
         return SN_FILE_REGULAR;
     return S_ISDIR(status.st_mode) ? SN_FILE_FOLDER : SN_FILE_OTHER;
+}
+
+uint64_t sn_file_stamp(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return 0;
+    int64_t fields[] = {(int64_t)status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+    return SN_HASH_VALUE(0, fields) | 1;
 }
 
 typedef struct name_search {

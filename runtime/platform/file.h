@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include <sinew/core/error.h>
 
@@ -18,6 +19,9 @@ void sn_bytes_free(sn_bytes *bytes);
 typedef enum sn_file_kind { SN_FILE_MISSING, SN_FILE_REGULAR, SN_FILE_FOLDER, SN_FILE_OTHER } sn_file_kind;
 
 sn_file_kind sn_file_kind_of(const char *path);
+
+// A number that changes when the file is written or replaced. 0 if there is no such file.
+uint64_t sn_file_stamp(const char *path);
 
 // Refuses anything but a regular file of at most `size_limit` bytes. The error does not repeat the path, so
 // that the caller can name the file as the user did; for a missing one it suggests a similar name.

@@ -9,7 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/hash.h"
 #include "core/system.h"
 #include "platform/file.h"
 
@@ -67,15 +66,10 @@ static void watch_folder(const sn_watcher *watcher, watched_file *file)
 
 static void look_at(const sn_watcher *watcher, watched_file *file, double now)
 {
-    struct stat status;
-    uint64_t digest = 0;
-    if (stat(file->path, &status) == 0) {
-        int64_t fields[] = {(int64_t)status.st_ino, status.st_size,        status.st_mtim.tv_sec,
-                            status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-        digest = SN_HASH_VALUE(0, fields) | 1;
-        file->is_empty = status.st_size == 0;
-    }
+    uint64_t digest = sn_file_stamp(file->path);
     if (digest != file->seen) {
+        struct stat status;
+        file->is_empty = stat(file->path, &status) == 0 && status.st_size == 0;
         file->seen = digest;
         file->seen_at = now;
         watch_folder(watcher, file); // it may be a new folder of the same name

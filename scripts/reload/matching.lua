@@ -12,10 +12,12 @@
 ---@field is_named boolean
 ---@field title string
 ---@field line integer
+---@field locals table<string, true>? those that exist once in each call; nil if no function is nested in it
 ---@field parent integer an index into the same list, or 0 for the file's top level
 ---@field lineage integer stays the same from one version of the file to the next
 ---@field parent_lineage integer
 ---@field changed_in integer the version of the file in which its body last changed
+---@field is_unused boolean? once deleted: no closure of it was left at the last save
 ---@field earlier reload.Function? while matching: the old function that it is
 
 local matching = {}
@@ -98,7 +100,7 @@ local function apply(rules, old_list, new_list, taken)
 end
 
 ---Gives each new function a lineage: that of the old function it is, or else a new one.
----@param file reload.File
+---@param file reload.Code
 ---@param functions reload.Function[] of the new text, parents before their children
 ---@param version integer
 function matching.assign_lineages(file, functions, version)

@@ -73,7 +73,7 @@ static int panic(lua_State *L)
 
 lua_State *script_open(script_host *host, struct game *owner, uint64_t seed)
 {
-    sources_forget(host->sources);
+    sources_begin_trial(host->sources);
     open_files_close_all(&host->files);
     script_state *state = SN_HEAP_NEW(host->heap, script_state, 1);
     state->host = host;
@@ -98,6 +98,11 @@ lua_State *script_open(script_host *host, struct game *owner, uint64_t seed)
     portable_io_open(L);
     modules_open(L);
     return L;
+}
+
+void script_host_end_start(script_host *host, bool started)
+{
+    sources_end_trial(host->sources, started);
 }
 
 void script_set_drawing(lua_State *L, bool drawing)

@@ -25,6 +25,9 @@ void script_host_destroy(script_host *host);
 // restore a snapshot taken before this call and call it again: script files are then read afresh.
 lua_State *script_open(script_host *host, struct game *owner, uint64_t seed);
 
+// Call once the game has loaded, or failed to. The texts of a start that failed are not kept for rewinding.
+void script_host_end_start(script_host *host, bool started);
+
 // While on, math.random draws from a second stream, so that the frame rate cannot change the simulation.
 void script_set_drawing(lua_State *L, bool drawing);
 

@@ -11,6 +11,7 @@
 typedef struct source {
     struct source *next;
     sn_bytes accepted, on_trial; // `data` is NULL where there is none
+    uint64_t accepted_stamp, trial_stamp; // of an asset, whose bytes are not kept; else 0
     char path[];
 } source;
 
@@ -36,13 +37,6 @@ sources *sources_create(bool watched)
 
 void sources_destroy(sources *all)
 {
-    sources_forget(all);
-    sn_watcher_destroy(all->watcher);
-    free(all);
-}
-
-void sources_forget(sources *all)
-{
     sources_end_trial(all, false);
     while (all->first) {
         source *file = all->first;
@@ -50,6 +44,8 @@ void sources_forget(sources *all)
         sn_bytes_free(&file->accepted);
         free(file);
     }
+    sn_watcher_destroy(all->watcher);
+    free(all);
 }
 
 static source *find_or_add(sources *all, const char *path)
@@ -61,7 +57,8 @@ static source *find_or_add(sources *all, const char *path)
     memcpy(file->path, path, strlen(path));
     file->next = all->first;
     all->first = file;
-    sources_watch(all, path);
+    if (all->watcher)
+        sn_watcher_add(all->watcher, path);
     return file;
 }
 
@@ -75,6 +72,14 @@ const sn_bytes *sources_text(sources *all, const char *path, sn_error *error)
     return NULL;
 }
 
+uint64_t sources_stamp(sources *all, const char *path)
+{
+    source *file = find_or_add(all, path);
+    if (file->accepted_stamp == 0)
+        file->accepted_stamp = sn_file_stamp(path) | 1;
+    return file->trial_stamp != 0 ? file->trial_stamp : file->accepted_stamp;
+}
+
 static bool are_equal(const sn_bytes *a, const sn_bytes *b)
 {
     return a->data && b->data && a->size == b->size && memcmp(a->data, b->data, a->size) == 0;
@@ -84,6 +89,11 @@ bool sources_begin_trial(sources *all)
 {
     bool any = false;
     for (source *file = all->first; file; file = file->next) {
+        if (file->accepted_stamp != 0) {
+            file->trial_stamp = sn_file_stamp(file->path);
+            any |= file->trial_stamp != 0 && file->trial_stamp != file->accepted_stamp;
+            continue;
+        }
         sn_bytes_free(&file->on_trial);
         if (sn_file_read(file->path, SOURCE_SIZE_LIMIT, &file->on_trial, NULL) &&
             !are_equal(&file->on_trial, &file->accepted))
@@ -97,6 +107,9 @@ bool sources_begin_trial(sources *all)
 void sources_end_trial(sources *all, bool accept)
 {
     for (source *file = all->first; file; file = file->next) {
+        if (accept && file->trial_stamp != 0)
+            file->accepted_stamp = file->trial_stamp;
+        file->trial_stamp = 0;
         if (accept && file->on_trial.data) {
             sn_bytes replaced = file->accepted;
             file->accepted = file->on_trial;
@@ -104,12 +117,6 @@ void sources_end_trial(sources *all, bool accept)
         }
         sn_bytes_free(&file->on_trial);
     }
-}
-
-void sources_watch(sources *all, const char *path)
-{
-    if (all->watcher)
-        sn_watcher_add(all->watcher, path);
 }
 
 bool sources_poll(sources *all)

@@ -10,19 +10,17 @@ typedef struct sources sources;
 sources *sources_create(bool watched);
 void sources_destroy(sources *all);
 
-// Drops every text, so that each file is read again when it is next asked for.
-void sources_forget(sources *all);
-
 // The text of a file, valid until the next call that takes `all`: the one on trial if there is one, else the
 // accepted one. NULL if the file cannot be read.
 const sn_bytes *sources_text(sources *all, const char *path, sn_error *error);
+
+// The same for an asset, of which only a number is kept that changes with each save.
+uint64_t sources_stamp(sources *all, const char *path);
 
 // Reads every known file again, and puts the texts that differ on trial. Returns whether there are any. A
 // file that cannot be read, as in the middle of a save, counts as unchanged.
 bool sources_begin_trial(sources *all);
 void sources_end_trial(sources *all, bool accept);
 
-// Watches a file that is not a script.
-void sources_watch(sources *all, const char *path);
 // True once after a watched file has been saved.
 bool sources_poll(sources *all);

@@ -9,6 +9,7 @@ void outline_register(lua_State *L);
 void chunk_register(lua_State *L);
 void walk_register(lua_State *L);
 void fingerprint_register(lua_State *L);
+void access_register(lua_State *L);
 
 // A tag names a function: its file in the top 16 bits, then 24 bits each for the file's version and for the
 // function's lineage, which stays the same from one version to the next.

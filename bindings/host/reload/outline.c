@@ -159,6 +159,31 @@ static void push_title(lua_State *L, const outliner *text, const role *function)
     luaL_pushresult(&title);
 }
 
+// Adds a list of names, such as `a, b <const>`, to the set on top of the stack.
+static void add_names(lua_State *L, const outliner *text, int first)
+{
+    for (int i = first; is_kind(text, i, TOKEN_NAME); i += 2) {
+        lua_pushlstring(L, text->tokens[i].text, (size_t)text->tokens[i].length);
+        lua_pushboolean(L, true);
+        lua_rawset(L, -3);
+        if (is_at(text, i + 1, "<"))
+            i += 3;
+        if (!is_at(text, i + 1, ","))
+            return;
+    }
+}
+
+// Pushes the set of locals that a block declares outside any inner block. Returns where its `return` is, or `end`.
+static int push_locals(lua_State *L, const outliner *text, int first, int end)
+{
+    lua_newtable(L);
+    int i = first;
+    for (; i < end && !is_at(text, i, "return"); i = text->tokens[i].partner + 1)
+        if (is_at(text, i, "local"))
+            add_names(L, text, is_at(text, i + 1, "function") ? i + 2 : i + 1);
+    return i;
+}
+
 static void push_function(lua_State *L, outliner *text, int keyword)
 {
     int parameters = keyword + 1;
@@ -196,20 +221,13 @@ static void push_function(lua_State *L, outliner *text, int keyword)
     lua_setfield(L, -2, "is_named");
     push_title(L, text, &function);
     lua_setfield(L, -2, "title");
-}
-
-// Appends the names that the `local` at token `keyword` declares to the list on top of the stack.
-static void append_locals(lua_State *L, const outliner *text, int keyword)
-{
-    int i = is_at(text, keyword + 1, "function") ? keyword + 2 : keyword + 1;
-    for (; is_kind(text, i, TOKEN_NAME); i += 2) {
-        lua_pushlstring(L, text->tokens[i].text, (size_t)text->tokens[i].length);
-        lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
-        if (is_at(text, i + 1, "<"))
-            i += 3;
-        if (!is_at(text, i + 1, ","))
-            return;
-    }
+    if (shell == body)
+        return; // with no function inside it, its locals matter to no one
+    push_locals(L, text, parameters, text->tokens[keyword].partner);
+    add_names(L, text, parameters + 1);
+    lua_pushboolean(L, true);
+    lua_setfield(L, -2, "self");
+    lua_setfield(L, -2, "locals");
 }
 
 static int outline(lua_State *L)
@@ -231,17 +249,18 @@ static int outline(lua_State *L)
             lua_rawseti(L, -2, ++count);
         }
     }
-    lua_newtable(L);
-    for (int i = 0; i < text.count; i = tokens[i].partner + 1) {
-        if (is_at(&text, i, "local"))
-            append_locals(L, &text, i);
-        if (is_at(&text, i, "return")) {
-            lua_pushinteger(L, tokens[i].text + tokens[i].length - source);
-            lua_pushboolean(L, i + 1 < text.count && !is_at(&text, i + 1, ";"));
-            return 4;
-        }
-    }
-    return 2;
+    int last = push_locals(L, &text, 0, text.count);
+    if (last >= text.count)
+        return 2;
+    lua_createtable(L, 0, 3);
+    set_integer(L, "after", (uint64_t)(tokens[last].text + tokens[last].length - source));
+    uint64_t functions_before = 0;
+    for (int i = 0; i < last; i++)
+        functions_before += is_at(&text, i, "function");
+    set_integer(L, "functions_before", functions_before);
+    lua_pushboolean(L, last + 1 < text.count && !is_at(&text, last + 1, ";"));
+    lua_setfield(L, -2, "has_values");
+    return 3;
 }
 
 void outline_register(lua_State *L)

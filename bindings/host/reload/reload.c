@@ -3,17 +3,91 @@
 
 #include <lauxlib.h>
 
+#include "core/embedded.h"
+#include "host/bundle.h"
+#include "host/lua/modules.h"
 #include "host/lua/state.h"
 #include "host/reload/native.h"
+#include "support/assets.h"
+
+static const char RELOADER_KEY = 0;
+
+enum { ENVIRONMENT = 1, MODULES };
 
 static sources *sources_of(lua_State *L)
 {
     return script_state_of(L)->host->sources;
 }
 
+// The reloader's own `require`.
+static int require_part(lua_State *L)
+{
+    const char *name = luaL_checkstring(L, 1);
+    if (lua_getfield(L, lua_upvalueindex(MODULES), name) != LUA_TNIL)
+        return 1;
+    const char *path = lua_pushfstring(L, "%s.lua", luaL_gsub(L, name, ".", "/"));
+    const sn_embedded_file *file = sn_embedded_find(sn_embedded_scripts, path);
+    luaL_argcheck(L, file, 1, "no such part of the reloader");
+    if (luaL_loadbufferx(L, file->bytes, file->size, lua_pushfstring(L, "@sinew/%s", path), "t") != LUA_OK)
+        return lua_error(L);
+    lua_pushvalue(L, lua_upvalueindex(ENVIRONMENT));
+    lua_setupvalue(L, -2, 1);
+    lua_call(L, 0, 1);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, lua_upvalueindex(MODULES), name);
+    return 1;
+}
+
+// Copies the table on top of the stack and `depth` levels of the tables in it.
+static void push_copy(lua_State *L, int depth)
+{
+    int original = lua_gettop(L);
+    lua_newtable(L);
+    for (lua_pushnil(L); lua_next(L, original); lua_settop(L, original + 2)) {
+        if (depth > 0 && lua_istable(L, -1))
+            push_copy(L, depth - 1);
+        lua_pushvalue(L, original + 2);
+        lua_insert(L, -2);
+        lua_rawset(L, original + 1);
+    }
+}
+
+// A copy of the standard library, which the game cannot change. Only `_G` leads to the game's own.
+static void push_environment(lua_State *L)
+{
+    lua_pushglobaltable(L);
+    push_copy(L, 1);
+    lua_insert(L, -2);
+    lua_setfield(L, -2, "_G");
+}
+
 void reload_install(lua_State *L)
 {
-    (void)L;
+    if (!script_state_of(L)->host->live)
+        return;
+    int environment = lua_gettop(L) + 1;
+    push_environment(L);
+    lua_pushvalue(L, environment);
+    lua_newtable(L);
+    lua_newtable(L);
+    access_register(L);
+    chunk_register(L);
+    fingerprint_register(L);
+    outline_register(L);
+    walk_register(L);
+    lua_setfield(L, -2, "reload.native");
+    lua_pushcclosure(L, require_part, 2);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, environment, "require");
+
+    lua_pushliteral(L, "reload.reloader");
+    lua_call(L, 1, 1);
+    lua_getfield(L, -1, "run_file");
+    lua_setfield(L, LUA_REGISTRYINDEX, MODULES_RUNNER);
+    lua_getfield(L, -1, "watch_asset");
+    lua_setfield(L, LUA_REGISTRYINDEX, ASSET_WATCHER);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &RELOADER_KEY);
+    lua_settop(L, environment - 1);
 }
 
 bool reload_poll(lua_State *L)
@@ -21,16 +95,42 @@ bool reload_poll(lua_State *L)
     return sources_poll(sources_of(L));
 }
 
+static int call_reloader(lua_State *L)
+{
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &RELOADER_KEY) == LUA_TNIL)
+        return 0;
+    lua_getfield(L, -1, lua_touserdata(L, 1));
+    lua_call(L, 0, 1);
+    return 1;
+}
+
+// Pushes the function's result or its error.
+static bool call(lua_State *L, const char *function)
+{
+    lua_pushcfunction(L, call_reloader);
+    lua_pushlightuserdata(L, (void *)function);
+    return script_call(L, 1, 1);
+}
+
 bool reload_is_needed(lua_State *L, reload_source source)
 {
-    bool differs = source == RELOAD_SAVED && sources_begin_trial(sources_of(L));
+    bool was_saved = source == RELOAD_SAVED && sources_begin_trial(sources_of(L));
     sources_end_trial(sources_of(L), false);
-    return differs;
+    if (was_saved)
+        return true;
+    call(L, "is_behind"); // an error counts as yes, so that reload_apply reports it
+    bool is_behind = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return is_behind;
 }
 
 bool reload_apply(lua_State *L, reload_source source)
 {
-    (void)source;
-    lua_pushliteral(L, "this build cannot reload a running game; restart it");
-    return false;
+    if (source == RELOAD_SAVED)
+        sources_begin_trial(sources_of(L));
+    bool applied = call(L, "apply");
+    sources_end_trial(sources_of(L), applied);
+    if (applied)
+        lua_pop(L, 1);
+    return applied;
 }

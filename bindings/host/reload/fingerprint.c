@@ -1,0 +1,75 @@
+// A hash of a value's contents, to tell whether a file passes the same options as it did before.
+#include <lauxlib.h>
+
+#include "core/hash.h"
+#include "host/lua/allocator.h"
+#include "host/reload/native.h"
+#include "support/vectors.h"
+
+enum { VALUE = 1, STAND_INS };
+
+// Deeper than any option goes, and more values than the largest mesh has: they end the walk of a cycle.
+enum { MAX_DEPTH = 12, MAX_VALUES = 1 << 26 };
+
+static uint64_t hash_userdata(lua_State *L)
+{
+    if (to_vec3(L, -1))
+        return sn_hash_bytes(1, to_vec3(L, -1), 3 * sizeof(float));
+    if (to_quat(L, -1))
+        return sn_hash_bytes(2, to_quat(L, -1), 4 * sizeof(float));
+    lua_pushvalue(L, -1);
+    uint64_t serial = allocator_serial(L, lua_rawget(L, STAND_INS) == LUA_TNIL ? -2 : -1);
+    lua_pop(L, 1);
+    return serial;
+}
+
+static uint64_t hash_top(lua_State *L, int depth, int *budget);
+
+// A sum, so that the order of the fields does not matter.
+static uint64_t hash_table(lua_State *L, int depth, int *budget)
+{
+    uint64_t sum = 0;
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    for (lua_pushnil(L); lua_next(L, -2);) {
+        uint64_t value = hash_top(L, depth + 1, budget);
+        lua_pop(L, 1);
+        sum += sn_hash_mix(value + 3 * hash_top(L, depth + 1, budget));
+    }
+    return sum;
+}
+
+static uint64_t hash_top(lua_State *L, int depth, int *budget)
+{
+    int type = lua_type(L, -1);
+    uint64_t hash;
+    if (type == LUA_TNUMBER) {
+        double number = lua_tonumber(L, -1);
+        hash = SN_HASH_VALUE(0, number);
+    } else if (type == LUA_TSTRING) {
+        hash = sn_hash_bytes(0, lua_tostring(L, -1), lua_rawlen(L, -1));
+    } else if (type == LUA_TTABLE) {
+        hash = depth < MAX_DEPTH && *budget > 0 ? hash_table(L, depth, budget) : 0;
+    } else if (type == LUA_TUSERDATA) {
+        hash = hash_userdata(L);
+    } else {
+        uint64_t tag = chunk_tag_of(L, -1);
+        hash = tag != 0 ? tag & ~TAG_VERSION_MASK : allocator_serial(L, -1) + (uint64_t)lua_toboolean(L, -1);
+    }
+    *budget -= *budget > 0;
+    return sn_hash_mix(hash + sn_hash_mix((uint64_t)type));
+}
+
+static int fingerprint(lua_State *L)
+{
+    int budget = MAX_VALUES;
+    luaL_checktype(L, STAND_INS, LUA_TTABLE);
+    lua_pushvalue(L, VALUE);
+    lua_pushinteger(L, (lua_Integer)hash_top(L, 0, &budget));
+    return 1;
+}
+
+void fingerprint_register(lua_State *L)
+{
+    lua_pushcfunction(L, fingerprint);
+    lua_setfield(L, -2, "fingerprint");
+}
