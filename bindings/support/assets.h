@@ -1,4 +1,4 @@
-// Models, images and sounds are loaded again when their files are saved.
+// Images and sounds are loaded again when their files are saved.
 #pragma once
 
 #include <lua.h>

@@ -154,7 +154,7 @@ function creations.make_object(self, constructor, ...)
   return returned
 end
 
----For a shape or a model, which is then the same option as before.
+---For a shape, which is then the same option as before.
 ---@param self reload.Creations
 function creations.make_value(self, constructor, ...)
   local key = native.fingerprint({ constructor, ... }, self.stand_ins)

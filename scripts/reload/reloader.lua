@@ -183,8 +183,9 @@ local function reload_assets(names)
   end
 end
 
-function reloader.apply()
-  local names, warnings = {}, {}
+---@param names string[] the model files that have just been loaded again
+function reloader.apply(names)
+  local warnings = {}
   reload_assets(names)
   for _, file in ipairs(native.copy(files)) do
     local text = changed_text(file)

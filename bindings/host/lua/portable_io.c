@@ -11,6 +11,7 @@
 
 #include "host/lua/modules.h"
 #include "host/lua/state.h"
+#include "platform/progress.h"
 
 typedef struct file_handle {
     luaL_Stream stream; // `f` is valid only during a call
@@ -161,8 +162,10 @@ static int use_file(lua_State *L)
 
 static int write_file(lua_State *L)
 {
-    if (!script_is_silent(L))
+    if (!script_is_silent(L)) {
+        sn_progress_clear();
         return use_file(L);
+    }
     int last = lua_gettop(L);
     push_subject(L);
     file_handle *handle = luaL_checkudata(L, -1, LUA_FILEHANDLE);

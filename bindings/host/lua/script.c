@@ -7,6 +7,7 @@
 #include "core/system.h"
 #include "host/lua/allocator.h"
 #include "host/lua/state.h"
+#include "platform/progress.h"
 #include "support/game.h"
 #include "support/owner.h"
 
@@ -49,6 +50,7 @@ static int print_unless_silent(lua_State *L)
     }
     luaL_addchar(&line, '\n');
     if (!script_is_silent(L)) {
+        sn_progress_clear();
         fwrite(luaL_buffaddr(&line), 1, luaL_bufflen(&line), stdout);
         fflush(stdout);
     }

@@ -10,7 +10,7 @@
 
 typedef struct source {
     struct source *next;
-    sn_bytes accepted, on_trial; // `data` is NULL where there is none
+    sn_bytes accepted, on_trial;          // `data` is NULL where there is none
     uint64_t accepted_stamp, trial_stamp; // of an asset, whose bytes are not kept; else 0
     char path[];
 } source;
@@ -57,8 +57,7 @@ static source *find_or_add(sources *all, const char *path)
     memcpy(file->path, path, strlen(path));
     file->next = all->first;
     all->first = file;
-    if (all->watcher)
-        sn_watcher_add(all->watcher, path);
+    sources_watch(all, path);
     return file;
 }
 
@@ -117,6 +116,12 @@ void sources_end_trial(sources *all, bool accept)
         }
         sn_bytes_free(&file->on_trial);
     }
+}
+
+void sources_watch(sources *all, const char *path)
+{
+    if (all->watcher)
+        sn_watcher_add(all->watcher, path);
 }
 
 bool sources_poll(sources *all)

@@ -22,5 +22,7 @@ uint64_t sources_stamp(sources *all, const char *path);
 bool sources_begin_trial(sources *all);
 void sources_end_trial(sources *all, bool accept);
 
+// Watches a file whose changes someone else keeps track of.
+void sources_watch(sources *all, const char *path);
 // True once after a watched file has been saved.
 bool sources_poll(sources *all);

@@ -8,6 +8,7 @@
 #include "host/lua/modules.h"
 #include "host/lua/state.h"
 #include "host/reload/native.h"
+#include "model.h"
 #include "support/assets.h"
 
 static const char RELOADER_KEY = 0;
@@ -95,21 +96,29 @@ bool reload_poll(lua_State *L)
     return sources_poll(sources_of(L));
 }
 
-static int call_reloader(lua_State *L)
+static bool push_reloader_function(lua_State *L, const char *name)
 {
-    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &RELOADER_KEY) == LUA_TNIL)
-        return 0;
-    lua_getfield(L, -1, lua_touserdata(L, 1));
-    lua_call(L, 0, 1);
+    return lua_rawgetp(L, LUA_REGISTRYINDEX, &RELOADER_KEY) != LUA_TNIL &&
+           lua_getfield(L, -1, name) != LUA_TNIL;
+}
+
+// This and the next take whether to look at today's files.
+static int is_behind(lua_State *L)
+{
+    if (models_need_reload(L, lua_toboolean(L, 1)))
+        lua_pushboolean(L, true);
+    else if (push_reloader_function(L, "is_behind"))
+        lua_call(L, 0, 1);
     return 1;
 }
 
-// Pushes the function's result or its error.
-static bool call(lua_State *L, const char *function)
+static int apply(lua_State *L)
 {
-    lua_pushcfunction(L, call_reloader);
-    lua_pushlightuserdata(L, (void *)function);
-    return script_call(L, 1, 1);
+    if (push_reloader_function(L, "apply")) {
+        models_reload(L, lua_toboolean(L, 1));
+        lua_call(L, 1, 0);
+    }
+    return 0;
 }
 
 bool reload_is_needed(lua_State *L, reload_source source)
@@ -118,19 +127,22 @@ bool reload_is_needed(lua_State *L, reload_source source)
     sources_end_trial(sources_of(L), false);
     if (was_saved)
         return true;
-    call(L, "is_behind"); // an error counts as yes, so that reload_apply reports it
-    bool is_behind = lua_toboolean(L, -1);
+    lua_pushcfunction(L, is_behind);
+    lua_pushboolean(L, source == RELOAD_SAVED);
+    script_call(L, 1, 1); // an error counts as yes, so that reload_apply reports it
+    bool is_needed = lua_toboolean(L, -1);
     lua_pop(L, 1);
-    return is_behind;
+    return is_needed;
 }
 
 bool reload_apply(lua_State *L, reload_source source)
 {
     if (source == RELOAD_SAVED)
         sources_begin_trial(sources_of(L));
-    bool applied = call(L, "apply");
+    lua_pushcfunction(L, apply);
+    lua_pushboolean(L, source == RELOAD_SAVED);
+    bool applied = script_call(L, 1, 0);
     sources_end_trial(sources_of(L), applied);
-    if (applied)
-        lua_pop(L, 1);
+    models_end_reload(L, applied);
     return applied;
 }
