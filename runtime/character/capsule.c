@@ -122,6 +122,7 @@ void sn_controller_configure(sn_cast *cast, sn_character *character)
     if (is_new) {
         controller->landing_speed = -1;
         controller->body = sn_body_create(cast->world, &body, NULL);
+        sn_ignore_attachments(cast, character, controller->body);
     } else {
         sn_body_update(cast->world, controller->body, &body, NULL);
     }
@@ -158,7 +159,7 @@ void sn_controller_place(sn_cast *cast, sn_character *character)
     character->transform.position = mover.position;
     controller->footing = mover.footing;
     controller->wedged = false;
-    controller->step_lag = 0;
+    controller->step_lag = controller->previous_step_lag = 0;
     teleport_capsule(cast, controller, sn_mover_center(&controller->shape, mover.position));
 }
 
@@ -244,7 +245,9 @@ void sn_controller_read(const sn_cast *cast, sn_character *character)
         change.y = 0;
     }
     if (sn_vec3_length(change) > 1e-3f) {
+        sn_vec3 knockback = controller->knockback;
         take_knock(character, velocity, change);
+        character->knock.change = sn_vec3_sub(controller->knockback, knockback);
         character->velocity = sn_vec3_add(character->velocity, change);
     } else if (sn_vec3_length(shove) < 0.002f * controller->shape.radius) {
         return;

@@ -1,11 +1,13 @@
 // One tick of a controller: riding, leaning on loose bodies, walking or falling, and what it touches.
+#include "character/feet.h"
 #include "character/half_spaces.h"
 #include "character/internal.h"
 
-#include <sinew/physics/world.h>
+#include <sinew/physics/query.h>
 
 static const float BRAKING = 8;           // m/s^2 at which the ground stops a character that was knocked back
 static const float TERMINAL_SPEED = 100;  // m/s
+static const float LIFT_OFF_SPEED = 0.3f; // m/s: a slighter knock upwards leaves it on the ground
 static const float STEP_SMOOTHING = 0.1f; // seconds
 static const float TOUCH_MARGIN = 0.04f;  // of the radius
 
@@ -20,7 +22,7 @@ sn_surroundings_query sn_query_around(const sn_character *character, float reach
     sn_aabb body = {sn_vec3_sub(feet, sn_v3(radius, 0, radius)),
                     sn_vec3_add(feet, sn_v3(radius, height, radius))};
     return (sn_surroundings_query){.bounds = sn_aabb_grow(body, reach),
-                                   .as_body = controller ? controller->body : (sn_body_id){0},
+                                   .as_body = controller ? controller->body : (sn_body_id){SN_HANDLE_NULL},
                                    .self = sn_capsule_owner(character->id)};
 }
 
@@ -161,6 +163,17 @@ static void leave_ground(sn_controller *controller, float speed)
     controller->wedged = false;
 }
 
+void sn_controller_knock(sn_character *character, sn_vec3 change)
+{
+    sn_controller *controller = character->controller;
+    controller->knockback =
+        sn_vec3_clamp_length(sn_vec3_add(controller->knockback, sn_flat(change)), SN_MAX_CHARACTER_SPEED);
+    if (!sn_footing_is_ground(&controller->footing))
+        controller->rise_speed = sn_minf(controller->rise_speed + change.y, SN_MAX_CHARACTER_SPEED);
+    else if (change.y > LIFT_OFF_SPEED)
+        leave_ground(controller, sn_minf(change.y, SN_MAX_CHARACTER_SPEED));
+}
+
 static void take_off(sn_character *character, sn_mover *mover)
 {
     sn_controller *controller = character->controller;
@@ -254,6 +267,7 @@ bool sn_controller_move(const sn_cast *cast, sn_character *character, sn_vec3 tr
 {
     sn_controller *controller = character->controller;
     float dt = cast->dt;
+    controller->landing_speed = -1;
     sn_vec3 start = character->transform.position;
     sn_transform motion = ground_motion(cast, &controller->footing);
     travel = sn_vec3_add_scaled(sn_flat(travel), controller->knockback, dt);
@@ -272,7 +286,7 @@ bool sn_controller_move(const sn_cast *cast, sn_character *character, sn_vec3 tr
             return false;
         ask_filters(cast, character, distance, around);
     } else {
-        controller->passing[0] = (sn_body_id){0};
+        controller->passing[0] = (sn_body_id){SN_HANDLE_NULL};
     }
 
     ride(character, motion, dt, around);
@@ -290,9 +304,9 @@ bool sn_controller_move(const sn_cast *cast, sn_character *character, sn_vec3 tr
     sn_mover_move(&mover, move);
     respond(cast, controller, &mover);
 
-    character->transform.position = sn_inside_world(cast, mover.position);
+    character->transform.position = sn_inside_world(mover.position);
     character->velocity = sn_vec3_scale(sn_vec3_sub(character->transform.position, start), 1 / dt);
-    float lag = controller->step_lag;
+    float lag = controller->previous_step_lag = controller->step_lag;
     glide_over_steps(controller, mover.stepped, sn_vec3_length(travel) / dt, dt);
     if (sn_footing_is_ground(&controller->footing))
         character->velocity.y =

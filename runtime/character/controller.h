@@ -37,6 +37,7 @@ typedef struct sn_controller {
     sn_vec3 carried;         // how far the ground took it this tick
     float carried_turn;
     float step_lag;        // how far a height that glides over stairs is above the real one
+    float previous_step_lag;
     float landing_speed;   // negative unless it landed this tick
     sn_vec3 body_velocity; // what the capsule was given for this step
 
@@ -57,6 +58,9 @@ void sn_controller_place(sn_cast *cast, sn_character *character);
 // A capsule that is switched on again starts at rest.
 void sn_controller_set_active(sn_cast *cast, sn_character *character, bool active);
 
+sn_surroundings_query sn_query_around(const sn_character *character, float reach);
+void sn_skip_passing(const sn_controller *controller, sn_surroundings *around);
+
 // Gathers what is within `reach` of the character's body.
 void sn_gather_around(const sn_cast *cast, const sn_character *character, float reach,
                       sn_surroundings *around);
@@ -66,6 +70,9 @@ void sn_gather_around(const sn_cast *cast, const sn_character *character, float 
 // returns false with nothing changed when it meets one.
 bool sn_controller_move(const sn_cast *cast, sn_character *character, sn_vec3 travel, bool may_filter,
                         sn_surroundings *around);
+
+// Changes its velocity at once, as a blow does.
+void sn_controller_knock(sn_character *character, sn_vec3 change);
 
 // Before the step, on the stepping thread: sends the capsule to where the character has moved.
 void sn_controller_drive(sn_cast *cast, sn_character *character);

@@ -4,7 +4,7 @@
 #include "character/proportions.h"
 #include "core/scratch.h"
 
-#include <sinew/animation/skeleton.h>
+#include <sinew/animation/pose.h>
 
 enum { MAX_AUTOMATIC_LIMBS = 18 };
 
@@ -126,6 +126,14 @@ int sn_rig_limb_of(const sn_rig *rig, int joint)
             return limb;
     }
     return 0;
+}
+
+sn_segment sn_limb_segment(const sn_rig_limb *limb, const sn_pose *pose)
+{
+    sn_transform joint = {sn_pose_position(pose, limb->joint), sn_pose_rotation(pose, limb->joint)};
+    sn_transform center = sn_transform_mul(joint, limb->center);
+    sn_vec3 half = sn_quat_rotate(center.rotation, sn_v3(0, 0.5f * limb->length - limb->radius, 0));
+    return (sn_segment){sn_vec3_sub(center.position, half), sn_vec3_add(center.position, half)};
 }
 
 int sn_limb_end(const sn_rig *rig, int limb)

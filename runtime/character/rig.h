@@ -41,6 +41,14 @@ bool sn_check_limb_overrides(const sn_character_def *def, sn_error *error);
 // The limb of a joint or of its nearest ancestor that has one; else the first.
 int sn_rig_limb_of(const sn_rig *rig, int joint);
 
+// The line through a limb's capsule, in model space.
+typedef struct sn_segment {
+    sn_vec3 a, b;
+} sn_segment;
+
+struct sn_pose;
+sn_segment sn_limb_segment(const sn_rig_limb *limb, const struct sn_pose *pose);
+
 // The rest is shared by the files that build a rig.
 
 // The size and shape of a surface, in model space at rest. Sums of these describe the union.

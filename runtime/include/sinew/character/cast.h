@@ -73,8 +73,7 @@ typedef struct sn_character_event {
     const char *layer;         // NULL for the base machine
     const char *name, *previous;
     sn_body_id body; // the capsule or the limb
-    uint64_t body_tag;
-    bool is_limb;
+    uint64_t body_owner;
     sn_body_id other;
     uint64_t other_tag, other_owner;
     sn_vec3 point;  // world space

@@ -76,6 +76,9 @@ sn_character_def sn_character_describe(const sn_cast *cast, sn_character_id id);
 // Changes whichever options differ from sn_character_describe. A new position teleports it, ragdoll and all.
 bool sn_character_update(sn_cast *cast, sn_character_id id, const sn_character_def *def, sn_error *error);
 
+// A short way to change the position and rotation alone.
+bool sn_character_place(sn_cast *cast, sn_character_id id, sn_transform place, sn_error *error);
+
 uint64_t sn_character_tag(const sn_cast *cast, sn_character_id id);
 const sn_model *sn_character_model(const sn_cast *cast, sn_character_id id);
 sn_transform sn_character_transform(const sn_cast *cast, sn_character_id id);

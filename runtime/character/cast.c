@@ -1,0 +1,325 @@
+// The cast, and the stages of its tick.
+#include "character/feet.h"
+#include "character/limbs.h"
+#include "character/recovery.h"
+#include "core/jobs.h"
+
+#include <sinew/physics/world.h>
+
+enum { CHARACTERS_PER_JOB = 4 };
+
+static const float USUAL_DT = 1.0f / 60; // until the first tick
+
+static void read_gravity(sn_cast *cast)
+{
+    cast->gravity_vector = sn_world_describe(cast->world).gravity;
+    cast->gravity = cast->gravity_vector.y;
+}
+
+sn_cast *sn_cast_create(const sn_context *context, sn_world *world)
+{
+    sn_cast *cast = SN_HEAP_NEW(context->heap, sn_cast, 1);
+    *cast = (sn_cast){.context = context, .heap = context->heap, .world = world, .dt = USUAL_DT};
+    read_gravity(cast);
+    return cast;
+}
+
+void sn_cast_destroy(sn_cast *cast)
+{
+    if (!cast)
+        return;
+    for (sn_character_id id = {0}; !sn_handle_is_null((id = sn_cast_next(cast, id)).handle);)
+        sn_character_destroy(cast, id);
+    sn_roster_free(cast->heap, &cast->characters);
+    sn_roster_free(cast->heap, &cast->goals);
+    sn_roster_free(cast->heap, &cast->springs);
+    sn_roster_free(cast->heap, &cast->attachments);
+    SN_ARRAY_FREE(cast->heap, &cast->rigs);
+    SN_ARRAY_FREE(cast->heap, &cast->events);
+    SN_ARRAY_FREE(cast->heap, &cast->pending);
+    SN_ARRAY_FREE(cast->heap, &cast->visits);
+    sn_heap_free(cast->heap, cast);
+}
+
+typedef void stage_fn(sn_cast *cast, sn_character *character);
+typedef void parallel_stage_fn(const sn_cast *cast, sn_character *character);
+
+static void in_order(sn_cast *cast, stage_fn *stage)
+{
+    for (int i = 0; i < cast->characters.slots.count; i++)
+        if (cast->characters.slots.items[i])
+            stage(cast, cast->characters.slots.items[i]);
+}
+
+typedef struct parallel_stage {
+    const sn_cast *cast;
+    parallel_stage_fn *run;
+} parallel_stage;
+
+static void run_range(void *data, int begin, int end, int worker)
+{
+    (void)worker;
+    const parallel_stage *stage = data;
+    for (int i = begin; i < end; i++)
+        if (stage->cast->characters.slots.items[i])
+            stage->run(stage->cast, stage->cast->characters.slots.items[i]);
+}
+
+static void in_parallel(const sn_cast *cast, parallel_stage_fn *run)
+{
+    parallel_stage stage = {cast, run};
+    sn_jobs_for(cast->context->jobs, cast->characters.slots.count, CHARACTERS_PER_JOB, run_range, &stage);
+}
+
+typedef struct machine_turn {
+    sn_cast *cast;
+    sn_character *character;
+} machine_turn;
+
+static bool ask_condition(void *user, int callback)
+{
+    const machine_turn *turn = user;
+    const sn_cast *cast = turn->cast;
+    return cast->condition_hook && cast->condition_hook(cast->condition_user, turn->character->id, callback);
+}
+
+static bool ask_for_room(void *user, bool *face_up)
+{
+    const machine_turn *turn = user;
+    *face_up = sn_lies_face_up(turn->character);
+    return !sn_is_whole_ragdoll(turn->character) || sn_has_room_to_stand(turn->cast, turn->character);
+}
+
+static void note_animator_event(void *user, const sn_animator_event *event)
+{
+    const machine_turn *turn = user;
+    sn_queue_event(turn->cast, turn->character,
+                   (sn_character_event){.type = event->type == SN_ANIMATOR_STATE ? SN_CHARACTER_STATE
+                                                                                 : SN_CHARACTER_CLIP,
+                                        .layer = event->layer,
+                                        .name = event->name,
+                                        .previous = event->previous});
+}
+
+// A ragdoll that a script made outlasts the machine's animated states, until one of them gets up.
+static void obey_state(sn_cast *cast, sn_character *character, const sn_animator_status *status)
+{
+    if (status->kind == SN_STATE_RAGDOLL) {
+        sn_ragdoll_def def = {status->ragdoll_strength, status->ragdoll_root, status->fade,
+                              status->ragdoll_gravity_delay};
+        sn_start_ragdoll(cast, character, &def);
+        character->limbs->by_machine = true;
+    } else if (sn_is_ragdoll(character) && (status->kind == SN_STATE_GET_UP || character->limbs->by_machine)) {
+        sn_end_ragdoll(cast, character, status->fade, status->kind == SN_STATE_GET_UP);
+    }
+}
+
+static void take_blows(sn_cast *cast, sn_character *character)
+{
+    for (int i = 0; i < character->orders.blow_count; i++) {
+        const sn_blow *blow = &character->orders.blows[i];
+        if (!sn_strike_limbs(cast, character, blow) && sn_has_capsule(character))
+            sn_controller_knock(character, sn_vec3_scale(blow->impulse, 1 / character->def.mass));
+    }
+}
+
+// The pose is still the last tick's, which is the one that a new ragdoll starts from.
+static void choose(sn_cast *cast, sn_character *character)
+{
+    machine_turn turn = {cast, character};
+    sn_animator_hooks hooks = {&turn, ask_condition, ask_for_room, note_animator_event};
+    if (character->feet)
+        sn_match_stride(character);
+    sn_animator_step(character->animator, cast->dt, &hooks);
+    sn_animator_status status = sn_animator_get_status(character->animator);
+    if (character->recovery)
+        sn_retire_recovery(cast, character, &status);
+    if (status.entered)
+        obey_state(cast, character, &status);
+    character->is_cut = status.cut && !character->recovery && !sn_is_ragdoll(character);
+    if (sn_is_ragdoll(character))
+        sn_fade_strength(cast, character->limbs);
+    take_blows(cast, character);
+}
+
+static void turn_as_ordered(const sn_cast *cast, sn_character *character)
+{
+    const sn_orders *orders = &character->orders;
+    float angle = character->motion.root.turn;
+    if (orders->facing) {
+        float most = orders->turn_rate * cast->dt;
+        angle +=
+            sn_clampf(sn_wrap_angle(orders->yaw - sn_yaw_of(character->transform.rotation) - angle), -most, most);
+    }
+    if (angle != 0)
+        sn_turn_character(character, angle);
+}
+
+// Root motion proposes, and collision disposes. False if it met a contact filter that it may not ask.
+static bool move(const sn_cast *cast, sn_character *character, bool may_filter, sn_surroundings *around)
+{
+    if (sn_is_whole_ragdoll(character))
+        return true;
+    sn_vec3 travel = sn_quat_rotate(character->transform.rotation,
+                                    sn_vec3_scale(character->motion.root.travel, character->def.scale));
+    travel = sn_vec3_add_scaled(travel, character->orders.velocity, cast->dt);
+    character->wanted_velocity = sn_vec3_scale(travel, 1 / cast->dt);
+    if (character->controller) {
+        if (!sn_controller_move(cast, character, travel, may_filter, around))
+            return false;
+    } else {
+        character->transform.position = sn_inside_world(sn_vec3_add(character->transform.position, travel));
+        character->velocity = character->wanted_velocity;
+        if (character->feet)
+            sn_gather_around(cast, character, sn_feet_reach(character), around);
+    }
+    turn_as_ordered(cast, character);
+    return true;
+}
+
+static void bend(const sn_cast *cast, sn_character *character, const sn_surroundings *around)
+{
+    if (character->recovery)
+        sn_blend_recovery(cast, character);
+    if (character->feet && !sn_is_whole_ragdoll(character))
+        sn_plant_feet(cast, character, around);
+    sn_solve_goals(character);
+    if (character->is_cut) {
+        sn_pose_copy(&character->previous_pose, &character->pose);
+        character->previous_pose_lag = character->pose_lag;
+    }
+    if (character->limbs)
+        sn_aim_limbs(cast, character);
+}
+
+static bool has_pose_hook(const sn_cast *cast, const sn_character *character)
+{
+    return cast->pose_hook && (character->def.wants & SN_WANT_POSE);
+}
+
+static void animate(const sn_cast *cast, sn_character *character)
+{
+    character->previous = (sn_transform){character->transform.position, character->last_rotation};
+    character->previous_pose_lag = character->pose_lag;
+    character->pose_lag = 0;
+    character->knock = (sn_knock){0};
+    character->is_deferred = false;
+    sn_pose_copy(&character->previous_pose, &character->pose);
+    if (sn_is_limp(character))
+        return;
+    character->motion = sn_animator_get_motion(character->animator);
+    sn_animator_evaluate(character->animator, &character->pose);
+    sn_pose_update(&character->pose);
+    sn_surroundings around;
+    character->is_deferred = has_pose_hook(cast, character) || !move(cast, character, false, &around);
+    if (!character->is_deferred)
+        bend(cast, character, &around);
+}
+
+static void animate_with_hooks(sn_cast *cast, sn_character *character)
+{
+    if (!character->is_deferred)
+        return;
+    sn_surroundings around;
+    move(cast, character, true, &around);
+    if (has_pose_hook(cast, character)) {
+        cast->pose_hook(cast->pose_user, character->id, &character->pose);
+        sn_pose_update(&character->pose);
+    }
+    bend(cast, character, &around);
+}
+
+static void drive(sn_cast *cast, sn_character *character)
+{
+    character->orders = (sn_orders){0};
+    if (sn_has_capsule(character))
+        sn_controller_drive(cast, character);
+    if (character->limbs)
+        sn_drive_limbs(cast, character);
+    sn_drive_attachments(cast, character);
+}
+
+void sn_cast_before_physics(sn_cast *cast, float dt)
+{
+    if (!(dt > 0 && isfinite(dt)))
+        return;
+    cast->dt = dt;
+    read_gravity(cast);
+    cast->stepping = true;
+    in_order(cast, choose);
+    in_parallel(cast, animate);
+    in_order(cast, animate_with_hooks);
+    in_order(cast, drive);
+    cast->stepping = false;
+}
+
+static void follow_physics(const sn_cast *cast, sn_character *character)
+{
+    if (sn_has_capsule(character))
+        sn_controller_read(cast, character);
+    if (sn_is_ragdoll(character))
+        sn_read_limbs(cast, character);
+    sn_swing_springs(cast, character);
+    character->last_rotation = character->transform.rotation;
+}
+
+static void report(sn_cast *cast, sn_character *character)
+{
+    sn_place_attachments(cast, character);
+    const sn_controller *controller = character->controller;
+    if (controller && controller->landing_speed >= 0)
+        sn_queue_event(cast, character,
+                       (sn_character_event){.type = SN_CHARACTER_LAND, .speed = controller->landing_speed});
+    if (controller)
+        sn_report_touches(cast, character);
+    if (sn_is_ragdoll(character) && character->limbs->just_settled)
+        sn_queue_event(cast, character, (sn_character_event){.type = SN_CHARACTER_SETTLE});
+}
+
+void sn_cast_after_physics(sn_cast *cast, float dt)
+{
+    if (!(dt > 0 && isfinite(dt)))
+        return;
+    cast->stepping = true;
+    in_parallel(cast, follow_physics);
+    sn_translate_world_events(cast);
+    in_order(cast, report);
+    sn_character_events spare = cast->events;
+    cast->events = cast->pending;
+    cast->pending = spare;
+    cast->pending.count = 0;
+    cast->stepping = false;
+}
+
+bool sn_cast_is_stepping(const sn_cast *cast)
+{
+    return cast->stepping;
+}
+
+uint32_t sn_cast_count(const sn_cast *cast)
+{
+    return (uint32_t)cast->characters.pool.live_count;
+}
+
+sn_character_id sn_cast_next(const sn_cast *cast, sn_character_id after)
+{
+    return (sn_character_id){sn_roster_next(&cast->characters, after.handle)};
+}
+
+void sn_cast_set_viewpoint(sn_cast *cast, sn_vec3 point)
+{
+    cast->has_viewpoint = true;
+    cast->viewpoint = point;
+}
+
+void sn_cast_set_pose_hook(sn_cast *cast, sn_pose_hook *hook, void *user)
+{
+    cast->pose_hook = hook;
+    cast->pose_user = user;
+}
+
+void sn_cast_set_condition_hook(sn_cast *cast, sn_condition_hook *hook, void *user)
+{
+    cast->condition_hook = hook;
+    cast->condition_user = user;
+}

@@ -1,0 +1,180 @@
+// Tells the world's events, which are about bodies, as events about characters.
+#include "character/internal.h"
+
+#include <sinew/physics/events.h>
+
+// An owner number is the character's generation, then its index, then 0 for the capsule or a joint plus one.
+enum { PART_BITS = 12, PART_MASK = (1 << PART_BITS) - 1 };
+
+uint64_t sn_capsule_owner(sn_character_id id)
+{
+    return (uint64_t)id.handle.generation << 32 | (uint64_t)id.handle.index << PART_BITS;
+}
+
+uint64_t sn_limb_owner(sn_character_id id, int joint)
+{
+    return sn_capsule_owner(id) | (uint64_t)(joint + 1);
+}
+
+sn_character_id sn_owner_character(uint64_t owner)
+{
+    return (sn_character_id){{(uint32_t)owner >> PART_BITS, (uint32_t)(owner >> 32)}};
+}
+
+bool sn_owner_is_capsule(uint64_t owner)
+{
+    return owner != 0 && (owner & PART_MASK) == 0;
+}
+
+int sn_owner_joint(uint64_t owner)
+{
+    return (int)(owner & PART_MASK) - 1;
+}
+
+const sn_character_event *sn_cast_events(const sn_cast *cast, uint32_t *count)
+{
+    *count = (uint32_t)cast->events.count;
+    return cast->events.items;
+}
+
+void sn_queue_event(sn_cast *cast, const sn_character *character, sn_character_event event)
+{
+    event.character = character->id;
+    event.tag = character->def.tag;
+    SN_ARRAY_PUSH(cast->heap, &cast->pending, event);
+}
+
+static bool is_touching(const sn_touches *touches, sn_body_id body)
+{
+    for (int i = 0; i < touches->count; i++)
+        if (sn_handle_equal(touches->items[i].body.handle, body.handle))
+            return true;
+    return false;
+}
+
+static void report_missing(sn_cast *cast, const sn_character *character, sn_character_event_type type,
+                           const sn_touches *touches, const sn_touches *among)
+{
+    for (int i = 0; i < touches->count; i++) {
+        const sn_touch *touch = &touches->items[i];
+        if (is_touching(among, touch->body))
+            continue;
+        sn_queue_event(cast, character,
+                       (sn_character_event){.type = type,
+                                            .body = character->controller->body,
+                                            .body_owner = sn_capsule_owner(character->id),
+                                            .other = touch->body,
+                                            .other_tag = touch->tag,
+                                            .point = touch->point,
+                                            .normal = touch->normal,
+                                            .speed = touch->speed,
+                                            .impulse = touch->speed * character->def.mass});
+    }
+}
+
+void sn_report_touches(sn_cast *cast, sn_character *character)
+{
+    sn_controller *controller = character->controller;
+    if (controller->touches.count == 0 && controller->reported.count == 0)
+        return;
+    report_missing(cast, character, SN_CHARACTER_SEPARATE, &controller->reported, &controller->touches);
+    report_missing(cast, character, SN_CHARACTER_CONTACT, &controller->touches, &controller->reported);
+    controller->reported = controller->touches;
+}
+
+void sn_end_touches(sn_cast *cast, sn_character *character)
+{
+    character->controller->touches.count = 0;
+    sn_report_touches(cast, character);
+}
+
+static void tell_of_contact(sn_cast *cast, const sn_physics_event *event, bool is_a)
+{
+    uint64_t owner = is_a ? event->owner_a : event->owner_b;
+    if (!owner)
+        return;
+    sn_character_event told = {
+        .type = event->type == SN_EVENT_CONTACT ? SN_CHARACTER_CONTACT : SN_CHARACTER_SEPARATE,
+        .character = sn_owner_character(owner),
+        .tag = is_a ? event->tag_a : event->tag_b,
+        .body = is_a ? event->a : event->b,
+        .body_owner = owner,
+        .other = is_a ? event->b : event->a,
+        .other_tag = is_a ? event->tag_b : event->tag_a,
+        .other_owner = is_a ? event->owner_b : event->owner_a,
+        .point = event->point,
+        .normal = is_a ? event->normal : sn_vec3_negate(event->normal),
+        .speed = event->speed,
+        .impulse = event->impulse,
+    };
+    if (sn_handle_equal(told.character.handle, sn_owner_character(told.other_owner).handle))
+        return;
+    SN_ARRAY_PUSH(cast->heap, &cast->pending, told);
+
+    sn_character *character = sn_find_character(cast, told.character);
+    if (character && sn_owner_is_capsule(owner) && told.impulse > character->knock.impulse) {
+        character->knock.impulse = told.impulse;
+        character->knock.point = told.point;
+    }
+}
+
+static void count_part(sn_cast *cast, const sn_physics_event *event)
+{
+    sn_character_id character = sn_owner_character(event->owner_b);
+    int change = event->type == SN_EVENT_ENTER ? 1 : -1;
+    for (int i = 0; i < cast->visits.count; i++) {
+        sn_visit *visit = &cast->visits.items[i];
+        if (sn_handle_equal(visit->character.handle, character.handle) &&
+            sn_handle_equal(visit->sensor.handle, event->a.handle)) {
+            visit->parts += change;
+            return;
+        }
+    }
+    SN_ARRAY_PUSH(cast->heap, &cast->visits,
+                  (sn_visit){character, event->a, event->tag_b, event->tag_a, change, false});
+}
+
+static void tell_of_visit(sn_cast *cast, const sn_visit *visit, sn_character_event_type type)
+{
+    SN_ARRAY_PUSH(cast->heap, &cast->pending,
+                  (sn_character_event){.type = type,
+                                       .character = visit->character,
+                                       .tag = visit->tag,
+                                       .other = visit->sensor,
+                                       .other_tag = visit->sensor_tag});
+}
+
+// Only the sum of a tick counts, so a capsule that gives way to limbs does not leave and come back.
+static void report_visits(sn_cast *cast)
+{
+    int kept = 0;
+    for (int i = 0; i < cast->visits.count; i++) {
+        sn_visit visit = cast->visits.items[i];
+        if (visit.parts > 0)
+            cast->visits.items[kept++] = visit;
+        else if (visit.reported)
+            tell_of_visit(cast, &visit, SN_CHARACTER_EXIT);
+    }
+    cast->visits.count = kept;
+    for (int i = 0; i < kept; i++) {
+        if (!cast->visits.items[i].reported)
+            tell_of_visit(cast, &cast->visits.items[i], SN_CHARACTER_ENTER);
+        cast->visits.items[i].reported = true;
+    }
+}
+
+void sn_translate_world_events(sn_cast *cast)
+{
+    uint32_t count;
+    const sn_physics_event *events = sn_world_events(cast->world, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        const sn_physics_event *event = &events[i];
+        if (event->type == SN_EVENT_CONTACT || event->type == SN_EVENT_SEPARATE) {
+            tell_of_contact(cast, event, true);
+            tell_of_contact(cast, event, false);
+        } else if ((event->type == SN_EVENT_ENTER || event->type == SN_EVENT_EXIT) && event->owner_b) {
+            count_part(cast, event);
+        }
+    }
+    report_visits(cast);
+}

@@ -1,0 +1,262 @@
+#include "character/internal.h"
+
+#include <sinew/character/goal.h>
+
+#include <string.h>
+
+enum { MAX_ITERATIONS = 1000 };
+
+typedef struct sn_goal {
+    sn_goal_id id;
+    sn_goal_def def; // with its root filled in, and its own copy of the limits
+    int middle;      // of two bones
+    float miss;
+} sn_goal;
+
+sn_goal_def sn_default_goal_def(void)
+{
+    return (sn_goal_def){.root = -1,
+                         .tip = -1,
+                         .weight = 1,
+                         .iterations = sn_chain_ik_default().iterations,
+                         .max_angle = sn_look_at_ik_default().max_angle};
+}
+
+// Of the joints between root and tip, the one that splits the limb most evenly: the others only twist.
+static int find_middle(const sn_model *model, int root, int tip)
+{
+    int middle = -1;
+    float best = -1;
+    for (int joint = sn_skeleton_parent(model->skeleton, tip); joint != root && joint >= 0;
+         joint = sn_skeleton_parent(model->skeleton, joint)) {
+        sn_vec3 position = model->joint_rests[joint].position;
+        float shorter = sn_minf(sn_vec3_distance(position, model->joint_rests[root].position),
+                                sn_vec3_distance(position, model->joint_rests[tip].position));
+        if (shorter > best) {
+            best = shorter;
+            middle = joint;
+        }
+    }
+    return middle;
+}
+
+static bool resolve_chain(const sn_model *model, sn_goal_def *def, sn_error *error)
+{
+    const sn_skeleton *skeleton = model->skeleton;
+    if (!sn_check_joint(model, def->tip, "tip", error))
+        return false;
+    const char *tip = sn_skeleton_joint_name(skeleton, def->tip);
+    if (def->root == -1) {
+        def->root = def->tip;
+        for (int i = 0; i < 2 && def->type == SN_GOAL_TWO_BONE && sn_skeleton_parent(skeleton, def->root) >= 0; i++)
+            def->root = sn_skeleton_parent(skeleton, def->root);
+    }
+    if (!sn_check_joint(model, def->root, "root", error))
+        return false;
+    const char *root = sn_skeleton_joint_name(skeleton, def->root);
+    if (!sn_skeleton_is_under(skeleton, def->tip, def->root))
+        return sn_fail(error, "the tip \"%s\" is not below the root \"%s\"", tip, root);
+    int bones = 0, least = def->type == SN_GOAL_TWO_BONE ? 2 : def->type != SN_GOAL_LOOK_AT;
+    for (int joint = def->tip; joint != def->root; joint = sn_skeleton_parent(skeleton, joint))
+        bones++;
+    if (bones < least || bones >= SN_MAX_CHAIN_JOINTS)
+        return sn_fail(error, "this type of IK needs from %d to %d bones between root and tip, and \"%s\" to \"%s\" has %d",
+                       least, SN_MAX_CHAIN_JOINTS - 1, root, tip, bones);
+    return true;
+}
+
+static bool check_limit(const sn_model *model, const sn_ik_limit *limit, sn_error *error)
+{
+    if (!sn_check_joint(model, limit->joint, "a limit's joint", error))
+        return false;
+    bool is_valid = limit->is_hinge ? fabsf(sn_vec3_length(limit->axis) - 1) < 1e-3f && limit->low <= limit->high
+                                    : limit->swing >= 0;
+    return is_valid || sn_fail(error, "the limit of \"%s\" needs a swing, or a unit axis with a low and a high angle",
+                               sn_skeleton_joint_name(model->skeleton, limit->joint));
+}
+
+static bool resolve(const sn_model *model, sn_goal_def *def, sn_error *error)
+{
+    const float farthest = 1e6f;
+    if (def->type < SN_GOAL_TWO_BONE || def->type > SN_GOAL_LOOK_AT)
+        return sn_fail(error, "there is no such type of IK");
+    if (!(sn_vec3_length(def->target) < farthest && sn_vec3_length(def->pole) < farthest &&
+          sn_vec3_length(def->forward) < farthest))
+        return sn_fail(error, "target, pole and forward must be within %g m of the origin", farthest);
+    if (!(def->weight >= 0 && def->weight <= 1))
+        return sn_fail(error, "weight must be from 0 to 1, not %g", def->weight);
+    if (def->iterations < 1 || def->iterations > MAX_ITERATIONS)
+        return sn_fail(error, "iterations must be from 1 to %d", MAX_ITERATIONS);
+    if (!(def->max_angle >= 0))
+        return sn_fail(error, "max_angle must not be negative");
+    if (def->limit_count < 0 || def->limit_count > SN_MAX_CHAIN_JOINTS)
+        return sn_fail(error, "there can be at most %d limits", SN_MAX_CHAIN_JOINTS);
+    for (int i = 0; i < def->limit_count; i++)
+        if (!check_limit(model, &def->limits[i], error))
+            return false;
+    return resolve_chain(model, def, error);
+}
+
+static void keep_def(sn_cast *cast, sn_goal *goal, const sn_model *model, const sn_goal_def *def)
+{
+    const sn_ik_limit *old_limits = goal->def.limits;
+    goal->def = *def;
+    goal->middle = find_middle(model, def->root, def->tip);
+    if (def->limits == old_limits)
+        return;
+    goal->def.limits = NULL;
+    if (def->limit_count > 0)
+        goal->def.limits = memcpy(SN_HEAP_NEW(cast->heap, sn_ik_limit, def->limit_count), def->limits,
+                                  (size_t)def->limit_count * sizeof(sn_ik_limit));
+    sn_heap_free(cast->heap, (void *)old_limits);
+}
+
+sn_goal_id sn_goal_create(sn_cast *cast, const sn_goal_def *def, sn_error *error)
+{
+    sn_character *character = sn_character_to_change(cast, def->character, error);
+    sn_goal_def resolved = *def;
+    if (!character || !resolve(character->def.model, &resolved, error) ||
+        !sn_heap_admit(cast->heap, sizeof(sn_goal) + (size_t)def->limit_count * sizeof(sn_ik_limit), error))
+        return (sn_goal_id){0};
+    sn_goal *goal = SN_HEAP_NEW(cast->heap, sn_goal, 1);
+    goal->id.handle = sn_roster_add(cast->heap, &cast->goals, goal);
+    keep_def(cast, goal, character->def.model, &resolved);
+    SN_ARRAY_PUSH(cast->heap, &character->goals, goal);
+    return goal->id;
+}
+
+void sn_goal_destroy(sn_cast *cast, sn_goal_id id)
+{
+    sn_goal *goal = sn_roster_find(&cast->goals, id.handle);
+    sn_character *character = goal ? sn_character_to_change(cast, goal->def.character, NULL) : NULL;
+    if (!character)
+        return;
+    SN_UNLIST(&character->goals, goal);
+    sn_heap_free(cast->heap, (void *)goal->def.limits);
+    sn_roster_remove(cast->heap, &cast->goals, id.handle);
+}
+
+bool sn_goal_is_alive(const sn_cast *cast, sn_goal_id id)
+{
+    return sn_roster_find(&cast->goals, id.handle) != NULL;
+}
+
+sn_goal_def sn_goal_describe(const sn_cast *cast, sn_goal_id id)
+{
+    const sn_goal *goal = sn_roster_find(&cast->goals, id.handle);
+    return goal ? goal->def : (sn_goal_def){0};
+}
+
+bool sn_goal_update(sn_cast *cast, sn_goal_id id, const sn_goal_def *def, sn_error *error)
+{
+    sn_goal *goal = sn_roster_find(&cast->goals, id.handle);
+    if (!goal)
+        return sn_fail(error, "the IK goal has been destroyed");
+    const sn_character *character = sn_character_to_change(cast, goal->def.character, error);
+    sn_goal_def resolved = *def;
+    resolved.character = goal->def.character;
+    if (!character || !resolve(character->def.model, &resolved, error))
+        return false;
+    keep_def(cast, goal, character->def.model, &resolved);
+    return true;
+}
+
+float sn_goal_miss(const sn_cast *cast, sn_goal_id id)
+{
+    const sn_goal *goal = sn_roster_find(&cast->goals, id.handle);
+    return goal ? goal->miss : 0;
+}
+
+sn_goal_id sn_character_next_goal(const sn_cast *cast, sn_character_id id, sn_goal_id after)
+{
+    const sn_character *character = sn_find_character(cast, id);
+    bool is_next = sn_handle_is_null(after.handle);
+    for (int i = 0; character && i < character->goals.count; i++) {
+        if (is_next)
+            return character->goals.items[i]->id;
+        is_next = sn_handle_equal(character->goals.items[i]->id.handle, after.handle);
+    }
+    return (sn_goal_id){0};
+}
+
+static float solve_two_bones(sn_character *character, const sn_goal *goal)
+{
+    const sn_goal_def *def = &goal->def;
+    sn_two_bone_ik ik = sn_two_bone_ik_default();
+    ik.root = def->root;
+    ik.middle = goal->middle;
+    ik.tip = def->tip;
+    ik.target = sn_world_to_model(character, def->target);
+    ik.has_pole = def->has_pole;
+    ik.pole = sn_world_to_model(character, def->pole);
+    ik.weight = def->weight;
+    sn_limb_role role = sn_joint_role(character->def.model, goal->middle);
+    if (role == SN_ROLE_SHIN || role == SN_ROLE_FOREARM)
+        ik.bend_hint = sn_v3(0, 0, role == SN_ROLE_SHIN ? 1 : -1);
+    return sn_solve_two_bone_ik(&ik, &character->pose);
+}
+
+static float solve_chain(sn_character *character, const sn_goal_def *def)
+{
+    sn_chain_ik ik = sn_chain_ik_default();
+    ik.root = def->root;
+    ik.tip = def->tip;
+    ik.target = sn_world_to_model(character, def->target);
+    ik.has_pole = def->has_pole;
+    ik.pole = sn_world_to_model(character, def->pole);
+    ik.limits = def->limits;
+    ik.limit_count = def->limit_count;
+    ik.iterations = def->iterations;
+    ik.tolerance /= sn_maxf(character->def.scale, 1);
+    ik.weight = def->weight;
+    return def->type == SN_GOAL_FABRIK ? sn_solve_fabrik(&ik, &character->pose) : sn_solve_ccd(&ik, &character->pose);
+}
+
+static float solve_look_at(sn_character *character, const sn_goal_def *def)
+{
+    sn_look_at_ik ik = sn_look_at_ik_default();
+    ik.root = def->root;
+    ik.tip = def->tip;
+    ik.target = sn_world_to_model(character, def->target);
+    ik.forward = sn_vec3_normalize(def->forward);
+    ik.max_angle = def->max_angle;
+    ik.limits = def->limits;
+    ik.limit_count = def->limit_count;
+    ik.weight = def->weight;
+    return sn_solve_look_at(&ik, &character->pose);
+}
+
+void sn_solve_goals(sn_character *character)
+{
+    for (int i = 0; i < character->goals.count; i++) {
+        sn_goal *goal = character->goals.items[i];
+        if (goal->def.type == SN_GOAL_LOOK_AT)
+            goal->miss = solve_look_at(character, &goal->def);
+        else if (goal->def.type == SN_GOAL_TWO_BONE)
+            goal->miss = character->def.scale * solve_two_bones(character, goal);
+        else
+            goal->miss = character->def.scale * solve_chain(character, &goal->def);
+    }
+}
+
+void sn_rebind_goals(sn_cast *cast, sn_character *character, const sn_model *old)
+{
+    const sn_model *model = character->def.model;
+    for (int i = character->goals.count - 1; i >= 0; i--) {
+        sn_goal *goal = character->goals.items[i];
+        sn_goal_def def = goal->def;
+        def.root = sn_same_joint(old, def.root, model);
+        def.tip = sn_same_joint(old, def.tip, model);
+        for (int k = 0; k < def.limit_count; k++)
+            ((sn_ik_limit *)def.limits)[k].joint = sn_same_joint(old, def.limits[k].joint, model);
+        if (def.root < 0 || !sn_goal_update(cast, goal->id, &def, NULL))
+            sn_goal_destroy(cast, goal->id);
+    }
+}
+
+void sn_destroy_goals(sn_cast *cast, sn_character *character)
+{
+    while (character->goals.count > 0)
+        sn_goal_destroy(cast, character->goals.items[character->goals.count - 1]->id);
+    SN_ARRAY_FREE(cast->heap, &character->goals);
+}

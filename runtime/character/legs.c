@@ -1,0 +1,112 @@
+// A character's legs: measuring them once, and bending them.
+#include "character/feet.h"
+
+bool sn_check_feet(const sn_character_def *def, sn_error *error)
+{
+    const sn_feet_def *feet = &def->feet;
+    if (feet->leg_count < 0 || feet->leg_count > SN_MAX_LEGS)
+        return sn_fail(error, "there can be at most %d legs", SN_MAX_LEGS);
+    const sn_skeleton *skeleton = def->model->skeleton;
+    for (int i = 0; i < feet->leg_count; i++) {
+        const sn_leg_def *leg = &feet->legs[i];
+        if (!sn_check_joint(def->model, leg->thigh, "its thigh", error) ||
+            !sn_check_joint(def->model, leg->shin, "its shin", error) ||
+            !sn_check_joint(def->model, leg->foot, "its foot", error))
+            return sn_fail_within(error, "leg %d", i + 1);
+        if (leg->shin == leg->thigh || !sn_skeleton_is_under(skeleton, leg->shin, leg->thigh) ||
+            sn_skeleton_is_under(skeleton, leg->shin, leg->foot))
+            return sn_fail(error, "leg %d must be a thigh, a shin below it and a foot, in that order", i + 1);
+    }
+    sn_leg_def legs[SN_MAX_LEGS];
+    if (feet->enabled && feet->leg_count == 0 && sn_find_legs(def->model, legs) == 0)
+        return sn_fail(error,
+                       "no legs were found in %s: list them, as in feet = { legs = { { \"thigh\", \"shin\", "
+                       "\"foot\" }, ... } }",
+                       def->model->name);
+    return true;
+}
+
+static sn_foot measure_leg(const sn_model *model, sn_leg_def leg)
+{
+    sn_transform hip = model->joint_rests[leg.thigh];
+    sn_vec3 knee = model->joint_rests[leg.shin].position, ankle = model->joint_rests[leg.foot].position;
+    sn_foot foot = {
+        .leg = leg,
+        .contact = -1,
+        .detached = !sn_skeleton_is_under(model->skeleton, leg.foot, leg.shin),
+        .length = sn_maxf(sn_vec3_distance(hip.position, knee) + sn_vec3_distance(knee, ankle), 1e-4f),
+        .ankle_height = sn_maxf(ankle.y - model->bounds.min.y, 0),
+    };
+    int toe = sn_farthest_child(model, leg.foot);
+    float reach = toe >= 0 ? 1.3f * sn_vec3_length(sn_flat(sn_vec3_sub(model->joint_rests[toe].position, ankle))) : 0;
+    foot.toe_reach = sn_clampf(reach, 0.15f * foot.length, 0.3f * foot.length);
+
+    sn_vec3 bend = sn_vec3_reject(sn_vec3_sub(knee, hip.position), sn_vec3_normalize(sn_vec3_sub(ankle, hip.position)));
+    bool is_bent = !model->humanoid.found && sn_vec3_length(bend) > 0.02f * foot.length;
+    foot.knee_way = sn_quat_unrotate(hip.rotation, is_bent ? sn_vec3_normalize(bend) : SN_VEC3_Z);
+
+    int count;
+    const int *reported = sn_clip_set_feet(model->clip_set, &count);
+    for (int i = 0; i < count; i++)
+        if (reported[i] == leg.foot || sn_skeleton_is_under(model->skeleton, reported[i], leg.thigh))
+            foot.contact = i;
+    return foot;
+}
+
+void sn_configure_feet(sn_cast *cast, sn_character *character)
+{
+    sn_heap_free(cast->heap, character->feet);
+    character->feet = NULL;
+    sn_animator_set_stride_rate(character->animator, 1);
+    sn_feet_def def = character->def.feet;
+    if (!def.enabled)
+        return;
+    if (def.leg_count == 0)
+        def.leg_count = sn_find_legs(character->def.model, def.legs);
+    sn_feet *feet = character->feet =
+        sn_heap_alloc(cast->heap, sizeof(sn_feet) + (size_t)def.leg_count * sizeof(sn_foot));
+    feet->count = def.leg_count;
+    for (int i = 0; i < def.leg_count; i++)
+        feet->items[i] = measure_leg(character->def.model, def.legs[i]);
+    sn_reset_feet(character);
+}
+
+// It starts from the pose's own knee, so a leg whose ankle is already there is not touched. The foot may hang
+// from anywhere in the skeleton, which the general two-bone solver does not allow.
+void sn_bend_leg(const sn_foot *foot, sn_pose *pose, sn_vec3 target, sn_quat turn)
+{
+    const sn_leg_def *leg = &foot->leg;
+    sn_vec3 hip = sn_pose_position(pose, leg->thigh);
+    sn_vec3 thigh = sn_vec3_sub(sn_pose_position(pose, leg->shin), hip);
+    sn_vec3 span = sn_vec3_sub(sn_pose_position(pose, leg->foot), hip), shin = sn_vec3_sub(span, thigh);
+    float upper = sn_vec3_length(thigh), lower = sn_vec3_length(shin);
+    sn_vec3 wanted = sn_vec3_sub(target, hip);
+    if (sn_minf(upper, lower) < 1e-3f * foot->length || sn_vec3_length(wanted) < 1e-3f * foot->length)
+        return;
+    float distance = sn_clampf(sn_vec3_length(wanted), fabsf(upper - lower) + 0.05f * sn_minf(upper, lower),
+                               upper + lower);
+    sn_vec3 old_way = sn_vec3_normalize_or(span, SN_VEC3_Y), way = sn_vec3_normalize(wanted);
+
+    // Near full stretch the pose no longer shows which way the knee points.
+    sn_vec3 bend = sn_vec3_reject(thigh, old_way);
+    float doubt = sn_maxf(0.04f * foot->length - sn_vec3_length(bend), 0);
+    if (doubt > 0)
+        bend = sn_vec3_add_scaled(bend, sn_quat_rotate(sn_pose_rotation(pose, leg->thigh), foot->knee_way), 2 * doubt);
+    sn_quat swing = sn_quat_between(old_way, way);
+    bend = sn_vec3_normalize_or(sn_vec3_reject(sn_quat_rotate(swing, bend), way), sn_vec3_perpendicular(way));
+    float along = (upper * upper - lower * lower + distance * distance) / (2 * distance);
+    sn_vec3 new_thigh =
+        sn_vec3_add_scaled(sn_vec3_scale(way, along), bend, sqrtf(sn_maxf(upper * upper - along * along, 0)));
+    sn_vec3 new_shin = sn_vec3_sub(sn_vec3_scale(way, distance), new_thigh);
+
+    sn_quat hip_turn = sn_quat_mul(
+        sn_quat_between(sn_vec3_normalize(sn_quat_rotate(swing, thigh)), sn_vec3_normalize(new_thigh)), swing);
+    sn_quat knee_turn = sn_quat_between(sn_vec3_normalize(sn_quat_rotate(hip_turn, shin)), sn_vec3_normalize(new_shin));
+    sn_pose_rotate(pose, leg->thigh, hip_turn);
+    sn_pose_rotate(pose, leg->shin, knee_turn);
+    if (foot->detached)
+        sn_pose_set_position(pose, leg->foot, sn_vec3_add_scaled(hip, way, distance));
+    else
+        turn = sn_quat_mul(turn, sn_quat_inverse(sn_quat_mul(knee_turn, hip_turn)));
+    sn_pose_rotate(pose, leg->foot, turn);
+}

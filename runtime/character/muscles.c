@@ -1,0 +1,187 @@
+// The joints between free limbs, and the motors that make them follow the animation.
+//
+// A joint is fitted to the pose and not only to the rig: clips slide shoulders and twist elbows, and a joint
+// that could not hold that pose would jolt when the ragdoll starts, or fight its motor.
+#include "character/limbs.h"
+
+static const float MUSCLE_HERTZ = 9; // at full strength, for a person
+static const float MUSCLE_DAMPING = 1;
+static const float MUSCLE_POWER = 14;  // the torque at full strength, in multiples of what the limb weighs
+static const float STIFFNESS = 0.035f; // a limp joint's friction, likewise
+static const float DAMPING = 5;        // 1/s
+static const float EARTH_GRAVITY = 9.81f;
+static const float LIMIT_MARGIN = 0.1f; // radians that a limit gives beyond an animated pose
+static const float HINGE_SLACK = 0.02f; // radians off its axis before a hinge is fitted anew
+static const float ANCHOR_SLACK = 0.003f; // of the height
+
+static sn_vec3 axis_of(sn_quat relative)
+{
+    return sn_quat_rotate(relative, SN_VEC3_Z);
+}
+
+// The limb's frame in its parent's, if its body were at `target`.
+static sn_quat aim_of(const sn_limb *limb)
+{
+    return sn_quat_normalize(
+        sn_quat_relative(limb->parent_frame.rotation, sn_quat_mul(limb->target.rotation, limb->frame.rotation)));
+}
+
+static void fit_frames(sn_limb *limb, bool is_hinge)
+{
+    limb->parent_frame.position = sn_transform_point(limb->target, limb->frame.position);
+    if (!is_hinge)
+        return;
+    sn_quat aim = aim_of(limb);
+    sn_vec3 wanted_axis = sn_quat_unrotate(aim, SN_VEC3_Z);
+    limb->frame.rotation =
+        sn_quat_normalize(sn_quat_mul(limb->frame.rotation, sn_quat_between(SN_VEC3_Z, wanted_axis)));
+}
+
+static void use_rig_limits(sn_limb *limb, const sn_rig_limb *plan)
+{
+    limb->swing = plan->swing;
+    limb->lower = plan->lower;
+    limb->upper = plan->upper;
+}
+
+static void write_fit(const sn_limb *limb, sn_joint_def *def)
+{
+    def->frame_a = limb->frame;
+    def->frame_b = limb->parent_frame;
+    def->limited = true;
+    def->lower = limb->lower;
+    def->upper = limb->upper;
+    if (def->type == SN_JOINT_CONE)
+        def->swing = limb->swing;
+}
+
+static void refit(sn_cast *cast, const sn_limb *limb)
+{
+    sn_joint_def def = sn_joint_describe(cast->world, limb->joint);
+    write_fit(limb, &def);
+    sn_joint_update(cast->world, limb->joint, &def, NULL);
+}
+
+static void find_socket(const sn_character *character, int index)
+{
+    const sn_rig_limb *plan = &character->rig->limbs[index];
+    sn_transform parent = sn_placed_joint(SN_TRANSFORM_IDENTITY, 1, &character->pose,
+                                          character->rig->limbs[plan->parent].joint);
+    character->limbs->items[index].socket =
+        sn_transform_unpoint(parent, sn_pose_position(&character->pose, plan->joint));
+}
+
+void sn_join_limb(sn_cast *cast, sn_character *character, int index)
+{
+    const sn_rig_limb *plan = &character->rig->limbs[index];
+    sn_limb *limb = &character->limbs->items[index];
+    limb->target = sn_transform_relative(sn_posed_limb(character, plan->parent), sn_posed_limb(character, index));
+    limb->frame = sn_transform_relative(sn_limb_center(character, index), (sn_transform){SN_VEC3_ZERO, plan->frame});
+    limb->parent_frame.rotation =
+        sn_quat_relative(sn_limb_center(character, plan->parent).rotation, plan->parent_frame);
+    fit_frames(limb, plan->is_hinge);
+    use_rig_limits(limb, plan);
+    limb->aim = aim_of(limb);
+    find_socket(character, index);
+
+    sn_joint_def def = sn_default_joint_def(plan->is_hinge ? SN_JOINT_HINGE : SN_JOINT_CONE);
+    def.a = limb->body;
+    def.b = character->limbs->items[plan->parent].body;
+    write_fit(limb, &def);
+    def.friction = STIFFNESS * EARTH_GRAVITY * limb->moment;
+    def.damping = DAMPING / sn_tempo(character);
+    limb->joint = sn_joint_create(cast->world, &def, NULL);
+}
+
+void sn_aim_limbs(const sn_cast *cast, sn_character *character)
+{
+    sn_limbs *limbs = character->limbs;
+    sn_transform posed[SN_MAX_LIMBS];
+    for (int i = 0; i < limbs->count; i++) {
+        const sn_rig_limb *plan = &character->rig->limbs[i];
+        posed[i] = sn_posed_limb(character, i);
+        bool is_jointed = i > 0 && sn_limb_is_free(limbs, i);
+        limbs->items[i].target = is_jointed ? sn_transform_relative(posed[plan->parent], posed[i]) : posed[i];
+        if (is_jointed && plan->detached && limbs->strength > 0)
+            find_socket(character, i);
+    }
+    if (limbs->free && limbs->strength > 0) {
+        const float follow_rate = 60; // 1/s at full strength
+        float weight = limbs->strength == 1 ? 1 : sn_minf(limbs->strength * follow_rate * cast->dt, 1);
+        sn_pose_blend(&limbs->held, &limbs->held, &character->pose, weight, NULL);
+    }
+}
+
+// Returns whether a limit had to give.
+static bool widen_limits(sn_limb *limb, sn_quat aim, bool is_hinge)
+{
+    float twist = sn_quat_twist_angle(aim, SN_VEC3_Z);
+    bool widened = twist < limb->lower || twist > limb->upper;
+    if (twist < limb->lower)
+        limb->lower = sn_maxf(twist - LIMIT_MARGIN, -SN_PI);
+    if (twist > limb->upper)
+        limb->upper = sn_minf(twist + LIMIT_MARGIN, SN_PI);
+    float swing = is_hinge ? 0 : sn_acosf(axis_of(aim).z);
+    if (is_hinge || swing <= limb->swing)
+        return widened;
+    limb->swing = sn_minf(swing + LIMIT_MARGIN, SN_PI);
+    return true;
+}
+
+static void pull(sn_cast *cast, const sn_character *character, int index)
+{
+    sn_limb *limb = &character->limbs->items[index];
+    bool is_hinge = character->rig->limbs[index].is_hinge;
+    sn_quat aim = aim_of(limb);
+    sn_vec3 turn = sn_quat_to_rotation_vector(sn_quat_mul(aim, sn_quat_inverse(limb->aim)));
+    float gap =
+        sn_vec3_distance(sn_transform_point(limb->target, limb->frame.position), limb->parent_frame.position);
+    bool has_slipped = gap > ANCHOR_SLACK * character->height ||
+                       (is_hinge && axis_of(aim).z < 1 - 0.5f * HINGE_SLACK * HINGE_SLACK);
+    if (has_slipped) {
+        fit_frames(limb, is_hinge);
+        aim = aim_of(limb);
+    }
+    if (widen_limits(limb, aim, is_hinge) || has_slipped)
+        refit(cast, limb);
+
+    float strength = character->limbs->strength;
+    const float fastest = 30; // rad/s: anything faster is a cut between clips
+    sn_joint_drive drive = {
+        .target = aim,
+        .velocity = sn_vec3_length(turn) < fastest * cast->dt ? sn_vec3_scale(turn, 1 / cast->dt) : SN_VEC3_ZERO,
+        .hertz = MUSCLE_HERTZ * sqrtf(strength) / sn_tempo(character),
+        .damping = MUSCLE_DAMPING,
+        .max_torque = (STIFFNESS + MUSCLE_POWER * strength * strength) * EARTH_GRAVITY * limb->moment,
+        .inertia = limb->inertia,
+    };
+    sn_joint_set_drive(cast->world, limb->joint, &drive, NULL);
+    limb->aim = aim;
+}
+
+static void relax(sn_cast *cast, const sn_character *character, int index)
+{
+    sn_limb *limb = &character->limbs->items[index];
+    sn_joint_set_drive(cast->world, limb->joint, &(sn_joint_drive){.target = SN_QUAT_IDENTITY}, NULL);
+    use_rig_limits(limb, &character->rig->limbs[index]);
+    refit(cast, limb);
+}
+
+void sn_drive_limbs(sn_cast *cast, sn_character *character)
+{
+    sn_limbs *limbs = character->limbs;
+    bool is_powered = limbs->free && limbs->strength > 0;
+    for (int i = 0; i < limbs->count; i++) {
+        if (!sn_limb_is_free(limbs, i))
+            sn_body_move_to(cast->world, limbs->items[i].body, limbs->items[i].target, cast->dt, NULL);
+        else if (i > 0 && is_powered)
+            pull(cast, character, i);
+        else if (i > 0 && limbs->has_drives)
+            relax(cast, character, i);
+    }
+    limbs->has_drives = is_powered;
+    if (limbs->is_weightless && limbs->gravity_delay < 0.5f * cast->dt)
+        sn_set_weightless(cast, limbs, false);
+    if (limbs->is_weightless)
+        limbs->gravity_delay -= cast->dt;
+}

@@ -1,0 +1,121 @@
+// Where a character is, and the orders that move it.
+#include "character/feet.h"
+#include "character/limbs.h"
+
+#include <sinew/physics/world.h>
+
+float sn_yaw_of(sn_quat rotation)
+{
+    return sn_heading(sn_quat_rotate(rotation, SN_VEC3_Z));
+}
+
+void sn_turn_character(sn_character *character, float angle)
+{
+    character->transform.rotation =
+        sn_quat_normalize(sn_quat_mul(sn_yaw_rotation(angle), character->transform.rotation));
+}
+
+// Leaves room for the character's own size.
+sn_vec3 sn_inside_world(sn_vec3 position)
+{
+    sn_vec3 limit = sn_vec3_splat(0.95f * SN_MAX_COORDINATE);
+    return sn_vec3_max(sn_vec3_min(position, limit), sn_vec3_negate(limit));
+}
+
+void sn_apply_collision_options(const sn_character *character, sn_body_def *body)
+{
+    body->category = character->def.category;
+    body->ignores = character->def.ignores;
+    body->group = character->def.group;
+}
+
+// The last tick's place comes along, so that neither drawing nor a new ragdoll sees the jump.
+void sn_teleport_character(sn_cast *cast, sn_character *character, sn_transform to)
+{
+    sn_transform from = character->transform;
+    bool only_turns = sn_vec3_equal(from.position, to.position);
+    character->transform = to;
+    if (!only_turns) {
+        sn_controller_place(cast, character);
+        sn_reset_feet(character);
+        character->last_rotation = to.rotation;
+    }
+    sn_transform motion = sn_transform_mul(character->transform, sn_transform_inverse(from));
+    motion.rotation = sn_quat_normalize(motion.rotation);
+    character->previous.position = sn_vec3_add(character->transform.position,
+                                               sn_vec3_sub(character->previous.position, from.position));
+    character->previous.rotation =
+        sn_quat_normalize(sn_quat_mul(motion.rotation, character->previous.rotation));
+    character->knock.impulse = 0;
+    if (character->limbs)
+        sn_move_limbs(cast, character, motion);
+    if (!only_turns)
+        sn_move_springs(character, motion);
+    sn_place_attachments(cast, character);
+}
+
+static bool check_speed(float speed, const char *what, sn_error *error)
+{
+    return fabsf(speed) <= SN_MAX_CHARACTER_SPEED ||
+           sn_fail(error, "%s must be at most %g m/s, not %g", what, SN_MAX_CHARACTER_SPEED, speed);
+}
+
+bool sn_character_move(sn_cast *cast, sn_character_id id, sn_vec3 velocity, sn_error *error)
+{
+    sn_character *character = sn_character_to_change(cast, id, error);
+    if (!character || !check_speed(sn_vec3_length(velocity), "the velocity", error))
+        return false;
+    character->orders.velocity = sn_flat(velocity);
+    return true;
+}
+
+bool sn_character_face(sn_cast *cast, sn_character_id id, sn_vec3 direction, float rate, sn_error *error)
+{
+    sn_character *character = sn_character_to_change(cast, id, error);
+    if (!character)
+        return false;
+    if (!sn_vec3_is_finite(direction))
+        return sn_fail(error, "the direction must be finite");
+    if (!(rate >= 0))
+        return sn_fail(error, "the rate of turning must not be negative");
+    if (sn_vec3_length(sn_flat(direction)) < 1e-6f)
+        return true;
+    character->orders.facing = true;
+    character->orders.yaw = sn_heading(direction);
+    character->orders.turn_rate = rate;
+    return true;
+}
+
+bool sn_character_jump(sn_cast *cast, sn_character_id id, float speed, sn_error *error)
+{
+    sn_character *character = sn_character_to_change(cast, id, error);
+    if (!character || !check_speed(speed, "the speed of a jump", error))
+        return false;
+    if (speed < 0)
+        return sn_fail(error, "the speed of a jump must not be negative");
+    if (!character->controller)
+        return sn_fail(error, "a character with no controller cannot jump");
+    character->orders.jumping = true;
+    character->orders.jump_speed = speed;
+    return true;
+}
+
+bool sn_character_apply_impulse(sn_cast *cast, sn_character_id id, sn_vec3 impulse, const sn_vec3 *point,
+                                sn_error *error)
+{
+    sn_character *character = sn_character_to_change(cast, id, error);
+    if (!character ||
+        !check_speed(sn_vec3_length(impulse) / character->def.mass, "the speed that an impulse gives", error))
+        return false;
+    if (point && !(sn_vec3_length(*point) <= 2 * SN_MAX_COORDINATE))
+        return sn_fail(error, "the point of an impulse must be within the world");
+    sn_blow blow = {impulse, point ? *point : SN_VEC3_ZERO, point != NULL};
+    sn_orders *orders = &character->orders;
+    if (sn_strike_limbs(cast, character, &blow))
+        return true;
+    if (orders->blow_count < SN_MAX_BLOWS)
+        orders->blows[orders->blow_count++] = blow;
+    else
+        orders->blows[SN_MAX_BLOWS - 1].impulse = sn_vec3_add(orders->blows[SN_MAX_BLOWS - 1].impulse, impulse);
+    return true;
+}
