@@ -1,13 +1,15 @@
 #include "bindings.h"
 
+#include "character.h"
 #include "core/array.h"
 #include "physics_events.h"
 #include "support/events.h"
 #include "support/game.h"
 
 static void (*const OPENERS[])(lua_State *L) = {
-    open_vec3,           open_quat,  open_models,  open_shapes,  open_bodies, open_joints,
-    open_physics_events, open_world, open_queries, open_collide, open_tasks,  open_scopes,
+    open_vec3,           open_quat,        open_models,  open_shapes,  open_bodies,     open_joints,
+    open_physics_events, open_world,       open_queries, open_collide, open_characters, open_ragdolls,
+    open_springs,        open_attachments, open_tasks,   open_scopes,
 
 };
 
@@ -25,6 +27,7 @@ int bindings_deliver_events(lua_State *L)
 {
     raise_step_error(L);
     deliver_physics_events(L);
+    deliver_character_events(L);
     objects_forget_destroyed(L);
     return 0;
 }

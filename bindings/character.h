@@ -29,6 +29,8 @@ enum {
     CHARACTER_SLOT_END,
 };
 
+// Where the machinery has already checked the value, as in a property.
+sn_character_id character_at(lua_State *L, int index);
 sn_character_id check_character(lua_State *L, int index, const char *what);
 // For a method that changes the world: the character at index 1.
 sn_character_id check_character_to_change(lua_State *L);

@@ -76,10 +76,7 @@ sn_animator *sn_character_animator(const sn_cast *cast, sn_character_id id)
 
 sn_transform sn_character_joint(const sn_cast *cast, sn_character_id id, int joint)
 {
-    const sn_character *character = sn_find_character(cast, id);
-    if (!character || !sn_check_joint(character->def.model, joint, "it", NULL))
-        return SN_TRANSFORM_IDENTITY;
-    return sn_world_joint(character, joint);
+    return sn_character_joint_at(cast, id, joint, 1);
 }
 
 bool sn_character_is_node_visible(const sn_cast *cast, sn_character_id id, int node)
@@ -96,18 +93,37 @@ sn_transform sn_character_transform_at(const sn_cast *cast, sn_character_id id, 
                       : sn_transform_lerp(character->previous, character->transform, alpha);
 }
 
+// It may be in scratch memory, which the caller releases.
+static sn_pose pose_at(const sn_cast *cast, const sn_character *character, float alpha)
+{
+    if (alpha >= 1)
+        return character->pose;
+    sn_pose pose = sn_scratch_pose(cast, character->def.model, cast->context->scratch);
+    sn_pose_blend(&pose, &character->previous_pose, &character->pose, alpha, NULL);
+    sn_pose_update(&pose);
+    return pose;
+}
+
+sn_transform sn_character_joint_at(const sn_cast *cast, sn_character_id id, int joint, float alpha)
+{
+    const sn_character *character = sn_find_character(cast, id);
+    if (!character || !sn_check_joint(character->def.model, joint, "it", NULL))
+        return SN_TRANSFORM_IDENTITY;
+    size_t mark = sn_scratch_mark(cast->context->scratch);
+    sn_pose pose = pose_at(cast, character, alpha);
+    sn_transform placed =
+        sn_placed_joint(sn_character_transform_at(cast, id, alpha), character->def.scale, &pose, joint);
+    sn_scratch_release(cast->context->scratch, mark);
+    return placed;
+}
+
 void sn_character_joint_matrices(const sn_cast *cast, sn_character_id id, float alpha, sn_affine *matrices)
 {
     const sn_character *character = sn_find_character(cast, id);
     if (!character)
         return;
     size_t mark = sn_scratch_mark(cast->context->scratch);
-    sn_pose pose = character->pose;
-    if (alpha < 1) {
-        pose = sn_scratch_pose(cast, character->def.model, cast->context->scratch);
-        sn_pose_blend(&pose, &character->previous_pose, &character->pose, alpha, NULL);
-        sn_pose_update(&pose);
-    }
+    sn_pose pose = pose_at(cast, character, alpha);
     sn_transform place = sn_character_transform_at(cast, id, alpha);
     sn_affine to_world =
         sn_affine_from_trs((sn_trs){place.position, place.rotation, sn_vec3_splat(character->def.scale)});
@@ -159,16 +175,21 @@ sn_character_report sn_character_get_report(const sn_cast *cast, sn_character_id
     sn_character_report report = {
         .wanted_velocity = character->wanted_velocity,
         .velocity = sn_velocity_over_ground(character),
-        .animation_velocity = sn_quat_rotate(
-            character->transform.rotation, sn_vec3_scale(character->motion.stride_velocity, character->def.scale)),
+        .animation_velocity =
+            sn_quat_rotate(character->transform.rotation,
+                           sn_vec3_scale(character->motion.stride_velocity, character->def.scale)),
         .playback_rate = feet ? feet->stride_rate : 1,
         .strength = sn_is_ragdoll(character) ? character->limbs->strength : 0,
         .foot_count = feet ? feet->count : 0,
     };
     for (int i = 0; i < report.foot_count; i++) {
         const sn_foot *foot = &feet->items[i];
-        report.feet[i] = (sn_foot_report){foot->leg, foot->target, foot->ground.point, foot->ground.normal,
-                                          sn_footing_is_ground(&foot->ground), foot->locked};
+        report.feet[i] = (sn_foot_report){foot->leg,
+                                          foot->target,
+                                          foot->ground.point,
+                                          foot->ground.normal,
+                                          sn_footing_is_ground(&foot->ground),
+                                          foot->locked};
     }
     return report;
 }

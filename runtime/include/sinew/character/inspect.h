@@ -6,6 +6,8 @@
 
 sn_transform sn_character_transform_at(const sn_cast *cast, sn_character_id id, float alpha);
 
+sn_transform sn_character_joint_at(const sn_cast *cast, sn_character_id id, int joint, float alpha);
+
 // Fills one matrix for each joint of the model: from the joint's space to the world, scale included.
 void sn_character_joint_matrices(const sn_cast *cast, sn_character_id id, float alpha, sn_affine *matrices);
 
