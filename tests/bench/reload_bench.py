@@ -1,0 +1,79 @@
+#!/usr/bin/env python3
+"""The time to apply a save to a game of 5,000 lines with a 10 MB heap, snapshot included."""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+LINES, SAVES = 5000, 15
+
+FUNCTION = """function M.think_{n}(actor, dt)
+  local speed = SPEED * {n}
+  if actor.hp > 0 then
+    actor.x = actor.x + speed * dt
+  else
+    actor.on_death = function() return actor.name .. {n} end
+  end
+  return speed
+end
+
+"""
+
+MAIN = """
+function sinew.load()
+  world = {}
+  repeat
+    for _ = 1, 100 do
+      local actor = { name = "actor " .. #world, hp = #world % 10, x = 0, place = sinew.vec3(1, 2, 3), bag = { 1, 2, 3 } }
+      M.think_1(actor, 0)
+      world[#world + 1] = actor
+    end
+  until collectgarbage() and collectgarbage("count") > 10 * 1024
+end
+function speed() return M.think_1(world[2], 0) end
+"""
+
+
+def module(lines, speed):
+    return f"local M = {{}}\nlocal SPEED = {speed}\n" + "".join(FUNCTION.format(n=n + 1) for n in range(lines // 10))
+
+
+def measure(sinew, file_count):
+    """Returns the milliseconds of each save of the main file, on the clock and of the processor."""
+    with tempfile.TemporaryDirectory() as name:
+        folder, lines = Path(name), LINES // file_count
+        requires = "".join(f"require('part_{n}')\n" for n in range(1, file_count))
+        for n in range(1, file_count):
+            (folder / f"part_{n}.lua").write_text(module(lines, 1) + "return M")
+        (folder / "main.lua").write_text(requires + module(lines, 1) + MAIN)
+        command = [sinew, "run", folder, "--headless", "--console", "--threads", "1"]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as game:
+
+            def ask(lines):
+                game.stdin.write(lines + "\nspeed(), os.clock()\n")
+                return [float(word) for word in game.stdout.readline().split()]
+
+            times = []
+            for speed in range(2, SAVES + 2):
+                _, used = ask(":step 10")
+                (folder / "main.lua").write_text(requires + module(lines, speed) + MAIN)
+                start = time.perf_counter()
+                seen, used_after = ask(":reload")
+                times.append((1000 * (time.perf_counter() - start), 1000 * (used_after - used)))
+                if seen != speed:
+                    sys.exit("the save did not take effect")
+            return times
+
+
+def main():
+    for file_count in (1, 10):
+        clock, processor = zip(*measure(Path(sys.argv[1]) / "sinew", file_count))
+        print(f"{LINES} lines in {file_count:2} file(s): median {statistics.median(clock):.0f} ms, "
+              f"worst {max(clock):.0f} ms; processor time {statistics.median(processor):.0f} ms")
+
+
+if __name__ == "__main__":
+    main()
