@@ -35,7 +35,7 @@ typedef struct sn_line_item {
     sn_line_style style;
 } sn_line_item;
 
-typedef enum sn_flat_kind { SN_FLAT_RECT, SN_FLAT_TEXT, SN_FLAT_IMAGE } sn_flat_kind;
+typedef enum sn_flat_kind { SN_FLAT_RECT, SN_FLAT_TEXT, SN_FLAT_IMAGE, SN_FLAT_STROKE, SN_FLAT_TRIANGLE } sn_flat_kind;
 
 typedef struct sn_flat_item {
     sn_flat_kind kind;
@@ -53,6 +53,11 @@ typedef struct sn_flat_item {
             const sn_image *image;
             sn_image_style style;
         } picture;
+        struct {
+            sn_vec2 points[3]; // a stroke has two
+            sn_color color;
+            float width;
+        } figure;
     };
 } sn_flat_item;
 

@@ -1,19 +1,9 @@
 #include "render/draw_items.h"
 
-#include "core/embedded.h"
-
 #include <stdlib.h>
 #include <string.h>
 
-extern const sn_embedded_file sn_embedded_fonts[];
-
 enum { SHAPE_IDLE_FRAMES = 300 };
-
-static sn_font *create_embedded_font(const char *name)
-{
-    const sn_embedded_file *file = sn_embedded_find(sn_embedded_fonts, name);
-    return sn_font_create(file->bytes, file->size, NULL);
-}
 
 sn_draw_list *sn_draw_list_create(void)
 {
@@ -21,8 +11,8 @@ sn_draw_list *sn_draw_list_create(void)
     if (!list)
         return NULL;
     list->shape_meshes.release = free;
-    list->default_font = create_embedded_font("DejaVuSans.ttf");
-    list->mono_font = create_embedded_font("DejaVuSansMono.ttf");
+    list->default_font = sn_font_create_built_in(SN_FONT_SANS);
+    list->mono_font = sn_font_create_built_in(SN_FONT_MONO);
     if (!list->default_font || !list->mono_font) {
         sn_draw_list_destroy(list);
         return NULL;
@@ -129,6 +119,16 @@ void sn_draw_text(sn_draw_list *list, const char *text, size_t length, float x, 
 void sn_draw_image(sn_draw_list *list, const sn_image *image, sn_rect rect, const sn_image_style *style)
 {
     add_flat(list, &(sn_flat_item){SN_FLAT_IMAGE, rect, .picture = {image, *style}});
+}
+
+void sn_draw_stroke(sn_draw_list *list, sn_vec2 from, sn_vec2 to, float width, sn_color color)
+{
+    add_flat(list, &(sn_flat_item){SN_FLAT_STROKE, .figure = {{from, to}, color, width}});
+}
+
+void sn_draw_triangle(sn_draw_list *list, sn_vec2 a, sn_vec2 b, sn_vec2 c, sn_color color)
+{
+    add_flat(list, &(sn_flat_item){SN_FLAT_TRIANGLE, .figure = {{a, b, c}, color}});
 }
 
 static float decode_srgb(float value)

@@ -94,6 +94,8 @@ void sn_draw_rect(sn_draw_list *list, sn_rect rect, float corner_radius, sn_colo
 void sn_draw_text(sn_draw_list *list, const char *text, size_t length, float x, float y,
                   const sn_text_style *style);
 void sn_draw_image(sn_draw_list *list, const sn_image *image, sn_rect rect, const sn_image_style *style);
+void sn_draw_stroke(sn_draw_list *list, sn_vec2 from, sn_vec2 to, float width, sn_color color);
+void sn_draw_triangle(sn_draw_list *list, sn_vec2 a, sn_vec2 b, sn_vec2 c, sn_color color);
 
 // The matrix that scales, then applies the transform.
 sn_affine sn_affine_place(sn_transform transform, sn_vec3 scale);

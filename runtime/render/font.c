@@ -1,5 +1,6 @@
 #include "render/font.h"
 
+#include "core/embedded.h"
 #include "render/utf8.h"
 
 #include <ft2build.h>
@@ -49,6 +50,14 @@ sn_font *sn_font_create(const void *bytes, size_t size, sn_error *error)
         return font;
     sn_font_destroy(font);
     return NULL;
+}
+
+sn_font *sn_font_create_built_in(sn_built_in_font which)
+{
+    extern const sn_embedded_file sn_embedded_fonts[];
+    const sn_embedded_file *file =
+        sn_embedded_find(sn_embedded_fonts, which == SN_FONT_MONO ? "DejaVuSansMono.ttf" : "DejaVuSans.ttf");
+    return sn_font_create(file->bytes, file->size, NULL);
 }
 
 void sn_font_destroy(sn_font *font)

@@ -23,6 +23,11 @@ typedef void sn_glyph_visitor(void *user, uint32_t glyph, float x);
 
 // The bytes must outlive the font. The error says what is wrong, and leaves naming the file to the caller.
 sn_font *sn_font_create(const void *bytes, size_t size, sn_error *error);
+
+// One of the fonts inside the executable; NULL when memory has run out.
+typedef enum sn_built_in_font { SN_FONT_SANS, SN_FONT_MONO } sn_built_in_font;
+sn_font *sn_font_create_built_in(sn_built_in_font which);
+
 void sn_font_destroy(sn_font *font);
 
 float sn_font_line_height(const sn_font *font, float size);

@@ -35,4 +35,6 @@ void sn_canvas_draw_flats(sn_canvas *canvas);
 
 // For the two above. The corners go round the quad; a textured variant draws with the bound image.
 void sn_canvas_add_quad(sn_canvas *canvas, const sn_flat_vertex corners[4], sn_color color);
+// The ends are in normalised device coordinates, and the width is in window units.
+void sn_canvas_add_line(sn_canvas *canvas, sn_vec3 from, sn_vec3 to, float width, sn_color color);
 void sn_canvas_flush(sn_canvas *canvas);

@@ -1,4 +1,4 @@
-// Text, rectangles and images. They are snapped to the pixels of the target, so that they stay crisp.
+// What is drawn over the world. Text, rectangles and images are snapped to the pixels of the target, so that they stay crisp.
 #include "render/gl/canvas.h"
 
 #include <math.h>
@@ -126,10 +126,33 @@ static void draw_image(sn_canvas *canvas, const sn_flat_item *item)
     add_turned(canvas, to_pixels(canvas, item->rect), style->rotation, source, style->tint);
 }
 
+static sn_vec3 to_device(const sn_canvas *canvas, sn_vec2 point)
+{
+    return sn_v3(2 * point.x * canvas->scale / canvas->width - 1, 1 - 2 * point.y * canvas->scale / canvas->height, 0);
+}
+
+// It shares the shader of strokes, as the inside of a wide one.
+static void draw_triangle(sn_canvas *canvas, const sn_flat_item *item)
+{
+    sn_flat_vertex corners[4];
+    for (int i = 0; i < 4; i++) {
+        sn_vec3 at = to_device(canvas, item->figure.points[i % 3]);
+        corners[i] = (sn_flat_vertex){.position = {at.x, at.y, 0}, .uv = {0, 1}};
+    }
+    sn_canvas_add_quad(canvas, corners, item->figure.color);
+}
+
+static unsigned variant_of(const sn_flat_item *item)
+{
+    if (item->kind == SN_FLAT_STROKE || item->kind == SN_FLAT_TRIANGLE)
+        return SN_VARIANT_LINES;
+    return item->kind == SN_FLAT_IMAGE ? SN_VARIANT_TEXTURED : 0;
+}
+
 static bool share_a_batch(const sn_flat_item *a, const sn_flat_item *b)
 {
     if (a->kind != SN_FLAT_IMAGE || b->kind != SN_FLAT_IMAGE)
-        return a->kind != SN_FLAT_IMAGE && b->kind != SN_FLAT_IMAGE;
+        return variant_of(a) == variant_of(b);
     return a->picture.image == b->picture.image && a->picture.style.nearest == b->picture.style.nearest;
 }
 
@@ -137,7 +160,7 @@ static void start_batch(sn_canvas *canvas, const sn_flat_item *item)
 {
     static const sn_wrap_mode clamped[2] = {SN_WRAP_CLAMP, SN_WRAP_CLAMP};
     sn_canvas_flush(canvas);
-    canvas->variant = item->kind == SN_FLAT_IMAGE ? SN_VARIANT_TEXTURED : 0;
+    canvas->variant = variant_of(item);
     if (item->kind == SN_FLAT_IMAGE)
         sn_bind_image(canvas->frame->uploads, item->picture.image, SN_IMAGE_FLAT, clamped,
                       item->picture.style.nearest);
@@ -158,6 +181,13 @@ void sn_canvas_draw_flats(sn_canvas *canvas)
             break;
         case SN_FLAT_IMAGE:
             draw_image(canvas, &items[i]);
+            break;
+        case SN_FLAT_STROKE:
+            sn_canvas_add_line(canvas, to_device(canvas, items[i].figure.points[0]),
+                               to_device(canvas, items[i].figure.points[1]), items[i].figure.width, items[i].figure.color);
+            break;
+        case SN_FLAT_TRIANGLE:
+            draw_triangle(canvas, &items[i]);
             break;
         }
     }

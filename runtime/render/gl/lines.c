@@ -30,34 +30,40 @@ static void project(mat4 view_projection, sn_vec3 eye, sn_vec3 point, vec4 out)
     glm_mat4_mulv(view_projection, (vec4){point.x, point.y, point.z, 1}, out);
 }
 
-static void add_line(sn_canvas *canvas, mat4 view_projection, const sn_line_item *line)
+void sn_canvas_add_line(sn_canvas *canvas, sn_vec3 from, sn_vec3 to, float width, sn_color color)
 {
-    vec4 ends[2];
-    project(view_projection, canvas->frame->list->view.position, line->from, ends[0]);
-    project(view_projection, canvas->frame->list->view.position, line->to, ends[1]);
-    if (!clip(ends[0], ends[1]))
-        return;
-    glm_vec4_divs(ends[0], ends[0][3], ends[0]);
-    glm_vec4_divs(ends[1], ends[1][3], ends[1]);
-
     // In pixels. A line of no length still shows, as a square dot.
-    float dx = (ends[1][0] - ends[0][0]) * canvas->width, dy = (ends[1][1] - ends[0][1]) * canvas->height;
+    float dx = (to.x - from.x) * canvas->width, dy = (to.y - from.y) * canvas->height;
     float length = sqrtf(dx * dx + dy * dy);
     dx = length > 1e-3f ? dx / length : 1;
     dy = length > 1e-3f ? dy / length : 0;
-    float half_width = fmaxf(line->style.width * canvas->scale, 1) / 2;
+    float half_width = fmaxf(width * canvas->scale, 1) / 2;
 
     sn_flat_vertex corners[4];
     for (int i = 0; i < 4; i++) {
-        const float *end = ends[i / 2];
+        sn_vec3 end = i < 2 ? from : to;
         float along = i < 2 ? -half_width : half_width;
         float across = i == 0 || i == 3 ? -half_width - 0.5f : half_width + 0.5f;
         corners[i] =
-            (sn_flat_vertex){.position = {end[0] + (dx * along - dy * across) * 2 / canvas->width,
-                                          end[1] + (dy * along + dx * across) * 2 / canvas->height, end[2]},
+            (sn_flat_vertex){.position = {end.x + (dx * along - dy * across) * 2 / canvas->width,
+                                          end.y + (dy * along + dx * across) * 2 / canvas->height, end.z},
                              .uv = {across, half_width}};
     }
-    sn_canvas_add_quad(canvas, corners, line->style.color);
+    sn_canvas_add_quad(canvas, corners, color);
+}
+
+static sn_vec3 to_device(const vec4 point)
+{
+    return sn_v3(point[0] / point[3], point[1] / point[3], point[2] / point[3]);
+}
+
+static void add_line(sn_canvas *canvas, mat4 view_projection, const sn_line_item *line)
+{
+    vec4 from, to;
+    project(view_projection, canvas->frame->list->view.position, line->from, from);
+    project(view_projection, canvas->frame->list->view.position, line->to, to);
+    if (clip(from, to))
+        sn_canvas_add_line(canvas, to_device(from), to_device(to), line->style.width, line->style.color);
 }
 
 void sn_canvas_draw_lines(sn_canvas *canvas, bool on_top)
