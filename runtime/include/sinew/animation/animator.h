@@ -124,6 +124,17 @@ typedef struct sn_playing_clip {
 
 int sn_animator_playing(const sn_animator *animator, int layer, sn_playing_clip *clips, int capacity);
 
+// The base included.
+int sn_animator_layer_count(const sn_animator *animator);
+
+typedef struct sn_layer_report {
+    const char *name;     // NULL for the base
+    const char *previous; // the state that it is fading from, or NULL
+    float fade;           // how much of that fade is done: 1 when there is none
+} sn_layer_report;
+
+sn_layer_report sn_animator_layer_report(const sn_animator *animator, int layer);
+
 // Folds all of the animator's state into `seed`. It depends on no address.
 uint64_t sn_animator_hash(const sn_animator *animator, uint64_t seed);
 

@@ -1,0 +1,33 @@
+// The images, fonts and sounds that a game names by path. They are outside the heap, and every version that a
+// file has had lasts until the store ends, so snapshots, the renderer and the mixer may all point to them.
+#pragma once
+
+#include <lua.h>
+
+#include "platform/speaker.h"
+#include "render/font.h"
+
+#include <sinew/model/model.h>
+
+typedef enum media_kind { MEDIA_IMAGE, MEDIA_FONT, MEDIA_SOUND } media_kind;
+
+// What a file holds now. Its address stays the same when the file is saved again.
+typedef union media_content {
+    const sn_image *image;
+    sn_font *font;
+    const sn_sound *sound;
+} media_content;
+
+typedef struct media_store media_store;
+
+// NULL when memory has run out.
+media_store *media_store_create(void);
+void media_store_destroy(media_store *store);
+
+// The file that the string at `index` names, loaded on first use. A failure raises an error that names it.
+const media_content *check_media(lua_State *L, int index, media_kind kind, const char *what);
+
+sn_font *media_built_in_font(lua_State *L, sn_built_in_font which);
+
+// NULL until it is first `needed`, and for good if there is then no device, of which it warns once.
+sn_speaker *media_speaker(media_store *store, bool needed);

@@ -1,0 +1,230 @@
+#include "platform/sound.h"
+
+#include <SDL.h>
+#define OV_EXCLUDE_STATIC_CALLBACKS
+#include <vorbis/vorbisfile.h>
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LOWEST_RATE = 1000, HIGHEST_RATE = 384000, STREAM_FRAMES = 1024, FRAME_BYTES = 2 * sizeof(int16_t) };
+
+struct sn_sound {
+    int rate;
+    int64_t frame_count;
+    int16_t *frames;  // left and right; NULL if it is streamed
+    uint8_t *encoded; // the Ogg file, if it is
+    size_t encoded_size;
+};
+
+struct sn_sound_reader {
+    const sn_sound *sound;
+    const int16_t *next, *end;
+
+    // Of an Ogg file.
+    SDL_RWops *source;
+    OggVorbis_File file;
+    int16_t decoded[2 * STREAM_FRAMES];
+};
+
+static size_t read_source(void *bytes, size_t size, size_t count, void *source)
+{
+    return SDL_RWread(source, bytes, size, count);
+}
+
+static int seek_source(void *source, ogg_int64_t offset, int whence)
+{
+    return SDL_RWseek(source, offset, whence) < 0 ? -1 : 0;
+}
+
+static long tell_source(void *source)
+{
+    return (long)SDL_RWtell(source);
+}
+
+sn_sound_reader *sn_sound_reader_create(const sn_sound *sound)
+{
+    sn_sound_reader *reader = calloc(1, sizeof *reader);
+    if (!reader)
+        return NULL;
+    reader->sound = sound;
+    if (sound->frames) {
+        sn_sound_reader_seek(reader, 0);
+        return reader;
+    }
+    reader->source = SDL_RWFromConstMem(sound->encoded, (int)sound->encoded_size);
+    ov_callbacks callbacks = {read_source, seek_source, NULL, tell_source};
+    if (reader->source && ov_open_callbacks(reader->source, &reader->file, NULL, 0, callbacks) == 0)
+        return reader;
+    sn_sound_reader_destroy(reader);
+    return NULL;
+}
+
+void sn_sound_reader_destroy(sn_sound_reader *reader)
+{
+    if (reader && reader->source) {
+        ov_clear(&reader->file);
+        SDL_RWclose(reader->source);
+    }
+    free(reader);
+}
+
+void sn_sound_reader_seek(sn_sound_reader *reader, double seconds)
+{
+    const sn_sound *sound = reader->sound;
+    int64_t frame = (int64_t)SDL_clamp(seconds * sound->rate, 0, (double)sound->frame_count);
+    if (reader->source) {
+        ov_pcm_seek(&reader->file, frame);
+        reader->next = reader->end = NULL;
+    } else {
+        reader->next = sound->frames + 2 * frame;
+        reader->end = sound->frames + 2 * sound->frame_count;
+    }
+}
+
+static int16_t to_sample(float value)
+{
+    return (int16_t)(value > 1 ? INT16_MAX : value > -1 ? value * INT16_MAX : -INT16_MAX);
+}
+
+static bool decode_more(sn_sound_reader *reader)
+{
+    float **channels = NULL;
+    long count = OV_HOLE;
+    while (count == OV_HOLE) // a damaged page is passed over
+        count = ov_read_float(&reader->file, &channels, STREAM_FRAMES, NULL);
+    if (count <= 0)
+        return false;
+    int channel_count = ov_info(&reader->file, -1)->channels;
+    int right = channel_count == 1 ? 0 : channel_count == 2 || channel_count == 4 ? 1 : 2;
+    for (long i = 0; i < count; i++) {
+        reader->decoded[2 * i] = to_sample(channels[0][i]);
+        reader->decoded[2 * i + 1] = to_sample(channels[right][i]);
+    }
+    reader->next = reader->decoded;
+    reader->end = reader->decoded + 2 * count;
+    return true;
+}
+
+bool sn_sound_reader_next(sn_sound_reader *reader, float frame[2])
+{
+    if (reader->next == reader->end && !(reader->source && decode_more(reader)))
+        return false;
+    frame[0] = (float)reader->next[0] / INT16_MAX;
+    frame[1] = (float)reader->next[1] / INT16_MAX;
+    reader->next += 2;
+    return true;
+}
+
+static bool check_format(const sn_sound *sound, sn_error *error)
+{
+    if (sound->rate < LOWEST_RATE || sound->rate > HIGHEST_RATE)
+        return sn_fail(error, "its sample rate is %d Hz, and must be from %d to %d", sound->rate, LOWEST_RATE, HIGHEST_RATE);
+    return sound->frame_count > 0 || sn_fail(error, "it has no samples");
+}
+
+static bool decode_whole(sn_sound *sound, sn_sound_reader *reader, sn_error *error)
+{
+    int16_t *frames = malloc((size_t)sound->frame_count * FRAME_BYTES);
+    if (!frames)
+        return sn_fail(error, "there is not enough memory for it");
+    int64_t done = 0;
+    while (done < sound->frame_count && decode_more(reader)) {
+        int64_t count = SDL_min((reader->end - reader->next) / 2, sound->frame_count - done);
+        memcpy(frames + 2 * done, reader->next, (size_t)count * FRAME_BYTES);
+        done += count;
+    }
+    sound->frames = frames;
+    return done == sound->frame_count || sn_fail(error, "the Ogg file is damaged");
+}
+
+static bool decode_ogg(sn_sound *sound, const void *bytes, size_t size, sn_error *error)
+{
+    sound->encoded = malloc(size);
+    if (!sound->encoded)
+        return sn_fail(error, "there is not enough memory for it");
+    memcpy(sound->encoded, bytes, size);
+    sound->encoded_size = size;
+    sn_sound_reader *reader = sn_sound_reader_create(sound);
+    if (!reader)
+        return sn_fail(error, "the Ogg file is damaged, or holds something other than Vorbis");
+    sound->rate = (int)SDL_min(ov_info(&reader->file, 0)->rate, INT_MAX);
+    sound->frame_count = ov_pcm_total(&reader->file, -1);
+    bool decoded = check_format(sound, error) &&
+                   (sn_sound_duration(sound) > SN_STREAMED_SECONDS || decode_whole(sound, reader, error));
+    sn_sound_reader_destroy(reader);
+    if (sound->frames) {
+        free(sound->encoded);
+        sound->encoded = NULL;
+    }
+    return decoded;
+}
+
+static bool convert_to_frames(sn_sound *sound, const SDL_AudioSpec *spec, const Uint8 *samples, Uint32 size, sn_error *error)
+{
+    SDL_AudioCVT conversion;
+    if (SDL_BuildAudioCVT(&conversion, spec->format, spec->channels, spec->freq, AUDIO_S16SYS, 2, spec->freq) < 0)
+        return sn_fail(error, "its %d channels cannot be played", spec->channels);
+    size_t room = (size_t)size * (size_t)conversion.len_mult;
+    sound->frames = room < INT_MAX ? malloc(room) : NULL;
+    if (!sound->frames)
+        return sn_fail(error, "it is too long: save it as Ogg Vorbis");
+    conversion.buf = memcpy(sound->frames, samples, size);
+    conversion.len = (int)size;
+    SDL_ConvertAudio(&conversion);
+    sound->frame_count = conversion.len_cvt / FRAME_BYTES;
+    return true;
+}
+
+static bool decode_wav(sn_sound *sound, const void *bytes, size_t size, sn_error *error)
+{
+    SDL_AudioSpec spec;
+    Uint8 *samples;
+    Uint32 length;
+    if (!SDL_LoadWAV_RW(SDL_RWFromConstMem(bytes, (int)size), 1, &spec, &samples, &length))
+        return sn_fail(error, "the WAV file is damaged, or of a kind that cannot be read (%s)", SDL_GetError());
+    sound->rate = spec.freq;
+    sound->frame_count = length / (SDL_AUDIO_BITSIZE(spec.format) / 8U * spec.channels);
+    bool decoded = check_format(sound, error) && convert_to_frames(sound, &spec, samples, length, error);
+    SDL_FreeWAV(samples);
+    return decoded;
+}
+
+sn_sound *sn_sound_decode(const void *bytes, size_t size, sn_error *error)
+{
+    bool ogg = size > 4 && memcmp(bytes, "OggS", 4) == 0, wav = size > 4 && memcmp(bytes, "RIFF", 4) == 0;
+    sn_sound *sound = size < INT_MAX ? calloc(1, sizeof *sound) : NULL;
+    if (!sound)
+        sn_fail(error, "there is not enough memory for it");
+    else if (!ogg && !wav)
+        sn_fail(error, "it is neither a WAV nor an Ogg Vorbis file");
+    else if (ogg ? decode_ogg(sound, bytes, size, error) : decode_wav(sound, bytes, size, error))
+        return sound;
+    sn_sound_destroy(sound);
+    return NULL;
+}
+
+void sn_sound_destroy(sn_sound *sound)
+{
+    if (!sound)
+        return;
+    free(sound->frames);
+    free(sound->encoded);
+    free(sound);
+}
+
+int sn_sound_rate(const sn_sound *sound)
+{
+    return sound->rate;
+}
+
+double sn_sound_duration(const sn_sound *sound)
+{
+    return (double)sound->frame_count / sound->rate;
+}
+
+bool sn_sound_is_streamed(const sn_sound *sound)
+{
+    return sound->frames == NULL;
+}
