@@ -7,9 +7,10 @@
 #include "support/game.h"
 
 static void (*const OPENERS[])(lua_State *L) = {
-    open_vec3,           open_quat,        open_models,  open_shapes,  open_bodies,     open_joints,
-    open_physics_events, open_world,       open_queries, open_collide, open_characters, open_ragdolls,
-    open_springs,        open_attachments, open_tasks,   open_scopes,
+    open_vec3,  open_quat,    open_models,  open_shapes,     open_bodies,   open_joints,  open_physics_events,
+    open_world, open_queries, open_collide, open_characters, open_ragdolls, open_springs, open_attachments,
+    open_tasks, open_scopes,  open_input,   open_camera,     open_gfx,      open_gfx_2d,  open_audio,
+    open_debug,
 
 };
 

@@ -32,7 +32,8 @@ static const char *check_text(lua_State *L, size_t *length)
     const char *text = lua_tolstring(L, 1, length);
     size_t invalid = sn_utf8_first_invalid(text, *length);
     if (invalid < *length)
-        raise_error(L, "text is not valid UTF-8: byte %zu is 0x%02x", invalid + 1, (unsigned char)text[invalid]);
+        raise_error(L, "text is not valid UTF-8: byte %zu is 0x%02x", invalid + 1,
+                    (unsigned char)text[invalid]);
     return text;
 }
 
@@ -81,7 +82,8 @@ static int gfx_text_size(lua_State *L)
     const char *text = check_text(L, &length);
     sn_text_style style = opt_text_style(L, 2, "gfx.text_size");
     float width, height;
-    sn_font_measure(style.font ? style.font : media_built_in_font(L, SN_FONT_SANS), style.size, text, length, style.wrap, &width, &height);
+    sn_font_measure(style.font ? style.font : media_built_in_font(L, SN_FONT_SANS), style.size, text, length,
+                    style.wrap, &width, &height);
     push_float(L, width);
     push_float(L, height);
     return 2;
@@ -92,7 +94,10 @@ typedef struct figure_style {
     float radius, width;
 } figure_style;
 
-#define COLOR_OPTION {"color", &OPTION_COLOR, offsetof(figure_style, color)}
+#define COLOR_OPTION                                          \
+    {                                                         \
+        "color", &OPTION_COLOR, offsetof(figure_style, color) \
+    }
 
 static const option COLOR_OPTIONS[] = {COLOR_OPTION, {0}};
 
@@ -105,7 +110,8 @@ static figure_style opt_figure_style(lua_State *L, int index, const char *what, 
 
 static int gfx_rect(lua_State *L)
 {
-    static const option rows[] = {COLOR_OPTION, {"radius", &OPTION_FLOAT, offsetof(figure_style, radius), &RANGE_PIXELS}, {0}};
+    static const option rows[] = {
+        COLOR_OPTION, {"radius", &OPTION_FLOAT, offsetof(figure_style, radius), &RANGE_PIXELS}, {0}};
     sn_draw_list *list = check_draw_list(L, "gfx.rect");
     sn_vec2 at = check_point(L, 1);
     float width = check_pixels(L, 3, "width"), height = check_pixels(L, 4, "height");
@@ -126,7 +132,8 @@ static int gfx_circle(lua_State *L)
 
 static int gfx_line_2d(lua_State *L)
 {
-    static const option rows[] = {COLOR_OPTION, {"width", &OPTION_FLOAT, offsetof(figure_style, width), &RANGE_LINE_WIDTH}, {0}};
+    static const option rows[] = {
+        COLOR_OPTION, {"width", &OPTION_FLOAT, offsetof(figure_style, width), &RANGE_LINE_WIDTH}, {0}};
     sn_draw_list *list = check_draw_list(L, "gfx.line_2d");
     sn_vec2 from = check_point(L, 1), to = check_point(L, 3);
     figure_style style = opt_figure_style(L, 5, "gfx.line_2d", rows);
@@ -139,11 +146,12 @@ static int gfx_polygon(lua_State *L)
     sn_draw_list *list = check_draw_list(L, "gfx.polygon");
     sn_color color = opt_figure_style(L, 2, "gfx.polygon", COLOR_OPTIONS).color;
     int count;
-    const sn_point_2d *points = check_points_2d(L, 1, "points", &count);
+    const sn_vec2 *points = check_points_2d(L, 1, "points", &count);
     sn_vec2 fan[3] = {0};
     for (int i = 0; i < count; i++) {
         fan[1] = fan[2];
-        fan[i == 0 ? 0 : 2] = (sn_vec2){sn_clampf((float)points[i].x, -FARTHEST, FARTHEST), sn_clampf((float)points[i].y, -FARTHEST, FARTHEST)};
+        fan[i == 0 ? 0 : 2] = (sn_vec2){sn_clampf(points[i].x, -FARTHEST, FARTHEST),
+                                        sn_clampf(points[i].y, -FARTHEST, FARTHEST)};
         if (i >= 2)
             sn_draw_triangle(list, fan[0], fan[1], fan[2], color);
     }
@@ -186,7 +194,9 @@ static int gfx_image(lua_State *L)
     // One side alone keeps the proportions.
     float width = fabsf(def.style.source.width), height = fabsf(def.style.source.height);
     float scale = def.width >= 0 ? def.width / width : def.height >= 0 ? def.height / height : 1;
-    sn_draw_image(list, image, (sn_rect){at.x, at.y, scale * width, def.height >= 0 ? def.height : scale * height}, &def.style);
+    sn_draw_image(list, image,
+                  (sn_rect){at.x, at.y, scale * width, def.height >= 0 ? def.height : scale * height},
+                  &def.style);
     return 0;
 }
 
@@ -201,8 +211,9 @@ static int gfx_image_size(lua_State *L)
 void open_gfx_2d(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"text", gfx_text}, {"text_size", gfx_text_size}, {"rect", gfx_rect}, {"circle", gfx_circle}, {"line_2d", gfx_line_2d},
-        {"polygon", gfx_polygon}, {"image", gfx_image}, {"image_size", gfx_image_size}, {0},
+        {"text", gfx_text},     {"text_size", gfx_text_size},   {"rect", gfx_rect},
+        {"circle", gfx_circle}, {"line_2d", gfx_line_2d},       {"polygon", gfx_polygon},
+        {"image", gfx_image},   {"image_size", gfx_image_size}, {0},
     };
     module_add(L, "gfx", functions, NULL);
 }

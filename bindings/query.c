@@ -8,6 +8,7 @@
 #include "body.h"
 #include "character.h"
 #include "collision_filter.h"
+#include "query.h"
 #include "shape.h"
 #include "support/check.h"
 #include "support/game.h"
@@ -100,7 +101,7 @@ static float check_distance(lua_State *L, int index)
                    LONGEST_CAST);
 }
 
-static int physics_raycast(lua_State *L)
+int physics_raycast(lua_State *L)
 {
     sn_vec3 origin = check_position(L, 1, "origin"), direction = check_direction(L, 2, "direction");
     float distance = check_distance(L, 3);

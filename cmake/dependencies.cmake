@@ -11,6 +11,7 @@ endif()
 
 if(SINEW_COMMAND)
   pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2)
+  pkg_check_modules(VORBIS REQUIRED IMPORTED_TARGET vorbisfile)
   pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET epoxy)
   pkg_check_modules(FREETYPE REQUIRED IMPORTED_TARGET freetype2)
   find_path(DEJAVU_DIR DejaVuSansMono.ttf REQUIRED DOC "Folder with DejaVuSans.ttf and DejaVuSansMono.ttf"

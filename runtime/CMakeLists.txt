@@ -21,7 +21,7 @@ sinew_layer(character sinew_physics sinew_model)
 sinew_layer(simulation sinew_character)
 
 if(SINEW_COMMAND)
-  sinew_layer(platform sinew_core PkgConfig::SDL2 PkgConfig::STB)
+  sinew_layer(platform sinew_core PkgConfig::SDL2 PkgConfig::VORBIS PkgConfig::STB)
   sinew_layer(import sinew_model sinew_platform PkgConfig::CJSON PkgConfig::STB ${CMAKE_DL_LIBS})
   # Assimp is not linked: the process that converts a model loads it.
   target_include_directories(sinew_import SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})

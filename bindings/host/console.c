@@ -38,14 +38,20 @@ static int evaluate(lua_State *L)
     return 0;
 }
 
+static bool give_to_player(game *scripts, const sn_input_event *events, int count)
+{
+    return player_inject(&scripts->host->player, events, count);
+}
+
 static void run_lua(host *self, char *line)
 {
     lua_State *L = self->game.L;
     lua_pushcfunction(L, evaluate);
     lua_pushlightuserdata(L, line);
-    self->in_console = self->edited = true;
+    self->edited = true;
+    self->game.divert_input = give_to_player;
     bool succeeded = script_call(L, 1, 0);
-    self->in_console = false;
+    self->game.divert_input = NULL;
     if (succeeded)
         return;
     problem error;

@@ -4,6 +4,7 @@
 #include "host/display.h"
 #include "host/lua/modules.h"
 #include "host/reload/reload.h"
+#include "media.h"
 #include "model_store.h"
 #include "support/check.h"
 #include "support/members.h"
@@ -25,6 +26,7 @@ static bool create_parts(host *self)
     sn_heap *heap = self->game.context->heap;
     self->game.simulation = sn_simulation_create(self->game.context);
     self->game.debugger = sn_debugger_create();
+    self->game.media = media_store_create();
     self->settings = SN_HEAP_NEW(heap, game_settings, 1);
     *self->settings = (game_settings){.width = 1280,
                                       .height = 720,
@@ -32,7 +34,8 @@ static bool create_parts(host *self)
                                       .time_scale = 1};
     self->scripts = script_host_create(heap, self->mode == HOST_INTERACTIVE);
     self->snapshots = sn_snapshot_store_create(heap);
-    if (!self->game.simulation || !self->game.debugger || !self->scripts || !self->snapshots)
+    if (!self->game.simulation || !self->game.debugger || !self->game.media || !self->scripts ||
+        !self->snapshots)
         return false;
     self->blank = sn_snapshot_take(self->snapshots);
 
@@ -78,6 +81,7 @@ void host_destroy(host *self)
     sn_snapshot_store_destroy(self->snapshots);
     if (self->scripts)
         script_host_destroy(self->scripts);
+    media_store_destroy(self->game.media);
     if (self->game.debugger)
         sn_debugger_destroy(self->game.debugger);
     if (self->game.context)

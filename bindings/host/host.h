@@ -62,7 +62,6 @@ typedef struct host {
 
     bool started;         // sinew.load has returned
     bool ticking;         // the stages of a tick are running
-    bool in_console;      // a console line is running
     bool edited;          // a console line or a save has changed the heap since history last saw it
     bool recoded;         // the heap is a past state, with newer code applied to it
     bool paused;          // by the developer; the game's own pause is in the simulation

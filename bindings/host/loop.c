@@ -1,5 +1,6 @@
 #include "host/loop.h"
 
+#include "audio.h"
 #include "core/system.h"
 #include "host/console.h"
 #include "host/display.h"
@@ -152,6 +153,7 @@ static void run_window_frame(host *self, console *input, double seconds)
         obey_tools(self, seconds);
     if (!self->paused && !is_over(self))
         run_due_ticks(self, seconds, tick_limit(self));
+    audio_update(&self->game, self->paused);
     display_show_frame(self, self->paused ? 1 : sn_timestep_fraction(&self->timestep));
     fflush(stdout);
 }

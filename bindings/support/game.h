@@ -24,6 +24,9 @@ typedef struct game {
     char folder[SN_PATH_SIZE]; // what relative paths resolve against
 
     struct host *host;
+    // While a console line runs, it takes injected input in place of the queue. False when it has no room.
+    bool (*divert_input)(struct game *self, const sn_input_event *events, int count);
+    struct media_store *media;
     struct sn_debugger *debugger;
     struct model_store *models;     // NULL until a model is asked for
     struct sn_window *window;       // NULL in a run without one

@@ -54,6 +54,20 @@ static bool has_directions(const sn_input_source *source)
     return source->controls[LEFT] != SN_CONTROL_NONE;
 }
 
+void sn_input_source_name(const sn_input_source *source, char name[SN_SOURCE_NAME_SIZE])
+{
+    char parts[DIRECTIONS][SN_CONTROL_NAME_SIZE] = {""};
+    for (int i = 0; i < DIRECTIONS; i++)
+        sn_control_name(source->controls[i], parts[i]);
+    snprintf(name, SN_SOURCE_NAME_SIZE, "%s", parts[0]);
+    if (has_directions(source))
+        snprintf(name, SN_SOURCE_NAME_SIZE, "%.31s %.31s %.31s %.31s", parts[0], parts[1], parts[2],
+                 parts[3]);
+    for (int i = 0; i < GROUP_COUNT; i++)
+        if (strcmp(name, groups[i].controls) == 0)
+            snprintf(name, SN_SOURCE_NAME_SIZE, "%s", groups[i].name);
+}
+
 // `input` is NULL where an action would not do.
 static bool fail_unknown(const sn_input *input, const char *name, sn_error *error)
 {

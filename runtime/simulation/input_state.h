@@ -56,6 +56,11 @@ int sn_input_injection(const sn_input *input, sn_input_event_type type, const ch
 // Queues all of the events, or none.
 bool sn_input_queue_all(sn_input *input, const sn_input_event *events, int count, sn_error *error);
 
+enum { SN_SOURCE_NAME_SIZE = 128 };
+
+// A name that sn_input_bind takes for the same source.
+void sn_input_source_name(const sn_input_source *source, char name[SN_SOURCE_NAME_SIZE]);
+
 // The action's index, or -1.
 int sn_input_find_action(const sn_input *input, const char *name);
 
