@@ -146,12 +146,12 @@ static int gfx_polygon(lua_State *L)
     sn_draw_list *list = check_draw_list(L, "gfx.polygon");
     sn_color color = opt_figure_style(L, 2, "gfx.polygon", COLOR_OPTIONS).color;
     int count;
-    const sn_vec2 *points = check_points_2d(L, 1, "points", &count);
+    const sn_point_2d *points = check_points_2d(L, 1, "points", &count);
     sn_vec2 fan[3] = {0};
     for (int i = 0; i < count; i++) {
         fan[1] = fan[2];
-        fan[i == 0 ? 0 : 2] = (sn_vec2){sn_clampf(points[i].x, -FARTHEST, FARTHEST),
-                                        sn_clampf(points[i].y, -FARTHEST, FARTHEST)};
+        fan[i == 0 ? 0 : 2] = (sn_vec2){sn_clampf((float)points[i].x, -FARTHEST, FARTHEST),
+                                        sn_clampf((float)points[i].y, -FARTHEST, FARTHEST)};
         if (i >= 2)
             sn_draw_triangle(list, fan[0], fan[1], fan[2], color);
     }
