@@ -20,6 +20,8 @@
 ---@field is_unused boolean? once deleted: no closure of it was left at the last save
 ---@field earlier reload.Function? while matching: the old function that it is
 
+local native = require("reload.native")
+
 local matching = {}
 
 ---@param list reload.Function[]
@@ -29,10 +31,8 @@ local function group(list, key_of)
   local groups = {}
   for _, entry in ipairs(list) do
     local key = key_of(entry)
-    if key then
-      groups[key] = groups[key] or {}
-      table.insert(groups[key], entry)
-    end
+    local members = groups[key]
+    if members then members[#members + 1] = entry elseif key then groups[key] = { entry } end
   end
   return groups
 end
@@ -80,23 +80,39 @@ local AMONG_SIBLINGS = {
 local AMONG_DELETED = { { by_label_and_body, if_alone }, { by_name, if_alone } }
 local ANYWHERE = { { by_label_and_body, if_alone } }
 
+local function unpaired(list, taken)
+  local left = {}
+  for _, entry in ipairs(list) do
+    if not taken[entry] and not entry.earlier then left[#left + 1] = entry end
+  end
+  return left
+end
+
 ---@param taken table<reload.Function, boolean> old functions that are paired, or that must not be
 local function apply(rules, old_list, new_list, taken)
   for _, rule in ipairs(rules) do
+    old_list, new_list = unpaired(old_list, taken), unpaired(new_list, taken)
+    if #old_list == 0 or #new_list == 0 then return end
     local key_of, count_pairs = rule[1], rule[2]
-    local old_groups = group(old_list, function(old) return not taken[old] and key_of(old) end)
-    if next(old_groups) == nil then
-      if key_of ~= by_name then return end
-    else
-      for key, new in next, group(new_list, function(new) return not new.earlier and key_of(new) end) do
-        local old = old_groups[key] or {}
-        local count = count_pairs(old, new)
-        for i = 1, count do new[i].earlier = old[i] end
-        -- Of identical twins that outnumber their matches, nobody can say which was the one edited.
-        for i = 1, count > 0 and #old or 0 do taken[old[i]] = true end
-      end
+    local old_groups = group(old_list, key_of)
+    for key, new in native.next, group(new_list, key_of) do
+      local old = old_groups[key]
+      local count = old and count_pairs(old, new) or 0
+      for i = 1, count do new[i].earlier = old[i] end
+      -- Of identical twins that outnumber their matches, nobody can say which was the one edited.
+      for i = 1, count > 0 and #old or 0 do taken[old[i]] = true end
     end
   end
+end
+
+-- Most of a file is as it was, and needs no rules.
+local function pair_if_unchanged(old_list, new_list, taken)
+  if #old_list ~= #new_list then return false end
+  for i, old in ipairs(old_list) do
+    if old.label ~= new_list[i].label or old.body ~= new_list[i].body then return false end
+  end
+  for i, old in ipairs(old_list) do new_list[i].earlier, taken[old] = old, true end
+  return true
 end
 
 ---Gives each new function a lineage: that of the old function it is, or else a new one.
@@ -112,7 +128,7 @@ function matching.assign_lineages(file, functions, version)
 
   local function match_children(index, lineage)
     local children = new_children[index]
-    if not children then return end
+    if not children or pair_if_unchanged(old_children[lineage] or {}, children, taken) then return end
     apply(AMONG_SIBLINGS, old_children[lineage] or {}, children, taken)
     apply(AMONG_DELETED, deleted_children[lineage] or {}, children, taken)
   end

@@ -26,7 +26,7 @@ MAIN = """
 function sinew.load()
   world = {}
   repeat
-    for _ = 1, 100 do
+    for _ = 1, 1000 do
       local actor = { name = "actor " .. #world, hp = #world % 10, x = 0, place = sinew.vec3(1, 2, 3), bag = { 1, 2, 3 } }
       M.think_1(actor, 0)
       world[#world + 1] = actor

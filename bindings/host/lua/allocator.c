@@ -115,10 +115,11 @@ void allocator_begin_walk(lua_State *L)
     state->last_walk = (uint8_t)(state->last_walk % UINT8_MAX + 1);
 }
 
-bool allocator_visit(lua_State *L, int index)
+bool allocator_visit(lua_State *L, int index, uint64_t *serial)
 {
     stamp *header = stamp_of(L, index);
     uint8_t walk = script_state_of(L)->last_walk;
+    *serial = header ? header->serial : 0;
     if (!header || header->walk == walk)
         return false;
     header->walk = walk;

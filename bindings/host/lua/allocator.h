@@ -17,4 +17,4 @@ void allocator_set_serial(lua_State *L, int index, uint64_t serial);
 // Marks objects during a walk over everything reachable. A visit returns true the first time it meets an
 // object.
 void allocator_begin_walk(lua_State *L);
-bool allocator_visit(lua_State *L, int index);
+bool allocator_visit(lua_State *L, int index, uint64_t *serial);

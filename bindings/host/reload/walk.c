@@ -11,7 +11,7 @@
 // put another value in the same stack slot, to be stored in the reference's place.
 typedef struct traversal {
     lua_State *L;
-    bool (*visit)(struct traversal *self);
+    bool (*visit)(struct traversal *self, int type);
     int object;
 } traversal;
 
@@ -22,7 +22,8 @@ static bool is_object(int type)
 
 static bool visit_top(traversal *walk)
 {
-    return is_object(lua_type(walk->L, -1)) && walk->visit(walk);
+    int type = lua_type(walk->L, -1);
+    return is_object(type) && walk->visit(walk, type);
 }
 
 // Keys cannot be added during lua_next, so new ones wait in a table of their own.
@@ -53,7 +54,7 @@ static void traverse_table(traversal *walk)
             continue;
         lua_pushvalue(L, new_keys + 1);
         lua_pushvalue(L, new_keys + 1);
-        if (!walk->visit(walk))
+        if (!visit_top(walk))
             continue;
         if (lua_isnil(L, new_keys)) {
             lua_newtable(L);
@@ -115,11 +116,11 @@ static void traverse_thread(traversal *walk)
     }
 }
 
-static void traverse(traversal *walk)
+static void traverse(traversal *walk, int type)
 {
     lua_State *L = walk->L;
+    int outer = walk->object;
     walk->object = lua_gettop(L);
-    int type = lua_type(L, -1);
     if (type == LUA_TTABLE)
         traverse_table(walk);
     else if (type == LUA_TFUNCTION)
@@ -129,17 +130,20 @@ static void traverse(traversal *walk)
     else
         traverse_thread(walk);
     lua_settop(L, walk->object);
-    if (lua_getmetatable(L, walk->object) && walk->visit(walk))
+    if (lua_getmetatable(L, walk->object) && walk->visit(walk, LUA_TTABLE))
         lua_setmetatable(L, walk->object);
     lua_settop(L, walk->object);
+    walk->object = outer;
 }
 
 // Stack slots. The first four are the arguments of `survey`; `swap` has the first and its own list.
 enum { REPLACEMENTS = 1, FILE_ID, FIRST_FRESH, LAST_FRESH, FIRST_LIST };
 enum { PENDING, PENDING_IN_ENGINE, CLOSURES, THREADS, HOLDERS, RECEIVERS, LIST_COUNT };
 
-static bool replace_top(traversal *walk)
+static bool replace_top(traversal *walk, int type)
 {
+    if (type != LUA_TTABLE && type != LUA_TFUNCTION)
+        return false;
     lua_pushvalue(walk->L, -1);
     if (lua_rawget(walk->L, REPLACEMENTS) == LUA_TNIL) {
         lua_pop(walk->L, 1);
@@ -149,11 +153,21 @@ static bool replace_top(traversal *walk)
     return true;
 }
 
+// An object is traversed where it is met, while it is in the cache, unless that is deeper than this.
+enum { MAX_DEPTH = 24, SLOTS_PER_DEPTH = 8 };
+
+// Of the object being traversed.
+typedef struct findings {
+    bool may_change, holds_fresh;
+} findings;
+
 typedef struct surveyor {
     traversal walk;
     uint64_t file, first_fresh, last_fresh;
     lua_Integer lengths[LIST_COUNT];
-    bool may_change, holds_fresh; // of the object being traversed
+    bool within_game;
+    int depth;
+    findings found;
 } surveyor;
 
 static void append_top(surveyor *survey, int list)
@@ -162,50 +176,73 @@ static void append_top(surveyor *survey, int list)
     lua_rawseti(survey->walk.L, FIRST_LIST + list, ++survey->lengths[list]);
 }
 
-static bool is_fresh(const surveyor *survey, int index)
+static bool is_fresh(const surveyor *survey, uint64_t serial)
 {
-    uint64_t serial = allocator_serial(survey->walk.L, index);
     return serial >= survey->first_fresh && serial <= survey->last_fresh;
 }
 
-static bool note_reference(traversal *walk)
-{
-    surveyor *survey = (surveyor *)walk;
-    lua_State *L = walk->L;
-    int type = lua_type(L, -1);
-    bool is_script_value = type == LUA_TTABLE || (type == LUA_TFUNCTION && !lua_iscfunction(L, -1));
-    survey->holds_fresh = survey->holds_fresh || (is_script_value && is_fresh(survey, -1));
-    if (replace_top(walk) || type == LUA_TFUNCTION)
-        survey->may_change = true;
-    if (allocator_visit(L, -1))
-        append_top(survey, is_script_value ? PENDING : PENDING_IN_ENGINE);
-    return false;
-}
-
-static void classify_top(surveyor *survey, bool belongs_to_game)
+static void survey_top(surveyor *survey, int type, uint64_t serial)
 {
     lua_State *L = survey->walk.L;
-    int type = lua_type(L, -1);
-    if (survey->may_change)
+    findings outer = survey->found;
+    survey->found = (findings){0};
+    survey->depth++;
+    traverse(&survey->walk, type);
+    survey->depth--;
+
+    if (survey->found.may_change)
         append_top(survey, HOLDERS);
     if (type == LUA_TTHREAD)
         append_top(survey, THREADS);
     else if (type == LUA_TFUNCTION && !lua_iscfunction(L, -1) &&
-             (is_fresh(survey, -1) || chunk_tag_of(L, -1) >> TAG_FILE_SHIFT == survey->file))
+             (is_fresh(survey, serial) || chunk_tag_of(L, -1) >> TAG_FILE_SHIFT == survey->file))
         append_top(survey, CLOSURES);
-    else if (type == LUA_TTABLE && belongs_to_game && survey->holds_fresh && !is_fresh(survey, -1))
+    else if (type == LUA_TTABLE && survey->within_game && survey->found.holds_fresh &&
+             !is_fresh(survey, serial))
         append_top(survey, RECEIVERS);
+    survey->found = outer;
 }
 
-static void drain(surveyor *survey, bool within_game)
+// True of vectors, which are most of the userdata in a game.
+static bool holds_nothing(lua_State *L)
+{
+    bool has_no_values = lua_getiuservalue(L, -1, 1) == LUA_TNONE;
+    lua_pop(L, 1);
+    return has_no_values;
+}
+
+static bool note_reference(traversal *walk, int type)
+{
+    surveyor *survey = (surveyor *)walk;
+    lua_State *L = walk->L;
+    if (type == LUA_TUSERDATA && holds_nothing(L))
+        return false;
+    uint64_t serial;
+    bool is_new = allocator_visit(L, -1, &serial);
+    bool is_script_value = type == LUA_TTABLE || (type == LUA_TFUNCTION && !lua_iscfunction(L, -1));
+    bool is_fresh_value = is_script_value && is_fresh(survey, serial);
+    survey->found.holds_fresh |= is_fresh_value;
+    survey->found.may_change |= is_script_value && type == LUA_TFUNCTION;
+    if ((is_fresh_value || type == LUA_TFUNCTION) && replace_top(walk, type)) { // no older table is replaced
+        survey->found.may_change = true;
+        is_new = allocator_visit(L, -1, &serial);
+    }
+    if (is_new && !is_script_value && survey->within_game)
+        append_top(survey, PENDING_IN_ENGINE);
+    else if (is_new && survey->depth == MAX_DEPTH)
+        append_top(survey, PENDING);
+    else if (is_new)
+        survey_top(survey, type, serial);
+    return false;
+}
+
+static void drain(surveyor *survey)
 {
     lua_State *L = survey->walk.L;
-    while (survey->lengths[PENDING] > 0 || (!within_game && survey->lengths[PENDING_IN_ENGINE] > 0)) {
+    while (survey->lengths[PENDING] > 0 || (!survey->within_game && survey->lengths[PENDING_IN_ENGINE] > 0)) {
         int list = survey->lengths[PENDING] > 0 ? PENDING : PENDING_IN_ENGINE;
-        lua_rawgeti(L, FIRST_LIST + list, survey->lengths[list]--);
-        survey->may_change = survey->holds_fresh = false;
-        traverse(&survey->walk);
-        classify_top(survey, within_game);
+        int type = lua_rawgeti(L, FIRST_LIST + list, survey->lengths[list]--);
+        survey_top(survey, type, allocator_serial(L, -1));
         lua_pop(L, 1);
     }
 }
@@ -219,12 +256,12 @@ static void note_root(surveyor *survey)
 static int survey_heap(lua_State *L)
 {
     luaL_checktype(L, REPLACEMENTS, LUA_TTABLE);
-    surveyor survey = {.walk = {.L = L, .visit = note_reference}};
+    surveyor survey = {.walk = {.L = L, .visit = note_reference}, .within_game = true};
     survey.file = (uint64_t)luaL_checkinteger(L, FILE_ID);
     survey.first_fresh = (uint64_t)luaL_checkinteger(L, FIRST_FRESH);
     survey.last_fresh = (uint64_t)luaL_checkinteger(L, LAST_FRESH);
     lua_settop(L, LAST_FRESH);
-    luaL_checkstack(L, LIST_COUNT + LUA_MINSTACK, NULL);
+    luaL_checkstack(L, LIST_COUNT + MAX_DEPTH * SLOTS_PER_DEPTH + LUA_MINSTACK, NULL);
     for (int i = 0; i < LIST_COUNT; i++)
         lua_newtable(L);
     allocator_begin_walk(L);
@@ -237,11 +274,12 @@ static int survey_heap(lua_State *L)
     lua_pushliteral(L, "");
     lua_getmetatable(L, -1);
     note_root(&survey);
-    drain(&survey, true);
+    drain(&survey);
 
+    survey.within_game = false;
     lua_pushvalue(L, LUA_REGISTRYINDEX);
     note_root(&survey);
-    drain(&survey, false);
+    drain(&survey);
     return LIST_COUNT - CLOSURES;
 }
 
@@ -251,7 +289,7 @@ static int swap_references(lua_State *L)
     luaL_checktype(L, 2, LUA_TTABLE);
     traversal walk = {.L = L, .visit = replace_top};
     for (lua_Integer i = 1; is_object(lua_rawgeti(L, 2, i)); i++) {
-        traverse(&walk);
+        traverse(&walk, lua_type(L, -1));
         lua_pop(L, 1);
     }
     return 0;
