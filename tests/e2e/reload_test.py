@@ -5,7 +5,7 @@ import random
 import time
 
 from live_game import LiveGame, LiveTest
-from support import PATIENCE, main
+from support import SOURCE, main
 
 BUSY = """
     local physics = sinew.physics
@@ -172,7 +172,7 @@ class ErrorTest(LiveTest):
         for name, loop in loops.items():
             with self.subTest(name):
                 self.write("main.lua", f"sinew.config{{ script_timeout = 0.05 }}\nfunction sinew.update()\n{loop}\nend")
-                result = self.sinew("run", ".", "--headless", "--ticks", 1, code=1, timeout=PATIENCE)
+                result = self.sinew("run", ".", "--headless", "--ticks", 1, code=1)
                 self.assertIn("main.lua:3: stopped after 0.05 seconds", result.stderr)
 
     def test_an_endless_loop_in_a_save_changes_nothing(self):
@@ -262,6 +262,14 @@ class RewindTest(LiveTest):
         game.save("STEP = 100", "STEP = 7")
         game.do(":rerun")
         self.assertEqual(game.value("sinew.tick(), n"), "20 35")
+
+    def test_the_rewind_demo_clears_the_gap_after_the_edit_it_suggests(self):
+        game = self.play((SOURCE / "demos" / "rewind" / "main.lua").read_text())
+        game.do(":step 300")
+        self.assertEqual(game.value("sinew.characters()[1].state"), "down")
+        game.do(":rewind 240")
+        self.assertEqual(game.save("JUMP_SPEED = 3", "JUMP_SPEED = 6.5") + game.do(":step 240"), "")
+        self.assertEqual(game.value("sinew.characters()[1].state"), "stand")
 
     def test_a_tick_that_runs_again_prints_and_writes_nothing(self):
         game = LiveGame(self, """

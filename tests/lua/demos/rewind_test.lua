@@ -1,0 +1,11 @@
+sinew.test("the jump falls short, and R starts the run again", function(t)
+  t:load("../../../demos/rewind")
+  t:step(360)
+  local hero = sinew.characters()[1]
+  t:equal(hero.state, "down")
+  assert(hero:joint("hips").y < -2, "the hero should be lying in the gap")
+  t:draw()
+  sinew.input.press("r")
+  t:step(2)
+  t:equal({ #sinew.characters(), sinew.characters()[1].state }, { 1, "run" })
+end)
