@@ -10,13 +10,13 @@ local STANDING = posing.STANDING
 local WALK = {
   speed = 1.4, duration = 31 / 30, rate = 60,
   stance = 0.6, -- the share of the cycle for which a foot is down
-  lead = 0.3, -- how far ahead of the hips it lands
+  lead = 0.32, -- how far ahead of the hips it lands
   track = 0.075, toes_out = 6,
-  swing = { 0.66, -0.575, 0.8, -0.13, 0.955, 0.32 }, -- how far ahead of the hips it is in the air
-  lift = { 0, 0, 0.6, 0, 0.7, 0.028, 0.82, 0.02, 0.92, 0.022, 1, 0 },
-  heel_up = { 0, -20, 0.11, 0, 0.3, 0, 0.42, 9, 0.52, 29, 0.65, 62, 0.82, 14, 0.96, -21, 1, -20 },
+  swing = { 0.66, -0.535, 0.8, -0.1, 0.955, 0.342 }, -- how far ahead of the hips it is in the air
+  lift = { 0, 0, 0.6, 0, 0.7, 0.082, 0.82, 0.03, 0.92, 0.027, 1, 0 },
+  heel_up = { 0, -20, 0.11, 0, 0.3, 0, 0.42, 4.5, 0.52, 26, 0.65, 81, 0.82, 11, 0.96, -21, 1, -20 },
   level_toes = { 0, 1, 0.6, 1, 0.74, 0, 1, 0 },
-  height = 0.958, bob = 0.017, lowest = 0.03, sway = 0.02,
+  height = 0.95, bob = 0.017, lowest = 0, sway = 0.02,
   lean = 3, pelvis_lean = 3, pelvis_turn = 7, pelvis_drop = 3, chest_turn = 5,
   arm = { swing = -3, range = 19, spread = 0, twist = 10, elbow = 22, elbow_range = 11, lag = 0.03, curl = 22 },
 }
@@ -24,11 +24,11 @@ local WALK = {
 local RUN = {
   speed = 4.5, duration = 0.7, rate = 60,
   stance = 0.27, lead = 0.3, track = 0.055, toes_out = 4,
-  swing = { 0.39, -0.79, 0.55, -0.6, 0.72, -0.06, 0.9, 0.43 },
-  lift = { 0, 0, 0.27, 0, 0.4, 0.19, 0.56, 0.36, 0.7, 0.31, 0.83, 0.16, 0.93, 0.05, 1, 0 },
-  heel_up = { 0, -7, 0.05, 0, 0.11, 0, 0.19, 17, 0.27, 54, 0.39, 96, 0.54, 112, 0.7, 62, 0.85, 6, 0.96, -9, 1, -7 },
+  swing = { 0.39, -0.765, 0.55, -0.62, 0.72, -0.055, 0.9, 0.385 },
+  lift = { 0, 0, 0.27, 0, 0.4, 0.21, 0.56, 0.335, 0.7, 0.22, 0.83, 0.14, 0.93, 0.062, 1, 0 },
+  heel_up = { 0, -7, 0.05, 0, 0.11, 0, 0.19, 16, 0.27, 62, 0.39, 109, 0.54, 110, 0.7, 59, 0.85, 2, 0.96, -9, 1, -7 },
   level_toes = { 0, 1, 0.27, 1, 0.38, 0, 1, 0 },
-  height = 0.94, bob = 0.036, lowest = 0.12, sway = 0.01,
+  height = 0.928, bob = 0.027, lowest = 0.09, sway = 0.01,
   lean = 12, pelvis_lean = 11, pelvis_turn = 8, pelvis_drop = 4, chest_turn = 14,
   arm = { swing = -8, range = 38, spread = 5, twist = 16, elbow = 88, elbow_range = 16, lag = -0.12, curl = 75 },
 }
@@ -42,10 +42,11 @@ end
 
 -- Played backwards, a short-stepped walk is how people back away: toes first, and off from the heel.
 local WALK_BACK = varied(WALK, {
-  speed = 1.1, backwards = true, lead = 0.2, track = 0.09,
-  swing = { 0.65, -0.495, 0.8, -0.14, 0.955, 0.215 },
-  heel_up = { 0, -14, 0.12, 0, 0.33, 0, 0.5, 15, 0.64, 40, 0.82, 12, 0.96, -14, 1, -14 },
-  height = 0.958, bob = 0.012, lean = 5, pelvis_turn = 5, chest_turn = 3,
+  speed = 1.1, backwards = true, lead = 0.25, track = 0.09,
+  swing = { 0.65, -0.47, 0.8, -0.133, 0.955, 0.265 },
+  lift = { 0, 0, 0.6, 0, 0.7, 0.056, 0.82, 0.023, 0.92, 0.017, 1, 0 },
+  heel_up = { 0, -14, 0.12, 0, 0.33, 0, 0.5, 13, 0.64, 47, 0.82, 8, 0.96, -14, 1, -14 },
+  height = 0.958, bob = 0.008, lean = 5, pelvis_turn = 5, chest_turn = 3,
   arm = varied(WALK.arm, { swing = 0, range = 11, elbow = 30, elbow_range = 7 }),
 })
 
@@ -54,7 +55,7 @@ local WALK_BACK = varied(WALK, {
 ---@return table
 local function strafe(heading)
   return varied(WALK, {
-    heading = heading, height = 0.95, lean = 2, pelvis_turn = 9, chest_turn = 3,
+    heading = heading, height = 0.943, lean = 2, pelvis_turn = 9, chest_turn = 3,
     arm = varied(WALK.arm, { swing = 0, range = 10, spread = 6, elbow = 32, elbow_range = 7 }),
   })
 end
@@ -97,6 +98,8 @@ local function bake(gait)
   local heel_up, level_toes = curve.of_keys(gait.heel_up, true), curve.of_keys(gait.level_toes)
   local heading, way = gait.heading or 0, gait.backwards and -1 or 1
   local sine, cosine = math.sin(math.rad(heading)), math.cos(math.rad(heading))
+  -- A pelvis that is not square to the path puts one hip ahead of the other.
+  local stagger = skeleton.offset.thigh_l.x * math.sin(math.rad((1 - TURN_OF_PELVIS) * heading))
 
   return posing.bake(gait.duration, gait.rate, function(time)
     local phase = way * time / gait.duration + (gait.backwards and gait.stance or 0)
@@ -117,7 +120,7 @@ local function bake(gait)
     }
     for i, side in ipairs(skeleton.sides) do
       local own = (phase + (i - 1) / 2) % 1
-      x, z = on_ground(side.sign * gait.track, ahead(own))
+      x, z = on_ground(side.sign * gait.track, side.sign * stagger + ahead(own))
       controls["foot" .. side.suffix] = {
         x, lift(own), z, gait.toes_out + side.sign * TURN_OF_FEET * heading, heel_up(own), level_toes(own),
         side.sign * 0.1 * heading,

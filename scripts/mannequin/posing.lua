@@ -6,7 +6,7 @@ local vec3, quat, rad = sinew.vec3, sinew.quat, math.rad
 local offset, rest = skeleton.offset, skeleton.rest
 local X, Y, Z = vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)
 
-local MAX_TOE_BEND = 58
+local MAX_TOE_BEND = 78
 local STRAIGHTEST = 0.9995 -- of a limb's length
 
 ---Controls are lists of numbers: metres in model space, and degrees. One for a limb ends in _l or _r.
@@ -23,7 +23,7 @@ local posing = {}
 
 ---@type sinew.mannequin.Controls
 posing.STANDING = {
-  hips = { 0, 0.972, 0 }, pelvis = { 1, 0, 0 }, chest = { 0, 0, 0 }, head = { 1, 0, 0 },
+  hips = { 0, 0.976, 0 }, pelvis = { 1, 0, 0 }, chest = { 0, 0, 0 }, head = { 1, 0, 0 },
   foot_l = { 0.125, 0, -0.02, 9, 0, 1, 0 }, foot_r = { -0.125, 0, -0.02, 9, 0, 1, 0 },
   arm_l = { -4, 0, 12, 16 }, arm_r = { -4, 0, 12, 16 },
   hand_l = { 8, 18 }, hand_r = { 8, 18 },
@@ -89,7 +89,7 @@ local function pose_leg(side, controls, hips, pelvis, rotations)
   rotations[name.toe] = quat.axis_angle(X, -rad(math.min(math.max(heel_up, 0), MAX_TOE_BEND) * level_toes))
 end
 
-local WRIST_HEIGHT = 0.032 -- when the palm is on the floor
+local WRIST_HEIGHT = 0.04 -- when the palm is on the floor
 
 ---Moves an arm's rotations towards those that put its palm on the floor.
 ---@param side table
