@@ -11,3 +11,12 @@ SN_WIDE_DECLARE(void, sn_kernel_blend,
                  const float *mask, int block_count));
 SN_WIDE_DECLARE(void, sn_kernel_to_model,
                 (const sn_skeleton *skeleton, const sn_pose_block *local, sn_joint_matrix *model));
+
+// A difference is what is added to a reference to give a pose: its rotation follows the reference's.
+SN_WIDE_DECLARE(void, sn_kernel_subtract, (sn_pose_block * pose, const sn_pose_block *reference, int block_count));
+SN_WIDE_DECLARE(void, sn_kernel_add,
+                (sn_pose_block * pose, const sn_pose_block *difference, float weight, const float *mask, int block_count));
+// Adds `amount` of a difference and `seconds` of the rates that follow it in memory. Their rotations are
+// modified Rodrigues parameters.
+SN_WIDE_DECLARE(void, sn_kernel_offset,
+                (sn_pose_block * pose, const sn_pose_block *offsets, float amount, float seconds, int block_count));

@@ -163,6 +163,65 @@ void SN_WIDE_NAME(sn_kernel_blend)(sn_pose_block *out, const sn_pose_block *from
     }
 }
 
+void SN_WIDE_NAME(sn_kernel_subtract)(sn_pose_block *pose, const sn_pose_block *reference, int block_count)
+{
+    for (int block = 0; block < block_count; block++, pose++, reference++) {
+        for (int lane = 0; lane < ROW; lane += SN_WIDTH) {
+            float *rows = ROWS(pose->rotation, lane);
+            store_quat(rows, sn_wide_quat_mul(sn_wide_quat_inverse(load_quat(ROWS(reference->rotation, lane))), load_quat(rows)));
+            rows = ROWS(pose->position, lane);
+            store_vec3(rows, sn_wide_vec3_sub(load_vec3(rows), load_vec3(ROWS(reference->position, lane))));
+            rows = ROWS(pose->scale, lane);
+            store_vec3(rows, sn_wide_vec3_sub(load_vec3(rows), load_vec3(ROWS(reference->scale, lane))));
+        }
+    }
+}
+
+SN_WIDE_INLINE void add_to_lane(sn_pose_block *block, int lane, sn_wide_quat turn, sn_wide_vec3 move, sn_wide_vec3 growth)
+{
+    float *rows = ROWS(block->rotation, lane);
+    store_quat(rows, sn_wide_quat_mul(load_quat(rows), turn));
+    rows = ROWS(block->position, lane);
+    store_vec3(rows, sn_wide_vec3_add(load_vec3(rows), move));
+    rows = ROWS(block->scale, lane);
+    store_vec3(rows, sn_wide_vec3_add(load_vec3(rows), growth));
+}
+
+void SN_WIDE_NAME(sn_kernel_add)(sn_pose_block *pose, const sn_pose_block *difference, float weight,
+                                 const float *mask, int block_count)
+{
+    sn_wide_quat identity = {sn_wide_zero(), sn_wide_zero(), sn_wide_zero(), sn_wide_splat(1)};
+    for (int block = 0; block < block_count; block++, pose++, difference++) {
+        for (int lane = 0; lane < ROW; lane += SN_WIDTH) {
+            sn_wide t = sn_wide_splat(weight);
+            if (mask)
+                t = t * sn_wide_load(mask + (size_t)block * ROW + lane);
+            add_to_lane(pose, lane, slerp_any(identity, load_quat(ROWS(difference->rotation, lane)), blend_weight_at(t)),
+                        sn_wide_vec3_scale(load_vec3(ROWS(difference->position, lane)), t),
+                        sn_wide_vec3_scale(load_vec3(ROWS(difference->scale, lane)), t));
+        }
+    }
+}
+
+SN_WIDE_INLINE sn_wide_vec3 offset_at(const float *offset, const float *rate, float amount, float seconds)
+{
+    return sn_wide_vec3_add_scaled(sn_wide_vec3_scale(load_vec3(offset), sn_wide_splat(amount)), load_vec3(rate), sn_wide_splat(seconds));
+}
+
+void SN_WIDE_NAME(sn_kernel_offset)(sn_pose_block *pose, const sn_pose_block *offsets, float amount, float seconds, int block_count)
+{
+    const sn_pose_block *rates = offsets + block_count;
+    for (int block = 0; block < block_count; block++, pose++, offsets++, rates++) {
+        for (int lane = 0; lane < ROW; lane += SN_WIDTH) {
+            sn_wide_vec3 p = offset_at(ROWS(offsets->rotation, lane), ROWS(rates->rotation, lane), amount, seconds);
+            sn_wide scale = 2.0f / (1.0f + sn_wide_vec3_dot(p, p));
+            add_to_lane(pose, lane, (sn_wide_quat){p.x * scale, p.y * scale, p.z * scale, scale - 1.0f},
+                        offset_at(ROWS(offsets->position, lane), ROWS(rates->position, lane), amount, seconds),
+                        offset_at(ROWS(offsets->scale, lane), ROWS(rates->scale, lane), amount, seconds));
+        }
+    }
+}
+
 SN_WIDE_INLINE void store_local_matrices(const sn_pose_block *block, int lane, float *rows)
 {
     sn_wide_quat q = load_quat(ROWS(block->rotation, lane));

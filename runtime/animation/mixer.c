@@ -1,0 +1,342 @@
+#include "animation/mixer.h"
+
+#include "animation/kernels.h"
+#include "animation/lanes.h"
+#include "animation/skeleton.h"
+#include "core/hash.h"
+
+#include <string.h>
+
+// The time over which speeds are measured when a fade starts.
+static const float PROBE_SECONDS = 1.0f / 120;
+
+static size_t pose_size(const sn_mixer *mixer)
+{
+    return sn_pose_size(mixer->set->skeleton, false);
+}
+
+static sn_pose pose_over(const sn_mixer *mixer, sn_pose_block *blocks)
+{
+    return (sn_pose){mixer->set->skeleton, blocks, NULL, sn_simd_best()};
+}
+
+static float fade_weight(const sn_voice *voice)
+{
+    return voice->age >= voice->fade ? 1 : sn_smoothstep(voice->age / voice->fade);
+}
+
+// The area under smoothstep, which goes on at 1.
+static double fade_area(double t)
+{
+    return t < 1 ? t * t * t * (1 - t / 2) : t - 0.5;
+}
+
+// Over the last advance, so that the distance covered in a fade does not depend on the tick rate.
+static float mean_fade_weight(const sn_voice *voice)
+{
+    if (voice->last_age >= voice->fade || voice->age == voice->last_age)
+        return fade_weight(voice);
+    double from = (double)voice->last_age / voice->fade, to = (double)voice->age / voice->fade;
+    return (float)((fade_area(to) - fade_area(from)) / (to - from));
+}
+
+// Each voice's share of the pose, or of the motion. They sum to 1.
+static void share_out(const sn_mixer *mixer, bool of_motion, float shares[SN_MAX_VOICES])
+{
+    float left = 1;
+    for (int i = mixer->voice_count - 1; i > 0; i--) {
+        const sn_voice *voice = &mixer->voices[i];
+        shares[i] = left * (of_motion ? mean_fade_weight(voice) : (voice->inertial ? 1 : fade_weight(voice)));
+        left -= shares[i];
+    }
+    shares[0] = left;
+}
+
+static double phase_in_clip(const sn_voice *voice, const sn_voice_clip *clip)
+{
+    return voice->loop ? clip->phase - floor(clip->phase) : clip->phase;
+}
+
+static void blend_difference(const sn_clip *clip, sn_clip_cursor cursor, float weight, sn_pose *pose)
+{
+    sn_pose_block blocks[SN_MAX_POSE_BLOCKS];
+    sn_pose difference = {pose->skeleton, weight < 1 ? blocks : pose->local, NULL, pose->simd};
+    sn_clip_blend_into(clip, cursor, 1, &difference);
+    const sn_pose_block *reference = clip->key_stride > 0 ? clip->first : pose->skeleton->rest_local;
+    SN_WIDE_PICK(pose->simd, sn_kernel_subtract)(difference.local, reference, clip->block_count);
+    if (weight < 1)
+        sn_pose_blend(pose, pose, &difference, weight, NULL);
+}
+
+static void apply_inertia(const sn_inertia *inertia, sn_pose *pose)
+{
+    // The cubic that starts with the offset and its rate, and ends with neither.
+    float t = inertia->age / inertia->duration;
+    SN_WIDE_PICK(pose->simd, sn_kernel_offset)
+    (pose->local, inertia->offsets, 1 - sn_smoothstep(t), inertia->age * (1 - t) * (1 - t),
+     pose->skeleton->block_count);
+}
+
+// A running mean: each clip is blended in by its share of the weight so far.
+float sn_mixer_evaluate(const sn_mixer *mixer, sn_pose *pose)
+{
+    float shares[SN_MAX_VOICES];
+    share_out(mixer, false, shares);
+    float total = 0, missing = 0;
+    for (int i = 0; i < mixer->voice_count; i++) {
+        const sn_voice *voice = &mixer->voices[i];
+        if (!(shares[i] > 0))
+            continue;
+        if (voice->frozen) {
+            total = shares[i] * mixer->frozen.coverage;
+            missing = shares[i] - total;
+            memcpy(pose->local, mixer->frozen.pose, pose_size(mixer));
+        } else if (voice->clip_count == 0) {
+            missing += shares[i];
+        }
+        for (int k = 0; k < voice->clip_count; k++) {
+            const sn_clip *clip = mixer->set->clips[voice->clips[k].clip].clip;
+            sn_clip_cursor cursor = sn_clip_seek(clip, phase_in_clip(voice, &voice->clips[k]));
+            float weight = shares[i] * voice->clips[k].weight;
+            total += weight;
+            if (mixer->additive)
+                blend_difference(clip, cursor, weight / total, pose);
+            else
+                sn_clip_blend_into(clip, cursor, weight / total, pose);
+        }
+    }
+    if (total > 0 && mixer->inertia.age < mixer->inertia.duration)
+        apply_inertia(&mixer->inertia, pose);
+    return total > 0 ? sn_maxf(1 - missing, 0) : 0;
+}
+
+static void add_root_motion(sn_root_motion *sum, sn_root_motion motion, float weight)
+{
+    sum->travel = sn_vec3_add_scaled(sum->travel, motion.travel, weight);
+    sum->turn += motion.turn * weight;
+}
+
+static void add_frozen_motion(sn_animator_motion *sum, const sn_mixer *mixer, float share)
+{
+    const sn_animator_motion *motion = &mixer->frozen.motion;
+    add_root_motion(&sum->root, motion->root, share * mixer->last_seconds);
+    sum->stride_velocity = sn_vec3_add_scaled(sum->stride_velocity, motion->stride_velocity, share);
+    for (int foot = 0; foot < SN_MAX_FEET; foot++)
+        sum->contacts[foot] += share * motion->contacts[foot];
+}
+
+sn_animator_motion sn_mixer_motion(const sn_mixer *mixer)
+{
+    float shares[SN_MAX_VOICES];
+    share_out(mixer, true, shares);
+    sn_animator_motion sum = {0};
+    for (int i = 0; i < mixer->voice_count; i++) {
+        const sn_voice *voice = &mixer->voices[i];
+        if (voice->frozen)
+            add_frozen_motion(&sum, mixer, shares[i]);
+        for (int foot = 0; foot < mixer->set->plan.foot_count && !voice->frozen && !voice->clip_count; foot++)
+            sum.contacts[foot] += shares[i];
+        for (int k = 0; k < voice->clip_count && shares[i] > 0; k++) {
+            const sn_voice_clip *playing = &voice->clips[k];
+            const sn_set_clip *clip = &mixer->set->clips[playing->clip];
+            float weight = shares[i] * playing->weight;
+            if (voice->root_motion && clip->path)
+                add_root_motion(&sum.root, sn_path_motion(clip, playing->last_phase, playing->phase), weight);
+            if (clip->gait.walks && voice->loop)
+                sum.stride_velocity =
+                    sn_vec3_add_scaled(sum.stride_velocity, clip->gait.velocity,
+                                       weight * (float)playing->rate * clip->duration / voice->stride_rate);
+            if (clip->gait.contacts)
+                sn_gait_add_contacts(&clip->gait, phase_in_clip(voice, playing), weight, sum.contacts);
+        }
+    }
+    return sum;
+}
+
+static void drop_oldest(sn_mixer *mixer, int count)
+{
+    mixer->voice_count -= count;
+    memmove(mixer->voices, mixer->voices + count, (size_t)mixer->voice_count * sizeof(sn_voice));
+}
+
+static void drop_covered_voices(sn_mixer *mixer)
+{
+    for (int i = mixer->voice_count - 1; i > 0; i--) {
+        if (mixer->voices[i].age >= mixer->voices[i].fade) {
+            drop_oldest(mixer, i);
+            return;
+        }
+    }
+}
+
+void sn_mixer_advance(sn_mixer *mixer, double seconds)
+{
+    drop_covered_voices(mixer);
+    float passed = (float)fabs(seconds);
+    mixer->last_seconds = (float)seconds;
+    mixer->inertia.age = sn_minf(mixer->inertia.age + passed, mixer->inertia.duration);
+    for (int i = 0; i < mixer->voice_count; i++) {
+        sn_voice *voice = &mixer->voices[i];
+        voice->last_age = voice->age;
+        voice->age += voice->age < voice->fade ? passed : 0;
+        for (int k = 0; k < voice->clip_count; k++) {
+            sn_voice_clip *clip = &voice->clips[k];
+            clip->last_phase = clip->phase;
+            clip->phase += clip->rate * seconds;
+            if (!voice->loop)
+                clip->phase = clip->phase > 0 ? (clip->phase < 1 ? clip->phase : 1) : 0;
+        }
+    }
+}
+
+static void freeze(sn_mixer *mixer, sn_heap *heap, const sn_pose_block *pose)
+{
+    if (!mixer->frozen.pose)
+        mixer->frozen.pose = sn_heap_alloc(heap, pose_size(mixer));
+    memcpy(mixer->frozen.pose, pose, pose_size(mixer));
+    mixer->voices[0] = (sn_voice){.frozen = true};
+}
+
+// The merged pose stands still from now on, but it is the oldest, and so counts least.
+static void merge_oldest_voices(sn_mixer *mixer, sn_heap *heap)
+{
+    sn_mixer oldest = *mixer;
+    oldest.voice_count = 2;
+    oldest.inertia.duration = oldest.inertia.age = 0;
+    sn_pose_block blocks[SN_MAX_POSE_BLOCKS];
+    sn_pose pose = pose_over(mixer, blocks);
+    sn_pose_set_rest(&pose);
+    mixer->frozen.coverage = sn_mixer_evaluate(&oldest, &pose);
+    sn_mixer_advance(&oldest, PROBE_SECONDS);
+    sn_animator_motion motion = sn_mixer_motion(&oldest);
+    motion.root = (sn_root_motion){sn_vec3_scale(motion.root.travel, 1 / PROBE_SECONDS),
+                                   motion.root.turn / PROBE_SECONDS};
+    mixer->frozen.motion = motion;
+    drop_oldest(mixer, 1);
+    freeze(mixer, heap, blocks);
+}
+
+// Writes how one mixer's pose differs from another's. Returns false unless both cover their layer.
+static bool find_difference(const sn_mixer *from, const sn_mixer *to, sn_pose_block *difference)
+{
+    sn_pose_block blocks[SN_MAX_POSE_BLOCKS];
+    sn_pose pose = pose_over(from, difference), reference = pose_over(from, blocks);
+    if (sn_mixer_evaluate(from, &pose) < 1 || sn_mixer_evaluate(to, &reference) < 1)
+        return false;
+    SN_WIDE_PICK(pose.simd, sn_kernel_subtract)(difference, blocks, pose.skeleton->block_count);
+    return true;
+}
+
+// The axis times the tangent of a quarter of the angle: nearly linear, and a rotation again without a sine.
+static sn_quat rodrigues_parameters(sn_quat q)
+{
+    float scale = 1 / (1 + sn_maxf(q.w, -0.5f));
+    return (sn_quat){q.x * scale, q.y * scale, q.z * scale, 0};
+}
+
+static sn_vec3 rate_between(sn_vec3 now, sn_vec3 soon)
+{
+    return sn_vec3_scale(sn_vec3_sub(soon, now), 1 / PROBE_SECONDS);
+}
+
+static bool start_inertia(sn_mixer *mixer, sn_heap *heap, const sn_voice *voice, float direction)
+{
+    sn_mixer old = *mixer;
+    sn_mixer alone = {mixer->set, mixer->additive, .voice_count = 1, .voices = {*voice}};
+    sn_pose_block now[SN_MAX_POSE_BLOCKS], soon[SN_MAX_POSE_BLOCKS];
+    if (!find_difference(&old, &alone, now))
+        return false;
+    sn_mixer_advance(&old, direction * PROBE_SECONDS);
+    sn_mixer_advance(&alone, direction * PROBE_SECONDS);
+    if (!find_difference(&old, &alone, soon))
+        return false;
+    sn_pose_block *offsets = mixer->inertia.offsets;
+    offsets = offsets ? offsets : sn_heap_alloc(heap, 2 * pose_size(mixer));
+    int block_count = mixer->set->skeleton->block_count;
+    for (int joint = 0; joint < block_count * SN_POSE_LANES; joint++) {
+        sn_trs a = sn_lane_get(now, joint), b = sn_lane_get(soon, joint);
+        a.rotation = sn_quat_scale(a.rotation, a.rotation.w < 0 ? -1 : 1);
+        b.rotation = sn_quat_scale(b.rotation, sn_quat_dot(a.rotation, b.rotation) < 0 ? -1 : 1);
+        a.rotation = rodrigues_parameters(a.rotation);
+        sn_vec3 spin = rate_between(sn_quat_vector(a.rotation), sn_quat_vector(rodrigues_parameters(b.rotation)));
+        sn_lane_set(offsets, joint, a);
+        sn_lane_set(offsets + block_count, joint,
+                    (sn_trs){rate_between(a.position, b.position), {spin.x, spin.y, spin.z, 0},
+                             rate_between(a.scale, b.scale)});
+    }
+    mixer->inertia = (sn_inertia){offsets, voice->fade, 0};
+    return true;
+}
+
+void sn_mixer_start(sn_mixer *mixer, sn_heap *heap, const sn_voice *voice, float direction)
+{
+    drop_covered_voices(mixer);
+    if (voice->fade == 0) {
+        mixer->voice_count = 0;
+        mixer->inertia.duration = mixer->inertia.age = 0;
+    }
+    if (mixer->voice_count == SN_MAX_VOICES)
+        merge_oldest_voices(mixer, heap);
+    bool inertial = voice->inertial && voice->fade > 0 && start_inertia(mixer, heap, voice, direction);
+    mixer->voices[mixer->voice_count++] = *voice;
+    sn_mixer_top(mixer)->inertial = inertial;
+}
+
+void sn_mixer_fade_from(sn_mixer *mixer, sn_heap *heap, const sn_pose *pose, float seconds)
+{
+    sn_voice top = *sn_mixer_top(mixer);
+    top.fade = seconds;
+    top.age = top.last_age = 0;
+    top.inertial = false;
+    freeze(mixer, heap, pose->local);
+    mixer->frozen = (sn_frozen_voice){mixer->frozen.pose, .coverage = 1};
+    mixer->voices[1] = top;
+    mixer->voice_count = 2;
+    mixer->inertia.duration = mixer->inertia.age = 0;
+}
+
+void sn_mixer_settle(sn_mixer *mixer, sn_heap *heap)
+{
+    drop_oldest(mixer, mixer->voice_count - 1);
+    sn_heap_free(heap, mixer->frozen.pose);
+    sn_heap_free(heap, mixer->inertia.offsets);
+    mixer->frozen = (sn_frozen_voice){0};
+    mixer->inertia = (sn_inertia){0};
+}
+
+int sn_mixer_playing(const sn_mixer *mixer, sn_playing_clip *clips, int capacity)
+{
+    float shares[SN_MAX_VOICES];
+    share_out(mixer, false, shares);
+    int count = 0;
+    for (int i = mixer->voice_count - 1; i >= 0; i--) {
+        const sn_voice *voice = &mixer->voices[i];
+        for (int k = 0; k < voice->clip_count && shares[i] > 0 && count < capacity; k++) {
+            const sn_set_clip *clip = &mixer->set->clips[voice->clips[k].clip];
+            float time = (float)phase_in_clip(voice, &voice->clips[k]) * clip->duration;
+            clips[count++] = (sn_playing_clip){clip->name, time, shares[i] * voice->clips[k].weight};
+        }
+    }
+    return count;
+}
+
+uint64_t sn_mixer_hash(const sn_mixer *mixer, uint64_t seed)
+{
+    for (int i = 0; i < mixer->voice_count; i++) {
+        const sn_voice *voice = &mixer->voices[i];
+        float numbers[] = {voice->fade,     voice->age,  voice->stride_rate,
+                           voice->inertial, voice->loop, voice->root_motion};
+        seed = SN_HASH_VALUE(seed, numbers);
+        seed = sn_hash_bytes(seed, voice->clips, (size_t)voice->clip_count * sizeof(sn_voice_clip));
+        if (voice->frozen)
+            seed = SN_HASH_VALUE(sn_hash_bytes(seed, mixer->frozen.pose, pose_size(mixer)), mixer->frozen.motion);
+    }
+    if (mixer->inertia.age < mixer->inertia.duration)
+        seed = SN_HASH_VALUE(sn_hash_bytes(seed, mixer->inertia.offsets, 2 * pose_size(mixer)), mixer->inertia.age);
+    return seed;
+}
+
+size_t sn_mixer_heap_size(const sn_mixer *mixer)
+{
+    return pose_size(mixer) * ((mixer->frozen.pose ? 1u : 0) + (mixer->inertia.offsets ? 2u : 0));
+}

@@ -1,0 +1,340 @@
+// Moves a layer through its clips: one phase for a whole blend, and each event exactly once.
+#include "animation/animator.h"
+
+#include <string.h>
+
+static const double MAX_SPEED = 1e4;
+static const double MAX_RATE = 1e7; // cycles a second
+static const double ROUNDING = 1e-6; // of a cycle: a clip that is this near to its end has reached it
+// Two clips' events of one name that are this share of a cycle from now stand for the same moment.
+static const double SAME_MOMENT = 0.15;
+enum { MAX_REPORTED_CYCLES = 1024 };
+
+// What a layer is playing, at its present parameters.
+typedef struct program {
+    const sn_clip_set *set;
+    int count, heaviest;
+    int clips[SN_MAX_BLEND_SHARES];
+    float weights[SN_MAX_BLEND_SHARES];
+    bool loop, root_motion;
+    bool aligns; // its clips are lined up on their footfalls
+    bool walks;  // some clip of it does, whatever its weight
+    float stride_rate;
+    double speed;
+    double rate; // cycles a second
+} program;
+
+// How a clip's phase follows from the playhead.
+typedef struct gearing {
+    double ratio, offset;
+    bool own_time;
+} gearing;
+
+static gearing gearing_of(const program *now, int index)
+{
+    const sn_set_clip *clip = &now->set->clips[index];
+    if (now->aligns && clip->gait.strides > 0)
+        return (gearing){1.0 / clip->gait.strides, clip->gait.footfall, false};
+    // A long idle would otherwise slow the walk that it is blended with.
+    if (now->aligns && now->walks && clip->duration > 0)
+        return (gearing){1.0 / clip->duration, 0, true};
+    return (gearing){1, 0, false};
+}
+
+static double phase_of(gearing gear, const sn_playhead *head)
+{
+    return (gear.own_time ? head->seconds : head->cycle) * gear.ratio + gear.offset;
+}
+
+static double clamp(double value, double low, double high)
+{
+    return value > low ? (value < high ? value : high) : low;
+}
+
+static bool stands_in(const sn_animator *animator, int layer)
+{
+    return layer == 0 && animator->played.clip != SN_NO_CLIP;
+}
+
+bool sn_playhead_has_clip(const sn_animator *animator, int layer)
+{
+    return stands_in(animator, layer) || (animator->graph && sn_layer_state(animator, layer)->space.point_count > 0);
+}
+
+static void read_state(program *now, const sn_animator *animator, const sn_state *state, const sn_playhead *head)
+{
+    const sn_blend_space *space = &state->space;
+    sn_blend_share shares[SN_MAX_BLEND_SHARES] = {{0, 1}};
+    now->count = space->point_count > 1 ? sn_blend_space_weigh(space, head->place[0], head->place[1], shares) : 1;
+    for (int i = 0; i < now->count; i++) {
+        bool other_side = head->face_down && state->face_down != SN_NONE;
+        now->clips[i] = animator->clips[other_side ? state->face_down : space->points[shares[i].point].clip];
+        now->weights[i] = shares[i].weight;
+        now->heaviest = shares[i].weight > now->weights[now->heaviest] ? i : now->heaviest;
+    }
+    for (int i = 0; i < space->point_count; i++)
+        now->walks |= now->set->clips[animator->clips[space->points[i].clip]].gait.walks;
+    now->loop = state->loop;
+    now->aligns = state->loop && space->point_count > 1;
+    now->speed = state->speed * (state->speed_param == SN_NONE ? 1 : animator->params[state->speed_param]);
+    now->speed = clamp(now->speed, -MAX_SPEED, MAX_SPEED);
+}
+
+// A cycle takes the weighted mean of what it takes in each clip.
+static double cycle_rate(const program *now)
+{
+    double weight = 0, seconds = 0;
+    for (int i = 0; i < now->count; i++) {
+        gearing gear = gearing_of(now, now->clips[i]);
+        float duration = now->set->clips[now->clips[i]].duration;
+        if (!gear.own_time && duration > 0) {
+            weight += now->weights[i];
+            seconds += (double)now->weights[i] * duration * gear.ratio;
+        }
+    }
+    return seconds > 0 ? clamp(now->speed * now->stride_rate * weight / seconds, -MAX_RATE, MAX_RATE) : 0;
+}
+
+static program read_program(const sn_animator *animator, int layer)
+{
+    program now = {.set = animator->def.clips};
+    sn_choice root_motion;
+    if (stands_in(animator, layer)) {
+        const sn_played_clip *played = &animator->played;
+        now = (program){now.set, 1, 0, {played->clip}, {1}, played->options.loop, .speed = played->options.speed,
+                        .walks = now.set->clips[played->clip].gait.walks};
+        root_motion = played->options.root_motion;
+    } else {
+        const sn_state *state = sn_layer_state(animator, layer);
+        read_state(&now, animator, state, &animator->layers[layer].playhead);
+        root_motion = state->root_motion;
+    }
+    now.root_motion = root_motion == SN_CHOICE_DEFAULT ? animator->def.root_motion : root_motion == SN_CHOICE_YES;
+    now.stride_rate = layer == 0 && now.walks && now.loop ? animator->stride_rate : 1;
+    now.rate = cycle_rate(&now);
+    return now;
+}
+
+static void write_voice(sn_voice *voice, const program *now, const sn_playhead *head)
+{
+    voice->loop = now->loop;
+    voice->root_motion = now->root_motion;
+    voice->stride_rate = now->stride_rate;
+    voice->clip_count = now->count;
+    for (int i = 0; i < now->count; i++) {
+        gearing gear = gearing_of(now, now->clips[i]);
+        double phase = phase_of(gear, head);
+        double rate = clamp((gear.own_time ? now->speed : now->rate) * gear.ratio, -MAX_RATE, MAX_RATE);
+        voice->clips[i] = (sn_voice_clip){now->clips[i], now->weights[i], phase, phase, rate};
+    }
+}
+
+// Infinite seconds arrive at once.
+static void follow_params(sn_animator *animator, int layer, double seconds)
+{
+    const sn_state *state = sn_layer_state(animator, layer);
+    for (int axis = 0; state && axis < 2 && state->by[axis] != SN_NONE; axis++) {
+        double *place = &animator->layers[layer].playhead.place[axis];
+        double goal = animator->params[state->by[axis]];
+        // Three time constants cover 95% of the way.
+        *place = state->smoothing > 0 ? goal + (*place - goal) * sn_exp(-3 * seconds / state->smoothing) : goal;
+    }
+}
+
+// The heaviest clip starts at its own beginning, or at its end if it is to play once backwards.
+static double first_cycle(const sn_animator *animator, int layer, const program *now)
+{
+    int clip = now->clips[now->heaviest];
+    float duration = now->set->clips[clip].duration;
+    float time = stands_in(animator, layer) ? animator->played.options.time : 0;
+    if (time > 0 && duration > 0)
+        return now->loop ? (double)time / duration : clamp((double)time / duration, 0, 1);
+    if (!now->loop)
+        return now->speed * animator->speed < 0 ? 1 : 0;
+    gearing gear = gearing_of(now, clip);
+    return gear.own_time ? 0 : -gear.offset / gear.ratio;
+}
+
+// A ragdoll or get-up state without a clip goes on with what was playing.
+static bool keeps_playing(const sn_animator *animator, int layer)
+{
+    return !sn_playhead_has_clip(animator, layer) && animator->graph &&
+           sn_layer_state(animator, layer)->kind != SN_STATE_ANIMATED;
+}
+
+void sn_playhead_start(sn_animator *animator, int layer, float fade, sn_fade_mode mode)
+{
+    sn_playhead *head = &animator->layers[layer].playhead;
+    sn_mixer *mixer = &animator->layers[layer].mixer;
+    *head = (sn_playhead){.lead = SN_NO_CLIP, .face_down = head->face_down};
+    sn_voice voice = {.fade = fade, .inertial = mode == SN_FADE_INERTIAL};
+    if (sn_playhead_has_clip(animator, layer)) {
+        follow_params(animator, layer, INFINITY);
+        program now = read_program(animator, layer);
+        head->cycle = first_cycle(animator, layer, &now);
+        write_voice(&voice, &now, head);
+    } else if (keeps_playing(animator, layer)) {
+        // A body that is down, or on its way up, is not to be carried off by the walk that it was in.
+        const sn_state *state = sn_layer_state(animator, layer);
+        for (int i = 0; i < mixer->voice_count && !state->ragdoll.root; i++)
+            mixer->voices[i].root_motion = false;
+        return;
+    }
+    sn_mixer_start(mixer, animator->heap, &voice, animator->speed < 0 ? -1 : 1);
+}
+
+void sn_playhead_refresh(sn_animator *animator, int layer)
+{
+    sn_playhead *head = &animator->layers[layer].playhead;
+    sn_voice *voice = sn_mixer_top(&animator->layers[layer].mixer);
+    if (sn_playhead_has_clip(animator, layer)) {
+        follow_params(animator, layer, 0);
+        program now = read_program(animator, layer);
+        if (!now.loop && (head->cycle < 0 || head->cycle > 1))
+            head->cycle -= floor(head->cycle);
+        write_voice(voice, &now, head);
+    } else if (!keeps_playing(animator, layer)) {
+        voice->clip_count = 0;
+    }
+}
+
+typedef struct listener {
+    const sn_animator_hooks *hooks;
+    const char *layer;
+    const sn_clip_event *events;
+    int event_count;
+    float duration;
+} listener;
+
+static double event_phase(const sn_clip_event *event, float duration)
+{
+    return duration > 0 ? (double)event->time / duration : 0;
+}
+
+static void report(const listener *to, const sn_clip_event *event)
+{
+    to->hooks->notify(to->hooks->user, &(sn_animator_event){SN_ANIMATOR_CLIP_EVENT, to->layer, event->name});
+}
+
+// An event sounds as the playhead leaves its place, except at the far end of the clip, where it sounds on
+// arrival. So neither a start nor a stop loses one or adds one.
+static void report_between(const listener *to, double from_phase, double to_phase, bool loop)
+{
+    bool forwards = to_phase > from_phase;
+    double sign = forwards ? 1 : -1;
+    double first = loop ? (forwards ? floor(from_phase) : ceil(from_phase) - 1) : 0;
+    int cycles = loop ? (int)clamp(fabs(floor(to_phase) - first) + 1, 1, MAX_REPORTED_CYCLES) : 1;
+    for (int cycle = 0; cycle < cycles; cycle++) {
+        for (int i = 0; i < to->event_count; i++) {
+            const sn_clip_event *event = &to->events[forwards ? i : to->event_count - 1 - i];
+            double phase = event_phase(event, to->duration);
+            double place = sign * (first + sign * cycle + phase);
+            bool passed = phase == (forwards ? 1 : 0) ? sign * from_phase < place && place <= sign * to_phase
+                                                      : sign * from_phase <= place && place < sign * to_phase;
+            if (passed)
+                report(to, event);
+        }
+    }
+}
+
+// In cycles; negative if it is behind.
+static double distance_to(const program *now, const sn_clip_event *event, double cycle)
+{
+    gearing gear = gearing_of(now, event->clip);
+    double ahead = event_phase(event, now->set->clips[event->clip].duration) - (cycle * gear.ratio + gear.offset);
+    return gear.own_time ? INFINITY : (now->loop ? ahead - floor(ahead + 0.5) : ahead) / gear.ratio;
+}
+
+// The footsteps of two clips are never at quite the same phase. When the lead changes between them, one would
+// be lost or heard twice: so start listening just before, or just after, the new clip's.
+static void hand_over(sn_playhead *head, const program *now, const sn_clip_events *all, int lead)
+{
+    int old_count, new_count;
+    const sn_clip_event *old_events = sn_clip_events_of(all, head->lead, &old_count);
+    const sn_clip_event *new_events = sn_clip_events_of(all, lead, &new_count);
+    double cycle = head->cycle + head->heard;
+    double shift = 0;
+    for (int i = 0; i < new_count; i++) {
+        double to_new = distance_to(now, &new_events[i], cycle);
+        for (int k = 0; k < old_count && fabs(to_new) < SAME_MOMENT; k++) {
+            double to_old = distance_to(now, &old_events[k], cycle);
+            if (fabs(to_old) < SAME_MOMENT && (to_old < 0) != (to_new < 0) &&
+                strcmp(old_events[k].name, new_events[i].name) == 0)
+                shift = to_new + (to_new < 0 ? -ROUNDING : ROUNDING);
+        }
+    }
+    head->heard += shift;
+}
+
+static void report_events(const sn_animator *animator, int layer, const program *now, sn_playhead *before,
+                          const sn_animator_hooks *hooks)
+{
+    sn_playhead *head = &animator->layers[layer].playhead;
+    listener to = {hooks, animator->graph ? animator->graph->layers[layer].name : NULL,
+                   .duration = now->set->clips[head->lead].duration};
+    to.events = sn_clip_events_of(animator->def.events, head->lead, &to.event_count);
+    if (to.event_count == 0)
+        return;
+    if (to.duration == 0) {
+        for (int i = 0; i < to.event_count && !before->moved; i++)
+            report(&to, &to.events[i]);
+        return;
+    }
+    gearing gear = gearing_of(now, head->lead);
+    if (head->cycle >= before->cycle && !gear.own_time) {
+        if (before->lead != SN_NO_CLIP && before->lead != head->lead)
+            hand_over(before, now, animator->def.events, head->lead);
+        before->cycle += before->heard;
+        head->heard = before->cycle > head->cycle ? before->cycle - head->cycle : 0;
+    }
+    double from_phase = phase_of(gear, before), to_phase = phase_of(gear, head);
+    if (head->heard == 0 && from_phase != to_phase)
+        report_between(&to, from_phase, to_phase, now->loop);
+}
+
+static void move_playhead(sn_playhead *head, const program *now, double seconds)
+{
+    head->lead = now->clips[now->heaviest];
+    gearing gear = gearing_of(now, head->lead);
+    double before = phase_of(gear, head);
+    double change = now->rate * seconds;
+    head->cycle += change;
+    head->seconds += now->speed * seconds;
+    head->heard = 0;
+    head->moved = true;
+    bool is_pose = now->rate == 0 && now->set->clips[head->lead].duration == 0;
+    if (now->loop) {
+        double after = phase_of(gear, head);
+        head->wrapped = is_pose || (after > before ? floor(after + ROUNDING) > before + ROUNDING
+                                                   : ceil(after - ROUNDING) < before - ROUNDING);
+        head->finished = false;
+    } else if (change != 0) {
+        head->finished = change > 0 ? head->cycle > 1 - ROUNDING : head->cycle < ROUNDING;
+        head->cycle = head->finished ? change > 0 : head->cycle;
+    } else {
+        head->finished |= is_pose;
+    }
+}
+
+void sn_playhead_advance(sn_animator *animator, int layer, double seconds, const sn_animator_hooks *hooks)
+{
+    sn_layer *self = &animator->layers[layer];
+    if (!sn_playhead_has_clip(animator, layer)) {
+        sn_mixer_advance(&self->mixer, seconds);
+        const sn_voice *top = sn_mixer_top(&self->mixer);
+        self->playhead.finished = top->age >= top->fade;
+        return;
+    }
+    follow_params(animator, layer, fabs(seconds));
+    program now = read_program(animator, layer);
+    // A speed can turn negative between the start and the first step.
+    if (!self->playhead.moved && !now.loop)
+        self->playhead.cycle = first_cycle(animator, layer, &now);
+    write_voice(sn_mixer_top(&self->mixer), &now, &self->playhead);
+    sn_mixer_advance(&self->mixer, seconds);
+    sn_playhead before = self->playhead;
+    move_playhead(&self->playhead, &now, seconds);
+    const sn_clip_events *events = animator->def.events;
+    if (hooks && hooks->notify && events && events->set == now.set && events->list.count > 0 && self->weight > 0)
+        report_events(animator, layer, &now, &before, hooks);
+}
