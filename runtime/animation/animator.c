@@ -107,7 +107,8 @@ bool sn_animator_trigger(sn_animator *animator, const char *name, double seconds
     if (!(seconds >= 0))
         return sn_fail(error, "a trigger lasts 0 or more seconds");
     const sn_name_array *names = &animator->graph->triggers;
-    int index = sn_name_find(SN_NAME_LIST(names->items, names->count), name, "a trigger of any transition", error);
+    int index =
+        sn_name_find(SN_NAME_LIST(names->items, names->count), name, "a trigger of any transition", error);
     if (index == SN_NONE)
         return false;
     sn_trigger *trigger = &animator->triggers[index];
@@ -142,12 +143,28 @@ const char *sn_animator_state(const sn_animator *animator, int layer)
 {
     if (animator->graph)
         return sn_layer_state(animator, layer)->name;
-    return animator->played.clip == SN_NO_CLIP ? NULL : animator->def.clips->clips[animator->played.clip].name;
+    return animator->played.clip == SN_NO_CLIP ? NULL
+                                               : animator->def.clips->clips[animator->played.clip].name;
 }
 
 double sn_animator_state_time(const sn_animator *animator, int layer)
 {
     return animator->layers[layer].time;
+}
+
+int sn_animator_layer_count(const sn_animator *animator)
+{
+    return animator->layer_count;
+}
+
+sn_layer_report sn_animator_layer_report(const sn_animator *animator, int layer)
+{
+    const sn_layer *self = &animator->layers[layer];
+    const sn_voice *top = &self->mixer.voices[self->mixer.voice_count - 1];
+    bool fading = top->age < top->fade;
+    return (sn_layer_report){.name = animator->graph ? animator->graph->layers[layer].name : NULL,
+                             .previous = fading ? self->left : NULL,
+                             .fade = fading ? top->age / top->fade : 1};
 }
 
 int sn_animator_playing(const sn_animator *animator, int layer, sn_playing_clip *clips, int capacity)

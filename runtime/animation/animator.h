@@ -1,5 +1,5 @@
-// The inside of an animator. Each layer has a state, a playhead that says where the state is in its clips, and
-// a mixer that fades between what the playhead has played.
+// The inside of an animator. Each layer has a state, a playhead that says where the state is in its clips,
+// and a mixer that fades between what the playhead has played.
 #pragma once
 
 #include "animation/graph.h"
@@ -14,7 +14,8 @@ typedef struct sn_played_clip {
 } sn_played_clip;
 
 typedef struct sn_playhead {
-    // The phase that its clips share. Where they step it counts strides, with a footfall at each whole number.
+    // The phase that its clips share. Where they step it counts strides, with a footfall at each whole
+    // number.
     double cycle;
     double seconds;  // the clock of those that keep their own time, as an idle among walks does
     double place[2]; // in the blend space
@@ -27,9 +28,9 @@ typedef struct sn_playhead {
 } sn_playhead;
 
 typedef struct sn_layer {
-    int state;         // SN_NONE without a machine
-    bool announced;    // the state's entry has been reported
-    const char *left;  // the state before, until then
+    int state;        // SN_NONE without a machine
+    bool announced;   // the state's entry has been reported
+    const char *left; // the state before, or NULL
     double time, last_time;
     float weight;
     float *mask; // a weight for each lane, or NULL

@@ -42,9 +42,10 @@ static bool is_open(const sn_animator *animator, const sn_layer *layer, const sn
         return false;
     for (int i = 0; i < transition->condition_count; i++) {
         const sn_condition *condition = &transition->conditions[i];
-        bool holds = condition->param != SN_NONE
-                         ? compare(animator->params[condition->param], condition->comparison, condition->value)
-                         : hooks && hooks->condition && hooks->condition(hooks->user, condition->callback);
+        bool holds =
+            condition->param != SN_NONE
+                ? compare(animator->params[condition->param], condition->comparison, condition->value)
+                : hooks && hooks->condition && hooks->condition(hooks->user, condition->callback);
         if (!holds)
             return false;
     }
@@ -57,7 +58,6 @@ static void announce(sn_animator *animator, int index, const sn_animator_hooks *
     sn_animator_event event = {SN_ANIMATOR_STATE, animator->graph->layers[index].name,
                                sn_layer_state(animator, index)->name, layer->left};
     layer->announced = true;
-    layer->left = NULL;
     animator->entered |= index == 0;
     if (hooks && hooks->notify)
         hooks->notify(hooks->user, &event);
@@ -76,7 +76,8 @@ static void take(sn_animator *animator, int index, const sn_transition *transiti
     if (index == 0) {
         animator->played.clip = SN_NO_CLIP;
         animator->fade = transition->fade;
-        animator->cut |= fade == 0 && (stands_up || to->kind == SN_STATE_ANIMATED || to->space.point_count > 0);
+        animator->cut |=
+            fade == 0 && (stands_up || to->kind == SN_STATE_ANIMATED || to->space.point_count > 0);
     }
     layer->state = transition->to;
     layer->left = from->name;
@@ -165,7 +166,8 @@ static void apply_layer(const sn_layer *layer, sn_pose *pose)
     if (weight == 0)
         return;
     if (layer->mixer.additive)
-        SN_WIDE_PICK(pose->simd, sn_kernel_add)(pose->local, blocks, weight, layer->mask, pose->skeleton->block_count);
+        SN_WIDE_PICK(pose->simd, sn_kernel_add)
+        (pose->local, blocks, weight, layer->mask, pose->skeleton->block_count);
     else
         sn_pose_blend(pose, pose, &own, weight, layer->mask);
 }
@@ -210,13 +212,4 @@ sn_animator_status sn_animator_get_status(const sn_animator *animator)
     if (state->ragdoll.root)
         status.ragdoll_root = sn_skeleton_find(animator->def.clips->skeleton, state->ragdoll.root, NULL);
     return status;
-}
-
-void sn_animator_fade_from(sn_animator *animator, const sn_pose *pose, float seconds)
-{
-    if (!(seconds > 0))
-        return;
-    sn_mixer_fade_from(&animator->layers[0].mixer, animator->heap, pose, seconds);
-    // A state with no clip lasts as long as its fade.
-    animator->layers[0].playhead.finished &= sn_playhead_has_clip(animator, 0);
 }

@@ -189,14 +189,6 @@ void sn_mixer_advance(sn_mixer *mixer, double seconds)
     }
 }
 
-static void freeze(sn_mixer *mixer, sn_heap *heap, const sn_pose_block *pose)
-{
-    if (!mixer->frozen.pose)
-        mixer->frozen.pose = sn_heap_alloc(heap, pose_size(mixer));
-    memcpy(mixer->frozen.pose, pose, pose_size(mixer));
-    mixer->voices[0] = (sn_voice){.frozen = true};
-}
-
 // The merged pose stands still from now on, but it is the oldest, and so counts least.
 static void merge_oldest_voices(sn_mixer *mixer, sn_heap *heap)
 {
@@ -213,7 +205,10 @@ static void merge_oldest_voices(sn_mixer *mixer, sn_heap *heap)
                                    motion.root.turn / PROBE_SECONDS};
     mixer->frozen.motion = motion;
     drop_oldest(mixer, 1);
-    freeze(mixer, heap, blocks);
+    mixer->voices[0] = (sn_voice){.frozen = true};
+    if (!mixer->frozen.pose)
+        mixer->frozen.pose = sn_heap_alloc(heap, pose_size(mixer));
+    memcpy(mixer->frozen.pose, blocks, pose_size(mixer));
 }
 
 // Writes how one mixer's pose differs from another's. Returns false unless both cover their layer.
@@ -258,10 +253,12 @@ static bool start_inertia(sn_mixer *mixer, sn_heap *heap, const sn_voice *voice,
         a.rotation = sn_quat_scale(a.rotation, a.rotation.w < 0 ? -1 : 1);
         b.rotation = sn_quat_scale(b.rotation, sn_quat_dot(a.rotation, b.rotation) < 0 ? -1 : 1);
         a.rotation = rodrigues_parameters(a.rotation);
-        sn_vec3 spin = rate_between(sn_quat_vector(a.rotation), sn_quat_vector(rodrigues_parameters(b.rotation)));
+        sn_vec3 spin =
+            rate_between(sn_quat_vector(a.rotation), sn_quat_vector(rodrigues_parameters(b.rotation)));
         sn_lane_set(offsets, joint, a);
         sn_lane_set(offsets + block_count, joint,
-                    (sn_trs){rate_between(a.position, b.position), {spin.x, spin.y, spin.z, 0},
+                    (sn_trs){rate_between(a.position, b.position),
+                             {spin.x, spin.y, spin.z, 0},
                              rate_between(a.scale, b.scale)});
     }
     mixer->inertia = (sn_inertia){offsets, voice->fade, 0};
@@ -280,19 +277,6 @@ void sn_mixer_start(sn_mixer *mixer, sn_heap *heap, const sn_voice *voice, float
     bool inertial = voice->inertial && voice->fade > 0 && start_inertia(mixer, heap, voice, direction);
     mixer->voices[mixer->voice_count++] = *voice;
     sn_mixer_top(mixer)->inertial = inertial;
-}
-
-void sn_mixer_fade_from(sn_mixer *mixer, sn_heap *heap, const sn_pose *pose, float seconds)
-{
-    sn_voice top = *sn_mixer_top(mixer);
-    top.fade = seconds;
-    top.age = top.last_age = 0;
-    top.inertial = false;
-    freeze(mixer, heap, pose->local);
-    mixer->frozen = (sn_frozen_voice){mixer->frozen.pose, .coverage = 1};
-    mixer->voices[1] = top;
-    mixer->voice_count = 2;
-    mixer->inertia.duration = mixer->inertia.age = 0;
 }
 
 void sn_mixer_settle(sn_mixer *mixer, sn_heap *heap)
@@ -329,10 +313,12 @@ uint64_t sn_mixer_hash(const sn_mixer *mixer, uint64_t seed)
         seed = SN_HASH_VALUE(seed, numbers);
         seed = sn_hash_bytes(seed, voice->clips, (size_t)voice->clip_count * sizeof(sn_voice_clip));
         if (voice->frozen)
-            seed = SN_HASH_VALUE(sn_hash_bytes(seed, mixer->frozen.pose, pose_size(mixer)), mixer->frozen.motion);
+            seed = SN_HASH_VALUE(sn_hash_bytes(seed, mixer->frozen.pose, pose_size(mixer)),
+                                 mixer->frozen.motion);
     }
     if (mixer->inertia.age < mixer->inertia.duration)
-        seed = SN_HASH_VALUE(sn_hash_bytes(seed, mixer->inertia.offsets, 2 * pose_size(mixer)), mixer->inertia.age);
+        seed = SN_HASH_VALUE(sn_hash_bytes(seed, mixer->inertia.offsets, 2 * pose_size(mixer)),
+                             mixer->inertia.age);
     return seed;
 }
 

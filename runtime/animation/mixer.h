@@ -57,7 +57,6 @@ static inline sn_voice *sn_mixer_top(sn_mixer *mixer)
 
 // Fades to a voice over its `fade`. `direction` is -1 if time runs backwards, and else 1.
 void sn_mixer_start(sn_mixer *mixer, sn_heap *heap, const sn_voice *voice, float direction);
-void sn_mixer_fade_from(sn_mixer *mixer, sn_heap *heap, const sn_pose *pose, float seconds);
 
 // Ends every fade, and frees what they held.
 void sn_mixer_settle(sn_mixer *mixer, sn_heap *heap);

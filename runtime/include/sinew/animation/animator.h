@@ -73,9 +73,6 @@ typedef struct sn_animator_status {
 
 sn_animator_status sn_animator_get_status(const sn_animator *animator);
 
-// Fades the base layer from a copy of `pose` to what is playing. Call it between a step and its evaluation.
-void sn_animator_fade_from(sn_animator *animator, const sn_pose *pose, float seconds);
-
 typedef struct sn_play_options {
     float fade; // seconds; the first clip played has none
     sn_fade_mode mode;

@@ -13,9 +13,10 @@ typedef struct sn_goal_def {
     int root, tip;  // joints; a root of -1 is two joints above the tip for two bones, and else the tip
     sn_vec3 target; // world space
     bool has_pole;
-    sn_vec3 pole;              // world space: the chain bends towards this point
-    float weight;              // 0 to 1
-    int iterations;            // FABRIK and CCD: at most
+    sn_vec3 pole;                       // world space: the chain bends towards this point
+    float weight;                       // 0 to 1
+    float softness, min_bend, max_bend; // two bones: as in sn_two_bone_ik
+    int iterations;                     // FABRIK and CCD: at most
     sn_vec3 forward;           // look-at: in the tip's own space; zero is the axis that faces +Z at rest
     float max_angle;           // look-at: radians from where the pose looks
     const sn_ik_limit *limits; // copied; not for two bones
