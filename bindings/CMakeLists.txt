@@ -7,7 +7,7 @@ endif()
 # Everything but main(), so that tests and benchmarks can link it too.
 add_library(sinew_bindings STATIC ${sources})
 target_include_directories(sinew_bindings PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(sinew_bindings PUBLIC sinew_render sinew_import sinew_lua)
+target_link_libraries(sinew_bindings PUBLIC sinew_render sinew_import sinew_platform sinew_lua)
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/scripts/*")
 file(GLOB_RECURSE demos CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/demos/*")

@@ -2,23 +2,27 @@
 
 find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
-include_directories(SYSTEM ${XXHASH_INCLUDE_DIR} ${CGLM_INCLUDE_DIR})
+include_directories(SYSTEM ${XXHASH_INCLUDE_DIR})
 
-if(SINEW_COMMAND OR SINEW_TESTS)
+if(SINEW_IMPORT OR SINEW_TESTS)
   find_package(PkgConfig REQUIRED)
 endif()
 
+if(SINEW_IMPORT)
+  pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+  pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+  pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
+endif()
+
 if(SINEW_COMMAND)
+  find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
+  include_directories(SYSTEM ${CGLM_INCLUDE_DIR})
   pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2)
   pkg_check_modules(VORBIS REQUIRED IMPORTED_TARGET vorbisfile)
   pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET epoxy)
   pkg_check_modules(FREETYPE REQUIRED IMPORTED_TARGET freetype2)
   find_path(DEJAVU_DIR DejaVuSansMono.ttf REQUIRED DOC "Folder with DejaVuSans.ttf and DejaVuSansMono.ttf"
     PATHS /usr/share/fonts /usr/local/share/fonts /Library/Fonts "$ENV{HOME}/Library/Fonts" PATH_SUFFIXES truetype/dejavu dejavu TTF truetype)
-  pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
-  pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
-  pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
   pkg_search_module(LUA REQUIRED lua5.4 lua-5.4 lua54 lua>=5.4)
 
   # Linked statically, so that the linker can point its `^` at our own pow, tell the watchdog which coroutine

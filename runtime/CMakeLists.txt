@@ -2,6 +2,7 @@
 
 function(sinew_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.c")
+  list(REMOVE_ITEM sources "" ${file_sources})
   if(NOT sources)
     add_library(sinew_${name} INTERFACE)
     target_link_libraries(sinew_${name} INTERFACE ${ARGN})
@@ -20,13 +21,45 @@ sinew_layer(model sinew_animation)
 sinew_layer(character sinew_physics sinew_model)
 sinew_layer(simulation sinew_character)
 
-if(SINEW_COMMAND)
-  sinew_layer(platform sinew_core PkgConfig::SDL2 PkgConfig::VORBIS PkgConfig::STB)
-  sinew_layer(import sinew_model sinew_platform PkgConfig::CJSON PkgConfig::STB ${CMAKE_DL_LIBS})
+set(library_layers core collision physics animation model character simulation)
+
+if(SINEW_IMPORT)
+  # The part of platform/ that importing needs, which is free of SDL.
+  set(file_sources child.c file.c path.c progress.c terminal.c)
+  list(TRANSFORM file_sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/platform/")
+  add_library(sinew_files STATIC ${file_sources})
+  target_link_libraries(sinew_files PUBLIC sinew_core)
+
+  sinew_layer(import sinew_model sinew_files PkgConfig::CJSON PkgConfig::STB ${CMAKE_DL_LIBS})
   # Assimp is not linked: the process that converts a model loads it.
   target_include_directories(sinew_import SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})
   string(REGEX MATCH "^[0-9]+" assimp_major "${ASSIMP_VERSION}")
   set_property(SOURCE import/convert/assimp.c PROPERTY COMPILE_DEFINITIONS SN_ASSIMP_LIBRARY="libassimp.so.${assimp_major}")
+  list(APPEND library_layers files import)
+endif()
+
+# libsinew, for programs in C: the same objects in one archive, with the public headers alone.
+add_library(sinew STATIC)
+add_library(Sinew::sinew ALIAS sinew)
+foreach(layer IN LISTS library_layers)
+  get_target_property(type sinew_${layer} TYPE)
+  if(type STREQUAL STATIC_LIBRARY)
+    target_sources(sinew PRIVATE $<TARGET_OBJECTS:sinew_${layer}>)
+  endif()
+  add_dependencies(sinew sinew_${layer})
+endforeach()
+set_target_properties(sinew PROPERTIES LINKER_LANGUAGE C)
+target_include_directories(sinew INTERFACE
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_compile_features(sinew INTERFACE c_std_11)
+target_compile_options(sinew INTERFACE -ffp-contract=off) # for the inline maths of its headers
+target_link_libraries(sinew INTERFACE Threads::Threads m)
+if(SINEW_IMPORT)
+  target_link_libraries(sinew INTERFACE ${CJSON_LINK_LIBRARIES} ${STB_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
+endif()
+
+if(SINEW_COMMAND)
+  sinew_layer(platform sinew_files PkgConfig::SDL2 PkgConfig::VORBIS PkgConfig::STB)
   sinew_layer(render sinew_simulation PkgConfig::EPOXY PkgConfig::STB PkgConfig::FREETYPE)
 
   file(GLOB shaders CONFIGURE_DEPENDS render/shaders/*.glsl)

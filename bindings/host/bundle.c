@@ -2,6 +2,7 @@
 
 #include "core/hash.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -27,7 +28,7 @@ static bool write_inside(const char *folder, const char *name, const void *bytes
     bool written = file && fwrite(bytes, 1, size, file) == size;
     if (file && fclose(file) != 0)
         written = false;
-    return written || sn_fail(error, "cannot write %s", path);
+    return written || sn_fail(error, "cannot write %s: %s", path, strerror(errno));
 }
 
 bool bundle_write_embedded(const sn_embedded_file *files, const char *prefix, const char *folder,
@@ -39,6 +40,18 @@ bool bundle_write_embedded(const sn_embedded_file *files, const char *prefix, co
             !write_inside(folder, files->path + length, files->bytes, files->size, error))
             return false;
     return true;
+}
+
+void bundle_remove_embedded(const sn_embedded_file *files, const char *prefix, const char *folder)
+{
+    char root[SN_PATH_SIZE], path[SN_PATH_SIZE];
+    size_t length = strlen(prefix);
+    for (bool is_known = sn_path_absolute(root, folder, NULL); is_known && files->path; files++) {
+        if (strncmp(files->path, prefix, length) != 0 || !sn_path_join(path, root, files->path + length, NULL))
+            continue;
+        for (; strlen(path) > strlen(root); *strrchr(path, '/') = '\0')
+            remove(path);
+    }
 }
 
 static void count_name(void *count, const char *name)

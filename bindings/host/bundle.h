@@ -11,6 +11,9 @@ extern const sn_embedded_file sn_embedded_scripts[], sn_embedded_demos[];
 bool bundle_write_embedded(const sn_embedded_file *files, const char *prefix, const char *folder,
                            sn_error *error);
 
+// Deletes what bundle_write_embedded would write, and the folders that this leaves empty.
+void bundle_remove_embedded(const sn_embedded_file *files, const char *prefix, const char *folder);
+
 // Makes a folder to start a game in, or fails if the path holds anything already.
 bool bundle_make_empty_folder(const char *folder, sn_error *error);
 

@@ -2,22 +2,36 @@
 #include "host/bundle.h"
 #include "host/commands.h"
 
+// It leaves the folder empty if it cannot write everything.
+static bool fill_project(const sn_embedded_file *list, const char *prefix, const char *folder, sn_error *error)
+{
+    char hidden[SN_PATH_SIZE], types[SN_PATH_SIZE];
+    if (!sn_path_join(hidden, folder, ".sinew", error) || !sn_path_join(types, hidden, "types", error))
+        return false;
+    if (bundle_write_embedded(list, prefix, folder, error) &&
+        bundle_write_embedded(sn_embedded_scripts, "editor/", folder, error) &&
+        bundle_write_embedded(sn_embedded_scripts, "types/", types, error))
+        return true;
+    bundle_remove_embedded(list, prefix, folder);
+    bundle_remove_embedded(sn_embedded_scripts, "editor/", folder);
+    bundle_remove_embedded(sn_embedded_scripts, "types/", types);
+    remove(types);
+    remove(hidden);
+    return false;
+}
+
 exit_code start_project(const sn_embedded_file *list, const char *name, const char *folder)
 {
-    char prefix[SN_PATH_SIZE], types[SN_PATH_SIZE];
+    char prefix[SN_PATH_SIZE];
     sn_error error;
     snprintf(prefix, sizeof prefix, "%s/", name);
-    bool made = bundle_make_empty_folder(folder, &error) &&
-                bundle_write_embedded(list, prefix, folder, &error) &&
-                bundle_write_embedded(sn_embedded_scripts, "editor/", folder, &error) &&
-                sn_path_join(types, folder, ".sinew/types", &error) &&
-                bundle_write_embedded(sn_embedded_scripts, "types/", types, &error);
-    if (!made) {
+    if (!bundle_make_empty_folder(folder, &error) || !fill_project(list, prefix, folder, &error)) {
         report("%s", error.message);
         return EXIT_ERROR;
     }
-    printf("Made %s. Play it, and edit its main.lua while it runs:\n\n  sinew run %s\n  sinew test %s\n",
-           folder, folder, folder);
+    const char *quote = strchr(folder, ' ') ? "\"" : "";
+    printf("Made %s. Play it, and edit its main.lua while it runs:\n\n  sinew run %s%s%s\n", folder, quote, folder,
+           quote);
     return EXIT_OK;
 }
 

@@ -31,7 +31,7 @@ static bool find_path(const host *self, const char *name, char path[SN_PATH_SIZE
 
 static bool may_write(const host *self)
 {
-    return !self->game.silent && !self->checking && self->mode != HOST_TEST;
+    return !self->game.silent && !self->options->replay && self->mode != HOST_TEST;
 }
 
 static sn_reader to_reader(lua_State *L, int index)

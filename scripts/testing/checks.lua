@@ -95,7 +95,8 @@ function checks:near(actual, expected, tolerance, note)
   end
   if actual == nil then fail(("expected %s, got nil"):format(show(expected)), nil, note) end
   local place, found, wanted = find_difference(actual, expected, function(a, b)
-    return a == b or (distance(a, b) or math.huge) <= tolerance
+    local apart = distance(a, b)
+    return a == b or (apart ~= nil and apart <= tolerance)
   end, {})
   if not place then return end
   local off = distance(found, wanted)

@@ -1,0 +1,140 @@
+"""From a new project to a game for players: sinew new, demo --copy, test and pack."""
+
+import json
+import shutil
+
+from support import SINEW, SOURCE, SinewTest, main
+
+TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+
+
+class NewProjects(SinewTest):
+    def test_a_new_game_plays_and_passes_its_tests(self):
+        self.sinew("new", "games/my game")
+        self.assertEqual(self.sinew("games/my game", "--headless", "--ticks", 30, "--fps", 60).stderr, "")
+        self.assertIn("2 passed, 0 failed", self.sinew("test", "games/my game").stdout)
+        project = self.folder / "games/my game"
+        [library] = json.loads((project / ".luarc.json").read_text())["workspace.library"]
+        self.assertIn("function sinew.config", (project / library / "game.lua").read_text())
+
+    def test_nothing_is_overwritten(self):
+        mine = self.write("taken/main.lua", "mine")
+        for command in (["new"], ["demo", "playground", "--copy"]):
+            self.assertIn("not empty", self.sinew(*command, "taken", code=1).stderr)
+            self.assertIn("not a folder", self.sinew(*command, mine, code=1).stderr)
+        self.assertEqual([path.read_text() for path in mine.parent.iterdir()], ["mine"])
+
+    def test_a_full_disk_leaves_no_half_made_project(self):
+        result = self.run_command("sh", "-c", 'ulimit -f 1; "$0" new game', SINEW, code=1)
+        self.assertIn("cannot write", result.stderr)
+        self.sinew("new", "game")
+
+    def test_every_demo_is_listed_and_a_copy_has_all_its_files(self):
+        names = sorted(path.parent.name for path in SOURCE.glob("demos/*/main.lua"))
+        listed = [line.split(maxsplit=1) for line in self.sinew("demo").stdout.splitlines()]
+        self.assertEqual([name for name, _summary in listed], names)
+        for name in names:
+            self.sinew("demo", name, "--copy", name)
+            for path in (SOURCE / "demos" / name).rglob("*.*"):
+                self.assertEqual((self.folder / path.relative_to(SOURCE / "demos")).read_bytes(), path.read_bytes())
+
+
+class TestRunner(SinewTest):
+    def test_failures_say_where_and_what_and_are_counted(self):
+        self.write("a_test.lua", """
+            sinew.test("passes", function(t) t:equal({ 1, { x = 2 } }, { 1, { x = 2 } }) end)
+            sinew.test("differs", function(t) t:equal({ 1, { x = 2 } }, { 1, { x = "2" } }) end)
+            sinew.test("is far", function(t) t:near(1.5, 1, 0.1, "height") end)
+            sinew.test("is skipped", function(t) t:skip("no model") error("ran on") end)
+            sinew.test("runs after those", function(t) t:step() end)
+        """)
+        self.write("more/broken_test.lua", "local = 1")
+        self.write("more/empty_test.lua", "")
+        self.write("more/helper.lua", "error('not a test')")
+        output = self.sinew("test", code=1).stdout
+        for text in ('a_test.lua:2: at [2].x: expected "2", got 2', "a_test.lua:3: height: expected 1 within 0.1, got 1.5",
+                     "no model", "broken_test.lua:1:", "has no tests", "2 passed, 4 failed, 1 skipped"):
+            self.assertIn(text, output)
+        self.assertIn("1 passed, 0 failed, 0 skipped", self.sinew("test", "a_test.lua", "--filter", "after").stdout)
+
+    def test_finding_no_test_is_a_failure(self):
+        self.assertIn("no file named *_test.lua", self.sinew("test", code=1).stderr)
+        self.assertIn("cannot find", self.sinew("test", "missing", code=1).stderr)
+        self.write("a_test.lua", 'sinew.test("one", function() end)')
+        self.assertIn('no test has "two"', self.sinew("test", "--filter", "two", code=1).stderr)
+
+    def test_each_test_starts_afresh_and_finds_its_game(self):
+        self.write("game/tally.lua", "return { count = 0 }")
+        self.write("game/main.lua", """
+            local tally = require("tally")
+            function sinew.load(args) tally.count = tally.count + #args end
+            sinew.physics.body{ shape = sinew.physics.sphere(1) }
+        """)
+        self.write("tests/a_test.lua", """
+            for i = 1, 2 do
+              sinew.test("run " .. i, function(t)
+                t:equal({ seen, sinew.tick(), sinew.storage.load("slot") }, { nil, 0, nil })
+                t:load("../game", { "a", "b" })
+                t:equal({ require("tally").count, #sinew.physics.bodies() }, { 2, 1 })
+                seen = true
+                sinew.storage.save("slot", {})
+                t:step(3)
+              end)
+            end
+        """)
+        self.assertIn("2 passed", self.sinew("test").stdout)
+
+
+class Packs(SinewTest):
+    def setUp(self):
+        super().setUp()
+        self.write("quest/lib/greeting.lua", "return 'hello'")
+        self.write("quest/assets/level.txt", "level one")
+        self.write("quest/assets/rock.obj", TRIANGLE)
+        self.write("quest/.git/config", "private notes")
+        self.write("quest/main_test.lua", "-- private notes")
+        self.write("quest/main.lua", """
+            local physics = sinew.physics
+            physics.body{ type = "static", shape = physics.mesh(sinew.model("assets/rock.obj")) }
+            function sinew.load(args)
+              local hit = physics.raycast({ 0.2, 0.2, 2 }, { 0, 0, -1 }, 5)
+              print(require("lib.greeting"), io.open("assets/level.txt"):read("a"), hit.distance, args[1])
+              sinew.storage.save("slot", {})
+            end
+        """)
+        (self.folder / "temporary").mkdir()
+        self.environment["TMPDIR"] = str(self.folder / "temporary")
+
+    def test_a_pack_runs_with_its_source_gone(self):
+        self.assertIn("libSDL2", self.sinew("pack", "quest", "-o", "quest/game").stdout)
+        output = self.sinew("pack", "quest", "-o", "quest/game").stdout
+        self.assertIn("Packed 4 files", output)
+        self.assertNotIn("assimp", output)
+        game = shutil.move(self.folder / "quest/game", self.folder / "renamed")
+        shutil.rmtree(self.folder / "quest")
+        self.assertEqual(self.run_command(game, "--headless", "--ticks", 2, "--", "x").stdout, "hello\tlevel one\t2.0\tx\n")
+        self.assertTrue((self.folder / "data/sinew/quest/slot.save").exists())
+        self.assertEqual(list((self.folder / "temporary").iterdir()), [])
+        self.assertIn("unknown option", self.run_command(game, "--headless", "--console", code=2).stderr)
+        for left_out in (b"private notes", TRIANGLE.encode()):
+            self.assertNotIn(left_out, game.read_bytes())
+
+    def test_a_damaged_pack_says_so(self):
+        self.sinew("pack", "quest", "-o", "game")
+        game = self.folder / "game"
+        game.write_bytes(game.read_bytes().replace(b"level one", b"level two"))
+        self.assertIn("damaged", self.run_command(game, "--headless", code=1).stderr)
+
+    def test_a_pack_that_fails_leaves_the_earlier_one(self):
+        self.sinew("pack", "quest", "-o", "game")
+        earlier = (self.folder / "game").read_bytes()
+        self.run_command("sh", "-c", 'ulimit -f 99; "$0" pack quest -o game', SINEW, code=1)
+        self.assertIn("not a packed game", self.sinew("pack", "quest", "-o", "quest/main.lua", code=1).stderr)
+        self.write("quest/lib/greeting.lua", "return return")
+        self.assertIn("lib/greeting.lua:1:", self.sinew("pack", "quest", "-o", "game", code=1).stderr)
+        self.assertEqual((self.folder / "game").read_bytes(), earlier)
+        self.assertEqual(list(self.folder.glob("game*")), [self.folder / "game"])
+
+
+if __name__ == "__main__":
+    main()

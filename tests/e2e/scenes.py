@@ -1,0 +1,72 @@
+"""A game that uses all that could differ from run to run, for the tests of determinism, rewind and replays."""
+
+BUSY = """
+    local physics, input, vec3 = sinew.physics, sinew.input, sinew.vec3
+    local PUSH = 3
+    local entries, bumps, beats = {}, 0, 0
+    local hero
+
+    input.bind{ kick = { "k" }, move = { "wasd" } }
+    physics.body{ type = "static", shape = physics.box(60, 1, 60), position = { 0, -0.5, 0 } }
+
+    local moves = sinew.state_machine("hero", {
+      params = { speed = 0 },
+      start = "move",
+      states = {
+        move = { blend = { by = "speed", { 0, "idle" }, { 1.4, "walk" }, { 4.5, "run" } } },
+        down = { ragdoll = { strength = 0 } },
+        get_up = { get_up = { face_up = "get_up_back", face_down = "get_up_front" } },
+      },
+      transitions = {
+        { from = "move", to = "down", trigger = "fall" },
+        { from = "down", to = "get_up", when = function(self) return self.state_time > 1.5 end },
+        { from = "get_up", to = "move", at_end = true },
+      },
+    })
+
+    function sinew.load(args)
+      local shapes = { physics.box(0.6, 0.5, 0.4), physics.sphere(0.3), physics.capsule(0.2, 0.8),
+                       physics.cylinder(0.3, 0.5) }
+      local previous
+      for i = 1, tonumber(args[1] or 24) do
+        local body = physics.body{ shape = shapes[i % 4 + 1], density = 100,
+                                   position = { i % 5 * 0.7, 0.5 + i // 25 * 0.9, 2 + i // 5 % 5 * 0.7 } }
+        entries[i % 3 == 0 and "entry " .. i or i % 3 == 1 and {} or body] = body
+        if i % 6 == 0 then physics.joint{ type = "ball", a = body, b = previous, anchor = body.position } end
+        body:on("contact", function() bumps = bumps + 1 end)
+        previous = body
+      end
+      hero = sinew.character{ model = require("sinew.mannequin"), machine = moves, feet = true }
+      sinew.task(function()
+        while true do
+          sinew.wait(0.1 + math.random() / 4)
+          beats = beats + 1
+          if beats % 6 == 0 then hero:trigger("fall") end
+        end
+      end)
+    end
+
+    function sinew.update()
+      local order = {}
+      for _, body in pairs(entries) do order[#order + 1] = { rank = math.random(3), body = body } end
+      table.sort(order, function(a, b) return a.rank < b.rank end)
+      local angle = sinew.time() * 3 + bumps
+      order[1].body:apply_impulse(vec3(math.sin(angle), math.exp(math.random()) ^ 1.3, math.cos(angle)) * PUSH)
+      if input.pressed("kick") then order[2].body:apply_impulse{ 0, 40, 0 } end
+      local x, y = input.vector("move")
+      if hero.state == "move" then hero:move{ x, 0, 1.4 + y } end
+      hero.params.speed = 1.4 + y
+    end
+
+    function sinew.draw() sinew.gfx.text(math.random(100) .. " " .. tostring(hero.position), 4, 4) end
+
+    function state()
+      return table.concat({ sinew.tick(), sinew.hash(), bumps, beats, hero.state }, " ")
+    end
+"""
+
+# The same, printing its state at the start of every tick.
+BUSY_ALOUD = BUSY + """
+    local update = sinew.update
+    function sinew.update() print(state()) update() end
+"""
