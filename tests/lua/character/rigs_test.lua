@@ -1,0 +1,109 @@
+-- Automatic ragdolls on every skinned character among the shared models, and on skeletons with no mesh.
+local stage = require("stage")
+local vec3 = sinew.vec3
+local at_most, at_least = stage.at_most, stage.at_least
+
+local PUSHES, AT_ONCE = 200, 10
+
+local RIGS = {
+  { name = "the mannequin" },
+  { file = "quaternius_mannequin.gltf" },
+  { file = "kaykit_knight.glb" },
+  { file = "quaternius_platformer.glb" },
+  { file = "quaternius_man.fbx" },
+  { file = "khronos_cesium_man.glb" },
+  { file = "khronos_fox.glb", scale = 0.01 },
+  { file = "khronos_fox_armature_0.01.glb" },
+  { file = "pab_mesh.fbx" },
+  { file = "pab_locomotions.fbx" },
+  { file = "cmu_02_01_walk.bvh", scale = 0.056444 },
+}
+
+local function model_of(t, rig)
+  return rig.file and stage.shared_model(t, rig.file, { scale = rig.scale }) or require("sinew.mannequin")
+end
+
+local function find_clip(model, word)
+  for _, clip in ipairs(model.clips) do
+    if clip:lower():find(word) then return clip end
+  end
+  return model.clips[1]
+end
+
+local function push(hero)
+  local size, heading = math.sqrt(hero.height / 1.8), math.random() * 2 * math.pi
+  hero:ragdoll()
+  local limbs = hero:limbs()
+  hero:apply_impulse(vec3(math.sin(heading), math.random() * 0.6, math.cos(heading)) * (50 + math.random() * 300) * size,
+                     limbs[math.random(#limbs)].position)
+  return limbs
+end
+
+for _, rig in ipairs(RIGS) do
+  local name = rig.name or rig.file
+
+  sinew.test(name .. " gets limbs that weigh what it does, start in its pose and sleep within 5 s", function(t)
+    stage.floor()
+    local model = model_of(t, rig)
+    local hero, mass, bones = stage.hero{ model = model }, 0, {}
+    if model.clips[1] then hero:play(find_clip(model, "walk")) end
+    t:step(20)
+    hero.animation_speed = 0
+    t:step(2)
+    hero:ragdoll{ gravity_delay = 0.02 }
+    for i, limb in ipairs(hero:limbs()) do mass, bones[i] = mass + limb.mass, limb.bone end
+    t:near(mass, 70, 0.01)
+    t:near(#bones, 14.5, 3.5, "the number of limbs")
+    local before = stage.positions(hero, bones)
+    t:step()
+    at_most(stage.farthest_move(before, stage.positions(hero, bones)), 0.015 * hero.height, "the first tick's move")
+    stage.wait(t, 5, "falling asleep", function() return not hero:limb(bones[1]).awake end)
+  end)
+
+  sinew.test(name .. " falls and gets up after 200 pushes", function(t)
+    stage.floor()
+    local model, heroes = model_of(t, rig), {}
+    for i = 1, AT_ONCE do
+      heroes[i] = stage.hero{ model = model, position = { 18 * i - 100, 0, 0 }, feet = true }
+      if model.clips[1] then heroes[i]:play(find_clip(model, "idle")) end
+    end
+    local height = heroes[1].height
+    for _ = 1, PUSHES / AT_ONCE do
+      t:step(20)
+      local limbs = {}
+      for i, hero in ipairs(heroes) do limbs[i] = push(hero) end
+      stage.wait(t, 6 * math.sqrt(math.max(height / 1.8, 1)), "settling", function()
+        local settled = true
+        t:step(3)
+        for i, hero in ipairs(heroes) do
+          settled = settled and hero.settled
+          for _, limb in ipairs(hero.settled and {} or limbs[i]) do
+            at_least(select(2, limb:position_xyz()), 0, "a limb's height")
+            at_most(limb.velocity:length(), 20 * math.sqrt(height / 1.8), "a limb's speed")
+          end
+        end
+        return settled
+      end)
+      for _, hero in ipairs(heroes) do assert(hero:recover{ fade = 0.3 }, "there is room") end
+      t:step(20)
+      for i, hero in ipairs(heroes) do
+        assert(hero.grounded)
+        t:near(hero.position.y, 0, 1e-3 * height)
+        hero.position = { 18 * i - 100, 0, 0 }
+      end
+    end
+  end)
+end
+
+sinew.test("a chain with no legs says so, and still falls", function(t)
+  local joints = {}
+  for i = 1, 6 do joints[i] = { name = "link" .. i, parent = joints[i - 1] and joints[i - 1].name, position = { 0, 0.3, 0 } } end
+  local model = sinew.model{ joints = joints }
+  t:fails(function() stage.hero{ model = model, feet = true } end, "feet = { legs =")
+  stage.floor()
+  local snake = stage.hero{ model = model }
+  snake:ragdoll()
+  snake:apply_impulse({ 30, 0, 0 }, (snake:joint("link6")))
+  stage.wait(t, 6, "settling", function() return snake.settled end)
+  at_most(snake:joint("link6").y, 0.3, "its top")
+end)
