@@ -2,7 +2,6 @@
 """What rewinding costs in the playground: its share of tick time, its longest hitch, and the time of a seek."""
 
 import json
-import os
 import random
 import statistics
 import subprocess
@@ -44,4 +43,4 @@ def main(sinew):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1] if len(sys.argv) > 1 else os.environ["SINEW"])
+    main(Path(sys.argv[1]) / "sinew")
