@@ -1,0 +1,23 @@
+// Reads the table that defines a state machine.
+#pragma once
+
+#include <lua.h>
+
+#include <sinew/animation/machine.h>
+
+#include "support/options.h"
+
+extern const char *const FADE_MODES[];      // the names of sn_fade_mode
+extern const option_type OPTION_YES_OR_NO; // a boolean, as an sn_choice
+
+typedef struct machine_reader {
+    sn_machine_def def;
+    char layer[128], part[128]; // where it is reading, for errors; each is empty or ends with ", "
+    int conditions, callbacks, buffers;
+} machine_reader;
+
+// A lua_CFunction that takes the definition and a zeroed reader, as light userdata. It returns three tables:
+// - the `when` functions, by their `callback`;
+// - by layer ("" for the base) and then by state, { on_enter, on_exit };
+// - the memory of `def`, which also points into the definition.
+int read_machine(lua_State *L);
