@@ -1,6 +1,4 @@
 // character:ik, and the goals that it returns.
-#include <string.h>
-
 #include <sinew/character/goal.h>
 
 #include "bindings.h"
