@@ -85,6 +85,7 @@ bool sn_body_update(sn_world *world, sn_body_id id, const sn_body_def *def, sn_e
 // Short ways to the options that are read or written every tick.
 uint64_t sn_body_tag(const sn_world *world, sn_body_id id);
 uint64_t sn_body_owner(const sn_world *world, sn_body_id id);
+uint32_t sn_body_wants(const sn_world *world, sn_body_id id);
 const sn_shape *sn_body_shape(const sn_world *world, sn_body_id id);
 sn_body_type sn_body_get_type(const sn_world *world, sn_body_id id);
 sn_transform sn_body_transform(const sn_world *world, sn_body_id id);

@@ -3,7 +3,7 @@
 // Directions are unit vectors and all numbers finite; otherwise nothing is found.
 #pragma once
 
-#include <sinew/collision/shape.h>
+#include <sinew/collision/query.h>
 #include <sinew/core/math.h>
 #include <sinew/physics/ids.h>
 
@@ -30,15 +30,17 @@ typedef struct sn_query_hit {
 } sn_query_hit;
 
 // A place where a body touches, or nearly touches, the shape that was asked about.
-typedef struct sn_contact_plane {
+typedef struct sn_body_plane {
     sn_body_id body;
     uint64_t tag;
-    sn_vec3 point;    // on the body
-    sn_vec3 normal;   // unit, out of the body
-    float separation; // negative when they overlap
-} sn_contact_plane;
+    sn_contact_plane plane; // its point is on the body, and its normal out of it
+} sn_body_plane;
 
 sn_query_filter sn_default_query_filter(void);
+
+// Files the bodies created since the last step, which queries otherwise try one by one. It changes no result,
+// costs nothing when there are none, and may not run beside a query.
+void sn_world_prepare_queries(sn_world *world);
 
 // The closest hit within `distance`. A ray that starts inside a solid does not hit it.
 bool sn_world_raycast(const sn_world *world, sn_vec3 origin, sn_vec3 direction, float distance,
@@ -60,7 +62,7 @@ void sn_world_visit_bounds(const sn_world *world, sn_aabb box, const sn_query_fi
 // Writes one plane for each surface within `margin` of the shape, deepest first, and returns how many it
 // wrote; a mesh or compound may give several. When there are more than `capacity`, the deepest are kept.
 uint32_t sn_world_contact_planes(const sn_world *world, const sn_shape *shape, sn_transform transform,
-                                 float margin, const sn_query_filter *filter, sn_contact_plane *planes,
+                                 float margin, const sn_query_filter *filter, sn_body_plane *planes,
                                  uint32_t capacity);
 
 // Asks the contact filter, if either body wants it, as a step would; `normal` points towards a. For

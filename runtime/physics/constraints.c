@@ -1,0 +1,152 @@
+// Decides what the solver works on: asks the contact filter, wakes what awake bodies touch or pull, and lists
+// the patches and joints.
+#include "core/scratch.h"
+#include "physics/world.h"
+
+bool sn_ask_filter(const sn_world *world, uint32_t a, uint32_t b, sn_vec3 towards_a)
+{
+    for (int side = 0; side < 2 && world->filter; side++) {
+        uint32_t self = side ? b : a, other = side ? a : b;
+        if ((world->bodies.items[self].wants & SN_WANT_FILTER) &&
+            !world->filter(world->filter_user, sn_id_of(world, self), sn_id_of(world, other), side ? sn_vec3_negate(towards_a) : towards_a))
+            return false;
+    }
+    return true;
+}
+
+static void filter_pair(sn_world *world, sn_pair *pair)
+{
+    if ((pair->flags & SN_PAIR_PASSING) && sn_pair_separation(world, pair) <= 0)
+        return;
+    sn_vec3 towards_a = sn_vec3_negate(world->patches.items[pair->patch].normal);
+    pair->flags = (uint8_t)(sn_ask_filter(world, pair->a, pair->b, towards_a) ? pair->flags & ~SN_PAIR_PASSING : pair->flags | SN_PAIR_PASSING);
+}
+
+static bool is_moving(const sn_body *body)
+{
+    return !sn_vec3_equal(body->velocity, SN_VEC3_ZERO) || !sn_vec3_equal(body->angular_velocity, SN_VEC3_ZERO);
+}
+
+// A kinematic body that stands still disturbs nothing.
+static bool disturbs(const sn_world *world, uint32_t body)
+{
+    return sn_is_awake(world, body) && (world->marks.items[body].is_dynamic || is_moving(&world->bodies.items[body]));
+}
+
+static void wake_touched(sn_world *world, const sn_pair *pair)
+{
+    uint32_t mover = sn_is_awake(world, pair->a) ? pair->a : pair->b, sleeper = pair->a + pair->b - mover;
+    const sn_body_mark *mark = &world->marks.items[mover];
+    if (!world->marks.items[sleeper].is_dynamic)
+        return;
+    float separation = sn_pair_separation(world, pair);
+    float travel = (float)(mark->odometer_ahead - mark->odometer) * SN_ODOMETER_UNIT;
+    if (disturbs(world, mover) && separation < travel + SN_CONTACT_MARGIN / 2)
+        sn_wake_body(world, sleeper);
+}
+
+// Waking adds to the active pairs and the awake bodies, so the two walks take turns until neither grows.
+static void spread_wakefulness(sn_world *world)
+{
+    int next_pair = 0, next_body = 0;
+    bool has_joints = world->joint_pool.live_count > 0;
+    while (next_pair < world->active_pairs || (has_joints && next_body < world->awake.count)) {
+        for (; next_pair < world->active_pairs; next_pair++) {
+            sn_pair *pair = &world->pairs.items[next_pair];
+            if (pair->patch == SN_NONE)
+                continue;
+            if (pair->flags & SN_PAIR_FILTERED)
+                filter_pair(world, pair);
+            if (world->sleeping_islands > 0 && !(pair->flags & SN_PAIR_PASSING) && sn_is_awake(world, pair->a) != sn_is_awake(world, pair->b))
+                wake_touched(world, pair);
+        }
+        for (; has_joints && next_body < world->awake.count; next_body++) {
+            uint32_t body = world->awake.items[next_body];
+            if (world->sleeping_islands == 0 || !disturbs(world, body))
+                continue;
+            SN_FOR_EACH (end, &world->joint_graph, body) {
+                uint32_t other = sn_graph_other(&world->joint_graph, end);
+                if (other != SN_NONE && world->marks.items[other].is_dynamic && !sn_is_awake(world, other))
+                    sn_wake_body(world, other);
+            }
+        }
+    }
+}
+
+static bool is_solved(const sn_world *world, uint32_t body)
+{
+    return sn_is_awake(world, body) && world->marks.items[body].is_dynamic;
+}
+
+static int32_t solver_index(sn_step *step, uint32_t body)
+{
+    if (!sn_is_awake(step->world, body))
+        return -1;
+    const sn_body_mark *mark = &step->world->marks.items[body];
+    if (mark->is_dynamic)
+        return mark->awake_index;
+    if (!is_moving(&step->world->bodies.items[body]))
+        return -1;
+    step->bodies[step->body_count] = body;
+    return step->body_count++;
+}
+
+static void list_patches(sn_step *step, const sn_pair *pair)
+{
+    const sn_patch *patches = step->world->patches.items;
+    bool has_several = pair->point_count & 0x80;
+    for (uint32_t patch = pair->patch; patch != SN_NONE; patch = has_several ? patches[patch].next : SN_NONE) {
+        uint8_t points = has_several ? (uint8_t)patches[patch].point_count : pair->point_count;
+        sn_constraint contact = {.item = patch, .kind = points};
+        contact.a = solver_index(step, pair->a);
+        contact.b = solver_index(step, pair->b);
+        step->contacts.items[step->contacts.count++] = contact;
+        if (pair->flags & SN_PAIR_BOUNCY)
+            step->bouncy.items[step->bouncy.count++] = contact;
+    }
+}
+
+static void list_joints(sn_step *step, uint32_t body)
+{
+    const sn_world *world = step->world;
+    SN_FOR_EACH (end, &world->joint_graph, body) {
+        uint32_t index = sn_graph_value(&world->joint_graph, end), other = sn_graph_other(&world->joint_graph, end);
+        bool is_others_turn = end % 2 == 1 && is_solved(world, other);
+        if (is_others_turn || (other != SN_NONE && !sn_is_awake(world, other) && !world->bodies.items[other].enabled))
+            continue;
+        const sn_joint *joint = &world->joints.items[index];
+        sn_constraint *listed = &step->joints.items[step->joints.count++];
+        // Plain ball joints keep to themselves, because they need half the work.
+        *listed = (sn_constraint){.item = index, .kind = (uint8_t)(joint->features ? joint->type + 1 : 0), .features = joint->features};
+        listed->a = solver_index(step, joint->a);
+        listed->b = solver_index(step, joint->b);
+    }
+}
+
+void sn_list_constraints(sn_step *step)
+{
+    sn_world *world = step->world;
+    sn_scratch *scratch = world->context->scratch;
+    spread_wakefulness(world);
+
+    // Scratch memory that is never written costs nothing, so these bounds can be generous.
+    int most_patches = sn_mini(world->patches.count, world->active_pairs * SN_PAIR_MAX_MANIFOLDS);
+    int most_joints = world->joint_pool.live_count;
+    step->contacts.items = SN_SCRATCH_NEW(scratch, sn_constraint, most_patches);
+    step->bouncy.items = SN_SCRATCH_NEW(scratch, sn_constraint, most_patches);
+    step->joints.items = SN_SCRATCH_NEW(scratch, sn_constraint, most_joints);
+    step->watched_links = SN_SCRATCH_NEW(scratch, uint32_t, world->active_pairs);
+    step->bodies = SN_SCRATCH_NEW(scratch, uint32_t, world->awake.count + most_patches + most_joints);
+    for (; step->body_count < world->awake.count; step->body_count++)
+        step->bodies[step->body_count] = world->awake.items[step->body_count];
+
+    for (const sn_pair *pair = world->pairs.items; pair < world->pairs.items + world->active_pairs; pair++) {
+        if (pair->flags & SN_PAIR_WATCHED)
+            step->watched_links[step->watched_count++] = pair->link;
+        if (pair->patch != SN_NONE && !(pair->flags & SN_PAIR_PASSING) && (is_solved(world, pair->a) || is_solved(world, pair->b)))
+            list_patches(step, pair);
+    }
+    for (int i = 0; i < world->awake.count && most_joints > 0; i++)
+        if (is_solved(world, world->awake.items[i]))
+            list_joints(step, world->awake.items[i]);
+}

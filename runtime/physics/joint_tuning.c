@@ -1,0 +1,119 @@
+// Puts a joint's options in the solver's terms, whenever they, its bodies' shapes or the length of a substep change.
+#include "physics/solver/solver.h"
+
+#define NO_LIMIT 1e9f
+#define NO_BOUND 1e18f // an impulse
+
+static void tune_spring(sn_joint_tuning *tuning, float hertz, float damping, float inertia, float h)
+{
+    sn_softness soft = sn_soften(hertz, damping, h);
+    float compliance = soft.impulse_scale / soft.mass_scale;
+    tuning->spring_scale = inertia > 0 ? 1 : 1 + compliance;
+    tuning->spring_compliance = inertia > 0 ? sn_minf(compliance / inertia, NO_BOUND) : 0;
+    tuning->spring_rate = soft.rate;
+    tuning->max_spring_impulse = NO_BOUND;
+}
+
+// The drive, the spring or the drag, whichever comes first. Returns whether there is one.
+static bool tune_elasticity(const sn_joint_def *def, bool has_three_axes, float h, sn_joint_tuning *tuning)
+{
+    const sn_joint_drive *drive = &def->drive;
+    if (drive->hertz > 0 && (has_three_axes || def->type == SN_JOINT_HINGE)) {
+        tune_spring(tuning, drive->hertz, drive->damping, drive->inertia, h);
+        tuning->max_spring_impulse = sn_minf(drive->max_torque * h, NO_BOUND);
+        tuning->target = sn_quat_normalize(drive->target);
+        tuning->target_velocity = drive->velocity;
+        if (!has_three_axes) {
+            tuning->target.x = sn_quat_twist_angle(tuning->target, SN_VEC3_Z);
+            tuning->target_velocity.x = drive->velocity.z;
+        }
+    } else if (def->spring.hertz > 0) {
+        tune_spring(tuning, def->spring.hertz, def->spring.damping, 0, h);
+        tuning->target = has_three_axes ? sn_quat_axis_angle(SN_VEC3_Z, def->spring.target) : (sn_quat){def->spring.target};
+    } else if (def->damping > 0) {
+        tuning->spring_scale = 1 + 1 / sn_maxf(h * def->damping, 1e-9f);
+        tuning->max_spring_impulse = NO_BOUND;
+    }
+    return tuning->max_spring_impulse > 0;
+}
+
+static unsigned tune_freedom(const sn_joint_def *def, float h, sn_joint_tuning *tuning)
+{
+    bool has_three_axes = def->type == SN_JOINT_BALL || def->type == SN_JOINT_CONE, has_motor = def->motor.max_force > 0;
+    unsigned features = 0;
+    if (tune_elasticity(def, has_three_axes, h, tuning))
+        features |= has_three_axes ? SN_JOINT_HAS_MUSCLE : SN_JOINT_HAS_AXIS;
+    if (has_motor) {
+        tuning->motor_speed = def->motor.speed;
+        tuning->max_motor_impulse = sn_minf(def->motor.max_force * h, NO_BOUND);
+    } else if (def->friction > 0) {
+        *(has_three_axes ? &tuning->max_friction_impulse : &tuning->max_motor_impulse) = def->friction * h;
+        features |= has_three_axes ? SN_JOINT_HAS_FRICTION : 0;
+    }
+    bool is_rod = def->type == SN_JOINT_DISTANCE && !def->limited && !has_motor && def->spring.hertz == 0;
+    if (def->limited || is_rod) {
+        tuning->lower = is_rod ? 0 : def->lower;
+        tuning->upper = is_rod ? 0 : def->upper;
+    }
+    // A hinge counts its turns on the axis, whether or not anything acts there.
+    if (def->limited || !has_three_axes || has_motor)
+        features |= SN_JOINT_HAS_AXIS;
+    if (def->type == SN_JOINT_CONE && def->swing < SN_PI) {
+        tuning->swing = def->swing;
+        features |= SN_JOINT_HAS_SWING;
+    }
+    return features;
+}
+
+// What the joint no longer has must not go on pushing.
+static void forget_unused_impulses(sn_joint *joint)
+{
+    sn_joint_impulses *impulses = &joint->impulses;
+    if (joint->tuning.max_spring_impulse == 0)
+        impulses->spring = SN_VEC3_ZERO;
+    if (joint->tuning.max_friction_impulse == 0)
+        impulses->friction = SN_VEC3_ZERO;
+    if (joint->tuning.max_motor_impulse == 0)
+        impulses->motor = 0;
+    if (joint->tuning.upper == NO_LIMIT)
+        impulses->lower = impulses->upper = 0;
+    if (!(joint->features & SN_JOINT_HAS_SWING))
+        impulses->swing = 0;
+    if (!joint->features)
+        impulses->torque = SN_VEC3_ZERO;
+}
+
+void sn_tune_joint(const sn_world *world, sn_joint *joint)
+{
+    const sn_joint_def *def = &joint->def;
+    float h = world->dt / (float)world->def.substeps;
+    bool is_springy = def->type == SN_JOINT_FIXED && def->spring.hertz > 0;
+    sn_softness soft = is_springy ? sn_soften(def->spring.hertz, def->spring.damping, h) : sn_joint_softness(h);
+    sn_vec3 center_b = joint->b == SN_NONE ? SN_VEC3_ZERO : world->bodies.items[joint->b].local_center;
+    joint->tuning = (sn_joint_tuning){
+        .anchor_a = sn_vec3_sub(def->frame_a.position, world->bodies.items[joint->a].local_center),
+        .anchor_b = sn_vec3_sub(def->frame_b.position, center_b),
+        .length = def->length,
+        .swing = NO_LIMIT,
+        .rate = soft.rate,
+        .mass_scale = soft.mass_scale,
+        .impulse_scale = soft.impulse_scale,
+        .is_springy = is_springy,
+        .frame_a = sn_quat_normalize(def->frame_a.rotation),
+        .frame_b = sn_quat_normalize(def->frame_b.rotation),
+        .lower = -NO_LIMIT,
+        .upper = NO_LIMIT,
+        .spring_scale = 1,
+        .target = SN_QUAT_IDENTITY,
+    };
+    bool has_lock = def->type == SN_JOINT_HINGE || def->type == SN_JOINT_SLIDER || def->type == SN_JOINT_FIXED;
+    joint->features = (uint8_t)((has_lock ? SN_JOINT_HAS_LOCK : 0) | (def->type == SN_JOINT_FIXED ? 0 : tune_freedom(def, h, &joint->tuning)));
+    forget_unused_impulses(joint);
+}
+
+void sn_tune_all_joints(sn_world *world)
+{
+    for (int i = 0; i < world->joints.count; i++)
+        if (!sn_handle_is_null(sn_pool_handle_at(&world->joint_pool, i)))
+            sn_tune_joint(world, &world->joints.items[i]);
+}

@@ -1,0 +1,116 @@
+// Takes the solver's results back to the bodies, and follows them with their fattened boxes.
+#include "core/jobs.h"
+#include "core/scratch.h"
+#include "physics/solver/solver.h"
+
+#define STILL_SPEED 0.04f // m/s at the body's farthest point
+
+enum { GRAIN = 64 };
+
+typedef enum chore { NOTHING, NEW_BOX, SERIAL_SWEEP, LOST } chore;
+
+typedef struct motion {
+    const sn_step *step;
+    uint8_t *chores; // by place in the awake list
+    sn_aabb *boxes;
+} motion;
+
+static void take_pose(sn_body *body, const sn_solver_body *solved)
+{
+    body->previous = sn_pose_of(body);
+    if (body->has_target) {
+        body->position = body->target.position;
+        body->rotation = body->target.rotation;
+        body->center = sn_transform_point(body->target, body->local_center);
+        body->velocity = body->angular_velocity = SN_VEC3_ZERO;
+        body->has_target = false;
+        return;
+    }
+    body->center = sn_vec3_add(body->center, solved->shift);
+    if (!sn_vec3_equal(solved->spin, SN_VEC3_ZERO))
+        body->rotation = sn_quat_normalize(sn_quat_mul(solved->turn, body->rotation));
+    body->position = sn_vec3_sub(body->center, sn_quat_rotate(body->rotation, body->local_center));
+    body->velocity = solved->velocity;
+    body->angular_velocity = solved->angular_velocity;
+    body->force = body->torque = SN_VEC3_ZERO;
+}
+
+static chore finish(const sn_world *world, uint32_t index, sn_aabb *fat)
+{
+    const sn_body *body = &world->bodies.items[index];
+    if (!(sn_vec3_largest(sn_vec3_abs(body->position)) <= world->def.extent))
+        return LOST;
+    return sn_look_ahead(world, index, fat) ? NEW_BOX : NOTHING;
+}
+
+static chore move_body(const sn_step *step, int place, sn_aabb *fat)
+{
+    const sn_world *world = step->world;
+    uint32_t index = step->bodies[place];
+    sn_body *body = &world->bodies.items[index];
+    const sn_solver_body *solved = &step->solved[place];
+    float shift = sn_vec3_length(solved->shift), spin = sn_vec3_length(solved->spin);
+    float speed = sn_vec3_length(solved->velocity) + sn_vec3_length(solved->angular_velocity) * body->max_extent;
+    if (!isfinite(shift + spin + speed + solved->turn.w))
+        return LOST;
+    take_pose(body, solved);
+    if (speed > SN_MAX_SPEED || sn_vec3_length_squared(body->angular_velocity) > SN_MAX_SPEED * SN_MAX_SPEED)
+        sn_restrict_velocity(body);
+
+    float travel = shift + spin * body->turn_reach;
+    world->marks.items[index].odometer += sn_odometer_units(travel) + 1;
+    float pace = sn_maxf(speed, 0.5f * (shift + spin * body->max_extent) / step->dt);
+    bool is_still = body->can_sleep && pace <= (body->type == SN_BODY_DYNAMIC ? STILL_SPEED : 0);
+    body->still_time = is_still ? body->still_time + step->dt : 0;
+
+    bool is_fast = body->type == SN_BODY_DYNAMIC && !body->sensor && travel > 0.5f * body->min_extent;
+    return is_fast && !sn_sweep_body(world, index, false) ? SERIAL_SWEEP : finish(world, index, fat);
+}
+
+static void move_range(void *data, int begin, int end, int worker)
+{
+    (void)worker;
+    const motion *self = data;
+    for (int place = begin; place < end; place++)
+        self->chores[place] = (uint8_t)move_body(self->step, place, &self->boxes[place]);
+}
+
+// It stays where it last was inside the world.
+static void lose(sn_world *world, uint32_t index)
+{
+    sn_body *body = &world->bodies.items[index];
+    body->position = body->previous.position;
+    body->rotation = body->previous.rotation;
+    body->center = sn_transform_point(body->previous, body->local_center);
+    body->velocity = body->angular_velocity = body->force = body->torque = SN_VEC3_ZERO;
+    sn_disable_body(world, index);
+    SN_FOR_EACH (end, &world->joint_graph, index)
+        world->joints.items[sn_graph_value(&world->joint_graph, end)].impulses = (sn_joint_impulses){.push_speed = 1};
+    sn_report(world, (sn_physics_event){SN_EVENT_LOST}, index, SN_NONE);
+}
+
+void sn_move_bodies(sn_step *step)
+{
+    sn_world *world = step->world;
+    int count = world->awake.count;
+    motion self = {step, SN_SCRATCH_NEW(world->context->scratch, uint8_t, count), SN_SCRATCH_NEW(world->context->scratch, sn_aabb, count)};
+    sn_jobs_for(world->context->jobs, count, GRAIN, move_range, &self);
+
+    bool is_any_left = false;
+    for (int place = 0; place < count; place++) {
+        if (self.chores[place] == NEW_BOX)
+            sn_move_proxy(world, step->bodies[place], self.boxes[place]);
+        is_any_left |= self.chores[place] > NEW_BOX;
+    }
+    for (int place = 0; place < count && is_any_left; place++) {
+        uint32_t body = step->bodies[place];
+        if (self.chores[place] == SERIAL_SWEEP) {
+            sn_sweep_body(world, body, true);
+            self.chores[place] = (uint8_t)finish(world, body, &self.boxes[place]);
+            if (self.chores[place] == NEW_BOX)
+                sn_move_proxy(world, body, self.boxes[place]);
+        }
+        if (self.chores[place] == LOST)
+            lose(world, body);
+    }
+}

@@ -1,0 +1,194 @@
+// The life of a pair: who may have one, and its place among the active ones.
+#include "physics/world.h"
+
+bool sn_may_meet(const sn_world *world, uint32_t a, uint32_t b)
+{
+    const sn_body *first = &world->bodies.items[a], *second = &world->bodies.items[b];
+    if ((first->ignores & second->category) || (second->ignores & first->category) ||
+        (first->group != 0 && first->group == second->group))
+        return false;
+    return a != b && sn_graph_find(&world->shield_graph, a, b) == SN_NONE;
+}
+
+static bool accepts_contact(const sn_body *body, const sn_body *other)
+{
+    return body->contacts == SN_CONTACTS_ALL || (body->contacts == SN_CONTACTS_DYNAMIC && other->type == SN_BODY_DYNAMIC);
+}
+
+bool sn_may_pair(const sn_world *world, uint32_t a, uint32_t b)
+{
+    const sn_body *first = &world->bodies.items[a], *second = &world->bodies.items[b];
+    bool can = first->sensor || second->sensor
+                   ? first->sensor != second->sensor && (first->type != SN_BODY_STATIC || second->type != SN_BODY_STATIC)
+                   : (first->type == SN_BODY_DYNAMIC || second->type == SN_BODY_DYNAMIC) &&
+                         accepts_contact(first, second) && accepts_contact(second, first);
+    return can && first->enabled && second->enabled && sn_may_meet(world, a, b);
+}
+
+static void swap_pairs(sn_world *world, uint32_t i, uint32_t j)
+{
+    sn_pair *pairs = world->pairs.items, first = pairs[i];
+    pairs[i] = pairs[j];
+    pairs[j] = first;
+    world->pair_graph.links.items[pairs[i].link].value = i;
+    world->pair_graph.links.items[pairs[j].link].value = j;
+}
+
+void sn_activate_pair(sn_world *world, uint32_t link)
+{
+    uint32_t place = world->pair_graph.links.items[link].value;
+    if (place >= (uint32_t)world->active_pairs)
+        swap_pairs(world, place, (uint32_t)world->active_pairs++);
+}
+
+void sn_deactivate_pair(sn_world *world, uint32_t link)
+{
+    uint32_t place = world->pair_graph.links.items[link].value;
+    if (place < (uint32_t)world->active_pairs)
+        swap_pairs(world, place, (uint32_t)--world->active_pairs);
+}
+
+// Takes in what the two bodies now want, and makes the pair due.
+static void review(const sn_world *world, sn_pair *pair)
+{
+    const sn_body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
+    unsigned wants = a->wants | b->wants, flags = pair->flags & (SN_PAIR_SENSOR | SN_PAIR_TOUCHING | SN_PAIR_PASSING);
+    if (flags & SN_PAIR_SENSOR ? a->wants & SN_WANT_SENSOR : wants & SN_WANT_CONTACT)
+        flags |= SN_PAIR_WATCHED;
+    else
+        flags &= ~(unsigned)SN_PAIR_TOUCHING;
+    flags = wants & SN_WANT_FILTER ? flags | SN_PAIR_FILTERED : flags & ~(unsigned)SN_PAIR_PASSING;
+    pair->flags = (uint8_t)(flags | (a->restitution > 0 || b->restitution > 0 ? SN_PAIR_BOUNCY : 0));
+    pair->due = world->marks.items[pair->a].odometer + world->marks.items[pair->b].odometer - 1;
+    pair->cache = (sn_pair_cache){0};
+}
+
+static bool is_new_pair(void *user, uint32_t a, uint32_t b)
+{
+    const sn_world *world = user;
+    bool may_exist = world->marks.items[a].is_refreshed || world->marks.items[b].is_refreshed;
+    return sn_may_pair(world, a, b) && !(may_exist && sn_graph_find(&world->pair_graph, a, b) != SN_NONE);
+}
+
+// The sensor goes first; else the body that the narrow phase works from.
+static bool goes_second(const sn_body *a, const sn_body *b)
+{
+    if (a->sensor || b->sensor)
+        return b->sensor;
+    if (sn_shape_is_convex(a->shape) && sn_shape_is_convex(b->shape))
+        return sn_shape_get_type(a->shape) < sn_shape_get_type(b->shape);
+    return !sn_shape_is_solid(a->shape);
+}
+
+void sn_add_new_pairs(sn_world *world)
+{
+    world->steps++;
+    sn_proxy_pairs found = sn_broad_phase_find_new_pairs(world->broad_phase, is_new_pair, world);
+    for (const sn_proxy_pair *at = found.pairs; at < found.pairs + found.count; at++) {
+        bool swap = goes_second(&world->bodies.items[at->a], &world->bodies.items[at->b]);
+        sn_pair pair = {.a = swap ? at->b : at->a, .b = swap ? at->a : at->b, .patch = SN_NONE};
+        pair.flags = world->bodies.items[pair.a].sensor ? SN_PAIR_SENSOR : 0;
+        pair.link = sn_graph_link(world->heap, &world->pair_graph, pair.a, pair.b, (uint32_t)world->pairs.count);
+        review(world, &pair);
+        SN_ARRAY_PUSH(world->heap, &world->pairs, pair);
+        sn_activate_pair(world, pair.link);
+    }
+    for (; world->refreshed.count > 0; world->refreshed.count--)
+        world->marks.items[world->refreshed.items[world->refreshed.count - 1]].is_refreshed = false;
+}
+
+void sn_resize_patches(sn_world *world, sn_pair *pair, int count)
+{
+    world->pairs_with_patches += (uint32_t)((count > 0) - (pair->patch != SN_NONE));
+    for (uint32_t patch = pair->patch, next; patch != SN_NONE; patch = next) {
+        next = world->patches.items[patch].next;
+        world->patches.items[patch].next = world->free_patch;
+        world->free_patch = patch;
+    }
+    pair->patch = SN_NONE;
+    for (int i = 0; i < count; i++) {
+        uint32_t patch = world->free_patch;
+        if (patch == SN_NONE) {
+            patch = (uint32_t)world->patches.count;
+            SN_ARRAY_PUSH(world->heap, &world->patches, (sn_patch){.next = SN_NONE});
+        }
+        world->free_patch = world->patches.items[patch].next;
+        world->patches.items[patch].next = pair->patch;
+        pair->patch = patch;
+    }
+}
+
+float sn_pair_separation(const sn_world *world, const sn_pair *pair)
+{
+    float least = INFINITY;
+    for (uint32_t patch = pair->patch; patch != SN_NONE; patch = world->patches.items[patch].next)
+        for (int i = 0; i < world->patches.items[patch].point_count; i++)
+            least = sn_minf(least, world->patches.items[patch].points[i].separation);
+    return least;
+}
+
+void sn_destroy_pair(sn_world *world, uint32_t link)
+{
+    sn_pair *pair = sn_pair_at_link(world, link);
+    if (pair->flags & SN_PAIR_TOUCHING)
+        sn_report(world, (sn_physics_event){pair->flags & SN_PAIR_SENSOR ? SN_EVENT_EXIT : SN_EVENT_SEPARATE}, pair->a, pair->b);
+    sn_resize_patches(world, pair, 0);
+    sn_deactivate_pair(world, link);
+    swap_pairs(world, world->pair_graph.links.items[link].value, (uint32_t)--world->pairs.count);
+    sn_graph_unlink(world->heap, &world->pair_graph, link);
+}
+
+static void wake_if_touching(sn_world *world, uint32_t link)
+{
+    sn_pair pair = *sn_pair_at_link(world, link);
+    for (int side = 0; side < 2 && pair.patch != SN_NONE; side++)
+        if (world->marks.items[side ? pair.b : pair.a].is_dynamic)
+            sn_wake_body(world, side ? pair.b : pair.a);
+}
+
+void sn_disturb_pairs(sn_world *world, uint32_t body, bool wake)
+{
+    SN_FOR_EACH (end, &world->pair_graph, body) {
+        sn_activate_pair(world, end / 2);
+        review(world, sn_pair_at_link(world, end / 2));
+        if (wake)
+            wake_if_touching(world, end / 2);
+    }
+}
+
+static void refresh(sn_world *world, uint32_t body)
+{
+    if (!world->bodies.items[body].enabled)
+        return;
+    sn_broad_phase_refresh(world->broad_phase, body);
+    if (!world->marks.items[body].is_refreshed)
+        SN_ARRAY_PUSH(world->heap, &world->refreshed, body);
+    world->marks.items[body].is_refreshed = true;
+}
+
+static void drop_if_forbidden(sn_world *world, uint32_t link)
+{
+    const sn_pair *pair = sn_pair_at_link(world, link);
+    const sn_body *bodies = world->bodies.items;
+    if (sn_may_pair(world, pair->a, pair->b) && !bodies[pair->b].sensor &&
+        bodies[pair->a].sensor == ((pair->flags & SN_PAIR_SENSOR) != 0))
+        return;
+    wake_if_touching(world, link);
+    sn_destroy_pair(world, link);
+}
+
+void sn_refilter_pairs(sn_world *world, uint32_t body)
+{
+    SN_FOR_EACH (end, &world->pair_graph, body)
+        drop_if_forbidden(world, end / 2);
+    refresh(world, body);
+}
+
+void sn_shield_changed(sn_world *world, uint32_t a, uint32_t b)
+{
+    uint32_t link = sn_graph_find(&world->pair_graph, a, b);
+    if (link != SN_NONE)
+        drop_if_forbidden(world, link);
+    else if (sn_may_pair(world, a, b))
+        refresh(world, world->bodies.items[a].type == SN_BODY_STATIC ? b : a);
+}

@@ -1,0 +1,157 @@
+// What a world stores for each body, pair, contact patch and joint. Wide kernels gather some of these four floats
+// at a time, so fields that share a line of a declaration group must stay together.
+#pragma once
+
+#include <sinew/physics/body.h>
+#include <sinew/physics/joint.h>
+
+#include "collision/manifold.h"
+
+#include <stddef.h>
+
+// Where a field starts, in floats.
+#define SN_FLOAT_OFFSET(type, field) ((int)(offsetof(type, field) / sizeof(float)))
+
+typedef struct sn_body {
+    sn_vec3 position; // of the shape's origin
+    sn_quat rotation;
+    uint32_t generation;
+    const sn_shape *shape;
+    uint64_t category;
+    uint8_t type, contacts, locks, wants;
+    bool sensor, enabled, can_sleep, bullet;
+
+    sn_vec3 center;   // of mass
+    float turn_reach; // how far the surface can move for each radian: 0 for a sphere
+    sn_vec3 velocity;
+    float min_extent;
+    sn_vec3 angular_velocity;
+    float max_extent;
+    float friction, restitution;
+    uint32_t group;
+    uint64_t ignores;
+
+    sn_vec3 local_center;
+    sn_vec3 moments;   // of inertia, about the principal axes
+    sn_quat principal; // turns those axes into the body's
+    float mass;
+    float linear_damping, angular_damping, gravity_scale;
+    sn_vec3 force, torque;
+    sn_transform previous;
+    float still_time;
+
+    uint32_t island;         // while asleep, the first body of its island; else SN_NONE
+    uint32_t next_in_island; // or SN_NONE
+    bool has_target, is_mass_given;
+    sn_transform target; // of a kinematic body
+    float density, min_inertia;
+    uint64_t tag, owner;
+} sn_body;
+
+// The little that the walk over all pairs needs of a body, apart so that it stays in the cache.
+//
+// The odometer counts how far any point of the surface may have moved, in units of SN_ODOMETER_UNIT, and wraps.
+// A pair needs no look until its two odometers have used up the gap between the bodies.
+typedef struct sn_body_mark {
+    uint32_t odometer;
+    uint32_t odometer_ahead; // what it will read after the next step
+    int32_t awake_index;     // its place in the awake list, and so in the solver; -1 if it has none
+    uint16_t moved_at;       // the search that follows the last change of its fattened box
+    uint8_t is_dynamic;
+    uint8_t is_refreshed; // the next search will report pairs that it has already
+} sn_body_mark;
+
+#define SN_ODOMETER_UNIT 0x1p-20f // metres
+
+enum {
+    SN_PAIR_SENSOR = 1 << 0,   // body a is the sensor
+    SN_PAIR_WATCHED = 1 << 1,  // someone wants its events
+    SN_PAIR_FILTERED = 1 << 2, // someone wants the contact filter asked
+    SN_PAIR_PASSING = 1 << 3,  // the filter said no
+    SN_PAIR_TOUCHING = 1 << 4, // and this has been reported
+    SN_PAIR_BOUNCY = 1 << 5,
+};
+
+// Two bodies whose fattened boxes overlap.
+typedef struct sn_pair {
+    uint32_t a, b;
+    uint32_t due;   // the sum of the odometers past which it needs a new look
+    uint32_t patch; // the first, or SN_NONE
+    uint32_t link;
+    uint8_t flags;
+    uint8_t point_count; // of the first patch; the top bit says that there are more patches
+    sn_pair_cache cache;
+} sn_pair;
+
+// A manifold with its impulses, which are those of one substep.
+typedef struct sn_patch {
+    sn_vec3 normal; // from a to b
+    float friction;
+    struct {
+        sn_vec3 anchor; // from a's centre of mass, in world axes
+        float separation;
+    } points[SN_MANIFOLD_MAX_POINTS]; // unused ones repeat the first, far away
+    float impulses[SN_MANIFOLD_MAX_POINTS];
+    sn_vec3 friction_impulse;
+    float twist_impulse;
+    sn_vec3 center_offset; // a's centre of mass from b's
+    float restitution;
+    float step_impulse;   // along the normal, over the whole of the last step
+    float approach_speed; // at the start of that step
+    float bounce_impulse; // so far in the step that is being solved
+    uint32_t next;        // of the pair, or of the free list
+    int point_count;
+} sn_patch;
+
+#define SN_UNUSED_SEPARATION 1e6f
+
+// A joint's options in the solver's terms. See solver/joints.h for what they mean.
+typedef struct sn_joint_tuning {
+    sn_vec3 anchor_a; // from the centre of mass, in the body's axes
+    float length;
+    sn_vec3 anchor_b;
+    float swing;
+    float rate, mass_scale, impulse_scale; // the softness of what it holds rigid
+    float is_springy;                      // 1 if that softness is meant, and stays in the relaxing pass
+    sn_quat frame_a, frame_b;
+    float lower, upper, motor_speed, max_motor_impulse;
+    float spring_scale, spring_compliance, spring_rate, max_spring_impulse;
+    sn_quat target;          // x alone, for a spring on the coordinate
+    sn_vec3 target_velocity; // likewise
+    float max_friction_impulse;
+} sn_joint_tuning;
+
+// Impulses are those of one substep, on body a, in world axes.
+typedef struct sn_joint_impulses {
+    sn_vec3 pin;
+    float push_speed; // the fastest that it closes a gap: low at first
+    sn_vec3 force;    // the mean of the last step, N
+    float unused;
+    sn_vec3 lock;
+    float swing;
+    sn_vec3 spring; // x alone, for a spring on the coordinate
+    float motor;
+    sn_vec3 friction;
+    float angle; // of a hinge, whole turns included
+    sn_vec3 torque; // N m
+    float unused_too;
+    float lower, upper, unused_also[2];
+} sn_joint_impulses;
+
+enum {
+    SN_JOINT_HAS_LOCK = 1 << 0,     // holds two or three angular axes
+    SN_JOINT_HAS_AXIS = 1 << 1,     // a limit, motor or spring on its coordinate
+    SN_JOINT_HAS_SWING = 1 << 2,    // a cone's limit
+    SN_JOINT_HAS_MUSCLE = 1 << 3,   // a spring about all three axes
+    SN_JOINT_HAS_FRICTION = 1 << 4, // about all three axes
+};
+
+typedef struct sn_joint {
+    uint32_t a, b; // b is SN_NONE for the world
+    uint8_t type, features;
+    bool can_break;
+    uint32_t link, shield; // its links in the graphs of joints and of shielded pairs; SN_NONE for no shield
+    sn_joint_impulses impulses;
+    sn_joint_tuning tuning;
+    sn_joint_def def;
+} sn_joint;

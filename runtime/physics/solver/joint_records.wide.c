@@ -1,0 +1,120 @@
+// Copies joints into blocks, and their impulses back.
+#include "physics/solver/joints.h"
+
+#define PUSH_GROWTH 1.15f // each step
+#define MAX_PUSH_SPEED 1000.0f
+
+#define OF_TUNING(field) SN_FLOAT_OFFSET(sn_joint, tuning.field)
+#define OF_IMPULSES(field) SN_FLOAT_OFFSET(sn_joint, impulses.field)
+
+INLINE void list_joints(const sn_solver *solver, const sn_block *head, int lane, float *rows[SN_WIDTH])
+{
+    for (int i = 0; i < SN_WIDTH; i++)
+        rows[i] = (float *)&solver->step->world->joints.items[head->items[lane + i]];
+}
+
+// Returns the bodies' rotations, and writes their centres.
+INLINE sn_wide_quat gather_poses(const sn_solver *solver, float *const *joints, bool is_b, wide3 *center)
+{
+    static const sn_body world_frame = {.rotation = {0, 0, 0, 1}};
+    float *bodies[SN_WIDTH];
+    for (int i = 0; i < SN_WIDTH; i++) {
+        const sn_joint *joint = (const sn_joint *)joints[i];
+        uint32_t index = is_b ? joint->b : joint->a;
+        bodies[i] = (float *)(index == SN_NONE ? &world_frame : &solver->step->world->bodies.items[index]);
+    }
+    *center = first3(gather(bodies, SN_FLOAT_OFFSET(sn_body, center)));
+    return gather(bodies, SN_FLOAT_OFFSET(sn_body, rotation));
+}
+
+INLINE void load_four(float *const *joints, int offset, int lane, float *x, float *y, float *z, float *w)
+{
+    sn_wide_quat four = gather(joints, offset);
+    put(x, lane, four.x);
+    put(y, lane, four.y);
+    put(z, lane, four.z);
+    put(w, lane, four.w);
+}
+
+INLINE void load_vector(float *const *joints, int offset, int lane, sn_lane_floats *vector, float *fourth)
+{
+    load_four(joints, offset, lane, vector[0], vector[1], vector[2], fourth);
+}
+
+INLINE void load_parts(joint_block *block, int lane, float *const *joints)
+{
+    load_four(joints, OF_TUNING(lower), lane, block->lower, block->upper, block->motor_speed, block->max_motor_impulse);
+    load_four(joints, OF_TUNING(spring_scale), lane, block->spring_scale, block->spring_compliance, block->spring_rate, block->max_spring_impulse);
+    put4(block->target, lane, gather(joints, OF_TUNING(target)));
+    load_vector(joints, OF_TUNING(target_velocity), lane, block->target_velocity, block->max_friction_impulse);
+    load_vector(joints, OF_IMPULSES(lock), lane, block->lock, block->swing_impulse);
+    load_vector(joints, OF_IMPULSES(spring), lane, block->spring, block->motor_impulse);
+    load_vector(joints, OF_IMPULSES(friction), lane, block->friction, block->coordinate);
+    sn_wide_quat limits = gather(joints, OF_IMPULSES(lower));
+    put(block->lower_impulse, lane, limits.x);
+    put(block->upper_impulse, lane, limits.y);
+}
+
+INLINE void prepare_lanes(const sn_solver *solver, pin_block *block, int lane)
+{
+    float *joints[SN_WIDTH];
+    list_joints(solver, &block->head, lane, joints);
+    wide3 center_a, center_b;
+    sn_wide_quat rotation_a = gather_poses(solver, joints, false, &center_a), rotation_b = gather_poses(solver, joints, true, &center_b);
+    sn_wide_quat anchor_a = gather(joints, OF_TUNING(anchor_a)), anchor_b = gather(joints, OF_TUNING(anchor_b));
+    put3(block->center_offset, lane, sub(center_a, center_b));
+    put3(block->first_anchor_a, lane, sn_wide_quat_rotate(rotation_a, first3(anchor_a)));
+    put3(block->first_anchor_b, lane, sn_wide_quat_rotate(rotation_b, first3(anchor_b)));
+
+    inverse_mass a = gather_inverse_mass(block->head.a + lane), b = gather_inverse_mass(block->head.b + lane);
+    put3(block->inverse_mass_a, lane, a.linear);
+    put3(block->inverse_mass_b, lane, b.linear);
+    put6(block->inverse_inertia_a, lane, a.angular);
+    put6(block->inverse_inertia_b, lane, b.angular);
+    sn_lane_floats is_springy;
+    load_four(joints, OF_TUNING(rate), lane, block->rate, block->mass_scale, block->impulse_scale, is_springy);
+    load_vector(joints, OF_IMPULSES(pin), lane, block->pin, block->push_speed);
+    put3(block->pin_sum, lane, zero3());
+
+    if (block->head.kind) {
+        joint_block *full = (joint_block *)block;
+        put4(full->first_frame_a, lane, sn_wide_quat_mul(rotation_a, gather(joints, OF_TUNING(frame_a))));
+        put4(full->first_frame_b, lane, sn_wide_quat_mul(rotation_b, gather(joints, OF_TUNING(frame_b))));
+        put(full->length, lane, anchor_a.w);
+        put(full->swing_limit, lane, anchor_b.w);
+        put(full->is_springy, lane, get(is_springy, lane));
+        load_parts(full, lane, joints);
+    }
+    SN_WIDE_NAME(sn_place_joints)(&block->head, lane, true);
+}
+
+void SN_WIDE_NAME(sn_prepare_joints)(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
+{
+    for (int i = begin; i < end; i++)
+        EACH_LANE(lane) prepare_lanes(solver, (pin_block *)blocks[i], lane);
+}
+
+INLINE void store_lanes(const sn_solver *solver, pin_block *block, int lane)
+{
+    sn_joint unused;
+    float *joints[SN_WIDTH];
+    list_joints(solver, &block->head, lane, joints);
+    for (int i = 0; i < SN_WIDTH; i++)
+        joints[i] = lane + i < block->head.count ? joints[i] : (float *)&unused;
+    scatter(joints, OF_IMPULSES(pin), get3(block->pin, lane), sn_wide_min(get(block->push_speed, lane) * PUSH_GROWTH, splat(MAX_PUSH_SPEED)));
+    scatter(joints, OF_IMPULSES(force), scale(get3(block->pin_sum, lane), splat(1 / solver->step->dt)), splat(0));
+    if (!block->head.kind)
+        return;
+    joint_block *full = (joint_block *)block;
+    scatter(joints, OF_IMPULSES(lock), get3(full->lock, lane), get(full->swing_impulse, lane));
+    scatter(joints, OF_IMPULSES(spring), get3(full->spring, lane), get(full->motor_impulse, lane));
+    scatter(joints, OF_IMPULSES(friction), get3(full->friction, lane), get(full->coordinate, lane));
+    scatter(joints, OF_IMPULSES(torque), scale(total_impulse(full, lane).angular, splat(1 / solver->h)), splat(0));
+    scatter(joints, OF_IMPULSES(lower), (wide3){get(full->lower_impulse, lane), get(full->upper_impulse, lane), splat(0)}, splat(0));
+}
+
+void SN_WIDE_NAME(sn_store_joints)(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
+{
+    for (int i = begin; i < end; i++)
+        EACH_LANE(lane) store_lanes(solver, (pin_block *)blocks[i], lane);
+}

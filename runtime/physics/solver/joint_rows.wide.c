@@ -1,0 +1,228 @@
+// From where the bodies are to a joint's errors, axes and masses. See joints.h.
+#include "physics/solver/joints.h"
+
+#define SINGULAR 5e-7f // of a matrix's trace: what is smaller is rounding error
+
+INLINE sn_wide trace(symmetric m)
+{
+    return m.xx + m.yy + m.zz;
+}
+
+INLINE symmetric sum_of(symmetric a, symmetric b)
+{
+    return (symmetric){a.xx + b.xx, a.yy + b.yy, a.zz + b.zz, a.xy + b.xy, a.xz + b.xz, a.yz + b.yz};
+}
+
+// The same matrix across a unit axis, with the axis itself cut loose from the other two.
+INLINE symmetric across(symmetric m, wide3 axis)
+{
+    wide3 image = apply(m, axis), v = sub_scaled(image, axis, 0.5f * (dot(axis, image) + trace(m)));
+    return (symmetric){m.xx - 2.0f * v.x * axis.x, m.yy - 2.0f * v.y * axis.y, m.zz - 2.0f * v.z * axis.z,
+                       m.xy - v.x * axis.y - v.y * axis.x, m.xz - v.x * axis.z - v.z * axis.x, m.yz - v.y * axis.z - v.z * axis.y};
+}
+
+// One body's share of K, and of the columns of G.
+INLINE symmetric anchor_response(symmetric inertia, wide3 anchor, wide3 g[3])
+{
+    g[0] = cross((wide3){inertia.xx, inertia.xy, inertia.xz}, anchor);
+    g[1] = cross((wide3){inertia.xy, inertia.yy, inertia.yz}, anchor);
+    g[2] = cross((wide3){inertia.xz, inertia.yz, inertia.zz}, anchor);
+    wide3 x = cross((wide3){g[0].x, g[1].x, g[2].x}, anchor), y = cross((wide3){g[0].y, g[1].y, g[2].y}, anchor);
+    return (symmetric){x.x, y.y, g[0].z * anchor.y - g[1].z * anchor.x, x.y, x.z, y.z};
+}
+
+INLINE symmetric pin_response(pin_block *block, int lane, wide3 g[3])
+{
+    wide3 of_b[3], linear = add(get3(block->inverse_mass_a, lane), get3(block->inverse_mass_b, lane));
+    symmetric a = anchor_response(get6(block->inverse_inertia_a, lane), get3(block->anchor_a, lane), g);
+    symmetric k = sum_of(a, anchor_response(get6(block->inverse_inertia_b, lane), get3(block->anchor_b, lane), of_b));
+    g[0] = add(g[0], of_b[0]);
+    g[1] = add(g[1], of_b[1]);
+    g[2] = add(g[2], of_b[2]);
+    return (symmetric){k.xx + linear.x, k.yy + linear.y, k.zz + linear.z, k.xy, k.xz, k.yz};
+}
+
+INLINE wide3 z_axis(sn_wide_quat q)
+{
+    return (wide3){2.0f * (q.x * q.z + q.w * q.y), 2.0f * (q.y * q.z - q.w * q.x), 1.0f - 2.0f * (q.x * q.x + q.y * q.y)};
+}
+
+INLINE sn_wide_quat shortest(sn_wide_quat q)
+{
+    return sn_wide_quat_scale(q, sn_wide_select(sn_wide_less(q.w, splat(0)), splat(-1), splat(1)));
+}
+
+INLINE sn_wide wrap_angle(sn_wide angle)
+{
+    // Adding and taking away 1.5 * 2^23 rounds to a whole number.
+    return angle - ((angle * (0.5f / SN_PI) + 12582912.0f) - 12582912.0f) * (2 * SN_PI);
+}
+
+typedef struct frames {
+    sn_wide_quat a, b, relative;
+    wide3 z_a, z_b;
+} frames;
+
+INLINE void place_coordinate(joint_block *block, int lane, const frames *now)
+{
+    pin_block *base = &block->base;
+    wide3 gap = get3(base->gap, lane), axis = now->z_b;
+    put3(block->free_direction, lane, axis);
+    if (is_type(&base->head, SN_JOINT_SLIDER)) {
+        put(block->coordinate, lane, dot(gap, axis));
+        put3(base->anchor_b, lane, add(get3(base->anchor_b, lane), gap));
+        put3(base->gap, lane, reject(gap, axis));
+        put3(base->pin, lane, reject(get3(base->pin, lane), axis));
+    } else if (is_type(&base->head, SN_JOINT_DISTANCE)) {
+        axis = normalize(gap);
+        put(block->coordinate, lane, dot(gap, axis) - get(block->length, lane));
+    } else if (base->head.features & SN_JOINT_HAS_AXIS) {
+        sn_wide angle = 2.0f * sn_wide_atan2(now->relative.z, now->relative.w), last = get(block->coordinate, lane);
+        // Twist is about the axis halfway between the two, and grows faster the more they have swung apart.
+        if (has_three_free_axes(&base->head))
+            axis = scale(add(now->z_a, now->z_b), 1.0f / sn_wide_max(1.0f + dot(now->z_a, now->z_b), splat(0.1f)));
+        else
+            angle = last + wrap_angle(angle - last);
+        put(block->coordinate, lane, angle);
+    }
+    put3(block->axis, lane, axis);
+}
+
+INLINE void place_lock(joint_block *block, int lane, const frames *now, symmetric w, sn_wide least)
+{
+    if (is_type(&block->base.head, SN_JOINT_HINGE)) {
+        put3(block->lock_error, lane, cross(now->z_b, now->z_a));
+        put3(block->lock, lane, reject(get3(block->lock, lane), now->z_b));
+        w = across(w, now->z_b);
+    } else {
+        put3(block->lock_error, lane, sn_wide_quat_rotate(now->b, scale(first3(now->relative), splat(2))));
+    }
+    put6(block->lock_factors, lane, factor(w, least));
+}
+
+INLINE void place_axis(joint_block *block, int lane, symmetric k, symmetric inertia)
+{
+    wide3 axis = get3(block->axis, lane), force = zero3(), torque = zero3(), per_force, per_torque;
+    if (has_linear_axis(&block->base.head)) {
+        per_force = apply(k, axis);
+        per_torque = apply_transposed(block->g, lane, axis);
+        force = sub(axis, solve_pin(block, lane, per_force));
+    } else {
+        per_force = apply_columns(block->g, lane, axis);
+        per_torque = apply(inertia, axis);
+        force = sub(force, apply_columns(block->h, lane, axis));
+        torque = axis;
+    }
+    if (block->base.head.features & SN_JOINT_HAS_LOCK) {
+        wide3 spin = has_linear_axis(&block->base.head) ? apply_transposed(block->g, lane, force) : apply(get6(block->w, lane), axis);
+        wide3 excess = solve_lock(block, lane, spin);
+        force = add(force, apply_columns(block->h, lane, excess));
+        torque = sub(torque, excess);
+    }
+    put3(block->speed_per_force, lane, per_force);
+    put3(block->speed_per_torque, lane, per_torque);
+    put3(block->axis_force, lane, force);
+    put3(block->axis_torque, lane, torque);
+    sn_wide unheld = dot(axis, has_linear_axis(&block->base.head) ? per_force : per_torque);
+    put(block->axis_inverse_mass, lane, sn_wide_max(dot(per_force, force) + dot(per_torque, torque), 4 * SINGULAR * unheld));
+}
+
+INLINE void place_muscle(joint_block *block, int lane, const frames *now, symmetric w, sn_wide least)
+{
+    sn_wide_quat off = shortest(sn_wide_quat_mul(now->relative, sn_wide_quat_inverse(get4(block->target, lane))));
+    // Within 1% of the rotation vector.
+    wide3 error = scale(first3(off), 5.5f / (1.75f + off.w));
+    wide3 bias = sub(scale(error, get(block->spring_rate, lane)), get3(block->target_velocity, lane));
+    put3(block->muscle_bias, lane, sn_wide_quat_rotate(now->b, bias));
+    sn_wide s = get(block->spring_scale, lane), compliance = get(block->spring_compliance, lane);
+    put6(block->muscle_factors, lane,
+         factor((symmetric){w.xx * s + compliance, w.yy * s + compliance, w.zz * s + compliance, w.xy * s, w.xz * s, w.yz * s}, least));
+}
+
+INLINE void place_swing(joint_block *block, int lane, const frames *now)
+{
+    wide3 axis = cross(now->z_a, now->z_b);
+    sn_wide sine = sn_wide_sqrt(dot(axis, axis));
+    put(block->swing_room, lane, get(block->swing_limit, lane) - sn_wide_atan2(sine, dot(now->z_a, now->z_b)));
+    put3(block->swing_axis, lane, scale(axis, inverse_or_zero(sine, splat(1e-6f))));
+}
+
+// Returns W.
+INLINE symmetric place_pin(joint_block *block, int lane, symmetric k, const wide3 g[3], symmetric inertia)
+{
+    const sn_block *head = &block->base.head;
+    symmetric held = is_type(head, SN_JOINT_SLIDER) ? across(k, get3(block->free_direction, lane)) : k;
+    put6(block->base.pin_factors, lane, factor(held, is_type(head, SN_JOINT_DISTANCE) ? splat(INFINITY) : SINGULAR * trace(k)));
+    wide3 h[3];
+    for (int i = 0; i < 3; i++) {
+        h[i] = solve_pin(block, lane, g[i]);
+        put3(block->g[i], lane, g[i]);
+        put3(block->h[i], lane, h[i]);
+    }
+    sn_wide floor = 2 * SINGULAR * trace(inertia);
+    symmetric w = {inertia.xx - dot(g[0], h[0]) + floor, inertia.yy - dot(g[1], h[1]) + floor, inertia.zz - dot(g[2], h[2]) + floor,
+                   inertia.xy - dot(g[0], h[1]), inertia.xz - dot(g[0], h[2]), inertia.yz - dot(g[1], h[2])};
+    put6(block->w, lane, w);
+    return w;
+}
+
+INLINE void place_rows(joint_block *block, int lane, sn_wide_quat turn_a, sn_wide_quat turn_b)
+{
+    unsigned features = block->base.head.features;
+    frames now = {sn_wide_quat_mul(turn_a, get4(block->first_frame_a, lane)), sn_wide_quat_mul(turn_b, get4(block->first_frame_b, lane))};
+    now.relative = shortest(sn_wide_quat_mul(sn_wide_quat_inverse(now.b), now.a));
+    now.z_a = z_axis(now.a);
+    now.z_b = z_axis(now.b);
+    place_coordinate(block, lane, &now);
+
+    wide3 g[3];
+    symmetric k = pin_response(&block->base, lane, g);
+    symmetric inertia = sum_of(get6(block->base.inverse_inertia_a, lane), get6(block->base.inverse_inertia_b, lane));
+    symmetric w = place_pin(block, lane, k, g, inertia);
+    sn_wide least = SINGULAR * trace(inertia);
+    if (features & SN_JOINT_HAS_LOCK)
+        place_lock(block, lane, &now, w, least);
+    if (features & SN_JOINT_HAS_AXIS)
+        place_axis(block, lane, k, inertia);
+    if (features & SN_JOINT_HAS_MUSCLE)
+        place_muscle(block, lane, &now, w, least);
+    if (features & SN_JOINT_HAS_FRICTION)
+        put6(block->friction_factors, lane, factor(w, least));
+    if (features & SN_JOINT_HAS_SWING)
+        place_swing(block, lane, &now);
+}
+
+typedef struct applied {
+    wide3 force, torque_a, torque_b;
+} applied;
+
+INLINE applied applied_by(pin_block *block, int lane)
+{
+    twist total = block->head.kind ? total_impulse((joint_block *)block, lane) : (twist){get3(block->pin, lane), zero3()};
+    return (applied){total.linear, add(cross(get3(block->anchor_a, lane), total.linear), total.angular),
+                     add(cross(get3(block->anchor_b, lane), total.linear), total.angular)};
+}
+
+void SN_WIDE_NAME(sn_place_joints)(sn_block *head, int lane, bool is_first)
+{
+    pin_block *block = (pin_block *)head;
+    applied before = is_first ? (applied){zero3(), zero3(), zero3()} : applied_by(block, lane);
+    sn_wide_quat turn_a = gather(head->a + lane, OF_BODY(turn)), turn_b = gather(head->b + lane, OF_BODY(turn));
+    wide3 anchor_a = sn_wide_quat_rotate(turn_a, get3(block->first_anchor_a, lane));
+    wide3 anchor_b = sn_wide_quat_rotate(turn_b, get3(block->first_anchor_b, lane));
+    wide3 shift = sub(first3(gather(head->a + lane, OF_BODY(shift))), first3(gather(head->b + lane, OF_BODY(shift))));
+    put3(block->anchor_a, lane, anchor_a);
+    put3(block->anchor_b, lane, anchor_b);
+    put3(block->gap, lane, add(add(get3(block->center_offset, lane), sub(anchor_a, anchor_b)), shift));
+    if (head->kind) {
+        place_rows((joint_block *)block, lane, turn_a, turn_b);
+    } else {
+        wide3 g[3];
+        symmetric k = pin_response(block, lane, g);
+        put6(block->pin_factors, lane, factor(k, SINGULAR * trace(k)));
+    }
+    applied after = applied_by(block, lane);
+    put3(block->owed_force, lane, sub(after.force, before.force));
+    put3(block->owed_torque_a, lane, sub(after.torque_a, before.torque_a));
+    put3(block->owed_torque_b, lane, sub(after.torque_b, before.torque_b));
+}

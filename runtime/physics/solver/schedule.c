@@ -1,0 +1,105 @@
+// Colours the constraints afresh every step, greedily, so that those of one colour share no body and can be solved
+// side by side: in the lanes of a block, and on several threads.
+#include "core/scratch.h"
+#include "physics/solver/solver.h"
+
+enum { COLORS = 32, KINDS = 8 };
+
+typedef struct coloring {
+    sn_schedule *schedule;
+    uint32_t *taken; // for each body, a bit for each colour; index -1 is for what does not move
+    uint8_t *keys;
+    int sorted_count;
+    bool mix_kinds;
+} coloring;
+
+static void cut_into_blocks(coloring *self, int begin, int end)
+{
+    sn_schedule *schedule = self->schedule;
+    schedule->color_starts[schedule->color_count++] = schedule->block_count;
+    for (int i = begin; i < end;) {
+        int first = i;
+        schedule->block_starts[schedule->block_count++] = first;
+        i = sn_mini(first + SN_LANES, end);
+        while (!self->mix_kinds && schedule->sorted[i - 1].kind != schedule->sorted[first].kind)
+            i--;
+    }
+}
+
+// Schedules all that fits in one more set of colours. Moves the rest to the front of `left`, and returns how many.
+static int color_round(coloring *self, const sn_constraint *items, int count, sn_constraint *left)
+{
+    int starts[COLORS * KINDS + 1] = {0};
+    for (int i = 0; i < count; i++) {
+        self->taken[-1] = 0;
+        // The last colour is never given out: its last key marks what did not fit.
+        uint32_t free_colors = ~(self->taken[items[i].a] | self->taken[items[i].b]) & INT32_MAX, bit = free_colors & -free_colors;
+        self->taken[items[i].a] |= bit;
+        self->taken[items[i].b] |= bit;
+        self->keys[i] = (uint8_t)(bit ? __builtin_ctz(bit) * KINDS + (KINDS - 1 - items[i].kind) : UINT8_MAX);
+        starts[self->keys[i] + 1]++;
+    }
+    starts[0] = self->sorted_count;
+    for (int key = 1; key <= COLORS * KINDS; key++)
+        starts[key] += starts[key - 1];
+
+    int begin = self->sorted_count, left_count = 0;
+    for (int i = 0; i < count; i++) {
+        if (self->keys[i] == UINT8_MAX)
+            left[left_count++] = items[i];
+        else
+            self->schedule->sorted[starts[self->keys[i]]++] = items[i];
+    }
+    self->sorted_count += count - left_count;
+    for (int color = 0; color < COLORS && begin < self->sorted_count; color++) {
+        int end = starts[color * KINDS + KINDS - 1];
+        cut_into_blocks(self, begin, end);
+        begin = end;
+    }
+    for (int i = 0; i < left_count; i++)
+        self->taken[left[i].a] = self->taken[left[i].b] = 0;
+    return left_count;
+}
+
+sn_schedule sn_schedule_constraints(const sn_step *step, sn_constraint_list list, const sn_constraint_kernels *kernels, bool mix_kinds)
+{
+    sn_scratch *scratch = step->world->context->scratch;
+    sn_schedule schedule = {kernels};
+    if (list.count == 0)
+        return schedule;
+    schedule.sorted = SN_SCRATCH_NEW(scratch, sn_constraint, list.count);
+    schedule.color_starts = SN_SCRATCH_NEW(scratch, int, list.count + 1);
+    schedule.block_starts = SN_SCRATCH_NEW(scratch, int, list.count + 1);
+
+    size_t mark = sn_scratch_mark(scratch);
+    coloring self = {&schedule, SN_SCRATCH_NEW_ZEROED(scratch, uint32_t, step->body_count + 1) + 1,
+                     SN_SCRATCH_NEW(scratch, uint8_t, list.count), 0, mix_kinds};
+    sn_constraint *left = SN_SCRATCH_NEW(scratch, sn_constraint, list.count);
+    for (int count = color_round(&self, list.items, list.count, left); count > 0;)
+        count = color_round(&self, left, count, left);
+    schedule.color_starts[schedule.color_count] = schedule.block_count;
+    schedule.block_starts[schedule.block_count] = list.count;
+    sn_scratch_release(scratch, mark);
+
+    schedule.blocks = SN_SCRATCH_NEW(scratch, sn_block *, schedule.block_count);
+    for (int i = 0; i < schedule.block_count; i++)
+        schedule.blocks[i] = sn_scratch_alloc(scratch, kernels->block_size(schedule.sorted[schedule.block_starts[i]].kind));
+    return schedule;
+}
+
+void sn_bind_block(const sn_step *step, const sn_schedule *schedule, int index)
+{
+    sn_block *block = schedule->blocks[index];
+    const sn_constraint *first = &schedule->sorted[schedule->block_starts[index]];
+    block->ground = (sn_solver_body){.turn = SN_QUAT_IDENTITY};
+    block->count = (uint8_t)(schedule->block_starts[index + 1] - schedule->block_starts[index]);
+    block->kind = first->kind;
+    block->features = 0;
+    for (int lane = 0; lane < SN_LANES; lane++) {
+        sn_constraint at = lane < block->count ? first[lane] : (sn_constraint){first->item, -1, -1};
+        block->items[lane] = at.item;
+        block->a[lane] = (float *)(at.a < 0 ? &block->ground : &step->solved[at.a]);
+        block->b[lane] = (float *)(at.b < 0 ? &block->ground : &step->solved[at.b]);
+        block->features |= at.features;
+    }
+}

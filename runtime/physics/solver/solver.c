@@ -1,0 +1,101 @@
+#include "physics/solver/solver.h"
+
+#include "core/jobs.h"
+#include "core/scratch.h"
+
+// Stiffness as a fraction of the substep rate: the most that stays calm with one pass a substep.
+#define CONTACT_STIFFNESS 0.1875f
+#define GROUND_STIFFNESS 0.375f
+#define JOINT_STIFFNESS 0.375f
+#define CONTACT_DAMPING 10.0f
+#define JOINT_DAMPING 2.0f
+
+enum { BODY_GRAIN = 32, BLOCK_GRAIN = 12 }; // blocks
+
+typedef struct pass {
+    const sn_solver *solver;
+    const sn_schedule *schedule;
+    sn_block_kernel *kernel;
+    int first_block;
+    void (*body_kernel)(const sn_solver *solver, int begin, int end);
+} pass;
+
+sn_softness sn_joint_softness(float h)
+{
+    return sn_soften(JOINT_STIFFNESS / h, JOINT_DAMPING, h);
+}
+
+static void run_bodies(void *data, int begin, int end, int worker)
+{
+    (void)worker;
+    const pass *self = data;
+    self->body_kernel(self->solver, begin, end);
+}
+
+static void run_blocks(void *data, int begin, int end, int worker)
+{
+    (void)worker;
+    const pass *self = data;
+    self->kernel(self->solver, self->schedule->blocks + self->first_block, begin, end);
+}
+
+static void bind_and_prepare(void *data, int begin, int end, int worker)
+{
+    const pass *self = data;
+    for (int i = begin; i < end; i++) {
+        sn_bind_block(self->solver->step, self->schedule, i);
+        run_blocks(data, i, i + 1, worker);
+    }
+}
+
+static void for_bodies(const sn_solver *solver, void (*kernel)(const sn_solver *, int, int))
+{
+    int blocks = (solver->step->body_count + SN_LANES - 1) / SN_LANES;
+    sn_jobs_for(solver->step->world->context->jobs, blocks, BODY_GRAIN, run_bodies, &(pass){solver, .body_kernel = kernel});
+}
+
+static void for_all_blocks(const sn_solver *solver, const sn_schedule *schedule, sn_block_kernel *kernel, sn_job_fn *job)
+{
+    sn_jobs_for(solver->step->world->context->jobs, schedule->block_count, BLOCK_GRAIN, job, &(pass){solver, schedule, kernel});
+}
+
+static void for_colors(const sn_solver *solver, const sn_schedule *schedule, sn_block_kernel *kernel)
+{
+    for (const int *start = schedule->color_starts; start < schedule->color_starts + schedule->color_count; start++)
+        sn_jobs_for(solver->step->world->context->jobs, start[1] - start[0], BLOCK_GRAIN, run_blocks, &(pass){solver, schedule, kernel, start[0]});
+}
+
+void sn_solve(sn_step *step)
+{
+    const sn_context *context = step->world->context;
+    int substeps = step->world->def.substeps, body_blocks = (step->body_count + SN_LANES - 1) / SN_LANES;
+    step->solved = SN_SCRATCH_NEW(context->scratch, sn_solver_body, body_blocks * SN_LANES);
+    size_t mark = sn_scratch_mark(context->scratch);
+    float h = step->dt / (float)substeps;
+    sn_solver solver = {step, h, 0, sn_soften(CONTACT_STIFFNESS / h, CONTACT_DAMPING, h), sn_soften(GROUND_STIFFNESS / h, CONTACT_DAMPING / 2, h),
+                        SN_SCRATCH_NEW(context->scratch, sn_body_block, body_blocks)};
+    const sn_body_kernels *bodies = SN_WIDE_PICK(context->simd, sn_integrators);
+    // Contacts come last, so that they have the last word.
+    sn_schedule schedules[2];
+    schedules[0] = sn_schedule_constraints(step, step->joints, SN_WIDE_PICK(context->simd, sn_joint_kernels), false);
+    schedules[1] = sn_schedule_constraints(step, step->contacts, SN_WIDE_PICK(context->simd, sn_contact_kernels), true);
+    const sn_schedule *end = schedules + 2;
+
+    for_bodies(&solver, sn_load_body_blocks);
+    for (const sn_schedule *at = schedules; at < end; at++)
+        for_all_blocks(&solver, at, at->kernels->prepare, bind_and_prepare);
+    for (; solver.substep < substeps; solver.substep++) {
+        sn_bounce(&solver);
+        for_bodies(&solver, bodies->integrate_velocities);
+        for (const sn_schedule *at = schedules; at < end && solver.substep == 0; at++)
+            for_colors(&solver, at, at->kernels->warm_start);
+        for (const sn_schedule *at = schedules; at < end; at++)
+            for_colors(&solver, at, at->kernels->solve);
+        for_bodies(&solver, bodies->integrate_positions);
+        for (const sn_schedule *at = schedules; at < end; at++)
+            for_colors(&solver, at, at->kernels->relax);
+    }
+    for (const sn_schedule *at = schedules; at < end; at++)
+        for_all_blocks(&solver, at, at->kernels->store, run_blocks);
+    sn_scratch_release(context->scratch, mark);
+}

@@ -1,0 +1,113 @@
+// Sequential impulses with soft constraints and substeps (Catto, "Solver2D"). Each substep integrates velocities,
+// solves with a bias that pushes overlaps apart, integrates positions, and solves again without the bias, so
+// that the push leaves no energy behind.
+//
+// Warm starting is a pass over the constraints only in the first substep. Later, what it would add to a body is
+// exactly what the constraints added in the substep before, so the body carries that over itself.
+#pragma once
+
+#include "core/simd.h"
+#include "physics/world.h"
+
+enum { SN_LANES = SN_MAX_WIDTH };
+
+// The first cache line is all that the passes touch.
+typedef struct sn_solver_body {
+    sn_vec3 velocity;
+    float unused_1;
+    sn_vec3 angular_velocity;
+    float unused_2;
+    sn_vec3 shift; // since the step began
+    float unused_3;
+    sn_vec3 spin; // the sum of the substeps' rotation vectors
+    float unused_4;
+    sn_quat turn; // the same rotation, exactly
+    sn_vec3 inverse_mass;
+    float inverse_inertia[6]; // xx, yy, zz, xy, xz, yz
+    float unused_5[3];
+} sn_solver_body;
+
+// One number, vector or rotation for each lane of a block.
+typedef float sn_lane_floats[SN_LANES];
+typedef sn_lane_floats sn_lane_vec3s[3], sn_lane_quats[4], sn_lane_symmetrics[6];
+
+typedef struct sn_body_block {
+    sn_lane_vec3s free_velocity, free_angular_velocity; // before this substep's constraints
+    sn_lane_vec3s kick, angular_kick;                   // what forces add in a substep
+    sn_lane_floats retained, angular_retained;          // what damping leaves
+    sn_lane_quats axes;                                 // principal, when the step began
+    sn_lane_vec3s moments;                              // as fractions of the largest
+    bool any_tumbles;                                   // whether some lane's moments differ
+    char padding[31];
+} sn_body_block;
+
+// What every block of constraints starts with. No two lanes of all the blocks of one colour share a body.
+typedef struct sn_block {
+    // Stands in for whatever does not move, and for both bodies of an unused lane. With no inverse mass it stays zero.
+    sn_solver_body ground;
+    float *a[SN_LANES], *b[SN_LANES];
+    uint32_t items[SN_LANES]; // an unused lane repeats the first
+    uint8_t count, kind, features;
+    char padding[29];
+} sn_block;
+
+// A spring and damper as an implicit constraint: impulse = -mass_scale * mass * (speed + rate * error)
+// - impulse_scale * the impulse so far. It is stable at any stiffness.
+typedef struct sn_softness {
+    float rate, mass_scale, impulse_scale;
+} sn_softness;
+
+static inline sn_softness sn_soften(float hertz, float damping, float h)
+{
+    float omega = 2 * SN_PI * hertz, drag = sn_maxf(2 * damping + h * omega, 1e-9f), stiffness = sn_maxf(h * omega * drag, 1e-12f);
+    return (sn_softness){omega / drag, stiffness / (1 + stiffness), 1 / (1 + stiffness)};
+}
+
+sn_softness sn_joint_softness(float h);
+
+typedef struct sn_solver {
+    sn_step *step;
+    float h; // the length of a substep
+    int substep;
+    sn_softness contact_softness, ground_softness;
+    sn_body_block *body_blocks;
+} sn_solver;
+
+// Works on the blocks from `begin` up to `end`.
+typedef void sn_block_kernel(const sn_solver *solver, sn_block *const *blocks, int begin, int end);
+
+typedef struct sn_constraint_kernels {
+    size_t (*block_size)(int kind);
+    sn_block_kernel *prepare, *warm_start, *solve, *relax, *store;
+} sn_constraint_kernels;
+
+typedef struct sn_body_kernels {
+    void (*integrate_velocities)(const sn_solver *solver, int begin, int end);
+    void (*integrate_positions)(const sn_solver *solver, int begin, int end);
+} sn_body_kernels;
+
+SN_WIDE_DECLARE(extern const sn_constraint_kernels, sn_contact_kernels, );
+SN_WIDE_DECLARE(extern const sn_constraint_kernels, sn_joint_kernels, );
+SN_WIDE_DECLARE(extern const sn_body_kernels, sn_integrators, );
+
+// Constraints in blocks, and the blocks in colours.
+typedef struct sn_schedule {
+    const sn_constraint_kernels *kernels;
+    sn_block **blocks;
+    int block_count;
+    int *color_starts; // one more than there are colours
+    int color_count;
+    sn_constraint *sorted;
+    int *block_starts; // in `sorted`; one more than there are blocks
+} sn_schedule;
+
+// With `mix_kinds`, a block takes the highest kind of its lanes; without, it has one kind only.
+sn_schedule sn_schedule_constraints(const sn_step *step, sn_constraint_list list, const sn_constraint_kernels *kernels, bool mix_kinds);
+// Fills in the head of a block.
+void sn_bind_block(const sn_step *step, const sn_schedule *schedule, int index);
+
+void sn_load_body_blocks(const sn_solver *solver, int begin, int end);
+void sn_bounce(const sn_solver *solver);
+
+// Leaves its results in step->solved, the patches and the joints.
+void sn_solve(sn_step *step);

@@ -1,0 +1,80 @@
+// Contact and sensor events, for the pairs that someone watches.
+#include <sinew/collision/query.h>
+
+#include "physics/world.h"
+
+// Wider than the distance at which they meet, so that a trembling contact is not reported over and over.
+#define PART_DISTANCE 0.005f
+#define SENSOR_REACH 0.5f // metres: how far ahead a sensor measures, to know when to look again
+
+static void report_contact(sn_world *world, const sn_pair *pair)
+{
+    sn_physics_event event = {SN_EVENT_CONTACT};
+    const sn_patch *patches = world->patches.items, *main = &patches[pair->patch];
+    for (uint32_t index = pair->patch; index != SN_NONE; index = patches[index].next) {
+        event.impulse += patches[index].step_impulse;
+        main = patches[index].step_impulse > main->step_impulse ? &patches[index] : main;
+    }
+    float least = INFINITY, count = 0;
+    for (int i = 0; i < main->point_count; i++)
+        least = sn_minf(least, main->points[i].separation);
+    for (int i = 0; i < main->point_count; i++) {
+        float weight = main->points[i].separation <= least + SN_TOUCH_DISTANCE;
+        event.point = sn_vec3_add_scaled(event.point, main->points[i].anchor, weight);
+        count += weight;
+    }
+    // The anchor was midway between the surfaces when the step began; the body that moved less knows best where.
+    const sn_body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
+    event.point = sn_vec3_add_scaled(sn_transform_point(a->previous, a->local_center), event.point, 1 / count);
+    sn_vec3 shift_a = sn_vec3_sub(a->position, a->previous.position), shift_b = sn_vec3_sub(b->position, b->previous.position);
+    float closing = sn_vec3_dot(sn_vec3_sub(shift_a, shift_b), main->normal), gap_before = sn_maxf(least + closing, 0);
+    bool a_is_steadier = sn_vec3_length_squared(shift_a) < sn_vec3_length_squared(shift_b);
+    event.point = sn_vec3_add_scaled(event.point, main->normal, (a_is_steadier ? -0.5f : 0.5f) * gap_before);
+    event.normal = sn_vec3_negate(main->normal);
+    event.speed = sn_maxf(main->approach_speed, 0);
+    sn_report(world, event, pair->a, pair->b);
+}
+
+static bool is_touching(const sn_world *world, const sn_pair *pair)
+{
+    if (pair->flags & SN_PAIR_PASSING)
+        return false;
+    for (uint32_t index = pair->patch; index != SN_NONE; index = world->patches.items[index].next)
+        if (world->patches.items[index].step_impulse > 0)
+            return true;
+    return sn_pair_separation(world, pair) <= (pair->flags & SN_PAIR_TOUCHING ? PART_DISTANCE : SN_TOUCH_DISTANCE);
+}
+
+static bool is_inside(const sn_world *world, sn_pair *pair)
+{
+    uint32_t odometers = world->marks.items[pair->a].odometer + world->marks.items[pair->b].odometer;
+    if ((int32_t)(odometers - pair->due) <= 0)
+        return pair->flags & SN_PAIR_TOUCHING;
+    const sn_body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
+    sn_closest_points closest = {SENSOR_REACH};
+    sn_shape_distance(a->shape, sn_pose_of(a), b->shape, sn_pose_of(b), SENSOR_REACH, &closest);
+    pair->due = odometers + sn_odometer_units(closest.distance);
+    return closest.distance <= (pair->flags & SN_PAIR_TOUCHING ? SN_TOUCH_DISTANCE : 0);
+}
+
+void sn_report_touches(sn_step *step)
+{
+    sn_world *world = step->world;
+    for (int i = 0; i < step->watched_count; i++) {
+        uint32_t link = step->watched_links[i], place = world->pair_graph.links.items[link].value;
+        // A lost body or a broken joint may have ended the pair.
+        if (place >= (uint32_t)world->pairs.count || world->pairs.items[place].link != link)
+            continue;
+        sn_pair *pair = &world->pairs.items[place];
+        bool is_sensor = pair->flags & SN_PAIR_SENSOR, touches = is_sensor ? is_inside(world, pair) : is_touching(world, pair);
+        if (touches == ((pair->flags & SN_PAIR_TOUCHING) != 0))
+            continue;
+        pair->flags ^= SN_PAIR_TOUCHING;
+        if (is_sensor)
+            sn_report(world, (sn_physics_event){touches ? SN_EVENT_ENTER : SN_EVENT_EXIT}, pair->a, pair->b);
+        else if (touches)
+            report_contact(world, pair);
+        else
+            sn_report(world, (sn_physics_event){SN_EVENT_SEPARATE}, pair->a, pair->b);
+    }
+}

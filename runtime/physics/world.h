@@ -1,0 +1,186 @@
+// The inside of a world, and what its parts call of each other. Bodies and joints go by their slot's index.
+#pragma once
+
+#include <sinew/physics/events.h>
+#include <sinew/physics/world.h>
+
+#include "collision/broad_phase.h"
+#include "core/pool.h"
+#include "physics/graph.h"
+#include "physics/records.h"
+
+#define SN_CONTACT_MARGIN 0.01f // metres: contacts are made this far ahead even of bodies at rest
+#define SN_MAX_LOOKAHEAD 0.25f  // metres a step; what is faster is left to continuous collision
+#define SN_TOUCH_DISTANCE 0.001f
+
+typedef SN_ARRAY(sn_physics_event) sn_event_array;
+
+struct sn_world {
+    const sn_context *context;
+    sn_heap *heap;
+    sn_world_def def;
+    float dt; // of the last step
+    uint32_t steps;
+    bool is_stepping;
+    sn_contact_filter *filter;
+    void *filter_user;
+    sn_broad_phase *broad_phase;
+
+    sn_pool body_pool;
+    SN_ARRAY(sn_body) bodies;
+    SN_ARRAY(sn_body_mark) marks;
+    sn_u32_array awake;
+    sn_u32_array refreshed;
+    uint32_t sleeping_islands;
+
+    // The active pairs come first: all that have an awake body, and some that had one a step ago.
+    SN_ARRAY(sn_pair) pairs;
+    int active_pairs;
+    sn_graph pair_graph; // a link's value is the pair's place
+    SN_ARRAY(sn_patch) patches;
+    uint32_t free_patch;
+    uint32_t pairs_with_patches;
+
+    sn_pool joint_pool;
+    SN_ARRAY(sn_joint) joints;
+    sn_graph joint_graph;  // a link's value is the joint
+    sn_graph shield_graph; // pairs that never collide; the value is the joint that says so, or SN_NONE
+
+    sn_event_array events, pending_events;
+};
+
+// A patch or a joint that the solver will work on.
+typedef struct sn_constraint {
+    uint32_t item;
+    int32_t a, b; // the solver's bodies; -1 for one that does not move
+    uint8_t kind; // constraints of one kind are put side by side
+    uint8_t features;
+} sn_constraint;
+
+typedef struct sn_constraint_list {
+    sn_constraint *items;
+    int count;
+} sn_constraint_list;
+
+// What the stages of one step hand on, in scratch memory.
+typedef struct sn_step {
+    sn_world *world;
+    float dt;
+    sn_constraint_list contacts, joints;
+    sn_constraint_list bouncy; // those of the contacts that have restitution
+    // The solver's bodies: the awake list, then a copy of a kinematic body for each constraint on it, so that
+    // any number of those can be solved at once.
+    uint32_t *bodies;
+    int body_count;
+    uint32_t *watched_links;
+    int watched_count;
+    struct sn_solver_body *solved;
+} sn_step;
+
+static inline sn_body_id sn_id_of(const sn_world *world, uint32_t body)
+{
+    return body == SN_NONE ? (sn_body_id){0} : (sn_body_id){{body, world->bodies.items[body].generation}};
+}
+
+// NULL unless it is alive.
+static inline sn_body *sn_find_body(const sn_world *world, sn_body_id id)
+{
+    return sn_pool_is_live(&world->body_pool, id.handle) ? &world->bodies.items[id.handle.index] : NULL;
+}
+
+static inline sn_transform sn_pose_of(const sn_body *body)
+{
+    return (sn_transform){body->position, body->rotation};
+}
+
+static inline bool sn_is_awake(const sn_world *world, uint32_t body)
+{
+    return body != SN_NONE && world->marks.items[body].awake_index >= 0;
+}
+
+static inline sn_pair *sn_pair_at_link(const sn_world *world, uint32_t link)
+{
+    return &world->pairs.items[world->pair_graph.links.items[link].value];
+}
+
+static inline uint32_t sn_odometer_units(float distance)
+{
+    return (uint32_t)(sn_clampf(distance, 0, 128) * (1 / SN_ODOMETER_UNIT));
+}
+
+// world.c
+bool sn_check_idle(const sn_world *world, sn_error *error);
+void sn_report(sn_world *world, sn_physics_event event, uint32_t a, uint32_t b);
+
+// body.c
+// NULL, with the cause, if the body is gone or the world is stepping.
+sn_body *sn_writable_body(sn_world *world, sn_body_id id, sn_error *error);
+void sn_disable_body(sn_world *world, uint32_t body);
+
+// body_check.c
+bool sn_check_body_def(const sn_body_def *def, sn_error *error);
+bool sn_check_pose(sn_transform pose, sn_error *error);
+bool sn_check_vector(sn_vec3 v, float limit, const char *what, sn_error *error);
+bool sn_check_range(float value, float low, float high, const char *what, sn_error *error);
+
+// mass.c
+void sn_weigh_body(sn_body *body);
+// Zero along locked axes, and for a body that is not dynamic.
+sn_vec3 sn_inverse_mass(const sn_body *body);
+sn_mat3 sn_inverse_inertia(const sn_body *body);
+// Stops what the body's type and locks forbid, and holds it to the speed limit.
+void sn_restrict_velocity(sn_body *body);
+
+// bounds.c
+// Updates how far the body will get in the next step. True if it needs a new fattened box, which is then written.
+bool sn_look_ahead(const sn_world *world, uint32_t body, sn_aabb *fat);
+void sn_move_proxy(sn_world *world, uint32_t body, sn_aabb fat);
+// Both of those, after its pose or velocity was set.
+void sn_refit_body(sn_world *world, uint32_t body);
+void sn_add_proxy(sn_world *world, uint32_t body);
+
+// pairs.c
+// Whether categories, groups and joints let the two meet.
+bool sn_may_meet(const sn_world *world, uint32_t a, uint32_t b);
+// And whether they make contacts, or one senses the other.
+bool sn_may_pair(const sn_world *world, uint32_t a, uint32_t b);
+void sn_add_new_pairs(sn_world *world);
+void sn_destroy_pair(sn_world *world, uint32_t link);
+void sn_activate_pair(sn_world *world, uint32_t link);
+void sn_deactivate_pair(sn_world *world, uint32_t link);
+// Has every pair of the body looked at anew, and wakes what it touches if asked to.
+void sn_disturb_pairs(sn_world *world, uint32_t body, bool wake);
+// Drops the pairs that the body may no longer have, and looks for those that it now may.
+void sn_refilter_pairs(sn_world *world, uint32_t body);
+void sn_shield_changed(sn_world *world, uint32_t a, uint32_t b);
+void sn_resize_patches(sn_world *world, sn_pair *pair, int count);
+float sn_pair_separation(const sn_world *world, const sn_pair *pair);
+
+// contacts.c
+void sn_update_manifolds(sn_step *step);
+
+// constraints.c
+void sn_list_constraints(sn_step *step);
+bool sn_ask_filter(const sn_world *world, uint32_t a, uint32_t b, sn_vec3 towards_a);
+
+// motion.c, continuous.c
+void sn_move_bodies(sn_step *step);
+// Takes a fast body back to its first impact. Unless `is_serial`, it returns false, and does nothing, when that
+// needs the contact filter or other moving bodies.
+bool sn_sweep_body(const sn_world *world, uint32_t body, bool is_serial);
+
+// touches.c
+void sn_report_touches(sn_step *step);
+
+// sleep.c
+void sn_wake_body(sn_world *world, uint32_t body);
+void sn_join_awake(sn_world *world, uint32_t body);
+void sn_leave_awake(sn_world *world, uint32_t body);
+void sn_put_island_to_sleep(sn_world *world, uint32_t body);
+void sn_put_resting_islands_to_sleep(sn_step *step);
+
+// joint.c, joint_tuning.c
+void sn_remove_joint(sn_world *world, uint32_t joint);
+void sn_break_overloaded_joints(sn_step *step);
+void sn_tune_joint(const sn_world *world, sn_joint *joint);
+void sn_tune_all_joints(sn_world *world);
