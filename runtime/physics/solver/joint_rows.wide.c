@@ -17,8 +17,9 @@ INLINE symmetric sum_of(symmetric a, symmetric b)
 INLINE symmetric across(symmetric m, wide3 axis)
 {
     wide3 image = apply(m, axis), v = sub_scaled(image, axis, 0.5f * (dot(axis, image) + trace(m)));
-    return (symmetric){m.xx - 2.0f * v.x * axis.x, m.yy - 2.0f * v.y * axis.y, m.zz - 2.0f * v.z * axis.z,
-                       m.xy - v.x * axis.y - v.y * axis.x, m.xz - v.x * axis.z - v.z * axis.x, m.yz - v.y * axis.z - v.z * axis.y};
+    return (symmetric){m.xx - 2.0f * v.x * axis.x,         m.yy - 2.0f * v.y * axis.y,
+                       m.zz - 2.0f * v.z * axis.z,         m.xy - v.x * axis.y - v.y * axis.x,
+                       m.xz - v.x * axis.z - v.z * axis.x, m.yz - v.y * axis.z - v.z * axis.y};
 }
 
 // One body's share of K, and of the columns of G.
@@ -27,7 +28,8 @@ INLINE symmetric anchor_response(symmetric inertia, wide3 anchor, wide3 g[3])
     g[0] = cross((wide3){inertia.xx, inertia.xy, inertia.xz}, anchor);
     g[1] = cross((wide3){inertia.xy, inertia.yy, inertia.yz}, anchor);
     g[2] = cross((wide3){inertia.xz, inertia.yz, inertia.zz}, anchor);
-    wide3 x = cross((wide3){g[0].x, g[1].x, g[2].x}, anchor), y = cross((wide3){g[0].y, g[1].y, g[2].y}, anchor);
+    wide3 x = cross((wide3){g[0].x, g[1].x, g[2].x}, anchor),
+          y = cross((wide3){g[0].y, g[1].y, g[2].y}, anchor);
     return (symmetric){x.x, y.y, g[0].z * anchor.y - g[1].z * anchor.x, x.y, x.z, y.z};
 }
 
@@ -35,7 +37,8 @@ INLINE symmetric pin_response(pin_block *block, int lane, wide3 g[3])
 {
     wide3 of_b[3], linear = add(get3(block->inverse_mass_a, lane), get3(block->inverse_mass_b, lane));
     symmetric a = anchor_response(get6(block->inverse_inertia_a, lane), get3(block->anchor_a, lane), g);
-    symmetric k = sum_of(a, anchor_response(get6(block->inverse_inertia_b, lane), get3(block->anchor_b, lane), of_b));
+    symmetric k =
+        sum_of(a, anchor_response(get6(block->inverse_inertia_b, lane), get3(block->anchor_b, lane), of_b));
     g[0] = add(g[0], of_b[0]);
     g[1] = add(g[1], of_b[1]);
     g[2] = add(g[2], of_b[2]);
@@ -44,7 +47,8 @@ INLINE symmetric pin_response(pin_block *block, int lane, wide3 g[3])
 
 INLINE wide3 z_axis(sn_wide_quat q)
 {
-    return (wide3){2.0f * (q.x * q.z + q.w * q.y), 2.0f * (q.y * q.z - q.w * q.x), 1.0f - 2.0f * (q.x * q.x + q.y * q.y)};
+    return (wide3){2.0f * (q.x * q.z + q.w * q.y), 2.0f * (q.y * q.z - q.w * q.x),
+                   1.0f - 2.0f * (q.x * q.x + q.y * q.y)};
 }
 
 INLINE sn_wide_quat shortest(sn_wide_quat q)
@@ -77,10 +81,12 @@ INLINE void place_coordinate(joint_block *block, int lane, const frames *now)
         axis = normalize(gap);
         put(block->coordinate, lane, dot(gap, axis) - get(block->length, lane));
     } else if (base->head.features & SN_JOINT_HAS_AXIS) {
-        sn_wide angle = 2.0f * sn_wide_atan2(now->relative.z, now->relative.w), last = get(block->coordinate, lane);
+        sn_wide angle = 2.0f * sn_wide_atan2(now->relative.z, now->relative.w),
+                last = get(block->coordinate, lane);
         // Twist is about the axis halfway between the two, and grows faster the more they have swung apart.
         if (has_three_free_axes(&base->head))
-            axis = scale(add(now->z_a, now->z_b), 1.0f / sn_wide_max(1.0f + dot(now->z_a, now->z_b), splat(0.1f)));
+            axis = scale(add(now->z_a, now->z_b),
+                         1.0f / sn_wide_max(1.0f + dot(now->z_a, now->z_b), splat(0.1f)));
         else
             angle = last + wrap_angle(angle - last);
         put(block->coordinate, lane, angle);
@@ -114,7 +120,8 @@ INLINE void place_axis(joint_block *block, int lane, symmetric k, symmetric iner
         torque = axis;
     }
     if (block->base.head.features & SN_JOINT_HAS_LOCK) {
-        wide3 spin = has_linear_axis(&block->base.head) ? apply_transposed(block->g, lane, force) : apply(get6(block->w, lane), axis);
+        wide3 spin = has_linear_axis(&block->base.head) ? apply_transposed(block->g, lane, force)
+                                                        : apply(get6(block->w, lane), axis);
         wide3 excess = solve_lock(block, lane, spin);
         force = add(force, apply_columns(block->h, lane, excess));
         torque = sub(torque, excess);
@@ -124,26 +131,31 @@ INLINE void place_axis(joint_block *block, int lane, symmetric k, symmetric iner
     put3(block->axis_force, lane, force);
     put3(block->axis_torque, lane, torque);
     sn_wide unheld = dot(axis, has_linear_axis(&block->base.head) ? per_force : per_torque);
-    put(block->axis_inverse_mass, lane, sn_wide_max(dot(per_force, force) + dot(per_torque, torque), 4 * SINGULAR * unheld));
+    put(block->axis_inverse_mass, lane,
+        sn_wide_max(dot(per_force, force) + dot(per_torque, torque), 4 * SINGULAR * unheld));
 }
 
 INLINE void place_muscle(joint_block *block, int lane, const frames *now, symmetric w, sn_wide least)
 {
-    sn_wide_quat off = shortest(sn_wide_quat_mul(now->relative, sn_wide_quat_inverse(get4(block->target, lane))));
+    sn_wide_quat off =
+        shortest(sn_wide_quat_mul(now->relative, sn_wide_quat_inverse(get4(block->target, lane))));
     // Within 1% of the rotation vector.
     wide3 error = scale(first3(off), 5.5f / (1.75f + off.w));
     wide3 bias = sub(scale(error, get(block->spring_rate, lane)), get3(block->target_velocity, lane));
     put3(block->muscle_bias, lane, sn_wide_quat_rotate(now->b, bias));
     sn_wide s = get(block->spring_scale, lane), compliance = get(block->spring_compliance, lane);
     put6(block->muscle_factors, lane,
-         factor((symmetric){w.xx * s + compliance, w.yy * s + compliance, w.zz * s + compliance, w.xy * s, w.xz * s, w.yz * s}, least));
+         factor((symmetric){w.xx * s + compliance, w.yy * s + compliance, w.zz * s + compliance, w.xy * s,
+                            w.xz * s, w.yz * s},
+                least));
 }
 
 INLINE void place_swing(joint_block *block, int lane, const frames *now)
 {
     wide3 axis = cross(now->z_a, now->z_b);
     sn_wide sine = sn_wide_sqrt(dot(axis, axis));
-    put(block->swing_room, lane, get(block->swing_limit, lane) - sn_wide_atan2(sine, dot(now->z_a, now->z_b)));
+    put(block->swing_room, lane,
+        get(block->swing_limit, lane) - sn_wide_atan2(sine, dot(now->z_a, now->z_b)));
     put3(block->swing_axis, lane, scale(axis, inverse_or_zero(sine, splat(1e-6f))));
 }
 
@@ -152,7 +164,8 @@ INLINE symmetric place_pin(joint_block *block, int lane, symmetric k, const wide
 {
     const sn_block *head = &block->base.head;
     symmetric held = is_type(head, SN_JOINT_SLIDER) ? across(k, get3(block->free_direction, lane)) : k;
-    put6(block->base.pin_factors, lane, factor(held, is_type(head, SN_JOINT_DISTANCE) ? splat(INFINITY) : SINGULAR * trace(k)));
+    put6(block->base.pin_factors, lane,
+         factor(held, (is_type(head, SN_JOINT_DISTANCE) ? 2 : SINGULAR) * trace(k)));
     wide3 h[3];
     for (int i = 0; i < 3; i++) {
         h[i] = solve_pin(block, lane, g[i]);
@@ -160,8 +173,9 @@ INLINE symmetric place_pin(joint_block *block, int lane, symmetric k, const wide
         put3(block->h[i], lane, h[i]);
     }
     sn_wide floor = 2 * SINGULAR * trace(inertia);
-    symmetric w = {inertia.xx - dot(g[0], h[0]) + floor, inertia.yy - dot(g[1], h[1]) + floor, inertia.zz - dot(g[2], h[2]) + floor,
-                   inertia.xy - dot(g[0], h[1]), inertia.xz - dot(g[0], h[2]), inertia.yz - dot(g[1], h[2])};
+    symmetric w = {inertia.xx - dot(g[0], h[0]) + floor, inertia.yy - dot(g[1], h[1]) + floor,
+                   inertia.zz - dot(g[2], h[2]) + floor, inertia.xy - dot(g[0], h[1]),
+                   inertia.xz - dot(g[0], h[2]),         inertia.yz - dot(g[1], h[2])};
     put6(block->w, lane, w);
     return w;
 }
@@ -169,7 +183,8 @@ INLINE symmetric place_pin(joint_block *block, int lane, symmetric k, const wide
 INLINE void place_rows(joint_block *block, int lane, sn_wide_quat turn_a, sn_wide_quat turn_b)
 {
     unsigned features = block->base.head.features;
-    frames now = {sn_wide_quat_mul(turn_a, get4(block->first_frame_a, lane)), sn_wide_quat_mul(turn_b, get4(block->first_frame_b, lane))};
+    frames now = {sn_wide_quat_mul(turn_a, get4(block->first_frame_a, lane)),
+                  sn_wide_quat_mul(turn_b, get4(block->first_frame_b, lane))};
     now.relative = shortest(sn_wide_quat_mul(sn_wide_quat_inverse(now.b), now.a));
     now.z_a = z_axis(now.a);
     now.z_b = z_axis(now.b);
@@ -177,7 +192,8 @@ INLINE void place_rows(joint_block *block, int lane, sn_wide_quat turn_a, sn_wid
 
     wide3 g[3];
     symmetric k = pin_response(&block->base, lane, g);
-    symmetric inertia = sum_of(get6(block->base.inverse_inertia_a, lane), get6(block->base.inverse_inertia_b, lane));
+    symmetric inertia =
+        sum_of(get6(block->base.inverse_inertia_a, lane), get6(block->base.inverse_inertia_b, lane));
     symmetric w = place_pin(block, lane, k, g, inertia);
     sn_wide least = SINGULAR * trace(inertia);
     if (features & SN_JOINT_HAS_LOCK)
@@ -198,7 +214,8 @@ typedef struct applied {
 
 INLINE applied applied_by(pin_block *block, int lane)
 {
-    twist total = block->head.kind ? total_impulse((joint_block *)block, lane) : (twist){get3(block->pin, lane), zero3()};
+    twist total = block->head.kind ? total_impulse((joint_block *)block, lane)
+                                   : (twist){get3(block->pin, lane), zero3()};
     return (applied){total.linear, add(cross(get3(block->anchor_a, lane), total.linear), total.angular),
                      add(cross(get3(block->anchor_b, lane), total.linear), total.angular)};
 }
@@ -207,10 +224,12 @@ void SN_WIDE_NAME(sn_place_joints)(sn_block *head, int lane, bool is_first)
 {
     pin_block *block = (pin_block *)head;
     applied before = is_first ? (applied){zero3(), zero3(), zero3()} : applied_by(block, lane);
-    sn_wide_quat turn_a = gather(head->a + lane, OF_BODY(turn)), turn_b = gather(head->b + lane, OF_BODY(turn));
+    sn_wide_quat turn_a = gather(head->a + lane, OF_BODY(turn)),
+                 turn_b = gather(head->b + lane, OF_BODY(turn));
     wide3 anchor_a = sn_wide_quat_rotate(turn_a, get3(block->first_anchor_a, lane));
     wide3 anchor_b = sn_wide_quat_rotate(turn_b, get3(block->first_anchor_b, lane));
-    wide3 shift = sub(first3(gather(head->a + lane, OF_BODY(shift))), first3(gather(head->b + lane, OF_BODY(shift))));
+    wide3 shift =
+        sub(first3(gather(head->a + lane, OF_BODY(shift))), first3(gather(head->b + lane, OF_BODY(shift))));
     put3(block->anchor_a, lane, anchor_a);
     put3(block->anchor_b, lane, anchor_b);
     put3(block->gap, lane, add(add(get3(block->center_offset, lane), sub(anchor_a, anchor_b)), shift));

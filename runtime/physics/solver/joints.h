@@ -4,15 +4,15 @@
 //   the lock   holds the frames' rotation: about all three axes, two (hinge) or none
 //   the axis   is the one free coordinate, with its spring, motor and limits
 //
-// and a ball or cone may add a swing limit, a muscle and friction. With a force f at the anchor and a torque t on a,
-// and their opposites on b, the anchors' relative velocity u and the relative spin w change by
+// and a ball or cone may add a swing limit, a muscle and friction. With a force f at the anchor and a torque
+// t on a, and their opposites on b, the anchors' relative velocity u and the relative spin w change by
 //
 //   du = K f + G t        dw = G' f + I t
 //
-// A torque alone would disturb the pin, so each is applied with the force -H t that cancels that, H = inverse(K) G,
-// and then dw = W t, with W = I - G' H: the inverse inertia about the joint, not about the centres of mass. The axis
-// is cleared of the pin and the lock in the same way. So one pass solves a joint exactly however thin its bodies are,
-// and a spring has the frequency that was asked for.
+// A torque alone would disturb the pin, so each is applied with the force -H t that cancels that, H =
+// inverse(K) G, and then dw = W t, with W = I - G' H: the inverse inertia about the joint, not about the
+// centres of mass. The axis is cleared of the pin and the lock in the same way. So one pass solves a joint
+// exactly however thin its bodies are, and a spring has the frequency that was asked for.
 #pragma once
 
 #include "physics/solver/lanes.h"
@@ -77,13 +77,15 @@ INLINE bool has_three_free_axes(const sn_block *head)
     return is_type(head, SN_JOINT_BALL) || is_type(head, SN_JOINT_CONE);
 }
 
-// L D L' factors, kept as (1/d0, 1/d1, 1/d2, l10, l20, l21). Solving by them is accurate where an explicit inverse is
-// not, and a direction that cannot move, as under a lock, simply drops out.
+// L D L' factors, kept as (1/d0, 1/d1, 1/d2, l10, l20, l21). Solving by them is accurate where an explicit
+// inverse is not, and a direction that cannot move, as under a lock, simply drops out.
 INLINE symmetric factor(symmetric m, sn_wide least)
 {
     sn_wide inverse_0 = inverse_or_zero(m.xx, least), l10 = m.xy * inverse_0, l20 = m.xz * inverse_0;
-    sn_wide inverse_1 = inverse_or_zero(m.yy - l10 * m.xy, least), rest = m.yz - l20 * m.xy, l21 = rest * inverse_1;
-    return (symmetric){inverse_0, inverse_1, inverse_or_zero(m.zz - l20 * m.xz - l21 * rest, least), l10, l20, l21};
+    sn_wide inverse_1 = inverse_or_zero(m.yy - l10 * m.xy, least), rest = m.yz - l20 * m.xy,
+            l21 = rest * inverse_1;
+    return (symmetric){inverse_0, inverse_1, inverse_or_zero(m.zz - l20 * m.xz - l21 * rest, least),
+                       l10,       l20,       l21};
 }
 
 INLINE wide3 solve_by(symmetric factors, wide3 v)
@@ -95,12 +97,14 @@ INLINE wide3 solve_by(symmetric factors, wide3 v)
 
 INLINE wide3 apply_columns(sn_lane_vec3s *columns, int lane, wide3 v)
 {
-    return add_scaled(add_scaled(scale(get3(columns[0], lane), v.x), get3(columns[1], lane), v.y), get3(columns[2], lane), v.z);
+    return add_scaled(add_scaled(scale(get3(columns[0], lane), v.x), get3(columns[1], lane), v.y),
+                      get3(columns[2], lane), v.z);
 }
 
 INLINE wide3 apply_transposed(sn_lane_vec3s *columns, int lane, wide3 v)
 {
-    return (wide3){dot(get3(columns[0], lane), v), dot(get3(columns[1], lane), v), dot(get3(columns[2], lane), v)};
+    return (wide3){dot(get3(columns[0], lane), v), dot(get3(columns[1], lane), v),
+                   dot(get3(columns[2], lane), v)};
 }
 
 // The force that makes the anchors' relative velocity change by v, as far as the pin holds.
@@ -122,8 +126,11 @@ INLINE wide3 solve_lock(joint_block *block, int lane, wide3 v)
 // The sum of the impulses on the axis.
 INLINE sn_wide axis_impulse(joint_block *block, int lane)
 {
-    sn_wide sum = get(block->motor_impulse, lane) + get(block->lower_impulse, lane) - get(block->upper_impulse, lane);
-    return has_three_free_axes(&block->base.head) ? sum : sum + get(block->spring[0], lane);
+    sn_wide sum =
+        get(block->motor_impulse, lane) + get(block->lower_impulse, lane) - get(block->upper_impulse, lane);
+    if (has_three_free_axes(&block->base.head))
+        return sum;
+    return sum + get(block->spring[0], lane);
 }
 
 // Everything that the joint applies to a, from the impulses of its parts.
@@ -138,7 +145,8 @@ INLINE twist total_impulse(joint_block *block, int lane)
     if (head->features & SN_JOINT_HAS_FRICTION)
         total.angular = add(total.angular, get3(block->friction, lane));
     if (head->features & SN_JOINT_HAS_SWING)
-        total.angular = add_scaled(total.angular, get3(block->swing_axis, lane), get(block->swing_impulse, lane));
+        total.angular =
+            add_scaled(total.angular, get3(block->swing_axis, lane), get(block->swing_impulse, lane));
     if ((head->features & SN_JOINT_HAS_AXIS) && has_linear_axis(head))
         total.linear = add_scaled(total.linear, get3(block->axis, lane), axis_impulse(block, lane));
     else if (head->features & SN_JOINT_HAS_AXIS)
@@ -146,7 +154,8 @@ INLINE twist total_impulse(joint_block *block, int lane)
     return total;
 }
 
-// Works out the rows for where the bodies are now, and what is owed to them. The first time, that is everything.
+// Works out the rows for where the bodies are now, and what is owed to them. The first time, that is
+// everything.
 void SN_WIDE_NAME(sn_place_joints)(sn_block *head, int lane, bool is_first);
 void SN_WIDE_NAME(sn_prepare_joints)(const sn_solver *solver, sn_block *const *blocks, int begin, int end);
 void SN_WIDE_NAME(sn_store_joints)(const sn_solver *solver, sn_block *const *blocks, int begin, int end);

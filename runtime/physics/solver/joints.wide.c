@@ -18,7 +18,8 @@ static size_t block_size(int kind)
     return kind ? sizeof(joint_block) : sizeof(pin_block);
 }
 
-INLINE void apply_to_bodies(pin_block *block, int lane, wide3 force, wide3 torque_a, wide3 torque_b, twist *a, twist *b)
+INLINE void apply_to_bodies(pin_block *block, int lane, wide3 force, wide3 torque_a, wide3 torque_b, twist *a,
+                            twist *b)
 {
     a->linear = add(a->linear, mul(get3(block->inverse_mass_a, lane), force));
     b->linear = sub(b->linear, mul(get3(block->inverse_mass_b, lane), force));
@@ -28,16 +29,19 @@ INLINE void apply_to_bodies(pin_block *block, int lane, wide3 force, wide3 torqu
 
 INLINE void pay_what_is_owed(pin_block *block, int lane, twist *a, twist *b)
 {
-    apply_to_bodies(block, lane, get3(block->owed_force, lane), get3(block->owed_torque_a, lane), get3(block->owed_torque_b, lane), a, b);
+    apply_to_bodies(block, lane, get3(block->owed_force, lane), get3(block->owed_torque_a, lane),
+                    get3(block->owed_torque_b, lane), a, b);
 }
 
 INLINE softness softness_of(const sn_solver *solver, pin_block *block, int lane, bool is_relaxing)
 {
-    softness soft = {get(block->rate, lane), get(block->mass_scale, lane), get(block->impulse_scale, lane), get(block->push_speed, lane), splat(1 / solver->h)};
+    softness soft = {get(block->rate, lane), get(block->mass_scale, lane), get(block->impulse_scale, lane),
+                     get(block->push_speed, lane), splat(1 / solver->h)};
     if (!is_relaxing)
         return soft;
     // A flexible weld is a spring: it has had its turn, and keeps the motion that it gave.
-    sn_wide is_springy = is_type(&block->head, SN_JOINT_FIXED) ? get(((joint_block *)block)->is_springy, lane) : splat(0);
+    sn_wide is_springy =
+        is_type(&block->head, SN_JOINT_FIXED) ? get(((joint_block *)block)->is_springy, lane) : splat(0);
     return (softness){splat(0), 1.0f - is_springy, splat(0), soft.push_speed, soft.inverse_h};
 }
 
@@ -50,18 +54,22 @@ INLINE wide3 bias_of(wide3 error, sn_wide rate, sn_wide limit)
 // Adds what an unsoftened constraint would take away, `excess`, to an impulse. Returns the change.
 INLINE wide3 accumulate(sn_lane_floats *impulse, int lane, wide3 excess, const softness *soft)
 {
-    wide3 old = get3(impulse, lane), change = sub_scaled(scale(excess, -soft->mass_scale), old, soft->impulse_scale);
+    wide3 old = get3(impulse, lane),
+          change = sub_scaled(scale(excess, -soft->mass_scale), old, soft->impulse_scale);
     put3(impulse, lane, add(old, change));
     return change;
 }
 
 // One side of a limit, with `room` left before it is reached at `speed`. Returns the change of its impulse.
-INLINE sn_wide solve_limit(float *impulse, int lane, sn_wide room, sn_wide speed, sn_wide mass, sn_wide push_speed, const softness *soft)
+INLINE sn_wide solve_limit(float *impulse, int lane, sn_wide room, sn_wide speed, sn_wide mass,
+                           sn_wide push_speed, const softness *soft)
 {
     sn_mask is_free = sn_wide_greater(room, splat(0));
-    sn_wide old = get(impulse, lane), bias = sn_wide_select(is_free, room * soft->inverse_h, sn_wide_max(room * soft->rate, -push_speed));
+    sn_wide old = get(impulse, lane), bias = sn_wide_select(is_free, room * soft->inverse_h,
+                                                            sn_wide_max(room * soft->rate, -push_speed));
     sn_wide kept = sn_wide_select(is_free, old, old - old * soft->impulse_scale);
-    sn_wide total = sn_wide_max(kept - sn_wide_select(is_free, mass, mass * soft->mass_scale) * (speed + bias), splat(0));
+    sn_wide total =
+        sn_wide_max(kept - sn_wide_select(is_free, mass, mass * soft->mass_scale) * (speed + bias), splat(0));
     put(impulse, lane, total);
     return total - old;
 }
@@ -73,7 +81,8 @@ INLINE void add_torque(joint_block *block, int lane, wide3 torque, progress *so_
 }
 
 // Takes `excess` from a torque that is held to a limit.
-INLINE void solve_bounded(joint_block *block, int lane, sn_lane_floats *impulse, wide3 excess, sn_wide limit, progress *so_far)
+INLINE void solve_bounded(joint_block *block, int lane, sn_lane_floats *impulse, wide3 excess, sn_wide limit,
+                          progress *so_far)
 {
     wide3 old = get3(impulse, lane), total = sub(old, excess);
     total = scale(total, shortening(dot(total, total), limit));
@@ -81,26 +90,34 @@ INLINE void solve_bounded(joint_block *block, int lane, sn_lane_floats *impulse,
     add_torque(block, lane, sub(total, old), so_far);
 }
 
-INLINE void solve_turning(joint_block *block, int lane, const softness *soft, bool is_relaxing, progress *so_far)
+INLINE void solve_turning(joint_block *block, int lane, const softness *soft, bool is_relaxing,
+                          progress *so_far)
 {
     unsigned features = block->base.head.features;
     if ((features & SN_JOINT_HAS_MUSCLE) && !is_relaxing) {
         wide3 held = get3(block->spring, lane);
-        wide3 give = add_scaled(scale(held, get(block->spring_compliance, lane)), apply(get6(block->w, lane), held), get(block->spring_scale, lane) - 1.0f);
-        wide3 excess = solve_by(get6(block->muscle_factors, lane), add(add(so_far->spin, get3(block->muscle_bias, lane)), give));
+        wide3 give = add_scaled(scale(held, get(block->spring_compliance, lane)),
+                                apply(get6(block->w, lane), held), get(block->spring_scale, lane) - 1.0f);
+        wide3 excess = solve_by(get6(block->muscle_factors, lane),
+                                add(add(so_far->spin, get3(block->muscle_bias, lane)), give));
         solve_bounded(block, lane, block->spring, excess, get(block->max_spring_impulse, lane), so_far);
     }
     if (features & SN_JOINT_HAS_FRICTION)
-        solve_bounded(block, lane, block->friction, solve_by(get6(block->friction_factors, lane), so_far->spin), get(block->max_friction_impulse, lane), so_far);
+        solve_bounded(block, lane, block->friction,
+                      solve_by(get6(block->friction_factors, lane), so_far->spin),
+                      get(block->max_friction_impulse, lane), so_far);
     if (features & SN_JOINT_HAS_SWING) {
         wide3 axis = get3(block->swing_axis, lane);
         sn_wide mass = inverse_or_zero(dot(axis, apply(get6(block->w, lane), axis)), splat(0));
-        sn_wide change = solve_limit(block->swing_impulse, lane, get(block->swing_room, lane), dot(axis, so_far->spin), mass, soft->push_speed * PUSH_TURN, soft);
+        sn_wide change = solve_limit(block->swing_impulse, lane, get(block->swing_room, lane),
+                                     dot(axis, so_far->spin), mass, soft->push_speed * PUSH_TURN, soft);
         add_torque(block, lane, scale(axis, change), so_far);
     }
     if (features & SN_JOINT_HAS_LOCK) {
         wide3 bias = bias_of(get3(block->lock_error, lane), soft->rate, soft->push_speed * PUSH_TURN);
-        so_far->torque = add(so_far->torque, accumulate(block->lock, lane, solve_lock(block, lane, add(so_far->spin, bias)), soft));
+        so_far->torque =
+            add(so_far->torque,
+                accumulate(block->lock, lane, solve_lock(block, lane, add(so_far->spin, bias)), soft));
     }
 }
 
@@ -112,24 +129,31 @@ INLINE sn_wide solve_axis(joint_block *block, int lane, sn_wide speed, const sof
     sn_wide at = get(block->coordinate, lane), added = splat(0);
     if (!has_three_free_axes(head) && !is_relaxing) {
         sn_wide old = get(block->spring[0], lane), limit = get(block->max_spring_impulse, lane);
-        sn_wide give = (get(block->spring_scale, lane) - 1.0f) * lightness + get(block->spring_compliance, lane);
-        sn_wide bias = get(block->spring_rate, lane) * (at - get(block->target[0], lane)) - get(block->target_velocity[0], lane);
-        sn_wide total = sn_wide_clamp(old - (speed + bias + give * old) * inverse_or_zero(lightness + give, splat(0)), -limit, limit);
+        sn_wide give =
+            (get(block->spring_scale, lane) - 1.0f) * lightness + get(block->spring_compliance, lane);
+        sn_wide bias = get(block->spring_rate, lane) * (at - get(block->target[0], lane)) -
+                       get(block->target_velocity[0], lane);
+        sn_wide total = sn_wide_clamp(
+            old - (speed + bias + give * old) * inverse_or_zero(lightness + give, splat(0)), -limit, limit);
         put(block->spring[0], lane, total);
         added = total - old;
     }
     sn_wide old = get(block->motor_impulse, lane), limit = get(block->max_motor_impulse, lane);
-    sn_wide total = sn_wide_clamp(old - mass * (speed + lightness * added - get(block->motor_speed, lane)), -limit, limit);
+    sn_wide total = sn_wide_clamp(old - mass * (speed + lightness * added - get(block->motor_speed, lane)),
+                                  -limit, limit);
     put(block->motor_impulse, lane, total);
     added = added + (total - old);
 
-    sn_wide push_speed = has_linear_axis(head) ? soft->push_speed : soft->push_speed * PUSH_TURN;
-    added = added + solve_limit(block->lower_impulse, lane, at - get(block->lower, lane), speed + lightness * added, mass, push_speed, soft);
-    return added - solve_limit(block->upper_impulse, lane, get(block->upper, lane) - at, -(speed + lightness * added), mass, push_speed, soft);
+    sn_wide push_speed = soft->push_speed * (has_linear_axis(head) ? 1 : PUSH_TURN);
+    added = added + solve_limit(block->lower_impulse, lane, at - get(block->lower, lane),
+                                speed + lightness * added, mass, push_speed, soft);
+    return added - solve_limit(block->upper_impulse, lane, get(block->upper, lane) - at,
+                               -(speed + lightness * added), mass, push_speed, soft);
 }
 
 // Adds everything but the pin's own force, which `so_far` starts with.
-INLINE void solve_parts(joint_block *block, int lane, wide3 slip, const softness *soft, bool is_relaxing, progress *so_far)
+INLINE void solve_parts(joint_block *block, int lane, wide3 slip, const softness *soft, bool is_relaxing,
+                        progress *so_far)
 {
     const sn_block *head = &block->base.head;
     wide3 first_spin = so_far->spin, pin_force = so_far->force;
@@ -139,7 +163,8 @@ INLINE void solve_parts(joint_block *block, int lane, wide3 slip, const softness
     wide3 own_force = zero3();
     if (head->features & SN_JOINT_HAS_AXIS) {
         wide3 axis = get3(block->axis, lane), torque = get3(block->axis_torque, lane);
-        sn_wide speed = dot(axis, has_linear_axis(head) ? slip : first_spin) + dot(get3(block->speed_per_force, lane), so_far->force) +
+        sn_wide speed = dot(axis, has_linear_axis(head) ? slip : first_spin) +
+                        dot(get3(block->speed_per_force, lane), so_far->force) +
                         dot(get3(block->speed_per_torque, lane), so_far->torque);
         sn_wide change = solve_axis(block, lane, speed, soft, is_relaxing);
         so_far->force = add_scaled(so_far->force, get3(block->axis_force, lane), change);
@@ -147,9 +172,12 @@ INLINE void solve_parts(joint_block *block, int lane, wide3 slip, const softness
         if (has_linear_axis(head))
             own_force = scale(axis, change);
         if (head->features & SN_JOINT_HAS_LOCK)
-            put3(block->lock, lane, add_scaled(get3(block->lock, lane), has_linear_axis(head) ? torque : sub(torque, axis), change));
+            put3(block->lock, lane,
+                 add_scaled(get3(block->lock, lane), has_linear_axis(head) ? torque : sub(torque, axis),
+                            change));
     }
-    put3(block->base.pin, lane, add(get3(block->base.pin, lane), sub(sub(so_far->force, own_force), pin_force)));
+    put3(block->base.pin, lane,
+         add(get3(block->base.pin, lane), sub(sub(so_far->force, own_force), pin_force)));
 }
 
 INLINE void solve_lanes(const sn_solver *solver, pin_block *block, int lane, bool is_relaxing)
@@ -171,11 +199,13 @@ INLINE void solve_lanes(const sn_solver *solver, pin_block *block, int lane, boo
     } else {
         so_far.force = accumulate(block->pin, lane, solve_by(get6(block->pin_factors, lane), wrong), &soft);
     }
-    apply_to_bodies(block, lane, so_far.force, add(cross(anchor_a, so_far.force), so_far.torque), add(cross(anchor_b, so_far.force), so_far.torque), &a, &b);
+    apply_to_bodies(block, lane, so_far.force, add(cross(anchor_a, so_far.force), so_far.torque),
+                    add(cross(anchor_b, so_far.force), so_far.torque), &a, &b);
     scatter_velocity(block->head.a + lane, a);
     scatter_velocity(block->head.b + lane, b);
     if (is_relaxing) {
-        wide3 force = has_linear_axis(&block->head) ? total_impulse((joint_block *)block, lane).linear : get3(block->pin, lane);
+        wide3 force = has_linear_axis(&block->head) ? total_impulse((joint_block *)block, lane).linear
+                                                    : get3(block->pin, lane);
         put3(block->pin_sum, lane, add(get3(block->pin_sum, lane), force));
     }
 }
@@ -184,7 +214,7 @@ static void warm_start(const sn_solver *solver, sn_block *const *blocks, int beg
 {
     (void)solver;
     for (int i = begin; i < end; i++) {
-        EACH_LANE(lane) {
+        EACH_LANE (lane) {
             twist a = gather_velocity(blocks[i]->a + lane), b = gather_velocity(blocks[i]->b + lane);
             pay_what_is_owed((pin_block *)blocks[i], lane, &a, &b);
             scatter_velocity(blocks[i]->a + lane, a);
@@ -196,13 +226,16 @@ static void warm_start(const sn_solver *solver, sn_block *const *blocks, int beg
 static void solve(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
 {
     for (int i = begin; i < end; i++)
-        EACH_LANE(lane) solve_lanes(solver, (pin_block *)blocks[i], lane, false);
+        EACH_LANE (lane)
+            solve_lanes(solver, (pin_block *)blocks[i], lane, false);
 }
 
 static void relax(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
 {
     for (int i = begin; i < end; i++)
-        EACH_LANE(lane) solve_lanes(solver, (pin_block *)blocks[i], lane, true);
+        EACH_LANE (lane)
+            solve_lanes(solver, (pin_block *)blocks[i], lane, true);
 }
 
-const sn_constraint_kernels SN_WIDE_NAME(sn_joint_kernels) = {block_size, SN_WIDE_NAME(sn_prepare_joints), warm_start, solve, relax, SN_WIDE_NAME(sn_store_joints)};
+const sn_constraint_kernels SN_WIDE_NAME(sn_joint_kernels) = {
+    block_size, SN_WIDE_NAME(sn_prepare_joints), warm_start, solve, relax, SN_WIDE_NAME(sn_store_joints)};

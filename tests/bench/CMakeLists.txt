@@ -1,0 +1,43 @@
+# `./dev bench` builds the target `benchmarks`. A peer gets a harness only if it is already installed.
+add_custom_target(benchmarks)
+if(TARGET sinew_command)
+  add_dependencies(benchmarks sinew_command)
+endif()
+
+function(sinew_benchmark name source)
+  add_executable(${name} EXCLUDE_FROM_ALL "${source}")
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench")
+  add_dependencies(benchmarks ${name})
+endfunction()
+
+file(GLOB programs CONFIGURE_DEPENDS *_bench.c)
+foreach(source IN LISTS programs)
+  get_filename_component(name "${source}" NAME_WE)
+  sinew_benchmark(${name} "${source}" $<IF:$<TARGET_EXISTS:sinew_bindings>,sinew_bindings,sinew_simulation>)
+endforeach()
+
+sinew_benchmark(sinew_run physics/sinew_run.c sinew_physics)
+
+find_package(box3d CONFIG QUIET)
+if(box3d_FOUND)
+  sinew_benchmark(box3d_run physics/box3d_run.c box3d::box3d m)
+  target_compile_definitions(box3d_run PRIVATE _GNU_SOURCE)
+endif()
+
+find_package(Jolt CONFIG QUIET)
+pkg_check_modules(BULLET QUIET IMPORTED_TARGET bullet)
+if(Jolt_FOUND OR BULLET_FOUND)
+  enable_language(CXX)
+endif()
+if(Jolt_FOUND)
+  sinew_benchmark(jolt_run physics/jolt_run.cpp Jolt::Jolt Threads::Threads)
+  set_target_properties(jolt_run PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+endif()
+if(BULLET_FOUND)
+  sinew_benchmark(bullet_run physics/bullet_run.cpp PkgConfig::BULLET)
+endif()
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/animation/CMakeLists.txt")
+  add_subdirectory(animation)
+endif()
