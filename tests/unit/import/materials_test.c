@@ -1,0 +1,111 @@
+// What Lua cannot see of a model: its materials, images and vertex attributes.
+#include "support/test.h"
+
+#include <sinew/import/image.h>
+#include <sinew/import/import.h>
+
+#include "import/import.h"
+#include "platform/program.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static sn_model *load(const char *path)
+{
+    sn_error error;
+    sn_model *model = sn_model_load(path, NULL, &error);
+    if (!model)
+        fail_msg("%s", error.message);
+    return model;
+}
+
+static sn_model *load_painted_triangle(void)
+{
+    char path[SN_PATH_SIZE];
+    assert_true(sn_path_join(path, __FILE__, "../../../fuzz/corpus/gltf/painted.gltf", NULL));
+    return load(path);
+}
+
+TEST(a_gltf_material_keeps_its_colour_image_and_sampler)
+{
+    sn_model *model = load_painted_triangle();
+    const sn_material *material = &model->materials[model->meshes[0].material];
+    assert_memory_equal(material->color, ((float[]){0.5f, 0.25f, 1, 1}), sizeof material->color);
+    assert_true(material->alpha_mode == SN_ALPHA_MASK && material->alpha_cutoff == 0.25f);
+    assert_true(material->wrap[0] == SN_WRAP_CLAMP && material->wrap[1] == SN_WRAP_MIRROR);
+    assert_true(material->double_sided && material->nearest);
+    const sn_image *image = &model->images[material->image];
+    assert_true(image->width == 2 && image->height == 1);
+    assert_memory_equal(image->pixels, "\xff\0\0\xff\0\0\xff\xff", 8);
+    assert_memory_equal(model->meshes[0].vertices[0].color, "\xff\0\x33\xff", 4);
+    assert_vec3_near(model->meshes[0].vertices[0].normal, SN_VEC3_Z, 1e-6);
+    sn_model_destroy(model);
+}
+
+// Scaled by (2, 3), turned a quarter anticlockwise with v pointing down, then moved by (0.5, 1).
+TEST(a_texture_transform_moves_the_set_of_coordinates_that_it_names)
+{
+    const float expected[3][2] = {{0.5f, 1}, {0.5f, -1}, {3.5f, 1}};
+    sn_model *model = load_painted_triangle();
+    for (int i = 0; i < 6; i++)
+        assert_near(model->meshes[0].vertices[i / 2].uv[i % 2], expected[i / 2][i % 2], 1e-5);
+    sn_model_destroy(model);
+}
+
+// One blue pixel, as an uncompressed TGA.
+static const uint8_t TGA[] = {0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 24, 0, 255, 0, 0};
+
+static void write_file(char path[SN_PATH_SIZE], const char *folder, const char *name, const void *data,
+                       size_t size)
+{
+    assert_true(sn_path_join(path, folder, name, NULL) && sn_file_write(path, data, size, NULL));
+}
+
+TEST(a_converted_obj_carries_its_texture_and_needs_no_other_file)
+{
+    static const char obj[] = "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0.25\nf 1/1 2/1 3/1\n";
+    static const char mtl[] = "newmtl m\nd 0.5\nmap_Kd C:\\Users\\artist\\blue.tga\n";
+    char folder[SN_PATH_SIZE], path[SN_PATH_SIZE];
+    assert_true(sn_temporary_folder_create(folder, NULL));
+    write_file(path, folder, "blue.tga", TGA, sizeof TGA);
+    write_file(path, folder, "a.mtl", mtl, strlen(mtl));
+    write_file(path, folder, "a.obj", obj, strlen(obj));
+    size_t size;
+    uint8_t *bytes = sn_model_convert(path, NULL, &size, NULL);
+    sn_temporary_folder_remove(folder);
+    assert_non_null(bytes);
+
+    sn_model *model = sn_model_load_bytes("a.obj", (sn_span){bytes, size}, NULL, NULL);
+    assert_non_null(model);
+    const sn_material *material = &model->materials[model->meshes[0].material];
+    assert_memory_equal(model->images[material->image].pixels, "\0\0\xff\xff", 4);
+    assert_true(material->alpha_mode == SN_ALPHA_BLEND && material->color[3] == 0.5f);
+    assert_near(model->meshes[0].vertices[0].uv[1], 0.75, 0);
+    sn_model_destroy(model);
+    for (size_t cut = 0; cut < size; cut++)
+        assert_null(sn_model_load_bytes("a.glb", (sn_span){bytes, cut}, NULL, NULL));
+    free(bytes);
+}
+
+TEST(a_small_image_that_claims_to_be_huge_is_refused_before_decoding)
+{
+    uint8_t file[sizeof TGA];
+    sn_image image;
+    sn_error error;
+    memcpy(file, TGA, sizeof file);
+    file[13] = file[15] = 0x1f;
+    assert_false(sn_image_decode(file, sizeof file, &image, &error));
+    assert_contains(error.message, "cannot hold 7937 by 7937 pixels");
+    file[13] = 0x7f;
+    assert_false(sn_image_decode(file, sizeof file, &image, &error));
+    assert_contains(error.message, "a side may have 1 to 8192");
+}
+
+int main(void)
+{
+    return RUN_TESTS(cmocka_unit_test(a_gltf_material_keeps_its_colour_image_and_sampler),
+                     cmocka_unit_test(a_texture_transform_moves_the_set_of_coordinates_that_it_names),
+                     cmocka_unit_test(a_converted_obj_carries_its_texture_and_needs_no_other_file),
+                     cmocka_unit_test(a_small_image_that_claims_to_be_huge_is_refused_before_decoding));
+}
