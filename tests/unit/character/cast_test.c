@@ -97,7 +97,7 @@ static sn_character_id add_character(const scene *s, int place)
 
 static scene open_scene(int threads, sn_simd simd, uint64_t seed)
 {
-    scene s = {test_context_with(threads, simd), create_stick_figure(), .random = sn_random_seeded(seed)};
+    scene s = {test_context_with(threads, simd), create_stick_figure(), .random = {seed}};
     s.empty_heap = sn_heap_used(s.context->heap);
     sn_world_def world = sn_default_world_def();
     s.world = sn_world_create(s.context, &world, NULL);
@@ -129,11 +129,11 @@ static void tick(const scene *s)
 static void change_options(scene *s, sn_character_id id)
 {
     sn_character_def def = sn_character_describe(s->cast, id);
-    int change = sn_random_below(&s->random, 5);
+    int change = sn_random_index(&s->random, 5);
     def.hitboxes ^= change == 0;
     def.feet.enabled ^= change == 1;
     def.controller.enabled ^= change == 2;
-    def.scale = change == 3 ? sn_random_float(&s->random, 0.7f, 1.4f) : def.scale;
+    def.scale = change == 3 ? sn_random_range(&s->random, 0.7f, 1.4f) : def.scale;
     def.position.y += change == 4 ? 1 : 0;
     assert_true(sn_character_update(s->cast, id, &def, NULL));
 }
@@ -146,7 +146,7 @@ static void add_part(scene *s, sn_character_id id, int joint)
     goal.character = spring.character = attachment.character = id;
     goal.tip = spring.root = attachment.joint = joint;
     attachment.body = s->prop;
-    int part = sn_random_below(&s->random, 3);
+    int part = sn_random_index(&s->random, 3);
     if (part == 0)
         sn_goal_create(s->cast, &goal, NULL);
     else if (part == 1)
@@ -157,12 +157,12 @@ static void add_part(scene *s, sn_character_id id, int joint)
 
 static void give_random_order(scene *s)
 {
-    int who = sn_random_below(&s->random, CROWD), joint = sn_random_below(&s->random, s->model->joint_count);
+    int who = sn_random_index(&s->random, CROWD), joint = sn_random_index(&s->random, s->model->joint_count);
     sn_character_id id = s->crowd[who];
     sn_vec3 point = sn_character_joint(s->cast, id, joint).position;
-    sn_ragdoll_def ragdoll = {(float)sn_random_below(&s->random, 3) / 2, joint % 2 ? joint : -1, 0.2f, 0};
+    sn_ragdoll_def ragdoll = {(float)sn_random_index(&s->random, 3) / 2, joint % 2 ? joint : -1, 0.2f, 0};
     sn_recover_def recover = {joint % 2 - 1, 0.2f};
-    switch (sn_random_below(&s->random, 8)) {
+    switch (sn_random_index(&s->random, 8)) {
     case 0:
         assert_true(sn_character_ragdoll(s->cast, id, &ragdoll, NULL));
         break;

@@ -3,13 +3,6 @@
 
 enum { MOST_SPACES = 6 };
 
-static sn_vec3 random_vector(sn_random *random)
-{
-    float x = sn_random_float(random, -1, 1), y = sn_random_float(random, -1, 1),
-          z = sn_random_float(random, -1, 1);
-    return sn_v3(x, y, z);
-}
-
 // Dykstra's projections, which are slow and converge on the same point.
 static sn_vec3 project_in_turn(const sn_half_space *spaces, int count)
 {
@@ -26,15 +19,15 @@ static sn_vec3 project_in_turn(const sn_half_space *spaces, int count)
 
 TEST(the_nearest_point_is_the_one_that_projections_converge_on)
 {
-    sn_random random = sn_random_seeded(1);
+    sn_random random = {1};
     for (int trial = 0; trial < 300; trial++) {
         sn_half_space spaces[MOST_SPACES];
-        sn_vec3 inside = random_vector(&random), found;
+        sn_vec3 inside = sn_random_vec3(&random, 1), found;
         int count = 1 + trial % MOST_SPACES;
         for (int i = 0; i < count; i++) {
-            sn_vec3 normal = sn_vec3_normalize(random_vector(&random));
+            sn_vec3 normal = sn_random_direction(&random);
             spaces[i] =
-                (sn_half_space){normal, sn_vec3_dot(normal, inside) - sn_random_float(&random, 0.05f, 0.3f)};
+                (sn_half_space){normal, sn_vec3_dot(normal, inside) - sn_random_range(&random, 0.05f, 0.3f)};
         }
         assert_true(sn_nearest_in_half_spaces(spaces, count, &found));
         assert_vec3_near(found, project_in_turn(spaces, count), 1e-3);
