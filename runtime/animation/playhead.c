@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const double MAX_SPEED = 1e4;
-static const double MAX_RATE = 1e7; // cycles a second
+static const double MAX_RATE = 1e7;  // cycles a second
 static const double ROUNDING = 1e-6; // of a cycle: a clip that is this near to its end has reached it
 // Two clips' events of one name that are this share of a cycle from now stand for the same moment.
 static const double SAME_MOMENT = 0.15;
@@ -58,14 +58,17 @@ static bool stands_in(const sn_animator *animator, int layer)
 
 bool sn_playhead_has_clip(const sn_animator *animator, int layer)
 {
-    return stands_in(animator, layer) || (animator->graph && sn_layer_state(animator, layer)->space.point_count > 0);
+    return stands_in(animator, layer) ||
+           (animator->graph && sn_layer_state(animator, layer)->space.point_count > 0);
 }
 
-static void read_state(program *now, const sn_animator *animator, const sn_state *state, const sn_playhead *head)
+static void read_state(program *now, const sn_animator *animator, const sn_state *state,
+                       const sn_playhead *head)
 {
     const sn_blend_space *space = &state->space;
     sn_blend_share shares[SN_MAX_BLEND_SHARES] = {{0, 1}};
-    now->count = space->point_count > 1 ? sn_blend_space_weigh(space, head->place[0], head->place[1], shares) : 1;
+    now->count =
+        space->point_count > 1 ? sn_blend_space_weigh(space, head->place[0], head->place[1], shares) : 1;
     for (int i = 0; i < now->count; i++) {
         bool other_side = head->face_down && state->face_down != SN_NONE;
         now->clips[i] = animator->clips[other_side ? state->face_down : space->points[shares[i].point].clip];
@@ -101,7 +104,13 @@ static program read_program(const sn_animator *animator, int layer)
     sn_choice root_motion;
     if (stands_in(animator, layer)) {
         const sn_played_clip *played = &animator->played;
-        now = (program){now.set, 1, 0, {played->clip}, {1}, played->options.loop, .speed = played->options.speed,
+        now = (program){now.set,
+                        1,
+                        0,
+                        {played->clip},
+                        {1},
+                        played->options.loop,
+                        .speed = played->options.speed,
                         .walks = now.set->clips[played->clip].gait.walks};
         root_motion = played->options.root_motion;
     } else {
@@ -109,7 +118,8 @@ static program read_program(const sn_animator *animator, int layer)
         read_state(&now, animator, state, &animator->layers[layer].playhead);
         root_motion = state->root_motion;
     }
-    now.root_motion = root_motion == SN_CHOICE_DEFAULT ? animator->def.root_motion : root_motion == SN_CHOICE_YES;
+    now.root_motion =
+        root_motion == SN_CHOICE_DEFAULT ? animator->def.root_motion : root_motion == SN_CHOICE_YES;
     now.stride_rate = layer == 0 && now.walks && now.loop ? animator->stride_rate : 1;
     now.rate = cycle_rate(&now);
     return now;
@@ -137,7 +147,8 @@ static void follow_params(sn_animator *animator, int layer, double seconds)
         double *place = &animator->layers[layer].playhead.place[axis];
         double goal = animator->params[state->by[axis]];
         // Three time constants cover 95% of the way.
-        *place = state->smoothing > 0 ? goal + (*place - goal) * sn_exp(-3 * seconds / state->smoothing) : goal;
+        *place =
+            state->smoothing > 0 ? goal + (*place - goal) * sn_exp(-3 * seconds / state->smoothing) : goal;
     }
 }
 
@@ -188,7 +199,6 @@ void sn_playhead_refresh(sn_animator *animator, int layer)
     sn_playhead *head = &animator->layers[layer].playhead;
     sn_voice *voice = sn_mixer_top(&animator->layers[layer].mixer);
     if (sn_playhead_has_clip(animator, layer)) {
-        follow_params(animator, layer, 0);
         program now = read_program(animator, layer);
         if (!now.loop && (head->cycle < 0 || head->cycle > 1))
             head->cycle -= floor(head->cycle);
@@ -241,7 +251,8 @@ static void report_between(const listener *to, double from_phase, double to_phas
 static double distance_to(const program *now, const sn_clip_event *event, double cycle)
 {
     gearing gear = gearing_of(now, event->clip);
-    double ahead = event_phase(event, now->set->clips[event->clip].duration) - (cycle * gear.ratio + gear.offset);
+    double ahead =
+        event_phase(event, now->set->clips[event->clip].duration) - (cycle * gear.ratio + gear.offset);
     return gear.own_time ? INFINITY : (now->loop ? ahead - floor(ahead + 0.5) : ahead) / gear.ratio;
 }
 
@@ -335,6 +346,7 @@ void sn_playhead_advance(sn_animator *animator, int layer, double seconds, const
     sn_playhead before = self->playhead;
     move_playhead(&self->playhead, &now, seconds);
     const sn_clip_events *events = animator->def.events;
-    if (hooks && hooks->notify && events && events->set == now.set && events->list.count > 0 && self->weight > 0)
+    if (hooks && hooks->notify && events && events->set == now.set && events->list.count > 0 &&
+        self->weight > 0)
         report_events(animator, layer, &now, &before, hooks);
 }
