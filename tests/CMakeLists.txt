@@ -20,6 +20,12 @@ foreach(layer core collision physics animation model character simulation platfo
     continue()
   endif()
   set(libraries sinew_${layer} sinew_test_support)
+  if(layer STREQUAL "render")
+    list(APPEND libraries sinew_platform) # for an OpenGL context
+  elseif(layer STREQUAL "platform")
+    pkg_check_modules(VORBISENC REQUIRED IMPORTED_TARGET vorbisenc vorbis ogg)
+    list(APPEND libraries PkgConfig::VORBISENC)
+  endif()
   if(helpers)
     add_library(sinew_${layer}_test_helpers STATIC)
     sinew_add_sources(sinew_${layer}_test_helpers ${helpers})
