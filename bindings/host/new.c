@@ -2,8 +2,11 @@
 #include "host/bundle.h"
 #include "host/commands.h"
 
+#include <string.h>
+
 // It leaves the folder empty if it cannot write everything.
-static bool fill_project(const sn_embedded_file *list, const char *prefix, const char *folder, sn_error *error)
+static bool fill_project(const sn_embedded_file *list, const char *prefix, const char *folder,
+                         sn_error *error)
 {
     char hidden[SN_PATH_SIZE], types[SN_PATH_SIZE];
     if (!sn_path_join(hidden, folder, ".sinew", error) || !sn_path_join(types, hidden, "types", error))
@@ -30,8 +33,8 @@ exit_code start_project(const sn_embedded_file *list, const char *name, const ch
         return EXIT_ERROR;
     }
     const char *quote = strchr(folder, ' ') ? "\"" : "";
-    printf("Made %s. Play it, and edit its main.lua while it runs:\n\n  sinew run %s%s%s\n", folder, quote, folder,
-           quote);
+    printf("Made %s. Play it, and edit its main.lua while it runs:\n\n  sinew run %s%s%s\n", folder, quote,
+           folder, quote);
     return EXIT_OK;
 }
 
