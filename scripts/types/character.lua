@@ -186,7 +186,7 @@ function Character:limbs() end
 ---@overload fun(self, event: "contact", handler: fun(self: sinew.Character, other: sinew.Body|sinew.Character, contact: sinew.CharacterContact)): sinew.Subscription
 ---@overload fun(self, event: "separate", handler: fun(self: sinew.Character, other: sinew.Body|sinew.Character)): sinew.Subscription
 ---@overload fun(self, event: "filter", handler: fun(self: sinew.Character, other: sinew.Body|sinew.Character, normal: sinew.Vec3): boolean?): sinew.Subscription
----@overload fun(self, event: "state", handler: fun(self: sinew.Character, new: string, old: string?)): sinew.Subscription
+---@overload fun(self, event: "state", handler: fun(self: sinew.Character, new: string, old: string)): sinew.Subscription
 ---@overload fun(self, event: "event", handler: fun(self: sinew.Character, name: string)): sinew.Subscription
 ---@overload fun(self, event: "land", handler: fun(self: sinew.Character, speed: number)): sinew.Subscription
 ---@overload fun(self, event: "settle", handler: fun(self: sinew.Character)): sinew.Subscription
