@@ -48,8 +48,8 @@ static sn_figure_2d check_circle(lua_State *L, int index, const char *what)
     read_options(L, index, what, rows, &options);
     float parts[2];
     check_floats(L, options.center, "center", "{ x, y }", parts, 2);
-    sn_point_2d *center = push_buffer(L, 1, sizeof *center);
-    *center = (sn_point_2d){parts[0], parts[1]};
+    sn_vec2 *center = push_buffer(L, 1, sizeof *center);
+    *center = (sn_vec2){parts[0], parts[1]};
     return (sn_figure_2d){center, 1, options.radius};
 }
 

@@ -146,7 +146,7 @@ static int gfx_polygon(lua_State *L)
     sn_draw_list *list = check_draw_list(L, "gfx.polygon");
     sn_color color = opt_figure_style(L, 2, "gfx.polygon", COLOR_OPTIONS).color;
     int count;
-    const sn_point_2d *points = check_points_2d(L, 1, "points", &count);
+    const sn_vec2 *points = check_points_2d(L, 1, "points", &count);
     sn_vec2 fan[3] = {0};
     for (int i = 0; i < count; i++) {
         fan[1] = fan[2];

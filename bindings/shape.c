@@ -91,16 +91,16 @@ static sn_vec3 *check_points(lua_State *L, int index, int limit, int *count)
     return points;
 }
 
-sn_point_2d *check_points_2d(lua_State *L, int index, const char *what, int *count)
+sn_vec2 *check_points_2d(lua_State *L, int index, const char *what, int *count)
 {
     *count = check_list(L, index, what, SN_POLYGON_MAX_POINTS);
-    sn_point_2d *points = push_buffer(L, *count, sizeof *points);
+    sn_vec2 *points = push_buffer(L, *count, sizeof *points);
     for (int i = 0; i < *count; i++) {
         char name[96];
         float parts[2];
         lua_rawgeti(L, index, i + 1);
         check_floats(L, -1, item_name(name, what, i), "{ x, y }", parts, 2);
-        points[i] = (sn_point_2d){parts[0], parts[1]};
+        points[i] = (sn_vec2){parts[0], parts[1]};
         lua_pop(L, 1);
     }
     return points;
@@ -258,7 +258,7 @@ static int physics_prism(lua_State *L)
 {
     float depth = check_float(L, 2, "depth");
     int count;
-    const sn_point_2d *points = check_points_2d(L, 1, "points", &count);
+    const sn_vec2 *points = check_points_2d(L, 1, "points", &count);
     sn_error error;
     return return_shape(L, sn_shape_create_prism(begin_shape(L), points, count, depth, &error), &error);
 }

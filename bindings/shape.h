@@ -11,7 +11,7 @@ sn_shape *check_shape(lua_State *L, int index, const char *what);
 void push_shape(lua_State *L, const sn_shape *shape);
 
 // Reads a list of { x, y } into a buffer that it leaves on the stack.
-sn_point_2d *check_points_2d(lua_State *L, int index, const char *what, int *count);
+sn_vec2 *check_points_2d(lua_State *L, int index, const char *what, int *count);
 
 // A point within the limits of the world, where the geometry's arithmetic cannot overflow.
 sn_vec3 check_position(lua_State *L, int index, const char *what);
