@@ -145,7 +145,7 @@ static const option GOAL_OPTIONS[] = {
 
 static const sn_skeleton *skeleton_of(lua_State *L, sn_character_id character)
 {
-    return sn_model_skeleton(sn_character_model(cast_of(L), character));
+    return sn_character_model(cast_of(L), character)->skeleton;
 }
 
 static sn_goal_id goal_at(lua_State *L, int index)
