@@ -109,7 +109,8 @@ static void obey_state(sn_cast *cast, sn_character *character, const sn_animator
                               status->ragdoll_gravity_delay};
         sn_start_ragdoll(cast, character, &def);
         character->limbs->by_machine = true;
-    } else if (sn_is_ragdoll(character) && (status->kind == SN_STATE_GET_UP || character->limbs->by_machine)) {
+    } else if (sn_is_ragdoll(character) &&
+               (status->kind == SN_STATE_GET_UP || character->limbs->by_machine)) {
         sn_end_ragdoll(cast, character, status->fade, status->kind == SN_STATE_GET_UP);
     }
 }
@@ -148,8 +149,8 @@ static void turn_as_ordered(const sn_cast *cast, sn_character *character)
     float angle = character->motion.root.turn;
     if (orders->facing) {
         float most = orders->turn_rate * cast->dt;
-        angle +=
-            sn_clampf(sn_wrap_angle(orders->yaw - sn_yaw_of(character->transform.rotation) - angle), -most, most);
+        angle += sn_clampf(sn_wrap_angle(orders->yaw - sn_yaw_of(character->transform.rotation) - angle),
+                           -most, most);
     }
     if (angle != 0)
         sn_turn_character(character, angle);
@@ -271,7 +272,7 @@ static void report(sn_cast *cast, sn_character *character)
         sn_queue_event(cast, character,
                        (sn_character_event){.type = SN_CHARACTER_LAND, .speed = controller->landing_speed});
     if (controller)
-        sn_report_touches(cast, character);
+        sn_report_character_touches(cast, character);
     if (sn_is_ragdoll(character) && character->limbs->just_settled)
         sn_queue_event(cast, character, (sn_character_event){.type = SN_CHARACTER_SETTLE});
 }

@@ -72,7 +72,7 @@ static void report_missing(sn_cast *cast, const sn_character *character, sn_char
     }
 }
 
-void sn_report_touches(sn_cast *cast, sn_character *character)
+void sn_report_character_touches(sn_cast *cast, sn_character *character)
 {
     sn_controller *controller = character->controller;
     if (controller->touches.count == 0 && controller->reported.count == 0)
@@ -85,7 +85,7 @@ void sn_report_touches(sn_cast *cast, sn_character *character)
 void sn_end_touches(sn_cast *cast, sn_character *character)
 {
     character->controller->touches.count = 0;
-    sn_report_touches(cast, character);
+    sn_report_character_touches(cast, character);
 }
 
 static void tell_of_contact(sn_cast *cast, const sn_physics_event *event, bool is_a)

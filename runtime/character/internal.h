@@ -181,7 +181,7 @@ sn_twist sn_bone_twist(const sn_bone_motion *motion, int joint, sn_vec3 point_in
 
 // events.c
 void sn_queue_event(sn_cast *cast, const sn_character *character, sn_character_event event);
-void sn_report_touches(sn_cast *cast, sn_character *character);
+void sn_report_character_touches(sn_cast *cast, sn_character *character);
 void sn_end_touches(sn_cast *cast, sn_character *character);
 void sn_translate_world_events(sn_cast *cast);
 
