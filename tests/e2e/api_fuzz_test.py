@@ -1,0 +1,73 @@
+"""Runs tests/fuzz/api, with saves and rewinds in between. No call may crash, hang or damage the engine.
+
+For a long run: SINEW_FUZZ_CALLS=10000000 SINEW_FUZZ_SEED=1. To see each call of one game: SINEW_FUZZ_TRACE=1.
+"""
+
+import collections
+import os
+import random
+import shutil
+import struct
+import wave
+
+from live_game import LiveGame
+from support import SOURCE, SinewTest, main
+
+CALLS = int(os.environ.get("SINEW_FUZZ_CALLS", 100_000))
+FIRST_SEED = int(os.environ.get("SINEW_FUZZ_SEED", 1))
+TRACED = "true" if os.environ.get("SINEW_FUZZ_TRACE") else "false"
+
+# A game ends after this many, since the calls leave its settings ever stranger.
+ROUNDS_PER_GAME = 12
+
+
+class ApiFuzzTest(SinewTest):
+    def write_game(self):
+        shutil.copytree(SOURCE / "tests" / "fuzz" / "api", self.folder / "game", dirs_exist_ok=True)
+        self.write("game/triangle.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 3 4\n")
+        self.write("game/dot.bmp", b"BM" + struct.pack("<IIIIiiHH6I", 58, 0, 54, 40, 1, 1, 1, 24, *[0] * 6) + b"\0\0\xff\0")
+        with wave.open(str(self.folder / "game" / "tone.wav"), "wb") as sound:
+            sound.setparams((1, 2, 8000, 0, "NONE", ""))
+            sound.writeframes(b"\0\x10\0\xf0" * 4000)
+
+    def play(self, seed, accepted):
+        """Returns how many calls were made, leaving out those of ticks that ran twice or were undone."""
+        self.write_game()
+        chance, calls = random.Random(seed), 0
+        types = sorted((SOURCE / "scripts" / "types").glob("*.lua"))
+        game = LiveGame(self, {}, "--fps", 60, "--threads", 1 + seed % 2, "--", *types)
+        self.assertEqual(game.startup, "")
+        for number in range(ROUNDS_PER_GAME):
+            said = game.do(f"fuzz.reseed({seed * 100 + number}, {TRACED})", ":step 8")
+            calls += int(game.value("fuzz.calls()").split()[-1])
+            if chance.random() < 0.3:
+                said += game.save("local SAVE = ", "local SAVE = 1 + ")
+            if chance.random() < 0.3:
+                said += game.do(f":rewind {chance.randrange(1, 6)}")
+            said += game.do("sinew.validate()")
+            faults = [line for line in said.splitlines() if "FINDING" in line or ".lua:" in line and not line.startswith("\t")
+                      and "a planned error" not in line and "stopped after" not in line or "damaged" in line]
+            self.assertEqual(faults, [], f"seed {seed}, round {number}")
+        for line in game.do("fuzz.accepted()").splitlines():
+            if line.startswith("TARGET"):
+                _, title, count = line.split("\t")
+                accepted[title] += int(count)
+        self.assertEqual(game.running.finish(), 0)
+        return calls
+
+    def test_random_calls_leave_the_engine_whole(self):
+        calls, seed, accepted = 0, FIRST_SEED, collections.Counter()
+        while calls < CALLS:
+            try:
+                calls += self.play(seed, accepted)
+            except (AssertionError, OSError) as error:
+                raise AssertionError(f"with SINEW_FUZZ_SEED={seed}: {error}") from None
+            seed += 1
+        readable = [title for title in accepted if not title.endswith("(set)")]
+        refused = [title for title in readable if not accepted[title]]
+        print(f"{calls} calls to {len(accepted)} functions, getters and setters. Never accepted: {', '.join(refused)}")
+        self.assertLess(len(refused), len(readable) / 10, "the calls are not getting past the checks")
+
+
+if __name__ == "__main__":
+    main()

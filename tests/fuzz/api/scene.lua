@@ -1,0 +1,75 @@
+-- Keeps a small world going, with one of everything that random arguments would seldom make.
+
+local arguments = require("arguments")
+
+local physics, random, keep = sinew.physics, math.random, arguments.keep
+local scene = {}
+
+local MAX_BODIES, MAX_CHARACTERS = 50, 2
+
+local function call_back(...) return arguments.callback(...) end
+
+local function define_machine()
+  return sinew.state_machine("fuzz", {
+    params = { speed = 0 },
+    start = "a",
+    states = {
+      a = { blend = { by = "speed", { 0, "idle" }, { 2, "walk" } }, on_enter = call_back },
+      b = { ragdoll = { strength = random() }, on_exit = call_back },
+      c = { get_up = { face_up = "get_up_back", face_down = "get_up_front" } },
+    },
+    transitions = {
+      { from = "*", to = "b", trigger = "b" },
+      { from = "b", to = "c", when = call_back },
+      { from = "c", to = "a", at_end = true },
+    },
+    layers = { { name = "upper", mask = "spine", start = "a", states = { a = { clip = "punch" } } } },
+  })
+end
+
+local function add_character()
+  local model, machine = require("sinew.mannequin"), define_machine()
+  local character = sinew.character{ model = model, machine = random(3) > 1 and machine or nil, feet = true,
+                                     position = { random(-2, 2), 0, random(-2, 2) }, hitboxes = random(2) == 1 }
+  for _, event in ipairs{ "pose", "contact", "state", "event", "land" } do keep(character:on(event, call_back)) end
+  keep(character:ik{ type = "two_bone", root = "upper_arm_l", tip = "hand_l", target = { 0, 1, 1 } })
+  keep(character:attach(physics.body{ shape = physics.sphere(0.1) }, "hand_l"))
+  for _, value in ipairs{ model, machine, character } do keep(value) end
+end
+
+local function add_bodies()
+  local points = { { 0, 0, 0 }, { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } }
+  local solid = arguments.pick{ physics.hull(points), physics.box(1, 1, 1), physics.prism({ { 0, 0 }, { 1, 0 }, { 0, 1 } }, 1) }
+  local ground = arguments.pick{
+    physics.box(20, 0.2, 20),
+    physics.mesh({ { -9, 0, -9 }, { 0, 0, 9 }, { 9, 0, -9 } }, { { 1, 2, 3 } }),
+    physics.heightfield{ heights = { { 0, 0, 0 }, { 0, 0.3, 0 }, { 0, 0, 0 } }, cell = 6 },
+  }
+  keep(physics.body{ type = "static", shape = ground })
+  local a = physics.body{ shape = solid, position = { random(-2, 2), 0.6, random(-2, 2) } }
+  local b = physics.body{ shape = physics.sphere(0.5), position = a.position + sinew.vec3(0, 1, 0), sensor = random(3) == 1 }
+  keep(physics.joint{ type = arguments.pick{ "ball", "hinge", "slider", "fixed", "cone" }, a = a, b = b, anchor = b.position, axis = { 1, 0, 0 } })
+  for _, event in ipairs{ "filter", "contact", "separate", "sleep" } do keep(a:on(event, call_back)) end
+  keep(b:on("enter", call_back))
+  for _, value in ipairs{ solid, ground, a, b, a.position, a.rotation } do keep(value) end
+end
+
+function scene.tend()
+  local bodies, characters = physics.bodies(), sinew.characters()
+  for _ = MAX_BODIES, #bodies do
+    local body = arguments.pick(bodies)
+    if not body.character then body:destroy() end
+  end
+  for i = 1, #characters - MAX_CHARACTERS do characters[i]:destroy() end
+  -- The calls may have made these impossible, as by using up the categories.
+  if #characters == 0 or random(20) == 1 then pcall(add_character) end
+  if #bodies < 6 or random(5) == 1 then pcall(add_bodies) end
+  sinew.set_paused(random(10) == 1)
+end
+
+function scene.begin()
+  add_bodies()
+  add_character()
+end
+
+return scene
