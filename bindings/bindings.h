@@ -30,6 +30,7 @@ void open_character_pose(lua_State *L);
 void open_goals(lua_State *L);
 void open_tasks(lua_State *L);
 void open_scopes(lua_State *L);
+void open_validate(lua_State *L);
 void open_input(lua_State *L);
 void open_camera(lua_State *L);
 void open_gfx(lua_State *L);

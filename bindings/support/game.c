@@ -16,6 +16,8 @@ void check_may_change(lua_State *L)
     if (phase == PHASE_STEP)
         raise_error(L, "\"filter\", \"pose\" and `when` functions run inside the step and may not change the "
                        "world; do this in sinew.update or an event handler");
+    if (lua_gc(L, LUA_GCISRUNNING) < 0) // a finalizer can run in the middle of any call that allocates
+        raise_error(L, "a __gc metamethod may not change the world, because when it runs is unpredictable");
 }
 
 static void clear_step_error(lua_State *L)
