@@ -1,5 +1,6 @@
-// Restitution, by Newton's rule, at the start of the substep in which two bodies would meet. Going over the
-// patches until none closes fast lets a knock travel down a row of balls. Few patches bounce, so this is scalar.
+// Restitution, by Newton's rule, before the substep in which two bodies would meet. Going over the
+// patches until none closes fast lets a knock travel down a row of balls. Few patches bounce, so this is
+// scalar.
 #include "physics/solver/solver.h"
 
 #define MIN_BOUNCE_SPEED 0.3f // m/s: slower things come to rest
@@ -28,8 +29,9 @@ static sn_vec3 anchor_on(const impact *self, int side, sn_vec3 anchor)
 static sn_vec3 relative_velocity(const impact *self, sn_vec3 anchor)
 {
     const sn_solver_body *a = self->bodies[0], *b = self->bodies[1];
-    return sn_vec3_sub(sn_vec3_add(b->velocity, sn_vec3_cross(b->angular_velocity, anchor_on(self, 1, anchor))),
-                       sn_vec3_add(a->velocity, sn_vec3_cross(a->angular_velocity, anchor)));
+    return sn_vec3_sub(
+        sn_vec3_add(b->velocity, sn_vec3_cross(b->angular_velocity, anchor_on(self, 1, anchor))),
+        sn_vec3_add(a->velocity, sn_vec3_cross(a->angular_velocity, anchor)));
 }
 
 static float separation_now(const impact *self, int point)
@@ -73,7 +75,8 @@ static void apply_impulse(const impact *self, sn_vec3 anchor, sn_vec3 on_b)
         body->velocity = sn_vec3_add(body->velocity, linear);
         body->angular_velocity = sn_vec3_add(body->angular_velocity, angular);
         add_to_lane(self->solver->body_blocks[index / SN_LANES].free_velocity, index % SN_LANES, linear);
-        add_to_lane(self->solver->body_blocks[index / SN_LANES].free_angular_velocity, index % SN_LANES, angular);
+        add_to_lane(self->solver->body_blocks[index / SN_LANES].free_angular_velocity, index % SN_LANES,
+                    angular);
     }
 }
 
@@ -91,11 +94,13 @@ static float pull_together(const impact *self)
     return sn_vec3_dot(sn_vec3_sub(kicks[0], kicks[1]), self->patch->normal);
 }
 
-// The parting speed for a point, or 0 if it does not bounce now. The bodies turn back up to a substep early, so this
-// is the speed that they would have on coming back to this gap. Stored speeds lag half a substep behind positions.
+// The parting speed for a point, or 0 if it does not bounce now. The bodies turn back up to a substep early,
+// so this is the speed that they would have on coming back to this gap. Stored speeds lag half a substep
+// behind positions.
 static float rebound_speed(const impact *self, int point)
 {
-    float approach = -sn_vec3_dot(relative_velocity(self, self->patch->points[point].anchor), self->patch->normal);
+    float approach =
+        -sn_vec3_dot(relative_velocity(self, self->patch->points[point].anchor), self->patch->normal);
     if (approach < MIN_BOUNCE_SPEED)
         return 0;
     float h = self->solver->h, pull = pull_together(self), gap = sn_maxf(separation_now(self, point), 0);
@@ -146,11 +151,16 @@ void sn_bounce(const sn_solver *solver)
     const sn_step *step = solver->step;
     sn_solver_body ground = {0};
     bool any_bounced = step->bouncy.count > 0;
-    for (int sweep = 0; any_bounced && sweep < sn_clampi(SWEEP_BUDGET / step->bouncy.count, 1, MAX_SWEEPS); sweep++) {
+    for (int sweep = 0; any_bounced && sweep < sn_clampi(SWEEP_BUDGET / step->bouncy.count, 1, MAX_SWEEPS);
+         sweep++) {
         any_bounced = false;
-        for (const sn_constraint *at = step->bouncy.items; at < step->bouncy.items + step->bouncy.count; at++) {
-            impact self = {solver, &step->world->patches.items[at->item], {at->a, at->b},
-                           {at->a < 0 ? &ground : &step->solved[at->a], at->b < 0 ? &ground : &step->solved[at->b]}};
+        for (const sn_constraint *at = step->bouncy.items; at < step->bouncy.items + step->bouncy.count;
+             at++) {
+            impact self = {
+                solver,
+                &step->world->patches.items[at->item],
+                {at->a, at->b},
+                {at->a < 0 ? &ground : &step->solved[at->a], at->b < 0 ? &ground : &step->solved[at->b]}};
             any_bounced |= bounce(&self);
         }
     }

@@ -51,18 +51,23 @@ static void bind_and_prepare(void *data, int begin, int end, int worker)
 static void for_bodies(const sn_solver *solver, void (*kernel)(const sn_solver *, int, int))
 {
     int blocks = (solver->step->body_count + SN_LANES - 1) / SN_LANES;
-    sn_jobs_for(solver->step->world->context->jobs, blocks, BODY_GRAIN, run_bodies, &(pass){solver, .body_kernel = kernel});
+    sn_jobs_for(solver->step->world->context->jobs, blocks, BODY_GRAIN, run_bodies,
+                &(pass){solver, .body_kernel = kernel});
 }
 
-static void for_all_blocks(const sn_solver *solver, const sn_schedule *schedule, sn_block_kernel *kernel, sn_job_fn *job)
+static void for_all_blocks(const sn_solver *solver, const sn_schedule *schedule, sn_block_kernel *kernel,
+                           sn_job_fn *job)
 {
-    sn_jobs_for(solver->step->world->context->jobs, schedule->block_count, BLOCK_GRAIN, job, &(pass){solver, schedule, kernel});
+    sn_jobs_for(solver->step->world->context->jobs, schedule->block_count, BLOCK_GRAIN, job,
+                &(pass){solver, schedule, kernel});
 }
 
 static void for_colors(const sn_solver *solver, const sn_schedule *schedule, sn_block_kernel *kernel)
 {
-    for (const int *start = schedule->color_starts; start < schedule->color_starts + schedule->color_count; start++)
-        sn_jobs_for(solver->step->world->context->jobs, start[1] - start[0], BLOCK_GRAIN, run_blocks, &(pass){solver, schedule, kernel, start[0]});
+    for (const int *start = schedule->color_starts; start < schedule->color_starts + schedule->color_count;
+         start++)
+        sn_jobs_for(solver->step->world->context->jobs, start[1] - start[0], BLOCK_GRAIN, run_blocks,
+                    &(pass){solver, schedule, kernel, start[0]});
 }
 
 void sn_solve(sn_step *step)
@@ -72,26 +77,33 @@ void sn_solve(sn_step *step)
     step->solved = SN_SCRATCH_NEW(context->scratch, sn_solver_body, body_blocks * SN_LANES);
     size_t mark = sn_scratch_mark(context->scratch);
     float h = step->dt / (float)substeps;
-    sn_solver solver = {step, h, 0, sn_soften(CONTACT_STIFFNESS / h, CONTACT_DAMPING, h), sn_soften(GROUND_STIFFNESS / h, CONTACT_DAMPING / 2, h),
+    sn_solver solver = {step,
+                        h,
+                        0,
+                        sn_soften(CONTACT_STIFFNESS / h, CONTACT_DAMPING, h),
+                        sn_soften(GROUND_STIFFNESS / h, CONTACT_DAMPING / 2, h),
                         SN_SCRATCH_NEW(context->scratch, sn_body_block, body_blocks)};
     const sn_body_kernels *bodies = SN_WIDE_PICK(context->simd, sn_integrators);
     // Contacts come last, so that they have the last word.
     sn_schedule schedules[2];
-    schedules[0] = sn_schedule_constraints(step, step->joints, SN_WIDE_PICK(context->simd, sn_joint_kernels), false);
-    schedules[1] = sn_schedule_constraints(step, step->contacts, SN_WIDE_PICK(context->simd, sn_contact_kernels), true);
+    schedules[0] =
+        sn_schedule_constraints(step, step->joints, SN_WIDE_PICK(context->simd, sn_joint_kernels), false);
+    schedules[1] =
+        sn_schedule_constraints(step, step->contacts, SN_WIDE_PICK(context->simd, sn_contact_kernels), true);
     const sn_schedule *end = schedules + 2;
 
     for_bodies(&solver, sn_load_body_blocks);
     for (const sn_schedule *at = schedules; at < end; at++)
         for_all_blocks(&solver, at, at->kernels->prepare, bind_and_prepare);
+    sn_bounce(&solver);
     for (; solver.substep < substeps; solver.substep++) {
-        sn_bounce(&solver);
         for_bodies(&solver, bodies->integrate_velocities);
         for (const sn_schedule *at = schedules; at < end && solver.substep == 0; at++)
             for_colors(&solver, at, at->kernels->warm_start);
         for (const sn_schedule *at = schedules; at < end; at++)
             for_colors(&solver, at, at->kernels->solve);
         for_bodies(&solver, bodies->integrate_positions);
+        sn_bounce(&solver);
         for (const sn_schedule *at = schedules; at < end; at++)
             for_colors(&solver, at, at->kernels->relax);
     }
