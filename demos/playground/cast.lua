@@ -1,0 +1,48 @@
+-- Makes any character file fit to play: finds its clips by name, and brings it to a sensible size.
+local mannequin = require("sinew.mannequin")
+
+-- Patterns for each clip's name in lower case, the best first.
+local NAMES = {
+  idle = { "^idle", "idle" },
+  walk = { "^walk", "walk" },
+  run = { "^run", "^jog", "run", "jog", "sprint" },
+  fall = { "^fall", "jump.?loop", "jump.?idle", "jump" },
+  get_up_back = { "get.?up.?back", "get.?up", "lie.?stand.?up" },
+  get_up_front = { "get.?up.?front" },
+}
+
+---Of several matches the shortest is the plainest: "Idle", not "Idle_Talking".
+---@param names string[]
+---@param patterns string[]
+---@return string?
+local function find_clip(names, patterns)
+  for _, pattern in ipairs(patterns) do
+    local best
+    for _, name in ipairs(names) do
+      if name:match("[^|]*$"):lower():find(pattern) and (not best or #name < #best) then best = name end
+    end
+    if best then return best end
+  end
+end
+
+---@param path string? the mannequin, without one
+---@return sinew.Model model
+---@return table<string, string?> clips its own names for those in NAMES
+return function(path)
+  local model = path and sinew.model(path) or mannequin
+  if #model.joints == 0 then error(model.name .. " has no skeleton, so it cannot be a character", 0) end
+  local longest = math.max(model.size:unpack())
+  if longest > 0 and (longest < 0.5 or longest > 3.5) then model = sinew.model(model, { scale = 1.8 / longest }) end
+
+  local clips, lacking = {}, {}
+  for wanted, patterns in pairs(NAMES) do clips[wanted] = find_clip(model.clips, patterns) end
+  for _, wanted in ipairs{ "idle", "walk", "run", "fall" } do
+    if not clips[wanted] then
+      table.insert(lacking, wanted)
+      clips[wanted] = model.humanoid and wanted or model.clips[1]
+    end
+  end
+  if not clips.idle then error(model.name .. " has no clips, and only a humanoid can borrow the mannequin's", 0) end
+  if model.humanoid and #lacking > 0 then model = sinew.model(model, { clips = { { mannequin, only = lacking } } }) end
+  return model, clips
+end

@@ -1,0 +1,126 @@
+---@meta
+-- Models and their clips.
+
+---Clips to take from another file or model, which is the first value of the table.
+---@class (exact) sinew.BorrowedClips
+---@field [1] string|sinew.Model
+---@field as? table<string, string> New names for its clips, by their own.
+---@field only? string[] Takes no clips but these and those in `as`.
+
+---@class (exact) sinew.ModelOptions
+---@field scale? number Multiplies every length, the clips' too. 1 by default.
+---@field exclude? string[] Nodes to leave out, with all below them.
+---@field clips? (string|sinew.Model|sinew.BorrowedClips)[] Matched by joint name, or retargeted between humanoids.
+
+---@class (exact) sinew.JointOfModel
+---@field name string Unique in the model.
+---@field parent? string Another joint's name.
+---@field position? sinew.Vec3Like At rest, from its parent.
+---@field rotation? sinew.QuatLike At rest, against its parent.
+---@field scale? sinew.Vec3Like At rest.
+
+---The keys of one joint, against its parent. What a track leaves out stays at rest.
+---@class (exact) sinew.TrackOfModel
+---@field times number[] Seconds, in order.
+---@field positions? sinew.Vec3Like[] One for each time.
+---@field rotations? sinew.QuatLike[] One for each time.
+---@field scales? sinew.Vec3Like[] One for each time.
+---@field curve? "linear"|"step" Between keys. "linear" by default.
+
+---@class (exact) sinew.ClipOfModel
+---@field duration? number Seconds. By default the time of the last key.
+---@field tracks? table<string, sinew.TrackOfModel> By joint.
+---@field events? [number, string][] Each is `{ time, name }`.
+
+---@class (exact) sinew.MeshOfModel
+---@field positions sinew.Vec3Like[] In model space, at rest.
+---@field triangles integer[][] Each is three indices of positions, anticlockwise.
+---@field name? string For `set_visible` and `exclude`.
+---@field normals? sinew.Vec3Like[] One for each position. By default they come from the triangles.
+---@field smooth? boolean Without normals: shade across the edges, and not each face flat.
+---@field color? sinew.Color White by default.
+---@field colors? sinew.Color[] One for each position, multiplied by `color`.
+---@field roughness? number From 0 to 1, and 0.8 by default.
+---@field metallic? number From 0, the default, to 1.
+---@field weights? table<string, number>[] For each position, up to eight joints and their shares.
+---@field joint? string In place of `weights`: the one joint that moves it all.
+
+---@class (exact) sinew.ModelDefinition
+---@field name? string For messages.
+---@field joints? sinew.JointOfModel[] The skeleton.
+---@field clips? table<string, sinew.ClipOfModel> By name.
+---@field meshes? sinew.MeshOfModel[] What is drawn.
+
+---A place in model space.
+---@class sinew.Placement
+---@field position sinew.Vec3 In metres.
+---@field rotation sinew.Quat With all above it applied.
+---@field scale sinew.Vec3 Along its own axes.
+
+---@class sinew.Node: sinew.Placement
+---@field name string The file's, or "#" and its index.
+---@field parent? string The name of the node above it.
+---@field has_mesh boolean Whether it holds triangles of its own.
+---@field properties table The file's custom properties. Empty if it has none.
+
+---An event added to a clip. Destroying it takes it out again.
+---@class sinew.ClipEvent: sinew.Object
+
+---Meshes, a skeleton and clips, shared by all that use them.
+---@class sinew.Model
+---@field kind "model" What sort of value it is.
+---@field name string Its path, or the name that its script gave it.
+---@field joints string[] Parents come first. Any animated node counts as a joint.
+---@field clips string[] In the file's order, and then those it has borrowed.
+---@field bounds { min: sinew.Vec3, max: sinew.Vec3 } Of its meshes at rest, or of its joints if it has none.
+---@field size sinew.Vec3 The width, height and length of `bounds`.
+---@field humanoid? table<string, string> Its joints by the mannequin's names for them; nil if it is no humanoid.
+---@field warnings string[] What was left out of it, or looks wrong.
+local Model = {}
+
+---A clip's length in seconds.
+---@param clip string
+---@return number
+function Model:duration(clip) end
+
+---The velocity over the ground at which a clip's feet do not slide, also for one made in place.
+---@param clip string
+---@return sinew.Vec3
+function Model:velocity(clip) end
+
+---Makes every character that plays the clip get an "event" at that time.
+---@param clip string
+---@param time number Seconds, from 0 to the clip's duration.
+---@param name string
+---@return sinew.ClipEvent
+function Model:add_event(clip, time, name) end
+
+---Every joint as the clip was authored, root motion included. Without a clip, the rest pose.
+---@param clip? string
+---@param time? number Seconds, clamped to the clip.
+---@return table<string, sinew.Placement>
+function Model:sample(clip, time) end
+
+---The meshes in model space, in the form that `physics.mesh` takes: posed by a clip or, without one, at rest.
+---@param clip? string
+---@param time? number Seconds, clamped to the clip.
+---@return sinew.Vec3[] points
+---@return integer[][] triangles
+function Model:triangles(clip, time) end
+
+---Every node, parents first, placed in model space at rest.
+---@return sinew.Node[]
+function Model:nodes() end
+
+---A node and all below it as a model of their own, with the node at the origin. A body given the node's position
+---and rotation shows it where it was.
+---@param node string
+---@return sinew.Model
+function Model:part(node) end
+
+---Loads a glTF, FBX, BVH or OBJ file, builds a model from a table, or applies options to another model. The same
+---arguments give the same model.
+---@param source string|sinew.Model|sinew.ModelDefinition
+---@param options? sinew.ModelOptions
+---@return sinew.Model
+function sinew.model(source, options) end

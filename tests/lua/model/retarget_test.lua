@@ -1,0 +1,98 @@
+local vec3 = sinew.vec3
+
+local HUMANOIDS = {
+  "quaternius_mannequin.gltf", "kaykit_knight.glb", "quaternius_platformer.glb", "khronos_cesium_man.glb",
+  "pab_mesh.fbx", "quaternius_man.fbx",
+}
+local BONES = {
+  { "upper_arm_l", "forearm_l" }, { "upper_arm_r", "forearm_r" }, { "forearm_l", "hand_l" }, { "forearm_r", "hand_r" },
+}
+
+---@param t sinew.Test
+---@param name string
+---@return string
+local function shared(t, name)
+  local path = (os.getenv("SINEW_SHARED") or "") .. "/models/" .. name
+  local file = io.open(path)
+  if file then file:close() else t:skip("needs " .. path) end
+  return path
+end
+
+---Where a humanoid's joints are, by their roles.
+---@param model sinew.Model
+---@param clip string?
+---@param time number?
+---@return table<string, sinew.Vec3>
+local function places(model, clip, time)
+  local pose, found = model:sample(clip, time), {}
+  for role, joint in pairs(assert(model.humanoid, model.name)) do found[role] = pose[joint].position end
+  return found
+end
+
+---@param model sinew.Model
+---@return number
+local function leg_length(model)
+  local rest = places(model)
+  return (rest.thigh_l:distance(rest.shin_l) + rest.shin_l:distance(rest.foot_l)
+    + rest.thigh_r:distance(rest.shin_r) + rest.shin_r:distance(rest.foot_r)) / 2
+end
+
+---Arms point as the source's do, and the pelvis and ankles move as its do, in proportion to the legs.
+---@param t sinew.Test
+---@param source sinew.Model
+---@param from string
+---@param target sinew.Model
+---@param to string
+local function follows(t, source, from, target, to)
+  local ratio, duration = leg_length(target) / leg_length(source), source:duration(from)
+  local function pelvis(pose) return pose.thigh_l:lerp(pose.thigh_r, 0.5) end
+  local source_start, target_start = pelvis(places(source, from, 0)), pelvis(places(target, to, 0))
+  t:near(target:duration(to), duration, 1e-5)
+  for i = 0, 12 do
+    local a, b = places(source, from, duration * i / 12), places(target, to, duration * i / 12)
+    local note = ("%s on %s, sample %d"):format(from, target.name, i)
+    t:near(pelvis(b) - target_start, (pelvis(a) - source_start) * ratio, 0.005 * leg_length(target), note)
+    for _, side in ipairs{ "_l", "_r" } do
+      local foot, thigh = "foot" .. side, "thigh" .. side
+      t:near(b[foot] - b[thigh], (a[foot] - a[thigh]) * ratio, 0.02 * leg_length(target), note)
+    end
+    for _, bone in ipairs(BONES) do
+      local top, tip = bone[1], bone[2]
+      if b[tip] then t:near((b[tip] - b[top]):normalized(), (a[tip] - a[top]):normalized(), 0.03, note) end
+    end
+  end
+end
+
+sinew.test("a captured walk plays on the mannequin", function(t)
+  local path = shared(t, "cmu_02_01_walk.bvh")
+  local model = sinew.model(require("sinew.mannequin"), { clips = { { path, as = { ["#0"] = "stroll" } } } })
+  follows(t, sinew.model(path, { scale = 0.056444 }), "#0", model, "stroll")
+  for i = 1, 10 do
+    local lowest = math.huge
+    for _, point in ipairs((model:triangles("stroll", i / 4))) do lowest = math.min(lowest, point.y) end
+    t:near(lowest, 0, 0.04, "a foot is on the ground")
+  end
+end)
+
+sinew.test("the mannequin's clips play on every humanoid", function(t)
+  local mannequin = require("sinew.mannequin")
+  for _, name in ipairs(HUMANOIDS) do
+    local clips = { "walk", "get_up_back", "get_up_front" }
+    local model = sinew.model(shared(t, name), { clips = { { mannequin, only = clips } } })
+    for _, clip in ipairs(clips) do follows(t, mannequin, clip, model, clip) end
+  end
+end)
+
+sinew.test("clips of the same rig are copied by name", function(t)
+  local path = shared(t, "pab_locomotions.fbx")
+  local model = sinew.model(shared(t, "pab_mesh.fbx"), { clips = { path } })
+  follows(t, sinew.model(path), "jog", model, "jog")
+  t:near(model:velocity("walk") * model:duration("walk"), vec3(0, 0, 1.425), 0.01)
+
+  local fox = shared(t, "khronos_fox.glb")
+  local small = sinew.model(fox, { scale = 0.01, clips = { { fox, as = { Run = "again" }, only = {} } } })
+  for name, joint in pairs(small:sample("Run", 0.3)) do
+    t:near(small:sample("again", 0.3)[name].position, joint.position, 1e-4, name)
+  end
+  t:equal(small.humanoid, nil)
+end)
