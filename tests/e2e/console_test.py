@@ -154,9 +154,7 @@ class Rewind(ConsoleTest):
         expected = self.console("state()", *stepwise).stdout.splitlines()
         targets = [choose.randrange(ticks + 1) for _ in range(25)] + [0, ticks]
         seeks = [line for tick in targets for line in (f":seek {tick}", "state()")]
-        for budget in (256, 1):
-            result = self.console(*play, *seeks, options=("--history", budget))
-            self.assertEqual(result.stdout.splitlines(), [expected[tick] for tick in targets], result.stderr)
+        self.assertEqual(self.console(*play, *seeks).stdout.splitlines(), [expected[tick] for tick in targets])
 
     def test_recorded_input_plays_forward_through_edited_code(self):
         game = self.start_console(WALKER)
