@@ -1,6 +1,7 @@
 #include "character/recovery.h"
 
 #include "character/feet.h"
+#include "character/floor.h"
 #include "character/limbs.h"
 #include "core/scratch.h"
 
@@ -76,7 +77,8 @@ static bool find_room(const room_search *search, sn_vec3 near, sn_vec3 *feet)
     for (int ring = 1; controller && ring <= SEARCH_RINGS; ring++) {
         float distance = SEARCH_REACH * controller->shape.radius * (float)ring / SEARCH_RINGS;
         for (int way = 0; way < SEARCH_WAYS; way++) {
-            sn_vec3 direction = sn_quat_rotate(sn_yaw_rotation(2 * SN_PI * (float)way / SEARCH_WAYS), SN_VEC3_Z);
+            sn_vec3 direction =
+                sn_quat_rotate(sn_yaw_rotation(2 * SN_PI * (float)way / SEARCH_WAYS), SN_VEC3_Z);
             if (fits_at(search, sn_vec3_add_scaled(near, direction, distance), feet))
                 return true;
         }
@@ -100,7 +102,8 @@ static float matching_yaw(const sn_character *character, const sn_pose *pose)
     int hips = hips_joint(character), chest = character->rig->limbs[character->rig->chest].joint;
     sn_transform lying = sn_world_joint(character, hips);
     sn_vec3 spine = sn_vec3_normalize(sn_vec3_sub(sn_world_joint(character, chest).position, lying.position));
-    sn_vec3 posed_spine = sn_vec3_normalize(sn_vec3_sub(sn_pose_position(pose, chest), sn_pose_position(pose, hips)));
+    sn_vec3 posed_spine =
+        sn_vec3_normalize(sn_vec3_sub(sn_pose_position(pose, chest), sn_pose_position(pose, hips)));
     if (sn_vec3_length(sn_flat(spine)) > 0.7f && sn_vec3_length(sn_flat(posed_spine)) > 0.7f)
         return sn_heading(spine) - sn_heading(posed_spine);
     return sn_quat_twist_angle(sn_quat_mul(lying.rotation, sn_quat_inverse(sn_pose_rotation(pose, hips))),
@@ -118,8 +121,8 @@ static sn_transform line_up(const sn_cast *cast, const sn_character *character)
     sn_vec3 hips = sn_vec3_scale(sn_pose_position(&pose, hips_joint(character)), character->def.scale);
     sn_scratch_release(cast->context->scratch, mark);
 
-    sn_vec3 under =
-        sn_vec3_sub(sn_world_joint(character, hips_joint(character)).position, sn_quat_rotate(place.rotation, hips));
+    sn_vec3 under = sn_vec3_sub(sn_world_joint(character, hips_joint(character)).position,
+                                sn_quat_rotate(place.rotation, hips));
     room_search search;
     begin_search(cast, character, &search);
     sn_vec3 feet;
@@ -128,38 +131,28 @@ static sn_transform line_up(const sn_cast *cast, const sn_character *character)
     return place;
 }
 
-// How far the lowest limb is under a plane through `origin`, in model space.
-static float depth_under(const sn_character *character, sn_vec3 origin, sn_vec3 normal)
-{
-    float depth = 0;
-    for (int i = 0; i < character->rig->limb_count; i++) {
-        const sn_rig_limb *limb = &character->rig->limbs[i];
-        sn_segment core = sn_limb_segment(limb, &character->pose);
-        float height = sn_minf(sn_vec3_dot(sn_vec3_sub(core.a, origin), normal),
-                               sn_vec3_dot(sn_vec3_sub(core.b, origin), normal));
-        depth = sn_maxf(depth, limb->radius - height);
-    }
-    return depth;
-}
-
-// On a slope the round end of the capsule holds the character's origin a little above the ground.
-static sn_vec3 ground_under_origin(const sn_character *character, sn_vec3 normal)
-{
-    float radius = character->controller ? character->controller->shape.radius / character->def.scale : 0;
-    return sn_v3(0, radius * (1 - 1 / normal.y), 0);
-}
-
 static sn_vec3 ground_normal(const sn_character *character)
 {
     const sn_controller *controller = character->controller;
     return controller && sn_footing_is_ground(&controller->footing) ? controller->footing.normal : SN_VEC3_Y;
 }
 
+// In model space. On a slope the round end of the capsule holds the character's origin a little above it.
+static sn_floor floor_of(const sn_character *character)
+{
+    sn_vec3 normal = sn_quat_unrotate(character->transform.rotation, character->recovery->normal);
+    normal = normal.y > 0.05f ? normal : SN_VEC3_Y;
+    float radius = character->controller ? character->controller->shape.radius / character->def.scale : 0;
+    return (sn_floor){normal, radius * (normal.y - 1)};
+}
+
 static void mask_free_limbs(sn_cast *cast, const sn_character *character, sn_recovery *recovery)
 {
-    recovery->mask = SN_HEAP_NEW(cast->heap, float, SN_POSE_LANES *sn_pose_block_count(character->pose.skeleton));
+    recovery->mask =
+        SN_HEAP_NEW(cast->heap, float, SN_POSE_LANES *sn_pose_block_count(character->pose.skeleton));
     for (int joint = 0; joint < character->def.model->joint_count; joint++)
-        recovery->mask[joint] = sn_limb_is_free(character->limbs, sn_rig_limb_of(character->rig, joint)) ? 1 : 0;
+        recovery->mask[joint] =
+            sn_limb_is_free(character->limbs, sn_rig_limb_of(character->rig, joint)) ? 1 : 0;
 }
 
 static void stand_up(sn_cast *cast, sn_character *character, sn_recovery *recovery)
@@ -178,8 +171,7 @@ static void stand_up(sn_cast *cast, sn_character *character, sn_recovery *recove
 
     recovery->lying = 1;
     recovery->normal = ground_normal(character);
-    sn_vec3 normal = sn_quat_unrotate(character->transform.rotation, recovery->normal);
-    recovery->from_depth = depth_under(character, ground_under_origin(character, normal), normal);
+    recovery->from_depth = sn_depth_under_floor(character->rig, &character->pose, floor_of(character));
 }
 
 void sn_end_ragdoll(sn_cast *cast, sn_character *character, float fade, bool is_rising)
@@ -198,17 +190,17 @@ void sn_end_ragdoll(sn_cast *cast, sn_character *character, float fade, bool is_
     sn_pose_copy(&recovery->from, &character->pose);
 }
 
-static void lay_on_slope(sn_character *character, sn_vec3 normal)
+static void lay_on_slope(sn_character *character, sn_floor floor)
 {
     sn_recovery *recovery = character->recovery;
     const float low = 0.45f, high = 0.9f; // of the standing height of the hips
     float hips = sn_pose_position(&character->pose, hips_joint(character)).y * character->def.scale;
     recovery->lying = 1 - sn_smoothstep((hips / standing_hips_height(character) - low) / (high - low));
-    if (normal.y >= 1 || recovery->lying == 0)
+    if (floor.normal.y >= 1 || recovery->lying == 0)
         return;
     sn_tilt_pose(&character->pose,
-                 sn_quat_nlerp(SN_QUAT_IDENTITY, sn_quat_between(SN_VEC3_Y, normal), recovery->lying));
-    sn_shift_pose(&character->pose, sn_vec3_scale(ground_under_origin(character, normal), recovery->lying));
+                 sn_quat_nlerp(SN_QUAT_IDENTITY, sn_quat_between(SN_VEC3_Y, floor.normal), recovery->lying));
+    sn_shift_pose(&character->pose, sn_vec3_scale(floor.normal, floor.height * recovery->lying));
 }
 
 void sn_blend_recovery(const sn_cast *cast, sn_character *character)
@@ -225,20 +217,15 @@ void sn_blend_recovery(const sn_cast *cast, sn_character *character)
     const float slope_smoothing = 0.15f; // seconds
     recovery->normal = sn_vec3_normalize(
         sn_vec3_lerp(ground_normal(character), recovery->normal, sn_decay(cast->dt, slope_smoothing)));
-    sn_vec3 normal = sn_quat_unrotate(character->transform.rotation, recovery->normal);
-    normal = normal.y > 0.05f ? normal : SN_VEC3_Y;
+    sn_floor floor = floor_of(character);
     recovery->lying = 0;
     if (recovery->is_rising)
-        lay_on_slope(character, normal);
+        lay_on_slope(character, floor);
     recovery->lying = sn_lerpf(recovery->lying, 1, left);
     if (left == 0)
         return;
-    // A blend of two poses that are clear of the ground can still swing a limb through it.
-    sn_vec3 ground = ground_under_origin(character, normal);
-    float allowed = sn_lerpf(depth_under(character, ground, normal), recovery->from_depth, left);
-    sn_pose_blend(pose, pose, &recovery->from, left, NULL);
-    sn_pose_update(pose);
-    sn_shift_pose(pose, sn_vec3_scale(normal, sn_maxf(depth_under(character, ground, normal) - allowed, 0)));
+    floor.height -= sn_lerpf(sn_depth_under_floor(character->rig, pose, floor), recovery->from_depth, left);
+    sn_blend_above_floor(character->rig, pose, &recovery->from, left, floor);
 }
 
 void sn_retire_recovery(sn_cast *cast, sn_character *character, const sn_animator_status *status)
