@@ -1,0 +1,11 @@
+find_path(OZZ_INCLUDE_DIR ozz/animation/runtime/sampling_job.h)
+find_library(OZZ_OFFLINE_LIBRARY ozz_animation_offline)
+find_library(OZZ_ANIMATION_LIBRARY ozz_animation)
+find_library(OZZ_BASE_LIBRARY ozz_base)
+
+if(OZZ_INCLUDE_DIR AND OZZ_OFFLINE_LIBRARY AND OZZ_ANIMATION_LIBRARY AND OZZ_BASE_LIBRARY)
+  enable_language(CXX)
+  sinew_benchmark(ozz_run ozz_run.cpp ${OZZ_OFFLINE_LIBRARY} ${OZZ_ANIMATION_LIBRARY} ${OZZ_BASE_LIBRARY} Threads::Threads)
+  target_include_directories(ozz_run SYSTEM PRIVATE ${OZZ_INCLUDE_DIR})
+  target_compile_features(ozz_run PRIVATE cxx_std_17)
+endif()
