@@ -5,7 +5,7 @@ local physics, input, gfx, vec3, quat = sinew.physics, sinew.input, sinew.gfx, s
 sinew.config{ title = "Locomotion" }
 
 local LEAN = 0.035 -- edit me: radians for each m/s² of a turn
-local WALK, RUN, SIDESTEP, TURN_RATE = 1.4, 4.5, 1.1, 2.4
+local WALK, RUN, BACK, TURN_RATE = 1.4, 4.5, 1.1, 2.4
 local SWITCHES = { "blend space", "root motion", "leaning", "foot planting" }
 
 local on = { true, true, true, true }
@@ -19,8 +19,8 @@ local moves = sinew.state_machine("walker", {
   start = "blend",
   states = {
     blend = { blend = { by = { "x", "z" },
-      { { 0, 0 }, "idle" }, { { 0, WALK }, "walk" }, { { 0, RUN }, "run" }, { { 0, -SIDESTEP }, "walk_back" },
-      { { SIDESTEP, 0 }, "strafe_left" }, { { -SIDESTEP, 0 }, "strafe_right" } } },
+      { { 0, 0 }, "idle" }, { { 0, WALK }, "walk" }, { { 0, RUN }, "run" }, { { 0, -BACK }, "walk_back" },
+      { { WALK, 0 }, "strafe_left" }, { { -WALK, 0 }, "strafe_right" } } },
     idle = { clip = "idle" },
     walk = { clip = "walk" },
   },
@@ -60,8 +60,8 @@ function sinew.update(dt)
   end
   local right, forward = input.vector("move")
   local sidestep = input.down("sidestep")
-  local top = forward < 0 and SIDESTEP or input.down("run") and RUN or WALK
-  pace = steering.approach(pace, vec3(sidestep and -right * SIDESTEP or 0, 0, forward * top), 7 * dt)
+  local top = forward < 0 and BACK or input.down("run") and RUN or WALK
+  pace = steering.approach(pace, vec3(sidestep and -right * WALK or 0, 0, forward * top), 7 * dt)
   hero.params.x, hero.params.z = pace.x, pace.z
   if not hero.root_motion then hero:move(hero.rotation * pace) end
 

@@ -5,6 +5,7 @@
 // Of the chain's length: a chain and a target that are nearer than this to one line are on it.
 static const float IN_LINE = 1e-3f;
 static const float BOW_ANGLE = 0.3f;
+static const float CCD_CURL = 1; // radians in one pass, over the whole chain
 
 typedef void chain_pass(sn_chain *chain, sn_vec3 target);
 
@@ -40,14 +41,18 @@ static void fabrik_pass(sn_chain *chain, sn_vec3 target)
         point_bone(chain, i, points[i + 1]);
 }
 
+// A joint turns only a little in each pass, or the last few would knot themselves before the rest moved.
 static void ccd_pass(sn_chain *chain, sn_vec3 target)
 {
+    float most = CCD_CURL / (float)(chain->count - 1);
     sn_vec3 tip = sn_chain_tip(chain);
     for (int i = chain->count - 2; i >= 0; i--) {
         sn_link *link = &chain->links[i];
         sn_vec3 arm = sn_vec3_sub(tip, link->position);
         sn_vec3 own_arm = sn_quat_unrotate(link->rotation, arm);
-        sn_chain_turn(chain, i, sn_link_aim(link, arm, sn_vec3_sub(target, link->position)));
+        sn_vec3 spin =
+            sn_quat_to_rotation_vector(sn_link_aim(link, arm, sn_vec3_sub(target, link->position)));
+        sn_chain_turn(chain, i, sn_quat_from_rotation_vector(sn_vec3_clamp_length(spin, most)));
         tip = sn_vec3_add(link->position, sn_quat_rotate(link->rotation, own_arm));
     }
     sn_chain_update(chain, 0, chain->count - 1);
@@ -221,7 +226,8 @@ static void retry_from_mid_range(sn_chain *chain, const sn_chain_ik *ik)
         const sn_ik_limit *limit = link->limit;
         link->local = limit ? link->rest : link->posed;
         if (limit && limit->is_hinge)
-            link->local = sn_quat_mul(link->rest, sn_quat_axis_angle(limit->axis, (limit->low + limit->high) / 2));
+            link->local =
+                sn_quat_mul(link->rest, sn_quat_axis_angle(limit->axis, (limit->low + limit->high) / 2));
     }
     sn_chain_update(chain, 0, chain->count - 1);
     close_gap(chain, ik);

@@ -18,6 +18,7 @@ sn_goal_def sn_default_goal_def(void)
     return (sn_goal_def){.root = -1,
                          .tip = -1,
                          .weight = 1,
+                         .max_bend = sn_two_bone_ik_default().max_bend,
                          .iterations = sn_chain_ik_default().iterations,
                          .max_angle = sn_look_at_ik_default().max_angle};
 }
@@ -48,7 +49,8 @@ static bool resolve_chain(const sn_model *model, sn_goal_def *def, sn_error *err
     const char *tip = sn_skeleton_joint_name(skeleton, def->tip);
     if (def->root == -1) {
         def->root = def->tip;
-        for (int i = 0; i < 2 && def->type == SN_GOAL_TWO_BONE && sn_skeleton_parent(skeleton, def->root) >= 0; i++)
+        for (int i = 0;
+             i < 2 && def->type == SN_GOAL_TWO_BONE && sn_skeleton_parent(skeleton, def->root) >= 0; i++)
             def->root = sn_skeleton_parent(skeleton, def->root);
     }
     if (!sn_check_joint(model, def->root, "root", error))
@@ -60,8 +62,10 @@ static bool resolve_chain(const sn_model *model, sn_goal_def *def, sn_error *err
     for (int joint = def->tip; joint != def->root; joint = sn_skeleton_parent(skeleton, joint))
         bones++;
     if (bones < least || bones >= SN_MAX_CHAIN_JOINTS)
-        return sn_fail(error, "this type of IK needs from %d to %d bones between root and tip, and \"%s\" to \"%s\" has %d",
-                       least, SN_MAX_CHAIN_JOINTS - 1, root, tip, bones);
+        return sn_fail(
+            error,
+            "this type of IK needs from %d to %d bones between root and tip, and \"%s\" to \"%s\" has %d",
+            least, SN_MAX_CHAIN_JOINTS - 1, root, tip, bones);
     return true;
 }
 
@@ -69,10 +73,12 @@ static bool check_limit(const sn_model *model, const sn_ik_limit *limit, sn_erro
 {
     if (!sn_check_joint(model, limit->joint, "a limit's joint", error))
         return false;
-    bool is_valid = limit->is_hinge ? fabsf(sn_vec3_length(limit->axis) - 1) < 1e-3f && limit->low <= limit->high
-                                    : limit->swing >= 0;
-    return is_valid || sn_fail(error, "the limit of \"%s\" needs a swing, or a unit axis with a low and a high angle",
-                               sn_skeleton_joint_name(model->skeleton, limit->joint));
+    bool is_valid = limit->is_hinge
+                        ? fabsf(sn_vec3_length(limit->axis) - 1) < 1e-3f && limit->low <= limit->high
+                        : limit->swing >= 0;
+    return is_valid ||
+           sn_fail(error, "the limit of \"%s\" needs a swing, or a unit axis with a low and a high angle",
+                   sn_skeleton_joint_name(model->skeleton, limit->joint));
 }
 
 static bool resolve(const sn_model *model, sn_goal_def *def, sn_error *error)
@@ -87,6 +93,8 @@ static bool resolve(const sn_model *model, sn_goal_def *def, sn_error *error)
         return sn_fail(error, "weight must be from 0 to 1, not %g", def->weight);
     if (def->iterations < 1 || def->iterations > MAX_ITERATIONS)
         return sn_fail(error, "iterations must be from 1 to %d", MAX_ITERATIONS);
+    if (!(def->softness >= 0 && def->min_bend >= 0 && def->min_bend <= def->max_bend))
+        return sn_fail(error, "softness and min_bend must not be negative, nor min_bend more than max_bend");
     if (!(def->max_angle >= 0))
         return sn_fail(error, "max_angle must not be negative");
     if (def->limit_count < 0 || def->limit_count > SN_MAX_CHAIN_JOINTS)
@@ -189,6 +197,9 @@ static float solve_two_bones(sn_character *character, const sn_goal *goal)
     ik.target = sn_world_to_model(character, def->target);
     ik.has_pole = def->has_pole;
     ik.pole = sn_world_to_model(character, def->pole);
+    ik.softness = def->softness;
+    ik.min_bend = def->min_bend;
+    ik.max_bend = def->max_bend;
     ik.weight = def->weight;
     sn_limb_role role = sn_joint_role(character->def.model, goal->middle);
     if (role == SN_ROLE_SHIN || role == SN_ROLE_FOREARM)
@@ -209,7 +220,8 @@ static float solve_chain(sn_character *character, const sn_goal_def *def)
     ik.iterations = def->iterations;
     ik.tolerance /= sn_maxf(character->def.scale, 1);
     ik.weight = def->weight;
-    return def->type == SN_GOAL_FABRIK ? sn_solve_fabrik(&ik, &character->pose) : sn_solve_ccd(&ik, &character->pose);
+    return def->type == SN_GOAL_FABRIK ? sn_solve_fabrik(&ik, &character->pose)
+                                       : sn_solve_ccd(&ik, &character->pose);
 }
 
 static float solve_look_at(sn_character *character, const sn_goal_def *def)

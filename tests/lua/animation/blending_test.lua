@@ -24,10 +24,10 @@ for name, jog in pairs{ ["the same foot"] = { 0.8, 0 }, ["the other foot"] = { 0
 end
 
 sinew.test("a long idle does not slow the walk that it is blended with", function(t)
-  local runner = blend_of(rig.biped{ walk = { duration = 5, tracks = {} }, jog = rig.gait(1, 0) }, 0.5)
+  local runner = blend_of(rig.biped{ walk = { duration = 5, tracks = {} }, jog = rig.gait(1, 0) }, 0.6)
   t:step(45)
   for _, clip in ipairs(runner:playing()) do t:near(clip.time, 0.75, 1e-4) end
-  t:near(runner:joint("foot_l").y, 0.15, 0.002)
+  t:near(runner:joint("foot_l").y, 0.6 * 0.3, 0.002)
 end)
 
 sinew.test("a 2D blend follows its parameters, at once or smoothly", function(t)

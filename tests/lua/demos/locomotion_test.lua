@@ -21,7 +21,7 @@ sinew.test("the hero sidesteps by root motion, and leans into a running turn unt
   input.press("space")
   input.press("a")
   t:step(120)
-  t:near(hero.position, { 2.1, 0, 0 }, 0.15)
+  t:near(hero.position, { 2.66, 0, 0 }, 0.15)
   input.release("space")
   input.press("w")
   input.press("left_shift")

@@ -201,6 +201,30 @@ TEST(a_straight_chain_reaches_along_its_own_line_from_the_root_to_full_stretch)
     free_chain(pose);
 }
 
+// Each tick solves afresh from the animated pose, so nothing else keeps a chain from jittering.
+TEST(a_chain_moves_smoothly_as_its_target_does)
+{
+    sn_pose pose = hanging_chain(6);
+    for (int variant = 0; variant < 4; variant++) {
+        sn_vec3 before[6];
+        for (int step = 0; step < 4000; step++) {
+            reset(&pose);
+            float t = (float)step * 1e-3f; // the target moves about 1.5 mm a step
+            sn_chain_ik ik =
+                chain_to(5, sn_v3(0.9f + 0.6f * sn_sinf(2 * t), -1.1f * sn_cosf(0.7f * t), sn_sinf(t) / 2));
+            ik.has_pole = variant > 1;
+            ik.pole = sn_v3(0, 0, -3);
+            SOLVERS[variant % 2](&ik, &pose);
+            for (int joint = 0; joint < 6; joint++) {
+                if (step > 0)
+                    assert_vec3_near(sn_pose_position(&pose, joint), before[joint], 0.01);
+                before[joint] = sn_pose_position(&pose, joint);
+            }
+        }
+    }
+    free_chain(pose);
+}
+
 static sn_ik_limit random_limit(sn_random *random, int joint, sn_quat *allowed_turn)
 {
     sn_ik_limit limit = {joint, joint % 2 == 1, .axis = sn_random_direction(random)};
@@ -319,6 +343,7 @@ TEST(bones_of_no_length_and_targets_on_a_joint_give_finite_poses)
 int main(void)
 {
     return RUN_TESTS(
+        cmocka_unit_test(a_chain_moves_smoothly_as_its_target_does),
         cmocka_unit_test(two_bones_reach_any_target_in_range_with_the_middle_towards_the_pole),
         cmocka_unit_test(a_knee_never_flips_as_its_target_goes_from_the_hip_to_far_out_of_reach),
         cmocka_unit_test(soft_reach_eases_the_knee_straight_and_bend_limits_hold),
