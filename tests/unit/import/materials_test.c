@@ -5,7 +5,7 @@
 #include <sinew/import/import.h>
 
 #include "import/import.h"
-#include "platform/program.h"
+#include "platform/file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,18 +62,25 @@ static void write_file(char path[SN_PATH_SIZE], const char *folder, const char *
     assert_true(sn_path_join(path, folder, name, NULL) && sn_file_write(path, data, size, NULL));
 }
 
+static void remove_file(void *folder, const char *name)
+{
+    char path[SN_PATH_SIZE];
+    assert_true(sn_path_join(path, folder, name, NULL) && remove(path) == 0);
+}
+
 TEST(a_converted_obj_carries_its_texture_and_needs_no_other_file)
 {
     static const char obj[] = "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0.25\nf 1/1 2/1 3/1\n";
     static const char mtl[] = "newmtl m\nd 0.5\nmap_Kd C:\\Users\\artist\\blue.tga\n";
-    char folder[SN_PATH_SIZE], path[SN_PATH_SIZE];
-    assert_true(sn_temporary_folder_create(folder, NULL));
+    char folder[] = "/tmp/sinew-test-XXXXXX", path[SN_PATH_SIZE];
+    assert_non_null(mkdtemp(folder));
     write_file(path, folder, "blue.tga", TGA, sizeof TGA);
     write_file(path, folder, "a.mtl", mtl, strlen(mtl));
     write_file(path, folder, "a.obj", obj, strlen(obj));
     size_t size;
     uint8_t *bytes = sn_model_convert(path, NULL, &size, NULL);
-    sn_temporary_folder_remove(folder);
+    sn_folder_list(folder, remove_file, folder, NULL);
+    remove(folder);
     assert_non_null(bytes);
 
     sn_model *model = sn_model_load_bytes("a.obj", (sn_span){bytes, size}, NULL, NULL);
