@@ -31,7 +31,7 @@ typedef struct sn_text_style {
     sn_color color;
     sn_align align; // of each line, about x
     float wrap;     // the width at which lines break; 0 for none
-    bool shadow;    // a dark copy behind it, to read against any background
+    bool shadow;    // a dark edge, to read against any background
 } sn_text_style;
 
 typedef struct sn_image_style {

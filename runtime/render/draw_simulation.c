@@ -17,8 +17,8 @@ static sn_color automatic_color(const sn_body_def *def, sn_body_id body)
     if (def->sensor)
         return sn_color_with_alpha(sn_rgb(0x5fd3c4), 0.25f);
     if (def->type == SN_BODY_STATIC)
-        return sn_rgb(0xb4b8b6);
-    return def->type == SN_BODY_KINEMATIC ? sn_rgb(0x7d93b2) : sn_palette_color(body.handle.index);
+        return sn_rgb(0x8a939e);
+    return def->type == SN_BODY_KINEMATIC ? sn_rgb(0x5f86bd) : sn_palette_color(body.handle.index);
 }
 
 sn_transform sn_body_transform_at(const sn_world *world, sn_body_id body, float alpha)

@@ -2,6 +2,7 @@
 
 #include "render/gl/canvas.h"
 #include "render/gl/meshes.h"
+#include "render/gl/occlusion.h"
 #include "render/gl/target.h"
 
 #include <stb_image_write.h>
@@ -25,6 +26,7 @@ struct sn_renderer {
     sn_uploads uploads;
     sn_mesh_passes meshes;
     sn_canvas canvas;
+    sn_occlusion occlusion;
     sn_target scene, resolved, screenshot;
     sn_render_stats stats;
 };
@@ -55,7 +57,6 @@ sn_renderer *sn_renderer_create(sn_quality quality, sn_error *error)
         quality == SN_QUALITY_AUTO ? !is_software_renderer() : quality == SN_QUALITY_HIGH;
     glGetIntegerv(GL_MAX_SAMPLES, &renderer->max_samples);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glDepthFunc(GL_LEQUAL);
     glGenBuffers(1, &renderer->frame_buffer);
     glGenVertexArrays(1, &renderer->empty_vertex_array);
@@ -73,6 +74,7 @@ void sn_renderer_destroy(sn_renderer *renderer)
     sn_target_free(&renderer->scene);
     sn_target_free(&renderer->resolved);
     sn_target_free(&renderer->screenshot);
+    sn_occlusion_free(&renderer->occlusion);
     sn_canvas_free(&renderer->canvas);
     sn_mesh_passes_free(&renderer->meshes);
     sn_uploads_free(&renderer->uploads);
@@ -97,20 +99,11 @@ static sn_frame begin_frame(sn_renderer *renderer, const sn_draw_list *list, boo
 static sn_target_def scene_def(const sn_renderer *renderer, const sn_frame *frame, int width, int height)
 {
     if (frame->high_quality)
-        return (sn_target_def){width, height, sn_mini(HIGH_QUALITY_SAMPLES, renderer->max_samples), true,
-                               true};
+        return (sn_target_def){width, height, sn_mini(HIGH_QUALITY_SAMPLES, renderer->max_samples),
+                               GL_SRGB8_ALPHA8, true};
     float scale = fminf(1, sqrtf(LOW_QUALITY_PIXELS / ((float)width * (float)height)));
-    return (sn_target_def){(int)ceilf((float)width * scale), (int)ceilf((float)height * scale), 0, true,
-                           true};
-}
-
-static void draw_sky(const sn_renderer *renderer, const sn_frame *frame)
-{
-    if (!sn_use_program(frame->programs, SN_SHADER_SKY, frame->high_quality ? SN_VARIANT_HIGH_QUALITY : 0))
-        return;
-    glBindVertexArray(renderer->empty_vertex_array);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-    frame->stats->draw_calls++;
+    return (sn_target_def){(int)ceilf((float)width * scale), (int)ceilf((float)height * scale), 0,
+                           GL_SRGB8_ALPHA8, true};
 }
 
 static bool draw_scene(sn_renderer *renderer, const sn_frame *frame, sn_target_def def)
@@ -126,9 +119,13 @@ static bool draw_scene(sn_renderer *renderer, const sn_frame *frame, sn_target_d
     glClear(GL_DEPTH_BUFFER_BIT);
     sn_draw_opaque_meshes(&renderer->meshes, frame);
     glDepthMask(GL_FALSE);
-    draw_sky(renderer, frame);
+    glBindVertexArray(renderer->empty_vertex_array);
+    if (frame->high_quality && frame->list->environment.shadows)
+        sn_occlusion_apply(&renderer->occlusion, frame, &renderer->scene);
+    sn_frame_cover(frame, SN_SHADER_SKY);
 
     glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     sn_canvas_begin(&renderer->canvas, frame, def.width, def.height);
     sn_canvas_draw_lines(&renderer->canvas, false);
     sn_draw_transparent_meshes(&renderer->meshes, frame);
@@ -141,7 +138,7 @@ static const sn_target *resolve_scene(sn_renderer *renderer)
     sn_target_def def = renderer->scene.def;
     if (def.samples == 0)
         return &renderer->scene;
-    if (!sn_target_bind(&renderer->resolved, (sn_target_def){def.width, def.height, .srgb = true}))
+    if (!sn_target_bind(&renderer->resolved, (sn_target_def){def.width, def.height, 0, def.color_format}))
         return NULL;
     sn_target_copy(&renderer->scene, renderer->resolved.framebuffer, def.width, def.height);
     return &renderer->resolved;
@@ -181,7 +178,7 @@ void sn_renderer_draw(sn_renderer *renderer, const sn_draw_list *list, int pixel
 uint8_t *sn_renderer_capture(sn_renderer *renderer, const sn_draw_list *list, sn_error *error)
 {
     int width = list->width, height = list->height;
-    if (!sn_target_bind(&renderer->screenshot, (sn_target_def){width, height})) {
+    if (!sn_target_bind(&renderer->screenshot, (sn_target_def){width, height, 0, GL_RGBA8})) {
         sn_fail(error, "the graphics driver cannot draw a picture of %d by %d pixels", width, height);
         return NULL;
     }

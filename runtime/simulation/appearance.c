@@ -15,13 +15,13 @@ sn_appearance sn_default_appearance(void)
 sn_environment sn_default_environment(void)
 {
     return (sn_environment){
-        .sun_direction = sn_vec3_normalize(sn_v3(0.6f, 0.78f, 0.25f)),
-        .sun_color = sn_rgb(0xfff1dc),
+        .sun_direction = sn_vec3_normalize(sn_v3(0.62f, 0.7f, 0.35f)),
+        .sun_color = sn_rgb(0xffefd4),
         .sun_strength = 1,
-        .sky_color = sn_rgb(0x4f8fdb),
-        .horizon_color = sn_rgb(0xd3e2ee),
+        .sky_color = sn_rgb(0x3f86d8),
+        .horizon_color = sn_rgb(0xcbdff0),
         .ambient = 1,
-        .fog_distance = 200,
+        .fog_distance = 150,
         .shadows = true,
         .grid = true,
     };

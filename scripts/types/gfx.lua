@@ -15,7 +15,7 @@ sinew.gfx = {}
 ---@field align? "left"|"center"|"right" Of each line, about x. Default "left".
 ---@field font? string "sans" (the default), "mono", or the path of a TrueType or OpenType file.
 ---@field wrap? number The width at which lines break.
----@field shadow? boolean A dark copy behind it, to read against anything. Default true.
+---@field shadow? boolean A dark edge, to read against anything. Default true.
 
 ---Draws UTF-8 text over the world.
 ---@param text string|number
@@ -125,7 +125,7 @@ function sinew.gfx.model(model, position, rotation, style) end
 ---@field sky_color? sinew.Color Overhead.
 ---@field horizon_color? sinew.Color At the horizon, and of the fog.
 ---@field ambient? number Light from the sky; 1 is a clear day.
----@field fog_distance? number Metres at which fog hides half of what is there; 0 for none. Default 200.
+---@field fog_distance? number Metres at which fog hides half of what is there; 0 for none. Default 150.
 ---@field shadows? boolean Whether the sun casts them. Default true.
 ---@field grid? boolean Metre squares on static bodies that have no model. Default true.
 

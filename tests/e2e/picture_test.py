@@ -74,8 +74,8 @@ class PictureTest(SinewTest):
                        "target = { 0.45, 1.6, 0.2 } }")
         self.game.send(":step 2")
         hand, reaching = self.pixel_of("hero:joint('hand_r')"), self.picture()
-        self.assertTrue(is_red(*reaching[hand]))
-        self.assertFalse(is_red(*resting[hand]))
+        self.assertLess(reaching[hand][2], 80)  # the red figure has no blue, and the sky much
+        self.assertGreater(resting[hand][2], 150)
         farthest = max(x for x, _ in reaching.find(is_red))
         self.assertLess(farthest - hand[0], self.pixel_of("{ 0.25, 0, 0.2 }")[0] - 160)
 

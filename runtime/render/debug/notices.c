@@ -32,13 +32,15 @@ enum { HELP_COLUMNS = 57, HELP_ROWS = SN_OVERLAY_COUNT + 6 };
 
 void sn_overlay_help(const sn_debugger *debugger, sn_draw_list *list)
 {
-    sn_rect panel = {0, 0, HELP_COLUMNS * SN_PEN_COLUMN + 2 * SN_PEN_MARGIN, HELP_ROWS * SN_PEN_ROW + SN_PEN_MARGIN};
+    sn_rect panel = {0, 0, HELP_COLUMNS * SN_PEN_COLUMN + 2 * SN_PEN_MARGIN,
+                     HELP_ROWS * SN_PEN_ROW + SN_PEN_MARGIN};
     panel.x = fmaxf((debugger->area.width - panel.width) / 2, 0);
     panel.y = fmaxf((debugger->area.height - panel.height) / 2, 0);
     sn_pen_panel(list, panel);
     float x = panel.x + SN_PEN_MARGIN, y = panel.y + SN_PEN_MARGIN;
     for (int i = 0; i < SN_OVERLAY_COUNT; i++) {
-        sn_pen_print(list, x, y, debugger->shown[i] ? SN_INK_GOOD : SN_INK_TEXT, "F%-2d %s", i + 1, sn_overlay_names[i]);
+        sn_pen_print(list, x, y, debugger->shown[i] ? SN_INK_GOOD : SN_INK_TEXT, "F%-2d %s", i + 1,
+                     sn_overlay_names[i]);
         sn_pen_print(list, x + 15 * SN_PEN_COLUMN, y, SN_INK_DIM, "%s", OVERLAY_HELP[i]);
         y += SN_PEN_ROW;
     }
@@ -59,7 +61,8 @@ void sn_debugger_toast(sn_debugger *debugger, const char *text)
     debugger->toast_seconds = TOAST_SECONDS;
 }
 
-void sn_debugger_show_error(sn_debugger *debugger, const char *message, const char *source_line, const char *traceback, const char *advice)
+void sn_debugger_show_error(sn_debugger *debugger, const char *message, const char *source_line,
+                            const char *traceback, const char *advice)
 {
     debugger->error.shown = true;
     debugger->toast_seconds = 0;
@@ -77,7 +80,8 @@ void sn_debugger_clear_error(sn_debugger *debugger)
 static void draw_toast(const sn_debugger *debugger, sn_draw_list *list)
 {
     float opacity = fminf(debugger->toast_seconds / TOAST_FADE_SECONDS, 1), width, height;
-    sn_text_style style = {list->default_font, 16, sn_color_with_alpha(SN_INK_TEXT, opacity), SN_ALIGN_CENTER};
+    sn_text_style style = {list->default_font, 16, sn_color_with_alpha(SN_INK_TEXT, opacity),
+                           SN_ALIGN_CENTER};
     size_t length = strlen(debugger->toast);
     sn_font_measure(style.font, style.size, debugger->toast, length, 0, &width, &height);
     float middle = debugger->area.width / 2;
@@ -103,11 +107,13 @@ static void draw_error(const sn_debugger *debugger, sn_draw_list *list)
     float tops[PART_COUNT + 1] = {inset};
     for (int i = 0; i < PART_COUNT; i++) {
         float width, height;
-        sn_font_measure(parts[i].style.font, parts[i].style.size, parts[i].text, strlen(parts[i].text), wrap, &width, &height);
+        sn_font_measure(parts[i].style.font, parts[i].style.size, parts[i].text, strlen(parts[i].text), wrap,
+                        &width, &height);
         tops[i + 1] = tops[i] + (parts[i].text[0] ? height + SN_PEN_MARGIN : 0);
     }
     float bottom = tops[PART_COUNT] + SN_PEN_MARGIN;
-    sn_draw_rect(list, (sn_rect){0, 0, debugger->area.width, bottom}, 0, sn_color_with_alpha(sn_rgb(0x1c1216), 0.94f));
+    sn_draw_rect(list, (sn_rect){0, 0, debugger->area.width, bottom}, 0,
+                 sn_color_with_alpha(sn_rgb(0x1c1216), 0.94f));
     sn_draw_rect(list, (sn_rect){0, bottom, debugger->area.width, 3}, 0, SN_INK_BAD);
     for (int i = 0; i < PART_COUNT; i++)
         sn_draw_text(list, parts[i].text, strlen(parts[i].text), inset, tops[i], &parts[i].style);
@@ -117,6 +123,7 @@ void sn_notices_draw(const sn_debugger *debugger, sn_draw_list *list)
 {
     if (debugger->error.shown)
         draw_error(debugger, list);
-    else if (debugger->toast_seconds > 0)
+    else if (debugger->toast_seconds > 0 &&
+             debugger->frame_seconds > 0) // without real frames it would never fade
         draw_toast(debugger, list);
 }

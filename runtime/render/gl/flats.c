@@ -1,4 +1,5 @@
-// What is drawn over the world. Text, rectangles and images are snapped to the pixels of the target, so that they stay crisp.
+// What is drawn over the world. Text, rectangles and images are snapped to the pixels of the target, so that
+// they stay crisp.
 #include "render/gl/canvas.h"
 
 #include <math.h>
@@ -87,12 +88,16 @@ static void draw_text_line(text_pen pen, const sn_text_style *style, const char 
         pen.x -= style->align == SN_ALIGN_CENTER ? width / 2 : width;
     }
     if (style->shadow) {
-        text_pen shadow = pen;
-        float drop = fmaxf(1, roundf(pen.pixel_size / 20));
-        shadow.x += drop;
-        shadow.baseline += drop;
-        shadow.color = (sn_color){0.03f, 0.05f, 0.08f, 0.65f * pen.color.a};
-        sn_font_lay_out(pen.font, pen.pixel_size, text, length, draw_glyph, &shadow);
+        // A faint copy on every side, and more below.
+        static const sn_vec2 offsets[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, 1}, {1, 1}};
+        float reach = fmaxf(1, roundf(pen.pixel_size / 28));
+        for (size_t i = 0; i < sizeof offsets / sizeof *offsets; i++) {
+            text_pen shadow = pen;
+            shadow.x += offsets[i].x * reach;
+            shadow.baseline += offsets[i].y * reach;
+            shadow.color = (sn_color){0.03f, 0.06f, 0.12f, 0.4f * pen.color.a * pen.color.a};
+            sn_font_lay_out(pen.font, pen.pixel_size, text, length, draw_glyph, &shadow);
+        }
     }
     sn_font_lay_out(pen.font, pen.pixel_size, text, length, draw_glyph, &pen);
 }
@@ -128,7 +133,8 @@ static void draw_image(sn_canvas *canvas, const sn_flat_item *item)
 
 static sn_vec3 to_device(const sn_canvas *canvas, sn_vec2 point)
 {
-    return sn_v3(2 * point.x * canvas->scale / canvas->width - 1, 1 - 2 * point.y * canvas->scale / canvas->height, 0);
+    return sn_v3(2 * point.x * canvas->scale / canvas->width - 1,
+                 1 - 2 * point.y * canvas->scale / canvas->height, 0);
 }
 
 // It shares the shader of strokes, as the inside of a wide one.
@@ -184,7 +190,8 @@ void sn_canvas_draw_flats(sn_canvas *canvas)
             break;
         case SN_FLAT_STROKE:
             sn_canvas_add_line(canvas, to_device(canvas, items[i].figure.points[0]),
-                               to_device(canvas, items[i].figure.points[1]), items[i].figure.width, items[i].figure.color);
+                               to_device(canvas, items[i].figure.points[1]), items[i].figure.width,
+                               items[i].figure.color);
             break;
         case SN_FLAT_TRIANGLE:
             draw_triangle(canvas, &items[i]);

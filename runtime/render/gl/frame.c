@@ -46,26 +46,26 @@ static void prepare_view(sn_frame *frame, float focus)
 
     float half_height = tanf(view->fov / 2), fog = frame->list->environment.fog_distance;
     store(frame->uniforms.eye, view->position, fog > 0 ? 1 / fog : 0);
-    store(frame->uniforms.view_right, sn_vec3_scale(axes.right, half_height * aspect), 0);
-    store(frame->uniforms.view_up, sn_vec3_scale(axes.up, half_height), 0);
-    store(frame->uniforms.view_forward, axes.forward, 0);
+    store(frame->uniforms.view_right, sn_vec3_scale(axes.right, half_height * aspect), half_height * aspect);
+    store(frame->uniforms.view_up, sn_vec3_scale(axes.up, half_height), half_height);
+    store(frame->uniforms.view_forward, axes.forward, frame->near);
 }
 
-// Balanced so that a level surface in the sun shows very nearly its own colour.
+// Balanced so that a level surface in the sun is a little brighter than its own colour.
 static void prepare_light(sn_frame *frame)
 {
     const sn_environment *environment = &frame->list->environment;
     sn_frame_uniforms *uniforms = &frame->uniforms;
     store(uniforms->sun_direction, environment->sun_direction, environment->shadows ? 1 : 0);
-    store_light(uniforms->sun_color, environment->sun_color, 0.92f * environment->sun_strength);
+    store_light(uniforms->sun_color, environment->sun_color, 1.2f * environment->sun_strength);
     store_light(uniforms->sky_color, environment->sky_color, 1);
     store_light(uniforms->horizon_color, environment->horizon_color, 1);
 
     sn_color daylight = sn_color_mix(environment->sky_color, environment->horizon_color, 0.5f);
-    store_light(uniforms->ambient_above, sn_color_mix(daylight, sn_rgb(0xffffff), 0.4f),
+    store_light(uniforms->ambient_above, sn_color_mix(daylight, sn_rgb(0xffffff), 0.55f),
                 0.56f * environment->ambient);
     store_light(uniforms->ambient_below, sn_color_mix(daylight, environment->sun_color, 0.8f),
-                0.26f * environment->ambient);
+                0.36f * environment->ambient);
 }
 
 static void to_sun_axes(const sn_frame *frame, sn_vec3 point, vec3 out)
@@ -118,6 +118,14 @@ void sn_frame_prepare(sn_frame *frame)
     prepare_view(frame, focus);
     prepare_light(frame);
     prepare_shadows(frame, fminf(focus, 100));
+}
+
+void sn_frame_cover(const sn_frame *frame, sn_shader shader)
+{
+    if (!sn_use_program(frame->programs, shader, frame->high_quality ? SN_VARIANT_HIGH_QUALITY : 0))
+        return;
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    frame->stats->draw_calls++;
 }
 
 bool sn_frame_sees(const sn_frame *frame, sn_vec3 center, float radius)

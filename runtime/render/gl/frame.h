@@ -21,5 +21,8 @@ typedef struct sn_frame {
 // Works out the rest from `list` and `high_quality`: the projection, the light and the shadow cascades.
 void sn_frame_prepare(sn_frame *frame);
 
+// Runs a shader over every pixel of the bound target. Some vertex array must be bound.
+void sn_frame_cover(const sn_frame *frame, sn_shader shader);
+
 bool sn_frame_sees(const sn_frame *frame, sn_vec3 center, float radius);
 bool sn_frame_may_cast_shadow(const sn_frame *frame, int cascade, sn_vec3 center, float radius);

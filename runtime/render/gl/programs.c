@@ -20,7 +20,9 @@ static const struct {
 } sources[] = {
     [SN_SHADER_MESH] = {"mesh_vertex.glsl", "mesh_fragment.glsl", ""},
     [SN_SHADER_SHADOW] = {"mesh_vertex.glsl", "shadow_fragment.glsl", "#define SHADOW_PASS\n"},
-    [SN_SHADER_SKY] = {"sky_vertex.glsl", "sky_fragment.glsl", ""},
+    [SN_SHADER_SKY] = {"cover_vertex.glsl", "sky_fragment.glsl", ""},
+    [SN_SHADER_OCCLUSION] = {"cover_vertex.glsl", "occlusion_fragment.glsl", ""},
+    [SN_SHADER_SHADE] = {"cover_vertex.glsl", "occlusion_fragment.glsl", "#define SHADE_PASS\n"},
     [SN_SHADER_FLAT] = {"flat_vertex.glsl", "flat_fragment.glsl", ""},
 };
 
@@ -78,6 +80,7 @@ static sn_program compile(sn_programs *programs, sn_shader shader, unsigned vari
     glUniform1i(glGetUniformLocation(id, "base_image"), SN_UNIT_IMAGE);
     glUniform1i(glGetUniformLocation(id, "shadow_maps"), SN_UNIT_SHADOWS);
     glUniform1i(glGetUniformLocation(id, "bones"), SN_UNIT_BONES);
+    glUniform1i(glGetUniformLocation(id, "depth_image"), SN_UNIT_DEPTH);
     return (sn_program){id, glGetUniformLocation(id, "base_color"), glGetUniformLocation(id, "surface"),
                         glGetUniformLocation(id, "emissive"), glGetUniformLocation(id, "cascade")};
 }

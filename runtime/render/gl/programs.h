@@ -8,7 +8,14 @@
 
 #include <epoxy/gl.h>
 
-typedef enum sn_shader { SN_SHADER_MESH, SN_SHADER_SHADOW, SN_SHADER_SKY, SN_SHADER_FLAT } sn_shader;
+typedef enum sn_shader {
+    SN_SHADER_MESH,
+    SN_SHADER_SHADOW,
+    SN_SHADER_SKY,
+    SN_SHADER_FLAT,
+    SN_SHADER_OCCLUSION,
+    SN_SHADER_SHADE
+} sn_shader;
 
 // Each is a preprocessor definition in the shaders. Opaque meshes are drawn in the order of these bits, which
 // leaves the ground, mostly hidden by the rest, until last.
@@ -25,7 +32,7 @@ enum {
     SN_VARIANT_IN_SCENE = 1 << 9,
 };
 
-enum { SN_UNIT_IMAGE, SN_UNIT_SHADOWS, SN_UNIT_BONES };
+enum { SN_UNIT_IMAGE, SN_UNIT_SHADOWS, SN_UNIT_BONES, SN_UNIT_DEPTH };
 enum { SN_FRAME_BINDING = 0, SN_MAX_CASCADES = 3 };
 
 // The `Frame` block of common.glsl.

@@ -2,12 +2,28 @@
 
 static bool defs_match(sn_target_def a, sn_target_def b)
 {
-    return a.width == b.width && a.height == b.height && a.samples == b.samples && a.srgb == b.srgb &&
-           a.depth == b.depth;
+    return a.width == b.width && a.height == b.height && a.samples == b.samples &&
+           a.color_format == b.color_format && a.depth == b.depth;
+}
+
+static GLuint attach_texture(const sn_target_def *def, GLenum attachment, GLenum format)
+{
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, def->width, def->height, 0,
+                 attachment == GL_DEPTH_ATTACHMENT ? GL_DEPTH_COMPONENT : GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glBindTexture(GL_TEXTURE_2D, 0);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture, 0);
+    return texture;
 }
 
 static GLuint attach(const sn_target_def *def, GLenum attachment, GLenum format)
 {
+    if (def->samples == 0)
+        return attach_texture(def, attachment, format);
     GLuint buffer;
     glGenRenderbuffers(1, &buffer);
     glBindRenderbuffer(GL_RENDERBUFFER, buffer);
@@ -21,7 +37,12 @@ static bool create(sn_target *target, sn_target_def def)
     target->def = def;
     glGenFramebuffers(1, &target->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    target->color = attach(&def, GL_COLOR_ATTACHMENT0, def.srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8);
+    if (def.color_format) {
+        target->color = attach(&def, GL_COLOR_ATTACHMENT0, def.color_format);
+    } else {
+        glDrawBuffer(GL_NONE);
+        glReadBuffer(GL_NONE);
+    }
     if (def.depth)
         target->depth = attach(&def, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
     return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
@@ -44,8 +65,11 @@ bool sn_target_bind(sn_target *target, sn_target_def def)
 void sn_target_free(sn_target *target)
 {
     glDeleteFramebuffers(1, &target->framebuffer);
-    glDeleteRenderbuffers(1, &target->color);
-    glDeleteRenderbuffers(1, &target->depth);
+    const GLuint attachments[2] = {target->color, target->depth};
+    if (target->def.samples == 0)
+        glDeleteTextures(2, attachments);
+    else
+        glDeleteRenderbuffers(2, attachments);
     *target = (sn_target){0};
 }
 

@@ -7,8 +7,8 @@
 
 typedef struct sn_target_def {
     int width, height;
-    int samples; // 0 for no anti-aliasing
-    bool srgb;   // shaders write and blend linear values
+    int samples;         // 0 for no anti-aliasing, and then its attachments are textures
+    GLenum color_format; // 0 for none
     bool depth;
 } sn_target_def;
 

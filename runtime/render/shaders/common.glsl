@@ -9,7 +9,7 @@ layout(std140) uniform Frame {
     vec4 cascade_offsets[MAX_CASCADES]; // map coordinates are the sun's times xy and z scales, plus these
     vec4 cascade_scales[MAX_CASCADES];  // x: across, y: in depth, z: a texel in metres
     vec4 eye;                           // w: 1 / the fog's distance
-    vec4 view_right, view_up, view_forward; // right and up reach the edges of the picture
+    vec4 view_right, view_up, view_forward; // right and up reach the picture's edges; w: their lengths, and the near plane
     vec4 sun_direction;                     // w: 1 with shadows
     vec4 sun_color, sky_color, horizon_color;
     vec4 ambient_above, ambient_below;

@@ -136,6 +136,8 @@ void main()
     float facing_sun = max(dot(normal, sun_direction.xyz), 0.0);
     vec3 direct = sun_color.rgb * facing_sun * sunlight(flat_normal);
     vec3 ambient = mix(ambient_below.rgb, ambient_above.rgb, normal.y * 0.5 + 0.5);
+    // The sky is brighter on one side, so that two walls in the shade still differ.
+    ambient *= 1.0 + 0.22 * dot(normal.xz, vec2(sun_direction.z, -sun_direction.x));
     vec3 lit = albedo.rgb * (direct + ambient);
 
 #ifndef GRID

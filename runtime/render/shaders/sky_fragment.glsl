@@ -8,9 +8,11 @@ void main()
     vec3 ray = normalize(direction);
     float height = 1.0 - abs(ray.y);
     height *= height;
+    height *= height;
     height = 1.0 - height * height;
-    vec3 pole = ray.y > 0.0 ? sky_color.rgb : mix(horizon_color.rgb, sky_color.rgb, 0.4) * 0.8;
-    vec3 color = mix(horizon_color.rgb, pole, height);
+    vec3 pole = ray.y > 0.0 ? sky_color.rgb : mix(horizon_color.rgb, sky_color.rgb, 0.3) * 0.6;
+    vec3 color = mix(sqrt(horizon_color.rgb), sqrt(pole), height); // mixed as the eye would
+    color *= color;
 
     float from_sun = 1.0 - dot(ray, sun_direction.xyz);
     color += sun_color.rgb * (0.0006 / (from_sun + 0.002) + 4.0 * clamp(2.0 - from_sun * 6000.0, 0.0, 1.0));
