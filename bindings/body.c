@@ -136,9 +136,17 @@ static int teleport(lua_State *L, sn_transform transform)
     return 0;
 }
 
+// sinew.draw sees it between the last two ticks.
+static sn_transform transform_of(lua_State *L, sn_body_id body)
+{
+    sn_transform now = sn_body_transform(world_of(L), body);
+    float alpha = game_of(L)->alpha;
+    return alpha < 1 ? sn_transform_lerp(sn_body_previous_transform(world_of(L), body), now, alpha) : now;
+}
+
 static sn_transform own_transform(lua_State *L)
 {
-    return sn_body_transform(world_of(L), body_at(L, 1));
+    return transform_of(L, body_at(L, 1));
 }
 
 static int get_position(lua_State *L)
@@ -300,13 +308,13 @@ static int body_move_to(lua_State *L)
 
 static int body_to_world(lua_State *L)
 {
-    sn_transform transform = sn_body_transform(world_of(L), check_body(L, 1, "self"));
+    sn_transform transform = transform_of(L, check_body(L, 1, "self"));
     return return_vec3(L, sn_transform_point(transform, check_vec3(L, 2, "the point")));
 }
 
 static int body_to_local(lua_State *L)
 {
-    sn_transform transform = sn_body_transform(world_of(L), check_body(L, 1, "self"));
+    sn_transform transform = transform_of(L, check_body(L, 1, "self"));
     return return_vec3(L, sn_transform_unpoint(transform, check_vec3(L, 2, "the point")));
 }
 
@@ -318,7 +326,7 @@ static int body_velocity_at(lua_State *L)
 
 static int body_position_xyz(lua_State *L)
 {
-    return return_xyz(L, sn_body_transform(world_of(L), check_body(L, 1, "self")).position);
+    return return_xyz(L, transform_of(L, check_body(L, 1, "self")).position);
 }
 static int body_velocity_xyz(lua_State *L)
 {

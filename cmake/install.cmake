@@ -6,7 +6,7 @@ set(package_sources "${CMAKE_CURRENT_LIST_DIR}/package")
 set(package_files "${PROJECT_BINARY_DIR}/package_files")
 set(cmake_folder "${CMAKE_INSTALL_LIBDIR}/cmake/Sinew")
 
-install(TARGETS sinew EXPORT SinewTargets)
+install(TARGETS sinew_library EXPORT SinewTargets)
 if(NOT SINEW_IMPORT)
   set(without_import PATTERN import EXCLUDE)
 endif()

@@ -324,7 +324,8 @@ static bool start(host *self)
     if (loaded) {
         if (self->history)
             sn_history_clear(self->history);
-        self->edited = self->recoded = false;
+        self->edited = true;
+        keep_edits(self); // the first snapshot is the slow one, and loading hides it
         player_discard(&self->player);
         timeline_dismiss_error(self);
         notice_end_of_replay(self);
