@@ -48,10 +48,14 @@ static void run_lua(host *self, char *line)
     lua_State *L = self->game.L;
     lua_pushcfunction(L, evaluate);
     lua_pushlightuserdata(L, line);
+    uint64_t hash = self->recording.path ? sn_simulation_hash(self->game.simulation) : 0;
     self->edited = true;
     self->game.divert_input = give_to_player;
     bool succeeded = script_call(L, 1, 0);
     self->game.divert_input = NULL;
+    if (self->recording.path && sn_simulation_hash(self->game.simulation) != hash)
+        report(
+            "this line has changed the world, and the recording holds no code: its replay will diverge here");
     if (succeeded)
         return;
     problem error;

@@ -41,7 +41,7 @@ static bool open_graphics(host *self, sn_error *error)
     def.title = title_of(self);
     def.width = self->settings->width;
     def.height = self->settings->height;
-    def.offscreen = self->options->headless;
+    def.offscreen = self->options->headless || self->mode == HOST_TEST;
     def.fullscreen = self->options->fullscreen && !def.offscreen;
     shown->applied = *self->settings;
     if (!shown->window)
@@ -220,6 +220,10 @@ void display_show_frame(host *self, float alpha)
 
 bool display_save_drawn(host *self, float alpha, const char *path, sn_error *error)
 {
+    if (!self->game.window) { // whose frames do this
+        sn_playback playback = timeline_playback(self);
+        sn_debugger_update(self->game.debugger, self->game.simulation, &playback, 0);
+    }
     add_world_and_tools(self, alpha);
     return open_graphics(self, error) &&
            sn_renderer_save_png(self->display->renderer, self->display->list, path, error);

@@ -119,12 +119,7 @@ static void run_headless_console(host *self, console *input)
 
 static void obey_tools(host *self, double seconds)
 {
-    sn_playback playback = {.first_tick = (int64_t)timeline_first_tick(self),
-                            .last_tick = (int64_t)timeline_last_tick(self),
-                            .tick = (int64_t)host_tick(self),
-                            .tick_rate = (float)tick_rate(self),
-                            .speed = (float)self->slow_motion,
-                            .paused = self->paused};
+    sn_playback playback = timeline_playback(self);
     sn_debugger_request request =
         sn_debugger_update(self->game.debugger, self->game.simulation, &playback, (float)seconds);
     self->pull = (sn_pull){request.pulled_body, request.pulled_point, request.pull_target};

@@ -164,7 +164,7 @@ static bool run_tick(host *self, problem *error)
     self->profile.history_ms = (float)(1000 * (kept - start));
     if (self->history)
         sn_history_after_tick(self->history, sn_clock_seconds() - kept);
-    if (self->display)
+    if (self->display || self->options->screenshot || self->options->console || self->options->frames)
         sn_debugger_observe(self->game.debugger, self->game.simulation);
     return true;
 }
@@ -280,6 +280,16 @@ uint64_t timeline_last_tick(const host *self)
 {
     uint64_t length = sn_journal_length(&self->journal);
     return self->keeps_journal && length > host_tick(self) ? length - 1 : host_tick(self);
+}
+
+sn_playback timeline_playback(const host *self)
+{
+    return (sn_playback){.first_tick = (int64_t)timeline_first_tick(self),
+                         .last_tick = (int64_t)timeline_last_tick(self),
+                         .tick = (int64_t)host_tick(self),
+                         .tick_rate = (float)tick_rate(self),
+                         .speed = (float)self->slow_motion,
+                         .paused = self->paused};
 }
 
 void timeline_seek(host *self, uint64_t tick)

@@ -17,6 +17,9 @@ bool timeline_advance(host *self);
 uint64_t timeline_first_tick(const host *self);
 uint64_t timeline_last_tick(const host *self);
 
+// Where the game stands among them, for the tools.
+sn_playback timeline_playback(const host *self);
+
 // Goes to the nearest of those ticks.
 void timeline_seek(host *self, uint64_t tick);
 

@@ -1,6 +1,7 @@
 #include "platform/child.h"
 
 #include "core/system.h"
+#include "platform/progress.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -88,10 +89,21 @@ static bool read_all(int file, void *data, size_t size, double deadline)
     return true;
 }
 
+static void show_progress_until_ready(const sn_child_task *task, int input, double deadline)
+{
+    enum { MILLISECONDS_BETWEEN_LOOKS = 200 };
+    double start = sn_clock_seconds();
+    while (task->progress && sn_clock_seconds() < deadline &&
+           poll(&(struct pollfd){.fd = input, .events = POLLIN}, 1, MILLISECONDS_BETWEEN_LOOKS) <= 0)
+        sn_progress_show(start, "%s, %.0f s so far", task->progress, sn_clock_seconds() - start);
+    sn_progress_clear();
+}
+
 // Returns whether the child answered in full, with a result or an error.
 static bool receive(const sn_child_task *task, int input, double deadline, child_reply *reply,
                     sn_bytes *result)
 {
+    show_progress_until_ready(task, input, deadline);
     if (!read_all(input, reply, sizeof *reply, deadline))
         return false;
     reply->error.message[sizeof reply->error.message - 1] = '\0';

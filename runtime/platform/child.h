@@ -4,7 +4,8 @@
 #include "platform/file.h"
 
 typedef struct sn_child_task {
-    const char *name; // what errors call it: "Assimp"
+    const char *name;     // what errors call it: "Assimp"
+    const char *progress; // shown on a terminal if it is slow; may be NULL
 
     // Runs in a copy of this process that has no other threads and no standard streams. Returns bytes from
     // malloc, or false with an error.

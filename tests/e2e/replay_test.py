@@ -52,6 +52,12 @@ class Replays(SinewTest):
                                    "sinew.input.release('w')", ":step 10")
             self.assertEqual(self.replay().stdout, recorded.stdout, detour)
 
+    def test_a_console_line_that_spoils_the_recording_is_warned_of(self):
+        self.write("main.lua", BALL)
+        result = self.record(":step", "sinew.hash()", "sinew.physics.bodies()[1].velocity = { 0, 9, 0 }", ":step")
+        self.assertEqual(result.stderr.count("will diverge"), 1)
+        self.assertIn("diverges at tick 1", self.replay(code=3).stderr)
+
     def test_a_replay_can_be_rewound(self):
         self.write("main.lua", BALL)
         recorded = self.record(":step 10", "sinew.input.press('w')", ":step 30")

@@ -74,8 +74,11 @@ bool sn_read_converted(sn_reader *reader, sn_span file)
     if (has_cache && read_cache(reader, cached, key))
         return true;
 
+    char progress[64];
+    snprintf(progress, sizeof progress, "converting %s", sn_path_name(reader->path));
     sn_child_task task = {
         .name = "Assimp",
+        .progress = progress,
         .run = convert_in_child,
         .user = &conversion,
         .seconds = SECONDS_FOR_ANY_FILE + (int)(file.size / BYTES_PER_SECOND),
