@@ -51,7 +51,7 @@ local function roots_of(file, this, last, live_fields)
     { was = last and last.window, now = this.window },
     { was = last and last.value, now = this.value, set = set_module },
   }
-  shared.add_roots(last and last.writes or {}, this.writes, live_fields, roots)
+  shared.add_roots(last and last.writes or {}, this.writes, live_fields, roots, this.creations.stand_ins)
   table.move(this.creations.roots, 1, #this.creations.roots, #roots + 1, roots)
   this.baseline = values.baseline(roots, run.made_within(this.spans), this.creations.stand_ins)
   this.creations.roots, this.creations.stand_ins = {}, {}

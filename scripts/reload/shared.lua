@@ -62,7 +62,10 @@ end
 ---@param old reload.Writes
 ---@param new reload.Writes
 ---@param roots reload.Root[]
-function shared.add_roots(old, new, live, roots)
+function shared.add_roots(old, new, live, roots, stand_ins)
+  for _, fields in each, new do
+    for _, write in each, fields do write.given = stand_ins[write.given] or write.given end
+  end
   local function add(namespace, key, was, now)
     roots[#roots + 1] = { was = was, now = now, set = function(value) rawset(namespace, key, value) end }
   end

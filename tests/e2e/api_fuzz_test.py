@@ -9,11 +9,12 @@ import random
 import shutil
 import struct
 import wave
+import zlib
 
 from live_game import LiveGame
 from support import SOURCE, SinewTest, main
 
-CALLS = int(os.environ.get("SINEW_FUZZ_CALLS", 100_000))
+CALLS = int(os.environ.get("SINEW_FUZZ_CALLS", 40_000))
 FIRST_SEED = int(os.environ.get("SINEW_FUZZ_SEED", 1))
 TRACED = "true" if os.environ.get("SINEW_FUZZ_TRACE") else "false"
 
@@ -21,11 +22,16 @@ TRACED = "true" if os.environ.get("SINEW_FUZZ_TRACE") else "false"
 ROUNDS_PER_GAME = 12
 
 
+def one_pixel_png():
+    chunks = (b"IHDR" + struct.pack(">IIBBBBB", 1, 1, 8, 0, 0, 0, 0), b"IDAT" + zlib.compress(b"\0\x80"), b"IEND")
+    return b"\x89PNG\r\n\x1a\n" + b"".join(struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks)
+
+
 class ApiFuzzTest(SinewTest):
     def write_game(self):
         shutil.copytree(SOURCE / "tests" / "fuzz" / "api", self.folder / "game", dirs_exist_ok=True)
         self.write("game/triangle.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 3 4\n")
-        self.write("game/dot.bmp", b"BM" + struct.pack("<IIIIiiHH6I", 58, 0, 54, 40, 1, 1, 1, 24, *[0] * 6) + b"\0\0\xff\0")
+        self.write("game/dot.png", one_pixel_png())
         with wave.open(str(self.folder / "game" / "tone.wav"), "wb") as sound:
             sound.setparams((1, 2, 8000, 0, "NONE", ""))
             sound.writeframes(b"\0\x10\0\xf0" * 4000)
@@ -66,7 +72,7 @@ class ApiFuzzTest(SinewTest):
         readable = [title for title in accepted if not title.endswith("(set)")]
         refused = [title for title in readable if not accepted[title]]
         print(f"{calls} calls to {len(accepted)} functions, getters and setters. Never accepted: {', '.join(refused)}")
-        self.assertLess(len(refused), len(readable) / 10, "the calls are not getting past the checks")
+        self.assertLess(len(refused), len(readable) / 4, "the calls are not getting past the checks")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ end
 local JOINTS = words("hips spine chest head upper_arm_l forearm_l hand_l thigh_r shin_r foot_r")
 local CLIPS = words("idle walk run jump fall punch get_up_back")
 local STATES = words("a b c")
-local FILES = words("tone.wav dot.bmp triangle.obj missing.glb main.lua")
+local FILES = words("tone.wav dot.png triangle.obj missing.glb main.lua")
 local KEYS = words("space w mouse:left pad:a pad:left_stick wasd jump")
 local ANY_WORD = words("default debris a b c speed upper hips head idle walk space jump #f80 x ry")
 local WORDS = {

@@ -13,7 +13,8 @@ local SAVE = 0 -- the driver changes this line
 -- Ending the run, and what only a test file may call.
 local SPARED = { quit = true, test = true, load = true, update = true, draw = true, reloaded = true, quitting = true }
 
-local targets, calls, callbacks, nesting, budget = {}, 0, 0, 0, 0
+local targets, targets_of = {}, {}
+local calls, callbacks, nesting, budget = 0, 0, 0, 0
 local is_traced = false
 
 local function describe(value, depth)
@@ -50,6 +51,8 @@ local function add_targets(owner, members)
     local title = owner .. "." .. name .. verb
     targets[#targets + 1] = { title = title, name = verb ~= "" and name, call = call, parameters = parameters,
                               module = module, key = key, accepted = 0 }
+    targets_of[key] = targets_of[key] or {}
+    table.insert(targets_of[key], targets[#targets])
   end
   for _, source in ipairs{ members, module or nil } do
     for name, member in pairs(source) do
@@ -63,11 +66,11 @@ local function add_targets(owner, members)
   end
 end
 
-local function arguments_for(target)
+local function arguments_for(target, subject)
   arguments.hostility = pick{ 0, 0, 0.03, 0.2 }
   local given = { n = 0 }
   local function add(value) given[given.n + 1], given.n = value, given.n + 1 end
-  if target.name or not target.module then add(target.module or arguments.pooled(target.key)) end
+  if target.name or not target.module then add(target.module or subject or arguments.pooled(target.key)) end
   if not target.name and given.n == 1 and random() < arguments.hostility then given[1] = arguments.hostile() end
   if target.name then add(target.name) end
   for _, parameter in ipairs(target.parameters) do
@@ -87,9 +90,13 @@ local function has_nan(value)
   return value ~= value
 end
 
-local function call_once()
-  local target = pick(targets)
-  local given, hash, callbacks_before = arguments_for(target), random(4) == 1 and sinew.hash(), callbacks
+---@param subject any a value to call a member of, such as a pose, which is of use only inside its handler
+local function call_once(subject)
+  local kind = type(subject) == "userdata" and type(getmetatable(subject)) == "string" and getmetatable(subject)
+  local members = kind and targets_of[arguments.class_key(kind)]
+  local target = pick(members or targets)
+  local given = arguments_for(target, members and subject)
+  local hash, callbacks_before = random(4) == 1 and sinew.hash(), callbacks
   if is_traced then print(target.title, describe(given, 4)) end
   local accepted, result, second = pcall(target.call, table.unpack(given, 1, given.n))
   calls = calls + 1
@@ -97,23 +104,23 @@ local function call_once()
     target.accepted = target.accepted + 1
     arguments.keep(result)
     arguments.keep(second)
-    if has_nan(result) and not target.title:match("group") and callbacks == callbacks_before then report(target, "gave NaN", given) end
+    if has_nan(result) and callbacks == callbacks_before then report(target, "gave NaN", given) end
   elseif hash and callbacks == callbacks_before and hash ~= sinew.hash() then
     report(target, "was refused but changed the hash: " .. tostring(result), given)
   end
 end
 
-local function call_many(count)
+local function call_many(count, subject)
   nesting = nesting + 1
   local _ <close> = setmetatable({}, { __close = function() nesting = nesting - 1 end })
-  for _ = 1, nesting <= MAX_NESTING and count or 0 do call_once() end
+  for _ = 1, nesting <= MAX_NESTING and count or 0 do call_once(random(2) == 1 and subject or nil) end
 end
 
 -- Every handler, task, `when` and metamethod is this function.
 function arguments.callback(...)
   callbacks, budget = callbacks + 1, budget - 1
   for i = 1, select("#", ...) do arguments.keep((select(i, ...))) end
-  if budget > 0 then call_many(random(0, 3)) end
+  if budget > 0 then call_many(random(0, 3), (select(-1, nil, ...))) end
   if random(20000) == 1 then error("a planned error") end
   if coroutine.isyieldable() and random(2) == 1 then pcall(sinew.wait_ticks, 1) end
   return random(4) > 1
@@ -124,7 +131,8 @@ function sinew.load(paths)
   for owner, members in pairs(debug.getregistry()["sinew.members"]) do add_targets(owner, members) end
   for _, name in ipairs{ "vec3", "quat" } do
     local number = { name = name, type = { { name = "number" } } }
-    targets[#targets + 1] = { title = name, call = sinew[name], module = sinew, parameters = { number, number, number, name == "quat" and number or nil }, accepted = 0 }
+    local parameters = { number, number, number, name == "quat" and number or nil }
+    targets[#targets + 1] = { title = name, call = sinew[name], module = sinew, parameters = parameters, accepted = 0 }
   end
   scene.begin()
 end
@@ -145,7 +153,6 @@ _G.fuzz = { save = SAVE }
 
 function _G.fuzz.reseed(seed, traced)
   math.randomseed(seed)
-  sinew.config{ script_timeout = 60 }
   calls, is_traced = 0, traced
 end
 

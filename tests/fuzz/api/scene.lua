@@ -34,12 +34,12 @@ local function add_character()
   for _, event in ipairs{ "pose", "contact", "state", "event", "land" } do keep(character:on(event, call_back)) end
   keep(character:ik{ type = "two_bone", root = "upper_arm_l", tip = "hand_l", target = { 0, 1, 1 } })
   keep(character:attach(physics.body{ shape = physics.sphere(0.1) }, "hand_l"))
-  for _, value in ipairs{ model, machine, character } do keep(value) end
+  for _, value in ipairs{ model, machine, character, character.machine and character:layer("upper") } do keep(value) end
 end
 
 local function add_bodies()
   local points = { { 0, 0, 0 }, { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } }
-  local solid = arguments.pick{ physics.hull(points), physics.box(1, 1, 1), physics.prism({ { 0, 0 }, { 1, 0 }, { 0, 1 } }, 1) }
+  local solid = arguments.pick{ physics.hull(points), physics.box(1, 1, 1), physics.cylinder(0.5, 1) }
   local ground = arguments.pick{
     physics.box(20, 0.2, 20),
     physics.mesh({ { -9, 0, -9 }, { 0, 0, 9 }, { 9, 0, -9 } }, { { 1, 2, 3 } }),
@@ -47,11 +47,12 @@ local function add_bodies()
   }
   keep(physics.body{ type = "static", shape = ground })
   local a = physics.body{ shape = solid, position = { random(-2, 2), 0.6, random(-2, 2) } }
-  local b = physics.body{ shape = physics.sphere(0.5), position = a.position + sinew.vec3(0, 1, 0), sensor = random(3) == 1 }
-  keep(physics.joint{ type = arguments.pick{ "ball", "hinge", "slider", "fixed", "cone" }, a = a, b = b, anchor = b.position, axis = { 1, 0, 0 } })
+  local b = physics.body{ shape = physics.sphere(0.5), position = a:to_world{ 0, 1, 0 }, sensor = random(3) == 1 }
+  local joint = physics.joint{ type = arguments.pick{ "hinge", "slider" }, a = a, b = b, anchor = b.position,
+                               axis = { 1, 0, 0 }, motor = { speed = 1, max_force = 10 } }
   for _, event in ipairs{ "filter", "contact", "separate", "sleep" } do keep(a:on(event, call_back)) end
   keep(b:on("enter", call_back))
-  for _, value in ipairs{ solid, ground, a, b, a.position, a.rotation } do keep(value) end
+  for _, value in ipairs{ solid, ground, joint, joint.motor, a, b, a.position, a.rotation } do keep(value) end
 end
 
 function scene.tend()

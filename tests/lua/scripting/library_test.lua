@@ -140,9 +140,9 @@ sinew.test("garbage is measured, and the _xyz forms make none", function(t)
 end)
 
 sinew.test("the collector keeps up without being asked", function(t)
-  local most = 0
+  local most, text = 0, string.rep("x", 5000)
   function sinew.update()
-    for i = 1, 200 do local _ = string.rep("x", 5000 + i) end
+    for i = 1, 200 do local _ = text .. i end
     most = math.max(most, collectgarbage("count"))
   end
   t:step(300) -- 300 MB in all

@@ -83,7 +83,8 @@ end)
 sinew.test("an error in a task comes with the task's own traceback", function(t)
   local function patrol() sinew.wait_ticks(1) error("lost") end
   sinew.task(function() patrol() return nil end)
-  assert(t:fails(function() t:step(2) end, "lost"):find("in function 'patrol'", 1, true))
+  local _, message = pcall(t.step, t, 2)
+  assert(message:find(": lost\nstack traceback:") and message:find("in function 'patrol'", 1, true), message)
 end)
 
 sinew.test("waiting is refused outside a task, and for a bad time", function(t)
