@@ -195,6 +195,21 @@ static const sn_affine *push_sampled_joints(lua_State *L, const sn_model *model)
     return joints;
 }
 
+// The __index of a sample, for the nodes that are not joints. Its upvalues are the model and the joints'
+// matrices.
+static int sample_node(lua_State *L)
+{
+    const sn_model *model = lua_touserdata(L, lua_upvalueindex(1));
+    const sn_affine *joints = lua_touserdata(L, lua_upvalueindex(2));
+    int node = lua_type(L, 2) == LUA_TSTRING ? sn_model_find_node(model, lua_tostring(L, 2)) : -1;
+    if (node < 0)
+        return 0;
+    sn_affine matrix = sn_model_node_matrix(model, node, joints);
+    lua_createtable(L, 0, 3);
+    set_trs(L, sn_affine_to_trs(&matrix));
+    return 1;
+}
+
 static int model_sample(lua_State *L)
 {
     const sn_model *model = check_self(L);
@@ -205,6 +220,12 @@ static int model_sample(lua_State *L)
         set_trs(L, sn_affine_to_trs(&joints[i]));
         lua_setfield(L, -2, sn_skeleton_joint_name(model->skeleton, i));
     }
+    lua_createtable(L, 0, 1);
+    lua_pushlightuserdata(L, (void *)model);
+    lua_pushvalue(L, -4);
+    lua_pushcclosure(L, sample_node, 2);
+    lua_setfield(L, -2, "__index");
+    lua_setmetatable(L, -2);
     return 1;
 }
 

@@ -12,7 +12,7 @@
 enum { MAX_LOANS = 1024 };
 
 typedef struct model_options {
-    float scale;
+    float scale, yaw;
     int exclude, clips;
 } model_options;
 
@@ -22,6 +22,7 @@ typedef struct loan_options {
 
 static const option MODEL_OPTIONS[] = {
     {"scale", &OPTION_FLOAT, offsetof(model_options, scale), &(const option_range){1e-6f, 1e6f}},
+    {"yaw", &OPTION_FLOAT, offsetof(model_options, yaw)},
     {"exclude", &OPTION_ANY_TABLE, offsetof(model_options, exclude)},
     {"clips", &OPTION_ANY_TABLE, offsetof(model_options, clips)},
     {0},
@@ -96,7 +97,8 @@ static model_recipe check_subject(lua_State *L, int index, const char *what)
 
 static model_entry *follow(lua_State *L, const model_recipe *recipe)
 {
-    if (recipe->base && recipe->scale == 1 && recipe->excluded_count == 0 && recipe->loan_count == 0)
+    if (recipe->base && recipe->scale == 1 && recipe->yaw == 0 && recipe->excluded_count == 0 &&
+        recipe->loan_count == 0)
         return recipe->base;
     sn_error error;
     model_entry *entry = model_store_get(model_store_of(L), recipe, &error);
@@ -146,6 +148,7 @@ static void check_options(lua_State *L, int index, model_recipe *recipe)
     model_options options = {.scale = 1};
     opt_options(L, index, "sinew.model", MODEL_OPTIONS, &options);
     recipe->scale = options.scale;
+    recipe->yaw = options.yaw;
 
     recipe->excluded_count =
         options.exclude ? check_list(L, options.exclude, "exclude", SN_MAX_MODEL_NODES) : 0;

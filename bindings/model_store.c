@@ -92,6 +92,7 @@ static uint64_t key_of(const model_recipe *recipe)
     uint64_t base = recipe->base ? recipe->base->key : 0;
     uint64_t hash = hash_name(hash_name(base, recipe->path), recipe->part);
     hash = SN_HASH_VALUE(SN_HASH_VALUE(hash, recipe->scale), recipe->excluded_count);
+    hash = SN_HASH_VALUE(hash, recipe->yaw);
     for (int i = 0; i < recipe->excluded_count; i++)
         hash = hash_name(hash, recipe->excluded[i]);
     for (int i = 0; i < recipe->loan_count; i++) {
@@ -240,6 +241,7 @@ static version *follow_recipe(model_store *store, const model_recipe *recipe, sn
                                           loan->only_renamed};
     }
     sn_model_options options = {.scale = recipe->scale,
+                                .yaw = recipe->yaw,
                                 .excluded = recipe->excluded,
                                 .borrowed = borrowed,
                                 .excluded_count = recipe->excluded_count,

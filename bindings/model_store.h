@@ -21,7 +21,7 @@ typedef struct model_recipe {
     model_entry *base;
     const char *part; // a node of `base`, or NULL
 
-    float scale;
+    float scale, yaw;
     const char *const *excluded;
     const model_loan *loans;
     int excluded_count, loan_count;

@@ -106,6 +106,25 @@ static bool find_demo_source(game_files *files, const char *name)
            sn_path_join(path, demos, name, NULL) && find_game(files, path, NULL);
 }
 
+// A demo's own folder is not where the user is, so arguments that name a file there are made absolute.
+static exit_code play_demo(const char *name, const options *given)
+{
+    enum { MOST_PATHS = 4 };
+    char paths[MOST_PATHS][SN_PATH_SIZE];
+    const char *arguments[MAX_OPERANDS];
+    options playing = *given;
+    playing.arguments = arguments;
+    playing.argument_count = given->argument_count < MAX_OPERANDS ? given->argument_count : MAX_OPERANDS;
+    for (int i = 0; i < playing.argument_count; i++) {
+        bool is_file = i < MOST_PATHS && sn_path_absolute(paths[i], given->arguments[i], NULL) &&
+                       sn_file_kind_of(paths[i]) == SN_FILE_REGULAR;
+        arguments[i] = is_file ? paths[i] : given->arguments[i];
+    }
+    game_files files;
+    return find_demo_source(&files, name) ? play(&files, &playing, false)
+                                          : play_embedded(sn_embedded_demos, name, &playing);
+}
+
 exit_code command_demo(const options *given)
 {
     sn_error error;
@@ -124,9 +143,7 @@ exit_code command_demo(const options *given)
     }
     if (given->copy)
         return start_project(sn_embedded_demos, name, given->copy);
-    game_files files;
-    return find_demo_source(&files, name) ? play(&files, given, false)
-                                          : play_embedded(sn_embedded_demos, name, given);
+    return play_demo(name, given);
 }
 
 exit_code command_view(const options *given)

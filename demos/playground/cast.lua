@@ -1,4 +1,4 @@
--- Makes any character file fit to play: finds its clips by name, and brings it to a sensible size.
+-- Makes any character file fit to play: finds its clips by name, sizes it and turns it to the front.
 local mannequin = require("sinew.mannequin")
 
 -- Patterns for each clip's name in lower case, the best first.
@@ -25,14 +25,30 @@ local function find_clip(names, patterns)
   end
 end
 
+---@param model sinew.Model
+---@return number
+local function scale_of(model)
+  local longest = math.max(model.size:unpack())
+  return longest > 0 and (longest < 0.5 or longest > 3.5) and 1.8 / longest or 1
+end
+
+---The quarter turns that bring a humanoid's left side to +X.
+---@param model sinew.Model
+---@return number
+local function yaw_of(model)
+  local joints, rest = model.humanoid, model:sample()
+  if not joints then return 0 end
+  local left = rest[joints.thigh_l].position - rest[joints.thigh_r].position
+  return math.floor(math.atan(left.z, left.x) / (math.pi / 2) + 0.5) * math.pi / 2
+end
+
 ---@param path string? the mannequin, without one
 ---@return sinew.Model model
 ---@return table<string, string?> clips its own names for those in NAMES
 return function(path)
   local model = path and sinew.model(path) or mannequin
   if #model.joints == 0 then error(model.name .. " has no skeleton, so it cannot be a character", 0) end
-  local longest = math.max(model.size:unpack())
-  if longest > 0 and (longest < 0.5 or longest > 3.5) then model = sinew.model(model, { scale = 1.8 / longest }) end
+  model = sinew.model(model, { scale = scale_of(model), yaw = yaw_of(model) })
 
   local clips, lacking = {}, {}
   for wanted, patterns in pairs(NAMES) do clips[wanted] = find_clip(model.clips, patterns) end

@@ -97,12 +97,29 @@ static bool only_holds_rest_position(const sn_skeleton *skeleton, const sn_track
     return true;
 }
 
-static const float *copy_scaled(const float *from, size_t count, float factor, sn_arena *arena)
+static float *copy_scaled(const float *from, size_t count, float factor, sn_arena *arena)
 {
     float *copy = SN_ARENA_NEW(arena, float, count);
     for (size_t i = 0; copy && i < count; i++)
         copy[i] = from[i] * factor;
     return copy;
+}
+
+// The keys of a root joint are in model space, so they take the turn that options have given the target.
+static void turn_keys(const clip_loan *loan, const sn_track *track, float *values)
+{
+    float yaw = loan->target->storage->yaw - loan->source->storage->yaw;
+    if (yaw == 0 || track->channel == SN_TRACK_SCALE ||
+        sn_skeleton_parent(loan->target->skeleton, track->joint) >= 0)
+        return;
+    sn_quat turn = sn_quat_axis_angle(SN_VEC3_Y, yaw);
+    bool is_rotation = track->channel == SN_TRACK_ROTATION;
+    for (size_t i = 0; i < sn_track_float_count(track) / (is_rotation ? 4 : 3); i++) {
+        if (is_rotation)
+            ((sn_quat *)values)[i] = sn_quat_mul(turn, ((sn_quat *)values)[i]);
+        else
+            ((sn_vec3 *)values)[i] = sn_quat_rotate(turn, ((sn_vec3 *)values)[i]);
+    }
 }
 
 static bool copy_tracks(const clip_loan *loan, const sn_clip_def *from, sn_clip_def *def)
@@ -117,9 +134,11 @@ static bool copy_tracks(const clip_loan *loan, const sn_clip_def *from, sn_clip_
         float factor = track.channel == SN_TRACK_POSITION ? loan->ratio : 1;
         track.joint = loan->namesakes[track.joint];
         track.times = copy_scaled(track.times, (size_t)track.key_count, 1, arena);
-        track.values = copy_scaled(track.values, sn_track_float_count(&track), factor, arena);
-        if (!track.times || !track.values)
+        float *values = copy_scaled(track.values, sn_track_float_count(&track), factor, arena);
+        if (!track.times || !values)
             return false;
+        turn_keys(loan, &track, values);
+        track.values = values;
         tracks[def->track_count++] = track;
     }
     return tracks != NULL;

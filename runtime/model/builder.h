@@ -16,6 +16,7 @@ struct sn_model_storage {
     sn_skeleton *skeleton;
     struct sn_clip_set *clip_set;
     sn_warnings warnings;
+    float yaw;          // all that options have turned it by
     int own_clip_count; // the clips after these are borrowed
     bool is_part;
 };

@@ -41,6 +41,14 @@ static void warn_of_size(sn_model_builder *builder)
                         (double)longest, longest == size.y ? "tall" : "long");
 }
 
+static void warn_of_facing(sn_model_builder *builder)
+{
+    float facing = builder->model->humanoid.found ? sn_model_facing(builder->model) : 0;
+    if (facing != 0)
+        SN_BUILDER_WARN(builder, "it does not face +Z, as characters must; turn it with yaw = math.rad(%.0f)",
+                        (double)(-facing * 180 / SN_PI));
+}
+
 static bool run_stages(sn_model_builder *builder)
 {
     for (int i = 0; !builder->whole && i < builder->source->warning_count; i++)
@@ -51,6 +59,7 @@ static bool run_stages(sn_model_builder *builder)
         !sn_build_clip_set(builder))
         return false;
     warn_of_size(builder);
+    warn_of_facing(builder);
     builder->model->warnings = builder->storage->warnings.texts;
     builder->model->warning_count = builder->storage->warnings.count;
     return true;
@@ -68,6 +77,7 @@ static sn_model *build(sn_model_builder builder, sn_arena *arena, const char *na
         return NULL;
     }
     *storage = (struct sn_model_storage){.arena = *arena, .source = *builder.source, .root = root};
+    storage->yaw = builder.options->yaw + (builder.whole ? builder.whole->storage->yaw : 0);
     storage->is_part = builder.whole && (builder.part_node >= 0 || builder.whole->storage->is_part);
     *model = (sn_model){.name = kept_name, .storage = storage};
 
@@ -85,10 +95,18 @@ static sn_model *build(sn_model_builder builder, sn_arena *arena, const char *na
     return NULL;
 }
 
-static bool check_scale(float scale, sn_error *error)
+static bool check_options(const sn_model_options *options, sn_error *error)
 {
-    return (scale >= 1e-6f && scale <= 1e6f) ||
-           sn_fail(error, "the scale must be from 1e-6 to 1e6, not %g", (double)scale);
+    if (!(options->scale >= 1e-6f && options->scale <= 1e6f))
+        return sn_fail(error, "the scale must be from 1e-6 to 1e6, not %g", (double)options->scale);
+    return fabsf(options->yaw) <= 1e6f || sn_fail(error, "the yaw must be from -1e6 to 1e6");
+}
+
+static sn_trs place_root(sn_trs root, const sn_model_options *options)
+{
+    sn_quat turn = sn_quat_axis_angle(SN_VEC3_Y, options->yaw);
+    return (sn_trs){sn_quat_rotate(turn, sn_vec3_scale(root.position, options->scale)),
+                    sn_quat_mul(turn, root.rotation), sn_vec3_splat(root.scale.x * options->scale)};
 }
 
 sn_model *sn_model_adopt(const sn_model_source *source, sn_arena *arena, const sn_model_options *options,
@@ -96,16 +114,14 @@ sn_model *sn_model_adopt(const sn_model_source *source, sn_arena *arena, const s
 {
     sn_model_options defaults = sn_model_options_default();
     options = options ? options : &defaults;
-    if (!check_scale(options->scale, error) || !sn_source_check(source, error)) {
+    if (!check_options(options, error) || !sn_source_check(source, error)) {
         sn_arena_free(arena);
         return NULL;
     }
-    float scale = source->root.scale.x * options->scale;
-    sn_trs root = {sn_vec3_scale(source->root.position, options->scale),
-                   sn_quat_normalize(source->root.rotation),
-                   {scale, scale, scale}};
+    sn_trs root = source->root;
+    root.rotation = sn_quat_normalize(root.rotation);
     sn_model_builder builder = {.source = source, .options = options, .error = error};
-    return build(builder, arena, source->name ? source->name : "model", root);
+    return build(builder, arena, source->name ? source->name : "model", place_root(root, options));
 }
 
 sn_model *sn_model_create(const sn_model_source *source, const sn_model_options *options, sn_error *error)
@@ -149,19 +165,16 @@ sn_model *sn_model_create_variant(const sn_model *model, const sn_model_options 
 {
     sn_model_options merged = *options;
     sn_arena arena = sn_arena_make(SN_MAX_MODEL_BYTES, error);
-    if (!check_scale(options->scale, error) || !keep_borrowed_clips(model, &merged, &arena)) {
+    if (!check_options(options, error) || !keep_borrowed_clips(model, &merged, &arena)) {
         sn_arena_free(&arena);
         return NULL;
     }
-    sn_trs root = model->storage->root;
-    root.position = sn_vec3_scale(root.position, options->scale);
-    root.scale = sn_vec3_scale(root.scale, options->scale);
     sn_model_builder builder = {.source = &model->storage->source,
                                 .options = &merged,
                                 .whole = model,
                                 .part_node = -1,
                                 .error = error};
-    return build(builder, &arena, model->name, root);
+    return build(builder, &arena, model->name, place_root(model->storage->root, options));
 }
 
 sn_model *sn_model_create_part(const sn_model *model, int node, sn_error *error)

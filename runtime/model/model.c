@@ -46,6 +46,14 @@ bool sn_model_node_is_under(const sn_model *model, int node, int ancestor)
     return node == ancestor;
 }
 
+float sn_model_facing(const sn_model *model)
+{
+    const sn_humanoid_leg *legs = model->humanoid.legs;
+    sn_vec3 left = sn_vec3_sub(model->joint_rests[legs[SN_LEFT].thigh].position,
+                               model->joint_rests[legs[SN_RIGHT].thigh].position);
+    return roundf(sn_atan2f(-left.z, left.x) / (SN_PI / 2)) * (SN_PI / 2);
+}
+
 bool sn_model_sample(const sn_model *model, int clip, float time, sn_affine *joints)
 {
     if (!model->skeleton)
@@ -63,6 +71,19 @@ bool sn_model_sample(const sn_model *model, int clip, float time, sn_affine *joi
     }
     free(memory);
     return true;
+}
+
+sn_affine sn_model_node_matrix(const sn_model *model, int node, const sn_affine *joints)
+{
+    int joint = -1;
+    for (int above = node; above >= 0 && joint < 0; above = model->nodes[above].parent)
+        joint = model->nodes[above].joint;
+    if (joint < 0)
+        return model->nodes[node].rest;
+    sn_affine rest = sn_affine_from_trs(sn_skeleton_rest_model(model->skeleton, joint));
+    sn_affine to_joint = sn_affine_inverse(&rest),
+              offset = sn_affine_mul(&to_joint, &model->nodes[node].rest);
+    return sn_affine_mul(&joints[joint], &offset);
 }
 
 sn_vec3 sn_model_skin_vertex(const sn_model *model, const sn_mesh *mesh, int vertex, const sn_affine *joints)

@@ -41,15 +41,6 @@ static sn_vec3 rest_offset(const posed_figure *figure, int from, int to)
     return sn_vec3_sub(figure->rests[to].position, figure->rests[from].position);
 }
 
-// To the nearest quarter turn, since a rest pose may itself be a little twisted.
-static float facing(const sn_model *model)
-{
-    const sn_humanoid_leg *legs = model->humanoid.legs;
-    sn_vec3 left = sn_vec3_sub(model->joint_rests[legs[SN_LEFT].thigh].position,
-                               model->joint_rests[legs[SN_RIGHT].thigh].position);
-    return roundf(sn_atan2f(-left.z, left.x) / (SN_PI / 2)) * (SN_PI / 2);
-}
-
 static sn_vec3 ankle_of(const posed_figure *figure, const sn_transform *pose, int side)
 {
     const sn_humanoid_leg *leg = &figure->body->legs[side];
@@ -184,7 +175,7 @@ sn_retargeter *sn_retargeter_create(const sn_model *source, const sn_model *targ
     void *pose_memory = SN_ARENA_NEW(scratch, char, sn_pose_size(source->skeleton, true));
     if (!r || !pose_memory)
         return NULL;
-    r->turn = sn_quat_axis_angle(SN_VEC3_Y, facing(target) - facing(source));
+    r->turn = sn_quat_axis_angle(SN_VEC3_Y, sn_model_facing(target) - sn_model_facing(source));
     r->sampled = sn_pose_init(source->skeleton, SN_SIMD_SCALAR, pose_memory, true);
     r->pairings = SN_ARENA_NEW(scratch, joint_pairing, target->joint_count);
     r->wanted = SN_ARENA_NEW(scratch, sn_transform, target->joint_count);

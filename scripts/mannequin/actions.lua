@@ -15,6 +15,7 @@ local AIRBORNE = {
 }
 
 local fall = posing.animate{
+  rate = 10,
   key(0, AIRBORNE),
   { 0.3, arm_l = { 20, 52, -8, 36 }, arm_r = { 14, 32, 6, 38 } },
   { 0.6, pelvis = { 3, 0, 2 }, chest = { 9, 0, -2 }, head = { 14, 0, 0 },

@@ -8,7 +8,7 @@ local STANDING = posing.STANDING
 
 ---Lists of keys are { phase, value, ... } for the left foot. Lengths are metres and angles are degrees.
 local WALK = {
-  speed = 1.4, duration = 31 / 30, rate = 60,
+  speed = 1.4, duration = 31 / 30, rate = 30,
   stance = 0.6, -- the share of the cycle for which a foot is down
   lead = 0.32, -- how far ahead of the hips it lands
   track = 0.075, toes_out = 6,
@@ -27,7 +27,7 @@ local RUN = {
   swing = { 0.39, -0.765, 0.55, -0.62, 0.72, -0.055, 0.9, 0.385 },
   lift = { 0, 0, 0.27, 0, 0.4, 0.21, 0.56, 0.335, 0.7, 0.22, 0.83, 0.14, 0.93, 0.062, 1, 0 },
   heel_up = { 0, -7, 0.05, 0, 0.11, 0, 0.19, 16, 0.27, 62, 0.39, 109, 0.54, 110, 0.7, 59, 0.85, 2, 0.96, -9, 1, -7 },
-  level_toes = { 0, 1, 0.27, 1, 0.38, 0, 1, 0 },
+  level_toes = { 0, 1, 0.27, 1, 0.44, 0, 1, 0 },
   height = 0.928, bob = 0.027, lowest = 0.09, sway = 0.01,
   lean = 12, pelvis_lean = 11, pelvis_turn = 8, pelvis_drop = 4, chest_turn = 14,
   arm = { swing = -8, range = 38, spread = 5, twist = 16, elbow = 88, elbow_range = 16, lag = -0.12, curl = 75 },
@@ -135,7 +135,7 @@ end
 -- Two breaths, and one shift of weight from foot to foot.
 local IDLE_DURATION = 6
 
-local idle = posing.bake(IDLE_DURATION, 5, function(time)
+local idle = posing.bake(IDLE_DURATION, 3, function(time)
   local phase = time / IDLE_DURATION
   local shift, breath = wave(phase - 0.25), 0.5 - 0.5 * wave(2 * phase)
   local function arm(sign) return { -4 + breath + sign * shift, 1.2 * breath, 12, 16 + 2 * breath } end

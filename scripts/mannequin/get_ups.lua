@@ -6,12 +6,14 @@ local STANDING = posing.STANDING
 -- Sits up onto the right hand, plants the left foot, draws the right leg under, and rises from the crouch.
 local RIGHT_HAND_BEHIND = { 1, -0.36, 0, -0.5, 70 }
 local get_up_back = posing.animate{
+  rate = 20,
   { 0, hips = { 0, 0.125, -0.38 }, pelvis = { -90, 0, 0 }, chest = { -90, 0, 0 }, head = { -92, 0, 0 },
     foot_l = { 0.17, 0, 0.575, 14, -62, 0 }, foot_r = { -0.17, 0, 0.575, 14, -62, 0 },
     arm_l = { -9, 12, 20, 14 }, arm_r = { -9, 14, 20, 14 }, hand_l = { 40, 15 }, hand_r = { 40, 15 },
-    prop_r = { 0, -0.36, 0, -0.36, 30 } },
-  { 0.17, chest = { -72, 0, -4 }, head = { -50, 0, -6 }, prop_r = { 0.15, -0.36, 0.02, -0.36, 30 } },
-  { 0.27, foot_l = { 0.16, 0.04, 0.26, 12, -20, 0 } },
+    prop_r = { 0, -0.33, 0.04, -0.36, 20 } },
+  { 0.17, chest = { -72, 0, -4 }, head = { -50, 0, -6 },
+    arm_r = { -28, 16, 10, 52 }, prop_r = { 0, -0.33, 0.06, -0.36, 20 } },
+  { 0.27, foot_l = { 0.16, 0.04, 0.26, 12, -20, 0 }, prop_r = { 0.6, -0.35, 0.1, -0.42, 40 } },
   { 0.4, hips = { 0, 0.135, -0.38 }, pelvis = { -60, 0, -10 }, chest = { -34, 6, -20 }, head = { -12, 0, -12 },
     arm_l = { 52, 6, 20, 36 }, prop_r = RIGHT_HAND_BEHIND },
   { 0.55, foot_l = STANDING.foot_l, foot_r = { -0.14, 0.01, 0.3, 24, -30, 0, 10 } },
@@ -36,6 +38,7 @@ local LEFT_HAND, RIGHT_HAND = { 1, 0.29, 0, 0.14, 8 }, { 1, -0.29, 0, 0.14, 8 }
 local LEFT_TOES, RIGHT_TOES = { 0.12, 0, -1.3, 3, 78 }, { -0.12, 0, -1.3, 3, 78 }
 local RIGHT_KNEELING = { -0.12, 0, -0.92, 3, 78 }
 local get_up_front = posing.animate{
+  rate = 20,
   { 0, hips = { 0, 0.125, -0.26 }, pelvis = { 90, 0, 0 }, chest = { 88, 0, 0 }, head = { 80, 0, 40 },
     foot_l = { 0.13, 0.035, -1.425, 3, 135, 0 }, foot_r = { -0.13, 0.035, -1.425, 3, 135, 0 },
     prop_l = LEFT_HAND, prop_r = RIGHT_HAND, arm_l = { 20, 10, 10, 60 }, arm_r = { 20, 10, 10, 60 } },

@@ -201,7 +201,7 @@ end
 
 ---Makes a clip from keys such as { 0.2, hips = { 0, 0.8, 0 } }. A key with `standing` sets every other control
 ---to the standing pose, and so does the end of a list that is cut short.
----@param keys table[]
+---@param keys { rate: number?, [integer]: table } `rate` is in keys a second, 30 by default
 ---@return sinew.ClipOfModel
 function posing.animate(keys)
   local channels, controls = {}, {}
@@ -209,7 +209,7 @@ function posing.animate(keys)
     controls[control] = {}
     table.insert(channels, { values = controls[control], curves = curves_of(keys, control) })
   end
-  return posing.bake(keys[#keys][1], 30, function(time)
+  return posing.bake(keys[#keys][1], keys.rate or 30, function(time)
     for _, channel in ipairs(channels) do
       for i, value_at in ipairs(channel.curves) do channel.values[i] = value_at(time) end
     end

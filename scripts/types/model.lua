@@ -9,6 +9,7 @@
 
 ---@class (exact) sinew.ModelOptions
 ---@field scale? number Multiplies every length, the clips' too. 1 by default.
+---@field yaw? number Turns it about +Y, in radians: for a character that was not made facing +Z.
 ---@field exclude? string[] Nodes to leave out, with all below them.
 ---@field clips? (string|sinew.Model|sinew.BorrowedClips)[] Matched by joint name, or retargeted between humanoids.
 
@@ -95,7 +96,8 @@ function Model:velocity(clip) end
 ---@return sinew.ClipEvent
 function Model:add_event(clip, time, name) end
 
----Every joint as the clip was authored, root motion included. Without a clip, the rest pose.
+---Every joint as the clip was authored, root motion included. Without a clip, the rest pose. Other nodes
+---can be looked up in the result by name too.
 ---@param clip? string
 ---@param time? number Seconds, clamped to the clip.
 ---@return table<string, sinew.Placement>

@@ -136,6 +136,7 @@ class Features(ModelTest):
             assert(door.name == "door" and door.parent == "wall" and door.has_mesh)
             assert(door.position == sinew.vec3(11, 2, 3))
             assert(door.properties.locked == true and door.properties.keys[2] == 4.5)
+            assert(model:sample("slide", 1).door.position == door.position and not model:sample().window)
             local part = model:part("door")
             assert(part == model:part("door") and part.bounds.max == sinew.vec3(1, 1, 0) and #part:nodes() == 1)
             assert(#sinew.model("model.gltf", { exclude = { "wall" } }):triangles() == 3)

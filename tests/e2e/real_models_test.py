@@ -78,13 +78,33 @@ class SharedModels(ModelTest):
                          r"walk +1\.333 s +root travels 1\.425 m")
         self.assertIn("1.83 m tall", self.sinew("info", self.shared_model("pab_mesh.fbx")).stdout)
 
+    def test_the_playground_takes_a_character_from_the_current_folder(self):
+        self.write("mine/knight.glb", self.shared_model("kaykit_knight.glb").read_bytes())
+        self.assertEqual(self.sinew("demo", "playground", "--headless", "--ticks", 5, "--", "mine/knight.glb").stderr, "")
+
     def test_sparse_values_replace_dense_ones(self):
         self.assertEqual(max(y for _, y, _ in self.corners(self.shared_model("khronos_sparse.gltf"))), 4)
 
 
 class AssimpTestModels(ModelTest):
     # Files that are damaged on purpose or need what Sinew lacks, with the words that must say why.
-    REFUSED = {}
+    REFUSED = {
+        "glTF2/BoxTextured-glTF-techniqueWebGL/BoxTextured.gltf": "KHR_technique_webgl",
+        "glTF2/BoxWithInfinites-glTF-Binary/BoxWithInfinites.glb": "infinite",
+        "glTF2/IndexOutOfRange/AllIndicesOutOfRange.gltf": "out of bounds",
+        "glTF2/IndexOutOfRange/IndexOutOfRange.gltf": "out of bounds",
+        "glTF2/MissingBin/BoxTextured.gltf": "no such file",
+        "glTF2/RecursiveNodes/RecursiveNodes.gltf": "cycle",
+        "glTF2/SchemaFailures/sceneWrongType.gltf": "not a number",
+        "glTF2/TestNoRootNode/NoScene.gltf": "scene 0",
+        "glTF2/draco/2CylinderEngine.gltf": "Draco",
+        "glTF2/wrongTypes/badArray.gltf": "not an array",
+        "glTF2/wrongTypes/badExtension.gltf": "not an object",
+        "glTF2/wrongTypes/badObject.gltf": "not an object",
+        "glTF2/wrongTypes/badUint.gltf": "whole number",
+        "FBX/transparentTest.fbx": "Assimp cannot read it",  # its zero bytes have become spaces
+        "OBJ/box_UTF16BE.obj": "UTF-16",
+    }
 
     def test_ordinary_files_load_and_the_others_say_why_not(self):
         if not ASSIMP_MODELS.exists():

@@ -166,7 +166,8 @@ static int search(lua_State *L)
         patterns += length;
         sn_error error;
         if (is_built_in ? push_built_in_loader(L, file, &error) : push_game_loader(L, file, &error)) {
-            lua_pushstring(L, file);
+            // So that `clips = { require("sinew.mannequin") }` is a list of one.
+            lua_pushstring(L, is_built_in ? NULL : file);
             return 2;
         }
         const char *before = lua_tostring(L, misses);

@@ -37,7 +37,8 @@ local function leg_length(model)
     + rest.thigh_r:distance(rest.shin_r) + rest.shin_r:distance(rest.foot_r)) / 2
 end
 
----Arms point as the source's do, and the pelvis and ankles move as its do, in proportion to the legs.
+---Arms point as the source's do, and the pelvis and ankles move as its do, in proportion to the legs
+---and as far as its knees fold.
 ---@param t sinew.Test
 ---@param source sinew.Model
 ---@param from string
@@ -45,6 +46,7 @@ end
 ---@param to string
 local function follows(t, source, from, target, to)
   local ratio, duration = leg_length(target) / leg_length(source), source:duration(from)
+  local rest = places(target)
   local function pelvis(pose) return pose.thigh_l:lerp(pose.thigh_r, 0.5) end
   local source_start, target_start = pelvis(places(source, from, 0)), pelvis(places(target, to, 0))
   t:near(target:duration(to), duration, 1e-5)
@@ -53,8 +55,11 @@ local function follows(t, source, from, target, to)
     local note = ("%s on %s, sample %d"):format(from, target.name, i)
     t:near(pelvis(b) - target_start, (pelvis(a) - source_start) * ratio, 0.005 * leg_length(target), note)
     for _, side in ipairs{ "_l", "_r" } do
-      local foot, thigh = "foot" .. side, "thigh" .. side
-      t:near(b[foot] - b[thigh], (a[foot] - a[thigh]) * ratio, 0.02 * leg_length(target), note)
+      local thigh, shin, foot = "thigh" .. side, "shin" .. side, "foot" .. side
+      local wanted = (a[foot] - a[thigh]) * ratio
+      local folded = math.abs(rest[thigh]:distance(rest[shin]) - rest[shin]:distance(rest[foot]))
+      wanted = wanted:normalized() * math.max(wanted:length(), folded)
+      t:near(b[foot] - b[thigh], wanted, 0.02 * leg_length(target), note)
     end
     for _, bone in ipairs(BONES) do
       local top, tip = bone[1], bone[2]
@@ -79,6 +84,10 @@ sinew.test("the mannequin's clips play on every humanoid", function(t)
   for _, name in ipairs(HUMANOIDS) do
     local clips = { "walk", "get_up_back", "get_up_front" }
     local model = sinew.model(shared(t, name), { clips = { { mannequin, only = clips } } })
+    if name == "khronos_cesium_man.glb" then
+      t:equal(model.warnings, { "it does not face +Z, as characters must; turn it with yaw = math.rad(-90)" })
+      model = sinew.model(model, { yaw = math.rad(-90) })
+    end
     for _, clip in ipairs(clips) do follows(t, mannequin, clip, model, clip) end
   end
 end)

@@ -23,7 +23,8 @@ static sn_model *load(const char *path)
 static sn_model *load_painted_triangle(void)
 {
     char path[SN_PATH_SIZE];
-    assert_true(sn_path_join(path, __FILE__, "../../../fuzz/corpus/gltf/painted.gltf", NULL));
+    const char *source = getenv("SINEW_SOURCE");
+    assert_true(source && sn_path_join(path, source, "tests/fuzz/corpus/gltf/painted.gltf", NULL));
     return load(path);
 }
 

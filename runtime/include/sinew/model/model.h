@@ -130,10 +130,16 @@ int sn_model_find_clip(const sn_model *model, const char *name);
 // Whether a node is `ancestor` or lies below it.
 bool sn_model_node_is_under(const sn_model *model, int node, int ancestor);
 
+// A humanoid's turn from +Z about +Y, to the nearest quarter turn, since a rest pose may be a little twisted.
+float sn_model_facing(const sn_model *model);
+
 // Every joint in model space, `time` seconds into a clip as it was authored, root motion included. Time is
 // clamped to the clip, and clip -1 is the rest pose. `joints` has room for joint_count. Returns false when
 // out of memory.
 bool sn_model_sample(const sn_model *model, int clip, float time, sn_affine *joints);
+
+// Any node in model space, given every joint's matrix in model space.
+sn_affine sn_model_node_matrix(const sn_model *model, int node, const sn_affine *joints);
 
 // Where a mesh's vertex is in model space, given every joint's matrix in model space.
 sn_vec3 sn_model_skin_vertex(const sn_model *model, const sn_mesh *mesh, int vertex, const sn_affine *joints);

@@ -70,6 +70,7 @@ typedef struct sn_borrowed_clips {
 
 typedef struct sn_model_options {
     float scale;
+    float yaw;                   // radians about +Y, for a figure that was not made facing +Z
     const char *const *excluded; // nodes to leave out, with all below them
     const sn_borrowed_clips *borrowed;
     int excluded_count, borrowed_count;
