@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { SEGMENTS = 24, HEMISPHERE_RINGS = 7 };
+enum { SEGMENTS = 32, HEMISPHERE_RINGS = 8 };
 
 typedef struct builder {
     sn_mesh *mesh;

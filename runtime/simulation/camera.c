@@ -9,12 +9,12 @@
 #include <sinew/physics/query.h>
 #include <sinew/simulation/simulation.h>
 
-#define PROBE_RADIUS 0.2f       // metres kept between the eye and a wall
-#define LOOK_AHEAD 5.0f         // metres to the target of a camera that has no pivot to look at
-#define EASE_OUT_SECONDS 0.6f   // to return from a wall
-#define LYING_HEIGHT_SHARE 0.3f // of the pivot's height, over a ragdoll
-#define TELEPORT_DISTANCE 8.0f  // a subject that jumps this far in a tick is cut to
-#define STICK_TURN_RATE 2.8f    // rad/s
+#define PROBE_RADIUS 0.2f          // metres kept between the eye and a wall
+#define LOOK_AHEAD 5.0f            // metres to the target of a camera that has no pivot to look at
+#define EASE_OUT_SECONDS 0.6f      // to return from a wall
+#define RAGDOLL_HEIGHT_SHARE 0.85f // of its highest joint: the pivot over a ragdoll is no higher
+#define TELEPORT_DISTANCE 8.0f     // a subject that jumps this far in a tick is cut to
+#define STICK_TURN_RATE 2.8f       // rad/s
 #define ZOOM_PER_NOTCH 0.12f
 
 sn_camera *sn_camera_create(sn_heap *heap)
@@ -49,6 +49,14 @@ static float easing(float dt, float seconds)
     return seconds > 0 ? 1 - sn_expf(-3 * dt / seconds) : 1;
 }
 
+static float highest_joint(const sn_cast *cast, sn_character_id character)
+{
+    float highest = -INFINITY;
+    for (int joint = 0; joint < sn_character_model(cast, character)->joint_count; joint++)
+        highest = sn_maxf(highest, sn_character_joint(cast, character, joint).position.y);
+    return highest;
+}
+
 // The point over the subject that the pivot is drawn to. It stays put once the subject is destroyed.
 static sn_vec3 locate_anchor(sn_camera_rig *rig, const sn_simulation *simulation)
 {
@@ -59,8 +67,10 @@ static sn_vec3 locate_anchor(sn_camera_rig *rig, const sn_simulation *simulation
     float height = rig->height;
     if (sn_character_is_alive(cast, character)) {
         rig->subject.point = sn_character_focus(cast, character, 1);
-        if (sn_character_is_ragdoll(cast, character) && !sn_character_is_grounded(cast, character))
-            height *= LYING_HEIGHT_SHARE;
+        if (sn_character_is_ragdoll(cast, character))
+            height = sn_minf(
+                height, RAGDOLL_HEIGHT_SHARE *
+                            sn_maxf(highest_joint(cast, character) - rig->subject.point.y, 0.3f * height));
     } else if (sn_body_is_alive(world, body)) {
         rig->subject.point = sn_body_transform(world, body).position;
     }

@@ -30,7 +30,8 @@ void sn_overlay_shapes(const sn_scene *scene)
         // A character's capsule and limbs are inside its skin.
         sn_line_style style = {color_of(scene->world, body, &def), 1.5f, .on_top = def.owner != 0};
         if (def.enabled)
-            sn_pen_shape(scene->list, def.shape, sn_body_transform_at(scene->world, body, scene->alpha), style);
+            sn_pen_shape(scene->list, def.shape, sn_body_transform_at(scene->world, body, scene->alpha),
+                         style);
     }
 }
 
@@ -52,14 +53,24 @@ static void draw_contact(void *list, const sn_contact_info *contact)
         sn_color color = sn_color_mix(sn_rgb(0xffe600), sn_rgb(0xff0000), depth);
         sn_vec3 point = contact->points[i].position;
         sn_pen_dot(list, point, 5, color);
-        sn_draw_line(list, point, sn_vec3_add_scaled(point, contact->normal, NORMAL_LENGTH), sn_pen_on_top(color, 1.5f));
+        sn_draw_line(list, point, sn_vec3_add_scaled(point, contact->normal, NORMAL_LENGTH),
+                     sn_pen_on_top(color, 1.5f));
     }
+}
+
+// Which body is `a` is an accident, and a normal reads best when it points out of the ground.
+static void draw_contact_upwards(void *list, const sn_contact_info *contact)
+{
+    sn_contact_info upwards = *contact;
+    if (upwards.normal.y < 0)
+        upwards.normal = sn_vec3_negate(upwards.normal);
+    draw_contact(list, &upwards);
 }
 
 void sn_overlay_contacts(const sn_scene *scene, sn_body_id only)
 {
     if (sn_handle_is_null(only.handle))
-        sn_world_visit_contacts(scene->world, draw_contact, scene->list);
+        sn_world_visit_contacts(scene->world, draw_contact_upwards, scene->list);
     else
         sn_body_visit_contacts(scene->world, only, draw_contact, scene->list);
 }
@@ -75,11 +86,14 @@ static sn_vec3 around(sn_transform frame, float angle, float radius)
 }
 
 // The range as a sector, and the angle as a hand on it.
-static void draw_angle(sn_draw_list *list, const sn_joint_def *def, sn_transform frame, float angle, float radius)
+static void draw_angle(sn_draw_list *list, const sn_joint_def *def, sn_transform frame, float angle,
+                       float radius)
 {
     sn_line_style limit = sn_pen_on_top(SN_INK_WARNING, 1.5f);
-    sn_vec3 x = sn_quat_rotate(frame.rotation, sn_v3(radius, 0, 0)), y = sn_quat_rotate(frame.rotation, sn_v3(0, radius, 0));
-    sn_pen_arc(list, frame.position, x, y, def->limited ? def->lower : -SN_PI, def->limited ? def->upper : SN_PI, limit);
+    sn_vec3 x = sn_quat_rotate(frame.rotation, sn_v3(radius, 0, 0)),
+            y = sn_quat_rotate(frame.rotation, sn_v3(0, radius, 0));
+    sn_pen_arc(list, frame.position, x, y, def->limited ? def->lower : -SN_PI,
+               def->limited ? def->upper : SN_PI, limit);
     if (def->limited) {
         sn_draw_line(list, frame.position, around(frame, def->lower, radius), limit);
         sn_draw_line(list, frame.position, around(frame, def->upper, radius), limit);
@@ -105,7 +119,8 @@ static void draw_travel(sn_draw_list *list, sn_vec3 from, sn_vec3 to)
     sn_pen_dot(list, to, 6, SN_INK_WARNING);
 }
 
-static void draw_freedom(sn_draw_list *list, const sn_joint_def *def, sn_transform a, sn_transform b, float angle, float size)
+static void draw_freedom(sn_draw_list *list, const sn_joint_def *def, sn_transform a, sn_transform b,
+                         float angle, float size)
 {
     sn_vec3 direction = sn_vec3_normalize(sn_vec3_sub(a.position, b.position));
     switch (def->type) {

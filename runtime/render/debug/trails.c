@@ -20,12 +20,13 @@ static void record(sn_trail_tick *now, const sn_simulation *simulation, sn_chara
     const sn_cast *cast = sn_simulation_cast(simulation);
     sn_trail_point *point = &now->points[now->count++];
     *point = (sn_trail_point){character.handle, sn_character_transform(cast, character).position};
-    point->ground_velocity = sn_body_point_velocity(sn_simulation_world(simulation), sn_character_ground(cast, character), point->root);
+    point->ground_velocity = sn_body_point_velocity(sn_simulation_world(simulation),
+                                                    sn_character_ground(cast, character), point->root);
 
     int foot_count;
     const int *feet = sn_clip_set_feet(sn_character_model(cast, character)->clip_set, &foot_count);
     sn_animator_motion motion = sn_animator_get_motion(sn_character_animator(cast, character));
-    bool stands = !sn_character_is_ragdoll(cast, character) || sn_character_is_grounded(cast, character);
+    bool stands = !sn_character_is_ragdoll(cast, character);
     point->foot_count = (uint8_t)foot_count;
     for (int i = 0; i < foot_count; i++) {
         point->feet[i] = sn_character_joint(cast, character, feet[i]).position;
@@ -52,7 +53,8 @@ void sn_debugger_observe(sn_debugger *debugger, const sn_simulation *simulation)
     sn_character_id followed = {sn_simulation_camera(simulation)->rig.subject.character};
     if (sn_character_is_alive(cast, followed))
         record(now, simulation, followed);
-    for (sn_character_id id = sn_cast_next(cast, (sn_character_id){0}); !sn_handle_is_null(id.handle); id = sn_cast_next(cast, id)) {
+    for (sn_character_id id = sn_cast_next(cast, (sn_character_id){0}); !sn_handle_is_null(id.handle);
+         id = sn_cast_next(cast, id)) {
         if (sn_character_is_ragdoll(cast, id))
             now->ragdolls += sn_hash_mix(id.handle.index + UINT64_C(1));
         if (now->count < SN_TRAIL_CHARACTERS && !sn_handle_equal(id.handle, followed.handle))
@@ -82,7 +84,8 @@ static float level_speed(sn_vec3 velocity)
 }
 
 // A planted foot leaves a green dot if it holds, and a red streak if it slides.
-static void draw_step(sn_draw_list *list, const sn_trail_point *from, const sn_trail_point *to, float dt, float opacity)
+static void draw_step(sn_draw_list *list, const sn_trail_point *from, const sn_trail_point *to, float dt,
+                      float opacity)
 {
     sn_draw_line(list, from->root, to->root, sn_pen_on_top(sn_color_with_alpha(SN_INK_ACCENT, opacity), 2));
     for (int i = 0; i < sn_mini(from->foot_count, to->foot_count); i++) {
@@ -111,7 +114,8 @@ void sn_overlay_motion(const sn_debugger *debugger, const sn_scene *scene, sn_ch
     sn_character_report report = sn_character_get_report(scene->cast, character);
     sn_vec3 feet = sn_character_transform_at(scene->cast, character, scene->alpha).position;
     float height = sn_character_height(scene->cast, character);
-    sn_pen_arrow(scene->list, sn_vec3_add_scaled(feet, SN_VEC3_Y, 0.5f * height), sn_vec3_scale(report.velocity, ARROW_SECONDS), SN_INK_ACCENT);
+    sn_pen_arrow(scene->list, sn_vec3_add_scaled(feet, SN_VEC3_Y, 0.5f * height),
+                 sn_vec3_scale(report.velocity, ARROW_SECONDS), SN_INK_ACCENT);
     sn_pen_arrow(scene->list, sn_vec3_add_scaled(feet, SN_VEC3_Y, 0.55f * height),
                  sn_vec3_scale(report.animation_velocity, ARROW_SECONDS), SN_INK_WARNING);
 
@@ -120,6 +124,8 @@ void sn_overlay_motion(const sn_debugger *debugger, const sn_scene *scene, sn_ch
         return;
     sn_rect area = {at.x - 9 * SN_PEN_COLUMN - 6, at.y + 20, 18 * SN_PEN_COLUMN + 12, 2 * SN_PEN_ROW + 6};
     sn_pen_panel(scene->list, area);
-    sn_pen_print(scene->list, area.x + 6, area.y + 4, SN_INK_ACCENT, "real     %5.2f m/s", (double)level_speed(report.velocity));
-    sn_pen_print(scene->list, area.x + 6, area.y + 4 + SN_PEN_ROW, SN_INK_WARNING, "animated %5.2f m/s", (double)level_speed(report.animation_velocity));
+    sn_pen_print(scene->list, area.x + 6, area.y + 4, SN_INK_ACCENT, "real     %5.2f m/s",
+                 (double)level_speed(report.velocity));
+    sn_pen_print(scene->list, area.x + 6, area.y + 4 + SN_PEN_ROW, SN_INK_WARNING, "animated %5.2f m/s",
+                 (double)level_speed(report.animation_velocity));
 }
