@@ -73,10 +73,16 @@ function sinew.load(args)
   local longest = math.max(size.x, size.y, size.z, 1e-6)
   -- A rig in centimetres, or a tiny one, is shown at a size at which it falls believably.
   if #model.joints > 0 and (longest > 10 or longest < 0.2) then scale = 2 / longest end
-  lift = -model.bounds.min.y * scale
   clip = restful_clip()
+  -- Motion capture rests with its hips at the origin, and its clips stand on the ground.
+  local lowest = model.clips[clip] and 0 or model.bounds.min.y
+  for _, joint in pairs(model.clips[clip] and model:sample(model.clips[clip], 0) or {}) do
+    lowest = math.min(lowest, joint.position.y)
+  end
+  lift = -lowest * scale
   stand_up()
-  local middle = (model.bounds.min + model.bounds.max) * (scale / 2) + vec3(0, lift, 0)
+  local middle = (model.bounds.min + model.bounds.max) * (scale / 2)
+  middle = vec3(middle.x, math.max(middle.y + lift, size.y * scale / 2), middle.z)
   local distance = math.min(math.max(size:length() * scale * 1.15, 0.05), 10000)
   sinew.camera.orbit(middle, { distance = distance, yaw = math.pi + 0.5, pitch = -0.25 })
   gfx.environment{ fog_distance = math.max(60, 10 * distance) }
@@ -131,7 +137,7 @@ function sinew.draw()
   if not character and not prop then gfx.model(model, { 0, lift, 0 }) end
   gfx.rect(0, 0, width, 66, { color = "#10161ec0" })
   gfx.text(utf8.len(name) and name or "model", 16, 8, { size = 24 })
-  gfx.text(("%.3g × %.3g × %.3g m%s, %d joints, %d clips"):format(size.x, size.y, size.z,
+  gfx.text(("%.3g × %.3g × %.3g m%s, joints: %d, clips: %d"):format(size.x, size.y, size.z,
     scale ~= 1 and (", shown at scale %.3g"):format(scale) or "", #model.joints, #model.clips), 16, 40, DIM)
   if #model.clips > 0 then draw_clips(80) end
   gfx.rect(0, height - 34, width, 34, { color = "#10161ec0" })
