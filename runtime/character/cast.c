@@ -9,10 +9,13 @@
 enum { CHARACTERS_PER_JOB = 4 };
 
 static const float USUAL_DT = 1.0f / 60; // until the first tick
+static const float MAX_JOLT = 1;         // N s for each kilogram of the character
 
-static void read_gravity(sn_cast *cast)
+static void read_world(sn_cast *cast)
 {
-    cast->gravity_vector = sn_world_describe(cast->world).gravity;
+    sn_world_def world = sn_world_describe(cast->world);
+    cast->substeps = world.substeps;
+    cast->gravity_vector = world.gravity;
     cast->gravity = cast->gravity_vector.y;
 }
 
@@ -20,7 +23,7 @@ sn_cast *sn_cast_create(const sn_context *context, sn_world *world)
 {
     sn_cast *cast = SN_HEAP_NEW(context->heap, sn_cast, 1);
     *cast = (sn_cast){.context = context, .heap = context->heap, .world = world, .dt = USUAL_DT};
-    read_gravity(cast);
+    read_world(cast);
     return cast;
 }
 
@@ -117,6 +120,13 @@ static void obey_state(sn_cast *cast, sn_character *character, const sn_animator
 
 static void take_blows(sn_cast *cast, sn_character *character)
 {
+    // The capsule shields the limbs of a partial ragdoll, so what struck it is passed on to them.
+    const sn_knock *knock = &character->knock;
+    if (knock->impulse > 0 && sn_has_capsule(character)) {
+        float impulse = sn_minf(knock->impulse, MAX_JOLT * character->def.mass);
+        sn_strike_limbs(cast, character,
+                        &(sn_blow){sn_vec3_scale(knock->normal, impulse), knock->point, true});
+    }
     for (int i = 0; i < character->orders.blow_count; i++) {
         const sn_blow *blow = &character->orders.blows[i];
         if (!sn_strike_limbs(cast, character, blow) && sn_has_capsule(character))
@@ -245,7 +255,7 @@ void sn_cast_before_physics(sn_cast *cast, float dt)
     if (!(dt > 0 && isfinite(dt)))
         return;
     cast->dt = dt;
-    read_gravity(cast);
+    read_world(cast);
     cast->stepping = true;
     in_order(cast, choose);
     in_parallel(cast, animate);

@@ -1,5 +1,5 @@
 // Tells the world's events, which are about bodies, as events about characters.
-#include "character/internal.h"
+#include "character/limbs.h"
 
 #include <sinew/physics/events.h>
 
@@ -115,7 +115,10 @@ static void tell_of_contact(sn_cast *cast, const sn_physics_event *event, bool i
     if (character && sn_owner_is_capsule(owner) && told.impulse > character->knock.impulse) {
         character->knock.impulse = told.impulse;
         character->knock.point = told.point;
+        character->knock.normal = told.normal;
     }
+    if (character && !sn_owner_is_capsule(owner) && character->limbs)
+        sn_shock_muscles(character, told.impulse);
 }
 
 static void count_part(sn_cast *cast, const sn_physics_event *event)

@@ -1,14 +1,14 @@
-// The animation walks on a flat floor through the character's origin. Each foot is moved from that floor to the
-// real ground, and the body sinks until every leg reaches. Distances are shares of a leg's length.
+// The animation walks on a flat floor through the character's origin. Each foot is moved from that floor to
+// the real ground, and the body sinks until every leg reaches. Distances are shares of a leg's length.
 #include "character/feet.h"
 
 #include "character/recovery.h"
 
 static const float PROBE_UP = 0.65f, PROBE_DOWN = 0.65f;
 static const float MAX_SINK = 0.5f;
-static const float MIN_GROUND_Y = 0.5f;   // of a normal that a foot will rest on
-static const float MAX_STRAIN = 0.3f;     // a locked foot this far from the animation's takes a step
-static const float TIDY_STRAIN = 0.07f;   // and this far, once the character stands still
+static const float MIN_GROUND_Y = 0.5f; // of a normal that a foot will rest on
+static const float MAX_STRAIN = 0.3f;   // a locked foot this far from the animation's takes a step
+static const float TIDY_STRAIN = 0.07f; // and this far, once the character stands still
 static const float MAX_TWIST = 0.75f, TIDY_TWIST = 0.3f; // radians, likewise
 static const float STEP_LIFT = 0.08f;
 static const float LOCK_CONTACT = 0.6f, RELEASE_CONTACT = 0.45f;
@@ -16,7 +16,8 @@ static const float MIN_RATE = 0.3f, MAX_RATE = 3;
 
 // Seconds, for a person.
 static const float STEP_TIME = 0.22f, LOOK_AHEAD = 0.1f;
-static const float RISE_TIME = 0.04f, FALL_TIME = 0.07f, HIPS_TIME = 0.09f, LEAN_TIME = 0.12f, FADE_TIME = 0.1f;
+static const float RISE_TIME = 0.04f, FALL_TIME = 0.07f, HIPS_TIME = 0.09f, LEAN_TIME = 0.12f,
+                   FADE_TIME = 0.1f;
 
 typedef struct planting {
     sn_character *character;
@@ -35,7 +36,8 @@ void sn_reset_feet(sn_character *character)
     sn_feet *feet = character->feet;
     if (!feet)
         return;
-    *feet = (sn_feet){.weight = 1, .up = SN_VEC3_Y, .stride_rate = 1, .count = feet->count};
+    *feet = (sn_feet){
+        .weight = 1, .up = SN_VEC3_Y, .forward = feet->forward, .stride_rate = 1, .count = feet->count};
     for (int i = 0; i < feet->count; i++) {
         sn_foot *foot = &feet->items[i];
         foot->is_placed = foot->locked = false;
@@ -68,7 +70,8 @@ void sn_match_stride(sn_character *character)
                      sn_vec3_length(character->wanted_velocity) > least;
     float rate = 1;
     if (character->def.feet.match_speed && is_driven && stride > least)
-        rate = sn_clampf(sn_vec3_length(sn_flat(sn_velocity_over_ground(character))) / stride, MIN_RATE, MAX_RATE);
+        rate = sn_clampf(sn_vec3_length(sn_flat(sn_velocity_over_ground(character))) / stride, MIN_RATE,
+                         MAX_RATE);
     character->feet->stride_rate = rate;
     sn_animator_set_stride_rate(character->animator, rate);
 }
@@ -83,8 +86,8 @@ static bool probe(const planting *work, const sn_foot *foot, sn_vec3 point, sn_f
     float length = leg_length(work, foot);
     sn_vec3 origin = sn_v3(point.x, work->character->transform.position.y + PROBE_UP * length, point.z);
     sn_surface hit;
-    if (!sn_surroundings_raycast(work->around, SN_NEAR_ALL, sn_ray_down(origin, (PROBE_UP + PROBE_DOWN) * length),
-                                 &hit) ||
+    if (!sn_surroundings_raycast(work->around, SN_NEAR_ALL,
+                                 sn_ray_down(origin, (PROBE_UP + PROBE_DOWN) * length), &hit) ||
         hit.normal.y < MIN_GROUND_Y)
         return false;
     *ground = (sn_footing){hit.on->body, hit.point, hit.normal};
@@ -97,8 +100,9 @@ static void include_step(const planting *work, const sn_foot *foot, sn_vec3 poin
     sn_footing step;
     if (!probe(work, foot, point, &step))
         return;
-    float height = step.point.y + sn_minf(sn_rise_along(step.normal, sn_vec3_sub(ground->point, step.point)),
-                                          -sn_rise_along(ground->normal, sn_vec3_sub(step.point, ground->point)));
+    float height =
+        step.point.y + sn_minf(sn_rise_along(step.normal, sn_vec3_sub(ground->point, step.point)),
+                               -sn_rise_along(ground->normal, sn_vec3_sub(step.point, ground->point)));
     if (height > ground->point.y + 0.02f * leg_length(work, foot))
         *ground = (sn_footing){step.body, sn_v3(ground->point.x, height, ground->point.z), step.normal};
 }
@@ -106,7 +110,8 @@ static void include_step(const planting *work, const sn_foot *foot, sn_vec3 poin
 // Over a drop, a foot stays level with the character.
 static sn_footing find_ground(const planting *work, const sn_foot *foot, sn_vec3 ankle)
 {
-    sn_footing ground = {.point = {ankle.x, work->character->transform.position.y, ankle.z}, .normal = SN_VEC3_Y};
+    sn_footing ground = {.point = {ankle.x, work->character->transform.position.y, ankle.z},
+                         .normal = SN_VEC3_Y};
     if (!work->on_ground)
         return ground;
     const sn_controller *controller = work->character->controller;
@@ -293,9 +298,11 @@ static void lean_with_ground(const planting *work, float weight)
         rise += along * offset.y;
     }
     sn_vec3 up = sn_vec3_add_scaled(SN_VEC3_Y, work->forward, -sn_clampf(rise / spread, -1, 1));
-    feet->up = sn_vec3_normalize(sn_vec3_lerp(sn_vec3_normalize(up), feet->up, sn_decay(work->dt, LEAN_TIME)));
+    feet->up =
+        sn_vec3_normalize(sn_vec3_lerp(sn_vec3_normalize(up), feet->up, sn_decay(work->dt, LEAN_TIME)));
     sn_vec3 in_model = sn_quat_unrotate(character->transform.rotation, feet->up);
-    sn_tilt_pose(&character->pose, sn_quat_nlerp(SN_QUAT_IDENTITY, sn_quat_between(SN_VEC3_Y, in_model), weight));
+    sn_tilt_pose(&character->pose,
+                 sn_quat_nlerp(SN_QUAT_IDENTITY, sn_quat_between(SN_VEC3_Y, in_model), weight));
 }
 
 static planting begin_planting(const sn_cast *cast, sn_character *character, const sn_surroundings *around)
@@ -308,7 +315,8 @@ static planting begin_planting(const sn_cast *cast, sn_character *character, con
         .on_ground = !controller || sn_footing_is_ground(&controller->footing),
         .carried = controller ? controller->carried : SN_VEC3_ZERO,
         .velocity = sn_flat(sn_velocity_over_ground(character)),
-        .forward = sn_vec3_normalize(sn_flat(sn_quat_rotate(character->transform.rotation, SN_VEC3_Z))),
+        .forward = sn_vec3_normalize(
+            sn_flat(sn_quat_rotate(character->transform.rotation, character->feet->forward))),
     };
     sn_vec3 was = sn_quat_rotate(character->previous.rotation, SN_VEC3_Z);
     sn_vec3 is = sn_quat_rotate(character->transform.rotation, SN_VEC3_Z);
@@ -356,7 +364,8 @@ void sn_plant_feet(const sn_cast *cast, sn_character *character, const sn_surrou
         sn_quat turn = sn_quat_between(feet->up, foot->normal);
         if (foot->twist != 0)
             turn = sn_quat_mul(turn, sn_yaw_rotation(foot->twist));
-        turn = sn_quat_nlerp(SN_QUAT_IDENTITY, sn_quat_relative(rotation, sn_quat_mul(turn, rotation)), weight);
+        turn =
+            sn_quat_nlerp(SN_QUAT_IDENTITY, sn_quat_relative(rotation, sn_quat_mul(turn, rotation)), weight);
         sn_bend_leg(foot, &character->pose, target, turn);
     }
 }

@@ -29,6 +29,7 @@ typedef struct sn_feet {
     float weight;    // fades out in the air
     float hips;      // metres that the body is lowered, as a negative number
     sn_vec3 up;      // of a body on more than two legs, which leans with the ground
+    sn_vec3 forward; // in model space
     float stride_rate;
     int count;
     sn_foot items[];

@@ -35,7 +35,7 @@ typedef struct sn_orders {
 // What the last step's collisions did to the capsule.
 typedef struct sn_knock {
     sn_vec3 change; // of velocity
-    sn_vec3 point;
+    sn_vec3 point, normal;
     float impulse; // of the hardest new contact, which gave `point`; else 0
 } sn_knock;
 
@@ -90,6 +90,7 @@ struct sn_cast {
     SN_ARRAY(sn_rig *) rigs; // those without overrides, which characters share
 
     float dt;
+    int substeps;
     sn_vec3 gravity_vector;
     float gravity; // along Y
     bool stepping;

@@ -38,12 +38,15 @@ static sn_foot measure_leg(const sn_model *model, sn_leg_def leg)
         .ankle_height = sn_maxf(ankle.y - model->bounds.min.y, 0),
     };
     int toe = sn_farthest_child(model, leg.foot);
-    float reach = toe >= 0 ? 1.3f * sn_vec3_length(sn_flat(sn_vec3_sub(model->joint_rests[toe].position, ankle))) : 0;
+    float reach =
+        toe >= 0 ? 1.3f * sn_vec3_length(sn_flat(sn_vec3_sub(model->joint_rests[toe].position, ankle))) : 0;
     foot.toe_reach = sn_clampf(reach, 0.15f * foot.length, 0.3f * foot.length);
 
-    sn_vec3 bend = sn_vec3_reject(sn_vec3_sub(knee, hip.position), sn_vec3_normalize(sn_vec3_sub(ankle, hip.position)));
+    sn_vec3 bend =
+        sn_vec3_reject(sn_vec3_sub(knee, hip.position), sn_vec3_normalize(sn_vec3_sub(ankle, hip.position)));
     bool is_bent = !model->humanoid.found && sn_vec3_length(bend) > 0.02f * foot.length;
-    foot.knee_way = sn_quat_unrotate(hip.rotation, is_bent ? sn_vec3_normalize(bend) : SN_VEC3_Z);
+    foot.knee_way = sn_quat_unrotate(
+        hip.rotation, is_bent ? sn_vec3_normalize(bend) : sn_quat_rotate(sn_model_facing(model), SN_VEC3_Z));
 
     int count;
     const int *reported = sn_clip_set_feet(model->clip_set, &count);
@@ -66,6 +69,7 @@ void sn_configure_feet(sn_cast *cast, sn_character *character)
     sn_feet *feet = character->feet =
         sn_heap_alloc(cast->heap, sizeof(sn_feet) + (size_t)def.leg_count * sizeof(sn_foot));
     feet->count = def.leg_count;
+    feet->forward = sn_quat_rotate(sn_model_facing(character->def.model), SN_VEC3_Z);
     for (int i = 0; i < def.leg_count; i++)
         feet->items[i] = measure_leg(character->def.model, def.legs[i]);
     sn_reset_feet(character);
@@ -91,7 +95,8 @@ void sn_bend_leg(const sn_foot *foot, sn_pose *pose, sn_vec3 target, sn_quat tur
     sn_vec3 bend = sn_vec3_reject(thigh, old_way);
     float doubt = sn_maxf(0.04f * foot->length - sn_vec3_length(bend), 0);
     if (doubt > 0)
-        bend = sn_vec3_add_scaled(bend, sn_quat_rotate(sn_pose_rotation(pose, leg->thigh), foot->knee_way), 2 * doubt);
+        bend = sn_vec3_add_scaled(bend, sn_quat_rotate(sn_pose_rotation(pose, leg->thigh), foot->knee_way),
+                                  2 * doubt);
     sn_quat swing = sn_quat_between(old_way, way);
     bend = sn_vec3_normalize_or(sn_vec3_reject(sn_quat_rotate(swing, bend), way), sn_vec3_perpendicular(way));
     float along = (upper * upper - lower * lower + distance * distance) / (2 * distance);
@@ -100,8 +105,10 @@ void sn_bend_leg(const sn_foot *foot, sn_pose *pose, sn_vec3 target, sn_quat tur
     sn_vec3 new_shin = sn_vec3_sub(sn_vec3_scale(way, distance), new_thigh);
 
     sn_quat hip_turn = sn_quat_mul(
-        sn_quat_between(sn_vec3_normalize(sn_quat_rotate(swing, thigh)), sn_vec3_normalize(new_thigh)), swing);
-    sn_quat knee_turn = sn_quat_between(sn_vec3_normalize(sn_quat_rotate(hip_turn, shin)), sn_vec3_normalize(new_shin));
+        sn_quat_between(sn_vec3_normalize(sn_quat_rotate(swing, thigh)), sn_vec3_normalize(new_thigh)),
+        swing);
+    sn_quat knee_turn =
+        sn_quat_between(sn_vec3_normalize(sn_quat_rotate(hip_turn, shin)), sn_vec3_normalize(new_shin));
     sn_pose_rotate(pose, leg->thigh, hip_turn);
     sn_pose_rotate(pose, leg->shin, knee_turn);
     if (foot->detached)

@@ -8,6 +8,8 @@ static const float AIR_DRAG = 0.05f, SPIN_DRAG = 0.6f; // 1/s
 // Of a limb's length: the least radius of gyration. A thin limb would spin about its axis too freely for the
 // solver to pass torque through it.
 static const float MIN_GYRATION = 0.3f;
+// Of the inertia of all that a limb carries: with less, a waist between two strong motors shakes.
+static const float MIN_LOAD_SHARE = 0.15f;
 static const float MIN_MASS_SHARE = 0.002f; // for limbs that overrides leave nothing to
 
 void sn_need_rig(sn_cast *cast, sn_character *character)
@@ -19,7 +21,8 @@ void sn_need_rig(sn_cast *cast, sn_character *character)
         if (cast->rigs.items[i]->model == def->model)
             character->rig = cast->rigs.items[i];
     if (!character->rig) {
-        character->rig = sn_rig_create(cast->context, def->model, def->limb_overrides, def->limb_override_count);
+        character->rig =
+            sn_rig_create(cast->context, def->model, def->limb_overrides, def->limb_override_count);
         if (def->limb_override_count == 0)
             SN_ARRAY_PUSH(cast->heap, &cast->rigs, character->rig);
     }
@@ -66,7 +69,8 @@ static void weigh_limbs(const sn_character *character, sn_limbs *limbs)
         float gyration = MIN_GYRATION * plan->length * scale;
         sn_vec3 center = sn_transform_point(rig->model->joint_rests[plan->joint], plan->center.position);
         for (int above = i; above >= 0; above = rig->limbs[above].parent) {
-            float arm = scale * sn_vec3_distance(center, rig->model->joint_rests[rig->limbs[above].joint].position);
+            float arm =
+                scale * sn_vec3_distance(center, rig->model->joint_rests[rig->limbs[above].joint].position);
             limbs->items[above].inertia += mass * (arm * arm + gyration * gyration);
             limbs->items[above].moment += mass * sn_maxf(arm, gyration);
         }
@@ -76,8 +80,17 @@ static void weigh_limbs(const sn_character *character, sn_limbs *limbs)
 static void apply_character_options(const sn_character *character, sn_body_def *body)
 {
     sn_apply_collision_options(character, body);
-    body->wants |= character->def.wants & (SN_WANT_CONTACT | SN_WANT_FILTER);
+    body->wants |= SN_WANT_CONTACT | (character->def.wants & SN_WANT_FILTER);
     body->tag = character->def.tag;
+}
+
+static float least_inertia(const sn_character *character, int index, float length)
+{
+    const sn_limb *limbs = character->limbs->items;
+    float load = index > 0 ? limbs[index].inertia : 0, gyration = MIN_GYRATION * length;
+    for (int i = 1; index == 0 && i < character->limbs->count; i++)
+        load = sn_maxf(load, limbs[i].inertia);
+    return sn_maxf(limbs[index].mass * gyration * gyration, MIN_LOAD_SHARE * load);
 }
 
 static sn_body_id create_hitbox(sn_cast *cast, const sn_character *character, int index)
@@ -95,7 +108,7 @@ static sn_body_id create_hitbox(sn_cast *cast, const sn_character *character, in
     def.position = place.position;
     def.rotation = place.rotation;
     def.mass = character->limbs->items[index].mass;
-    def.min_inertia = def.mass * (MIN_GYRATION * length) * (MIN_GYRATION * length);
+    def.min_inertia = least_inertia(character, index, length);
     def.friction = FRICTION;
     def.linear_damping = AIR_DRAG;
     def.angular_damping = SPIN_DRAG;
@@ -146,7 +159,7 @@ static void set_limb_free(sn_cast *cast, sn_character *character, int index, con
     def.contacts = SN_CONTACTS_ALL;
     def.position = place.position;
     def.rotation = place.rotation;
-    def.velocity = twist.linear;
+    def.velocity = limb->velocity = twist.linear;
     def.angular_velocity = twist.angular;
     def.gravity_scale = 1;
     sn_body_update(cast->world, limb->body, &def, NULL);
@@ -159,6 +172,7 @@ static void catch_limb(sn_cast *cast, sn_character *character, int index)
     sn_limb *limb = &character->limbs->items[index];
     sn_joint_destroy(cast->world, limb->joint);
     limb->joint = (sn_joint_id){0};
+    limb->crossed = 0;
     sn_body_def def = sn_body_describe(cast->world, limb->body);
     def.type = SN_BODY_KINEMATIC;
     def.contacts = SN_CONTACTS_NONE;
@@ -170,7 +184,8 @@ static void pass_through_capsule(sn_cast *cast, const sn_character *character)
 {
     for (int i = 0; sn_has_capsule(character) && i < character->limbs->count; i++)
         if (sn_limb_is_free(character->limbs, i))
-            sn_body_ignore(cast->world, character->limbs->items[i].body, character->controller->body, true, NULL);
+            sn_body_ignore(cast->world, character->limbs->items[i].body, character->controller->body, true,
+                           NULL);
 }
 
 void sn_set_free_limbs(sn_cast *cast, sn_character *character, uint64_t free)

@@ -13,12 +13,17 @@ typedef struct sn_limb {
     float inertia; // of it and all below it about its joint, at rest
     float moment;  // their mass times its distance from the joint
 
-    sn_transform target; // its body in the animated pose: in the world for a hitbox, else in its parent's body
-    sn_vec3 socket;      // a detached limb's joint in its parent's, in model units
+    sn_transform
+        target;     // its body in the animated pose: in the world for a hitbox, else in its parent's body
+    sn_vec3 socket; // a detached limb's joint in its parent's, in model units
     // Its joint, as it was last given to the world.
     sn_transform frame, parent_frame;
     float swing, lower, upper;
     sn_quat aim; // the drive's last target
+    // Bits of the earlier limbs that the animation has put it inside: it passes through them while it has
+    // motors.
+    uint64_t crossed, passing;
+    sn_vec3 velocity; // after the last step
 } sn_limb;
 
 typedef struct sn_limbs {
@@ -27,6 +32,7 @@ typedef struct sn_limbs {
     bool by_machine;
     float strength, wanted_strength, strength_rate;
     bool has_drives;
+    float shock; // from 1 to 0: how far a blow has slackened the muscles
     bool is_weightless;
     float gravity_delay; // seconds left of that
     float still_time;
@@ -71,6 +77,7 @@ sn_transform sn_posed_limb(const sn_character *character, int index);
 // muscles.c
 void sn_join_limb(sn_cast *cast, sn_character *character, int index);
 void sn_aim_limbs(const sn_cast *cast, sn_character *character); // any thread, on the animated pose
+void sn_shock_muscles(const sn_character *character, float impulse);
 void sn_drive_limbs(sn_cast *cast, sn_character *character);
 
 // ragdoll.c

@@ -4,14 +4,19 @@
 // that could not hold that pose would jolt when the ragdoll starts, or fight its motor.
 #include "character/limbs.h"
 
-static const float MUSCLE_HERTZ = 9; // at full strength, for a person
-static const float MUSCLE_DAMPING = 1;
-static const float MUSCLE_POWER = 14;  // the torque at full strength, in multiples of what the limb weighs
+static const float MUSCLE_HERTZ = 16;                        // at full strength, for a person
+static const float MUSCLE_DAMPING = 3, LOOSE_DAMPING = 0.5f; // ratios, at full strength and at none
+static const float MUSCLE_POWER = 80;  // the torque at full strength, in multiples of what the limb weighs
 static const float STIFFNESS = 0.035f; // a limp joint's friction, likewise
 static const float DAMPING = 5;        // 1/s
+static const float MAX_HERTZ_SHARE = 0.07f; // of the rate of substeps: a chain of stiffer motors rings
+// A drive's target stands still through the substeps, so it is where the pose was this share of a tick ago.
+static const float AIM_LAG = 0.6f;
+static const float SHOCK_SPEED = 0.5f; // m/s: a blow that would give the whole body this slackens it fully
+static const float SHOCKED_STRENGTH = 0.12f, SHOCK_TIME = 0.7f;
 static const float EARTH_GRAVITY = 9.81f;
-static const float LIMIT_MARGIN = 0.1f; // radians that a limit gives beyond an animated pose
-static const float HINGE_SLACK = 0.02f; // radians off its axis before a hinge is fitted anew
+static const float LIMIT_MARGIN = 0.1f;   // radians that a limit gives beyond an animated pose
+static const float HINGE_SLACK = 0.02f;   // radians off its axis before a hinge is fitted anew
 static const float ANCHOR_SLACK = 0.003f; // of the height
 
 static sn_vec3 axis_of(sn_quat relative)
@@ -22,8 +27,8 @@ static sn_vec3 axis_of(sn_quat relative)
 // The limb's frame in its parent's, if its body were at `target`.
 static sn_quat aim_of(const sn_limb *limb)
 {
-    return sn_quat_normalize(
-        sn_quat_relative(limb->parent_frame.rotation, sn_quat_mul(limb->target.rotation, limb->frame.rotation)));
+    return sn_quat_normalize(sn_quat_relative(limb->parent_frame.rotation,
+                                              sn_quat_mul(limb->target.rotation, limb->frame.rotation)));
 }
 
 static void fit_frames(sn_limb *limb, bool is_hinge)
@@ -75,8 +80,10 @@ void sn_join_limb(sn_cast *cast, sn_character *character, int index)
 {
     const sn_rig_limb *plan = &character->rig->limbs[index];
     sn_limb *limb = &character->limbs->items[index];
-    limb->target = sn_transform_relative(sn_posed_limb(character, plan->parent), sn_posed_limb(character, index));
-    limb->frame = sn_transform_relative(sn_limb_center(character, index), (sn_transform){SN_VEC3_ZERO, plan->frame});
+    limb->target =
+        sn_transform_relative(sn_posed_limb(character, plan->parent), sn_posed_limb(character, index));
+    limb->frame =
+        sn_transform_relative(sn_limb_center(character, index), (sn_transform){SN_VEC3_ZERO, plan->frame});
     limb->parent_frame.rotation =
         sn_quat_relative(sn_limb_center(character, plan->parent).rotation, plan->parent_frame);
     fit_frames(limb, plan->is_hinge);
@@ -91,6 +98,33 @@ void sn_join_limb(sn_cast *cast, sn_character *character, int index)
     def.friction = STIFFNESS * EARTH_GRAVITY * limb->moment;
     def.damping = DAMPING / sn_tempo(character);
     limb->joint = sn_joint_create(cast->world, &def, NULL);
+}
+
+static void find_crossings(const sn_character *character, const sn_transform *posed)
+{
+    const sn_rig *rig = character->rig;
+    sn_limbs *limbs = character->limbs;
+    sn_segment cores[SN_MAX_LIMBS];
+    for (int i = 0; i < limbs->count; i++) {
+        if (!sn_limb_is_free(limbs, i))
+            continue;
+        const sn_rig_limb *plan = &rig->limbs[i];
+        sn_vec3 center = sn_vec3_scale(sn_vec3_sub(posed[i].position, character->transform.position),
+                                       1 / character->def.scale);
+        sn_vec3 half = sn_quat_rotate(posed[i].rotation, sn_v3(0, 0.5f * plan->length - plan->radius, 0));
+        cores[i] = (sn_segment){sn_vec3_sub(center, half), sn_vec3_add(center, half)};
+        sn_limb *limb = &limbs->items[i];
+        limb->crossed |= sn_find_overlaps(rig, cores, i, limbs->free & ~(plan->overlaps | limb->crossed));
+    }
+}
+
+static void pass_through_crossed(sn_cast *cast, sn_limbs *limbs, sn_limb *limb)
+{
+    for (uint64_t changed = limb->crossed ^ limb->passing; changed; changed &= changed - 1) {
+        int other = __builtin_ctzll(changed);
+        sn_body_ignore(cast->world, limb->body, limbs->items[other].body, limb->crossed >> other & 1, NULL);
+    }
+    limb->passing = limb->crossed;
 }
 
 void sn_aim_limbs(const sn_cast *cast, sn_character *character)
@@ -109,6 +143,7 @@ void sn_aim_limbs(const sn_cast *cast, sn_character *character)
         const float follow_rate = 60; // 1/s at full strength
         float weight = limbs->strength == 1 ? 1 : sn_minf(limbs->strength * follow_rate * cast->dt, 1);
         sn_pose_blend(&limbs->held, &limbs->held, &character->pose, weight, NULL);
+        find_crossings(character, posed);
     }
 }
 
@@ -145,13 +180,16 @@ static void pull(sn_cast *cast, const sn_character *character, int index)
     if (widen_limits(limb, aim, is_hinge) || has_slipped)
         refit(cast, limb);
 
-    float strength = character->limbs->strength;
+    float slack = sn_smoothstep(character->limbs->shock);
+    float strength = character->limbs->strength * sn_lerpf(1, SHOCKED_STRENGTH, slack);
     const float fastest = 30; // rad/s: anything faster is a cut between clips
+    turn = sn_vec3_length(turn) < fastest * cast->dt ? turn : SN_VEC3_ZERO;
     sn_joint_drive drive = {
-        .target = aim,
-        .velocity = sn_vec3_length(turn) < fastest * cast->dt ? sn_vec3_scale(turn, 1 / cast->dt) : SN_VEC3_ZERO,
-        .hertz = MUSCLE_HERTZ * sqrtf(strength) / sn_tempo(character),
-        .damping = MUSCLE_DAMPING,
+        .target = sn_quat_mul(sn_quat_from_rotation_vector(sn_vec3_scale(turn, -AIM_LAG)), aim),
+        .velocity = sn_vec3_scale(turn, 1 / cast->dt),
+        .hertz = sn_minf(MUSCLE_HERTZ * strength / sn_tempo(character),
+                         MAX_HERTZ_SHARE * (float)cast->substeps / cast->dt),
+        .damping = sn_lerpf(LOOSE_DAMPING, MUSCLE_DAMPING, strength),
         .max_torque = (STIFFNESS + MUSCLE_POWER * strength * strength) * EARTH_GRAVITY * limb->moment,
         .inertia = limb->inertia,
     };
@@ -165,12 +203,37 @@ static void relax(sn_cast *cast, const sn_character *character, int index)
     sn_joint_set_drive(cast->world, limb->joint, &(sn_joint_drive){.target = SN_QUAT_IDENTITY}, NULL);
     use_rig_limits(limb, &character->rig->limbs[index]);
     refit(cast, limb);
+    limb->crossed = 0;
+}
+
+// Muscles that are stiff enough to follow a clip would hide a blow, so one slackens them for a moment.
+void sn_shock_muscles(const sn_character *character, float impulse)
+{
+    float shock = impulse / (character->def.mass * SHOCK_SPEED * sn_tempo(character));
+    character->limbs->shock = sn_clampf(shock, character->limbs->shock, 1);
+}
+
+// Whatever has changed the limbs' velocities since the last step was a blow, whichever call dealt it.
+static void feel_blows(const sn_cast *cast, const sn_character *character)
+{
+    sn_limbs *limbs = character->limbs;
+    float impulse = 0;
+    for (int i = 0; i < limbs->count; i++) {
+        const sn_limb *limb = &limbs->items[i];
+        if (sn_limb_is_free(limbs, i))
+            impulse +=
+                limb->mass * sn_vec3_distance(sn_body_velocity(cast->world, limb->body), limb->velocity);
+    }
+    limbs->shock = sn_maxf(limbs->shock - cast->dt / (SHOCK_TIME * sn_tempo(character)), 0);
+    sn_shock_muscles(character, impulse);
 }
 
 void sn_drive_limbs(sn_cast *cast, sn_character *character)
 {
     sn_limbs *limbs = character->limbs;
     bool is_powered = limbs->free && limbs->strength > 0;
+    if (is_powered)
+        feel_blows(cast, character);
     for (int i = 0; i < limbs->count; i++) {
         if (!sn_limb_is_free(limbs, i))
             sn_body_move_to(cast->world, limbs->items[i].body, limbs->items[i].target, cast->dt, NULL);
@@ -178,6 +241,7 @@ void sn_drive_limbs(sn_cast *cast, sn_character *character)
             pull(cast, character, i);
         else if (i > 0 && limbs->has_drives)
             relax(cast, character, i);
+        pass_through_crossed(cast, limbs, &limbs->items[i]);
     }
     limbs->has_drives = is_powered;
     if (limbs->is_weightless && limbs->gravity_delay < 0.5f * cast->dt)

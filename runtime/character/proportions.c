@@ -17,6 +17,17 @@ float sn_model_height(const sn_model *model)
     return sn_maxf(height, 0.1f * largest);
 }
 
+sn_quat sn_model_facing(const sn_model *model)
+{
+    const sn_humanoid *body = &model->humanoid;
+    if (!body->found)
+        return SN_QUAT_IDENTITY;
+    sn_vec3 left = sn_vec3_sub(model->joint_rests[body->legs[SN_LEFT].thigh].position,
+                               model->joint_rests[body->legs[SN_RIGHT].thigh].position);
+    float quarters = roundf(sn_atan2f(-left.z, left.x) / (SN_PI / 2));
+    return sn_quat_axis_angle(SN_VEC3_Y, quarters * SN_PI / 2);
+}
+
 int sn_farthest_child(const sn_model *model, int joint)
 {
     int farthest = -1;

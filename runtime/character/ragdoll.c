@@ -48,8 +48,9 @@ static sn_vec3 center_of_mass(const sn_cast *cast, const sn_character *character
     return sn_vec3_add_scaled(origin, sum, 1 / mass);
 }
 
-// The capsule cannot turn, so a knock moved all of it alike. A body struck at the shins is swept off its feet:
-// the struck place keeps the knock's speed, and the rest turns about the centre of mass as a stiff body would.
+// The capsule cannot turn, so a knock moved all of it alike. A body struck at the shins is swept off its
+// feet: the struck place keeps the knock's speed, and the rest turns about the centre of mass as a stiff body
+// would.
 static void turn_with_knock(sn_cast *cast, const sn_character *character)
 {
     const sn_limbs *limbs = character->limbs;
@@ -63,7 +64,8 @@ static void turn_with_knock(sn_cast *cast, const sn_character *character)
         sn_body_id body = limbs->items[i].body;
         sn_vec3 offset = sn_vec3_sub(sn_body_transform(cast->world, body).position, center);
         sn_vec3 change = sn_vec3_add(sn_vec3_sub(linear, knock->change), sn_vec3_cross(angular, offset));
-        sn_body_set_velocity(cast->world, body, sn_vec3_add(sn_body_velocity(cast->world, body), change), NULL);
+        sn_body_set_velocity(cast->world, body, sn_vec3_add(sn_body_velocity(cast->world, body), change),
+                             NULL);
         sn_body_set_angular_velocity(cast->world, body,
                                      sn_vec3_add(sn_body_angular_velocity(cast->world, body), angular), NULL);
     }
@@ -132,7 +134,8 @@ static sn_vec3 nearest_on_limb(const sn_cast *cast, const sn_character *characte
     float half = 0.5f * plan->length * character->def.scale - radius;
     sn_transform body = sn_body_transform(cast->world, character->limbs->items[index].body);
     sn_vec3 local = sn_transform_unpoint(body, point), core = sn_v3(0, sn_clampf(local.y, -half, half), 0);
-    return sn_transform_point(body, sn_vec3_add(core, sn_vec3_clamp_length(sn_vec3_sub(local, core), radius)));
+    return sn_transform_point(body,
+                              sn_vec3_add(core, sn_vec3_clamp_length(sn_vec3_sub(local, core), radius)));
 }
 
 static int nearest_limb(const sn_cast *cast, const sn_character *character, sn_vec3 point)
@@ -171,11 +174,13 @@ bool sn_strike_limbs(sn_cast *cast, const sn_character *character, const sn_blow
     if (!sn_limb_is_free(limbs, limb))
         return false;
     sn_vec3 left = blow->impulse, direction = sn_vec3_normalize(left);
-    for (; blow->has_point && limb >= 0 && sn_limb_is_free(limbs, limb); limb = character->rig->limbs[limb].parent) {
+    for (; blow->has_point && limb >= 0 && sn_limb_is_free(limbs, limb);
+         limb = character->rig->limbs[limb].parent) {
         sn_body_id body = limbs->items[limb].body;
         sn_vec3 point = nearest_on_limb(cast, character, limb, blow->point);
         float give = sn_body_inverse_mass_at(cast->world, body, point, direction);
-        sn_vec3 taken = sn_vec3_clamp_length(left, MAX_LIMB_KICK * sn_tempo(character) / sn_maxf(give, 1e-9f));
+        sn_vec3 taken =
+            sn_vec3_clamp_length(left, MAX_LIMB_KICK * sn_tempo(character) / sn_maxf(give, 1e-9f));
         sn_body_apply_impulse(cast->world, body, taken, &point, NULL);
         left = sn_vec3_sub(left, taken);
     }
@@ -205,7 +210,8 @@ void sn_pose_from_limbs(const sn_cast *cast, sn_character *character)
         limb_at[plan->joint] = (signed char)i;
         bool is_top = i > 0 && (plan->detached || !sn_limb_is_free(limbs, plan->parent));
         int count = 0;
-        const int *below = limbs->root >= 0 && is_top ? sn_skeleton_subtree(pose->skeleton, plan->joint, &count) : NULL;
+        const int *below =
+            limbs->root >= 0 && is_top ? sn_skeleton_subtree(pose->skeleton, plan->joint, &count) : NULL;
         for (int k = 1; k < count; k++)
             sn_pose_set_local(pose, below[k], sn_pose_local(&limbs->held, below[k]));
     }
@@ -234,7 +240,8 @@ static bool is_not_own(void *user, sn_body_id body, uint64_t tag)
 {
     (void)tag;
     const ground_search *search = user;
-    return !sn_handle_equal(sn_owner_character(sn_body_owner(search->world, body)).handle, search->self.handle);
+    return !sn_handle_equal(sn_owner_character(sn_body_owner(search->world, body)).handle,
+                            search->self.handle);
 }
 
 // The character is under its hips, level with its lowest limb.
@@ -250,7 +257,8 @@ static void follow_bodies(const sn_cast *cast, sn_character *character)
             continue;
         sn_transform body = sn_body_transform(cast->world, limbs->items[i].body);
         float reach =
-            fabsf(sn_quat_rotate(body.rotation, SN_VEC3_Y).y) * (0.5f * plan->length - plan->radius) + plan->radius;
+            fabsf(sn_quat_rotate(body.rotation, SN_VEC3_Y).y) * (0.5f * plan->length - plan->radius) +
+            plan->radius;
         feet.y = sn_minf(feet.y, body.position.y - reach * character->def.scale);
     }
     ground_search search = {cast->world, character->id};
@@ -260,16 +268,16 @@ static void follow_bodies(const sn_cast *cast, sn_character *character)
     filter.user = &search;
     sn_query_hit hit;
     limbs->footing = (sn_footing){0};
-    if (sn_world_raycast(cast->world, hips, sn_v3(0, -1, 0), hips.y - feet.y + 0.05f * character->height, &filter,
-                         &hit)) {
+    if (sn_world_raycast(cast->world, hips, sn_v3(0, -1, 0), hips.y - feet.y + 0.05f * character->height,
+                         &filter, &hit)) {
         limbs->footing = (sn_footing){hit.body, hit.point, hit.normal};
         feet.y = sn_maxf(feet.y, hit.point.y);
     }
     character->transform.position = sn_inside_world(feet);
 }
 
-// Speeds are taken against whatever carries the limbs: the ground, or the rest of the character. Motors may keep
-// limbs moving for ever, so with strength only the body as a whole has to be still.
+// Speeds are taken against whatever carries the limbs: the ground, or the rest of the character. Motors may
+// keep limbs moving for ever, so with strength only the body as a whole has to be still.
 static void watch_for_rest(const sn_cast *cast, sn_character *character)
 {
     sn_limbs *limbs = character->limbs;
@@ -277,10 +285,11 @@ static void watch_for_rest(const sn_cast *cast, sn_character *character)
     sn_vec3 momentum = SN_VEC3_ZERO, relative_momentum = SN_VEC3_ZERO;
     float mass = 0, energy = 0;
     for (int i = 0; i < limbs->count; i++) {
-        const sn_limb *limb = &limbs->items[i];
+        sn_limb *limb = &limbs->items[i];
         if (!sn_limb_is_free(limbs, i))
             continue;
-        sn_vec3 velocity = sn_body_velocity(cast->world, limb->body), carried = character->velocity;
+        limb->velocity = sn_body_velocity(cast->world, limb->body);
+        sn_vec3 velocity = limb->velocity, carried = character->velocity;
         if (is_whole)
             carried = sn_body_point_velocity(cast->world, limbs->footing.body,
                                              sn_body_transform(cast->world, limb->body).position);
@@ -292,11 +301,13 @@ static void watch_for_rest(const sn_cast *cast, sn_character *character)
     }
     if (is_whole)
         character->velocity = sn_vec3_scale(momentum, 1 / mass);
-    float speed = (limbs->strength > 0 ? 0.5f * sn_vec3_length(relative_momentum) / mass : sqrtf(energy / mass)) /
-                  sn_tempo(character);
+    float speed =
+        (limbs->strength > 0 ? 0.5f * sn_vec3_length(relative_momentum) / mass : sqrtf(energy / mass)) /
+        sn_tempo(character);
     limbs->still_time = speed < STILL_SPEED && !limbs->is_weightless ? limbs->still_time + cast->dt : 0;
     bool was_settled = limbs->settled;
-    limbs->settled = was_settled ? speed < STIRRED_SPEED : limbs->still_time > SETTLE_TIME * sn_tempo(character);
+    limbs->settled =
+        was_settled ? speed < STIRRED_SPEED : limbs->still_time > SETTLE_TIME * sn_tempo(character);
     limbs->just_settled = limbs->settled && !was_settled;
 }
 

@@ -10,6 +10,7 @@ enum { MAX_AUTOMATIC_LIMBS = 18 };
 
 static const double MIN_FLESH =
     0.008; // of the whole: a joint that moves less is a finger, an ear or a control
+static const double TWIN_FLESH = 1.05; // joints as alike as this are a left and a right: both stay or neither
 static const float MIN_SHARE = 0.015f; // of the mass: a far lighter limb is thrown about by its neighbour
 
 // Shares of a person's mass, from Winter's table of body segments, with the trunk in three.
@@ -93,7 +94,7 @@ static void choose_by_flesh(planner *plan, sn_scratch *scratch)
     int count;
     const int *joints = sn_skeleton_subtree(plan->model->skeleton, plan->root, &count);
     double *areas = SN_SCRATCH_NEW(scratch, double, plan->model->joint_count);
-    double total = 0;
+    double total = 0, last_merged = 0;
     for (int i = 0; i < count; i++) {
         plan->chosen[joints[i]] = true;
         total += areas[joints[i]] = plan->flesh[joints[i]].area;
@@ -103,8 +104,10 @@ static void choose_by_flesh(planner *plan, sn_scratch *scratch)
         for (int i = count - 1; i > 0; i--)
             if (plan->chosen[joints[i]] && (least < 0 || areas[joints[i]] < areas[least]))
                 least = joints[i];
-        if (left <= MAX_AUTOMATIC_LIMBS && areas[least] > MIN_FLESH * total)
+        bool is_twin = areas[least] < TWIN_FLESH * last_merged;
+        if (left <= MAX_AUTOMATIC_LIMBS && areas[least] > MIN_FLESH * total && !is_twin)
             break;
+        last_merged = is_twin ? 0 : areas[least];
         plan->chosen[least] = false;
         areas[chosen_above(plan, least)] += areas[least];
     }
@@ -128,12 +131,17 @@ int sn_rig_limb_of(const sn_rig *rig, int joint)
     return 0;
 }
 
-sn_segment sn_limb_segment(const sn_rig_limb *limb, const sn_pose *pose)
+static sn_segment segment_at(const sn_rig_limb *limb, sn_transform joint)
 {
-    sn_transform joint = {sn_pose_position(pose, limb->joint), sn_pose_rotation(pose, limb->joint)};
     sn_transform center = sn_transform_mul(joint, limb->center);
     sn_vec3 half = sn_quat_rotate(center.rotation, sn_v3(0, 0.5f * limb->length - limb->radius, 0));
     return (sn_segment){sn_vec3_sub(center.position, half), sn_vec3_add(center.position, half)};
+}
+
+sn_segment sn_limb_segment(const sn_rig_limb *limb, const sn_pose *pose)
+{
+    return segment_at(
+        limb, (sn_transform){sn_pose_position(pose, limb->joint), sn_pose_rotation(pose, limb->joint)});
 }
 
 int sn_limb_end(const sn_rig *rig, int limb)
@@ -215,35 +223,59 @@ static void share_mass(sn_rig *rig)
         rig->limbs[i].share /= total;
 }
 
-static bool overlap_at_rest(const sn_rig *rig, const sn_rig_limb *a, const sn_rig_limb *b)
+static float share_along(sn_segment segment, sn_vec3 point)
 {
-    enum { SAMPLES = 8 };
-    sn_transform in_b = sn_transform_relative(sn_transform_mul(rig->model->joint_rests[b->joint], b->center),
-                                              sn_transform_mul(rig->model->joint_rests[a->joint], a->center));
-    float half_a = 0.5f * a->length - a->radius, half_b = 0.5f * b->length - b->radius;
-    for (int i = 0; i <= SAMPLES; i++) {
-        sn_vec3 point = sn_transform_point(in_b, sn_v3(0, sn_lerpf(-half_a, half_a, (float)i / SAMPLES), 0));
-        point.y -= sn_clampf(point.y, -half_b, half_b);
-        if (sn_vec3_length(point) < 1.05f * (a->radius + b->radius))
-            return true;
+    sn_vec3 along = sn_vec3_sub(segment.b, segment.a);
+    float length_squared = sn_maxf(sn_vec3_length_squared(along), 1e-12f);
+    return sn_clampf(sn_vec3_dot(sn_vec3_sub(point, segment.a), along) / length_squared, 0, 1);
+}
+
+sn_vec3 sn_nearest_on_segment(sn_segment segment, sn_vec3 point)
+{
+    return sn_vec3_lerp(segment.a, segment.b, share_along(segment, point));
+}
+
+// Seen along one segment, the other's nearest point is plain; two projections then allow for their ends.
+static float distance_between(sn_segment first, sn_segment second)
+{
+    sn_vec3 way = sn_vec3_normalize(sn_vec3_sub(first.b, first.a));
+    sn_segment seen = {sn_vec3_reject(sn_vec3_sub(second.a, first.a), way),
+                       sn_vec3_reject(sn_vec3_sub(second.b, first.a), way)};
+    sn_vec3 on_first =
+        sn_nearest_on_segment(first, sn_vec3_lerp(second.a, second.b, share_along(seen, SN_VEC3_ZERO)));
+    return sn_vec3_distance(on_first, sn_nearest_on_segment(second, on_first));
+}
+
+uint64_t sn_find_overlaps(const sn_rig *rig, const sn_segment *cores, int limb, uint64_t candidates)
+{
+    const float margin = 1.05f;
+    uint64_t overlaps = 0;
+    const sn_rig_limb *own = &rig->limbs[limb];
+    for (int i = 0; i < limb; i++) {
+        const sn_rig_limb *other = &rig->limbs[i];
+        if ((candidates >> i & 1) && i != own->parent &&
+            sn_vec3_distance(cores[limb].a, cores[i].a) < margin * (own->length + other->length) &&
+            distance_between(cores[limb], cores[i]) < margin * (own->radius + other->radius))
+            overlaps |= (uint64_t)1 << i;
     }
-    return false;
+    return overlaps;
 }
 
 // Limbs that touch at rest would fight their joints for ever.
-static void find_overlaps(sn_rig *rig)
+static void find_overlaps_at_rest(sn_rig *rig)
 {
-    for (int i = 0; i < rig->limb_count; i++)
-        for (int k = 0; k < i; k++)
-            if (k != rig->limbs[i].parent && overlap_at_rest(rig, &rig->limbs[i], &rig->limbs[k]))
-                rig->limbs[i].overlaps |= (uint64_t)1 << k;
+    sn_segment cores[SN_MAX_LIMBS];
+    for (int i = 0; i < rig->limb_count; i++) {
+        cores[i] = segment_at(&rig->limbs[i], rig->model->joint_rests[rig->limbs[i].joint]);
+        rig->limbs[i].overlaps = sn_find_overlaps(rig, cores, i, UINT64_MAX);
+    }
 }
 
 static void find_trunk(sn_rig *rig)
 {
     const sn_model *model = rig->model;
     sn_transform hips = model->joint_rests[rig->limbs[0].joint];
-    sn_vec3 belly = SN_VEC3_Z;
+    sn_vec3 belly = sn_quat_rotate(sn_model_facing(model), SN_VEC3_Z);
     if (model->humanoid.found) {
         rig->chest = sn_rig_limb_of(rig, model->humanoid.head);
     } else {
@@ -302,7 +334,7 @@ sn_rig *sn_rig_create(const sn_context *context, const sn_model *model, const sn
         }
     }
     share_mass(rig);
-    find_overlaps(rig);
+    find_overlaps_at_rest(rig);
     find_trunk(rig);
     sn_scratch_release(scratch, mark);
     return rig;

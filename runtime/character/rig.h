@@ -49,6 +49,11 @@ typedef struct sn_segment {
 struct sn_pose;
 sn_segment sn_limb_segment(const sn_rig_limb *limb, const struct sn_pose *pose);
 
+sn_vec3 sn_nearest_on_segment(sn_segment segment, sn_vec3 point);
+
+// Those earlier limbs among `candidates`, its parent aside, that a limb touches. Both are sets of bits.
+uint64_t sn_find_overlaps(const sn_rig *rig, const sn_segment *cores, int limb, uint64_t candidates);
+
 // The rest is shared by the files that build a rig.
 
 // The size and shape of a surface, in model space at rest. Sums of these describe the union.

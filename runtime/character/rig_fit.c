@@ -146,6 +146,11 @@ static bool is_trunk(sn_limb_role role)
     return role == SN_ROLE_HIPS || role == SN_ROLE_SPINE || role == SN_ROLE_CHEST;
 }
 
+static sn_vec3 left_of(const sn_model *model)
+{
+    return sn_quat_rotate(sn_model_facing(model), SN_VEC3_X);
+}
+
 typedef struct capsule {
     sn_vec3 center, axis;
     float radius, length;
@@ -162,19 +167,19 @@ static capsule fit_along(const spread *s, sn_vec3 axis)
 }
 
 // A trunk of capsules that lie across it is flat, so that a body comes to rest on its back or front.
-static capsule fit_trunk(const spread *s)
+static capsule fit_trunk(const spread *s, sn_vec3 left)
 {
-    float width = sqrtf(variance_along(s, SN_VEC3_X)), height = sqrtf(variance_along(s, SN_VEC3_Y));
-    float depth = sqrtf(variance_along(s, SN_VEC3_Z));
+    float width = sqrtf(variance_along(s, left)), height = sqrtf(variance_along(s, SN_VEC3_Y));
+    float depth = sqrtf(variance_along(s, sn_vec3_cross(left, SN_VEC3_Y)));
     if (height > 1.4f * width)
         return fit_along(s, SN_VEC3_Y);
-    return (capsule){s->mean, SN_VEC3_X, 1.45f * depth, sn_maxf(3.2f * width, 3.6f * depth)};
+    return (capsule){s->mean, left, 1.45f * depth, sn_maxf(3.2f * width, 3.6f * depth)};
 }
 
 static capsule fit_bare(const sn_rig *rig, int index, const spread *s, float height)
 {
     sn_limb_role role = sn_joint_role(rig->model, rig->limbs[index].joint);
-    capsule fit = fit_along(s, is_trunk(role) ? SN_VEC3_X : longest_axis(s));
+    capsule fit = fit_along(s, is_trunk(role) ? left_of(rig->model) : longest_axis(s));
     fit.radius = BARE_RADII[role] * height;
     if (is_trunk(role))
         fit.length = 2.8f * fit.radius;
@@ -200,7 +205,7 @@ void sn_fit_limb(sn_rig *rig, int index, const sn_flesh *flesh)
         if (is_bare(model))
             fit = fit_bare(rig, index, &s, height);
         else if (is_trunk(role))
-            fit = fit_trunk(&s);
+            fit = fit_trunk(&s, left_of(model));
         else
             fit = fit_along(&s, bone_length > 1e-3f * height ? fit.axis : longest_axis(&s));
     }

@@ -11,13 +11,13 @@
 enum { STUDIED_CLIPS = 12, SAMPLES_PER_CLIP = 4 };
 
 typedef struct cone {
-    sn_vec3 middle; // for the left side, in model space; zero is the bone's own direction at rest
+    sn_vec3 middle; // for the left side of a body that faces +Z; zero is the bone's own direction at rest
     float lean;     // radians by which the middle is then tipped forwards
     float swing, twist;
 } cone;
 
 static const cone CONES[SN_ROLE_COUNT] = {
-    [SN_ROLE_OTHER] = {.swing = DEGREES(30), .twist = DEGREES(15)},
+    [SN_ROLE_OTHER] = {.swing = DEGREES(38), .twist = DEGREES(15)},
     [SN_ROLE_SPINE] = {.lean = DEGREES(10), .swing = DEGREES(28), .twist = DEGREES(22)},
     [SN_ROLE_CHEST] = {.lean = DEGREES(6), .swing = DEGREES(24), .twist = DEGREES(25)},
     [SN_ROLE_HEAD] = {.lean = DEGREES(4), .swing = DEGREES(42), .twist = DEGREES(60)},
@@ -27,7 +27,7 @@ static const cone CONES[SN_ROLE_COUNT] = {
     [SN_ROLE_FOOT] = {.swing = DEGREES(35), .twist = DEGREES(15)},
 };
 
-static const cone ANIMAL_THIGH = {.swing = DEGREES(55), .twist = DEGREES(15)};
+static const cone ANIMAL_THIGH = {.swing = DEGREES(80), .twist = DEGREES(15)};
 static const float MAX_BEND = DEGREES(135);
 
 static sn_transform rest_of(const sn_rig *rig, int limb)
@@ -60,10 +60,12 @@ static void set_cone(sn_rig *rig, int index, const cone *limits)
 {
     sn_rig_limb *limb = &rig->limbs[index];
     sn_vec3 direction = direction_of(rig, index), middle = limits->middle;
-    if (rest_of(rig, index).position.x < rest_of(rig, 0).position.x)
+    sn_quat facing = sn_model_facing(rig->model);
+    sn_vec3 left = sn_quat_rotate(facing, SN_VEC3_X);
+    if (sn_vec3_dot(sn_vec3_sub(rest_of(rig, index).position, rest_of(rig, 0).position), left) < 0)
         middle.x = -middle.x;
-    middle =
-        sn_quat_rotate(sn_quat_axis_angle(SN_VEC3_X, limits->lean), sn_vec3_normalize_or(middle, direction));
+    middle = sn_quat_rotate(sn_quat_axis_angle(left, limits->lean),
+                            sn_vec3_normalize_or(sn_quat_rotate(facing, middle), direction));
     sn_quat own = sn_quat_between(SN_VEC3_Z, direction);
     set_frames(rig, index, own, sn_quat_mul(sn_quat_between(direction, middle), own));
     limb->is_hinge = false;
@@ -126,6 +128,7 @@ void sn_limit_limbs(sn_rig *rig, sn_scratch *scratch)
 {
     sn_vec3 bends[SN_MAX_LIMBS] = {0};
     study_bends(rig, scratch, bends);
+    sn_quat facing = sn_model_facing(rig->model);
     sn_leg_def legs[SN_MAX_LEGS];
     int leg_count = rig->model->humanoid.found ? 0 : sn_find_legs(rig->model, legs);
     for (int i = 1; i < rig->limb_count; i++) {
@@ -138,9 +141,11 @@ void sn_limit_limbs(sn_rig *rig, sn_scratch *scratch)
             limits = limb->joint == legs[k].thigh ? &ANIMAL_THIGH : limits;
         }
         if (is_knee)
-            set_one_way_hinge(rig, i, bends[i], SN_VEC3_X);
+            set_one_way_hinge(rig, i, bends[i], sn_quat_rotate(facing, SN_VEC3_X));
         else if (role == SN_ROLE_FOREARM)
-            set_one_way_hinge(rig, i, bends[i], sn_vec3_cross(direction_of(rig, limb->parent), SN_VEC3_Z));
+            set_one_way_hinge(
+                rig, i, bends[i],
+                sn_vec3_cross(direction_of(rig, limb->parent), sn_quat_rotate(facing, SN_VEC3_Z)));
         else
             set_cone(rig, i, limits);
     }

@@ -1,5 +1,6 @@
-// Each bone's far end is a particle in the world. Its spring is integrated implicitly, so no stiffness makes it
-// blow up; then it is put back at the bone's length and outside the body, and the joint is turned to point at it.
+// Each bone's far end is a particle in the world. Its spring is integrated implicitly, so no stiffness makes
+// it blow up; then it is put back at the bone's length and outside the body, and the joint is turned to point
+// at it.
 #include "character/limbs.h"
 
 #include <sinew/character/spring.h>
@@ -58,7 +59,8 @@ static sn_vec3 tip_of(const sn_model *model, int joint)
     else if (parent >= 0)
         bone = sn_vec3_sub(rest.position, model->joint_rests[parent].position);
     float height = sn_model_height(model);
-    return sn_vec3_length(bone) > 1e-3f * height ? sn_quat_unrotate(rest.rotation, bone) : sn_v3(0, 0.1f * height, 0);
+    return sn_vec3_length(bone) > 1e-3f * height ? sn_quat_unrotate(rest.rotation, bone)
+                                                 : sn_v3(0, 0.1f * height, 0);
 }
 
 static void list_bones(sn_cast *cast, sn_spring *spring, const sn_model *model)
@@ -74,7 +76,8 @@ static void list_bones(sn_cast *cast, sn_spring *spring, const sn_model *model)
 sn_spring_id sn_spring_create(sn_cast *cast, const sn_spring_def *def, sn_error *error)
 {
     sn_character *character = sn_character_to_change(cast, def->character, error);
-    if (!character || !sn_check_joint(character->def.model, def->root, "root", error) || !check_def(def, error) ||
+    if (!character || !sn_check_joint(character->def.model, def->root, "root", error) ||
+        !check_def(def, error) ||
         !sn_heap_admit(cast->heap, (size_t)character->def.model->joint_count * sizeof(spring_bone), error))
         return (sn_spring_id){0};
     sn_need_rig(cast, character);
@@ -144,9 +147,7 @@ static bool find_capsules(const sn_character *character, const sn_spring *spring
 
 static sn_vec3 away_from(sn_segment core, sn_vec3 point)
 {
-    sn_vec3 along = sn_vec3_sub(core.b, core.a), offset = sn_vec3_sub(point, core.a);
-    float t = sn_clampf(sn_vec3_dot(offset, along) / sn_maxf(sn_vec3_length_squared(along), 1e-12f), 0, 1);
-    return sn_vec3_add_scaled(offset, along, -t);
+    return sn_vec3_sub(point, sn_nearest_on_segment(core, point));
 }
 
 // Capsules are rough, so a tip may go as deep into one as the unswung pose has it.
@@ -189,7 +190,8 @@ static void swing(const sn_cast *cast, sn_character *character, sn_spring *sprin
         sn_pose_update_joint(pose, bone->joint);
         sn_transform joint = sn_world_joint(character, bone->joint);
         sn_vec3 posed = sn_quat_rotate(joint.rotation, sn_vec3_scale(bone->tip, scale));
-        sn_vec3 target = sn_vec3_add(joint.position, posed), posed_way = sn_vec3_normalize(posed), way = posed_way;
+        sn_vec3 target = sn_vec3_add(joint.position, posed), posed_way = sn_vec3_normalize(posed),
+                way = posed_way;
         sn_vec3 position = target;
         if (spring->is_moving) {
             position = fly(cast, &spring->def, bone, target);
@@ -200,8 +202,9 @@ static void swing(const sn_cast *cast, sn_character *character, sn_spring *sprin
                 position = sn_vec3_add_scaled(joint.position, way, sn_vec3_length(posed));
             }
         }
-        bone->velocity = spring->is_moving ? sn_vec3_scale(sn_vec3_sub(position, bone->position), 1 / cast->dt)
-                                           : character->velocity;
+        bone->velocity = spring->is_moving
+                             ? sn_vec3_scale(sn_vec3_sub(position, bone->position), 1 / cast->dt)
+                             : character->velocity;
         bone->position = position;
         bone->target = target;
         sn_quat turn = sn_quat_between(sn_quat_unrotate(character->transform.rotation, posed_way),
@@ -214,8 +217,9 @@ void sn_swing_springs(const sn_cast *cast, sn_character *character)
 {
     for (int i = 0; i < character->springs.count; i++) {
         sn_spring *spring = character->springs.items[i];
-        bool is_near = !cast->has_viewpoint ||
-                       sn_vec3_distance(cast->viewpoint, character->transform.position) <= spring->def.max_distance;
+        bool is_near =
+            !cast->has_viewpoint ||
+            sn_vec3_distance(cast->viewpoint, character->transform.position) <= spring->def.max_distance;
         spring->weight = sn_approach(spring->weight, is_near ? 1 : 0, cast->dt / FADE_TIME);
         body_capsules body;
         bool swings = spring->weight > 0 && find_capsules(character, spring, &body);
