@@ -12,23 +12,29 @@ from pathlib import Path
 SECONDS, SEEKS = 120, 40
 
 
-def session():
-    """Runs about and throws things, and then goes to random ticks."""
-    choose = random.Random(1)
+def play(choose):
+    """Runs about, jumps, throws balls and is knocked over."""
     for _ in range(2 * SECONDS):
-        keys = [choose.choice("wasd"), choose.choice(["space", "mouse:left", "f"])]
+        keys = [choose.choice("wasd"), choose.choice(["jump", "throw"] * 8 + ["boulder"])]
         yield from (f'sinew.input.press("{key}")' for key in keys)
         yield ":step 30"
         yield from (f'sinew.input.release("{key}")' for key in keys)
-    yield "sinew.stats().history_bytes"
-    yield from (f":seek {choose.randrange(60 * SECONDS)}" for _ in range(SEEKS))
+
+
+def console(sinew, lines, *options):
+    return subprocess.run([sinew, "demo", "playground", "--headless", "--console", *options], input="\n".join(lines),
+                          text=True, capture_output=True, check=True).stdout
 
 
 def main(sinew):
+    choose = random.Random(1)
     with tempfile.TemporaryDirectory() as folder:
-        trace = Path(folder) / "trace.json"
-        result = subprocess.run([sinew, "demo", "playground", "--headless", "--console", "--trace", trace],
-                                input="\n".join(session()), text=True, stdout=subprocess.PIPE, check=True)
+        recording, trace = Path(folder) / "play.rec", Path(folder) / "trace.json"
+        # Every console line forces a snapshot, so it is a replay that is timed.
+        console(sinew, play(choose), "--record", recording)
+        seeks = [f":seek {choose.randrange(60 * SECONDS)}" for _ in range(SEEKS)]
+        size = console(sinew, [f":step {60 * SECONDS}", "sinew.stats().history_bytes", *seeks],
+                       "--replay", recording, "--trace", trace)
         events = json.loads(trace.read_text())["traceEvents"]
     end_of_play = min(event["ts"] for event in events if event["name"] == "seek")
 
@@ -38,7 +44,7 @@ def main(sinew):
     ticks, history, seeks = milliseconds("tick", end_of_play), milliseconds("history", end_of_play), milliseconds("seek")
     print(f"history in the playground, over {SECONDS} s of play at {statistics.mean(ticks):.3f} ms a tick:")
     print(f"  {100 * sum(history) / sum(ticks):.1f}% of tick time; longest hitch {max(history):.2f} ms; "
-          f"{int(result.stdout.split()[-1]) / 2**20:.1f} MiB")
+          f"{int(size) / 2**20:.1f} MiB")
     print(f"  seek: median {statistics.median(seeks):.1f} ms, longest {max(seeks):.1f} ms")
 
 
