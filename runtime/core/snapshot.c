@@ -15,6 +15,13 @@ typedef struct page {
     struct page *next_spare;
 } page;
 
+typedef struct slab {
+    struct slab *next;
+    page pages[];
+} slab;
+
+#define PAGES_PER_SLAB ((SN_HUGE_PAGE_SIZE - sizeof(slab)) / sizeof(page))
+
 struct sn_snapshot {
     sn_snapshot *newer, *older;
     size_t page_count;
@@ -26,6 +33,8 @@ struct sn_snapshot_store {
     sn_snapshot *newest;
     sn_snapshot *base; // most likely to match the heap; may be NULL
     page *spare;       // kept because copying into fresh memory is ten times slower
+    size_t spare_count;
+    slab *slabs;
     size_t bytes;
 };
 
@@ -34,15 +43,38 @@ static size_t snapshot_size(size_t page_count)
     return sizeof(sn_snapshot) + page_count * sizeof(page *);
 }
 
+static void add_spare(sn_snapshot_store *store, page *spare)
+{
+    spare->next_spare = store->spare;
+    store->spare = spare;
+    store->spare_count++;
+}
+
+static bool add_slab(sn_snapshot_store *store)
+{
+    slab *added = sn_huge_page_alloc();
+    if (!added)
+        return false;
+    added->next = store->slabs;
+    store->slabs = added;
+    for (size_t i = PAGES_PER_SLAB; i > 0; i--)
+        add_spare(store, &added->pages[i - 1]);
+    return true;
+}
+
+void sn_snapshot_store_prepare(sn_snapshot_store *store)
+{
+    if (store->spare_count < sn_heap_extent(store->heap) / SN_PAGE_SIZE)
+        add_slab(store);
+}
+
 static page *copy_page(sn_snapshot_store *store, const unsigned char *bytes)
 {
-    page *copy = store->spare;
-    if (copy)
-        store->spare = copy->next_spare;
-    else
-        copy = malloc(sizeof *copy);
-    if (!copy)
+    if (!store->spare && !add_slab(store))
         return NULL;
+    page *copy = store->spare;
+    store->spare = copy->next_spare;
+    store->spare_count--;
     memcpy(copy->bytes, bytes, SN_PAGE_SIZE);
     copy->references = 0;
     store->bytes += sizeof *copy;
@@ -54,8 +86,7 @@ static void release_pages(sn_snapshot_store *store, page **pages, size_t count)
     for (size_t i = 0; i < count; i++) {
         if (--pages[i]->references > 0)
             continue;
-        pages[i]->next_spare = store->spare;
-        store->spare = pages[i];
+        add_spare(store, pages[i]);
         store->bytes -= sizeof(page);
     }
 }
@@ -141,10 +172,10 @@ void sn_snapshot_store_destroy(sn_snapshot_store *store)
         return;
     while (store->newest)
         sn_snapshot_release(store, store->newest);
-    while (store->spare) {
-        page *next = store->spare->next_spare;
-        free(store->spare);
-        store->spare = next;
+    while (store->slabs) {
+        slab *next = store->slabs->next;
+        free(store->slabs);
+        store->slabs = next;
     }
     free(store);
 }

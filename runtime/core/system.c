@@ -34,6 +34,16 @@ void sn_pages_discard(void *start, size_t size)
         madvise((char *)start + lead, (size - lead) / page * page, MADV_DONTNEED);
 }
 
+void *sn_huge_page_alloc(void)
+{
+    void *page = aligned_alloc(SN_HUGE_PAGE_SIZE, SN_HUGE_PAGE_SIZE);
+#ifdef MADV_HUGEPAGE
+    if (page)
+        madvise(page, SN_HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+#endif
+    return page;
+}
+
 int sn_processor_count(void)
 {
     long count = sysconf(_SC_NPROCESSORS_ONLN);

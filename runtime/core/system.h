@@ -13,6 +13,11 @@ void sn_pages_release(void *pages, size_t size);
 // Returns the memory behind the whole pages of a range. What they then hold is unspecified.
 void sn_pages_discard(void *start, size_t size);
 
+#define SN_HUGE_PAGE_SIZE ((size_t)2 << 20)
+
+// That many bytes to free(), in one huge page where the system has them: filling it takes one fault, not 512.
+void *sn_huge_page_alloc(void);
+
 int sn_processor_count(void);
 
 // Monotonic, for measuring. It must never reach simulation state.

@@ -6,9 +6,11 @@
 #include <string.h>
 
 // A snapshot is due once the ticks since the last have cost this much, which bounds the time of a seek...
-#define WORK_BETWEEN_SNAPSHOTS 0.025
+#define WORK_BETWEEN_SNAPSHOTS 0.05
 // ...and also this many times what that snapshot cost, which bounds the share of time spent on history.
 #define WORK_PER_SNAPSHOT_COST 30
+// The estimate of that cost grows by at most this each time, so that one stall does not leave a long gap.
+#define COST_GROWTH 1.5
 // Ticks that cost almost nothing still get one this often, in simulated seconds.
 #define LONGEST_GAP 10.0
 // Over budget, what is older than this goes first; after that the rest is thinned out.
@@ -122,7 +124,9 @@ static void take(sn_history *history, uint64_t tick, double tick_rate, bool edit
         history->frames[history->count++] = (keyframe){snapshot, tick, edited};
     trim(history, tick, tick_rate);
     // The first copies the whole heap into cold memory, and says nothing of what the others will cost.
-    history->snapshot_cost = history->count > 1 ? sn_clock_seconds() - start : 0;
+    double cost = history->count > 1 ? sn_clock_seconds() - start : 0;
+    double believable = history->snapshot_cost > 0 ? COST_GROWTH * history->snapshot_cost : cost;
+    history->snapshot_cost = cost < believable ? cost : believable;
     history->work = 0;
 }
 
@@ -145,6 +149,8 @@ void sn_history_before_tick(sn_history *history, uint64_t tick, double tick_rate
                     history->work >= WORK_PER_SNAPSHOT_COST * history->snapshot_cost;
     if (gap > 0 && (worth_it || (double)gap >= LONGEST_GAP * tick_rate))
         take(history, tick, tick_rate, false);
+    else
+        sn_snapshot_store_prepare(history->store);
 }
 
 void sn_history_after_tick(sn_history *history, double seconds)

@@ -15,6 +15,10 @@ void sn_snapshot_store_destroy(sn_snapshot_store *store);
 // Bytes held by live snapshots. Released pages are kept for reuse, and not counted.
 size_t sn_snapshot_store_bytes(const sn_snapshot_store *store);
 
+// Gets a little more memory ready, if the next snapshot may need it. Fresh memory costs more than the copy,
+// so calling this on every tick keeps that cost out of the tick that takes one.
+void sn_snapshot_store_prepare(sn_snapshot_store *store);
+
 // NULL when memory runs out.
 sn_snapshot *sn_snapshot_take(sn_snapshot_store *store);
 // Puts the heap back as it was. The snapshot stays valid.
