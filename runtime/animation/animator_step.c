@@ -167,9 +167,8 @@ static void apply_layer(const sn_layer *layer, sn_pose *pose)
         return;
     if (layer->mixer.additive)
         SN_WIDE_PICK(pose->simd, sn_kernel_add)
-        (pose->local, blocks, weight, layer->mask, pose->skeleton->block_count);
-    else
-        sn_pose_blend(pose, pose, &own, weight, layer->mask);
+    (pose->local, blocks, weight, layer->mask, pose->skeleton->block_count);
+    else sn_pose_blend(pose, pose, &own, weight, layer->mask);
 }
 
 void sn_animator_evaluate(const sn_animator *animator, sn_pose *pose)
@@ -191,6 +190,19 @@ sn_animator_motion sn_animator_get_motion(const sn_animator *animator)
     sn_animator_motion motion = sn_mixer_motion(&animator->layers[0].mixer);
     motion.stride_velocity = sn_vec3_scale(motion.stride_velocity, animator->speed);
     return motion;
+}
+
+sn_root_motion sn_animator_root_motion(const sn_animator *animator)
+{
+    return sn_mixer_root_motion(&animator->layers[0].mixer);
+}
+
+void sn_animator_prefetch(const sn_animator *animator)
+{
+    const char *end = (const char *)&animator->layers[0].mixer.voices[1];
+    for (const char *line = (const char *)animator->params; line < end + SN_CACHE_LINE - 1;
+         line += SN_CACHE_LINE)
+        __builtin_prefetch(line, 1);
 }
 
 sn_animator_status sn_animator_get_status(const sn_animator *animator)

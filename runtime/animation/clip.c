@@ -1,6 +1,7 @@
 #include "animation/clip.h"
 
 #include "animation/kernels.h"
+#include "animation/skeleton.h"
 
 const char *sn_clip_name(const sn_clip *clip)
 {
@@ -60,13 +61,14 @@ sn_clip_cursor sn_clip_seek(const sn_clip *clip, double phase)
     return (sn_clip_cursor){key, key + 1, (float)(place - key)};
 }
 
-void sn_clip_blend_into(const sn_clip *clip, sn_clip_cursor cursor, float weight, sn_pose *pose)
+void sn_clip_sample_at(const sn_clip *clip, sn_clip_cursor cursor, sn_pose *pose)
 {
-    SN_WIDE_PICK(pose->simd, sn_kernel_sample)(clip, cursor, weight, pose->local);
+    uint8_t moved[SN_MAX_POSE_BLOCKS];
+    SN_WIDE_PICK(pose->simd, sn_kernel_sample)(clip, cursor, 1, pose, moved);
 }
 
 void sn_clip_sample(const sn_clip *clip, float time, sn_pose *pose)
 {
     double phase = clip->duration > 0 ? (double)time / clip->duration : 0;
-    sn_clip_blend_into(clip, sn_clip_seek(clip, phase), 1, pose);
+    sn_clip_sample_at(clip, sn_clip_seek(clip, phase), pose);
 }

@@ -5,9 +5,13 @@
 
 enum { SN_CONSTANT_ROWS = -1 };
 
+// The parts of a block that may differ from the rest pose.
+enum { SN_MOVED_POSITION = 1, SN_MOVED_SCALE = 2 };
+
 // Where a block's rows begin in a key, in floats; or SN_CONSTANT_ROWS.
 typedef struct sn_clip_block {
     int rotation, position, scale;
+    int moved; // SN_MOVED_ bits
 } sn_clip_block;
 
 struct sn_clip {
@@ -35,8 +39,8 @@ typedef struct sn_clip_cursor {
 // `phase` runs from 0 to 1 over the clip.
 sn_clip_cursor sn_clip_seek(const sn_clip *clip, double phase);
 
-// Moves a pose's local transforms towards the clip's by `weight`; 1 overwrites them.
-void sn_clip_blend_into(const sn_clip *clip, sn_clip_cursor cursor, float weight, sn_pose *pose);
+// Writes a pose's local transforms.
+void sn_clip_sample_at(const sn_clip *clip, sn_clip_cursor cursor, sn_pose *pose);
 
 // A copy of a clip, without its events, whose keys have each been passed through `edit`.
 typedef void sn_key_editor(void *user, int key, sn_pose *pose);

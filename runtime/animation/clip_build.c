@@ -52,6 +52,11 @@ static void find_moving_rows(sn_clip *clip, sn_key_editor *pose_key, void *user,
     }
     for (int i = 0; i < clip->block_count; i++) {
         sn_clip_block *block = &clip->blocks[i];
+        const sn_pose_block *first = &clip->first[i], *rest = &clip->skeleton->rest_local[i];
+        if (block->position || rows_differ(first->position, rest->position, VECTOR_FLOATS))
+            block->moved |= SN_MOVED_POSITION;
+        if (block->scale || rows_differ(first->scale, rest->scale, VECTOR_FLOATS))
+            block->moved |= SN_MOVED_SCALE;
         block->rotation = place_rows(clip, block->rotation, ROTATION_FLOATS);
         block->position = place_rows(clip, block->position, VECTOR_FLOATS);
         block->scale = place_rows(clip, block->scale, VECTOR_FLOATS);
@@ -233,7 +238,7 @@ typedef struct edited_source {
 static void pose_from_edit(void *user, int key, sn_pose *pose)
 {
     const edited_source *source = user;
-    sn_clip_blend_into(source->clip, (sn_clip_cursor){key, key, 0}, 1, pose);
+    sn_clip_sample_at(source->clip, (sn_clip_cursor){key, key, 0}, pose);
     source->edit(source->user, key, pose);
 }
 

@@ -25,7 +25,7 @@ typedef struct foot_trace {
 static void trace_feet(const sn_clip *clip, const sn_body_plan *plan, sn_pose *pose, foot_trace *traces)
 {
     for (int i = 0; i <= traces[0].count; i++) {
-        sn_clip_blend_into(clip, sn_clip_seek(clip, (double)i / traces[0].count), 1, pose);
+        sn_clip_sample_at(clip, sn_clip_seek(clip, (double)i / traces[0].count), pose);
         sn_pose_update(pose);
         for (int foot = 0; foot < plan->foot_count; foot++) {
             sn_vec3 position = sn_pose_position(pose, plan->feet[foot]);

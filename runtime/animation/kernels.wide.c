@@ -1,37 +1,6 @@
 #include "animation/kernels.h"
 
-#include "animation/matrix.h"
-#include "animation/skeleton.h"
-#include "core/wide.h"
-
-enum { ROW = SN_POSE_LANES, MATRIX_ROWS = 12 };
-
-SN_WIDE_INLINE sn_wide_vec3 load_vec3(const float *rows)
-{
-    return (sn_wide_vec3){sn_wide_load(rows), sn_wide_load(rows + ROW), sn_wide_load(rows + (size_t)2 * ROW)};
-}
-
-SN_WIDE_INLINE sn_wide_quat load_quat(const float *rows)
-{
-    sn_wide_vec3 v = load_vec3(rows);
-    return (sn_wide_quat){v.x, v.y, v.z, sn_wide_load(rows + (size_t)3 * ROW)};
-}
-
-SN_WIDE_INLINE void store_vec3(float *rows, sn_wide_vec3 v)
-{
-    sn_wide_store(rows, v.x);
-    sn_wide_store(rows + ROW, v.y);
-    sn_wide_store(rows + (size_t)2 * ROW, v.z);
-}
-
-SN_WIDE_INLINE void store_quat(float *rows, sn_wide_quat q)
-{
-    store_vec3(rows, (sn_wide_vec3){q.x, q.y, q.z});
-    sn_wide_store(rows + (size_t)3 * ROW, q.w);
-}
-
-// A lane's place in a group of rows, which the loads and stores above step through as one array.
-#define ROWS(rows, lane) ((float *)(rows) + (lane))
+#include "animation/rows.h"
 
 SN_WIDE_INLINE sn_wide_vec3 lerp(sn_wide_vec3 a, sn_wide_vec3 b, sn_wide t)
 {
@@ -105,8 +74,17 @@ SN_WIDE_INLINE sn_wide_vec3 sample_vec3(key_pair keys, int offset, int lane, con
     return lerp(load_vec3(keys.from + offset + lane), load_vec3(keys.to + offset + lane), keys.t);
 }
 
+// Fetches a block's matrices into the cache while its arithmetic goes on. In a crowd they are cold, and they
+// are written next.
+SN_WIDE_INLINE void warm(const sn_joint_matrix *matrices)
+{
+#pragma GCC unroll 8
+    for (int i = 0; i < ROW; i++)
+        __builtin_prefetch(matrices + i, 1);
+}
+
 SN_WIDE_INLINE void sample_blocks(const sn_clip *clip, sn_clip_cursor cursor, bool blends, float weight,
-                                  sn_pose_block *out)
+                                  const sn_pose *pose, uint8_t *moved)
 {
     key_pair keys = {clip->keys + (size_t)cursor.key * (size_t)clip->key_stride,
                      clip->keys + (size_t)cursor.next * (size_t)clip->key_stride, sn_wide_splat(cursor.t)};
@@ -114,9 +92,15 @@ SN_WIDE_INLINE void sample_blocks(const sn_clip *clip, sn_clip_cursor cursor, bo
     key_weight to = key_weight_at(cursor.t);
     blend_weight blend = blend_weight_at(sn_wide_splat(weight));
     const sn_pose_block *first = clip->first;
+    sn_pose_block *out = pose->local;
+    const sn_joint_matrix *model = pose->model;
     const sn_clip_block *end = clip->blocks + clip->block_count;
-    for (const sn_clip_block *next = clip->blocks; next < end; next++, first++, out++) {
+    for (const sn_clip_block *next = clip->blocks; next < end; next++, first++, out++, moved++) {
         sn_clip_block block = *next;
+        int parts = blends ? *moved | block.moved : block.moved;
+        *moved = (uint8_t)parts;
+        if (!blends && model)
+            warm(model + (next - clip->blocks) * ROW);
         for (int lane = 0; lane < ROW; lane += SN_WIDTH) {
             sn_wide_quat rotation = block.rotation == SN_CONSTANT_ROWS
                                         ? load_quat(ROWS(first->rotation, lane))
@@ -124,25 +108,27 @@ SN_WIDE_INLINE void sample_blocks(const sn_clip *clip, sn_clip_cursor cursor, bo
                                                      load_quat(keys.to + block.rotation + lane), from, to);
             float *rows = ROWS(out->rotation, lane);
             store_quat(rows, blends ? slerp_any(load_quat(rows), rotation, blend) : rotation);
-
-            sn_wide_vec3 position = sample_vec3(keys, block.position, lane, ROWS(first->position, lane));
-            rows = ROWS(out->position, lane);
-            store_vec3(rows, blends ? lerp(load_vec3(rows), position, blend.t) : position);
-
-            sn_wide_vec3 scale = sample_vec3(keys, block.scale, lane, ROWS(first->scale, lane));
-            rows = ROWS(out->scale, lane);
-            store_vec3(rows, blends ? lerp(load_vec3(rows), scale, blend.t) : scale);
+            if (!blends || (parts & SN_MOVED_POSITION)) {
+                sn_wide_vec3 position = sample_vec3(keys, block.position, lane, ROWS(first->position, lane));
+                rows = ROWS(out->position, lane);
+                store_vec3(rows, blends ? lerp(load_vec3(rows), position, blend.t) : position);
+            }
+            if (!blends || (parts & SN_MOVED_SCALE)) {
+                sn_wide_vec3 scale = sample_vec3(keys, block.scale, lane, ROWS(first->scale, lane));
+                rows = ROWS(out->scale, lane);
+                store_vec3(rows, blends ? lerp(load_vec3(rows), scale, blend.t) : scale);
+            }
         }
     }
 }
 
 void SN_WIDE_NAME(sn_kernel_sample)(const sn_clip *clip, sn_clip_cursor cursor, float weight,
-                                    sn_pose_block *out)
+                                    const sn_pose *pose, uint8_t *moved)
 {
     if (weight < 1)
-        sample_blocks(clip, cursor, true, weight, out);
+        sample_blocks(clip, cursor, true, weight, pose, moved);
     else
-        sample_blocks(clip, cursor, false, 1, out);
+        sample_blocks(clip, cursor, false, 1, pose, moved);
 }
 
 void SN_WIDE_NAME(sn_kernel_blend)(sn_pose_block *out, const sn_pose_block *from, const sn_pose_block *to,
@@ -168,7 +154,9 @@ void SN_WIDE_NAME(sn_kernel_subtract)(sn_pose_block *pose, const sn_pose_block *
     for (int block = 0; block < block_count; block++, pose++, reference++) {
         for (int lane = 0; lane < ROW; lane += SN_WIDTH) {
             float *rows = ROWS(pose->rotation, lane);
-            store_quat(rows, sn_wide_quat_mul(sn_wide_quat_inverse(load_quat(ROWS(reference->rotation, lane))), load_quat(rows)));
+            store_quat(rows,
+                       sn_wide_quat_mul(sn_wide_quat_inverse(load_quat(ROWS(reference->rotation, lane))),
+                                        load_quat(rows)));
             rows = ROWS(pose->position, lane);
             store_vec3(rows, sn_wide_vec3_sub(load_vec3(rows), load_vec3(ROWS(reference->position, lane))));
             rows = ROWS(pose->scale, lane);
@@ -177,7 +165,8 @@ void SN_WIDE_NAME(sn_kernel_subtract)(sn_pose_block *pose, const sn_pose_block *
     }
 }
 
-SN_WIDE_INLINE void add_to_lane(sn_pose_block *block, int lane, sn_wide_quat turn, sn_wide_vec3 move, sn_wide_vec3 growth)
+SN_WIDE_INLINE void add_to_lane(sn_pose_block *block, int lane, sn_wide_quat turn, sn_wide_vec3 move,
+                                sn_wide_vec3 growth)
 {
     float *rows = ROWS(block->rotation, lane);
     store_quat(rows, sn_wide_quat_mul(load_quat(rows), turn));
@@ -196,7 +185,8 @@ void SN_WIDE_NAME(sn_kernel_add)(sn_pose_block *pose, const sn_pose_block *diffe
             sn_wide t = sn_wide_splat(weight);
             if (mask)
                 t = t * sn_wide_load(mask + (size_t)block * ROW + lane);
-            add_to_lane(pose, lane, slerp_any(identity, load_quat(ROWS(difference->rotation, lane)), blend_weight_at(t)),
+            add_to_lane(pose, lane,
+                        slerp_any(identity, load_quat(ROWS(difference->rotation, lane)), blend_weight_at(t)),
                         sn_wide_vec3_scale(load_vec3(ROWS(difference->position, lane)), t),
                         sn_wide_vec3_scale(load_vec3(ROWS(difference->scale, lane)), t));
         }
@@ -205,56 +195,23 @@ void SN_WIDE_NAME(sn_kernel_add)(sn_pose_block *pose, const sn_pose_block *diffe
 
 SN_WIDE_INLINE sn_wide_vec3 offset_at(const float *offset, const float *rate, float amount, float seconds)
 {
-    return sn_wide_vec3_add_scaled(sn_wide_vec3_scale(load_vec3(offset), sn_wide_splat(amount)), load_vec3(rate), sn_wide_splat(seconds));
+    return sn_wide_vec3_add_scaled(sn_wide_vec3_scale(load_vec3(offset), sn_wide_splat(amount)),
+                                   load_vec3(rate), sn_wide_splat(seconds));
 }
 
-void SN_WIDE_NAME(sn_kernel_offset)(sn_pose_block *pose, const sn_pose_block *offsets, float amount, float seconds, int block_count)
+void SN_WIDE_NAME(sn_kernel_offset)(sn_pose_block *pose, const sn_pose_block *offsets, float amount,
+                                    float seconds, int block_count)
 {
     const sn_pose_block *rates = offsets + block_count;
     for (int block = 0; block < block_count; block++, pose++, offsets++, rates++) {
         for (int lane = 0; lane < ROW; lane += SN_WIDTH) {
-            sn_wide_vec3 p = offset_at(ROWS(offsets->rotation, lane), ROWS(rates->rotation, lane), amount, seconds);
+            sn_wide_vec3 p =
+                offset_at(ROWS(offsets->rotation, lane), ROWS(rates->rotation, lane), amount, seconds);
             sn_wide scale = 2.0f / (1.0f + sn_wide_vec3_dot(p, p));
-            add_to_lane(pose, lane, (sn_wide_quat){p.x * scale, p.y * scale, p.z * scale, scale - 1.0f},
-                        offset_at(ROWS(offsets->position, lane), ROWS(rates->position, lane), amount, seconds),
-                        offset_at(ROWS(offsets->scale, lane), ROWS(rates->scale, lane), amount, seconds));
+            add_to_lane(
+                pose, lane, (sn_wide_quat){p.x * scale, p.y * scale, p.z * scale, scale - 1.0f},
+                offset_at(ROWS(offsets->position, lane), ROWS(rates->position, lane), amount, seconds),
+                offset_at(ROWS(offsets->scale, lane), ROWS(rates->scale, lane), amount, seconds));
         }
     }
-}
-
-SN_WIDE_INLINE void store_local_matrices(const sn_pose_block *block, int lane, float *rows)
-{
-    sn_wide_quat q = load_quat(ROWS(block->rotation, lane));
-    sn_wide_vec3 position = load_vec3(ROWS(block->position, lane));
-    sn_wide_vec3 scale = load_vec3(ROWS(block->scale, lane));
-    sn_wide m[MATRIX_ROWS];
-    SN_LOCAL_MATRIX(sn_wide, m, q, position, scale);
-#pragma GCC unroll 12
-    for (size_t row = 0; row < MATRIX_ROWS; row++)
-        sn_wide_store(rows + row * ROW + lane, m[row]);
-}
-
-static inline const float *local_matrix(const float *matrices, int joint)
-{
-    return matrices + (size_t)joint / ROW * ROW * MATRIX_ROWS + (size_t)joint % ROW;
-}
-
-// Local matrices are made eight at a time and never transposed: the product broadcasts each of their numbers.
-void SN_WIDE_NAME(sn_kernel_to_model)(const sn_skeleton *skeleton, const sn_pose_block *local,
-                                      sn_joint_matrix *model)
-{
-    _Alignas(32) float matrices[SN_MAX_JOINTS * MATRIX_ROWS];
-    int block_count = skeleton->block_count;
-    for (int block = 0; block < block_count; block++)
-        for (int lane = 0; lane < ROW; lane += SN_WIDTH)
-            store_local_matrices(&local[block], lane, matrices + (size_t)block * ROW * MATRIX_ROWS);
-
-    const sn_joint_link *link = skeleton->by_depth;
-    const sn_joint_link *roots_end = link + skeleton->root_count;
-    const sn_joint_link *end = link + skeleton->joint_count;
-    for (; link < roots_end; link++)
-        sn_matrix_from_local(&model[link->joint], local_matrix(matrices, link->joint), ROW);
-    for (; link < end; link++)
-        sn_matrix_append_local(&model[link->joint], &model[link->parent], local_matrix(matrices, link->joint),
-                               ROW);
 }

@@ -61,7 +61,7 @@ static void blend_difference(const sn_clip *clip, sn_clip_cursor cursor, float w
 {
     sn_pose_block blocks[SN_MAX_POSE_BLOCKS];
     sn_pose difference = {pose->skeleton, weight < 1 ? blocks : pose->local, NULL, pose->simd};
-    sn_clip_blend_into(clip, cursor, 1, &difference);
+    sn_clip_sample_at(clip, cursor, &difference);
     const sn_pose_block *reference = clip->key_stride > 0 ? clip->first : pose->skeleton->rest_local;
     SN_WIDE_PICK(pose->simd, sn_kernel_subtract)(difference.local, reference, clip->block_count);
     if (weight < 1)
@@ -83,6 +83,7 @@ float sn_mixer_evaluate(const sn_mixer *mixer, sn_pose *pose)
     float shares[SN_MAX_VOICES];
     share_out(mixer, false, shares);
     float total = 0, missing = 0;
+    uint8_t moved[SN_MAX_POSE_BLOCKS];
     for (int i = 0; i < mixer->voice_count; i++) {
         const sn_voice *voice = &mixer->voices[i];
         if (!(shares[i] > 0))
@@ -91,6 +92,7 @@ float sn_mixer_evaluate(const sn_mixer *mixer, sn_pose *pose)
             total = shares[i] * mixer->frozen.coverage;
             missing = shares[i] - total;
             memcpy(pose->local, mixer->frozen.pose, pose_size(mixer));
+            memset(moved, SN_MOVED_POSITION | SN_MOVED_SCALE, sizeof moved);
         } else if (voice->clip_count == 0) {
             missing += shares[i];
         }
@@ -102,7 +104,7 @@ float sn_mixer_evaluate(const sn_mixer *mixer, sn_pose *pose)
             if (mixer->additive)
                 blend_difference(clip, cursor, weight / total, pose);
             else
-                sn_clip_blend_into(clip, cursor, weight / total, pose);
+                SN_WIDE_PICK(pose->simd, sn_kernel_sample)(clip, cursor, weight / total, pose, moved);
         }
     }
     if (total > 0 && mixer->inertia.age < mixer->inertia.duration)
@@ -116,10 +118,29 @@ static void add_root_motion(sn_root_motion *sum, sn_root_motion motion, float we
     sum->turn += motion.turn * weight;
 }
 
+sn_root_motion sn_mixer_root_motion(const sn_mixer *mixer)
+{
+    float shares[SN_MAX_VOICES];
+    share_out(mixer, true, shares);
+    sn_root_motion sum = {0};
+    for (int i = 0; i < mixer->voice_count; i++) {
+        const sn_voice *voice = &mixer->voices[i];
+        if (voice->frozen)
+            add_root_motion(&sum, mixer->frozen.motion.root, shares[i] * mixer->last_seconds);
+        for (int k = 0; k < voice->clip_count && voice->root_motion; k++) {
+            const sn_voice_clip *playing = &voice->clips[k];
+            const sn_set_clip *clip = &mixer->set->clips[playing->clip];
+            if (clip->path)
+                add_root_motion(&sum, sn_path_motion(clip, playing->last_phase, playing->phase),
+                                shares[i] * playing->weight);
+        }
+    }
+    return sum;
+}
+
 static void add_frozen_motion(sn_animator_motion *sum, const sn_mixer *mixer, float share)
 {
     const sn_animator_motion *motion = &mixer->frozen.motion;
-    add_root_motion(&sum->root, motion->root, share * mixer->last_seconds);
     sum->stride_velocity = sn_vec3_add_scaled(sum->stride_velocity, motion->stride_velocity, share);
     for (int foot = 0; foot < SN_MAX_FEET; foot++)
         sum->contacts[foot] += share * motion->contacts[foot];
@@ -129,7 +150,7 @@ sn_animator_motion sn_mixer_motion(const sn_mixer *mixer)
 {
     float shares[SN_MAX_VOICES];
     share_out(mixer, true, shares);
-    sn_animator_motion sum = {0};
+    sn_animator_motion sum = {sn_mixer_root_motion(mixer)};
     for (int i = 0; i < mixer->voice_count; i++) {
         const sn_voice *voice = &mixer->voices[i];
         if (voice->frozen)
@@ -140,8 +161,6 @@ sn_animator_motion sn_mixer_motion(const sn_mixer *mixer)
             const sn_voice_clip *playing = &voice->clips[k];
             const sn_set_clip *clip = &mixer->set->clips[playing->clip];
             float weight = shares[i] * playing->weight;
-            if (voice->root_motion && clip->path)
-                add_root_motion(&sum.root, sn_path_motion(clip, playing->last_phase, playing->phase), weight);
             if (clip->gait.walks && voice->loop)
                 sum.stride_velocity =
                     sn_vec3_add_scaled(sum.stride_velocity, clip->gait.velocity,

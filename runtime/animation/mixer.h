@@ -66,6 +66,7 @@ void sn_mixer_advance(sn_mixer *mixer, double seconds);
 
 // Returns how much of the pose counts, from 0 to 1. At 0 it is left unwritten.
 float sn_mixer_evaluate(const sn_mixer *mixer, sn_pose *pose);
+sn_root_motion sn_mixer_root_motion(const sn_mixer *mixer);
 sn_animator_motion sn_mixer_motion(const sn_mixer *mixer);
 
 int sn_mixer_playing(const sn_mixer *mixer, sn_playing_clip *clips, int capacity);

@@ -6,7 +6,10 @@
 
 #include <sinew/physics/world.h>
 
-enum { CHARACTERS_PER_JOB = 4 };
+enum { CHARACTERS_PER_JOB = 8 };
+
+// A crowd does not fit in the cache, so a stage passes over the characters that have no use for it unread.
+enum { NEEDS_HOOKS = 1, NEEDS_PHYSICS = 2 };
 
 static const float USUAL_DT = 1.0f / 60; // until the first tick
 static const float MAX_JOLT = 1;         // N s for each kilogram of the character
@@ -37,6 +40,7 @@ void sn_cast_destroy(sn_cast *cast)
     sn_roster_free(cast->heap, &cast->goals);
     sn_roster_free(cast->heap, &cast->springs);
     sn_roster_free(cast->heap, &cast->attachments);
+    SN_ARRAY_FREE(cast->heap, &cast->needs);
     SN_ARRAY_FREE(cast->heap, &cast->rigs);
     SN_ARRAY_FREE(cast->heap, &cast->events);
     SN_ARRAY_FREE(cast->heap, &cast->pending);
@@ -45,33 +49,35 @@ void sn_cast_destroy(sn_cast *cast)
 }
 
 typedef void stage_fn(sn_cast *cast, sn_character *character);
-typedef void parallel_stage_fn(const sn_cast *cast, sn_character *character);
 
-static void in_order(sn_cast *cast, stage_fn *stage)
+static void in_order(sn_cast *cast, int need, stage_fn *stage)
 {
-    for (int i = 0; i < cast->characters.slots.count; i++)
-        if (cast->characters.slots.items[i])
+    for (int i = 0; i < cast->needs.count; i++)
+        if ((cast->needs.items[i] & need) && cast->characters.slots.items[i])
             stage(cast, cast->characters.slots.items[i]);
 }
 
-typedef struct parallel_stage {
-    const sn_cast *cast;
-    parallel_stage_fn *run;
-} parallel_stage;
-
-static void run_range(void *data, int begin, int end, int worker)
+static sn_character *character_at(const sn_cast *cast, int slot)
 {
-    (void)worker;
-    const parallel_stage *stage = data;
-    for (int i = begin; i < end; i++)
-        if (stage->cast->characters.slots.items[i])
-            stage->run(stage->cast, stage->cast->characters.slots.items[i]);
+    return slot < cast->characters.slots.count ? cast->characters.slots.items[slot] : NULL;
 }
 
-static void in_parallel(const sn_cast *cast, parallel_stage_fn *run)
+static void prefetch(const void *start, size_t size)
 {
-    parallel_stage stage = {cast, run};
-    sn_jobs_for(cast->context->jobs, cast->characters.slots.count, CHARACTERS_PER_JOB, run_range, &stage);
+    for (size_t offset = 0; offset < size; offset += SN_CACHE_LINE)
+        __builtin_prefetch((const char *)start + offset, 1);
+}
+
+// Each pointer is fetched one turn before it is followed.
+static void prefetch_after(const sn_cast *cast, int slot)
+{
+    const sn_character *character = character_at(cast, slot + 3);
+    if (character)
+        prefetch(&character->height, sizeof *character - offsetof(sn_character, height));
+    if ((character = character_at(cast, slot + 2)))
+        prefetch(character->animator, (size_t)3 * SN_CACHE_LINE);
+    if ((character = character_at(cast, slot + 1)))
+        sn_animator_prefetch(character->animator);
 }
 
 typedef struct machine_turn {
@@ -215,10 +221,15 @@ static void animate(const sn_cast *cast, sn_character *character)
     character->pose_lag = 0;
     character->knock = (sn_knock){0};
     character->is_deferred = false;
-    sn_pose_copy(&character->previous_pose, &character->pose);
-    if (sn_is_limp(character))
+    if (sn_is_limp(character)) {
+        sn_pose_copy(&character->previous_pose, &character->pose);
         return;
-    character->motion = sn_animator_get_motion(character->animator);
+    }
+    sn_pose_block *spare = character->previous_pose.local;
+    character->previous_pose.local = character->pose.local;
+    character->pose.local = spare;
+    character->motion = character->feet ? sn_animator_get_motion(character->animator)
+                                        : (sn_animator_motion){sn_animator_root_motion(character->animator)};
     sn_animator_evaluate(character->animator, &character->pose);
     sn_pose_update(&character->pose);
     sn_surroundings around;
@@ -227,10 +238,34 @@ static void animate(const sn_cast *cast, sn_character *character)
         bend(cast, character, &around);
 }
 
+static bool has_physical_parts(const sn_character *character)
+{
+    return character->controller || character->limbs || character->springs.count > 0 ||
+           character->attachments.count > 0 || character->parting.count > 0;
+}
+
+static void animate_range(void *data, int begin, int end, int worker)
+{
+    (void)worker;
+    const sn_cast *cast = data;
+    for (int slot = begin; slot < end; slot++) {
+        sn_character *character = character_at(cast, slot);
+        cast->needs.items[slot] = 0;
+        prefetch_after(cast, slot);
+        if (!character)
+            continue;
+        animate(cast, character);
+        if (character->is_deferred || has_physical_parts(character)) {
+            cast->needs.items[slot] = NEEDS_PHYSICS | (character->is_deferred ? NEEDS_HOOKS : 0);
+        } else {
+            character->orders = (sn_orders){0};
+            character->last_rotation = character->transform.rotation;
+        }
+    }
+}
+
 static void animate_with_hooks(sn_cast *cast, sn_character *character)
 {
-    if (!character->is_deferred)
-        return;
     sn_surroundings around;
     move(cast, character, true, &around);
     if (has_pose_hook(cast, character)) {
@@ -257,10 +292,15 @@ void sn_cast_before_physics(sn_cast *cast, float dt)
     cast->dt = dt;
     read_world(cast);
     cast->stepping = true;
-    in_order(cast, choose);
-    in_parallel(cast, animate);
-    in_order(cast, animate_with_hooks);
-    in_order(cast, drive);
+    SN_ARRAY_RESIZE(cast->heap, &cast->needs, cast->characters.slots.count);
+    for (int slot = 0; slot < cast->needs.count; slot++) {
+        prefetch_after(cast, slot);
+        if (character_at(cast, slot))
+            choose(cast, character_at(cast, slot));
+    }
+    sn_jobs_for(cast->context->jobs, cast->needs.count, CHARACTERS_PER_JOB, animate_range, cast);
+    in_order(cast, NEEDS_HOOKS, animate_with_hooks);
+    in_order(cast, NEEDS_PHYSICS, drive);
     cast->stepping = false;
 }
 
@@ -272,6 +312,15 @@ static void follow_physics(const sn_cast *cast, sn_character *character)
         sn_read_limbs(cast, character);
     sn_swing_springs(cast, character);
     character->last_rotation = character->transform.rotation;
+}
+
+static void follow_range(void *data, int begin, int end, int worker)
+{
+    (void)worker;
+    const sn_cast *cast = data;
+    for (int slot = begin; slot < end; slot++)
+        if ((cast->needs.items[slot] & NEEDS_PHYSICS) && character_at(cast, slot))
+            follow_physics(cast, character_at(cast, slot));
 }
 
 static void report(sn_cast *cast, sn_character *character)
@@ -292,9 +341,9 @@ void sn_cast_after_physics(sn_cast *cast, float dt)
     if (!(dt > 0 && isfinite(dt)))
         return;
     cast->stepping = true;
-    in_parallel(cast, follow_physics);
+    sn_jobs_for(cast->context->jobs, cast->needs.count, CHARACTERS_PER_JOB, follow_range, cast);
     sn_translate_world_events(cast);
-    in_order(cast, report);
+    in_order(cast, NEEDS_PHYSICS, report);
     sn_character_events spare = cast->events;
     cast->events = cast->pending;
     cast->pending = spare;

@@ -37,7 +37,8 @@ sn_character *sn_character_to_change(sn_cast *cast, sn_character_id id, sn_error
 
 bool sn_check_joint(const sn_model *model, int joint, const char *what, sn_error *error)
 {
-    return (joint >= 0 && joint < model->joint_count) || sn_fail(error, "%s is not a joint of the model", what);
+    return (joint >= 0 && joint < model->joint_count) ||
+           sn_fail(error, "%s is not a joint of the model", what);
 }
 
 static bool check_place(sn_vec3 position, sn_quat rotation, sn_error *error)
@@ -62,8 +63,8 @@ static bool check_def(const sn_character_def *def, sn_error *error)
         return sn_fail(error, "scale must be from %g to %g, not %g", MIN_SCALE, MAX_SCALE, def->scale);
     float height = sn_model_height(def->model) * def->scale;
     if (!(height >= MIN_HEIGHT && height <= MAX_HEIGHT))
-        return sn_fail(error, "a character must be from %g to %g m tall, not %g: change its scale", MIN_HEIGHT,
-                       MAX_HEIGHT, height);
+        return sn_fail(error, "a character must be from %g to %g m tall, not %g: change its scale",
+                       MIN_HEIGHT, MAX_HEIGHT, height);
     if (!(def->mass >= MIN_MASS && def->mass <= MAX_MASS))
         return sn_fail(error, "mass must be from %g to %g kg, not %g", MIN_MASS, MAX_MASS, def->mass);
     sn_character_def resolved = *def;
@@ -91,8 +92,13 @@ static void keep_def(sn_cast *cast, sn_character *character, const sn_character_
 
 static void create_poses(sn_cast *cast, sn_character *character)
 {
-    character->pose = sn_create_pose(cast, character->def.model, true);
-    character->previous_pose = sn_create_pose(cast, character->def.model, false);
+    const sn_skeleton *skeleton = character->def.model->skeleton;
+    size_t first_size = sn_pose_size(skeleton, false);
+    char *memory = character->pose_memory =
+        sn_heap_alloc(cast->heap, first_size + sn_pose_size(skeleton, true) + SN_CACHE_LINE);
+    memory += -(uintptr_t)memory % SN_CACHE_LINE;
+    character->previous_pose = sn_pose_init(skeleton, cast->context->simd, memory, false);
+    character->pose = sn_pose_init(skeleton, cast->context->simd, memory + first_size, true);
     sn_animator_evaluate(character->animator, &character->pose);
     sn_pose_update(&character->pose);
     sn_pose_copy(&character->previous_pose, &character->pose);
@@ -147,8 +153,7 @@ void sn_character_destroy(sn_cast *cast, sn_character_id id)
     sn_animator_destroy(character->animator);
     sn_heap_free(cast->heap, character->feet);
     sn_heap_free(cast->heap, character->hidden_nodes);
-    sn_heap_free(cast->heap, character->pose.local);
-    sn_heap_free(cast->heap, character->previous_pose.local);
+    sn_heap_free(cast->heap, character->pose_memory);
     sn_heap_free(cast->heap, (void *)character->def.limb_overrides);
     sn_roster_remove(cast->heap, &cast->characters, id.handle);
 }
@@ -201,7 +206,7 @@ static void change_model(sn_cast *cast, sn_character *character, const sn_model 
 {
     const sn_model *model = character->def.model;
     sn_pose old_pose = character->pose;
-    sn_heap_free(cast->heap, character->previous_pose.local);
+    void *old_memory = character->pose_memory;
     create_poses(cast, character);
     for (int joint = 0; joint < model->joint_count; joint++) {
         int was = sn_same_joint(model, joint, old);
@@ -210,7 +215,7 @@ static void change_model(sn_cast *cast, sn_character *character, const sn_model 
     }
     sn_pose_update(&character->pose);
     sn_pose_copy(&character->previous_pose, &character->pose);
-    sn_heap_free(cast->heap, old_pose.local);
+    sn_heap_free(cast->heap, old_memory);
 
     bool *hidden = character->hidden_nodes;
     character->hidden_nodes = hidden ? SN_HEAP_NEW(cast->heap, bool, model->node_count) : NULL;

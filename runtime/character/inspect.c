@@ -172,12 +172,13 @@ sn_character_report sn_character_get_report(const sn_cast *cast, sn_character_id
 {
     const sn_character *character = find_or_blank(cast, id);
     const sn_feet *feet = character->feet;
+    sn_vec3 stride =
+        character->animator ? sn_animator_get_motion(character->animator).stride_velocity : SN_VEC3_ZERO;
     sn_character_report report = {
         .wanted_velocity = character->wanted_velocity,
         .velocity = sn_velocity_over_ground(character),
         .animation_velocity =
-            sn_quat_rotate(character->transform.rotation,
-                           sn_vec3_scale(character->motion.stride_velocity, character->def.scale)),
+            sn_quat_rotate(character->transform.rotation, sn_vec3_scale(stride, character->def.scale)),
         .playback_rate = feet ? feet->stride_rate : 1,
         .strength = sn_is_ragdoll(character) ? character->limbs->strength : 0,
         .foot_count = feet ? feet->count : 0,

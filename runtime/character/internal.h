@@ -52,6 +52,7 @@ struct sn_character {
 
     sn_animator *animator;
     sn_animator_motion motion;
+    void *pose_memory; // of both poses, which trade their local transforms every tick
     sn_pose pose;
     sn_pose previous_pose; // local transforms alone
     bool is_cut;           // this tick's pose does not follow on from the last
@@ -87,6 +88,7 @@ struct sn_cast {
     sn_heap *heap;
     sn_world *world;
     sn_roster characters, goals, springs, attachments;
+    SN_ARRAY(uint8_t) needs; // by slot: the later stages of this tick that each character takes part in
     SN_ARRAY(sn_rig *) rigs; // those without overrides, which characters share
 
     float dt;

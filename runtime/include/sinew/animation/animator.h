@@ -53,9 +53,13 @@ typedef struct sn_animator_motion {
     float contacts[SN_MAX_FEET]; // for each of sn_clip_set_feet: 1 planted, 0 in the air
 } sn_animator_motion;
 
-// Neither changes the animator. sn_animator_evaluate writes local transforms alone.
+// None of these changes the animator. sn_animator_evaluate writes local transforms alone.
 void sn_animator_evaluate(const sn_animator *animator, sn_pose *pose);
 sn_animator_motion sn_animator_get_motion(const sn_animator *animator);
+sn_root_motion sn_animator_root_motion(const sn_animator *animator); // quicker, where the feet do not matter
+
+// In a loop over a crowd: starts fetching what a step or an evaluation will read, a few animators ahead.
+void sn_animator_prefetch(const sn_animator *animator);
 
 // The base layer, after a step.
 typedef struct sn_animator_status {

@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-enum { SN_POSE_LANES = 8 };
+enum { SN_POSE_LANES = 8, SN_CACHE_LINE = 64 };
 
 // Joint j is lane j % 8 of block j / 8. Unused lanes hold the identity.
 typedef struct sn_pose_block {
@@ -21,7 +21,7 @@ typedef struct sn_joint_matrix {
     float columns[4][4];
 } sn_joint_matrix;
 
-// A view of the caller's buffers, which need no more than a float's alignment.
+// A view of the caller's buffers, which need a float's alignment and are quickest with a cache line's.
 typedef struct sn_pose {
     const sn_skeleton *skeleton;
     sn_pose_block *local;   // sn_pose_block_count of them
