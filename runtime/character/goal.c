@@ -203,8 +203,8 @@ static float solve_two_bones(sn_character *character, const sn_goal *goal)
     ik.weight = def->weight;
     sn_limb_role role = sn_joint_role(character->def.model, goal->middle);
     if (role == SN_ROLE_SHIN || role == SN_ROLE_FOREARM)
-        ik.bend_hint =
-            sn_quat_rotate(sn_model_facing(character->def.model), sn_v3(0, 0, role == SN_ROLE_SHIN ? 1 : -1));
+        ik.bend_hint = sn_quat_rotate(sn_facing_rotation(character->def.model),
+                                      sn_v3(0, 0, role == SN_ROLE_SHIN ? 1 : -1));
     return sn_solve_two_bone_ik(&ik, &character->pose);
 }
 

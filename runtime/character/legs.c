@@ -45,8 +45,9 @@ static sn_foot measure_leg(const sn_model *model, sn_leg_def leg)
     sn_vec3 bend =
         sn_vec3_reject(sn_vec3_sub(knee, hip.position), sn_vec3_normalize(sn_vec3_sub(ankle, hip.position)));
     bool is_bent = !model->humanoid.found && sn_vec3_length(bend) > 0.02f * foot.length;
-    foot.knee_way = sn_quat_unrotate(
-        hip.rotation, is_bent ? sn_vec3_normalize(bend) : sn_quat_rotate(sn_model_facing(model), SN_VEC3_Z));
+    foot.knee_way =
+        sn_quat_unrotate(hip.rotation, is_bent ? sn_vec3_normalize(bend)
+                                               : sn_quat_rotate(sn_facing_rotation(model), SN_VEC3_Z));
 
     int count;
     const int *reported = sn_clip_set_feet(model->clip_set, &count);
@@ -69,7 +70,7 @@ void sn_configure_feet(sn_cast *cast, sn_character *character)
     sn_feet *feet = character->feet =
         sn_heap_alloc(cast->heap, sizeof(sn_feet) + (size_t)def.leg_count * sizeof(sn_foot));
     feet->count = def.leg_count;
-    feet->forward = sn_quat_rotate(sn_model_facing(character->def.model), SN_VEC3_Z);
+    feet->forward = sn_quat_rotate(sn_facing_rotation(character->def.model), SN_VEC3_Z);
     for (int i = 0; i < def.leg_count; i++)
         feet->items[i] = measure_leg(character->def.model, def.legs[i]);
     sn_reset_feet(character);

@@ -17,7 +17,7 @@ float sn_model_height(const sn_model *model)
     return sn_maxf(height, 0.1f * largest);
 }
 
-sn_quat sn_model_facing(const sn_model *model)
+sn_quat sn_facing_rotation(const sn_model *model)
 {
     const sn_humanoid *body = &model->humanoid;
     if (!body->found)

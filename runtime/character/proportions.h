@@ -7,7 +7,7 @@
 float sn_model_height(const sn_model *model);
 
 // The turn from +Z to the way that a humanoid faces at rest: a multiple of a quarter, and none for most.
-sn_quat sn_model_facing(const sn_model *model);
+sn_quat sn_facing_rotation(const sn_model *model);
 
 // Writes at most SN_MAX_LEGS, and returns how many: a humanoid's two, or else the chains that reach the
 // floor.

@@ -275,7 +275,7 @@ static void find_trunk(sn_rig *rig)
 {
     const sn_model *model = rig->model;
     sn_transform hips = model->joint_rests[rig->limbs[0].joint];
-    sn_vec3 belly = sn_quat_rotate(sn_model_facing(model), SN_VEC3_Z);
+    sn_vec3 belly = sn_quat_rotate(sn_facing_rotation(model), SN_VEC3_Z);
     if (model->humanoid.found) {
         rig->chest = sn_rig_limb_of(rig, model->humanoid.head);
     } else {

@@ -148,7 +148,7 @@ static bool is_trunk(sn_limb_role role)
 
 static sn_vec3 left_of(const sn_model *model)
 {
-    return sn_quat_rotate(sn_model_facing(model), SN_VEC3_X);
+    return sn_quat_rotate(sn_facing_rotation(model), SN_VEC3_X);
 }
 
 typedef struct capsule {

@@ -60,7 +60,7 @@ static void set_cone(sn_rig *rig, int index, const cone *limits)
 {
     sn_rig_limb *limb = &rig->limbs[index];
     sn_vec3 direction = direction_of(rig, index), middle = limits->middle;
-    sn_quat facing = sn_model_facing(rig->model);
+    sn_quat facing = sn_facing_rotation(rig->model);
     sn_vec3 left = sn_quat_rotate(facing, SN_VEC3_X);
     if (sn_vec3_dot(sn_vec3_sub(rest_of(rig, index).position, rest_of(rig, 0).position), left) < 0)
         middle.x = -middle.x;
@@ -128,7 +128,7 @@ void sn_limit_limbs(sn_rig *rig, sn_scratch *scratch)
 {
     sn_vec3 bends[SN_MAX_LIMBS] = {0};
     study_bends(rig, scratch, bends);
-    sn_quat facing = sn_model_facing(rig->model);
+    sn_quat facing = sn_facing_rotation(rig->model);
     sn_leg_def legs[SN_MAX_LEGS];
     int leg_count = rig->model->humanoid.found ? 0 : sn_find_legs(rig->model, legs);
     for (int i = 1; i < rig->limb_count; i++) {
