@@ -6,6 +6,9 @@ local TICKS, ACTORS, HEAP_KIB = 3600, 500, 20 * 1024
 local ballast, actors = {}, {}
 local pauses, scripts, garbage, most_kib = {}, {}, 0, 0
 
+-- Processor time from one update to the next holds the pause, and not the time that other programs took.
+local gaps, left_at = {}, nil
+
 function sinew.load()
   while collectgarbage("count") < HEAP_KIB do
     local group = {}
@@ -21,6 +24,7 @@ local function summary(times)
 end
 
 function sinew.update(dt)
+  gaps[#gaps + 1] = left_at and 1000 * (os.clock() - left_at)
   for _, actor in ipairs(actors) do
     local wanted = (actor.goal - actor.position):normalized() * 3
     local swirl = wanted:cross(actor.velocity) * 0.1
@@ -34,8 +38,10 @@ function sinew.update(dt)
   most_kib = math.max(most_kib, collectgarbage("count"))
   if sinew.tick() == TICKS then
     print("collector pause: " .. summary(pauses))
-    print("script time:     " .. summary(scripts))
+    print("between updates, processor time: " .. summary(gaps))
+    print("script time: " .. summary(scripts))
     print(("garbage: %d KiB a tick; Lua heap at most %.1f MiB"):format(garbage // 1024, most_kib / 1024))
     sinew.quit()
   end
+  left_at = os.clock()
 end

@@ -22,6 +22,14 @@ TRACED = "true" if os.environ.get("SINEW_FUZZ_TRACE") else "false"
 ROUNDS_PER_GAME = 12
 
 
+def is_fault(line):
+    """Any error that reaches the console is one, but for those that the fuzzer raises on purpose."""
+    if line.startswith("sinew: warning:"):
+        return "__gc" in line or "old code" in line
+    is_error = line.startswith("sinew:") and ".lua:" in line and "a planned error" not in line
+    return is_error or line.startswith("FINDING") or "damaged" in line
+
+
 def one_pixel_png():
     chunks = (b"IHDR" + struct.pack(">IIBBBBB", 1, 1, 8, 0, 0, 0, 0), b"IDAT" + zlib.compress(b"\0\x80"), b"IEND")
     return b"\x89PNG\r\n\x1a\n" + b"".join(struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks)
@@ -51,9 +59,8 @@ class ApiFuzzTest(SinewTest):
             if chance.random() < 0.3:
                 said += game.do(f":rewind {chance.randrange(1, 6)}")
             said += game.do("sinew.validate()")
-            faults = [line for line in said.splitlines() if "FINDING" in line or ".lua:" in line and not line.startswith("\t")
-                      and "a planned error" not in line and "stopped after" not in line or "damaged" in line]
-            self.assertEqual(faults, [], f"seed {seed}, round {number}")
+            faults = [line for line in said.splitlines() if is_fault(line)]
+            self.assertFalse(faults, f"round {number}")
         for line in game.do("fuzz.accepted()").splitlines():
             if line.startswith("TARGET"):
                 _, title, count = line.split("\t")

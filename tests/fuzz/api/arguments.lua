@@ -61,7 +61,16 @@ function arguments.keep(value)
   pools[key][math.min(#pools[key] + 1, random(POOL_SIZE))] = value
 end
 
-function arguments.pooled(key) return pools[key] and pick(pools[key]) end
+local function is_dead(value) return value.alive == false end
+
+function arguments.pooled(key)
+  local value
+  for _ = 1, pools[key] and pick { 1, 8, 8, 8 } or 0 do
+    value = pick(pools[key])
+    if select(2, pcall(is_dead, value)) ~= true then break end
+  end
+  return value
+end
 
 local function hostile_table()
   local roll, made = random(6), {}

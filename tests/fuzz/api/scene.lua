@@ -62,6 +62,7 @@ function scene.tend()
     if not body.character then body:destroy() end
   end
   for i = 1, #characters - MAX_CHARACTERS do characters[i]:destroy() end
+  for _, list in ipairs{ bodies, characters } do keep(#list > 0 and arguments.pick(list)) end
   -- The calls may have made these impossible, as by using up the categories.
   if #characters == 0 or random(20) == 1 then pcall(add_character) end
   if #bodies < 6 or random(5) == 1 then pcall(add_bodies) end
