@@ -5,6 +5,8 @@
 // thigh and shin.
 #include "model/retarget.h"
 
+#include "model/stance.h"
+
 #define KEYS_PER_SECOND 60
 
 // A stance narrower than this, in radians, has its soles flat; a wider one, as in motion capture, has them
@@ -21,11 +23,10 @@ typedef struct joint_pairing {
 typedef struct posed_figure {
     const sn_model *model;
     const sn_humanoid *body;
-    sn_transform *rests; // in model space; the source's are turned to face as the target does
+    sn_transform *rests; // the stance's; the source's are turned to face as the target does
     sn_transform *pose;  // likewise, for the key in hand
     sn_vec3 ankles[2];   // in the space of each shin
-    float leg_length;
-    float ankle_height; // when standing on the ground of its clips
+    sn_stance stance;
 } posed_figure;
 
 struct sn_retargeter {
@@ -55,34 +56,17 @@ static sn_vec3 pelvis_of(const posed_figure *figure)
                         figure->pose[legs[SN_RIGHT].thigh].position, 0.5f);
 }
 
-static void measure_legs(posed_figure *figure)
-{
-    float ankle_y = 0;
-    for (int side = 0; side < 2; side++) {
-        const sn_humanoid_leg *leg = &figure->body->legs[side];
-        sn_vec3 thigh = rest_offset(figure, leg->thigh, leg->shin);
-        sn_vec3 shin = leg->foot >= 0 ? rest_offset(figure, leg->shin, leg->foot) : thigh;
-        figure->ankles[side] = sn_quat_unrotate(figure->rests[leg->shin].rotation, shin);
-        figure->leg_length += (sn_vec3_length(thigh) + sn_vec3_length(shin)) / 2;
-        ankle_y += ankle_of(figure, figure->rests, side).y / 2;
-    }
-    // A bare skeleton that rests with its hips at the origin, as in BVH, walks on y = 0 in its clips.
-    float lowest = figure->model->bounds.min.y;
-    bool rests_below_ground = figure->model->mesh_count == 0 && lowest < -0.25f * figure->leg_length;
-    figure->ankle_height =
-        rests_below_ground ? sn_maxf(ankle_y - lowest, 0.08f * figure->leg_length) : ankle_y;
-}
-
 static bool init_figure(posed_figure *figure, const sn_model *model, sn_quat turn, sn_arena *scratch)
 {
     *figure = (struct posed_figure){.model = model, .body = &model->humanoid};
-    figure->rests = SN_ARENA_NEW(scratch, sn_transform, model->joint_count);
     figure->pose = SN_ARENA_NEW(scratch, sn_transform, model->joint_count);
-    if (!figure->rests || !figure->pose)
+    if (!figure->pose || !sn_find_stance(model, &figure->stance, scratch))
         return false;
+    figure->rests = figure->stance.joints;
     for (int i = 0; i < model->joint_count; i++)
-        figure->rests[i] = sn_transform_mul((sn_transform){SN_VEC3_ZERO, turn}, model->joint_rests[i]);
-    measure_legs(figure);
+        figure->rests[i] = sn_transform_mul((sn_transform){SN_VEC3_ZERO, turn}, figure->rests[i]);
+    for (int side = 0; side < 2; side++)
+        figure->ankles[side] = sn_ankle_in_shin(model, side);
     return true;
 }
 
@@ -139,7 +123,8 @@ static void pair_leg(sn_retargeter *r, int side)
     const sn_humanoid_leg *from = &r->source.body->legs[side], *to = &r->target.body->legs[side];
     pair_limb(r, (limb){from->thigh, from->shin, from->foot}, (limb){to->thigh, to->shin, to->foot});
     sn_quat splay = sn_quat_between(whole_leg(&r->target, side), whole_leg(&r->source, side));
-    if (sn_quat_angle_between(splay, SN_QUAT_IDENTITY) < WIDEST_FLAT_STANCE)
+    if (r->source.stance.has_level_feet || r->target.stance.has_level_feet ||
+        sn_quat_angle_between(splay, SN_QUAT_IDENTITY) < WIDEST_FLAT_STANCE)
         splay = SN_QUAT_IDENTITY;
     pair(r, from->foot >= 0 ? from->foot : from->shin, to->foot, splay);
     pair(r, from->toe, to->toe, splay);
@@ -262,9 +247,9 @@ static void retarget_pose(sn_retargeter *r, const sn_clip *clip, float time)
                                                          r->pairings[i].offset)};
     pose_target(r);
 
-    float ratio = source->leg_length > 0 ? target->leg_length / source->leg_length : 1;
+    float ratio = source->stance.leg_length > 0 ? target->stance.leg_length / source->stance.leg_length : 1;
     sn_vec3 pelvis = sn_vec3_scale(pelvis_of(source), ratio);
-    pelvis.y += target->ankle_height - source->ankle_height * ratio;
+    pelvis.y += target->stance.ankle_height - source->stance.ankle_height * ratio;
     r->wanted[target->body->hips].position = sn_vec3_sub(pelvis, pelvis_of(target));
     pose_target(r);
 

@@ -8,11 +8,11 @@ local STANDING = posing.STANDING
 
 ---Lists of keys are { phase, value, ... } for the left foot. Lengths are metres and angles are degrees.
 local WALK = {
-  speed = 1.4, duration = 31 / 30, rate = 30,
+  speed = 1.4, duration = 31 / 30, rate = 39,
   stance = 0.6, -- the share of the cycle for which a foot is down
   lead = 0.32, -- how far ahead of the hips it lands
   track = 0.075, toes_out = 6,
-  swing = { 0.66, -0.535, 0.8, -0.1, 0.955, 0.342 }, -- how far ahead of the hips it is in the air
+  swing = { 0.625, -0.568, 0.8, -0.1, 0.955, 0.342 }, -- how far ahead of the hips it is in the air
   lift = { 0, 0, 0.6, 0, 0.7, 0.082, 0.82, 0.03, 0.92, 0.027, 1, 0 },
   heel_up = { 0, -20, 0.11, 0, 0.3, 0, 0.42, 4.5, 0.52, 26, 0.65, 81, 0.82, 11, 0.96, -21, 1, -20 },
   level_toes = { 0, 1, 0.6, 1, 0.74, 0, 1, 0 },
@@ -43,7 +43,7 @@ end
 -- Played backwards, a short-stepped walk is how people back away: toes first, and off from the heel.
 local WALK_BACK = varied(WALK, {
   speed = 1.1, backwards = true, lead = 0.25, track = 0.09,
-  swing = { 0.65, -0.47, 0.8, -0.133, 0.955, 0.265 },
+  swing = { 0.625, -0.448, 0.8, -0.133, 0.955, 0.265 },
   lift = { 0, 0, 0.6, 0, 0.7, 0.056, 0.82, 0.023, 0.92, 0.017, 1, 0 },
   heel_up = { 0, -14, 0.12, 0, 0.33, 0, 0.5, 13, 0.64, 47, 0.82, 8, 0.96, -14, 1, -14 },
   height = 0.958, bob = 0.008, lean = 5, pelvis_turn = 5, chest_turn = 3,

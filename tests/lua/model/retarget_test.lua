@@ -1,5 +1,6 @@
 local vec3 = sinew.vec3
 
+local UP = vec3(0, 1, 0)
 local HUMANOIDS = {
   "quaternius_mannequin.gltf", "kaykit_knight.glb", "quaternius_platformer.glb", "khronos_cesium_man.glb",
   "pab_mesh.fbx", "quaternius_man.fbx",
@@ -68,16 +69,27 @@ local function follows(t, source, from, target, to)
   end
 end
 
-sinew.test("a captured walk plays on the mannequin", function(t)
-  local path = shared(t, "cmu_02_01_walk.bvh")
-  local model = sinew.model(require("sinew.mannequin"), { clips = { { path, as = { ["#0"] = "stroll" } } } })
-  follows(t, sinew.model(path, { scale = 0.056444 }), "#0", model, "stroll")
-  for i = 1, 10 do
-    local lowest = math.huge
-    for _, point in ipairs((model:triangles("stroll", i / 4))) do lowest = math.min(lowest, point.y) end
-    t:near(lowest, 0, 0.04, "a foot is on the ground")
-  end
-end)
+-- The first file rests with its hips at the origin and its legs apart, the second in the middle of a stride.
+for _, walk in ipairs{ { "cmu_02_01_walk.bvh", "#0" }, { "pab_locomotions.fbx", "walk" } } do
+  sinew.test("the mannequin walks upright on flat feet with " .. walk[1], function(t)
+    local source = sinew.model(shared(t, walk[1]), { scale = walk[2] == "#0" and 0.056444 or 1 })
+    local model = sinew.model(require("sinew.mannequin"),
+                              { clips = { { source, as = { [walk[2]] = "stroll" }, only = {} } } })
+    follows(t, source, walk[2], model, "stroll")
+    local flat = 0
+    for i = 1, 20 do
+      local time, lowest = model:duration("stroll") * i / 21, math.huge
+      for _, point in ipairs((model:triangles("stroll", time))) do lowest = math.min(lowest, point.y) end
+      t:near(lowest, 0, 0.04, "a foot is on the ground")
+      local pose = model:sample("stroll", time)
+      t:near(pose.chest.rotation * UP, UP, 0.2, "the trunk is upright")
+      if (pose.foot_l.rotation * UP):distance(UP) < 0.12 or (pose.foot_r.rotation * UP):distance(UP) < 0.12 then
+        flat = flat + 1
+      end
+    end
+    t:equal(flat >= 10, true, "one foot or the other is flat for most of a walk: " .. flat)
+  end)
+end
 
 sinew.test("the mannequin's clips play on every humanoid", function(t)
   local mannequin = require("sinew.mannequin")
