@@ -74,6 +74,9 @@ static void read_filter(lua_State *L, int index, query *self)
     opt_options(L, index, "a query's filter", rows, self);
     if (self->except)
         read_exceptions(L, self);
+    // Inside the step the trees are in use, and already hold every body.
+    if (game_of(L)->phase == PHASE_PLAY)
+        sn_world_prepare_queries(world_of(L));
 }
 
 static int return_hit(lua_State *L, bool found, const sn_query_hit *hit)

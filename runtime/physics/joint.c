@@ -8,8 +8,12 @@
 
 sn_joint_def sn_default_joint_def(sn_joint_type type)
 {
-    return (sn_joint_def){.type = type, .frame_a = SN_TRANSFORM_IDENTITY, .frame_b = SN_TRANSFORM_IDENTITY, .swing = SN_PI / 4,
-                          .spring = {.damping = 0.7f}, .drive = {.target = SN_QUAT_IDENTITY, .damping = 1, .max_torque = MAX_FORCE}};
+    return (sn_joint_def){.type = type,
+                          .frame_a = SN_TRANSFORM_IDENTITY,
+                          .frame_b = SN_TRANSFORM_IDENTITY,
+                          .swing = SN_PI / 4,
+                          .spring = {.damping = 0.7f},
+                          .drive = {.target = SN_QUAT_IDENTITY, .damping = 1, .max_torque = MAX_FORCE}};
 }
 
 static sn_joint *find_joint(const sn_world *world, sn_joint_id id)
@@ -34,13 +38,17 @@ static bool check_bodies(const sn_world *world, const sn_joint_def *def, sn_erro
 {
     if (!sn_find_body(world, def->a) || (!sn_handle_is_null(def->b.handle) && !sn_find_body(world, def->b)))
         return sn_fail(error, "a body of the joint is missing or has been destroyed");
-    return !sn_handle_equal(def->a.handle, def->b.handle) || sn_fail(error, "a joint cannot join a body to itself");
+    return !sn_handle_equal(def->a.handle, def->b.handle) ||
+           sn_fail(error, "a joint cannot join a body to itself");
 }
 
-bool sn_joint_def_place(const sn_world *world, sn_joint_def *def, sn_vec3 anchor_a, sn_vec3 anchor_b, sn_vec3 axis, sn_error *error)
+bool sn_joint_def_place(const sn_world *world, sn_joint_def *def, sn_vec3 anchor_a, sn_vec3 anchor_b,
+                        sn_vec3 axis, sn_error *error)
 {
-    if (!check_bodies(world, def, error) || !sn_check_vector(anchor_a, SN_MAX_COORDINATE, "the anchor", error) ||
-        !sn_check_vector(anchor_b, SN_MAX_COORDINATE, "the anchor", error) || !sn_check_vector(axis, 1e9f, "the axis", error))
+    if (!check_bodies(world, def, error) ||
+        !sn_check_vector(anchor_a, SN_MAX_COORDINATE, "the anchor", error) ||
+        !sn_check_vector(anchor_b, SN_MAX_COORDINATE, "the anchor", error) ||
+        !sn_check_vector(axis, 1e9f, "the axis", error))
         return false;
     if (sn_vec3_length(axis) < 1e-9f)
         return sn_fail(error, "a joint's axis cannot be zero");
@@ -71,7 +79,8 @@ static bool check_options(const sn_joint_def *def, sn_error *error)
                          !sn_check_range(def->upper, -reach, reach, "the upper limit", error)))
         return false;
     if (def->limited && def->lower > def->upper)
-        return sn_fail(error, "the lower limit (%g) is above the upper one (%g)", (double)def->lower, (double)def->upper);
+        return sn_fail(error, "the lower limit (%g) is above the upper one (%g)", (double)def->lower,
+                       (double)def->upper);
     return sn_check_pose(def->frame_a, error) && sn_check_pose(def->frame_b, error) &&
            sn_check_range(def->length, 0, SN_MAX_COORDINATE, "the length", error) &&
            sn_check_range(def->swing, 0, SN_PI + 1e-5f, "the swing", error) &&
@@ -79,8 +88,10 @@ static bool check_options(const sn_joint_def *def, sn_error *error)
            sn_check_range(def->motor.max_force, 0, INFINITY, "the motor's max_force", error) &&
            sn_check_range(def->spring.hertz, 0, 1e4f, "the spring's hertz", error) &&
            sn_check_range(def->spring.damping, 0, 1e4f, "the spring's damping", error) &&
-           sn_check_range(def->spring.target, -SN_MAX_COORDINATE, SN_MAX_COORDINATE, "the spring's target", error) &&
-           check_drive(&def->drive, error) && sn_check_range(def->friction, 0, MAX_FORCE, "the joint's friction", error) &&
+           sn_check_range(def->spring.target, -SN_MAX_COORDINATE, SN_MAX_COORDINATE, "the spring's target",
+                          error) &&
+           check_drive(&def->drive, error) &&
+           sn_check_range(def->friction, 0, MAX_FORCE, "the joint's friction", error) &&
            sn_check_range(def->damping, 0, 1e6f, "the joint's damping", error) &&
            sn_check_range(def->break_force, 0, INFINITY, "break_force", error);
 }
@@ -109,7 +120,7 @@ static void take_options(sn_world *world, uint32_t index, const sn_joint_def *de
 {
     sn_joint *joint = &world->joints.items[index];
     joint->def = *def;
-    joint->can_break = def->break_force > 0;
+
     sn_tune_joint(world, joint);
     set_shield(world, index, !def->collide);
     wake_ends(world, joint);
@@ -152,10 +163,12 @@ void sn_break_overloaded_joints(sn_step *step)
     sn_world *world = step->world;
     for (const sn_constraint *at = step->joints.items; at < step->joints.items + step->joints.count; at++) {
         const sn_joint *joint = &world->joints.items[at->item];
-        if (!joint->can_break || !(sn_vec3_length(joint->impulses.force) > joint->def.break_force))
+        if (!(at->features & SN_JOINT_CAN_BREAK) ||
+            (joint->impulses.strength > 0 && sn_vec3_length(joint->impulses.force) <= joint->def.break_force))
             continue;
-        sn_physics_event event = {SN_EVENT_JOINT_BREAK, .joint = {sn_pool_handle_at(&world->joint_pool, (int)at->item)},
-                                  .joint_tag = joint->def.tag, .impulse = sn_vec3_length(joint->impulses.force) * step->dt};
+        sn_physics_event event = {
+            SN_EVENT_JOINT_BREAK, .joint = {sn_pool_handle_at(&world->joint_pool, (int)at->item)},
+            .joint_tag = joint->def.tag, .impulse = sn_vec3_length(joint->impulses.force) * step->dt};
         sn_report(world, event, joint->a, joint->b);
         sn_remove_joint(world, at->item);
     }
@@ -217,10 +230,13 @@ sn_joint_state sn_joint_get_state(const sn_world *world, sn_joint_id id)
     state.angle = sn_quat_twist_angle(relative, SN_VEC3_Z);
     if (def->type == SN_JOINT_HINGE)
         state.angle = joint->impulses.angle + sn_wrap_angle(state.angle - joint->impulses.angle);
-    state.swing = 2 * sn_atan2f(sqrtf(relative.x * relative.x + relative.y * relative.y), sqrtf(relative.z * relative.z + relative.w * relative.w));
+    state.swing = 2 * sn_atan2f(sqrtf(relative.x * relative.x + relative.y * relative.y),
+                                sqrtf(relative.z * relative.z + relative.w * relative.w));
 
-    sn_vec3 axis = sn_quat_rotate(state.frame_b.rotation, SN_VEC3_Z), gap = sn_vec3_sub(state.frame_a.position, state.frame_b.position);
-    sn_vec3 velocity = sn_vec3_sub(sn_body_angular_velocity(world, def->a), sn_body_angular_velocity(world, def->b));
+    sn_vec3 axis = sn_quat_rotate(state.frame_b.rotation, SN_VEC3_Z),
+            gap = sn_vec3_sub(state.frame_a.position, state.frame_b.position);
+    sn_vec3 velocity =
+        sn_vec3_sub(sn_body_angular_velocity(world, def->a), sn_body_angular_velocity(world, def->b));
     if (def->type == SN_JOINT_DISTANCE || def->type == SN_JOINT_SLIDER) {
         axis = def->type == SN_JOINT_DISTANCE ? sn_vec3_normalize(gap) : axis;
         state.offset = sn_vec3_dot(gap, axis) - (def->type == SN_JOINT_DISTANCE ? def->length : 0);

@@ -1,6 +1,10 @@
-// Puts a joint's options in the solver's terms, whenever they, its bodies' shapes or the length of a substep change.
+// Puts a joint's options in the solver's terms, whenever they, its bodies' shapes or the length of a substep
+// change.
 #include "physics/solver/solver.h"
 
+// A joint breaks when the mean force of a step is too great. At this many times that force it lets go at
+// once, so that a weak joint cannot stop a heavy body on its way.
+#define SNAP_FACTOR 3.0f
 #define NO_LIMIT 1e9f
 #define NO_BOUND 1e18f // an impulse
 
@@ -29,7 +33,8 @@ static bool tune_elasticity(const sn_joint_def *def, bool has_three_axes, float 
         }
     } else if (def->spring.hertz > 0) {
         tune_spring(tuning, def->spring.hertz, def->spring.damping, 0, h);
-        tuning->target = has_three_axes ? sn_quat_axis_angle(SN_VEC3_Z, def->spring.target) : (sn_quat){def->spring.target};
+        tuning->target = has_three_axes ? sn_quat_axis_angle(SN_VEC3_Z, def->spring.target)
+                                        : (sn_quat){def->spring.target};
     } else if (def->damping > 0) {
         tuning->spring_scale = 1 + 1 / sn_maxf(h * def->damping, 1e-9f);
         tuning->max_spring_impulse = NO_BOUND;
@@ -39,7 +44,8 @@ static bool tune_elasticity(const sn_joint_def *def, bool has_three_axes, float 
 
 static unsigned tune_freedom(const sn_joint_def *def, float h, sn_joint_tuning *tuning)
 {
-    bool has_three_axes = def->type == SN_JOINT_BALL || def->type == SN_JOINT_CONE, has_motor = def->motor.max_force > 0;
+    bool has_three_axes = def->type == SN_JOINT_BALL || def->type == SN_JOINT_CONE,
+         has_motor = def->motor.max_force > 0;
     unsigned features = 0;
     if (tune_elasticity(def, has_three_axes, h, tuning))
         features |= has_three_axes ? SN_JOINT_HAS_MUSCLE : SN_JOINT_HAS_AXIS;
@@ -88,7 +94,8 @@ void sn_tune_joint(const sn_world *world, sn_joint *joint)
     const sn_joint_def *def = &joint->def;
     float h = world->dt / (float)world->def.substeps;
     bool is_springy = def->type == SN_JOINT_FIXED && def->spring.hertz > 0;
-    sn_softness soft = is_springy ? sn_soften(def->spring.hertz, def->spring.damping, h) : sn_joint_softness(h);
+    sn_softness soft =
+        is_springy ? sn_soften(def->spring.hertz, def->spring.damping, h) : sn_joint_softness(h);
     sn_vec3 center_b = joint->b == SN_NONE ? SN_VEC3_ZERO : world->bodies.items[joint->b].local_center;
     joint->tuning = (sn_joint_tuning){
         .anchor_a = sn_vec3_sub(def->frame_a.position, world->bodies.items[joint->a].local_center),
@@ -106,8 +113,13 @@ void sn_tune_joint(const sn_world *world, sn_joint *joint)
         .spring_scale = 1,
         .target = SN_QUAT_IDENTITY,
     };
-    bool has_lock = def->type == SN_JOINT_HINGE || def->type == SN_JOINT_SLIDER || def->type == SN_JOINT_FIXED;
-    joint->features = (uint8_t)((has_lock ? SN_JOINT_HAS_LOCK : 0) | (def->type == SN_JOINT_FIXED ? 0 : tune_freedom(def, h, &joint->tuning)));
+    bool has_lock =
+        def->type == SN_JOINT_HINGE || def->type == SN_JOINT_SLIDER || def->type == SN_JOINT_FIXED;
+    joint->features = (uint8_t)((has_lock ? SN_JOINT_HAS_LOCK : 0) |
+                                (def->type == SN_JOINT_FIXED ? 0 : tune_freedom(def, h, &joint->tuning)));
+    joint->features |= def->break_force > 0 ? SN_JOINT_CAN_BREAK : 0;
+    joint->impulses.strength =
+        def->break_force > 0 ? sn_clampf(SNAP_FACTOR * def->break_force * h, 1e-18f, NO_BOUND) : NO_BOUND;
     forget_unused_impulses(joint);
 }
 

@@ -50,7 +50,8 @@ static chore move_body(const sn_step *step, int place, sn_aabb *fat)
     sn_body *body = &world->bodies.items[index];
     const sn_solver_body *solved = &step->solved[place];
     float shift = sn_vec3_length(solved->shift), spin = sn_vec3_length(solved->spin);
-    float speed = sn_vec3_length(solved->velocity) + sn_vec3_length(solved->angular_velocity) * body->max_extent;
+    float speed =
+        sn_vec3_length(solved->velocity) + sn_vec3_length(solved->angular_velocity) * body->max_extent;
     if (!isfinite(shift + spin + speed + solved->turn.w))
         return LOST;
     take_pose(body, solved);
@@ -84,8 +85,10 @@ static void lose(sn_world *world, uint32_t index)
     body->center = sn_transform_point(body->previous, body->local_center);
     body->velocity = body->angular_velocity = body->force = body->torque = SN_VEC3_ZERO;
     sn_disable_body(world, index);
-    SN_FOR_EACH (end, &world->joint_graph, index)
-        world->joints.items[sn_graph_value(&world->joint_graph, end)].impulses = (sn_joint_impulses){.push_speed = 1};
+    SN_FOR_EACH (end, &world->joint_graph, index) {
+        sn_joint_impulses *impulses = &world->joints.items[sn_graph_value(&world->joint_graph, end)].impulses;
+        *impulses = (sn_joint_impulses){.push_speed = 1, .strength = impulses->strength};
+    }
     sn_report(world, (sn_physics_event){SN_EVENT_LOST}, index, SN_NONE);
 }
 
@@ -93,7 +96,8 @@ void sn_move_bodies(sn_step *step)
 {
     sn_world *world = step->world;
     int count = world->awake.count;
-    motion self = {step, SN_SCRATCH_NEW(world->context->scratch, uint8_t, count), SN_SCRATCH_NEW(world->context->scratch, sn_aabb, count)};
+    motion self = {step, SN_SCRATCH_NEW(world->context->scratch, uint8_t, count),
+                   SN_SCRATCH_NEW(world->context->scratch, sn_aabb, count)};
     sn_jobs_for(world->context->jobs, count, GRAIN, move_range, &self);
 
     bool is_any_left = false;

@@ -1,5 +1,5 @@
-// What a world stores for each body, pair, contact patch and joint. Wide kernels gather some of these four floats
-// at a time, so fields that share a line of a declaration group must stay together.
+// What a world stores for each body, pair, contact patch and joint. Wide kernels gather some of these four
+// floats at a time, so fields that share a line of a declaration group must stay together.
 #pragma once
 
 #include <sinew/physics/body.h>
@@ -50,8 +50,8 @@ typedef struct sn_body {
 
 // The little that the walk over all pairs needs of a body, apart so that it stays in the cache.
 //
-// The odometer counts how far any point of the surface may have moved, in units of SN_ODOMETER_UNIT, and wraps.
-// A pair needs no look until its two odometers have used up the gap between the bodies.
+// The odometer counts how far any point of the surface may have moved, in units of SN_ODOMETER_UNIT, and
+// wraps. A pair needs no look until its two odometers have used up the gap between the bodies.
 typedef struct sn_body_mark {
     uint32_t odometer;
     uint32_t odometer_ahead; // what it will read after the next step
@@ -132,10 +132,12 @@ typedef struct sn_joint_impulses {
     sn_vec3 spring; // x alone, for a spring on the coordinate
     float motor;
     sn_vec3 friction;
-    float angle; // of a hinge, whole turns included
+    float angle;    // of a hinge, whole turns included
     sn_vec3 torque; // N m
     float unused_too;
-    float lower, upper, unused_also[2];
+    float lower, upper;
+    float strength; // the impulse at which it snaps in the middle of a step; 0 once it has
+    float unused_also;
 } sn_joint_impulses;
 
 enum {
@@ -144,12 +146,13 @@ enum {
     SN_JOINT_HAS_SWING = 1 << 2,    // a cone's limit
     SN_JOINT_HAS_MUSCLE = 1 << 3,   // a spring about all three axes
     SN_JOINT_HAS_FRICTION = 1 << 4, // about all three axes
+    SN_JOINT_CAN_BREAK = 1 << 5,
 };
 
 typedef struct sn_joint {
     uint32_t a, b; // b is SN_NONE for the world
     uint8_t type, features;
-    bool can_break;
+
     uint32_t link, shield; // its links in the graphs of joints and of shielded pairs; SN_NONE for no shield
     sn_joint_impulses impulses;
     sn_joint_tuning tuning;

@@ -12,8 +12,10 @@ INLINE void list_rows(const sn_solver *solver, int first, float *rows[SN_WIDTH])
 INLINE wide3 tumble(wide3 spin, sn_wide_quat axes, wide3 moments, float h)
 {
     wide3 start = sn_wide_quat_rotate(sn_wide_quat_inverse(axes), spin), end = start;
-    sn_wide common = 0.25f * h * shortening(dot(start, start), splat(0.7f / h)) / (moments.x * moments.y * moments.z);
-    wide3 gain = {(moments.y - moments.z) * moments.y * moments.z * common, (moments.z - moments.x) * moments.z * moments.x * common,
+    sn_wide common =
+        0.25f * h * shortening(dot(start, start), splat(0.7f / h)) / (moments.x * moments.y * moments.z);
+    wide3 gain = {(moments.y - moments.z) * moments.y * moments.z * common,
+                  (moments.z - moments.x) * moments.z * moments.x * common,
                   (moments.x - moments.y) * moments.x * moments.y * common};
     for (int i = 0; i < 3; i++) {
         wide3 sum = add(start, end);
@@ -27,20 +29,23 @@ static void integrate_velocities(const sn_solver *solver, int begin, int end)
 {
     for (int i = begin; i < end; i++) {
         sn_body_block *block = &solver->body_blocks[i];
-        EACH_LANE(lane) {
+        EACH_LANE (lane) {
             float *rows[SN_WIDTH];
             list_rows(solver, i * SN_LANES + lane, rows);
             twist now = gather_velocity(rows);
-            twist carried = {sub(now.linear, get3(block->free_velocity, lane)), sub(now.angular, get3(block->free_angular_velocity, lane))};
+            twist carried = {sub(now.linear, get3(block->free_velocity, lane)),
+                             sub(now.angular, get3(block->free_angular_velocity, lane))};
             if (block->any_tumbles) {
                 sn_wide_quat axes = sn_wide_quat_mul(gather(rows, OF_BODY(turn)), get4(block->axes, lane));
                 now.angular = tumble(now.angular, axes, get3(block->moments, lane), solver->h);
             }
             now.linear = add_scaled(get3(block->kick, lane), now.linear, get(block->retained, lane));
-            now.angular = add_scaled(get3(block->angular_kick, lane), now.angular, get(block->angular_retained, lane));
+            now.angular =
+                add_scaled(get3(block->angular_kick, lane), now.angular, get(block->angular_retained, lane));
             put3(block->free_velocity, lane, now.linear);
             put3(block->free_angular_velocity, lane, now.angular);
-            scatter_velocity(rows, (twist){add(now.linear, carried.linear), add(now.angular, carried.angular)});
+            scatter_velocity(rows,
+                             (twist){add(now.linear, carried.linear), add(now.angular, carried.angular)});
         }
     }
 }
@@ -58,7 +63,8 @@ static void integrate_positions(const sn_solver *solver, int begin, int end)
         // The series of tan(angle / 2) / angle, since (tan, 1) normalizes to (sin, cos).
         sn_wide squared = sn_wide_min(dot(angle, angle), splat(4));
         wide3 half = scale(angle, 0.5f + squared * (1.0f / 24 + squared * (1.0f / 240)));
-        sn_wide_quat turn = sn_wide_quat_normalize(sn_wide_quat_mul((sn_wide_quat){half.x, half.y, half.z, splat(1)}, gather(rows, OF_BODY(turn))));
+        sn_wide_quat turn = sn_wide_quat_normalize(
+            sn_wide_quat_mul((sn_wide_quat){half.x, half.y, half.z, splat(1)}, gather(rows, OF_BODY(turn))));
         scatter(rows, OF_BODY(turn), first3(turn), turn.w);
     }
 }

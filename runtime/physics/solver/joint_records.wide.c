@@ -43,16 +43,20 @@ INLINE void load_vector(float *const *joints, int offset, int lane, sn_lane_floa
 
 INLINE void load_parts(joint_block *block, int lane, float *const *joints)
 {
-    load_four(joints, OF_TUNING(lower), lane, block->lower, block->upper, block->motor_speed, block->max_motor_impulse);
-    load_four(joints, OF_TUNING(spring_scale), lane, block->spring_scale, block->spring_compliance, block->spring_rate, block->max_spring_impulse);
+    load_four(joints, OF_TUNING(lower), lane, block->lower, block->upper, block->motor_speed,
+              block->max_motor_impulse);
+    load_four(joints, OF_TUNING(spring_scale), lane, block->spring_scale, block->spring_compliance,
+              block->spring_rate, block->max_spring_impulse);
     put4(block->target, lane, gather(joints, OF_TUNING(target)));
-    load_vector(joints, OF_TUNING(target_velocity), lane, block->target_velocity, block->max_friction_impulse);
+    load_vector(joints, OF_TUNING(target_velocity), lane, block->target_velocity,
+                block->max_friction_impulse);
     load_vector(joints, OF_IMPULSES(lock), lane, block->lock, block->swing_impulse);
     load_vector(joints, OF_IMPULSES(spring), lane, block->spring, block->motor_impulse);
     load_vector(joints, OF_IMPULSES(friction), lane, block->friction, block->coordinate);
     sn_wide_quat limits = gather(joints, OF_IMPULSES(lower));
     put(block->lower_impulse, lane, limits.x);
     put(block->upper_impulse, lane, limits.y);
+    put(block->strength, lane, limits.z);
 }
 
 INLINE void prepare_lanes(const sn_solver *solver, pin_block *block, int lane)
@@ -60,8 +64,10 @@ INLINE void prepare_lanes(const sn_solver *solver, pin_block *block, int lane)
     float *joints[SN_WIDTH];
     list_joints(solver, &block->head, lane, joints);
     wide3 center_a, center_b;
-    sn_wide_quat rotation_a = gather_poses(solver, joints, false, &center_a), rotation_b = gather_poses(solver, joints, true, &center_b);
-    sn_wide_quat anchor_a = gather(joints, OF_TUNING(anchor_a)), anchor_b = gather(joints, OF_TUNING(anchor_b));
+    sn_wide_quat rotation_a = gather_poses(solver, joints, false, &center_a),
+                 rotation_b = gather_poses(solver, joints, true, &center_b);
+    sn_wide_quat anchor_a = gather(joints, OF_TUNING(anchor_a)),
+                 anchor_b = gather(joints, OF_TUNING(anchor_b));
     put3(block->center_offset, lane, sub(center_a, center_b));
     put3(block->first_anchor_a, lane, sn_wide_quat_rotate(rotation_a, first3(anchor_a)));
     put3(block->first_anchor_b, lane, sn_wide_quat_rotate(rotation_b, first3(anchor_b)));
@@ -72,7 +78,8 @@ INLINE void prepare_lanes(const sn_solver *solver, pin_block *block, int lane)
     put6(block->inverse_inertia_a, lane, a.angular);
     put6(block->inverse_inertia_b, lane, b.angular);
     sn_lane_floats is_springy;
-    load_four(joints, OF_TUNING(rate), lane, block->rate, block->mass_scale, block->impulse_scale, is_springy);
+    load_four(joints, OF_TUNING(rate), lane, block->rate, block->mass_scale, block->impulse_scale,
+              is_springy);
     load_vector(joints, OF_IMPULSES(pin), lane, block->pin, block->push_speed);
     put3(block->pin_sum, lane, zero3());
 
@@ -91,7 +98,8 @@ INLINE void prepare_lanes(const sn_solver *solver, pin_block *block, int lane)
 void SN_WIDE_NAME(sn_prepare_joints)(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
 {
     for (int i = begin; i < end; i++)
-        EACH_LANE(lane) prepare_lanes(solver, (pin_block *)blocks[i], lane);
+        EACH_LANE (lane)
+            prepare_lanes(solver, (pin_block *)blocks[i], lane);
 }
 
 INLINE void store_lanes(const sn_solver *solver, pin_block *block, int lane)
@@ -101,20 +109,27 @@ INLINE void store_lanes(const sn_solver *solver, pin_block *block, int lane)
     list_joints(solver, &block->head, lane, joints);
     for (int i = 0; i < SN_WIDTH; i++)
         joints[i] = lane + i < block->head.count ? joints[i] : (float *)&unused;
-    scatter(joints, OF_IMPULSES(pin), get3(block->pin, lane), sn_wide_min(get(block->push_speed, lane) * PUSH_GROWTH, splat(MAX_PUSH_SPEED)));
-    scatter(joints, OF_IMPULSES(force), scale(get3(block->pin_sum, lane), splat(1 / solver->step->dt)), splat(0));
+    scatter(joints, OF_IMPULSES(pin), get3(block->pin, lane),
+            sn_wide_min(get(block->push_speed, lane) * PUSH_GROWTH, splat(MAX_PUSH_SPEED)));
+    scatter(joints, OF_IMPULSES(force), scale(get3(block->pin_sum, lane), splat(1 / solver->step->dt)),
+            splat(0));
     if (!block->head.kind)
         return;
     joint_block *full = (joint_block *)block;
     scatter(joints, OF_IMPULSES(lock), get3(full->lock, lane), get(full->swing_impulse, lane));
     scatter(joints, OF_IMPULSES(spring), get3(full->spring, lane), get(full->motor_impulse, lane));
     scatter(joints, OF_IMPULSES(friction), get3(full->friction, lane), get(full->coordinate, lane));
-    scatter(joints, OF_IMPULSES(torque), scale(total_impulse(full, lane).angular, splat(1 / solver->h)), splat(0));
-    scatter(joints, OF_IMPULSES(lower), (wide3){get(full->lower_impulse, lane), get(full->upper_impulse, lane), splat(0)}, splat(0));
+    scatter(joints, OF_IMPULSES(torque), scale(total_impulse(full, lane).angular, splat(1 / solver->h)),
+            splat(0));
+    scatter(
+        joints, OF_IMPULSES(lower),
+        (wide3){get(full->lower_impulse, lane), get(full->upper_impulse, lane), get(full->strength, lane)},
+        splat(0));
 }
 
 void SN_WIDE_NAME(sn_store_joints)(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
 {
     for (int i = begin; i < end; i++)
-        EACH_LANE(lane) store_lanes(solver, (pin_block *)blocks[i], lane);
+        EACH_LANE (lane)
+            store_lanes(solver, (pin_block *)blocks[i], lane);
 }

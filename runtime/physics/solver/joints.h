@@ -35,7 +35,7 @@ typedef struct pin_block {
 typedef struct joint_block {
     pin_block base;
     sn_lane_quats first_frame_a, first_frame_b;
-    sn_lane_floats length, is_springy;
+    sn_lane_floats length, is_springy, strength;
     sn_lane_vec3s g[3], h[3]; // columns
     sn_lane_symmetrics w;
     sn_lane_vec3s free_direction;

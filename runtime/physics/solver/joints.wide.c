@@ -180,6 +180,30 @@ INLINE void solve_parts(joint_block *block, int lane, wide3 slip, const softness
          add(get3(block->base.pin, lane), sub(sub(so_far->force, own_force), pin_force)));
 }
 
+// Holds back what this pass would add beyond a joint's strength, and marks the joint. Returns the lanes that
+// are whole.
+INLINE sn_wide snap(joint_block *block, int lane, progress *so_far)
+{
+    wide3 force = total_impulse(block, lane).linear;
+    sn_wide strength = get(block->strength, lane), borne = shortening(dot(force, force), strength);
+    sn_wide is_whole = sn_wide_select(sn_wide_less(borne, splat(1)), splat(0), splat(1));
+    so_far->force = scale(so_far->force, borne);
+    so_far->torque = scale(so_far->torque, borne);
+    put(block->strength, lane, strength * is_whole);
+    return is_whole;
+}
+
+// To a joint that has snapped, both bodies are immovable.
+INLINE void let_go(pin_block *block, int lane, sn_wide is_whole)
+{
+    for (int i = 0; i < 6; i++) {
+        put(block->inverse_inertia_a[i], lane, get(block->inverse_inertia_a[i], lane) * is_whole);
+        put(block->inverse_inertia_b[i], lane, get(block->inverse_inertia_b[i], lane) * is_whole);
+    }
+    put3(block->inverse_mass_a, lane, scale(get3(block->inverse_mass_a, lane), is_whole));
+    put3(block->inverse_mass_b, lane, scale(get3(block->inverse_mass_b, lane), is_whole));
+}
+
 INLINE void solve_lanes(const sn_solver *solver, pin_block *block, int lane, bool is_relaxing)
 {
     if (is_relaxing)
@@ -199,10 +223,15 @@ INLINE void solve_lanes(const sn_solver *solver, pin_block *block, int lane, boo
     } else {
         so_far.force = accumulate(block->pin, lane, solve_by(get6(block->pin_factors, lane), wrong), &soft);
     }
+    sn_wide is_whole = splat(1);
+    if (block->head.features & SN_JOINT_CAN_BREAK)
+        is_whole = snap((joint_block *)block, lane, &so_far);
     apply_to_bodies(block, lane, so_far.force, add(cross(anchor_a, so_far.force), so_far.torque),
                     add(cross(anchor_b, so_far.force), so_far.torque), &a, &b);
     scatter_velocity(block->head.a + lane, a);
     scatter_velocity(block->head.b + lane, b);
+    if (block->head.features & SN_JOINT_CAN_BREAK)
+        let_go(block, lane, is_whole);
     if (is_relaxing) {
         wide3 force = has_linear_axis(&block->head) ? total_impulse((joint_block *)block, lane).linear
                                                     : get3(block->pin, lane);

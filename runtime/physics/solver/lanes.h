@@ -74,7 +74,8 @@ INLINE wide3 normalize(wide3 v)
 }
 INLINE wide3 apply(symmetric m, wide3 v)
 {
-    return (wide3){m.xx * v.x + m.xy * v.y + m.xz * v.z, m.xy * v.x + m.yy * v.y + m.yz * v.z, m.xz * v.x + m.yz * v.y + m.zz * v.z};
+    return (wide3){m.xx * v.x + m.xy * v.y + m.xz * v.z, m.xy * v.x + m.yy * v.y + m.yz * v.z,
+                   m.xz * v.x + m.yz * v.y + m.zz * v.z};
 }
 // 1 / x, or 0 where x is not over `least`.
 INLINE sn_wide inverse_or_zero(sn_wide x, sn_wide least)
@@ -118,7 +119,8 @@ INLINE void put4(sn_lane_floats *to, int lane, sn_wide_quat q)
 }
 INLINE symmetric get6(sn_lane_floats *from, int lane)
 {
-    return (symmetric){get(from[0], lane), get(from[1], lane), get(from[2], lane), get(from[3], lane), get(from[4], lane), get(from[5], lane)};
+    return (symmetric){get(from[0], lane), get(from[1], lane), get(from[2], lane),
+                       get(from[3], lane), get(from[4], lane), get(from[5], lane)};
 }
 INLINE void put6(sn_lane_floats *to, int lane, symmetric m)
 {
@@ -146,7 +148,8 @@ INLINE void scatter(float *const *rows, int offset, wide3 v, sn_wide fourth)
 
 INLINE twist gather_velocity(float *const *bodies)
 {
-    return (twist){first3(gather(bodies, OF_BODY(velocity))), first3(gather(bodies, OF_BODY(angular_velocity)))};
+    return (twist){first3(gather(bodies, OF_BODY(velocity))),
+                   first3(gather(bodies, OF_BODY(angular_velocity)))};
 }
 INLINE void scatter_velocity(float *const *bodies, twist velocity)
 {

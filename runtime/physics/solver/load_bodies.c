@@ -8,32 +8,38 @@ static void set_lane(sn_lane_floats *to, int lane, sn_vec3 v)
     to[2][lane] = v.z;
 }
 
-static void load_body(const sn_solver *solver, const sn_body *body, sn_solver_body *solved, sn_body_block *block, int lane)
+static void load_body(const sn_solver *solver, const sn_body *body, sn_solver_body *solved,
+                      sn_body_block *block, int lane)
 {
     float h = solver->h;
     bool is_dynamic = body->type == SN_BODY_DYNAMIC;
     sn_vec3 inverse_mass = sn_inverse_mass(body);
     sn_mat3 inverse = sn_inverse_inertia(body);
-    *solved = (sn_solver_body){.velocity = body->velocity,
-                               .angular_velocity = body->angular_velocity,
-                               .turn = SN_QUAT_IDENTITY,
-                               .inverse_mass = inverse_mass,
-                               .inverse_inertia = {inverse.x.x, inverse.y.y, inverse.z.z, inverse.x.y, inverse.x.z, inverse.y.z}};
+    *solved = (sn_solver_body){
+        .velocity = body->velocity,
+        .angular_velocity = body->angular_velocity,
+        .turn = SN_QUAT_IDENTITY,
+        .inverse_mass = inverse_mass,
+        .inverse_inertia = {inverse.x.x, inverse.y.y, inverse.z.z, inverse.x.y, inverse.x.z, inverse.y.z}};
     sn_vec3 gravity = sn_vec3_scale(solver->step->world->def.gravity, body->gravity_scale);
-    gravity = sn_v3(inverse_mass.x > 0 ? gravity.x : 0, inverse_mass.y > 0 ? gravity.y : 0, inverse_mass.z > 0 ? gravity.z : 0);
+    gravity = sn_v3(inverse_mass.x > 0 ? gravity.x : 0, inverse_mass.y > 0 ? gravity.y : 0,
+                    inverse_mass.z > 0 ? gravity.z : 0);
     set_lane(block->free_velocity, lane, body->velocity);
     set_lane(block->free_angular_velocity, lane, body->angular_velocity);
-    set_lane(block->kick, lane, sn_vec3_scale(sn_vec3_add(gravity, sn_vec3_mul(inverse_mass, body->force)), h));
+    set_lane(block->kick, lane,
+             sn_vec3_scale(sn_vec3_add(gravity, sn_vec3_mul(inverse_mass, body->force)), h));
     set_lane(block->angular_kick, lane, sn_vec3_scale(sn_mat3_apply(inverse, body->torque), h));
     block->retained[lane] = is_dynamic ? 1 / (1 + h * body->linear_damping) : 1;
     block->angular_retained[lane] = is_dynamic ? 1 / (1 + h * body->angular_damping) : 1;
 
     sn_vec3 moments = body->moments;
-    bool tumbles = is_dynamic && !(body->locks & SN_LOCK_ROTATION) && (moments.x != moments.y || moments.x != moments.z);
+    bool tumbles =
+        is_dynamic && !(body->locks & SN_LOCK_ROTATION) && (moments.x != moments.y || moments.x != moments.z);
     sn_quat axes = tumbles ? sn_quat_mul(body->rotation, body->principal) : SN_QUAT_IDENTITY;
     set_lane(block->axes, lane, sn_quat_vector(axes));
     block->axes[3][lane] = axes.w;
-    set_lane(block->moments, lane, tumbles ? sn_vec3_scale(moments, 1 / sn_vec3_largest(moments)) : SN_VEC3_ONE);
+    set_lane(block->moments, lane,
+             tumbles ? sn_vec3_scale(moments, 1 / sn_vec3_largest(moments)) : SN_VEC3_ONE);
     block->any_tumbles |= tumbles;
 }
 
@@ -44,7 +50,8 @@ void sn_load_body_blocks(const sn_solver *solver, int begin, int end)
     for (int i = begin; i < end; i++) {
         solver->body_blocks[i].any_tumbles = false;
         for (int lane = 0, place = i * SN_LANES; lane < SN_LANES; lane++, place++)
-            load_body(solver, place < step->body_count ? &step->world->bodies.items[step->bodies[place]] : &padding,
+            load_body(solver,
+                      place < step->body_count ? &step->world->bodies.items[step->bodies[place]] : &padding,
                       &step->solved[place], &solver->body_blocks[i], lane);
     }
 }

@@ -1,5 +1,5 @@
-// Colours the constraints afresh every step, greedily, so that those of one colour share no body and can be solved
-// side by side: in the lanes of a block, and on several threads.
+// Colours the constraints afresh every step, greedily, so that those of one colour share no body and can be
+// solved side by side: in the lanes of a block, and on several threads.
 #include "core/scratch.h"
 #include "physics/solver/solver.h"
 
@@ -26,14 +26,16 @@ static void cut_into_blocks(coloring *self, int begin, int end)
     }
 }
 
-// Schedules all that fits in one more set of colours. Moves the rest to the front of `left`, and returns how many.
+// Schedules all that fits in one more set of colours. Moves the rest to the front of `left`, and returns how
+// many.
 static int color_round(coloring *self, const sn_constraint *items, int count, sn_constraint *left)
 {
     int starts[COLORS * KINDS + 1] = {0};
     for (int i = 0; i < count; i++) {
         self->taken[-1] = 0;
         // The last colour is never given out: its last key marks what did not fit.
-        uint32_t free_colors = ~(self->taken[items[i].a] | self->taken[items[i].b]) & INT32_MAX, bit = free_colors & -free_colors;
+        uint32_t free_colors = ~(self->taken[items[i].a] | self->taken[items[i].b]) & INT32_MAX,
+                 bit = free_colors & -free_colors;
         self->taken[items[i].a] |= bit;
         self->taken[items[i].b] |= bit;
         self->keys[i] = (uint8_t)(bit ? __builtin_ctz(bit) * KINDS + (KINDS - 1 - items[i].kind) : UINT8_MAX);
@@ -61,7 +63,8 @@ static int color_round(coloring *self, const sn_constraint *items, int count, sn
     return left_count;
 }
 
-sn_schedule sn_schedule_constraints(const sn_step *step, sn_constraint_list list, const sn_constraint_kernels *kernels, bool mix_kinds)
+sn_schedule sn_schedule_constraints(const sn_step *step, sn_constraint_list list,
+                                    const sn_constraint_kernels *kernels, bool mix_kinds)
 {
     sn_scratch *scratch = step->world->context->scratch;
     sn_schedule schedule = {kernels};
@@ -83,7 +86,8 @@ sn_schedule sn_schedule_constraints(const sn_step *step, sn_constraint_list list
 
     schedule.blocks = SN_SCRATCH_NEW(scratch, sn_block *, schedule.block_count);
     for (int i = 0; i < schedule.block_count; i++)
-        schedule.blocks[i] = sn_scratch_alloc(scratch, kernels->block_size(schedule.sorted[schedule.block_starts[i]].kind));
+        schedule.blocks[i] =
+            sn_scratch_alloc(scratch, kernels->block_size(schedule.sorted[schedule.block_starts[i]].kind));
     return schedule;
 }
 

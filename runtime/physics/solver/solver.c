@@ -3,9 +3,10 @@
 #include "core/jobs.h"
 #include "core/scratch.h"
 
-// Stiffness as a fraction of the substep rate: the most that stays calm with one pass a substep.
-#define CONTACT_STIFFNESS 0.1875f
-#define GROUND_STIFFNESS 0.375f
+// Frequencies, as fractions of the substep rate. With two passes a substep, a tall stack rings without end
+// once its contacts pass sqrt(2) / (2 pi), or 0.225.
+#define CONTACT_STIFFNESS 0.2f
+#define GROUND_STIFFNESS 0.25f
 #define JOINT_STIFFNESS 0.375f
 #define CONTACT_DAMPING 10.0f
 #define JOINT_DAMPING 2.0f
@@ -81,7 +82,7 @@ void sn_solve(sn_step *step)
                         h,
                         0,
                         sn_soften(CONTACT_STIFFNESS / h, CONTACT_DAMPING, h),
-                        sn_soften(GROUND_STIFFNESS / h, CONTACT_DAMPING / 2, h),
+                        sn_soften(GROUND_STIFFNESS / h, CONTACT_DAMPING, h),
                         SN_SCRATCH_NEW(context->scratch, sn_body_block, body_blocks)};
     const sn_body_kernels *bodies = SN_WIDE_PICK(context->simd, sn_integrators);
     // Contacts come last, so that they have the last word.

@@ -1,9 +1,9 @@
-// Sequential impulses with soft constraints and substeps (Catto, "Solver2D"). Each substep integrates velocities,
-// solves with a bias that pushes overlaps apart, integrates positions, and solves again without the bias, so
-// that the push leaves no energy behind.
+// Sequential impulses with soft constraints and substeps (Catto, "Solver2D"). Each substep integrates
+// velocities, solves with a bias that pushes overlaps apart, integrates positions, and solves again without
+// the bias, so that the push leaves no energy behind.
 //
-// Warm starting is a pass over the constraints only in the first substep. Later, what it would add to a body is
-// exactly what the constraints added in the substep before, so the body carries that over itself.
+// Warm starting is a pass over the constraints only in the first substep. Later, what it would add to a body
+// is exactly what the constraints added in the substep before, so the body carries that over itself.
 #pragma once
 
 #include "core/simd.h"
@@ -43,7 +43,8 @@ typedef struct sn_body_block {
 
 // What every block of constraints starts with. No two lanes of all the blocks of one colour share a body.
 typedef struct sn_block {
-    // Stands in for whatever does not move, and for both bodies of an unused lane. With no inverse mass it stays zero.
+    // Stands in for whatever does not move, and for both bodies of an unused lane. With no inverse mass it
+    // stays zero.
     sn_solver_body ground;
     float *a[SN_LANES], *b[SN_LANES];
     uint32_t items[SN_LANES]; // an unused lane repeats the first
@@ -59,7 +60,8 @@ typedef struct sn_softness {
 
 static inline sn_softness sn_soften(float hertz, float damping, float h)
 {
-    float omega = 2 * SN_PI * hertz, drag = sn_maxf(2 * damping + h * omega, 1e-9f), stiffness = sn_maxf(h * omega * drag, 1e-12f);
+    float omega = 2 * SN_PI * hertz, drag = sn_maxf(2 * damping + h * omega, 1e-9f),
+          stiffness = sn_maxf(h * omega * drag, 1e-12f);
     return (sn_softness){omega / drag, stiffness / (1 + stiffness), 1 / (1 + stiffness)};
 }
 
@@ -102,7 +104,8 @@ typedef struct sn_schedule {
 } sn_schedule;
 
 // With `mix_kinds`, a block takes the highest kind of its lanes; without, it has one kind only.
-sn_schedule sn_schedule_constraints(const sn_step *step, sn_constraint_list list, const sn_constraint_kernels *kernels, bool mix_kinds);
+sn_schedule sn_schedule_constraints(const sn_step *step, sn_constraint_list list,
+                                    const sn_constraint_kernels *kernels, bool mix_kinds);
 // Fills in the head of a block.
 void sn_bind_block(const sn_step *step, const sn_schedule *schedule, int index);
 

@@ -1,0 +1,191 @@
+// Makes blocks of contact patches, and copies their impulses back. See contacts.h.
+#include "physics/solver/contacts.h"
+
+#define CENTER_BAND 0.005f // metres: points this far above the lowest no longer draw the centre of friction
+
+#define OF_PATCH(field) SN_FLOAT_OFFSET(sn_patch, field)
+
+typedef struct sources {
+    float *patches[SN_WIDTH];
+    inverse_mass a, b;
+    wide3 normal, offset;
+    wide3 anchors[SN_MANIFOLD_MAX_POINTS];
+} sources;
+
+INLINE void list_patches(const sn_solver *solver, const sn_block *head, int lane, float *rows[SN_WIDTH])
+{
+    for (int i = 0; i < SN_WIDTH; i++)
+        rows[i] = (float *)&solver->step->world->patches.items[head->items[lane + i]];
+}
+
+INLINE void prepare_softness(const sn_solver *solver, contact_block *block, int lane, const sources *from)
+{
+    // Against what cannot move a contact can be stiffer, as it has no second body to overshoot with.
+    sn_mask is_grounded = sn_wide_equal(
+        sn_wide_min(dot(from->a.linear, from->a.linear), dot(from->b.linear, from->b.linear)), splat(0));
+    sn_softness ground = solver->ground_softness, other = solver->contact_softness;
+    put(block->rate, lane, sn_wide_select(is_grounded, splat(ground.rate), splat(other.rate)));
+    put(block->mass_scale, lane,
+        sn_wide_select(is_grounded, splat(ground.mass_scale), splat(other.mass_scale)));
+    put(block->compliance, lane,
+        sn_wide_select(is_grounded, splat(ground.impulse_scale / ground.mass_scale),
+                       splat(other.impulse_scale / other.mass_scale)));
+}
+
+INLINE void prepare_points(contact_block *block, int count, int lane, sources *from)
+{
+    wide3 normal = from->normal, lever_offset = cross(from->offset, normal);
+    put3(block->lever_offset, lane, lever_offset);
+    twist a = gather_velocity(block->head.a + lane), b = gather_velocity(block->head.b + lane);
+    sn_wide parting = dot(normal, sub(b.linear, a.linear)) + dot(lever_offset, b.angular),
+            slowest = splat(SN_UNUSED_SEPARATION);
+    sn_wide lightness = dot(normal, mul(add(from->a.linear, from->b.linear), normal));
+    sn_wide impulses[4], is_used[4], sums[4];
+    sn_wide_gather4((const float *const *)from->patches, OF_PATCH(impulses), impulses);
+    wide3 levers[4];
+    UNROLLED (i, count) {
+        contact_point *at = &block->points[i];
+        sn_wide_quat place = gather(from->patches, OF_PATCH(points) + 4 * i);
+        from->anchors[i] = first3(place);
+        levers[i] = cross(from->anchors[i], normal);
+        put3(at->lever, lane, levers[i]);
+        put(at->first_separation, lane, place.w);
+        put(at->separation, lane, place.w);
+        put(at->impulse, lane, impulses[i]);
+        slowest = sn_wide_min(slowest, dot(levers[i], sub(b.angular, a.angular)));
+        is_used[i] = sn_wide_select(sn_wide_less(place.w, splat(SN_UNUSED_SEPARATION)), splat(1), splat(0));
+
+        wide3 turn_a = apply(from->a.angular, levers[i]),
+              turn_b = apply(from->b.angular, add(levers[i], lever_offset));
+        sn_wide common = lightness + dot(lever_offset, turn_b);
+        wide3 turn = add(turn_a, turn_b);
+        sums[i] = common + dot(levers[i], turn);
+        put(at->inverse_mass, lane, sums[i]);
+        UNROLLED (j, i) {
+            sn_wide link = (common + dot(levers[j], turn)) * is_used[i];
+            put(coupling(block, count, i, j), lane, link);
+            sums[i] = sums[i] + sn_wide_abs(link);
+            sums[j] = sums[j] + sn_wide_abs(link);
+        }
+    }
+    UNROLLED (i, count)
+        put(block->points[i].share, lane, inverse_or_zero(sums[i], splat(0)));
+    put(block->approach_speed, lane, -(parting + slowest));
+}
+
+INLINE wide3 find_center(contact_block *block, int count, int lane, const sources *from)
+{
+    if (count == 1)
+        return from->anchors[0];
+    sn_wide lowest = splat(SN_UNUSED_SEPARATION), total = splat(0);
+    UNROLLED (i, count)
+        lowest = sn_wide_min(lowest, get(block->points[i].separation, lane));
+    wide3 center = zero3();
+    UNROLLED (i, count) {
+        sn_wide weight = sn_wide_max(
+            1.0f - (get(block->points[i].separation, lane) - lowest) * (1 / CENTER_BAND), splat(0));
+        center = add_scaled(center, from->anchors[i], weight);
+        total = total + weight;
+    }
+    center = scale(center, 1.0f / total);
+    UNROLLED (i, count) {
+        wide3 arm = sub(from->anchors[i], center);
+        put(block->points[i].radius, lane, sn_wide_sqrt(dot(arm, arm)));
+    }
+    return center;
+}
+
+INLINE void prepare_friction(contact_block *block, int count, int lane, const sources *from)
+{
+    // For bodies locked to the XY plane, this makes one tangent lie in it and the other stand on it.
+    wide3 normal = from->normal;
+    wide3 first = normalize(sn_wide_vec3_select(sn_wide_less(sn_wide_abs(normal.z), splat(0.7f)),
+                                                (wide3){normal.y, -normal.x, splat(0)},
+                                                (wide3){splat(0), normal.z, -normal.y}));
+    wide3 second = cross(normal, first), center_a = find_center(block, count, lane, from),
+          center_b = add(center_a, from->offset);
+    put3(block->tangents[0], lane, first);
+    put3(block->tangents[1], lane, second);
+    put3(block->center_a, lane, center_a);
+    put3(block->center_b, lane, center_b);
+
+    wide3 linear = add(from->a.linear, from->b.linear);
+    wide3 lever_a0 = cross(center_a, first), lever_b0 = cross(center_b, first),
+          lever_a1 = cross(center_a, second), lever_b1 = cross(center_b, second);
+    wide3 turn_a0 = apply(from->a.angular, lever_a0), turn_b0 = apply(from->b.angular, lever_b0);
+    wide3 turn_a1 = apply(from->a.angular, lever_a1), turn_b1 = apply(from->b.angular, lever_b1);
+    sn_wide k00 = dot(first, mul(linear, first)) + dot(lever_a0, turn_a0) + dot(lever_b0, turn_b0);
+    sn_wide k11 = dot(second, mul(linear, second)) + dot(lever_a1, turn_a1) + dot(lever_b1, turn_b1);
+    sn_wide size = inverse_or_zero(k00 + k11, splat(0));
+    sn_wide k01 = (dot(first, mul(linear, second)) + dot(lever_a0, turn_a1) + dot(lever_b0, turn_b1)) * size;
+    k00 = k00 * size + 1e-5f;
+    k11 = k11 * size + 1e-5f;
+    sn_wide inverse = size / (k00 * k11 - k01 * k01);
+    put3(block->slide_mass, lane, (wide3){k11 * inverse, -k01 * inverse, k00 * inverse});
+
+    sn_wide_quat impulses = gather(from->patches, OF_PATCH(friction_impulse));
+    put(block->slide_impulses[0], lane, dot(first3(impulses), first));
+    put(block->slide_impulses[1], lane, dot(first3(impulses), second));
+    put(block->twist_impulse, lane, count > 1 ? impulses.w : splat(0));
+    if (count > 1) {
+        put(block->twist_mass, lane,
+            inverse_or_zero(dot(normal, add(apply(from->a.angular, normal), apply(from->b.angular, normal))),
+                            splat(0)));
+        put(block->slide_per_twist[0], lane, dot(normal, add(turn_a0, turn_b0)));
+        put(block->slide_per_twist[1], lane, dot(normal, add(turn_a1, turn_b1)));
+    }
+}
+
+INLINE void prepare_lanes(contact_block *block, int count, const sn_solver *solver, int lane)
+{
+    sources from;
+    list_patches(solver, &block->head, lane, from.patches);
+    from.a = gather_inverse_mass(block->head.a + lane);
+    from.b = gather_inverse_mass(block->head.b + lane);
+    sn_wide_quat surface = gather(from.patches, OF_PATCH(normal));
+    from.normal = first3(surface);
+    from.offset = first3(gather(from.patches, OF_PATCH(center_offset)));
+    put3(block->normal, lane, from.normal);
+    put(block->friction, lane, surface.w);
+    put3(block->inverse_mass_a, lane, from.a.linear);
+    put3(block->inverse_mass_b, lane, from.b.linear);
+    put6(block->inverse_inertia_a, lane, from.a.angular);
+    put6(block->inverse_inertia_b, lane, from.b.angular);
+    put(block->step_impulse, lane, splat(0));
+    prepare_softness(solver, block, lane, &from);
+    prepare_points(block, count, lane, &from);
+    prepare_friction(block, count, lane, &from);
+}
+
+void SN_WIDE_NAME(sn_prepare_contacts)(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
+{
+    for (int i = begin; i < end; i++)
+        EACH_LANE (lane)
+            WITH_POINT_COUNT((contact_block *)blocks[i], prepare_lanes, solver, lane);
+}
+
+static void store_block(const sn_solver *solver, const contact_block *block)
+{
+    for (int lane = 0; lane < block->head.count; lane++) {
+        sn_patch *patch = &solver->step->world->patches.items[block->head.items[lane]];
+        for (int i = 0; i < patch->point_count; i++) {
+            patch->points[i].separation = block->points[i].separation[lane];
+            patch->impulses[i] = block->points[i].impulse[lane];
+        }
+        float first = block->slide_impulses[0][lane], second = block->slide_impulses[1][lane];
+        const sn_lane_vec3s *t = block->tangents;
+        patch->friction_impulse = sn_v3(t[0][0][lane] * first + t[1][0][lane] * second,
+                                        t[0][1][lane] * first + t[1][1][lane] * second,
+                                        t[0][2][lane] * first + t[1][2][lane] * second);
+        patch->twist_impulse = block->twist_impulse[lane];
+        patch->step_impulse = block->step_impulse[lane] + patch->bounce_impulse;
+        patch->bounce_impulse = 0;
+        patch->approach_speed = block->approach_speed[lane];
+    }
+}
+
+void SN_WIDE_NAME(sn_store_contacts)(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
+{
+    for (int i = begin; i < end; i++)
+        store_block(solver, (const contact_block *)blocks[i]);
+}

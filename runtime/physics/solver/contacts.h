@@ -1,0 +1,51 @@
+// Contact patches, eight to a block. Each point has a row along the normal; the patch as a whole has two rows
+// of sliding friction at its centre and one of twisting friction. Levers are fixed for the step, and
+// separations follow the bodies' movement to first order, which is exact for whatever rolls.
+//
+// The points of a patch are solved together, by a few Jacobi sweeps over the small matrix that couples them.
+// Taken one after another, the first would get more than its share, and that bias is what topples a tall
+// stack.
+#pragma once
+
+#include "physics/solver/lanes.h"
+
+typedef struct contact_point {
+    sn_lane_vec3s lever; // its anchor on a, crossed with the normal
+    sn_lane_floats first_separation, separation, impulse;
+    sn_lane_floats inverse_mass;
+    sn_lane_floats share;  // a mass that is safe for all points to use at once
+    sn_lane_floats radius; // from the centre of friction
+} contact_point;
+
+// A block's kind is the most points that any of its patches has.
+typedef struct contact_block {
+    sn_block head;
+    sn_lane_vec3s normal;
+    sn_lane_vec3s lever_offset; // from a point's lever on a to its lever on b
+    sn_lane_vec3s inverse_mass_a, inverse_mass_b;
+    sn_lane_symmetrics inverse_inertia_a, inverse_inertia_b;
+    sn_lane_floats rate, mass_scale, compliance; // compliance is impulse_scale over mass_scale
+    sn_lane_floats friction, step_impulse, approach_speed;
+    sn_lane_vec3s tangents[2], center_a, center_b;
+    sn_lane_floats slide_mass[3], slide_impulses[2]; // the mass is a symmetric 2 by 2
+    sn_lane_floats twist_mass, twist_impulse, slide_per_twist[2];
+    contact_point points[];
+    // After the points, the coupling of each two of them.
+} contact_block;
+
+// Every kernel is compiled for each number of points, so that its loops unroll.
+#define UNROLLED(i, count) _Pragma("GCC unroll 4") for (int(i) = 0; (i) < (count); (i)++)
+#define WITH_POINT_COUNT(block, function, ...)                   \
+    ((block)->head.kind == 1   ? function(block, 1, __VA_ARGS__) \
+     : (block)->head.kind == 2 ? function(block, 2, __VA_ARGS__) \
+     : (block)->head.kind == 3 ? function(block, 3, __VA_ARGS__) \
+                               : function(block, 4, __VA_ARGS__))
+
+// The speed that point i gains from a unit impulse at point j, for i > j.
+INLINE float *coupling(contact_block *block, int count, int i, int j)
+{
+    return (float *)&block->points[count] + (i * (i - 1) / 2 + j) * SN_LANES;
+}
+
+void SN_WIDE_NAME(sn_prepare_contacts)(const sn_solver *solver, sn_block *const *blocks, int begin, int end);
+void SN_WIDE_NAME(sn_store_contacts)(const sn_solver *solver, sn_block *const *blocks, int begin, int end);
