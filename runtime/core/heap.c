@@ -322,6 +322,22 @@ size_t sn_heap_extent(const sn_heap *heap)
     return ((size_t)(heap->arena->top - (char *)heap->arena) + SN_PAGE_SIZE - 1) & ~(SN_PAGE_SIZE - 1);
 }
 
+SN_MAY_TOUCH_POISON void sn_heap_flag_free_pages(const sn_heap *heap, bool *flags)
+{
+    const arena *a = heap->arena;
+    for (int row = bin_for(SN_PAGE_SIZE).row; row < ROW_COUNT; row++) {
+        for (int column = 0; column < BINS_PER_ROW; column++) {
+            for (const block *b = a->bins[row][column]; b; b = b->next_free) {
+                size_t start = (size_t)((const char *)b - (const char *)a);
+                size_t first = (start + sizeof *b + SN_PAGE_SIZE - 1) / SN_PAGE_SIZE;
+                size_t footer = (start + size_of(b) - sizeof(size_t)) / SN_PAGE_SIZE;
+                for (size_t i = first; i < footer; i++)
+                    flags[i] = true;
+            }
+        }
+    }
+}
+
 long sn_heap_refuse_after(sn_heap *heap, long successes)
 {
     long left = heap->successes_until_refusal;

@@ -9,3 +9,6 @@ unsigned char *sn_heap_pages(sn_heap *heap);
 // Brackets reading or overwriting the pages, the first `extent` bytes of which AddressSanitizer then allows.
 void sn_heap_open_pages(sn_heap *heap, size_t extent);
 void sn_heap_close_pages(sn_heap *heap);
+
+// Sets the flag of each page that is wholly inside a free block, and so holds nothing of meaning.
+void sn_heap_flag_free_pages(const sn_heap *heap, bool *flags);

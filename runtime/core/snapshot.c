@@ -25,7 +25,7 @@ typedef struct slab {
 struct sn_snapshot {
     sn_snapshot *newer, *older;
     size_t page_count;
-    page *pages[];
+    page *pages[]; // NULL where the heap had free space
 };
 
 struct sn_snapshot_store {
@@ -84,21 +84,24 @@ static page *copy_page(sn_snapshot_store *store, const unsigned char *bytes)
 static void release_pages(sn_snapshot_store *store, page **pages, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (--pages[i]->references > 0)
+        if (!pages[i] || --pages[i]->references > 0)
             continue;
         add_spare(store, pages[i]);
         store->bytes -= sizeof(page);
     }
 }
 
-static bool fill_pages(sn_snapshot_store *store, sn_snapshot *snapshot)
+static bool fill_pages(sn_snapshot_store *store, sn_snapshot *snapshot, const bool *is_free)
 {
     const sn_snapshot *base = store->base;
     const unsigned char *bytes = sn_heap_pages(store->heap);
     for (size_t i = 0; i < snapshot->page_count; i++, bytes += SN_PAGE_SIZE) {
-        bool unchanged =
-            base && i < base->page_count && memcmp(base->pages[i]->bytes, bytes, SN_PAGE_SIZE) == 0;
-        snapshot->pages[i] = unchanged ? base->pages[i] : copy_page(store, bytes);
+        snapshot->pages[i] = NULL;
+        if (is_free[i])
+            continue;
+        page *earlier = base && i < base->page_count ? base->pages[i] : NULL;
+        bool unchanged = earlier && memcmp(earlier->bytes, bytes, SN_PAGE_SIZE) == 0;
+        snapshot->pages[i] = unchanged ? earlier : copy_page(store, bytes);
         if (!snapshot->pages[i]) {
             release_pages(store, snapshot->pages, i);
             return false;
@@ -115,9 +118,13 @@ sn_snapshot *sn_snapshot_take(sn_snapshot_store *store)
     if (!snapshot)
         return NULL;
     snapshot->page_count = extent / SN_PAGE_SIZE;
+    bool *is_free = calloc(snapshot->page_count, sizeof *is_free);
+    if (is_free)
+        sn_heap_flag_free_pages(store->heap, is_free);
     sn_heap_open_pages(store->heap, extent);
-    bool filled = fill_pages(store, snapshot);
+    bool filled = is_free && fill_pages(store, snapshot, is_free);
     sn_heap_close_pages(store->heap);
+    free(is_free);
     if (!filled) {
         free(snapshot);
         return NULL;
@@ -136,7 +143,8 @@ void sn_snapshot_restore(sn_snapshot_store *store, sn_snapshot *snapshot)
     unsigned char *bytes = sn_heap_pages(store->heap);
     sn_heap_open_pages(store->heap, snapshot->page_count * SN_PAGE_SIZE);
     for (size_t i = 0; i < snapshot->page_count; i++)
-        memcpy(bytes + i * SN_PAGE_SIZE, snapshot->pages[i]->bytes, SN_PAGE_SIZE);
+        if (snapshot->pages[i])
+            memcpy(bytes + i * SN_PAGE_SIZE, snapshot->pages[i]->bytes, SN_PAGE_SIZE);
     sn_heap_close_pages(store->heap);
     store->base = snapshot;
 }

@@ -1,5 +1,7 @@
 """Recordings: making them, replaying them, and what becomes of them when things go wrong."""
 
+import random
+
 from scenes import BUSY
 from support import SINEW, SinewTest, main
 
@@ -45,12 +47,15 @@ class Replays(SinewTest):
         self.write("main.lua", BALL + "sinew.task(function() sinew.wait_ticks(5) sinew.quit() end)")
         self.assertIn("diverges at tick", self.replay(code=3).stderr)
 
-    def test_a_recording_follows_rewinds_and_restarts(self):
+    def test_a_recording_follows_any_path_through_time(self):
         self.write("main.lua", BALL)
-        for detour in (":rewind 25", ":restart", ":rerun"):
-            recorded = self.record(":step 10", "sinew.input.press('w')", ":step 30", detour,
-                                   "sinew.input.release('w')", ":step 10")
-            self.assertEqual(self.replay().stdout, recorded.stdout, detour)
+        for seed in range(15):
+            choose = random.Random(seed)
+            moves = [":step {}", ":step {}", ":rewind {}", ":seek {}", ":rerun", ":reload", "sinew.hash() and nil",
+                     "sinew.input.press('w')", "sinew.input.release('w')"] * 4 + [":restart"]
+            lines = [choose.choice(moves).format(choose.randrange(40)) for _ in range(60)]
+            recorded = self.record(*lines, ":seek 99999", ":step")
+            self.assertEqual(self.replay().stdout, recorded.stdout.replace("nil\n", ""), lines)
 
     def test_a_console_line_that_spoils_the_recording_is_warned_of(self):
         self.write("main.lua", BALL)
