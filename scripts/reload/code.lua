@@ -51,7 +51,7 @@ local function add_window(text, locals, ending)
 end
 
 local function window_entry()
-  return { label = 0, loose_label = 0, body = 0, shell = 0, is_named = true, title = "", line = 0 }
+  return { label = 0, loose_label = 0, body = 0, is_named = true, title = "", line = 0 }
 end
 
 ---@param self reload.Code

@@ -127,6 +127,8 @@ end
 
 ---For a body, joint, character or scope.
 ---@param self reload.Creations
+---@return sinew.Object
+---@return boolean was_moved whether it is an earlier object, given another place
 function creations.make_object(self, constructor, ...)
   local options = ...
   if type(options) ~= "table" then options = {} end
@@ -151,7 +153,8 @@ function creations.make_object(self, constructor, ...)
   call.object = earlier and earlier.object or returned
   self.calls[#self.calls + 1] = call
   add_data_root(self, earlier, call)
-  return returned
+  local before = earlier and earlier.options or prints
+  return returned, before.position ~= prints.position or before.rotation ~= prints.rotation or before.yaw ~= prints.yaw
 end
 
 ---For a shape, which is then the same option as before.

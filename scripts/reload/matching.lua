@@ -8,7 +8,7 @@
 ---@field label integer its name, or the call it is written in
 ---@field loose_label integer the same without numbers
 ---@field body integer
----@field shell integer its body without the functions nested in it
+---@field rank integer? while matching: its place among the siblings with the same key
 ---@field is_named boolean
 ---@field title string
 ---@field line integer
@@ -43,12 +43,16 @@ local function by_body(entry) return entry.body end
 local function by_label_and_body(entry) return entry.label * 31 + entry.body end
 local function by_loose_label_and_body(entry) return entry.loose_label * 31 + entry.body end
 local function by_name(entry) return entry.is_named and entry.label or nil end
-local function by_named_shell(entry) return entry.is_named and entry.shell or nil end
 
 -- Each rule is given the old and the new functions that share a key, and says how many to pair in order.
 
 local function if_alone(old, new)
   return #old == 1 and #new == 1 and 1 or 0
+end
+
+-- With like neighbours, one that has moved as well as changed may as well be one deleted and another added.
+local function if_alone_in_place(old, new)
+  return #old == 1 and #new == 1 and old[1].rank == new[1].rank and 1 or 0
 end
 
 local function as_many_as_possible(old, new)
@@ -70,15 +74,20 @@ end
 local AMONG_SIBLINGS = {
   { by_label, if_one_edit },
   { by_label_and_body, as_many_as_possible },
-  { by_name, if_alone },
+  { by_name, if_alone_in_place },
   { by_loose_label_and_body, if_alone },
-  { by_label, if_alone },
+  { by_label, if_alone_in_place },
   { by_body, if_alone },
-  { by_loose_label, if_alone },
-  { by_named_shell, if_alone },
+  { by_loose_label, if_alone_in_place },
 }
 local AMONG_DELETED = { { by_label_and_body, if_alone }, { by_name, if_alone } }
 local ANYWHERE = { { by_label_and_body, if_alone } }
+
+local function rank(siblings, key_of)
+  for _, members in native.next, group(siblings, key_of) do
+    for place, entry in ipairs(members) do entry.rank = place end
+  end
+end
 
 local function unpaired(list, taken)
   local left = {}
@@ -89,11 +98,16 @@ local function unpaired(list, taken)
 end
 
 ---@param taken table<reload.Function, boolean> old functions that are paired, or that must not be
-local function apply(rules, old_list, new_list, taken)
+local function apply(rules, all_old, all_new, taken)
+  local old_list, new_list = all_old, all_new
   for _, rule in ipairs(rules) do
     old_list, new_list = unpaired(old_list, taken), unpaired(new_list, taken)
     if #old_list == 0 or #new_list == 0 then return end
     local key_of, count_pairs = rule[1], rule[2]
+    if count_pairs == if_alone_in_place then
+      rank(all_old, key_of)
+      rank(all_new, key_of)
+    end
     local old_groups = group(old_list, key_of)
     for key, new in native.next, group(new_list, key_of) do
       local old = old_groups[key]

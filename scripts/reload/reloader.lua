@@ -2,7 +2,7 @@
 -- nothing, with a snapshot.
 --
 --   code.lua       compiles a file, and matching.lua says which function is which
---   run.lua        runs its top level, with creations.lua for bodies and shared.lua for globals
+--   run.lua        runs its top level, with creations.lua and replay.lua for bodies, and shared.lua for globals
 --   values.lua     merges the values it gives into the live ones
 --   closures.lua   gives the closures that the game holds their new code
 

@@ -3,6 +3,7 @@
 local code = require("reload.code")
 local creations = require("reload.creations")
 local native = require("reload.native")
+local replay = require("reload.replay")
 local shared = require("reload.shared")
 
 local run = {}
@@ -11,11 +12,13 @@ local run = {}
 ---@field tick integer
 ---@field time number
 ---@field random integer
+---@field globals_metatable table?
 ---@field random_after table<string, integer> once each module that it was the first to require had run
 
 ---@class reload.Run
 ---@field start reload.Start
 ---@field creations reload.Creations
+---@field replay reload.Replay
 ---@field writes reload.Writes
 ---@field actions table<string, true> those it bound to keys
 ---@field required table<string, true>
@@ -53,6 +56,7 @@ local function switch_to(self)
   end
   current = self
   native.collect_objects(self and self.creations.objects)
+  replay.switch_to(self and self.replay)
   if self then
     self.namespaces = shared.observe(run.made_within(self.spans))
     self.spans[#self.spans + 1] = native.next_serial()
@@ -72,18 +76,27 @@ end
 ---@param last reload.Run?
 ---@return reload.Run
 function run.new(last)
-  local start = last and last.start
-    or { tick = sinew.tick(), time = sinew.time(), random = native.random_state(), random_after = {} }
-  local new = { start = start, creations = creations.begin(last and last.creations), writes = {}, actions = {} }
-  new.spans, new.required = {}, {}
+  local start = last and last.start or {
+    tick = sinew.tick(), time = sinew.time(), random = native.random_state(), random_after = {},
+    globals_metatable = debug.getmetatable(_G),
+  }
+  local new = {
+    start = start, creations = creations.begin(last and last.creations), replay = replay.new(last and last.replay),
+    writes = {}, actions = {}, spans = {}, required = {},
+  }
   return new --[[@as reload.Run]]
 end
 
 ---@param self reload.Run
 ---@param file reload.File
 function run.execute(self, file, top_level)
+  -- A game may forbid new globals once its files have declared theirs.
+  local live_metatable, first_metatable = debug.getmetatable(_G), self.start.globals_metatable
+  debug.setmetatable(_G, first_metatable)
   self.window, self.value = code.split_results(file.code, run.call(self, top_level, file.module, file.code.name))
+  if rawequal(debug.getmetatable(_G), first_metatable) then debug.setmetatable(_G, live_metatable) end
   creations.finish(self.creations)
+  self.replay.earlier = {}
 end
 
 ---Unbinds the actions that `last` bound and `self` does not.
@@ -97,7 +110,15 @@ end
 
 local function running() return current --[[@as reload.Run]] end
 
-local function make_object(...) return creations.make_object(running().creations, ...) end
+local function make_object(...)
+  local self = running()
+  local _ <close> = setmetatable({}, { __close = function() replay.switch_to(self.replay) end })
+  replay.switch_to(nil)
+  local object, was_moved = creations.make_object(self.creations, ...)
+  if was_moved then replay.forget(self.replay, object) end
+  return object
+end
+
 local function make_value(...) return creations.make_value(running().creations, ...) end
 
 local function bind(original, actions)

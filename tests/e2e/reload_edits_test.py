@@ -90,6 +90,14 @@ FUNCTIONS = [
           on("x", function() return 1 end)
           on("x", function() return 2 end)
         end""", [("return 1", "return 30"), ("return 2", "return 40")], "results()", "1,2", warns="keeps its old code"),
+    Edit("one twin is deleted and another is added", HOOKS + """
+        function sinew.load()
+          on("x", function() return 1 end)
+          on("x", function() return 2 end) --
+        end""", [('on("x", function() return 1 end)', ""), ("--", 'on("x", function() return 3 end)')], "results()", "1,2",
+         warns="keeps its old code"),
+    Edit("a callback is edited along with a number in its call", HOOKS + "function sinew.load() on(1, function() return 10 end) end",
+         [("on(1, function() return 10", "on(2, function() return 20")], "results()", "20"),
     Edit("one of two twins is edited", HOOKS + """
         function sinew.load()
           on("x", function() return 1 end)
@@ -168,6 +176,8 @@ VALUES = [
     Edit("the first value of a counter", COUNTER, [("count = 0", "count = 100")], "get()", "100"),
     Edit("globals", "lives, speed = 3, 1 function sinew.update() lives = lives + 1 end", [("3, 1", "3, 2")], "lives, speed", "6 2"),
     Edit("a global that guards itself", "score = score or 0 function sinew.update() score = score + 1 end -- a", [("-- a", "-- b")], "score", "3"),
+    Edit("a game that forbids new globals", 'n = 1 setmetatable(_G, { __newindex = function(_, name) error(name, 0) end })',
+         [("n = 1", "n, m = 2, 3")], "n, m, pcall(function() typo = 1 end)", "2 3 false typo"),
     Edit("fields at any depth", """
         local state = { score = 0, tuning = { speed = 5 } }
         function sinew.load() kept, tuning = state, state.tuning end
@@ -230,6 +240,18 @@ LEVEL = """
 """
 MOVED = "ball.position.z > 2.9"
 
+CHAIN = """
+    local physics = sinew.physics
+    last = physics.body{ name = "first", shape = physics.sphere(0.2), position = { 0, 0, 0 } }
+    start = last.position
+    for _ = 1, 3 do
+      local link = physics.body{ shape = physics.sphere(0.2), mass = 1, position = last:to_world{ 1, 0, 0 } }
+      physics.joint{ type = "ball", a = last, b = link, anchor = link.position }
+      last = link
+    end
+    last:apply_impulse{ 0, 0, 1 } -- a
+"""
+
 HERO = """
     local moves = sinew.state_machine("hero", {
       params = { speed = 0 },
@@ -261,6 +283,11 @@ OBJECTS = [
     Edit("bodies that share a name", """
         for i = 1, 3 do _G["c" .. i] = sinew.physics.body{ name = "crate", shape = sinew.physics.sphere(1), position = { i * 3, 0, 0 }, friction = 0.1 } end
         function sinew.load() old = c2 end""", [("0.1", "0.2"), ("i = 1", "i = 0")], "c2 == old, c2.friction, c2.position.y < 0, #sinew.physics.bodies()", "true 0.2 true 4"),
+    Edit("a chain that is built from its links' positions", CHAIN, [("-- a", "")], "sinew.hash() == hash, last == old, start.y", "true true 0.0",
+         setup="hash, old = sinew.hash(), last"),
+    Edit("a kick at the top level is given again only when it changes", CHAIN, [("0, 0, 1 }", "0, 0, 5 }")], "last.velocity.z - speed > 4.9", "true",
+         setup="speed = last.velocity.z"),
+    Edit("what is placed from a body follows it to its new place", CHAIN, [("{ 0, 0, 0 }", "{ 7, 0, 0 }")], "last.position.x, start.x", "10.0 7.0"),
     Edit("a level in a scope", """
         level = sinew.scope()
         level:run(function() crate = sinew.physics.body{ shape = sinew.physics.sphere(1) } end) -- a

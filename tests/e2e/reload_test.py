@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import time
 
 from live_game import LiveGame, LiveTest
@@ -108,6 +109,53 @@ class SaveTest(LiveTest):
         self.assertEqual(game.save("--[[]]", "--[[ ]]"), "")
         self.assertEqual(game.save("--[[ ]]", line.replace("1", "2")), "")
         self.assertEqual(game.value("held()"), "2")
+
+    def test_no_callback_ever_gets_the_code_of_another(self):
+        """Each save makes one random change to a list of callbacks, many of which are written in like calls."""
+        chance, updated = random.Random(3), 0
+
+        def text(callbacks):
+            lines = [f"on({label}, function() return {identity}, {version} end)" for label, identity, version in callbacks]
+            return "hooks = {} local function on(_, f) hooks[#hooks + 1] = f end function sinew.load()\n" + "\n".join(lines) + "\nend"
+
+        def label():
+            return chance.choice(('"a"', '"a"', '"b"', '"c"', "1", "2"))
+
+        for _ in range(12):
+            callbacks = [(label(), identity, 0) for identity in range(6)]
+            game = self.play(text(callbacks))
+            for save in range(1, 9):
+                at, change = chance.randrange(len(callbacks)), chance.choice(("edit", "edit", "insert", "delete", "move"))
+                if change == "edit":
+                    callbacks[at] = (*callbacks[at][:2], save)
+                elif change == "insert":
+                    callbacks.insert(at, (label(), 10 + save, 0))
+                elif change == "delete" and len(callbacks) > 1:
+                    del callbacks[at]
+                else:
+                    callbacks.insert(chance.randrange(len(callbacks)), callbacks.pop(at))
+                self.write("game/main.lua", text(callbacks))
+                game.do(":reload")
+                latest = {identity: version for _, identity, version in callbacks}
+                for identity, line in enumerate(game.do("for _, hook in ipairs(hooks) do print(hook()) end").splitlines()):
+                    seen, version = map(int, line.split())
+                    self.assertEqual((seen, version), (identity, latest.get(identity, version)), text(callbacks))
+                    updated += version == save
+        self.assertGreater(updated, 10)
+
+    def test_saving_a_demo_unchanged_does_not_disturb_it(self):
+        for demo in sorted((SOURCE / "demos").glob("*/main.lua")):
+            with self.subTest(demo.parent.name):
+                shutil.rmtree(self.folder / "game", ignore_errors=True)
+                shutil.copytree(demo.parent, self.folder / "game")
+                game = LiveGame(self, {}, "--threads", 1)
+                game.do(":step 30")
+                expected = game.value("sinew.hash()")
+                game.do(":rewind 10")
+                for script in (self.folder / "game").glob("*.lua"):
+                    script.write_text("-- a new first line\n" + script.read_text())
+                self.assertEqual(game.do(":reload", ":step 10"), "")
+                self.assertEqual(game.value("sinew.hash()"), expected)
 
     def test_a_game_that_changes_the_standard_library_still_reloads(self):
         game = self.play("""

@@ -198,30 +198,26 @@ static void push_function(lua_State *L, outliner *text, int keyword)
     // A renamed function that calls itself has changed no more than its name.
     uint64_t own_name = function.is_named ? hash_token(0, &text->tokens[function.title_last]) : 0;
     uint64_t body = is_at(text, parameters - 2, ":"); // the hidden parameter `self`
-    uint64_t shell = body;
-    for (int i = parameters, nested_end = 0; i < text->tokens[keyword].partner; i++) {
+    bool has_nested = false;
+    for (int i = parameters; i < text->tokens[keyword].partner; i++) {
         uint64_t word = hash_token(0, &text->tokens[i]);
         if (word == 0)
             continue;
         word = word == own_name && is_at(text, i + 1, "(") ? 0 : word;
         body = sn_hash_mix(body + 1) ^ word;
-        if (i > nested_end) {
-            shell = sn_hash_mix(shell + 1) ^ word;
-            nested_end = is_at(text, i, "function") ? text->tokens[i].partner : 0;
-        }
+        has_nested |= is_at(text, i, "function");
     }
 
     lua_createtable(L, 0, 12);
     set_integer(L, "label", function.exact);
     set_integer(L, "loose_label", function.loose);
     set_integer(L, "body", body);
-    set_integer(L, "shell", shell);
     set_integer(L, "line", (uint64_t)text->tokens[keyword].line);
     lua_pushboolean(L, function.is_named);
     lua_setfield(L, -2, "is_named");
     push_title(L, text, &function);
     lua_setfield(L, -2, "title");
-    if (shell == body)
+    if (!has_nested)
         return; // with no function inside it, its locals matter to no one
     push_locals(L, text, parameters, text->tokens[keyword].partner);
     add_names(L, text, parameters + 1);

@@ -10,8 +10,8 @@ local random, pick = math.random, arguments.pick
 local CALLS_PER_TICK, CALLS_PER_FRAME, MAX_NESTING = 150, 20, 3
 local SAVE = 0 -- the driver changes this line
 
--- Ending the run, and what only a test file may call.
-local SPARED = { quit = true, test = true, load = true, update = true, draw = true, reloaded = true, quitting = true }
+-- Ending the run, what only a test file may call, what is too slow to call often, and this file's own callbacks.
+local SPARED = { quit = true, test = true, validate = true, load = true, update = true, draw = true }
 
 local targets, targets_of = {}, {}
 local calls, callbacks, nesting, budget = 0, 0, 0, 0
@@ -143,7 +143,7 @@ function sinew.update()
   call_many(CALLS_PER_TICK)
   coroutine.wrap(call_many)(5)
   setmetatable({}, { __gc = function() call_many(3) end })
-  sinew.validate()
+  if sinew.tick() % 4 == 0 then sinew.validate() end
 end
 
 function sinew.draw() call_many(CALLS_PER_FRAME) end
