@@ -7,8 +7,9 @@
 
 #include <string.h>
 
-// The cosine of the angle within which two bones lie the same way in their parents' spaces.
-#define SAME_DIRECTION 0.97f
+// The cosine of the angle within which two bones lie the same way in their parents' spaces. It allows for the
+// collar bones and thighs of 3ds Max, which slide as the trunk bends.
+#define SAME_DIRECTION 0.94f
 
 typedef struct clip_loan {
     sn_model_builder *builder;
@@ -17,6 +18,7 @@ typedef struct clip_loan {
     int *twins;     // by target joint: the source's of the same name, parent and axes, or -1
     float ratio;    // of the target's size to the source's
     sn_retargeter *retargeter;
+    sn_pose sampled; // of the source
 } clip_loan;
 
 static const char *parent_name(const sn_skeleton *skeleton, int joint)
@@ -25,14 +27,20 @@ static const char *parent_name(const sn_skeleton *skeleton, int joint)
     return parent < 0 ? "" : sn_skeleton_joint_name(skeleton, parent);
 }
 
+static bool has_same_parent(const clip_loan *loan, int source, int target)
+{
+    return strcmp(parent_name(loan->source->skeleton, source), parent_name(loan->target->skeleton, target)) ==
+           0;
+}
+
+// The hips' offset is a pose, not a bone, and exporters put what they like above them.
 static bool is_twin(const clip_loan *loan, int source, int target)
 {
     sn_vec3 a = sn_vec3_normalize(sn_skeleton_rest_local(loan->source->skeleton, source).position);
     sn_vec3 b = sn_vec3_normalize(sn_skeleton_rest_local(loan->target->skeleton, target).position);
-    bool is_free = source == loan->source->humanoid.hips; // its offset is a pose, not a bone
-    return strcmp(parent_name(loan->source->skeleton, source), parent_name(loan->target->skeleton, target)) ==
-               0 &&
-           (is_free || sn_vec3_equal(a, b) || sn_vec3_dot(a, b) > SAME_DIRECTION);
+    return target == loan->target->humanoid.hips ||
+           (has_same_parent(loan, source, target) &&
+            (sn_vec3_equal(a, b) || sn_vec3_dot(a, b) > SAME_DIRECTION));
 }
 
 // Returns how many joints share a name.
@@ -49,7 +57,7 @@ static int match_names(clip_loan *loan)
         if (target < 0 || !is_twin(loan, i, target))
             continue;
         loan->twins[target] = i;
-        if (sn_skeleton_parent(loan->source->skeleton, i) >= 0 && i != loan->source->humanoid.hips) {
+        if (sn_skeleton_parent(loan->source->skeleton, i) >= 0 && target != loan->target->humanoid.hips) {
             source_length += sn_vec3_length(sn_skeleton_rest_local(loan->source->skeleton, i).position);
             target_length += sn_vec3_length(sn_skeleton_rest_local(loan->target->skeleton, target).position);
         }
@@ -122,14 +130,74 @@ static void turn_keys(const clip_loan *loan, const sn_track *track, float *value
     }
 }
 
-static bool copy_tracks(const clip_loan *loan, const sn_clip_def *from, sn_clip_def *def)
+// The namesake in the source of a target joint, or -1.
+static int source_of(const clip_loan *loan, int target)
 {
+    return sn_model_find_joint(loan->source, sn_skeleton_joint_name(loan->target->skeleton, target));
+}
+
+// Where a source joint is, in the target's model space.
+static sn_transform lent_place(const clip_loan *loan, const sn_pose *pose, int source)
+{
+    float yaw = loan->target->storage->yaw - loan->source->storage->yaw;
+    return sn_transform_mul((sn_transform){SN_VEC3_ZERO, sn_quat_axis_angle(SN_VEC3_Y, yaw)},
+                            (sn_transform){sn_vec3_scale(sn_pose_position(pose, source), loan->ratio),
+                                           sn_pose_rotation(pose, source)});
+}
+
+// A joint's parent in the target: it rides on the nearest joint above that the source has too.
+static sn_transform parent_place(const clip_loan *loan, const sn_pose *pose, int target)
+{
+    const sn_transform *rests = loan->target->joint_rests;
+    int parent = sn_skeleton_parent(loan->target->skeleton, target), shared = parent;
+    while (shared >= 0 && source_of(loan, shared) < 0)
+        shared = sn_skeleton_parent(loan->target->skeleton, shared);
+    if (shared < 0)
+        return parent < 0 ? SN_TRANSFORM_IDENTITY : rests[parent];
+    return sn_transform_mul(lent_place(loan, pose, source_of(loan, shared)),
+                            sn_transform_relative(rests[shared], rests[parent]));
+}
+
+// Makes the position and rotation tracks of a joint that has another parent in the target.
+static bool bake_joint(const clip_loan *loan, const sn_clip *clip, int source, sn_track tracks[2])
+{
+    int count = sn_clip_key_count(clip), target = loan->namesakes[source];
+    float *times = SN_ARENA_NEW(loan->builder->arena, float, count);
+    sn_vec3 *positions = SN_ARENA_NEW(loan->builder->arena, sn_vec3, count);
+    sn_quat *rotations = SN_ARENA_NEW(loan->builder->arena, sn_quat, count);
+    if (!times || !positions || !rotations)
+        return false;
+    sn_pose pose = loan->sampled;
+    for (int key = 0; key < count; key++) {
+        times[key] = sn_clip_key_time(clip, key);
+        sn_clip_sample(clip, times[key], &pose);
+        sn_pose_update(&pose);
+        sn_transform local =
+            sn_transform_relative(parent_place(loan, &pose, target), lent_place(loan, &pose, source));
+        positions[key] = local.position;
+        rotations[key] = sn_quat_normalize(local.rotation);
+    }
+    tracks[0] = (sn_track){target, SN_TRACK_POSITION, SN_TRACK_LINEAR, count, times, (float *)positions};
+    tracks[1] = (sn_track){target, SN_TRACK_ROTATION, SN_TRACK_LINEAR, count, times, (float *)rotations};
+    return true;
+}
+
+static bool is_reparented(const clip_loan *loan, int source)
+{
+    return loan->namesakes[source] >= 0 && !has_same_parent(loan, source, loan->namesakes[source]);
+}
+
+static bool copy_tracks(const clip_loan *loan, int clip, sn_clip_def *def)
+{
+    const sn_clip_def *from = &loan->source->storage->clip_defs[clip];
     sn_arena *arena = loan->builder->arena;
-    sn_track *tracks = SN_ARENA_NEW(arena, sn_track, from->track_count);
+    sn_track *tracks = SN_ARENA_NEW(arena, sn_track, from->track_count + 2 * loan->source->joint_count);
     def->tracks = tracks;
     for (int i = 0; tracks && i < from->track_count; i++) {
         sn_track track = from->tracks[i];
-        if (loan->namesakes[track.joint] < 0 || only_holds_rest_position(loan->source->skeleton, &track))
+        if (loan->namesakes[track.joint] < 0 ||
+            (is_reparented(loan, track.joint) && track.channel != SN_TRACK_SCALE) ||
+            only_holds_rest_position(loan->source->skeleton, &track))
             continue;
         float factor = track.channel == SN_TRACK_POSITION ? loan->ratio : 1;
         track.joint = loan->namesakes[track.joint];
@@ -140,6 +208,13 @@ static bool copy_tracks(const clip_loan *loan, const sn_clip_def *from, sn_clip_
         turn_keys(loan, &track, values);
         track.values = values;
         tracks[def->track_count++] = track;
+    }
+    for (int joint = 0; tracks && joint < loan->source->joint_count; joint++) {
+        if (!is_reparented(loan, joint))
+            continue;
+        if (!bake_joint(loan, loan->source->clips[clip].clip, joint, &tracks[def->track_count]))
+            return false;
+        def->track_count += 2;
     }
     return tracks != NULL;
 }
@@ -193,7 +268,7 @@ static bool borrow_clip(const clip_loan *loan, int index, const char *name)
     return def.name && copy_events(from, builder->arena, &def) &&
            (loan->retargeter
                 ? sn_retarget_clip(loan->retargeter, loan->source->clips[index].clip, builder->arena, &def)
-                : copy_tracks(loan, from, &def)) &&
+                : copy_tracks(loan, index, &def)) &&
            sn_builder_add_clip(builder, &def);
 }
 
@@ -214,8 +289,10 @@ static bool borrow_from(sn_model_builder *builder, const sn_borrowed_clips *borr
         return sn_fail(builder->error, "it has no clips");
     loan.namesakes = SN_ARENA_NEW(builder->scratch, int, loan.source->joint_count);
     loan.twins = SN_ARENA_NEW(builder->scratch, int, loan.target->joint_count);
-    if (!loan.namesakes || !loan.twins || !check_renames(borrowed, builder->error))
+    void *pose = SN_ARENA_NEW(builder->scratch, char, sn_pose_size(loan.source->skeleton, true));
+    if (!loan.namesakes || !loan.twins || !pose || !check_renames(borrowed, builder->error))
         return false;
+    loan.sampled = sn_pose_init(loan.source->skeleton, SN_SIMD_SCALAR, pose, true);
     int namesake_count = match_names(&loan);
     if (needs_retargeting(&loan)) {
         if (!prepare_retargeting(&loan))

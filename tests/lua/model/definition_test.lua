@@ -58,6 +58,17 @@ sinew.test("options add up", function(t)
   t:near(model:sample("flex", 1).hand.position, vec3(-6, 6, 0), 1e-2)
 end)
 
+sinew.test("a borrowed clip keeps its motion where one rig has a joint that the other lacks", function(t)
+  local definition = arm()
+  table.insert(definition.joints, { name = "root", position = { 0, 0, 1 } })
+  definition.joints[2].parent = "root"
+  definition.clips = { swing = { tracks = { root = { times = { 0, 1 }, rotations = { quat(), QUARTER_TURN } } } } }
+  local rooted = sinew.model(definition)
+  local turned = sinew.model(arm(), { yaw = math.pi / 2, clips = { rooted } })
+  t:near(turned:sample("swing", 1).hand.position, vec3(1, 0, 2), 1e-3)
+  t:near(sinew.model(rooted, { clips = { sinew.model(arm()) } }):sample("bend", 1).hand.position, vec3(-1, 1, 0), 1e-3)
+end)
+
 sinew.test("an added event fires until it is destroyed", function(t)
   local definition, heard = arm(), {}
   definition.clips.bend.events = { { 0.25, "built in" } }

@@ -107,7 +107,11 @@ end)
 sinew.test("clips of the same rig are copied by name", function(t)
   local path = shared(t, "pab_locomotions.fbx")
   local model = sinew.model(shared(t, "pab_mesh.fbx"), { clips = { path } })
-  follows(t, sinew.model(path), "jog", model, "jog")
+  local authored = sinew.model(path):sample("jog", 0.41)
+  for name, joint in pairs(model:sample("jog", 0.41)) do
+    t:near(joint.position, authored[name].position, 0.002, name)
+    t:near(joint.rotation, authored[name].rotation, 0.005, name)
+  end
   t:near(model:velocity("walk") * model:duration("walk"), vec3(0, 0, 1.425), 0.01)
 
   local fox = shared(t, "khronos_fox.glb")
