@@ -69,6 +69,37 @@ local punch = posing.animate{
   { 0.8, standing = true },
 }
 
+-- A quick left, straight at 0.16 s.
+local GUARD_R = { 26, 6, 20, 120 }
+local jab = posing.animate{
+  { 0, standing = true },
+  { 0.07, hips = { 0, 0.95, 0 }, chest = { 5, 0, 6 }, foot_l = { 0.135, 0.035, 0.08, 4 }, foot_r = posing.STANDING.foot_r,
+    arm_l = { 40, 10, 20, 112 }, arm_r = { 16, 8, 16, 100 }, hand_l = FIST, hand_r = FIST },
+  { 0.16, hips = { 0.02, 0.93, 0.08 }, pelvis = { 6, 0, -16 }, chest = { 10, 2, -34 }, head = { 8, 0, -4 },
+    foot_l = { 0.14, 0, 0.22, 0 }, arm_l = { 102, 26, 40, 5 }, arm_r = GUARD_R },
+  { 0.21, hips = { 0.02, 0.928, 0.085 }, chest = { 10, 2, -35 }, arm_l = { 100, 26, 40, 12 } },
+  { 0.36, hips = { 0, 0.945, 0.03 }, pelvis = { 4, 0, -6 }, chest = { 5, 0, -8 }, foot_l = { 0.14, 0, 0.22, 0 },
+    arm_l = GUARD_L, arm_r = GUARD_R, hand_l = FIST, hand_r = FIST },
+  { 0.46, foot_l = { 0.13, 0.035, 0.1, 5 } },
+  { 0.55, foot_l = posing.STANDING.foot_l },
+  { 0.62, standing = true },
+}
+
+-- A front kick with the right: the knee comes up, and the leg is straight at 0.33 s.
+local kick = posing.animate{
+  { 0, standing = true },
+  { 0.08, hips = { 0.05, 0.95, 0 }, foot_l = posing.STANDING.foot_l, foot_r = { -0.12, 0, -0.02, 9, 25 } },
+  { 0.22, hips = { 0.09, 0.95, 0.01 }, pelvis = { -8, 0, 8 }, chest = { 4, 0, -4 }, head = { 6, 0, 0 },
+    foot_r = { -0.04, 0.52, 0.27, 4, 12, 0 }, arm_l = GUARD_L, arm_r = GUARD_R, hand_l = FIST, hand_r = FIST },
+  { 0.33, hips = { 0.09, 0.945, 0.09 }, pelvis = { -26, 0, 20 }, chest = { -14, 0, -10 }, head = { 6, 0, 0 },
+    foot_r = { 0, 0.9, 0.92, 4, -72, 0 }, arm_l = { 40, 10, 20, 112 }, arm_r = { -24, 22, 0, 50 } },
+  { 0.4, hips = { 0.09, 0.945, 0.09 }, pelvis = { -25, 0, 20 }, foot_r = { 0, 0.87, 0.9, 4, -66, 0 } },
+  { 0.55, hips = { 0.08, 0.95, 0.02 }, pelvis = { -6, 0, 8 }, chest = { 2, 0, -2 },
+    foot_r = { -0.06, 0.42, 0.27, 4, 14, 0 }, arm_l = GUARD_L, arm_r = { 12, 10, 14, 90 }, hand_l = FIST, hand_r = FIST },
+  { 0.74, hips = { 0.03, 0.945, 0 }, pelvis = { 4, 0, 0 }, foot_r = posing.STANDING.foot_r },
+  { 0.95, standing = true },
+}
+
 -- A blow to the chest: the head and arms are left behind, then whip after it.
 local hit = posing.animate{
   { 0, standing = true },
@@ -80,4 +111,4 @@ local hit = posing.animate{
   { 0.7, standing = true },
 }
 
-return { jump = jump, fall = fall, land = land, punch = punch, hit = hit }
+return { jump = jump, fall = fall, land = land, jab = jab, punch = punch, kick = kick, hit = hit }
