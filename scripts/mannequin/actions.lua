@@ -74,7 +74,7 @@ local GUARD_R = { 26, 6, 20, 120 }
 local jab = posing.animate{
   { 0, standing = true },
   { 0.07, hips = { 0, 0.95, 0 }, chest = { 5, 0, 6 }, foot_l = { 0.135, 0.035, 0.08, 4 }, foot_r = posing.STANDING.foot_r,
-    arm_l = { 40, 10, 20, 112 }, arm_r = { 16, 8, 16, 100 }, hand_l = FIST, hand_r = FIST },
+    arm_l = { 44, 10, 20, 74 }, arm_r = { 14, 8, 16, 72 }, hand_l = FIST, hand_r = FIST },
   { 0.16, hips = { 0.02, 0.93, 0.08 }, pelvis = { 6, 0, -16 }, chest = { 10, 2, -34 }, head = { 8, 0, -4 },
     foot_l = { 0.14, 0, 0.22, 0 }, arm_l = { 102, 26, 40, 5 }, arm_r = GUARD_R },
   { 0.21, hips = { 0.02, 0.928, 0.085 }, chest = { 10, 2, -35 }, arm_l = { 100, 26, 40, 12 } },
