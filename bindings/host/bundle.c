@@ -47,7 +47,8 @@ void bundle_remove_embedded(const sn_embedded_file *files, const char *prefix, c
     char root[SN_PATH_SIZE], path[SN_PATH_SIZE];
     size_t length = strlen(prefix);
     for (bool is_known = sn_path_absolute(root, folder, NULL); is_known && files->path; files++) {
-        if (strncmp(files->path, prefix, length) != 0 || !sn_path_join(path, root, files->path + length, NULL))
+        if (strncmp(files->path, prefix, length) != 0 ||
+            !sn_path_join(path, root, files->path + length, NULL))
             continue;
         for (; strlen(path) > strlen(root); *strrchr(path, '/') = '\0')
             remove(path);

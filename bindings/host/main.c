@@ -18,7 +18,8 @@ typedef struct command {
 enum { PLAYER_OPTIONS = OPTIONS_RUN | OPTIONS_ENGINE, PLAYING = PLAYER_OPTIONS | OPTIONS_DEVELOP };
 
 static const command COMMANDS[] = {
-    {"run", "GAME [options] [-- ARGS]", "run a folder with main.lua, or one Lua file", command_run, PLAYING, 1, 1},
+    {"run", "GAME [options] [-- ARGS]", "run a folder with main.lua, or one Lua file", command_run, PLAYING,
+     1, 1},
     {"demo", "[NAME] [options] [-- ARGS]", "run a demo; with no name, list them", command_demo,
      PLAYING | OPTIONS_DEMO, 0, 1},
     {"new", "DIR", "make a small game to start from", command_new, 0, 1, 1},

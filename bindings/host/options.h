@@ -16,7 +16,7 @@ enum {
     OPTIONS_PACK = 8,
     OPTIONS_TEST = 16,
     OPTIONS_DEVELOP = 32, // those of a run that a packed game lacks
-    OPTIONS_HELP = 64, // every command takes it
+    OPTIONS_HELP = 64,    // every command takes it
 };
 
 enum { MAX_OPERANDS = 64, NOT_GIVEN = -1 };

@@ -126,7 +126,8 @@ static bool check_output(const char *path, sn_error *error)
 {
     sn_file_kind kind = sn_file_kind_of(path);
     sn_bytes nothing = {0};
-    bool is_replaceable = kind == SN_FILE_REGULAR && (pack_is_present(path) || sn_file_read(path, 0, &nothing, NULL));
+    bool is_replaceable =
+        kind == SN_FILE_REGULAR && (pack_is_present(path) || sn_file_read(path, 0, &nothing, NULL));
     sn_bytes_free(&nothing);
     return kind == SN_FILE_MISSING || is_replaceable ||
            sn_fail(error, "%s exists and is not a packed game: choose another name", path);
@@ -150,7 +151,8 @@ exit_code command_pack(const options *given)
     bool packed = find_game(&game, given->operands[0], &error) && check_output(given->output, &error);
     if (packed) {
         pack_begin(&self.archive, game.name, game.main_file);
-        packed = (add_folder(&self, game.folder, "") || sn_fail_within(&error, "cannot pack %s", given->operands[0])) &&
+        packed = (add_folder(&self, game.folder, "") ||
+                  sn_fail_within(&error, "cannot pack %s", given->operands[0])) &&
                  write_executable(&self.archive, given->output, &size, &error);
     }
     sn_writer_free(&self.archive);

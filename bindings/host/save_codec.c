@@ -105,9 +105,10 @@ static void write_value(encoder *self)
     else if (lua_istable(self->L, -1))
         write_table(self);
     else if (!write_simple(self, -1))
-        refuse(self, lua_isfunction(self->L, -1) ? "is a function, which cannot be saved"
-                                                 : "cannot be saved: it is not a boolean, number, string, vec3, "
-                                                   "quat or table");
+        refuse(self, lua_isfunction(self->L, -1)
+                         ? "is a function, which cannot be saved"
+                         : "cannot be saved: it is not a boolean, number, string, vec3, "
+                           "quat or table");
     if (self->out.size >= SAVE_MAX_SIZE || self->out.failed)
         refuse(self, "makes the save too large: the limit is 64 MiB");
 }

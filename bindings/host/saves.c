@@ -19,8 +19,9 @@ bool saves_check_name(const char *name, sn_error *error)
     bool is_plain = name[0] != '.' && !strpbrk(name, "/\\:*?\"<>|");
     for (size_t i = 0; i < length; i++)
         is_plain &= (unsigned char)name[i] >= ' ';
-    return is_plain || sn_fail(error, "\"%s\" is not a plain name: it may not start with a dot, or hold any of %s",
-                               name, "/ \\ : * ? \" < > |");
+    return is_plain ||
+           sn_fail(error, "\"%s\" is not a plain name: it may not start with a dot, or hold any of %s", name,
+                   "/ \\ : * ? \" < > |");
 }
 
 bool saves_path(char out[SN_PATH_SIZE], const char *identity, const char *name, sn_error *error)

@@ -62,7 +62,8 @@ static int storage_save(lua_State *L)
         keep_for_test(L);
     char path[SN_PATH_SIZE];
     sn_error error;
-    if (may_write(self) && !(find_path(self, name, path, &error) && saves_write(path, to_reader(L, -1), &error)))
+    if (may_write(self) &&
+        !(find_path(self, name, path, &error) && saves_write(path, to_reader(L, -1), &error)))
         raise_error(L, "cannot save \"%s\": %s", name, error.message);
     return 0;
 }

@@ -10,7 +10,6 @@ foreach(source IN LISTS sources)
   string(REGEX REPLACE "_fuzz$" "" name ${target})
   add_executable(${target} "${source}")
   target_link_libraries(${target} PRIVATE sinew_bindings)
-  target_compile_options(${target} PRIVATE -Wno-missing-prototypes)
   add_dependencies(fuzzers ${target})
 
   set(seeds "")

@@ -1,4 +1,6 @@
 // The reader of Lua's dumps, and the writers that trust what it found. What they write must read back.
+#include "fuzz.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,12 +27,12 @@ static void find_variables(const bytecode *code, int function)
     bytecode_variable variable;
     for (int i = 0; i < MAX_UPVALUES && bytecode_find_variable(code, function, i, &variable); i++) {
         const unsigned char *name = (const unsigned char *)variable.name;
-        if (name < code->bytes || name + variable.name_length > code->bytes + code->size || variable.owner >= function)
+        if (name < code->bytes || name + variable.name_length > code->bytes + code->size ||
+            variable.owner >= function)
             abort();
     }
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static bytecode_function functions[MAX_FUNCTIONS], functions_again[MAX_FUNCTIONS + 1];

@@ -1,4 +1,6 @@
 // glTF, as text and as .glb. The folder does not exist, so a URI can name no file.
+#include "fuzz.h"
+
 #include "import/import.h"
 #include "use_model.h"
 

@@ -1,4 +1,6 @@
 // An entry in the cache of converted models, with its key and checksum made right so that the rest is read.
+#include "fuzz.h"
+
 #include "import/convert/record.h"
 #include "model/builder.h"
 #include "use_model.h"

@@ -1,5 +1,7 @@
 // Stands in for libFuzzer: gives a target each file in the folders named, and the same mutations of them on
 // every run. With no folder it mutates random bytes.
+#include "fuzz.h"
+
 #include "core/hash.h"
 #include "platform/file.h"
 
@@ -7,10 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-__attribute__((weak)) int LLVMFuzzerInitialize(int *count, char ***words);
-
-enum { MUTATIONS_PER_SEED = 400, MOST_EDITS = 4, LONGEST_RUN = 16, RANDOM_SIZE = 256, MAX_SEED_SIZE = 1 << 20 };
+enum {
+    MUTATIONS_PER_SEED = 400,
+    MOST_EDITS = 4,
+    LONGEST_RUN = 16,
+    RANDOM_SIZE = 256,
+    MAX_SEED_SIZE = 1 << 20
+};
 
 static size_t random_below(size_t limit)
 {
@@ -89,8 +94,6 @@ static void try_file(void *folder, const char *name)
 
 int main(int count, char **words)
 {
-    if (LLVMFuzzerInitialize)
-        LLVMFuzzerInitialize(&count, &words);
     sn_error error;
     for (int i = 1; i < count; i++)
         if (!sn_folder_list(words[i], try_file, words[i], &error))

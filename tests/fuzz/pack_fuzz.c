@@ -1,5 +1,7 @@
 // Packed games: the input as a whole executable, and as an archive under a right trailer. Nothing may be
 // written outside the folder that it is unpacked into.
+#include "fuzz.h"
+
 #include "host/bundle.h"
 #include "platform/program.h"
 

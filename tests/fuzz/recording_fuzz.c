@@ -1,5 +1,7 @@
 // Recordings: the input as it is, and again with its checks made right, so that the reader gets past them.
 // What is accepted is fed to a simulation.
+#include "fuzz.h"
+
 #include "simulation/recording.h"
 
 #define XXH_INLINE_ALL

@@ -1,5 +1,7 @@
 // Saved games: the file's header, and the table behind it whether or not its hash is right. What loads must
 // save and load again.
+#include "fuzz.h"
+
 #include "host/host.h"
 #include "host/save_codec.h"
 #include "host/saves.h"
