@@ -9,6 +9,8 @@ typedef struct sn_foot {
     bool detached; // the foot is not below the shin in the skeleton
     // At rest, in model units.
     float length, ankle_height, toe_reach;
+    sn_vec3 ball;     // of the foot, in the ankle's space
+    float ball_drop;  // how far that is below the ankle
     sn_vec3 knee_way; // the way that the knee bends, in the thigh's space
 
     sn_footing ground; // under the ankle
@@ -22,15 +24,18 @@ typedef struct sn_foot {
     float twist;                   // likewise, about Y
     float step;                    // what is left of a step back to the animation: from 1 to 0
     float step_lift;               // metres
+    sn_vec3 last_reach;            // horizontally from ankle to ball, along the model's axes
     sn_vec3 target;
 } sn_foot;
 
 typedef struct sn_feet {
-    float weight;    // fades out in the air
-    float hips;      // metres that the body is lowered, as a negative number
-    sn_vec3 up;      // of a body on more than two legs, which leans with the ground
-    sn_vec3 forward; // in model space
-    float stride_rate;
+    float weight;     // fades out in the air
+    float hips;       // metres that the body is lowered, as a negative number
+    sn_vec3 up;       // of a body on more than two legs, which leans with the ground
+    sn_vec3 forward;  // in model space
+    bool is_matching; // its strides to its speed
+    float gradient;   // of its path, smoothed
+    float stride_rate, stride_scale;
     int count;
     sn_foot items[];
 } sn_feet;
@@ -52,5 +57,5 @@ void sn_match_stride(sn_character *character);
 void sn_plant_feet(const sn_cast *cast, sn_character *character, const sn_surroundings *around);
 
 // Bends a leg so that its ankle is at `target`, and turns the foot by `turn` from how the pose has it. Both
-// are in model space.
+// are in model space, which is left stale below the leg's three joints.
 void sn_bend_leg(const sn_foot *foot, sn_pose *pose, sn_vec3 target, sn_quat turn);

@@ -40,6 +40,12 @@ static sn_foot measure_leg(const sn_model *model, sn_leg_def leg)
     int toe = sn_farthest_child(model, leg.foot);
     float reach =
         toe >= 0 ? 1.3f * sn_vec3_length(sn_flat(sn_vec3_sub(model->joint_rests[toe].position, ankle))) : 0;
+    sn_vec3 ball =
+        sn_quat_rotate(sn_facing_rotation(model), sn_v3(0, -foot.ankle_height, 0.15f * foot.length));
+    if (reach > 0.05f * foot.length)
+        ball = sn_vec3_sub(model->joint_rests[toe].position, ankle);
+    foot.ball = sn_quat_unrotate(model->joint_rests[leg.foot].rotation, ball);
+    foot.ball_drop = -ball.y;
     foot.toe_reach = sn_clampf(reach, 0.15f * foot.length, 0.3f * foot.length);
 
     sn_vec3 bend =
@@ -76,6 +82,13 @@ void sn_configure_feet(sn_cast *cast, sn_character *character)
     sn_reset_feet(character);
 }
 
+// For twist joints along a bone.
+static void update_between(sn_pose *pose, int upper, int lower)
+{
+    if (sn_skeleton_parent(pose->skeleton, lower) != upper)
+        sn_pose_update_subtree(pose, upper);
+}
+
 // It starts from the pose's own knee, so a leg whose ankle is already there is not touched. The foot may hang
 // from anywhere in the skeleton, which the general two-bone solver does not allow.
 void sn_bend_leg(const sn_foot *foot, sn_pose *pose, sn_vec3 target, sn_quat turn)
@@ -105,16 +118,16 @@ void sn_bend_leg(const sn_foot *foot, sn_pose *pose, sn_vec3 target, sn_quat tur
         sn_vec3_add_scaled(sn_vec3_scale(way, along), bend, sqrtf(sn_maxf(upper * upper - along * along, 0)));
     sn_vec3 new_shin = sn_vec3_sub(sn_vec3_scale(way, distance), new_thigh);
 
-    sn_quat hip_turn = sn_quat_mul(
-        sn_quat_between(sn_vec3_normalize(sn_quat_rotate(swing, thigh)), sn_vec3_normalize(new_thigh)),
-        swing);
-    sn_quat knee_turn =
-        sn_quat_between(sn_vec3_normalize(sn_quat_rotate(hip_turn, shin)), sn_vec3_normalize(new_shin));
-    sn_pose_rotate(pose, leg->thigh, hip_turn);
-    sn_pose_rotate(pose, leg->shin, knee_turn);
-    if (foot->detached)
+    sn_quat hip_turn = sn_quat_mul(sn_quat_between(sn_quat_rotate(swing, thigh), new_thigh), swing);
+    sn_quat knee_turn = sn_quat_between(sn_quat_rotate(hip_turn, shin), new_shin);
+    sn_pose_rotate_joint(pose, leg->thigh, hip_turn);
+    update_between(pose, leg->thigh, leg->shin);
+    sn_pose_rotate_joint(pose, leg->shin, knee_turn);
+    if (foot->detached) {
         sn_pose_set_position(pose, leg->foot, sn_vec3_add_scaled(hip, way, distance));
-    else
+    } else {
+        update_between(pose, leg->shin, leg->foot);
         turn = sn_quat_mul(turn, sn_quat_inverse(sn_quat_mul(knee_turn, hip_turn)));
-    sn_pose_rotate(pose, leg->foot, turn);
+    }
+    sn_pose_rotate_joint(pose, leg->foot, turn);
 }

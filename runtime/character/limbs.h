@@ -19,6 +19,8 @@ typedef struct sn_limb {
     // Its joint, as it was last given to the world.
     sn_transform frame, parent_frame;
     float swing, lower, upper;
+    bool needs_refit;
+    sn_joint_drive drive;
     sn_quat aim; // the drive's last target
     // Bits of the earlier limbs that the animation has put it inside: it passes through them while it has
     // motors.

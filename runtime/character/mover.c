@@ -17,6 +17,9 @@ enum { MAX_SURFACES = 24, MAX_STRIDES = 64, MAX_PASSES = 4, ESCAPE_RINGS = 12 };
 static const float STRIDE = 0.5f;
 static const float WALL_GAP = 0.006f; // keeps walls out of the way of the search for the ground
 static const float STUCK_DEPTH = 0.6f;
+static const float OPEN_MARGIN = 0.08f;
+
+static const float OPEN_BEND = 0.94f; // the cosine of the sharpest ridge that is still open ground
 
 typedef enum surface_kind { SURFACE_FLOOR, SURFACE_STEP, SURFACE_WALL } surface_kind;
 
@@ -227,6 +230,41 @@ static void note_push(sn_mover *mover, sn_vec3 push)
     mover->wall = sn_vec3_normalize_or(sn_flat(push), mover->wall);
 }
 
+static void arrive(sn_mover *mover, sn_vec3 feet, sn_footing footing)
+{
+    sn_vec3 travel = sn_vec3_sub(feet, mover->position);
+    mover->stepped += travel.y - sn_rise_along(mover->footing.normal, travel);
+    mover->position = feet;
+    mover->footing = footing;
+}
+
+// Most strides cross open ground that bends only a little, and one look around the target settles those.
+static bool try_open_stride(sn_mover *mover, sn_vec3 move)
+{
+    sn_vec3 feet = sn_raised(sn_vec3_add(mover->position, move), sn_rise_along(mover->footing.normal, move));
+    float margin = OPEN_MARGIN * mover->shape->radius, rise = -INFINITY;
+    sn_surface surfaces[MAX_SURFACES];
+    int count = sn_surroundings_surfaces(mover->around, SN_NEAR_ALL, mover->shape->capsule,
+                                         sn_mover_center(mover->shape, feet), margin, surfaces, MAX_SURFACES);
+    sn_footing footing = {0};
+    for (int i = 0; i < count; i++) {
+        const sn_surface *surface = &surfaces[i];
+        if (surface->on->owner && surface->normal.y < mover->shape->min_ground_y)
+            continue;
+        if (surface->on->type == SN_BODY_DYNAMIC || !is_walkable(mover, surface->normal) ||
+            sn_vec3_dot(surface->normal, surface->face_normal) < OPEN_BEND)
+            return false;
+        if (-surface->distance / surface->normal.y > rise) {
+            rise = -surface->distance / surface->normal.y;
+            footing = footing_on(mover, surface);
+        }
+    }
+    if (fabsf(rise) > sn_minf(margin, mover->shape->step_height + wall_gap(mover)) || count == MAX_SURFACES)
+        return false;
+    arrive(mover, fabsf(rise) > 0.5f * tolerance(mover) ? sn_raised(feet, rise) : feet, footing);
+    return true;
+}
+
 // Without `may_step`, all that is too steep to stand on is a wall.
 static bool try_stride(sn_mover *mover, sn_vec3 move, bool may_step)
 {
@@ -259,10 +297,7 @@ static bool try_stride(sn_mover *mover, sn_vec3 move, bool may_step)
         if (clear && feet.y <= height)
             break;
     }
-    sn_vec3 travel = sn_vec3_sub(feet, mover->position);
-    mover->stepped += travel.y - sn_rise_along(mover->footing.normal, travel);
-    mover->position = feet;
-    mover->footing = footing;
+    arrive(mover, feet, footing);
     note_push(mover, pushed);
     return true;
 }
@@ -322,8 +357,8 @@ static bool take_stride(sn_mover *mover, sn_vec3 move)
 {
     if (sn_footing_is_ground(&mover->footing)) {
         move = sn_flat(move);
-        return try_stride(mover, move, true) || try_stride(mover, move, false) ||
-               try_stride(mover, SN_VEC3_ZERO, true);
+        return try_open_stride(mover, move) || try_stride(mover, move, true) ||
+               try_stride(mover, move, false) || try_stride(mover, SN_VEC3_ZERO, true);
     }
     if (try_flight(mover, move, false) || try_flight(mover, move, true) ||
         try_flight(mover, sn_v3(0, move.y, 0), true))

@@ -127,6 +127,69 @@ static void pass_through_crossed(sn_cast *cast, sn_limbs *limbs, sn_limb *limb)
     limb->passing = limb->crossed;
 }
 
+// Returns whether a limit had to give.
+static bool widen_limits(sn_limb *limb, sn_quat aim, bool is_hinge)
+{
+    float twist = sn_quat_twist_angle(aim, SN_VEC3_Z);
+    bool widened = twist < limb->lower || twist > limb->upper;
+    if (twist < limb->lower)
+        limb->lower = sn_maxf(twist - LIMIT_MARGIN, -SN_PI);
+    if (twist > limb->upper)
+        limb->upper = sn_minf(twist + LIMIT_MARGIN, SN_PI);
+    float swing = is_hinge ? 0 : sn_acosf(axis_of(aim).z);
+    if (swing <= limb->swing || is_hinge)
+        return widened;
+    limb->swing = sn_minf(swing + LIMIT_MARGIN, SN_PI);
+    return true;
+}
+
+static void tense(const sn_cast *cast, const sn_character *character, int index)
+{
+    sn_limb *limb = &character->limbs->items[index];
+    bool is_hinge = character->rig->limbs[index].is_hinge;
+    sn_quat aim = aim_of(limb);
+    sn_vec3 turn = sn_quat_to_rotation_vector(sn_quat_mul(aim, sn_quat_inverse(limb->aim)));
+    float gap =
+        sn_vec3_distance(sn_transform_point(limb->target, limb->frame.position), limb->parent_frame.position);
+    bool has_slipped = gap > ANCHOR_SLACK * character->height ||
+                       (is_hinge && axis_of(aim).z < 1 - 0.5f * HINGE_SLACK * HINGE_SLACK);
+    if (has_slipped) {
+        fit_frames(limb, is_hinge);
+        aim = aim_of(limb);
+    }
+    limb->needs_refit = widen_limits(limb, aim, is_hinge) || has_slipped;
+
+    float slack = sn_smoothstep(character->limbs->shock);
+    float strength = character->limbs->strength * sn_lerpf(1, SHOCKED_STRENGTH, slack);
+    const float fastest = 30; // rad/s: anything faster is a cut between clips
+    turn = sn_vec3_length(turn) < fastest * cast->dt ? turn : SN_VEC3_ZERO;
+    limb->drive = (sn_joint_drive){
+        .target = sn_quat_mul(sn_quat_from_rotation_vector(sn_vec3_scale(turn, -AIM_LAG)), aim),
+        .velocity = sn_vec3_scale(turn, 1 / cast->dt),
+        .hertz = sn_minf(MUSCLE_HERTZ * strength / sn_tempo(character),
+                         MAX_HERTZ_SHARE * (float)cast->substeps / cast->dt),
+        .damping = sn_lerpf(LOOSE_DAMPING, MUSCLE_DAMPING, strength),
+        .max_torque = (STIFFNESS + MUSCLE_POWER * strength * strength) * EARTH_GRAVITY * limb->moment,
+        .inertia = limb->inertia,
+    };
+    limb->aim = aim;
+}
+
+// Whatever has changed the limbs' velocities since the last step was a blow, whichever call dealt it.
+static void feel_blows(const sn_cast *cast, const sn_character *character)
+{
+    sn_limbs *limbs = character->limbs;
+    float impulse = 0;
+    for (int i = 0; i < limbs->count; i++) {
+        const sn_limb *limb = &limbs->items[i];
+        if (sn_limb_is_free(limbs, i))
+            impulse +=
+                limb->mass * sn_vec3_distance(sn_body_velocity(cast->world, limb->body), limb->velocity);
+    }
+    limbs->shock = sn_maxf(limbs->shock - cast->dt / (SHOCK_TIME * sn_tempo(character)), 0);
+    sn_shock_muscles(character, impulse);
+}
+
 void sn_aim_limbs(const sn_cast *cast, sn_character *character)
 {
     sn_limbs *limbs = character->limbs;
@@ -144,57 +207,18 @@ void sn_aim_limbs(const sn_cast *cast, sn_character *character)
         float weight = limbs->strength == 1 ? 1 : sn_minf(limbs->strength * follow_rate * cast->dt, 1);
         sn_pose_blend(&limbs->held, &limbs->held, &character->pose, weight, NULL);
         find_crossings(character, posed);
+        feel_blows(cast, character);
+        for (int i = 1; i < limbs->count; i++)
+            if (sn_limb_is_free(limbs, i))
+                tense(cast, character, i);
     }
 }
 
-// Returns whether a limit had to give.
-static bool widen_limits(sn_limb *limb, sn_quat aim, bool is_hinge)
+static void pull(sn_cast *cast, const sn_limb *limb)
 {
-    float twist = sn_quat_twist_angle(aim, SN_VEC3_Z);
-    bool widened = twist < limb->lower || twist > limb->upper;
-    if (twist < limb->lower)
-        limb->lower = sn_maxf(twist - LIMIT_MARGIN, -SN_PI);
-    if (twist > limb->upper)
-        limb->upper = sn_minf(twist + LIMIT_MARGIN, SN_PI);
-    float swing = is_hinge ? 0 : sn_acosf(axis_of(aim).z);
-    if (is_hinge || swing <= limb->swing)
-        return widened;
-    limb->swing = sn_minf(swing + LIMIT_MARGIN, SN_PI);
-    return true;
-}
-
-static void pull(sn_cast *cast, const sn_character *character, int index)
-{
-    sn_limb *limb = &character->limbs->items[index];
-    bool is_hinge = character->rig->limbs[index].is_hinge;
-    sn_quat aim = aim_of(limb);
-    sn_vec3 turn = sn_quat_to_rotation_vector(sn_quat_mul(aim, sn_quat_inverse(limb->aim)));
-    float gap =
-        sn_vec3_distance(sn_transform_point(limb->target, limb->frame.position), limb->parent_frame.position);
-    bool has_slipped = gap > ANCHOR_SLACK * character->height ||
-                       (is_hinge && axis_of(aim).z < 1 - 0.5f * HINGE_SLACK * HINGE_SLACK);
-    if (has_slipped) {
-        fit_frames(limb, is_hinge);
-        aim = aim_of(limb);
-    }
-    if (widen_limits(limb, aim, is_hinge) || has_slipped)
+    if (limb->needs_refit)
         refit(cast, limb);
-
-    float slack = sn_smoothstep(character->limbs->shock);
-    float strength = character->limbs->strength * sn_lerpf(1, SHOCKED_STRENGTH, slack);
-    const float fastest = 30; // rad/s: anything faster is a cut between clips
-    turn = sn_vec3_length(turn) < fastest * cast->dt ? turn : SN_VEC3_ZERO;
-    sn_joint_drive drive = {
-        .target = sn_quat_mul(sn_quat_from_rotation_vector(sn_vec3_scale(turn, -AIM_LAG)), aim),
-        .velocity = sn_vec3_scale(turn, 1 / cast->dt),
-        .hertz = sn_minf(MUSCLE_HERTZ * strength / sn_tempo(character),
-                         MAX_HERTZ_SHARE * (float)cast->substeps / cast->dt),
-        .damping = sn_lerpf(LOOSE_DAMPING, MUSCLE_DAMPING, strength),
-        .max_torque = (STIFFNESS + MUSCLE_POWER * strength * strength) * EARTH_GRAVITY * limb->moment,
-        .inertia = limb->inertia,
-    };
-    sn_joint_set_drive(cast->world, limb->joint, &drive, NULL);
-    limb->aim = aim;
+    sn_joint_set_drive(cast->world, limb->joint, &limb->drive, NULL);
 }
 
 static void relax(sn_cast *cast, const sn_character *character, int index)
@@ -213,32 +237,15 @@ void sn_shock_muscles(const sn_character *character, float impulse)
     character->limbs->shock = sn_clampf(shock, character->limbs->shock, 1);
 }
 
-// Whatever has changed the limbs' velocities since the last step was a blow, whichever call dealt it.
-static void feel_blows(const sn_cast *cast, const sn_character *character)
-{
-    sn_limbs *limbs = character->limbs;
-    float impulse = 0;
-    for (int i = 0; i < limbs->count; i++) {
-        const sn_limb *limb = &limbs->items[i];
-        if (sn_limb_is_free(limbs, i))
-            impulse +=
-                limb->mass * sn_vec3_distance(sn_body_velocity(cast->world, limb->body), limb->velocity);
-    }
-    limbs->shock = sn_maxf(limbs->shock - cast->dt / (SHOCK_TIME * sn_tempo(character)), 0);
-    sn_shock_muscles(character, impulse);
-}
-
 void sn_drive_limbs(sn_cast *cast, sn_character *character)
 {
     sn_limbs *limbs = character->limbs;
     bool is_powered = limbs->free && limbs->strength > 0;
-    if (is_powered)
-        feel_blows(cast, character);
     for (int i = 0; i < limbs->count; i++) {
         if (!sn_limb_is_free(limbs, i))
             sn_body_move_to(cast->world, limbs->items[i].body, limbs->items[i].target, cast->dt, NULL);
         else if (i > 0 && is_powered)
-            pull(cast, character, i);
+            pull(cast, &limbs->items[i]);
         else if (i > 0 && limbs->has_drives)
             relax(cast, character, i);
         pass_through_crossed(cast, limbs, &limbs->items[i]);

@@ -7,13 +7,13 @@ local function rest_height(joint)
 end
 
 ---Returns a function to call after each tick, and a table of the worst slide in a step and the steps seen. A foot
----is planted while both its ankle and its toe are within 5 mm of the height that they have when it stands.
+---is planted while its ankle is within 1 cm of the height that it has when it stands, and its toe is down too.
 local function watch_feet(hero, to_ground)
-  local planted, seen = {}, { slide = 0, steps = 0 }
+  local planted, seen, ankle_height, toe_height = {}, { slide = 0, steps = 0 }, rest_height("foot_l"), rest_height("toe_l")
   return function()
     for _, side in ipairs{ "_l", "_r" } do
       local ankle, toe = to_ground((hero:joint("foot" .. side))), to_ground((hero:joint("toe" .. side)))
-      if math.abs(ankle.y - rest_height("foot_l")) > 0.005 or math.abs(toe.y - rest_height("toe_l")) > 0.005 then
+      if math.abs(ankle.y - ankle_height) > 0.01 or math.abs(toe.y - toe_height) > 0.01 then
         planted[side] = nil
       elseif planted[side] then
         seen.slide = math.max(seen.slide, vec3(ankle.x - planted[side].x, 0, ankle.z - planted[side].z):length())

@@ -1,0 +1,29 @@
+// Where one foot should be in this tick: the ground under it, its lock, and the steps that it takes by
+// itself.
+#pragma once
+
+#include "character/feet.h"
+
+#define SN_FOOT_PROBE 0.65f // of a leg's length: how far above and below the capsule a foot looks for ground
+
+// What all of a character's feet share in a tick.
+typedef struct sn_planting {
+    sn_character *character;
+    const sn_surroundings *around;
+    float dt; // scaled by the character's tempo
+    bool on_ground;
+    sn_vec3 carried;  // by the ground, this tick
+    float turned;     // against the ground, this tick
+    sn_vec3 velocity; // over the ground
+    sn_vec3 forward;
+    sn_vec3 heading, model_heading; // the way that it moves, or zero
+    bool is_still, is_treading;
+} sn_planting;
+
+static inline float sn_leg_length(const sn_planting *work, const sn_foot *foot)
+{
+    return foot->length * work->character->def.scale;
+}
+
+// Sets the foot's target, in the world.
+void sn_aim_foot(const sn_planting *work, sn_foot *foot);
