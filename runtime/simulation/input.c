@@ -32,9 +32,9 @@ sn_input_vector sn_input_vector_limit(sn_input_vector vector)
         return vector;
     double x = vector.x / length, y = vector.y / length;
     vector = (sn_input_vector){(float)x, (float)y};
-    if (fabsf(vector.x) > fabsf(x))
+    if (fabs((double)vector.x) > fabs(x))
         vector.x = nextafterf(vector.x, 0);
-    if (fabsf(vector.y) > fabsf(y))
+    if (fabs((double)vector.y) > fabs(y))
         vector.y = nextafterf(vector.y, 0);
     return vector;
 }
