@@ -29,7 +29,7 @@ void sn_reset_feet(sn_character *character)
         foot->is_placed = foot->locked = false;
         foot->ground = (sn_footing){0};
         foot->offset = SN_VEC3_ZERO;
-        foot->twist = foot->step = 0;
+        foot->twist = foot->step = foot->scuff = 0;
     }
 }
 
@@ -159,6 +159,8 @@ static sn_planting begin_planting(const sn_cast *cast, sn_character *character, 
     float stride = stride_speed(character) * character->feet->stride_rate;
     work.is_still = speed < slow && stride < slow;
     work.is_treading = stride > 2 * speed + 4 * slow; // walking on the spot
+    work.is_walking = speed > slow && stride > 0.5f * speed && !work.is_treading;
+    work.travel = speed * cast->dt;
     return work;
 }
 

@@ -24,6 +24,8 @@ typedef struct sn_foot {
     float twist;                   // likewise, about Y
     float step;                    // what is left of a step back to the animation: from 1 to 0
     float step_lift;               // metres
+    float scuff;                   // metres that a swinging foot is lifted to clear the floor
+    sn_vec3 last_ankle;            // in model space
     sn_vec3 last_reach;            // horizontally from ankle to ball, along the model's axes
     sn_vec3 target;
 } sn_foot;

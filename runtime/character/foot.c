@@ -10,6 +10,8 @@ static const float HEEL = 0.08f;      // behind the ankle
 static const float SLIP_SPEED = 1.2f; // a second
 static const float HEEL_OFF = 0.018f, SOLE_GIVE = 0.004f;
 static const float MAX_CLEARANCE = 0.04f; // of a sole that bears weight
+static const float DOWN_CLEARANCE = 0.012f;
+static const float SWING_SPEED = 0.3f; // of the body's: a foot that gains on it faster is swinging
 static const float LOCK_CONTACT = 0.6f, RELEASE_CONTACT = 0.45f;
 
 // Seconds, for a person.
@@ -112,6 +114,17 @@ static posed_foot read_foot(const sn_planting *work, sn_foot *foot)
     float clearance = (posed.lift - posed.heel_lift) / length;
     posed.contact = foot->contact >= 0 ? character->motion.contacts[foot->contact] : (float)work->is_still;
     posed.contact *= 1 - sn_smoothstep(clearance / MAX_CLEARANCE - 1);
+
+    // A clip's own contacts leave out the moments when its foot skids. On the move, a foot that is down bears
+    // weight unless it is swinging forwards.
+    float advance = scale * sn_vec3_dot(sn_vec3_sub(ankle, foot->last_ankle), work->model_heading);
+    foot->last_ankle = ankle;
+    if (work->is_walking && foot->is_placed && !character->is_cut) {
+        if (advance > SWING_SPEED * work->travel)
+            posed.contact = 0;
+        else if (clearance < DOWN_CLEARANCE)
+            posed.contact = 1;
+    }
 
     // Once the heel is up it is the ball of the foot that stays put, and the ankle rolls forwards over it.
     sn_vec3 reach = sn_vec3_scale(sn_flat(to_ball), scale);
@@ -237,5 +250,10 @@ void sn_aim_foot(const sn_planting *work, sn_foot *foot)
     // A blend of two clips can push the toes through the floor.
     float length = sn_leg_length(work, foot);
     rise += sn_clampf(posed.heel_lift - posed.lift - SOLE_GIVE * length, 0, MAX_CLEARANCE * length);
+    // In a slow blend the feet hardly leave the floor, and would scuff along it.
+    bool is_swinging = work->is_walking && !foot->locked && posed.contact < RELEASE_CONTACT;
+    float scuff = is_swinging ? sn_clampf(MAX_CLEARANCE * length - posed.lift, 0, MAX_CLEARANCE * length) : 0;
+    foot->scuff = sn_approach(foot->scuff, scuff, SLIP_SPEED * length * work->dt);
+    rise += foot->scuff;
     foot->target = sn_raised(sn_vec3_add(posed.ankle, foot->offset), rise);
 }

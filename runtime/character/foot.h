@@ -17,7 +17,9 @@ typedef struct sn_planting {
     sn_vec3 velocity; // over the ground
     sn_vec3 forward;
     sn_vec3 heading, model_heading; // the way that it moves, or zero
-    bool is_still, is_treading;
+    float travel;                   // metres over the ground, this tick
+    bool is_still, is_treading;     // the second on the spot
+    bool is_walking;                // with strides that are about as fast as it is
 } sn_planting;
 
 static inline float sn_leg_length(const sn_planting *work, const sn_foot *foot)
