@@ -14,6 +14,7 @@
 #include <string.h>
 
 #define SPACES " \t"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 // Lua
 
@@ -230,6 +231,8 @@ bool console_read(console *self, host *target, double seconds)
     char *line = sn_read_line(&self->reader, seconds);
     if (!line)
         return false;
+    if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        line += strlen(BYTE_ORDER_MARK);
     line += strspn(line, SPACES);
     if (line[0] == ':' && line[1] != ':') // two colons start a label
         run_command(target, line);

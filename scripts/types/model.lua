@@ -3,7 +3,7 @@
 
 ---Clips to take from another file or model, which is the first value of the table.
 ---@class (exact) sinew.BorrowedClips
----@field [1] string|sinew.Model
+---@field [1] string|sinew.Model The file or the model that has the clips.
 ---@field as? table<string, string> New names for its clips, by their own.
 ---@field only? string[] Takes no clips but these and those in `as`.
 

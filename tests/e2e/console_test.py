@@ -48,6 +48,10 @@ class Console(ConsoleTest):
         result = self.console("1 + 1, nil, 'a'", "x = 5", "", "x * 2", "print(sinew.tick())", "for i = 1, 2 do print(i) end")
         self.assertEqual((result.stdout, result.stderr), ("2\tnil\ta\n10\n0\n1\n2\n", ""))
 
+    def test_a_script_saved_on_windows_works(self):
+        self.write("main.lua", WALKER)
+        self.assertEqual(self.console("\ufeff:step 2\r", "sinew.tick()\r").stdout, "2\n")
+
     def test_it_goes_on_after_any_mistake(self):
         self.write("main.lua", WALKER)
         mistakes = {"1 +": "console:1:", "error('oops')": "oops", ":stpe": 'did you mean ":step"',

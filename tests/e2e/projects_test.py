@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from support import SINEW, SOURCE, SinewTest, main
+from support import SINEW, SOURCE, Running, SinewTest, main
 
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 
@@ -118,6 +118,32 @@ class Packs(SinewTest):
         self.assertIn("unknown option", self.run_command(game, "--headless", "--console", code=2).stderr)
         for left_out in (b"private notes", TRIANGLE.encode()):
             self.assertNotIn(left_out, game.read_bytes())
+
+    def test_a_converted_character_moves_as_its_source_does(self):
+        shutil.copy(self.shared_model("quaternius_man.fbx"), self.folder / "quest/man.fbx")
+        self.write("quest/main.lua", """
+            local model = sinew.model("man.fbx", { scale = 0.5 })
+            sinew.character{ model = model }:play(model.clips[1])
+        """)
+        self.sinew("quest", "--headless", "--ticks", 30, "--record", "run.rec")
+        self.sinew("pack", "quest", "-o", "game")
+        self.assertIn("matches", self.run_command("./game", "--headless", "--replay", "run.rec").stderr)
+
+    def test_the_developers_keys_go_to_a_packed_game(self):
+        self.use_display()
+        self.write("quest/main.lua", """
+            sinew.config{ width = 160, height = 90 }
+            function sinew.update()
+              if sinew.tick() == 1 then print("up") end
+              if sinew.input.pressed("f11") then sinew.quit(11) end
+            end
+        """)
+        self.sinew("pack", "quest", "-o", "game")
+        game = Running(["./game"], self.folder, self.environment)
+        self.addCleanup(game.kill)
+        game.expect("up")
+        self.xdotool("search", "--sync", "--onlyvisible", "--name", "quest", "windowfocus", "--sync", "key", "F11")
+        self.assertEqual(game.finish(), 11)
 
     def test_a_damaged_pack_says_so(self):
         self.sinew("pack", "quest", "-o", "game")

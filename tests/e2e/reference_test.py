@@ -26,7 +26,7 @@ LIST_MEMBERS = """
 
 CALLBACKS = {"load", "update", "draw", "reloaded", "quitting"}
 # Where a class is not called what the bindings call its objects.
-CLASS_NAMES = {}
+CLASS_NAMES = {"ik": "sinew.Goal", "state_machine": "sinew.Machine"}
 
 ITEMS = [item for items in read_all().values() for item in items]
 CLASSES = [item for item in ITEMS if isinstance(item, Class)]
@@ -60,6 +60,8 @@ class Reference(SinewTest):
                 owner, name = line.split("\t")
                 bound[class_for(owner)].add(name)
         bound["sinew"] |= CALLBACKS
+        for name in ("sinew.Motor", "sinew.JointSpring"):  # views of a joint's options, typed as the options are
+            bound[name].discard("kind")
         return bound
 
     def test_functions_and_properties_agree_with_the_bindings(self):
@@ -77,7 +79,7 @@ class Reference(SinewTest):
         code = "".join(path.read_text() for path in SOURCE.glob("bindings/**/*.[ch]"))
         defined = set().union(*map(own_fields, CLASSES))
         self.assertEqual(set(re.findall(r'\{\s*"(\w+)",\s*&\w+,\s*\w+\(', code)) - defined, set())
-        self.assertEqual(defined - set(re.findall(r'"(\w+)"', code)) - set("xyzw"), set())
+        self.assertEqual(defined - set(re.findall(r'(?:"|_OPTION\()(\w+)[",]', code)) - set("xyzw"), set())
 
     def test_everything_is_described(self):
         bare = [f"{item.owner}.{item.name}" for item in FUNCTIONS if not item.text]
