@@ -13,7 +13,8 @@ SN_WIDE_DECLARE(void, sn_kernel_blend,
                 (sn_pose_block * out, const sn_pose_block *from, const sn_pose_block *to, float weight,
                  const float *mask, int block_count));
 SN_WIDE_DECLARE(void, sn_kernel_to_model,
-                (const sn_skeleton *skeleton, const sn_pose_block *local, sn_joint_matrix *model));
+                (const sn_skeleton *skeleton, const sn_pose_block *local, sn_joint_matrix *model,
+                 const sn_pose_block *next));
 
 // A difference is what is added to a reference to give a pose: its rotation follows the reference's.
 SN_WIDE_DECLARE(void, sn_kernel_subtract,

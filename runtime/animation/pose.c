@@ -59,7 +59,12 @@ void sn_pose_blend(sn_pose *pose, const sn_pose *from, const sn_pose *to, float 
 
 void sn_pose_update(sn_pose *pose)
 {
-    SN_WIDE_PICK(pose->simd, sn_kernel_to_model)(pose->skeleton, pose->local, pose->model);
+    sn_pose_update_before(pose, pose->local);
+}
+
+void sn_pose_update_before(sn_pose *pose, const sn_pose_block *next)
+{
+    SN_WIDE_PICK(pose->simd, sn_kernel_to_model)(pose->skeleton, pose->local, pose->model, next);
 }
 
 void sn_pose_update_joint(sn_pose *pose, int joint)

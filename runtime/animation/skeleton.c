@@ -77,14 +77,28 @@ static void order_depth_first(sn_skeleton *skeleton)
     }
 }
 
+static sn_joint_link link_to(int joint, int parent)
+{
+    const uint32_t index = (uint32_t)joint, size = sizeof(sn_joint_matrix), row = SN_POSE_LANES,
+                   half = row / 2;
+    return (sn_joint_link){
+        .joint = index,
+        .offset = index * size,
+        .parent_offset = (uint32_t)sn_maxi(parent, 0) * size,
+        .lane_floats = index / row * row * SN_MATRIX_ROWS + index % row,
+        .half_block_floats = index / half * half * SN_MATRIX_ROWS,
+        .quarter_floats = index % half * row,
+    };
+}
+
 static void order_by_depth(sn_skeleton *skeleton)
 {
     int count = 0;
     for (int visited = -1; visited < count; visited++) {
-        int parent = visited < 0 ? SN_NO_JOINT : skeleton->by_depth[visited].joint;
+        int parent = visited < 0 ? SN_NO_JOINT : (int)skeleton->by_depth[visited].joint;
         for (int joint = parent + 1; joint < skeleton->joint_count; joint++)
             if (skeleton->parents[joint] == parent)
-                skeleton->by_depth[count++] = (sn_joint_link){joint, parent};
+                skeleton->by_depth[count++] = link_to(joint, parent);
         if (parent == SN_NO_JOINT)
             skeleton->root_count = count;
     }

@@ -3,11 +3,15 @@
 
 #include <sinew/animation/pose.h>
 
-enum { SN_MAX_POSE_BLOCKS = SN_MAX_JOINTS / SN_POSE_LANES };
+enum { SN_MAX_POSE_BLOCKS = SN_MAX_JOINTS / SN_POSE_LANES, SN_MATRIX_ROWS = 12 };
 
-// One step from local to model space.
+// One step from local to model space, with the places that the kernels need worked out.
 typedef struct sn_joint_link {
-    int joint, parent;
+    uint32_t joint;
+    uint32_t offset, parent_offset; // bytes into the model matrices
+    uint32_t lane_floats;           // into local matrices that are stored as twelve rows a block
+    uint32_t half_block_floats;     // the same, to the start of its half of the block
+    uint32_t quarter_floats;        // its place in that half, times a row
 } sn_joint_link;
 
 struct sn_skeleton {

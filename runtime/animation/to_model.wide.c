@@ -5,15 +5,15 @@
 #include "animation/rows.h"
 #include "animation/skeleton.h"
 
-enum { MATRIX_ROWS = 12, BLOCK_FLOATS = MATRIX_ROWS * SN_POSE_LANES };
+enum { BLOCK_FLOATS = SN_MATRIX_ROWS * SN_POSE_LANES };
 
 #if defined(SN_WIDE_AVX2)
 
 // Two columns of the product are made at once. Each vector holds a number of the first for four joints, then
 // the same number of the second, so that one permute broadcasts both.
-enum { HALF = SN_POSE_LANES / 2, PAIRS = MATRIX_ROWS / 2 };
+enum { HALF = SN_POSE_LANES / 2, PAIRS = SN_MATRIX_ROWS / 2 };
 
-SN_WIDE_INLINE void store_matrices(float *block, int lane, const sn_wide m[MATRIX_ROWS])
+SN_WIDE_INLINE void store_matrices(float *block, int lane, const sn_wide m[SN_MATRIX_ROWS])
 {
     (void)lane;
 #pragma GCC unroll 6
@@ -24,14 +24,9 @@ SN_WIDE_INLINE void store_matrices(float *block, int lane, const sn_wide m[MATRI
     }
 }
 
-SN_WIDE_INLINE const float *pairs_of(const float *matrices, size_t joint)
+SN_WIDE_INLINE void place_root(sn_joint_matrix *out, const float *matrices, const sn_joint_link *link)
 {
-    return matrices + joint / HALF * (BLOCK_FLOATS / 2);
-}
-
-SN_WIDE_INLINE void place_root(sn_joint_matrix *out, const float *matrices, size_t joint)
-{
-    const float *pairs = pairs_of(matrices, joint) + joint % HALF;
+    const float *pairs = matrices + link->half_block_floats + link->joint % HALF;
     for (size_t column = 0; column < 4; column++)
         for (size_t row = 0; row < 4; row++)
             out->columns[column][row] =
@@ -45,14 +40,14 @@ SN_WIDE_INLINE sn_wide twice(const float *column)
 }
 
 SN_WIDE_INLINE void place_child(sn_joint_matrix *out, const sn_joint_matrix *parent, const float *matrices,
-                                size_t joint)
+                                const sn_joint_link *link)
 {
     _Alignas(32) static const int picks[HALF][ROW] = {{0, 0, 0, 0, 4, 4, 4, 4},
                                                       {1, 1, 1, 1, 5, 5, 5, 5},
                                                       {2, 2, 2, 2, 6, 6, 6, 6},
                                                       {3, 3, 3, 3, 7, 7, 7, 7}};
-    __m256i pick = _mm256_load_si256((const __m256i *)picks[joint % HALF]);
-    const float *pairs = pairs_of(matrices, joint);
+    __m256i pick = _mm256_load_si256((const __m256i *)((const int *)picks + link->quarter_floats));
+    const float *pairs = matrices + link->half_block_floats;
     sn_wide m[PAIRS];
 #pragma GCC unroll 6
     for (size_t pair = 0; pair < PAIRS; pair++)
@@ -66,37 +61,37 @@ SN_WIDE_INLINE void place_child(sn_joint_matrix *out, const sn_joint_matrix *par
 
 #else
 
-SN_WIDE_INLINE void store_matrices(float *block, int lane, const sn_wide m[MATRIX_ROWS])
+SN_WIDE_INLINE void store_matrices(float *block, int lane, const sn_wide m[SN_MATRIX_ROWS])
 {
 #pragma GCC unroll 12
-    for (size_t row = 0; row < MATRIX_ROWS; row++)
+    for (size_t row = 0; row < SN_MATRIX_ROWS; row++)
         sn_wide_store(block + row * ROW + lane, m[row]);
 }
 
-SN_WIDE_INLINE void place_root(sn_joint_matrix *out, const float *matrices, size_t joint)
+SN_WIDE_INLINE void place_root(sn_joint_matrix *out, const float *matrices, const sn_joint_link *link)
 {
-    sn_matrix_from_local(out, matrices + joint / ROW * BLOCK_FLOATS + joint % ROW, ROW);
+    sn_matrix_from_local(out, matrices + link->lane_floats, ROW);
 }
 
 SN_WIDE_INLINE void place_child(sn_joint_matrix *out, const sn_joint_matrix *parent, const float *matrices,
-                                size_t joint)
+                                const sn_joint_link *link)
 {
-    sn_matrix_append_local(out, parent, matrices + joint / ROW * BLOCK_FLOATS + joint % ROW, ROW);
+    sn_matrix_append_local(out, parent, matrices + link->lane_floats, ROW);
 }
 
 #endif
 
 void SN_WIDE_NAME(sn_kernel_to_model)(const sn_skeleton *skeleton, const sn_pose_block *local,
-                                      sn_joint_matrix *model)
+                                      sn_joint_matrix *model, const sn_pose_block *next)
 {
-    _Alignas(32) float matrices[SN_MAX_JOINTS * MATRIX_ROWS];
+    _Alignas(32) float matrices[SN_MAX_JOINTS * SN_MATRIX_ROWS];
     size_t block_count = (size_t)skeleton->block_count;
     for (size_t block = 0; block < block_count; block++) {
         for (int lane = 0; lane < ROW; lane += SN_WIDTH) {
             sn_wide_quat q = load_quat(ROWS(local[block].rotation, lane));
             sn_wide_vec3 position = load_vec3(ROWS(local[block].position, lane));
             sn_wide_vec3 scale = load_vec3(ROWS(local[block].scale, lane));
-            sn_wide m[MATRIX_ROWS];
+            sn_wide m[SN_MATRIX_ROWS];
             SN_LOCAL_MATRIX(sn_wide, m, q, position, scale);
             store_matrices(matrices + block * BLOCK_FLOATS, lane, m);
         }
@@ -105,7 +100,11 @@ void SN_WIDE_NAME(sn_kernel_to_model)(const sn_skeleton *skeleton, const sn_pose
     const sn_joint_link *roots_end = link + skeleton->root_count;
     const sn_joint_link *end = link + skeleton->joint_count;
     for (; link < roots_end; link++)
-        place_root(&model[link->joint], matrices, (size_t)link->joint);
-    for (; link < end; link++)
-        place_child(&model[link->joint], &model[link->parent], matrices, (size_t)link->joint);
+        place_root(&model[link->joint], matrices, link);
+    const size_t stride = sizeof *next / SN_POSE_LANES;
+    for (const char *ahead = (const char *)next; link < end; link++, ahead += stride) {
+        __builtin_prefetch(ahead, 1, 3);
+        place_child((sn_joint_matrix *)((char *)model + link->offset),
+                    (sn_joint_matrix *)((char *)model + link->parent_offset), matrices, link);
+    }
 }

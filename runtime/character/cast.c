@@ -214,7 +214,7 @@ static bool has_pose_hook(const sn_cast *cast, const sn_character *character)
     return cast->pose_hook && (character->def.wants & SN_WANT_POSE);
 }
 
-static void animate(const sn_cast *cast, sn_character *character)
+static void animate(const sn_cast *cast, sn_character *character, const sn_character *next)
 {
     character->previous = (sn_transform){character->transform.position, character->last_rotation};
     character->previous_pose_lag = character->pose_lag;
@@ -231,7 +231,7 @@ static void animate(const sn_cast *cast, sn_character *character)
     character->motion = character->feet ? sn_animator_get_motion(character->animator)
                                         : (sn_animator_motion){sn_animator_root_motion(character->animator)};
     sn_animator_evaluate(character->animator, &character->pose);
-    sn_pose_update(&character->pose);
+    sn_pose_update_before(&character->pose, next ? next->previous_pose.local : character->pose.local);
     sn_surroundings around;
     character->is_deferred = has_pose_hook(cast, character) || !move(cast, character, false, &around);
     if (!character->is_deferred)
@@ -254,7 +254,7 @@ static void animate_range(void *data, int begin, int end, int worker)
         prefetch_after(cast, slot);
         if (!character)
             continue;
-        animate(cast, character);
+        animate(cast, character, slot + 1 < end ? character_at(cast, slot + 1) : NULL);
         if (character->is_deferred || has_physical_parts(character)) {
             cast->needs.items[slot] = NEEDS_PHYSICS | (character->is_deferred ? NEEDS_HOOKS : 0);
         } else {

@@ -49,6 +49,9 @@ void sn_pose_blend(sn_pose *pose, const sn_pose *from, const sn_pose *to, float 
 void sn_pose_update(sn_pose *pose);
 void sn_pose_update_subtree(sn_pose *pose, int root);
 
+// sn_pose_update for a loop over a crowd: meanwhile it fetches the blocks that will be written next.
+void sn_pose_update_before(sn_pose *pose, const sn_pose_block *next);
+
 // A joint in model space, read from its matrix. Shear is dropped, and a mirror is a negative scale on all
 // axes.
 sn_vec3 sn_pose_position(const sn_pose *pose, int joint);
