@@ -32,6 +32,7 @@ static void stop_for(host *self, const problem *error, const char *advice)
         sn_debugger_mark(self->game.debugger, SN_MARK_ERROR, (int64_t)host_tick(self));
         pause_until_saved(self);
         self->quitting = false;
+        self->exit_code = EXIT_OK;
         return;
     }
     // A player has no terminal to read the message in, so their window stays to show it.

@@ -121,6 +121,10 @@ class Errors(ConsoleTest):
                 self.write("main.lua", scene)
                 self.assertEqual(self.console(f":step {tick}", "sinew.tick(), sinew.hash(), true").stdout, result.stdout)
 
+    def test_a_quit_is_undone_with_its_tick(self):
+        self.write("main.lua", "function sinew.update() sinew.quit(7) error('no good') end")
+        self.assertEqual(self.console(":step", "sinew.tick()").stdout, "0\n")
+
     def test_a_game_that_fails_to_start_waits_for_a_save(self):
         for broken in ("local = 1", "function sinew.load() error('no good') end"):
             game = self.start_console(broken)

@@ -91,7 +91,7 @@ class Install(SinewTest):
             shutil.copytree(SOURCE / folder, repository / folder)
         shutil.copy(SOURCE / "CMakeLists.txt", repository)
         git = ["git", "-C", repository, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
-        self.run_command(*git, "init", "--initial-branch=master")
+        self.run_command(*git, "init", "--initial-branch=main")
         self.run_command(*git, "add", ".")
         self.run_command(*git, "commit", "--no-gpg-sign", "-m", "Sinew")
         self.build_with_cmake(FETCH_CONTENT, f"-DSINEW_REPOSITORY={repository.as_uri()}")
