@@ -88,7 +88,7 @@ local function build_car()
     build_wheel(vec3(side * 0.92, 0.42, -2.9), true)
     build_wheel(vec3(side * 0.92, 0.42, -5.1), false)
   end
-  sinew.camera.follow(car, { distance = 8, height = 1, yaw = 0 })
+  sinew.camera.follow(car, { distance = 8, height = 1.5, yaw = 0 })
 end
 
 function sinew.load()

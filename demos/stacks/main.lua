@@ -24,7 +24,7 @@ local function pyramids()
       end
     end
   end
-  camera.orbit({ 0, 3.5, 0 }, { distance = 19, yaw = 3.7, pitch = -0.2 })
+  camera.orbit({ 0, 3.5, 0 }, { distance = 18, yaw = 2.6, pitch = -0.2 })
 end
 
 local function dominoes()
@@ -55,7 +55,7 @@ local function wrecking_ball()
   end
   local ball = physics.body{ shape = physics.sphere(1), mass = 6000, color = "#3b4452", position = { -10, 10, 0 } }
   rope = physics.joint{ type = "distance", a = ball, anchor_b = { -1, 11, 0 } }
-  camera.orbit({ 0, 4, 0 }, { distance = 19, yaw = 2.6, pitch = -0.2 })
+  camera.orbit({ 0, 4, 0 }, { distance = 17, yaw = 2.5, pitch = -0.2 })
 end
 
 local function downpour()
@@ -70,7 +70,7 @@ local function downpour()
       sinew.wait(0.2)
     end
   end)
-  camera.orbit({ 0, 3, 0 }, { distance = 22, yaw = 3.7, pitch = -0.3 })
+  camera.orbit({ 0, 3, 0 }, { distance = 22, yaw = 2.6, pitch = -0.3 })
 end
 
 local SCENES = { pyramids, dominoes, wrecking_ball, downpour }

@@ -27,6 +27,7 @@ typedef struct sn_mesh_item {
     float radius;
     sn_pattern pattern;
     bool closed; // a solid, whose back faces never show
+    bool is_box;
     bool around_eye;
 } sn_mesh_item;
 
@@ -35,7 +36,13 @@ typedef struct sn_line_item {
     sn_line_style style;
 } sn_line_item;
 
-typedef enum sn_flat_kind { SN_FLAT_RECT, SN_FLAT_TEXT, SN_FLAT_IMAGE, SN_FLAT_STROKE, SN_FLAT_TRIANGLE } sn_flat_kind;
+typedef enum sn_flat_kind {
+    SN_FLAT_RECT,
+    SN_FLAT_TEXT,
+    SN_FLAT_IMAGE,
+    SN_FLAT_STROKE,
+    SN_FLAT_TRIANGLE
+} sn_flat_kind;
 
 typedef struct sn_flat_item {
     sn_flat_kind kind;

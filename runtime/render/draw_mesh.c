@@ -72,7 +72,8 @@ static void add_shape(sn_draw_list *list, const sn_shape *shape, sn_transform tr
                            .center = sn_transform_point(transform, sn_aabb_center(bounds)),
                            .radius = sn_vec3_length(half_size),
                            .pattern = pattern_of(key, finish),
-                           .closed = sn_shape_is_solid(shape)};
+                           .closed = sn_shape_is_solid(shape),
+                           .is_box = sn_shape_get_type(shape) == SN_SHAPE_BOX};
 
     sn_vec3 scale = key.owner == KEY_PRIMITIVE ? half_size : SN_VEC3_ONE;
     if (sn_shape_get_type(shape) == SN_SHAPE_CAPSULE) {

@@ -1,9 +1,11 @@
 #include "render/renderer.h"
 
+#include "core/system.h"
 #include "render/gl/canvas.h"
 #include "render/gl/meshes.h"
 #include "render/gl/occlusion.h"
 #include "render/gl/target.h"
+#include "render/resolution.h"
 
 #include <stb_image_write.h>
 
@@ -13,9 +15,6 @@
 #include <string.h>
 
 enum { HIGH_QUALITY_SAMPLES = 4 };
-
-// At low quality a larger scene is drawn at this many pixels and enlarged. Text stays at full resolution.
-#define LOW_QUALITY_PIXELS (960.0f * 540.0f)
 
 struct sn_renderer {
     bool high_quality; // in the window
@@ -27,6 +26,7 @@ struct sn_renderer {
     sn_mesh_passes meshes;
     sn_canvas canvas;
     sn_occlusion occlusion;
+    sn_resolution resolution; // at low quality
     sn_target scene, resolved, screenshot;
     sn_render_stats stats;
 };
@@ -101,9 +101,8 @@ static sn_target_def scene_def(const sn_renderer *renderer, const sn_frame *fram
     if (frame->high_quality)
         return (sn_target_def){width, height, sn_mini(HIGH_QUALITY_SAMPLES, renderer->max_samples),
                                GL_SRGB8_ALPHA8, true};
-    float scale = fminf(1, sqrtf(LOW_QUALITY_PIXELS / ((float)width * (float)height)));
-    return (sn_target_def){(int)ceilf((float)width * scale), (int)ceilf((float)height * scale), 0,
-                           GL_SRGB8_ALPHA8, true};
+    int rows = sn_mini(height, sn_resolution_rows(&renderer->resolution));
+    return (sn_target_def){(width * rows + height - 1) / height, rows, 0, GL_SRGB8_ALPHA8, true};
 }
 
 static bool draw_scene(sn_renderer *renderer, const sn_frame *frame, sn_target_def def)
@@ -168,7 +167,12 @@ void sn_renderer_draw(sn_renderer *renderer, const sn_draw_list *list, int pixel
     if (pixel_width <= 0 || pixel_height <= 0)
         return;
     sn_error error;
+    double start = sn_clock_seconds();
     bool drawn = draw_picture(renderer, list, renderer->high_quality, 0, pixel_width, pixel_height, &error);
+    if (!renderer->high_quality) {
+        glFinish();
+        sn_resolution_adapt(&renderer->resolution, sn_clock_seconds() - start);
+    }
     if (!drawn && !renderer->warned) {
         sn_warn("%s", error.message);
         renderer->warned = true;

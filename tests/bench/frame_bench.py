@@ -21,10 +21,12 @@ def time_frames(sinew, game, quality, folder):
     """Milliseconds to draw and present each frame, without the first few, which compile shaders."""
     trace = folder / "trace.json"
     display = [] if os.environ.get("DISPLAY") else ["xvfb-run", "-a", "-s", "-screen 0 1280x720x24"]
-    subprocess.run([*display, sinew, *game, "--ticks", "360", "--quality", quality, "--trace", trace],
-                   check=True, stdout=subprocess.DEVNULL, env=dict(os.environ, vblank_mode="0", SDL_AUDIODRIVER="dummy"))
-    events = json.loads(trace.read_text())
-    events = events["traceEvents"] if isinstance(events, dict) else events
+    ticks = "300" if quality == "low" else "160"  # in software, a frame of high quality lasts eight of them
+    run = subprocess.run([*display, sinew, *game, "--ticks", ticks, "--quality", quality, "--trace", trace],
+                         capture_output=True, text=True, check=False, env=dict(os.environ, vblank_mode="0"))
+    if run.returncode:
+        sys.exit(run.stderr)
+    events = json.loads(trace.read_text())["traceEvents"]
     stages = [[event["dur"] / 1000 for event in events if event.get("name") == name] for name in ("render", "present")]
     return [sum(frame) for frame in zip(*stages)][5:]
 

@@ -72,11 +72,43 @@ static sn_sprite remember(sn_atlas *atlas, sn_cache_key key, sn_sprite sprite)
     return sprite;
 }
 
-sn_sprite sn_atlas_glyph(sn_atlas *atlas, sn_font *font, uint32_t glyph, float pixel_size, float x)
+static void raise_to(uint8_t *coverage, int least)
+{
+    if (*coverage < least)
+        *coverage = (uint8_t)least;
+}
+
+// The glyph grown by a soft-edged disc, one axis at a time.
+static sn_sprite pack_halo(sn_atlas *atlas, const sn_glyph_bitmap *bitmap, int reach)
+{
+    int width = bitmap->width + 2 * reach, height = bitmap->height + 2 * reach;
+    uint8_t *wide = bitmap->width > 0 ? calloc(2 * (size_t)width, (size_t)height) : NULL;
+    if (!wide)
+        return (sn_sprite){0};
+    uint8_t *halo = wide + (ptrdiff_t)width * height;
+    for (int shift = -reach; shift <= reach; shift++) {
+        int weight = 256 - 200 * shift * shift / (reach * reach);
+        for (int y = 0; y < bitmap->height; y++)
+            for (int x = 0; x < bitmap->width; x++)
+                raise_to(&wide[y * width + x + reach + shift],
+                         bitmap->coverage[y * bitmap->pitch + x] * weight / 256);
+    }
+    for (int shift = -reach; shift <= reach; shift++) {
+        int weight = 256 - 200 * shift * shift / (reach * reach);
+        for (int i = 0; i < width * bitmap->height; i++)
+            raise_to(&halo[i + (reach + shift) * width], wide[i] * weight / 256);
+    }
+    sn_sprite sprite = pack(
+        atlas, &(sn_glyph_bitmap){halo, width, height, width, bitmap->left - reach, bitmap->top + reach});
+    free(wide);
+    return sprite;
+}
+
+sn_sprite sn_atlas_glyph(sn_atlas *atlas, sn_font *font, uint32_t glyph, float pixel_size, float x, bool halo)
 {
     uint64_t size = (uint64_t)lroundf(pixel_size * SIZES_PER_PIXEL);
     uint64_t position = (uint64_t)((x - floorf(x)) * PEN_POSITIONS);
-    sn_cache_key key = {(uintptr_t)font, size << 40 | position << 32 | glyph};
+    sn_cache_key key = {(uintptr_t)font, size << 40 | (uint64_t)halo << 39 | position << 32 | glyph};
     const sn_sprite *known = sn_cache_find(&atlas->sprites, key);
     if (known)
         return *known;
@@ -84,7 +116,10 @@ sn_sprite sn_atlas_glyph(sn_atlas *atlas, sn_font *font, uint32_t glyph, float p
     sn_glyph_bitmap bitmap;
     bool drawn = sn_font_rasterize(font, glyph, (float)size / SIZES_PER_PIXEL,
                                    (float)position / PEN_POSITIONS, &bitmap);
-    return remember(atlas, key, drawn ? pack(atlas, &bitmap) : (sn_sprite){0});
+    if (!drawn)
+        return remember(atlas, key, (sn_sprite){0});
+    return remember(atlas, key,
+                    halo ? pack_halo(atlas, &bitmap, 2 + (int)(pixel_size / 32)) : pack(atlas, &bitmap));
 }
 
 sn_sprite sn_atlas_corners(sn_atlas *atlas, int radius)

@@ -28,8 +28,9 @@ void sn_atlas_init(sn_atlas *atlas, void (*before_reset)(void *user), void *user
 void sn_atlas_free(sn_atlas *atlas);
 
 // `x` is where the pen stands, of which the fraction of a pixel is drawn into the sprite. What cannot be
-// drawn is an empty sprite. Each may bind the atlas's texture.
-sn_sprite sn_atlas_glyph(sn_atlas *atlas, sn_font *font, uint32_t glyph, float pixel_size, float x);
+// drawn is an empty sprite. A halo is the glyph made a little fatter. Each may bind the atlas's texture.
+sn_sprite sn_atlas_glyph(sn_atlas *atlas, sn_font *font, uint32_t glyph, float pixel_size, float x,
+                         bool halo);
 
 // A disc of the radius, cut into quarters that are two full pixels apart.
 sn_sprite sn_atlas_corners(sn_atlas *atlas, int radius);

@@ -10,6 +10,7 @@ typedef struct text_pen {
     float pixel_size;
     float x, baseline; // of the line, in pixels
     sn_color color;
+    bool halo;
 } text_pen;
 
 // `area` is in pixels and `source` in texture coordinates.
@@ -74,7 +75,7 @@ static void draw_glyph(void *user, uint32_t glyph, float offset)
     if (x < -2 * pen->pixel_size || x > pen->canvas->width + pen->pixel_size)
         return;
     float drawn_size = fminf(pen->pixel_size, SN_ATLAS_LARGEST), zoom = pen->pixel_size / drawn_size;
-    sn_sprite sprite = sn_atlas_glyph(&pen->canvas->atlas, pen->font, glyph, drawn_size, x);
+    sn_sprite sprite = sn_atlas_glyph(&pen->canvas->atlas, pen->font, glyph, drawn_size, x, pen->halo);
     sn_rect texels = {(float)sprite.x, (float)sprite.y, (float)sprite.width, (float)sprite.height};
     sn_rect area = {floorf(x) + (float)sprite.left * zoom, pen->baseline - (float)sprite.top * zoom,
                     texels.width * zoom, texels.height * zoom};
@@ -88,16 +89,10 @@ static void draw_text_line(text_pen pen, const sn_text_style *style, const char 
         pen.x -= style->align == SN_ALIGN_CENTER ? width / 2 : width;
     }
     if (style->shadow) {
-        // A faint copy on every side, and more below.
-        static const sn_vec2 offsets[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, 1}, {1, 1}};
-        float reach = fmaxf(1, roundf(pen.pixel_size / 28));
-        for (size_t i = 0; i < sizeof offsets / sizeof *offsets; i++) {
-            text_pen shadow = pen;
-            shadow.x += offsets[i].x * reach;
-            shadow.baseline += offsets[i].y * reach;
-            shadow.color = (sn_color){0.03f, 0.06f, 0.12f, 0.4f * pen.color.a * pen.color.a};
-            sn_font_lay_out(pen.font, pen.pixel_size, text, length, draw_glyph, &shadow);
-        }
+        text_pen shadow = pen;
+        shadow.halo = true;
+        shadow.color = (sn_color){0.03f, 0.06f, 0.12f, 0.55f * pen.color.a * pen.color.a};
+        sn_font_lay_out(pen.font, pen.pixel_size, text, length, draw_glyph, &shadow);
     }
     sn_font_lay_out(pen.font, pen.pixel_size, text, length, draw_glyph, &pen);
 }

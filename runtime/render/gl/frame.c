@@ -9,6 +9,8 @@
 // Shadows reach as far as the radii below when the view's target is within this many metres.
 #define USUAL_FOCUS 12.0f
 
+enum { COVER_CELLS = 4 * 32 }; // as in cover_vertex.glsl
+
 static const float high_cascade_radii[SN_MAX_CASCADES] = {7, 22, 70};
 static const float low_cascade_radius = 16;
 
@@ -124,7 +126,7 @@ void sn_frame_cover(const sn_frame *frame, sn_shader shader)
 {
     if (!sn_use_program(frame->programs, shader, frame->high_quality ? SN_VARIANT_HIGH_QUALITY : 0))
         return;
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDrawArrays(GL_TRIANGLES, 0, frame->high_quality ? 3 : 6 * COVER_CELLS);
     frame->stats->draw_calls++;
 }
 

@@ -216,6 +216,20 @@ static void size_shadow_maps(sn_mesh_passes *passes, int size, int layers)
     glActiveTexture(GL_TEXTURE0);
 }
 
+// A box that the eye and the sun are both above, and that reaches past the cascade on every side, shades
+// nothing that can be seen. It would also be most of the cost of the map.
+static bool is_floor(const sn_frame *frame, int cascade, const sn_mesh_item *item)
+{
+    float reach = 1 / frame->uniforms.cascade_scales[cascade][0];
+    if (!item->is_box || item->radius < reach || item->instance.color[3] < 1)
+        return false;
+    sn_affine inverse = sn_affine_inverse(&item->instance.transform);
+    sn_vec3 eye = sn_affine_point(&inverse, frame->list->view.position);
+    sn_vec3 half_size = sn_affine_to_trs(&item->instance.transform).scale;
+    return eye.y > 1 && sn_affine_direction(&inverse, frame->list->environment.sun_direction).y > 0 &&
+           fabsf(eye.x) + reach / half_size.x < 1 && fabsf(eye.z) + reach / half_size.z < 1;
+}
+
 static void draw_cascade(sn_mesh_passes *passes, const sn_frame *frame, int cascade)
 {
     glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, passes->shadow_maps, 0, cascade);
@@ -223,7 +237,8 @@ static void draw_cascade(sn_mesh_passes *passes, const sn_frame *frame, int casc
     const sn_mesh_item *items = frame->list->meshes.items;
     for (size_t i = 0; i < frame->list->meshes.count; i++)
         if (alpha_of(&items[i]) >= LEAST_SHADOW_ALPHA &&
-            sn_frame_may_cast_shadow(frame, cascade, items[i].center, items[i].radius))
+            sn_frame_may_cast_shadow(frame, cascade, items[i].center, items[i].radius) &&
+            !is_floor(frame, cascade, &items[i]))
             enqueue(passes, &items[i], shadow_variant(&items[i]), 0);
     draw_queue(passes, frame, cascade);
 }

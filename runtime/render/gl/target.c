@@ -75,11 +75,12 @@ void sn_target_free(sn_target *target)
 
 void sn_target_copy(const sn_target *source, GLuint framebuffer, int width, int height)
 {
-    bool same_size = source->def.width == width && source->def.height == height;
+    // Filtering is dear in software, and whole multiples do without it.
+    bool whole = width % source->def.width == 0 && height % source->def.height == 0;
     glBindFramebuffer(GL_READ_FRAMEBUFFER, source->framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
     glBlitFramebuffer(0, 0, source->def.width, source->def.height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
-                      same_size ? GL_NEAREST : GL_LINEAR);
+                      whole ? GL_NEAREST : GL_LINEAR);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glViewport(0, 0, width, height);
 }

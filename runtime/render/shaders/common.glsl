@@ -22,3 +22,13 @@ vec3 tone_map(vec3 color)
     vec3 over = max(color - knee, 0.0);
     return min(color, knee) + over / (1.0 + over / (1.0 - knee));
 }
+
+vec3 sky_gradient(vec3 ray)
+{
+    float haze = 1.0 - abs(ray.y);
+    haze *= haze;
+    haze *= haze;
+    vec3 pole = ray.y > 0.0 ? sky_color.rgb : mix(horizon_color.rgb, sky_color.rgb, 0.3) * 0.6;
+    vec3 root = mix(sqrt(pole), sqrt(horizon_color.rgb), haze * haze); // mixed as the eye would
+    return root * root;
+}

@@ -2,6 +2,7 @@
 
 #include "platform/window.h"
 #include "render/renderer.h"
+#include "render/resolution.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -113,6 +114,24 @@ TEST(text_that_overflows_the_atlas_is_drawn_as_it_is_alone)
     free(pictures[1]);
 }
 
+TEST(low_quality_settles_on_the_largest_size_that_keeps_up)
+{
+    const struct {
+        double seconds_per_megapixel;
+        int rows;
+    } machines[] = {{0.005, 1080}, {0.03, 720}, {0.05, 540}, {0.1, 360}, {1, 360}};
+    sn_resolution resolution = {0};
+    for (int i = 0; i < SN_COUNT_OF(machines); i++) {
+        for (int frame = 0; frame < 400; frame++) {
+            double rows = sn_resolution_rows(&resolution), hiccup = frame % 50 == 49 ? 1 : 0;
+            sn_resolution_adapt(&resolution,
+                                machines[i].seconds_per_megapixel * rows * rows * 16 / 9e6 + hiccup);
+            if (frame > 200)
+                assert_int_equal(sn_resolution_rows(&resolution), machines[i].rows);
+        }
+    }
+}
+
 int main(void)
 {
     sn_error error;
@@ -126,7 +145,8 @@ int main(void)
     shared.list = sn_draw_list_create();
     shared.box = sn_shape_create_box(shared.context->heap, sn_vec3_splat(0.5f), NULL);
     int result =
-        RUN_TESTS(cmocka_unit_test(five_thousand_boxes_take_a_handful_of_draw_calls),
+        RUN_TESTS(cmocka_unit_test(low_quality_settles_on_the_largest_size_that_keeps_up),
+                  cmocka_unit_test(five_thousand_boxes_take_a_handful_of_draw_calls),
                   cmocka_unit_test(culling_drops_most_of_what_is_out_of_view_and_nothing_that_is_in_it),
                   cmocka_unit_test(a_slanted_edge_is_anti_aliased),
                   cmocka_unit_test(text_that_overflows_the_atlas_is_drawn_as_it_is_alone));
