@@ -1,6 +1,6 @@
 """Runs tests/fuzz/api, with saves and rewinds in between. No call may crash, hang or damage the engine.
 
-For a long run: SINEW_FUZZ_CALLS=10000000 SINEW_FUZZ_SEED=1. To see each call of one game: SINEW_FUZZ_TRACE=1.
+For a long run: SINEW_FUZZ_CALLS=10000000 SINEW_FUZZ_SEED=1. To list the calls of a seed, set SINEW_FUZZ_TRACE to a file.
 """
 
 import collections
@@ -10,13 +10,14 @@ import shutil
 import struct
 import wave
 import zlib
+from pathlib import Path
 
 from live_game import LiveGame
 from support import SOURCE, SinewTest, main
 
 CALLS = int(os.environ.get("SINEW_FUZZ_CALLS", 40_000))
 FIRST_SEED = int(os.environ.get("SINEW_FUZZ_SEED", 1))
-TRACED = "true" if os.environ.get("SINEW_FUZZ_TRACE") else "false"
+TRACE = os.environ.get("SINEW_FUZZ_TRACE")
 
 # A game ends after this many, since the calls leave its settings ever stranger.
 ROUNDS_PER_GAME = 12
@@ -50,15 +51,16 @@ class ApiFuzzTest(SinewTest):
         chance, calls = random.Random(seed), 0
         types = sorted((SOURCE / "scripts" / "types").glob("*.lua"))
         game = LiveGame(self, {}, "--fps", 60, "--threads", 1 + seed % 2, "--", *types)
+        self.addCleanup(lambda: TRACE and Path(TRACE).write_text("\n".join(game.running.seen)))
         self.assertEqual(game.startup, "")
         for number in range(ROUNDS_PER_GAME):
-            said = game.do(f"fuzz.reseed({seed * 100 + number}, {TRACED})", ":step 8")
+            said = game.do(f"fuzz.reseed({seed * 100 + number}, {'true' if TRACE else 'false'})", ":step 8")
             calls += int(game.value("fuzz.calls()").split()[-1])
             if chance.random() < 0.3:
-                said += game.save("local SAVE = ", "local SAVE = 1 + ")
+                said += "\n" + game.save("local SAVE = ", "local SAVE = 1 + ")
             if chance.random() < 0.3:
-                said += game.do(f":rewind {chance.randrange(1, 6)}")
-            said += game.do("sinew.validate()")
+                said += "\n" + game.do(f":rewind {chance.randrange(1, 6)}")
+            said += "\n" + game.do("sinew.validate()")
             faults = [line for line in said.splitlines() if is_fault(line)]
             self.assertFalse(faults, f"round {number}")
         for line in game.do("fuzz.accepted()").splitlines():

@@ -100,6 +100,9 @@ local function call_once(subject)
   if is_traced then print(target.title, describe(given, 4)) end
   local accepted, result, second = pcall(target.call, table.unpack(given, 1, given.n))
   calls = calls + 1
+  if is_traced then
+    print(" ->", accepted, describe(result, 0), select(2, pcall(sinew.validate)))
+  end
   if accepted then
     target.accepted = target.accepted + 1
     arguments.keep(result)
@@ -127,6 +130,7 @@ function arguments.callback(...)
 end
 
 function sinew.load(paths)
+  collectgarbage("stop") -- finalizers make calls, so they must run at the same moments for a seed to repeat
   for _, path in ipairs(paths) do definitions.read(path) end
   for owner, members in pairs(debug.getregistry()["sinew.members"]) do add_targets(owner, members) end
   for _, name in ipairs{ "vec3", "quat" } do
@@ -143,7 +147,10 @@ function sinew.update()
   call_many(CALLS_PER_TICK)
   coroutine.wrap(call_many)(5)
   setmetatable({}, { __gc = function() call_many(3) end })
-  if sinew.tick() % 4 == 0 then sinew.validate() end
+  if sinew.tick() % 4 == 0 then
+    collectgarbage()
+    sinew.validate()
+  end
 end
 
 function sinew.draw() call_many(CALLS_PER_FRAME) end
