@@ -161,6 +161,11 @@ void sn_controller_place(sn_cast *cast, sn_character *character)
     controller->wedged = false;
     controller->step_lag = controller->previous_step_lag = 0;
     teleport_capsule(cast, controller, sn_mover_center(&controller->shape, mover.position));
+    sn_body_def body = sn_body_describe(cast->world, controller->body);
+    if (!body.enabled) { // it had fallen out of the world
+        body.enabled = true;
+        sn_body_update(cast->world, controller->body, &body, NULL);
+    }
 }
 
 void sn_controller_set_active(sn_cast *cast, sn_character *character, bool active)

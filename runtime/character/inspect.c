@@ -219,9 +219,10 @@ static bool validate_character(const sn_cast *cast, const sn_character *characte
     for (int joint = 0; joint < character->def.model->joint_count; joint++)
         if (!sn_vec3_is_finite(sn_pose_position(&character->pose, joint)))
             return sn_fail(error, "joint %d is not finite", joint);
-    if (character->controller &&
-        sn_body_describe(cast->world, character->controller->body).enabled != sn_has_capsule(character))
-        return sn_fail(error, "its capsule must be on unless it is a whole ragdoll");
+    // The world also turns off a capsule that leaves it.
+    if (character->controller && !sn_has_capsule(character) &&
+        sn_body_describe(cast->world, character->controller->body).enabled)
+        return sn_fail(error, "its capsule must be off while it is a whole ragdoll");
     const sn_limbs *limbs = character->limbs;
     if ((limbs != NULL) != (character->def.hitboxes || sn_is_ragdoll(character)))
         return sn_fail(error, "it must have limbs exactly when it has hitboxes or is a ragdoll");
