@@ -99,9 +99,10 @@ static void stop_center(search *self, sn_separation nearest)
         sn_vec3 center = sn_place_point(&pair.b_in_a, sn_convex_center(self->a.convex));
         heights[i] = sn_vec3_dot(sn_vec3_sub(center, nearest.point_a), nearest.normal);
     }
-    if (heights[0] > 0 && heights[1] < 0)
-        record(self, 0.5f * self->impact->fraction * heights[0] / (heights[0] - heights[1]), nearest.point_a,
-               nearest.normal);
+    float lowest = sn_minf(heights[0], 0.25f * self->min_extent);
+    if (heights[0] > 0 && heights[1] < 0.5f * lowest)
+        record(self, self->impact->fraction * (heights[0] - lowest) / (heights[0] - heights[1]),
+               nearest.point_a, nearest.normal);
 }
 
 // The face of b that a's centre is farthest above: the usual reason that nothing happens. False if a starts

@@ -20,19 +20,40 @@ typedef struct gathering {
     cluster clusters[MAX_CLUSTERS];
 } gathering;
 
+// Whether the plane with this normal keeps the shapes apart all through the motion, and is not the contact's
+// own.
+static bool is_clear_along(const sn_convex_pair *pair, sn_vec3 motion, sn_vec3 normal, sn_vec3 contact_normal)
+{
+    float approach = sn_vec3_dot(motion, normal);
+    return approach < 0.9f * sn_vec3_dot(motion, contact_normal) &&
+           sn_vec3_dot(normal, contact_normal) < 0.99999f &&
+           sn_convex_gap_along(pair, normal) - sn_maxf(approach, 0) > -GRAZE_DEPTH;
+}
+
+static sn_vec3 normal_after(sn_convex_pair pair, sn_vec3 motion)
+{
+    pair.b_in_a.origin = sn_vec3_sub(pair.b_in_a.origin, motion);
+    return sn_convex_separation(&pair).normal;
+}
+
 // A contact that is not yet touching stands for a whole plane, though only an edge may be there. It is false
-// if some other plane keeps the shapes apart all through the motion; the one to try is the normal at its end.
+// if some other plane keeps the shapes apart. The ones to try are the normals at the end of the motion and in
+// passing.
 static bool is_grazed(const sn_convex_pair *pair, sn_vec3 motion, const sn_manifold *manifold)
 {
-    float separation = sn_manifold_separation(manifold), approach = sn_vec3_dot(motion, manifold->normal);
+    sn_vec3 normal = manifold->normal;
+    float separation = sn_manifold_separation(manifold), approach = sn_vec3_dot(motion, normal);
     if (separation < -GRAZE_DEPTH || approach <= sn_maxf(separation, 1e-4f))
         return false;
-    sn_convex_pair moved = *pair;
-    moved.b_in_a.origin = sn_vec3_sub(moved.b_in_a.origin, motion);
-    sn_separation end = sn_convex_separation(&moved);
-    return end.distance > -GRAZE_DEPTH && sn_vec3_dot(end.normal, manifold->normal) < 0.99999f &&
-           sn_vec3_dot(motion, end.normal) < 0.9f * approach &&
-           sn_convex_gap_along(pair, end.normal) > -GRAZE_DEPTH;
+    if (pair->b->type == SN_CONVEX_TRIANGLE &&
+        is_clear_along(pair, motion, sn_vec3_negate(sn_triangle_normal(pair->b->corners)), normal))
+        return true;
+    if (is_clear_along(pair, motion, normal_after(*pair, motion), normal))
+        return true;
+    // Near a graze the gap closes as a parabola, whose lowest point is twice as far as its tangent's zero.
+    float passing = 2 * sn_maxf(separation, 0) / approach;
+    return passing < 1 &&
+           is_clear_along(pair, motion, normal_after(*pair, sn_vec3_scale(motion, passing)), normal);
 }
 
 static void place_manifold(const sn_placement *frame, sn_manifold *manifold)

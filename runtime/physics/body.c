@@ -3,8 +3,14 @@
 
 sn_body_def sn_default_body_def(void)
 {
-    return (sn_body_def){.type = SN_BODY_DYNAMIC, .rotation = SN_QUAT_IDENTITY, .density = 1000, .friction = 0.6f,
-                         .gravity_scale = 1, .category = 1, .can_sleep = true, .enabled = true};
+    return (sn_body_def){.type = SN_BODY_DYNAMIC,
+                         .rotation = SN_QUAT_IDENTITY,
+                         .density = 1000,
+                         .friction = 0.6f,
+                         .gravity_scale = 1,
+                         .category = 1,
+                         .can_sleep = true,
+                         .enabled = true};
 }
 
 sn_body *sn_writable_body(sn_world *world, sn_body_id id, sn_error *error)
@@ -93,7 +99,8 @@ void sn_disable_body(sn_world *world, uint32_t body)
 
 sn_body_id sn_body_create(sn_world *world, const sn_body_def *def, sn_error *error)
 {
-    if (!sn_check_idle(world, error) || !sn_check_body_def(def, error) || !sn_heap_admit(world->heap, 2 * sizeof(sn_body), error))
+    if (!sn_check_idle(world, error) || !sn_check_body_def(def, error) ||
+        !sn_heap_admit(world->heap, 2 * sizeof(sn_body), error))
         return (sn_body_id){0};
     sn_handle handle = sn_pool_acquire(world->heap, &world->body_pool);
     SN_ARRAY_RESIZE(world->heap, &world->bodies, sn_pool_slot_count(&world->body_pool));
@@ -167,8 +174,9 @@ static bool same_rotation(sn_quat a, sn_quat b)
 
 static bool same_filter(const sn_body_def *a, const sn_body_def *b)
 {
-    return a->type == b->type && a->category == b->category && a->ignores == b->ignores && a->group == b->group &&
-           a->contacts == b->contacts && a->sensor == b->sensor && a->enabled == b->enabled;
+    return a->type == b->type && a->category == b->category && a->ignores == b->ignores &&
+           a->group == b->group && a->contacts == b->contacts && a->sensor == b->sensor &&
+           a->enabled == b->enabled;
 }
 
 static bool same_surface(const sn_body_def *a, const sn_body_def *b)
@@ -178,10 +186,11 @@ static bool same_surface(const sn_body_def *a, const sn_body_def *b)
 
 static bool same_motion(const sn_body_def *a, const sn_body_def *b)
 {
-    return sn_vec3_equal(a->velocity, b->velocity) && sn_vec3_equal(a->angular_velocity, b->angular_velocity) &&
-           a->density == b->density && a->mass == b->mass && a->min_inertia == b->min_inertia &&
-           a->linear_damping == b->linear_damping && a->angular_damping == b->angular_damping &&
-           a->gravity_scale == b->gravity_scale && a->locks == b->locks && a->can_sleep == b->can_sleep;
+    return sn_vec3_equal(a->velocity, b->velocity) &&
+           sn_vec3_equal(a->angular_velocity, b->angular_velocity) && a->density == b->density &&
+           a->mass == b->mass && a->min_inertia == b->min_inertia && a->linear_damping == b->linear_damping &&
+           a->angular_damping == b->angular_damping && a->gravity_scale == b->gravity_scale &&
+           a->locks == b->locks && a->can_sleep == b->can_sleep;
 }
 
 bool sn_body_update(sn_world *world, sn_body_id id, const sn_body_def *def, sn_error *error)
@@ -191,7 +200,8 @@ bool sn_body_update(sn_world *world, sn_body_id id, const sn_body_def *def, sn_e
         return false;
     uint32_t index = id.handle.index;
     sn_body_def old = sn_body_describe(world, id);
-    bool is_moved = !sn_vec3_equal(old.position, def->position) || !same_rotation(old.rotation, def->rotation);
+    bool is_moved =
+        !sn_vec3_equal(old.position, def->position) || !same_rotation(old.rotation, def->rotation);
     bool is_refiled = old.enabled != def->enabled || old.type != def->type;
     bool is_disturbed = is_moved || !same_filter(&old, def) || !same_surface(&old, def);
 
@@ -214,7 +224,7 @@ bool sn_body_update(sn_world *world, sn_body_id id, const sn_body_def *def, sn_e
         sn_refilter_pairs(world, index);
     if (is_disturbed || old.wants != def->wants)
         sn_disturb_pairs(world, index, is_disturbed || ((old.wants ^ def->wants) & SN_WANT_FILTER));
-    if (is_disturbed) {
+    if (is_disturbed || old.locks != def->locks) {
         wake_jointed(world, index);
         SN_FOR_EACH (end, &world->joint_graph, index)
             sn_tune_joint(world, &world->joints.items[sn_graph_value(&world->joint_graph, end)]);

@@ -21,7 +21,8 @@ typedef struct narrow_phase {
     outcome *outcomes;
 } narrow_phase;
 
-// Each old point's impulse goes to the nearest new point, so that the load carries over even when a point does not.
+// Each old point's impulse goes to the nearest new point, so that the load carries over even when a point
+// does not.
 static void inherit_impulses(const sn_patch *old, sn_patch *patch)
 {
     for (int i = 0; i < old->point_count; i++) {
@@ -80,12 +81,22 @@ static int collide(const sn_step *step, sn_pair *pair, sn_patch *patches)
     const sn_world *world = step->world;
     const sn_body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
     const sn_body_mark *mark_a = &world->marks.items[pair->a], *mark_b = &world->marks.items[pair->b];
-    sn_vec3 motion = sn_vec3_clamp_length(sn_vec3_scale(sn_vec3_sub(a->velocity, b->velocity), step->dt), SN_MAX_LOOKAHEAD);
-    float turn = sn_vec3_length(a->angular_velocity) * a->turn_reach + sn_vec3_length(b->angular_velocity) * b->turn_reach;
+    // The last relaxing pass already looks a substep into the next step.
+    float horizon = step->dt * (1.05f + 1 / (float)world->def.substeps);
+    sn_vec3 motion =
+        sn_vec3_clamp_length(sn_vec3_scale(sn_vec3_sub(a->velocity, b->velocity), horizon), SN_MAX_LOOKAHEAD);
+    float turn = sn_vec3_length(a->angular_velocity) * a->turn_reach +
+                 sn_vec3_length(b->angular_velocity) * b->turn_reach;
     float margin = SN_CONTACT_MARGIN + sn_minf(turn * step->dt, SN_MAX_LOOKAHEAD / 2);
-    // Seams are between things that stand still, and between dynamic bodies the check would cost more than it gives.
+    // Seams are between things that stand still, and between dynamic bodies the check would cost more than it
+    // gives.
     bool may_graze = !(mark_a->is_dynamic && mark_b->is_dynamic);
-    sn_shape_pair shapes = {a->shape, b->shape, sn_pose_of(a), sn_pose_of(b), margin + sn_vec3_length(motion), may_graze ? motion : SN_VEC3_ZERO};
+    sn_shape_pair shapes = {a->shape,
+                            b->shape,
+                            sn_pose_of(a),
+                            sn_pose_of(b),
+                            margin + sn_vec3_length(motion),
+                            may_graze ? motion : SN_VEC3_ZERO};
     sn_pair_contact contact;
     sn_collide_pair(&shapes, &pair->cache, &contact);
 
@@ -93,7 +104,8 @@ static int collide(const sn_step *step, sn_pair *pair, sn_patch *patches)
     for (const sn_manifold *at = contact.manifolds; at < contact.manifolds + contact.count; at++)
         if (sn_manifold_separation(at) <= margin + sn_maxf(sn_vec3_dot(motion, at->normal), 0))
             make_patch(a, b, at, &patches[count++]);
-    float thinnest = sn_minf(mark_a->is_dynamic ? a->min_extent : INFINITY, mark_b->is_dynamic ? b->min_extent : INFINITY);
+    float thinnest =
+        sn_minf(mark_a->is_dynamic ? a->min_extent : INFINITY, mark_b->is_dynamic ? b->min_extent : INFINITY);
     float leeway = count > 0 ? sn_minf(0.04f * thinnest, MAX_REUSE) : contact.gap - SN_CONTACT_MARGIN / 2;
     pair->due = mark_a->odometer + mark_b->odometer + sn_odometer_units(leeway);
     return count;
@@ -152,9 +164,11 @@ static int list_due_pairs(sn_world *world, uint32_t *links)
         const sn_pair *pair = &world->pairs.items[i];
         const sn_body_mark *a = &marks[pair->a], *b = &marks[pair->b];
         bool is_due = (int32_t)(a->odometer_ahead + b->odometer_ahead - pair->due) > 0;
-        if (((a->moved_at == now) | (b->moved_at == now)) && !sn_boxes_meet(&boxes[pair->a], &boxes[pair->b])) {
+        if (((a->moved_at == now) | (b->moved_at == now)) &&
+            !sn_boxes_meet(&boxes[pair->a], &boxes[pair->b])) {
             sn_destroy_pair(world, pair->link);
-        } else if ((a->awake_index & b->awake_index) < 0 && !(is_due && (pair->flags & (SN_PAIR_SENSOR | SN_PAIR_WATCHED)) != SN_PAIR_SENSOR)) {
+        } else if ((a->awake_index & b->awake_index) < 0 &&
+                   !(is_due && (pair->flags & (SN_PAIR_SENSOR | SN_PAIR_WATCHED)) != SN_PAIR_SENSOR)) {
             sn_deactivate_pair(world, pair->link);
         } else {
             links[count] = pair->link;

@@ -117,6 +117,8 @@ void sn_tune_joint(const sn_world *world, sn_joint *joint)
         def->type == SN_JOINT_HINGE || def->type == SN_JOINT_SLIDER || def->type == SN_JOINT_FIXED;
     joint->features = (uint8_t)((has_lock ? SN_JOINT_HAS_LOCK : 0) |
                                 (def->type == SN_JOINT_FIXED ? 0 : tune_freedom(def, h, &joint->tuning)));
+    if (world->bodies.items[joint->a].locks || (joint->b != SN_NONE && world->bodies.items[joint->b].locks))
+        joint->features |= SN_JOINT_MAY_JAM;
     joint->features |= def->break_force > 0 ? SN_JOINT_CAN_BREAK : 0;
     joint->impulses.strength =
         def->break_force > 0 ? sn_clampf(SNAP_FACTOR * def->break_force * h, 1e-18f, NO_BOUND) : NO_BOUND;

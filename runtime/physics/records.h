@@ -147,6 +147,7 @@ enum {
     SN_JOINT_HAS_MUSCLE = 1 << 3,   // a spring about all three axes
     SN_JOINT_HAS_FRICTION = 1 << 4, // about all three axes
     SN_JOINT_CAN_BREAK = 1 << 5,
+    SN_JOINT_MAY_JAM = 1 << 6, // a body has locked axes, so some of its rows may be impossible to meet
 };
 
 typedef struct sn_joint {

@@ -107,7 +107,9 @@ void sn_widen_along_segments(sn_segment a, float radius_a, sn_segment b, float r
                              sn_manifold *manifold)
 {
     float length_a = sn_vec3_length_squared(a.span), along = sn_vec3_dot(a.span, b.span);
-    if (along * along <= 0.995f * length_a * sn_vec3_length_squared(b.span))
+    float lean = sn_vec3_dot(a.span, manifold->normal);
+    if (along * along <= 0.995f * length_a * sn_vec3_length_squared(b.span) ||
+        lean * lean > 0.006f * length_a)
         return;
     float ends[2] = {sn_segment_nearest(a, b.start), sn_segment_nearest(a, sn_segment_point(b, 1))};
     if (fabsf(ends[0] - ends[1]) < 0.05f)

@@ -144,16 +144,17 @@ static void collide_flat_sided(const triangle *self, float face_gap, float margi
     if (face_gap > -0.01f && sn_manifold_separation(manifold) < face_gap + 1e-4f)
         return;
     sn_manifold own;
-    float gap;
-    if (pair->a->type == SN_CONVEX_CYLINDER) {
-        gap = sn_collide_general(pair, margin, &own);
-    } else {
+    own.point_count = 0;
+    float gap = -SN_FAR;
+    if (pair->a->type != SN_CONVEX_CYLINDER) {
         sn_small_polytope storage_a, storage_b;
         sn_polytope_pair polytopes = {sn_convex_polytope(pair->a, &storage_a),
                                       sn_triangle_polytope(&storage_b, self->corners, self->normal),
                                       &pair->b_in_a};
         gap = sn_collide_polytopes(&polytopes, margin, &(sn_pair_cache){0}, &own);
     }
+    if (gap < 0 && own.point_count == 0)
+        gap = sn_collide_general(pair, margin, &own);
     // What is clipped from a shape that passes beside the triangle can lie far under it.
     if (gap > 0 && sn_manifold_separation(manifold) < 0)
         manifold->point_count = 0;

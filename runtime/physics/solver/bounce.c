@@ -45,13 +45,14 @@ static float separation_now(const impact *self, int point)
 
 static float mass_at(const impact *self, sn_vec3 anchor, sn_vec3 direction)
 {
-    float inverse = 0;
+    float inverse = 0, least = 0;
     for (int side = 0; side < 2; side++) {
         sn_vec3 lever = sn_vec3_cross(anchor_on(self, side, anchor), direction);
+        least += 0.01f * sn_vec3_largest(self->bodies[side]->inverse_mass); // against a locked axis
         inverse += sn_vec3_dot(direction, sn_vec3_mul(self->bodies[side]->inverse_mass, direction)) +
                    sn_vec3_dot(lever, turn_by(self->bodies[side], lever));
     }
-    return inverse > 1e-30f ? 1 / inverse : 0;
+    return inverse > 1e-30f ? 1 / sn_maxf(inverse, least) : 0;
 }
 
 static void add_to_lane(sn_lane_floats *to, int lane, sn_vec3 v)

@@ -3,6 +3,8 @@
 
 #define CENTER_BAND 0.005f // metres: points this far above the lowest no longer draw the centre of friction
 
+#define LEAST_GIVE 0.01f
+
 #define OF_PATCH(field) SN_FLOAT_OFFSET(sn_patch, field)
 
 typedef struct sources {
@@ -39,7 +41,11 @@ INLINE void prepare_points(contact_block *block, int count, int lane, sources *f
     twist a = gather_velocity(block->head.a + lane), b = gather_velocity(block->head.b + lane);
     sn_wide parting = dot(normal, sub(b.linear, a.linear)) + dot(lever_offset, b.angular),
             slowest = splat(SN_UNUSED_SEPARATION);
-    sn_wide lightness = dot(normal, mul(add(from->a.linear, from->b.linear), normal));
+    // Along a locked axis nothing gives, and the impulse would grow until its rounding error threw the body
+    // sideways.
+    wide3 linear = add(from->a.linear, from->b.linear);
+    sn_wide lightness =
+        sn_wide_max(dot(normal, mul(linear, normal)), LEAST_GIVE * (linear.x + linear.y + linear.z));
     sn_wide impulses[4], is_used[4], sums[4];
     sn_wide_gather4((const float *const *)from->patches, OF_PATCH(impulses), impulses);
     wide3 levers[4];

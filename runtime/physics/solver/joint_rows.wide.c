@@ -3,6 +3,12 @@
 
 #define SINGULAR 5e-7f // of a matrix's trace: what is smaller is rounding error
 
+// What is added to a diagonal, as a fraction of the trace, so that rounding cannot make a mass negative.
+INLINE float slack(const joint_block *block)
+{
+    return block->base.head.features & SN_JOINT_MAY_JAM ? 3e-4f : 2 * SINGULAR;
+}
+
 INLINE sn_wide trace(symmetric m)
 {
     return m.xx + m.yy + m.zz;
@@ -130,9 +136,8 @@ INLINE void place_axis(joint_block *block, int lane, symmetric k, symmetric iner
     put3(block->speed_per_torque, lane, per_torque);
     put3(block->axis_force, lane, force);
     put3(block->axis_torque, lane, torque);
-    sn_wide unheld = dot(axis, has_linear_axis(&block->base.head) ? per_force : per_torque);
-    put(block->axis_inverse_mass, lane,
-        sn_wide_max(dot(per_force, force) + dot(per_torque, torque), 4 * SINGULAR * unheld));
+    sn_wide least = slack(block) * trace(has_linear_axis(&block->base.head) ? k : inertia);
+    put(block->axis_inverse_mass, lane, sn_wide_max(dot(per_force, force) + dot(per_torque, torque), least));
 }
 
 INLINE void place_muscle(joint_block *block, int lane, const frames *now, symmetric w, sn_wide least)
@@ -172,7 +177,7 @@ INLINE symmetric place_pin(joint_block *block, int lane, symmetric k, const wide
         put3(block->g[i], lane, g[i]);
         put3(block->h[i], lane, h[i]);
     }
-    sn_wide floor = 2 * SINGULAR * trace(inertia);
+    sn_wide floor = slack(block) * trace(inertia);
     symmetric w = {inertia.xx - dot(g[0], h[0]) + floor, inertia.yy - dot(g[1], h[1]) + floor,
                    inertia.zz - dot(g[2], h[2]) + floor, inertia.xy - dot(g[0], h[1]),
                    inertia.xz - dot(g[0], h[2]),         inertia.yz - dot(g[1], h[2])};
@@ -192,6 +197,10 @@ INLINE void place_rows(joint_block *block, int lane, sn_wide_quat turn_a, sn_wid
 
     wide3 g[3];
     symmetric k = pin_response(&block->base, lane, g);
+    if (features & SN_JOINT_MAY_JAM) {
+        sn_wide give = slack(block) * trace(k);
+        k = (symmetric){k.xx + give, k.yy + give, k.zz + give, k.xy, k.xz, k.yz};
+    }
     symmetric inertia =
         sum_of(get6(block->base.inverse_inertia_a, lane), get6(block->base.inverse_inertia_b, lane));
     symmetric w = place_pin(block, lane, k, g, inertia);

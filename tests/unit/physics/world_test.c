@@ -149,6 +149,9 @@ static uint64_t step(scene *self)
     const sn_physics_event *events = sn_world_events(self->world, &count);
     for (const sn_physics_event *at = events; at < events + count; at++) {
         digest = sn_hash_mix(digest + at->tag_a * 64 + at->tag_b * 8 + at->type);
+        // Whatever leaves the world must have flown there, and not blown up.
+        if (at->type == SN_EVENT_LOST)
+            assert_at_least(sn_vec3_length(sn_body_transform(self->world, at->a).position), 25);
         bool begins = at->type == SN_EVENT_CONTACT || at->type == SN_EVENT_ENTER;
         if (!begins && at->type != SN_EVENT_SEPARATE && at->type != SN_EVENT_EXIT)
             continue;
