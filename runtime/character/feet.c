@@ -26,7 +26,7 @@ void sn_reset_feet(sn_character *character)
                       .count = feet->count};
     for (int i = 0; i < feet->count; i++) {
         sn_foot *foot = &feet->items[i];
-        foot->is_placed = foot->locked = false;
+        foot->is_placed = foot->locked = foot->is_spent = false;
         foot->ground = (sn_footing){0};
         foot->offset = SN_VEC3_ZERO;
         foot->twist = foot->step = foot->scuff = 0;

@@ -8,7 +8,7 @@ typedef struct sn_foot {
     int contact;   // its place among the animator's contacts, or -1
     bool detached; // the foot is not below the shin in the skeleton
     // At rest, in model units.
-    float length, ankle_height, toe_reach;
+    float length, ankle_height;
     sn_vec3 ball;     // of the foot, in the ankle's space
     float ball_drop;  // how far that is below the ankle
     sn_vec3 knee_way; // the way that the knee bends, in the thigh's space
@@ -19,6 +19,7 @@ typedef struct sn_foot {
     bool is_placed;    // the three above are from the last tick
 
     bool locked;
+    bool is_spent;                 // it let go early, and will not lock again before it has swung
     sn_vec3 anchor, anchor_normal; // of a locked foot, in the space of the ground's body
     sn_vec3 offset;                // horizontal, from where the animation has the ankle
     float twist;                   // likewise, about Y

@@ -5,7 +5,9 @@ static const float MIN_GROUND_Y = 0.5f; // of a normal that a foot will rest on
 static const float MAX_STRAIN = 0.3f;   // a locked foot this far from the animation's takes a step
 static const float TIDY_STRAIN = 0.07f; // and this far, once the character stands still
 static const float MAX_TWIST = 0.75f, TIDY_TWIST = 0.3f; // radians, likewise
+static const float MAX_STRETCH = 1.02f;
 static const float STEP_LIFT = 0.08f;
+static const float TOES = 0.06f;      // beyond the ball
 static const float HEEL = 0.08f;      // behind the ankle
 static const float SLIP_SPEED = 1.2f; // a second
 static const float HEEL_OFF = 0.018f, SOLE_GIVE = 0.004f;
@@ -53,7 +55,8 @@ static sn_footing find_ground(const sn_planting *work, sn_foot *foot, sn_vec3 an
         return *ground;
     if (!probe(work, foot, ankle, ground) && character->controller)
         ground->body = character->controller->footing.body;
-    sn_vec3 toe = sn_vec3_add_scaled(ankle, work->forward, foot->toe_reach * character->def.scale);
+    float reach = sn_vec3_dot(foot->last_reach, character->feet->forward) + TOES * sn_leg_length(work, foot);
+    sn_vec3 toe = sn_vec3_add_scaled(ankle, work->forward, sn_maxf(reach, 0));
     sn_footing ahead = *ground;
     if (is_swinging) {
         sn_vec3 travel = sn_vec3_scale(work->velocity, LOOK_AHEAD * sn_tempo(character));
@@ -149,6 +152,19 @@ static bool is_any_stepping(const sn_feet *feet)
     return false;
 }
 
+// A foot that is on its toes lets go rather than pull the hips down after it.
+static bool is_left_behind(const sn_planting *work, const sn_foot *foot, const posed_foot *posed)
+{
+    const sn_character *character = work->character;
+    float length = sn_leg_length(work, foot);
+    if (!work->is_walking || posed->heel_lift <= 2 * HEEL_OFF * length)
+        return false;
+    sn_vec3 hip = sn_model_to_world(character, sn_pose_position(&character->pose, foot->leg.thigh));
+    sn_vec3 ankle = sn_raised(foot->ground.point, posed->ankle.y - character->transform.position.y);
+    return sn_vec3_dot(sn_vec3_sub(ankle, hip), work->heading) < 0 &&
+           sn_vec3_distance(hip, ankle) > MAX_STRETCH * length;
+}
+
 // Keeps a locked foot on its anchor, or lets it go.
 static void hold(const sn_planting *work, sn_foot *foot, const posed_foot *posed)
 {
@@ -166,7 +182,8 @@ static void hold(const sn_planting *work, sn_foot *foot, const posed_foot *posed
     float length = sn_leg_length(work, foot);
     float strain = sn_vec3_length(foot->offset) / length, twist = fabsf(foot->twist);
     bool may_step = !is_any_stepping(work->character->feet);
-    if (posed->contact < RELEASE_CONTACT || foot->ground.normal.y < MIN_GROUND_Y ||
+    foot->is_spent = is_left_behind(work, foot, posed);
+    if (posed->contact < RELEASE_CONTACT || foot->is_spent || foot->ground.normal.y < MIN_GROUND_Y ||
         fabsf(foot->ground.point.y - work->character->transform.position.y) > length)
         release(foot, 0);
     else if (strain > MAX_STRAIN || twist > MAX_TWIST ||
@@ -193,7 +210,8 @@ static void try_lock(const sn_planting *work, sn_foot *foot, float contact)
 {
     const sn_neighbour *under = sn_surroundings_find(work->around, foot->ground.body);
     bool is_lifted = foot->step > 0 && foot->step_lift > 0;
-    if (!work->character->def.feet.lock || !under || contact < LOCK_CONTACT || is_lifted || work->is_treading)
+    if (!work->character->def.feet.lock || !under || contact < LOCK_CONTACT || is_lifted || foot->is_spent ||
+        work->is_treading)
         return;
     foot->locked = true;
     foot->step = 0;
@@ -226,6 +244,7 @@ void sn_aim_foot(const sn_planting *work, sn_foot *foot)
     const sn_character *character = work->character;
     float floor = character->transform.position.y, rest = foot->ankle_height * character->def.scale;
     posed_foot posed = read_foot(work, foot);
+    foot->is_spent &= work->is_walking && posed.contact >= RELEASE_CONTACT;
     sn_footing last = foot->ground;
     if (foot->locked)
         hold(work, foot, &posed);
@@ -233,7 +252,7 @@ void sn_aim_foot(const sn_planting *work, sn_foot *foot)
     if (!foot->locked) {
         step_back(work, foot, posed.contact == 0);
         goal = find_ground(work, foot, sn_vec3_add(posed.ankle, foot->offset),
-                           !work->is_still && posed.contact < RELEASE_CONTACT);
+                           !work->is_still && (posed.contact < RELEASE_CONTACT || foot->is_spent));
         if (clear_heel(work, foot, &goal, posed.contact > 0))
             try_lock(work, foot, posed.contact);
     }

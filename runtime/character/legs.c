@@ -38,15 +38,11 @@ static sn_foot measure_leg(const sn_model *model, sn_leg_def leg)
         .ankle_height = sn_maxf(ankle.y - model->bounds.min.y, 0),
     };
     int toe = sn_farthest_child(model, leg.foot);
-    float reach =
-        toe >= 0 ? 1.3f * sn_vec3_length(sn_flat(sn_vec3_sub(model->joint_rests[toe].position, ankle))) : 0;
-    sn_vec3 ball =
-        sn_quat_rotate(sn_facing_rotation(model), sn_v3(0, -foot.ankle_height, 0.15f * foot.length));
-    if (reach > 0.05f * foot.length)
-        ball = sn_vec3_sub(model->joint_rests[toe].position, ankle);
+    sn_vec3 ball = toe >= 0 ? sn_vec3_sub(model->joint_rests[toe].position, ankle) : SN_VEC3_ZERO;
+    if (sn_vec3_length(sn_flat(ball)) < 0.04f * foot.length)
+        ball = sn_quat_rotate(sn_facing_rotation(model), sn_v3(0, -foot.ankle_height, 0.15f * foot.length));
     foot.ball = sn_quat_unrotate(model->joint_rests[leg.foot].rotation, ball);
     foot.ball_drop = -ball.y;
-    foot.toe_reach = sn_clampf(reach, 0.15f * foot.length, 0.3f * foot.length);
 
     sn_vec3 bend =
         sn_vec3_reject(sn_vec3_sub(knee, hip.position), sn_vec3_normalize(sn_vec3_sub(ankle, hip.position)));

@@ -37,7 +37,8 @@ typedef struct sn_limbs {
     float shock; // from 1 to 0: how far a blow has slackened the muscles
     bool is_weightless;
     float gravity_delay; // seconds left of that
-    float still_time;
+    float still_time, calm_time;
+    bool is_calm, is_stiff; // a limp body that has nearly stopped is stiffened, so that it stops
     bool settled, just_settled;
     bool was_awake;
     sn_footing footing; // under a whole ragdoll
@@ -73,6 +74,7 @@ void sn_destroy_limbs(sn_cast *cast, sn_character *character);
 void sn_refresh_limbs(sn_cast *cast, sn_character *character); // after a change of collision options
 void sn_move_limbs(sn_cast *cast, sn_character *character, sn_transform motion);
 void sn_set_weightless(sn_cast *cast, sn_limbs *limbs, bool is_weightless);
+void sn_set_spin_drag(sn_cast *cast, const sn_character *character);
 sn_transform sn_limb_center(const sn_character *character, int index); // in its joint's space, scaled
 sn_transform sn_posed_limb(const sn_character *character, int index);
 

@@ -8,6 +8,7 @@ static const float MUSCLE_HERTZ = 16;                        // at full strength
 static const float MUSCLE_DAMPING = 3, LOOSE_DAMPING = 0.5f; // ratios, at full strength and at none
 static const float MUSCLE_POWER = 80;  // the torque at full strength, in multiples of what the limb weighs
 static const float STIFFNESS = 0.035f; // a limp joint's friction, likewise
+static const float STIFFENING = 4;     // the multiple of that, once the body has nearly stopped
 static const float DAMPING = 5;        // 1/s
 static const float MAX_HERTZ_SHARE = 0.07f; // of the rate of substeps: a chain of stiffer motors rings
 // A drive's target stands still through the substeps, so it is where the pose was this share of a tick ago.
@@ -67,6 +68,11 @@ static void refit(sn_cast *cast, const sn_limb *limb)
     sn_joint_update(cast->world, limb->joint, &def, NULL);
 }
 
+static float friction_of(const sn_limbs *limbs, const sn_limb *limb)
+{
+    return (limbs->is_stiff ? STIFFENING : 1) * STIFFNESS * EARTH_GRAVITY * limb->moment;
+}
+
 static void find_socket(const sn_character *character, int index)
 {
     const sn_rig_limb *plan = &character->rig->limbs[index];
@@ -95,7 +101,7 @@ void sn_join_limb(sn_cast *cast, sn_character *character, int index)
     def.a = limb->body;
     def.b = character->limbs->items[plan->parent].body;
     write_fit(limb, &def);
-    def.friction = STIFFNESS * EARTH_GRAVITY * limb->moment;
+    def.friction = friction_of(character->limbs, limb);
     def.damping = DAMPING / sn_tempo(character);
     limb->joint = sn_joint_create(cast->world, &def, NULL);
 }
@@ -237,6 +243,18 @@ void sn_shock_muscles(const sn_character *character, float impulse)
     character->limbs->shock = sn_clampf(shock, character->limbs->shock, 1);
 }
 
+static void set_stiff(sn_cast *cast, const sn_character *character, bool is_stiff)
+{
+    sn_limbs *limbs = character->limbs;
+    limbs->is_stiff = is_stiff;
+    sn_set_spin_drag(cast, character);
+    for (int i = 1; i < limbs->count; i++) {
+        sn_joint_def def = sn_joint_describe(cast->world, limbs->items[i].joint);
+        def.friction = friction_of(limbs, &limbs->items[i]);
+        sn_joint_update(cast->world, limbs->items[i].joint, &def, NULL);
+    }
+}
+
 void sn_drive_limbs(sn_cast *cast, sn_character *character)
 {
     sn_limbs *limbs = character->limbs;
@@ -251,6 +269,8 @@ void sn_drive_limbs(sn_cast *cast, sn_character *character)
         pass_through_crossed(cast, limbs, &limbs->items[i]);
     }
     limbs->has_drives = is_powered;
+    if (limbs->is_stiff != (limbs->is_calm && sn_is_limp(character)))
+        set_stiff(cast, character, !limbs->is_stiff);
     if (limbs->is_weightless && limbs->gravity_delay < 0.5f * cast->dt)
         sn_set_weightless(cast, limbs, false);
     if (limbs->is_weightless)

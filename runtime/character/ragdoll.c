@@ -8,7 +8,7 @@
 #include <string.h>
 
 // For a person; they scale with the character's tempo.
-static const float STILL_SPEED = 0.09f, STIRRED_SPEED = 0.4f; // m/s
+static const float STILL_SPEED = 0.09f, CALM_SPEED = 0.25f, STIRRED_SPEED = 0.4f; // m/s
 static const float SETTLE_TIME = 0.3f;
 static const float MAX_LIMB_KICK = 9; // m/s: what a limb cannot take of a blow goes on up the body
 
@@ -92,8 +92,8 @@ void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_d
         limbs->by_machine = limbs->is_weightless = false;
     if (was_ragdoll && (was_whole || !(free & 1)))
         return;
-    limbs->still_time = 0;
-    limbs->settled = limbs->just_settled = false;
+    limbs->still_time = limbs->calm_time = 0;
+    limbs->is_calm = limbs->settled = limbs->just_settled = false;
     limbs->was_awake = true;
     limbs->gravity_delay = def->gravity_delay;
     if (def->gravity_delay > 0)
@@ -305,6 +305,10 @@ static void watch_for_rest(const sn_cast *cast, sn_character *character)
         (limbs->strength > 0 ? 0.5f * sn_vec3_length(relative_momentum) / mass : sqrtf(energy / mass)) /
         sn_tempo(character);
     limbs->still_time = speed < STILL_SPEED && !limbs->is_weightless ? limbs->still_time + cast->dt : 0;
+    bool is_slow =
+        speed < (limbs->is_calm ? STIRRED_SPEED : CALM_SPEED) && sn_footing_is_ground(&limbs->footing);
+    limbs->calm_time = is_slow && !limbs->is_weightless ? limbs->calm_time + cast->dt : 0;
+    limbs->is_calm = limbs->calm_time > SETTLE_TIME * sn_tempo(character);
     bool was_settled = limbs->settled;
     limbs->settled =
         was_settled ? speed < STIRRED_SPEED : limbs->still_time > SETTLE_TIME * sn_tempo(character);

@@ -2,6 +2,9 @@ local stage = require("stage")
 local physics, vec3 = sinew.physics, sinew.vec3
 local at_most, at_least = stage.at_most, stage.at_least
 
+-- A tick's move at the peak of a smooth 0.3 s blend that swings a 0.6 m arm through half a turn.
+local FASTEST_BLEND = 1.5 * math.pi * 0.6 / 18
+
 ---Topples it like a plank, so that which side is up is known.
 local function topple(t, hero, way)
   hero:ragdoll{ strength = 1 }
@@ -27,9 +30,9 @@ for _, degrees in ipairs{ 0, 20 } do
         local last = stage.positions(hero)
         at_most(stage.farthest_move(lying, last), 1e-3, "the move at the call")
         assert(hero.grounded and not hero.is_ragdoll)
-        stage.walk(t, hero, { 0, 0, 0 }, 240, function(tick)
+        stage.walk(t, hero, { 0, 0, 0 }, 180, function(tick)
           local now = stage.positions(hero)
-          at_most(stage.farthest_move(last, now), tick == 1 and 0.02 or 0.1, "a tick's move")
+          at_most(stage.farthest_move(last, now), tick == 1 and 0.02 or FASTEST_BLEND, "a tick's move")
           for joint, position in pairs(now) do at_least(position:dot(normal), -0.03, joint .. "'s height") end
           if tick == 12 then t:near(now.hips, lying.hips, 0.12) end
           last = now

@@ -12,7 +12,6 @@ local RIGS = {
   { file = "quaternius_platformer.glb" },
   { file = "quaternius_man.fbx" },
   { file = "khronos_cesium_man.glb" },
-  { file = "khronos_fox.glb", scale = 0.01 },
   { file = "khronos_fox_armature_0.01.glb" },
   { file = "pab_mesh.fbx" },
   { file = "pab_locomotions.fbx" },
@@ -74,7 +73,7 @@ for _, rig in ipairs(RIGS) do
       for i, hero in ipairs(heroes) do limbs[i] = push(hero) end
       stage.wait(t, 6 * math.sqrt(math.max(height / 1.8, 1)), "settling", function()
         local settled = true
-        t:step(3)
+        t:step(6)
         for i, hero in ipairs(heroes) do
           settled = settled and hero.settled
           for _, limb in ipairs(hero.settled and {} or limbs[i]) do

@@ -60,15 +60,21 @@ sinew.test("a teleport does not whip it, and far from the camera it rests", func
 end)
 
 sinew.test("it is kept out of the body", function(t)
+  local joints = {
+    { name = "base", position = { 0, 0, 0 } },
+    { name = "top", parent = "base", position = { 0, 2, 0 } },
+    { name = "cord", parent = "top", position = { 0.5, 0, 0 } },
+    { name = "end", parent = "cord", position = { 0, -1, 0 } },
+  }
   local reach = {}
   for i, collide in ipairs{ true, false } do
-    local hero = stage.hero{ controller = false }
-    hero:spring{ root = "upper_arm_l", hertz = 0, drag = 4, gravity = { -20, -5, 0 }, collide = collide }
-    t:step(180)
-    reach[i] = hero:joint("forearm_l").x
+    local hero = stage.hero{ model = sinew.model{ joints = joints }, controller = false,
+                             rig = { base = { radius = 0.3, length = 4 } } }
+    hero:spring{ root = "cord", hertz = 0, drag = 4, gravity = { -5, -10, 0 }, collide = collide, radius = 0.05 }
+    t:step(240)
+    reach[i] = hero:joint("end").x
   end
-  stage.at_least(reach[1], 0.12, "the elbow's distance from the middle")
-  stage.at_most(reach[2], 0, "the same without collision")
+  t:near(reach, { 0.35, 0.5 - 1 / math.sqrt(5) }, 0.005)
 end)
 
 sinew.test("it ends with its character", function(t)
