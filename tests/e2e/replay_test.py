@@ -3,7 +3,7 @@
 import random
 
 from scenes import BUSY
-from support import SINEW, SinewTest, main
+from support import SINEW, SOURCE, SinewTest, main
 
 BALL = """
     local physics = sinew.physics
@@ -69,6 +69,15 @@ class Replays(SinewTest):
         replayed = self.replay("--console", stdin=":step 30\n:rewind 25\n:step 35\n")
         self.assertEqual(replayed.stdout, recorded.stdout)
         self.assertIn("matches", replayed.stderr)
+
+    def test_every_demo_replays_after_going_back(self):
+        """It would not if some of its state were outside the heap."""
+        keys = [f"sinew.input.press('{key}')\n:step 10\n" for key in ("return", "w", "space", "f")]
+        for demo in sorted(path.parent.name for path in SOURCE.glob("demos/*/main.lua")):
+            self.sinew("demo", demo, "--headless", "--console", "--record", "run.rec", stdin="".join(keys))
+            replayed = self.sinew("demo", demo, "--headless", "--console", "--replay", "run.rec", "--fps", 25,
+                                  stdin=":step 35\n:rewind 30\n:step 35\n")
+            self.assertEqual(replayed.stderr, "sinew: the replay matches the recording, through all its 40 ticks\n", demo)
 
     def test_a_replay_repeats_the_error_that_ended_its_game(self):
         self.write("main.lua", BALL + "sinew.task(function() sinew.wait_ticks(20) error(sinew.hash()) end)")
