@@ -371,6 +371,7 @@ static int model_tostring(lua_State *L)
 const object_kind MODEL_KIND = {
     .name = "model",
     .payload_size = sizeof(model_value),
+    .slot_count = MODEL_SLOT_END - OBJECT_FIRST_SLOT,
     .methods = (const luaL_Reg[]){{"duration", model_duration},
                                   {"velocity", model_velocity},
                                   {"add_event", model_add_event},

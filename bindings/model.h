@@ -9,6 +9,9 @@
 
 extern const object_kind MODEL_KIND;
 
+// A model's user values: the shapes made from it, each made once, and again when its file is saved.
+enum { MODEL_SLOT_HULL = OBJECT_FIRST_SLOT, MODEL_SLOT_MESH, MODEL_SLOT_END };
+
 // The value's model as it is now: saving its file gives the same value a new one.
 const sn_model *check_model(lua_State *L, int index, const char *what);
 // NULL unless the value is a model.

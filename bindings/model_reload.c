@@ -42,27 +42,61 @@ static void list_path(void *user, const char *name)
         lua_rawseti(L, -2, count + 1);
 }
 
-// Calls the function on top of the stack for a list of objects, and gives each that shows one of the models
-// in the set at `changed` that model again, as a script would.
-static void set_models_again(lua_State *L, int changed)
+// Pushes sinew.physics[name].
+static void push_physics_function(lua_State *L, const char *name)
 {
-    lua_call(L, 0, 1);
+    push_sinew_module(L);
+    lua_getfield(L, -1, "physics");
+    lua_getfield(L, -1, name);
+    lua_replace(L, -3);
+    lua_pop(L, 1);
+}
+
+// If the model at `value` has a shape in this slot, makes it again and notes that the new replaces the old.
+static void remake_shape(lua_State *L, int value, int slot, const char *constructor, int replacements)
+{
+    if (lua_getiuservalue(L, value, slot) == LUA_TNIL) {
+        lua_pop(L, 1);
+        return;
+    }
+    lua_pushnil(L);
+    lua_setiuservalue(L, value, slot);
+    push_physics_function(L, constructor);
+    lua_pushvalue(L, value);
+    lua_call(L, 1, 1);
+    lua_rawset(L, replacements);
+}
+
+// Sets a property of each object of the list on top of the stack, as a script would, where the table at
+// `replacements` has something for its present value.
+static void replace_property(lua_State *L, const char *name, int replacements)
+{
     int list = lua_gettop(L);
     for (int i = 1; lua_rawgeti(L, list, i) != LUA_TNIL; i++, lua_settop(L, list)) {
-        lua_getfield(L, -1, "model");
-        lua_pushvalue(L, -1);
-        if (lua_rawget(L, changed) == LUA_TNIL)
-            continue;
-        lua_pop(L, 1);
-        lua_setfield(L, -2, "model");
+        lua_getfield(L, -1, name);
+        if (lua_rawget(L, replacements) != LUA_TNIL)
+            lua_setfield(L, -2, name);
     }
+    lua_settop(L, list);
+}
+
+static void replace_in_world(lua_State *L, int replacements)
+{
+    push_sinew_module(L);
+    lua_getfield(L, -1, "characters");
+    lua_call(L, 0, 1);
+    replace_property(L, "model", replacements);
+    push_physics_function(L, "bodies");
+    lua_call(L, 0, 1);
+    replace_property(L, "model", replacements);
+    replace_property(L, "shape", replacements);
 }
 
 void models_reload(lua_State *L, bool saved)
 {
     luaL_checkstack(L, LUA_MINSTACK, "reloading models");
     lua_newtable(L);
-    int paths = lua_gettop(L), changed = paths + 1, values = paths + 2, module = paths + 3;
+    int paths = lua_gettop(L), replacements = paths + 1, values = paths + 2, value = paths + 3;
     sn_error error;
     if (saved && game_of(L)->models)
         check_success(L, model_store_begin_trial(game_of(L)->models, list_path, L, &error), &error);
@@ -70,22 +104,17 @@ void models_reload(lua_State *L, bool saved)
     push_model_values(L);
     bool any = false;
     for (int i = 1; lua_rawgeti(L, values, i) != LUA_TNIL; i++, lua_settop(L, values)) {
-        if (!is_behind(L, -1))
+        if (!is_behind(L, value))
             continue;
-        model_value_refresh(L, -1);
-        lua_pushboolean(L, true);
-        lua_rawset(L, changed);
+        model_value_refresh(L, value);
+        remake_shape(L, value, MODEL_SLOT_HULL, "hull", replacements);
+        remake_shape(L, value, MODEL_SLOT_MESH, "mesh", replacements);
+        lua_pushvalue(L, value);
+        lua_rawset(L, replacements);
         any = true;
     }
-    lua_settop(L, values);
-    if (any) {
-        push_sinew_module(L);
-        lua_getfield(L, module, "characters");
-        set_models_again(L, changed);
-        lua_getfield(L, module, "physics");
-        lua_getfield(L, -1, "bodies");
-        set_models_again(L, changed);
-    }
+    if (any)
+        replace_in_world(L, replacements);
     lua_settop(L, paths);
 }
 

@@ -11,7 +11,7 @@
 #include "model/source_codec.h"
 #include "platform/program.h"
 
-enum { MAX_MODELS = 16384, MAX_RECIPE_BYTES = 256 << 20, BUCKET_COUNT = 1024 };
+enum { MAX_MODELS = 16384, MAX_GIB = 4, MAX_RECIPE_BYTES = 256 << 20, BUCKET_COUNT = 1024 };
 
 typedef struct used_file {
     const char *path;
@@ -42,6 +42,7 @@ struct model_store {
     sn_arena arena;
     model_entry *first, *last, *buckets[BUCKET_COUNT];
     version *latest;
+    uint64_t model_bytes;
     void (*watch)(void *user, const char *path);
     void *user;
 };
@@ -206,9 +207,10 @@ static sn_model *derive(const model_recipe *recipe, sn_model_options options, sn
 
 static bool has_room(const model_store *store, sn_error *error)
 {
-    return !store->latest || store->latest->serial < MAX_MODELS ||
-           sn_fail(error, "a game may make at most %d different models; keep one and use it again",
-                   MAX_MODELS);
+    if (store->latest && (store->latest->serial >= MAX_MODELS || store->model_bytes >> 30 >= MAX_GIB))
+        return sn_fail(error, "a game may make at most %d different models, in %d GiB; use one again",
+                       MAX_MODELS, MAX_GIB);
+    return true;
 }
 
 // Takes over the model, which may be NULL after an error.
@@ -223,6 +225,7 @@ static version *add_version(model_store *store, sn_model *model, sn_error *error
     }
     *added = (version){.model = model, .earlier = store->latest};
     added->serial = store->latest ? store->latest->serial + 1 : 1;
+    store->model_bytes += sn_model_size(model);
     return store->latest = added;
 }
 

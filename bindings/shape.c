@@ -160,6 +160,9 @@ static int physics_cylinder(lua_State *L)
 static int shape_of_model(lua_State *L, sn_shape_type type)
 {
     const sn_model *model = check_model(L, 1, "the argument, unless it is a list of points,");
+    int slot = type == SN_SHAPE_HULL ? MODEL_SLOT_HULL : MODEL_SLOT_MESH;
+    if (lua_getiuservalue(L, 1, slot) != LUA_TNIL)
+        return 1;
     sn_heap *heap = begin_shape(L);
     sn_model_triangles surface;
     if (!sn_model_triangles_create(model, &surface))
@@ -174,7 +177,10 @@ static int shape_of_model(lua_State *L, sn_shape_type type)
         shape = sn_shape_create_mesh(heap, surface.points, surface.point_count, surface.indices,
                                      surface.triangle_count, &error);
     sn_model_triangles_destroy(&surface);
-    return return_shape(L, shape, &error);
+    return_shape(L, shape, &error);
+    lua_pushvalue(L, -1);
+    lua_setiuservalue(L, 1, slot);
+    return 1;
 }
 
 static int physics_hull(lua_State *L)

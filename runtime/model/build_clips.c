@@ -54,8 +54,8 @@ bool sn_builder_add_clip(sn_model_builder *builder, const sn_clip_def *def)
 
     // Resampling can make much of little. The clip set holds a second copy of each clip, without its root
     // motion.
-    builder->clip_bytes += 2 * sn_clip_size(clip);
-    if (builder->arena->used + builder->clip_bytes > builder->arena->limit)
+    builder->storage->clip_bytes += 2 * sn_clip_size(clip);
+    if (builder->arena->used + builder->storage->clip_bytes > builder->arena->limit)
         return sn_fail(builder->error, "its clips would take more than %zu MiB of memory",
                        builder->arena->limit >> 20);
     return true;

@@ -13,6 +13,7 @@ struct sn_model_storage {
     const int *source_nodes; // by the model's node
     sn_clip_def *clip_defs;  // by clip, with tracks in the skeleton's space: what another model borrows
     sn_clip **clips;
+    size_t clip_bytes;
     sn_skeleton *skeleton;
     struct sn_clip_set *clip_set;
     sn_warnings warnings;
@@ -51,9 +52,8 @@ typedef struct sn_model_builder {
     int *order;            // source nodes, parents first
     sn_node *nodes;        // the model's, writable
     sn_model_clip *clips;  // likewise
-    size_t clip_bytes;
-    sn_arena *arena;   // lasts as long as the model
-    sn_arena *scratch; // lasts until it is built
+    sn_arena *arena;       // lasts as long as the model
+    sn_arena *scratch;     // lasts until it is built
     sn_error *error;
 } sn_model_builder;
 

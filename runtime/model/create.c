@@ -199,6 +199,11 @@ sn_model *sn_model_create_part(const sn_model *model, int node, sn_error *error)
     return name ? build(builder, &arena, name, root) : NULL;
 }
 
+size_t sn_model_size(const sn_model *model)
+{
+    return model->storage->arena.used + model->storage->clip_bytes;
+}
+
 void sn_model_destroy(sn_model *model)
 {
     if (!model)

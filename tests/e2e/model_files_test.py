@@ -86,8 +86,8 @@ class Spellings(ModelTest):
         self.assert_refused("a.gltf", "Data.bin")
 
     def test_a_locale_with_a_decimal_comma(self):
-        self.environment.update(LOCPATH=str(self.folder), LC_ALL="de_DE.UTF-8")
-        if self.run_command("sh", "-c", "localedef -i de_DE -f UTF-8 ./de_DE.UTF-8", code=None).returncode != 0:
+        self.environment.update(LOCPATH=str(self.folder), LC_ALL="de_DE")
+        if self.run_command("sh", "-c", "localedef -i de_DE -f ISO-8859-1 ./de_DE", code=None).returncode != 0:
             self.skipTest("needs localedef and the package locales")
         gltf = triangle()
         gltf.json["nodes"][0].update(scale=[1.5] * 3, extras={"speed": 0.25})
@@ -127,6 +127,10 @@ class NamedFiles(ModelTest):
 
 
 class Cache(ModelTest):
+    def setUp(self):
+        super().setUp()
+        self.environment["XDG_CACHE_HOME"] = str(self.folder / "cache")
+
     def test_an_entry_is_reused_until_its_files_change_or_it_is_damaged(self):
         self.write("a.obj", OBJ)
         first = self.sinew("info", "a.obj").stdout
@@ -163,17 +167,19 @@ class Saving(ModelTest):
               actor = sinew.character{ model = model, controller = false }
               actor:play("other", { loop = false })
               crate = sinew.physics.body{ shape = sinew.physics.sphere(1), model = part }
+              sinew.physics.body{ type = "static", shape = sinew.physics.mesh(model), position = { 50, 0, 0 } }
             end
+            function reaches(y) return sinew.physics.raycast({ 50.1, y, 1 }, { 0, 0, -1 }, 2) ~= nil end
             function sinew.reloaded(path) saved = path end
         """)
         game = self.start("run", ".", "--headless", "--console")
         game.send(":step 10")
-        self.assertEqual(game.evaluate("model.size.y, part.size.y"), "1.0\t1.0")
+        self.assertEqual(game.evaluate("model.size.y, part.size.y, reaches(0.5), reaches(2)"), "1.0\t1.0\ttrue\tfalse")
 
         self.write("a.glb", triangle(height=3).binary())
         game.send(":reload")
-        self.assertEqual(game.evaluate("model.size.y, crate.model.size.y, actor.model == model, saved"),
-                         "3.0\t3.0\ttrue\ta.glb")
+        self.assertEqual(game.evaluate("model.size.y, crate.model.size.y, actor.model == model, saved, reaches(2)"),
+                         "3.0\t3.0\ttrue\ta.glb\ttrue")
         self.write("b.glb", triangle(slide=5).binary())
         game.send(":reload")
         self.assertEqual(game.evaluate('model:sample("other", 1).shape.position.z, saved'), "5.0\tb.glb")
@@ -183,7 +189,7 @@ class Saving(ModelTest):
         game.expect("cut short")
         game.send(":step 5")
         game.send(":rewind 12")
-        self.assertEqual(game.evaluate("model.size.y"), "3.0")
+        self.assertEqual(game.evaluate("model.size.y, reaches(2)"), "3.0\ttrue")
         game.send(":step 5")
         self.assertEqual(game.finish(), 0)
 

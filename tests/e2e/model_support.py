@@ -15,10 +15,6 @@ PRINT_CORNERS = """
 
 
 class ModelTest(support.SinewTest):
-    def setUp(self):
-        super().setUp()
-        self.environment["XDG_CACHE_HOME"] = str(self.folder / "cache")
-
     def lua(self, script, *arguments, game=".", code=0):
         self.write(f"{game}/main.lua", script)
         return self.sinew("run", game, "--headless", "--ticks", 1, "--", *arguments, code=code)

@@ -82,6 +82,10 @@ class SharedModels(ModelTest):
         self.write("mine/knight.glb", self.shared_model("kaykit_knight.glb").read_bytes())
         self.assertEqual(self.sinew("demo", "playground", "--headless", "--ticks", 5, "--", "mine/knight.glb").stderr, "")
 
+    def test_fbx_and_obj_meshes_come_in_metres_with_y_up(self):
+        self.assertIn("4 m wide, 4 m tall, 4 m long", self.sinew("info", self.shared_model("kaykit_stairs.obj")).stdout)
+        self.assertIn("4 m wide, 4 m tall, 4 m long", self.sinew("info", self.shared_model("kaykit_slope.fbx")).stdout)
+
     def test_sparse_values_replace_dense_ones(self):
         self.assertEqual(max(y for _, y, _ in self.corners(self.shared_model("khronos_sparse.gltf"))), 4)
 

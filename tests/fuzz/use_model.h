@@ -24,6 +24,45 @@ static inline void pose_meshes(const sn_model *model, int clip)
     free(joints);
 }
 
+static inline void lend_first_clip(const sn_model *lender, const sn_model *model)
+{
+    if (lender->clip_count == 0)
+        return;
+    sn_clip_rename rename = {lender->clips[0].name, "borrowed"};
+    sn_borrowed_clips borrowed = {lender, &rename, 1, .only_renamed = true};
+    sn_model_options options = {.scale = 2, .borrowed = &borrowed, .borrowed_count = 1};
+    sn_model_destroy(sn_model_create_variant(model, &options, NULL));
+}
+
+// The least that is a humanoid, with a clip that holds its rest pose.
+static inline sn_model *create_stick_figure(void)
+{
+    static const struct {
+        const char *name;
+        int parent;
+        float x, y;
+    } joints[] = {
+        {"pelvis", -1, 0, 1},    {"trunk", 0, 0, 0.4f},    {"head", 1, 0, 0.3f},     {"arm_l", 1, 0.2f, 0},
+        {"elbow_l", 3, 0.3f, 0}, {"arm_r", 1, -0.2f, 0},   {"elbow_r", 5, -0.3f, 0}, {"femur_l", 0, 0.1f, 0},
+        {"knee_l", 7, 0, -0.5f}, {"femur_r", 0, -0.1f, 0}, {"knee_r", 9, 0, -0.5f},
+    };
+    enum { COUNT = sizeof joints / sizeof *joints };
+    sn_source_node nodes[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        nodes[i] = (sn_source_node){joints[i].name, joints[i].parent, SN_TRS_IDENTITY, .is_joint = true};
+        nodes[i].local.position = sn_v3(joints[i].x, joints[i].y, 0);
+    }
+    sn_model_source source = sn_model_source_default();
+    source.nodes = nodes;
+    source.node_count = COUNT;
+    source.clips = &(sn_clip_def){.name = "still", .duration = 0.1f};
+    source.clip_count = 1;
+    sn_model *model = sn_model_create(&source, NULL, NULL);
+    if (!model || !model->humanoid.found)
+        abort();
+    return model;
+}
+
 // Destroys it too. NULL is allowed.
 static inline void use_model(sn_model *model)
 {
@@ -36,11 +75,12 @@ static inline void use_model(sn_model *model)
     if (sn_model_triangles_create(model, &triangles))
         sn_model_triangles_destroy(&triangles);
     sn_model_destroy(sn_model_create_part(model, model->node_count / 2, NULL));
-    if (model->clip_count > 0) {
-        sn_clip_rename rename = {model->clips[0].name, "borrowed"};
-        sn_borrowed_clips borrowed = {model, &rename, 1, .only_renamed = true};
-        sn_model_options options = {.scale = 2, .borrowed = &borrowed, .borrowed_count = 1};
-        sn_model_destroy(sn_model_create_variant(model, &options, NULL));
+    lend_first_clip(model, model);
+    if (model->humanoid.found) {
+        sn_model *other = create_stick_figure();
+        lend_first_clip(model, other);
+        lend_first_clip(other, model);
+        sn_model_destroy(other);
     }
     sn_model_destroy(model);
 }

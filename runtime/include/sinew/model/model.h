@@ -17,6 +17,7 @@
 #include <sinew/model/humanoid.h>
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 struct sn_clip;
@@ -120,6 +121,9 @@ typedef struct sn_model {
 
 // Nothing may use the model afterwards: no character, snapshot or part of it. NULL is allowed.
 void sn_model_destroy(sn_model *model);
+
+// Roughly the bytes that it holds.
+size_t sn_model_size(const sn_model *model);
 
 // Each returns an index, or -1. Of a joint and a mesh with one name, sn_model_find_node finds the joint.
 int sn_model_find_node(const sn_model *model, const char *name);
