@@ -35,6 +35,7 @@ typedef struct sn_layer {
     float weight;
     float *mask; // a weight for each lane, or NULL
     sn_playhead playhead;
+    sn_passage passage; // whose events the last step passed
     sn_mixer mixer;
 } sn_layer;
 
@@ -89,5 +90,5 @@ void sn_playhead_start(sn_animator *animator, int layer, float fade, sn_fade_mod
 // Makes the top voice play what the layer's definition now says, from the same place.
 void sn_playhead_refresh(sn_animator *animator, int layer);
 
-// Moves the playhead and its mixer on, and reports the clip events that it passes.
-void sn_playhead_advance(sn_animator *animator, int layer, double seconds, const sn_animator_hooks *hooks);
+// Moves the playhead and its mixer on, and notes the layer's passage.
+void sn_playhead_advance(sn_animator *animator, int layer, double seconds);

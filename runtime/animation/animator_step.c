@@ -136,7 +136,7 @@ static void resume_after_played_clip(sn_animator *animator)
     sn_playhead_start(animator, 0, ended.options.fade, ended.options.mode);
 }
 
-void sn_animator_step(sn_animator *animator, double dt, const sn_animator_hooks *hooks)
+void sn_animator_choose(sn_animator *animator, double dt, const sn_animator_hooks *hooks)
 {
     animator->entered = animator->next_entered;
     animator->cut = animator->next_cut || !animator->has_stepped;
@@ -149,13 +149,53 @@ void sn_animator_step(sn_animator *animator, double dt, const sn_animator_hooks 
     resume_after_played_clip(animator);
     if (animator->graph)
         run_machine(animator, dt, hooks);
+}
+
+static bool has_moved(const sn_layer *layer)
+{
+    return layer->passage.from != layer->passage.to;
+}
+
+bool sn_animator_advance(sn_animator *animator, double dt)
+{
     double seconds = dt * animator->speed;
+    bool has_events = false;
     for (int i = 0; i < animator->layer_count; i++) {
         sn_layer *layer = &animator->layers[i];
         layer->last_time = layer->time;
         layer->time += fabs(seconds);
-        sn_playhead_advance(animator, i, seconds, hooks);
+        sn_playhead_advance(animator, i, seconds);
+        has_events |=
+            has_moved(layer) && sn_clip_events_pass(animator->def.events, layer->passage, NULL, NULL);
     }
+    return has_events;
+}
+
+typedef struct audience {
+    const sn_animator_hooks *hooks;
+    const char *layer;
+} audience;
+
+static void tell(void *user, const char *name)
+{
+    const audience *to = user;
+    to->hooks->notify(to->hooks->user, &(sn_animator_event){SN_ANIMATOR_CLIP_EVENT, to->layer, name});
+}
+
+void sn_animator_report(const sn_animator *animator, const sn_animator_hooks *hooks)
+{
+    for (int i = 0; i < animator->layer_count && hooks && hooks->notify; i++) {
+        audience to = {hooks, animator->graph ? animator->graph->layers[i].name : NULL};
+        if (has_moved(&animator->layers[i]))
+            sn_clip_events_pass(animator->def.events, animator->layers[i].passage, tell, &to);
+    }
+}
+
+void sn_animator_step(sn_animator *animator, double dt, const sn_animator_hooks *hooks)
+{
+    sn_animator_choose(animator, dt, hooks);
+    if (sn_animator_advance(animator, dt))
+        sn_animator_report(animator, hooks);
 }
 
 static void apply_layer(const sn_layer *layer, sn_pose *pose)
@@ -197,12 +237,13 @@ sn_root_motion sn_animator_root_motion(const sn_animator *animator)
     return sn_mixer_root_motion(&animator->layers[0].mixer);
 }
 
-void sn_animator_prefetch(const sn_animator *animator)
+void sn_animator_prefetch(const sn_animator *animator, bool to_advance)
 {
-    const char *end = (const char *)&animator->layers[0].mixer.voices[1];
+    const sn_layer *base = animator->layers;
+    const char *end = to_advance ? (const char *)&base->mixer.voices[1] : (const char *)&base->passage;
     for (const char *line = (const char *)animator->params; line < end + SN_CACHE_LINE - 1;
          line += SN_CACHE_LINE)
-        __builtin_prefetch(line, 1);
+        __builtin_prefetch(line);
 }
 
 sn_animator_status sn_animator_get_status(const sn_animator *animator)

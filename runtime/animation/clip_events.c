@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { MAX_ADDED_EVENTS = 65536 };
+enum { MAX_ADDED_EVENTS = 65536, MAX_PASSED_CYCLES = 1024 };
 
 // The number of events that come before, or with, one at this place.
 static int count_up_to(const sn_clip_events *events, int clip, float time)
@@ -112,4 +112,30 @@ const sn_clip_event *sn_clip_events_of(const sn_clip_events *events, int clip, i
     int first = count_up_to(events, clip, -1);
     *count = count_up_to(events, clip, INFINITY) - first;
     return *count > 0 ? &events->list.items[first] : NULL;
+}
+
+// An event sounds as the playhead leaves its place, except at the far end of the clip, where it sounds on
+// arrival. So neither a start nor a stop loses one or adds one.
+bool sn_clip_events_pass(const sn_clip_events *events, sn_passage passage, sn_event_listener *hear,
+                         void *user)
+{
+    int count;
+    const sn_clip_event *list = sn_clip_events_of(events, passage.clip, &count);
+    bool forwards = passage.to > passage.from, found = false;
+    double sign = forwards ? 1 : -1, from = sign * passage.from, to = sign * passage.to;
+    double first = passage.loop ? (forwards ? floor(passage.from) : ceil(passage.from) - 1) : 0;
+    int cycles = passage.loop ? (int)fmin(fabs(floor(passage.to) - first) + 1, MAX_PASSED_CYCLES) : 1;
+    for (int cycle = 0; cycle < cycles; cycle++) {
+        for (int i = 0; i < count; i++) {
+            const sn_clip_event *event = &list[forwards ? i : count - 1 - i];
+            double phase = sn_clip_event_phase(events->set, event);
+            double place = sign * (first + sign * cycle + phase);
+            bool passed =
+                phase == (forwards ? 1 : 0) ? from < place && place <= to : from <= place && place < to;
+            if (passed && hear)
+                hear(user, event->name);
+            found |= passed;
+        }
+    }
+    return found;
 }

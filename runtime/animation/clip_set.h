@@ -75,3 +75,21 @@ struct sn_clip_events {
 
 // The events of one clip, in order.
 const sn_clip_event *sn_clip_events_of(const sn_clip_events *events, int clip, int *count);
+
+static inline double sn_clip_event_phase(const sn_clip_set *set, const sn_clip_event *event)
+{
+    float duration = set->clips[event->clip].duration;
+    return duration > 0 ? (double)event->time / duration : 0;
+}
+
+// A stretch of a clip between two phases, in either direction. In a loop it may span many cycles.
+typedef struct sn_passage {
+    int clip;
+    bool loop;
+    double from, to;
+} sn_passage;
+
+// Calls `hear`, which may be NULL, for each event on the way, in order. Returns whether there was any.
+typedef void sn_event_listener(void *user, const char *name);
+bool sn_clip_events_pass(const sn_clip_events *events, sn_passage passage, sn_event_listener *hear,
+                         void *user);

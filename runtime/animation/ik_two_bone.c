@@ -71,11 +71,13 @@ float sn_solve_two_bone_ik(const sn_two_bone_ik *ik, sn_pose *pose)
     if (!(ik->weight > 0 && a + b > 0 && isfinite(a + b + distance)))
         return sn_vec3_distance(tip, ik->target);
 
-    sn_vec3 line = sn_vec3_normalize_or(sn_vec3_sub(tip, root), sn_vec3_perpendicular(sn_vec3_normalize(upper)));
+    sn_vec3 line =
+        sn_vec3_normalize_or(sn_vec3_sub(tip, root), sn_vec3_perpendicular(sn_vec3_normalize(upper)));
     sn_vec3 side = choose_side(ik, root, upper, line, a + b);
     float span = sn_maxf(choose_span(ik, a, b, distance), 1e-5f * (a + b));
     float along = sn_clampf(((a - b) * (a + b) + span * span) / (2 * span), -a, a);
-    sn_vec3 bent_upper = sn_vec3_add_scaled(sn_vec3_scale(line, along), side, sqrtf((a - along) * (a + along)));
+    sn_vec3 bent_upper =
+        sn_vec3_add_scaled(sn_vec3_scale(line, along), side, sqrtf((a - along) * (a + along)));
     sn_quat upper_turn = sn_quat_between(upper, bent_upper);
     sn_quat lower_turn = sn_quat_between(lower, sn_vec3_sub(sn_vec3_scale(line, span), bent_upper));
 
@@ -84,7 +86,7 @@ float sn_solve_two_bone_ik(const sn_two_bone_ik *ik, sn_pose *pose)
     if (ik->has_pole)
         swing = sn_quat_mul(turn_about(aim, sn_quat_rotate(swing, side), sn_vec3_sub(ik->pole, root)), swing);
 
-    sn_pose_rotate_joint(pose, ik->middle, weighted(sn_quat_relative(upper_turn, lower_turn), ik->weight));
+    sn_pose_turn_local(pose, ik->middle, weighted(sn_quat_relative(upper_turn, lower_turn), ik->weight));
     sn_pose_rotate(pose, ik->root, weighted(sn_quat_mul(swing, upper_turn), ik->weight));
     return sn_vec3_distance(sn_pose_position(pose, ik->tip), ik->target);
 }

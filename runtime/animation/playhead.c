@@ -8,7 +8,6 @@ static const double MAX_RATE = 1e7;  // cycles a second
 static const double ROUNDING = 1e-6; // of a cycle: a clip that is this near to its end has reached it
 // Two clips' events of one name that are this share of a cycle from now stand for the same moment.
 static const double SAME_MOMENT = 0.15;
-enum { MAX_REPORTED_CYCLES = 1024 };
 
 // What a layer is playing, at its present parameters.
 typedef struct program {
@@ -208,51 +207,11 @@ void sn_playhead_refresh(sn_animator *animator, int layer)
     }
 }
 
-typedef struct listener {
-    const sn_animator_hooks *hooks;
-    const char *layer;
-    const sn_clip_event *events;
-    int event_count;
-    float duration;
-} listener;
-
-static double event_phase(const sn_clip_event *event, float duration)
-{
-    return duration > 0 ? (double)event->time / duration : 0;
-}
-
-static void report(const listener *to, const sn_clip_event *event)
-{
-    to->hooks->notify(to->hooks->user, &(sn_animator_event){SN_ANIMATOR_CLIP_EVENT, to->layer, event->name});
-}
-
-// An event sounds as the playhead leaves its place, except at the far end of the clip, where it sounds on
-// arrival. So neither a start nor a stop loses one or adds one.
-static void report_between(const listener *to, double from_phase, double to_phase, bool loop)
-{
-    bool forwards = to_phase > from_phase;
-    double sign = forwards ? 1 : -1;
-    double first = loop ? (forwards ? floor(from_phase) : ceil(from_phase) - 1) : 0;
-    int cycles = loop ? (int)clamp(fabs(floor(to_phase) - first) + 1, 1, MAX_REPORTED_CYCLES) : 1;
-    for (int cycle = 0; cycle < cycles; cycle++) {
-        for (int i = 0; i < to->event_count; i++) {
-            const sn_clip_event *event = &to->events[forwards ? i : to->event_count - 1 - i];
-            double phase = event_phase(event, to->duration);
-            double place = sign * (first + sign * cycle + phase);
-            bool passed = phase == (forwards ? 1 : 0) ? sign * from_phase < place && place <= sign * to_phase
-                                                      : sign * from_phase <= place && place < sign * to_phase;
-            if (passed)
-                report(to, event);
-        }
-    }
-}
-
 // In cycles; negative if it is behind.
 static double distance_to(const program *now, const sn_clip_event *event, double cycle)
 {
     gearing gear = gearing_of(now, event->clip);
-    double ahead =
-        event_phase(event, now->set->clips[event->clip].duration) - (cycle * gear.ratio + gear.offset);
+    double ahead = sn_clip_event_phase(now->set, event) - (cycle * gear.ratio + gear.offset);
     return gear.own_time ? INFINITY : (now->loop ? ahead - floor(ahead + 0.5) : ahead) / gear.ratio;
 }
 
@@ -277,30 +236,20 @@ static void hand_over(sn_playhead *head, const program *now, const sn_clip_event
     head->heard += shift;
 }
 
-static void report_events(const sn_animator *animator, int layer, const program *now, sn_playhead *before,
-                          const sn_animator_hooks *hooks)
+static sn_passage find_passage(const sn_clip_events *events, const program *now, sn_playhead before,
+                               sn_playhead *head)
 {
-    sn_playhead *head = &animator->layers[layer].playhead;
-    listener to = {hooks, animator->graph ? animator->graph->layers[layer].name : NULL,
-                   .duration = now->set->clips[head->lead].duration};
-    to.events = sn_clip_events_of(animator->def.events, head->lead, &to.event_count);
-    if (to.event_count == 0)
-        return;
-    if (to.duration == 0) {
-        for (int i = 0; i < to.event_count && !before->moved; i++)
-            report(&to, &to.events[i]);
-        return;
-    }
+    if (now->set->clips[head->lead].duration == 0)
+        return (sn_passage){head->lead, false, 0, before.moved ? 0 : 1};
     gearing gear = gearing_of(now, head->lead);
-    if (head->cycle >= before->cycle && !gear.own_time) {
-        if (before->lead != SN_NO_CLIP && before->lead != head->lead)
-            hand_over(before, now, animator->def.events, head->lead);
-        before->cycle += before->heard;
-        head->heard = before->cycle > head->cycle ? before->cycle - head->cycle : 0;
+    if (head->cycle >= before.cycle && !gear.own_time) {
+        if (before.lead != SN_NO_CLIP && before.lead != head->lead)
+            hand_over(&before, now, events, head->lead);
+        before.cycle += before.heard;
+        head->heard = before.cycle > head->cycle ? before.cycle - head->cycle : 0;
     }
-    double from_phase = phase_of(gear, before), to_phase = phase_of(gear, head);
-    if (head->heard == 0 && from_phase != to_phase)
-        report_between(&to, from_phase, to_phase, now->loop);
+    double to = phase_of(gear, head);
+    return (sn_passage){head->lead, now->loop, head->heard > 0 ? to : phase_of(gear, &before), to};
 }
 
 static void move_playhead(sn_playhead *head, const program *now, double seconds)
@@ -327,9 +276,10 @@ static void move_playhead(sn_playhead *head, const program *now, double seconds)
     }
 }
 
-void sn_playhead_advance(sn_animator *animator, int layer, double seconds, const sn_animator_hooks *hooks)
+void sn_playhead_advance(sn_animator *animator, int layer, double seconds)
 {
     sn_layer *self = &animator->layers[layer];
+    self->passage = (sn_passage){0};
     if (!sn_playhead_has_clip(animator, layer)) {
         sn_mixer_advance(&self->mixer, seconds);
         const sn_voice *top = sn_mixer_top(&self->mixer);
@@ -346,7 +296,6 @@ void sn_playhead_advance(sn_animator *animator, int layer, double seconds, const
     sn_playhead before = self->playhead;
     move_playhead(&self->playhead, &now, seconds);
     const sn_clip_events *events = animator->def.events;
-    if (hooks && hooks->notify && events && events->set == now.set && events->list.count > 0 &&
-        self->weight > 0)
-        report_events(animator, layer, &now, &before, hooks);
+    if (events && events->set == now.set && events->list.count > 0 && self->weight > 0)
+        self->passage = find_passage(events, &now, before, &self->playhead);
 }

@@ -176,18 +176,38 @@ void sn_pose_set_rotation(sn_pose *pose, int joint, sn_quat rotation)
     sn_pose_update_subtree(pose, joint);
 }
 
-void sn_pose_rotate_joint(sn_pose *pose, int joint, sn_quat turn)
+// The axis of a turn, as the joint's parent sees it. A mirror reverses the sense of a turn.
+static sn_vec3 axis_in_parent(const sn_pose *pose, int joint, sn_vec3 axis)
 {
-    sn_vec3 axis = sn_quat_unrotate(parent_rotation(pose, joint), sn_quat_vector(turn));
+    int parent = pose->skeleton->parents[joint];
+    if (parent == SN_NO_JOINT)
+        return axis;
+    sn_mat3 axes = axes_of(pose, parent);
+    sn_vec3 squares = {sn_vec3_length_squared(axes.x), sn_vec3_length_squared(axes.y),
+                       sn_vec3_length_squared(axes.z)};
+    if (!(sn_vec3_largest(squares) < 1.0001f * sn_vec3_smallest(squares)))
+        return sn_quat_unrotate(sn_pose_rotation(pose, parent), axis);
+    float sense = sn_mat3_determinant(axes) < 0 ? -1 : 1;
+    return sn_vec3_scale(sn_mat3_apply_transposed(axes, axis), sense / sqrtf(squares.x));
+}
+
+void sn_pose_turn_local(sn_pose *pose, int joint, sn_quat turn)
+{
+    sn_vec3 axis = axis_in_parent(pose, joint, sn_quat_vector(turn));
     sn_quat local =
         sn_quat_mul((sn_quat){axis.x, axis.y, axis.z, turn.w}, sn_lane_rotation(pose->local, joint));
     sn_lane_set_rotation(pose->local, joint, sn_quat_normalize(local));
+}
+
+void sn_pose_rotate_joint(sn_pose *pose, int joint, sn_quat turn)
+{
+    sn_pose_turn_local(pose, joint, turn);
     sn_pose_update_joint(pose, joint);
 }
 
 void sn_pose_rotate(sn_pose *pose, int joint, sn_quat turn)
 {
-    sn_pose_rotate_joint(pose, joint, turn);
+    sn_pose_turn_local(pose, joint, turn);
     sn_pose_update_subtree(pose, joint);
 }
 

@@ -6,10 +6,12 @@
 
 #include <sinew/physics/world.h>
 
+#include <string.h>
+
 enum { CHARACTERS_PER_JOB = 8 };
 
 // A crowd does not fit in the cache, so a stage passes over the characters that have no use for it unread.
-enum { NEEDS_HOOKS = 1, NEEDS_PHYSICS = 2 };
+enum { NEEDS_HOOKS = 1, NEEDS_PHYSICS = 2, NEEDS_CLIP_EVENTS = 4 };
 
 static const float USUAL_DT = 1.0f / 60; // until the first tick
 static const float MAX_JOLT = 1;         // N s for each kilogram of the character
@@ -69,15 +71,19 @@ static void prefetch(const void *start, size_t size)
 }
 
 // Each pointer is fetched one turn before it is followed.
-static void prefetch_after(const sn_cast *cast, int slot)
+static void prefetch_after(const sn_cast *cast, int slot, bool to_animate)
 {
     const sn_character *character = character_at(cast, slot + 3);
-    if (character)
-        prefetch(&character->height, sizeof *character - offsetof(sn_character, height));
+    if (character) {
+        const char *start = to_animate ? (const char *)&character->height : (const char *)&character->knock;
+        const char *end = to_animate ? (const char *)(character + 1) : (const char *)&character->hidden_nodes;
+        prefetch(start, (size_t)((const char *)character->orders.blows - start));
+        prefetch(&character->animator, (size_t)(end - (const char *)&character->animator));
+    }
     if ((character = character_at(cast, slot + 2)))
         prefetch(character->animator, (size_t)3 * SN_CACHE_LINE);
     if ((character = character_at(cast, slot + 1)))
-        sn_animator_prefetch(character->animator);
+        sn_animator_prefetch(character->animator, to_animate);
 }
 
 typedef struct machine_turn {
@@ -147,7 +153,7 @@ static void choose(sn_cast *cast, sn_character *character)
     sn_animator_hooks hooks = {&turn, ask_condition, ask_for_room, note_animator_event};
     if (character->feet)
         sn_match_stride(character);
-    sn_animator_step(character->animator, cast->dt, &hooks);
+    sn_animator_choose(character->animator, cast->dt, &hooks);
     sn_animator_status status = sn_animator_get_status(character->animator);
     if (character->recovery)
         sn_retire_recovery(cast, character, &status);
@@ -238,6 +244,11 @@ static void animate(const sn_cast *cast, sn_character *character, const sn_chara
         bend(cast, character, &around);
 }
 
+static void forget_orders(sn_character *character)
+{
+    memset(&character->orders, 0, offsetof(sn_orders, blows));
+}
+
 static bool has_physical_parts(const sn_character *character)
 {
     return character->controller || character->limbs || character->springs.count > 0 ||
@@ -251,17 +262,25 @@ static void animate_range(void *data, int begin, int end, int worker)
     for (int slot = begin; slot < end; slot++) {
         sn_character *character = character_at(cast, slot);
         cast->needs.items[slot] = 0;
-        prefetch_after(cast, slot);
+        prefetch_after(cast, slot, true);
         if (!character)
             continue;
+        if (sn_animator_advance(character->animator, cast->dt))
+            cast->needs.items[slot] = NEEDS_CLIP_EVENTS;
         animate(cast, character, slot + 1 < end ? character_at(cast, slot + 1) : NULL);
         if (character->is_deferred || has_physical_parts(character)) {
-            cast->needs.items[slot] = NEEDS_PHYSICS | (character->is_deferred ? NEEDS_HOOKS : 0);
+            cast->needs.items[slot] |= NEEDS_PHYSICS | (character->is_deferred ? NEEDS_HOOKS : 0);
         } else {
-            character->orders = (sn_orders){0};
+            forget_orders(character);
             character->last_rotation = character->transform.rotation;
         }
     }
+}
+
+static void report_clip_events(sn_cast *cast, sn_character *character)
+{
+    machine_turn turn = {cast, character};
+    sn_animator_report(character->animator, &(sn_animator_hooks){&turn, .notify = note_animator_event});
 }
 
 static void animate_with_hooks(sn_cast *cast, sn_character *character)
@@ -277,7 +296,7 @@ static void animate_with_hooks(sn_cast *cast, sn_character *character)
 
 static void drive(sn_cast *cast, sn_character *character)
 {
-    character->orders = (sn_orders){0};
+    forget_orders(character);
     if (sn_has_capsule(character))
         sn_controller_drive(cast, character);
     if (character->limbs)
@@ -294,11 +313,12 @@ void sn_cast_before_physics(sn_cast *cast, float dt)
     cast->stepping = true;
     SN_ARRAY_RESIZE(cast->heap, &cast->needs, cast->characters.slots.count);
     for (int slot = 0; slot < cast->needs.count; slot++) {
-        prefetch_after(cast, slot);
+        prefetch_after(cast, slot, false);
         if (character_at(cast, slot))
             choose(cast, character_at(cast, slot));
     }
     sn_jobs_for(cast->context->jobs, cast->needs.count, CHARACTERS_PER_JOB, animate_range, cast);
+    in_order(cast, NEEDS_CLIP_EVENTS, report_clip_events);
     in_order(cast, NEEDS_HOOKS, animate_with_hooks);
     in_order(cast, NEEDS_PHYSICS, drive);
     cast->stepping = false;

@@ -10,6 +10,7 @@ typedef struct sn_goal {
     sn_goal_id id;
     sn_goal_def def; // with its root filled in, and its own copy of the limits
     int middle;      // of two bones
+    sn_vec3 bend_hint;
     float miss;
 } sn_goal;
 
@@ -39,6 +40,16 @@ static int find_middle(const sn_model *model, int root, int tip)
         }
     }
     return middle;
+}
+
+// Knees bend forwards, and elbows backwards.
+static sn_vec3 find_bend_hint(const sn_model *model, int middle)
+{
+    if (middle < 0)
+        return SN_VEC3_ZERO;
+    sn_limb_role role = sn_joint_role(model, middle);
+    float way = role == SN_ROLE_SHIN ? 1 : (role == SN_ROLE_FOREARM ? -1 : 0);
+    return sn_quat_rotate(sn_facing_rotation(model), sn_v3(0, 0, way));
 }
 
 static bool resolve_chain(const sn_model *model, sn_goal_def *def, sn_error *error)
@@ -110,6 +121,7 @@ static void keep_def(sn_cast *cast, sn_goal *goal, const sn_model *model, const 
     const sn_ik_limit *old_limits = goal->def.limits;
     goal->def = *def;
     goal->middle = find_middle(model, def->root, def->tip);
+    goal->bend_hint = find_bend_hint(model, goal->middle);
     if (def->limits == old_limits)
         return;
     goal->def.limits = NULL;
@@ -201,10 +213,7 @@ static float solve_two_bones(sn_character *character, const sn_goal *goal)
     ik.min_bend = def->min_bend;
     ik.max_bend = def->max_bend;
     ik.weight = def->weight;
-    sn_limb_role role = sn_joint_role(character->def.model, goal->middle);
-    if (role == SN_ROLE_SHIN || role == SN_ROLE_FOREARM)
-        ik.bend_hint = sn_quat_rotate(sn_facing_rotation(character->def.model),
-                                      sn_v3(0, 0, role == SN_ROLE_SHIN ? 1 : -1));
+    ik.bend_hint = goal->bend_hint;
     return sn_solve_two_bone_ik(&ik, &character->pose);
 }
 

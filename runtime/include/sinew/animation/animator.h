@@ -45,6 +45,12 @@ typedef struct sn_animator_hooks {
 // It may allocate from the heap. `hooks` may be NULL.
 void sn_animator_step(sn_animator *animator, double dt, const sn_animator_hooks *hooks);
 
+// The same step in three parts, for a crowd. The second allocates nothing and calls no hook, so any thread
+// may run it; it returns whether the third has clip events to report.
+void sn_animator_choose(sn_animator *animator, double dt, const sn_animator_hooks *hooks);
+bool sn_animator_advance(sn_animator *animator, double dt);
+void sn_animator_report(const sn_animator *animator, const sn_animator_hooks *hooks);
+
 // What the last step means for the body, in model space.
 typedef struct sn_animator_motion {
     sn_root_motion root; // zero where root motion is off; the pose is in place either way
@@ -58,8 +64,8 @@ void sn_animator_evaluate(const sn_animator *animator, sn_pose *pose);
 sn_animator_motion sn_animator_get_motion(const sn_animator *animator);
 sn_root_motion sn_animator_root_motion(const sn_animator *animator); // quicker, where the feet do not matter
 
-// In a loop over a crowd: starts fetching what a step or an evaluation will read, a few animators ahead.
-void sn_animator_prefetch(const sn_animator *animator);
+// In a loop over a crowd: starts fetching what will be read to choose, or to advance and evaluate.
+void sn_animator_prefetch(const sn_animator *animator, bool to_advance);
 
 // The base layer, after a step.
 typedef struct sn_animator_status {

@@ -68,3 +68,6 @@ void sn_pose_rotate(sn_pose *pose, int joint, sn_quat turn); // about the joint'
 void sn_pose_update_joint(sn_pose *pose, int joint);
 void sn_pose_rotate_joint(sn_pose *pose, int joint, sn_quat turn);
 void sn_pose_place_joint(sn_pose *pose, int joint, const sn_vec3 *position, sn_quat rotation);
+
+// Turns a joint about a model-space axis, and leaves its own matrix stale as well.
+void sn_pose_turn_local(sn_pose *pose, int joint, sn_quat turn);
