@@ -120,6 +120,8 @@ static void refresh_or_raise(lua_State *L, media_file *file, const char *name)
 
 static int refresh_saved_file(lua_State *L)
 {
+    if (game_of(L)->silent) // a rewind: the accepted content is still there, and today's file may be broken
+        return 0;
     refresh_or_raise(L, lua_touserdata(L, lua_upvalueindex(1)), lua_tostring(L, lua_upvalueindex(2)));
     return 0;
 }

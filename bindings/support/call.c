@@ -9,6 +9,7 @@
 #include "support/watchdog.h"
 
 #define TRACEBACK_HEADING "\nstack traceback:"
+#define RELOADER_FOLDER "sinew/reload/"
 
 // Finding a frame takes time in proportion to its depth, and an overflowed stack has 200,000.
 enum { MAX_FRAMES_SHOWN = 24, MAX_FRAMES_SEARCHED = 400 };
@@ -22,6 +23,20 @@ static void make_text(lua_State *L)
         lua_pushfstring(L, "an error was raised with a %s value and no message", luaL_typename(L, error));
     lua_replace(L, error);
     lua_settop(L, error);
+}
+
+// The reloader stands between a top level and what it calls, so Lua may give the reloader's line for the
+// error.
+static void blame_the_game(lua_State *L)
+{
+    const char *message = lua_tostring(L, -1), *rest = strstr(message, ": ");
+    if (strncmp(message, RELOADER_FOLDER, strlen(RELOADER_FOLDER)) != 0 || !rest)
+        return;
+    push_script_location(L);
+    bool is_games = !is_built_in_script(lua_tostring(L, -1));
+    lua_pushfstring(L, "%s%s", is_games ? lua_tostring(L, -1) : "", rest + strlen(": "));
+    lua_replace(L, -3);
+    lua_pop(L, 1);
 }
 
 // The engine calls these, so no line of Lua says what they are called.
@@ -59,6 +74,7 @@ void add_traceback(lua_State *L, lua_State *thread)
 {
     luaL_checkstack(L, LUA_MINSTACK, "a traceback");
     make_text(L);
+    blame_the_game(L);
     if (strstr(lua_tostring(L, -1), TRACEBACK_HEADING))
         return;
     lua_Debug frame;

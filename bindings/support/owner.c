@@ -98,7 +98,7 @@ void owner_push_guard(lua_State *L)
 
 void owner_set_file(lua_State *L)
 {
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &FILE_KEY); 
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &FILE_KEY);
 }
 
 void owner_end(lua_State *L, int index)

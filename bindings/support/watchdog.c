@@ -38,7 +38,8 @@ static void sample(lua_State *L, lua_Debug *event);
 static void request_sample(void)
 {
     lua_State *L = watch.running;
-    // A debugger's hook comes first. Ours is not set twice either: on a deep stack that can take a whole period.
+    // A debugger's hook comes first. Ours is not set twice either: on a deep stack that can take a whole
+    // period.
     if (L && lua_gethookmask(L) == 0)
         lua_sethook(L, sample, LUA_MASKRET | LUA_MASKCOUNT, 1);
 }
@@ -88,7 +89,10 @@ static void sample(lua_State *L, lua_Debug *event)
         return;
     luaL_where(L, 0);
     char message[128];
-    snprintf(message, sizeof message, "stopped after %g seconds: is this an endless loop? If not, raise script_timeout in sinew.config", limit);
+    snprintf(
+        message, sizeof message,
+        "stopped after %g seconds: is this an endless loop? If not, raise script_timeout in sinew.config",
+        limit);
     lua_pushstring(L, watch.interrupted ? "interrupted" : message);
     lua_concat(L, 2);
     lua_error(L);

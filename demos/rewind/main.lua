@@ -36,7 +36,7 @@ physics.body{ name = "near side", type = "static", shape = ledge, position = { -
 physics.body{ name = "far side", type = "static", shape = ledge, position = { GAP + 6, -DEPTH / 2, 0 }, color = "#7a7" }
 physics.body{ name = "ground", type = "static", shape = physics.box(80, 1, 80), position = { 0, -DEPTH - 0.5, 0 } }
 
-sinew.camera.position, sinew.camera.target = { 1, 3, 13 }, { 1, -0.5, 0 }
+sinew.camera.position, sinew.camera.target = sinew.vec3(1, 3, 12), sinew.vec3(1, -0.5, 0)
 
 local function start()
   if hero then hero:destroy() end

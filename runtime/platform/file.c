@@ -37,7 +37,8 @@ uint64_t sn_file_stamp(const char *path)
     struct stat status;
     if (stat(path, &status) != 0)
         return 0;
-    int64_t fields[] = {(int64_t)status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+    int64_t fields[] = {(int64_t)status.st_ino, status.st_size,        status.st_mtim.tv_sec,
+                        status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
     return SN_HASH_VALUE(0, fields) | 1;
 }
 

@@ -117,6 +117,7 @@ end
 local function remake(self, closure, index, factory)
   local new = factory()
   for i, variable in ipairs(variables_of(self, index)) do
+    ---@type function?, integer?
     local source, place = self.window, self.window_places[variable.id]
     if not place then source, place = closure, own_place(self, closure, variable) end
     if variable.owner >= 0 then

@@ -18,7 +18,7 @@ local creations = {}
 ---@field calls reload.Creation[]
 ---@field objects sinew.Object[] every engine object it made, subscriptions and tasks included
 ---@field earlier reload.Creation[] the last run's calls, until this one ends
----@field by_key table<integer, reload.Creation[]>
+---@field by_key table<integer, { [integer]: reload.Creation, first: integer }>
 ---@field by_name table<string, reload.Creation[]>
 ---@field stand_ins table from a temporary object to the destroyed one that the file made before
 ---@field roots reload.Root[] the `data` of each object

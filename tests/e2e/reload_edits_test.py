@@ -288,6 +288,11 @@ OBJECTS = [
     Edit("a kick at the top level is given again only when it changes", CHAIN, [("0, 0, 1 }", "0, 0, 5 }")], "last.velocity.z - speed > 4.9", "true",
          setup="speed = last.velocity.z"),
     Edit("what is placed from a body follows it to its new place", CHAIN, [("{ 0, 0, 0 }", "{ 7, 0, 0 }")], "last.position.x, start.x", "10.0 7.0"),
+    Edit("a tangle of tables in a body's data", """
+        local all = {}
+        for i = 1, 40 do all[i] = { all = all, hp = 1 } end
+        ball = sinew.physics.body{ shape = sinew.physics.sphere(1) }
+        ball.data = all[1] -- a""", [("-- a", "")], "ball.data.hp", "5", setup="ball.data.hp = 5"),
     Edit("a level in a scope", """
         level = sinew.scope()
         level:run(function() crate = sinew.physics.body{ shape = sinew.physics.sphere(1) } end) -- a

@@ -4,6 +4,7 @@ import os
 import random
 import shutil
 import time
+import wave
 
 from live_game import LiveGame, LiveTest
 from support import SOURCE, main
@@ -97,7 +98,7 @@ class SaveTest(LiveTest):
 
     def test_a_module_that_is_written_after_the_line_that_requires_it(self):
         game = self.play("-- nothing")
-        self.assertIn("module 'late' not found", game.save("-- nothing", "late = require('late')"))
+        self.assertIn("sinew: main.lua:1: module 'late' not found", game.save("-- nothing", "late = require('late')"))
         self.write("game/late.lua", "return 7")
         self.assertEqual(game.do(":reload"), "")
         self.assertEqual(game.value("late"), "7")
@@ -156,6 +157,25 @@ class SaveTest(LiveTest):
                     script.write_text("-- a new first line\n" + script.read_text())
                 self.assertEqual(game.do(":reload", ":step 10"), "")
                 self.assertEqual(game.value("sinew.hash()"), expected)
+
+    def test_a_sound_is_loaded_again_and_a_damaged_one_changes_nothing(self):
+        def write_sound(seconds):
+            with wave.open(str(self.write("game/beep.wav", b"")), "wb") as sound:
+                sound.setparams((1, 2, 8000, 0, "NONE", ""))
+                sound.writeframes(bytes(16000 * seconds))
+
+        length = "math.floor(sinew.audio.duration('beep.wav') + 0.5), saved"
+        write_sound(1)
+        game = self.play("function sinew.load() sinew.audio.play('beep.wav') end function sinew.reloaded(path) saved = path end")
+        game.do(":step 5")
+        write_sound(2)
+        self.assertEqual(game.do(":reload"), "")
+        self.assertEqual(game.value(length), "2 beep.wav")
+        self.write("game/beep.wav", b"RIFF")
+        self.assertIn('sinew: cannot load the sound "beep.wav"', game.do(":reload"))
+        self.assertEqual(game.value(length), "2 beep.wav")
+        self.assertEqual(game.do(":rewind 3"), "")
+        self.assertEqual(game.value(length), "2 beep.wav")
 
     def test_a_game_that_changes_the_standard_library_still_reloads(self):
         game = self.play("""
@@ -227,6 +247,18 @@ class ErrorTest(LiveTest):
         game = self.play("sinew.config{ script_timeout = 0.2 } n = 1")
         self.assertIn("endless loop", game.save("n = 1", "n = 2 repeat until false"))
         self.assertEqual(game.value("n"), "1")
+
+    def test_time_inside_the_engine_does_not_count(self):
+        self.write("main.lua", """
+            sinew.config{ script_timeout = 0.2 }
+            local row, heights = {}, {}
+            for i = 1, 400 do row[i], heights[i] = i % 3, row end
+            function sinew.update()
+              local stop = os.clock() + 0.6
+              repeat sinew.physics.heightfield{ heights = heights } until os.clock() > stop
+            end
+        """)
+        self.sinew("run", ".", "--headless", "--ticks", 1, "--threads", 1)
 
     def test_the_allowance_is_for_each_tick(self):
         self.write("main.lua", """

@@ -122,10 +122,19 @@ static int copy_table(lua_State *L)
 void access_register(lua_State *L)
 {
     static const luaL_Reg FUNCTIONS[] = {
-        {"read_text", read_text}, {"read_stamp", read_stamp}, {"game_folder", game_folder},
-        {"serial", serial}, {"next_serial", next_serial}, {"take_serial", take_serial},
-        {"random_state", random_state}, {"collect_objects", collect_objects}, {"destroy", destroy},
-        {"intercept", intercept}, {"next", unordered_next}, {"copy", copy_table}, {NULL, NULL},
+        {"read_text", read_text},
+        {"read_stamp", read_stamp},
+        {"game_folder", game_folder},
+        {"serial", serial},
+        {"next_serial", next_serial},
+        {"take_serial", take_serial},
+        {"random_state", random_state},
+        {"collect_objects", collect_objects},
+        {"destroy", destroy},
+        {"intercept", intercept},
+        {"next", unordered_next},
+        {"copy", copy_table},
+        {NULL, NULL},
     };
     luaL_setfuncs(L, FUNCTIONS, 0);
 }

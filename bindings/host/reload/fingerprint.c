@@ -6,10 +6,10 @@
 #include "host/reload/native.h"
 #include "support/vectors.h"
 
-enum { VALUE = 1, STAND_INS };
+enum { VALUE = 1, STAND_INS, KNOWN_TABLES };
 
-// Deeper than any option goes, and more values than the largest mesh has: they end the walk of a cycle.
-enum { MAX_DEPTH = 12, MAX_VALUES = 1 << 26 };
+// Deeper than any option goes.
+enum { MAX_DEPTH = 32 };
 
 static uint64_t hash_userdata(lua_State *L)
 {
@@ -23,22 +23,40 @@ static uint64_t hash_userdata(lua_State *L)
     return serial;
 }
 
-static uint64_t hash_top(lua_State *L, int depth, int *budget);
+static uint64_t hash_top(lua_State *L, int depth);
 
-// A sum, so that the order of the fields does not matter.
-static uint64_t hash_table(lua_State *L, int depth, int *budget)
+static void remember(lua_State *L, int table, uint64_t hash)
 {
-    uint64_t sum = 0;
+    lua_pushvalue(L, table);
+    lua_pushinteger(L, (lua_Integer)hash);
+    lua_rawset(L, KNOWN_TABLES);
+}
+
+// A sum, so that the order of the fields does not matter. A table that holds others is hashed once, and
+// counts as 0 where a cycle leads back to it.
+static uint64_t hash_table(lua_State *L, int depth)
+{
+    int table = lua_gettop(L);
     luaL_checkstack(L, LUA_MINSTACK, NULL);
-    for (lua_pushnil(L); lua_next(L, -2);) {
-        uint64_t value = hash_top(L, depth + 1, budget);
+    lua_pushvalue(L, table);
+    bool is_known = lua_rawget(L, KNOWN_TABLES) != LUA_TNIL, holds_tables = false;
+    uint64_t sum = (uint64_t)lua_tointeger(L, -1);
+    while (!is_known && lua_next(L, table)) {
+        if (!holds_tables && (lua_istable(L, -1) || lua_istable(L, -2))) {
+            holds_tables = true;
+            remember(L, table, 0);
+        }
+        uint64_t value = hash_top(L, depth + 1);
         lua_pop(L, 1);
-        sum += sn_hash_mix(value + 3 * hash_top(L, depth + 1, budget));
+        sum += sn_hash_mix(value + 3 * hash_top(L, depth + 1));
     }
+    lua_settop(L, table);
+    if (holds_tables)
+        remember(L, table, sum);
     return sum;
 }
 
-static uint64_t hash_top(lua_State *L, int depth, int *budget)
+static uint64_t hash_top(lua_State *L, int depth)
 {
     int type = lua_type(L, -1);
     uint64_t hash;
@@ -48,23 +66,23 @@ static uint64_t hash_top(lua_State *L, int depth, int *budget)
     } else if (type == LUA_TSTRING) {
         hash = sn_hash_bytes(0, lua_tostring(L, -1), lua_rawlen(L, -1));
     } else if (type == LUA_TTABLE) {
-        hash = depth < MAX_DEPTH && *budget > 0 ? hash_table(L, depth, budget) : 0;
+        hash = depth < MAX_DEPTH ? hash_table(L, depth) : 0;
     } else if (type == LUA_TUSERDATA) {
         hash = hash_userdata(L);
     } else {
         uint64_t tag = chunk_tag_of(L, -1);
         hash = tag != 0 ? tag & ~TAG_VERSION_MASK : allocator_serial(L, -1) + (uint64_t)lua_toboolean(L, -1);
     }
-    *budget -= *budget > 0;
     return sn_hash_mix(hash + sn_hash_mix((uint64_t)type));
 }
 
 static int fingerprint(lua_State *L)
 {
-    int budget = MAX_VALUES;
     luaL_checktype(L, STAND_INS, LUA_TTABLE);
+    lua_settop(L, STAND_INS);
+    lua_newtable(L);
     lua_pushvalue(L, VALUE);
-    lua_pushinteger(L, (lua_Integer)hash_top(L, 0, &budget));
+    lua_pushinteger(L, (lua_Integer)hash_top(L, 0));
     return 1;
 }
 

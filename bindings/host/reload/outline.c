@@ -173,7 +173,8 @@ static void add_names(lua_State *L, const outliner *text, int first)
     }
 }
 
-// Pushes the set of locals that a block declares outside any inner block. Returns where its `return` is, or `end`.
+// Pushes the set of locals that a block declares outside any inner block. Returns where its `return` is, or
+// `end`.
 static int push_locals(lua_State *L, const outliner *text, int first, int end)
 {
     lua_newtable(L);

@@ -7,7 +7,7 @@ local scene = require("scene")
 
 local random, pick = math.random, arguments.pick
 
-local CALLS_PER_TICK, CALLS_PER_FRAME, MAX_NESTING = 150, 20, 3
+local CALLS_PER_TICK, CALLS_PER_FRAME, CALLBACKS_PER_TICK, MAX_NESTING = 500, 20, 300, 3
 local SAVE = 0 -- the driver changes this line
 
 -- Ending the run, what only a test file may call, what is too slow to call often, and this file's own callbacks.
@@ -142,7 +142,7 @@ function sinew.load(paths)
 end
 
 function sinew.update()
-  nesting, budget = 0, CALLS_PER_TICK
+  nesting, budget = 0, CALLBACKS_PER_TICK
   scene.tend()
   call_many(CALLS_PER_TICK)
   coroutine.wrap(call_many)(5)
