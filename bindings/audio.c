@@ -1,6 +1,6 @@
 // sinew.audio. Voices are plain data in the heap, timed by the tick, and the speaker is told of them once a
-// frame. So a script cannot tell whether there is a device, a rewind brings back the voices of its time, and a
-// tick that is run again sounds nothing twice.
+// frame. So a script cannot tell whether there is a device, a rewind brings back the voices of its time, and
+// a tick that is run again sounds nothing twice.
 #include "audio.h"
 
 #include "bindings.h"
@@ -102,7 +102,8 @@ static voice *voice_at(lua_State *L, int index)
 
 static void read_place(lua_State *L, int index, const option *row, void *value)
 {
-    *(voice_place *)value = lua_isnil(L, index) ? (voice_place){0} : (voice_place){true, check_position(L, index, row->name)};
+    *(voice_place *)value =
+        lua_isnil(L, index) ? (voice_place){0} : (voice_place){true, check_position(L, index, row->name)};
 }
 
 static void push_place(lua_State *L, const option *row, const void *value)
@@ -232,11 +233,13 @@ static sn_voice hear(const voice *self, const sn_simulation *simulation, float m
         return (sn_voice){0};
     double time = time_of(self, simulation);
     float gain = self->def.volume * master_volume;
-    sn_voice heard = {self->file->sound, self->id, time < FRESH_SECONDS * (double)self->def.pitch ? 0 : time,
-                      {gain, gain}, self->def.pitch, self->def.loop};
+    sn_voice heard = {
+        self->file->sound, self->id,        time < FRESH_SECONDS * (double)self->def.pitch ? 0 : time,
+        {gain, gain},      self->def.pitch, self->def.loop};
     const sn_view *view = &sn_simulation_camera(simulation)->view;
     if (self->def.place.given)
-        sn_voice_place(&heard, sn_vec3_sub(self->def.place.position, view->position), sn_view_get_axes(view).right, self->def.range);
+        sn_voice_place(&heard, sn_vec3_sub(self->def.place.position, view->position),
+                       sn_view_get_axes(view).right, self->def.range);
     return heard;
 }
 
@@ -254,7 +257,8 @@ void audio_update(game *self, bool paused)
 
 void open_audio(lua_State *L)
 {
-    static const luaL_Reg functions[] = {{"play", audio_play}, {"duration", audio_duration}, {"stop_all", audio_stop_all}, {0}};
+    static const luaL_Reg functions[] = {
+        {"play", audio_play}, {"duration", audio_duration}, {"stop_all", audio_stop_all}, {0}};
     static const property properties[] = {{"volume", get_master_volume, set_master_volume}, {0}};
     object_kind_register(L, &VOICE_KIND);
     ((voices *)push_buffer(L, 1, sizeof(voices)))->volume = 1;

@@ -16,12 +16,19 @@
 
 static const char *const MODE_NAMES[] = {"fixed", "follow", "orbit", "first_person", "fly"};
 static const option_range RANGE_DISTANCE = {SN_MIN_CAMERA_DISTANCE, SN_MAX_CAMERA_DISTANCE},
-                          RANGE_OFFSET = {-SN_MAX_CAMERA_DISTANCE, SN_MAX_CAMERA_DISTANCE}, RANGE_ANGLE = {-1e4f, 1e4f},
-                          RANGE_SECONDS = {0, 60}, RANGE_SENSITIVITY = {0, 1};
+                          RANGE_OFFSET = {-SN_MAX_CAMERA_DISTANCE, SN_MAX_CAMERA_DISTANCE},
+                          RANGE_ANGLE = {-1e4f, 1e4f}, RANGE_SECONDS = {0, 60}, RANGE_SENSITIVITY = {0, 1};
 
-#define RIG_OPTION(field, range) {#field, &OPTION_FLOAT, offsetof(sn_camera_rig, field), &(range)}
-#define STEERING_OPTIONS \
-    RIG_OPTION(yaw, RANGE_ANGLE), RIG_OPTION(pitch, RANGE_ANGLE), RIG_OPTION(sensitivity, RANGE_SENSITIVITY), {"controls", &OPTION_BOOLEAN, offsetof(sn_camera_rig, controls)}
+#define RIG_OPTION(field, range)                                        \
+    {                                                                   \
+#field, &OPTION_FLOAT, offsetof(sn_camera_rig, field), &(range) \
+    }
+#define STEERING_OPTIONS                                               \
+    RIG_OPTION(yaw, RANGE_ANGLE), RIG_OPTION(pitch, RANGE_ANGLE),      \
+        RIG_OPTION(sensitivity, RANGE_SENSITIVITY),                    \
+    {                                                                  \
+        "controls", &OPTION_BOOLEAN, offsetof(sn_camera_rig, controls) \
+    }
 
 static const option BOOM_OPTIONS[] = {
     RIG_OPTION(distance, RANGE_DISTANCE),
@@ -32,7 +39,8 @@ static const option BOOM_OPTIONS[] = {
     STEERING_OPTIONS,
     {0},
 };
-static const option FIRST_PERSON_OPTIONS[] = {RIG_OPTION(height, RANGE_OFFSET), RIG_OPTION(smoothing, RANGE_SECONDS), STEERING_OPTIONS, {0}};
+static const option FIRST_PERSON_OPTIONS[] = {
+    RIG_OPTION(height, RANGE_OFFSET), RIG_OPTION(smoothing, RANGE_SECONDS), STEERING_OPTIONS, {0}};
 static const option FLY_OPTIONS[] = {RIG_OPTION(speed, RANGE_DISTANCE), STEERING_OPTIONS, {0}};
 
 static sn_camera *camera_of(lua_State *L)
@@ -57,7 +65,8 @@ static sn_camera_subject check_subject(lua_State *L)
     return (sn_camera_subject){.point = check_position(L, 1, "the subject")};
 }
 
-static int set_rig(lua_State *L, sn_camera_mode mode, sn_camera_subject subject, int index, const option *rows)
+static int set_rig(lua_State *L, sn_camera_mode mode, sn_camera_subject subject, int index,
+                   const option *rows)
 {
     check_may_change(L);
     const sn_simulation *simulation = game_of(L)->simulation;
@@ -92,14 +101,16 @@ static int camera_fly(lua_State *L)
 
 static int camera_on_ground(lua_State *L)
 {
-    float x = check_float_in(L, 1, "x", -MAX_PIXELS, MAX_PIXELS), y = check_float_in(L, 2, "y", -MAX_PIXELS, MAX_PIXELS);
+    float x = check_float_in(L, 1, "x", -MAX_PIXELS, MAX_PIXELS),
+          y = check_float_in(L, 2, "y", -MAX_PIXELS, MAX_PIXELS);
     sn_view view = view_of(L);
     return return_vec3(L, sn_view_on_ground(&view, x, y));
 }
 
 static int camera_ray(lua_State *L)
 {
-    float x = check_float_in(L, 1, "x", -MAX_PIXELS, MAX_PIXELS), y = check_float_in(L, 2, "y", -MAX_PIXELS, MAX_PIXELS);
+    float x = check_float_in(L, 1, "x", -MAX_PIXELS, MAX_PIXELS),
+          y = check_float_in(L, 2, "y", -MAX_PIXELS, MAX_PIXELS);
     sn_view view = view_of(L);
     sn_vec2 size = picture_size(L);
     push_vec3(L, view.position);
@@ -207,12 +218,19 @@ static int get_mode(lua_State *L)
 void open_camera(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"follow", camera_follow}, {"orbit", camera_orbit}, {"first_person", camera_first_person}, {"fly", camera_fly},
-        {"on_ground", camera_on_ground}, {"ray", camera_ray}, {"pick", camera_pick}, {"to_screen", camera_to_screen}, {0},
+        {"follow", camera_follow}, {"orbit", camera_orbit},         {"first_person", camera_first_person},
+        {"fly", camera_fly},       {"on_ground", camera_on_ground}, {"ray", camera_ray},
+        {"pick", camera_pick},     {"to_screen", camera_to_screen}, {0},
     };
     static const property properties[] = {
-        {"position", get_position, set_position}, {"target", get_target, set_target}, {"forward", get_forward},
-        {"fov", get_fov, set_fov}, {"yaw", get_yaw, set_yaw}, {"pitch", get_pitch, set_pitch}, {"mode", get_mode}, {0},
+        {"position", get_position, set_position},
+        {"target", get_target, set_target},
+        {"forward", get_forward},
+        {"fov", get_fov, set_fov},
+        {"yaw", get_yaw, set_yaw},
+        {"pitch", get_pitch, set_pitch},
+        {"mode", get_mode},
+        {0},
     };
     module_add(L, "camera", functions, properties);
 }

@@ -75,7 +75,8 @@ typedef struct model_style {
 } model_style;
 
 // Leaves the joints on the stack.
-static const sn_affine *pose_model(lua_State *L, const sn_model *model, const model_style *style, const sn_affine *placement)
+static const sn_affine *pose_model(lua_State *L, const sn_model *model, const model_style *style,
+                                   const sn_affine *placement)
 {
     if (!model->clip_set)
         raise_error(L, "the model has no clips");
@@ -166,8 +167,14 @@ static int gfx_set_vsync(lua_State *L)
 void open_gfx(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"size", gfx_size}, {"line", gfx_line}, {"shape", gfx_shape}, {"model", gfx_model}, {"environment", gfx_environment},
-        {"set_fullscreen", gfx_set_fullscreen}, {"set_vsync", gfx_set_vsync}, {0},
+        {"size", gfx_size},
+        {"line", gfx_line},
+        {"shape", gfx_shape},
+        {"model", gfx_model},
+        {"environment", gfx_environment},
+        {"set_fullscreen", gfx_set_fullscreen},
+        {"set_vsync", gfx_set_vsync},
+        {0},
     };
     module_add(L, "gfx", functions, NULL);
 }

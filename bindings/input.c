@@ -270,12 +270,26 @@ static int input_type(lua_State *L)
 void open_input(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"down", input_down}, {"pressed", input_pressed}, {"released", input_released}, {"vector", input_vector},
-        {"value", input_value}, {"mouse", input_mouse}, {"mouse_delta", input_mouse_delta}, {"wheel", input_wheel},
-        {"text", input_text}, {"any_pressed", input_any_pressed}, {"pads", input_pads},
-        {"capture_mouse", input_capture_mouse}, {"set_dead_zone", input_set_dead_zone}, {"bind", input_bind},
-        {"sources", input_sources}, {"press", input_press}, {"release", input_release}, {"set", input_set},
-        {"type", input_type}, {0},
+        {"down", input_down},
+        {"pressed", input_pressed},
+        {"released", input_released},
+        {"vector", input_vector},
+        {"value", input_value},
+        {"mouse", input_mouse},
+        {"mouse_delta", input_mouse_delta},
+        {"wheel", input_wheel},
+        {"text", input_text},
+        {"any_pressed", input_any_pressed},
+        {"pads", input_pads},
+        {"capture_mouse", input_capture_mouse},
+        {"set_dead_zone", input_set_dead_zone},
+        {"bind", input_bind},
+        {"sources", input_sources},
+        {"press", input_press},
+        {"release", input_release},
+        {"set", input_set},
+        {"type", input_type},
+        {0},
     };
     module_add(L, "input", functions, NULL);
 }

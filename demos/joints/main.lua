@@ -19,8 +19,8 @@ end
 local level = sinew.scope()
 ---@type sinew.Body
 local car
----@type sinew.Joint[], sinew.Joint[], sinew.Joint
-local axles, steering, piston = {}, {}, nil
+---@type sinew.Joint[], sinew.Joint[]
+local axles, steering = {}, {}
 local broken = 0
 
 local function build_bridge()
@@ -42,8 +42,14 @@ local function build_machines()
   physics.joint{ type = "hinge", a = sails, axis = Z, motor = { speed = 1.5, max_force = 2000 } }
 
   local lift = physics.body{ shape = physics.box(2.5, 0.2, 2.5), position = { -6.5, 0.15, 10 }, color = "#17bebb" }
-  piston = physics.joint{ type = "slider", a = lift, axis = Y, limits = { 0, 2.5 },
-                          motor = { speed = 1, max_force = 40000 } }
+  local piston = physics.joint{ type = "slider", a = lift, axis = Y, limits = { 0, 2.5 },
+                                motor = { speed = 1, max_force = 40000 } }
+  sinew.task(function()
+    while true do
+      sinew.wait(3)
+      piston.motor.speed = -piston.motor.speed
+    end
+  end)
   for i = 1, 3 do
     physics.body{ shape = physics.box(0.7, 0.7, 0.7), mass = 10, position = { -6.5, i * 0.7 - 0.1, 10 } }
   end
@@ -105,7 +111,6 @@ function sinew.update(dt)
                    max_force = (braking and 3 or forward == 0 and 0.1 or 1) * WHEEL_TORQUE }
   end
   for _, hinge in ipairs(steering) do hinge.motor.speed = 8 * (-right * STEERING_ANGLE - hinge.angle) end
-  piston.motor.speed = math.sin(sinew.time())
 
   local heading = car.rotation * Z
   local lag = (math.atan(heading.x, heading.z) - sinew.camera.yaw + math.pi) % (2 * math.pi) - math.pi

@@ -11,7 +11,7 @@ local shots = {}
 
 function shots.film(hero)
   camera.follow(nil)
-  camera.position, camera.target, camera.fov = { 5.6, 2, -3.2 }, { 0, 0.7, -4.9 }, 0.7
+  camera.position, camera.target, camera.fov = { 5.2, 2, -1.7 }, { 0, 0.75, -4.9 }, 0.7
   hero.position = { 0, 0, -0.7 }
   wait(0.1)
   head(0, -1)

@@ -80,8 +80,10 @@ static void add_channel(channel *self, float *samples, int frame_count)
             }
         }
         for (int side = 0; side < 2; side++) {
-            self->gain[side] += sn_clampf(self->voice.gain[side] - self->gain[side], -GLIDE_PER_FRAME, GLIDE_PER_FRAME);
-            *samples++ += self->gain[side] * sn_lerpf(self->frames[0][side], self->frames[1][side], (float)self->fraction);
+            self->gain[side] +=
+                sn_clampf(self->voice.gain[side] - self->gain[side], -GLIDE_PER_FRAME, GLIDE_PER_FRAME);
+            *samples++ += self->gain[side] *
+                          sn_lerpf(self->frames[0][side], self->frames[1][side], (float)self->fraction);
         }
         self->fraction += step;
     }

@@ -24,7 +24,7 @@ sn_mixer *sn_mixer_create(void);
 void sn_mixer_destroy(sn_mixer *mixer);
 
 // Gains glide to their new values, and a voice that is taken away fades, so that nothing clicks.
-void sn_mixer_set(sn_mixer *mixer, int channel, const sn_voice *voice);
+void sn_mixer_set(sn_mixer *mixer, int index, const sn_voice *voice);
 
 // Writes the next `frame_count` pairs of samples, none beyond -1 or 1.
 void sn_mixer_mix(sn_mixer *mixer, float *samples, int frame_count);

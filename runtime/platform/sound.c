@@ -120,7 +120,8 @@ bool sn_sound_reader_next(sn_sound_reader *reader, float frame[2])
 static bool check_format(const sn_sound *sound, sn_error *error)
 {
     if (sound->rate < LOWEST_RATE || sound->rate > HIGHEST_RATE)
-        return sn_fail(error, "its sample rate is %d Hz, and must be from %d to %d", sound->rate, LOWEST_RATE, HIGHEST_RATE);
+        return sn_fail(error, "its sample rate is %d Hz, and must be from %d to %d", sound->rate, LOWEST_RATE,
+                       HIGHEST_RATE);
     return sound->frame_count > 0 || sn_fail(error, "it has no samples");
 }
 
@@ -161,10 +162,12 @@ static bool decode_ogg(sn_sound *sound, const void *bytes, size_t size, sn_error
     return decoded;
 }
 
-static bool convert_to_frames(sn_sound *sound, const SDL_AudioSpec *spec, const Uint8 *samples, Uint32 size, sn_error *error)
+static bool convert_to_frames(sn_sound *sound, const SDL_AudioSpec *spec, const Uint8 *samples, Uint32 size,
+                              sn_error *error)
 {
     SDL_AudioCVT conversion;
-    if (SDL_BuildAudioCVT(&conversion, spec->format, spec->channels, spec->freq, AUDIO_S16SYS, 2, spec->freq) < 0)
+    if (SDL_BuildAudioCVT(&conversion, spec->format, spec->channels, spec->freq, AUDIO_S16SYS, 2,
+                          spec->freq) < 0)
         return sn_fail(error, "its %d channels cannot be played", spec->channels);
     size_t room = (size_t)size * (size_t)conversion.len_mult;
     sound->frames = room < INT_MAX ? malloc(room) : NULL;
@@ -183,7 +186,8 @@ static bool decode_wav(sn_sound *sound, const void *bytes, size_t size, sn_error
     Uint8 *samples;
     Uint32 length;
     if (!SDL_LoadWAV_RW(SDL_RWFromConstMem(bytes, (int)size), 1, &spec, &samples, &length))
-        return sn_fail(error, "the WAV file is damaged, or of a kind that cannot be read (%s)", SDL_GetError());
+        return sn_fail(error, "the WAV file is damaged, or of a kind that cannot be read (%s)",
+                       SDL_GetError());
     sound->rate = spec.freq;
     sound->frame_count = length / (SDL_AUDIO_BITSIZE(spec.format) / 8U * spec.channels);
     bool decoded = check_format(sound, error) && convert_to_frames(sound, &spec, samples, length, error);

@@ -20,7 +20,12 @@ static void SDLCALL fill(void *mixer, Uint8 *bytes, int size)
 
 static SDL_AudioDeviceID open_device(sn_mixer *mixer, sn_error *error)
 {
-    SDL_AudioSpec format = {.freq = SN_MIXER_RATE, .format = AUDIO_F32SYS, .channels = 2, .samples = BUFFER_FRAMES, .callback = fill, .userdata = mixer};
+    SDL_AudioSpec format = {.freq = SN_MIXER_RATE,
+                            .format = AUDIO_F32SYS,
+                            .channels = 2,
+                            .samples = BUFFER_FRAMES,
+                            .callback = fill,
+                            .userdata = mixer};
     bool started = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
     SDL_AudioDeviceID device = started ? SDL_OpenAudioDevice(NULL, 0, &format, NULL, 0) : 0;
     if (!device)

@@ -4,6 +4,8 @@ local physics, input, gfx, vec3 = sinew.physics, sinew.input, sinew.gfx, sinew.v
 sinew.config{ title = "Sinew viewer" }
 
 local LISTED_CLIPS = 15
+local KEYS = "Drag: turn    Wheel: zoom    ↑ ↓: clip    Space: hold    S: skeleton    R: ragdoll shapes    "
+  .. "D: drop    Enter: reset"
 local DIM = { size = 15, color = "#e6edf3" }
 
 ---@type sinew.Model
@@ -29,7 +31,8 @@ local function stand_up()
   stage, character, prop = sinew.scope(), nil, nil
   if #model.joints == 0 then return end
   stage:run(function()
-    character = sinew.character{ model = model, controller = false, scale = scale, position = { 0, lift, 0 } }
+    character = sinew.character{ model = model, controller = false, hitboxes = shapes, scale = scale,
+                                 position = { 0, lift, 0 } }
     character.animation_speed = frozen and 0 or 1
   end)
   play_clip()
@@ -49,11 +52,20 @@ local function drop()
   end
 end
 
----A model that has no ragdoll or no volume cannot be dropped, which is no reason to stop showing it.
+local function toggle_shapes()
+  if character then character.hitboxes = not shapes end
+  shapes = not shapes
+  sinew.debug.show("shapes", shapes)
+  sinew.debug.show("joints", shapes)
+end
+
 local trouble = nil
-local function try_to_drop()
-  local dropped, message = pcall(drop)
-  trouble = not dropped and tostring(message):gsub("^.-:%d+: ", "") or nil
+
+---A model may have no ragdoll or no volume, which is no reason to stop showing it.
+---@param action function
+local function try(action)
+  local done, message = pcall(action)
+  trouble = not done and tostring(message):gsub("^.-:%d+: ", "") or nil
 end
 
 ---@return integer
@@ -102,13 +114,8 @@ function sinew.update()
     skeleton = not skeleton
     sinew.debug.show("skeletons", skeleton)
   end
-  if input.pressed("r") then
-    shapes = not shapes
-    if character then character.hitboxes = shapes end
-    sinew.debug.show("shapes", shapes)
-    sinew.debug.show("joints", shapes)
-  end
-  if input.pressed("d") then try_to_drop() end
+  if input.pressed("r") then try(toggle_shapes) end
+  if input.pressed("d") then try(drop) end
   if input.pressed("return") then stand_up() end
   if input.pressed("escape") then sinew.quit() end
 end
@@ -141,6 +148,5 @@ function sinew.draw()
     scale ~= 1 and (", shown at scale %.3g"):format(scale) or "", #model.joints, #model.clips), 16, 40, DIM)
   if #model.clips > 0 then draw_clips(80) end
   gfx.rect(0, height - 34, width, 34, { color = "#10161ec0" })
-  gfx.text(trouble or "Drag: turn    Wheel: zoom    ↑ ↓: clip    Space: hold    S: skeleton    R: ragdoll shapes    "
-    .. "D: drop    Enter: reset", 16, height - 26, DIM)
+  gfx.text(trouble or KEYS, 16, height - 26, DIM)
 end

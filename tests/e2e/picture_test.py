@@ -1,6 +1,7 @@
 """Screenshots, taken without a display, show what is true of the scene."""
 
 import math
+from pathlib import Path
 
 from pictures import Picture, encode_png
 from support import SinewTest, main
@@ -154,6 +155,35 @@ class PictureTest(SinewTest):
             foot = self.pixel_of("ball.position - sinew.vec3(0, 0.5, 0)")
             marks = self.picture().find(lambda r, g, b: r > 240 and g > 180 and b < 40)
             self.assertLess(math.dist(middle_of(marks), foot), 5)
+
+    def test_a_font_file_is_drawn_with(self):
+        fonts = list(Path("/usr/share/fonts").rglob("DejaVuSansMono.ttf"))
+        if not fonts:
+            self.skipTest("needs DejaVuSansMono.ttf")
+        self.write("own.ttf", fonts[0].read_bytes())
+        self.open_game("function sinew.draw() gfx.text('illicit', 9, 9, { font = FONT, size = 40, color = '#f00' }) end")
+        drawn = {}
+        for font in ("sans", "mono", "own.ttf"):
+            self.game.send(f"FONT = '{font}'")
+            drawn[font] = self.picture().find(is_red)
+        self.assertEqual(drawn["own.ttf"], drawn["mono"])
+        self.assertNotEqual(drawn["own.ttf"], drawn["sans"])
+
+    def test_feet_leave_red_streaks_only_when_they_slide(self):
+        self.open_game("""
+            ground()
+            hero = sinew.character{ model = require("sinew.mannequin"), position = { -1.5, 0, 0 }, yaw = math.pi / 2 }
+            hero:play("walk")
+            camera.position, camera.target = { 0, 2, 3 }, { 0, 0.5, 0 }
+            sinew.debug.show("motion")
+            function sinew.update() hero:move({ SPEED, 0, 0 }) end
+        """)
+        red = []
+        for speed in (1.4, 2.2):
+            for line in (":restart", f"SPEED = {speed}", ":step 100", ":rewind 10"):
+                self.game.send(line)
+            red.append(len(self.picture().find(is_red)))
+        self.assertGreater(red[1], 100 + 4 * red[0])
 
     def test_frames_are_saved_in_order(self):
         self.write("main.lua", PRELUDE + """

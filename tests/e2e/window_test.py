@@ -147,6 +147,18 @@ class WindowTest(SinewTest):
         self.assertAlmostEqual(left + right, 2 * 9600 * 0.25**2 / 2, delta=1)
         self.assertGreater(right, 4 * left)
 
+    def test_a_rewind_brings_back_a_voice_that_was_stopped(self):
+        self.write_tone()
+        self.write("main.lua", """
+            voice = sinew.audio.play("tone.wav", { loop = true })
+            function sinew.update() if sinew.tick() == 20 then voice:stop() end end
+        """)
+        game = self.start("run", ".", "--headless", "--console")
+        game.send(":step 30")
+        self.assertEqual(game.evaluate("voice.playing"), "false")
+        game.send(":rewind 15")
+        self.assertAlmostEqual(float(game.evaluate("voice.time")), 15 / 60 % 0.2)
+
     def test_without_a_sound_device_it_says_so_once(self):
         self.write_tone()
         self.environment["SDL_AUDIODRIVER"] = "none"

@@ -55,7 +55,8 @@ static void draw_bone(sn_draw_list *list, const sn_affine *joints, int from, int
     sn_draw_line(list, origin_of(&joints[from]), origin_of(&joints[to]), sn_pen_on_top(SN_INK_ACCENT, 3));
 }
 
-static void draw_goal(const sn_scene *scene, const sn_skeleton *skeleton, const sn_affine *joints, sn_goal_id goal)
+static void draw_goal(const sn_scene *scene, const sn_skeleton *skeleton, const sn_affine *joints,
+                      sn_goal_id goal)
 {
     sn_goal_def def = sn_goal_describe(scene->cast, goal);
     if (def.weight <= 0)
@@ -68,22 +69,26 @@ static void draw_goal(const sn_scene *scene, const sn_skeleton *skeleton, const 
         draw_bone(scene->list, joints, parent, joint);
         joint = parent;
     }
-    draw_target(scene->list, origin_of(&joints[def.tip]), def.target, sn_goal_miss(scene->cast, goal) < REACHED);
+    draw_target(scene->list, origin_of(&joints[def.tip]), def.target,
+                sn_goal_miss(scene->cast, goal) < REACHED);
     if (def.has_pole)
         sn_pen_dot(scene->list, def.pole, 7, SN_INK_SPECIAL);
 }
 
-static void draw_foot(const sn_scene *scene, sn_character_id character, const sn_affine *joints, const sn_foot_report *foot)
+static void draw_foot(const sn_scene *scene, sn_character_id character, const sn_affine *joints,
+                      const sn_foot_report *foot)
 {
     draw_bone(scene->list, joints, foot->leg.thigh, foot->leg.shin);
     draw_bone(scene->list, joints, foot->leg.shin, foot->leg.foot);
     // The target is that of the latest tick, so it moves with the ankle that is drawn between ticks.
-    sn_vec3 miss = sn_vec3_sub(foot->target, sn_character_joint(scene->cast, character, foot->leg.foot).position);
+    sn_vec3 miss =
+        sn_vec3_sub(foot->target, sn_character_joint(scene->cast, character, foot->leg.foot).position);
     sn_vec3 ankle = origin_of(&joints[foot->leg.foot]);
     draw_target(scene->list, ankle, sn_vec3_add(ankle, miss), sn_vec3_length(miss) < REACHED);
     if (!foot->has_ground)
         return;
-    sn_vec3 x = sn_vec3_scale(sn_vec3_perpendicular(foot->normal), 0.07f * sn_character_height(scene->cast, character));
+    sn_vec3 x = sn_vec3_scale(sn_vec3_perpendicular(foot->normal),
+                              0.07f * sn_character_height(scene->cast, character));
     sn_pen_arc(scene->list, foot->ground, x, sn_vec3_cross(foot->normal, x), 0, 2 * SN_PI,
                foot->locked ? sn_pen_on_top(SN_INK_WARNING, 3) : sn_pen_on_top(SN_INK_TEXT, 1));
 }
@@ -149,7 +154,8 @@ void sn_overlay_state(const sn_scene *scene, sn_character_id character)
             write_on(&self, "\n%s = %.2f", param.name, param.value);
     }
     if (sn_character_is_ragdoll(scene->cast, character))
-        write_on(&self, "\nragdoll, strength %.2f%s", (double)sn_character_get_report(scene->cast, character).strength,
+        write_on(&self, "\nragdoll, strength %.2f%s",
+                 (double)sn_character_get_report(scene->cast, character).strength,
                  sn_character_is_settled(scene->cast, character) ? ", settled" : "");
     sn_vec3 above = sn_character_focus(scene->cast, character, scene->alpha);
     above.y += 1.05f * sn_character_height(scene->cast, character);

@@ -10,8 +10,9 @@
 
 enum { MAX_LABELLED_CHARACTERS = 12 };
 
-const char *const sn_overlay_names[SN_OVERLAY_COUNT + 1] = {
-    "help", "shapes", "bounds", "contacts", "joints", "skeletons", "ik", "motion", "states", "profile", "timeline", NULL};
+const char *const sn_overlay_names[SN_OVERLAY_COUNT + 1] = {"help",   "shapes",    "bounds",   "contacts",
+                                                            "joints", "skeletons", "ik",       "motion",
+                                                            "states", "profile",   "timeline", NULL};
 
 sn_debugger *sn_debugger_create(void)
 {
@@ -117,7 +118,8 @@ sn_debugger_request sn_debugger_update(sn_debugger *debugger, const sn_simulatio
 {
     debugger->playback = *playback;
     debugger->toast_seconds -= seconds;
-    debugger->frame_seconds = sn_lerpf(debugger->frame_seconds, seconds, debugger->frame_seconds > 0 ? 0.05f : 1);
+    debugger->frame_seconds =
+        sn_lerpf(debugger->frame_seconds, seconds, debugger->frame_seconds > 0 ? 0.05f : 1);
     // New input has replaced whatever came after the last tick.
     sn_timeline_unmark(debugger, SN_MARK_HAND_OFF, playback->last_tick + 1, INT64_MAX);
     sn_timeline_unmark(debugger, SN_MARK_ERROR, playback->last_tick + 1, INT64_MAX);
@@ -146,13 +148,15 @@ static void draw_physics(const sn_debugger *debugger, const sn_scene *scene)
 static void draw_characters(const sn_debugger *debugger, const sn_scene *scene)
 {
     const bool *shown = debugger->shown;
-    if (!shown[SN_OVERLAY_SKELETONS] && !shown[SN_OVERLAY_IK] && !shown[SN_OVERLAY_MOTION] && !shown[SN_OVERLAY_STATES])
+    if (!shown[SN_OVERLAY_SKELETONS] && !shown[SN_OVERLAY_IK] && !shown[SN_OVERLAY_MOTION] &&
+        !shown[SN_OVERLAY_STATES])
         return;
     int labelled = 0;
     for (sn_character_id id = sn_cast_next(scene->cast, (sn_character_id){0}); !sn_handle_is_null(id.handle);
          id = sn_cast_next(scene->cast, id)) {
         sn_vec2 at;
-        if (!sn_pen_project(scene->list, sn_aabb_center(sn_character_bounds(scene->cast, id)), debugger->area.height, &at))
+        if (!sn_pen_project(scene->list, sn_aabb_center(sn_character_bounds(scene->cast, id)),
+                            debugger->area.height, &at))
             continue;
         if (shown[SN_OVERLAY_SKELETONS])
             sn_overlay_skeleton(scene, id);
@@ -178,7 +182,8 @@ void sn_debugger_draw(sn_debugger *debugger, sn_draw_list *list, const sn_simula
     if (debugger->playback.last_tick < debugger->playback.tick)
         debugger->playback.last_tick = debugger->playback.tick;
 
-    sn_scene scene = {list, simulation, sn_simulation_world(simulation), sn_simulation_cast(simulation), alpha};
+    sn_scene scene = {list, simulation, sn_simulation_world(simulation), sn_simulation_cast(simulation),
+                      alpha};
     draw_physics(debugger, &scene);
     draw_characters(debugger, &scene);
     sn_selection_draw(&debugger->selection, &scene);

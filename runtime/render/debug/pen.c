@@ -6,7 +6,8 @@
 
 enum { CIRCLE_SEGMENTS = 24, MAX_WIRE_TRIANGLES = 50000, MAX_TEXT = 512 };
 
-void sn_pen_arc(sn_draw_list *list, sn_vec3 center, sn_vec3 x, sn_vec3 y, float from, float to, sn_line_style style)
+void sn_pen_arc(sn_draw_list *list, sn_vec3 center, sn_vec3 x, sn_vec3 y, float from, float to,
+                sn_line_style style)
 {
     to = sn_clampf(to, from - 2 * SN_PI, from + 2 * SN_PI);
     int segments = 1 + (int)(fabsf(to - from) / (2 * SN_PI) * (CIRCLE_SEGMENTS - 1));
@@ -34,7 +35,8 @@ void sn_pen_box(sn_draw_list *list, sn_transform transform, sn_aabb box, sn_line
 }
 
 // A sphere, a capsule or a cylinder.
-static void draw_round_shape(sn_draw_list *list, const sn_shape *shape, sn_transform transform, sn_line_style style)
+static void draw_round_shape(sn_draw_list *list, const sn_shape *shape, sn_transform transform,
+                             sn_line_style style)
 {
     float radius = sn_shape_radius(shape);
     bool capped = sn_shape_get_type(shape) != SN_SHAPE_CYLINDER;
@@ -57,7 +59,8 @@ static void draw_round_shape(sn_draw_list *list, const sn_shape *shape, sn_trans
     }
 }
 
-static void draw_triangles(sn_draw_list *list, const sn_shape *shape, sn_transform transform, sn_line_style style)
+static void draw_triangles(sn_draw_list *list, const sn_shape *shape, sn_transform transform,
+                           sn_line_style style)
 {
     const sn_mesh *mesh = sn_draw_list_shape_mesh(list, shape);
     for (int i = 0; mesh && i < 3 * sn_mini(mesh->triangle_count, MAX_WIRE_TRIANGLES); i++) {
@@ -110,7 +113,8 @@ void sn_pen_axes(sn_draw_list *list, sn_transform frame, float length)
     const sn_vec3 tips[3] = {{length, 0, 0}, {0, length, 0}, {0, 0, length}};
     const uint32_t colors[3] = {0xff4d4d, 0x3ddc5f, 0x3d7bff};
     for (int i = 0; i < 3; i++)
-        sn_draw_line(list, frame.position, sn_transform_point(frame, tips[i]), sn_pen_on_top(sn_rgb(colors[i]), 1.5f));
+        sn_draw_line(list, frame.position, sn_transform_point(frame, tips[i]),
+                     sn_pen_on_top(sn_rgb(colors[i]), 1.5f));
 }
 
 bool sn_pen_project(const sn_draw_list *list, sn_vec3 point, float margin, sn_vec2 *at)

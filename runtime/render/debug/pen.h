@@ -25,7 +25,8 @@ static inline sn_line_style sn_pen_on_top(sn_color color, float width)
 }
 
 // The points center + x cos(angle) + y sin(angle), from one angle to another.
-void sn_pen_arc(sn_draw_list *list, sn_vec3 center, sn_vec3 x, sn_vec3 y, float from, float to, sn_line_style style);
+void sn_pen_arc(sn_draw_list *list, sn_vec3 center, sn_vec3 x, sn_vec3 y, float from, float to,
+                sn_line_style style);
 void sn_pen_box(sn_draw_list *list, sn_transform transform, sn_aabb box, sn_line_style style);
 void sn_pen_shape(sn_draw_list *list, const sn_shape *shape, sn_transform transform, sn_line_style style);
 
@@ -39,7 +40,8 @@ bool sn_pen_project(const sn_draw_list *list, sn_vec3 point, float margin, sn_ve
 
 void sn_pen_panel(sn_draw_list *list, sn_rect area);
 sn_text_style sn_pen_text_style(const sn_draw_list *list, sn_color color);
-void sn_pen_print(sn_draw_list *list, float x, float y, sn_color color, const char *format, ...) SN_PRINTF(5, 6);
+void sn_pen_print(sn_draw_list *list, float x, float y, sn_color color, const char *format, ...)
+    SN_PRINTF(5, 6);
 
 // Text on a panel of its own, centred above a point of the world.
 void sn_pen_label(sn_draw_list *list, sn_vec3 point, sn_color color, const char *format, ...) SN_PRINTF(4, 5);

@@ -15,7 +15,11 @@ enum { STAGE_COUNT = 5, TEXT_ROWS = STAGE_COUNT + 8 };
 static const struct {
     const char *name;
     uint32_t color;
-} STAGES[STAGE_COUNT] = {{"physics", 0xff8a4c}, {"animation", 0x4ade80}, {"script", 0x5cc8ff}, {"collector", 0xe879f9}, {"history", 0x9aa7b5}};
+} STAGES[STAGE_COUNT] = {{"physics", 0xff8a4c},
+                         {"animation", 0x4ade80},
+                         {"script", 0x5cc8ff},
+                         {"collector", 0xe879f9},
+                         {"history", 0x9aa7b5}};
 
 void sn_debugger_profile(sn_debugger *debugger, const sn_tick_profile *profile)
 {
@@ -24,7 +28,8 @@ void sn_debugger_profile(sn_debugger *debugger, const sn_tick_profile *profile)
 
 static float stage_ms(const sn_tick_profile *tick, int stage)
 {
-    const float times[STAGE_COUNT] = {tick->physics_ms, tick->animation_ms, tick->script_ms, tick->collector_ms, tick->history_ms};
+    const float times[STAGE_COUNT] = {tick->physics_ms, tick->animation_ms, tick->script_ms,
+                                      tick->collector_ms, tick->history_ms};
     return times[stage];
 }
 
@@ -74,7 +79,8 @@ static void draw_times(const sn_debugger *debugger, sn_draw_list *list, float x,
         for (int stage = 0; stage < STAGE_COUNT; stage++) {
             float height = stage_ms(tick_at(debugger, column), stage) * scale;
             bottom -= height;
-            sn_draw_rect(list, (sn_rect){x + (float)column * BAR_WIDTH, bottom, BAR_WIDTH, height}, 0, sn_rgb(STAGES[stage].color));
+            sn_draw_rect(list, (sn_rect){x + (float)column * BAR_WIDTH, bottom, BAR_WIDTH, height}, 0,
+                         sn_rgb(STAGES[stage].color));
         }
     }
     float budget_ms = 1000 / debugger->playback.tick_rate;
@@ -89,7 +95,9 @@ static void draw_garbage(const sn_debugger *debugger, sn_draw_list *list, float 
     sn_draw_rect(list, (sn_rect){x, y, GRAPH_WIDTH, GARBAGE_HEIGHT}, 0, (sn_color){0, 0, 0, 0.35f});
     for (int column = 0; column < SN_PROFILE_TICKS; column++) {
         float height = (float)tick_at(debugger, column)->garbage_bytes * scale;
-        sn_draw_rect(list, (sn_rect){x + (float)column * BAR_WIDTH, y + GARBAGE_HEIGHT - height, BAR_WIDTH, height}, 0, SN_INK_WARNING);
+        sn_draw_rect(list,
+                     (sn_rect){x + (float)column * BAR_WIDTH, y + GARBAGE_HEIGHT - height, BAR_WIDTH, height},
+                     0, SN_INK_WARNING);
     }
 }
 
@@ -111,12 +119,15 @@ void sn_overlay_profile(const sn_debugger *debugger, const sn_scene *scene)
     y += SN_PEN_ROW + 4;
     draw_garbage(debugger, list, x, y, sum.worst_garbage);
     y += GARBAGE_HEIGHT + 4;
-    sn_pen_print(list, x, y, SN_INK_WARNING, "Lua garbage, KiB %6.1f %6.1f", (double)sum.mean_garbage / 1024, (double)sum.worst_garbage / 1024);
+    sn_pen_print(list, x, y, SN_INK_WARNING, "Lua garbage, KiB %6.1f %6.1f", (double)sum.mean_garbage / 1024,
+                 (double)sum.worst_garbage / 1024);
 
     const sn_tick_profile *last = tick_at(debugger, SN_PROFILE_TICKS - 1);
     sn_world_stats world = sn_world_get_stats(scene->world);
     sn_pen_print(list, x, y + SN_PEN_ROW + 4, SN_INK_TEXT,
-                 "frame %21.1f ms\nLua %22.1f MiB\nheap %21.1f MiB\nhistory %18.1f MiB\n%u bodies, %u awake\n%u contacts, %u characters",
-                 (double)(1000 * debugger->frame_seconds), (double)last->lua_bytes / MIB, (double)last->heap_bytes / MIB,
-                 (double)last->history_bytes / MIB, world.bodies, world.awake, world.contacts, sn_cast_count(scene->cast));
+                 "frame %21.1f ms\nLua %22.1f MiB\nheap %21.1f MiB\nhistory %18.1f MiB\n%u bodies, %u "
+                 "awake\n%u contacts, %u characters",
+                 (double)(1000 * debugger->frame_seconds), (double)last->lua_bytes / MIB,
+                 (double)last->heap_bytes / MIB, (double)last->history_bytes / MIB, world.bodies, world.awake,
+                 world.contacts, sn_cast_count(scene->cast));
 }

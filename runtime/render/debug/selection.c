@@ -20,12 +20,14 @@ static void pick(sn_debugger *debugger, const sn_world *world)
     sn_selection *selection = &debugger->selection;
     sn_query_hit hit;
     selection->body = (sn_body_id){0};
-    if (!sn_world_raycast(world, debugger->view.position, ray_through(debugger, selection->click), REACH, NULL, &hit) ||
+    if (!sn_world_raycast(world, debugger->view.position, ray_through(debugger, selection->click), REACH,
+                          NULL, &hit) ||
         sn_body_get_type(world, hit.body) == SN_BODY_STATIC)
         return;
     selection->body = hit.body;
     selection->local_point = sn_transform_unpoint(sn_body_transform(world, hit.body), hit.point);
-    selection->depth = sn_vec3_dot(sn_vec3_sub(hit.point, debugger->view.position), sn_view_get_axes(&debugger->view).forward);
+    selection->depth = sn_vec3_dot(sn_vec3_sub(hit.point, debugger->view.position),
+                                   sn_view_get_axes(&debugger->view).forward);
 }
 
 void sn_selection_update(sn_debugger *debugger, const sn_simulation *simulation)
@@ -74,9 +76,10 @@ void sn_selection_draw(const sn_selection *selection, const sn_scene *scene)
     sn_body_visit_contacts(scene->world, body, count_contact, &points);
     sn_vec3 at = transform.position, top = {at.x, sn_shape_bounds(shape, transform).max.y, at.z};
     sn_pen_label(scene->list, top, SN_INK_TEXT,
-                 "%s, %.4g kg, %s\nposition %7.2f %7.2f %7.2f\nvelocity %7.2f %7.2f %7.2f\nspin %.2f rad/s, %u contact points",
+                 "%s, %.4g kg, %s\nposition %7.2f %7.2f %7.2f\nvelocity %7.2f %7.2f %7.2f\nspin %.2f rad/s, "
+                 "%u contact points",
                  sn_shape_type_name(sn_shape_get_type(shape)), (double)sn_body_mass(scene->world, body),
-                 sn_body_is_awake(scene->world, body) ? "awake" : "asleep", (double)at.x, (double)at.y, (double)at.z,
-                 (double)velocity.x, (double)velocity.y, (double)velocity.z,
+                 sn_body_is_awake(scene->world, body) ? "awake" : "asleep", (double)at.x, (double)at.y,
+                 (double)at.z, (double)velocity.x, (double)velocity.y, (double)velocity.z,
                  (double)sn_vec3_length(sn_body_angular_velocity(scene->world, body)), points);
 }

@@ -17,13 +17,15 @@ typedef enum command { STEP_BACK, PAUSE, STEP, SLOWER, FASTER, FREE_CAMERA, COMM
 static const struct {
     const char *key, *label;
     float width;
-} COMMANDS[COMMAND_COUNT] = {{",", "◀ ,", 44}, {"p", "pause P", 74},   {".", ". ▶", 44},
+} COMMANDS[COMMAND_COUNT] = {{",", "◀ ,", 44},      {"p", "pause P", 74},  {".", ". ▶", 44},
                              {"-", "slower -", 80}, {"=", "faster =", 80}, {"c", "camera C", 80}};
 
 static const struct {
     const char *name;
     uint32_t color;
-} MARKS[] = {[SN_MARK_RELOAD] = {"reload", 0x4ade80}, [SN_MARK_HAND_OFF] = {"hand-off", 0xe879f9}, [SN_MARK_ERROR] = {"error", 0xff4040}};
+} MARKS[] = {[SN_MARK_RELOAD] = {"reload", 0x4ade80},
+             [SN_MARK_HAND_OFF] = {"hand-off", 0xe879f9},
+             [SN_MARK_ERROR] = {"error", 0xff4040}};
 
 static sn_rect panel_area(const sn_debugger *debugger)
 {
@@ -48,7 +50,8 @@ static sn_rect button_area(const sn_debugger *debugger, command which)
 
 static bool contains(sn_rect area, sn_vec2 point)
 {
-    return point.x >= area.x && point.x < area.x + area.width && point.y >= area.y && point.y < area.y + area.height;
+    return point.x >= area.x && point.x < area.x + area.width && point.y >= area.y &&
+           point.y < area.y + area.height;
 }
 
 // Several presses may come in one frame, so each acts on what those before it asked for.
@@ -102,7 +105,9 @@ void sn_timeline_scrub(sn_debugger *debugger)
     const sn_playback *playback = &debugger->playback;
     sn_rect slider = slider_area(debugger);
     double share = (double)((debugger->pointer.x - slider.x) / slider.width);
-    seek(debugger, playback->first_tick + llround(share * (double)(playback->last_tick - playback->first_tick)), playback->last_tick);
+    seek(debugger,
+         playback->first_tick + llround(share * (double)(playback->last_tick - playback->first_tick)),
+         playback->last_tick);
 }
 
 bool sn_timeline_click(sn_debugger *debugger)
@@ -133,7 +138,8 @@ void sn_debugger_mark(sn_debugger *debugger, sn_mark mark, int64_t tick)
 {
     sn_timeline_unmark(debugger, mark, tick, tick);
     if (debugger->mark_count == SN_MAX_MARKS)
-        memmove(debugger->marks, debugger->marks + 1, (size_t)--debugger->mark_count * sizeof *debugger->marks);
+        memmove(debugger->marks, debugger->marks + 1,
+                (size_t)--debugger->mark_count * sizeof *debugger->marks);
     debugger->marks[debugger->mark_count++] = (sn_timeline_mark){mark, tick};
 }
 
@@ -142,7 +148,9 @@ static void draw_button(const sn_debugger *debugger, sn_draw_list *list, command
     sn_rect area = button_area(debugger, which);
     bool paused = which == PAUSE && debugger->playback.paused;
     bool lit = paused || (which == FREE_CAMERA && debugger->camera.mode != SN_FREE_OFF);
-    sn_draw_rect(list, area, 4, lit ? sn_rgb(0x1f6fa8) : (sn_color){1, 1, 1, contains(area, debugger->pointer) ? 0.24f : 0.12f});
+    sn_draw_rect(list, area, 4,
+                 lit ? sn_rgb(0x1f6fa8)
+                     : (sn_color){1, 1, 1, contains(area, debugger->pointer) ? 0.24f : 0.12f});
     sn_text_style style = sn_pen_text_style(list, SN_INK_TEXT);
     style.align = SN_ALIGN_CENTER;
     const char *label = paused ? "play P" : COMMANDS[which].label;
@@ -165,7 +173,8 @@ static void draw_slider(const sn_debugger *debugger, sn_draw_list *list)
     for (int i = 0; i < debugger->mark_count; i++) {
         sn_timeline_mark mark = debugger->marks[i];
         if (mark.tick >= playback->first_tick && mark.tick <= playback->last_tick)
-            sn_draw_rect(list, (sn_rect){place_of(playback, slider, mark.tick) - 1, middle - 10, 3, 20}, 0, sn_rgb(MARKS[mark.kind].color));
+            sn_draw_rect(list, (sn_rect){place_of(playback, slider, mark.tick) - 1, middle - 10, 3, 20}, 0,
+                         sn_rgb(MARKS[mark.kind].color));
     }
     sn_draw_rect(list, (sn_rect){now - 7, middle - 7, 14, 14}, 7, SN_INK_TEXT);
 }
@@ -180,7 +189,8 @@ void sn_timeline_draw(const sn_debugger *debugger, sn_draw_list *list)
     draw_slider(debugger, list);
 
     char status[96];
-    int length = snprintf(status, sizeof status, "tick %" PRId64 " of %" PRId64 "  %.2f s  speed %g", playback->tick, playback->last_tick,
+    int length = snprintf(status, sizeof status, "tick %" PRId64 " of %" PRId64 "  %.2f s  speed %g",
+                          playback->tick, playback->last_tick,
                           (double)playback->tick / (double)playback->tick_rate, (double)playback->speed);
     float left = last.x + last.width + SN_PEN_MARGIN, right = panel.x + panel.width;
     sn_pen_print(list, left, last.y + 4, SN_INK_TEXT, "%s", status);

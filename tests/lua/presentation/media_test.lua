@@ -13,8 +13,8 @@ end
 
 local function silence(seconds)
   local size = 8000 * seconds
-  return string.pack("<c4I4c8I4I2I2I4I4I2I2c4I4", "RIFF", 36 + size, "WAVEfmt ", 16, 1, 1, 8000, 8000, 1, 8, "data", size)
-    .. ("\x80"):rep(size)
+  return string.pack("<c4I4c8I4I2I2I4I4I2I2c4s4", "RIFF", 36 + size, "WAVEfmt ", 16, 1, 1, 8000, 8000, 1, 8, "data",
+    ("\x80"):rep(size))
 end
 
 local function in_draw(t, fn)

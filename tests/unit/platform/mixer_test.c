@@ -95,7 +95,8 @@ TEST(a_loop_has_no_seam_and_an_effect_plays_once)
     voice.loop = true;
     block mixed = mix_alone(voice);
     for (int i = 0; i < TENTH; i++)
-        assert_near(mixed.samples[2 * i + LEFT], TONE_AMPLITUDE * sin(2 * (double)SN_PI * 500 * i / SN_MIXER_RATE), 1e-3);
+        assert_near(mixed.samples[2 * i + LEFT],
+                    TONE_AMPLITUDE * sin(2 * (double)SN_PI * 500 * i / SN_MIXER_RATE), 1e-3);
 
     sn_mixer *mixer = sn_mixer_create();
     voice.loop = false;
@@ -143,7 +144,8 @@ TEST(a_voice_that_is_stopped_at_its_crest_fades_without_a_click)
 
 TEST(voices_add_and_never_pass_full_scale)
 {
-    sn_sound *low = decode(tone_as_wav(300, 1, 44100, 1, 16)), *high = decode(tone_as_wav(700, 1, 44100, 1, 16));
+    sn_sound *low = decode(tone_as_wav(300, 1, 44100, 1, 16)),
+             *high = decode(tone_as_wav(700, 1, 44100, 1, 16));
     sn_mixer *mixer = sn_mixer_create();
     sn_mixer_set(mixer, 0, &(sn_voice){low, 1, .gain = {0.5f}, .pitch = 1});
     sn_mixer_set(mixer, 1, &(sn_voice){high, 2, .gain = {1}, .pitch = 1});

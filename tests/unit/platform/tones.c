@@ -23,7 +23,8 @@ static void append(tone_file *file, const void *bytes, size_t size)
 
 static void append_number(tone_file *file, long value, int size)
 {
-    const uint8_t bytes[4] = {(uint8_t)value, (uint8_t)(value >> 8), (uint8_t)(value >> 16), (uint8_t)(value >> 24)};
+    const uint8_t bytes[4] = {(uint8_t)value, (uint8_t)(value >> 8), (uint8_t)(value >> 16),
+                              (uint8_t)(value >> 24)};
     append(file, bytes, (size_t)size);
 }
 
@@ -48,7 +49,8 @@ tone_file tone_as_wav(double hertz, double seconds, int rate, int channels, int 
     return file;
 }
 
-static void append_pages(tone_file *file, ogg_stream_state *stream, int (*next)(ogg_stream_state *, ogg_page *))
+static void append_pages(tone_file *file, ogg_stream_state *stream,
+                         int (*next)(ogg_stream_state *, ogg_page *))
 {
     for (ogg_page page; next(stream, &page);) {
         append(file, page.header, (size_t)page.header_len);
@@ -80,7 +82,8 @@ tone_file tone_as_ogg(double hertz, double seconds, int rate, int channels)
         count = sn_mini(1024, (int)lround(seconds * rate) - done);
         float **samples = vorbis_analysis_buffer(&encoder, 1024);
         for (int i = 0; i < count * channels; i++)
-            samples[i % channels][i / channels] = (float)sample_of(hertz, rate, done + i / channels, i % channels);
+            samples[i % channels][i / channels] =
+                (float)sample_of(hertz, rate, done + i / channels, i % channels);
         vorbis_analysis_wrote(&encoder, count);
         while (vorbis_analysis_blockout(&encoder, &block) == 1) {
             vorbis_analysis(&block, &packets[0]);
