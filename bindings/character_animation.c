@@ -260,7 +260,8 @@ typedef struct question {
 static int ask_script(lua_State *L)
 {
     question *asked = lua_touserdata(L, 1);
-    if (push_character(L, asked->character) && lua_getiuservalue(L, 2, CHARACTER_SLOT_MACHINE) == LUA_TUSERDATA &&
+    if (push_character(L, asked->character) &&
+        lua_getiuservalue(L, 2, CHARACTER_SLOT_MACHINE) == LUA_TUSERDATA &&
         push_machine_condition(L, 3, asked->callback)) {
         lua_pushvalue(L, 2);
         lua_call(L, 1, 1);

@@ -48,7 +48,8 @@ static int pose_get(lua_State *L)
 {
     pose_call *call = check_pose(L);
     int joint = check_pose_joint(L, call);
-    sn_trs place = is_in_model_space(L, 3, call) ? sn_pose_model(call->pose, joint) : sn_pose_local(call->pose, joint);
+    sn_trs place =
+        is_in_model_space(L, 3, call) ? sn_pose_model(call->pose, joint) : sn_pose_local(call->pose, joint);
     push_vec3(L, place.position);
     push_quat(L, place.rotation);
     return 2;

@@ -31,7 +31,8 @@ bool push_state_callback(lua_State *L, int index, const char *layer, const char 
 {
     int top = lua_gettop(L);
     lua_getiuservalue(L, index, SLOT_CALLBACKS);
-    bool found = lua_getfield(L, -1, layer ? layer : "") == LUA_TTABLE && lua_getfield(L, -1, state) == LUA_TTABLE &&
+    bool found = lua_getfield(L, -1, layer ? layer : "") == LUA_TTABLE &&
+                 lua_getfield(L, -1, state) == LUA_TTABLE &&
                  lua_rawgeti(L, -1, (int)which + 1) == LUA_TFUNCTION;
     lua_insert(L, top + 1);
     lua_settop(L, top + 1);
@@ -57,7 +58,8 @@ static sn_machine_def read_definition(lua_State *L, const char *name, int defini
     lua_pushlightuserdata(L, &reader);
     if (lua_pcall(L, 2, 3, 0) != LUA_OK) {
         if (lua_type(L, -1) == LUA_TSTRING)
-            lua_pushfstring(L, "%s, in %s%sstate machine \"%s\"", lua_tostring(L, -1), reader.part, reader.layer, name);
+            lua_pushfstring(L, "%s, in %s%sstate machine \"%s\"", lua_tostring(L, -1), reader.part,
+                            reader.layer, name);
         lua_error(L);
     }
     reader.def.warn = warn;

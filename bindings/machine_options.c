@@ -30,7 +30,8 @@ static int compare_names(const void *left, const void *right)
 }
 
 // In alphabetical order, since a table's own order varies.
-static const char **read_keys(lua_State *L, const machine_reader *reader, int table, const char *what, int *count)
+static const char **read_keys(lua_State *L, const machine_reader *reader, int table, const char *what,
+                              int *count)
 {
     *count = 0;
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
@@ -91,7 +92,8 @@ const option_type OPTION_YES_OR_NO = {read_yes_or_no};
 static sn_blend_point read_blend_point(lua_State *L, int index, bool in_2d)
 {
     if (!lua_istable(L, index) || check_list(L, index, "a point of a blend", 2) != 2)
-        raise_error(L, "each point of this blend must be %s", in_2d ? "{ { x, y }, clip }" : "{ value, clip }");
+        raise_error(L, "each point of this blend must be %s",
+                    in_2d ? "{ { x, y }, clip }" : "{ value, clip }");
     float place[2] = {0};
     if (in_2d)
         check_floats(L, push_item(L, index, 1), "a point's place", "{ x, y }", place, 2);
@@ -160,7 +162,8 @@ static const option GET_UP_OPTIONS[] = {
     {0},
 };
 
-static sn_state_def read_state(lua_State *L, machine_reader *reader, int states, const char *name, int callbacks)
+static sn_state_def read_state(lua_State *L, machine_reader *reader, int states, const char *name,
+                               int callbacks)
 {
     snprintf(reader->part, sizeof reader->part, "state \"%.100s\", ", name);
     state_options given = {sn_state_def_default()};
@@ -192,7 +195,8 @@ static sn_state_def read_state(lua_State *L, machine_reader *reader, int states,
 }
 
 // One name, or a list of them.
-static const char **read_names(lua_State *L, const machine_reader *reader, int index, const char *what, int *count)
+static const char **read_names(lua_State *L, const machine_reader *reader, int index, const char *what,
+                               int *count)
 {
     bool is_list = lua_istable(L, index);
     *count = is_list ? check_list(L, index, what, SN_MAX_STATES) : 1;
@@ -210,10 +214,12 @@ static sn_condition_def read_condition(lua_State *L, const machine_reader *reade
         return (sn_condition_def){.callback = (int)lua_rawlen(L, reader->conditions)};
     }
     if (!lua_istable(L, index) || lua_rawlen(L, index) != 3)
-        raise_type_error(L, index, "when", "a function, a comparison such as { \"speed\", \">\", 1 }, or a list of those");
+        raise_type_error(L, index, "when",
+                         "a function, a comparison such as { \"speed\", \">\", 1 }, or a list of those");
     check_list(L, index, "a comparison", 3);
     sn_condition_def condition = {check_string(L, push_item(L, index, 1), "a comparison's parameter")};
-    condition.comparison = (sn_comparison)check_choice(L, push_item(L, index, 2), "a comparison", COMPARISONS);
+    condition.comparison =
+        (sn_comparison)check_choice(L, push_item(L, index, 2), "a comparison", COMPARISONS);
     condition.value = check_param_value(L, push_item(L, index, 3), "a comparison's value");
     return condition;
 }

@@ -7,7 +7,7 @@
 
 #include "support/options.h"
 
-extern const char *const FADE_MODES[];      // the names of sn_fade_mode
+extern const char *const FADE_MODES[];     // the names of sn_fade_mode
 extern const option_type OPTION_YES_OR_NO; // a boolean, as an sn_choice
 
 typedef struct machine_reader {

@@ -50,7 +50,7 @@ function tween.over(seconds, apply, ease)
 end
 
 ---Starts moving fields of a table, or properties of an object. It stops if the object is destroyed.
----@param target table|sinew.Object
+---@param target any a table, an engine object or the camera
 ---@param goals table<string, any> the values to end at
 ---@param seconds number
 ---@param ease? string|fun(t: number): number default "smooth"

@@ -46,7 +46,8 @@ end
 function crates.hold(holder, dt)
   local carried = holder.data.carried
   for i, hand in ipairs(carried and carried.hands or {}) do
-    hand.target = carried.crate:to_world({ (i == 1 and 1 or -1) * (SIZE / 2 + 0.03), -0.05, -0.12 }) + holder.velocity * dt
+    local side = (i == 1 and 1 or -1) * (SIZE / 2 + 0.03)
+    hand.target = carried.crate:to_world({ side, -0.05, -0.12 }) + holder.velocity * dt
   end
 end
 

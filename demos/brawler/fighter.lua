@@ -49,7 +49,7 @@ local MOVES = sinew.state_machine("fighter", {
 
 local fighter = { ATTACKS = ATTACKS }
 
----@param options { name: string, position: sinew.Vec3Like, health: integer, color: string?, scale: number?, yaw: number? }
+---@param options table name, position, yaw, color and scale, as for a character; and health
 ---@return sinew.Character
 function fighter.new(options)
   return sinew.character{

@@ -34,8 +34,8 @@ local function run_ferry()
 end
 
 local function build_checkpoint()
-  local flag = physics.body{ type = "static", shape = physics.cylinder(0.12, 2.4), position = CHECKPOINT + vec3(2, 1.2, 0),
-                             color = "#555" }
+  local flag = physics.body{ type = "static", shape = physics.cylinder(0.12, 2.4), color = "#555",
+                             position = CHECKPOINT + vec3(2, 1.2, 0) }
   local gate = physics.body{ type = "static", sensor = true, visible = false, shape = physics.box(14, 3, 1),
                              position = CHECKPOINT + vec3(0, 1.5, 0) }
   gate:on("enter", function(_, other)
@@ -99,7 +99,8 @@ local function update(dt)
     if is_newly_out(game.enemies[i]) then defeat(i) end
   end
   for i = #game.crates, 1, -1 do
-    if game.crates[i].position.y < PIT and game.crates[i].type == "dynamic" then table.remove(game.crates, i):destroy() end
+    local crate = game.crates[i]
+    if crate.position.y < PIT and crate.type == "dynamic" then table.remove(game.crates, i):destroy() end
   end
 end
 

@@ -70,6 +70,7 @@ end
 
 function sinew.draw()
   local stats = sinew.stats()
-  gfx.text(("%d characters: %.2f ms of animation a tick"):format(stats.characters, stats.animation_ms), 16, 16, { size = 28 })
+  local cost = ("%d characters: %.2f ms of animation a tick"):format(stats.characters, stats.animation_ms)
+  gfx.text(cost, 16, 16, { size = 28 })
   gfx.text("Up adds a ring, Down takes one away, Space starts a wave. Drag to look around", 16, 56)
 end

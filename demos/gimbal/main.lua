@@ -1,5 +1,6 @@
 -- The same two rotations, joined by interpolating Euler angles and by slerp.
-local physics, input, gfx, camera, vec3, quat = sinew.physics, sinew.input, sinew.gfx, sinew.camera, sinew.vec3, sinew.quat
+local physics, input, gfx, camera = sinew.physics, sinew.input, sinew.gfx, sinew.camera
+local vec3, quat = sinew.vec3, sinew.quat
 
 sinew.config{ title = "Gimbal lock" }
 
@@ -33,8 +34,11 @@ local function by_slerp(t) return by_euler(0):slerp(by_euler(1), t) end
 
 local function progress() return 0.5 - 0.5 * math.cos((sinew.time() - started) * math.pi / SECONDS) end
 
-local euler = physics.body{ name = "euler", type = "kinematic", shape = PLANE, position = { -2, 2, 0 }, color = "#e8845a" }
-local slerp = physics.body{ name = "slerp", type = "kinematic", shape = PLANE, position = { 2, 2, 0 }, color = "#5aa9e8" }
+local function new_plane(name, x, color)
+  return physics.body{ name = name, type = "kinematic", shape = PLANE, position = { x, 2, 0 }, color = color }
+end
+
+local euler, slerp = new_plane("euler", -2, "#e8845a"), new_plane("slerp", 2, "#5aa9e8")
 physics.body{ name = "ground", type = "static", shape = physics.box(60, 1, 60), position = { 0, -0.5, 0 } }
 
 function sinew.load()
@@ -71,7 +75,8 @@ local function draw_path(plane, rotation_at, label)
   local turned = 0
   for i = 1, SAMPLES do turned = turned + rotation_at((i - 1) / SAMPLES):angle_to(rotation_at(i / SAMPLES)) end
   local x, y = camera.to_screen(plane.position - vec3(0, 1.7, 0))
-  if x and y then gfx.text(("%s: turns %.0f°"):format(label, math.deg(turned)), x, y, { size = 26, align = "center" }) end
+  local caption = ("%s: turns %.0f°"):format(label, math.deg(turned))
+  if x and y then gfx.text(caption, x, y, { size = 26, align = "center" }) end
 end
 
 function sinew.draw()

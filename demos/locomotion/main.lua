@@ -40,7 +40,8 @@ physics.body{ name = "slope", type = "static", shape = physics.box(5, 1, 8), pos
               rotation = quat.euler(0, 0, -0.3), color = "#8cb58a" }
 
 function sinew.load()
-  hero = sinew.character{ name = "hero", model = require("sinew.mannequin"), machine = moves, root_motion = true, feet = true }
+  hero = sinew.character{ name = "hero", model = require("sinew.mannequin"), machine = moves,
+                          root_motion = true, feet = true }
   hero:on("pose", function(_, pose)
     -- The whole body tips about the ground under it, and the head stays level.
     local tilt = quat.axis_angle({ 0, 0, 1 }, lean)
@@ -73,7 +74,8 @@ end
 function sinew.draw()
   gfx.text("W and S walk, A and D turn. Hold Shift to run, or Space to sidestep", 16, 16)
   for i, name in ipairs(SWITCHES) do
-    gfx.text(("%d  %s: %s"):format(i, name, on[i] and "on" or "off"), 16, 24 + 28 * i, { color = on[i] and "#fff" or "#f98" })
+    local label = ("%d  %s: %s"):format(i, name, on[i] and "on" or "off")
+    gfx.text(label, 16, 24 + 28 * i, { color = on[i] and "#fff" or "#f98" })
   end
   for i, playing in ipairs(hero:playing()) do
     gfx.rect(16, 160 + 28 * i, 200 * playing.weight, 24, { color = "#5aa9e8" })

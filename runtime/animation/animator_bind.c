@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-static bool state_fits(const sn_graph *graph, const sn_state *state, const sn_clip_set *clips, sn_error *error)
+static bool state_fits(const sn_graph *graph, const sn_state *state, const sn_clip_set *clips,
+                       sn_error *error)
 {
     for (int i = 0; i < state->space.point_count; i++)
         if (sn_clip_set_find(clips, graph->clips.items[state->space.points[i].clip], error) == SN_NO_CLIP)
@@ -12,7 +13,8 @@ static bool state_fits(const sn_graph *graph, const sn_state *state, const sn_cl
     if (state->face_down != SN_NONE &&
         sn_clip_set_find(clips, graph->clips.items[state->face_down], error) == SN_NO_CLIP)
         return false;
-    return !state->ragdoll.root || sn_skeleton_find(clips->skeleton, state->ragdoll.root, error) != SN_NO_JOINT;
+    return !state->ragdoll.root ||
+           sn_skeleton_find(clips->skeleton, state->ragdoll.root, error) != SN_NO_JOINT;
 }
 
 static bool layer_fits(const sn_graph *graph, const sn_graph_layer *layer, const sn_clip_set *clips,
@@ -94,7 +96,8 @@ static void carry_values(sn_animator *animator, const sn_animator *old)
     }
     for (int i = 0; i < graph->triggers.count && old->graph; i++) {
         const sn_name_array *names = &old->graph->triggers;
-        int was = sn_name_find(SN_NAME_LIST(names->items, names->count), graph->triggers.items[i], NULL, NULL);
+        int was =
+            sn_name_find(SN_NAME_LIST(names->items, names->count), graph->triggers.items[i], NULL, NULL);
         if (was != SN_NONE)
             animator->triggers[i] = old->triggers[was];
     }
@@ -102,7 +105,8 @@ static void carry_values(sn_animator *animator, const sn_animator *old)
 
 static int carry_clip(const sn_animator *animator, const sn_animator *old, int clip)
 {
-    return clip == SN_NO_CLIP ? clip : sn_clip_set_find(animator->def.clips, old->def.clips->clips[clip].name, NULL);
+    return clip == SN_NO_CLIP ? clip
+                              : sn_clip_set_find(animator->def.clips, old->def.clips->clips[clip].name, NULL);
 }
 
 static float *make_mask(const sn_animator *animator, const char *root)
@@ -174,12 +178,14 @@ static void carry_layer(sn_animator *animator, int index, sn_animator *old, int 
     bool kept = !animator->graph && !old_state;
     if (animator->graph && old_state) {
         const sn_graph_layer *graph = &animator->graph->layers[index];
-        int state = sn_name_find(SN_NAME_LIST(graph->states, graph->state_count), old_state->name, NULL, NULL);
+        int state =
+            sn_name_find(SN_NAME_LIST(graph->states, graph->state_count), old_state->name, NULL, NULL);
         kept = state != SN_NONE;
         layer->state = kept ? state : layer->state;
         layer->announced = kept && was->announced;
         const char *left = was->announced ? old_state->name : was->left;
-        layer->left = layer->announced ? NULL : sn_name_pool_add(&animator->def.machine->names, old->heap, left);
+        layer->left =
+            layer->announced ? NULL : sn_name_pool_add(&animator->def.machine->names, old->heap, left);
         if (was->weight != old->graph->layers[old_index].weight)
             layer->weight = was->weight;
         animator->next_entered |= index == 0 && bodies_differ(old_state, sn_layer_state(animator, 0));
@@ -252,7 +258,8 @@ bool sn_animator_update(sn_animator *animator, const sn_animator_def *def, sn_er
 sn_animator *sn_animator_create(sn_heap *heap, const sn_animator_def *def, sn_error *error)
 {
     sn_animator *animator = SN_HEAP_NEW(heap, sn_animator, 1);
-    *animator = (sn_animator){heap, .speed = 1, .stride_rate = 1, .played = {SN_NO_CLIP}, .resume = {SN_NO_CLIP}};
+    *animator =
+        (sn_animator){heap, .speed = 1, .stride_rate = 1, .played = {SN_NO_CLIP}, .resume = {SN_NO_CLIP}};
     if (sn_animator_update(animator, def, error))
         return animator;
     sn_heap_free(heap, animator);

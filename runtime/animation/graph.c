@@ -216,7 +216,8 @@ static void stop_looping_at_ends(sn_graph_layer *layer, const sn_layer_def *def)
 {
     for (int i = 0; i < layer->transition_count; i++)
         for (int state = 0; state < layer->state_count && layer->transitions[i].at_end; state++)
-            if (sn_transition_leaves(&layer->transitions[i], state) && def->states[state].loop != SN_CHOICE_YES)
+            if (sn_transition_leaves(&layer->transitions[i], state) &&
+                def->states[state].loop != SN_CHOICE_YES)
                 layer->states[state].loop = false;
 }
 
@@ -247,7 +248,8 @@ static bool build_layer(const builder *work, sn_graph_layer *layer, const sn_lay
         .transition_count = def->transition_count,
     };
     for (int i = 0; i < def->state_count; i++)
-        if (!check_state(&def->states[i], is_base, error) || !build_state(work, &layer->states[i], &def->states[i]))
+        if (!check_state(&def->states[i], is_base, error) ||
+            !build_state(work, &layer->states[i], &def->states[i]))
             return sn_fail_within(error, "state \"%s\"", def->states[i].name);
     if (!def->start && def->state_count > 1)
         return sn_fail(error, "`start` must name the first state, since there are several");
@@ -274,7 +276,8 @@ static bool build_layers(const builder *work, const sn_machine_def *def)
     return true;
 }
 
-static void warn_of_unreachable(const sn_machine *machine, const sn_graph_layer *layer, const sn_machine_def *def)
+static void warn_of_unreachable(const sn_machine *machine, const sn_graph_layer *layer,
+                                const sn_machine_def *def)
 {
     bool reached[SN_MAX_STATES] = {0};
     int queue[SN_MAX_STATES] = {layer->start};

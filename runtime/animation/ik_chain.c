@@ -13,7 +13,8 @@ static sn_quat within_limit(const sn_link *link, sn_quat local)
         float angle = middle + sn_wrap_angle(sn_quat_twist_angle(turn, limit->axis) - middle);
         turn = sn_quat_axis_angle(limit->axis, sn_clampf(angle, limit->low, limit->high));
     } else {
-        turn = sn_quat_from_rotation_vector(sn_vec3_clamp_length(sn_quat_to_rotation_vector(turn), limit->swing));
+        turn = sn_quat_from_rotation_vector(
+            sn_vec3_clamp_length(sn_quat_to_rotation_vector(turn), limit->swing));
     }
     return sn_quat_mul(link->rest, turn);
 }
@@ -76,7 +77,8 @@ void sn_chain_turn(sn_chain *chain, int link, sn_quat turn)
 {
     sn_link *self = &chain->links[link];
     sn_quat parent = link == 0 ? chain->base : self[-1].rotation;
-    self->local = within_limit(self, sn_quat_normalize(sn_quat_relative(parent, sn_quat_mul(turn, self->rotation))));
+    self->local =
+        within_limit(self, sn_quat_normalize(sn_quat_relative(parent, sn_quat_mul(turn, self->rotation))));
     self->rotation = sn_quat_mul(parent, self->local);
 }
 
@@ -86,7 +88,8 @@ sn_quat sn_link_aim(const sn_link *link, sn_vec3 from, sn_vec3 to)
         return sn_quat_between(from, to);
     sn_vec3 axis = sn_quat_rotate(link->rotation, link->limit->axis);
     from = sn_vec3_reject(from, axis);
-    return sn_quat_axis_angle(axis, sn_atan2f(sn_vec3_dot(sn_vec3_cross(from, to), axis), sn_vec3_dot(from, to)));
+    return sn_quat_axis_angle(axis,
+                              sn_atan2f(sn_vec3_dot(sn_vec3_cross(from, to), axis), sn_vec3_dot(from, to)));
 }
 
 void sn_chain_write(sn_chain *chain, sn_pose *pose, int count, float weight)

@@ -282,8 +282,9 @@ void sn_playhead_advance(sn_animator *animator, int layer, double seconds)
     self->passage = (sn_passage){0};
     if (!sn_playhead_has_clip(animator, layer)) {
         sn_mixer_advance(&self->mixer, seconds);
-        const sn_voice *top = sn_mixer_top(&self->mixer);
-        self->playhead.finished = top->age >= top->fade;
+        // A state with nothing to play lasts as long as the fade into it.
+        self->playhead.finished =
+            self->time >= (layer == 0 ? animator->fade : sn_mixer_top(&self->mixer)->fade);
         return;
     }
     follow_params(animator, layer, fabs(seconds));

@@ -73,7 +73,8 @@ local punch = posing.animate{
 local GUARD_R = { 26, 6, 20, 120 }
 local jab = posing.animate{
   { 0, standing = true },
-  { 0.07, hips = { 0, 0.95, 0 }, chest = { 5, 0, 6 }, foot_l = { 0.135, 0.035, 0.08, 4 }, foot_r = posing.STANDING.foot_r,
+  { 0.07, hips = { 0, 0.95, 0 }, chest = { 5, 0, 6 },
+    foot_l = { 0.135, 0.035, 0.08, 4 }, foot_r = posing.STANDING.foot_r,
     arm_l = { 44, 10, 20, 74 }, arm_r = { 14, 8, 16, 72 }, hand_l = FIST, hand_r = FIST },
   { 0.16, hips = { 0.02, 0.93, 0.08 }, pelvis = { 6, 0, -16 }, chest = { 10, 2, -34 }, head = { 8, 0, -4 },
     foot_l = { 0.14, 0, 0.22, 0 }, arm_l = { 102, 26, 40, 5 }, arm_r = GUARD_R },
@@ -95,7 +96,8 @@ local kick = posing.animate{
     foot_r = { 0, 0.9, 0.92, 4, -72, 0 }, arm_l = { 40, 10, 20, 112 }, arm_r = { -24, 22, 0, 50 } },
   { 0.4, hips = { 0.09, 0.945, 0.09 }, pelvis = { -25, 0, 20 }, foot_r = { 0, 0.87, 0.9, 4, -66, 0 } },
   { 0.55, hips = { 0.08, 0.95, 0.02 }, pelvis = { -6, 0, 8 }, chest = { 2, 0, -2 },
-    foot_r = { -0.06, 0.42, 0.27, 4, 14, 0 }, arm_l = GUARD_L, arm_r = { 12, 10, 14, 90 }, hand_l = FIST, hand_r = FIST },
+    foot_r = { -0.06, 0.42, 0.27, 4, 14, 0 },
+    arm_l = GUARD_L, arm_r = { 12, 10, 14, 90 }, hand_l = FIST, hand_r = FIST },
   { 0.74, hips = { 0.03, 0.945, 0 }, pelvis = { 4, 0, 0 }, foot_r = posing.STANDING.foot_r },
   { 0.95, standing = true },
 }

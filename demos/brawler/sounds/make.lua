@@ -38,8 +38,8 @@ local function write(name, seconds, wave)
     samples[i] = string.pack("<i2", math.floor(32767 * math.max(-1, math.min(level, 1))))
   end
   local file <close> = assert(io.open(name .. ".wav", "wb"))
-  file:write(string.pack("<c4I4c8I4I2I2I4I4I2I2c4s4", "RIFF", 36 + 2 * count, "WAVEfmt ", 16, 1, 1, RATE, 2 * RATE, 2, 16,
-                         "data", table.concat(samples)))
+  file:write(string.pack("<c4I4c8I4I2I2I4I4I2I2c4s4", "RIFF", 36 + 2 * count, "WAVEfmt ", 16, 1, 1,
+                         RATE, 2 * RATE, 2, 16, "data", table.concat(samples)))
 end
 
 local wind = noise(0.15)

@@ -4,8 +4,8 @@ local vec3, quat = sinew.vec3, sinew.quat
 
 local CHARACTERS, TICKS, WARM_UP = 1000, 600, 10
 local INTERVALS = { [0] = 30, 21 }
-local BRANCHES = { [6] = 3, [30] = 3, [14] = 9, [18] = 9, [22] = 9, [26] = 9, [38] = 33, [42] = 33, [46] = 33, [50] = 33,
-                   [54] = 0, [59] = 0 }
+local BRANCHES = { [6] = 3, [30] = 3, [14] = 9, [18] = 9, [22] = 9, [26] = 9, [38] = 33, [42] = 33, [46] = 33,
+                   [50] = 33, [54] = 0, [59] = 0 }
 
 local function rest_offset(j)
   if j < 6 then return vec3(0, j == 0 and 1 or 0.12, 0) end
@@ -38,7 +38,8 @@ end
 local function build_model()
   local joints, clips = {}, {}
   for j = 0, 63 do
-    joints[j + 1] = { name = "j" .. j, parent = j > 0 and "j" .. (BRANCHES[j] or j - 1) or nil, position = rest_offset(j) }
+    joints[j + 1] = { name = "j" .. j, parent = j > 0 and "j" .. (BRANCHES[j] or j - 1) or nil,
+                      position = rest_offset(j) }
   end
   for c = 0, 1 do
     local tracks = {}

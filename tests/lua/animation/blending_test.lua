@@ -93,7 +93,7 @@ end)
 
 sinew.test("an additive turn follows the turn beneath it", function(t)
   local bow, look = sinew.quat.axis_angle({ 1, 0, 0 }, 0.5), sinew.quat.axis_angle({ 0, 1, 0 }, 1)
-  local function held(rotation) return { duration = 1, tracks = { hand = { times = { 0 }, rotations = { rotation } } } } end
+  local function held(turn) return { duration = 1, tracks = { hand = { times = { 0 }, rotations = { turn } } } } end
   local player = rig.character({ bow = held(bow), look = held(look) }, {
     states = { bow = { clip = "bow" } },
     layers = { { "look", additive = true, weight = 0.3, states = { look = { clip = "look" } } } } })

@@ -6,7 +6,9 @@ local function machine(transitions, extra)
   local definition = { params = { speed = 0, armed = false }, start = "idle", transitions = transitions,
                        states = { idle = { clip = "idle" }, run = { clip = "run" }, jump = { clip = "jump" } } }
   -- Keeps every state reachable.
-  for name in pairs(definition.states) do table.insert(transitions, { from = "*", to = name, trigger = "to " .. name }) end
+  for name in pairs(definition.states) do
+    table.insert(transitions, { from = "*", to = name, trigger = "to " .. name })
+  end
   for name, state in pairs(extra or {}) do definition.states[name] = state end
   return definition
 end
@@ -14,7 +16,8 @@ end
 sinew.test("the first transition whose conditions all hold wins, one a tick", function(t)
   local ready = false
   local hero = rig.character(clips(), machine{
-    { from = "idle", to = "jump", when = { { "speed", ">", 1 }, { "armed", "==", true }, function() return ready end } },
+    { from = "idle", to = "jump",
+      when = { { "speed", ">", 1 }, { "armed", "==", true }, function() return ready end } },
     { from = { "idle", "jump" }, to = "run", when = { "speed", ">=", 2 } },
     { from = "*", except = { "jump" }, to = "idle", when = { "speed", "<", 2 } },
   })
@@ -186,4 +189,21 @@ sinew.test("unknown parameters, triggers, layers and clips are errors", function
   local params = hero.params
   hero:destroy()
   t:fails(function() return params.speed end, "destroyed")
+end)
+
+sinew.test("a playing character of 64 joints holds under 12 KB", function(t)
+  local joints = {}
+  for i = 1, 64 do joints[i] = { name = "j" .. i, parent = i > 1 and "j1" or nil, position = { 0, 1, 0 } } end
+  local model = sinew.model{ joints = joints, clips = { a = { duration = 1 }, b = { duration = 2 } } }
+  local moves = sinew.state_machine("test", {
+    params = { x = 0.5 }, states = { move = { blend = { by = "x", { 0, "a" }, { 1, "b" } } } } })
+  local function bytes_after(count)
+    for _ = 1, count do sinew.character{ model = model, machine = moves, controller = false } end
+    t:step(5)
+    collectgarbage()
+    return sinew.stats().heap_bytes
+  end
+  local before = bytes_after(1)
+  local each = (bytes_after(200) - before) / 200
+  t:equal(each < 12000, true, each)
 end)

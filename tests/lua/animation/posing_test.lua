@@ -1,7 +1,8 @@
 local vec3, quat = sinew.vec3, sinew.quat
 
 local function figure()
-  return sinew.character{ model = require("sinew.mannequin"), controller = false, position = { 5, 1, -2 }, yaw = 1, scale = 2 }
+  return sinew.character{ model = require("sinew.mannequin"), controller = false,
+                          position = { 5, 1, -2 }, yaw = 1, scale = 2 }
 end
 
 local function in_world(hero, x, y, z) return hero.position + hero.rotation * vec3(x, y, z) * hero.scale end

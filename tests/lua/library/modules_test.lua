@@ -62,7 +62,9 @@ sinew.test("steering arrives short of its goal, keeps apart and stops at a ledge
   physics.body{ type = "static", shape = physics.box(10, 1, 10), position = { 0, -0.5, 0 } }
   local walker = sinew.character{ model = require("sinew.mannequin") }
   local goal = vec3(3, 7, 0)
-  function sinew.update() walker:move(steering.keep_off_ledges(walker, steering.arrive(walker.position, goal, 3, 1))) end
+  function sinew.update()
+    walker:move(steering.keep_off_ledges(walker, steering.arrive(walker.position, goal, 3, 1)))
+  end
   t:step(180)
   t:near(walker.position, { 2, 0, 0 }, 0.02)
   goal = vec3(20, 0, 0)
@@ -70,5 +72,6 @@ sinew.test("steering arrives short of its goal, keeps apart and stops at a ledge
   t:near(walker.position, { 4.4, 0, 0 }, 0.06)
   local neighbour = { position = walker.position + vec3(0, 0, 0.5) }
   t:near(steering.separate(walker, { walker, neighbour }, 2), { 0, 0, -0.75 }, 1e-5)
-  t:near(steering.approach(vec3(1, 0, 0), steering.seek(goal, vec3(20, 5, 9), -1) + vec3(1, 0, 0), 0.25), { 1, 0, -0.25 }, 1e-5)
+  local fleeing = steering.seek(goal, vec3(20, 5, 9), -1)
+  t:near(steering.approach(vec3(1, 0, 0), fleeing + vec3(1, 0, 0), 0.25), { 1, 0, -0.25 }, 1e-5)
 end)

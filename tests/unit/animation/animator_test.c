@@ -173,6 +173,28 @@ TEST(redefining_a_machine_unchanged_leaves_its_animators_as_they_were)
     clear_stage(&redefined);
 }
 
+static void keep_warning(void *user, const char *message)
+{
+    sn_fail(user, "%s", message);
+}
+
+TEST(a_state_that_only_leads_to_itself_is_warned_of)
+{
+    stage self = set_stage(1, 0, 0);
+    design plan;
+    sn_error warning = {""};
+    draft(&plan, 1, 0, 0);
+    plan.def.warn = keep_warning;
+    plan.def.warn_user = &warning;
+    assert_true(sn_machine_redefine(self.machine, &plan.def, NULL));
+    assert_string_equal(warning.message, "");
+    plan.transitions[2].from = &NAMES[2];
+    plan.transitions[2].from_count = 1;
+    assert_true(sn_machine_redefine(self.machine, &plan.def, NULL));
+    assert_contains(warning.message, "state \"2\" is unreachable");
+    clear_stage(&self);
+}
+
 static void redefine_at_random(sn_machine *machine, sn_random *random)
 {
     design plan;
@@ -247,6 +269,7 @@ TEST(any_order_of_edits_keeps_poses_sound_and_leaks_nothing)
 int main(void)
 {
     return RUN_TESTS(
+        cmocka_unit_test(a_state_that_only_leads_to_itself_is_warned_of),
         cmocka_unit_test(a_transition_starts_from_the_pose_on_screen_however_fades_are_stacked),
         cmocka_unit_test(an_inertial_transition_keeps_each_joints_speed_and_ends_on_the_new_clip),
         cmocka_unit_test(endless_interruptions_stop_allocating),
