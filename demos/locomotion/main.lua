@@ -61,6 +61,8 @@ function sinew.update(dt)
   end
   local right, forward = input.vector("move")
   local sidestep = input.down("sidestep")
+  -- A diagonal is 0.7 on each axis, but turning should not slow a walk.
+  if not sidestep then forward = math.max(-1, math.min(forward * math.sqrt(2), 1)) end
   local top = forward < 0 and BACK or input.down("run") and RUN or WALK
   pace = steering.approach(pace, vec3(sidestep and -right * WALK or 0, 0, forward * top), 7 * dt)
   hero.params.x, hero.params.z = pace.x, pace.z
