@@ -10,7 +10,7 @@
 
 typedef struct mesh_builder {
     sn_model_builder *builder;
-    sn_bone *bones; // SN_MAX_MODEL_BONES of them
+    sn_bone *bones; // room for most_bones
     int bone_count;
     sn_affine *joint_rests; // as the skeleton has them, with its scales folded away
     int *skin_bones;        // for the skin in hand: the bone of each of its nodes, or -1 before it is needed
@@ -272,12 +272,20 @@ static sn_aabb bounds_of(const sn_model *model)
     return bounds;
 }
 
+static int most_bones(const sn_model_source *source)
+{
+    int count = source->mesh_count;
+    for (int i = 0; i < source->skin_count && count < SN_MAX_MODEL_BONES; i++)
+        count += source->skins[i].node_count;
+    return sn_mini(count, SN_MAX_MODEL_BONES);
+}
+
 bool sn_build_meshes(sn_model_builder *builder)
 {
     sn_model *model = builder->model;
     mesh_builder meshes = {.builder = builder};
-    meshes.bones = SN_ARENA_NEW(builder->scratch, sn_bone, SN_MAX_MODEL_BONES);
-    meshes.skin_bones = SN_ARENA_NEW(builder->scratch, int, SN_MAX_MODEL_BONES);
+    meshes.bones = SN_ARENA_NEW(builder->scratch, sn_bone, most_bones(builder->source));
+    meshes.skin_bones = SN_ARENA_NEW(builder->scratch, int, most_bones(builder->source));
     sn_mesh *built = SN_ARENA_NEW(builder->arena, sn_mesh, builder->source->mesh_count);
     if (!meshes.bones || !meshes.skin_bones || !built || !place_joints(&meshes) || !list_materials(builder))
         return false;
