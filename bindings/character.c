@@ -154,13 +154,22 @@ static int get_yaw(lua_State *L)
 
 static int set_yaw(lua_State *L)
 {
-    return place(L,
-                 (sn_transform){own_transform(L).position, sn_quat_axis_angle(SN_VEC3_Y, check_float(L, 3, "yaw"))});
+    return place(L, (sn_transform){own_transform(L).position,
+                                   sn_quat_axis_angle(SN_VEC3_Y, check_float(L, 3, "yaw"))});
 }
 
 static int get_velocity(lua_State *L)
 {
     return return_vec3(L, sn_character_velocity(cast_of(L), character_at(L, 1)));
+}
+
+static int set_velocity(lua_State *L)
+{
+    sn_error error;
+    check_success(
+        L, sn_character_set_velocity(cast_of(L), character_at(L, 1), check_vec3(L, 3, "velocity"), &error),
+        &error);
+    return 0;
 }
 
 static int get_grounded(lua_State *L)
@@ -203,7 +212,8 @@ static int character_move(lua_State *L)
 {
     sn_character_id character = check_character_to_change(L);
     sn_error error;
-    check_success(L, sn_character_move(cast_of(L), character, check_vec3(L, 2, "the velocity"), &error), &error);
+    check_success(L, sn_character_move(cast_of(L), character, check_vec3(L, 2, "the velocity"), &error),
+                  &error);
     return 0;
 }
 
@@ -221,7 +231,8 @@ static int character_jump(lua_State *L)
 {
     sn_character_id character = check_character_to_change(L);
     sn_error error;
-    check_success(L, sn_character_jump(cast_of(L), character, check_float(L, 2, "the speed"), &error), &error);
+    check_success(L, sn_character_jump(cast_of(L), character, check_float(L, 2, "the speed"), &error),
+                  &error);
     return 0;
 }
 
@@ -230,9 +241,10 @@ static int character_apply_impulse(lua_State *L)
     sn_character_id character = check_character_to_change(L);
     sn_vec3 impulse = check_vec3(L, 2, "the impulse"), point = opt_vec3(L, 3, "the point", SN_VEC3_ZERO);
     sn_error error;
-    check_success(
-        L, sn_character_apply_impulse(cast_of(L), character, impulse, lua_isnoneornil(L, 3) ? NULL : &point, &error),
-        &error);
+    check_success(L,
+                  sn_character_apply_impulse(cast_of(L), character, impulse,
+                                             lua_isnoneornil(L, 3) ? NULL : &point, &error),
+                  &error);
     return 0;
 }
 
@@ -302,7 +314,7 @@ static const property PROPERTIES[] = {
     {"position", get_position, set_position},
     {"rotation", get_rotation, set_rotation},
     {"yaw", get_yaw, set_yaw},
-    {"velocity", get_velocity},
+    {"velocity", get_velocity, set_velocity},
     {"grounded", get_grounded},
     {"ground", get_ground},
     {"ground_normal", get_ground_normal},
@@ -327,6 +339,7 @@ const object_kind CHARACTER_KIND = {
 void open_characters(lua_State *L)
 {
     object_kind_register(L, &CHARACTER_KIND);
-    module_add(L, NULL, (const luaL_Reg[]){{"character", sinew_character}, {"characters", sinew_characters}, {0}},
+    module_add(L, NULL,
+               (const luaL_Reg[]){{"character", sinew_character}, {"characters", sinew_characters}, {0}},
                NULL);
 }

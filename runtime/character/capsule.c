@@ -1,10 +1,13 @@
 // The controller's side in the physics world: its capsule body, from creation to what a step does to it.
 #include "character/internal.h"
 
+#include <sinew/physics/inspect.h>
+
 // The proportions of a person 1.8 m tall.
 static const float RADIUS_PER_HEIGHT = 0.3f / 1.8f;
 static const float STEP_PER_HEIGHT = 0.35f / 1.8f;
 static const float PUSH_ACCELERATION = 12; // m/s^2: a person shoves with a little more than their weight
+static const float BRACE_REACH = 0.2f;     // of the radius: how far it moves before it stops bracing
 static const float MIN_SIZE = 1e-3f, MAX_SIZE = 1e3f;
 
 static float default_radius(const sn_character_def *def, float height)
@@ -114,7 +117,7 @@ void sn_controller_configure(sn_cast *cast, sn_character *character)
     body.friction = 0;
     body.gravity_scale = 0;
     body.contacts = SN_CONTACTS_DYNAMIC;
-    body.locks = SN_LOCK_ROTATION;
+    body.locks = SN_LOCK_ROTATION | controller->locked_bracing;
     body.wants = (def.wants & SN_WANT_FILTER) | SN_WANT_CONTACT;
     body.enabled = !sn_is_whole_ragdoll(character);
     body.tag = def.tag;
@@ -160,7 +163,15 @@ void sn_controller_place(sn_cast *cast, sn_character *character)
     controller->footing = mover.footing;
     controller->wedged = false;
     controller->step_lag = controller->previous_step_lag = 0;
-    teleport_capsule(cast, controller, sn_mover_center(&controller->shape, mover.position));
+    sn_controller_nudge(cast, character);
+}
+
+void sn_controller_nudge(sn_cast *cast, sn_character *character)
+{
+    const sn_controller *controller = character->controller;
+    if (!sn_has_capsule(character))
+        return;
+    teleport_capsule(cast, controller, sn_mover_center(&controller->shape, character->transform.position));
     sn_body_def body = sn_body_describe(cast->world, controller->body);
     if (!body.enabled) { // it had fallen out of the world
         body.enabled = true;
@@ -175,6 +186,7 @@ void sn_controller_set_active(sn_cast *cast, sn_character *character, bool activ
         return;
     sn_body_def body = sn_body_describe(cast->world, controller->body);
     body.enabled = active;
+    body.locks = SN_LOCK_ROTATION;
     body.velocity = SN_VEC3_ZERO;
     body.position = sn_mover_center(&controller->shape, character->transform.position);
     sn_body_update(cast->world, controller->body, &body, NULL);
@@ -197,9 +209,31 @@ static void weigh_on_ground(sn_cast *cast, const sn_character *character)
     sn_body_apply_force(cast->world, footing->body, sn_v3(0, mass * cast->gravity, 0), &footing->point, NULL);
 }
 
+static sn_vec3 free_axes(const sn_controller *controller)
+{
+    float sideways = controller->locked_bracing & SN_LOCK_X ? 0 : 1;
+    return sn_v3(sideways, controller->locked_bracing & SN_LOCK_Y ? 0 : 1, sideways);
+}
+
+static void update_bracing(sn_cast *cast, sn_character *character)
+{
+    sn_controller *controller = character->controller;
+    if (controller->bracing && (!sn_footing_is_ground(&controller->footing) ||
+                                sn_vec3_distance(controller->braced_at, character->transform.position) >
+                                    BRACE_REACH * controller->shape.radius))
+        controller->bracing = 0;
+    if (controller->bracing == controller->locked_bracing)
+        return;
+    controller->locked_bracing = controller->bracing;
+    sn_body_def body = sn_body_describe(cast->world, controller->body);
+    body.locks = SN_LOCK_ROTATION | controller->bracing;
+    sn_body_update(cast->world, controller->body, &body, NULL);
+}
+
 void sn_controller_drive(sn_cast *cast, sn_character *character)
 {
     sn_controller *controller = character->controller;
+    update_bracing(cast, character);
     sn_vec3 actual = sn_body_transform(cast->world, controller->body).position;
     sn_vec3 start = sn_mover_center(&controller->shape, character->previous.position);
     sn_vec3 end = sn_mover_center(&controller->shape, character->transform.position);
@@ -207,15 +241,21 @@ void sn_controller_drive(sn_cast *cast, sn_character *character)
         sn_body_get_type(cast->world, controller->footing.body) == SN_BODY_DYNAMIC &&
         !sn_body_owner(cast->world, controller->footing.body)) {
         weigh_on_ground(cast, character);
-        // Rising first keeps the capsule from running into the body that it is stepping onto.
-        start.y = sn_maxf(start.y, end.y - controller->carried.y);
+        // A capsule that climbs a loose body is put in place, since it would shove the body on its way there.
+        sn_vec3 arrived = sn_vec3_sub(end, controller->carried);
+        if (arrived.y > start.y + 0.01f * controller->shape.radius)
+            start = arrived;
     }
+    // A drop onto lower ground is no real speed, and would fling whatever it brushed.
+    if (sn_footing_is_ground(&controller->footing) && controller->landing_speed < 0)
+        start.y = sn_minf(start.y,
+                          end.y - controller->carried.y + sn_vec3_length(sn_flat(sn_vec3_sub(end, start))));
     if (sn_vec3_distance(actual, start) > 0.01f * controller->shape.radius)
         teleport_capsule(cast, controller, start);
     else
         start = actual;
 
-    sn_vec3 travel = sn_vec3_sub(end, start);
+    sn_vec3 travel = sn_vec3_mul(sn_vec3_sub(end, start), free_axes(controller));
     bool at_rest = sn_vec3_length(travel) < 1e-4f * controller->shape.radius;
     controller->body_velocity =
         at_rest ? SN_VEC3_ZERO
@@ -238,6 +278,30 @@ static void take_knock(sn_character *character, sn_vec3 velocity, sn_vec3 change
         controller->rise_speed += change.y;
 }
 
+typedef struct pressure {
+    sn_body_id ground;
+    bool is_pressed; // by anything but its ground, which the mover has dealt with
+} pressure;
+
+static void note_pressure(void *user, const sn_contact_info *contact)
+{
+    pressure *found = user;
+    found->is_pressed |= !sn_handle_equal(contact->b.handle, found->ground.handle);
+}
+
+static bool is_pressed(const sn_cast *cast, const sn_controller *controller)
+{
+    pressure found = {controller->footing.body, false};
+    sn_body_visit_contacts(cast->world, controller->body, note_pressure, &found);
+    return found.is_pressed;
+}
+
+static void brace(sn_character *character, uint32_t axes)
+{
+    character->controller->bracing |= axes;
+    character->controller->braced_at = character->transform.position;
+}
+
 void sn_controller_read(const sn_cast *cast, sn_character *character)
 {
     sn_controller *controller = character->controller;
@@ -245,7 +309,15 @@ void sn_controller_read(const sn_cast *cast, sn_character *character)
     sn_vec3 change = sn_vec3_sub(velocity, controller->body_velocity);
     sn_vec3 shove = sn_vec3_sub(sn_body_transform(cast->world, controller->body).position,
                                 sn_mover_center(&controller->shape, character->transform.position));
+    shove = sn_vec3_mul(shove, free_axes(controller));
+    bool is_on_loose_body = sn_body_get_type(cast->world, controller->footing.body) == SN_BODY_DYNAMIC;
+    if ((controller->bracing || is_on_loose_body) && !is_pressed(cast, controller)) {
+        controller->bracing = 0;
+        return;
+    }
     if (sn_footing_is_ground(&controller->footing)) {
+        if (change.y < -1e-2f && !is_on_loose_body)
+            brace(character, SN_LOCK_Y);
         shove.y = 0;
         change.y = 0;
     }
@@ -266,6 +338,8 @@ void sn_controller_read(const sn_cast *cast, sn_character *character)
     sn_mover mover = mover_of(character, &around);
     sn_mover_move(&mover, shove);
     character->transform.position = mover.position;
+    if (sn_vec3_dot(sn_vec3_normalize(change), mover.wall) < -0.9f)
+        brace(character, SN_LOCK_X | SN_LOCK_Z);
     if (!sn_footing_is_ground(&mover.footing) || sn_footing_is_ground(&controller->footing))
         controller->footing = mover.footing; // a landing is left for the next move to find and report
 }

@@ -174,6 +174,16 @@ void sn_controller_knock(sn_character *character, sn_vec3 change)
         leave_ground(controller, sn_minf(change.y, SN_MAX_CHARACTER_SPEED));
 }
 
+void sn_controller_set_velocity(sn_character *character, sn_vec3 velocity)
+{
+    sn_controller *controller = character->controller;
+    controller->knockback = SN_VEC3_ZERO;
+    controller->rise_speed = 0;
+    if (!sn_footing_is_ground(&controller->footing))
+        controller->ground_velocity = SN_VEC3_ZERO;
+    sn_controller_knock(character, sn_vec3_sub(velocity, controller->ground_velocity));
+}
+
 static void take_off(sn_character *character, sn_mover *mover)
 {
     sn_controller *controller = character->controller;

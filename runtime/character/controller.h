@@ -36,10 +36,14 @@ typedef struct sn_controller {
     sn_vec3 ground_velocity; // of what it stands on; kept while it flies
     sn_vec3 carried;         // how far the ground took it this tick
     float carried_turn;
-    float step_lag;        // how far a height that glides over stairs is above the real one
+    float step_lag; // how far a height that glides over stairs is above the real one
     float previous_step_lag;
     float landing_speed;   // negative unless it landed this tick
     sn_vec3 body_velocity; // what the capsule was given for this step
+
+    // The solver does not see the level, so a capsule that is pressed against it has those axes locked.
+    uint32_t bracing, locked_bracing; // SN_LOCK_ bits: as they should be, and as the body has them
+    sn_vec3 braced_at;
 
     sn_touches touches, reported;
     sn_body_id passing[SN_MAX_PASSING]; // bodies that a contact filter let it into
@@ -54,6 +58,9 @@ void sn_controller_destroy(sn_cast *cast, sn_character *character);
 
 // After a teleport: leaves walls, finds the ground and brings the capsule along.
 void sn_controller_place(sn_cast *cast, sn_character *character);
+
+// After a slight horizontal teleport: it keeps its footing, and the next move sorts out the rest.
+void sn_controller_nudge(sn_cast *cast, sn_character *character);
 
 // A capsule that is switched on again starts at rest.
 void sn_controller_set_active(sn_cast *cast, sn_character *character, bool active);
@@ -73,6 +80,7 @@ bool sn_controller_move(const sn_cast *cast, sn_character *character, sn_vec3 tr
 
 // Changes its velocity at once, as a blow does.
 void sn_controller_knock(sn_character *character, sn_vec3 change);
+void sn_controller_set_velocity(sn_character *character, sn_vec3 velocity);
 
 // Before the step, on the stepping thread: sends the capsule to where the character has moved.
 void sn_controller_drive(sn_cast *cast, sn_character *character);

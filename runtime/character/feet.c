@@ -135,6 +135,16 @@ static void shorten_stride(const sn_planting *work)
     feet->stride_scale = sn_maxf(1 / (1 + 2 * feet->gradient * feet->gradient), MIN_STRIDE);
 }
 
+// Terrain has none, which saves most of the rays in an open landscape.
+static bool may_have_steps(const sn_surroundings *around)
+{
+    for (int i = 0; i < around->count; i++)
+        if (!around->neighbours[i].owner &&
+            sn_shape_get_type(around->neighbours[i].shape) != SN_SHAPE_HEIGHTFIELD)
+            return true;
+    return false;
+}
+
 static sn_planting begin_planting(const sn_cast *cast, sn_character *character, const sn_surroundings *around)
 {
     const sn_controller *controller = character->controller;
@@ -143,6 +153,7 @@ static sn_planting begin_planting(const sn_cast *cast, sn_character *character, 
         .around = around,
         .dt = cast->dt / sn_tempo(character),
         .on_ground = !controller || sn_footing_is_ground(&controller->footing),
+        .may_meet_steps = may_have_steps(around),
         .carried = controller ? controller->carried : SN_VEC3_ZERO,
         .velocity = sn_flat(sn_velocity_over_ground(character)),
         .forward = sn_vec3_normalize(

@@ -59,6 +59,11 @@ static void swing_up(const sn_rig *rig, sn_pose *pose, int top, sn_floor floor)
     if (lowest.depth == 0)
         return;
     sn_vec3 arm = sn_vec3_sub(lowest.position, sn_pose_position(pose, rig->limbs[top].joint));
+    if (rig->limbs[top].parent != 0) { // an arm goes round the outside, or it would whip under the shoulder
+        sn_vec3 outwards = sn_vec3_sub(sn_pose_position(pose, rig->limbs[top].joint),
+                                       sn_pose_position(pose, rig->limbs[rig->chest].joint));
+        arm = sn_vec3_add_scaled(arm, sn_vec3_normalize(outwards), 0.7f * sn_vec3_length(arm));
+    }
     sn_vec3 axis = sn_vec3_cross(arm, floor.normal);
     float leverage =
         sn_vec3_length_squared(axis) + 0.25f * sn_vec3_length_squared(arm) + lowest.depth * lowest.depth;

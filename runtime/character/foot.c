@@ -36,7 +36,7 @@ static bool probe(const sn_planting *work, const sn_foot *foot, sn_vec3 point, s
 static void include_step(const sn_planting *work, const sn_foot *foot, sn_vec3 point, sn_footing *ground)
 {
     sn_footing step;
-    if (!probe(work, foot, point, &step))
+    if (!work->may_meet_steps || !probe(work, foot, point, &step))
         return;
     float height =
         step.point.y + sn_minf(sn_rise_along(step.normal, sn_vec3_sub(ground->point, step.point)),

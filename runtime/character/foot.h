@@ -12,6 +12,7 @@ typedef struct sn_planting {
     const sn_surroundings *around;
     float dt; // scaled by the character's tempo
     bool on_ground;
+    bool may_meet_steps;
     sn_vec3 carried;  // by the ground, this tick
     float turned;     // against the ground, this tick
     sn_vec3 velocity; // over the ground

@@ -231,9 +231,11 @@ void sn_move_limbs(sn_cast *cast, sn_character *character, sn_transform motion)
 {
     for (int i = 0; i < character->limbs->count; i++) {
         sn_body_id body = character->limbs->items[i].body;
-        sn_transform place = sn_transform_mul(motion, sn_body_transform(cast->world, body));
-        place.rotation = sn_quat_normalize(place.rotation);
-        sn_body_teleport(cast->world, body, place, NULL);
+        sn_body_def def = sn_body_describe(cast->world, body);
+        def.position = sn_transform_point(motion, def.position);
+        def.rotation = sn_quat_normalize(sn_quat_mul(motion.rotation, def.rotation));
+        def.enabled = true; // it may have fallen out of the world
+        sn_body_update(cast->world, body, &def, NULL);
     }
 }
 

@@ -109,6 +109,14 @@ static bool bears_a_step(const sn_mover *mover, const sn_neighbour *neighbour)
             sn_body_mass(mover->around->world, neighbour->body) >= mover->shape->min_step_mass);
 }
 
+// What is both light and smaller than the capsule is kicked aside, not stood on. A fallen body holds its
+// limbs.
+static bool is_debris(const sn_mover *mover, const sn_neighbour *neighbour)
+{
+    return !neighbour->owner && !bears_a_step(mover, neighbour) &&
+           sn_vec3_largest(sn_shape_size(neighbour->shape)) < 1.5f * mover->shape->radius;
+}
+
 // `footing` is where it would stand, unless the surface is a wall.
 static surface_kind classify(const sn_mover *mover, const sn_surface *surface, sn_footing *footing)
 {
@@ -127,6 +135,8 @@ static surface_kind classify(const sn_mover *mover, const sn_surface *surface, s
 bool sn_mover_can_mount(const sn_mover *mover, const sn_surface *surface)
 {
     sn_footing footing;
+    if (is_debris(mover, surface->on))
+        return false;
     if (!sn_footing_is_ground(&mover->footing))
         return is_walkable(mover, surface->normal);
     return classify(mover, surface, &footing) != SURFACE_WALL;
@@ -311,7 +321,8 @@ static int flight_constraints(const sn_mover *mover, const sn_surface *surfaces,
         const sn_surface *surface = &surfaces[i];
         bool is_floor = is_walkable(mover, surface->normal);
         bool from_above = -surface->distance <= sn_vec3_length(move) + 0.1f * mover->shape->radius;
-        if (surface->on->type == SN_BODY_DYNAMIC && !(is_floor && from_above))
+        if (surface->on->type == SN_BODY_DYNAMIC &&
+            (!(is_floor && from_above) || is_debris(mover, surface->on)))
             continue;
         if (is_floor)
             spaces[written++] = (sn_half_space){SN_VEC3_Y, -surface->distance / surface->normal.y};

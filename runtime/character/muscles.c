@@ -14,7 +14,7 @@ static const float MAX_HERTZ_SHARE = 0.07f; // of the rate of substeps: a chain 
 // A drive's target stands still through the substeps, so it is where the pose was this share of a tick ago.
 static const float AIM_LAG = 0.6f;
 static const float SHOCK_SPEED = 0.5f; // m/s: a blow that would give the whole body this slackens it fully
-static const float SHOCKED_STRENGTH = 0.12f, SHOCK_TIME = 0.7f;
+static const float SHOCKED_STRENGTH = 0.09f, SHOCK_TIME = 0.7f;
 static const float EARTH_GRAVITY = 9.81f;
 static const float LIMIT_MARGIN = 0.1f;   // radians that a limit gives beyond an animated pose
 static const float HINGE_SLACK = 0.02f;   // radians off its axis before a hinge is fitted anew

@@ -4,6 +4,8 @@
 
 #include <sinew/physics/world.h>
 
+static const float MAX_NUDGE = 0.05f; // of the height
+
 float sn_yaw_of(sn_quat rotation)
 {
     return sn_heading(sn_quat_rotate(rotation, SN_VEC3_Z));
@@ -36,14 +38,21 @@ void sn_teleport_character(sn_cast *cast, sn_character *character, sn_transform 
     bool only_turns = sn_vec3_equal(from.position, to.position);
     character->transform = to;
     if (!only_turns) {
-        sn_controller_place(cast, character);
-        sn_reset_feet(character);
-        character->last_rotation = to.rotation;
+        sn_vec3 jump = sn_vec3_sub(to.position, from.position);
+        // A game that keeps its hero on a plane or a track sets the position on every tick.
+        bool is_nudge = sn_vec3_length(jump) < MAX_NUDGE * character->height && jump.y == 0;
+        if (is_nudge) {
+            sn_controller_nudge(cast, character);
+        } else {
+            sn_controller_place(cast, character);
+            sn_reset_feet(character);
+            character->last_rotation = to.rotation;
+        }
     }
     sn_transform motion = sn_transform_mul(character->transform, sn_transform_inverse(from));
     motion.rotation = sn_quat_normalize(motion.rotation);
-    character->previous.position = sn_vec3_add(character->transform.position,
-                                               sn_vec3_sub(character->previous.position, from.position));
+    character->previous.position =
+        sn_vec3_add(character->transform.position, sn_vec3_sub(character->previous.position, from.position));
     character->previous.rotation =
         sn_quat_normalize(sn_quat_mul(motion.rotation, character->previous.rotation));
     character->knock.impulse = 0;
@@ -66,6 +75,23 @@ bool sn_character_move(sn_cast *cast, sn_character_id id, sn_vec3 velocity, sn_e
     if (!character || !check_speed(sn_vec3_length(velocity), "the velocity", error))
         return false;
     character->orders.velocity = sn_flat(velocity);
+    return true;
+}
+
+bool sn_character_set_velocity(sn_cast *cast, sn_character_id id, sn_vec3 velocity, sn_error *error)
+{
+    sn_character *character = sn_character_to_change(cast, id, error);
+    if (!character || !check_speed(sn_vec3_length(velocity), "the velocity", error))
+        return false;
+    if (sn_is_whole_ragdoll(character)) {
+        for (int i = 0; i < character->limbs->count; i++)
+            sn_body_set_velocity(cast->world, character->limbs->items[i].body, velocity, NULL);
+    } else if (character->controller) {
+        sn_controller_set_velocity(character, velocity);
+    } else {
+        return sn_fail(error, "a character with no controller has no momentum: use move");
+    }
+    character->velocity = velocity;
     return true;
 }
 
@@ -116,6 +142,7 @@ bool sn_character_apply_impulse(sn_cast *cast, sn_character_id id, sn_vec3 impul
     if (orders->blow_count < SN_MAX_BLOWS)
         orders->blows[orders->blow_count++] = blow;
     else
-        orders->blows[SN_MAX_BLOWS - 1].impulse = sn_vec3_add(orders->blows[SN_MAX_BLOWS - 1].impulse, impulse);
+        orders->blows[SN_MAX_BLOWS - 1].impulse =
+            sn_vec3_add(orders->blows[SN_MAX_BLOWS - 1].impulse, impulse);
     return true;
 }

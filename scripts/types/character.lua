@@ -109,7 +109,7 @@
 ---@field group any It never collides with what has the same group.
 ---@field color? sinew.Color Tints the model.
 ---@field visible boolean Whether it is drawn.
----@field velocity sinew.Vec3 In the world, with that of its ground. Read-only.
+---@field velocity sinew.Vec3 In the world, with that of its ground. Setting it replaces its momentum.
 ---@field grounded boolean Whether it stands or lies on something. Read-only.
 ---@field ground? sinew.Body|sinew.Character What it stands on. Read-only.
 ---@field ground_normal? sinew.Vec3 Of what it stands on. Read-only.

@@ -245,3 +245,37 @@ sinew.test("a bot roams a real level for ten minutes without sinking or sticking
   end
   at_least(travel, 1500, "its whole path")
 end)
+
+sinew.test("setting the position on every tick does not stop it climbing stairs", function(t)
+  stage.floor()
+  stage.stairs(10, 0.18, 0.28)
+  local hero = stage.hero{ position = { 0, 0, -1 } }
+  stage.walk(t, hero, { 0.5, 0, 2 }, 150, function()
+    hero.position = { 0, hero.position.y, hero.position.z }
+    assert(hero.grounded)
+  end)
+  t:near(hero.position, { 0, 1.8, 4 }, 0.01)
+end)
+
+sinew.test("setting the velocity launches it, or stops a fall", function(t)
+  stage.floor()
+  local hero, landings = stage.hero(), {}
+  hero:on("land", function(_, speed) landings[#landings + 1] = speed end)
+  hero.velocity = { 2, 9.81, 0 }
+  t:step(60)
+  t:near(hero.position, { 2, 9.81 / 2, 0 }, 1e-3)
+  t:step(50)
+  hero.position, hero.velocity = { 0, 0.2, 0 }, { 0, 0, 0 }
+  t:step(30)
+  t:near(landings, { math.sqrt(2 * 9.81 * 0.2) }, 0.2)
+end)
+
+for _, case in ipairs{ { 0.25, 0 }, { 3, 0 }, { 1, 4000 } } do
+  local scale, x = case[1], case[2]
+  sinew.test(("stairs at scale %g, %g m from the origin"):format(scale, x), function(t)
+    for i = 0, 5 do stage.block({ 9, 0.2 * scale, 30 }, { x, (i - 0.5) * 0.2 * scale, i == 0 and 0 or 15 + i * 0.3 * scale }) end
+    local hero = stage.hero{ scale = scale, position = { x, 0, 0 }, feet = true }
+    stage.walk(t, hero, vec3(0.3, 0, 2) * scale, 90, function() assert(hero.grounded) end)
+    t:near(hero.position, vec3(x, 0, 0) + vec3(0.45, 1, 3) * scale, 0.02)
+  end)
+end

@@ -26,7 +26,8 @@ for _, degrees in ipairs{ 0, 20 } do
         topple(t, hero, way)
         if degrees == 0 then t:equal(hero.face_up, way < 0) end
         local lying = stage.positions(hero)
-        assert(hero:recover{ clip = hero.face_up and "get_up_back" or "get_up_front", fade = 0.3 })
+        local clip = hero.face_up and "get_up_back" or "get_up_front"
+        assert(hero:recover{ clip = clip, fade = 0.3 })
         local last = stage.positions(hero)
         at_most(stage.farthest_move(lying, last), 1e-3, "the move at the call")
         assert(hero.grounded and not hero.is_ragdoll)
@@ -34,7 +35,11 @@ for _, degrees in ipairs{ 0, 20 } do
           local now = stage.positions(hero)
           at_most(stage.farthest_move(last, now), tick == 1 and 0.02 or FASTEST_BLEND, "a tick's move")
           for joint, position in pairs(now) do at_least(position:dot(normal), -0.03, joint .. "'s height") end
-          if tick == 12 then t:near(now.hips, lying.hips, 0.12) end
+          if tick == 12 then
+            local moved = now.hips - lying.hips
+            t:near(moved - normal * moved:dot(normal), { 0, 0, 0 }, 0.05, "the hips' slide")
+            t:near(now.hips:dot(normal), hero.model:sample(clip, 0.2).hips.position.y, 0.06, "the hips' height")
+          end
           last = now
         end)
         t:near(hero:joint("head") - hero.position, { 0, 1.55, 0 }, 0.2)

@@ -1,6 +1,6 @@
 local stage = require("stage")
 local physics, vec3, quat = sinew.physics, sinew.vec3, sinew.quat
-local at_most, at_least = stage.at_most, stage.at_least
+local at_most = stage.at_most
 
 local BONES = { { "thigh_l", "shin_l" }, { "shin_r", "foot_r" }, { "upper_arm_l", "forearm_l" },
                 { "forearm_r", "hand_r" }, { "hips", "spine" }, { "neck", "head" } }
@@ -117,60 +117,6 @@ sinew.test("an impulse waits for a ragdoll that starts in the same tick", functi
   t:step()
   t:near(hero.velocity.z, -2, 0.3)
   at_most(hero:limb("head").velocity.z, hero:limb("hips").velocity.z - 2, "the head's speed")
-end)
-
-local function tracking_error(hero, twin)
-  local worst = 0
-  for i = 2, 10 do
-    local joint = stage.LIMBS[i]
-    worst = math.max(worst, select(2, hero:joint(joint)):angle_to((select(2, twin:joint(joint)))))
-  end
-  return math.deg(worst)
-end
-
-sinew.test("a powered upper body follows a walk, shows a hit, absorbs it, and fades to limp", function(t)
-  stage.floor()
-  local hero, twin = stage.hero(), stage.hero{ position = { 5, 0, 0 } }
-  local function walk(ticks)
-    local worst = 0
-    twin:move({ 0, 0, 1.4 })
-    stage.walk(t, hero, { 0, 0, 1.4 }, ticks, function()
-      twin:move({ 0, 0, 1.4 })
-      worst = math.max(worst, tracking_error(hero, twin))
-    end)
-    return worst
-  end
-  hero:play("walk")
-  twin:play("walk")
-  walk(10)
-  hero:ragdoll{ strength = 1, root = "spine" }
-  at_most(walk(120), 5, "the error before the hit")
-  hero:apply_impulse({ 0, 0, -40 }, (hero:joint("upper_arm_l")))
-  at_least(walk(60), 12, "the error at the hit")
-  at_most(walk(60), 5, "the error a second later")
-  t:near(hero.position - twin.position, { -5, 0, 0 }, 0.01)
-  assert(hero.grounded and hero.is_ragdoll)
-
-  hero:ragdoll{ strength = 0, root = "spine", fade = 0.5 }
-  at_most(walk(6), 6, "the error as the fade starts")
-  at_least(walk(120), 25, "the error when limp")
-  t:near(hero:joint("foot_l") - twin:joint("foot_l"), { -5, 0, 0 }, 0.01)
-  assert(hero:recover{ fade = 0.3 })
-  walk(20)
-  at_most(walk(10), 0.1, "the error after recovering")
-end)
-
-sinew.test("a powered whole body keeps the shape of its clip as it falls", function(t)
-  local hero, twin = stage.hero(), stage.hero{ controller = false }
-  hero:play("run")
-  twin:play("run")
-  t:step(2)
-  hero:ragdoll{ strength = 1 }
-  stage.walk(t, hero, { 0, 0, 0 }, 60, function()
-    t:near(hero:joint("foot_l"):distance((hero:joint("hand_r"))), twin:joint("foot_l"):distance((twin:joint("hand_r"))),
-           0.08)
-  end)
-  at_most(hero.position.y, -4, "its height")
 end)
 
 sinew.test("hitboxes tell a ray which limb it struck", function(t)

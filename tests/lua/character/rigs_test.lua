@@ -57,6 +57,12 @@ for _, rig in ipairs(RIGS) do
     t:step()
     at_most(stage.farthest_move(before, stage.positions(hero, bones)), 0.015 * hero.height, "the first tick's move")
     stage.wait(t, 5, "falling asleep", function() return not hero:limb(bones[1]).awake end)
+    for _, node in ipairs(model:nodes()) do
+      if before[node.name] and before[node.parent] then
+        t:near(hero:joint(node.name):distance((hero:joint(node.parent))), before[node.name]:distance(before[node.parent]),
+               1e-4, node.name .. "'s bone")
+      end
+    end
   end)
 
   sinew.test(name .. " falls and gets up after 200 pushes", function(t)

@@ -98,6 +98,9 @@ bool sn_character_move(sn_cast *cast, sn_character_id id, sn_vec3 velocity, sn_e
 bool sn_character_face(sn_cast *cast, sn_character_id id, sn_vec3 direction, float rate, sn_error *error);
 bool sn_character_jump(sn_cast *cast, sn_character_id id, float speed, sn_error *error);
 
+// Replaces its momentum, which `move` adds to and the ground brakes.
+bool sn_character_set_velocity(sn_cast *cast, sn_character_id id, sn_vec3 velocity, sn_error *error);
+
 // Knocks the capsule back. It goes to the limb nearest `point` instead if the character is a ragdoll, or
 // becomes one before the next step. A NULL point is the centre of mass.
 bool sn_character_apply_impulse(sn_cast *cast, sn_character_id id, sn_vec3 impulse, const sn_vec3 *point,

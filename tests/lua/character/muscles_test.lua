@@ -1,0 +1,81 @@
+local stage = require("stage")
+local at_most, at_least = stage.at_most, stage.at_least
+
+local function tracking_error(hero, twin)
+  local worst = 0
+  for i = 2, 10 do
+    local joint = stage.LIMBS[i]
+    worst = math.max(worst, select(2, hero:joint(joint)):angle_to((select(2, twin:joint(joint)))))
+  end
+  return math.deg(worst)
+end
+
+---A walker with a powered upper body, a twin without, and a function that walks both and returns the worst error.
+local function walkers(t, scale)
+  stage.floor()
+  local hero, twin = stage.hero{ scale = scale }, stage.hero{ scale = scale, position = { 5, 0, 0 } }
+  local function walk(ticks)
+    local worst = 0
+    twin:move({ 0, 0, 1.4 })
+    stage.walk(t, hero, { 0, 0, 1.4 }, ticks, function()
+      twin:move({ 0, 0, 1.4 })
+      worst = math.max(worst, tracking_error(hero, twin))
+    end)
+    return worst
+  end
+  hero:play("walk")
+  twin:play("walk")
+  walk(10)
+  hero:ragdoll{ strength = 1, root = "spine" }
+  return hero, twin, walk
+end
+
+sinew.test("a powered upper body follows a walk, shows a hit, absorbs it, and fades to limp", function(t)
+  local hero, twin, walk = walkers(t)
+  at_most(walk(120), 5, "the error before the hit")
+  hero:apply_impulse({ 0, 0, -40 }, (hero:joint("upper_arm_l")))
+  at_least(walk(60), 12, "the error at the hit")
+  at_most(walk(60), 5, "the error a second later")
+  t:near(hero.position - twin.position, { -5, 0, 0 }, 0.01)
+  assert(hero.grounded and hero.is_ragdoll)
+
+  hero:ragdoll{ strength = 0, root = "spine", fade = 0.5 }
+  at_most(walk(6), 6, "the error as the fade starts")
+  at_least(walk(120), 25, "the error when limp")
+  t:near(hero:joint("foot_l") - twin:joint("foot_l"), { -5, 0, 0 }, 0.01)
+  assert(hero:recover{ fade = 0.3 })
+  walk(20)
+  at_most(walk(10), 0.1, "the error after recovering")
+end)
+
+sinew.test("a powered whole body keeps the shape of its clip as it falls", function(t)
+  local hero, twin = stage.hero(), stage.hero{ controller = false }
+  hero:play("run")
+  twin:play("run")
+  t:step(2)
+  hero:ragdoll{ strength = 1 }
+  stage.walk(t, hero, { 0, 0, 0 }, 60, function()
+    t:near(hero:joint("foot_l"):distance((hero:joint("hand_r"))), twin:joint("foot_l"):distance((twin:joint("hand_r"))),
+           0.08)
+  end)
+  at_most(hero.position.y, -4, "its height")
+end)
+
+for _, scale in ipairs{ 0.25, 3 } do
+  sinew.test("motors follow a walk at scale " .. scale, function(t)
+    local _, _, walk = walkers(t, scale)
+    at_most(walk(300), 5, "the error")
+  end)
+end
+
+sinew.test("a blow to a limb, or a ball on the capsule, shows and is absorbed", function(t)
+  local hero, _, walk = walkers(t)
+  walk(30)
+  hero:limb("upper_arm_l"):apply_impulse({ 0, 0, -40 })
+  at_least(walk(60), 12, "the error at the blow")
+  at_most(walk(30), 5, "the error a second later")
+  sinew.physics.body{ shape = sinew.physics.sphere(0.15), mass = 4, position = hero.position + sinew.vec3(1, 1.5, 0),
+                      velocity = { -10, 0, 1.4 } }
+  at_least(walk(66), 12, "the error at the ball")
+  at_most(walk(30), 5, "the error a second later")
+end)
