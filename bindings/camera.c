@@ -19,29 +19,31 @@ static const option_range RANGE_DISTANCE = {SN_MIN_CAMERA_DISTANCE, SN_MAX_CAMER
                           RANGE_OFFSET = {-SN_MAX_CAMERA_DISTANCE, SN_MAX_CAMERA_DISTANCE},
                           RANGE_ANGLE = {-1e4f, 1e4f}, RANGE_SECONDS = {0, 60}, RANGE_SENSITIVITY = {0, 1};
 
-#define RIG_OPTION(field, range)                                        \
-    {                                                                   \
-#field, &OPTION_FLOAT, offsetof(sn_camera_rig, field), &(range) \
-    }
-#define STEERING_OPTIONS                                               \
-    RIG_OPTION(yaw, RANGE_ANGLE), RIG_OPTION(pitch, RANGE_ANGLE),      \
-        RIG_OPTION(sensitivity, RANGE_SENSITIVITY),                    \
-    {                                                                  \
-        "controls", &OPTION_BOOLEAN, offsetof(sn_camera_rig, controls) \
-    }
+#define AT(field) offsetof(sn_camera_rig, field)
 
 static const option BOOM_OPTIONS[] = {
-    RIG_OPTION(distance, RANGE_DISTANCE),
-    RIG_OPTION(height, RANGE_OFFSET),
-    RIG_OPTION(side, RANGE_OFFSET),
-    RIG_OPTION(smoothing, RANGE_SECONDS),
-    {"avoid_walls", &OPTION_BOOLEAN, offsetof(sn_camera_rig, avoid_walls)},
-    STEERING_OPTIONS,
+    {"distance", &OPTION_FLOAT, AT(distance), &RANGE_DISTANCE},
+    {"side", &OPTION_FLOAT, AT(side), &RANGE_OFFSET},
+    {"avoid_walls", &OPTION_BOOLEAN, AT(avoid_walls)},
+    // A view from the eyes takes the rows from here on.
+    {"height", &OPTION_FLOAT, AT(height), &RANGE_OFFSET},
+    {"smoothing", &OPTION_FLOAT, AT(smoothing), &RANGE_SECONDS},
+    {"yaw", &OPTION_FLOAT, AT(yaw), &RANGE_ANGLE},
+    {"pitch", &OPTION_FLOAT, AT(pitch), &RANGE_ANGLE},
+    {"sensitivity", &OPTION_FLOAT, AT(sensitivity), &RANGE_SENSITIVITY},
+    {"controls", &OPTION_BOOLEAN, AT(controls)},
     {0},
 };
-static const option FIRST_PERSON_OPTIONS[] = {
-    RIG_OPTION(height, RANGE_OFFSET), RIG_OPTION(smoothing, RANGE_SECONDS), STEERING_OPTIONS, {0}};
-static const option FLY_OPTIONS[] = {RIG_OPTION(speed, RANGE_DISTANCE), STEERING_OPTIONS, {0}};
+static const option *const FIRST_PERSON_OPTIONS = BOOM_OPTIONS + 3;
+
+static const option FLY_OPTIONS[] = {
+    {"speed", &OPTION_FLOAT, AT(speed), &RANGE_DISTANCE},
+    {"yaw", &OPTION_FLOAT, AT(yaw), &RANGE_ANGLE},
+    {"pitch", &OPTION_FLOAT, AT(pitch), &RANGE_ANGLE},
+    {"sensitivity", &OPTION_FLOAT, AT(sensitivity), &RANGE_SENSITIVITY},
+    {"controls", &OPTION_BOOLEAN, AT(controls)},
+    {0},
+};
 
 static sn_camera *camera_of(lua_State *L)
 {

@@ -94,12 +94,7 @@ typedef struct figure_style {
     float radius, width;
 } figure_style;
 
-#define COLOR_OPTION                                          \
-    {                                                         \
-        "color", &OPTION_COLOR, offsetof(figure_style, color) \
-    }
-
-static const option COLOR_OPTIONS[] = {COLOR_OPTION, {0}};
+static const option COLOR_OPTIONS[] = {{"color", &OPTION_COLOR, offsetof(figure_style, color)}, {0}};
 
 static figure_style opt_figure_style(lua_State *L, int index, const char *what, const option *rows)
 {
@@ -110,8 +105,9 @@ static figure_style opt_figure_style(lua_State *L, int index, const char *what, 
 
 static int gfx_rect(lua_State *L)
 {
-    static const option rows[] = {
-        COLOR_OPTION, {"radius", &OPTION_FLOAT, offsetof(figure_style, radius), &RANGE_PIXELS}, {0}};
+    static const option rows[] = {{"color", &OPTION_COLOR, offsetof(figure_style, color)},
+                                  {"radius", &OPTION_FLOAT, offsetof(figure_style, radius), &RANGE_PIXELS},
+                                  {0}};
     sn_draw_list *list = check_draw_list(L, "gfx.rect");
     sn_vec2 at = check_point(L, 1);
     float width = check_pixels(L, 3, "width"), height = check_pixels(L, 4, "height");
@@ -132,8 +128,9 @@ static int gfx_circle(lua_State *L)
 
 static int gfx_line_2d(lua_State *L)
 {
-    static const option rows[] = {
-        COLOR_OPTION, {"width", &OPTION_FLOAT, offsetof(figure_style, width), &RANGE_LINE_WIDTH}, {0}};
+    static const option rows[] = {{"color", &OPTION_COLOR, offsetof(figure_style, color)},
+                                  {"width", &OPTION_FLOAT, offsetof(figure_style, width), &RANGE_LINE_WIDTH},
+                                  {0}};
     sn_draw_list *list = check_draw_list(L, "gfx.line_2d");
     sn_vec2 from = check_point(L, 1), to = check_point(L, 3);
     figure_style style = opt_figure_style(L, 5, "gfx.line_2d", rows);

@@ -1,9 +1,9 @@
 -- Plays the playground for the pictures in this folder.
-local input, camera, wait = sinew.input, sinew.camera, sinew.wait
+local input, camera, wait, vec3 = sinew.input, sinew.camera, sinew.wait, sinew.vec3
 
 ---Pushes the stick towards a direction of the world.
 local function head(x, z)
-  local direction = sinew.vec3(x, 0, z)
+  local direction = vec3(x, 0, z)
   input.set("move", direction:dot(camera.on_ground(1, 0)), direction:dot(camera.on_ground(0, 1)))
 end
 
@@ -11,15 +11,15 @@ local shots = {}
 
 function shots.film(hero)
   camera.follow(nil)
-  camera.position, camera.target, camera.fov = { 5.2, 2, -1.7 }, { 0, 0.75, -4.9 }, 0.7
-  hero.position = { 0, 0, -0.7 }
+  camera.position, camera.target, camera.fov = vec3(5.2, 2, -1.7), vec3(0, 0.75, -4.9), 0.7
+  hero.position = vec3(0, 0, -0.7)
   wait(0.1)
   head(0, -1)
   wait(0.7)
   head(0, 0)
   wait(0.2)
   sinew.physics.body{ name = "boulder", shape = sinew.physics.sphere(0.5), mass = 150, color = "#e85a4f",
-                      position = hero.position + sinew.vec3(0, 1.3, 5), velocity = { 0, 2, -11 } }
+                      position = hero.position + vec3(0, 1.3, 5), velocity = { 0, 2, -11 } }
   repeat wait(0.1) until hero.state == "get_up"
   repeat wait(0.1) until hero.state == "move"
   wait(0.4)
@@ -27,12 +27,12 @@ end
 
 function shots.playground(hero)
   camera.follow(nil)
-  camera.position, camera.target, camera.fov = { 3.9, 1.15, -0.3 }, { -0.2, 1, -3.9 }, 0.7
+  camera.position, camera.target, camera.fov = vec3(3.9, 1.15, -0.3), vec3(-0.2, 1, -3.9), 0.7
   for _, height in ipairs{ 0.6, 1.2 } do
     sinew.physics.body{ shape = sinew.physics.sphere(0.3), mass = 40, color = "#e85a4f",
                         position = { 2 * height - 1.8, height, -13 }, velocity = { 0, 3.5, 10 } }
   end
-  hero.position, hero.yaw = { -0.4, 0, -5 }, 0.4
+  hero.position, hero.yaw = vec3(-0.4, 0, -5), 0.4
   wait(0.2)
   head(0.32, 0.95)
   wait(0.68)
