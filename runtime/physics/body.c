@@ -72,6 +72,13 @@ static void enter_world(sn_world *world, uint32_t index)
     sn_add_proxy(world, index);
 }
 
+// After a jump, what its joints last bore is no guide, and their gaps are closed gently.
+static void restart_joints(sn_world *world, uint32_t index)
+{
+    SN_FOR_EACH (end, &world->joint_graph, index)
+        sn_restart_joint(world, &world->joints.items[sn_graph_value(&world->joint_graph, end)]);
+}
+
 static void wake_jointed(sn_world *world, uint32_t index)
 {
     SN_FOR_EACH (end, &world->joint_graph, index)
@@ -226,8 +233,7 @@ bool sn_body_update(sn_world *world, sn_body_id id, const sn_body_def *def, sn_e
         sn_disturb_pairs(world, index, is_disturbed || ((old.wants ^ def->wants) & SN_WANT_FILTER));
     if (is_disturbed || old.locks != def->locks) {
         wake_jointed(world, index);
-        SN_FOR_EACH (end, &world->joint_graph, index)
-            sn_tune_joint(world, &world->joints.items[sn_graph_value(&world->joint_graph, end)]);
+        restart_joints(world, index);
     }
     return true;
 }
@@ -237,6 +243,8 @@ bool sn_body_teleport(sn_world *world, sn_body_id id, sn_transform transform, sn
     sn_body *body = sn_writable_body(world, id, error);
     if (!body || !sn_check_pose(transform, error))
         return false;
+    bool is_jump = sn_vec3_distance(body->position, transform.position) > 5 * SN_CONTACT_MARGIN ||
+                   fabsf(sn_quat_dot(body->rotation, sn_quat_normalize(transform.rotation))) < 0.995f;
     place(body, transform);
     if (body->has_target)
         body->velocity = body->angular_velocity = SN_VEC3_ZERO;
@@ -245,6 +253,8 @@ bool sn_body_teleport(sn_world *world, sn_body_id id, sn_transform transform, sn
     sn_refit_body(world, id.handle.index);
     sn_disturb_pairs(world, id.handle.index, true);
     wake_jointed(world, id.handle.index);
+    if (is_jump)
+        restart_joints(world, id.handle.index);
     return true;
 }
 

@@ -82,7 +82,8 @@ sn_mat3 sn_body_inertia(const sn_world *world, sn_body_id id)
 sn_vec3 sn_body_point_velocity(const sn_world *world, sn_body_id id, sn_vec3 point)
 {
     const sn_body *body = read_body(world, id);
-    return sn_vec3_add(body->velocity, sn_vec3_cross(body->angular_velocity, sn_vec3_sub(point, body->center)));
+    return sn_vec3_add(body->velocity,
+                       sn_vec3_cross(body->angular_velocity, sn_vec3_sub(point, body->center)));
 }
 
 float sn_body_inverse_mass_at(const sn_world *world, sn_body_id id, sn_vec3 point, sn_vec3 direction)
@@ -90,7 +91,7 @@ float sn_body_inverse_mass_at(const sn_world *world, sn_body_id id, sn_vec3 poin
     const sn_body *body = read_body(world, id);
     sn_vec3 lever = sn_vec3_cross(sn_vec3_sub(point, body->center), direction);
     return sn_vec3_dot(direction, sn_vec3_mul(sn_inverse_mass(body), direction)) +
-           sn_vec3_dot(lever, sn_mat3_apply(sn_inverse_inertia(body), lever));
+           sn_vec3_dot(lever, sn_mat3_apply(sn_inverse_inertia(body, body->moments), lever));
 }
 
 sn_transform sn_body_predict(const sn_world *world, sn_body_id id, float dt)
@@ -138,7 +139,9 @@ bool sn_body_move_to(sn_world *world, sn_body_id id, sn_transform target, float 
     if (!body || !sn_check_pose(target, error) || !sn_check_range(dt, 1e-6f, 1e3f, "the step", error))
         return false;
     if (body->type != SN_BODY_KINEMATIC)
-        return sn_fail(error, "only a kinematic body can be moved to a place; set the velocity or the position of others");
+        return sn_fail(
+            error,
+            "only a kinematic body can be moved to a place; set the velocity or the position of others");
     if (!body->enabled)
         return sn_body_teleport(world, id, target, error);
     target.rotation = sn_quat_normalize(target.rotation);
@@ -151,9 +154,11 @@ bool sn_body_move_to(sn_world *world, sn_body_id id, sn_transform target, float 
 }
 
 // The moment of a push at a point, after checking both.
-static bool moment_of(const sn_body *body, sn_vec3 push, const sn_vec3 *point, const char *what, sn_vec3 *moment, sn_error *error)
+static bool moment_of(const sn_body *body, sn_vec3 push, const sn_vec3 *point, const char *what,
+                      sn_vec3 *moment, sn_error *error)
 {
-    if (!sn_check_vector(push, MAX_PUSH, what, error) || (point && !sn_check_vector(*point, 2 * SN_MAX_COORDINATE, "the point", error)))
+    if (!sn_check_vector(push, MAX_PUSH, what, error) ||
+        (point && !sn_check_vector(*point, 2 * SN_MAX_COORDINATE, "the point", error)))
         return false;
     *moment = point ? sn_vec3_cross(sn_vec3_sub(*point, body->center), push) : SN_VEC3_ZERO;
     return true;
@@ -165,17 +170,20 @@ static bool kick(sn_world *world, sn_body_id id, sn_vec3 linear, sn_vec3 angular
     if (body->type != SN_BODY_DYNAMIC)
         return true;
     sn_vec3 velocity = sn_vec3_add(body->velocity, sn_vec3_mul(sn_inverse_mass(body), linear));
-    sn_vec3 spin = sn_vec3_add(body->angular_velocity, sn_mat3_apply(sn_inverse_inertia(body), angular));
+    sn_vec3 spin =
+        sn_vec3_add(body->angular_velocity, sn_mat3_apply(sn_inverse_inertia(body, body->moments), angular));
     return sn_check_vector(velocity, SN_MAX_SPEED, "the velocity after the impulse", error) &&
            sn_check_vector(spin, MAX_PUSH, "the angular velocity after the impulse", error) &&
            set_motion(world, id, velocity, spin);
 }
 
-bool sn_body_apply_impulse(sn_world *world, sn_body_id id, sn_vec3 impulse, const sn_vec3 *point, sn_error *error)
+bool sn_body_apply_impulse(sn_world *world, sn_body_id id, sn_vec3 impulse, const sn_vec3 *point,
+                           sn_error *error)
 {
     sn_body *body = sn_writable_body(world, id, error);
     sn_vec3 moment;
-    return body && moment_of(body, impulse, point, "the impulse", &moment, error) && kick(world, id, impulse, moment, error);
+    return body && moment_of(body, impulse, point, "the impulse", &moment, error) &&
+           kick(world, id, impulse, moment, error);
 }
 
 bool sn_body_apply_angular_impulse(sn_world *world, sn_body_id id, sn_vec3 impulse, sn_error *error)
@@ -199,7 +207,8 @@ bool sn_body_apply_force(sn_world *world, sn_body_id id, sn_vec3 force, const sn
 {
     sn_body *body = sn_writable_body(world, id, error);
     sn_vec3 moment;
-    return body && moment_of(body, force, point, "the force", &moment, error) && push(world, id, force, moment);
+    return body && moment_of(body, force, point, "the force", &moment, error) &&
+           push(world, id, force, moment);
 }
 
 bool sn_body_apply_torque(sn_world *world, sn_body_id id, sn_vec3 torque, sn_error *error)

@@ -8,7 +8,8 @@ bool sn_ask_filter(const sn_world *world, uint32_t a, uint32_t b, sn_vec3 toward
     for (int side = 0; side < 2 && world->filter; side++) {
         uint32_t self = side ? b : a, other = side ? a : b;
         if ((world->bodies.items[self].wants & SN_WANT_FILTER) &&
-            !world->filter(world->filter_user, sn_id_of(world, self), sn_id_of(world, other), side ? sn_vec3_negate(towards_a) : towards_a))
+            !world->filter(world->filter_user, sn_id_of(world, self), sn_id_of(world, other),
+                           side ? sn_vec3_negate(towards_a) : towards_a))
             return false;
     }
     return true;
@@ -19,18 +20,22 @@ static void filter_pair(sn_world *world, sn_pair *pair)
     if ((pair->flags & SN_PAIR_PASSING) && sn_pair_separation(world, pair) <= 0)
         return;
     sn_vec3 towards_a = sn_vec3_negate(world->patches.items[pair->patch].normal);
-    pair->flags = (uint8_t)(sn_ask_filter(world, pair->a, pair->b, towards_a) ? pair->flags & ~SN_PAIR_PASSING : pair->flags | SN_PAIR_PASSING);
+    pair->flags =
+        (uint8_t)(sn_ask_filter(world, pair->a, pair->b, towards_a) ? pair->flags & ~SN_PAIR_PASSING
+                                                                    : pair->flags | SN_PAIR_PASSING);
 }
 
 static bool is_moving(const sn_body *body)
 {
-    return !sn_vec3_equal(body->velocity, SN_VEC3_ZERO) || !sn_vec3_equal(body->angular_velocity, SN_VEC3_ZERO);
+    return !sn_vec3_equal(body->velocity, SN_VEC3_ZERO) ||
+           !sn_vec3_equal(body->angular_velocity, SN_VEC3_ZERO);
 }
 
 // A kinematic body that stands still disturbs nothing.
 static bool disturbs(const sn_world *world, uint32_t body)
 {
-    return sn_is_awake(world, body) && (world->marks.items[body].is_dynamic || is_moving(&world->bodies.items[body]));
+    return sn_is_awake(world, body) &&
+           (world->marks.items[body].is_dynamic || is_moving(&world->bodies.items[body]));
 }
 
 static void wake_touched(sn_world *world, const sn_pair *pair)
@@ -57,7 +62,8 @@ static void spread_wakefulness(sn_world *world)
                 continue;
             if (pair->flags & SN_PAIR_FILTERED)
                 filter_pair(world, pair);
-            if (world->sleeping_islands > 0 && !(pair->flags & SN_PAIR_PASSING) && sn_is_awake(world, pair->a) != sn_is_awake(world, pair->b))
+            if (world->sleeping_islands > 0 && !(pair->flags & SN_PAIR_PASSING) &&
+                sn_is_awake(world, pair->a) != sn_is_awake(world, pair->b))
                 wake_touched(world, pair);
         }
         for (; has_joints && next_body < world->awake.count; next_body++) {
@@ -95,7 +101,8 @@ static void list_patches(sn_step *step, const sn_pair *pair)
 {
     const sn_patch *patches = step->world->patches.items;
     bool has_several = pair->point_count & 0x80;
-    for (uint32_t patch = pair->patch; patch != SN_NONE; patch = has_several ? patches[patch].next : SN_NONE) {
+    for (uint32_t patch = pair->patch; patch != SN_NONE;
+         patch = has_several ? patches[patch].next : SN_NONE) {
         uint8_t points = has_several ? (uint8_t)patches[patch].point_count : pair->point_count;
         sn_constraint contact = {.item = patch, .kind = points};
         contact.a = solver_index(step, pair->a);
@@ -110,16 +117,25 @@ static void list_joints(sn_step *step, uint32_t body)
 {
     const sn_world *world = step->world;
     SN_FOR_EACH (end, &world->joint_graph, body) {
-        uint32_t index = sn_graph_value(&world->joint_graph, end), other = sn_graph_other(&world->joint_graph, end);
+        uint32_t index = sn_graph_value(&world->joint_graph, end),
+                 other = sn_graph_other(&world->joint_graph, end);
         bool is_others_turn = end % 2 == 1 && is_solved(world, other);
-        if (is_others_turn || (other != SN_NONE && !sn_is_awake(world, other) && !world->bodies.items[other].enabled))
+        if (is_others_turn ||
+            (other != SN_NONE && !sn_is_awake(world, other) && !world->bodies.items[other].enabled))
             continue;
         const sn_joint *joint = &world->joints.items[index];
         sn_constraint *listed = &step->joints.items[step->joints.count++];
         // Plain ball joints keep to themselves, because they need half the work.
-        *listed = (sn_constraint){.item = index, .kind = (uint8_t)(joint->features ? joint->type + 1 : 0), .features = joint->features};
+        *listed = (sn_constraint){.item = index,
+                                  .kind = (uint8_t)(joint->features ? joint->type + 1 : 0),
+                                  .features = joint->features};
         listed->a = solver_index(step, joint->a);
         listed->b = solver_index(step, joint->b);
+        float force = sn_vec3_length(joint->impulses.force);
+        if (is_solved(world, joint->a))
+            step->strains[listed->a] += force * joint->levers[0];
+        if (is_solved(world, joint->b))
+            step->strains[listed->b] += force * joint->levers[1];
     }
 }
 
@@ -137,13 +153,15 @@ void sn_list_constraints(sn_step *step)
     step->joints.items = SN_SCRATCH_NEW(scratch, sn_constraint, most_joints);
     step->watched_links = SN_SCRATCH_NEW(scratch, uint32_t, world->active_pairs);
     step->bodies = SN_SCRATCH_NEW(scratch, uint32_t, world->awake.count + most_patches + most_joints);
+    step->strains = SN_SCRATCH_NEW_ZEROED(scratch, float, world->awake.count);
     for (; step->body_count < world->awake.count; step->body_count++)
         step->bodies[step->body_count] = world->awake.items[step->body_count];
 
     for (const sn_pair *pair = world->pairs.items; pair < world->pairs.items + world->active_pairs; pair++) {
         if (pair->flags & SN_PAIR_WATCHED)
             step->watched_links[step->watched_count++] = pair->link;
-        if (pair->patch != SN_NONE && !(pair->flags & SN_PAIR_PASSING) && (is_solved(world, pair->a) || is_solved(world, pair->b)))
+        if (pair->patch != SN_NONE && !(pair->flags & SN_PAIR_PASSING) &&
+            (is_solved(world, pair->a) || is_solved(world, pair->b)))
             list_patches(step, pair);
     }
     for (int i = 0; i < world->awake.count && most_joints > 0; i++)

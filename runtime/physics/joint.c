@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#define FIRST_PUSH_SPEED 1.5f // m/s
 #define MAX_FORCE 1e18f
 
 sn_joint_def sn_default_joint_def(sn_joint_type type)
@@ -138,7 +137,8 @@ sn_joint_id sn_joint_create(sn_world *world, const sn_joint_def *def, sn_error *
                         .b = sn_handle_is_null(def->b.handle) ? SN_NONE : def->b.handle.index,
                         .type = (uint8_t)def->type,
                         .shield = SN_NONE,
-                        .impulses = {.push_speed = FIRST_PUSH_SPEED}};
+                        .def = *def};
+    sn_restart_joint(world, joint);
     joint->link = sn_graph_link(world->heap, &world->joint_graph, joint->a, joint->b, handle.index);
     take_options(world, handle.index, def);
     return (sn_joint_id){handle};

@@ -5,6 +5,7 @@
 // A joint breaks when the mean force of a step is too great. At this many times that force it lets go at
 // once, so that a weak joint cannot stop a heavy body on its way.
 #define SNAP_FACTOR 3.0f
+
 #define NO_LIMIT 1e9f
 #define NO_BOUND 1e18f // an impulse
 
@@ -113,6 +114,8 @@ void sn_tune_joint(const sn_world *world, sn_joint *joint)
         .spring_scale = 1,
         .target = SN_QUAT_IDENTITY,
     };
+    joint->levers[0] = sn_vec3_length(joint->tuning.anchor_a);
+    joint->levers[1] = sn_vec3_length(joint->tuning.anchor_b);
     bool has_lock =
         def->type == SN_JOINT_HINGE || def->type == SN_JOINT_SLIDER || def->type == SN_JOINT_FIXED;
     joint->features = (uint8_t)((has_lock ? SN_JOINT_HAS_LOCK : 0) |
@@ -123,6 +126,14 @@ void sn_tune_joint(const sn_world *world, sn_joint *joint)
     joint->impulses.strength =
         def->break_force > 0 ? sn_clampf(SNAP_FACTOR * def->break_force * h, 1e-18f, NO_BOUND) : NO_BOUND;
     forget_unused_impulses(joint);
+}
+
+void sn_restart_joint(const sn_world *world, sn_joint *joint)
+{
+    float angle = joint->impulses.angle;
+    joint->impulses =
+        (sn_joint_impulses){.push_speed = SN_FIRST_PUSH_SPEED, .angle = isfinite(angle) ? angle : 0};
+    sn_tune_joint(world, joint);
 }
 
 void sn_tune_all_joints(sn_world *world)

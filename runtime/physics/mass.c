@@ -34,7 +34,8 @@ void sn_weigh_body(sn_body *body)
         body->density = body->mass / unit.volume;
 
     sn_vec3 gyration;
-    body->principal = find_principal_axes(sn_mat3_scale(unit.inertia, unit.volume > 0 ? 1 / unit.volume : 0), &gyration);
+    body->principal =
+        find_principal_axes(sn_mat3_scale(unit.inertia, unit.volume > 0 ? 1 / unit.volume : 0), &gyration);
     // About its own axis a needle has next to no inertia, and rounding would spin it without bound.
     float least = sn_maxf(body->min_inertia, 1e-4f * body->mass * sn_vec3_largest(gyration));
     body->moments = sn_vec3_max(sn_vec3_scale(gyration, body->mass), sn_vec3_splat(least));
@@ -47,19 +48,21 @@ static sn_vec3 unlocked(sn_vec3 v, unsigned locks)
 
 sn_vec3 sn_inverse_mass(const sn_body *body)
 {
-    return body->type == SN_BODY_DYNAMIC ? unlocked(sn_vec3_splat(1 / body->mass), body->locks) : SN_VEC3_ZERO;
+    return body->type == SN_BODY_DYNAMIC ? unlocked(sn_vec3_splat(1 / body->mass), body->locks)
+                                         : SN_VEC3_ZERO;
 }
 
-sn_mat3 sn_inverse_inertia(const sn_body *body)
+sn_mat3 sn_inverse_inertia(const sn_body *body, sn_vec3 moments)
 {
     unsigned locks = body->locks / SN_LOCK_RX;
     if (body->type != SN_BODY_DYNAMIC || locks == 7)
         return (sn_mat3){0};
-    sn_vec3 moments = body->moments;
+
     sn_mat3 inverse = sn_mat3_diagonal(sn_vec3_splat(1 / moments.x));
     if (moments.x != moments.y || moments.x != moments.z) {
         sn_mat3 axes = sn_mat3_from_quat(sn_quat_mul(body->rotation, body->principal));
-        sn_mat3 scaled = {sn_vec3_scale(axes.x, 1 / moments.x), sn_vec3_scale(axes.y, 1 / moments.y), sn_vec3_scale(axes.z, 1 / moments.z)};
+        sn_mat3 scaled = {sn_vec3_scale(axes.x, 1 / moments.x), sn_vec3_scale(axes.y, 1 / moments.y),
+                          sn_vec3_scale(axes.z, 1 / moments.z)};
         inverse = sn_mat3_mul(scaled, sn_mat3_transpose(axes));
     }
     // A lock is a constraint: what it holds back changes how the other axes respond.
@@ -68,7 +71,9 @@ sn_mat3 sn_inverse_inertia(const sn_body *body)
             continue;
         sn_vec3 column = sn_mat3_apply(inverse, sn_axis_vector(axis, 1));
         sn_vec3 share = sn_vec3_scale(column, -1 / sn_vec3_at(column, axis));
-        inverse = sn_mat3_add(inverse, (sn_mat3){sn_vec3_scale(column, share.x), sn_vec3_scale(column, share.y), sn_vec3_scale(column, share.z)});
+        inverse =
+            sn_mat3_add(inverse, (sn_mat3){sn_vec3_scale(column, share.x), sn_vec3_scale(column, share.y),
+                                           sn_vec3_scale(column, share.z)});
     }
     if (!locks)
         return inverse;
@@ -80,5 +85,6 @@ void sn_restrict_velocity(sn_body *body)
 {
     unsigned locks = body->type == SN_BODY_STATIC ? ~0U : (body->type == SN_BODY_DYNAMIC ? body->locks : 0);
     body->velocity = unlocked(sn_vec3_clamp_length(body->velocity, SN_MAX_SPEED), locks);
-    body->angular_velocity = unlocked(sn_vec3_clamp_length(body->angular_velocity, SN_MAX_SPEED), locks / SN_LOCK_RX);
+    body->angular_velocity =
+        unlocked(sn_vec3_clamp_length(body->angular_velocity, SN_MAX_SPEED), locks / SN_LOCK_RX);
 }

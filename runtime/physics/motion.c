@@ -85,10 +85,8 @@ static void lose(sn_world *world, uint32_t index)
     body->center = sn_transform_point(body->previous, body->local_center);
     body->velocity = body->angular_velocity = body->force = body->torque = SN_VEC3_ZERO;
     sn_disable_body(world, index);
-    SN_FOR_EACH (end, &world->joint_graph, index) {
-        sn_joint_impulses *impulses = &world->joints.items[sn_graph_value(&world->joint_graph, end)].impulses;
-        *impulses = (sn_joint_impulses){.push_speed = 1, .strength = impulses->strength};
-    }
+    SN_FOR_EACH (end, &world->joint_graph, index)
+        sn_restart_joint(world, &world->joints.items[sn_graph_value(&world->joint_graph, end)]);
     sn_report(world, (sn_physics_event){SN_EVENT_LOST}, index, SN_NONE);
 }
 

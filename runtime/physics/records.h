@@ -155,6 +155,7 @@ typedef struct sn_joint {
     uint8_t type, features;
 
     uint32_t link, shield; // its links in the graphs of joints and of shielded pairs; SN_NONE for no shield
+    float levers[2];       // the lengths of its anchors
     sn_joint_impulses impulses;
     sn_joint_tuning tuning;
     sn_joint_def def;

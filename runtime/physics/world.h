@@ -72,6 +72,7 @@ typedef struct sn_step {
     // any number of those can be solved at once.
     uint32_t *bodies;
     int body_count;
+    float *strains; // by body: the sum of each joint's last force times its lever, N m
     uint32_t *watched_links;
     int watched_count;
     struct sn_solver_body *solved;
@@ -127,12 +128,13 @@ bool sn_check_range(float value, float low, float high, const char *what, sn_err
 void sn_weigh_body(sn_body *body);
 // Zero along locked axes, and for a body that is not dynamic.
 sn_vec3 sn_inverse_mass(const sn_body *body);
-sn_mat3 sn_inverse_inertia(const sn_body *body);
+sn_mat3 sn_inverse_inertia(const sn_body *body, sn_vec3 moments);
 // Stops what the body's type and locks forbid, and holds it to the speed limit.
 void sn_restrict_velocity(sn_body *body);
 
 // bounds.c
-// Updates how far the body will get in the next step. True if it needs a new fattened box, which is then written.
+// Updates how far the body will get in the next step. True if it needs a new fattened box, which is then
+// written.
 bool sn_look_ahead(const sn_world *world, uint32_t body, sn_aabb *fat);
 void sn_move_proxy(sn_world *world, uint32_t body, sn_aabb fat);
 // Both of those, after its pose or velocity was set.
@@ -165,8 +167,8 @@ bool sn_ask_filter(const sn_world *world, uint32_t a, uint32_t b, sn_vec3 toward
 
 // motion.c, continuous.c
 void sn_move_bodies(sn_step *step);
-// Takes a fast body back to its first impact. Unless `is_serial`, it returns false, and does nothing, when that
-// needs the contact filter or other moving bodies.
+// Takes a fast body back to its first impact. Unless `is_serial`, it returns false, and does nothing, when
+// that needs the contact filter or other moving bodies.
 bool sn_sweep_body(const sn_world *world, uint32_t body, bool is_serial);
 
 // touches.c
@@ -183,4 +185,6 @@ void sn_put_resting_islands_to_sleep(sn_step *step);
 void sn_remove_joint(sn_world *world, uint32_t joint);
 void sn_break_overloaded_joints(sn_step *step);
 void sn_tune_joint(const sn_world *world, sn_joint *joint);
+// Also forgets its impulses, as if it were new.
+void sn_restart_joint(const sn_world *world, sn_joint *joint);
 void sn_tune_all_joints(sn_world *world);

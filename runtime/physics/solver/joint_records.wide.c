@@ -2,7 +2,7 @@
 #include "physics/solver/joints.h"
 
 #define PUSH_GROWTH 1.15f // each step
-#define MAX_PUSH_SPEED 1000.0f
+#define MAX_PUSH_SPEED 25.0f
 
 #define OF_TUNING(field) SN_FLOAT_OFFSET(sn_joint, tuning.field)
 #define OF_IMPULSES(field) SN_FLOAT_OFFSET(sn_joint, impulses.field)
@@ -92,7 +92,7 @@ INLINE void prepare_lanes(const sn_solver *solver, pin_block *block, int lane)
         put(full->is_springy, lane, get(is_springy, lane));
         load_parts(full, lane, joints);
     }
-    SN_WIDE_NAME(sn_place_joints)(&block->head, lane, true);
+    SN_WIDE_NAME(sn_place_joints)(&block->head, lane, solver->h, true);
 }
 
 void SN_WIDE_NAME(sn_prepare_joints)(const sn_solver *solver, sn_block *const *blocks, int begin, int end)

@@ -51,13 +51,11 @@ INLINE wide3 bias_of(wide3 error, sn_wide rate, sn_wide limit)
     return scale(bias, shortening(dot(bias, bias), limit));
 }
 
-// Adds what an unsoftened constraint would take away, `excess`, to an impulse. Returns the change.
-INLINE wide3 accumulate(sn_lane_floats *impulse, int lane, wide3 excess, const softness *soft)
+// What softness adds to the impulse that would take away `excess` rigidly, given the impulse that is already
+// `held`.
+INLINE wide3 softening(wide3 excess, wide3 held, const softness *soft)
 {
-    wide3 old = get3(impulse, lane),
-          change = sub_scaled(scale(excess, -soft->mass_scale), old, soft->impulse_scale);
-    put3(impulse, lane, add(old, change));
-    return change;
+    return sub_scaled(scale(excess, 1.0f - soft->mass_scale), held, soft->impulse_scale);
 }
 
 // One side of a limit, with `room` left before it is reached at `speed`. Returns the change of its impulse.
@@ -113,12 +111,6 @@ INLINE void solve_turning(joint_block *block, int lane, const softness *soft, bo
                                      dot(axis, so_far->spin), mass, soft->push_speed * PUSH_TURN, soft);
         add_torque(block, lane, scale(axis, change), so_far);
     }
-    if (features & SN_JOINT_HAS_LOCK) {
-        wide3 bias = bias_of(get3(block->lock_error, lane), soft->rate, soft->push_speed * PUSH_TURN);
-        so_far->torque =
-            add(so_far->torque,
-                accumulate(block->lock, lane, solve_lock(block, lane, add(so_far->spin, bias)), soft));
-    }
 }
 
 // Returns the change of the impulse on the axis.
@@ -151,33 +143,60 @@ INLINE sn_wide solve_axis(joint_block *block, int lane, sn_wide speed, const sof
                                -(speed + lightness * added), mass, push_speed, soft);
 }
 
-// Adds everything but the pin's own force, which `so_far` starts with.
-INLINE void solve_parts(joint_block *block, int lane, wide3 slip, const softness *soft, bool is_relaxing,
-                        progress *so_far)
+// The impulses that the pin and the lock hold for their own sake, and not to cancel those of later parts.
+INLINE twist own_impulses(joint_block *block, int lane)
 {
     const sn_block *head = &block->base.head;
-    wide3 first_spin = so_far->spin, pin_force = so_far->force;
-    so_far->spin = add(first_spin, apply_transposed(block->g, lane, so_far->force));
-    solve_turning(block, lane, soft, is_relaxing, so_far);
-    so_far->force = sub(so_far->force, apply_columns(block->h, lane, so_far->torque));
-    wide3 own_force = zero3();
+    twist total = total_impulse(block, lane);
+    wide3 lock = get3(block->lock, lane);
     if (head->features & SN_JOINT_HAS_AXIS) {
-        wide3 axis = get3(block->axis, lane), torque = get3(block->axis_torque, lane);
+        sn_wide on_axis = axis_impulse(block, lane);
+        wide3 torque = get3(block->axis_torque, lane);
+        total.linear = sub_scaled(total.linear, get3(block->axis_force, lane), on_axis);
+        total.angular = sub_scaled(total.angular, torque, on_axis);
+        lock =
+            sub_scaled(lock, has_linear_axis(head) ? torque : sub(torque, get3(block->axis, lane)), on_axis);
+    }
+    return (twist){add(total.linear, apply_columns(block->h, lane, total.angular)), lock};
+}
+
+// Each part sees the earlier ones as rigid, and their softness is added last. Otherwise a long lever would
+// multiply what one part gives way by into far more than the next can take back.
+INLINE void solve_parts(joint_block *block, int lane, wide3 slip, wide3 pin_excess, const softness *soft,
+                        bool is_relaxing, progress *so_far)
+{
+    const sn_block *head = &block->base.head;
+    twist own = is_relaxing ? (twist){zero3(), zero3()} : own_impulses(block, lane);
+    wide3 first_spin = so_far->spin, lock_excess = zero3();
+    so_far->spin = sub(first_spin, apply_transposed(block->g, lane, pin_excess));
+    solve_turning(block, lane, soft, is_relaxing, so_far);
+    if (head->features & SN_JOINT_HAS_LOCK) {
+        lock_excess = solve_lock(block, lane,
+                                 add(so_far->spin, bias_of(get3(block->lock_error, lane), soft->rate,
+                                                           soft->push_speed * PUSH_TURN)));
+        so_far->torque = sub(so_far->torque, lock_excess);
+    }
+    so_far->force = sub(sub(zero3(), pin_excess), apply_columns(block->h, lane, so_far->torque));
+
+    twist on_axis = {zero3(), zero3()};
+    if (head->features & SN_JOINT_HAS_AXIS) {
+        wide3 axis = get3(block->axis, lane);
         sn_wide speed = dot(axis, has_linear_axis(head) ? slip : first_spin) +
                         dot(get3(block->speed_per_force, lane), so_far->force) +
                         dot(get3(block->speed_per_torque, lane), so_far->torque);
         sn_wide change = solve_axis(block, lane, speed, soft, is_relaxing);
         so_far->force = add_scaled(so_far->force, get3(block->axis_force, lane), change);
-        so_far->torque = add_scaled(so_far->torque, torque, change);
-        if (has_linear_axis(head))
-            own_force = scale(axis, change);
-        if (head->features & SN_JOINT_HAS_LOCK)
-            put3(block->lock, lane,
-                 add_scaled(get3(block->lock, lane), has_linear_axis(head) ? torque : sub(torque, axis),
-                            change));
+        so_far->torque = add_scaled(so_far->torque, get3(block->axis_torque, lane), change);
+        *(has_linear_axis(head) ? &on_axis.linear : &on_axis.angular) = scale(axis, change);
     }
-    put3(block->base.pin, lane,
-         add(get3(block->base.pin, lane), sub(sub(so_far->force, own_force), pin_force)));
+    so_far->force = add(so_far->force, softening(pin_excess, own.linear, soft));
+    if (head->features & SN_JOINT_HAS_LOCK) {
+        wide3 give = softening(lock_excess, own.angular, soft);
+        so_far->force = sub(so_far->force, apply_columns(block->h, lane, give));
+        so_far->torque = add(so_far->torque, give);
+        put3(block->lock, lane, add(get3(block->lock, lane), sub(so_far->torque, on_axis.angular)));
+    }
+    put3(block->base.pin, lane, add(get3(block->base.pin, lane), sub(so_far->force, on_axis.linear)));
 }
 
 // Holds back what this pass would add beyond a joint's strength, and marks the joint. Returns the lanes that
@@ -207,7 +226,7 @@ INLINE void let_go(pin_block *block, int lane, sn_wide is_whole)
 INLINE void solve_lanes(const sn_solver *solver, pin_block *block, int lane, bool is_relaxing)
 {
     if (is_relaxing)
-        SN_WIDE_NAME(sn_place_joints)(&block->head, lane, false);
+        SN_WIDE_NAME(sn_place_joints)(&block->head, lane, solver->h, false);
     twist a = gather_velocity(block->head.a + lane), b = gather_velocity(block->head.b + lane);
     if (!is_relaxing && solver->substep > 0)
         pay_what_is_owed(block, lane, &a, &b);
@@ -218,10 +237,12 @@ INLINE void solve_lanes(const sn_solver *solver, pin_block *block, int lane, boo
 
     progress so_far = {.torque = zero3(), .spin = sub(a.angular, b.angular)};
     if (block->head.kind) {
-        so_far.force = accumulate(block->pin, lane, solve_pin((joint_block *)block, lane, wrong), &soft);
-        solve_parts((joint_block *)block, lane, slip, &soft, is_relaxing, &so_far);
+        joint_block *full = (joint_block *)block;
+        solve_parts(full, lane, slip, solve_pin(full, lane, wrong), &soft, is_relaxing, &so_far);
     } else {
-        so_far.force = accumulate(block->pin, lane, solve_by(get6(block->pin_factors, lane), wrong), &soft);
+        wide3 excess = solve_by(get6(block->pin_factors, lane), wrong), held = get3(block->pin, lane);
+        so_far.force = sub(softening(excess, held, &soft), excess);
+        put3(block->pin, lane, add(held, so_far.force));
     }
     sn_wide is_whole = splat(1);
     if (block->head.features & SN_JOINT_CAN_BREAK)

@@ -1,6 +1,8 @@
 // Copies bodies into the solver's layout.
 #include "physics/solver/solver.h"
 
+#define STRAIN_MARGIN 1.5f
+
 static void set_lane(sn_lane_floats *to, int lane, sn_vec3 v)
 {
     to[0][lane] = v.x;
@@ -8,13 +10,18 @@ static void set_lane(sn_lane_floats *to, int lane, sn_vec3 v)
     to[2][lane] = v.z;
 }
 
-static void load_body(const sn_solver *solver, const sn_body *body, sn_solver_body *solved,
+static void load_body(const sn_solver *solver, const sn_body *body, float strain, sn_solver_body *solved,
                       sn_body_block *block, int lane)
 {
     float h = solver->h;
     bool is_dynamic = body->type == SN_BODY_DYNAMIC;
     sn_vec3 inverse_mass = sn_inverse_mass(body);
-    sn_mat3 inverse = sn_inverse_inertia(body);
+    // A pull on a lever is a spring against turning, and a light body under a great one would swing faster
+    // than the
+    // substeps can follow. Such a body is given enough inertia to stay stable (Andrews, Teichmann and Kry,
+    // "Geometric Stiffness for Real-time Constrained Multibody Dynamics").
+    sn_vec3 moments = sn_vec3_max(body->moments, sn_vec3_splat(STRAIN_MARGIN * strain * h * h));
+    sn_mat3 inverse = sn_inverse_inertia(body, moments);
     *solved = (sn_solver_body){
         .velocity = body->velocity,
         .angular_velocity = body->angular_velocity,
@@ -32,7 +39,6 @@ static void load_body(const sn_solver *solver, const sn_body *body, sn_solver_bo
     block->retained[lane] = is_dynamic ? 1 / (1 + h * body->linear_damping) : 1;
     block->angular_retained[lane] = is_dynamic ? 1 / (1 + h * body->angular_damping) : 1;
 
-    sn_vec3 moments = body->moments;
     bool tumbles =
         is_dynamic && !(body->locks & SN_LOCK_ROTATION) && (moments.x != moments.y || moments.x != moments.z);
     sn_quat axes = tumbles ? sn_quat_mul(body->rotation, body->principal) : SN_QUAT_IDENTITY;
@@ -52,6 +58,7 @@ void sn_load_body_blocks(const sn_solver *solver, int begin, int end)
         for (int lane = 0, place = i * SN_LANES; lane < SN_LANES; lane++, place++)
             load_body(solver,
                       place < step->body_count ? &step->world->bodies.items[step->bodies[place]] : &padding,
-                      &step->solved[place], &solver->body_blocks[i], lane);
+                      place < step->world->awake.count ? step->strains[place] : 0, &step->solved[place],
+                      &solver->body_blocks[i], lane);
     }
 }

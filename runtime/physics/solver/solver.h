@@ -9,6 +9,8 @@
 #include "core/simd.h"
 #include "physics/world.h"
 
+#define SN_FIRST_PUSH_SPEED 1.5f // m/s at which a new joint closes a gap
+
 enum { SN_LANES = SN_MAX_WIDTH };
 
 // The first cache line is all that the passes touch.

@@ -50,12 +50,13 @@ TEST(depth_and_distance_of_convex_pairs_match_a_search_over_directions)
     }
 }
 
-// A point on one part of a compound may be inside another.
-static void assert_on_surface(placed shape, sn_vec3 point)
+// A point on one part of a compound may be inside another, and one that is still apart may be on an inner
+// sphere of a tilted capsule.
+static void assert_on_surface(placed shape, sn_vec3 point, float separation)
 {
     if (sn_shape_is_solid(shape.shape))
         assert_at_most(height_over(shape, point), 0.006);
-    if (sn_shape_is_convex(shape.shape))
+    if (sn_shape_is_convex(shape.shape) && separation <= 0)
         assert_at_least(height_over(shape, point), -0.006);
 }
 
@@ -81,8 +82,8 @@ TEST(shapes_pressed_together_have_contacts_on_both_surfaces)
             assert_near(sn_vec3_length(at->normal), 1, 1e-4);
             for (int i = 0; i < at->point_count; i++) {
                 sn_vec3 point = sn_vec3_add((trial % 2 ? a : b).at.position, at->points[i].offset);
-                assert_on_surface(a, point);
-                assert_on_surface(b, point);
+                assert_on_surface(a, point, at->points[i].separation);
+                assert_on_surface(b, point, at->points[i].separation);
             }
         }
         assert_at_most(deepest, 0);
