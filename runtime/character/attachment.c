@@ -94,7 +94,8 @@ static void let_go(sn_cast *cast, sn_character *character, const sn_attachment *
 void sn_attachment_destroy(sn_cast *cast, sn_attachment_id id)
 {
     sn_attachment *attachment = sn_roster_find(&cast->attachments, id.handle);
-    sn_character *character = attachment ? sn_character_to_change(cast, attachment->def.character, NULL) : NULL;
+    sn_character *character =
+        attachment ? sn_character_to_change(cast, attachment->def.character, NULL) : NULL;
     if (!character)
         return;
     if (sn_body_is_alive(cast->world, attachment->def.body)) {
@@ -120,9 +121,11 @@ static bool check_offset(sn_transform offset, sn_error *error)
            sn_fail(error, "an attachment's rotation must be a unit quaternion");
 }
 
-static bool check_def(const sn_cast *cast, const sn_model *model, const sn_attachment_def *def, sn_error *error)
+static bool check_def(const sn_cast *cast, const sn_model *model, const sn_attachment_def *def,
+                      sn_error *error)
 {
-    if (!sn_check_joint(model, def->joint, "an attachment's joint", error) || !check_offset(def->offset, error))
+    if (!sn_check_joint(model, def->joint, "an attachment's joint", error) ||
+        !check_offset(def->offset, error))
         return false;
     if (sn_handle_is_null(def->body.handle) == !def->model)
         return sn_fail(error, "an attachment needs either a body or a model");
@@ -199,7 +202,8 @@ sn_attachment_id sn_cast_next_attachment(const sn_cast *cast, sn_attachment_id a
 sn_transform sn_attachment_transform_at(const sn_cast *cast, sn_attachment_id id, float alpha)
 {
     const sn_attachment *attachment = find_attachment(cast, id);
-    return attachment ? sn_transform_lerp(attachment->previous, attachment->transform, alpha) : SN_TRANSFORM_IDENTITY;
+    return attachment ? sn_transform_lerp(attachment->previous, attachment->transform, alpha)
+                      : SN_TRANSFORM_IDENTITY;
 }
 
 sn_attachment_id sn_cast_attachment_of(const sn_cast *cast, sn_body_id body)
@@ -223,7 +227,8 @@ void sn_drive_attachments(sn_cast *cast, sn_character *character)
         int limb = character->limbs ? sn_rig_limb_of(character->rig, attachment->def.joint) : 0;
         if (sn_limb_is_free(character->limbs, limb)) {
             sn_body_id holder = character->limbs->items[limb].body;
-            sn_transform grip = sn_transform_relative(sn_body_transform(cast->world, holder), attachment->transform);
+            sn_transform grip =
+                sn_transform_relative(sn_body_transform(cast->world, holder), attachment->transform);
             target = sn_transform_mul(sn_body_predict(cast->world, holder, cast->dt), grip);
             target.rotation = sn_quat_normalize(target.rotation);
         }

@@ -18,8 +18,8 @@ sn_pose sn_scratch_pose(const sn_cast *cast, const sn_model *model, sn_scratch *
 
 sn_transform sn_placed_joint(sn_transform place, float scale, const sn_pose *pose, int joint)
 {
-    return sn_transform_mul(
-        place, (sn_transform){sn_vec3_scale(sn_pose_position(pose, joint), scale), sn_pose_rotation(pose, joint)});
+    return sn_transform_mul(place, (sn_transform){sn_vec3_scale(sn_pose_position(pose, joint), scale),
+                                                  sn_pose_rotation(pose, joint)});
 }
 
 sn_transform sn_world_joint(const sn_character *character, int joint)
@@ -92,7 +92,7 @@ sn_twist sn_bone_twist(const sn_bone_motion *motion, int joint, sn_vec3 point_in
     sn_vec3 moved =
         sn_vec3_sub(sn_transform_point(now, point_in_joint), sn_transform_point(before, point_in_joint));
     sn_vec3 turned = sn_quat_to_rotation_vector(sn_quat_mul(now.rotation, sn_quat_inverse(before.rotation)));
-    return (sn_twist){
-        sn_vec3_clamp_length(sn_vec3_add_scaled(motion->drift, moved, 1 / motion->dt), SN_MAX_CHARACTER_SPEED),
-        sn_vec3_scale(turned, 1 / motion->dt)};
+    return (sn_twist){sn_vec3_clamp_length(sn_vec3_add_scaled(motion->drift, moved, 1 / motion->dt),
+                                           SN_MAX_CHARACTER_SPEED),
+                      sn_vec3_scale(turned, 1 / motion->dt)};
 }

@@ -67,11 +67,11 @@ void sn_measure_flesh(const sn_model *model, sn_flesh *flesh);
 void sn_flesh_add(sn_flesh *flesh, const sn_flesh *more);
 
 // Sets a limb's capsule. `flesh` is all that it moves.
-void sn_fit_limb(sn_rig *rig, int limb, const sn_flesh *flesh);
+void sn_fit_limb(sn_rig *rig, int index, const sn_flesh *flesh);
 
 // Sets the frames and limits of every limb's joint, once the capsules are known.
 void sn_limit_limbs(sn_rig *rig, sn_scratch *scratch);
-void sn_override_limits(sn_rig *rig, int limb, const sn_limb_override *override);
+void sn_override_limits(sn_rig *rig, int index, const sn_limb_override *override);
 
 typedef enum sn_limb_role {
     SN_ROLE_OTHER,

@@ -40,13 +40,13 @@ static inline sn_handle sn_roster_next(const sn_roster *roster, sn_handle after)
 }
 
 // Takes an item out of an SN_ARRAY of pointers, keeping the order of the rest.
-#define SN_UNLIST(list, item)                           \
-    do {                                                \
-        int kept = 0;                                   \
-        for (int at = 0; at < (list)->count; at++)      \
-            if ((list)->items[at] != (item))            \
+#define SN_UNLIST(list, item)                              \
+    do {                                                   \
+        int kept = 0;                                      \
+        for (int at = 0; at < (list)->count; at++)         \
+            if ((list)->items[at] != (item))               \
                 (list)->items[kept++] = (list)->items[at]; \
-        (list)->count = kept;                           \
+        (list)->count = kept;                              \
     } while (0)
 
 static inline void sn_roster_free(sn_heap *heap, sn_roster *roster)

@@ -50,7 +50,7 @@ end
 
 local function report()
   table.sort(ticks)
-  print("| characters | powered ragdolls | median tick, ms | 95th percentile | characters | physics | scripts | peak MiB |")
+  print("| characters | ragdolls | median tick, ms | 95th percentile | animation | physics | scripts | peak MiB |")
   print("| --- | --- | --- | --- | --- | --- | --- | --- |")
   print(("| %d | %d | %.2f | %.2f | %.2f | %.2f | %.2f | %.1f |"):format(COUNT, COUNT // 10, ticks[TICKS // 2],
     ticks[TICKS * 95 // 100], parts.animation_ms / TICKS, parts.physics_ms / TICKS, parts.script_ms / TICKS,

@@ -235,7 +235,9 @@ sinew.test("a bot roams a real level for ten minutes without sinking or sticking
       local last = bot.position
       stage.walk(t, bot, vec3(math.sin(heading), 0, math.cos(heading)) * 5, 60, function()
         local position = bot.position
-        assert(#physics.overlap(core, position + vec3(0, 0.9, 0), nil, filter) == 0, "it sank at " .. tostring(position))
+        if physics.overlap(core, position + vec3(0, 0.9, 0), nil, filter)[1] then
+          error("it sank at " .. tostring(position))
+        end
         travel, last = travel + position:distance(last), position
         farthest = math.max(farthest, position:distance(start))
       end)
@@ -273,7 +275,9 @@ end)
 for _, case in ipairs{ { 0.25, 0 }, { 3, 0 }, { 1, 4000 } } do
   local scale, x = case[1], case[2]
   sinew.test(("stairs at scale %g, %g m from the origin"):format(scale, x), function(t)
-    for i = 0, 5 do stage.block({ 9, 0.2 * scale, 30 }, { x, (i - 0.5) * 0.2 * scale, i == 0 and 0 or 15 + i * 0.3 * scale }) end
+    for i = 0, 5 do
+      stage.block({ 9, 0.2 * scale, 30 }, { x, (i - 0.5) * 0.2 * scale, i == 0 and 0 or 15 + i * 0.3 * scale })
+    end
     local hero = stage.hero{ scale = scale, position = { x, 0, 0 }, feet = true }
     stage.walk(t, hero, vec3(0.3, 0, 2) * scale, 90, function() assert(hero.grounded) end)
     t:near(hero.position, vec3(x, 0, 0) + vec3(0.45, 1, 3) * scale, 0.02)

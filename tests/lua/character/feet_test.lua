@@ -9,7 +9,8 @@ end
 ---Returns a function to call after each tick, and a table of the worst slide in a step and the steps seen. A foot
 ---is planted while its ankle is within 1 cm of the height that it has when it stands, and its toe is down too.
 local function watch_feet(hero, to_ground)
-  local planted, seen, ankle_height, toe_height = {}, { slide = 0, steps = 0 }, rest_height("foot_l"), rest_height("toe_l")
+  local planted, seen = {}, { slide = 0, steps = 0 }
+  local ankle_height, toe_height = rest_height("foot_l"), rest_height("toe_l")
   return function()
     for _, side in ipairs{ "_l", "_r" } do
       local ankle, toe = to_ground((hero:joint("foot" .. side))), to_ground((hero:joint("toe" .. side)))
@@ -107,7 +108,7 @@ sinew.test("on a slope the soles lie on the ground, whichever way it faces", fun
 end)
 
 for _, way in ipairs{ 1, -1 } do
-  sinew.test("walking " .. (way > 0 and "up" or "down") .. " stairs, no foot is in a step and the hips glide", function(t)
+  sinew.test((way > 0 and "up" or "down") .. " stairs, no foot is in a step and the hips glide", function(t)
     stage.floor()
     local ground = stage.stairs(10, 0.18, 0.28)
     local hero = stage.hero{ machine = stage.machine(), feet = true, yaw = way > 0 and 0 or math.pi,

@@ -17,7 +17,7 @@ end
 for _, degrees in ipairs{ 0, 20 } do
   for _, way in ipairs{ 1, -1 } do
     for _, yaw in ipairs{ 0, 2 } do
-      local name = ("it gets up from its %s on %d degrees, facing %d"):format(way > 0 and "front" or "back", degrees, yaw)
+      local name = ("it rises from its %s on %d degrees, facing %d"):format(way > 0 and "front" or "back", degrees, yaw)
       sinew.test(name, function(t)
         local normal = stage.slope(degrees)
         local hero = stage.hero{ yaw = yaw, feet = true }

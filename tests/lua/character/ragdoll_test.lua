@@ -51,7 +51,8 @@ for _, teleport in ipairs{ false, true } do
         hero:ragdoll()
         for _, joint in ipairs(stage.LIMBS) do
           local expected = (after[joint] - before[joint]) * 60
-          t:near(hero:limb(joint):velocity_at((hero:joint(joint))), expected, 0.05 * math.max(expected:length(), 6), joint)
+          local velocity = hero:limb(joint):velocity_at((hero:joint(joint)))
+          t:near(velocity, expected, 0.05 * math.max(expected:length(), 6), joint)
         end
         hero:destroy()
       end

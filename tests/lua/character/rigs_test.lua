@@ -3,7 +3,7 @@ local stage = require("stage")
 local vec3 = sinew.vec3
 local at_most, at_least = stage.at_most, stage.at_least
 
-local PUSHES, AT_ONCE = 200, 10
+local PUSHES, AT_ONCE = 200, 40
 
 local RIGS = {
   { name = "the mannequin" },
@@ -29,12 +29,14 @@ local function find_clip(model, word)
   return model.clips[1]
 end
 
+local function place_of(i) return { i % 7 * 20 - 60, 0, i // 7 * 20 - 60 } end
+
 local function push(hero)
   local size, heading = math.sqrt(hero.height / 1.8), math.random() * 2 * math.pi
   hero:ragdoll()
   local limbs = hero:limbs()
-  hero:apply_impulse(vec3(math.sin(heading), math.random() * 0.6, math.cos(heading)) * (50 + math.random() * 300) * size,
-                     limbs[math.random(#limbs)].position)
+  local way = vec3(math.sin(heading), math.random() * 0.6, math.cos(heading))
+  hero:apply_impulse(way * (50 + math.random() * 300) * size, limbs[math.random(#limbs)].position)
   return limbs
 end
 
@@ -59,8 +61,8 @@ for _, rig in ipairs(RIGS) do
     stage.wait(t, 5, "falling asleep", function() return not hero:limb(bones[1]).awake end)
     for _, node in ipairs(model:nodes()) do
       if before[node.name] and before[node.parent] then
-        t:near(hero:joint(node.name):distance((hero:joint(node.parent))), before[node.name]:distance(before[node.parent]),
-               1e-4, node.name .. "'s bone")
+        local length = before[node.name]:distance(before[node.parent])
+        t:near(hero:joint(node.name):distance((hero:joint(node.parent))), length, 1e-4, node.name .. "'s bone")
       end
     end
   end)
@@ -69,7 +71,7 @@ for _, rig in ipairs(RIGS) do
     stage.floor()
     local model, heroes = model_of(t, rig), {}
     for i = 1, AT_ONCE do
-      heroes[i] = stage.hero{ model = model, position = { 18 * i - 100, 0, 0 }, feet = true }
+      heroes[i] = stage.hero{ model = model, position = place_of(i), feet = true }
       if model.clips[1] then heroes[i]:play(find_clip(model, "idle")) end
     end
     local height = heroes[1].height
@@ -94,7 +96,7 @@ for _, rig in ipairs(RIGS) do
       for i, hero in ipairs(heroes) do
         assert(hero.grounded)
         t:near(hero.position.y, 0, 1e-3 * height)
-        hero.position = { 18 * i - 100, 0, 0 }
+        hero.position = place_of(i)
       end
     end
   end)
@@ -102,7 +104,9 @@ end
 
 sinew.test("a chain with no legs says so, and still falls", function(t)
   local joints = {}
-  for i = 1, 6 do joints[i] = { name = "link" .. i, parent = joints[i - 1] and joints[i - 1].name, position = { 0, 0.3, 0 } } end
+  for i = 1, 6 do
+    joints[i] = { name = "link" .. i, parent = joints[i - 1] and joints[i - 1].name, position = { 0, 0.3, 0 } }
+  end
   local model = sinew.model{ joints = joints }
   t:fails(function() stage.hero{ model = model, feet = true } end, "feet = { legs =")
   stage.floor()

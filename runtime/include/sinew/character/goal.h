@@ -37,4 +37,4 @@ bool sn_goal_update(sn_cast *cast, sn_goal_id id, const sn_goal_def *def, sn_err
 float sn_goal_miss(const sn_cast *cast, sn_goal_id id);
 
 // Visits a character's goals in order: start from a null id, and stop at one.
-sn_goal_id sn_character_next_goal(const sn_cast *cast, sn_character_id character, sn_goal_id after);
+sn_goal_id sn_character_next_goal(const sn_cast *cast, sn_character_id id, sn_goal_id after);

@@ -1,5 +1,5 @@
-// Spring bones, for hair, tails and capes: each bone swings after the pose on a spring and damper, and is kept
-// out of the body. They push nothing, and end with their character.
+// Spring bones, for hair, tails and capes: each bone swings after the pose on a spring and damper, and is
+// kept out of the body. They push nothing, and end with their character.
 #pragma once
 
 #include <sinew/character/character.h>
