@@ -29,7 +29,7 @@ local function restitution()
       gfx.line({ x - 0.5, height, 0 }, { x + 0.5, height, 0 }, { color = "#18212c" })
       label(tostring(i / 4), { x, 0, 0.7 })
     end
-    return "Restitution: a ball comes back to its square times the height that it fell from"
+    return "Restitution e: a ball comes back to e² of the height that it fell from"
   end
 end
 

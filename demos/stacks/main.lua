@@ -55,7 +55,7 @@ local function wrecking_ball()
   end
   local ball = physics.body{ shape = physics.sphere(1), mass = 6000, color = "#3b4452", position = { -10, 10, 0 } }
   rope = physics.joint{ type = "distance", a = ball, anchor_b = { -1, 11, 0 } }
-  camera.orbit({ 0, 4, 0 }, { distance = 17, yaw = 2.5, pitch = -0.2 })
+  camera.orbit({ 0, 4, 0 }, { distance = 16, yaw = 3.8, pitch = -0.2 })
 end
 
 local function downpour()

@@ -59,13 +59,19 @@ local function toggle_shapes()
   sinew.debug.show("joints", shapes)
 end
 
+---@param message any
+---@return string
+local function without_place(message)
+  return (tostring(message):gsub("^main.lua:%d+: ", ""))
+end
+
 local trouble = nil
 
 ---A model may have no ragdoll or no volume, which is no reason to stop showing it.
 ---@param action function
 local function try(action)
   local done, message = pcall(action)
-  trouble = not done and tostring(message):gsub("^.-:%d+: ", "") or nil
+  trouble = not done and without_place(message) or nil
 end
 
 ---@return integer
@@ -79,7 +85,13 @@ local function restful_clip()
 end
 
 function sinew.load(args)
-  model = sinew.model(args[1])
+  local loaded, result = pcall(sinew.model, args[1])
+  if not loaded then -- the fault is the file's, so this script's line and traceback would only confuse
+    io.stderr:write("sinew: ", without_place(result), "\n")
+    sinew.update, sinew.draw = nil, nil
+    return sinew.quit(1)
+  end
+  model = result
   name = args[1]:match("[^/]*$")
   local size = model.size
   local longest = math.max(size.x, size.y, size.z, 1e-6)

@@ -198,6 +198,11 @@ class PictureTest(SinewTest):
         result = self.sinew("run", ".", "--headless", "--ticks", 1, "--screenshot", "shot.png", code=1)
         self.assertIn("OpenGL 3.3", result.stderr)
 
+    def test_the_viewer_gives_one_line_for_a_damaged_model(self):
+        self.write("broken.glb", b"glTF")
+        result = self.sinew("view", "broken.glb", "--headless", code=1)
+        self.assertRegex(result.stderr, r"\Asinew: \S*broken.glb: .*\n\Z")
+
     def test_the_viewer_shows_a_model_and_drops_it(self):
         self.game = self.start("view", self.shared_model("khronos_fox.glb"), "--headless", "--console")
         self.game.send(":step 5")
