@@ -79,6 +79,10 @@ static void prefetch_after(const sn_cast *cast, int slot, bool to_animate)
         const char *end = to_animate ? (const char *)(character + 1) : (const char *)&character->hidden_nodes;
         prefetch(start, (size_t)((const char *)character->orders.blows - start));
         prefetch(&character->animator, (size_t)(end - (const char *)&character->animator));
+        if (to_animate) {
+            prefetch(&character->def.scale, 1);
+            prefetch(&character->def.wants, 1);
+        }
     }
     if ((character = character_at(cast, slot + 2)))
         prefetch(character->animator, (size_t)3 * SN_CACHE_LINE);
