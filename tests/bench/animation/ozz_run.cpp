@@ -55,7 +55,7 @@ static math::Float3 rest_offset(int j)
         int m = (j - 6) % 24;
         if (m < 4)
             return {(m == 0 ? 0.08f : (m == 1 ? 0.12f : 0.27f)) * side, m == 0 ? 0.08f : 0, 0};
-        return m % 4 == 0 ? math::Float3(0.08f * side, 0, 0.02f * float(m / 4 - 3))
+        return m % 4 == 0 ? math::Float3(0.08f * side, 0, 0.005f * float(m - 12))
                           : math::Float3(0.03f * side, 0, 0);
     }
     int m = (j - 54) % 5;
