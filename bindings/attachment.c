@@ -52,7 +52,8 @@ static int get_object(lua_State *L)
 static int get_joint(lua_State *L)
 {
     sn_attachment_def def = sn_attachment_describe(cast_of(L), attachment_at(L, 1));
-    lua_pushstring(L, sn_skeleton_joint_name(sn_character_model(cast_of(L), def.character)->skeleton, def.joint));
+    lua_pushstring(
+        L, sn_skeleton_joint_name(sn_character_model(cast_of(L), def.character)->skeleton, def.joint));
     return 1;
 }
 

@@ -9,7 +9,8 @@
 #include "model.h"
 #include "support/check.h"
 
-_Static_assert(sizeof(character_options) <= OBJECT_MAX_DEF_SIZE, "properties are described into a fixed buffer");
+_Static_assert(sizeof(character_options) <= OBJECT_MAX_DEF_SIZE,
+               "properties are described into a fixed buffer");
 
 static const char *joint_name(const sn_model *model, int joint)
 {
@@ -257,7 +258,7 @@ static void push_rig(lua_State *L, const option *row, const void *value)
         for (const option *field = LIMB_OPTIONS; field->name; field++) {
             if (!(override->fields >> (field - LIMB_OPTIONS) & 1))
                 continue;
-            field->type->push(L, field, (const char *)override + field->offset);
+            field->type->push(L, field, (const char *) override + field->offset);
             lua_setfield(L, -2, field->name);
         }
         lua_setfield(L, -2, joint_name(def->model, override->joint));

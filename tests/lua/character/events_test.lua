@@ -105,3 +105,22 @@ sinew.test("bad options are refused by name, and change nothing", function(t)
   t:fails(function() hero:ragdoll{ root = "spin" } end, 'did you mean "spine"')
   t:equal(hero.is_ragdoll, false)
 end)
+
+sinew.test("a new model keeps a ragdoll where it lies, and its parts by their joints' names", function(t)
+  local function chain(names)
+    local joints = {}
+    for i, name in ipairs(names) do joints[i] = { name = name, parent = names[i - 1], position = { 0, 0.3, 0 } } end
+    return sinew.model{ joints = joints }
+  end
+  stage.floor()
+  local hero = stage.hero{ model = chain{ "a", "b", "c", "d", "e" }, rig = { c = { mass = 5 }, e = true } }
+  local kept, lost = hero:attach(physics.body{ shape = physics.sphere(0.1) }, "c"), hero:spring{ root = "e" }
+  hero:ragdoll()
+  hero:apply_impulse({ 50, 0, 0 }, (hero:joint("d")))
+  t:step(240)
+  local place = hero:joint("c")
+  hero.model = chain{ "a", "b", "c", "d" }
+  t:step()
+  t:equal({ hero.is_ragdoll, kept.joint, lost.alive, hero.rig }, { true, "c", false, { c = { mass = 5 } } })
+  t:near(hero:joint("c"), place, 0.02)
+end)

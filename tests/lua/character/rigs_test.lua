@@ -31,6 +31,26 @@ end
 
 local function place_of(i) return { i % 7 * 20 - 60, 0, i // 7 * 20 - 60 } end
 
+---Of their height and travel. It also checks that none is under the floor.
+local function energy_of(limbs)
+  local energy = 0
+  for _, limb in ipairs(limbs) do
+    local height, x, y, z = select(2, limb:position_xyz()), limb:velocity_xyz()
+    at_least(height, 0, "a limb's height")
+    energy = energy + limb.mass * (9.81 * height + (x * x + y * y + z * z) / 2)
+  end
+  return energy
+end
+
+local function spin_energy_of(limbs)
+  local energy = 0
+  for _, limb in ipairs(limbs) do
+    local spin, inertia = limb.angular_velocity, limb.inertia
+    energy = energy + spin:dot(inertia[1] * spin.x + inertia[2] * spin.y + inertia[3] * spin.z) / 2
+  end
+  return energy
+end
+
 local function push(hero)
   local size, heading = math.sqrt(hero.height / 1.8), math.random() * 2 * math.pi
   hero:ragdoll()
@@ -77,17 +97,17 @@ for _, rig in ipairs(RIGS) do
     local height = heroes[1].height
     for _ = 1, PUSHES / AT_ONCE do
       t:step(20)
-      local limbs = {}
-      for i, hero in ipairs(heroes) do limbs[i] = push(hero) end
+      local limbs, energies = {}, {}
+      for i, hero in ipairs(heroes) do
+        limbs[i] = push(hero)
+        energies[i] = energy_of(limbs[i]) + spin_energy_of(limbs[i])
+      end
       stage.wait(t, 6 * math.sqrt(math.max(height / 1.8, 1)), "settling", function()
         local settled = true
         t:step(6)
         for i, hero in ipairs(heroes) do
           settled = settled and hero.settled
-          for _, limb in ipairs(hero.settled and {} or limbs[i]) do
-            at_least(select(2, limb:position_xyz()), 0, "a limb's height")
-            at_most(limb.velocity:length(), 20 * math.sqrt(height / 1.8), "a limb's speed")
-          end
+          if not hero.settled then at_most(energy_of(limbs[i]), 1.02 * energies[i], "its energy") end
         end
         return settled
       end)
