@@ -7,5 +7,5 @@ if(OZZ_INCLUDE_DIR AND OZZ_OFFLINE_LIBRARY AND OZZ_ANIMATION_LIBRARY AND OZZ_BAS
   enable_language(CXX)
   sinew_benchmark(ozz_run ozz_run.cpp ${OZZ_OFFLINE_LIBRARY} ${OZZ_ANIMATION_LIBRARY} ${OZZ_BASE_LIBRARY} Threads::Threads)
   target_include_directories(ozz_run SYSTEM PRIVATE ${OZZ_INCLUDE_DIR})
-  set_target_properties(ozz_run PROPERTIES CXX_STANDARD 17)
+  set_target_properties(ozz_run PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 endif()

@@ -66,7 +66,7 @@ static math::Float3 rest_offset(int j)
 
 static void fill_joint(offline::RawSkeleton::Joint &joint, int j)
 {
-    joint.name = std::to_string(j).c_str();
+    joint.name.assign(std::to_string(j));
     joint.transform = math::Transform::identity();
     joint.transform.translation = rest_offset(j);
     for (int child = j + 1; child < JOINTS; child++)
