@@ -206,6 +206,7 @@ int main(int argc, char **argv)
 
     auto start = std::chrono::steady_clock::now();
     std::vector<std::thread> threads;
+    threads.reserve(thread_count);
     for (int i = 0; i < thread_count; i++)
         threads.emplace_back(play, worker, crowd.data(), CHARACTERS * i / thread_count,
                              CHARACTERS * (i + 1) / thread_count, argc > 2);
