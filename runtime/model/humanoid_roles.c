@@ -7,6 +7,7 @@
     {                                       \
         name, offsetof(sn_humanoid, member) \
     }
+// NOLINTNEXTLINE(bugprone-macro-parentheses): offsetof takes no parentheses
 #define PAIR(limbs, part) ROLE(#part "_l", limbs[SN_LEFT].part), ROLE(#part "_r", limbs[SN_RIGHT].part)
 
 static const struct {

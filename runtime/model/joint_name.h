@@ -12,7 +12,7 @@ typedef struct sn_joint_name {
     bool is_tip;    // only marks where its parent ends
 } sn_joint_name;
 
-sn_joint_name sn_joint_name_parse(const char *name);
+sn_joint_name sn_joint_name_parse(const char *text);
 
 // Whether the key ends in one of some words, which are separated by spaces.
 bool sn_joint_name_is(const sn_joint_name *name, const char *words);

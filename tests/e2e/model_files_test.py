@@ -101,6 +101,24 @@ class Spellings(ModelTest):
         """)
 
 
+class Motion(ModelTest):
+    def test_channels_come_in_any_order_and_on_any_joint(self):
+        for order in "xyz", "xzy", "yxz", "yzx", "zxy", "zyx":
+            turns = " ".join(axis.upper() + "rotation" for axis in order)
+            text = BVH.replace("CHANNELS 3", "CHANNELS 6 Xposition Yposition Zposition")
+            text = text.replace("Zrotation Xrotation Yrotation", turns)
+            self.write(order + ".bvh", text[:text.index("0 0 0 0 0")] + "1 2 3 20 35 50 0.5 1 0 -40 10 70\n" * 2)
+        self.lua("""
+            local quat, rad = sinew.quat, math.rad
+            for _, order in ipairs{ "xyz", "xzy", "yxz", "yzx", "zxy", "zyx" } do
+              local tail = sinew.model(order .. ".bvh"):sample("#0", 0.2).tail
+              local hips = quat.euler(rad(20), rad(35), rad(50), order)
+              assert(tail.position:distance(sinew.vec3(1, 2, 3) + hips * sinew.vec3(0.5, 1, 0)) < 1e-4, order)
+              assert(tail.rotation:angle_to(hips * quat.euler(rad(-40), rad(10), rad(70), order)) < 1e-3, order)
+            end
+        """)
+
+
 class NamedFiles(ModelTest):
     def load_naming(self, uri, code):
         self.write("game/models/a.gltf", triangle().text(uri))

@@ -30,8 +30,12 @@ static bool spin(void *user, sn_bytes *result, sn_error *error)
 static bool run(bool (*function)(void *, sn_bytes *, sn_error *), size_t size, sn_bytes *result,
                 sn_error *error)
 {
-    sn_child_task task = {"The task",   function,           &size,
-                          .seconds = 1, .memory = 64 * MIB, .result_size = 2 * MIB};
+    sn_child_task task = {.name = "The task",
+                          .run = function,
+                          .user = &size,
+                          .seconds = 1,
+                          .memory = 64 * MIB,
+                          .result_size = 2 * MIB};
     return sn_child_run(&task, result, error);
 }
 
