@@ -21,6 +21,7 @@ target_compile_options(sinew_options INTERFACE
 
 if(SINEW_SANITIZE)
   target_compile_options(sinew_options INTERFACE -fsanitize=${SINEW_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  target_compile_definitions(sinew_options INTERFACE SN_SANITIZED)
   target_link_options(sinew_options INTERFACE -fsanitize=${SINEW_SANITIZE})
 endif()
 

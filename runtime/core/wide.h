@@ -11,7 +11,12 @@
 
 #include "core/simd.h"
 
+// Instrumenting a whole kernel in one piece takes minutes.
+#if defined(SN_SANITIZED)
+#define SN_WIDE_INLINE static inline
+#else
 #define SN_WIDE_INLINE static inline __attribute__((always_inline))
+#endif
 
 // Each path defines sn_wide, sn_mask and the primitives below. Memory need not be aligned.
 //

@@ -58,7 +58,7 @@ static void spread_wakefulness(sn_world *world)
     while (next_pair < world->active_pairs || (has_joints && next_body < world->awake.count)) {
         for (; next_pair < world->active_pairs; next_pair++) {
             sn_pair *pair = &world->pairs.items[next_pair];
-            if (pair->patch == SN_NONE)
+            if ((world->sleeping_islands == 0 && !(pair->flags & SN_PAIR_FILTERED)) || pair->patch == SN_NONE)
                 continue;
             if (pair->flags & SN_PAIR_FILTERED)
                 filter_pair(world, pair);

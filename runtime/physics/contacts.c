@@ -7,7 +7,7 @@
 
 #define MAX_REUSE 0.004f // metres that two bodies may move on one manifold
 
-enum { GRAIN = 32 };
+enum { GRAIN = 32, PREFETCH_AHEAD = 3 };
 
 // Patches that did not fit where the pair's old ones were.
 typedef struct outcome {
@@ -17,7 +17,7 @@ typedef struct outcome {
 
 typedef struct narrow_phase {
     const sn_step *step;
-    const uint32_t *links;
+    const uint32_t *places; // of the pairs that are due
     outcome *outcomes;
 } narrow_phase;
 
@@ -131,12 +131,24 @@ static void store_patches(const sn_world *world, sn_pair *pair, const sn_patch *
     }
 }
 
+static void prefetch_pair(const sn_world *world, const sn_pair *pair)
+{
+    const sn_body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
+    const void *lines[] = {a, &a->center, &a->friction, b, &b->center, &b->friction};
+    for (int i = 0; i < SN_COUNT_OF(lines); i++)
+        __builtin_prefetch(lines[i]);
+    if (pair->patch != SN_NONE)
+        sn_prefetch_patch(&world->patches.items[pair->patch]);
+}
+
 static void update_pairs(void *data, int begin, int end, int worker)
 {
     const narrow_phase *self = data;
     const sn_world *world = self->step->world;
     for (int i = begin; i < end; i++) {
-        sn_pair *pair = sn_pair_at_link(world, self->links[i]);
+        if (i + PREFETCH_AHEAD < end)
+            prefetch_pair(world, &world->pairs.items[self->places[i + PREFETCH_AHEAD]]);
+        sn_pair *pair = &world->pairs.items[self->places[i]];
         sn_patch patches[SN_PAIR_MAX_MANIFOLDS];
         int count = collide(self->step, pair, patches);
         if (count > 0)
@@ -154,7 +166,7 @@ static void update_pairs(void *data, int begin, int end, int worker)
 }
 
 // Also drops the pairs whose boxes have parted, and sets aside those that have gone to sleep.
-static int list_due_pairs(sn_world *world, uint32_t *links)
+static int list_due_pairs(sn_world *world, uint32_t *places)
 {
     const sn_body_mark *marks = world->marks.items;
     const sn_aabb *boxes = sn_broad_phase_boxes(world->broad_phase);
@@ -171,7 +183,7 @@ static int list_due_pairs(sn_world *world, uint32_t *links)
                    !(is_due && (pair->flags & (SN_PAIR_SENSOR | SN_PAIR_WATCHED)) != SN_PAIR_SENSOR)) {
             sn_deactivate_pair(world, pair->link);
         } else {
-            links[count] = pair->link;
+            places[count] = (uint32_t)i;
             count += is_due & !(pair->flags & SN_PAIR_SENSOR);
             i++;
         }
@@ -200,13 +212,13 @@ void sn_update_manifolds(sn_step *step)
     for (int i = 0; i < context->threads; i++)
         worker_marks[i] = sn_scratch_mark(context->worker_scratch[i]);
 
-    uint32_t *links = SN_SCRATCH_NEW(context->scratch, uint32_t, world->active_pairs);
-    int count = list_due_pairs(world, links);
-    narrow_phase self = {step, links, SN_SCRATCH_NEW(context->scratch, outcome, count)};
+    uint32_t *places = SN_SCRATCH_NEW(context->scratch, uint32_t, world->active_pairs);
+    int count = list_due_pairs(world, places);
+    narrow_phase self = {step, places, SN_SCRATCH_NEW(context->scratch, outcome, count)};
     sn_jobs_for(context->jobs, count, GRAIN, update_pairs, &self);
     for (int i = 0; i < count; i++) {
         if (self.outcomes[i].count >= 0)
-            attach(world, sn_pair_at_link(world, links[i]), self.outcomes[i]);
+            attach(world, &world->pairs.items[places[i]], self.outcomes[i]);
     }
 
     for (int i = 0; i < context->threads; i++)

@@ -6,6 +6,7 @@
 // once, so that a weak joint cannot stop a heavy body on its way.
 #define SNAP_FACTOR 3.0f
 
+#define FIRST_PUSH_SPEED 1.5f // m/s at which a new joint closes a gap
 #define NO_LIMIT 1e9f
 #define NO_BOUND 1e18f // an impulse
 
@@ -132,7 +133,7 @@ void sn_restart_joint(const sn_world *world, sn_joint *joint)
 {
     float angle = joint->impulses.angle;
     joint->impulses =
-        (sn_joint_impulses){.push_speed = SN_FIRST_PUSH_SPEED, .angle = isfinite(angle) ? angle : 0};
+        (sn_joint_impulses){.push_speed = FIRST_PUSH_SPEED, .angle = isfinite(angle) ? angle : 0};
     sn_tune_joint(world, joint);
 }
 

@@ -105,6 +105,14 @@ typedef struct sn_patch {
 
 #define SN_UNUSED_SEPARATION 1e6f
 
+static inline void sn_prefetch_patch(const sn_patch *patch)
+{
+    __builtin_prefetch(patch);
+    __builtin_prefetch(&patch->points[3]);
+    __builtin_prefetch(&patch->center_offset);
+    __builtin_prefetch(&patch->point_count);
+}
+
 // A joint's options in the solver's terms. See solver/joints.h for what they mean.
 typedef struct sn_joint_tuning {
     sn_vec3 anchor_a; // from the centre of mass, in the body's axes

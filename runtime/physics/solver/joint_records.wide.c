@@ -92,7 +92,7 @@ INLINE void prepare_lanes(const sn_solver *solver, pin_block *block, int lane)
         put(full->is_springy, lane, get(is_springy, lane));
         load_parts(full, lane, joints);
     }
-    SN_WIDE_NAME(sn_place_joints)(&block->head, lane, solver->h, true);
+    SN_WIDE_NAME(sn_place_joints)(&block->head, lane, true);
 }
 
 void SN_WIDE_NAME(sn_prepare_joints)(const sn_solver *solver, sn_block *const *blocks, int begin, int end)

@@ -1,7 +1,6 @@
 // From where the bodies are to a joint's errors, axes and masses. See joints.h.
 #include "physics/solver/joints.h"
 
-#define MAX_KICK 0.25f // radians a substep
 #define SINGULAR 5e-7f // of a matrix's trace: what is smaller is rounding error
 
 // What is added to a diagonal, as a fraction of the trace, so that rounding cannot make a mass negative.
@@ -230,39 +229,7 @@ INLINE applied applied_by(pin_block *block, int lane)
                      add(cross(get3(block->anchor_b, lane), total.linear), total.angular)};
 }
 
-INLINE void forget(sn_lane_floats *impulses, int count, int lane, sn_mask which)
-{
-    for (int i = 0; i < count; i++)
-        put(impulses[i], lane, sn_wide_select(which, splat(0), get(impulses[i], lane)));
-}
-
-// A jammed joint can build up a load so great that merely turning it would spin the bodies, and more so each
-// substep. It then starts again from nothing, which gains no energy.
-INLINE applied release_runaways(pin_block *block, int lane, float h, applied before, applied after)
-{
-    wide3 kick_a = apply(get6(block->inverse_inertia_a, lane), sub(after.torque_a, before.torque_a));
-    wide3 kick_b = apply(get6(block->inverse_inertia_b, lane), sub(after.torque_b, before.torque_b));
-    sn_mask runs_away =
-        sn_wide_greater((dot(kick_a, kick_a) + dot(kick_b, kick_b)) * (h * h), splat(MAX_KICK * MAX_KICK));
-    if (!sn_mask_any(runs_away))
-        return after;
-    forget(block->pin, 3, lane, runs_away);
-    put(block->push_speed, lane,
-        sn_wide_select(runs_away, splat(SN_FIRST_PUSH_SPEED), get(block->push_speed, lane)));
-    if (block->head.kind) {
-        joint_block *full = (joint_block *)block;
-        forget(full->lock, 3, lane, runs_away);
-        forget(full->spring, 3, lane, runs_away);
-        forget(full->friction, 3, lane, runs_away);
-        forget(&full->swing_impulse, 1, lane, runs_away);
-        forget(&full->motor_impulse, 1, lane, runs_away);
-        forget(&full->lower_impulse, 1, lane, runs_away);
-        forget(&full->upper_impulse, 1, lane, runs_away);
-    }
-    return applied_by(block, lane);
-}
-
-void SN_WIDE_NAME(sn_place_joints)(sn_block *head, int lane, float h, bool is_first)
+void SN_WIDE_NAME(sn_place_joints)(sn_block *head, int lane, bool is_first)
 {
     pin_block *block = (pin_block *)head;
     applied before = is_first ? (applied){zero3(), zero3(), zero3()} : applied_by(block, lane);
@@ -283,8 +250,7 @@ void SN_WIDE_NAME(sn_place_joints)(sn_block *head, int lane, float h, bool is_fi
         put6(block->pin_factors, lane, factor(k, SINGULAR * trace(k)));
     }
     applied after = applied_by(block, lane);
-    if (!is_first)
-        after = release_runaways(block, lane, h, before, after);
+
     put3(block->owed_force, lane, sub(after.force, before.force));
     put3(block->owed_torque_a, lane, sub(after.torque_a, before.torque_a));
     put3(block->owed_torque_b, lane, sub(after.torque_b, before.torque_b));

@@ -156,6 +156,6 @@ INLINE twist total_impulse(joint_block *block, int lane)
 
 // Works out the rows for where the bodies are now, and what is owed to them. The first time, that is
 // everything.
-void SN_WIDE_NAME(sn_place_joints)(sn_block *head, int lane, float h, bool is_first);
+void SN_WIDE_NAME(sn_place_joints)(sn_block *head, int lane, bool is_first);
 void SN_WIDE_NAME(sn_prepare_joints)(const sn_solver *solver, sn_block *const *blocks, int begin, int end);
 void SN_WIDE_NAME(sn_store_joints)(const sn_solver *solver, sn_block *const *blocks, int begin, int end);

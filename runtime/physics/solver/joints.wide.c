@@ -226,7 +226,7 @@ INLINE void let_go(pin_block *block, int lane, sn_wide is_whole)
 INLINE void solve_lanes(const sn_solver *solver, pin_block *block, int lane, bool is_relaxing)
 {
     if (is_relaxing)
-        SN_WIDE_NAME(sn_place_joints)(&block->head, lane, solver->h, false);
+        SN_WIDE_NAME(sn_place_joints)(&block->head, lane, false);
     twist a = gather_velocity(block->head.a + lane), b = gather_velocity(block->head.b + lane);
     if (!is_relaxing && solver->substep > 0)
         pay_what_is_owed(block, lane, &a, &b);

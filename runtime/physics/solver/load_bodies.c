@@ -1,7 +1,7 @@
 // Copies bodies into the solver's layout.
 #include "physics/solver/solver.h"
 
-#define STRAIN_MARGIN 1.5f
+#define STRAIN_MARGIN 0.8f
 
 static void set_lane(sn_lane_floats *to, int lane, sn_vec3 v)
 {

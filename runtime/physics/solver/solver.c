@@ -11,6 +11,7 @@
 #define CONTACT_DAMPING 10.0f
 #define JOINT_DAMPING 2.0f
 
+enum { CACHE_LINE = 64 };
 enum { BODY_GRAIN = 32, BLOCK_GRAIN = 12 }; // blocks
 
 typedef struct pass {
@@ -40,12 +41,42 @@ static void run_blocks(void *data, int begin, int end, int worker)
     self->kernel(self->solver, self->schedule->blocks + self->first_block, begin, end);
 }
 
+static void prefetch_block(const pass *self, int block)
+{
+    const sn_schedule *schedule = self->schedule;
+    const sn_world *world = self->solver->step->world;
+    for (int i = schedule->block_starts[block]; i < schedule->block_starts[block + 1]; i++) {
+        uint32_t item = schedule->sorted[i].item;
+        const char *record =
+            schedule->holds_joints ? (char *)&world->joints.items[item] : (char *)&world->patches.items[item];
+        size_t size = schedule->holds_joints ? (schedule->sorted[i].kind ? offsetof(sn_joint, def)
+                                                                         : offsetof(sn_joint, tuning.frame_a))
+                                             : sizeof(sn_patch);
+        for (size_t line = 0; line < size + CACHE_LINE - 1; line += CACHE_LINE)
+            __builtin_prefetch(record + line);
+    }
+}
+
 static void bind_and_prepare(void *data, int begin, int end, int worker)
 {
     const pass *self = data;
     for (int i = begin; i < end; i++) {
+        if (i + 1 < end)
+            prefetch_block(self, i + 1);
         sn_bind_block(self->solver->step, self->schedule, i);
         run_blocks(data, i, i + 1, worker);
+    }
+}
+
+// A block's last pass also stores it, while it is still in the cache.
+static void run_and_store(void *data, int begin, int end, int worker)
+{
+    const pass *self = data;
+    const sn_schedule *schedule = self->schedule;
+    for (int i = begin; i < end; i++) {
+        prefetch_block(self, self->first_block + i);
+        run_blocks(data, i, i + 1, worker);
+        schedule->kernels->store(self->solver, schedule->blocks + self->first_block, i, i + 1);
     }
 }
 
@@ -56,18 +87,18 @@ static void for_bodies(const sn_solver *solver, void (*kernel)(const sn_solver *
                 &(pass){solver, .body_kernel = kernel});
 }
 
-static void for_all_blocks(const sn_solver *solver, const sn_schedule *schedule, sn_block_kernel *kernel,
-                           sn_job_fn *job)
+static void prepare_blocks(const sn_solver *solver, const sn_schedule *schedule)
 {
-    sn_jobs_for(solver->step->world->context->jobs, schedule->block_count, BLOCK_GRAIN, job,
-                &(pass){solver, schedule, kernel});
+    sn_jobs_for(solver->step->world->context->jobs, schedule->block_count, BLOCK_GRAIN, bind_and_prepare,
+                &(pass){solver, schedule, schedule->kernels->prepare});
 }
 
-static void for_colors(const sn_solver *solver, const sn_schedule *schedule, sn_block_kernel *kernel)
+static void for_colors(const sn_solver *solver, const sn_schedule *schedule, sn_block_kernel *kernel,
+                       sn_job_fn *job)
 {
     for (const int *start = schedule->color_starts; start < schedule->color_starts + schedule->color_count;
          start++)
-        sn_jobs_for(solver->step->world->context->jobs, start[1] - start[0], BLOCK_GRAIN, run_blocks,
+        sn_jobs_for(solver->step->world->context->jobs, start[1] - start[0], BLOCK_GRAIN, job,
                     &(pass){solver, schedule, kernel, start[0]});
 }
 
@@ -91,24 +122,25 @@ void sn_solve(sn_step *step)
         sn_schedule_constraints(step, step->joints, SN_WIDE_PICK(context->simd, sn_joint_kernels), false);
     schedules[1] =
         sn_schedule_constraints(step, step->contacts, SN_WIDE_PICK(context->simd, sn_contact_kernels), true);
+    schedules[0].holds_joints = true;
     const sn_schedule *end = schedules + 2;
 
     for_bodies(&solver, sn_load_body_blocks);
     for (const sn_schedule *at = schedules; at < end; at++)
-        for_all_blocks(&solver, at, at->kernels->prepare, bind_and_prepare);
+        prepare_blocks(&solver, at);
     sn_bounce(&solver);
     for (; solver.substep < substeps; solver.substep++) {
         for_bodies(&solver, bodies->integrate_velocities);
         for (const sn_schedule *at = schedules; at < end && solver.substep == 0; at++)
-            for_colors(&solver, at, at->kernels->warm_start);
+            for_colors(&solver, at, at->kernels->warm_start, run_blocks);
         for (const sn_schedule *at = schedules; at < end; at++)
-            for_colors(&solver, at, at->kernels->solve);
+            for_colors(&solver, at, at->kernels->solve, run_blocks);
         for_bodies(&solver, bodies->integrate_positions);
         sn_bounce(&solver);
         for (const sn_schedule *at = schedules; at < end; at++)
-            for_colors(&solver, at, at->kernels->relax);
+            for_colors(&solver, at, at->kernels->relax,
+                       solver.substep + 1 < substeps ? run_blocks : run_and_store);
     }
-    for (const sn_schedule *at = schedules; at < end; at++)
-        for_all_blocks(&solver, at, at->kernels->store, run_blocks);
+
     sn_scratch_release(context->scratch, mark);
 }

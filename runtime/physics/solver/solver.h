@@ -9,8 +9,6 @@
 #include "core/simd.h"
 #include "physics/world.h"
 
-#define SN_FIRST_PUSH_SPEED 1.5f // m/s at which a new joint closes a gap
-
 enum { SN_LANES = SN_MAX_WIDTH };
 
 // The first cache line is all that the passes touch.
@@ -101,6 +99,7 @@ typedef struct sn_schedule {
     int block_count;
     int *color_starts; // one more than there are colours
     int color_count;
+    bool holds_joints;
     sn_constraint *sorted;
     int *block_starts; // in `sorted`; one more than there are blocks
 } sn_schedule;
