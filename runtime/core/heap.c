@@ -255,7 +255,8 @@ void *sn_heap_resize(sn_heap *heap, void *payload, size_t size)
 
 bool sn_heap_admit(sn_heap *heap, size_t size, sn_error *error)
 {
-    bool refuse = heap->successes_until_refusal >= 0 && heap->successes_until_refusal-- == 0;
+    bool refuse = heap->successes_until_refusal == 0;
+ heap->successes_until_refusal -= heap->successes_until_refusal > 0;
     if (refuse || size > heap->limit || heap->arena->used > heap->limit - size)
         return sn_fail(error, "out of memory: the limit is %zu MiB", heap->limit >> 20);
     return true;

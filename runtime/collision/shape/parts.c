@@ -25,15 +25,39 @@ static bool walk_cell(tile_walk *walk, int column, int row)
     return walk->ray.length >= 0;
 }
 
-static bool walk_tile(void *user, uint32_t tile)
+static bool walk_cells(tile_walk *walk, sn_cell_range cells)
 {
-    tile_walk *walk = user;
-    sn_cell_range cells = sn_heightfield_tile(walk->field, tile);
     for (int row = cells.row; row < cells.end_row; row++)
         for (int column = cells.column; column < cells.end_column; column++)
             if (!walk_cell(walk, column, row))
                 return false;
     return true;
+}
+
+static bool walk_tile(void *user, uint32_t tile)
+{
+    tile_walk *walk = user;
+    return walk_cells(walk, sn_heightfield_tile(walk->field, tile));
+}
+
+// The cell that holds a coordinate, from -1 to one past the last.
+static int cell_at(const sn_heightfield_data *field, float coordinate, int samples, float slack)
+{
+    float place = coordinate / field->cell + 0.5f * (float)(samples - 1) + slack;
+    return (int)sn_clampf(place + 1, 0, (float)samples) - 1;
+}
+
+// The cells under a box, if they are so few that the hierarchy would only be in the way.
+static bool find_few_cells(const sn_heightfield_data *field, sn_aabb box, sn_cell_range *cells)
+{
+    const float slack = 0.01f; // of a cell, for rounding
+    const int few = 16;
+    *cells =
+        (sn_cell_range){sn_maxi(cell_at(field, box.min.x, field->columns, -slack), 0),
+                        sn_mini(cell_at(field, box.max.x, field->columns, slack) + 1, field->columns - 1),
+                        sn_maxi(cell_at(field, box.min.z, field->rows, -slack), 0),
+                        sn_mini(cell_at(field, box.max.z, field->rows, slack) + 1, field->rows - 1)};
+    return (cells->end_column - cells->column) * (cells->end_row - cells->row) <= few;
 }
 
 static float cast_tile(void *user, uint32_t tile, float length)
@@ -52,7 +76,9 @@ bool sn_shape_query_parts(const sn_shape *shape, sn_aabb box, bool (*visit)(void
     if (shape->type != SN_SHAPE_HEIGHTFIELD)
         return sn_bvh_query(shape->nodes, box, visit, user);
     tile_walk walk = {.field = &shape->field, .box = box, .visit = visit, .user = user};
-    return sn_bvh_query(shape->nodes, box, walk_tile, &walk);
+    sn_cell_range cells;
+    return find_few_cells(&shape->field, box, &cells) ? walk_cells(&walk, cells)
+                                                      : sn_bvh_query(shape->nodes, box, walk_tile, &walk);
 }
 
 float sn_shape_cast_parts(const sn_shape *shape, const sn_ray *ray, sn_vec3 half_extents,
@@ -65,7 +91,14 @@ float sn_shape_cast_parts(const sn_shape *shape, const sn_ray *ray, sn_vec3 half
         return sn_bvh_cast(shape->nodes, ray, half_extents, visit, user);
     tile_walk walk = {
         .field = &shape->field, .ray = *ray, .half_extents = half_extents, .visit_cast = visit, .user = user};
-    return sn_bvh_cast(shape->nodes, ray, half_extents, cast_tile, &walk);
+    sn_vec3 end = sn_vec3_add_scaled(ray->origin, ray->direction, sn_minf(ray->length, SN_FAR / 4));
+    sn_aabb path =
+        sn_aabb_union(sn_aabb_around(ray->origin, half_extents), sn_aabb_around(end, half_extents));
+    sn_cell_range cells;
+    if (!find_few_cells(&shape->field, path, &cells))
+        return sn_bvh_cast(shape->nodes, ray, half_extents, cast_tile, &walk);
+    walk_cells(&walk, cells);
+    return walk.ray.length;
 }
 
 void sn_surface_corners(const sn_shape *surface, uint32_t triangle, sn_vec3 corners[3])

@@ -42,8 +42,8 @@ size_t sn_heap_used(const sn_heap *heap);
 // Bytes that a snapshot covers.
 size_t sn_heap_extent(const sn_heap *heap);
 
-// For tests: after this many more successes, one sn_heap_admit or growing sn_heap_try_resize is refused.
-// A negative count turns it off. Returns the count that was left, negative if the refusal has happened.
+// For tests: after this many more successes, sn_heap_admit and a growing sn_heap_try_resize are refused.
+// A negative count turns it off. Returns the count that was left.
 long sn_heap_refuse_after(sn_heap *heap, long successes);
 // Checks the allocator's records.
 bool sn_heap_validate(const sn_heap *heap, sn_error *error);

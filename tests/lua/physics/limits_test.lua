@@ -1,0 +1,36 @@
+local physics = sinew.physics
+local s = require("support")
+
+sinew.test("10,000 bodies at one point make a bounded number of contacts", function(t)
+  local shape = physics.sphere(0.5)
+  for _ = 1, 10000 do physics.body{ shape = shape } end
+  t:step()
+  s.at_most(t, sinew.stats().contacts, 64 * 10000)
+  sinew.validate()
+end)
+
+sinew.test("one dynamic raft bears more loads than there are colours in the solver", function(t)
+  s.ground()
+  local raft = physics.body{ shape = physics.box(30, 0.5, 30), position = { 0, 0.25, 0 } }
+  local loads = {}
+  for i = 0, 143 do loads[i + 1] = s.cube({ i % 12 * 2 - 11, 1, i // 12 * 2 - 11 }) end
+  t:step(60)
+  for _, load in ipairs(loads) do t:near(load.position.y, 1, 0.002) end
+  t:equal(raft.awake, false)
+end)
+
+sinew.test("a weld on a long lever holds a body against a wall that it cannot get out of", function(t)
+  s.ground()
+  local box = physics.body{ shape = physics.box(0.4, 0.4, 0.4), position = { 0, 0.1, 0 } }
+  physics.joint{ type = "fixed", a = box, anchor = { 3, 2, 0 } }
+  s.at_most(t, s.peak(t, 120, function() return box.velocity:length() + box.angular_velocity:length() end), 2)
+  t:near(box.position, { 0, 0.15, 0 }, 0.06)
+end)
+
+sinew.test("a stack stands a kilometre from the origin", function(t)
+  s.ground{ position = { 1000, -0.5, 1000 } }
+  local top
+  for i = 1, 5 do top = s.cube({ 1000, i - 0.5, 1000 }) end
+  t:step(120)
+  t:near(top.position, { 1000, 4.5, 1000 }, 0.005)
+end)
