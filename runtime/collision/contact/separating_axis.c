@@ -6,6 +6,7 @@
 // A face is chosen over a slightly better axis, because it gives a whole patch and does not flicker.
 #define FACE_BIAS 1e-4f // metres
 #define EDGE_BIAS 3e-4f
+#define SHALLOW 0.004f
 
 enum { AXIS_NONE, AXIS_FACE_A, AXIS_FACE_B, AXIS_EDGES };
 
@@ -197,13 +198,17 @@ float sn_collide_polytopes(const sn_polytope_pair *pair, float margin, sn_pair_c
         return gap;
     }
     *cache = (sn_pair_cache){AXIS_NONE};
+    // If the face's patch reaches as deep as the face's axis says, no pair of edges can do much better.
+    clip_faces(pair, &faces, a_is_reference, margin, manifold);
+    if (gap > -SHALLOW && sn_manifold_separation(manifold) < gap + EDGE_BIAS)
+        return gap;
     edge_axis edges = search_edges(pair, &faces, sn_maxf(margin, -gap));
     if (edges.separation > margin) {
+        manifold->point_count = 0;
         if (edges.a <= UINT8_MAX && edges.b <= UINT8_MAX)
             *cache = (sn_pair_cache){AXIS_EDGES, (uint8_t)edges.a, (uint8_t)edges.b};
         return edges.separation;
     }
-    clip_faces(pair, &faces, a_is_reference, margin, manifold);
     if (edges.separation > gap + EDGE_BIAS) {
         // Edges that cross almost in the face's plane are corners of its patch already.
         bool patch_serves = manifold->point_count > 1 &&
