@@ -1,5 +1,7 @@
 #include "platform/window.h"
 
+#include "core/sanitizer.h"
+
 #include <SDL.h>
 
 #include <stdlib.h>
@@ -134,9 +136,11 @@ void sn_window_close(sn_window *window)
 {
     if (!window)
         return;
+#ifndef SN_ASAN // this unloads the driver, and what Mesa's globals held would then be reported as leaked
     SDL_GL_DeleteContext(window->context);
     SDL_DestroyWindow(window->handle);
     SDL_QuitSubSystem(SDL_INIT_VIDEO);
+#endif
     free(window);
 }
 
