@@ -7,9 +7,11 @@
 static sn_input_event next_of_type(sn_events *events, sn_input_event_type type)
 {
     sn_input_event event = {0};
-    while (sn_events_poll(events, &event))
-        if (event.type == type)
-            return event;
+    // SDL reads devices once a frame, and the frame in progress has to be drained first.
+    for (int frame = 0; frame < 2; frame++)
+        while (sn_events_poll(events, &event))
+            if (event.type == type)
+                return event;
     fail_msg("no event of type %d came", type);
     return event;
 }
