@@ -45,7 +45,8 @@ static void inherit_patches(const sn_world *world, const sn_pair *pair, sn_patch
         const sn_patch *old = &world->patches.items[index];
         sn_patch *heir = NULL;
         float best = 0.9f;
-        for (sn_patch *at = patches; at < patches + count; at++) {
+        for (int n = 0; n < count; n++) {
+            sn_patch *at = &patches[n];
             float alignment = sn_vec3_dot(at->normal, old->normal);
             heir = alignment > best ? at : heir;
             best = sn_maxf(alignment, best);

@@ -161,7 +161,8 @@ void sn_joint_destroy(sn_world *world, sn_joint_id id)
 void sn_break_overloaded_joints(sn_step *step)
 {
     sn_world *world = step->world;
-    for (const sn_constraint *at = step->joints.items; at < step->joints.items + step->joints.count; at++) {
+    for (int n = 0; n < step->joints.count; n++) {
+        const sn_constraint *at = &step->joints.items[n];
         const sn_joint *joint = &world->joints.items[at->item];
         if (!(at->features & SN_JOINT_CAN_BREAK) ||
             (joint->impulses.strength > 0 && sn_vec3_length(joint->impulses.force) <= joint->def.break_force))

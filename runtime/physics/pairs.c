@@ -12,14 +12,16 @@ bool sn_may_meet(const sn_world *world, uint32_t a, uint32_t b)
 
 static bool accepts_contact(const sn_body *body, const sn_body *other)
 {
-    return body->contacts == SN_CONTACTS_ALL || (body->contacts == SN_CONTACTS_DYNAMIC && other->type == SN_BODY_DYNAMIC);
+    return body->contacts == SN_CONTACTS_ALL ||
+           (body->contacts == SN_CONTACTS_DYNAMIC && other->type == SN_BODY_DYNAMIC);
 }
 
 bool sn_may_pair(const sn_world *world, uint32_t a, uint32_t b)
 {
     const sn_body *first = &world->bodies.items[a], *second = &world->bodies.items[b];
     bool can = first->sensor || second->sensor
-                   ? first->sensor != second->sensor && (first->type != SN_BODY_STATIC || second->type != SN_BODY_STATIC)
+                   ? first->sensor != second->sensor &&
+                         (first->type != SN_BODY_STATIC || second->type != SN_BODY_STATIC)
                    : (first->type == SN_BODY_DYNAMIC || second->type == SN_BODY_DYNAMIC) &&
                          accepts_contact(first, second) && accepts_contact(second, first);
     return can && first->enabled && second->enabled && sn_may_meet(world, a, b);
@@ -52,7 +54,8 @@ void sn_deactivate_pair(sn_world *world, uint32_t link)
 static void review(const sn_world *world, sn_pair *pair)
 {
     const sn_body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
-    unsigned wants = a->wants | b->wants, flags = pair->flags & (SN_PAIR_SENSOR | SN_PAIR_TOUCHING | SN_PAIR_PASSING);
+    unsigned wants = a->wants | b->wants,
+             flags = pair->flags & (SN_PAIR_SENSOR | SN_PAIR_TOUCHING | SN_PAIR_PASSING);
     if (flags & SN_PAIR_SENSOR ? a->wants & SN_WANT_SENSOR : wants & SN_WANT_CONTACT)
         flags |= SN_PAIR_WATCHED;
     else
@@ -84,11 +87,13 @@ void sn_add_new_pairs(sn_world *world)
 {
     world->steps++;
     sn_proxy_pairs found = sn_broad_phase_find_new_pairs(world->broad_phase, is_new_pair, world);
-    for (const sn_proxy_pair *at = found.pairs; at < found.pairs + found.count; at++) {
+    for (int n = 0; n < found.count; n++) {
+        const sn_proxy_pair *at = &found.pairs[n];
         bool swap = goes_second(&world->bodies.items[at->a], &world->bodies.items[at->b]);
         sn_pair pair = {.a = swap ? at->b : at->a, .b = swap ? at->a : at->b, .patch = SN_NONE};
         pair.flags = world->bodies.items[pair.a].sensor ? SN_PAIR_SENSOR : 0;
-        pair.link = sn_graph_link(world->heap, &world->pair_graph, pair.a, pair.b, (uint32_t)world->pairs.count);
+        pair.link =
+            sn_graph_link(world->heap, &world->pair_graph, pair.a, pair.b, (uint32_t)world->pairs.count);
         review(world, &pair);
         SN_ARRAY_PUSH(world->heap, &world->pairs, pair);
         sn_activate_pair(world, pair.link);
@@ -131,7 +136,8 @@ void sn_destroy_pair(sn_world *world, uint32_t link)
 {
     sn_pair *pair = sn_pair_at_link(world, link);
     if (pair->flags & SN_PAIR_TOUCHING)
-        sn_report(world, (sn_physics_event){pair->flags & SN_PAIR_SENSOR ? SN_EVENT_EXIT : SN_EVENT_SEPARATE}, pair->a, pair->b);
+        sn_report(world, (sn_physics_event){pair->flags & SN_PAIR_SENSOR ? SN_EVENT_EXIT : SN_EVENT_SEPARATE},
+                  pair->a, pair->b);
     sn_resize_patches(world, pair, 0);
     sn_deactivate_pair(world, link);
     swap_pairs(world, world->pair_graph.links.items[link].value, (uint32_t)--world->pairs.count);

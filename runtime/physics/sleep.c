@@ -1,5 +1,6 @@
-// Sleep. Awake bodies have no islands to keep up: now and then the step's constraints are joined into islands,
-// and each in which every body has been still for a while goes to sleep as a list that wakes together.
+// Sleep. Awake bodies have no islands to keep up: now and then the step's constraints are joined into
+// islands, and each in which every body has been still for a while goes to sleep as a list that wakes
+// together.
 #include "core/scratch.h"
 #include "physics/world.h"
 
@@ -92,7 +93,8 @@ static int32_t find_root(int32_t *parents, int32_t node)
 // The lowest member is the root.
 static void join_islands(int32_t *parents, sn_constraint_list list)
 {
-    for (const sn_constraint *at = list.items; at < list.items + list.count; at++) {
+    for (int n = 0; n < list.count; n++) {
+        const sn_constraint *at = &list.items[n];
         if (at->a < 0 || at->b < 0)
             continue;
         int32_t a = find_root(parents, at->a), b = find_root(parents, at->b);

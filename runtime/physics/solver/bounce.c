@@ -155,8 +155,8 @@ void sn_bounce(const sn_solver *solver)
     for (int sweep = 0; any_bounced && sweep < sn_clampi(SWEEP_BUDGET / step->bouncy.count, 1, MAX_SWEEPS);
          sweep++) {
         any_bounced = false;
-        for (const sn_constraint *at = step->bouncy.items; at < step->bouncy.items + step->bouncy.count;
-             at++) {
+        for (int n = 0; n < step->bouncy.count; n++) {
+            const sn_constraint *at = &step->bouncy.items[n];
             impact self = {
                 solver,
                 &step->world->patches.items[at->item],
