@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static bool play(host *game_host)
+static bool load_and_tick(host *game_host)
 {
     bool ok = host_load(game_host);
     for (int tick = 0; ok && tick < 3; tick++)
@@ -30,7 +30,7 @@ TEST(running_out_of_memory_anywhere_is_a_lua_error_and_leaves_the_world_valid)
     long successes = 0;
     for (bool ok = false; !ok; successes++) {
         sn_heap_refuse_after(heap, successes);
-        ok = play(game_host);
+        ok = load_and_tick(game_host);
         sn_heap_refuse_after(heap, -1);
         if (!ok)
             assert_contains(lua_tostring(game_host->game.L, -1), "memory");
