@@ -55,9 +55,13 @@ static sn_mover_shape create_shape(sn_heap *heap, const sn_character_def *def)
     // The margin lets a slope of exactly the limit be stood on; the cap keeps upright walls from being
     // floors.
     float min_ground_y = sn_maxf(sn_cosf(controller->max_slope) - 1e-4f, 0.08f);
+    sn_heap_open_reserve(heap);
+    sn_shape *capsule = sn_shape_create_capsule(heap, controller->radius, controller->height, NULL);
+    sn_shape *sole = sn_shape_create_sphere(heap, controller->radius, NULL);
+    sn_heap_close_reserve(heap);
     return (sn_mover_shape){
-        .capsule = sn_shape_create_capsule(heap, controller->radius, controller->height, NULL),
-        .sole = sn_shape_create_sphere(heap, controller->radius, NULL),
+        .capsule = capsule,
+        .sole = sole,
         .radius = controller->radius,
         .height = controller->height,
         .step_height = controller->step_height,
@@ -124,7 +128,9 @@ void sn_controller_configure(sn_cast *cast, sn_character *character)
     body.owner = sn_capsule_owner(character->id);
     if (is_new) {
         controller->landing_speed = -1;
+        sn_heap_open_reserve(cast->heap);
         controller->body = sn_body_create(cast->world, &body, NULL);
+        sn_heap_close_reserve(cast->heap);
         sn_ignore_attachments(cast, character, controller->body);
     } else {
         sn_body_update(cast->world, controller->body, &body, NULL);

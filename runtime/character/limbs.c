@@ -98,6 +98,7 @@ static sn_body_id create_hitbox(sn_cast *cast, const sn_character *character, in
     const sn_rig_limb *plan = &character->rig->limbs[index];
     float radius = sn_maxf(plan->radius * character->def.scale, 1e-3f);
     float length = sn_maxf(plan->length * character->def.scale, 2 * radius);
+    sn_heap_open_reserve(cast->heap);
     sn_shape *shape = sn_shape_create_capsule(cast->heap, radius, length, NULL);
     sn_transform place = sn_posed_limb(character, index);
     sn_body_def def = sn_default_body_def();
@@ -114,6 +115,7 @@ static sn_body_id create_hitbox(sn_cast *cast, const sn_character *character, in
     def.angular_damping = SPIN_DRAG;
     def.owner = sn_limb_owner(character->id, plan->joint);
     sn_body_id body = sn_body_create(cast->world, &def, NULL);
+    sn_heap_close_reserve(cast->heap);
     sn_shape_release(cast->heap, shape);
     return body;
 }

@@ -103,7 +103,9 @@ void sn_join_limb(sn_cast *cast, sn_character *character, int index)
     write_fit(limb, &def);
     def.friction = friction_of(character->limbs, limb);
     def.damping = DAMPING / sn_tempo(character);
+    sn_heap_open_reserve(cast->heap);
     limb->joint = sn_joint_create(cast->world, &def, NULL);
+    sn_heap_close_reserve(cast->heap);
 }
 
 static void find_crossings(const sn_character *character, const sn_transform *posed)

@@ -48,6 +48,7 @@ struct sn_heap {
     char *highest_top;
     size_t limit;
     long successes_until_refusal;
+    int reserve_depth;
 };
 
 typedef struct bin {
@@ -255,8 +256,10 @@ void *sn_heap_resize(sn_heap *heap, void *payload, size_t size)
 
 bool sn_heap_admit(sn_heap *heap, size_t size, sn_error *error)
 {
+    if (heap->reserve_depth > 0)
+        return true;
     bool refuse = heap->successes_until_refusal == 0;
- heap->successes_until_refusal -= heap->successes_until_refusal > 0;
+    heap->successes_until_refusal -= heap->successes_until_refusal > 0;
     if (refuse || size > heap->limit || heap->arena->used > heap->limit - size)
         return sn_fail(error, "out of memory: the limit is %zu MiB", heap->limit >> 20);
     return true;
@@ -337,6 +340,16 @@ SN_MAY_TOUCH_POISON void sn_heap_flag_free_pages(const sn_heap *heap, bool *flag
             }
         }
     }
+}
+
+void sn_heap_open_reserve(sn_heap *heap)
+{
+    heap->reserve_depth++;
+}
+
+void sn_heap_close_reserve(sn_heap *heap)
+{
+    heap->reserve_depth--;
 }
 
 long sn_heap_refuse_after(sn_heap *heap, long successes)

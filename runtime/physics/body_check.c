@@ -12,8 +12,8 @@ bool sn_check_range(float value, float low, float high, const char *what, sn_err
 bool sn_check_vector(sn_vec3 v, float limit, const char *what, sn_error *error)
 {
     return (fabsf(v.x) <= limit && fabsf(v.y) <= limit && fabsf(v.z) <= limit) ||
-           sn_fail(error, "%s must be finite and at most %g along each axis, not (%g, %g, %g)", what, (double)limit,
-                   (double)v.x, (double)v.y, (double)v.z);
+           sn_fail(error, "%s must be finite and at most %g along each axis, not (%g, %g, %g)", what,
+                   (double)limit, (double)v.x, (double)v.y, (double)v.z);
 }
 
 bool sn_check_pose(sn_transform pose, sn_error *error)
@@ -27,7 +27,9 @@ bool sn_check_pose(sn_transform pose, sn_error *error)
 static bool check_mass(const sn_body_def *def, sn_error *error)
 {
     if (def->type == SN_BODY_DYNAMIC && !sn_shape_is_solid(def->shape))
-        return sn_fail(error, "a %s has no volume and cannot be dynamic: make the body static or kinematic, or use a hull or a compound",
+        return sn_fail(error,
+                       "a %s has no volume and cannot be dynamic: make the body static or kinematic, or use "
+                       "a hull or a compound",
                        sn_shape_type_name(sn_shape_get_type(def->shape)));
     if (def->mass != 0)
         return sn_check_range(def->mass, MIN_MASS, MAX_MASS, "the mass", error);
@@ -42,13 +44,13 @@ bool sn_check_body_def(const sn_body_def *def, sn_error *error)
 {
     if (!def->shape)
         return sn_fail(error, "a body needs a shape");
-    if ((unsigned)def->type > SN_BODY_DYNAMIC || (unsigned)def->contacts > SN_CONTACTS_NONE || def->locks >= 2 * SN_LOCK_RZ ||
-        def->wants >= 2 * SN_WANT_FILTER)
+    if ((unsigned)def->type > SN_BODY_DYNAMIC || (unsigned)def->contacts > SN_CONTACTS_NONE ||
+        def->locks >= 2 * SN_LOCK_RZ || def->wants >= 2 * SN_WANT_FILTER)
         return sn_fail(error, "the body's type, contacts, locks or wants is none of the listed values");
     return sn_check_pose((sn_transform){def->position, def->rotation}, error) &&
            sn_check_vector(def->velocity, SN_MAX_SPEED, "the velocity", error) &&
-           sn_check_vector(def->angular_velocity, SN_MAX_SPEED, "the angular velocity", error) && check_mass(def, error) &&
-           sn_check_range(def->min_inertia, 0, MAX_MASS, "min_inertia", error) &&
+           sn_check_vector(def->angular_velocity, SN_MAX_SPEED, "the angular velocity", error) &&
+           check_mass(def, error) && sn_check_range(def->min_inertia, 0, MAX_MASS, "min_inertia", error) &&
            sn_check_range(def->friction, 0, 1e6f, "friction", error) &&
            sn_check_range(def->restitution, 0, 1, "restitution", error) &&
            sn_check_range(def->linear_damping, 0, 1e6f, "linear_damping", error) &&

@@ -1,12 +1,13 @@
-// The fattened boxes that the broad phase knows bodies by. One holds the body and the next step of its motion,
-// with room to spare so that it seldom has to change.
+// The fattened boxes that the broad phase knows bodies by. One holds the body and the next step of its
+// motion, with room to spare so that it seldom has to change.
 #include "physics/world.h"
 
 #define SPARE_STEPS 3.0f
 
 static sn_aabb extend(sn_aabb box, sn_vec3 travel)
 {
-    return (sn_aabb){sn_vec3_add(box.min, sn_vec3_min(travel, SN_VEC3_ZERO)), sn_vec3_add(box.max, sn_vec3_max(travel, SN_VEC3_ZERO))};
+    return (sn_aabb){sn_vec3_add(box.min, sn_vec3_min(travel, SN_VEC3_ZERO)),
+                     sn_vec3_add(box.max, sn_vec3_max(travel, SN_VEC3_ZERO))};
 }
 
 static float girth(sn_aabb box)
@@ -22,10 +23,12 @@ static sn_aabb measure(const sn_world *world, uint32_t index, sn_aabb *fat)
     sn_body_mark *mark = &world->marks.items[index];
     sn_vec3 travel = sn_vec3_scale(body->velocity, world->dt);
     float turn = sn_vec3_length(body->angular_velocity) * body->turn_reach * world->dt;
-    mark->odometer_ahead = mark->odometer + sn_odometer_units(sn_vec3_length(travel) + turn) + (mark->awake_index >= 0);
+    mark->odometer_ahead =
+        mark->odometer + sn_odometer_units(sn_vec3_length(travel) + turn) + (mark->awake_index >= 0);
 
     travel = sn_vec3_clamp_length(travel, SN_MAX_LOOKAHEAD);
-    float margin = SN_CONTACT_MARGIN / 2 + sn_minf(turn, sn_minf(body->turn_reach - body->min_extent * (turn > 0), SN_MAX_LOOKAHEAD));
+    float margin = SN_CONTACT_MARGIN / 2 +
+                   sn_minf(turn, sn_minf(body->turn_reach - body->min_extent * (turn > 0), SN_MAX_LOOKAHEAD));
     sn_aabb needed = sn_aabb_grow(extend(sn_shape_bounds(body->shape, sn_pose_of(body)), travel), margin);
     float spare = body->type == SN_BODY_STATIC ? 0 : sn_clampf(0.15f * body->max_extent, 0.01f, 0.05f);
     *fat = sn_aabb_grow(extend(needed, sn_vec3_scale(travel, SPARE_STEPS)), spare);

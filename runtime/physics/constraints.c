@@ -157,8 +157,8 @@ void sn_list_constraints(sn_step *step)
     for (; step->body_count < world->awake.count; step->body_count++)
         step->bodies[step->body_count] = world->awake.items[step->body_count];
 
-    for (int n = 0; n < world->active_pairs; n++) {
-        const sn_pair *pair = &world->pairs.items[n];
+    for (int i = 0; i < world->active_pairs; i++) {
+        const sn_pair *pair = &world->pairs.items[i];
         if (pair->flags & SN_PAIR_WATCHED)
             step->watched_links[step->watched_count++] = pair->link;
         if (pair->patch != SN_NONE && !(pair->flags & SN_PAIR_PASSING) &&

@@ -1,5 +1,6 @@
-// Continuous collision. Speculative contacts stop most fast bodies inside the solver; one that still went into or
-// through something is put back where it first touched, with its velocity, and meets it in the next step.
+// Continuous collision. Speculative contacts stop most fast bodies inside the solver; one that still went
+// into or through something is put back where it first touched, with its velocity, and meets it in the next
+// step.
 #include "physics/world.h"
 
 typedef struct sweeping {
@@ -13,8 +14,8 @@ typedef struct sweeping {
 
 static sn_sweep sweep_of(const sn_body *body)
 {
-    return (sn_sweep){body->local_center, sn_transform_point(body->previous, body->local_center), body->center,
-                      body->previous.rotation, body->rotation};
+    return (sn_sweep){body->local_center, sn_transform_point(body->previous, body->local_center),
+                      body->center, body->previous.rotation, body->rotation};
 }
 
 static bool try_body(void *user, uint32_t index)
@@ -26,7 +27,8 @@ static bool try_body(void *user, uint32_t index)
         return true;
     sn_sweep sweep = sweep_of(other);
     sn_impact impact;
-    if (!sn_shape_time_of_impact(self->body->shape, &self->sweep, other->shape, &sweep, self->fraction, &impact))
+    if (!sn_shape_time_of_impact(self->body->shape, &self->sweep, other->shape, &sweep, self->fraction,
+                                 &impact))
         return true;
     if ((self->body->wants | other->wants) & SN_WANT_FILTER) {
         self->needs_serial = !self->is_serial;
@@ -74,7 +76,8 @@ bool sn_sweep_body(const sn_world *world, uint32_t body, bool is_serial)
     sn_vec3 travel = sn_vec3_sub(self.sweep.center_end, self.sweep.center_start);
     sn_ray path = {self.sweep.center_start, sn_vec3_normalize_or(travel, SN_VEC3_Y), sn_vec3_length(travel)};
 
-    // Bodies are tried by index, because each impact narrows the search for the next and the trees' order is not fixed.
+    // Bodies are tried by index, because each impact narrows the search for the next and the trees' order is
+    // not fixed.
     for (candidates batch = {.is_full = true}; batch.is_full;) {
         batch = (candidates){.after = batch.count ? batch.found[batch.count - 1] + 1 : 0};
         sn_broad_phase_cast(world->broad_phase, mover->bullet ? SN_PROXY_ANY : SN_PROXY_STATIC, path,

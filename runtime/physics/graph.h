@@ -55,7 +55,7 @@ static inline uint32_t sn_graph_value(const sn_graph *graph, uint32_t end)
 
 // Walks a body's ends. The link at `end` may be removed on the way.
 // NOLINTBEGIN(bugprone-macro-parentheses): `end` is declared
-#define SN_FOR_EACH(end, graph, body)                                                         \
-    for (uint32_t end = sn_graph_first(graph, body), end##_next = sn_graph_next(graph, end); \
-         end != SN_NONE; end = end##_next, end##_next = sn_graph_next(graph, end))
+#define SN_FOR_EACH(end, graph, body)                                                                        \
+    for (uint32_t end = sn_graph_first(graph, body), end##_next = sn_graph_next(graph, end); end != SN_NONE; \
+         end = end##_next, end##_next = sn_graph_next(graph, end))
 // NOLINTEND(bugprone-macro-parentheses)

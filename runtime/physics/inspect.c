@@ -29,29 +29,34 @@ uint32_t sn_body_joints(const sn_world *world, sn_body_id body, sn_joint_id *joi
         return 0;
     SN_FOR_EACH (end, &world->joint_graph, body.handle.index) {
         if (count < capacity)
-            joints[count].handle = sn_pool_handle_at(&world->joint_pool, (int)sn_graph_value(&world->joint_graph, end));
+            joints[count].handle =
+                sn_pool_handle_at(&world->joint_pool, (int)sn_graph_value(&world->joint_graph, end));
         count++;
     }
     return count;
 }
 
-static void visit_pair(const sn_world *world, const sn_pair *pair, bool swap, sn_contact_visitor *visit, void *user)
+static void visit_pair(const sn_world *world, const sn_pair *pair, bool swap, sn_contact_visitor *visit,
+                       void *user)
 {
     const sn_body *bodies = world->bodies.items;
     uint32_t a = swap ? pair->b : pair->a, b = swap ? pair->a : pair->b;
     // An anchor keeps its place on the smaller body, more or less, even as that slides or rolls.
     bool b_is_smaller = bodies[pair->b].max_extent < bodies[pair->a].max_extent;
-    for (uint32_t index = pair->patch; index != SN_NONE && !(pair->flags & SN_PAIR_PASSING); index = world->patches.items[index].next) {
+    for (uint32_t index = pair->patch; index != SN_NONE && !(pair->flags & SN_PAIR_PASSING);
+         index = world->patches.items[index].next) {
         const sn_patch *patch = &world->patches.items[index];
         sn_contact_info info = {sn_id_of(world, a), sn_id_of(world, b), bodies[a].tag, bodies[b].tag,
                                 swap ? patch->normal : sn_vec3_negate(patch->normal)};
-        sn_vec3 origin = b_is_smaller ? sn_vec3_add(bodies[pair->b].center, patch->center_offset) : bodies[pair->a].center;
+        sn_vec3 origin =
+            b_is_smaller ? sn_vec3_add(bodies[pair->b].center, patch->center_offset) : bodies[pair->a].center;
         for (int i = 0; i < patch->point_count; i++) {
             if (patch->points[i].separation > SN_CONTACT_MARGIN && patch->impulses[i] == 0)
                 continue;
             info.points[info.point_count].position = sn_vec3_add(origin, patch->points[i].anchor);
             info.points[info.point_count].separation = patch->points[i].separation;
-            info.points[info.point_count++].force = patch->impulses[i] * (float)world->def.substeps / world->dt;
+            info.points[info.point_count++].force =
+                patch->impulses[i] * (float)world->def.substeps / world->dt;
         }
         if (info.point_count > 0)
             visit(user, &info);
@@ -75,7 +80,8 @@ void sn_body_visit_contacts(const sn_world *world, sn_body_id body, sn_contact_v
 sn_aabb sn_body_fat_bounds(const sn_world *world, sn_body_id body)
 {
     const sn_body *found = sn_find_body(world, body);
-    return found && found->enabled ? sn_broad_phase_boxes(world->broad_phase)[body.handle.index] : (sn_aabb){0};
+    return found && found->enabled ? sn_broad_phase_boxes(world->broad_phase)[body.handle.index]
+                                   : (sn_aabb){0};
 }
 
 uint32_t sn_body_island(const sn_world *world, sn_body_id body)

@@ -87,8 +87,8 @@ void sn_add_new_pairs(sn_world *world)
 {
     world->steps++;
     sn_proxy_pairs found = sn_broad_phase_find_new_pairs(world->broad_phase, is_new_pair, world);
-    for (int n = 0; n < found.count; n++) {
-        const sn_proxy_pair *at = &found.pairs[n];
+    for (int i = 0; i < found.count; i++) {
+        const sn_proxy_pair *at = &found.pairs[i];
         bool swap = goes_second(&world->bodies.items[at->a], &world->bodies.items[at->b]);
         sn_pair pair = {.a = swap ? at->b : at->a, .b = swap ? at->a : at->b, .patch = SN_NONE};
         pair.flags = world->bodies.items[pair.a].sensor ? SN_PAIR_SENSOR : 0;

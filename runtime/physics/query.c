@@ -40,7 +40,8 @@ static const sn_body *candidate(const query *self, uint32_t index)
     for (uint32_t i = 0; i < filter->except_count; i++)
         if (sn_handle_equal(filter->except[i].handle, id.handle))
             return NULL;
-    if (sn_find_body(self->world, filter->as_body) && !sn_may_meet(self->world, filter->as_body.handle.index, index))
+    if (sn_find_body(self->world, filter->as_body) &&
+        !sn_may_meet(self->world, filter->as_body.handle.index, index))
         return NULL;
     return !filter->accept || filter->accept(filter->user, id, body->tag) ? body : NULL;
 }
@@ -48,7 +49,8 @@ static const sn_body *candidate(const query *self, uint32_t index)
 static float keep_nearest(query *self, uint32_t index, const sn_shape_hit *found)
 {
     sn_query_hit *hit = self->hit;
-    if (self->count++ == 0 || found->distance < hit->distance || (found->distance == hit->distance && index < hit->body.handle.index))
+    if (self->count++ == 0 || found->distance < hit->distance ||
+        (found->distance == hit->distance && index < hit->body.handle.index))
         *hit = (sn_query_hit){sn_id_of(self->world, index), 0, found->point, found->normal, found->distance};
     return hit->distance;
 }
@@ -66,7 +68,9 @@ static float cast_ray(void *user, uint32_t index, float length)
     const sn_body *body = candidate(self, index);
     sn_shape_hit found;
     self->ray.length = length;
-    return body && sn_shape_raycast(body->shape, sn_pose_of(body), self->ray, &found) ? keep_nearest(self, index, &found) : length;
+    return body && sn_shape_raycast(body->shape, sn_pose_of(body), self->ray, &found)
+               ? keep_nearest(self, index, &found)
+               : length;
 }
 
 static bool is_sound_ray(sn_ray ray)
@@ -77,11 +81,13 @@ static bool is_sound_ray(sn_ray ray)
 
 static bool is_sound_place(const sn_shape *shape, sn_transform transform)
 {
-    return shape && sn_vec3_is_finite(transform.position) && sn_vec3_largest(sn_vec3_abs(transform.position)) < 1e9f &&
+    return shape && sn_vec3_is_finite(transform.position) &&
+           sn_vec3_largest(sn_vec3_abs(transform.position)) < 1e9f &&
            fabsf(sn_quat_dot(transform.rotation, transform.rotation) - 1) < 0.01f;
 }
 
-bool sn_world_raycast(const sn_world *world, sn_vec3 origin, sn_vec3 direction, float distance, const sn_query_filter *filter, sn_query_hit *hit)
+bool sn_world_raycast(const sn_world *world, sn_vec3 origin, sn_vec3 direction, float distance,
+                      const sn_query_filter *filter, sn_query_hit *hit)
 {
     query self = {world, filter, .ray = {origin, direction, sn_minf(distance, 1e10f)}, .hit = hit};
     if (is_sound_ray(self.ray) && distance >= 0)
@@ -98,21 +104,29 @@ static float cast_shape(void *user, uint32_t index, float length)
     sn_shape_hit found;
     if (!body)
         return length;
-    if (sn_shape_penetration(self->shape, self->transform, body->shape, sn_pose_of(body), &inside) && inside.depth > 1e-4f)
+    if (sn_shape_penetration(self->shape, self->transform, body->shape, sn_pose_of(body), &inside) &&
+        inside.depth > 1e-4f)
         found = (sn_shape_hit){0, inside.points[0], inside.normal};
-    else if (!sn_shape_cast(self->shape, self->transform, self->ray.direction, self->ray.length, body->shape, sn_pose_of(body), &found))
+    else if (!sn_shape_cast(self->shape, self->transform, self->ray.direction, self->ray.length, body->shape,
+                            sn_pose_of(body), &found))
         return length;
     return sn_minf(length, keep_nearest(self, index, &found));
 }
 
-bool sn_world_shapecast(const sn_world *world, const sn_shape *shape, sn_transform start, sn_vec3 direction, float distance,
-                        const sn_query_filter *filter, sn_query_hit *hit)
+bool sn_world_shapecast(const sn_world *world, const sn_shape *shape, sn_transform start, sn_vec3 direction,
+                        float distance, const sn_query_filter *filter, sn_query_hit *hit)
 {
     if (!is_sound_place(shape, start) || !is_sound_ray((sn_ray){start.position, direction, distance}))
         return false;
     sn_aabb box = sn_aabb_grow(sn_shape_bounds(shape, start), SN_TOUCH_DISTANCE);
-    query self = {world, filter, shape, start, {sn_aabb_center(box), direction, sn_minf(distance, 8 * SN_MAX_COORDINATE)}, hit};
-    sn_broad_phase_cast(world->broad_phase, SN_PROXY_ANY, self.ray, sn_vec3_scale(sn_aabb_size(box), 0.5f), cast_shape, &self);
+    query self = {world,
+                  filter,
+                  shape,
+                  start,
+                  {sn_aabb_center(box), direction, sn_minf(distance, 8 * SN_MAX_COORDINATE)},
+                  hit};
+    sn_broad_phase_cast(world->broad_phase, SN_PROXY_ANY, self.ray, sn_vec3_scale(sn_aabb_size(box), 0.5f),
+                        cast_shape, &self);
     return finish_cast(&self);
 }
 
@@ -147,12 +161,13 @@ static bool overlap_body(void *user, uint32_t index)
     return true;
 }
 
-uint32_t sn_world_overlap(const sn_world *world, const sn_shape *shape, sn_transform transform, const sn_query_filter *filter,
-                          sn_body_id *bodies, uint32_t capacity)
+uint32_t sn_world_overlap(const sn_world *world, const sn_shape *shape, sn_transform transform,
+                          const sn_query_filter *filter, sn_body_id *bodies, uint32_t capacity)
 {
     query self = {world, filter, shape, transform, .capacity = capacity, .results = bodies};
     if (is_sound_place(shape, transform))
-        sn_broad_phase_query(world->broad_phase, SN_PROXY_ANY, sn_shape_bounds(shape, transform), overlap_body, &self);
+        sn_broad_phase_query(world->broad_phase, SN_PROXY_ANY, sn_shape_bounds(shape, transform),
+                             overlap_body, &self);
     for (uint32_t size = self.count < capacity ? self.count : capacity; size > 1; size--) {
         sn_body_id highest = bodies[0];
         sift_down(bodies, size - 1, bodies[size - 1]);
@@ -176,7 +191,8 @@ void sn_world_visit_bounds(const sn_world *world, sn_aabb box, const sn_query_fi
 
 static bool is_deeper(const sn_body_plane *a, const sn_body_plane *b)
 {
-    return a->plane.separation != b->plane.separation ? a->plane.separation < b->plane.separation : a->body.handle.index < b->body.handle.index;
+    return a->plane.separation != b->plane.separation ? a->plane.separation < b->plane.separation
+                                                      : a->body.handle.index < b->body.handle.index;
 }
 
 static bool add_planes(void *user, uint32_t index)
@@ -184,7 +200,9 @@ static bool add_planes(void *user, uint32_t index)
     query *self = user;
     const sn_body *body = candidate(self, index);
     sn_contact_plane found[MAX_PLANES_PER_BODY];
-    int count = body ? sn_shape_contact_planes(self->shape, self->transform, body->shape, sn_pose_of(body), self->ray.length, found, MAX_PLANES_PER_BODY) : 0;
+    int count = body ? sn_shape_contact_planes(self->shape, self->transform, body->shape, sn_pose_of(body),
+                                               self->ray.length, found, MAX_PLANES_PER_BODY)
+                     : 0;
     sn_body_plane *planes = self->results;
     for (int i = 0; i < count; i++) {
         sn_body_plane plane = {sn_id_of(self->world, index), body->tag, found[i]};
@@ -198,16 +216,20 @@ static bool add_planes(void *user, uint32_t index)
     return true;
 }
 
-uint32_t sn_world_contact_planes(const sn_world *world, const sn_shape *shape, sn_transform transform, float margin,
-                                 const sn_query_filter *filter, sn_body_plane *planes, uint32_t capacity)
+uint32_t sn_world_contact_planes(const sn_world *world, const sn_shape *shape, sn_transform transform,
+                                 float margin, const sn_query_filter *filter, sn_body_plane *planes,
+                                 uint32_t capacity)
 {
-    query self = {world, filter, shape, transform, {.length = margin}, .capacity = capacity, .results = planes};
+    query self = {
+        world, filter, shape, transform, {.length = margin}, .capacity = capacity, .results = planes};
     if (capacity > 0 && is_sound_place(shape, transform) && isfinite(margin))
-        sn_broad_phase_query(world->broad_phase, SN_PROXY_ANY, sn_aabb_grow(sn_shape_bounds(shape, transform), margin), add_planes, &self);
+        sn_broad_phase_query(world->broad_phase, SN_PROXY_ANY,
+                             sn_aabb_grow(sn_shape_bounds(shape, transform), margin), add_planes, &self);
     return self.count;
 }
 
 bool sn_world_filter_accepts(const sn_world *world, sn_body_id a, sn_body_id b, sn_vec3 normal)
 {
-    return !sn_find_body(world, a) || !sn_find_body(world, b) || sn_ask_filter(world, a.handle.index, b.handle.index, normal);
+    return !sn_find_body(world, a) || !sn_find_body(world, b) ||
+           sn_ask_filter(world, a.handle.index, b.handle.index, normal);
 }

@@ -20,7 +20,8 @@ static void publish_events(sn_world *world, int first_own)
 {
     sn_event_array published = world->pending_events;
     if (published.count > first_own)
-        qsort(published.items + first_own, (size_t)(published.count - first_own), sizeof *published.items, compare_events);
+        qsort(published.items + first_own, (size_t)(published.count - first_own), sizeof *published.items,
+              compare_events);
     world->pending_events = world->events;
     world->pending_events.count = 0;
     world->events = published;

@@ -23,11 +23,15 @@ static void report_contact(sn_world *world, const sn_pair *pair)
         event.point = sn_vec3_add_scaled(event.point, main->points[i].anchor, weight);
         count += weight;
     }
-    // The anchor was midway between the surfaces when the step began; the body that moved less knows best where.
+    // The anchor was midway between the surfaces when the step began; the body that moved less knows best
+    // where.
     const sn_body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
-    event.point = sn_vec3_add_scaled(sn_transform_point(a->previous, a->local_center), event.point, 1 / count);
-    sn_vec3 shift_a = sn_vec3_sub(a->position, a->previous.position), shift_b = sn_vec3_sub(b->position, b->previous.position);
-    float closing = sn_vec3_dot(sn_vec3_sub(shift_a, shift_b), main->normal), gap_before = sn_maxf(least + closing, 0);
+    event.point =
+        sn_vec3_add_scaled(sn_transform_point(a->previous, a->local_center), event.point, 1 / count);
+    sn_vec3 shift_a = sn_vec3_sub(a->position, a->previous.position),
+            shift_b = sn_vec3_sub(b->position, b->previous.position);
+    float closing = sn_vec3_dot(sn_vec3_sub(shift_a, shift_b), main->normal),
+          gap_before = sn_maxf(least + closing, 0);
     bool a_is_steadier = sn_vec3_length_squared(shift_a) < sn_vec3_length_squared(shift_b);
     event.point = sn_vec3_add_scaled(event.point, main->normal, (a_is_steadier ? -0.5f : 0.5f) * gap_before);
     event.normal = sn_vec3_negate(main->normal);
@@ -42,7 +46,8 @@ static bool is_touching(const sn_world *world, const sn_pair *pair)
     for (uint32_t index = pair->patch; index != SN_NONE; index = world->patches.items[index].next)
         if (world->patches.items[index].step_impulse > 0)
             return true;
-    return sn_pair_separation(world, pair) <= (pair->flags & SN_PAIR_TOUCHING ? PART_DISTANCE : SN_TOUCH_DISTANCE);
+    return sn_pair_separation(world, pair) <=
+           (pair->flags & SN_PAIR_TOUCHING ? PART_DISTANCE : SN_TOUCH_DISTANCE);
 }
 
 static bool is_inside(const sn_world *world, sn_pair *pair)
@@ -66,7 +71,8 @@ void sn_report_touches(sn_step *step)
         if (place >= (uint32_t)world->pairs.count || world->pairs.items[place].link != link)
             continue;
         sn_pair *pair = &world->pairs.items[place];
-        bool is_sensor = pair->flags & SN_PAIR_SENSOR, touches = is_sensor ? is_inside(world, pair) : is_touching(world, pair);
+        bool is_sensor = pair->flags & SN_PAIR_SENSOR,
+             touches = is_sensor ? is_inside(world, pair) : is_touching(world, pair);
         if (touches == ((pair->flags & SN_PAIR_TOUCHING) != 0))
             continue;
         pair->flags ^= SN_PAIR_TOUCHING;

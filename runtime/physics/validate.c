@@ -4,16 +4,19 @@ static bool validate_body(const sn_world *world, uint32_t index, sn_error *error
 {
     const sn_body *body = &world->bodies.items[index];
     int32_t place = world->marks.items[index].awake_index;
-    if (!sn_vec3_is_finite(body->position) || !sn_vec3_is_finite(body->velocity) || !sn_vec3_is_finite(body->angular_velocity) ||
+    if (!sn_vec3_is_finite(body->position) || !sn_vec3_is_finite(body->velocity) ||
+        !sn_vec3_is_finite(body->angular_velocity) ||
         !(fabsf(sn_quat_dot(body->rotation, body->rotation) - 1) < 1e-3f))
         return sn_fail(error, "body %u has a pose or velocity that is not sound", index);
     if (place >= 0 && (place >= world->awake.count || world->awake.items[place] != index))
         return sn_fail(error, "body %u is not where it says in the awake list", index);
     if ((place >= 0) + (body->island != SN_NONE) != (body->enabled && body->type != SN_BODY_STATIC))
-        return sn_fail(error, "body %u must be either awake or asleep if it can move, and else neither", index);
+        return sn_fail(error, "body %u must be either awake or asleep if it can move, and else neither",
+                       index);
     if (body->island != SN_NONE && world->bodies.items[body->island].island != body->island)
         return sn_fail(error, "body %u sleeps in an island that has woken", index);
-    if (body->enabled && !sn_aabb_contains(sn_broad_phase_boxes(world->broad_phase)[index], sn_shape_bounds(body->shape, sn_pose_of(body))))
+    if (body->enabled && !sn_aabb_contains(sn_broad_phase_boxes(world->broad_phase)[index],
+                                           sn_shape_bounds(body->shape, sn_pose_of(body))))
         return sn_fail(error, "body %u is outside its fattened box", index);
     return true;
 }
@@ -21,9 +24,11 @@ static bool validate_body(const sn_world *world, uint32_t index, sn_error *error
 static bool validate_pair(const sn_world *world, int place, int *patch_count, sn_error *error)
 {
     const sn_pair *pair = &world->pairs.items[place];
-    if (sn_pair_at_link(world, pair->link) != pair || sn_graph_find(&world->pair_graph, pair->a, pair->b) != pair->link)
+    if (sn_pair_at_link(world, pair->link) != pair ||
+        sn_graph_find(&world->pair_graph, pair->a, pair->b) != pair->link)
         return sn_fail(error, "the pair of bodies %u and %u is misfiled or doubled", pair->a, pair->b);
-    if (!world->bodies.items[pair->a].shape || !world->bodies.items[pair->b].shape || !sn_may_pair(world, pair->a, pair->b))
+    if (!world->bodies.items[pair->a].shape || !world->bodies.items[pair->b].shape ||
+        !sn_may_pair(world, pair->a, pair->b))
         return sn_fail(error, "bodies %u and %u have a pair that they may not have", pair->a, pair->b);
     if (place >= world->active_pairs && (sn_is_awake(world, pair->a) || sn_is_awake(world, pair->b)))
         return sn_fail(error, "the pair of bodies %u and %u is idle though one is awake", pair->a, pair->b);
@@ -38,7 +43,8 @@ static bool validate_graph(const sn_world *world, const sn_graph *graph, const c
         uint32_t count = 0, previous = SN_NONE;
         SN_FOR_EACH (end, graph, body) {
             const sn_link *link = &graph->links.items[end / 2];
-            if (link->bodies[end % 2] != body || link->previous[end % 2] != previous || !world->bodies.items[body].shape)
+            if (link->bodies[end % 2] != body || link->previous[end % 2] != previous ||
+                !world->bodies.items[body].shape)
                 return sn_fail(error, "the %s of body %u are tangled", name, body);
             previous = end;
             count++;
@@ -67,6 +73,8 @@ bool sn_world_validate(const sn_world *world, sn_error *error)
         patches++;
     if (patches != world->patches.count)
         return sn_fail(error, "%d contact patches have been lost", world->patches.count - patches);
-    return validate_graph(world, &world->pair_graph, "pairs", error) && validate_graph(world, &world->joint_graph, "joints", error) &&
-           validate_graph(world, &world->shield_graph, "shields", error) && sn_broad_phase_validate(world->broad_phase, error);
+    return validate_graph(world, &world->pair_graph, "pairs", error) &&
+           validate_graph(world, &world->joint_graph, "joints", error) &&
+           validate_graph(world, &world->shield_graph, "shields", error) &&
+           sn_broad_phase_validate(world->broad_phase, error);
 }

@@ -4,7 +4,10 @@
 
 sn_world_def sn_default_world_def(void)
 {
-    return (sn_world_def){.gravity = {0, -9.81f, 0}, .substeps = 4, .broad_phase = SN_BROAD_PHASE_TREE, .extent = SN_MAX_COORDINATE};
+    return (sn_world_def){.gravity = {0, -9.81f, 0},
+                          .substeps = 4,
+                          .broad_phase = SN_BROAD_PHASE_TREE,
+                          .extent = SN_MAX_COORDINATE};
 }
 
 static bool check_def(const sn_world_def *def, sn_error *error)
@@ -44,9 +47,9 @@ void sn_world_destroy(sn_world *world)
     sn_graph_free(heap, &world->pair_graph);
     sn_graph_free(heap, &world->joint_graph);
     sn_graph_free(heap, &world->shield_graph);
-    void *arrays[] = {world->bodies.items, world->marks.items,   world->awake.items,  world->refreshed.items,
-                      world->pairs.items,  world->patches.items, world->joints.items, world->events.items,
-                      world->pending_events.items};
+    void *arrays[] = {world->bodies.items,    world->marks.items,  world->awake.items,
+                      world->refreshed.items, world->pairs.items,  world->patches.items,
+                      world->joints.items,    world->events.items, world->pending_events.items};
     for (int i = 0; i < SN_COUNT_OF(arrays); i++)
         sn_heap_free(heap, arrays[i]);
     sn_heap_free(heap, world);

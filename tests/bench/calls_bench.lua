@@ -36,9 +36,18 @@ local function time_crowd_of_bodies(count)
     count, (made - start) * 1e6 / count, (os.clock() - made) * 1e6 / count))
 end
 
+local function time_heap_of_bodies(count)
+  local shape, start = physics.sphere(0.5), os.clock()
+  for _ = 1, count do physics.body{ shape = shape } end
+  sinew.wait_ticks(1)
+  print(("%d bodies at one point: %.2f s for the first step, %d contacts"):format(
+    count, os.clock() - start, sinew.stats().contacts))
+end
+
 sinew.task(function()
   time_calls()
   time_crowd_of_bodies(10000)
   time_crowd_of_bodies(100000)
+  time_heap_of_bodies(10000)
   sinew.quit()
 end)

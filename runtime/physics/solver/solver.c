@@ -96,11 +96,10 @@ static void prepare_blocks(const sn_solver *solver, const sn_schedule *schedule)
 static void for_colors(const sn_solver *solver, const sn_schedule *schedule, sn_block_kernel *kernel,
                        sn_job_fn *job)
 {
-    for (int color = 0; color < schedule->color_count; color++) {
-        const int *start = &schedule->color_starts[color];
-        sn_jobs_for(solver->step->world->context->jobs, start[1] - start[0], BLOCK_GRAIN, job,
-                    &(pass){solver, schedule, kernel, start[0]});
-    }
+    const int *starts = schedule->color_starts;
+    for (int color = 0; color < schedule->color_count; color++)
+        sn_jobs_for(solver->step->world->context->jobs, starts[color + 1] - starts[color], BLOCK_GRAIN, job,
+                    &(pass){solver, schedule, kernel, starts[color]});
 }
 
 void sn_solve(sn_step *step)

@@ -36,7 +36,8 @@ static sn_shape *cook(sn_heap *heap, const SceneShape *h)
     case HULL:
         return sn_shape_create_hull(heap, points, h->point_count, &error);
     default:
-        return sn_shape_create_mesh(heap, points, h->point_count, (const uint32_t *)h->indices, h->triangle_count, &error);
+        return sn_shape_create_mesh(heap, points, h->point_count, (const uint32_t *)h->indices,
+                                    h->triangle_count, &error);
     }
 }
 
@@ -62,7 +63,8 @@ static sn_body_id add_body(const SceneBody *b, const sn_shape *shape, bool can_s
 // The scene's angles are b's relative to a, and Sinew's the other way round.
 static void add_joint(const SceneJoint *j)
 {
-    sn_joint_def def = sn_default_joint_def(j->type == HINGE ? SN_JOINT_HINGE : (j->type == CONE ? SN_JOINT_CONE : SN_JOINT_BALL));
+    sn_joint_def def = sn_default_joint_def(
+        j->type == HINGE ? SN_JOINT_HINGE : (j->type == CONE ? SN_JOINT_CONE : SN_JOINT_BALL));
     def.a = ids[j->b];
     def.b = ids[j->a];
     def.frame_a = (sn_transform){vec(j->in_b.p), quat(j->in_b.q)};
@@ -116,8 +118,9 @@ static void peer_step(void)
     sum.continuous_ms += last.continuous_ms;
     steps++;
     if (--steps_left == 0 && getenv("SINEW_PROFILE"))
-        printf(" broad_ms=%.3f narrow_ms=%.3f solver_ms=%.3f motion_ms=%.3f pairs=%u contacts=%u", sum.broad_phase_ms / steps,
-               sum.narrow_phase_ms / steps, sum.solver_ms / steps, sum.continuous_ms / steps, sn_world_get_stats(world).pairs,
+        printf(" broad_ms=%.3f narrow_ms=%.3f solver_ms=%.3f motion_ms=%.3f pairs=%u contacts=%u",
+               sum.broad_phase_ms / steps, sum.narrow_phase_ms / steps, sum.solver_ms / steps,
+               sum.continuous_ms / steps, sn_world_get_stats(world).pairs,
                sn_world_get_stats(world).contacts);
 }
 
@@ -130,12 +133,17 @@ static State peer_state(int body)
 {
     sn_transform t = sn_body_transform(world, ids[body]);
     sn_vec3 v = sn_body_velocity(world, ids[body]);
-    return (State){{t.position.x, t.position.y, t.position.z}, {{t.rotation.x, t.rotation.y, t.rotation.z}, t.rotation.w}, {v.x, v.y, v.z}};
+    return (State){{t.position.x, t.position.y, t.position.z},
+                   {{t.rotation.x, t.rotation.y, t.rotation.z}, t.rotation.w},
+                   {v.x, v.y, v.z}};
 }
 
 static float peer_ray(const SceneRay *ray)
 {
     float length = v3_length(ray->delta);
     sn_query_hit hit;
-    return sn_world_raycast(world, vec(ray->origin), sn_vec3_scale(vec(ray->delta), 1 / length), length, NULL, &hit) ? hit.distance / length : -1;
+    return sn_world_raycast(world, vec(ray->origin), sn_vec3_scale(vec(ray->delta), 1 / length), length, NULL,
+                            &hit)
+               ? hit.distance / length
+               : -1;
 }

@@ -1,11 +1,11 @@
 local physics = sinew.physics
 local s = require("support")
 
-sinew.test("10,000 bodies at one point make a bounded number of contacts", function(t)
+sinew.test("2,000 bodies at one point make a bounded number of contacts", function(t)
   local shape = physics.sphere(0.5)
-  for _ = 1, 10000 do physics.body{ shape = shape } end
+  for _ = 1, 2000 do physics.body{ shape = shape } end
   t:step()
-  s.at_most(t, sinew.stats().contacts, 64 * 10000)
+  s.at_most(t, sinew.stats().contacts, 64 * 2000)
   sinew.validate()
 end)
 

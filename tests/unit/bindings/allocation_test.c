@@ -46,5 +46,6 @@ TEST(running_out_of_memory_anywhere_is_a_lua_error_and_leaves_the_world_valid)
 
 int main(void)
 {
-    return RUN_TESTS(cmocka_unit_test(running_out_of_memory_anywhere_is_a_lua_error_and_leaves_the_world_valid));
+    return RUN_TESTS(
+        cmocka_unit_test(running_out_of_memory_anywhere_is_a_lua_error_and_leaves_the_world_valid));
 }

@@ -147,7 +147,8 @@ static uint64_t step(scene *self)
     uint32_t count;
     uint64_t digest = sn_world_hash(self->world);
     const sn_physics_event *events = sn_world_events(self->world, &count);
-    for (const sn_physics_event *at = events; at < events + count; at++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const sn_physics_event *at = &events[i];
         digest = sn_hash_mix(digest + at->tag_a * 64 + at->tag_b * 8 + at->type);
         // Whatever leaves the world must have flown there, and not blown up.
         if (at->type == SN_EVENT_LOST)

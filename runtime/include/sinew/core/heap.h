@@ -24,6 +24,11 @@ void sn_heap_destroy(sn_heap *heap);
 // Whether this many more bytes fit under the limit.
 bool sn_heap_admit(sn_heap *heap, size_t size, sn_error *error);
 
+// Between these two everything is admitted: for the parts of something that is already through the door, such
+// as a character's limbs. They nest.
+void sn_heap_open_reserve(sn_heap *heap);
+void sn_heap_close_reserve(sn_heap *heap);
+
 // Zeroed, and aligned to 16 bytes.
 void *sn_heap_alloc(sn_heap *heap, size_t size);
 // Like realloc: the payload may be NULL, and added bytes are not zeroed.
