@@ -4,7 +4,6 @@
 
 #include "bindings.h"
 #include "core/hint.h"
-#include "host/lua/state.h"
 #include "support/check.h"
 #include "support/game.h"
 #include "support/vectors.h"
@@ -75,16 +74,11 @@ void push_model_values(lua_State *L)
     push_registry_table(L, &LIST_KEY, NULL);
 }
 
-static void watch_file(void *user, const char *path)
-{
-    sources_watch(((script_host *)user)->sources, path);
-}
-
 model_store *model_store_of(lua_State *L)
 {
     game *self = game_of(L);
     if (!self->models)
-        self->models = model_store_create(watch_file, script_state_of(L)->host);
+        self->models = model_store_create(self->watch_file, self->host);
     if (!self->models)
         raise_error(L, "out of memory");
     return self->models;

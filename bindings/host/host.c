@@ -1,5 +1,7 @@
 #include "host/host.h"
 
+#include "host/lua/state.h"
+
 #include "bindings.h"
 #include "host/display.h"
 #include "host/lua/modules.h"
@@ -47,6 +49,11 @@ static bool create_parts(host *self)
     return self->blank && self->history;
 }
 
+static void watch_file(void *user, const char *path)
+{
+    sources_watch(((host *)user)->scripts->sources, path);
+}
+
 host *host_create(host_mode mode, const game_files *files, const options *given, sn_error *error)
 {
     host *self = calloc(1, sizeof *self);
@@ -55,6 +62,7 @@ host *host_create(host_mode mode, const game_files *files, const options *given,
         return NULL;
     }
     self->game.host = self;
+    self->game.watch_file = watch_file;
     self->game.alpha = 1;
     self->mode = mode;
     self->options = given;

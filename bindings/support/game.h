@@ -24,6 +24,8 @@ typedef struct game {
     char folder[SN_PATH_SIZE]; // what relative paths resolve against
 
     struct host *host;
+    // Has the host notice when the file is saved.
+    void (*watch_file)(void *host, const char *path);
     // While a console line runs, it takes injected input in place of the queue. False when it has no room.
     bool (*divert_input)(struct game *self, const sn_input_event *events, int count);
     struct media_store *media;

@@ -84,7 +84,7 @@ void sn_watcher_add(sn_watcher *watcher, const char *path)
     watched_file *file = calloc(1, sizeof *file + strlen(path) + 1);
     if (!file)
         sn_fatal("out of memory");
-    memcpy(file->path, path, strlen(path));
+    memcpy(file->path, path, strlen(path) + 1);
     file->next = watcher->first;
     watcher->first = file;
     watch_folder(watcher, file);

@@ -32,7 +32,7 @@ if(Jolt_FOUND OR BULLET_FOUND)
 endif()
 if(Jolt_FOUND)
   sinew_benchmark(jolt_run physics/jolt_run.cpp Jolt::Jolt Threads::Threads)
-  set_target_properties(jolt_run PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+  set_target_properties(jolt_run PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON CXX_STANDARD 17 CXX_EXTENSIONS OFF)
   target_compile_options(jolt_run PRIVATE -fno-rtti)
   # Jolt's package switches these on by our build type, not by the one that it was built with.
   get_target_property(configurations Jolt::Jolt IMPORTED_CONFIGURATIONS)

@@ -78,7 +78,8 @@ sinew.test("bodies that collide in empty space keep their momentum", function(t)
   local bodies, touches = {}, 0
   for i = 1, 8 do
     local out = quat.euler(i * 0.8, i * 2.1, 0) * vec3(0, 0, 2.5)
-    bodies[i] = physics.body{ shape = shapes[i % 4 + 1], position = out + vec3(0, 0, 0.1 * i), velocity = vec3(0.3, 0, 0) - out,
+    bodies[i] = physics.body{ shape = shapes[i % 4 + 1], position = out + vec3(0, 0, 0.1 * i),
+      velocity = vec3(0.3, 0, 0) - out,
       rotation = quat.euler(i, 2 * i, 3 * i), angular_velocity = { 1, 2, 0 }, restitution = i % 2 * 0.5, mass = i }
     bodies[i]:on("contact", function() touches = touches + 1 end)
   end
@@ -105,7 +106,8 @@ sinew.test("friction holds a box on a slope, or lets it slide as Coulomb says", 
   local held = s.cube(tilt * vec3(0, 0.5, 0), { rotation = tilt, friction = 0.36, can_sleep = false })
   local sliding = s.cube(tilt * vec3(0, 0.5, 3), { rotation = tilt, friction = 0.04 })
   t:step(120)
-  t:near(sliding.position:distance(tilt * vec3(0, 0.5, 3)) / (2 * G * (math.sin(angle) - 0.2 * math.cos(angle))), 1, 0.005)
+  t:near(sliding.position:distance(tilt * vec3(0, 0.5, 3)) / (2 * G * (math.sin(angle) - 0.2 * math.cos(angle))), 1,
+    0.005)
   t:step(480)
   t:near(held.position, tilt * vec3(0, 0.5, 0), 0.0002)
 end)
@@ -137,7 +139,8 @@ sinew.test("every shape comes to rest and sleeps on a box, a mesh and a height f
   t:step(480)
   for _, body in ipairs(bodies) do
     t:equal(body.awake, false, body.shape.type)
-    local gap = physics.shapecast(body.shape, body.position + vec3(0, 0.1, 0), body.rotation, { 0, -1, 0 }, 1, { except = bodies })
+    local gap = physics.shapecast(body.shape, body.position + vec3(0, 0.1, 0), body.rotation, { 0, -1, 0 }, 1,
+      { except = bodies })
     t:near(gap.distance, 0.1, 0.002, body.shape.type)
   end
 end)

@@ -8,7 +8,8 @@ for _, type in ipairs{ "ball", "hinge", "cone", "distance" } do
     local start = vec3(math.sin(angle), -math.cos(angle), 0) * length
     local bob = s.ball(start, { can_sleep = false })
     local is_rod = type == "distance"
-    physics.joint{ type = type, a = bob, anchor = is_rod and start or { 0, 0, 0 }, anchor_b = is_rod and { 0, 0, 0 } or nil,
+    physics.joint{ type = type, a = bob, anchor = is_rod and start or { 0, 0, 0 },
+      anchor_b = is_rod and { 0, 0, 0 } or nil,
       axis = type == "cone" and start or { 0, 0, 1 } }
     local reach = length + (is_rod and 0 or 0.4 * 0.25 ^ 2 / length)
     local expected = 2 * math.pi * math.sqrt(reach / G) * (1 + angle ^ 2 / 16)
@@ -27,11 +28,16 @@ sinew.test("a joint's force and torque are the load that it bears", function(t)
 end)
 
 sinew.test("limits stop a hinge, a slider, a rope and a cone", function(t)
-  local function arm(z) return physics.body{ shape = physics.box(1, 0.1, 0.1), position = { 0.5, 0, z }, angular_damping = 1 } end
-  local hinge = physics.joint{ type = "hinge", a = arm(0), anchor = { 0, 0, 0 }, axis = { 0, 0, 1 }, limits = { -0.5, 0.2 } }
-  local slider = physics.joint{ type = "slider", a = arm(2), anchor = { 0, 0, 2 }, axis = { 1, 1, 0 }, limits = { -0.7, 1 } }
+  local function arm(z)
+    return physics.body{ shape = physics.box(1, 0.1, 0.1), position = { 0.5, 0, z }, angular_damping = 1 }
+  end
+  local hinge = physics.joint{ type = "hinge", a = arm(0), anchor = { 0, 0, 0 }, axis = { 0, 0, 1 },
+    limits = { -0.5, 0.2 } }
+  local slider = physics.joint{ type = "slider", a = arm(2), anchor = { 0, 0, 2 }, axis = { 1, 1, 0 },
+    limits = { -0.7, 1 } }
   local rope = physics.joint{ type = "distance", a = arm(4), anchor_b = { 0.5, 1, 4 }, limits = { -1, 0.5 } }
-  local cone = physics.joint{ type = "cone", a = arm(6), anchor = { 0, 0, 6 }, axis = { 1, 0, 0 }, swing = 0.6, twist = { -0.1, 0.3 } }
+  local cone = physics.joint{ type = "cone", a = arm(6), anchor = { 0, 0, 6 }, axis = { 1, 0, 0 }, swing = 0.6,
+    twist = { -0.1, 0.3 } }
   for _ = 1, 180 do
     cone.a:apply_torque(cone.a.rotation * vec3(0.05, 0, 0))
     t:step()
@@ -45,9 +51,12 @@ sinew.test("limits stop a hinge, a slider, a rope and a cone", function(t)
 end)
 
 sinew.test("a motor holds its speed, counts whole turns, and stalls at its force", function(t)
-  local wheel = physics.joint{ type = "hinge", a = s.cube({ 0, 0, 0 }), axis = { 1, 0, 0 }, motor = { speed = 5, max_force = 1e6 } }
-  local strong = physics.joint{ type = "slider", a = s.cube({ 3, 0, 0 }, { mass = 10 }), motor = { speed = 1, max_force = 5000 } }
-  local weak = physics.joint{ type = "slider", a = s.cube({ 6, 0, 0 }, { mass = 10 }), motor = { speed = 1, max_force = 50 } }
+  local wheel = physics.joint{ type = "hinge", a = s.cube({ 0, 0, 0 }), axis = { 1, 0, 0 },
+    motor = { speed = 5, max_force = 1e6 } }
+  local strong = physics.joint{ type = "slider", a = s.cube({ 3, 0, 0 }, { mass = 10 }),
+    motor = { speed = 1, max_force = 5000 } }
+  local weak = physics.joint{ type = "slider", a = s.cube({ 6, 0, 0 }, { mass = 10 }),
+    motor = { speed = 1, max_force = 50 } }
   t:step(120)
   t:near(wheel.angle, 10, 0.01)
   t:near(strong.offset, 2, 0.01)
@@ -108,20 +117,25 @@ end)
 for _, type in ipairs{ "ball", "hinge", "slider", "fixed", "distance", "cone" } do
   sinew.test("two bodies on a " .. type .. " joint keep their momentum, and the joint", function(t)
     s.no_gravity()
-    local a = physics.body{ shape = physics.box(1, 0.3, 0.2), position = { 0.6, 0, 0 }, velocity = { 0, 1, 0.5 }, mass = 2 }
-    local b = physics.body{ shape = physics.capsule(0.2, 1), position = { -0.4, 0.2, 0 }, angular_velocity = { 1, 2, 3 }, mass = 5 }
-    local joint = physics.joint{ type = type, a = a, b = b, anchor = { 0, 0, 0 }, axis = { 1, 1, 0 }, limits = type == "slider" and { -0.3, 0.3 } or nil }
+    local a = physics.body{ shape = physics.box(1, 0.3, 0.2), position = { 0.6, 0, 0 }, velocity = { 0, 1, 0.5 },
+      mass = 2 }
+    local b = physics.body{ shape = physics.capsule(0.2, 1), position = { -0.4, 0.2, 0 },
+      angular_velocity = { 1, 2, 3 }, mass = 5 }
+    local joint = physics.joint{ type = type, a = a, b = b, anchor = { 0, 0, 0 }, axis = { 1, 1, 0 },
+      limits = type == "slider" and { -0.3, 0.3 } or nil }
     local linear, angular = s.momentum{ a, b }
     t:step(180)
     local linear_after, angular_after = s.momentum{ a, b }
     t:near(linear_after, linear, 1e-3)
     t:near(angular_after, angular, 0.02 * angular:length())
-    t:near(joint.anchor:distance(joint.anchor_b), math.abs(joint.offset + (type == "distance" and joint.length or 0)), 1e-3)
+    t:near(joint.anchor:distance(joint.anchor_b), math.abs(joint.offset + (type == "distance" and joint.length or 0)),
+      1e-3)
   end)
 end
 
 sinew.test("a hinge works between bodies locked to a plane", function(t)
-  local arm = physics.body{ shape = physics.box(1, 0.1, 0.1), position = { 0.5, 0, 0 }, lock = "2d", angular_damping = 12 }
+  local arm = physics.body{ shape = physics.box(1, 0.1, 0.1), position = { 0.5, 0, 0 }, lock = "2d",
+    angular_damping = 12 }
   physics.joint{ type = "hinge", a = arm, anchor = { 0, 0, 0 }, axis = { 0, 0, 1 } }
   t:step(300)
   t:near(arm.position, { 0, -0.5, 0 }, 0.01)

@@ -2,8 +2,10 @@ local vec3, quat = sinew.vec3, sinew.quat
 
 sinew.test("vectors are values that nothing can change", function(t)
   local v = vec3(3, 0, 4)
-  t:equal({ v:normalized(), v, v * 2 - { 1, 1, 1 }, -v / 2 }, { vec3(0.6, 0, 0.8), vec3(3, 0, 4), vec3(5, -1, 7), vec3(-1.5, 0, -2) })
-  t:equal({ v:length(), v:dot{ 1, 1, 1 }, v:cross{ 0, 1, 0 }, vec3():normalized() }, { 5, 7, vec3(-4, 0, 3), vec3(0, 0, 0) })
+  t:equal({ v:normalized(), v, v * 2 - { 1, 1, 1 }, -v / 2 },
+    { vec3(0.6, 0, 0.8), vec3(3, 0, 4), vec3(5, -1, 7), vec3(-1.5, 0, -2) })
+  t:equal({ v:length(), v:dot{ 1, 1, 1 }, v:cross{ 0, 1, 0 }, vec3():normalized() },
+    { 5, 7, vec3(-4, 0, 3), vec3(0, 0, 0) })
   t:fails(function() v.x = 1 end, "immutable")
   t:fails(function() return v / 0 end, "zero")
   t:fails(function() return vec3(1, math.huge, 0) end, "y")

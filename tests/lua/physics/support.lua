@@ -7,7 +7,8 @@ local function merged(options, overrides)
 end
 
 function support.ground(overrides)
-  return physics.body(merged({ type = "static", shape = physics.box(200, 1, 200), position = { 0, -0.5, 0 } }, overrides))
+  return physics.body(merged({ type = "static", shape = physics.box(200, 1, 200), position = { 0, -0.5, 0 } },
+    overrides))
 end
 
 function support.cube(position, overrides)

@@ -3,7 +3,8 @@ local physics = sinew.physics
 local mannequin = require("sinew.mannequin")
 
 function sinew.load()
-  local machine = sinew.state_machine("walker", { start = "walk", states = { walk = { clip = "walk" }, down = { ragdoll = {} } },
+  local machine = sinew.state_machine("walker",
+    { start = "walk", states = { walk = { clip = "walk" }, down = { ragdoll = {} } },
     transitions = { { from = "walk", to = "down", when = function(self) return self.state_time > 0 end } } })
   physics.body{ type = "static", shape = physics.heightfield{ heights = { { 0, 0 }, { 0, 0 } }, cell = 20 } }
   physics.body{ type = "static", shape = physics.mesh({ { 0, 0, 0 }, { 0, 0, 1 }, { 1, 0, 0 } }, { { 1, 2, 3 } }) }
