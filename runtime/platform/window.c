@@ -190,3 +190,12 @@ void sn_window_present(sn_window *window)
 {
     SDL_GL_SwapWindow(window->handle);
 }
+
+#ifdef SN_ASAN
+// SDL never shuts D-Bus down.
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libdbus-1.so\n";
+}
+#endif
