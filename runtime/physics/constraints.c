@@ -113,22 +113,34 @@ static void list_patches(sn_step *step, const sn_pair *pair)
     }
 }
 
-static void list_joints(sn_step *step, uint32_t body)
+static void find_joints(sn_step *step, uint32_t body)
 {
     const sn_world *world = step->world;
     SN_FOR_EACH (end, &world->joint_graph, body) {
-        uint32_t index = sn_graph_value(&world->joint_graph, end),
-                 other = sn_graph_other(&world->joint_graph, end);
+        uint32_t other = sn_graph_other(&world->joint_graph, end);
         bool is_others_turn = end % 2 == 1 && is_solved(world, other);
         if (is_others_turn ||
             (other != SN_NONE && !sn_is_awake(world, other) && !world->bodies.items[other].enabled))
             continue;
-        const sn_joint *joint = &world->joints.items[index];
-        sn_constraint *listed = &step->joints.items[step->joints.count++];
+        step->joints.items[step->joints.count++].item = sn_graph_value(&world->joint_graph, end);
+    }
+}
+
+// Apart from finding them, so that each record can be fetched ahead.
+static void describe_joints(sn_step *step)
+{
+    const sn_world *world = step->world;
+    const int ahead = 12;
+    for (int i = 0; i < step->joints.count; i++) {
+        sn_constraint *listed = &step->joints.items[i];
+        if (i + ahead < step->joints.count) {
+            __builtin_prefetch(&world->joints.items[listed[ahead].item]);
+            __builtin_prefetch(&world->joints.items[listed[ahead].item].impulses.force.z);
+        }
+        const sn_joint *joint = &world->joints.items[listed->item];
         // Plain ball joints keep to themselves, because they need half the work.
-        *listed = (sn_constraint){.item = index,
-                                  .kind = (uint8_t)(joint->features ? joint->type + 1 : 0),
-                                  .features = joint->features};
+        listed->kind = (uint8_t)(joint->features ? joint->type + 1 : 0);
+        listed->features = joint->features;
         listed->a = solver_index(step, joint->a);
         listed->b = solver_index(step, joint->b);
         float force = sn_vec3_length(joint->impulses.force);
@@ -167,5 +179,6 @@ void sn_list_constraints(sn_step *step)
     }
     for (int i = 0; i < world->awake.count && most_joints > 0; i++)
         if (is_solved(world, world->awake.items[i]))
-            list_joints(step, world->awake.items[i]);
+            find_joints(step, world->awake.items[i]);
+    describe_joints(step);
 }

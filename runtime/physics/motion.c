@@ -1,6 +1,7 @@
 // Takes the solver's results back to the bodies, and follows them with their fattened boxes.
 #include "core/jobs.h"
 #include "core/scratch.h"
+#include "physics/prefetch.h"
 #include "physics/solver/solver.h"
 
 #define STILL_SPEED 0.04f // m/s at the body's farthest point
@@ -72,8 +73,11 @@ static void move_range(void *data, int begin, int end, int worker)
 {
     (void)worker;
     const motion *self = data;
-    for (int place = begin; place < end; place++)
+    for (int place = begin; place < end; place++) {
+        if (place + 4 < end)
+            sn_prefetch_body(&self->step->world->bodies.items[self->step->bodies[place + 4]]);
         self->chores[place] = (uint8_t)move_body(self->step, place, &self->boxes[place]);
+    }
 }
 
 // It stays where it last was inside the world.

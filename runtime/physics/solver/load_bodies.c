@@ -1,4 +1,5 @@
 // Copies bodies into the solver's layout.
+#include "physics/prefetch.h"
 #include "physics/solver/solver.h"
 
 #define STRAIN_MARGIN 0.8f
@@ -54,6 +55,8 @@ void sn_load_body_blocks(const sn_solver *solver, int begin, int end)
     static const sn_body padding = {.type = SN_BODY_STATIC};
     const sn_step *step = solver->step;
     for (int i = begin; i < end; i++) {
+        for (int place = (i + 1) * SN_LANES; place < sn_mini((i + 2) * SN_LANES, step->body_count); place++)
+            sn_prefetch_body(&step->world->bodies.items[step->bodies[place]]);
         solver->body_blocks[i].any_tumbles = false;
         for (int lane = 0, place = i * SN_LANES; lane < SN_LANES; lane++, place++)
             load_body(solver,

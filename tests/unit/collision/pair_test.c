@@ -257,7 +257,7 @@ TEST(the_translation_in_a_plane_is_the_least_over_all_directions)
 
 int main(void)
 {
-    heap = test_context()->heap;
+    heap = sn_heap_create(SN_HEAP_DEFAULT_LIMIT, NULL);
     return RUN_TESTS(cmocka_unit_test(depth_and_distance_of_convex_pairs_match_a_search_over_directions),
                      cmocka_unit_test(shapes_pressed_together_have_contacts_on_both_surfaces),
                      cmocka_unit_test(the_way_out_of_a_compound_or_a_surface_leads_clear),

@@ -131,7 +131,7 @@ TEST(a_height_field_and_its_mesh_agree_on_neighbours)
 
 int main(void)
 {
-    heap = test_context()->heap;
+    heap = sn_heap_create(SN_HEAP_DEFAULT_LIMIT, NULL);
     return RUN_TESTS(cmocka_unit_test(mass_properties_agree_with_a_sum_over_a_grid),
                      cmocka_unit_test(a_turned_lattice_of_points_gives_a_hull_with_six_faces),
                      cmocka_unit_test(a_hull_is_closed_and_holds_its_cloud),
