@@ -1,7 +1,8 @@
 // The solver's passes over joints. See joints.h.
 #include "physics/solver/joints.h"
 
-#define PUSH_TURN 4.0f // rad/s for each m/s at which a new joint may close a gap
+#define STRETCHED 0.012f // metres
+#define PUSH_TURN 4.0f   // rad/s for each m/s at which a new joint may close a gap
 
 // How a pass treats errors: pushed back softly, or, when relaxing, left alone.
 typedef struct softness {
@@ -223,12 +224,12 @@ INLINE void let_go(pin_block *block, int lane, sn_wide is_whole)
     put3(block->inverse_mass_b, lane, scale(get3(block->inverse_mass_b, lane), is_whole));
 }
 
-INLINE void solve_lanes(const sn_solver *solver, pin_block *block, int lane, bool is_relaxing)
+INLINE void solve_lanes(const sn_solver *solver, pin_block *block, int lane, bool is_relaxing, bool is_owing)
 {
     if (is_relaxing)
         SN_WIDE_NAME(sn_place_joints)(&block->head, lane, false);
     twist a = gather_velocity(block->head.a + lane), b = gather_velocity(block->head.b + lane);
-    if (!is_relaxing && solver->substep > 0)
+    if (is_owing)
         pay_what_is_owed(block, lane, &a, &b);
     softness soft = softness_of(solver, block, lane, is_relaxing);
     wide3 anchor_a = get3(block->anchor_a, lane), anchor_b = get3(block->anchor_b, lane);
@@ -273,19 +274,42 @@ static void warm_start(const sn_solver *solver, sn_block *const *blocks, int beg
     }
 }
 
+static void solve_block(const sn_solver *solver, pin_block *block, bool is_owing)
+{
+    EACH_LANE (lane)
+        solve_lanes(solver, block, lane, false, is_owing);
+}
+
 static void solve(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
 {
     for (int i = begin; i < end; i++)
-        EACH_LANE (lane)
-            solve_lanes(solver, (pin_block *)blocks[i], lane, false);
+        solve_block(solver, (pin_block *)blocks[i], solver->substep > 0);
+}
+
+static bool is_stretched(pin_block *block)
+{
+    unsigned stretched = 0;
+    EACH_LANE (lane) {
+        wide3 gap = get3(block->gap, lane);
+        stretched |= sn_mask_bits(sn_wide_greater(dot(gap, gap), splat(STRETCHED * STRETCHED))) << lane;
+    }
+    return !is_type(&block->head, SN_JOINT_DISTANCE) && (stretched & ((1U << block->head.count) - 1));
+}
+
+static void tighten(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
+{
+    for (int i = begin; i < end; i++)
+        if (is_stretched((pin_block *)blocks[i]))
+            solve_block(solver, (pin_block *)blocks[i], false);
 }
 
 static void relax(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
 {
     for (int i = begin; i < end; i++)
         EACH_LANE (lane)
-            solve_lanes(solver, (pin_block *)blocks[i], lane, true);
+            solve_lanes(solver, (pin_block *)blocks[i], lane, true, false);
 }
 
 const sn_constraint_kernels SN_WIDE_NAME(sn_joint_kernels) = {
-    block_size, SN_WIDE_NAME(sn_prepare_joints), warm_start, solve, relax, SN_WIDE_NAME(sn_store_joints)};
+    block_size, SN_WIDE_NAME(sn_prepare_joints), warm_start, solve,
+    relax,      SN_WIDE_NAME(sn_store_joints),   tighten};

@@ -133,8 +133,9 @@ void sn_solve(sn_step *step)
         for_bodies(&solver, bodies->integrate_velocities);
         for (const sn_schedule *at = schedules; at < end && solver.substep == 0; at++)
             for_colors(&solver, at, at->kernels->warm_start, run_blocks);
-        for (const sn_schedule *at = schedules; at < end; at++)
-            for_colors(&solver, at, at->kernels->solve, run_blocks);
+        for_colors(&solver, &schedules[0], schedules[0].kernels->solve, run_blocks);
+        for_colors(&solver, &schedules[0], schedules[0].kernels->tighten, run_blocks);
+        for_colors(&solver, &schedules[1], schedules[1].kernels->solve, run_blocks);
         for_bodies(&solver, bodies->integrate_positions);
         sn_bounce(&solver);
         for (const sn_schedule *at = schedules; at < end; at++)

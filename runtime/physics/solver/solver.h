@@ -81,6 +81,7 @@ typedef void sn_block_kernel(const sn_solver *solver, sn_block *const *blocks, i
 typedef struct sn_constraint_kernels {
     size_t (*block_size)(int kind);
     sn_block_kernel *prepare, *warm_start, *solve, *relax, *store;
+    sn_block_kernel *tighten; // joints only: solves again those that a heavy load has stretched
 } sn_constraint_kernels;
 
 typedef struct sn_body_kernels {
