@@ -1,7 +1,9 @@
 """What glTF allows is read as its specification says, and what it forbids is refused by name."""
 
+import base64
 import math
 import random
+import urllib.parse
 
 import support
 from gltf import BYTE, FLOAT, SHORT, TRIANGLE, UNSIGNED_BYTE, UNSIGNED_SHORT, Gltf, unit
@@ -119,6 +121,46 @@ class Features(ModelTest):
         gltf.json.update(scene=1, scenes=[{"nodes": [0]}, {"nodes": [1]}])
         self.assert_points_near(self.corners_of(gltf), [(x, y, 4) for x, y, _ in TRIANGLE], 0)
 
+    def test_a_skinned_figure_in_another_scene_is_left_out(self):
+        gltf = one_bone()
+        gltf.add("nodes", name="armature", children=[0, 1])
+        gltf.json.update(scene=0, scenes=[{"nodes": [gltf.add("nodes", mesh=gltf.mesh())]}, {"nodes": [2]}])
+        self.assertEqual(len(self.corners_of(gltf)), 3)
+
+    def test_a_skeleton_in_no_scene_still_moves_its_mesh(self):
+        gltf = one_bone()
+        gltf.json["scenes"] = [{"nodes": [1]}]
+        self.assert_points_near(self.corners_of(gltf, "slide", 0.5), [(x + 1, y, z) for x, y, z in TRIANGLE], 1e-4)
+
+    def test_morph_targets_take_the_weights_of_their_node_or_else_their_mesh(self):
+        gltf = Gltf()
+        targets = [{"POSITION": gltf.accessor([move] * 3)} for move in [(0, 0, 4), (8, 0, 0)]]
+        mesh = gltf.mesh(targets=targets)
+        gltf.json["meshes"][mesh]["weights"] = [0.5, 0]
+        gltf.add("nodes", mesh=mesh, weights=[-1, 0.25])
+        gltf.add("nodes", mesh=mesh)
+        expected = [(x + 2, y, -4) for x, y, _ in TRIANGLE] + [(x, y, 2) for x, y, _ in TRIANGLE]
+        self.assert_points_near(self.corners_of(gltf), expected, 0)
+
+    def test_json_may_repeat_a_key_escape_a_letter_and_write_an_integer_as_a_float(self):
+        text = one_triangle().text().replace(b'"mesh": 0', rb'"scale": [9, 9, 9], "m\u0065sh": 0e2, "scale": [1, 1, 1]')
+        path = self.write("model.gltf", text.replace(b'"count": 3', b'"count": 3.0'))
+        self.assert_points_near(self.corners(path), TRIANGLE, 0)
+
+    def test_data_uris_are_read_in_any_case_and_with_percent_escapes(self):
+        gltf = one_triangle()
+        for uri in ("DATA:application/gltf-buffer;BASE64," + urllib.parse.quote(base64.b64encode(gltf.data), safe=""),
+                    "data:application/octet-stream," + urllib.parse.quote(gltf.data)):
+            self.assert_points_near(self.corners(self.write("model.gltf", gltf.text(uri))), TRIANGLE, 0)
+
+    def test_a_later_minor_version_and_an_unknown_chunk_are_read(self):
+        for asset in {"version": "2.10"}, {"version": "2.1", "minVersion": "2.0"}, {"version": "2.0", "minVersion": "1.0"}:
+            gltf = one_triangle()
+            gltf.json["asset"] = asset
+            content = gltf.binary() + b"\4\0\0\0ACMEdata"
+            path = self.write("model.glb", content[:8] + len(content).to_bytes(4, "little") + content[12:])
+            self.assert_points_near(self.corners(path), TRIANGLE, 0)
+
     def test_names_extras_parts_and_a_clip_of_no_length(self):
         gltf = one_bone()
         gltf.json["nodes"][1]["name"] = "bone"
@@ -163,6 +205,10 @@ class Faults(ModelTest):
             ("extensionsRequired", ["KHR_draco_mesh_compression"], "export it without Draco"),
             ("extensionsRequired", ["ACME_magic"], "ACME_magic"),
             ("asset/version", "1.0", "export it as glTF 2.0"),
+            ("asset/version", "20.0", "it is glTF 20.0"),
+            ("asset/minVersion", "2.1", "a reader of glTF 2.1"),
+            ("accessors/2/normalized", "yes", "true or false"),
+            ("nodes/0", {str(key): 0 for key in range(300)}, "more than 256 members"),
             ("nodes/0/children", [0], "cycle"),
             ("nodes/0/children", [7], "node 7"),
             ("nodes/0/translation", [1e30, 0, 0], "too large"),

@@ -152,7 +152,7 @@ static void decode(sn_gltf *gltf, int index, bool as_indices)
     const char *type = sn_gltf_string(gltf, accessor, "type", "");
     size_t count = (size_t)sn_gltf_whole(gltf, accessor, "count", 0);
     element_layout layout = {sn_gltf_whole(gltf, accessor, "componentType", 0), width_of(type),
-                             sn_gltf_boolean(accessor, "normalized")};
+                             sn_gltf_boolean(gltf, accessor, "normalized")};
     if (layout.width == 0 || component_size(layout.component_type) == 0)
         sn_gltf_fail(gltf, "type \"%.20s\" with component type %d cannot be read", type,
                      layout.component_type);

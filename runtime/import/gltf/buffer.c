@@ -3,8 +3,9 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
-static int base64_value(char c)
+static int base64_value(uint8_t c)
 {
     if (c >= 'A' && c <= 'Z')
         return c - 'A';
@@ -17,13 +18,15 @@ static int base64_value(char c)
     return c == '/' || c == '_' ? 63 : -1;
 }
 
-static bool decode_base64(const char *text, uint8_t *data, size_t *size)
+static bool decode_base64_in_place(uint8_t *data, size_t *size)
 {
+    const uint8_t *end = data + *size;
     uint32_t bits = 0;
     int bit_count = 0;
-    for (; *text && *text != '='; text++) {
+    *size = 0;
+    for (const uint8_t *text = data; text < end && *text != '='; text++) {
         int value = base64_value(*text);
-        if (value < 0 && !isspace((unsigned char)*text))
+        if (value < 0 && !isspace(*text))
             return false;
         if (value < 0)
             continue;
@@ -64,12 +67,16 @@ static bool decode_data_uri(const char *uri, uint8_t *data, sn_span *bytes, sn_e
     const char *comma = strchr(uri, ',');
     if (!comma)
         return sn_fail(error, "its data URI has no comma");
-    *bytes = (sn_span){.data = data};
-    if ((size_t)(comma - uri) < marker_length || memcmp(comma - marker_length, marker, marker_length) != 0)
-        bytes->size = decode_percents(comma + 1, data);
-    else if (!decode_base64(comma + 1, data, &bytes->size))
-        return sn_fail(error, "its data URI is not valid base64");
-    return true;
+    *bytes = (sn_span){data, decode_percents(comma + 1, data)};
+    bool is_base64 = (size_t)(comma - uri) >= marker_length &&
+                     strncasecmp(comma - marker_length, marker, marker_length) == 0;
+    return !is_base64 || decode_base64_in_place(data, &bytes->size) ||
+           sn_fail(error, "its data URI is not valid base64");
+}
+
+bool sn_gltf_is_data_uri(const char *uri)
+{
+    return strncasecmp(uri, "data:", 5) == 0;
 }
 
 bool sn_gltf_read_uri(sn_gltf *gltf, const char *uri, sn_span *bytes, sn_error *error)
@@ -77,7 +84,7 @@ bool sn_gltf_read_uri(sn_gltf *gltf, const char *uri, sn_span *bytes, sn_error *
     uint8_t *decoded = SN_GLTF_SCRATCH(gltf, uint8_t, strlen(uri) + 1);
     if (!decoded)
         return sn_fail(error, "out of memory");
-    if (strncmp(uri, "data:", 5) == 0)
+    if (sn_gltf_is_data_uri(uri))
         return decode_data_uri(uri, decoded, bytes, error);
     if (decode_percents(uri, decoded) != strlen((const char *)decoded))
         return sn_fail(error, "its URI has a zero byte in it");
@@ -96,8 +103,8 @@ static bool read_buffer(sn_gltf *gltf, int index)
     if (gltf->failed)
         return false;
     if (uri && !sn_gltf_read_uri(gltf, uri, &bytes, &error))
-        return strncmp(uri, "data:", 5) == 0 ? sn_gltf_fail(gltf, "%s", error.message)
-                                             : sn_gltf_fail(gltf, "\"%.200s\": %s", uri, error.message);
+        return sn_gltf_is_data_uri(uri) ? sn_gltf_fail(gltf, "%s", error.message)
+                                        : sn_gltf_fail(gltf, "\"%.200s\": %s", uri, error.message);
     if (!uri && (index != 0 || !bytes.data))
         return sn_gltf_fail(gltf, "it has no URI, and is not the binary chunk of a .glb");
     if (bytes.size < length)

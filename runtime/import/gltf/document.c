@@ -4,6 +4,10 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+
+// An object is searched each time that something refers to it. What is inside "extras" is never searched.
+enum { MAX_MEMBERS = 256 };
 
 bool sn_gltf_fail(sn_gltf *gltf, const char *format, ...)
 {
@@ -31,10 +35,26 @@ void *sn_gltf_allocate(sn_gltf *gltf, sn_arena *arena, size_t count, size_t size
     return memory;
 }
 
+// Of two members with one key, glTF takes the last, where cJSON would take the first.
+const cJSON *sn_gltf_member(sn_gltf *gltf, const cJSON *object, const char *key)
+{
+    const cJSON *found = NULL;
+    int count = 0;
+    for (const cJSON *item = cJSON_IsObject(object) ? object->child : NULL; item; item = item->next) {
+        if (++count > MAX_MEMBERS) {
+            sn_gltf_fail(gltf, "an object has more than %d members", MAX_MEMBERS);
+            return NULL;
+        }
+        if (strcmp(item->string, key) == 0)
+            found = item;
+    }
+    return found;
+}
+
 static const cJSON *member(sn_gltf *gltf, const cJSON *object, const char *key, int type,
                            const char *type_name)
 {
-    const cJSON *value = cJSON_GetObjectItemCaseSensitive(object, key);
+    const cJSON *value = sn_gltf_member(gltf, object, key);
     if (!value || cJSON_IsNull(value))
         return NULL;
     if (value->type & type)
@@ -64,9 +84,9 @@ const char *sn_gltf_string(sn_gltf *gltf, const cJSON *object, const char *key, 
     return value ? value->valuestring : fallback;
 }
 
-bool sn_gltf_boolean(const cJSON *object, const char *key)
+bool sn_gltf_boolean(sn_gltf *gltf, const cJSON *object, const char *key)
 {
-    return cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(object, key));
+    return cJSON_IsTrue(member(gltf, object, key, cJSON_True | cJSON_False, "true or false"));
 }
 
 static bool is_whole(const cJSON *value)
@@ -86,7 +106,7 @@ int sn_gltf_whole(sn_gltf *gltf, const cJSON *object, const char *key, int fallb
     return fallback;
 }
 
-static float to_float(sn_gltf *gltf, const cJSON *value, const char *key)
+float sn_gltf_number_of(sn_gltf *gltf, const cJSON *value, const char *key)
 {
     if (cJSON_IsNumber(value) && fabs(value->valuedouble) <= (double)SN_MAX_MODEL_NUMBER)
         return (float)value->valuedouble;
@@ -97,7 +117,7 @@ static float to_float(sn_gltf *gltf, const cJSON *value, const char *key)
 float sn_gltf_number(sn_gltf *gltf, const cJSON *object, const char *key, float fallback)
 {
     const cJSON *value = member(gltf, object, key, cJSON_Number, "a number");
-    return value ? to_float(gltf, value, key) : fallback;
+    return value ? sn_gltf_number_of(gltf, value, key) : fallback;
 }
 
 bool sn_gltf_numbers(sn_gltf *gltf, const cJSON *object, const char *key, float *numbers, int count)
@@ -108,7 +128,7 @@ bool sn_gltf_numbers(sn_gltf *gltf, const cJSON *object, const char *key, float 
     if (cJSON_GetArraySize(array) != count)
         return sn_gltf_fail(gltf, "\"%s\" has %d numbers, not %d", key, cJSON_GetArraySize(array), count);
     for (const cJSON *value = array->child; value; value = value->next)
-        *numbers++ = to_float(gltf, value, key);
+        *numbers++ = sn_gltf_number_of(gltf, value, key);
     return true;
 }
 

@@ -30,7 +30,7 @@ typedef struct sn_gltf {
     sn_span binary_chunk;             // of a .glb
     sn_span *buffer_bytes;            // by buffer; loaded on first use
     sn_gltf_values *decoded;          // by accessor; decoded on first use
-    struct sn_gltf_uv_rule *uv_rules; // by material
+    struct sn_gltf_uv_rule *uv_rules; // by material, with the default one last
     char place[64];                   // what is being read, for errors: "mesh 3"
     bool failed;
 } sn_gltf;
@@ -55,16 +55,20 @@ void *sn_gltf_allocate(sn_gltf *gltf, sn_arena *arena, size_t count, size_t size
     ((type *)sn_gltf_allocate(gltf, (gltf)->scratch, (size_t)(count), sizeof(type)))
 
 // Each reads an optional member of `object`, which may itself be NULL. One of the wrong type is a fault.
+const cJSON *sn_gltf_member(sn_gltf *gltf, const cJSON *object, const char *key); // of any type
 const cJSON *sn_gltf_object(sn_gltf *gltf, const cJSON *object, const char *key);
 const cJSON *sn_gltf_array(sn_gltf *gltf, const cJSON *object, const char *key);
 const cJSON *sn_gltf_extension(sn_gltf *gltf, const cJSON *object, const char *name);
 const char *sn_gltf_string(sn_gltf *gltf, const cJSON *object, const char *key, const char *fallback);
-bool sn_gltf_boolean(const cJSON *object, const char *key);
+bool sn_gltf_boolean(sn_gltf *gltf, const cJSON *object, const char *key);
 int sn_gltf_whole(sn_gltf *gltf, const cJSON *object, const char *key, int fallback); // not negative
 float sn_gltf_number(sn_gltf *gltf, const cJSON *object, const char *key, float fallback);
 bool sn_gltf_numbers(sn_gltf *gltf, const cJSON *object, const char *key, float *numbers, int count);
 const char *sn_gltf_name(sn_gltf *gltf, const cJSON *object); // a copy that outlives the document, or NULL
 sn_gltf_list sn_gltf_list_of(sn_gltf *gltf, const cJSON *object, const char *key, const char *noun);
+
+// An item of the array that is the member `key`.
+float sn_gltf_number_of(sn_gltf *gltf, const cJSON *value, const char *key);
 
 // Indices into a list, or -1 when absent or faulty.
 int sn_gltf_index_of(sn_gltf *gltf, const cJSON *value, const sn_gltf_list *list);
@@ -72,6 +76,7 @@ int sn_gltf_index(sn_gltf *gltf, const cJSON *object, const char *key, const sn_
 int sn_gltf_required_index(sn_gltf *gltf, const cJSON *object, const char *key, const sn_gltf_list *list);
 
 // buffer.c. A faulty URI is told to `error` and does not fail the document: an image can be done without.
+bool sn_gltf_is_data_uri(const char *uri);
 bool sn_gltf_read_uri(sn_gltf *gltf, const char *uri, sn_span *bytes, sn_error *error);
 bool sn_gltf_read_view(sn_gltf *gltf, int view, sn_span *bytes, size_t *stride);
 

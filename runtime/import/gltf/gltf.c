@@ -91,15 +91,22 @@ static cJSON *parse_json(sn_gltf *gltf, sn_span text)
     return json;
 }
 
+static bool has_major_version(const char *version, char digit)
+{
+    return version[0] == digit && (version[1] == '.' || version[1] == '\0');
+}
+
 static void check_version(sn_gltf *gltf)
 {
     const cJSON *asset = sn_gltf_object(gltf, gltf->json, "asset");
     const char *version = sn_gltf_string(gltf, asset, "version", NULL);
-    const char *least = sn_gltf_string(gltf, asset, "minVersion", "2.0");
+    const char *least = sn_gltf_string(gltf, asset, "minVersion", "2.0"); // a later 2.x is read as 2.0
     if (!version)
         sn_gltf_fail(gltf, "it is not glTF 2.0: it has no asset version");
-    else if (version[0] != '2' || strcmp(least, "2.0") != 0)
+    else if (!has_major_version(version, '2'))
         sn_gltf_fail(gltf, "it is glTF %.20s; export it as glTF 2.0", version);
+    else if (strcmp(least, "2.0") != 0 && !has_major_version(least, '1'))
+        sn_gltf_fail(gltf, "it needs a reader of glTF %.20s; export it as glTF 2.0", least);
 }
 
 static void check_extensions(sn_gltf *gltf, const char *key, bool required)

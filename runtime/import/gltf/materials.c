@@ -28,7 +28,7 @@ static bool decode_image(sn_gltf *gltf, int index, sn_image *decoded)
     if ((!uri || sn_gltf_read_uri(gltf, uri, &bytes, &error)) &&
         sn_reader_decode_image(gltf->reader, bytes, decoded, &error))
         return true;
-    if (uri && strncmp(uri, "data:", 5) != 0)
+    if (uri && !sn_gltf_is_data_uri(uri))
         SN_READER_WARN(gltf->reader, "the texture \"%.200s\" is left out: %s", uri, error.message);
     else
         SN_READER_WARN(gltf->reader, "the texture in image %d is left out: %s", index, error.message);
@@ -98,6 +98,8 @@ static const cJSON *read_surface(sn_gltf *gltf, const cJSON *json, sn_material *
         SN_READER_WARN(gltf->reader, "textures other than the base colour are ignored");
     if (glossy) {
         sn_gltf_numbers(gltf, glossy, "diffuseFactor", material->color, 4);
+        if (!sn_gltf_object(gltf, glossy, "specularGlossinessTexture"))
+            material->roughness = 1 - sn_gltf_number(gltf, glossy, "glossinessFactor", 1);
         return sn_gltf_object(gltf, glossy, "diffuseTexture");
     }
     sn_gltf_numbers(gltf, pbr, "baseColorFactor", material->color, 4);
@@ -108,9 +110,10 @@ static const cJSON *read_surface(sn_gltf *gltf, const cJSON *json, sn_material *
     return sn_gltf_object(gltf, pbr, "baseColorTexture");
 }
 
+// The one past the file's last is glTF's default material, which is a material with no members.
 static sn_material read_material(sn_gltf *gltf, image_table *table, int index)
 {
-    const cJSON *json = sn_gltf_enter(gltf, &gltf->materials, index);
+    const cJSON *json = index < gltf->materials.count ? sn_gltf_enter(gltf, &gltf->materials, index) : NULL;
     sn_material material = sn_material_default();
     const char *alpha_mode = sn_gltf_string(gltf, json, "alphaMode", "OPAQUE");
     if (strcmp(alpha_mode, "MASK") == 0)
@@ -118,7 +121,7 @@ static sn_material read_material(sn_gltf *gltf, image_table *table, int index)
     else if (strcmp(alpha_mode, "BLEND") == 0)
         material.alpha_mode = SN_ALPHA_BLEND;
     material.alpha_cutoff = sn_gltf_number(gltf, json, "alphaCutoff", 0.5f);
-    material.double_sided = sn_gltf_boolean(json, "doubleSided");
+    material.double_sided = sn_gltf_boolean(gltf, json, "doubleSided");
     material.unlit = sn_gltf_extension(gltf, json, "KHR_materials_unlit") != NULL;
     read_emission(gltf, json, &material);
 
@@ -133,15 +136,16 @@ static sn_material read_material(sn_gltf *gltf, image_table *table, int index)
 void sn_gltf_read_materials(sn_gltf *gltf)
 {
     sn_model_source *source = &gltf->reader->source;
-    sn_material *materials = SN_GLTF_NEW(gltf, sn_material, gltf->materials.count);
+    int count = gltf->materials.count + 1;
+    sn_material *materials = SN_GLTF_NEW(gltf, sn_material, count);
     image_table table = {0};
     table.images = SN_GLTF_NEW(gltf, sn_image, gltf->images.count);
     table.places = SN_GLTF_SCRATCH(gltf, int, gltf->images.count);
-    gltf->uv_rules = SN_GLTF_SCRATCH(gltf, sn_gltf_uv_rule, gltf->materials.count);
-    for (int i = 0; i < gltf->materials.count && !gltf->failed; i++)
+    gltf->uv_rules = SN_GLTF_SCRATCH(gltf, sn_gltf_uv_rule, count);
+    for (int i = 0; i < count && !gltf->failed; i++)
         materials[i] = read_material(gltf, &table, i);
     source->materials = materials;
-    source->material_count = gltf->materials.count;
+    source->material_count = count;
     source->images = table.images;
     source->image_count = table.count;
 }

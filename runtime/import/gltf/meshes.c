@@ -1,4 +1,5 @@
-// Meshes: each primitive of each node becomes one source mesh. Nodes that show one mesh share its arrays.
+// Meshes: each primitive of each node becomes one source mesh. Nodes that show one mesh share its arrays,
+// unless they give its morph targets weights of their own.
 #include "import/gltf/document.h"
 
 #include "model/influences.h"
@@ -7,7 +8,7 @@
 #include <stdio.h>
 
 enum { TRIANGLES = 4, TRIANGLE_STRIP, TRIANGLE_FAN };
-enum { MAX_WEIGHT_SETS = 16 };
+enum { MAX_WEIGHT_SETS = 16, MAX_MORPH_TARGETS = 256 };
 
 typedef struct primitives {
     sn_source_mesh *items; // NULL until read
@@ -46,8 +47,7 @@ static sn_vec3 vec3_at(const float *floats, int index)
 
 static void read_uvs(sn_gltf *gltf, attributes from, int material, sn_vertex *vertices)
 {
-    sn_gltf_uv_rule rule =
-        material < 0 ? (sn_gltf_uv_rule){0, {{1, 0, 0}, {0, 1, 0}}} : gltf->uv_rules[material];
+    sn_gltf_uv_rule rule = gltf->uv_rules[material];
     const float *uv = read_attribute_set(gltf, from, "TEXCOORD", rule.set, 2).floats;
     for (int i = 0; uv && i < from.vertex_count; i++, uv += 2)
         for (int row = 0; row < 2; row++)
@@ -66,12 +66,12 @@ static void read_colors(sn_gltf *gltf, attributes from, sn_vertex *vertices)
     }
 }
 
-static void read_vertices(sn_gltf *gltf, attributes from, const float *positions, sn_source_mesh *mesh)
+static sn_vertex *read_vertices(sn_gltf *gltf, attributes from, const float *positions, sn_source_mesh *mesh)
 {
     const float *normals = read_attribute(gltf, from, "NORMAL", 3).floats;
     sn_vertex *vertices = SN_GLTF_NEW(gltf, sn_vertex, from.vertex_count);
     if (!vertices)
-        return;
+        return NULL;
     for (int i = 0; i < from.vertex_count; i++) {
         vertices[i].position = vec3_at(positions, i);
         if (normals)
@@ -82,6 +82,28 @@ static void read_vertices(sn_gltf *gltf, attributes from, const float *positions
     mesh->vertices = vertices;
     mesh->vertex_count = from.vertex_count;
     mesh->normals = normals ? SN_NORMALS_GIVEN : SN_NORMALS_FLAT;
+    return vertices;
+}
+
+// Nothing moves morph targets later, so the weights that the file gives them go into the vertices.
+static void apply_morph_targets(sn_gltf *gltf, const cJSON *targets, const cJSON *weights,
+                                sn_vertex *vertices, int count)
+{
+    SN_READER_WARN(gltf->reader, "morph targets stay at their default weights");
+    const cJSON *target = targets->child, *item = weights ? weights->child : NULL;
+    for (int index = 0; target && item && index < MAX_MORPH_TARGETS;
+         index++, target = target->next, item = item->next) {
+        float weight = sn_gltf_number_of(gltf, item, "weights");
+        if (weight == 0)
+            continue;
+        const float *moves = read_attribute(gltf, (attributes){target, count}, "POSITION", 3).floats;
+        const float *turns = read_attribute(gltf, (attributes){target, count}, "NORMAL", 3).floats;
+        for (int i = 0; moves && i < count; i++)
+            vertices[i].position =
+                sn_vec3_add(vertices[i].position, sn_vec3_scale(vec3_at(moves, i), weight));
+        for (int i = 0; turns && i < count; i++)
+            vertices[i].normal = sn_vec3_add(vertices[i].normal, sn_vec3_scale(vec3_at(turns, i), weight));
+    }
 }
 
 static const sn_influences *read_influences(sn_gltf *gltf, attributes from)
@@ -139,54 +161,65 @@ static void read_triangles(sn_gltf *gltf, const cJSON *primitive, int mode, sn_s
 }
 
 // Has no triangles if there is nothing to draw.
-static sn_source_mesh read_primitive(sn_gltf *gltf, const cJSON *primitive)
+static sn_source_mesh read_primitive(sn_gltf *gltf, const cJSON *primitive, const cJSON *morph_weights)
 {
-    sn_source_mesh mesh = {.material = sn_gltf_index(gltf, primitive, "material", &gltf->materials)};
+    int material = sn_gltf_index(gltf, primitive, "material", &gltf->materials);
+    sn_source_mesh mesh = {.material = material < 0 ? gltf->materials.count : material};
     int mode = sn_gltf_whole(gltf, primitive, "mode", TRIANGLES);
     if (mode < TRIANGLES || mode > TRIANGLE_FAN) {
         SN_READER_WARN(gltf->reader, "points and lines are ignored");
         return mesh;
     }
-    if (sn_gltf_array(gltf, primitive, "targets"))
-        SN_READER_WARN(gltf->reader, "morph targets are ignored");
 
     attributes from = {.json = sn_gltf_object(gltf, primitive, "attributes")};
     sn_gltf_values positions = read_attribute(gltf, from, "POSITION", 3);
     if (!positions.floats)
         return mesh;
     from.vertex_count = positions.count;
-    read_vertices(gltf, from, positions.floats, &mesh);
+    sn_vertex *vertices = read_vertices(gltf, from, positions.floats, &mesh);
+    const cJSON *targets = sn_gltf_array(gltf, primitive, "targets");
+    if (vertices && targets)
+        apply_morph_targets(gltf, targets, morph_weights, vertices, from.vertex_count);
     mesh.influences = read_influences(gltf, from);
     read_triangles(gltf, primitive, mode, &mesh);
     return mesh;
 }
 
-static primitives read_primitives(sn_gltf *gltf, int mesh)
+static primitives read_primitives(sn_gltf *gltf, int index, const cJSON *node_weights)
 {
-    sn_gltf_list list =
-        sn_gltf_list_of(gltf, sn_gltf_enter(gltf, &gltf->meshes, mesh), "primitives", "primitive");
+    const cJSON *mesh = sn_gltf_enter(gltf, &gltf->meshes, index);
+    const cJSON *weights = node_weights ? node_weights : sn_gltf_array(gltf, mesh, "weights");
+    sn_gltf_list list = sn_gltf_list_of(gltf, mesh, "primitives", "primitive");
     primitives read = {.items = SN_GLTF_SCRATCH(gltf, sn_source_mesh, list.count)};
     for (int i = 0; i < list.count && !gltf->failed; i++) {
-        read.items[read.count] = read_primitive(gltf, list.items[i]);
+        read.items[read.count] = read_primitive(gltf, list.items[i], weights);
         read.count += read.items[read.count].triangle_count > 0;
     }
     return read;
 }
 
-static int mesh_of_node(sn_gltf *gltf, int node)
+static primitives primitives_of_node(sn_gltf *gltf, int index, primitives *by_mesh)
 {
-    return sn_gltf_index(gltf, sn_gltf_enter(gltf, &gltf->nodes, node), "mesh", &gltf->meshes);
+    const cJSON *node = sn_gltf_enter(gltf, &gltf->nodes, index);
+    const cJSON *weights = sn_gltf_array(gltf, node, "weights");
+    int mesh = sn_gltf_index(gltf, node, "mesh", &gltf->meshes);
+    if (mesh < 0)
+        return (primitives){0};
+    if (weights)
+        return read_primitives(gltf, mesh, weights);
+    if (!by_mesh[mesh].items)
+        by_mesh[mesh] = read_primitives(gltf, mesh, NULL);
+    return by_mesh[mesh];
 }
 
 void sn_gltf_read_meshes(sn_gltf *gltf)
 {
     primitives *by_mesh = SN_GLTF_SCRATCH(gltf, primitives, gltf->meshes.count);
+    primitives *by_node = SN_GLTF_SCRATCH(gltf, primitives, gltf->nodes.count);
     int total = 0;
     for (int node = 0; node < gltf->nodes.count && !gltf->failed; node++) {
-        int mesh = mesh_of_node(gltf, node);
-        if (mesh >= 0 && !by_mesh[mesh].items)
-            by_mesh[mesh] = read_primitives(gltf, mesh);
-        total += mesh < 0 ? 0 : by_mesh[mesh].count;
+        by_node[node] = primitives_of_node(gltf, node, by_mesh);
+        total += by_node[node].count;
         if (total > SN_MAX_MODEL_MESHES)
             sn_gltf_fail(gltf, "the model has more than %d meshes", SN_MAX_MODEL_MESHES);
     }
@@ -195,10 +228,9 @@ void sn_gltf_read_meshes(sn_gltf *gltf)
     gltf->reader->source.meshes = next;
     gltf->reader->source.mesh_count = total;
     for (int node = 0; node < gltf->nodes.count && !gltf->failed; node++) {
-        int mesh = mesh_of_node(gltf, node);
-        int skin = sn_gltf_index(gltf, gltf->nodes.items[node], "skin", &gltf->skins);
-        for (int i = 0; mesh >= 0 && i < by_mesh[mesh].count; i++, next++) {
-            *next = by_mesh[mesh].items[i];
+        int skin = sn_gltf_index(gltf, sn_gltf_enter(gltf, &gltf->nodes, node), "skin", &gltf->skins);
+        for (int i = 0; i < by_node[node].count; i++, next++) {
+            *next = by_node[node].items[i];
             next->node = node;
             next->skin = next->influences ? skin : -1;
         }

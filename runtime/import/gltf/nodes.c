@@ -25,7 +25,7 @@ static sn_trs read_transform(sn_gltf *gltf, const cJSON *node)
 
 static const char *read_extras(sn_gltf *gltf, const cJSON *node)
 {
-    const cJSON *extras = cJSON_GetObjectItemCaseSensitive(node, "extras");
+    const cJSON *extras = sn_gltf_member(gltf, node, "extras");
     if (!extras || gltf->failed)
         return NULL;
     char *text = cJSON_PrintUnformatted(extras);
@@ -60,16 +60,19 @@ static int root_of(const sn_source_node *nodes, int node)
     return node;
 }
 
-static void show_trees(sn_gltf *gltf, sn_source_node *nodes, const cJSON *indices)
+// Of the trees of the nodes that an item of `list` has as its member `key`.
+static void set_left_out(sn_gltf *gltf, sn_source_node *nodes, const sn_gltf_list *list, int index,
+                         const char *key, bool is_left_out)
 {
+    const cJSON *indices = sn_gltf_array(gltf, sn_gltf_enter(gltf, list, index), key);
     for (const cJSON *item = indices ? indices->child : NULL; item; item = item->next) {
         int node = sn_gltf_index_of(gltf, item, &gltf->nodes);
         if (node >= 0)
-            nodes[root_of(nodes, node)].is_left_out = false;
+            nodes[root_of(nodes, node)].is_left_out = is_left_out;
     }
 }
 
-// Leaves out the trees that are in neither the default scene nor a skin.
+// Keeps the default scene, and skeletons that the exporter put in no scene.
 static void choose_scene(sn_gltf *gltf, sn_source_node *nodes)
 {
     gltf->place[0] = '\0';
@@ -80,10 +83,11 @@ static void choose_scene(sn_gltf *gltf, sn_source_node *nodes)
         SN_READER_WARN(gltf->reader, "only the default one of its %d scenes is read", gltf->scenes.count);
     for (int i = 0; i < gltf->nodes.count; i++)
         nodes[i].is_left_out = nodes[i].parent < 0;
-    show_trees(gltf, nodes,
-               sn_gltf_array(gltf, sn_gltf_enter(gltf, &gltf->scenes, scene < 0 ? 0 : scene), "nodes"));
     for (int i = 0; i < gltf->skins.count; i++)
-        show_trees(gltf, nodes, sn_gltf_array(gltf, sn_gltf_enter(gltf, &gltf->skins, i), "joints"));
+        set_left_out(gltf, nodes, &gltf->skins, i, "joints", false);
+    for (int i = 0; i < gltf->scenes.count; i++)
+        set_left_out(gltf, nodes, &gltf->scenes, i, "nodes", true);
+    set_left_out(gltf, nodes, &gltf->scenes, scene < 0 ? 0 : scene, "nodes", false);
 }
 
 void sn_gltf_read_nodes(sn_gltf *gltf)

@@ -54,6 +54,20 @@ TEST(a_texture_transform_moves_the_set_of_coordinates_that_it_names)
     sn_model_destroy(model);
 }
 
+TEST(a_primitive_with_no_material_is_white_rough_metal)
+{
+    static const char text[] = "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"mesh\":0}],"
+                               "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}],"
+                               "\"accessors\":[{\"componentType\":5126,\"count\":3,\"type\":\"VEC3\"}]}";
+    sn_model *model =
+        sn_model_load_bytes("a.gltf", (sn_span){(const uint8_t *)text, strlen(text)}, NULL, NULL);
+    assert_non_null(model);
+    const sn_material *material = &model->materials[model->meshes[0].material];
+    assert_memory_equal(material->color, ((float[]){1, 1, 1, 1}), sizeof material->color);
+    assert_true(material->metallic == 1 && material->roughness == 1 && !material->double_sided);
+    sn_model_destroy(model);
+}
+
 // One blue pixel, as an uncompressed TGA.
 static const uint8_t TGA[] = {0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 24, 0, 255, 0, 0};
 
@@ -114,6 +128,7 @@ int main(void)
 {
     return RUN_TESTS(cmocka_unit_test(a_gltf_material_keeps_its_colour_image_and_sampler),
                      cmocka_unit_test(a_texture_transform_moves_the_set_of_coordinates_that_it_names),
+                     cmocka_unit_test(a_primitive_with_no_material_is_white_rough_metal),
                      cmocka_unit_test(a_converted_obj_carries_its_texture_and_needs_no_other_file),
                      cmocka_unit_test(a_small_image_that_claims_to_be_huge_is_refused_before_decoding));
 }
