@@ -170,7 +170,7 @@ function Pose:rotate(joint, rotation, space) end
 ---@field miss number How far the last solve fell short: metres, or radians for a look-at. Read-only.
 
 ---@class sinew.Character
----@field params table<string, number|boolean> Its machine's parameters, to read and to set by name.
+---@field params table<string, number|boolean> Its machine's parameters, to read and to set by name. The table itself is read-only.
 ---@field state? string Its machine's state or, without a machine, the clip being played. Read-only.
 ---@field state_time number Seconds of animation since the state began. Read-only.
 ---@field animation_speed number Multiplies the passing of time, fades included: 0 freezes it. Default 1.

@@ -69,14 +69,14 @@
 
 ---Meshes, a skeleton and clips, shared by all that use them.
 ---@class sinew.Model
----@field kind "model" What sort of value it is.
----@field name string Its path, or the name that its script gave it.
----@field joints string[] Parents come first. Any animated node counts as a joint.
----@field clips string[] In the file's order, and then those it has borrowed.
----@field bounds { min: sinew.Vec3, max: sinew.Vec3 } Of its meshes at rest, or of its joints if it has none.
----@field size sinew.Vec3 The width, height and length of `bounds`.
----@field humanoid? table<string, string> Its joints by the mannequin's names for them; nil if it is no humanoid.
----@field warnings string[] What was left out of it, or looks wrong.
+---@field kind "model" What sort of value it is. Read-only.
+---@field name string Its path, or the name that its script gave it. Read-only.
+---@field joints string[] Parents come first. Any animated node counts as a joint. Read-only.
+---@field clips string[] In the file's order, and then those it has borrowed. Read-only.
+---@field bounds { min: sinew.Vec3, max: sinew.Vec3 } Of its meshes at rest, or of its joints if it has none. Read-only.
+---@field size sinew.Vec3 The width, height and length of `bounds`. Read-only.
+---@field humanoid? table<string, string> Its joints by the mannequin's names for them; nil if it is no humanoid. Read-only.
+---@field warnings string[] What was left out of it, or looks wrong. Read-only.
 local Model = {}
 
 ---A clip's length in seconds.

@@ -22,6 +22,10 @@ TRACE = os.environ.get("SINEW_FUZZ_TRACE")
 # A game ends after this many, since the calls leave its settings ever stranger.
 ROUNDS_PER_GAME = 12
 
+# Even the shortest run must call from each of these.
+CONTEXTS = ("top level", "load", "update", "draw", "reloaded", "quitting", "console", "task", "coroutine", "finalizer",
+            "contact", "filter", "pose")
+
 
 def is_fault(line):
     """Any error that reaches the console is one, but for those that the fuzzer raises on purpose."""
@@ -45,43 +49,54 @@ class ApiFuzzTest(SinewTest):
             sound.setparams((1, 2, 8000, 0, "NONE", ""))
             sound.writeframes(b"\0\x10\0\xf0" * 4000)
 
-    def play(self, seed, accepted):
+    def play(self, seed, counts):
         """Returns how many calls were made, leaving out those of ticks that ran twice or were undone."""
         self.write_game()
         chance, calls = random.Random(seed), 0
         types = sorted((SOURCE / "scripts" / "types").glob("*.lua"))
-        game = LiveGame(self, {}, "--fps", 60, "--threads", 1 + seed % 2, "--", *types)
+        game = LiveGame(self, {}, "--fps", 60, "--threads", 1 + seed % 2, "--", *types, seed)
         self.addCleanup(lambda: TRACE and Path(TRACE).write_text("\n".join(game.running.seen)))
-        self.assertEqual(game.startup, "")
+        self.assert_no_faults(game.startup, "in load")
         for number in range(ROUNDS_PER_GAME):
-            said = game.do(f"fuzz.reseed({seed * 100 + number}, {'true' if TRACE else 'false'})", ":step 8")
+            said = game.do(f"fuzz.begin_round({seed * 100 + number}, {'true' if TRACE else 'false'})", ":step 8")
+            if number == 1 or chance.random() < 0.3:
+                said += "\n" + game.save("local SAVE = ", "local SAVE = 1 + ")
             calls += int(game.value("fuzz.calls()").split()[-1])
             if chance.random() < 0.3:
-                said += "\n" + game.save("local SAVE = ", "local SAVE = 1 + ")
-            if chance.random() < 0.3:
                 said += "\n" + game.do(f":rewind {chance.randrange(1, 6)}")
-            said += "\n" + game.do("sinew.validate()")
-            faults = [line for line in said.splitlines() if is_fault(line)]
-            self.assertFalse(faults, f"round {number}")
-        for line in game.do("fuzz.accepted()").splitlines():
-            if line.startswith("TARGET"):
-                _, title, count = line.split("\t")
-                accepted[title] += int(count)
-        self.assertEqual(game.running.finish(), 0)
+            self.assert_no_faults(said + "\n" + game.do("sinew.validate()"), f"in round {number}")
+        first = len(game.running.seen)
+        code = game.running.finish()
+        game.running.expect("<counted>")
+        self.assert_no_faults("\n".join(game.running.seen[first:]), "while quitting")
+        self.assertEqual(code, 0)
+        for line in game.running.seen[first:]:
+            if line.startswith(("TARGET", "CONTEXT")):
+                kind, name, count = line.split("\t")
+                counts[kind][name] += int(count)
         return calls
 
+    def assert_no_faults(self, said, when):
+        self.assertFalse([line for line in said.splitlines() if is_fault(line)], when)
+
     def test_random_calls_leave_the_engine_whole(self):
-        calls, seed, accepted = 0, FIRST_SEED, collections.Counter()
+        calls, seed, counts = 0, FIRST_SEED, collections.defaultdict(collections.Counter)
         while calls < CALLS:
             try:
-                calls += self.play(seed, accepted)
+                calls += self.play(seed, counts)
             except (AssertionError, OSError) as error:
                 raise AssertionError(f"with SINEW_FUZZ_SEED={seed}: {error}") from None
             seed += 1
-        readable = [title for title in accepted if not title.endswith("(set)")]
-        refused = [title for title in readable if not accepted[title]]
-        print(f"{calls} calls to {len(accepted)} functions, getters and setters. Never accepted: {', '.join(refused)}")
-        self.assertLess(len(refused), len(readable) / 4, "the calls are not getting past the checks")
+        accepted, contexts = counts["TARGET"], counts["CONTEXT"]
+        usable = [title for title in accepted if not title.endswith("(read-only)")]
+        refused = [title for title in usable if not accepted[title]]
+        print(f"{calls} calls to {len(accepted)} functions, getters, setters and operators, to seed {seed - 1}.")
+        print(f"Never accepted: {', '.join(refused)}")
+        print("Called from: " + ", ".join(f"{name} {count}" for name, count in contexts.most_common()))
+        self.assertLess(len(refused), len(usable) / 10, "the calls are not getting past the checks")
+        self.assertGreater(accepted["sinew.config"], 0)
+        self.assertEqual([title for title in accepted if title not in usable and accepted[title]], [])
+        self.assertEqual([name for name in CONTEXTS if not contexts[name]], [])
 
 
 if __name__ == "__main__":

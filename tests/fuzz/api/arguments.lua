@@ -4,7 +4,12 @@
 local definitions = require("definitions")
 
 local random = math.random
-local arguments = { callback = print, hostility = 0 }
+local arguments = { call_back = print, hostility = 0 }
+
+---A function to give to the engine, which makes calls from that context.
+function arguments.callback(context)
+  return function(...) return arguments.call_back(context, ...) end
+end
 
 local function pick(list) return list[random(#list)] end
 arguments.pick = pick
@@ -24,10 +29,13 @@ local ANY_WORD = words("default debris a b c speed upper hips head idle walk spa
 local WORDS = {
   joint = JOINTS, root = JOINTS, tip = JOINTS, mask = JOINTS, node = JOINTS, rig = JOINTS, legs = JOINTS,
   clip = CLIPS, face_up = CLIPS, face_down = CLIPS, blend = CLIPS,
-  from = STATES, to = STATES, start = STATES, states = STATES, except = STATES, trigger = STATES,
+  from = STATES, to = STATES, start = STATES, states = STATES, except = STATES, trigger = STATES, layer = { "upper" },
   path = FILES, source = FILES, action = KEYS, actions = KEYS, font = words("sans mono"),
   color = words("#f80 #12345678"), by = { "speed" }, params = { "speed" }, order = words("xyz zyx yxy"),
 }
+
+-- Where small numbers alone would miss most of what is valid.
+local NUMBERS = { tick_rate = { 7.5, 30, 60, 144, 1000 }, substeps = { 8, 64 }, seconds = { 0, 0.02, 0.05 } }
 
 local HOSTILE_NUMBERS = {
   0 / 0, math.huge, -math.huge, 0, -0.0, -1, 1e-45, 1e-38, 1e-20, 1e-7, 1e-3, 1e3, 9e3, 1e5, 1e6, 1e9, 1e19, 3e38,
@@ -35,7 +43,7 @@ local HOSTILE_NUMBERS = {
 }
 local HOSTILE_STRINGS = { "", "*", "\0", "a\0b", "\xff\xfe", "%s%n", "#0", "#99999999999", "1", "é", ("x"):rep(5000) }
 
-local function meddle() return arguments.callback() end
+local function meddle() return arguments.call_back("metamethod") end
 local MEDDLER = { __index = meddle, __newindex = meddle, __len = meddle, __pairs = meddle, __call = meddle,
                   __eq = meddle, __tostring = meddle, __name = 7 }
 
@@ -43,8 +51,14 @@ local MEDDLER = { __index = meddle, __newindex = meddle, __len = meddle, __pairs
 local pools, pooled = {}, {}
 local POOL_SIZE = 8
 
+-- Where a class is not called what the bindings call its objects, and then every name that has been asked for.
+local class_keys = { ["sinew.Goal"] = "ik", ["sinew.Machine"] = "statemachine" }
+
 ---"clip_event" and "sinew.ClipEvent" are both "clipevent".
-function arguments.class_key(name) return (name:gsub("^sinew%.", ""):gsub("[_ ]", ""):lower()) end
+function arguments.class_key(name)
+  class_keys[name] = class_keys[name] or name:gsub("^sinew%.", ""):gsub("[_ ]", ""):lower()
+  return class_keys[name]
+end
 
 function arguments.keep(value)
   if type(value) == "table" and getmetatable(value) == nil then
@@ -109,7 +123,7 @@ local SIMPLE = {
   ["nil"] = function() return nil end,
   table = function() return { n = 1, { "text" } } end,
   any = arguments.hostile,
-  ["function"] = function() return arguments.callback end,
+  ["function"] = function() return arguments.callback("argument") end,
   string = function(role) return pick(WORDS[role] or pick { ANY_WORD, JOINTS, CLIPS, KEYS }) end,
   ["sinew.Vec3Like"] = function() return { coordinate(), coordinate(), coordinate() } end,
   ["sinew.QuatLike"] = function() return { coordinate(), coordinate(), coordinate(), coordinate() } end,
@@ -125,6 +139,7 @@ local function record(fields, depth)
 end
 
 local function named(name, role, depth)
+  if (name == "number" or name == "integer") and NUMBERS[role] and random(3) == 1 then return pick(NUMBERS[role]) end
   if SIMPLE[name] then return SIMPLE[name](role) end
   if definitions.aliases[name] then return arguments.make(definitions.aliases[name], role, depth) end
   local class = definitions.classes[name]

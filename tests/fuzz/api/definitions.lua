@@ -65,7 +65,8 @@ end
 
 local function parse_member(text)
   local name, optional, at = text:match("^%[?([%w_.]+)%]?(%??)%s+()")
-  return name and { name = tonumber(name) or name, optional = optional == "?", type = (parse_type(text, at)) }
+  return name and { name = tonumber(name) or name, optional = optional == "?", type = (parse_type(text, at)),
+                    read_only = text:find("[Rr]ead%-only") ~= nil }
 end
 
 function definitions.read(path)

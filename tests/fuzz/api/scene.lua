@@ -2,25 +2,29 @@
 
 local arguments = require("arguments")
 
-local physics, random, keep = sinew.physics, math.random, arguments.keep
+local physics, random, keep, callback = sinew.physics, math.random, arguments.keep, arguments.callback
 local scene = {}
 
 local MAX_BODIES, MAX_CHARACTERS = 50, 2
 
-local function call_back(...) return arguments.callback(...) end
+local is_heard = setmetatable({}, { __mode = "k" })
+
+local function listen(object, events)
+  for _, event in ipairs(events) do keep(object:on(event, callback(event))) end
+end
 
 local function define_machine()
   return sinew.state_machine("fuzz", {
     params = { speed = 0 },
     start = "a",
     states = {
-      a = { blend = { by = "speed", { 0, "idle" }, { 2, "walk" } }, on_enter = call_back },
-      b = { ragdoll = { strength = random() }, on_exit = call_back },
+      a = { blend = { by = "speed", { 0, "idle" }, { 2, "walk" } }, on_enter = callback("on_enter") },
+      b = { ragdoll = { strength = random() }, on_exit = callback("on_exit") },
       c = { get_up = { face_up = "get_up_back", face_down = "get_up_front" } },
     },
     transitions = {
       { from = "*", to = "b", trigger = "b" },
-      { from = "b", to = "c", when = call_back },
+      { from = "b", to = "c", when = callback("when") },
       { from = "c", to = "a", at_end = true },
     },
     layers = { { name = "upper", mask = "spine", start = "a", states = { a = { clip = "punch" } } } },
@@ -31,7 +35,6 @@ local function add_character()
   local model, machine = require("sinew.mannequin"), define_machine()
   local character = sinew.character{ model = model, machine = random(3) > 1 and machine or nil, feet = true,
                                      position = { random(-2, 2), 0, random(-2, 2) }, hitboxes = random(2) == 1 }
-  for _, event in ipairs{ "pose", "contact", "state", "event", "land" } do keep(character:on(event, call_back)) end
   keep(character:ik{ type = "two_bone", root = "upper_arm_l", tip = "hand_l", target = { 0, 1, 1 } })
   keep(character:attach(physics.body{ shape = physics.sphere(0.1) }, "hand_l"))
   for _, value in ipairs{ model, machine, character, character.machine and character:layer("upper") } do keep(value) end
@@ -48,11 +51,15 @@ local function add_bodies()
   keep(physics.body{ type = "static", shape = ground })
   local a = physics.body{ shape = solid, position = { random(-2, 2), 0.6, random(-2, 2) } }
   local b = physics.body{ shape = physics.sphere(0.5), position = a:to_world{ 0, 1, 0 }, sensor = random(3) == 1 }
-  local joint = physics.joint{ type = arguments.pick{ "hinge", "slider" }, a = a, b = b, anchor = b.position,
-                               axis = { 1, 0, 0 }, motor = { speed = 1, max_force = 10 } }
-  for _, event in ipairs{ "filter", "contact", "separate", "sleep" } do keep(a:on(event, call_back)) end
-  keep(b:on("enter", call_back))
-  for _, value in ipairs{ solid, ground, joint, joint.motor, a, b, a.position, a.rotation } do keep(value) end
+  local joint = physics.joint{ type = arguments.pick{ "hinge", "slider", "cone", "distance" }, a = a, b = b,
+                               axis = { 1, 0, 0 }, motor = { speed = 1, max_force = 10 }, spring = {},
+                               break_force = random(4) == 1 and 1 or nil }
+  listen(a, { "filter", "contact", "separate", "sleep", "wake", "lost" })
+  listen(b, { "enter", "exit" })
+  listen(joint, { "break" })
+  for _, value in ipairs{ solid, ground, joint, joint.motor, joint.spring, a, b, a.position, a.rotation } do
+    keep(value)
+  end
 end
 
 function scene.tend()
@@ -66,7 +73,20 @@ function scene.tend()
   -- The calls may have made these impossible, as by using up the categories.
   if #characters == 0 or random(20) == 1 then pcall(add_character) end
   if #bodies < 6 or random(5) == 1 then pcall(add_bodies) end
+  for _, character in ipairs(characters) do
+    if character.alive and random(10) == 1 then pcall(character.trigger, character, "b") end
+  end
+end
+
+-- The calls would leave the game paused half of the time, and most of what they make with no handlers.
+function scene.prepare_step()
   sinew.set_paused(random(10) == 1)
+  for _, character in ipairs(sinew.characters()) do
+    if not is_heard[character] then
+      is_heard[character] = true
+      listen(character, { "pose", "contact", "state", "event", "land", "filter", "separate", "settle" })
+    end
+  end
 end
 
 function scene.begin()
