@@ -22,7 +22,7 @@ uint64_t sn_model_file_hash(const char *path)
     sn_bytes file;
     if (!sn_file_read(path, SN_MAX_MODEL_FILE_BYTES, &file, NULL))
         return 0;
-    uint64_t hash = sn_reader_hash((sn_span){file.data, file.size});
+    uint64_t hash = sn_importer_hash((sn_span){file.data, file.size});
     sn_bytes_free(&file);
     return hash;
 }
@@ -32,21 +32,22 @@ static bool starts_with(sn_span file, const char *magic)
     return file.size >= strlen(magic) && memcmp(file.data, magic, strlen(magic)) == 0;
 }
 
-static bool read_source(sn_reader *reader, sn_span file)
+static bool read_source(sn_importer *importer, sn_span file)
 {
-    const char *path = reader->path;
+    const char *path = importer->path;
     if (file.size == 0)
-        return sn_fail(reader->error, "it is empty");
+        return sn_fail(importer->error, "it is empty");
     if (starts_with(file, "version https://git-lfs"))
-        return sn_fail(reader->error, "it is a Git LFS pointer, not the model; fetch it with `git lfs pull`");
+        return sn_fail(importer->error,
+                       "it is a Git LFS pointer, not the model; fetch it with `git lfs pull`");
     if (starts_with(file, SN_SOURCE_MAGIC))
-        return sn_source_decode(file.data, file.size, reader->arena, &reader->source);
+        return sn_source_decode(file.data, file.size, importer->arena, &importer->source);
     if (starts_with(file, "glTF") || sn_path_has_extension(path, ".gltf") ||
         sn_path_has_extension(path, ".glb"))
-        return sn_read_gltf(reader, file) && sn_reader_finish(reader);
+        return sn_import_gltf(importer, file) && sn_importer_finish(importer);
     if (sn_model_needs_conversion(path))
-        return sn_read_converted(reader, file);
-    return sn_fail(reader->error,
+        return sn_import_converted(importer, file);
+    return sn_fail(importer->error,
                    "it is not a kind of model that Sinew reads: .gltf, .glb, .fbx, .bvh or .obj");
 }
 
@@ -54,18 +55,18 @@ static bool read_source(sn_reader *reader, sn_span file)
 static bool import_source(const char *path, sn_span file, const sn_import_options *options, sn_arena *arena,
                           sn_model_source *source)
 {
-    sn_reader reader = {.path = path,
-                        .options = options,
-                        .arena = arena,
-                        .source = sn_model_source_default(),
-                        .bytes_read = file.size,
-                        .error = arena->error};
+    sn_importer importer = {.path = path,
+                            .options = options,
+                            .arena = arena,
+                            .source = sn_model_source_default(),
+                            .bytes_read = file.size,
+                            .error = arena->error};
     if (options->on_file)
-        options->on_file(options->user, path, sn_reader_hash(file));
-    arena->limit = sn_reader_memory_limit(&reader);
-    bool ok = read_source(&reader, file);
+        options->on_file(options->user, path, sn_importer_hash(file));
+    arena->limit = sn_importer_memory_limit(&importer);
+    bool ok = read_source(&importer, file);
     arena->limit = SN_MAX_MODEL_BYTES;
-    *source = reader.source;
+    *source = importer.source;
     return ok;
 }
 

@@ -23,10 +23,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     sn_error error;
     sn_import_options options = sn_import_options_default();
     sn_arena arena = sn_arena_make(0, &error);
-    sn_reader reader = {
+    sn_importer importer = {
         .path = "/nonexistent/fuzz/model.fbx", .options = &options, .arena = &arena, .error = &error};
-    if (sn_record_read(&reader, (sn_span){record, size}, key))
-        use_model(sn_model_adopt(&reader.source, &arena, NULL, &error));
+    if (sn_record_read(&importer, (sn_span){record, size}, key))
+        use_model(sn_model_adopt(&importer.source, &arena, NULL, &error));
     else
         sn_arena_free(&arena);
     free(record);

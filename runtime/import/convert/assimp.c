@@ -50,14 +50,14 @@ static bool load_assimp(assimp_api *assimp, sn_error *error)
 
 bool sn_conversion_read_file(sn_conversion *conversion, const char *name, sn_span *bytes, sn_error *error)
 {
-    sn_reader *reader = conversion->reader;
-    const char *kept_name = sn_arena_string(reader->arena, name);
+    sn_importer *importer = conversion->importer;
+    const char *kept_name = sn_arena_string(importer->arena, name);
     if (!kept_name || conversion->file_count == SN_MAX_RECORD_FILES)
         return sn_fail(error, "the model names more than %d files", SN_MAX_RECORD_FILES);
-    bool ok = sn_reader_read_named_file(reader, name, reader->arena, bytes, error);
-    reader->arena->limit = SN_MAX_MODEL_BYTES; // the process has its own cap
+    bool ok = sn_importer_read_named_file(importer, name, importer->arena, bytes, error);
+    importer->arena->limit = SN_MAX_MODEL_BYTES; // the process has its own cap
     conversion->files[conversion->file_count++] =
-        (sn_record_file){kept_name, ok ? sn_reader_hash(*bytes) : 0};
+        (sn_record_file){kept_name, ok ? sn_importer_hash(*bytes) : 0};
     return ok;
 }
 
@@ -65,7 +65,8 @@ bool sn_conversion_read_file(sn_conversion *conversion, const char *name, sn_spa
 // line.
 static bool clean_text(sn_span *text, sn_arena *arena, sn_error *error)
 {
-    uint8_t *clean = sn_reader_check_text(text, error) ? SN_ARENA_NEW(arena, uint8_t, text->size + 2) : NULL;
+    uint8_t *clean =
+        sn_importer_check_text(text, error) ? SN_ARENA_NEW(arena, uint8_t, text->size + 2) : NULL;
     if (!clean)
         return false;
     size_t size = 0;
@@ -126,11 +127,11 @@ static bool read_material_library(sn_conversion *conversion, const char *name, s
     bool is_first = conversion->file_count == 0;
     sn_error error = {"out of memory"};
     if (sn_conversion_read_file(conversion, name, bytes, &error) &&
-        clean_text(bytes, conversion->reader->arena, &error))
+        clean_text(bytes, conversion->importer->arena, &error))
         return true;
     if (is_first)
-        SN_READER_WARN(conversion->reader, "the materials of \"%.200s\" are left out: %s", name,
-                       error.message);
+        SN_IMPORTER_WARN(conversion->importer, "the materials of \"%.200s\" are left out: %s", name,
+                         error.message);
     return false;
 }
 
@@ -139,7 +140,7 @@ static struct aiFile *open_named(struct aiFileIO *callbacks, const char *name, c
     file_system *system = (file_system *)callbacks;
     while (strncmp(name, "./", 2) == 0)
         name += 2;
-    open_file *file = SN_ARENA_NEW(system->conversion->reader->arena, open_file, 1);
+    open_file *file = SN_ARENA_NEW(system->conversion->importer->arena, open_file, 1);
     if (!file || mode[0] != 'r')
         return NULL;
     file->callbacks = (struct aiFile){
@@ -158,10 +159,10 @@ static void close_file(struct aiFileIO *callbacks, struct aiFile *file)
 
 static bool prepare_text(sn_conversion *conversion, sn_span *model)
 {
-    sn_reader *reader = conversion->reader;
+    sn_importer *importer = conversion->importer;
     if (conversion->format == SN_CONVERT_FBX) // binary, or text whose indentation is harmless
-        return sn_reader_check_text(model, reader->error);
-    return clean_text(model, reader->arena, reader->error);
+        return sn_importer_check_text(model, importer->error);
+    return clean_text(model, importer->arena, importer->error);
 }
 
 bool sn_conversion_import(sn_conversion *conversion)
@@ -172,7 +173,7 @@ bool sn_conversion_import(sn_conversion *conversion)
         {open_named, close_file, NULL}, conversion, names[conversion->format], conversion->file};
     assimp_api assimp = {0};
     setlocale(LC_ALL, "C");
-    if (!prepare_text(conversion, &system.model) || !load_assimp(&assimp, conversion->reader->error))
+    if (!prepare_text(conversion, &system.model) || !load_assimp(&assimp, conversion->importer->error))
         return false;
 
     struct aiPropertyStore *properties = assimp.create_properties();
@@ -186,5 +187,5 @@ bool sn_conversion_import(sn_conversion *conversion)
     const char *reason = assimp.last_error();
     int length = (int)strcspn(reason, "\r\n");
     length -= length > 0 && reason[length - 1] == '.';
-    return sn_fail(conversion->reader->error, "Assimp cannot read it: %.*s", sn_mini(length, 300), reason);
+    return sn_fail(conversion->importer->error, "Assimp cannot read it: %.*s", sn_mini(length, 300), reason);
 }

@@ -49,7 +49,7 @@ static bool read_rotations(clip_reader *reader, int node, const struct aiQuatKey
 
 static bool read_clip(sn_conversion *conversion, const struct aiAnimation *animation, sn_clip_def *clip)
 {
-    clip_reader reader = {.arena = conversion->reader->arena};
+    clip_reader reader = {.arena = conversion->importer->arena};
     reader.ticks_per_second = animation->mTicksPerSecond > 0 ? animation->mTicksPerSecond : 25;
     reader.clip.tracks = reader.tracks =
         SN_ARENA_NEW(reader.arena, sn_track, (size_t)animation->mNumChannels * 3);
@@ -57,7 +57,7 @@ static bool read_clip(sn_conversion *conversion, const struct aiAnimation *anima
         conversion->format == SN_CONVERT_BVH ? NULL : animation->mName.data; // Assimp calls it "Motion"
     reader.clip.duration = sn_maxf((float)(animation->mDuration / reader.ticks_per_second), 0);
     if (animation->mNumMorphMeshChannels > 0)
-        SN_READER_WARN(conversion->reader, "morph targets are ignored");
+        SN_IMPORTER_WARN(conversion->importer, "morph targets are ignored");
     for (unsigned i = 0; reader.tracks && i < animation->mNumChannels; i++) {
         const struct aiNodeAnim *channel = animation->mChannels[i];
         int node = sn_conversion_find_node(conversion, channel->mNodeName.data);
@@ -74,9 +74,9 @@ static bool read_clip(sn_conversion *conversion, const struct aiAnimation *anima
 
 bool sn_conversion_read_clips(sn_conversion *conversion)
 {
-    sn_model_source *source = &conversion->reader->source;
+    sn_model_source *source = &conversion->importer->source;
     sn_clip_def *clips =
-        SN_ARENA_NEW(conversion->reader->arena, sn_clip_def, conversion->scene->mNumAnimations);
+        SN_ARENA_NEW(conversion->importer->arena, sn_clip_def, conversion->scene->mNumAnimations);
     source->clips = clips;
     for (unsigned i = 0; clips && i < conversion->scene->mNumAnimations; i++)
         if (!read_clip(conversion, conversion->scene->mAnimations[i], &clips[source->clip_count++]))

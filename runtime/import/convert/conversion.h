@@ -8,7 +8,7 @@
 #include <assimp/scene.h>
 
 typedef struct sn_conversion {
-    sn_reader *reader;
+    sn_importer *importer;
     sn_span file;
     sn_convert_format format;
     sn_record_file *files; // those that the model has named so far
@@ -24,7 +24,7 @@ bool sn_conversion_import(sn_conversion *conversion);
 // assimp.c: reads a file that the model names, and adds it to `files`.
 bool sn_conversion_read_file(sn_conversion *conversion, const char *name, sn_span *bytes, sn_error *error);
 
-// scene.c: fills the reader's source, through the three stages below.
+// scene.c: fills the importer's source, through the three stages below.
 bool sn_conversion_read_scene(sn_conversion *conversion);
 bool sn_conversion_read_materials(sn_conversion *conversion);
 bool sn_conversion_read_meshes(sn_conversion *conversion);

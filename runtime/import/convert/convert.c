@@ -22,60 +22,61 @@ sn_convert_format sn_convert_format_of(const char *path)
 }
 
 // Named for the model's path, so that saving a model again replaces its entry and the cache does not grow.
-static bool cache_path(const sn_reader *reader, char path[SN_PATH_SIZE])
+static bool cache_path(const sn_importer *importer, char path[SN_PATH_SIZE])
 {
     char model[SN_PATH_SIZE], name[32];
-    if (!reader->options->cache_folder || !sn_path_absolute(model, reader->path, NULL))
+    if (!importer->options->cache_folder || !sn_path_absolute(model, importer->path, NULL))
         return false;
     snprintf(name, sizeof name, "%016" PRIx64 ".model", sn_hash_string(0, model));
-    return sn_path_join(path, reader->options->cache_folder, name, NULL);
+    return sn_path_join(path, importer->options->cache_folder, name, NULL);
 }
 
-static bool read_cache(sn_reader *reader, const char *path, uint64_t key)
+static bool read_cache(sn_importer *importer, const char *path, uint64_t key)
 {
     sn_bytes record;
     if (!sn_file_read(path, SN_MAX_MODEL_BYTES, &record, NULL))
         return false;
-    size_t bytes_read = reader->bytes_read;
-    bool ok = sn_record_read(reader, (sn_span){record.data, record.size}, key);
+    size_t bytes_read = importer->bytes_read;
+    bool ok = sn_record_read(importer, (sn_span){record.data, record.size}, key);
     sn_bytes_free(&record);
-    reader->bytes_read = bytes_read;
+    importer->bytes_read = bytes_read;
     return ok;
 }
 
 static bool convert_in_child(void *user, sn_bytes *record, sn_error *error)
 {
     sn_conversion *conversion = user;
-    sn_import_options options = {.game_folder = conversion->reader->options->game_folder};
+    sn_import_options options = {.game_folder = conversion->importer->options->game_folder};
     sn_arena arena = sn_arena_make(SN_MAX_MODEL_BYTES, error);
-    sn_reader reader = {.path = conversion->reader->path,
-                        .options = &options,
-                        .arena = &arena,
-                        .source = sn_model_source_default(),
-                        .bytes_read = conversion->file.size,
-                        .error = error};
+    sn_importer importer = {.path = conversion->importer->path,
+                            .options = &options,
+                            .arena = &arena,
+                            .source = sn_model_source_default(),
+                            .bytes_read = conversion->file.size,
+                            .error = error};
     sn_conversion own = *conversion;
-    own.reader = &reader;
+    own.importer = &importer;
     own.files = SN_ARENA_NEW(&arena, sn_record_file, SN_MAX_RECORD_FILES);
     bool ok = own.files && sn_conversion_import(&own) && sn_conversion_read_scene(&own) &&
-              sn_reader_finish(&reader) &&
+              sn_importer_finish(&importer) &&
               sn_record_write(sn_record_key(own.file, (int)own.format), own.files, own.file_count,
-                              &reader.source, record, error);
+                              &importer.source, record, error);
     sn_arena_free(&arena);
     return ok;
 }
 
-bool sn_read_converted(sn_reader *reader, sn_span file)
+bool sn_import_converted(sn_importer *importer, sn_span file)
 {
-    sn_conversion conversion = {.reader = reader, .file = file, .format = sn_convert_format_of(reader->path)};
+    sn_conversion conversion = {
+        .importer = importer, .file = file, .format = sn_convert_format_of(importer->path)};
     uint64_t key = sn_record_key(file, (int)conversion.format);
     char cached[SN_PATH_SIZE];
-    bool has_cache = cache_path(reader, cached);
-    if (has_cache && read_cache(reader, cached, key))
+    bool has_cache = cache_path(importer, cached);
+    if (has_cache && read_cache(importer, cached, key))
         return true;
 
     char progress[64];
-    snprintf(progress, sizeof progress, "converting %s", sn_path_name(reader->path));
+    snprintf(progress, sizeof progress, "converting %s", sn_path_name(importer->path));
     sn_child_task task = {
         .name = "Assimp",
         .progress = progress,
@@ -88,13 +89,13 @@ bool sn_read_converted(sn_reader *reader, sn_span file)
     sn_bytes record;
     sn_error error;
     if (!sn_child_run(&task, &record, &error))
-        return sn_fail(reader->error, "%s%s", error.message,
+        return sn_fail(importer->error, "%s%s", error.message,
                        conversion.format == SN_CONVERT_FBX
                            ? "; Blender can convert FBX to glTF, which Sinew reads itself"
                            : "");
-    bool ok = sn_record_read(reader, (sn_span){record.data, record.size}, key);
+    bool ok = sn_record_read(importer, (sn_span){record.data, record.size}, key);
     // A cache that cannot be written only costs time.
-    if (ok && has_cache && sn_folder_create(reader->options->cache_folder, NULL))
+    if (ok && has_cache && sn_folder_create(importer->options->cache_folder, NULL))
         sn_file_write(cached, record.data, record.size, NULL);
     sn_bytes_free(&record);
     return ok;

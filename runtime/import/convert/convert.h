@@ -1,7 +1,7 @@
 // FBX, BVH and OBJ: converted by Assimp in a child process, and cached.
 #pragma once
 
-#include "import/reader.h"
+#include "import/importer.h"
 
 typedef enum sn_convert_format {
     SN_CONVERT_NONE,
@@ -12,5 +12,5 @@ typedef enum sn_convert_format {
 
 sn_convert_format sn_convert_format_of(const char *path);
 
-// Fills the reader's source from the cache, or else by converting.
-bool sn_read_converted(sn_reader *reader, sn_span file);
+// Fills the importer's source from the cache, or else by converting.
+bool sn_import_converted(sn_importer *importer, sn_span file);

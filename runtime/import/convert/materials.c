@@ -85,15 +85,15 @@ static int find_image(sn_conversion *conversion, image_table *table, const char 
     for (int i = 0; i < table->name_count; i++)
         if (strcmp(table->names[i], name) == 0)
             return table->indices[i];
-    sn_reader *reader = conversion->reader;
+    sn_importer *importer = conversion->importer;
     sn_span bytes;
     sn_error error;
     bool ok = find_texture(conversion, name, &bytes, &error) &&
-              sn_reader_decode_image(reader, bytes, &table->images[reader->source.image_count], &error);
+              sn_importer_decode_image(importer, bytes, &table->images[importer->source.image_count], &error);
     if (!ok)
-        SN_READER_WARN(reader, "the texture \"%.200s\" is left out: %s", name, error.message);
+        SN_IMPORTER_WARN(importer, "the texture \"%.200s\" is left out: %s", name, error.message);
     table->names[table->name_count] = name;
-    return table->indices[table->name_count++] = ok ? reader->source.image_count++ : -1;
+    return table->indices[table->name_count++] = ok ? importer->source.image_count++ : -1;
 }
 
 static sn_material read_material(sn_conversion *conversion, image_table *table, const struct aiMaterial *from)
@@ -115,19 +115,19 @@ static sn_material read_material(sn_conversion *conversion, image_table *table, 
 
 bool sn_conversion_read_materials(sn_conversion *conversion)
 {
-    sn_reader *reader = conversion->reader;
+    sn_importer *importer = conversion->importer;
     unsigned count = conversion->scene->mNumMaterials;
-    sn_material *materials = SN_ARENA_NEW(reader->arena, sn_material, count);
+    sn_material *materials = SN_ARENA_NEW(importer->arena, sn_material, count);
     image_table table = {0};
-    table.images = SN_ARENA_NEW(reader->arena, sn_image, count);
-    table.names = SN_ARENA_NEW(reader->arena, const char *, count);
-    table.indices = SN_ARENA_NEW(reader->arena, int, count);
+    table.images = SN_ARENA_NEW(importer->arena, sn_image, count);
+    table.names = SN_ARENA_NEW(importer->arena, const char *, count);
+    table.indices = SN_ARENA_NEW(importer->arena, int, count);
     if (!materials || !table.images || !table.names || !table.indices)
         return false;
     for (unsigned i = 0; i < count; i++)
         materials[i] = read_material(conversion, &table, conversion->scene->mMaterials[i]);
-    reader->source.materials = materials;
-    reader->source.material_count = (int)count;
-    reader->source.images = table.images;
+    importer->source.materials = materials;
+    importer->source.material_count = (int)count;
+    importer->source.images = table.images;
     return true;
 }

@@ -38,9 +38,9 @@ static sn_vertex read_vertex(const struct aiMesh *mesh, unsigned index)
 static bool read_skin(sn_conversion *conversion, const struct aiMesh *mesh, sn_influences *influences,
                       sn_source_skin *skin)
 {
-    sn_reader *reader = conversion->reader;
-    int *nodes = SN_ARENA_NEW(reader->arena, int, mesh->mNumBones);
-    sn_affine *inverse_binds = SN_ARENA_NEW(reader->arena, sn_affine, mesh->mNumBones);
+    sn_importer *importer = conversion->importer;
+    int *nodes = SN_ARENA_NEW(importer->arena, int, mesh->mNumBones);
+    sn_affine *inverse_binds = SN_ARENA_NEW(importer->arena, sn_affine, mesh->mNumBones);
     if (!nodes || !inverse_binds)
         return false;
     *skin = (sn_source_skin){nodes, inverse_binds, (int)mesh->mNumBones};
@@ -49,7 +49,7 @@ static bool read_skin(sn_conversion *conversion, const struct aiMesh *mesh, sn_i
         nodes[i] = sn_conversion_find_node(conversion, bone->mName.data);
         inverse_binds[i] = sn_affine_from_assimp(bone->mOffsetMatrix);
         if (nodes[i] < 0)
-            return sn_fail(reader->error, "a skin uses the bone \"%.100s\", which is not in the file",
+            return sn_fail(importer->error, "a skin uses the bone \"%.100s\", which is not in the file",
                            bone->mName.data);
         bool all_kept = true;
         for (unsigned w = 0; w < bone->mNumWeights; w++)
@@ -57,7 +57,7 @@ static bool read_skin(sn_conversion *conversion, const struct aiMesh *mesh, sn_i
                 all_kept &= sn_influences_add(&influences[bone->mWeights[w].mVertexId], (uint16_t)i,
                                               bone->mWeights[w].mWeight);
         if (!all_kept)
-            SN_READER_WARN(reader, SN_TOO_MANY_INFLUENCES);
+            SN_IMPORTER_WARN(importer, SN_TOO_MANY_INFLUENCES);
     }
     return true;
 }
@@ -97,13 +97,13 @@ static bool join_identical_vertices(sn_source_mesh *mesh, const mesh_arrays *arr
     return true;
 }
 
-static int read_triangles(sn_reader *reader, const struct aiMesh *mesh, uint32_t *indices)
+static int read_triangles(sn_importer *importer, const struct aiMesh *mesh, uint32_t *indices)
 {
     int count = 0;
     for (unsigned i = 0; i < mesh->mNumFaces; i++) {
         const unsigned *corners = mesh->mFaces[i].mIndices;
         if (mesh->mFaces[i].mNumIndices != 3)
-            SN_READER_WARN(reader, "points and lines are ignored");
+            SN_IMPORTER_WARN(importer, "points and lines are ignored");
         else if (corners[0] < mesh->mNumVertices && corners[1] < mesh->mNumVertices &&
                  corners[2] < mesh->mNumVertices)
             memcpy(indices + (size_t)count++ * 3, corners, 3 * sizeof *indices);
@@ -114,20 +114,20 @@ static int read_triangles(sn_reader *reader, const struct aiMesh *mesh, uint32_t
 static bool read_mesh(sn_conversion *conversion, const struct aiMesh *from, sn_source_skin *skins,
                       sn_source_mesh *mesh)
 {
-    sn_reader *reader = conversion->reader;
+    sn_importer *importer = conversion->importer;
     mesh_arrays arrays = {0};
-    arrays.vertices = SN_ARENA_NEW(reader->arena, sn_vertex, from->mNumVertices);
-    arrays.indices = SN_ARENA_NEW(reader->arena, uint32_t, (size_t)from->mNumFaces * 3);
+    arrays.vertices = SN_ARENA_NEW(importer->arena, sn_vertex, from->mNumVertices);
+    arrays.indices = SN_ARENA_NEW(importer->arena, uint32_t, (size_t)from->mNumFaces * 3);
     if (!arrays.vertices || !arrays.indices)
         return false;
-    int skin = from->mNumBones > 0 ? reader->source.skin_count++ : -1;
+    int skin = from->mNumBones > 0 ? importer->source.skin_count++ : -1;
     if (skin >= 0) {
-        arrays.influences = SN_ARENA_NEW(reader->arena, sn_influences, from->mNumVertices);
+        arrays.influences = SN_ARENA_NEW(importer->arena, sn_influences, from->mNumVertices);
         if (!arrays.influences || !read_skin(conversion, from, arrays.influences, &skins[skin]))
             return false;
     }
     if (from->mNumAnimMeshes > 0)
-        SN_READER_WARN(reader, "morph targets are ignored");
+        SN_IMPORTER_WARN(importer, "morph targets are ignored");
     for (unsigned i = 0; i < from->mNumVertices; i++)
         arrays.vertices[i] = read_vertex(from, i);
     *mesh = (sn_source_mesh){
@@ -137,22 +137,22 @@ static bool read_mesh(sn_conversion *conversion, const struct aiMesh *from, sn_s
         .influences = arrays.influences,
         .indices = arrays.indices,
         .vertex_count = (int)from->mNumVertices,
-        .triangle_count = read_triangles(reader, from, arrays.indices),
+        .triangle_count = read_triangles(importer, from, arrays.indices),
         .normals = from->mNormals ? SN_NORMALS_GIVEN : SN_NORMALS_FLAT,
     };
-    return join_identical_vertices(mesh, &arrays, reader->arena);
+    return join_identical_vertices(mesh, &arrays, importer->arena);
 }
 
 bool sn_conversion_read_meshes(sn_conversion *conversion)
 {
     const struct aiScene *scene = conversion->scene;
-    sn_model_source *source = &conversion->reader->source;
+    sn_model_source *source = &conversion->importer->source;
     size_t use_count = 0;
     for (int node = 0; node < source->node_count; node++)
         use_count += conversion->scene_nodes[node]->mNumMeshes;
-    sn_source_mesh *read = SN_ARENA_NEW(conversion->reader->arena, sn_source_mesh, scene->mNumMeshes);
-    sn_source_skin *skins = SN_ARENA_NEW(conversion->reader->arena, sn_source_skin, scene->mNumMeshes);
-    sn_source_mesh *uses = SN_ARENA_NEW(conversion->reader->arena, sn_source_mesh, use_count);
+    sn_source_mesh *read = SN_ARENA_NEW(conversion->importer->arena, sn_source_mesh, scene->mNumMeshes);
+    sn_source_skin *skins = SN_ARENA_NEW(conversion->importer->arena, sn_source_skin, scene->mNumMeshes);
+    sn_source_mesh *uses = SN_ARENA_NEW(conversion->importer->arena, sn_source_mesh, use_count);
     if (!read || !skins || !uses)
         return false;
     for (unsigned i = 0; i < scene->mNumMeshes; i++)

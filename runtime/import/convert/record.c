@@ -16,7 +16,7 @@ typedef struct record_header {
 uint64_t sn_record_key(sn_span file, int format)
 {
     int versions[] = {format, SN_SOURCE_FORMAT_VERSION};
-    return sn_hash_string(SN_HASH_VALUE(sn_reader_hash(file), versions), SN_VERSION);
+    return sn_hash_string(SN_HASH_VALUE(sn_importer_hash(file), versions), SN_VERSION);
 }
 
 static uint64_t checksum(const uint8_t *record, size_t size)
@@ -60,18 +60,18 @@ bool sn_record_write(uint64_t key, const sn_record_file *files, int file_count, 
     return record->data || sn_fail(error, "out of memory");
 }
 
-static uint64_t hash_of_named_file(sn_reader *reader, const char *name)
+static uint64_t hash_of_named_file(sn_importer *importer, const char *name)
 {
     sn_arena scratch = sn_arena_make(0, NULL);
     sn_span bytes;
     uint64_t hash =
-        sn_reader_read_named_file(reader, name, &scratch, &bytes, NULL) ? sn_reader_hash(bytes) : 0;
+        sn_importer_read_named_file(importer, name, &scratch, &bytes, NULL) ? sn_importer_hash(bytes) : 0;
     sn_arena_free(&scratch);
     return hash;
 }
 
 // Moves `rest` past one entry of the list.
-static bool file_is_unchanged(sn_reader *reader, sn_span *rest)
+static bool file_is_unchanged(sn_importer *importer, sn_span *rest)
 {
     uint64_t hash;
     const uint8_t *end =
@@ -81,22 +81,22 @@ static bool file_is_unchanged(sn_reader *reader, sn_span *rest)
     memcpy(&hash, rest->data, sizeof hash);
     const char *name = (const char *)rest->data + sizeof hash;
     *rest = (sn_span){end + 1, rest->size - (size_t)(end + 1 - rest->data)};
-    return hash == hash_of_named_file(reader, name);
+    return hash == hash_of_named_file(importer, name);
 }
 
-bool sn_record_read(sn_reader *reader, sn_span record, uint64_t key)
+bool sn_record_read(sn_importer *importer, sn_span record, uint64_t key)
 {
     record_header header = {0};
     if (record.size >= sizeof header)
         memcpy(&header, record.data, sizeof header);
     if (memcmp(header.magic, MAGIC, sizeof header.magic) != 0 || header.key != key ||
         header.file_count > SN_MAX_RECORD_FILES || header.checksum != checksum(record.data, record.size))
-        return sn_fail(reader->error, "its converted form is damaged or out of date");
+        return sn_fail(importer->error, "its converted form is damaged or out of date");
 
     sn_span rest = {record.data + sizeof header, record.size - sizeof header};
     for (uint64_t i = 0; i < header.file_count; i++)
-        if (!file_is_unchanged(reader, &rest))
-            return sn_fail(reader->error, "a file that it names changed while it was being read");
-    reader->arena->limit = SN_MAX_MODEL_BYTES; // decoding allocates only what the record holds
-    return sn_source_decode(rest.data, rest.size, reader->arena, &reader->source);
+        if (!file_is_unchanged(importer, &rest))
+            return sn_fail(importer->error, "a file that it names changed while it was being read");
+    importer->arena->limit = SN_MAX_MODEL_BYTES; // decoding allocates only what the record holds
+    return sn_source_decode(rest.data, rest.size, importer->arena, &importer->source);
 }

@@ -4,7 +4,7 @@
 //   that many of { u64 hash, name, zero byte }, then the source as "model/source_codec.h" writes it.
 #pragma once
 
-#include "import/reader.h"
+#include "import/importer.h"
 #include "platform/file.h"
 
 enum { SN_MAX_RECORD_FILES = 4096 };
@@ -21,9 +21,9 @@ uint64_t sn_record_key(sn_span file, int format);
 bool sn_record_write(uint64_t key, const sn_record_file *files, int file_count, const sn_model_source *source,
                      sn_bytes *record, sn_error *error);
 
-// Fills the reader's source, unless the record is damaged, has another key, or a file of its list has
+// Fills the importer's source, unless the record is damaged, has another key, or a file of its list has
 // changed.
-bool sn_record_read(sn_reader *reader, sn_span record, uint64_t key);
+bool sn_record_read(sn_importer *importer, sn_span record, uint64_t key);
 
 // Sets the checksum to match the rest.
 void sn_record_seal(uint8_t *record, size_t size);

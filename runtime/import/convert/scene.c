@@ -98,14 +98,14 @@ static void add_node(sn_conversion *conversion, const struct aiNode *node, int p
     bool is_made_up = !node->mParent && conversion->format != SN_CONVERT_BVH;
     int index = parent;
     if (!is_made_up || node->mNumMeshes > 0) {
-        index = conversion->reader->source.node_count++;
+        index = conversion->importer->source.node_count++;
         sn_affine local = is_made_up ? SN_AFFINE_IDENTITY : sn_affine_from_assimp(node->mTransformation);
         conversion->scene_nodes[index] = node;
         conversion->nodes[index] = (sn_source_node){
             .name = node->mName.data,
             .parent = parent,
             .local = sn_affine_to_trs(&local),
-            .properties = read_properties(node->mMetaData, conversion->reader->arena),
+            .properties = read_properties(node->mMetaData, conversion->importer->arena),
         };
     }
     for (unsigned i = 0; i < node->mNumChildren; i++)
@@ -114,12 +114,12 @@ static void add_node(sn_conversion *conversion, const struct aiNode *node, int p
 
 static bool read_nodes(sn_conversion *conversion)
 {
-    sn_reader *reader = conversion->reader;
+    sn_importer *importer = conversion->importer;
     size_t count = count_nodes(conversion->scene->mRootNode);
     if (count > SN_MAX_MODEL_NODES)
-        return sn_fail(reader->error, "it has %zu nodes, and the limit is %d", count, SN_MAX_MODEL_NODES);
-    reader->source.nodes = conversion->nodes = SN_ARENA_NEW(reader->arena, sn_source_node, count);
-    conversion->scene_nodes = SN_ARENA_NEW(reader->arena, const struct aiNode *, count);
+        return sn_fail(importer->error, "it has %zu nodes, and the limit is %d", count, SN_MAX_MODEL_NODES);
+    importer->source.nodes = conversion->nodes = SN_ARENA_NEW(importer->arena, sn_source_node, count);
+    conversion->scene_nodes = SN_ARENA_NEW(importer->arena, const struct aiNode *, count);
     if (!conversion->nodes || !conversion->scene_nodes)
         return false;
     add_node(conversion, conversion->scene->mRootNode, -1);
@@ -129,7 +129,7 @@ static bool read_nodes(sn_conversion *conversion)
 int sn_conversion_find_node(const sn_conversion *conversion, const char *name)
 {
     int found = -1;
-    for (int i = 0; i < conversion->reader->source.node_count; i++) {
+    for (int i = 0; i < conversion->importer->source.node_count; i++) {
         if (strcmp(conversion->nodes[i].name, name) != 0)
             continue;
         if (conversion->scene_nodes[i]->mNumMeshes == 0)
@@ -143,7 +143,7 @@ int sn_conversion_find_node(const sn_conversion *conversion, const char *name)
 // above them.
 static void mark_joints(sn_conversion *conversion)
 {
-    const sn_model_source *source = &conversion->reader->source;
+    const sn_model_source *source = &conversion->importer->source;
     sn_source_node *nodes = conversion->nodes;
     for (int i = 0; i < source->skin_count; i++)
         for (int j = 0; j < source->skins[i].node_count; j++)
@@ -162,7 +162,7 @@ static void mark_joints(sn_conversion *conversion)
 bool sn_conversion_read_scene(sn_conversion *conversion)
 {
     if (conversion->format == SN_CONVERT_FBX)
-        conversion->reader->source.root = fbx_root(conversion->scene->mMetaData);
+        conversion->importer->source.root = fbx_root(conversion->scene->mMetaData);
     bool has_meshes = conversion->format != SN_CONVERT_BVH; // Assimp may make one up to show the skeleton
     if (!read_nodes(conversion) ||
         (has_meshes &&

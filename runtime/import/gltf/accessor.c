@@ -163,7 +163,7 @@ static void decode(sn_gltf *gltf, int index, bool as_indices)
     elements dense = {0};
     if (sn_gltf_index(gltf, accessor, "bufferView", &gltf->views) >= 0)
         locate(gltf, accessor, layout, count, &dense);
-    gltf->scratch->limit = sn_reader_memory_limit(gltf->reader);
+    gltf->scratch->limit = sn_importer_memory_limit(gltf->importer);
     output to = {0};
     sn_gltf_values *values = &gltf->decoded[index];
     if (as_indices)

@@ -84,6 +84,6 @@ void sn_gltf_read_animations(sn_gltf *gltf)
     sn_clip_def *clips = SN_GLTF_NEW(gltf, sn_clip_def, gltf->animations.count);
     for (int i = 0; i < gltf->animations.count && !gltf->failed; i++)
         clips[i] = read_animation(gltf, sn_gltf_enter(gltf, &gltf->animations, i));
-    gltf->reader->source.clips = clips;
-    gltf->reader->source.clip_count = gltf->animations.count;
+    gltf->importer->source.clips = clips;
+    gltf->importer->source.clip_count = gltf->animations.count;
 }

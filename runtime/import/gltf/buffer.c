@@ -88,7 +88,7 @@ bool sn_gltf_read_uri(sn_gltf *gltf, const char *uri, sn_span *bytes, sn_error *
         return decode_data_uri(uri, decoded, bytes, error);
     if (decode_percents(uri, decoded) != strlen((const char *)decoded))
         return sn_fail(error, "its URI has a zero byte in it");
-    return sn_reader_read_named_file(gltf->reader, (const char *)decoded, gltf->scratch, bytes, error);
+    return sn_importer_read_named_file(gltf->importer, (const char *)decoded, gltf->scratch, bytes, error);
 }
 
 static bool read_buffer(sn_gltf *gltf, int index)

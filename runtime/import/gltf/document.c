@@ -19,7 +19,7 @@ bool sn_gltf_fail(sn_gltf *gltf, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    return sn_fail(gltf->reader->error, "%s%s%s", gltf->place, gltf->place[0] ? ": " : "", text);
+    return sn_fail(gltf->importer->error, "%s%s%s", gltf->place, gltf->place[0] ? ": " : "", text);
 }
 
 const cJSON *sn_gltf_enter(sn_gltf *gltf, const sn_gltf_list *list, int index)
@@ -137,7 +137,7 @@ const char *sn_gltf_name(sn_gltf *gltf, const cJSON *object)
     const char *name = sn_gltf_string(gltf, object, "name", NULL);
     if (!name || gltf->failed)
         return NULL;
-    name = sn_arena_string(gltf->reader->arena, name);
+    name = sn_arena_string(gltf->importer->arena, name);
     gltf->failed = name == NULL;
     return name;
 }

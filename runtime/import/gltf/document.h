@@ -4,7 +4,7 @@
 // fallback, so a function reads all its fields and asks once, before it uses one as an index or a size.
 #pragma once
 
-#include "import/reader.h"
+#include "import/importer.h"
 
 #include <cjson/cJSON.h>
 
@@ -22,7 +22,7 @@ typedef struct sn_gltf_values {
 } sn_gltf_values;
 
 typedef struct sn_gltf {
-    sn_reader *reader;
+    sn_importer *importer;
     sn_arena *scratch; // freed when the file has been read
     const cJSON *json;
     sn_gltf_list accessors, animations, buffers, views, images, materials, meshes, nodes, samplers, scenes,
@@ -50,7 +50,7 @@ const cJSON *sn_gltf_enter(sn_gltf *gltf, const sn_gltf_list *list, int index);
 // Allocates from an arena, and fails the document if that does.
 void *sn_gltf_allocate(sn_gltf *gltf, sn_arena *arena, size_t count, size_t size);
 #define SN_GLTF_NEW(gltf, type, count) \
-    ((type *)sn_gltf_allocate(gltf, (gltf)->reader->arena, (size_t)(count), sizeof(type)))
+    ((type *)sn_gltf_allocate(gltf, (gltf)->importer->arena, (size_t)(count), sizeof(type)))
 #define SN_GLTF_SCRATCH(gltf, type, count) \
     ((type *)sn_gltf_allocate(gltf, (gltf)->scratch, (size_t)(count), sizeof(type)))
 
@@ -85,7 +85,7 @@ bool sn_gltf_read_view(sn_gltf *gltf, int view, sn_span *bytes, size_t *stride);
 sn_gltf_values sn_gltf_read_floats(sn_gltf *gltf, int accessor, int width);
 sn_gltf_values sn_gltf_read_indices(sn_gltf *gltf, int accessor);
 
-// The stages, in order. Each fills its part of the reader's source.
+// The stages, in order. Each fills its part of the importer's source.
 void sn_gltf_read_nodes(sn_gltf *gltf);
 void sn_gltf_read_skins(sn_gltf *gltf);
 void sn_gltf_read_materials(sn_gltf *gltf);

@@ -71,7 +71,7 @@ static size_t count_of(sn_span text, uint8_t character)
 
 static cJSON *parse_json(sn_gltf *gltf, sn_span text)
 {
-    if (!sn_reader_check_text(&text, gltf->reader->error))
+    if (!sn_importer_check_text(&text, gltf->importer->error))
         return NULL;
     if (count_of(text, ',') + count_of(text, '[') + count_of(text, '{') > MAX_JSON_VALUES) {
         sn_gltf_fail(gltf, "its JSON has more than %d values", MAX_JSON_VALUES);
@@ -121,7 +121,7 @@ static void check_extensions(sn_gltf *gltf, const char *key, bool required)
         if (advice && required)
             sn_gltf_fail(gltf, "it requires the extension %.80s, which Sinew lacks; %s", name, advice);
         else if (advice)
-            SN_READER_WARN(gltf->reader, "the extension %.80s is ignored", name);
+            SN_IMPORTER_WARN(gltf->importer, "the extension %.80s is ignored", name);
     }
 }
 
@@ -158,10 +158,10 @@ static void read_document(sn_gltf *gltf)
     }
 }
 
-bool sn_read_gltf(sn_reader *reader, sn_span file)
+bool sn_import_gltf(sn_importer *importer, sn_span file)
 {
-    sn_arena scratch = sn_arena_make(sn_reader_memory_limit(reader), reader->error);
-    sn_gltf gltf = {.reader = reader, .scratch = &scratch};
+    sn_arena scratch = sn_arena_make(sn_importer_memory_limit(importer), importer->error);
+    sn_gltf gltf = {.importer = importer, .scratch = &scratch};
     sn_span text = file;
     bool is_glb = file.size >= 4 && memcmp(file.data, "glTF", 4) == 0;
     cJSON *json = !is_glb || split_glb(&gltf, file, &text) ? parse_json(&gltf, text) : NULL;

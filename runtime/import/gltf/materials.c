@@ -26,12 +26,12 @@ static bool decode_image(sn_gltf *gltf, int index, sn_image *decoded)
 
     sn_error error;
     if ((!uri || sn_gltf_read_uri(gltf, uri, &bytes, &error)) &&
-        sn_reader_decode_image(gltf->reader, bytes, decoded, &error))
+        sn_importer_decode_image(gltf->importer, bytes, decoded, &error))
         return true;
     if (uri && !sn_gltf_is_data_uri(uri))
-        SN_READER_WARN(gltf->reader, "the texture \"%.200s\" is left out: %s", uri, error.message);
+        SN_IMPORTER_WARN(gltf->importer, "the texture \"%.200s\" is left out: %s", uri, error.message);
     else
-        SN_READER_WARN(gltf->reader, "the texture in image %d is left out: %s", index, error.message);
+        SN_IMPORTER_WARN(gltf->importer, "the texture in image %d is left out: %s", index, error.message);
     return false;
 }
 
@@ -95,7 +95,7 @@ static const cJSON *read_surface(sn_gltf *gltf, const cJSON *json, sn_material *
     bool has_metal_map = sn_gltf_object(gltf, pbr, "metallicRoughnessTexture") != NULL;
     if (has_metal_map || sn_gltf_object(gltf, json, "normalTexture") ||
         sn_gltf_object(gltf, json, "occlusionTexture") || sn_gltf_object(gltf, json, "emissiveTexture"))
-        SN_READER_WARN(gltf->reader, "textures other than the base colour are ignored");
+        SN_IMPORTER_WARN(gltf->importer, "textures other than the base colour are ignored");
     if (glossy) {
         sn_gltf_numbers(gltf, glossy, "diffuseFactor", material->color, 4);
         if (!sn_gltf_object(gltf, glossy, "specularGlossinessTexture"))
@@ -135,7 +135,7 @@ static sn_material read_material(sn_gltf *gltf, image_table *table, int index)
 
 void sn_gltf_read_materials(sn_gltf *gltf)
 {
-    sn_model_source *source = &gltf->reader->source;
+    sn_model_source *source = &gltf->importer->source;
     int count = gltf->materials.count + 1;
     sn_material *materials = SN_GLTF_NEW(gltf, sn_material, count);
     image_table table = {0};

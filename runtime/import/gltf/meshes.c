@@ -89,7 +89,7 @@ static sn_vertex *read_vertices(sn_gltf *gltf, attributes from, const float *pos
 static void apply_morph_targets(sn_gltf *gltf, const cJSON *targets, const cJSON *weights,
                                 sn_vertex *vertices, int count)
 {
-    SN_READER_WARN(gltf->reader, "morph targets stay at their default weights");
+    SN_IMPORTER_WARN(gltf->importer, "morph targets stay at their default weights");
     const cJSON *target = targets->child, *item = weights ? weights->child : NULL;
     for (int index = 0; target && item && index < MAX_MORPH_TARGETS;
          index++, target = target->next, item = item->next) {
@@ -127,7 +127,7 @@ static const sn_influences *read_influences(sn_gltf *gltf, attributes from)
             all_kept &= sn_influences_add(&influences[i / 4], (uint16_t)joints[i], weights[i]);
         }
         if (!all_kept)
-            SN_READER_WARN(gltf->reader, SN_TOO_MANY_INFLUENCES);
+            SN_IMPORTER_WARN(gltf->importer, SN_TOO_MANY_INFLUENCES);
     }
     return influences;
 }
@@ -167,7 +167,7 @@ static sn_source_mesh read_primitive(sn_gltf *gltf, const cJSON *primitive, cons
     sn_source_mesh mesh = {.material = material < 0 ? gltf->materials.count : material};
     int mode = sn_gltf_whole(gltf, primitive, "mode", TRIANGLES);
     if (mode < TRIANGLES || mode > TRIANGLE_FAN) {
-        SN_READER_WARN(gltf->reader, "points and lines are ignored");
+        SN_IMPORTER_WARN(gltf->importer, "points and lines are ignored");
         return mesh;
     }
 
@@ -225,8 +225,8 @@ void sn_gltf_read_meshes(sn_gltf *gltf)
     }
 
     sn_source_mesh *next = SN_GLTF_NEW(gltf, sn_source_mesh, total);
-    gltf->reader->source.meshes = next;
-    gltf->reader->source.mesh_count = total;
+    gltf->importer->source.meshes = next;
+    gltf->importer->source.mesh_count = total;
     for (int node = 0; node < gltf->nodes.count && !gltf->failed; node++) {
         int skin = sn_gltf_index(gltf, sn_gltf_enter(gltf, &gltf->nodes, node), "skin", &gltf->skins);
         for (int i = 0; i < by_node[node].count; i++, next++) {

@@ -29,7 +29,7 @@ static const char *read_extras(sn_gltf *gltf, const cJSON *node)
     if (!extras || gltf->failed)
         return NULL;
     char *text = cJSON_PrintUnformatted(extras);
-    const char *copy = text ? sn_arena_string(gltf->reader->arena, text) : NULL;
+    const char *copy = text ? sn_arena_string(gltf->importer->arena, text) : NULL;
     cJSON_free(text);
     if (!copy)
         sn_gltf_fail(gltf, "there is no memory for its extras");
@@ -80,7 +80,7 @@ static void choose_scene(sn_gltf *gltf, sn_source_node *nodes)
     if (gltf->scenes.count == 0)
         return;
     if (gltf->scenes.count > 1)
-        SN_READER_WARN(gltf->reader, "only the default one of its %d scenes is read", gltf->scenes.count);
+        SN_IMPORTER_WARN(gltf->importer, "only the default one of its %d scenes is read", gltf->scenes.count);
     for (int i = 0; i < gltf->nodes.count; i++)
         nodes[i].is_left_out = nodes[i].parent < 0;
     for (int i = 0; i < gltf->skins.count; i++)
@@ -108,8 +108,8 @@ void sn_gltf_read_nodes(sn_gltf *gltf)
     for (int i = 0; i < count; i++)
         adopt_children(gltf, nodes, i);
     choose_scene(gltf, nodes);
-    gltf->reader->source.nodes = nodes;
-    gltf->reader->source.node_count = count;
+    gltf->importer->source.nodes = nodes;
+    gltf->importer->source.node_count = count;
 }
 
 static sn_source_skin read_skin(sn_gltf *gltf, const cJSON *skin)
@@ -139,6 +139,6 @@ void sn_gltf_read_skins(sn_gltf *gltf)
     sn_source_skin *skins = SN_GLTF_NEW(gltf, sn_source_skin, gltf->skins.count);
     for (int i = 0; i < gltf->skins.count && !gltf->failed; i++)
         skins[i] = read_skin(gltf, sn_gltf_enter(gltf, &gltf->skins, i));
-    gltf->reader->source.skins = skins;
-    gltf->reader->source.skin_count = gltf->skins.count;
+    gltf->importer->source.skins = skins;
+    gltf->importer->source.skin_count = gltf->skins.count;
 }
