@@ -110,6 +110,12 @@ class Features(ModelTest):
                      for a, b, c in zip(corners[::3], corners[1::3], corners[2::3])]
             self.assertEqual(areas, [1] * count)
 
+    def test_keys_hold_before_the_first_and_may_start_before_zero(self):
+        for times, time, x in ([1, 2], 0.5, 0), ([-1, 1], 0, 1), ([-1, 1], 0.5, 1.5):
+            gltf = one_triangle()
+            gltf.animation("slide", (0, "translation", "LINEAR", times, [(0, 0, 0), (2, 0, 0)]))
+            self.assert_points_near(self.corners_of(gltf, "slide", time)[:1], [(x, 0, 0)], 1e-3)
+
     def test_a_matrix_places_a_node(self):
         gltf = one_triangle()
         gltf.json["nodes"][0]["matrix"] = (0, 2, 0, 0, -3, 0, 0, 0, 0, 0, 1, 0, 5, 6, 7, 1)
@@ -264,9 +270,9 @@ class Faults(ModelTest):
         self.assert_refused("pointer.glb", "Git LFS")
         self.write("scene.blend", "BLENDER-v300")
         self.assert_refused("scene.blend", ".gltf, .glb, .fbx, .bvh or .obj")
-        for name in "noise.fbx", "noise.bvh":
+        for name, words in ("noise.fbx", "Assimp cannot read it"), ("noise.bvh", "not a whole BVH file"):
             self.write(name, random.Random(1).randbytes(3000))
-            self.assert_refused(name, "Assimp")
+            self.assert_refused(name, words)
 
     def test_a_script_gets_the_file_and_line(self):
         self.assertRegex(self.lua('\n-- a game\nsinew.model("absent.glb")', code=1).stderr, r"main\.lua:2: absent\.glb")

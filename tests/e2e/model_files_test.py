@@ -27,6 +27,30 @@ Frame Time: 0.5
 0 0 0 0 0 0 0 0 0
 2.5 0 0 90 0 0 0 0 0
 """
+FBX = """; FBX 7.4.0 project file
+FBXHeaderExtension: {
+  FBXVersion: 7400
+}
+Objects: {
+  Geometry: 1, "Geometry::shape", "Mesh" {
+    Vertices: *9 {
+      a: 0,0,0,150,0,0,0,150,0
+    }
+    PolygonVertexIndex: *3 {
+      a: 0,1,-3
+    }
+  }
+  Model: 2, "Model::shape", "Mesh" {
+    Properties70: {
+      P: "serial", "ULongLong", "", "U", 77
+    }
+  }
+}
+Connections: {
+  C: "OO",2,0
+  C: "OO",1,2
+}
+"""
 
 SPELLINGS = {
     "plain": lambda text: text,
@@ -60,6 +84,45 @@ class Spellings(ModelTest):
                     assert(bvh:duration("#0") == 0.5 and bvh:sample("#0", 0.5).tail.position:distance{ 1, 0, 0 } < 1e-5)
                     assert(gltf.size == sinew.vec3(1, 1, 0))
                 """)
+
+    def test_an_obj_may_have_short_numbers_comments_and_non_breaking_spaces(self):
+        self.write("a.obj", "# from C:\\\nv -.5 0 0 # first\nv\u00a0+.5 0\u00a00 1 0 0 1\nv 0 \\\n1 0\nv 9 9 9\nf 1 2 3 # last\n")
+        self.assert_points_near(self.corners("a.obj"), [(-0.5, 0, 0), (0.5, 0, 0), (0, 1, 0)], 0)
+
+    def test_a_bvh_is_read_as_its_many_writers_spell_it(self):
+        for old, new, name in [
+            (" ", "\u00a0", "tail"), (".5", ",5", "tail"), ("hips\n{", "hips{", "tail"), (": ", ":", "tail"),
+            ("End Site", "end site", "tail"), ("rotation", "ROTATION", "tail"), ("Frames: 2", "Frames: 1", "tail"),
+            ("Frames: 2", "Frames: 2000000000", "tail"), ("tail", "Bip01 L Tail", "Bip01_L_Tail"),
+            ("tail", "rig:queué", "rig:queué"), ("tail", "hips", "hips#1"),
+        ]:
+            with self.subTest(new):
+                self.write("a.bvh", BVH.replace(old, new))
+                warnings = self.lua(f"""
+                    assert(sinew.model("a.bvh"):sample("#0", 0.5)["{name}"].position:distance{{ 1, 0, 0 }} < 1e-5)
+                """).stderr
+                self.assertEqual("frames, but has 2" in warnings, "Frames" in new)
+
+    def test_an_fbx_in_text_gives_metres_and_its_custom_properties(self):
+        self.write("a.fbx", SPELLINGS["byte-order mark"](SPELLINGS["CRLF"](FBX)).encode())
+        self.lua("""
+            local model = sinew.model("a.fbx")
+            assert(model.size:distance{ 1.5, 1.5, 0 } < 1e-6 and model:nodes()[1].properties.serial == 77)
+        """)
+
+    def test_what_assimp_would_misread_is_refused_with_its_place(self):
+        for name, text, words in [
+            ("a.obj", "<html>404: this page is not found</html>", "it has no vertices"),
+            ("a.obj", OBJ.replace("v 1.5 0 0", "\nv 1.5 0"), "line 5: a vertex needs three numbers"),
+            ("a.bvh", BVH.replace("2.5", "2.5 0"), "19 values are not whole frames of 9 channels"),
+            ("a.bvh", BVH[:BVH.index("0 0 0 0 0")], "no frames"),
+            ("a.bvh", BVH.replace("Time: 0.5", "Time: 0"), "its frame time is 0"),
+            ("a.bvh", BVH.replace("\n", "\r\n\r\n").replace("2.5", "two"), 'line 39: "two" is not a number'),
+            ("a.bvh", BVH.replace("\n", "\r\n\r\n").replace("End Site", "Tip"), "line 19"),
+        ]:
+            with self.subTest(words):
+                self.write(name, text.encode())
+                self.assert_refused(name, words)
 
     def test_utf16_is_named(self):
         for name, text in ("a.obj", OBJ), ("a.bvh", BVH), ("a.gltf", triangle().text().decode()):
@@ -142,6 +205,14 @@ class NamedFiles(ModelTest):
         self.write("paint.mtl", MTL)
         self.write("game/a.obj", OBJ.replace("paint.mtl", "../paint.mtl"))
         self.assertIn("outside the model's folder", self.lua('sinew.model("a.obj")', game="game").stderr)
+
+
+class Conversion(ModelTest):
+    def test_an_fbx_that_claims_a_huge_array_does_not_get_it(self):
+        self.write("a.fbx", FBX.replace("*9", "*900000000"))
+        result = self.sinew("info", "a.fbx", code=None)
+        self.assertIn(result.returncode, (0, 1))  # a sanitizer ends the child at the allocation
+        self.assertRegex(result.stdout + result.stderr, "Assimp (found no mesh|stopped|crashed)")
 
 
 class Cache(ModelTest):

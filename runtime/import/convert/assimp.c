@@ -1,6 +1,7 @@
-// Loads Assimp and has it parse a file. It reads only through us, so it reaches only what a model may name,
-// and gets text in the one spelling that all of its parsers take.
+// Loads Assimp and has it parse a file. It reads only through us, so it reaches only what a model may name.
 #include "import/convert/conversion.h"
+
+#include "import/convert/text.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -61,33 +62,6 @@ bool sn_conversion_read_file(sn_conversion *conversion, const char *name, sn_spa
     return ok;
 }
 
-// No byte-order mark or blank lines, no indentation or trailing space, single spaces, and \n after every
-// line.
-static bool clean_text(sn_span *text, sn_arena *arena, sn_error *error)
-{
-    uint8_t *clean =
-        sn_importer_check_text(text, error) ? SN_ARENA_NEW(arena, uint8_t, text->size + 2) : NULL;
-    if (!clean)
-        return false;
-    size_t size = 0;
-    bool after_space = false;
-    for (size_t i = 0; i <= text->size; i++) {
-        uint8_t c = i == text->size || text->data[i] == '\r' ? '\n' : text->data[i];
-        bool at_line_start = size == 0 || clean[size - 1] == '\n';
-        if (c == ' ' || c == '\t') {
-            after_space = true;
-            continue;
-        }
-        if (after_space && !at_line_start && c != '\n')
-            clean[size++] = ' ';
-        if (c != '\n' || !at_line_start)
-            clean[size++] = c;
-        after_space = false;
-    }
-    *text = (sn_span){clean, size};
-    return true;
-}
-
 static size_t read_bytes(struct aiFile *callbacks, char *buffer, size_t size, size_t count)
 {
     open_file *file = (open_file *)callbacks;
@@ -127,7 +101,7 @@ static bool read_material_library(sn_conversion *conversion, const char *name, s
     bool is_first = conversion->file_count == 0;
     sn_error error = {"out of memory"};
     if (sn_conversion_read_file(conversion, name, bytes, &error) &&
-        clean_text(bytes, conversion->importer->arena, &error))
+        sn_respell_mtl(conversion->importer, bytes, &error))
         return true;
     if (is_first)
         SN_IMPORTER_WARN(conversion->importer, "the materials of \"%.200s\" are left out: %s", name,
@@ -162,7 +136,20 @@ static bool prepare_text(sn_conversion *conversion, sn_span *model)
     sn_importer *importer = conversion->importer;
     if (conversion->format == SN_CONVERT_FBX) // binary, or text whose indentation is harmless
         return sn_importer_check_text(model, importer->error);
-    return clean_text(model, importer->arena, importer->error);
+    return (conversion->format == SN_CONVERT_BVH ? sn_respell_bvh : sn_respell_obj)(importer, model,
+                                                                                    importer->error);
+}
+
+static bool fail_with_reason(const char *reason, const char *model_name, sn_error *error)
+{
+    if (strstr(reason, "bad_alloc") || strstr(reason, "length_error"))
+        return sn_fail(error, "Assimp would need more memory than a file of its size may take");
+    bool has_line = strncmp(reason, model_name, strlen(model_name)) == 0 && reason[strlen(model_name)] == ':';
+    reason += has_line ? strlen(model_name) + 1 : 0;
+    int length = (int)strcspn(reason, "\r\n");
+    length -= length > 0 && reason[length - 1] == '.';
+    return sn_fail(error, "Assimp cannot read it: %s%.*s", has_line ? "line " : "", sn_mini(length, 300),
+                   reason);
 }
 
 bool sn_conversion_import(sn_conversion *conversion)
@@ -182,10 +169,6 @@ bool sn_conversion_import(sn_conversion *conversion)
     assimp.set_integer(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     conversion->scene =
         assimp.import(system.model_name, aiProcess_Triangulate, &system.callbacks, properties);
-    if (conversion->scene && conversion->scene->mRootNode)
-        return true;
-    const char *reason = assimp.last_error();
-    int length = (int)strcspn(reason, "\r\n");
-    length -= length > 0 && reason[length - 1] == '.';
-    return sn_fail(conversion->importer->error, "Assimp cannot read it: %.*s", sn_mini(length, 300), reason);
+    return (conversion->scene && conversion->scene->mRootNode) ||
+           fail_with_reason(assimp.last_error(), system.model_name, conversion->importer->error);
 }

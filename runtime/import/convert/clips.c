@@ -1,6 +1,9 @@
 // Assimp's animations as clips, in seconds.
 #include "import/convert/conversion.h"
 
+#include <math.h>
+#include <string.h>
+
 typedef struct clip_reader {
     sn_arena *arena;
     sn_track *tracks;
@@ -47,6 +50,16 @@ static bool read_rotations(clip_reader *reader, int node, const struct aiQuatKey
     return keys.values != NULL;
 }
 
+// A BVH file has a channel for each joint, in order, which tells apart joints of one name.
+static int find_target(const sn_conversion *conversion, const char *name, int previous)
+{
+    for (int i = previous + 1;
+         conversion->format == SN_CONVERT_BVH && i < conversion->importer->source.node_count; i++)
+        if (strcmp(conversion->nodes[i].name, name) == 0)
+            return i;
+    return sn_conversion_find_node(conversion, name);
+}
+
 static bool read_clip(sn_conversion *conversion, const struct aiAnimation *animation, sn_clip_def *clip)
 {
     clip_reader reader = {.arena = conversion->importer->arena};
@@ -58,9 +71,12 @@ static bool read_clip(sn_conversion *conversion, const struct aiAnimation *anima
     reader.clip.duration = sn_maxf((float)(animation->mDuration / reader.ticks_per_second), 0);
     if (animation->mNumMorphMeshChannels > 0)
         SN_IMPORTER_WARN(conversion->importer, "morph targets are ignored");
+    if (isinf(reader.ticks_per_second) && animation->mDuration > 0)
+        return sn_fail(conversion->importer->error, "its frame time is 0");
+    int node = -1;
     for (unsigned i = 0; reader.tracks && i < animation->mNumChannels; i++) {
         const struct aiNodeAnim *channel = animation->mChannels[i];
-        int node = sn_conversion_find_node(conversion, channel->mNodeName.data);
+        node = find_target(conversion, channel->mNodeName.data, node);
         if (node >= 0 &&
             (!read_vectors(&reader, node, SN_TRACK_POSITION, channel->mPositionKeys,
                            channel->mNumPositionKeys) ||

@@ -41,6 +41,18 @@ static const char *diffuse_texture(const struct aiMaterial *material)
     return property ? property->mData + sizeof(uint32_t) : NULL;
 }
 
+static sn_wrap_mode wrap_mode(const struct aiMaterial *material, const char *key)
+{
+    int32_t mode = aiTextureMapMode_Wrap;
+    const struct aiMaterialProperty *property =
+        find_property(material, key, aiTextureType_DIFFUSE, aiPTI_Integer, sizeof mode);
+    if (property)
+        memcpy(&mode, property->mData, sizeof mode);
+    if (mode == aiTextureMapMode_Wrap)
+        return SN_WRAP_REPEAT;
+    return mode == aiTextureMapMode_Mirror ? SN_WRAP_MIRROR : SN_WRAP_CLAMP;
+}
+
 static const char *base_name(const char *path)
 {
     const char *backslash = strrchr(path, '\\');
@@ -103,10 +115,12 @@ static sn_material read_material(sn_conversion *conversion, image_table *table, 
     material.image = texture ? find_image(conversion, table, texture) : -1;
     if (material.image < 0) // a texture replaces the colour, which exporters leave grey or black
         read_floats(from, "$clr.diffuse", material.color, 3);
+    material.wrap[0] = wrap_mode(from, "$tex.mapmodeu");
+    material.wrap[1] = wrap_mode(from, "$tex.mapmodev");
     float opacity = 1;
     read_floats(from, "$mat.opacity", &opacity, 1);
-    if (opacity > 0 &&
-        opacity < 1) { // exporters disagree on whether 0 is clear or solid, and nobody exports the invisible
+    // Exporters disagree on whether 0 is clear or solid, and nobody exports the invisible.
+    if (opacity > 0 && opacity < 1) {
         material.color[3] = opacity;
         material.alpha_mode = SN_ALPHA_BLEND;
     }

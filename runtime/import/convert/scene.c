@@ -10,6 +10,8 @@ static bool entry_number(const struct aiMetadataEntry *entry, double *number)
 {
     if (entry->mType == AI_INT32)
         *number = *(const int32_t *)entry->mData;
+    else if (entry->mType == AI_UINT64)
+        *number = (double)*(const uint64_t *)entry->mData;
     else if (entry->mType == AI_FLOAT)
         *number = *(const float *)entry->mData;
     else if (entry->mType == AI_DOUBLE)
@@ -170,5 +172,8 @@ bool sn_conversion_read_scene(sn_conversion *conversion)
         !sn_conversion_read_clips(conversion))
         return false;
     mark_joints(conversion);
+    // Assimp drops an object that it cannot read, and says nothing.
+    if (conversion->importer->source.mesh_count == 0 && conversion->importer->source.clip_count == 0)
+        SN_IMPORTER_WARN(conversion->importer, "Assimp found no mesh and no clip in it");
     return true;
 }

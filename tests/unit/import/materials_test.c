@@ -86,7 +86,7 @@ static void remove_file(void *folder, const char *name)
 TEST(a_converted_obj_carries_its_texture_and_needs_no_other_file)
 {
     static const char obj[] = "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0.25\nf 1/1 2/1 3/1\n";
-    static const char mtl[] = "newmtl m\nd 0.5\nmap_Kd C:\\Users\\artist\\blue.tga\n";
+    static const char mtl[] = "newmtl m\nd 0.5\nmap_Kd -clamp on C:\\Users\\artist\\blue.tga\n";
     char folder[] = "/tmp/sinew-test-XXXXXX", path[SN_PATH_SIZE];
     assert_non_null(mkdtemp(folder));
     write_file(path, folder, "blue.tga", TGA, sizeof TGA);
@@ -103,10 +103,15 @@ TEST(a_converted_obj_carries_its_texture_and_needs_no_other_file)
     const sn_material *material = &model->materials[model->meshes[0].material];
     assert_memory_equal(model->images[material->image].pixels, "\0\0\xff\xff", 4);
     assert_true(material->alpha_mode == SN_ALPHA_BLEND && material->color[3] == 0.5f);
+    assert_true(material->wrap[0] == SN_WRAP_CLAMP && material->wrap[1] == SN_WRAP_CLAMP);
     assert_near(model->meshes[0].vertices[0].uv[1], 0.75, 0);
     sn_model_destroy(model);
     for (size_t cut = 0; cut < size; cut++)
         assert_null(sn_model_load_bytes("a.glb", (sn_span){bytes, cut}, NULL, NULL));
+    sn_error error;
+    bytes[8]++;
+    assert_null(sn_model_load_bytes("a.obj", (sn_span){bytes, size}, NULL, &error));
+    assert_contains(error.message, "a converted model of version 2");
     free(bytes);
 }
 
@@ -124,11 +129,27 @@ TEST(a_small_image_that_claims_to_be_huge_is_refused_before_decoding)
     assert_contains(error.message, "a side may have 1 to 8192");
 }
 
+TEST(an_image_is_loaded_from_its_file_and_an_error_names_it)
+{
+    char folder[] = "/tmp/sinew-test-XXXXXX", path[SN_PATH_SIZE];
+    assert_non_null(mkdtemp(folder));
+    write_file(path, folder, "blue.tga", TGA, sizeof TGA);
+    sn_image image;
+    sn_error error;
+    assert_true(sn_image_load(path, &image, NULL));
+    assert_memory_equal(image.pixels, "\0\0\xff\xff", 4);
+    sn_image_free(&image);
+    assert_true(remove(path) == 0 && remove(folder) == 0);
+    assert_false(sn_image_load(path, &image, &error));
+    assert_contains(error.message, "blue.tga: no such file");
+}
+
 int main(void)
 {
     return RUN_TESTS(cmocka_unit_test(a_gltf_material_keeps_its_colour_image_and_sampler),
                      cmocka_unit_test(a_texture_transform_moves_the_set_of_coordinates_that_it_names),
                      cmocka_unit_test(a_primitive_with_no_material_is_white_rough_metal),
                      cmocka_unit_test(a_converted_obj_carries_its_texture_and_needs_no_other_file),
+                     cmocka_unit_test(an_image_is_loaded_from_its_file_and_an_error_names_it),
                      cmocka_unit_test(a_small_image_that_claims_to_be_huge_is_refused_before_decoding));
 }

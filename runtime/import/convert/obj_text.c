@@ -1,0 +1,74 @@
+// Wavefront OBJ files and their material libraries.
+#include "import/convert/text.h"
+
+#include <string.h>
+
+static void put_line_unless_comment(sn_rewriter *self, const char *line)
+{
+    if (line[0] && line[0] != '#') {
+        sn_rewriter_put(self, line);
+        sn_rewriter_put(self, "\n");
+    }
+}
+
+// Assimp passes over a vertex with a number like ".5", or with other than three or six numbers, and the faces
+// then take the wrong vertices.
+static bool put_vertex(sn_rewriter *self, char *line, sn_error *error)
+{
+    const char *keyword = sn_next_word(&line, " "), *words[6];
+    int count = 0;
+    for (const char *word; count < 6 && (word = sn_next_word(&line, " "));)
+        words[count++] = word;
+    bool is_position = strcmp(keyword, "v") == 0;
+    if (is_position && (count < 3 || !sn_starts_as_number(words[0]) || !sn_starts_as_number(words[1]) ||
+                        !sn_starts_as_number(words[2])))
+        return sn_fail(error, "line %d: a vertex needs three numbers", self->line_number);
+
+    sn_rewriter_put(self, keyword);
+    for (int i = 0; i < (count == 5 ? 3 : count); i++) {
+        sn_rewriter_put_word(self, words[i][0] == '-' ? "-" : "");
+        const char *digits = words[i] + (words[i][0] == '-' || words[i][0] == '+');
+        sn_rewriter_put(self, digits[0] == '.' ? "0" : "");
+        sn_rewriter_put(self, digits);
+    }
+    sn_rewriter_put(self, "\n");
+    return true;
+}
+
+static bool starts_with(const char *line, const char *start)
+{
+    return strncmp(line, start, strlen(start)) == 0;
+}
+
+bool sn_respell_obj(sn_importer *importer, sn_span *text, sn_error *error)
+{
+    sn_rewriter self;
+    if (!sn_rewriter_begin(&self, importer, *text, error))
+        return false;
+    bool has_vertices = false;
+    for (char *line; (line = sn_rewriter_next_line(&self));) {
+        bool is_vertex = starts_with(line, "v ") || starts_with(line, "vn ") || starts_with(line, "vt ");
+        char *comment = is_vertex || starts_with(line, "f ") ? strstr(line, " #") : NULL;
+        if (comment)
+            *comment = '\0';
+        has_vertices |= is_vertex;
+        bool goes_on = strchr(line, '\\') != NULL;
+        if (!is_vertex || goes_on)
+            put_line_unless_comment(&self, line);
+        else if (!put_vertex(&self, line, error))
+            return false;
+    }
+    *text = sn_rewriter_result(&self);
+    return has_vertices || sn_fail(error, "it is not a Wavefront OBJ model: it has no vertices");
+}
+
+bool sn_respell_mtl(sn_importer *importer, sn_span *text, sn_error *error)
+{
+    sn_rewriter self;
+    if (!sn_rewriter_begin(&self, importer, *text, error))
+        return false;
+    for (char *line; (line = sn_rewriter_next_line(&self));)
+        put_line_unless_comment(&self, line);
+    *text = sn_rewriter_result(&self);
+    return true;
+}
