@@ -24,17 +24,6 @@ typedef struct child_reply {
     sn_error error;
 } child_reply;
 
-static bool write_all(int file, const void *data, size_t size)
-{
-    for (size_t done = 0; done < size;) {
-        ssize_t count = write(file, (const char *)data + done, size - done);
-        if (count < 0 && errno != EINTR)
-            return false;
-        done += count < 0 ? 0 : (size_t)count;
-    }
-    return true;
-}
-
 // The simulation's heap and the sanitizers reserve far more address space than any cap, so the cap is on
 // growth.
 static size_t address_space_in_use(void)
@@ -72,7 +61,10 @@ static _Noreturn void be_child(const sn_child_task *task, int output)
     sn_bytes result = {0};
     reply.succeeded = task->run(task->user, &result, &reply.error);
     reply.size = reply.succeeded ? result.size : 0;
-    _exit(write_all(output, &reply, sizeof reply) && write_all(output, result.data, reply.size) ? 0 : 1);
+    _exit(sn_descriptor_write(output, &reply, sizeof reply) &&
+                  sn_descriptor_write(output, result.data, reply.size)
+              ? 0
+              : 1);
 }
 
 static bool read_all(int file, void *data, size_t size, double deadline)
@@ -120,6 +112,8 @@ static bool explain_silence(const sn_child_task *task, int status, bool is_late,
     int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     if (is_late || signal == SIGXCPU)
         return sn_fail(error, "%s took more than %d s over it", task->name, task->seconds);
+    if (signal == SIGINT || signal == SIGTERM)
+        return sn_fail(error, "%s was interrupted", task->name);
     if (signal != 0)
         return sn_fail(error, "%s crashed on it (%s)", task->name, strsignal(signal));
     return sn_fail(error, "%s stopped without an answer", task->name);

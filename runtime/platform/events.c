@@ -1,6 +1,6 @@
 #include "platform/events.h"
 
-#include <SDL.h>
+#include "platform/sdl.h"
 
 #include <stdlib.h>
 
@@ -25,7 +25,7 @@ sn_events *sn_events_open(void)
         return NULL;
     const Uint32 wanted[] = {SDL_INIT_EVENTS, SDL_INIT_GAMECONTROLLER};
     for (size_t i = 0; i < SDL_arraysize(wanted); i++)
-        if (SDL_InitSubSystem(wanted[i]) == 0)
+        if (sn_sdl_start(wanted[i]))
             events->subsystems |= wanted[i];
     return events;
 }
@@ -38,9 +38,9 @@ void sn_events_close(sn_events *events)
         if (events->pads[i].controller)
             SDL_GameControllerClose(events->pads[i].controller);
     if (events->subsystems & SDL_INIT_GAMECONTROLLER)
-        SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
+        sn_sdl_stop(SDL_INIT_GAMECONTROLLER);
     if (events->subsystems & SDL_INIT_EVENTS)
-        SDL_QuitSubSystem(SDL_INIT_EVENTS);
+        sn_sdl_stop(SDL_INIT_EVENTS);
     free(events);
 }
 
@@ -152,9 +152,11 @@ static bool translate(sn_events *events, const SDL_Event *event, sn_input_event 
         events->motion = vector(SN_INPUT_MOTION, event->motion.xrel, event->motion.yrel);
         events->has_motion = true;
         return true;
-    case SDL_MOUSEWHEEL:
-        *out = vector(SN_INPUT_WHEEL, event->wheel.x, event->wheel.y);
+    case SDL_MOUSEWHEEL: {
+        int sign = event->wheel.direction == SDL_MOUSEWHEEL_FLIPPED ? -1 : 1;
+        *out = vector(SN_INPUT_WHEEL, sign * event->wheel.x, sign * event->wheel.y);
         return true;
+    }
     case SDL_CONTROLLERDEVICEADDED:
         return plug_in(events, event->cdevice.which, out);
     case SDL_CONTROLLERDEVICEREMOVED:

@@ -116,15 +116,42 @@ bool sn_file_read(const char *path, size_t size_limit, sn_bytes *bytes, sn_error
     return done;
 }
 
-static bool write_all(int file, const unsigned char *data, size_t size)
+bool sn_descriptor_write(int file, const void *data, size_t size)
 {
     for (size_t written = 0; written < size;) {
-        ssize_t count = write(file, data + written, size - written);
+        ssize_t count = write(file, (const char *)data + written, size - written);
         if (count < 0 && errno != EINTR)
             return false;
         written += count > 0 ? (size_t)count : 0;
     }
     return true;
+}
+
+// Closes the file, and returns 0 or an errno. A file that has no name yet gets `name` once it is whole.
+static int fill_and_close(int file, const char *replaced, const void *data, size_t size, const char *name)
+{
+    struct stat status;
+    if (stat(replaced, &status) == 0)
+        fchmod(file, status.st_mode & 0777);
+    char handle[32];
+    snprintf(handle, sizeof handle, "/proc/self/fd/%d", file);
+    bool done = sn_descriptor_write(file, data, size) && fsync(file) == 0 &&
+                (!name || linkat(AT_FDCWD, handle, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0);
+    int failure = done ? 0 : errno;
+    return close(file) != 0 && done ? errno : failure;
+}
+
+// Where the system allows, the file has no name while it is written, so that a kill leaves no part of it
+// behind.
+static int write_beside(const char *path, const char *temporary, const void *data, size_t size)
+{
+    char folder[SN_PATH_SIZE];
+    sn_path_folder(folder, path);
+    int file = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    if (file >= 0 && fill_and_close(file, path, data, size, temporary) == 0)
+        return 0;
+    file = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    return file < 0 ? errno : fill_and_close(file, path, data, size, NULL);
 }
 
 bool sn_file_write(const char *path, const void *data, size_t size, sn_error *error)
@@ -134,12 +161,7 @@ bool sn_file_write(const char *path, const void *data, size_t size, sn_error *er
         return sn_fail(error, "it is not a regular file");
     char temporary[SN_PATH_SIZE + 32];
     snprintf(temporary, sizeof temporary, "%s.%ld.tmp", path, (long)getpid());
-    int file = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (file < 0)
-        return sn_fail(error, "%s", strerror(errno));
-    int failure = write_all(file, data, size) && fsync(file) == 0 ? 0 : errno;
-    if (close(file) != 0 && !failure)
-        failure = errno;
+    int failure = write_beside(path, temporary, data, size);
     if (!failure && rename(temporary, path) != 0)
         failure = errno;
     if (failure)

@@ -1,3 +1,5 @@
+#include "platform/path.h"
+
 #include "platform/file.h"
 
 #include <errno.h>

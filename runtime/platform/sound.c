@@ -175,9 +175,25 @@ static bool convert_to_frames(sn_sound *sound, const SDL_AudioSpec *spec, const 
         return sn_fail(error, "it is too long: save it as Ogg Vorbis");
     conversion.buf = memcpy(sound->frames, samples, size);
     conversion.len = (int)size;
-    SDL_ConvertAudio(&conversion);
+    if (SDL_ConvertAudio(&conversion) != 0)
+        return sn_fail(error, "its samples cannot be converted (%s)", SDL_GetError());
     sound->frame_count = conversion.len_cvt / FRAME_BYTES;
     return true;
+}
+
+// SDL allocates whatever size a chunk claims, and a recorder that was cut off, or wrote to a pipe, claims 4
+// GiB.
+static void shorten_chunks_to_fit(uint8_t *file, size_t size)
+{
+    enum { FIRST_CHUNK = 12, NAME_SIZE = 4, HEADER_SIZE = 8 };
+    for (size_t at = FIRST_CHUNK; at + HEADER_SIZE <= size;) {
+        Uint32 stored;
+        memcpy(&stored, file + at + NAME_SIZE, sizeof stored);
+        Uint32 length = SDL_min(SDL_SwapLE32(stored), (Uint32)(size - at - HEADER_SIZE));
+        stored = SDL_SwapLE32(length);
+        memcpy(file + at + NAME_SIZE, &stored, sizeof stored);
+        at += HEADER_SIZE + length + length % 2;
+    }
 }
 
 static bool decode_wav(sn_sound *sound, const void *bytes, size_t size, sn_error *error)
@@ -185,7 +201,13 @@ static bool decode_wav(sn_sound *sound, const void *bytes, size_t size, sn_error
     SDL_AudioSpec spec;
     Uint8 *samples;
     Uint32 length;
-    if (!SDL_LoadWAV_RW(SDL_RWFromConstMem(bytes, (int)size), 1, &spec, &samples, &length))
+    uint8_t *file = malloc(size);
+    if (!file)
+        return sn_fail(error, "there is not enough memory for it");
+    shorten_chunks_to_fit(memcpy(file, bytes, size), size);
+    bool loaded = SDL_LoadWAV_RW(SDL_RWFromConstMem(file, (int)size), 1, &spec, &samples, &length) != NULL;
+    free(file);
+    if (!loaded)
         return sn_fail(error, "the WAV file is damaged, or of a kind that cannot be read (%s)",
                        SDL_GetError());
     sound->rate = spec.freq;

@@ -1,6 +1,6 @@
 #include "platform/speaker.h"
 
-#include <SDL.h>
+#include "platform/sdl.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -26,12 +26,12 @@ static SDL_AudioDeviceID open_device(sn_mixer *mixer, sn_error *error)
                             .samples = BUFFER_FRAMES,
                             .callback = fill,
                             .userdata = mixer};
-    bool started = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
+    bool started = sn_sdl_start(SDL_INIT_AUDIO);
     SDL_AudioDeviceID device = started ? SDL_OpenAudioDevice(NULL, 0, &format, NULL, 0) : 0;
     if (!device)
         sn_fail(error, "there is no sound device (%s)", SDL_GetError());
     if (started && !device)
-        SDL_QuitSubSystem(SDL_INIT_AUDIO);
+        sn_sdl_stop(SDL_INIT_AUDIO);
     return device;
 }
 
@@ -72,7 +72,7 @@ void sn_speaker_close(sn_speaker *speaker)
     if (!speaker)
         return;
     SDL_CloseAudioDevice(speaker->device);
-    SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    sn_sdl_stop(SDL_INIT_AUDIO);
     sn_mixer_destroy(speaker->mixer);
     free(speaker);
 }

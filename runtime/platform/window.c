@@ -1,8 +1,7 @@
 #include "platform/window.h"
 
 #include "core/sanitizer.h"
-
-#include <SDL.h>
+#include "platform/sdl.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,13 +28,12 @@ static bool driver_shows_nothing(void)
 // `driver` is NULL for SDL's own choice.
 static bool start_video(const char *driver)
 {
-    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     if (driver)
-        SDL_SetHintWithPriority("SDL_VIDEODRIVER", driver, SDL_HINT_OVERRIDE);
-    bool started = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
+        SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, driver, SDL_HINT_OVERRIDE);
+    bool started = sn_sdl_start(SDL_INIT_VIDEO);
     if (driver)
-        SDL_ResetHint("SDL_VIDEODRIVER");
+        SDL_ResetHint(SDL_HINT_VIDEODRIVER);
     return started;
 }
 
@@ -55,16 +53,8 @@ static bool start_display(void)
         return false;
     if (!driver_shows_nothing())
         return true;
-    SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    sn_sdl_stop(SDL_INIT_VIDEO);
     return false;
-}
-
-bool sn_display_available(void)
-{
-    if (!start_display())
-        return false;
-    SDL_QuitSubSystem(SDL_INIT_VIDEO);
-    return true;
 }
 
 // Video must be running. On failure it is stopped again.
@@ -95,7 +85,7 @@ static bool create_context(sn_window *window, const sn_window_def *def, sn_error
             SDL_GetError());
     if (window->handle)
         SDL_DestroyWindow(window->handle);
-    SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    sn_sdl_stop(SDL_INIT_VIDEO);
     return false;
 }
 
@@ -139,7 +129,7 @@ void sn_window_close(sn_window *window)
 #ifndef SN_ASAN // this unloads the driver, and what Mesa's globals held would then be reported as leaked
     SDL_GL_DeleteContext(window->context);
     SDL_DestroyWindow(window->handle);
-    SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    sn_sdl_stop(SDL_INIT_VIDEO);
 #endif
     free(window);
 }

@@ -25,9 +25,6 @@ sn_window_def sn_default_window_def(void);
 sn_window *sn_window_open(const sn_window_def *def, sn_error *error);
 void sn_window_close(sn_window *window);
 
-// Whether a window could be shown. Call it while no window is open.
-bool sn_display_available(void);
-
 void sn_window_size(const sn_window *window, int *width, int *height);
 void sn_window_pixel_size(const sn_window *window, int *width, int *height);
 void sn_window_set_size(sn_window *window, int width, int height);

@@ -64,7 +64,6 @@ sn_debugger *sn_debugger_create(void);
 void sn_debugger_destroy(sn_debugger *debugger);
 
 void sn_debugger_show(sn_debugger *debugger, sn_overlay overlay, bool on);
-bool sn_debugger_is_shown(const sn_debugger *debugger, sn_overlay overlay);
 
 // The player's input, offered before the game sees it. True means that it was used, and is not for the game.
 // Buttons have the names that scripts use: "f1", "left_shift", "mouse:left". Positions are in window units.

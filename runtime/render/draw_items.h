@@ -81,7 +81,7 @@ struct sn_draw_list {
     sn_buffer characters; // char
 
     sn_buffer joints, hidden_meshes; // scratch for one character
-    sn_cache shape_meshes;           // sn_shape_mesh
+    sn_cache shape_meshes;           // sn_mesh
     sn_font *default_font, *mono_font;
 };
 

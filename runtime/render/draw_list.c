@@ -67,16 +67,6 @@ sn_rect sn_draw_list_area(const sn_draw_list *list)
     return (sn_rect){0, 0, (float)list->width, (float)list->height};
 }
 
-sn_font *sn_draw_list_default_font(const sn_draw_list *list)
-{
-    return list->default_font;
-}
-
-sn_font *sn_draw_list_mono_font(const sn_draw_list *list)
-{
-    return list->mono_font;
-}
-
 void sn_draw_line(sn_draw_list *list, sn_vec3 from, sn_vec3 to, sn_line_style style)
 {
     sn_line_item *item = SN_BUFFER_ADD(&list->lines, sn_line_item, 1);

@@ -78,10 +78,6 @@ void sn_draw_list_set_environment(sn_draw_list *list, const sn_environment *envi
 sn_view sn_draw_list_view(const sn_draw_list *list);
 sn_rect sn_draw_list_area(const sn_draw_list *list);
 
-// The fonts inside the executable, which belong to the list.
-sn_font *sn_draw_list_default_font(const sn_draw_list *list);
-sn_font *sn_draw_list_mono_font(const sn_draw_list *list);
-
 // In the world, in any order. A model must outlive the list and the renderer; a shape need not.
 void sn_draw_shape(sn_draw_list *list, const sn_shape *shape, sn_transform transform, sn_color color,
                    sn_finish finish);

@@ -9,6 +9,7 @@
 #include <sinew/core/math.h>
 
 struct sn_model;
+struct sn_simulation;
 
 typedef struct sn_appearance {
     const struct sn_model *model; // a body's: drawn in place of its shape
@@ -46,6 +47,7 @@ sn_appearance sn_default_appearance(void);
 sn_environment sn_default_environment(void);
 
 sn_appearances *sn_appearances_create(sn_heap *heap);
+sn_appearances *sn_simulation_appearances(const struct sn_simulation *simulation);
 
 // The default, for an object that was never given a look.
 sn_appearance sn_body_appearance(const sn_appearances *appearances, sn_handle body);

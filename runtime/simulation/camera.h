@@ -50,6 +50,7 @@ typedef struct sn_camera {
 } sn_camera;
 
 sn_camera *sn_camera_create(sn_heap *heap);
+sn_camera *sn_simulation_camera(const struct sn_simulation *simulation);
 
 // Call it before anything in a tick may move the camera.
 void sn_camera_begin_tick(sn_camera *camera);

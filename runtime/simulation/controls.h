@@ -29,11 +29,6 @@ static inline int sn_control_part(sn_control control)
     return (control - SN_PAD_FIRST) % SN_PAD_CONTROLS;
 }
 
-static inline bool sn_control_is_stick(sn_control control)
-{
-    return sn_control_is_pad(control) && sn_control_part(control) >= SN_PAD_LEFT_STICK;
-}
-
 static inline bool sn_control_is_analog(sn_control control)
 {
     return sn_control_is_pad(control) && sn_control_part(control) >= SN_PAD_LEFT_TRIGGER;

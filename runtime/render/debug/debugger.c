@@ -42,11 +42,6 @@ void sn_debugger_show(sn_debugger *debugger, sn_overlay overlay, bool on)
     debugger->shown[overlay] = on;
 }
 
-bool sn_debugger_is_shown(const sn_debugger *debugger, sn_overlay overlay)
-{
-    return debugger->shown[overlay];
-}
-
 static bool press_function_key(sn_debugger *debugger, const char *name)
 {
     for (int overlay = 0; overlay < SN_OVERLAY_COUNT; overlay++) {

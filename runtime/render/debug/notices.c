@@ -121,9 +121,9 @@ static void draw_error(const sn_debugger *debugger, sn_draw_list *list)
 
 void sn_notices_draw(const sn_debugger *debugger, sn_draw_list *list)
 {
+    bool can_fade = debugger->frame_seconds > 0; // not without real frames
     if (debugger->error.shown)
         draw_error(debugger, list);
-    else if (debugger->toast_seconds > 0 &&
-             debugger->frame_seconds > 0) // without real frames it would never fade
+    else if (debugger->toast_seconds > 0 && can_fade)
         draw_toast(debugger, list);
 }

@@ -21,6 +21,8 @@ static const sn_material *material_of(const sn_mesh_item *item)
 static float alpha_of(const sn_mesh_item *item)
 {
     const sn_material *material = material_of(item);
+    if (material->alpha_mode == SN_ALPHA_MASK && material->color[3] < material->alpha_cutoff)
+        return 0;
     return item->instance.color[3] * (material->alpha_mode == SN_ALPHA_BLEND ? material->color[3] : 1);
 }
 

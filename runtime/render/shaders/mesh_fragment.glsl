@@ -112,7 +112,7 @@ void main()
     albedo *= texture(base_image, uv);
 #endif
 #ifdef CUT_OUT
-    if (albedo.a < surface.z)
+    if (albedo.a < surface.z * tint_alpha) // a tint fades what is left, and cuts out no more
         discard;
 #endif
 #ifdef GRID

@@ -2,6 +2,7 @@
 
 #ifdef TEXTURED
 uniform sampler2D base_image;
+uniform vec4 base_color;
 uniform vec4 surface; // z: the alpha below which nothing is drawn
 in vec2 uv;
 #endif
@@ -9,7 +10,7 @@ in vec2 uv;
 void main()
 {
 #ifdef TEXTURED
-    if (texture(base_image, uv).a < surface.z)
+    if (texture(base_image, uv).a * base_color.a < surface.z)
         discard;
 #endif
 }

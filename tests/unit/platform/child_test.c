@@ -2,6 +2,7 @@
 
 #include "platform/child.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,10 +14,10 @@ static bool fill(void *size, sn_bytes *result, sn_error *error)
     return result->data ? memset(result->data, 7, result->size) != NULL : sn_fail(error, "out of memory");
 }
 
-static bool crash(void *user, sn_bytes *result, sn_error *error)
+static bool die_of(void *signal, sn_bytes *result, sn_error *error)
 {
-    (void)user, (void)result, (void)error;
-    abort();
+    (void)result, (void)error;
+    return raise((int)*(size_t *)signal) == 0;
 }
 
 static bool spin(void *user, sn_bytes *result, sn_error *error)
@@ -48,12 +49,14 @@ TEST(a_result_larger_than_a_pipe_comes_back_whole)
     sn_bytes_free(&result);
 }
 
-TEST(a_crash_is_an_error)
+TEST(a_crash_or_ctrl_c_is_an_error)
 {
     sn_bytes result;
     sn_error error;
-    assert_false(run(crash, 0, &result, &error));
+    assert_false(run(die_of, SIGABRT, &result, &error));
     assert_contains(error.message, "The task crashed");
+    assert_false(run(die_of, SIGINT, &result, &error));
+    assert_contains(error.message, "The task was interrupted");
 }
 
 TEST(an_endless_loop_is_ended)
@@ -78,6 +81,7 @@ TEST(memory_and_the_size_of_the_result_are_capped)
 int main(void)
 {
     return RUN_TESTS(cmocka_unit_test(a_result_larger_than_a_pipe_comes_back_whole),
-                     cmocka_unit_test(a_crash_is_an_error), cmocka_unit_test(an_endless_loop_is_ended),
+                     cmocka_unit_test(a_crash_or_ctrl_c_is_an_error),
+                     cmocka_unit_test(an_endless_loop_is_ended),
                      cmocka_unit_test(memory_and_the_size_of_the_result_are_capped));
 }

@@ -61,8 +61,28 @@ TEST(a_held_key_is_pressed_once)
     sn_events_close(events);
 }
 
+TEST(a_wheel_that_the_system_flips_is_turned_back)
+{
+    sn_events *events = sn_events_open();
+    SDL_PushEvent(
+        &(SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .y = -2, .direction = SDL_MOUSEWHEEL_FLIPPED}});
+    assert_near(next_of_type(events, SN_INPUT_WHEEL).y, 2, 0);
+    sn_events_close(events);
+}
+
+TEST(sdl_is_shut_down_by_the_last_to_close)
+{
+    sn_events *first = sn_events_open(), *second = sn_events_open();
+    sn_events_close(first);
+    assert_true(SDL_WasInit(SDL_INIT_EVENTS) && SDL_GetHint(SDL_HINT_NO_SIGNAL_HANDLERS));
+    sn_events_close(second);
+    assert_true(!SDL_WasInit(0) && !SDL_GetHint(SDL_HINT_NO_SIGNAL_HANDLERS));
+}
+
 int main(void)
 {
     return RUN_TESTS(cmocka_unit_test(a_controller_is_plugged_in_played_and_unplugged),
-                     cmocka_unit_test(a_held_key_is_pressed_once));
+                     cmocka_unit_test(a_held_key_is_pressed_once),
+                     cmocka_unit_test(a_wheel_that_the_system_flips_is_turned_back),
+                     cmocka_unit_test(sdl_is_shut_down_by_the_last_to_close));
 }

@@ -170,16 +170,36 @@ TEST(a_wrong_name_gets_a_hint_and_changes_nothing)
     assert_contains(error.message, "did you mean \"jump\"");
 }
 
+TEST(an_action_that_is_unbound_is_unknown_and_the_others_stay)
+{
+    bind("jump", "space", "pad:a");
+    bind("fire", "f", "pad:b");
+    sn_input_unbind(input, "jump");
+    send(SN_INPUT_PRESS, "f", 0, 0);
+    sn_input_latch(input);
+    sn_input_reading reading;
+    assert_false(sn_input_read(input, "jump", &reading, NULL));
+    assert_true(read_input("fire").pressed);
+}
+
+TEST(a_dead_zone_out_of_range_is_refused)
+{
+    assert_true(sn_input_set_dead_zone(input, 0.5f, NULL));
+    assert_false(sn_input_set_dead_zone(input, 1, NULL));
+    assert_near(sn_input_dead_zone(input), 0.5, 0);
+}
+
 #define WITH_INPUT(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
 {
-    return RUN_TESTS(WITH_INPUT(every_tap_is_seen_by_exactly_one_tick_at_any_frame_rate),
-                     WITH_INPUT(an_action_is_down_while_any_source_is),
-                     WITH_INPUT(a_vector_is_never_longer_than_one),
-                     WITH_INPUT(a_stick_rises_from_zero_at_the_dead_zone),
-                     WITH_INPUT(losing_focus_releases_the_players_keys_but_not_a_scripts),
-                     WITH_INPUT(unplugging_a_controller_releases_only_its_buttons),
-                     WITH_INPUT(every_name_leads_back_to_its_control),
-                     WITH_INPUT(a_wrong_name_gets_a_hint_and_changes_nothing));
+    return RUN_TESTS(
+        WITH_INPUT(every_tap_is_seen_by_exactly_one_tick_at_any_frame_rate),
+        WITH_INPUT(an_action_is_down_while_any_source_is), WITH_INPUT(a_vector_is_never_longer_than_one),
+        WITH_INPUT(a_stick_rises_from_zero_at_the_dead_zone),
+        WITH_INPUT(losing_focus_releases_the_players_keys_but_not_a_scripts),
+        WITH_INPUT(unplugging_a_controller_releases_only_its_buttons),
+        WITH_INPUT(an_action_that_is_unbound_is_unknown_and_the_others_stay),
+        WITH_INPUT(a_dead_zone_out_of_range_is_refused), WITH_INPUT(every_name_leads_back_to_its_control),
+        WITH_INPUT(a_wrong_name_gets_a_hint_and_changes_nothing));
 }

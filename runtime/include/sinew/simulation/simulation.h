@@ -17,16 +17,12 @@
 typedef struct sn_simulation sn_simulation;
 typedef struct sn_world sn_world;
 typedef struct sn_cast sn_cast;
-typedef struct sn_camera sn_camera;
-typedef struct sn_appearances sn_appearances;
 
 // The context must outlive the simulation, which ends with its heap. NULL if the heap is full.
 sn_simulation *sn_simulation_create(sn_context *context);
 
 sn_world *sn_simulation_world(const sn_simulation *simulation);
 sn_cast *sn_simulation_cast(const sn_simulation *simulation);
-sn_camera *sn_simulation_camera(const sn_simulation *simulation);
-sn_appearances *sn_simulation_appearances(const sn_simulation *simulation);
 sn_input *sn_simulation_input(const sn_simulation *simulation);
 
 typedef struct sn_simulation_settings {
