@@ -3,6 +3,7 @@
 import math
 from pathlib import Path
 
+from gltf import Gltf
 from pictures import Picture, encode_png
 from support import SinewTest, main
 
@@ -62,6 +63,30 @@ class PictureTest(SinewTest):
             shades.append(self.picture()[160, 100])
         for shade in shades:
             self.assert_color(shade, shades[0])
+
+    def test_a_cut_out_casts_the_shadow_of_what_is_drawn_and_fades_with_its_tint(self):
+        square = [(-1, 0, -1), (-1, 0, 1), (1, 0, -1), (1, 0, 1)]
+        self.write("faint.png", encode_png([[(255, 255, 255, 160)]]))
+        for name, alpha, texture in ("solid", 1, None), ("clear", 0.4, None), ("both", 0.7, {"index": 0}):
+            gltf = Gltf()
+            gltf.add("textures", source=gltf.add("images", uri="faint.png"))
+            material = gltf.add("materials", alphaMode="MASK", pbrMetallicRoughness={
+                "baseColorFactor": [1, 0, 0, alpha], "baseColorTexture": texture})
+            gltf.add("nodes", mesh=gltf.mesh(square, mode=5, material=material))
+            self.write(name + ".glb", gltf.binary())
+        self.open_game("""
+            ground()
+            gfx.environment{ sun_direction = { 1, 1, 0 } }
+            camera.position, camera.target = { 0, 7, 3 }, { 0, 0, 0 }
+            function sinew.draw() gfx.model(sinew.model(FILE), { 1.5, 3, 0 }, nil, { color = { 1, 1, 1, TINT } }) end
+        """)
+        for name, tint, drawn, shadow in (("solid", 1, True, True), ("clear", 1, False, False),
+                                          ("both", 1, False, False), ("solid", 0.45, True, False)):
+            self.game.send(f"FILE, TINT = '{name}.glb', {tint}; sinew.model(FILE)")
+            picture = self.picture()
+            lit, (red, green, _) = picture[self.pixel_of("{ -4, 0, 0 }")], picture[self.pixel_of("{ 1.5, 3, 0 }")]
+            self.assertEqual((red > green + 25, sum(picture[self.pixel_of("{ -1.5, 0, 0 }")]) < 0.8 * sum(lit)),
+                             (drawn, shadow), (name, tint))
 
     def test_the_skinned_hand_is_where_its_joint_is(self):
         self.open_game("""

@@ -1,6 +1,7 @@
 """A real window under Xvfb, with real keys and a real mouse."""
 
 import array
+import ctypes
 import math
 import time
 import wave
@@ -85,6 +86,13 @@ class WindowTest(SinewTest):
         self.wait_for("sinew.input.down('w')")
         self.xdotool("windowunmap", self.window)
         self.wait_for("not sinew.input.down('w')")
+
+    def test_every_key_that_sdl_names_is_known(self):
+        name_of = ctypes.CDLL("libSDL2-2.0.so.0").SDL_GetScancodeName
+        name_of.restype = ctypes.c_char_p
+        names = [name_of(code).decode().lower().replace(" ", "_") for code in range(512)]
+        self.write("main.lua", "".join(f"sinew.input.down[=[{name}]=]\n" for name in names if name))
+        self.sinew(".", "--headless", "--ticks", 0)
 
     def test_a_captured_mouse_turns_further_than_the_screen_is_wide(self):
         self.open_window()
