@@ -1,5 +1,6 @@
 #include <sinew/import/image.h>
 
+#include "import/image_size.h"
 #include "platform/file.h"
 
 #include <stb_image.h>
@@ -24,7 +25,7 @@ static bool is_supported(const uint8_t *bytes, size_t size)
            starts_with(bytes, size, "BM") || is_tga;
 }
 
-bool sn_image_decode(const void *bytes, size_t size, sn_image *image, sn_error *error)
+bool sn_image_measure(const void *bytes, size_t size, size_t *pixel_bytes, sn_error *error)
 {
     if (size > MAX_IMAGE_FILE_BYTES)
         return sn_fail(error, "it is larger than %d MiB", MAX_IMAGE_FILE_BYTES >> 20);
@@ -40,6 +41,16 @@ bool sn_image_decode(const void *bytes, size_t size, sn_image *image, sn_error *
     if ((size_t)width * (size_t)rows > size * MOST_PIXELS_PER_BYTE)
         return sn_fail(error, "it is damaged: %zu bytes cannot hold %d by %lld pixels", size, width, rows);
 
+    *pixel_bytes = (size_t)width * (size_t)rows * 4;
+    return true;
+}
+
+bool sn_image_decode(const void *bytes, size_t size, sn_image *image, sn_error *error)
+{
+    size_t pixel_bytes;
+    if (!sn_image_measure(bytes, size, &pixel_bytes, error))
+        return false;
+    int width, height, channels;
     const uint8_t *pixels = stbi_load_from_memory(bytes, (int)size, &width, &height, &channels, 4);
     if (!pixels)
         return sn_fail(error, "it is damaged or cut short");

@@ -1,6 +1,7 @@
 #include "import/importer.h"
 
 #include "core/hash.h"
+#include "import/image_size.h"
 #include "platform/file.h"
 
 #include <sinew/import/image.h>
@@ -87,13 +88,16 @@ bool sn_importer_read_named_file(sn_importer *importer, const char *name, sn_are
 
 bool sn_importer_decode_image(sn_importer *importer, sn_span encoded, sn_image *image, sn_error *error)
 {
-    if (importer->pixel_bytes >= SN_MAX_MODEL_PIXEL_BYTES)
-        return sn_fail(error, "the model's images already take %d MiB", SN_MAX_MODEL_PIXEL_BYTES >> 20);
+    size_t size;
+    if (!sn_image_measure(encoded.data, encoded.size, &size, error))
+        return false;
+    if (importer->pixel_bytes + size > SN_MAX_MODEL_PIXEL_BYTES)
+        return sn_fail(error, "the model's images would take more than %d MiB",
+                       SN_MAX_MODEL_PIXEL_BYTES >> 20);
+    importer->pixel_bytes += size; // even if it proves damaged: finding that out takes as long
     sn_image decoded;
     if (!sn_image_decode(encoded.data, encoded.size, &decoded, error))
         return false;
-    size_t size = (size_t)decoded.width * (size_t)decoded.height * 4;
-    importer->pixel_bytes += size;
     importer->arena->limit += size;
     uint8_t *pixels = SN_ARENA_NEW(importer->arena, uint8_t, size);
     if (pixels)

@@ -19,7 +19,7 @@ typedef struct sn_importer {
     sn_model_source source;
     sn_warnings warnings;
     size_t bytes_read;  // of the file and those it names
-    size_t pixel_bytes; // of the images decoded
+    size_t pixel_bytes; // of the images tried
     sn_error *error;
 } sn_importer;
 

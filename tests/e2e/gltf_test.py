@@ -8,6 +8,7 @@ import urllib.parse
 import support
 from gltf import BYTE, FLOAT, SHORT, TRIANGLE, UNSIGNED_BYTE, UNSIGNED_SHORT, Gltf, unit
 from model_support import ModelTest
+from pictures import encode_png
 
 IDENTITY = (1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
 
@@ -258,6 +259,16 @@ class Faults(ModelTest):
         self.assert_gltf_refused(many, "triangles", "the limit is 5000000")
         self.write("nested.gltf", b"[" * 100000)
         self.assert_refused("nested.gltf", "nested too deep")
+
+    def test_damaged_images_count_towards_the_limit_on_images(self):
+        gltf = one_triangle()
+        header = encode_png([[(0, 0, 0, 0)]])[:33]
+        view = gltf.view(header[:16] + (8192).to_bytes(4, "big") * 2 + header[24:] + b"\0\0\0\1IDAT" + bytes(9000))
+        for _ in range(4):
+            texture = gltf.add("textures", source=gltf.add("images", bufferView=view))
+            gltf.add("materials", pbrMetallicRoughness={"baseColorTexture": {"index": texture}})
+        warnings = self.sinew("info", self.write("a.glb", gltf.binary())).stdout
+        self.assertEqual((warnings.count("it is damaged"), warnings.count("more than 768 MiB")), (3, 1))
 
     def test_a_file_cut_short_anywhere_is_refused(self):
         for name, content in ("cut.glb", one_bone().binary()), ("cut.gltf", one_bone().text()):

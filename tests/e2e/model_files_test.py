@@ -158,6 +158,7 @@ class Spellings(ModelTest):
         self.write("a.obj", OBJ)
         self.write("a.bvh", BVH)
         self.lua("""
+            assert(tostring(1.5) == "1.5" and tonumber("2.5") == 5 / 2 and ("%.1f"):format(0.5) == "0.5")
             if os.setlocale then pcall(os.setlocale, "") end
             assert(sinew.model("a.gltf").size.x == 1.5 and sinew.model("a.gltf"):nodes()[1].properties.speed == 0.25)
             assert(sinew.model("a.obj").size.x == 1.5 and sinew.model("a.bvh"):duration("#0") == 0.5)
