@@ -4,7 +4,6 @@
 #include "animation/skeleton.h"
 #include "core/hash.h"
 
-static const float MAX_SPEED = 1e4f;
 static const double MAX_PARAM = 1e30;
 
 sn_animator_def sn_animator_describe(const sn_animator *animator)
@@ -19,7 +18,8 @@ sn_play_options sn_play_options_default(void)
 
 static bool check_speed(float speed, sn_error *error)
 {
-    return fabsf(speed) <= MAX_SPEED || sn_fail(error, "speed must be from %g to %g", -MAX_SPEED, MAX_SPEED);
+    return fabsf(speed) <= SN_MAX_PLAY_SPEED ||
+           sn_fail(error, "speed must be from %g to %g", -SN_MAX_PLAY_SPEED, SN_MAX_PLAY_SPEED);
 }
 
 bool sn_animator_play(sn_animator *animator, int clip, const sn_play_options *options, sn_error *error)
@@ -60,7 +60,7 @@ bool sn_animator_set_speed(sn_animator *animator, float speed, sn_error *error)
 
 void sn_animator_set_stride_rate(sn_animator *animator, float rate)
 {
-    animator->stride_rate = sn_clampf(rate, 1 / MAX_SPEED, MAX_SPEED);
+    animator->stride_rate = sn_clampf(rate, 1 / SN_MAX_PLAY_SPEED, SN_MAX_PLAY_SPEED);
 }
 
 static int refuse_without_machine(const char *name, const char *what, sn_error *error)

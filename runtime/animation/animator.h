@@ -44,11 +44,9 @@ typedef struct sn_trigger {
     bool set, seen, used;
 } sn_trigger;
 
+// What every tick reads comes first.
 struct sn_animator {
-    sn_heap *heap;
-    sn_animator_def def;
     const sn_graph *graph; // or NULL
-    float speed, stride_rate;
 
     // These four are one block, in this order.
     double *params;
@@ -56,16 +54,19 @@ struct sn_animator {
     int *clips; // the set's index of each clip that the graph names
     sn_layer *layers;
     int layer_count;
-    size_t block_size;
-
-    sn_played_clip played; // stands in for the base layer's state
-    sn_played_clip resume; // without a machine, what it replaced
-    bool has_stepped;
 
     // What the last step did to the base layer, and what has happened to it since.
     bool entered, cut, next_entered, next_cut;
+    bool has_stepped;
     float fade;
 
+    float speed, stride_rate;
+    sn_animator_def def;
+    sn_played_clip played; // stands in for the base layer's state
+    sn_played_clip resume; // without a machine, what it replaced
+
+    sn_heap *heap;
+    size_t block_size;
     sn_animator *next_user, *previous_user; // of the machine
 };
 
@@ -81,8 +82,18 @@ static inline const sn_state *sn_layer_state(const sn_animator *animator, int la
     return animator->graph ? &animator->graph->layers[layer].states[animator->layers[layer].state] : NULL;
 }
 
+// Whether a clip given to sn_animator_play takes the place of the layer's state.
+static inline bool sn_layer_has_stand_in(const sn_animator *animator, int layer)
+{
+    return layer == 0 && animator->played.clip != SN_NO_CLIP;
+}
+
 // Whether the layer's state, or a clip in its place, has anything of its own to play.
-bool sn_playhead_has_clip(const sn_animator *animator, int layer);
+static inline bool sn_layer_has_clip(const sn_animator *animator, int layer)
+{
+    return sn_layer_has_stand_in(animator, layer) ||
+           (animator->graph && sn_layer_state(animator, layer)->space.point_count > 0);
+}
 
 // Starts the layer's state, or the clip that stands in for it, and fades to it.
 void sn_playhead_start(sn_animator *animator, int layer, float fade, sn_fade_mode mode);

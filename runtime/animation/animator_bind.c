@@ -258,8 +258,8 @@ bool sn_animator_update(sn_animator *animator, const sn_animator_def *def, sn_er
 sn_animator *sn_animator_create(sn_heap *heap, const sn_animator_def *def, sn_error *error)
 {
     sn_animator *animator = SN_HEAP_NEW(heap, sn_animator, 1);
-    *animator =
-        (sn_animator){heap, .speed = 1, .stride_rate = 1, .played = {SN_NO_CLIP}, .resume = {SN_NO_CLIP}};
+    *animator = (sn_animator){
+        .heap = heap, .speed = 1, .stride_rate = 1, .played = {SN_NO_CLIP}, .resume = {SN_NO_CLIP}};
     if (sn_animator_update(animator, def, error))
         return animator;
     sn_heap_free(heap, animator);

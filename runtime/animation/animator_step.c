@@ -5,7 +5,7 @@
 
 static const double ROUNDING = 1e-6; // seconds
 
-static bool compare(double value, sn_comparison comparison, double other)
+static inline bool compare(double value, sn_comparison comparison, double other)
 {
     switch (comparison) {
     case SN_COMPARE_LESS:
@@ -32,8 +32,8 @@ static bool is_in_window(const sn_layer *layer, const double window[2])
 }
 
 // The hooks come last, since they cost the most.
-static bool is_open(const sn_animator *animator, const sn_layer *layer, const sn_transition *transition,
-                    const sn_animator_hooks *hooks)
+static inline bool is_open(const sn_animator *animator, const sn_layer *layer,
+                           const sn_transition *transition, const sn_animator_hooks *hooks)
 {
     if (!sn_transition_leaves(transition, layer->state) ||
         (transition->trigger != SN_NONE && !animator->triggers[transition->trigger].set) ||
@@ -121,13 +121,15 @@ static void run_machine(sn_animator *animator, double dt, const sn_animator_hook
     }
 }
 
+static bool has_played_clip_ended(const sn_animator *animator)
+{
+    return animator->played.clip != SN_NO_CLIP && animator->layers[0].playhead.finished &&
+           (animator->graph || (animator->played.options.then_resume && animator->resume.clip != SN_NO_CLIP));
+}
+
 static void resume_after_played_clip(sn_animator *animator)
 {
     sn_played_clip ended = animator->played;
-    if (ended.clip == SN_NO_CLIP || !animator->layers[0].playhead.finished)
-        return;
-    if (!animator->graph && (!ended.options.then_resume || animator->resume.clip == SN_NO_CLIP))
-        return;
     animator->played = animator->resume;
     animator->resume.clip = SN_NO_CLIP;
     animator->cut |= ended.options.fade == 0;
@@ -146,9 +148,39 @@ void sn_animator_choose(sn_animator *animator, double dt, const sn_animator_hook
         if (animator->graph && (i > 0 || animator->played.clip == SN_NO_CLIP))
             sn_playhead_start(animator, i, 0, SN_FADE_CROSSFADE);
     animator->has_stepped = true;
-    resume_after_played_clip(animator);
+    if (has_played_clip_ended(animator))
+        resume_after_played_clip(animator);
     if (animator->graph)
         run_machine(animator, dt, hooks);
+}
+
+static bool might_hold(void *user, int callback)
+{
+    (void)user, (void)callback;
+    return true;
+}
+
+bool sn_animator_must_choose(const sn_animator *animator)
+{
+    static const sn_animator_hooks unasked = {.condition = might_hold};
+    if (animator->entered || animator->cut || animator->next_entered || animator->next_cut ||
+        !animator->has_stepped || has_played_clip_ended(animator))
+        return true;
+    const sn_graph *graph = animator->graph;
+    if (!graph)
+        return false;
+    for (int i = 0; i < graph->triggers.count; i++)
+        if (animator->triggers[i].set)
+            return true;
+    for (int i = 0; i < animator->layer_count; i++) {
+        const sn_layer *layer = &animator->layers[i];
+        if (!layer->announced)
+            return true;
+        for (int k = 0; k < graph->layers[i].transition_count; k++)
+            if (is_open(animator, layer, &graph->layers[i].transitions[k], &unasked))
+                return true;
+    }
+    return false;
 }
 
 static bool has_moved(const sn_layer *layer)
@@ -206,20 +238,21 @@ static void apply_layer(const sn_layer *layer, sn_pose *pose)
     if (weight == 0)
         return;
     if (layer->mixer.additive)
-        SN_WIDE_PICK(pose->simd, sn_kernel_add)
-    (pose->local, blocks, weight, layer->mask, pose->skeleton->block_count);
-    else sn_pose_blend(pose, pose, &own, weight, layer->mask);
+        SN_WIDE_PICK(pose->simd, sn_kernel_add)(pose, blocks, weight, layer->mask);
+    else
+        sn_pose_blend(pose, pose, &own, weight, layer->mask);
 }
 
 void sn_animator_evaluate(const sn_animator *animator, sn_pose *pose)
 {
     const sn_layer *base = &animator->layers[0];
     float coverage = base->weight * sn_mixer_evaluate(&base->mixer, pose);
-    sn_pose rest = {pose->skeleton, pose->skeleton->rest_local, NULL, pose->simd};
-    if (coverage == 0)
+    if (coverage == 0) {
         sn_pose_set_rest(pose);
-    else if (coverage < 1)
+    } else if (coverage < 1) {
+        sn_pose rest = sn_rest_pose(pose->skeleton, pose->simd);
         sn_pose_blend(pose, &rest, pose, coverage, NULL);
+    }
     for (int i = 1; i < animator->layer_count; i++)
         if (animator->layers[i].weight > 0)
             apply_layer(&animator->layers[i], pose);
@@ -252,7 +285,7 @@ sn_animator_status sn_animator_get_status(const sn_animator *animator)
     sn_animator_status status = {
         .entered = animator->entered,
         .cut = animator->cut,
-        .has_clip = sn_playhead_has_clip(animator, 0),
+        .has_clip = sn_layer_has_clip(animator, 0),
         .finished = animator->layers[0].playhead.finished,
         .fade = animator->fade,
         .ragdoll_root = SN_NO_JOINT,

@@ -1,7 +1,6 @@
 #include "animation/clip.h"
 
 #include "animation/kernels.h"
-#include "animation/skeleton.h"
 
 const char *sn_clip_name(const sn_clip *clip)
 {
@@ -36,7 +35,7 @@ const sn_clip_event_def *sn_clip_authored_events(const sn_clip *clip, int *count
 }
 
 // Finds the last key at or before the time, so that a jump has happened at its own time.
-static sn_clip_cursor search(const sn_clip *clip, float time)
+sn_clip_cursor sn_clip_search(const sn_clip *clip, float time)
 {
     int key = 0;
     for (int count = clip->key_count; count > 1; count -= count / 2)
@@ -47,24 +46,9 @@ static sn_clip_cursor search(const sn_clip *clip, float time)
                             (time - clip->times[key]) / (clip->times[key + 1] - clip->times[key])};
 }
 
-sn_clip_cursor sn_clip_seek(const sn_clip *clip, double phase)
-{
-    int last = clip->key_count - 1;
-    if (phase >= 1)
-        return (sn_clip_cursor){last, last, 0};
-    if (!(phase > 0))
-        return (sn_clip_cursor){0, 0, 0};
-    if (!clip->even)
-        return search(clip, (float)(phase * clip->duration));
-    double place = phase * last;
-    int key = (int)place < last ? (int)place : last - 1;
-    return (sn_clip_cursor){key, key + 1, (float)(place - key)};
-}
-
 void sn_clip_sample_at(const sn_clip *clip, sn_clip_cursor cursor, sn_pose *pose)
 {
-    uint8_t moved[SN_MAX_POSE_BLOCKS];
-    SN_WIDE_PICK(pose->simd, sn_kernel_sample)(clip, cursor, 1, pose, moved);
+    SN_WIDE_PICK(pose->simd, sn_kernel_sample)(pose, clip, &cursor, 1);
 }
 
 void sn_clip_sample(const sn_clip *clip, float time, sn_pose *pose)

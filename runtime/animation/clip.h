@@ -5,13 +5,9 @@
 
 enum { SN_CONSTANT_ROWS = -1 };
 
-// The parts of a block that may differ from the rest pose.
-enum { SN_MOVED_POSITION = 1, SN_MOVED_SCALE = 2 };
-
 // Where a block's rows begin in a key, in floats; or SN_CONSTANT_ROWS.
 typedef struct sn_clip_block {
     int rotation, position, scale;
-    int moved; // SN_MOVED_ bits
 } sn_clip_block;
 
 struct sn_clip {
@@ -26,6 +22,7 @@ struct sn_clip {
     float *keys;           // a joint's neighbouring rotations are under 0.6 rad apart, on the same side
     sn_clip_block *blocks; // one per block
     sn_pose_block *first;  // the first key in full
+    uint64_t resting;      // as in sn_pose, for every key
     sn_clip_event_def *events;
     int event_count;
 };
@@ -36,8 +33,22 @@ typedef struct sn_clip_cursor {
     float t;
 } sn_clip_cursor;
 
+sn_clip_cursor sn_clip_search(const sn_clip *clip, float time);
+
 // `phase` runs from 0 to 1 over the clip.
-sn_clip_cursor sn_clip_seek(const sn_clip *clip, double phase);
+static inline sn_clip_cursor sn_clip_seek(const sn_clip *clip, double phase)
+{
+    int last = clip->key_count - 1;
+    if (phase >= 1)
+        return (sn_clip_cursor){last, last, 0};
+    if (!(phase > 0))
+        return (sn_clip_cursor){0, 0, 0};
+    if (!clip->even)
+        return sn_clip_search(clip, (float)(phase * clip->duration));
+    double place = phase * last;
+    int key = (int)place < last ? (int)place : last - 1;
+    return (sn_clip_cursor){key, key + 1, (float)(place - key)};
+}
 
 // Writes a pose's local transforms.
 void sn_clip_sample_at(const sn_clip *clip, sn_clip_cursor cursor, sn_pose *pose);

@@ -36,6 +36,22 @@ static int place_rows(sn_clip *clip, bool moves, int count)
     return clip->key_stride - count;
 }
 
+static void find_resting_blocks(sn_clip *clip)
+{
+    clip->resting = SN_ALL_RESTING;
+    for (int i = 0; i < clip->block_count; i++) {
+        sn_pose_block *first = &clip->first[i];
+        const sn_pose_block *rest = &clip->skeleton->rest_local[i];
+        if (clip->blocks[i].position || rows_differ(first->position, rest->position, VECTOR_FLOATS) ||
+            clip->blocks[i].scale || rows_differ(first->scale, rest->scale, VECTOR_FLOATS)) {
+            clip->resting &= ~sn_block_bit(i);
+        } else {
+            memcpy(first->position, rest->position, sizeof rest->position);
+            memcpy(first->scale, rest->scale, sizeof rest->scale);
+        }
+    }
+}
+
 static void find_moving_rows(sn_clip *clip, sn_key_editor *pose_key, void *user, sn_pose *pose)
 {
     pose_key(user, 0, pose);
@@ -50,13 +66,9 @@ static void find_moving_rows(sn_clip *clip, sn_key_editor *pose_key, void *user,
             clip->blocks[i].scale |= rows_differ(first->scale, pose->local[i].scale, VECTOR_FLOATS);
         }
     }
+    find_resting_blocks(clip);
     for (int i = 0; i < clip->block_count; i++) {
         sn_clip_block *block = &clip->blocks[i];
-        const sn_pose_block *first = &clip->first[i], *rest = &clip->skeleton->rest_local[i];
-        if (block->position || rows_differ(first->position, rest->position, VECTOR_FLOATS))
-            block->moved |= SN_MOVED_POSITION;
-        if (block->scale || rows_differ(first->scale, rest->scale, VECTOR_FLOATS))
-            block->moved |= SN_MOVED_SCALE;
         block->rotation = place_rows(clip, block->rotation, ROTATION_FLOATS);
         block->position = place_rows(clip, block->position, VECTOR_FLOATS);
         block->scale = place_rows(clip, block->scale, VECTOR_FLOATS);
@@ -137,6 +149,7 @@ typedef struct track_source {
 static void pose_from_tracks(void *user, int key, sn_pose *pose)
 {
     const track_source *source = user;
+    pose->resting = 0;
     for (int i = 0; i < source->def->track_count; i++) {
         const sn_track *track = &source->def->tracks[i];
         float value[4];

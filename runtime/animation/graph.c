@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static const double MAX_SPEED = 1e4;
-
 typedef struct builder {
     sn_machine *machine;
     sn_graph *graph;
@@ -111,8 +109,8 @@ static bool check_state(const sn_state_def *def, bool in_base, sn_error *error)
         return sn_fail(error, "it has both a clip and a blend");
     if ((def->face_up || def->face_down) && (def->clip || blends))
         return sn_fail(error, "it has get_up clips, so it cannot have a clip or a blend too");
-    if (!(fabsf(def->speed) <= MAX_SPEED))
-        return sn_fail(error, "speed must be from %g to %g", -MAX_SPEED, MAX_SPEED);
+    if (!(fabsf(def->speed) <= SN_MAX_PLAY_SPEED))
+        return sn_fail(error, "speed must be from %g to %g", -SN_MAX_PLAY_SPEED, SN_MAX_PLAY_SPEED);
     if (!(def->ragdoll.strength >= 0 && def->ragdoll.strength <= 1))
         return sn_fail(error, "a ragdoll's strength must be from 0 to 1");
     if (!(def->ragdoll.gravity_delay >= 0 && isfinite(def->ragdoll.gravity_delay)))

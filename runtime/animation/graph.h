@@ -7,6 +7,8 @@
 
 enum { SN_NONE = -1 };
 
+#define SN_MAX_PLAY_SPEED 1e4f
+
 typedef struct sn_state {
     const char *name;
     sn_state_kind kind;

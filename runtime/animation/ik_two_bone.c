@@ -55,9 +55,20 @@ static sn_quat turn_about(sn_vec3 axis, sn_vec3 from, sn_vec3 to)
     return sn_quat_normalize((sn_quat){axis.x * along, axis.y * along, axis.z * along, w});
 }
 
+// The turn between two vectors of the same length. It is not normalised: the solver's time goes on waiting
+// for square roots and divisions.
+static inline sn_quat turn_between(sn_vec3 from, sn_vec3 to, float length)
+{
+    sn_vec3 sum = sn_vec3_add(from, to), axis = sn_vec3_cross(from, sum);
+    float square = length * length, w = sn_vec3_length_squared(sum) / 2;
+    if (!(w > 0.01f * square && square > 1e-12f))
+        return sn_quat_between(from, to);
+    return sn_quat_scale((sn_quat){axis.x, axis.y, axis.z, w}, 1 / square);
+}
+
 static sn_quat weighted(sn_quat turn, float weight)
 {
-    return weight < 1 ? sn_quat_slerp(SN_QUAT_IDENTITY, turn, weight) : turn;
+    return weight < 1 ? sn_quat_slerp(SN_QUAT_IDENTITY, sn_quat_normalize(turn), weight) : turn;
 }
 
 // First bends the limb where it is, then swings it to the target as one piece, then twists it to the pole.
@@ -78,11 +89,11 @@ float sn_solve_two_bone_ik(const sn_two_bone_ik *ik, sn_pose *pose)
     float along = sn_clampf(((a - b) * (a + b) + span * span) / (2 * span), -a, a);
     sn_vec3 bent_upper =
         sn_vec3_add_scaled(sn_vec3_scale(line, along), side, sqrtf((a - along) * (a + along)));
-    sn_quat upper_turn = sn_quat_between(upper, bent_upper);
-    sn_quat lower_turn = sn_quat_between(lower, sn_vec3_sub(sn_vec3_scale(line, span), bent_upper));
+    sn_quat upper_turn = turn_between(upper, bent_upper, a);
+    sn_quat lower_turn = turn_between(lower, sn_vec3_sub(sn_vec3_scale(line, span), bent_upper), b);
 
     sn_vec3 aim = distance > 1e-5f * (a + b) ? sn_vec3_scale(reach, 1 / distance) : line;
-    sn_quat swing = sn_quat_between(line, aim);
+    sn_quat swing = sn_quat_normalize(turn_between(line, aim, 1));
     if (ik->has_pole)
         swing = sn_quat_mul(turn_about(aim, sn_quat_rotate(swing, side), sn_vec3_sub(ik->pole, root)), swing);
 

@@ -19,14 +19,10 @@ static inline void sn_column_store(float *to, sn_column column)
     memcpy(to, &column, sizeof column);
 }
 
-// A local matrix is twelve floats, `stride` apart: three axes, then the position.
-static inline void sn_matrix_from_local(sn_joint_matrix *out, const float *local, size_t stride)
-{
-    for (size_t i = 0; i < 4; i++, local += 3 * stride)
-        sn_column_store(out->columns[i],
-                        (sn_column){local[0], local[stride], local[2 * stride], i == 3 ? 1.0f : 0});
-}
+// The parent of a root.
+static const sn_joint_matrix SN_MATRIX_IDENTITY = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
 
+// A local matrix is twelve floats, `stride` apart: three axes, then the position.
 static inline void sn_matrix_append_local(sn_joint_matrix *out, const sn_joint_matrix *parent,
                                           const float *local, size_t stride)
 {

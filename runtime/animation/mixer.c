@@ -41,7 +41,7 @@ static float mean_fade_weight(const sn_voice *voice)
 }
 
 // Each voice's share of the pose, or of the motion. They sum to 1.
-static void share_out(const sn_mixer *mixer, bool of_motion, float shares[SN_MAX_VOICES])
+static inline void share_out(const sn_mixer *mixer, bool of_motion, float shares[SN_MAX_VOICES])
 {
     float left = 1;
     for (int i = mixer->voice_count - 1; i > 0; i--) {
@@ -57,13 +57,18 @@ static double phase_in_clip(const sn_voice *voice, const sn_voice_clip *clip)
     return voice->loop ? clip->phase - floor(clip->phase) : clip->phase;
 }
 
+static void sample_difference(const sn_clip *clip, sn_clip_cursor cursor, sn_pose *pose)
+{
+    sn_clip_sample_at(clip, cursor, pose);
+    const sn_pose_block *reference = clip->key_stride > 0 ? clip->first : pose->skeleton->rest_local;
+    SN_WIDE_PICK(pose->simd, sn_kernel_subtract)(pose, reference);
+}
+
 static void blend_difference(const sn_clip *clip, sn_clip_cursor cursor, float weight, sn_pose *pose)
 {
     sn_pose_block blocks[SN_MAX_POSE_BLOCKS];
-    sn_pose difference = {pose->skeleton, weight < 1 ? blocks : pose->local, NULL, pose->simd};
-    sn_clip_sample_at(clip, cursor, &difference);
-    const sn_pose_block *reference = clip->key_stride > 0 ? clip->first : pose->skeleton->rest_local;
-    SN_WIDE_PICK(pose->simd, sn_kernel_subtract)(difference.local, reference, clip->block_count);
+    sn_pose difference = {pose->skeleton, blocks, NULL, pose->simd};
+    sample_difference(clip, cursor, weight < 1 ? &difference : pose);
     if (weight < 1)
         sn_pose_blend(pose, pose, &difference, weight, NULL);
 }
@@ -73,17 +78,23 @@ static void apply_inertia(const sn_inertia *inertia, sn_pose *pose)
     // The cubic that starts with the offset and its rate, and ends with neither.
     float t = inertia->age / inertia->duration;
     SN_WIDE_PICK(pose->simd, sn_kernel_offset)
-    (pose->local, inertia->offsets, 1 - sn_smoothstep(t), inertia->age * (1 - t) * (1 - t),
-     pose->skeleton->block_count);
+    (pose, inertia->offsets, 1 - sn_smoothstep(t), inertia->age * (1 - t) * (1 - t));
 }
 
-// A running mean: each clip is blended in by its share of the weight so far.
+typedef struct sample {
+    const sn_clip *clip;
+    sn_clip_cursor cursor;
+    float weight;
+} sample;
+
+// A running mean: each clip is blended in by its share of the weight so far. All are sought before any is
+// sampled, so that the processor can work on them side by side.
 float sn_mixer_evaluate(const sn_mixer *mixer, sn_pose *pose)
 {
     float shares[SN_MAX_VOICES];
     share_out(mixer, false, shares);
     float total = 0, missing = 0;
-    uint8_t moved[SN_MAX_POSE_BLOCKS];
+    sample samples[SN_MAX_VOICES * SN_MAX_BLEND_SHARES], *end = samples;
     for (int i = 0; i < mixer->voice_count; i++) {
         const sn_voice *voice = &mixer->voices[i];
         if (!(shares[i] > 0))
@@ -91,21 +102,24 @@ float sn_mixer_evaluate(const sn_mixer *mixer, sn_pose *pose)
         if (voice->frozen) {
             total = shares[i] * mixer->frozen.coverage;
             missing = shares[i] - total;
-            memcpy(pose->local, mixer->frozen.pose, pose_size(mixer));
-            memset(moved, SN_MOVED_POSITION | SN_MOVED_SCALE, sizeof moved);
+            sn_pose frozen = pose_over(mixer, mixer->frozen.pose);
+            sn_pose_copy(pose, &frozen);
         } else if (voice->clip_count == 0) {
             missing += shares[i];
         }
-        for (int k = 0; k < voice->clip_count; k++) {
-            const sn_clip *clip = mixer->set->clips[voice->clips[k].clip].clip;
-            sn_clip_cursor cursor = sn_clip_seek(clip, phase_in_clip(voice, &voice->clips[k]));
+        for (int k = 0; k < voice->clip_count; k++, end++) {
+            end->clip = mixer->set->clips[voice->clips[k].clip].clip;
+            end->cursor = sn_clip_seek(end->clip, phase_in_clip(voice, &voice->clips[k]));
             float weight = shares[i] * voice->clips[k].weight;
             total += weight;
-            if (mixer->additive)
-                blend_difference(clip, cursor, weight / total, pose);
-            else
-                SN_WIDE_PICK(pose->simd, sn_kernel_sample)(clip, cursor, weight / total, pose, moved);
+            end->weight = weight / total;
         }
+    }
+    for (const sample *next = samples; next < end; next++) {
+        if (mixer->additive)
+            blend_difference(next->clip, next->cursor, next->weight, pose);
+        else
+            SN_WIDE_PICK(pose->simd, sn_kernel_sample)(pose, next->clip, &next->cursor, next->weight);
     }
     if (total > 0 && mixer->inertia.age < mixer->inertia.duration)
         apply_inertia(&mixer->inertia, pose);
@@ -237,7 +251,7 @@ static bool find_difference(const sn_mixer *from, const sn_mixer *to, sn_pose_bl
     sn_pose pose = pose_over(from, difference), reference = pose_over(from, blocks);
     if (sn_mixer_evaluate(from, &pose) < 1 || sn_mixer_evaluate(to, &reference) < 1)
         return false;
-    SN_WIDE_PICK(pose.simd, sn_kernel_subtract)(difference, blocks, pose.skeleton->block_count);
+    SN_WIDE_PICK(pose.simd, sn_kernel_subtract)(&pose, blocks);
     return true;
 }
 

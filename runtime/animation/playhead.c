@@ -3,18 +3,29 @@
 
 #include <string.h>
 
-static const double MAX_SPEED = 1e4;
 static const double MAX_RATE = 1e7;  // cycles a second
 static const double ROUNDING = 1e-6; // of a cycle: a clip that is this near to its end has reached it
 // Two clips' events of one name that are this share of a cycle from now stand for the same moment.
 static const double SAME_MOMENT = 0.15;
 
+// How a clip's phase follows from the playhead.
+typedef struct gearing {
+    double ratio, offset;
+    bool own_time;
+} gearing;
+
+typedef struct program_clip {
+    int clip;
+    float weight;
+    gearing gear;
+} program_clip;
+
 // What a layer is playing, at its present parameters.
 typedef struct program {
     const sn_clip_set *set;
-    int count, heaviest;
-    int clips[SN_MAX_BLEND_SHARES];
-    float weights[SN_MAX_BLEND_SHARES];
+    int count;
+    program_clip clips[SN_MAX_BLEND_SHARES];
+    const program_clip *heaviest;
     bool loop, root_motion;
     bool aligns; // its clips are lined up on their footfalls
     bool walks;  // some clip of it does, whatever its weight
@@ -23,13 +34,7 @@ typedef struct program {
     double rate; // cycles a second
 } program;
 
-// How a clip's phase follows from the playhead.
-typedef struct gearing {
-    double ratio, offset;
-    bool own_time;
-} gearing;
-
-static gearing gearing_of(const program *now, int index)
+static inline gearing gearing_of(const program *now, int index)
 {
     const sn_set_clip *clip = &now->set->clips[index];
     if (now->aligns && clip->gait.strides > 0)
@@ -50,96 +55,96 @@ static double clamp(double value, double low, double high)
     return value > low ? (value < high ? value : high) : low;
 }
 
-static bool stands_in(const sn_animator *animator, int layer)
+static inline void add_clip(program *now, int clip, float weight)
 {
-    return layer == 0 && animator->played.clip != SN_NO_CLIP;
+    program_clip *added = &now->clips[now->count++];
+    added->clip = clip;
+    added->weight = weight;
+    added->gear = gearing_of(now, clip);
+    if (weight > now->heaviest->weight)
+        now->heaviest = added;
 }
 
-bool sn_playhead_has_clip(const sn_animator *animator, int layer)
+static sn_choice read_stand_in(program *now, const sn_played_clip *played)
 {
-    return stands_in(animator, layer) ||
-           (animator->graph && sn_layer_state(animator, layer)->space.point_count > 0);
+    now->loop = played->options.loop;
+    now->aligns = false;
+    now->walks = now->set->clips[played->clip].gait.walks;
+    now->speed = played->options.speed;
+    add_clip(now, played->clip, 1);
+    return played->options.root_motion;
 }
 
-static void read_state(program *now, const sn_animator *animator, const sn_state *state,
-                       const sn_playhead *head)
+static sn_choice read_state(program *now, const sn_animator *animator, const sn_state *state,
+                            const sn_playhead *head)
 {
     const sn_blend_space *space = &state->space;
-    sn_blend_share shares[SN_MAX_BLEND_SHARES] = {{0, 1}};
-    now->count =
-        space->point_count > 1 ? sn_blend_space_weigh(space, head->place[0], head->place[1], shares) : 1;
-    for (int i = 0; i < now->count; i++) {
-        bool other_side = head->face_down && state->face_down != SN_NONE;
-        now->clips[i] = animator->clips[other_side ? state->face_down : space->points[shares[i].point].clip];
-        now->weights[i] = shares[i].weight;
-        now->heaviest = shares[i].weight > now->weights[now->heaviest] ? i : now->heaviest;
-    }
+    bool walks = false;
     for (int i = 0; i < space->point_count; i++)
-        now->walks |= now->set->clips[animator->clips[space->points[i].clip]].gait.walks;
+        walks |= now->set->clips[animator->clips[space->points[i].clip]].gait.walks;
+    now->walks = walks;
     now->loop = state->loop;
     now->aligns = state->loop && space->point_count > 1;
     now->speed = state->speed * (state->speed_param == SN_NONE ? 1 : animator->params[state->speed_param]);
-    now->speed = clamp(now->speed, -MAX_SPEED, MAX_SPEED);
+    now->speed = clamp(now->speed, -SN_MAX_PLAY_SPEED, SN_MAX_PLAY_SPEED);
+    if (space->point_count == 1) {
+        bool other_side = head->face_down && state->face_down != SN_NONE;
+        add_clip(now, animator->clips[other_side ? state->face_down : space->points[0].clip], 1);
+    } else {
+        sn_blend_share shares[SN_MAX_BLEND_SHARES];
+        int count = sn_blend_space_weigh(space, head->place[0], head->place[1], shares);
+        for (int i = 0; i < count; i++)
+            add_clip(now, animator->clips[space->points[shares[i].point].clip], shares[i].weight);
+    }
+    return state->root_motion;
 }
 
 // A cycle takes the weighted mean of what it takes in each clip.
 static double cycle_rate(const program *now)
 {
     double weight = 0, seconds = 0;
-    for (int i = 0; i < now->count; i++) {
-        gearing gear = gearing_of(now, now->clips[i]);
-        float duration = now->set->clips[now->clips[i]].duration;
-        if (!gear.own_time && duration > 0) {
-            weight += now->weights[i];
-            seconds += (double)now->weights[i] * duration * gear.ratio;
+    for (const program_clip *part = now->clips; part < now->clips + now->count; part++) {
+        float duration = now->set->clips[part->clip].duration;
+        if (!part->gear.own_time && duration > 0) {
+            weight += part->weight;
+            seconds += (double)part->weight * duration * part->gear.ratio;
         }
     }
     return seconds > 0 ? clamp(now->speed * now->stride_rate * weight / seconds, -MAX_RATE, MAX_RATE) : 0;
 }
 
-static program read_program(const sn_animator *animator, int layer)
+static void read_program(program *now, const sn_animator *animator, int layer)
 {
-    program now = {.set = animator->def.clips};
-    sn_choice root_motion;
-    if (stands_in(animator, layer)) {
-        const sn_played_clip *played = &animator->played;
-        now = (program){now.set,
-                        1,
-                        0,
-                        {played->clip},
-                        {1},
-                        played->options.loop,
-                        .speed = played->options.speed,
-                        .walks = now.set->clips[played->clip].gait.walks};
-        root_motion = played->options.root_motion;
-    } else {
-        const sn_state *state = sn_layer_state(animator, layer);
-        read_state(&now, animator, state, &animator->layers[layer].playhead);
-        root_motion = state->root_motion;
-    }
-    now.root_motion =
+    now->set = animator->def.clips;
+    now->count = 0;
+    now->heaviest = now->clips;
+    sn_choice root_motion =
+        sn_layer_has_stand_in(animator, layer)
+            ? read_stand_in(now, &animator->played)
+            : read_state(now, animator, sn_layer_state(animator, layer), &animator->layers[layer].playhead);
+    now->root_motion =
         root_motion == SN_CHOICE_DEFAULT ? animator->def.root_motion : root_motion == SN_CHOICE_YES;
-    now.stride_rate = layer == 0 && now.walks && now.loop ? animator->stride_rate : 1;
-    now.rate = cycle_rate(&now);
-    return now;
+    now->stride_rate = layer == 0 && now->walks && now->loop ? animator->stride_rate : 1;
+    now->rate = cycle_rate(now);
 }
 
-static void write_voice(sn_voice *voice, const program *now, const sn_playhead *head)
+static inline void write_voice(sn_voice *voice, const program *now, const sn_playhead *head)
 {
     voice->loop = now->loop;
     voice->root_motion = now->root_motion;
     voice->stride_rate = now->stride_rate;
     voice->clip_count = now->count;
     for (int i = 0; i < now->count; i++) {
-        gearing gear = gearing_of(now, now->clips[i]);
-        double phase = phase_of(gear, head);
-        double rate = clamp((gear.own_time ? now->speed : now->rate) * gear.ratio, -MAX_RATE, MAX_RATE);
-        voice->clips[i] = (sn_voice_clip){now->clips[i], now->weights[i], phase, phase, rate};
+        const program_clip *part = &now->clips[i];
+        double phase = phase_of(part->gear, head);
+        double rate = (part->gear.own_time ? now->speed : now->rate) * part->gear.ratio;
+        voice->clips[i] =
+            (sn_voice_clip){part->clip, part->weight, phase, phase, clamp(rate, -MAX_RATE, MAX_RATE)};
     }
 }
 
 // Infinite seconds arrive at once.
-static void follow_params(sn_animator *animator, int layer, double seconds)
+static inline void follow_params(sn_animator *animator, int layer, double seconds)
 {
     const sn_state *state = sn_layer_state(animator, layer);
     for (int axis = 0; state && axis < 2 && state->by[axis] != SN_NONE; axis++) {
@@ -154,21 +159,20 @@ static void follow_params(sn_animator *animator, int layer, double seconds)
 // The heaviest clip starts at its own beginning, or at its end if it is to play once backwards.
 static double first_cycle(const sn_animator *animator, int layer, const program *now)
 {
-    int clip = now->clips[now->heaviest];
-    float duration = now->set->clips[clip].duration;
-    float time = stands_in(animator, layer) ? animator->played.options.time : 0;
+    float duration = now->set->clips[now->heaviest->clip].duration;
+    float time = sn_layer_has_stand_in(animator, layer) ? animator->played.options.time : 0;
     if (time > 0 && duration > 0)
         return now->loop ? (double)time / duration : clamp((double)time / duration, 0, 1);
     if (!now->loop)
         return now->speed * animator->speed < 0 ? 1 : 0;
-    gearing gear = gearing_of(now, clip);
+    gearing gear = now->heaviest->gear;
     return gear.own_time ? 0 : -gear.offset / gear.ratio;
 }
 
 // A ragdoll or get-up state without a clip goes on with what was playing.
 static bool keeps_playing(const sn_animator *animator, int layer)
 {
-    return !sn_playhead_has_clip(animator, layer) && animator->graph &&
+    return !sn_layer_has_clip(animator, layer) && animator->graph &&
            sn_layer_state(animator, layer)->kind != SN_STATE_ANIMATED;
 }
 
@@ -178,9 +182,10 @@ void sn_playhead_start(sn_animator *animator, int layer, float fade, sn_fade_mod
     sn_mixer *mixer = &animator->layers[layer].mixer;
     *head = (sn_playhead){.lead = SN_NO_CLIP, .face_down = head->face_down};
     sn_voice voice = {.fade = fade, .inertial = mode == SN_FADE_INERTIAL};
-    if (sn_playhead_has_clip(animator, layer)) {
+    if (sn_layer_has_clip(animator, layer)) {
         follow_params(animator, layer, INFINITY);
-        program now = read_program(animator, layer);
+        program now;
+        read_program(&now, animator, layer);
         head->cycle = first_cycle(animator, layer, &now);
         write_voice(&voice, &now, head);
     } else if (keeps_playing(animator, layer)) {
@@ -197,8 +202,9 @@ void sn_playhead_refresh(sn_animator *animator, int layer)
 {
     sn_playhead *head = &animator->layers[layer].playhead;
     sn_voice *voice = sn_mixer_top(&animator->layers[layer].mixer);
-    if (sn_playhead_has_clip(animator, layer)) {
-        program now = read_program(animator, layer);
+    if (sn_layer_has_clip(animator, layer)) {
+        program now;
+        read_program(&now, animator, layer);
         if (!now.loop && (head->cycle < 0 || head->cycle > 1))
             head->cycle -= floor(head->cycle);
         write_voice(voice, &now, head);
@@ -241,7 +247,7 @@ static sn_passage find_passage(const sn_clip_events *events, const program *now,
 {
     if (now->set->clips[head->lead].duration == 0)
         return (sn_passage){head->lead, false, 0, before.moved ? 0 : 1};
-    gearing gear = gearing_of(now, head->lead);
+    gearing gear = now->heaviest->gear;
     if (head->cycle >= before.cycle && !gear.own_time) {
         if (before.lead != SN_NO_CLIP && before.lead != head->lead)
             hand_over(&before, now, events, head->lead);
@@ -254,8 +260,8 @@ static sn_passage find_passage(const sn_clip_events *events, const program *now,
 
 static void move_playhead(sn_playhead *head, const program *now, double seconds)
 {
-    head->lead = now->clips[now->heaviest];
-    gearing gear = gearing_of(now, head->lead);
+    head->lead = now->heaviest->clip;
+    gearing gear = now->heaviest->gear;
     double before = phase_of(gear, head);
     double change = now->rate * seconds;
     head->cycle += change;
@@ -280,7 +286,7 @@ void sn_playhead_advance(sn_animator *animator, int layer, double seconds)
 {
     sn_layer *self = &animator->layers[layer];
     self->passage = (sn_passage){0};
-    if (!sn_playhead_has_clip(animator, layer)) {
+    if (!sn_layer_has_clip(animator, layer)) {
         sn_mixer_advance(&self->mixer, seconds);
         // A state with nothing to play lasts as long as the fade into it.
         self->playhead.finished =
@@ -288,15 +294,19 @@ void sn_playhead_advance(sn_animator *animator, int layer, double seconds)
         return;
     }
     follow_params(animator, layer, fabs(seconds));
-    program now = read_program(animator, layer);
+    program now;
+    read_program(&now, animator, layer);
     // A speed can turn negative between the start and the first step.
     if (!self->playhead.moved && !now.loop)
         self->playhead.cycle = first_cycle(animator, layer, &now);
     write_voice(sn_mixer_top(&self->mixer), &now, &self->playhead);
     sn_mixer_advance(&self->mixer, seconds);
+    const sn_clip_events *events = animator->def.events;
+    if (!(events && events->set == now.set && events->list.count > 0 && self->weight > 0)) {
+        move_playhead(&self->playhead, &now, seconds);
+        return;
+    }
     sn_playhead before = self->playhead;
     move_playhead(&self->playhead, &now, seconds);
-    const sn_clip_events *events = animator->def.events;
-    if (events && events->set == now.set && events->list.count > 0 && self->weight > 0)
-        self->passage = find_passage(events, &now, before, &self->playhead);
+    self->passage = find_passage(events, &now, before, &self->playhead);
 }

@@ -33,56 +33,79 @@ sn_pose sn_pose_init(const sn_skeleton *skeleton, sn_simd simd, void *memory, bo
 
 void sn_pose_set_rest(sn_pose *pose)
 {
-    memcpy(pose->local, pose->skeleton->rest_local, local_size(pose->skeleton));
+    sn_pose rest = sn_rest_pose(pose->skeleton, pose->simd);
+    sn_pose_copy(pose, &rest);
 }
 
 void sn_pose_copy(sn_pose *pose, const sn_pose *source)
 {
     memmove(pose->local, source->local, local_size(pose->skeleton));
+    pose->resting = source->resting;
+}
+
+void sn_pose_swap(sn_pose *a, sn_pose *b)
+{
+    sn_pose_block *local = a->local;
+    uint64_t resting = a->resting;
+    a->local = b->local;
+    a->resting = b->resting;
+    b->local = local;
+    b->resting = resting;
+}
+
+static inline sn_trs local_of(const sn_pose *pose, int joint)
+{
+    const sn_pose_block *vectors = sn_vector_block(pose, joint / SN_POSE_LANES);
+    int lane = joint % SN_POSE_LANES;
+    return (sn_trs){sn_lane_vec3(vectors->position, lane), sn_lane_rotation(pose->local, joint),
+                    sn_lane_vec3(vectors->scale, lane)};
 }
 
 sn_trs sn_pose_local(const sn_pose *pose, int joint)
 {
-    return sn_lane_get(pose->local, joint);
+    return local_of(pose, joint);
 }
 
 void sn_pose_set_local(sn_pose *pose, int joint, sn_trs local)
 {
+    pose->resting &= ~sn_block_bit(joint / SN_POSE_LANES);
     sn_lane_set(pose->local, joint, local);
 }
 
 void sn_pose_blend(sn_pose *pose, const sn_pose *from, const sn_pose *to, float weight, const float *mask)
 {
-    SN_WIDE_PICK(pose->simd, sn_kernel_blend)
-    (pose->local, from->local, to->local, weight, mask, pose->skeleton->block_count);
+    SN_WIDE_PICK(pose->simd, sn_kernel_blend)(pose, from, to, weight, mask);
 }
 
 void sn_pose_update(sn_pose *pose)
 {
-    sn_pose_update_before(pose, pose->local);
+    sn_pose_update_before(pose, pose);
 }
 
-void sn_pose_update_before(sn_pose *pose, const sn_pose_block *next)
+void sn_pose_update_before(sn_pose *pose, const sn_pose *next)
 {
-    SN_WIDE_PICK(pose->simd, sn_kernel_to_model)(pose->skeleton, pose->local, pose->model, next);
+    SN_WIDE_PICK(pose->simd, sn_kernel_to_model)(pose, next);
 }
 
 void sn_pose_update_joint(sn_pose *pose, int joint)
 {
-    sn_trs local = sn_lane_get(pose->local, joint);
+    sn_trs local = local_of(pose, joint);
     float matrix[12];
     SN_LOCAL_MATRIX(float, matrix, local.rotation, local.position, local.scale);
     int parent = pose->skeleton->parents[joint];
-    if (parent == SN_NO_JOINT)
-        sn_matrix_from_local(&pose->model[joint], matrix, 1);
-    else
-        sn_matrix_append_local(&pose->model[joint], &pose->model[parent], matrix, 1);
+    sn_matrix_append_local(&pose->model[joint],
+                           parent == SN_NO_JOINT ? &SN_MATRIX_IDENTITY : &pose->model[parent], matrix, 1);
 }
 
 void sn_pose_update_subtree(sn_pose *pose, int root)
 {
     int count;
     const int *joints = sn_skeleton_subtree(pose->skeleton, root, &count);
+    // The kernel takes about a third of the time for each joint.
+    if (3 * count > pose->skeleton->joint_count) {
+        sn_pose_update(pose);
+        return;
+    }
     for (int i = 0; i < count; i++)
         sn_pose_update_joint(pose, joints[i]);
 }
@@ -145,6 +168,7 @@ static void write_position(sn_pose *pose, int joint, sn_vec3 position)
     if (parent != SN_NO_JOINT)
         position = sn_mat3_apply(sn_mat3_inverse(axes_of(pose, parent)),
                                  sn_vec3_sub(position, sn_pose_position(pose, parent)));
+    pose->resting &= ~sn_block_bit(joint / SN_POSE_LANES);
     sn_lane_set_position(pose->local, joint, position);
 }
 
@@ -160,7 +184,7 @@ static sn_quat turn_of_scale(sn_vec3 scale)
 static void write_rotation(sn_pose *pose, int joint, sn_quat rotation)
 {
     sn_quat local = sn_quat_relative(parent_rotation(pose, joint), rotation);
-    local = sn_quat_mul(local, turn_of_scale(sn_lane_get(pose->local, joint).scale));
+    local = sn_quat_mul(local, turn_of_scale(local_of(pose, joint).scale));
     sn_lane_set_rotation(pose->local, joint, sn_quat_normalize(local));
 }
 

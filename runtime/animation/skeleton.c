@@ -49,6 +49,10 @@ static bool copy_joints(sn_skeleton *skeleton, const sn_skeleton_joint *joints)
     for (int joint = 0; joint < skeleton->joint_count; joint++) {
         sn_trs rest = joints[joint].rest;
         rest.rotation = sn_quat_normalize(rest.rotation);
+        // Blending a -0 with itself gives 0, and the bits of a resting block must not depend on whether it
+        // was.
+        rest.position = sn_vec3_add(rest.position, SN_VEC3_ZERO);
+        rest.scale = sn_vec3_add(rest.scale, SN_VEC3_ZERO);
         sn_lane_set(skeleton->rest_local, joint, rest);
         skeleton->parents[joint] = joints[joint].parent;
         skeleton->names[joint] = sn_name_copy(joints[joint].name);
@@ -87,7 +91,7 @@ static sn_joint_link link_to(int joint, int parent)
         .parent_offset = (uint32_t)sn_maxi(parent, 0) * size,
         .lane_floats = index / row * row * SN_MATRIX_ROWS + index % row,
         .half_block_floats = index / half * half * SN_MATRIX_ROWS,
-        .quarter_floats = index % half * row,
+        .half_block_lane = (int32_t)(index % half),
     };
 }
 

@@ -11,7 +11,7 @@ typedef struct sn_joint_link {
     uint32_t offset, parent_offset; // bytes into the model matrices
     uint32_t lane_floats;           // into local matrices that are stored as twelve rows a block
     uint32_t half_block_floats;     // the same, to the start of its half of the block
-    uint32_t quarter_floats;        // its place in that half, times a row
+    int32_t half_block_lane;        // its place in that half
 } sn_joint_link;
 
 struct sn_skeleton {
@@ -26,3 +26,23 @@ struct sn_skeleton {
     sn_pose_block *rest_local;
     sn_trs *rest_model;
 };
+
+#define SN_ALL_RESTING UINT64_MAX
+
+// A block's bit in sn_pose's `resting`.
+static inline uint64_t sn_block_bit(int block)
+{
+    return (uint64_t)1 << (block & 63);
+}
+
+static inline sn_pose sn_rest_pose(const sn_skeleton *skeleton, sn_simd simd)
+{
+    return (sn_pose){skeleton, skeleton->rest_local, NULL, simd, SN_ALL_RESTING};
+}
+
+// Where to read a block's positions and scales: a crowd shares the rest pose, which is therefore in the
+// cache.
+static inline const sn_pose_block *sn_vector_block(const sn_pose *pose, int block)
+{
+    return (pose->resting & sn_block_bit(block) ? pose->skeleton->rest_local : pose->local) + block;
+}

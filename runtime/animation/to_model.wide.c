@@ -24,37 +24,24 @@ SN_WIDE_INLINE void store_matrices(float *block, int lane, const sn_wide m[SN_MA
     }
 }
 
-SN_WIDE_INLINE void place_root(sn_joint_matrix *out, const float *matrices, const sn_joint_link *link)
-{
-    const float *pairs = matrices + link->half_block_floats + link->joint % HALF;
-    for (size_t column = 0; column < 4; column++)
-        for (size_t row = 0; row < 4; row++)
-            out->columns[column][row] =
-                row < 3 ? pairs[(column / 2 * 3 + row) * ROW + column % 2 * HALF] : column == 3;
-}
-
 SN_WIDE_INLINE sn_wide twice(const float *column)
 {
     __m128 once = _mm_loadu_ps(column);
     return _mm256_set_m128(once, once);
 }
 
-SN_WIDE_INLINE void place_child(sn_joint_matrix *out, const sn_joint_matrix *parent, const float *matrices,
+SN_WIDE_INLINE void place_joint(sn_joint_matrix *out, const sn_joint_matrix *parent, const float *matrices,
                                 const sn_joint_link *link)
 {
-    _Alignas(32) static const int picks[HALF][ROW] = {{0, 0, 0, 0, 4, 4, 4, 4},
-                                                      {1, 1, 1, 1, 5, 5, 5, 5},
-                                                      {2, 2, 2, 2, 6, 6, 6, 6},
-                                                      {3, 3, 3, 3, 7, 7, 7, 7}};
-    __m256i pick = _mm256_load_si256((const __m256i *)((const int *)picks + link->quarter_floats));
+    __m256i pick = _mm256_set1_epi32(link->half_block_lane);
     const float *pairs = matrices + link->half_block_floats;
     sn_wide m[PAIRS];
 #pragma GCC unroll 6
     for (size_t pair = 0; pair < PAIRS; pair++)
-        m[pair] = _mm256_permutevar8x32_ps(sn_wide_load(pairs + pair * ROW), pick);
+        m[pair] = _mm256_permutevar_ps(sn_wide_load(pairs + pair * ROW), pick);
     sn_wide x = twice(parent->columns[0]), y = twice(parent->columns[1]), z = twice(parent->columns[2]);
     // Adding -0 changes no number, not even the sign of a zero.
-    sn_wide w = _mm256_insertf128_ps(sn_wide_splat(-0.0f), _mm_loadu_ps(parent->columns[3]), 1);
+    sn_wide w = _mm256_blend_ps(sn_wide_splat(-0.0f), sn_wide_load(&parent->columns[0][0] + ROW), 0xf0);
     sn_wide_store((float *)out, x * m[0] + y * m[1] + z * m[2]);
     sn_wide_store((float *)out + ROW, (x * m[3] + y * m[4]) + (z * m[5] + w));
 }
@@ -68,12 +55,7 @@ SN_WIDE_INLINE void store_matrices(float *block, int lane, const sn_wide m[SN_MA
         sn_wide_store(block + row * ROW + lane, m[row]);
 }
 
-SN_WIDE_INLINE void place_root(sn_joint_matrix *out, const float *matrices, const sn_joint_link *link)
-{
-    sn_matrix_from_local(out, matrices + link->lane_floats, ROW);
-}
-
-SN_WIDE_INLINE void place_child(sn_joint_matrix *out, const sn_joint_matrix *parent, const float *matrices,
+SN_WIDE_INLINE void place_joint(sn_joint_matrix *out, const sn_joint_matrix *parent, const float *matrices,
                                 const sn_joint_link *link)
 {
     sn_matrix_append_local(out, parent, matrices + link->lane_floats, ROW);
@@ -81,30 +63,42 @@ SN_WIDE_INLINE void place_child(sn_joint_matrix *out, const sn_joint_matrix *par
 
 #endif
 
-void SN_WIDE_NAME(sn_kernel_to_model)(const sn_skeleton *skeleton, const sn_pose_block *local,
-                                      sn_joint_matrix *model, const sn_pose_block *next)
+// The lines that sampling is going to write.
+SN_WIDE_INLINE void fetch_block(const sn_pose *pose, int block)
+{
+    const char *start = (const char *)(pose->local + block);
+    size_t size = pose->resting & sn_block_bit(block) ? sizeof pose->local->rotation : sizeof *pose->local;
+    for (size_t offset = 0; offset < size; offset += SN_CACHE_LINE)
+        __builtin_prefetch(start + offset, 1);
+}
+
+void SN_WIDE_NAME(sn_kernel_to_model)(const sn_pose *pose, const sn_pose *next)
 {
     _Alignas(32) float matrices[SN_MAX_JOINTS * SN_MATRIX_ROWS];
-    size_t block_count = (size_t)skeleton->block_count;
-    for (size_t block = 0; block < block_count; block++) {
+    const sn_pose view = *pose;
+    const sn_skeleton *skeleton = view.skeleton;
+    for (int block = 0, count = skeleton->block_count; block < count; block++) {
+        const sn_pose_block *vectors = sn_vector_block(&view, block);
+        fetch_block(next, block);
         for (int lane = 0; lane < ROW; lane += SN_WIDTH) {
-            sn_wide_quat q = load_quat(ROWS(local[block].rotation, lane));
-            sn_wide_vec3 position = load_vec3(ROWS(local[block].position, lane));
-            sn_wide_vec3 scale = load_vec3(ROWS(local[block].scale, lane));
+            sn_wide_quat q = load_quat(ROWS(view.local[block].rotation, lane));
+            sn_wide_vec3 position = load_vec3(ROWS(vectors->position, lane));
+            sn_wide_vec3 scale = load_vec3(ROWS(vectors->scale, lane));
             sn_wide m[SN_MATRIX_ROWS];
             SN_LOCAL_MATRIX(sn_wide, m, q, position, scale);
-            store_matrices(matrices + block * BLOCK_FLOATS, lane, m);
+            store_matrices(matrices + (size_t)block * BLOCK_FLOATS, lane, m);
         }
     }
     const sn_joint_link *link = skeleton->by_depth;
     const sn_joint_link *roots_end = link + skeleton->root_count;
     const sn_joint_link *end = link + skeleton->joint_count;
     for (; link < roots_end; link++)
-        place_root(&model[link->joint], matrices, link);
-    const size_t stride = sizeof *next / SN_POSE_LANES;
-    for (const char *ahead = (const char *)next; link < end; link++, ahead += stride) {
-        __builtin_prefetch(ahead, 1, 3);
-        place_child((sn_joint_matrix *)((char *)model + link->offset),
-                    (sn_joint_matrix *)((char *)model + link->parent_offset), matrices, link);
+        place_joint(&view.model[link->joint], &SN_MATRIX_IDENTITY, matrices, link);
+    // Half of the next pose's matrices: sampling fetches the rest.
+    for (const char *ahead = (const char *)next->model; link < end;
+         link++, ahead += sizeof *next->model / 2) {
+        __builtin_prefetch(ahead, 1);
+        place_joint((sn_joint_matrix *)((char *)view.model + link->offset),
+                    (sn_joint_matrix *)((char *)view.model + link->parent_offset), matrices, link);
     }
 }

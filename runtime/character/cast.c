@@ -8,10 +8,10 @@
 
 #include <string.h>
 
-enum { CHARACTERS_PER_JOB = 8 };
+enum { POSES_PER_JOB = 4, GLANCES_PER_JOB = 64, SMALLEST_SHARED_CAST = 16 };
 
 // A crowd does not fit in the cache, so a stage passes over the characters that have no use for it unread.
-enum { NEEDS_HOOKS = 1, NEEDS_PHYSICS = 2, NEEDS_CLIP_EVENTS = 4 };
+enum { NEEDS_CHOICE = 1, NEEDS_CLIP_EVENTS = 2, NEEDS_HOOKS = 4, NEEDS_PHYSICS = 8 };
 
 static const float USUAL_DT = 1.0f / 60; // until the first tick
 static const float MAX_JOLT = 1;         // N s for each kilogram of the character
@@ -52,11 +52,31 @@ void sn_cast_destroy(sn_cast *cast)
 
 typedef void stage_fn(sn_cast *cast, sn_character *character);
 
+// The first slot from `slot` on that has a need, or the count of slots.
+static int next_in_need(const sn_cast *cast, int slot, int need)
+{
+    const uint64_t in_every_byte = (uint64_t)need * 0x0101010101010101u;
+    for (uint64_t eight; slot + (int)sizeof eight <= cast->needs.count; slot += (int)sizeof eight) {
+        memcpy(&eight, cast->needs.items + slot, sizeof eight);
+        if (eight & in_every_byte)
+            break;
+    }
+    while (slot < cast->needs.count && !(cast->needs.items[slot] & need))
+        slot++;
+    return slot;
+}
+
 static void in_order(sn_cast *cast, int need, stage_fn *stage)
 {
-    for (int i = 0; i < cast->needs.count; i++)
-        if ((cast->needs.items[i] & need) && cast->characters.slots.items[i])
-            stage(cast, cast->characters.slots.items[i]);
+    for (int slot = 0; (slot = next_in_need(cast, slot, need)) < cast->needs.count; slot++)
+        if (cast->characters.slots.items[slot])
+            stage(cast, cast->characters.slots.items[slot]);
+}
+
+static void in_parallel(sn_cast *cast, int grain, sn_job_fn *stage)
+{
+    int count = cast->needs.count;
+    sn_jobs_for(cast->context->jobs, count, count < SMALLEST_SHARED_CAST ? count : grain, stage, cast);
 }
 
 static sn_character *character_at(const sn_cast *cast, int slot)
@@ -64,30 +84,54 @@ static sn_character *character_at(const sn_cast *cast, int slot)
     return slot < cast->characters.slots.count ? cast->characters.slots.items[slot] : NULL;
 }
 
-static void prefetch(const void *start, size_t size)
+// These are inlined by force: to GCC a function that only fetches has no effect, and it drops the call.
+#define FETCHES static inline __attribute__((always_inline))
+
+FETCHES void prefetch(const void *start, const void *end)
 {
-    for (size_t offset = 0; offset < size; offset += SN_CACHE_LINE)
-        __builtin_prefetch((const char *)start + offset, 1);
+#pragma GCC unroll 8
+    for (const char *line = start; line < (const char *)end + SN_CACHE_LINE - 1; line += SN_CACHE_LINE)
+        __builtin_prefetch(line);
 }
 
-// Each pointer is fetched one turn before it is followed.
-static void prefetch_after(const sn_cast *cast, int slot, bool to_animate)
+// Each pointer is fetched some turns before it is followed.
+FETCHES void prefetch_animators(const sn_cast *cast, int slot, int turns, bool to_advance)
+{
+    const sn_character *character = character_at(cast, slot + 2 * turns);
+    if (character)
+        prefetch(character->animator, (const char *)character->animator + SN_CACHE_LINE + sizeof(void *));
+    if ((character = character_at(cast, slot + turns)))
+        sn_animator_prefetch(character->animator, to_advance);
+}
+
+FETCHES void prefetch_to_glance(const sn_cast *cast, int slot)
+{
+    const int turns = 4; // a glance is over sooner than a fetch
+    const sn_character *character = character_at(cast, slot + 3 * turns);
+    if (character) {
+        __builtin_prefetch(&character->knock.impulse);
+        __builtin_prefetch(&character->orders.blow_count);
+        __builtin_prefetch(&character->animator);
+        prefetch(&character->is_cut, &character->hidden_nodes);
+    }
+    prefetch_animators(cast, slot, turns, false);
+}
+
+FETCHES void prefetch_to_animate(const sn_cast *cast, int slot)
 {
     const sn_character *character = character_at(cast, slot + 3);
     if (character) {
-        const char *start = to_animate ? (const char *)&character->height : (const char *)&character->knock;
-        const char *end = to_animate ? (const char *)(character + 1) : (const char *)&character->hidden_nodes;
-        prefetch(start, (size_t)((const char *)character->orders.blows - start));
-        prefetch(&character->animator, (size_t)(end - (const char *)&character->animator));
-        if (to_animate) {
-            prefetch(&character->def.scale, 1);
-            prefetch(&character->def.wants, 1);
-        }
+        __builtin_prefetch(&character->def.scale);
+        __builtin_prefetch(&character->def.wants);
+        prefetch(&character->height, character->orders.blows);
+        prefetch(&character->animator, character + 1);
     }
-    if ((character = character_at(cast, slot + 2)))
-        prefetch(character->animator, (size_t)3 * SN_CACHE_LINE);
-    if ((character = character_at(cast, slot + 1)))
-        sn_animator_prefetch(character->animator, to_animate);
+    prefetch_animators(cast, slot, 1, true);
+    if ((character = character_at(cast, slot + 2)) && character->goals.count > 0)
+        __builtin_prefetch(character->goals.items);
+    character = character_at(cast, slot + 1);
+    for (int i = 0; character && i < character->goals.count; i++)
+        prefetch(character->goals.items[i], (const char *)character->goals.items[i] + SN_CACHE_LINE + 1);
 }
 
 typedef struct machine_turn {
@@ -155,8 +199,6 @@ static void choose(sn_cast *cast, sn_character *character)
 {
     machine_turn turn = {cast, character};
     sn_animator_hooks hooks = {&turn, ask_condition, ask_for_room, note_animator_event};
-    if (character->feet)
-        sn_match_stride(character);
     sn_animator_choose(character->animator, cast->dt, &hooks);
     sn_animator_status status = sn_animator_get_status(character->animator);
     if (character->recovery)
@@ -167,6 +209,27 @@ static void choose(sn_cast *cast, sn_character *character)
     if (sn_is_ragdoll(character))
         sn_fade_strength(cast, character->limbs);
     take_blows(cast, character);
+}
+
+static bool must_choose(const sn_character *character)
+{
+    return character->recovery || character->is_cut || sn_is_ragdoll(character) ||
+           character->knock.impulse > 0 || character->orders.blow_count > 0 ||
+           sn_animator_must_choose(character->animator);
+}
+
+// In most ticks most characters stay as they are, and the stepping thread need not see them.
+static void glance_range(void *data, int begin, int end, int worker)
+{
+    (void)worker;
+    const sn_cast *cast = data;
+    for (int slot = begin; slot < end; slot++) {
+        prefetch_to_glance(cast, slot);
+        sn_character *character = character_at(cast, slot);
+        if (character && character->feet)
+            sn_match_stride(character);
+        cast->needs.items[slot] = character && must_choose(character) ? NEEDS_CHOICE : 0;
+    }
 }
 
 static void turn_as_ordered(const sn_cast *cast, sn_character *character)
@@ -187,8 +250,9 @@ static bool move(const sn_cast *cast, sn_character *character, bool may_filter, 
 {
     if (sn_is_whole_ragdoll(character))
         return true;
-    sn_vec3 travel = sn_quat_rotate(character->transform.rotation,
-                                    sn_vec3_scale(character->motion.root.travel, character->def.scale));
+    sn_vec3 travel = character->motion.root.travel;
+    if (!sn_vec3_equal(travel, SN_VEC3_ZERO))
+        travel = sn_quat_rotate(character->transform.rotation, sn_vec3_scale(travel, character->def.scale));
     travel = sn_vec3_add_scaled(travel, character->orders.velocity, cast->dt);
     character->wanted_velocity = sn_vec3_scale(travel, 1 / cast->dt);
     if (character->controller) {
@@ -235,13 +299,15 @@ static void animate(const sn_cast *cast, sn_character *character, const sn_chara
         sn_pose_copy(&character->previous_pose, &character->pose);
         return;
     }
-    sn_pose_block *spare = character->previous_pose.local;
-    character->previous_pose.local = character->pose.local;
-    character->pose.local = spare;
-    character->motion = character->feet ? sn_animator_get_motion(character->animator)
-                                        : (sn_animator_motion){sn_animator_root_motion(character->animator)};
+    sn_pose_swap(&character->pose, &character->previous_pose);
+    if (character->feet)
+        character->motion = sn_animator_get_motion(character->animator);
+    else
+        character->motion.root = sn_animator_root_motion(character->animator);
     sn_animator_evaluate(character->animator, &character->pose);
-    sn_pose_update_before(&character->pose, next ? next->previous_pose.local : character->pose.local);
+    sn_pose upcoming = next->previous_pose; // once it has swapped
+    upcoming.model = next->pose.model;
+    sn_pose_update_before(&character->pose, &upcoming);
     sn_surroundings around;
     character->is_deferred = has_pose_hook(cast, character) || !move(cast, character, false, &around);
     if (!character->is_deferred)
@@ -266,12 +332,13 @@ static void animate_range(void *data, int begin, int end, int worker)
     for (int slot = begin; slot < end; slot++) {
         sn_character *character = character_at(cast, slot);
         cast->needs.items[slot] = 0;
-        prefetch_after(cast, slot, true);
+        prefetch_to_animate(cast, slot);
         if (!character)
             continue;
         if (sn_animator_advance(character->animator, cast->dt))
             cast->needs.items[slot] = NEEDS_CLIP_EVENTS;
-        animate(cast, character, slot + 1 < end ? character_at(cast, slot + 1) : NULL);
+        const sn_character *next = slot + 1 < end ? character_at(cast, slot + 1) : NULL;
+        animate(cast, character, next ? next : character);
         if (character->is_deferred || has_physical_parts(character)) {
             cast->needs.items[slot] |= NEEDS_PHYSICS | (character->is_deferred ? NEEDS_HOOKS : 0);
         } else {
@@ -316,12 +383,9 @@ void sn_cast_before_physics(sn_cast *cast, float dt)
     read_world(cast);
     cast->stepping = true;
     SN_ARRAY_RESIZE(cast->heap, &cast->needs, cast->characters.slots.count);
-    for (int slot = 0; slot < cast->needs.count; slot++) {
-        prefetch_after(cast, slot, false);
-        if (character_at(cast, slot))
-            choose(cast, character_at(cast, slot));
-    }
-    sn_jobs_for(cast->context->jobs, cast->needs.count, CHARACTERS_PER_JOB, animate_range, cast);
+    in_parallel(cast, GLANCES_PER_JOB, glance_range);
+    in_order(cast, NEEDS_CHOICE, choose);
+    in_parallel(cast, POSES_PER_JOB, animate_range);
     in_order(cast, NEEDS_CLIP_EVENTS, report_clip_events);
     in_order(cast, NEEDS_HOOKS, animate_with_hooks);
     in_order(cast, NEEDS_PHYSICS, drive);
@@ -365,7 +429,8 @@ void sn_cast_after_physics(sn_cast *cast, float dt)
     if (!(dt > 0 && isfinite(dt)))
         return;
     cast->stepping = true;
-    sn_jobs_for(cast->context->jobs, cast->needs.count, CHARACTERS_PER_JOB, follow_range, cast);
+    if (next_in_need(cast, 0, NEEDS_PHYSICS) < cast->needs.count)
+        in_parallel(cast, POSES_PER_JOB, follow_range);
     sn_translate_world_events(cast);
     in_order(cast, NEEDS_PHYSICS, report);
     sn_character_events spare = cast->events;

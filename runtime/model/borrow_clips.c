@@ -159,7 +159,7 @@ static sn_transform parent_place(const clip_loan *loan, const sn_pose *pose, int
 }
 
 // Makes the position and rotation tracks of a joint that has another parent in the target.
-static bool bake_joint(const clip_loan *loan, const sn_clip *clip, int source, sn_track tracks[2])
+static bool bake_joint(clip_loan *loan, const sn_clip *clip, int source, sn_track tracks[2])
 {
     int count = sn_clip_key_count(clip), target = loan->namesakes[source];
     float *times = SN_ARENA_NEW(loan->builder->arena, float, count);
@@ -167,13 +167,13 @@ static bool bake_joint(const clip_loan *loan, const sn_clip *clip, int source, s
     sn_quat *rotations = SN_ARENA_NEW(loan->builder->arena, sn_quat, count);
     if (!times || !positions || !rotations)
         return false;
-    sn_pose pose = loan->sampled;
+    sn_pose *pose = &loan->sampled;
     for (int key = 0; key < count; key++) {
         times[key] = sn_clip_key_time(clip, key);
-        sn_clip_sample(clip, times[key], &pose);
-        sn_pose_update(&pose);
+        sn_clip_sample(clip, times[key], pose);
+        sn_pose_update(pose);
         sn_transform local =
-            sn_transform_relative(parent_place(loan, &pose, target), lent_place(loan, &pose, source));
+            sn_transform_relative(parent_place(loan, pose, target), lent_place(loan, pose, source));
         positions[key] = local.position;
         rotations[key] = sn_quat_normalize(local.rotation);
     }
@@ -187,7 +187,7 @@ static bool is_reparented(const clip_loan *loan, int source)
     return loan->namesakes[source] >= 0 && !has_same_parent(loan, source, loan->namesakes[source]);
 }
 
-static bool copy_tracks(const clip_loan *loan, int clip, sn_clip_def *def)
+static bool copy_tracks(clip_loan *loan, int clip, sn_clip_def *def)
 {
     const sn_clip_def *from = &loan->source->storage->clip_defs[clip];
     sn_arena *arena = loan->builder->arena;
@@ -255,7 +255,7 @@ static const char *new_name(const sn_borrowed_clips *borrowed, const char *name)
     return borrowed->only_renamed ? NULL : name;
 }
 
-static bool borrow_clip(const clip_loan *loan, int index, const char *name)
+static bool borrow_clip(clip_loan *loan, int index, const char *name)
 {
     sn_model_builder *builder = loan->builder;
     if (sn_model_find_clip(loan->target, name) >= 0)

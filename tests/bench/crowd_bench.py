@@ -8,6 +8,12 @@ from pathlib import Path
 
 ROUNDS = 5
 GAME = Path(__file__).resolve().parent / "animation" / "crowd.lua"
+SCENES = {
+    "crowd": ["1000"],
+    "crowd with two-bone IK": ["1000", "ik"],
+    "crowd of 10,000": ["10000"],
+    "crowd of 20": ["20"],
+}
 
 
 def medians(commands):
@@ -21,10 +27,10 @@ def main():
     ozz = build / "bench" / "ozz_run"
     print(f"Microseconds per character per tick. Medians of {ROUNDS} interleaved rounds.\n")
     print("| scene | threads | sinew | ozz | ratio |\n| --- | --- | --- | --- | --- |")
-    for scene, extra in (("crowd", []), ("crowd with two-bone IK", ["ik"])):
+    for scene, arguments in SCENES.items():
         for threads in ("1", "2"):
-            commands = [[build / "sinew", "run", GAME, "--headless", "--threads", threads, "--", *extra]]
-            ours, *theirs = medians(commands + ([[ozz, threads, *extra]] if ozz.exists() else []))
+            commands = [[build / "sinew", "run", GAME, "--headless", "--threads", threads, "--", *arguments]]
+            ours, *theirs = medians(commands + ([[ozz, threads, *arguments]] if ozz.exists() else []))
             peer = f"{theirs[0]:.2f} | {ours / theirs[0]:.3f}" if theirs else "- | -"
             print(f"| {scene} | {threads} | {ours:.2f} | {peer} |", flush=True)
 

@@ -1,8 +1,9 @@
 -- The crowd workload, as a game: 1,000 characters of 64 joints, each blending two clips through a state machine.
--- It prints microseconds per character per tick, over the whole tick. With the argument "ik", both legs are solved too.
+-- It prints microseconds per character per tick, over the whole tick.
+-- Arguments: the number of characters, then "ik" to solve both legs too.
 local vec3, quat = sinew.vec3, sinew.quat
 
-local CHARACTERS, TICKS, WARM_UP = 1000, 600, 10
+local POSES, WARM_UP = 600000, 10
 local INTERVALS = { [0] = 30, 21 }
 local BRANCHES = { [6] = 3, [30] = 3, [14] = 9, [18] = 9, [22] = 9, [26] = 9, [38] = 33, [42] = 33, [46] = 33,
                    [50] = 33, [54] = 0, [59] = 0 }
@@ -49,19 +50,21 @@ local function build_model()
   return sinew.model{ joints = joints, clips = clips }
 end
 
-local milliseconds = 0
+local characters, ticks, milliseconds = 1000, 0, 0
 
 function sinew.load(args)
+  characters = tonumber(args[1]) or characters
+  ticks = POSES // characters
   local model = build_model()
   local machine = sinew.state_machine("crowd", {
     params = { mix = 0.5 }, start = "move",
     states = { move = { blend = { by = "mix", { 0, "clip0" }, { 1, "clip1" } } }, rest = { clip = "clip0" } },
     transitions = { { from = "move", to = "rest", when = { "mix", "<", 0 } } },
   })
-  for i = 1, CHARACTERS do
+  for i = 1, characters do
     local character = sinew.character{ model = model, machine = machine, controller = false }
     character.animation_speed = 51 * (0.6180339887498949 * i % 1) -- one tick of this spreads their phases
-    for leg = 0, args[1] == "ik" and 1 or -1 do
+    for leg = 0, args[2] == "ik" and 1 or -1 do
       local x = leg == 0 and 0.1 or -0.1
       character:ik{ tip = "j" .. 56 + 5 * leg, target = { x, 0.3, 0.1 }, pole = { x, 1, 100 } }
     end
@@ -75,8 +78,8 @@ function sinew.update()
   if sinew.tick() <= WARM_UP then return end
   local stats = sinew.stats()
   milliseconds = milliseconds + stats.animation_ms + stats.physics_ms + stats.script_ms + stats.collector_ms
-  if sinew.tick() == WARM_UP + TICKS then
-    print(1000 * milliseconds / (TICKS * CHARACTERS))
+  if sinew.tick() == WARM_UP + ticks then
+    print(1000 * milliseconds / (ticks * characters))
     sinew.quit()
   end
 end

@@ -1,5 +1,5 @@
 // The workload of crowd.lua on ozz-animation. It prints microseconds per character per tick.
-// Usage: ozz_run THREADS [ik]
+// Usage: ozz_run THREADS [CHARACTERS [ik]]
 #include <chrono>
 #include <cmath>
 #include <cstdio>
@@ -25,7 +25,7 @@ namespace anim = ozz::animation;
 namespace offline = ozz::animation::offline;
 namespace math = ozz::math;
 
-enum { JOINTS = 64, CHARACTERS = 1000, TICKS = 600 };
+enum { JOINTS = 64, POSES = 600000 };
 static const int INTERVALS[2] = {30, 21};
 
 static void require(bool ok, const char *what)
@@ -174,9 +174,9 @@ struct Worker {
 };
 
 // Threads take a share of the crowd each and never wait for one another, which can only favour ozz.
-static void play(Worker worker, Character *crowd, int begin, int end, bool ik)
+static void play(Worker worker, Character *crowd, int begin, int end, int ticks, bool ik)
 {
-    for (int tick = 0; tick < TICKS; tick++) {
+    for (int tick = 0; tick < ticks; tick++) {
         for (int i = begin; i < end; i++) {
             worker.pose(crowd[i], i, tick);
             if (ik) {
@@ -190,7 +190,9 @@ static void play(Worker worker, Character *crowd, int begin, int end, bool ik)
 int main(int argc, char **argv)
 {
     int thread_count = argc > 1 ? std::atoi(argv[1]) : 0;
-    require(thread_count > 0, "reading the number of threads");
+    int count = argc > 2 ? std::atoi(argv[2]) : 1000;
+    require(thread_count > 0 && count > 0 && count <= POSES, "reading the numbers of threads and characters");
+    int ticks = POSES / count;
     offline::RawSkeleton raw;
     fill_joint(raw.roots.emplace_back(), 0);
     auto skeleton = offline::SkeletonBuilder()(raw);
@@ -199,7 +201,7 @@ int main(int argc, char **argv)
     for (int j = 0; j < JOINTS; j++)
         require(std::atoi(skeleton->joint_names()[j]) == j, "keeping the joints in order");
     Worker worker = {skeleton.get(), {first.get(), second.get()}, {}, {}};
-    std::vector<Character> crowd(CHARACTERS);
+    std::vector<Character> crowd(count);
     for (Character &who : crowd)
         for (auto &context : who.contexts)
             context.Resize(JOINTS);
@@ -208,11 +210,11 @@ int main(int argc, char **argv)
     std::vector<std::thread> threads;
     threads.reserve(thread_count);
     for (int i = 0; i < thread_count; i++)
-        threads.emplace_back(play, worker, crowd.data(), CHARACTERS * i / thread_count,
-                             CHARACTERS * (i + 1) / thread_count, argc > 2);
+        threads.emplace_back(play, worker, crowd.data(), count * i / thread_count,
+                             count * (i + 1) / thread_count, ticks, argc > 3);
     for (std::thread &thread : threads)
         thread.join();
     std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
-    std::printf("%f\n", time.count() / (TICKS * CHARACTERS));
+    std::printf("%f\n", time.count() / (ticks * count));
     return 0;
 }

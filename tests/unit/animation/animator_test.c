@@ -217,6 +217,17 @@ static void check_event(void *user, const sn_animator_event *event)
     assert_int_equal(strlen(event->name), event->type == SN_ANIMATOR_STATE ? 1 : 4);
 }
 
+static void check_that_choosing_does_nothing(sn_animator *animator)
+{
+    uint64_t hash = sn_animator_hash(animator, 0);
+    for (int chosen = 0; chosen < 2; chosen++) {
+        sn_animator_status status = sn_animator_get_status(animator);
+        assert_false(status.entered || status.cut);
+        assert_int_equal(sn_animator_hash(animator, 0), hash);
+        sn_animator_choose(animator, 1.0 / 60, NULL);
+    }
+}
+
 TEST(any_order_of_edits_keeps_poses_sound_and_leaks_nothing)
 {
     sn_random random = {4};
@@ -229,6 +240,7 @@ TEST(any_order_of_edits_keeps_poses_sound_and_leaks_nothing)
     sn_machine *machine = sn_machine_create(context->heap, "test", draft(&plan, LAYERS, 0.2f, 5), NULL);
     sn_clip_events *events = sn_clip_events_create(context->heap, dolls[0]->set, NULL);
     sn_animator *animator = sn_animator_create(context->heap, &(sn_animator_def){dolls[0]->set}, NULL);
+    int quiet_steps = 0;
     for (int round = 0, doll = 0; round < 20000; round++) {
         int action = sn_random_index(&random, 40), pick = sn_random_index(&random, 60);
         float amount = sn_random_range(&random, -2, 2);
@@ -247,6 +259,10 @@ TEST(any_order_of_edits_keeps_poses_sound_and_leaks_nothing)
             sn_animator_set_param(animator, pick % 2, pick % 3 ? amount : 1e29 * amount, NULL);
         } else if (action < 24) {
             sn_animator_trigger(animator, NAMES[pick % STATES], 0, NULL);
+        } else if (!sn_animator_must_choose(animator)) {
+            check_that_choosing_does_nothing(animator);
+            sn_animator_advance(animator, 1.0 / 60);
+            quiet_steps++;
         } else {
             sn_animator_step(animator, 1.0 / 60, &(sn_animator_hooks){.notify = check_event});
         }
@@ -255,6 +271,7 @@ TEST(any_order_of_edits_keeps_poses_sound_and_leaks_nothing)
         assert_near(sn_quat_dot(rotation, rotation), 1, 1e-4);
         assert_true(sn_vec3_is_finite(sn_animator_get_motion(animator).root.travel));
     }
+    assert_at_least(quiet_steps, 1000);
     sn_animator_destroy(animator);
     sn_machine_destroy(machine);
     sn_clip_events_destroy(events);

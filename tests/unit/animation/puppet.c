@@ -5,8 +5,8 @@
 
 sn_skeleton *random_skeleton(sn_random *random, int joint_count, bool is_chain)
 {
-    sn_skeleton_joint joints[PUPPET_MAX_JOINTS];
-    char names[PUPPET_MAX_JOINTS][16];
+    sn_skeleton_joint joints[SN_MAX_JOINTS];
+    char names[SN_MAX_JOINTS][16];
     for (int i = 0; i < joint_count; i++) {
         snprintf(names[i], sizeof names[i], "j%d", i);
         joints[i] = (sn_skeleton_joint){names[i], is_chain || i == 0 ? i - 1 : sn_random_index(random, i),

@@ -45,8 +45,9 @@ typedef struct sn_animator_hooks {
 // It may allocate from the heap. `hooks` may be NULL.
 void sn_animator_step(sn_animator *animator, double dt, const sn_animator_hooks *hooks);
 
-// The same step in three parts, for a crowd. The second allocates nothing and calls no hook, so any thread
-// may run it; it returns whether the third has clip events to report.
+// The same step in parts, for a crowd. Any thread may run the first, and the third, which allocate nothing
+// and call no hook. Each returns whether the part after it has anything to do.
+bool sn_animator_must_choose(const sn_animator *animator);
 void sn_animator_choose(sn_animator *animator, double dt, const sn_animator_hooks *hooks);
 bool sn_animator_advance(sn_animator *animator, double dt);
 void sn_animator_report(const sn_animator *animator, const sn_animator_hooks *hooks);

@@ -6,6 +6,7 @@
 #include <sinew/core/context.h>
 
 #include <stddef.h>
+#include <stdint.h>
 
 enum { SN_POSE_LANES = 8, SN_CACHE_LINE = 64 };
 
@@ -22,11 +23,15 @@ typedef struct sn_joint_matrix {
 } sn_joint_matrix;
 
 // A view of the caller's buffers, which need a float's alignment and are quickest with a cache line's.
+// A copy of the view is for reading only, since writing changes `resting`.
 typedef struct sn_pose {
     const sn_skeleton *skeleton;
     sn_pose_block *local;   // sn_pose_block_count of them
     sn_joint_matrix *model; // one per joint; NULL in a pose that is only sampled into and blended
     sn_simd simd;
+    // Bit b % 64 promises that block b has the positions and scales of the rest pose, which most clips leave
+    // alone, so that they need be neither written nor read. Code that writes to `local` itself zeroes it.
+    uint64_t resting;
 } sn_pose;
 
 int sn_pose_block_count(const sn_skeleton *skeleton);
@@ -35,9 +40,10 @@ int sn_pose_block_count(const sn_skeleton *skeleton);
 size_t sn_pose_size(const sn_skeleton *skeleton, bool with_model);
 sn_pose sn_pose_init(const sn_skeleton *skeleton, sn_simd simd, void *memory, bool with_model);
 
-// These five touch local transforms alone: follow them with an update before reading model space.
+// These touch local transforms alone: follow them with an update before reading model space.
 void sn_pose_set_rest(sn_pose *pose);
 void sn_pose_copy(sn_pose *pose, const sn_pose *source);
+void sn_pose_swap(sn_pose *a, sn_pose *b); // trades their `local` buffers
 sn_trs sn_pose_local(const sn_pose *pose, int joint);
 void sn_pose_set_local(sn_pose *pose, int joint, sn_trs local);
 
@@ -49,8 +55,8 @@ void sn_pose_blend(sn_pose *pose, const sn_pose *from, const sn_pose *to, float 
 void sn_pose_update(sn_pose *pose);
 void sn_pose_update_subtree(sn_pose *pose, int root);
 
-// sn_pose_update for a loop over a crowd: meanwhile it fetches the blocks that will be written next.
-void sn_pose_update_before(sn_pose *pose, const sn_pose_block *next);
+// sn_pose_update for a loop over a crowd: meanwhile it fetches the buffers that will be written next.
+void sn_pose_update_before(sn_pose *pose, const sn_pose *next);
 
 // A joint in model space, read from its matrix. Shear is dropped, and a mirror is a negative scale on all
 // axes.
