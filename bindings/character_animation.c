@@ -225,7 +225,7 @@ static int character_play(lua_State *L)
     sn_error error;
     int clip = sn_clip_set_find(sn_animator_describe(animator).clips, check_string(L, 2, "clip"), &error);
     check_success(L, clip != SN_NO_CLIP, &error);
-    sn_play_options options = sn_play_options_default();
+    sn_play_options options = sn_default_play_options();
     opt_options(L, 3, "character:play", PLAY_OPTIONS, &options);
     check_success(L, sn_animator_play(animator, clip, &options, &error), &error);
     return 0;

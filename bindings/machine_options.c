@@ -166,7 +166,7 @@ static sn_state_def read_state(lua_State *L, machine_reader *reader, int states,
                                int callbacks)
 {
     snprintf(reader->part, sizeof reader->part, "state \"%.100s\", ", name);
-    state_options given = {sn_state_def_default()};
+    state_options given = {sn_default_state_def()};
     sn_state_def *def = &given.def;
     def->name = name;
     read_options(L, push_field(L, states, name), "a state", STATE_OPTIONS, &given);
@@ -255,7 +255,7 @@ static const option TRANSITION_OPTIONS[] = {
 static sn_transition_def read_transition(lua_State *L, machine_reader *reader, int list, int place)
 {
     snprintf(reader->part, sizeof reader->part, "transition %d, ", place);
-    transition_options given = {sn_transition_def_default()};
+    transition_options given = {sn_default_transition_def()};
     sn_transition_def *def = &given.def;
     read_options(L, push_item(L, list, place), "a transition", TRANSITION_OPTIONS, &given);
     def->from = read_names(L, reader, given.from, "from", &def->from_count);
@@ -327,7 +327,7 @@ static sn_layer_def read_graph(lua_State *L, machine_reader *reader, layer_optio
 static sn_layer_def read_layer(lua_State *L, machine_reader *reader, int list, int place)
 {
     snprintf(reader->layer, sizeof reader->layer, "layer %d, ", place);
-    layer_options given = {sn_layer_def_default()};
+    layer_options given = {sn_default_layer_def()};
     int table = push_item(L, list, place);
     read_options_beside_list(L, table, "a layer", LAYER_OPTIONS, &given);
     // The name may also come first, without a key.
@@ -347,7 +347,7 @@ int read_machine(lua_State *L)
     reader->conditions = 3;
     reader->callbacks = 4;
     reader->buffers = 5;
-    layer_options given = {sn_layer_def_default()};
+    layer_options given = {sn_default_layer_def()};
     read_options(L, 1, "sinew.state_machine", MACHINE_OPTIONS, &given);
     if (given.params)
         read_params(L, reader, given.params);

@@ -401,7 +401,7 @@ static void read_weights(const definition *self, const mesh_fields *fields, cons
 
 static sn_material material_of(const mesh_fields *fields)
 {
-    sn_material material = sn_material_default();
+    sn_material material = sn_default_material();
     sn_color color = fields->color;
     memcpy(material.color, (float[4]){to_linear(color.r), to_linear(color.g), to_linear(color.b), color.a},
            sizeof material.color);
@@ -429,7 +429,7 @@ static void read_meshes(const definition *self, int list, sn_model_source *sourc
     sn_source_mesh *meshes = new_array(self, source->mesh_count, sizeof *meshes);
     sn_material *materials = new_array(self, source->mesh_count, sizeof *materials);
     for (int i = 0, top = lua_gettop(L); i < source->mesh_count; i++, lua_settop(L, top)) {
-        mesh_fields fields = {.color = {1, 1, 1, 1}, .roughness = sn_material_default().roughness};
+        mesh_fields fields = {.color = {1, 1, 1, 1}, .roughness = sn_default_material().roughness};
         const char *label = lua_pushfstring(L, "meshes[%d]", i + 1);
         lua_rawgeti(L, list, i + 1);
         read_options(L, -1, label, MESH_FIELDS, &fields);
@@ -456,7 +456,7 @@ model_entry *check_model_definition(lua_State *L, int index)
     lua_newtable(L);
     lua_newtable(L);
     definition self = {L, .kept = lua_gettop(L) - 1, .joint_indices = lua_gettop(L)};
-    sn_model_source source = sn_model_source_default();
+    sn_model_source source = sn_default_model_source();
     source.name = fields.name;
     self.joint_count = fields.joints ? check_list(L, fields.joints, "joints", SN_MAX_JOINTS) : 0;
     source.mesh_count = fields.meshes ? check_list(L, fields.meshes, "meshes", SN_MAX_MODEL_MESHES) : 0;

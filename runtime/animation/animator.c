@@ -11,7 +11,7 @@ sn_animator_def sn_animator_describe(const sn_animator *animator)
     return animator->def;
 }
 
-sn_play_options sn_play_options_default(void)
+sn_play_options sn_default_play_options(void)
 {
     return (sn_play_options){.fade = SN_DEFAULT_FADE, .loop = true, .speed = 1};
 }

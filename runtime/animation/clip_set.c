@@ -5,7 +5,7 @@
 
 enum { MAX_CLIPS = 16384 };
 
-sn_clip_set_def sn_clip_set_def_default(void)
+sn_clip_set_def sn_default_clip_set_def(void)
 {
     return (sn_clip_set_def){.hips = SN_NO_JOINT};
 }

@@ -1,7 +1,7 @@
 #include "animation/ik_chain.h"
 #include "animation/skeleton.h"
 
-sn_look_at_ik sn_look_at_ik_default(void)
+sn_look_at_ik sn_default_look_at_ik(void)
 {
     return (sn_look_at_ik){.max_angle = SN_PI, .weight = 1};
 }

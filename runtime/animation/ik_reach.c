@@ -9,7 +9,7 @@ static const float CCD_CURL = 1; // radians in one pass, over the whole chain
 
 typedef void chain_pass(sn_chain *chain, sn_vec3 target);
 
-sn_chain_ik sn_chain_ik_default(void)
+sn_chain_ik sn_default_chain_ik(void)
 {
     return (sn_chain_ik){.iterations = 24, .tolerance = 1e-4f, .weight = 1};
 }

@@ -4,7 +4,7 @@
 // for its own shape to say which way it bends.
 static const float NEARLY_STRAIGHT = 0.02f;
 
-sn_two_bone_ik sn_two_bone_ik_default(void)
+sn_two_bone_ik sn_default_two_bone_ik(void)
 {
     return (sn_two_bone_ik){.max_bend = SN_PI, .weight = 1};
 }

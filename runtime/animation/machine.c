@@ -1,16 +1,16 @@
 #include "animation/animator.h"
 
-sn_state_def sn_state_def_default(void)
+sn_state_def sn_default_state_def(void)
 {
     return (sn_state_def){.speed = 1};
 }
 
-sn_transition_def sn_transition_def_default(void)
+sn_transition_def sn_default_transition_def(void)
 {
     return (sn_transition_def){.fade = SN_DEFAULT_FADE};
 }
 
-sn_layer_def sn_layer_def_default(void)
+sn_layer_def sn_default_layer_def(void)
 {
     return (sn_layer_def){.weight = 1};
 }

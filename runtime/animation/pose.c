@@ -79,10 +79,10 @@ void sn_pose_blend(sn_pose *pose, const sn_pose *from, const sn_pose *to, float 
 
 void sn_pose_update(sn_pose *pose)
 {
-    sn_pose_update_before(pose, pose);
+    sn_pose_update_and_prefetch(pose, pose);
 }
 
-void sn_pose_update_before(sn_pose *pose, const sn_pose *next)
+void sn_pose_update_and_prefetch(sn_pose *pose, const sn_pose *next)
 {
     SN_WIDE_PICK(pose->simd, sn_kernel_to_model)(pose, next);
 }

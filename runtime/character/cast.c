@@ -307,7 +307,7 @@ static void animate(const sn_cast *cast, sn_character *character, const sn_chara
     sn_animator_evaluate(character->animator, &character->pose);
     sn_pose upcoming = next->previous_pose; // once it has swapped
     upcoming.model = next->pose.model;
-    sn_pose_update_before(&character->pose, &upcoming);
+    sn_pose_update_and_prefetch(&character->pose, &upcoming);
     sn_surroundings around;
     character->is_deferred = has_pose_hook(cast, character) || !move(cast, character, false, &around);
     if (!character->is_deferred)

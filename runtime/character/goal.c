@@ -19,9 +19,9 @@ sn_goal_def sn_default_goal_def(void)
     return (sn_goal_def){.root = -1,
                          .tip = -1,
                          .weight = 1,
-                         .max_bend = sn_two_bone_ik_default().max_bend,
-                         .iterations = sn_chain_ik_default().iterations,
-                         .max_angle = sn_look_at_ik_default().max_angle};
+                         .max_bend = sn_default_two_bone_ik().max_bend,
+                         .iterations = sn_default_chain_ik().iterations,
+                         .max_angle = sn_default_look_at_ik().max_angle};
 }
 
 // Of the joints between root and tip, the one that splits the limb most evenly: the others only twist.
@@ -202,7 +202,7 @@ sn_goal_id sn_character_next_goal(const sn_cast *cast, sn_character_id id, sn_go
 static float solve_two_bones(sn_character *character, const sn_goal *goal)
 {
     const sn_goal_def *def = &goal->def;
-    sn_two_bone_ik ik = sn_two_bone_ik_default();
+    sn_two_bone_ik ik = sn_default_two_bone_ik();
     ik.root = def->root;
     ik.middle = goal->middle;
     ik.tip = def->tip;
@@ -219,7 +219,7 @@ static float solve_two_bones(sn_character *character, const sn_goal *goal)
 
 static float solve_chain(sn_character *character, const sn_goal_def *def)
 {
-    sn_chain_ik ik = sn_chain_ik_default();
+    sn_chain_ik ik = sn_default_chain_ik();
     ik.root = def->root;
     ik.tip = def->tip;
     ik.target = sn_world_to_model(character, def->target);
@@ -236,7 +236,7 @@ static float solve_chain(sn_character *character, const sn_goal_def *def)
 
 static float solve_look_at(sn_character *character, const sn_goal_def *def)
 {
-    sn_look_at_ik ik = sn_look_at_ik_default();
+    sn_look_at_ik ik = sn_default_look_at_ik();
     ik.root = def->root;
     ik.tip = def->tip;
     ik.target = sn_world_to_model(character, def->target);

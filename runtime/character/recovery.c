@@ -264,7 +264,7 @@ sn_recover_result sn_character_recover(sn_cast *cast, sn_character_id id, const 
     if (is_whole && !sn_has_room_to_stand(cast, character))
         return SN_RECOVER_NO_ROOM;
     if (def->clip != SN_NO_CLIP) {
-        sn_play_options once = sn_play_options_default();
+        sn_play_options once = sn_default_play_options();
         once.fade = is_whole ? 0 : def->fade;
         once.loop = false;
         once.root_motion = SN_CHOICE_YES;

@@ -9,7 +9,7 @@
 
 sn_import_options sn_import_options_default(void)
 {
-    return (sn_import_options){.model = sn_model_options_default()};
+    return (sn_import_options){.model = sn_default_model_options()};
 }
 
 bool sn_model_needs_conversion(const char *path)
@@ -58,7 +58,7 @@ static bool import_source(const char *path, sn_span file, const sn_import_option
     sn_importer importer = {.path = path,
                             .options = options,
                             .arena = arena,
-                            .source = sn_model_source_default(),
+                            .source = sn_default_model_source(),
                             .bytes_read = file.size,
                             .error = arena->error};
     if (options->on_file)

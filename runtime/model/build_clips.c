@@ -118,7 +118,7 @@ bool sn_build_clip_set(sn_model_builder *builder)
     sn_model *model = builder->model;
     if (!model->skeleton)
         return true;
-    sn_clip_set_def def = sn_clip_set_def_default();
+    sn_clip_set_def def = sn_default_clip_set_def();
     def.skeleton = model->skeleton;
     def.clips = (const sn_clip *const *)builder->storage->clips;
     def.clip_count = model->clip_count;

@@ -252,7 +252,7 @@ static bool list_materials(sn_model_builder *builder)
         return false;
     for (int i = 0; i < count; i++)
         materials[i] = builder->source->materials[i];
-    materials[count] = sn_material_default();
+    materials[count] = sn_default_material();
     builder->model->materials = materials;
     builder->model->material_count = count + 1;
     builder->model->images = builder->source->images;

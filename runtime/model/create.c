@@ -13,17 +13,17 @@
 #define SMALLEST_LIKELY_FIGURE 0.05f
 #define LARGEST_LIKELY_FIGURE 20.0f
 
-sn_model_source sn_model_source_default(void)
+sn_model_source sn_default_model_source(void)
 {
     return (sn_model_source){.name = "model", .root = SN_TRS_IDENTITY};
 }
 
-sn_material sn_material_default(void)
+sn_material sn_default_material(void)
 {
     return (sn_material){.color = {1, 1, 1, 1}, .roughness = 0.8f, .image = -1, .alpha_cutoff = 0.5f};
 }
 
-sn_model_options sn_model_options_default(void)
+sn_model_options sn_default_model_options(void)
 {
     return (sn_model_options){.scale = 1};
 }
@@ -112,7 +112,7 @@ static sn_trs place_root(sn_trs root, const sn_model_options *options)
 sn_model *sn_model_adopt(const sn_model_source *source, sn_arena *arena, const sn_model_options *options,
                          sn_error *error)
 {
-    sn_model_options defaults = sn_model_options_default();
+    sn_model_options defaults = sn_default_model_options();
     options = options ? options : &defaults;
     if (!check_options(options, error) || !sn_source_check(source, error)) {
         sn_arena_free(arena);
@@ -188,7 +188,7 @@ sn_model *sn_model_create_part(const sn_model *model, int node, sn_error *error)
     root.position = sn_quat_rotate(turn_back, sn_vec3_sub(root.position, place.position));
     root.rotation = sn_quat_mul(turn_back, root.rotation);
 
-    sn_model_options options = sn_model_options_default();
+    sn_model_options options = sn_default_model_options();
     sn_model_builder builder = {.source = &model->storage->source,
                                 .options = &options,
                                 .whole = model,

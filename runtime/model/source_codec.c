@@ -251,7 +251,7 @@ uint8_t *sn_source_encode(const sn_model_source *source, size_t *size)
 bool sn_source_decode(const uint8_t *bytes, size_t size, sn_arena *arena, sn_model_source *source)
 {
     source_codec read = {.arena = arena, .input = bytes, .size = size};
-    *source = sn_model_source_default();
+    *source = sn_default_model_source();
     walk_source(&read, source);
     if (read.at != size)
         damaged(&read);

@@ -52,7 +52,7 @@ static inline sn_model *create_stick_figure(void)
         nodes[i] = (sn_source_node){joints[i].name, joints[i].parent, SN_TRS_IDENTITY, .is_joint = true};
         nodes[i].local.position = sn_v3(joints[i].x, joints[i].y, 0);
     }
-    sn_model_source source = sn_model_source_default();
+    sn_model_source source = sn_default_model_source();
     source.nodes = nodes;
     source.node_count = COUNT;
     source.clips = &(sn_clip_def){.name = "still", .duration = 0.1f};

@@ -51,7 +51,7 @@ static bool convert_in_child(void *user, sn_bytes *record, sn_error *error)
     sn_importer importer = {.path = conversion->importer->path,
                             .options = &options,
                             .arena = &arena,
-                            .source = sn_model_source_default(),
+                            .source = sn_default_model_source(),
                             .bytes_read = conversion->file.size,
                             .error = error};
     sn_conversion own = *conversion;

@@ -110,7 +110,7 @@ static int find_image(sn_conversion *conversion, image_table *table, const char 
 
 static sn_material read_material(sn_conversion *conversion, image_table *table, const struct aiMaterial *from)
 {
-    sn_material material = sn_material_default();
+    sn_material material = sn_default_material();
     const char *texture = diffuse_texture(from);
     material.image = texture ? find_image(conversion, table, texture) : -1;
     if (material.image < 0) // a texture replaces the colour, which exporters leave grey or black

@@ -114,7 +114,7 @@ static const cJSON *read_surface(sn_gltf *gltf, const cJSON *json, sn_material *
 static sn_material read_material(sn_gltf *gltf, image_table *table, int index)
 {
     const cJSON *json = index < gltf->materials.count ? sn_gltf_enter(gltf, &gltf->materials, index) : NULL;
-    sn_material material = sn_material_default();
+    sn_material material = sn_default_material();
     const char *alpha_mode = sn_gltf_string(gltf, json, "alphaMode", "OPAQUE");
     if (strcmp(alpha_mode, "MASK") == 0)
         material.alpha_mode = SN_ALPHA_MASK;

@@ -22,7 +22,7 @@ typedef struct design {
 static const sn_machine_def *draft(design *self, int layer_count, float fade, int inertial_bits)
 {
     for (int i = 0; i < STATES; i++) {
-        self->states[i] = sn_state_def_default();
+        self->states[i] = sn_default_state_def();
         self->states[i].name = NAMES[i];
         self->states[i].clip = i < 3 ? NAMES[i] : NULL;
         self->transitions[i] = (sn_transition_def){.to = NAMES[i],

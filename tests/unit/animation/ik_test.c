@@ -66,7 +66,7 @@ static void check_bone_lengths(sn_pose *pose)
 
 static sn_two_bone_ik leg_to(sn_vec3 target)
 {
-    sn_two_bone_ik ik = sn_two_bone_ik_default();
+    sn_two_bone_ik ik = sn_default_two_bone_ik();
     ik.middle = 1;
     ik.tip = 2;
     ik.target = target;
@@ -75,7 +75,7 @@ static sn_two_bone_ik leg_to(sn_vec3 target)
 
 static sn_chain_ik chain_to(int tip, sn_vec3 target)
 {
-    sn_chain_ik ik = sn_chain_ik_default();
+    sn_chain_ik ik = sn_default_chain_ik();
     ik.tip = tip;
     ik.target = target;
     return ik;
@@ -278,7 +278,7 @@ TEST(look_at_aims_exactly_and_stops_at_its_greatest_angle)
     sn_random random = {4};
     for (int round = 0; round < 500; round++) {
         sn_pose pose = random_chain(&random, 4);
-        sn_look_at_ik ik = sn_look_at_ik_default();
+        sn_look_at_ik ik = sn_default_look_at_ik();
         ik.root = round % 4;
         ik.tip = 3;
         ik.target = sn_vec3_scale(sn_random_direction(&random), 5);
@@ -298,7 +298,7 @@ TEST(look_at_aims_exactly_and_stops_at_its_greatest_angle)
 TEST(look_at_shares_the_turn_and_passes_on_what_a_limit_holds_back)
 {
     sn_pose pose = hanging_chain(3);
-    sn_look_at_ik ik = sn_look_at_ik_default();
+    sn_look_at_ik ik = sn_default_look_at_ik();
     ik.tip = 2;
     ik.target = sn_v3(5 * sn_sinf(0.9f), -0.8f, 5 * sn_cosf(0.9f));
     sn_solve_look_at(&ik, &pose);

@@ -53,7 +53,7 @@ puppet *puppet_create(uint64_t seed, int joint_count, float swing)
     self->skeleton = random_skeleton(&random, joint_count, false);
     for (int clip = 0; clip < PUPPET_CLIPS; clip++)
         self->clips[clip] = random_clip(self, &random, clip, swing);
-    sn_clip_set_def def = sn_clip_set_def_default();
+    sn_clip_set_def def = sn_default_clip_set_def();
     def.skeleton = self->skeleton;
     def.clips = (const sn_clip *const *)self->clips;
     def.clip_count = PUPPET_CLIPS;

@@ -48,7 +48,7 @@ static sn_model *create_stick_figure(void)
     static const float times[] = {0, 0.5f, 1},
                        turns[] = {0.3f, 0, 0, 0.954f, -0.3f, 0, 0, 0.954f, 0.3f, 0, 0, 0.954f};
     const sn_track kick = {11, SN_TRACK_ROTATION, SN_TRACK_LINEAR, 3, times, turns};
-    sn_model_source source = sn_model_source_default();
+    sn_model_source source = sn_default_model_source();
     source.name = "stick figure";
     source.nodes = nodes;
     source.node_count = SN_COUNT_OF(nodes);
@@ -90,7 +90,7 @@ static sn_character_id add_character(const scene *s, int place)
     def.feet.enabled = true;
     def.wants = SN_WANT_CONTACT;
     sn_character_id id = sn_character_create(s->cast, &def, NULL);
-    sn_play_options play = sn_play_options_default();
+    sn_play_options play = sn_default_play_options();
     assert_true(sn_animator_play(sn_character_animator(s->cast, id), 0, &play, NULL));
     return id;
 }

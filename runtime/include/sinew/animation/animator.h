@@ -94,7 +94,7 @@ typedef struct sn_play_options {
     bool then_resume; // when it ends, fade back to the clip that it replaced
 } sn_play_options;
 
-sn_play_options sn_play_options_default(void);
+sn_play_options sn_default_play_options(void);
 
 // With a machine, the clip stands in for the current state's until it ends or a transition is taken.
 bool sn_animator_play(sn_animator *animator, int clip, const sn_play_options *options, sn_error *error);

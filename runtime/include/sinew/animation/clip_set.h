@@ -24,7 +24,7 @@ typedef struct sn_root_motion {
 
 typedef struct sn_clip_set sn_clip_set;
 
-sn_clip_set_def sn_clip_set_def_default(void);
+sn_clip_set_def sn_default_clip_set_def(void);
 sn_clip_set *sn_clip_set_create(const sn_clip_set_def *def, sn_error *error);
 void sn_clip_set_destroy(sn_clip_set *set);
 

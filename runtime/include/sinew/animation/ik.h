@@ -20,7 +20,7 @@ typedef struct sn_two_bone_ik {
     float weight;
 } sn_two_bone_ik;
 
-sn_two_bone_ik sn_two_bone_ik_default(void);
+sn_two_bone_ik sn_default_two_bone_ik(void);
 
 // Rewrites the local rotations of root and middle. Returns how far the tip is from the target, in metres.
 float sn_solve_two_bone_ik(const sn_two_bone_ik *ik, sn_pose *pose);
@@ -47,7 +47,7 @@ typedef struct sn_chain_ik {
     float weight;
 } sn_chain_ik;
 
-sn_chain_ik sn_chain_ik_default(void);
+sn_chain_ik sn_default_chain_ik(void);
 
 // Each returns how far the tip is from the target, in metres. FABRIK spreads the bend; CCD curls the tip
 // first.
@@ -65,7 +65,7 @@ typedef struct sn_look_at_ik {
     float weight;
 } sn_look_at_ik;
 
-sn_look_at_ik sn_look_at_ik_default(void);
+sn_look_at_ik sn_default_look_at_ik(void);
 
 // Returns the angle by which the aim misses.
 float sn_solve_look_at(const sn_look_at_ik *ik, sn_pose *pose);

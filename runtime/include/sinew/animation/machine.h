@@ -113,9 +113,9 @@ typedef struct sn_machine_def {
 
 typedef struct sn_machine sn_machine;
 
-sn_state_def sn_state_def_default(void);
-sn_transition_def sn_transition_def_default(void);
-sn_layer_def sn_layer_def_default(void);
+sn_state_def sn_default_state_def(void);
+sn_transition_def sn_default_transition_def(void);
+sn_layer_def sn_default_layer_def(void);
 
 // Copies the definition. Clips and joints are checked when an animator takes the machine.
 sn_machine *sn_machine_create(sn_heap *heap, const char *name, const sn_machine_def *def, sn_error *error);

@@ -56,7 +56,7 @@ void sn_pose_update(sn_pose *pose);
 void sn_pose_update_subtree(sn_pose *pose, int root);
 
 // sn_pose_update for a loop over a crowd: meanwhile it fetches the buffers that will be written next.
-void sn_pose_update_before(sn_pose *pose, const sn_pose *next);
+void sn_pose_update_and_prefetch(sn_pose *pose, const sn_pose *next);
 
 // A joint in model space, read from its matrix. Shear is dropped, and a mirror is a negative scale on all
 // axes.

@@ -51,10 +51,10 @@ typedef struct sn_model_source {
 } sn_model_source;
 
 // An empty scene.
-sn_model_source sn_model_source_default(void);
+sn_model_source sn_default_model_source(void);
 
 // White, rough and opaque.
-sn_material sn_material_default(void);
+sn_material sn_default_material(void);
 
 typedef struct sn_clip_rename {
     const char *from, *to;
@@ -76,7 +76,7 @@ typedef struct sn_model_options {
     int excluded_count, borrowed_count;
 } sn_model_options;
 
-sn_model_options sn_model_options_default(void);
+sn_model_options sn_default_model_options(void);
 
 // Copies all that it needs. `options` may be NULL. Returns NULL with an error that names the cause.
 sn_model *sn_model_create(const sn_model_source *source, const sn_model_options *options, sn_error *error);
