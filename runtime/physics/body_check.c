@@ -9,10 +9,9 @@ bool sn_check_range(float value, float low, float high, const char *what, sn_err
            sn_fail(error, "%s must be from %g to %g, not %g", what, (double)low, (double)high, (double)value);
 }
 
-bool sn_check_vector(sn_vec3 v, float limit, const char *what, sn_error *error)
+bool sn_refuse_vector(sn_vec3 v, float limit, const char *what, sn_error *error)
 {
-    return (fabsf(v.x) <= limit && fabsf(v.y) <= limit && fabsf(v.z) <= limit) ||
-           sn_fail(error, "%s must be finite and at most %g along each axis, not (%g, %g, %g)", what,
+    return sn_fail(error, "%s must be finite and at most %g along each axis, not (%g, %g, %g)", what,
                    (double)limit, (double)v.x, (double)v.y, (double)v.z);
 }
 

@@ -154,8 +154,8 @@ bool sn_body_move_to(sn_world *world, sn_body_id id, sn_transform target, float 
 }
 
 // The moment of a push at a point, after checking both.
-static bool moment_of(const sn_body *body, sn_vec3 push, const sn_vec3 *point, const char *what,
-                      sn_vec3 *moment, sn_error *error)
+static inline bool moment_of(const sn_body *body, sn_vec3 push, const sn_vec3 *point, const char *what,
+                             sn_vec3 *moment, sn_error *error)
 {
     if (!sn_check_vector(push, MAX_PUSH, what, error) ||
         (point && !sn_check_vector(*point, 2 * SN_MAX_COORDINATE, "the point", error)))
@@ -192,13 +192,14 @@ bool sn_body_apply_angular_impulse(sn_world *world, sn_body_id id, sn_vec3 impul
            kick(world, id, SN_VEC3_ZERO, impulse, error);
 }
 
-static bool push(sn_world *world, sn_body_id id, sn_vec3 force, sn_vec3 torque)
+static inline bool push(sn_world *world, sn_body_id id, sn_vec3 force, const sn_vec3 *torque)
 {
     sn_body *body = &world->bodies.items[id.handle.index];
     if (body->type != SN_BODY_DYNAMIC || !body->enabled)
         return true;
     body->force = sn_vec3_add(body->force, force);
-    body->torque = sn_vec3_add(body->torque, torque);
+    if (torque)
+        body->torque = sn_vec3_add(body->torque, *torque);
     sn_wake_body(world, id.handle.index);
     return true;
 }
@@ -208,13 +209,13 @@ bool sn_body_apply_force(sn_world *world, sn_body_id id, sn_vec3 force, const sn
     sn_body *body = sn_writable_body(world, id, error);
     sn_vec3 moment;
     return body && moment_of(body, force, point, "the force", &moment, error) &&
-           push(world, id, force, moment);
+           push(world, id, force, point ? &moment : NULL);
 }
 
 bool sn_body_apply_torque(sn_world *world, sn_body_id id, sn_vec3 torque, sn_error *error)
 {
     return sn_writable_body(world, id, error) && sn_check_vector(torque, MAX_PUSH, "the torque", error) &&
-           push(world, id, SN_VEC3_ZERO, torque);
+           push(world, id, SN_VEC3_ZERO, &torque);
 }
 
 bool sn_body_is_awake(const sn_world *world, sn_body_id id)

@@ -121,7 +121,12 @@ void sn_disable_body(sn_world *world, uint32_t body);
 // body_check.c
 bool sn_check_body_def(const sn_body_def *def, sn_error *error);
 bool sn_check_pose(sn_transform pose, sn_error *error);
-bool sn_check_vector(sn_vec3 v, float limit, const char *what, sn_error *error);
+bool sn_refuse_vector(sn_vec3 v, float limit, const char *what, sn_error *error);
+static inline bool sn_check_vector(sn_vec3 v, float limit, const char *what, sn_error *error)
+{
+    return (fabsf(v.x) <= limit && fabsf(v.y) <= limit && fabsf(v.z) <= limit) ||
+           sn_refuse_vector(v, limit, what, error);
+}
 bool sn_check_range(float value, float low, float high, const char *what, sn_error *error);
 
 // mass.c
