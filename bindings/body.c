@@ -5,6 +5,7 @@
 
 #include "bindings.h"
 #include "body_options.h"
+#include "body_shortcuts.h"
 #include "character.h"
 #include "collision_filter.h"
 #include "model.h"
@@ -37,6 +38,17 @@ sn_body_id check_body(lua_State *L, int index, const char *what)
 static sn_body_id check_body_to_change(lua_State *L)
 {
     return (sn_body_id){check_self_to_change(L, &BODY_KIND)->handle};
+}
+
+// check_body for an _xyz method, with the usual case in line.
+static inline sn_body_id check_self_quickly(lua_State *L)
+{
+    const object *self = to_object(L, 1, &BODY_KIND);
+    if (self && self->wants_shortcuts && sn_body_is_alive(world_of(L), (sn_body_id){self->handle}))
+        return (sn_body_id){self->handle};
+    sn_body_id body = check_body(L, 1, "self");
+    shortcuts_lend(L, 1);
+    return body;
 }
 
 void push_body(lua_State *L, sn_body_id body, uint64_t owner)
@@ -90,6 +102,7 @@ static int physics_body(lua_State *L)
     if (options.model)
         options.look.model = check_model(L, options.model, "model");
 
+    shortcuts_add_spare(L);
     object_push_new(L, &BODY_KIND);
     object_set_labels(L, -1, options.labels);
     keep_group(L, -1, SLOT_GROUP, options.def.group);
@@ -106,18 +119,12 @@ static int physics_body(lua_State *L)
     return 1;
 }
 
-static int return_xyz(lua_State *L, sn_vec3 v)
+static inline int return_xyz(lua_State *L, sn_vec3 v)
 {
     lua_pushnumber(L, v.x);
     lua_pushnumber(L, v.y);
     lua_pushnumber(L, v.z);
     return 3;
-}
-
-static sn_vec3 check_xyz(lua_State *L)
-{
-    float x = check_float(L, 2, "x"), y = check_float(L, 3, "y"), z = check_float(L, 4, "z");
-    return sn_v3(x, y, z);
 }
 
 typedef bool vector_setter(sn_world *world, sn_body_id body, sn_vec3 value, sn_error *error);
@@ -136,12 +143,16 @@ static int teleport(lua_State *L, sn_transform transform)
     return 0;
 }
 
-// sinew.draw sees it between the last two ticks.
-static sn_transform transform_of(lua_State *L, sn_body_id body)
+static sn_transform transform_as_drawn(lua_State *L, sn_body_id body)
 {
-    sn_transform now = sn_body_transform(world_of(L), body);
-    float alpha = game_of(L)->alpha;
-    return alpha < 1 ? sn_transform_lerp(sn_body_previous_transform(world_of(L), body), now, alpha) : now;
+    sn_transform before = sn_body_previous_transform(world_of(L), body);
+    return sn_transform_lerp(before, sn_body_transform(world_of(L), body), game_of(L)->alpha);
+}
+
+// sinew.draw sees it between the last two ticks.
+static inline sn_transform transform_of(lua_State *L, sn_body_id body)
+{
+    return game_of(L)->alpha < 1 ? transform_as_drawn(L, body) : sn_body_transform(world_of(L), body);
 }
 
 static sn_transform own_transform(lua_State *L)
@@ -274,9 +285,11 @@ static int body_apply_force(lua_State *L)
 
 static int body_apply_force_xyz(lua_State *L)
 {
-    sn_body_id body = check_body_to_change(L);
+    check_may_change(L);
+    sn_body_id body = check_self_quickly(L);
+    float x = check_float(L, 2, "x"), y = check_float(L, 3, "y"), z = check_float(L, 4, "z");
     sn_error error;
-    check_success(L, sn_body_apply_force(world_of(L), body, check_xyz(L), NULL, &error), &error);
+    check_success(L, sn_body_apply_force(world_of(L), body, sn_v3(x, y, z), NULL, &error), &error);
     return 0;
 }
 
@@ -326,16 +339,17 @@ static int body_velocity_at(lua_State *L)
 
 static int body_position_xyz(lua_State *L)
 {
-    return return_xyz(L, transform_of(L, check_body(L, 1, "self")).position);
+    return return_xyz(L, transform_of(L, check_self_quickly(L)).position);
 }
 static int body_velocity_xyz(lua_State *L)
 {
-    return return_xyz(L, sn_body_velocity(world_of(L), check_body(L, 1, "self")));
+    return return_xyz(L, sn_body_velocity(world_of(L), check_self_quickly(L)));
 }
 
 static void destroy_body(lua_State *L, int index)
 {
     sn_body_destroy(world_of(L), body_at(L, index));
+    shortcuts_take_back(L, index);
 }
 
 static bool body_exists(lua_State *L, const object *self)
@@ -402,5 +416,6 @@ const object_kind BODY_KIND = {
 void open_bodies(lua_State *L)
 {
     object_kind_register(L, &BODY_KIND);
+    shortcuts_open(L);
     module_add(L, "physics", (const luaL_Reg[]){{"body", physics_body}, {0}}, NULL);
 }

@@ -39,6 +39,7 @@ static bool create_parts(host *self)
     if (!self->game.simulation || !self->game.debugger || !self->game.media || !self->scripts ||
         !self->snapshots)
         return false;
+    self->game.world = sn_simulation_world(self->game.simulation);
     self->blank = sn_snapshot_take(self->snapshots);
 
     int64_t mib = self->options->history_mib;

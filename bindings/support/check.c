@@ -67,12 +67,6 @@ void raise_type_error(lua_State *L, int index, const char *what, const char *exp
     raise_error(L, "%s must be %s, not %s %s", what, expected, strchr("aeio", name[0]) ? "an" : "a", name);
 }
 
-void check_success(lua_State *L, bool succeeded, const sn_error *error)
-{
-    if (!succeeded)
-        raise_error(L, "%s", error->message);
-}
-
 double check_number(lua_State *L, int index, const char *what)
 {
     if (lua_type(L, index) != LUA_TNUMBER)
@@ -83,12 +77,9 @@ double check_number(lua_State *L, int index, const char *what)
     return value;
 }
 
-float check_float(lua_State *L, int index, const char *what)
+void raise_not_a_float(lua_State *L, int index, const char *what)
 {
-    double value = check_number(L, index, what);
-    if (fabs(value) > FLT_MAX)
-        raise_error(L, "%s is too large: %.9g", what, value);
-    return (float)value;
+    raise_error(L, "%s is too large: %.9g", what, check_number(L, index, what));
 }
 
 float check_float_in(lua_State *L, int index, const char *what, float low, float high)

@@ -4,6 +4,7 @@
 // Nothing here runs a metamethod. Errors jump past C clean-up, so check everything before acquiring anything.
 #pragma once
 
+#include <float.h>
 #include <lua.h>
 
 #include <sinew/core/error.h>
@@ -22,11 +23,22 @@ void push_script_location(lua_State *L);
 _Noreturn void raise_type_error(lua_State *L, int index, const char *what, const char *expected);
 
 // Raises a runtime call's refusal: `check_success(L, sn_body_update(..., &error), &error);`
-void check_success(lua_State *L, bool succeeded, const sn_error *error);
+static inline void check_success(lua_State *L, bool succeeded, const sn_error *error)
+{
+    if (!succeeded)
+        raise_error(L, "%s", error->message);
+}
 
 // Strings are not taken for numbers, nor numbers for strings. NaN and infinity are refused.
 double check_number(lua_State *L, int index, const char *what);
-float check_float(lua_State *L, int index, const char *what);
+_Noreturn void raise_not_a_float(lua_State *L, int index, const char *what);
+static inline float check_float(lua_State *L, int index, const char *what)
+{
+    double value = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : (double)NAN;
+    if (!(fabs(value) <= (double)FLT_MAX))
+        raise_not_a_float(L, index, what);
+    return (float)value;
+}
 float check_float_in(lua_State *L, int index, const char *what, float low, float high);
 float opt_float(lua_State *L, int index, const char *what, float fallback);
 int check_int_in(lua_State *L, int index, const char *what, int low, int high);

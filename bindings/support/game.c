@@ -8,7 +8,7 @@
 // The registry holds false here while there is no error, so that keeping one allocates nothing.
 static const char STEP_ERROR_KEY = 0;
 
-void check_may_change(lua_State *L)
+void raise_may_not_change(lua_State *L)
 {
     game_phase phase = game_of(L)->phase;
     if (phase == PHASE_DRAW)
@@ -16,8 +16,8 @@ void check_may_change(lua_State *L)
     if (phase == PHASE_STEP)
         raise_error(L, "\"filter\", \"pose\" and `when` functions run inside the step and may not change the "
                        "world; do this in sinew.update or an event handler");
-    if (lua_gc(L, LUA_GCISRUNNING) < 0) // a finalizer can run in the middle of any call that allocates
-        raise_error(L, "a __gc metamethod may not change the world, because when it runs is unpredictable");
+
+    raise_error(L, "a __gc metamethod may not change the world, because when it runs is unpredictable");
 }
 
 static void clear_step_error(lua_State *L)
@@ -58,18 +58,24 @@ void raise_step_error(lua_State *L)
     lua_pop(L, 1);
 }
 
+void push_weak_table(lua_State *L, const char *mode)
+{
+    lua_newtable(L);
+    lua_createtable(L, 0, 1);
+    lua_pushstring(L, mode);
+    lua_setfield(L, -2, "__mode");
+    lua_setmetatable(L, -2);
+}
+
 void push_registry_table(lua_State *L, const void *key, const char *weak)
 {
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, key) == LUA_TTABLE)
         return;
     lua_pop(L, 1);
-    lua_newtable(L);
-    if (weak) {
-        lua_createtable(L, 0, 1);
-        lua_pushstring(L, weak);
-        lua_setfield(L, -2, "__mode");
-        lua_setmetatable(L, -2);
-    }
+    if (weak)
+        push_weak_table(L, weak);
+    else
+        lua_newtable(L);
     lua_pushvalue(L, -1);
     lua_rawsetp(L, LUA_REGISTRYINDEX, key);
 }

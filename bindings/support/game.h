@@ -18,10 +18,13 @@ typedef enum game_phase {
 typedef struct game {
     sn_context *context;
     sn_simulation *simulation;
-    lua_State *L; // the main thread
+    sn_world *world; // the simulation's
+    lua_State *L;    // the main thread
     game_phase phase;
     bool silent;               // a tick is being run again: print, play and write nothing
     char folder[SN_PATH_SIZE]; // what relative paths resolve against
+
+    int vector_metatables[2]; // references into the registry, which are the same in every state
 
     struct host *host;
     // Has the host notice when the file is saved.
@@ -46,15 +49,27 @@ static inline sn_heap *heap_of(lua_State *L)
 }
 static inline sn_world *world_of(lua_State *L)
 {
-    return sn_simulation_world(game_of(L)->simulation);
+    return game_of(L)->world;
 }
 static inline sn_cast *cast_of(lua_State *L)
 {
     return sn_simulation_cast(game_of(L)->simulation);
 }
 
+// A finalizer can run in the middle of any call that allocates. Lua refuses lua_gc meanwhile.
+static inline bool is_in_finalizer(lua_State *L)
+{
+    return lua_gc(L, LUA_GCISRUNNING) < 0;
+}
+
+_Noreturn void raise_may_not_change(lua_State *L);
+
 // Raises an error in a phase that may only read. Every call that changes the simulation starts with it.
-void check_may_change(lua_State *L);
+static inline void check_may_change(lua_State *L)
+{
+    if (game_of(L)->phase != PHASE_PLAY || is_in_finalizer(L))
+        raise_may_not_change(L);
+}
 
 // Runs `function` from inside a stage of the step, which a Lua error must not jump out of. Its one argument
 // is `data`, as light userdata. After an error this and later calls return false, until raise_step_error.
@@ -62,6 +77,8 @@ bool call_in_step(game *self, lua_CFunction function, void *data);
 
 // Raises the error that call_in_step kept, if there is one. Call it once the step is over.
 void raise_step_error(lua_State *L);
+
+void push_weak_table(lua_State *L, const char *mode);
 
 // Pushes the registry's table for a key, which is the address of some static variable, making it on first
 // use. `weak` is its __mode, or NULL.

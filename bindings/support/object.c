@@ -9,8 +9,6 @@
 #include "support/game.h"
 #include "support/owner.h"
 
-enum { OBJECT_TAG = 0x4f626a65 };
-
 // Tables from kind to table of objects.
 static const char LIVING_KEY = 0, DESTROYED_KEY = 1, DESTROYED_EARLIER_KEY = 2;
 
@@ -115,13 +113,6 @@ void objects_forget_destroyed(lua_State *L)
     lua_rawsetp(L, LUA_REGISTRYINDEX, &DESTROYED_EARLIER_KEY);
     lua_pushboolean(L, false);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &DESTROYED_KEY);
-}
-
-object *to_object(lua_State *L, int index, const object_kind *kind)
-{
-    object *self = lua_touserdata(L, index);
-    bool is_object = self && lua_rawlen(L, index) >= sizeof(object) && self->tag == OBJECT_TAG;
-    return is_object && (!kind || self->kind == kind) ? self : NULL;
 }
 
 bool object_is_alive(lua_State *L, const object *self)

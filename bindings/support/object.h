@@ -18,6 +18,7 @@ typedef struct object {
     uint32_t tag;          // tells it from other userdata
     uint16_t heard_events; // bit n is set while event n has a handler
     bool destroyed;
+    bool wants_shortcuts; // see body_shortcuts.h
     const object_kind *kind;
     sn_handle handle;                   // null if the runtime has none for it
     alignas(8) unsigned char payload[]; // the kind's own, zeroed
@@ -26,7 +27,7 @@ typedef struct object {
 // User values. An engine object's own start at OBJECT_FIRST_SLOT, and so do a plain value's.
 enum { OBJECT_NAME = 1, OBJECT_DATA, OBJECT_CHARACTER, OBJECT_HANDLERS, OBJECT_FIRST_SLOT };
 
-enum { OBJECT_MAX_DEF_SIZE = 1024 };
+enum { OBJECT_TAG = 0x4f626a65, OBJECT_MAX_DEF_SIZE = 1024 };
 
 // The hooks that take `index` find the object's Lua value there.
 struct object_kind {
@@ -60,6 +61,10 @@ void object_kind_register(lua_State *L, const object_kind *kind);
 void object_kind_extend(lua_State *L, const object_kind *kind, const luaL_Reg *methods,
                         const property *properties);
 
+// Every kind's __index. Another function may end with it, if object_push_indexer has made its closure.
+int object_index(lua_State *L);
+void object_push_indexer(lua_State *L, const object_kind *kind, lua_CFunction function);
+
 // Pushes a new value with a null handle. Make it before the runtime's side, so that running out of memory
 // leaks nothing.
 object *object_push_new(lua_State *L, const object_kind *kind);
@@ -80,7 +85,12 @@ bool object_push_by_handle(lua_State *L, const object_kind *kind, sn_handle hand
 void objects_forget_destroyed(lua_State *L);
 
 // NULL unless the value is of that kind, alive or not. A NULL kind matches any.
-object *to_object(lua_State *L, int index, const object_kind *kind);
+static inline object *to_object(lua_State *L, int index, const object_kind *kind)
+{
+    object *self = lua_touserdata(L, index);
+    bool is_object = self && lua_rawlen(L, index) >= sizeof(object) && self->tag == OBJECT_TAG;
+    return is_object && (!kind || self->kind == kind) ? self : NULL;
+}
 // Raises an error unless it is of that kind and alive. `what` is "self" for a method's own object.
 object *check_object(lua_State *L, int index, const object_kind *kind, const char *what);
 // For a method that changes the world: check_may_change, then check_object on the first argument.

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "support/check.h"
+#include "support/game.h"
 #include "support/members.h"
 
 // Told apart by size and tag, which is several times faster than comparing metatables.
@@ -26,17 +27,17 @@ static size_t size_of(vector_type type)
     return sizeof(vector_value) + TYPES[type].count * sizeof(float);
 }
 
-static const float *to_parts(lua_State *L, int index, vector_type type)
+static inline const float *to_parts(lua_State *L, int index, vector_type type)
 {
     const vector_value *value = lua_touserdata(L, index);
     return value && lua_rawlen(L, index) == size_of(type) && value->tag == VECTOR_TAG ? value->parts : NULL;
 }
 
-static void *push_parts(lua_State *L, vector_type type)
+static inline void *push_parts(lua_State *L, vector_type type)
 {
     vector_value *value = lua_newuserdatauv(L, size_of(type), 0);
     value->tag = VECTOR_TAG;
-    lua_rawgetp(L, LUA_REGISTRYINDEX, &TYPES[type]);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, game_of(L)->vector_metatables[type]);
     lua_setmetatable(L, -2);
     return value->parts;
 }
@@ -202,5 +203,5 @@ void vector_type_define(lua_State *L, vector_type type, const luaL_Reg *metameth
     }
     catalogue_members(L, TYPES[type].name, -1);
     luaL_setfuncs(L, shared, 2);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &TYPES[type]);
+    game_of(L)->vector_metatables[type] = luaL_ref(L, LUA_REGISTRYINDEX);
 }

@@ -287,6 +287,9 @@ OBJECTS = [
          setup="hash, old = sinew.hash(), last"),
     Edit("a kick at the top level is given again only when it changes", CHAIN, [("0, 0, 1 }", "0, 0, 5 }")], "last.velocity.z - speed > 4.9", "true",
          setup="speed = last.velocity.z"),
+    Edit("the _xyz methods at the top level answer as they did, though the game has used them since",
+         CHAIN + "    height = select(2, last:position_xyz())", [("-- a", "")], "height, last.position.y < 0", "0.0 true",
+         setup="last:position_xyz()"),
     Edit("what is placed from a body follows it to its new place", CHAIN, [("{ 0, 0, 0 }", "{ 7, 0, 0 }")], "last.position.x, start.x", "10.0 7.0"),
     Edit("a tangle of tables in a body's data", """
         local all = {}

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "host/lua/allocator.h"
+#include "support/game.h"
 
 typedef enum key_rank { RANK_INDEX, RANK_NUMBER, RANK_STRING, RANK_BOOLEAN, RANK_OBJECT } key_rank;
 
@@ -365,11 +366,7 @@ void ordered_pairs_open(lua_State *L)
 {
     lua_register(L, "pairs", ordered_pairs);
 
-    lua_newtable(L);
-    lua_createtable(L, 0, 1);
-    lua_pushliteral(L, "k");
-    lua_setfield(L, -2, "__mode");
-    lua_setmetatable(L, -2);
+    push_weak_table(L, "k");
     lua_pushcclosure(L, ordered_next, 1);
     lua_setglobal(L, "next");
 }

@@ -11,6 +11,10 @@
 #include "support/game.h"
 #include "support/owner.h"
 
+_Static_assert(
+    LUA_VERSION_NUM == 504 && LUA_VERSION_RELEASE_NUM >= 50404,
+    "Sinew needs Lua 5.4.4 or a later 5.4: earlier releases cannot say when a finalizer is running");
+
 script_host *script_host_create(sn_heap *heap, bool live)
 {
     script_host *host = calloc(1, sizeof *host);

@@ -1,6 +1,7 @@
 // The reloader's access to the state's own workings: files, serial numbers, the random stream and owners.
 #include <lauxlib.h>
 
+#include "body_shortcuts.h"
 #include "host/lua/allocator.h"
 #include "host/lua/modules.h"
 #include "host/reload/native.h"
@@ -65,6 +66,7 @@ static int collect_objects(lua_State *L)
     if (!lua_istable(L, 1))
         lua_pushboolean(L, false);
     owner_set_file(L);
+    shortcuts_take_all_back(L);
     return 0;
 }
 
