@@ -9,6 +9,8 @@ enum { MAX_DIRECTIONS = 16, MAX_ROOT_STEPS = 12, TURN_SAMPLES = 4 };
 
 typedef struct moving_part {
     const sn_sweep *sweep;
+    bool is_still;
+    sn_transform start; // if it is
     const sn_convex *convex;
     const sn_transform *place; // in the shape's frame; NULL for none
 } moving_part;
@@ -18,6 +20,8 @@ typedef struct search {
     moving_part a, b;
     float min_extent, graze;
     int samples; // times at which a direction is checked
+    // Where a is in b's frame, at the start and at those times. It serves all the triangles of a surface.
+    sn_placement path[TURN_SAMPLES + 1];
     sn_impact *impact;
     bool found;
 } search;
@@ -31,7 +35,7 @@ sn_transform sn_sweep_transform(const sn_sweep *sweep, float fraction)
 
 static sn_transform part_at(const moving_part *part, float fraction)
 {
-    sn_transform shape = sn_sweep_transform(part->sweep, fraction);
+    sn_transform shape = part->is_still ? part->start : sn_sweep_transform(part->sweep, fraction);
     return part->place ? sn_transform_mul(shape, *part->place) : shape;
 }
 
@@ -40,6 +44,23 @@ static sn_convex_pair pair_at(const search *self, float fraction)
 {
     return (sn_convex_pair){self->b.convex, self->a.convex,
                             sn_placement_between(part_at(&self->b, fraction), part_at(&self->a, fraction))};
+}
+
+static void trace_path(search *self)
+{
+    for (int i = 0; i <= self->samples; i++)
+        self->path[i] = pair_at(self, self->impact->fraction * (float)i / (float)self->samples).b_in_a;
+}
+
+static bool stays_clear_along(const search *self, sn_vec3 direction)
+{
+    float floor = sn_vec3_dot(sn_convex_support(self->b.convex, direction), direction) +
+                  self->b.convex->radius + self->a.convex->radius - self->graze;
+    for (int i = self->samples; i >= 0; i--)
+        if (sn_vec3_dot(sn_convex_placed_support(self->a.convex, &self->path[i], sn_vec3_negate(direction)),
+                        direction) < floor)
+            return false;
+    return true;
 }
 
 static float gap_at(const search *self, sn_vec3 direction, float fraction)
@@ -88,6 +109,7 @@ static void record(search *self, float fraction, sn_vec3 point, sn_vec3 normal)
     sn_transform b = part_at(&self->b, fraction);
     *self->impact = (sn_impact){fraction, sn_transform_point(b, point), sn_quat_rotate(b.rotation, normal)};
     self->found = true;
+    trace_path(self);
 }
 
 // For a part that is already deep: its centre must not cross the plane that it is pressed against.
@@ -126,12 +148,9 @@ static bool likely_face(const sn_convex_pair *pair, sn_vec3 *normal)
 
 static void search_pair(search *self)
 {
-    sn_convex_pair start = pair_at(self, 0);
+    sn_convex_pair start = {self->b.convex, self->a.convex, self->path[0]};
     sn_vec3 face;
-    if (!likely_face(&start, &face))
-        return;
-    float face_gap = sn_convex_gap_along(&start, face);
-    if (face_gap > -self->graze && time_of_gap(self, face, 0, face_gap, -self->graze) > 1)
+    if (!likely_face(&start, &face) || stays_clear_along(self, face))
         return;
 
     sn_separation touch = sn_convex_separation(&start);
@@ -165,6 +184,7 @@ static bool search_part_of_b(void *user, uint32_t index)
     } else if (self->shape_b->nodes) {
         self->b.convex = &self->shape_b->children[index].shape->convex;
         self->b.place = &self->shape_b->children[index].transform;
+        trace_path(self);
     }
     search_pair(self);
     self->b.convex = NULL;
@@ -183,14 +203,19 @@ static float bulge(const sn_sweep *sweep)
     return 1 - sn_minf(fabsf(sn_quat_dot(sweep->rotation_start, sweep->rotation_end)), 1);
 }
 
+static bool is_still(const sn_sweep *sweep)
+{
+    return sn_vec3_equal(sweep->center_start, sweep->center_end) &&
+           sn_vec3_equal(sn_quat_vector(sweep->rotation_start), sn_quat_vector(sweep->rotation_end)) &&
+           sweep->rotation_start.w == sweep->rotation_end.w;
+}
+
 static void search_part_of_a(search *self, const sn_shape *a, float stray)
 {
-    sn_aabb boxes[2];
-    for (int i = 0; i < 2; i++) {
-        float fraction = i ? self->impact->fraction : 0;
-        boxes[i] = sn_shape_bounds(a, sn_transform_relative(sn_sweep_transform(self->b.sweep, fraction),
-                                                            part_at(&self->a, fraction)));
-    }
+    self->b.place = NULL;
+    trace_path(self);
+    sn_aabb boxes[] = {sn_convex_bounds(&a->convex, &self->path[0]),
+                       sn_convex_bounds(&a->convex, &self->path[self->samples])};
     sn_vec3 travel = sn_vec3_sub(sn_aabb_center(boxes[1]), sn_aabb_center(boxes[0]));
     if (sn_vec3_length(travel) < 4 * a->max_extent) {
         sn_shape_query_parts(self->shape_b, sn_aabb_grow(sn_aabb_union(boxes[0], boxes[1]), stray),
@@ -211,7 +236,10 @@ bool sn_shape_time_of_impact(const sn_shape *a, const sn_sweep *sweep_a, const s
     sn_impact earliest = {.fraction = max_fraction};
     float stray =
         (a->type == SN_SHAPE_SPHERE ? 0 : bulge(sweep_a) * a->max_extent) + bulge(sweep_b) * b->max_extent;
-    search self = {.shape_b = b, .a = {sweep_a}, .b = {sweep_b}, .impact = &earliest};
+    search self = {.shape_b = b,
+                   .a = {sweep_a},
+                   .b = {sweep_b, is_still(sweep_b), sn_sweep_transform(sweep_b, 0)},
+                   .impact = &earliest};
     for (int i = 0; i < a->part_count; i++) {
         const sn_shape *part = sn_solid_part(a, (uint32_t)i).shape;
         self.a.convex = &part->convex;

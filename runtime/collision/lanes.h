@@ -39,6 +39,29 @@ static inline sn_lanes sn_lanes_max(sn_lanes a, sn_lanes b)
 #endif
 }
 
+static inline sn_lanes sn_lanes_select(sn_lane_mask mask, sn_lanes yes, sn_lanes no)
+{
+    return (sn_lanes)sn_lane_mask_select(mask, (sn_lane_mask)yes, (sn_lane_mask)no);
+}
+
+static inline sn_lanes sn_lanes_abs(sn_lanes a)
+{
+    return (sn_lanes)((sn_lane_mask)a & INT32_MAX);
+}
+
+// Clamps to [0, 1].
+static inline sn_lanes sn_lanes_saturate(sn_lanes a)
+{
+    return sn_lanes_min(sn_lanes_max(a, sn_lanes_splat(0)), sn_lanes_splat(1));
+}
+
+// The largest of the four, in every lane.
+static inline sn_lanes sn_lanes_largest(sn_lanes a)
+{
+    a = sn_lanes_max(a, (sn_lanes){a[2], a[3], a[0], a[1]});
+    return sn_lanes_max(a, (sn_lanes){a[1], a[0], a[3], a[2]});
+}
+
 // Bit i is set if lane i is.
 static inline unsigned sn_lane_bits(sn_lane_mask mask)
 {
@@ -55,6 +78,13 @@ static inline int sn_pop_lane(unsigned *bits)
     int lane = __builtin_ctz(*bits);
     *bits &= *bits - 1;
     return lane;
+}
+
+static inline int sn_pop_bit(uint64_t *bits)
+{
+    int bit = __builtin_ctzll(*bits);
+    *bits &= *bits - 1;
+    return bit;
 }
 
 // The running maximum of a sequence that arrives four values at a time.
@@ -78,9 +108,7 @@ static inline void sn_lane_search_add(sn_lane_search *search, sn_lanes values)
 // Returns the position of the largest value.
 static inline int sn_lane_search_end(const sn_lane_search *search, float *value)
 {
-    sn_lanes best = search->best;
-    sn_lanes top = sn_lanes_max(best, (sn_lanes){best[2], best[3], best[0], best[1]});
-    top = sn_lanes_max(top, (sn_lanes){top[1], top[0], top[3], top[2]});
+    sn_lanes best = search->best, top = sn_lanes_largest(best);
     *value = top[0];
     return search->best_index[__builtin_ctz(sn_lane_bits(best == top) | 8)];
 }

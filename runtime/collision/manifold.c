@@ -15,7 +15,7 @@ typedef struct cluster {
 } cluster;
 
 typedef struct gathering {
-    float margin;
+    const sn_shape_pair *shapes;
     int count;
     cluster clusters[MAX_CLUSTERS];
 } gathering;
@@ -56,6 +56,12 @@ static bool is_grazed(const sn_convex_pair *pair, sn_vec3 motion, const sn_manif
            is_clear_along(pair, motion, normal_after(*pair, sn_vec3_scale(motion, passing)), normal);
 }
 
+static bool is_out_of_reach(const sn_manifold *manifold, float margin, sn_vec3 motion)
+{
+    return manifold->point_count == 0 ||
+           sn_manifold_separation(manifold) > margin + sn_maxf(sn_vec3_dot(motion, manifold->normal), 0);
+}
+
 static void place_manifold(const sn_placement *frame, sn_manifold *manifold)
 {
     manifold->normal = sn_place_vector(frame, manifold->normal);
@@ -91,13 +97,13 @@ static bool gather_part(void *user, const sn_part_pair *pair)
 {
     gathering *self = user;
     sn_manifold manifold;
-    sn_collide_parts(pair, self->margin, &manifold);
-    if (manifold.point_count == 0)
+    sn_collide_parts(pair, self->shapes->margin, &manifold);
+    if (is_out_of_reach(&manifold, self->shapes->margin, pair->motion))
         return true;
     // What comes down on the face of a triangle does not graze it.
     bool is_on_face = pair->surface && pair->convex.a->radius > 0 &&
                       sn_vec3_dot(manifold.normal, sn_triangle_normal(pair->convex.b->corners)) < -0.999999f;
-    if (!is_on_face && is_grazed(&pair->convex, pair->motion, &manifold))
+    if (self->shapes->skips_grazes && !is_on_face && is_grazed(&pair->convex, pair->motion, &manifold))
         return true;
     place_manifold(&pair->frame, &manifold);
     float separation = sn_manifold_separation(&manifold);
@@ -121,7 +127,7 @@ static bool gather_part(void *user, const sn_part_pair *pair)
 static void collide_many_parts(const sn_shape_pair *pair, sn_pair_contact *contact)
 {
     gathering found;
-    found.margin = pair->margin;
+    found.shapes = pair;
     found.count = 0;
     sn_part_search search = {pair->a,      pair->b,      pair->transform_a, pair->transform_b,
                              pair->margin, pair->motion, gather_part,       &found};
@@ -136,17 +142,21 @@ static void collide_many_parts(const sn_shape_pair *pair, sn_pair_contact *conta
     }
 }
 
-static void collide_convex_shapes(const sn_shape_pair *pair, sn_pair_cache *cache, sn_pair_contact *contact)
+static void collide_convex_shapes(const sn_shape_pair *pair, sn_pair_contact *contact)
 {
     sn_convex_pair convex = {&pair->a->convex, &pair->b->convex,
                              sn_placement_between(pair->transform_a, pair->transform_b)};
     sn_manifold *manifold = contact->manifolds;
-    contact->gap = sn_collide_convex(&convex, pair->margin, cache, manifold);
+    contact->gap = sn_collide_convex(&convex, pair->margin + sn_vec3_length(pair->motion), manifold);
+    contact->axis = manifold->normal;
     contact->count = 0;
     if (manifold->point_count == 0)
         return;
     sn_placement frame = sn_placement_from((sn_transform){SN_VEC3_ZERO, pair->transform_a.rotation});
-    if (is_grazed(&convex, sn_unplace_vector(&frame, pair->motion), manifold)) {
+    sn_vec3 motion = sn_unplace_vector(&frame, pair->motion);
+    if (is_out_of_reach(manifold, pair->margin, motion))
+        return;
+    if (pair->skips_grazes && is_grazed(&convex, motion, manifold)) {
         contact->gap = 0;
         return;
     }
@@ -154,14 +164,19 @@ static void collide_convex_shapes(const sn_shape_pair *pair, sn_pair_cache *cach
     contact->count = 1;
 }
 
-void sn_collide_pair(const sn_shape_pair *pair, sn_pair_cache *cache, sn_pair_contact *contact)
+void sn_collide_pair(const sn_shape_pair *pair, sn_pair_contact *contact)
 {
+    contact->axis = SN_VEC3_ZERO;
     bool are_convex = !pair->a->nodes && !pair->b->nodes;
     if (are_convex ? pair->a->type < pair->b->type
                    : !sn_shape_is_solid(pair->a) && sn_shape_is_solid(pair->b)) {
         sn_shape_pair swapped = {pair->b,           pair->a,      pair->transform_b,
-                                 pair->transform_a, pair->margin, sn_vec3_negate(pair->motion)};
-        sn_collide_pair(&swapped, cache, contact);
+                                 pair->transform_a, pair->margin, sn_vec3_negate(pair->motion),
+                                 pair->skips_grazes};
+        sn_collide_pair(&swapped, contact);
+        contact->axis =
+            sn_quat_rotate(sn_quat_relative(pair->transform_a.rotation, pair->transform_b.rotation),
+                           sn_vec3_negate(contact->axis));
         sn_vec3 shift = sn_vec3_sub(pair->transform_b.position, pair->transform_a.position);
         for (sn_manifold *at = contact->manifolds; at < contact->manifolds + contact->count; at++) {
             at->normal = sn_vec3_negate(at->normal);
@@ -169,7 +184,7 @@ void sn_collide_pair(const sn_shape_pair *pair, sn_pair_cache *cache, sn_pair_co
                 at->points[i].offset = sn_vec3_add(at->points[i].offset, shift);
         }
     } else if (are_convex) {
-        collide_convex_shapes(pair, cache, contact);
+        collide_convex_shapes(pair, contact);
     } else if (sn_shape_is_solid(pair->a)) {
         collide_many_parts(pair, contact);
     } else {

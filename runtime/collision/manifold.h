@@ -19,27 +19,26 @@ typedef struct sn_manifold {
     sn_manifold_point points[SN_MANIFOLD_MAX_POINTS];
 } sn_manifold;
 
-// What a pair remembers between ticks: the last separating axis. Starts as all zero.
-typedef struct sn_pair_cache {
-    uint8_t axis_kind, index_a, index_b;
-} sn_pair_cache;
-
 typedef struct sn_shape_pair {
     const sn_shape *a, *b; // of any types, in either order
     sn_transform transform_a, transform_b;
-    float margin; // points up to this far apart are reported, as speculative contacts
-    // How far `a` is about to move relative to `b`. An edge that it will only graze, as at the seam between
-    // two flush boxes, then gives no contact. Zero keeps every contact.
-    sn_vec3 motion;
+    // Shapes that are this far apart have speculative contacts, and so have those that the motion will bring
+    // as near.
+    float margin;
+    sn_vec3 motion;    // how far `a` is about to move relative to `b`
+    bool skips_grazes; // an edge that `a` will only graze, as at the seam between two flush boxes, gives no
+                       // contact
 } sn_shape_pair;
 
 typedef struct sn_pair_contact {
-    int count; // each manifold has at least one point; the deepest are kept
-    float gap; // when there are none, the shapes are at least this far apart
+    int count;    // each manifold has at least one point; the deepest are kept
+    float gap;    // when there are none, the shapes are at least this far apart
+    sn_vec3 axis; // for two convex shapes, the likeliest direction to keep them apart, in the axes of `a`;
+                  // else zero
     sn_manifold manifolds[SN_PAIR_MAX_MANIFOLDS];
 } sn_pair_contact;
 
-void sn_collide_pair(const sn_shape_pair *pair, sn_pair_cache *cache, sn_pair_contact *contact);
+void sn_collide_pair(const sn_shape_pair *pair, sn_pair_contact *contact);
 
 static inline float sn_manifold_separation(const sn_manifold *manifold)
 {

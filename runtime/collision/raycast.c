@@ -93,12 +93,12 @@ static bool cast_hull(const sn_polytope *hull, sn_ray *ray, sn_vec3 *normal)
     sn_lanes leaves = sn_lanes_splat(SN_FAR), far = leaves, tiny = sn_lanes_splat(1e-20f);
     for (int block = 0; block * 4 < hull->face_count; block++) {
         const sn_plane_lanes *planes = &hull->plane_lanes[block];
-        sn_lanes speed = sn_lanes_dot(&planes->normal, ray->direction);
+        sn_lanes speed = sn_points_along(planes->normal, ray->direction);
         sn_lane_mask enters = speed < -tiny;
         speed = (sn_lanes)sn_lane_mask_select(enters, (sn_lane_mask)speed,
                                               (sn_lane_mask)sn_lanes_max(speed, tiny));
         sn_lane_mask time =
-            (sn_lane_mask)((planes->offset - sn_lanes_dot(&planes->normal, ray->origin)) / speed);
+            (sn_lane_mask)((planes->offset - sn_points_along(planes->normal, ray->origin)) / speed);
         sn_lane_search_add(&entry, (sn_lanes)sn_lane_mask_select(enters, time, (sn_lane_mask)-far));
         leaves = sn_lanes_min(leaves, (sn_lanes)sn_lane_mask_select(enters, (sn_lane_mask)far, time));
     }

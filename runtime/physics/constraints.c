@@ -100,7 +100,7 @@ static int32_t solver_index(sn_step *step, uint32_t body)
 static void list_patches(sn_step *step, const sn_pair *pair)
 {
     const sn_patch *patches = step->world->patches.items;
-    bool has_several = pair->point_count & 0x80;
+    bool has_several = pair->point_count & SN_MORE_PATCHES;
     for (uint32_t patch = pair->patch; patch != SN_NONE;
          patch = has_several ? patches[patch].next : SN_NONE) {
         uint8_t points = has_several ? (uint8_t)patches[patch].point_count : pair->point_count;
@@ -133,10 +133,8 @@ static void describe_joints(sn_step *step)
     const int ahead = 12;
     for (int i = 0; i < step->joints.count; i++) {
         sn_constraint *listed = &step->joints.items[i];
-        if (i + ahead < step->joints.count) {
-            __builtin_prefetch(&world->joints.items[listed[ahead].item]);
-            __builtin_prefetch(&world->joints.items[listed[ahead].item].impulses.force.z);
-        }
+        if (i + ahead < step->joints.count)
+            sn_prefetch(&world->joints.items[listed[ahead].item], offsetof(sn_joint, impulses.unused));
         const sn_joint *joint = &world->joints.items[listed->item];
         // Plain ball joints keep to themselves, because they need half the work.
         listed->kind = (uint8_t)(joint->features ? joint->type + 1 : 0);

@@ -3,11 +3,11 @@
 #include "collision/geometry.h"
 #include "core/jobs.h"
 #include "core/scratch.h"
-#include "physics/world.h"
+#include "physics/screen.h"
 
 #define MAX_REUSE 0.004f // metres that two bodies may move on one manifold
 
-enum { GRAIN = 32, PREFETCH_AHEAD = 3 };
+enum { GRAIN = 32 };
 
 // Patches that did not fit where the pair's old ones were.
 typedef struct outcome {
@@ -21,149 +21,87 @@ typedef struct narrow_phase {
     outcome *outcomes;
 } narrow_phase;
 
-// Each old point's impulse goes to the nearest new point, so that the load carries over even when a point
-// does not.
-static void inherit_impulses(const sn_patch *old, sn_patch *patch)
+// The pair needs no look until its bodies have moved this far.
+static void put_off(const sn_world *world, sn_pair *pair, float leeway)
 {
-    for (int i = 0; i < old->point_count; i++) {
-        int nearest = 0;
-        float least = INFINITY;
-        for (int j = 0; j < patch->point_count; j++) {
-            float distance = sn_vec3_distance_squared(old->points[i].anchor, patch->points[j].anchor);
-            nearest = distance < least ? j : nearest;
-            least = sn_minf(distance, least);
-        }
-        patch->impulses[nearest] += old->impulses[i];
-    }
-    patch->friction_impulse = sn_vec3_add(patch->friction_impulse, old->friction_impulse);
-    patch->twist_impulse += old->twist_impulse;
+    pair->due = world->marks.items[pair->a].odometer + world->marks.items[pair->b].odometer +
+                sn_odometer_units(leeway);
 }
 
-static void inherit_patches(const sn_world *world, const sn_pair *pair, sn_patch *patches, int count)
+static void collide(const sn_world *world, sn_pair *pair, const sn_screening *screened, int lane,
+                    sn_pair_contact *contact)
 {
-    for (uint32_t index = pair->patch; index != SN_NONE; index = world->patches.items[index].next) {
-        const sn_patch *old = &world->patches.items[index];
-        sn_patch *heir = NULL;
-        float best = 0.9f;
-        for (int n = 0; n < count; n++) {
-            sn_patch *at = &patches[n];
-            float alignment = sn_vec3_dot(at->normal, old->normal);
-            heir = alignment > best ? at : heir;
-            best = sn_maxf(alignment, best);
-        }
-        if (heir)
-            inherit_impulses(old, heir);
-    }
-}
-
-static void make_patch(const sn_body *a, const sn_body *b, const sn_manifold *manifold, sn_patch *patch)
-{
-    *patch = (sn_patch){.normal = manifold->normal,
-                        .friction = sqrtf(a->friction * b->friction),
-                        .center_offset = sn_vec3_sub(a->center, b->center),
-                        .restitution = sn_maxf(a->restitution, b->restitution),
-                        .point_count = manifold->point_count};
-    sn_vec3 origin = sn_vec3_sub(a->position, a->center);
-    for (int i = 0; i < SN_MANIFOLD_MAX_POINTS; i++) {
-        bool is_used = i < manifold->point_count;
-        patch->points[i].anchor = sn_vec3_add(origin, manifold->points[is_used ? i : 0].offset);
-        patch->points[i].separation = is_used ? manifold->points[i].separation : SN_UNUSED_SEPARATION;
-    }
-}
-
-static void summarize(sn_pair *pair, const sn_patch *patches, int count)
-{
-    pair->point_count = (uint8_t)(count > 0 ? patches->point_count | (count > 1 ? 0x80 : 0) : 0);
-}
-
-// Returns the number of patches, and sets when the pair is next due.
-static int collide(const sn_step *step, sn_pair *pair, sn_patch *patches)
-{
-    const sn_world *world = step->world;
     const sn_body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
-    const sn_body_mark *mark_a = &world->marks.items[pair->a], *mark_b = &world->marks.items[pair->b];
-    // The last relaxing pass already looks a substep into the next step.
-    float horizon = step->dt * (1.05f + 1 / (float)world->def.substeps);
-    sn_vec3 motion =
-        sn_vec3_clamp_length(sn_vec3_scale(sn_vec3_sub(a->velocity, b->velocity), horizon), SN_MAX_LOOKAHEAD);
-    float turn = sn_vec3_length(a->angular_velocity) * a->turn_reach +
-                 sn_vec3_length(b->angular_velocity) * b->turn_reach;
-    float margin = SN_CONTACT_MARGIN + sn_minf(turn * step->dt, SN_MAX_LOOKAHEAD / 2);
-    // Seams are between things that stand still, and between dynamic bodies the check would cost more than it
-    // gives.
-    bool may_graze = !(mark_a->is_dynamic && mark_b->is_dynamic);
+    bool a_is_dynamic = a->type == SN_BODY_DYNAMIC, b_is_dynamic = b->type == SN_BODY_DYNAMIC;
+    // Seams are between things that stand still, and between dynamic bodies the check for grazes would cost
+    // more than it gives.
     sn_shape_pair shapes = {a->shape,
                             b->shape,
                             sn_pose_of(a),
                             sn_pose_of(b),
-                            margin + sn_vec3_length(motion),
-                            may_graze ? motion : SN_VEC3_ZERO};
-    sn_pair_contact contact;
-    sn_collide_pair(&shapes, &pair->cache, &contact);
-
-    int count = 0;
-    for (const sn_manifold *at = contact.manifolds; at < contact.manifolds + contact.count; at++)
-        if (sn_manifold_separation(at) <= margin + sn_maxf(sn_vec3_dot(motion, at->normal), 0))
-            make_patch(a, b, at, &patches[count++]);
+                            screened->margin[lane],
+                            {screened->motion[0][lane], screened->motion[1][lane], screened->motion[2][lane]},
+                            !(a_is_dynamic && b_is_dynamic)};
+    sn_collide_pair(&shapes, contact);
+    for (int k = 0; k < 3; k++)
+        pair->axis[k] = (int16_t)(sn_clampf(sn_vec3_at(contact->axis, k), -1, 1) * INT16_MAX);
     float thinnest =
-        sn_minf(mark_a->is_dynamic ? a->min_extent : INFINITY, mark_b->is_dynamic ? b->min_extent : INFINITY);
-    float leeway = count > 0 ? sn_minf(0.04f * thinnest, MAX_REUSE) : contact.gap - SN_CONTACT_MARGIN / 2;
-    pair->due = mark_a->odometer + mark_b->odometer + sn_odometer_units(leeway);
-    return count;
+        sn_minf(a_is_dynamic ? a->min_extent : INFINITY, b_is_dynamic ? b->min_extent : INFINITY);
+    put_off(world, pair,
+            contact->count > 0 ? sn_minf(0.04f * thinnest, MAX_REUSE) : contact->gap - SN_CONTACT_MARGIN / 2);
 }
 
-static int count_patches(const sn_world *world, const sn_pair *pair)
+static outcome take_contact(const sn_world *world, sn_pair *pair, const sn_pair_contact *contact, int worker)
 {
-    if (!(pair->point_count & 0x80))
-        return pair->patch != SN_NONE;
-    int count = 0;
-    for (uint32_t patch = pair->patch; patch != SN_NONE; patch = world->patches.items[patch].next)
-        count++;
-    return count;
-}
-
-static void store_patches(const sn_world *world, sn_pair *pair, const sn_patch *patches, int count)
-{
-    summarize(pair, patches, count);
-    for (uint32_t index = pair->patch; index != SN_NONE; index = world->patches.items[index].next) {
-        uint32_t next = world->patches.items[index].next;
-        world->patches.items[index] = *patches++;
-        world->patches.items[index].next = next;
-    }
+    sn_patch patches[SN_PAIR_MAX_MANIFOLDS];
+    bool do_fit = contact->count == sn_count_patches(world, pair);
+    sn_patch *made =
+        do_fit ? patches : SN_SCRATCH_NEW(world->context->worker_scratch[worker], sn_patch, contact->count);
+    sn_make_patches(world, pair, contact, made);
+    if (!do_fit)
+        return (outcome){contact->count, made};
+    sn_store_patches(world, pair, made, contact->count);
+    return (outcome){-1};
 }
 
 static void prefetch_pair(const sn_world *world, const sn_pair *pair)
 {
-    const sn_body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
-    const void *lines[] = {a, &a->center, &a->friction, b, &b->center, &b->friction};
-    for (int i = 0; i < SN_COUNT_OF(lines); i++)
-        __builtin_prefetch(lines[i]);
+    __builtin_prefetch(&world->bodies.items[pair->a].type);
+    __builtin_prefetch(&world->bodies.items[pair->b].type);
     if (pair->patch != SN_NONE)
-        sn_prefetch_patch(&world->patches.items[pair->patch]);
+        sn_prefetch(&world->patches.items[pair->patch], sizeof(sn_patch));
+}
+
+static void update_batch(const sn_step *step, const uint32_t *places, int count, outcome *outcomes,
+                         int worker)
+{
+    const sn_world *world = step->world;
+    sn_screening screened;
+    SN_WIDE_PICK(world->context->simd, sn_screen_pairs)(step, places, count, &screened);
+    uint64_t near = 0;
+    for (int i = 0; i < count; i++) {
+        sn_pair *pair = &world->pairs.items[places[i]];
+        put_off(world, pair, screened.gap[i] - SN_CONTACT_MARGIN / 2);
+        outcomes[i].count = -(pair->patch == SN_NONE);
+        near |= (uint64_t)(screened.gap[i] <= screened.needed[i]) << i;
+    }
+    while (near) {
+        int i = sn_pop_bit(&near);
+        if (near)
+            prefetch_pair(world, &world->pairs.items[places[__builtin_ctzll(near)]]);
+        sn_pair *pair = &world->pairs.items[places[i]];
+        sn_pair_contact contact;
+        collide(world, pair, &screened, i, &contact);
+        outcomes[i] = take_contact(world, pair, &contact, worker);
+    }
 }
 
 static void update_pairs(void *data, int begin, int end, int worker)
 {
     const narrow_phase *self = data;
-    const sn_world *world = self->step->world;
-    for (int i = begin; i < end; i++) {
-        if (i + PREFETCH_AHEAD < end)
-            prefetch_pair(world, &world->pairs.items[self->places[i + PREFETCH_AHEAD]]);
-        sn_pair *pair = &world->pairs.items[self->places[i]];
-        sn_patch patches[SN_PAIR_MAX_MANIFOLDS];
-        int count = collide(self->step, pair, patches);
-        if (count > 0)
-            inherit_patches(world, pair, patches, count);
-        self->outcomes[i].count = -1;
-        if (count == count_patches(world, pair)) {
-            store_patches(world, pair, patches, count);
-            continue;
-        }
-        sn_patch *kept = SN_SCRATCH_NEW(world->context->worker_scratch[worker], sn_patch, count);
-        for (int k = 0; k < count; k++)
-            kept[k] = patches[k];
-        self->outcomes[i] = (outcome){count, kept};
-    }
+    for (int first = begin; first < end; first += SN_SCREEN_BATCH)
+        update_batch(self->step, self->places + first, sn_mini(end - first, SN_SCREEN_BATCH),
+                     self->outcomes + first, worker);
 }
 
 // Also drops the pairs whose boxes have parted, and sets aside those that have gone to sleep.
@@ -195,7 +133,7 @@ static int list_due_pairs(sn_world *world, uint32_t *places)
 static void attach(sn_world *world, sn_pair *pair, outcome found)
 {
     sn_resize_patches(world, pair, found.count);
-    store_patches(world, pair, found.patches, found.count);
+    sn_store_patches(world, pair, found.patches, found.count);
     if (found.count == 0)
         pair->flags &= (uint8_t)~SN_PAIR_PASSING;
     // Something has been put inside a sleeper.

@@ -1,7 +1,6 @@
 // Takes the solver's results back to the bodies, and follows them with their fattened boxes.
 #include "core/jobs.h"
 #include "core/scratch.h"
-#include "physics/prefetch.h"
 #include "physics/solver/solver.h"
 
 #define STILL_SPEED 0.04f // m/s at the body's farthest point
@@ -75,7 +74,8 @@ static void move_range(void *data, int begin, int end, int worker)
     const motion *self = data;
     for (int place = begin; place < end; place++) {
         if (place + 4 < end)
-            sn_prefetch_body(&self->step->world->bodies.items[self->step->bodies[place + 4]]);
+            sn_prefetch(&self->step->world->bodies.items[self->step->bodies[place + 4]],
+                        offsetof(sn_body, target));
         self->chores[place] = (uint8_t)move_body(self->step, place, &self->boxes[place]);
     }
 }

@@ -63,7 +63,7 @@ static void review(const sn_world *world, sn_pair *pair)
     flags = wants & SN_WANT_FILTER ? flags | SN_PAIR_FILTERED : flags & ~(unsigned)SN_PAIR_PASSING;
     pair->flags = (uint8_t)(flags | (a->restitution > 0 || b->restitution > 0 ? SN_PAIR_BOUNCY : 0));
     pair->due = world->marks.items[pair->a].odometer + world->marks.items[pair->b].odometer - 1;
-    pair->cache = (sn_pair_cache){0};
+    pair->axis[0] = pair->axis[1] = pair->axis[2] = 0;
 }
 
 static bool is_new_pair(void *user, uint32_t a, uint32_t b)
@@ -100,36 +100,6 @@ void sn_add_new_pairs(sn_world *world)
     }
     for (; world->refreshed.count > 0; world->refreshed.count--)
         world->marks.items[world->refreshed.items[world->refreshed.count - 1]].is_refreshed = false;
-}
-
-void sn_resize_patches(sn_world *world, sn_pair *pair, int count)
-{
-    world->pairs_with_patches += (uint32_t)((count > 0) - (pair->patch != SN_NONE));
-    for (uint32_t patch = pair->patch, next; patch != SN_NONE; patch = next) {
-        next = world->patches.items[patch].next;
-        world->patches.items[patch].next = world->free_patch;
-        world->free_patch = patch;
-    }
-    pair->patch = SN_NONE;
-    for (int i = 0; i < count; i++) {
-        uint32_t patch = world->free_patch;
-        if (patch == SN_NONE) {
-            patch = (uint32_t)world->patches.count;
-            SN_ARRAY_PUSH(world->heap, &world->patches, (sn_patch){.next = SN_NONE});
-        }
-        world->free_patch = world->patches.items[patch].next;
-        world->patches.items[patch].next = pair->patch;
-        pair->patch = patch;
-    }
-}
-
-float sn_pair_separation(const sn_world *world, const sn_pair *pair)
-{
-    float least = INFINITY;
-    for (uint32_t patch = pair->patch; patch != SN_NONE; patch = world->patches.items[patch].next)
-        for (int i = 0; i < world->patches.items[patch].point_count; i++)
-            least = sn_minf(least, world->patches.items[patch].points[i].separation);
-    return least;
 }
 
 void sn_destroy_pair(sn_world *world, uint32_t link)

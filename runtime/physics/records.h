@@ -12,24 +12,29 @@
 // Where a field starts, in floats.
 #define SN_FLOAT_OFFSET(type, field) ((int)(offsetof(type, field) / sizeof(float)))
 
+// Asks for the start of a record to be brought into the cache, for a loop that visits records out of order.
+static inline void sn_prefetch(const void *record, size_t size)
+{
+    for (size_t offset = 0; offset < size; offset += 64)
+        __builtin_prefetch((const char *)record + offset);
+    __builtin_prefetch((const char *)record + size - 1);
+}
+
 typedef struct sn_body {
+    const sn_shape *shape;
     sn_vec3 position; // of the shape's origin
     sn_quat rotation;
-    uint32_t generation;
-    const sn_shape *shape;
-    uint64_t category;
+    sn_vec3 velocity, angular_velocity;
+    float turn_reach; // how far the surface can move for each radian: 0 for a sphere
+
+    sn_vec3 center; // of mass
+    float min_extent, max_extent;
+    float friction, restitution;
     uint8_t type, contacts, locks, wants;
     bool sensor, enabled, can_sleep, bullet;
-
-    sn_vec3 center;   // of mass
-    float turn_reach; // how far the surface can move for each radian: 0 for a sphere
-    sn_vec3 velocity;
-    float min_extent;
-    sn_vec3 angular_velocity;
-    float max_extent;
-    float friction, restitution;
     uint32_t group;
-    uint64_t ignores;
+    uint64_t category, ignores;
+    uint32_t generation;
 
     sn_vec3 local_center;
     sn_vec3 moments;   // of inertia, about the principal axes
@@ -79,9 +84,11 @@ typedef struct sn_pair {
     uint32_t patch; // the first, or SN_NONE
     uint32_t link;
     uint8_t flags;
-    uint8_t point_count; // of the first patch; the top bit says that there are more patches
-    sn_pair_cache cache;
+    uint8_t point_count; // of the first patch, plus SN_MORE_PATCHES if there are more
+    int16_t axis[3]; // the direction in which b was last found, in a's axes, at any scale; zero if unknown
 } sn_pair;
+
+enum { SN_MORE_PATCHES = 0x80 };
 
 // A manifold with its impulses, which are those of one substep.
 typedef struct sn_patch {
@@ -104,14 +111,6 @@ typedef struct sn_patch {
 } sn_patch;
 
 #define SN_UNUSED_SEPARATION 1e6f
-
-static inline void sn_prefetch_patch(const sn_patch *patch)
-{
-    __builtin_prefetch(patch);
-    __builtin_prefetch(&patch->points[3]);
-    __builtin_prefetch(&patch->center_offset);
-    __builtin_prefetch(&patch->point_count);
-}
 
 // A joint's options in the solver's terms. See solver/joints.h for what they mean.
 typedef struct sn_joint_tuning {

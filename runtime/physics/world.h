@@ -160,6 +160,14 @@ void sn_disturb_pairs(sn_world *world, uint32_t body, bool wake);
 // Drops the pairs that the body may no longer have, and looks for those that it now may.
 void sn_refilter_pairs(sn_world *world, uint32_t body);
 void sn_shield_changed(sn_world *world, uint32_t a, uint32_t b);
+
+// patches.c
+// Makes a patch of each manifold, with the impulses of the pair's present ones.
+void sn_make_patches(const sn_world *world, const sn_pair *pair, const sn_pair_contact *contact,
+                     sn_patch *patches);
+int sn_count_patches(const sn_world *world, const sn_pair *pair);
+// The pair has that many already.
+void sn_store_patches(const sn_world *world, sn_pair *pair, const sn_patch *patches, int count);
 void sn_resize_patches(sn_world *world, sn_pair *pair, int count);
 float sn_pair_separation(const sn_world *world, const sn_pair *pair);
 

@@ -1,106 +1,179 @@
-// From two facing outlines to at most four contact points.
+// From two facing outlines to at most four contact points. A corner of the outlines' overlap is where a side
+// of the incident one enters or leaves the reference, or is a corner of the reference. All of those are
+// worked out, four at a time, which is quicker than the unpredictable branches of clipping by one side after
+// another.
 #include "collision/contact/contact.h"
 
 #include <string.h>
 
 #define SAME_POINT 1e-4f // metres
+#define ROUNDING \
+    1e-6f // of a coordinate: sides are moved out by this, so that none is lost between equal faces
 
-void sn_face_outline(const sn_polytope *polytope, int face, const sn_placement *placement,
-                     sn_outline *outline)
+// A lane that holds no point has the separation SN_FAR.
+typedef struct candidates {
+    int blocks;
+    sn_point_lanes offsets[3 * SN_OUTLINE_BLOCKS];
+    sn_lanes separations[3 * SN_OUTLINE_BLOCKS];
+} candidates;
+
+static inline sn_manifold_point candidate(const candidates *all, int index)
 {
-    const uint8_t *corners = polytope->corners + polytope->face_starts[face];
-    sn_vec3 normal = polytope->planes[face].normal;
-    outline->count = polytope->face_starts[face + 1] - polytope->face_starts[face];
-    outline->normal = placement ? sn_place_vector(placement, normal) : normal;
-    for (int i = 0; i < outline->count; i++) {
-        sn_vec3 vertex = polytope->vertices[corners[i]];
-        outline->points[i] = placement ? sn_place_point(placement, vertex) : vertex;
-    }
+    return (sn_manifold_point){sn_points_at(all->offsets, index), all->separations[index >> 2][index & 3]};
 }
 
-// Sutherland and Hodgman: keeps what is behind a plane through `origin`. Returns the new count.
-static int clip_by_side(const sn_vec3 *points, int count, sn_vec3 origin, sn_vec3 outward, sn_vec3 *kept)
+// Zero in the lanes that hold no point.
+static inline sn_lanes if_used(const candidates *all, int block, sn_lanes values)
 {
-    int kept_count = 0;
-    sn_vec3 from = points[count - 1];
-    float from_height = sn_vec3_dot(sn_vec3_sub(from, origin), outward);
-    for (int i = 0; i < count && kept_count < SN_MAX_OUTLINE - 1; i++) {
-        sn_vec3 to = points[i];
-        float to_height = sn_vec3_dot(sn_vec3_sub(to, origin), outward);
-        bool is_closed = count > 2 || i > 0;
-        if (is_closed && (from_height > 0) != (to_height > 0))
-            kept[kept_count++] = sn_vec3_lerp(from, to, from_height / (from_height - to_height));
-        if (to_height <= 0)
-            kept[kept_count++] = to;
-        from = to;
-        from_height = to_height;
-    }
-    return kept_count;
+    return (sn_lanes)((all->separations[block] < SN_FAR) & (sn_lane_mask)values);
 }
 
-void sn_clip_outlines(const sn_outline *reference, sn_outline *incident, float radius, float margin,
-                      sn_manifold *manifold)
+static inline void reduce(const candidates *all, sn_manifold *manifold)
 {
-    sn_vec3 spare[SN_MAX_OUTLINE], normal = reference->normal;
-    sn_vec3 *points = incident->points, *other = spare, from = reference->points[reference->count - 1];
-    int count = incident->count;
-    for (int i = 0; i < reference->count && count > 0; from = reference->points[i++]) {
-        sn_vec3 outward = sn_vec3_cross(sn_vec3_sub(reference->points[i], from), normal);
-        count = clip_by_side(points, count, from, outward, other);
-        sn_vec3 *written = other;
-        other = points;
-        points = written;
+    // A slight lean picks the same corner every tick from among points that are equally deep.
+    sn_vec3 normal = manifold->normal, lean = sn_vec3_reject(sn_v3(0.0011f, 0.0007f, 0.0005f), normal);
+    sn_lane_search deepest = sn_lane_search_begin(), farthest = deepest, left = deepest, right = deepest;
+    for (int block = 0; block < all->blocks; block++)
+        sn_lane_search_add(&deepest, sn_points_along(all->offsets[block], lean) - all->separations[block]);
+    float depth, length_squared, most_left, most_right;
+    sn_manifold_point first = manifold->points[0] = candidate(all, sn_lane_search_end(&deepest, &depth));
+    manifold->point_count = first.separation < SN_FAR;
+
+    sn_point_lanes origin = sn_points_splat(first.offset);
+    for (int block = 0; block < all->blocks; block++) {
+        sn_point_lanes arm =
+            sn_points_cross(sn_points_sub(all->offsets[block], origin), sn_points_splat(normal));
+        sn_lane_search_add(&farthest, if_used(all, block, sn_points_dot(arm, arm)));
     }
-    sn_manifold_point near[SN_MAX_OUTLINE];
-    int near_count = 0;
-    for (int i = 0; i < count; i++) {
-        float separation = sn_vec3_dot(sn_vec3_sub(points[i], reference->points[0]), normal) - radius;
-        if (separation <= margin)
-            near[near_count++] = (sn_manifold_point){
-                sn_vec3_add_scaled(points[i], normal, -radius - separation / 2), separation};
+    sn_manifold_point second = manifold->points[1] =
+        candidate(all, sn_lane_search_end(&farthest, &length_squared));
+    if (length_squared < SAME_POINT * SAME_POINT)
+        return;
+
+    sn_vec3 across = sn_vec3_cross(normal, sn_vec3_sub(second.offset, first.offset));
+    for (int block = 0; block < all->blocks; block++) {
+        sn_lanes side =
+            if_used(all, block, sn_points_along(sn_points_sub(all->offsets[block], origin), across));
+        sn_lane_search_add(&left, side);
+        sn_lane_search_add(&right, -side);
     }
-    manifold->normal = normal;
-    sn_reduce_points(near, near_count, manifold);
+    manifold->points[2] = candidate(all, sn_lane_search_end(&left, &most_left));
+    int count = 2 + (most_left > 0.002f * length_squared);
+    manifold->points[count] = candidate(all, sn_lane_search_end(&right, &most_right));
+    manifold->point_count = count + (most_right > 0.002f * length_squared);
 }
 
 void sn_reduce_points(const sn_manifold_point *points, int count, sn_manifold *manifold)
 {
-    manifold->point_count = 0;
-    if (count == 0)
+    manifold->point_count = sn_mini(count, 1);
+    if (count == 1)
+        manifold->points[0] = points[0];
+    if (count <= 1)
         return;
-    // A slight lean picks the same corner every tick from among points that are equally deep.
-    sn_vec3 normal = manifold->normal, lean = sn_vec3_reject(sn_v3(0.0011f, 0.0007f, 0.0005f), normal);
-    int first = 0, second = 0, left = -1, right = -1;
-    for (int i = 1; i < count; i++)
-        if (points[i].separation - points[first].separation <
-            sn_vec3_dot(sn_vec3_sub(points[i].offset, points[first].offset), lean))
-            first = i;
-    manifold->points[manifold->point_count++] = points[first];
-
-    float farthest = 0;
-    for (int i = 0; i < count; i++) {
-        float distance = sn_vec3_length_squared(
-            sn_vec3_reject(sn_vec3_sub(points[i].offset, points[first].offset), normal));
-        second = distance > farthest ? i : second;
-        farthest = sn_maxf(distance, farthest);
+    candidates all;
+    for (all.blocks = 0; all.blocks * 4 < count; all.blocks++) {
+        const sn_manifold_point *at[4];
+        for (int k = 0; k < 4; k++)
+            at[k] = &points[sn_mini(4 * all.blocks + k, count - 1)];
+        all.offsets[all.blocks] =
+            sn_points_of(&at[0]->offset, &at[1]->offset, &at[2]->offset, &at[3]->offset);
+        all.separations[all.blocks] =
+            (sn_lanes){at[0]->separation, at[1]->separation, at[2]->separation, at[3]->separation};
     }
-    if (farthest < SAME_POINT * SAME_POINT)
-        return;
-    manifold->points[manifold->point_count++] = points[second];
+    reduce(&all, manifold);
+}
 
-    sn_vec3 across = sn_vec3_cross(normal, sn_vec3_sub(points[second].offset, points[first].offset));
-    float most_left = 0.002f * farthest, most_right = -most_left;
-    for (int i = 0; i < count; i++) {
-        float side = sn_vec3_dot(sn_vec3_sub(points[i].offset, points[first].offset), across);
-        left = side > most_left ? i : left;
-        right = side < most_right ? i : right;
-        most_left = sn_maxf(side, most_left);
-        most_right = sn_minf(side, most_right);
+typedef struct clipping {
+    const sn_outline *reference, *incident;
+    float radius, margin;
+    candidates found;
+} clipping;
+
+// `points` are on the incident outline, at these heights over the reference.
+static inline void add_candidates(clipping *self, sn_point_lanes points, sn_lanes heights,
+                                  sn_lane_mask is_inside)
+{
+    candidates *found = &self->found;
+    sn_lanes separations = heights - self->radius;
+    found->offsets[found->blocks] = sn_points_add_scaled(points, sn_points_splat(self->reference->normal),
+                                                         -self->radius - separations * 0.5f);
+    found->separations[found->blocks++] =
+        sn_lanes_select(is_inside & (separations <= self->margin), separations, sn_lanes_splat(SN_FAR));
+}
+
+static inline void clip_incident_sides(clipping *self)
+{
+    const sn_outline *reference = self->reference;
+    sn_point_lanes outward[SN_OUTLINE_BLOCKS];
+    sn_lanes slack[SN_OUTLINE_BLOCKS], zero = sn_lanes_splat(0), one = sn_lanes_splat(1);
+    for (int block = 0; block * 4 < reference->count; block++) {
+        outward[block] = sn_points_cross(reference->sides[block], sn_points_splat(reference->normal));
+        sn_lanes length = sn_points_along(sn_points_abs(reference->sides[block]), SN_VEC3_ONE);
+        slack[block] = ROUNDING * length *
+                       (length + sn_points_along(sn_points_abs(reference->corners[block]), SN_VEC3_ONE));
     }
-    if (left >= 0)
-        manifold->points[manifold->point_count++] = points[left];
-    if (right >= 0)
-        manifold->points[manifold->point_count++] = points[right];
+    for (int block = 0; block * 4 < self->incident->count; block++) {
+        sn_point_lanes corners = self->incident->corners[block], sides = self->incident->sides[block];
+        sn_lanes enter = zero, leave = one;
+        // The spare sides cut nothing, and make the loop's length predictable.
+        for (int i = 0; i < ((reference->count + 3) & ~3); i++) {
+            sn_vec3 out = sn_points_at(outward, i);
+            sn_point_lanes arms =
+                sn_points_sub(corners, sn_points_splat(sn_points_at(reference->corners, i)));
+            sn_lanes from = sn_points_along(arms, out) - slack[i >> 2][i & 3],
+                     to = from + sn_points_along(sides, out);
+            sn_lanes crossing = from / (from - to);
+            enter = sn_lanes_max(
+                enter, sn_lanes_select(from > zero, sn_lanes_select(to > zero, one + one, crossing), zero));
+            leave = sn_lanes_min(leave, sn_lanes_select((to > zero) & (from <= zero), crossing, one));
+        }
+        sn_lanes heights = sn_points_along(
+            sn_points_sub(corners, sn_points_splat(sn_points_at(reference->corners, 0))), reference->normal);
+        sn_lanes rises = sn_points_along(sides, reference->normal);
+        sn_lane_mask is_inside = enter <= leave;
+        add_candidates(self, sn_points_add_scaled(corners, sides, enter), heights + rises * enter, is_inside);
+        add_candidates(self, sn_points_add_scaled(corners, sides, leave), heights + rises * leave, is_inside);
+    }
+}
+
+static inline void add_reference_corners(clipping *self, float facing)
+{
+    const sn_outline *incident = self->incident;
+    sn_point_lanes normal = sn_points_splat(self->reference->normal), outward[SN_OUTLINE_BLOCKS];
+    for (int block = 0; block * 4 < incident->count; block++)
+        outward[block] = sn_points_cross(normal, incident->sides[block]);
+    for (int block = 0; block * 4 < self->reference->count; block++) {
+        sn_point_lanes corners = self->reference->corners[block];
+        sn_lane_mask is_inside = {-1, -1, -1, -1};
+        for (int i = 0; i < ((incident->count + 3) & ~3); i++)
+            is_inside &=
+                sn_points_along(sn_points_sub(corners, sn_points_splat(sn_points_at(incident->corners, i))),
+                                sn_points_at(outward, i)) <= 0;
+        if (!sn_lane_bits(is_inside))
+            continue;
+        sn_lanes heights =
+            sn_points_along(sn_points_sub(corners, sn_points_splat(sn_points_at(incident->corners, 0))),
+                            incident->normal) /
+            facing;
+        add_candidates(self, sn_points_add_scaled(corners, normal, heights), heights, is_inside);
+    }
+}
+
+void sn_clip_outlines(const sn_outline *reference, const sn_outline *incident, float radius, float margin,
+                      sn_manifold *manifold)
+{
+    clipping self;
+    self.reference = reference;
+    self.incident = incident;
+    self.radius = radius;
+    self.margin = margin;
+    self.found.blocks = 0;
+    clip_incident_sides(&self);
+    float facing = -sn_vec3_dot(incident->normal, reference->normal);
+    if (facing > 1e-3f)
+        add_reference_corners(&self, facing);
+    manifold->normal = reference->normal;
+    reduce(&self.found, manifold);
 }
 
 void sn_widen_along_segments(sn_segment a, float radius_a, sn_segment b, float radius_b, float margin,

@@ -12,10 +12,11 @@ static float collide_rounded(const sn_convex_pair *pair, float margin, sn_manifo
         sn_segments_nearest(a, b, &t_a, &t_b);
     sn_vec3 on_a = sn_segment_point(a, t_a), gap = sn_vec3_sub(sn_segment_point(b, t_b), on_a);
     float distance = sn_vec3_length(gap), separation = distance - pair->a->radius - pair->b->radius;
+    sn_vec3 normal = manifold->normal = distance > 1e-6f
+                                            ? sn_vec3_scale(gap, 1 / distance)
+                                            : sn_vec3_normalize_or(sn_vec3_cross(a.span, b.span), SN_VEC3_X);
     if (separation > margin)
         return separation;
-    sn_vec3 normal = distance > 1e-6f ? sn_vec3_scale(gap, 1 / distance)
-                                      : sn_vec3_normalize_or(sn_vec3_cross(a.span, b.span), SN_VEC3_X);
     sn_set_single_point(manifold, normal, sn_vec3_add_scaled(on_a, normal, pair->a->radius), separation);
     if (pair->b->type == SN_CONVEX_CAPSULE)
         sn_widen_along_segments(a, pair->a->radius, b, pair->b->radius, margin, manifold);
@@ -37,35 +38,13 @@ static float collide_box_sphere(const sn_convex_pair *pair, float margin, sn_man
         normal = sn_axis_vector(axis, copysignf(1, sn_vec3_at(center, axis)));
     }
     float separation = distance - pair->b->radius;
+    manifold->normal = normal;
     if (separation <= margin)
         sn_set_single_point(manifold, normal, sn_vec3_add_scaled(center, normal, -distance), separation);
     return separation;
 }
 
-// Most such pairs are settled by one face; GJK takes the edges and corners.
-static float collide_polytope_rounded(const sn_convex_pair *pair, float margin, sn_manifold *manifold)
-{
-    sn_small_polytope storage;
-    const sn_polytope *polytope = sn_convex_polytope(pair->a, &storage);
-    sn_segment axis = sn_convex_axis(pair->b, &pair->b_in_a);
-    sn_outline core, face_outline;
-    core.count = pair->b->type == SN_CONVEX_SPHERE ? 1 : 2;
-    core.points[0] = axis.start;
-    core.points[1] = sn_segment_point(axis, 1);
-    float height;
-    int face = sn_polytope_separating_face(polytope, core.points, core.count, &height);
-    float separation = height - pair->b->radius;
-    if (separation > margin)
-        return separation;
-    bool end_is_lower = sn_vec3_dot(axis.span, polytope->planes[face].normal) < 0;
-    if (height <= 0 || !sn_polytope_face_covers(polytope, face, core.points[end_is_lower]))
-        return sn_collide_general(pair, margin, manifold);
-    sn_face_outline(polytope, face, NULL, &face_outline);
-    sn_clip_outlines(&face_outline, &core, pair->b->radius, margin, manifold);
-    return manifold->point_count > 0 ? separation : sn_collide_general(pair, margin, manifold);
-}
-
-float sn_collide_convex(const sn_convex_pair *pair, float margin, sn_pair_cache *cache, sn_manifold *manifold)
+float sn_collide_convex(const sn_convex_pair *pair, float margin, sn_manifold *manifold)
 {
     manifold->point_count = 0;
     sn_convex_type a = pair->a->type, b = pair->b->type;
@@ -76,11 +55,11 @@ float sn_collide_convex(const sn_convex_pair *pair, float margin, sn_pair_cache 
     if (a == SN_CONVEX_BOX && b == SN_CONVEX_SPHERE)
         return collide_box_sphere(pair, margin, manifold);
     if (b <= SN_CONVEX_CAPSULE)
-        return collide_polytope_rounded(pair, margin, manifold);
+        return sn_collide_polytope_rounded(pair, margin, manifold);
     sn_small_polytope storage_a, storage_b;
     sn_polytope_pair polytopes = {sn_convex_polytope(pair->a, &storage_a),
                                   sn_convex_polytope(pair->b, &storage_b), &pair->b_in_a};
-    float gap = sn_collide_polytopes(&polytopes, margin, cache, manifold);
+    float gap = sn_collide_polytopes(&polytopes, margin, manifold);
     // Between small faces, clipping can miss an overlap.
     return gap < 0 && manifold->point_count == 0 ? sn_collide_general(pair, margin, manifold) : gap;
 }
@@ -88,14 +67,16 @@ float sn_collide_convex(const sn_convex_pair *pair, float margin, sn_pair_cache 
 void sn_collide_parts(const sn_part_pair *pair, float margin, sn_manifold *manifold)
 {
     const sn_convex_pair *convex = &pair->convex;
-    sn_pair_cache cache = {0};
     if (pair->surface) {
         sn_collide_triangle(pair, margin, manifold);
-    } else if (convex->a->type >= convex->b->type) {
-        sn_collide_convex(convex, margin, &cache, manifold);
+        return;
+    }
+    margin += sn_vec3_length(pair->motion);
+    if (convex->a->type >= convex->b->type) {
+        sn_collide_convex(convex, margin, manifold);
     } else {
         sn_convex_pair swapped = {convex->b, convex->a, sn_placement_inverse(&convex->b_in_a)};
-        sn_collide_convex(&swapped, margin, &cache, manifold);
+        sn_collide_convex(&swapped, margin, manifold);
         for (int i = 0; i < manifold->point_count; i++)
             manifold->points[i].offset = sn_place_point(&convex->b_in_a, manifold->points[i].offset);
         if (manifold->point_count > 0)

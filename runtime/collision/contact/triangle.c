@@ -80,28 +80,17 @@ static void add_face_point(const triangle *self, sn_vec3 center, float margin, s
 // Returns false if the nearest point of the border is no contact of its own.
 static bool touch_border(const triangle *self, sn_segment core, float margin, sn_manifold *manifold)
 {
-    float radius = self->pair->convex.a->radius, least = SN_FAR;
-    sn_vec3 on_core = core.start, away = SN_VEC3_ZERO;
-    sn_segment nearest_edge = {0};
-    for (int k = 0; k < 3; k++) {
-        sn_segment edge = sn_segment_between(self->corners[k], self->corners[(k + 1) % 3]);
-        float t_core, t_edge;
-        sn_segments_nearest(core, edge, &t_core, &t_edge);
-        sn_vec3 gap = sn_vec3_sub(sn_segment_point(core, t_core), sn_segment_point(edge, t_edge));
-        if (sn_vec3_length_squared(gap) < least) {
-            least = sn_vec3_length_squared(gap);
-            on_core = sn_segment_point(core, t_core);
-            away = gap;
-            nearest_edge = edge;
-        }
-    }
-    float separation = sqrtf(least) - radius;
-    away = sn_vec3_normalize_or(away, self->normal);
+    sn_outline border;
+    sn_triangle_outline(self->corners, self->normal, &border);
+    sn_nearest_side nearest = sn_outline_nearest_side(&border, core);
+    float radius = self->pair->convex.a->radius, separation = sn_vec3_length(nearest.away) - radius;
+    sn_vec3 away = sn_vec3_normalize_or(nearest.away, self->normal),
+            on_core = sn_vec3_add(nearest.point, nearest.away);
     if (separation > margin || (sn_vec3_dot(away, self->normal) < ALONG_FACE && judge(self, away) != REAL))
         return false;
     sn_set_single_point(manifold, sn_vec3_negate(away), sn_vec3_add_scaled(on_core, away, -radius),
                         separation);
-    sn_widen_along_segments(core, radius, nearest_edge, 0, margin, manifold);
+    sn_widen_along_segments(core, radius, sn_outline_side(&border, nearest.side), 0, margin, manifold);
     return true;
 }
 
@@ -127,10 +116,7 @@ static void collide_rounded(const triangle *self, float margin, sn_manifold *man
 static void clip_to_face(const triangle *self, float margin, sn_manifold *manifold)
 {
     sn_outline face, incident;
-    face.count = 3;
-    face.normal = self->normal;
-    for (int k = 0; k < 3; k++)
-        face.points[k] = self->corners[k];
+    sn_triangle_outline(self->corners, self->normal, &face);
     sn_support_outline(self->pair->convex.a, &SN_IDENTITY_PLACEMENT, sn_vec3_negate(self->normal), &incident);
     sn_clip_outlines(&face, &incident, 0, margin, manifold);
     manifold->normal = sn_vec3_negate(self->normal);
@@ -151,7 +137,7 @@ static void collide_flat_sided(const triangle *self, float face_gap, float margi
         sn_polytope_pair polytopes = {sn_convex_polytope(pair->a, &storage_a),
                                       sn_triangle_polytope(&storage_b, self->corners, self->normal),
                                       &pair->b_in_a};
-        gap = sn_collide_polytopes(&polytopes, margin, &(sn_pair_cache){0}, &own);
+        gap = sn_collide_polytopes(&polytopes, margin, &own);
     }
     if (gap < 0 && own.point_count == 0)
         gap = sn_collide_general(pair, margin, &own);
@@ -175,8 +161,10 @@ void sn_collide_triangle(const sn_part_pair *pair, float margin, sn_manifold *ma
     manifold->point_count = 0;
     float gap =
         sn_height_above(plane, sn_convex_support(convex, sn_vec3_negate(self.normal))) - convex->radius;
-    if (gap > margin || sn_height_above(plane, sn_convex_center(convex)) < 0)
+    if (gap > margin + sn_maxf(-sn_vec3_dot(pair->motion, self.normal), 0) ||
+        sn_height_above(plane, sn_convex_center(convex)) < 0)
         return;
+    margin += sn_vec3_length(pair->motion);
     if (convex->type <= SN_CONVEX_CAPSULE)
         collide_rounded(&self, margin, manifold);
     else

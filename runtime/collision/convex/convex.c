@@ -12,9 +12,9 @@ sn_vec3 sn_convex_center(const sn_convex *convex)
 
 static void hull_span(const sn_polytope *hull, sn_vec3 direction, float *low, float *high)
 {
-    sn_lanes lows = sn_lanes_dot(&hull->vertex_lanes[0], direction), highs = lows;
+    sn_lanes lows = sn_points_along(hull->vertex_lanes[0], direction), highs = lows;
     for (int block = 1; block * 4 < hull->vertex_count; block++) {
-        sn_lanes reach = sn_lanes_dot(&hull->vertex_lanes[block], direction);
+        sn_lanes reach = sn_points_along(hull->vertex_lanes[block], direction);
         lows = sn_lanes_min(lows, reach);
         highs = sn_lanes_max(highs, reach);
     }

@@ -5,14 +5,19 @@
 static const uint16_t box_face_starts[] = {0, 4, 8, 12, 16, 20, 24};
 static const uint8_t box_corners[] = {0, 4, 6, 2, 1, 3, 7, 5, 0, 1, 5, 4, 2, 6, 7, 3, 0, 2, 3, 1, 4, 5, 7, 6};
 static const sn_polytope_edge box_edges[] = {
-    {{0, 1}, {2, 4}}, {{2, 3}, {3, 4}}, {{4, 5}, {2, 5}}, {{6, 7}, {3, 5}},
-    {{0, 2}, {0, 4}}, {{1, 3}, {1, 4}}, {{4, 6}, {0, 5}}, {{5, 7}, {1, 5}},
-    {{0, 4}, {0, 2}}, {{1, 5}, {1, 2}}, {{2, 6}, {0, 3}}, {{3, 7}, {1, 3}},
+    {{0, 1}, {2, 4}}, {{2, 3}, {4, 3}}, {{4, 5}, {5, 2}}, {{6, 7}, {3, 5}},
+    {{0, 2}, {4, 0}}, {{1, 3}, {1, 4}}, {{4, 6}, {0, 5}}, {{5, 7}, {5, 1}},
+    {{0, 4}, {0, 2}}, {{1, 5}, {2, 1}}, {{2, 6}, {3, 0}}, {{3, 7}, {1, 3}},
 };
+static const uint16_t box_spoke_starts[] = {0, 3, 6, 9, 12, 15, 18, 21, 24};
+static const uint16_t box_spokes[] = {0, 8,  16, 1, 10, 18, 2, 9,  20, 3, 11, 22,
+                                      4, 12, 17, 5, 14, 19, 6, 13, 21, 7, 15, 23};
 
 static const uint16_t triangle_face_starts[] = {0, 3, 6};
 static const uint8_t triangle_corners[] = {0, 1, 2, 2, 1, 0};
 static const sn_polytope_edge triangle_edges[] = {{{0, 1}, {0, 1}}, {{1, 2}, {0, 1}}, {{2, 0}, {0, 1}}};
+static const uint16_t triangle_spoke_starts[] = {0, 2, 4, 6};
+static const uint16_t triangle_spokes[] = {0, 5, 2, 1, 4, 3};
 
 static void set_lane(sn_point_lanes *lanes, int lane, sn_vec3 point)
 {
@@ -39,35 +44,31 @@ void sn_pack_points(const sn_vec3 *points, int count, sn_point_lanes *lanes)
 const sn_polytope *sn_box_polytope(sn_small_polytope *storage, sn_vec3 half_extents)
 {
     float x = half_extents.x, y = half_extents.y, z = half_extents.z;
-    *storage = (sn_small_polytope){
-        .polytope = {8,
-                     6,
-                     12,
-                     {0, 0, 0},
-                     storage->vertices,
-                     storage->planes,
-                     storage->plane_lanes,
-                     NULL,
-                     box_face_starts,
-                     box_corners,
-                     box_edges},
-        .vertices = {{-x, -y, -z},
-                     {x, -y, -z},
-                     {-x, y, -z},
-                     {x, y, -z},
-                     {-x, -y, z},
-                     {x, -y, z},
-                     {-x, y, z},
-                     {x, y, z}},
-        .planes = {{{-1, 0, 0}, x},
-                   {{1, 0, 0}, x},
-                   {{0, -1, 0}, y},
-                   {{0, 1, 0}, y},
-                   {{0, 0, -1}, z},
-                   {{0, 0, 1}, z}},
-        .plane_lanes = {{{{-1, 1, 0, 0}, {0, 0, -1, 1}, {0, 0, 0, 0}}, {x, x, y, y}},
-                        {{{0, 0, 0, 0}, {0, 0, 0, 0}, {-1, 1, 1, 1}}, {z, z, z, z}}},
-    };
+    storage->polytope = (sn_polytope){8,
+                                      6,
+                                      12,
+                                      {0, 0, 0},
+                                      storage->vertices,
+                                      storage->planes,
+                                      storage->plane_lanes,
+                                      storage->vertex_lanes,
+                                      box_face_starts,
+                                      box_corners,
+                                      box_edges,
+                                      box_spoke_starts,
+                                      box_spokes,
+                                      true};
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; i++)
+        storage->vertices[i] = sn_v3(i & 1 ? x : -x, i & 2 ? y : -y, i & 4 ? z : -z);
+#pragma GCC unroll 6
+    for (int i = 0; i < 6; i++)
+        storage->planes[i] =
+            (sn_face_plane){sn_axis_vector(i / 2, i & 1 ? 1 : -1), sn_vec3_at(half_extents, i / 2)};
+    storage->plane_lanes[0] = (sn_plane_lanes){{{-1, 1, 0, 0}, {0, 0, -1, 1}, {0, 0, 0, 0}}, {x, x, y, y}};
+    storage->plane_lanes[1] = (sn_plane_lanes){{{0, 0, 0, 0}, {0, 0, 0, 0}, {-1, 1, 1, 1}}, {z, z, z, z}};
+    storage->vertex_lanes[0] = (sn_point_lanes){{-x, x, -x, x}, {-y, -y, y, y}, {-z, -z, -z, -z}};
+    storage->vertex_lanes[1] = (sn_point_lanes){{-x, x, -x, x}, {-y, -y, y, y}, {z, z, z, z}};
     return &storage->polytope;
 }
 
@@ -77,6 +78,7 @@ const sn_polytope *sn_triangle_polytope(sn_small_polytope *storage, const sn_vec
     storage->planes[0] = (sn_face_plane){normal, offset};
     storage->planes[1] = (sn_face_plane){sn_vec3_negate(normal), -offset};
     sn_pack_planes(storage->planes, 2, storage->plane_lanes);
+    storage->vertex_lanes[0] = sn_points_of(&corners[0], &corners[1], &corners[2], &corners[2]);
     storage->polytope = (sn_polytope){
         .vertex_count = 3,
         .face_count = 2,
@@ -85,46 +87,36 @@ const sn_polytope *sn_triangle_polytope(sn_small_polytope *storage, const sn_vec
         .vertices = corners,
         .planes = storage->planes,
         .plane_lanes = storage->plane_lanes,
+        .vertex_lanes = storage->vertex_lanes,
         .face_starts = triangle_face_starts,
         .corners = triangle_corners,
         .edges = triangle_edges,
+        .spoke_starts = triangle_spoke_starts,
+        .spokes = triangle_spokes,
     };
     return &storage->polytope;
 }
 
 int sn_polytope_support(const sn_polytope *polytope, sn_vec3 direction)
 {
-    float farthest = -SN_FAR;
-    int best = 0;
-    if (polytope->vertex_lanes) {
-        sn_lane_search search = sn_lane_search_begin();
-        for (int block = 0; block * 4 < polytope->vertex_count; block++)
-            sn_lane_search_add(&search, sn_lanes_dot(&polytope->vertex_lanes[block], direction));
-        best = sn_lane_search_end(&search, &farthest);
-        return best < polytope->vertex_count ? best : polytope->vertex_count - 1;
-    }
-    for (int i = 0; i < polytope->vertex_count; i++) {
-        float reach = sn_vec3_dot(polytope->vertices[i], direction);
-        best = reach > farthest ? i : best;
-        farthest = sn_maxf(reach, farthest);
-    }
-    return best;
+    if (polytope->is_box)
+        return (direction.x > 0) | (direction.y > 0) << 1 | (direction.z > 0) << 2;
+    sn_lane_search search = sn_lane_search_begin();
+    for (int block = 0; block * 4 < polytope->vertex_count; block++)
+        sn_lane_search_add(&search, sn_points_along(polytope->vertex_lanes[block], direction));
+    float farthest;
+    return sn_mini(sn_lane_search_end(&search, &farthest), polytope->vertex_count - 1);
 }
 
 int sn_polytope_facing(const sn_polytope *polytope, sn_vec3 direction)
 {
-    int vertex = sn_polytope_support(polytope, direction);
-    int best = 0;
+    int vertex = sn_polytope_support(polytope, direction), best = 0;
     float best_alignment = -SN_FAR;
-    for (int i = 0; i < polytope->edge_count; i++) {
-        sn_polytope_edge edge = polytope->edges[i];
-        if (edge.vertices[0] != vertex && edge.vertices[1] != vertex)
-            continue;
-        for (int side = 0; side < 2; side++) {
-            float alignment = sn_vec3_dot(polytope->planes[edge.faces[side]].normal, direction);
-            best = alignment > best_alignment ? edge.faces[side] : best;
-            best_alignment = sn_maxf(alignment, best_alignment);
-        }
+    for (int i = polytope->spoke_starts[vertex]; i < polytope->spoke_starts[vertex + 1]; i++) {
+        int face = polytope->edges[polytope->spokes[i] / 2].faces[polytope->spokes[i] % 2];
+        float alignment = sn_vec3_dot(polytope->planes[face].normal, direction);
+        best += (face - best) & -(alignment > best_alignment); // a branch here could not be predicted
+        best_alignment = sn_maxf(alignment, best_alignment);
     }
     return best;
 }
@@ -134,25 +126,41 @@ int sn_polytope_separating_face(const sn_polytope *polytope, const sn_vec3 *poin
     sn_lane_search search = sn_lane_search_begin();
     for (int block = 0; block * 4 < polytope->face_count; block++) {
         const sn_plane_lanes *planes = &polytope->plane_lanes[block];
-        sn_lanes lowest = sn_lanes_dot(&planes->normal, points[0]);
+        sn_lanes lowest = sn_points_along(planes->normal, points[0]);
         for (int i = 1; i < count; i++)
-            lowest = sn_lanes_min(lowest, sn_lanes_dot(&planes->normal, points[i]));
+            lowest = sn_lanes_min(lowest, sn_points_along(planes->normal, points[i]));
         sn_lane_search_add(&search, lowest - planes->offset);
     }
-    int best = sn_lane_search_end(&search, height);
-    return best < polytope->face_count ? best : polytope->face_count - 1;
+    return sn_mini(sn_lane_search_end(&search, height), polytope->face_count - 1);
 }
 
-bool sn_polytope_face_covers(const sn_polytope *polytope, int face, sn_vec3 point)
+// How far the polytope extends against each of four directions.
+static inline sn_lanes lowest_along(const sn_polytope *polytope, sn_point_lanes directions)
 {
-    int end = polytope->face_starts[face + 1];
-    sn_vec3 normal = polytope->planes[face].normal;
-    sn_vec3 from = polytope->vertices[polytope->corners[end - 1]];
-    for (int i = polytope->face_starts[face]; i < end; i++) {
-        sn_vec3 to = polytope->vertices[polytope->corners[i]];
-        if (sn_vec3_dot(sn_vec3_cross(sn_vec3_sub(to, from), normal), sn_vec3_sub(point, from)) > 0)
-            return false;
-        from = to;
+    if (polytope->is_box)
+        return sn_points_along(sn_points_abs(directions), polytope->vertices[0]);
+    sn_lanes lowest = sn_lanes_splat(SN_FAR);
+    for (int block = 0; block * 4 < polytope->vertex_count; block++) {
+        sn_point_lanes four = polytope->vertex_lanes[block];
+        sn_lanes heights[4];
+#pragma GCC unroll 4
+        for (int lane = 0; lane < 4; lane++)
+            heights[lane] = sn_points_along(directions, sn_points_at(&four, lane));
+        lowest = sn_lanes_min(
+            lowest, sn_lanes_min(sn_lanes_min(heights[0], heights[1]), sn_lanes_min(heights[2], heights[3])));
     }
-    return true;
+    return lowest;
+}
+
+int sn_polytope_face_against(const sn_polytope *polytope, const sn_polytope *other,
+                             const sn_placement *placement, float *height)
+{
+    sn_lane_search search = sn_lane_search_begin();
+    for (int block = 0; block * 4 < polytope->face_count; block++) {
+        const sn_plane_lanes *planes = &polytope->plane_lanes[block];
+        sn_lanes origin = sn_points_along(planes->normal, placement->origin) - planes->offset;
+        sn_lane_search_add(&search,
+                           origin + lowest_along(other, sn_unplace_vectors(placement, planes->normal)));
+    }
+    return sn_mini(sn_lane_search_end(&search, height), polytope->face_count - 1);
 }

@@ -1,20 +1,16 @@
 // A convex solid with flat faces: a hull, or a box or triangle that is treated as one.
 #pragma once
 
-#include "collision/geometry.h"
-#include "collision/lanes.h"
+#include "collision/point_lanes.h"
 
 #include <sinew/collision/shape.h>
-
-typedef struct sn_point_lanes {
-    sn_lanes x, y, z;
-} sn_point_lanes;
 
 typedef struct sn_plane_lanes {
     sn_point_lanes normal;
     sn_lanes offset;
 } sn_plane_lanes;
 
+// It runs anticlockwise round its first face.
 typedef struct sn_polytope_edge {
     uint8_t vertices[2], faces[2];
 } sn_polytope_edge;
@@ -30,10 +26,13 @@ typedef struct sn_polytope {
     const sn_vec3 *vertices;
     const sn_face_plane *planes;
     const sn_plane_lanes *plane_lanes;  // the planes again, in fours, padded with the last
-    const sn_point_lanes *vertex_lanes; // likewise; only a hull has them
+    const sn_point_lanes *vertex_lanes; // likewise
     const uint16_t *face_starts;        // face f has the corners from face_starts[f] to face_starts[f + 1]
     const uint8_t *corners;             // vertex indices, anticlockwise
     const sn_polytope_edge *edges;
+    const uint16_t *spoke_starts; // as face_starts, by vertex
+    const uint16_t *spokes;       // the edges at a vertex: the edge's index times two, plus which end it is
+    bool is_box;
 } sn_polytope;
 
 // Room for a box or a triangle, on the stack.
@@ -42,6 +41,7 @@ typedef struct sn_small_polytope {
     sn_vec3 vertices[8];
     sn_face_plane planes[6];
     sn_plane_lanes plane_lanes[2];
+    sn_point_lanes vertex_lanes[2];
 } sn_small_polytope;
 
 const sn_polytope *sn_box_polytope(sn_small_polytope *storage, sn_vec3 half_extents);
@@ -51,9 +51,13 @@ const sn_polytope *sn_triangle_polytope(sn_small_polytope *storage, const sn_vec
 void sn_pack_planes(const sn_face_plane *planes, int count, sn_plane_lanes *lanes);
 void sn_pack_points(const sn_vec3 *points, int count, sn_point_lanes *lanes);
 
-static inline sn_lanes sn_lanes_dot(const sn_point_lanes *points, sn_vec3 v)
+// How far the polytope extends in a direction.
+static inline float sn_polytope_reach(const sn_polytope *polytope, sn_vec3 direction)
 {
-    return points->x * v.x + points->y * v.y + points->z * v.z;
+    sn_lanes reach = sn_points_along(polytope->vertex_lanes[0], direction);
+    for (int block = 1; block * 4 < polytope->vertex_count; block++)
+        reach = sn_lanes_max(reach, sn_points_along(polytope->vertex_lanes[block], direction));
+    return sn_lanes_largest(reach)[0];
 }
 
 static inline sn_segment sn_polytope_edge_segment(const sn_polytope *polytope, int edge)
@@ -68,5 +72,6 @@ int sn_polytope_support(const sn_polytope *polytope, sn_vec3 direction);
 int sn_polytope_facing(const sn_polytope *polytope, sn_vec3 direction);
 // The face above which the lowest of `points` is highest, and that height.
 int sn_polytope_separating_face(const sn_polytope *polytope, const sn_vec3 *points, int count, float *height);
-// Whether `point` lies straight above or below the face.
-bool sn_polytope_face_covers(const sn_polytope *polytope, int face, sn_vec3 point);
+// The same for the vertices of another polytope, which is placed in the frame of the first.
+int sn_polytope_face_against(const sn_polytope *polytope, const sn_polytope *other,
+                             const sn_placement *placement, float *height);

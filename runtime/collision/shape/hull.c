@@ -178,6 +178,18 @@ static int list_edges(const faces *merged, sn_polytope_edge *edges)
     return count;
 }
 
+static void list_spokes(const sn_polytope *hull, uint16_t *starts, uint16_t *spokes)
+{
+    uint16_t count = 0;
+    for (int vertex = 0; vertex < hull->vertex_count; vertex++) {
+        starts[vertex] = count;
+        for (int end = 0; end < 2 * hull->edge_count; end++)
+            if (hull->edges[end / 2].vertices[end % 2] == vertex)
+                spokes[count++] = (uint16_t)end;
+    }
+    starts[hull->vertex_count] = count;
+}
+
 static void *carve(char **cursor, const void *content, size_t size)
 {
     void *start = *cursor;
@@ -195,9 +207,10 @@ static const sn_polytope *pack(sn_heap *heap, const sn_hull_mesh *mesh, const fa
                       vertices * sizeof(sn_vec3),
                       count * sizeof(sn_face_plane),
                       corners / 2 * sizeof(sn_polytope_edge),
-                      (count + 1) * sizeof(uint16_t)};
+                      (count + 1) * sizeof(uint16_t),
+                      (vertices + 1 + corners) * sizeof(uint16_t)};
     char *cursor = sn_heap_alloc(heap, sizeof(sn_polytope) + sizes[0] + sizes[1] + sizes[2] + sizes[3] +
-                                           sizes[4] + sizes[5] + corners);
+                                           sizes[4] + sizes[5] + sizes[6] + corners);
     sn_polytope *hull = carve(&cursor, NULL, sizeof *hull);
     sn_plane_lanes *plane_lanes = carve(&cursor, NULL, sizes[0]);
     sn_point_lanes *vertex_lanes = carve(&cursor, NULL, sizes[1]);
@@ -205,6 +218,7 @@ static const sn_polytope *pack(sn_heap *heap, const sn_hull_mesh *mesh, const fa
     sn_face_plane *planes = carve(&cursor, NULL, sizes[3]);
     sn_polytope_edge *edges = carve(&cursor, NULL, sizes[4]);
     hull->face_starts = carve(&cursor, merged->starts, sizes[5]);
+    uint16_t *spoke_starts = carve(&cursor, NULL, sizes[6]), *spokes = spoke_starts + vertices + 1;
     hull->corners = carve(&cursor, merged->corners, corners);
 
     for (int face = 0; face < merged->count; face++)
@@ -219,6 +233,10 @@ static const sn_polytope *pack(sn_heap *heap, const sn_hull_mesh *mesh, const fa
     hull->plane_lanes = plane_lanes;
     hull->vertex_lanes = vertex_lanes;
     hull->edges = edges;
+    hull->spoke_starts = spoke_starts;
+    hull->spokes = spokes;
+    hull->is_box = false;
+    list_spokes(hull, spoke_starts, spokes);
     return hull;
 }
 
@@ -232,7 +250,7 @@ sn_shape *sn_shape_create_hull(sn_heap *heap, const sn_vec3 *points, int count, 
     sn_hull_mesh mesh = {0};
     if (!sn_shape_check_points(points, count, "hull", error) || !sn_quickhull(points, count, &mesh, error))
         return NULL;
-    sn_shape *shape = sn_shape_allocate(heap, SN_SHAPE_HULL, (size_t)mesh.vertex_count * 128, error);
+    sn_shape *shape = sn_shape_allocate(heap, SN_SHAPE_HULL, (size_t)mesh.vertex_count * 160, error);
     if (!shape)
         return NULL;
     drop_false_corners(&mesh);

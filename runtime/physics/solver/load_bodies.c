@@ -1,5 +1,4 @@
 // Copies bodies into the solver's layout.
-#include "physics/prefetch.h"
 #include "physics/solver/solver.h"
 
 #define STRAIN_MARGIN 0.8f
@@ -56,7 +55,7 @@ void sn_load_body_blocks(const sn_solver *solver, int begin, int end)
     const sn_step *step = solver->step;
     for (int i = begin; i < end; i++) {
         for (int place = (i + 1) * SN_LANES; place < sn_mini((i + 2) * SN_LANES, step->body_count); place++)
-            sn_prefetch_body(&step->world->bodies.items[step->bodies[place]]);
+            sn_prefetch(&step->world->bodies.items[step->bodies[place]], offsetof(sn_body, target));
         solver->body_blocks[i].any_tumbles = false;
         for (int lane = 0, place = i * SN_LANES; lane < SN_LANES; lane++, place++)
             load_body(solver,

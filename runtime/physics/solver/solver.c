@@ -11,7 +11,6 @@
 #define CONTACT_DAMPING 10.0f
 #define JOINT_DAMPING 2.0f
 
-enum { CACHE_LINE = 64 };
 enum { BODY_GRAIN = 32, BLOCK_GRAIN = 12 }; // blocks
 
 typedef struct pass {
@@ -52,8 +51,7 @@ static void prefetch_block(const pass *self, int block)
         size_t size = schedule->holds_joints ? (schedule->sorted[i].kind ? offsetof(sn_joint, def)
                                                                          : offsetof(sn_joint, tuning.frame_a))
                                              : sizeof(sn_patch);
-        for (size_t line = 0; line < size + CACHE_LINE - 1; line += CACHE_LINE)
-            __builtin_prefetch(record + line);
+        sn_prefetch(record, size);
     }
 }
 

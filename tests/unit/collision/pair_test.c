@@ -10,7 +10,7 @@ static sn_heap *heap;
 static sn_pair_contact collide(placed a, placed b, float margin)
 {
     sn_pair_contact contact;
-    sn_collide_pair(&(sn_shape_pair){a.shape, b.shape, a.at, b.at, margin}, &(sn_pair_cache){0}, &contact);
+    sn_collide_pair(&(sn_shape_pair){a.shape, b.shape, a.at, b.at, margin}, &contact);
     return contact;
 }
 

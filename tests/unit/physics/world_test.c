@@ -5,6 +5,7 @@
 #include <sinew/physics/query.h>
 #include <sinew/physics/world.h>
 
+#include "physics/screen.h"
 #include "support/test.h"
 
 #include <string.h>
@@ -246,9 +247,34 @@ TEST(queries_find_what_trying_every_body_finds)
     close_scene(&self);
 }
 
+TEST(the_screen_never_takes_two_bodies_for_farther_apart_than_they_are)
+{
+    scene self = open_scene(1, sn_simd_best(), SN_BROAD_PHASE_TREE, 6);
+    int screened_out = 0;
+    for (int i = 0; i < 60; i++) {
+        step(&self);
+        for (uint32_t place = 0; place < (uint32_t)self.world->pairs.count; place++) {
+            const sn_pair *pair = &self.world->pairs.items[place];
+            const sn_body *a = &self.world->bodies.items[pair->a], *b = &self.world->bodies.items[pair->b];
+            sn_screening found;
+            SN_WIDE_PICK(sn_simd_best(), sn_screen_pairs)
+            (&(sn_step){self.world, 1.0f / 60}, &place, 1, &found);
+            if (found.gap[0] <= found.needed[0])
+                continue;
+            sn_closest_points closest;
+            assert_false(sn_shape_distance(a->shape, sn_pose_of(a), b->shape, sn_pose_of(b),
+                                           found.gap[0] - 1e-5f, &closest));
+            screened_out++;
+        }
+    }
+    assert_at_least(screened_out, 1000);
+    close_scene(&self);
+}
+
 int main(void)
 {
     return RUN_TESTS(cmocka_unit_test(a_world_stays_valid_and_every_begin_has_its_end),
                      cmocka_unit_test(threads_simd_paths_and_broad_phases_give_one_hash),
-                     cmocka_unit_test(queries_find_what_trying_every_body_finds));
+                     cmocka_unit_test(queries_find_what_trying_every_body_finds),
+                     cmocka_unit_test(the_screen_never_takes_two_bodies_for_farther_apart_than_they_are));
 }

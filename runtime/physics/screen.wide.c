@@ -1,0 +1,98 @@
+#include "physics/screen.h"
+
+#include "collision/shape/shape.h"
+#include "physics/lanes.h"
+
+#define OF_RECORD(field) SN_FLOAT_OFFSET(sn_body, field)
+
+// One body of every pair.
+typedef struct side {
+    float *bodies[SN_SCREEN_BATCH], *convexes[SN_SCREEN_BATCH];
+    float towards[3][SN_SCREEN_BATCH]; // the other body, in this one's axes
+    uint64_t others;                   // a bit for each shape that no rounded box encloses
+} side;
+
+typedef struct measured {
+    wide3 position, velocity;
+    sn_wide_quat rotation;
+    sn_wide turning; // the most that it adds to the speed of the surface
+} measured;
+
+INLINE void enlist(side *self, int place, const sn_body *body)
+{
+    const sn_shape *shape = body->shape;
+    self->bodies[place] = (float *)body;
+    self->convexes[place] = (float *)&shape->convex;
+    __builtin_prefetch(&body->turn_reach);
+    self->others |= (uint64_t)((shape->type == SN_SHAPE_HULL) | (shape->type >= SN_SHAPE_COMPOUND)) << place;
+}
+
+INLINE measured measure(float *const *bodies)
+{
+    sn_wide_quat spin = gather(bodies, OF_RECORD(angular_velocity));
+    return (measured){first3(gather(bodies, OF_RECORD(position))),
+                      first3(gather(bodies, OF_RECORD(velocity))), gather(bodies, OF_RECORD(rotation)),
+                      sn_wide_sqrt(dot(first3(spin), first3(spin))) * spin.w};
+}
+
+// How far the shapes' rounded boxes extend in a direction.
+INLINE sn_wide reach(side *self, int lane, sn_wide_quat rotation, wide3 direction)
+{
+    wide3 local = sn_wide_quat_rotate(sn_wide_quat_inverse(rotation), direction);
+    put(self->towards[0], lane, local.x);
+    put(self->towards[1], lane, local.y);
+    put(self->towards[2], lane, local.z);
+    sn_wide_quat size = gather(self->convexes + lane, SN_FLOAT_OFFSET(sn_convex, radius));
+    return size.x + size.y * sn_wide_abs(local.x) + size.z * sn_wide_abs(local.y) +
+           size.w * sn_wide_abs(local.z);
+}
+
+INLINE void allow_for_other_shapes(const side *self, float *gaps)
+{
+    for (uint64_t left = self->others; left;) {
+        int place = sn_pop_bit(&left);
+        const sn_convex *convex = (const sn_convex *)self->convexes[place];
+        sn_vec3 direction = {self->towards[0][place], self->towards[1][place], self->towards[2][place]};
+        gaps[place] -= convex->type == SN_CONVEX_HULL ? sn_polytope_reach(convex->hull, direction) : INFINITY;
+    }
+}
+
+void SN_WIDE_NAME(sn_screen_pairs)(const sn_step *step, const uint32_t *places, int count,
+                                   sn_screening *found)
+{
+    const sn_world *world = step->world;
+    side a, b;
+    a.others = b.others = 0;
+    float axes[3][SN_SCREEN_BATCH];
+    int padded = (count + SN_WIDTH - 1) / SN_WIDTH * SN_WIDTH;
+    for (int i = 0; i < padded; i++) {
+        const sn_pair *pair = &world->pairs.items[places[sn_mini(i, count - 1)]];
+        enlist(&a, i, &world->bodies.items[pair->a]);
+        enlist(&b, i, &world->bodies.items[pair->b]);
+        for (int k = 0; k < 3; k++)
+            axes[k][i] = pair->axis[k];
+    }
+    // The last relaxing pass already looks a substep into the next step.
+    sn_wide horizon = splat(step->dt * (1.05f + 1 / (float)world->def.substeps));
+    for (int lane = 0; lane < padded; lane += SN_WIDTH) {
+        measured first = measure(a.bodies + lane), second = measure(b.bodies + lane);
+        wide3 motion = scale(sub(first.velocity, second.velocity), horizon);
+        motion = scale(motion, shortening(dot(motion, motion), splat(SN_MAX_LOOKAHEAD)));
+        sn_wide margin = SN_CONTACT_MARGIN + sn_wide_min((first.turning + second.turning) * step->dt,
+                                                         splat(SN_MAX_LOOKAHEAD / 2));
+        wide3 offset = sub(second.position, first.position);
+        wide3 axis = {get(axes[0], lane), get(axes[1], lane), get(axes[2], lane)};
+        axis = normalize(sn_wide_vec3_select(sn_wide_greater(dot(axis, axis), splat(0)),
+                                             sn_wide_quat_rotate(first.rotation, axis), offset));
+        put(found->motion[0], lane, motion.x);
+        put(found->motion[1], lane, motion.y);
+        put(found->motion[2], lane, motion.z);
+        put(found->margin, lane, margin);
+        put(found->needed, lane, margin + sn_wide_max(dot(motion, axis), splat(0)));
+        put(found->gap, lane,
+            dot(offset, axis) - reach(&a, lane, first.rotation, axis) -
+                reach(&b, lane, second.rotation, sub(zero3(), axis)));
+    }
+    allow_for_other_shapes(&a, found->gap);
+    allow_for_other_shapes(&b, found->gap);
+}
