@@ -2,12 +2,12 @@
 
 #include <lauxlib.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "machine.h"
 #include "support/check.h"
 #include "support/options.h"
+#include "support/sorted_names.h"
 
 const char *const FADE_MODES[] = {"crossfade", "inertial", NULL};
 static const char *const COMPARISONS[] = {"<", "<=", ">", ">=", "==", "~=", NULL};
@@ -24,28 +24,16 @@ static void *take(lua_State *L, const machine_reader *reader, int count, size_t 
     return items;
 }
 
-static int compare_names(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
-// In alphabetical order, since a table's own order varies.
 static const char **read_keys(lua_State *L, const machine_reader *reader, int table, const char *what,
                               int *count)
 {
-    *count = 0;
-    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
-        ++*count;
+    *count = push_sorted_names(L, table, what);
     const char **names = take(L, reader, *count, sizeof *names);
-    int found = 0;
-    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
-        if (lua_type(L, -2) != LUA_TSTRING)
-            raise_error(L, "%s must be a table by name, such as { idle = ... }, and not a list", what);
-        if (found < *count)
-            names[found++] = check_string(L, -2, "a name");
+    for (int i = 0; i < *count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, -1, i + 1);
+        names[i] = lua_tostring(L, -1);
     }
-    *count = found;
-    qsort(names, (size_t)found, sizeof *names, compare_names);
+    append(L, reader->buffers);
     return names;
 }
 

@@ -1,15 +1,12 @@
+// A model's methods and properties.
 #include "model_value.h"
 
-#include <stdio.h>
-
+#include "animation/names.h"
 #include "bindings.h"
 #include "core/hint.h"
 #include "support/check.h"
 #include "support/game.h"
 #include "support/vectors.h"
-
-// Values by their entry and by their model, and all of them in a list.
-static const char VALUES_KEY = 0, LIST_KEY = 1;
 
 typedef struct added_event {
     sn_clip_events *events;
@@ -25,114 +22,28 @@ static void destroy_clip_event(lua_State *L, int index)
 static const object_kind CLIP_EVENT_KIND = {
     .name = "clip_event", .payload_size = sizeof(added_event), .destroy = destroy_clip_event};
 
-model_value *check_model_value(lua_State *L, int index, const char *what)
-{
-    if (lua_type(L, index) == LUA_TSTRING)
-        raise_error(L, "%s must be a model, not a string; load a file with sinew.model(\"%.200s\")", what,
-                    lua_tostring(L, index));
-    return (model_value *)check_object(L, index, &MODEL_KIND, what)->payload;
-}
-
-const sn_model *check_model(lua_State *L, int index, const char *what)
-{
-    return check_model_value(L, index, what)->model;
-}
-
-const sn_model *to_model(lua_State *L, int index)
-{
-    return to_object(L, index, &MODEL_KIND) ? check_model(L, index, "model") : NULL;
-}
-
-sn_clip_events *model_clip_events(lua_State *L, int index)
-{
-    return check_model_value(L, index, "model")->events;
-}
-
-static bool push_filed_value(lua_State *L, const void *key)
-{
-    push_registry_table(L, &VALUES_KEY, NULL);
-    bool found = lua_rawgetp(L, -1, key) != LUA_TNIL;
-    lua_remove(L, -2);
-    return found;
-}
-
-static void file_value(lua_State *L, int index, const void *key)
-{
-    push_registry_table(L, &VALUES_KEY, NULL);
-    lua_pushvalue(L, index);
-    lua_rawsetp(L, -2, key);
-    lua_pop(L, 1);
-}
-
-bool push_model(lua_State *L, const sn_model *model)
-{
-    return push_filed_value(L, model);
-}
-
-void push_model_values(lua_State *L)
-{
-    push_registry_table(L, &LIST_KEY, NULL);
-}
-
-model_store *model_store_of(lua_State *L)
-{
-    game *self = game_of(L);
-    if (!self->models)
-        self->models = model_store_create(self->watch_file, self->host);
-    if (!self->models)
-        raise_error(L, "out of memory");
-    return self->models;
-}
-
-void model_value_refresh(lua_State *L, int index)
-{
-    index = lua_absindex(L, index);
-    model_value *self = check_model_value(L, index, "model");
-    const sn_model *model = model_entry_model(self->entry);
-    file_value(L, index, model);
-    if (model->clip_set && self->events) {
-        sn_clip_events_rebind(self->events, model->clip_set);
-    } else if (model->clip_set) {
-        sn_error error;
-        self->events = sn_clip_events_create(heap_of(L), model->clip_set, &error);
-        check_success(L, self->events != NULL, &error);
-    }
-    self->model = model;
-    model_entry_warn(self->entry);
-}
-
-void push_model_entry(lua_State *L, model_entry *entry, const sn_error *error)
-{
-    check_success(L, entry != NULL, error);
-    luaL_checkstack(L, LUA_MINSTACK, "a model");
-    if (push_filed_value(L, entry))
-        return;
-    lua_pop(L, 1);
-    ((model_value *)object_push_new(L, &MODEL_KIND)->payload)->entry = entry;
-    int index = lua_gettop(L);
-    model_value_refresh(L, index);
-    push_model_values(L);
-    lua_pushvalue(L, index);
-    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
-    lua_pop(L, 1);
-    file_value(L, index, entry);
-}
-
 static const sn_model *check_self(lua_State *L)
 {
     return check_model(L, 1, "self");
+}
+
+// Raises the error for a name that is not among a model's.
+static _Noreturn void refuse_name(lua_State *L, const sn_model *model, const char *what, const char *name,
+                                  sn_name_list known)
+{
+    sn_hint hint = sn_hint_for(name);
+    for (int i = 0; i < known.count; i++)
+        sn_hint_offer(&hint, sn_name_at(known, i));
+    raise_error(L, "%s has no %s \"%.100s\"%s", model->name, what, name, sn_hint_text(&hint));
 }
 
 static int check_clip(lua_State *L, int index, const sn_model *model)
 {
     const char *name = check_string(L, index, "clip");
     int clip = sn_model_find_clip(model, name);
-    if (clip >= 0)
-        return clip;
-    sn_hint hint = sn_hint_for(name);
-    for (int i = 0; i < model->clip_count; i++)
-        sn_hint_offer(&hint, model->clips[i].name);
-    raise_error(L, "%s has no clip \"%.100s\"%s", model->name, name, sn_hint_text(&hint));
+    if (clip < 0)
+        refuse_name(L, model, "clip", name, SN_NAME_LIST(model->clips, model->clip_count));
+    return clip;
 }
 
 static void set_vec3(lua_State *L, const char *key, sn_vec3 v)
@@ -276,12 +187,8 @@ static int model_part(lua_State *L)
 {
     const model_value *self = check_model_value(L, 1, "self");
     const char *name = check_string(L, 2, "node");
-    if (sn_model_find_node(self->model, name) < 0) {
-        sn_hint hint = sn_hint_for(name);
-        for (int i = 0; i < self->model->node_count; i++)
-            sn_hint_offer(&hint, self->model->nodes[i].name);
-        raise_error(L, "%s has no node \"%.100s\"%s", self->model->name, name, sn_hint_text(&hint));
-    }
+    if (sn_model_find_node(self->model, name) < 0)
+        refuse_name(L, self->model, "node", name, SN_NAME_LIST(self->model->nodes, self->model->node_count));
     sn_error error;
     model_recipe recipe = {.base = self->entry, .part = name, .scale = 1};
     push_model_entry(L, model_store_get(model_store_of(L), &recipe, &error), &error);
@@ -291,6 +198,17 @@ static int model_part(lua_State *L)
 static int get_name(lua_State *L)
 {
     lua_pushstring(L, check_self(L)->name);
+    return 1;
+}
+
+// Pushes a list of the names with which the items of an array begin.
+static int return_names(lua_State *L, sn_name_list names)
+{
+    lua_createtable(L, names.count, 0);
+    for (int i = 0; i < names.count; i++) {
+        lua_pushstring(L, sn_name_at(names, i));
+        lua_rawseti(L, -2, i + 1);
+    }
     return 1;
 }
 
@@ -308,23 +226,13 @@ static int get_joints(lua_State *L)
 static int get_clips(lua_State *L)
 {
     const sn_model *model = check_self(L);
-    lua_createtable(L, model->clip_count, 0);
-    for (int i = 0; i < model->clip_count; i++) {
-        lua_pushstring(L, model->clips[i].name);
-        lua_rawseti(L, -2, i + 1);
-    }
-    return 1;
+    return return_names(L, SN_NAME_LIST(model->clips, model->clip_count));
 }
 
 static int get_warnings(lua_State *L)
 {
     const sn_model *model = check_self(L);
-    lua_createtable(L, model->warning_count, 0);
-    for (int i = 0; i < model->warning_count; i++) {
-        lua_pushstring(L, model->warnings[i]);
-        lua_rawseti(L, -2, i + 1);
-    }
-    return 1;
+    return return_names(L, SN_NAME_LIST(model->warnings, model->warning_count));
 }
 
 static int get_bounds(lua_State *L)

@@ -29,8 +29,5 @@ model_entry *check_model_definition(lua_State *L, int index);
 // sinew.model
 int model_new(lua_State *L);
 
-// Pushes a list of a table's keys in alphabetical order, and returns how many there are. All must be strings.
-int push_sorted_names(lua_State *L, int index, const char *what);
-
 // Pushes the value of some JSON, or nil.
 void push_json(lua_State *L, const char *text);

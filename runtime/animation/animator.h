@@ -2,6 +2,7 @@
 // and a mixer that fades between what the playhead has played.
 #pragma once
 
+#include "animation/clip_events.h"
 #include "animation/graph.h"
 #include "animation/mixer.h"
 

@@ -1,14 +1,15 @@
 // Finds the hips and feet of a rig that was not told them, from the names that riggers use.
 #include "animation/clip_set.h"
+#include "animation/joint_name.h"
 #include "animation/skeleton.h"
 
-static bool is_control(const char *name)
+#include <string.h>
+
+// Whether a joint of the body, and not a control or a tip, has either word in its name.
+static bool is_called(const sn_skeleton *skeleton, int joint, const char *word, const char *other)
 {
-    static const char *const WORDS[] = {"ik", "roll", "pole", "target", "ctrl", "control", "end", "tip"};
-    for (int i = 0; i < SN_COUNT_OF(WORDS); i++)
-        if (sn_name_contains(name, WORDS[i]))
-            return true;
-    return false;
+    sn_joint_name name = sn_joint_name_parse(skeleton->names[joint]);
+    return !name.is_helper && !name.is_tip && (strstr(name.key, word) || strstr(name.key, other));
 }
 
 // Of two joints of one leg that are both called a foot, the lower touches the ground.
@@ -26,11 +27,9 @@ static void add_foot(sn_body_plan *plan, const sn_skeleton *skeleton, int joint)
 
 static void find_feet(sn_body_plan *plan, const sn_skeleton *skeleton)
 {
-    for (int joint = 0; joint < skeleton->joint_count; joint++) {
-        const char *name = skeleton->names[joint];
-        if ((sn_name_contains(name, "foot") || sn_name_contains(name, "ankle")) && !is_control(name))
+    for (int joint = 0; joint < skeleton->joint_count; joint++)
+        if (is_called(skeleton, joint, "foot", "ankle"))
             add_foot(plan, skeleton, joint);
-    }
     // A character faces +Z, so its left is +X.
     for (int i = 1; i < plan->foot_count; i++) {
         int foot = plan->feet[i];
@@ -51,12 +50,9 @@ static bool carries_feet(const sn_body_plan *plan, const sn_skeleton *skeleton, 
 
 static int find_hips(const sn_body_plan *plan, const sn_skeleton *skeleton)
 {
-    for (int joint = 0; joint < skeleton->joint_count; joint++) {
-        const char *name = skeleton->names[joint];
-        bool is_named = sn_name_contains(name, "hips") || sn_name_contains(name, "pelvis");
-        if (is_named && !is_control(name))
+    for (int joint = 0; joint < skeleton->joint_count; joint++)
+        if (is_called(skeleton, joint, "hips", "pelvis"))
             return joint;
-    }
     if (plan->foot_count < 2)
         return SN_NO_JOINT;
     int joint = plan->feet[0];
@@ -69,7 +65,7 @@ static int find_hips(const sn_body_plan *plan, const sn_skeleton *skeleton)
 static int find_root(const sn_skeleton *skeleton)
 {
     for (int joint = 0; joint < skeleton->joint_count; joint++)
-        if (sn_name_contains(skeleton->names[joint], "root") &&
+        if (strstr(sn_joint_name_parse(skeleton->names[joint]).key, "root") &&
             skeleton->subtree_size[joint] * 2 >= skeleton->joint_count)
             return joint;
     return skeleton->root_count == 1 ? 0 : SN_NO_JOINT;

@@ -28,12 +28,6 @@ float sn_clip_key_time(const sn_clip *clip, int key)
     return clip->times[key];
 }
 
-const sn_clip_event_def *sn_clip_authored_events(const sn_clip *clip, int *count)
-{
-    *count = clip->event_count;
-    return clip->events;
-}
-
 // Finds the last key at or before the time, so that a jump has happened at its own time.
 sn_clip_cursor sn_clip_search(const sn_clip *clip, float time)
 {
@@ -55,4 +49,9 @@ void sn_clip_sample(const sn_clip *clip, float time, sn_pose *pose)
 {
     double phase = clip->duration > 0 ? (double)time / clip->duration : 0;
     sn_clip_sample_at(clip, sn_clip_seek(clip, phase), pose);
+}
+
+void sn_clip_sample_key(const sn_clip *clip, int key, sn_pose *pose)
+{
+    sn_clip_sample_at(clip, (sn_clip_cursor){key, key, 0}, pose);
 }

@@ -251,7 +251,7 @@ typedef struct edited_source {
 static void pose_from_edit(void *user, int key, sn_pose *pose)
 {
     const edited_source *source = user;
-    sn_clip_sample_at(source->clip, (sn_clip_cursor){key, key, 0}, pose);
+    sn_clip_sample_key(source->clip, key, pose);
     source->edit(source->user, key, pose);
 }
 

@@ -1,4 +1,4 @@
-#include "animation/clip_set.h"
+#include "animation/clip_events.h"
 
 #include <limits.h>
 #include <string.h>

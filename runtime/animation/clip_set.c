@@ -1,5 +1,7 @@
 #include "animation/clip_set.h"
 
+#include "animation/names.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,26 +81,6 @@ void sn_clip_set_destroy(sn_clip_set *set)
     }
     free(set->clips);
     free(set);
-}
-
-const sn_skeleton *sn_clip_set_skeleton(const sn_clip_set *set)
-{
-    return set->skeleton;
-}
-
-int sn_clip_set_count(const sn_clip_set *set)
-{
-    return set->clip_count;
-}
-
-const sn_clip *sn_clip_set_clip(const sn_clip_set *set, int clip)
-{
-    return set->clips[clip].authored;
-}
-
-const sn_clip *sn_clip_set_in_place(const sn_clip_set *set, int clip)
-{
-    return set->clips[clip].clip;
 }
 
 int sn_clip_set_find(const sn_clip_set *set, const char *name, sn_error *error)

@@ -43,7 +43,7 @@ static bool check_count(int count, int low, int high, const char *what, sn_error
 static bool check_names(sn_name_list list, int first, const char *what, sn_error *error)
 {
     for (int i = first; i < list.count; i++) {
-        const char *name = *(const char *const *)((const char *)list.items + (size_t)i * list.stride);
+        const char *name = sn_name_at(list, i);
         if (!name || !*name)
             return sn_fail(error, "each %s needs a name", what);
         if (sn_name_find(list, name, NULL, NULL) != i)

@@ -1,7 +1,6 @@
 #include "animation/mixer.h"
 
 #include "animation/kernels.h"
-#include "animation/lanes.h"
 #include "animation/skeleton.h"
 #include "core/hash.h"
 
@@ -73,14 +72,6 @@ static void blend_difference(const sn_clip *clip, sn_clip_cursor cursor, float w
         sn_pose_blend(pose, pose, &difference, weight, NULL);
 }
 
-static void apply_inertia(const sn_inertia *inertia, sn_pose *pose)
-{
-    // The cubic that starts with the offset and its rate, and ends with neither.
-    float t = inertia->age / inertia->duration;
-    SN_WIDE_PICK(pose->simd, sn_kernel_offset)
-    (pose, inertia->offsets, 1 - sn_smoothstep(t), inertia->age * (1 - t) * (1 - t));
-}
-
 typedef struct sample {
     const sn_clip *clip;
     sn_clip_cursor cursor;
@@ -121,8 +112,8 @@ float sn_mixer_evaluate(const sn_mixer *mixer, sn_pose *pose)
         else
             SN_WIDE_PICK(pose->simd, sn_kernel_sample)(pose, next->clip, &next->cursor, next->weight);
     }
-    if (total > 0 && mixer->inertia.age < mixer->inertia.duration)
-        apply_inertia(&mixer->inertia, pose);
+    if (total > 0 && sn_inertia_is_active(&mixer->inertia))
+        sn_inertia_apply(&mixer->inertia, pose);
     return total > 0 ? sn_maxf(1 - missing, 0) : 0;
 }
 
@@ -255,18 +246,6 @@ static bool find_difference(const sn_mixer *from, const sn_mixer *to, sn_pose_bl
     return true;
 }
 
-// The axis times the tangent of a quarter of the angle: nearly linear, and a rotation again without a sine.
-static sn_quat rodrigues_parameters(sn_quat q)
-{
-    float scale = 1 / (1 + sn_maxf(q.w, -0.5f));
-    return (sn_quat){q.x * scale, q.y * scale, q.z * scale, 0};
-}
-
-static sn_vec3 rate_between(sn_vec3 now, sn_vec3 soon)
-{
-    return sn_vec3_scale(sn_vec3_sub(soon, now), 1 / PROBE_SECONDS);
-}
-
 static bool start_inertia(sn_mixer *mixer, sn_heap *heap, const sn_voice *voice, float direction)
 {
     sn_mixer old = *mixer;
@@ -280,21 +259,8 @@ static bool start_inertia(sn_mixer *mixer, sn_heap *heap, const sn_voice *voice,
         return false;
     sn_pose_block *offsets = mixer->inertia.offsets;
     offsets = offsets ? offsets : sn_heap_alloc(heap, 2 * pose_size(mixer));
-    int block_count = mixer->set->skeleton->block_count;
-    for (int joint = 0; joint < block_count * SN_POSE_LANES; joint++) {
-        sn_trs a = sn_lane_get(now, joint), b = sn_lane_get(soon, joint);
-        a.rotation = sn_quat_scale(a.rotation, a.rotation.w < 0 ? -1 : 1);
-        b.rotation = sn_quat_scale(b.rotation, sn_quat_dot(a.rotation, b.rotation) < 0 ? -1 : 1);
-        a.rotation = rodrigues_parameters(a.rotation);
-        sn_vec3 spin =
-            rate_between(sn_quat_vector(a.rotation), sn_quat_vector(rodrigues_parameters(b.rotation)));
-        sn_lane_set(offsets, joint, a);
-        sn_lane_set(offsets + block_count, joint,
-                    (sn_trs){rate_between(a.position, b.position),
-                             {spin.x, spin.y, spin.z, 0},
-                             rate_between(a.scale, b.scale)});
-    }
     mixer->inertia = (sn_inertia){offsets, voice->fade, 0};
+    sn_inertia_measure(&mixer->inertia, now, soon, mixer->set->skeleton->block_count, PROBE_SECONDS);
     return true;
 }
 
@@ -349,7 +315,7 @@ uint64_t sn_mixer_hash(const sn_mixer *mixer, uint64_t seed)
             seed = SN_HASH_VALUE(sn_hash_bytes(seed, mixer->frozen.pose, pose_size(mixer)),
                                  mixer->frozen.motion);
     }
-    if (mixer->inertia.age < mixer->inertia.duration)
+    if (sn_inertia_is_active(&mixer->inertia))
         seed = SN_HASH_VALUE(sn_hash_bytes(seed, mixer->inertia.offsets, 2 * pose_size(mixer)),
                              mixer->inertia.age);
     return seed;

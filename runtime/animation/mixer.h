@@ -6,6 +6,7 @@
 
 #include "animation/blend_space.h"
 #include "animation/clip_set.h"
+#include "animation/inertia.h"
 
 enum { SN_MAX_VOICES = 4 };
 
@@ -33,12 +34,6 @@ typedef struct sn_frozen_voice {
     float coverage;
     sn_animator_motion motion; // per second
 } sn_frozen_voice;
-
-// How the pose differed from a voice that took over at once, and how fast that was changing. Both die away.
-typedef struct sn_inertia {
-    sn_pose_block *offsets; // a pose's worth of offsets, then one of their rates
-    float duration, age;
-} sn_inertia;
 
 typedef struct sn_mixer {
     const sn_clip_set *set;

@@ -10,7 +10,7 @@ struct sn_pooled_name {
     char text[];
 };
 
-static const char *name_at(sn_name_list list, int index)
+const char *sn_name_at(sn_name_list list, int index)
 {
     return *(const char *const *)((const char *)list.items + (size_t)index * list.stride);
 }
@@ -19,35 +19,17 @@ int sn_name_find(sn_name_list list, const char *name, const char *what, sn_error
 {
     name = name ? name : "";
     for (int i = 0; i < list.count; i++)
-        if (name_at(list, i) && strcmp(name_at(list, i), name) == 0)
+        if (sn_name_at(list, i) && strcmp(sn_name_at(list, i), name) == 0)
             return i;
     if (!error)
         return -1;
     sn_hint hint = sn_hint_for(name);
     for (int i = 0; i < list.count; i++)
-        if (name_at(list, i))
-            sn_hint_offer(&hint, name_at(list, i));
+        if (sn_name_at(list, i))
+            sn_hint_offer(&hint, sn_name_at(list, i));
     sn_fail(error, "\"%s\" is not %s%s", name, what,
             hint.nearest ? sn_hint_text(&hint) : " (there are none)");
     return -1;
-}
-
-// tolower depends on the locale.
-static int lower_case(char letter)
-{
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-bool sn_name_contains(const char *name, const char *word)
-{
-    for (; *name; name++) {
-        size_t matched = 0;
-        while (word[matched] && lower_case(name[matched]) == word[matched])
-            matched++;
-        if (!word[matched])
-            return true;
-    }
-    return false;
 }
 
 char *sn_name_copy(const char *name)

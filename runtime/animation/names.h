@@ -16,11 +16,10 @@ typedef struct sn_name_list {
 
 #define SN_NAME_LIST(items, count) ((sn_name_list){(items), sizeof *(items), (count)})
 
+const char *sn_name_at(sn_name_list list, int index);
+
 // Returns the index, or -1 with the error `"name" is not <what>` and the nearest name. `error` may be NULL.
 int sn_name_find(sn_name_list list, const char *name, const char *what, sn_error *error);
-
-// Whether `name` contains a lower-case word, in any case.
-bool sn_name_contains(const char *name, const char *word);
 
 // From malloc; NULL when out of memory.
 char *sn_name_copy(const char *name);

@@ -41,7 +41,7 @@ typedef struct joint_course {
 
 static void pose_key(const extraction *work, int key)
 {
-    sn_clip_sample_at(work->clip, (sn_clip_cursor){key, key, 0}, work->pose);
+    sn_clip_sample_key(work->clip, key, work->pose);
     sn_pose_update(work->pose);
 }
 

@@ -1,6 +1,7 @@
 // The cast, and the stages of its tick.
 #include "character/feet.h"
 #include "character/limbs.h"
+#include "character/prefetch.h"
 #include "character/recovery.h"
 #include "core/jobs.h"
 
@@ -77,61 +78,6 @@ static void in_parallel(sn_cast *cast, int grain, sn_job_fn *stage)
 {
     int count = cast->needs.count;
     sn_jobs_for(cast->context->jobs, count, count < SMALLEST_SHARED_CAST ? count : grain, stage, cast);
-}
-
-static sn_character *character_at(const sn_cast *cast, int slot)
-{
-    return slot < cast->characters.slots.count ? cast->characters.slots.items[slot] : NULL;
-}
-
-// These are inlined by force: to GCC a function that only fetches has no effect, and it drops the call.
-#define FETCHES static inline __attribute__((always_inline))
-
-FETCHES void prefetch(const void *start, const void *end)
-{
-#pragma GCC unroll 8
-    for (const char *line = start; line < (const char *)end + SN_CACHE_LINE - 1; line += SN_CACHE_LINE)
-        __builtin_prefetch(line);
-}
-
-// Each pointer is fetched some turns before it is followed.
-FETCHES void prefetch_animators(const sn_cast *cast, int slot, int turns, bool to_advance)
-{
-    const sn_character *character = character_at(cast, slot + 2 * turns);
-    if (character)
-        prefetch(character->animator, (const char *)character->animator + SN_CACHE_LINE + sizeof(void *));
-    if ((character = character_at(cast, slot + turns)))
-        sn_animator_prefetch(character->animator, to_advance);
-}
-
-FETCHES void prefetch_to_glance(const sn_cast *cast, int slot)
-{
-    const int turns = 4; // a glance is over sooner than a fetch
-    const sn_character *character = character_at(cast, slot + 3 * turns);
-    if (character) {
-        __builtin_prefetch(&character->knock.impulse);
-        __builtin_prefetch(&character->orders.blow_count);
-        __builtin_prefetch(&character->animator);
-        prefetch(&character->is_cut, &character->hidden_nodes);
-    }
-    prefetch_animators(cast, slot, turns, false);
-}
-
-FETCHES void prefetch_to_animate(const sn_cast *cast, int slot)
-{
-    const sn_character *character = character_at(cast, slot + 3);
-    if (character) {
-        __builtin_prefetch(&character->def.scale);
-        __builtin_prefetch(&character->def.wants);
-        prefetch(&character->height, character->orders.blows);
-        prefetch(&character->animator, character + 1);
-    }
-    prefetch_animators(cast, slot, 1, true);
-    if ((character = character_at(cast, slot + 2)) && character->goals.count > 0)
-        __builtin_prefetch(character->goals.items);
-    character = character_at(cast, slot + 1);
-    for (int i = 0; character && i < character->goals.count; i++)
-        prefetch(character->goals.items[i], (const char *)character->goals.items[i] + SN_CACHE_LINE + 1);
 }
 
 typedef struct machine_turn {
@@ -224,8 +170,8 @@ static void glance_range(void *data, int begin, int end, int worker)
     (void)worker;
     const sn_cast *cast = data;
     for (int slot = begin; slot < end; slot++) {
-        prefetch_to_glance(cast, slot);
-        sn_character *character = character_at(cast, slot);
+        sn_prefetch_to_glance(cast, slot);
+        sn_character *character = sn_character_in_slot(cast, slot);
         if (character && character->feet)
             sn_match_stride(character);
         cast->needs.items[slot] = character && must_choose(character) ? NEEDS_CHOICE : 0;
@@ -330,14 +276,14 @@ static void animate_range(void *data, int begin, int end, int worker)
     (void)worker;
     const sn_cast *cast = data;
     for (int slot = begin; slot < end; slot++) {
-        sn_character *character = character_at(cast, slot);
+        sn_character *character = sn_character_in_slot(cast, slot);
         cast->needs.items[slot] = 0;
-        prefetch_to_animate(cast, slot);
+        sn_prefetch_to_animate(cast, slot);
         if (!character)
             continue;
         if (sn_animator_advance(character->animator, cast->dt))
             cast->needs.items[slot] = NEEDS_CLIP_EVENTS;
-        const sn_character *next = slot + 1 < end ? character_at(cast, slot + 1) : NULL;
+        const sn_character *next = slot + 1 < end ? sn_character_in_slot(cast, slot + 1) : NULL;
         animate(cast, character, next ? next : character);
         if (character->is_deferred || has_physical_parts(character)) {
             cast->needs.items[slot] |= NEEDS_PHYSICS | (character->is_deferred ? NEEDS_HOOKS : 0);
@@ -407,8 +353,8 @@ static void follow_range(void *data, int begin, int end, int worker)
     (void)worker;
     const sn_cast *cast = data;
     for (int slot = begin; slot < end; slot++)
-        if ((cast->needs.items[slot] & NEEDS_PHYSICS) && character_at(cast, slot))
-            follow_physics(cast, character_at(cast, slot));
+        if ((cast->needs.items[slot] & NEEDS_PHYSICS) && sn_character_in_slot(cast, slot))
+            follow_physics(cast, sn_character_in_slot(cast, slot));
 }
 
 static void report(sn_cast *cast, sn_character *character)

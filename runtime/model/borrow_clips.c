@@ -170,7 +170,7 @@ static bool bake_joint(clip_loan *loan, const sn_clip *clip, int source, sn_trac
     sn_pose *pose = &loan->sampled;
     for (int key = 0; key < count; key++) {
         times[key] = sn_clip_key_time(clip, key);
-        sn_clip_sample(clip, times[key], pose);
+        sn_clip_sample_key(clip, key, pose);
         sn_pose_update(pose);
         sn_transform local =
             sn_transform_relative(parent_place(loan, pose, target), lent_place(loan, pose, source));

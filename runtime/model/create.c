@@ -43,7 +43,7 @@ static void warn_of_size(sn_model_builder *builder)
 
 static void warn_of_facing(sn_model_builder *builder)
 {
-    float facing = builder->model->humanoid.found ? sn_model_facing(builder->model) : 0;
+    float facing = sn_model_facing(builder->model);
     if (facing != 0)
         SN_BUILDER_WARN(builder, "it does not face +Z, as characters must; turn it with yaw = math.rad(%.0f)",
                         (double)(-facing * 180 / SN_PI));
@@ -209,12 +209,10 @@ void sn_model_destroy(sn_model *model)
     if (!model)
         return;
     struct sn_model_storage *storage = model->storage;
-    if (storage->clip_set)
-        sn_clip_set_destroy(storage->clip_set);
+    sn_clip_set_destroy(storage->clip_set);
     for (int i = 0; i < model->clip_count; i++)
         sn_clip_destroy(storage->clips[i]);
-    if (storage->skeleton)
-        sn_skeleton_destroy(storage->skeleton);
+    sn_skeleton_destroy(storage->skeleton);
     sn_arena arena = storage->arena; // it holds the storage
     sn_arena_free(&arena);
 }

@@ -2,7 +2,7 @@
 // joins them, from the hierarchy.
 #include "model/builder.h"
 
-#include "model/joint_name.h"
+#include "animation/joint_name.h"
 
 #define SHINS "shin calf lowerleg lowleg legdown leglower knee tibia"
 #define THIGHS "thigh upleg upperleg legup legupper femur"
@@ -10,6 +10,8 @@
 #define FOREARMS "forearm lowerarm lowarm armlower elbow"
 #define HANDS "hand palm fist"
 #define HIPS "hips hip pelvis"
+
+_Static_assert(SN_LEFT == 0 && SN_RIGHT == 1, "the sides of sn_joint_name");
 
 typedef struct rig_joint {
     sn_joint_name name;

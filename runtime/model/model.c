@@ -3,6 +3,8 @@
 
 #include <sinew/animation/clip.h>
 
+#include "animation/names.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,10 +35,7 @@ int sn_model_find_joint(const sn_model *model, const char *name)
 
 int sn_model_find_clip(const sn_model *model, const char *name)
 {
-    for (int i = 0; i < model->clip_count; i++)
-        if (strcmp(model->clips[i].name, name) == 0)
-            return i;
-    return -1;
+    return sn_name_find(SN_NAME_LIST(model->clips, model->clip_count), name, NULL, NULL);
 }
 
 bool sn_model_node_is_under(const sn_model *model, int node, int ancestor)
@@ -48,6 +47,8 @@ bool sn_model_node_is_under(const sn_model *model, int node, int ancestor)
 
 float sn_model_facing(const sn_model *model)
 {
+    if (!model->humanoid.found)
+        return 0;
     const sn_humanoid_leg *legs = model->humanoid.legs;
     sn_vec3 left = sn_vec3_sub(model->joint_rests[legs[SN_LEFT].thigh].position,
                                model->joint_rests[legs[SN_RIGHT].thigh].position);

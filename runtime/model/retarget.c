@@ -7,7 +7,7 @@
 
 #include "model/stance.h"
 
-#define KEYS_PER_SECOND 60
+enum { KEYS_PER_SECOND = 60, MOST_ADDED_KEYS = 1 << 14 };
 
 // A stance narrower than this, in radians, has its soles flat; a wider one, as in motion capture, has them
 // tilted.
@@ -291,7 +291,8 @@ bool sn_retarget_clip(sn_retargeter *r, const sn_clip *clip, sn_arena *arena, sn
     // A whole number of keys to each of the source's, so that none of its extremes falls between two.
     float duration = sn_clip_duration(clip);
     int spans = sn_maxi(sn_clip_key_count(clip) - 1, 1);
-    spans *= (int)ceilf(duration * KEYS_PER_SECOND / (float)spans - 0.01f);
+    int parts = (int)ceilf(duration * KEYS_PER_SECOND / (float)spans - 0.01f);
+    spans *= duration > 0 ? sn_clampi(parts, 1, 1 + MOST_ADDED_KEYS / spans) : 0;
     float *times = SN_ARENA_NEW(arena, float, spans + 1), **values;
     if (!times || !make_tracks(r, (sn_track){.key_count = spans + 1, .times = times}, arena, def, &values))
         return false;

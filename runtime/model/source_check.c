@@ -83,7 +83,7 @@ static bool check_node(const sn_model_source *source, int index, sn_error *error
 static bool check_skin(const sn_model_source *source, int index, sn_error *error)
 {
     const sn_source_skin *skin = &source->skins[index];
-    if (skin->node_count > SN_MAX_MODEL_BONES)
+    if (skin->node_count < 0 || skin->node_count > SN_MAX_MODEL_BONES)
         return check_count(skin->node_count, SN_MAX_JOINTS, "joints in a skin", error);
     for (int i = 0; i < skin->node_count; i++)
         if (!is_index(skin->nodes[i], source->node_count))

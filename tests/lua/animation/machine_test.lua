@@ -173,7 +173,7 @@ sinew.test("mistakes in a definition say where they are and what was meant", fun
   refused(with_state{ blend = { by = "speed" } }, "clips in a blend")
   refused(with_state{ ragdoll = { root = "hnd" } }, 'did you mean "hand"')
   refused({ states = { a = {}, b = {} } }, "start")
-  refused({ states = { "idle" } }, "by name")
+  refused({ states = { "idle" } }, "states must have names for its keys")
   refused({ states = { a = {} }, layers = { { name = "top", mask = "dail", states = { a = {} } } } },
           'layer "top"', 'did you mean "dial"')
 end)

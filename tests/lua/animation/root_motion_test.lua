@@ -75,3 +75,13 @@ sinew.test("a captured walk goes 1.425 m a cycle", function(t)
   t:step(600)
   t:near(walker.position:length() / 10, 1.425, 0.002)
 end)
+
+sinew.test("feet are found whatever else their names happen to spell", function(t)
+  local walk, joints, tracks = rig.gait(1, 0), { { name = "hips", position = { 0, 1, 0 } } }, {}
+  for side, name in pairs{ foot_l = "Viking_Foot_L", foot_r = "Viking_Foot_R" } do
+    table.insert(joints, { name = name, parent = "hips", position = walk.tracks[side].positions[1] })
+    tracks[name] = walk.tracks[side]
+  end
+  local model = sinew.model{ joints = joints, clips = { walk = { tracks = tracks } } }
+  t:near(model:velocity("walk"), sinew.vec3(0, 0, 1.2), 1e-3, "a planted foot goes back 0.6 m in half a second")
+end)

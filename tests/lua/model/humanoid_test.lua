@@ -67,3 +67,11 @@ for label, naming in pairs(NAMINGS) do
     end
   end)
 end
+
+sinew.test("a clip of a day's length is retargeted in little memory", function(t)
+  local definition, names = rig(NAMINGS.Mixamo)
+  local hips = { times = { 0, 86400 }, positions = { vec3(0, 1, 0), vec3(0, 2, 0) } }
+  definition.clips = { rise = { tracks = { [names.hips] = hips } } }
+  local model = sinew.model(rig(NAMINGS.Unreal), { clips = { sinew.model(definition) } })
+  t:near(model:sample("rise", 43200).pelvis.position, vec3(0, 1.5, 0), 1e-3)
+end)

@@ -45,7 +45,8 @@ float sn_clip_duration(const sn_clip *clip);
 size_t sn_clip_size(const sn_clip *clip); // bytes
 int sn_clip_key_count(const sn_clip *clip);
 float sn_clip_key_time(const sn_clip *clip, int key);
-const sn_clip_event_def *sn_clip_authored_events(const sn_clip *clip, int *count);
 
 // Writes the local transforms as authored, root motion included. Time is clamped to the clip.
 void sn_clip_sample(const sn_clip *clip, float time, sn_pose *pose);
+// The same for one key. A jump is two keys at one time, of which the time alone gives the second.
+void sn_clip_sample_key(const sn_clip *clip, int key, sn_pose *pose);

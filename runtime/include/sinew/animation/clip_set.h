@@ -28,13 +28,6 @@ sn_clip_set_def sn_default_clip_set_def(void);
 sn_clip_set *sn_clip_set_create(const sn_clip_set_def *def, sn_error *error);
 void sn_clip_set_destroy(sn_clip_set *set);
 
-const sn_skeleton *sn_clip_set_skeleton(const sn_clip_set *set);
-int sn_clip_set_count(const sn_clip_set *set);
-const sn_clip *sn_clip_set_clip(const sn_clip_set *set, int clip);
-
-// The same clip with its root motion taken out: what an animator plays.
-const sn_clip *sn_clip_set_in_place(const sn_clip_set *set, int clip);
-
 // Returns the clip's index, or SN_NO_CLIP with an error that suggests the nearest name. `error` may be NULL.
 int sn_clip_set_find(const sn_clip_set *set, const char *name, sn_error *error);
 

@@ -66,7 +66,6 @@ sn_trs sn_pose_model(const sn_pose *pose, int joint);
 
 // Each takes model space, rewrites the joint's local transform, and updates the joint and all below it.
 void sn_pose_set_position(sn_pose *pose, int joint, sn_vec3 position);
-void sn_pose_set_rotation(sn_pose *pose, int joint, sn_quat rotation);
 void sn_pose_rotate(sn_pose *pose, int joint, sn_quat turn); // about the joint's own position
 
 // For rewriting many joints in one pass, parents first. Each updates the joint's own matrix and leaves those

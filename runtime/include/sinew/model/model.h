@@ -135,6 +135,7 @@ int sn_model_find_clip(const sn_model *model, const char *name);
 bool sn_model_node_is_under(const sn_model *model, int node, int ancestor);
 
 // A humanoid's turn from +Z about +Y, to the nearest quarter turn, since a rest pose may be a little twisted.
+// 0 for any other model.
 float sn_model_facing(const sn_model *model);
 
 // Every joint in model space, `time` seconds into a clip as it was authored, root motion included. Time is

@@ -1,6 +1,4 @@
-#include "model/joint_name.h"
-
-#include <sinew/model/humanoid.h>
+#include "animation/joint_name.h"
 
 #include <string.h>
 
@@ -50,7 +48,7 @@ static const char *next_word(const char *text, char *word, size_t capacity)
 // Returns what is left of the word.
 static const char *take_side(const char *word, sn_joint_name *name)
 {
-    static const char *const sides[] = {[SN_LEFT] = "left", [SN_RIGHT] = "right"};
+    static const char *const sides[] = {"left", "right"};
     for (int side = 0; side < 2; side++) {
         size_t length = word[0] == sides[side][0] && word[1] == '\0' ? 1 : strlen(sides[side]);
         if (strncmp(word, sides[side], length) == 0) {

@@ -7,7 +7,7 @@
 typedef struct sn_joint_name {
     char key[48];   // lower-case letters, without namespace, side, numbers or tags: "mixamorig:LeftUpLeg" is
                     // "upleg"
-    int side;       // SN_LEFT, SN_RIGHT or -1
+    int side;       // 0 for left, 1 for right, or -1
     bool is_helper; // an IK control, a pole target, a twist joint or the like
     bool is_tip;    // only marks where its parent ends
 } sn_joint_name;

@@ -1,0 +1,182 @@
+// Runs an animator's state machine: which transition each layer takes, if any.
+#include "animation/animator.h"
+
+static const double ROUNDING = 1e-6; // seconds
+
+static inline bool compare(double value, sn_comparison comparison, double other)
+{
+    switch (comparison) {
+    case SN_COMPARE_LESS:
+        return value < other;
+    case SN_COMPARE_LESS_EQUAL:
+        return value <= other;
+    case SN_COMPARE_GREATER:
+        return value > other;
+    case SN_COMPARE_GREATER_EQUAL:
+        return value >= other;
+    case SN_COMPARE_EQUAL:
+        return value == other;
+    case SN_COMPARE_NOT_EQUAL:
+        return value != other;
+    }
+    return false;
+}
+
+// A window that one step has jumped clean over is open for the next.
+static bool is_in_window(const sn_layer *layer, const double window[2])
+{
+    return layer->time >= window[0] - ROUNDING &&
+           (layer->time <= window[1] + ROUNDING || layer->last_time < window[0] - ROUNDING);
+}
+
+// The hooks come last, since they cost the most.
+static inline bool is_open(const sn_animator *animator, const sn_layer *layer,
+                           const sn_transition *transition, const sn_animator_hooks *hooks)
+{
+    if (!sn_transition_leaves(transition, layer->state) ||
+        (transition->trigger != SN_NONE && !animator->triggers[transition->trigger].set) ||
+        (transition->at_end && !layer->playhead.finished && !layer->playhead.wrapped) ||
+        (transition->has_window && !is_in_window(layer, transition->window)))
+        return false;
+    for (int i = 0; i < transition->condition_count; i++) {
+        const sn_condition *condition = &transition->conditions[i];
+        bool holds =
+            condition->param != SN_NONE
+                ? compare(animator->params[condition->param], condition->comparison, condition->value)
+                : hooks && hooks->condition && hooks->condition(hooks->user, condition->callback);
+        if (!holds)
+            return false;
+    }
+    return true;
+}
+
+static void announce(sn_animator *animator, int index, const sn_animator_hooks *hooks)
+{
+    sn_layer *layer = &animator->layers[index];
+    sn_animator_event event = {SN_ANIMATOR_STATE, animator->graph->layers[index].name,
+                               sn_layer_state(animator, index)->name, layer->left};
+    layer->announced = true;
+    animator->entered |= index == 0;
+    if (hooks && hooks->notify)
+        hooks->notify(hooks->user, &event);
+}
+
+static void take(sn_animator *animator, int index, const sn_transition *transition, bool face_up)
+{
+    sn_layer *layer = &animator->layers[index];
+    const sn_state *from = sn_layer_state(animator, index);
+    const sn_state *to = &animator->graph->layers[index].states[transition->to];
+    bool stands_up = from->kind == SN_STATE_RAGDOLL && !from->ragdoll.root &&
+                     (to->kind != SN_STATE_RAGDOLL || to->ragdoll.root);
+    float fade = stands_up ? 0 : transition->fade;
+    if (transition->trigger != SN_NONE)
+        animator->triggers[transition->trigger].used = true;
+    if (index == 0) {
+        animator->played.clip = SN_NO_CLIP;
+        animator->fade = transition->fade;
+        animator->cut |=
+            fade == 0 && (stands_up || to->kind == SN_STATE_ANIMATED || to->space.point_count > 0);
+    }
+    layer->state = transition->to;
+    layer->left = from->name;
+    layer->time = layer->last_time = 0;
+    layer->playhead.face_down = !face_up;
+    sn_playhead_start(animator, index, fade, transition->mode);
+}
+
+static void choose(sn_animator *animator, int index, const sn_animator_hooks *hooks)
+{
+    const sn_graph_layer *graph = &animator->graph->layers[index];
+    if (!animator->layers[index].announced)
+        announce(animator, index, hooks);
+    for (int i = 0; i < graph->transition_count; i++) {
+        const sn_transition *transition = &graph->transitions[i];
+        if (!is_open(animator, &animator->layers[index], transition, hooks))
+            continue;
+        bool face_up = true;
+        if (graph->states[transition->to].kind == SN_STATE_GET_UP && hooks && hooks->can_get_up &&
+            !hooks->can_get_up(hooks->user, &face_up))
+            continue;
+        take(animator, index, transition, face_up);
+        announce(animator, index, hooks);
+        return;
+    }
+}
+
+// Every layer sees a trigger before it is used up. One that a hook sets meanwhile waits for the next step.
+static void run_machine(sn_animator *animator, double dt, const sn_animator_hooks *hooks)
+{
+    int trigger_count = animator->graph->triggers.count;
+    for (int i = 0; i < trigger_count; i++)
+        animator->triggers[i].seen = animator->triggers[i].set;
+    for (int layer = 0; layer < animator->layer_count; layer++)
+        choose(animator, layer, hooks);
+    for (int i = 0; i < trigger_count; i++) {
+        sn_trigger *trigger = &animator->triggers[i];
+        trigger->seconds_left -= trigger->seen ? dt : 0;
+        if (trigger->used || (trigger->seen && trigger->seconds_left < -ROUNDING))
+            *trigger = (sn_trigger){0};
+    }
+}
+
+static bool has_played_clip_ended(const sn_animator *animator)
+{
+    return animator->played.clip != SN_NO_CLIP && animator->layers[0].playhead.finished &&
+           (animator->graph || (animator->played.options.then_resume && animator->resume.clip != SN_NO_CLIP));
+}
+
+static void resume_after_played_clip(sn_animator *animator)
+{
+    sn_played_clip ended = animator->played;
+    animator->played = animator->resume;
+    animator->resume.clip = SN_NO_CLIP;
+    animator->cut |= ended.options.fade == 0;
+    if (!animator->graph)
+        animator->layers[0].time = 0;
+    sn_playhead_start(animator, 0, ended.options.fade, ended.options.mode);
+}
+
+void sn_animator_choose(sn_animator *animator, double dt, const sn_animator_hooks *hooks)
+{
+    animator->entered = animator->next_entered;
+    animator->cut = animator->next_cut || !animator->has_stepped;
+    animator->next_entered = animator->next_cut = false;
+    // The first state begins with the parameters that were set after the animator was made.
+    for (int i = 0; i < animator->layer_count && !animator->has_stepped; i++)
+        if (animator->graph && (i > 0 || animator->played.clip == SN_NO_CLIP))
+            sn_playhead_start(animator, i, 0, SN_FADE_CROSSFADE);
+    animator->has_stepped = true;
+    if (has_played_clip_ended(animator))
+        resume_after_played_clip(animator);
+    if (animator->graph)
+        run_machine(animator, dt, hooks);
+}
+
+static bool might_hold(void *user, int callback)
+{
+    (void)user, (void)callback;
+    return true;
+}
+
+bool sn_animator_must_choose(const sn_animator *animator)
+{
+    static const sn_animator_hooks unasked = {.condition = might_hold};
+    if (animator->entered || animator->cut || animator->next_entered || animator->next_cut ||
+        !animator->has_stepped || has_played_clip_ended(animator))
+        return true;
+    const sn_graph *graph = animator->graph;
+    if (!graph)
+        return false;
+    for (int i = 0; i < graph->triggers.count; i++)
+        if (animator->triggers[i].set)
+            return true;
+    for (int i = 0; i < animator->layer_count; i++) {
+        const sn_layer *layer = &animator->layers[i];
+        if (!layer->announced)
+            return true;
+        for (int k = 0; k < graph->layers[i].transition_count; k++)
+            if (is_open(animator, layer, &graph->layers[i].transitions[k], &unasked))
+                return true;
+    }
+    return false;
+}

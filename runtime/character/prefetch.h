@@ -1,0 +1,61 @@
+// Fetches characters ahead of the loops over a crowd, which does not fit in the cache.
+#pragma once
+
+#include "character/internal.h"
+
+// NULL for a slot that is empty, or past the last.
+static inline sn_character *sn_character_in_slot(const sn_cast *cast, int slot)
+{
+    return slot < cast->characters.slots.count ? cast->characters.slots.items[slot] : NULL;
+}
+
+// These are inlined by force: to GCC a function that only fetches has no effect, and it drops the call.
+#define SN_FETCHES static inline __attribute__((always_inline))
+
+SN_FETCHES void sn_prefetch_range(const void *start, const void *end)
+{
+#pragma GCC unroll 8
+    for (const char *line = start; line < (const char *)end + SN_CACHE_LINE - 1; line += SN_CACHE_LINE)
+        __builtin_prefetch(line);
+}
+
+// Each pointer is fetched some turns before it is followed.
+SN_FETCHES void sn_prefetch_animators(const sn_cast *cast, int slot, int turns, bool to_advance)
+{
+    const sn_character *character = sn_character_in_slot(cast, slot + 2 * turns);
+    if (character)
+        sn_prefetch_range(character->animator, (const char *)character->animator + SN_CACHE_LINE + 1);
+    if ((character = sn_character_in_slot(cast, slot + turns)))
+        sn_animator_prefetch(character->animator, to_advance);
+}
+
+SN_FETCHES void sn_prefetch_to_glance(const sn_cast *cast, int slot)
+{
+    const int turns = 4; // a glance is over sooner than a fetch
+    const sn_character *character = sn_character_in_slot(cast, slot + 3 * turns);
+    if (character) {
+        __builtin_prefetch(&character->knock.impulse);
+        __builtin_prefetch(&character->orders.blow_count);
+        __builtin_prefetch(&character->animator);
+        sn_prefetch_range(&character->is_cut, &character->hidden_nodes);
+    }
+    sn_prefetch_animators(cast, slot, turns, false);
+}
+
+SN_FETCHES void sn_prefetch_to_animate(const sn_cast *cast, int slot)
+{
+    const sn_character *character = sn_character_in_slot(cast, slot + 3);
+    if (character) {
+        __builtin_prefetch(&character->def.scale);
+        __builtin_prefetch(&character->def.wants);
+        sn_prefetch_range(&character->height, character->orders.blows);
+        sn_prefetch_range(&character->animator, character + 1);
+    }
+    sn_prefetch_animators(cast, slot, 1, true);
+    if ((character = sn_character_in_slot(cast, slot + 2)) && character->goals.count > 0)
+        __builtin_prefetch(character->goals.items);
+    character = sn_character_in_slot(cast, slot + 1);
+    for (int i = 0; character && i < character->goals.count; i++)
+        sn_prefetch_range(character->goals.items[i],
+                          (const char *)character->goals.items[i] + SN_CACHE_LINE + 1);
+}
