@@ -6,7 +6,8 @@
 #include "collision/contact/outline.h"
 #include "collision/part_pairs.h"
 
-#define SN_FACING 0.995f // the cosine down to which a face counts as facing along a normal
+#define SN_FACING 0.995f      // the cosine down to which a face counts as facing along a normal
+#define SN_PATCH_SLACK 0.002f // metres by which a patch may fall short of the deepest point
 
 // Keeps the deepest point and those that span the largest area with it. The manifold has its normal already.
 // There are at most SN_HULL_MAX_VERTICES.
@@ -24,7 +25,8 @@ static inline void sn_set_single_point(sn_manifold *manifold, sn_vec3 normal, sn
 // the face's edge.
 static inline void sn_prefer_patch(sn_manifold *manifold, const sn_manifold *patch)
 {
-    if (patch->point_count > 1 && sn_manifold_separation(patch) < manifold->points[0].separation + 0.002f)
+    if (patch->point_count > 1 &&
+        sn_manifold_separation(patch) < manifold->points[0].separation + SN_PATCH_SLACK)
         *manifold = *patch;
 }
 
@@ -44,6 +46,12 @@ typedef struct sn_polytope_pair {
 
 // By the separating axis test.
 float sn_collide_polytopes(const sn_polytope_pair *pair, float margin, sn_manifold *manifold);
+
+// Between small faces, clipping can miss the deepest point of an overlap.
+static inline bool sn_misses_overlap(const sn_manifold *manifold, float gap)
+{
+    return gap < 0 && sn_manifold_separation(manifold) > gap + SN_PATCH_SLACK;
+}
 
 // A box or hull, and a sphere or capsule.
 float sn_collide_polytope_rounded(const sn_convex_pair *pair, float margin, sn_manifold *manifold);

@@ -60,8 +60,7 @@ float sn_collide_convex(const sn_convex_pair *pair, float margin, sn_manifold *m
     sn_polytope_pair polytopes = {sn_convex_polytope(pair->a, &storage_a),
                                   sn_convex_polytope(pair->b, &storage_b), &pair->b_in_a};
     float gap = sn_collide_polytopes(&polytopes, margin, manifold);
-    // Between small faces, clipping can miss an overlap.
-    return gap < 0 && manifold->point_count == 0 ? sn_collide_general(pair, margin, manifold) : gap;
+    return sn_misses_overlap(manifold, gap) ? sn_collide_general(pair, margin, manifold) : gap;
 }
 
 void sn_collide_parts(const sn_part_pair *pair, float margin, sn_manifold *manifold)

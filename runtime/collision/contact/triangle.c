@@ -139,7 +139,7 @@ static void collide_flat_sided(const triangle *self, float face_gap, float margi
                                       &pair->b_in_a};
         gap = sn_collide_polytopes(&polytopes, margin, &own);
     }
-    if (gap < 0 && own.point_count == 0)
+    if (sn_misses_overlap(&own, gap))
         gap = sn_collide_general(pair, margin, &own);
     // What is clipped from a shape that passes beside the triangle can lie far under it.
     if (gap > 0 && sn_manifold_separation(manifold) < 0)
