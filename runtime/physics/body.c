@@ -9,6 +9,7 @@ sn_body_def sn_default_body_def(void)
                          .friction = 0.6f,
                          .gravity_scale = 1,
                          .category = 1,
+                         .sleep_speed = 0.04f,
                          .can_sleep = true,
                          .enabled = true};
 }
@@ -42,10 +43,12 @@ static void take_options(sn_world *world, uint32_t index, const sn_body_def *def
     body->category = def->category;
     body->ignores = def->ignores;
     body->group = def->group;
+    body->assembly = def->assembly;
     body->contacts = (uint8_t)def->contacts;
     body->locks = (uint8_t)def->locks;
     body->wants = (uint8_t)def->wants;
     body->sensor = def->sensor;
+    body->sleep_speed = def->sleep_speed;
     body->can_sleep = def->can_sleep;
     body->bullet = def->bullet;
     body->enabled = def->enabled;
@@ -162,10 +165,12 @@ sn_body_def sn_body_describe(const sn_world *world, sn_body_id id)
         .category = body->category,
         .ignores = body->ignores,
         .group = body->group,
+        .assembly = body->assembly,
         .contacts = body->contacts,
         .locks = body->locks,
         .wants = body->wants,
         .sensor = body->sensor,
+        .sleep_speed = body->sleep_speed,
         .can_sleep = body->can_sleep,
         .bullet = body->bullet,
         .enabled = body->enabled,
@@ -182,8 +187,8 @@ static bool same_rotation(sn_quat a, sn_quat b)
 static bool same_filter(const sn_body_def *a, const sn_body_def *b)
 {
     return a->type == b->type && a->category == b->category && a->ignores == b->ignores &&
-           a->group == b->group && a->contacts == b->contacts && a->sensor == b->sensor &&
-           a->enabled == b->enabled;
+           a->group == b->group && a->assembly == b->assembly && a->contacts == b->contacts &&
+           a->sensor == b->sensor && a->enabled == b->enabled;
 }
 
 static bool same_surface(const sn_body_def *a, const sn_body_def *b)
@@ -195,8 +200,7 @@ static bool same_motion(const sn_body_def *a, const sn_body_def *b)
 {
     return sn_vec3_equal(a->velocity, b->velocity) &&
            sn_vec3_equal(a->angular_velocity, b->angular_velocity) && a->density == b->density &&
-           a->mass == b->mass && a->min_inertia == b->min_inertia && a->linear_damping == b->linear_damping &&
-           a->angular_damping == b->angular_damping && a->gravity_scale == b->gravity_scale &&
+           a->mass == b->mass && a->min_inertia == b->min_inertia && a->gravity_scale == b->gravity_scale &&
            a->locks == b->locks && a->can_sleep == b->can_sleep;
 }
 

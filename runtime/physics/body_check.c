@@ -54,5 +54,6 @@ bool sn_check_body_def(const sn_body_def *def, sn_error *error)
            sn_check_range(def->restitution, 0, 1, "restitution", error) &&
            sn_check_range(def->linear_damping, 0, 1e6f, "linear_damping", error) &&
            sn_check_range(def->angular_damping, 0, 1e6f, "angular_damping", error) &&
+           sn_check_range(def->sleep_speed, 0, SN_MAX_SPEED, "sleep_speed", error) &&
            sn_check_range(def->gravity_scale, -1e4f, 1e4f, "gravity_scale", error);
 }

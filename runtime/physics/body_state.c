@@ -212,6 +212,19 @@ bool sn_body_apply_force(sn_world *world, sn_body_id id, sn_vec3 force, const sn
            push(world, id, force, point ? &moment : NULL);
 }
 
+bool sn_body_apply_load(sn_world *world, sn_body_id id, sn_vec3 force, sn_vec3 point, sn_error *error)
+{
+    sn_body *body = sn_writable_body(world, id, error);
+    sn_vec3 moment;
+    if (!body || !moment_of(body, force, &point, "the load", &moment, error))
+        return false;
+    if (body->type == SN_BODY_DYNAMIC && sn_is_awake(world, id.handle.index)) {
+        body->force = sn_vec3_add(body->force, force);
+        body->torque = sn_vec3_add(body->torque, moment);
+    }
+    return true;
+}
+
 bool sn_body_apply_torque(sn_world *world, sn_body_id id, sn_vec3 torque, sn_error *error)
 {
     return sn_writable_body(world, id, error) && sn_check_vector(torque, MAX_PUSH, "the torque", error) &&

@@ -3,8 +3,6 @@
 #include "core/scratch.h"
 #include "physics/solver/solver.h"
 
-#define STILL_SPEED 0.04f // m/s at the body's farthest point
-
 enum { GRAIN = 64 };
 
 typedef enum chore { NOTHING, NEW_BOX, SERIAL_SWEEP, LOST } chore;
@@ -61,7 +59,7 @@ static chore move_body(const sn_step *step, int place, sn_aabb *fat)
     float travel = shift + spin * body->turn_reach;
     world->marks.items[index].odometer += sn_odometer_units(travel) + 1;
     float pace = sn_maxf(speed, 0.5f * (shift + spin * body->max_extent) / step->dt);
-    bool is_still = body->can_sleep && pace <= (body->type == SN_BODY_DYNAMIC ? STILL_SPEED : 0);
+    bool is_still = body->can_sleep && pace <= (body->type == SN_BODY_DYNAMIC ? body->sleep_speed : 0);
     body->still_time = is_still ? body->still_time + step->dt : 0;
 
     bool is_fast = body->type == SN_BODY_DYNAMIC && !body->sensor && travel > 0.5f * body->min_extent;

@@ -5,7 +5,8 @@ bool sn_may_meet(const sn_world *world, uint32_t a, uint32_t b)
 {
     const sn_body *first = &world->bodies.items[a], *second = &world->bodies.items[b];
     if ((first->ignores & second->category) || (second->ignores & first->category) ||
-        (first->group != 0 && first->group == second->group))
+        (first->group != 0 && first->group == second->group &&
+         (first->assembly == 0 || first->assembly != second->assembly)))
         return false;
     return a != b && sn_graph_find(&world->shield_graph, a, b) == SN_NONE;
 }

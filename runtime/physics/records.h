@@ -32,9 +32,8 @@ typedef struct sn_body {
     float friction, restitution;
     uint8_t type, contacts, locks, wants;
     bool sensor, enabled, can_sleep, bullet;
-    uint32_t group;
+    uint32_t group, assembly;
     uint64_t category, ignores;
-    uint32_t generation;
 
     sn_vec3 local_center;
     sn_vec3 moments;   // of inertia, about the principal axes
@@ -43,8 +42,9 @@ typedef struct sn_body {
     float linear_damping, angular_damping, gravity_scale;
     sn_vec3 force, torque;
     sn_transform previous;
-    float still_time;
+    float sleep_speed, still_time;
 
+    uint32_t generation;
     uint32_t island;         // while asleep, the first body of its island; else SN_NONE
     uint32_t next_in_island; // or SN_NONE
     bool has_target, is_mass_given;

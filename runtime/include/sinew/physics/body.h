@@ -53,9 +53,11 @@ typedef struct sn_body_def {
     float restitution;                     // 0 to 1; a pair uses the larger
     float linear_damping, angular_damping; // 1/s
     float gravity_scale;
+    float sleep_speed; // m/s at its farthest point: an island sleeps once all of it has long been slower
     uint64_t category; // bits that say what it is
     uint64_t ignores;  // it passes through bodies whose category has one of these bits
     uint32_t group;    // bodies that share a group other than 0 never collide
+    uint32_t assembly; // unless they also share an assembly other than 0, as the limbs of a ragdoll do
     sn_body_contacts contacts;
     uint32_t locks; // SN_LOCK_ bits
     uint32_t wants; // SN_WANT_ bits
@@ -79,7 +81,7 @@ bool sn_body_is_alive(const sn_world *world, sn_body_id id);
 sn_body_def sn_body_describe(const sn_world *world, sn_body_id id);
 
 // Changes whichever options differ from sn_body_describe; a new position or rotation teleports.
-// A change of `wants`, `tag` or `owner` alone does not wake the body.
+// A change of damping, `sleep_speed`, `wants`, `tag` or `owner` alone does not wake the body.
 bool sn_body_update(sn_world *world, sn_body_id id, const sn_body_def *def, sn_error *error);
 
 // Short ways to the options that are read or written every tick.
@@ -123,6 +125,9 @@ bool sn_body_apply_angular_impulse(sn_world *world, sn_body_id id, sn_vec3 impul
 bool sn_body_apply_force(sn_world *world, sn_body_id id, sn_vec3 force, const sn_vec3 *point,
                          sn_error *error);
 bool sn_body_apply_torque(sn_world *world, sn_body_id id, sn_vec3 torque, sn_error *error);
+
+// A force that is as steady as gravity: it neither wakes the body nor keeps it awake.
+bool sn_body_apply_load(sn_world *world, sn_body_id id, sn_vec3 force, sn_vec3 point, sn_error *error);
 
 // A static body is never awake. Either change applies to the body's whole island.
 bool sn_body_is_awake(const sn_world *world, sn_body_id id);
