@@ -43,13 +43,20 @@ int sn_simd_width(sn_simd simd)
     return simd == SN_SIMD_AVX2 ? 8 : 4;
 }
 
+// A context reserves up to eleven times its heap's limit. As much again is left for the rest of the process.
+static size_t default_heap_limit(void)
+{
+    size_t affordable = sn_address_space_limit() / 24 >> 20 << 20;
+    return affordable < SN_HEAP_DEFAULT_LIMIT ? affordable : SN_HEAP_DEFAULT_LIMIT;
+}
+
 sn_context_def sn_context_defaults(void)
 {
     int processors = sn_processor_count();
     return (sn_context_def){
         .threads = processors < DEFAULT_THREAD_CAP ? processors : DEFAULT_THREAD_CAP,
         .simd = sn_simd_best(),
-        .heap_limit = SN_HEAP_DEFAULT_LIMIT,
+        .heap_limit = default_heap_limit(),
     };
 }
 

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -42,6 +43,12 @@ void *sn_huge_page_alloc(void)
         madvise(page, SN_HUGE_PAGE_SIZE, MADV_HUGEPAGE);
 #endif
     return page;
+}
+
+size_t sn_address_space_limit(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < SIZE_MAX ? (size_t)limit.rlim_cur : SIZE_MAX;
 }
 
 int sn_processor_count(void)

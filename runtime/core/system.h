@@ -20,6 +20,9 @@ void *sn_huge_page_alloc(void);
 
 int sn_processor_count(void);
 
+// What `ulimit -v` allows this process, in bytes, or SIZE_MAX.
+size_t sn_address_space_limit(void);
+
 // Monotonic, for measuring. It must never reach simulation state.
 double sn_clock_seconds(void);
 

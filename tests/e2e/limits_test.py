@@ -87,6 +87,14 @@ class Limits(SinewTest):
         self.write("a.tga", bytes([0, 0, 2, *[0] * 9, 0, 0x20, 0, 0x20, 32, 0]))
         self.assert_refused("function sinew.draw() sinew.gfx.image('a.tga', 0, 0) end", "cannot hold 8192 by 8192")
 
+    def test_under_a_cap_on_address_space_the_limit_on_memory_shrinks_to_fit(self):
+        if self.run_command("sh", "-c", 'ulimit -v 2000000; "$0" --version', SINEW, code=None).returncode != 0:
+            self.skipTest("a sanitizer needs more address space")
+        self.write("main.lua", "print('up') local all = {} for i = 1, 1e9 do all[i] = ('x'):rep(1 << 20) end")
+        result = self.run_command("sh", "-c", 'ulimit -v 2000000; "$0" . --headless --threads 8', SINEW, code=1)
+        self.assertEqual(result.stdout, "up\n")
+        self.assertIn("not enough memory", result.stderr)
+
     def test_lua_cannot_take_more_than_its_memory(self):
         self.assert_refused("local text = ('x'):rep((2 << 30) - 1)", "not enough memory")
 
