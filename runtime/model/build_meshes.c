@@ -135,6 +135,7 @@ static bool fill_skinned(mesh_builder *meshes, const sn_source_mesh *from, mesh_
                 sn_vec3_add(to->rest_positions[v], sn_vec3_scale(position, clean.weights[i]));
         }
     }
+    to->is_mirrored = sn_affine_determinant(&meshes->bones[to->influences[0].bones[0]].rest) < 0;
     return true;
 }
 
@@ -154,6 +155,8 @@ static void fill_frozen(const sn_model_builder *builder, const sn_source_mesh *f
         }
         to->vertices[v] = transform_vertex(&blend, from->vertices[v]);
         to->rest_positions[v] = to->vertices[v].position;
+        if (v == 0)
+            to->is_mirrored = sn_affine_determinant(&blend) < 0;
     }
 }
 

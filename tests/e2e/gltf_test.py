@@ -105,7 +105,9 @@ class Features(ModelTest):
         mirrored.json["nodes"][0]["scale"] = (-1, 1, 1)
         strip = one_triangle(positions=[(0, 0, 0), (1, 0, 0), (0, 1, 0), (1, 1, 0)], mode=5)
         fan = one_triangle(positions=[(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)], mode=6)
-        for gltf, count in (mirrored, 1), (strip, 2), (fan, 2):
+        skinned = one_bone()
+        skinned.add("nodes", name="armature", scale=(-1, 1, 1), children=[0, 1])
+        for gltf, count in (mirrored, 1), (skinned, 1), (strip, 2), (fan, 2):
             corners = self.corners_of(gltf)
             areas = [(b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
                      for a, b, c in zip(corners[::3], corners[1::3], corners[2::3])]
