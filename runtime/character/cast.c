@@ -1,4 +1,5 @@
 // The cast, and the stages of its tick.
+#include "character/blows.h"
 #include "character/feet.h"
 #include "character/limbs.h"
 #include "character/prefetch.h"
@@ -366,7 +367,7 @@ static void report(sn_cast *cast, sn_character *character)
                        (sn_character_event){.type = SN_CHARACTER_LAND, .speed = controller->landing_speed});
     if (controller)
         sn_report_character_touches(cast, character);
-    if (sn_is_ragdoll(character) && character->limbs->just_settled)
+    if (sn_is_ragdoll(character) && character->limbs->rest.just_settled)
         sn_queue_event(cast, character, (sn_character_event){.type = SN_CHARACTER_SETTLE});
 }
 

@@ -4,7 +4,6 @@
 #include "core/scratch.h"
 
 static const float FRICTION = 0.7f;
-static const float AIR_DRAG = 0.05f, SPIN_DRAG = 0.6f, STIFF_SPIN_DRAG = 8; // 1/s
 // Of a limb's length: the least radius of gyration. A thin limb would spin about its axis too freely for the
 // solver to pass torque through it.
 static const float MIN_GYRATION = 0.3f;
@@ -111,8 +110,9 @@ static sn_body_id create_hitbox(sn_cast *cast, const sn_character *character, in
     def.mass = character->limbs->items[index].mass;
     def.min_inertia = least_inertia(character, index, length);
     def.friction = FRICTION;
-    def.linear_damping = AIR_DRAG;
-    def.angular_damping = SPIN_DRAG;
+    sn_write_limb_drag(character, &def);
+    // The limbs of a character in a group still collide with each other.
+    def.assembly = character->id.handle.index + 1;
     def.owner = sn_limb_owner(character->id, plan->joint);
     sn_body_id body = sn_body_create(cast->world, &def, NULL);
     sn_heap_close_reserve(cast->heap);
@@ -247,16 +247,6 @@ void sn_set_weightless(sn_cast *cast, sn_limbs *limbs, bool is_weightless)
     for (int i = 0; i < limbs->count; i++) {
         sn_body_def def = sn_body_describe(cast->world, limbs->items[i].body);
         def.gravity_scale = is_weightless ? 0 : 1;
-        sn_body_update(cast->world, limbs->items[i].body, &def, NULL);
-    }
-}
-
-void sn_set_spin_drag(sn_cast *cast, const sn_character *character)
-{
-    const sn_limbs *limbs = character->limbs;
-    for (int i = 0; i < limbs->count; i++) {
-        sn_body_def def = sn_body_describe(cast->world, limbs->items[i].body);
-        def.angular_damping = limbs->is_stiff ? STIFF_SPIN_DRAG : SPIN_DRAG;
         sn_body_update(cast->world, limbs->items[i].body, &def, NULL);
     }
 }

@@ -2,9 +2,12 @@
 // kinematic hitbox that follows the pose.
 #pragma once
 
-#include "character/internal.h"
+#include "character/rest.h"
 
 #include <sinew/physics/joint.h>
+
+// Friction and torque are measured against what a limb weighs on Earth, wherever it is.
+#define SN_EARTH_GRAVITY 9.81f
 
 typedef struct sn_limb {
     sn_body_id body;
@@ -37,9 +40,7 @@ typedef struct sn_limbs {
     float shock; // from 1 to 0: how far a blow has slackened the muscles
     bool is_weightless;
     float gravity_delay; // seconds left of that
-    float still_time, calm_time;
-    bool is_calm, is_stiff; // a limp body that has nearly stopped is stiffened, so that it stops
-    bool settled, just_settled;
+    sn_rest rest;
     bool was_awake;
     sn_footing footing; // under a whole ragdoll
     // The joints between and beyond free limbs keep these local transforms, which follow the animation as far
@@ -74,7 +75,6 @@ void sn_destroy_limbs(sn_cast *cast, sn_character *character);
 void sn_refresh_limbs(sn_cast *cast, sn_character *character); // after a change of collision options
 void sn_move_limbs(sn_cast *cast, sn_character *character, sn_transform motion);
 void sn_set_weightless(sn_cast *cast, sn_limbs *limbs, bool is_weightless);
-void sn_set_spin_drag(sn_cast *cast, const sn_character *character);
 sn_transform sn_limb_center(const sn_character *character, int index); // in its joint's space, scaled
 sn_transform sn_posed_limb(const sn_character *character, int index);
 
@@ -87,8 +87,6 @@ void sn_drive_limbs(sn_cast *cast, sn_character *character);
 // ragdoll.c
 void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_def *def);
 void sn_fade_strength(const sn_cast *cast, sn_limbs *limbs);
-// False, with nothing done, if the blow falls on a part that is not free.
-bool sn_strike_limbs(sn_cast *cast, const sn_character *character, const sn_blow *blow);
 void sn_pose_from_limbs(const sn_cast *cast, sn_character *character);
 void sn_read_limbs(const sn_cast *cast, sn_character *character); // any thread, after the step
 bool sn_lies_face_up(const sn_character *character);

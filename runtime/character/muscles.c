@@ -2,20 +2,17 @@
 //
 // A joint is fitted to the pose and not only to the rig: clips slide shoulders and twist elbows, and a joint
 // that could not hold that pose would jolt when the ragdoll starts, or fight its motor.
-#include "character/limbs.h"
+#include "character/blows.h"
 
 static const float MUSCLE_HERTZ = 16;                        // at full strength, for a person
 static const float MUSCLE_DAMPING = 3, LOOSE_DAMPING = 0.5f; // ratios, at full strength and at none
-static const float MUSCLE_POWER = 80;  // the torque at full strength, in multiples of what the limb weighs
-static const float STIFFNESS = 0.035f; // a limp joint's friction, likewise
-static const float STIFFENING = 4;     // the multiple of that, once the body has nearly stopped
-static const float DAMPING = 5;        // 1/s
+static const float MUSCLE_POWER = 80; // the torque at full strength, in multiples of what the limb weighs
+static const float DAMPING = 5;       // 1/s
 static const float MAX_HERTZ_SHARE = 0.07f; // of the rate of substeps: a chain of stiffer motors rings
 // A drive's target stands still through the substeps, so it is where the pose was this share of a tick ago.
 static const float AIM_LAG = 0.6f;
 static const float SHOCK_SPEED = 0.5f; // m/s: a blow that would give the whole body this slackens it fully
 static const float SHOCKED_STRENGTH = 0.09f, SHOCK_TIME = 0.7f;
-static const float EARTH_GRAVITY = 9.81f;
 static const float LIMIT_MARGIN = 0.1f;   // radians that a limit gives beyond an animated pose
 static const float HINGE_SLACK = 0.02f;   // radians off its axis before a hinge is fitted anew
 static const float ANCHOR_SLACK = 0.003f; // of the height
@@ -68,11 +65,6 @@ static void refit(sn_cast *cast, const sn_limb *limb)
     sn_joint_update(cast->world, limb->joint, &def, NULL);
 }
 
-static float friction_of(const sn_limbs *limbs, const sn_limb *limb)
-{
-    return (limbs->is_stiff ? STIFFENING : 1) * STIFFNESS * EARTH_GRAVITY * limb->moment;
-}
-
 static void find_socket(const sn_character *character, int index)
 {
     const sn_rig_limb *plan = &character->rig->limbs[index];
@@ -101,7 +93,7 @@ void sn_join_limb(sn_cast *cast, sn_character *character, int index)
     def.a = limb->body;
     def.b = character->limbs->items[plan->parent].body;
     write_fit(limb, &def);
-    def.friction = friction_of(character->limbs, limb);
+    def.friction = sn_limb_friction(character, index);
     def.damping = DAMPING / sn_tempo(character);
     sn_heap_open_reserve(cast->heap);
     limb->joint = sn_joint_create(cast->world, &def, NULL);
@@ -177,25 +169,11 @@ static void tense(const sn_cast *cast, const sn_character *character, int index)
         .hertz = sn_minf(MUSCLE_HERTZ * strength / sn_tempo(character),
                          MAX_HERTZ_SHARE * (float)cast->substeps / cast->dt),
         .damping = sn_lerpf(LOOSE_DAMPING, MUSCLE_DAMPING, strength),
-        .max_torque = (STIFFNESS + MUSCLE_POWER * strength * strength) * EARTH_GRAVITY * limb->moment,
+        .max_torque = sn_limb_friction(character, index) +
+                      MUSCLE_POWER * strength * strength * SN_EARTH_GRAVITY * limb->moment,
         .inertia = limb->inertia,
     };
     limb->aim = aim;
-}
-
-// Whatever has changed the limbs' velocities since the last step was a blow, whichever call dealt it.
-static void feel_blows(const sn_cast *cast, const sn_character *character)
-{
-    sn_limbs *limbs = character->limbs;
-    float impulse = 0;
-    for (int i = 0; i < limbs->count; i++) {
-        const sn_limb *limb = &limbs->items[i];
-        if (sn_limb_is_free(limbs, i))
-            impulse +=
-                limb->mass * sn_vec3_distance(sn_body_velocity(cast->world, limb->body), limb->velocity);
-    }
-    limbs->shock = sn_maxf(limbs->shock - cast->dt / (SHOCK_TIME * sn_tempo(character)), 0);
-    sn_shock_muscles(character, impulse);
 }
 
 void sn_aim_limbs(const sn_cast *cast, sn_character *character)
@@ -215,7 +193,8 @@ void sn_aim_limbs(const sn_cast *cast, sn_character *character)
         float weight = limbs->strength == 1 ? 1 : sn_minf(limbs->strength * follow_rate * cast->dt, 1);
         sn_pose_blend(&limbs->held, &limbs->held, &character->pose, weight, NULL);
         find_crossings(character, posed);
-        feel_blows(cast, character);
+        limbs->shock = sn_maxf(limbs->shock - cast->dt / (SHOCK_TIME * sn_tempo(character)), 0);
+        sn_shock_muscles(character, sn_impulse_since_step(cast, limbs));
         for (int i = 1; i < limbs->count; i++)
             if (sn_limb_is_free(limbs, i))
                 tense(cast, character, i);
@@ -245,18 +224,6 @@ void sn_shock_muscles(const sn_character *character, float impulse)
     character->limbs->shock = sn_clampf(shock, character->limbs->shock, 1);
 }
 
-static void set_stiff(sn_cast *cast, const sn_character *character, bool is_stiff)
-{
-    sn_limbs *limbs = character->limbs;
-    limbs->is_stiff = is_stiff;
-    sn_set_spin_drag(cast, character);
-    for (int i = 1; i < limbs->count; i++) {
-        sn_joint_def def = sn_joint_describe(cast->world, limbs->items[i].joint);
-        def.friction = friction_of(limbs, &limbs->items[i]);
-        sn_joint_update(cast->world, limbs->items[i].joint, &def, NULL);
-    }
-}
-
 void sn_drive_limbs(sn_cast *cast, sn_character *character)
 {
     sn_limbs *limbs = character->limbs;
@@ -271,8 +238,7 @@ void sn_drive_limbs(sn_cast *cast, sn_character *character)
         pass_through_crossed(cast, limbs, &limbs->items[i]);
     }
     limbs->has_drives = is_powered;
-    if (limbs->is_stiff != (limbs->is_calm && sn_is_limp(character)))
-        set_stiff(cast, character, !limbs->is_stiff);
+    sn_stiffen_limbs(cast, character);
     if (limbs->is_weightless && limbs->gravity_delay < 0.5f * cast->dt)
         sn_set_weightless(cast, limbs, false);
     if (limbs->is_weightless)

@@ -1,4 +1,5 @@
 // Where a character is, and the orders that move it.
+#include "character/blows.h"
 #include "character/feet.h"
 #include "character/limbs.h"
 

@@ -1,4 +1,5 @@
-// A ragdoll's life: the hand-off, blows, the pose that its bodies give, and coming to rest.
+// A ragdoll's life: the hand-off, and the pose and place that its bodies give.
+#include "character/blows.h"
 #include "character/feet.h"
 #include "character/limbs.h"
 #include "character/recovery.h"
@@ -6,11 +7,6 @@
 #include <sinew/physics/query.h>
 
 #include <string.h>
-
-// For a person; they scale with the character's tempo.
-static const float STILL_SPEED = 0.09f, CALM_SPEED = 0.25f, STIRRED_SPEED = 0.4f; // m/s
-static const float SETTLE_TIME = 0.3f;
-static const float MAX_LIMB_KICK = 9; // m/s: what a limb cannot take of a blow goes on up the body
 
 sn_ragdoll_def sn_default_ragdoll_def(void)
 {
@@ -35,42 +31,6 @@ static uint64_t limbs_under(const sn_rig *rig, int root)
     return bits;
 }
 
-static sn_vec3 center_of_mass(const sn_cast *cast, const sn_character *character)
-{
-    const sn_limbs *limbs = character->limbs;
-    sn_vec3 sum = SN_VEC3_ZERO, origin = character->transform.position;
-    float mass = 0;
-    for (int i = 0; i < limbs->count; i++) {
-        sn_vec3 offset = sn_vec3_sub(sn_body_transform(cast->world, limbs->items[i].body).position, origin);
-        sum = sn_vec3_add_scaled(sum, offset, limbs->items[i].mass);
-        mass += limbs->items[i].mass;
-    }
-    return sn_vec3_add_scaled(origin, sum, 1 / mass);
-}
-
-// The capsule cannot turn, so a knock moved all of it alike. A body struck at the shins is swept off its
-// feet: the struck place keeps the knock's speed, and the rest turns about the centre of mass as a stiff body
-// would.
-static void turn_with_knock(sn_cast *cast, const sn_character *character)
-{
-    const sn_limbs *limbs = character->limbs;
-    const sn_knock *knock = &character->knock;
-    sn_vec3 center = center_of_mass(cast, character);
-    float inertia = limbs->items[0].inertia / character->def.mass; // per kilogram
-    float arm = knock->point.y - center.y;
-    sn_vec3 linear = sn_vec3_scale(knock->change, 1 / (1 + arm * arm / inertia));
-    sn_vec3 angular = sn_vec3_scale(sn_vec3_cross(sn_v3(0, arm, 0), linear), 1 / inertia);
-    for (int i = 0; i < limbs->count; i++) {
-        sn_body_id body = limbs->items[i].body;
-        sn_vec3 offset = sn_vec3_sub(sn_body_transform(cast->world, body).position, center);
-        sn_vec3 change = sn_vec3_add(sn_vec3_sub(linear, knock->change), sn_vec3_cross(angular, offset));
-        sn_body_set_velocity(cast->world, body, sn_vec3_add(sn_body_velocity(cast->world, body), change),
-                             NULL);
-        sn_body_set_angular_velocity(cast->world, body,
-                                     sn_vec3_add(sn_body_angular_velocity(cast->world, body), angular), NULL);
-    }
-}
-
 void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_def *def)
 {
     sn_need_rig(cast, character);
@@ -92,8 +52,7 @@ void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_d
         limbs->by_machine = limbs->is_weightless = false;
     if (was_ragdoll && (was_whole || !(free & 1)))
         return;
-    limbs->still_time = limbs->calm_time = 0;
-    limbs->is_calm = limbs->settled = limbs->just_settled = false;
+    sn_restart_rest(&limbs->rest);
     limbs->was_awake = true;
     limbs->gravity_delay = def->gravity_delay;
     if (def->gravity_delay > 0)
@@ -102,7 +61,7 @@ void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_d
         return;
     limbs->footing = footing;
     if (character->knock.impulse > 0)
-        turn_with_knock(cast, character);
+        sn_turn_with_knock(cast, character);
     sn_destroy_recovery(cast, character);
     sn_controller_set_active(cast, character, false);
     sn_reset_feet(character);
@@ -124,68 +83,6 @@ bool sn_character_ragdoll(sn_cast *cast, sn_character_id id, const sn_ragdoll_de
 void sn_fade_strength(const sn_cast *cast, sn_limbs *limbs)
 {
     limbs->strength = sn_approach(limbs->strength, limbs->wanted_strength, limbs->strength_rate * cast->dt);
-}
-
-// The point of a limb's surface, or of its inside, that is nearest to another.
-static sn_vec3 nearest_on_limb(const sn_cast *cast, const sn_character *character, int index, sn_vec3 point)
-{
-    const sn_rig_limb *plan = &character->rig->limbs[index];
-    float radius = plan->radius * character->def.scale;
-    float half = 0.5f * plan->length * character->def.scale - radius;
-    sn_transform body = sn_body_transform(cast->world, character->limbs->items[index].body);
-    sn_vec3 local = sn_transform_unpoint(body, point), core = sn_v3(0, sn_clampf(local.y, -half, half), 0);
-    return sn_transform_point(body,
-                              sn_vec3_add(core, sn_vec3_clamp_length(sn_vec3_sub(local, core), radius)));
-}
-
-static int nearest_limb(const sn_cast *cast, const sn_character *character, sn_vec3 point)
-{
-    int nearest = 0;
-    float least = INFINITY;
-    for (int i = 0; i < character->limbs->count; i++) {
-        // The centre breaks the tie between limbs that both hold the point.
-        sn_vec3 center = sn_body_transform(cast->world, character->limbs->items[i].body).position;
-        float distance = sn_vec3_distance(point, nearest_on_limb(cast, character, i, point)) +
-                         0.01f * sn_vec3_distance(point, center);
-        if (distance < least) {
-            least = distance;
-            nearest = i;
-        }
-    }
-    return nearest;
-}
-
-static void push_all_limbs(sn_cast *cast, const sn_limbs *limbs, sn_vec3 impulse)
-{
-    float mass = 0;
-    for (int i = 0; i < limbs->count; i++)
-        mass += sn_limb_is_free(limbs, i) ? limbs->items[i].mass : 0;
-    for (int i = 0; i < limbs->count; i++)
-        sn_body_apply_impulse(cast->world, limbs->items[i].body,
-                              sn_vec3_scale(impulse, limbs->items[i].mass / mass), NULL, NULL);
-}
-
-bool sn_strike_limbs(sn_cast *cast, const sn_character *character, const sn_blow *blow)
-{
-    const sn_limbs *limbs = character->limbs;
-    if (!sn_is_ragdoll(character))
-        return false;
-    int limb = blow->has_point ? nearest_limb(cast, character, blow->point) : 0;
-    if (!sn_limb_is_free(limbs, limb))
-        return false;
-    sn_vec3 left = blow->impulse, direction = sn_vec3_normalize(left);
-    for (; blow->has_point && limb >= 0 && sn_limb_is_free(limbs, limb);
-         limb = character->rig->limbs[limb].parent) {
-        sn_body_id body = limbs->items[limb].body;
-        sn_vec3 point = nearest_on_limb(cast, character, limb, blow->point);
-        float give = sn_body_inverse_mass_at(cast->world, body, point, direction);
-        sn_vec3 taken =
-            sn_vec3_clamp_length(left, MAX_LIMB_KICK * sn_tempo(character) / sn_maxf(give, 1e-9f));
-        sn_body_apply_impulse(cast->world, body, taken, &point, NULL);
-        left = sn_vec3_sub(left, taken);
-    }
-    push_all_limbs(cast, limbs, left);
-    return true;
 }
 
 // Only rotations are taken from the bodies, so that bones keep their length however far a joint is strained.
@@ -276,59 +173,20 @@ static void follow_bodies(const sn_cast *cast, sn_character *character)
     character->transform.position = sn_inside_world(feet);
 }
 
-// Speeds are taken against whatever carries the limbs: the ground, or the rest of the character. Motors may
-// keep limbs moving for ever, so with strength only the body as a whole has to be still.
-static void watch_for_rest(const sn_cast *cast, sn_character *character)
-{
-    sn_limbs *limbs = character->limbs;
-    bool is_whole = sn_is_whole_ragdoll(character);
-    sn_vec3 momentum = SN_VEC3_ZERO, relative_momentum = SN_VEC3_ZERO;
-    float mass = 0, energy = 0;
-    for (int i = 0; i < limbs->count; i++) {
-        sn_limb *limb = &limbs->items[i];
-        if (!sn_limb_is_free(limbs, i))
-            continue;
-        limb->velocity = sn_body_velocity(cast->world, limb->body);
-        sn_vec3 velocity = limb->velocity, carried = character->velocity;
-        if (is_whole)
-            carried = sn_body_point_velocity(cast->world, limbs->footing.body,
-                                             sn_body_transform(cast->world, limb->body).position);
-        sn_vec3 relative = sn_vec3_sub(velocity, carried);
-        mass += limb->mass;
-        momentum = sn_vec3_add_scaled(momentum, velocity, limb->mass);
-        relative_momentum = sn_vec3_add_scaled(relative_momentum, relative, limb->mass);
-        energy += limb->mass * sn_vec3_length_squared(relative);
-    }
-    if (is_whole)
-        character->velocity = sn_vec3_scale(momentum, 1 / mass);
-    float speed =
-        (limbs->strength > 0 ? 0.5f * sn_vec3_length(relative_momentum) / mass : sqrtf(energy / mass)) /
-        sn_tempo(character);
-    limbs->still_time = speed < STILL_SPEED && !limbs->is_weightless ? limbs->still_time + cast->dt : 0;
-    bool is_slow =
-        speed < (limbs->is_calm ? STIRRED_SPEED : CALM_SPEED) && sn_footing_is_ground(&limbs->footing);
-    limbs->calm_time = is_slow && !limbs->is_weightless ? limbs->calm_time + cast->dt : 0;
-    limbs->is_calm = limbs->calm_time > SETTLE_TIME * sn_tempo(character);
-    bool was_settled = limbs->settled;
-    limbs->settled =
-        was_settled ? speed < STIRRED_SPEED : limbs->still_time > SETTLE_TIME * sn_tempo(character);
-    limbs->just_settled = limbs->settled && !was_settled;
-}
-
 void sn_read_limbs(const sn_cast *cast, sn_character *character)
 {
     sn_limbs *limbs = character->limbs;
     bool is_awake = sn_body_is_awake(cast->world, limbs->items[0].body);
     bool is_frozen = !is_awake && !limbs->was_awake && sn_is_limp(character) && character->springs.count == 0;
     limbs->was_awake = is_awake;
-    if (is_frozen && limbs->settled) {
-        limbs->just_settled = false;
+    if (is_frozen && limbs->rest.settled) {
+        limbs->rest.just_settled = false;
         return;
     }
     if (sn_is_whole_ragdoll(character))
         follow_bodies(cast, character);
     sn_pose_from_limbs(cast, character);
-    watch_for_rest(cast, character);
+    sn_watch_for_rest(cast, character);
 }
 
 bool sn_lies_face_up(const sn_character *character)
@@ -346,7 +204,7 @@ bool sn_character_is_ragdoll(const sn_cast *cast, sn_character_id id)
 bool sn_character_is_settled(const sn_cast *cast, sn_character_id id)
 {
     const sn_character *character = sn_find_character(cast, id);
-    return character && sn_is_ragdoll(character) && character->limbs->settled;
+    return character && sn_is_ragdoll(character) && character->limbs->rest.settled;
 }
 
 bool sn_character_is_face_up(const sn_cast *cast, sn_character_id id)

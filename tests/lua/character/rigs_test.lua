@@ -87,7 +87,7 @@ for _, rig in ipairs(RIGS) do
     end
   end)
 
-  sinew.test(name .. " falls and gets up after 200 pushes", function(t)
+  sinew.test(name .. " falls, sleeps within 5 s and gets up, after 200 pushes", function(t)
     stage.floor()
     local model, heroes = model_of(t, rig), {}
     for i = 1, AT_ONCE do
@@ -102,16 +102,18 @@ for _, rig in ipairs(RIGS) do
         limbs[i] = push(hero)
         energies[i] = energy_of(limbs[i]) + spin_energy_of(limbs[i])
       end
-      stage.wait(t, 6 * math.sqrt(math.max(height / 1.8, 1)), "settling", function()
-        local settled = true
-        t:step(6)
+      stage.wait(t, 5, "falling asleep", function()
+        local is_any_awake = false
         for i, hero in ipairs(heroes) do
-          settled = settled and hero.settled
-          if not hero.settled then at_most(energy_of(limbs[i]), 1.02 * energies[i], "its energy") end
+          is_any_awake = is_any_awake or limbs[i][1].awake
+          if sinew.tick() % 6 == 0 and limbs[i][1].awake then
+            at_most(energy_of(limbs[i]), 1.02 * energies[i], "its energy")
+            at_most(stage.fastest_limb(hero), 20 * math.sqrt(height / 1.8), "a limb's speed")
+          end
         end
-        return settled
+        return not is_any_awake
       end)
-      for _, hero in ipairs(heroes) do assert(hero:recover{ fade = 0.3 }, "there is room") end
+      for _, hero in ipairs(heroes) do assert(hero.settled and hero:recover{ fade = 0.3 }, "there is room") end
       t:step(20)
       for i, hero in ipairs(heroes) do
         assert(hero.grounded)

@@ -1,0 +1,113 @@
+#include "character/blows.h"
+
+static const float MAX_LIMB_KICK = 9; // m/s: what a limb cannot take of a blow goes on up the body
+
+// The point of a limb's surface, or of its inside, that is nearest to another.
+static sn_vec3 nearest_on_limb(const sn_cast *cast, const sn_character *character, int index, sn_vec3 point)
+{
+    const sn_rig_limb *plan = &character->rig->limbs[index];
+    float radius = plan->radius * character->def.scale;
+    float half = 0.5f * plan->length * character->def.scale - radius;
+    sn_transform body = sn_body_transform(cast->world, character->limbs->items[index].body);
+    sn_vec3 local = sn_transform_unpoint(body, point), core = sn_v3(0, sn_clampf(local.y, -half, half), 0);
+    return sn_transform_point(body,
+                              sn_vec3_add(core, sn_vec3_clamp_length(sn_vec3_sub(local, core), radius)));
+}
+
+static int nearest_limb(const sn_cast *cast, const sn_character *character, sn_vec3 point)
+{
+    int nearest = 0;
+    float least = INFINITY;
+    for (int i = 0; i < character->limbs->count; i++) {
+        // The centre breaks the tie between limbs that both hold the point.
+        sn_vec3 center = sn_body_transform(cast->world, character->limbs->items[i].body).position;
+        float distance = sn_vec3_distance(point, nearest_on_limb(cast, character, i, point)) +
+                         0.01f * sn_vec3_distance(point, center);
+        if (distance < least) {
+            least = distance;
+            nearest = i;
+        }
+    }
+    return nearest;
+}
+
+static void push_all_limbs(sn_cast *cast, const sn_limbs *limbs, sn_vec3 impulse)
+{
+    float mass = 0;
+    for (int i = 0; i < limbs->count; i++)
+        mass += sn_limb_is_free(limbs, i) ? limbs->items[i].mass : 0;
+    for (int i = 0; i < limbs->count; i++)
+        sn_body_apply_impulse(cast->world, limbs->items[i].body,
+                              sn_vec3_scale(impulse, limbs->items[i].mass / mass), NULL, NULL);
+}
+
+bool sn_strike_limbs(sn_cast *cast, const sn_character *character, const sn_blow *blow)
+{
+    const sn_limbs *limbs = character->limbs;
+    if (!sn_is_ragdoll(character))
+        return false;
+    int limb = blow->has_point ? nearest_limb(cast, character, blow->point) : 0;
+    if (!sn_limb_is_free(limbs, limb))
+        return false;
+    sn_vec3 left = blow->impulse, direction = sn_vec3_normalize(left);
+    for (; blow->has_point && limb >= 0 && sn_limb_is_free(limbs, limb);
+         limb = character->rig->limbs[limb].parent) {
+        sn_body_id body = limbs->items[limb].body;
+        sn_vec3 point = nearest_on_limb(cast, character, limb, blow->point);
+        float give = sn_body_inverse_mass_at(cast->world, body, point, direction);
+        sn_vec3 taken =
+            sn_vec3_clamp_length(left, MAX_LIMB_KICK * sn_tempo(character) / sn_maxf(give, 1e-9f));
+        sn_body_apply_impulse(cast->world, body, taken, &point, NULL);
+        left = sn_vec3_sub(left, taken);
+    }
+    push_all_limbs(cast, limbs, left);
+    return true;
+}
+
+static sn_vec3 center_of_mass(const sn_cast *cast, const sn_character *character)
+{
+    const sn_limbs *limbs = character->limbs;
+    sn_vec3 sum = SN_VEC3_ZERO, origin = character->transform.position;
+    float mass = 0;
+    for (int i = 0; i < limbs->count; i++) {
+        sn_vec3 offset = sn_vec3_sub(sn_body_transform(cast->world, limbs->items[i].body).position, origin);
+        sum = sn_vec3_add_scaled(sum, offset, limbs->items[i].mass);
+        mass += limbs->items[i].mass;
+    }
+    return sn_vec3_add_scaled(origin, sum, 1 / mass);
+}
+
+// The capsule cannot turn, so a knock moved all of it alike. A body struck at the shins is swept off its
+// feet: the struck place keeps the knock's speed, and the rest turns about the centre of mass as a stiff body
+// would.
+void sn_turn_with_knock(sn_cast *cast, const sn_character *character)
+{
+    const sn_limbs *limbs = character->limbs;
+    const sn_knock *knock = &character->knock;
+    sn_vec3 center = center_of_mass(cast, character);
+    float inertia = limbs->items[0].inertia / character->def.mass; // per kilogram
+    float arm = knock->point.y - center.y;
+    sn_vec3 linear = sn_vec3_scale(knock->change, 1 / (1 + arm * arm / inertia));
+    sn_vec3 angular = sn_vec3_scale(sn_vec3_cross(sn_v3(0, arm, 0), linear), 1 / inertia);
+    for (int i = 0; i < limbs->count; i++) {
+        sn_body_id body = limbs->items[i].body;
+        sn_vec3 offset = sn_vec3_sub(sn_body_transform(cast->world, body).position, center);
+        sn_vec3 change = sn_vec3_add(sn_vec3_sub(linear, knock->change), sn_vec3_cross(angular, offset));
+        sn_body_set_velocity(cast->world, body, sn_vec3_add(sn_body_velocity(cast->world, body), change),
+                             NULL);
+        sn_body_set_angular_velocity(cast->world, body,
+                                     sn_vec3_add(sn_body_angular_velocity(cast->world, body), angular), NULL);
+    }
+}
+
+float sn_impulse_since_step(const sn_cast *cast, const sn_limbs *limbs)
+{
+    float impulse = 0;
+    for (int i = 0; i < limbs->count; i++) {
+        const sn_limb *limb = &limbs->items[i];
+        if (sn_limb_is_free(limbs, i))
+            impulse +=
+                limb->mass * sn_vec3_distance(sn_body_velocity(cast->world, limb->body), limb->velocity);
+    }
+    return impulse;
+}

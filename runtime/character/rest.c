@@ -1,0 +1,160 @@
+#include "character/rest.h"
+
+#include "character/blows.h"
+
+// For a person; they scale with the character's tempo.
+static const float STILL_SPEED = 0.09f, STIRRED_SPEED = 0.4f, TUMBLING_SPEED = 1.5f; // m/s
+static const float STIFF_SLEEP_SPEED = 0.2f;
+static const float BRAKED_SLEEP_SPEED =
+    1.5f; // nothing falls so fast under the brake: it is a pinched limb that trembles
+static const float SETTLE_TIME = 0.3f;
+
+// Seconds of lying, the same for any size. The brake comes off again, in case something is dragging the body.
+static const float STIFFEN_FROM = 0.4f, STIFF_AT = 1.4f, BRAKE_FROM = 1.6f, BRAKED_AT = 2.1f,
+                   BRAKE_UNTIL = 3.6f;
+static const float MAX_WANDER = 0.4f; // of the height
+
+static const float AIR_DRAG = 0.05f, LOOSE_SPIN_DRAG = 0.6f, STIFF_SPIN_DRAG = 3, BRAKE_DRAG = 60; // 1/s
+static const float LOOSE_FRICTION = 0.035f, STIFF_FRICTION = 0.12f; // of the torque of a limb's weight
+
+static void stir(sn_rest *rest)
+{
+    rest->lying_time = 0;
+    rest->wander = SN_VEC3_ZERO;
+}
+
+void sn_restart_rest(sn_rest *rest)
+{
+    *rest = (sn_rest){.stiffness = rest->stiffness, .brake = rest->brake};
+}
+
+typedef struct body_motion {
+    sn_vec3 velocity, drift; // of the centre of mass: in the world, and against what carries it
+    float agitation;         // the limbs' root mean square speed against that
+} body_motion;
+
+// What carries the limbs is the ground, or the rest of the character.
+static body_motion measure_motion(const sn_cast *cast, const sn_character *character)
+{
+    sn_limbs *limbs = character->limbs;
+    bool is_whole = sn_is_whole_ragdoll(character);
+    sn_vec3 momentum = SN_VEC3_ZERO, relative_momentum = SN_VEC3_ZERO;
+    float mass = 0, energy = 0;
+    for (int i = 0; i < limbs->count; i++) {
+        sn_limb *limb = &limbs->items[i];
+        if (!sn_limb_is_free(limbs, i))
+            continue;
+        limb->velocity = sn_body_velocity(cast->world, limb->body);
+        sn_vec3 carried = character->velocity;
+        if (is_whole)
+            carried = sn_body_point_velocity(cast->world, limbs->footing.body,
+                                             sn_body_transform(cast->world, limb->body).position);
+        sn_vec3 relative = sn_vec3_sub(limb->velocity, carried);
+        mass += limb->mass;
+        momentum = sn_vec3_add_scaled(momentum, limb->velocity, limb->mass);
+        relative_momentum = sn_vec3_add_scaled(relative_momentum, relative, limb->mass);
+        energy += limb->mass * sn_vec3_length_squared(relative);
+    }
+    return (body_motion){sn_vec3_scale(momentum, 1 / mass), sn_vec3_scale(relative_momentum, 1 / mass),
+                         sqrtf(energy / mass)};
+}
+
+static void time_lying(const sn_cast *cast, const sn_character *character, body_motion motion)
+{
+    sn_limbs *limbs = character->limbs;
+    sn_rest *rest = &limbs->rest;
+    float speed = motion.agitation / sn_tempo(character);
+    bool on_ground = sn_footing_is_ground(&limbs->footing);
+    rest->wander = sn_vec3_add_scaled(rest->wander, motion.drift, cast->dt);
+    rest->may_brake = on_ground && sn_vec3_distance(motion.velocity, motion.drift) < STILL_SPEED;
+    if (!sn_is_limp(character) || limbs->is_weightless || (rest->settled && speed > STIRRED_SPEED) ||
+        sn_vec3_length(rest->wander) > MAX_WANDER * character->height)
+        stir(rest);
+    else if (!on_ground || speed > TUMBLING_SPEED)
+        rest->lying_time = sn_minf(rest->lying_time, BRAKE_FROM);
+    else
+        rest->lying_time += cast->dt;
+}
+
+void sn_watch_for_rest(const sn_cast *cast, sn_character *character)
+{
+    sn_limbs *limbs = character->limbs;
+    sn_rest *rest = &limbs->rest;
+    body_motion motion = measure_motion(cast, character);
+    if (sn_is_whole_ragdoll(character))
+        character->velocity = motion.velocity;
+    time_lying(cast, character, motion);
+
+    // Motors may keep limbs moving for ever, so with strength only the body as a whole has to be still.
+    float speed =
+        (limbs->strength > 0 ? 0.5f * sn_vec3_length(motion.drift) : motion.agitation) / sn_tempo(character);
+    bool is_asleep = sn_is_limp(character) && !limbs->is_weightless &&
+                     !sn_body_is_awake(cast->world, limbs->items[0].body);
+    rest->still_time = speed < STILL_SPEED && !limbs->is_weightless ? rest->still_time + cast->dt : 0;
+    bool was_settled = rest->settled;
+    rest->settled = was_settled ? speed < STIRRED_SPEED
+                                : is_asleep || rest->still_time > SETTLE_TIME * sn_tempo(character);
+    rest->just_settled = rest->settled && !was_settled;
+    if (rest->just_settled && rest->lying_time > 0)
+        rest->lying_time = sn_maxf(rest->lying_time, BRAKED_AT);
+    if (is_asleep && rest->stiffness == 1) // so that the brake does not soften whatever wakes it
+        rest->lying_time = BRAKE_UNTIL;
+}
+
+void sn_write_limb_drag(const sn_character *character, sn_body_def *body)
+{
+    const sn_rest *rest = &character->limbs->rest;
+    float brake = BRAKE_DRAG * rest->brake * rest->brake;
+    body->linear_damping = AIR_DRAG + brake;
+    body->angular_damping =
+        sn_lerpf(LOOSE_SPIN_DRAG, STIFF_SPIN_DRAG, rest->stiffness * rest->stiffness) + brake;
+    float sleep_speed = sn_lerpf(sn_default_body_def().sleep_speed, STIFF_SLEEP_SPEED, rest->stiffness);
+    body->sleep_speed =
+        sn_tempo(character) * (rest->brake == 1 && rest->settled ? BRAKED_SLEEP_SPEED : sleep_speed);
+}
+
+float sn_limb_friction(const sn_character *character, int index)
+{
+    const sn_limbs *limbs = character->limbs;
+    return sn_lerpf(LOOSE_FRICTION, STIFF_FRICTION, limbs->rest.stiffness) * SN_EARTH_GRAVITY *
+           limbs->items[index].moment;
+}
+
+static float ramp(float time, float from, float to)
+{
+    return sn_clampf((time - from) / (to - from), 0, 1);
+}
+
+static void set_frictions(sn_cast *cast, const sn_character *character)
+{
+    for (int i = 1; i < character->limbs->count; i++) {
+        sn_joint_id id = character->limbs->items[i].joint;
+        sn_joint_def joint = sn_joint_describe(cast->world, id);
+        joint.friction = sn_limb_friction(character, i);
+        sn_joint_update(cast->world, id, &joint, NULL);
+    }
+}
+
+static void set_drags(sn_cast *cast, const sn_character *character)
+{
+    for (int i = 0; i < character->limbs->count; i++) {
+        sn_body_id id = character->limbs->items[i].body;
+        sn_body_def body = sn_body_describe(cast->world, id);
+        sn_write_limb_drag(character, &body);
+        sn_body_update(cast->world, id, &body, NULL);
+    }
+}
+
+void sn_stiffen_limbs(sn_cast *cast, sn_character *character)
+{
+    sn_rest *rest = &character->limbs->rest, was = *rest;
+    if (!sn_is_limp(character) || (rest->brake > 0 && sn_impulse_since_step(cast, character->limbs) > 0))
+        stir(rest);
+    rest->stiffness = ramp(rest->lying_time, STIFFEN_FROM, STIFF_AT);
+    rest->brake =
+        rest->may_brake && rest->lying_time < BRAKE_UNTIL ? ramp(rest->lying_time, BRAKE_FROM, BRAKED_AT) : 0;
+    if (rest->stiffness != was.stiffness)
+        set_frictions(cast, character);
+    if (rest->stiffness != was.stiffness || rest->brake != was.brake || rest->just_settled)
+        set_drags(cast, character);
+}
