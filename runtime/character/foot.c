@@ -16,6 +16,9 @@ static const float DOWN_CLEARANCE = 0.012f;
 static const float SWING_SPEED = 0.3f; // of the body's: a foot that gains on it faster is swinging
 static const float LOCK_CONTACT = 0.6f, RELEASE_CONTACT = 0.45f;
 
+// Of the character's height, since short legs may have big feet.
+static const float MIN_SWING_HEIGHT = 0.008f, MAX_SUNK = 0.025f, SCUFF_SPEED = 0.6f;
+
 // Seconds, for a person.
 static const float STEP_TIME = 0.22f, LOOK_AHEAD = 0.2f, RISE_TIME = 0.04f, FALL_TIME = 0.07f;
 
@@ -173,12 +176,16 @@ static void hold(const sn_planting *work, sn_foot *foot, const posed_foot *posed
         release(foot, 0);
         return;
     }
-    sn_vec3 roll = sn_raised(posed->roll, sn_rise_along(foot->ground.normal, posed->roll));
+    foot->twist = sn_wrap_angle(foot->twist - work->turned);
+    sn_vec3 roll = posed->roll;
+    if (foot->twist != 0 && !sn_vec3_equal(roll, SN_VEC3_ZERO))
+        roll = sn_quat_rotate(sn_yaw_rotation(foot->twist), roll);
+    roll = sn_raised(roll, sn_rise_along(foot->ground.normal, roll));
     foot->anchor = sn_vec3_add(foot->anchor, sn_quat_unrotate(under->transform.rotation, roll));
     foot->ground.point = sn_transform_point(under->transform, foot->anchor);
     foot->ground.normal = sn_quat_rotate(under->transform.rotation, foot->anchor_normal);
     foot->offset = sn_flat(sn_vec3_sub(foot->ground.point, posed->ankle));
-    foot->twist = sn_wrap_angle(foot->twist - work->turned);
+
     float length = sn_leg_length(work, foot);
     float strain = sn_vec3_length(foot->offset) / length, twist = fabsf(foot->twist);
     bool may_step = !is_any_stepping(work->character->feet);
@@ -239,6 +246,24 @@ static void follow_ground(const sn_planting *work, sn_foot *foot, sn_footing las
         sn_vec3_normalize(sn_vec3_lerp(foot->ground.normal, foot->normal, sn_decay(work->dt, RISE_TIME)));
 }
 
+// Returns how far to lift a foot. A blend of two clips can push the toes through the floor, and in a slow one
+// the feet hardly leave it; so on the move, a foot is either locked or clear.
+static float clear_floor(const sn_planting *work, sn_foot *foot, const posed_foot *posed)
+{
+    const sn_character *character = work->character;
+    float length = sn_leg_length(work, foot), sole = posed->lift - posed->heel_lift;
+    float sunk = sn_clampf(-sole - SOLE_GIVE * length, 0, MAX_SUNK * character->height);
+    bool is_free = work->is_walking && !foot->locked,
+         is_swinging = is_free && posed->contact < RELEASE_CONTACT;
+    float scuff =
+        is_swinging ? sn_clampf(MAX_CLEARANCE * length - posed->lift, 0, MAX_CLEARANCE * length) : 0;
+    foot->scuff = sn_approach(foot->scuff, scuff, SCUFF_SPEED * character->height * work->dt);
+    if (is_swinging || (is_free && character->def.feet.lock))
+        foot->scuff = sn_maxf(foot->scuff, MIN_SWING_HEIGHT * character->height -
+                                               sn_maxf(sole + sunk, -SOLE_GIVE * length));
+    return sunk + foot->scuff;
+}
+
 void sn_aim_foot(const sn_planting *work, sn_foot *foot)
 {
     const sn_character *character = work->character;
@@ -266,13 +291,5 @@ void sn_aim_foot(const sn_planting *work, sn_foot *foot)
     // A tilted foot's ankle stands further above the ground that is straight below it.
     float arc = 4 * foot->step * (1 - foot->step) * foot->step_lift;
     float rise = foot->height - floor + rest * (1 / foot->normal.y - 1) + arc;
-    // A blend of two clips can push the toes through the floor.
-    float length = sn_leg_length(work, foot);
-    rise += sn_clampf(posed.heel_lift - posed.lift - SOLE_GIVE * length, 0, MAX_CLEARANCE * length);
-    // In a slow blend the feet hardly leave the floor, and would scuff along it.
-    bool is_swinging = work->is_walking && !foot->locked && posed.contact < RELEASE_CONTACT;
-    float scuff = is_swinging ? sn_clampf(MAX_CLEARANCE * length - posed.lift, 0, MAX_CLEARANCE * length) : 0;
-    foot->scuff = sn_approach(foot->scuff, scuff, SLIP_SPEED * length * work->dt);
-    rise += foot->scuff;
-    foot->target = sn_raised(sn_vec3_add(posed.ankle, foot->offset), rise);
+    foot->target = sn_raised(sn_vec3_add(posed.ankle, foot->offset), rise + clear_floor(work, foot, &posed));
 }

@@ -6,28 +6,40 @@ local function rest_height(joint)
   return require("sinew.mannequin"):sample("idle", 0)[joint].position.y
 end
 
----Returns a function to call after each tick, and a table of the worst slide in a step and the steps seen. A foot
----is planted while its ankle is within 1 cm of the height that it has when it stands, and its toe is down too.
-local function watch_feet(hero, to_ground)
-  local planted, seen = {}, { slide = 0, steps = 0 }
-  local ankle_height, toe_height = rest_height("foot_l"), rest_height("toe_l")
+local MANNEQUIN = { clips = { "idle", "walk", "run" }, feet = { { "foot_l", "toe_l" }, { "foot_r", "toe_r" } } }
+
+local function apart(a, b) return vec3(a.x - b.x, 0, a.z - b.z):length() end
+
+---Returns a function to call after each tick, and a table of the steps seen and the worst slide in one. A step is
+---counted when ankle and toe are both within 5 mm of their standing heights. A foot that rolls has one end that
+---moves, so what slides is the stiller of the two, for as long as either is within 1 cm of the ground. `ankle_slide`
+---is the ankle's own travel while it is that low.
+local function watch_feet(hero, to_ground, rig)
+  rig = rig or MANNEQUIN
+  local standing, states = hero.model:sample(rig.clips[1], 0), { {}, {} }
+  local seen = { steps = 0, slide = 0, ankle_slide = 0 }
   return function()
-    for _, side in ipairs{ "_l", "_r" } do
-      local ankle, toe = to_ground((hero:joint("foot" .. side))), to_ground((hero:joint("toe" .. side)))
-      if math.abs(ankle.y - ankle_height) > 0.01 or math.abs(toe.y - toe_height) > 0.01 then
-        planted[side] = nil
-      elseif planted[side] then
-        seen.slide = math.max(seen.slide, vec3(ankle.x - planted[side].x, 0, ankle.z - planted[side].z):length())
-      else
-        planted[side], seen.steps = ankle, seen.steps + 1
+    for i, joints in ipairs(rig.feet) do
+      local last, ankle, toe = states[i], to_ground((hero:joint(joints[1]))), to_ground((hero:joint(joints[2])))
+      local heel_up, toe_up = ankle.y - standing[joints[1]].position.y, toe.y - standing[joints[2]].position.y
+      local now = { ankle = ankle, toe = toe, is_flat = math.max(math.abs(heel_up), math.abs(toe_up)) < 0.005 }
+      if math.min(heel_up, toe_up) < 0.01 then
+        now.slide = last.slide and last.slide + math.min(apart(ankle, last.ankle), apart(toe, last.toe)) or 0
+        seen.slide = math.max(seen.slide, now.slide)
       end
+      if heel_up < 0.01 then
+        now.landed_at = last.landed_at or ankle
+        seen.ankle_slide = math.max(seen.ankle_slide, apart(ankle, now.landed_at))
+      end
+      if now.is_flat and not last.is_flat then seen.steps = seen.steps + 1 end
+      states[i] = now
     end
   end, seen
 end
 
 local function same(point) return point end
 
-for _, speed in ipairs{ 0.7, 1.4, 2, 3, 4.5, 6 } do
+for _, speed in ipairs{ 0.4, 0.7, 1.4, 2, 3, 4.5, 6 } do
   sinew.test(("a planted foot slides under 1 cm at %g m/s"):format(speed), function(t)
     stage.floor()
     local hero = stage.hero{ machine = stage.machine(), feet = true }
@@ -36,7 +48,31 @@ for _, speed in ipairs{ 0.7, 1.4, 2, 3, 4.5, 6 } do
     local watch, seen = watch_feet(hero, same)
     stage.walk(t, hero, { 0, 0, speed }, 300, watch)
     at_least(seen.steps, 5, "the number of steps")
-    at_most(seen.slide, 0.01, "the slide")
+    at_most(math.max(seen.slide, seen.ankle_slide), 0.01, "the slide")
+  end)
+end
+
+for _, rig in ipairs{
+  { file = "kaykit_knight.glb", clips = { "Idle", "Walking_A", "Running_A" },
+    feet = { { "foot.l", "toes.l" }, { "foot.r", "toes.r" } } },
+  { file = "quaternius_mannequin.gltf", clips = { "Idle_Loop", "Walk_Loop", "Jog_Fwd_Loop" },
+    feet = { { "DEF-foot.L", "DEF-toe.L" }, { "DEF-foot.R", "DEF-toe.R" } } },
+} do
+  sinew.test(rig.file .. " slides under 1 cm a step at any speed", function(t)
+    stage.floor()
+    local idle, walk, run = table.unpack(rig.clips)
+    local hero = stage.hero{ model = stage.shared_model(t, rig.file), feet = true, machine = sinew.state_machine("rig", {
+      params = { speed = 0 },
+      start = "move",
+      states = { move = { blend = { by = "speed", { 0, idle }, { 1.4, walk }, { 4.5, run } } } },
+    }) }
+    local watch, seen = watch_feet(hero, same, rig)
+    for _, speed in ipairs{ 0.4, 0.7, 1.4, 2, 3, 4.5, 2, 0 } do
+      hero.params.speed = speed
+      stage.walk(t, hero, { 0, 0, speed }, 150, watch)
+      at_most(seen.slide, 0.01, "the slide at " .. speed .. " m/s")
+    end
+    at_least(seen.steps, 15, "the number of steps")
   end)
 end
 
@@ -52,7 +88,7 @@ sinew.test("feet hold while it speeds up, curves and stops", function(t)
     stage.walk(t, hero, way * speed, 1, watch)
   end
   at_least(seen.steps, 12, "the number of steps")
-  at_most(seen.slide, 0.01, "the slide")
+  at_most(math.max(seen.slide, seen.ankle_slide), 0.01, "the slide")
 end)
 
 sinew.test("one clip is played at the rate that suits the real speed", function(t)
@@ -80,7 +116,7 @@ sinew.test("feet are locked to a platform that moves and turns", function(t)
   hero.params.speed = 1.4
   for tick = 1, 300 do stage.walk(t, hero, hero.rotation * vec3(0, 0, 1.4), 1, tick > 20 and watch or nil) end
   at_least(seen.steps, 5, "the number of steps")
-  at_most(seen.slide, 0.01, "the slide")
+  at_most(math.max(seen.slide, seen.ankle_slide), 0.01, "the slide")
 end)
 
 sinew.test("astride a step the hips come down and each foot is on its tread", function(t)
@@ -139,7 +175,7 @@ sinew.test("turning on the spot takes steps and ends square", function(t)
     stage.walk(t, hero, { 0, 0, 0 }, 1, watch)
   end
   at_least(seen.steps, 6, "the number of steps")
-  at_most(seen.slide, 0.01, "the slide")
+  at_most(math.max(seen.slide, seen.ankle_slide), 0.01, "the slide")
   local standing = require("sinew.mannequin"):sample("idle", 0).foot_l.position
   t:near(hero:joint("foot_l"), quat.axis_angle({ 0, 1, 0 }, hero.yaw) * standing, 0.07)
 end)
