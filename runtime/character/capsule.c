@@ -209,10 +209,12 @@ void sn_controller_set_active(sn_cast *cast, sn_character *character, bool activ
 static void weigh_on_ground(sn_cast *cast, const sn_character *character)
 {
     const sn_footing *footing = &character->controller->footing;
-    if (!sn_body_is_awake(cast->world, footing->body) && sn_vec3_length(character->velocity) < 1e-3f)
-        return;
+    if (!sn_vec3_equal(character->wanted_velocity, SN_VEC3_ZERO) ||
+        !sn_vec3_equal(character->controller->knockback, SN_VEC3_ZERO) ||
+        !sn_handle_equal(footing->body.handle, character->controller->loaded.handle))
+        sn_body_set_awake(cast->world, footing->body, true, NULL);
     float mass = sn_minf(character->def.mass, 4 * sn_body_mass(cast->world, footing->body));
-    sn_body_apply_force(cast->world, footing->body, sn_v3(0, mass * cast->gravity, 0), &footing->point, NULL);
+    sn_body_apply_load(cast->world, footing->body, sn_v3(0, mass * cast->gravity, 0), footing->point, NULL);
 }
 
 static sn_vec3 free_axes(const sn_controller *controller)
@@ -251,6 +253,12 @@ void sn_controller_drive(sn_cast *cast, sn_character *character)
         sn_vec3 arrived = sn_vec3_sub(end, controller->carried);
         if (arrived.y > start.y + 0.01f * controller->shape.radius)
             start = arrived;
+    }
+    if (!sn_handle_equal(controller->loaded.handle,
+                         controller->footing.body.handle)) { // relieved of the weight
+        if (sn_body_get_type(cast->world, controller->loaded) == SN_BODY_DYNAMIC)
+            sn_body_set_awake(cast->world, controller->loaded, true, NULL);
+        controller->loaded = controller->footing.body;
     }
     // A drop onto lower ground is no real speed, and would fling whatever it brushed.
     if (sn_footing_is_ground(&controller->footing) && controller->landing_speed < 0)

@@ -30,6 +30,7 @@ typedef struct sn_controller {
     float push_force;
 
     sn_footing footing;
+    sn_body_id loaded; // the ground of the last step
     bool wedged;
     float rise_speed;        // m/s, in the air
     sn_vec3 knockback;       // horizontal m/s from blows, which the ground brakes

@@ -11,6 +11,7 @@ for _, mass in ipairs{ 3, 20, 200 } do
     stage.walk(t, hero, { 0, 0, 0 }, 200, function() assert(hero.ground == crate) end)
     t:near(hero.position, { 0.1, 0.8, 0.1 }, 0.02)
     t:near(crate.position, { 0, 0.4, 0 }, 0.01)
+    assert(not crate.awake, "the crate sleeps")
   end)
 end
 
