@@ -1,32 +1,27 @@
+// A body on its side that rolls over with its legs drawn up would swing them through the floor, if each joint
+// took its own short way. So arms, legs and head take the short way in model space instead.
 #include "character/floor.h"
 
 #include "character/internal.h"
 
 enum { PASSES = 3 };
 
-typedef struct low_point {
-    sn_vec3 position;
-    float depth;
-} low_point;
+static const float MAX_SWING = 0.4f;   // radians in a pass
+static const float DETOUR_RISE = 0.3f; // its gradient
 
-static low_point lowest_of(const sn_rig *rig, const sn_pose *pose, uint64_t limbs, sn_floor floor)
+static float depth_of(const sn_rig_limb *limb, const sn_pose *pose, sn_floor floor)
 {
-    low_point lowest = {SN_VEC3_ZERO, 0};
-    for (int i = 0; i < rig->limb_count; i++) {
-        if (!(limbs >> i & 1))
-            continue;
-        sn_segment core = sn_limb_segment(&rig->limbs[i], pose);
-        sn_vec3 end = sn_vec3_dot(sn_vec3_sub(core.a, core.b), floor.normal) < 0 ? core.a : core.b;
-        float depth = floor.height + rig->limbs[i].radius - sn_vec3_dot(end, floor.normal);
-        if (depth > lowest.depth)
-            lowest = (low_point){end, depth};
-    }
-    return lowest;
+    sn_segment core = sn_limb_segment(limb, pose);
+    float lowest = sn_minf(sn_vec3_dot(core.a, floor.normal), sn_vec3_dot(core.b, floor.normal));
+    return sn_maxf(floor.height + limb->radius - lowest, 0);
 }
 
 float sn_depth_under_floor(const sn_rig *rig, const sn_pose *pose, sn_floor floor)
 {
-    return lowest_of(rig, pose, UINT64_MAX, floor).depth;
+    float depth = 0;
+    for (int i = 0; i < rig->limb_count; i++)
+        depth = sn_maxf(depth, depth_of(&rig->limbs[i], pose, floor));
+    return depth;
 }
 
 static bool is_trunk(const sn_rig *rig, int limb)
@@ -41,52 +36,65 @@ static sn_transform parent_joint(const sn_rig *rig, const sn_pose *pose, int lim
     return sn_placed_joint(SN_TRANSFORM_IDENTITY, 1, pose, rig->limbs[rig->limbs[limb].parent].joint);
 }
 
-static void rejoin_detached(const sn_rig *rig, sn_pose *pose, const sn_vec3 *sockets)
+static sn_vec3 socket_of(const sn_rig *rig, const sn_pose *pose, int limb)
 {
-    for (int i = 1; i < rig->limb_count; i++)
-        if (rig->limbs[i].detached)
-            sn_pose_set_position(pose, rig->limbs[i].joint,
-                                 sn_transform_point(parent_joint(rig, pose, i), sockets[i]));
+    return sn_transform_unpoint(parent_joint(rig, pose, limb),
+                                sn_pose_position(pose, rig->limbs[limb].joint));
 }
 
-// Swings a whole arm, leg or head up about its top. One that points straight down is left to bear the body.
-static void swing_up(const sn_rig *rig, sn_pose *pose, int top, sn_floor floor)
+// From a limb's joint to its middle.
+static sn_vec3 direction_of(const sn_rig_limb *limb, const sn_pose *pose)
 {
-    uint64_t chain = (uint64_t)1 << top;
-    for (int i = top + 1; i < rig->limb_count; i++)
-        chain |= (chain >> rig->limbs[i].parent & 1) << i;
-    low_point lowest = lowest_of(rig, pose, chain, floor);
-    if (lowest.depth == 0)
-        return;
-    sn_vec3 arm = sn_vec3_sub(lowest.position, sn_pose_position(pose, rig->limbs[top].joint));
-    if (rig->limbs[top].parent != 0) { // an arm goes round the outside, or it would whip under the shoulder
-        sn_vec3 outwards = sn_vec3_sub(sn_pose_position(pose, rig->limbs[top].joint),
-                                       sn_pose_position(pose, rig->limbs[rig->chest].joint));
-        arm = sn_vec3_add_scaled(arm, sn_vec3_normalize(outwards), 0.7f * sn_vec3_length(arm));
+    return sn_vec3_normalize(sn_quat_rotate(sn_pose_rotation(pose, limb->joint), limb->center.position));
+}
+
+// The more opposed two directions are, the more the way between them follows a detour along the floor. That
+// is chosen once, since a target that moves would flip it from side to side.
+static sn_vec3 sweep(sn_vec3 from, sn_vec3 to, float weight, sn_vec3 up, sn_vec3 *detour)
+{
+    if (sn_vec3_equal(*detour, SN_VEC3_ZERO)) {
+        sn_vec3 between = sn_vec3_add(sn_vec3_normalize(sn_vec3_reject(from, up)),
+                                      sn_vec3_normalize(sn_vec3_reject(to, up)));
+        *detour = sn_vec3_normalize_or(between, sn_vec3_perpendicular(up));
     }
-    sn_vec3 axis = sn_vec3_cross(arm, floor.normal);
-    float leverage =
-        sn_vec3_length_squared(axis) + 0.25f * sn_vec3_length_squared(arm) + lowest.depth * lowest.depth;
-    sn_pose_rotate(
-        pose, rig->limbs[top].joint,
-        sn_quat_from_rotation_vector(sn_vec3_scale(axis, lowest.depth / sn_maxf(leverage, 1e-12f))));
+    float cosine = sn_vec3_dot(from, to);
+    sn_vec3 middle = sn_vec3_add_scaled(sn_vec3_add(from, to), *detour, 2 * sn_maxf(-cosine, 0));
+    middle = sn_vec3_normalize(sn_vec3_add_scaled(middle, up, DETOUR_RISE * (1 - cosine)));
+    return sn_vec3_lerp(sn_vec3_normalize(sn_vec3_lerp(from, middle, weight)),
+                        sn_vec3_normalize(sn_vec3_lerp(middle, to, weight)), weight);
+}
+
+// A limb that points straight down is left to bear the body.
+static void swing_up(const sn_rig_limb *limb, sn_pose *pose, sn_floor floor)
+{
+    float angle = sn_minf(depth_of(limb, pose, floor) / limb->length, MAX_SWING);
+    if (angle > 0)
+        sn_pose_rotate(pose, limb->joint,
+                       sn_quat_from_rotation_vector(
+                           sn_vec3_scale(sn_vec3_cross(direction_of(limb, pose), floor.normal), angle)));
 }
 
 void sn_blend_above_floor(const sn_rig *rig, sn_pose *pose, const sn_pose *other, float weight,
-                          sn_floor floor)
+                          sn_floor floor, sn_vec3 *detours)
 {
-    sn_vec3 sockets[SN_MAX_LIMBS];
-    for (int i = 1; i < rig->limb_count; i++)
-        sockets[i] =
-            sn_transform_unpoint(parent_joint(rig, pose, i), sn_pose_position(pose, rig->limbs[i].joint));
+    sn_vec3 sockets[SN_MAX_LIMBS], directions[SN_MAX_LIMBS];
+    for (int i = 1; i < rig->limb_count; i++) {
+        directions[i] = sweep(direction_of(&rig->limbs[i], pose), direction_of(&rig->limbs[i], other), weight,
+                              floor.normal, &detours[i]);
+        sockets[i] = sn_vec3_lerp(socket_of(rig, pose, i), socket_of(rig, other, i), weight);
+    }
     sn_pose_blend(pose, pose, other, weight, NULL);
     sn_pose_update(pose);
-    rejoin_detached(rig, pose, sockets);
-    for (int pass = 0; pass < PASSES; pass++) {
-        for (int i = 1; i < rig->limb_count; i++)
-            if (!is_trunk(rig, i) && is_trunk(rig, rig->limbs[i].parent))
-                swing_up(rig, pose, i, floor);
-        rejoin_detached(rig, pose, sockets);
+    for (int i = 1; i < rig->limb_count; i++) {
+        const sn_rig_limb *limb = &rig->limbs[i];
+        if (limb->detached)
+            sn_pose_set_position(pose, limb->joint,
+                                 sn_transform_point(parent_joint(rig, pose, i), sockets[i]));
+        if (is_trunk(rig, i))
+            continue;
+        sn_pose_rotate(pose, limb->joint, sn_quat_between(direction_of(limb, pose), directions[i]));
+        for (int pass = 0; pass < PASSES; pass++)
+            swing_up(limb, pose, floor);
     }
     sn_shift_pose(pose, sn_vec3_scale(floor.normal, sn_depth_under_floor(rig, pose, floor)));
 }

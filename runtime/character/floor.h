@@ -14,6 +14,7 @@ typedef struct sn_floor {
 // How far the lowest limb is under the floor, or 0.
 float sn_depth_under_floor(const sn_rig *rig, const sn_pose *pose, sn_floor floor);
 
-// Moves a pose whose model space is up to date towards `other`, and leaves it so.
+// Moves a pose towards `other`. The model space of both must be up to date, and is left so. `detours` has one
+// for each limb, zero at first, and is kept from tick to tick of a blend.
 void sn_blend_above_floor(const sn_rig *rig, sn_pose *pose, const sn_pose *other, float weight,
-                          sn_floor floor);
+                          sn_floor floor, sn_vec3 *detours);

@@ -189,10 +189,14 @@ void sn_read_limbs(const sn_cast *cast, sn_character *character)
     sn_watch_for_rest(cast, character);
 }
 
+// One who sits, however slumped, gets up as from the back.
 bool sn_lies_face_up(const sn_character *character)
 {
     const sn_rig *rig = character->rig;
-    return rig && sn_quat_rotate(sn_world_joint(character, rig->limbs[0].joint).rotation, rig->belly).y > 0;
+    const float sitting = 0.5f;
+    return rig && sn_quat_rotate(sn_world_joint(character, rig->limbs[0].joint).rotation,
+                                 sn_vec3_add_scaled(rig->belly, rig->headwards, sitting))
+                          .y > 0;
 }
 
 bool sn_character_is_ragdoll(const sn_cast *cast, sn_character_id id)

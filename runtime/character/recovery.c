@@ -104,7 +104,8 @@ static float matching_yaw(const sn_character *character, const sn_pose *pose)
     sn_vec3 spine = sn_vec3_normalize(sn_vec3_sub(sn_world_joint(character, chest).position, lying.position));
     sn_vec3 posed_spine =
         sn_vec3_normalize(sn_vec3_sub(sn_pose_position(pose, chest), sn_pose_position(pose, hips)));
-    if (sn_vec3_length(sn_flat(spine)) > 0.7f && sn_vec3_length(sn_flat(posed_spine)) > 0.7f)
+    bool sits = sn_quat_rotate(lying.rotation, character->rig->headwards).y > 0.7f;
+    if (!sits && sn_vec3_length(sn_flat(spine)) > 0.7f && sn_vec3_length(sn_flat(posed_spine)) > 0.7f)
         return sn_heading(spine) - sn_heading(posed_spine);
     return sn_quat_twist_angle(sn_quat_mul(lying.rotation, sn_quat_inverse(sn_pose_rotation(pose, hips))),
                                SN_VEC3_Y);
@@ -186,8 +187,9 @@ void sn_end_ragdoll(sn_cast *cast, sn_character *character, float fade, bool is_
         mask_free_limbs(cast, character, recovery);
         sn_set_free_limbs(cast, character, 0);
     }
-    recovery->from = sn_create_pose(cast, character->def.model, false);
+    recovery->from = sn_create_pose(cast, character->def.model, true);
     sn_pose_copy(&recovery->from, &character->pose);
+    sn_pose_update(&recovery->from);
 }
 
 static void lay_on_slope(sn_character *character, sn_floor floor)
@@ -225,7 +227,7 @@ void sn_blend_recovery(const sn_cast *cast, sn_character *character)
     if (left == 0)
         return;
     floor.height -= sn_lerpf(sn_depth_under_floor(character->rig, pose, floor), recovery->from_depth, left);
-    sn_blend_above_floor(character->rig, pose, &recovery->from, left, floor);
+    sn_blend_above_floor(character->rig, pose, &recovery->from, left, floor, recovery->detours);
 }
 
 void sn_retire_recovery(sn_cast *cast, sn_character *character, const sn_animator_status *status)

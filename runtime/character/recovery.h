@@ -4,13 +4,14 @@
 #include "character/internal.h"
 
 typedef struct sn_recovery {
-    sn_pose from; // local transforms, as physics left them
+    sn_pose from; // as physics left it
     float *mask;  // a partial ragdoll's joints, or NULL
     float time, fade;
     bool is_rising; // a get-up clip is playing
     float lying;    // 1 while the hips are on the ground, 0 once they are up
     sn_vec3 normal; // of the ground, smoothed
     float from_depth;
+    sn_vec3 detours[SN_MAX_LIMBS];
 } sn_recovery;
 
 bool sn_has_room_to_stand(const sn_cast *cast, const sn_character *character);

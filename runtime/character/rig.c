@@ -278,6 +278,7 @@ static void find_trunk(sn_rig *rig)
     sn_vec3 belly = sn_quat_rotate(sn_facing_rotation(model), SN_VEC3_Z);
     if (model->humanoid.found) {
         rig->chest = sn_rig_limb_of(rig, model->humanoid.head);
+        rig->headwards = sn_quat_unrotate(hips.rotation, SN_VEC3_Y);
     } else {
         float heaviest = 0;
         for (int i = 1; i < rig->limb_count; i++) {

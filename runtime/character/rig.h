@@ -27,8 +27,10 @@ typedef struct sn_rig {
     const sn_model *model;
     int users;
     int limb_count;
-    int chest;     // the limb at the other end of the trunk from the first
-    sn_vec3 belly; // in the first limb's joint space: the direction that is up when it lies on its back
+    int chest; // the limb at the other end of the trunk from the first
+    // In the first limb's joint space: what is up when it lies on its back, and when it sits. Only a humanoid
+    // sits.
+    sn_vec3 belly, headwards;
     sn_rig_limb limbs[];
 } sn_rig;
 

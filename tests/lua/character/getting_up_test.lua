@@ -2,8 +2,8 @@ local stage = require("stage")
 local physics, vec3 = sinew.physics, sinew.vec3
 local at_most, at_least = stage.at_most, stage.at_least
 
--- A tick's move at the peak of a smooth 0.3 s blend that swings a 0.6 m arm through half a turn.
-local FASTEST_BLEND = 1.5 * math.pi * 0.6 / 18
+---A tick's move at the peak of a smooth 0.3 s blend that swings a limb of this length through half a turn.
+local function peak_move(length) return 1.5 * math.pi * length / 18 end
 
 ---Topples it like a plank, so that which side is up is known.
 local function topple(t, hero, way)
@@ -33,9 +33,10 @@ for _, degrees in ipairs{ 0, 20 } do
         assert(hero.grounded and not hero.is_ragdoll)
         stage.walk(t, hero, { 0, 0, 0 }, 180, function(tick)
           local now = stage.positions(hero)
-          at_most(stage.farthest_move(last, now), tick == 1 and 0.02 or FASTEST_BLEND, "a tick's move")
+          at_most(stage.farthest_move(last, now), tick == 1 and 0.02 or peak_move(0.6), "a tick's move")
           for joint, position in pairs(now) do at_least(position:dot(normal), -0.03, joint .. "'s height") end
           if tick == 12 then
+            t:near(now.hips, lying.hips, 0.12)
             local moved = now.hips - lying.hips
             t:near(moved - normal * moved:dot(normal), { 0, 0, 0 }, 0.05, "the hips' slide")
             t:near(now.hips:dot(normal), hero.model:sample(clip, 0.2).hips.position.y, 0.06, "the hips' height")
@@ -48,6 +49,32 @@ for _, degrees in ipairs{ 0, 20 } do
     end
   end
 end
+
+sinew.test("however it has fallen, no limb whips round and the body does not float", function(t)
+  stage.floor()
+  local heroes, last, clips = {}, {}, {}
+  for i = 1, 100 do
+    heroes[i] = stage.hero{ position = { i % 10 * 16 - 80, 0, i // 10 * 16 - 80 }, feet = true }
+    heroes[i]:play("idle")
+    stage.push(heroes[i])
+  end
+  t:step(270)
+  for i, hero in ipairs(heroes) do
+    last[i], clips[i] = stage.positions(hero), hero.face_up and "get_up_back" or "get_up_front"
+    assert(hero:recover{ clip = clips[i], fade = 0.3 })
+  end
+  local lying = table.move(last, 1, #last, 1, {})
+  for tick = 1, 20 do
+    t:step()
+    for i, hero in ipairs(heroes) do
+      local now = stage.positions(hero)
+      at_most(stage.farthest_move(last[i], now), peak_move(1), "a tick's move") -- a whole leg
+      local hips = math.max(lying[i].hips.y, hero.model:sample(clips[i], tick / 60).hips.position.y)
+      at_most(now.hips.y - hips, 0.15, "the hips' lift")
+      last[i] = now
+    end
+  end
+end)
 
 sinew.test("under a low ceiling it is told that there is no room, and a machine waits", function(t)
   stage.floor()

@@ -1,6 +1,5 @@
 -- Automatic ragdolls on every skinned character among the shared models, and on skeletons with no mesh.
 local stage = require("stage")
-local vec3 = sinew.vec3
 local at_most, at_least = stage.at_most, stage.at_least
 
 local PUSHES, AT_ONCE = 200, 40
@@ -51,15 +50,6 @@ local function spin_energy_of(limbs)
   return energy
 end
 
-local function push(hero)
-  local size, heading = math.sqrt(hero.height / 1.8), math.random() * 2 * math.pi
-  hero:ragdoll()
-  local limbs = hero:limbs()
-  local way = vec3(math.sin(heading), math.random() * 0.6, math.cos(heading))
-  hero:apply_impulse(way * (50 + math.random() * 300) * size, limbs[math.random(#limbs)].position)
-  return limbs
-end
-
 for _, rig in ipairs(RIGS) do
   local name = rig.name or rig.file
 
@@ -99,7 +89,7 @@ for _, rig in ipairs(RIGS) do
       t:step(20)
       local limbs, energies = {}, {}
       for i, hero in ipairs(heroes) do
-        limbs[i] = push(hero)
+        limbs[i] = stage.push(hero)
         energies[i] = energy_of(limbs[i]) + spin_energy_of(limbs[i])
       end
       stage.wait(t, 5, "falling asleep", function()

@@ -74,6 +74,16 @@ function stage.wait(t, seconds, what, done)
   return sinew.time() - start
 end
 
+---Makes it limp and gives a limb a random blow, in proportion to its size. Returns the limbs.
+function stage.push(hero)
+  local size, heading = math.sqrt(hero.height / 1.8), math.random() * 2 * math.pi
+  hero:ragdoll()
+  local limbs = hero:limbs()
+  local way = vec3(math.sin(heading), math.random() * 0.6, math.cos(heading))
+  hero:apply_impulse(way * (50 + math.random() * 300) * size, limbs[math.random(#limbs)].position)
+  return limbs
+end
+
 function stage.positions(hero, joints)
   local positions = {}
   for _, joint in ipairs(joints or hero.model.joints) do positions[joint] = hero:joint(joint) end
