@@ -64,19 +64,6 @@ bool sn_strike_limbs(sn_cast *cast, const sn_character *character, const sn_blow
     return true;
 }
 
-static sn_vec3 center_of_mass(const sn_cast *cast, const sn_character *character)
-{
-    const sn_limbs *limbs = character->limbs;
-    sn_vec3 sum = SN_VEC3_ZERO, origin = character->transform.position;
-    float mass = 0;
-    for (int i = 0; i < limbs->count; i++) {
-        sn_vec3 offset = sn_vec3_sub(sn_body_transform(cast->world, limbs->items[i].body).position, origin);
-        sum = sn_vec3_add_scaled(sum, offset, limbs->items[i].mass);
-        mass += limbs->items[i].mass;
-    }
-    return sn_vec3_add_scaled(origin, sum, 1 / mass);
-}
-
 // The capsule cannot turn, so a knock moved all of it alike. A body struck at the shins is swept off its
 // feet: the struck place keeps the knock's speed, and the rest turns about the centre of mass as a stiff body
 // would.
@@ -84,7 +71,7 @@ void sn_turn_with_knock(sn_cast *cast, const sn_character *character)
 {
     const sn_limbs *limbs = character->limbs;
     const sn_knock *knock = &character->knock;
-    sn_vec3 center = center_of_mass(cast, character);
+    sn_vec3 center = sn_limbs_center(cast, character);
     float inertia = limbs->items[0].inertia / character->def.mass; // per kilogram
     float arm = knock->point.y - center.y;
     sn_vec3 linear = sn_vec3_scale(knock->change, 1 / (1 + arm * arm / inertia));

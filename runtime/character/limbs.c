@@ -55,6 +55,19 @@ sn_transform sn_posed_limb(const sn_character *character, int index)
     return (sn_transform){body.position, sn_quat_normalize(body.rotation)};
 }
 
+sn_vec3 sn_limbs_center(const sn_cast *cast, const sn_character *character)
+{
+    const sn_limbs *limbs = character->limbs;
+    sn_vec3 sum = SN_VEC3_ZERO, origin = character->transform.position;
+    float mass = 0;
+    for (int i = 0; i < limbs->count; i++) {
+        sn_vec3 offset = sn_vec3_sub(sn_body_transform(cast->world, limbs->items[i].body).position, origin);
+        sum = sn_vec3_add_scaled(sum, offset, limbs->items[i].mass);
+        mass += limbs->items[i].mass;
+    }
+    return sn_vec3_add_scaled(origin, sum, 1 / mass);
+}
+
 static void weigh_limbs(const sn_character *character, sn_limbs *limbs)
 {
     const sn_rig *rig = character->rig;
@@ -211,6 +224,7 @@ void sn_set_free_limbs(sn_cast *cast, sn_character *character, uint64_t free)
     }
     sn_scratch_release(cast->context->scratch, mark);
     limbs->free = free;
+    limbs->poses_followed = 0;
     pass_through_capsule(cast, character);
     if (!limbs->held.local)
         limbs->held = sn_create_pose(cast, character->def.model, false);

@@ -28,7 +28,9 @@ typedef struct sn_limb {
     // Bits of the earlier limbs that the animation has put it inside: it passes through them while it has
     // motors.
     uint64_t crossed, passing;
-    sn_vec3 velocity; // after the last step
+    sn_vec3 velocity;            // after the last step
+    sn_transform animated_place; // see effort.h
+    sn_twist animated_twist, effort;
 } sn_limb;
 
 typedef struct sn_limbs {
@@ -37,7 +39,8 @@ typedef struct sn_limbs {
     bool by_machine;
     float strength, wanted_strength, strength_rate;
     bool has_drives;
-    float shock; // from 1 to 0: how far a blow has slackened the muscles
+    int poses_followed; // in a row, by the efforts
+    float shock;        // from 1 to 0: how far a blow has slackened the muscles
     bool is_weightless;
     float gravity_delay; // seconds left of that
     sn_rest rest;
@@ -75,7 +78,8 @@ void sn_destroy_limbs(sn_cast *cast, sn_character *character);
 void sn_refresh_limbs(sn_cast *cast, sn_character *character); // after a change of collision options
 void sn_move_limbs(sn_cast *cast, sn_character *character, sn_transform motion);
 void sn_set_weightless(sn_cast *cast, sn_limbs *limbs, bool is_weightless);
-sn_transform sn_limb_center(const sn_character *character, int index); // in its joint's space, scaled
+sn_transform sn_limb_center(const sn_character *character, int index);       // in its joint's space, scaled
+sn_vec3 sn_limbs_center(const sn_cast *cast, const sn_character *character); // of mass
 sn_transform sn_posed_limb(const sn_character *character, int index);
 
 // muscles.c

@@ -3,6 +3,7 @@
 // A joint is fitted to the pose and not only to the rig: clips slide shoulders and twist elbows, and a joint
 // that could not hold that pose would jolt when the ragdoll starts, or fight its motor.
 #include "character/blows.h"
+#include "character/effort.h"
 
 static const float MUSCLE_HERTZ = 16;                        // at full strength, for a person
 static const float MUSCLE_DAMPING = 3, LOOSE_DAMPING = 0.5f; // ratios, at full strength and at none
@@ -143,7 +144,7 @@ static bool widen_limits(sn_limb *limb, sn_quat aim, bool is_hinge)
     return true;
 }
 
-static void tense(const sn_cast *cast, const sn_character *character, int index)
+static void tense(const sn_cast *cast, const sn_character *character, int index, float strength)
 {
     sn_limb *limb = &character->limbs->items[index];
     bool is_hinge = character->rig->limbs[index].is_hinge;
@@ -159,8 +160,6 @@ static void tense(const sn_cast *cast, const sn_character *character, int index)
     }
     limb->needs_refit = widen_limits(limb, aim, is_hinge) || has_slipped;
 
-    float slack = sn_smoothstep(character->limbs->shock);
-    float strength = character->limbs->strength * sn_lerpf(1, SHOCKED_STRENGTH, slack);
     const float fastest = 30; // rad/s: anything faster is a cut between clips
     turn = sn_vec3_length(turn) < fastest * cast->dt ? turn : SN_VEC3_ZERO;
     limb->drive = (sn_joint_drive){
@@ -195,9 +194,11 @@ void sn_aim_limbs(const sn_cast *cast, sn_character *character)
         find_crossings(character, posed);
         limbs->shock = sn_maxf(limbs->shock - cast->dt / (SHOCK_TIME * sn_tempo(character)), 0);
         sn_shock_muscles(character, sn_impulse_since_step(cast, limbs));
+        float strength = limbs->strength * sn_lerpf(1, SHOCKED_STRENGTH, sn_smoothstep(limbs->shock));
+        sn_plan_efforts(cast, character, posed, strength * strength);
         for (int i = 1; i < limbs->count; i++)
             if (sn_limb_is_free(limbs, i))
-                tense(cast, character, i);
+                tense(cast, character, i, strength);
     }
 }
 
@@ -235,9 +236,13 @@ void sn_drive_limbs(sn_cast *cast, sn_character *character)
             pull(cast, &limbs->items[i]);
         else if (i > 0 && limbs->has_drives)
             relax(cast, character, i);
+        if (is_powered && sn_limb_is_free(limbs, i))
+            sn_make_effort(cast, &limbs->items[i]);
         pass_through_crossed(cast, limbs, &limbs->items[i]);
     }
     limbs->has_drives = is_powered;
+    if (!is_powered)
+        limbs->poses_followed = 0;
     sn_stiffen_limbs(cast, character);
     if (limbs->is_weightless && limbs->gravity_delay < 0.5f * cast->dt)
         sn_set_weightless(cast, limbs, false);

@@ -79,3 +79,31 @@ sinew.test("a blow to a limb, or a ball on the capsule, shows and is absorbed", 
   at_least(walk(66), 12, "the error at the ball")
   at_most(walk(30), 5, "the error a second later")
 end)
+
+for _, clip in ipairs{ "punch", "jab", "hit" } do
+  sinew.test("motors keep up with a " .. clip .. " as closely as with a walk", function(t)
+    stage.floor()
+    local hero, twin = stage.hero(), stage.hero{ position = { 5, 0, 0 } }
+    hero:ragdoll{ strength = 1, root = "spine" }
+    for _, name in ipairs{ "idle", clip } do
+      hero:play(name, { loop = false })
+      twin:play(name, { loop = false })
+      stage.walk(t, hero, { 0, 0, 0 }, 50, function()
+        for i = 2, 10 do
+          local joint = stage.LIMBS[i]
+          -- 5 degrees at the length of a forearm
+          t:near(hero:joint(joint) - hero.position, twin:joint(joint) - twin.position, 0.27 * math.rad(5), joint)
+        end
+      end)
+    end
+  end)
+end
+
+sinew.test("in free fall, motors neither move nor spin a whole body", function(t)
+  sinew.physics.configure{ gravity = { 0, 0, 0 } }
+  local hero = stage.hero()
+  hero:ragdoll{ strength = 1 }
+  hero:play("punch", { loop = false })
+  stage.walk(t, hero, { 0, 0, 0 }, 90, function() at_most(hero.velocity:length(), 1e-3, "its speed") end)
+  at_most(hero:limb("hips").angular_velocity:length(), 0.1, "its spin")
+end)

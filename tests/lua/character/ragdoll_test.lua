@@ -167,3 +167,40 @@ sinew.test("a teleport takes a ragdoll along, and a destroyed limb breaks nothin
   hero:ragdoll()
   t:equal(#hero:limbs(), 16)
 end)
+
+sinew.test("characters of one group pass through each other, and their own limbs still collide", function(t)
+  stage.floor()
+  local alone = stage.hero{ position = { 5, 0, 0 } }
+  local heroes = { alone, stage.hero{ group = "team" }, stage.hero{ group = "team" } }
+  for _, hero in ipairs(heroes) do
+    hero:ragdoll()
+    hero:limb("hand_l"):apply_impulse({ -6, 0, 0 }) -- into its thigh
+  end
+  t:step(12)
+  for i = 2, 3 do t:near(heroes[i]:joint("hand_l"), alone:joint("hand_l") - vec3(5, 0, 0), 0.005) end
+end)
+
+sinew.test("a body that has gone to sleep takes a blow as a fresh one does, and can be dragged", function(t)
+  stage.floor()
+  local hero = stage.hero()
+  hero:ragdoll()
+  stage.wait(t, 5, "falling asleep", function() return is_asleep(hero) end)
+  t:step()
+  hero:apply_impulse({ 0, 350, 0 })
+  t:step(6)
+  t:near(hero.velocity.y, 5 - 9.81 * 0.1, 0.05)
+  t:step(120)
+  local start = hero.position
+  for _ = 1, 240 do
+    hero:limb("chest"):apply_force({ 1.1 * 0.65 * 70 * 9.81, 0, 0 }) -- a tenth more than friction takes
+    t:step()
+  end
+  stage.at_least(hero.position.x - start.x, 2, "how far it was dragged")
+end)
+
+sinew.test("a heap of bodies goes to sleep", function(t)
+  stage.floor()
+  for i = 1, 12 do stage.hero{ position = { i % 2 * 0.4, 2 * i - 2, i % 3 * 0.3 }, yaw = i }:ragdoll() end
+  t:step(130) -- the last one's fall
+  stage.wait(t, 5, "falling asleep", function() return sinew.stats().awake == 0 end)
+end)

@@ -1,0 +1,93 @@
+#include "character/effort.h"
+
+static const float MAX_SPIN = 45;      // rad/s: anything faster is a cut between clips
+static const float LEAST_SPIN = 1e-3f; // rad/s: a slighter change is not worth waking a limb for
+
+static sn_twist twist_between(sn_transform from, sn_transform to, float dt)
+{
+    sn_vec3 turn = sn_quat_to_rotation_vector(sn_quat_mul(to.rotation, sn_quat_inverse(from.rotation)));
+    return (sn_twist){sn_vec3_scale(sn_vec3_sub(to.position, from.position), 1 / dt),
+                      sn_vec3_scale(turn, 1 / dt)};
+}
+
+static sn_mat3 point_inertia(float mass, sn_vec3 arm)
+{
+    sn_vec3 moment = sn_vec3_scale(arm, mass);
+    return (sn_mat3){sn_vec3_cross(moment, sn_vec3_cross(SN_VEC3_X, arm)),
+                     sn_vec3_cross(moment, sn_vec3_cross(SN_VEC3_Y, arm)),
+                     sn_vec3_cross(moment, sn_vec3_cross(SN_VEC3_Z, arm))};
+}
+
+// Muscles cannot move a whole body or turn it, so the rigid motion that the efforts add up to is taken out.
+static void keep_momentum(const sn_cast *cast, const sn_character *character)
+{
+    sn_limbs *limbs = character->limbs;
+    sn_vec3 center = sn_limbs_center(cast, character), arms[SN_MAX_LIMBS];
+    sn_vec3 linear = SN_VEC3_ZERO, angular = SN_VEC3_ZERO;
+    sn_mat3 inertia = {0};
+    float mass = 0;
+    for (int i = 0; i < limbs->count; i++) {
+        const sn_limb *limb = &limbs->items[i];
+        sn_mat3 own = sn_body_inertia(cast->world, limb->body);
+        sn_vec3 arm = arms[i] = sn_vec3_sub(sn_body_transform(cast->world, limb->body).position, center);
+        sn_vec3 impulse = sn_vec3_scale(limb->effort.linear, limb->mass);
+        mass += limb->mass;
+        linear = sn_vec3_add(linear, impulse);
+        angular = sn_vec3_add(
+            angular, sn_vec3_add(sn_vec3_cross(arm, impulse), sn_mat3_apply(own, limb->effort.angular)));
+        inertia = sn_mat3_add(inertia, sn_mat3_add(own, point_inertia(limb->mass, arm)));
+    }
+    linear = sn_vec3_scale(linear, 1 / mass);
+    angular = sn_mat3_apply(sn_mat3_inverse(inertia), angular);
+    for (int i = 0; i < limbs->count; i++) {
+        sn_twist *effort = &limbs->items[i].effort;
+        effort->linear = sn_vec3_sub(effort->linear, sn_vec3_add(linear, sn_vec3_cross(angular, arms[i])));
+        effort->angular = sn_vec3_sub(effort->angular, angular);
+    }
+}
+
+// The animation is seen from the character, so that starting and stopping still sway a powered upper body;
+// or, for a whole ragdoll, from its first limb.
+void sn_plan_efforts(const sn_cast *cast, const sn_character *character, const sn_transform *posed,
+                     float share)
+{
+    sn_limbs *limbs = character->limbs;
+    bool is_whole = sn_is_whole_ragdoll(character), is_cut = false;
+    sn_transform frame = is_whole ? posed[0] : character->transform;
+    sn_quat to_world =
+        is_whole ? sn_body_transform(cast->world, limbs->items[0].body).rotation : frame.rotation;
+    for (int i = 0; i < limbs->count; i++) {
+        sn_limb *limb = &limbs->items[i];
+        if (!sn_limb_is_free(limbs, i))
+            continue;
+        sn_transform place = sn_transform_relative(frame, posed[i]);
+        sn_twist twist = twist_between(limb->animated_place, place, cast->dt), last = limb->animated_twist;
+        limb->effort = (sn_twist){
+            sn_quat_rotate(to_world, sn_vec3_scale(sn_vec3_sub(twist.linear, last.linear), share)),
+            sn_quat_rotate(to_world, sn_vec3_scale(sn_vec3_sub(twist.angular, last.angular), share))};
+        limb->animated_place = place;
+        limb->animated_twist = twist;
+        is_cut |= sn_vec3_length_squared(twist.angular) > MAX_SPIN * MAX_SPIN;
+    }
+    // A change of velocity takes three poses that follow each other.
+    limbs->poses_followed = is_cut ? 1 : sn_mini(limbs->poses_followed + 1, 3);
+    if (limbs->poses_followed < 3) {
+        for (int i = 0; i < limbs->count; i++)
+            limbs->items[i].effort = (sn_twist){0};
+    } else if (is_whole) {
+        keep_momentum(cast, character);
+    }
+}
+
+void sn_make_effort(sn_cast *cast, const sn_limb *limb)
+{
+    if (sn_vec3_length_squared(limb->effort.angular) + sn_vec3_length_squared(limb->effort.linear) <
+        LEAST_SPIN * LEAST_SPIN)
+        return;
+    sn_world *world = cast->world;
+    sn_body_set_velocity(world, limb->body,
+                         sn_vec3_add(sn_body_velocity(world, limb->body), limb->effort.linear), NULL);
+    sn_body_set_angular_velocity(
+        world, limb->body, sn_vec3_add(sn_body_angular_velocity(world, limb->body), limb->effort.angular),
+        NULL);
+}
