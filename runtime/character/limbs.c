@@ -4,6 +4,7 @@
 #include "core/scratch.h"
 
 static const float FRICTION = 0.7f;
+static const float AIR_DRAG = 0.05f, SPIN_DRAG = 0.6f; // 1/s
 // Of a limb's length: the least radius of gyration. A thin limb would spin about its axis too freely for the
 // solver to pass torque through it.
 static const float MIN_GYRATION = 0.3f;
@@ -123,7 +124,9 @@ static sn_body_id create_hitbox(sn_cast *cast, const sn_character *character, in
     def.mass = character->limbs->items[index].mass;
     def.min_inertia = least_inertia(character, index, length);
     def.friction = FRICTION;
-    sn_write_limb_drag(character, &def);
+    def.linear_damping = AIR_DRAG;
+    def.angular_damping = SPIN_DRAG;
+    def.sleep_speed *= sn_tempo(character);
     // The limbs of a character in a group still collide with each other.
     def.assembly = character->id.handle.index + 1;
     def.owner = sn_limb_owner(character->id, plan->joint);

@@ -14,7 +14,7 @@ static const float STIFFEN_FROM = 0.4f, STIFF_AT = 1.4f, BRAKE_FROM = 1.6f, BRAK
                    BRAKE_UNTIL = 3.6f;
 static const float MAX_WANDER = 0.4f; // of the height
 
-static const float AIR_DRAG = 0.05f, LOOSE_SPIN_DRAG = 0.6f, STIFF_SPIN_DRAG = 3, BRAKE_DRAG = 60; // 1/s
+static const float STIFF_SPIN_DRAG = 2.4f, BRAKE_DRAG = 60;         // 1/s
 static const float LOOSE_FRICTION = 0.035f, STIFF_FRICTION = 0.12f; // of the torque of a limb's weight
 
 static void stir(sn_rest *rest)
@@ -101,18 +101,6 @@ void sn_watch_for_rest(const sn_cast *cast, sn_character *character)
         rest->lying_time = BRAKE_UNTIL;
 }
 
-void sn_write_limb_drag(const sn_character *character, sn_body_def *body)
-{
-    const sn_rest *rest = &character->limbs->rest;
-    float brake = BRAKE_DRAG * rest->brake * rest->brake;
-    body->linear_damping = AIR_DRAG + brake;
-    body->angular_damping =
-        sn_lerpf(LOOSE_SPIN_DRAG, STIFF_SPIN_DRAG, rest->stiffness * rest->stiffness) + brake;
-    float sleep_speed = sn_lerpf(sn_default_body_def().sleep_speed, STIFF_SLEEP_SPEED, rest->stiffness);
-    body->sleep_speed =
-        sn_tempo(character) * (rest->brake == 1 && rest->settled ? BRAKED_SLEEP_SPEED : sleep_speed);
-}
-
 float sn_limb_friction(const sn_character *character, int index)
 {
     const sn_limbs *limbs = character->limbs;
@@ -135,12 +123,29 @@ static void set_frictions(sn_cast *cast, const sn_character *character)
     }
 }
 
-static void set_drags(sn_cast *cast, const sn_character *character)
+static float brake_drag(const sn_rest *rest)
 {
+    return BRAKE_DRAG * rest->brake * rest->brake;
+}
+
+static float spin_drag(const sn_rest *rest)
+{
+    return STIFF_SPIN_DRAG * rest->stiffness * rest->stiffness + brake_drag(rest);
+}
+
+// Drag is added and taken away, so that what a game has given a limb stays.
+static void change_drags(sn_cast *cast, const sn_character *character, const sn_rest *was)
+{
+    const sn_rest *rest = &character->limbs->rest;
+    float sleep_speed = sn_lerpf(sn_default_body_def().sleep_speed, STIFF_SLEEP_SPEED, rest->stiffness);
+    if (rest->brake == 1 && rest->settled)
+        sleep_speed = BRAKED_SLEEP_SPEED;
     for (int i = 0; i < character->limbs->count; i++) {
         sn_body_id id = character->limbs->items[i].body;
         sn_body_def body = sn_body_describe(cast->world, id);
-        sn_write_limb_drag(character, &body);
+        body.linear_damping = sn_maxf(body.linear_damping + (brake_drag(rest) - brake_drag(was)), 0);
+        body.angular_damping = sn_maxf(body.angular_damping + (spin_drag(rest) - spin_drag(was)), 0);
+        body.sleep_speed = sleep_speed * sn_tempo(character);
         sn_body_update(cast->world, id, &body, NULL);
     }
 }
@@ -156,5 +161,5 @@ void sn_stiffen_limbs(sn_cast *cast, sn_character *character)
     if (rest->stiffness != was.stiffness)
         set_frictions(cast, character);
     if (rest->stiffness != was.stiffness || rest->brake != was.brake || rest->just_settled)
-        set_drags(cast, character);
+        change_drags(cast, character, &was);
 }

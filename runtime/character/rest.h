@@ -24,5 +24,4 @@ void sn_watch_for_rest(const sn_cast *cast, sn_character *character);
 // Before the step: gives the bodies and joints the drag and friction that are due.
 void sn_stiffen_limbs(sn_cast *cast, sn_character *character);
 
-void sn_write_limb_drag(const sn_character *character, sn_body_def *body);
 float sn_limb_friction(const sn_character *character, int index); // N m

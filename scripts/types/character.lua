@@ -37,7 +37,7 @@
 ---@field rig? table<string, sinew.LimbOptions|boolean> Changes the ragdoll, by joint: true adds a limb, false removes one.
 ---@field category? string As for a body.
 ---@field ignores? string[] The categories that it passes through.
----@field group? any It never collides with what has the same group. Its own limbs then pass through each other too.
+---@field group? any It never collides with what has the same group.
 ---@field color? sinew.Color Tints the model.
 ---@field visible? boolean True by default.
 ---@field name? string For messages, and to update it in place when its file is saved.
@@ -117,7 +117,7 @@
 ---@field height number Metres from feet to crown when it stands. Read-only.
 ---@field is_ragdoll boolean Whether physics moves any of its limbs. Read-only.
 ---@field settled boolean Whether it is a ragdoll that has come to rest. Read-only.
----@field face_up boolean Whether a ragdoll lies on its back. Read-only.
+---@field face_up boolean Whether a ragdoll lies on its back, or sits. Read-only.
 local Character = {}
 
 ---Walks at a horizontal velocity for this tick, on top of any root motion.
