@@ -128,7 +128,8 @@ sinew.test("a stepped clip still steps on a joint that has another parent here",
     clips = { blink = { duration = 2, tracks = {
       lamp = { times = { 0, 1 }, positions = { { 0, 0, 0 }, { 0, 1, 0 } }, curve = "step" } } } },
   }
-  local model = sinew.model({ joints = { { name = "base" }, { name = "lamp", parent = "base" } } }, { clips = { source } })
+  local joints = { { name = "base" }, { name = "lamp", parent = "base" } }
+  local model = sinew.model({ joints = joints }, { clips = { source } })
   t:near(model:sample("blink", 0.99).lamp.position, vec3(0, 0, 0), 1e-6)
   t:near(model:sample("blink", 1).lamp.position, vec3(0, 1, 0), 1e-6)
 end)
