@@ -63,10 +63,11 @@ SN_WIDE_INLINE void sample_rotations(const sn_pose *pose, const sn_clip *clip, c
     sn_pose_block *out = pose->local;
     const sn_joint_matrix *cold = pose->model ? pose->model + (size_t)count * ROW / 2 : NULL;
     for (int i = 0; i < count; i++) {
+        if (cold) {
 #pragma GCC unroll 4
-        for (int k = 0; k < ROW / 2; k++)
-            if (cold)
+            for (int k = 0; k < ROW / 2; k++)
                 __builtin_prefetch(cold++, 1);
+        }
         for (int lane = 0; lane < ROW; lane += SN_WIDTH)
             store_quat(ROWS(out[i].rotation, lane),
                        sample_quat(keys, blocks[i].rotation, lane, ROWS(first[i].rotation, lane)));
@@ -111,6 +112,17 @@ SN_WIDE_INLINE void move_towards(float *rows, sn_wide_vec3 goal, float weight)
     store_vec3(rows, weight < 1 ? lerp(load_vec3(rows), goal, sn_wide_splat(weight)) : goal);
 }
 
+SN_WIDE_INLINE void sample_vectors(sn_pose_block *out, sn_clip_block block, const sn_pose_block *first,
+                                   const key_pair *keys, float weight)
+{
+    for (int lane = 0; lane < ROW; lane += SN_WIDTH) {
+        move_towards(ROWS(out->position, lane),
+                     sample_vec3(keys, block.position, lane, ROWS(first->position, lane)), weight);
+        move_towards(ROWS(out->scale, lane), sample_vec3(keys, block.scale, lane, ROWS(first->scale, lane)),
+                     weight);
+    }
+}
+
 void SN_WIDE_NAME(sn_kernel_sample)(sn_pose *pose, const sn_clip *clip, const sn_clip_cursor *cursor,
                                     float weight)
 {
@@ -118,16 +130,10 @@ void SN_WIDE_NAME(sn_kernel_sample)(sn_pose *pose, const sn_clip *clip, const sn
     sn_pose_block *out = pose->local;
     uint64_t resting = pose->resting & clip->resting;
     pose->resting = weight < 1 ? resting : clip->resting;
-    for (int i = 0, count = clip->block_count; i < count; i++) {
-        for (int lane = 0; lane < ROW && !(resting & sn_block_bit(i)); lane += SN_WIDTH) {
-            const sn_pose_block *first = &clip->first[i];
-            move_towards(ROWS(out[i].position, lane),
-                         sample_vec3(&keys, clip->blocks[i].position, lane, ROWS(first->position, lane)),
-                         weight);
-            move_towards(ROWS(out[i].scale, lane),
-                         sample_vec3(&keys, clip->blocks[i].scale, lane, ROWS(first->scale, lane)), weight);
-        }
-    }
+    uint64_t every_block = SN_ALL_RESTING >> sn_maxi(SN_BLOCK_BITS - clip->block_count, 0);
+    for (uint64_t moving = ~resting & every_block; moving; moving &= moving - 1)
+        for (int i = __builtin_ctzll(moving); i < clip->block_count; i += SN_BLOCK_BITS)
+            sample_vectors(&out[i], clip->blocks[i], &clip->first[i], &keys, weight);
     if (weight < 1)
         blend_rotations(out, clip, &keys, weight);
     else

@@ -90,7 +90,7 @@ static sn_joint_link link_to(int joint, int parent)
         .offset = index * size,
         .parent_offset = (uint32_t)sn_maxi(parent, 0) * size,
         .lane_floats = index / row * row * SN_MATRIX_ROWS + index % row,
-        .half_block_floats = index / half * half * SN_MATRIX_ROWS,
+        .half_block_offset = index / half * half * SN_MATRIX_ROWS * (uint32_t)sizeof(float),
         .half_block_lane = (int32_t)(index % half),
     };
 }

@@ -10,7 +10,7 @@ typedef struct sn_joint_link {
     uint32_t joint;
     uint32_t offset, parent_offset; // bytes into the model matrices
     uint32_t lane_floats;           // into local matrices that are stored as twelve rows a block
-    uint32_t half_block_floats;     // the same, to the start of its half of the block
+    uint32_t half_block_offset;     // the same in bytes, to the start of its half of the block
     int32_t half_block_lane;        // its place in that half
 } sn_joint_link;
 
@@ -27,12 +27,13 @@ struct sn_skeleton {
     sn_trs *rest_model;
 };
 
+enum { SN_BLOCK_BITS = 64 };
 #define SN_ALL_RESTING UINT64_MAX
 
 // A block's bit in sn_pose's `resting`.
 static inline uint64_t sn_block_bit(int block)
 {
-    return (uint64_t)1 << (block & 63);
+    return (uint64_t)1 << ((unsigned)block % SN_BLOCK_BITS);
 }
 
 static inline sn_pose sn_rest_pose(const sn_skeleton *skeleton, sn_simd simd)

@@ -34,7 +34,7 @@ SN_WIDE_INLINE void place_joint(sn_joint_matrix *out, const sn_joint_matrix *par
                                 const sn_joint_link *link)
 {
     __m256i pick = _mm256_set1_epi32(link->half_block_lane);
-    const float *pairs = matrices + link->half_block_floats;
+    const float *pairs = (const float *)((const char *)matrices + link->half_block_offset);
     sn_wide m[PAIRS];
 #pragma GCC unroll 6
     for (size_t pair = 0; pair < PAIRS; pair++)
@@ -67,19 +67,20 @@ SN_WIDE_INLINE void place_joint(sn_joint_matrix *out, const sn_joint_matrix *par
 SN_WIDE_INLINE void fetch_block(const sn_pose *pose, int block)
 {
     const char *start = (const char *)(pose->local + block);
-    size_t size = pose->resting & sn_block_bit(block) ? sizeof pose->local->rotation : sizeof *pose->local;
-    for (size_t offset = 0; offset < size; offset += SN_CACHE_LINE)
-        __builtin_prefetch(start + offset, 1);
+#pragma GCC unroll 5
+    for (size_t offset = 0; offset < sizeof *pose->local; offset += SN_CACHE_LINE)
+        if (offset < sizeof pose->local->rotation || !(pose->resting & sn_block_bit(block)))
+            __builtin_prefetch(start + offset, 1);
 }
 
 void SN_WIDE_NAME(sn_kernel_to_model)(const sn_pose *pose, const sn_pose *next)
 {
     _Alignas(32) float matrices[SN_MAX_JOINTS * SN_MATRIX_ROWS];
-    const sn_pose view = *pose;
+    const sn_pose view = *pose, upcoming = *next;
     const sn_skeleton *skeleton = view.skeleton;
     for (int block = 0, count = skeleton->block_count; block < count; block++) {
         const sn_pose_block *vectors = sn_vector_block(&view, block);
-        fetch_block(next, block);
+        fetch_block(&upcoming, block);
         for (int lane = 0; lane < ROW; lane += SN_WIDTH) {
             sn_wide_quat q = load_quat(ROWS(view.local[block].rotation, lane));
             sn_wide_vec3 position = load_vec3(ROWS(vectors->position, lane));
@@ -94,7 +95,8 @@ void SN_WIDE_NAME(sn_kernel_to_model)(const sn_pose *pose, const sn_pose *next)
     const sn_joint_link *end = link + skeleton->joint_count;
     for (; link < roots_end; link++)
         place_joint(&view.model[link->joint], &SN_MATRIX_IDENTITY, matrices, link);
-    // Half of the next pose's matrices: sampling fetches the rest.
+        // Half of the next pose's matrices: sampling fetches the rest.
+#pragma GCC unroll 2
     for (const char *ahead = (const char *)next->model; link < end;
          link++, ahead += sizeof *next->model / 2) {
         __builtin_prefetch(ahead, 1);
