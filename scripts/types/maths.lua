@@ -1,11 +1,20 @@
 ---@meta
 -- Vectors and rotations. Both are immutable values that never expire, and never hold NaN or infinity.
 
----A point or direction. `+ - * /`, unary minus and `==` work; `*` and `/` take a number or another vector.
----@class sinew.Vec3
+-- The components are inherited, and the classes partial, so that LuaLS accepts `body.position = { 0, 1, 0 }`.
+
+---The components of a vector.
+---@class sinew.Xyz
 ---@field x number Read-only.
 ---@field y number Read-only.
 ---@field z number Read-only.
+
+---The components of a rotation.
+---@class sinew.Xyzw: sinew.Xyz
+---@field w number Read-only.
+
+---A point or direction. `+ - * /`, unary minus and `==` work; `*` and `/` take a number or another vector.
+---@class (partial) sinew.Vec3: sinew.Xyz
 ---@operator add(sinew.Vec3Like): sinew.Vec3
 ---@operator sub(sinew.Vec3Like): sinew.Vec3
 ---@operator mul(number|sinew.Vec3Like): sinew.Vec3
@@ -63,11 +72,7 @@ function Vec3:horizontal() end
 function Vec3:unpack() end
 
 ---A rotation. `a * b` turns by `b` and then by `a`; `q * v` turns a vector.
----@class sinew.Quat
----@field x number Read-only.
----@field y number Read-only.
----@field z number Read-only.
----@field w number Read-only.
+---@class (partial) sinew.Quat: sinew.Xyzw
 ---@operator mul(sinew.Quat): sinew.Quat
 ---@operator mul(sinew.Vec3): sinew.Vec3
 ---@operator mul(number[]): sinew.Vec3

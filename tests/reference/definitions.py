@@ -88,7 +88,7 @@ class Reader:
     def read_tag(self, tag, rest):
         self.described = None
         if tag == "class":
-            name, _, parents = rest.removeprefix("(exact) ").partition(":")
+            name, _, parents = re.sub(r"^\(\w+\) ", "", rest).partition(":")
             self.current = Class(name.strip(), re.findall(r"[\w.]+", parents), self.take_text())
             self.items.append(self.current)
         elif tag == "alias":

@@ -75,7 +75,7 @@ function definitions.read(path)
     local tag, rest = line:match("^%-%-%-[@|](%a*)%s*(.*)")
     local owner, name = line:match("^function ([%w_.]+)[.:]([%w_]+)%(")
     if tag == "class" then
-      local class_name, parents = rest:gsub("^%(exact%) ", ""):match("^([%w_.]+):?(.*)")
+      local class_name, parents = rest:gsub("^%b() ", ""):match("^([%w_.]+):?(.*)")
       class = definitions.classes[class_name] or { name = class_name, fields = {}, parents = {} }
       definitions.classes[class_name] = class
       for parent in parents:gmatch("sinew%.[%w_]+") do table.insert(class.parents, parent) end
