@@ -49,6 +49,12 @@ function tween.over(seconds, apply, ease)
   apply(1)
 end
 
+---A joint's motor has no `alive`, but it cannot be read once the joint is gone.
+---@return boolean
+local function is_usable(target, field)
+  return type(target) ~= "userdata" or (pcall(function() return target[field] end))
+end
+
 ---Starts moving fields of a table, or properties of an object. It stops if the object is destroyed.
 ---@param target any a table, an engine object or the camera
 ---@param goals table<string, any> the values to end at
@@ -61,7 +67,7 @@ function tween.to(target, goals, seconds, ease)
     starts[field] = target[field] or error(('the target has no field "%s" to start from'):format(field), 2)
   end
   return sinew.task(tween.over, seconds, function(t)
-    if type(target) == "userdata" and target ~= sinew.camera and not target.alive then return false end
+    if not is_usable(target, next(goals)) then return false end
     for field, goal in pairs(goals) do target[field] = t == 1 and goal or tween.mix(starts[field], goal, t) end
   end, curve)
 end

@@ -75,3 +75,14 @@ sinew.test("steering arrives short of its goal, keeps apart and stops at a ledge
   local fleeing = steering.seek(goal, vec3(20, 5, 9), -1)
   t:near(steering.approach(vec3(1, 0, 0), fleeing + vec3(1, 0, 0), 0.25), { 1, 0, -0.25 }, 1e-5)
 end)
+
+sinew.test("a tween turns a joint's motor up, and stops with the joint", function(t)
+  local wheel = physics.body{ shape = physics.sphere(1) }
+  local joint = physics.joint{ type = "hinge", a = wheel, motor = { speed = 0, max_force = 1 } }
+  local task = tween.to(joint.motor, { speed = 2 }, 1, "linear")
+  t:step(31)
+  t:near(joint.motor.speed, 1, 1e-5)
+  joint:destroy()
+  t:step()
+  t:equal(task.alive, false)
+end)
