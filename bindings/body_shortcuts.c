@@ -1,5 +1,7 @@
 #include "body_shortcuts.h"
 
+#include <sinew/physics/world.h>
+
 #include "body.h"
 #include "core/array.h"
 #include "support/game.h"
@@ -55,7 +57,8 @@ void shortcuts_add_spare(lua_State *L)
     int top = lua_gettop(L), shared = top + 2, own = top + 3;
     luaL_checkstack(L, LUA_MINSTACK, "a body");
     push_registry_table(L, &ALL_KEY, NULL);
-    if (lua_rawlen(L, -1) < MAX_METATABLES) {
+    lua_Unsigned count = lua_rawlen(L, -1);
+    if (count < MAX_METATABLES && count <= sn_world_get_stats(world_of(L)).bodies) {
         lua_rawgetp(L, LUA_REGISTRYINDEX, &BODY_KIND);
         push_some_fields(L, METAMETHODS, SN_COUNT_OF(METAMETHODS));
         lua_getfield(L, shared, "members");

@@ -10,7 +10,8 @@
 // Call once BODY_KIND is registered.
 void shortcuts_open(lua_State *L);
 
-// Call for each new body. The metatables are made ahead, up to a limit, so that lending makes no garbage.
+// Call before making a body. The metatables are made ahead, one for each up to a limit, so that lending makes
+// no garbage.
 void shortcuts_add_spare(lua_State *L);
 
 // For a body whose `wants_shortcuts` is not yet set. It goes without if there are none to spare.
