@@ -5,9 +5,9 @@
 
 #include "bindings.h"
 #include "media.h"
-#include "shape.h"
 #include "simulation/camera.h"
 #include "support/check.h"
+#include "support/object.h"
 #include "support/vectors.h"
 
 // A voice that began this recently is heard from its start: a frame may run several ticks.
@@ -147,8 +147,7 @@ static int audio_play(lua_State *L)
 
 static int audio_duration(lua_State *L)
 {
-    lua_pushnumber(L, sn_sound_duration(check_media(L, 1, MEDIA_SOUND, "path")->sound));
-    return 1;
+    return return_number(L, sn_sound_duration(check_media(L, 1, MEDIA_SOUND, "path")->sound));
 }
 
 static int audio_stop_all(lua_State *L)
@@ -212,8 +211,7 @@ static int get_time(lua_State *L)
 {
     const voice *self = voice_at(L, 1);
     const sn_simulation *simulation = game_of(L)->simulation;
-    lua_pushnumber(L, is_playing(self, simulation) ? time_of(self, simulation) : 0);
-    return 1;
+    return return_number(L, is_playing(self, simulation) ? time_of(self, simulation) : 0);
 }
 
 static const object_kind VOICE_KIND = {

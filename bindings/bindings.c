@@ -14,7 +14,6 @@ static void (*const OPENERS[])(lua_State *L) = {
     open_character_pose, open_goals,       open_tasks,          open_scopes,
     open_validate,       open_input,       open_camera,         open_gfx,
     open_gfx_2d,         open_audio,       open_debug,
-
 };
 
 int bindings_open(lua_State *L)

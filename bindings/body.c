@@ -164,6 +164,7 @@ static int get_position(lua_State *L)
 {
     return return_vec3(L, own_transform(L).position);
 }
+
 static int set_position(lua_State *L)
 {
     return teleport(L, (sn_transform){check_vec3(L, 3, "position"), own_transform(L).rotation});
@@ -171,30 +172,34 @@ static int set_position(lua_State *L)
 
 static int get_rotation(lua_State *L)
 {
-    push_quat(L, own_transform(L).rotation);
-    return 1;
+    return return_quat(L, own_transform(L).rotation);
 }
 
 static int set_rotation(lua_State *L)
 {
     return teleport(L, (sn_transform){own_transform(L).position, check_quat(L, 3, "rotation")});
 }
+
 static int get_velocity(lua_State *L)
 {
     return return_vec3(L, sn_body_velocity(world_of(L), body_at(L, 1)));
 }
+
 static int set_velocity(lua_State *L)
 {
     return apply_vector(L, sn_body_set_velocity, body_at(L, 1), check_vec3(L, 3, "velocity"));
 }
+
 static int get_angular_velocity(lua_State *L)
 {
     return return_vec3(L, sn_body_angular_velocity(world_of(L), body_at(L, 1)));
 }
+
 static int set_angular_velocity(lua_State *L)
 {
     return apply_vector(L, sn_body_set_angular_velocity, body_at(L, 1), check_vec3(L, 3, "angular_velocity"));
 }
+
 static int get_center_of_mass(lua_State *L)
 {
     return return_vec3(L, sn_body_center_of_mass(world_of(L), body_at(L, 1)));
@@ -203,12 +208,7 @@ static int get_center_of_mass(lua_State *L)
 static int get_inertia(lua_State *L)
 {
     sn_mat3 inertia = sn_body_inertia(world_of(L), body_at(L, 1));
-    const sn_vec3 rows[] = {inertia.x, inertia.y, inertia.z};
-    lua_createtable(L, 3, 0);
-    for (int i = 0; i < 3; i++) {
-        push_vec3(L, rows[i]);
-        lua_rawseti(L, -2, i + 1);
-    }
+    push_vec3_list(L, (const sn_vec3[]){inertia.x, inertia.y, inertia.z}, 3);
     return 1;
 }
 
@@ -278,6 +278,7 @@ static int body_apply_impulse(lua_State *L)
 {
     return push_at_point(L, sn_body_apply_impulse, "the impulse");
 }
+
 static int body_apply_force(lua_State *L)
 {
     return push_at_point(L, sn_body_apply_force, "the force");
@@ -341,6 +342,7 @@ static int body_position_xyz(lua_State *L)
 {
     return return_xyz(L, transform_of(L, check_self_quickly(L)).position);
 }
+
 static int body_velocity_xyz(lua_State *L)
 {
     return return_xyz(L, sn_body_velocity(world_of(L), check_self_quickly(L)));

@@ -6,7 +6,6 @@
 #include "character.h"
 #include "gfx.h"
 #include "query.h"
-#include "shape.h"
 #include "support/check.h"
 #include "support/game.h"
 #include "support/vectors.h"

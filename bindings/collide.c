@@ -23,11 +23,7 @@ static int physics_collide(lua_State *L)
     lua_setfield(L, -2, "normal");
     lua_pushnumber(L, overlap.depth);
     lua_setfield(L, -2, "depth");
-    lua_createtable(L, overlap.point_count, 0);
-    for (int i = 0; i < overlap.point_count; i++) {
-        push_vec3(L, overlap.points[i]);
-        lua_rawseti(L, -2, i + 1);
-    }
+    push_vec3_list(L, overlap.points, overlap.point_count);
     lua_setfield(L, -2, "points");
     return 1;
 }

@@ -39,7 +39,8 @@ sn_color check_color(lua_State *L, int index, const char *what)
     return color;
 }
 
-void check_appearance_color(lua_State *L, int index, sn_appearance *look)
+// Nil goes back to the automatic colour.
+static void check_appearance_color(lua_State *L, int index, sn_appearance *look)
 {
     bool given = !lua_isnoneornil(L, index);
     look->color = given ? check_color(L, index, "color") : sn_default_appearance().color;
@@ -51,15 +52,11 @@ void check_appearance_color(lua_State *L, int index, sn_appearance *look)
 
 static void push_color(lua_State *L, sn_color color)
 {
-    const float parts[4] = {color.r, color.g, color.b, color.a};
-    lua_createtable(L, 4, 0);
-    for (int i = 0; i < 4; i++) {
-        push_float(L, parts[i]);
-        lua_rawseti(L, -2, i + 1);
-    }
+    push_floats(L, (const float[]){color.r, color.g, color.b, color.a}, 4);
 }
 
-void push_appearance_color(lua_State *L, const sn_appearance *look)
+// In the form in which it was given, or nil.
+static void push_appearance_color(lua_State *L, const sn_appearance *look)
 {
     if (!look->has_color)
         lua_pushnil(L);

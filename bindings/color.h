@@ -10,9 +10,3 @@ extern const option_type OPTION_APPEARANCE_COLOR; // sn_appearance, of which it 
 
 // Raises an error that names `what`, such as "color", when the value at `index` is not a colour.
 sn_color check_color(lua_State *L, int index, const char *what);
-
-// For a `color` option or property: nil goes back to the automatic colour. Changes only `look`.
-void check_appearance_color(lua_State *L, int index, sn_appearance *look);
-
-// Pushes the colour in the form in which it was given, or nil.
-void push_appearance_color(lua_State *L, const sn_appearance *look);

@@ -118,7 +118,7 @@ static int input_set_dead_zone(lua_State *L)
     return 0;
 }
 
-// The sources are on top of the stack, which keeps their strings.
+// The sources are on top of the stack, and each is left above them to keep its string.
 static void bind_action(lua_State *L, sn_input *input, const char *action)
 {
     const char *sources[SN_MAX_ACTION_SOURCES];
@@ -128,23 +128,26 @@ static void bind_action(lua_State *L, sn_input *input, const char *action)
     if (lua_type(L, -1) == LUA_TSTRING) {
         sources[0] = check_string(L, -1, what);
     } else {
-        count = check_list(L, lua_gettop(L), what, SN_MAX_ACTION_SOURCES);
+        int list = lua_gettop(L);
+        count = check_list(L, list, what, SN_MAX_ACTION_SOURCES);
+        luaL_checkstack(L, count + LUA_MINSTACK, what);
         snprintf(what, sizeof what, "a source of \"%.40s\"", action);
         for (int i = 0; i < count; i++) {
-            lua_rawgeti(L, -1, i + 1);
+            lua_rawgeti(L, list, i + 1);
             sources[i] = check_string(L, -1, what);
-            lua_pop(L, 1);
         }
     }
     sn_error error;
     check_success(L, sn_input_bind(input, action, sources, count, &error), &error);
 }
 
-// In the order of their names, since that of a table's keys differs from run to run.
+// In the order of their names, since that of a table's keys differs from run to run. Leaves them on the
+// stack.
 static int list_actions(lua_State *L, const char *names[SN_MAX_ACTIONS])
 {
     int count = 0;
-    for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
+    luaL_checkstack(L, SN_MAX_ACTIONS + LUA_MINSTACK, "input.bind");
+    for (lua_pushnil(L); lua_next(L, 1); lua_copy(L, -2, -1)) {
         const char *name = check_string(L, -2, "the name of an action");
         if (count == SN_MAX_ACTIONS)
             raise_error(L, "a game may have at most %d actions", SN_MAX_ACTIONS);
@@ -164,11 +167,11 @@ static int input_bind(lua_State *L)
     int count = list_actions(L, names);
     sn_input *draft = push_buffer(L, 1, sizeof *draft); // so that one bad source binds nothing
     *draft = *input_of(L);
-    for (int i = 0; i < count; i++) {
+    for (int i = 0, top = lua_gettop(L); i < count; i++) {
         lua_pushstring(L, names[i]);
         lua_rawget(L, 1);
         bind_action(L, draft, names[i]);
-        lua_pop(L, 1);
+        lua_settop(L, top);
     }
     *input_of(L) = *draft;
     return 0;

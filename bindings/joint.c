@@ -101,15 +101,10 @@ static void read_range(lua_State *L, int index, const option *row, void *value)
 static void push_range(lua_State *L, const option *row, const void *value)
 {
     const sn_joint_def *def = value;
-    if (!def->limited || !has_range(def, row)) {
+    if (def->limited && has_range(def, row))
+        push_floats(L, (const float[]){def->lower, def->upper}, 2);
+    else
         lua_pushnil(L);
-        return;
-    }
-    lua_createtable(L, 2, 0);
-    push_float(L, def->lower);
-    lua_rawseti(L, -2, 1);
-    push_float(L, def->upper);
-    lua_rawseti(L, -2, 2);
 }
 
 static void read_swing(lua_State *L, int index, const option *row, void *value)
@@ -292,12 +287,6 @@ static sn_joint_state own_state(lua_State *L)
     return sn_joint_get_state(world_of(L), joint_at(L, 1));
 }
 
-static int return_number(lua_State *L, float value)
-{
-    lua_pushnumber(L, value);
-    return 1;
-}
-
 static int return_slot(lua_State *L, int slot)
 {
     lua_getiuservalue(L, 1, slot);
@@ -308,42 +297,52 @@ static int get_a(lua_State *L)
 {
     return return_slot(L, SLOT_A);
 }
+
 static int get_b(lua_State *L)
 {
     return return_slot(L, SLOT_B);
 }
+
 static int get_angle(lua_State *L)
 {
     return return_number(L, own_state(L).angle);
 }
+
 static int get_swing_angle(lua_State *L)
 {
     return return_number(L, own_state(L).swing);
 }
+
 static int get_offset(lua_State *L)
 {
     return return_number(L, own_state(L).offset);
 }
+
 static int get_speed(lua_State *L)
 {
     return return_number(L, own_state(L).speed);
 }
+
 static int get_force(lua_State *L)
 {
     return return_vec3(L, own_state(L).force);
 }
+
 static int get_torque(lua_State *L)
 {
     return return_vec3(L, own_state(L).torque);
 }
+
 static int get_anchor(lua_State *L)
 {
     return return_vec3(L, own_state(L).frame_a.position);
 }
+
 static int get_anchor_b(lua_State *L)
 {
     return return_vec3(L, own_state(L).frame_b.position);
 }
+
 static int get_axis(lua_State *L)
 {
     return return_vec3(L, sn_quat_rotate(own_state(L).frame_b.rotation, SN_VEC3_Z));

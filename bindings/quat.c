@@ -10,15 +10,10 @@ static sn_quat check_self(lua_State *L)
 {
     return check_quat(L, 1, "the first rotation");
 }
+
 static sn_quat check_other(lua_State *L)
 {
     return check_quat(L, 2, "the second rotation");
-}
-
-static int return_quat(lua_State *L, sn_quat q)
-{
-    push_quat(L, q);
-    return 1;
 }
 
 static sn_euler_order opt_order(lua_State *L, int index)
@@ -76,8 +71,7 @@ static int quat_multiply(lua_State *L)
     sn_quat q = check_self(L);
     if (to_quat(L, 2) || (lua_istable(L, 2) && lua_rawlen(L, 2) == 4))
         return return_quat(L, sn_quat_mul(q, check_other(L)));
-    push_vec3(L, sn_quat_rotate(q, check_vec3(L, 2, "what a quat turns")));
-    return 1;
+    return return_vec3(L, sn_quat_rotate(q, check_vec3(L, 2, "what a quat turns")));
 }
 
 static int quat_inverse(lua_State *L)
@@ -94,8 +88,7 @@ static int quat_slerp(lua_State *L)
 static int quat_angle_to(lua_State *L)
 {
     sn_quat a = check_self(L);
-    lua_pushnumber(L, sn_quat_angle_between(a, check_other(L)));
-    return 1;
+    return return_number(L, sn_quat_angle_between(a, check_other(L)));
 }
 
 static int quat_to_euler(lua_State *L)

@@ -2,8 +2,6 @@
 
 #include <stdio.h>
 
-#include <sinew/physics/world.h>
-
 #include "bindings.h"
 #include "model.h"
 #include "support/check.h"
@@ -13,35 +11,28 @@
 static const char VALUES_KEY = 0; // each shape's Lua value, by its address
 static const object_kind SHAPE_KIND;
 
-static sn_shape **shape_in(object *self)
+typedef struct shape_value {
+    sn_shape *shape;   // NULL until it is made, and once it has been let go
+    bool seems_unused; // the collector has found it dead, and nothing has used it since
+} shape_value;
+
+static shape_value *value_of(const object *self)
 {
-    return (sn_shape **)self->payload;
+    return (shape_value *)self->payload;
 }
 
 sn_shape *check_shape(lua_State *L, int index, const char *what)
 {
-    return *shape_in(check_object(L, index, &SHAPE_KIND, what));
-}
-
-sn_vec3 check_position(lua_State *L, int index, const char *what)
-{
-    sn_vec3 position = check_vec3(L, index, what);
-    if (sn_vec3_largest(sn_vec3_abs(position)) > SN_MAX_COORDINATE)
-        raise_error(L, "%s must be within %g m of the origin along each axis", what, SN_MAX_COORDINATE);
-    return position;
-}
-
-sn_transform check_transform(lua_State *L, int index)
-{
-    sn_vec3 position = check_position(L, index, "position");
-    return (sn_transform){position, opt_quat(L, index + 1, "rotation", SN_QUAT_IDENTITY)};
+    shape_value *value = value_of(check_object(L, index, &SHAPE_KIND, what));
+    value->seems_unused = false;
+    return value->shape;
 }
 
 // Hands a reference to the empty value on top of the stack.
 static int return_shape(lua_State *L, sn_shape *shape, const sn_error *error)
 {
     check_success(L, shape != NULL, error);
-    *shape_in(lua_touserdata(L, -1)) = shape;
+    value_of(lua_touserdata(L, -1))->shape = shape;
     push_registry_table(L, &VALUES_KEY, "v");
     lua_pushvalue(L, -2);
     lua_rawsetp(L, -2, shape);
@@ -49,20 +40,17 @@ static int return_shape(lua_State *L, sn_shape *shape, const sn_error *error)
     return 1;
 }
 
-void push_shape(lua_State *L, const sn_shape *shape)
+// The shape must be a living body's, which no finalizer can take from it.
+static void push_shape(lua_State *L, const sn_shape *shape)
 {
-    // First, since making it may run a finalizer that lets go of the shape's other holder.
-    sn_shape *held = sn_shape_retain((sn_shape *)shape);
     push_registry_table(L, &VALUES_KEY, "v");
-    bool known = lua_rawgetp(L, -1, shape) != LUA_TNIL;
+    bool is_known = lua_rawgetp(L, -1, shape) != LUA_TNIL;
     lua_remove(L, -2);
-    if (known) {
-        sn_shape_release(heap_of(L), held);
+    if (is_known)
         return;
-    }
     lua_pop(L, 1);
     object_push_new(L, &SHAPE_KIND);
-    return_shape(L, held, NULL);
+    return_shape(L, sn_shape_retain((sn_shape *)shape), NULL);
 }
 
 // Pushes the value that return_shape fills.
@@ -152,6 +140,7 @@ static int physics_capsule(lua_State *L)
 {
     return round_shape(L, sn_shape_create_capsule);
 }
+
 static int physics_cylinder(lua_State *L)
 {
     return round_shape(L, sn_shape_create_cylinder);
@@ -277,44 +266,48 @@ static int get_type(lua_State *L)
 
 static int get_size(lua_State *L)
 {
-    push_vec3(L, sn_shape_size(check_shape(L, 1, "self")));
-    return 1;
+    return return_vec3(L, sn_shape_size(check_shape(L, 1, "self")));
 }
 
 static int get_volume(lua_State *L)
 {
-    lua_pushnumber(L, sn_shape_mass_properties(check_shape(L, 1, "self")).volume);
-    return 1;
+    return return_number(L, sn_shape_mass_properties(check_shape(L, 1, "self")).volume);
 }
 
 static int shape_equal(lua_State *L)
 {
-    object *a = to_object(L, 1, &SHAPE_KIND), *b = to_object(L, 2, &SHAPE_KIND);
-    lua_pushboolean(L, a && b && *shape_in(a) && *shape_in(b) &&
-                           sn_shape_hash(*shape_in(a)) == sn_shape_hash(*shape_in(b)));
+    const object *a = to_object(L, 1, &SHAPE_KIND), *b = to_object(L, 2, &SHAPE_KIND);
+    const sn_shape *first = a ? value_of(a)->shape : NULL, *second = b ? value_of(b)->shape : NULL;
+    lua_pushboolean(L, first && second && sn_shape_hash(first) == sn_shape_hash(second));
     return 1;
 }
 
+// Another finalizer may have brought the value back, and this one may run in the middle of a call that is
+// using it. So the shape is let go only when it is found dead a second time, unused in between.
 static int shape_collect(lua_State *L)
 {
-    object *self = to_object(L, 1, &SHAPE_KIND);
-    if (self) {
-        sn_shape_release(heap_of(L), *shape_in(self));
-        *shape_in(self) = NULL;
+    const object *self = to_object(L, 1, &SHAPE_KIND);
+    shape_value *value = self ? value_of(self) : NULL;
+    if (value && value->seems_unused) {
+        sn_shape_release(heap_of(L), value->shape);
+        value->shape = NULL;
+    } else if (value) {
+        value->seems_unused = true;
+        lua_getmetatable(L, 1);
+        lua_setmetatable(L, 1); // marks it for finalization again
     }
     return 0;
 }
 
-// Another finalizer may still hold a shape that has been collected.
 static bool shape_exists(lua_State *L, const object *self)
 {
     (void)L;
-    return *shape_in((object *)self) != NULL;
+    return value_of(self)->shape != NULL;
 }
 
 static const object_kind SHAPE_KIND = {
     .name = "shape",
-    .payload_size = sizeof(sn_shape *),
+    .payload_size = sizeof(shape_value),
     .properties = (const property[]){{"type", get_type}, {"size", get_size}, {"volume", get_volume}, {0}},
     .metamethods = (const luaL_Reg[]){{"__eq", shape_equal}, {"__gc", shape_collect}, {0}},
     .exists = shape_exists,

@@ -8,12 +8,6 @@
 extern const option_type OPTION_SHAPE; // const sn_shape *, valid while the stack is
 
 sn_shape *check_shape(lua_State *L, int index, const char *what);
-void push_shape(lua_State *L, const sn_shape *shape);
 
 // Reads a list of { x, y } into a buffer that it leaves on the stack.
 sn_vec2 *check_points_2d(lua_State *L, int index, const char *what, int *count);
-
-// A point within the limits of the world, where the geometry's arithmetic cannot overflow.
-sn_vec3 check_position(lua_State *L, int index, const char *what);
-// Such a position at `index`, and after it a rotation, which may be nil.
-sn_transform check_transform(lua_State *L, int index);

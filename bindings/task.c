@@ -58,7 +58,7 @@ bool is_task_thread(lua_State *L)
 static void close_thread(lua_State *L, lua_State *thread)
 {
     owner_push_current(L);
-    if (lua_status(thread) == LUA_YIELD && lua_resetthread(thread) != LUA_OK)
+    if (lua_status(thread) == LUA_YIELD && lua_resetthread(thread) != LUA_OK && !game_of(L)->silent)
         sn_warn("while a task was being cancelled: %s",
                 lua_type(thread, -1) == LUA_TSTRING ? lua_tostring(thread, -1) : "an error with no message");
     owner_set_current(L);
@@ -77,6 +77,20 @@ static void end_thread(lua_State *L, int index)
     if (suspended)
         close_thread(L, suspended);
     lua_pop(L, 1);
+}
+
+// An error leaves a coroutine's stack as it was, with its to-be-closed variables still open.
+static int raise_error_of(lua_State *L, lua_State *thread)
+{
+    lua_xmove(thread, L, 1);
+    lua_pushvalue(L, -1); // a copy goes back, for each __close
+    lua_xmove(L, thread, 1);
+    add_traceback(L, thread);
+    owner_push_current(L);
+    if (lua_status(thread) != LUA_OK) // else it never began, as when the script has resumed it itself
+        lua_resetthread(thread);
+    owner_set_current(L);
+    return lua_error(L);
 }
 
 static void resume(lua_State *L, int index, int argument_count)
@@ -106,11 +120,8 @@ static void resume(lua_State *L, int index, int argument_count)
         close_thread(L, thread);
     if (status != LUA_YIELD && is_current)
         object_destroy(L, index);
-    if (status != LUA_YIELD && status != LUA_OK) {
-        lua_xmove(thread, L, 1);
-        add_traceback(L, thread);
-        lua_error(L);
-    }
+    if (status != LUA_YIELD && status != LUA_OK)
+        raise_error_of(L, thread);
     lua_settop(L, top);
 }
 

@@ -7,15 +7,10 @@ static sn_vec3 check_self(lua_State *L)
 {
     return check_vec3(L, 1, "the first vector");
 }
+
 static sn_vec3 check_other(lua_State *L)
 {
     return check_vec3(L, 2, "the second vector");
-}
-
-static int return_number(lua_State *L, double value)
-{
-    lua_pushnumber(L, value);
-    return 1;
 }
 
 // In double precision, so that no product of two components overflows.

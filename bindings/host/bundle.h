@@ -1,11 +1,13 @@
-// Sets of files that travel inside the executable: those compiled in, and the game that `sinew pack` appends.
+// Writes out the files that travel inside the executable.
 #pragma once
 
 #include "core/embedded.h"
 #include "platform/file.h"
-#include "simulation/bytes.h"
 
 extern const sn_embedded_file sn_embedded_scripts[], sn_embedded_demos[];
+
+// Writes a new file, and the folders above it. A name that leads out of `folder` is refused.
+bool bundle_write_file(const char *folder, const char *name, const void *bytes, size_t size, sn_error *error);
 
 // Writes the files whose path starts with `prefix` into a folder, without the prefix.
 bool bundle_write_embedded(const sn_embedded_file *files, const char *prefix, const char *folder,
@@ -16,24 +18,3 @@ void bundle_remove_embedded(const sn_embedded_file *files, const char *prefix, c
 
 // Makes a folder to start a game in, or fails if the path holds anything already.
 bool bundle_make_empty_folder(const char *folder, sn_error *error);
-
-#define PACK_MAX_SIZE ((size_t)4 << 30)
-
-enum { PACK_VERSION = 1, PACK_NAME_SIZE = 256 };
-
-// A pack is the executable, then the archive, then a trailer. The archive holds the game's name, the path of
-// its main file, and each file's path and bytes, all preceded by their sizes.
-void pack_begin(sn_writer *archive, const char *name, const char *main_file);
-void pack_add_file(sn_writer *archive, const char *path, const void *bytes, size_t size);
-void pack_append(sn_writer *executable, const sn_writer *archive);
-
-// Whether a program ends in a pack's trailer.
-bool pack_is_present(const char *program);
-
-typedef struct pack_contents {
-    char name[PACK_NAME_SIZE];
-    char main_file[SN_PATH_SIZE]; // where it was written
-} pack_contents;
-
-// Writes the files of a packed executable, whose bytes are untrusted, into an absolute folder.
-bool pack_unpack(sn_reader executable, const char *folder, pack_contents *contents, sn_error *error);

@@ -3,6 +3,7 @@
 
 #include "core/embedded.h"
 #include "host/options.h"
+#include "host/report.h"
 #include "platform/file.h"
 
 exit_code command_run(const options *given);

@@ -4,6 +4,7 @@
 #include "core/hint.h"
 #include "host/display.h"
 #include "host/loop.h"
+#include "host/lua/modules.h"
 #include "host/problem.h"
 #include "host/timeline.h"
 
@@ -14,7 +15,6 @@
 #include <string.h>
 
 #define SPACES " \t"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 // Lua
 

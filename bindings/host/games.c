@@ -2,9 +2,12 @@
 #include "core/hint.h"
 #include "host/bundle.h"
 #include "host/commands.h"
+#include "host/pack_format.h"
 #include "platform/program.h"
 
 #include <string.h>
+
+enum { DEMO_NAME_SIZE = 64 };
 
 static exit_code fail(const sn_error *error)
 {
@@ -59,19 +62,19 @@ static exit_code play_embedded(const sn_embedded_file *list, const char *name, c
 }
 
 // Copies the name of the demo whose main file this is.
-static bool is_demo(const sn_embedded_file *file, char name[PACK_NAME_SIZE])
+static bool is_demo(const sn_embedded_file *file, char name[DEMO_NAME_SIZE])
 {
     const char *slash = strchr(file->path, '/');
     if (!slash || strcmp(slash, "/main.lua") != 0)
         return false;
-    snprintf(name, PACK_NAME_SIZE, "%.*s", (int)(slash - file->path), file->path);
+    snprintf(name, DEMO_NAME_SIZE, "%.*s", (int)(slash - file->path), file->path);
     return true;
 }
 
 // A demo describes itself in the comment on its first line.
 static void list_demos(void)
 {
-    char name[PACK_NAME_SIZE];
+    char name[DEMO_NAME_SIZE];
     for (const sn_embedded_file *file = sn_embedded_demos; file->path; file++) {
         if (!is_demo(file, name))
             continue;
@@ -83,7 +86,7 @@ static void list_demos(void)
 
 static bool check_demo(const char *wanted, sn_error *error)
 {
-    char name[PACK_NAME_SIZE], nearest[PACK_NAME_SIZE] = "";
+    char name[DEMO_NAME_SIZE], nearest[DEMO_NAME_SIZE] = "";
     sn_hint hint = sn_hint_for(wanted);
     for (const sn_embedded_file *file = sn_embedded_demos; file->path; file++) {
         if (!is_demo(file, name))

@@ -88,6 +88,11 @@ static inline uint64_t host_tick(const host *self)
     return sn_simulation_tick(self->game.simulation);
 }
 
+static inline double host_tick_rate(const host *self)
+{
+    return sn_simulation_get_settings(self->game.simulation).tick_rate;
+}
+
 // Makes a host with an empty simulation and no Lua state. The options must outlive it.
 host *host_create(host_mode mode, const game_files *files, const options *given, sn_error *error);
 void host_destroy(host *self);

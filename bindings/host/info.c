@@ -9,6 +9,19 @@
 
 enum { MAX_INDENT = 24 };
 
+// The model also holds default materials, which its meshes may not need.
+static int count_materials_in_use(const sn_model *model)
+{
+    int count = 0;
+    for (int material = 0; material < model->material_count; material++) {
+        int mesh = 0;
+        while (mesh < model->mesh_count && model->meshes[mesh].material != material)
+            mesh++;
+        count += mesh < model->mesh_count;
+    }
+    return count;
+}
+
 static void print_summary(const sn_model *model)
 {
     sn_vec3 size = sn_vec3_sub(model->bounds.max, model->bounds.min);
@@ -18,7 +31,7 @@ static void print_summary(const sn_model *model)
     printf("%s\n", model->name);
     printf("size: %.3g m wide, %.3g m tall, %.3g m long\n", size.x, size.y, size.z);
     printf("nodes: %d, triangles: %d, materials: %d, images: %d\n", model->node_count, triangles,
-           model->material_count, model->image_count);
+           count_materials_in_use(model), model->image_count);
     if (model->joint_count > 0)
         printf("humanoid: %s\n", model->humanoid.found ? "yes" : "no");
 }

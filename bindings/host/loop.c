@@ -28,15 +28,10 @@ static bool is_over(const host *self)
     return self->quitting || sn_interrupted() || (self->started && host_tick(self) >= tick_limit(self));
 }
 
-static double tick_rate(const host *self)
-{
-    return sn_simulation_get_settings(self->game.simulation).tick_rate;
-}
-
 // Runs the ticks that are due after a frame of this length, up to tick `end`. False if the game has stopped.
 static bool run_due_ticks(host *self, double seconds, uint64_t end)
 {
-    self->timestep.tick_rate = tick_rate(self);
+    self->timestep.tick_rate = host_tick_rate(self);
     self->timestep.max_ticks_per_frame = self->settings->max_ticks_per_frame;
     self->timestep.time_scale = self->settings->time_scale * self->slow_motion;
     bool was_paused = self->paused;
@@ -66,7 +61,7 @@ static bool run_headless_frame(host *self, uint64_t end)
     bool was_paused = self->paused;
     if (given->fps == 0 && !given->frames)
         return timeline_advance(self) && self->paused == was_paused;
-    if (!run_due_ticks(self, 1 / (given->fps > 0 ? given->fps : tick_rate(self)), end))
+    if (!run_due_ticks(self, 1 / (given->fps > 0 ? given->fps : host_tick_rate(self)), end))
         return false;
     bool had_failed = self->draw_failed;
     float alpha = sn_timestep_fraction(&self->timestep);

@@ -1,8 +1,8 @@
 // The `sinew` command: picks what to do, and says how it is used.
 #include "core/array.h"
 #include "core/hint.h"
-#include "host/bundle.h"
 #include "host/commands.h"
+#include "host/pack_format.h"
 #include "platform/program.h"
 #include "platform/terminal.h"
 

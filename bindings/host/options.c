@@ -1,10 +1,8 @@
 #include "host/options.h"
 
 #include "core/hint.h"
-#include "platform/progress.h"
 
 #include <errno.h>
-#include <stdarg.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,18 +50,6 @@ static const option table[] = {
 // clang-format on
 
 enum { OPTION_COUNT = sizeof table / sizeof *table };
-
-void report(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    sn_progress_clear();
-    fflush(stdout);
-    fputs("sinew: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    va_end(arguments);
-}
 
 static const option *find(const char *name, unsigned groups, sn_error *error)
 {

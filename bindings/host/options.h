@@ -39,6 +39,3 @@ bool options_parse(options *parsed, const char *const *words, int count, unsigne
 
 // A table of these groups' options, for --help.
 void options_describe(FILE *out, unsigned groups);
-
-// Writes "sinew: ..." to standard error, after whatever the game has printed.
-void report(const char *format, ...) SN_PRINTF(1, 2);

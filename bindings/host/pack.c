@@ -2,8 +2,9 @@
 #include <sinew/import/import.h>
 
 #include "core/system.h"
-#include "host/bundle.h"
 #include "host/commands.h"
+#include "host/lua/modules.h"
+#include "host/pack_format.h"
 #include "platform/program.h"
 #include "platform/progress.h"
 
@@ -27,12 +28,10 @@ typedef struct packer {
 // Players should not be the first to meet a syntax error.
 static bool check_script(const char *name, const sn_bytes *text, sn_error *error)
 {
-    static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
-    const char *code = (const char *)text->data, *end = code + text->size;
-    if (strncmp(code, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        code += strlen(BYTE_ORDER_MARK);
-    if (code[0] == '#')
-        code += strcspn(code, "\n");
+    const char *bytes = (const char *)text->data, *end = bytes + text->size;
+    const char *code = modules_text_start(name, bytes, text->size, error);
+    if (!code)
+        return false;
     char chunk_name[SN_PATH_SIZE];
     snprintf(chunk_name, sizeof chunk_name, "@%s", name);
     lua_State *L = luaL_newstate();

@@ -22,11 +22,30 @@ static int find_source_line(lua_State *L)
     return 0;
 }
 
+// Adds to two of Lua's own messages what they leave out.
+static void explain(problem *self, lua_State *L)
+{
+    size_t length = strlen(self->text), room = sizeof self->text - length;
+    const char *symbol = strstr(self->text, " near '<\\");
+    if (strcmp(self->text, "not enough memory") == 0)
+        snprintf(self->text + length, room, ": the limit, for Lua and the simulation together, is %zu MiB",
+                 sn_heap_limit(heap_of(L)) >> 20);
+    if (!symbol || strtol(strchr(symbol, '\\') + 1, NULL, 10) < 128)
+        return;
+    problem plain = *self;
+    int end = (int)((size_t)(symbol - self->text) + strcspn(symbol, "\n"));
+    snprintf(self->text, sizeof self->text,
+             "%.*s; the line has a character that is not ASCII, such as a non-breaking space or a curly "
+             "quote, outside a string or comment%s",
+             end, plain.text, plain.text + end);
+}
+
 void problem_take(problem *self, lua_State *L)
 {
     int top = lua_gettop(L) - 1;
     bool is_text = lua_type(L, -1) == LUA_TSTRING;
     snprintf(self->text, sizeof self->text, "%s", is_text ? lua_tostring(L, -1) : "an error with no message");
+    explain(self, L);
     self->source_line[0] = '\0';
     lua_pushcfunction(L, find_source_line);
     lua_pushlightuserdata(L, self);

@@ -1,6 +1,6 @@
 #include "host/record_file.h"
 
-#include "host/options.h"
+#include "host/report.h"
 
 #include <errno.h>
 #include <string.h>

@@ -23,8 +23,6 @@ enum {
 
 enum { MAX_DEPTH = 100, SLOTS_PER_LEVEL = 4 };
 
-#define UNIT_TOLERANCE 1e-3f
-
 typedef struct encoder {
     lua_State *L;
     sn_writer out;
@@ -133,13 +131,6 @@ static void write_table(encoder *self)
     self->depth--;
 }
 
-static int push_written(lua_State *L)
-{
-    const sn_writer *out = lua_touserdata(L, 1);
-    lua_pushlstring(L, (const char *)out->data, out->size);
-    return 1;
-}
-
 void save_encode(lua_State *L, int index)
 {
     encoder self = {.L = L};
@@ -148,12 +139,9 @@ void save_encode(lua_State *L, int index)
     write_value(&self);
     lua_pop(L, 1);
 
-    // Protected, so that running out of memory does not leak the bytes.
-    lua_pushcfunction(L, push_written);
-    lua_pushlightuserdata(L, &self.out);
-    int status = lua_pcall(L, 1, 1, 0);
+    bool pushed = try_push_bytes(L, self.out.data, self.out.size);
     sn_writer_free(&self.out);
-    if (status != LUA_OK)
+    if (!pushed)
         lua_error(L);
 }
 
@@ -198,8 +186,7 @@ static bool read_value(lua_State *L, sn_reader *in, int depth)
         return depth < MAX_DEPTH && read_table(L, in, depth + 1);
     if (tag == TAG_VEC3 && read_floats(in, f, 3))
         push_vec3(L, sn_v3(f[0], f[1], f[2]));
-    else if (tag == TAG_QUAT && read_floats(in, f, 4) &&
-             fabsf(f[0] * f[0] + f[1] * f[1] + f[2] * f[2] + f[3] * f[3] - 1) < UNIT_TOLERANCE)
+    else if (tag == TAG_QUAT && read_floats(in, f, 4) && (f[0] != 0 || f[1] != 0 || f[2] != 0 || f[3] != 0))
         push_quat(L, (sn_quat){f[0], f[1], f[2], f[3]});
     else
         return read_simple(L, in, tag);

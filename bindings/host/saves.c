@@ -1,10 +1,11 @@
 #include "host/saves.h"
 
 #include "core/hash.h"
-#include "host/options.h"
+#include "host/report.h"
 #include "platform/program.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char magic[8] = {'S', 'I', 'N', 'E', 'W', 'S', 'A', 'V'};

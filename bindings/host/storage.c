@@ -91,8 +91,10 @@ static void push_from_disk(lua_State *L, const char *name)
     if (!find_path(host_of(L), name, path, NULL) || sn_file_kind_of(path) == SN_FILE_MISSING) {
         lua_pushliteral(L, "");
     } else if (saves_read(path, &file, &table, &error)) {
-        lua_pushlstring(L, (const char *)table.data, table.size);
+        bool pushed = try_push_bytes(L, table.data, table.size);
         sn_bytes_free(&file);
+        if (!pushed)
+            lua_error(L);
     } else {
         report("cannot load the saved game %s: %s; it will not be overwritten", path, error.message);
         lua_pushfstring(L, "%c%s", UNREADABLE, error.message);

@@ -19,13 +19,12 @@ int tests_count(lua_State *L)
     return count;
 }
 
-const char *tests_name(lua_State *L, int number)
+const char *tests_push_name(lua_State *L, int number)
 {
     push_registry_table(L, &TESTS_KEY, NULL);
     lua_rawgeti(L, -1, 2 * number - 1);
-    const char *name = lua_tostring(L, -1);
-    lua_pop(L, 2);
-    return name;
+    lua_remove(L, -2);
+    return lua_tostring(L, -1);
 }
 
 static bool is_test_running(lua_State *L)
@@ -136,7 +135,7 @@ static int test_exit_code(lua_State *L)
 static int test_skip(lua_State *L)
 {
     const char *reason = check_string(L, 2, "the reason");
-    lua_settop(L, 2);
+    lua_pushvalue(L, 2);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &SKIP_KEY);
     raise_error(L, "skipped: %s", reason);
 }

@@ -65,7 +65,8 @@ static void run_tests(runner *self, host *game_host, const game_files *files)
         }
         if (number > count)
             return;
-        const char *name = tests_name(L, number);
+        lua_settop(L, 0);
+        const char *name = tests_push_name(L, number);
         is_fresh = filter && !strstr(name, filter);
         if (!is_fresh)
             count_outcome(self, L, name, tests_run(L, number));

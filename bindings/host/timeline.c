@@ -8,11 +8,6 @@
 
 #include <inttypes.h>
 
-static double tick_rate(const host *self)
-{
-    return sn_simulation_get_settings(self->game.simulation).tick_rate;
-}
-
 static void finish(host *self, exit_code code)
 {
     self->quitting = true;
@@ -114,7 +109,7 @@ static void close_moment(host *self, bool succeeded)
 static void keep_edits(host *self)
 {
     if (self->history && (self->edited || self->recoded))
-        sn_history_keep_edit(self->history, host_tick(self), tick_rate(self));
+        sn_history_keep_edit(self->history, host_tick(self), host_tick_rate(self));
     self->edited = self->recoded = false;
 }
 
@@ -150,7 +145,7 @@ static bool run_tick(host *self, problem *error)
     double start = sn_clock_seconds();
     keep_edits(self);
     if (self->history)
-        sn_history_before_tick(self->history, host_tick(self), tick_rate(self));
+        sn_history_before_tick(self->history, host_tick(self), host_tick_rate(self));
     double kept = sn_clock_seconds();
     if (self->history)
         trace_span(&self->trace, "history", start, kept);
@@ -288,7 +283,7 @@ sn_playback timeline_playback(const host *self)
     return (sn_playback){.first_tick = (int64_t)timeline_first_tick(self),
                          .last_tick = (int64_t)timeline_last_tick(self),
                          .tick = (int64_t)host_tick(self),
-                         .tick_rate = (float)tick_rate(self),
+                         .tick_rate = (float)host_tick_rate(self),
                          .speed = (float)self->slow_motion,
                          .paused = self->paused};
 }

@@ -39,35 +39,34 @@ static void blame_the_game(lua_State *L)
     lua_pop(L, 1);
 }
 
-// The engine calls these, so no line of Lua says what they are called.
-static const char *callback_name(lua_State *L, lua_State *thread, lua_Debug *frame)
+// The engine calls these, so no line of Lua says what they are called. Leaves the name on the stack.
+static const char *find_callback_name(lua_State *L, lua_Debug *frame)
 {
-    const char *name = NULL;
-    int top = lua_gettop(L);
-    if (thread != L)
-        return NULL;
+    int function = lua_gettop(L) + 1;
     lua_getinfo(L, "f", frame);
     push_sinew_module(L);
-    for (lua_pushnil(L); !name && lua_next(L, top + 2); lua_pop(L, 1))
-        if (lua_rawequal(L, -1, top + 1) && lua_type(L, -2) == LUA_TSTRING)
-            name = lua_tostring(L, -2);
-    lua_settop(L, top);
-    return name;
+    for (lua_pushnil(L); lua_next(L, function + 1); lua_pop(L, 1))
+        if (lua_rawequal(L, -1, function) && lua_type(L, -2) == LUA_TSTRING)
+            return lua_tostring(L, -2);
+    return NULL;
 }
 
 static void push_frame(lua_State *L, lua_State *thread, lua_Debug *frame)
 {
-    const char *callback = callback_name(L, thread, frame);
+    int result = lua_gettop(L) + 1;
+    const char *callback = thread == L ? find_callback_name(L, frame) : NULL;
     lua_pushfstring(L, "\n\t%s:%d: in ", frame->short_src, frame->currentline);
     if (callback)
         lua_pushfstring(L, "function 'sinew.%s'", callback);
-    else if (frame->name)
-        lua_pushfstring(L, "function '%s'", frame->name);
     else if (frame->linedefined == 0)
         lua_pushliteral(L, "the top level");
+    else if (frame->name)
+        lua_pushfstring(L, "function '%s'", frame->name);
     else
         lua_pushfstring(L, "the function at line %d", frame->linedefined);
     lua_concat(L, 2);
+    lua_copy(L, -1, result);
+    lua_settop(L, result);
 }
 
 void add_traceback(lua_State *L, lua_State *thread)

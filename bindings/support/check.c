@@ -198,7 +198,30 @@ void push_float(lua_State *L, float value)
     lua_pushnumber(L, (float)decimal == value ? decimal : value);
 }
 
+void push_floats(lua_State *L, const float *values, int count)
+{
+    lua_createtable(L, count, 0);
+    for (int i = 0; i < count; i++) {
+        push_float(L, values[i]);
+        lua_rawseti(L, -2, i + 1);
+    }
+}
+
 void *push_buffer(lua_State *L, size_t count, size_t item_size)
 {
     return memset(lua_newuserdatauv(L, count * item_size, 0), 0, count * item_size);
+}
+
+static int push_bytes(lua_State *L)
+{
+    lua_pushlstring(L, lua_touserdata(L, 1), (size_t)lua_tointeger(L, 2));
+    return 1;
+}
+
+bool try_push_bytes(lua_State *L, const void *bytes, size_t size)
+{
+    lua_pushcfunction(L, push_bytes);
+    lua_pushlightuserdata(L, (void *)bytes);
+    lua_pushinteger(L, (lua_Integer)size);
+    return lua_pcall(L, 2, 1, 0) == LUA_OK;
 }

@@ -55,8 +55,21 @@ int check_choice(lua_State *L, int index, const char *what, const char *const *n
 // Reads a list of exactly `count` numbers. `form` shows what is expected, as in "{ low, high }".
 void check_floats(lua_State *L, int index, const char *what, const char *form, float *out, int count);
 
+// Ends a function that returns one number.
+static inline int return_number(lua_State *L, double value)
+{
+    lua_pushnumber(L, value);
+    return 1;
+}
+
 // Pushes the short decimal that the float stands for, so that a setting of 0.3 reads back as 0.3.
 void push_float(lua_State *L, float value);
+// Pushes a list of those.
+void push_floats(lua_State *L, const float *values, int count);
 
 // Pushes a zeroed block that the collector frees, for arrays that an error must not leak.
 void *push_buffer(lua_State *L, size_t count, size_t item_size);
+
+// Pushes a string, or if memory runs out returns false and pushes the error, for the caller to raise once it
+// has freed the bytes.
+bool try_push_bytes(lua_State *L, const void *bytes, size_t size);

@@ -58,7 +58,7 @@ void raise_step_error(lua_State *L)
     lua_pop(L, 1);
 }
 
-void push_weak_table(lua_State *L, const char *mode)
+static void push_weak_table(lua_State *L, const char *mode)
 {
     lua_newtable(L);
     lua_createtable(L, 0, 1);

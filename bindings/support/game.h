@@ -78,8 +78,6 @@ bool call_in_step(game *self, lua_CFunction function, void *data);
 // Raises the error that call_in_step kept, if there is one. Call it once the step is over.
 void raise_step_error(lua_State *L);
 
-void push_weak_table(lua_State *L, const char *mode);
-
 // Pushes the registry's table for a key, which is the address of some static variable, making it on first
 // use. `weak` is its __mode, or NULL.
 void push_registry_table(lua_State *L, const void *key, const char *weak);

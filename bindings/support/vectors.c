@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <sinew/physics/world.h>
+
 #include "support/check.h"
 #include "support/game.h"
 #include "support/members.h"
@@ -46,6 +48,7 @@ const sn_vec3 *to_vec3(lua_State *L, int index)
 {
     return (const sn_vec3 *)to_parts(L, index, VECTOR_VEC3);
 }
+
 const sn_quat *to_quat(lua_State *L, int index)
 {
     return (const sn_quat *)to_parts(L, index, VECTOR_QUAT);
@@ -63,6 +66,15 @@ void push_quat(lua_State *L, sn_quat q)
     if (!sn_quat_is_finite(q))
         raise_error(L, "the result is too large for a quat");
     *(sn_quat *)push_parts(L, VECTOR_QUAT) = q;
+}
+
+void push_vec3_list(lua_State *L, const sn_vec3 *items, int count)
+{
+    lua_createtable(L, count, 0);
+    for (int i = 0; i < count; i++) {
+        push_vec3(L, items[i]);
+        lua_rawseti(L, -2, i + 1);
+    }
 }
 
 sn_vec3 check_vec3(lua_State *L, int index, const char *what)
@@ -117,6 +129,20 @@ sn_quat check_quat(lua_State *L, int index, const char *what)
 sn_quat opt_quat(lua_State *L, int index, const char *what, sn_quat fallback)
 {
     return lua_isnoneornil(L, index) ? fallback : check_quat(L, index, what);
+}
+
+sn_vec3 check_position(lua_State *L, int index, const char *what)
+{
+    sn_vec3 position = check_vec3(L, index, what);
+    if (sn_vec3_largest(sn_vec3_abs(position)) > SN_MAX_COORDINATE)
+        raise_error(L, "%s must be within %g m of the origin along each axis", what, SN_MAX_COORDINATE);
+    return position;
+}
+
+sn_transform check_transform(lua_State *L, int index)
+{
+    sn_vec3 position = check_position(L, index, "position");
+    return (sn_transform){position, opt_quat(L, index + 1, "rotation", SN_QUAT_IDENTITY)};
 }
 
 static vector_type type_of_closure(lua_State *L)

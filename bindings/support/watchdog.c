@@ -10,14 +10,17 @@
 
 #include "platform/cpu_timer.h"
 
-// The linker sends every lua_resume to the wrapper, including those of the coroutine library.
-// NOLINTBEGIN(bugprone-reserved-identifier)
+// The linker sends every lua_resume and lua_resetthread to the wrappers, including those of the coroutine
+// library. NOLINTBEGIN(bugprone-reserved-identifier)
 int __real_lua_resume(lua_State *L, lua_State *from, int argument_count, int *result_count);
 int __wrap_lua_resume(lua_State *L, lua_State *from, int argument_count, int *result_count);
+int __real_lua_resetthread(lua_State *L);
+int __wrap_lua_resetthread(lua_State *L);
 // NOLINTEND(bugprone-reserved-identifier)
 
 static const double PERIOD = 0.02, DEFAULT_LIMIT = 5; // seconds
 static const char LIMIT_KEY = 0;
+enum { MAX_RESETS = 50 };
 
 // However long one engine call takes, it is seen once. A loop that does little but call the engine is seen
 // every period, and this share of each counts, so that it too is stopped in the end.
@@ -29,6 +32,7 @@ static struct {
     volatile sig_atomic_t interrupted;
     volatile sig_atomic_t expired;
     int depth;
+    int resets; // under way, one inside another
     int users;
     double spent;
 } watch;
@@ -71,9 +75,17 @@ static bool is_engine_call(lua_State *L, lua_Debug *event)
     return is_engine;
 }
 
+static double limit_of(lua_State *L)
+{
+    double limit =
+        lua_rawgetp(L, LUA_REGISTRYINDEX, &LIMIT_KEY) == LUA_TNIL ? DEFAULT_LIMIT : lua_tonumber(L, -1);
+    lua_pop(L, 1);
+    return limit;
+}
+
 static void sample(lua_State *L, lua_Debug *event)
 {
-    double limit = watchdog_limit(L);
+    double limit = limit_of(L);
     lua_sethook(L, NULL, 0, 0);
     if (!watch.running)
         return;
@@ -98,17 +110,45 @@ static void sample(lua_State *L, lua_Debug *event)
     lua_error(L);
 }
 
+// Returns the coroutine that was in control, for take_back.
+static lua_State *hand_over(lua_State *L)
+{
+    lua_State *previous = watch.running;
+    if (previous)
+        watch.running = L;
+    return previous;
+}
+
+static void take_back(lua_State *previous)
+{
+    watch.running = previous;
+    if (watch.expired)
+        request_sample();
+}
+
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 int __wrap_lua_resume(lua_State *L, lua_State *from, int argument_count, int *result_count)
 {
-    lua_State *resumer = watch.running;
-    if (!resumer)
-        return __real_lua_resume(L, from, argument_count, result_count);
-    watch.running = L;
+    lua_State *resumer = hand_over(L);
     int status = __real_lua_resume(L, from, argument_count, result_count);
-    watch.running = resumer;
-    if (watch.expired)
-        request_sample();
+    take_back(resumer);
+    return status;
+}
+
+// This runs the coroutine's __close metamethods. Lua does not count how deeply one reset leads to another, so
+// a long chain of them would overflow the C stack.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+int __wrap_lua_resetthread(lua_State *L)
+{
+    if (watch.resets >= MAX_RESETS && lua_checkstack(L, 1)) {
+        lua_pushliteral(L, "too many coroutines are closing one another");
+        return LUA_ERRRUN;
+    }
+    lua_State *closer = hand_over(L);
+    watch.resets++;
+    int status = __real_lua_resetthread(L);
+    watch.resets--;
+    take_back(closer);
     return status;
 }
 
@@ -136,14 +176,6 @@ void watchdog_end(lua_State *L, int depth)
     renew_allowance();
     if (lua_gethook(L) == sample)
         lua_sethook(L, NULL, 0, 0);
-}
-
-double watchdog_limit(lua_State *L)
-{
-    double limit =
-        lua_rawgetp(L, LUA_REGISTRYINDEX, &LIMIT_KEY) == LUA_TNIL ? DEFAULT_LIMIT : lua_tonumber(L, -1);
-    lua_pop(L, 1);
-    return limit;
 }
 
 void watchdog_set_limit(lua_State *L, double seconds)

@@ -14,7 +14,7 @@ int watchdog_begin(lua_State *L);
 void watchdog_end(lua_State *L, int depth);
 
 // The allowance in seconds, 5 at first. Zero turns the watchdog off.
-double watchdog_limit(lua_State *L);
+
 void watchdog_set_limit(lua_State *L, double seconds);
 
 // Makes the script that is running, if one is, fail with "interrupted". Safe in a signal handler.

@@ -316,6 +316,11 @@ void sn_heap_destroy(sn_heap *heap)
     sn_pages_release(heap, reservation_for(heap->limit));
 }
 
+size_t sn_heap_limit(const sn_heap *heap)
+{
+    return heap->limit;
+}
+
 size_t sn_heap_used(const sn_heap *heap)
 {
     return heap->arena->used;

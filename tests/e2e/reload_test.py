@@ -236,6 +236,8 @@ class ErrorTest(LiveTest):
             "in a task": "sinew.task(function() while true do end end)",
             "in a coroutine": "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
             "calling the engine": "while true do sinew.hash() end",
+            "as a task is cancelled": "sinew.task(function() local _ <close> = setmetatable({}, { __close = function() "
+                                      "while true do end end }) sinew.wait(1) end):cancel() print()",
         }
         for name, loop in loops.items():
             with self.subTest(name):

@@ -44,6 +44,16 @@ class FilesTest(LiveTest):
                 self.write("my gamé/main.lua", "print(1)".encode(encoding))
                 self.assertIn("main.lua is saved as UTF-16", self.run_game().stderr)
 
+    def test_a_character_pasted_from_a_web_page_is_named(self):
+        for line in ("x =\u00a01", "x = \u201ca\u201d"):
+            self.write("main.lua", line)
+            self.assertRegex(self.sinew(".", "--headless", code=1).stderr, "main.lua:1: .*not ASCII")
+
+    def test_a_top_level_has_one_name_in_tracebacks(self):
+        self.write("main.lua", "error('no')")
+        for options in ((), ("--console",)):
+            self.assertIn("main.lua:1: in the top level", self.sinew(".", "--headless", *options, code=None).stderr)
+
     def test_a_module_in_the_wrong_case_gets_a_hint(self):
         self.write("my gamé/enemies/Orc.lua", "")
         for name, hint in (("enemies.orc", '"Orc.lua"'), ("Enemies.Orc", '"enemies"')):

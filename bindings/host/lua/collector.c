@@ -3,6 +3,8 @@
 //
 // It is never stopped, only given credit up to a ceiling, so a script that outruns the budget, or allocates
 // gigabytes in one call, is still collected as usual.
+#include <string.h>
+
 #include "core/system.h"
 #include "host/lua/state.h"
 
@@ -22,8 +24,21 @@ static void renew_credit(lua_State *L)
         lua_gc(L, LUA_GCSTEP, (int)-credit);
 }
 
+// Lua says which mode its collector is in only by changing it. The upvalue is the stock function.
+static int collect_garbage_noting_mode(lua_State *L)
+{
+    const char *option = lua_type(L, 1) == LUA_TSTRING ? lua_tostring(L, 1) : "";
+    int result_count = lua_tocfunction(L, lua_upvalueindex(1))(L);
+    if (strcmp(option, "generational") == 0 || strcmp(option, "incremental") == 0)
+        script_state_of(L)->is_generational = option[0] == 'g';
+    return result_count;
+}
+
 void collector_open(lua_State *L)
 {
+    lua_getglobal(L, "collectgarbage");
+    lua_pushcclosure(L, collect_garbage_noting_mode, 1);
+    lua_setglobal(L, "collectgarbage");
     lua_gc(L, LUA_GCINC, 0, 0, STEP_SIZE_LOG2);
     renew_credit(L);
 }
@@ -32,7 +47,7 @@ void script_collect_garbage(lua_State *L, double seconds)
 {
     script_state *state = script_state_of(L);
     int growth = lua_gc(L, LUA_GCCOUNT) - state->settled_kib;
-    if (lua_gc(L, LUA_GCISRUNNING) != 1) // the script has taken charge
+    if (lua_gc(L, LUA_GCISRUNNING) != 1 || state->is_generational) // the script has taken charge
         return;
     if (growth < 0 && !state->collecting)
         state->settled_kib += growth;

@@ -4,13 +4,11 @@
 #include <lualib.h>
 #include <string.h>
 
-#include "core/embedded.h"
+#include "host/bundle.h"
 #include "host/lua/state.h"
 #include "support/check.h"
 #include "support/game.h"
 #include "support/owner.h"
-
-extern const sn_embedded_file sn_embedded_scripts[];
 
 #define BUILT_IN_PREFIX "sinew."
 #define SEARCH_PATH "?.lua;?/init.lua"
@@ -27,11 +25,16 @@ void modules_set_folder(lua_State *L, const char *folder)
 const char *modules_push_path(lua_State *L, const char *path)
 {
     char full[SN_PATH_SIZE];
-    sn_error error;
     lua_rawgetp(L, LUA_REGISTRYINDEX, &FOLDER_KEY);
-    check_success(L, sn_path_join(full, lua_tostring(L, -1), path, &error), &error);
-    lua_pop(L, 1);
-    return lua_pushstring(L, full);
+    const char *folder = lua_tostring(L, -1);
+    if (path[0] == '\0') // this, and one that is too long, are left for the system to refuse
+        lua_pushliteral(L, "");
+    else if (sn_path_join(full, folder, path, NULL))
+        lua_pushstring(L, full);
+    else
+        lua_pushfstring(L, "%s/%s", path[0] == '/' ? "" : folder, path);
+    lua_remove(L, -2);
+    return lua_tostring(L, -1);
 }
 
 static bool starts_with(const char *text, const char *start)
@@ -39,15 +42,23 @@ static bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-void modules_push_text(lua_State *L, const char *name, const char *bytes, size_t size)
+const char *modules_text_start(const char *name, const char *bytes, size_t size, sn_error *error)
 {
     bool has_wide_mark = starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff");
-    if (has_wide_mark || (size >= 2 && (bytes[0] == '\0' || bytes[1] == '\0')))
-        raise_error(L, "%s is saved as UTF-16; save it as UTF-8", name);
-    size_t skipped = starts_with(bytes, "\xef\xbb\xbf") ? 3 : 0;
-    if (bytes[skipped] == '#') // a first line for the shell
-        skipped += strcspn(bytes + skipped, "\r\n");
-    lua_pushlstring(L, bytes + skipped, size - skipped);
+    if (has_wide_mark || (size >= 2 && (bytes[0] == '\0' || bytes[1] == '\0'))) {
+        sn_fail(error, "%s is saved as UTF-16; save it as UTF-8", name);
+        return NULL;
+    }
+    const char *start = bytes + (starts_with(bytes, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+    return *start == '#' ? start + strcspn(start, "\r\n") : start;
+}
+
+void modules_push_text(lua_State *L, const char *name, const char *bytes, size_t size)
+{
+    sn_error error;
+    const char *start = modules_text_start(name, bytes, size, &error);
+    check_success(L, start != NULL, &error);
+    lua_pushlstring(L, start, size - (size_t)(start - bytes));
     push_registry_table(L, &TEXTS_KEY, NULL);
     lua_pushvalue(L, -2);
     lua_setfield(L, -2, name);
@@ -59,7 +70,7 @@ void modules_push_source_line(lua_State *L, const char *name, int line)
     push_registry_table(L, &TEXTS_KEY, NULL);
     lua_getfield(L, -1, name);
     const char *text = line > 0 ? lua_tostring(L, -1) : NULL;
-    lua_pop(L, 2); // the table keeps the text
+
     for (; text && line > 1; line--) {
         text += strcspn(text, "\r\n");
         text = *text == '\0' ? NULL : text + (starts_with(text, "\r\n") ? 2 : 1);
@@ -68,6 +79,8 @@ void modules_push_source_line(lua_State *L, const char *name, int line)
         lua_pushlstring(L, text, strcspn(text, "\r\n"));
     else
         lua_pushnil(L);
+    lua_replace(L, -3);
+    lua_pop(L, 1);
 }
 
 // The upvalues of a loader. The path is nil for a built-in module.
@@ -128,8 +141,10 @@ static int run_file(lua_State *L)
 static bool push_game_loader(lua_State *L, const char *file, sn_error *error)
 {
     lua_pushstring(L, file);
-    const sn_bytes *bytes =
-        sources_text(script_state_of(L)->host->sources, modules_push_path(L, file), error);
+    const char *path = modules_push_path(L, file);
+    const sn_bytes *bytes = sources_text(script_state_of(L)->host->sources, path, error);
+    if (!bytes && sn_file_kind_of(path) == SN_FILE_REGULAR)
+        raise_error(L, "cannot read %s: %s", file, error->message);
     if (!bytes) {
         lua_pop(L, 2);
         return false;
@@ -151,6 +166,28 @@ static bool push_built_in_loader(lua_State *L, const char *file, sn_error *error
     return true;
 }
 
+typedef bool file_finder(lua_State *L, const char *file, sn_error *error);
+
+// Tries each of the patterns, as in package.path. Returns the first file that `find` accepts, with whatever
+// that has pushed on top of the stack, or else pushes a list of the misses and returns NULL.
+static const char *find_by_patterns(lua_State *L, const char *stem, const char *patterns, file_finder *find)
+{
+    lua_pushliteral(L, "");
+    for (int misses = lua_gettop(L); *patterns != '\0'; patterns += strspn(patterns, ";")) {
+        size_t length = strcspn(patterns, ";");
+        const char *file = luaL_gsub(L, lua_pushlstring(L, patterns, length), "?", stem);
+        patterns += length;
+        sn_error error;
+        if (find(L, file, &error))
+            return file;
+        const char *before = lua_tostring(L, misses);
+        lua_pushfstring(L, "%s%s%s: %s", before, before[0] ? "\n\t" : "", file, error.message);
+        lua_replace(L, misses);
+        lua_settop(L, misses);
+    }
+    return NULL;
+}
+
 // An entry of package.searchers, with `package` as its upvalue.
 static int search(lua_State *L)
 {
@@ -159,23 +196,31 @@ static int search(lua_State *L)
     const char *stem = luaL_gsub(L, name, ".", "/");
     lua_getfield(L, lua_upvalueindex(1), "path");
     const char *patterns = is_built_in ? SEARCH_PATH : check_string(L, -1, "package.path");
-    lua_pushliteral(L, "");
-    for (int misses = lua_gettop(L); *patterns != '\0'; patterns += strspn(patterns, ";")) {
-        size_t length = strcspn(patterns, ";");
-        const char *file = luaL_gsub(L, lua_pushlstring(L, patterns, length), "?", stem);
-        patterns += length;
-        sn_error error;
-        if (is_built_in ? push_built_in_loader(L, file, &error) : push_game_loader(L, file, &error)) {
-            // So that `clips = { require("sinew.mannequin") }` is a list of one.
-            lua_pushstring(L, is_built_in ? NULL : file);
-            return 2;
-        }
-        const char *before = lua_tostring(L, misses);
-        lua_pushfstring(L, "%s%s%s: %s", before, before[0] ? "\n\t" : "", file, error.message);
-        lua_replace(L, misses);
-        lua_settop(L, misses);
-    }
-    return 1;
+    const char *file =
+        find_by_patterns(L, stem, patterns, is_built_in ? push_built_in_loader : push_game_loader);
+    if (!file)
+        return 1;
+    // So that `clips = { require("sinew.mannequin") }` is a list of one.
+    lua_pushstring(L, is_built_in ? NULL : file);
+    return 2;
+}
+
+static bool is_file(lua_State *L, const char *file, sn_error *error)
+{
+    return sn_file_kind_of(modules_push_path(L, file)) == SN_FILE_REGULAR || sn_fail(error, "no such file");
+}
+
+static int package_searchpath(lua_State *L)
+{
+    const char *name = luaL_checkstring(L, 1), *patterns = luaL_checkstring(L, 2);
+    const char *separator = luaL_optstring(L, 3, "."), *replacement = luaL_optstring(L, 4, "/");
+    const char *stem = separator[0] ? luaL_gsub(L, name, separator, replacement) : name;
+    const char *file = find_by_patterns(L, stem, patterns, is_file);
+    lua_pushstring(L, file);
+    if (file)
+        return 1;
+    lua_insert(L, -2);
+    return 2;
 }
 
 static int run_main(lua_State *L)
@@ -207,6 +252,8 @@ void modules_open(lua_State *L)
     lua_setfield(L, package, "cpath");
     lua_pushnil(L);
     lua_setfield(L, package, "loadlib");
+    lua_pushcfunction(L, package_searchpath);
+    lua_setfield(L, package, "searchpath");
 
     lua_createtable(L, 2, 0);
     lua_getfield(L, package, "searchers");

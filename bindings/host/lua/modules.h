@@ -3,6 +3,7 @@
 #pragma once
 
 #include <lua.h>
+#include <sinew/core/error.h>
 #include <stdbool.h>
 
 // Sets the folder that `require` and relative paths in `io`, `dofile` and `loadfile` resolve against. It may
@@ -12,7 +13,13 @@ void modules_set_folder(lua_State *L, const char *folder);
 // Pushes and returns a path resolved against the folder.
 const char *modules_push_path(lua_State *L, const char *path);
 
-// Pushes a script's text without its byte-order mark, or raises an error if it is not UTF-8.
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+// Where the Lua starts in a file's bytes, which end in a zero: past a byte-order mark and a first line for
+// the shell. NULL if it is UTF-16.
+const char *modules_text_start(const char *name, const char *bytes, size_t size, sn_error *error);
+
+// Pushes a script's text from there on, or raises the error.
 void modules_push_text(lua_State *L, const char *name, const char *bytes, size_t size);
 
 // If the registry has a function under this name, it is called in place of a file's compiled top level, with

@@ -17,25 +17,30 @@ static open_file *find_slot(open_files *files, uint64_t id)
     return NULL;
 }
 
-uint64_t open_files_add(open_files *files, FILE *stream, bool is_pipe)
+static bool is_easier_to_spare(const open_file *a, const open_file *b)
 {
-    open_file *idlest = &files->slots[0];
-    for (int i = 1; i < OPEN_FILE_LIMIT; i++)
-        if (files->slots[i].last_use < idlest->last_use)
-            idlest = &files->slots[i];
-    close_slot(idlest);
-    files->clock++;
-    *idlest = (open_file){.id = files->clock, .last_use = files->clock, .stream = stream, .is_pipe = is_pipe};
-    return idlest->id;
+    bool a_is_lost = a->stream && !a->can_reopen, b_is_lost = b->stream && !b->can_reopen;
+    return a_is_lost != b_is_lost ? b_is_lost : a->last_use < b->last_use;
 }
 
-FILE *open_files_find(open_files *files, uint64_t id)
+uint64_t open_files_add(open_files *files, open_file file)
+{
+    open_file *slot = &files->slots[0];
+    for (int i = 1; i < OPEN_FILE_LIMIT; i++)
+        if (is_easier_to_spare(&files->slots[i], slot))
+            slot = &files->slots[i];
+    close_slot(slot);
+    *slot = file;
+    slot->id = slot->last_use = ++files->clock;
+    return slot->id;
+}
+
+open_file *open_files_find(open_files *files, uint64_t id)
 {
     open_file *slot = find_slot(files, id);
-    if (!slot)
-        return NULL;
-    slot->last_use = ++files->clock;
-    return slot->stream;
+    if (slot)
+        slot->last_use = ++files->clock;
+    return slot;
 }
 
 int open_files_close(open_files *files, uint64_t id)

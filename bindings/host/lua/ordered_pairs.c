@@ -1,11 +1,9 @@
 // `pairs` and `next` in an order that depends only on the keys: 1, 2, 3 and up, then the other numbers
 // ascending, strings by their bytes, false, true, and objects from oldest to newest.
-#include "host/lua/ordered_pairs.h"
-
 #include <lauxlib.h>
 #include <string.h>
 
-#include "host/lua/allocator.h"
+#include "host/lua/state.h"
 #include "support/game.h"
 
 typedef enum key_rank { RANK_INDEX, RANK_NUMBER, RANK_STRING, RANK_BOOLEAN, RANK_OBJECT } key_rank;
@@ -132,7 +130,8 @@ static int push_few_keys(lua_State *L, int table)
     return count;
 }
 
-int push_ordered_keys(lua_State *L, int index)
+// Pushes a list of the keys of the table at `index`, in order.
+static void push_ordered_keys(lua_State *L, int index)
 {
     int table = lua_absindex(L, index);
     bool is_sequence;
@@ -157,14 +156,27 @@ int push_ordered_keys(lua_State *L, int index)
         lua_rawseti(L, sorted, i + 1);
     }
     lua_settop(L, sorted);
-    return count;
 }
 
 // The iterators hold the table, how far they have come, and then a length, a list of keys or the keys
-// themselves. They pass over keys that have been cleared since the loop began.
+// themselves. They pass over keys that have been cleared since the loop began. The manual says that `pairs`
+// returns `next`, so when they are asked anything but how to go on, they leave it to `next`.
 #define ITERATED_TABLE lua_upvalueindex(1)
 #define ITERATED_POSITION lua_upvalueindex(2)
 #define ITERATED_KEYS lua_upvalueindex(3)
+
+static int ordered_next(lua_State *L);
+
+// Whether the arguments are the iterator's table, and the key at `last`, which it returned last.
+static bool goes_on_from(lua_State *L, int last)
+{
+    return lua_rawequal(L, 2, last) && lua_rawequal(L, 1, ITERATED_TABLE);
+}
+
+static bool begins(lua_State *L)
+{
+    return lua_isnoneornil(L, 2) && lua_rawequal(L, 1, ITERATED_TABLE);
+}
 
 static bool push_value_of_key(lua_State *L, int table)
 {
@@ -190,8 +202,10 @@ static int finish(lua_State *L)
 
 static int iterate_sequence(lua_State *L)
 {
-    lua_Integer length = lua_tointeger(L, ITERATED_KEYS);
-    for (lua_Integer i = lua_tointeger(L, ITERATED_POSITION) + 1; i <= length; i++) {
+    lua_Integer length = lua_tointeger(L, ITERATED_KEYS), position = lua_tointeger(L, ITERATED_POSITION);
+    if (!(position == 0 ? begins(L) : goes_on_from(L, ITERATED_POSITION)))
+        return ordered_next(L);
+    for (lua_Integer i = position + 1; i <= length; i++) {
         lua_pushinteger(L, i);
         if (lua_rawgeti(L, ITERATED_TABLE, i) != LUA_TNIL) {
             lua_copy(L, -2, ITERATED_POSITION);
@@ -204,7 +218,10 @@ static int iterate_sequence(lua_State *L)
 
 static int iterate_few(lua_State *L)
 {
-    for (int i = (int)lua_tointeger(L, ITERATED_POSITION); !lua_isnone(L, ITERATED_KEYS - i); i++) {
+    int position = (int)lua_tointeger(L, ITERATED_POSITION);
+    if (!(position == 0 ? begins(L) : goes_on_from(L, ITERATED_KEYS - (position - 1))))
+        return ordered_next(L);
+    for (int i = position; !lua_isnone(L, ITERATED_KEYS - i); i++) {
         lua_pushvalue(L, ITERATED_KEYS - i); // upvalue indices count downwards
         if (push_value_of_key(L, ITERATED_TABLE))
             return stop_at(L, i + 1);
@@ -214,8 +231,12 @@ static int iterate_few(lua_State *L)
 
 static int iterate_many(lua_State *L)
 {
-    for (lua_Integer i = lua_tointeger(L, ITERATED_POSITION) + 1;
-         lua_rawgeti(L, ITERATED_KEYS, i) != LUA_TNIL; i++)
+    lua_Integer position = lua_tointeger(L, ITERATED_POSITION);
+    lua_settop(L, 2);
+    lua_rawgeti(L, ITERATED_KEYS, position); // nil at first
+    if (!goes_on_from(L, 3))
+        return ordered_next(L);
+    for (lua_Integer i = position + 1; lua_rawgeti(L, ITERATED_KEYS, i) != LUA_TNIL; i++)
         if (push_value_of_key(L, ITERATED_TABLE))
             return stop_at(L, i);
     return finish(L);
@@ -229,7 +250,7 @@ static void push_iterator(lua_State *L, int table)
         lua_pushvalue(L, table);
         lua_pushinteger(L, 0);
         lua_rotate(L, -count - 2, 2);
-        lua_pushcclosure(L, count > 0 ? iterate_few : finish, count + 2);
+        lua_pushcclosure(L, iterate_few, count + 2);
         return;
     }
     lua_pushvalue(L, table);
@@ -264,8 +285,17 @@ static int ordered_pairs(lua_State *L)
 
 // `next` keeps a cursor for each large table that it is part of the way through: the list of its keys, with
 // the position last returned at index 0.
-#define CURSORS lua_upvalueindex(1)
-enum { NEXT_TABLE = 1, NEXT_KEY = 2, NEXT_CURSOR = 3, CURSOR_POSITION = 0 };
+enum { NEXT_TABLE = 1, NEXT_KEY, CURSORS, NEXT_CURSOR };
+enum { CURSOR_POSITION = 0 };
+
+// A cursor keeps its table's keys alive, so that of a weak table lasts only until the next collection.
+static void push_cursors(lua_State *L)
+{
+    static const char LASTING_KEY = 0, PASSING_KEY = 1;
+    bool is_weak = luaL_getmetafield(L, NEXT_TABLE, "__mode") != LUA_TNIL;
+    lua_settop(L, NEXT_KEY);
+    push_registry_table(L, is_weak ? &PASSING_KEY : &LASTING_KEY, is_weak ? "kv" : "k");
+}
 
 static void remember_cursor(lua_State *L)
 {
@@ -340,6 +370,7 @@ static int ordered_next(lua_State *L)
 {
     luaL_checktype(L, NEXT_TABLE, LUA_TTABLE);
     lua_settop(L, NEXT_KEY);
+    push_cursors(L);
     lua_pushvalue(L, NEXT_TABLE);
     if (lua_rawget(L, CURSORS) != LUA_TNIL) {
         lua_Integer position = cursor_position(L);
@@ -365,8 +396,5 @@ static int ordered_next(lua_State *L)
 void ordered_pairs_open(lua_State *L)
 {
     lua_register(L, "pairs", ordered_pairs);
-
-    push_weak_table(L, "k");
-    lua_pushcclosure(L, ordered_next, 1);
-    lua_setglobal(L, "next");
+    lua_register(L, "next", ordered_next);
 }

@@ -12,6 +12,7 @@
 #include "host/lua/modules.h"
 #include "host/lua/state.h"
 #include "platform/progress.h"
+#include "support/check.h"
 
 typedef struct file_handle {
     luaL_Stream stream; // `f` is valid only during a call
@@ -53,13 +54,30 @@ static file_handle *push_handle(lua_State *L, const char *path)
     return handle;
 }
 
+static void add_stream(lua_State *L, file_handle *handle, FILE *stream)
+{
+    open_file file = {.stream = stream,
+                      .position = ftell(stream),
+                      .is_pipe = handle->is_pipe,
+                      .can_reopen = handle->reopen_mode[0] != '\0'};
+    handle->id = open_files_add(files_of(L), file);
+}
+
+// After the stock function has used the stream. The handle may be NULL.
+static void note_position(lua_State *L, file_handle *handle)
+{
+    open_file *file = handle ? open_files_find(files_of(L), handle->id) : NULL;
+    if (file)
+        handle->position = file->position = ftell(file->stream);
+}
+
 static int give_stream(lua_State *L, file_handle *handle, FILE *stream, const char *name)
 {
     if (!stream)
         return luaL_fileresult(L, 0, name);
     handle->stream = (luaL_Stream){.f = stream, .closef = close_handle};
-    handle->position = ftell(stream);
-    handle->id = open_files_add(files_of(L), stream, handle->is_pipe);
+    add_stream(L, handle, stream);
+    note_position(L, handle);
     return 1;
 }
 
@@ -117,23 +135,29 @@ static int io_tmpfile(lua_State *L)
     return give_stream(L, handle, tmpfile(), NULL);
 }
 
+static void reopen(lua_State *L, file_handle *handle)
+{
+    if (handle->reopen_mode[0] == '\0')
+        raise_error(L, "this pipe or temporary file has been closed, by a rewind or because %d were open",
+                    OPEN_FILE_LIMIT);
+    FILE *stream = fopen(handle->path, handle->reopen_mode);
+    if (!stream)
+        raise_error(L, "%s: %s", handle->path, strerror(errno));
+    add_stream(L, handle, stream);
+}
+
 // Returns NULL for a closed file, which the stock function will refuse, and for the standard streams.
 static file_handle *attach(lua_State *L, int index)
 {
     file_handle *handle = luaL_checkudata(L, index, LUA_FILEHANDLE);
     if (handle->stream.closef != close_handle)
         return NULL;
-    FILE *stream = open_files_find(files_of(L), handle->id);
-    if (!stream) {
-        if (handle->reopen_mode[0] == '\0')
-            luaL_error(L, "this pipe or temporary file was closed before the game was rewound");
-        if (!(stream = fopen(handle->path, handle->reopen_mode)))
-            luaL_error(L, "%s: %s", handle->path, strerror(errno));
-        handle->id = open_files_add(files_of(L), stream, false);
-    }
-    if (stream && handle->position >= 0 && ftell(stream) != handle->position)
-        fseek(stream, handle->position, SEEK_SET);
-    handle->stream.f = stream;
+    if (!open_files_find(files_of(L), handle->id))
+        reopen(L, handle);
+    open_file *file = open_files_find(files_of(L), handle->id);
+    if (handle->position >= 0 && handle->position != file->position)
+        fseek(file->stream, file->position = handle->position, SEEK_SET);
+    handle->stream.f = file->stream;
     return handle;
 }
 
@@ -155,8 +179,7 @@ static int use_file(lua_State *L)
     file_handle *handle = attach(L, -1);
     lua_pop(L, 1);
     int result_count = call_stock(L);
-    if (handle && open_files_find(files_of(L), handle->id))
-        handle->position = ftell(handle->stream.f);
+    note_position(L, handle);
     return result_count;
 }
 
@@ -169,6 +192,10 @@ static int write_file(lua_State *L)
     int last = lua_gettop(L);
     push_subject(L);
     file_handle *handle = luaL_checkudata(L, -1, LUA_FILEHANDLE);
+    if (!handle->stream.closef) {
+        lua_settop(L, last);
+        return call_stock(L); // which refuses a closed file
+    }
     for (int i = lua_isfunction(L, DEFAULT_FILE_GETTER) ? 1 : 2; i <= last; i++) {
         char digits[64];
         size_t length;
@@ -182,23 +209,32 @@ static int write_file(lua_State *L)
     return 1;
 }
 
-// The upvalues are the stock iterator and its file.
+// The upvalues are the stock iterator, its file, and whether to close that at its end.
 static int read_next_line(lua_State *L)
 {
     file_handle *handle = attach(L, lua_upvalueindex(2));
     lua_settop(L, 0);
     lua_pushvalue(L, STOCK_FUNCTION);
     lua_call(L, 0, LUA_MULTRET);
-    if (handle && open_files_find(files_of(L), handle->id))
-        handle->position = ftell(handle->stream.f);
+    note_position(L, handle);
+    if (handle && lua_gettop(L) == 0 && lua_toboolean(L, lua_upvalueindex(3))) {
+        handle->stream.closef = NULL;
+        open_files_close(files_of(L), handle->id);
+    }
     return lua_gettop(L);
+}
+
+static void push_line_reader(lua_State *L, bool closes)
+{
+    call_stock(L);
+    lua_getupvalue(L, -1, 1);
+    lua_pushboolean(L, closes);
+    lua_pushcclosure(L, read_next_line, 3);
 }
 
 static int file_lines(lua_State *L)
 {
-    call_stock(L);
-    lua_getupvalue(L, -1, 1);
-    lua_pushcclosure(L, read_next_line, 2);
+    push_line_reader(L, false);
     return 1;
 }
 
@@ -215,7 +251,7 @@ static int io_lines(lua_State *L)
         lua_replace(L, 1);
     }
     lua_settop(L, count);
-    file_lines(L);
+    push_line_reader(L, opens);
     if (!opens)
         return 1;
     lua_pushnil(L);
@@ -238,30 +274,38 @@ static int io_output(lua_State *L)
     return call_stock(L);
 }
 
-static int change_outside_world(lua_State *L)
+static int os_execute(lua_State *L)
 {
-    if (!script_is_silent(L))
-        return call_stock(L);
-    lua_pushboolean(L, true);
-    return 1;
+    return script_is_silent(L) && !lua_isnoneornil(L, 1) ? luaL_execresult(L, 0) : call_stock(L);
+}
+
+static void resolve_path(lua_State *L, int index)
+{
+    if (!lua_isstring(L, index))
+        return;
+    modules_push_path(L, lua_tostring(L, index));
+    lua_replace(L, index);
 }
 
 static int change_files(lua_State *L)
 {
-    for (int i = 1; i <= 2 && lua_type(L, i) == LUA_TSTRING; i++) {
-        modules_push_path(L, lua_tostring(L, i));
-        lua_replace(L, i);
-    }
-    return change_outside_world(L);
+    resolve_path(L, 1);
+    resolve_path(L, 2);
+    return script_is_silent(L) ? luaL_fileresult(L, true, NULL) : call_stock(L);
 }
 
 static int load_file(lua_State *L)
 {
-    if (lua_type(L, 1) == LUA_TSTRING) {
-        modules_push_path(L, lua_tostring(L, 1));
-        lua_replace(L, 1);
-    }
+    resolve_path(L, 1);
     return call_stock(L);
+}
+
+// Another locale would change how numbers are written and how strings compare, from one machine to the next.
+static int os_setlocale(lua_State *L)
+{
+    const char *name = luaL_optstring(L, 1, "");
+    lua_pushstring(L, name[0] == '\0' || strcmp(name, "C") == 0 ? "C" : NULL);
+    return 1;
 }
 
 // Replaces table[name] with a closure over the stock function and, if one is named, io[getter].
@@ -307,7 +351,8 @@ void portable_io_open(lua_State *L)
     wrap(L, methods, "seek", use_file, NULL);
     wrap(L, methods, "setvbuf", use_file, NULL);
 
-    wrap(L, os, "execute", change_outside_world, NULL);
+    wrap(L, os, "execute", os_execute, NULL);
+    wrap(L, os, "setlocale", os_setlocale, NULL);
     wrap(L, os, "remove", change_files, NULL);
     wrap(L, os, "rename", change_files, NULL);
     wrap(L, globals, "dofile", load_file, NULL);

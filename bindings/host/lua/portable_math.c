@@ -5,6 +5,7 @@
 #include <sinew/core/trig.h>
 
 #include "host/lua/state.h"
+#include "support/check.h"
 
 // The linker sends Lua's `^` here.
 double __wrap_pow(double x, double y); // NOLINT(bugprone-reserved-identifier)
@@ -13,57 +14,51 @@ double __wrap_pow(double x, double y)  // NOLINT(bugprone-reserved-identifier)
     return sn_pow(x, y);
 }
 
-static int push_number(lua_State *L, double number)
-{
-    lua_pushnumber(L, number);
-    return 1;
-}
-
 static int math_sin(lua_State *L)
 {
-    return push_number(L, sn_sin(luaL_checknumber(L, 1)));
+    return return_number(L, sn_sin(luaL_checknumber(L, 1)));
 }
 
 static int math_cos(lua_State *L)
 {
-    return push_number(L, sn_cos(luaL_checknumber(L, 1)));
+    return return_number(L, sn_cos(luaL_checknumber(L, 1)));
 }
 
 static int math_tan(lua_State *L)
 {
-    return push_number(L, sn_tan(luaL_checknumber(L, 1)));
+    return return_number(L, sn_tan(luaL_checknumber(L, 1)));
 }
 
 static int math_asin(lua_State *L)
 {
-    return push_number(L, sn_asin(luaL_checknumber(L, 1)));
+    return return_number(L, sn_asin(luaL_checknumber(L, 1)));
 }
 
 static int math_acos(lua_State *L)
 {
-    return push_number(L, sn_acos(luaL_checknumber(L, 1)));
+    return return_number(L, sn_acos(luaL_checknumber(L, 1)));
 }
 
 static int math_atan(lua_State *L)
 {
     double y = luaL_checknumber(L, 1);
-    return push_number(L, sn_atan2(y, luaL_optnumber(L, 2, 1)));
+    return return_number(L, sn_atan2(y, luaL_optnumber(L, 2, 1)));
 }
 
 static int math_exp(lua_State *L)
 {
-    return push_number(L, sn_exp(luaL_checknumber(L, 1)));
+    return return_number(L, sn_exp(luaL_checknumber(L, 1)));
 }
 
 static int math_log(lua_State *L)
 {
     double x = luaL_checknumber(L, 1);
     if (lua_isnoneornil(L, 2))
-        return push_number(L, sn_log(x));
+        return return_number(L, sn_log(x));
     double base = luaL_checknumber(L, 2);
     if (base == 2)
-        return push_number(L, sn_log2(x));
-    return push_number(L, base == 10 ? sn_log10(x) : sn_log(x) / sn_log(base));
+        return return_number(L, sn_log2(x));
+    return return_number(L, base == 10 ? sn_log10(x) : sn_log(x) / sn_log(base));
 }
 
 // From 0 to `last` inclusive, each equally likely.
@@ -82,7 +77,7 @@ static int math_random(lua_State *L)
     sn_random *random = &script_state_of(L)->stream->random;
     int count = lua_gettop(L);
     if (count == 0)
-        return push_number(L, (double)(sn_random_bits(random) >> 11) * 0x1p-53);
+        return return_number(L, (double)(sn_random_bits(random) >> 11) * 0x1p-53);
     if (count > 2)
         return luaL_error(L, "wrong number of arguments");
     lua_Integer low = count == 2 ? luaL_checkinteger(L, 1) : 1;

@@ -11,9 +11,10 @@
 #include "support/game.h"
 #include "support/owner.h"
 
-_Static_assert(
-    LUA_VERSION_NUM == 504 && LUA_VERSION_RELEASE_NUM >= 50404,
-    "Sinew needs Lua 5.4.4 or a later 5.4: earlier releases cannot say when a finalizer is running");
+// Earlier releases cannot say when a finalizer is running, and 5.4.5 has a lua_resetthread of its own.
+_Static_assert(LUA_VERSION_NUM == 504 &&
+                   (LUA_VERSION_RELEASE_NUM == 50404 || LUA_VERSION_RELEASE_NUM >= 50406),
+               "Sinew needs Lua 5.4.4, or 5.4.6 or later");
 
 script_host *script_host_create(sn_heap *heap, bool live)
 {
@@ -93,10 +94,10 @@ lua_State *script_open(script_host *host, struct game *owner, uint64_t seed)
     *(struct game **)lua_getextraspace(L) = owner;
     lua_atpanic(L, panic);
     lua_setwarnf(L, write_warning, L);
-    collector_open(L);
     owner_open(L);
 
     luaL_openlibs(L);
+    collector_open(L);
     lua_register(L, "print", print_unless_silent);
     ordered_pairs_open(L);
     stable_sort_open(L);

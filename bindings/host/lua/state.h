@@ -30,6 +30,7 @@ typedef struct script_state {
     uint64_t bytes_allocated;
     int settled_kib;           // in use when the collector last finished a cycle
     bool collecting;           // a cycle is under way
+    bool is_generational;      // at the script's wish
     bool in_top_level;         // of one of the game's files, in a state that reloads
     uint8_t last_walk;         // see allocator_visit
     const char *latest_object; // for measuring the two offsets below

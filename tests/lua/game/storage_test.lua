@@ -62,3 +62,8 @@ sinew.test("a name cannot leave the folder", function(t)
   storage.save("Partie n° 1.bak", { 1 })
   t:equal(storage.load("Partie n° 1.bak"), { 1 })
 end)
+
+sinew.test("a rotation comes back as it was made, of whatever length", function(t)
+  sinew.storage.save("turn", { sinew.quat(1, 2, 3, 4) })
+  t:equal(sinew.storage.load("turn"), { sinew.quat(1, 2, 3, 4) })
+end)

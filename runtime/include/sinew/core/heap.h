@@ -44,6 +44,7 @@ char *sn_heap_copy_string(sn_heap *heap, const char *text);
 
 // Bytes in live blocks, with their headers.
 size_t sn_heap_used(const sn_heap *heap);
+size_t sn_heap_limit(const sn_heap *heap);
 // Bytes that a snapshot covers.
 size_t sn_heap_extent(const sn_heap *heap);
 
