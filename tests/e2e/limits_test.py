@@ -96,7 +96,7 @@ class Limits(SinewTest):
         self.assertIn("not enough memory", result.stderr)
 
     def test_lua_cannot_take_more_than_its_memory(self):
-        self.assert_refused("local text = ('x'):rep((2 << 30) - 1)", "not enough memory")
+        self.assert_refused("local text = ('x'):rep((2 << 30) - 1)", "is 2048 MiB")
 
 
 if __name__ == "__main__":

@@ -110,6 +110,9 @@ class Spellings(ModelTest):
             assert(model.size:distance{ 1.5, 1.5, 0 } < 1e-6 and model:nodes()[1].properties.serial == 77)
         """)
 
+    def test_info_counts_only_the_materials_in_use(self):
+        self.assertIn("materials: 1,", self.sinew("info", self.write("a.glb", triangle().binary())).stdout)
+
     def test_what_assimp_would_misread_is_refused_with_its_place(self):
         for name, text, words in [
             ("a.obj", "<html>404: this page is not found</html>", "it has no vertices"),
@@ -158,8 +161,8 @@ class Spellings(ModelTest):
         self.write("a.obj", OBJ)
         self.write("a.bvh", BVH)
         self.lua("""
+            os.setlocale("")
             assert(tostring(1.5) == "1.5" and tonumber("2.5") == 5 / 2 and ("%.1f"):format(0.5) == "0.5")
-            if os.setlocale then pcall(os.setlocale, "") end
             assert(sinew.model("a.gltf").size.x == 1.5 and sinew.model("a.gltf"):nodes()[1].properties.speed == 0.25)
             assert(sinew.model("a.obj").size.x == 1.5 and sinew.model("a.bvh"):duration("#0") == 0.5)
         """)

@@ -54,6 +54,11 @@ class FilesTest(LiveTest):
         for options in ((), ("--console",)):
             self.assertIn("main.lua:1: in the top level", self.sinew(".", "--headless", *options, code=None).stderr)
 
+    def test_a_character_pasted_from_a_web_page_is_named(self):
+        for text in "local\u00a0x = 1", "print(\u201cx\u201d)":
+            self.write("my gamé/main.lua", text)
+            self.assertIn("a non-breaking space or a curly quote", self.run_game().stderr)
+
     def test_a_module_in_the_wrong_case_gets_a_hint(self):
         self.write("my gamé/enemies/Orc.lua", "")
         for name, hint in (("enemies.orc", '"Orc.lua"'), ("Enemies.Orc", '"enemies"')):
