@@ -10,7 +10,10 @@
 
 #include <string.h>
 
-enum { POSES_PER_JOB = 4, GLANCES_PER_JOB = 64, SMALLEST_SHARED_CAST = 16 };
+enum { POSES_PER_JOB = 4, GLANCES_PER_JOB = 64 };
+
+// The fewest characters that are worth sharing among threads. A controller is many times the work of a pose.
+enum { FEWEST_SHARED = 48, FEWEST_SHARED_WITH_PHYSICS = 12 };
 
 // A crowd does not fit in the cache, so a stage passes over the characters that have no use for it unread.
 enum { NEEDS_CHOICE = 1, NEEDS_CLIP_EVENTS = 2, NEEDS_HOOKS = 4, NEEDS_PHYSICS = 8 };
@@ -78,7 +81,9 @@ static void in_order(sn_cast *cast, int need, stage_fn *stage)
 static void in_parallel(sn_cast *cast, int grain, sn_job_fn *stage)
 {
     int count = cast->needs.count;
-    sn_jobs_for(cast->context->jobs, count, count < SMALLEST_SHARED_CAST ? count : grain, stage, cast);
+    bool is_shared = count >= FEWEST_SHARED ||
+                     (count >= FEWEST_SHARED_WITH_PHYSICS && next_in_need(cast, 0, NEEDS_PHYSICS) < count);
+    sn_jobs_for(cast->context->jobs, count, is_shared ? grain : count, stage, cast);
 }
 
 typedef struct machine_turn {
@@ -173,9 +178,13 @@ static void glance_range(void *data, int begin, int end, int worker)
     for (int slot = begin; slot < end; slot++) {
         sn_prefetch_to_glance(cast, slot);
         sn_character *character = sn_character_in_slot(cast, slot);
-        if (character && character->feet)
+        cast->needs.items[slot] = 0;
+        if (!character)
+            continue;
+        if (character->feet)
             sn_match_stride(character);
-        cast->needs.items[slot] = character && must_choose(character) ? NEEDS_CHOICE : 0;
+        cast->needs.items[slot] =
+            (must_choose(character) ? NEEDS_CHOICE : 0) | (character->controller ? NEEDS_PHYSICS : 0);
     }
 }
 
@@ -330,7 +339,7 @@ void sn_cast_before_physics(sn_cast *cast, float dt)
     read_world(cast);
     cast->stepping = true;
     SN_ARRAY_RESIZE(cast->heap, &cast->needs, cast->characters.slots.count);
-    in_parallel(cast, GLANCES_PER_JOB, glance_range);
+    sn_jobs_for(cast->context->jobs, cast->needs.count, GLANCES_PER_JOB, glance_range, cast);
     in_order(cast, NEEDS_CHOICE, choose);
     in_parallel(cast, POSES_PER_JOB, animate_range);
     in_order(cast, NEEDS_CLIP_EVENTS, report_clip_events);
