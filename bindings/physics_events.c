@@ -61,6 +61,16 @@ static bool tell_body(lua_State *L, sn_body_id body, body_event event)
     return true;
 }
 
+static void report_crowding(lua_State *L, const sn_physics_event *event)
+{
+    if (game_of(L)->silent)
+        return;
+    push_collider(L, event->a, event->owner_a);
+    sn_warn("more pairs of bodies overlap than there is memory for, so %s and others will pass through "
+            "things; spread them out",
+            luaL_tolstring(L, -1, NULL));
+}
+
 static void report_lost_body(lua_State *L, const sn_physics_event *event)
 {
     if (tell_body(L, event->a, BODY_LOST) || game_of(L)->silent)
@@ -105,6 +115,9 @@ static void deliver(lua_State *L, const sn_physics_event *event)
         break;
     case SN_EVENT_LOST:
         report_lost_body(L, event);
+        break;
+    case SN_EVENT_CROWDED:
+        report_crowding(L, event);
         break;
     case SN_EVENT_JOINT_BREAK:
         report_broken_joint(L, event);

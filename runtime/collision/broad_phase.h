@@ -53,6 +53,8 @@ typedef struct sn_proxy_pair {
 typedef struct sn_proxy_pairs {
     const sn_proxy_pair *pairs; // sorted by a, then b; valid until the next search
     int count;
+    bool is_short;     // there were more than were asked for
+    uint32_t left_out; // if so, a proxy whose pairs are missing
 } sn_proxy_pairs;
 
 // Runs on worker threads. Returns false to drop the pair.
@@ -60,8 +62,9 @@ typedef bool sn_pair_filter(void *user, uint32_t a, uint32_t b);
 
 // The pairs whose boxes overlap now (touching counts) and did not at the last search. So a caller that,
 // after every search, drops the pairs whose boxes are apart is never told of a pair it holds, except after
-// a refresh. `filter` may be NULL.
-sn_proxy_pairs sn_broad_phase_find_new_pairs(sn_broad_phase *broad_phase, sn_pair_filter *filter, void *user);
+// a refresh. Reports `most` at most, and forgets the rest. `filter` may be NULL.
+sn_proxy_pairs sn_broad_phase_find_new_pairs(sn_broad_phase *broad_phase, int most, sn_pair_filter *filter,
+                                             void *user);
 
 // Queries visit proxies in no promised order: break ties by id.
 

@@ -58,3 +58,18 @@ void sn_scratch_release(sn_scratch *scratch, size_t mark)
     SN_POISON((char *)scratch + mark, scratch->used - mark);
     scratch->used = mark;
 }
+
+sn_scratch_marks sn_scratch_mark_all(const sn_context *context)
+{
+    sn_scratch_marks marks = {sn_scratch_mark(context->scratch)};
+    for (int i = 0; i < context->threads; i++)
+        marks.workers[i] = sn_scratch_mark(context->worker_scratch[i]);
+    return marks;
+}
+
+void sn_scratch_release_all(const sn_context *context, const sn_scratch_marks *marks)
+{
+    for (int i = 0; i < context->threads; i++)
+        sn_scratch_release(context->worker_scratch[i], marks->workers[i]);
+    sn_scratch_release(context->scratch, marks->shared);
+}

@@ -22,3 +22,12 @@ void sn_scratch_release(sn_scratch *scratch, size_t mark);
     ((type *)sn_scratch_alloc(scratch, sizeof(type) * (size_t)(count)))
 #define SN_SCRATCH_NEW_ZEROED(scratch, type, count) \
     ((type *)sn_scratch_alloc_zeroed(scratch, sizeof(type) * (size_t)(count)))
+
+// The same for all of a context's scratch memory, around a job whose workers leave their results in their
+// own.
+typedef struct sn_scratch_marks {
+    size_t shared, workers[SN_MAX_THREADS];
+} sn_scratch_marks;
+
+sn_scratch_marks sn_scratch_mark_all(const sn_context *context);
+void sn_scratch_release_all(const sn_context *context, const sn_scratch_marks *marks);

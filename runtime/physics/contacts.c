@@ -147,9 +147,7 @@ void sn_update_manifolds(sn_step *step)
 {
     sn_world *world = step->world;
     const sn_context *context = world->context;
-    size_t mark = sn_scratch_mark(context->scratch), worker_marks[SN_MAX_THREADS];
-    for (int i = 0; i < context->threads; i++)
-        worker_marks[i] = sn_scratch_mark(context->worker_scratch[i]);
+    sn_scratch_marks marks = sn_scratch_mark_all(context);
 
     uint32_t *places = SN_SCRATCH_NEW(context->scratch, uint32_t, world->active_pairs);
     int count = list_due_pairs(world, places);
@@ -160,7 +158,5 @@ void sn_update_manifolds(sn_step *step)
             attach(world, &world->pairs.items[places[i]], self.outcomes[i]);
     }
 
-    for (int i = 0; i < context->threads; i++)
-        sn_scratch_release(context->worker_scratch[i], worker_marks[i]);
-    sn_scratch_release(context->scratch, mark);
+    sn_scratch_release_all(context, &marks);
 }

@@ -1,6 +1,9 @@
 // The life of a pair: who may have one, and its place among the active ones.
 #include "physics/world.h"
 
+// A step cannot be refused, so the number of pairs is held to what it can work on within the heap's reserve.
+enum { BYTES_PER_PAIR = 1024, MOST_PAIRS = 1 << 27 };
+
 bool sn_may_meet(const sn_world *world, uint32_t a, uint32_t b)
 {
     const sn_body *first = &world->bodies.items[a], *second = &world->bodies.items[b];
@@ -87,7 +90,12 @@ static bool goes_second(const sn_body *a, const sn_body *b)
 void sn_add_new_pairs(sn_world *world)
 {
     world->steps++;
-    sn_proxy_pairs found = sn_broad_phase_find_new_pairs(world->broad_phase, is_new_pair, world);
+    size_t affordable = sn_heap_limit(world->heap) / BYTES_PER_PAIR;
+    int most = (int)(affordable < MOST_PAIRS ? affordable : MOST_PAIRS) - world->pairs.count;
+    sn_proxy_pairs found = sn_broad_phase_find_new_pairs(world->broad_phase, most, is_new_pair, world);
+    if (found.is_short && !world->has_been_crowded)
+        sn_report(world, (sn_physics_event){SN_EVENT_CROWDED}, found.left_out, SN_NONE);
+    world->has_been_crowded |= found.is_short;
     for (int i = 0; i < found.count; i++) {
         const sn_proxy_pair *at = &found.pairs[i];
         bool swap = goes_second(&world->bodies.items[at->a], &world->bodies.items[at->b]);

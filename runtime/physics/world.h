@@ -40,6 +40,7 @@ struct sn_world {
     SN_ARRAY(sn_patch) patches;
     uint32_t free_patch;
     uint32_t pairs_with_patches;
+    bool has_been_crowded;
 
     sn_pool joint_pool;
     SN_ARRAY(sn_joint) joints;
@@ -170,6 +171,7 @@ int sn_count_patches(const sn_world *world, const sn_pair *pair);
 void sn_store_patches(const sn_world *world, sn_pair *pair, const sn_patch *patches, int count);
 void sn_resize_patches(sn_world *world, sn_pair *pair, int count);
 float sn_pair_separation(const sn_world *world, const sn_pair *pair);
+void sn_forget_contact_impulses(sn_world *world, uint32_t body);
 
 // contacts.c
 void sn_update_manifolds(sn_step *step);

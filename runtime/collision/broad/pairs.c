@@ -1,26 +1,26 @@
 // Finds new pairs without a table of the old ones: a pair is new if its boxes overlap now and did not at the
-// last search. Workers cannot allocate, so each moved proxy has a few slots for its finds, and the few
-// proxies that find more search again once their room is known.
+// last search. Each worker keeps its finds in its own scratch memory, and they are sorted before they are
+// reported.
 #include "collision/broad/proxies.h"
 
 #include "collision/sort.h"
 #include "core/jobs.h"
 #include "core/scratch.h"
 
-enum { SLOTS = 15, GRAIN = 32 };
+#include <string.h>
+
+enum { USUAL_ROOM = SN_MAX_NEW_PAIRS_PER_PROXY + 16, GRAIN = 32 };
 
 typedef struct finds {
-    int count; // may exceed the slots
-    uint32_t others[SLOTS];
+    int count;
+    uint32_t *others; // NULL if there are more than usual: it searches again once its room is known
 } finds;
 
 typedef struct pair_job {
     const sn_broad_phase *broad_phase;
     sn_pair_filter *filter;
     void *user;
-    finds *found;          // by place in the moved list
-    const int *overflowed; // places in the moved list
-    uint32_t **rooms;      // for each of those
+    finds *found; // by place in the moved list
 } pair_job;
 
 // One proxy's search.
@@ -135,56 +135,51 @@ static int find_others(const pair_job *job, int place, uint32_t *others, int cap
 
 static void search_moved(void *data, int begin, int end, int worker)
 {
-    (void)worker;
     const pair_job *job = data;
-    for (int place = begin; place < end; place++)
-        job->found[place].count = find_others(job, place, job->found[place].others, SLOTS);
-}
-
-static void search_overflowed(void *data, int begin, int end, int worker)
-{
-    (void)worker;
-    const pair_job *job = data;
-    for (int i = begin; i < end; i++)
-        find_others(job, job->overflowed[i], job->rooms[i], job->found[job->overflowed[i]].count);
-}
-
-// Returns the number of pairs.
-static int run_searches(pair_job *job)
-{
-    const sn_context *context = job->broad_phase->context;
-    int moved_count = job->broad_phase->moved.count;
-    job->found = SN_SCRATCH_NEW(context->scratch, finds, moved_count);
-    sn_jobs_for(context->jobs, moved_count, GRAIN, search_moved, job);
-
-    int *overflowed = SN_SCRATCH_NEW(context->scratch, int, moved_count);
-    job->overflowed = overflowed;
-    job->rooms = SN_SCRATCH_NEW(context->scratch, uint32_t *, moved_count);
-    int overflow_count = 0, total = 0;
-    for (int place = 0; place < moved_count; place++) {
-        int count = job->found[place].count;
-        total += count;
-        if (count > SLOTS) {
-            job->rooms[overflow_count] = SN_SCRATCH_NEW(context->scratch, uint32_t, count);
-            overflowed[overflow_count++] = place;
-        }
+    sn_scratch *scratch = job->broad_phase->context->worker_scratch[worker];
+    for (int place = begin; place < end; place++) {
+        uint32_t others[USUAL_ROOM];
+        finds *found = &job->found[place];
+        found->count = find_others(job, place, others, USUAL_ROOM);
+        found->others = found->count > USUAL_ROOM ? NULL : SN_SCRATCH_NEW(scratch, uint32_t, found->count);
+        if (found->others)
+            memcpy(found->others, others, (size_t)found->count * sizeof *others);
     }
-    if (overflow_count > 0)
-        sn_jobs_for(context->jobs, overflow_count, GRAIN, search_overflowed, job);
-    return total;
 }
 
-static void list_keys(const pair_job *job, uint64_t *keys)
+// Leaves out all the finds of each proxy whose finds would take the count past `most`.
+static sn_proxy_pairs admit_finds(const pair_job *job, int most)
+{
+    sn_proxy_pairs admitted = {0};
+    for (int place = 0; place < job->broad_phase->moved.count; place++) {
+        finds *found = &job->found[place];
+        if (found->count > most - admitted.count) {
+            admitted.is_short = true;
+            admitted.left_out = job->broad_phase->moved.items[place];
+            found->count = 0;
+        } else if (!found->others) {
+            found->others = SN_SCRATCH_NEW(job->broad_phase->context->scratch, uint32_t, found->count);
+            find_others(job, place, found->others, found->count);
+        }
+        admitted.count += found->count;
+    }
+    return admitted;
+}
+
+// Returns the pairs as sorted keys, with the lower id in the high half.
+static const uint64_t *list_keys(const pair_job *job, int count)
 {
     const sn_u32_array *moved = &job->broad_phase->moved;
-    int overflow = 0;
+    uint64_t *keys = SN_SCRATCH_NEW(job->broad_phase->context->scratch, uint64_t, 2 * (size_t)count),
+             *next = keys;
     for (int place = 0; place < moved->count; place++) {
-        const finds *found = &job->found[place];
-        const uint32_t *others = found->count > SLOTS ? job->rooms[overflow++] : found->others;
+        const uint32_t *others = job->found[place].others;
         uint64_t id = moved->items[place];
-        for (int i = 0; i < found->count; i++)
-            *keys++ = id < others[i] ? id << 32 | others[i] : (uint64_t)others[i] << 32 | id;
+        for (int i = 0; i < job->found[place].count; i++)
+            *next++ = id < others[i] ? id << 32 | others[i] : (uint64_t)others[i] << 32 | id;
     }
+    sn_sort_keys(keys, next, (size_t)count);
+    return keys;
 }
 
 static void forget_moves(sn_broad_phase *broad_phase)
@@ -197,24 +192,26 @@ static void forget_moves(sn_broad_phase *broad_phase)
     broad_phase->moved.count = 0;
 }
 
-sn_proxy_pairs sn_broad_phase_find_new_pairs(sn_broad_phase *broad_phase, sn_pair_filter *filter, void *user)
+sn_proxy_pairs sn_broad_phase_find_new_pairs(sn_broad_phase *broad_phase, int most, sn_pair_filter *filter,
+                                             void *user)
 {
     if (broad_phase->moved.count == 0)
         return (sn_proxy_pairs){broad_phase->pairs.items, 0};
     sn_broad_phase_prepare_search(broad_phase);
 
     const sn_context *context = broad_phase->context;
-    size_t mark = sn_scratch_mark(context->scratch);
-    pair_job job = {.broad_phase = broad_phase, .filter = filter, .user = user};
-    int count = run_searches(&job);
-    uint64_t *keys = SN_SCRATCH_NEW(context->scratch, uint64_t, 2 * (size_t)count);
-    list_keys(&job, keys);
-    sn_sort_keys(keys, keys + count, (size_t)count);
+    sn_scratch_marks marks = sn_scratch_mark_all(context);
+    pair_job job = {broad_phase, filter, user,
+                    SN_SCRATCH_NEW(context->scratch, finds, broad_phase->moved.count)};
+    sn_jobs_for(context->jobs, broad_phase->moved.count, GRAIN, search_moved, &job);
+    sn_proxy_pairs found = admit_finds(&job, most);
+    const uint64_t *keys = list_keys(&job, found.count);
 
-    SN_ARRAY_RESIZE(context->heap, &broad_phase->pairs, count);
-    for (int i = 0; i < count; i++)
+    SN_ARRAY_RESIZE(context->heap, &broad_phase->pairs, found.count);
+    for (int i = 0; i < found.count; i++)
         broad_phase->pairs.items[i] = (sn_proxy_pair){(uint32_t)(keys[i] >> 32), (uint32_t)keys[i]};
-    sn_scratch_release(context->scratch, mark);
+    sn_scratch_release_all(context, &marks);
     forget_moves(broad_phase);
-    return (sn_proxy_pairs){broad_phase->pairs.items, count};
+    found.pairs = broad_phase->pairs.items;
+    return found;
 }

@@ -32,7 +32,7 @@ static void change_a_proxy(sn_broad_phase *broad_phase, model *expected, sn_rand
 
 static void check_new_pairs(sn_broad_phase *broad_phase, model *expected)
 {
-    sn_proxy_pairs found = sn_broad_phase_find_new_pairs(broad_phase, NULL, NULL);
+    sn_proxy_pairs found = sn_broad_phase_find_new_pairs(broad_phase, COUNT * COUNT, NULL, NULL);
     int next = 0;
     for (int a = 0; a < COUNT; a++) {
         for (int b = a + 1; b < COUNT; b++) {

@@ -271,10 +271,38 @@ TEST(the_screen_never_takes_two_bodies_for_farther_apart_than_they_are)
     close_scene(&self);
 }
 
+TEST(more_overlaps_than_memory_can_hold_are_reported_once_and_survived)
+{
+    sn_context_def limits = sn_context_defaults();
+    limits.heap_limit = 8 << 20;
+    sn_context *context = sn_context_create(&limits, NULL);
+    sn_world_def world_def = sn_default_world_def();
+    sn_world *world = sn_world_create(context, &world_def, NULL);
+    sn_body_def def = sn_default_body_def();
+    def.shape = sn_shape_create_sphere(context->heap, 1, NULL);
+    for (int i = 0; i < 2000; i++) {
+        def.type = i % 2 ? SN_BODY_DYNAMIC : SN_BODY_STATIC;
+        assert_true(sn_body_is_alive(world, sn_body_create(world, &def, NULL)));
+    }
+    int reports = 0;
+    for (int i = 0; i < 3; i++) {
+        sn_world_step(world, 1.0f / 60, NULL);
+        uint32_t count;
+        const sn_physics_event *events = sn_world_events(world, &count);
+        for (uint32_t k = 0; k < count; k++)
+            reports += events[k].type == SN_EVENT_CROWDED;
+        assert_in_range(sn_world_get_stats(world).pairs, 1000, 8 << 10);
+        assert_true(sn_world_validate(world, NULL));
+    }
+    assert_int_equal(reports, 1);
+    sn_context_destroy(context);
+}
+
 int main(void)
 {
     return RUN_TESTS(cmocka_unit_test(a_world_stays_valid_and_every_begin_has_its_end),
                      cmocka_unit_test(threads_simd_paths_and_broad_phases_give_one_hash),
                      cmocka_unit_test(queries_find_what_trying_every_body_finds),
+                     cmocka_unit_test(more_overlaps_than_memory_can_hold_are_reported_once_and_survived),
                      cmocka_unit_test(the_screen_never_takes_two_bodies_for_farther_apart_than_they_are));
 }

@@ -42,6 +42,7 @@ char *sn_heap_copy_string(sn_heap *heap, const char *text);
 
 #define SN_HEAP_NEW(heap, type, count) ((type *)sn_heap_alloc(heap, sizeof(type) * (size_t)(count)))
 
+size_t sn_heap_limit(const sn_heap *heap);
 // Bytes in live blocks, with their headers.
 size_t sn_heap_used(const sn_heap *heap);
 size_t sn_heap_limit(const sn_heap *heap);

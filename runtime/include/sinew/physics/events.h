@@ -21,6 +21,7 @@ typedef enum sn_physics_event_type {
     SN_EVENT_JOINT_BREAK, // joint, joint_tag, a, b, impulse; the joint is already destroyed
     SN_EVENT_LOST,        // a passed the world's extent, and has been stopped and disabled
     SN_EVENT_SLEEP,       // a
+    SN_EVENT_CROWDED,     // a may pass through things, for want of memory for more pairs; reported only once
 } sn_physics_event_type;
 
 typedef struct sn_physics_event {
