@@ -216,6 +216,8 @@ bool sn_body_update(sn_world *world, sn_body_id id, const sn_body_def *def, sn_e
     bool is_refiled = old.enabled != def->enabled || old.type != def->type;
     bool is_disturbed = is_moved || !same_filter(&old, def) || !same_surface(&old, def);
 
+    float old_mass = body->mass;
+
     if (old.enabled && is_refiled)
         leave_world(world, index);
     if (is_moved)
@@ -231,6 +233,9 @@ bool sn_body_update(sn_world *world, sn_body_id id, const sn_body_def *def, sn_e
         sn_wake_body(world, index);
         sn_refit_body(world, index);
     }
+    // What it bore while it was held or heavier would now throw it.
+    if (old.type != def->type || (old.locks & ~def->locks) || body->mass < old_mass / 2)
+        sn_forget_contact_impulses(world, index);
     if (!same_filter(&old, def))
         sn_refilter_pairs(world, index);
     if (is_disturbed || old.wants != def->wants)

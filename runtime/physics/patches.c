@@ -2,6 +2,8 @@
 #include "collision/point_lanes.h"
 #include "physics/world.h"
 
+#include <string.h>
+
 static void make_patch(const sn_body *a, const sn_body *b, const sn_manifold *manifold, sn_patch *patch)
 {
     sn_vec3 origin = sn_vec3_sub(a->position, a->center);
@@ -116,4 +118,17 @@ float sn_pair_separation(const sn_world *world, const sn_pair *pair)
         for (int i = 0; i < world->patches.items[patch].point_count; i++)
             least = sn_minf(least, world->patches.items[patch].points[i].separation);
     return least;
+}
+
+void sn_forget_contact_impulses(sn_world *world, uint32_t body)
+{
+    SN_FOR_EACH (end, &world->pair_graph, body) {
+        for (uint32_t index = sn_pair_at_link(world, end / 2)->patch; index != SN_NONE;) {
+            sn_patch *patch = &world->patches.items[index];
+            memset(patch->impulses, 0, sizeof patch->impulses);
+            patch->friction_impulse = SN_VEC3_ZERO;
+            patch->twist_impulse = 0;
+            index = patch->next;
+        }
+    }
 }

@@ -43,16 +43,17 @@ static float separation_now(const impact *self, int point)
     return self->patch->points[point].separation + sn_vec3_dot(moved, self->patch->normal);
 }
 
+// Zero where locked axes leave the point next to no freedom: it could get away only at a wild speed along the
+// others.
 static float mass_at(const impact *self, sn_vec3 anchor, sn_vec3 direction)
 {
-    float inverse = 0, least = 0;
+    float inverse = 0, a = self->bodies[0]->lightness, b = self->bodies[1]->lightness;
     for (int side = 0; side < 2; side++) {
         sn_vec3 lever = sn_vec3_cross(anchor_on(self, side, anchor), direction);
-        least += 0.01f * sn_vec3_largest(self->bodies[side]->inverse_mass); // against a locked axis
         inverse += sn_vec3_dot(direction, sn_vec3_mul(self->bodies[side]->inverse_mass, direction)) +
                    sn_vec3_dot(lever, turn_by(self->bodies[side], lever));
     }
-    return inverse > 1e-30f ? 1 / sn_maxf(inverse, least) : 0;
+    return inverse > SN_LEAST_GIVE * (a > 0 && b > 0 ? sn_minf(a, b) : a + b) ? 1 / inverse : 0;
 }
 
 static void add_to_lane(sn_lane_floats *to, int lane, sn_vec3 v)
@@ -112,39 +113,84 @@ static float rebound_speed(const impact *self, int point)
     return outward_squared > 0 ? sqrtf(outward_squared) + pull / 2 : 0;
 }
 
+typedef struct rebound {
+    float targets[SN_MANIFOLD_MAX_POINTS]; // parting speeds; 0 for a point that does not bounce
+    sn_vec3 center;                        // of those that do
+    int count;
+    float impulses[SN_MANIFOLD_MAX_POINTS], load;
+    sn_vec3 grip;
+} rebound;
+
+static void reach_targets(const impact *self, rebound *result)
+{
+    const sn_patch *patch = self->patch;
+    for (int iteration = 0; iteration < ITERATIONS; iteration++) {
+        for (int i = 0; i < patch->point_count; i++) {
+            if (result->targets[i] <= 0)
+                continue;
+            sn_vec3 anchor = patch->points[i].anchor;
+            float shortfall =
+                result->targets[i] - sn_vec3_dot(relative_velocity(self, anchor), patch->normal);
+            float change = sn_maxf(shortfall * mass_at(self, anchor, patch->normal), -result->impulses[i]);
+            result->impulses[i] += change;
+            result->load += change;
+            apply_impulse(self, anchor, sn_vec3_scale(patch->normal, change));
+        }
+        sn_vec3 slip = sn_vec3_reject(relative_velocity(self, result->center), patch->normal),
+                old = result->grip;
+        if (result->count == 1 && (patch->friction == 0 || sn_vec3_length_squared(slip) < 1e-10f))
+            break;
+        sn_vec3 grip = sn_vec3_add_scaled(old, slip, -mass_at(self, result->center, sn_vec3_normalize(slip)));
+        result->grip = sn_vec3_clamp_length(grip, patch->friction * result->load);
+        apply_impulse(self, result->center, sn_vec3_sub(result->grip, old));
+    }
+}
+
+// The impulses' work if the bodies kept these velocities. The mean of before and after is the energy gained.
+static float work_of(const impact *self, const rebound *result)
+{
+    float work = sn_vec3_dot(result->grip, relative_velocity(self, result->center));
+    for (int i = 0; i < self->patch->point_count; i++)
+        work += result->impulses[i] *
+                sn_vec3_dot(self->patch->normal, relative_velocity(self, self->patch->points[i].anchor));
+    return work;
+}
+
+// Newton's rule can create energy: with friction, or when locked axes keep the points from all parting at
+// their own speeds. The impulses are then cut back until they return the share of the energy that the
+// restitution stands for.
+static void forbid_gain(const impact *self, float work_before, rebound *result)
+{
+    float work_after = work_of(self, result);
+    if (work_after <= sn_maxf(-1.001f * work_before, work_before) + fabsf(pull_together(self)) * result->load)
+        return;
+    float excess =
+        1 - sn_clampf((1 + self->patch->restitution) * work_before / (work_before - work_after), 0, 1);
+    apply_impulse(self, result->center, sn_vec3_scale(result->grip, -excess));
+    for (int i = 0; i < self->patch->point_count; i++)
+        apply_impulse(self, self->patch->points[i].anchor,
+                      sn_vec3_scale(self->patch->normal, -excess * result->impulses[i]));
+    result->load *= 1 - excess;
+}
+
 static bool bounce(const impact *self)
 {
     sn_patch *patch = self->patch;
-    float targets[SN_MANIFOLD_MAX_POINTS], impulses[SN_MANIFOLD_MAX_POINTS] = {0}, count = 0, load = 0;
-    sn_vec3 center = SN_VEC3_ZERO, grip = SN_VEC3_ZERO;
+    rebound result = {0};
     for (int i = 0; i < patch->point_count; i++) {
-        targets[i] = rebound_speed(self, i);
-        center = sn_vec3_add_scaled(center, patch->points[i].anchor, targets[i] > 0);
-        count += (float)(targets[i] > 0);
+        result.targets[i] = rebound_speed(self, i);
+        result.center = sn_vec3_add_scaled(result.center, patch->points[i].anchor, result.targets[i] > 0);
+        result.count += result.targets[i] > 0;
     }
-    if (count == 0)
+    if (result.count == 0)
         return false;
-    center = sn_vec3_scale(center, 1 / count);
-    for (int iteration = 0; iteration < ITERATIONS; iteration++) {
-        for (int i = 0; i < patch->point_count; i++) {
-            if (targets[i] <= 0)
-                continue;
-            sn_vec3 anchor = patch->points[i].anchor;
-            float shortfall = targets[i] - sn_vec3_dot(relative_velocity(self, anchor), patch->normal);
-            float change = sn_maxf(shortfall * mass_at(self, anchor, patch->normal), -impulses[i]);
-            impulses[i] += change;
-            load += change;
-            apply_impulse(self, anchor, sn_vec3_scale(patch->normal, change));
-        }
-        sn_vec3 slip = sn_vec3_reject(relative_velocity(self, center), patch->normal), old = grip;
-        if (count == 1 && (patch->friction == 0 || sn_vec3_length_squared(slip) < 1e-10f))
-            break;
-        grip = sn_vec3_add_scaled(grip, slip, -mass_at(self, center, sn_vec3_normalize(slip)));
-        grip = sn_vec3_clamp_length(grip, patch->friction * load);
-        apply_impulse(self, center, sn_vec3_sub(grip, old));
-    }
-    patch->bounce_impulse += load;
-    return load > 0;
+    result.center = sn_vec3_scale(result.center, 1 / (float)result.count);
+    sn_solver_body before[2] = {*self->bodies[0], *self->bodies[1]};
+    reach_targets(self, &result);
+    forbid_gain(self, work_of(&(impact){.patch = patch, .bodies = {&before[0], &before[1]}}, &result),
+                &result);
+    patch->bounce_impulse += result.load;
+    return result.load > 0;
 }
 
 void sn_bounce(const sn_solver *solver)

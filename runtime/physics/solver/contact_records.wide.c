@@ -3,8 +3,6 @@
 
 #define CENTER_BAND 0.005f // metres: points this far above the lowest no longer draw the centre of friction
 
-#define LEAST_GIVE 0.01f
-
 #define OF_PATCH(field) SN_FLOAT_OFFSET(sn_patch, field)
 
 typedef struct sources {
@@ -34,6 +32,15 @@ INLINE void prepare_softness(const sn_solver *solver, contact_block *block, int 
                        splat(other.impulse_scale / other.mass_scale)));
 }
 
+// Along a locked axis nothing gives, and the impulse would grow until its rounding error threw or spun the
+// body. So unless one of the bodies is free enough, this much is taken to give as well.
+INLINE sn_wide give_if_jammed(const sources *from, sn_wide actual)
+{
+    sn_wide a = from->a.unlocked, b = from->b.unlocked, lesser = sn_wide_min(a, b);
+    sn_wide heavier = sn_wide_select(sn_wide_greater(lesser, splat(0)), lesser, a + b);
+    return sn_wide_select(sn_wide_less(actual, SN_LEAST_GIVE * heavier), SN_LEAST_GIVE * (a + b), splat(0));
+}
+
 INLINE void prepare_points(contact_block *block, int count, int lane, sources *from)
 {
     wide3 normal = from->normal, lever_offset = cross(from->offset, normal);
@@ -41,11 +48,9 @@ INLINE void prepare_points(contact_block *block, int count, int lane, sources *f
     twist a = gather_velocity(block->head.a + lane), b = gather_velocity(block->head.b + lane);
     sn_wide parting = dot(normal, sub(b.linear, a.linear)) + dot(lever_offset, b.angular),
             slowest = splat(SN_UNUSED_SEPARATION);
-    // Along a locked axis nothing gives, and the impulse would grow until its rounding error threw the body
-    // sideways.
-    wide3 linear = add(from->a.linear, from->b.linear);
-    sn_wide lightness =
-        sn_wide_max(dot(normal, mul(linear, normal)), LEAST_GIVE * (linear.x + linear.y + linear.z));
+    sn_wide lightness = dot(normal, mul(add(from->a.linear, from->b.linear), normal));
+    put(block->jam_give, lane, give_if_jammed(from, lightness));
+    lightness = lightness + get(block->jam_give, lane);
     sn_wide impulses[4], is_used[4], sums[4];
     sn_wide_gather4((const float *const *)from->patches, OF_PATCH(impulses), impulses);
     wide3 levers[4];
@@ -124,8 +129,10 @@ INLINE void prepare_friction(contact_block *block, int count, int lane, const so
     sn_wide k11 = dot(second, mul(linear, second)) + dot(lever_a1, turn_a1) + dot(lever_b1, turn_b1);
     sn_wide size = inverse_or_zero(k00 + k11, splat(0));
     sn_wide k01 = (dot(first, mul(linear, second)) + dot(lever_a0, turn_a1) + dot(lever_b0, turn_b1)) * size;
-    k00 = k00 * size + 1e-5f;
-    k11 = k11 * size + 1e-5f;
+    // The determinant over the trace is within half of the give in the stiffest direction.
+    sn_wide give = give_if_jammed(from, k00 * size * k11 - k01 * k01 * (k00 + k11)) * size + 1e-5f;
+    k00 = k00 * size + give;
+    k11 = k11 * size + give;
     sn_wide inverse = size / (k00 * k11 - k01 * k01);
     put3(block->slide_mass, lane, (wide3){k11 * inverse, -k01 * inverse, k00 * inverse});
 

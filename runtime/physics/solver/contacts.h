@@ -25,6 +25,7 @@ typedef struct contact_block {
     sn_lane_vec3s inverse_mass_a, inverse_mass_b;
     sn_lane_symmetrics inverse_inertia_a, inverse_inertia_b;
     sn_lane_floats rate, mass_scale, compliance; // compliance is impulse_scale over mass_scale
+    sn_lane_floats jam_give; // the speed at which a unit impulse lets a jammed contact sink
     sn_lane_floats friction, step_impulse, approach_speed;
     sn_lane_vec3s tangents[2], center_a, center_b;
     sn_lane_floats slide_mass[3], slide_impulses[2]; // the mass is a symmetric 2 by 2

@@ -101,11 +101,20 @@ INLINE void sweep_points(contact_block *block, int count, int lane, const sn_wid
     }
 }
 
+INLINE sn_wide load_of(contact_block *block, int count, int lane)
+{
+    sn_wide load = get(block->points[0].impulse, lane);
+    UNROLLED (i, count - 1)
+        load = load + get(block->points[i + 1].impulse, lane);
+    return load;
+}
+
 INLINE void solve_points(contact_block *block, int count, int lane, float h, bool is_relaxing, twist *a,
                          twist *b)
 {
     sn_wide errors[4], stiff[4], shares[4], changes[4];
     measure_parting(block, count, lane, *a, *b, errors);
+    sn_wide sinking = load_of(block, count, lane) * get(block->jam_give, lane);
     UNROLLED (i, count) {
         // A point that is still apart may close its gap in this substep, and no more.
         contact_point *at = &block->points[i];
@@ -121,7 +130,7 @@ INLINE void solve_points(contact_block *block, int count, int lane, float h, boo
             stiff[i] = stiff[i] + give;
             shares[i] = sn_wide_select(is_apart, shares[i], shares[i] * get(block->mass_scale, lane));
         }
-        errors[i] = errors[i] + bias;
+        errors[i] = errors[i] + (bias + sinking);
     }
     sweep_points(block, count, lane, errors, stiff, shares, changes);
     UNROLLED (i, count)
@@ -171,10 +180,7 @@ INLINE void solve_lanes(contact_block *block, int count, int lane, float h, bool
     }
     twist a = gather_velocity(block->head.a + lane), b = gather_velocity(block->head.b + lane);
     solve_points(block, count, lane, h, is_relaxing, &a, &b);
-    sn_wide load = get(block->points[0].impulse, lane);
-    UNROLLED (i, count - 1)
-        load = load + get(block->points[i + 1].impulse, lane);
-
+    sn_wide load = load_of(block, count, lane);
     solve_friction(block, count, lane, load, &a, &b);
     if (is_relaxing)
         put(block->step_impulse, lane, get(block->step_impulse, lane) + load);

@@ -1,7 +1,8 @@
 // From where the bodies are to a joint's errors, axes and masses. See joints.h.
 #include "physics/solver/joints.h"
 
-#define SINGULAR 5e-7f // of a matrix's trace: what is smaller is rounding error
+#define SINGULAR 5e-7f    // of a matrix's trace: what is smaller is rounding error
+#define FOLDED_BACK 0.03f // one plus the cosine of a swing of 166 degrees
 
 // What is added to a diagonal, as a fraction of the trace, so that rounding cannot make a mass negative.
 INLINE float slack(const joint_block *block)
@@ -73,6 +74,18 @@ typedef struct frames {
     wide3 z_a, z_b;
 } frames;
 
+// Twist is about the axis halfway between the two, and grows faster the more they have swung apart. When they
+// point nearly opposite ways it has no meaning, and what acts on it lets go.
+INLINE wide3 twist_axis(joint_block *block, int lane, const frames *now)
+{
+    sn_wide gain = inverse_or_zero(1.0f + dot(now->z_a, now->z_b), splat(FOLDED_BACK));
+    sn_mask holds = sn_wide_greater(gain, splat(0));
+    float *impulses[] = {block->lower_impulse, block->upper_impulse, block->motor_impulse};
+    for (int i = 0; i < 3; i++)
+        put(impulses[i], lane, sn_wide_select(holds, get(impulses[i], lane), splat(0)));
+    return scale(add(now->z_a, now->z_b), gain);
+}
+
 INLINE void place_coordinate(joint_block *block, int lane, const frames *now)
 {
     pin_block *base = &block->base;
@@ -89,10 +102,8 @@ INLINE void place_coordinate(joint_block *block, int lane, const frames *now)
     } else if (base->head.features & SN_JOINT_HAS_AXIS) {
         sn_wide angle = 2.0f * sn_wide_atan2(now->relative.z, now->relative.w),
                 last = get(block->coordinate, lane);
-        // Twist is about the axis halfway between the two, and grows faster the more they have swung apart.
         if (has_three_free_axes(&base->head))
-            axis = scale(add(now->z_a, now->z_b),
-                         1.0f / sn_wide_max(1.0f + dot(now->z_a, now->z_b), splat(0.1f)));
+            axis = twist_axis(block, lane, now);
         else
             angle = last + wrap_angle(angle - last);
         put(block->coordinate, lane, angle);
@@ -137,7 +148,9 @@ INLINE void place_axis(joint_block *block, int lane, symmetric k, symmetric iner
     put3(block->axis_force, lane, force);
     put3(block->axis_torque, lane, torque);
     sn_wide least = slack(block) * trace(has_linear_axis(&block->base.head) ? k : inertia);
-    put(block->axis_inverse_mass, lane, sn_wide_max(dot(per_force, force) + dot(per_torque, torque), least));
+    sn_wide lightness = sn_wide_max(dot(per_force, force) + dot(per_torque, torque), least);
+    put(block->axis_inverse_mass, lane,
+        sn_wide_select(sn_wide_greater(dot(axis, axis), splat(0)), lightness, splat(0)));
 }
 
 INLINE void place_muscle(joint_block *block, int lane, const frames *now, symmetric w, sn_wide least)

@@ -12,6 +12,7 @@ typedef struct twist {
 typedef struct inverse_mass {
     wide3 linear;
     symmetric angular;
+    sn_wide unlocked;
 } inverse_mass;
 
 #define EACH_LANE(lane) for (int(lane) = 0; (lane) < SN_LANES; (lane) += SN_WIDTH)
@@ -66,5 +67,6 @@ INLINE twist gather_movement(float *const *bodies)
 INLINE inverse_mass gather_inverse_mass(float *const *bodies)
 {
     sn_wide_quat a = gather(bodies, OF_BODY(inverse_mass)), b = gather(bodies, OF_BODY(inverse_mass) + 4);
-    return (inverse_mass){first3(a), {a.w, b.x, b.y, b.z, b.w, gather(bodies, OF_BODY(inverse_mass) + 8).x}};
+    sn_wide_quat c = gather(bodies, OF_BODY(inverse_mass) + 8);
+    return (inverse_mass){first3(a), {a.w, b.x, b.y, b.z, b.w, c.x}, c.y};
 }

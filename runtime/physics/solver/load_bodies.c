@@ -17,9 +17,8 @@ static void load_body(const sn_solver *solver, const sn_body *body, float strain
     bool is_dynamic = body->type == SN_BODY_DYNAMIC;
     sn_vec3 inverse_mass = sn_inverse_mass(body);
     // A pull on a lever is a spring against turning, and a light body under a great one would swing faster
-    // than the
-    // substeps can follow. Such a body is given enough inertia to stay stable (Andrews, Teichmann and Kry,
-    // "Geometric Stiffness for Real-time Constrained Multibody Dynamics").
+    // than the substeps can follow. Such a body is given enough inertia to stay stable (Andrews, Teichmann
+    // and Kry, "Geometric Stiffness for Real-time Constrained Multibody Dynamics").
     sn_vec3 moments = sn_vec3_max(body->moments, sn_vec3_splat(STRAIN_MARGIN * strain * h * h));
     sn_mat3 inverse = sn_inverse_inertia(body, moments);
     *solved = (sn_solver_body){
@@ -27,7 +26,8 @@ static void load_body(const sn_solver *solver, const sn_body *body, float strain
         .angular_velocity = body->angular_velocity,
         .turn = SN_QUAT_IDENTITY,
         .inverse_mass = inverse_mass,
-        .inverse_inertia = {inverse.x.x, inverse.y.y, inverse.z.z, inverse.x.y, inverse.x.z, inverse.y.z}};
+        .inverse_inertia = {inverse.x.x, inverse.y.y, inverse.z.z, inverse.x.y, inverse.x.z, inverse.y.z},
+        .lightness = is_dynamic ? 1 / body->mass : 0};
     sn_vec3 gravity = sn_vec3_scale(solver->step->world->def.gravity, body->gravity_scale);
     gravity = sn_v3(inverse_mass.x > 0 ? gravity.x : 0, inverse_mass.y > 0 ? gravity.y : 0,
                     inverse_mass.z > 0 ? gravity.z : 0);

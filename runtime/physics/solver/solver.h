@@ -11,6 +11,10 @@
 
 enum { SN_LANES = SN_MAX_WIDTH };
 
+// A contact along which its bodies give less than this part of what the heavier would with no axis locked is
+// jammed.
+#define SN_LEAST_GIVE 0.02f
+
 // The first cache line is all that the passes touch.
 typedef struct sn_solver_body {
     sn_vec3 velocity;
@@ -24,7 +28,8 @@ typedef struct sn_solver_body {
     sn_quat turn; // the same rotation, exactly
     sn_vec3 inverse_mass;
     float inverse_inertia[6]; // xx, yy, zz, xy, xz, yz
-    float unused_5[3];
+    float lightness;          // the inverse mass that it would have with no axis locked
+    float unused_5[2];
 } sn_solver_body;
 
 // One number, vector or rotation for each lane of a block.
