@@ -80,10 +80,7 @@ void sn_turn_with_knock(sn_cast *cast, const sn_character *character)
         sn_body_id body = limbs->items[i].body;
         sn_vec3 offset = sn_vec3_sub(sn_body_transform(cast->world, body).position, center);
         sn_vec3 change = sn_vec3_add(sn_vec3_sub(linear, knock->change), sn_vec3_cross(angular, offset));
-        sn_body_set_velocity(cast->world, body, sn_vec3_add(sn_body_velocity(cast->world, body), change),
-                             NULL);
-        sn_body_set_angular_velocity(cast->world, body,
-                                     sn_vec3_add(sn_body_angular_velocity(cast->world, body), angular), NULL);
+        sn_body_add_velocity(cast->world, body, change, angular, NULL);
     }
 }
 

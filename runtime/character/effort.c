@@ -5,7 +5,7 @@ static const float LEAST_SPIN = 1e-3f; // rad/s: a slighter change is not worth 
 
 static sn_twist twist_between(sn_transform from, sn_transform to, float dt)
 {
-    sn_vec3 turn = sn_quat_to_rotation_vector(sn_quat_mul(to.rotation, sn_quat_inverse(from.rotation)));
+    sn_vec3 turn = sn_tick_turn(from.rotation, to.rotation);
     return (sn_twist){sn_vec3_scale(sn_vec3_sub(to.position, from.position), 1 / dt),
                       sn_vec3_scale(turn, 1 / dt)};
 }
@@ -84,10 +84,5 @@ void sn_make_effort(sn_cast *cast, const sn_limb *limb)
     if (sn_vec3_length_squared(limb->effort.angular) + sn_vec3_length_squared(limb->effort.linear) <
         LEAST_SPIN * LEAST_SPIN)
         return;
-    sn_world *world = cast->world;
-    sn_body_set_velocity(world, limb->body,
-                         sn_vec3_add(sn_body_velocity(world, limb->body), limb->effort.linear), NULL);
-    sn_body_set_angular_velocity(
-        world, limb->body, sn_vec3_add(sn_body_angular_velocity(world, limb->body), limb->effort.angular),
-        NULL);
+    sn_body_add_velocity(cast->world, limb->body, limb->effort.linear, limb->effort.angular, NULL);
 }

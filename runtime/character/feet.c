@@ -21,6 +21,7 @@ void sn_reset_feet(sn_character *character)
     *feet = (sn_feet){.weight = 1,
                       .up = SN_VEC3_Y,
                       .forward = feet->forward,
+                      .reach = feet->reach,
                       .stride_rate = 1,
                       .stride_scale = 1,
                       .count = feet->count};
@@ -35,12 +36,7 @@ void sn_reset_feet(sn_character *character)
 
 float sn_feet_reach(const sn_character *character)
 {
-    if (!character->feet)
-        return 0;
-    const sn_model *model = character->def.model;
-    const sn_foot *foot = &character->feet->items[0];
-    float body = model->humanoid.found ? 0 : 0.5f * sn_vec3_largest(sn_aabb_size(model->bounds));
-    return (body + SN_FOOT_PROBE * foot->length) * character->def.scale;
+    return character->feet ? character->feet->reach * character->def.scale : 0;
 }
 
 static float stride_speed(const sn_character *character)
@@ -159,13 +155,10 @@ static sn_planting begin_planting(const sn_cast *cast, sn_character *character, 
         .forward = sn_vec3_normalize(
             sn_flat(sn_quat_rotate(character->transform.rotation, character->feet->forward))),
     };
-    sn_vec3 was = sn_quat_rotate(character->previous.rotation, SN_VEC3_Z);
-    sn_vec3 is = sn_quat_rotate(character->transform.rotation, SN_VEC3_Z);
-    if (!sn_vec3_equal(was, is))
-        work.turned = sn_atan2f(sn_vec3_cross(was, is).y, sn_vec3_dot(sn_flat(was), is));
     work.heading = sn_vec3_normalize(work.velocity);
     work.model_heading = sn_quat_unrotate(character->transform.rotation, work.heading);
-    work.turned -= controller ? controller->carried_turn : 0;
+    work.turned = sn_tick_turn(character->previous.rotation, character->transform.rotation).y -
+                  (controller ? controller->carried_turn : 0);
     float speed = sn_vec3_length(work.velocity), slow = 0.05f * character->height;
     float stride = stride_speed(character) * character->feet->stride_rate;
     work.is_still = speed < slow && stride < slow;
@@ -199,20 +192,21 @@ void sn_plant_feet(const sn_cast *cast, sn_character *character, const sn_surrou
     float shift = weight * settle_hips(&work, lag, is_first) / character->def.scale;
     sn_vec3 model_shift = sn_quat_unrotate(character->transform.rotation, sn_v3(0, shift, 0));
     character->pose_lag = weight * lag;
-    if (shift != 0)
-        sn_shift_pose(&character->pose, model_shift);
+
     sn_quat rotation = character->transform.rotation;
     for (int i = 0; i < feet->count; i++) {
         const sn_foot *foot = &feet->items[i];
-        sn_vec3 ankle = sn_pose_position(&character->pose, foot->leg.foot);
-        sn_vec3 target =
-            sn_vec3_lerp(sn_vec3_sub(ankle, model_shift), sn_world_to_model(character, foot->target), weight);
+        sn_vec3 target = sn_world_to_model(character, foot->target);
         sn_quat turn = sn_quat_between(feet->up, foot->normal);
         if (foot->twist != 0)
             turn = sn_quat_mul(turn, sn_yaw_rotation(foot->twist));
-        turn =
-            sn_quat_nlerp(SN_QUAT_IDENTITY, sn_quat_relative(rotation, sn_quat_mul(turn, rotation)), weight);
-        sn_bend_leg(foot, &character->pose, target, turn);
+        sn_vec3 axis = sn_quat_unrotate(rotation, sn_quat_vector(turn));
+        turn = (sn_quat){axis.x, axis.y, axis.z, turn.w};
+        if (weight < 1) {
+            target = sn_vec3_lerp(sn_pose_position(&character->pose, foot->leg.foot), target, weight);
+            turn = sn_quat_nlerp(SN_QUAT_IDENTITY, turn, weight);
+        }
+        sn_bend_leg(foot, &character->pose, sn_vec3_sub(target, model_shift), turn);
     }
-    sn_pose_update(&character->pose);
+    sn_shift_pose(&character->pose, model_shift);
 }

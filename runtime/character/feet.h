@@ -36,6 +36,7 @@ typedef struct sn_feet {
     float hips;       // metres that the body is lowered, as a negative number
     sn_vec3 up;       // of a body on more than two legs, which leans with the ground
     sn_vec3 forward;  // in model space
+    float reach;      // likewise: how far from the capsule a foot may look for the ground
     bool is_matching; // its strides to its speed
     float gradient;   // of its path, smoothed
     float stride_rate, stride_scale;
@@ -60,5 +61,5 @@ void sn_match_stride(sn_character *character);
 void sn_plant_feet(const sn_cast *cast, sn_character *character, const sn_surroundings *around);
 
 // Bends a leg so that its ankle is at `target`, and turns the foot by `turn` from how the pose has it. Both
-// are in model space, which is left stale below the leg's three joints.
+// are in model space, which is left stale from the thigh down.
 void sn_bend_leg(const sn_foot *foot, sn_pose *pose, sn_vec3 target, sn_quat turn);

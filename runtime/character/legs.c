@@ -1,5 +1,5 @@
 // A character's legs: measuring them once, and bending them.
-#include "character/feet.h"
+#include "character/foot.h"
 
 bool sn_check_feet(const sn_character_def *def, sn_error *error)
 {
@@ -75,14 +75,21 @@ void sn_configure_feet(sn_cast *cast, sn_character *character)
     feet->forward = sn_quat_rotate(sn_facing_rotation(character->def.model), SN_VEC3_Z);
     for (int i = 0; i < def.leg_count; i++)
         feet->items[i] = measure_leg(character->def.model, def.legs[i]);
+    const sn_model *model = character->def.model;
+    float body = model->humanoid.found ? 0 : 0.5f * sn_vec3_largest(sn_aabb_size(model->bounds));
+    feet->reach = body + SN_FOOT_PROBE * feet->items[0].length;
     sn_reset_feet(character);
 }
 
-// For twist joints along a bone.
-static void update_between(sn_pose *pose, int upper, int lower)
+// For vectors of one length, whose square is given.
+static sn_quat turn_between(sn_vec3 from, sn_vec3 to, float length_squared)
 {
-    if (sn_skeleton_parent(pose->skeleton, lower) != upper)
-        sn_pose_update_subtree(pose, upper);
+    float w = length_squared + sn_vec3_dot(from, to);
+    if (w < 0.1f * length_squared)
+        return sn_quat_between(from, to);
+    sn_vec3 axis = sn_vec3_cross(from, to);
+    float scale = 1 / sqrtf(w * w + sn_vec3_length_squared(axis));
+    return (sn_quat){scale * axis.x, scale * axis.y, scale * axis.z, scale * w};
 }
 
 // It starts from the pose's own knee, so a leg whose ankle is already there is not touched. The foot may hang
@@ -107,23 +114,24 @@ void sn_bend_leg(const sn_foot *foot, sn_pose *pose, sn_vec3 target, sn_quat tur
     if (doubt > 0)
         bend = sn_vec3_add_scaled(bend, sn_quat_rotate(sn_pose_rotation(pose, leg->thigh), foot->knee_way),
                                   2 * doubt);
-    sn_quat swing = sn_quat_between(old_way, way);
+    sn_quat swing = turn_between(old_way, way, 1);
     bend = sn_vec3_normalize_or(sn_vec3_reject(sn_quat_rotate(swing, bend), way), sn_vec3_perpendicular(way));
     float along = (upper * upper - lower * lower + distance * distance) / (2 * distance);
     sn_vec3 new_thigh =
         sn_vec3_add_scaled(sn_vec3_scale(way, along), bend, sqrtf(sn_maxf(upper * upper - along * along, 0)));
     sn_vec3 new_shin = sn_vec3_sub(sn_vec3_scale(way, distance), new_thigh);
 
-    sn_quat hip_turn = sn_quat_mul(sn_quat_between(sn_quat_rotate(swing, thigh), new_thigh), swing);
-    sn_quat knee_turn = sn_quat_between(sn_quat_rotate(hip_turn, shin), new_shin);
-    sn_pose_rotate_joint(pose, leg->thigh, hip_turn);
-    update_between(pose, leg->thigh, leg->shin);
-    sn_pose_rotate_joint(pose, leg->shin, knee_turn);
+    // No matrix is updated, so each turn is the one that the joint would make before those above it have.
+    sn_quat hip_turn =
+        sn_quat_mul(turn_between(sn_quat_rotate(swing, thigh), new_thigh, upper * upper), swing);
+    sn_quat knee_turn = turn_between(shin, sn_quat_unrotate(hip_turn, new_shin), lower * lower);
+    sn_pose_turn_local(pose, leg->thigh, hip_turn);
+    sn_pose_turn_local(pose, leg->shin, knee_turn);
     if (foot->detached) {
+        sn_pose_update_subtree(pose, leg->thigh);
         sn_pose_set_position(pose, leg->foot, sn_vec3_add_scaled(hip, way, distance));
     } else {
-        update_between(pose, leg->shin, leg->foot);
-        turn = sn_quat_mul(turn, sn_quat_inverse(sn_quat_mul(knee_turn, hip_turn)));
+        turn = sn_quat_relative(sn_quat_mul(hip_turn, knee_turn), turn);
     }
-    sn_pose_rotate_joint(pose, leg->foot, turn);
+    sn_pose_turn_local(pose, leg->foot, turn);
 }

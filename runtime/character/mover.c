@@ -7,6 +7,7 @@
 #include "character/mover.h"
 
 #include "character/half_spaces.h"
+#include "character/terrain.h"
 #include "character/upright.h"
 
 #include <float.h>
@@ -202,6 +203,16 @@ static sn_footing follow_ground(const sn_mover *mover, sn_vec3 *feet, sn_vec3 mo
     if (!cast_sole(mover, sn_raised(*feet, reach), 2 * reach, &hit))
         return (sn_footing){0};
     surface_kind kind = classify(mover, &hit, &footing);
+    // Going down along the foot of a steep slope, it meets the slope first, and the ground a little farther
+    // out.
+    if (kind == SURFACE_WALL && !is_walkable(mover, hit.normal)) {
+        float drop = travel * mover->shape->max_gradient, sideways = sn_vec3_length(sn_flat(hit.normal));
+        float away = drop * hit.normal.y / sideways + 2 * wall_gap(mover);
+        sn_vec3 beside = sn_vec3_add_scaled(*feet, sn_flat(hit.normal), away / sideways);
+        if (cast_sole(mover, sn_raised(beside, reach), 2 * reach, &hit) &&
+            classify(mover, &hit, &footing) == SURFACE_FLOOR)
+            kind = SURFACE_FLOOR;
+    }
     if (kind == SURFACE_WALL || (kind == SURFACE_STEP && !edge_holds(mover, &hit, *feet, move)))
         return (sn_footing){0};
 
@@ -248,28 +259,49 @@ static void arrive(sn_mover *mover, sn_vec3 feet, sn_footing footing)
     mover->footing = footing;
 }
 
+// Terrain has no overhangs, so where all of it can be walked on, only the sole meets it.
+static int open_surfaces(const sn_mover *mover, const sn_neighbour *neighbour, sn_vec3 feet, float margin,
+                         sn_surface *surfaces)
+{
+    const sn_mover_shape *shape = mover->shape;
+    if (!sn_is_terrain(neighbour) || !sn_terrain_under_sphere(neighbour, sn_raised(feet, shape->radius),
+                                                              shape->radius, shape->min_ground_y, surfaces))
+        return sn_neighbour_surfaces(neighbour, shape->capsule, sn_mover_center(shape, feet), margin,
+                                     surfaces, MAX_SURFACES);
+    surfaces->distance *= surfaces->normal.y;
+    return surfaces->distance <= margin;
+}
+
 // Most strides cross open ground that bends only a little, and one look around the target settles those.
 static bool try_open_stride(sn_mover *mover, sn_vec3 move)
 {
     sn_vec3 feet = sn_raised(sn_vec3_add(mover->position, move), sn_rise_along(mover->footing.normal, move));
     float margin = OPEN_MARGIN * mover->shape->radius, rise = -INFINITY;
-    sn_surface surfaces[MAX_SURFACES];
-    int count = sn_surroundings_surfaces(mover->around, SN_NEAR_ALL, mover->shape->capsule,
-                                         sn_mover_center(mover->shape, feet), margin, surfaces, MAX_SURFACES);
+    float side = mover->shape->radius + margin;
+    sn_aabb reach = {sn_vec3_sub(feet, sn_v3(side, margin, side)),
+                     sn_vec3_add(feet, sn_v3(side, mover->shape->height + margin, side))};
     sn_footing footing = {0};
-    for (int i = 0; i < count; i++) {
-        const sn_surface *surface = &surfaces[i];
-        if (surface->on->owner && surface->normal.y < mover->shape->min_ground_y)
-            continue;
-        if (surface->on->type == SN_BODY_DYNAMIC || !is_walkable(mover, surface->normal) ||
-            sn_vec3_dot(surface->normal, surface->face_normal) < OPEN_BEND)
+    for (int n = 0; n < mover->around->count; n++) {
+        const sn_neighbour *neighbour = &mover->around->neighbours[n];
+        sn_surface surfaces[MAX_SURFACES];
+        int count = sn_aabb_overlaps(neighbour->bounds, reach)
+                        ? open_surfaces(mover, neighbour, feet, margin, surfaces)
+                        : 0;
+        if (count == SN_MAX_SURFACES_OF_BODY) // there may be more
             return false;
-        if (-surface->distance / surface->normal.y > rise) {
-            rise = -surface->distance / surface->normal.y;
-            footing = footing_on(mover, surface);
+        for (const sn_surface *surface = surfaces; surface < surfaces + count; surface++) {
+            if (neighbour->owner && !is_walkable(mover, surface->normal))
+                continue;
+            if (neighbour->type == SN_BODY_DYNAMIC || !is_walkable(mover, surface->normal) ||
+                sn_vec3_dot(surface->normal, surface->face_normal) < OPEN_BEND)
+                return false;
+            if (-surface->distance / surface->normal.y > rise) {
+                rise = -surface->distance / surface->normal.y;
+                footing = footing_on(mover, surface);
+            }
         }
     }
-    if (fabsf(rise) > sn_minf(margin, mover->shape->step_height + wall_gap(mover)) || count == MAX_SURFACES)
+    if (fabsf(rise) > sn_minf(margin, mover->shape->step_height + wall_gap(mover)))
         return false;
     arrive(mover, fabsf(rise) > 0.5f * tolerance(mover) ? sn_raised(feet, rise) : feet, footing);
     return true;
@@ -338,12 +370,19 @@ static bool try_flight(sn_mover *mover, sn_vec3 move, bool exact)
 {
     sn_vec3 target = sn_vec3_add(mover->position, move), feet = target;
     bool met_floor = false;
+    sn_footing floor = {0};
     for (int pass = 0;; pass++) {
         sn_surface surfaces[MAX_SURFACES];
         sn_half_space spaces[MAX_SURFACES];
         int count = surfaces_at(mover, SN_NEAR_ALL, feet, surfaces);
-        for (int i = 0; i < count; i++)
-            met_floor |= is_walkable(mover, surfaces[i].normal);
+        floor = (sn_footing){0};
+        for (int i = count - 1; i >= 0; i--) {
+            if (!is_walkable(mover, surfaces[i].normal))
+                continue;
+            met_floor = true;
+            if (sn_neighbour_is(surfaces[i].on, SN_NEAR_LEVEL))
+                floor = footing_on(mover, &surfaces[i]);
+        }
         count = flight_constraints(mover, surfaces, count, move, exact, spaces);
         sn_vec3 way;
         if (!find_way_out(spaces, count, sn_vec3_length(move), &way))
@@ -359,8 +398,9 @@ static bool try_flight(sn_mover *mover, sn_vec3 move, bool exact)
     mover->hit_ceiling |= move.y > 0 && pushed.y < -0.5f * move.y;
     mover->wedged |= exact && move.y < 0 && pushed.y > -0.75f * move.y;
     note_push(mover, pushed);
-    if (met_floor && move.y <= 0)
-        sn_mover_drop(mover, 4 * wall_gap(mover), 4 * wall_gap(mover));
+    // Beside a steep slope, the way down may graze that before it meets the floor.
+    if (met_floor && move.y <= 0 && !sn_mover_drop(mover, 4 * wall_gap(mover), 4 * wall_gap(mover)))
+        mover->footing = floor;
     return true;
 }
 

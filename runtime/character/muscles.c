@@ -149,7 +149,7 @@ static void tense(const sn_cast *cast, const sn_character *character, int index,
     sn_limb *limb = &character->limbs->items[index];
     bool is_hinge = character->rig->limbs[index].is_hinge;
     sn_quat aim = aim_of(limb);
-    sn_vec3 turn = sn_quat_to_rotation_vector(sn_quat_mul(aim, sn_quat_inverse(limb->aim)));
+    sn_vec3 turn = sn_tick_turn(limb->aim, aim);
     float gap =
         sn_vec3_distance(sn_transform_point(limb->target, limb->frame.position), limb->parent_frame.position);
     bool has_slipped = gap > ANCHOR_SLACK * character->height ||
@@ -162,8 +162,9 @@ static void tense(const sn_cast *cast, const sn_character *character, int index,
 
     const float fastest = 30; // rad/s: anything faster is a cut between clips
     turn = sn_vec3_length(turn) < fastest * cast->dt ? turn : SN_VEC3_ZERO;
+    sn_vec3 back = sn_vec3_scale(turn, -0.5f * AIM_LAG);
     limb->drive = (sn_joint_drive){
-        .target = sn_quat_mul(sn_quat_from_rotation_vector(sn_vec3_scale(turn, -AIM_LAG)), aim),
+        .target = sn_quat_normalize(sn_quat_mul((sn_quat){back.x, back.y, back.z, 1}, aim)),
         .velocity = sn_vec3_scale(turn, 1 / cast->dt),
         .hertz = sn_minf(MUSCLE_HERTZ * strength / sn_tempo(character),
                          MAX_HERTZ_SHARE * (float)cast->substeps / cast->dt),

@@ -31,16 +31,13 @@ void sn_shift_pose(sn_pose *pose, sn_vec3 shift)
 {
     int count = sn_skeleton_joint_count(pose->skeleton);
     for (int joint = 0; joint < count; joint++) {
-        float *position = pose->model[joint].columns[3];
-        position[0] += shift.x;
-        position[1] += shift.y;
-        position[2] += shift.z;
         if (sn_skeleton_parent(pose->skeleton, joint) != SN_NO_JOINT)
             continue;
         sn_trs local = sn_pose_local(pose, joint);
         local.position = sn_vec3_add(local.position, shift);
         sn_pose_set_local(pose, joint, local);
     }
+    sn_pose_update(pose);
 }
 
 void sn_tilt_pose(sn_pose *pose, sn_quat tilt)

@@ -251,10 +251,12 @@ uint64_t sn_find_overlaps(const sn_rig *rig, const sn_segment *cores, int limb, 
     const float margin = 1.05f;
     uint64_t overlaps = 0;
     const sn_rig_limb *own = &rig->limbs[limb];
+    sn_vec3 middle = sn_vec3_lerp(cores[limb].a, cores[limb].b, 0.5f);
     for (int i = 0; i < limb; i++) {
         const sn_rig_limb *other = &rig->limbs[i];
         if ((candidates >> i & 1) && i != own->parent &&
-            sn_vec3_distance(cores[limb].a, cores[i].a) < margin * (own->length + other->length) &&
+            sn_vec3_distance(middle, sn_vec3_lerp(cores[i].a, cores[i].b, 0.5f)) <
+                0.5f * margin * (own->length + other->length) &&
             distance_between(cores[limb], cores[i]) < margin * (own->radius + other->radius))
             overlaps |= (uint64_t)1 << i;
     }

@@ -1,11 +1,11 @@
 #include "character/surroundings.h"
 
+#include "character/terrain.h"
+
 #include <sinew/character/cast.h>
 #include <sinew/physics/query.h>
 
 #include <string.h>
-
-enum { MAX_PLANES_PER_BODY = 16 };
 
 typedef struct gathering {
     sn_surroundings *around;
@@ -100,9 +100,9 @@ const sn_neighbour *sn_surroundings_find(const sn_surroundings *around, sn_body_
 static int add_surfaces(const sn_neighbour *neighbour, const sn_shape *shape, sn_vec3 center, float margin,
                         sn_surface *surfaces, int count, int capacity)
 {
-    sn_contact_plane planes[MAX_PLANES_PER_BODY];
+    sn_contact_plane planes[SN_MAX_SURFACES_OF_BODY];
     int found = sn_shape_contact_planes(shape, (sn_transform){center, SN_QUAT_IDENTITY}, neighbour->shape,
-                                        neighbour->transform, margin, planes, MAX_PLANES_PER_BODY);
+                                        neighbour->transform, margin, planes, SN_MAX_SURFACES_OF_BODY);
     for (int i = 0; i < found; i++) {
         const sn_contact_plane *plane = &planes[i];
         if (count == capacity && plane->separation >= surfaces[count - 1].distance)
@@ -137,6 +137,14 @@ int sn_surroundings_surfaces(const sn_surroundings *around, sn_neighbour_kinds k
 
 bool sn_neighbour_raycast(const sn_neighbour *neighbour, sn_ray ray, sn_surface *hit)
 {
+    sn_surface ground;
+    if (ray.direction.y == -1 && sn_is_terrain(neighbour) &&
+        sn_terrain_under(neighbour, ray.origin, &ground)) {
+        bool is_hit = ground.distance >= 0 && ground.distance <= ray.length;
+        if (is_hit)
+            *hit = ground;
+        return is_hit;
+    }
     sn_shape_hit found;
     if (!sn_shape_raycast(neighbour->shape, neighbour->transform, ray, &found))
         return false;

@@ -5,7 +5,7 @@
 #include <sinew/collision/query.h>
 #include <sinew/physics/body.h>
 
-enum { SN_MAX_NEIGHBOURS = 256 };
+enum { SN_MAX_NEIGHBOURS = 256, SN_MAX_SURFACES_OF_BODY = 16 };
 
 typedef struct sn_neighbour {
     sn_body_id body;

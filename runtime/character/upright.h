@@ -30,6 +30,13 @@ static inline float sn_rise_along(sn_vec3 normal, sn_vec3 move)
     return -(normal.x * move.x + normal.z * move.z) / normal.y;
 }
 
+// The rotation vector of a turn that takes one tick, with no trigonometry: within 0.3% up to a right angle.
+static inline sn_vec3 sn_tick_turn(sn_quat from, sn_quat to)
+{
+    sn_quat turn = sn_quat_mul(to, sn_quat_inverse(from));
+    return sn_vec3_scale(sn_quat_vector(turn), copysignf(6 / (2 + fabsf(turn.w)), turn.w));
+}
+
 // The share of something that is left after dt, if it dies away over `seconds`: close to exp(-dt / seconds).
 static inline float sn_decay(float dt, float seconds)
 {

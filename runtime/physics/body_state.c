@@ -133,6 +133,15 @@ bool sn_body_set_angular_velocity(sn_world *world, sn_body_id id, sn_vec3 veloci
            set_motion(world, id, body->velocity, velocity);
 }
 
+bool sn_body_add_velocity(sn_world *world, sn_body_id id, sn_vec3 linear, sn_vec3 angular, sn_error *error)
+{
+    sn_body *body = sn_writable_body(world, id, error);
+    return body && sn_check_vector(linear, SN_MAX_SPEED, "the velocity", error) &&
+           sn_check_vector(angular, SN_MAX_SPEED, "the angular velocity", error) &&
+           set_motion(world, id, sn_vec3_add(body->velocity, linear),
+                      sn_vec3_add(body->angular_velocity, angular));
+}
+
 bool sn_body_move_to(sn_world *world, sn_body_id id, sn_transform target, float dt, sn_error *error)
 {
     sn_body *body = sn_writable_body(world, id, error);

@@ -283,3 +283,41 @@ for _, case in ipairs{ { 0.25, 0 }, { 3, 0 }, { 1, 4000 } } do
     t:near(hero.position, vec3(x, 0, 0) + vec3(0.45, 1, 3) * scale, 0.02)
   end)
 end
+
+sinew.test("it crosses a height field as it does the same ground turned half round, cliff and all", function(t)
+  local function height_at(x, z) return 0.25 * math.sin(1.3 * x + z) + (z > 7 and 3 or 0) end
+  local heroes = {}
+  for i, way in ipairs{ 1, -1 } do
+    local rows = {}
+    for z = -10, 10 do
+      rows[z + 11] = {}
+      for x = -10, 10 do rows[z + 11][x + 11] = height_at(way * x, way * z) end
+    end
+    physics.body{ type = "static", shape = physics.heightfield{ heights = rows, cell = 1 }, position = { 0, 9 * i, 0 },
+                  rotation = { 0, i - 1, 0, 2 - i } }
+    heroes[i] = stage.hero{ position = { -5, 9 * i + 0.5, -8 } }
+  end
+  for tick = 1, 400 do
+    for _, hero in ipairs(heroes) do hero:move({ 1.3, 0, 3 }) end
+    t:step()
+    t:near(heroes[2].position - heroes[1].position, { 0, 9, 0 }, 0.005)
+    assert(tick < 30 or heroes[1].grounded)
+  end
+  t:near(heroes[1].position.z, 6.8, 0.15)
+end)
+
+sinew.test("it stays on the ground along the foot of a cliff, uphill and down", function(t)
+  local rows = {}
+  for z = -10, 10 do
+    rows[z + 11] = {}
+    for x = -30, 30 do rows[z + 11][x + 31] = 0.25 * math.sin(1.3 * x + z) + 1.8 * math.max(z - 2, 0) end
+  end
+  physics.body{ type = "static", shape = physics.heightfield{ heights = rows, cell = 1 } }
+  for _, speed in ipairs{ 1.3, -5, 5 } do
+    local hero = stage.hero{ position = { 0, 0.4, 0 } }
+    t:step(30)
+    stage.walk(t, hero, { speed, 0, 3 }, 240, function() assert(hero.grounded) end)
+    t:near(hero.position.x, 4 * speed, 0.6)
+    hero:destroy()
+  end
+end)

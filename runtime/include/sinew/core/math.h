@@ -90,7 +90,7 @@ static inline float sn_smoothstep(float t)
 // The same direction as an angle in [-pi, pi].
 static inline float sn_wrap_angle(float angle)
 {
-    return remainderf(angle, 2 * SN_PI);
+    return fabsf(angle) < SN_PI ? angle : remainderf(angle, 2 * SN_PI);
 }
 
 static inline sn_vec3 sn_v3(float x, float y, float z)

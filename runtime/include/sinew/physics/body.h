@@ -96,6 +96,7 @@ sn_vec3 sn_body_angular_velocity(const sn_world *world, sn_body_id id);
 bool sn_body_teleport(sn_world *world, sn_body_id id, sn_transform transform, sn_error *error);
 bool sn_body_set_velocity(sn_world *world, sn_body_id id, sn_vec3 velocity, sn_error *error);
 bool sn_body_set_angular_velocity(sn_world *world, sn_body_id id, sn_vec3 velocity, sn_error *error);
+bool sn_body_add_velocity(sn_world *world, sn_body_id id, sn_vec3 linear, sn_vec3 angular, sn_error *error);
 
 // Where it was before the last step, to draw between ticks. After a teleport, where it is now.
 sn_transform sn_body_previous_transform(const sn_world *world, sn_body_id id);
