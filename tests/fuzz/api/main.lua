@@ -14,6 +14,7 @@ local CALLBACKS_PER_TICK, FRAMES_PER_TICK = 40, 2 -- any more make no calls
 local SAVE = 0 -- the driver changes this line
 
 local callbacks_left, frames_left = 0, 0
+local collects_within_calls = false
 
 local function members_of(value)
   local kind = type(value) == "userdata" and getmetatable(value)
@@ -44,9 +45,24 @@ local function call_in_task()
   calls.make("task", 8, { targets.named("sinew.wait"), targets.named("sinew.wait_ticks") })
 end
 
+local FINALIZER = { __gc = function() calls.make("finalizer", 6) end }
+
+-- The collector never rests, so finalizers run in the middle of other calls. Such a game may not repeat exactly.
+local function call_while_collecting()
+  collectgarbage("incremental", 100, 100, 8)
+  collectgarbage("restart")
+  for _ = 1, CALLS_PER_TICK // 25 do
+    setmetatable({}, FINALIZER)
+    calls.make("update", 25)
+  end
+  collectgarbage("stop")
+end
+
 function sinew.load(paths)
   collectgarbage("stop") -- finalizers make calls, so they must run at the same moments for a seed to repeat
-  math.randomseed(table.remove(paths))
+  local seed = tonumber(table.remove(paths))
+  math.randomseed(seed)
+  collects_within_calls = seed % 4 == 0
   for _, path in ipairs(paths) do definitions.read(path) end
   targets.gather()
   scene.begin()
@@ -56,9 +72,13 @@ end
 function sinew.update()
   calls.nesting, callbacks_left, frames_left = 0, CALLBACKS_PER_TICK, FRAMES_PER_TICK
   scene.tend()
-  calls.make("update", CALLS_PER_TICK)
+  if collects_within_calls and sinew.tick() % 8 == 1 then
+    call_while_collecting()
+  else
+    calls.make("update", CALLS_PER_TICK)
+  end
   coroutine.wrap(calls.make)("coroutine", 5)
-  setmetatable({}, { __gc = function() calls.make("finalizer", 6) end })
+  setmetatable({}, FINALIZER)
   if sinew.tick() % 4 == 0 then
     collectgarbage()
     sinew.validate()

@@ -77,6 +77,10 @@ local function add_operators()
     add{ title = key .. " " .. expression, call = load("local a, b = ... return " .. expression), key = key,
          parameters = parameters_of(operand) }
   end
+  local value = { name = "value", type = { { name = "number" }, { name = "boolean" } } }
+  local name = { name = "params", type = { { name = "string" } } }
+  add{ title = "params[name] (get)", call = get, key = "params", parameters = { name } }
+  add{ title = "params[name] (set)", call = set, key = "params", parameters = { name, value } }
   add{ title = "sinew.quat", call = sinew.quat, module = sinew, key = "sinew",
        parameters = parameters_of("number", "number", "number", "number") }
 end
