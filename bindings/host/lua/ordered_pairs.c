@@ -200,17 +200,16 @@ static int finish(lua_State *L)
     return 1;
 }
 
+// The last key is all the position that it needs.
 static int iterate_sequence(lua_State *L)
 {
-    lua_Integer length = lua_tointeger(L, ITERATED_KEYS), position = lua_tointeger(L, ITERATED_POSITION);
-    if (!(position == 0 ? begins(L) : goes_on_from(L, ITERATED_POSITION)))
+    lua_Integer length = lua_tointeger(L, ITERATED_KEYS), last = lua_tointeger(L, 2);
+    if (!(last > 0 ? lua_rawequal(L, 1, ITERATED_TABLE) : begins(L)))
         return ordered_next(L);
-    for (lua_Integer i = position + 1; i <= length; i++) {
-        lua_pushinteger(L, i);
-        if (lua_rawgeti(L, ITERATED_TABLE, i) != LUA_TNIL) {
-            lua_copy(L, -2, ITERATED_POSITION);
+    while (last < length) {
+        lua_pushinteger(L, ++last);
+        if (lua_rawgeti(L, 1, last) != LUA_TNIL)
             return 2;
-        }
         lua_pop(L, 2);
     }
     return finish(L);
