@@ -146,6 +146,16 @@ local function named(name, role, depth)
   return arguments.pooled(arguments.class_key(name)) or class and record(definitions.fields_of(class), depth)
 end
 
+-- Random lists of lists are hardly ever a simple polygon.
+local function polygon()
+  local corners, count = {}, random(3, 9)
+  for i = 1, count do
+    local radius, angle = pick{ 1, 1, 1, number() }, 2 * math.pi * i / count
+    corners[i] = { radius * math.cos(angle), radius * math.sin(angle) }
+  end
+  return corners
+end
+
 local MAX_DEPTH = 8
 
 ---@param role string|integer the name of the parameter or field
@@ -158,6 +168,7 @@ function arguments.make(alternatives, role, depth)
   if kind.literal then return kind.literal end
   if kind.group then return arguments.make(kind.group, role, depth) end
   if kind.fields then return record(kind.fields, depth) end
+  if kind.items and kind.items[1].items and role ~= "triangles" and random(2) == 1 then return polygon() end
   for i = 1, kind.tuple and #kind.tuple or pick { 0, 1, 2, 2, 2, 3, 3, 4, 6 } do
     local key = kind.key and arguments.make(kind.key, role, depth) or i
     if key == key then made[key] = arguments.make(kind.items or kind.value or kind.tuple[i], role, depth) end

@@ -67,6 +67,14 @@ local function add_members(owner, members)
   end
 end
 
+-- With no value of the engine's among its operands, an operator is Lua's own.
+local function of_the_engine(operate)
+  return function(a, b, c)
+    assert(type(a) == "userdata" or type(b) == "userdata")
+    return operate(a, b, c)
+  end
+end
+
 local function add_operators()
   for _, operator in ipairs{
     { "vec3", "a + b", "sinew.Vec3" }, { "vec3", "a - b", "sinew.Vec3" }, { "vec3", "-a" },
@@ -74,13 +82,13 @@ local function add_operators()
     { "vec3", "b / a", "sinew.Vec3" }, { "quat", "a * b", "sinew.Quat" }, { "quat", "(a * b)", "sinew.Vec3" },
   } do
     local key, expression, operand = table.unpack(operator)
-    add{ title = key .. " " .. expression, call = load("local a, b = ... return " .. expression), key = key,
-         parameters = parameters_of(operand) }
+    add{ title = key .. " " .. expression, call = of_the_engine(load("local a, b = ... return " .. expression)),
+         key = key, parameters = parameters_of(operand) }
   end
   local value = { name = "value", type = { { name = "number" }, { name = "boolean" } } }
   local name = { name = "params", type = { { name = "string" } } }
-  add{ title = "params[name] (get)", call = get, key = "params", parameters = { name } }
-  add{ title = "params[name] (set)", call = set, key = "params", parameters = { name, value } }
+  add{ title = "params[name] (get)", call = of_the_engine(get), key = "params", parameters = { name } }
+  add{ title = "params[name] (set)", call = of_the_engine(set), key = "params", parameters = { name, value } }
   add{ title = "sinew.quat", call = sinew.quat, module = sinew, key = "sinew",
        parameters = parameters_of("number", "number", "number", "number") }
 end
