@@ -56,7 +56,7 @@ static bool is_grazed(const sn_convex_pair *pair, sn_vec3 motion, const sn_manif
            is_clear_along(pair, motion, normal_after(*pair, sn_vec3_scale(motion, passing)), normal);
 }
 
-static bool is_out_of_reach(const sn_manifold *manifold, float margin, sn_vec3 motion)
+static inline bool is_out_of_reach(const sn_manifold *manifold, float margin, sn_vec3 motion)
 {
     return manifold->point_count == 0 ||
            sn_manifold_separation(manifold) > margin + sn_maxf(sn_vec3_dot(motion, manifold->normal), 0);

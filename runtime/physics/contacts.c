@@ -28,11 +28,35 @@ static void put_off(const sn_world *world, sn_pair *pair, float leeway)
                 sn_odometer_units(leeway);
 }
 
+static float reuse_distance(const sn_body *a, const sn_body *b)
+{
+    float thinnest = sn_minf(a->type == SN_BODY_DYNAMIC ? a->min_extent : INFINITY,
+                             b->type == SN_BODY_DYNAMIC ? b->min_extent : INFINITY);
+    return sn_minf(0.04f * thinnest, MAX_REUSE);
+}
+
+// Bodies that travel together, as in a swaying tower or on a lift, run up their odometers but can keep their
+// patches. That holds for a face on a face: edges that only just meet part with the least slip.
+static bool keeps_patches(const sn_world *world, sn_pair *pair, float coming_travel)
+{
+    if (coming_travel > MAX_REUSE || (pair->point_count & ~SN_MORE_PATCHES) < 3 ||
+        (pair->flags & SN_PAIR_STALE))
+        return false;
+    const sn_body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
+    const sn_patch *patch = &world->patches.items[pair->patch];
+    float leeway = reuse_distance(a, b) -
+                   sn_vec3_distance(sn_vec3_sub(a->center, b->center), patch->center_offset) -
+                   (float)(a->turn_odometer + b->turn_odometer - patch->turned) * SN_ODOMETER_UNIT;
+    if (leeway < coming_travel)
+        return false;
+    put_off(world, pair, leeway);
+    return true;
+}
+
 static void collide(const sn_world *world, sn_pair *pair, const sn_screening *screened, int lane,
                     sn_pair_contact *contact)
 {
     const sn_body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
-    bool a_is_dynamic = a->type == SN_BODY_DYNAMIC, b_is_dynamic = b->type == SN_BODY_DYNAMIC;
     // Seams are between things that stand still, and between dynamic bodies the check for grazes would cost
     // more than it gives.
     sn_shape_pair shapes = {a->shape,
@@ -41,14 +65,12 @@ static void collide(const sn_world *world, sn_pair *pair, const sn_screening *sc
                             sn_pose_of(b),
                             screened->margin[lane],
                             {screened->motion[0][lane], screened->motion[1][lane], screened->motion[2][lane]},
-                            !(a_is_dynamic && b_is_dynamic)};
+                            a->type != SN_BODY_DYNAMIC || b->type != SN_BODY_DYNAMIC};
     sn_collide_pair(&shapes, contact);
     for (int k = 0; k < 3; k++)
         pair->axis[k] = (int16_t)(sn_clampf(sn_vec3_at(contact->axis, k), -1, 1) * INT16_MAX);
-    float thinnest =
-        sn_minf(a_is_dynamic ? a->min_extent : INFINITY, b_is_dynamic ? b->min_extent : INFINITY);
-    put_off(world, pair,
-            contact->count > 0 ? sn_minf(0.04f * thinnest, MAX_REUSE) : contact->gap - SN_CONTACT_MARGIN / 2);
+    pair->flags &= (uint8_t)~SN_PAIR_STALE;
+    put_off(world, pair, contact->count > 0 ? reuse_distance(a, b) : contact->gap - SN_CONTACT_MARGIN / 2);
 }
 
 static outcome take_contact(const sn_world *world, sn_pair *pair, const sn_pair_contact *contact, int worker)
@@ -66,8 +88,8 @@ static outcome take_contact(const sn_world *world, sn_pair *pair, const sn_pair_
 
 static void prefetch_pair(const sn_world *world, const sn_pair *pair)
 {
-    __builtin_prefetch(&world->bodies.items[pair->a].type);
-    __builtin_prefetch(&world->bodies.items[pair->b].type);
+    __builtin_prefetch(&world->bodies.items[pair->a].turn_odometer);
+    __builtin_prefetch(&world->bodies.items[pair->b].turn_odometer);
     if (pair->patch != SN_NONE)
         sn_prefetch(&world->patches.items[pair->patch], sizeof(sn_patch));
 }
@@ -85,11 +107,14 @@ static void update_batch(const sn_step *step, const uint32_t *places, int count,
         outcomes[i].count = -(pair->patch == SN_NONE);
         near |= (uint64_t)(screened.gap[i] <= screened.needed[i]) << i;
     }
+    for (uint64_t left = near; left;)
+        prefetch_pair(world, &world->pairs.items[places[sn_pop_bit(&left)]]);
     while (near) {
         int i = sn_pop_bit(&near);
-        if (near)
-            prefetch_pair(world, &world->pairs.items[places[__builtin_ctzll(near)]]);
         sn_pair *pair = &world->pairs.items[places[i]];
+        outcomes[i].count = -1;
+        if (keeps_patches(world, pair, screened.travel[i]))
+            continue;
         sn_pair_contact contact;
         collide(world, pair, &screened, i, &contact);
         outcomes[i] = take_contact(world, pair, &contact, worker);

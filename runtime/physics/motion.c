@@ -58,6 +58,7 @@ static chore move_body(const sn_step *step, int place, sn_aabb *fat)
 
     float travel = shift + spin * body->turn_reach;
     world->marks.items[index].odometer += sn_odometer_units(travel) + 1;
+    body->turn_odometer += sn_odometer_units(spin * body->turn_reach);
     float pace = sn_maxf(speed, 0.5f * (shift + spin * body->max_extent) / step->dt);
     bool is_still = body->can_sleep && pace <= (body->type == SN_BODY_DYNAMIC ? body->sleep_speed : 0);
     body->still_time = is_still ? body->still_time + step->dt : 0;

@@ -65,7 +65,8 @@ static void review(const sn_world *world, sn_pair *pair)
     else
         flags &= ~(unsigned)SN_PAIR_TOUCHING;
     flags = wants & SN_WANT_FILTER ? flags | SN_PAIR_FILTERED : flags & ~(unsigned)SN_PAIR_PASSING;
-    pair->flags = (uint8_t)(flags | (a->restitution > 0 || b->restitution > 0 ? SN_PAIR_BOUNCY : 0));
+    pair->flags =
+        (uint8_t)(flags | SN_PAIR_STALE | (a->restitution > 0 || b->restitution > 0 ? SN_PAIR_BOUNCY : 0));
     pair->due = world->marks.items[pair->a].odometer + world->marks.items[pair->b].odometer - 1;
     pair->axis[0] = pair->axis[1] = pair->axis[2] = 0;
 }

@@ -24,6 +24,7 @@ static void make_patch(const sn_body *a, const sn_body *b, const sn_manifold *ma
     patch->restitution = sn_maxf(a->restitution, b->restitution);
     patch->twist_impulse = patch->step_impulse = patch->approach_speed = patch->bounce_impulse = 0;
     patch->point_count = manifold->point_count;
+    patch->turned = a->turn_odometer + b->turn_odometer;
 }
 
 // Each old point's impulse goes to the nearest new point, so that the load carries over even when a point

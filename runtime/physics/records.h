@@ -33,6 +33,7 @@ typedef struct sn_body {
     uint8_t type, contacts, locks, wants;
     bool sensor, enabled, can_sleep, bullet;
     uint32_t group, assembly;
+    uint32_t turn_odometer; // the part of its mark's odometer that is from turning
     uint64_t category, ignores;
 
     sn_vec3 local_center;
@@ -75,6 +76,7 @@ enum {
     SN_PAIR_PASSING = 1 << 3,  // the filter said no
     SN_PAIR_TOUCHING = 1 << 4, // and this has been reported
     SN_PAIR_BOUNCY = 1 << 5,
+    SN_PAIR_STALE = 1 << 6, // a body was changed from outside since its patches were made
 };
 
 // Two bodies whose fattened boxes overlap.
@@ -108,6 +110,7 @@ typedef struct sn_patch {
     float bounce_impulse; // so far in the step that is being solved
     uint32_t next;        // of the pair, or of the free list
     int point_count;
+    uint32_t turned; // the sum of the bodies' turn odometers when it was made
 } sn_patch;
 
 #define SN_UNUSED_SEPARATION 1e6f

@@ -78,8 +78,9 @@ void SN_WIDE_NAME(sn_screen_pairs)(const sn_step *step, const uint32_t *places, 
         measured first = measure(a.bodies + lane), second = measure(b.bodies + lane);
         wide3 motion = scale(sub(first.velocity, second.velocity), horizon);
         motion = scale(motion, shortening(dot(motion, motion), splat(SN_MAX_LOOKAHEAD)));
-        sn_wide margin = SN_CONTACT_MARGIN + sn_wide_min((first.turning + second.turning) * step->dt,
-                                                         splat(SN_MAX_LOOKAHEAD / 2));
+        sn_wide turn = (first.turning + second.turning) * step->dt;
+        put(found->travel, lane, sn_wide_sqrt(dot(motion, motion)) + turn);
+        sn_wide margin = SN_CONTACT_MARGIN + sn_wide_min(turn, splat(SN_MAX_LOOKAHEAD / 2));
         wide3 offset = sub(second.position, first.position);
         wide3 axis = {get(axes[0], lane), get(axes[1], lane), get(axes[2], lane)};
         axis = normalize(sn_wide_vec3_select(sn_wide_greater(dot(axis, axis), splat(0)),

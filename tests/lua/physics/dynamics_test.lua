@@ -219,3 +219,12 @@ sinew.test("bad bodies are refused by their cause", function(t)
   t:fails(function() s.ball({ 0, 0, 0 }, { frction = 1 }) end, 'did you mean "friction"')
   t:equal(physics.bodies(), {})
 end)
+
+sinew.test("a crate that slides along a moving lift falls off at its edge", function(t)
+  local lift = physics.body{ type = "kinematic", shape = physics.box(2, 0.2, 2), velocity = { 3, 1, 0 }, friction = 0 }
+  local crate = s.cube({ 0, 0.6, 0 }, { velocity = { 3, 1, 0.1 }, friction = 0, lock = "rotation" })
+  t:step(60 * 14)
+  t:near(crate.position - lift.position, { 0, 0.6, 1.4 }, 0.002)
+  t:step(90)
+  s.at_most(t, crate.position.y - lift.position.y, 0.5 * s.G * -0.45 ^ 2 + 0.6)
+end)
