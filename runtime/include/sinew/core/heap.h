@@ -45,7 +45,6 @@ char *sn_heap_copy_string(sn_heap *heap, const char *text);
 size_t sn_heap_limit(const sn_heap *heap);
 // Bytes in live blocks, with their headers.
 size_t sn_heap_used(const sn_heap *heap);
-size_t sn_heap_limit(const sn_heap *heap);
 // Bytes that a snapshot covers.
 size_t sn_heap_extent(const sn_heap *heap);
 
