@@ -32,19 +32,14 @@ static const option MESH_FIELDS[] = {
     {0},
 };
 
-static float to_linear(float srgb)
-{
-    return srgb <= 0.04045f ? srgb / 12.92f : powf((srgb + 0.055f) / 1.055f, 2.4f);
-}
-
 static void read_vertex_colors(lua_State *L, int list, const char *label, sn_vertex *vertices, int count)
 {
     check_one_for_each(L, list, label, count, "positions");
     const char *each = push_part_label(L, label, "each one");
     for (int i = 0; i < count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, list, i + 1);
-        sn_color color = check_color(L, -1, each);
-        float parts[4] = {to_linear(color.r), to_linear(color.g), to_linear(color.b), color.a};
+        float parts[4];
+        sn_color_to_linear(check_color(L, -1, each), parts);
         for (int part = 0; part < 4; part++)
             vertices[i].color[part] = (uint8_t)lroundf(255 * parts[part]);
     }
@@ -147,8 +142,7 @@ static sn_material material_of(const mesh_fields *fields)
 {
     sn_material material = sn_default_material();
     sn_color color = fields->color;
-    memcpy(material.color, (float[4]){to_linear(color.r), to_linear(color.g), to_linear(color.b), color.a},
-           sizeof material.color);
+    sn_color_to_linear(color, material.color);
     material.alpha_mode = color.a < 1 ? SN_ALPHA_BLEND : SN_ALPHA_OPAQUE;
     material.roughness = fields->roughness;
     material.metallic = fields->metallic;

@@ -15,7 +15,7 @@
 
 static sn_context *create_context(const options *given, sn_error *error)
 {
-    sn_context_def def = sn_context_defaults();
+    sn_context_def def = sn_default_context_def();
     if (given->threads != NOT_GIVEN)
         def.threads = (int)given->threads;
     if (given->simd != NOT_GIVEN)
@@ -73,7 +73,7 @@ host *host_create(host_mode mode, const game_files *files, const options *given,
     self->argument_count = given->argument_count;
     self->keeps_journal = mode == HOST_INTERACTIVE || given->record || given->replay;
     self->moment = NO_MOMENT;
-    self->timestep = sn_timestep_defaults();
+    self->timestep = sn_default_timestep();
     self->slow_motion = 1;
     self->game.context = create_context(given, error);
     if (self->game.context && (create_parts(self) || sn_fail(error, "there is not enough memory to start")))

@@ -89,7 +89,7 @@ static void print_clips(const sn_model *model)
 exit_code command_info(const options *given)
 {
     char cache[SN_PATH_SIZE];
-    sn_import_options import = sn_import_options_default();
+    sn_import_options import = sn_default_import_options();
     import.game_folder = ".";
     import.cache_folder = sn_user_cache_folder(cache, "models") ? cache : NULL;
     sn_error error;

@@ -46,7 +46,7 @@ static bool check_script(const char *name, const sn_bytes *text, sn_error *error
 static bool read_for_players(const packer *self, const char *path, const char *name, sn_bytes *bytes)
 {
     if (sn_model_needs_conversion(path)) {
-        sn_import_options import = sn_import_options_default();
+        sn_import_options import = sn_default_import_options();
         import.name = name;
         import.game_folder = self->game->folder;
         bytes->data = sn_model_convert(path, &import, &bytes->size, self->error);

@@ -95,12 +95,10 @@ static bool cast_hull(const sn_polytope *hull, sn_ray *ray, sn_vec3 *normal)
         const sn_plane_lanes *planes = &hull->plane_lanes[block];
         sn_lanes speed = sn_points_along(planes->normal, ray->direction);
         sn_lane_mask enters = speed < -tiny;
-        speed = (sn_lanes)sn_lane_mask_select(enters, (sn_lane_mask)speed,
-                                              (sn_lane_mask)sn_lanes_max(speed, tiny));
-        sn_lane_mask time =
-            (sn_lane_mask)((planes->offset - sn_points_along(planes->normal, ray->origin)) / speed);
-        sn_lane_search_add(&entry, (sn_lanes)sn_lane_mask_select(enters, time, (sn_lane_mask)-far));
-        leaves = sn_lanes_min(leaves, (sn_lanes)sn_lane_mask_select(enters, (sn_lane_mask)far, time));
+        speed = sn_lanes_select(enters, speed, sn_lanes_max(speed, tiny));
+        sn_lanes time = (planes->offset - sn_points_along(planes->normal, ray->origin)) / speed;
+        sn_lane_search_add(&entry, sn_lanes_select(enters, time, -far));
+        leaves = sn_lanes_min(leaves, sn_lanes_select(enters, far, time));
     }
     float enter;
     int face = sn_mini(sn_lane_search_end(&entry, &enter), hull->face_count - 1);

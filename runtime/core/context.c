@@ -36,13 +36,6 @@ const char *sn_simd_name(sn_simd simd)
     return (unsigned)simd < SN_SIMD_COUNT ? names[simd] : "unknown";
 }
 
-int sn_simd_width(sn_simd simd)
-{
-    if (simd == SN_SIMD_SCALAR)
-        return 1;
-    return simd == SN_SIMD_AVX2 ? 8 : 4;
-}
-
 // A context reserves up to eleven times its heap's limit. As much again is left for the rest of the process.
 static size_t default_heap_limit(void)
 {
@@ -50,7 +43,7 @@ static size_t default_heap_limit(void)
     return affordable < SN_HEAP_DEFAULT_LIMIT ? affordable : SN_HEAP_DEFAULT_LIMIT;
 }
 
-sn_context_def sn_context_defaults(void)
+sn_context_def sn_default_context_def(void)
 {
     int processors = sn_processor_count();
     return (sn_context_def){

@@ -8,6 +8,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "core/heap_faults.h"
 #include "core/heap_pages.h"
 #include "core/sanitizer.h"
 #include "core/system.h"

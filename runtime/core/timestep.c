@@ -5,7 +5,7 @@
 // Frames of exactly 1/n of a tick must add up to one, although their sum may round to just below it.
 #define ROUNDING_SLACK 1e-9
 
-sn_timestep sn_timestep_defaults(void)
+sn_timestep sn_default_timestep(void)
 {
     return (sn_timestep){.tick_rate = 60, .max_ticks_per_frame = 8, .time_scale = 1};
 }

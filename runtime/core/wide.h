@@ -23,7 +23,7 @@
 //     splat, load, store, sqrt, min, max, abs, select(mask, if_set, if_clear)
 //     less, less_equal, equal: give masks, for sn_mask_and, _or, _not and _bits (lane 0 is bit 0)
 //     gather4(rows, offset, out[4]): out[k] holds rows[lane][offset + k] in each lane; scatter4 is the
-//     reverse gather8, scatter8: the same for eight floats
+//     reverse
 #if defined(SN_WIDE_AVX2)
 #include "core/wide/avx2.h"
 #elif defined(SN_WIDE_SSE2)
@@ -34,18 +34,6 @@
 #include "core/wide/scalar.h"
 #endif
 
-SN_WIDE_INLINE void sn_wide_gather8(const float *const rows[SN_WIDTH], int offset, sn_wide out[8])
-{
-    sn_wide_gather4(rows, offset, out);
-    sn_wide_gather4(rows, offset + 4, out + 4);
-}
-
-SN_WIDE_INLINE void sn_wide_scatter8(float *const rows[SN_WIDTH], int offset, const sn_wide in[8])
-{
-    sn_wide_scatter4(rows, offset, in);
-    sn_wide_scatter4(rows, offset + 4, in + 4);
-}
-
 SN_WIDE_INLINE sn_wide sn_wide_zero(void)
 {
     return sn_wide_splat(0);
@@ -53,10 +41,6 @@ SN_WIDE_INLINE sn_wide sn_wide_zero(void)
 SN_WIDE_INLINE sn_mask sn_wide_greater(sn_wide a, sn_wide b)
 {
     return sn_wide_less(b, a);
-}
-SN_WIDE_INLINE bool sn_mask_any(sn_mask mask)
-{
-    return sn_mask_bits(mask) != 0;
 }
 SN_WIDE_INLINE sn_wide sn_wide_clamp(sn_wide x, sn_wide low, sn_wide high)
 {

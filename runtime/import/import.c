@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-sn_import_options sn_import_options_default(void)
+sn_import_options sn_default_import_options(void)
 {
     return (sn_import_options){.model = sn_default_model_options()};
 }
@@ -78,7 +78,7 @@ static const char *name_of(const char *path, const sn_import_options *options)
 sn_model *sn_model_load_bytes(const char *path, sn_span file, const sn_import_options *options,
                               sn_error *error)
 {
-    sn_import_options defaults = sn_import_options_default();
+    sn_import_options defaults = sn_default_import_options();
     options = options ? options : &defaults;
     sn_arena arena = sn_arena_make(0, error);
     sn_model_source source;
@@ -108,7 +108,7 @@ sn_model *sn_model_load(const char *path, const sn_import_options *options, sn_e
 
 void *sn_model_convert(const char *path, const sn_import_options *options, size_t *size, sn_error *error)
 {
-    sn_import_options defaults = sn_import_options_default();
+    sn_import_options defaults = sn_default_import_options();
     sn_bytes file = {0};
     sn_arena arena = sn_arena_make(0, error);
     sn_model_source source;

@@ -211,12 +211,6 @@ bool sn_joint_set_drive(sn_world *world, sn_joint_id id, const sn_joint_drive *d
     return true;
 }
 
-uint64_t sn_joint_tag(const sn_world *world, sn_joint_id id)
-{
-    const sn_joint *joint = find_joint(world, id);
-    return joint ? joint->def.tag : 0;
-}
-
 sn_joint_state sn_joint_get_state(const sn_world *world, sn_joint_id id)
 {
     const sn_joint *joint = find_joint(world, id);

@@ -3,8 +3,6 @@
 
 #include "physics/world.h"
 
-enum { MAX_PLANES_PER_BODY = 16 };
-
 typedef struct query {
     const sn_world *world;
     const sn_query_filter *filter;
@@ -187,45 +185,6 @@ void sn_world_visit_bounds(const sn_world *world, sn_aabb box, const sn_query_fi
 {
     query self = {world, filter, .results = user, .visit = visit};
     sn_broad_phase_query(world->broad_phase, SN_PROXY_ANY, box, visit_body, &self);
-}
-
-static bool is_deeper(const sn_body_plane *a, const sn_body_plane *b)
-{
-    return a->plane.separation != b->plane.separation ? a->plane.separation < b->plane.separation
-                                                      : a->body.handle.index < b->body.handle.index;
-}
-
-static bool add_planes(void *user, uint32_t index)
-{
-    query *self = user;
-    const sn_body *body = candidate(self, index);
-    sn_contact_plane found[MAX_PLANES_PER_BODY];
-    int count = body ? sn_shape_contact_planes(self->shape, self->transform, body->shape, sn_pose_of(body),
-                                               self->ray.length, found, MAX_PLANES_PER_BODY)
-                     : 0;
-    sn_body_plane *planes = self->results;
-    for (int i = 0; i < count; i++) {
-        sn_body_plane plane = {sn_id_of(self->world, index), body->tag, found[i]};
-        if (self->count == self->capacity && !is_deeper(&plane, &planes[self->count - 1]))
-            continue;
-        uint32_t at = self->count < self->capacity ? self->count++ : self->count - 1;
-        for (; at > 0 && is_deeper(&plane, &planes[at - 1]); at--)
-            planes[at] = planes[at - 1];
-        planes[at] = plane;
-    }
-    return true;
-}
-
-uint32_t sn_world_contact_planes(const sn_world *world, const sn_shape *shape, sn_transform transform,
-                                 float margin, const sn_query_filter *filter, sn_body_plane *planes,
-                                 uint32_t capacity)
-{
-    query self = {
-        world, filter, shape, transform, {.length = margin}, .capacity = capacity, .results = planes};
-    if (capacity > 0 && is_sound_place(shape, transform) && isfinite(margin))
-        sn_broad_phase_query(world->broad_phase, SN_PROXY_ANY,
-                             sn_aabb_grow(sn_shape_bounds(shape, transform), margin), add_planes, &self);
-    return self.count;
 }
 
 bool sn_world_filter_accepts(const sn_world *world, sn_body_id a, sn_body_id b, sn_vec3 normal)

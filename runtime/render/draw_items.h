@@ -85,9 +85,6 @@ struct sn_draw_list {
     sn_font *default_font, *mono_font;
 };
 
-// Decodes sRGB, and leaves alpha as it is.
-void sn_color_to_linear(sn_color color, float linear[4]);
-
 // A unit one for a primitive. It lasts until the list is next begun; NULL when memory has run out.
 const sn_mesh *sn_draw_list_shape_mesh(sn_draw_list *list, const sn_shape *shape);
 

@@ -120,16 +120,3 @@ void sn_draw_triangle(sn_draw_list *list, sn_vec2 a, sn_vec2 b, sn_vec2 c, sn_co
 {
     add_flat(list, &(sn_flat_item){SN_FLAT_TRIANGLE, .figure = {{a, b, c}, color}});
 }
-
-static float decode_srgb(float value)
-{
-    return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
-}
-
-void sn_color_to_linear(sn_color color, float linear[4])
-{
-    linear[0] = decode_srgb(color.r);
-    linear[1] = decode_srgb(color.g);
-    linear[2] = decode_srgb(color.b);
-    linear[3] = color.a;
-}

@@ -1,5 +1,6 @@
 #include "simulation/color.h"
 
+#include <math.h>
 #include <string.h>
 
 static int hex_digit(char c)
@@ -40,4 +41,17 @@ sn_color sn_palette_color(uint32_t index)
     static const uint32_t palette[] = {0xe07a5f, 0x5b9bd5, 0xf2c14e, 0x6fb98f, 0xb583c9, 0xf09a4a,
                                        0x4fb3bf, 0xe06c8a, 0xa3c159, 0x7f8bd9, 0xd9b38c, 0xcf5c52};
     return sn_rgb(palette[index % (sizeof palette / sizeof palette[0])]);
+}
+
+static float decode_srgb(float value)
+{
+    return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+}
+
+void sn_color_to_linear(sn_color color, float linear[4])
+{
+    linear[0] = decode_srgb(color.r);
+    linear[1] = decode_srgb(color.g);
+    linear[2] = decode_srgb(color.b);
+    linear[3] = color.a;
 }

@@ -32,3 +32,6 @@ bool sn_color_parse(const char *text, sn_color *color);
 
 // One of a dozen colours that go well together; neighbouring indices differ clearly.
 sn_color sn_palette_color(uint32_t index);
+
+// Decodes sRGB, and leaves alpha as it is.
+void sn_color_to_linear(sn_color color, float linear[4]);

@@ -21,7 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     memcpy(&key, record + KEY_OFFSET, sizeof key);
 
     sn_error error;
-    sn_import_options options = sn_import_options_default();
+    sn_import_options options = sn_default_import_options();
     sn_arena arena = sn_arena_make(0, &error);
     sn_importer importer = {
         .path = "/nonexistent/fuzz/model.fbx", .options = &options, .arena = &arena, .error = &error};

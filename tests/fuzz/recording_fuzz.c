@@ -15,7 +15,7 @@ enum { HEADER_SIZE = 12, CHECK_SIZE = 4, MOST_TICKS = 32 };
 
 static void play(const sn_journal *journal)
 {
-    sn_context_def def = sn_context_defaults();
+    sn_context_def def = sn_default_context_def();
     def.threads = 1;
     sn_context *context = sn_context_create(&def, NULL);
     sn_simulation *simulation = sn_simulation_create(context);

@@ -192,7 +192,10 @@ sn_shape *sn_shape_create_prism(sn_heap *heap, const sn_vec2 *points, int count,
     sn_shape *shape = NULL;
     if (take_outline(self, points, count, error)) {
         clip_ears(self);
+        // A piece that was refused for want of memory would be taken for a thin one, and leave a hole.
+        sn_heap_open_reserve(heap);
         shape = assemble(heap, self, depth, error);
+        sn_heap_close_reserve(heap);
     }
     sn_heap_free(heap, self);
     return shape;

@@ -10,6 +10,14 @@ static void set_lane(sn_lane_floats *to, int lane, sn_vec3 v)
     to[2][lane] = v.z;
 }
 
+// No force may add more than the speed limit in a substep. An overflow would spread through contacts and
+// shared lanes.
+static sn_vec3 kick_from(sn_vec3 acceleration, float h)
+{
+    sn_vec3 limit = sn_vec3_splat(SN_MAX_SPEED);
+    return sn_vec3_min(sn_vec3_max(sn_vec3_scale(acceleration, h), sn_vec3_negate(limit)), limit);
+}
+
 static void load_body(const sn_solver *solver, const sn_body *body, float strain, sn_solver_body *solved,
                       sn_body_block *block, int lane)
 {
@@ -33,9 +41,8 @@ static void load_body(const sn_solver *solver, const sn_body *body, float strain
                     inverse_mass.z > 0 ? gravity.z : 0);
     set_lane(block->free_velocity, lane, body->velocity);
     set_lane(block->free_angular_velocity, lane, body->angular_velocity);
-    set_lane(block->kick, lane,
-             sn_vec3_scale(sn_vec3_add(gravity, sn_vec3_mul(inverse_mass, body->force)), h));
-    set_lane(block->angular_kick, lane, sn_vec3_scale(sn_mat3_apply(inverse, body->torque), h));
+    set_lane(block->kick, lane, kick_from(sn_vec3_add(gravity, sn_vec3_mul(inverse_mass, body->force)), h));
+    set_lane(block->angular_kick, lane, kick_from(sn_mat3_apply(inverse, body->torque), h));
     block->retained[lane] = is_dynamic ? 1 / (1 + h * body->linear_damping) : 1;
     block->angular_retained[lane] = is_dynamic ? 1 / (1 + h * body->angular_damping) : 1;
 

@@ -34,3 +34,20 @@ sinew.test("a stack stands a kilometre from the origin", function(t)
   t:step(120)
   t:near(top.position, { 1000, 4.5, 1000 }, 0.005)
 end)
+
+sinew.test("the greatest push on the least mass harms no other body", function(t)
+  s.ground()
+  local cubes = {}
+  for i = 1, 6 do cubes[i] = s.cube({ 3 * i, 0.5, 0 }) end
+  local motes = { s.cube({ 0, 0.5, 9 }, { mass = 1e-9 }), s.cube({ 0, 0.5, -9 }, { mass = 1e-9 }) }
+  t:step()
+  motes[1]:apply_force({ 0, -1e18, 0 }, { 1e5, 0, 0 })
+  motes[2]:apply_torque({ 1e18, 1e18, 0 })
+  t:step(5)
+  for i, cube in ipairs(cubes) do
+    t:equal(cube.enabled, true)
+    t:near(cube.position, { 3 * i, 0.5, 0 }, 0.001)
+  end
+  for _, mote in ipairs(motes) do t:equal(mote.enabled, true, "it is held to the speed limit, and not lost") end
+  sinew.validate()
+end)

@@ -1,5 +1,6 @@
 #include <sinew/physics/world.h>
 
+#include "core/heap_faults.h"
 #include "host/host.h"
 #include "support/test.h"
 

@@ -6,7 +6,7 @@ TEST(ticks_keep_time_at_any_frame_rate_and_time_scale)
 {
     static const double rates[] = {10, 30, 59.94, 60, 144, 1000};
     for (int i = 0; i < 2 * SN_COUNT_OF(rates); i++) {
-        sn_timestep timestep = sn_timestep_defaults();
+        sn_timestep timestep = sn_default_timestep();
         timestep.time_scale = i % 2 ? 0.25 : 1;
         int ticks = 0;
         for (int frame = 0; frame < 5000; frame++)
@@ -18,7 +18,7 @@ TEST(ticks_keep_time_at_any_frame_rate_and_time_scale)
 
 TEST(a_stall_is_dropped_and_a_pause_runs_nothing)
 {
-    sn_timestep timestep = sn_timestep_defaults();
+    sn_timestep timestep = sn_default_timestep();
     assert_int_equal(sn_timestep_advance(&timestep, 10), 8);
     assert_int_equal(sn_timestep_advance(&timestep, 1.0 / 60), 1);
     timestep.paused = true;

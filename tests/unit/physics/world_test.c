@@ -1,6 +1,7 @@
 // A world that is used at random: it stays valid, its events balance, and it has one hash however it is run.
 #include <sinew/physics/body.h>
 #include <sinew/physics/events.h>
+#include <sinew/physics/inspect.h>
 #include <sinew/physics/joint.h>
 #include <sinew/physics/query.h>
 #include <sinew/physics/world.h>
@@ -273,7 +274,7 @@ TEST(the_screen_never_takes_two_bodies_for_farther_apart_than_they_are)
 
 TEST(more_overlaps_than_memory_can_hold_are_reported_once_and_survived)
 {
-    sn_context_def limits = sn_context_defaults();
+    sn_context_def limits = sn_default_context_def();
     limits.heap_limit = 8 << 20;
     sn_context *context = sn_context_create(&limits, NULL);
     sn_world_def world_def = sn_default_world_def();
@@ -298,11 +299,28 @@ TEST(more_overlaps_than_memory_can_hold_are_reported_once_and_survived)
     sn_context_destroy(context);
 }
 
+TEST(a_body_lists_the_joints_that_name_it)
+{
+    scene self = open_scene(1, sn_simd_best(), SN_BROAD_PHASE_TREE, 7);
+    for (int i = 1; i < 6; i++)
+        join(&self, self.bodies[i % 2 ? 0 : i], self.bodies[i % 2 ? i : 0]);
+    join(&self, self.bodies[1], self.bodies[2]);
+    sn_joint_id joints[4];
+    assert_int_equal(sn_body_joints(self.world, self.bodies[0], joints, 4), 5);
+    for (int i = 0; i < 4; i++) {
+        sn_joint_def def = sn_joint_describe(self.world, joints[i]);
+        assert_true(sn_handle_equal(def.a.handle, self.bodies[0].handle) ||
+                    sn_handle_equal(def.b.handle, self.bodies[0].handle));
+    }
+    close_scene(&self);
+}
+
 int main(void)
 {
     return RUN_TESTS(cmocka_unit_test(a_world_stays_valid_and_every_begin_has_its_end),
                      cmocka_unit_test(threads_simd_paths_and_broad_phases_give_one_hash),
                      cmocka_unit_test(queries_find_what_trying_every_body_finds),
+                     cmocka_unit_test(a_body_lists_the_joints_that_name_it),
                      cmocka_unit_test(more_overlaps_than_memory_can_hold_are_reported_once_and_survived),
                      cmocka_unit_test(the_screen_never_takes_two_bodies_for_farther_apart_than_they_are));
 }

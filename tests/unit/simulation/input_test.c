@@ -46,7 +46,7 @@ static void bind(const char *action, const char *first, const char *second)
 // Sends taps of 5 ms, `gap_ms` apart, to a game that ticks at 30 Hz.
 static void count_taps(double frame_rate, int gap_ms)
 {
-    sn_timestep timestep = sn_timestep_defaults();
+    sn_timestep timestep = sn_default_timestep();
     timestep.tick_rate = 30;
     int sent = 0, presses = 0, releases = 0;
     for (int frame = 1; frame <= 25 * frame_rate; frame++) {

@@ -50,7 +50,7 @@ void check_contains(const char *text, const char *part, const char *file, int li
 
 sn_context *test_context_with(int threads, sn_simd simd)
 {
-    sn_context_def def = sn_context_defaults();
+    sn_context_def def = sn_default_context_def();
     def.threads = threads;
     def.simd = simd;
     sn_error error;

@@ -12,8 +12,6 @@ bool sn_simd_available(sn_simd simd);
 sn_simd sn_simd_best(void);
 // "scalar", "sse2", "avx2" or "neon".
 const char *sn_simd_name(sn_simd simd);
-// Lanes: 1, 4 or 8.
-int sn_simd_width(sn_simd simd);
 
 #define SN_MAX_THREADS 64
 
@@ -36,7 +34,7 @@ typedef struct sn_context {
 } sn_context;
 
 // One thread per processor up to eight, the best SIMD path and the default limit.
-sn_context_def sn_context_defaults(void);
+sn_context_def sn_default_context_def(void);
 sn_context *sn_context_create(const sn_context_def *def, sn_error *error);
 // Frees the heap, and so everything that was created with this context.
 void sn_context_destroy(sn_context *context);

@@ -48,8 +48,5 @@ size_t sn_heap_used(const sn_heap *heap);
 // Bytes that a snapshot covers.
 size_t sn_heap_extent(const sn_heap *heap);
 
-// For tests: after this many more successes, sn_heap_admit and a growing sn_heap_try_resize are refused.
-// A negative count turns it off. Returns the count that was left.
-long sn_heap_refuse_after(sn_heap *heap, long successes);
 // Checks the allocator's records.
 bool sn_heap_validate(const sn_heap *heap, sn_error *error);

@@ -12,7 +12,7 @@ typedef struct sn_timestep {
 } sn_timestep;
 
 // 60 Hz, at most 8 ticks a frame.
-sn_timestep sn_timestep_defaults(void);
+sn_timestep sn_default_timestep(void);
 
 // How many ticks to run for a frame that took this many real seconds: none, one or many.
 int sn_timestep_advance(sn_timestep *timestep, double frame_seconds);

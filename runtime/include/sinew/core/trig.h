@@ -37,20 +37,8 @@ static inline float sn_expf(float x)
 {
     return (float)sn_exp(x);
 }
-static inline float sn_logf(float x)
-{
-    return (float)sn_log(x);
-}
-static inline float sn_powf(float x, float y)
-{
-    return (float)sn_pow(x, y);
-}
 
-// These two clamp to [-1, 1], which a dot product of unit vectors may leave by rounding.
-static inline float sn_asinf(float x)
-{
-    return (float)sn_asin(x < -1 ? -1 : (x > 1 ? 1 : x));
-}
+// Clamps to [-1, 1], which a dot product of unit vectors may leave by rounding.
 static inline float sn_acosf(float x)
 {
     return (float)sn_acos(x < -1 ? -1 : (x > 1 ? 1 : x));

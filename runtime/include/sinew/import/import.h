@@ -15,7 +15,7 @@ typedef struct sn_import_options {
     void *user;
 } sn_import_options;
 
-sn_import_options sn_import_options_default(void);
+sn_import_options sn_default_import_options(void);
 
 // `options` may be NULL. Returns NULL with an error that names the file and the cause.
 sn_model *sn_model_load(const char *path, const sn_import_options *options, sn_error *error);

@@ -91,5 +91,4 @@ bool sn_joint_update(sn_world *world, sn_joint_id id, const sn_joint_def *def, s
 // Cheap enough for every tick. Wakes the bodies only if the drive has changed.
 bool sn_joint_set_drive(sn_world *world, sn_joint_id id, const sn_joint_drive *drive, sn_error *error);
 
-uint64_t sn_joint_tag(const sn_world *world, sn_joint_id id);
 sn_joint_state sn_joint_get_state(const sn_world *world, sn_joint_id id);

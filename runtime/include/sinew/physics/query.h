@@ -29,13 +29,6 @@ typedef struct sn_query_hit {
     float distance; // travelled along the direction
 } sn_query_hit;
 
-// A place where a body touches, or nearly touches, the shape that was asked about.
-typedef struct sn_body_plane {
-    sn_body_id body;
-    uint64_t tag;
-    sn_contact_plane plane; // its point is on the body, and its normal out of it
-} sn_body_plane;
-
 sn_query_filter sn_default_query_filter(void);
 
 // Files the bodies created since the last step, which queries otherwise try one by one. It changes no result,
@@ -58,12 +51,6 @@ uint32_t sn_world_overlap(const sn_world *world, const sn_shape *shape, sn_trans
 // false.
 void sn_world_visit_bounds(const sn_world *world, sn_aabb box, const sn_query_filter *filter,
                            bool (*visit)(void *user, sn_body_id body), void *user);
-
-// Writes one plane for each surface within `margin` of the shape, deepest first, and returns how many it
-// wrote; a mesh or compound may give several. When there are more than `capacity`, the deepest are kept.
-uint32_t sn_world_contact_planes(const sn_world *world, const sn_shape *shape, sn_transform transform,
-                                 float margin, const sn_query_filter *filter, sn_body_plane *planes,
-                                 uint32_t capacity);
 
 // Asks the contact filter, if either body wants it, as a step would; `normal` points towards a. For
 // movers that do their own collision. Unlike the queries above, it is as thread-safe as the filter is.
