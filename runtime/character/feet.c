@@ -116,8 +116,9 @@ static void lean_with_ground(const sn_planting *work, float weight)
     feet->up =
         sn_vec3_normalize(sn_vec3_lerp(sn_vec3_normalize(up), feet->up, sn_decay(work->dt, LEAN_TIME)));
     sn_vec3 in_model = sn_quat_unrotate(character->transform.rotation, feet->up);
-    sn_tilt_pose(&character->pose,
-                 sn_quat_nlerp(SN_QUAT_IDENTITY, sn_quat_between(SN_VEC3_Y, in_model), weight));
+    sn_tilt_roots(&character->pose,
+                  sn_quat_nlerp(SN_QUAT_IDENTITY, sn_quat_between(SN_VEC3_Y, in_model), weight));
+    sn_pose_update(&character->pose);
 }
 
 // On stairs and steep slopes people take shorter, quicker steps.
@@ -208,5 +209,6 @@ void sn_plant_feet(const sn_cast *cast, sn_character *character, const sn_surrou
         }
         sn_bend_leg(foot, &character->pose, sn_vec3_sub(target, model_shift), turn);
     }
-    sn_shift_pose(&character->pose, model_shift);
+    sn_shift_roots(&character->pose, model_shift);
+    sn_pose_update(&character->pose);
 }

@@ -96,5 +96,6 @@ void sn_blend_above_floor(const sn_rig *rig, sn_pose *pose, const sn_pose *other
         for (int pass = 0; pass < PASSES; pass++)
             swing_up(limb, pose, floor);
     }
-    sn_shift_pose(pose, sn_vec3_scale(floor.normal, sn_depth_under_floor(rig, pose, floor)));
+    sn_shift_roots(pose, sn_vec3_scale(floor.normal, sn_depth_under_floor(rig, pose, floor)));
+    sn_pose_update(pose);
 }

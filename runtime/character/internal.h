@@ -160,9 +160,9 @@ sn_pose sn_create_pose(const sn_cast *cast, const sn_model *model, bool with_mod
 sn_pose sn_scratch_pose(const sn_cast *cast, const sn_model *model, sn_scratch *scratch);
 sn_transform sn_placed_joint(sn_transform place, float scale, const sn_pose *pose, int joint);
 sn_transform sn_world_joint(const sn_character *character, int joint);
-// Both move the whole of a pose, and update its model space.
-void sn_shift_pose(sn_pose *pose, sn_vec3 shift);
-void sn_tilt_pose(sn_pose *pose, sn_quat tilt);
+// Both move the whole of a pose, and leave its model space stale.
+void sn_shift_roots(sn_pose *pose, sn_vec3 shift);
+void sn_tilt_roots(sn_pose *pose, sn_quat tilt);
 // The joint of `to` that has the name of a joint of `from`, or -1.
 int sn_same_joint(const sn_model *from, int joint, const sn_model *to);
 

@@ -46,6 +46,9 @@ typedef struct sn_limbs {
     sn_rest rest;
     bool was_awake;
     sn_footing footing; // under a whole ragdoll
+    // In model space: where the character was before it moved under its hips. Joints above all limbs keep to
+    // it.
+    sn_vec3 origin;
     // The joints between and beyond free limbs keep these local transforms, which follow the animation as far
     // as the ragdoll has strength.
     sn_pose held;

@@ -27,7 +27,7 @@ sn_transform sn_world_joint(const sn_character *character, int joint)
     return sn_placed_joint(character->transform, character->def.scale, &character->pose, joint);
 }
 
-void sn_shift_pose(sn_pose *pose, sn_vec3 shift)
+void sn_shift_roots(sn_pose *pose, sn_vec3 shift)
 {
     int count = sn_skeleton_joint_count(pose->skeleton);
     for (int joint = 0; joint < count; joint++) {
@@ -37,10 +37,9 @@ void sn_shift_pose(sn_pose *pose, sn_vec3 shift)
         local.position = sn_vec3_add(local.position, shift);
         sn_pose_set_local(pose, joint, local);
     }
-    sn_pose_update(pose);
 }
 
-void sn_tilt_pose(sn_pose *pose, sn_quat tilt)
+void sn_tilt_roots(sn_pose *pose, sn_quat tilt)
 {
     int count = sn_skeleton_joint_count(pose->skeleton);
     for (int joint = 0; joint < count; joint++) {
@@ -51,7 +50,6 @@ void sn_tilt_pose(sn_pose *pose, sn_quat tilt)
         local.rotation = sn_quat_mul(tilt, local.rotation);
         sn_pose_set_local(pose, joint, local);
     }
-    sn_pose_update(pose);
 }
 
 int sn_same_joint(const sn_model *from, int joint, const sn_model *to)

@@ -31,6 +31,51 @@ static uint64_t limbs_under(const sn_rig *rig, int root)
     return bits;
 }
 
+typedef struct ground_search {
+    const sn_world *world;
+    sn_character_id self;
+} ground_search;
+
+static bool is_not_own(void *user, sn_body_id body, uint64_t tag)
+{
+    (void)tag;
+    const ground_search *search = user;
+    return !sn_handle_equal(sn_owner_character(sn_body_owner(search->world, body)).handle,
+                            search->self.handle);
+}
+
+// The character is under its hips, level with its lowest limb.
+static sn_vec3 place_under_limbs(const sn_cast *cast, const sn_character *character, sn_footing *footing)
+{
+    const sn_limbs *limbs = character->limbs;
+    if (!sn_body_is_alive(cast->world, limbs->items[0].body))
+        return character->transform.position;
+    sn_vec3 hips = sn_body_transform(cast->world, limbs->items[0].body).position, feet = hips;
+    for (int i = 0; i < limbs->count; i++) {
+        const sn_rig_limb *plan = &character->rig->limbs[i];
+        if (!sn_body_is_alive(cast->world, limbs->items[i].body))
+            continue;
+        sn_transform body = sn_body_transform(cast->world, limbs->items[i].body);
+        float reach =
+            fabsf(sn_quat_rotate(body.rotation, SN_VEC3_Y).y) * (0.5f * plan->length - plan->radius) +
+            plan->radius;
+        feet.y = sn_minf(feet.y, body.position.y - reach * character->def.scale);
+    }
+    ground_search search = {cast->world, character->id};
+    sn_query_filter filter = sn_default_query_filter();
+    filter.as_body = limbs->items[0].body;
+    filter.accept = is_not_own;
+    filter.user = &search;
+    sn_query_hit hit;
+    *footing = (sn_footing){0};
+    if (sn_world_raycast(cast->world, hips, sn_v3(0, -1, 0), hips.y - feet.y + 0.05f * character->height,
+                         &filter, &hit)) {
+        *footing = (sn_footing){hit.body, hit.point, hit.normal};
+        feet.y = sn_maxf(feet.y, hit.point.y);
+    }
+    return sn_inside_world(feet);
+}
+
 void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_def *def)
 {
     sn_need_rig(cast, character);
@@ -59,6 +104,8 @@ void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_d
         sn_set_weightless(cast, limbs, true);
     if (!(free & 1))
         return;
+    sn_vec3 place = place_under_limbs(cast, character, &limbs->footing);
+    limbs->origin = sn_vec3_negate(sn_world_to_model(character, place));
     limbs->footing = footing;
     if (character->knock.impulse > 0)
         sn_turn_with_knock(cast, character);
@@ -94,8 +141,10 @@ void sn_pose_from_limbs(const sn_cast *cast, sn_character *character)
     sn_transform joints[SN_MAX_LIMBS]; // in model space
     signed char limb_at[SN_MAX_JOINTS];
     memset(limb_at, -1, (size_t)rig->model->joint_count);
-    if (limbs->root < 0)
+    if (limbs->root < 0) {
         sn_pose_copy(pose, &limbs->held);
+        sn_shift_roots(pose, limbs->origin);
+    }
     for (int i = 0; i < limbs->count; i++) {
         const sn_rig_limb *plan = &rig->limbs[i];
         if (!sn_limb_is_free(limbs, i) || !sn_body_is_alive(cast->world, limbs->items[i].body))
@@ -128,51 +177,6 @@ void sn_pose_from_limbs(const sn_cast *cast, sn_character *character)
     }
 }
 
-typedef struct ground_search {
-    const sn_world *world;
-    sn_character_id self;
-} ground_search;
-
-static bool is_not_own(void *user, sn_body_id body, uint64_t tag)
-{
-    (void)tag;
-    const ground_search *search = user;
-    return !sn_handle_equal(sn_owner_character(sn_body_owner(search->world, body)).handle,
-                            search->self.handle);
-}
-
-// The character is under its hips, level with its lowest limb.
-static void follow_bodies(const sn_cast *cast, sn_character *character)
-{
-    sn_limbs *limbs = character->limbs;
-    if (!sn_body_is_alive(cast->world, limbs->items[0].body))
-        return;
-    sn_vec3 hips = sn_body_transform(cast->world, limbs->items[0].body).position, feet = hips;
-    for (int i = 0; i < limbs->count; i++) {
-        const sn_rig_limb *plan = &character->rig->limbs[i];
-        if (!sn_body_is_alive(cast->world, limbs->items[i].body))
-            continue;
-        sn_transform body = sn_body_transform(cast->world, limbs->items[i].body);
-        float reach =
-            fabsf(sn_quat_rotate(body.rotation, SN_VEC3_Y).y) * (0.5f * plan->length - plan->radius) +
-            plan->radius;
-        feet.y = sn_minf(feet.y, body.position.y - reach * character->def.scale);
-    }
-    ground_search search = {cast->world, character->id};
-    sn_query_filter filter = sn_default_query_filter();
-    filter.as_body = limbs->items[0].body;
-    filter.accept = is_not_own;
-    filter.user = &search;
-    sn_query_hit hit;
-    limbs->footing = (sn_footing){0};
-    if (sn_world_raycast(cast->world, hips, sn_v3(0, -1, 0), hips.y - feet.y + 0.05f * character->height,
-                         &filter, &hit)) {
-        limbs->footing = (sn_footing){hit.body, hit.point, hit.normal};
-        feet.y = sn_maxf(feet.y, hit.point.y);
-    }
-    character->transform.position = sn_inside_world(feet);
-}
-
 void sn_read_limbs(const sn_cast *cast, sn_character *character)
 {
     sn_limbs *limbs = character->limbs;
@@ -184,7 +188,7 @@ void sn_read_limbs(const sn_cast *cast, sn_character *character)
         return;
     }
     if (sn_is_whole_ragdoll(character))
-        follow_bodies(cast, character);
+        character->transform.position = place_under_limbs(cast, character, &limbs->footing);
     sn_pose_from_limbs(cast, character);
     sn_watch_for_rest(cast, character);
 }

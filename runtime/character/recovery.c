@@ -200,9 +200,10 @@ static void lay_on_slope(sn_character *character, sn_floor floor)
     recovery->lying = 1 - sn_smoothstep((hips / standing_hips_height(character) - low) / (high - low));
     if (floor.normal.y >= 1 || recovery->lying == 0)
         return;
-    sn_tilt_pose(&character->pose,
-                 sn_quat_nlerp(SN_QUAT_IDENTITY, sn_quat_between(SN_VEC3_Y, floor.normal), recovery->lying));
-    sn_shift_pose(&character->pose, sn_vec3_scale(floor.normal, floor.height * recovery->lying));
+    sn_tilt_roots(&character->pose,
+                  sn_quat_nlerp(SN_QUAT_IDENTITY, sn_quat_between(SN_VEC3_Y, floor.normal), recovery->lying));
+    sn_shift_roots(&character->pose, sn_vec3_scale(floor.normal, floor.height * recovery->lying));
+    sn_pose_update(&character->pose);
 }
 
 void sn_blend_recovery(const sn_cast *cast, sn_character *character)

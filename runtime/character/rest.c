@@ -12,6 +12,12 @@ static const float SETTLE_TIME = 0.3f;
 // Seconds of lying, the same for any size. The brake comes off again, in case something is dragging the body.
 static const float STIFFEN_FROM = 0.4f, STIFF_AT = 1.4f, BRAKE_FROM = 1.6f, BRAKED_AT = 2.1f,
                    BRAKE_UNTIL = 3.6f;
+
+// Seconds on the ground. A body that stays upright for longer is propped up, and a long fall is made up for.
+static const float TIP_FROM = 0.3f, TIP_UNTIL = 2, HURRY_FROM = 2.2f, HURRY_UNTIL = 5;
+static const float HURRY = 2.5f;
+static const float UPRIGHT = 0.4f;    // of the head's standing height
+static const float TIP_FORCE = 0.3f;  // of its weight
 static const float MAX_WANDER = 0.4f; // of the height
 
 static const float STIFF_SPIN_DRAG = 2.4f, BRAKE_DRAG = 60;         // 1/s
@@ -59,21 +65,46 @@ static body_motion measure_motion(const sn_cast *cast, const sn_character *chara
                          sqrtf(energy / mass)};
 }
 
+// Whether a humanoid's head is still up, as when it has sunk onto its heels.
+static bool is_upright(const sn_cast *cast, const sn_character *character)
+{
+    const sn_rig *rig = character->rig;
+    const sn_rig_limb *head = &rig->limbs[rig->chest];
+    float standing = sn_transform_point(rig->model->joint_rests[head->joint], head->center.position).y -
+                     rig->model->bounds.min.y;
+    float height = sn_body_transform(cast->world, character->limbs->items[rig->chest].body).position.y -
+                   character->transform.position.y;
+    return rig->model->humanoid.found &&
+           height / character->def.scale - head->radius > UPRIGHT * (standing - head->radius);
+}
+
 static void time_lying(const sn_cast *cast, const sn_character *character, body_motion motion)
 {
     sn_limbs *limbs = character->limbs;
     sn_rest *rest = &limbs->rest;
     float speed = motion.agitation / sn_tempo(character);
+    float dt =
+        cast->dt * sqrtf(sn_minf(fabsf(cast->gravity) / SN_EARTH_GRAVITY, 1)); // falls are slower on the moon
     bool on_ground = sn_footing_is_ground(&limbs->footing);
+    bool is_sliding = rest->lying_time > STIFF_AT && speed > STILL_SPEED &&
+                      sn_vec3_length(motion.drift) > 0.99f * motion.agitation;
     rest->wander = sn_vec3_add_scaled(rest->wander, motion.drift, cast->dt);
     rest->may_brake = on_ground && sn_vec3_distance(motion.velocity, motion.drift) < STILL_SPEED;
-    if (!sn_is_limp(character) || limbs->is_weightless || (rest->settled && speed > STIRRED_SPEED) ||
-        sn_vec3_length(rest->wander) > MAX_WANDER * character->height)
+    bool is_falling_anew =
+        !sn_is_limp(character) || limbs->is_weightless || (rest->settled && speed > STIRRED_SPEED);
+    rest->down_time = is_falling_anew ? 0 : rest->down_time + (on_ground ? dt : 0);
+    rest->is_tipping = false;
+    if (is_falling_anew || is_sliding || sn_vec3_length(rest->wander) > MAX_WANDER * character->height) {
         stir(rest);
-    else if (!on_ground || speed > TUMBLING_SPEED)
+    } else if (!on_ground || speed > TUMBLING_SPEED) {
         rest->lying_time = sn_minf(rest->lying_time, BRAKE_FROM);
-    else
-        rest->lying_time += cast->dt;
+    } else if (rest->down_time < TIP_UNTIL && is_upright(cast, character)) {
+        rest->is_tipping = rest->down_time > TIP_FROM;
+    } else {
+        bool is_late =
+            rest->down_time > HURRY_FROM && rest->down_time < HURRY_UNTIL && rest->lying_time < BRAKED_AT;
+        rest->lying_time += is_late ? HURRY * dt : dt;
+    }
 }
 
 void sn_watch_for_rest(const sn_cast *cast, sn_character *character)
@@ -90,7 +121,8 @@ void sn_watch_for_rest(const sn_cast *cast, sn_character *character)
         (limbs->strength > 0 ? 0.5f * sn_vec3_length(motion.drift) : motion.agitation) / sn_tempo(character);
     bool is_asleep = sn_is_limp(character) && !limbs->is_weightless &&
                      !sn_body_is_awake(cast->world, limbs->items[0].body);
-    rest->still_time = speed < STILL_SPEED && !limbs->is_weightless ? rest->still_time + cast->dt : 0;
+    rest->still_time =
+        speed < STILL_SPEED && !limbs->is_weightless && !rest->is_tipping ? rest->still_time + cast->dt : 0;
     bool was_settled = rest->settled;
     rest->settled = was_settled ? speed < STIRRED_SPEED
                                 : is_asleep || rest->still_time > SETTLE_TIME * sn_tempo(character);
@@ -150,11 +182,27 @@ static void change_drags(sn_cast *cast, const sn_character *character, const sn_
     }
 }
 
+// A stocky figure can balance on its capsules for seconds. This couple takes it on the way that it leans.
+static void tip_over(sn_cast *cast, const sn_character *character)
+{
+    sn_body_id hips = character->limbs->items[0].body,
+               head = character->limbs->items[character->rig->chest].body;
+    sn_vec3 lean = sn_vec3_sub(sn_body_transform(cast->world, head).position,
+                               sn_body_transform(cast->world, hips).position);
+    float share = TIP_FORCE * ramp(character->limbs->rest.down_time, TIP_FROM, 3 * TIP_FROM);
+    sn_vec3 force =
+        sn_vec3_scale(sn_vec3_normalize(sn_flat(lean)), share * character->def.mass * fabsf(cast->gravity));
+    sn_body_apply_force(cast->world, head, force, NULL, NULL);
+    sn_body_apply_force(cast->world, hips, sn_vec3_negate(force), NULL, NULL);
+}
+
 void sn_stiffen_limbs(sn_cast *cast, sn_character *character)
 {
     sn_rest *rest = &character->limbs->rest, was = *rest;
     if (!sn_is_limp(character) || (rest->brake > 0 && sn_impulse_since_step(cast, character->limbs) > 0))
         stir(rest);
+    if (rest->is_tipping && sn_is_limp(character))
+        tip_over(cast, character);
     rest->stiffness = ramp(rest->lying_time, STIFFEN_FROM, STIFF_AT);
     rest->brake =
         rest->may_brake && rest->lying_time < BRAKE_UNTIL ? ramp(rest->lying_time, BRAKE_FROM, BRAKED_AT) : 0;

@@ -1,8 +1,8 @@
 // Bringing a ragdoll to rest.
 //
 // Capsules roll where flesh would flatten and stick, so left alone a body can creep for many seconds, and
-// drag only makes that last longer. A limp body that lies in one place is therefore stiffened by degrees, and
-// then braked until it sleeps.
+// drag only makes that last longer. A limp body that is slow to fall is therefore tipped over; one that lies
+// in one place is stiffened by degrees, and then braked until it sleeps.
 #pragma once
 
 #include "character/internal.h"
@@ -12,6 +12,8 @@ typedef struct sn_rest {
     sn_vec3 wander;         // how far it has moved over the ground in that time
     bool may_brake;         // drag is against the world, so it is of no use on ground that moves
     float stiffness, brake; // from 0 to 1, as the bodies and joints have them
+    float down_time;        // seconds on the ground since it began to fall
+    bool is_tipping;
     float still_time;
     bool settled, just_settled;
 } sn_rest;

@@ -204,3 +204,13 @@ sinew.test("a heap of bodies goes to sleep", function(t)
   t:step(130) -- the last one's fall
   stage.wait(t, 5, "falling asleep", function() return sinew.stats().awake == 0 end)
 end)
+
+sinew.test("a body that slides on ice is not brought to rest", function(t)
+  stage.floor().friction = 0
+  local hero = stage.hero()
+  hero:ragdoll()
+  hero:apply_impulse({ 21, 0, 0 })
+  t:step(360)
+  t:near(hero.velocity.x, 0.3 * math.exp(-6 * hero:limb("hips").linear_damping), 0.03)
+  stage.at_least(hero.velocity.x, 0.2, "its speed")
+end)

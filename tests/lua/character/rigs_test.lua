@@ -56,21 +56,22 @@ for _, rig in ipairs(RIGS) do
   sinew.test(name .. " gets limbs that weigh what it does, start in its pose and sleep within 5 s", function(t)
     stage.floor()
     local model = model_of(t, rig)
-    local hero, mass, bones = stage.hero{ model = model }, 0, {}
+    local hero, mass, is_limb = stage.hero{ model = model }, 0, {}
     if model.clips[1] then hero:play(find_clip(model, "walk")) end
     t:step(20)
     hero.animation_speed = 0
     t:step(2)
     hero:ragdoll{ gravity_delay = 0.02 }
-    for i, limb in ipairs(hero:limbs()) do mass, bones[i] = mass + limb.mass, limb.bone end
+    for _, limb in ipairs(hero:limbs()) do mass, is_limb[limb.bone] = mass + limb.mass, true end
     t:near(mass, 70, 0.01)
-    t:near(#bones, 14.5, 3.5, "the number of limbs")
-    local before = stage.positions(hero, bones)
+    t:near(#hero:limbs(), 14.5, 3.5, "the number of limbs")
+    local before = stage.positions(hero)
     t:step()
-    at_most(stage.farthest_move(before, stage.positions(hero, bones)), 0.015 * hero.height, "the first tick's move")
-    stage.wait(t, 5, "falling asleep", function() return not hero:limb(bones[1]).awake end)
+    at_most(stage.farthest_move(before, stage.positions(hero)), 0.015 * hero.height, "the first tick's move")
+    stage.wait(t, 5, "falling asleep", function() return not hero:limbs()[1].awake end)
+    for _, limb in ipairs(hero:limbs()) do at_most(limb.position.y, 0.5 * hero.height, limb.bone .. "'s height") end
     for _, node in ipairs(model:nodes()) do
-      if before[node.name] and before[node.parent] then
+      if is_limb[node.name] and is_limb[node.parent] then
         local length = before[node.name]:distance(before[node.parent])
         t:near(hero:joint(node.name):distance((hero:joint(node.parent))), length, 1e-4, node.name .. "'s bone")
       end
