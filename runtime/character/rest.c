@@ -5,8 +5,8 @@
 // For a person; they scale with the character's tempo.
 static const float STILL_SPEED = 0.09f, STIRRED_SPEED = 0.4f, TUMBLING_SPEED = 1.5f; // m/s
 static const float STIFF_SLEEP_SPEED = 0.2f;
-static const float BRAKED_SLEEP_SPEED =
-    1.5f; // nothing falls so fast under the brake: it is a pinched limb that trembles
+// Nothing falls so fast under the brake: what seems to is a pinched limb that trembles.
+static const float BRAKED_SLEEP_SPEED = 1.5f;
 static const float SETTLE_TIME = 0.3f;
 
 // Seconds of lying, the same for any size. The brake comes off again, in case something is dragging the body.
@@ -14,9 +14,9 @@ static const float STIFFEN_FROM = 0.4f, STIFF_AT = 1.4f, BRAKE_FROM = 1.6f, BRAK
                    BRAKE_UNTIL = 3.6f;
 
 // Seconds on the ground. A body that stays upright for longer is propped up, and a long fall is made up for.
-static const float TIP_FROM = 0.3f, TIP_UNTIL = 2, HURRY_FROM = 2.2f, HURRY_UNTIL = 5;
+static const float TIP_FROM = 0.3f, TIP_UNTIL = 2.5f, HURRY_FROM = 2.2f, HURRY_UNTIL = 5;
 static const float HURRY = 2.5f;
-static const float UPRIGHT = 0.4f;    // of the head's standing height
+static const float UPRIGHT = 0.3f;    // of the head's standing height
 static const float TIP_FORCE = 0.3f;  // of its weight
 static const float MAX_WANDER = 0.4f; // of the height
 
@@ -83,8 +83,8 @@ static void time_lying(const sn_cast *cast, const sn_character *character, body_
     sn_limbs *limbs = character->limbs;
     sn_rest *rest = &limbs->rest;
     float speed = motion.agitation / sn_tempo(character);
-    float dt =
-        cast->dt * sqrtf(sn_minf(fabsf(cast->gravity) / SN_EARTH_GRAVITY, 1)); // falls are slower on the moon
+    // Falls take longer on the moon.
+    float dt = cast->dt * sqrtf(sn_minf(fabsf(cast->gravity) / SN_EARTH_GRAVITY, 1));
     bool on_ground = sn_footing_is_ground(&limbs->footing);
     bool is_sliding = rest->lying_time > STIFF_AT && speed > STILL_SPEED &&
                       sn_vec3_length(motion.drift) > 0.99f * motion.agitation;
