@@ -204,8 +204,8 @@ void sn_controller_set_active(sn_cast *cast, sn_character *character, bool activ
     sn_controller_place(cast, character);
 }
 
-// A seesaw tips under a character. Something far lighter than the character is spared most of the weight,
-// which would press it into the floor.
+// A seesaw tips under a character, and sleeps while it stands still. Something far lighter than the character
+// is spared most of the weight, which would press it into the floor.
 static void weigh_on_ground(sn_cast *cast, const sn_character *character)
 {
     const sn_footing *footing = &character->controller->footing;
@@ -215,6 +215,14 @@ static void weigh_on_ground(sn_cast *cast, const sn_character *character)
         sn_body_set_awake(cast->world, footing->body, true, NULL);
     float mass = sn_minf(character->def.mass, 4 * sn_body_mass(cast->world, footing->body));
     sn_body_apply_load(cast->world, footing->body, sn_v3(0, mass * cast->gravity, 0), footing->point, NULL);
+}
+
+static void relieve_old_ground(sn_cast *cast, sn_controller *controller)
+{
+    if (!sn_handle_equal(controller->loaded.handle, controller->footing.body.handle) &&
+        sn_body_get_type(cast->world, controller->loaded) == SN_BODY_DYNAMIC)
+        sn_body_set_awake(cast->world, controller->loaded, true, NULL);
+    controller->loaded = controller->footing.body;
 }
 
 static sn_vec3 free_axes(const sn_controller *controller)
@@ -254,12 +262,7 @@ void sn_controller_drive(sn_cast *cast, sn_character *character)
         if (arrived.y > start.y + 0.01f * controller->shape.radius)
             start = arrived;
     }
-    if (!sn_handle_equal(controller->loaded.handle,
-                         controller->footing.body.handle)) { // relieved of the weight
-        if (sn_body_get_type(cast->world, controller->loaded) == SN_BODY_DYNAMIC)
-            sn_body_set_awake(cast->world, controller->loaded, true, NULL);
-        controller->loaded = controller->footing.body;
-    }
+    relieve_old_ground(cast, controller);
     // A drop onto lower ground is no real speed, and would fling whatever it brushed.
     if (sn_footing_is_ground(&controller->footing) && controller->landing_speed < 0)
         start.y = sn_minf(start.y,

@@ -16,8 +16,8 @@ typedef struct sn_limb {
     float inertia; // of it and all below it about its joint, at rest
     float moment;  // their mass times its distance from the joint
 
-    sn_transform
-        target;     // its body in the animated pose: in the world for a hitbox, else in its parent's body
+    // Its body in the animated pose: in the world for a hitbox, else in its parent's body.
+    sn_transform target;
     sn_vec3 socket; // a detached limb's joint in its parent's, in model units
     // Its joint, as it was last given to the world.
     sn_transform frame, parent_frame;
@@ -28,8 +28,9 @@ typedef struct sn_limb {
     // Bits of the earlier limbs that the animation has put it inside: it passes through them while it has
     // motors.
     uint64_t crossed, passing;
-    sn_vec3 velocity;            // after the last step
-    sn_transform animated_place; // see effort.h
+    sn_vec3 velocity; // after the last step
+    // Where the last pose had it and how it was moving, and the change of velocity that is due: see effort.h.
+    sn_transform animated_place;
     sn_twist animated_twist, effort;
 } sn_limb;
 

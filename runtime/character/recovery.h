@@ -11,7 +11,7 @@ typedef struct sn_recovery {
     float lying;    // 1 while the hips are on the ground, 0 once they are up
     sn_vec3 normal; // of the ground, smoothed
     float from_depth;
-    sn_vec3 detours[SN_MAX_LIMBS];
+    sn_vec3 detours[SN_MAX_LIMBS]; // see sn_blend_above_floor
 } sn_recovery;
 
 bool sn_has_room_to_stand(const sn_cast *cast, const sn_character *character);

@@ -6,10 +6,7 @@
 
 #include <sinew/animation/pose.h>
 
-enum { MAX_AUTOMATIC_LIMBS = 18 };
-
-static const double MIN_FLESH =
-    0.008; // of the whole: a joint that moves less is a finger, an ear or a control
+static const double MIN_FLESH = 0.008; // of the whole: what moves less is a finger, an ear or a control
 static const double TWIN_FLESH = 1.05; // joints as alike as this are a left and a right: both stay or neither
 static const float MIN_SHARE = 0.015f; // of the mass: a far lighter limb is thrown about by its neighbour
 
@@ -105,7 +102,7 @@ static void choose_by_flesh(planner *plan, sn_scratch *scratch)
             if (plan->chosen[joints[i]] && (least < 0 || areas[joints[i]] < areas[least]))
                 least = joints[i];
         bool is_twin = areas[least] < TWIN_FLESH * last_merged;
-        if (left <= MAX_AUTOMATIC_LIMBS && areas[least] > MIN_FLESH * total && !is_twin)
+        if (left <= SN_MAX_AUTOMATIC_LIMBS && areas[least] > MIN_FLESH * total && !is_twin)
             break;
         last_merged = is_twin ? 0 : areas[least];
         plan->chosen[least] = false;
@@ -129,19 +126,6 @@ int sn_rig_limb_of(const sn_rig *rig, int joint)
             return limb;
     }
     return 0;
-}
-
-static sn_segment segment_at(const sn_rig_limb *limb, sn_transform joint)
-{
-    sn_transform center = sn_transform_mul(joint, limb->center);
-    sn_vec3 half = sn_quat_rotate(center.rotation, sn_v3(0, 0.5f * limb->length - limb->radius, 0));
-    return (sn_segment){sn_vec3_sub(center.position, half), sn_vec3_add(center.position, half)};
-}
-
-sn_segment sn_limb_segment(const sn_rig_limb *limb, const sn_pose *pose)
-{
-    return segment_at(
-        limb, (sn_transform){sn_pose_position(pose, limb->joint), sn_pose_rotation(pose, limb->joint)});
 }
 
 int sn_limb_end(const sn_rig *rig, int limb)
@@ -188,17 +172,6 @@ static void fit_limbs(const planner *plan, sn_rig *rig)
     }
 }
 
-static void override_capsule(sn_rig_limb *limb, const sn_limb_override *override)
-{
-    if (override->fields & SN_LIMB_RADIUS)
-        limb->radius = override->radius;
-    if (override->fields & SN_LIMB_LENGTH)
-        limb->length = override->length;
-    if (override->fields & SN_LIMB_MASS)
-        limb->fixed_mass = override->mass;
-    limb->length = sn_maxf(limb->length, 2 * limb->radius);
-}
-
 static float volume_of(const sn_rig_limb *limb)
 {
     return SN_PI * limb->radius * limb->radius * (limb->length - 2 * limb->radius / 3);
@@ -221,56 +194,6 @@ static void share_mass(sn_rig *rig)
     }
     for (int i = 0; i < rig->limb_count && total > 0; i++)
         rig->limbs[i].share /= total;
-}
-
-static float share_along(sn_segment segment, sn_vec3 point)
-{
-    sn_vec3 along = sn_vec3_sub(segment.b, segment.a);
-    float length_squared = sn_maxf(sn_vec3_length_squared(along), 1e-12f);
-    return sn_clampf(sn_vec3_dot(sn_vec3_sub(point, segment.a), along) / length_squared, 0, 1);
-}
-
-sn_vec3 sn_nearest_on_segment(sn_segment segment, sn_vec3 point)
-{
-    return sn_vec3_lerp(segment.a, segment.b, share_along(segment, point));
-}
-
-// Seen along one segment, the other's nearest point is plain; two projections then allow for their ends.
-static float distance_between(sn_segment first, sn_segment second)
-{
-    sn_vec3 way = sn_vec3_normalize(sn_vec3_sub(first.b, first.a));
-    sn_segment seen = {sn_vec3_reject(sn_vec3_sub(second.a, first.a), way),
-                       sn_vec3_reject(sn_vec3_sub(second.b, first.a), way)};
-    sn_vec3 on_first =
-        sn_nearest_on_segment(first, sn_vec3_lerp(second.a, second.b, share_along(seen, SN_VEC3_ZERO)));
-    return sn_vec3_distance(on_first, sn_nearest_on_segment(second, on_first));
-}
-
-uint64_t sn_find_overlaps(const sn_rig *rig, const sn_segment *cores, int limb, uint64_t candidates)
-{
-    const float margin = 1.05f;
-    uint64_t overlaps = 0;
-    const sn_rig_limb *own = &rig->limbs[limb];
-    sn_vec3 middle = sn_vec3_lerp(cores[limb].a, cores[limb].b, 0.5f);
-    for (int i = 0; i < limb; i++) {
-        const sn_rig_limb *other = &rig->limbs[i];
-        if ((candidates >> i & 1) && i != own->parent &&
-            sn_vec3_distance(middle, sn_vec3_lerp(cores[i].a, cores[i].b, 0.5f)) <
-                0.5f * margin * (own->length + other->length) &&
-            distance_between(cores[limb], cores[i]) < margin * (own->radius + other->radius))
-            overlaps |= (uint64_t)1 << i;
-    }
-    return overlaps;
-}
-
-// Limbs that touch at rest would fight their joints for ever.
-static void find_overlaps_at_rest(sn_rig *rig)
-{
-    sn_segment cores[SN_MAX_LIMBS];
-    for (int i = 0; i < rig->limb_count; i++) {
-        cores[i] = segment_at(&rig->limbs[i], rig->model->joint_rests[rig->limbs[i].joint]);
-        rig->limbs[i].overlaps = sn_find_overlaps(rig, cores, i, UINT64_MAX);
-    }
 }
 
 static void find_trunk(sn_rig *rig)
@@ -332,63 +255,13 @@ sn_rig *sn_rig_create(const sn_context *context, const sn_model *model, const sn
     for (int i = 0; i < override_count; i++) {
         int limb = find_limb(rig, overrides[i].joint);
         if (limb >= 0) {
-            override_capsule(&rig->limbs[limb], &overrides[i]);
+            sn_override_capsule(&rig->limbs[limb], &overrides[i]);
             sn_override_limits(rig, limb, &overrides[i]);
         }
     }
     share_mass(rig);
-    find_overlaps_at_rest(rig);
+    sn_find_overlaps_at_rest(rig);
     find_trunk(rig);
     sn_scratch_release(scratch, mark);
     return rig;
-}
-
-static bool is_angle_range(const float range[2])
-{
-    return range[0] >= -SN_PI && range[0] <= range[1] && range[1] <= SN_PI;
-}
-
-static bool check_override(const sn_limb_override *override, float height, sn_error *error)
-{
-    uint32_t fields = override->fields;
-    float least = 1e-3f * height, most = 10 * height;
-    if ((fields & SN_LIMB_RADIUS) && !(override->radius >= least && override->radius <= most))
-        return sn_fail(error, "radius must be from %g to %g m", least, most);
-    if ((fields & SN_LIMB_LENGTH) && !(override->length >= least && override->length <= most))
-        return sn_fail(error, "length must be from %g to %g m", least, most);
-    if ((fields & SN_LIMB_MASS) && !(override->mass >= 1e-4f && isfinite(override->mass)))
-        return sn_fail(error, "mass must be at least 0.0001 kg");
-    if ((fields & SN_LIMB_SWING) && !(override->swing >= 0 && override->swing <= SN_PI))
-        return sn_fail(error, "swing must be from 0 to pi");
-    if (((fields & SN_LIMB_TWIST) && !is_angle_range(override->twist)) ||
-        ((fields & SN_LIMB_HINGE) && !is_angle_range(override->hinge)))
-        return sn_fail(error, "limits must be a low and a high angle, from -pi to pi");
-    if ((fields & SN_LIMB_HINGE) && (fields & (SN_LIMB_SWING | SN_LIMB_TWIST)))
-        return sn_fail(error, "a hinge has no swing or twist");
-    float axis_length = sn_vec3_length(override->axis);
-    if ((fields & SN_LIMB_AXIS) &&
-        !((fields & SN_LIMB_HINGE) && axis_length > 1e-6f && isfinite(axis_length)))
-        return sn_fail(error, "axis must be a direction, and goes with hinge");
-    return true;
-}
-
-bool sn_check_limb_overrides(const sn_character_def *def, sn_error *error)
-{
-    const int most = SN_MAX_LIMBS - MAX_AUTOMATIC_LIMBS;
-    if (def->limb_override_count < 0 || def->limb_override_count > most)
-        return sn_fail(error, "at most %d limbs can be overridden", most);
-    float mass = 0;
-    for (int i = 0; i < def->limb_override_count; i++) {
-        const sn_limb_override *override = &def->limb_overrides[i];
-        if (override->joint < 0 || override->joint >= def->model->joint_count)
-            return sn_fail(error, "limb override %d names no joint of the model", i + 1);
-        if (!check_override(override, sn_model_height(def->model), error))
-            return sn_fail_within(error, "limb \"%s\"",
-                                  sn_skeleton_joint_name(def->model->skeleton, override->joint));
-        mass += (override->fields & SN_LIMB_MASS) && !override->removed ? override->mass : 0;
-    }
-    if (mass > def->mass * 1.0001f)
-        return sn_fail(error, "the limbs' masses add up to %g kg, more than the character's mass of %g", mass,
-                       def->mass);
-    return true;
 }

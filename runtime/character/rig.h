@@ -5,6 +5,8 @@
 #include <sinew/character/ragdoll.h>
 #include <sinew/core/context.h>
 
+enum { SN_MAX_AUTOMATIC_LIMBS = 18 };
+
 typedef struct sn_rig_limb {
     int joint;
     int parent;    // an earlier limb; -1 for the first
@@ -73,6 +75,9 @@ void sn_fit_limb(sn_rig *rig, int index, const sn_flesh *flesh);
 
 // Sets the frames and limits of every limb's joint, once the capsules are known.
 void sn_limit_limbs(sn_rig *rig, sn_scratch *scratch);
+void sn_find_overlaps_at_rest(sn_rig *rig);
+
+void sn_override_capsule(sn_rig_limb *limb, const sn_limb_override *override);
 void sn_override_limits(sn_rig *rig, int index, const sn_limb_override *override);
 
 typedef enum sn_limb_role {

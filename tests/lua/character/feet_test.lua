@@ -61,11 +61,12 @@ for _, rig in ipairs{
   sinew.test(rig.file .. " slides under 1 cm a step at any speed", function(t)
     stage.floor()
     local idle, walk, run = table.unpack(rig.clips)
-    local hero = stage.hero{ model = stage.shared_model(t, rig.file), feet = true, machine = sinew.state_machine("rig", {
+    local machine = sinew.state_machine("rig", {
       params = { speed = 0 },
       start = "move",
       states = { move = { blend = { by = "speed", { 0, idle }, { 1.4, walk }, { 4.5, run } } } },
-    }) }
+    })
+    local hero = stage.hero{ model = stage.shared_model(t, rig.file), machine = machine, feet = true }
     local watch, seen = watch_feet(hero, same, rig)
     for _, speed in ipairs{ 0.4, 0.7, 1.4, 2, 3, 4.5, 2, 0 } do
       hero.params.speed = speed

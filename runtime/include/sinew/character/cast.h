@@ -15,7 +15,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// The context and the world must outlive the cast. It uses the `owner` of bodies: leave that 0 on others.
+// The context and the world must outlive the cast. It uses bodies' `owner` and `assembly`: leave the owner 0
+// on others.
 sn_cast *sn_cast_create(const sn_context *context, sn_world *world);
 void sn_cast_destroy(sn_cast *cast);
 

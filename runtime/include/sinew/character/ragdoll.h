@@ -57,7 +57,7 @@ sn_recover_result sn_character_recover(sn_cast *cast, sn_character_id id, const 
 
 bool sn_character_is_ragdoll(const sn_cast *cast, sn_character_id id);
 bool sn_character_is_settled(const sn_cast *cast, sn_character_id id);
-bool sn_character_is_face_up(const sn_cast *cast, sn_character_id id);
+bool sn_character_is_face_up(const sn_cast *cast, sn_character_id id); // or sitting
 
 // Limbs exist while it is a ragdoll or has hitboxes. Parents come before their children.
 int sn_character_limb_count(const sn_cast *cast, sn_character_id id);
