@@ -3,7 +3,8 @@
 // refined.
 #include "collision/contact/contact.h"
 
-enum { MAX_DIRECTIONS = 32, MAX_PUSHES = 24, MAX_REFINEMENTS = 8, MAX_POINTS = 32 };
+enum { MAX_DIRECTIONS = 44, MAX_PUSHES = 24, MAX_REFINEMENTS = 8, MAX_POINTS = 32 };
+enum { MOST_SEARCHED_OVERLAPS = 512 }; // pairs of parts; the search visits each some hundreds of times
 
 #define CLEAR 2e-5f // metres
 
@@ -97,8 +98,26 @@ static escape follow(sn_part_search search, sn_vec3 direction, float limit)
     return total;
 }
 
+static float reach_of_bounds(const sn_shape *shape, sn_transform transform, sn_vec3 direction)
+{
+    sn_vec3 local = sn_quat_unrotate(transform.rotation, direction);
+    sn_vec3 corner =
+        sn_vec3_max(sn_vec3_mul(shape->bounds.min, local), sn_vec3_mul(shape->bounds.max, local));
+    return sn_vec3_dot(transform.position, direction) + sn_vec3_dot(corner, SN_VEC3_ONE);
+}
+
+// A way out that is quick to find and may be long.
+static escape leave_bounds(const sn_part_search *search, sn_vec3 direction)
+{
+    float distance = reach_of_bounds(search->b, search->transform_b, direction) +
+                     reach_of_bounds(search->a, search->transform_a, sn_vec3_negate(direction));
+    return (escape){direction, distance, direction};
+}
+
 static escape search_ways_out(sn_part_search search, overlap_survey *survey)
 {
+    bool is_vast = survey->overlaps > MOST_SEARCHED_OVERLAPS;
+    survey->direction_count = sn_mini(survey->direction_count, MAX_DIRECTIONS - 12);
     for (int i = 0; i < 6; i++) {
         sn_vec3 axis = sn_axis_vector(i / 2, i % 2 ? -1 : 1);
         add_direction(survey, sn_quat_rotate(search.transform_a.rotation, axis));
@@ -106,10 +125,11 @@ static escape search_ways_out(sn_part_search search, overlap_survey *survey)
     }
     escape best = {.distance = SN_FAR};
     for (int i = 0; i < survey->direction_count; i++) {
-        escape way = follow(search, survey->directions[i], best.distance);
+        sn_vec3 direction = survey->directions[i];
+        escape way = is_vast ? leave_bounds(&search, direction) : follow(search, direction, best.distance);
         best = way.distance < best.distance ? way : best;
     }
-    for (float turn = 1; turn > 1.0f / (1 << MAX_REFINEMENTS);) {
+    for (float turn = 1; !is_vast && turn > 1.0f / (1 << MAX_REFINEMENTS);) {
         escape way =
             follow(search, sn_vec3_normalize(sn_vec3_lerp(best.direction, best.normal, turn)), best.distance);
         if (way.distance < best.distance - CLEAR)

@@ -216,9 +216,11 @@ static inline bool push(sn_world *world, sn_body_id id, sn_vec3 force, const sn_
 bool sn_body_apply_force(sn_world *world, sn_body_id id, sn_vec3 force, const sn_vec3 *point, sn_error *error)
 {
     sn_body *body = sn_writable_body(world, id, error);
+    if (!point)
+        return body && sn_check_vector(force, MAX_PUSH, "the force", error) && push(world, id, force, NULL);
     sn_vec3 moment;
     return body && moment_of(body, force, point, "the force", &moment, error) &&
-           push(world, id, force, point ? &moment : NULL);
+           push(world, id, force, &moment);
 }
 
 bool sn_body_apply_load(sn_world *world, sn_body_id id, sn_vec3 force, sn_vec3 point, sn_error *error)

@@ -334,7 +334,8 @@ function sinew.physics.overlap(shape, position, rotation, filter) end
 ---@field depth number Metres.
 ---@field points sinew.Vec3[] Up to four, where they overlap.
 
----How two placed shapes overlap, or nil. With a compound or a mesh it is the shortest way out that a search finds.
+---How two placed shapes overlap, or nil. With a compound or a mesh it is the shortest way out that a search finds,
+---or, where over 512 pairs of parts overlap, a way out of the shapes' bounds.
 ---@param shape_a sinew.Shape
 ---@param position_a sinew.Vec3Like
 ---@param rotation_a sinew.QuatLike?

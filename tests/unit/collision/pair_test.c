@@ -126,6 +126,19 @@ TEST(the_way_out_of_a_compound_or_a_surface_leads_clear)
     assert_at_least(overlapping, 50);
 }
 
+TEST(a_box_that_swallows_a_whole_terrain_leaves_it_straight_up)
+{
+    static float heights[65 * 65];
+    for (int i = 0; i < 65 * 65; i++)
+        heights[i] = 0.1f * (float)(i % 3);
+    placed box = {sn_shape_create_box(heap, sn_v3(100, 4, 100), NULL), {{0, 1, 0}, SN_QUAT_IDENTITY}};
+    placed field = {sn_shape_create_heightfield(heap, heights, 65, 65, 1, NULL), SN_TRANSFORM_IDENTITY};
+    sn_penetration inside;
+    assert_true(sn_shape_penetration(box.shape, box.at, field.shape, field.at, &inside));
+    assert_near(inside.normal.y, 1, 1e-6);
+    assert_near(inside.depth, 1.2, 1e-4);
+}
+
 // Steps along the ray by the height over the solid, which never oversteps.
 static float march(placed solid, sn_ray ray)
 {
@@ -261,6 +274,7 @@ int main(void)
     return RUN_TESTS(cmocka_unit_test(depth_and_distance_of_convex_pairs_match_a_search_over_directions),
                      cmocka_unit_test(shapes_pressed_together_have_contacts_on_both_surfaces),
                      cmocka_unit_test(the_way_out_of_a_compound_or_a_surface_leads_clear),
+                     cmocka_unit_test(a_box_that_swallows_a_whole_terrain_leaves_it_straight_up),
                      cmocka_unit_test(rays_hit_where_marching_does),
                      cmocka_unit_test(a_spinning_shape_is_stopped_before_it_sinks_in),
                      cmocka_unit_test(the_translation_in_a_plane_is_the_least_over_all_directions));

@@ -47,7 +47,8 @@ typedef struct sn_penetration {
 } sn_penetration;
 
 // False if the shapes do not overlap. Exact for two convex shapes; with a compound or a surface it is the
-// shortest of the ways apart that a search finds.
+// shortest of the ways apart that a search finds; where over 512 pairs of parts overlap, a way out of the
+// shapes' bounds.
 bool sn_shape_penetration(const sn_shape *a, sn_transform transform_a, const sn_shape *b,
                           sn_transform transform_b, sn_penetration *penetration);
 
