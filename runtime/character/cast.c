@@ -396,11 +396,6 @@ void sn_cast_after_physics(sn_cast *cast, float dt)
     cast->stepping = false;
 }
 
-bool sn_cast_is_stepping(const sn_cast *cast)
-{
-    return cast->stepping;
-}
-
 uint32_t sn_cast_count(const sn_cast *cast)
 {
     return (uint32_t)cast->characters.pool.live_count;

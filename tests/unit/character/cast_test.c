@@ -272,10 +272,25 @@ TEST(a_dead_character_reads_as_zeros_and_refuses_writes)
     close_scene(&s);
 }
 
+TEST(a_character_gives_back_its_tag_and_the_body_of_its_capsule)
+{
+    scene s = open_scene(1, sn_simd_best(), 1);
+    sn_character_def def = sn_character_describe(s.cast, s.crowd[0]);
+    def.tag = 77;
+    sn_character_id id = sn_character_create(s.cast, &def, NULL);
+    assert_int_equal(sn_character_tag(s.cast, id), 77);
+    sn_body_id capsule = sn_character_capsule(s.cast, id);
+    assert_int_equal(sn_shape_get_type(sn_body_shape(s.world, capsule)), SN_SHAPE_CAPSULE);
+    assert_true(sn_handle_equal(sn_owner_character(sn_body_owner(s.world, capsule)).handle, id.handle));
+    sn_character_destroy(s.cast, id);
+    close_scene(&s);
+}
+
 int main(void)
 {
     return RUN_TESTS(cmocka_unit_test(random_orders_keep_every_invariant_balance_contacts_and_leak_nothing),
                      cmocka_unit_test(threads_and_simd_paths_give_the_same_bits),
                      cmocka_unit_test(a_walking_crowd_stops_growing_the_heap),
+                     cmocka_unit_test(a_character_gives_back_its_tag_and_the_body_of_its_capsule),
                      cmocka_unit_test(a_dead_character_reads_as_zeros_and_refuses_writes));
 }

@@ -26,9 +26,6 @@ void sn_cast_before_physics(sn_cast *cast, float dt);
 // Bodies drive poses, springs swing, attachments are placed and the events are gathered.
 void sn_cast_after_physics(sn_cast *cast, float dt);
 
-// True inside either call above, where a callback may read characters and not create, destroy or move them.
-bool sn_cast_is_stepping(const sn_cast *cast);
-
 uint32_t sn_cast_count(const sn_cast *cast);
 
 // Visits the characters in a fixed order: start from a null id, and stop at one.
