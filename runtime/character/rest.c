@@ -16,9 +16,10 @@ static const float STIFFEN_FROM = 0.4f, STIFF_AT = 1.4f, BRAKE_FROM = 1.6f, BRAK
 // Seconds on the ground. A body that stays upright for longer is propped up, and a long fall is made up for.
 static const float TIP_FROM = 0.3f, TIP_UNTIL = 2.5f, HURRY_FROM = 2.2f, HURRY_UNTIL = 5;
 static const float HURRY = 2.5f;
-static const float UPRIGHT = 0.3f;    // of the head's standing height
-static const float TIP_FORCE = 0.3f;  // of its weight
-static const float MAX_WANDER = 0.4f; // of the height
+static const float UPRIGHT = 0.3f;   // of the head's standing height
+static const float TIP_FORCE = 0.3f; // of its weight
+static const float ICY = 0.02f;      // the friction of ground that flesh does not stick to
+static const float LEAST_WANDER = 0.005f, MAX_WANDER = 0.4f; // of the height
 
 static const float STIFF_SPIN_DRAG = 2.4f, BRAKE_DRAG = 60;         // 1/s
 static const float LOOSE_FRICTION = 0.035f, STIFF_FRICTION = 0.12f; // of the torque of a limb's weight
@@ -89,7 +90,8 @@ static void time_lying(const sn_cast *cast, const sn_character *character, body_
     bool is_sliding = rest->lying_time > STIFF_AT && speed > STILL_SPEED &&
                       sn_vec3_length(motion.drift) > 0.99f * motion.agitation;
     rest->wander = sn_vec3_add_scaled(rest->wander, motion.drift, cast->dt);
-    rest->may_brake = on_ground && sn_vec3_distance(motion.velocity, motion.drift) < STILL_SPEED;
+    rest->may_brake = on_ground && sn_vec3_distance(motion.velocity, motion.drift) < STILL_SPEED &&
+                      sn_body_describe(cast->world, limbs->footing.body).friction > ICY;
     bool is_falling_anew =
         !sn_is_limp(character) || limbs->is_weightless || (rest->settled && speed > STIRRED_SPEED);
     rest->down_time = is_falling_anew ? 0 : rest->down_time + (on_ground ? dt : 0);
@@ -115,6 +117,7 @@ void sn_watch_for_rest(const sn_cast *cast, sn_character *character)
     if (sn_is_whole_ragdoll(character))
         character->velocity = motion.velocity;
     time_lying(cast, character, motion);
+    sn_watch_landing(cast, character, motion.drift, &rest->landing);
 
     // Motors may keep limbs moving for ever, so with strength only the body as a whole has to be still.
     float speed =
@@ -182,13 +185,17 @@ static void change_drags(sn_cast *cast, const sn_character *character, const sn_
     }
 }
 
-// A stocky figure can balance on its capsules for seconds. This couple takes it on the way that it leans.
+// A stocky figure can balance on its capsules for seconds. This couple takes it on the way that it is going,
+// or else leans.
 static void tip_over(sn_cast *cast, const sn_character *character)
 {
     sn_body_id hips = character->limbs->items[0].body,
                head = character->limbs->items[character->rig->chest].body;
     sn_vec3 lean = sn_vec3_sub(sn_body_transform(cast->world, head).position,
                                sn_body_transform(cast->world, hips).position);
+    // In a squat the trunk leans forward while the whole falls back.
+    if (sn_vec3_length(sn_flat(character->limbs->rest.wander)) > LEAST_WANDER * character->height)
+        lean = character->limbs->rest.wander;
     float share = TIP_FORCE * ramp(character->limbs->rest.down_time, TIP_FROM, 3 * TIP_FROM);
     sn_vec3 force =
         sn_vec3_scale(sn_vec3_normalize(sn_flat(lean)), share * character->def.mass * fabsf(cast->gravity));
@@ -201,6 +208,7 @@ void sn_stiffen_limbs(sn_cast *cast, sn_character *character)
     sn_rest *rest = &character->limbs->rest, was = *rest;
     if (!sn_is_limp(character) || (rest->brake > 0 && sn_impulse_since_step(cast, character->limbs) > 0))
         stir(rest);
+    sn_absorb_rebound(cast, character, &rest->landing);
     if (rest->is_tipping && sn_is_limp(character))
         tip_over(cast, character);
     rest->stiffness = ramp(rest->lying_time, STIFFEN_FROM, STIFF_AT);

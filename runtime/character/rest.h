@@ -5,15 +5,16 @@
 // in one place is stiffened by degrees, and then braked until it sleeps.
 #pragma once
 
-#include "character/internal.h"
+#include "character/landing.h"
 
 typedef struct sn_rest {
     float lying_time;       // seconds that it has been limp on the ground, in one place
     sn_vec3 wander;         // how far it has moved over the ground in that time
-    bool may_brake;         // drag is against the world, so it is of no use on ground that moves
+    bool may_brake;         // drag is against the world, so it is of no use on ground that moves; nor on ice
     float stiffness, brake; // from 0 to 1, as the bodies and joints have them
     float down_time;        // seconds on the ground since it began to fall
     bool is_tipping;
+    sn_landing landing;
     float still_time;
     bool settled, just_settled;
 } sn_rest;

@@ -214,3 +214,45 @@ sinew.test("a body that slides on ice is not brought to rest", function(t)
   t:near(hero.velocity.x, 0.3 * math.exp(-6 * hero:limb("hips").linear_damping), 0.03)
   stage.at_least(hero.velocity.x, 0.2, "its speed")
 end)
+
+local function center_height(hero)
+  local height = 0
+  for _, limb in ipairs(hero:limbs()) do height = height + limb.center_of_mass.y * limb.mass / hero.mass end
+  return height
+end
+
+-- How far the centre of mass ever rises again once it goes limp.
+local function rebound_height(t, hero)
+  local lowest, rebound = math.huge, 0
+  hero:ragdoll()
+  for _ = 1, 120 do
+    t:step()
+    local height = center_height(hero)
+    lowest = math.min(lowest, height)
+    rebound = math.max(rebound, height - lowest)
+  end
+  return rebound
+end
+
+for _, drop in ipairs{ 0, 2, 5 } do
+  sinew.test("a limp body that lands on its feet from " .. drop .. " m does not spring back up", function(t)
+    stage.floor()
+    local hero = stage.hero{ position = { 0, drop, 0 } }
+    hero:play("idle")
+    t:step()
+    -- A restitution of 0.1 gives back a hundredth of the fall, and the first tick of a rebound is not caught.
+    local fall = drop + 1
+    at_most(rebound_height(t, hero), fall / 100 + math.sqrt(2 * 9.81 * fall) / 2 / 60, "the rebound")
+  end)
+end
+
+sinew.test("a blow just after a landing lifts a limp body all the same", function(t)
+  stage.floor()
+  local hero = stage.hero{ position = { 0, 1, 0 } }
+  hero:ragdoll()
+  stage.wait(t, 2, "it lands", function() return hero.position.y < 0.05 and hero.velocity.y > -0.5 end)
+  local height = center_height(hero)
+  for _, limb in ipairs(hero:limbs()) do limb.velocity = { 0, 5, 0 } end
+  t:step(30)
+  t:near(center_height(hero) - height, 5 ^ 2 / 2 / 9.81, 0.15)
+end)
