@@ -4,6 +4,8 @@
 
 #define SAME_NORMAL 0.997f // cosine: parts that push this nearly the same way share a manifold
 #define GRAZE_DEPTH 0.003f // metres
+#define OPPOSED (-0.5f)    // cosine
+#define WELL_INSIDE 0.04f  // metres, of two overlaps together
 
 enum { MAX_CLUSTERS = 12, CLUSTER_POINTS = 24 };
 
@@ -124,6 +126,27 @@ static bool gather_part(void *user, const sn_part_pair *pair)
     return true;
 }
 
+// Solids that are well inside each other get pushes from their parts that oppose, and would be squeezed out
+// like a pip. Of two such, the one that parts the centres is kept.
+static void settle_conflicts(const sn_shape_pair *pair, sn_pair_contact *contact)
+{
+    sn_vec3 apart = sn_vec3_sub(sn_transform_point(pair->transform_b, pair->b->mass.center),
+                                sn_transform_point(pair->transform_a, pair->a->mass.center));
+    sn_manifold *all = contact->manifolds;
+    unsigned dropped = 0;
+    for (int i = 0; i < contact->count; i++) {
+        for (int j = i + 1; j < contact->count; j++)
+            if (sn_vec3_dot(all[i].normal, all[j].normal) < OPPOSED &&
+                sn_manifold_separation(&all[i]) + sn_manifold_separation(&all[j]) < -WELL_INSIDE)
+                dropped |= 1U << (sn_vec3_dot(sn_vec3_sub(all[i].normal, all[j].normal), apart) < 0 ? i : j);
+    }
+    int kept = 0;
+    for (int i = 0; i < contact->count; i++)
+        if (!(dropped >> i & 1))
+            all[kept++] = all[i];
+    contact->count = kept;
+}
+
 static void collide_many_parts(const sn_shape_pair *pair, sn_pair_contact *contact)
 {
     gathering found;
@@ -140,6 +163,8 @@ static void collide_many_parts(const sn_shape_pair *pair, sn_pair_contact *conta
         contact->manifolds[contact->count] = reduce_cluster(deepest);
         deepest->separation = SN_FAR;
     }
+    if (contact->count > 1 && sn_shape_is_solid(pair->b))
+        settle_conflicts(pair, contact);
 }
 
 static void collide_convex_shapes(const sn_shape_pair *pair, sn_pair_contact *contact)

@@ -58,9 +58,11 @@ static inline void reduce(const candidates *all, sn_manifold *manifold)
         sn_lane_search_add(&right, -side);
     }
     manifold->points[2] = candidate(all, sn_lane_search_end(&left, &most_left));
-    int count = 2 + (most_left > 0.002f * length_squared);
+    float least =
+        sn_minf(0.002f * length_squared, 2 * SAME_POINT * sqrtf(length_squared)); // width times length
+    int count = 2 + (most_left > least);
     manifold->points[count] = candidate(all, sn_lane_search_end(&right, &most_right));
-    manifold->point_count = count + (most_right > 0.002f * length_squared);
+    manifold->point_count = count + (most_right > least);
 }
 
 void sn_reduce_points(const sn_manifold_point *points, int count, sn_manifold *manifold)

@@ -35,8 +35,8 @@ static inline void trace(const sn_vec3 *points, const uint8_t *order, int count,
 void sn_face_outline(const sn_polytope *polytope, int face, const sn_placement *placement,
                      sn_outline *outline)
 {
-    int first = polytope->face_starts[face];
-    trace(polytope->vertices, polytope->corners + first, polytope->face_starts[face + 1] - first,
+    int first = polytope->outline_starts[face];
+    trace(polytope->vertices, polytope->outline_corners + first, polytope->outline_starts[face + 1] - first,
           polytope->planes[face].normal, placement, outline);
 }
 

@@ -29,6 +29,10 @@ typedef struct sn_polytope {
     const sn_point_lanes *vertex_lanes; // likewise
     const uint16_t *face_starts;        // face f has the corners from face_starts[f] to face_starts[f + 1]
     const uint8_t *corners;             // vertex indices, anticlockwise
+    // The same for the outline with which a face meets things. It takes in the corners that are almost in the
+    // face's plane, so that a side that rounding has broken into slivers still lies flat.
+    const uint16_t *outline_starts;
+    const uint8_t *outline_corners;
     const sn_polytope_edge *edges;
     const uint16_t *spoke_starts; // as face_starts, by vertex
     const uint16_t *spokes;       // the edges at a vertex: the edge's index times two, plus which end it is

@@ -1,5 +1,6 @@
 // Turns a hull's triangles into a polytope whose flat sides are single faces, so that they make one manifold.
 #include "collision/convex/precise.h"
+#include "collision/shape/face_outlines.h"
 #include "collision/shape/quickhull.h"
 #include "collision/shape/shape.h"
 #include "core/hash.h"
@@ -190,6 +191,20 @@ static void list_spokes(const sn_polytope *hull, uint16_t *starts, uint16_t *spo
     starts[hull->vertex_count] = count;
 }
 
+// How long they are is known only now, so they have a block of their own.
+static void add_outlines(sn_heap *heap, sn_polytope *hull)
+{
+    uint8_t corners[MAX_TRIANGLES * MAX_VERTICES];
+    uint16_t starts[MAX_TRIANGLES + 1] = {0};
+    for (int face = 0; face < hull->face_count; face++)
+        starts[face + 1] =
+            (uint16_t)(starts[face] + sn_trace_face_outline(hull, face, corners + starts[face]));
+    size_t head = (size_t)(hull->face_count + 1) * sizeof *starts, tail = starts[hull->face_count];
+    char *block = sn_heap_alloc(heap, head + tail);
+    hull->outline_starts = memcpy(block, starts, head);
+    hull->outline_corners = memcpy(block + head, corners, tail);
+}
+
 static void *carve(char **cursor, const void *content, size_t size)
 {
     void *start = *cursor;
@@ -237,6 +252,7 @@ static const sn_polytope *pack(sn_heap *heap, const sn_hull_mesh *mesh, const fa
     hull->spokes = spokes;
     hull->is_box = false;
     list_spokes(hull, spoke_starts, spokes);
+    add_outlines(heap, hull);
     return hull;
 }
 

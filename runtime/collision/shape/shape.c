@@ -54,6 +54,7 @@ void sn_shape_release(sn_heap *heap, sn_shape *shape)
         return;
     switch (shape->type) {
     case SN_SHAPE_HULL:
+        sn_heap_free(heap, (void *)shape->convex.hull->outline_starts);
         sn_heap_free(heap, (void *)shape->convex.hull);
         break;
     case SN_SHAPE_COMPOUND:

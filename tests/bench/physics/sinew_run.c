@@ -79,7 +79,7 @@ static void add_joint(const SceneJoint *j)
 static void peer_create(const Scene *s, int threads)
 {
     const char *simd = getenv("SINEW_SIMD"), *broad_phase = getenv("SINEW_BROAD_PHASE");
-    sn_context_def context_def = sn_context_defaults();
+    sn_context_def context_def = sn_default_context_def();
     context_def.threads = threads;
     for (sn_simd path = SN_SIMD_SCALAR; simd && path < SN_SIMD_COUNT; path++)
         context_def.simd = strcmp(simd, sn_simd_name(path)) == 0 ? path : context_def.simd;

@@ -1,0 +1,41 @@
+local physics, vec3, quat = sinew.physics, sinew.vec3, sinew.quat
+local s = require("support")
+
+local function rounded(x, digits) return math.floor(x * 10 ^ digits + 0.5) / 10 ^ digits end
+
+for _, digits in ipairs{ 3, 4 } do
+  sinew.test("discs whose corners are rounded to " .. digits .. " decimals stack and sleep", function(t)
+    s.ground()
+    local tilt, points = quat.axis_angle(vec3(1, 0, 0.3):normalized(), 0.5), {}
+    for i = 1, 32 do
+      local angle = i // 2 * math.pi / 8
+      local point = tilt * vec3(0.5 * math.cos(angle), i % 2 * 0.3 - 0.15, 0.5 * math.sin(angle))
+      points[i] = { rounded(point.x, digits), rounded(point.y, digits), rounded(point.z, digits) }
+    end
+    local disc, top = physics.hull(points), nil
+    for i = 1, 3 do
+      top = physics.body{ shape = disc, position = { 0.03 * i, 0.31 * i - 0.15, 0 }, rotation = tilt:inverse() }
+    end
+    t:step(120)
+    t:near(top.position, { 0.09, 0.75, 0 }, 0.005)
+    t:equal(top.awake, false)
+  end)
+end
+
+sinew.test("a rod 600 times as long as it is thick lies flat and sleeps", function(t)
+  s.ground()
+  local rod = physics.body{ shape = physics.box(6, 0.01, 0.01), position = { 0, 0.055, 0 },
+    rotation = quat.axis_angle({ 0, 1, 0 }, 0.3) }
+  t:step(120)
+  t:near(rod.position, { 0, 0.005, 0 }, 0.0005)
+  t:equal(rod.awake, false)
+end)
+
+sinew.test("compounds created inside each other part no faster than overlaps are pushed", function(t)
+  s.no_gravity()
+  local shape = physics.compound{ { shape = physics.box(1, 1, 1) },
+    { shape = physics.sphere(0.2), position = { 0, 0.5, 0 } } }
+  local a, b = physics.body{ shape = shape }, physics.body{ shape = shape, position = { 0.2, 0.1, 0.07 } }
+  s.at_most(t, s.peak(t, 90, function() return a.velocity:distance(b.velocity) end), 3)
+  t:equal(a.position:distance(b.position) > 0.99, true)
+end)
