@@ -1,6 +1,6 @@
 """Runs tests/fuzz/api, with saves and rewinds in between. No call may crash, hang or damage the engine.
 
-For a long run: SINEW_FUZZ_CALLS=10000000 SINEW_FUZZ_SEED=1. To list the calls of a seed, set SINEW_FUZZ_TRACE to a file.
+For a long run, set SINEW_FUZZ_CALLS and SINEW_FUZZ_SEED. To list the calls of a seed, set SINEW_FUZZ_TRACE to a file.
 """
 
 import collections
