@@ -23,6 +23,8 @@ if(SINEW_SANITIZE)
   target_compile_options(sinew_options INTERFACE -fsanitize=${SINEW_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   target_compile_definitions(sinew_options INTERFACE SN_SANITIZED)
   target_link_options(sinew_options INTERFACE -fsanitize=${SINEW_SANITIZE})
+  # ASan finds the C++ runtime at start-up or never, and Assimp, which is loaded later, throws exceptions.
+  target_link_options(sinew_options INTERFACE "LINKER:--push-state,--no-as-needed,-lstdc++,--pop-state")
 endif()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
