@@ -1,5 +1,6 @@
 // An animator's step: moving its clocks on, and reporting what happened.
 #include "animation/animator.h"
+#include "core/prefetch.h"
 
 static bool has_moved(const sn_layer *layer)
 {
@@ -52,9 +53,7 @@ void sn_animator_prefetch(const sn_animator *animator, bool to_advance)
 {
     const sn_layer *base = animator->layers;
     const char *end = to_advance ? (const char *)&base->mixer.voices[1] : (const char *)&base->passage;
-    for (const char *line = (const char *)animator->params; line < end + SN_CACHE_LINE - 1;
-         line += SN_CACHE_LINE)
-        __builtin_prefetch(line);
+    sn_prefetch_range(animator->params, end);
 }
 
 sn_animator_status sn_animator_get_status(const sn_animator *animator)

@@ -4,6 +4,7 @@
 #include "animation/matrix.h"
 #include "animation/rows.h"
 #include "animation/skeleton.h"
+#include "core/prefetch.h"
 
 enum { BLOCK_FLOATS = SN_MATRIX_ROWS * SN_POSE_LANES };
 

@@ -2,6 +2,7 @@
 #include "character/feet.h"
 #include "character/limbs.h"
 #include "character/recovery.h"
+#include "core/prefetch.h"
 
 #include <sinew/physics/world.h>
 

@@ -2,21 +2,12 @@
 #pragma once
 
 #include "character/internal.h"
+#include "core/prefetch.h"
 
 // NULL for a slot that is empty, or past the last.
 static inline sn_character *sn_character_in_slot(const sn_cast *cast, int slot)
 {
     return slot < cast->characters.slots.count ? cast->characters.slots.items[slot] : NULL;
-}
-
-// These are inlined by force: to GCC a function that only fetches has no effect, and it drops the call.
-#define SN_FETCHES static inline __attribute__((always_inline))
-
-SN_FETCHES void sn_prefetch_range(const void *start, const void *end)
-{
-#pragma GCC unroll 8
-    for (const char *line = start; line < (const char *)end + SN_CACHE_LINE - 1; line += SN_CACHE_LINE)
-        __builtin_prefetch(line);
 }
 
 // Each pointer is fetched some turns before it is followed.

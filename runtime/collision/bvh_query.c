@@ -90,12 +90,12 @@ static unsigned crossed_lanes(const cast_query *query, const sn_bvh_node *node, 
 }
 
 // Returns the nearest of the crossed children, and pushes the others so that the nearer come off first.
-static uint32_t descend(const sn_bvh_node *node, unsigned lanes, sn_lanes entry, cast_entry *stack, int *size)
+static uint32_t descend(const sn_bvh_node *node, uint64_t lanes, sn_lanes entry, cast_entry *stack, int *size)
 {
-    int lane = sn_pop_lane(&lanes), base = *size;
+    int lane = sn_pop_bit(&lanes), base = *size;
     cast_entry nearest = {node->children[lane], entry[lane]};
     while (lanes) {
-        lane = sn_pop_lane(&lanes);
+        lane = sn_pop_bit(&lanes);
         cast_entry next = {node->children[lane], entry[lane]};
         bool nearer = next.distance < nearest.distance;
         cast_entry later = nearer ? nearest : next;

@@ -206,8 +206,7 @@ static float bulge(const sn_sweep *sweep)
 static bool is_still(const sn_sweep *sweep)
 {
     return sn_vec3_equal(sweep->center_start, sweep->center_end) &&
-           sn_vec3_equal(sn_quat_vector(sweep->rotation_start), sn_quat_vector(sweep->rotation_end)) &&
-           sweep->rotation_start.w == sweep->rotation_end.w;
+           sn_quat_equal(sweep->rotation_start, sweep->rotation_end);
 }
 
 static void search_part_of_a(search *self, const sn_shape *a, float stray)

@@ -73,13 +73,6 @@ static inline unsigned sn_lane_bits(sn_lane_mask mask)
 }
 
 // Removes the lowest set bit and returns its position.
-static inline int sn_pop_lane(unsigned *bits)
-{
-    int lane = __builtin_ctz(*bits);
-    *bits &= *bits - 1;
-    return lane;
-}
-
 static inline int sn_pop_bit(uint64_t *bits)
 {
     int bit = __builtin_ctzll(*bits);

@@ -11,15 +11,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/prefetch.h"
 #include "core/system.h"
 
-enum { CACHE_LINE = 64, CHUNKS_PER_THREAD = 8, SPINS_PER_YIELD = 256 };
+enum { CHUNKS_PER_THREAD = 8, SPINS_PER_YIELD = 256 };
 
 // Longer than the serial stretches inside a tick, and far shorter than the wait between frames.
 #define SPIN_SECONDS 200e-6
 
 typedef struct lane {
-    alignas(CACHE_LINE) _Atomic uint64_t
+    alignas(SN_CACHE_LINE) _Atomic uint64_t
         share; // unclaimed chunks: the first in the low half, the end in the high
     sn_jobs *jobs;
     pthread_t thread;
@@ -29,14 +30,14 @@ struct sn_jobs {
     lane lanes[SN_MAX_THREADS];
 
     // The current loop. A worker reads it only while it holds a claimed chunk, which keeps the loop open.
-    alignas(CACHE_LINE) sn_job_fn *fn;
+    alignas(SN_CACHE_LINE) sn_job_fn *fn;
     void *data;
     int count, chunk_size;
     atomic_uint loops_started;
 
-    alignas(CACHE_LINE) atomic_int chunks_left;
+    alignas(SN_CACHE_LINE) atomic_int chunks_left;
 
-    alignas(CACHE_LINE) atomic_int sleepers;
+    alignas(SN_CACHE_LINE) atomic_int sleepers;
     atomic_bool stopping;
     int threads, threads_started;
     pthread_mutex_t mutex;
@@ -130,7 +131,7 @@ sn_jobs *sn_jobs_create(int threads, sn_error *error)
         sn_fail(error, "the thread count must be from 1 to %d, not %d", SN_MAX_THREADS, threads);
         return NULL;
     }
-    sn_jobs *jobs = aligned_alloc(CACHE_LINE, sizeof *jobs);
+    sn_jobs *jobs = aligned_alloc(SN_CACHE_LINE, sizeof *jobs);
     if (!jobs) {
         sn_fail(error, "out of memory");
         return NULL;

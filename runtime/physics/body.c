@@ -179,11 +179,6 @@ sn_body_def sn_body_describe(const sn_world *world, sn_body_id id)
     };
 }
 
-static bool same_rotation(sn_quat a, sn_quat b)
-{
-    return sn_vec3_equal(sn_quat_vector(a), sn_quat_vector(b)) && a.w == b.w;
-}
-
 static bool same_filter(const sn_body_def *a, const sn_body_def *b)
 {
     return a->type == b->type && a->category == b->category && a->ignores == b->ignores &&
@@ -212,7 +207,7 @@ bool sn_body_update(sn_world *world, sn_body_id id, const sn_body_def *def, sn_e
     uint32_t index = id.handle.index;
     sn_body_def old = sn_body_describe(world, id);
     bool is_moved =
-        !sn_vec3_equal(old.position, def->position) || !same_rotation(old.rotation, def->rotation);
+        !sn_vec3_equal(old.position, def->position) || !sn_quat_equal(old.rotation, def->rotation);
     bool is_refiled = old.enabled != def->enabled || old.type != def->type;
     bool is_disturbed = is_moved || !same_filter(&old, def) || !same_surface(&old, def);
 

@@ -1,5 +1,6 @@
 // Decides what the solver works on: asks the contact filter, wakes what awake bodies touch or pull, and lists
 // the patches and joints.
+#include "core/prefetch.h"
 #include "core/scratch.h"
 #include "physics/world.h"
 

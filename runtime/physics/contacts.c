@@ -2,6 +2,7 @@
 // little that the solver's own account of their separation serves.
 #include "collision/geometry.h"
 #include "core/jobs.h"
+#include "core/prefetch.h"
 #include "core/scratch.h"
 #include "physics/screen.h"
 
@@ -86,7 +87,7 @@ static outcome take_contact(const sn_world *world, sn_pair *pair, const sn_pair_
     return (outcome){-1};
 }
 
-static void prefetch_pair(const sn_world *world, const sn_pair *pair)
+SN_FETCHES void prefetch_pair(const sn_world *world, const sn_pair *pair)
 {
     __builtin_prefetch(&world->bodies.items[pair->a].turn_odometer);
     __builtin_prefetch(&world->bodies.items[pair->b].turn_odometer);

@@ -1,5 +1,6 @@
 // Takes the solver's results back to the bodies, and follows them with their fattened boxes.
 #include "core/jobs.h"
+#include "core/prefetch.h"
 #include "core/scratch.h"
 #include "physics/solver/solver.h"
 

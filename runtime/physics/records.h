@@ -12,14 +12,6 @@
 // Where a field starts, in floats.
 #define SN_FLOAT_OFFSET(type, field) ((int)(offsetof(type, field) / sizeof(float)))
 
-// Asks for the start of a record to be brought into the cache, for a loop that visits records out of order.
-static inline void sn_prefetch(const void *record, size_t size)
-{
-    for (size_t offset = 0; offset < size; offset += 64)
-        __builtin_prefetch((const char *)record + offset);
-    __builtin_prefetch((const char *)record + size - 1);
-}
-
 typedef struct sn_body {
     const sn_shape *shape;
     sn_vec3 position; // of the shape's origin

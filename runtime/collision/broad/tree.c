@@ -202,9 +202,9 @@ void sn_tree_remove(sn_tree *tree, uint32_t *links, uint32_t id)
     tree->leaf_count--;
 
     const sn_bvh_node *node = &tree->bvh.nodes[index];
-    unsigned used = ~unused_lanes(node) & 15;
+    uint64_t used = ~unused_lanes(node) & 15;
     if (index != 0 && (used & (used - 1)) == 0) {
-        uint32_t lane = (uint32_t)sn_pop_lane(&used), link = node->parent_link;
+        uint32_t lane = (uint32_t)sn_pop_bit(&used), link = node->parent_link;
         put_child(tree, links, link, node->children[lane], sn_bvh_lane_box(node, lane));
         free_node(tree, index);
         index = link / 4;

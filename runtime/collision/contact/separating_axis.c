@@ -42,8 +42,8 @@ static void list_near_edges(const sn_polytope *polytope, const sn_placement *in_
             << (first % 64);
     int count = 0;
     for (int word = 0; word * 64 < polytope->vertex_count; word++) {
-        for (uint64_t left = is_near[word]; left; left &= left - 1) {
-            int vertex = 64 * word + __builtin_ctzll(left);
+        for (uint64_t left = is_near[word]; left;) {
+            int vertex = 64 * word + sn_pop_bit(&left);
             if (vertex >= polytope->vertex_count)
                 break;
             for (int i = polytope->spoke_starts[vertex]; i < polytope->spoke_starts[vertex + 1]; i++) {
@@ -101,8 +101,8 @@ static int find_facing_edges(const near_edges *a, const near_edges *b, int *next
             unsigned facing = sn_lane_bits(sn_lanes_max(worst, -a_first * b_first) < 0);
             pairs[count] = (uint32_t)(4 * block + __builtin_ctz(facing | 16)) << 16 | (uint32_t)j;
             count += facing != 0;
-            for (unsigned rest = facing & (facing - 1); rest;)
-                pairs[count++] = (uint32_t)(4 * block + sn_pop_lane(&rest)) << 16 | (uint32_t)j;
+            for (uint64_t rest = facing & (facing - 1); rest;)
+                pairs[count++] = (uint32_t)(4 * block + sn_pop_bit(&rest)) << 16 | (uint32_t)j;
         }
     }
     return count;

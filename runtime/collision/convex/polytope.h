@@ -15,10 +15,7 @@ typedef struct sn_polytope_edge {
     uint8_t vertices[2], faces[2];
 } sn_polytope_edge;
 
-enum {
-    SN_POLYTOPE_MAX_FACES = 2 * SN_HULL_MAX_VERTICES - 4,
-    SN_POLYTOPE_MAX_EDGES = 3 * SN_HULL_MAX_VERTICES - 6,
-};
+enum { SN_POLYTOPE_MAX_EDGES = 3 * SN_HULL_MAX_VERTICES - 6 };
 
 typedef struct sn_polytope {
     int vertex_count, face_count, edge_count;

@@ -1,4 +1,5 @@
 // Copies bodies into the solver's layout.
+#include "core/prefetch.h"
 #include "physics/solver/solver.h"
 
 #define STRAIN_MARGIN 0.8f

@@ -1,6 +1,7 @@
 #include "physics/solver/solver.h"
 
 #include "core/jobs.h"
+#include "core/prefetch.h"
 #include "core/scratch.h"
 
 // Frequencies, as fractions of the substep rate. With two passes a substep, a tall stack rings without end
@@ -40,7 +41,7 @@ static void run_blocks(void *data, int begin, int end, int worker)
     self->kernel(self->solver, self->schedule->blocks + self->first_block, begin, end);
 }
 
-static void prefetch_block(const pass *self, int block)
+SN_FETCHES void prefetch_block(const pass *self, int block)
 {
     const sn_schedule *schedule = self->schedule;
     const sn_world *world = self->solver->step->world;

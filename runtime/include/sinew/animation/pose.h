@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { SN_POSE_LANES = 8, SN_CACHE_LINE = 64 };
+enum { SN_POSE_LANES = 8 };
 
 // Joint j is lane j % 8 of block j / 8. Unused lanes hold the identity.
 typedef struct sn_pose_block {

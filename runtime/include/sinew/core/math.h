@@ -227,6 +227,10 @@ static inline float sn_quat_dot(sn_quat a, sn_quat b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
 }
+static inline bool sn_quat_equal(sn_quat a, sn_quat b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+}
 static inline sn_quat sn_quat_scale(sn_quat q, float s)
 {
     return (sn_quat){q.x * s, q.y * s, q.z * s, q.w * s};
