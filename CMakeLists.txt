@@ -5,6 +5,7 @@ option(SINEW_COMMAND "Build the sinew command, which needs Lua, SDL2 and OpenGL"
 option(SINEW_IMPORT "Give libsinew the readers of model files, which need cJSON, stb and Assimp" ON)
 option(SINEW_INSTALL "Add install and CPack rules" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SINEW_ASSERTIONS "Check the engine's invariants as it runs" OFF)
 option(SINEW_WERROR "Treat warnings as errors" OFF)
 set(SINEW_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 set(SINEW_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH "Folder whose models/ some tests use, if it exists")

@@ -19,6 +19,10 @@ target_compile_options(sinew_options INTERFACE
   $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation> # messages are cut to their buffers on purpose
   $<$<BOOL:${SINEW_WERROR}>:-Werror>)
 
+if(SINEW_ASSERTIONS OR SINEW_SANITIZE)
+  target_compile_definitions(sinew_options INTERFACE SN_ASSERTIONS=1)
+endif()
+
 if(SINEW_SANITIZE)
   target_compile_options(sinew_options INTERFACE -fsanitize=${SINEW_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   target_compile_definitions(sinew_options INTERFACE SN_SANITIZED)
