@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/host/main\\.c$")
+list(FILTER sources EXCLUDE REGEX "/host/command/main\\.c$")
 
 # Everything but main(), so that tests and benchmarks can link it too.
 add_library(sinew_bindings STATIC ${sources})
@@ -11,6 +11,6 @@ file(GLOB_RECURSE demos CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/demos/*")
 sinew_embed(sinew_bindings sn_embedded_scripts "${PROJECT_SOURCE_DIR}/scripts" ${scripts})
 sinew_embed(sinew_bindings sn_embedded_demos "${PROJECT_SOURCE_DIR}/demos" ${demos})
 
-add_executable(sinew_command host/main.c)
+add_executable(sinew_command host/command/main.c)
 target_link_libraries(sinew_command PRIVATE sinew_bindings)
 set_target_properties(sinew_command PROPERTIES OUTPUT_NAME sinew RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

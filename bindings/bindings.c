@@ -1,8 +1,8 @@
 #include "bindings.h"
 
-#include "character.h"
+#include "character/character.h"
 #include "core/array.h"
-#include "physics_events.h"
+#include "physics/physics_events.h"
 #include "support/events.h"
 #include "support/game.h"
 

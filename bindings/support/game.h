@@ -32,7 +32,7 @@ typedef struct game {
     // While a console line runs, it takes injected input in place of the queue. False when it has no room.
     bool (*divert_input)(struct game *self, const sn_input_event *events, int count);
     struct media_store *media;
-    struct sn_debugger *debugger;
+    struct sn_overlays *overlays;
     struct model_store *models;     // NULL until a model is asked for
     struct sn_window *window;       // NULL in a run without one
     struct sn_draw_list *draw_list; // NULL outside sinew.draw

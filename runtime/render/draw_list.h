@@ -1,7 +1,7 @@
 // Everything in one frame, as plain data. Filling it needs no OpenGL, and it never points into the heap,
 // so it can be drawn again, or after a rewind.
 //
-// A frame:  sn_draw_list_begin;  the game's own drawing;  sn_draw_simulation;  sn_debugger_draw;
+// A frame:  sn_draw_list_begin;  the game's own drawing;  sn_draw_simulation;  sn_overlays_draw;
 //           then sn_renderer_draw or sn_renderer_save_png, or nothing when there is no context.
 #pragma once
 

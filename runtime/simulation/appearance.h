@@ -2,7 +2,7 @@
 // in the simulation depends on it and it is not hashed.
 #pragma once
 
-#include "simulation/color.h"
+#include "core/color.h"
 
 #include <sinew/core/handle.h>
 #include <sinew/core/heap.h>

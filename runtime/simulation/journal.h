@@ -4,7 +4,7 @@
 // outside the heap. All zero is an empty journal.
 #pragma once
 
-#include "simulation/bytes.h"
+#include "core/bytes.h"
 #include "simulation/pull.h"
 
 #include <sinew/core/input_event.h>

@@ -2,7 +2,7 @@
 // written outside the folder that it is unpacked into.
 #include "fuzz.h"
 
-#include "host/pack_format.h"
+#include "host/command/pack_format.h"
 #include "platform/program.h"
 
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 // save and load again.
 #include "fuzz.h"
 
-#include "host/host.h"
-#include "host/save_codec.h"
-#include "host/saves.h"
+#include "host/play/host.h"
+#include "host/play/save_codec.h"
+#include "host/play/saves.h"
 
 #include <stdlib.h>
 

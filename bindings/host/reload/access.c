@@ -1,10 +1,10 @@
 // The reloader's access to the state's own workings: files, serial numbers, the random stream and owners.
 #include <lauxlib.h>
 
-#include "body_shortcuts.h"
 #include "host/lua/allocator.h"
 #include "host/lua/modules.h"
 #include "host/reload/native.h"
+#include "physics/body_shortcuts.h"
 #include "support/object.h"
 #include "support/owner.h"
 

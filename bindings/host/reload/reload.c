@@ -8,7 +8,7 @@
 #include "host/lua/modules.h"
 #include "host/lua/state.h"
 #include "host/reload/native.h"
-#include "model.h"
+#include "model/model.h"
 #include "support/assets.h"
 
 static const char RELOADER_KEY = 0;

@@ -1,7 +1,7 @@
 #include <sinew/physics/world.h>
 
 #include "core/heap_faults.h"
-#include "host/host.h"
+#include "host/play/host.h"
 #include "support/test.h"
 
 #include <stdlib.h>

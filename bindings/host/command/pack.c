@@ -1,0 +1,167 @@
+// sinew pack: a copy of this program, with a game's files after it.
+#include <sinew/import/import.h>
+
+#include "core/system.h"
+#include "host/command/commands.h"
+#include "host/command/pack_format.h"
+#include "host/lua/modules.h"
+#include "platform/program.h"
+#include "platform/progress.h"
+
+#include <lauxlib.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Also ends the walk of a link that leads back to its own folder.
+enum { MAX_FOLDER_DEPTH = 32 };
+
+typedef struct packer {
+    const game_files *game;
+    sn_writer archive;
+    const char *folder; // being walked, within the game's
+    int depth, file_count;
+    double start;
+    bool failed;
+    sn_error *error;
+} packer;
+
+// Players should not be the first to meet a syntax error.
+static bool check_script(const char *name, const sn_bytes *text, sn_error *error)
+{
+    const char *bytes = (const char *)text->data, *end = bytes + text->size;
+    const char *code = modules_text_start(name, bytes, text->size, error);
+    if (!code)
+        return false;
+    char chunk_name[SN_PATH_SIZE];
+    snprintf(chunk_name, sizeof chunk_name, "@%s", name);
+    lua_State *L = luaL_newstate();
+    if (!L)
+        return sn_fail(error, "there is not enough memory");
+    bool compiles = luaL_loadbufferx(L, code, (size_t)(end - code), chunk_name, "t") == LUA_OK ||
+                    sn_fail(error, "%s", lua_tostring(L, -1));
+    lua_close(L);
+    return compiles;
+}
+
+static bool read_for_players(const packer *self, const char *path, const char *name, sn_bytes *bytes)
+{
+    if (sn_model_needs_conversion(path)) {
+        sn_import_options import = sn_default_import_options();
+        import.name = name;
+        import.game_folder = self->game->folder;
+        bytes->data = sn_model_convert(path, &import, &bytes->size, self->error);
+        return bytes->data != NULL;
+    }
+    if (!sn_file_read(path, PACK_MAX_SIZE, bytes, self->error))
+        return sn_fail_within(self->error, "%s", name);
+    return !sn_path_has_extension(name, ".lua") || check_script(name, bytes, self->error);
+}
+
+static bool add_file(packer *self, const char *path, const char *name)
+{
+    sn_bytes bytes = {0};
+    sn_progress_show(self->start, "packing %s", name);
+    bool read = read_for_players(self, path, name, &bytes);
+    if (read)
+        pack_add_file(&self->archive, name, bytes.data, bytes.size);
+    sn_bytes_free(&bytes);
+    self->file_count++;
+    if (read && (self->archive.size > PACK_MAX_SIZE / 2 || self->archive.failed))
+        return sn_fail(self->error, "the game's folder is too large: the limit is 2 GiB");
+    return read;
+}
+
+static bool add_folder(packer *self, const char *path, const char *name);
+
+// Hidden files, tests and earlier packs stay behind.
+static void visit(void *user, const char *entry)
+{
+    packer *self = user;
+    char name[SN_PATH_SIZE], path[SN_PATH_SIZE];
+    snprintf(name, sizeof name, "%s%s%s", self->folder, *self->folder ? "/" : "", entry);
+    bool is_main = strcmp(name, self->game->main_file) == 0;
+    if (self->failed || (!is_main && (entry[0] == '.' || sn_path_has_extension(entry, "_test.lua"))))
+        return;
+    self->failed = !sn_path_join(path, self->game->folder, name, self->error);
+    sn_file_kind kind = self->failed ? SN_FILE_MISSING : sn_file_kind_of(path);
+    if (kind == SN_FILE_FOLDER)
+        self->failed = !add_folder(self, path, name);
+    else if (kind == SN_FILE_REGULAR && !pack_is_present(path))
+        self->failed = !add_file(self, path, name);
+}
+
+static bool add_folder(packer *self, const char *path, const char *name)
+{
+    if (self->depth == MAX_FOLDER_DEPTH)
+        return sn_fail(self->error, "its folders nest too deeply: does a link lead back to its own folder?");
+    const char *outer = self->folder;
+    self->folder = name;
+    self->depth++;
+    bool listed = sn_folder_list(path, visit, self, self->error) || sn_fail_within(self->error, "%s", path);
+    self->depth--;
+    self->folder = outer;
+    return listed && !self->failed;
+}
+
+static bool write_executable(const sn_writer *archive, const char *path, size_t *size, sn_error *error)
+{
+    char program[SN_PATH_SIZE];
+    sn_bytes engine;
+    if (!sn_program_path(program, error) || !sn_file_read(program, PACK_MAX_SIZE, &engine, error))
+        return false;
+    sn_writer executable = {0};
+    sn_write_bytes(&executable, engine.data, engine.size);
+    sn_bytes_free(&engine);
+    pack_append(&executable, archive);
+    *size = executable.size;
+    bool written = (!executable.failed || sn_fail(error, "there is not enough memory")) &&
+                   sn_file_write(path, executable.data, executable.size, error) &&
+                   sn_file_make_executable(path, error);
+    sn_writer_free(&executable);
+    return written || sn_fail_within(error, "cannot write %s", path);
+}
+
+static bool check_output(const char *path, sn_error *error)
+{
+    sn_file_kind kind = sn_file_kind_of(path);
+    sn_bytes nothing = {0};
+    bool is_replaceable =
+        kind == SN_FILE_REGULAR && (pack_is_present(path) || sn_file_read(path, 0, &nothing, NULL));
+    sn_bytes_free(&nothing);
+    return kind == SN_FILE_MISSING || is_replaceable ||
+           sn_fail(error, "%s exists and is not a packed game: choose another name", path);
+}
+
+static void print_library(const char *name)
+{
+    printf("  %s\n", name);
+}
+
+exit_code command_pack(const options *given)
+{
+    if (!given->output) {
+        report("usage: sinew pack GAME -o FILE");
+        return EXIT_USAGE;
+    }
+    game_files game;
+    sn_error error;
+    size_t size = 0;
+    packer self = {.game = &game, .start = sn_clock_seconds(), .error = &error};
+    bool packed = find_game(&game, given->operands[0], &error) && check_output(given->output, &error);
+    if (packed) {
+        pack_begin(&self.archive, game.name, game.main_file);
+        packed = (add_folder(&self, game.folder, "") ||
+                  sn_fail_within(&error, "cannot pack %s", given->operands[0])) &&
+                 write_executable(&self.archive, given->output, &size, &error);
+    }
+    sn_writer_free(&self.archive);
+    sn_progress_clear();
+    if (!packed) {
+        report("%s", error.message);
+        return EXIT_ERROR;
+    }
+    printf("Packed %d file%s into %s, of %.1f MiB. Players need OpenGL 3.3 and these system libraries:\n",
+           self.file_count, self.file_count == 1 ? "" : "s", given->output, (double)size / 0x1p20);
+    sn_program_libraries(print_library);
+    return EXIT_OK;
+}

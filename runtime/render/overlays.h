@@ -1,0 +1,100 @@
+// The tools drawn over a game: overlays, the timeline, the free camera, notices and the error panel.
+//
+// It lives outside the heap, so it keeps its state through a rewind; it needs no OpenGL; and it never changes
+// the simulation itself: what the user asks for comes back as a request for the main loop to carry out.
+#pragma once
+
+#include "render/draw_list.h"
+
+#include <sinew/core/handle.h>
+
+#include <stdint.h>
+
+typedef struct sn_overlays sn_overlays;
+
+typedef enum sn_overlay {
+    SN_OVERLAY_HELP, // F1, and so on in order
+    SN_OVERLAY_SHAPES,
+    SN_OVERLAY_BOUNDS,
+    SN_OVERLAY_CONTACTS,
+    SN_OVERLAY_JOINTS,
+    SN_OVERLAY_SKELETONS,
+    SN_OVERLAY_IK,
+    SN_OVERLAY_MOTION,
+    SN_OVERLAY_STATES,
+    SN_OVERLAY_PROFILE,
+    SN_OVERLAY_TIMELINE, // F11
+    SN_OVERLAY_COUNT
+} sn_overlay;
+
+// Indexed by sn_overlay, and ended by NULL.
+extern const char *const sn_overlay_names[SN_OVERLAY_COUNT + 1];
+
+typedef enum sn_mark { SN_MARK_RELOAD, SN_MARK_HAND_OFF, SN_MARK_ERROR } sn_mark;
+
+// Where the main loop stands in time.
+typedef struct sn_playback {
+    int64_t first_tick, last_tick; // the ticks that can be gone to
+    int64_t tick;
+    float tick_rate;
+    float speed; // the overlays' slow motion, on top of the game's time scale
+    bool paused;
+} sn_playback;
+
+typedef struct sn_overlays_request {
+    bool pause, play;
+    bool seek;
+    int64_t tick; // to seek to. One past last_tick is a single step.
+    float speed;  // 0 leaves it as it is
+
+    // While a body is dragged: pull this point of it (in its own space) towards the target on every tick.
+    sn_handle pulled_body;
+    sn_vec3 pulled_point, pull_target;
+} sn_overlays_request;
+
+// What one tick cost.
+typedef struct sn_tick_profile {
+    float script_ms, animation_ms, physics_ms, collector_ms, history_ms;
+    uint64_t garbage_bytes; // allocated by Lua during the tick
+    uint64_t lua_bytes, heap_bytes, history_bytes;
+} sn_tick_profile;
+
+// NULL when memory has run out.
+sn_overlays *sn_overlays_create(void);
+void sn_overlays_destroy(sn_overlays *overlays);
+
+void sn_overlays_show(sn_overlays *overlays, sn_overlay overlay, bool on);
+
+// The player's input, offered before the game sees it. True means that it was used, and is not for the game.
+// Buttons have the names that scripts use: "f1", "left_shift", "mouse:left". Positions are in window units.
+bool sn_overlays_button(sn_overlays *overlays, const char *name, bool down);
+bool sn_overlays_mouse_move(sn_overlays *overlays, float x, float y, float dx, float dy);
+bool sn_overlays_wheel(sn_overlays *overlays, float notches);
+
+// True while the tools need the mouse pointer, even if the game has captured it.
+bool sn_overlays_wants_pointer(const sn_overlays *overlays);
+
+// Call it after each tick, silent reruns included: gathers trails and hand-offs.
+void sn_overlays_observe(sn_overlays *overlays, const struct sn_simulation *simulation);
+
+// Call it after each tick but those of silent reruns.
+void sn_overlays_profile(sn_overlays *overlays, const sn_tick_profile *profile);
+
+// Call it once a frame, after the input and before the ticks. `seconds` is the last frame's real duration.
+sn_overlays_request sn_overlays_update(sn_overlays *overlays, const struct sn_simulation *simulation,
+                                       const sn_playback *playback, float seconds);
+
+// Adds all that is shown, and replaces the list's view while the free camera is on.
+void sn_overlays_draw(sn_overlays *overlays, sn_draw_list *list, const struct sn_simulation *simulation,
+                      float alpha);
+
+// Marks a tick on the timeline. Hand-offs between animation and physics are found by sn_overlays_observe.
+void sn_overlays_mark(sn_overlays *overlays, sn_mark mark, int64_t tick);
+
+// Shows a line of text for a few seconds. It is copied, and may be any bytes.
+void sn_overlays_toast(sn_overlays *overlays, const char *text);
+
+// Shows the error panel until it is cleared. The texts are copied; all but `message` may be NULL.
+void sn_overlays_show_error(sn_overlays *overlays, const char *message, const char *source_line,
+                            const char *traceback, const char *advice);
+void sn_overlays_clear_error(sn_overlays *overlays);
