@@ -50,6 +50,7 @@ if(TARGET sinew_command)
   foreach(script IN LISTS scripts)
     sinew_test(${script} ${Python3_EXECUTABLE} "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
   endforeach()
+  sinew_test(golden/hashes ${Python3_EXECUTABLE} "${CMAKE_CURRENT_SOURCE_DIR}/golden/golden.py" check $<TARGET_FILE:sinew_command>)
 endif()
 
 if(TARGET sinew_bindings)
