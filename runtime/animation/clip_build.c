@@ -1,7 +1,7 @@
 // Builds a clip from a function that poses each key: once to see which rows move, and again to store them.
 #include "animation/clip.h"
-#include "animation/lanes.h"
 #include "animation/names.h"
+#include "animation/pose_access.h"
 #include "animation/skeleton.h"
 
 #include <stdlib.h>

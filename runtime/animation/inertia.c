@@ -1,7 +1,7 @@
 #include "animation/inertia.h"
 
 #include "animation/kernels.h"
-#include "animation/lanes.h"
+#include "animation/pose_access.h"
 
 // The axis times the tangent of a quarter of the angle: nearly linear, and a rotation again without a sine.
 static sn_quat rodrigues_parameters(sn_quat q)

@@ -2,8 +2,8 @@
 #include <sinew/animation/pose.h>
 
 #include "animation/kernels.h"
-#include "animation/lanes.h"
 #include "animation/matrix.h"
+#include "animation/pose_access.h"
 #include "animation/skeleton.h"
 
 static size_t local_size(const sn_skeleton *skeleton)

@@ -1,7 +1,7 @@
 // One joint of a pose in model space: reading it from its matrix, and moving it there.
 #include <sinew/animation/pose.h>
 
-#include "animation/lanes.h"
+#include "animation/pose_access.h"
 #include "animation/skeleton.h"
 
 static sn_vec3 column(const sn_pose *pose, int joint, int index)

@@ -1,7 +1,7 @@
 #include "animation/skeleton.h"
 
-#include "animation/lanes.h"
 #include "animation/names.h"
+#include "animation/pose_access.h"
 
 #include <stdlib.h>
 #include <string.h>

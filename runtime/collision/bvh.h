@@ -2,8 +2,8 @@
 // Meshes, height fields, compounds and the broad phase all use it.
 #pragma once
 
+#include "collision/float4.h"
 #include "collision/geometry.h"
-#include "collision/lanes.h"
 
 #include <sinew/collision/query.h>
 

@@ -1,7 +1,7 @@
 // Small geometric pieces shared by the whole collision layer.
 #pragma once
 
-#include "collision/lanes.h"
+#include "collision/float4.h"
 
 #include <sinew/core/math.h>
 

@@ -1,7 +1,7 @@
 #include "physics/screen.h"
 
 #include "collision/shape/shape.h"
-#include "physics/lanes.h"
+#include "physics/wide_maths.h"
 
 #define OF_RECORD(field) SN_FLOAT_OFFSET(sn_body, field)
 

@@ -1,8 +1,8 @@
 // What the solver's wide kernels share. Each works on SN_WIDTH lanes of a block, starting at `lane`.
 #pragma once
 
-#include "physics/lanes.h"
 #include "physics/solver/solver.h"
+#include "physics/wide_maths.h"
 
 // A body's velocity, or how far it has moved.
 typedef struct twist {
