@@ -1,5 +1,7 @@
 #include "simulation/recording.h"
 
+#include <sinew/simulation/simulation.h>
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -9,12 +11,12 @@
 static const char magic[8] = {'S', 'I', 'N', 'E', 'W', 'R', 'E', 'C'};
 
 // Beside the journal's own kinds of entry.
-enum { RECORD_START = 'S', RECORD_MOMENT = 'M', RECORD_CUT = 'C', RECORD_END = 'E' };
+enum { RECORD_START = 'S', RECORD_SIMULATION = 'N', RECORD_MOMENT = 'M', RECORD_CUT = 'C', RECORD_END = 'E' };
 
 // The whole of the last record but its check.
 static const uint8_t end_record[] = {RECORD_END, 3, 'E', 'N', 'D'};
 
-enum { CHECK_SIZE = 4, DIGEST_SIZE = 4 };
+enum { CHECK_SIZE = 4, DIGEST_SIZE = 4, VERSION_SIZE = 4 };
 
 static void write_record(sn_recorder *recorder, int kind, const void *payload, size_t size)
 {
@@ -41,7 +43,7 @@ static void write_number_record(sn_recorder *recorder, int kind, uint64_t value,
 void sn_recorder_start(sn_recorder *recorder, uint64_t seed, const char *const *arguments, int argument_count)
 {
     sn_write_bytes(&recorder->pending, magic, sizeof magic);
-    sn_write_fixed(&recorder->pending, SN_RECORDING_VERSION, 4);
+    sn_write_fixed(&recorder->pending, SN_RECORDING_VERSION, VERSION_SIZE);
 
     sn_writer payload = {0};
     sn_write_fixed(&payload, seed, sizeof seed);
@@ -50,6 +52,7 @@ void sn_recorder_start(sn_recorder *recorder, uint64_t seed, const char *const *
     recorder->pending.failed |= payload.failed;
     write_record(recorder, RECORD_START, payload.data, payload.size);
     sn_writer_free(&payload);
+    write_number_record(recorder, RECORD_SIMULATION, SN_SIMULATION_VERSION, VERSION_SIZE);
 }
 
 void sn_recorder_add(sn_recorder *recorder, const sn_journal *journal, uint64_t moment)
@@ -103,9 +106,14 @@ static bool read_record(sn_recording *recording, int kind, sn_reader payload)
     uint64_t moment = sn_journal_length(journal);
     if (recording->finished || (kind == RECORD_START) != !recording->arguments)
         return false;
+    if (kind != RECORD_START && (kind == RECORD_SIMULATION) != (recording->simulation_version == 0))
+        return false;
     switch (kind) {
     case RECORD_START:
         return read_start(recording, payload);
+    case RECORD_SIMULATION:
+        recording->simulation_version = (uint32_t)sn_read_fixed(&payload, VERSION_SIZE);
+        return !payload.failed && recording->simulation_version != 0;
     case RECORD_MOMENT:
         sn_journal_begin(journal, moment);
         sn_journal_set_digest(journal, moment, (uint32_t)sn_read_fixed(&payload, DIGEST_SIZE));
@@ -155,12 +163,14 @@ static bool read_recording(sn_recording *recording, const uint8_t *bytes, size_t
 {
     sn_reader in = {.data = bytes, .size = size};
     const uint8_t *start = sn_read_bytes(&in, sizeof magic);
-    uint64_t version = sn_read_fixed(&in, 4);
+    uint64_t version = sn_read_fixed(&in, VERSION_SIZE);
     if (in.failed || memcmp(start, magic, sizeof magic) != 0)
         return sn_fail(error, "it is not a Sinew recording");
-    if (version != SN_RECORDING_VERSION)
-        return sn_fail(error, "the recording is of version %llu, and this Sinew reads version %d",
+    if (version < 1 || version > SN_RECORDING_VERSION)
+        return sn_fail(error, "the recording is of version %llu, and this Sinew reads versions 1 to %d",
                        (unsigned long long)version, SN_RECORDING_VERSION);
+    if (version == 1) // it has no record of the simulation's version
+        recording->simulation_version = 1;
 
     const uint8_t *damaged = read_records(recording, in);
     uint64_t length = sn_journal_length(&recording->journal);

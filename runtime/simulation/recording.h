@@ -6,7 +6,7 @@
 
 #include <sinew/core/error.h>
 
-enum { SN_RECORDING_VERSION = 1, SN_MAX_RECORDED_ARGUMENTS = 1024 };
+enum { SN_RECORDING_VERSION = 2, SN_MAX_RECORDED_ARGUMENTS = 1024 };
 
 // Encodes into `pending`, which the caller writes out and empties. Start from all zero.
 typedef struct sn_recorder {
@@ -24,6 +24,7 @@ void sn_recorder_add(sn_recorder *recorder, const sn_journal *journal, uint64_t 
 void sn_recorder_finish(sn_recorder *recorder);
 
 typedef struct sn_recording {
+    uint32_t simulation_version; // of the build that made it: its hashes hold for no other
     uint64_t seed;
     char **arguments;
     int argument_count;

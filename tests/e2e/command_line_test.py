@@ -24,7 +24,7 @@ class Usage(SinewTest):
         self.assertIn(message, result.stderr)
 
     def test_version_and_help_go_to_standard_output(self):
-        self.assertRegex(self.sinew("--version").stdout, r"^sinew \d+\.\d+\.\d+\n$")
+        self.assertRegex(self.sinew("--version").stdout, r"^sinew \d+\.\d+\.\d+ simulation \d+\n$")
         for command in ("run", "demo", "new", "test", "info", "view", "pack"):
             self.assertIn(f"sinew {command} ", self.sinew("--help").stdout)
             self.assertIn(f"usage: sinew {command} ", self.sinew(command, "--help").stdout)

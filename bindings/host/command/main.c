@@ -1,4 +1,6 @@
 // The `sinew` command: picks what to do, and says how it is used.
+#include <sinew/simulation/simulation.h>
+
 #include "core/array.h"
 #include "core/hint.h"
 #include "host/command/commands.h"
@@ -123,7 +125,7 @@ static exit_code dispatch(const char *const *words, int count)
         return EXIT_USAGE;
     }
     if (strcmp(words[0], "--version") == 0) {
-        puts("sinew " SN_VERSION);
+        printf("sinew %s simulation %d\n", SN_VERSION, SN_SIMULATION_VERSION);
         return EXIT_OK;
     }
     if (strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 || strcmp(words[0], "help") == 0) {

@@ -59,6 +59,7 @@ typedef struct host {
     record_file recording;
     bool checking; // the journal is a recording, and the game has so far done as it says
     bool diverged;
+    bool foreign; // the recording is of another simulation version
 
     bool started;         // sinew.load has returned
     bool ticking;         // the stages of a tick are running

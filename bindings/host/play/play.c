@@ -39,6 +39,11 @@ static bool load_replay(host *self, sn_recording *replay, sn_error *error)
     self->journal = replay->journal;
     replay->journal = (sn_journal){0};
     self->checking = true;
+    self->foreign = replay->simulation_version != SN_SIMULATION_VERSION;
+    if (self->foreign)
+        report("%s was recorded with simulation version %u, and this is version %d: its inputs will play, "
+               "but its hashes cannot be checked",
+               self->options->replay, replay->simulation_version, SN_SIMULATION_VERSION);
     if (self->options->seed == NOT_GIVEN)
         self->seed = replay->seed;
     if (self->argument_count == 0) {

@@ -95,9 +95,9 @@ static void close_moment(host *self, bool succeeded)
     uint32_t digest = succeeded ? sn_digest_of(sn_simulation_hash(self->game.simulation)) : 0;
     bool is_last = moment + 1 == sn_journal_length(&self->journal);
     bool quits_early = self->quitting && !is_last;
-    if (self->checking && succeeded && ((expected && digest != expected) || quits_early))
+    if (self->checking && !self->foreign && succeeded && ((expected && digest != expected) || quits_early))
         report_divergence(self, moment);
-    if (!self->checking)
+    if (!self->checking || self->foreign)
         sn_journal_set_digest(&self->journal, moment, digest);
     if (self->recording.path && (succeeded || moment > 0) && (!self->game.silent || digest != expected))
         record_file_add(&self->recording, &self->journal, moment);
@@ -246,7 +246,8 @@ static void notice_end_of_replay(host *self)
     if (!self->checking || host_tick(self) < timeline_last_tick(self))
         return;
     self->checking = false;
-    report("the replay matches the recording, through all its %" PRIu64 " ticks", host_tick(self));
+    report("the replay %s all its %" PRIu64 " ticks",
+           self->foreign ? "has played" : "matches the recording, through", host_tick(self));
     sn_overlays_toast(self->game.overlays, "The recording ends here");
     self->paused |= self->options->ticks == NOT_GIVEN;
 }

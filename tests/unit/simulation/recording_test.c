@@ -2,6 +2,8 @@
 
 #include "simulation/recording.h"
 
+#include <sinew/simulation/simulation.h>
+
 #include <string.h>
 
 enum { MOMENTS = 12 };
@@ -59,6 +61,7 @@ TEST(a_recording_holds_the_timeline_that_was_played_last)
     sn_recording recording;
     assert_true(sn_recording_read(&recording, file.data, file.size, NULL));
     assert_true(recording.finished);
+    assert_int_equal(recording.simulation_version, SN_SIMULATION_VERSION);
     assert_int_equal(recording.seed, 77);
     assert_int_equal(recording.argument_count, 2);
     assert_string_equal(recording.arguments[0], "level 2");

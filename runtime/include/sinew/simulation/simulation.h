@@ -14,6 +14,10 @@
 
 #include <stdint.h>
 
+// Builds with the same simulation version give the same hashes for the same inputs. It goes up with any
+// release whose golden hashes differ from those of the release before.
+#define SN_SIMULATION_VERSION 1
+
 typedef struct sn_simulation sn_simulation;
 typedef struct sn_world sn_world;
 typedef struct sn_cast sn_cast;
