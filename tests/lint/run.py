@@ -9,6 +9,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import circles
 import layers
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -34,6 +35,18 @@ def check_format(files, _build):
 
 def check_includes(files, _build):
     problems = [problem for name in files for problem in layers.problems_in(ROOT, name)]
+    for problem in problems:
+        print(problem)
+    return not problems
+
+
+def check_calls(files, build):
+    files = [name for name in files if name.startswith(circles.FOLDERS)]
+    if not files:
+        return True
+    if not passes("cmake", "--build", build, "-j", str(os.cpu_count()), "--target", "sinew_command"):
+        return False
+    problems = circles.problems_in(circles.objects_of(ROOT, build), files)
     for problem in problems:
         print(problem)
     return not problems
@@ -80,6 +93,7 @@ def check_lua_types(files, _build):
 CHECKS = {
     "clang-format": check_format,
     "includes": check_includes,
+    "calls": check_calls,
     "luacheck": check_lua,
     "Lua types": check_lua_types,
     "clang-tidy": check_tidy,
