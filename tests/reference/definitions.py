@@ -133,10 +133,10 @@ class Reader:
             self.read_code(line)
 
 
-def read_all():
+def read_all(folder=FOLDER):
     """The classes, aliases and functions of each file, by the file's name."""
     files = {}
-    for path in sorted(FOLDER.glob("*.lua")):
+    for path in sorted(folder.glob("*.lua")):
         reader = Reader()
         for line in path.read_text().splitlines():
             reader.read_line(line)
