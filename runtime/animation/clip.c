@@ -1,6 +1,7 @@
 #include "animation/clip.h"
 
 #include "animation/kernels.h"
+#include "core/assert.h"
 
 const char *sn_clip_name(const sn_clip *clip)
 {
@@ -25,12 +26,14 @@ int sn_clip_key_count(const sn_clip *clip)
 
 float sn_clip_key_time(const sn_clip *clip, int key)
 {
+    SN_ASSERT(key >= 0 && key < clip->key_count);
     return clip->times[key];
 }
 
 // Finds the last key at or before the time, so that a jump has happened at its own time.
 sn_clip_cursor sn_clip_search(const sn_clip *clip, float time)
 {
+    SN_ASSERT(clip->key_count > 0);
     int key = 0;
     for (int count = clip->key_count; count > 1; count -= count / 2)
         key += clip->times[key + count / 2] <= time ? count / 2 : 0;
@@ -42,6 +45,7 @@ sn_clip_cursor sn_clip_search(const sn_clip *clip, float time)
 
 void sn_clip_sample_at(const sn_clip *clip, sn_clip_cursor cursor, sn_pose *pose)
 {
+    SN_ASSERT(clip->block_count == sn_pose_block_count(pose->skeleton));
     SN_WIDE_PICK(pose->simd, sn_kernel_sample)(pose, clip, &cursor, 1);
 }
 
@@ -53,5 +57,6 @@ void sn_clip_sample(const sn_clip *clip, float time, sn_pose *pose)
 
 void sn_clip_sample_key(const sn_clip *clip, int key, sn_pose *pose)
 {
+    SN_ASSERT(key >= 0 && key < clip->key_count);
     sn_clip_sample_at(clip, (sn_clip_cursor){key, key, 0}, pose);
 }

@@ -5,6 +5,7 @@
 #include "animation/matrix.h"
 #include "animation/pose_access.h"
 #include "animation/skeleton.h"
+#include "core/assert.h"
 
 static size_t local_size(const sn_skeleton *skeleton)
 {
@@ -40,12 +41,14 @@ void sn_pose_set_rest(sn_pose *pose)
 
 void sn_pose_copy(sn_pose *pose, const sn_pose *source)
 {
+    SN_ASSERT(pose->skeleton->block_count == source->skeleton->block_count);
     memmove(pose->local, source->local, local_size(pose->skeleton));
     pose->resting = source->resting;
 }
 
 void sn_pose_swap(sn_pose *a, sn_pose *b)
 {
+    SN_ASSERT(a->skeleton->block_count == b->skeleton->block_count);
     sn_pose_block *local = a->local;
     uint64_t resting = a->resting;
     a->local = b->local;
@@ -56,6 +59,7 @@ void sn_pose_swap(sn_pose *a, sn_pose *b)
 
 sn_trs sn_pose_local(const sn_pose *pose, int joint)
 {
+    SN_ASSERT(joint >= 0 && joint < pose->skeleton->joint_count);
     const sn_pose_block *vectors = sn_vector_block(pose, joint / SN_POSE_LANES);
     int lane = joint % SN_POSE_LANES;
     return (sn_trs){sn_lane_vec3(vectors->position, lane), sn_lane_rotation(pose->local, joint),
@@ -64,12 +68,15 @@ sn_trs sn_pose_local(const sn_pose *pose, int joint)
 
 void sn_pose_set_local(sn_pose *pose, int joint, sn_trs local)
 {
+    SN_ASSERT(joint >= 0 && joint < pose->skeleton->joint_count);
     pose->resting &= ~sn_block_bit(joint / SN_POSE_LANES);
     sn_lane_set(pose->local, joint, local);
 }
 
 void sn_pose_blend(sn_pose *pose, const sn_pose *from, const sn_pose *to, float weight, const float *mask)
 {
+    SN_ASSERT(from->skeleton->block_count == pose->skeleton->block_count);
+    SN_ASSERT(to->skeleton->block_count == pose->skeleton->block_count);
     SN_WIDE_PICK(pose->simd, sn_kernel_blend)(pose, from, to, weight, mask);
 }
 
@@ -80,11 +87,13 @@ void sn_pose_update(sn_pose *pose)
 
 void sn_pose_update_and_prefetch(sn_pose *pose, const sn_pose *next)
 {
+    SN_ASSERT(pose->model);
     SN_WIDE_PICK(pose->simd, sn_kernel_to_model)(pose, next);
 }
 
 void sn_pose_update_joint(sn_pose *pose, int joint)
 {
+    SN_ASSERT(pose->model);
     sn_trs local = sn_pose_local(pose, joint);
     float matrix[12];
     SN_LOCAL_MATRIX(float, matrix, local.rotation, local.position, local.scale);

@@ -3,9 +3,11 @@
 
 #include "animation/pose_access.h"
 #include "animation/skeleton.h"
+#include "core/assert.h"
 
 static sn_vec3 column(const sn_pose *pose, int joint, int index)
 {
+    SN_ASSERT(pose->model && joint >= 0 && joint < pose->skeleton->joint_count);
     const float *numbers = pose->model[joint].columns[index];
     return sn_v3(numbers[0], numbers[1], numbers[2]);
 }

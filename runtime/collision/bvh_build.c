@@ -1,5 +1,7 @@
 #include "collision/bvh.h"
 
+#include "core/assert.h"
+
 enum {
     BINS = 12,
     FEW_ITEMS = 12,        // so few are sorted instead, and cut where the nodes come out full
@@ -145,6 +147,7 @@ static int split_in_four(range items, int depth, range ranges[4])
     for (int count = 1; count < 4; count++) {
         range *whole = &ranges[range_to_split(ranges, count)];
         int left = split(*whole, depth);
+        SN_ASSERT(left > 0 && left < whole->count);
         ranges[count] = (range){whole->items + left, whole->count - left};
         whole->count = left;
     }
@@ -164,6 +167,7 @@ static extent build_node(const builder *build, uint32_t index, range items, int 
             node->children[lane] = sn_bvh_take_node(build->bvh, index * 4 + lane);
             box = build_node(build, node->children[lane], ranges[lane], depth + 1);
         } else {
+            SN_ASSERT(!(first->id & SN_BVH_LEAF));
             node->children[lane] = first->id | SN_BVH_LEAF;
             if (build->leaf_links)
                 build->leaf_links[first->id] = index * 4 + lane;
@@ -194,6 +198,7 @@ uint32_t sn_bvh_take_node(sn_bvh *bvh, uint32_t parent_link)
 
 void sn_bvh_build(sn_bvh *bvh, uint32_t node, sn_bvh_item *items, int count, uint32_t *leaf_links)
 {
+    SN_ASSERT(node < (uint32_t)bvh->node_count && bvh->nodes[node].children[0] == SN_BVH_NONE);
     builder build = {.bvh = bvh};
     build.leaf_links = leaf_links;
     build_node(&build, node, (range){items, count}, 0);

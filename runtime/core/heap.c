@@ -8,6 +8,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "core/assert.h"
 #include "core/heap_faults.h"
 #include "core/heap_pages.h"
 #include "core/sanitizer.h"
@@ -94,6 +95,7 @@ static bin bin_for(size_t size)
 
 SN_MAY_TOUCH_POISON static void link_free(arena *a, block *b, size_t size)
 {
+    SN_ASSERT(size >= SMALLEST_BLOCK && size % ALIGNMENT == 0);
     bin at = bin_for(size);
     block *head = a->bins[at.row][at.column];
     b->size_and_flags = size | IS_FREE;
@@ -111,6 +113,7 @@ SN_MAY_TOUCH_POISON static void link_free(arena *a, block *b, size_t size)
 
 SN_MAY_TOUCH_POISON static void unlink_free(arena *a, block *b)
 {
+    SN_ASSERT(b->size_and_flags & IS_FREE);
     if (b->next_free)
         b->next_free->previous_free = b->previous_free;
     if (b->previous_free) {
@@ -153,6 +156,7 @@ static void raise_top(sn_heap *heap, size_t size)
 // Makes a live block of `size` at the start of `available` bytes that are followed by a live block.
 SN_MAY_TOUCH_POISON static void carve(arena *a, block *b, size_t available, size_t size)
 {
+    SN_ASSERT(size <= available);
     if (available - size >= SMALLEST_BLOCK) {
         link_free(a, block_at(b, size), available - size);
     } else {
@@ -187,6 +191,7 @@ SN_MAY_TOUCH_POISON void sn_heap_free(sn_heap *heap, void *payload)
         return;
     arena *a = heap->arena;
     block *b = block_of(payload);
+    SN_ASSERT((char *)b >= heap->first_block && (char *)b < heap->highest_top);
     if (b->size_and_flags & IS_FREE)
         sn_fatal("a block of the heap was freed twice");
     b->size_and_flags |= IS_FREE;
@@ -355,6 +360,7 @@ void sn_heap_open_reserve(sn_heap *heap)
 
 void sn_heap_close_reserve(sn_heap *heap)
 {
+    SN_ASSERT(heap->reserve_depth > 0);
     heap->reserve_depth--;
 }
 

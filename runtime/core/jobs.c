@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/assert.h"
 #include "core/prefetch.h"
 #include "core/system.h"
 
@@ -173,6 +174,8 @@ void sn_jobs_for(sn_jobs *jobs, int count, int grain, sn_job_fn *fn, void *data)
         fn(data, 0, count, 0);
         return;
     }
+    SN_ASSERT(grain > 0);
+    SN_ASSERT(atomic_load(&jobs->chunks_left) == 0); // loops do not nest
     int grains = (count - 1) / grain + 1;
     int grains_per_chunk = (grains - 1) / (jobs->threads * CHUNKS_PER_THREAD) + 1;
     int chunks = (grains - 1) / grains_per_chunk + 1;

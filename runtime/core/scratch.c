@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/assert.h"
 #include "core/sanitizer.h"
 #include "core/system.h"
 
@@ -55,6 +56,7 @@ size_t sn_scratch_mark(const sn_scratch *scratch)
 
 void sn_scratch_release(sn_scratch *scratch, size_t mark)
 {
+    SN_ASSERT(mark >= ALIGNMENT && mark <= scratch->used);
     SN_POISON((char *)scratch + mark, scratch->used - mark);
     scratch->used = mark;
 }

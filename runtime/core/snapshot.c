@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/assert.h"
 #include "core/heap_pages.h"
 #include "core/system.h"
 
@@ -84,6 +85,7 @@ static page *copy_page(sn_snapshot_store *store, const unsigned char *bytes)
 static void release_pages(sn_snapshot_store *store, page **pages, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
+        SN_ASSERT(!pages[i] || pages[i]->references > 0);
         if (!pages[i] || --pages[i]->references > 0)
             continue;
         add_spare(store, pages[i]);
@@ -180,6 +182,7 @@ void sn_snapshot_store_destroy(sn_snapshot_store *store)
         return;
     while (store->newest)
         sn_snapshot_release(store, store->newest);
+    SN_ASSERT(store->bytes == 0);
     while (store->slabs) {
         slab *next = store->slabs->next;
         free(store->slabs);

@@ -1,5 +1,7 @@
 #include "model/arena.h"
 
+#include "core/assert.h"
+
 #include <stdalign.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -29,6 +31,7 @@ void sn_arena_free(sn_arena *arena)
 
 void *sn_arena_allocate(sn_arena *arena, size_t count, size_t size)
 {
+    SN_ASSERT(size > 0);
     size_t taken = arena->used + sizeof(sn_arena_block);
     if (taken > arena->limit || count > (arena->limit - taken) / size) {
         sn_fail(arena->error, "it would take more than %zu MiB of memory", arena->limit >> 20);

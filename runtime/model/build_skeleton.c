@@ -5,6 +5,8 @@
 // uniformly is multiplied into the joints below it. Neither changes where any joint or vertex ends up.
 #include "model/builder.h"
 
+#include "core/assert.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -104,6 +106,7 @@ static bool fold_nodes(sn_model_builder *builder, sn_skeleton_joint *joints, int
         plan->above = parent < 0 ? (sn_similarity){root.position, root.rotation, root.scale.x}
                                  : below(&builder->plans[parent], nodes[parent].local);
         plan->own_scale = is_uniform(local.scale) ? snap_to_one(local.scale.x) : 1;
+        SN_ASSERT(parent < 0 || builder->plans[parent].carrier < count);
         plan->carrier = parent < 0 ? -1 : builder->plans[parent].carrier;
         plan->joint = -1;
         if (!plan->is_joint)

@@ -1,5 +1,7 @@
 #include "model/influences.h"
 
+#include "core/assert.h"
+
 bool sn_influences_add(sn_influences *influences, uint16_t bone, float weight)
 {
     uint16_t *bones = influences->bones;
@@ -28,8 +30,10 @@ int sn_influences_normalize(sn_influences *influences)
 {
     float sum = 0;
     int count = 0;
-    for (; count < SN_MAX_INFLUENCES && influences->weights[count] > 0; count++)
+    for (; count < SN_MAX_INFLUENCES && influences->weights[count] > 0; count++) {
+        SN_ASSERT(count == 0 || influences->weights[count] <= influences->weights[count - 1]);
         sum += influences->weights[count];
+    }
     for (int i = 0; i < count; i++)
         influences->weights[i] /= sum;
     return count;

@@ -1,5 +1,6 @@
 #include "simulation/camera.h"
 
+#include "core/assert.h"
 #include "simulation/appearance.h"
 
 #include <sinew/character/attachment.h>
@@ -21,7 +22,9 @@ sn_camera *sn_camera_create(sn_heap *heap)
 {
     sn_camera *camera = SN_HEAP_NEW(heap, sn_camera, 1);
     camera->view = camera->previous = sn_default_view();
-    camera->probe = sn_shape_create_sphere(heap, PROBE_RADIUS, NULL);
+    sn_heap_open_reserve(heap);
+    SN_MUST((camera->probe = sn_shape_create_sphere(heap, PROBE_RADIUS, sn_unexpected)) != NULL);
+    sn_heap_close_reserve(heap);
     camera->cut = true;
     sn_look_angles(sn_vec3_sub(camera->view.target, camera->view.position), &camera->rig.yaw,
                    &camera->rig.pitch);
@@ -170,7 +173,7 @@ static void set_angles(sn_camera_rig *rig, float yaw, float pitch)
 static sn_input_reading read_control(const sn_input *input, const char *name)
 {
     sn_input_reading reading = {0};
-    sn_input_read(input, name, &reading, NULL);
+    SN_MUST(sn_input_read(input, name, &reading, sn_unexpected));
     return reading;
 }
 

@@ -1,5 +1,6 @@
 #include "simulation/history.h"
 
+#include "core/assert.h"
 #include "core/system.h"
 
 #include <stdlib.h>
@@ -65,6 +66,7 @@ void sn_history_destroy(sn_history *history)
 
 static void drop(sn_history *history, int index)
 {
+    SN_ASSERT(index >= 0 && index < history->count);
     keyframe *frame = &history->frames[index];
     sn_snapshot_release(history->store, frame->snapshot);
     history->count--;
@@ -74,6 +76,7 @@ static void drop(sn_history *history, int index)
 // The latest at or before the tick, or else the first.
 static int nearest(const sn_history *history, uint64_t tick)
 {
+    SN_ASSERT(history->count > 0);
     int index = history->count - 1;
     while (index > 0 && history->frames[index].tick > tick)
         index--;
@@ -113,6 +116,8 @@ static void trim(sn_history *history, uint64_t tick, double tick_rate)
 // Adds a snapshot after all the others.
 static void take(sn_history *history, uint64_t tick, double tick_rate, bool edited)
 {
+    SN_ASSERT(history->count <= MAX_SNAPSHOTS);
+    SN_ASSERT(history->count == 0 || history->frames[history->count - 1].tick < tick);
     double start = sn_clock_seconds();
     sn_snapshot *snapshot = sn_snapshot_take(history->store);
     if (!snapshot) {

@@ -1,5 +1,6 @@
 #include "simulation/journal.h"
 
+#include "core/assert.h"
 #include "simulation/input_state.h"
 
 #include <string.h>
@@ -49,6 +50,7 @@ bool sn_journal_failed(const sn_journal *journal)
 
 void sn_journal_begin(sn_journal *journal, uint64_t moment)
 {
+    SN_ASSERT(moment <= sn_journal_length(journal) || sn_journal_failed(journal));
     if (moment == sn_journal_length(journal))
         sn_write_fixed(&journal->digests, 0, sizeof(uint32_t));
     for (size_t i = first_entry(journal, moment), end = first_entry(journal, moment + 1); i < end; i++)
@@ -86,6 +88,7 @@ static void add_entry(sn_journal *journal, uint64_t moment, int kind, size_t off
         return;
     sn_journal_entry *slot = all_entries(journal) + place;
     memmove(slot + 1, slot, later * sizeof entry);
+    SN_ASSERT(place == 0 || slot[-1].moment <= moment);
     *slot = entry;
 }
 
@@ -225,6 +228,7 @@ const sn_journal_entry *sn_journal_entries(const sn_journal *journal, uint64_t m
 
 sn_reader sn_journal_stored(const sn_journal *journal, const sn_journal_entry *entry)
 {
+    SN_ASSERT(entry->offset + entry->size <= journal->bytes.size);
     return (sn_reader){.data = journal->bytes.data + entry->offset, .size = entry->size};
 }
 

@@ -24,6 +24,7 @@ void sn_pull_apply(const sn_pull *pull, sn_simulation *simulation)
     sn_vec3 change = sn_vec3_sub(sn_vec3_clamp_length(wanted, MAX_CLOSING_SPEED),
                                  sn_body_point_velocity(world, body, point));
     float inverse_mass = sn_body_inverse_mass_at(world, body, point, sn_vec3_normalize(change));
+    // A recording may hold any point, and an impulse that the body refuses is left out.
     if (inverse_mass > 0)
         sn_body_apply_impulse(world, body, sn_vec3_scale(change, RESPONSE / inverse_mass), &point, NULL);
 }

@@ -1,5 +1,6 @@
 #include "collision/broad/proxies.h"
 
+#include "core/assert.h"
 #include "core/scratch.h"
 
 // A proxy that has stretched the tree this often is given a new place in it.
@@ -7,6 +8,7 @@ enum { MAX_STRETCHES = 6 };
 
 static sn_proxy_layer *layer_of(sn_broad_phase *broad_phase, uint32_t id)
 {
+    SN_ASSERT(id < (uint32_t)broad_phase->proxies.count && broad_phase->proxies.items[id].kind != 0);
     return &broad_phase->layers[broad_phase->proxies.items[id].kind == SN_PROXY_MOVING];
 }
 
@@ -99,6 +101,7 @@ void sn_broad_phase_add(sn_broad_phase *broad_phase, uint32_t id, sn_proxy_kind 
         SN_ARRAY_PUSH(heap, &broad_phase->searched_boxes, SN_AABB_EMPTY);
         SN_ARRAY_PUSH(heap, &broad_phase->links, SN_BVH_NONE);
     }
+    SN_ASSERT(broad_phase->proxies.items[id].kind == 0);
     broad_phase->proxies.items[id].kind = (uint8_t)kind;
     broad_phase->proxies.items[id].stretches = 0;
     broad_phase->boxes.items[id] = box;
@@ -112,6 +115,7 @@ void sn_broad_phase_remove(sn_broad_phase *broad_phase, uint32_t id)
     sn_proxy *proxy = &broad_phase->proxies.items[id];
     uint32_t *links = broad_phase->links.items;
     if (proxy->waiting) {
+        SN_ASSERT(layer->waiting.items[links[id]] == id);
         uint32_t last = layer->waiting.items[--layer->waiting.count];
         layer->waiting.items[links[id]] = last;
         links[last] = links[id];
@@ -217,6 +221,7 @@ void sn_broad_phase_prepare_search(sn_broad_phase *broad_phase)
     }
     mend_tree(broad_phase, SN_PROXY_STATIC);
     mend_tree(broad_phase, SN_PROXY_MOVING);
+    SN_ASSERT(broad_phase->waiting_count == 0);
     update_index(broad_phase, moved->items, moved->count);
 }
 

@@ -1,5 +1,6 @@
 #include "collision/broad/tree.h"
 
+#include "core/assert.h"
 #include "core/scratch.h"
 
 // An insertion that goes deeper has the lopsided part of the tree rebuilt.
@@ -41,6 +42,11 @@ void sn_tree_free(sn_tree *tree)
 static sn_aabb box_at(const sn_tree *tree, uint32_t link)
 {
     return sn_bvh_lane_box(&tree->bvh.nodes[link / 4], link % 4);
+}
+
+static bool holds_leaf(const sn_tree *tree, const uint32_t *links, uint32_t id)
+{
+    return tree->bvh.nodes[links[id] / 4].children[links[id] % 4] == (id | SN_BVH_LEAF);
 }
 
 static void put_child(sn_tree *tree, uint32_t *links, uint32_t link, uint32_t child, sn_aabb box)
@@ -92,10 +98,12 @@ void sn_tree_rebuild(sn_tree *tree, uint32_t *links, const sn_u32_array *new_ids
     tree->insertions = 0;
     sn_bvh_item *items = SN_SCRATCH_NEW(scratch, sn_bvh_item, tree->leaf_count);
     sn_bvh_item *added = dissolve(tree, 0, items);
+    SN_ASSERT(added - items + new_ids->count == tree->leaf_count);
     for (int i = 0; i < new_ids->count; i++)
         added[i] = sn_bvh_item_from(boxes[new_ids->items[i]], new_ids->items[i]);
     start_empty(tree, tree->leaf_count);
     sn_bvh_build(&tree->bvh, 0, items, tree->leaf_count, links);
+    SN_ASSERT(tree->bvh.node_count <= tree->node_capacity);
     sn_scratch_release(scratch, mark);
 }
 
@@ -117,6 +125,7 @@ static void rebalance_above(sn_tree *tree, uint32_t *links, uint32_t index)
     reserve_nodes(tree, sn_bvh_max_nodes(count));
     dissolve(tree, index, items);
     sn_bvh_build(&tree->bvh, sn_bvh_take_node(&tree->bvh, parent_link), items, count, links);
+    SN_ASSERT(tree->bvh.node_count <= tree->node_capacity);
     sn_scratch_release(scratch, mark);
 }
 
@@ -197,6 +206,7 @@ static void shrink_above(sn_tree *tree, uint32_t index)
 
 void sn_tree_remove(sn_tree *tree, uint32_t *links, uint32_t id)
 {
+    SN_ASSERT(holds_leaf(tree, links, id));
     uint32_t index = links[id] / 4;
     put_child(tree, links, links[id], SN_BVH_NONE, (sn_aabb){sn_vec3_splat(SN_FAR), sn_vec3_splat(-SN_FAR)});
     tree->leaf_count--;
@@ -214,6 +224,7 @@ void sn_tree_remove(sn_tree *tree, uint32_t *links, uint32_t id)
 
 void sn_tree_stretch(sn_tree *tree, const uint32_t *links, uint32_t id, sn_aabb box)
 {
+    SN_ASSERT(holds_leaf(tree, links, id));
     sn_bvh_node *nodes = tree->bvh.nodes;
     uint32_t link = links[id];
     sn_bvh_set_lane_box(&nodes[link / 4], link % 4, box);

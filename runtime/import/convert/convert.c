@@ -95,6 +95,7 @@ bool sn_import_converted(sn_importer *importer, sn_span file)
                            : "");
     bool ok = sn_record_read(importer, (sn_span){record.data, record.size}, key);
     // A cache that cannot be written only costs time.
+    // A cache that cannot be written costs only time.
     if (ok && has_cache && sn_folder_create(importer->options->cache_folder, NULL))
         sn_file_write(cached, record.data, record.size, NULL);
     sn_bytes_free(&record);
