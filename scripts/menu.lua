@@ -3,15 +3,17 @@ local input, gfx = sinew.input, sinew.gfx
 
 local WIDTH, ROW = 320, 52
 
+---One choice, as `{ label, function }`.
 ---@class sinew.MenuItem
 ---@field [1] string Its label.
 ---@field [2] fun() What choosing it does.
 
+---What `menu.new` returns.
 ---@class sinew.Menu
----@field title? string
+---@field title? string Above the items.
 ---@field text? string Under the title.
 ---@field selected? integer The highlighted item.
----@field [integer] sinew.MenuItem
+---@field [integer] sinew.MenuItem The items, from the top.
 local Menu = {}
 Menu.__index = Menu
 

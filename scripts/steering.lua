@@ -11,6 +11,7 @@ function steering.offset(from, to)
   return vec3(to.x - from.x, 0, to.z - from.z)
 end
 
+---Caps a velocity at a top speed.
 ---@param velocity sinew.Vec3
 ---@param speed number
 ---@return sinew.Vec3 # the same way, no faster than `speed`

@@ -1,6 +1,7 @@
 -- Calls functions later. A timer is a task: `:cancel()` stops it, it pauses with the game, and it ends with its scope.
 local timer = {}
 
+---Calls a function once, after so many simulated seconds.
 ---@param seconds number
 ---@param action fun()
 ---@return sinew.Task

@@ -1,7 +1,8 @@
 -- Moves fields to new values over time. A tween is a task: it pauses with the game and ends with its scope.
 local tween = {}
 
----Each takes and returns a share of the way, from 0 to 1.
+---The eases by name: `linear`, `smooth`, `ease_in`, `ease_out` and `overshoot`. Each takes the share of the time that
+---has passed, from 0 to 1, and returns the share of the way.
 ---@type table<string, fun(t: number): number>
 tween.eases = {
   linear = function(t) return t end,
@@ -11,6 +12,7 @@ tween.eases = {
   overshoot = function(t) return 1 + (t - 1) * (t - 1) * (2.7 * (t - 1) + 1.7) end,
 }
 
+---The value a share `t` of the way between two.
 ---Numbers and vectors go in a straight line, and rotations by the shortest turn.
 ---@generic T
 ---@param from T

@@ -86,6 +86,14 @@ class Reference(SinewTest):
         bare += [f"{item.name}.{value.name}" for item in CLASSES for value in item.fields if not value.text]
         self.assertFalse(bare, "\n" + "\n".join(bare))
 
+    def test_every_function_of_the_modules_is_in_the_reference(self):
+        for module in manual.MODULES:
+            script = self.write("main.lua", f'for name in pairs(require("sinew.{module}")) do print(name) end')
+            described = {item.name.rpartition(".")[2] for item in manual.read_module(module)[1] if item.text}
+            bound = set(self.sinew(script, "--headless", "--ticks", 0).stdout.split())
+            self.assertTrue(bound)
+            self.assertEqual(bound - described, set(), module)
+
     def test_the_reference_is_up_to_date(self):
         self.assertTrue((SOURCE / "docs/reference.md").read_text() == manual.write(), "run ./dev reference")
 

@@ -133,12 +133,20 @@ class Reader:
             self.read_code(line)
 
 
+def read_file(path):
+    reader = Reader()
+    for line in path.read_text().splitlines():
+        reader.read_line(line)
+    return reader.items
+
+
 def read_all(folder=FOLDER):
     """The classes, aliases and functions of each file, by the file's name."""
-    files = {}
-    for path in sorted(folder.glob("*.lua")):
-        reader = Reader()
-        for line in path.read_text().splitlines():
-            reader.read_line(line)
-        files[path.stem] = reader.items
-    return files
+    return {path.stem: read_file(path) for path in sorted(folder.glob("*.lua"))}
+
+
+def read_module(name):
+    """The opening comment of a module in scripts/, and what it describes. Its plain variables are left out."""
+    path = FOLDER.parent / f"{name}.lua"
+    summary = path.read_text().partition("\n")[0].removeprefix("-- ")
+    return summary, [item for item in read_file(path) if isinstance(item, Function) or item.text]

@@ -3,12 +3,12 @@
 
 import re
 
-from definitions import Alias, Class, Function, read_all
+from definitions import Alias, Class, Function, read_all, read_module
 
 INTRODUCTION = """# Reference
 
-This page is generated from the definitions in `scripts/types` by `./dev reference`. `sinew new` puts the same definitions
-in a project, where an editor with the Lua language server shows them as you type.
+This page is generated from the definitions in `scripts/types`, and from the modules in `scripts`, by `./dev reference`.
+`sinew new` puts the definitions in a project, where an editor with the Lua language server shows them as you type.
 
 - Units are metres, kilograms, seconds and radians. Space is right-handed with Y up, and characters face +Z.
 - Wherever a `vec3` or a `quat` is taken, `{ x, y, z }` or `{ x, y, z, w }` works too.
@@ -20,6 +20,8 @@ in a project, where an editor with the Lua language server shows them as you typ
 # Files that are not named here follow, in alphabetical order.
 ORDER = ["game", "tasks", "objects", "maths", "physics", "model", "machine", "character", "input", "camera", "gfx", "audio",
          "debug", "storage", "test"]
+
+MODULES = ["tween", "timer", "menu", "steering"]
 
 
 def short(kind):
@@ -67,10 +69,14 @@ def write():
     names = sorted(files, key=lambda name: ORDER.index(name) if name in ORDER else len(ORDER))
     tables = {item.name: item.table for items in files.values() for item in items if isinstance(item, Class) and item.table}
     describe = {Class: describe_class, Alias: describe_alias, Function: lambda item: describe_function(item, tables)}
-    parts = [INTRODUCTION.strip(), " · ".join(f"[{name.capitalize()}](#{name})" for name in names)]
+    parts = [INTRODUCTION.strip(), " · ".join(f"[{name.capitalize()}](#{name})" for name in names + MODULES)]
     for name in names:
         parts.append(f"## {name.capitalize()}")
         parts += [part for item in files[name] for part in describe[type(item)](item)]
+    for name in MODULES:
+        summary, items = read_module(name)
+        parts += [f"## {name.capitalize()}", f'`local {name} = require("sinew.{name}")`', summary]
+        parts += [part for item in items for part in describe[type(item)](item)]
     return "\n\n".join(part for part in parts if part) + "\n"
 
 
