@@ -1,11 +1,16 @@
 // Creating, changing and destroying characters.
-#include "character/feet.h"
-#include "character/limbs.h"
-#include "character/recovery.h"
+#include "character/attachments.h"
+#include "character/common/poses.h"
+#include "character/events.h"
+#include "character/goals.h"
+#include "character/handoff.h"
+#include "character/pose/foot_planting.h"
+#include "character/rig/overrides.h"
+#include "character/rig/proportions.h"
+#include "character/springs.h"
+#include "core/assert.h"
 #include "core/prefetch.h"
-
 #include <sinew/physics/world.h>
-
 #include <string.h>
 
 static const float MIN_SCALE = 1e-3f, MAX_SCALE = 1e3f;
@@ -24,41 +29,13 @@ sn_character_def sn_default_character_def(void)
     };
 }
 
-sn_character *sn_character_to_change(sn_cast *cast, sn_character_id id, sn_error *error)
-{
-    sn_character *character = sn_find_character(cast, id);
-    if (!character)
-        sn_fail(error, "the character has been destroyed");
-    else if (cast->stepping || sn_world_is_stepping(cast->world))
-        sn_fail(error, "a character cannot be changed in the middle of a step");
-    else
-        return character;
-    return NULL;
-}
-
-bool sn_check_joint(const sn_model *model, int joint, const char *what, sn_error *error)
-{
-    return (joint >= 0 && joint < model->joint_count) ||
-           sn_fail(error, "%s is not a joint of the model", what);
-}
-
-static bool check_place(sn_vec3 position, sn_quat rotation, sn_error *error)
-{
-    if (!sn_vec3_is_finite(position) || !sn_vec3_equal(sn_inside_world(position), position))
-        return sn_fail(error, "position must be within %g m of the origin",
-                       sn_inside_world(sn_vec3_splat(SN_MAX_COORDINATE)).x);
-    if (!(fabsf(sn_quat_dot(rotation, rotation) - 1) < 0.01f))
-        return sn_fail(error, "rotation must be a unit quaternion");
-    return true;
-}
-
 static bool check_def(const sn_character_def *def, sn_error *error)
 {
     if (!def->model)
         return sn_fail(error, "a character needs a model");
     if (def->model->joint_count == 0)
         return sn_fail(error, "a character needs a model with joints, and %s has none", def->model->name);
-    if (!check_place(def->position, def->rotation, error))
+    if (!sn_check_place(def->position, def->rotation, error))
         return false;
     if (!(def->scale >= MIN_SCALE && def->scale <= MAX_SCALE))
         return sn_fail(error, "scale must be from %g to %g, not %g", MIN_SCALE, MAX_SCALE, def->scale);
@@ -69,7 +46,7 @@ static bool check_def(const sn_character_def *def, sn_error *error)
     if (!(def->mass >= MIN_MASS && def->mass <= MAX_MASS))
         return sn_fail(error, "mass must be from %g to %g kg, not %g", MIN_MASS, MAX_MASS, def->mass);
     sn_character_def resolved = *def;
-    return sn_controller_resolve(&resolved, error) && sn_check_feet(def, error) &&
+    return sn_controller_resolve(&resolved, error) && sn_check_legs(def, error) &&
            sn_check_limb_overrides(def, error);
 }
 
@@ -82,13 +59,55 @@ static void keep_def(sn_cast *cast, sn_character *character, const sn_character_
 {
     sn_limb_override *overrides = NULL;
     if (def->limb_override_count > 0) {
-        overrides = SN_HEAP_NEW(cast->heap, sn_limb_override, def->limb_override_count);
+        overrides = SN_HEAP_NEW(cast->env.heap, sn_limb_override, def->limb_override_count);
         memcpy(overrides, def->limb_overrides, (size_t)def->limb_override_count * sizeof *overrides);
     }
-    sn_heap_free(cast->heap, (void *)character->def.limb_overrides);
+    sn_heap_free(cast->env.heap, (void *)character->def.limb_overrides);
     character->def = *def;
     character->def.limb_overrides = overrides;
-    character->height = sn_model_height(def->model) * def->scale;
+
+    sn_figure *figure = &character->figure;
+    figure->identity =
+        (sn_identity){character->id, def->tag, def->category, def->ignores, def->group, def->wants};
+    figure->model = def->model;
+    figure->scale = def->scale;
+    figure->mass = def->mass;
+    figure->height = sn_model_height(def->model) * def->scale;
+}
+
+static void destroy_controller(sn_cast *cast, sn_character *character)
+{
+    if (!character->controller)
+        return;
+    sn_end_touches(cast, character);
+    sn_controller_destroy(character->controller, &cast->env);
+    character->controller = NULL;
+}
+
+// Creates, resizes or destroys the controller, to match the definition.
+static void configure_controller(sn_cast *cast, sn_character *character)
+{
+    sn_character_def def = character->def;
+    if (!def.controller.enabled) {
+        destroy_controller(cast, character);
+        return;
+    }
+    SN_MUST(sn_controller_resolve(&def, sn_unexpected));
+    bool is_new = !character->controller;
+    if (is_new)
+        character->controller = SN_HEAP_NEW(cast->env.heap, sn_controller, 1);
+    sn_controller_configure(character->controller, &cast->env, &character->figure, &def.controller,
+                            !sn_ragdoll_is_whole(character->ragdoll));
+    if (is_new)
+        sn_ignore_attachments(cast, character, character->controller->body);
+}
+
+static void configure_feet(sn_cast *cast, sn_character *character)
+{
+    const sn_character_def *def = &character->def;
+    sn_heap_free(cast->env.heap, character->feet);
+    character->feet = def->feet.enabled ? sn_feet_create(cast->env.heap, def->model, def->feet) : NULL;
+    sn_animator_set_stride_rate(character->animator, 1);
 }
 
 static void create_poses(sn_cast *cast, sn_character *character)
@@ -96,18 +115,18 @@ static void create_poses(sn_cast *cast, sn_character *character)
     const sn_skeleton *skeleton = character->def.model->skeleton;
     size_t first_size = sn_pose_size(skeleton, false);
     char *memory = character->pose_memory =
-        sn_heap_alloc(cast->heap, first_size + sn_pose_size(skeleton, true) + SN_CACHE_LINE);
+        sn_heap_alloc(cast->env.heap, first_size + sn_pose_size(skeleton, true) + SN_CACHE_LINE);
     memory += -(uintptr_t)memory % SN_CACHE_LINE;
-    character->previous_pose = sn_pose_init(skeleton, cast->context->simd, memory, false);
-    character->pose = sn_pose_init(skeleton, cast->context->simd, memory + first_size, true);
-    sn_animator_evaluate(character->animator, &character->pose);
-    sn_pose_update(&character->pose);
-    sn_pose_copy(&character->previous_pose, &character->pose);
+    character->figure.previous_pose = sn_pose_init(skeleton, cast->env.context->simd, memory, false);
+    character->figure.pose = sn_pose_init(skeleton, cast->env.context->simd, memory + first_size, true);
+    sn_animator_evaluate(character->animator, &character->figure.pose);
+    sn_pose_update(&character->figure.pose);
+    sn_pose_copy(&character->figure.previous_pose, &character->figure.pose);
 }
 
 sn_character_id sn_character_create(sn_cast *cast, const sn_character_def *def, sn_error *error)
 {
-    if (cast->stepping || sn_world_is_stepping(cast->world)) {
+    if (cast->env.stepping || sn_world_is_stepping(cast->env.world)) {
         sn_fail(error, "a character cannot be created in the middle of a step");
         return (sn_character_id){0};
     }
@@ -117,25 +136,26 @@ sn_character_id sn_character_create(sn_cast *cast, const sn_character_def *def, 
     }
     const size_t parts = (size_t)64 << 10; // its capsule, limbs and animator
     if (!check_def(def, error) ||
-        !sn_heap_admit(cast->heap, parts + 4 * sn_pose_size(def->model->skeleton, true), error))
+        !sn_heap_admit(cast->env.heap, parts + 4 * sn_pose_size(def->model->skeleton, true), error))
         return (sn_character_id){0};
     sn_animator_def animation = animator_def_of(def);
-    sn_animator *animator = sn_animator_create(cast->heap, &animation, error);
+    sn_animator *animator = sn_animator_create(cast->env.heap, &animation, error);
     if (!animator)
         return (sn_character_id){0};
 
-    sn_character *character = SN_HEAP_NEW(cast->heap, sn_character, 1);
-    character->id.handle = sn_roster_add(cast->heap, &cast->characters, character);
+    sn_character *character = SN_HEAP_NEW(cast->env.heap, sn_character, 1);
+    character->id.handle = sn_roster_add(cast->env.heap, &cast->characters, character);
     character->animator = animator;
-    character->transform = (sn_transform){def->position, sn_quat_normalize(def->rotation)};
+    character->figure.transform = (sn_transform){def->position, sn_quat_normalize(def->rotation)};
     keep_def(cast, character, def);
     create_poses(cast, character);
-    sn_controller_configure(cast, character);
-    sn_controller_place(cast, character);
-    character->previous = character->transform;
-    character->last_rotation = character->transform.rotation;
-    sn_configure_feet(cast, character);
-    sn_set_free_limbs(cast, character, 0);
+    configure_controller(cast, character);
+    if (character->controller)
+        sn_controller_place(character->controller, &cast->env, &character->figure);
+    character->figure.previous = character->figure.transform;
+    character->last_rotation = character->figure.transform.rotation;
+    configure_feet(cast, character);
+    sn_configure_limbs(cast, character);
     return character->id;
 }
 
@@ -147,16 +167,14 @@ void sn_character_destroy(sn_cast *cast, sn_character_id id)
     sn_destroy_attachments(cast, character);
     sn_destroy_springs(cast, character);
     sn_destroy_goals(cast, character);
-    sn_destroy_recovery(cast, character);
-    sn_destroy_limbs(cast, character);
-    sn_release_rig(cast, character);
-    sn_controller_destroy(cast, character);
+    sn_drop_rig(cast, character);
+    destroy_controller(cast, character);
     sn_animator_destroy(character->animator);
-    sn_heap_free(cast->heap, character->feet);
-    sn_heap_free(cast->heap, character->hidden_nodes);
-    sn_heap_free(cast->heap, character->pose_memory);
-    sn_heap_free(cast->heap, (void *)character->def.limb_overrides);
-    sn_roster_remove(cast->heap, &cast->characters, id.handle);
+    sn_heap_free(cast->env.heap, character->feet);
+    sn_heap_free(cast->env.heap, character->hidden_nodes);
+    sn_heap_free(cast->env.heap, character->pose_memory);
+    sn_heap_free(cast->env.heap, (void *)character->def.limb_overrides);
+    sn_roster_remove(cast->env.heap, &cast->characters, id.handle);
 }
 
 bool sn_character_is_alive(const sn_cast *cast, sn_character_id id)
@@ -170,9 +188,9 @@ sn_character_def sn_character_describe(const sn_cast *cast, sn_character_id id)
     if (!character)
         return (sn_character_def){0};
     sn_character_def def = character->def;
-    def.position = character->transform.position;
-    def.rotation = character->transform.rotation;
-    sn_controller_resolve(&def, NULL);
+    def.position = character->figure.transform.position;
+    def.rotation = character->figure.transform.rotation;
+    SN_MUST(sn_controller_resolve(&def, sn_unexpected));
     return def;
 }
 
@@ -206,25 +224,25 @@ static bool same_feet(const sn_feet_def *a, const sn_feet_def *b)
 static void change_model(sn_cast *cast, sn_character *character, const sn_model *old)
 {
     const sn_model *model = character->def.model;
-    sn_pose old_pose = character->pose;
+    sn_pose old_pose = character->figure.pose;
     void *old_memory = character->pose_memory;
     create_poses(cast, character);
     for (int joint = 0; joint < model->joint_count; joint++) {
         int was = sn_same_joint(model, joint, old);
         if (was >= 0)
-            sn_pose_set_local(&character->pose, joint, sn_pose_local(&old_pose, was));
+            sn_pose_set_local(&character->figure.pose, joint, sn_pose_local(&old_pose, was));
     }
-    sn_pose_update(&character->pose);
-    sn_pose_copy(&character->previous_pose, &character->pose);
-    sn_heap_free(cast->heap, old_memory);
+    sn_pose_update(&character->figure.pose);
+    sn_pose_copy(&character->figure.previous_pose, &character->figure.pose);
+    sn_heap_free(cast->env.heap, old_memory);
 
     bool *hidden = character->hidden_nodes;
-    character->hidden_nodes = hidden ? SN_HEAP_NEW(cast->heap, bool, model->node_count) : NULL;
+    character->hidden_nodes = hidden ? SN_HEAP_NEW(cast->env.heap, bool, model->node_count) : NULL;
     for (int node = 0; hidden && node < model->node_count; node++) {
         int was = sn_model_find_mesh_node(old, model->nodes[node].name);
         character->hidden_nodes[node] = was >= 0 && hidden[was];
     }
-    sn_heap_free(cast->heap, hidden);
+    sn_heap_free(cast->env.heap, hidden);
     sn_rebind_goals(cast, character, old);
     sn_rebind_springs(cast, character, old);
     sn_rebind_attachments(cast, character, old);
@@ -233,22 +251,20 @@ static void change_model(sn_cast *cast, sn_character *character, const sn_model 
 // For a change of model, size or mass: a ragdoll gets new limbs, and goes on.
 static void rebuild(sn_cast *cast, sn_character *character, const sn_model *old)
 {
-    bool was_ragdoll = sn_is_ragdoll(character), by_machine = was_ragdoll && character->limbs->by_machine;
+    bool was_ragdoll = sn_ragdoll_is_active(character->ragdoll), by_machine = character->is_machine_ragdoll;
     sn_ragdoll_def ragdoll = sn_default_ragdoll_def();
     if (was_ragdoll) {
-        ragdoll.strength = character->limbs->wanted_strength;
-        ragdoll.root = sn_same_joint(old, character->limbs->root, character->def.model);
+        ragdoll.strength = character->ragdoll->wanted_strength;
+        ragdoll.root = sn_same_joint(old, character->ragdoll->root, character->def.model);
     }
-    sn_destroy_recovery(cast, character);
-    sn_destroy_limbs(cast, character);
-    sn_release_rig(cast, character);
+    sn_drop_rig(cast, character);
     if (character->def.model != old)
         change_model(cast, character, old);
     if (character->springs.count > 0)
         sn_need_rig(cast, character);
     if (was_ragdoll) {
         sn_start_ragdoll(cast, character, &ragdoll);
-        character->limbs->by_machine = by_machine;
+        character->is_machine_ragdoll = by_machine;
     }
 }
 
@@ -273,25 +289,17 @@ bool sn_character_update(sn_cast *cast, sn_character_id id, const sn_character_d
     keep_def(cast, character, &new);
     if (resized || new.mass != old.mass || !same_overrides)
         rebuild(cast, character, old.model);
-    sn_controller_configure(cast, character);
-    if (resized || !same_controller(&new.controller, &old.controller))
-        sn_controller_place(cast, character);
+    configure_controller(cast, character);
+    if (sn_has_capsule(character) && (resized || !same_controller(&new.controller, &old.controller)))
+        sn_controller_place(character->controller, &cast->env, &character->figure);
     if (resized || !same_feet(&new.feet, &old.feet))
-        sn_configure_feet(cast, character);
-    sn_set_free_limbs(cast, character, character->limbs ? character->limbs->free : 0);
+        configure_feet(cast, character);
+    sn_configure_limbs(cast, character);
     sn_refresh_limbs(cast, character);
+    sn_transform place = {new.position, new.rotation};
     if (!sn_vec3_equal(new.position, described.position) ||
         !sn_vec3_equal(sn_quat_vector(new.rotation), sn_quat_vector(described.rotation)))
-        sn_character_place(cast, id, (sn_transform){new.position, new.rotation}, NULL);
-    return true;
-}
-
-bool sn_character_place(sn_cast *cast, sn_character_id id, sn_transform place, sn_error *error)
-{
-    sn_character *character = sn_character_to_change(cast, id, error);
-    if (!character || !check_place(place.position, place.rotation, error))
-        return false;
-    sn_teleport_character(cast, character, (sn_transform){place.position, sn_quat_normalize(place.rotation)});
+        SN_MUST(sn_character_place(cast, id, place, sn_unexpected));
     return true;
 }
 
@@ -304,7 +312,7 @@ bool sn_character_set_visible(sn_cast *cast, sn_character_id id, int node, bool 
     if (node < 0 || node >= model->node_count)
         return sn_fail(error, "the model has no node %d", node);
     if (!character->hidden_nodes)
-        character->hidden_nodes = SN_HEAP_NEW(cast->heap, bool, model->node_count);
+        character->hidden_nodes = SN_HEAP_NEW(cast->env.heap, bool, model->node_count);
     for (int below = node; below < model->node_count; below++)
         if (sn_model_node_is_under(model, below, node))
             character->hidden_nodes[below] = !visible;

@@ -1,35 +1,6 @@
-// Tells the world's events, which are about bodies, as events about characters.
-#include "character/limbs.h"
-
+#include "character/events.h"
+#include "character/ragdoll/muscles.h"
 #include <sinew/physics/events.h>
-
-// An owner number is the character's generation, then its index, then 0 for the capsule or a joint plus one.
-enum { PART_BITS = 12, PART_MASK = (1 << PART_BITS) - 1 };
-
-uint64_t sn_capsule_owner(sn_character_id id)
-{
-    return (uint64_t)id.handle.generation << 32 | (uint64_t)id.handle.index << PART_BITS;
-}
-
-uint64_t sn_limb_owner(sn_character_id id, int joint)
-{
-    return sn_capsule_owner(id) | (uint64_t)(joint + 1);
-}
-
-sn_character_id sn_owner_character(uint64_t owner)
-{
-    return (sn_character_id){{(uint32_t)owner >> PART_BITS, (uint32_t)(owner >> 32)}};
-}
-
-bool sn_owner_is_capsule(uint64_t owner)
-{
-    return owner != 0 && (owner & PART_MASK) == 0;
-}
-
-int sn_owner_joint(uint64_t owner)
-{
-    return (int)(owner & PART_MASK) - 1;
-}
 
 const sn_character_event *sn_cast_events(const sn_cast *cast, uint32_t *count)
 {
@@ -41,7 +12,7 @@ void sn_queue_event(sn_cast *cast, const sn_character *character, sn_character_e
 {
     event.character = character->id;
     event.tag = character->def.tag;
-    SN_ARRAY_PUSH(cast->heap, &cast->pending, event);
+    SN_ARRAY_PUSH(cast->env.heap, &cast->pending, event);
 }
 
 static bool is_touching(const sn_touches *touches, sn_body_id body)
@@ -109,7 +80,7 @@ static void tell_of_contact(sn_cast *cast, const sn_physics_event *event, bool i
     };
     if (sn_handle_equal(told.character.handle, sn_owner_character(told.other_owner).handle))
         return;
-    SN_ARRAY_PUSH(cast->heap, &cast->pending, told);
+    SN_ARRAY_PUSH(cast->env.heap, &cast->pending, told);
 
     sn_character *character = sn_find_character(cast, told.character);
     if (character && sn_owner_is_capsule(owner) && told.impulse > character->knock.impulse) {
@@ -117,8 +88,8 @@ static void tell_of_contact(sn_cast *cast, const sn_physics_event *event, bool i
         character->knock.point = told.point;
         character->knock.normal = told.normal;
     }
-    if (character && !sn_owner_is_capsule(owner) && character->limbs)
-        sn_shock_muscles(character, told.impulse);
+    if (character && !sn_owner_is_capsule(owner) && character->ragdoll)
+        sn_shock_muscles(character->ragdoll, &character->figure, told.impulse);
 }
 
 static void count_part(sn_cast *cast, const sn_physics_event *event)
@@ -133,13 +104,13 @@ static void count_part(sn_cast *cast, const sn_physics_event *event)
             return;
         }
     }
-    SN_ARRAY_PUSH(cast->heap, &cast->visits,
+    SN_ARRAY_PUSH(cast->env.heap, &cast->visits,
                   (sn_visit){character, event->a, event->tag_b, event->tag_a, change, false});
 }
 
 static void tell_of_visit(sn_cast *cast, const sn_visit *visit, sn_character_event_type type)
 {
-    SN_ARRAY_PUSH(cast->heap, &cast->pending,
+    SN_ARRAY_PUSH(cast->env.heap, &cast->pending,
                   (sn_character_event){.type = type,
                                        .character = visit->character,
                                        .tag = visit->tag,
@@ -169,7 +140,7 @@ static void report_visits(sn_cast *cast)
 void sn_translate_world_events(sn_cast *cast)
 {
     uint32_t count;
-    const sn_physics_event *events = sn_world_events(cast->world, &count);
+    const sn_physics_event *events = sn_world_events(cast->env.world, &count);
     for (uint32_t i = 0; i < count; i++) {
         const sn_physics_event *event = &events[i];
         if (event->type == SN_EVENT_CONTACT || event->type == SN_EVENT_SEPARATE) {

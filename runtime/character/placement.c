@@ -1,67 +1,54 @@
 // Where a character is, and the orders that move it.
-#include "character/blows.h"
-#include "character/feet.h"
-#include "character/limbs.h"
-
+#include "character/attachments.h"
+#include "character/common/upright.h"
+#include "character/pose/foot_planting.h"
+#include "character/ragdoll/bodies.h"
 #include <sinew/physics/world.h>
 
 static const float MAX_NUDGE = 0.05f; // of the height
 
-float sn_yaw_of(sn_quat rotation)
-{
-    return sn_heading(sn_quat_rotate(rotation, SN_VEC3_Z));
-}
-
-void sn_turn_character(sn_character *character, float angle)
-{
-    character->transform.rotation =
-        sn_quat_normalize(sn_quat_mul(sn_yaw_rotation(angle), character->transform.rotation));
-}
-
-// Leaves room for the character's own size.
-sn_vec3 sn_inside_world(sn_vec3 position)
-{
-    sn_vec3 limit = sn_vec3_splat(0.95f * SN_MAX_COORDINATE);
-    return sn_vec3_max(sn_vec3_min(position, limit), sn_vec3_negate(limit));
-}
-
-void sn_apply_collision_options(const sn_character *character, sn_body_def *body)
-{
-    body->category = character->def.category;
-    body->ignores = character->def.ignores;
-    body->group = character->def.group;
-}
-
 // The last tick's place comes along, so that neither drawing nor a new ragdoll sees the jump.
-void sn_teleport_character(sn_cast *cast, sn_character *character, sn_transform to)
+static void teleport(sn_cast *cast, sn_character *character, sn_transform to)
 {
-    sn_transform from = character->transform;
+    sn_transform from = character->figure.transform;
     bool only_turns = sn_vec3_equal(from.position, to.position);
-    character->transform = to;
+    character->figure.transform = to;
     if (!only_turns) {
         sn_vec3 jump = sn_vec3_sub(to.position, from.position);
         // A game that keeps its hero on a plane or a track sets the position on every tick.
-        bool is_nudge = sn_vec3_length(jump) < MAX_NUDGE * character->height && jump.y == 0;
+        bool is_nudge = sn_vec3_length(jump) < MAX_NUDGE * character->figure.height && jump.y == 0;
         if (is_nudge) {
-            sn_controller_nudge(cast, character);
+            if (sn_has_capsule(character))
+                sn_controller_nudge(character->controller, &cast->env, &character->figure);
         } else {
-            sn_controller_place(cast, character);
-            sn_reset_feet(character);
+            if (sn_has_capsule(character))
+                sn_controller_place(character->controller, &cast->env, &character->figure);
+            sn_reset_feet(character->feet);
             character->last_rotation = to.rotation;
         }
     }
-    sn_transform motion = sn_transform_mul(character->transform, sn_transform_inverse(from));
+    sn_transform motion = sn_transform_mul(character->figure.transform, sn_transform_inverse(from));
     motion.rotation = sn_quat_normalize(motion.rotation);
-    character->previous.position =
-        sn_vec3_add(character->transform.position, sn_vec3_sub(character->previous.position, from.position));
-    character->previous.rotation =
-        sn_quat_normalize(sn_quat_mul(motion.rotation, character->previous.rotation));
+    character->figure.previous.position =
+        sn_vec3_add(character->figure.transform.position,
+                    sn_vec3_sub(character->figure.previous.position, from.position));
+    character->figure.previous.rotation =
+        sn_quat_normalize(sn_quat_mul(motion.rotation, character->figure.previous.rotation));
     character->knock.impulse = 0;
-    if (character->limbs)
-        sn_move_limbs(cast, character, motion);
-    if (!only_turns)
-        sn_move_springs(character, motion);
+    if (character->ragdoll)
+        sn_ragdoll_teleport(character->ragdoll, &cast->env, motion);
+    for (int i = 0; !only_turns && i < character->springs.count; i++)
+        sn_teleport_spring(character->springs.items[i], motion);
     sn_place_attachments(cast, character);
+}
+
+bool sn_character_place(sn_cast *cast, sn_character_id id, sn_transform place, sn_error *error)
+{
+    sn_character *character = sn_character_to_change(cast, id, error);
+    if (!character || !sn_check_place(place.position, place.rotation, error))
+        return false;
+    teleport(cast, character, (sn_transform){place.position, sn_quat_normalize(place.rotation)});
+    return true;
 }
 
 static bool check_speed(float speed, const char *what, sn_error *error)
@@ -84,15 +71,15 @@ bool sn_character_set_velocity(sn_cast *cast, sn_character_id id, sn_vec3 veloci
     sn_character *character = sn_character_to_change(cast, id, error);
     if (!character || !check_speed(sn_vec3_length(velocity), "the velocity", error))
         return false;
-    if (sn_is_whole_ragdoll(character)) {
-        for (int i = 0; i < character->limbs->count; i++)
-            sn_body_set_velocity(cast->world, character->limbs->items[i].body, velocity, NULL);
+    if (sn_ragdoll_is_whole(character->ragdoll)) {
+        for (int i = 0; i < character->ragdoll->count; i++)
+            sn_body_set_velocity(cast->env.world, character->ragdoll->limbs[i].body, velocity, NULL);
     } else if (character->controller) {
-        sn_controller_set_velocity(character, velocity);
+        sn_controller_set_velocity(character->controller, velocity);
     } else {
         return sn_fail(error, "a character with no controller has no momentum: use move");
     }
-    character->velocity = velocity;
+    character->figure.velocity = velocity;
     return true;
 }
 
@@ -138,7 +125,7 @@ bool sn_character_apply_impulse(sn_cast *cast, sn_character_id id, sn_vec3 impul
         return sn_fail(error, "the point of an impulse must be within the world");
     sn_blow blow = {impulse, point ? *point : SN_VEC3_ZERO, point != NULL};
     sn_orders *orders = &character->orders;
-    if (sn_strike_limbs(cast, character, &blow))
+    if (sn_strike_limbs(character->ragdoll, &cast->env, &character->figure, &blow))
         return true;
     if (orders->blow_count < SN_MAX_BLOWS)
         orders->blows[orders->blow_count++] = blow;

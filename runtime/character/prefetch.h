@@ -1,7 +1,7 @@
 // Fetches characters ahead of the loops over a crowd, which does not fit in the cache.
 #pragma once
 
-#include "character/internal.h"
+#include "character/records.h"
 #include "core/prefetch.h"
 
 // NULL for a slot that is empty, or past the last.
@@ -25,10 +25,10 @@ SN_FETCHES void sn_prefetch_to_glance(const sn_cast *cast, int slot)
     const int turns = 4; // a glance is over sooner than a fetch
     const sn_character *character = sn_character_in_slot(cast, slot + 3 * turns);
     if (character) {
-        __builtin_prefetch(&character->knock.impulse);
+        sn_prefetch_range(&character->figure.is_cut, &character->last_rotation);
         __builtin_prefetch(&character->orders.blow_count);
         __builtin_prefetch(&character->animator);
-        sn_prefetch_range(&character->is_cut, &character->hidden_nodes);
+        sn_prefetch_range(&character->controller, &character->hidden_nodes);
     }
     sn_prefetch_animators(cast, slot, turns, false);
 }
@@ -37,9 +37,7 @@ SN_FETCHES void sn_prefetch_to_animate(const sn_cast *cast, int slot)
 {
     const sn_character *character = sn_character_in_slot(cast, slot + 3);
     if (character) {
-        __builtin_prefetch(&character->def.scale);
-        __builtin_prefetch(&character->def.wants);
-        sn_prefetch_range(&character->height, character->orders.blows);
+        sn_prefetch_range(&character->figure, character->orders.blows);
         sn_prefetch_range(&character->animator, character + 1);
     }
     sn_prefetch_animators(cast, slot, 1, true);

@@ -1,4 +1,4 @@
-#include "character/half_spaces.h"
+#include "character/controller/half_spaces.h"
 #include "support/test.h"
 
 enum { MOST_SPACES = 6 };

@@ -1,4 +1,4 @@
-#include "character/terrain.h"
+#include "character/controller/terrain.h"
 #include "support/test.h"
 
 enum { COLUMNS = 9, ROWS = 7, TRIALS = 2000 };

@@ -1,0 +1,19 @@
+// What the parts of every character share: memory, the physics world and the current timestep.
+#pragma once
+
+#include <sinew/core/context.h>
+#include <sinew/core/math.h>
+#include <sinew/physics/ids.h>
+
+typedef struct sn_environment {
+    const sn_context *context;
+    sn_heap *heap;
+    sn_world *world;
+    float dt; // seconds: of this tick, or between ticks of the last
+    int substeps;
+    sn_vec3 gravity; // m/s^2
+    bool stepping;   // a stage of the tick is running
+} sn_environment;
+
+// Sets the timestep, and reads the world's gravity and substeps.
+void sn_refresh_environment(sn_environment *env, float dt);

@@ -1,0 +1,118 @@
+// The character controller. The mover takes the capsule through the level. The capsule is also a dynamic body
+// of the character's mass that touches only other dynamic bodies, so the solver decides who pushes whom, and
+// what it does to the capsule is read back after the step.
+#pragma once
+
+#include "character/common/environment.h"
+#include "character/common/figure.h"
+#include "character/controller/mover.h"
+
+#include <sinew/character/character.h>
+
+enum { SN_MAX_TOUCHES = 8, SN_MAX_PASSING = 4 };
+
+// A level body that the capsule touches. The solver never sees these, so the controller reports them.
+typedef struct sn_touch {
+    sn_body_id body;
+    uint64_t tag;
+    sn_vec3 point, normal;
+    float speed;
+} sn_touch;
+
+typedef struct sn_touches {
+    int count;
+    sn_touch items[SN_MAX_TOUCHES];
+} sn_touches;
+
+typedef struct sn_controller {
+    sn_mover_shape shape;
+    sn_body_id body;
+    float push_force;
+
+    sn_footing footing;
+    sn_body_id loaded; // the ground of the last step
+    bool wedged;
+    float rise_speed;        // m/s, in the air
+    sn_vec3 knockback;       // horizontal m/s from blows, which the ground brakes
+    sn_vec3 ground_velocity; // of what it stands on; kept while it flies
+    sn_vec3 carried;         // how far the ground took it this tick
+    float carried_turn;
+    float step_lag; // how far a height that glides over stairs is above the real one
+    float previous_step_lag;
+    float landing_speed;   // negative unless it landed this tick
+    sn_vec3 body_velocity; // what the capsule was given for this step
+
+    // The solver does not see the level, so a capsule that is pressed against it has those axes locked.
+    uint32_t bracing, locked_bracing; // SN_LOCK_ bits: as they should be, and as the body has them
+    sn_vec3 braced_at;
+
+    sn_touches touches, reported;
+    sn_body_id passing[SN_MAX_PASSING]; // bodies that a contact filter let it into
+} sn_controller;
+
+// Fills in the sizes that `def` leaves to the model, and checks them all.
+bool sn_controller_resolve(sn_character_def *def, sn_error *error);
+
+// Makes the capsule match a resolved definition. A controller starts as zeroed heap memory, and gets its body
+// from the first call. `active` is false while a whole ragdoll stands in for it.
+void sn_controller_configure(sn_controller *controller, const sn_environment *env, const sn_figure *figure,
+                             const sn_controller_def *def, bool active);
+void sn_controller_destroy(sn_controller *controller, const sn_environment *env);
+
+// After a teleport: leaves walls, finds the ground and brings the capsule along.
+void sn_controller_place(sn_controller *controller, const sn_environment *env, sn_figure *figure);
+
+// After a slight horizontal teleport: it keeps its footing, and the next move resolves any overlap.
+void sn_controller_nudge(const sn_controller *controller, const sn_environment *env, const sn_figure *figure);
+
+// Adds the capsule to the world or takes it out. It starts again with no velocity.
+void sn_controller_set_active(sn_controller *controller, const sn_environment *env, sn_figure *figure,
+                              bool active);
+void sn_teleport_capsule(const sn_controller *controller, const sn_environment *env, sn_vec3 center);
+
+// Both are for what is within `reach` of the capsule or, if `controller` is NULL, of the figure's axis.
+sn_surroundings_query sn_query_around(const sn_controller *controller, const sn_figure *figure, float reach);
+void sn_gather_around(const sn_controller *controller, const sn_environment *env, const sn_figure *figure,
+                      float reach, sn_surroundings *around);
+
+// Drops the bodies that a contact filter has let the capsule into.
+void sn_skip_passing(const sn_controller *controller, sn_surroundings *around);
+
+typedef struct sn_move_order {
+    sn_vec3 travel; // metres in this tick, world space; Y is ignored
+    bool jumps;
+    float jump_speed; // m/s, or 0
+    float reach;      // metres around the capsule that the caller needs in `around`
+    bool may_filter;  // contact filters may be called, which only the stepping thread may do
+} sn_move_order;
+
+// Moves the figure for one tick, and leaves the bodies nearby in `around`. It only reads the world. Returns
+// false, with the figure unmoved, if it meets a contact filter that it may not call.
+bool sn_controller_move(sn_controller *controller, const sn_environment *env, sn_figure *figure,
+                        const sn_move_order *order, sn_surroundings *around);
+
+// Changes its velocity at once, as a blow does.
+void sn_controller_knock(sn_controller *controller, sn_vec3 change);
+void sn_controller_set_velocity(sn_controller *controller, sn_vec3 velocity);
+
+// Before the step, on the stepping thread: sends the capsule to where the figure has moved.
+void sn_controller_drive(sn_controller *controller, const sn_environment *env, const sn_figure *figure);
+
+// After the step, on any thread: moves the figure as the capsule was pushed. Returns the knockback that this
+// added, in m/s.
+sn_vec3 sn_controller_read(sn_controller *controller, const sn_environment *env, sn_figure *figure);
+
+static inline sn_mover sn_controller_mover(const sn_controller *controller, const sn_figure *figure,
+                                           const sn_surroundings *around)
+{
+    return (sn_mover){.around = around,
+                      .shape = &controller->shape,
+                      .position = figure->transform.position,
+                      .footing = controller->footing};
+}
+
+// `controller` may be NULL.
+static inline sn_vec3 sn_velocity_over_ground(const sn_controller *controller, const sn_figure *figure)
+{
+    return controller ? sn_vec3_sub(figure->velocity, controller->ground_velocity) : figure->velocity;
+}

@@ -1,0 +1,52 @@
+// Collide and slide for an upright capsule: a function of where it is, what is around it and where it wants
+// to go. It changes nothing else, so any thread may run it.
+#pragma once
+
+#include "character/common/footing.h"
+#include "character/controller/surroundings.h"
+
+typedef struct sn_mover_shape {
+    sn_shape *capsule;
+    sn_shape *sole; // a sphere: the capsule's lower end
+    float radius, height, step_height;
+    float min_ground_y;  // the least Y of a normal that can be stood on
+    float max_gradient;  // the rise over run of that slope
+    float min_step_mass; // a loose body lighter than this is pushed, not stepped onto
+} sn_mover_shape;
+
+typedef struct sn_mover {
+    const sn_surroundings *around;
+    const sn_mover_shape *shape;
+    sn_vec3 position; // of the feet
+    sn_footing footing;
+
+    // What the moves so far have met.
+    sn_vec3 wall;  // the horizontal normal of what last turned it aside, or zero
+    float stepped; // the height gained and lost that the slope under it does not explain
+    bool hit_ceiling;
+    bool wedged; // held up between surfaces that are each too steep to stand on
+} sn_mover;
+
+static inline sn_vec3 sn_mover_center(const sn_mover_shape *shape, sn_vec3 feet)
+{
+    return sn_v3(feet.x, feet.y + 0.5f * shape->height, feet.z);
+}
+
+// The farthest that one call moves it, in metres.
+float sn_mover_reach(const sn_mover_shape *shape);
+
+// Follows the ground if it has a footing, and then `move` must be horizontal. Otherwise it flies, and may
+// land.
+void sn_mover_move(sn_mover *mover, sn_vec3 move);
+
+// Takes the ground as its footing if there is any between `above` and `below` its feet.
+bool sn_mover_drop(sn_mover *mover, float above, float below);
+
+// How deep it is in the level, in metres.
+float sn_mover_depth(const sn_mover *mover);
+
+// Leaves whatever level it is inside, by the shortest way that it finds within `reach`.
+bool sn_mover_escape(sn_mover *mover, float reach);
+
+// Whether it would step onto a surface that it walked into.
+bool sn_mover_can_mount(const sn_mover *mover, const sn_surface *surface);

@@ -1,0 +1,9 @@
+// What happens to a character's IK goals when the character changes.
+#pragma once
+
+#include "character/records.h"
+
+// Follows joints by name from the `old` model into the present one, and destroys what has lost its joint.
+void sn_rebind_goals(sn_cast *cast, sn_character *character, const sn_model *old);
+
+void sn_destroy_goals(sn_cast *cast, sn_character *character);

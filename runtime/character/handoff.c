@@ -1,0 +1,228 @@
+#include "character/handoff.h"
+#include "character/attachments.h"
+#include "character/common/poses.h"
+#include "character/pose/foot_planting.h"
+#include "character/ragdoll/bodies.h"
+#include "character/ragdoll/ragdoll.h"
+#include "character/ragdoll/readback.h"
+#include "character/ragdoll/standing.h"
+#include "core/assert.h"
+#include "core/scratch.h"
+
+static void pass_through_capsule(sn_cast *cast, const sn_character *character)
+{
+    for (int i = 0; sn_has_capsule(character) && i < character->ragdoll->count; i++)
+        if (sn_limb_is_free(character->ragdoll, i))
+            sn_body_ignore(cast->env.world, character->ragdoll->limbs[i].body, character->controller->body,
+                           true, NULL);
+}
+
+static void need_limbs(sn_cast *cast, sn_character *character)
+{
+    if (character->ragdoll)
+        return;
+    sn_need_rig(cast, character);
+    character->ragdoll = sn_ragdoll_create(&cast->env, &character->figure, character->rig);
+    for (int i = 0; i < character->ragdoll->count; i++)
+        sn_ignore_attachments(cast, character, character->ragdoll->limbs[i].body);
+}
+
+static void destroy_limbs(sn_cast *cast, sn_character *character)
+{
+    if (character->ragdoll)
+        sn_ragdoll_destroy(character->ragdoll, &cast->env);
+    character->ragdoll = NULL;
+}
+
+static void destroy_recovery(sn_cast *cast, sn_character *character)
+{
+    sn_recovery_destroy(character->recovery, cast->env.heap);
+    character->recovery = NULL;
+}
+
+void sn_configure_limbs(sn_cast *cast, sn_character *character)
+{
+    if (!character->def.hitboxes && !sn_ragdoll_is_active(character->ragdoll))
+        destroy_limbs(cast, character);
+    else
+        need_limbs(cast, character);
+}
+
+void sn_refresh_limbs(sn_cast *cast, sn_character *character)
+{
+    if (!character->ragdoll)
+        return;
+    sn_ragdoll_refresh(character->ragdoll, &cast->env, &character->figure);
+    pass_through_capsule(cast, character);
+}
+
+void sn_drop_rig(sn_cast *cast, sn_character *character)
+{
+    destroy_recovery(cast, character);
+    destroy_limbs(cast, character);
+    sn_rig_release(&cast->rigs, cast->env.heap, character->rig);
+    character->rig = NULL;
+}
+
+void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_def *def)
+{
+    if (sn_ragdoll_is_whole(character->ragdoll) && !(sn_rig_limbs_under(character->rig, def->root) & 1))
+        sn_end_ragdoll(cast, character, sn_maxf(def->fade, sn_default_recover_def().fade), false);
+    need_limbs(cast, character);
+    character->is_machine_ragdoll &= sn_ragdoll_is_active(character->ragdoll);
+    sn_footing footing = character->controller ? character->controller->footing : (sn_footing){0};
+    if (!sn_ragdoll_start(character->ragdoll, &cast->env, &character->figure, def, footing)) {
+        pass_through_capsule(cast, character);
+        return;
+    }
+    // The whole body has gone to physics, so the capsule and the feet stop.
+    if (character->knock.impulse > 0)
+        sn_turn_with_knock(character->ragdoll, &cast->env, &character->figure, &character->knock);
+    destroy_recovery(cast, character);
+    if (character->controller)
+        sn_controller_set_active(character->controller, &cast->env, &character->figure, false);
+    sn_reset_feet(character->feet);
+}
+
+static const sn_mover_shape *capsule_of(const sn_character *character)
+{
+    return character->controller ? &character->controller->shape : NULL;
+}
+
+bool sn_can_get_up(const sn_cast *cast, const sn_character *character)
+{
+    return !sn_ragdoll_is_whole(character->ragdoll) ||
+           sn_has_room_to_stand(character->ragdoll, &cast->env, &character->figure, capsule_of(character));
+}
+
+sn_recovery_ground sn_ground_of(const sn_controller *controller)
+{
+    if (!controller)
+        return (sn_recovery_ground){SN_VEC3_Y, 0};
+    bool is_grounded = sn_footing_is_ground(&controller->footing);
+    return (sn_recovery_ground){is_grounded ? controller->footing.normal : SN_VEC3_Y,
+                                controller->shape.radius};
+}
+
+static void catch_limbs(sn_cast *cast, sn_character *character)
+{
+    if (character->def.hitboxes)
+        sn_ragdoll_set_free(character->ragdoll, &cast->env, &character->figure, 0);
+    else
+        destroy_limbs(cast, character);
+}
+
+// Moves the figure to where the animation can take over, and keeps its pose where it is in the world.
+static void line_up(const sn_cast *cast, sn_character *character)
+{
+    sn_scratch *scratch = cast->env.context->scratch;
+    size_t mark = sn_scratch_mark(scratch);
+    sn_pose animated = sn_scratch_pose(&cast->env, character->def.model, scratch);
+    sn_animator_evaluate(character->animator, &animated);
+    sn_pose_update(&animated);
+    character->figure.transform = sn_place_to_stand(character->ragdoll, &cast->env, &character->figure,
+                                                    capsule_of(character), &animated);
+    sn_scratch_release(scratch, mark);
+    sn_pose_from_limbs(character->ragdoll, &cast->env, &character->figure);
+}
+
+static void stand_up(sn_cast *cast, sn_character *character)
+{
+    sn_figure *figure = &character->figure;
+    line_up(cast, character);
+    catch_limbs(cast, character);
+    if (character->controller) {
+        sn_controller_set_active(character->controller, &cast->env, &character->figure, true);
+        if (!sn_footing_is_ground(&character->controller->footing))
+            sn_controller_knock(character->controller, figure->velocity);
+    }
+    figure->previous = figure->transform;
+    figure->pose_lag = figure->previous_pose_lag = 0;
+    sn_pose_copy(&figure->previous_pose, &figure->pose);
+    character->last_rotation = figure->transform.rotation;
+}
+
+void sn_end_ragdoll(sn_cast *cast, sn_character *character, float fade, bool is_rising)
+{
+    SN_ASSERT(sn_ragdoll_is_active(character->ragdoll));
+    destroy_recovery(cast, character);
+    if (sn_ragdoll_is_whole(character->ragdoll)) {
+        stand_up(cast, character);
+        character->recovery = sn_recovery_create_whole(&cast->env, &character->figure, character->rig,
+                                                       sn_ground_of(character->controller), fade, is_rising);
+    } else {
+        character->recovery =
+            sn_recovery_create_partial(&cast->env, &character->figure, character->ragdoll, fade);
+        catch_limbs(cast, character);
+    }
+}
+
+// A ragdoll that a script made outlasts the machine's animated states, until one of them gets up.
+void sn_follow_state(sn_cast *cast, sn_character *character, const sn_animator_status *status)
+{
+    bool gets_up = status->kind == SN_STATE_GET_UP;
+    if (character->recovery && sn_recovery_is_over(character->recovery, gets_up))
+        destroy_recovery(cast, character);
+    if (!status->entered)
+        return;
+    if (status->kind == SN_STATE_RAGDOLL) {
+        sn_ragdoll_def def = {status->ragdoll_strength, status->ragdoll_root, status->fade,
+                              status->ragdoll_gravity_delay};
+        sn_start_ragdoll(cast, character, &def);
+        character->is_machine_ragdoll = true;
+    } else if (sn_ragdoll_is_active(character->ragdoll) && (gets_up || character->is_machine_ragdoll)) {
+        sn_end_ragdoll(cast, character, status->fade, gets_up);
+    }
+}
+
+sn_ragdoll_def sn_default_ragdoll_def(void)
+{
+    return (sn_ragdoll_def){.root = -1};
+}
+
+bool sn_character_ragdoll(sn_cast *cast, sn_character_id id, const sn_ragdoll_def *def, sn_error *error)
+{
+    sn_character *character = sn_character_to_change(cast, id, error);
+    if (!character || (def->root != -1 && !sn_check_joint(character->def.model, def->root, "root", error)))
+        return false;
+    if (!(def->strength >= 0 && def->strength <= 1))
+        return sn_fail(error, "strength must be from 0 to 1, not %g", def->strength);
+    if (!(def->fade >= 0 && isfinite(def->fade) && def->gravity_delay >= 0 && isfinite(def->gravity_delay)))
+        return sn_fail(error, "fade and gravity_delay must be seconds, and not negative");
+    sn_start_ragdoll(cast, character, def);
+    return true;
+}
+
+sn_recover_def sn_default_recover_def(void)
+{
+    return (sn_recover_def){.clip = SN_NO_CLIP, .fade = 0.4f};
+}
+
+sn_recover_result sn_character_recover(sn_cast *cast, sn_character_id id, const sn_recover_def *def,
+                                       sn_error *error)
+{
+    sn_character *character = sn_character_to_change(cast, id, error);
+    if (!character)
+        return SN_RECOVER_REFUSED;
+    if (!(def->fade >= 0 && isfinite(def->fade)) || def->clip < SN_NO_CLIP ||
+        def->clip >= character->def.model->clip_count) {
+        sn_fail(error, "recovering needs a clip of the model, or none, and a fade that is not negative");
+        return SN_RECOVER_REFUSED;
+    }
+    if (!sn_ragdoll_is_active(character->ragdoll))
+        return SN_RECOVER_DONE;
+    bool is_whole = sn_ragdoll_is_whole(character->ragdoll);
+    if (!sn_can_get_up(cast, character))
+        return SN_RECOVER_NO_ROOM;
+    if (def->clip != SN_NO_CLIP) {
+        sn_play_options once = sn_default_play_options();
+        once.fade = is_whole ? 0 : def->fade;
+        once.loop = false;
+        once.root_motion = SN_CHOICE_YES;
+        once.then_resume = true;
+        if (!sn_animator_play(character->animator, def->clip, &once, error))
+            return SN_RECOVER_REFUSED;
+    }
+    sn_end_ragdoll(cast, character, def->fade, def->clip != SN_NO_CLIP);
+    return SN_RECOVER_DONE;
+}

@@ -1,0 +1,28 @@
+// Handing a character from animation to physics and back, which involves its ragdoll, controller and feet.
+#pragma once
+
+#include "character/records.h"
+
+// Creates or destroys its limbs: it has them exactly when it has hitboxes or is a ragdoll.
+void sn_configure_limbs(sn_cast *cast, sn_character *character);
+
+// After a change to its definition, or a new capsule.
+void sn_refresh_limbs(sn_cast *cast, sn_character *character);
+
+// Releases its rig, and destroys the limbs and the recovery that were made from it.
+void sn_drop_rig(sn_cast *cast, sn_character *character);
+
+// `def` must be valid. It also changes a ragdoll that is already active.
+void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_def *def);
+
+// Blends to whatever the animator is playing. It stands where it lies if there is no room.
+void sn_end_ragdoll(sn_cast *cast, sn_character *character, float fade, bool is_rising);
+
+// False for a whole ragdoll that has no room to stand.
+bool sn_can_get_up(const sn_cast *cast, const sn_character *character);
+
+// After its machine has chosen: starts or ends the ragdoll as a new state asks, and ends a finished recovery.
+void sn_follow_state(sn_cast *cast, sn_character *character, const sn_animator_status *status);
+
+// `controller` may be NULL.
+sn_recovery_ground sn_ground_of(const sn_controller *controller);

@@ -1,0 +1,225 @@
+// The animation walks on a flat floor through the character's origin. Each foot is moved from that floor to
+// the real ground, and the body sinks until every leg reaches. Distances are shares of a leg's length.
+#include "character/pose/foot_planting.h"
+#include "character/common/poses.h"
+#include "character/common/upright.h"
+#include "character/pose/foot_target.h"
+#include "character/rig/proportions.h"
+#include "core/assert.h"
+
+static const float MAX_SINK = 0.5f;
+static const float SINK_SPEED = 1.6f; // leg lengths a second
+static const float MIN_RATE = 0.3f, MAX_RATE = 3;
+static const float MIN_STRIDE = 0.6f; // of the clip's, on the steepest ground
+
+// Seconds, for a person.
+static const float HIPS_TIME = 0.09f, LEAN_TIME = 0.12f, FADE_TIME = 0.1f, GRADIENT_TIME = 0.2f;
+
+void sn_reset_feet(sn_feet *feet)
+{
+    if (!feet)
+        return;
+    *feet = (sn_feet){.weight = 1,
+                      .up = SN_VEC3_Y,
+                      .forward = feet->forward,
+                      .reach = feet->reach,
+                      .stride_rate = 1,
+                      .stride_scale = 1,
+                      .count = feet->count};
+    for (int i = 0; i < feet->count; i++) {
+        sn_foot *foot = &feet->items[i];
+        foot->is_placed = foot->locked = foot->is_spent = false;
+        foot->ground = (sn_footing){0};
+        foot->offset = SN_VEC3_ZERO;
+        foot->twist = foot->step = foot->scuff = 0;
+    }
+}
+
+sn_feet *sn_feet_create(sn_heap *heap, const sn_model *model, sn_feet_def def)
+{
+    if (def.leg_count == 0)
+        def.leg_count = sn_find_legs(model, def.legs);
+    SN_ASSERT(def.leg_count > 0 && def.leg_count <= SN_MAX_LEGS);
+    sn_feet *feet = sn_heap_alloc(heap, sizeof(sn_feet) + (size_t)def.leg_count * sizeof(sn_foot));
+    feet->count = def.leg_count;
+    feet->forward = sn_quat_rotate(sn_facing_rotation(model), SN_VEC3_Z);
+    for (int i = 0; i < def.leg_count; i++)
+        feet->items[i].leg = sn_measure_leg(model, def.legs[i]);
+    float body = model->humanoid.found ? 0 : 0.5f * sn_vec3_largest(sn_aabb_size(model->bounds));
+    feet->reach = body + SN_FOOT_PROBE * feet->items[0].leg.length;
+    sn_reset_feet(feet);
+    return feet;
+}
+
+static float stride_speed(const sn_feet *feet, const sn_figure *figure, const sn_animator_motion *motion)
+{
+    return sn_vec3_length(motion->stride_velocity) * figure->scale * feet->stride_scale;
+}
+
+// A character that is not asked to move plays its clips as they are, and root motion matches by itself.
+float sn_match_stride(sn_feet *feet, const sn_figure *figure, const sn_animator_motion *motion,
+                      sn_vec3 velocity)
+{
+    float stride = stride_speed(feet, figure, motion), least = 0.02f * figure->height;
+    bool is_driven =
+        sn_vec3_equal(motion->root.travel, SN_VEC3_ZERO) && sn_vec3_length(figure->wanted_velocity) > least;
+    feet->is_matching = is_driven && stride > least;
+    feet->stride_rate =
+        feet->is_matching ? sn_clampf(sn_vec3_length(sn_flat(velocity)) / stride, MIN_RATE, MAX_RATE) : 1;
+    return feet->stride_rate;
+}
+
+// How far the hip must come down for the leg to reach without locking straight; never positive.
+static float sink_to_reach(const sn_planting *work, const sn_foot *foot, float lag)
+{
+    const sn_figure *figure = work->figure;
+    const sn_pose *pose = &figure->pose;
+    sn_vec3 hip = sn_pose_position(pose, foot->leg.joints.thigh),
+            knee = sn_pose_position(pose, foot->leg.joints.shin);
+    sn_vec3 ankle = sn_pose_position(pose, foot->leg.joints.foot);
+    float full = sn_vec3_distance(hip, knee) + sn_vec3_distance(knee, ankle);
+    float reach = figure->scale * sn_maxf(0.99f * full, sn_vec3_distance(hip, ankle));
+    sn_vec3 span = sn_vec3_sub(sn_raised(sn_model_to_world(figure, hip), lag), foot->target);
+    float height = sqrtf(sn_maxf(reach * reach - sn_vec3_length_squared(sn_flat(span)), 0));
+    return sn_minf(height - span.y, 0);
+}
+
+// Returns how far above the character's origin the body's own floor is.
+static float settle_hips(const sn_planting *work, float lag, bool is_first)
+{
+    const sn_figure *figure = work->figure;
+    sn_feet *feet = work->feet;
+    float wanted = INFINITY, needed = 0, length = sn_leg_length(work, &feet->items[0]);
+    for (int i = 0; i < feet->count; i++) {
+        const sn_foot *foot = &feet->items[i];
+        sn_vec3 from_origin = sn_vec3_sub(foot->target, figure->transform.position);
+        float floor = figure->transform.position.y + lag + sn_rise_along(feet->up, from_origin);
+        float sink = sink_to_reach(work, foot, lag);
+        wanted = sn_minf(wanted, sn_minf(work->is_still ? foot->height - floor : 0, sink));
+        if (foot->locked)
+            needed = sn_minf(needed, sink);
+    }
+    if (work->on_ground) {
+        wanted = sn_lerpf(wanted, feet->hips, is_first ? 0 : sn_decay(work->dt, HIPS_TIME));
+        float lowest = is_first ? -INFINITY : feet->hips - SINK_SPEED * length * work->dt;
+        feet->hips = sn_maxf(sn_minf(wanted, needed), sn_maxf(lowest, -MAX_SINK * length));
+    }
+    return lag + feet->hips;
+}
+
+static void lean_with_ground(const sn_planting *work, float weight)
+{
+    sn_figure *figure = work->figure;
+    sn_feet *feet = work->feet;
+    // The plane through the feet, which on stairs is not that of any tread.
+    sn_vec3 middle = SN_VEC3_ZERO;
+    for (int i = 0; i < feet->count; i++)
+        middle = sn_vec3_add_scaled(middle, feet->items[i].ground.point, 1 / (float)feet->count);
+    float spread = 1e-9f, rise = 0;
+    for (int i = 0; i < feet->count; i++) {
+        sn_vec3 offset = sn_vec3_sub(feet->items[i].ground.point, middle);
+        float along = sn_vec3_dot(offset, work->forward);
+        spread += along * along;
+        rise += along * offset.y;
+    }
+    sn_vec3 up = sn_vec3_add_scaled(SN_VEC3_Y, work->forward, -sn_clampf(rise / spread, -1, 1));
+    feet->up =
+        sn_vec3_normalize(sn_vec3_lerp(sn_vec3_normalize(up), feet->up, sn_decay(work->dt, LEAN_TIME)));
+    sn_vec3 in_model = sn_quat_unrotate(figure->transform.rotation, feet->up);
+    sn_tilt_roots(&figure->pose,
+                  sn_quat_nlerp(SN_QUAT_IDENTITY, sn_quat_between(SN_VEC3_Y, in_model), weight));
+    sn_pose_update(&figure->pose);
+}
+
+// On stairs and steep slopes people take shorter, quicker steps.
+static void shorten_stride(const sn_planting *work, float climb_speed)
+{
+    sn_feet *feet = work->feet;
+    float climb = 0, speed = sn_vec3_length(work->velocity);
+    if (feet->is_matching && work->on_ground && speed > 0)
+        climb = sn_clampf(climb_speed / speed, -1, 1);
+    feet->gradient = sn_lerpf(climb, feet->gradient, sn_decay(work->dt, GRADIENT_TIME));
+    feet->stride_scale = sn_maxf(1 / (1 + 2 * feet->gradient * feet->gradient), MIN_STRIDE);
+}
+
+// Terrain has none, which saves most of the rays in an open landscape.
+static bool may_have_steps(const sn_surroundings *around)
+{
+    for (int i = 0; i < around->count; i++)
+        if (!around->neighbours[i].owner &&
+            sn_shape_get_type(around->neighbours[i].shape) != SN_SHAPE_HEIGHTFIELD)
+            return true;
+    return false;
+}
+
+static sn_planting begin_planting(sn_feet *feet, sn_figure *figure, const sn_planting_input *input)
+{
+
+    sn_planting work = {
+        .feet = feet,
+        .figure = figure,
+        .contacts = input->motion->contacts,
+        .ground = input->ground,
+        .may_lock = input->may_lock,
+        .around = input->around,
+        .dt = input->dt / sn_tempo(figure),
+        .on_ground = !input->is_airborne,
+        .may_meet_steps = may_have_steps(input->around),
+        .carried = input->carried,
+        .velocity = sn_flat(input->velocity),
+        .forward = sn_vec3_normalize(sn_flat(sn_quat_rotate(figure->transform.rotation, feet->forward))),
+    };
+    work.heading = sn_vec3_normalize(work.velocity);
+    work.model_heading = sn_quat_unrotate(figure->transform.rotation, work.heading);
+    work.turned = sn_tick_turn(figure->previous.rotation, figure->transform.rotation).y - input->carried_turn;
+    float speed = sn_vec3_length(work.velocity), slow = 0.05f * figure->height;
+    float stride = stride_speed(feet, figure, input->motion) * feet->stride_rate;
+    work.is_still = speed < slow && stride < slow;
+    work.is_treading = stride > 2 * speed + 4 * slow; // walking on the spot
+    work.is_walking = speed > slow && stride > 0.5f * speed && !work.is_treading;
+    work.travel = speed * input->dt;
+    return work;
+}
+
+void sn_plant_feet(sn_feet *feet, sn_figure *figure, const sn_planting_input *input)
+{
+    sn_planting work = begin_planting(feet, figure, input);
+    bool is_first = !feet->items[0].is_placed;
+    feet->weight = sn_approach(feet->weight, work.on_ground ? 1 : 0, work.dt / FADE_TIME);
+    float weight = sn_smoothstep(feet->weight) * (1 - input->lying);
+    if (input->lying == 1) {
+        sn_reset_feet(feet);
+        return;
+    }
+    shorten_stride(&work, input->velocity.y);
+    for (int i = 0; i < feet->count; i++)
+        sn_aim_foot(&work, &feet->items[i]);
+    if (weight == 0)
+        return;
+    bool leans = feet->count > 2;
+    if (leans)
+        lean_with_ground(&work, weight);
+
+    float lag = input->step_lag;
+    float shift = weight * settle_hips(&work, lag, is_first) / figure->scale;
+    sn_vec3 model_shift = sn_quat_unrotate(figure->transform.rotation, sn_v3(0, shift, 0));
+    figure->pose_lag = weight * lag;
+
+    sn_quat rotation = figure->transform.rotation;
+    for (int i = 0; i < feet->count; i++) {
+        const sn_foot *foot = &feet->items[i];
+        sn_vec3 target = sn_world_to_model(figure, foot->target);
+        sn_quat turn = sn_quat_between(feet->up, foot->normal);
+        if (foot->twist != 0)
+            turn = sn_quat_mul(turn, sn_yaw_rotation(foot->twist));
+        sn_vec3 axis = sn_quat_unrotate(rotation, sn_quat_vector(turn));
+        turn = (sn_quat){axis.x, axis.y, axis.z, turn.w};
+        if (weight < 1) {
+            target = sn_vec3_lerp(sn_pose_position(&figure->pose, foot->leg.joints.foot), target, weight);
+            turn = sn_quat_nlerp(SN_QUAT_IDENTITY, turn, weight);
+        }
+        sn_bend_leg(&foot->leg, &figure->pose, sn_vec3_sub(target, model_shift), turn);
+    }
+    sn_shift_roots(&figure->pose, model_shift);
+    sn_pose_update(&figure->pose);
+}

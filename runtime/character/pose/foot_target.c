@@ -1,0 +1,295 @@
+// Distances are shares of a leg's length.
+#include "character/pose/foot_target.h"
+#include "character/common/upright.h"
+
+static const float MIN_GROUND_Y = 0.5f; // of a normal that a foot will rest on
+static const float MAX_STRAIN = 0.3f;   // a locked foot this far from the animation's takes a step
+static const float TIDY_STRAIN = 0.07f; // and this far, once the character stands still
+static const float MAX_TWIST = 0.75f, TIDY_TWIST = 0.3f; // radians, likewise
+static const float MAX_STRETCH = 1.02f;
+static const float STEP_LIFT = 0.08f;
+static const float TOES = 0.06f;      // beyond the ball
+static const float HEEL = 0.08f;      // behind the ankle
+static const float SLIP_SPEED = 1.2f; // a second
+static const float HEEL_OFF = 0.018f, SOLE_GIVE = 0.004f;
+static const float MAX_CLEARANCE = 0.04f; // of a sole that bears weight
+static const float DOWN_CLEARANCE = 0.012f;
+static const float SWING_SPEED = 0.3f; // of the body's: a foot that gains on it faster is swinging
+static const float LOCK_CONTACT = 0.6f, RELEASE_CONTACT = 0.45f;
+
+// Of the character's height, since short legs may have big feet.
+static const float MIN_SWING_HEIGHT = 0.008f, MAX_SUNK = 0.025f, SCUFF_SPEED = 0.6f;
+
+// Seconds, for a person.
+static const float STEP_TIME = 0.22f, LOOK_AHEAD = 0.2f, RISE_TIME = 0.04f, FALL_TIME = 0.07f;
+
+static bool probe(const sn_planting *work, const sn_foot *foot, sn_vec3 point, sn_footing *ground)
+{
+    float length = sn_leg_length(work, foot);
+    sn_vec3 origin = sn_v3(point.x, work->figure->transform.position.y + SN_FOOT_PROBE * length, point.z);
+    sn_surface hit;
+    if (!sn_surroundings_raycast(work->around, SN_NEAR_ALL, sn_ray_down(origin, 2 * SN_FOOT_PROBE * length),
+                                 &hit) ||
+        hit.normal.y < MIN_GROUND_Y)
+        return false;
+    *ground = (sn_footing){hit.on->body, hit.point, hit.normal};
+    return true;
+}
+
+// Raises `ground` to a step at `point`, if that stands above the plane of `ground`.
+static void include_step(const sn_planting *work, const sn_foot *foot, sn_vec3 point, sn_footing *ground)
+{
+    sn_footing step;
+    if (!work->may_meet_steps || !probe(work, foot, point, &step))
+        return;
+    float height =
+        step.point.y + sn_minf(sn_rise_along(step.normal, sn_vec3_sub(ground->point, step.point)),
+                               -sn_rise_along(ground->normal, sn_vec3_sub(step.point, ground->point)));
+    if (height > ground->point.y + 0.02f * sn_leg_length(work, foot))
+        *ground = (sn_footing){step.body, sn_v3(ground->point.x, height, ground->point.z), step.normal};
+}
+
+// Over a drop, a foot stays level with the character. Returns the ground that a swinging foot must clear.
+static sn_footing find_ground(const sn_planting *work, sn_foot *foot, sn_vec3 ankle, bool is_swinging)
+{
+    const sn_figure *figure = work->figure;
+    sn_footing *ground = &foot->ground;
+    *ground = (sn_footing){.point = {ankle.x, figure->transform.position.y, ankle.z}, .normal = SN_VEC3_Y};
+    if (!work->on_ground)
+        return *ground;
+    if (!probe(work, foot, ankle, ground))
+        ground->body = work->ground;
+    float reach = sn_vec3_dot(foot->last_reach, work->feet->forward) + TOES * sn_leg_length(work, foot);
+    sn_vec3 toe = sn_vec3_add_scaled(ankle, work->forward, sn_maxf(reach, 0));
+    sn_footing ahead = *ground;
+    if (is_swinging) {
+        sn_vec3 travel = sn_vec3_scale(work->velocity, LOOK_AHEAD * sn_tempo(figure));
+        include_step(work, foot,
+                     sn_vec3_add(toe, sn_vec3_clamp_length(travel, 0.3f * sn_leg_length(work, foot))),
+                     &ahead);
+        // With no step beyond the toe, there is none under it.
+        if (ahead.point.y == ground->point.y && sn_vec3_dot(work->heading, work->forward) > 0.5f)
+            return ahead;
+    }
+    include_step(work, foot, toe, ground);
+    return ahead.point.y > ground->point.y ? ahead : *ground;
+}
+
+// A foot that is coming down a step slips forwards until its heel is off the edge. Returns whether it is.
+static bool clear_heel(const sn_planting *work, sn_foot *foot, sn_footing *goal, bool is_landing)
+{
+    float length = sn_leg_length(work, foot);
+    if (!work->on_ground || !foot->is_placed || foot->height < foot->ground.point.y + 0.04f * length)
+        return true;
+    sn_footing heel = foot->ground;
+    include_step(work, foot, sn_vec3_add_scaled(heel.point, work->forward, -HEEL * length), &heel);
+    if (heel.point.y == foot->ground.point.y)
+        return true;
+    if (heel.point.y > goal->point.y)
+        *goal = heel;
+    if (is_landing)
+        foot->offset = sn_vec3_clamp_length(
+            sn_vec3_add_scaled(foot->offset, work->forward, SLIP_SPEED * length * work->dt),
+            MAX_STRAIN * length);
+    return false;
+}
+
+// Where the animation has a foot, on its flat floor.
+typedef struct posed_foot {
+    sn_vec3 ankle;
+    float lift;      // of the ankle, above its height at rest
+    float heel_lift; // the part of that which comes of standing on the toes
+    float contact;   // 1 while it bears weight
+    sn_vec3 roll;    // how far a planted ankle moves in this tick
+} posed_foot;
+
+static posed_foot read_foot(const sn_planting *work, sn_foot *foot)
+{
+    const sn_figure *figure = work->figure;
+    const sn_pose *pose = &figure->pose;
+    float scale = figure->scale, length = sn_leg_length(work, foot);
+    sn_vec3 ankle = sn_pose_position(pose, foot->leg.joints.foot);
+    sn_vec3 to_ball = sn_quat_rotate(sn_pose_rotation(pose, foot->leg.joints.foot), foot->leg.ball);
+    posed_foot posed = {sn_model_to_world(figure, ankle), (ankle.y - foot->leg.ankle_height) * scale,
+                        sn_maxf(-to_ball.y - foot->leg.ball_drop, 0) * scale};
+    float stride = scale * sn_vec3_dot(sn_vec3_sub(ankle, sn_pose_position(pose, foot->leg.joints.thigh)),
+                                       work->model_heading);
+    posed.ankle = sn_vec3_add_scaled(posed.ankle, work->heading, stride * (work->feet->stride_scale - 1));
+
+    // A blend can lift a foot that its heavier clip has planted.
+    float clearance = (posed.lift - posed.heel_lift) / length;
+    posed.contact = foot->leg.contact >= 0 ? work->contacts[foot->leg.contact] : (float)work->is_still;
+    posed.contact *= 1 - sn_smoothstep(clearance / MAX_CLEARANCE - 1);
+
+    // A clip's own contacts leave out the moments when its foot skids. On the move, a foot that is down bears
+    // weight unless it is swinging forwards.
+    float advance = scale * sn_vec3_dot(sn_vec3_sub(ankle, foot->last_ankle), work->model_heading);
+    foot->last_ankle = ankle;
+    if (work->is_walking && foot->is_placed && !figure->is_cut) {
+        if (advance > SWING_SPEED * work->travel)
+            posed.contact = 0;
+        else if (clearance < DOWN_CLEARANCE)
+            posed.contact = 1;
+    }
+
+    // Once the heel is up it is the ball of the foot that stays put, and the ankle rolls forwards over it.
+    sn_vec3 reach = sn_vec3_scale(sn_flat(to_ball), scale);
+    if (posed.heel_lift > HEEL_OFF * length)
+        posed.roll = sn_quat_rotate(figure->transform.rotation, sn_vec3_sub(foot->last_reach, reach));
+    foot->last_reach = reach;
+    return posed;
+}
+
+static void release(sn_foot *foot, float lift)
+{
+    foot->locked = false;
+    foot->step = 1;
+    foot->step_lift = lift;
+}
+
+static bool is_any_stepping(const sn_feet *feet)
+{
+    for (int i = 0; i < feet->count; i++)
+        if (feet->items[i].step > 0)
+            return true;
+    return false;
+}
+
+// A foot that is on its toes lets go rather than pull the hips down after it.
+static bool is_left_behind(const sn_planting *work, const sn_foot *foot, const posed_foot *posed)
+{
+    const sn_figure *figure = work->figure;
+    float length = sn_leg_length(work, foot);
+    if (!work->is_walking || posed->heel_lift <= 2 * HEEL_OFF * length)
+        return false;
+    sn_vec3 hip = sn_model_to_world(figure, sn_pose_position(&figure->pose, foot->leg.joints.thigh));
+    sn_vec3 ankle = sn_raised(foot->ground.point, posed->ankle.y - figure->transform.position.y);
+    return sn_vec3_dot(sn_vec3_sub(ankle, hip), work->heading) < 0 &&
+           sn_vec3_distance(hip, ankle) > MAX_STRETCH * length;
+}
+
+// Keeps a locked foot on its anchor, or lets it go.
+static void hold(const sn_planting *work, sn_foot *foot, const posed_foot *posed)
+{
+    const sn_neighbour *under = sn_surroundings_find(work->around, foot->ground.body);
+    if (!under || !work->on_ground) {
+        release(foot, 0);
+        return;
+    }
+    foot->twist = sn_wrap_angle(foot->twist - work->turned);
+    sn_vec3 roll = posed->roll;
+    if (foot->twist != 0 && !sn_vec3_equal(roll, SN_VEC3_ZERO))
+        roll = sn_quat_rotate(sn_yaw_rotation(foot->twist), roll);
+    roll = sn_raised(roll, sn_rise_along(foot->ground.normal, roll));
+    foot->anchor = sn_vec3_add(foot->anchor, sn_quat_unrotate(under->transform.rotation, roll));
+    foot->ground.point = sn_transform_point(under->transform, foot->anchor);
+    foot->ground.normal = sn_quat_rotate(under->transform.rotation, foot->anchor_normal);
+    foot->offset = sn_flat(sn_vec3_sub(foot->ground.point, posed->ankle));
+
+    float length = sn_leg_length(work, foot);
+    float strain = sn_vec3_length(foot->offset) / length, twist = fabsf(foot->twist);
+    bool may_step = !is_any_stepping(work->feet);
+    foot->is_spent = is_left_behind(work, foot, posed);
+    if (posed->contact < RELEASE_CONTACT || foot->is_spent || foot->ground.normal.y < MIN_GROUND_Y ||
+        fabsf(foot->ground.point.y - work->figure->transform.position.y) > length)
+        release(foot, 0);
+    else if (strain > MAX_STRAIN || twist > MAX_TWIST ||
+             (may_step && work->is_still && (strain > TIDY_STRAIN || twist > TIDY_TWIST)))
+        release(foot, STEP_LIFT * length);
+    foot->offset = sn_vec3_clamp_length(foot->offset, 1.5f * MAX_STRAIN * length);
+}
+
+// A freed foot goes back to the animation's, slowly at first, while it is still near the ground.
+static void step_back(const sn_planting *work, sn_foot *foot, bool is_lifted)
+{
+    if (foot->step == 0 && is_lifted && !sn_vec3_equal(foot->offset, SN_VEC3_ZERO))
+        release(foot, 0);
+    if (foot->step == 0)
+        return;
+    float before = sn_smoothstep(foot->step);
+    foot->step = sn_maxf(foot->step - work->dt / STEP_TIME, 0);
+    float kept = before > 0 ? sn_smoothstep(foot->step) / before : 0;
+    foot->offset = sn_vec3_scale(foot->offset, kept);
+    foot->twist *= kept;
+}
+
+static void try_lock(const sn_planting *work, sn_foot *foot, float contact)
+{
+    const sn_neighbour *under = sn_surroundings_find(work->around, foot->ground.body);
+    bool is_lifted = foot->step > 0 && foot->step_lift > 0;
+    if (!work->may_lock || !under || contact < LOCK_CONTACT || is_lifted || foot->is_spent ||
+        work->is_treading)
+        return;
+    foot->locked = true;
+    foot->step = 0;
+    foot->anchor = sn_transform_unpoint(under->transform, foot->ground.point);
+    foot->anchor_normal = sn_quat_unrotate(under->transform.rotation, foot->ground.normal);
+}
+
+// Follows a slope exactly and eases over a step. A swinging foot rises early for a step ahead, and its sole
+// never goes below the ground.
+static void follow_ground(const sn_planting *work, sn_foot *foot, sn_footing last, sn_footing goal,
+                          float lift)
+{
+    if (!foot->is_placed) {
+        foot->height = goal.point.y;
+        foot->normal = goal.normal;
+        foot->is_placed = true;
+        return;
+    }
+    sn_vec3 moved = sn_vec3_sub(sn_vec3_sub(foot->ground.point, last.point), work->carried);
+    float expected = foot->height + work->carried.y + sn_rise_along(last.normal, moved);
+    float gap = expected - goal.point.y;
+    gap *= sn_decay(work->dt, gap < 0 || foot->locked ? RISE_TIME : FALL_TIME);
+    foot->height = sn_maxf(goal.point.y + gap, foot->ground.point.y - sn_maxf(lift, 0));
+    foot->normal =
+        sn_vec3_normalize(sn_vec3_lerp(foot->ground.normal, foot->normal, sn_decay(work->dt, RISE_TIME)));
+}
+
+// Returns how far to lift a foot. A blend of two clips can push the toes through the floor, and in a slow one
+// the feet hardly leave it; so on the move, a foot is either locked or clear.
+static float clear_floor(const sn_planting *work, sn_foot *foot, const posed_foot *posed)
+{
+    const sn_figure *figure = work->figure;
+    float length = sn_leg_length(work, foot), sole = posed->lift - posed->heel_lift;
+    float sunk = sn_clampf(-sole - SOLE_GIVE * length, 0, MAX_SUNK * figure->height);
+    bool is_free = work->is_walking && !foot->locked,
+         is_swinging = is_free && posed->contact < RELEASE_CONTACT;
+    float scuff =
+        is_swinging ? sn_clampf(MAX_CLEARANCE * length - posed->lift, 0, MAX_CLEARANCE * length) : 0;
+    foot->scuff = sn_approach(foot->scuff, scuff, SCUFF_SPEED * figure->height * work->dt);
+    if (is_swinging || (is_free && work->may_lock))
+        foot->scuff = sn_maxf(foot->scuff,
+                              MIN_SWING_HEIGHT * figure->height - sn_maxf(sole + sunk, -SOLE_GIVE * length));
+    return sunk + foot->scuff;
+}
+
+void sn_aim_foot(const sn_planting *work, sn_foot *foot)
+{
+    const sn_figure *figure = work->figure;
+    float floor = figure->transform.position.y, ankle_height = foot->leg.ankle_height * figure->scale;
+    posed_foot posed = read_foot(work, foot);
+    foot->is_spent &= work->is_walking && posed.contact >= RELEASE_CONTACT;
+    sn_footing last = foot->ground;
+    if (foot->locked)
+        hold(work, foot, &posed);
+    sn_footing goal = foot->ground;
+    if (!foot->locked) {
+        step_back(work, foot, posed.contact == 0);
+        goal = find_ground(work, foot, sn_vec3_add(posed.ankle, foot->offset),
+                           !work->is_still && (posed.contact < RELEASE_CONTACT || foot->is_spent));
+        if (clear_heel(work, foot, &goal, posed.contact > 0))
+            try_lock(work, foot, posed.contact);
+    }
+    if (work->on_ground) {
+        follow_ground(work, foot, last, goal, posed.lift - posed.heel_lift);
+    } else { // it keeps its place under the body while the planting fades out
+        foot->height = foot->is_placed ? foot->height + floor - figure->previous.position.y : floor;
+        foot->normal = foot->is_placed ? foot->normal : SN_VEC3_Y;
+        foot->is_placed = work->feet->weight > 0;
+    }
+    // A tilted foot's ankle stands further above the ground that is straight below it.
+    float arc = 4 * foot->step * (1 - foot->step) * foot->step_lift;
+    float rise = foot->height - floor + ankle_height * (1 / foot->normal.y - 1) + arc;
+    foot->target = sn_raised(sn_vec3_add(posed.ankle, foot->offset), rise + clear_floor(work, foot, &posed));
+}

@@ -1,0 +1,38 @@
+// Where one foot should be in this tick: the ground under it, its lock, and the steps that it takes by
+// itself.
+#pragma once
+
+#include "character/common/figure.h"
+#include "character/controller/surroundings.h"
+#include "character/pose/foot_state.h"
+
+#define SN_FOOT_PROBE 0.65f // of a leg's length: how far above and below the capsule a foot looks for ground
+
+// What all of a character's feet share in a tick.
+typedef struct sn_planting {
+    sn_feet *feet;
+    sn_figure *figure;
+    const float *contacts; // from the clips: 1 for a foot that bears weight
+    sn_body_id ground;     // under the capsule, or null
+    bool may_lock;
+    const sn_surroundings *around;
+    float dt; // scaled by the character's tempo
+    bool on_ground;
+    bool may_meet_steps;
+    sn_vec3 carried;  // by the ground, this tick
+    float turned;     // against the ground, this tick
+    sn_vec3 velocity; // over the ground
+    sn_vec3 forward;
+    sn_vec3 heading, model_heading; // the way that it moves, or zero
+    float travel;                   // metres over the ground, this tick
+    bool is_still, is_treading;     // the second on the spot
+    bool is_walking;                // with strides that are about as fast as it is
+} sn_planting;
+
+static inline float sn_leg_length(const sn_planting *work, const sn_foot *foot)
+{
+    return foot->leg.length * work->figure->scale;
+}
+
+// Sets the foot's target, in the world.
+void sn_aim_foot(const sn_planting *work, sn_foot *foot);

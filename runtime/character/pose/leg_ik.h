@@ -1,0 +1,24 @@
+// A leg of two bones: measuring it once, and bending it to put its ankle at a target.
+#pragma once
+
+#include <sinew/animation/pose.h>
+#include <sinew/character/character.h>
+
+typedef struct sn_leg {
+    sn_leg_def joints;
+    int contact;   // its place among the animator's contacts, or -1
+    bool detached; // the foot is not below the shin in the skeleton
+    // In the rest pose, in model units.
+    float length, ankle_height;
+    sn_vec3 ball;     // of the foot, in the ankle's space
+    float ball_drop;  // how far that is below the ankle
+    sn_vec3 knee_way; // the way that the knee bends, in the thigh's space
+} sn_leg;
+
+// Checks the legs that `def` lists or, if it lists none, that the model has some.
+bool sn_check_legs(const sn_character_def *def, sn_error *error);
+sn_leg sn_measure_leg(const sn_model *model, sn_leg_def joints);
+
+// Bends a leg so that its ankle is at `target`, and turns the foot by `turn` from how the pose has it. Both
+// are in model space, which is left stale from the thigh down.
+void sn_bend_leg(const sn_leg *leg, sn_pose *pose, sn_vec3 target, sn_quat turn);

@@ -1,0 +1,163 @@
+#include "character/ragdoll/bodies.h"
+#include "character/common/poses.h"
+
+static const float FRICTION = 0.7f;
+static const float AIR_DRAG = 0.05f, SPIN_DRAG = 0.6f; // 1/s
+// Of a limb's length: the least radius of gyration. A thin limb would spin about its axis too freely for the
+// solver to pass torque through it.
+static const float MIN_GYRATION = 0.3f;
+// Of the inertia of all that a limb carries: with less, a waist between two strong motors shakes.
+static const float MIN_LOAD_SHARE = 0.15f;
+static const float MIN_MASS_SHARE = 0.002f; // for limbs that overrides leave nothing to
+
+sn_transform sn_limb_center(const sn_ragdoll *ragdoll, const sn_figure *figure, int index)
+{
+    sn_transform center = ragdoll->rig->limbs[index].center;
+    return (sn_transform){sn_vec3_scale(center.position, figure->scale), center.rotation};
+}
+
+sn_transform sn_posed_limb(const sn_ragdoll *ragdoll, const sn_figure *figure, int index)
+{
+    sn_transform body = sn_transform_mul(sn_world_joint(figure, ragdoll->rig->limbs[index].joint),
+                                         sn_limb_center(ragdoll, figure, index));
+    return (sn_transform){body.position, sn_quat_normalize(body.rotation)};
+}
+
+sn_vec3 sn_ragdoll_center_of_mass(const sn_ragdoll *ragdoll, const sn_environment *env,
+                                  const sn_figure *figure)
+{
+    sn_vec3 sum = SN_VEC3_ZERO, origin = figure->transform.position;
+    float mass = 0;
+    for (int i = 0; i < ragdoll->count; i++) {
+        sn_vec3 offset = sn_vec3_sub(sn_body_transform(env->world, ragdoll->limbs[i].body).position, origin);
+        sum = sn_vec3_add_scaled(sum, offset, ragdoll->limbs[i].mass);
+        mass += ragdoll->limbs[i].mass;
+    }
+    return sn_vec3_add_scaled(origin, sum, 1 / mass);
+}
+
+static void distribute_mass(sn_ragdoll *ragdoll, const sn_figure *figure)
+{
+    const sn_rig *rig = ragdoll->rig;
+    float scale = figure->scale, shared = figure->mass;
+    for (int i = 0; i < rig->limb_count; i++)
+        shared -= rig->limbs[i].fixed_mass;
+    shared = sn_maxf(shared, MIN_MASS_SHARE * (float)rig->limb_count * figure->mass);
+    for (int i = 0; i < rig->limb_count; i++) {
+        const sn_rig_limb *plan = &rig->limbs[i];
+        float mass = ragdoll->limbs[i].mass = plan->fixed_mass + plan->share * shared;
+        float gyration = MIN_GYRATION * plan->length * scale;
+        sn_vec3 center = sn_transform_point(rig->model->joint_rests[plan->joint], plan->center.position);
+        for (int above = i; above >= 0; above = rig->limbs[above].parent) {
+            float arm =
+                scale * sn_vec3_distance(center, rig->model->joint_rests[rig->limbs[above].joint].position);
+            ragdoll->limbs[above].inertia += mass * (arm * arm + gyration * gyration);
+            ragdoll->limbs[above].moment += mass * sn_maxf(arm, gyration);
+        }
+    }
+}
+
+static void apply_identity(const sn_figure *figure, sn_body_def *body)
+{
+    sn_apply_identity(&figure->identity, body);
+    body->wants |= SN_WANT_CONTACT | (figure->identity.wants & SN_WANT_FILTER);
+}
+
+static float least_inertia(const sn_ragdoll *ragdoll, int index, float length)
+{
+    const sn_limb *limbs = ragdoll->limbs;
+    float load = index > 0 ? limbs[index].inertia : 0, gyration = MIN_GYRATION * length;
+    for (int i = 1; index == 0 && i < ragdoll->count; i++)
+        load = sn_maxf(load, limbs[i].inertia);
+    return sn_maxf(limbs[index].mass * gyration * gyration, MIN_LOAD_SHARE * load);
+}
+
+static sn_body_id create_hitbox(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                                int index)
+{
+    const sn_rig_limb *plan = &ragdoll->rig->limbs[index];
+    float radius = sn_maxf(plan->radius * figure->scale, 1e-3f);
+    float length = sn_maxf(plan->length * figure->scale, 2 * radius);
+    sn_heap_open_reserve(env->heap);
+    sn_shape *shape = sn_shape_create_capsule(env->heap, radius, length, NULL);
+    sn_transform place = sn_posed_limb(ragdoll, figure, index);
+    sn_body_def def = sn_default_body_def();
+    apply_identity(figure, &def);
+    def.shape = shape;
+    def.type = SN_BODY_KINEMATIC;
+    def.contacts = SN_CONTACTS_NONE;
+    def.position = place.position;
+    def.rotation = place.rotation;
+    def.mass = ragdoll->limbs[index].mass;
+    def.min_inertia = least_inertia(ragdoll, index, length);
+    def.friction = FRICTION;
+    def.linear_damping = AIR_DRAG;
+    def.angular_damping = SPIN_DRAG;
+    def.sleep_speed *= sn_tempo(figure);
+    // The limbs of a character in a group still collide with each other.
+    def.assembly = figure->identity.character.handle.index + 1;
+    def.owner = sn_limb_owner(figure->identity.character, plan->joint);
+    sn_body_id body = sn_body_create(env->world, &def, NULL);
+    sn_heap_close_reserve(env->heap);
+    sn_shape_release(env->heap, shape);
+    return body;
+}
+
+sn_ragdoll *sn_ragdoll_create(const sn_environment *env, const sn_figure *figure, const sn_rig *rig)
+{
+    sn_ragdoll *ragdoll =
+        sn_heap_alloc(env->heap, sizeof(sn_ragdoll) + (size_t)rig->limb_count * sizeof(sn_limb));
+    ragdoll->rig = rig;
+    ragdoll->count = rig->limb_count;
+    ragdoll->root = -1;
+    distribute_mass(ragdoll, figure);
+    for (int i = 0; i < ragdoll->count; i++) {
+        sn_body_id body = ragdoll->limbs[i].body = create_hitbox(ragdoll, env, figure, i);
+
+        for (int k = 0; k < i; k++)
+            if (rig->limbs[i].overlaps >> k & 1)
+                sn_body_ignore(env->world, body, ragdoll->limbs[k].body, true, NULL);
+    }
+    return ragdoll;
+}
+
+void sn_ragdoll_destroy(sn_ragdoll *ragdoll, const sn_environment *env)
+{
+
+    for (int i = 0; i < ragdoll->count; i++)
+        sn_body_destroy(env->world, ragdoll->limbs[i].body);
+    sn_heap_free(env->heap, ragdoll->held.local);
+    sn_heap_free(env->heap, ragdoll);
+}
+
+void sn_ragdoll_refresh(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
+{
+
+    for (int i = 0; i < ragdoll->count; i++) {
+        sn_body_def def = sn_body_describe(env->world, ragdoll->limbs[i].body);
+        apply_identity(figure, &def);
+        sn_body_update(env->world, ragdoll->limbs[i].body, &def, NULL);
+    }
+}
+
+void sn_ragdoll_teleport(const sn_ragdoll *ragdoll, const sn_environment *env, sn_transform motion)
+{
+    for (int i = 0; i < ragdoll->count; i++) {
+        sn_body_id body = ragdoll->limbs[i].body;
+        sn_body_def def = sn_body_describe(env->world, body);
+        def.position = sn_transform_point(motion, def.position);
+        def.rotation = sn_quat_normalize(sn_quat_mul(motion.rotation, def.rotation));
+        def.enabled = true; // it may have fallen out of the world
+        sn_body_update(env->world, body, &def, NULL);
+    }
+}
+
+void sn_set_weightless(sn_ragdoll *ragdoll, const sn_environment *env, bool is_weightless)
+{
+    ragdoll->is_weightless = is_weightless;
+    for (int i = 0; i < ragdoll->count; i++) {
+        sn_body_def def = sn_body_describe(env->world, ragdoll->limbs[i].body);
+        def.gravity_scale = is_weightless ? 0 : 1;
+        sn_body_update(env->world, ragdoll->limbs[i].body, &def, NULL);
+    }
+}

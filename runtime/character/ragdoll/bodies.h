@@ -1,0 +1,25 @@
+// The bodies of a ragdoll's limbs. A game may destroy any of them, so every use must allow for a dead one.
+#pragma once
+
+#include "character/ragdoll/state.h"
+
+// Every limb starts as a hitbox in the figure's pose. The rig must outlive the ragdoll.
+sn_ragdoll *sn_ragdoll_create(const sn_environment *env, const sn_figure *figure, const sn_rig *rig);
+void sn_ragdoll_destroy(sn_ragdoll *ragdoll, const sn_environment *env);
+
+// After a change to the figure's identity.
+void sn_ragdoll_refresh(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);
+
+// Moves every body by the same rigid motion, in world space.
+void sn_ragdoll_teleport(const sn_ragdoll *ragdoll, const sn_environment *env, sn_transform motion);
+
+void sn_set_weightless(sn_ragdoll *ragdoll, const sn_environment *env, bool is_weightless);
+
+// A limb's body in the space of its joint, scaled.
+sn_transform sn_limb_center(const sn_ragdoll *ragdoll, const sn_figure *figure, int index);
+
+// A limb's body in the world, as the figure's pose has it.
+sn_transform sn_posed_limb(const sn_ragdoll *ragdoll, const sn_figure *figure, int index);
+
+sn_vec3 sn_ragdoll_center_of_mass(const sn_ragdoll *ragdoll, const sn_environment *env,
+                                  const sn_figure *figure);

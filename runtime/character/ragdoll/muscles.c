@@ -1,0 +1,249 @@
+// A joint is fitted to the pose and not only to the rig: clips slide shoulders and twist elbows, and a joint
+// that could not hold that pose would jolt when the ragdoll starts, or fight its motor.
+#include "character/ragdoll/muscles.h"
+#include "character/common/poses.h"
+#include "character/common/upright.h"
+#include "character/ragdoll/blows.h"
+#include "character/ragdoll/bodies.h"
+#include "character/ragdoll/effort.h"
+#include "character/ragdoll/settling.h"
+#include "character/rig/overlaps.h"
+
+static const float MUSCLE_HERTZ = 16;                        // at full strength, for a person
+static const float MUSCLE_DAMPING = 3, LOOSE_DAMPING = 0.5f; // ratios, at full strength and at none
+static const float MUSCLE_POWER = 80; // the torque at full strength, in multiples of what the limb weighs
+static const float DAMPING = 5;       // 1/s
+static const float MAX_HERTZ_SHARE = 0.07f; // of the rate of substeps: a chain of stiffer motors rings
+// A drive's target stands still through the substeps, so it is where the pose was this share of a tick ago.
+static const float AIM_LAG = 0.6f;
+static const float SHOCK_SPEED = 0.5f; // m/s: a blow that would give the whole body this slackens it fully
+static const float SHOCKED_STRENGTH = 0.09f, SHOCK_TIME = 0.7f;
+static const float LIMIT_MARGIN = 0.1f;   // radians that a limit gives beyond an animated pose
+static const float HINGE_SLACK = 0.02f;   // radians off its axis before a hinge is fitted anew
+static const float ANCHOR_SLACK = 0.003f; // of the height
+
+static sn_vec3 axis_of(sn_quat relative)
+{
+    return sn_quat_rotate(relative, SN_VEC3_Z);
+}
+
+// The limb's frame in its parent's, if its body were at `target`.
+static sn_quat aim_of(const sn_limb *limb)
+{
+    return sn_quat_normalize(sn_quat_relative(limb->parent_frame.rotation,
+                                              sn_quat_mul(limb->target.rotation, limb->frame.rotation)));
+}
+
+static void fit_frames(sn_limb *limb, bool is_hinge)
+{
+    limb->parent_frame.position = sn_transform_point(limb->target, limb->frame.position);
+    if (!is_hinge)
+        return;
+    sn_quat aim = aim_of(limb);
+    sn_vec3 wanted_axis = sn_quat_unrotate(aim, SN_VEC3_Z);
+    limb->frame.rotation =
+        sn_quat_normalize(sn_quat_mul(limb->frame.rotation, sn_quat_between(SN_VEC3_Z, wanted_axis)));
+}
+
+static void use_rig_limits(sn_limb *limb, const sn_rig_limb *plan)
+{
+    limb->swing = plan->swing;
+    limb->lower = plan->lower;
+    limb->upper = plan->upper;
+}
+
+static void write_fit(const sn_limb *limb, sn_joint_def *def)
+{
+    def->frame_a = limb->frame;
+    def->frame_b = limb->parent_frame;
+    def->limited = true;
+    def->lower = limb->lower;
+    def->upper = limb->upper;
+    if (def->type == SN_JOINT_CONE)
+        def->swing = limb->swing;
+}
+
+static void refit(const sn_environment *env, const sn_limb *limb)
+{
+    sn_joint_def def = sn_joint_describe(env->world, limb->joint);
+    write_fit(limb, &def);
+    sn_joint_update(env->world, limb->joint, &def, NULL);
+}
+
+static void find_socket(sn_ragdoll *ragdoll, const sn_figure *figure, int index)
+{
+    const sn_rig_limb *plan = &ragdoll->rig->limbs[index];
+    sn_transform parent =
+        sn_placed_joint(SN_TRANSFORM_IDENTITY, 1, &figure->pose, ragdoll->rig->limbs[plan->parent].joint);
+    ragdoll->limbs[index].socket = sn_transform_unpoint(parent, sn_pose_position(&figure->pose, plan->joint));
+}
+
+void sn_join_limb(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, int index)
+{
+    const sn_rig_limb *plan = &ragdoll->rig->limbs[index];
+    sn_limb *limb = &ragdoll->limbs[index];
+    limb->target = sn_transform_relative(sn_posed_limb(ragdoll, figure, plan->parent),
+                                         sn_posed_limb(ragdoll, figure, index));
+    limb->frame = sn_transform_relative(sn_limb_center(ragdoll, figure, index),
+                                        (sn_transform){SN_VEC3_ZERO, plan->frame});
+    limb->parent_frame.rotation =
+        sn_quat_relative(sn_limb_center(ragdoll, figure, plan->parent).rotation, plan->parent_frame);
+    fit_frames(limb, plan->is_hinge);
+    use_rig_limits(limb, plan);
+    limb->aim = aim_of(limb);
+    find_socket(ragdoll, figure, index);
+
+    sn_joint_def def = sn_default_joint_def(plan->is_hinge ? SN_JOINT_HINGE : SN_JOINT_CONE);
+    def.a = limb->body;
+    def.b = ragdoll->limbs[plan->parent].body;
+    write_fit(limb, &def);
+    def.friction = sn_limb_friction(ragdoll, index);
+    def.damping = DAMPING / sn_tempo(figure);
+    sn_heap_open_reserve(env->heap);
+    limb->joint = sn_joint_create(env->world, &def, NULL);
+    sn_heap_close_reserve(env->heap);
+}
+
+static void find_crossings(sn_ragdoll *ragdoll, const sn_figure *figure, const sn_transform *posed)
+{
+    const sn_rig *rig = ragdoll->rig;
+    sn_segment cores[SN_MAX_LIMBS];
+    for (int i = 0; i < ragdoll->count; i++) {
+        if (!sn_limb_is_free(ragdoll, i))
+            continue;
+        const sn_rig_limb *plan = &rig->limbs[i];
+        sn_vec3 center =
+            sn_vec3_scale(sn_vec3_sub(posed[i].position, figure->transform.position), 1 / figure->scale);
+        sn_vec3 half = sn_quat_rotate(posed[i].rotation, sn_v3(0, 0.5f * plan->length - plan->radius, 0));
+        cores[i] = (sn_segment){sn_vec3_sub(center, half), sn_vec3_add(center, half)};
+        sn_limb *limb = &ragdoll->limbs[i];
+        limb->crossed |= sn_find_overlaps(rig, cores, i, ragdoll->free & ~(plan->overlaps | limb->crossed));
+    }
+}
+
+static void pass_through_crossed(const sn_ragdoll *ragdoll, const sn_environment *env, sn_limb *limb)
+{
+    for (uint64_t changed = limb->crossed ^ limb->passing; changed; changed &= changed - 1) {
+        int other = __builtin_ctzll(changed);
+        sn_body_ignore(env->world, limb->body, ragdoll->limbs[other].body, limb->crossed >> other & 1, NULL);
+    }
+    limb->passing = limb->crossed;
+}
+
+// Returns whether a limit had to give.
+static bool widen_limits(sn_limb *limb, sn_quat aim, bool is_hinge)
+{
+    float twist = sn_quat_twist_angle(aim, SN_VEC3_Z);
+    bool widened = twist < limb->lower || twist > limb->upper;
+    if (twist < limb->lower)
+        limb->lower = sn_maxf(twist - LIMIT_MARGIN, -SN_PI);
+    if (twist > limb->upper)
+        limb->upper = sn_minf(twist + LIMIT_MARGIN, SN_PI);
+    float swing = is_hinge ? 0 : sn_acosf(axis_of(aim).z);
+    if (swing <= limb->swing || is_hinge)
+        return widened;
+    limb->swing = sn_minf(swing + LIMIT_MARGIN, SN_PI);
+    return true;
+}
+
+static void tense(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, int index,
+                  float strength)
+{
+    sn_limb *limb = &ragdoll->limbs[index];
+    bool is_hinge = ragdoll->rig->limbs[index].is_hinge;
+    sn_quat aim = aim_of(limb);
+    sn_vec3 turn = sn_tick_turn(limb->aim, aim);
+    float gap =
+        sn_vec3_distance(sn_transform_point(limb->target, limb->frame.position), limb->parent_frame.position);
+    bool has_slipped = gap > ANCHOR_SLACK * figure->height ||
+                       (is_hinge && axis_of(aim).z < 1 - 0.5f * HINGE_SLACK * HINGE_SLACK);
+    if (has_slipped) {
+        fit_frames(limb, is_hinge);
+        aim = aim_of(limb);
+    }
+    limb->needs_refit = widen_limits(limb, aim, is_hinge) || has_slipped;
+
+    const float fastest = 30; // rad/s: anything faster is a cut between clips
+    turn = sn_vec3_length(turn) < fastest * env->dt ? turn : SN_VEC3_ZERO;
+    sn_vec3 back = sn_vec3_scale(turn, -0.5f * AIM_LAG);
+    limb->drive = (sn_joint_drive){
+        .target = sn_quat_normalize(sn_quat_mul((sn_quat){back.x, back.y, back.z, 1}, aim)),
+        .velocity = sn_vec3_scale(turn, 1 / env->dt),
+        .hertz = sn_minf(MUSCLE_HERTZ * strength / sn_tempo(figure),
+                         MAX_HERTZ_SHARE * (float)env->substeps / env->dt),
+        .damping = sn_lerpf(LOOSE_DAMPING, MUSCLE_DAMPING, strength),
+        .max_torque = sn_limb_friction(ragdoll, index) +
+                      MUSCLE_POWER * strength * strength * SN_EARTH_gravityITY * limb->moment,
+        .inertia = limb->inertia,
+    };
+    limb->aim = aim;
+}
+
+void sn_aim_limbs(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
+{
+    sn_transform posed[SN_MAX_LIMBS];
+    for (int i = 0; i < ragdoll->count; i++) {
+        const sn_rig_limb *plan = &ragdoll->rig->limbs[i];
+        posed[i] = sn_posed_limb(ragdoll, figure, i);
+        bool is_jointed = i > 0 && sn_limb_is_free(ragdoll, i);
+        ragdoll->limbs[i].target =
+            is_jointed ? sn_transform_relative(posed[plan->parent], posed[i]) : posed[i];
+        if (is_jointed && plan->detached && ragdoll->strength > 0)
+            find_socket(ragdoll, figure, i);
+    }
+    if (ragdoll->free && ragdoll->strength > 0) {
+        const float follow_rate = 60; // 1/s at full strength
+        float weight = ragdoll->strength == 1 ? 1 : sn_minf(ragdoll->strength * follow_rate * env->dt, 1);
+        sn_pose_blend(&ragdoll->held, &ragdoll->held, &figure->pose, weight, NULL);
+        find_crossings(ragdoll, figure, posed);
+        ragdoll->shock = sn_maxf(ragdoll->shock - env->dt / (SHOCK_TIME * sn_tempo(figure)), 0);
+        sn_shock_muscles(ragdoll, figure, sn_impulse_since_step(ragdoll, env));
+        float strength = ragdoll->strength * sn_lerpf(1, SHOCKED_STRENGTH, sn_smoothstep(ragdoll->shock));
+        sn_plan_efforts(ragdoll, env, figure, posed, strength * strength);
+        for (int i = 1; i < ragdoll->count; i++)
+            if (sn_limb_is_free(ragdoll, i))
+                tense(ragdoll, env, figure, i, strength);
+    }
+}
+
+static void pull(const sn_environment *env, const sn_limb *limb)
+{
+    if (limb->needs_refit)
+        refit(env, limb);
+    sn_joint_set_drive(env->world, limb->joint, &limb->drive, NULL);
+}
+
+static void relax(sn_ragdoll *ragdoll, const sn_environment *env, int index)
+{
+    sn_limb *limb = &ragdoll->limbs[index];
+    sn_joint_set_drive(env->world, limb->joint, &(sn_joint_drive){.target = SN_QUAT_IDENTITY}, NULL);
+    use_rig_limits(limb, &ragdoll->rig->limbs[index]);
+    refit(env, limb);
+    limb->crossed = 0;
+}
+
+// Muscles that are stiff enough to follow a clip would hide a blow, so one slackens them for a moment.
+void sn_shock_muscles(sn_ragdoll *ragdoll, const sn_figure *figure, float impulse)
+{
+    float shock = impulse / (figure->mass * SHOCK_SPEED * sn_tempo(figure));
+    ragdoll->shock = sn_clampf(shock, ragdoll->shock, 1);
+}
+
+void sn_drive_limbs(sn_ragdoll *ragdoll, const sn_environment *env)
+{
+    bool is_powered = ragdoll->free && ragdoll->strength > 0;
+    for (int i = 0; i < ragdoll->count; i++) {
+        if (!sn_limb_is_free(ragdoll, i))
+            sn_body_move_to(env->world, ragdoll->limbs[i].body, ragdoll->limbs[i].target, env->dt, NULL);
+        else if (i > 0 && is_powered)
+            pull(env, &ragdoll->limbs[i]);
+        else if (i > 0 && ragdoll->has_drives)
+            relax(ragdoll, env, i);
+        if (is_powered && sn_limb_is_free(ragdoll, i))
+            sn_make_effort(env, &ragdoll->limbs[i]);
+        pass_through_crossed(ragdoll, env, &ragdoll->limbs[i]);
+    }
+    ragdoll->has_drives = is_powered;
+    if (!is_powered)
+        ragdoll->poses_followed = 0;
+}

@@ -1,0 +1,102 @@
+// The records of a cast and its characters. Only the files of this folder see them, and not the parts below
+// it.
+//
+// A character is the unit of parallel work: a job writes to its own character alone and only reads the world.
+// Whatever changes the world or the heap, or calls a hook, runs on the stepping thread in the order of ids.
+#pragma once
+
+#include "character/common/roster.h"
+#include "character/controller/controller.h"
+#include "character/pose/foot_state.h"
+#include "character/pose/ik_goal.h"
+#include "character/pose/spring_bones.h"
+#include "character/ragdoll/blows.h"
+#include "character/ragdoll/recovery.h"
+#include "character/rig/cache.h"
+#include <sinew/animation/animator.h>
+#include <sinew/character/cast.h>
+
+enum { SN_MAX_CHARACTERS = 1 << 20, SN_MAX_BLOWS = 4 };
+
+// What the game has asked of the next tick.
+typedef struct sn_orders {
+    sn_vec3 velocity;
+    bool facing, jumping;
+    float yaw, turn_rate;
+    float jump_speed;
+    int blow_count;
+    sn_blow blows[SN_MAX_BLOWS];
+} sn_orders;
+
+typedef struct sn_character {
+    sn_character_id id;
+    sn_character_def def; // as given: sizes that come from the model are still unset, and the place is stale
+    sn_figure figure;
+    sn_knock knock;
+    sn_quat last_rotation; // as the last tick left it, so that a rotation set since is still drawn smoothly
+    sn_orders orders;
+
+    sn_animator *animator;
+    sn_animator_motion motion;
+    void *pose_memory;       // of the figure's two poses, which trade their local transforms every tick
+    bool is_deferred;        // the rest of this tick's posing needs the stepping thread
+    bool is_machine_ragdoll; // a state of its machine started the ragdoll, so leaving that state ends it
+
+    // Each is NULL until it is needed.
+    sn_controller *controller;
+    sn_rig *rig;
+    sn_ragdoll *ragdoll;
+    sn_recovery *recovery;
+    sn_feet *feet;
+    bool *hidden_nodes;
+
+    SN_ARRAY(sn_goal *) goals;
+    SN_ARRAY(sn_spring *) springs;
+    SN_ARRAY(struct sn_attachment *) attachments;
+    SN_ARRAY(sn_body_id) parting; // bodies that it let go of, which pass through it until they are clear
+} sn_character;
+
+// A character's stay in a sensor.
+typedef struct sn_visit {
+    sn_character_id character;
+    sn_body_id sensor;
+    uint64_t tag, sensor_tag;
+    int parts; // its bodies that are inside
+    bool reported;
+} sn_visit;
+
+typedef SN_ARRAY(sn_character_event) sn_character_events;
+
+struct sn_cast {
+    sn_environment env;
+    sn_roster characters, goals, springs, attachments;
+    SN_ARRAY(uint8_t) needs; // by slot: the later stages of this tick that each character takes part in
+    sn_rig_cache rigs;
+
+    bool has_viewpoint;
+    sn_vec3 viewpoint;
+
+    sn_pose_hook *pose_hook;
+    sn_condition_hook *condition_hook;
+    void *pose_user, *condition_user;
+
+    sn_character_events events, pending; // of the last tick, and for the next
+    SN_ARRAY(sn_visit) visits;
+};
+
+static inline sn_character *sn_find_character(const sn_cast *cast, sn_character_id id)
+{
+    return sn_roster_find(&cast->characters, id.handle);
+}
+
+// NULL, with an error, if it is gone or the cast is in the middle of a tick.
+sn_character *sn_character_to_change(sn_cast *cast, sn_character_id id, sn_error *error);
+
+// Gives it a rig, if it has none yet.
+void sn_need_rig(sn_cast *cast, sn_character *character);
+
+// Whether it has a controller whose capsule is in the world.
+static inline bool sn_has_capsule(const sn_character *character)
+{
+    return character->controller && !sn_ragdoll_is_whole(character->ragdoll);
+}

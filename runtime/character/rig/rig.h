@@ -1,0 +1,49 @@
+// A rig: the plan of a model's ragdoll. Which joints get limbs, their capsules and masses, and how they are
+// jointed. Lengths are those of the model at scale 1. A joint's space here is rigid: its scale is left out.
+#pragma once
+
+#include <sinew/character/ragdoll.h>
+
+enum { SN_MAX_AUTOMATIC_LIMBS = 18 };
+
+typedef struct sn_rig_limb {
+    int joint;
+    int parent;    // an earlier limb; -1 for the first
+    bool detached; // its joint is not below its parent's in the skeleton, as the feet of some rigs are not
+
+    sn_transform center; // of its capsule, in its joint's space
+    float radius, length;
+    float fixed_mass;  // kg from an override, or 0
+    float share;       // of the mass that overrides leave
+    uint64_t overlaps; // bits of the earlier limbs that it passes through
+
+    // Z is the hinge's axis, or else lies along the bone and along the middle of its cone.
+    sn_quat frame;        // in its joint's space
+    sn_quat parent_frame; // in the space of its parent's joint
+    bool is_hinge;
+    float swing, lower, upper;
+} sn_rig_limb;
+
+typedef struct sn_rig {
+    const sn_model *model;
+    int users;
+    int limb_count;
+    int chest; // the limb at the other end of the trunk from the first
+    // In the first limb's joint space: what is up when it lies on its back, and when it sits. Only a humanoid
+    // sits.
+    sn_vec3 belly, headwards;
+    sn_rig_limb limbs[];
+} sn_rig;
+
+// The limb of a joint or of its nearest ancestor that has one; else the first.
+int sn_rig_limb_of(const sn_rig *rig, int joint);
+
+// The joint at the far end of a limb's bone; -1 if there is none, or several.
+int sn_limb_end(const sn_rig *rig, int limb);
+
+// The limb of exactly this joint, or -1.
+int sn_rig_find_limb(const sn_rig *rig, int joint);
+
+// The limbs at and below a joint, as bits; all of them for -1. A joint with no limb below it gives the limb
+// that it is part of.
+uint64_t sn_rig_limbs_under(const sn_rig *rig, int root);

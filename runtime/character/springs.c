@@ -1,0 +1,76 @@
+// Spring bones by handle: creating, changing and destroying them.
+#include "character/springs.h"
+#include "character/common/poses.h"
+
+sn_spring_id sn_spring_create(sn_cast *cast, const sn_spring_def *def, sn_error *error)
+{
+    sn_character *character = sn_character_to_change(cast, def->character, error);
+    if (!character || !sn_check_joint(character->def.model, def->root, "root", error) ||
+        !sn_check_spring(def, error) ||
+        !sn_heap_admit(cast->env.heap, (size_t)character->def.model->joint_count * sizeof(sn_spring_bone),
+                       error))
+        return (sn_spring_id){0};
+    sn_need_rig(cast, character);
+    sn_spring *spring = SN_HEAP_NEW(cast->env.heap, sn_spring, 1);
+    spring->id.handle = sn_roster_add(cast->env.heap, &cast->springs, spring);
+    spring->def = *def;
+    spring->weight = 1;
+    sn_bind_spring(spring, cast->env.heap, character->def.model);
+    SN_ARRAY_PUSH(cast->env.heap, &character->springs, spring);
+    return spring->id;
+}
+
+void sn_spring_destroy(sn_cast *cast, sn_spring_id id)
+{
+    sn_spring *spring = sn_roster_find(&cast->springs, id.handle);
+    sn_character *character = spring ? sn_character_to_change(cast, spring->def.character, NULL) : NULL;
+    if (!character)
+        return;
+    SN_UNLIST(&character->springs, spring);
+    sn_heap_free(cast->env.heap, spring->bones);
+    sn_roster_remove(cast->env.heap, &cast->springs, id.handle);
+}
+
+bool sn_spring_is_alive(const sn_cast *cast, sn_spring_id id)
+{
+    return sn_roster_find(&cast->springs, id.handle) != NULL;
+}
+
+sn_spring_def sn_spring_describe(const sn_cast *cast, sn_spring_id id)
+{
+    const sn_spring *spring = sn_roster_find(&cast->springs, id.handle);
+    return spring ? spring->def : (sn_spring_def){0};
+}
+
+bool sn_spring_update(sn_cast *cast, sn_spring_id id, const sn_spring_def *def, sn_error *error)
+{
+    sn_spring *spring = sn_roster_find(&cast->springs, id.handle);
+    if (!spring)
+        return sn_fail(error, "the spring has been destroyed");
+    if (!sn_character_to_change(cast, spring->def.character, error) || !sn_check_spring(def, error))
+        return false;
+    sn_spring_def old = spring->def;
+    spring->def = *def;
+    spring->def.character = old.character;
+    spring->def.root = old.root;
+    return true;
+}
+
+void sn_rebind_springs(sn_cast *cast, sn_character *character, const sn_model *old)
+{
+    for (int i = character->springs.count - 1; i >= 0; i--) {
+        sn_spring *spring = character->springs.items[i];
+        spring->def.root = sn_same_joint(old, spring->def.root, character->def.model);
+        if (spring->def.root < 0)
+            sn_spring_destroy(cast, spring->id);
+        else
+            sn_bind_spring(spring, cast->env.heap, character->def.model);
+    }
+}
+
+void sn_destroy_springs(sn_cast *cast, sn_character *character)
+{
+    while (character->springs.count > 0)
+        sn_spring_destroy(cast, character->springs.items[character->springs.count - 1]->id);
+    SN_ARRAY_FREE(cast->env.heap, &character->springs);
+}
