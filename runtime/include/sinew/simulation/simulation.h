@@ -16,7 +16,7 @@
 
 // Builds with the same simulation version give the same hashes for the same inputs. It goes up with any
 // release whose golden hashes differ from those of the release before.
-#define SN_SIMULATION_VERSION 1
+#define SN_SIMULATION_VERSION 2
 
 typedef struct sn_simulation sn_simulation;
 typedef struct sn_world sn_world;
