@@ -205,7 +205,7 @@ static void queue_events(lua_State *L, const sn_input_event *events, int count)
             raise_error(L, "the numbers are too large to be input");
     if (!self->divert_input)
         check_success(L, sn_input_queue_all(input_of(L), events, count, &error), &error);
-    else if (!self->divert_input(self, events, count))
+    else if (!self->divert_input(self->divert_user, events, count))
         raise_error(L, "too much input is waiting for the next tick");
 }
 

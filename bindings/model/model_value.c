@@ -60,7 +60,7 @@ model_store *model_store_of(lua_State *L)
 {
     game *self = game_of(L);
     if (!self->models)
-        self->models = model_store_create(self->watch_file, self->host);
+        self->models = model_store_create(self->watch_file, self->watch_user);
     if (!self->models)
         raise_error(L, "out of memory");
     return self->models;

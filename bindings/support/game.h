@@ -27,10 +27,13 @@ typedef struct game {
     int vector_metatables[2]; // references into the registry, which are the same in every state
 
     struct host *host;
-    // Has the host notice when the file is saved.
-    void (*watch_file)(void *host, const char *path);
-    // While a console line runs, it takes injected input in place of the queue. False when it has no room.
-    bool (*divert_input)(struct game *self, const sn_input_event *events, int count);
+    // Asks the host to reload when the file is saved.
+    void (*watch_file)(void *user, const char *path);
+    void *watch_user;
+    // Set while a console line runs: injected input goes here, and not to the queue. False when there is no
+    // room.
+    bool (*divert_input)(void *user, const sn_input_event *events, int count);
+    void *divert_user;
     struct media_store *media;
     struct sn_overlays *overlays;
     struct model_store *models;     // NULL until a model is asked for

@@ -2,7 +2,8 @@
 // save and load again.
 #include "fuzz.h"
 
-#include "host/play/host.h"
+#include "host/command/commands.h"
+#include "host/play/instance.h"
 #include "host/play/save_codec.h"
 #include "host/play/saves.h"
 
@@ -14,14 +15,14 @@ static lua_State *open_state(void)
 {
     static options given;
     static game_files files = {.folder = "/"};
-    static host *game_host;
-    if (game_host)
-        return game_host->game.L;
+    static instance *tested;
+    if (tested)
+        return tested->game.L;
     options_parse(&given, (const char *const[]){"--threads=1"}, 1, OPTIONS_ENGINE, NULL);
-    game_host = host_create(HOST_TEST, &files, &given, NULL);
-    if (!game_host || !host_open_lua(game_host))
+    tested = instance_create(&files, &given, false, NULL);
+    if (!tested || !instance_open_lua(tested))
         abort();
-    return game_host->game.L;
+    return tested->game.L;
 }
 
 static int round_trip(lua_State *L)

@@ -1,13 +1,17 @@
-// sinew.test, and the object that a test is given.
+// Runs a declared test, and gives it the object with which it drives its game.
 #pragma once
 
-#include "host/play/host.h"
+#include "host/play/display.h"
+#include "host/play/instance.h"
 
 typedef enum test_outcome { TEST_PASSED, TEST_FAILED, TEST_SKIPPED } test_outcome;
 
-// These are about the tests that the file which has just run declared, counted from 1.
-int tests_count(lua_State *L);
-const char *tests_push_name(lua_State *L, int number);
+// What a test drives.
+typedef struct test_subject {
+    instance *instance;
+    display display;
+} test_subject;
 
-// Unless it passed, this pushes the error or the reason for skipping.
-test_outcome tests_run(lua_State *L, int number);
+// Runs the test of this number from the file that has just run. Unless it passed, this pushes the error or
+// the reason for skipping.
+test_outcome tests_run(test_subject *subject, int number);

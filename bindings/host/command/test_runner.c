@@ -1,14 +1,16 @@
 // sinew test: finds test files, and runs each of their tests in a fresh game.
 #include "core/system.h"
+#include "host/command/commands.h"
 #include "host/command/test_api.h"
 #include "host/play/problem.h"
+#include "host/play/test_list.h"
 #include "platform/terminal.h"
 
 #include <string.h>
 
 #define TEST_SUFFIX "_test.lua"
 
-// Also ends the walk of a link that leads back to its own folder.
+// This also stops the search at a symbolic link that leads back to its own folder.
 enum { MAX_FOLDER_DEPTH = 32 };
 
 typedef struct runner {
@@ -39,25 +41,26 @@ static void count_outcome(runner *self, lua_State *L, const char *name, test_out
     fflush(stdout);
 }
 
-static bool open_file(host *game_host, const game_files *files)
+static bool open_file(instance *tested, const game_files *files)
 {
-    game_host->files = *files;
-    game_host->quitting = false;
-    game_host->profile = (sn_tick_profile){0};
-    return host_open_lua(game_host) && host_run_main(game_host);
+    tested->files = *files;
+    tested->host.tests = TESTS_DECLARING;
+    tested->host.exit_code = NOT_GIVEN;
+    tested->host.profile = (sn_tick_profile){0};
+    return instance_open_lua(tested) && instance_run_main(tested);
 }
 
-// The file runs again for each test, since nothing outlives one.
-static void run_tests(runner *self, host *game_host, const game_files *files)
+// Each test gets a fresh game, so the file is run again for each.
+static void run_tests(runner *self, test_subject *subject, const game_files *files)
 {
     const char *filter = self->options->filter;
     bool is_fresh = false;
     for (int number = 1; !sn_interrupted(); number++) {
-        if (!is_fresh && !open_file(game_host, files)) {
-            count_outcome(self, game_host->game.L, "the file does not load", TEST_FAILED);
+        if (!is_fresh && !open_file(subject->instance, files)) {
+            count_outcome(self, subject->instance->game.L, "the file does not load", TEST_FAILED);
             return;
         }
-        lua_State *L = game_host->game.L;
+        lua_State *L = subject->instance->game.L;
         int count = tests_count(L);
         if (count == 0) {
             lua_pushliteral(L, "declare one with sinew.test(name, function(t) ... end)");
@@ -69,7 +72,7 @@ static void run_tests(runner *self, host *game_host, const game_files *files)
         const char *name = tests_push_name(L, number);
         is_fresh = filter && !strstr(name, filter);
         if (!is_fresh)
-            count_outcome(self, L, name, tests_run(L, number));
+            count_outcome(self, L, name, tests_run(subject, number));
         if (number == count)
             return;
     }
@@ -79,17 +82,20 @@ static void run_file(runner *self, const char *path)
 {
     game_files files;
     sn_error error;
-    host *game_host =
-        find_game(&files, path, &error) ? host_create(HOST_TEST, &files, self->options, &error) : NULL;
+    instance *tested =
+        find_game(&files, path, &error) ? instance_create(&files, self->options, false, &error) : NULL;
     self->files++;
-    if (!game_host) {
+    if (!tested) {
         report("%s", error.message);
         self->outcomes[TEST_FAILED]++;
         return;
     }
     puts(path);
-    run_tests(self, game_host, &files);
-    host_destroy(game_host);
+    tested->host.storage = STORAGE_IN_LUA;
+    test_subject subject = {tested, {.game = &tested->game, .options = self->options, .offscreen = true}};
+    run_tests(self, &subject, &files);
+    display_close(&subject.display);
+    instance_destroy(tested);
 }
 
 typedef struct folder_walk {

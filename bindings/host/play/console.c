@@ -3,10 +3,8 @@
 #include "core/array.h"
 #include "core/hint.h"
 #include "host/lua/modules.h"
-#include "host/play/display.h"
-#include "host/play/loop.h"
-#include "host/play/problem.h"
-#include "host/play/timeline.h"
+#include "host/play/frames.h"
+#include "host/report.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -39,22 +37,25 @@ static int evaluate(lua_State *L)
     return 0;
 }
 
-static bool give_to_player(game *scripts, const sn_input_event *events, int count)
+static bool give_to_player(void *devices, const sn_input_event *events, int count)
 {
-    return player_inject(&scripts->host->player, events, count);
+    return player_inject(devices, events, count);
 }
 
-static void run_lua(host *self, char *line)
+static void run_lua(timeline *line, char *text)
 {
-    lua_State *L = self->game.L;
+    game *running = &line->instance->game;
+    lua_State *L = running->L;
     lua_pushcfunction(L, evaluate);
-    lua_pushlightuserdata(L, line);
-    uint64_t hash = self->recording.path ? sn_simulation_hash(self->game.simulation) : 0;
-    self->edited = true;
-    self->game.divert_input = give_to_player;
+    lua_pushlightuserdata(L, text);
+    bool is_recording = line->inputs->recording.path != NULL;
+    uint64_t hash = is_recording ? sn_simulation_hash(running->simulation) : 0;
+    timeline_note_edit(line);
+    running->divert_input = give_to_player;
+    running->divert_user = line->player;
     bool succeeded = script_call(L, 1, 0);
-    self->game.divert_input = NULL;
-    if (self->recording.path && sn_simulation_hash(self->game.simulation) != hash)
+    running->divert_input = NULL;
+    if (is_recording && sn_simulation_hash(running->simulation) != hash)
         report(
             "this line has changed the world, and the recording holds no code: its replay will diverge here");
     if (succeeded)
@@ -77,84 +78,86 @@ typedef struct console_command {
     const char *name, *usage, *summary;
     operand_kind takes;
     bool needs_game;
-    void (*run)(host *self, operand given);
+    void (*run)(console *self, operand given);
 } console_command;
 
-static void step(host *self, operand given)
+static void step(console *self, operand given)
 {
-    timeline_set_paused(self, true);
-    timeline_dismiss_error(self);
-    loop_step(self, given.count);
+    run_set_paused(self->control, true);
+    run_dismiss_error(self->control);
+    stepper_run_until(self->stepper, timeline_tick(self->timeline) + given.count);
 }
 
-static void pause_game(host *self, operand given)
+static void pause_game(console *self, operand given)
 {
     (void)given;
-    timeline_set_paused(self, true);
+    run_set_paused(self->control, true);
 }
 
-static void play_on(host *self, operand given)
+static void play_on(console *self, operand given)
 {
     (void)given;
-    timeline_set_paused(self, false);
+    run_set_paused(self->control, false);
 }
 
-static void go_to_tick(host *self, uint64_t tick, bool is_beyond_start)
+static void go_to_tick(console *self, uint64_t tick, bool is_beyond_start)
 {
-    if (!self->history) {
+    if (!self->timeline->history) {
         report("there is no history to go through: it was turned off with --history 0");
         return;
     }
-    timeline_set_paused(self, true);
-    timeline_seek(self, tick);
-    if (is_beyond_start || tick < timeline_first_tick(self) || tick > timeline_last_tick(self))
+    run_set_paused(self->control, true);
+    timeline_seek(self->timeline, tick);
+    if (is_beyond_start || tick < timeline_first_tick(self->timeline) ||
+        tick > timeline_last_tick(self->timeline))
         report("history holds ticks %" PRIu64 " to %" PRIu64 ": now at tick %" PRIu64,
-               timeline_first_tick(self), timeline_last_tick(self), host_tick(self));
+               timeline_first_tick(self->timeline), timeline_last_tick(self->timeline),
+               timeline_tick(self->timeline));
 }
 
-static void rewind_game(host *self, operand given)
+static void rewind_game(console *self, operand given)
 {
-    bool is_beyond_start = given.count > host_tick(self);
-    go_to_tick(self, is_beyond_start ? 0 : host_tick(self) - given.count, is_beyond_start);
+    bool is_beyond_start = given.count > timeline_tick(self->timeline);
+    go_to_tick(self, is_beyond_start ? 0 : timeline_tick(self->timeline) - given.count, is_beyond_start);
 }
 
-static void seek(host *self, operand given)
+static void seek(console *self, operand given)
 {
     go_to_tick(self, given.count, false);
 }
 
-static void reload(host *self, operand given)
+static void reload(console *self, operand given)
 {
     (void)given;
-    timeline_reload(self);
+    timeline_reload(self->timeline);
 }
 
-static void restart(host *self, operand given)
+static void restart(console *self, operand given)
 {
     (void)given;
-    if (timeline_restart(self))
-        timeline_resume(self);
+    if (timeline_restart(self->timeline))
+        run_resume(self->control);
 }
 
-static void rerun(host *self, operand given)
+static void rerun(console *self, operand given)
 {
     (void)given;
-    if (timeline_rerun(self))
-        timeline_resume(self);
+    if (timeline_rerun(self->timeline))
+        run_resume(self->control);
 }
 
-static void screenshot(host *self, operand given)
+static void screenshot(console *self, operand given)
 {
-    display_save_frame(self, 1, given.text);
+    frame_save(self->display, self->control, timeline_playback(self->timeline), 1, given.text);
 }
 
-static void quit(host *self, operand given)
+static void quit(console *self, operand given)
 {
     (void)given;
-    self->quitting = true;
+    host_quit(&self->timeline->instance->host);
 }
 
-static void help(host *self, operand given);
+static void help(console *self, operand given);
 
 static const console_command COMMANDS[] = {
     {":step", "[N]", "pause, and run one tick or N", OPTIONAL_COUNT, true, step},
@@ -170,7 +173,7 @@ static const console_command COMMANDS[] = {
     {":help", "", "list these commands; any other line is Lua", NOTHING, false, help},
 };
 
-static void help(host *self, operand given)
+static void help(console *self, operand given)
 {
     (void)self, (void)given;
     for (int i = 0; i < SN_COUNT_OF(COMMANDS); i++)
@@ -203,7 +206,7 @@ static bool parse_operand(operand_kind kind, const char *text, operand *given)
     return count >= 0 && !*end && !errno;
 }
 
-static void run_command(host *self, char *line)
+static void run_command(console *self, char *line)
 {
     for (char *end = line + strlen(line); strchr(SPACES, end[-1]);)
         *--end = '\0';
@@ -217,38 +220,20 @@ static void run_command(host *self, char *line)
         return;
     if (!parse_operand(chosen->takes, rest, &given))
         report("usage: %s %s", chosen->name, chosen->usage);
-    else if (chosen->needs_game && !self->started)
+    else if (chosen->needs_game && !run_is_loaded(self->control))
         report("the game is not running: fix it, then :reload");
     else
         chosen->run(self, given);
 }
 
-bool console_read(console *self, host *target, double seconds)
+void console_run_line(console *self, char *line)
 {
-    if (!self->has_prompted && sn_is_terminal(stdin) && sn_is_terminal(stderr))
-        fputs("> ", stderr);
-    self->has_prompted = true;
-    char *line = sn_read_line(&self->reader, seconds);
-    if (!line)
-        return false;
     if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
         line += strlen(BYTE_ORDER_MARK);
     line += strspn(line, SPACES);
     if (line[0] == ':' && line[1] != ':') // two colons start a label
-        run_command(target, line);
+        run_command(self, line);
     else if (line[0])
-        run_lua(target, line);
+        run_lua(self->timeline, line);
     fflush(stdout);
-    self->has_prompted = false;
-    return true;
-}
-
-bool console_has_ended(const console *self)
-{
-    return sn_line_reader_finished(&self->reader);
-}
-
-void console_free(console *self)
-{
-    sn_line_reader_free(&self->reader);
 }

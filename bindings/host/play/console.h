@@ -1,17 +1,15 @@
-// Lines from standard input: Lua to run between ticks, or commands that start with a colon.
+// Carries out console lines between ticks: Lua, or commands that start with a colon.
 #pragma once
 
-#include "host/play/host.h"
-#include "platform/terminal.h"
+#include "host/play/stepper.h"
 
-// Start from all zero.
+// What the lines act on.
 typedef struct console {
-    sn_line_reader reader;
-    bool has_prompted; // for the line that is awaited
+    timeline *timeline;
+    run_control *control;
+    stepper *stepper;
+    display *display;
 } console;
 
-// Waits up to `seconds` for a line, and carries it out. False if none came.
-bool console_read(console *self, host *target, double seconds);
-
-bool console_has_ended(const console *self);
-void console_free(console *self);
+// Prints results to standard output, and reports errors. It may write into the line.
+void console_run_line(console *self, char *line);

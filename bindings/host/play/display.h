@@ -1,24 +1,38 @@
-// What a host shows: its window and the events from it, frames, and screenshots. These report their own
-// errors.
+// The window and the renderer. Each is made when it is first needed, so a run that draws nothing needs no
+// OpenGL.
 #pragma once
 
 #include "host/play/host.h"
+#include "host/play/trace.h"
 
-// Opens the window, with the title and size that the game has asked for, unless it is open already.
-bool display_open_window(host *self);
-void display_close(host *self);
+// Set the first four fields, and leave the rest zero.
+typedef struct display {
+    game *game;
+    const options *options;
+    trace *trace;   // may be NULL
+    bool offscreen; // it takes screenshots, and shows nothing
 
-// Hands the window's events to the tools and the game, and carries out what both want of the window.
-void display_read_events(host *self);
+    sn_draw_list *list;
+    struct sn_window *window;
+    struct sn_renderer *renderer;
+    struct sn_events *events;
+    game_settings applied; // to the window
+} display;
 
-// Calls sinew.draw, `alpha` of the way from the previous tick to the latest.
-void display_call_draw(host *self, float alpha);
+// Opens the window, with the title and size that the game has asked for, unless it is open already. It
+// reports a failure.
+bool display_open_window(display *self);
+void display_close(display *self);
 
-// These call sinew.draw too. A screenshot needs no window.
-void display_show_frame(host *self, float alpha);
-bool display_save_frame(host *self, float alpha, const char *path);
+// Gives the window the title and size that the game asks for, and captures the mouse if it may.
+void display_follow_settings(display *self, bool paused);
 
-// The two halves of a screenshot, for a caller that deals with errors itself. The first calls sinew.draw,
-// and pushes the message on `L` if that fails.
-bool display_draw_game(host *self, lua_State *L, float alpha);
-bool display_save_drawn(host *self, float alpha, const char *path, sn_error *error);
+// A frame begins with one of these. The first calls sinew.draw, `alpha` of the way from the previous tick to
+// the latest, and pushes the message on `L` if that fails.
+bool display_draw_game(display *self, lua_State *L, float alpha);
+void display_draw_nothing(display *self);
+
+// It ends with one of these, which add the world and the overlays. A screenshot needs no window.
+void display_show_drawn(display *self, float alpha);
+bool display_save_drawn(display *self, const sn_playback *playback, float alpha, const char *path,
+                        sn_error *error);

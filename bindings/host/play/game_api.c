@@ -4,11 +4,13 @@
 
 #include "core/array.h"
 #include "host/play/host.h"
+#include "host/play/open.h"
 #include "host/play/saves.h"
 #include "simulation/input_state.h"
 #include "support/check.h"
 #include "support/members.h"
 #include "support/options.h"
+#include "support/watchdog.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -59,12 +61,12 @@ static int game_config(lua_State *L)
     if (def.identity && !saves_check_name(def.identity, &error))
         raise_error(L, "sinew.config: identity: %s", error.message);
     sn_simulation_settings stepping = {def.tick_rate, def.substeps};
-    if (!sn_simulation_configure(self->game.simulation, stepping, &error))
+    if (!sn_simulation_configure(game_of(L)->simulation, stepping, &error))
         raise_error(L, "sinew.config: %s", error.message);
 
     game_settings *settings = self->settings;
     if (def.width != settings->width || def.height != settings->height)
-        sn_simulation_input(self->game.simulation)->viewport =
+        sn_simulation_input(game_of(L)->simulation)->viewport =
             (sn_input_vector){(float)def.width, (float)def.height};
     settings->width = def.width;
     settings->height = def.height;
@@ -80,7 +82,7 @@ static int game_config(lua_State *L)
 
 static int game_tick(lua_State *L)
 {
-    lua_pushinteger(L, (lua_Integer)host_tick(host_of(L)));
+    lua_pushinteger(L, (lua_Integer)sn_simulation_tick(game_of(L)->simulation));
     return 1;
 }
 
@@ -122,12 +124,9 @@ static int game_time_scale(lua_State *L)
 
 static int game_quit(lua_State *L)
 {
-    host *self = host_of(L);
     int code = lua_isnoneornil(L, 1) ? EXIT_OK : check_int_in(L, 1, "the exit code", 0, UINT8_MAX);
-    if (!self->game.silent) {
-        self->quitting = true;
-        self->exit_code = code;
-    }
+    if (!game_of(L)->silent)
+        host_of(L)->exit_code = code;
     return 0;
 }
 
@@ -145,7 +144,8 @@ static void set_count(lua_State *L, const char *name, uint64_t count)
     lua_setfield(L, -2, name);
 }
 
-// These differ from run to run, so a game that acts on them replays only if they are in the journal.
+// Times and sizes differ from run to run. They go through the journal, so that a game that acts on them still
+// replays.
 static void set_measurements(lua_State *L)
 {
     static const char *const TIMES[] = {"script_ms", "animation_ms", "physics_ms", "collector_ms",

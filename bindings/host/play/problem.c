@@ -1,8 +1,11 @@
 #include "host/play/problem.h"
 
 #include "host/lua/modules.h"
+#include "host/report.h"
+#include "support/game.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,7 +25,7 @@ static int find_source_line(lua_State *L)
     return 0;
 }
 
-// Adds to two of Lua's own messages what they leave out.
+// Adds a likely cause to two of Lua's own messages: out of memory, and an unexpected byte.
 static void explain(problem *self, lua_State *L)
 {
     size_t length = strlen(self->text), room = sizeof self->text - length;

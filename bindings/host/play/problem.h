@@ -1,7 +1,9 @@
 // A script's error, copied out of the heap so that it outlasts a restore, and split up for showing.
 #pragma once
 
-#include "host/play/host.h"
+#include "render/overlays.h"
+
+#include <lua.h>
 
 typedef struct problem {
     char text[8192]; // the message, then its traceback if it has one

@@ -1,8 +1,11 @@
 // sinew.storage. What a game loads goes through the journal, so a rewind or a replay sees what the first run
 // saw, and neither writes anything. A test's saves stay in its own Lua state.
 #include "host/play/host.h"
+#include "host/play/open.h"
 #include "host/play/save_codec.h"
 #include "host/play/saves.h"
+#include "host/report.h"
+#include "support/call.h"
 #include "support/check.h"
 #include "support/members.h"
 
@@ -11,7 +14,8 @@
 
 static const char TEST_SAVES_KEY = 0;
 
-// What a load finds is nothing, a table's bytes, or this letter and a message.
+// The result of a load is a string: empty if there is no save, an encoded table, or this letter and an error
+// message.
 enum { UNREADABLE = '!' };
 
 static const char *check_name(lua_State *L, const char *function)
@@ -25,13 +29,13 @@ static const char *check_name(lua_State *L, const char *function)
 
 static bool find_path(const host *self, const char *name, char path[SN_PATH_SIZE], sn_error *error)
 {
-    const char *identity = self->settings->identity[0] ? self->settings->identity : self->files.name;
+    const char *identity = self->settings->identity[0] ? self->settings->identity : self->game_name;
     return saves_path(path, identity, name, error);
 }
 
-static bool may_write(const host *self)
+static bool may_write(lua_State *L)
 {
-    return !self->game.silent && !self->options->replay && self->mode != HOST_TEST;
+    return !game_of(L)->silent && host_of(L)->storage == STORAGE_ON_DISK;
 }
 
 static sn_reader to_reader(lua_State *L, int index)
@@ -58,12 +62,11 @@ static int storage_save(lua_State *L)
     const char *name = check_name(L, "storage.save");
     check_table(L, 2, "what is saved");
     save_encode(L, 2);
-    if (self->mode == HOST_TEST)
+    if (self->storage == STORAGE_IN_LUA)
         keep_for_test(L);
     char path[SN_PATH_SIZE];
     sn_error error;
-    if (may_write(self) &&
-        !(find_path(self, name, path, &error) && saves_write(path, to_reader(L, -1), &error)))
+    if (may_write(L) && !(find_path(self, name, path, &error) && saves_write(path, to_reader(L, -1), &error)))
         raise_error(L, "cannot save \"%s\": %s", name, error.message);
     return 0;
 }
@@ -74,10 +77,10 @@ static int storage_delete(lua_State *L)
     check_may_change(L);
     const char *name = check_name(L, "storage.delete");
     lua_pushnil(L);
-    if (self->mode == HOST_TEST)
+    if (self->storage == STORAGE_IN_LUA)
         keep_for_test(L);
     char path[SN_PATH_SIZE];
-    if (may_write(self) && find_path(self, name, path, NULL) && remove(path) != 0 && errno != ENOENT)
+    if (may_write(L) && find_path(self, name, path, NULL) && remove(path) != 0 && errno != ENOENT)
         raise_error(L, "cannot delete \"%s\": %s", name, strerror(errno));
     return 0;
 }
@@ -106,7 +109,7 @@ static void push_found(lua_State *L, const char *name)
     host *self = host_of(L);
     const char *key = lua_pushfstring(L, "storage %s", name);
     sn_reader found;
-    if (self->mode == HOST_TEST) {
+    if (self->storage == STORAGE_IN_LUA) {
         push_registry_table(L, &TEST_SAVES_KEY, NULL);
         lua_getfield(L, -1, name);
     } else if (host_recall(self, key, &found)) {

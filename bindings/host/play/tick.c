@@ -1,10 +1,14 @@
-// One tick: the simulation's stages, with the game's Lua between them.
+#include "host/play/tick.h"
+
 #include "bindings.h"
+#include "core/assert.h"
 #include "core/system.h"
 #include "game/task.h"
+#include "host/lua/script.h"
+#include "host/play/callbacks.h"
 #include "host/play/host.h"
 
-// The most that the garbage collector gets after a tick.
+// The time that the garbage collector may take after a tick.
 #define COLLECTOR_SECONDS 0.0005
 
 typedef struct stage_times {
@@ -54,8 +58,10 @@ static void trace_tick(trace *out, const stage_times *times, double delivered, d
     trace_span(out, "garbage collection", delivered, end);
 }
 
-bool host_run_tick(host *self, lua_State *L)
+bool tick_run(lua_State *L, trace *spans)
 {
+    host *self = host_of(L);
+    SN_ASSERT(!self->ticking && game_of(L)->phase == PHASE_PLAY);
     stage_times times = {.start = sn_clock_seconds()};
     uint64_t allocated = script_bytes_allocated(L);
     self->ticking = true;
@@ -77,9 +83,8 @@ bool host_run_tick(host *self, lua_State *L)
         .collector_ms = (float)(1000 * (end - delivered)),
         .garbage_bytes = script_bytes_allocated(L) - allocated,
         .lua_bytes = (uint64_t)lua_gc(L, LUA_GCCOUNT) * 1024,
-        .heap_bytes = sn_heap_used(self->game.context->heap),
-        .history_bytes = self->history ? sn_snapshot_store_bytes(self->snapshots) : 0,
+        .heap_bytes = sn_heap_used(heap_of(L)),
     };
-    trace_tick(&self->trace, &times, delivered, end);
+    trace_tick(spans, &times, delivered, end);
     return true;
 }

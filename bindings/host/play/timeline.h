@@ -1,40 +1,61 @@
-// Moves a game through time: starting it, running ticks, going back, and taking saves and errors in its
-// stride. Call these from the main loop, with no Lua call live. They report their own errors.
+// Moves a game through time: starts it, runs ticks, goes back, and applies saved files. Call these between
+// ticks, with no Lua call live. They report their own errors.
 #pragma once
 
-#include "host/play/host.h"
+#include "host/play/display.h"
+#include "host/play/input_log.h"
+#include "host/play/instance.h"
+#include "host/play/run_control.h"
+#include "simulation/history.h"
 
-// Starts the game from its files as they are now. If it was running and this fails, it goes on as it was.
-bool timeline_restart(host *self);
+// How the heap differs from what history would give for this tick.
+typedef enum heap_state {
+    HEAP_AS_PLAYED,
+    HEAP_RECODED, // it is a past state with newer code applied, which a seek can make again
+    HEAP_EDITED,  // a console line or a saved file has changed it, which only a snapshot can keep
+} heap_state;
+
+typedef struct timeline {
+    instance *instance;
+    run_control *control;
+    input_log *inputs;
+    player *player;
+    trace *trace;
+    display *window; // opened between the main file, which sets its size, and sinew.load. NULL when headless.
+    sn_history *history;  // NULL when the game cannot rewind
+    bool is_watched;      // the overlays may be drawn, so they must see every tick
+    bool outlasts_replay; // it plays on, and does not pause, where a replay ends
+
+    heap_state heap;
+    sn_pull pull; // while the mouse drags a body
+} timeline;
+
+static inline uint64_t timeline_tick(const timeline *self)
+{
+    return instance_tick(self->instance);
+}
+
+// Starts the game from the files on disk. If it was running and this fails, it goes on as it was.
+bool timeline_restart(timeline *self);
 
 // The same, but keeps the journal and runs it up to the present tick.
-bool timeline_rerun(host *self);
+bool timeline_rerun(timeline *self);
 
-// Runs the next tick. False when the game has stopped instead, or with it.
-bool timeline_advance(host *self);
+// Runs the next tick. False if it failed or diverged, or the game is not loaded or is quitting.
+bool timeline_advance(timeline *self);
 
-// The ticks that can be gone to.
-uint64_t timeline_first_tick(const host *self);
-uint64_t timeline_last_tick(const host *self);
+// The ticks that timeline_seek can reach.
+uint64_t timeline_first_tick(const timeline *self);
+uint64_t timeline_last_tick(const timeline *self);
 
-// Where the game stands among them, for the tools.
-sn_playback timeline_playback(const host *self);
+// Where the game stands among them, for the overlays.
+sn_playback timeline_playback(const timeline *self);
 
 // Goes to the nearest of those ticks.
-void timeline_seek(host *self, uint64_t tick);
+void timeline_seek(timeline *self, uint64_t tick);
 
 // Applies the files that have been saved, all or none of them.
-void timeline_reload(host *self);
+void timeline_reload(timeline *self);
 
-// The developer's pause. Playing on takes the error panel away.
-void timeline_set_paused(host *self, bool paused);
-
-// After a change of code, ends a pause that was waiting for one.
-void timeline_resume(host *self);
-
-// Takes the error panel away, and lets the game try again.
-void timeline_dismiss_error(host *self);
-
-// Deals with an error outside a tick, whose message is on the main thread's stack: it pauses the game or ends
-// it.
-void timeline_fail(host *self);
+// Call it before changing the heap between ticks, as a console line does, so that history keeps the change.
+void timeline_note_edit(timeline *self);

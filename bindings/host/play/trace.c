@@ -19,7 +19,7 @@ bool trace_open(trace *self, const char *path, sn_error *error)
 
 void trace_span(trace *self, const char *name, double start, double end)
 {
-    if (!self->file)
+    if (!self || !self->file)
         return;
     // In whole nanoseconds, so that spans that share an end still nest, and no locale can reach the output.
     long long from = (long long)((start - self->origin) * 1e9),

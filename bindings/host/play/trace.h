@@ -13,7 +13,7 @@ typedef struct trace {
 
 bool trace_open(trace *self, const char *path, sn_error *error);
 
-// Times are those of sn_clock_seconds. The name needs no escaping.
+// Times are those of sn_clock_seconds. The name must need no escaping. A NULL trace writes nothing.
 void trace_span(trace *self, const char *name, double start, double end);
 
 // False if any of it could not be written.

@@ -1,4 +1,4 @@
-#include "host/command/options.h"
+#include "host/command/options_parser.h"
 
 #include "core/hint.h"
 
