@@ -16,8 +16,8 @@
 
 enum { SLOT_GROUP = OBJECT_FIRST_SLOT, SLOT_MODEL, SLOT_BONE, SLOT_END };
 
-static const char *const EVENT_NAMES[] = {"contact", "separate", "enter", "exit", "filter",
-                                          "sleep",   "wake",     "lost",  NULL};
+static const char *const EVENT_NAMES[] = {"contact", "separate", "enter", "exit",   "filter",
+                                          "sleep",   "wake",     "lost",  "impact", NULL};
 
 static sn_appearances *appearances_of(lua_State *L)
 {
@@ -374,6 +374,9 @@ static void ask_for_events(lua_State *L, int index)
         def.wants |= SN_WANT_SLEEP;
     if (object_hears(self, BODY_FILTER))
         def.wants |= SN_WANT_FILTER;
+    def.wants &= ~(uint32_t)SN_WANT_IMPACT;
+    if (object_hears(self, BODY_IMPACT))
+        def.wants |= SN_WANT_IMPACT;
     sn_body_update(world_of(L), body_at(L, index), &def, NULL);
 }
 

@@ -15,6 +15,7 @@ typedef enum body_event {
     BODY_SLEEP,
     BODY_WAKE,
     BODY_LOST,
+    BODY_IMPACT,
 } body_event;
 
 sn_body_id check_body(lua_State *L, int index, const char *what);

@@ -53,6 +53,15 @@ static void tell_of_contact(lua_State *L, const sn_physics_event *event, bool is
     object_emit(L, -3, BODY_CONTACT, 2);
 }
 
+static void tell_of_impact(lua_State *L, const sn_physics_event *event)
+{
+    if (!push_listener(L, event->a, BODY_IMPACT))
+        return;
+    push_collider(L, event->b, event->owner_b);
+    push_contact(L, event->point, event->normal, event->speed, event->impulse);
+    object_emit(L, -3, BODY_IMPACT, 2);
+}
+
 static bool tell_body(lua_State *L, sn_body_id body, body_event event)
 {
     if (!push_listener(L, body, event))
@@ -97,6 +106,9 @@ static void deliver(lua_State *L, const sn_physics_event *event)
             break;
         tell_of_contact(L, event, true);
         tell_of_contact(L, event, false);
+        break;
+    case SN_EVENT_IMPACT:
+        tell_of_impact(L, event);
         break;
     case SN_EVENT_SEPARATE:
         if (has_capsule)

@@ -10,6 +10,7 @@ sn_body_def sn_default_body_def(void)
                          .gravity_scale = 1,
                          .category = 1,
                          .sleep_speed = 0.04f,
+                         .impact_speed = 1,
                          .can_sleep = true,
                          .enabled = true};
 }
@@ -54,6 +55,10 @@ static void take_options(sn_world *world, uint32_t index, const sn_body_def *def
     body->enabled = def->enabled;
     body->tag = def->tag;
     body->owner = def->owner;
+    body->rolling_resistance = def->rolling_resistance;
+    body->surface_velocity = def->surface_velocity;
+    body->mass_offset = def->mass_offset;
+    body->impact_speed = def->impact_speed;
     world->marks.items[index].is_dynamic = def->type == SN_BODY_DYNAMIC;
     sn_weigh_body(body);
     sn_restrict_velocity(body);
@@ -176,6 +181,10 @@ sn_body_def sn_body_describe(const sn_world *world, sn_body_id id)
         .enabled = body->enabled,
         .tag = body->tag,
         .owner = body->owner,
+        .rolling_resistance = body->rolling_resistance,
+        .surface_velocity = body->surface_velocity,
+        .mass_offset = body->mass_offset,
+        .impact_speed = body->impact_speed,
     };
 }
 
@@ -188,7 +197,9 @@ static bool same_filter(const sn_body_def *a, const sn_body_def *b)
 
 static bool same_surface(const sn_body_def *a, const sn_body_def *b)
 {
-    return a->shape == b->shape && a->friction == b->friction && a->restitution == b->restitution;
+    return a->shape == b->shape && a->friction == b->friction && a->restitution == b->restitution &&
+           a->rolling_resistance == b->rolling_resistance &&
+           sn_vec3_equal(a->surface_velocity, b->surface_velocity);
 }
 
 static bool same_motion(const sn_body_def *a, const sn_body_def *b)
@@ -209,7 +220,8 @@ bool sn_body_update(sn_world *world, sn_body_id id, const sn_body_def *def, sn_e
     bool is_moved =
         !sn_vec3_equal(old.position, def->position) || !sn_quat_equal(old.rotation, def->rotation);
     bool is_refiled = old.enabled != def->enabled || old.type != def->type;
-    bool is_disturbed = is_moved || !same_filter(&old, def) || !same_surface(&old, def);
+    bool is_disturbed = is_moved || !sn_vec3_equal(old.mass_offset, def->mass_offset) ||
+                        !same_filter(&old, def) || !same_surface(&old, def);
 
     float old_mass = body->mass;
 

@@ -2,6 +2,7 @@
 
 #define MIN_MASS 1e-12f // kg; beyond these, products of masses leave the range of a float
 #define MAX_MASS 1e12f
+#define MAX_MASS_OFFSET 1e3f // metres
 
 bool sn_check_range(float value, float low, float high, const char *what, sn_error *error)
 {
@@ -44,7 +45,7 @@ bool sn_check_body_def(const sn_body_def *def, sn_error *error)
     if (!def->shape)
         return sn_fail(error, "a body needs a shape");
     if ((unsigned)def->type > SN_BODY_DYNAMIC || (unsigned)def->contacts > SN_CONTACTS_NONE ||
-        def->locks >= 2 * SN_LOCK_RZ || def->wants >= 2 * SN_WANT_FILTER)
+        def->locks >= 2 * SN_LOCK_RZ || def->wants >= 2 * SN_WANT_IMPACT)
         return sn_fail(error, "the body's type, contacts, locks or wants is none of the listed values");
     return sn_check_pose((sn_transform){def->position, def->rotation}, error) &&
            sn_check_vector(def->velocity, SN_MAX_SPEED, "the velocity", error) &&
@@ -52,6 +53,10 @@ bool sn_check_body_def(const sn_body_def *def, sn_error *error)
            check_mass(def, error) && sn_check_range(def->min_inertia, 0, MAX_MASS, "min_inertia", error) &&
            sn_check_range(def->friction, 0, 1e6f, "friction", error) &&
            sn_check_range(def->restitution, 0, 1, "restitution", error) &&
+           sn_check_range(def->rolling_resistance, 0, 1e6f, "rolling_resistance", error) &&
+           sn_check_vector(def->surface_velocity, SN_MAX_SPEED, "surface_velocity", error) &&
+           sn_check_vector(def->mass_offset, MAX_MASS_OFFSET, "mass_offset", error) &&
+           sn_check_range(def->impact_speed, 0, SN_MAX_SPEED, "impact_speed", error) &&
            sn_check_range(def->linear_damping, 0, 1e6f, "linear_damping", error) &&
            sn_check_range(def->angular_damping, 0, 1e6f, "angular_damping", error) &&
            sn_check_range(def->sleep_speed, 0, SN_MAX_SPEED, "sleep_speed", error) &&

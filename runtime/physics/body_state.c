@@ -86,6 +86,12 @@ sn_vec3 sn_body_point_velocity(const sn_world *world, sn_body_id id, sn_vec3 poi
                        sn_vec3_cross(body->angular_velocity, sn_vec3_sub(point, body->center)));
 }
 
+sn_vec3 sn_body_surface_velocity(const sn_world *world, sn_body_id id, sn_vec3 normal)
+{
+    const sn_body *body = read_body(world, id);
+    return sn_vec3_reject(sn_quat_rotate(body->rotation, body->surface_velocity), normal);
+}
+
 float sn_body_inverse_mass_at(const sn_world *world, sn_body_id id, sn_vec3 point, sn_vec3 direction)
 {
     const sn_body *body = read_body(world, id);

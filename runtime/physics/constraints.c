@@ -106,6 +106,8 @@ static void list_patches(sn_step *step, const sn_pair *pair)
          patch = has_several ? patches[patch].next : SN_NONE) {
         uint8_t points = has_several ? (uint8_t)patches[patch].point_count : pair->point_count;
         sn_constraint contact = {.item = patch, .kind = points};
+        if (pair->flags & SN_PAIR_DRAGS)
+            contact.features = sn_apply_drag(step->world, pair, &patches[patch]);
         contact.a = solver_index(step, pair->a);
         contact.b = solver_index(step, pair->b);
         step->contacts.items[step->contacts.count++] = contact;

@@ -24,10 +24,13 @@ static sn_quat find_principal_axes(sn_mat3 inertia, sn_vec3 *moments)
 void sn_weigh_body(sn_body *body)
 {
     sn_mass_properties unit = sn_shape_mass_properties(body->shape);
-    body->local_center = unit.center;
+    body->local_center = sn_vec3_add(unit.center, body->mass_offset);
     body->min_extent = sn_shape_min_extent(body->shape);
-    body->max_extent = sn_shape_max_extent(body->shape);
-    body->turn_reach = sn_shape_get_type(body->shape) == SN_SHAPE_SPHERE ? 0 : body->max_extent;
+    body->max_extent = sn_shape_max_extent(body->shape) + sn_vec3_length(body->mass_offset);
+    bool is_same_when_turned = sn_shape_get_type(body->shape) == SN_SHAPE_SPHERE &&
+                               sn_vec3_equal(body->mass_offset, SN_VEC3_ZERO) &&
+                               sn_vec3_equal(body->surface_velocity, SN_VEC3_ZERO);
+    body->turn_reach = is_same_when_turned ? 0 : body->max_extent;
     if (!body->is_mass_given)
         body->mass = body->density * unit.volume;
     else if (unit.volume > 0)
@@ -36,8 +39,11 @@ void sn_weigh_body(sn_body *body)
     sn_vec3 gyration;
     body->principal =
         find_principal_axes(sn_mat3_scale(unit.inertia, unit.volume > 0 ? 1 / unit.volume : 0), &gyration);
-    // About its own axis a needle has next to no inertia, and rounding would spin it without bound.
-    float least = sn_maxf(body->min_inertia, 1e-4f * body->mass * sn_vec3_largest(gyration));
+    // About its own axis a needle has next to no inertia, and rounding would spin it without bound. So it
+    // would a body whose centre of mass is far outside it.
+    float least =
+        sn_maxf(body->min_inertia,
+                1e-4f * body->mass * (sn_vec3_largest(gyration) + sn_vec3_length_squared(body->mass_offset)));
     body->moments = sn_vec3_max(sn_vec3_scale(gyration, body->mass), sn_vec3_splat(least));
 }
 

@@ -54,6 +54,11 @@ void sn_deactivate_pair(sn_world *world, uint32_t link)
         swap_pairs(world, place, (uint32_t)--world->active_pairs);
 }
 
+static bool drags(const sn_body *body)
+{
+    return body->rolling_resistance > 0 || !sn_vec3_equal(body->surface_velocity, SN_VEC3_ZERO);
+}
+
 // Takes in what the two bodies now want, and makes the pair due.
 static void review(const sn_world *world, sn_pair *pair)
 {
@@ -64,6 +69,10 @@ static void review(const sn_world *world, sn_pair *pair)
         flags |= SN_PAIR_WATCHED;
     else
         flags &= ~(unsigned)SN_PAIR_TOUCHING;
+    if (!(flags & SN_PAIR_SENSOR) && (wants & SN_WANT_IMPACT))
+        flags |= SN_PAIR_WATCHED;
+    if (drags(a) || drags(b))
+        flags |= SN_PAIR_DRAGS;
     flags = wants & SN_WANT_FILTER ? flags | SN_PAIR_FILTERED : flags & ~(unsigned)SN_PAIR_PASSING;
     pair->flags =
         (uint8_t)(flags | SN_PAIR_STALE | (a->restitution > 0 || b->restitution > 0 ? SN_PAIR_BOUNCY : 0));

@@ -25,6 +25,8 @@ static void make_patch(const sn_body *a, const sn_body *b, const sn_manifold *ma
     patch->twist_impulse = patch->step_impulse = patch->approach_speed = patch->bounce_impulse = 0;
     patch->point_count = manifold->point_count;
     patch->turned = a->turn_odometer + b->turn_odometer;
+    patch->surface_velocity = patch->rolling_impulse = SN_VEC3_ZERO;
+    patch->rolling_lever = patch->unused = 0;
 }
 
 // Each old point's impulse goes to the nearest new point, so that the load carries over even when a point
@@ -49,6 +51,9 @@ static void inherit_impulses(const sn_patch *old, sn_patch *patch)
     }
     patch->friction_impulse = sn_vec3_add(patch->friction_impulse, old->friction_impulse);
     patch->twist_impulse += old->twist_impulse;
+    patch->approach_speed = old->approach_speed;
+    if (patch->rolling_lever > 0)
+        patch->rolling_impulse = sn_vec3_add(patch->rolling_impulse, old->rolling_impulse);
 }
 
 void sn_make_patches(const sn_world *world, const sn_pair *pair, const sn_pair_contact *contact,
@@ -57,6 +62,8 @@ void sn_make_patches(const sn_world *world, const sn_pair *pair, const sn_pair_c
     for (int i = 0; i < contact->count; i++)
         make_patch(&world->bodies.items[pair->a], &world->bodies.items[pair->b], &contact->manifolds[i],
                    &patches[i]);
+    for (int i = 0; (pair->flags & SN_PAIR_DRAGS) && i < contact->count; i++)
+        sn_add_drag(&world->bodies.items[pair->a], &world->bodies.items[pair->b], &patches[i]);
     for (uint32_t index = pair->patch; index != SN_NONE; index = world->patches.items[index].next) {
         const sn_patch *old = &world->patches.items[index];
         sn_patch *heir = NULL;
@@ -127,7 +134,7 @@ void sn_forget_contact_impulses(sn_world *world, uint32_t body)
         for (uint32_t index = sn_pair_at_link(world, end / 2)->patch; index != SN_NONE;) {
             sn_patch *patch = &world->patches.items[index];
             memset(patch->impulses, 0, sizeof patch->impulses);
-            patch->friction_impulse = SN_VEC3_ZERO;
+            patch->friction_impulse = patch->rolling_impulse = SN_VEC3_ZERO;
             patch->twist_impulse = 0;
             index = patch->next;
         }

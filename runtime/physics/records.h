@@ -44,6 +44,8 @@ typedef struct sn_body {
     sn_transform target; // of a kinematic body
     float density, min_inertia;
     uint64_t tag, owner;
+    sn_vec3 surface_velocity, mass_offset;
+    float rolling_resistance, impact_speed;
 } sn_body;
 
 // The little that the walk over all pairs needs of a body, apart so that it stays in the cache.
@@ -69,6 +71,7 @@ enum {
     SN_PAIR_TOUCHING = 1 << 4, // and this has been reported
     SN_PAIR_BOUNCY = 1 << 5,
     SN_PAIR_STALE = 1 << 6, // a body was changed from outside since its patches were made
+    SN_PAIR_DRAGS = 1 << 7, // a body has rolling resistance or a surface velocity
 };
 
 // Two bodies whose fattened boxes overlap.
@@ -102,8 +105,15 @@ typedef struct sn_patch {
     float bounce_impulse; // so far in the step that is being solved
     uint32_t next;        // of the pair, or of the free list
     int point_count;
-    uint32_t turned; // the sum of the bodies' turn odometers when it was made
+    uint32_t turned;          // the sum of the bodies' turn odometers when it was made
+    sn_vec3 surface_velocity; // of b's surface over a's, apart from the motion of the bodies
+    float rolling_lever;      // the most torque against rolling, over the normal force
+    sn_vec3 rolling_impulse;
+    float unused;
 } sn_patch;
+
+// The features of a patch as a constraint.
+enum { SN_PATCH_RESISTS_ROLLING = 1 << 0, SN_PATCH_CONVEYS = 1 << 1 };
 
 #define SN_UNUSED_SEPARATION 1e6f
 

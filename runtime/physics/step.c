@@ -61,7 +61,9 @@ void sn_world_step(sn_world *world, float dt, sn_step_profile *profile)
     sn_update_manifolds(&step);
     sn_list_constraints(&step);
     times.narrow_phase_ms = lap(&clock);
+    sn_note_approaches(&step);
     sn_solve(&step);
+    sn_report_impacts(&step);
     times.solver_ms = lap(&clock);
     sn_move_bodies(&step);
     times.continuous_ms = lap(&clock);

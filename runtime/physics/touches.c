@@ -71,6 +71,9 @@ void sn_report_touches(sn_step *step)
         if (place >= (uint32_t)world->pairs.count || world->pairs.items[place].link != link)
             continue;
         sn_pair *pair = &world->pairs.items[place];
+        if (!((world->bodies.items[pair->a].wants | world->bodies.items[pair->b].wants) &
+              (pair->flags & SN_PAIR_SENSOR ? SN_WANT_SENSOR : SN_WANT_CONTACT)))
+            continue;
         bool is_sensor = pair->flags & SN_PAIR_SENSOR,
              touches = is_sensor ? is_inside(world, pair) : is_touching(world, pair);
         if (touches == ((pair->flags & SN_PAIR_TOUCHING) != 0))

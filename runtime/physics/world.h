@@ -76,6 +76,8 @@ typedef struct sn_step {
     float *strains; // by body: the sum of each joint's last force times its lever, N m
     uint32_t *watched_links;
     int watched_count;
+    struct sn_approach *approaches;
+    int approach_count;
     struct sn_solver_body *solved;
 } sn_step;
 
@@ -172,6 +174,17 @@ void sn_store_patches(const sn_world *world, sn_pair *pair, const sn_patch *patc
 void sn_resize_patches(sn_world *world, sn_pair *pair, int count);
 float sn_pair_separation(const sn_world *world, const sn_pair *pair);
 void sn_forget_contact_impulses(sn_world *world, uint32_t body);
+
+// drag.c
+// Gives a new patch its rolling resistance and surface velocity.
+void sn_add_drag(const sn_body *a, const sn_body *b, sn_patch *patch);
+// Keeps awake what the patch conveys, and returns its SN_PATCH_ features.
+uint8_t sn_apply_drag(sn_world *world, const sn_pair *pair, const sn_patch *patch);
+
+// impacts.c
+// Before the solver, and after it but before the bodies move.
+void sn_note_approaches(sn_step *step);
+void sn_report_impacts(const sn_step *step);
 
 // contacts.c
 void sn_update_manifolds(sn_step *step);

@@ -88,6 +88,10 @@ function sinew.physics.prism(points, depth) end
 ---@field mass? number Kilograms, in place of a density.
 ---@field friction? number A pair uses the square root of the product. Default 0.6.
 ---@field restitution? number From 0 to 1; a pair uses the larger. Nothing slower than 0.3 m/s bounces. Default 0.
+---@field rolling_resistance? number The torque against rolling, over normal force times radius. Default 0.
+---@field surface_velocity? sinew.Vec3Like In its own axes: a conveyor, which carries bodies and characters.
+---@field mass_offset? sinew.Vec3Like Moves the centre of mass, in its own axes.
+---@field impact_speed? number Slower blows give it no `"impact"` event. Default 1.
 ---@field linear_damping? number The fraction of its velocity lost each second, continuously. Default 0.
 ---@field angular_damping? number The same for its spin. Default 0.
 ---@field gravity_scale? number Default 1.
@@ -118,6 +122,10 @@ function sinew.physics.prism(points, depth) end
 ---@field mass number Setting it changes the density.
 ---@field friction number A pair uses the square root of the product.
 ---@field restitution number A pair uses the larger.
+---@field rolling_resistance number A pair uses the larger.
+---@field surface_velocity sinew.Vec3 In its own axes.
+---@field mass_offset sinew.Vec3 Of the centre of mass from the shape's, in its own axes.
+---@field impact_speed number Slower blows give it no `"impact"` event.
 ---@field linear_damping number Per second.
 ---@field angular_damping number Per second.
 ---@field gravity_scale number Multiplies gravity.
@@ -213,14 +221,15 @@ function Body:velocity_xyz() end
 ---Listens for an event. Handlers run after the physics step, and may create or destroy anything.
 ---
 ---- `"contact"` `(self, other, contact)` and `"separate"` `(self, other)` alternate for each pair.
+---- `"impact"` `(self, other, contact)`: a blow faster than its `impact_speed`, even from what it touches already.
 ---- `"enter"` and `"exit"` `(self, other)` do likewise on a sensor. Sleeping is not leaving; being destroyed is.
 ---- `"filter"` `(self, other, normal)` runs inside the step and may only read. Return false to pass through.
 ---- `"sleep"` and `"wake"` `(self)`.
 ---- `"lost"` `(self)`: it left the world's extent, and has been stopped and disabled.
----@param event "contact"|"separate"|"enter"|"exit"|"filter"|"sleep"|"wake"|"lost"
+---@param event "contact"|"separate"|"impact"|"enter"|"exit"|"filter"|"sleep"|"wake"|"lost"
 ---@param handler fun(self: sinew.Body, other: sinew.Collider, detail: any): boolean?
 ---@return sinew.Subscription
----@overload fun(self: sinew.Body, event: "contact", handler: fun(self: sinew.Body, other: sinew.Collider, contact: sinew.Contact)): sinew.Subscription
+---@overload fun(self: sinew.Body, event: "contact"|"impact", handler: fun(self: sinew.Body, other: sinew.Collider, contact: sinew.Contact)): sinew.Subscription
 function Body:on(event, handler) end
 
 ---@alias sinew.JointType "ball"|"hinge"|"slider"|"fixed"|"distance"|"cone"

@@ -273,6 +273,9 @@ bool sn_controller_move(sn_controller *controller, const sn_environment *env, sn
     controller->landing_speed = -1;
     sn_vec3 start = figure->transform.position;
     sn_transform motion = ground_motion(env, &controller->footing);
+    motion.position = sn_vec3_add_scaled(
+        motion.position,
+        sn_body_surface_velocity(env->world, controller->footing.body, controller->footing.normal), dt);
     sn_vec3 travel = sn_vec3_add_scaled(sn_flat(order->travel), controller->knockback, dt);
     float speed = fabsf(controller->rise_speed) + fabsf(env->gravity.y) * dt + order->jump_speed +
                   sn_vec3_length(controller->ground_velocity);

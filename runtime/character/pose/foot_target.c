@@ -181,7 +181,9 @@ static void hold(const sn_planting *work, sn_foot *foot, const posed_foot *posed
     if (foot->twist != 0 && !sn_vec3_equal(roll, SN_VEC3_ZERO))
         roll = sn_quat_rotate(sn_yaw_rotation(foot->twist), roll);
     roll = sn_raised(roll, sn_rise_along(foot->ground.normal, roll));
-    foot->anchor = sn_vec3_add(foot->anchor, sn_quat_unrotate(under->transform.rotation, roll));
+    sn_vec3 slip = sn_vec3_add_scaled(
+        roll, sn_body_surface_velocity(work->around->world, under->body, foot->ground.normal), work->dt);
+    foot->anchor = sn_vec3_add(foot->anchor, sn_quat_unrotate(under->transform.rotation, slip));
     foot->ground.point = sn_transform_point(under->transform, foot->anchor);
     foot->ground.normal = sn_quat_rotate(under->transform.rotation, foot->anchor_normal);
     foot->offset = sn_flat(sn_vec3_sub(foot->ground.point, posed->ankle));

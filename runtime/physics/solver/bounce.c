@@ -29,9 +29,9 @@ static sn_vec3 anchor_on(const impact *self, int side, sn_vec3 anchor)
 static sn_vec3 relative_velocity(const impact *self, sn_vec3 anchor)
 {
     const sn_solver_body *a = self->bodies[0], *b = self->bodies[1];
-    return sn_vec3_sub(
-        sn_vec3_add(b->velocity, sn_vec3_cross(b->angular_velocity, anchor_on(self, 1, anchor))),
-        sn_vec3_add(a->velocity, sn_vec3_cross(a->angular_velocity, anchor)));
+    return sn_vec3_sub(sn_vec3_add(sn_vec3_add(b->velocity, self->patch->surface_velocity),
+                                   sn_vec3_cross(b->angular_velocity, anchor_on(self, 1, anchor))),
+                       sn_vec3_add(a->velocity, sn_vec3_cross(a->angular_velocity, anchor)));
 }
 
 static float separation_now(const impact *self, int point)

@@ -149,6 +149,31 @@ INLINE void prepare_friction(contact_block *block, int count, int lane, const so
     }
 }
 
+// The inverse of a matrix that locked axes may have made singular.
+INLINE symmetric invert_with_give(symmetric k)
+{
+    sn_wide size = inverse_or_zero(k.xx + k.yy + k.zz, splat(0));
+    k = (symmetric){k.xx * size + 1e-3f, k.yy * size + 1e-3f, k.zz * size + 1e-3f,
+                    k.xy * size,         k.xz * size,         k.yz * size};
+    wide3 x = {k.xx, k.xy, k.xz}, y = {k.xy, k.yy, k.yz}, z = {k.xz, k.yz, k.zz};
+    wide3 first = cross(y, z), second = cross(z, x), third = cross(x, y);
+    sn_wide by = size / dot(x, first);
+    return (symmetric){first.x * by, second.y * by, third.z * by, first.y * by, first.z * by, second.z * by};
+}
+
+static void prepare_drag(contact_block *block, int lane, float *const *patches)
+{
+    sn_wide_quat drag = gather(patches, OF_PATCH(surface_velocity));
+    for (int i = 0; i < 2; i++)
+        put(block->surface_speeds[i], lane, dot(first3(drag), get3(block->tangents[i], lane)));
+    symmetric a = get6(block->inverse_inertia_a, lane), b = get6(block->inverse_inertia_b, lane);
+    put(block->rolling_lever, lane, drag.w);
+    put6(block->rolling_mass, lane,
+         invert_with_give(
+             (symmetric){a.xx + b.xx, a.yy + b.yy, a.zz + b.zz, a.xy + b.xy, a.xz + b.xz, a.yz + b.yz}));
+    put3(block->rolling_impulse, lane, first3(gather(patches, OF_PATCH(rolling_impulse))));
+}
+
 INLINE void prepare_lanes(contact_block *block, int count, const sn_solver *solver, int lane)
 {
     sources from;
@@ -168,6 +193,8 @@ INLINE void prepare_lanes(contact_block *block, int count, const sn_solver *solv
     prepare_softness(solver, block, lane, &from);
     prepare_points(block, count, lane, &from);
     prepare_friction(block, count, lane, &from);
+    if (block->head.features & (SN_PATCH_CONVEYS | SN_PATCH_RESISTS_ROLLING))
+        prepare_drag(block, lane, from.patches);
 }
 
 void SN_WIDE_NAME(sn_prepare_contacts)(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
@@ -191,6 +218,9 @@ static void store_block(const sn_solver *solver, const contact_block *block)
                                         t[0][1][lane] * first + t[1][1][lane] * second,
                                         t[0][2][lane] * first + t[1][2][lane] * second);
         patch->twist_impulse = block->twist_impulse[lane];
+        if (block->head.features & SN_PATCH_RESISTS_ROLLING)
+            patch->rolling_impulse = sn_v3(block->rolling_impulse[0][lane], block->rolling_impulse[1][lane],
+                                           block->rolling_impulse[2][lane]);
         patch->step_impulse = block->step_impulse[lane] + patch->bounce_impulse;
         patch->bounce_impulse = 0;
         patch->approach_speed = block->approach_speed[lane];

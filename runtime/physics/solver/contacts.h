@@ -30,6 +30,11 @@ typedef struct contact_block {
     sn_lane_vec3s tangents[2], center_a, center_b;
     sn_lane_floats slide_mass[3], slide_impulses[2]; // the mass is a symmetric 2 by 2
     sn_lane_floats twist_mass, twist_impulse, slide_per_twist[2];
+    // Only with SN_PATCH_CONVEYS, and only with SN_PATCH_RESISTS_ROLLING, among the block's features.
+    sn_lane_floats surface_speeds[2];
+    sn_lane_floats rolling_lever;
+    sn_lane_symmetrics rolling_mass;
+    sn_lane_vec3s rolling_impulse;
     contact_point points[];
     // After the points, the coupling of each two of them.
 } contact_block;

@@ -50,6 +50,12 @@ INLINE void apply_friction(contact_block *block, int count, int lane, wide3 impu
     apply_impulse(block, lane, force, torque_a, torque_b, a, b);
 }
 
+INLINE void apply_rolling(contact_block *block, int lane, wide3 impulse, twist *a, twist *b)
+{
+    a->angular = sub(a->angular, apply(get6(block->inverse_inertia_a, lane), impulse));
+    b->angular = add(b->angular, apply(get6(block->inverse_inertia_b, lane), impulse));
+}
+
 INLINE void warm_start_lanes(contact_block *block, int count, int lane)
 {
     twist a = gather_velocity(block->head.a + lane), b = gather_velocity(block->head.b + lane);
@@ -61,6 +67,8 @@ INLINE void warm_start_lanes(contact_block *block, int count, int lane)
                    (wide3){get(block->slide_impulses[0], lane), get(block->slide_impulses[1], lane),
                            get(block->twist_impulse, lane)},
                    &a, &b);
+    if (block->head.features & SN_PATCH_RESISTS_ROLLING)
+        apply_rolling(block, lane, get3(block->rolling_impulse, lane), &a, &b);
     scatter_velocity(block->head.a + lane, a);
     scatter_velocity(block->head.b + lane, b);
 }
@@ -144,6 +152,10 @@ INLINE void solve_friction(contact_block *block, int count, int lane, sn_wide lo
                      add(a->linear, cross(a->angular, get3(block->center_a, lane))));
     sn_wide speed_0 = dot(get3(block->tangents[0], lane), slip),
             speed_1 = dot(get3(block->tangents[1], lane), slip);
+    if (block->head.features & SN_PATCH_CONVEYS) {
+        speed_0 = speed_0 + get(block->surface_speeds[0], lane);
+        speed_1 = speed_1 + get(block->surface_speeds[1], lane);
+    }
     sn_wide friction = get(block->friction, lane), twist_change = splat(0);
     if (count > 1) {
         sn_wide old = get(block->twist_impulse, lane), limit = splat(0);
@@ -169,6 +181,23 @@ INLINE void solve_friction(contact_block *block, int count, int lane, sn_wide lo
     apply_friction(block, count, lane, (wide3){first - old_0, second - old_1, twist_change}, a, b);
 }
 
+// Where the limit cuts the impulse that would stop all turning, what is left of it need not oppose the
+// turning, unless the inertia is the same about every axis. So the step is then taken along the spin itself.
+INLINE void solve_rolling(contact_block *block, int lane, sn_wide load, twist *a, twist *b)
+{
+    wide3 old = get3(block->rolling_impulse, lane), spin = sub(b->angular, a->angular);
+    sn_wide limit = load * get(block->rolling_lever, lane);
+    wide3 stopping = sub(old, apply(get6(block->rolling_mass, lane), spin));
+    symmetric of_a = get6(block->inverse_inertia_a, lane), of_b = get6(block->inverse_inertia_b, lane);
+    sn_wide least_inertia =
+        inverse_or_zero(of_a.xx + of_a.yy + of_a.zz + of_b.xx + of_b.yy + of_b.zz, splat(0));
+    wide3 slowing = sub_scaled(old, spin, least_inertia);
+    wide3 impulse = sn_wide_vec3_select(sn_wide_less(dot(stopping, stopping), limit * limit), stopping,
+                                        scale(slowing, shortening(dot(slowing, slowing), limit)));
+    put3(block->rolling_impulse, lane, impulse);
+    apply_rolling(block, lane, sub(impulse, old), a, b);
+}
+
 INLINE void solve_lanes(contact_block *block, int count, int lane, float h, bool is_relaxing)
 {
     if (is_relaxing) {
@@ -181,6 +210,8 @@ INLINE void solve_lanes(contact_block *block, int count, int lane, float h, bool
     twist a = gather_velocity(block->head.a + lane), b = gather_velocity(block->head.b + lane);
     solve_points(block, count, lane, h, is_relaxing, &a, &b);
     sn_wide load = load_of(block, count, lane);
+    if (block->head.features & SN_PATCH_RESISTS_ROLLING)
+        solve_rolling(block, lane, load, &a, &b);
     solve_friction(block, count, lane, load, &a, &b);
     if (is_relaxing)
         put(block->step_impulse, lane, get(block->step_impulse, lane) + load);

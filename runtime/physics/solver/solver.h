@@ -58,7 +58,8 @@ typedef struct sn_block {
 } sn_block;
 
 // A spring and damper as an implicit constraint: impulse = -mass_scale * mass * (speed + rate * error)
-// - impulse_scale * the impulse so far. It is stable at any stiffness.
+// - impulse_scale * the impulse so far. It is stable at any stiffness. The three coefficients are Erin
+// Catto's ("Soft Constraints", GDC 2011, and "Solver2D").
 typedef struct sn_softness {
     float rate, mass_scale, impulse_scale;
 } sn_softness;

@@ -54,7 +54,7 @@ local function add_bodies()
   local joint = physics.joint{ type = arguments.pick{ "hinge", "slider", "cone", "distance" }, a = a, b = b,
                                axis = { 1, 0, 0 }, motor = { speed = 1, max_force = 10 }, spring = {},
                                break_force = random(4) == 1 and 1 or nil }
-  listen(a, { "filter", "contact", "separate", "sleep", "wake", "lost" })
+  listen(a, { "filter", "contact", "separate", "impact", "sleep", "wake", "lost" })
   listen(b, { "enter", "exit" })
   listen(joint, { "break" })
   for _, value in ipairs{ solid, ground, joint, joint.motor, joint.spring, a, b, a.position, a.rotation } do

@@ -113,6 +113,22 @@ sinew.test("a moving, turning platform carries and turns it", function(t)
   t:near(hero.yaw, 3, 1e-3)
 end)
 
+sinew.test("a conveyor carries it, feet and all, as far as a wall", function(t)
+  physics.body{ type = "static", shape = physics.box(40, 1, 40), position = { 0, -0.5, 0 },
+    surface_velocity = { 3, 0, 0 } }
+  stage.block({ 0.1, 3, 4 }, { 6.05, 1.5, 0 })
+  local hero = stage.hero()
+  t:step(30)
+  local foot = hero:joint("foot_l") - hero.position
+  for _ = 1, 30 do
+    t:step()
+    t:near(hero:joint("foot_l") - hero.position, foot, 0.01)
+  end
+  t:near(hero.position, { 3, 0, 0 }, 1e-3)
+  t:step(120)
+  t:near(hero.position.x, 5.7, 0.02)
+end)
+
 sinew.test("a moving wall pushes it", function(t)
   stage.floor()
   local hero = stage.hero()

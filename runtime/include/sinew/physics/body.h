@@ -37,6 +37,7 @@ enum {
     SN_WANT_SENSOR = 1 << 1,  // enter and exit, when the sensor asks
     SN_WANT_SLEEP = 1 << 2,   // sleep and wake
     SN_WANT_FILTER = 1 << 3,  // calls of the world's contact filter
+    SN_WANT_IMPACT = 1 << 4,  // blows that it takes
 };
 
 typedef struct sn_body_def {
@@ -67,6 +68,12 @@ typedef struct sn_body_def {
     bool enabled;   // false takes it out of the simulation and of queries, and suspends its joints
     uint64_t tag;   // the caller's own; comes back in events and query results
     uint64_t owner; // a second number of the caller's, say for what it is part of; comes back in events
+    // The torque against rolling and spinning is at most this, times the normal force, times the rolling
+    // radius. A pair uses the larger.
+    float rolling_resistance;
+    sn_vec3 surface_velocity; // in the body's axes: friction drags what it touches along, as on a conveyor
+    sn_vec3 mass_offset;      // in the body's axes: moves the centre of mass, and the inertia with it
+    float impact_speed;       // m/s: slower blows give it no SN_EVENT_IMPACT
 } sn_body_def;
 
 sn_body_def sn_default_body_def(void);
@@ -81,7 +88,7 @@ bool sn_body_is_alive(const sn_world *world, sn_body_id id);
 sn_body_def sn_body_describe(const sn_world *world, sn_body_id id);
 
 // Changes whichever options differ from sn_body_describe; a new position or rotation teleports.
-// A change of damping, `sleep_speed`, `wants`, `tag` or `owner` alone does not wake the body.
+// A change of damping, `sleep_speed`, `impact_speed`, `wants`, `tag` or `owner` alone does not wake the body.
 bool sn_body_update(sn_world *world, sn_body_id id, const sn_body_def *def, sn_error *error);
 
 // Short ways to the options that are read or written every tick.
@@ -113,6 +120,9 @@ float sn_body_mass(const sn_world *world, sn_body_id id);
 sn_vec3 sn_body_center_of_mass(const sn_world *world, sn_body_id id);
 sn_mat3 sn_body_inertia(const sn_world *world, sn_body_id id); // world axes, about the centre of mass
 sn_vec3 sn_body_point_velocity(const sn_world *world, sn_body_id id, sn_vec3 point);
+
+// What `surface_velocity` adds to that where the surface has this unit normal, in world axes.
+sn_vec3 sn_body_surface_velocity(const sn_world *world, sn_body_id id, sn_vec3 normal);
 
 // The change of speed at `point` along a unit `direction` for each N s applied there, in 1/kg: the
 // inverse of the effective mass, and 0 for a body that cannot be pushed that way.

@@ -22,6 +22,8 @@ typedef enum sn_physics_event_type {
     SN_EVENT_LOST,        // a passed the world's extent, and has been stopped and disabled
     SN_EVENT_SLEEP,       // a
     SN_EVENT_CROWDED,     // a may pass through things, for want of memory for more pairs; reported only once
+    SN_EVENT_IMPACT,      // a, which asked, was struck by b, touching already or not; point, normal, speed,
+                          // impulse
 } sn_physics_event_type;
 
 typedef struct sn_physics_event {
