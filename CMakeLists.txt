@@ -8,6 +8,7 @@ option(SINEW_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_ASSERTIONS "Check the engine's invariants as it runs" OFF)
 option(SINEW_WERROR "Treat warnings as errors" OFF)
 set(SINEW_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
+set(SINEW_SHARED_LUA "" CACHE PATH "For tests: a prefix with Lua 5.4.6 or later as a shared library, to use in place of the system's")
 set(SINEW_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH "Folder whose models/ some tests use, if it exists")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -23,17 +23,26 @@ if(SINEW_COMMAND)
   pkg_check_modules(FREETYPE REQUIRED IMPORTED_TARGET freetype2)
   find_path(DEJAVU_DIR DejaVuSansMono.ttf REQUIRED DOC "Folder with DejaVuSans.ttf and DejaVuSansMono.ttf"
     PATHS /usr/share/fonts /usr/local/share/fonts /Library/Fonts "$ENV{HOME}/Library/Fonts" PATH_SUFFIXES truetype/dejavu dejavu TTF truetype)
-  pkg_search_module(LUA REQUIRED lua5.4 lua-5.4 lua54 lua>=5.4)
 
-  # Linked statically, so that the linker can point its `^` at our own pow, tell the watchdog which coroutine
-  # is running, and have serial numbers printed in place of addresses.
-  find_library(LUA_STATIC_LIBRARY NAMES liblua5.4.a liblua54.a liblua.a HINTS ${LUA_LIBRARY_DIRS} REQUIRED)
   add_library(sinew_lua INTERFACE)
-  target_include_directories(sinew_lua SYSTEM INTERFACE ${LUA_INCLUDE_DIRS})
-  foreach(symbol pow lua_resume lua_resetthread lua_topointer)
-    target_link_options(sinew_lua INTERFACE "LINKER:--wrap=${symbol},--undefined=__wrap_${symbol}")
-  endforeach()
-  target_link_libraries(sinew_lua INTERFACE ${LUA_STATIC_LIBRARY} m ${CMAKE_DL_LIBS})
+  if(SINEW_SHARED_LUA)
+    target_include_directories(sinew_lua SYSTEM INTERFACE "${SINEW_SHARED_LUA}/include")
+    target_sources(sinew_lua INTERFACE "${PROJECT_SOURCE_DIR}/cmake/shared_lua.c")
+    # The prefix's own folder is not searched at run time: it has copies of the system's libraries.
+    file(COPY "${SINEW_SHARED_LUA}/lib/liblua.so" DESTINATION "${PROJECT_BINARY_DIR}/lua" FOLLOW_SYMLINK_CHAIN)
+    target_link_options(sinew_lua INTERFACE "LINKER:-rpath,${PROJECT_BINARY_DIR}/lua")
+    target_link_libraries(sinew_lua INTERFACE "${PROJECT_BINARY_DIR}/lua/liblua.so" m ${CMAKE_DL_LIBS})
+  else()
+    # Linked statically, so that the linker can point its `^` at our own pow, tell the hooks which coroutine
+    # is running, and have serial numbers printed in place of addresses.
+    pkg_search_module(LUA REQUIRED lua5.4 lua-5.4 lua54 lua>=5.4)
+    find_library(LUA_STATIC_LIBRARY NAMES liblua5.4.a liblua54.a liblua.a HINTS ${LUA_LIBRARY_DIRS} REQUIRED)
+    target_include_directories(sinew_lua SYSTEM INTERFACE ${LUA_INCLUDE_DIRS})
+    foreach(symbol pow lua_resume lua_resetthread lua_closethread lua_topointer)
+      target_link_options(sinew_lua INTERFACE "LINKER:--wrap=${symbol},--undefined=__wrap_${symbol}")
+    endforeach()
+    target_link_libraries(sinew_lua INTERFACE ${LUA_STATIC_LIBRARY} m ${CMAKE_DL_LIBS})
+  endif()
 endif()
 
 if(SINEW_TESTS)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "support/check.h"
+#include "support/hooks.h"
 #include "support/members.h"
 #include "support/owner.h"
 #include "support/watchdog.h"
@@ -76,6 +77,7 @@ void add_traceback(lua_State *L, lua_State *thread)
     blame_the_game(L);
     if (strstr(lua_tostring(L, -1), TRACEBACK_HEADING))
         return;
+    hooks_report_error(L, thread);
     lua_Debug frame;
     int shown = 0;
     for (int level = 0; level < MAX_FRAMES_SEARCHED && lua_getstack(thread, level, &frame); level++) {
@@ -100,19 +102,32 @@ int script_traceback(lua_State *L)
     return 1;
 }
 
-bool script_call(lua_State *L, int argument_count, int result_count)
+static bool call(lua_State *L, int argument_count, int result_count, bool hidden)
 {
     int owner = lua_gettop(L) - argument_count, handler = owner + 1;
     owner_push_current(L);
     lua_pushcfunction(L, script_traceback);
     lua_rotate(L, owner, 2);
 
-    int depth = watchdog_begin(L);
+    hook_scope scope;
+    hooks_enter(&scope, L, hidden);
+    watchdog_begin();
     bool succeeded = lua_pcall(L, argument_count, result_count, handler) == LUA_OK;
-    watchdog_end(L, depth);
+    watchdog_end();
+    hooks_leave(&scope);
 
     lua_remove(L, handler);
     lua_rotate(L, owner, -1);
     owner_set_current(L); // an error jumps past whatever would have put it back
     return succeeded;
+}
+
+bool script_call(lua_State *L, int argument_count, int result_count)
+{
+    return call(L, argument_count, result_count, false);
+}
+
+bool script_call_hidden(lua_State *L, int argument_count, int result_count)
+{
+    return call(L, argument_count, result_count, true);
 }

@@ -13,3 +13,6 @@ void add_traceback(lua_State *L, lua_State *thread);
 
 // lua_pcall with script_traceback and the watchdog. On failure the message is on top of the stack.
 bool script_call(lua_State *L, int argument_count, int result_count);
+
+// The same, unseen by the debugger, the profiler and the game's own hook.
+bool script_call_hidden(lua_State *L, int argument_count, int result_count);

@@ -1,6 +1,5 @@
-// A timer on the thread's processor time sets a hook, which fires at the script's next instruction or as the
-// C function that is running returns. That tells where the period was spent, and lets the hook raise an
-// error.
+// A timer on the thread's processor time asks the hook for a sample. That tells where the period was spent,
+// and is a place from which an error can be raised.
 #include "support/watchdog.h"
 
 #include <lauxlib.h>
@@ -9,44 +8,25 @@
 #include <string.h>
 
 #include "platform/cpu_timer.h"
-
-// The linker sends every lua_resume and lua_resetthread to the wrappers, including those of the coroutine
-// library. NOLINTBEGIN(bugprone-reserved-identifier)
-int __real_lua_resume(lua_State *L, lua_State *from, int argument_count, int *result_count);
-int __wrap_lua_resume(lua_State *L, lua_State *from, int argument_count, int *result_count);
-int __real_lua_resetthread(lua_State *L);
-int __wrap_lua_resetthread(lua_State *L);
-// NOLINTEND(bugprone-reserved-identifier)
+#include "support/hooks.h"
 
 static const double PERIOD = 0.02, DEFAULT_LIMIT = 5; // seconds
 static const char LIMIT_KEY = 0;
-enum { MAX_RESETS = 50 };
 
 // However long one engine call takes, it is seen once. A loop that does little but call the engine is seen
 // every period, and this share of each counts, so that it too is stopped in the end.
 static const double ENGINE_SHARE = 0.1;
+// A debugger or a profiler slows a script down up to about ten times, which must not make it fail.
+static const double OBSERVED_SHARE = 0.1;
 
 // Static, because a signal handler has no other way to find it. None of it belongs in a snapshot.
 static struct {
-    lua_State *volatile running; // the coroutine in control, or NULL between allowances
     volatile sig_atomic_t interrupted;
     volatile sig_atomic_t expired;
     int depth;
-    int resets; // under way, one inside another
     int users;
     double spent;
 } watch;
-
-static void sample(lua_State *L, lua_Debug *event);
-
-static void request_sample(void)
-{
-    lua_State *L = watch.running;
-    // A debugger's hook comes first. Ours is not set twice either: on a deep stack that can take a whole
-    // period.
-    if (L && lua_gethookmask(L) == 0)
-        lua_sethook(L, sample, LUA_MASKRET | LUA_MASKCOUNT, 1);
-}
 
 static bool table_holds(lua_State *L, int table, int value)
 {
@@ -85,18 +65,18 @@ static double limit_of(lua_State *L)
 
 static void sample(lua_State *L, lua_Debug *event)
 {
-    double limit = limit_of(L);
-    lua_sethook(L, NULL, 0, 0);
-    if (!watch.running)
+    if (watch.depth == 0)
         return;
+    double limit = limit_of(L);
     if (!watch.expired) {
-        watch.spent += is_engine_call(L, event) ? PERIOD * ENGINE_SHARE : PERIOD;
+        double share = hooks_are_observed() ? OBSERVED_SHARE : is_engine_call(L, event) ? ENGINE_SHARE : 1;
+        watch.spent += PERIOD * share;
         watch.expired = limit > 0 && watch.spent > limit;
     }
     if (!watch.expired)
         return;
     // From now on every instruction fails, so that no pcall in the script can keep the loop going.
-    lua_sethook(L, sample, LUA_MASKCOUNT, 1);
+    hooks_sample_always(true);
     if (event->event != LUA_HOOKCOUNT)
         return;
     luaL_where(L, 0);
@@ -110,72 +90,24 @@ static void sample(lua_State *L, lua_Debug *event)
     lua_error(L);
 }
 
-// Returns the coroutine that was in control, for take_back.
-static lua_State *hand_over(lua_State *L)
-{
-    lua_State *previous = watch.running;
-    if (previous)
-        watch.running = L;
-    return previous;
-}
-
-static void take_back(lua_State *previous)
-{
-    watch.running = previous;
-    if (watch.expired)
-        request_sample();
-}
-
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-int __wrap_lua_resume(lua_State *L, lua_State *from, int argument_count, int *result_count)
-{
-    lua_State *resumer = hand_over(L);
-    int status = __real_lua_resume(L, from, argument_count, result_count);
-    take_back(resumer);
-    return status;
-}
-
-// This runs the coroutine's __close metamethods. Lua does not count how deeply one reset leads to another, so
-// a long chain of them would overflow the C stack.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-int __wrap_lua_resetthread(lua_State *L)
-{
-    if (watch.resets >= MAX_RESETS && lua_checkstack(L, 1)) {
-        lua_pushliteral(L, "too many coroutines are closing one another");
-        return LUA_ERRRUN;
-    }
-    lua_State *closer = hand_over(L);
-    watch.resets++;
-    int status = __real_lua_resetthread(L);
-    watch.resets--;
-    take_back(closer);
-    return status;
-}
-
 static void renew_allowance(void)
 {
     watch.spent = 0;
     watch.expired = watch.interrupted;
+    hooks_sample_always(watch.expired);
 }
 
-int watchdog_begin(lua_State *L)
+void watchdog_begin(void)
 {
-    if (watch.depth == 0) {
+    if (watch.depth++ == 0)
         watch.interrupted = false;
-        watch.running = L;
-    }
     renew_allowance();
-    return watch.depth++;
 }
 
-void watchdog_end(lua_State *L, int depth)
+void watchdog_end(void)
 {
-    watch.depth = depth;
-    if (depth == 0)
-        watch.running = NULL;
+    watch.depth--;
     renew_allowance();
-    if (lua_gethook(L) == sample)
-        lua_sethook(L, NULL, 0, 0);
 }
 
 void watchdog_set_limit(lua_State *L, double seconds)
@@ -188,12 +120,13 @@ void watchdog_interrupt(void)
 {
     watch.interrupted = true;
     watch.expired = true;
-    request_sample();
+    hooks_request_sample();
 }
 
 void watchdog_start(void)
 {
-    if (watch.users++ == 0 && !sn_cpu_timer_start(PERIOD, request_sample))
+    hooks_set_sampler(sample);
+    if (watch.users++ == 0 && !sn_cpu_timer_start(PERIOD, hooks_request_sample))
         sn_warn("no timer is available, so an endless loop in a script will not be stopped");
 }
 

@@ -9,12 +9,11 @@ void watchdog_start(void);
 void watchdog_stop(void);
 
 // Each begin starts a new allowance: put a pair around a tick, a frame's drawing or a console line. Pairs may
-// nest, and an end closes any begin inside it that a Lua error jumped past. Pass it what its begin returned.
-int watchdog_begin(lua_State *L);
-void watchdog_end(lua_State *L, int depth);
+// nest.
+void watchdog_begin(void);
+void watchdog_end(void);
 
 // The allowance in seconds, 5 at first. Zero turns the watchdog off.
-
 void watchdog_set_limit(lua_State *L, double seconds);
 
 // Makes the script that is running, if one is, fail with "interrupted". Safe in a signal handler.

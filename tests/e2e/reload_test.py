@@ -236,6 +236,11 @@ class ErrorTest(LiveTest):
             "in a task": "sinew.task(function() while true do end end)",
             "in a coroutine": "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
             "calling the engine": "while true do sinew.hash() end",
+            "as a coroutine is closed": "local co = coroutine.create(function() local _ <close> = setmetatable({}, "
+                                        "{ __close = function() while true do end end }) coroutine.yield() end) "
+                                        "coroutine.resume(co) coroutine.close(co) print()",
+            "under a line hook": "debug.sethook(function() end, 'l') while true do end",
+            "under a count hook": "debug.sethook(function() end, '', 1e9) while true do pcall(function() while true do end end) end",
             "as a task is cancelled": "sinew.task(function() local _ <close> = setmetatable({}, { __close = function() "
                                       "while true do end end }) sinew.wait(1) end):cancel() print()",
         }

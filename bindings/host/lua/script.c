@@ -9,6 +9,7 @@
 #include "host/lua/state.h"
 #include "platform/progress.h"
 #include "support/game.h"
+#include "support/hooks.h"
 #include "support/owner.h"
 
 // Earlier releases cannot say when a finalizer is running, and 5.4.5 has a lua_resetthread of its own.
@@ -98,6 +99,7 @@ lua_State *script_open(script_host *host, struct game *owner, uint64_t seed)
 
     luaL_openlibs(L);
     collector_open(L);
+    hooks_open(L);
     lua_register(L, "print", print_unless_silent);
     ordered_pairs_open(L);
     stable_sort_open(L);

@@ -129,7 +129,7 @@ bool reload_is_needed(lua_State *L, reload_source source)
         return true;
     lua_pushcfunction(L, is_behind);
     lua_pushboolean(L, source == RELOAD_SAVED);
-    script_call(L, 1, 1); // an error counts as yes, so that reload_apply reports it
+    script_call_hidden(L, 1, 1); // an error counts as yes, so that reload_apply reports it
     bool is_needed = lua_toboolean(L, -1);
     lua_pop(L, 1);
     return is_needed;
@@ -141,7 +141,7 @@ bool reload_apply(lua_State *L, reload_source source)
         sources_begin_trial(sources_of(L));
     lua_pushcfunction(L, apply);
     lua_pushboolean(L, source == RELOAD_SAVED);
-    bool applied = script_call(L, 1, 0);
+    bool applied = script_call_hidden(L, 1, 0);
     sources_end_trial(sources_of(L), applied);
     models_end_reload(L, applied);
     return applied;
