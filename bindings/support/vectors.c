@@ -158,16 +158,31 @@ static const float *check_self(lua_State *L)
     return parts;
 }
 
-// The members table holds each method, and the place of each component.
-static int vector_index(lua_State *L)
+// The members table holds each method, and the name of each component for the hints.
+static inline int index_vector(lua_State *L, vector_type type)
 {
+    size_t length = 0;
+    const char *name = lua_type(L, 2) == LUA_TSTRING ? lua_tolstring(L, 2, &length) : NULL;
+    int place = length != 1 ? -1 : name[0] == 'w' ? 3 : name[0] - 'x';
+    if (place >= 0 && place < TYPES[type].count && name[0] <= 'z') {
+        const float *parts = to_parts(L, 1, type);
+        lua_pushnumber(L, (parts ? parts : check_self(L))[place]);
+        return 1;
+    }
     lua_pushvalue(L, 2);
-    int found = lua_rawget(L, lua_upvalueindex(2));
-    if (found == LUA_TNUMBER)
-        lua_pushnumber(L, check_self(L)[lua_tointeger(L, -1)]);
-    else if (found == LUA_TNIL)
-        raise_unknown_member(L, lua_upvalueindex(2), 2, TYPES[type_of_closure(L)].name);
+    if (lua_rawget(L, lua_upvalueindex(2)) == LUA_TNIL)
+        raise_unknown_member(L, lua_upvalueindex(2), 2, TYPES[type].name);
     return 1;
+}
+
+static int index_vec3(lua_State *L)
+{
+    return index_vector(L, VECTOR_VEC3);
+}
+
+static int index_quat(lua_State *L)
+{
+    return index_vector(L, VECTOR_QUAT);
 }
 
 static int vector_newindex(lua_State *L)
@@ -209,11 +224,11 @@ static int vector_tostring(lua_State *L)
 
 void vector_type_define(lua_State *L, vector_type type, const luaL_Reg *metamethods, const luaL_Reg *methods)
 {
-    static const luaL_Reg shared[] = {{"__index", vector_index},
-                                      {"__newindex", vector_newindex},
-                                      {"__eq", vector_equal},
-                                      {"__tostring", vector_tostring},
-                                      {0}};
+    const luaL_Reg shared[] = {{"__index", type == VECTOR_VEC3 ? index_vec3 : index_quat},
+                               {"__newindex", vector_newindex},
+                               {"__eq", vector_equal},
+                               {"__tostring", vector_tostring},
+                               {0}};
     push_new_metatable(L, TYPES[type].name);
     luaL_setfuncs(L, metamethods, 0);
     lua_pushinteger(L, type);

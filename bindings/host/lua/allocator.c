@@ -103,6 +103,11 @@ uint64_t allocator_serial(lua_State *L, int index)
     return 0;
 }
 
+uint64_t allocator_serial_of_block(const void *block)
+{
+    return ((const stamp *)block - 1)->serial;
+}
+
 void allocator_set_serial(lua_State *L, int index, uint64_t serial)
 {
     stamp_of(L, index)->serial = serial & SERIAL_MASK;

@@ -11,6 +11,9 @@ lua_State *allocator_open_state(script_state *state);
 // Later objects have greater serials. 0 for nil, booleans, numbers, strings and light userdata.
 uint64_t allocator_serial(lua_State *L, int index);
 
+// The same for a table, a closure or a userdata, from where Lua keeps its header.
+uint64_t allocator_serial_of_block(const void *block);
+
 // Gives the function at `index` the place in the order of the one it replaces.
 void allocator_set_serial(lua_State *L, int index, uint64_t serial);
 

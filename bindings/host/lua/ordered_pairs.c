@@ -1,197 +1,25 @@
-// `pairs` and `next` in an order that depends only on the keys: 1, 2, 3 and up, then the other numbers
-// ascending, strings by their bytes, false, true, and objects from oldest to newest.
+// `pairs` and `next`, in the order of keys.h. A loop goes through the keys that the table had when it began,
+// and passes over those that have been cleared since.
 #include <lauxlib.h>
-#include <string.h>
 
+#include "host/lua/key_list.h"
+#include "host/lua/keys.h"
 #include "host/lua/state.h"
 #include "support/game.h"
 
-typedef enum key_rank { RANK_INDEX, RANK_NUMBER, RANK_STRING, RANK_BOOLEAN, RANK_OBJECT } key_rank;
+// So many are sorted on the C stack, and by `next` not at all.
+enum { FEW_KEYS = 32 };
 
-typedef struct key {
-    key_rank rank;
-    int slot;       // where the key itself is kept meanwhile
-    uint64_t order; // within the rank; ties are settled by what follows
-    const char *text;
-    uint64_t rest; // the length of `text`, or for a number what its double could not hold
-} key;
+// The arguments of `next` and of every iterator.
+enum { TABLE = 1, KEY };
 
-enum {
-    FEW_KEYS = 32,           // sorted on the C stack, and by `next` not at all
-    INSERTION_SORT_RUN = 12, // below this, merging costs more than it saves
-};
-
-#define SIGN_BIT (UINT64_C(1) << 63)
-
-static uint64_t order_of_number(double number)
+static bool push_value_of_key(lua_State *L)
 {
-    uint64_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    return bits & SIGN_BIT ? ~bits : bits | SIGN_BIT;
-}
-
-static uint64_t order_of_text(const char *text, size_t length)
-{
-    uint64_t order = 0;
-    for (size_t i = 0; i < sizeof order && i < length; i++)
-        order |= (uint64_t)(unsigned char)text[i] << (56 - 8 * i);
-    return order;
-}
-
-static key key_at(lua_State *L, int index)
-{
-    switch (lua_type(L, index)) {
-    case LUA_TSTRING: {
-        size_t length;
-        const char *text = lua_tolstring(L, index, &length);
-        return (key){.rank = RANK_STRING, .order = order_of_text(text, length), .text = text, .rest = length};
-    }
-    case LUA_TNUMBER: {
-        int is_integer;
-        lua_Integer integer = lua_tointegerx(L, index, &is_integer);
-        if (is_integer && integer > 0)
-            return (key){.rank = RANK_INDEX, .order = (uint64_t)integer};
-        double number = is_integer ? (double)integer : lua_tonumber(L, index);
-        return (key){.rank = RANK_NUMBER, .order = order_of_number(number), .rest = (uint64_t)integer};
-    }
-    case LUA_TBOOLEAN:
-        return (key){.rank = RANK_BOOLEAN, .order = (uint64_t)lua_toboolean(L, index)};
-    default:
-        return (key){.rank = RANK_OBJECT, .order = (uintptr_t)lua_topointer(L, index)}; // its serial
-    }
-}
-
-static bool comes_before(const key *a, const key *b)
-{
-    if (a->rank != b->rank)
-        return a->rank < b->rank;
-    if (a->order != b->order)
-        return a->order < b->order;
-    int sign = a->text ? memcmp(a->text, b->text, a->rest < b->rest ? a->rest : b->rest) : 0;
-    return sign != 0 ? sign < 0 : a->rest < b->rest;
-}
-
-// `spare` has room for half the keys.
-static void sort_keys(key *keys, int count, key *spare)
-{
-    if (count <= INSERTION_SORT_RUN) {
-        for (int i = 1; i < count; i++) {
-            key moving = keys[i];
-            int at = i;
-            for (; at > 0 && comes_before(&moving, &keys[at - 1]); at--)
-                keys[at] = keys[at - 1];
-            keys[at] = moving;
-        }
-        return;
-    }
-    int half = count / 2;
-    sort_keys(keys, half, spare);
-    sort_keys(keys + half, count - half, spare);
-    memcpy(spare, keys, (size_t)half * sizeof *keys);
-    for (int left = 0, right = half, out = 0; left < half; out++)
-        keys[out] = right < count && comes_before(&keys[right], &spare[left]) ? keys[right++] : spare[left++];
-}
-
-// Returns how many keys there are, and whether they are exactly 1 to that many.
-static int count_keys(lua_State *L, int table, bool *is_sequence)
-{
-    lua_Unsigned length = lua_rawlen(L, table);
-    int count = 0;
-    *is_sequence = true;
-    for (lua_pushnil(L); lua_next(L, table); count++) {
-        lua_pop(L, 1);
-        *is_sequence =
-            *is_sequence && lua_isinteger(L, -1) && (lua_Unsigned)lua_tointeger(L, -1) - 1 < length;
-    }
-    *is_sequence = *is_sequence && (lua_Unsigned)count == length;
-    return count;
-}
-
-// Pushes the keys in order if they are few, above the same keys unsorted. Otherwise it returns -1.
-static int push_few_keys(lua_State *L, int table)
-{
-    key keys[FEW_KEYS];
-    key spare[FEW_KEYS / 2];
-    int base = lua_gettop(L);
-    int count = 0;
-    luaL_checkstack(L, 2 * FEW_KEYS + LUA_MINSTACK, NULL);
-    for (lua_pushnil(L); lua_next(L, table); count++) {
-        if (count == FEW_KEYS) {
-            lua_settop(L, base);
-            return -1;
-        }
-        lua_copy(L, -2, -1);
-        keys[count] = key_at(L, -1);
-        keys[count].slot = base + 1 + count;
-    }
-    sort_keys(keys, count, spare);
-    for (int i = 0; i < count; i++)
-        lua_pushvalue(L, keys[i].slot);
-    return count;
-}
-
-// Pushes a list of the keys of the table at `index`, in order.
-static void push_ordered_keys(lua_State *L, int index)
-{
-    int table = lua_absindex(L, index);
-    bool is_sequence;
-    int capacity = count_keys(L, table, &is_sequence);
-    lua_createtable(L, capacity, 0);
-    lua_createtable(L, capacity, 0);
-    int sorted = lua_gettop(L) - 1;
-    int unsorted = sorted + 1;
-    key *keys = lua_newuserdatauv(L, ((size_t)capacity + (size_t)capacity / 2) * sizeof(key), 0);
-
-    // Allocating may have run the collector, and with it a finalizer that changed the table.
-    int count = 0;
-    for (lua_pushnil(L); count < capacity && lua_next(L, table); count++) {
-        lua_copy(L, -2, -1);
-        keys[count] = key_at(L, -1);
-        keys[count].slot = count + 1;
-        lua_rawseti(L, unsorted, count + 1);
-    }
-    sort_keys(keys, count, keys + capacity);
-    for (int i = 0; i < count; i++) {
-        lua_rawgeti(L, unsorted, keys[i].slot);
-        lua_rawseti(L, sorted, i + 1);
-    }
-    lua_settop(L, sorted);
-}
-
-// The iterators hold the table, how far they have come, and then a length, a list of keys or the keys
-// themselves. They pass over keys that have been cleared since the loop began. The manual says that `pairs`
-// returns `next`, so when they are asked anything but how to go on, they leave it to `next`.
-#define ITERATED_TABLE lua_upvalueindex(1)
-#define ITERATED_POSITION lua_upvalueindex(2)
-#define ITERATED_KEYS lua_upvalueindex(3)
-
-static int ordered_next(lua_State *L);
-
-// Whether the arguments are the iterator's table, and the key at `last`, which it returned last.
-static bool goes_on_from(lua_State *L, int last)
-{
-    return lua_rawequal(L, 2, last) && lua_rawequal(L, 1, ITERATED_TABLE);
-}
-
-static bool begins(lua_State *L)
-{
-    return lua_isnoneornil(L, 2) && lua_rawequal(L, 1, ITERATED_TABLE);
-}
-
-static bool push_value_of_key(lua_State *L, int table)
-{
-    lua_pushvalue(L, -1);
-    if (lua_rawget(L, table) != LUA_TNIL)
+    raw_push(L, raw_top(L)[-1]);
+    if (lua_rawget(L, TABLE) != LUA_TNIL)
         return true;
     lua_pop(L, 2);
     return false;
-}
-
-static int stop_at(lua_State *L, lua_Integer position)
-{
-    lua_pushinteger(L, position);
-    lua_replace(L, ITERATED_POSITION);
-    return 2;
 }
 
 static int finish(lua_State *L)
@@ -200,15 +28,158 @@ static int finish(lua_State *L)
     return 1;
 }
 
+// next
+
+// It keeps a cursor for each large table that it is part of the way through.
+typedef struct cursor {
+    const key_list *list; // its user value
+    uint32_t passed;
+} cursor;
+
+enum { CURSORS = KEY + 1, CURSOR, CURSOR_LIST };
+
+// A cursor keeps its table's keys alive, so that of a weak table lasts only until the next collection.
+static void push_cursors(lua_State *L, const raw_table *table)
+{
+    static const char LASTING_KEY = 0, PASSING_KEY = 1;
+    bool is_weak = table->metatable && luaL_getmetafield(L, TABLE, "__mode") != LUA_TNIL;
+    if (is_weak)
+        lua_pop(L, 1);
+    push_registry_table(L, is_weak ? &PASSING_KEY : &LASTING_KEY, is_weak ? "kv" : "k");
+}
+
+// Pops it.
+static void set_cursor(lua_State *L)
+{
+    lua_pushvalue(L, TABLE);
+    lua_insert(L, -2);
+    lua_rawset(L, CURSORS);
+}
+
+static void forget_cursor(lua_State *L)
+{
+    lua_settop(L, CURSORS);
+    lua_pushnil(L);
+    set_cursor(L);
+}
+
+static int advance(lua_State *L, const raw_table *table, cursor *at)
+{
+    lua_getiuservalue(L, CURSOR, 1);
+    while (at->passed < at->list->count)
+        if (key_list_push_pair(L, TABLE, table, CURSOR_LIST, at->list, at->passed++))
+            return 2;
+    forget_cursor(L);
+    return finish(L);
+}
+
+static int start_cursor(lua_State *L, const raw_table *table, uint32_t passed)
+{
+    lua_settop(L, CURSORS);
+    cursor *at = lua_newuserdatauv(L, sizeof *at, 1);
+    *at = (cursor){key_list_push(L, TABLE), passed};
+    lua_setiuservalue(L, CURSOR, 1);
+    lua_pushvalue(L, CURSOR);
+    set_cursor(L);
+    return advance(L, table, at);
+}
+
+// The key may be equal to the cursor's and yet have other bits.
+static bool stands_on_equal_key(lua_State *L, const cursor *at)
+{
+    lua_getiuservalue(L, CURSOR, 1);
+    lua_getiuservalue(L, CURSOR_LIST, 1);
+    lua_rawgeti(L, -1, at->list->order[at->passed - 1].anchor);
+    bool is_equal = lua_rawequal(L, -1, KEY);
+    lua_settop(L, CURSOR);
+    return is_equal;
+}
+
+// Looks at every key for the first that comes after `key`, which may be nil.
+static int search(lua_State *L, const raw_table *table, raw_value key)
+{
+    bool from_start = raw_is_nil(key.tag);
+    sort_key previous = from_start ? (sort_key){0} : sort_key_of(L, key, 0), best = {0};
+    table_view view = view_of(table);
+    uint32_t count = 0, passed = 0;
+    for (uint32_t place = 0; place < view.place_count; place++) {
+        if (!is_filled(&view, place))
+            continue;
+        sort_key candidate = sort_key_of(L, key_at_place(&view, place), place);
+        if (!from_start && !comes_before(&previous, &candidate))
+            passed++;
+        else if (count == passed || comes_before(&candidate, &best))
+            best = candidate;
+        count++;
+    }
+    if (count == passed)
+        return finish(L);
+    if (count > FEW_KEYS && !from_start) // asking for the first key seldom starts a traversal
+        return start_cursor(L, table, passed);
+    raw_push(L, value_of_key(&best));
+    raw_push(L, value_at_place(&view, best.place));
+    return 2;
+}
+
+static int ordered_next(lua_State *L)
+{
+    if (lua_gettop(L) != KEY)
+        lua_settop(L, KEY);
+    if (raw_top(L)[-2].tag != TAG_TABLE)
+        luaL_checktype(L, TABLE, LUA_TTABLE);
+    const raw_table *table = raw_top(L)[-2].as.object;
+    raw_value key = raw_top(L)[-1];
+    push_cursors(L, table);
+    raw_push(L, (raw_value){{.object = (void *)table}, TAG_TABLE});
+    if (lua_rawget(L, CURSORS) != LUA_TNIL) {
+        cursor *at = lua_touserdata(L, CURSOR);
+        if (raw_is_identical(key, key_at_position(at->list, at->passed - 1)) || stands_on_equal_key(L, at))
+            return advance(L, table, at);
+        forget_cursor(L);
+    }
+    bool from_start = raw_is_nil(key.tag);
+    if (from_start || (key.tag == TAG_INTEGER && key.as.integer > 0 && key.as.integer < LUA_MAXINTEGER)) {
+        lua_pushinteger(L, from_start ? 1 : key.as.integer + 1);
+        if (push_value_of_key(L))
+            return 2;
+    }
+    if (from_start && view_of(table).place_count > FEW_KEYS) {
+        key_list_push_first(L, TABLE);
+        return push_value_of_key(L) ? 2 : finish(L);
+    }
+    int is_whole = 0;
+    lua_Integer whole = key.tag == TAG_FLOAT ? lua_tointegerx(L, KEY, &is_whole) : 0;
+    return search(L, table, is_whole ? (raw_value){{.integer = whole}, TAG_INTEGER} : key);
+}
+
+// pairs
+
+// An iterator's upvalues are the table, then either a length, or how many keys it has passed and a list of
+// keys or the keys themselves. The manual says that `pairs` returns `next`, so when an iterator is asked
+// anything but how to go on, it leaves that to `next`.
+enum { ITERATED_TABLE, ITERATED_LENGTH, ITERATED_PASSED = ITERATED_LENGTH, ITERATED_KEYS };
+
+// The running iterator, or NULL if its arguments are not its own table and a key.
+static raw_closure *iterator_of(lua_State *L)
+{
+    if (lua_gettop(L) != KEY)
+        return NULL;
+    const raw_value *frame = raw_top(L) - KEY - 1;
+    raw_closure *self = frame->as.object;
+    return raw_is_identical(frame[TABLE], self->upvalues[ITERATED_TABLE]) ? self : NULL;
+}
+
 // The last key is all the position that it needs.
 static int iterate_sequence(lua_State *L)
 {
-    lua_Integer length = lua_tointeger(L, ITERATED_KEYS), last = lua_tointeger(L, 2);
-    if (!(last > 0 ? lua_rawequal(L, 1, ITERATED_TABLE) : begins(L)))
+    const raw_closure *self = iterator_of(L);
+    raw_value key = raw_top(L)[-1];
+    if (!self || !(raw_is_nil(key.tag) || (key.tag == TAG_INTEGER && key.as.integer > 0)))
         return ordered_next(L);
-    while (last < length) {
-        lua_pushinteger(L, ++last);
-        if (lua_rawgeti(L, 1, last) != LUA_TNIL)
+    for (lua_Integer last = raw_is_nil(key.tag) ? 0 : key.as.integer;
+         last < self->upvalues[ITERATED_LENGTH].as.integer;) {
+        raw_push(L, (raw_value){{.integer = ++last}, TAG_INTEGER});
+        if (lua_rawgeti(L, TABLE, last) != LUA_TNIL)
             return 2;
         lua_pop(L, 2);
     }
@@ -217,48 +188,98 @@ static int iterate_sequence(lua_State *L)
 
 static int iterate_few(lua_State *L)
 {
-    int position = (int)lua_tointeger(L, ITERATED_POSITION);
-    if (!(position == 0 ? begins(L) : goes_on_from(L, ITERATED_KEYS - (position - 1))))
+    raw_closure *self = iterator_of(L);
+    if (!self)
         return ordered_next(L);
-    for (int i = position; !lua_isnone(L, ITERATED_KEYS - i); i++) {
-        lua_pushvalue(L, ITERATED_KEYS - i); // upvalue indices count downwards
-        if (push_value_of_key(L, ITERATED_TABLE))
-            return stop_at(L, i + 1);
+    lua_Integer *passed = &self->upvalues[ITERATED_PASSED].as.integer;
+    const raw_value *keys = self->upvalues + ITERATED_KEYS, given = raw_top(L)[-1];
+    if (!(*passed == 0 ? raw_is_nil(given.tag) : raw_is_identical(given, keys[*passed - 1])))
+        return ordered_next(L);
+    for (lua_Integer i = *passed; i < self->upvalue_count - ITERATED_KEYS; i++) {
+        raw_push(L, keys[i]);
+        if (push_value_of_key(L)) {
+            *passed = i + 1;
+            return 2;
+        }
     }
     return finish(L);
 }
 
 static int iterate_many(lua_State *L)
 {
-    lua_Integer position = lua_tointeger(L, ITERATED_POSITION);
-    lua_settop(L, 2);
-    lua_rawgeti(L, ITERATED_KEYS, position); // nil at first
-    if (!goes_on_from(L, 3))
+    raw_closure *self = iterator_of(L);
+    if (!self)
         return ordered_next(L);
-    for (lua_Integer i = position + 1; lua_rawgeti(L, ITERATED_KEYS, i) != LUA_TNIL; i++)
-        if (push_value_of_key(L, ITERATED_TABLE))
-            return stop_at(L, i);
+    const int index = lua_upvalueindex(ITERATED_KEYS + 1);
+    const key_list *list = lua_touserdata(L, index);
+    lua_Integer *passed = &self->upvalues[ITERATED_PASSED].as.integer;
+    raw_value given = raw_top(L)[-1];
+    if (!(*passed == 0 ? raw_is_nil(given.tag)
+                       : raw_is_identical(given, key_at_position(list, (uint32_t)*passed - 1))))
+        return ordered_next(L);
+    for (uint32_t i = (uint32_t)*passed; i < list->count; i++) {
+        if (key_list_push_pair(L, TABLE, self->upvalues[ITERATED_TABLE].as.object, index, list, i)) {
+            *passed = i + 1;
+            return 2;
+        }
+    }
     return finish(L);
 }
 
-static void push_iterator(lua_State *L, int table)
+// Whether its keys are exactly 1 to `length`.
+static bool is_sequence(table_view view, lua_Unsigned length)
 {
-    bool is_sequence = false;
-    int count = lua_rawlen(L, table) > 0 ? count_keys(L, table, &is_sequence) : 0;
-    if (!is_sequence && count <= FEW_KEYS && (count = push_few_keys(L, table)) >= 0) {
-        lua_pushvalue(L, table);
-        lua_pushinteger(L, 0);
-        lua_rotate(L, -count - 2, 2);
-        lua_pushcclosure(L, iterate_few, count + 2);
+    uint32_t count = 0;
+    for (uint32_t place = view.array_size; place < view.place_count; place++) {
+        if (!is_filled(&view, place))
+            continue;
+        raw_value key = key_at_place(&view, place);
+        if (key.tag != TAG_INTEGER || key.as.bits - 1 >= length)
+            return false;
+        count++;
+    }
+    for (uint32_t place = 0; place < view.array_size; place++)
+        if (is_filled(&view, place) != (place < length))
+            return false;
+    return count == (length > view.array_size ? length - view.array_size : 0);
+}
+
+// Pushes the keys in order if they are few, and returns how many. Otherwise it returns -1.
+static int push_few_keys(lua_State *L, const raw_table *table)
+{
+    sort_key keys[FEW_KEYS], spare[FEW_KEYS / 2];
+    uint32_t count = 0;
+    if (view_of(table).place_count > LUA_MINSTACK / 2)
+        luaL_checkstack(L, FEW_KEYS + LUA_MINSTACK, NULL);
+    table_view view = view_of(table);
+    for (uint32_t place = 0; place < view.place_count; place++) {
+        if (!is_filled(&view, place))
+            continue;
+        if (count == FEW_KEYS)
+            return -1;
+        keys[count++].place = place;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        keys[i] = sort_key_of(L, key_at_place(&view, keys[i].place), 0);
+    sort_keys(keys, count, spare);
+    for (uint32_t i = 0; i < count; i++)
+        raw_push(L, value_of_key(&keys[i]));
+    return (int)count;
+}
+
+static void push_iterator(lua_State *L, raw_value table)
+{
+    lua_Unsigned length = lua_rawlen(L, TABLE);
+    bool is_list = length > 0 && is_sequence(view_of(table.as.object), length);
+    raw_push(L, table);
+    raw_push(L, (raw_value){{.bits = is_list ? length : 0}, TAG_INTEGER});
+    int count = is_list ? 0 : push_few_keys(L, table.as.object);
+    if (count >= 0) {
+        lua_pushcclosure(L, is_list ? iterate_sequence : iterate_few, ITERATED_KEYS + count);
         return;
     }
-    lua_pushvalue(L, table);
-    lua_pushinteger(L, 0);
-    if (is_sequence)
-        lua_pushinteger(L, count);
-    else
-        push_ordered_keys(L, table);
-    lua_pushcclosure(L, is_sequence ? iterate_sequence : iterate_many, 3);
+    key_list_push(L, TABLE);
+    lua_pushcclosure(L, iterate_many, ITERATED_KEYS + 1);
 }
 
 static int return_three(lua_State *L, int status, lua_KContext context)
@@ -269,127 +290,19 @@ static int return_three(lua_State *L, int status, lua_KContext context)
 
 static int ordered_pairs(lua_State *L)
 {
-    luaL_checkany(L, 1);
-    if (luaL_getmetafield(L, 1, "__pairs") != LUA_TNIL) {
-        lua_pushvalue(L, 1);
+    luaL_checkany(L, TABLE);
+    if (luaL_getmetafield(L, TABLE, "__pairs") != LUA_TNIL) {
+        lua_pushvalue(L, TABLE);
         lua_callk(L, 1, 3, 0, return_three);
         return 3;
     }
-    luaL_checktype(L, 1, LUA_TTABLE);
-    push_iterator(L, 1);
-    lua_pushvalue(L, 1);
+    raw_value table = raw_at(L, TABLE);
+    if (table.tag != TAG_TABLE)
+        luaL_checktype(L, TABLE, LUA_TTABLE);
+    push_iterator(L, table);
+    raw_push(L, table);
     lua_pushnil(L);
     return 3;
-}
-
-// `next` keeps a cursor for each large table that it is part of the way through: the list of its keys, with
-// the position last returned at index 0.
-enum { NEXT_TABLE = 1, NEXT_KEY, CURSORS, NEXT_CURSOR };
-enum { CURSOR_POSITION = 0 };
-
-// A cursor keeps its table's keys alive, so that of a weak table lasts only until the next collection.
-static void push_cursors(lua_State *L)
-{
-    static const char LASTING_KEY = 0, PASSING_KEY = 1;
-    bool is_weak = luaL_getmetafield(L, NEXT_TABLE, "__mode") != LUA_TNIL;
-    lua_settop(L, NEXT_KEY);
-    push_registry_table(L, is_weak ? &PASSING_KEY : &LASTING_KEY, is_weak ? "kv" : "k");
-}
-
-static void remember_cursor(lua_State *L)
-{
-    lua_pushvalue(L, NEXT_TABLE);
-    lua_pushvalue(L, NEXT_CURSOR);
-    lua_rawset(L, CURSORS);
-}
-
-static void forget_cursor(lua_State *L)
-{
-    lua_pushnil(L);
-    lua_replace(L, NEXT_CURSOR);
-    remember_cursor(L);
-}
-
-// The cursor's position if it stands on the key, otherwise -1.
-static lua_Integer cursor_position(lua_State *L)
-{
-    lua_rawgeti(L, NEXT_CURSOR, CURSOR_POSITION);
-    lua_Integer position = lua_tointeger(L, -1);
-    lua_rawgeti(L, NEXT_CURSOR, position);
-    bool on_key = lua_rawequal(L, -1, NEXT_KEY);
-    lua_pop(L, 2);
-    return on_key ? position : -1;
-}
-
-static int advance_cursor(lua_State *L, lua_Integer position)
-{
-    while (lua_rawgeti(L, NEXT_CURSOR, ++position) != LUA_TNIL) {
-        if (push_value_of_key(L, NEXT_TABLE)) {
-            lua_pushinteger(L, position);
-            lua_rawseti(L, NEXT_CURSOR, CURSOR_POSITION);
-            return 2;
-        }
-    }
-    forget_cursor(L);
-    return finish(L);
-}
-
-// Pushes the first key after the given one, or nil. Returns how many keys do not come after it.
-static int push_successor(lua_State *L, int *count)
-{
-    bool from_start = lua_isnil(L, NEXT_KEY);
-    key previous = key_at(L, NEXT_KEY);
-    key best = {0};
-    int passed = 0;
-    lua_pushnil(L);
-    int result = lua_gettop(L);
-    for (lua_pushnil(L), *count = 0; lua_next(L, NEXT_TABLE); ++*count) {
-        lua_pop(L, 1);
-        key candidate = key_at(L, -1);
-        if (!from_start && !comes_before(&previous, &candidate)) {
-            passed++;
-        } else if (*count == passed || comes_before(&candidate, &best)) {
-            best = candidate;
-            lua_copy(L, -1, result);
-        }
-    }
-    return passed;
-}
-
-static bool push_next_index(lua_State *L)
-{
-    lua_Integer index = lua_isinteger(L, NEXT_KEY) ? lua_tointeger(L, NEXT_KEY) : 0;
-    if ((index <= 0 && !lua_isnil(L, NEXT_KEY)) || index == LUA_MAXINTEGER)
-        return false;
-    lua_pushinteger(L, index + 1);
-    return push_value_of_key(L, NEXT_TABLE);
-}
-
-static int ordered_next(lua_State *L)
-{
-    luaL_checktype(L, NEXT_TABLE, LUA_TTABLE);
-    lua_settop(L, NEXT_KEY);
-    push_cursors(L);
-    lua_pushvalue(L, NEXT_TABLE);
-    if (lua_rawget(L, CURSORS) != LUA_TNIL) {
-        lua_Integer position = cursor_position(L);
-        if (position >= 0)
-            return advance_cursor(L, position);
-        forget_cursor(L);
-    }
-    if (push_next_index(L))
-        return 2;
-
-    int count;
-    int passed = push_successor(L, &count);
-    if (lua_isnil(L, -1))
-        return 1;
-    if (count <= FEW_KEYS || lua_isnil(L, NEXT_KEY)) // asking for the first key seldom starts a traversal
-        return push_value_of_key(L, NEXT_TABLE) ? 2 : finish(L);
-    push_ordered_keys(L, NEXT_TABLE);
-    lua_replace(L, NEXT_CURSOR);
-    remember_cursor(L);
-    return advance_cursor(L, passed);
 }
 
 void ordered_pairs_open(lua_State *L)

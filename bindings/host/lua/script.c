@@ -6,6 +6,7 @@
 
 #include "core/system.h"
 #include "host/lua/allocator.h"
+#include "host/lua/layout.h"
 #include "host/lua/state.h"
 #include "platform/progress.h"
 #include "support/game.h"
@@ -92,6 +93,8 @@ lua_State *script_open(script_host *host, struct game *owner, uint64_t seed)
     lua_State *L = allocator_open_state(state);
     if (!L)
         sn_fatal("there is not enough memory for Lua to start");
+    if (!layout_is_as_expected(L))
+        sn_fatal("this build of Lua lays out its tables in a way that Sinew cannot read");
     *(struct game **)lua_getextraspace(L) = owner;
     lua_atpanic(L, panic);
     lua_setwarnf(L, write_warning, L);

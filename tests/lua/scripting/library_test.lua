@@ -60,6 +60,84 @@ sinew.test("loops over one table may nest, and __pairs is honoured", function(t)
   t:equal(keys_by(pairs, setmetatable({}, { __pairs = function() return ipairs{ "a", "b" } end })), { 1, 2 })
 end)
 
+sinew.test("the order holds as keys come and go, and a loop keeps to the keys that it began with", function(t)
+  local universe = {}
+  for i = 1, 70 do universe[#universe + 1] = i end
+  for i = -30, -1 do universe[#universe + 1] = i + 0.5 end
+  for i = 100, 160 do universe[#universe + 1] = ("k%d"):format(i) end
+  for i = 100, 120 do universe[#universe + 1] = ("long"):rep(20) .. i end
+  for _, key in ipairs{ false, true, coroutine.create(print) } do universe[#universe + 1] = key end
+  for _ = 1, 40 do universe[#universe + 1] = {} end
+  local source = {}
+  local function present()
+    local keys = {}
+    for _, key in ipairs(universe) do
+      if source[key] then keys[#keys + 1] = key end
+    end
+    return keys
+  end
+  local function change(count, share)
+    for _ = 1, count do source[universe[math.random(#universe)]] = math.random() < share or nil end
+  end
+  local function check(keys, expected)
+    t:equal(#keys, #expected)
+    for i, key in ipairs(keys) do assert(rawequal(key, expected[i])) end
+  end
+  for round = 1, 1500 do
+    local share = round // 150 % 2 == 0 and 0.8 or 0.1
+    change(({ 0, 1, 3, 40 })[math.random(4)], share)
+    local expected = present()
+    assert(rawequal(next(source), expected[1]))
+    if round % 3 == 0 then check(keys_by(with_next, source), expected) end
+    if round % 50 == 0 then collectgarbage() end
+    if round % 2 == 0 then
+      local iterate, state = pairs(source)
+      change(20, share)
+      keys_by(pairs, source)
+      local left = {}
+      for _, key in ipairs(expected) do
+        if source[key] then left[#left + 1] = key end
+      end
+      check(keys_by(function() return iterate, state end), left)
+    end
+  end
+end)
+
+sinew.test("having been looped over keeps no key alive", function(t)
+  local weak, set = setmetatable({}, { __mode = "k" }), {}
+  local function fill_and_empty()
+    for i = 1, 100 do
+      local key = {}
+      weak[key], set[key] = i, i
+    end
+    keys_by(pairs, weak)
+    for key in pairs(set) do set[key] = nil end
+  end
+  coroutine.wrap(fill_and_empty)()
+  collectgarbage()
+  t:equal(next(weak), nil)
+end)
+
+sinew.test("next gives the key that follows one that is not there", function(t)
+  for _, size in ipairs{ 3, 100 } do
+    local source = { "one", "two", b = 1, d = 2 }
+    for i = 1, size do source["z" .. i] = i end
+    t:equal({ (next(source, "c")), (next(source, 1.0)), (next(source, 7)) }, { "d", 2, "b" })
+    t:equal(next(source, {}), nil)
+  end
+end)
+
+sinew.test("an order that contradicts itself raises no error, and loses no item", function(t)
+  local list = {}
+  for i = 1, 100 do list[i] = i end
+  local sorted = shuffled(list)
+  table.sort(sorted, function(a, b) return a <= b end)
+  t:equal(sorted, list)
+  table.sort(sorted, function() return math.random() < 0.5 end)
+  table.sort(sorted)
+  t:equal(sorted, list)
+end)
+
 sinew.test("sorting is stable", function(t)
   for size = 0, 150, 3 do
     local list, expected = {}, {}
