@@ -138,18 +138,20 @@ static bool check_def(const sn_cast *cast, const sn_model *model, const sn_attac
     return sn_heap_admit(cast->env.heap, sizeof(sn_attachment), error);
 }
 
-static void take_hold(sn_cast *cast, sn_character *character, sn_attachment *attachment)
+// The world refuses a body that has left it.
+static bool take_hold(sn_cast *cast, sn_character *character, sn_body_id body, sn_error *error)
 {
-    sn_body_id body = attachment->def.body;
     sn_body_def def = sn_body_describe(cast->env.world, body);
-    attachment->own_type = def.type;
+
     def.type = SN_BODY_KINEMATIC;
     def.velocity = def.angular_velocity = SN_VEC3_ZERO;
-    sn_body_update(cast->env.world, body, &def, NULL);
+    if (!sn_body_update(cast->env.world, body, &def, error))
+        return sn_fail_within(error, "the body cannot be attached");
     pass_through(cast, character, body, true);
     for (int i = character->parting.count - 1; i >= 0; i--)
         if (sn_handle_equal(character->parting.items[i].handle, body.handle))
             SN_ARRAY_REMOVE_SWAP(&character->parting, i);
+    return true;
 }
 
 sn_attachment_id sn_attachment_create(sn_cast *cast, const sn_attachment_def *def, sn_error *error)
@@ -158,12 +160,15 @@ sn_attachment_id sn_attachment_create(sn_cast *cast, const sn_attachment_def *de
     if (!character || !check_def(cast, character->def.model, def, error))
         return (sn_attachment_id){0};
     sn_attachment_destroy(cast, sn_cast_attachment_of(cast, def->body));
+    sn_body_type own_type = sn_body_get_type(cast->env.world, def->body);
+    if (!def->model && !take_hold(cast, character, def->body, error))
+        return (sn_attachment_id){0};
     sn_attachment *attachment = SN_HEAP_NEW(cast->env.heap, sn_attachment, 1);
     attachment->id.handle = sn_roster_add(cast->env.heap, &cast->attachments, attachment);
     attachment->def = *def;
+    attachment->own_type = own_type;
     SN_ARRAY_PUSH(cast->env.heap, &character->attachments, attachment);
-    if (holds_body(attachment))
-        take_hold(cast, character, attachment);
+
     place(cast, character, attachment);
     attachment->previous = attachment->transform;
     return attachment->id;

@@ -1,5 +1,6 @@
 // Creating and destroying a cast, and its settings.
 #include "character/records.h"
+#include "core/assert.h"
 
 static const float USUAL_DT = 1.0f / 60; // until the first tick
 
@@ -17,6 +18,7 @@ void sn_cast_destroy(sn_cast *cast)
         return;
     for (sn_character_id id = {0}; !sn_handle_is_null((id = sn_cast_next(cast, id)).handle);)
         sn_character_destroy(cast, id);
+    SN_ASSERT(cast->rigs.count == 0);
     sn_roster_free(cast->env.heap, &cast->characters);
     sn_roster_free(cast->env.heap, &cast->goals);
     sn_roster_free(cast->env.heap, &cast->springs);

@@ -1,5 +1,6 @@
 #include "character/events.h"
 #include "character/ragdoll/muscles.h"
+#include "core/assert.h"
 #include <sinew/physics/events.h>
 
 const sn_character_event *sn_cast_events(const sn_cast *cast, uint32_t *count)
@@ -45,6 +46,7 @@ static void report_missing(sn_cast *cast, const sn_character *character, sn_char
 
 void sn_report_character_touches(sn_cast *cast, sn_character *character)
 {
+    SN_ASSERT(character->controller);
     sn_controller *controller = character->controller;
     if (controller->touches.count == 0 && controller->reported.count == 0)
         return;

@@ -19,6 +19,7 @@ static void pass_through_capsule(sn_cast *cast, const sn_character *character)
 
 static void need_limbs(sn_cast *cast, sn_character *character)
 {
+    SN_ASSERT(!character->ragdoll || character->ragdoll->rig == character->rig);
     if (character->ragdoll)
         return;
     sn_need_rig(cast, character);

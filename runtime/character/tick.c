@@ -8,6 +8,7 @@
 #include "character/ragdoll/muscles.h"
 #include "character/ragdoll/ragdoll.h"
 #include "character/ragdoll/readback.h"
+#include "core/assert.h"
 #include "core/jobs.h"
 #include <string.h>
 
@@ -46,6 +47,7 @@ static void in_order(sn_cast *cast, int need, stage_fn *stage)
 
 static void in_parallel(sn_cast *cast, int grain, sn_job_fn *stage)
 {
+    SN_ASSERT(cast->env.stepping);
     int count = cast->needs.count;
     bool is_shared = count >= FEWEST_SHARED ||
                      (count >= FEWEST_SHARED_WITH_PHYSICS && next_in_need(cast, 0, NEEDS_PHYSICS) < count);
@@ -123,9 +125,11 @@ static bool must_choose(const sn_character *character)
 
 static void match_stride(sn_character *character)
 {
-    sn_vec3 velocity = sn_velocity_over_ground(character->controller, &character->figure);
-    sn_animator_set_stride_rate(character->animator, sn_match_stride(character->feet, &character->figure,
-                                                                     &character->motion, velocity));
+    float rate = 1;
+    if (character->def.feet.match_speed)
+        rate = sn_match_stride(character->feet, &character->figure, &character->motion,
+                               sn_velocity_over_ground(character->controller, &character->figure));
+    sn_animator_set_stride_rate(character->animator, rate);
 }
 
 // In most ticks most characters stay as they are, and the stepping thread need not see them.
@@ -139,7 +143,7 @@ static void glance_range(void *data, int begin, int end, int worker)
         cast->needs.items[slot] = 0;
         if (!character)
             continue;
-        if (character->feet && character->def.feet.match_speed)
+        if (character->feet)
             match_stride(character);
         cast->needs.items[slot] =
             (must_choose(character) ? NEEDS_CHOICE : 0) | (character->controller ? NEEDS_PHYSICS : 0);

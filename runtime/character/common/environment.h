@@ -1,4 +1,8 @@
 // What the parts of every character share: memory, the physics world and the current timestep.
+//
+// A game can destroy a character's bodies and joints through their ids, and can send a pose out of the world.
+// So a call that changes one of them may be refused. Where such a call passes NULL for its error, the refusal
+// is expected and that body is left out.
 #pragma once
 
 #include <sinew/core/context.h>

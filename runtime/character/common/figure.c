@@ -1,10 +1,12 @@
 #include "character/common/figure.h"
 #include "character/common/poses.h"
 #include "character/common/upright.h"
+#include "core/assert.h"
 #include <sinew/physics/world.h>
 
 sn_transform sn_world_joint(const sn_figure *figure, int joint)
 {
+    SN_ASSERT(joint >= 0 && joint < figure->model->joint_count);
     return sn_placed_joint(figure->transform, figure->scale, &figure->pose, joint);
 }
 

@@ -1,4 +1,5 @@
 #include "character/common/identity.h"
+#include "core/assert.h"
 #include <sinew/character/cast.h>
 
 // An owner number is the character's generation, then its index, then 0 for the capsule or a joint plus one.
@@ -6,11 +7,13 @@ enum { PART_BITS = 12, PART_MASK = (1 << PART_BITS) - 1 };
 
 uint64_t sn_capsule_owner(sn_character_id id)
 {
+    SN_ASSERT(id.handle.index < 1u << (32 - PART_BITS));
     return (uint64_t)id.handle.generation << 32 | (uint64_t)id.handle.index << PART_BITS;
 }
 
 uint64_t sn_limb_owner(sn_character_id id, int joint)
 {
+    SN_ASSERT(joint >= 0 && joint < PART_MASK);
     return sn_capsule_owner(id) | (uint64_t)(joint + 1);
 }
 

@@ -1,6 +1,7 @@
 // Things in the heap, found by handle. All zeros is an empty roster.
 #pragma once
 
+#include "core/assert.h"
 #include "core/pool.h"
 
 typedef struct sn_roster {
@@ -25,6 +26,7 @@ static inline void *sn_roster_find(const sn_roster *roster, sn_handle handle)
 // Frees the item too.
 static inline void sn_roster_remove(sn_heap *heap, sn_roster *roster, sn_handle handle)
 {
+    SN_ASSERT(sn_roster_find(roster, handle));
     sn_heap_free(heap, roster->slots.items[handle.index]);
     roster->slots.items[handle.index] = NULL;
     sn_pool_release(heap, &roster->pool, handle);

@@ -54,8 +54,9 @@ static sn_mover_shape create_shape(sn_heap *heap, const sn_controller_def *def, 
     // floors.
     float min_ground_y = sn_maxf(sn_cosf(def->max_slope) - 1e-4f, 0.08f);
     sn_heap_open_reserve(heap);
-    sn_shape *capsule = sn_shape_create_capsule(heap, def->radius, def->height, NULL);
-    sn_shape *sole = sn_shape_create_sphere(heap, def->radius, NULL);
+    sn_shape *capsule, *sole;
+    SN_MUST(capsule = sn_shape_create_capsule(heap, def->radius, def->height, sn_unexpected));
+    SN_MUST(sole = sn_shape_create_sphere(heap, def->radius, sn_unexpected));
     sn_heap_close_reserve(heap);
     return (sn_mover_shape){
         .capsule = capsule,
@@ -78,7 +79,6 @@ static void release_shape(sn_heap *heap, sn_mover_shape *shape)
 
 void sn_controller_destroy(sn_controller *controller, const sn_environment *env)
 {
-
     sn_body_destroy(env->world, controller->body);
     release_shape(env->heap, &controller->shape);
     sn_heap_free(env->heap, controller);
@@ -87,6 +87,7 @@ void sn_controller_destroy(sn_controller *controller, const sn_environment *env)
 void sn_controller_configure(sn_controller *controller, const sn_environment *env, const sn_figure *figure,
                              const sn_controller_def *def, bool active)
 {
+    SN_ASSERT(def->enabled && def->radius > 0 && def->height >= 2 * def->radius);
     bool is_new = !controller->shape.capsule;
     sn_mover_shape old_shape = controller->shape;
     controller->shape = create_shape(env->heap, def, figure->mass);
@@ -115,7 +116,9 @@ void sn_controller_configure(sn_controller *controller, const sn_environment *en
     if (is_new) {
         controller->landing_speed = -1;
         sn_heap_open_reserve(env->heap);
-        controller->body = sn_body_create(env->world, &body, NULL);
+        body.position = sn_mover_center(&controller->shape, sn_inside_world(figure->transform.position));
+        SN_MUST(sn_body_is_alive(env->world,
+                                 controller->body = sn_body_create(env->world, &body, sn_unexpected)));
         sn_heap_close_reserve(env->heap);
 
     } else {
@@ -131,7 +134,6 @@ void sn_teleport_capsule(const sn_controller *controller, const sn_environment *
 
 void sn_controller_place(sn_controller *controller, const sn_environment *env, sn_figure *figure)
 {
-
     float reach = 3 * controller->shape.height, snap = 0.05f * controller->shape.radius;
     sn_surroundings around;
     sn_gather_around(controller, env, figure, reach, &around);
@@ -149,7 +151,6 @@ void sn_controller_place(sn_controller *controller, const sn_environment *env, s
 
 void sn_controller_nudge(const sn_controller *controller, const sn_environment *env, const sn_figure *figure)
 {
-
     sn_teleport_capsule(controller, env, sn_mover_center(&controller->shape, figure->transform.position));
     sn_body_def body = sn_body_describe(env->world, controller->body);
     if (!body.enabled) { // it had fallen out of the world
@@ -161,7 +162,6 @@ void sn_controller_nudge(const sn_controller *controller, const sn_environment *
 void sn_controller_set_active(sn_controller *controller, const sn_environment *env, sn_figure *figure,
                               bool active)
 {
-
     sn_body_def body = sn_body_describe(env->world, controller->body);
     body.enabled = active;
     body.locks = SN_LOCK_ROTATION;

@@ -182,7 +182,6 @@ void sn_controller_set_velocity(sn_controller *controller, sn_vec3 velocity)
 
 static void take_off(sn_controller *controller, float speed, sn_mover *mover)
 {
-
     // A jump from a falling lift still clears it, and one from a rising lift goes higher.
     controller->ground_velocity.y = sn_maxf(controller->ground_velocity.y, 0);
     if (sn_footing_is_ground(&controller->footing)) {

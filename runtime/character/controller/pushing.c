@@ -1,6 +1,7 @@
 // The capsule in the physics step: what it pushes, and what pushes it.
 #include "character/common/upright.h"
 #include "character/controller/controller.h"
+#include "core/assert.h"
 #include <sinew/physics/inspect.h>
 
 static const float BRACE_REACH = 0.2f; // of the radius: how far it moves before it stops bracing
@@ -14,7 +15,7 @@ static void weigh_on_ground(const sn_controller *controller, const sn_environmen
     if (!sn_vec3_equal(figure->wanted_velocity, SN_VEC3_ZERO) ||
         !sn_vec3_equal(controller->knockback, SN_VEC3_ZERO) ||
         !sn_handle_equal(footing->body.handle, controller->loaded.handle))
-        sn_body_set_awake(env->world, footing->body, true, NULL);
+        SN_MUST(sn_body_set_awake(env->world, footing->body, true, sn_unexpected));
     float mass = sn_minf(figure->mass, 4 * sn_body_mass(env->world, footing->body));
     sn_body_apply_load(env->world, footing->body, sn_v3(0, mass * env->gravity.y, 0), footing->point, NULL);
 }
@@ -23,7 +24,7 @@ static void relieve_old_ground(sn_controller *controller, const sn_environment *
 {
     if (!sn_handle_equal(controller->loaded.handle, controller->footing.body.handle) &&
         sn_body_get_type(env->world, controller->loaded) == SN_BODY_DYNAMIC)
-        sn_body_set_awake(env->world, controller->loaded, true, NULL);
+        SN_MUST(sn_body_set_awake(env->world, controller->loaded, true, sn_unexpected));
     controller->loaded = controller->footing.body;
 }
 

@@ -1,6 +1,7 @@
 #include "character/controller/surroundings.h"
 
 #include "character/controller/terrain.h"
+#include "core/assert.h"
 
 #include <sinew/character/cast.h>
 #include <sinew/physics/query.h>
@@ -83,6 +84,7 @@ void sn_surroundings_gather(sn_surroundings *around, const sn_world *world,
 
 void sn_surroundings_remove(sn_surroundings *around, int index)
 {
+    SN_ASSERT(index >= 0 && index < around->count);
     around->count--;
     memmove(&around->neighbours[index], &around->neighbours[index + 1],
             (size_t)(around->count - index) * sizeof(sn_neighbour));
@@ -100,6 +102,7 @@ const sn_neighbour *sn_surroundings_find(const sn_surroundings *around, sn_body_
 static int add_surfaces(const sn_neighbour *neighbour, const sn_shape *shape, sn_vec3 center, float margin,
                         sn_surface *surfaces, int count, int capacity)
 {
+    SN_ASSERT(capacity > 0 && count <= capacity);
     sn_contact_plane planes[SN_MAX_SURFACES_OF_BODY];
     int found = sn_shape_contact_planes(shape, (sn_transform){center, SN_QUAT_IDENTITY}, neighbour->shape,
                                         neighbour->transform, margin, planes, SN_MAX_SURFACES_OF_BODY);

@@ -2,6 +2,7 @@
 
 #include "character/common/upright.h"
 #include "collision/shape/heightfield.h"
+#include "core/assert.h"
 
 enum { MAX_CELLS = 16 };
 
@@ -18,6 +19,7 @@ typedef struct cell {
 
 static cell cell_at(const sn_heightfield_data *field, int column, int row, sn_vec3 from)
 {
+    SN_ASSERT(column >= 0 && column < field->columns - 1 && row >= 0 && row < field->rows - 1);
     const float *heights = &field->heights[row * field->columns + column];
     float x = ((float)column - 0.5f * (float)(field->columns - 1)) * field->cell - from.x;
     float z = ((float)row - 0.5f * (float)(field->rows - 1)) * field->cell - from.z;

@@ -154,7 +154,6 @@ static bool may_have_steps(const sn_surroundings *around)
 
 static sn_planting begin_planting(sn_feet *feet, sn_figure *figure, const sn_planting_input *input)
 {
-
     sn_planting work = {
         .feet = feet,
         .figure = figure,
@@ -183,6 +182,7 @@ static sn_planting begin_planting(sn_feet *feet, sn_figure *figure, const sn_pla
 
 void sn_plant_feet(sn_feet *feet, sn_figure *figure, const sn_planting_input *input)
 {
+    SN_ASSERT(feet->count > 0);
     sn_planting work = begin_planting(feet, figure, input);
     bool is_first = !feet->items[0].is_placed;
     feet->weight = sn_approach(feet->weight, work.on_ground ? 1 : 0, work.dt / FADE_TIME);

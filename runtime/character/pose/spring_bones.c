@@ -6,6 +6,7 @@
 #include "character/rig/overlaps.h"
 #include "character/rig/proportions.h"
 #include "core/array.h"
+#include "core/assert.h"
 
 static const float MAX_HERTZ = 1e6f, MAX_PULL = 1e4f;
 static const float FADE_TIME = 0.3f; // seconds, to and from rest
@@ -150,6 +151,7 @@ static void swing(const sn_environment *env, sn_figure *figure, sn_spring *sprin
 void sn_swing_spring(sn_spring *spring, const sn_environment *env, sn_figure *figure, const sn_rig *rig,
                      uint64_t free_limbs, const sn_vec3 *viewpoint)
 {
+    SN_ASSERT(rig->model == figure->model);
     bool is_near =
         !viewpoint || sn_vec3_distance(*viewpoint, figure->transform.position) <= spring->def.max_distance;
     spring->weight = sn_approach(spring->weight, is_near ? 1 : 0, env->dt / FADE_TIME);

@@ -1,5 +1,6 @@
 #include "character/ragdoll/blows.h"
 #include "character/ragdoll/bodies.h"
+#include "core/assert.h"
 
 static const float MAX_LIMB_KICK = 9; // m/s: what a limb cannot take of a blow goes on up the body
 
@@ -72,6 +73,7 @@ bool sn_strike_limbs(const sn_ragdoll *ragdoll, const sn_environment *env, const
 void sn_turn_with_knock(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                         const sn_knock *knock)
 {
+    SN_ASSERT(sn_ragdoll_is_whole(ragdoll));
 
     sn_vec3 center = sn_ragdoll_center_of_mass(ragdoll, env, figure);
     float inertia = ragdoll->limbs[0].inertia / figure->mass; // per kilogram

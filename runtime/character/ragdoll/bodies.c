@@ -1,5 +1,6 @@
 #include "character/ragdoll/bodies.h"
 #include "character/common/poses.h"
+#include "core/assert.h"
 
 static const float FRICTION = 0.7f;
 static const float AIR_DRAG = 0.05f, SPIN_DRAG = 0.6f; // 1/s
@@ -12,6 +13,7 @@ static const float MIN_MASS_SHARE = 0.002f; // for limbs that overrides leave no
 
 sn_transform sn_limb_center(const sn_ragdoll *ragdoll, const sn_figure *figure, int index)
 {
+    SN_ASSERT(index >= 0 && index < ragdoll->count);
     sn_transform center = ragdoll->rig->limbs[index].center;
     return (sn_transform){sn_vec3_scale(center.position, figure->scale), center.rotation};
 }
@@ -105,6 +107,7 @@ static sn_body_id create_hitbox(const sn_ragdoll *ragdoll, const sn_environment 
 
 sn_ragdoll *sn_ragdoll_create(const sn_environment *env, const sn_figure *figure, const sn_rig *rig)
 {
+    SN_ASSERT(rig->model == figure->model);
     sn_ragdoll *ragdoll =
         sn_heap_alloc(env->heap, sizeof(sn_ragdoll) + (size_t)rig->limb_count * sizeof(sn_limb));
     ragdoll->rig = rig;
@@ -123,7 +126,6 @@ sn_ragdoll *sn_ragdoll_create(const sn_environment *env, const sn_figure *figure
 
 void sn_ragdoll_destroy(sn_ragdoll *ragdoll, const sn_environment *env)
 {
-
     for (int i = 0; i < ragdoll->count; i++)
         sn_body_destroy(env->world, ragdoll->limbs[i].body);
     sn_heap_free(env->heap, ragdoll->held.local);
@@ -132,7 +134,6 @@ void sn_ragdoll_destroy(sn_ragdoll *ragdoll, const sn_environment *env)
 
 void sn_ragdoll_refresh(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
 {
-
     for (int i = 0; i < ragdoll->count; i++) {
         sn_body_def def = sn_body_describe(env->world, ragdoll->limbs[i].body);
         apply_identity(figure, &def);

@@ -1,4 +1,4 @@
-// The bodies of a ragdoll's limbs. A game may destroy any of them, so every use must allow for a dead one.
+// The bodies of a ragdoll's limbs.  Any of them may be dead: see environment.h.
 #pragma once
 
 #include "character/ragdoll/state.h"

@@ -8,6 +8,7 @@
 #include "character/ragdoll/effort.h"
 #include "character/ragdoll/settling.h"
 #include "character/rig/overlaps.h"
+#include "core/assert.h"
 
 static const float MUSCLE_HERTZ = 16;                        // at full strength, for a person
 static const float MUSCLE_DAMPING = 3, LOOSE_DAMPING = 0.5f; // ratios, at full strength and at none
@@ -80,6 +81,7 @@ static void find_socket(sn_ragdoll *ragdoll, const sn_figure *figure, int index)
 
 void sn_join_limb(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, int index)
 {
+    SN_ASSERT(index > 0 && sn_handle_is_null(ragdoll->limbs[index].joint.handle));
     const sn_rig_limb *plan = &ragdoll->rig->limbs[index];
     sn_limb *limb = &ragdoll->limbs[index];
     limb->target = sn_transform_relative(sn_posed_limb(ragdoll, figure, plan->parent),

@@ -44,6 +44,7 @@ static void catch_limb(sn_ragdoll *ragdoll, const sn_environment *env, int index
 void sn_ragdoll_set_free(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                          uint64_t free)
 {
+    SN_ASSERT((free & ~sn_rig_limbs_under(ragdoll->rig, -1)) == 0);
     if (free == ragdoll->free)
         return;
     size_t mark = sn_scratch_mark(env->context->scratch);
@@ -112,6 +113,7 @@ void sn_ragdoll_drive(sn_ragdoll *ragdoll, const sn_environment *env, const sn_f
 
 void sn_ragdoll_read(sn_ragdoll *ragdoll, const sn_environment *env, sn_figure *figure, bool must_pose)
 {
+    SN_ASSERT(sn_ragdoll_is_active(ragdoll));
     bool is_awake = sn_body_is_awake(env->world, ragdoll->limbs[0].body);
     bool is_frozen = !is_awake && !ragdoll->was_awake && sn_ragdoll_is_limp(ragdoll) && !must_pose;
     ragdoll->was_awake = is_awake;

@@ -3,6 +3,7 @@
 #include "character/common/upright.h"
 #include "character/ragdoll/floor_blend.h"
 #include "character/ragdoll/standing.h"
+#include "core/assert.h"
 
 // In model space. On a slope the round end of the capsule holds the figure's origin a little above it.
 static sn_floor floor_of(const sn_recovery *recovery, const sn_figure *figure, float capsule_radius)
@@ -26,6 +27,7 @@ static sn_recovery *create(const sn_environment *env, const sn_figure *figure, c
 sn_recovery *sn_recovery_create_partial(const sn_environment *env, const sn_figure *figure,
                                         const sn_ragdoll *ragdoll, float fade)
 {
+    SN_ASSERT(sn_ragdoll_is_active(ragdoll) && !sn_ragdoll_is_whole(ragdoll));
     sn_recovery *recovery = create(env, figure, ragdoll->rig, fade);
     int lanes = SN_POSE_LANES * sn_pose_block_count(figure->pose.skeleton);
     recovery->mask = SN_HEAP_NEW(env->heap, float, lanes);

@@ -1,6 +1,7 @@
 #include "character/ragdoll/standing.h"
 #include "character/common/upright.h"
 #include "character/ragdoll/bodies.h"
+#include "core/assert.h"
 
 enum { SEARCH_RINGS = 4, SEARCH_WAYS = 8 };
 
@@ -25,6 +26,7 @@ typedef struct room_search {
 static void begin_search(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                          const sn_mover_shape *capsule, room_search *search)
 {
+    SN_ASSERT(sn_ragdoll_is_whole(ragdoll));
     search->figure = figure;
     search->capsule = capsule;
     search->hips_height = sn_standing_hips_height(ragdoll->rig, figure);

@@ -6,6 +6,7 @@
 #include "character/rig/proportions.h"
 #include "character/rig/roles.h"
 #include "character/rig/shapes.h"
+#include "core/assert.h"
 #include "core/scratch.h"
 #include <sinew/animation/pose.h>
 
@@ -198,9 +199,11 @@ sn_rig *sn_rig_create(const sn_context *context, const sn_model *model, const sn
     size_t count = 0;
     for (int joint = 0; joint < model->joint_count; joint++)
         count += plan.chosen[joint];
+    SN_ASSERT(count <= SN_MAX_LIMBS); // sets of limbs are the bits of one word
     sn_rig *rig = sn_heap_alloc(context->heap, sizeof(sn_rig) + count * sizeof(sn_rig_limb));
     rig->model = model;
     list_limbs(&plan, rig);
+    SN_ASSERT(rig->limb_count == (int)count && rig->limbs[0].joint == plan.root);
     fit_limbs(&plan, rig);
     sn_limit_limbs(rig, scratch);
     for (int i = 0; i < override_count; i++) {

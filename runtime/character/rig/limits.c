@@ -3,6 +3,7 @@
 #include "character/rig/limits.h"
 #include "character/rig/proportions.h"
 #include "character/rig/roles.h"
+#include "core/assert.h"
 #include "core/scratch.h"
 #include <sinew/animation/clip.h>
 
@@ -51,6 +52,7 @@ static sn_vec3 direction_of(const sn_rig *rig, int limb)
 // `own` and `parents` are the two frames in model space at rest.
 static void set_frames(sn_rig *rig, int index, sn_quat own, sn_quat parents)
 {
+    SN_ASSERT(rig->limbs[index].parent >= 0 && rig->limbs[index].parent < index);
     sn_rig_limb *limb = &rig->limbs[index];
     limb->frame = sn_quat_relative(rest_of(rig, index).rotation, own);
     limb->parent_frame = sn_quat_relative(rest_of(rig, limb->parent).rotation, parents);
