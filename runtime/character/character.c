@@ -194,7 +194,7 @@ sn_character_def sn_character_describe(const sn_cast *cast, sn_character_id id)
     return def;
 }
 
-// A size that was left to the model, and that the caller has not touched, stays the model's.
+// A size that is automatic stays so, unless the caller has changed it from the value that describe gave.
 static void keep_automatic_sizes(sn_controller_def *def, const sn_controller_def *described,
                                  const sn_controller_def *given)
 {

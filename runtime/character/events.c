@@ -120,7 +120,7 @@ static void tell_of_visit(sn_cast *cast, const sn_visit *visit, sn_character_eve
                                        .other_tag = visit->sensor_tag});
 }
 
-// Only the sum of a tick counts, so a capsule that gives way to limbs does not leave and come back.
+// Only the net change in a tick is reported, so swapping the capsule for limbs causes no exit and enter.
 static void report_visits(sn_cast *cast)
 {
     int kept = 0;

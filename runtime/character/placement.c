@@ -7,7 +7,8 @@
 
 static const float MAX_NUDGE = 0.05f; // of the height
 
-// The last tick's place comes along, so that neither drawing nor a new ragdoll sees the jump.
+// The previous transform moves too, so that neither interpolation nor a new ragdoll takes the jump for
+// velocity.
 static void teleport(sn_cast *cast, sn_character *character, sn_transform to)
 {
     sn_transform from = character->figure.transform;

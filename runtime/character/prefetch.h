@@ -10,7 +10,7 @@ static inline sn_character *sn_character_in_slot(const sn_cast *cast, int slot)
     return slot < cast->characters.slots.count ? cast->characters.slots.items[slot] : NULL;
 }
 
-// Each pointer is fetched some turns before it is followed.
+// Each pointer is prefetched `turns` iterations before it is dereferenced.
 SN_FETCHES void sn_prefetch_animators(const sn_cast *cast, int slot, int turns, bool to_advance)
 {
     const sn_character *character = sn_character_in_slot(cast, slot + 2 * turns);
@@ -22,7 +22,7 @@ SN_FETCHES void sn_prefetch_animators(const sn_cast *cast, int slot, int turns, 
 
 SN_FETCHES void sn_prefetch_to_glance(const sn_cast *cast, int slot)
 {
-    const int turns = 4; // a glance is over sooner than a fetch
+    const int turns = 4; // an iteration of that loop is shorter than a cache miss
     const sn_character *character = sn_character_in_slot(cast, slot + 3 * turns);
     if (character) {
         sn_prefetch_range(&character->figure.is_cut, &character->last_rotation);

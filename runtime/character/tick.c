@@ -17,7 +17,8 @@ enum { POSES_PER_JOB = 4, GLANCES_PER_JOB = 64 };
 // The fewest characters that are worth sharing among threads. A controller is many times the work of a pose.
 enum { FEWEST_SHARED = 48, FEWEST_SHARED_WITH_PHYSICS = 12 };
 
-// A crowd does not fit in the cache, so a stage passes over the characters that have no use for it unread.
+// Flags in `needs`. A crowd does not fit in the cache, so they let a stage skip a character without loading
+// it.
 enum { NEEDS_CHOICE = 1, NEEDS_CLIP_EVENTS = 2, NEEDS_HOOKS = 4, NEEDS_PHYSICS = 8 };
 
 static const float MAX_JOLT = 1; // N s for each kilogram of the character
@@ -132,7 +133,7 @@ static void match_stride(sn_character *character)
     sn_animator_set_stride_rate(character->animator, rate);
 }
 
-// In most ticks most characters stay as they are, and the stepping thread need not see them.
+// Flags the characters that may change state. Most do not, so the serial stage that follows skips them.
 static void glance_range(void *data, int begin, int end, int worker)
 {
     (void)worker;
@@ -164,7 +165,8 @@ static void turn_as_ordered(const sn_cast *cast, sn_character *character)
         sn_turn_figure(&character->figure, angle);
 }
 
-// Root motion proposes, and collision disposes. False if it met a contact filter that it may not ask.
+// Moves by root motion and the game's orders, as far as collision allows. False if it met a contact filter
+// that it may not call.
 static bool move(const sn_cast *cast, sn_character *character, bool may_filter, sn_surroundings *around)
 {
     if (sn_ragdoll_is_whole(character->ragdoll))

@@ -2,9 +2,9 @@
 #include "character/common/poses.h"
 #include "character/common/upright.h"
 
-static const float MAX_TURN_RATE = 25; // rad/s: a character that turned faster was set there
+static const float MAX_TURN_RATE = 25; // rad/s: a faster turn counts as a teleport
 
-// The character's own velocity stands in for the change of its place, which stairs and shoves make jerky.
+// It uses the figure's velocity and not the change in its position, which stairs and pushes make jerky.
 sn_bone_motion sn_measure_bone_motion(const sn_environment *env, const sn_figure *figure, bool is_simulated)
 {
     sn_bone_motion motion = {figure, sn_scratch_pose(env, figure->model, env->context->scratch),
@@ -25,7 +25,7 @@ sn_bone_motion sn_measure_bone_motion(const sn_environment *env, const sn_figure
 sn_twist sn_bone_twist(const sn_bone_motion *motion, int joint, sn_vec3 point_in_joint)
 {
     const sn_figure *figure = motion->figure;
-    // Places are taken from the character's own, so that nothing is lost to rounding far from the origin.
+    // Positions are relative to the figure, so that nothing is lost to rounding far from the origin.
     sn_transform place = {SN_VEC3_ZERO, figure->transform.rotation};
     sn_transform place_before = {sn_vec3_sub(motion->place_before.position, figure->transform.position),
                                  motion->place_before.rotation};

@@ -13,7 +13,7 @@ typedef struct sn_bone_motion {
     const sn_figure *figure;
     sn_pose before;
     sn_transform place_before;
-    sn_vec3 drift; // what the character's velocity has beyond the change of its place
+    sn_vec3 drift; // m/s: the figure's velocity minus the rate at which its position changed
     float dt;
 } sn_bone_motion;
 

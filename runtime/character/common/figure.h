@@ -25,7 +25,8 @@ typedef struct sn_figure {
     bool is_cut;           // this tick's pose does not follow on from the last
 } sn_figure;
 
-// Falls take longer for a bigger body: the ratio of its times, and of its speeds, to a person's.
+// The factor that scales a person's times and speeds to this figure. Under gravity both go with the square
+// root of height (Froude scaling).
 static inline float sn_tempo(const sn_figure *figure)
 {
     return sqrtf(figure->height / 1.8f);

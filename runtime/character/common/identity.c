@@ -2,7 +2,8 @@
 #include "core/assert.h"
 #include <sinew/character/cast.h>
 
-// An owner number is the character's generation, then its index, then 0 for the capsule or a joint plus one.
+// From its high bits down, an owner number holds the character's generation, its index, and a part: 0 for the
+// capsule, or a limb's joint plus one.
 enum { PART_BITS = 12, PART_MASK = (1 << PART_BITS) - 1 };
 
 uint64_t sn_capsule_owner(sn_character_id id)

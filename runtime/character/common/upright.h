@@ -37,7 +37,7 @@ static inline sn_vec3 sn_tick_turn(sn_quat from, sn_quat to)
     return sn_vec3_scale(sn_quat_vector(turn), copysignf(6 / (2 + fabsf(turn.w)), turn.w));
 }
 
-// The share of something that is left after dt, if it dies away over `seconds`: close to exp(-dt / seconds).
+// Exponential decay: an approximation of exp(-dt / seconds).
 static inline float sn_decay(float dt, float seconds)
 {
     float x = dt / seconds;

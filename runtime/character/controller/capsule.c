@@ -50,8 +50,8 @@ bool sn_controller_resolve(sn_character_def *def, sn_error *error)
 
 static sn_mover_shape create_shape(sn_heap *heap, const sn_controller_def *def, float mass)
 {
-    // The margin lets a slope of exactly the limit be stood on; the cap keeps upright walls from being
-    // floors.
+    // The margin makes a slope of exactly max_slope walkable. The lower bound keeps vertical walls from
+    // counting as floors.
     float min_ground_y = sn_maxf(sn_cosf(def->max_slope) - 1e-4f, 0.08f);
     sn_heap_open_reserve(heap);
     sn_shape *capsule, *sole;

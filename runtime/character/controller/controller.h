@@ -30,20 +30,20 @@ typedef struct sn_controller {
     float push_force;
 
     sn_footing footing;
-    sn_body_id loaded; // the ground of the last step
+    sn_body_id loaded; // the body that bore its weight in the last step
     bool wedged;
     float rise_speed;        // m/s, in the air
     sn_vec3 knockback;       // horizontal m/s from blows, which the ground brakes
     sn_vec3 ground_velocity; // of what it stands on; kept while it flies
     sn_vec3 carried;         // how far the ground took it this tick
     float carried_turn;
-    float step_lag; // how far a height that glides over stairs is above the real one
+    float step_lag; // metres from the real height up to one that is smoothed over stairs
     float previous_step_lag;
     float landing_speed;   // negative unless it landed this tick
-    sn_vec3 body_velocity; // what the capsule was given for this step
+    sn_vec3 body_velocity; // m/s that the capsule body was given for this step
 
     // The solver does not see the level, so a capsule that is pressed against it has those axes locked.
-    uint32_t bracing, locked_bracing; // SN_LOCK_ bits: as they should be, and as the body has them
+    uint32_t bracing, locked_bracing; // SN_LOCK_ bits: those wanted, and those set on the body
     sn_vec3 braced_at;
 
     sn_touches touches, reported;

@@ -233,8 +233,8 @@ static void respond(sn_controller *controller, const sn_environment *env, const 
     }
 }
 
-// Stairs lift the capsule in jerks. The lag takes them up and lets them out slowly, or sooner at a run, so
-// that it never falls far behind.
+// Stairs change the capsule's height in jumps. `step_lag` absorbs each jump and decays, faster at higher
+// speeds so that it stays small.
 static void glide_over_steps(sn_controller *controller, float stepped, float speed, float dt)
 {
     float limit = controller->shape.step_height;

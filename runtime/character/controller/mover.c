@@ -110,8 +110,8 @@ static bool bears_a_step(const sn_mover *mover, const sn_neighbour *neighbour)
             sn_body_mass(mover->around->world, neighbour->body) >= mover->shape->min_step_mass);
 }
 
-// What is both light and smaller than the capsule is kicked aside, not stood on. A fallen body holds its
-// limbs.
+// A body that is both light and smaller than the capsule is kicked aside, not stood on. A ragdoll's limb is
+// never debris, since it is jointed to the others.
 static bool is_debris(const sn_mover *mover, const sn_neighbour *neighbour)
 {
     return !neighbour->owner && !bears_a_step(mover, neighbour) &&
@@ -143,7 +143,8 @@ bool sn_mover_can_mount(const sn_mover *mover, const sn_surface *surface)
     return classify(mover, surface, &footing) != SURFACE_WALL;
 }
 
-// An edge that the capsule only leans on holds it on the way up, and on stairs; over a drop it slips off.
+// An edge that is too steep a contact to stand on still supports the capsule if it moves towards the edge, or
+// if there is ground within a step below. Otherwise it slips off.
 static bool edge_holds(const sn_mover *mover, const sn_surface *edge, sn_vec3 feet, sn_vec3 move)
 {
     if (sn_vec3_dot(move, edge->normal) < 0)
@@ -237,7 +238,7 @@ static bool push_sideways(const sn_mover *mover, const sn_surface *surface, sn_h
     return true;
 }
 
-// A way out that is much longer than the overlap runs along a crack, not out of it.
+// Finds the shortest depenetration. One much longer than the overlap runs along a crack, and is refused.
 static bool find_way_out(const sn_half_space *spaces, int count, float travel, sn_vec3 *way)
 {
     float deepest = 0;
@@ -272,7 +273,7 @@ static int open_surfaces(const sn_mover *mover, const sn_neighbour *neighbour, s
     return surfaces->distance <= margin;
 }
 
-// Most strides cross open ground that bends only a little, and one look around the target settles those.
+// The fast path: most strides cross nearly flat, open ground, and need only one query at the target.
 static bool try_open_stride(sn_mover *mover, sn_vec3 move)
 {
     sn_vec3 feet = sn_raised(sn_vec3_add(mover->position, move), sn_rise_along(mover->footing.normal, move));

@@ -21,8 +21,8 @@ typedef struct sn_mover {
     sn_footing footing;
 
     // What the moves so far have met.
-    sn_vec3 wall;  // the horizontal normal of what last turned it aside, or zero
-    float stepped; // the height gained and lost that the slope under it does not explain
+    sn_vec3 wall;  // the horizontal normal of the last wall that deflected it, or zero
+    float stepped; // metres climbed on steps: the change of height beyond that of the slope
     bool hit_ceiling;
     bool wedged; // held up between surfaces that are each too steep to stand on
 } sn_mover;

@@ -6,8 +6,8 @@
 
 static const float BRACE_REACH = 0.2f; // of the radius: how far it moves before it stops bracing
 
-// A seesaw tips under a character, and sleeps while it stands still. Something far lighter than the character
-// is spared most of the weight, which would press it into the floor.
+// Applies the character's weight to a dynamic body under it, so that a seesaw tips. The body may sleep while
+// the character stands still. The load is capped for a far lighter body, which it would press into the floor.
 static void weigh_on_ground(const sn_controller *controller, const sn_environment *env,
                             const sn_figure *figure)
 {
@@ -64,7 +64,7 @@ void sn_controller_drive(sn_controller *controller, const sn_environment *env, c
             start = arrived;
     }
     relieve_old_ground(controller, env);
-    // A drop onto lower ground is no real speed, and would fling whatever it brushed.
+    // Snapping down to lower ground must not become velocity, which would fling whatever the capsule touched.
     if (sn_footing_is_ground(&controller->footing) && controller->landing_speed < 0)
         start.y = sn_minf(start.y,
                           end.y - controller->carried.y + sn_vec3_length(sn_flat(sn_vec3_sub(end, start))));
@@ -74,15 +74,16 @@ void sn_controller_drive(sn_controller *controller, const sn_environment *env, c
         start = actual;
 
     sn_vec3 travel = sn_vec3_mul(sn_vec3_sub(end, start), free_axes(controller));
-    bool at_rest = sn_vec3_length(travel) < 1e-4f * controller->shape.radius;
+    bool is_still = sn_vec3_length(travel) < 1e-4f * controller->shape.radius;
     controller->body_velocity =
-        at_rest ? SN_VEC3_ZERO
-                : sn_vec3_clamp_length(sn_vec3_scale(travel, 1 / env->dt), SN_MAX_CHARACTER_SPEED);
+        is_still ? SN_VEC3_ZERO
+                 : sn_vec3_clamp_length(sn_vec3_scale(travel, 1 / env->dt), SN_MAX_CHARACTER_SPEED);
     if (!sn_vec3_equal(controller->body_velocity, sn_body_velocity(env->world, controller->body)))
         sn_body_set_velocity(env->world, controller->body, controller->body_velocity, NULL);
 }
 
-// Only the part of a push that sends the character backwards is a knock; the rest merely stopped it.
+// Only the part of a push that moves the character backwards becomes knockback. The remainder only cancelled
+// its own velocity.
 static void take_knock(sn_controller *controller, sn_vec3 velocity, sn_vec3 change)
 {
     sn_vec3 direction = sn_vec3_normalize(sn_flat(change));

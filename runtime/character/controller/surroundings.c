@@ -13,7 +13,7 @@ typedef struct gathering {
     const sn_surroundings_query *query;
 } gathering;
 
-// In a heap of more bodies than there is room for, the level comes first, and then the nearest.
+// When there are more neighbours than fit, level bodies are kept first, and then the nearest.
 static bool matters_more(const sn_neighbour *a, const sn_neighbour *b, sn_vec3 center)
 {
     if ((a->type == SN_BODY_DYNAMIC) != (b->type == SN_BODY_DYNAMIC))

@@ -106,7 +106,8 @@ static inline void try_edge(seat *best, sn_vec3 from, sn_vec3 to, sn_vec3 face_n
     try_point(best, sn_vec3_add_scaled(from, span, sn_clampf(along / run_squared, 0, 1)), face_normal);
 }
 
-// Each cell tries three of its edges. The other two are a neighbour's, or out of reach.
+// Tests a cell's two faces and three of its five edges. The other two edges belong to the next cells, or are
+// out of reach.
 static bool try_cell(seat *best, const cell *square, float size, float min_y)
 {
     face first = face_of(square, false, size), second = face_of(square, true, size);

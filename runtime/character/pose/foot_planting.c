@@ -84,8 +84,8 @@ static float sink_to_reach(const sn_planting *work, const sn_foot *foot, float l
     return sn_minf(height - span.y, 0);
 }
 
-// Returns how far above the character's origin the body's own floor is.
-static float settle_hips(const sn_planting *work, float lag, bool is_first)
+// Lowers the hips until every leg reaches its target. Returns the pose's vertical offset, in metres.
+static float lower_hips(const sn_planting *work, float lag, bool is_first)
 {
     const sn_figure *figure = work->figure;
     sn_feet *feet = work->feet;
@@ -142,7 +142,7 @@ static void shorten_stride(const sn_planting *work, float climb_speed)
     feet->stride_scale = sn_maxf(1 / (1 + 2 * feet->gradient * feet->gradient), MIN_STRIDE);
 }
 
-// Terrain has none, which saves most of the rays in an open landscape.
+// Height fields have no steps, which saves most of the raycasts in an open landscape.
 static bool may_have_steps(const sn_surroundings *around)
 {
     for (int i = 0; i < around->count; i++)
@@ -201,7 +201,7 @@ void sn_plant_feet(sn_feet *feet, sn_figure *figure, const sn_planting_input *in
         lean_with_ground(&work, weight);
 
     float lag = input->step_lag;
-    float shift = weight * settle_hips(&work, lag, is_first) / figure->scale;
+    float shift = weight * lower_hips(&work, lag, is_first) / figure->scale;
     sn_vec3 model_shift = sn_quat_unrotate(figure->transform.rotation, sn_v3(0, shift, 0));
     figure->pose_lag = weight * lag;
 

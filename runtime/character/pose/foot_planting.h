@@ -35,7 +35,7 @@ typedef struct sn_planting_input {
     sn_body_id ground;
     sn_vec3 carried;    // metres that the ground moved the figure in this tick
     float carried_turn; // radians about Y, likewise
-    float step_lag;     // metres from the figure up to a height that glides over stairs
+    float step_lag;     // metres from the figure up to a height that is smoothed over stairs
 } sn_planting_input;
 
 // Bends the legs and lowers the hips of the figure's pose, and sets its `pose_lag`.

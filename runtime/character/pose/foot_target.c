@@ -10,14 +10,15 @@ static const float MAX_STRETCH = 1.02f;
 static const float STEP_LIFT = 0.08f;
 static const float TOES = 0.06f;      // beyond the ball
 static const float HEEL = 0.08f;      // behind the ankle
-static const float SLIP_SPEED = 1.2f; // a second
+static const float SLIP_SPEED = 1.2f; // leg lengths a second
 static const float HEEL_OFF = 0.018f, SOLE_GIVE = 0.004f;
 static const float MAX_CLEARANCE = 0.04f; // of a sole that bears weight
 static const float DOWN_CLEARANCE = 0.012f;
-static const float SWING_SPEED = 0.3f; // of the body's: a foot that gains on it faster is swinging
+static const float SWING_SPEED =
+    0.3f; // of the body's speed: a foot that overtakes the body faster than this is swinging
 static const float LOCK_CONTACT = 0.6f, RELEASE_CONTACT = 0.45f;
 
-// Of the character's height, since short legs may have big feet.
+// Fractions of the character's height, since short legs may have big feet.
 static const float MIN_SWING_HEIGHT = 0.008f, MAX_SUNK = 0.025f, SCUFF_SPEED = 0.6f;
 
 // Seconds, for a person.
@@ -75,7 +76,8 @@ static sn_footing find_ground(const sn_planting *work, sn_foot *foot, sn_vec3 an
     return ahead.point.y > ground->point.y ? ahead : *ground;
 }
 
-// A foot that is coming down a step slips forwards until its heel is off the edge. Returns whether it is.
+// A foot that is coming down a step slides forwards until its heel clears the edge. Returns whether the heel
+// is clear.
 static bool clear_heel(const sn_planting *work, sn_foot *foot, sn_footing *goal, bool is_landing)
 {
     float length = sn_leg_length(work, foot);
@@ -97,7 +99,7 @@ static bool clear_heel(const sn_planting *work, sn_foot *foot, sn_footing *goal,
 // Where the animation has a foot, on its flat floor.
 typedef struct posed_foot {
     sn_vec3 ankle;
-    float lift;      // of the ankle, above its height at rest
+    float lift;      // of the ankle, above its height in the rest pose
     float heel_lift; // the part of that which comes of standing on the toes
     float contact;   // 1 while it bears weight
     sn_vec3 roll;    // how far a planted ankle moves in this tick
@@ -155,7 +157,7 @@ static bool is_any_stepping(const sn_feet *feet)
     return false;
 }
 
-// A foot that is on its toes lets go rather than pull the hips down after it.
+// A trailing foot on its toes is released when the leg overextends, so that it does not pull the hips down.
 static bool is_left_behind(const sn_planting *work, const sn_foot *foot, const posed_foot *posed)
 {
     const sn_figure *figure = work->figure;
@@ -201,7 +203,7 @@ static void hold(const sn_planting *work, sn_foot *foot, const posed_foot *posed
     foot->offset = sn_vec3_clamp_length(foot->offset, 1.5f * MAX_STRAIN * length);
 }
 
-// A freed foot goes back to the animation's, slowly at first, while it is still near the ground.
+// A released foot eases back to the animated one. It starts slowly, since it is still near the ground.
 static void step_back(const sn_planting *work, sn_foot *foot, bool is_lifted)
 {
     if (foot->step == 0 && is_lifted && !sn_vec3_equal(foot->offset, SN_VEC3_ZERO))

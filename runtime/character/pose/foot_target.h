@@ -16,17 +16,17 @@ typedef struct sn_planting {
     sn_body_id ground;     // under the capsule, or null
     bool may_lock;
     const sn_surroundings *around;
-    float dt; // scaled by the character's tempo
+    float dt; // seconds, divided by the figure's tempo
     bool on_ground;
     bool may_meet_steps;
-    sn_vec3 carried;  // by the ground, this tick
-    float turned;     // against the ground, this tick
+    sn_vec3 carried;  // metres that the ground moved the figure in this tick
+    float turned;     // radians that the figure turned relative to the ground in this tick
     sn_vec3 velocity; // over the ground
     sn_vec3 forward;
     sn_vec3 heading, model_heading; // the way that it moves, or zero
     float travel;                   // metres over the ground, this tick
-    bool is_still, is_treading;     // the second on the spot
-    bool is_walking;                // with strides that are about as fast as it is
+    bool is_still, is_treading;     // treading is walking on the spot
+    bool is_walking;                // its strides roughly match its speed
 } sn_planting;
 
 static inline float sn_leg_length(const sn_planting *work, const sn_foot *foot)

@@ -8,7 +8,7 @@
 typedef struct sn_goal {
     sn_goal_id id;
     sn_goal_def def; // with its root filled in, and its own copy of the limits
-    int middle;      // of two bones
+    int middle;      // the elbow or knee of a two-bone goal
     sn_vec3 bend_hint;
     float miss; // of the last solve: metres, or radians for a look-at
 } sn_goal;

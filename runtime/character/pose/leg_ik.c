@@ -62,7 +62,7 @@ sn_leg sn_measure_leg(const sn_model *model, sn_leg_def joints)
     return leg;
 }
 
-// For vectors of one length, whose square is given.
+// The shortest rotation between two vectors of equal length, whose square is given.
 static sn_quat turn_between(sn_vec3 from, sn_vec3 to, float length_squared)
 {
     float w = length_squared + sn_vec3_dot(from, to);
@@ -89,7 +89,8 @@ void sn_bend_leg(const sn_leg *leg, sn_pose *pose, sn_vec3 target, sn_quat turn)
                                upper + lower);
     sn_vec3 old_way = sn_vec3_normalize_or(span, SN_VEC3_Y), way = sn_vec3_normalize(wanted);
 
-    // Near full stretch the pose no longer shows which way the knee points.
+    // Near full extension the pose does not show which way the knee points, so the rest pose's direction is
+    // mixed in.
     sn_vec3 bend = sn_vec3_reject(thigh, old_way);
     float doubt = sn_maxf(0.04f * leg->length - sn_vec3_length(bend), 0);
     if (doubt > 0)
@@ -102,7 +103,8 @@ void sn_bend_leg(const sn_leg *leg, sn_pose *pose, sn_vec3 target, sn_quat turn)
         sn_vec3_add_scaled(sn_vec3_scale(way, along), bend, sqrtf(sn_maxf(upper * upper - along * along, 0)));
     sn_vec3 new_shin = sn_vec3_sub(sn_vec3_scale(way, distance), new_thigh);
 
-    // No matrix is updated, so each turn is the one that the joint would make before those above it have.
+    // Model space is not updated in between, so each rotation is expressed as if the joints above had not
+    // turned.
     sn_quat hip_turn =
         sn_quat_mul(turn_between(sn_quat_rotate(swing, thigh), new_thigh, upper * upper), swing);
     sn_quat knee_turn = turn_between(shin, sn_quat_unrotate(hip_turn, new_shin), lower * lower);

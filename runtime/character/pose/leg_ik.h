@@ -6,13 +6,13 @@
 
 typedef struct sn_leg {
     sn_leg_def joints;
-    int contact;   // its place among the animator's contacts, or -1
+    int contact;   // its index among the animator's contacts, or -1
     bool detached; // the foot is not below the shin in the skeleton
     // In the rest pose, in model units.
     float length, ankle_height;
     sn_vec3 ball;     // of the foot, in the ankle's space
     float ball_drop;  // how far that is below the ankle
-    sn_vec3 knee_way; // the way that the knee bends, in the thigh's space
+    sn_vec3 knee_way; // the direction in which the knee bends, in the thigh's space
 } sn_leg;
 
 // Checks the legs that `def` lists or, if it lists none, that the model has some.

@@ -9,7 +9,7 @@
 #include "core/assert.h"
 
 static const float MAX_HERTZ = 1e6f, MAX_PULL = 1e4f;
-static const float FADE_TIME = 0.3f; // seconds, to and from rest
+static const float FADE_TIME = 0.3f; // seconds to fade in or out with distance
 
 typedef struct body_capsules {
     int count;
@@ -35,7 +35,7 @@ bool sn_check_spring(const sn_spring_def *def, sn_error *error)
     return true;
 }
 
-// A last joint has no child to point at, so its bone goes on as its parent's did.
+// A leaf joint has no child to point at, so its bone continues its parent's.
 static sn_vec3 tip_of(const sn_model *model, int joint)
 {
     int child = sn_farthest_child(model, joint), parent = sn_skeleton_parent(model->skeleton, joint);
@@ -85,7 +85,8 @@ static sn_vec3 away_from(sn_segment core, sn_vec3 point)
     return sn_vec3_sub(point, sn_nearest_on_segment(core, point));
 }
 
-// Capsules are rough, so a tip may go as deep into one as the unswung pose has it.
+// The capsules only approximate the body, so a tip may penetrate one as deeply as it does in the animated
+// pose.
 static sn_vec3 keep_out(const body_capsules *body, sn_vec3 point, sn_vec3 posed)
 {
     for (int i = 0; i < body->count; i++) {
@@ -99,7 +100,7 @@ static sn_vec3 keep_out(const body_capsules *body, sn_vec3 point, sn_vec3 posed)
     return point;
 }
 
-// Where the particle would go, were it not on a bone.
+// One implicit Euler step of the particle, before the bone's length is enforced.
 static sn_vec3 fly(const sn_environment *env, const sn_spring_def *def, const sn_spring_bone *bone,
                    sn_vec3 target)
 {

@@ -17,7 +17,7 @@ typedef struct sn_spring {
     sn_spring_id id;
     sn_spring_def def;
     float weight;
-    bool is_moving; // its particles are from the last tick
+    bool is_moving; // its particles are valid from the last tick
     int bone_count;
     sn_spring_bone *bones;
 } sn_spring;

@@ -2,7 +2,7 @@
 #include "character/ragdoll/bodies.h"
 #include "core/assert.h"
 
-static const float MAX_LIMB_KICK = 9; // m/s: what a limb cannot take of a blow goes on up the body
+static const float MAX_LIMB_KICK = 9; // m/s that one limb may gain: the excess impulse passes to its parent
 
 // The point of a limb's surface, or of its inside, that is nearest to another.
 static sn_vec3 nearest_on_limb(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
@@ -67,9 +67,9 @@ bool sn_strike_limbs(const sn_ragdoll *ragdoll, const sn_environment *env, const
     return true;
 }
 
-// The capsule cannot turn, so a knock moved all of it alike. A body struck at the shins is swept off its
-// feet: the struck place keeps the knock's speed, and the rest turns about the centre of mass as a stiff body
-// would.
+// The capsule cannot rotate, so a knock gave it only linear velocity. This turns that into the response of a
+// rigid body to an off-centre impulse, with the struck point keeping its speed. A blow to the shins then
+// sweeps the legs away.
 void sn_turn_with_knock(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                         const sn_knock *knock)
 {

@@ -4,12 +4,13 @@
 
 static const float FRICTION = 0.7f;
 static const float AIR_DRAG = 0.05f, SPIN_DRAG = 0.6f; // 1/s
-// Of a limb's length: the least radius of gyration. A thin limb would spin about its axis too freely for the
-// solver to pass torque through it.
+// The least radius of gyration, as a fraction of a limb's length. A thin limb would spin about its axis too
+// freely for the solver to pass torque through it.
 static const float MIN_GYRATION = 0.3f;
-// Of the inertia of all that a limb carries: with less, a waist between two strong motors shakes.
+// The least inertia of a limb, as a fraction of that of all the limbs it carries. With less, a waist between
+// two strong motors oscillates.
 static const float MIN_LOAD_SHARE = 0.15f;
-static const float MIN_MASS_SHARE = 0.002f; // for limbs that overrides leave nothing to
+static const float MIN_MASS_SHARE = 0.002f; // of the mass, for each limb, when overrides have used it all
 
 sn_transform sn_limb_center(const sn_ragdoll *ragdoll, const sn_figure *figure, int index)
 {

@@ -20,7 +20,8 @@ static sn_mat3 point_inertia(float mass, sn_vec3 arm)
                      sn_vec3_cross(moment, sn_vec3_cross(SN_VEC3_Z, arm))};
 }
 
-// Muscles cannot move a whole body or turn it, so the rigid motion that the efforts add up to is taken out.
+// Muscles are internal forces and conserve momentum, so the efforts' net linear and angular momentum is
+// removed.
 static void keep_momentum(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
 {
     sn_vec3 center = sn_ragdoll_center_of_mass(ragdoll, env, figure), arms[SN_MAX_LIMBS];
@@ -47,8 +48,8 @@ static void keep_momentum(sn_ragdoll *ragdoll, const sn_environment *env, const 
     }
 }
 
-// The animation is seen from the character, so that starting and stopping still sway a powered upper body;
-// or, for a whole ragdoll, from its first limb.
+// Animated velocities are measured in the figure's frame, so that its own acceleration still sways a powered
+// upper body. For a whole ragdoll they are measured in the frame of its first limb.
 void sn_plan_efforts(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                      const sn_transform *posed, float share)
 {
@@ -69,7 +70,7 @@ void sn_plan_efforts(sn_ragdoll *ragdoll, const sn_environment *env, const sn_fi
         limb->animated_twist = twist;
         is_cut |= sn_vec3_length_squared(twist.angular) > MAX_SPIN * MAX_SPIN;
     }
-    // A change of velocity takes three poses that follow each other.
+    // An acceleration needs three consecutive poses.
     ragdoll->poses_followed = is_cut ? 1 : sn_mini(ragdoll->poses_followed + 1, 3);
     if (ragdoll->poses_followed < 3) {
         for (int i = 0; i < ragdoll->count; i++)

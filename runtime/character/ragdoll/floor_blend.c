@@ -1,5 +1,5 @@
-// A body on its side that rolls over with its legs drawn up would swing them through the floor, if each joint
-// took its own short way. So arms, legs and head take the short way in model space instead.
+// Blending each joint along its own shortest arc would swing the legs through the floor when a body on its
+// side rolls over. So the directions of arms, legs and head are interpolated in model space instead.
 #include "character/ragdoll/floor_blend.h"
 #include "character/common/poses.h"
 #include "character/rig/overlaps.h"
@@ -7,7 +7,7 @@
 enum { PASSES = 3 };
 
 static const float MAX_SWING = 0.4f;   // radians in a pass
-static const float DETOUR_RISE = 0.3f; // its gradient
+static const float DETOUR_RISE = 0.3f; // the upward slope of a detour
 
 static float depth_of(const sn_rig_limb *limb, const sn_pose *pose, sn_floor floor)
 {
@@ -48,8 +48,9 @@ static sn_vec3 direction_of(const sn_rig_limb *limb, const sn_pose *pose)
     return sn_vec3_normalize(sn_quat_rotate(sn_pose_rotation(pose, limb->joint), limb->center.position));
 }
 
-// The more opposed two directions are, the more the way between them follows a detour along the floor. That
-// is chosen once, since a target that moves would flip it from side to side.
+// Interpolates two directions. The more opposed they are, the more the path bends towards `detour`, a
+// direction along the floor. The detour is chosen once, since a moving target would flip it from side to
+// side.
 static sn_vec3 sweep(sn_vec3 from, sn_vec3 to, float weight, sn_vec3 up, sn_vec3 *detour)
 {
     if (sn_vec3_equal(*detour, SN_VEC3_ZERO)) {

@@ -14,10 +14,12 @@ static const float MUSCLE_HERTZ = 16;                        // at full strength
 static const float MUSCLE_DAMPING = 3, LOOSE_DAMPING = 0.5f; // ratios, at full strength and at none
 static const float MUSCLE_POWER = 80; // the torque at full strength, in multiples of what the limb weighs
 static const float DAMPING = 5;       // 1/s
-static const float MAX_HERTZ_SHARE = 0.07f; // of the rate of substeps: a chain of stiffer motors rings
-// A drive's target stands still through the substeps, so it is where the pose was this share of a tick ago.
+static const float MAX_HERTZ_SHARE = 0.07f; // of the substep rate: a chain of stiffer motors oscillates
+// A drive's target is constant through the substeps, so it is set to where the pose was this fraction of a
+// tick ago.
 static const float AIM_LAG = 0.6f;
-static const float SHOCK_SPEED = 0.5f; // m/s: a blow that would give the whole body this slackens it fully
+static const float SHOCK_SPEED =
+    0.5f; // m/s: a blow that would give the whole body this speed causes full shock
 static const float SHOCKED_STRENGTH = 0.09f, SHOCK_TIME = 0.7f;
 static const float LIMIT_MARGIN = 0.1f;   // radians that a limit gives beyond an animated pose
 static const float HINGE_SLACK = 0.02f;   // radians off its axis before a hinge is fitted anew
@@ -132,7 +134,7 @@ static void pass_through_crossed(const sn_ragdoll *ragdoll, const sn_environment
     limb->passing = limb->crossed;
 }
 
-// Returns whether a limit had to give.
+// Widens the joint's limits to include the animated pose. Returns whether any changed.
 static bool widen_limits(sn_limb *limb, sn_quat aim, bool is_hinge)
 {
     float twist = sn_quat_twist_angle(aim, SN_VEC3_Z);

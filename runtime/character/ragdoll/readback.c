@@ -93,7 +93,7 @@ void sn_pose_from_limbs(const sn_ragdoll *ragdoll, const sn_environment *env, sn
     }
 }
 
-// One who sits, however slumped, gets up as from the back.
+// A sitting body, however slumped, counts as face up.
 bool sn_lies_face_up(const sn_rig *rig, const sn_figure *figure)
 {
     const float sitting = 0.5f;

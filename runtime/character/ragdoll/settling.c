@@ -6,7 +6,7 @@
 // For a person; they scale with the character's tempo.
 static const float STILL_SPEED = 0.09f, STIRRED_SPEED = 0.4f, TUMBLING_SPEED = 1.5f; // m/s
 static const float STIFF_SLEEP_SPEED = 0.2f;
-// Nothing falls so fast under the brake: what seems to is a pinched limb that trembles.
+// Under the brake no limb really moves this fast. One that seems to is pinched, and jitters.
 static const float BRAKED_SLEEP_SPEED = 1.5f;
 static const float SETTLE_TIME = 0.3f;
 
@@ -14,7 +14,8 @@ static const float SETTLE_TIME = 0.3f;
 static const float STIFFEN_FROM = 0.4f, STIFF_AT = 1.4f, BRAKE_FROM = 1.6f, BRAKED_AT = 2.1f,
                    BRAKE_UNTIL = 3.6f;
 
-// Seconds on the ground. A body that stays upright for longer is propped up, and a long fall is made up for.
+// Seconds on the ground. A body still upright after TIP_UNTIL is taken to be propped up. After a long fall,
+// lying time runs HURRY times as fast.
 static const float TIP_FROM = 0.3f, TIP_UNTIL = 2.5f, HURRY_FROM = 2.2f, HURRY_UNTIL = 5;
 static const float HURRY = 2.5f;
 static const float UPRIGHT = 0.3f;   // of the head's standing height
@@ -37,11 +38,11 @@ void sn_restart_settling(sn_settling *settling)
 }
 
 typedef struct body_motion {
-    sn_vec3 velocity, drift; // of the centre of mass: in the world, and against what carries it
-    float agitation;         // the limbs' root mean square speed against that
+    sn_vec3 velocity, drift; // of the centre of mass: in the world, and relative to its support
+    float agitation;         // the limbs' root mean square speed relative to that support
 } body_motion;
 
-// What carries the limbs is the ground, or the rest of the character.
+// Motion is measured against the ground for a whole ragdoll, and against the figure for a partial one.
 static body_motion measure_motion(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
 {
     bool is_whole = sn_ragdoll_is_whole(ragdoll);
@@ -167,7 +168,7 @@ static float spin_drag(const sn_settling *settling)
     return STIFF_SPIN_DRAG * settling->stiffness * settling->stiffness + brake_drag(settling);
 }
 
-// Drag is added and taken away, so that what a game has given a limb stays.
+// Only the change in drag is applied, so that damping that a game has set on a limb is kept.
 static void change_drags(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                          const sn_settling *was)
 {
@@ -185,8 +186,8 @@ static void change_drags(const sn_ragdoll *ragdoll, const sn_environment *env, c
     }
 }
 
-// A stocky figure can balance on its capsules for seconds. This couple takes it on the way that it is going,
-// or else leans.
+// A stocky figure can balance on its capsules for seconds. A pair of opposite forces on head and hips tips it
+// in the direction that it is drifting, or else in which it leans.
 static void tip_over(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
 {
     sn_body_id hips = ragdoll->limbs[0].body, head = ragdoll->limbs[ragdoll->rig->chest].body;

@@ -38,7 +38,8 @@ static void begin_search(const sn_ragdoll *ragdoll, const sn_environment *env, c
     sn_surroundings_gather(&search->around, env->world, &query);
 }
 
-// Whether the capsule fits over a place, and at what height. A body in the air stands there.
+// Whether the capsule fits over `place`; `feet` gets its position. With no ground in reach, it is placed in
+// the air.
 static bool fits_at(const room_search *search, sn_vec3 place, sn_vec3 *feet)
 {
     const sn_mover_shape *shape = search->capsule;
@@ -89,7 +90,8 @@ bool sn_has_room_to_stand(const sn_ragdoll *ragdoll, const sn_environment *env, 
     return find_room(&search, search.hips, &feet);
 }
 
-// The yaw that best lays a pose over the body: spine along spine if both lie flat, else hips as hips.
+// The yaw that best aligns a pose with the ragdoll. It matches their spines if both lie flat, and otherwise
+// the rotations of their hips.
 static float matching_yaw(const sn_ragdoll *ragdoll, const sn_figure *figure, const sn_pose *pose)
 {
     int hips = ragdoll->rig->limbs[0].joint, chest = ragdoll->rig->limbs[ragdoll->rig->chest].joint;

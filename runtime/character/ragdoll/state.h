@@ -8,44 +8,45 @@
 #include "character/rig/rig.h"
 #include <sinew/physics/joint.h>
 
-// Friction and torque are measured against what a limb weighs on Earth, wherever it is.
+// Joint friction and motor torque scale with a limb's weight on Earth, whatever the world's gravity.
 #define SN_EARTH_gravityITY 9.81f
 
 typedef struct sn_limb {
     sn_body_id body;
     sn_joint_id joint; // null unless it is free and has a parent
     float mass;
-    float inertia; // of it and all below it about its joint, at rest
-    float moment;  // their mass times its distance from the joint
+    float inertia; // kg m^2 about its joint, of this limb and all below it, in the rest pose
+    float moment;  // kg m: the first moment of the same limbs' mass about that joint
 
-    // Its body in the animated pose: in the world for a hitbox, else in its parent's body.
+    // Where the animation has its body: in world space for a hitbox, and relative to its parent's body for a
+    // jointed limb.
     sn_transform target;
-    sn_vec3 socket; // a detached limb's joint in its parent's, in model units
+    sn_vec3 socket; // a detached limb's joint, in its parent joint's space and in model units
     // Its joint, as it was last given to the world.
     sn_transform frame, parent_frame;
     float swing, lower, upper;
     bool needs_refit;
     sn_joint_drive drive;
     sn_quat aim; // the drive's last target
-    // Bits of the earlier limbs that the animation has put it inside: it passes through them while it has
-    // motors.
+    // Sets of earlier limbs, as bits. The animation has made it overlap those in `crossed`, so it must not
+    // collide with them while it has motors. `passing` is that set as the world last got it.
     uint64_t crossed, passing;
     sn_vec3 velocity; // after the last step
-    // Where the last pose had it and how it was moving, and the change of velocity that is due: see effort.h.
+    // For effort.h: its place and velocity in the last animated pose, and the change of velocity to apply.
     sn_transform animated_place;
     sn_twist animated_twist, effort;
 } sn_limb;
 
 typedef struct sn_landing {
-    float speed;     // m/s at which it came down
-    float time_left; // for which a rebound is laid to that
+    float speed;     // m/s of the impact
+    float time_left; // seconds after the impact during which upward motion counts as rebound
     float parting;   // m/s of its centre of mass, away from the ground
 } sn_landing;
 
 typedef struct sn_settling {
     float lying_time;       // seconds that it has been limp on the ground, in one place
     sn_vec3 wander;         // how far it has moved over the ground in that time
-    bool may_brake;         // drag is against the world, so it is of no use on ground that moves; nor on ice
+    bool may_brake;         // false on ice, and on moving ground, since drag is relative to the world
     float stiffness, brake; // from 0 to 1, as the bodies and joints have them
     float down_time;        // seconds on the ground since it began to fall
     bool is_tipping;
@@ -61,18 +62,18 @@ typedef struct sn_ragdoll {
 
     float strength, wanted_strength, strength_rate;
     bool has_drives;
-    int poses_followed; // in a row, by the efforts
+    int poses_followed; // consecutive poses that sn_plan_efforts has seen without a cut
     float shock;        // from 1 to 0: how far a blow has slackened the muscles
     bool is_weightless;
-    float gravity_delay; // seconds left of that
+    float gravity_delay; // seconds until gravity returns
     sn_settling settling;
     bool was_awake;
     sn_footing footing; // under a whole ragdoll
-    // In model space: where the character was before it moved under its hips. Joints above all limbs keep to
-    // it.
+    // Model space: where the figure's origin was before the ragdoll moved it under the hips. Joints above the
+    // first limb are offset by this.
     sn_vec3 origin;
-    // The joints between and beyond free limbs keep these local transforms, which follow the animation as far
-    // as the ragdoll has strength.
+    // Local transforms for the joints that have no limb of their own. They follow the animation at a rate
+    // that grows with the ragdoll's strength.
     sn_pose held;
     int count;
     sn_limb limbs[];

@@ -10,8 +10,10 @@
 #include "core/scratch.h"
 #include <sinew/animation/pose.h>
 
-static const double MIN_FLESH = 0.008; // of the whole: what moves less is a finger, an ear or a control
-static const double TWIN_FLESH = 1.05; // joints as alike as this are a left and a right: both stay or neither
+static const double MIN_FLESH =
+    0.008; // of the whole surface: a joint that moves less is a finger, an ear or a control bone
+static const double TWIN_FLESH =
+    1.05; // areas within this ratio are a left and right pair, which is merged together
 static const float MIN_SHARE = 0.015f; // of the mass: a far lighter limb is thrown about by its neighbour
 
 // Shares of a person's mass, from Winter's table of body segments, with the trunk in three.
@@ -129,8 +131,8 @@ static float volume_of(const sn_rig_limb *limb)
     return SN_PI * limb->radius * limb->radius * (limb->length - 2 * limb->radius / 3);
 }
 
-// By volume, tempered for a humanoid with a person's proportions: a cartoon's huge head would anchor the
-// rest.
+// Mass goes by volume. For a humanoid that is blended with a person's proportions, since a cartoon's huge
+// head would anchor the other limbs.
 static void share_mass(sn_rig *rig)
 {
     float volume = 0, total = 0;
@@ -214,7 +216,7 @@ sn_rig *sn_rig_create(const sn_context *context, const sn_model *model, const sn
         }
     }
     share_mass(rig);
-    sn_find_overlaps_at_rest(rig);
+    sn_find_overlaps_in_rest_pose(rig);
     find_trunk(rig);
     sn_scratch_release(scratch, mark);
     return rig;

@@ -12,7 +12,8 @@
 enum { STUDIED_CLIPS = 12, SAMPLES_PER_CLIP = 4 };
 
 typedef struct cone {
-    sn_vec3 middle; // for the left side of a body that faces +Z; zero is the bone's own direction at rest
+    sn_vec3 middle; // for the left side of a body that faces +Z; zero is the bone's own direction in the rest
+                    // pose
     float lean;     // radians by which the middle is then tipped forwards
     float swing, twist;
 } cone;
@@ -31,15 +32,15 @@ static const cone CONES[SN_ROLE_COUNT] = {
 static const cone ANIMAL_THIGH = {.swing = DEGREES(80), .twist = DEGREES(15)};
 static const float MAX_BEND = DEGREES(135);
 
-static sn_transform rest_of(const sn_rig *rig, int limb)
+static sn_transform rest_transform(const sn_rig *rig, int limb)
 {
     return rig->model->joint_rests[rig->limbs[limb].joint];
 }
 
-// The way a limb points from its joint, in model space at rest.
+// The way a limb points from its joint, in model space in the rest pose.
 static sn_vec3 direction_of(const sn_rig *rig, int limb)
 {
-    sn_transform rest = rest_of(rig, limb);
+    sn_transform rest = rest_transform(rig, limb);
     sn_limb_role role = sn_joint_role(rig->model, rig->limbs[limb].joint);
     if (role == SN_ROLE_SPINE || role == SN_ROLE_CHEST || role == SN_ROLE_HEAD)
         return SN_VEC3_Y;
@@ -49,13 +50,13 @@ static sn_vec3 direction_of(const sn_rig *rig, int limb)
     return sn_vec3_normalize_or(to_end, sn_vec3_normalize_or(to_center, SN_VEC3_Y));
 }
 
-// `own` and `parents` are the two frames in model space at rest.
+// `own` and `parents` are the two frames in model space in the rest pose.
 static void set_frames(sn_rig *rig, int index, sn_quat own, sn_quat parents)
 {
     SN_ASSERT(rig->limbs[index].parent >= 0 && rig->limbs[index].parent < index);
     sn_rig_limb *limb = &rig->limbs[index];
-    limb->frame = sn_quat_relative(rest_of(rig, index).rotation, own);
-    limb->parent_frame = sn_quat_relative(rest_of(rig, limb->parent).rotation, parents);
+    limb->frame = sn_quat_relative(rest_transform(rig, index).rotation, own);
+    limb->parent_frame = sn_quat_relative(rest_transform(rig, limb->parent).rotation, parents);
 }
 
 static void set_cone(sn_rig *rig, int index, const cone *limits)
@@ -64,7 +65,8 @@ static void set_cone(sn_rig *rig, int index, const cone *limits)
     sn_vec3 direction = direction_of(rig, index), middle = limits->middle;
     sn_quat facing = sn_facing_rotation(rig->model);
     sn_vec3 left = sn_quat_rotate(facing, SN_VEC3_X);
-    if (sn_vec3_dot(sn_vec3_sub(rest_of(rig, index).position, rest_of(rig, 0).position), left) < 0)
+    if (sn_vec3_dot(sn_vec3_sub(rest_transform(rig, index).position, rest_transform(rig, 0).position), left) <
+        0)
         middle.x = -middle.x;
     middle = sn_quat_rotate(sn_quat_axis_angle(left, limits->lean),
                             sn_vec3_normalize_or(sn_quat_rotate(facing, middle), direction));
@@ -86,8 +88,8 @@ static void set_hinge(sn_rig *rig, int index, sn_vec3 axis, float lower, float u
     limb->upper = upper;
 }
 
-// Sums, for every limb, the axis about which the model's own clips bend it, in model space at rest. An
-// animator knows better than any rule which way an elbow points.
+// Sums, for every limb, the axis about which the model's own clips bend it, in model space in the rest pose.
+// An animator knows better than any rule which way an elbow points.
 static void study_bends(const sn_rig *rig, sn_scratch *scratch, sn_vec3 *bends)
 {
     const sn_model *model = rig->model;
@@ -103,8 +105,8 @@ static void study_bends(const sn_rig *rig, sn_scratch *scratch, sn_vec3 *bends)
             const sn_rig_limb *limb = &rig->limbs[i];
             sn_quat turn = sn_quat_relative(sn_pose_rotation(&pose, rig->limbs[limb->parent].joint),
                                             sn_pose_rotation(&pose, limb->joint));
-            sn_vec3 own = sn_quat_unrotate(rest_of(rig, i).rotation, direction_of(rig, i));
-            sn_vec3 bent = sn_quat_rotate(sn_quat_mul(rest_of(rig, limb->parent).rotation, turn), own);
+            sn_vec3 own = sn_quat_unrotate(rest_transform(rig, i).rotation, direction_of(rig, i));
+            sn_vec3 bent = sn_quat_rotate(sn_quat_mul(rest_transform(rig, limb->parent).rotation, turn), own);
             sn_vec3 bend = sn_vec3_cross(direction_of(rig, limb->parent), bent);
             bends[i] = sn_vec3_add_scaled(bends[i], bend, 1.0f / (float)(clips * SAMPLES_PER_CLIP));
         }
@@ -116,13 +118,13 @@ static void set_one_way_hinge(sn_rig *rig, int index, sn_vec3 studied, sn_vec3 u
 {
     const float clear_bend = 0.15f; // the sine of a bend that shows its direction
     sn_vec3 upper = direction_of(rig, rig->limbs[index].parent), lower = direction_of(rig, index);
-    sn_vec3 at_rest = sn_vec3_cross(upper, lower), axis = usual;
+    sn_vec3 rest_bend = sn_vec3_cross(upper, lower), axis = usual;
     if (sn_vec3_length(studied) > clear_bend)
         axis = studied;
-    else if (sn_vec3_length(at_rest) > clear_bend)
-        axis = at_rest;
+    else if (sn_vec3_length(rest_bend) > clear_bend)
+        axis = rest_bend;
     axis = sn_vec3_normalize_or(sn_vec3_reject(axis, upper), sn_vec3_perpendicular(upper));
-    float bend = sn_atan2f(sn_vec3_dot(at_rest, axis), sn_vec3_dot(upper, lower));
+    float bend = sn_atan2f(sn_vec3_dot(rest_bend, axis), sn_vec3_dot(upper, lower));
     set_hinge(rig, index, axis, -bend, sn_maxf(MAX_BEND - bend, 0));
 }
 
@@ -163,7 +165,7 @@ void sn_override_limits(sn_rig *rig, int index, const sn_limb_override *override
         if (override->fields & SN_LIMB_AXIS)
             axis = sn_vec3_normalize(override->axis);
         else if (limb->is_hinge)
-            axis = sn_quat_rotate(sn_quat_mul(rest_of(rig, index).rotation, limb->frame), SN_VEC3_Z);
+            axis = sn_quat_rotate(sn_quat_mul(rest_transform(rig, index).rotation, limb->frame), SN_VEC3_Z);
         set_hinge(rig, index, axis, override->hinge[0], override->hinge[1]);
         return;
     }

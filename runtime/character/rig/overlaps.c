@@ -25,7 +25,7 @@ sn_vec3 sn_nearest_on_segment(sn_segment segment, sn_vec3 point)
     return sn_vec3_lerp(segment.a, segment.b, share_along(segment, point));
 }
 
-// Seen along one segment, the other's nearest point is plain; two projections then allow for their ends.
+// Projects along the first segment to find the second's nearest point, then clamps to each segment in turn.
 static float distance_between(sn_segment first, sn_segment second)
 {
     sn_vec3 way = sn_vec3_normalize(sn_vec3_sub(first.b, first.a));
@@ -53,8 +53,8 @@ uint64_t sn_find_overlaps(const sn_rig *rig, const sn_segment *cores, int limb, 
     return overlaps;
 }
 
-// Limbs that touch at rest would fight their joints for ever.
-void sn_find_overlaps_at_rest(sn_rig *rig)
+// Limbs that touch in the rest pose must not collide, or their contact would fight their joints.
+void sn_find_overlaps_in_rest_pose(sn_rig *rig)
 {
     sn_segment cores[SN_MAX_LIMBS];
     for (int i = 0; i < rig->limb_count; i++) {

@@ -17,4 +17,4 @@ sn_vec3 sn_nearest_on_segment(sn_segment segment, sn_vec3 point);
 uint64_t sn_find_overlaps(const sn_rig *rig, const sn_segment *cores, int limb, uint64_t candidates);
 
 // Fills in every limb's `overlaps`, from the rest pose.
-void sn_find_overlaps_at_rest(sn_rig *rig);
+void sn_find_overlaps_in_rest_pose(sn_rig *rig);

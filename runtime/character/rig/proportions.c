@@ -7,8 +7,8 @@ static const float MIN_LEG = 0.2f;     // of the height
 float sn_model_height(const sn_model *model)
 {
     sn_aabb bounds = model->bounds;
-    // Some skeletons rest with their hips at the origin. A model that floats stands on the origin all the
-    // same.
+    // Some skeletons have their hips at the origin, and reach below it. One that floats above it is measured
+    // from the origin.
     float height = bounds.max.y - sn_minf(bounds.min.y, 0);
     float largest = sn_vec3_largest(sn_aabb_size(bounds));
     if (!(largest > 1e-3f) && !(height > 1e-3f))

@@ -3,15 +3,16 @@
 
 #include <sinew/character/character.h>
 
-// From sole to crown at rest, in metres; never zero.
+// From sole to crown in the rest pose, in metres; never zero.
 float sn_model_height(const sn_model *model);
 
-// The turn from +Z to the way that a humanoid faces at rest: a multiple of a quarter, and none for most.
+// The turn from +Z to the way that a humanoid faces in the rest pose: a multiple of a quarter, and none for
+// most.
 sn_quat sn_facing_rotation(const sn_model *model);
 
 // Writes at most SN_MAX_LEGS, and returns how many: a humanoid's two, or else the chains that reach the
 // floor.
 int sn_find_legs(const sn_model *model, sn_leg_def *legs);
 
-// The child of a joint that is farthest from it at rest, or -1.
+// The child of a joint that is farthest from it in the rest pose, or -1.
 int sn_farthest_child(const sn_model *model, int joint);

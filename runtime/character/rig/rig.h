@@ -14,10 +14,11 @@ typedef struct sn_rig_limb {
     sn_transform center; // of its capsule, in its joint's space
     float radius, length;
     float fixed_mass;  // kg from an override, or 0
-    float share;       // of the mass that overrides leave
+    float share;       // its fraction of the mass that overrides have not fixed
     uint64_t overlaps; // bits of the earlier limbs that it passes through
 
-    // Z is the hinge's axis, or else lies along the bone and along the middle of its cone.
+    // The joint's two frames. For a hinge, Z is its axis. For a cone, Z is along the bone in `frame`, and
+    // along the cone's axis in `parent_frame`.
     sn_quat frame;        // in its joint's space
     sn_quat parent_frame; // in the space of its parent's joint
     bool is_hinge;
@@ -29,8 +30,8 @@ typedef struct sn_rig {
     int users;
     int limb_count;
     int chest; // the limb at the other end of the trunk from the first
-    // In the first limb's joint space: what is up when it lies on its back, and when it sits. Only a humanoid
-    // sits.
+    // In the first limb's joint space: the directions that point up when it lies on its back, and when it
+    // sits. `headwards` is zero except for a humanoid.
     sn_vec3 belly, headwards;
     sn_rig_limb limbs[];
 } sn_rig;

@@ -1,12 +1,12 @@
-// Capsules from the spread of a surface. Moments need no list of points, add up when joints are merged, and
-// take little notice of a stray ear or buckle.
+// Capsules are fitted to the mean and covariance of a surface. These moments need no list of points, add up
+// when joints are merged, and are little affected by a stray ear or buckle.
 #include "character/rig/shapes.h"
 #include "character/common/upright.h"
 #include "character/rig/proportions.h"
 #include "character/rig/roles.h"
 #include <sinew/animation/skeleton.h>
 
-// An even spread from -a to a has a standard deviation of a / sqrt(3). So has a sphere's surface.
+// A uniform distribution from -a to a has a standard deviation of a / sqrt(3). So has a sphere's surface.
 static const float REACH_PER_DEVIATION = 1.732f;
 
 // Radii for a skeleton with no skin, as shares of its height.
@@ -70,7 +70,7 @@ static bool is_bare(const sn_model *model)
     return true;
 }
 
-// A root that lies on the floor under the body marks a place; the line from it to the body is no bone.
+// A humanoid's root joint lies on the floor under the body, so the line from it to the hips is not a bone.
 static bool is_bone(const sn_model *model, int parent)
 {
     if (parent < 0)

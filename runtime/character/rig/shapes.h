@@ -3,7 +3,7 @@
 
 #include "character/rig/rig.h"
 
-// The size and shape of a surface, in model space at rest. Sums of these describe the union.
+// The size and shape of a surface, in model space in the rest pose. Sums of these describe the union.
 typedef struct sn_flesh {
     double area;
     double sum[3], products[3][3]; // of positions, weighted by area
