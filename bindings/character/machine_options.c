@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "character/machine.h"
+#include "character/ragdoll_options.h"
 #include "support/check.h"
 #include "support/options.h"
 #include "support/sorted_names.h"
@@ -137,10 +138,14 @@ static const option STATE_OPTIONS[] = {
     {0},
 };
 
+typedef struct ragdoll_options {
+    sn_ragdoll_def def;
+    const char *root;
+} ragdoll_options;
+
 static const option RAGDOLL_OPTIONS[] = {
-    {"strength", &OPTION_FLOAT, offsetof(sn_state_ragdoll, strength), &RANGE_ZERO_TO_ONE},
-    {"root", &OPTION_STRING, offsetof(sn_state_ragdoll, root)},
-    {"gravity_delay", &OPTION_FLOAT, offsetof(sn_state_ragdoll, gravity_delay), &RANGE_NOT_NEGATIVE},
+    SHARED_RAGDOLL_OPTIONS(ragdoll_options),
+    {"root", &OPTION_STRING, offsetof(ragdoll_options, root)},
     {0},
 };
 
@@ -149,6 +154,16 @@ static const option GET_UP_OPTIONS[] = {
     {"face_down", &OPTION_STRING, offsetof(sn_state_def, face_down)},
     {0},
 };
+
+static void read_ragdoll(lua_State *L, const machine_reader *reader, int index, sn_state_def *state)
+{
+    ragdoll_options *options = take(L, reader, 1, sizeof *options);
+    *options = (ragdoll_options){.def = sn_default_ragdoll_def()};
+    read_options(L, index, "ragdoll", RAGDOLL_OPTIONS, options);
+    state->ragdoll.root = options->root;
+    sn_error error;
+    check_success(L, sn_make_ragdoll_state(state, &options->def, &error), &error);
+}
 
 static sn_state_def read_state(lua_State *L, machine_reader *reader, int states, const char *name,
                                int callbacks)
@@ -167,7 +182,7 @@ static sn_state_def read_state(lua_State *L, machine_reader *reader, int states,
     if (given.ragdoll && given.get_up)
         raise_error(L, "a state cannot have both ragdoll and get_up");
     if (given.ragdoll)
-        read_options(L, given.ragdoll, "ragdoll", RAGDOLL_OPTIONS, &def->ragdoll);
+        read_ragdoll(L, reader, given.ragdoll, def);
     if (given.get_up)
         read_options(L, given.get_up, "get_up", GET_UP_OPTIONS, def);
     def->kind = given.ragdoll ? SN_STATE_RAGDOLL : (given.get_up ? SN_STATE_GET_UP : SN_STATE_ANIMATED);

@@ -4,6 +4,7 @@
 
 #include "bindings.h"
 #include "character/character.h"
+#include "character/ragdoll_options.h"
 #include "physics/body.h"
 #include "support/check.h"
 #include "support/game.h"
@@ -14,10 +15,9 @@ typedef struct ragdoll_options {
 } ragdoll_options;
 
 static const option RAGDOLL_OPTIONS[] = {
-    {"strength", &OPTION_FLOAT, offsetof(ragdoll_options, def.strength), &RANGE_ZERO_TO_ONE},
+    SHARED_RAGDOLL_OPTIONS(ragdoll_options),
     {"root", &OPTION_ANY, offsetof(ragdoll_options, root)},
     {"fade", &OPTION_FLOAT, offsetof(ragdoll_options, def.fade), &RANGE_NOT_NEGATIVE},
-    {"gravity_delay", &OPTION_FLOAT, offsetof(ragdoll_options, def.gravity_delay), &RANGE_NOT_NEGATIVE},
     {0},
 };
 

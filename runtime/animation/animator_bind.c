@@ -2,6 +2,7 @@
 #include "animation/animator.h"
 #include "animation/skeleton.h"
 
+#include "animation/payload.h"
 #include <string.h>
 
 static bool state_fits(const sn_graph *graph, const sn_state *state, const sn_clip_set *clips,
@@ -163,12 +164,6 @@ static void keep_time(sn_animator *animator, int index, const sn_animator *old, 
     sn_playhead_refresh(animator, index);
 }
 
-static bool bodies_differ(const sn_state *a, const sn_state *b)
-{
-    return a->kind != b->kind || a->ragdoll.strength != b->ragdoll.strength ||
-           a->ragdoll.gravity_delay != b->ragdoll.gravity_delay || a->ragdoll.root != b->ragdoll.root;
-}
-
 static void carry_layer(sn_animator *animator, int index, sn_animator *old, int old_index)
 {
     sn_layer *layer = &animator->layers[index], *was = &old->layers[old_index];
@@ -188,7 +183,7 @@ static void carry_layer(sn_animator *animator, int index, sn_animator *old, int 
             layer->announced ? NULL : sn_name_pool_add(&animator->def.machine->names, old->heap, left);
         if (was->weight != old->graph->layers[old_index].weight)
             layer->weight = was->weight;
-        animator->next_entered |= index == 0 && bodies_differ(old_state, sn_layer_state(animator, 0));
+        animator->next_entered |= index == 0 && sn_payloads_differ(old_state, sn_layer_state(animator, 0));
     }
     if (kept) {
         layer->time = was->time;

@@ -1,5 +1,6 @@
 // An animator's step: moving its clocks on, and reporting what happened.
 #include "animation/animator.h"
+#include "animation/payload.h"
 #include "core/prefetch.h"
 
 static bool has_moved(const sn_layer *layer)
@@ -70,8 +71,7 @@ sn_animator_status sn_animator_get_status(const sn_animator *animator)
     if (!state)
         return status;
     status.kind = state->kind;
-    status.ragdoll_strength = state->ragdoll.strength;
-    status.ragdoll_gravity_delay = state->ragdoll.gravity_delay;
+    sn_report_payload(state, &status);
     if (state->ragdoll.root)
         status.ragdoll_root = sn_skeleton_find(animator->def.clips->skeleton, state->ragdoll.root, NULL);
     return status;

@@ -1,6 +1,7 @@
 // Checks a machine's definition and builds its graph.
 #include "animation/graph.h"
 
+#include "animation/payload.h"
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -22,6 +23,18 @@ static void *take(const builder *work, int count, size_t item_size)
 static const char *keep_name(const builder *work, const char *name)
 {
     return sn_name_pool_add(&work->machine->names, work->machine->heap, name);
+}
+
+static bool keep_payload(const builder *work, sn_state_payload *payload)
+{
+    if (payload->size == 0) {
+        payload->bytes = NULL;
+        return true;
+    }
+    if (!sn_heap_admit(work->machine->heap, payload->size, work->error))
+        return false;
+    payload->bytes = memcpy(take(work, 1, payload->size), payload->bytes, payload->size);
+    return true;
 }
 
 static int index_of_name(const builder *work, sn_name_array *names, const char *name)
@@ -111,11 +124,7 @@ static bool check_state(const sn_state_def *def, bool in_base, sn_error *error)
         return sn_fail(error, "it has get_up clips, so it cannot have a clip or a blend too");
     if (!(fabsf(def->speed) <= SN_MAX_PLAY_SPEED))
         return sn_fail(error, "speed must be from %g to %g", -SN_MAX_PLAY_SPEED, SN_MAX_PLAY_SPEED);
-    if (!(def->ragdoll.strength >= 0 && def->ragdoll.strength <= 1))
-        return sn_fail(error, "a ragdoll's strength must be from 0 to 1");
-    if (!(def->ragdoll.gravity_delay >= 0 && isfinite(def->ragdoll.gravity_delay)))
-        return sn_fail(error, "a ragdoll's gravity_delay must be 0 or more seconds");
-    return true;
+    return sn_check_payload(def, error);
 }
 
 static bool build_state(const builder *work, sn_state *state, const sn_state_def *def)
@@ -129,8 +138,12 @@ static bool build_state(const builder *work, sn_state *state, const sn_state_def
         .loop = !gets_up && def->loop != SN_CHOICE_NO,
         .root_motion = gets_up ? SN_CHOICE_YES : def->root_motion,
         .speed = def->speed,
-        .ragdoll = {def->ragdoll.strength, def->ragdoll.gravity_delay, keep_name(work, def->ragdoll.root)},
+        .ragdoll = def->ragdoll,
+        .payload = def->payload,
     };
+    state->ragdoll.root = keep_name(work, def->ragdoll.root);
+    if (!keep_payload(work, &state->payload))
+        return false;
     if (!find_param(work, def->speed_param, &state->speed_param))
         return false;
     if (def->blend.by[0])

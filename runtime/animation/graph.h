@@ -21,6 +21,7 @@ typedef struct sn_state {
     float speed;
     int speed_param;
     sn_state_ragdoll ragdoll;
+    sn_state_payload payload;
 } sn_state;
 
 typedef struct sn_condition {

@@ -138,7 +138,6 @@ static bool check_def(const sn_cast *cast, const sn_model *model, const sn_attac
     return sn_heap_admit(cast->env.heap, sizeof(sn_attachment), error);
 }
 
-// The world refuses a body that has left it.
 static bool take_hold(sn_cast *cast, sn_character *character, sn_body_id body, sn_error *error)
 {
     sn_body_def def = sn_body_describe(cast->env.world, body);

@@ -3,6 +3,7 @@
 #include "character/common/poses.h"
 #include "character/pose/foot_planting.h"
 #include "character/ragdoll/bodies.h"
+#include "character/ragdoll/options.h"
 #include "character/ragdoll/ragdoll.h"
 #include "character/ragdoll/readback.h"
 #include "character/ragdoll/standing.h"
@@ -167,8 +168,7 @@ void sn_follow_state(sn_cast *cast, sn_character *character, const sn_animator_s
     if (!status->entered)
         return;
     if (status->kind == SN_STATE_RAGDOLL) {
-        sn_ragdoll_def def = {status->ragdoll_strength, status->ragdoll_root, status->fade,
-                              status->ragdoll_gravity_delay};
+        sn_ragdoll_def def = sn_ragdoll_of_state(status);
         sn_start_ragdoll(cast, character, &def);
         character->is_machine_ragdoll = true;
     } else if (sn_ragdoll_is_active(character->ragdoll) && (gets_up || character->is_machine_ragdoll)) {
@@ -176,20 +176,13 @@ void sn_follow_state(sn_cast *cast, sn_character *character, const sn_animator_s
     }
 }
 
-sn_ragdoll_def sn_default_ragdoll_def(void)
-{
-    return (sn_ragdoll_def){.root = -1};
-}
-
 bool sn_character_ragdoll(sn_cast *cast, sn_character_id id, const sn_ragdoll_def *def, sn_error *error)
 {
     sn_character *character = sn_character_to_change(cast, id, error);
     if (!character || (def->root != -1 && !sn_check_joint(character->def.model, def->root, "root", error)))
         return false;
-    if (!(def->strength >= 0 && def->strength <= 1))
-        return sn_fail(error, "strength must be from 0 to 1, not %g", def->strength);
-    if (!(def->fade >= 0 && isfinite(def->fade) && def->gravity_delay >= 0 && isfinite(def->gravity_delay)))
-        return sn_fail(error, "fade and gravity_delay must be seconds, and not negative");
+    if (!sn_check_ragdoll_options(def, error))
+        return false;
     sn_start_ragdoll(cast, character, def);
     return true;
 }

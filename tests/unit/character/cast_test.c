@@ -5,6 +5,7 @@
 #include <sinew/character/attachment.h>
 #include <sinew/character/cast.h>
 #include <sinew/character/goal.h>
+#include <sinew/character/inspect.h>
 #include <sinew/character/ragdoll.h>
 #include <sinew/character/spring.h>
 #include <sinew/model/source.h>
@@ -286,11 +287,106 @@ TEST(a_character_gives_back_its_tag_and_the_body_of_its_capsule)
     close_scene(&s);
 }
 
+static sn_machine_def one_state_machine(sn_layer_def *layer, const sn_state_def *state)
+{
+    *layer = sn_default_layer_def();
+    layer->states = state;
+    layer->state_count = 1;
+    return (sn_machine_def){.layers = layer, .layer_count = 1};
+}
+
+// Puts the first of the crowd high in the air, on a machine whose only state is `state`.
+static sn_machine *drop_in_state(scene *s, const sn_state_def *state)
+{
+    sn_layer_def layer;
+    sn_machine_def machine = one_state_machine(&layer, state);
+    sn_character_def def = sn_character_describe(s->cast, s->crowd[0]);
+    sn_machine *created = sn_machine_create(s->context->heap, "faller", &machine, NULL);
+    assert_non_null(created);
+    def.machine = created;
+    def.position.y = 50;
+    sn_character_destroy(s->cast, s->crowd[0]);
+    s->crowd[0] = sn_character_create(s->cast, &def, NULL);
+    assert_true(sn_character_is_alive(s->cast, s->crowd[0]));
+    return created;
+}
+
+static void close_scene_and_machine(const scene *s, sn_machine *machine)
+{
+    sn_character_destroy(s->cast, s->crowd[0]);
+    sn_machine_destroy(machine);
+    close_scene(s);
+}
+
+TEST(a_ragdoll_state_takes_its_options_from_its_own_fields_or_from_a_payload)
+{
+    for (int in_payload = 0; in_payload < 2; in_payload++) {
+        scene s = open_scene(1, sn_simd_best(), 0);
+        sn_ragdoll_def ragdoll = {.strength = 0.25f, .root = -1, .gravity_delay = 0.5f};
+        sn_state_def down = {.name = "down", .speed = 1};
+        if (in_payload) {
+            assert_true(sn_make_ragdoll_state(&down, &ragdoll, NULL));
+        } else {
+            down.kind = SN_STATE_RAGDOLL;
+            down.ragdoll = (sn_state_ragdoll){.strength = 0.25f, .gravity_delay = 0.5f};
+        }
+        sn_machine *machine = drop_in_state(&s, &down);
+        ragdoll = sn_default_ragdoll_def(); // the machine has its own copy
+        for (int step = 0; step < 60; step++)
+            tick(&s);
+        assert_near(sn_character_get_report(s.cast, s.crowd[0]).strength, 0.25f, 0);
+        // Gravity has acted for half of that second. Air drag takes about 1% off.
+        assert_near(sn_character_velocity(s.cast, s.crowd[0]).y, -0.5f * 9.81f, 0.1f);
+        close_scene_and_machine(&s, machine);
+    }
+}
+
+TEST(redefining_a_state_enters_it_again_only_if_its_payload_changed)
+{
+    scene s = open_scene(1, sn_simd_best(), 0);
+    sn_ragdoll_def ragdoll = {.strength = 0.25f, .root = -1};
+    sn_state_def down = {.name = "down", .speed = 1};
+    assert_true(sn_make_ragdoll_state(&down, &ragdoll, NULL));
+    sn_machine *machine = drop_in_state(&s, &down);
+    tick(&s);
+    for (int is_changed = 0; is_changed < 2; is_changed++) {
+        ragdoll.strength = is_changed ? 0.75f : 0.25f;
+        sn_layer_def layer;
+        sn_machine_def def = one_state_machine(&layer, &down);
+        assert_true(sn_machine_redefine(machine, &def, NULL));
+        tick(&s);
+        assert_int_equal(sn_animator_get_status(sn_character_animator(s.cast, s.crowd[0])).entered,
+                         is_changed);
+        assert_near(sn_character_get_report(s.cast, s.crowd[0]).strength, ragdoll.strength, 0);
+    }
+    close_scene_and_machine(&s, machine);
+}
+
+TEST(a_bad_payload_is_refused)
+{
+    scene s = open_scene(1, sn_simd_best(), 0);
+    sn_state_def down = {.name = "down", .speed = 1, .payload.size = 4};
+    sn_error error;
+    assert_false(sn_make_ragdoll_state(&down, &(sn_ragdoll_def){.strength = 2, .root = -1}, &error));
+    assert_contains(error.message, "strength");
+    assert_false(sn_make_ragdoll_state(&down, &(sn_ragdoll_def){.root = 3}, &error));
+    assert_contains(error.message, "root");
+    sn_layer_def layer;
+    sn_machine_def def = one_state_machine(&layer, &down);
+    assert_null(sn_machine_create(s.context->heap, "bad", &def, &error));
+    assert_contains(error.message, "no bytes");
+    close_scene(&s);
+}
+
 int main(void)
 {
-    return RUN_TESTS(cmocka_unit_test(random_orders_keep_every_invariant_balance_contacts_and_leak_nothing),
-                     cmocka_unit_test(threads_and_simd_paths_give_the_same_bits),
-                     cmocka_unit_test(a_walking_crowd_stops_growing_the_heap),
-                     cmocka_unit_test(a_character_gives_back_its_tag_and_the_body_of_its_capsule),
-                     cmocka_unit_test(a_dead_character_reads_as_zeros_and_refuses_writes));
+    return RUN_TESTS(
+        cmocka_unit_test(random_orders_keep_every_invariant_balance_contacts_and_leak_nothing),
+        cmocka_unit_test(threads_and_simd_paths_give_the_same_bits),
+        cmocka_unit_test(a_walking_crowd_stops_growing_the_heap),
+        cmocka_unit_test(a_character_gives_back_its_tag_and_the_body_of_its_capsule),
+        cmocka_unit_test(a_dead_character_reads_as_zeros_and_refuses_writes),
+        cmocka_unit_test(a_ragdoll_state_takes_its_options_from_its_own_fields_or_from_a_payload),
+        cmocka_unit_test(redefining_a_state_enters_it_again_only_if_its_payload_changed),
+        cmocka_unit_test(a_bad_payload_is_refused));
 }

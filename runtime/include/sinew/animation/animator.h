@@ -79,7 +79,8 @@ typedef struct sn_animator_status {
     // since only the owner has the pose to fade from.
     float fade;
     float ragdoll_strength, ragdoll_gravity_delay;
-    int ragdoll_root; // SN_NO_JOINT for the whole body
+    int ragdoll_root;         // SN_NO_JOINT for the whole body
+    sn_state_payload payload; // the state's; its bytes last until the machine is redefined or destroyed
 } sn_animator_status;
 
 sn_animator_status sn_animator_get_status(const sn_animator *animator);

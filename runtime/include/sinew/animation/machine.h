@@ -6,6 +6,7 @@
 #include <sinew/core/heap.h>
 
 #include <stdbool.h>
+#include <stddef.h>
 
 enum {
     SN_MAX_LAYERS = 16, // the base included
@@ -39,9 +40,23 @@ typedef struct sn_blend_def {
 // The animator only tells these apart. What happens to the body is up to its owner.
 typedef enum sn_state_kind { SN_STATE_ANIMATED, SN_STATE_RAGDOLL, SN_STATE_GET_UP } sn_state_kind;
 
+// Bytes that a state carries for the animator's owner, who finds them in sn_animator_status. The machine
+// keeps a copy and never interprets it. A redefinition that changes any byte, padding included, counts as
+// entering the state again.
+typedef struct sn_state_payload {
+    const void *type; // any address by which the owner recognises its own payloads
+    const void *bytes;
+    size_t size;
+} sn_state_payload;
+
+enum { SN_MAX_PAYLOAD_SIZE = 4096 };
+
 typedef struct sn_state_ragdoll {
+    // Passed on in sn_animator_status. Every other option of a ragdoll travels in the payload: see
+    // sn_make_ragdoll_state.
     float strength;
     float gravity_delay;
+
     const char *root; // a joint, or NULL for the whole body
 } sn_state_ragdoll;
 
@@ -58,6 +73,7 @@ typedef struct sn_state_def {
     const char *speed_param; // multiplies `speed`; or NULL
     sn_state_ragdoll ragdoll;
     const char *face_up, *face_down; // a get-up state's clips; either stands in for the other
+    sn_state_payload payload;
 } sn_state_def;
 
 typedef enum sn_comparison {

@@ -2,6 +2,7 @@
 // skeleton and the skinned vertices; any of them can be overridden.
 #pragma once
 
+#include <sinew/animation/machine.h>
 #include <sinew/character/character.h>
 
 // Which members of an override count.
@@ -41,6 +42,12 @@ sn_ragdoll_def sn_default_ragdoll_def(void);
 
 // The limbs exist when it returns, in the animated pose and with its velocities. Call again to change.
 bool sn_character_ragdoll(sn_cast *cast, sn_character_id id, const sn_ragdoll_def *def, sn_error *error);
+
+// Makes a state of a machine start this ragdoll, in place of the `strength` and `gravity_delay` of
+// `state->ragdoll`. The state points to `def`, which must stay as it is until the machine has been created or
+// updated. Its `root` and `fade` must be the defaults: `state->ragdoll.root` names the joint, and the
+// transition gives the fade.
+bool sn_make_ragdoll_state(sn_state_def *state, const sn_ragdoll_def *def, sn_error *error);
 
 typedef struct sn_recover_def {
     int clip;   // in the model: played once, lined up with the body. -1 blends to what is playing
