@@ -7,7 +7,6 @@
 #include "character/character.h"
 #include "model/model.h"
 #include "physics/body_options.h"
-#include "physics/body_shortcuts.h"
 #include "physics/collision_filter.h"
 #include "support/check.h"
 #include "support/events.h"
@@ -38,17 +37,6 @@ sn_body_id check_body(lua_State *L, int index, const char *what)
 static sn_body_id check_body_to_change(lua_State *L)
 {
     return (sn_body_id){check_self_to_change(L, &BODY_KIND)->handle};
-}
-
-// check_body for an _xyz method, with the usual case in line.
-static inline sn_body_id check_self_quickly(lua_State *L)
-{
-    const object *self = to_object(L, 1, &BODY_KIND);
-    if (self && self->wants_shortcuts && sn_body_is_alive(world_of(L), (sn_body_id){self->handle}))
-        return (sn_body_id){self->handle};
-    sn_body_id body = check_body(L, 1, "self");
-    shortcuts_lend(L, 1);
-    return body;
 }
 
 void push_body(lua_State *L, sn_body_id body, uint64_t owner)
@@ -102,7 +90,6 @@ static int physics_body(lua_State *L)
     if (options.model)
         options.look.model = check_model(L, options.model, "model");
 
-    shortcuts_add_spare(L);
     object_push_new(L, &BODY_KIND);
     object_set_labels(L, -1, options.labels);
     keep_group(L, -1, SLOT_GROUP, options.def.group);
@@ -286,8 +273,7 @@ static int body_apply_force(lua_State *L)
 
 static int body_apply_force_xyz(lua_State *L)
 {
-    check_may_change(L);
-    sn_body_id body = check_self_quickly(L);
+    sn_body_id body = check_body_to_change(L);
     float x = check_float(L, 2, "x"), y = check_float(L, 3, "y"), z = check_float(L, 4, "z");
     sn_error error;
     check_success(L, sn_body_apply_force(world_of(L), body, sn_v3(x, y, z), NULL, &error), &error);
@@ -340,18 +326,17 @@ static int body_velocity_at(lua_State *L)
 
 static int body_position_xyz(lua_State *L)
 {
-    return return_xyz(L, transform_of(L, check_self_quickly(L)).position);
+    return return_xyz(L, transform_of(L, check_body(L, 1, "self")).position);
 }
 
 static int body_velocity_xyz(lua_State *L)
 {
-    return return_xyz(L, sn_body_velocity(world_of(L), check_self_quickly(L)));
+    return return_xyz(L, sn_body_velocity(world_of(L), check_body(L, 1, "self")));
 }
 
 static void destroy_body(lua_State *L, int index)
 {
     sn_body_destroy(world_of(L), body_at(L, index));
-    shortcuts_take_back(L, index);
 }
 
 static bool body_exists(lua_State *L, const object *self)
@@ -421,6 +406,5 @@ const object_kind BODY_KIND = {
 void open_bodies(lua_State *L)
 {
     object_kind_register(L, &BODY_KIND);
-    shortcuts_open(L);
     module_add(L, "physics", (const luaL_Reg[]){{"body", physics_body}, {0}}, NULL);
 }

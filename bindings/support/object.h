@@ -18,7 +18,6 @@ typedef struct object {
     uint32_t tag;          // tells it from other userdata
     uint16_t heard_events; // bit n is set while event n has a handler
     bool destroyed;
-    bool wants_shortcuts; // see body_shortcuts.h
     const object_kind *kind;
     sn_handle handle;                   // null if the runtime has none for it
     alignas(8) unsigned char payload[]; // the kind's own, zeroed
@@ -60,10 +59,6 @@ void object_kind_register(lua_State *L, const object_kind *kind);
 // Adds members that another file implements. Either list may be NULL.
 void object_kind_extend(lua_State *L, const object_kind *kind, const luaL_Reg *methods,
                         const property *properties);
-
-// Every kind's __index. Another function may end with it, if object_push_indexer has made its closure.
-int object_index(lua_State *L);
-void object_push_indexer(lua_State *L, const object_kind *kind, lua_CFunction function);
 
 // Pushes a new value with a null handle. Make it before the runtime's side, so that running out of memory
 // leaks nothing.

@@ -104,7 +104,7 @@ static int get_option(lua_State *L, const object_kind *kind)
     return 1;
 }
 
-int object_index(lua_State *L)
+static int object_index(lua_State *L)
 {
     lua_pushvalue(L, 2);
     int found = lua_rawget(L, lua_upvalueindex(MEMBERS));
@@ -217,15 +217,6 @@ void object_kind_register(lua_State *L, const object_kind *kind)
     if (kind->metamethods)
         luaL_setfuncs(L, kind->metamethods, 0);
     lua_rawsetp(L, LUA_REGISTRYINDEX, kind);
-}
-
-void object_push_indexer(lua_State *L, const object_kind *kind, lua_CFunction function)
-{
-    lua_rawgetp(L, LUA_REGISTRYINDEX, kind);
-    lua_getfield(L, -1, "members");
-    lua_remove(L, -2);
-    lua_pushlightuserdata(L, (void *)kind);
-    lua_pushcclosure(L, function, 2);
 }
 
 void object_kind_extend(lua_State *L, const object_kind *kind, const luaL_Reg *methods,

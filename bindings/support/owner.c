@@ -101,13 +101,6 @@ void owner_set_file(lua_State *L)
     lua_rawsetp(L, LUA_REGISTRYINDEX, &FILE_KEY);
 }
 
-bool owner_is_file_running(lua_State *L)
-{
-    bool is_running = lua_rawgetp(L, LUA_REGISTRYINDEX, &FILE_KEY) == LUA_TTABLE;
-    lua_pop(L, 1);
-    return is_running;
-}
-
 void owner_end(lua_State *L, int index)
 {
     index = lua_absindex(L, index);

@@ -21,7 +21,6 @@ void owner_push_guard(lua_State *L);
 
 // Pops the list that collects what a file's top level makes, or false.
 void owner_set_file(lua_State *L);
-bool owner_is_file_running(lua_State *L);
 
 // Destroys the objects of the owner at `index`, newest first. What is made under it afterwards is no one's.
 void owner_end(lua_State *L, int index);

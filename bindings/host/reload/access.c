@@ -4,7 +4,6 @@
 #include "host/lua/allocator.h"
 #include "host/lua/modules.h"
 #include "host/reload/native.h"
-#include "physics/body_shortcuts.h"
 #include "support/object.h"
 #include "support/owner.h"
 
@@ -66,7 +65,6 @@ static int collect_objects(lua_State *L)
     if (!lua_istable(L, 1))
         lua_pushboolean(L, false);
     owner_set_file(L);
-    shortcuts_take_all_back(L);
     return 0;
 }
 

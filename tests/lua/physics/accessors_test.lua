@@ -1,9 +1,9 @@
--- A body that has used an _xyz method finds its members in another way, and nothing else about it may change.
+-- The _xyz methods of a body: they agree with its properties, check their arguments and make no garbage.
 local physics = sinew.physics
 
 local function ball(x) return physics.body{ name = "ball", shape = physics.sphere(0.4), position = { x, 0, 0 } } end
 
-sinew.test("a body is the same after its _xyz methods have been used", function(t)
+sinew.test("the _xyz methods agree with the properties, and bad calls are refused", function(t)
   local body = ball(1)
   t:equal({ body:position_xyz() }, { 1, 0, 0 })
   body.position, body.friction = { 2, 0, 0 }, 0.25
@@ -33,7 +33,7 @@ sinew.test("each of thousands of bodies answers for itself, as others come and g
   end
 end)
 
-sinew.test("not even the first use of an _xyz method allocates", function(t)
+sinew.test("the _xyz methods allocate nothing", function(t)
   local bodies = {}
   for i = 1, 100 do bodies[i] = ball(i) end
   collectgarbage("stop")
