@@ -1,8 +1,14 @@
 #include "bindings.h"
 
 #include "character/character.h"
+#include "character/open.h"
 #include "core/array.h"
+#include "game/open.h"
+#include "maths/open.h"
+#include "model/open.h"
+#include "physics/open.h"
 #include "physics/physics_events.h"
+#include "presentation/open.h"
 #include "support/events.h"
 #include "support/game.h"
 

@@ -1,8 +1,8 @@
 // character:attach, and the value that it returns.
 #include <sinew/character/attachment.h>
 
-#include "bindings.h"
 #include "character/character.h"
+#include "character/open.h"
 #include "model/model.h"
 #include "physics/body.h"
 #include "support/check.h"

@@ -2,8 +2,8 @@
 
 #include <sinew/character/inspect.h>
 
-#include "bindings.h"
 #include "character/character_options.h"
+#include "character/open.h"
 #include "core/hint.h"
 #include "physics/body.h"
 #include "physics/collision_filter.h"
@@ -339,6 +339,7 @@ const object_kind CHARACTER_KIND = {
 void open_characters(lua_State *L)
 {
     object_kind_register(L, &CHARACTER_KIND);
+    game_of(L)->character_kind = &CHARACTER_KIND;
     module_add(L, NULL,
                (const luaL_Reg[]){{"character", sinew_character}, {"characters", sinew_characters}, {0}},
                NULL);

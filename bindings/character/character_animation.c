@@ -2,10 +2,10 @@
 
 #include <sinew/animation/animator.h>
 
-#include "bindings.h"
 #include "character/character.h"
 #include "character/machine.h"
 #include "character/machine_options.h"
+#include "character/open.h"
 #include "support/check.h"
 #include "support/events.h"
 #include "support/game.h"

@@ -1,8 +1,8 @@
 // The "pose" event. One pose value serves every call, and is empty between them.
 #include <sinew/animation/pose.h>
 
-#include "bindings.h"
 #include "character/character.h"
+#include "character/open.h"
 #include "support/check.h"
 #include "support/events.h"
 #include "support/game.h"

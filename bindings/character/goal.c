@@ -1,8 +1,8 @@
 // character:ik, and the goals that it returns.
 #include <sinew/character/goal.h>
 
-#include "bindings.h"
 #include "character/character.h"
+#include "character/open.h"
 #include "support/check.h"
 #include "support/game.h"
 #include "support/vectors.h"

@@ -1,7 +1,7 @@
 #include "character/machine.h"
 
-#include "bindings.h"
 #include "character/machine_options.h"
+#include "character/open.h"
 #include "support/check.h"
 #include "support/game.h"
 

@@ -2,8 +2,8 @@
 #include <sinew/animation/clip_set.h>
 #include <sinew/character/ragdoll.h>
 
-#include "bindings.h"
 #include "character/character.h"
+#include "character/open.h"
 #include "character/ragdoll_options.h"
 #include "physics/body.h"
 #include "support/check.h"

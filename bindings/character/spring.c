@@ -1,8 +1,8 @@
 // character:spring, and the value that it returns.
 #include <sinew/character/spring.h>
 
-#include "bindings.h"
 #include "character/character.h"
+#include "character/open.h"
 #include "support/check.h"
 #include "support/game.h"
 #include "support/vectors.h"

@@ -1,5 +1,5 @@
 // sinew.debug.
-#include "bindings.h"
+#include "game/open.h"
 #include "render/overlays.h"
 #include "support/check.h"
 #include "support/game.h"

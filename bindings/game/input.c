@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "bindings.h"
 #include "core/array.h"
+#include "game/open.h"
 #include "render/utf8.h"
 #include "simulation/controls.h"
 #include "simulation/input_state.h"

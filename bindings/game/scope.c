@@ -1,5 +1,5 @@
 // sinew.scope: collects what a function, its tasks and its handlers create, to end it all at once.
-#include "bindings.h"
+#include "game/open.h"
 #include "game/task.h"
 #include "support/check.h"
 #include "support/game.h"

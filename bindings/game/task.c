@@ -1,6 +1,6 @@
 #include "game/task.h"
 
-#include "bindings.h"
+#include "game/open.h"
 #include "support/call.h"
 #include "support/check.h"
 #include "support/game.h"

@@ -2,7 +2,7 @@
 #include <sinew/character/cast.h>
 #include <sinew/physics/world.h>
 
-#include "bindings.h"
+#include "game/open.h"
 #include "support/check.h"
 #include "support/game.h"
 #include "support/members.h"

@@ -1,4 +1,4 @@
-#include "bindings.h"
+#include "maths/open.h"
 #include "support/check.h"
 #include "support/members.h"
 #include "support/vectors.h"

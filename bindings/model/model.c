@@ -2,8 +2,8 @@
 #include "model/model_value.h"
 
 #include "animation/names.h"
-#include "bindings.h"
 #include "core/hint.h"
+#include "model/open.h"
 #include "support/check.h"
 #include "support/game.h"
 #include "support/vectors.h"

@@ -3,11 +3,10 @@
 #include <sinew/character/cast.h>
 #include <sinew/character/character.h>
 
-#include "bindings.h"
-#include "character/character.h"
 #include "model/model.h"
 #include "physics/body_options.h"
 #include "physics/collision_filter.h"
+#include "physics/open.h"
 #include "support/check.h"
 #include "support/events.h"
 #include "support/game.h"
@@ -47,7 +46,7 @@ void push_body(lua_State *L, sn_body_id body, uint64_t owner)
     object_push_new(L, &BODY_KIND);
     sn_character_id character = sn_owner_character(owner);
     if (!sn_handle_is_null(character.handle)) {
-        object_push_by_handle(L, &CHARACTER_KIND, character.handle);
+        object_push_by_handle(L, game_of(L)->character_kind, character.handle);
         lua_setiuservalue(L, -2, OBJECT_CHARACTER);
     }
     const sn_model *model = sn_character_model(cast_of(L), character);
@@ -61,7 +60,7 @@ void push_body(lua_State *L, sn_body_id body, uint64_t owner)
 void push_collider(lua_State *L, sn_body_id body, uint64_t owner)
 {
     if (sn_owner_is_capsule(owner))
-        object_push_by_handle(L, &CHARACTER_KIND, sn_owner_character(owner).handle);
+        object_push_by_handle(L, game_of(L)->character_kind, sn_owner_character(owner).handle);
     else
         push_body(L, body, owner);
 }

@@ -2,7 +2,7 @@
 #include <sinew/collision/collide_2d.h>
 #include <sinew/collision/query.h>
 
-#include "bindings.h"
+#include "physics/open.h"
 #include "physics/shape.h"
 #include "support/check.h"
 #include "support/vectors.h"

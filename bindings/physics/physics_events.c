@@ -6,9 +6,9 @@
 #include <sinew/physics/events.h>
 #include <sinew/physics/world.h>
 
-#include "bindings.h"
 #include "physics/body.h"
 #include "physics/joint.h"
+#include "physics/open.h"
 #include "support/events.h"
 #include "support/game.h"
 #include "support/vectors.h"

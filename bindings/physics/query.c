@@ -4,10 +4,9 @@
 #include <sinew/physics/query.h>
 #include <sinew/physics/world.h>
 
-#include "bindings.h"
-#include "character/character.h"
 #include "physics/body.h"
 #include "physics/collision_filter.h"
+#include "physics/open.h"
 #include "physics/query.h"
 #include "physics/shape.h"
 #include "support/check.h"
@@ -52,7 +51,7 @@ static void read_exceptions(lua_State *L, query *self)
         const object *item = to_object(L, -1, NULL);
         if (item && item->kind == &BODY_KIND)
             bodies[self->filter.except_count++].handle = item->handle;
-        else if (item && item->kind == &CHARACTER_KIND)
+        else if (item && item->kind == game_of(L)->character_kind)
             self->except_characters[self->except_character_count++] = item->handle;
         else
             raise_type_error(L, -1, "each entry of except", "a body or a character");

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "bindings.h"
 #include "model/model.h"
+#include "physics/open.h"
 #include "support/check.h"
 #include "support/game.h"
 #include "support/vectors.h"

@@ -4,8 +4,8 @@
 #include <sinew/physics/inspect.h>
 #include <sinew/physics/world.h>
 
-#include "bindings.h"
 #include "physics/body.h"
+#include "physics/open.h"
 #include "support/check.h"
 #include "support/game.h"
 #include "support/vectors.h"

@@ -3,8 +3,8 @@
 // a tick that is run again sounds nothing twice.
 #include "presentation/audio.h"
 
-#include "bindings.h"
 #include "presentation/media.h"
+#include "presentation/open.h"
 #include "simulation/camera.h"
 #include "support/check.h"
 #include "support/object.h"

@@ -1,11 +1,11 @@
 // sinew.camera.
 #include "simulation/camera.h"
 
-#include "bindings.h"
 #include "character/character.h"
 #include "physics/body.h"
 #include "physics/query.h"
 #include "presentation/gfx.h"
+#include "presentation/open.h"
 #include "support/check.h"
 #include "support/game.h"
 #include "support/vectors.h"

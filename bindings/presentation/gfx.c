@@ -3,10 +3,10 @@
 
 #include <sinew/animation/clip.h>
 
-#include "bindings.h"
 #include "model/model.h"
 #include "physics/shape.h"
 #include "platform/window.h"
+#include "presentation/open.h"
 #include "support/check.h"
 #include "support/color.h"
 #include "support/game.h"

@@ -1,10 +1,10 @@
 // sinew.gfx: text, figures and images over the world.
 #include <string.h>
 
-#include "bindings.h"
 #include "physics/shape.h"
 #include "presentation/gfx.h"
 #include "presentation/media.h"
+#include "presentation/open.h"
 #include "render/utf8.h"
 #include "support/check.h"
 #include "support/color.h"

@@ -25,6 +25,8 @@ typedef struct game {
     char folder[SN_PATH_SIZE]; // what relative paths resolve against
 
     int vector_metatables[2]; // references into the registry, which are the same in every state
+    // Set by character/. physics/ needs it, because it gives a character in place of the character's capsule.
+    const struct object_kind *character_kind;
 
     struct host *host;
     // Asks the host to reload when the file is saved.

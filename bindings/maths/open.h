@@ -1,0 +1,7 @@
+// Each adds one file's share of the API to the table `sinew`, which is on top of the stack and stays there.
+#pragma once
+
+#include <lua.h>
+
+void open_vec3(lua_State *L);
+void open_quat(lua_State *L);

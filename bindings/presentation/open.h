@@ -1,0 +1,9 @@
+// Each adds one file's share of the API to the table `sinew`, which is on top of the stack and stays there.
+#pragma once
+
+#include <lua.h>
+
+void open_camera(lua_State *L);
+void open_gfx(lua_State *L);
+void open_gfx_2d(lua_State *L);
+void open_audio(lua_State *L);
