@@ -3,6 +3,7 @@
 #include "character/character.h"
 #include "character/open.h"
 #include "core/array.h"
+#include "core/assert.h"
 #include "game/open.h"
 #include "maths/open.h"
 #include "model/open.h"
@@ -24,16 +25,20 @@ static void (*const OPENERS[])(lua_State *L) = {
 
 int bindings_open(lua_State *L)
 {
-    raise_step_error(L); // there is none: this makes room to keep one
+    raise_step_error(L); // raises nothing here, but makes the registry entry that will hold an error
     object_kind_register(L, &SUBSCRIPTION_KIND);
     push_sinew_module(L);
-    for (int i = 0; i < SN_COUNT_OF(OPENERS); i++)
+    int top = lua_gettop(L);
+    for (int i = 0; i < SN_COUNT_OF(OPENERS); i++) {
         OPENERS[i](L);
+        SN_ASSERT(lua_gettop(L) == top);
+    }
     return 0;
 }
 
 int bindings_deliver_events(lua_State *L)
 {
+    SN_ASSERT(game_of(L)->phase == PHASE_PLAY);
     raise_step_error(L);
     deliver_physics_events(L);
     deliver_character_events(L);

@@ -297,7 +297,8 @@ static void ask_for_events(lua_State *L, int index)
         def.wants |= SN_WANT_FILTER;
     if (object_hears(self, CHARACTER_POSE))
         def.wants |= SN_WANT_POSE;
-    sn_character_update(cast_of(L), character_at(L, index), &def, NULL);
+    sn_error error;
+    check_success(L, sn_character_update(cast_of(L), character_at(L, index), &def, &error), &error);
 }
 
 static const luaL_Reg METHODS[] = {

@@ -29,16 +29,17 @@ enum {
     CHARACTER_SLOT_END,
 };
 
-// Where the machinery has already checked the value, as in a property.
+// Unchecked: for a value that is known to be a character, as in a property's getter.
 sn_character_id character_at(lua_State *L, int index);
 sn_character_id check_character(lua_State *L, int index, const char *what);
 // For a method that changes the world: the character at index 1.
 sn_character_id check_character_to_change(lua_State *L);
 
-// Pushes a character's value, or nil and returns false. A destroyed one is found while events can name it.
+// Pushes a character's value, or nil and returns false. A destroyed one is still found until its last events
+// are delivered.
 bool push_character(lua_State *L, sn_character_id character);
 
-// The index of the joint that the string at `index` names; another name is an error with a hint.
+// The index of the joint named by the string at `index`. An unknown name raises an error with a hint.
 int check_joint(lua_State *L, int index, const sn_model *model, const char *what);
 
 // Calls the handlers of the cast's events.

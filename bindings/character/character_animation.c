@@ -101,8 +101,8 @@ typedef struct layer_place {
     int index;
 } layer_place;
 
-// Of the layer at index 1, or the base layer of the character there. A layer goes by its name, so that it
-// outlasts a redefinition.
+// Index 1 holds a layer, or a character, which means its base layer. A layer is looked up by name, so that
+// its value stays valid when the state machine is redefined.
 static layer_place check_layer(lua_State *L)
 {
     if (!to_object(L, 1, &LAYER_KIND))
@@ -154,7 +154,7 @@ static int set_weight(lua_State *L)
 
 static const object_kind LAYER_KIND = {
     .name = "layer",
-    .slot_count = 1, // brings the user values for its name and character
+    .slot_count = 1, // any slot also gives it the user values for a name and a character
     .properties = (const property[]){{"name", get_layer_name},
                                      {"state", get_state},
                                      {"state_time", get_state_time},
@@ -287,7 +287,7 @@ static void call_state(lua_State *L, int self, const char *layer, const char *st
     lua_settop(L, self);
 }
 
-// The event "state" follows `.state`: it tells of changes in the base layer.
+// The event "state" is about the base layer only, as `.state` is.
 void deliver_animation_event(lua_State *L, const sn_character_event *event)
 {
     luaL_checkstack(L, LUA_MINSTACK, "an event");

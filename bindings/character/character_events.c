@@ -6,7 +6,7 @@
 #include "support/events.h"
 #include "support/game.h"
 
-// Pushes the object, or nil, and says whether it is there to hear the event.
+// Pushes the object, or nil, and returns whether it is alive and has a handler for the event.
 static bool push_listener(lua_State *L, const object_kind *kind, sn_handle handle, int event)
 {
     if (!object_push_by_handle(L, kind, handle))
@@ -32,7 +32,7 @@ static void tell_character(lua_State *L, const sn_character_event *event)
     object_emit(L, self, heard, begins ? 2 : 1);
 }
 
-// A body hears of a limb from the world, and of a capsule from here.
+// A body's contacts with a limb come from the world's events. Those with a capsule are delivered here.
 static void tell_other_body(lua_State *L, const sn_character_event *event)
 {
     bool begins = event->type == SN_CHARACTER_CONTACT;

@@ -17,7 +17,7 @@ static const char *joint_name(const sn_model *model, int joint)
     return sn_skeleton_joint_name(model->skeleton, joint);
 }
 
-// Legs and overrides follow their joints' names into a new model.
+// When the model changes, legs and limb overrides are matched to its joints by name.
 static void carry_joints_over(lua_State *L, sn_character_def *def, const sn_model *model)
 {
     for (int i = 0; i < def->feet.leg_count; i++) {
@@ -111,7 +111,7 @@ static void push_controller(lua_State *L, const option *row, const void *value)
         lua_pushboolean(L, false);
 }
 
-// The value is the whole def, for its model.
+// This option's value is the whole def, because it needs the model.
 static void read_legs(lua_State *L, int index, const option *row, void *value)
 {
     sn_character_def *def = value;
@@ -223,7 +223,7 @@ static sn_limb_override check_override(lua_State *L, int index, int joint, const
     return override;
 }
 
-// Read in the order of the joints, since a table's own order varies.
+// They are read in joint order, because the order of a table's keys varies between runs.
 static void read_rig(lua_State *L, int index, const option *row, void *value)
 {
     sn_character_def *def = value;

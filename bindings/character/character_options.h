@@ -10,7 +10,7 @@ typedef struct character_options {
     sn_character_def def;
     sn_appearance look;
     object_labels labels;
-    int model, machine; // their places on the stack, where they were given
+    int model, machine; // stack indices, or 0 if not given
 } character_options;
 
 // A row may leave a buffer on the stack that the def points into.

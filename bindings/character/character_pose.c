@@ -15,7 +15,7 @@ static const object_kind POSE_KIND;
 typedef struct pose_call {
     sn_character_id character;
     sn_pose *pose;
-    bool has_model_space; // it is up to date
+    bool has_model_space; // the model-space matrices are up to date
     struct pose_call **lent_to;
 } pose_call;
 
@@ -32,7 +32,7 @@ static int check_pose_joint(lua_State *L, const pose_call *call)
     return check_joint(L, 2, sn_character_model(cast_of(L), call->character), "joint");
 }
 
-// Brings model space up to date if that is the one asked for.
+// If the call asks for model space, brings the model-space matrices up to date.
 static bool is_in_model_space(lua_State *L, int index, pose_call *call)
 {
     static const char *const spaces[] = {"local", "model", NULL};

@@ -27,7 +27,7 @@ static int find_joint(lua_State *L, const sn_skeleton *skeleton, const char *nam
     return joint;
 }
 
-// The rows of `pole` and `limits` point to the whole of the options.
+// The rows of `pole` and `limits` take the whole options struct as their value.
 static void read_pole(lua_State *L, int index, const option *row, void *value)
 {
     sn_goal_def *def = &((goal_options *)value)->def;

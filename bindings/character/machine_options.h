@@ -12,7 +12,8 @@ extern const option_type OPTION_YES_OR_NO; // a boolean, as an sn_choice
 
 typedef struct machine_reader {
     sn_machine_def def;
-    char layer[128], part[128]; // where it is reading, for errors; each is empty or ends with ", "
+    char layer[128],
+        part[128]; // the place in the definition, for error messages; each is empty or ends with ", "
     int conditions, callbacks, buffers;
 } machine_reader;
 

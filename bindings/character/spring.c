@@ -26,7 +26,7 @@ static void push_root(lua_State *L, const option *row, const void *value)
     lua_pushstring(L, sn_skeleton_joint_name(options->model->skeleton, options->def.root));
 }
 
-// A number is a multiple of the world's gravity, and a vector stands in for it.
+// A number is a multiple of the world's gravity, and a vector replaces it.
 static void read_gravity(lua_State *L, int index, const option *row, void *value)
 {
     sn_spring_def *def = value;

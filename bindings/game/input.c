@@ -118,7 +118,8 @@ static int input_set_dead_zone(lua_State *L)
     return 0;
 }
 
-// The sources are on top of the stack, and each is left above them to keep its string.
+// The list of sources is on top of the stack. Each source stays on the stack, so that its string is not
+// collected.
 static void bind_action(lua_State *L, sn_input *input, const char *action)
 {
     const char *sources[SN_MAX_ACTION_SOURCES];
@@ -141,7 +142,7 @@ static void bind_action(lua_State *L, sn_input *input, const char *action)
     check_success(L, sn_input_bind(input, action, sources, count, &error), &error);
 }
 
-// In the order of their names, since that of a table's keys differs from run to run. Leaves them on the
+// Sorts them by name, because the order of a table's keys varies between runs. Leaves them on the
 // stack.
 static int list_actions(lua_State *L, const char *names[SN_MAX_ACTIONS])
 {

@@ -8,7 +8,7 @@
 
 enum { SCOPE_OWNER = OBJECT_FIRST_SLOT, SCOPE_SLOT_END };
 
-// Destroying a scope destroys those inside it, on the C stack.
+// Destroying a scope recurses into the scopes inside it, so their depth is limited.
 enum { MAX_NESTING = 200 };
 static const char DEPTH_KEY = 0;
 
@@ -44,7 +44,7 @@ static int scope_run(lua_State *L)
 {
     check_self_to_change(L, &SCOPE_KIND);
     check_function(L, 2, "what a scope runs");
-    // Only a task knows to take its owner with it when it yields.
+    // Only a task saves and restores the current owner when it yields.
     lua_KFunction continuation = is_task_thread(L) ? finish_run : NULL;
     owner_push_guard(L);
     lua_getiuservalue(L, 1, SCOPE_OWNER);

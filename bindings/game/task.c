@@ -1,5 +1,6 @@
 #include "game/task.h"
 
+#include "core/assert.h"
 #include "game/open.h"
 #include "support/call.h"
 #include "support/check.h"
@@ -10,7 +11,7 @@
 typedef struct task {
     uint64_t due;      // it resumes once this many unpaused ticks have finished
     lua_State *thread; // kept alive by its user value; NULL once it has ended
-    bool running;      // that thread is
+    bool running;      // its thread is being resumed
     bool listed;
     int argument_count;
 } task;
@@ -18,7 +19,7 @@ typedef struct task {
 enum {
     TASK_THREAD = OBJECT_FIRST_SLOT,
     TASK_CALL,          // a list of its function and arguments
-    TASK_OWNER,         // whose it is
+    TASK_OWNER,         // the owner that it was made under
     TASK_CURRENT_OWNER, // differs while it waits inside scope:run
     TASK_SLOT_END,
 };
@@ -64,7 +65,7 @@ static void close_thread(lua_State *L, lua_State *thread)
     owner_set_current(L);
 }
 
-// A task that is ended from inside runs on to its next wait, so that it can end a level and start another.
+// A task that cancels itself runs on to its next wait, so that it can end a level and start another.
 static void end_thread(lua_State *L, int index)
 {
     task *self = task_at(L, index);
@@ -97,6 +98,7 @@ static void resume(lua_State *L, int index, int argument_count)
 {
     task *self = task_at(L, index);
     lua_State *thread = self->thread;
+    SN_ASSERT(thread && !self->running);
     int top = lua_gettop(L), result_count = 0;
     lua_getiuservalue(L, index, TASK_THREAD);
     owner_push_current(L);

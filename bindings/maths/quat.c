@@ -25,7 +25,7 @@ static sn_euler_order opt_order(lua_State *L, int index)
     return order;
 }
 
-// The table sinew.quat is called, so it comes first.
+// This is the __call of the table sinew.quat, which is therefore argument 1.
 static int quat_new(lua_State *L)
 {
     int count = lua_gettop(L) - 1;

@@ -201,7 +201,7 @@ static int get_name(lua_State *L)
     return 1;
 }
 
-// Pushes a list of the names with which the items of an array begin.
+// Pushes a list of the names in an array of structs, each of which has its name as its first field.
 static int return_names(lua_State *L, sn_name_list names)
 {
     lua_createtable(L, names.count, 0);

@@ -23,10 +23,10 @@ sn_clip_events *model_clip_events(lua_State *L, int index);
 // Pushes the value that holds a model, or nil and returns false.
 bool push_model(lua_State *L, const sn_model *model);
 
-// For the reloader. With `saved` these look at today's files; without, they bring a restored snapshot up to
-// the models that were last accepted.
+// For the reloader. With `saved` these read the files on disk. Without it, they update a restored snapshot to
+// the models of the last successful reload.
 bool models_need_reload(lua_State *L, bool saved);
-// Gives each model's value, and all that shows it, its new model, and pushes a list of the files that
-// changed. Raises an error if one cannot be loaded. Follow it with models_end_reload either way.
+// Gives the new model to each model's value and to the objects that use it, and pushes a list of the files
+// that changed. Raises an error if one cannot be loaded. Follow it with models_end_reload either way.
 void models_reload(lua_State *L, bool saved);
 void models_end_reload(lua_State *L, bool accepted);

@@ -67,8 +67,8 @@ static void remake_shape(lua_State *L, int value, int slot, const char *construc
     lua_rawset(L, replacements);
 }
 
-// Sets a property of each object of the list on top of the stack, as a script would, where the table at
-// `replacements` has something for its present value.
+// For each object in the list on top of the stack: if the property's value is a key of the table at
+// `replacements`, assigns the replacement, as a script would.
 static void replace_property(lua_State *L, const char *name, int replacements)
 {
     int list = lua_gettop(L);

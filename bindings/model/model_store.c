@@ -19,7 +19,7 @@ typedef struct used_file {
     struct used_file *next;
 } used_file;
 
-// One model that an entry has had.
+// One version of an entry's model. Each save of its file makes another.
 typedef struct version {
     sn_model *model;
     used_file *files;

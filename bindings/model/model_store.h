@@ -39,7 +39,7 @@ model_entry *model_store_get_built(model_store *store, const sn_model_source *so
 // Makes each entry look at its files again when it is next asked for.
 void model_store_expire(model_store *store);
 
-// The one on trial if there is one, else the accepted one.
+// During a reload, the new model, which is on trial. Otherwise the last that was accepted.
 const sn_model *model_entry_model(const model_entry *entry);
 
 // Writes its model's warnings to standard error, unless that has been done.
@@ -48,7 +48,7 @@ void model_entry_warn(model_entry *entry);
 bool model_store_has_changed_files(const model_store *store);
 
 // Makes a new model on trial for each entry whose files have changed, or that is made from one that has, and
-// tells `changed` the name of each of the first kind.
+// calls `changed` with the name of each entry whose own files changed.
 bool model_store_begin_trial(model_store *store, void (*changed)(void *user, const char *name), void *user,
                              sn_error *error);
 void model_store_end_trial(model_store *store, bool accept);

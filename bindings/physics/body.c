@@ -22,7 +22,7 @@ static sn_appearances *appearances_of(lua_State *L)
     return sn_simulation_appearances(game_of(L)->simulation);
 }
 
-// Where the machinery has already checked the object.
+// Unchecked: for a value that is known to be a body, as in a property's getter.
 static sn_body_id body_at(lua_State *L, int index)
 {
     return (sn_body_id){((const object *)lua_touserdata(L, index))->handle};
@@ -135,7 +135,7 @@ static sn_transform transform_as_drawn(lua_State *L, sn_body_id body)
     return sn_transform_lerp(before, sn_body_transform(world_of(L), body), game_of(L)->alpha);
 }
 
-// sinew.draw sees it between the last two ticks.
+// In sinew.draw, the transform is interpolated between the last two ticks.
 static inline sn_transform transform_of(lua_State *L, sn_body_id body)
 {
     return game_of(L)->alpha < 1 ? transform_as_drawn(L, body) : sn_body_transform(world_of(L), body);
@@ -361,7 +361,8 @@ static void ask_for_events(lua_State *L, int index)
     def.wants &= ~(uint32_t)SN_WANT_IMPACT;
     if (object_hears(self, BODY_IMPACT))
         def.wants |= SN_WANT_IMPACT;
-    sn_body_update(world_of(L), body_at(L, index), &def, NULL);
+    sn_error error;
+    check_success(L, sn_body_update(world_of(L), body_at(L, index), &def, &error), &error);
 }
 
 static const luaL_Reg METHODS[] = {
@@ -373,7 +374,7 @@ static const luaL_Reg METHODS[] = {
     {"velocity_xyz", body_velocity_xyz},   {0},
 };
 
-// The first four are options too, and are here to be quick.
+// The first four are also options. As properties they skip sn_body_describe, and so are faster.
 static const property PROPERTIES[] = {
     {"position", get_position, set_position},
     {"rotation", get_rotation, set_rotation},

@@ -20,8 +20,8 @@ typedef enum body_event {
 
 sn_body_id check_body(lua_State *L, int index, const char *what);
 
-// Pushes a body's value, making one for a body that the runtime created. It may be dead, so `owner` is given:
-// that of an event, or sn_body_owner.
+// Pushes a body's value, making one for a body that the runtime created. The body may be destroyed already,
+// so the caller gives `owner`, from the event or from sn_body_owner.
 void push_body(lua_State *L, sn_body_id body, uint64_t owner);
 
 // The same, but pushes the character for a character's capsule.

@@ -53,7 +53,7 @@ static void push_lock(lua_State *L, const option *row, const void *value)
     }
 }
 
-// The value is the whole def: a density takes the place of a mass that was given before.
+// This option's value is the whole def, because setting a density clears the mass.
 static void read_density(lua_State *L, int index, const option *row, void *value)
 {
     sn_body_def *def = value;

@@ -7,7 +7,7 @@
 typedef struct body_options {
     sn_body_def def;
     sn_appearance look;
-    int model; // its place on the stack, or 0
+    int model; // a stack index, or 0
     object_labels labels;
 } body_options;
 

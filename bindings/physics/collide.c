@@ -1,4 +1,4 @@
-// physics.collide and collide_2d: the shortest way apart for two shapes that are in no world.
+// physics.collide and collide_2d: the minimum translation that separates two shapes, with no world involved.
 #include <sinew/collision/collide_2d.h>
 #include <sinew/collision/query.h>
 

@@ -7,7 +7,8 @@
 
 enum { MAX_CATEGORIES = 64, MAX_LISTED = 4096 };
 
-// Categories: the list of names, and each name's place in it. Groups: numbers by value, and values by number.
+// Registry tables. That of categories maps positions to names and back. Those of groups map Lua values to
+// group numbers and back.
 static const char CATEGORIES_KEY = 0, GROUP_NUMBERS_KEY = 1, GROUP_VALUES_KEY = 2, LAST_GROUP_KEY = 3;
 
 // With the table of categories on top of the stack.

@@ -14,7 +14,7 @@ enum { SLOT_A = OBJECT_FIRST_SLOT, SLOT_B, SLOT_END };
 
 typedef struct joint_options {
     sn_joint_def def;
-    int a, b, anchor, anchor_b, axis, length; // places on the stack, or 0
+    int a, b, anchor, anchor_b, axis, length; // stack indices, or 0
     object_labels labels;
 } joint_options;
 
@@ -70,7 +70,7 @@ static const object_kind SPRING_KIND = {.name = "joint_spring",
                                         .update = update_joint,
                                         .exists = joint_exists};
 
-// The types below take the whole of the options as their value.
+// The types below take the whole options struct as their value.
 
 static void require_type(lua_State *L, const sn_joint_def *def, bool applies, const char *name)
 {

@@ -26,7 +26,7 @@ void push_contact(lua_State *L, sn_vec3 point, sn_vec3 normal, float speed, floa
     lua_setfield(L, -2, "impulse");
 }
 
-// Pushes the body, or nil, and says whether it is there to hear the event.
+// Pushes the body, or nil, and returns whether it is alive and has a handler for the event.
 static bool push_listener(lua_State *L, sn_body_id body, body_event event)
 {
     if (!object_push_by_handle(L, &BODY_KIND, body.handle))
@@ -154,7 +154,7 @@ typedef struct filter_call {
     bool collides;
 } filter_call;
 
-// Bodies and characters both have the event, each at its own place.
+// Bodies and characters both have the event, each under its own number.
 static int ask_filter_handlers(lua_State *L)
 {
     filter_call *call = lua_touserdata(L, 1);

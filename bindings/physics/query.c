@@ -19,7 +19,7 @@ enum { MAX_EXCEPTIONS = 1 << 16, USUAL_OVERLAPS = 64 };
 
 typedef struct query {
     sn_query_filter filter;
-    int except; // its place on the stack, or 0
+    int except; // a stack index, or 0
     const sn_world *world;
     const sn_cast *cast;
     sn_handle *except_characters;
@@ -73,7 +73,7 @@ static void read_filter(lua_State *L, int index, query *self)
     opt_options(L, index, "a query's filter", rows, self);
     if (self->except)
         read_exceptions(L, self);
-    // Inside the step the trees are in use, and already hold every body.
+    // During the step the broad phase may not be changed, and already holds every body.
     if (game_of(L)->phase == PHASE_PLAY)
         sn_world_prepare_queries(world_of(L));
 }

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "core/assert.h"
 #include "model/model.h"
 #include "physics/open.h"
 #include "support/check.h"
@@ -12,8 +13,8 @@ static const char VALUES_KEY = 0; // each shape's Lua value, by its address
 static const object_kind SHAPE_KIND;
 
 typedef struct shape_value {
-    sn_shape *shape;   // NULL until it is made, and once it has been let go
-    bool seems_unused; // the collector has found it dead, and nothing has used it since
+    sn_shape *shape;   // NULL until it is made, and once it has been released
+    bool seems_unused; // its finalizer has run once, and nothing has used it since
 } shape_value;
 
 static shape_value *value_of(const object *self)
@@ -28,19 +29,25 @@ sn_shape *check_shape(lua_State *L, int index, const char *what)
     return value->shape;
 }
 
-// Hands a reference to the empty value on top of the stack.
-static int return_shape(lua_State *L, sn_shape *shape, const sn_error *error)
+// Gives the empty value on top of the stack its shape. The value takes over the caller's reference.
+static void fill_value(lua_State *L, sn_shape *shape)
 {
-    check_success(L, shape != NULL, error);
+    SN_ASSERT(shape && !value_of(lua_touserdata(L, -1))->shape);
     value_of(lua_touserdata(L, -1))->shape = shape;
     push_registry_table(L, &VALUES_KEY, "v");
     lua_pushvalue(L, -2);
     lua_rawsetp(L, -2, shape);
     lua_pop(L, 1);
+}
+
+static int return_shape(lua_State *L, sn_shape *shape, const sn_error *error)
+{
+    check_success(L, shape != NULL, error);
+    fill_value(L, shape);
     return 1;
 }
 
-// The shape must be a living body's, which no finalizer can take from it.
+// The shape must belong to a living body, so that no finalizer can free it during this call.
 static void push_shape(lua_State *L, const sn_shape *shape)
 {
     push_registry_table(L, &VALUES_KEY, "v");
@@ -50,7 +57,7 @@ static void push_shape(lua_State *L, const sn_shape *shape)
         return;
     lua_pop(L, 1);
     object_push_new(L, &SHAPE_KIND);
-    return_shape(L, sn_shape_retain((sn_shape *)shape), NULL);
+    fill_value(L, sn_shape_retain((sn_shape *)shape));
 }
 
 // Pushes the value that return_shape fills.
@@ -282,8 +289,8 @@ static int shape_equal(lua_State *L)
     return 1;
 }
 
-// Another finalizer may have brought the value back, and this one may run in the middle of a call that is
-// using it. So the shape is let go only when it is found dead a second time, unused in between.
+// Another finalizer may have resurrected the value, and this one may run in the middle of a call that is
+// using it. So the shape is released only when it is finalized a second time, with no use in between.
 static int shape_collect(lua_State *L)
 {
     const object *self = to_object(L, 1, &SHAPE_KIND);

@@ -5,7 +5,7 @@
 
 #include "support/object.h"
 
-extern const option_type OPTION_SHAPE; // const sn_shape *, valid while the stack is
+extern const option_type OPTION_SHAPE; // const sn_shape *, valid while its value is on the stack
 
 sn_shape *check_shape(lua_State *L, int index, const char *what);
 

@@ -32,7 +32,7 @@ typedef struct voice {
     uint64_t id;
     voice_def def;
     double time;   // seconds into the sound
-    uint64_t tick; // at which that was so
+    uint64_t tick; // at which `time` was measured
 } voice;
 
 typedef struct voices {
@@ -41,7 +41,8 @@ typedef struct voices {
     float volume;
 } voices;
 
-// A value keeps its own options, so that they can be read and set after its channel has gone to another.
+// A value keeps its own options, so that they can be read and set after its channel has been taken by another
+// voice.
 typedef struct voice_value {
     int channel;
     uint64_t id;
@@ -70,7 +71,8 @@ static bool is_playing(const voice *self, const sn_simulation *simulation)
     return self && self->file && time_of(self, simulation) < sn_sound_duration(self->file->sound);
 }
 
-// The oldest that is silent; else the oldest short effect; else the oldest of all.
+// Picks a channel to reuse: the oldest silent one, or else the oldest short effect, or else the oldest of
+// all.
 static int choose_channel(const voices *all, const sn_simulation *simulation)
 {
     int best = 0, best_worth = 3;
@@ -92,7 +94,7 @@ static voice_value *value_at(lua_State *L, int index)
     return (voice_value *)(void *)((object *)lua_touserdata(L, index))->payload;
 }
 
-// NULL if the value's channel has gone to another.
+// NULL if the value's channel has been taken by another voice.
 static voice *voice_at(lua_State *L, int index)
 {
     const voice_value *value = value_at(L, index);
@@ -139,7 +141,7 @@ static int audio_play(lua_State *L)
     voice_value *value = value_at(L, -1);
     *value = (voice_value){choose_channel(all, simulation), ++all->last_id, def};
     all->channels[value->channel] = (voice){file, value->id, def, 0, sn_simulation_tick(simulation)};
-    // A scope ends its music. A short effect rings out, and is not kept.
+    // Music stops with its scope. A short effect has no owner, and plays to its end.
     if (def.loop || sn_sound_duration(file->sound) > SN_STREAMED_SECONDS)
         object_activate(L, -1, SN_HANDLE_NULL);
     return 1;

@@ -9,5 +9,6 @@ extern const option_range RANGE_LINE_WIDTH;
 // Raises an error outside sinew.draw. `what` names the function.
 sn_draw_list *check_draw_list(lua_State *L, const char *what);
 
-// In window units: of the picture that is being drawn, or else of the window as the running tick knows it.
+// The size in window units. In sinew.draw it is that of the picture, and in a tick it is the viewport in that
+// tick's input.
 sn_vec2 picture_size(lua_State *L);

@@ -29,5 +29,6 @@ const media_content *check_media(lua_State *L, int index, media_kind kind, const
 
 sn_font *media_built_in_font(lua_State *L, sn_built_in_font which);
 
-// NULL until it is first `needed`, and for good if there is then no device, of which it warns once.
+// Opens the speaker the first time that it is `needed`, and is NULL until then. With no sound device it warns
+// once, and stays NULL.
 sn_speaker *media_speaker(media_store *store, bool needed);

@@ -2,6 +2,7 @@
 // edited, so that handlers may subscribe and cancel while it is being walked.
 #include "support/events.h"
 
+#include "core/assert.h"
 #include "support/check.h"
 #include "support/game.h"
 #include "support/owner.h"
@@ -53,6 +54,7 @@ static void rebuild_list(lua_State *L, int target, int event, int added)
     object *self = lua_touserdata(L, target);
     if (object_hears(self, event) == (count > 0))
         return;
+    SN_ASSERT(event >= 0 && event < 8 * (int)sizeof self->heard_events);
     self->heard_events ^= (uint16_t)(1u << event);
     if (self->kind->handlers_changed)
         self->kind->handlers_changed(L, target);

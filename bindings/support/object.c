@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/assert.h"
 #include "support/check.h"
 #include "support/game.h"
 #include "support/owner.h"
@@ -66,6 +67,7 @@ object *object_push_new(lua_State *L, const object_kind *kind)
     self->tag = OBJECT_TAG;
     self->kind = kind;
     lua_rawgetp(L, LUA_REGISTRYINDEX, kind);
+    SN_ASSERT(lua_istable(L, -1)); // the kind has been registered
     lua_setmetatable(L, -2);
     return self;
 }
@@ -73,6 +75,7 @@ object *object_push_new(lua_State *L, const object_kind *kind)
 void object_register(lua_State *L, int index, sn_handle handle)
 {
     index = lua_absindex(L, index);
+    SN_ASSERT(to_object(L, index, NULL));
     object *self = lua_touserdata(L, index);
     self->handle = handle;
     if (sn_handle_is_null(handle))
@@ -151,6 +154,7 @@ void object_destroy(lua_State *L, int index)
 {
     index = lua_absindex(L, index);
     object *self = lua_touserdata(L, index);
+    SN_ASSERT(to_object(L, index, NULL) && self->kind->destroy);
     if (self->destroyed)
         return;
     luaL_checkstack(L, LUA_MINSTACK, "destroy");

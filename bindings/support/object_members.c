@@ -2,6 +2,7 @@
 // userdata for each property, and the row number of each option.
 #include <string.h>
 
+#include "core/assert.h"
 #include "support/check.h"
 #include "support/events.h"
 #include "support/game.h"
@@ -90,6 +91,7 @@ static const option *describe_for_option(lua_State *L, const object_kind *kind, 
 {
     const option *row = &kind->options[lua_tointeger(L, -1)];
     lua_pop(L, 1);
+    SN_ASSERT(kind->describe && row->offset < sizeof def->bytes);
     check_object(L, 1, kind, "self");
     memset(def, 0, sizeof *def);
     kind->describe(L, 1, def);
@@ -207,6 +209,7 @@ void object_kind_register(lua_State *L, const object_kind *kind)
 {
     static const luaL_Reg metamethods[] = {
         {"__index", object_index}, {"__newindex", object_newindex}, {"__tostring", object_tostring}, {0}};
+    SN_ASSERT(!kind->update || kind->describe); // setting an option reads the others first
     push_new_metatable(L, kind->name);
     push_members(L, kind);
     catalogue_members(L, kind->name, -1);

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Also ends the walk of a link that leads back to its own folder.
+// This also stops the search at a symbolic link that leads back to its own folder.
 enum { MAX_FOLDER_DEPTH = 32 };
 
 typedef struct packer {
@@ -73,7 +73,7 @@ static bool add_file(packer *self, const char *path, const char *name)
 
 static bool add_folder(packer *self, const char *path, const char *name);
 
-// Hidden files, tests and earlier packs stay behind.
+// Hidden files, tests and earlier packs are left out.
 static void visit(void *user, const char *entry)
 {
     packer *self = user;

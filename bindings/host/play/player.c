@@ -52,7 +52,7 @@ static void note(player *self, const sn_input_event *event)
     }
 }
 
-// A mouse reports hundreds of times a second; one position and one sum a tick say the same.
+// A mouse reports hundreds of times a second; each tick needs only the last position and the summed motion.
 static bool merge(player *self, const sn_input_event *event)
 {
     if (event->type != SN_INPUT_POINTER && event->type != SN_INPUT_MOTION)
@@ -130,7 +130,8 @@ static sn_input_vector after_waiting(const player *self, int control, sn_input_v
     return position;
 }
 
-// After a pause, a rewind or a replay, the simulation holds the keys of another time.
+// After a pause, a rewind or a replay, the keys that are down in the simulation may differ from those on the
+// devices.
 static void catch_up(const player *self, const sn_input *input, sn_journal *journal, uint64_t moment)
 {
     for (int pad = 1; pad <= SN_MAX_PADS; pad++)

@@ -1,4 +1,4 @@
-// A value is a letter and what that letter says. A table is its keys and values in turn, then TAG_END.
+// A value is a one-letter tag and then its payload. A table is its keys and values in turn, then TAG_END.
 #include "host/play/save_codec.h"
 
 #include "host/play/saves.h"

@@ -9,7 +9,7 @@
 #define NORMAL_LENGTH 0.15f
 #define JOINT_SIZE 0.25f
 
-// Awake bodies are warm, and each sleeping island has a cool colour of its own.
+// Awake bodies have a warm colour, and each sleeping island has a cool colour of its own.
 static sn_color color_of(const sn_world *world, sn_body_id body, const sn_body_def *def)
 {
     static const uint32_t asleep[] = {0x2563eb, 0x7c3aed, 0x0891b2, 0x1e3a8a, 0xa78bfa, 0x38bdf8, 0x0f766e};
@@ -58,7 +58,8 @@ static void draw_contact(void *list, const sn_contact_info *contact)
     }
 }
 
-// Which body is `a` is an accident, and a normal reads best when it points out of the ground.
+// Which body is `a` is arbitrary, so the normal is turned to point out of the ground, where it is easiest to
+// read.
 static void draw_contact_upwards(void *list, const sn_contact_info *contact)
 {
     sn_contact_info upwards = *contact;

@@ -24,7 +24,7 @@ typedef struct sn_trail_point {
 
 typedef struct sn_trail_tick {
     uint64_t tick;
-    uint64_t ragdolls; // a digest of which characters are
+    uint64_t ragdolls; // a hash of which characters are ragdolls
     int count;
     sn_trail_point points[SN_TRAIL_CHARACTERS];
 } sn_trail_tick;
@@ -38,7 +38,7 @@ typedef struct sn_free_camera {
     enum { SN_FREE_OFF, SN_FREE_WHILE_PAUSED, SN_FREE_ON } mode;
     bool placed; // it has taken over the game's view
     bool turning;
-    unsigned keys; // a bit for each key of flight that is held
+    unsigned keys; // a bit for each movement key that is held
     sn_view view;
     float turn_x, turn_y, dolly; // since the last frame
 } sn_free_camera;
