@@ -4,6 +4,8 @@
 #include "core/scratch.h"
 #include "physics/solver/solver.h"
 
+#define SMALL_REACH 0.05f // metres from the centre: a smaller body must be slower to sleep
+
 enum { GRAIN = 64 };
 
 typedef enum chore { NOTHING, NEW_BOX, SERIAL_SWEEP, LOST } chore;
@@ -42,6 +44,13 @@ static chore finish(const sn_world *world, uint32_t index, sn_aabb *fat)
     return sn_look_ahead(world, index, fat) ? NEW_BOX : NOTHING;
 }
 
+// Under gravity, the speeds of a scale model go as the root of its size.
+static float sleep_speed_of(const sn_body *body)
+{
+    return body->max_extent < SMALL_REACH ? body->sleep_speed * sqrtf(body->max_extent / SMALL_REACH)
+                                          : body->sleep_speed;
+}
+
 static chore move_body(const sn_step *step, int place, sn_aabb *fat)
 {
     const sn_world *world = step->world;
@@ -61,7 +70,7 @@ static chore move_body(const sn_step *step, int place, sn_aabb *fat)
     world->marks.items[index].odometer += sn_odometer_units(travel) + 1;
     body->turn_odometer += sn_odometer_units(spin * body->turn_reach);
     float pace = sn_maxf(speed, 0.5f * (shift + spin * body->max_extent) / step->dt);
-    bool is_still = body->can_sleep && pace <= (body->type == SN_BODY_DYNAMIC ? body->sleep_speed : 0);
+    bool is_still = body->can_sleep && pace <= (body->type == SN_BODY_DYNAMIC ? sleep_speed_of(body) : 0);
     body->still_time = is_still ? body->still_time + step->dt : 0;
 
     bool is_fast = body->type == SN_BODY_DYNAMIC && !body->sensor && travel > 0.5f * body->min_extent;

@@ -12,6 +12,8 @@
 // Where a field starts, in floats.
 #define SN_FLOAT_OFFSET(type, field) ((int)(offsetof(type, field) / sizeof(float)))
 
+enum { SN_UNWEIGHED = -1 };
+
 typedef struct sn_body {
     const sn_shape *shape;
     sn_vec3 position; // of the shape's origin
@@ -41,6 +43,7 @@ typedef struct sn_body {
     uint32_t island;         // while asleep, the first body of its island; else SN_NONE
     uint32_t next_in_island; // or SN_NONE
     bool has_target, is_mass_given;
+    int8_t refinement;   // of its island, in the last step that had contacts; or SN_UNWEIGHED
     sn_transform target; // of a kinematic body
     float density, min_inertia;
     uint64_t tag, owner;
@@ -113,7 +116,11 @@ typedef struct sn_patch {
 } sn_patch;
 
 // The features of a patch as a constraint.
-enum { SN_PATCH_RESISTS_ROLLING = 1 << 0, SN_PATCH_CONVEYS = 1 << 1 };
+enum {
+    SN_PATCH_RESISTS_ROLLING = 1 << 0,
+    SN_PATCH_CONVEYS = 1 << 1,
+    SN_PATCH_OF_LONER = 1 << 2, // its island has only the one body
+};
 
 #define SN_UNUSED_SEPARATION 1e6f
 

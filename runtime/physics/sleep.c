@@ -83,25 +83,6 @@ void sn_put_island_to_sleep(sn_world *world, uint32_t body)
     sn_scratch_release(scratch, mark);
 }
 
-static int32_t find_root(int32_t *parents, int32_t node)
-{
-    for (; parents[node] != node; node = parents[node])
-        parents[node] = parents[parents[node]];
-    return node;
-}
-
-// The lowest member is the root.
-static void join_islands(int32_t *parents, sn_constraint_list list)
-{
-    for (int n = 0; n < list.count; n++) {
-        const sn_constraint *at = &list.items[n];
-        if (at->a < 0 || at->b < 0)
-            continue;
-        int32_t a = find_root(parents, at->a), b = find_root(parents, at->b);
-        parents[sn_maxi(a, b)] = sn_mini(a, b);
-    }
-}
-
 static bool is_restful(const sn_world *world, uint32_t body)
 {
     return world->bodies.items[body].still_time >= TIME_TO_SLEEP && sn_is_awake(world, body);
@@ -119,15 +100,11 @@ void sn_put_resting_islands_to_sleep(sn_step *step)
         return;
 
     // Only a moving kinematic body has copies, so those keep their islands awake.
-    int32_t *parents = SN_SCRATCH_NEW(world->context->scratch, int32_t, step->body_count);
+    const int32_t *roots = sn_find_islands(step);
     for (int i = 0; i < step->body_count; i++)
-        parents[i] = i;
-    join_islands(parents, step->contacts);
-    join_islands(parents, step->joints);
-    for (int i = 0; i < step->body_count; i++)
-        is_ready[find_root(parents, i)] &= is_ready[i];
+        is_ready[roots[i]] &= is_ready[i];
     for (int i = 0; i < step->body_count; i++) {
-        int32_t root = find_root(parents, i);
+        int32_t root = roots[i];
         if (is_ready[root] && sn_is_awake(world, step->bodies[i]))
             put_to_sleep(world, step->bodies[i], step->bodies[root]);
     }

@@ -1,6 +1,6 @@
 #include "core/scratch.h"
 #include "core/system.h"
-#include "physics/solver/solver.h"
+#include "physics/solver/refinement.h"
 
 #include <stdlib.h>
 
@@ -62,7 +62,7 @@ void sn_world_step(sn_world *world, float dt, sn_step_profile *profile)
     sn_list_constraints(&step);
     times.narrow_phase_ms = lap(&clock);
     sn_note_approaches(&step);
-    sn_solve(&step);
+    sn_solve_islands(&step);
     sn_report_impacts(&step);
     times.solver_ms = lap(&clock);
     sn_move_bodies(&step);

@@ -78,6 +78,8 @@ typedef struct sn_step {
     int watched_count;
     struct sn_approach *approaches;
     int approach_count;
+    const int32_t *islands; // see sn_find_islands
+    int refinement;         // how often the substep is halved
     struct sn_solver_body *solved;
 } sn_step;
 
@@ -105,6 +107,12 @@ static inline bool sn_is_awake(const sn_world *world, uint32_t body)
 static inline sn_pair *sn_pair_at_link(const sn_world *world, uint32_t link)
 {
     return &world->pairs.items[world->pair_graph.links.items[link].value];
+}
+
+static inline float sn_patch_separation(const sn_patch *patch)
+{
+    return sn_minf(sn_minf(patch->points[0].separation, patch->points[1].separation),
+                   sn_minf(patch->points[2].separation, patch->points[3].separation));
 }
 
 static inline uint32_t sn_odometer_units(float distance)
@@ -201,6 +209,10 @@ bool sn_sweep_body(const sn_world *world, uint32_t body, bool is_serial);
 
 // touches.c
 void sn_report_touches(sn_step *step);
+
+// islands.c
+// For each of the step's bodies, the lowest of its island. The first call in a step works them out.
+const int32_t *sn_find_islands(sn_step *step);
 
 // sleep.c
 void sn_wake_body(sn_world *world, uint32_t body);

@@ -28,10 +28,33 @@ static inline sn_lanes if_used(const candidates *all, int block, sn_lanes values
     return (sn_lanes)((all->separations[block] < SN_FAR) & (sn_lane_mask)values);
 }
 
+// The first two points may be a side of the overlap and not a diagonal, as in a slanted parallelogram. Then
+// the fourth corner lies beyond one of the triangle's other sides, and without it a load would rock.
+static void add_fourth_corner(const candidates *all, float least, sn_manifold *manifold)
+{
+    sn_manifold_point *points = manifold->points;
+    sn_vec3 apex = points[2].offset;
+    sn_vec3 sides[] = {sn_vec3_sub(points[0].offset, apex), sn_vec3_sub(points[1].offset, apex)};
+    float turn = copysignf(1, sn_vec3_dot(sn_vec3_cross(sides[0], sides[1]), manifold->normal));
+    sn_vec3 outward[] = {sn_vec3_scale(sn_vec3_cross(sides[0], manifold->normal), turn),
+                         sn_vec3_scale(sn_vec3_cross(manifold->normal, sides[1]), turn)};
+    sn_lane_search farthest = sn_lane_search_begin();
+    for (int block = 0; block < all->blocks; block++) {
+        sn_point_lanes arms = sn_points_sub(all->offsets[block], sn_points_splat(apex));
+        sn_lane_search_add(&farthest, if_used(all, block,
+                                              sn_lanes_max(sn_points_along(arms, outward[0]),
+                                                           sn_points_along(arms, outward[1]))));
+    }
+    float most;
+    points[3] = candidate(all, sn_lane_search_end(&farthest, &most));
+    manifold->point_count += most > least;
+}
+
 static inline void reduce(const candidates *all, sn_manifold *manifold)
 {
-    // A slight lean picks the same corner every tick from among points that are equally deep.
-    sn_vec3 normal = manifold->normal, lean = sn_vec3_reject(sn_v3(0.0011f, 0.0007f, 0.0005f), normal);
+    // A slight lean picks the same corner every tick from among points that are equally deep, or as nearly
+    // so as an uneven load leaves them.
+    sn_vec3 normal = manifold->normal, lean = sn_vec3_reject(sn_v3(0.0055f, 0.0035f, 0.0025f), normal);
     sn_lane_search deepest = sn_lane_search_begin(), farthest = deepest, left = deepest, right = deepest;
     for (int block = 0; block < all->blocks; block++)
         sn_lane_search_add(&deepest, sn_points_along(all->offsets[block], lean) - all->separations[block]);
@@ -63,6 +86,8 @@ static inline void reduce(const candidates *all, sn_manifold *manifold)
     int count = 2 + (most_left > least);
     manifold->points[count] = candidate(all, sn_lane_search_end(&right, &most_right));
     manifold->point_count = count + (most_right > least);
+    if (manifold->point_count == 3)
+        add_fourth_corner(all, least, manifold);
 }
 
 void sn_reduce_points(const sn_manifold_point *points, int count, sn_manifold *manifold)

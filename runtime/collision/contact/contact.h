@@ -9,7 +9,7 @@
 #define SN_FACING 0.995f      // the cosine down to which a face counts as facing along a normal
 #define SN_PATCH_SLACK 0.002f // metres by which a patch may fall short of the deepest point
 
-// Keeps the deepest point, to within 1.4 mm a metre, and those that span the largest area with it. The
+// Keeps the deepest point, to within 7 mm a metre, and those that span the largest area with it. The
 // manifold has its normal already. There are at most SN_HULL_MAX_VERTICES.
 void sn_reduce_points(const sn_manifold_point *points, int count, sn_manifold *manifold);
 

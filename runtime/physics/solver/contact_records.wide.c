@@ -1,7 +1,8 @@
 // Makes blocks of contact patches, and copies their impulses back. See contacts.h.
 #include "physics/solver/contacts.h"
 
-#define CENTER_BAND 0.005f // metres: points this far above the lowest no longer draw the centre of friction
+// Points this far above the lowest do not draw the centre of friction, as a part of the patch's length.
+#define CENTER_BAND 0.004f
 
 #define OF_PATCH(field) SN_FLOAT_OFFSET(sn_patch, field)
 
@@ -39,6 +40,14 @@ INLINE sn_wide give_if_jammed(const sources *from, sn_wide actual)
     sn_wide a = from->a.unlocked, b = from->b.unlocked, lesser = sn_wide_min(a, b);
     sn_wide heavier = sn_wide_select(sn_wide_greater(lesser, splat(0)), lesser, a + b);
     return sn_wide_select(sn_wide_less(actual, SN_LEAST_GIVE * heavier), SN_LEAST_GIVE * (a + b), splat(0));
+}
+
+INLINE sn_mask lanes_with(const contact_block *block, int lane, int feature)
+{
+    float has[SN_WIDTH] = {0};
+    for (int i = 0; (block->head.features & feature) && i < SN_WIDTH; i++)
+        has[i] = (float)(block->head.lane_features[lane + i] & feature);
+    return sn_wide_greater(get(has, 0), splat(0));
 }
 
 INLINE void prepare_points(contact_block *block, int count, int lane, sources *from)
@@ -79,8 +88,16 @@ INLINE void prepare_points(contact_block *block, int count, int lane, sources *f
             sums[j] = sums[j] + sn_wide_abs(link);
         }
     }
-    UNROLLED (i, count)
-        put(block->points[i].share, lane, inverse_or_zero(sums[i], splat(0)));
+    // The points' springs act side by side. So each is sized for its share of the mass: sized for all that it
+    // meets by itself, they would together pass the stable frequency, and a load on top would rock for ever.
+    // A body that is alone has no such load.
+    sn_mask is_alone = lanes_with(block, lane, SN_PATCH_OF_LONER);
+    UNROLLED (i, count) {
+        contact_point *at = &block->points[i];
+        put(at->share, lane, inverse_or_zero(sums[i], splat(0)));
+        put(at->give, lane,
+            sn_wide_select(is_alone, get(at->inverse_mass, lane), sums[i]) * get(block->compliance, lane));
+    }
     put(block->approach_speed, lane, -(parting + slowest));
 }
 
@@ -91,10 +108,11 @@ INLINE wide3 find_center(contact_block *block, int count, int lane, const source
     sn_wide lowest = splat(SN_UNUSED_SEPARATION), total = splat(0);
     UNROLLED (i, count)
         lowest = sn_wide_min(lowest, get(block->points[i].separation, lane));
-    wide3 center = zero3();
+    wide3 center = zero3(), length = sub(from->anchors[1], from->anchors[0]);
+    sn_wide per_band = 1.0f / sn_wide_max(CENTER_BAND * sn_wide_sqrt(dot(length, length)), splat(1e-9f));
     UNROLLED (i, count) {
-        sn_wide weight = sn_wide_max(
-            1.0f - (get(block->points[i].separation, lane) - lowest) * (1 / CENTER_BAND), splat(0));
+        sn_wide weight =
+            sn_wide_max(1.0f - (get(block->points[i].separation, lane) - lowest) * per_band, splat(0));
         center = add_scaled(center, from->anchors[i], weight);
         total = total + weight;
     }
@@ -199,9 +217,11 @@ INLINE void prepare_lanes(contact_block *block, int count, const sn_solver *solv
 
 void SN_WIDE_NAME(sn_prepare_contacts)(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
 {
-    for (int i = begin; i < end; i++)
+    for (int i = begin; i < end; i++) {
+        ((contact_block *)blocks[i])->is_dozing = false;
         EACH_LANE (lane)
             WITH_POINT_COUNT((contact_block *)blocks[i], prepare_lanes, solver, lane);
+    }
 }
 
 static void store_block(const sn_solver *solver, const contact_block *block)

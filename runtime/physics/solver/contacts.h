@@ -13,6 +13,7 @@ typedef struct contact_point {
     sn_lane_vec3s lever; // its anchor on a, crossed with the normal
     sn_lane_floats first_separation, separation, impulse;
     sn_lane_floats inverse_mass;
+    sn_lane_floats give;   // the speed at which a unit impulse lets it sink, while it is soft
     sn_lane_floats share;  // a mass that is safe for all points to use at once
     sn_lane_floats radius; // from the centre of friction
 } contact_point;
@@ -20,6 +21,8 @@ typedef struct contact_point {
 // A block's kind is the most points that any of its patches has.
 typedef struct contact_block {
     sn_block head;
+    bool is_dozing; // see contacts.wide.c
+    char padding[31];
     sn_lane_vec3s normal;
     sn_lane_vec3s lever_offset; // from a point's lever on a to its lever on b
     sn_lane_vec3s inverse_mass_a, inverse_mass_b;

@@ -131,7 +131,7 @@ INLINE void solve_points(contact_block *block, int count, int lane, float h, boo
         shares[i] = get(at->share, lane);
         if (!is_relaxing) {
             sn_mask is_apart = sn_wide_greater(separation, splat(0));
-            sn_wide give = sn_wide_select(is_apart, splat(0), stiff[i] * get(block->compliance, lane));
+            sn_wide give = sn_wide_select(is_apart, splat(0), get(at->give, lane));
             bias = sn_wide_select(is_apart, bias,
                                   sn_wide_max(get(block->rate, lane) * separation, splat(-MAX_PUSH_SPEED))) +
                    give * get(at->impulse, lane);
@@ -227,18 +227,54 @@ static void warm_start(const sn_solver *solver, sn_block *const *blocks, int beg
             WITH_POINT_COUNT((contact_block *)blocks[i], warm_start_lanes, lane);
 }
 
+// Whether every point is free of load, and would need twice this time to meet.
+INLINE bool stays_apart(contact_block *block, int count, int lane, float time, float least_gap)
+{
+    sn_wide parting[SN_MANIFOLD_MAX_POINTS], nearest = splat(SN_UNUSED_SEPARATION);
+    if (sn_mask_bits(sn_wide_greater(load_of(block, count, lane), splat(0))))
+        return false;
+    measure_parting(block, count, lane, gather_velocity(block->head.a + lane),
+                    gather_velocity(block->head.b + lane), parting);
+    UNROLLED (i, count)
+        nearest = sn_wide_min(nearest, get(block->points[i].separation, lane) +
+                                           sn_wide_min(parting[i], splat(0)) * (2 * time));
+    return !sn_mask_bits(sn_wide_less(nearest, splat(least_gap)));
+}
+
+// A thin body has contacts with many beyond its neighbours. In a refined island, a block of those is left out
+// of the passes until the next look. It is the whole block that decides, so that all SIMD paths agree.
+static void doze_if_apart(const sn_solver *solver, contact_block *block)
+{
+    float time = solver->h * (float)solver->doze_substeps;
+    float fall = sn_vec3_length(solver->step->world->def.gravity) * time * time;
+    block->is_dozing = true;
+    EACH_LANE (lane)
+        block->is_dozing &= WITH_POINT_COUNT(block, stays_apart, lane, time, fall);
+}
+
 static void solve(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
 {
-    for (int i = begin; i < end; i++)
+    for (int i = begin; i < end; i++) {
+        contact_block *block = (contact_block *)blocks[i];
+        if (block->is_dozing)
+            continue;
         EACH_LANE (lane)
-            WITH_POINT_COUNT((contact_block *)blocks[i], solve_lanes, lane, solver->h, false);
+            WITH_POINT_COUNT(block, solve_lanes, lane, solver->h, false);
+    }
 }
 
 static void relax(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
 {
-    for (int i = begin; i < end; i++)
+    bool is_looking = solver->doze_substeps > 1 && (solver->substep + 1) % solver->doze_substeps == 0;
+    for (int i = begin; i < end; i++) {
+        contact_block *block = (contact_block *)blocks[i];
+        if (block->is_dozing && !is_looking)
+            continue;
         EACH_LANE (lane)
-            WITH_POINT_COUNT((contact_block *)blocks[i], solve_lanes, lane, solver->h, true);
+            WITH_POINT_COUNT(block, solve_lanes, lane, solver->h, true);
+        if (is_looking)
+            doze_if_apart(solver, block);
+    }
 }
 
 const sn_constraint_kernels SN_WIDE_NAME(sn_contact_kernels) = {

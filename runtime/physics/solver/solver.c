@@ -4,9 +4,7 @@
 #include "core/prefetch.h"
 #include "core/scratch.h"
 
-// Frequencies, as fractions of the substep rate. With two passes a substep, a tall stack rings without end
-// once its contacts pass sqrt(2) / (2 pi), or 0.225.
-#define CONTACT_STIFFNESS 0.2f
+// Frequencies, as fractions of the substep rate.
 #define GROUND_STIFFNESS 0.25f
 #define JOINT_STIFFNESS 0.375f
 #define CONTACT_DAMPING 10.0f
@@ -104,16 +102,18 @@ static void for_colors(const sn_solver *solver, const sn_schedule *schedule, sn_
 void sn_solve(sn_step *step)
 {
     const sn_context *context = step->world->context;
-    int substeps = step->world->def.substeps, body_blocks = (step->body_count + SN_LANES - 1) / SN_LANES;
+    int substeps = step->world->def.substeps << step->refinement,
+        body_blocks = (step->body_count + SN_LANES - 1) / SN_LANES;
     step->solved = SN_SCRATCH_NEW(context->scratch, sn_solver_body, body_blocks * SN_LANES);
     size_t mark = sn_scratch_mark(context->scratch);
     float h = step->dt / (float)substeps;
     sn_solver solver = {step,
                         h,
                         0,
-                        sn_soften(CONTACT_STIFFNESS / h, CONTACT_DAMPING, h),
+                        sn_soften(SN_CONTACT_STIFFNESS / h, CONTACT_DAMPING, h),
                         sn_soften(GROUND_STIFFNESS / h, CONTACT_DAMPING, h),
-                        SN_SCRATCH_NEW(context->scratch, sn_body_block, body_blocks)};
+                        SN_SCRATCH_NEW(context->scratch, sn_body_block, body_blocks),
+                        (1 << step->refinement) / 2};
     const sn_body_kernels *bodies = SN_WIDE_PICK(context->simd, sn_integrators);
     // Contacts come last, so that they have the last word.
     sn_schedule schedules[2];
@@ -125,6 +125,7 @@ void sn_solve(sn_step *step)
     const sn_schedule *end = schedules + 2;
 
     for_bodies(&solver, sn_load_body_blocks);
+    sn_rods rods = sn_take_rods(&solver);
     for (const sn_schedule *at = schedules; at < end; at++)
         prepare_blocks(&solver, at);
     sn_bounce(&solver);
@@ -141,6 +142,7 @@ void sn_solve(sn_step *step)
             for_colors(&solver, at, at->kernels->relax,
                        solver.substep + 1 < substeps ? run_blocks : run_and_store);
     }
+    sn_swing_rods(step, rods);
 
     sn_scratch_release(context->scratch, mark);
 }

@@ -15,6 +15,10 @@ enum { SN_LANES = SN_MAX_WIDTH };
 // jammed.
 #define SN_LEAST_GIVE 0.02f
 
+// The frequency of a contact, as a fraction of the substep rate. With two passes a substep, a tall stack
+// rings without end once its contacts pass sqrt(2) / (2 pi), or 0.225.
+#define SN_CONTACT_STIFFNESS 0.2f
+
 // The first cache line is all that the passes touch.
 typedef struct sn_solver_body {
     sn_vec3 velocity;
@@ -54,7 +58,8 @@ typedef struct sn_block {
     float *a[SN_LANES], *b[SN_LANES];
     uint32_t items[SN_LANES]; // an unused lane repeats the first
     uint8_t count, kind, features;
-    char padding[29];
+    uint8_t lane_features[SN_LANES];
+    char padding[21];
 } sn_block;
 
 // A spring and damper as an implicit constraint: impulse = -mass_scale * mass * (speed + rate * error)
@@ -79,6 +84,7 @@ typedef struct sn_solver {
     int substep;
     sn_softness contact_softness, ground_softness;
     sn_body_block *body_blocks;
+    int doze_substeps; // between two looks at contacts that are apart; it divides the number of substeps
 } sn_solver;
 
 // Works on the blocks from `begin` up to `end`.
@@ -119,6 +125,15 @@ void sn_bind_block(const sn_step *step, const sn_schedule *schedule, int index);
 
 void sn_load_body_blocks(const sn_solver *solver, int begin, int end);
 void sn_bounce(const sn_solver *solver);
+
+typedef struct sn_rods {
+    int32_t *places; // among the step's bodies
+    int count;
+} sn_rods;
+
+// After the bodies are loaded, and after the last substep.
+sn_rods sn_take_rods(const sn_solver *solver);
+void sn_swing_rods(const sn_step *step, sn_rods rods);
 
 // Leaves its results in step->solved, the patches and the joints.
 void sn_solve(sn_step *step);

@@ -54,7 +54,7 @@ sinew.test("rolling resistance never adds energy, however a body is shaped and s
   local bodies = {}
   for i = 1, 24 do
     bodies[i] = physics.body{ shape = physics.capsule(0.05, 0.2 + math.random()), position = { 3 * i, 0.05, 0 },
-      rotation = ON_ITS_SIDE, angular_velocity = { 0, 2 * any(), 4 * any() }, rolling_resistance = 10 ^ (2 * any()) }
+      rotation = ON_ITS_SIDE, angular_velocity = { 0, 8 * any(), 30 * any() }, rolling_resistance = 10 ^ (2 * any()) }
   end
   local function energy(body)
     return (s.spin_momentum(body):dot(body.angular_velocity) / body.mass + body.velocity:dot(body.velocity)) / 2

@@ -1,0 +1,128 @@
+// Chooses each island's refinement. See refinement.h.
+#include "physics/solver/refinement.h"
+
+#include "core/scratch.h"
+#include "physics/solver/solver.h"
+
+// A change of stiffness stirs what was at rest, so an island keeps its refinement while the need is within
+// this factor.
+#define HYSTERESIS 2.0f
+
+// Work is contacts times substeps. Each EASY_WORK of it lets an island sag by the usual amount once more, so
+// a large heap is refined only if it is badly in need. MOST_WORK takes about ten milliseconds a step.
+enum { EASY_WORK = 1 << 13, MOST_WORK = 1 << 17 };
+
+// An island with more contacts than this changes slowly, and is weighed only now and then.
+enum { MANY_CONTACTS = 256, STEPS_BETWEEN_WEIGHINGS = 16 };
+
+typedef struct island {
+    int contacts, working_contacts;
+    float need;
+    int8_t lowest, highest; // of its bodies' last refinements
+    bool has_joints, has_several, is_weighed;
+} island;
+
+typedef struct census {
+    sn_step *step;
+    const int32_t *roots;
+    island *islands; // by root
+} census;
+
+static island *island_of(const census *self, const sn_constraint *constraint)
+{
+    return &self->islands[self->roots[sn_maxi(constraint->a, constraint->b)]];
+}
+
+static void count_members(const census *self)
+{
+    sn_step *step = self->step;
+    for (int i = 0; i < step->body_count; i++) {
+        int8_t last = step->world->bodies.items[step->bodies[i]].refinement;
+        island *at = &self->islands[self->roots[i]];
+        if (self->roots[i] == i) {
+            *at = (island){.lowest = last, .highest = last};
+        } else if (i < step->world->awake.count) {
+            at->lowest = last < at->lowest ? last : at->lowest;
+            at->highest = last > at->highest ? last : at->highest;
+            at->has_several = true;
+        }
+    }
+    for (int i = 0; i < step->joints.count; i++)
+        island_of(self, &step->joints.items[i])->has_joints = true;
+    for (int i = 0; i < step->contacts.count; i++) {
+        island *at = island_of(self, &step->contacts.items[i]);
+        at->contacts++;
+        step->contacts.items[i].features |= at->has_several || at->has_joints ? 0 : SN_PATCH_OF_LONER;
+    }
+}
+
+static bool is_due(const sn_world *world, const island *self)
+{
+    return self->contacts > 0 && !self->has_joints &&
+           (self->contacts <= MANY_CONTACTS || world->steps % STEPS_BETWEEN_WEIGHINGS == 0 ||
+            self->lowest != self->highest || self->lowest == SN_UNWEIGHED);
+}
+
+static void weigh(const census *self)
+{
+    const sn_step *step = self->step;
+    sn_scratch *scratch = step->world->context->scratch;
+    bool is_any_due = false;
+    for (int i = 0; i < step->body_count; i++)
+        if (self->roots[i] == i)
+            is_any_due |= self->islands[i].is_weighed = is_due(step->world, &self->islands[i]);
+    if (!is_any_due)
+        return;
+    sn_constraint_list contacts = {SN_SCRATCH_NEW(scratch, sn_constraint, step->contacts.count)};
+    for (int i = 0; i < step->contacts.count; i++) {
+        const sn_constraint *contact = &step->contacts.items[i];
+        island *at = island_of(self, contact);
+        if (!at->is_weighed)
+            continue;
+        at->working_contacts += sn_is_contact_working(step, contact);
+        contacts.items[contacts.count++] = *contact;
+    }
+    float *needs = SN_SCRATCH_NEW_ZEROED(scratch, float, step->body_count);
+    sn_find_needed_stiffness(step, contacts, needs);
+    for (int i = 0; i < step->world->awake.count; i++)
+        self->islands[self->roots[i]].need = sn_maxf(self->islands[self->roots[i]].need, needs[i]);
+}
+
+static uint8_t choose(const sn_step *step, const island *self)
+{
+    if (!self->is_weighed)
+        return self->contacts > 0 && !self->has_joints ? (uint8_t)self->highest : 0;
+    int substeps = step->world->def.substeps;
+    float frequency = 2 * SN_PI * SN_CONTACT_STIFFNESS * (float)substeps / step->dt;
+    float stiffness = frequency * frequency, work = (float)self->working_contacts * (float)substeps;
+    uint8_t level = 0;
+    for (; 2 * substeps << level <= SN_MAX_REFINED_SUBSTEPS; level++) {
+        float slack = level < self->highest ? HYSTERESIS : 1;
+        work *= 2;
+        if (slack * self->need <= stiffness * (1 + work / EASY_WORK) || work > slack * MOST_WORK)
+            break;
+        stiffness *= 4;
+    }
+    return level;
+}
+
+const uint8_t *sn_choose_refinements(sn_step *step)
+{
+    if (step->contacts.count == 0)
+        return NULL;
+    sn_scratch *scratch = step->world->context->scratch;
+    const int32_t *roots = sn_find_islands(step);
+    uint8_t *levels = SN_SCRATCH_NEW(scratch, uint8_t, step->body_count);
+    size_t mark = sn_scratch_mark(scratch);
+    census self = {step, roots, SN_SCRATCH_NEW(scratch, island, step->body_count)};
+    count_members(&self);
+    weigh(&self);
+    bool is_any_refined = false;
+    for (int i = 0; i < step->body_count; i++) {
+        levels[i] = roots[i] == i ? choose(step, &self.islands[i]) : levels[roots[i]];
+        step->world->bodies.items[step->bodies[i]].refinement = (int8_t)levels[i];
+        is_any_refined |= levels[i] > 0;
+    }
+    sn_scratch_release(scratch, mark);
+    return is_any_refined ? levels : NULL;
+}
