@@ -138,16 +138,7 @@ static const option STATE_OPTIONS[] = {
     {0},
 };
 
-typedef struct ragdoll_options {
-    sn_ragdoll_def def;
-    const char *root;
-} ragdoll_options;
-
-static const option RAGDOLL_OPTIONS[] = {
-    SHARED_RAGDOLL_OPTIONS(ragdoll_options),
-    {"root", &OPTION_STRING, offsetof(ragdoll_options, root)},
-    {0},
-};
+static const option RAGDOLL_OPTIONS[] = {SHARED_RAGDOLL_OPTIONS, {0}};
 
 static const option GET_UP_OPTIONS[] = {
     {"face_up", &OPTION_STRING, offsetof(sn_state_def, face_up)},
@@ -160,7 +151,7 @@ static void read_ragdoll(lua_State *L, const machine_reader *reader, int index, 
     ragdoll_options *options = take(L, reader, 1, sizeof *options);
     *options = (ragdoll_options){.def = sn_default_ragdoll_def()};
     read_options(L, index, "ragdoll", RAGDOLL_OPTIONS, options);
-    state->ragdoll.root = options->root;
+    read_ragdoll_parts(L, options);
     sn_error error;
     check_success(L, sn_make_ragdoll_state(state, &options->def, &error), &error);
 }

@@ -9,14 +9,8 @@
 #include "support/check.h"
 #include "support/game.h"
 
-typedef struct ragdoll_options {
-    sn_ragdoll_def def;
-    int root;
-} ragdoll_options;
-
 static const option RAGDOLL_OPTIONS[] = {
-    SHARED_RAGDOLL_OPTIONS(ragdoll_options),
-    {"root", &OPTION_ANY, offsetof(ragdoll_options, root)},
+    SHARED_RAGDOLL_OPTIONS,
     {"fade", &OPTION_FLOAT, offsetof(ragdoll_options, def.fade), &RANGE_NOT_NEGATIVE},
     {0},
 };
@@ -26,8 +20,7 @@ static int character_ragdoll(lua_State *L)
     sn_character_id character = check_character_to_change(L);
     ragdoll_options options = {.def = sn_default_ragdoll_def()};
     opt_options(L, 2, "ragdoll", RAGDOLL_OPTIONS, &options);
-    if (options.root)
-        options.def.root = check_joint(L, options.root, sn_character_model(cast_of(L), character), "root");
+    read_ragdoll_parts(L, &options);
     sn_error error;
     check_success(L, sn_character_ragdoll(cast_of(L), character, &options.def, &error), &error);
     return 0;

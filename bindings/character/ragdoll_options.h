@@ -5,9 +5,17 @@
 
 #include "support/options.h"
 
-// Rows for a struct that has an sn_ragdoll_def called `def`.
+typedef struct ragdoll_options {
+    sn_ragdoll_def def;
+    int root, strength;
+} ragdoll_options;
+
 // clang-format off
-#define SHARED_RAGDOLL_OPTIONS(type) \
-    {"strength", &OPTION_FLOAT, offsetof(type, def.strength), &RANGE_ZERO_TO_ONE}, \
-    {"gravity_delay", &OPTION_FLOAT, offsetof(type, def.gravity_delay), &RANGE_NOT_NEGATIVE}
+#define SHARED_RAGDOLL_OPTIONS \
+    {"strength", &OPTION_ANY, offsetof(ragdoll_options, strength)}, \
+    {"root", &OPTION_ANY, offsetof(ragdoll_options, root)}, \
+    {"gravity_delay", &OPTION_FLOAT, offsetof(ragdoll_options, def.gravity_delay), &RANGE_NOT_NEGATIVE}
 // clang-format on
+
+// Moves `root` and `strength` into `def`, once the rows have been read.
+void read_ragdoll_parts(lua_State *L, ragdoll_options *options);

@@ -1,5 +1,6 @@
 // Making an animator, and moving it to other clips or another graph with its place kept by name.
 #include "animation/animator.h"
+#include "animation/payload.h"
 #include "animation/skeleton.h"
 
 #include "animation/payload.h"
@@ -14,6 +15,9 @@ static bool state_fits(const sn_graph *graph, const sn_state *state, const sn_cl
     if (state->face_down != SN_NONE &&
         sn_clip_set_find(clips, graph->clips.items[state->face_down], error) == SN_NO_CLIP)
         return false;
+    for (size_t i = 0; i < state->payload.joints.count; i++)
+        if (sn_skeleton_find(clips->skeleton, sn_payload_joint(&state->payload, i), error) == SN_NO_JOINT)
+            return false;
     return !state->ragdoll.root ||
            sn_skeleton_find(clips->skeleton, state->ragdoll.root, error) != SN_NO_JOINT;
 }

@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+const char *sn_payload_joint(const sn_state_payload *payload, size_t index)
+{
+    return (const char *)payload->bytes + payload->joints.offset + index * payload->joints.stride;
+}
+
 bool sn_check_payload(const sn_state_def *def, sn_error *error)
 {
     if (def->payload.size > SN_MAX_PAYLOAD_SIZE)
@@ -9,6 +14,11 @@ bool sn_check_payload(const sn_state_def *def, sn_error *error)
                        def->payload.size);
     if (def->payload.size > 0 && !def->payload.bytes)
         return sn_fail(error, "its payload has a size but no bytes");
+    for (size_t i = 0; i < def->payload.joints.count; i++) {
+        size_t at = def->payload.joints.offset + i * def->payload.joints.stride;
+        if (at >= def->payload.size || !memchr(sn_payload_joint(&def->payload, i), 0, def->payload.size - at))
+            return sn_fail(error, "its payload does not hold all its joints' names");
+    }
     if (!(def->ragdoll.strength >= 0 && def->ragdoll.strength <= 1))
         return sn_fail(error, "a ragdoll's strength must be from 0 to 1");
     if (!(def->ragdoll.gravity_delay >= 0 && isfinite(def->ragdoll.gravity_delay)))

@@ -6,6 +6,8 @@
 
 #include <sinew/animation/animator.h>
 
+const char *sn_payload_joint(const sn_state_payload *payload, size_t index);
+
 bool sn_check_payload(const sn_state_def *def, sn_error *error);
 
 // Whether the owner would be told anything different on entering the two states.

@@ -5,6 +5,7 @@
 #include "character/goals.h"
 #include "character/handoff.h"
 #include "character/pose/foot_planting.h"
+#include "character/ragdoll/ragdoll.h"
 #include "character/rig/overrides.h"
 #include "character/rig/proportions.h"
 #include "character/springs.h"
@@ -252,11 +253,8 @@ static void change_model(sn_cast *cast, sn_character *character, const sn_model 
 static void rebuild(sn_cast *cast, sn_character *character, const sn_model *old)
 {
     bool was_ragdoll = sn_ragdoll_is_active(character->ragdoll), by_machine = character->is_machine_ragdoll;
-    sn_ragdoll_def ragdoll = sn_default_ragdoll_def();
-    if (was_ragdoll) {
-        ragdoll.strength = character->ragdoll->wanted_strength;
-        ragdoll.root = sn_same_joint(old, character->ragdoll->root, character->def.model);
-    }
+    sn_ragdoll_def ragdoll = was_ragdoll ? sn_ragdoll_options_for(character->ragdoll, character->def.model)
+                                         : sn_default_ragdoll_def();
     sn_drop_rig(cast, character);
     if (character->def.model != old)
         change_model(cast, character, old);

@@ -68,7 +68,7 @@ void sn_drop_rig(sn_cast *cast, sn_character *character)
 
 void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_def *def)
 {
-    if (sn_ragdoll_is_whole(character->ragdoll) && !(sn_rig_limbs_under(character->rig, def->root) & 1))
+    if (sn_ragdoll_is_whole(character->ragdoll) && !(sn_limbs_to_free(def, character->rig) & 1))
         sn_end_ragdoll(cast, character, sn_maxf(def->fade, sn_default_recover_def().fade), false);
     need_limbs(cast, character);
     character->is_machine_ragdoll &= sn_ragdoll_is_active(character->ragdoll);
@@ -179,9 +179,8 @@ void sn_follow_state(sn_cast *cast, sn_character *character, const sn_animator_s
 bool sn_character_ragdoll(sn_cast *cast, sn_character_id id, const sn_ragdoll_def *def, sn_error *error)
 {
     sn_character *character = sn_character_to_change(cast, id, error);
-    if (!character || (def->root != -1 && !sn_check_joint(character->def.model, def->root, "root", error)))
-        return false;
-    if (!sn_check_ragdoll_options(def, error))
+    if (!character || !sn_check_ragdoll_options(def, error) ||
+        !sn_check_ragdoll_joints(def, character->def.model, error))
         return false;
     sn_start_ragdoll(cast, character, def);
     return true;

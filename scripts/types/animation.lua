@@ -6,8 +6,8 @@
 ---@field [integer] table A point: `{ value, clip }`, or `{ { x, y }, clip }` in 2D. At most 64.
 
 ---@class (exact) sinew.StateRagdoll
----@field strength? number 0, the default, is limp. 1 follows the animation with motors.
----@field root? string Only this joint and those below it. The capsule stays.
+---@field strength? number|table<1|string, number> 0 (limp) to 1 (follows the clip), or by subtree: `{ 1, head = 0.3 }`.
+---@field root? string|string[] Only these joints and those below them. The capsule stays.
 ---@field gravity_delay? number Seconds without gravity at the start.
 
 ---@class (exact) sinew.GetUp

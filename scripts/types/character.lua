@@ -44,8 +44,8 @@
 ---@field data? table For the game's own use.
 
 ---@class (exact) sinew.RagdollOptions
----@field strength? number 0, the default, is limp. 1 follows the animation with motors.
----@field root? string Only this joint and those below it. The capsule stays.
+---@field strength? number|table<1|string, number> 0 (limp) to 1 (follows the clip), or by subtree: `{ 1, head = 0.3 }`.
+---@field root? string|string[] Only these joints and those below them. The capsule stays.
 ---@field fade? number Seconds to reach `strength` from the present one, if it is a ragdoll already.
 ---@field gravity_delay? number Seconds without gravity at the start.
 
@@ -178,6 +178,11 @@ function Character:limb(joint) end
 ---All its limbs, parents first; none unless it is a ragdoll or has hitboxes.
 ---@return sinew.Body[]
 function Character:limbs() end
+
+---Its skin as it is drawn on this tick, in the world. Hidden meshes are left out.
+---@return sinew.Vec3[] points
+---@return integer[][] triangles Three indices into the points for each, anticlockwise.
+function Character:triangles() end
 
 ---Calls a function whenever an event happens.
 ---@param event "contact"|"separate"|"filter"|"state"|"event"|"land"|"settle"|"pose"

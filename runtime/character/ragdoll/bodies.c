@@ -113,7 +113,6 @@ sn_ragdoll *sn_ragdoll_create(const sn_environment *env, const sn_figure *figure
         sn_heap_alloc(env->heap, sizeof(sn_ragdoll) + (size_t)rig->limb_count * sizeof(sn_limb));
     ragdoll->rig = rig;
     ragdoll->count = rig->limb_count;
-    ragdoll->root = -1;
     distribute_mass(ragdoll, figure);
     for (int i = 0; i < ragdoll->count; i++) {
         sn_body_id body = ragdoll->limbs[i].body = create_hitbox(ragdoll, env, figure, i);
@@ -130,6 +129,7 @@ void sn_ragdoll_destroy(sn_ragdoll *ragdoll, const sn_environment *env)
     for (int i = 0; i < ragdoll->count; i++)
         sn_body_destroy(env->world, ragdoll->limbs[i].body);
     sn_heap_free(env->heap, ragdoll->held.local);
+    sn_heap_free(env->heap, ragdoll->parts);
     sn_heap_free(env->heap, ragdoll);
 }
 

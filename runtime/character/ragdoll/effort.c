@@ -51,7 +51,7 @@ static void keep_momentum(sn_ragdoll *ragdoll, const sn_environment *env, const 
 // Animated velocities are measured in the figure's frame, so that its own acceleration still sways a powered
 // upper body. For a whole ragdoll they are measured in the frame of its first limb.
 void sn_plan_efforts(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
-                     const sn_transform *posed, float share)
+                     const sn_transform *posed, float tone)
 {
     bool is_whole = sn_ragdoll_is_whole(ragdoll), is_cut = false;
     sn_transform frame = is_whole ? posed[0] : figure->transform;
@@ -63,6 +63,7 @@ void sn_plan_efforts(sn_ragdoll *ragdoll, const sn_environment *env, const sn_fi
             continue;
         sn_transform place = sn_transform_relative(frame, posed[i]);
         sn_twist twist = twist_between(limb->animated_place, place, env->dt), last = limb->animated_twist;
+        float strength = limb->strength * tone, share = strength * strength;
         limb->effort = (sn_twist){
             sn_quat_rotate(to_world, sn_vec3_scale(sn_vec3_sub(twist.linear, last.linear), share)),
             sn_quat_rotate(to_world, sn_vec3_scale(sn_vec3_sub(twist.angular, last.angular), share))};

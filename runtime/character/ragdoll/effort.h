@@ -4,8 +4,8 @@
 
 #include "character/ragdoll/state.h"
 
-// On any thread. `posed` has every limb's body in the animated pose, and `share` is from 0 to 1.
+// On any thread. `posed` has every limb's body in the animated pose, and `tone` scales their strengths.
 void sn_plan_efforts(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
-                     const sn_transform *posed, float share);
+                     const sn_transform *posed, float tone);
 
 void sn_make_effort(const sn_environment *env, const sn_limb *limb);

@@ -183,6 +183,18 @@ static void tense(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figur
     limb->aim = aim;
 }
 
+// Joints with no limb follow the animation as closely as the limb that carries them does.
+static void follow_animation(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
+{
+    const float follow_rate = 60; // 1/s at full strength
+    float weights[SN_MAX_JOINTS] = {0};
+    for (int joint = 0; joint < figure->model->joint_count; joint++) {
+        float strength = ragdoll->limbs[sn_rig_limb_of(ragdoll->rig, joint)].strength;
+        weights[joint] = strength == 1 ? 1 : sn_minf(strength * follow_rate * env->dt, 1);
+    }
+    sn_pose_blend(&ragdoll->held, &ragdoll->held, &figure->pose, 1, weights);
+}
+
 void sn_aim_limbs(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
 {
     sn_transform posed[SN_MAX_LIMBS];
@@ -192,21 +204,19 @@ void sn_aim_limbs(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figur
         bool is_jointed = i > 0 && sn_limb_is_free(ragdoll, i);
         ragdoll->limbs[i].target =
             is_jointed ? sn_transform_relative(posed[plan->parent], posed[i]) : posed[i];
-        if (is_jointed && plan->detached && ragdoll->strength > 0)
+        if (is_jointed && plan->detached && ragdoll->limbs[i].strength > 0)
             find_socket(ragdoll, figure, i);
     }
     if (ragdoll->free && ragdoll->strength > 0) {
-        const float follow_rate = 60; // 1/s at full strength
-        float weight = ragdoll->strength == 1 ? 1 : sn_minf(ragdoll->strength * follow_rate * env->dt, 1);
-        sn_pose_blend(&ragdoll->held, &ragdoll->held, &figure->pose, weight, NULL);
+        follow_animation(ragdoll, env, figure);
         find_crossings(ragdoll, figure, posed);
         ragdoll->shock = sn_maxf(ragdoll->shock - env->dt / (SHOCK_TIME * sn_tempo(figure)), 0);
         sn_shock_muscles(ragdoll, figure, sn_impulse_since_step(ragdoll, env));
-        float strength = ragdoll->strength * sn_lerpf(1, SHOCKED_STRENGTH, sn_smoothstep(ragdoll->shock));
-        sn_plan_efforts(ragdoll, env, figure, posed, strength * strength);
+        float tone = sn_lerpf(1, SHOCKED_STRENGTH, sn_smoothstep(ragdoll->shock));
+        sn_plan_efforts(ragdoll, env, figure, posed, tone);
         for (int i = 1; i < ragdoll->count; i++)
-            if (sn_limb_is_free(ragdoll, i))
-                tense(ragdoll, env, figure, i, strength);
+            if (sn_limb_is_free(ragdoll, i) && ragdoll->limbs[i].strength > 0)
+                tense(ragdoll, env, figure, i, ragdoll->limbs[i].strength * tone);
     }
 }
 
@@ -237,17 +247,18 @@ void sn_drive_limbs(sn_ragdoll *ragdoll, const sn_environment *env)
 {
     bool is_powered = ragdoll->free && ragdoll->strength > 0;
     for (int i = 0; i < ragdoll->count; i++) {
+        bool has_drive = i > 0 && sn_limb_is_free(ragdoll, i) && ragdoll->limbs[i].strength > 0;
         if (!sn_limb_is_free(ragdoll, i))
             sn_body_move_to(env->world, ragdoll->limbs[i].body, ragdoll->limbs[i].target, env->dt, NULL);
-        else if (i > 0 && is_powered)
+        else if (has_drive)
             pull(env, &ragdoll->limbs[i]);
-        else if (i > 0 && ragdoll->has_drives)
+        else if (ragdoll->limbs[i].has_drive)
             relax(ragdoll, env, i);
+        ragdoll->limbs[i].has_drive = has_drive;
         if (is_powered && sn_limb_is_free(ragdoll, i))
             sn_make_effort(env, &ragdoll->limbs[i]);
         pass_through_crossed(ragdoll, env, &ragdoll->limbs[i]);
     }
-    ragdoll->has_drives = is_powered;
     if (!is_powered)
         ragdoll->poses_followed = 0;
 }

@@ -3,6 +3,7 @@
 #include "character/common/upright.h"
 #include "character/ragdoll/bodies.h"
 #include "character/ragdoll/muscles.h"
+#include "character/ragdoll/options.h"
 #include "character/ragdoll/readback.h"
 #include "character/ragdoll/settling.h"
 #include "core/assert.h"
@@ -34,6 +35,7 @@ static void catch_limb(sn_ragdoll *ragdoll, const sn_environment *env, int index
     sn_joint_destroy(env->world, limb->joint);
     limb->joint = (sn_joint_id){0};
     limb->crossed = 0;
+    limb->has_drive = false;
     sn_body_def def = sn_body_describe(env->world, limb->body);
     def.type = SN_BODY_KINEMATIC;
     def.contacts = SN_CONTACTS_NONE;
@@ -64,20 +66,61 @@ void sn_ragdoll_set_free(sn_ragdoll *ragdoll, const sn_environment *env, const s
     sn_pose_copy(&ragdoll->held, &figure->pose);
 }
 
+static void find_strongest(sn_ragdoll *ragdoll)
+{
+    ragdoll->strength = 0;
+    for (int i = 0; i < ragdoll->count; i++)
+        if (sn_limb_is_free(ragdoll, i))
+            ragdoll->strength = sn_maxf(ragdoll->strength, ragdoll->limbs[i].strength);
+}
+
+static void set_strengths(sn_ragdoll *ragdoll, const sn_ragdoll_def *def, float fade)
+{
+    float strengths[SN_MAX_LIMBS];
+    sn_limb_strengths(def, ragdoll->rig, strengths);
+    for (int i = 0; i < ragdoll->count; i++) {
+        sn_limb *limb = &ragdoll->limbs[i];
+        limb->wanted_strength = strengths[i];
+        if (fade > 0)
+            limb->strength_rate = fabsf(strengths[i] - limb->strength) / fade;
+        else
+            limb->strength = strengths[i];
+    }
+    find_strongest(ragdoll);
+}
+
+static void keep_options(sn_ragdoll *ragdoll, sn_heap *heap, const sn_ragdoll_def *def)
+{
+    ragdoll->root = def->root;
+    ragdoll->wanted_strength = def->strength;
+    ragdoll->part_count = def->part_count;
+    sn_heap_free(heap, ragdoll->parts);
+    ragdoll->parts = def->part_count > 0 ? SN_HEAP_NEW(heap, sn_ragdoll_part, def->part_count) : NULL;
+    for (int i = 0; i < def->part_count; i++)
+        ragdoll->parts[i] = def->parts[i];
+}
+
+sn_ragdoll_def sn_ragdoll_options_for(const sn_ragdoll *ragdoll, const sn_model *model)
+{
+    sn_ragdoll_def def = sn_default_ragdoll_def();
+    def.strength = ragdoll->wanted_strength;
+    def.root = sn_same_joint(ragdoll->rig->model, ragdoll->root, model);
+    for (int i = 0; i < ragdoll->part_count; i++)
+        if (sn_model_find_joint(model, ragdoll->parts[i].joint) >= 0)
+            def.parts[def.part_count++] = ragdoll->parts[i];
+    return def;
+}
+
 bool sn_ragdoll_start(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                       const sn_ragdoll_def *def, sn_footing footing)
 {
-    uint64_t free = sn_rig_limbs_under(ragdoll->rig, def->root);
+    uint64_t free = sn_limbs_to_free(def, ragdoll->rig);
     bool was_ragdoll = sn_ragdoll_is_active(ragdoll), was_whole = sn_ragdoll_is_whole(ragdoll);
     SN_ASSERT(!was_whole || (free & 1));
     sn_ragdoll_set_free(ragdoll, env, figure, free);
 
-    ragdoll->root = free & 1 ? -1 : def->root;
-    ragdoll->wanted_strength = def->strength;
-    if (was_ragdoll && def->fade > 0)
-        ragdoll->strength_rate = fabsf(def->strength - ragdoll->strength) / def->fade;
-    else
-        ragdoll->strength = def->strength;
+    keep_options(ragdoll, env->heap, def);
+    set_strengths(ragdoll, def, was_ragdoll ? def->fade : 0);
     if (!was_ragdoll)
         ragdoll->is_weightless = false;
     if (was_ragdoll && (was_whole || !(free & 1)))
@@ -97,8 +140,9 @@ bool sn_ragdoll_start(sn_ragdoll *ragdoll, const sn_environment *env, const sn_f
 
 void sn_fade_strength(sn_ragdoll *ragdoll, const sn_environment *env)
 {
-    ragdoll->strength =
-        sn_approach(ragdoll->strength, ragdoll->wanted_strength, ragdoll->strength_rate * env->dt);
+    for (sn_limb *limb = ragdoll->limbs; limb < ragdoll->limbs + ragdoll->count; limb++)
+        limb->strength = sn_approach(limb->strength, limb->wanted_strength, limb->strength_rate * env->dt);
+    find_strongest(ragdoll);
 }
 
 void sn_ragdoll_drive(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)

@@ -13,6 +13,9 @@ void sn_ragdoll_set_free(sn_ragdoll *ragdoll, const sn_environment *env, const s
 bool sn_ragdoll_start(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                       const sn_ragdoll_def *def, sn_footing footing);
 
+// What starts the same ragdoll on another model, less the joints that it lacks.
+sn_ragdoll_def sn_ragdoll_options_for(const sn_ragdoll *ragdoll, const sn_model *model);
+
 // Once a tick, while it is active.
 void sn_fade_strength(sn_ragdoll *ragdoll, const sn_environment *env);
 

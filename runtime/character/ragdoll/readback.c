@@ -57,7 +57,7 @@ void sn_pose_from_limbs(const sn_ragdoll *ragdoll, const sn_environment *env, sn
     sn_transform joints[SN_MAX_LIMBS]; // in model space
     signed char limb_at[SN_MAX_JOINTS];
     memset(limb_at, -1, (size_t)rig->model->joint_count);
-    if (ragdoll->root < 0) {
+    if (sn_ragdoll_is_whole(ragdoll)) {
         sn_pose_copy(pose, &ragdoll->held);
         sn_shift_roots(pose, ragdoll->origin);
     }
@@ -72,8 +72,9 @@ void sn_pose_from_limbs(const sn_ragdoll *ragdoll, const sn_environment *env, sn
         limb_at[plan->joint] = (signed char)i;
         bool is_top = i > 0 && (plan->detached || !sn_limb_is_free(ragdoll, plan->parent));
         int count = 0;
-        const int *below =
-            ragdoll->root >= 0 && is_top ? sn_skeleton_subtree(pose->skeleton, plan->joint, &count) : NULL;
+        const int *below = !sn_ragdoll_is_whole(ragdoll) && is_top
+                               ? sn_skeleton_subtree(pose->skeleton, plan->joint, &count)
+                               : NULL;
         for (int k = 1; k < count; k++)
             sn_pose_set_local(pose, below[k], sn_pose_local(&ragdoll->held, below[k]));
     }

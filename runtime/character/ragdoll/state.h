@@ -26,6 +26,8 @@ typedef struct sn_limb {
     sn_transform frame, parent_frame;
     float swing, lower, upper;
     bool needs_refit;
+    float strength, wanted_strength, strength_rate; // of that joint's muscle
+    bool has_drive;
     sn_joint_drive drive;
     sn_quat aim; // the drive's last target
     // Sets of earlier limbs, as bits. The animation has made it overlap those in `crossed`, so it must not
@@ -58,10 +60,13 @@ typedef struct sn_settling {
 typedef struct sn_ragdoll {
     const sn_rig *rig;
     uint64_t free; // a bit for each limb
-    int root;      // of a partial ragdoll, or -1
 
-    float strength, wanted_strength, strength_rate;
-    bool has_drives;
+    // The options that it was last given.
+    int root, part_count;
+    float wanted_strength;
+    sn_ragdoll_part *parts;
+
+    float strength;     // of its strongest free limb
     int poses_followed; // consecutive poses that sn_plan_efforts has seen without a cut
     float shock;        // from 1 to 0: how far a blow has slackened the muscles
     bool is_weightless;

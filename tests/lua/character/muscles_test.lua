@@ -107,3 +107,49 @@ sinew.test("in free fall, motors neither move nor spin a whole body", function(t
   stage.walk(t, hero, { 0, 0, 0 }, 90, function() at_most(hero.velocity:length(), 1e-3, "its speed") end)
   at_most(hero:limb("hips").angular_velocity:length(), 0.1, "its spin")
 end)
+
+local ARMS = { root = { "upper_arm_l", "upper_arm_r" }, strength = { 1, upper_arm_r = 0, hand_r = 1 } }
+
+local function local_error(hero, twin, parent, joint)
+  local function turn(character)
+    return select(2, character:joint(parent)):inverse() * select(2, character:joint(joint))
+  end
+  return math.deg(turn(hero):angle_to(turn(twin)))
+end
+
+local function check_arms(t, hero)
+  local twin = stage.hero{ position = { 5, 0, 0 } }
+  local limp = 0
+  twin:play("run", { fade = 0 })
+  for tick = 1, 120 do
+    if tick == 60 then hero.mass = 80 end -- which makes its limbs anew
+    t:step()
+    limp = math.max(limp, local_error(hero, twin, "upper_arm_r", "forearm_r"))
+  end
+  at_least(limp, 30, "the limp elbow's error")
+  at_most(local_error(hero, twin, "upper_arm_l", "forearm_l"), 8, "the strong elbow's error")
+  at_most(local_error(hero, twin, "forearm_r", "hand_r"), 8, "the strong wrist's error")
+  for joint, type in pairs{ hand_l = "dynamic", hand_r = "dynamic", head = "kinematic" } do
+    t:equal(hero:limb(joint).type, type)
+  end
+end
+
+sinew.test("several roots go to physics, and each limb has the strength named nearest above it", function(t)
+  stage.floor()
+  local hero = stage.hero()
+  hero:play("run", { fade = 0 })
+  hero:ragdoll(ARMS)
+  check_arms(t, hero)
+  t:fails(function() hero:ragdoll{ strength = { 1, haed = 0 } } end, "head")
+  t:fails(function() hero:ragdoll{ strength = { head = 2 } } end, "from 0 to 1")
+  t:fails(function() hero:ragdoll{ root = {} } end, "at least one")
+end)
+
+sinew.test("a machine's state takes several roots and strengths, and its joints are checked", function(t)
+  stage.floor()
+  local function machine(name, ragdoll)
+    return sinew.state_machine(name, { start = "hurt", states = { hurt = { clip = "run", ragdoll = ragdoll } } })
+  end
+  check_arms(t, stage.hero{ machine = machine("arms", ARMS) })
+  t:fails(function() stage.hero{ machine = machine("typo", { strength = { haed = 1 } }) } end, "head")
+end)

@@ -47,6 +47,10 @@ typedef struct sn_state_payload {
     const void *type; // any address by which the owner recognises its own payloads
     const void *bytes;
     size_t size;
+    // Names within the bytes, `stride` bytes apart, of joints that a skeleton must have to use the machine.
+    struct {
+        size_t offset, stride, count;
+    } joints;
 } sn_state_payload;
 
 enum { SN_MAX_PAYLOAD_SIZE = 4096 };

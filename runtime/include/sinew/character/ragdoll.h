@@ -31,14 +31,31 @@ typedef struct sn_limb_override {
     sn_vec3 axis;   // of the hinge, in model space at rest
 } sn_limb_override;
 
+enum { SN_MAX_RAGDOLL_PARTS = 24, SN_RAGDOLL_NAME_SIZE = 120 };
+
+// A joint and all below it. It goes by name, so that one state of a machine serves many models.
+typedef struct sn_ragdoll_part {
+    char joint[SN_RAGDOLL_NAME_SIZE];
+    int is_root;    // not 0: one of the roots. Otherwise it has a strength of its own
+    float strength; // of a part that is not a root
+} sn_ragdoll_part;
+
 typedef struct sn_ragdoll_def {
     float strength;      // 0 is limp; 1 follows the animation with motors
     int root;            // only this joint's subtree, and the capsule stays; -1 for the whole body
     float fade;          // seconds to reach `strength` from the present one, if it is a ragdoll already
     float gravity_delay; // seconds without gravity at the start
+    int part_count;      // filled by the two functions below
+    sn_ragdoll_part parts[SN_MAX_RAGDOLL_PARTS];
 } sn_ragdoll_def;
 
 sn_ragdoll_def sn_default_ragdoll_def(void);
+
+// Adds a root beside `root`. With any root, only the roots' subtrees go to physics.
+bool sn_ragdoll_def_add_root(sn_ragdoll_def *def, const char *joint, sn_error *error);
+
+// Gives a joint's subtree its own strength. Each limb takes the strength that is named nearest above it.
+bool sn_ragdoll_def_add_strength(sn_ragdoll_def *def, const char *joint, float strength, sn_error *error);
 
 // The limbs exist when it returns, in the animated pose and with its velocities. Call again to change.
 bool sn_character_ragdoll(sn_cast *cast, sn_character_id id, const sn_ragdoll_def *def, sn_error *error);
