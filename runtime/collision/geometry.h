@@ -74,6 +74,13 @@ static inline sn_placement sn_placement_inverse(const sn_placement *p)
                           sn_vec3_negate(sn_unplace_vector(p, p->origin))};
 }
 
+// `inner` is given in the frame that `outer` places.
+static inline sn_placement sn_place_placement(const sn_placement *outer, const sn_placement *inner)
+{
+    return (sn_placement){sn_place_vector(outer, inner->x), sn_place_vector(outer, inner->y),
+                          sn_place_vector(outer, inner->z), sn_place_point(outer, inner->origin)};
+}
+
 // Where `b` is, seen from `a`.
 static inline sn_placement sn_placement_between(sn_transform a, sn_transform b)
 {

@@ -19,23 +19,78 @@ typedef struct sn_manifold {
     sn_manifold_point points[SN_MANIFOLD_MAX_POINTS];
 } sn_manifold;
 
+#define SN_NEAR_MISS 0.0015f // metres: a path that clears a shape by less may be taken to touch it
+
+// How two shapes will move in the coming step, if nothing meets them. In world axes.
+typedef struct sn_course {
+    sn_vec3 sag;       // half of a's acceleration relative to b, times the step squared
+    sn_vec3 spins[2];  // the rotation vectors of a and b
+    sn_vec3 pivots[2]; // what they turn about, from the origin of a
+    float turn;        // the most that turning moves one surface against the other
+    float travel;      // and all of the motion
+    float tolerance;   // a manifold serves for a contact that comes within this much travel
+    float near;        // shapes this near keep a contact even if they will miss, in case they are pushed
+} sn_course;
+
+// How far `a` has moved relative to `b`, at a fraction of the step.
+static inline sn_vec3 sn_travel_by(sn_vec3 motion, sn_vec3 sag, float time)
+{
+    return sn_vec3_scale(sn_vec3_add_scaled(motion, sag, time - 1), time);
+}
+
+// The ground is a shape that contacts do not move.
+typedef enum sn_ground { SN_GROUND_NONE, SN_GROUND_A, SN_GROUND_B } sn_ground;
+
+#define SN_NO_PART 0xffffffffU
+
+// A face of some ground that holds a shape above its plane. See contact/seams.h.
+typedef struct sn_floor {
+    sn_vec3 normal; // world axes, out of the ground
+    sn_vec3 middle; // in the plane, over the centre of the face's part; from the origin of shape A
+    float depth;    // to which the shape has sunk in
+    float time;     // of the contact
+    uint32_t part;  // of the pair's own ground, if the face is that part's alone; else SN_NO_PART
+    bool is_firm;   // the contact is on the face, and not just beside it
+} sn_floor;
+
+// The floor that a contact with a part of the ground stands for. False if it is not on or beside a flat face.
+// The pose is from the origin of shape A.
+bool sn_find_floor(const sn_shape *ground, sn_transform pose, uint32_t part, sn_vec3 outward, float time,
+                   float separation, sn_floor *floor);
+
+enum { SN_MAX_FLOORS = 12 };
+
+#define SN_SAME_DIRECTION 1e-11f // the squared distance between two unit vectors
+
 typedef struct sn_shape_pair {
     const sn_shape *a, *b; // of any types, in either order
     sn_transform transform_a, transform_b;
     // Shapes that are this far apart have speculative contacts, and so have those that the motion will bring
     // as near.
     float margin;
-    sn_vec3 motion;    // how far `a` is about to move relative to `b`
-    bool skips_grazes; // an edge that `a` will only graze, as at the seam between two flush boxes, gives no
-                       // contact
+    sn_vec3 motion;          // how far `a` is about to move relative to `b`
+    const sn_course *course; // NULL for the contacts of the present poses
+    sn_ground ground;
+    const sn_floor *floors; // of other ground, that hold the shape which is not this pair's ground
+    int floor_count;
 } sn_shape_pair;
 
+// Where a manifold comes from. If its time is not 0, its points are where they will be on `a` then, but for
+// a's travel, and its separations are those that will have closed by then.
+typedef struct sn_contact_source {
+    float time; // as a fraction of the step
+    uint32_t parts[2];
+    bool is_missed; // the course will miss it, so its plane has been drawn back
+} sn_contact_source;
+
 typedef struct sn_pair_contact {
-    int count;    // each manifold has at least one point; the deepest are kept
+    int count;    // each manifold has at least one point; the nearest are kept
     float gap;    // when there are none, the shapes are at least this far apart
     sn_vec3 axis; // for two convex shapes, the likeliest direction to keep them apart, in the axes of `a`;
                   // else zero
+    bool is_forecast; // it holds only for this step's course
     sn_manifold manifolds[SN_PAIR_MAX_MANIFOLDS];
+    sn_contact_source sources[SN_PAIR_MAX_MANIFOLDS];
 } sn_pair_contact;
 
 void sn_collide_pair(const sn_shape_pair *pair, sn_pair_contact *contact);

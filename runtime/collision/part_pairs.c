@@ -18,6 +18,7 @@ static bool visit_part_of_b(void *user, uint32_t index)
     walk *self = user;
     const sn_part_search *search = self->search;
     sn_part_pair *pair = &self->pair;
+    pair->part_b = index;
     if (!pair->surface) {
         sn_shape_child part = sn_solid_part(search->b, index);
         pair->convex.b = &part.shape->convex;
@@ -30,7 +31,6 @@ static bool visit_part_of_b(void *user, uint32_t index)
         corners[k] = sn_place_point(&pair->surface_place, corners[k]);
     sn_convex triangle = {.type = SN_CONVEX_TRIANGLE, .corners = corners};
     pair->convex.b = &triangle;
-    pair->triangle = index;
     bool go_on = search->visit(search->user, pair);
     pair->convex.b = NULL;
     return go_on;
@@ -53,6 +53,7 @@ static bool visit_part_of_a(void *user, uint32_t index)
         frame = sn_transform_mul(frame, part.transform);
         self->b_in_part = sn_transform_relative(part.transform, self->b_in_a);
     }
+    pair->part_a = index;
     pair->convex.a = &part.shape->convex;
     pair->frame = sn_placement_from(frame);
     pair->motion = sn_unplace_vector(&pair->frame, search->motion);

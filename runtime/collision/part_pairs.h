@@ -10,9 +10,9 @@ typedef struct sn_part_pair {
     sn_convex_pair convex;
     sn_placement frame; // of the first part: in world axes, from the origin of shape A
     sn_vec3 motion;     // of the first part
+    uint32_t part_a, part_b;
     // If the second part is a triangle, whose corners are then already placed:
     const sn_shape *surface;
-    uint32_t triangle;
     sn_placement surface_place;
 } sn_part_pair;
 

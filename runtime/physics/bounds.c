@@ -3,6 +3,8 @@
 #include "physics/world.h"
 
 #define SPARE_STEPS 3.0f
+#define MAX_SPARE 0.75f           // metres
+#define KINEMATIC_LOOKAHEAD 16.0f // metres a step: farther than others, since no sweep stops such a body
 
 static sn_aabb extend(sn_aabb box, sn_vec3 travel)
 {
@@ -26,12 +28,14 @@ static sn_aabb measure(const sn_world *world, uint32_t index, sn_aabb *fat)
     mark->odometer_ahead =
         mark->odometer + sn_odometer_units(sn_vec3_length(travel) + turn) + (mark->awake_index >= 0);
 
-    travel = sn_vec3_clamp_length(travel, SN_MAX_LOOKAHEAD);
+    travel = sn_vec3_clamp_length(travel,
+                                  body->type == SN_BODY_KINEMATIC ? KINEMATIC_LOOKAHEAD : SN_MAX_LOOKAHEAD);
     float margin = SN_CONTACT_MARGIN / 2 +
                    sn_minf(turn, sn_minf(body->turn_reach - body->min_extent * (turn > 0), SN_MAX_LOOKAHEAD));
     sn_aabb needed = sn_aabb_grow(extend(sn_shape_bounds(body->shape, sn_pose_of(body)), travel), margin);
     float spare = body->type == SN_BODY_STATIC ? 0 : sn_clampf(0.15f * body->max_extent, 0.01f, 0.05f);
-    *fat = sn_aabb_grow(extend(needed, sn_vec3_scale(travel, SPARE_STEPS)), spare);
+    *fat = sn_aabb_grow(extend(needed, sn_vec3_clamp_length(sn_vec3_scale(travel, SPARE_STEPS), MAX_SPARE)),
+                        spare);
     return needed;
 }
 

@@ -6,20 +6,30 @@
 #include "core/scratch.h"
 #include "physics/screen.h"
 
+#include <string.h>
+
 #define MAX_REUSE 0.004f // metres that two bodies may move on one manifold
 
 enum { GRAIN = 32 };
 
-// Patches that did not fit where the pair's old ones were.
 typedef struct outcome {
-    int count; // -1 if they did fit
+    int count; // of patches that did not fit where the pair's old ones were; -1 if they did fit
+    bool is_on_ground, is_forecast; // said of new patches
     const sn_patch *patches;
+    float margin, travel; // as asked
 } outcome;
+
+typedef struct request {
+    float margin, travel;
+    int floor_count;
+    const sn_floor *floors;
+} request;
 
 typedef struct narrow_phase {
     const sn_step *step;
     const uint32_t *places; // of the pairs that are due
     outcome *outcomes;
+    request *requests; // for the second look at pairs beside seams
 } narrow_phase;
 
 // The pair needs no look until its bodies have moved this far.
@@ -54,37 +64,41 @@ static bool keeps_patches(const sn_world *world, sn_pair *pair, float coming_tra
     return true;
 }
 
-static void collide(const sn_world *world, sn_pair *pair, const sn_screening *screened, int lane,
-                    sn_pair_contact *contact)
-{
-    const sn_body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
-    // Seams are between things that stand still, and between dynamic bodies the check for grazes would cost
-    // more than it gives.
-    sn_shape_pair shapes = {a->shape,
-                            b->shape,
-                            sn_pose_of(a),
-                            sn_pose_of(b),
-                            screened->margin[lane],
-                            {screened->motion[0][lane], screened->motion[1][lane], screened->motion[2][lane]},
-                            a->type != SN_BODY_DYNAMIC || b->type != SN_BODY_DYNAMIC};
-    sn_collide_pair(&shapes, contact);
-    for (int k = 0; k < 3; k++)
-        pair->axis[k] = (int16_t)(sn_clampf(sn_vec3_at(contact->axis, k), -1, 1) * INT16_MAX);
-    pair->flags &= (uint8_t)~SN_PAIR_STALE;
-    put_off(world, pair, contact->count > 0 ? reuse_distance(a, b) : contact->gap - SN_CONTACT_MARGIN / 2);
-}
-
-static outcome take_contact(const sn_world *world, sn_pair *pair, const sn_pair_contact *contact, int worker)
+static outcome take_contact(const sn_world *world, sn_pair *pair, const sn_shape_pair *shapes,
+                            const sn_pair_contact *contact, int worker)
 {
     sn_patch patches[SN_PAIR_MAX_MANIFOLDS];
     bool do_fit = contact->count == sn_count_patches(world, pair);
     sn_patch *made =
         do_fit ? patches : SN_SCRATCH_NEW(world->context->worker_scratch[worker], sn_patch, contact->count);
-    sn_make_patches(world, pair, contact, made);
-    if (!do_fit)
-        return (outcome){contact->count, made};
-    sn_store_patches(world, pair, made, contact->count);
-    return (outcome){-1};
+    sn_make_patches(world, pair, shapes, contact, made);
+    if (do_fit)
+        sn_store_patches(world, pair, made, contact->count);
+    bool is_met = contact->count > 0;
+    return (outcome){do_fit ? -1 : contact->count, is_met && shapes->ground, is_met && contact->is_forecast,
+                     made};
+}
+
+static outcome collide(const sn_step *step, sn_pair *pair, const request *asked, int worker)
+{
+    const sn_world *world = step->world;
+    sn_course course;
+    sn_shape_pair shapes = sn_plot_course(step, pair, asked->margin, asked->travel, &course);
+    shapes.floors = asked->floors;
+    shapes.floor_count = asked->floor_count;
+    sn_pair_contact contact;
+    sn_collide_pair(&shapes, &contact);
+    for (int k = 0; k < 3; k++)
+        pair->axis[k] = (int16_t)(sn_clampf(sn_vec3_at(contact.axis, k), -1, 1) * INT16_MAX);
+    pair->flags = (uint8_t)(contact.is_forecast ? pair->flags | SN_PAIR_STALE : pair->flags & ~SN_PAIR_STALE);
+    float leeway = contact.count > 0
+                       ? reuse_distance(&world->bodies.items[pair->a], &world->bodies.items[pair->b])
+                       : contact.gap - SN_CONTACT_MARGIN / 2;
+    put_off(world, pair, contact.is_forecast ? 0 : leeway);
+    outcome found = take_contact(world, pair, &shapes, &contact, worker);
+    found.margin = asked->margin;
+    found.travel = asked->travel;
+    return found;
 }
 
 SN_FETCHES void prefetch_pair(const sn_world *world, const sn_pair *pair)
@@ -105,7 +119,7 @@ static void update_batch(const sn_step *step, const uint32_t *places, int count,
     for (int i = 0; i < count; i++) {
         sn_pair *pair = &world->pairs.items[places[i]];
         put_off(world, pair, screened.gap[i] - SN_CONTACT_MARGIN / 2);
-        outcomes[i].count = -(pair->patch == SN_NONE);
+        outcomes[i] = (outcome){-(pair->patch == SN_NONE)};
         near |= (uint64_t)(screened.gap[i] <= screened.needed[i]) << i;
     }
     for (uint64_t left = near; left;)
@@ -114,11 +128,8 @@ static void update_batch(const sn_step *step, const uint32_t *places, int count,
         int i = sn_pop_bit(&near);
         sn_pair *pair = &world->pairs.items[places[i]];
         outcomes[i].count = -1;
-        if (keeps_patches(world, pair, screened.travel[i]))
-            continue;
-        sn_pair_contact contact;
-        collide(world, pair, &screened, i, &contact);
-        outcomes[i] = take_contact(world, pair, &contact, worker);
+        if (!keeps_patches(world, pair, screened.travel[i]))
+            outcomes[i] = collide(step, pair, &(request){screened.margin[i], screened.travel[i]}, worker);
     }
 }
 
@@ -169,6 +180,40 @@ static void attach(sn_world *world, sn_pair *pair, outcome found)
     }
 }
 
+static void level_pairs(void *data, int begin, int end, int worker)
+{
+    const narrow_phase *self = data;
+    for (int i = begin; i < end; i++)
+        self->outcomes[i] =
+            collide(self->step, &self->step->world->pairs.items[self->places[i]], &self->requests[i], worker);
+}
+
+// Only now is it known which floors each body has. A pair that lies under one of them gets a second look.
+static void level_seams(const narrow_phase *first, const int *grounded, int grounded_count)
+{
+    sn_world *world = first->step->world;
+    sn_scratch *scratch = world->context->scratch;
+    uint32_t *places = SN_SCRATCH_NEW(scratch, uint32_t, grounded_count);
+    narrow_phase self = {first->step, places, SN_SCRATCH_NEW(scratch, outcome, grounded_count),
+                         SN_SCRATCH_NEW(scratch, request, grounded_count)};
+    int count = 0;
+    for (const int *at = grounded; at < grounded + grounded_count; at++) {
+        sn_floor floors[SN_MAX_FLOORS];
+        int floor_count = sn_find_other_floors(world, &world->pairs.items[first->places[*at]], floors);
+        if (floor_count == 0)
+            continue;
+        sn_floor *kept = SN_SCRATCH_NEW(scratch, sn_floor, floor_count);
+        memcpy(kept, floors, (size_t)floor_count * sizeof *floors);
+        places[count] = first->places[*at];
+        self.requests[count++] =
+            (request){first->outcomes[*at].margin, first->outcomes[*at].travel, floor_count, kept};
+    }
+    sn_jobs_for(world->context->jobs, count, GRAIN, level_pairs, &self);
+    for (int i = 0; i < count; i++)
+        if (self.outcomes[i].count >= 0)
+            attach(world, &world->pairs.items[places[i]], self.outcomes[i]);
+}
+
 void sn_update_manifolds(sn_step *step)
 {
     sn_world *world = step->world;
@@ -179,10 +224,18 @@ void sn_update_manifolds(sn_step *step)
     int count = list_due_pairs(world, places);
     narrow_phase self = {step, places, SN_SCRATCH_NEW(context->scratch, outcome, count)};
     sn_jobs_for(context->jobs, count, GRAIN, update_pairs, &self);
+    int *grounded = SN_SCRATCH_NEW(context->scratch, int, count), grounded_count = 0, forecast_count = 0;
+    uint32_t *forecasts = SN_SCRATCH_NEW(context->scratch, uint32_t, count);
     for (int i = 0; i < count; i++) {
         if (self.outcomes[i].count >= 0)
             attach(world, &world->pairs.items[places[i]], self.outcomes[i]);
+        if (self.outcomes[i].is_on_ground)
+            grounded[grounded_count++] = i;
+        if (self.outcomes[i].is_forecast)
+            forecasts[forecast_count++] = places[i];
     }
+    level_seams(&self, grounded, grounded_count);
+    sn_cancel_late_forecasts(step, forecasts, forecast_count);
 
     sn_scratch_release_all(context, &marks);
 }

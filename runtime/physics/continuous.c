@@ -1,6 +1,5 @@
-// Continuous collision. Speculative contacts stop most fast bodies inside the solver; one that still went
-// into or through something is put back where it first touched, with its velocity, and meets it in the next
-// step.
+// Continuous collision. Forecast contacts stop most fast bodies inside the solver; one that still went into
+// or through something is put back where it first touched, with its velocity, and meets it in the next step.
 #include "physics/world.h"
 
 typedef struct sweeping {
@@ -8,89 +7,141 @@ typedef struct sweeping {
     uint32_t index;
     const sn_body *body;
     sn_sweep sweep;
-    float fraction;
-    bool is_serial, needs_serial;
+    float start, fraction; // of the step: when the search begins, and the first impact so far
+    uint32_t other;        // of that impact
+    bool is_serial;
 } sweeping;
 
 static sn_sweep sweep_of(const sn_body *body)
 {
-    return (sn_sweep){body->local_center, sn_transform_point(body->previous, body->local_center),
-                      body->center, body->previous.rotation, body->rotation};
+    return (sn_sweep){body->local_center, sn_previous_center(body), body->center, body->previous.rotation,
+                      body->rotation};
 }
 
-static bool try_body(void *user, uint32_t index)
+static void put_at(sn_body *body, sn_transform pose)
 {
-    sweeping *self = user;
+    body->position = pose.position;
+    body->rotation = pose.rotation;
+    body->center = sn_transform_point(pose, body->local_center);
+}
+
+static const sn_pair *pair_with(const sweeping *self, uint32_t other)
+{
+    uint32_t link = sn_graph_find(&self->world->pair_graph, self->index, other);
+    return link == SN_NONE ? NULL : sn_pair_at_link(self->world, link);
+}
+
+// False if the contact filter would have to be asked, and may not be.
+static bool take_impact(sweeping *self, uint32_t other, float fraction, sn_vec3 normal)
+{
     const sn_world *world = self->world;
-    const sn_body *other = &world->bodies.items[index];
-    if (other->sensor || !sn_may_pair(world, self->index, index))
-        return true;
-    sn_sweep sweep = sweep_of(other);
-    sn_impact impact;
-    if (!sn_shape_time_of_impact(self->body->shape, &self->sweep, other->shape, &sweep, self->fraction,
-                                 &impact))
-        return true;
-    if ((self->body->wants | other->wants) & SN_WANT_FILTER) {
-        self->needs_serial = !self->is_serial;
-        uint32_t link = sn_graph_find(&world->pair_graph, self->index, index);
-        bool is_passing = link != SN_NONE && (sn_pair_at_link(world, link)->flags & SN_PAIR_PASSING);
-        if (self->needs_serial || is_passing || !sn_ask_filter(world, self->index, index, impact.normal))
-            return !self->needs_serial;
+    if ((self->body->wants | world->bodies.items[other].wants) & SN_WANT_FILTER) {
+        const sn_pair *pair = pair_with(self, other);
+        if (!self->is_serial || (pair && (pair->flags & SN_PAIR_PASSING)) ||
+            !sn_ask_filter(world, self->index, other, normal))
+            return self->is_serial;
     }
-    self->fraction = impact.fraction;
+    self->fraction = fraction;
+    self->other = other;
     return true;
 }
 
-typedef struct candidates {
-    uint32_t after; // lower indices have been tried
-    uint32_t found[32];
-    int count;
-    bool is_full;
-} candidates;
-
-// Keeps the lowest indices, in order.
-static float note_candidate(void *user, uint32_t index, float length)
+static bool try_sweep(void *user, uint32_t index)
 {
-    candidates *self = user;
-    if (index < self->after)
-        return length;
-    if (self->count == SN_COUNT_OF(self->found)) {
-        self->is_full = true;
-        if (index > self->found[self->count - 1])
-            return length;
-        self->count--;
-    }
-    int at = self->count++;
-    for (; at > 0 && self->found[at - 1] > index; at--)
-        self->found[at] = self->found[at - 1];
-    self->found[at] = index;
-    return length;
+    sweeping *self = user;
+    const sn_body *other = &self->world->bodies.items[index];
+    if (other->sensor || !sn_may_pair(self->world, self->index, index))
+        return true;
+    sn_sweep sweep = sweep_of(other);
+    sn_impact impact;
+    return !sn_shape_time_of_impact(self->body->shape, &self->sweep, other->shape, &sweep, self->fraction,
+                                    &impact) ||
+           take_impact(self, index, impact.fraction, impact.normal);
 }
 
 bool sn_sweep_body(const sn_world *world, uint32_t body, bool is_serial)
 {
     sn_body *mover = &world->bodies.items[body];
-    if (mover->bullet && !is_serial)
+    sweeping self = {world, body, mover, sweep_of(mover), 0, 1, SN_NONE, is_serial};
+    if (!sn_visit_along_trail(world, mover, SN_PROXY_STATIC, try_sweep, &self))
         return false;
-    sweeping self = {world, body, mover, sweep_of(mover), 1, is_serial, false};
-    sn_vec3 travel = sn_vec3_sub(self.sweep.center_end, self.sweep.center_start);
-    sn_ray path = {self.sweep.center_start, sn_vec3_normalize_or(travel, SN_VEC3_Y), sn_vec3_length(travel)};
-
-    // Bodies are tried by index, because each impact narrows the search for the next and the trees' order is
-    // not fixed.
-    for (candidates batch = {.is_full = true}; batch.is_full;) {
-        batch = (candidates){.after = batch.count ? batch.found[batch.count - 1] + 1 : 0};
-        sn_broad_phase_cast(world->broad_phase, mover->bullet ? SN_PROXY_ANY : SN_PROXY_STATIC, path,
-                            sn_vec3_splat(mover->max_extent), note_candidate, &batch);
-        for (int i = 0; i < batch.count; i++)
-            if (!try_body(&self, batch.found[i]))
-                return false;
-    }
-    if (self.fraction < 1) {
-        sn_transform pose = sn_sweep_transform(&self.sweep, self.fraction);
-        mover->position = pose.position;
-        mover->rotation = pose.rotation;
-        mover->center = sn_vec3_lerp(self.sweep.center_start, self.sweep.center_end, self.fraction);
-    }
+    if (self.fraction < 1)
+        put_at(mover, sn_sweep_transform(&self.sweep, self.fraction));
     return true;
+}
+
+// Whether the solver has kept the two apart.
+static bool is_in_hand(const sn_world *world, const sn_pair *pair)
+{
+    for (uint32_t at = pair ? pair->patch : SN_NONE; at != SN_NONE; at = world->patches.items[at].next)
+        if (!world->patches.items[at].source.is_missed || world->patches.items[at].step_impulse > 0)
+            return true;
+    return false;
+}
+
+static bool try_trail(void *user, uint32_t index)
+{
+    sweeping *self = user;
+    const sn_world *world = self->world;
+    const sn_body *other = &world->bodies.items[index];
+    float time = self->start;
+    sn_vec3 normal;
+    if (!other->sensor && sn_may_pair(world, self->index, index) &&
+        !is_in_hand(world, pair_with(self, index)) &&
+        sn_trails_meet(world, self->body, other, &time, &normal) && time < self->fraction)
+        take_impact(self, index, time, normal);
+    return true;
+}
+
+// From the impact on it goes along with the other body, so that they still touch when the step ends.
+static void sweep_knocked(sweeping *self, sn_body *mover)
+{
+    const sn_world *world = self->world;
+    self->start = sn_time_of_knock(world, mover);
+    sn_visit_along_trail(world, mover, SN_PROXY_MOVING, try_trail, self);
+    if (self->other == SN_NONE)
+        return;
+    const sn_body *other = &world->bodies.items[self->other];
+    sn_vec3 offset = sn_vec3_sub(sn_center_on_trail(world, mover, self->fraction),
+                                 sn_center_on_trail(world, other, self->fraction));
+    sn_shift_body(mover, sn_vec3_sub(sn_vec3_add(other->center, offset), mover->center));
+}
+
+// Likewise, but of two bullets neither takes the other along.
+static void sweep_bullet(sweeping *self, sn_body *mover)
+{
+    const sn_world *world = self->world;
+    sn_visit_along_trail(world, mover, SN_PROXY_MOVING, try_sweep, self);
+    // What has swept past it may have left its box behind.
+    SN_FOR_EACH (end, &world->pair_graph, self->index) {
+        uint32_t other = sn_graph_other(&world->pair_graph, end);
+        if (sn_is_awake(world, other))
+            try_sweep(self, other);
+    }
+    if (self->other == SN_NONE)
+        return;
+    sn_body *other = &world->bodies.items[self->other];
+    sn_sweep other_sweep = sweep_of(other);
+    sn_transform met = sn_sweep_transform(&self->sweep, self->fraction),
+                 other_met = sn_sweep_transform(&other_sweep, self->fraction);
+    if (other->bullet && other->type == SN_BODY_DYNAMIC && sn_is_awake(world, self->other))
+        put_at(other, other_met);
+    sn_transform carried = sn_transform_mul(sn_pose_of(other), sn_transform_relative(other_met, met));
+    put_at(mover, (sn_transform){carried.position, sn_quat_normalize(carried.rotation)});
+}
+
+void sn_sweep_among_movers(sn_world *world, uint32_t body)
+{
+    sn_body *mover = &world->bodies.items[body];
+    sweeping self = {world, body, mover, sweep_of(mover), 0, 1, SN_NONE, true};
+    sn_vec3 planned = mover->center;
+    if (mover->bullet)
+        sweep_bullet(&self, mover);
+    else
+        sweep_knocked(&self, mover);
+    if (self.other == SN_NONE)
+        return;
+    world->marks.items[body].odometer += sn_odometer_units(sn_vec3_distance(planned, mover->center));
+    sn_disturb_pairs(world, body, false);
+    sn_refit_body(world, self.other);
 }

@@ -86,11 +86,9 @@ static bool is_struck(const sn_step *step, const sn_approach *self, int point)
     float before = self->speeds[point];
     if (before == 0 || self->patch->step_impulse <= 0)
         return false;
-    // The solver looks a substep beyond the step.
-    float horizon = step->dt * (1 + 1 / (float)step->world->def.substeps);
     float after = closing_speed(self->patch, point, velocity_after(step, self->pair->a),
                                 velocity_after(step, self->pair->b));
-    return self->patch->impulses[point] > 0 || (self->gaps[point] <= before * horizon && after < before / 2);
+    return self->patch->impulses[point] > 0 || (self->gaps[point] <= before * step->dt && after < before / 2);
 }
 
 // Adds a patch to its pair's blow, whose speed is that of the fastest point and whose place is the middle of
@@ -104,18 +102,15 @@ static void add_to_blow(const sn_step *step, const sn_approach *self, sn_physics
     for (int i = 0; i < patch->point_count; i++) {
         if (!is_struck(step, self, i))
             continue;
-        // From midway between the surfaces to a's, and on with a until they meet.
-        sn_vec3 on_a = sn_vec3_add_scaled(patch->points[i].anchor, patch->normal, -self->gaps[i] / 2);
-        sn_vec3 motion = sn_vec3_add(a->velocity, sn_vec3_cross(a->angular_velocity, on_a));
-        sum = sn_vec3_add(
-            sum, sn_vec3_add_scaled(on_a, motion, sn_minf(self->gaps[i] / self->speeds[i], 2 * step->dt)));
+        sum = sn_vec3_add(sum, patch->points[i].anchor);
         fastest = sn_maxf(fastest, self->speeds[i]);
         count++;
     }
     blow->impulse += count > 0 ? patch->step_impulse : 0;
     if (fastest > blow->speed) {
         blow->speed = fastest;
-        blow->point = sn_vec3_add_scaled(a->center, sum, 1 / count);
+        blow->point = sn_vec3_add_scaled(
+            sn_vec3_add_scaled(a->center, a->velocity, patch->source.time * step->dt), sum, 1 / count);
         blow->normal = sn_vec3_negate(patch->normal);
     }
 }

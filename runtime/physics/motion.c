@@ -19,6 +19,7 @@ typedef struct motion {
 static void take_pose(sn_body *body, const sn_solver_body *solved)
 {
     body->previous = sn_pose_of(body);
+    body->previous_velocity = body->velocity;
     if (body->has_target) {
         body->position = body->target.position;
         body->rotation = body->target.rotation;
@@ -51,6 +52,21 @@ static float sleep_speed_of(const sn_body *body)
                                           : body->sleep_speed;
 }
 
+// Whether it may have gone where no contact was made for it. What is merely slowed stays on its way.
+static bool is_knocked(const sn_step *step, const sn_body *body, sn_vec3 shift)
+{
+    float least = body->restitution > 0 ? 0.1f * body->min_extent
+                                        : sn_maxf(0.25f * body->min_extent, SN_CONTACT_MARGIN);
+    sn_vec3 planned = sn_vec3_scale(body->previous_velocity, step->dt);
+    if (sn_vec3_distance_squared(shift, planned) < least * least)
+        return false;
+    sn_vec3 leaving = sn_vec3_scale(body->velocity, step->dt);
+    float along =
+        sn_clampf(sn_vec3_dot(leaving, planned) / sn_maxf(sn_vec3_length_squared(planned), 1e-12f), 0, 1);
+    return sn_vec3_distance_squared(leaving, sn_vec3_scale(planned, along)) > least * least &&
+           (body->restitution > 0 || sn_vec3_length_squared(leaving) > sn_vec3_length_squared(planned));
+}
+
 static chore move_body(const sn_step *step, int place, sn_aabb *fat)
 {
     const sn_world *world = step->world;
@@ -73,8 +89,18 @@ static chore move_body(const sn_step *step, int place, sn_aabb *fat)
     bool is_still = body->can_sleep && pace <= (body->type == SN_BODY_DYNAMIC ? sleep_speed_of(body) : 0);
     body->still_time = is_still ? body->still_time + step->dt : 0;
 
-    bool is_fast = body->type == SN_BODY_DYNAMIC && !body->sensor && travel > 0.5f * body->min_extent;
-    return is_fast && !sn_sweep_body(world, index, false) ? SERIAL_SWEEP : finish(world, index, fat);
+    if (body->type != SN_BODY_DYNAMIC || body->sensor)
+        return body->bullet ? SERIAL_SWEEP : finish(world, index, fat);
+    sn_vec3 fall = sn_vec3_scale(world->def.gravity, body->gravity_scale * step->dt);
+    body->is_supported = sn_vec3_dot(sn_vec3_sub(body->velocity, body->previous_velocity), fall) <
+                         0.5f * sn_vec3_length_squared(fall);
+    if (travel < 0.1f * body->min_extent && !body->bullet)
+        return finish(world, index, fat);
+    bool is_fast = travel > 0.5f * body->min_extent;
+    if (body->bullet || is_knocked(step, body, solved->shift) ||
+        (is_fast && !sn_sweep_body(world, index, false)))
+        return SERIAL_SWEEP;
+    return finish(world, index, fat);
 }
 
 static void move_range(void *data, int begin, int end, int worker)
@@ -103,6 +129,17 @@ static void lose(sn_world *world, uint32_t index)
     sn_report(world, (sn_physics_event){SN_EVENT_LOST}, index, SN_NONE);
 }
 
+static void sweep_in_turn(sn_step *step, uint32_t index)
+{
+    const sn_body *body = &step->world->bodies.items[index];
+    if (body->bullet)
+        step->bullets[step->bullet_count++] = index;
+    if (body->type != SN_BODY_DYNAMIC || body->sensor)
+        return;
+    sn_sweep_among_movers(step->world, index);
+    sn_sweep_body(step->world, index, true);
+}
+
 void sn_move_bodies(sn_step *step)
 {
     sn_world *world = step->world;
@@ -111,6 +148,7 @@ void sn_move_bodies(sn_step *step)
                    SN_SCRATCH_NEW(world->context->scratch, sn_aabb, count)};
     sn_jobs_for(world->context->jobs, count, GRAIN, move_range, &self);
 
+    step->bullets = SN_SCRATCH_NEW(world->context->scratch, uint32_t, count);
     bool is_any_left = false;
     for (int place = 0; place < count; place++) {
         if (self.chores[place] == NEW_BOX)
@@ -120,7 +158,7 @@ void sn_move_bodies(sn_step *step)
     for (int place = 0; place < count && is_any_left; place++) {
         uint32_t body = step->bodies[place];
         if (self.chores[place] == SERIAL_SWEEP) {
-            sn_sweep_body(world, body, true);
+            sweep_in_turn(step, body);
             self.chores[place] = (uint8_t)finish(world, body, &self.boxes[place]);
             if (self.chores[place] == NEW_BOX)
                 sn_move_proxy(world, body, self.boxes[place]);
@@ -128,4 +166,5 @@ void sn_move_bodies(sn_step *step)
         if (self.chores[place] == LOST)
             lose(world, body);
     }
+    sn_hold_above_surfaces(step);
 }

@@ -97,6 +97,18 @@ static bool goes_second(const sn_body *a, const sn_body *b)
     return !sn_shape_is_solid(a->shape);
 }
 
+static uint32_t add_pair(sn_world *world, uint32_t a, uint32_t b)
+{
+    bool swap = goes_second(&world->bodies.items[a], &world->bodies.items[b]);
+    sn_pair pair = {.a = swap ? b : a, .b = swap ? a : b, .patch = SN_NONE};
+    pair.flags = world->bodies.items[pair.a].sensor ? SN_PAIR_SENSOR : 0;
+    pair.link = sn_graph_link(world->heap, &world->pair_graph, pair.a, pair.b, (uint32_t)world->pairs.count);
+    review(world, &pair);
+    SN_ARRAY_PUSH(world->heap, &world->pairs, pair);
+    sn_activate_pair(world, pair.link);
+    return pair.link;
+}
+
 void sn_add_new_pairs(sn_world *world)
 {
     world->steps++;
@@ -106,17 +118,8 @@ void sn_add_new_pairs(sn_world *world)
     if (found.is_short && !world->has_been_crowded)
         sn_report(world, (sn_physics_event){SN_EVENT_CROWDED}, found.left_out, SN_NONE);
     world->has_been_crowded |= found.is_short;
-    for (int i = 0; i < found.count; i++) {
-        const sn_proxy_pair *at = &found.pairs[i];
-        bool swap = goes_second(&world->bodies.items[at->a], &world->bodies.items[at->b]);
-        sn_pair pair = {.a = swap ? at->b : at->a, .b = swap ? at->a : at->b, .patch = SN_NONE};
-        pair.flags = world->bodies.items[pair.a].sensor ? SN_PAIR_SENSOR : 0;
-        pair.link =
-            sn_graph_link(world->heap, &world->pair_graph, pair.a, pair.b, (uint32_t)world->pairs.count);
-        review(world, &pair);
-        SN_ARRAY_PUSH(world->heap, &world->pairs, pair);
-        sn_activate_pair(world, pair.link);
-    }
+    for (int i = 0; i < found.count; i++)
+        add_pair(world, found.pairs[i].a, found.pairs[i].b);
     for (; world->refreshed.count > 0; world->refreshed.count--)
         world->marks.items[world->refreshed.items[world->refreshed.count - 1]].is_refreshed = false;
 }
@@ -159,6 +162,19 @@ static void refresh(sn_world *world, uint32_t body)
     if (!world->marks.items[body].is_refreshed)
         SN_ARRAY_PUSH(world->heap, &world->refreshed, body);
     world->marks.items[body].is_refreshed = true;
+}
+
+sn_pair *sn_pair_in_passing(sn_world *world, uint32_t a, uint32_t b)
+{
+    uint32_t link = sn_graph_find(&world->pair_graph, a, b);
+    if (link == SN_NONE) {
+        link = add_pair(world, a, b);
+        // So the next search does not add it again, and it is dropped if the boxes are apart.
+        refresh(world, a);
+        world->marks.items[a].moved_at = (uint16_t)(world->steps + 1);
+    }
+    sn_activate_pair(world, link);
+    return sn_pair_at_link(world, link);
 }
 
 static void drop_if_forbidden(sn_world *world, uint32_t link)

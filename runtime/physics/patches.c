@@ -56,12 +56,19 @@ static void inherit_impulses(const sn_patch *old, sn_patch *patch)
         patch->rolling_impulse = sn_vec3_add(patch->rolling_impulse, old->rolling_impulse);
 }
 
-void sn_make_patches(const sn_world *world, const sn_pair *pair, const sn_pair_contact *contact,
-                     sn_patch *patches)
+void sn_make_patches(const sn_world *world, const sn_pair *pair, const sn_shape_pair *shapes,
+                     const sn_pair_contact *contact, sn_patch *patches)
 {
     for (int i = 0; i < contact->count; i++)
         make_patch(&world->bodies.items[pair->a], &world->bodies.items[pair->b], &contact->manifolds[i],
                    &patches[i]);
+    for (int i = 0; i < contact->count; i++) {
+        patches[i].source = contact->sources[i];
+        if (contact->sources[i].time > 0)
+            patches[i].center_offset =
+                sn_vec3_add(patches[i].center_offset,
+                            sn_travel_by(shapes->motion, shapes->course->sag, contact->sources[i].time));
+    }
     for (int i = 0; (pair->flags & SN_PAIR_DRAGS) && i < contact->count; i++)
         sn_add_drag(&world->bodies.items[pair->a], &world->bodies.items[pair->b], &patches[i]);
     for (uint32_t index = pair->patch; index != SN_NONE; index = world->patches.items[index].next) {

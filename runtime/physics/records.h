@@ -37,6 +37,8 @@ typedef struct sn_body {
     float linear_damping, angular_damping, gravity_scale;
     sn_vec3 force, torque;
     sn_transform previous;
+    sn_vec3 previous_velocity; // when the last step began
+    bool is_supported;         // in that step it did not fall freely
     float sleep_speed, still_time;
 
     uint32_t generation;
@@ -73,7 +75,7 @@ enum {
     SN_PAIR_PASSING = 1 << 3,  // the filter said no
     SN_PAIR_TOUCHING = 1 << 4, // and this has been reported
     SN_PAIR_BOUNCY = 1 << 5,
-    SN_PAIR_STALE = 1 << 6, // a body was changed from outside since its patches were made
+    SN_PAIR_STALE = 1 << 6, // its patches serve no further step: they are forecasts, or a body was changed
     SN_PAIR_DRAGS = 1 << 7, // a body has rolling resistance or a surface velocity
 };
 
@@ -101,7 +103,7 @@ typedef struct sn_patch {
     float impulses[SN_MANIFOLD_MAX_POINTS];
     sn_vec3 friction_impulse;
     float twist_impulse;
-    sn_vec3 center_offset; // a's centre of mass from b's
+    sn_vec3 center_offset; // a's centre of mass from b's, at the time of the contact
     float restitution;
     float step_impulse;   // along the normal, over the whole of the last step
     float approach_speed; // at the start of that step
@@ -113,6 +115,7 @@ typedef struct sn_patch {
     float rolling_lever;      // the most torque against rolling, over the normal force
     sn_vec3 rolling_impulse;
     float unused;
+    sn_contact_source source;
 } sn_patch;
 
 // The features of a patch as a constraint.

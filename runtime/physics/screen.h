@@ -9,11 +9,10 @@ enum { SN_SCREEN_BATCH = 64 }; // the bits of a mask
 
 // Each array is by place in the batch.
 typedef struct sn_screening {
-    float motion[3][SN_SCREEN_BATCH]; // of a relative to b, in the coming step
-    float margin[SN_SCREEN_BATCH];    // as sn_shape_pair's
-    float travel[SN_SCREEN_BATCH];    // the most that one surface will move against the other
-    float gap[SN_SCREEN_BATCH];       // the bodies are at least this far apart
-    float needed[SN_SCREEN_BATCH];    // with a gap over this, they have no contact
+    float margin[SN_SCREEN_BATCH]; // as sn_shape_pair's
+    float travel[SN_SCREEN_BATCH]; // the most that one surface will move against the other
+    float gap[SN_SCREEN_BATCH];    // the bodies are at least this far apart
+    float needed[SN_SCREEN_BATCH]; // with a gap over this, they have no contact
 } sn_screening;
 
 // `places` are those of at most a batch of pairs.

@@ -15,7 +15,8 @@ typedef struct side {
 typedef struct measured {
     wide3 position, velocity;
     sn_wide_quat rotation;
-    sn_wide turning; // the most that it adds to the speed of the surface
+    sn_wide turn;  // the most that turning moves its surface in the step
+    sn_wide swell; // and makes it reach farther in any direction
 } measured;
 
 INLINE void enlist(side *self, int place, const sn_body *body)
@@ -27,12 +28,14 @@ INLINE void enlist(side *self, int place, const sn_body *body)
     self->others |= (uint64_t)((shape->type == SN_SHAPE_HULL) | (shape->type >= SN_SHAPE_COMPOUND)) << place;
 }
 
-INLINE measured measure(float *const *bodies)
+INLINE measured measure(float *const *bodies, float dt)
 {
     sn_wide_quat spin = gather(bodies, OF_RECORD(angular_velocity));
+    sn_wide turn = sn_wide_sqrt(dot(first3(spin), first3(spin))) * spin.w * dt;
+    sn_wide spread = sn_wide_max(spin.w - gather(bodies, OF_RECORD(center)).w, splat(0));
     return (measured){first3(gather(bodies, OF_RECORD(position))),
-                      first3(gather(bodies, OF_RECORD(velocity))), gather(bodies, OF_RECORD(rotation)),
-                      sn_wide_sqrt(dot(first3(spin), first3(spin))) * spin.w};
+                      first3(gather(bodies, OF_RECORD(velocity))), gather(bodies, OF_RECORD(rotation)), turn,
+                      sn_wide_min(turn, spread)};
 }
 
 // How far the shapes' rounded boxes extend in a direction.
@@ -72,22 +75,15 @@ void SN_WIDE_NAME(sn_screen_pairs)(const sn_step *step, const uint32_t *places, 
         for (int k = 0; k < 3; k++)
             axes[k][i] = pair->axis[k];
     }
-    // The last relaxing pass already looks a substep into the next step.
-    sn_wide horizon = splat(step->dt * (1.05f + 1 / (float)world->def.substeps));
     for (int lane = 0; lane < padded; lane += SN_WIDTH) {
-        measured first = measure(a.bodies + lane), second = measure(b.bodies + lane);
-        wide3 motion = scale(sub(first.velocity, second.velocity), horizon);
-        motion = scale(motion, shortening(dot(motion, motion), splat(SN_MAX_LOOKAHEAD)));
-        sn_wide turn = (first.turning + second.turning) * step->dt;
-        put(found->travel, lane, sn_wide_sqrt(dot(motion, motion)) + turn);
-        sn_wide margin = SN_CONTACT_MARGIN + sn_wide_min(turn, splat(SN_MAX_LOOKAHEAD / 2));
+        measured first = measure(a.bodies + lane, step->dt), second = measure(b.bodies + lane, step->dt);
+        wide3 motion = scale(sub(first.velocity, second.velocity), splat(step->dt));
+        put(found->travel, lane, sn_wide_sqrt(dot(motion, motion)) + first.turn + second.turn);
+        sn_wide margin = SN_CONTACT_MARGIN + sn_wide_min(first.swell + second.swell, splat(SN_MAX_LOOKAHEAD));
         wide3 offset = sub(second.position, first.position);
         wide3 axis = {get(axes[0], lane), get(axes[1], lane), get(axes[2], lane)};
         axis = normalize(sn_wide_vec3_select(sn_wide_greater(dot(axis, axis), splat(0)),
                                              sn_wide_quat_rotate(first.rotation, axis), offset));
-        put(found->motion[0], lane, motion.x);
-        put(found->motion[1], lane, motion.y);
-        put(found->motion[2], lane, motion.z);
         put(found->margin, lane, margin);
         put(found->needed, lane, margin + sn_wide_max(dot(motion, axis), splat(0)));
         put(found->gap, lane,

@@ -23,17 +23,22 @@ static void report_contact(sn_world *world, const sn_pair *pair)
         event.point = sn_vec3_add_scaled(event.point, main->points[i].anchor, weight);
         count += weight;
     }
-    // The anchor was midway between the surfaces when the step began; the body that moved less knows best
-    // where.
+    // The body that moved less knows best where it was.
     const sn_body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
+    bool a_is_steadier = sn_vec3_distance_squared(a->position, a->previous.position) <
+                         sn_vec3_distance_squared(b->position, b->previous.position);
+    const sn_body *steadier = a_is_steadier ? a : b;
     event.point =
-        sn_vec3_add_scaled(sn_transform_point(a->previous, a->local_center), event.point, 1 / count);
-    sn_vec3 shift_a = sn_vec3_sub(a->position, a->previous.position),
-            shift_b = sn_vec3_sub(b->position, b->previous.position);
-    float closing = sn_vec3_dot(sn_vec3_sub(shift_a, shift_b), main->normal),
-          gap_before = sn_maxf(least + closing, 0);
-    bool a_is_steadier = sn_vec3_length_squared(shift_a) < sn_vec3_length_squared(shift_b);
-    event.point = sn_vec3_add_scaled(event.point, main->normal, (a_is_steadier ? -0.5f : 0.5f) * gap_before);
+        sn_vec3_add_scaled(a_is_steadier ? SN_VEC3_ZERO : main->center_offset, event.point, 1 / count);
+    event.point = sn_vec3_add(event.point, sn_previous_center(steadier));
+    if (sn_is_awake(world, a_is_steadier ? pair->a : pair->b))
+        event.point =
+            sn_vec3_add_scaled(event.point, steadier->previous_velocity, main->source.time * world->dt);
+    sn_closest_points closest;
+    if (event.impulse == 0 && least > 0 &&
+        sn_shape_distance(a->shape, sn_pose_of(a), b->shape, sn_pose_of(b), PART_DISTANCE, &closest) &&
+        count == 1)
+        event.point = sn_vec3_lerp(closest.point_a, closest.point_b, 0.5f);
     event.normal = sn_vec3_negate(main->normal);
     event.speed = sn_maxf(main->approach_speed, 0);
     sn_report(world, event, pair->a, pair->b);
@@ -46,8 +51,14 @@ static bool is_touching(const sn_world *world, const sn_pair *pair)
     for (uint32_t index = pair->patch; index != SN_NONE; index = world->patches.items[index].next)
         if (world->patches.items[index].step_impulse > 0)
             return true;
-    return sn_pair_separation(world, pair) <=
-           (pair->flags & SN_PAIR_TOUCHING ? PART_DISTANCE : SN_TOUCH_DISTANCE);
+    // The plane of a patch goes on beyond the bodies, and that of a miss has been drawn back.
+    float reach = pair->flags & SN_PAIR_TOUCHING ? PART_DISTANCE : SN_TOUCH_DISTANCE;
+    bool is_near = sn_pair_separation(world, pair) <= reach;
+    if (pair->patch == SN_NONE || is_near == ((pair->flags & SN_PAIR_TOUCHING) != 0))
+        return is_near;
+    const sn_body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
+    sn_closest_points closest;
+    return sn_shape_distance(a->shape, sn_pose_of(a), b->shape, sn_pose_of(b), reach, &closest);
 }
 
 static bool is_inside(const sn_world *world, sn_pair *pair)
@@ -60,6 +71,34 @@ static bool is_inside(const sn_world *world, sn_pair *pair)
     sn_shape_distance(a->shape, sn_pose_of(a), b->shape, sn_pose_of(b), SENSOR_REACH, &closest);
     pair->due = odometers + sn_odometer_units(closest.distance);
     return closest.distance <= (pair->flags & SN_PAIR_TOUCHING ? SN_TOUCH_DISTANCE : 0);
+}
+
+typedef struct crossing {
+    sn_world *world;
+    uint32_t bullet;
+} crossing;
+
+// It enters now, and the next step finds that it has left.
+static bool sense_crossing(void *user, uint32_t index)
+{
+    const crossing *self = user;
+    sn_world *world = self->world;
+    const sn_body *bullet = &world->bodies.items[self->bullet], *other = &world->bodies.items[index];
+    const sn_body *sensor = bullet->sensor ? bullet : other;
+    float time = 0;
+    sn_vec3 normal;
+    if (!sensor->sensor || !(sensor->wants & SN_WANT_SENSOR) || !sn_may_pair(world, self->bullet, index) ||
+        !sn_trails_meet(world, bullet, other, &time, &normal))
+        return true;
+    if (sn_shape_overlap(bullet->shape, bullet->previous, other->shape, other->previous))
+        return true;
+    sn_pair *pair = sn_pair_in_passing(world, self->bullet, index);
+    if (!(pair->flags & SN_PAIR_TOUCHING)) {
+        pair->flags |= SN_PAIR_TOUCHING;
+        pair->due = world->marks.items[pair->a].odometer + world->marks.items[pair->b].odometer - 1;
+        sn_report(world, (sn_physics_event){SN_EVENT_ENTER}, pair->a, pair->b);
+    }
+    return true;
 }
 
 void sn_report_touches(sn_step *step)
@@ -86,4 +125,7 @@ void sn_report_touches(sn_step *step)
         else
             sn_report(world, (sn_physics_event){SN_EVENT_SEPARATE}, pair->a, pair->b);
     }
+    for (int i = 0; i < step->bullet_count; i++)
+        sn_visit_along_trail(world, &world->bodies.items[step->bullets[i]], SN_PROXY_ANY, sense_crossing,
+                             &(crossing){world, step->bullets[i]});
 }

@@ -9,8 +9,9 @@
 #include "physics/graph.h"
 #include "physics/records.h"
 
-#define SN_CONTACT_MARGIN 0.01f // metres: contacts are made this far ahead even of bodies at rest
-#define SN_MAX_LOOKAHEAD 0.25f  // metres a step; what is faster is left to continuous collision
+#define SN_CONTACT_MARGIN 0.01f  // metres: contacts are made this far ahead even of bodies at rest
+#define SN_MAX_LOOKAHEAD 2.0f    // metres a step; what is faster is left to continuous collision
+#define SN_MIN_BOUNCE_SPEED 0.3f // m/s: slower things come to rest
 #define SN_TOUCH_DISTANCE 0.001f
 
 typedef SN_ARRAY(sn_physics_event) sn_event_array;
@@ -76,6 +77,8 @@ typedef struct sn_step {
     float *strains; // by body: the sum of each joint's last force times its lever, N m
     uint32_t *watched_links;
     int watched_count;
+    uint32_t *bullets; // that have moved
+    int bullet_count;
     struct sn_approach *approaches;
     int approach_count;
     const int32_t *islands; // see sn_find_islands
@@ -97,6 +100,18 @@ static inline sn_body *sn_find_body(const sn_world *world, sn_body_id id)
 static inline sn_transform sn_pose_of(const sn_body *body)
 {
     return (sn_transform){body->position, body->rotation};
+}
+
+static inline sn_vec3 sn_previous_center(const sn_body *body)
+{
+    return sn_transform_point(body->previous, body->local_center);
+}
+
+// Without turning it.
+static inline void sn_shift_body(sn_body *body, sn_vec3 shift)
+{
+    body->position = sn_vec3_add(body->position, shift);
+    body->center = sn_vec3_add(body->center, shift);
 }
 
 static inline bool sn_is_awake(const sn_world *world, uint32_t body)
@@ -163,6 +178,8 @@ bool sn_may_meet(const sn_world *world, uint32_t a, uint32_t b);
 // And whether they make contacts, or one senses the other.
 bool sn_may_pair(const sn_world *world, uint32_t a, uint32_t b);
 void sn_add_new_pairs(sn_world *world);
+// For two bodies that met in the last step, though their boxes may be apart. Makes it if need be.
+sn_pair *sn_pair_in_passing(sn_world *world, uint32_t a, uint32_t b);
 void sn_destroy_pair(sn_world *world, uint32_t link);
 void sn_activate_pair(sn_world *world, uint32_t link);
 void sn_deactivate_pair(sn_world *world, uint32_t link);
@@ -174,8 +191,8 @@ void sn_shield_changed(sn_world *world, uint32_t a, uint32_t b);
 
 // patches.c
 // Makes a patch of each manifold, with the impulses of the pair's present ones.
-void sn_make_patches(const sn_world *world, const sn_pair *pair, const sn_pair_contact *contact,
-                     sn_patch *patches);
+void sn_make_patches(const sn_world *world, const sn_pair *pair, const sn_shape_pair *shapes,
+                     const sn_pair_contact *contact, sn_patch *patches);
 int sn_count_patches(const sn_world *world, const sn_pair *pair);
 // The pair has that many already.
 void sn_store_patches(const sn_world *world, sn_pair *pair, const sn_patch *patches, int count);
@@ -194,6 +211,20 @@ uint8_t sn_apply_drag(sn_world *world, const sn_pair *pair, const sn_patch *patc
 void sn_note_approaches(sn_step *step);
 void sn_report_impacts(const sn_step *step);
 
+// course.c
+// Describes the pair's shapes and how they will move. `course` must outlive what is returned. The
+// margin and travel are the screening's.
+sn_shape_pair sn_plot_course(const sn_step *step, const sn_pair *pair, float margin, float travel,
+                             sn_course *course);
+// Forecasts hold only until a body's first bounce. Draws back the later ones, of the pairs at these places.
+void sn_cancel_late_forecasts(const sn_step *step, const uint32_t *places, int count);
+
+// floors.c
+// The floors of other ground that may hide edges or sides of this pair's. Returns how many, of SN_MAX_FLOORS.
+int sn_find_other_floors(const sn_world *world, const sn_pair *pair, sn_floor *floors);
+bool sn_find_patch_floor(const sn_world *world, const sn_pair *pair, const sn_patch *patch, sn_vec3 origin,
+                         sn_floor *floor);
+
 // contacts.c
 void sn_update_manifolds(sn_step *step);
 
@@ -201,11 +232,31 @@ void sn_update_manifolds(sn_step *step);
 void sn_list_constraints(sn_step *step);
 bool sn_ask_filter(const sn_world *world, uint32_t a, uint32_t b, sn_vec3 towards_a);
 
-// motion.c, continuous.c
+// motion.c
 void sn_move_bodies(sn_step *step);
-// Takes a fast body back to its first impact. Unless `is_serial`, it returns false, and does nothing, when
-// that needs the contact filter or other moving bodies.
+
+// continuous.c
+// Takes a fast body back to its first impact with a static one. Unless `is_serial`, it returns false, and
+// does nothing, when that needs the contact filter.
 bool sn_sweep_body(const sn_world *world, uint32_t body, bool is_serial);
+// Leaves a bullet, or a body that was knocked off its course, touching the first moving body that it met.
+void sn_sweep_among_movers(sn_world *world, uint32_t body);
+
+// trails.c
+// Where a body's centre was at a fraction of the last step.
+sn_vec3 sn_center_on_trail(const sn_world *world, const sn_body *body, float time);
+// When in the last step it was knocked off its course; 0 if it was not, or if one knock does not explain it.
+float sn_time_of_knock(const sn_world *world, const sn_body *body);
+// When a first met b after `*time`, leaving out their turning. The normal points towards a.
+bool sn_trails_meet(const sn_world *world, const sn_body *a, const sn_body *b, float *time, sn_vec3 *normal);
+// Visits, by index, the bodies whose fattened boxes lie along the trail or the straight way between its ends,
+// until the visitor returns false.
+bool sn_visit_along_trail(const sn_world *world, const sn_body *body, sn_proxy_kind kinds,
+                          sn_proxy_visitor *visit, void *user);
+
+// surfaces.c
+// Lifts each body whose centre has been pressed through a triangle back in front of it.
+void sn_hold_above_surfaces(const sn_step *step);
 
 // touches.c
 void sn_report_touches(sn_step *step);

@@ -56,8 +56,9 @@ static inline bool sn_misses_overlap(const sn_manifold *manifold, float gap)
 // A box or hull, and a sphere or capsule.
 float sn_collide_polytope_rounded(const sn_convex_pair *pair, float margin, sn_manifold *manifold);
 
-// A convex shape against the front of a surface's triangle, with no ghost contacts at inner edges.
-void sn_collide_triangle(const sn_part_pair *pair, float margin, sn_manifold *manifold);
+// A convex shape against the front of a surface's triangle, with no ghost contacts at inner edges. The gap
+// is SN_FAR if the shape is behind the triangle, or cannot reach its plane.
+float sn_collide_triangle(const sn_part_pair *pair, float margin, sn_manifold *manifold);
 
 // Whichever of these suits the pair. For these two, the pair's motion adds to the margin.
-void sn_collide_parts(const sn_part_pair *pair, float margin, sn_manifold *manifold);
+float sn_collide_parts(const sn_part_pair *pair, float margin, sn_manifold *manifold);

@@ -63,22 +63,18 @@ float sn_collide_convex(const sn_convex_pair *pair, float margin, sn_manifold *m
     return sn_misses_overlap(manifold, gap) ? sn_collide_general(pair, margin, manifold) : gap;
 }
 
-void sn_collide_parts(const sn_part_pair *pair, float margin, sn_manifold *manifold)
+float sn_collide_parts(const sn_part_pair *pair, float margin, sn_manifold *manifold)
 {
     const sn_convex_pair *convex = &pair->convex;
-    if (pair->surface) {
-        sn_collide_triangle(pair, margin, manifold);
-        return;
-    }
+    if (pair->surface)
+        return sn_collide_triangle(pair, margin, manifold);
     margin += sn_vec3_length(pair->motion);
-    if (convex->a->type >= convex->b->type) {
-        sn_collide_convex(convex, margin, manifold);
-    } else {
-        sn_convex_pair swapped = {convex->b, convex->a, sn_placement_inverse(&convex->b_in_a)};
-        sn_collide_convex(&swapped, margin, manifold);
-        for (int i = 0; i < manifold->point_count; i++)
-            manifold->points[i].offset = sn_place_point(&convex->b_in_a, manifold->points[i].offset);
-        if (manifold->point_count > 0)
-            manifold->normal = sn_vec3_negate(sn_place_vector(&convex->b_in_a, manifold->normal));
-    }
+    if (convex->a->type >= convex->b->type)
+        return sn_collide_convex(convex, margin, manifold);
+    sn_convex_pair swapped = {convex->b, convex->a, sn_placement_inverse(&convex->b_in_a)};
+    float gap = sn_collide_convex(&swapped, margin, manifold);
+    for (int i = 0; i < manifold->point_count; i++)
+        manifold->points[i].offset = sn_place_point(&convex->b_in_a, manifold->points[i].offset);
+    manifold->normal = sn_vec3_negate(sn_place_vector(&convex->b_in_a, manifold->normal));
+    return gap;
 }

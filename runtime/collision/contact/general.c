@@ -21,19 +21,26 @@ static void widen(const sn_convex_pair *pair, float margin, sn_manifold *manifol
     sn_support_outline(pair->a, &SN_IDENTITY_PLACEMENT, normal, &a);
     sn_support_outline(pair->b, &pair->b_in_a, back, &b);
     float facing_a = sn_vec3_dot(a.normal, normal), facing_b = sn_vec3_dot(b.normal, back);
-    if (sn_maxf(facing_a, facing_b) < SN_FACING) {
-        sn_widen_along_segments(leading_side(&a, normal), pair->a->radius, leading_side(&b, back),
-                                pair->b->radius, margin, manifold);
-        return;
+    bool a_is_reference = facing_a > facing_b + 1e-5f;
+    sn_outline *reference = a_is_reference ? &a : &b, *incident = a_is_reference ? &b : &a, turned;
+    const sn_convex *other = a_is_reference ? pair->b : pair->a;
+    if (sn_maxf(facing_a, facing_b) >= SN_FACING) {
+        // A cylinder's side meets a face along its lowest line. On another, rolling would seem to close the
+        // gap.
+        if (other->type == SN_CONVEX_CYLINDER && incident->count == 2) {
+            sn_support_outline(other, a_is_reference ? &pair->b_in_a : &SN_IDENTITY_PLACEMENT,
+                               sn_vec3_negate(reference->normal), &turned);
+            incident = &turned;
+        }
+        sn_manifold patch;
+        sn_clip_outlines(reference, incident, other->radius, margin, &patch);
+        patch.normal = a_is_reference ? patch.normal : sn_vec3_negate(patch.normal);
+        sn_prefer_patch(manifold, &patch);
+        if (manifold->point_count > 1 || incident != &turned)
+            return;
     }
-    sn_manifold patch;
-    if (facing_a > facing_b + 1e-5f) {
-        sn_clip_outlines(&a, &b, pair->b->radius, margin, &patch);
-    } else {
-        sn_clip_outlines(&b, &a, pair->a->radius, margin, &patch);
-        patch.normal = sn_vec3_negate(patch.normal);
-    }
-    sn_prefer_patch(manifold, &patch);
+    sn_widen_along_segments(leading_side(&a, normal), pair->a->radius, leading_side(&b, back),
+                            pair->b->radius, margin, manifold);
 }
 
 float sn_collide_general(const sn_convex_pair *pair, float margin, sn_manifold *manifold)

@@ -33,7 +33,7 @@ static verdict judge(const triangle *self, sn_vec3 normal)
         if (reach[leader] < farthest - 1e-3f * size || opposite_leads)
             continue;
         sn_vec3 wing;
-        if (!sn_surface_wing(self->pair->surface, self->pair->triangle, edge, &wing)) {
+        if (!sn_surface_wing(self->pair->surface, self->pair->part_b, edge, &wing)) {
             any_real = true;
             continue;
         }
@@ -153,7 +153,7 @@ static void collide_flat_sided(const triangle *self, float face_gap, float margi
         manifold->point_count = 0;
 }
 
-void sn_collide_triangle(const sn_part_pair *pair, float margin, sn_manifold *manifold)
+float sn_collide_triangle(const sn_part_pair *pair, float margin, sn_manifold *manifold)
 {
     const sn_convex *convex = pair->convex.a;
     triangle self = {pair, pair->convex.b->corners, sn_triangle_normal(pair->convex.b->corners)};
@@ -163,10 +163,14 @@ void sn_collide_triangle(const sn_part_pair *pair, float margin, sn_manifold *ma
         sn_height_above(plane, sn_convex_support(convex, sn_vec3_negate(self.normal))) - convex->radius;
     if (gap > margin + sn_maxf(-sn_vec3_dot(pair->motion, self.normal), 0) ||
         sn_height_above(plane, sn_convex_center(convex)) < 0)
-        return;
+        return SN_FAR;
     margin += sn_vec3_length(pair->motion);
     if (convex->type <= SN_CONVEX_CAPSULE)
         collide_rounded(&self, margin, manifold);
     else
         collide_flat_sided(&self, gap, margin, manifold);
+    if (manifold->point_count > 0)
+        return sn_manifold_separation(manifold);
+    manifold->normal = sn_vec3_negate(self.normal);
+    return gap;
 }

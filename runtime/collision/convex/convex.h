@@ -60,6 +60,14 @@ static inline sn_vec3 sn_convex_placed_support(const sn_convex *convex, const sn
     return sn_place_point(placement, sn_convex_support(convex, sn_unplace_vector(placement, direction)));
 }
 
+// How far the surface extends along a unit direction.
+static inline float sn_convex_reach(const sn_convex *convex, const sn_placement *placement, sn_vec3 direction)
+{
+    sn_vec3 local = sn_unplace_vector(placement, direction);
+    return sn_vec3_dot(sn_convex_support(convex, local), local) + convex->radius +
+           sn_vec3_dot(placement->origin, direction);
+}
+
 // The core of a placed sphere or capsule.
 static inline sn_segment sn_convex_axis(const sn_convex *convex, const sn_placement *placement)
 {

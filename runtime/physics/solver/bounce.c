@@ -1,23 +1,37 @@
-// Restitution, by Newton's rule, before the substep in which two bodies would meet. Going over the
-// patches until none closes fast lets a knock travel down a row of balls. Few patches bounce, so this is
-// scalar.
+// Restitution, by Newton's rule, before the substep in which two bodies would meet. The impulse is that of
+// the moment of impact, and the bodies are moved back by what it would add until then, so that they end the
+// substep where they would have. Going over the patches until none closes fast lets a knock travel down a row
+// of balls. Few patches bounce, so this is scalar.
+#include "collision/contact/contact.h"
 #include "physics/solver/solver.h"
 
-#define MIN_BOUNCE_SPEED 0.3f // m/s: slower things come to rest
+#define TOGETHER 1e-3f // metres: points that are this near when the first one strikes, strike with it
+#define SETTLED 1e-6f  // of the impulse: what is left over would spin a body that lands flat
+#define FLUSH 0.99999f // cosine
 
-enum { MAX_SWEEPS = 32, SWEEP_BUDGET = 4096, ITERATIONS = 12 };
+enum { MAX_SWEEPS = 32, SWEEP_BUDGET = 4096, ITERATIONS = 64, MAX_PIECES = 16 };
 
 typedef struct impact {
     const sn_solver *solver;
     sn_patch *patch;
     int32_t indices[2];
     sn_solver_body *bodies[2];
+    float reach; // seconds ahead
 } impact;
 
-static sn_vec3 turn_by(const sn_solver_body *body, sn_vec3 moment)
+// The spin that a moment gives. The inertia has turned with the body since the step began, unless axes are
+// locked, which are the world's.
+static sn_vec3 turn_by(const impact *self, int side, sn_vec3 moment)
 {
+    const sn_solver_body *body = self->bodies[side];
     const float *m = body->inverse_inertia;
-    return sn_mat3_apply((sn_mat3){{m[0], m[3], m[4]}, {m[3], m[1], m[5]}, {m[4], m[5], m[2]}}, moment);
+    if (self->indices[side] < 0)
+        return SN_VEC3_ZERO;
+    const sn_step *step = self->solver->step;
+    bool is_locked = step->world->bodies.items[step->bodies[self->indices[side]]].locks & SN_LOCK_ROTATION;
+    sn_quat turn = is_locked ? SN_QUAT_IDENTITY : body->turn;
+    sn_mat3 inverse = {{m[0], m[3], m[4]}, {m[3], m[1], m[5]}, {m[4], m[5], m[2]}};
+    return sn_quat_rotate(turn, sn_mat3_apply(inverse, sn_quat_unrotate(turn, moment)));
 }
 
 static sn_vec3 anchor_on(const impact *self, int side, sn_vec3 anchor)
@@ -51,7 +65,7 @@ static float mass_at(const impact *self, sn_vec3 anchor, sn_vec3 direction)
     for (int side = 0; side < 2; side++) {
         sn_vec3 lever = sn_vec3_cross(anchor_on(self, side, anchor), direction);
         inverse += sn_vec3_dot(direction, sn_vec3_mul(self->bodies[side]->inverse_mass, direction)) +
-                   sn_vec3_dot(lever, turn_by(self->bodies[side], lever));
+                   sn_vec3_dot(lever, turn_by(self, side, lever));
     }
     return inverse > SN_LEAST_GIVE * (a > 0 && b > 0 ? sn_minf(a, b) : a + b) ? 1 / inverse : 0;
 }
@@ -73,7 +87,7 @@ static void apply_impulse(const impact *self, sn_vec3 anchor, sn_vec3 on_b)
         sn_solver_body *body = self->bodies[side];
         sn_vec3 impulse = side ? on_b : sn_vec3_negate(on_b);
         sn_vec3 linear = sn_vec3_mul(body->inverse_mass, impulse);
-        sn_vec3 angular = turn_by(body, sn_vec3_cross(anchor_on(self, side, anchor), impulse));
+        sn_vec3 angular = turn_by(self, side, sn_vec3_cross(anchor_on(self, side, anchor), impulse));
         body->velocity = sn_vec3_add(body->velocity, linear);
         body->angular_velocity = sn_vec3_add(body->angular_velocity, angular);
         add_to_lane(self->solver->body_blocks[index / SN_LANES].free_velocity, index % SN_LANES, linear);
@@ -96,21 +110,25 @@ static float pull_together(const impact *self)
     return sn_vec3_dot(sn_vec3_sub(kicks[0], kicks[1]), self->patch->normal);
 }
 
-// The parting speed for a point, or 0 if it does not bounce now. The bodies turn back up to a substep early,
-// so this is the speed that they would have on coming back to this gap. Stored speeds lag half a substep
-// behind positions.
-static float rebound_speed(const impact *self, int point)
+// When and how fast a point will strike. Stored speeds lag half a substep behind positions.
+typedef struct arrival {
+    float time; // INFINITY if it does not bounce within the reach
+    float speed;
+    float approach; // as stored
+} arrival;
+
+static arrival arrival_of(const impact *self, int point)
 {
     float approach =
         -sn_vec3_dot(relative_velocity(self, self->patch->points[point].anchor), self->patch->normal);
-    if (approach < MIN_BOUNCE_SPEED)
-        return 0;
-    float h = self->solver->h, pull = pull_together(self), gap = sn_maxf(separation_now(self, point), 0);
-    if (gap > (approach + pull) * h)
-        return 0;
-    float fall = 2 * pull / h * gap, inward = approach + pull / 2, e = self->patch->restitution;
-    float outward_squared = e * e * (inward * inward + fall) - fall;
-    return outward_squared > 0 ? sqrtf(outward_squared) + pull / 2 : 0;
+    if (approach < SN_MIN_BOUNCE_SPEED)
+        return (arrival){INFINITY};
+    float pull = pull_together(self), gap = sn_maxf(separation_now(self, point), 0);
+    if (gap > (approach + pull) * self->reach)
+        return (arrival){INFINITY};
+    float inward = approach + pull / 2,
+          speed = sqrtf(sn_maxf(inward * inward + 2 * pull / self->solver->h * gap, 0));
+    return (arrival){gap > 0 ? 2 * gap / (inward + speed) : 0, speed, approach};
 }
 
 typedef struct rebound {
@@ -125,6 +143,7 @@ static void reach_targets(const impact *self, rebound *result)
 {
     const sn_patch *patch = self->patch;
     for (int iteration = 0; iteration < ITERATIONS; iteration++) {
+        float changed = 0;
         for (int i = 0; i < patch->point_count; i++) {
             if (result->targets[i] <= 0)
                 continue;
@@ -134,15 +153,16 @@ static void reach_targets(const impact *self, rebound *result)
             float change = sn_maxf(shortfall * mass_at(self, anchor, patch->normal), -result->impulses[i]);
             result->impulses[i] += change;
             result->load += change;
+            changed += fabsf(change);
             apply_impulse(self, anchor, sn_vec3_scale(patch->normal, change));
         }
         sn_vec3 slip = sn_vec3_reject(relative_velocity(self, result->center), patch->normal),
                 old = result->grip;
-        if (result->count == 1 && (patch->friction == 0 || sn_vec3_length_squared(slip) < 1e-10f))
-            break;
         sn_vec3 grip = sn_vec3_add_scaled(old, slip, -mass_at(self, result->center, sn_vec3_normalize(slip)));
         result->grip = sn_vec3_clamp_length(grip, patch->friction * result->load);
         apply_impulse(self, result->center, sn_vec3_sub(result->grip, old));
+        if (changed + sn_vec3_distance(result->grip, old) <= SETTLED * result->load)
+            break;
     }
 }
 
@@ -162,7 +182,8 @@ static float work_of(const impact *self, const rebound *result)
 static void forbid_gain(const impact *self, float work_before, rebound *result)
 {
     float work_after = work_of(self, result);
-    if (work_after <= sn_maxf(-1.001f * work_before, work_before) + fabsf(pull_together(self)) * result->load)
+    if (work_after <=
+        sn_maxf(-1.001f * work_before, work_before) + 3 * fabsf(pull_together(self)) * result->load)
         return;
     float excess =
         1 - sn_clampf((1 + self->patch->restitution) * work_before / (work_before - work_after), 0, 1);
@@ -173,27 +194,123 @@ static void forbid_gain(const impact *self, float work_before, rebound *result)
     result->load *= 1 - excess;
 }
 
-static bool bounce(const impact *self)
+// Moves the bodies by their velocities, forwards to the impact or back from it.
+static void coast(const impact *self, float time)
 {
-    sn_patch *patch = self->patch;
+    for (int side = 0; side < 2 && time != 0; side++) {
+        sn_solver_body *body = self->bodies[side];
+        sn_vec3 turn = sn_vec3_scale(body->angular_velocity, time);
+        body->shift = sn_vec3_add_scaled(body->shift, body->velocity, time);
+        body->spin = sn_vec3_add(body->spin, turn);
+        body->turn = sn_quat_mul(sn_quat_from_rotation_vector(turn), body->turn);
+    }
+}
+
+static float first_arrival(const impact *self)
+{
+    float first = INFINITY;
+    for (int i = 0; i < self->patch->point_count; i++)
+        first = sn_minf(first, arrival_of(self, i).time);
+    return first;
+}
+
+// Returns the impulse along the normal.
+static float bounce(const impact *self)
+{
+    const sn_patch *patch = self->patch;
+    float first = first_arrival(self);
     rebound result = {0};
     for (int i = 0; i < patch->point_count; i++) {
-        result.targets[i] = rebound_speed(self, i);
+        arrival at = arrival_of(self, i);
+        if (at.time < INFINITY && (at.time - first) * at.speed <= TOGETHER)
+            result.targets[i] = (1 + patch->restitution) * at.speed - at.approach;
         result.center = sn_vec3_add_scaled(result.center, patch->points[i].anchor, result.targets[i] > 0);
         result.count += result.targets[i] > 0;
     }
     if (result.count == 0)
-        return false;
+        return 0;
     result.center = sn_vec3_scale(result.center, 1 / (float)result.count);
+    coast(self, first);
     sn_solver_body before[2] = {*self->bodies[0], *self->bodies[1]};
     reach_targets(self, &result);
-    forbid_gain(self, work_of(&(impact){.patch = patch, .bodies = {&before[0], &before[1]}}, &result),
+    forbid_gain(self, work_of(&(impact){.patch = self->patch, .bodies = {&before[0], &before[1]}}, &result),
                 &result);
-    patch->bounce_impulse += result.load;
-    return result.load > 0;
+    coast(self, -first);
+    return result.load;
 }
 
-void sn_bounce(const sn_solver *solver)
+// The patches of one body on flush pieces of static ground, which must bounce as one or it would spin.
+typedef struct landing {
+    sn_patch *patches[MAX_PIECES];
+    int count;
+    sn_manifold_point points[MAX_PIECES * SN_MANIFOLD_MAX_POINTS]; // from the body's centre
+    int point_count;
+} landing;
+
+static void join_landing(landing *self, sn_patch *patch, bool body_is_b)
+{
+    self->patches[self->count++] = patch;
+    for (int i = 0; i < patch->point_count; i++)
+        self->points[self->point_count++] =
+            (sn_manifold_point){sn_vec3_add_scaled(patch->points[i].anchor, patch->center_offset, body_is_b),
+                                patch->points[i].separation};
+}
+
+static void find_landing(const impact *self, int side, landing *found)
+{
+    const sn_world *world = self->solver->step->world;
+    uint32_t body = self->solver->step->bodies[self->indices[side]];
+    SN_FOR_EACH (end, &world->pair_graph, body) {
+        const sn_pair *pair = sn_pair_at_link(world, end / 2);
+        bool is_b = pair->b == body;
+        if ((pair->flags & (SN_PAIR_BOUNCY | SN_PAIR_PASSING)) != SN_PAIR_BOUNCY ||
+            world->bodies.items[is_b ? pair->a : pair->b].type != SN_BODY_STATIC)
+            continue;
+        for (uint32_t at = pair->patch; at != SN_NONE && found->count < MAX_PIECES;
+             at = world->patches.items[at].next) {
+            impact other = *self;
+            other.patch = &world->patches.items[at];
+            other.indices[is_b] = self->indices[side];
+            other.bodies[is_b] = self->bodies[side];
+            other.indices[!is_b] = -1;
+            other.bodies[!is_b] = self->bodies[!side];
+            float alignment = sn_vec3_dot(other.patch->normal, self->patch->normal) * (is_b == side ? 1 : -1);
+            if (other.patch != self->patch && alignment > FLUSH && first_arrival(&other) < INFINITY)
+                join_landing(found, other.patch, is_b);
+        }
+    }
+}
+
+static bool bounce_patch(const impact *self)
+{
+    if (first_arrival(self) == INFINITY)
+        return false;
+    int side = self->indices[0] < 0;
+    landing found;
+    found.count = found.point_count = 0;
+    join_landing(&found, self->patch, side);
+    if (self->indices[!side] < 0)
+        find_landing(self, side, &found);
+    sn_patch whole = *self->patch;
+    if (found.count > 1) {
+        sn_manifold outline = {.normal = whole.normal};
+        sn_reduce_points(found.points, found.point_count, &outline);
+        whole.point_count = outline.point_count;
+        for (int i = 0; i < outline.point_count; i++) {
+            whole.points[i].anchor =
+                sn_vec3_add_scaled(outline.points[i].offset, whole.center_offset, (float)-side);
+            whole.points[i].separation = outline.points[i].separation;
+        }
+    }
+    impact merged = *self;
+    merged.patch = &whole;
+    float load = bounce(&merged);
+    for (int i = 0; i < found.count; i++)
+        found.patches[i]->bounce_impulse += load / (float)found.count;
+    return load > 0;
+}
+
+void sn_bounce(const sn_solver *solver, float reach)
 {
     const sn_step *step = solver->step;
     sn_solver_body ground = {0};
@@ -207,8 +324,9 @@ void sn_bounce(const sn_solver *solver)
                 solver,
                 &step->world->patches.items[at->item],
                 {at->a, at->b},
-                {at->a < 0 ? &ground : &step->solved[at->a], at->b < 0 ? &ground : &step->solved[at->b]}};
-            any_bounced |= bounce(&self);
+                {at->a < 0 ? &ground : &step->solved[at->a], at->b < 0 ? &ground : &step->solved[at->b]},
+                reach};
+            any_bounced |= bounce_patch(&self);
         }
     }
 }

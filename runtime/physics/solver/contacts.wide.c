@@ -5,6 +5,8 @@
 // A point's share is cautious, so all sweeps but the last go further. Under 2, they still converge.
 #define OVERSHOOT 1.5f
 
+#define NEVER 1e6f // substeps
+
 enum { SWEEPS = 3 };
 
 static size_t block_size(int kind)
@@ -117,8 +119,8 @@ INLINE sn_wide load_of(contact_block *block, int count, int lane)
     return load;
 }
 
-INLINE void solve_points(contact_block *block, int count, int lane, float h, bool is_relaxing, twist *a,
-                         twist *b)
+INLINE void solve_points(contact_block *block, int count, int lane, float h, bool is_relaxing, bool is_last,
+                         twist *a, twist *b)
 {
     sn_wide errors[4], stiff[4], shares[4], changes[4];
     measure_parting(block, count, lane, *a, *b, errors);
@@ -129,6 +131,9 @@ INLINE void solve_points(contact_block *block, int count, int lane, float h, boo
         sn_wide separation = get(at->separation, lane), bias = sn_wide_max(separation, splat(0)) * (1 / h);
         stiff[i] = get(at->inverse_mass, lane);
         shares[i] = get(at->share, lane);
+        // What it would meet in the next substep is for the next step, which may find another normal.
+        if (is_last)
+            bias = sn_wide_select(sn_wide_greater(get(at->impulse, lane), splat(0)), bias, bias * NEVER);
         if (!is_relaxing) {
             sn_mask is_apart = sn_wide_greater(separation, splat(0));
             sn_wide give = sn_wide_select(is_apart, splat(0), get(at->give, lane));
@@ -198,17 +203,21 @@ INLINE void solve_rolling(contact_block *block, int lane, sn_wide load, twist *a
     apply_rolling(block, lane, sub(impulse, old), a, b);
 }
 
-INLINE void solve_lanes(contact_block *block, int count, int lane, float h, bool is_relaxing)
+INLINE void measure_separations(contact_block *block, int count, int lane)
 {
-    if (is_relaxing) {
-        sn_wide parted[SN_MANIFOLD_MAX_POINTS];
-        measure_parting(block, count, lane, gather_movement(block->head.a + lane),
-                        gather_movement(block->head.b + lane), parted);
-        UNROLLED (i, count)
-            put(block->points[i].separation, lane, get(block->points[i].first_separation, lane) + parted[i]);
-    }
+    sn_wide parted[SN_MANIFOLD_MAX_POINTS];
+    measure_parting(block, count, lane, gather_movement(block->head.a + lane),
+                    gather_movement(block->head.b + lane), parted);
+    UNROLLED (i, count)
+        put(block->points[i].separation, lane, get(block->points[i].first_separation, lane) + parted[i]);
+}
+
+INLINE void solve_lanes(contact_block *block, int count, int lane, float h, bool is_relaxing, bool is_last)
+{
+    if (is_relaxing)
+        measure_separations(block, count, lane);
     twist a = gather_velocity(block->head.a + lane), b = gather_velocity(block->head.b + lane);
-    solve_points(block, count, lane, h, is_relaxing, &a, &b);
+    solve_points(block, count, lane, h, is_relaxing, is_last, &a, &b);
     sn_wide load = load_of(block, count, lane);
     if (block->head.features & SN_PATCH_RESISTS_ROLLING)
         solve_rolling(block, lane, load, &a, &b);
@@ -221,7 +230,10 @@ INLINE void solve_lanes(contact_block *block, int count, int lane, float h, bool
 
 static void warm_start(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
 {
-    (void)solver;
+    // A bounce moves its bodies.
+    for (int i = begin; i < end && solver->step->bouncy.count > 0; i++)
+        EACH_LANE (lane)
+            WITH_POINT_COUNT((contact_block *)blocks[i], measure_separations, lane);
     for (int i = begin; i < end; i++)
         EACH_LANE (lane)
             WITH_POINT_COUNT((contact_block *)blocks[i], warm_start_lanes, lane);
@@ -259,7 +271,7 @@ static void solve(const sn_solver *solver, sn_block *const *blocks, int begin, i
         if (block->is_dozing)
             continue;
         EACH_LANE (lane)
-            WITH_POINT_COUNT(block, solve_lanes, lane, solver->h, false);
+            WITH_POINT_COUNT(block, solve_lanes, lane, solver->h, false, false);
     }
 }
 
@@ -271,7 +283,8 @@ static void relax(const sn_solver *solver, sn_block *const *blocks, int begin, i
         if (block->is_dozing && !is_looking)
             continue;
         EACH_LANE (lane)
-            WITH_POINT_COUNT(block, solve_lanes, lane, solver->h, true);
+            WITH_POINT_COUNT(block, solve_lanes, lane, solver->h, true,
+                             solver->substep + 1 == solver->substeps);
         if (is_looking)
             doze_if_apart(solver, block);
     }

@@ -49,7 +49,7 @@ SN_FETCHES void prefetch_block(const pass *self, int block)
             schedule->holds_joints ? (char *)&world->joints.items[item] : (char *)&world->patches.items[item];
         size_t size = schedule->holds_joints ? (schedule->sorted[i].kind ? offsetof(sn_joint, def)
                                                                          : offsetof(sn_joint, tuning.frame_a))
-                                             : sizeof(sn_patch);
+                                             : offsetof(sn_patch, source);
         sn_prefetch(record, size);
     }
 }
@@ -113,7 +113,8 @@ void sn_solve(sn_step *step)
                         sn_soften(SN_CONTACT_STIFFNESS / h, CONTACT_DAMPING, h),
                         sn_soften(GROUND_STIFFNESS / h, CONTACT_DAMPING, h),
                         SN_SCRATCH_NEW(context->scratch, sn_body_block, body_blocks),
-                        (1 << step->refinement) / 2};
+                        (1 << step->refinement) / 2,
+                        substeps};
     const sn_body_kernels *bodies = SN_WIDE_PICK(context->simd, sn_integrators);
     // Contacts come last, so that they have the last word.
     sn_schedule schedules[2];
@@ -128,7 +129,7 @@ void sn_solve(sn_step *step)
     sn_rods rods = sn_take_rods(&solver);
     for (const sn_schedule *at = schedules; at < end; at++)
         prepare_blocks(&solver, at);
-    sn_bounce(&solver);
+    sn_bounce(&solver, h);
     for (; solver.substep < substeps; solver.substep++) {
         for_bodies(&solver, bodies->integrate_velocities);
         for (const sn_schedule *at = schedules; at < end && solver.substep == 0; at++)
@@ -137,7 +138,7 @@ void sn_solve(sn_step *step)
         for_colors(&solver, &schedules[0], schedules[0].kernels->tighten, run_blocks);
         for_colors(&solver, &schedules[1], schedules[1].kernels->solve, run_blocks);
         for_bodies(&solver, bodies->integrate_positions);
-        sn_bounce(&solver);
+        sn_bounce(&solver, solver.substep + 1 < substeps ? h : 0);
         for (const sn_schedule *at = schedules; at < end; at++)
             for_colors(&solver, at, at->kernels->relax,
                        solver.substep + 1 < substeps ? run_blocks : run_and_store);

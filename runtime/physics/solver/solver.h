@@ -85,6 +85,7 @@ typedef struct sn_solver {
     sn_softness contact_softness, ground_softness;
     sn_body_block *body_blocks;
     int doze_substeps; // between two looks at contacts that are apart; it divides the number of substeps
+    int substeps;
 } sn_solver;
 
 // Works on the blocks from `begin` up to `end`.
@@ -124,7 +125,8 @@ sn_schedule sn_schedule_constraints(const sn_step *step, sn_constraint_list list
 void sn_bind_block(const sn_step *step, const sn_schedule *schedule, int index);
 
 void sn_load_body_blocks(const sn_solver *solver, int begin, int end);
-void sn_bounce(const sn_solver *solver);
+// Bounces what meets within the next `reach` seconds: a substep, or none at the end of the step.
+void sn_bounce(const sn_solver *solver, float reach);
 
 typedef struct sn_rods {
     int32_t *places; // among the step's bodies

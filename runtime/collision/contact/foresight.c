@@ -1,0 +1,216 @@
+// Conservative advancement: the gap along a fixed direction is cheap to measure at any time and never more
+// than the distance, so the search goes from one nearest-points direction to the next.
+#include "collision/contact/foresight.h"
+
+#define FEW_FEATURES 12    // tolerances of travel, within which a manifold has all the points that may be met
+#define SAMPLE_ANGLE 0.15f // radians turned between looks at a gap, which misses 0.3% of a corner's reach
+
+enum { MAX_DIRECTIONS = 20, MAX_SAMPLES = 24, MAX_ROOT_STEPS = 12 };
+
+typedef struct turning {
+    sn_vec3 spin, pivot;
+    bool turns;
+} turning;
+
+// In the frame that the first part starts in.
+typedef struct path {
+    const sn_part_pair *start;
+    sn_vec3 sag;
+    turning a, b;
+    float sample_rate, touching;
+} path;
+
+static turning turning_in(const sn_placement *frame, sn_vec3 spin, sn_vec3 pivot)
+{
+    return (turning){sn_unplace_vector(frame, spin), sn_unplace_point(frame, pivot),
+                     !sn_vec3_equal(spin, SN_VEC3_ZERO)};
+}
+
+static path path_of(const sn_course *course, const sn_part_pair *pair)
+{
+    float angle =
+        sqrtf(sn_maxf(sn_vec3_length_squared(course->spins[0]), sn_vec3_length_squared(course->spins[1])));
+    return (path){pair,
+                  sn_unplace_vector(&pair->frame, course->sag),
+                  turning_in(&pair->frame, course->spins[0], course->pivots[0]),
+                  turning_in(&pair->frame, course->spins[1], course->pivots[1]),
+                  sn_minf(angle / SAMPLE_ANGLE, MAX_SAMPLES),
+                  sn_touching_gap(course)};
+}
+
+static sn_quat rotation_at(const turning *part, float time)
+{
+    if (!part->turns)
+        return SN_QUAT_IDENTITY;
+    sn_vec3 angle = sn_vec3_scale(part->spin, time);
+    float squared = sn_vec3_length_squared(angle);
+    if (squared > 0.25f)
+        return sn_quat_from_rotation_vector(angle);
+    // The series of the half angle's sine and cosine, good to the last bit this far.
+    sn_vec3 vector = sn_vec3_scale(angle, 0.5f - squared * (1.0f / 48 - squared * (1.0f / 3840)));
+    return (sn_quat){vector.x, vector.y, vector.z,
+                     1 - squared * (0.125f - squared * (1.0f / 384 - squared * (1.0f / 46080)))};
+}
+
+static sn_transform turn_at(const turning *part, float time)
+{
+    sn_quat rotation = rotation_at(part, time);
+    return (sn_transform){sn_vec3_sub(part->pivot, sn_quat_rotate(rotation, part->pivot)), rotation};
+}
+
+static float reach_at(const sn_convex *convex, const sn_placement *placement, const turning *part,
+                      sn_vec3 direction, float time)
+{
+    if (!part->turns || time == 0)
+        return sn_convex_reach(convex, placement, direction);
+    sn_vec3 unturned = sn_quat_unrotate(rotation_at(part, time), direction);
+    return sn_convex_reach(convex, placement, unturned) +
+           sn_vec3_dot(part->pivot, sn_vec3_sub(direction, unturned));
+}
+
+static float gap_at(const path *self, sn_vec3 direction, float time)
+{
+    const sn_convex_pair *parts = &self->start->convex;
+    return -reach_at(parts->b, &parts->b_in_a, &self->b, sn_vec3_negate(direction), time) -
+           reach_at(parts->a, &SN_IDENTITY_PLACEMENT, &self->a, direction, time) -
+           sn_vec3_dot(sn_travel_by(self->start->motion, self->sag, time), direction);
+}
+
+// When the gap along a direction has first all but closed, from `start` on; over 1 if it stays open.
+static float time_of_closing(const path *self, sn_vec3 direction, float start, float start_gap)
+{
+    float low = start, low_gap = start_gap, high = start, high_gap = start_gap;
+    int samples = 1 + (int)(self->sample_rate * (1 - start));
+    for (int i = 1; high_gap > 0; i++) {
+        if (i > samples)
+            return 2;
+        low = high;
+        low_gap = high_gap;
+        high = sn_lerpf(start, 1, (float)i / (float)samples);
+        high_gap = gap_at(self, direction, high);
+    }
+    for (int i = 0; i < MAX_ROOT_STEPS && low_gap > 0.5f * self->touching; i++) {
+        float share = i % 3 == 2 ? 0.5f : (low_gap - 0.25f * self->touching) / (low_gap - high_gap);
+        float middle = sn_lerpf(low, high, share), gap = gap_at(self, direction, middle);
+        if (gap > -0.25f * self->touching) {
+            low = middle;
+            low_gap = gap;
+        } else {
+            high = middle;
+            high_gap = gap;
+        }
+    }
+    return low;
+}
+
+// Returns how the first part has turned.
+static sn_quat move_to(const path *self, float time, sn_meeting *meeting)
+{
+    const sn_part_pair *start = self->start;
+    sn_transform turned = turn_at(&self->a, time), moved = turned;
+    sn_vec3 travel = sn_travel_by(start->motion, self->sag, time);
+    moved.position = sn_vec3_add(moved.position, travel);
+    sn_placement shift = sn_placement_between(moved, turn_at(&self->b, time)),
+                 turn = sn_placement_from(turned);
+    sn_part_pair *pair = &meeting->pair;
+    *pair = *start;
+    meeting->time = time;
+    pair->frame = sn_place_placement(&start->frame, &turn);
+    pair->motion = sn_unplace_vector(&turn, sn_vec3_sub(start->motion, travel));
+    if (!start->surface) {
+        pair->convex.b_in_a = sn_place_placement(&shift, &start->convex.b_in_a);
+        return turned.rotation;
+    }
+    for (int k = 0; k < 3; k++)
+        meeting->corners[k] = sn_place_point(&shift, start->convex.b->corners[k]);
+    meeting->triangle = (sn_convex){.type = SN_CONVEX_TRIANGLE, .corners = meeting->corners};
+    pair->convex.b = &meeting->triangle;
+    pair->surface_place = sn_place_placement(&shift, &start->surface_place);
+    return turned.rotation;
+}
+
+// How far the gap at a point has closed by some time, with turning taken to first order as in the solver. In
+// world axes; the first shape has travelled by `travel`, and the point is given as if it had not.
+static float closing_by(const sn_shape_pair *shapes, float time, sn_vec3 normal, sn_vec3 point,
+                        sn_vec3 travel)
+{
+    const sn_course *course = shapes->course;
+    sn_vec3 turn = sn_vec3_sub(
+        sn_vec3_cross(course->spins[0], sn_vec3_sub(point, course->pivots[0])),
+        sn_vec3_cross(course->spins[1], sn_vec3_sub(sn_vec3_add(point, travel), course->pivots[1])));
+    return sn_vec3_dot(normal,
+                       sn_vec3_add_scaled(sn_travel_by(shapes->motion, course->sag, time), turn, time));
+}
+
+// When the solver would find the first of a manifold's points closed; over 1 if never.
+static float time_by_solver(const sn_shape_pair *shapes, const sn_placement *frame,
+                            const sn_manifold *manifold)
+{
+    float first = 2;
+    sn_vec3 normal = sn_place_vector(frame, manifold->normal);
+    for (const sn_manifold_point *at = manifold->points; at < manifold->points + manifold->point_count;
+         at++) {
+        float closing = closing_by(shapes, 1, normal, sn_place_point(frame, at->offset), SN_VEC3_ZERO);
+        if (closing > sn_maxf(at->separation, 0))
+            first = sn_minf(first, at->separation / closing);
+    }
+    return first;
+}
+
+// Whether a manifold is as good as the one at the impact, which comes after this share of the step.
+static bool serves(const sn_course *course, const sn_manifold *manifold, float wait)
+{
+    return wait * course->travel < course->tolerance && sn_manifold_separation(manifold) < SN_NEAR_MISS;
+}
+
+// Makes the meeting's manifold, and returns a direction in the starting frame with the gap along it.
+static sn_separation look_at(const sn_shape_pair *shapes, const path *self, float time, sn_meeting *meeting)
+{
+    sn_quat turned = move_to(self, time, meeting);
+    float gap = sn_collide_parts(&meeting->pair, shapes->margin, &meeting->manifold);
+    if (meeting->manifold.point_count > 0) {
+        sn_vec3 normal = sn_quat_rotate(turned, meeting->manifold.normal);
+        float along = gap < self->touching ? gap : gap_at(self, normal, time);
+        if (along > 0.5f * gap || gap < self->touching)
+            return (sn_separation){along, normal};
+    }
+    sn_separation nearest = sn_convex_separation(&meeting->pair.convex);
+    return (sn_separation){nearest.distance, sn_quat_rotate(turned, nearest.normal)};
+}
+
+sn_forecast sn_foresee(const sn_shape_pair *shapes, const sn_part_pair *pair, const sn_manifold *now,
+                       sn_meeting *meeting)
+{
+    const sn_course *course = shapes->course;
+    float expected = time_by_solver(shapes, &pair->frame, now);
+    if (expected <= 1 ? serves(course, now, expected)
+                      : now->point_count > 0 && course->travel < FEW_FEATURES * course->tolerance)
+        return SN_FORECAST_AS_NOW;
+    path self = path_of(course, pair);
+    float time = time_of_closing(&self, now->normal, 0, gap_at(&self, now->normal, 0));
+    if (time > 1)
+        return expected > 1 ? SN_FORECAST_AS_NOW : SN_FORECAST_MISS;
+    for (int i = 0; time <= 1; i++) {
+        sn_separation nearest = look_at(shapes, &self, time, meeting);
+        if (nearest.distance >= self.touching && i < MAX_DIRECTIONS)
+            time = time_of_closing(&self, nearest.normal, time, nearest.distance);
+        if (time == meeting->time || (time <= 1 && serves(course, &meeting->manifold, time - meeting->time)))
+            return meeting->time > 0 ? SN_FORECAST_MEET : SN_FORECAST_AS_NOW;
+    }
+    return SN_FORECAST_MISS;
+}
+
+void sn_backdate_manifold(const sn_shape_pair *shapes, float time, sn_manifold *manifold)
+{
+    sn_vec3 travel = sn_travel_by(shapes->motion, shapes->course->sag, time);
+    for (sn_manifold_point *at = manifold->points; at < manifold->points + manifold->point_count; at++)
+        at->separation =
+            sn_maxf(at->separation + closing_by(shapes, time, manifold->normal, at->offset, travel), 0);
+}
+
+void sn_clear_course(const sn_shape_pair *shapes, float clearance, sn_manifold *manifold)
+{
+    for (sn_manifold_point *at = manifold->points; at < manifold->points + manifold->point_count; at++)
+        at->separation = sn_maxf(
+            at->separation, closing_by(shapes, 1, manifold->normal, at->offset, SN_VEC3_ZERO) + clearance);
+}

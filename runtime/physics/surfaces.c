@@ -1,0 +1,118 @@
+// A triangle has no inside: it lets go of a part whose centre has passed it. Contacts are soft, so a heavy
+// load could press a light body that far. The centre is therefore kept in front, whatever the load.
+#include "collision/part_pairs.h"
+#include "physics/world.h"
+
+// As shares of a part's least half extent.
+#define DEEP 0.25f     // a body that has sunk less is in no danger
+#define CLEARANCE 0.2f // what is kept between the centre and the triangle
+
+enum { MAX_LIFTS = 4 }; // for the faces of a hollow
+
+typedef struct crossing {
+    const sn_shape *surface;
+    sn_vec3 from, to; // in the surface's frame
+    float first;      // the share of the way at which a triangle's front is met
+    sn_vec3 lift;     // takes `to` back to that triangle's plane
+} crossing;
+
+static bool try_triangle(void *user, uint32_t triangle)
+{
+    crossing *self = user;
+    sn_vec3 corners[3], way = sn_vec3_sub(self->to, self->from);
+    sn_surface_corners(self->surface, triangle, corners);
+    sn_vec3 normal = sn_triangle_normal(corners);
+    float before = sn_vec3_dot(sn_vec3_sub(self->from, corners[0]), normal),
+          after = before + sn_vec3_dot(way, normal);
+    if (before < 0 || after >= -1e-6f || before >= self->first * (before - after))
+        return true;
+    float share = before / (before - after);
+    sn_vec3 point = sn_vec3_add_scaled(self->from, way, share);
+    for (int k = 0; k < 3; k++) {
+        // The slack leaves no crack between neighbours.
+        sn_vec3 inward =
+            sn_vec3_normalize(sn_vec3_cross(normal, sn_vec3_sub(corners[(k + 1) % 3], corners[k])));
+        if (sn_vec3_dot(sn_vec3_sub(point, corners[k]), inward) < -1e-4f)
+            return true;
+    }
+    self->first = share;
+    self->lift = sn_vec3_scale(normal, -after);
+    return true;
+}
+
+// How far to move a point that went from `from` to `to`, for it to have passed no triangle's front.
+static sn_vec3 find_lift(const sn_shape *surface, sn_vec3 from, sn_vec3 to)
+{
+    crossing self = {surface, from, to};
+    for (int lifts = 0; lifts <= MAX_LIFTS; lifts++) {
+        self.first = 1;
+        sn_aabb box = sn_aabb_grow(sn_aabb_include((sn_aabb){from, from}, self.to), 1e-4f);
+        sn_shape_query_parts(surface, box, try_triangle, &self);
+        if (self.first == 1)
+            return sn_vec3_sub(self.to, to);
+        self.to = sn_vec3_add(self.to, self.lift);
+    }
+    return sn_vec3_sub(from, to);
+}
+
+// Returns how far it was moved.
+static float hold_above(sn_body *body, const sn_body *surface, sn_vec3 inward)
+{
+    float moved = 0;
+    for (int i = 0; i < body->shape->part_count; i++) {
+        sn_shape_child part = sn_solid_part(body->shape, (uint32_t)i);
+        sn_vec3 center = sn_transform_point(part.transform, sn_convex_center(&part.shape->convex));
+        sn_vec3 from = sn_transform_point(body->previous, center);
+        sn_vec3 to = sn_vec3_add_scaled(sn_transform_point(sn_pose_of(body), center), inward,
+                                        CLEARANCE * part.shape->min_extent);
+        sn_vec3 lift = find_lift(
+            surface->shape,
+            sn_quat_unrotate(surface->previous.rotation, sn_vec3_sub(from, surface->previous.position)),
+            sn_quat_unrotate(surface->rotation, sn_vec3_sub(to, surface->position)));
+        sn_shift_body(body, sn_quat_rotate(surface->rotation, lift));
+        moved += sn_vec3_length(lift);
+    }
+    return moved;
+}
+
+static bool is_deep(const sn_body *body, const sn_patch *patch)
+{
+    for (int i = 0; i < patch->point_count; i++)
+        if (patch->points[i].separation < -DEEP * body->min_extent)
+            return true;
+    return false;
+}
+
+static void hold_body(sn_world *world, uint32_t index)
+{
+    sn_body *body = &world->bodies.items[index];
+    float moved = 0;
+    SN_FOR_EACH (end, &world->pair_graph, index) {
+        const sn_pair *pair = sn_pair_at_link(world, end / 2);
+        const sn_body *surface = &world->bodies.items[pair->b];
+        if (sn_shape_is_solid(surface->shape) || (pair->flags & SN_PAIR_PASSING))
+            continue;
+        for (uint32_t at = pair->patch; at != SN_NONE; at = world->patches.items[at].next)
+            if (is_deep(body, &world->patches.items[at]))
+                moved += hold_above(body, surface, world->patches.items[at].normal);
+    }
+    if (moved > 0) {
+        world->marks.items[index].odometer += sn_odometer_units(moved);
+        sn_disturb_pairs(world, index, false);
+        sn_refit_body(world, index);
+    }
+}
+
+void sn_hold_above_surfaces(const sn_step *step)
+{
+    sn_world *world = step->world;
+    for (const sn_constraint *at = step->contacts.items; at < step->contacts.items + step->contacts.count;
+         at++) {
+        // A surface is the second of its pair, and is never dynamic.
+        if (at->a < 0 || (at->b >= 0 && world->marks.items[step->bodies[at->b]].is_dynamic))
+            continue;
+        uint32_t body = step->bodies[at->a];
+        if (is_deep(&world->bodies.items[body], &world->patches.items[at->item]))
+            hold_body(world, body);
+    }
+}
