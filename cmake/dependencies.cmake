@@ -28,10 +28,10 @@ if(SINEW_COMMAND)
   if(SINEW_SHARED_LUA)
     target_include_directories(sinew_lua SYSTEM INTERFACE "${SINEW_SHARED_LUA}/include")
     target_sources(sinew_lua INTERFACE "${PROJECT_SOURCE_DIR}/cmake/shared_lua.c")
-    # The prefix's own folder is not searched at run time: it has copies of the system's libraries.
-    file(COPY "${SINEW_SHARED_LUA}/lib/liblua.so" DESTINATION "${PROJECT_BINARY_DIR}/lua" FOLLOW_SYMLINK_CHAIN)
-    target_link_options(sinew_lua INTERFACE "LINKER:-rpath,${PROJECT_BINARY_DIR}/lua")
-    target_link_libraries(sinew_lua INTERFACE "${PROJECT_BINARY_DIR}/lua/liblua.so" m ${CMAKE_DL_LIBS})
+    # A copy, because the prefix also has its own versions of the system's libraries.
+    set(library "${PROJECT_BINARY_DIR}/lua/liblua.so.5.4")
+    configure_file("${SINEW_SHARED_LUA}/lib/liblua.so.5.4" "${library}" COPYONLY)
+    target_link_libraries(sinew_lua INTERFACE "${library}" m ${CMAKE_DL_LIBS})
   else()
     # Linked statically, so that the linker can point its `^` at our own pow, tell the hooks which coroutine
     # is running, and have serial numbers printed in place of addresses.
