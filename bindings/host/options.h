@@ -18,5 +18,5 @@ typedef struct options {
     int64_t ticks, seed, threads, history_mib; // or NOT_GIVEN
     double fps;                                // or 0
     int simd, quality;                         // an sn_simd and an sn_quality, or NOT_GIVEN
-    const char *screenshot, *frames, *trace, *record, *replay, *copy, *output, *filter; // or NULL
+    const char *screenshot, *frames, *trace, *profile, *record, *replay, *copy, *output, *filter; // or NULL
 } options;

@@ -40,8 +40,7 @@ static void blame_the_game(lua_State *L)
     lua_pop(L, 1);
 }
 
-// The engine calls these, so no line of Lua says what they are called. Leaves the name on the stack.
-static const char *find_callback_name(lua_State *L, lua_Debug *frame)
+const char *find_callback_name(lua_State *L, lua_Debug *frame)
 {
     int function = lua_gettop(L) + 1;
     lua_getinfo(L, "f", frame);

@@ -11,6 +11,10 @@ int script_traceback(lua_State *L);
 // The same for the error on top of `L`, which was raised in `thread`. Replaces it.
 void add_traceback(lua_State *L, lua_State *thread);
 
+// The engine calls the game's callbacks, so no line of Lua names them. Returns the frame's name in the table
+// `sinew`, or NULL. Leaves up to four values on the stack.
+const char *find_callback_name(lua_State *L, lua_Debug *frame);
+
 // lua_pcall with script_traceback and the watchdog. On failure the message is on top of the stack.
 bool script_call(lua_State *L, int argument_count, int result_count);
 

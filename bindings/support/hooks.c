@@ -229,7 +229,7 @@ void hooks_remove_observer(hook_observer *observer)
 
 bool hooks_are_observed(void)
 {
-    return hooks.observers != NULL;
+    return hooks.observers && hooks.innermost && !hooks.innermost->hidden;
 }
 
 void hooks_report_error(lua_State *L, lua_State *thread)

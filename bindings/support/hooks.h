@@ -36,7 +36,7 @@ struct hook_observer {
 
 void hooks_add_observer(hook_observer *observer);
 void hooks_remove_observer(hook_observer *observer);
-bool hooks_are_observed(void);
+bool hooks_are_observed(void); // the script that is running is
 void hooks_refresh(void);
 void hooks_report_error(lua_State *L, lua_State *thread);
 

@@ -34,6 +34,8 @@ static const option table[] = {
     {"--replay", NULL, "FILE", TEXT, AT(replay), OPTIONS_RUN, "play a recording, and check its hashes", 0, 0},
     {"--console", NULL, "", FLAG, AT(console), OPTIONS_DEVELOP, "read Lua and commands from standard input", 0, 0},
     {"--trace", NULL, "FILE", TEXT, AT(trace), OPTIONS_RUN, "write the time of every stage, for Perfetto", 0, 0},
+    {"--profile", NULL, "FILE", TEXT, AT(profile), OPTIONS_RUN, "write time and garbage by Lua function, for speedscope",
+     0, 0},
     {"--history", NULL, "MIB", INTEGER, AT(history_mib), OPTIONS_DEVELOP,
      "memory for rewinding, 256 at first; 0 for none", 0, 1 << 20},
     {"--fullscreen", NULL, "", FLAG, AT(fullscreen), OPTIONS_RUN, "start in full screen", 0, 0},

@@ -2,6 +2,7 @@
 
 #include "core/hash.h"
 #include "core/system.h"
+#include "host/lua/profiler.h"
 #include "host/play/callbacks.h"
 #include "host/play/frames.h"
 #include "host/play/loop.h"
@@ -16,6 +17,7 @@ typedef struct run {
     instance *instance;
     sn_recording replay; // owns the replay's arguments
     trace trace;
+    profiler *profiler; // or NULL
     display display;
     player player;
     input_log inputs;
@@ -108,6 +110,7 @@ static bool prepare(run *self, sn_error *error)
            (!given->record || check_destination(given->record, error)) &&
            (!given->replay || load_replay(self, error)) && (!given->record || start_recording(self, error)) &&
            (!given->frames || sn_folder_create(given->frames, error)) &&
+           (!given->profile || (self->profiler = profiler_start(given->profile, error))) &&
            (!given->trace || trace_open(&self->trace, given->trace, error));
 }
 
@@ -139,7 +142,10 @@ static bool close_files(run *self)
     bool traced = trace_close(&self->trace);
     if (!traced)
         report("cannot write all of the trace %s", self->options->trace);
-    return record_file_finish(&self->inputs.recording) && traced;
+    bool profiled = profiler_finish(self->profiler);
+    if (!profiled)
+        report("cannot write all of the profile %s", self->options->profile);
+    return record_file_finish(&self->inputs.recording) && traced && profiled;
 }
 
 static exit_code final_code(const run *self, bool succeeded)
