@@ -280,6 +280,17 @@ int tasks_run(lua_State *L)
     return 0;
 }
 
+void tasks_push_coroutines(lua_State *L)
+{
+    lua_newtable(L);
+    push_registry_table(L, &TASKS_KEY, NULL);
+    int list = lua_gettop(L), count = 0;
+    for (lua_Integer i = 1; lua_rawgeti(L, list, i) != LUA_TNIL; i++, lua_settop(L, list))
+        if (lua_getiuservalue(L, -1, TASK_THREAD) == LUA_TTHREAD)
+            lua_rawseti(L, list - 1, ++count);
+    lua_settop(L, list - 1);
+}
+
 static const object_kind TASK_KIND = {
     .name = "task",
     .payload_size = sizeof(task),

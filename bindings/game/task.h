@@ -10,3 +10,6 @@ int tasks_run(lua_State *L);
 
 // Whether `L` is a task's own coroutine.
 bool is_task_thread(lua_State *L);
+
+// Pushes a list of the coroutines of the tasks that have not ended, oldest first.
+void tasks_push_coroutines(lua_State *L);

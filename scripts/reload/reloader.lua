@@ -147,6 +147,15 @@ local function reload_file(file, warnings)
   creations.rejoin_groups(this.creations)
 end
 
+---The function that captures a file's locals.
+---@param name string
+---@return function?
+function reloader.window_of(name)
+  for _, file in ipairs(files) do
+    if file.code.name == name then return file.run.window end
+  end
+end
+
 ---@param path string
 ---@param loader fun(path: string)
 function reloader.watch_asset(path, loader)

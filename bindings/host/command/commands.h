@@ -9,6 +9,7 @@
 
 exit_code command_run(const options *given);
 exit_code command_demo(const options *given);
+exit_code command_debug(const options *given);
 exit_code command_new(const options *given);
 exit_code command_test(const options *given);
 exit_code command_pack(const options *given);

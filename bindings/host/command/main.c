@@ -24,6 +24,7 @@ static const command COMMANDS[] = {
      1, 1},
     {"demo", "[NAME] [options] [-- ARGS]", "run a demo; with no name, list them", command_demo,
      PLAYING | OPTIONS_DEMO, 0, 1},
+    {"debug", "", "be an editor's debugger, on standard input and output", command_debug, 0, 0, 0},
     {"new", "DIR", "make a small game to start from", command_new, 0, 1, 1},
     {"test", "[PATH...] [options]", "run each *_test.lua without a window", command_test,
      OPTIONS_ENGINE | OPTIONS_TEST, 0, MAX_OPERANDS},
@@ -44,7 +45,7 @@ static void describe_all(FILE *out)
 {
     fputs("Sinew runs 3D games written in Lua, with physics and animation as one system.\n\nusage:\n", out);
     for (int i = 0; i < SN_COUNT_OF(COMMANDS); i++)
-        fprintf(out, "  sinew %-4s %-28s%s\n", COMMANDS[i].name, COMMANDS[i].usage, COMMANDS[i].summary);
+        fprintf(out, "  sinew %-5s %-28s%s\n", COMMANDS[i].name, COMMANDS[i].usage, COMMANDS[i].summary);
     fputs("  sinew --version\n\noptions of run, demo and view:\n", out);
     options_describe(out, PLAYING);
     fputs("\n\"sinew COMMAND --help\" gives one command's options. To begin: sinew demo playground\n"

@@ -1,8 +1,17 @@
 // Starting a project: sinew new, and sinew demo NAME --copy DIR.
 #include "host/bundle.h"
 #include "host/command/commands.h"
+#include "platform/program.h"
 
 #include <string.h>
+
+// So that the editor finds a sinew that is not on the PATH.
+static bool note_command(const char *folder, sn_error *error)
+{
+    char program[SN_PATH_SIZE], note[SN_PATH_SIZE];
+    return sn_program_path(program, error) && sn_path_join(note, folder, "command", error) &&
+           sn_file_write(note, program, strlen(program), error);
+}
 
 // It leaves the folder empty if it cannot write everything.
 static bool fill_project(const sn_embedded_file *list, const char *prefix, const char *folder,
@@ -13,7 +22,7 @@ static bool fill_project(const sn_embedded_file *list, const char *prefix, const
         return false;
     if (bundle_write_embedded(list, prefix, folder, error) &&
         bundle_write_embedded(sn_embedded_scripts, "editor/", folder, error) &&
-        bundle_write_embedded(sn_embedded_scripts, "types/", types, error))
+        bundle_write_embedded(sn_embedded_scripts, "types/", types, error) && note_command(hidden, error))
         return true;
     bundle_remove_embedded(list, prefix, folder);
     bundle_remove_embedded(sn_embedded_scripts, "editor/", folder);

@@ -123,7 +123,9 @@ bool instance_open_lua(instance *self)
     SN_ASSERT(!self->host.ticking);
     sn_snapshot_restore(self->snapshots, self->blank);
     self->game.L = script_open(self->scripts, &self->game, self->seed);
-    return call_protected(self, open_api);
+    lua_pushcfunction(self->game.L, open_api);
+    lua_pushlightuserdata(self->game.L, self);
+    return script_call_hidden(self->game.L, 1, 0);
 }
 
 bool instance_run_main(instance *self)

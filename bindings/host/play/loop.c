@@ -14,6 +14,8 @@
 #define SHORTEST_FRAME (1.0 / 120)
 // How long an idle console waits for a line before it looks for Ctrl-C again.
 #define IDLE_SECONDS 0.25
+// How often a game without a window looks for the save that will mend it.
+#define SAVE_POLL_SECONDS 0.05
 
 // The console's lines, from standard input.
 typedef struct prompt {
@@ -46,6 +48,37 @@ static void run_headless_console(stepper *steps, prompt *input)
             host_quit(control->game->host);
         fflush(stdout);
     }
+}
+
+// Unlike a console's, this game plays from the start, and takes saves as they come.
+static void run_headless_supervised(stepper *steps, supervisor *watcher)
+{
+    run_control *control = steps->timeline->control;
+    for (bool is_idle = false; !stepper_is_over(steps);) {
+        watcher->before_frame(watcher, is_idle ? SAVE_POLL_SECONDS : 0);
+        if (control->pause == PAUSE_ON) // a replay has ended or diverged
+            return;
+        if (reload_poll(control->game->L))
+            timeline_reload(steps->timeline);
+        is_idle = !run_is_loaded(control) || run_is_paused(control);
+        if (!is_idle && !stepper_is_over(steps))
+            stepper_run_headless_frame(steps);
+    }
+}
+
+bool loop_keep_window(timeline *line, display *screen, bool draws)
+{
+    game *held = &line->instance->game;
+    if (!held->window)
+        return true;
+    window_input_read(screen->window, screen->events, &(input_route){.player = line->player});
+    display_follow_settings(screen, true);
+    audio_update(held, true);
+    if (draws && held->phase == PHASE_PLAY) { // else the world, or the frame, is half made
+        display_draw_nothing(screen);
+        display_show_drawn(screen, 1);
+    }
+    return !sn_events_quit_requested(screen->events);
 }
 
 static void read_window(timeline *line, display *screen)
@@ -105,11 +138,13 @@ static void run_window_frame(stepper *steps, prompt *input, double seconds)
     fflush(stdout);
 }
 
-static void run_window(stepper *steps, prompt *input)
+static void run_window(stepper *steps, prompt *input, supervisor *watcher)
 {
     double shortest =
         sn_window_has_vsync(steps->display->window) ? SHORTEST_FRAME_WITH_VSYNC : SHORTEST_FRAME;
     for (double previous = sn_clock_seconds(); !stepper_is_over(steps);) {
+        if (watcher)
+            watcher->before_frame(watcher, 0);
         double start = sn_clock_seconds();
         run_window_frame(steps, input, start - previous);
         sn_sleep(start + shortest - sn_clock_seconds());
@@ -117,7 +152,7 @@ static void run_window(stepper *steps, prompt *input)
     }
 }
 
-void loop_run(timeline *line, display *screen, const options *given)
+void loop_run(timeline *line, display *screen, const options *given, supervisor *watcher)
 {
     stepper steps = {
         .timeline = line, .display = screen, .options = given, .timestep = sn_default_timestep()};
@@ -125,7 +160,9 @@ void loop_run(timeline *line, display *screen, const options *given)
         .console = {.timeline = line, .control = line->control, .stepper = &steps, .display = screen}};
     fflush(stdout);
     if (line->instance->game.window)
-        run_window(&steps, &input);
+        run_window(&steps, &input, watcher);
+    else if (watcher)
+        run_headless_supervised(&steps, watcher);
     else if (given->console)
         run_headless_console(&steps, &input);
     else if (!run_is_paused(line->control))

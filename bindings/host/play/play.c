@@ -14,6 +14,7 @@
 // Owns the pieces of a run. Only this file sees them all: each is handed those that it needs.
 typedef struct run {
     const options *options;
+    supervisor *supervisor; // or NULL
     instance *instance;
     sn_recording replay; // owns the replay's arguments
     trace trace;
@@ -127,8 +128,15 @@ static bool tell_game_it_is_quitting(lua_State *L)
 // Returns false if anything went wrong.
 static bool run_game(run *self)
 {
+    supervisor *watcher = self->supervisor;
+    if (watcher) {
+        watcher->timeline = &self->timeline;
+        watcher->display = &self->display;
+    }
     timeline_restart(&self->timeline);
-    loop_run(&self->timeline, &self->display, self->options);
+    loop_run(&self->timeline, &self->display, self->options, watcher);
+    if (watcher)
+        watcher->has_ended = true;
     if (!run_is_loaded(&self->control))
         return false;
     const char *screenshot = self->options->screenshot;
@@ -162,6 +170,8 @@ static exit_code final_code(const run *self, bool succeeded)
 
 static void destroy_pieces(run *self)
 {
+    if (self->supervisor)
+        self->supervisor->timeline = NULL;
     display_close(&self->display);
     sn_journal_free(&self->inputs.journal);
     sn_history_destroy(self->timeline.history);
@@ -169,11 +179,13 @@ static void destroy_pieces(run *self)
     sn_recording_free(&self->replay);
 }
 
-exit_code play(const game_files *files, const options *given, bool packed)
+static exit_code play_in_mode(const game_files *files, const options *given, run_mode mode,
+                              supervisor *watcher)
 {
     sn_error error;
-    run_mode mode = packed ? RUN_PACKED : given->headless && !given->console ? RUN_BATCH : RUN_INTERACTIVE;
-    run self = {.options = given, .instance = instance_create(files, given, mode == RUN_INTERACTIVE, &error)};
+    run self = {.options = given,
+                .supervisor = watcher,
+                .instance = instance_create(files, given, mode == RUN_INTERACTIVE, &error)};
     if (!self.instance) {
         report("%s", error.message);
         return EXIT_ERROR;
@@ -188,4 +200,15 @@ exit_code play(const game_files *files, const options *given, bool packed)
     exit_code code = final_code(&self, succeeded);
     destroy_pieces(&self);
     return code;
+}
+
+exit_code play(const game_files *files, const options *given, bool packed)
+{
+    run_mode mode = packed ? RUN_PACKED : given->headless && !given->console ? RUN_BATCH : RUN_INTERACTIVE;
+    return play_in_mode(files, given, mode, NULL);
+}
+
+exit_code play_supervised(const game_files *files, const options *given, supervisor *watcher)
+{
+    return play_in_mode(files, given, RUN_INTERACTIVE, watcher);
 }

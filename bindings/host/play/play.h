@@ -19,3 +19,7 @@
 
 // Runs a game until it ends.
 exit_code play(const game_files *files, const options *given, bool packed);
+
+// The same under a supervisor. Even without a window, errors pause the game, and saved files are applied.
+struct supervisor;
+exit_code play_supervised(const game_files *files, const options *given, struct supervisor *watcher);

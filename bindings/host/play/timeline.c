@@ -43,8 +43,10 @@ void timeline_note_edit(timeline *self)
 // Takes a snapshot of a heap that running the journal again would not give.
 static void keep_edits(timeline *self)
 {
-    if (self->history && self->heap != HEAP_AS_PLAYED)
-        sn_history_keep_edit(self->history, timeline_tick(self), instance_tick_rate(self->instance));
+    if (self->history && self->heap != HEAP_AS_PLAYED) {
+        self->last_edit = timeline_tick(self);
+        sn_history_keep_edit(self->history, self->last_edit, instance_tick_rate(self->instance));
+    }
     self->heap = HEAP_AS_PLAYED;
 }
 
@@ -150,10 +152,12 @@ static void undo_failed_tick(timeline *self, problem *error)
         host_quit(&self->instance->host);
     } else if (can_go_back(self)) {
         go_to(self, timeline_tick(self), error);
-        run_fail(self->control, error,
-                 "The tick has been undone. Fix it and save: the game goes on from here.");
+        if (!self->is_abandoning)
+            run_fail(self->control, error,
+                     "The tick has been undone. Fix it and save: the game goes on from here.");
     } else {
-        run_fail(self->control, error, "Fix it and save: with no history, the game starts again.");
+        if (!self->is_abandoning)
+            run_fail(self->control, error, "Fix it and save: with no history, the game starts again.");
         self->control->load = GAME_UNLOADED;
     }
 }
@@ -215,6 +219,22 @@ void timeline_seek(timeline *self, uint64_t tick)
     trace_span(self->trace, "seek", start, sn_clock_seconds());
 }
 
+void timeline_return_to(timeline *self, uint64_t tick)
+{
+    if (self->heap == HEAP_EDITED)
+        keep_edits(self);
+    run_dismiss_error(self->control);
+    player_discard(self->player);
+    problem error;
+    go_to(self, tick, &error);
+}
+
+void timeline_rehearse(timeline *self, uint64_t tick)
+{
+    problem error;
+    run_silently_to(self, tick, &error);
+}
+
 // Starting
 
 // The window would not open, or the main file called sinew.quit(1).
@@ -264,14 +284,16 @@ static bool start(timeline *self)
         notice_end_of_replay(self);
     } else if (old_game) {
         problem_take(&error, running->L);
-        problem_show(&error, running->overlays, "The game could not start again, and goes on as it was.");
+        if (!self->is_abandoning)
+            problem_show(&error, running->overlays, "The game could not start again, and goes on as it was.");
         sn_snapshot_restore(snapshots, old_game);
         running->L = old_state;
         self->control->load = old_load;
     } else {
         bool gave_up = has_given_up(self);
         problem_take(&error, running->L);
-        run_fail(self->control, &error, "Fix it and save: the game will start.");
+        if (!self->is_abandoning)
+            run_fail(self->control, &error, "Fix it and save: the game will start.");
         if (gave_up)
             running->host->exit_code = EXIT_ERROR;
     }
@@ -290,6 +312,11 @@ bool timeline_restart(timeline *self)
     if (!started)
         self->inputs->journal = old_journal;
     return started;
+}
+
+void timeline_load_again(timeline *self)
+{
+    start(self);
 }
 
 bool timeline_rerun(timeline *self)

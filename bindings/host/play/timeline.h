@@ -27,7 +27,9 @@ typedef struct timeline {
     bool outlasts_replay; // it plays on, and does not pause, where a replay ends
 
     heap_state heap;
-    sn_pull pull; // while the mouse drags a body
+    uint64_t last_edit; // the tick at whose start history last kept a heap that was not as played
+    bool is_abandoning; // a tick or a loading that fails has been cut short on purpose, and is not reported
+    sn_pull pull;       // while the mouse drags a body
 } timeline;
 
 static inline uint64_t timeline_tick(const timeline *self)
@@ -53,6 +55,13 @@ sn_playback timeline_playback(const timeline *self);
 
 // Goes to the nearest of those ticks.
 void timeline_seek(timeline *self, uint64_t tick);
+
+// For a debugger that goes over the past. The first goes to the start of a tick that history holds, even from
+// the middle of one. The second runs on silently, up to `tick` or a tick that fails, and must be followed by
+// the first or the third. The third starts the game again and keeps the journal.
+void timeline_return_to(timeline *self, uint64_t tick);
+void timeline_rehearse(timeline *self, uint64_t tick);
+void timeline_load_again(timeline *self);
 
 // Applies the files that have been saved, all or none of them.
 void timeline_reload(timeline *self);

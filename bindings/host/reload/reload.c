@@ -146,3 +146,14 @@ bool reload_apply(lua_State *L, reload_source source)
     models_end_reload(L, applied);
     return applied;
 }
+
+void reload_push_window(lua_State *L, const char *name)
+{
+    int result = lua_gettop(L) + 1;
+    if (push_reloader_function(L, "window_of")) {
+        lua_pushstring(L, name);
+        lua_call(L, 1, 1);
+    }
+    lua_copy(L, -1, result);
+    lua_settop(L, result);
+}

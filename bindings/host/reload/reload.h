@@ -25,3 +25,7 @@ bool reload_is_needed(lua_State *L, reload_source source);
 // Brings every script and asset that differs from `source` up to date, and calls sinew.reloaded for each.
 // Warnings go to standard error. On failure it returns false and pushes the message.
 bool reload_apply(lua_State *L, reload_source source);
+
+// Pushes a function whose upvalues are the file-level locals of the file with this name, such as "main.lua".
+// Pushes nil until its top level has returned, and in a game that does not reload. It may raise an error.
+void reload_push_window(lua_State *L, const char *name);

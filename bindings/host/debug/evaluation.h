@@ -1,0 +1,10 @@
+// Runs Lua from the editor as if it were written inside a call that is under way.
+#pragma once
+
+#include "host/debug/inspection.h"
+
+// Answers a question.
+int answer_evaluate(lua_State *L);
+
+// Evaluates a breakpoint's condition from the hook of `L`, and leaves the game as it was. False if it fails.
+bool evaluate_condition(instance *running, lua_State *L, const char *condition, bool *holds, sn_error *error);
