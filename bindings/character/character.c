@@ -13,7 +13,7 @@
 #include "support/vectors.h"
 
 static const char *const EVENT_NAMES[] = {"contact", "separate", "filter", "state", "event",
-                                          "land",    "settle",   "pose",   NULL};
+                                          "land",    "settle",   "pose",   "crush", NULL};
 
 static sn_appearances *appearances_of(lua_State *L)
 {
@@ -172,6 +172,26 @@ static int set_velocity(lua_State *L)
     return 0;
 }
 
+static int get_vertical_speed(lua_State *L)
+{
+    push_float(L, sn_character_velocity(cast_of(L), character_at(L, 1)).y);
+    return 1;
+}
+
+static int set_vertical_speed(lua_State *L)
+{
+    float speed = check_float(L, 3, "vertical_speed");
+    sn_error error;
+    check_success(L, sn_character_set_vertical_speed(cast_of(L), character_at(L, 1), speed, &error), &error);
+    return 0;
+}
+
+static int get_crouched(lua_State *L)
+{
+    lua_pushboolean(L, sn_character_is_crouched(cast_of(L), character_at(L, 1)));
+    return 1;
+}
+
 static int get_grounded(lua_State *L)
 {
     lua_pushboolean(L, sn_character_is_grounded(cast_of(L), character_at(L, 1)));
@@ -316,6 +336,8 @@ static const property PROPERTIES[] = {
     {"rotation", get_rotation, set_rotation},
     {"yaw", get_yaw, set_yaw},
     {"velocity", get_velocity, set_velocity},
+    {"vertical_speed", get_vertical_speed, set_vertical_speed},
+    {"crouched", get_crouched},
     {"grounded", get_grounded},
     {"ground", get_ground},
     {"ground_normal", get_ground_normal},

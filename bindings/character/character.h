@@ -17,6 +17,7 @@ typedef enum character_event {
     CHARACTER_LAND,
     CHARACTER_SETTLE,
     CHARACTER_POSE,
+    CHARACTER_CRUSH,
 } character_event;
 
 // A character's user values.

@@ -5,6 +5,7 @@
 #include "physics/physics_events.h"
 #include "support/events.h"
 #include "support/game.h"
+#include "support/vectors.h"
 
 // Pushes the object, or nil, and returns whether it is alive and has a handler for the event.
 static bool push_listener(lua_State *L, const object_kind *kind, sn_handle handle, int event)
@@ -76,6 +77,13 @@ static void deliver(lua_State *L, const sn_character_event *event)
             break;
         lua_pushnumber(L, event->speed);
         object_emit(L, -2, CHARACTER_LAND, 1);
+        break;
+    case SN_CHARACTER_CRUSH:
+        if (!push_listener(L, &CHARACTER_KIND, event->character.handle, CHARACTER_CRUSH))
+            break;
+        push_collider(L, event->other, event->other_owner);
+        push_vec3(L, event->normal);
+        object_emit(L, -3, CHARACTER_CRUSH, 2);
         break;
     case SN_CHARACTER_SETTLE:
         if (push_listener(L, &CHARACTER_KIND, event->character.handle, CHARACTER_SETTLE))

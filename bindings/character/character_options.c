@@ -111,6 +111,23 @@ static void push_controller(lua_State *L, const option *row, const void *value)
         lua_pushboolean(L, false);
 }
 
+// False stands too, so that `crouch = is_held and 1.2` works.
+static void read_crouch(lua_State *L, int index, const option *row, void *value)
+{
+    if (lua_toboolean(L, index))
+        OPTION_FLOAT.read(L, index, row, value);
+    else
+        *(float *)value = 0;
+}
+
+static void push_crouch(lua_State *L, const option *row, const void *value)
+{
+    if (*(const float *)value > 0)
+        OPTION_FLOAT.push(L, row, value);
+    else
+        lua_pushnil(L);
+}
+
 // This option's value is the whole def, because it needs the model.
 static void read_legs(lua_State *L, int index, const option *row, void *value)
 {
@@ -269,6 +286,7 @@ static const option_type OPTION_MODEL = {read_model, push_model_option};
 static const option_type OPTION_MACHINE = {read_machine, push_machine_option, .takes_nil = true};
 static const option_type OPTION_YAW = {read_yaw};
 static const option_type OPTION_CONTROLLER = {read_controller, push_controller, .takes_nil = true};
+static const option_type OPTION_CROUCH = {read_crouch, push_crouch, .takes_nil = true};
 static const option_type OPTION_FEET = {read_feet, push_feet, .takes_nil = true};
 static const option_type OPTION_RIG = {read_rig, push_rig, .takes_nil = true};
 
@@ -284,6 +302,8 @@ const option CHARACTER_OPTIONS[] = {
     {"scale", &OPTION_FLOAT, DEF(scale)},
     {"mass", &OPTION_FLOAT, DEF(mass)},
     {"controller", &OPTION_CONTROLLER, DEF(controller), CONTROLLER_OPTIONS},
+    {"crouch", &OPTION_CROUCH, DEF(crouch), &RANGE_POSITIVE},
+    {"gravity_scale", &OPTION_FLOAT, DEF(gravity_scale)},
     {"root_motion", &OPTION_BOOLEAN, DEF(root_motion)},
     {"feet", &OPTION_FEET, offsetof(character_options, def), FEET_OPTIONS},
     {"hitboxes", &OPTION_BOOLEAN, DEF(hitboxes)},

@@ -16,6 +16,8 @@
 
 static const float MIN_SCALE = 1e-3f, MAX_SCALE = 1e3f;
 static const float MIN_MASS = 1e-2f, MAX_MASS = 1e6f;
+static const float MAX_GRAVITY_SCALE = 1e3f;
+static const float ROUNDING = 0.01f; // of a size that was taken from a model
 static const float MIN_HEIGHT = 1e-2f, MAX_HEIGHT = 1e3f;
 
 sn_character_def sn_default_character_def(void)
@@ -27,6 +29,7 @@ sn_character_def sn_default_character_def(void)
         .controller = {.enabled = true, .step_height = -1, .max_slope = 50 * SN_PI / 180, .push_force = -1},
         .feet = {.lock = true, .match_speed = true},
         .category = 1,
+        .gravity_scale = 1,
     };
 }
 
@@ -46,9 +49,26 @@ static bool check_def(const sn_character_def *def, sn_error *error)
                        MIN_HEIGHT, MAX_HEIGHT, height);
     if (!(def->mass >= MIN_MASS && def->mass <= MAX_MASS))
         return sn_fail(error, "mass must be from %g to %g kg, not %g", MIN_MASS, MAX_MASS, def->mass);
+    if (!(fabsf(def->gravity_scale) <= MAX_GRAVITY_SCALE))
+        return sn_fail(error, "gravity_scale must be from %g to %g, not %g", -MAX_GRAVITY_SCALE,
+                       MAX_GRAVITY_SCALE, def->gravity_scale);
     sn_character_def resolved = *def;
     return sn_controller_resolve(&resolved, error) && sn_check_legs(def, error) &&
            sn_check_limb_overrides(def, error);
+}
+
+// Only a new crouch is checked. One that a later change of size leaves out of range is clamped.
+static bool check_crouch(sn_character_def def, sn_error *error)
+{
+    if (def.crouch == 0)
+        return true;
+    if (!def.controller.enabled)
+        return sn_fail(error, "a character with no controller has no capsule to crouch");
+    SN_MUST(sn_controller_resolve(&def, sn_unexpected));
+    return (def.crouch >= 2 * def.controller.radius * (1 - ROUNDING) &&
+            def.crouch <= def.controller.height * (1 + ROUNDING)) ||
+           sn_fail(error, "crouch must be from twice the controller's radius (%g) to its height (%g), not %g",
+                   2 * def.controller.radius, def.controller.height, def.crouch);
 }
 
 static sn_animator_def animator_def_of(const sn_character_def *def)
@@ -97,7 +117,7 @@ static void configure_controller(sn_cast *cast, sn_character *character)
     bool is_new = !character->controller;
     if (is_new)
         character->controller = SN_HEAP_NEW(cast->env.heap, sn_controller, 1);
-    sn_controller_configure(character->controller, &cast->env, &character->figure, &def.controller,
+    sn_controller_configure(character->controller, &cast->env, &character->figure, &def,
                             !sn_ragdoll_is_whole(character->ragdoll));
     if (is_new)
         sn_ignore_attachments(cast, character, character->controller->body);
@@ -136,7 +156,7 @@ sn_character_id sn_character_create(sn_cast *cast, const sn_character_def *def, 
         return (sn_character_id){0};
     }
     const size_t parts = (size_t)64 << 10; // its capsule, limbs and animator
-    if (!check_def(def, error) ||
+    if (!check_def(def, error) || !check_crouch(*def, error) ||
         !sn_heap_admit(cast->env.heap, parts + 4 * sn_pose_size(def->model->skeleton, true), error))
         return (sn_character_id){0};
     sn_animator_def animation = animator_def_of(def);
@@ -209,12 +229,6 @@ static void keep_automatic_sizes(sn_controller_def *def, const sn_controller_def
         def->push_force = given->push_force;
 }
 
-static bool same_controller(const sn_controller_def *a, const sn_controller_def *b)
-{
-    return a->enabled == b->enabled && a->radius == b->radius && a->height == b->height &&
-           a->step_height == b->step_height && a->max_slope == b->max_slope;
-}
-
 static bool same_feet(const sn_feet_def *a, const sn_feet_def *b)
 {
     return a->enabled == b->enabled && a->match_speed == b->match_speed && a->leg_count == b->leg_count &&
@@ -273,7 +287,7 @@ bool sn_character_update(sn_cast *cast, sn_character_id id, const sn_character_d
         return false;
     sn_character_def old = character->def, described = sn_character_describe(cast, id), new = *def;
     keep_automatic_sizes(&new.controller, &described.controller, &old.controller);
-    if (!check_def(&new, error))
+    if (!check_def(&new, error) || (new.crouch != old.crouch && !check_crouch(new, error)))
         return false;
     sn_animator_def animation = animator_def_of(&new);
     if ((new.model != old.model || new.machine != old.machine || new.clip_events != old.clip_events ||
@@ -288,8 +302,10 @@ bool sn_character_update(sn_cast *cast, sn_character_id id, const sn_character_d
     if (resized || new.mass != old.mass || !same_overrides)
         rebuild(cast, character, old.model);
     configure_controller(cast, character);
-    if (sn_has_capsule(character) && (resized || !same_controller(&new.controller, &old.controller)))
+    if (sn_has_capsule(character) && !old.controller.enabled)
         sn_controller_place(character->controller, &cast->env, &character->figure);
+    else if (sn_has_capsule(character) && character->controller->grown.capsule)
+        sn_controller_grow(character->controller, &cast->env, &character->figure);
     if (resized || !same_feet(&new.feet, &old.feet))
         configure_feet(cast, character);
     sn_configure_limbs(cast, character);

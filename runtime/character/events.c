@@ -55,6 +55,24 @@ void sn_report_character_touches(sn_cast *cast, sn_character *character)
     controller->reported = controller->touches;
 }
 
+void sn_report_crush(sn_cast *cast, sn_character *character)
+{
+    sn_controller *controller = character->controller;
+    sn_crusher obstacle = controller->obstacle;
+    bool is_crushed = !sn_handle_is_null(obstacle.body.handle);
+    if (is_crushed && !controller->was_crushed)
+        sn_queue_event(cast, character,
+                       (sn_character_event){.type = SN_CHARACTER_CRUSH,
+                                            .body = controller->body,
+                                            .body_owner = sn_capsule_owner(character->id),
+                                            .other = obstacle.body,
+                                            .other_tag = sn_body_tag(cast->env.world, obstacle.body),
+                                            .point = obstacle.point,
+                                            .normal = obstacle.normal});
+    controller->was_crushed = is_crushed;
+    controller->obstacle.body = (sn_body_id){SN_HANDLE_NULL};
+}
+
 void sn_end_touches(sn_cast *cast, sn_character *character)
 {
     character->controller->touches.count = 0;

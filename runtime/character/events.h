@@ -9,6 +9,9 @@ void sn_queue_event(sn_cast *cast, const sn_character *character, sn_character_e
 // Queues the contacts that its capsule has begun and ended with the level.
 void sn_report_character_touches(sn_cast *cast, sn_character *character);
 
+// Once for each time that its capsule is left with no room.
+void sn_report_crush(sn_cast *cast, sn_character *character);
+
 // Ends all of those, before its controller is destroyed.
 void sn_end_touches(sn_cast *cast, sn_character *character);
 

@@ -3,6 +3,7 @@
 #include "character/common/poses.h"
 #include "character/pose/foot_planting.h"
 #include "character/ragdoll/bodies.h"
+#include "character/ragdoll/clearance.h"
 #include "character/ragdoll/options.h"
 #include "character/ragdoll/ragdoll.h"
 #include "character/ragdoll/readback.h"
@@ -66,6 +67,14 @@ void sn_drop_rig(sn_cast *cast, sn_character *character)
     character->rig = NULL;
 }
 
+// A point that is on the character's own side of every wall.
+static sn_vec3 middle_of(const sn_character *character)
+{
+    return character->controller
+               ? sn_mover_center(&character->controller->shape, character->figure.transform.position)
+               : sn_posed_limb(character->ragdoll, &character->figure, 0).position;
+}
+
 void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_def *def)
 {
     if (sn_ragdoll_is_whole(character->ragdoll) && !(sn_limbs_to_free(def, character->rig) & 1))
@@ -73,7 +82,13 @@ void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_d
     need_limbs(cast, character);
     character->is_machine_ragdoll &= sn_ragdoll_is_active(character->ragdoll);
     sn_footing footing = character->controller ? character->controller->footing : (sn_footing){0};
-    if (!sn_ragdoll_start(character->ragdoll, &cast->env, &character->figure, def, footing)) {
+    uint64_t was_free = character->ragdoll->free;
+    bool took_over = sn_ragdoll_start(character->ragdoll, &cast->env, &character->figure, def, footing);
+    // Limbs that were free before move with the hips, if those have to.
+    uint64_t freed = character->ragdoll->free & (took_over ? UINT64_MAX : ~was_free);
+    if (freed)
+        sn_draw_limbs_clear(character->ragdoll, &cast->env, &character->figure, freed, middle_of(character));
+    if (!took_over) {
         pass_through_capsule(cast, character);
         return;
     }

@@ -51,7 +51,7 @@ bool sn_character_is_grounded(const sn_cast *cast, sn_character_id id)
 {
     const sn_character *character = find_or_blank(cast, id);
     return !sn_handle_is_null(footing_of(cast, id).body.handle) ||
-           (sn_has_capsule(character) && character->controller->wedged);
+           (sn_has_capsule(character) && character->controller->stuck);
 }
 
 sn_body_id sn_character_ground(const sn_cast *cast, sn_character_id id)
@@ -166,7 +166,19 @@ sn_vec3 sn_character_focus(const sn_cast *cast, sn_character_id id, float alpha)
 float sn_character_height(const sn_cast *cast, sn_character_id id)
 {
     const sn_character *character = find_or_blank(cast, id);
+    return character->controller ? character->controller->standing_height : character->figure.height;
+}
+
+float sn_character_present_height(const sn_cast *cast, sn_character_id id)
+{
+    const sn_character *character = find_or_blank(cast, id);
     return character->controller ? character->controller->shape.height : character->figure.height;
+}
+
+bool sn_character_is_crouched(const sn_cast *cast, sn_character_id id)
+{
+    const sn_controller *controller = find_or_blank(cast, id)->controller;
+    return controller && controller->shape.height < controller->standing_height;
 }
 
 sn_character_report sn_character_get_report(const sn_cast *cast, sn_character_id id)

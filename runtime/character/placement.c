@@ -67,19 +67,46 @@ bool sn_character_move(sn_cast *cast, sn_character_id id, sn_vec3 velocity, sn_e
     return true;
 }
 
+// Along an axis whose speed is written back as it was read, each limb keeps its own.
+static void set_limb_velocities(const sn_cast *cast, const sn_character *character, sn_vec3 velocity)
+{
+    sn_vec3 read = character->figure.velocity;
+    bool stops = sn_vec3_equal(velocity, SN_VEC3_ZERO);
+    for (int i = 0; i < character->ragdoll->count; i++) {
+        sn_body_id limb = character->ragdoll->limbs[i].body;
+        sn_vec3 own = stops ? velocity : sn_body_velocity(cast->env.world, limb);
+        sn_vec3 wanted = {velocity.x == read.x ? own.x : velocity.x,
+                          velocity.y == read.y ? own.y : velocity.y,
+                          velocity.z == read.z ? own.z : velocity.z};
+        sn_body_set_velocity(cast->env.world, limb, wanted, NULL);
+    }
+}
+
 bool sn_character_set_velocity(sn_cast *cast, sn_character_id id, sn_vec3 velocity, sn_error *error)
 {
     sn_character *character = sn_character_to_change(cast, id, error);
     if (!character || !check_speed(sn_vec3_length(velocity), "the velocity", error))
         return false;
     if (sn_ragdoll_is_whole(character->ragdoll)) {
-        for (int i = 0; i < character->ragdoll->count; i++)
-            sn_body_set_velocity(cast->env.world, character->ragdoll->limbs[i].body, velocity, NULL);
+        set_limb_velocities(cast, character, velocity);
     } else if (character->controller) {
-        sn_controller_set_velocity(character->controller, velocity);
+        sn_controller_set_velocity(character->controller, &character->figure, velocity);
     } else {
         return sn_fail(error, "a character with no controller has no momentum: use move");
     }
+    character->figure.velocity = velocity;
+    return true;
+}
+
+bool sn_character_set_vertical_speed(sn_cast *cast, sn_character_id id, float speed, sn_error *error)
+{
+    sn_character *character = sn_character_to_change(cast, id, error);
+    if (!character || !check_speed(speed, "the vertical speed", error))
+        return false;
+    sn_vec3 velocity = sn_raised(sn_flat(character->figure.velocity), speed);
+    if (!sn_has_capsule(character))
+        return sn_character_set_velocity(cast, id, velocity, error);
+    sn_controller_set_vertical_speed(character->controller, &character->figure, speed);
     character->figure.velocity = velocity;
     return true;
 }

@@ -318,6 +318,8 @@ static void animate_with_hooks(sn_cast *cast, sn_character *character)
 static void drive(sn_cast *cast, sn_character *character)
 {
     forget_orders(character);
+    if (sn_has_capsule(character) && character->controller->grown.capsule)
+        sn_controller_grow(character->controller, &cast->env, &character->figure);
     if (sn_has_capsule(character))
         sn_controller_drive(character->controller, &cast->env, &character->figure);
     if (character->ragdoll)
@@ -370,8 +372,10 @@ static void report(sn_cast *cast, sn_character *character)
     if (controller && controller->landing_speed >= 0)
         sn_queue_event(cast, character,
                        (sn_character_event){.type = SN_CHARACTER_LAND, .speed = controller->landing_speed});
-    if (controller)
+    if (controller) {
         sn_report_character_touches(cast, character);
+        sn_report_crush(cast, character);
+    }
     if (sn_ragdoll_is_active(character->ragdoll) && character->ragdoll->settling.just_settled)
         sn_queue_event(cast, character, (sn_character_event){.type = SN_CHARACTER_SETTLE});
 }

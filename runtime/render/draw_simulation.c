@@ -102,15 +102,13 @@ static void draw_character(sn_draw_list *list, const sn_simulation *simulation, 
                           look.has_color ? look.color : sn_palette_color(character.handle.index));
         return;
     }
-    const sn_camera_rig *rig = &sn_simulation_camera(simulation)->rig;
     sn_model_look model_look = {
         .transform =
             sn_affine_place(sn_character_transform_at(cast, character, alpha), sn_vec3_splat(def.scale)),
         .tint = look.has_color ? look.color : WHITE,
         .joints = joints,
         .hidden_meshes = find_hidden_meshes(list, cast, character),
-        .around_eye =
-            rig->mode == SN_CAMERA_FIRST_PERSON && sn_handle_equal(rig->subject.character, character.handle),
+        .around_eye = sn_camera_is_inside(sn_simulation_camera(simulation), simulation, character.handle),
     };
     sn_draw_model(list, def.model, &model_look);
 }

@@ -15,7 +15,10 @@
 #define EASE_OUT_SECONDS 0.6f      // to return from a wall
 #define RAGDOLL_HEIGHT_SHARE 0.85f // of its highest joint: the pivot over a ragdoll is no higher
 #define TELEPORT_DISTANCE 8.0f     // a subject that jumps this far in a tick is cut to
-#define STICK_TURN_RATE 2.8f       // rad/s
+#define PERSONAL_SPACE 0.45f       // of a character's height: nearer than this, the eye rises over its head
+#define HEAD_CLEARANCE 0.15f // of its height: the eye keeps this far from its capsule, or it is not drawn
+#define CROUCH_SECONDS 0.2f
+#define STICK_TURN_RATE 2.8f // rad/s
 #define ZOOM_PER_NOTCH 0.12f
 
 sn_camera *sn_camera_create(sn_heap *heap)
@@ -61,8 +64,9 @@ static float highest_joint(const sn_cast *cast, sn_character_id character)
 }
 
 // The point over the subject that the pivot is drawn to. It stays put once the subject is destroyed.
-static sn_vec3 locate_anchor(sn_camera_rig *rig, const sn_simulation *simulation)
+static sn_vec3 locate_anchor(sn_camera *camera, const sn_simulation *simulation, float dt)
 {
+    sn_camera_rig *rig = &camera->rig;
     const sn_cast *cast = sn_simulation_cast(simulation);
     const sn_world *world = sn_simulation_world(simulation);
     sn_character_id character = {rig->subject.character};
@@ -70,6 +74,10 @@ static sn_vec3 locate_anchor(sn_camera_rig *rig, const sn_simulation *simulation
     float height = rig->height;
     if (sn_character_is_alive(cast, character)) {
         rig->subject.point = sn_character_focus(cast, character, 1);
+        float crouch =
+            1 - sn_character_present_height(cast, character) / sn_character_height(cast, character);
+        camera->crouch = sn_lerpf(camera->crouch, crouch, camera->cut ? 1 : easing(dt, CROUCH_SECONDS));
+        height *= 1 - camera->crouch;
         if (sn_character_is_ragdoll(cast, character))
             height = sn_minf(
                 height, RAGDOLL_HEIGHT_SHARE *
@@ -122,6 +130,27 @@ static float clear_share(const sn_camera *camera, const sn_simulation *simulatio
     return sn_maxf(hit.distance - PROBE_RADIUS, hit.distance / 2) / (distance + PROBE_RADIUS);
 }
 
+// A wall that pushes the eye towards a character lifts it over the head, as far as the ceiling allows.
+static void rise_over_head(sn_camera *camera, const sn_simulation *simulation, sn_vec3 anchor)
+{
+    const sn_cast *cast = sn_simulation_cast(simulation);
+    sn_character_id character = {camera->rig.subject.character};
+    if (camera->reach == 1 || !sn_character_is_alive(cast, character))
+        return;
+    float height = sn_character_height(cast, character);
+    sn_vec3 eye = camera->view.position, feet = camera->rig.subject.point;
+    float space = sn_minf(PERSONAL_SPACE * height, camera->rig.distance);
+    float nearness = sn_minf(1.5f * (1 - sn_vec3_distance(eye, anchor) / space), 1);
+    float rise = feet.y + height * (1 - camera->crouch + 1.2f * HEAD_CLEARANCE) - eye.y;
+    if (nearness <= 0 || rise <= 0 || sn_character_is_ragdoll(cast, character))
+        return;
+    sn_vec3 lifted = sn_vec3_add_scaled(eye, SN_VEC3_Y, rise * nearness * nearness * (3 - 2 * nearness));
+    // The sweep starts a little inwards, because the probe at the eye is touching the wall.
+    sn_vec3 inwards = sn_vec3_scale(sn_vec3_normalize(sn_vec3_sub(anchor, eye)), 0.1f * PROBE_RADIUS);
+    float clear = clear_share(camera, simulation, sn_vec3_add(eye, inwards), sn_vec3_add(lifted, inwards));
+    camera->view.position = sn_vec3_lerp(eye, lifted, clear);
+}
+
 // The eye comes in front of a wall at once, and goes back out gently.
 static void place_on_boom(sn_camera *camera, const sn_simulation *simulation, sn_vec3 anchor, float dt)
 {
@@ -133,6 +162,7 @@ static void place_on_boom(sn_camera *camera, const sn_simulation *simulation, sn
     float clear = rig->avoid_walls ? clear_share(camera, simulation, anchor, eye) : 1;
     camera->reach = sn_minf(clear, sn_lerpf(camera->reach, clear, easing(dt, EASE_OUT_SECONDS)));
     camera->view.position = sn_vec3_lerp(eye, anchor, 1 - camera->reach);
+    rise_over_head(camera, simulation, anchor);
     camera->view.target =
         sn_vec3_add_scaled(camera->view.position, forward, sn_maxf(camera->reach, 0.05f) * rig->distance);
 }
@@ -144,7 +174,7 @@ static void place(sn_camera *camera, const sn_simulation *simulation, float dt)
     if (rig->mode == SN_CAMERA_FIXED)
         return;
     if (rig->mode != SN_CAMERA_FLY) {
-        sn_vec3 before = rig->subject.point, anchor = locate_anchor(rig, simulation);
+        sn_vec3 before = rig->subject.point, anchor = locate_anchor(camera, simulation, dt);
         camera->cut |= sn_vec3_distance(before, rig->subject.point) > TELEPORT_DISTANCE;
         if (camera->cut) {
             camera->pivot = anchor;
@@ -162,6 +192,24 @@ static void place(sn_camera *camera, const sn_simulation *simulation, float dt)
     }
     camera->view.target =
         sn_vec3_add_scaled(camera->view.position, sn_look_direction(rig->yaw, rig->pitch), LOOK_AHEAD);
+}
+
+bool sn_camera_is_inside(const sn_camera *camera, const sn_simulation *simulation, sn_handle character)
+{
+    const sn_camera_rig *rig = &camera->rig;
+    if (!sn_handle_equal(rig->subject.character, character) || rig->mode == SN_CAMERA_FIXED ||
+        rig->mode == SN_CAMERA_FLY)
+        return false;
+    if (rig->mode == SN_CAMERA_FIRST_PERSON)
+        return true;
+    const sn_cast *cast = sn_simulation_cast(simulation);
+    sn_character_id id = {character};
+    float clearance = HEAD_CLEARANCE * sn_character_height(cast, id);
+    float top = sn_character_is_ragdoll(cast, id) ? highest_joint(cast, id) - rig->subject.point.y
+                                                  : sn_character_present_height(cast, id);
+    sn_vec3 eye = sn_vec3_sub(camera->view.position, rig->subject.point);
+    return camera->reach < 1 &&
+           sn_vec3_distance(eye, sn_v3(0, sn_minf(sn_maxf(eye.y, 0), top - clearance), 0)) < 1.8f * clearance;
 }
 
 static void set_angles(sn_camera_rig *rig, float yaw, float pitch)

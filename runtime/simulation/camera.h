@@ -45,6 +45,7 @@ typedef struct sn_camera {
     sn_camera_rig rig;
     sn_vec3 pivot;   // smoothed
     float reach;     // the share of its distance that walls allow, eased outwards
+    float crouch;    // the share of its height that the subject has ducked by, eased
     bool cut;        // nothing is interpolated until the next tick
     sn_shape *probe; // swept to find walls
 } sn_camera;
@@ -71,6 +72,10 @@ void sn_camera_set_target(sn_camera *camera, const struct sn_simulation *simulat
 
 // Turns it in any mode. The pitch stops just short of straight up and down.
 void sn_camera_set_angles(sn_camera *camera, const struct sn_simulation *simulation, float yaw, float pitch);
+
+// Whether the eye is in a character that it follows, or so near that the character would fill the view.
+bool sn_camera_is_inside(const sn_camera *camera, const struct sn_simulation *simulation,
+                         sn_handle character);
 
 // The view `alpha` of the way from the previous tick to the latest.
 sn_view sn_camera_view(const sn_camera *camera, float alpha);

@@ -31,6 +31,8 @@
 ---@field scale? number 1 by default.
 ---@field mass? number Kilograms, 70 by default.
 ---@field controller? sinew.ControllerOptions|boolean False: no capsule and no gravity.
+---@field crouch? number|false Lowers the capsule to this height, and keeps its radius and feet.
+---@field gravity_scale? number Multiplies the gravity on its capsule, 1 by default.
 ---@field root_motion? boolean Whether the travel and turning of its clips move it.
 ---@field feet? sinew.FeetOptions|boolean Plants and locks the feet on the ground.
 ---@field hitboxes? boolean Queries hit its limbs, and not its capsule.
@@ -110,6 +112,10 @@
 ---@field color? sinew.Color Tints the model.
 ---@field visible boolean Whether it is drawn.
 ---@field velocity sinew.Vec3 In the world, with that of its ground. Setting it replaces its momentum.
+---@field vertical_speed number The Y of its velocity. Setting it leaves the rest alone.
+---@field crouch? number|false The height to lower its capsule to. With nil it rises as soon as there is room.
+---@field crouched boolean Whether its capsule is lower than it stands. Read-only.
+---@field gravity_scale number Multiplies the gravity on its capsule.
 ---@field grounded boolean Whether it stands or lies on something. Read-only.
 ---@field ground? sinew.Body|sinew.Character What it stands on. Read-only.
 ---@field ground_normal? sinew.Vec3 Of what it stands on. Read-only.
@@ -185,7 +191,7 @@ function Character:limbs() end
 function Character:triangles() end
 
 ---Calls a function whenever an event happens.
----@param event "contact"|"separate"|"filter"|"state"|"event"|"land"|"settle"|"pose"
+---@param event "contact"|"separate"|"filter"|"state"|"event"|"land"|"crush"|"settle"|"pose"
 ---@param handler function
 ---@return sinew.Subscription
 ---@overload fun(self, event: "contact", handler: fun(self: sinew.Character, other: sinew.Body|sinew.Character, contact: sinew.CharacterContact)): sinew.Subscription
@@ -194,6 +200,7 @@ function Character:triangles() end
 ---@overload fun(self, event: "state", handler: fun(self: sinew.Character, new: string, old: string)): sinew.Subscription
 ---@overload fun(self, event: "event", handler: fun(self: sinew.Character, name: string)): sinew.Subscription
 ---@overload fun(self, event: "land", handler: fun(self: sinew.Character, speed: number)): sinew.Subscription
+---@overload fun(self, event: "crush", handler: fun(self: sinew.Character, other: sinew.Body, normal: sinew.Vec3)): sinew.Subscription
 ---@overload fun(self, event: "settle", handler: fun(self: sinew.Character)): sinew.Subscription
 ---@overload fun(self, event: "pose", handler: fun(self: sinew.Character, pose: sinew.Pose)): sinew.Subscription
 function Character:on(event, handler) end

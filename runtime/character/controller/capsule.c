@@ -1,4 +1,4 @@
-// The controller's capsule body: its size, its creation and teleporting it.
+// The controller's capsule body: its options, its creation and teleporting it.
 #include "character/controller/controller.h"
 #include "character/rig/proportions.h"
 #include "core/assert.h"
@@ -48,57 +48,23 @@ bool sn_controller_resolve(sn_character_def *def, sn_error *error)
     return true;
 }
 
-static sn_mover_shape create_shape(sn_heap *heap, const sn_controller_def *def, float mass)
-{
-    // The margin makes a slope of exactly max_slope walkable. The lower bound keeps vertical walls from
-    // counting as floors.
-    float min_ground_y = sn_maxf(sn_cosf(def->max_slope) - 1e-4f, 0.08f);
-    sn_heap_open_reserve(heap);
-    sn_shape *capsule, *sole;
-    SN_MUST(capsule = sn_shape_create_capsule(heap, def->radius, def->height, sn_unexpected));
-    SN_MUST(sole = sn_shape_create_sphere(heap, def->radius, sn_unexpected));
-    sn_heap_close_reserve(heap);
-    return (sn_mover_shape){
-        .capsule = capsule,
-        .sole = sole,
-        .radius = def->radius,
-        .height = def->height,
-        .step_height = def->step_height,
-        .min_ground_y = min_ground_y,
-        .max_gradient = sqrtf(1 - min_ground_y * min_ground_y) / min_ground_y,
-        .min_step_mass = 0.5f * mass,
-    };
-}
-
-static void release_shape(sn_heap *heap, sn_mover_shape *shape)
-{
-    sn_shape_release(heap, shape->capsule);
-    sn_shape_release(heap, shape->sole);
-    *shape = (sn_mover_shape){0};
-}
-
 void sn_controller_destroy(sn_controller *controller, const sn_environment *env)
 {
     sn_body_destroy(env->world, controller->body);
-    release_shape(env->heap, &controller->shape);
+    sn_release_mover_shape(env->heap, &controller->shape);
+    sn_release_mover_shape(env->heap, &controller->grown);
     sn_heap_free(env->heap, controller);
 }
 
 void sn_controller_configure(sn_controller *controller, const sn_environment *env, const sn_figure *figure,
-                             const sn_controller_def *def, bool active)
+                             const sn_character_def *def, bool active)
 {
-    SN_ASSERT(def->enabled && def->radius > 0 && def->height >= 2 * def->radius);
+    SN_ASSERT(def->controller.enabled && def->controller.radius > 0 &&
+              def->controller.height >= 2 * def->controller.radius);
     bool is_new = !controller->shape.capsule;
-    sn_mover_shape old_shape = controller->shape;
-    controller->shape = create_shape(env->heap, def, figure->mass);
-    controller->push_force = def->push_force;
-    if (!is_new && old_shape.radius == controller->shape.radius &&
-        old_shape.height == controller->shape.height) {
-        // Keeping the body's shape keeps its contacts.
-        sn_shape *spare = controller->shape.capsule;
-        controller->shape.capsule = old_shape.capsule;
-        old_shape.capsule = spare;
-    }
+    sn_mover_shape old_shape = sn_choose_shape(controller, env->heap, def, active && !is_new);
+    controller->push_force = def->controller.push_force;
+    controller->gravity_scale = def->gravity_scale;
 
     sn_body_def body = is_new ? sn_default_body_def() : sn_body_describe(env->world, controller->body);
     sn_apply_identity(&figure->identity, &body);
@@ -124,7 +90,7 @@ void sn_controller_configure(sn_controller *controller, const sn_environment *en
     } else {
         sn_body_update(env->world, controller->body, &body, NULL);
     }
-    release_shape(env->heap, &old_shape);
+    sn_release_mover_shape(env->heap, &old_shape);
 }
 
 void sn_teleport_capsule(const sn_controller *controller, const sn_environment *env, sn_vec3 center)
@@ -138,13 +104,19 @@ void sn_controller_place(sn_controller *controller, const sn_environment *env, s
     sn_surroundings around;
     sn_gather_around(controller, env, figure, reach, &around);
     controller->footing = (sn_footing){0};
+    controller->wedged = controller->stuck = false;
+    controller->squeeze = (sn_squeeze){0};
     sn_mover mover = sn_controller_mover(controller, figure, &around);
+    mover.may_tunnel = true;
     sn_mover_escape(&mover, reach);
     if (controller->rise_speed <= 0 && sn_mover_drop(&mover, snap, snap))
         controller->rise_speed = 0;
     figure->transform.position = mover.position;
     controller->footing = mover.footing;
-    controller->wedged = false;
+    if (sn_footing_is_ground(&mover.footing))
+        sn_board(controller, sn_velocity_of_ground(env, &mover.footing));
+    else
+        controller->ground_velocity.y = 0;
     controller->step_lag = controller->previous_step_lag = 0;
     sn_controller_nudge(controller, env, figure);
 }
@@ -169,6 +141,10 @@ void sn_controller_set_active(sn_controller *controller, const sn_environment *e
     body.position = sn_mover_center(&controller->shape, figure->transform.position);
     sn_body_update(env->world, controller->body, &body, NULL);
     *controller = (sn_controller){.shape = controller->shape,
+                                  .grown = controller->grown,
+                                  .is_outgrowing = controller->is_outgrowing,
+                                  .standing_height = controller->standing_height,
+                                  .gravity_scale = controller->gravity_scale,
                                   .body = controller->body,
                                   .push_force = controller->push_force,
                                   .landing_speed = -1,

@@ -5,7 +5,7 @@
 
 #include "character/common/environment.h"
 #include "character/common/figure.h"
-#include "character/controller/mover.h"
+#include "character/controller/squeeze.h"
 
 #include <sinew/character/character.h>
 
@@ -26,14 +26,20 @@ typedef struct sn_touches {
 
 typedef struct sn_controller {
     sn_mover_shape shape;
+    sn_mover_shape grown; // what it is waiting for room to become; zero otherwise
+    bool is_outgrowing;   // that is larger than it has stood before, and not just the end of a crouch
+    float standing_height;
     sn_body_id body;
-    float push_force;
+    float push_force, gravity_scale;
 
     sn_footing footing;
-    sn_body_id loaded; // the body that bore its weight in the last step
-    bool wedged;
+    sn_body_id loaded;       // the body that bore its weight in the last step
+    bool wedged;             // see sn_mover
+    bool stuck;              // it has no footing, and yet cannot fall
     float rise_speed;        // m/s, in the air
     sn_vec3 knockback;       // horizontal m/s from blows, which the ground brakes
+    sn_vec3 walked;          // horizontal m/s that its own walking achieved in the last tick
+    sn_vec3 written_walk;    // the part of that which the game has since written into `knockback`
     sn_vec3 ground_velocity; // of what it stands on; kept while it flies
     sn_vec3 carried;         // how far the ground took it this tick
     float carried_turn;
@@ -46,6 +52,10 @@ typedef struct sn_controller {
     uint32_t bracing, locked_bracing; // SN_LOCK_ bits: those wanted, and those set on the body
     sn_vec3 braced_at;
 
+    sn_squeeze squeeze;
+    sn_crusher obstacle; // what leaves it no room in this tick; its body is null otherwise
+    bool was_crushed;    // in the tick before
+
     sn_touches touches, reported;
     sn_body_id passing[SN_MAX_PASSING]; // bodies that a contact filter let it into
 } sn_controller;
@@ -56,8 +66,20 @@ bool sn_controller_resolve(sn_character_def *def, sn_error *error);
 // Makes the capsule match a resolved definition. A controller starts as zeroed heap memory, and gets its body
 // from the first call. `active` is false while a whole ragdoll stands in for it.
 void sn_controller_configure(sn_controller *controller, const sn_environment *env, const sn_figure *figure,
-                             const sn_controller_def *def, bool active);
+                             const sn_character_def *def, bool active);
 void sn_controller_destroy(sn_controller *controller, const sn_environment *env);
+
+// Sets `shape` to as much of the definition's size as is sure to fit, or to all of it unless `must_fit`.
+// Returns the old shape, for the caller to release once the body has let go of it.
+sn_mover_shape sn_choose_shape(sn_controller *controller, sn_heap *heap, const sn_character_def *def,
+                               bool must_fit);
+void sn_release_mover_shape(sn_heap *heap, sn_mover_shape *shape);
+
+// On the stepping thread, while it has a `grown` shape: takes that shape if there is room.
+void sn_controller_grow(sn_controller *controller, const sn_environment *env, sn_figure *figure);
+
+// Records the level body that the mover is deepest in, if any, as the obstacle.
+void sn_note_obstacle(sn_controller *controller, const sn_mover *mover);
 
 // After a teleport: leaves walls, finds the ground and brings the capsule along.
 void sn_controller_place(sn_controller *controller, const sn_environment *env, sn_figure *figure);
@@ -93,7 +115,21 @@ bool sn_controller_move(sn_controller *controller, const sn_environment *env, sn
 
 // Changes its velocity at once, as a blow does.
 void sn_controller_knock(sn_controller *controller, sn_vec3 change);
-void sn_controller_set_velocity(sn_controller *controller, sn_vec3 velocity);
+
+// Both take a velocity in the world, in place of the figure's. Writing the figure's own changes nothing.
+void sn_controller_set_velocity(sn_controller *controller, const sn_figure *figure, sn_vec3 velocity);
+void sn_controller_set_vertical_speed(sn_controller *controller, const sn_figure *figure, float speed);
+
+// A velocity that the game wrote includes its walking. If it walks on, this keeps that from counting twice.
+void sn_discount_walking(sn_controller *controller, sn_vec3 walk);
+
+// For a teleport onto ground: it is carried at once, and momentum that matches the ground is not added to
+// that.
+void sn_board(sn_controller *controller, sn_vec3 ground_velocity);
+
+// `speed` is upwards, relative to the ground.
+void sn_leave_ground(sn_controller *controller, float speed);
+sn_vec3 sn_velocity_of_ground(const sn_environment *env, const sn_footing *footing);
 
 // Before the step, on the stepping thread: sends the capsule to where the figure has moved.
 void sn_controller_drive(sn_controller *controller, const sn_environment *env, const sn_figure *figure);
@@ -108,7 +144,8 @@ static inline sn_mover sn_controller_mover(const sn_controller *controller, cons
     return (sn_mover){.around = around,
                       .shape = &controller->shape,
                       .position = figure->transform.position,
-                      .footing = controller->footing};
+                      .footing = controller->footing,
+                      .wedged = controller->wedged};
 }
 
 // `controller` may be NULL.

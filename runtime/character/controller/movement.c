@@ -7,8 +7,8 @@
 
 static const float BRAKING = 8;           // m/s^2 at which the ground stops a character that was knocked back
 static const float TERMINAL_SPEED = 100;  // m/s
-static const float LIFT_OFF_SPEED = 0.3f; // m/s: a slighter knock upwards leaves it on the ground
 static const float STEP_SMOOTHING = 0.1f; // seconds
+static const float STUCK_DEPTH = 0.6f;    // of the radius: any deeper in the level, it looks for room nearby
 static const float TOUCH_MARGIN = 0.04f;  // of the radius
 
 enum { MAX_LOOSE_SURFACES = 16 };
@@ -37,11 +37,8 @@ void sn_gather_around(const sn_controller *controller, const sn_environment *env
 
 void sn_skip_passing(const sn_controller *controller, sn_surroundings *around)
 {
-    for (int i = 0; i < SN_MAX_PASSING && !sn_handle_is_null(controller->passing[i].handle); i++) {
-        const sn_neighbour *neighbour = sn_surroundings_find(around, controller->passing[i]);
-        if (neighbour)
-            sn_surroundings_remove(around, (int)(neighbour - around->neighbours));
-    }
+    for (int i = 0; i < SN_MAX_PASSING && !sn_handle_is_null(controller->passing[i].handle); i++)
+        sn_surroundings_skip(around, controller->passing[i]);
 }
 
 static bool was_passing(const sn_controller *controller, sn_body_id body)
@@ -93,6 +90,7 @@ static sn_transform ground_motion(const sn_environment *env, const sn_footing *f
     return (sn_transform){sn_vec3_sub(moved, sn_quat_rotate(turn, footing->point)), turn};
 }
 
+// Works out how far the ground carries it, and turns it with the ground.
 static void ride(sn_controller *controller, sn_figure *figure, sn_transform motion, float dt,
                  sn_surroundings *around)
 {
@@ -102,8 +100,7 @@ static void ride(sn_controller *controller, sn_figure *figure, sn_transform moti
     if (!sn_footing_is_ground(footing))
         return;
     sn_vec3 feet = figure->transform.position;
-    figure->transform.position = sn_transform_point(motion, feet);
-    controller->carried = sn_vec3_sub(figure->transform.position, feet);
+    controller->carried = sn_vec3_sub(sn_transform_point(motion, feet), feet);
     controller->ground_velocity = sn_vec3_scale(controller->carried, 1 / dt);
     footing->point = sn_transform_point(motion, footing->point);
     if (motion.rotation.y != 0) {
@@ -153,51 +150,20 @@ static sn_vec3 lean_on_loose_bodies(const sn_controller *controller, const sn_fi
                                                                    : SN_VEC3_ZERO;
 }
 
-static void leave_ground(sn_controller *controller, float speed)
-{
-    controller->rise_speed = speed + controller->ground_velocity.y;
-    controller->ground_velocity.y = 0;
-    controller->footing = (sn_footing){0};
-    controller->wedged = false;
-}
-
-void sn_controller_knock(sn_controller *controller, sn_vec3 change)
-{
-    controller->knockback =
-        sn_vec3_clamp_length(sn_vec3_add(controller->knockback, sn_flat(change)), SN_MAX_CHARACTER_SPEED);
-    if (!sn_footing_is_ground(&controller->footing))
-        controller->rise_speed = sn_minf(controller->rise_speed + change.y, SN_MAX_CHARACTER_SPEED);
-    else if (change.y > LIFT_OFF_SPEED)
-        leave_ground(controller, sn_minf(change.y, SN_MAX_CHARACTER_SPEED));
-}
-
-void sn_controller_set_velocity(sn_controller *controller, sn_vec3 velocity)
-{
-    controller->knockback = SN_VEC3_ZERO;
-    controller->rise_speed = 0;
-    if (!sn_footing_is_ground(&controller->footing))
-        controller->ground_velocity = SN_VEC3_ZERO;
-    sn_controller_knock(controller, sn_vec3_sub(velocity, controller->ground_velocity));
-}
-
 static void take_off(sn_controller *controller, float speed, sn_mover *mover)
 {
     // A jump from a falling lift still clears it, and one from a rising lift goes higher.
     controller->ground_velocity.y = sn_maxf(controller->ground_velocity.y, 0);
-    if (sn_footing_is_ground(&controller->footing)) {
-        mover->position = sn_vec3_sub(mover->position, sn_flat(controller->carried));
-        if (controller->carried.y > 0)
-            mover->position.y -= controller->carried.y;
-    }
-    leave_ground(controller, speed);
+    sn_leave_ground(controller, speed);
     mover->footing = controller->footing;
+    mover->wedged = false;
 }
 
 // Returns this tick's move, which is exact for a constant gravity.
 static sn_vec3 fly(sn_controller *controller, sn_vec3 travel, float gravity, float dt)
 {
     float before = controller->rise_speed;
-    controller->rise_speed = sn_maxf(before + gravity * dt, -TERMINAL_SPEED);
+    controller->rise_speed = sn_clampf(before + gravity * dt, -TERMINAL_SPEED, SN_MAX_CHARACTER_SPEED);
     travel = sn_vec3_add_scaled(travel, controller->ground_velocity, dt);
     return sn_raised(travel, 0.5f * (before + controller->rise_speed) * dt);
 }
@@ -207,21 +173,30 @@ static sn_vec3 without_motion_into(sn_vec3 velocity, sn_vec3 normal)
     return sn_vec3_add_scaled(velocity, normal, sn_maxf(-sn_vec3_dot(velocity, normal), 0));
 }
 
+// It keeps its velocity in the world. Whatever differs from the ground's is a skid, which the ground brakes.
+static void land(sn_controller *controller, const sn_environment *env, const sn_footing *footing)
+{
+    sn_vec3 ground = sn_velocity_of_ground(env, footing);
+    controller->landing_speed = sn_maxf(ground.y - controller->rise_speed, 0);
+    sn_vec3 skid = sn_flat(sn_vec3_sub(controller->ground_velocity, ground));
+    controller->knockback =
+        sn_vec3_clamp_length(sn_vec3_add(controller->knockback, skid), SN_MAX_CHARACTER_SPEED);
+    controller->ground_velocity = sn_flat(ground);
+}
+
 static void respond(sn_controller *controller, const sn_environment *env, const sn_mover *mover)
 {
-    bool was_held = sn_footing_is_ground(&controller->footing) || controller->wedged;
+    bool was_held = sn_footing_is_ground(&controller->footing) || controller->stuck;
     bool on_ground = sn_footing_is_ground(&mover->footing);
     if (!on_ground && sn_footing_is_ground(&controller->footing))
-        leave_ground(controller, 0);
-    if (!was_held && (on_ground || mover->wedged)) {
-        float ground_speed = sn_body_point_velocity(env->world, mover->footing.body, mover->footing.point).y;
-        controller->landing_speed = sn_maxf(ground_speed - controller->rise_speed, 0);
-        controller->ground_velocity = SN_VEC3_ZERO;
-    }
+        sn_leave_ground(controller, 0);
+    controller->stuck = !on_ground && mover->blocked && controller->rise_speed <= 0;
+    if (!was_held && (on_ground || controller->stuck))
+        land(controller, env, &mover->footing);
     controller->footing = mover->footing;
-    controller->wedged = mover->wedged && !on_ground;
+    controller->wedged = mover->wedged;
     controller->knockback = without_motion_into(controller->knockback, mover->wall);
-    if (on_ground || mover->wedged) {
+    if (on_ground || controller->stuck) {
         float speed = sn_vec3_length(controller->knockback);
         controller->knockback =
             sn_vec3_clamp_length(controller->knockback, sn_maxf(speed - BRAKING * env->dt, 0));
@@ -251,6 +226,11 @@ static void list_touches(sn_controller *controller, const sn_figure *figure, con
     sn_vec3 center = sn_mover_center(&controller->shape, figure->transform.position);
     float margin = TOUCH_MARGIN * controller->shape.radius;
     touches->count = 0;
+    for (int i = 0; i < controller->squeeze.count; i++) { // they are not in `around`
+        const sn_crusher *crusher = &controller->squeeze.crushers[i];
+        touches->items[touches->count++] = (sn_touch){
+            crusher->body, sn_body_tag(around->world, crusher->body), crusher->point, crusher->normal};
+    }
     for (int i = 0; i < around->count && touches->count < SN_MAX_TOUCHES; i++) {
         const sn_neighbour *other = &around->neighbours[i];
         sn_surface nearest;
@@ -265,6 +245,59 @@ static void list_touches(sn_controller *controller, const sn_figure *figure, con
     }
 }
 
+void sn_note_obstacle(sn_controller *controller, const sn_mover *mover)
+{
+    sn_surface deepest;
+    if (sn_surroundings_surfaces(mover->around, SN_NEAR_LEVEL, mover->shape->capsule,
+                                 sn_mover_center(mover->shape, mover->position), 0, &deepest, 1) &&
+        deepest.distance < -TOUCH_MARGIN * mover->shape->radius)
+        controller->obstacle = (sn_crusher){deepest.on->body, deepest.point, deepest.normal};
+}
+
+// Its own move, once the level has made its. Returns the velocity that it would have had with nothing in the
+// way.
+static sn_vec3 advance(sn_controller *controller, const sn_environment *env, const sn_figure *figure,
+                       const sn_move_order *order, sn_mover *mover)
+{
+    float dt = env->dt, gravity = env->gravity.y * controller->gravity_scale;
+    sn_vec3 travel = sn_vec3_add_scaled(sn_flat(order->travel), controller->knockback, dt);
+    bool is_crushed = controller->squeeze.count > 0;
+    bool floats_off = controller->gravity_scale < 0 && sn_footing_is_ground(&controller->footing);
+    sn_vec3 carried = controller->carried;
+    if ((order->jumps || floats_off) && !is_crushed) {
+        take_off(controller, order->jump_speed, mover);
+        carried.y = sn_maxf(carried.y, 0);
+    }
+    sn_vec3 move = lean_on_loose_bodies(controller, figure, mover, travel, dt);
+    sn_vec3 intended = sn_vec3_add_scaled(controller->ground_velocity, travel, 1 / dt);
+    if (!sn_footing_is_ground(&controller->footing)) {
+        if (is_crushed)
+            controller->rise_speed = sn_minf(controller->rise_speed, 0);
+        // On the tick of a jump, the ground has carried it already.
+        move = sn_vec3_sub(fly(controller, move, gravity, dt), carried);
+        intended.y = controller->rise_speed;
+    }
+    move = sn_raised(sn_squeezed_move(&controller->squeeze, sn_flat(move)), move.y);
+
+    sn_vec3 start = mover->position;
+    if (controller->squeeze.is_held)
+        mover->blocked = true;
+    else
+        sn_mover_move(mover, move);
+    if (is_crushed)
+        controller->obstacle = controller->squeeze.crushers[0];
+    else if (mover->blocked && !(sn_mover_depth(mover) > STUCK_DEPTH * mover->shape->radius &&
+                                 sn_mover_escape(mover, mover->shape->radius)))
+        sn_note_obstacle(controller, mover);
+
+    sn_vec3 drift = controller->knockback;
+    if (!sn_footing_is_ground(&controller->footing))
+        drift = sn_vec3_add_scaled(sn_vec3_add(drift, controller->ground_velocity), carried, -1 / dt);
+    controller->walked =
+        sn_flat(sn_vec3_sub(sn_vec3_scale(sn_vec3_sub(mover->position, start), 1 / dt), drift));
+    return intended;
+}
+
 bool sn_controller_move(sn_controller *controller, const sn_environment *env, sn_figure *figure,
                         const sn_move_order *order, sn_surroundings *around)
 {
@@ -275,9 +308,10 @@ bool sn_controller_move(sn_controller *controller, const sn_environment *env, sn
     motion.position = sn_vec3_add_scaled(
         motion.position,
         sn_body_surface_velocity(env->world, controller->footing.body, controller->footing.normal), dt);
+    sn_discount_walking(controller, sn_vec3_scale(order->travel, 1 / dt));
     sn_vec3 travel = sn_vec3_add_scaled(sn_flat(order->travel), controller->knockback, dt);
-    float speed = fabsf(controller->rise_speed) + fabsf(env->gravity.y) * dt + order->jump_speed +
-                  sn_vec3_length(controller->ground_velocity);
+    float speed = fabsf(controller->rise_speed) + fabsf(env->gravity.y * controller->gravity_scale) * dt +
+                  order->jump_speed + sn_vec3_length(controller->ground_velocity);
     float distance = sn_minf(sn_vec3_length(travel) + speed * dt, sn_mover_reach(&controller->shape)) +
                      sn_vec3_distance(sn_transform_point(motion, start), start);
 
@@ -297,15 +331,10 @@ bool sn_controller_move(sn_controller *controller, const sn_environment *env, sn
 
     ride(controller, figure, motion, dt, around);
     sn_mover mover = sn_controller_mover(controller, figure, around);
-    if (order->jumps)
-        take_off(controller, order->jump_speed, &mover);
-    sn_vec3 move = lean_on_loose_bodies(controller, figure, &mover, travel, dt);
-    sn_vec3 intended = sn_vec3_add_scaled(controller->ground_velocity, travel, 1 / dt);
-    if (!sn_footing_is_ground(&controller->footing)) {
-        move = fly(controller, move, env->gravity.y, dt);
-        intended.y = controller->rise_speed;
-    }
-    sn_mover_move(&mover, move);
+    sn_yield_to_level(&controller->squeeze, &mover, around, controller->carried);
+    if (controller->squeeze.is_held)
+        controller->carried = controller->ground_velocity = SN_VEC3_ZERO;
+    sn_vec3 intended = advance(controller, env, figure, order, &mover);
     respond(controller, env, &mover);
 
     figure->transform.position = sn_inside_world(mover.position);

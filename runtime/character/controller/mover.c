@@ -9,15 +9,15 @@
 #include "character/common/upright.h"
 #include "character/controller/half_spaces.h"
 #include "character/controller/terrain.h"
+#include "character/controller/wedge.h"
 
 #include <float.h>
 
-enum { MAX_SURFACES = 24, MAX_STRIDES = 64, MAX_PASSES = 4, ESCAPE_RINGS = 12 };
+enum { MAX_SURFACES = SN_MAX_WEDGE_SURFACES, MAX_STRIDES = 64, MAX_PASSES = 4, ESCAPE_RINGS = 12 };
 
 // As shares of the radius.
 static const float STRIDE = 0.5f;
 static const float WALL_GAP = 0.006f; // keeps walls out of the way of the search for the ground
-static const float STUCK_DEPTH = 0.6f;
 static const float OPEN_MARGIN = 0.08f;
 
 static const float OPEN_BEND = 0.94f; // the cosine of the sharpest ridge that is still open ground
@@ -29,8 +29,13 @@ float sn_mover_reach(const sn_mover_shape *shape)
     return MAX_STRIDES * STRIDE * shape->radius;
 }
 
-// The overlap that counts as none. Far from the origin, rounding needs more.
-static float tolerance(const sn_mover *mover)
+int sn_mover_strides(const sn_mover_shape *shape, float distance)
+{
+    return (int)sn_clampf(ceilf(distance / (STRIDE * shape->radius)), 1, MAX_STRIDES);
+}
+
+// Far from the origin, rounding needs more.
+float sn_mover_tolerance(const sn_mover *mover)
 {
     return sn_maxf(0.002f * mover->shape->radius,
                    4 * FLT_EPSILON * sn_vec3_largest(sn_vec3_abs(mover->position)));
@@ -38,7 +43,7 @@ static float tolerance(const sn_mover *mover)
 
 static float wall_gap(const sn_mover *mover)
 {
-    return sn_maxf(WALL_GAP * mover->shape->radius, tolerance(mover));
+    return sn_maxf(WALL_GAP * mover->shape->radius, sn_mover_tolerance(mover));
 }
 
 static int surfaces_at(const sn_mover *mover, sn_neighbour_kinds kinds, sn_vec3 feet, sn_surface *surfaces)
@@ -188,7 +193,7 @@ bool sn_mover_drop(sn_mover *mover, float above, float below)
     if (!cast_sole(mover, sn_raised(mover->position, above), above + below, &hit) ||
         !is_walkable(mover, hit.normal))
         return false;
-    if (fabsf(above - hit.distance) > tolerance(mover))
+    if (fabsf(above - hit.distance) > sn_mover_tolerance(mover))
         mover->position.y += above - hit.distance;
     mover->footing = footing_on(mover, &hit);
     return true;
@@ -222,7 +227,7 @@ static sn_footing follow_ground(const sn_mover *mover, sn_vec3 *feet, sn_vec3 mo
         sn_minf(sn_rise_along(footing.normal, across), sn_rise_along(mover->footing.normal, across));
     if (across.y < sn_minf(slope, 0) - mover->shape->step_height - 2 * wall_gap(mover))
         return (sn_footing){0};
-    if (fabsf(reach - hit.distance) > 0.5f * tolerance(mover))
+    if (fabsf(reach - hit.distance) > 0.5f * sn_mover_tolerance(mover))
         feet->y += reach - hit.distance;
     return footing;
 }
@@ -245,6 +250,29 @@ static bool find_way_out(const sn_half_space *spaces, int count, float travel, s
     for (int i = 0; i < count; i++)
         deepest = sn_maxf(deepest, spaces[i].depth);
     return sn_nearest_in_half_spaces(spaces, count, way) && sn_vec3_length(*way) <= 4 * deepest + travel;
+}
+
+// Whether the level lies between the axis of one capsule and that of another, at the sole, middle or head.
+static bool is_walled_off(const sn_mover *mover, const sn_mover_shape *was, sn_vec3 from, sn_vec3 to)
+{
+    const sn_mover_shape *shape = mover->shape;
+    for (int i = 0; i <= 2; i++) {
+        float share = 0.5f * (float)i;
+        sn_vec3 start = sn_raised(from, sn_lerpf(was->radius, was->height - was->radius, share));
+        sn_vec3 end = sn_raised(to, sn_lerpf(shape->radius, shape->height - shape->radius, share));
+        sn_ray sight = {start, sn_vec3_normalize(sn_vec3_sub(end, start)), sn_vec3_distance(start, end)};
+        sn_surface hit;
+        if (sight.length > 0 && sn_surroundings_raycast(mover->around, SN_NEAR_LEVEL, sight, &hit))
+            return true;
+    }
+    return false;
+}
+
+// A push out of a deep overlap can be longer than a stride, and so reach the far side of something else.
+static bool would_tunnel(const sn_mover *mover, sn_vec3 feet)
+{
+    return sn_vec3_distance(mover->position, feet) > 1.1f * STRIDE * mover->shape->radius &&
+           is_walled_off(mover, mover->shape, mover->position, feet);
 }
 
 static void note_push(sn_mover *mover, sn_vec3 push)
@@ -304,7 +332,7 @@ static bool try_open_stride(sn_mover *mover, sn_vec3 move)
     }
     if (fabsf(rise) > sn_minf(margin, mover->shape->step_height + wall_gap(mover)))
         return false;
-    arrive(mover, fabsf(rise) > 0.5f * tolerance(mover) ? sn_raised(feet, rise) : feet, footing);
+    arrive(mover, fabsf(rise) > 0.5f * sn_mover_tolerance(mover) ? sn_raised(feet, rise) : feet, footing);
     return true;
 }
 
@@ -317,7 +345,7 @@ static bool try_stride(sn_mover *mover, sn_vec3 move, bool may_step)
     for (int pass = 0;; pass++) {
         sn_surface surfaces[MAX_SURFACES];
         int count = surfaces_at(mover, SN_NEAR_LEVEL, feet, surfaces);
-        bool clear = count == 0 || surfaces[0].distance >= -tolerance(mover);
+        bool clear = count == 0 || surfaces[0].distance >= -sn_mover_tolerance(mover);
         if (clear && pass > 0)
             break;
         if (pass == MAX_PASSES)
@@ -340,6 +368,8 @@ static bool try_stride(sn_mover *mover, sn_vec3 move, bool may_step)
         if (clear && feet.y <= height)
             break;
     }
+    if (!sn_vec3_equal(pushed, SN_VEC3_ZERO) && would_tunnel(mover, feet))
+        return false;
     arrive(mover, feet, footing);
     note_push(mover, pushed);
     return true;
@@ -394,10 +424,11 @@ static bool try_flight(sn_mover *mover, sn_vec3 move, bool exact)
         if (pass == MAX_PASSES)
             return false;
     }
+    if (!mover->may_tunnel && would_tunnel(mover, feet))
+        return false;
     sn_vec3 pushed = sn_vec3_sub(feet, target);
     mover->position = feet;
     mover->hit_ceiling |= move.y > 0 && pushed.y < -0.5f * move.y;
-    mover->wedged |= exact && move.y < 0 && pushed.y > -0.75f * move.y;
     note_push(mover, pushed);
     // Beside a steep slope, the way down may graze that before it meets the floor.
     if (met_floor && move.y <= 0 && !sn_mover_drop(mover, 4 * wall_gap(mover), 4 * wall_gap(mover)))
@@ -405,33 +436,130 @@ static bool try_flight(sn_mover *mover, sn_vec3 move, bool exact)
     return true;
 }
 
+// Takes a wedge as its footing, if it is in one.
+static bool lodge(sn_mover *mover, sn_vec3 *crease)
+{
+    sn_surface surfaces[MAX_SURFACES];
+    int found = surfaces_at(mover, SN_NEAR_ALL, mover->position, surfaces), count = 0;
+    for (int i = 0; i < found; i++)
+        if (bears_a_step(mover, surfaces[i].on) && !is_walkable(mover, surfaces[i].normal))
+            surfaces[count++] = surfaces[i];
+    const sn_surface *bearer = sn_find_wedge(surfaces, count, mover->shape->max_gradient, crease);
+    mover->wedged = bearer != NULL;
+    if (bearer)
+        mover->footing = (sn_footing){bearer->on->body, bearer->point, SN_VEC3_Y};
+    return mover->wedged;
+}
+
+static bool find_support(sn_mover *mover)
+{
+    sn_vec3 crease;
+    return sn_footing_is_ground(&mover->footing) || lodge(mover, &crease);
+}
+
+static bool walk(sn_mover *mover, sn_vec3 move)
+{
+    return try_open_stride(mover, move) || try_stride(mover, move, true) || try_stride(mover, move, false) ||
+           try_stride(mover, SN_VEC3_ZERO, true);
+}
+
+// Steps out of the wedge onto ground, or else follows its crease. It cannot climb either face.
+static bool walk_in_wedge(sn_mover *mover, sn_vec3 move)
+{
+    sn_mover moved = *mover;
+    moved.wedged = false;
+    if (try_stride(&moved, move, true) && sn_footing_is_ground(&moved.footing)) {
+        *mover = moved;
+        return true;
+    }
+    sn_vec3 crease = SN_VEC3_ZERO;
+    mover->footing = (sn_footing){0};
+    bool is_lodged = lodge(mover, &crease);
+    float run = sn_vec3_length(sn_flat(crease)), drop = sn_vec3_length(move) * mover->shape->max_gradient;
+    if (is_lodged)
+        move = fabsf(crease.y) < run * mover->shape->max_gradient
+                   ? sn_vec3_scale(crease, sn_vec3_dot(move, crease) / (run * run))
+                   : SN_VEC3_ZERO;
+    if (is_lodged && sn_vec3_equal(move, SN_VEC3_ZERO) && sn_mover_depth(mover) <= sn_mover_tolerance(mover))
+        return true;
+
+    moved = *mover;
+    moved.footing = (sn_footing){0};
+    moved.wedged = false;
+    if (!try_flight(&moved, move, true))
+        return false;
+    bool has_climbed = moved.position.y > mover->position.y + move.y + wall_gap(mover);
+    sn_mover lowered = moved;
+    if (find_support(&moved) || sn_mover_drop(&moved, wall_gap(mover), drop))
+        *mover = moved;
+    else if (try_flight(&lowered, sn_v3(0, -drop, 0), true) && find_support(&lowered))
+        *mover = lowered;
+    else if (!has_climbed)
+        *mover = moved;
+    return true;
+}
+
 static bool take_stride(sn_mover *mover, sn_vec3 move)
 {
-    if (sn_footing_is_ground(&mover->footing)) {
-        move = sn_flat(move);
-        return try_open_stride(mover, move) || try_stride(mover, move, true) ||
-               try_stride(mover, move, false) || try_stride(mover, SN_VEC3_ZERO, true);
-    }
-    if (try_flight(mover, move, false) || try_flight(mover, move, true) ||
-        try_flight(mover, sn_v3(0, move.y, 0), true))
-        return true;
-    mover->hit_ceiling |= move.y > 0;
-    mover->wedged |= move.y < 0;
-    return false;
+    if (mover->wedged)
+        return walk_in_wedge(mover, sn_flat(move));
+    bool is_grounded = sn_footing_is_ground(&mover->footing);
+    bool has_moved = is_grounded ? walk(mover, sn_flat(move))
+                                 : try_flight(mover, move, false) || try_flight(mover, move, true) ||
+                                       try_flight(mover, sn_v3(0, move.y, 0), true);
+    if (is_grounded || move.y < 0)
+        find_support(mover);
+    mover->hit_ceiling |= !has_moved && !is_grounded && move.y > 0;
+    return has_moved;
 }
 
 void sn_mover_move(sn_mover *mover, sn_vec3 move)
 {
     move = sn_vec3_clamp_length(move, sn_mover_reach(mover->shape));
-    int strides = sn_maxi(1, (int)ceilf(sn_vec3_length(move) / (STRIDE * mover->shape->radius)));
+    int strides = sn_mover_strides(mover->shape, sn_vec3_length(move));
     sn_vec3 stride = sn_vec3_scale(move, 1 / (float)strides);
-    for (int i = 0; i < strides; i++) {
-        if (take_stride(mover, stride))
-            continue;
-        if (sn_mover_depth(mover) > STUCK_DEPTH * mover->shape->radius)
-            sn_mover_escape(mover, mover->shape->radius);
-        return;
+    mover->blocked = false;
+    for (int i = 0; i < strides && !mover->blocked; i++)
+        mover->blocked = !take_stride(mover, stride);
+}
+
+static bool is_clear(const sn_mover *mover)
+{
+    return sn_mover_depth(mover) <= sn_mover_tolerance(mover);
+}
+
+// Pushes it out as if it were in the air, where any direction will do. It keeps its footing.
+static bool float_clear(sn_mover *mover, bool exact)
+{
+    sn_mover moved = *mover;
+    if (!try_flight(&moved, SN_VEC3_ZERO, exact) || !is_clear(&moved))
+        return false;
+    mover->position = moved.position;
+    mover->wall = moved.wall;
+    return true;
+}
+
+bool sn_mover_give_way(sn_mover *mover)
+{
+    if (is_clear(mover))
+        return true;
+    sn_mover moved = *mover;
+    if (sn_footing_is_ground(&mover->footing) && take_stride(&moved, SN_VEC3_ZERO) && is_clear(&moved)) {
+        *mover = moved;
+        return true;
     }
+    return float_clear(mover, false) || float_clear(mover, true);
+}
+
+bool sn_mover_make_room(sn_mover *mover, const sn_mover_shape *smaller, float leeway)
+{
+    sn_mover moved = *mover;
+    if (!(is_clear(&moved) || float_clear(&moved, false) || float_clear(&moved, true)) ||
+        sn_vec3_distance(moved.position, mover->position) > leeway ||
+        is_walled_off(mover, smaller, mover->position, moved.position))
+        return false;
+    *mover = moved;
+    return true;
 }
 
 // Tries straight up and eight ways round, in rings that grow faster the farther they are.
@@ -443,7 +571,8 @@ static bool search_for_room(sn_mover *mover, float reach)
             sn_vec3 direction =
                 way == 8 ? SN_VEC3_Y : sn_quat_rotate(sn_yaw_rotation((float)way * SN_PI / 4), SN_VEC3_Z);
             sn_vec3 feet = sn_vec3_add_scaled(mover->position, direction, distance);
-            if (depth_at(mover, feet) <= tolerance(mover)) {
+            if (depth_at(mover, feet) <= sn_mover_tolerance(mover) &&
+                (mover->may_tunnel || !would_tunnel(mover, feet))) {
                 mover->position = feet;
                 return true;
             }
@@ -454,17 +583,17 @@ static bool search_for_room(sn_mover *mover, float reach)
 
 bool sn_mover_escape(sn_mover *mover, float reach)
 {
-    if (sn_mover_depth(mover) <= tolerance(mover))
+    if (is_clear(mover))
         return true;
     sn_mover attempt = *mover;
     attempt.footing = (sn_footing){0};
     if (try_flight(&attempt, SN_VEC3_ZERO, false) &&
-        attempt.position.y >= mover->position.y - mover->shape->radius &&
-        sn_mover_depth(&attempt) <= tolerance(mover)) {
+        attempt.position.y >= mover->position.y - mover->shape->radius && is_clear(&attempt)) {
         mover->position = attempt.position;
     } else if (!search_for_room(mover, reach)) {
         return false;
     }
     mover->footing = (sn_footing){0};
+    mover->wedged = false;
     return true;
 }

@@ -19,12 +19,14 @@ typedef struct sn_mover {
     const sn_mover_shape *shape;
     sn_vec3 position; // of the feet
     sn_footing footing;
+    bool wedged;     // its footing is between surfaces that are each too steep to stand on
+    bool may_tunnel; // it was teleported, so it has no side of the level to keep to
 
     // What the moves so far have met.
     sn_vec3 wall;  // the horizontal normal of the last wall that deflected it, or zero
     float stepped; // metres climbed on steps: the change of height beyond that of the slope
     bool hit_ceiling;
-    bool wedged; // held up between surfaces that are each too steep to stand on
+    bool blocked; // a stride found no place to go
 } sn_mover;
 
 static inline sn_vec3 sn_mover_center(const sn_mover_shape *shape, sn_vec3 feet)
@@ -35,6 +37,12 @@ static inline sn_vec3 sn_mover_center(const sn_mover_shape *shape, sn_vec3 feet)
 // The farthest that one call moves it, in metres.
 float sn_mover_reach(const sn_mover_shape *shape);
 
+// How many strides a distance is cut into.
+int sn_mover_strides(const sn_mover_shape *shape, float distance);
+
+// The overlap that counts as none, in metres.
+float sn_mover_tolerance(const sn_mover *mover);
+
 // Follows the ground if it has a footing, and then `move` must be horizontal. Otherwise it flies, and may
 // land.
 void sn_mover_move(sn_mover *mover, sn_vec3 move);
@@ -44,6 +52,12 @@ bool sn_mover_drop(sn_mover *mover, float above, float below);
 
 // How deep it is in the level, in metres.
 float sn_mover_depth(const sn_mover *mover);
+
+// Moves out of the level that has pushed into it. False, with nothing changed, if it has nowhere to go.
+bool sn_mover_give_way(sn_mover *mover);
+
+// The same, by at most `leeway`, for a mover that was clear when it had the shape `smaller`.
+bool sn_mover_make_room(sn_mover *mover, const sn_mover_shape *smaller, float leeway);
 
 // Leaves whatever level it is inside, by the shortest way that it finds within `reach`.
 bool sn_mover_escape(sn_mover *mover, float reach);

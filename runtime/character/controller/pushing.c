@@ -17,7 +17,8 @@ static void weigh_on_ground(const sn_controller *controller, const sn_environmen
         !sn_handle_equal(footing->body.handle, controller->loaded.handle))
         SN_MUST(sn_body_set_awake(env->world, footing->body, true, sn_unexpected));
     float mass = sn_minf(figure->mass, 4 * sn_body_mass(env->world, footing->body));
-    sn_body_apply_load(env->world, footing->body, sn_v3(0, mass * env->gravity.y, 0), footing->point, NULL);
+    sn_body_apply_load(env->world, footing->body,
+                       sn_v3(0, mass * env->gravity.y * controller->gravity_scale, 0), footing->point, NULL);
 }
 
 static void relieve_old_ground(sn_controller *controller, const sn_environment *env)
@@ -153,12 +154,16 @@ sn_vec3 sn_controller_read(sn_controller *controller, const sn_environment *env,
         sn_query_around(controller, figure, sn_vec3_length(shove) + controller->shape.step_height);
     sn_surroundings_gather(&around, env->world, &query);
     sn_skip_passing(controller, &around);
+    sn_skip_crushers(&controller->squeeze, &around);
     sn_mover mover = sn_controller_mover(controller, figure, &around);
-    sn_mover_move(&mover, shove);
+    if (!controller->squeeze.is_held)
+        sn_mover_move(&mover, sn_raised(sn_squeezed_move(&controller->squeeze, sn_flat(shove)), shove.y));
     figure->transform.position = mover.position;
     if (sn_vec3_dot(sn_vec3_normalize(change), mover.wall) < -0.9f)
         brace(controller, figure, SN_LOCK_X | SN_LOCK_Z);
-    if (!sn_footing_is_ground(&mover.footing) || sn_footing_is_ground(&controller->footing))
+    if (!sn_footing_is_ground(&mover.footing) || sn_footing_is_ground(&controller->footing)) {
         controller->footing = mover.footing; // a landing is left for the next move to find and report
+        controller->wedged = mover.wedged;
+    }
     return knock;
 }

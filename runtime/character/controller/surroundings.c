@@ -72,6 +72,7 @@ void sn_surroundings_gather(sn_surroundings *around, const sn_world *world,
                             const sn_surroundings_query *query)
 {
     around->world = world;
+    around->dt = query->dt;
     around->count = 0;
     sn_query_filter filter = sn_default_query_filter();
     filter.as_body = query->as_body;
@@ -96,6 +97,13 @@ const sn_neighbour *sn_surroundings_find(const sn_surroundings *around, sn_body_
         if (sn_handle_equal(around->neighbours[i].body.handle, body.handle))
             return &around->neighbours[i];
     return NULL;
+}
+
+void sn_surroundings_skip(sn_surroundings *around, sn_body_id body)
+{
+    const sn_neighbour *neighbour = sn_surroundings_find(around, body);
+    if (neighbour)
+        sn_surroundings_remove(around, (int)(neighbour - around->neighbours));
 }
 
 // Adds to a list that is sorted by distance, and drops the farthest when it is full.

@@ -8,6 +8,7 @@ enum { SN_MAX_NEIGHBOURS = 256, SN_MAX_SURFACES_OF_BODY = 16 };
 
 typedef struct sn_surroundings {
     const sn_world *world;
+    float dt; // seconds ahead at which kinematic bodies are seen
     int count;
     uint32_t wants;                             // of all the neighbours together
     sn_neighbour neighbours[SN_MAX_NEIGHBOURS]; // by body index
@@ -26,6 +27,7 @@ typedef struct sn_surroundings_query {
 void sn_surroundings_gather(sn_surroundings *around, const sn_world *world,
                             const sn_surroundings_query *query);
 void sn_surroundings_remove(sn_surroundings *around, int index);
+void sn_surroundings_skip(sn_surroundings *around, sn_body_id body); // if it is there
 const sn_neighbour *sn_surroundings_find(const sn_surroundings *around, sn_body_id body);
 
 // Both write the surfaces within `margin` of an upright shape, nearest first, and return how many.

@@ -159,3 +159,33 @@ sinew.test("a subject that is destroyed leaves the camera where it was", functio
   t:fails(function() camera.follow({ 0, 0, 0 }, { distanse = 3 }) end, 'did you mean "distance"')
   t:fails(function() camera.fov = 60 end, "radians")
 end)
+
+sinew.test("with its back to a wall, it rises smoothly over the head", function(t)
+  local hero = hero_on_ground()
+  block(10, 6, 0.2, { 0, 3, -2 })
+  camera.follow(hero)
+  local forward = camera.forward
+  t:step()
+  for _ = 1, 120 do
+    local before = camera.position
+    hero:move({ 0, 0, -1.4 })
+    t:step()
+    t:equal(camera.position:distance(hero:joint("head")) > 0.4, true)
+    t:equal(camera.position:distance(before) < 0.1 and camera.position.z > -1.8, true)
+  end
+  t:near(camera.forward, forward, 1e-3)
+end)
+
+sinew.test("it comes down with a crouch, and stays under a tunnel's roof", function(t)
+  local hero = hero_on_ground()
+  camera.first_person(hero)
+  local standing = camera.position.y
+  hero.crouch = hero.height / 2
+  t:step(60)
+  t:near(camera.position.y, standing / 2, 0.01)
+  block(10, 0.2, 10, { 0, 1.1, 0 })
+  block(10, 6, 0.2, { 0, 3, -0.41 })
+  camera.follow(hero)
+  t:step(60)
+  t:equal(camera.position.y < 0.85, true)
+end)

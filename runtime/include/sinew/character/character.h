@@ -57,8 +57,10 @@ typedef struct sn_character_def {
     int limb_override_count;
     uint64_t category, ignores; // as for a body
     uint32_t group;
-    uint32_t wants; // SN_WANT_CONTACT, SN_WANT_FILTER and SN_WANT_POSE
-    uint64_t tag;   // the caller's own; comes back in events, and is the tag of the capsule
+    uint32_t wants;      // SN_WANT_CONTACT, SN_WANT_FILTER and SN_WANT_POSE
+    uint64_t tag;        // the caller's own; comes back in events, and is the tag of the capsule
+    float crouch;        // the capsule's lowered height in metres, or 0 to stand as soon as there is room
+    float gravity_scale; // of the capsule; a ragdoll's limbs fall as other bodies do
 } sn_character_def;
 
 sn_character_def sn_default_character_def(void);
@@ -85,6 +87,7 @@ sn_transform sn_character_transform(const sn_cast *cast, sn_character_id id);
 float sn_character_yaw(const sn_cast *cast, sn_character_id id); // about +Y; 0 faces +Z
 sn_vec3 sn_character_velocity(const sn_cast *cast, sn_character_id id);
 bool sn_character_is_grounded(const sn_cast *cast, sn_character_id id);
+bool sn_character_is_crouched(const sn_cast *cast, sn_character_id id);  // lower than it stands
 sn_body_id sn_character_ground(const sn_cast *cast, sn_character_id id); // null in the air
 sn_vec3 sn_character_ground_normal(const sn_cast *cast, sn_character_id id);
 sn_body_id sn_character_capsule(const sn_cast *cast, sn_character_id id); // null without a controller
@@ -98,8 +101,12 @@ bool sn_character_move(sn_cast *cast, sn_character_id id, sn_vec3 velocity, sn_e
 bool sn_character_face(sn_cast *cast, sn_character_id id, sn_vec3 direction, float rate, sn_error *error);
 bool sn_character_jump(sn_cast *cast, sn_character_id id, float speed, sn_error *error);
 
-// Replaces its momentum, which `move` adds to and the ground brakes.
+// Replaces its momentum, which the ground brakes. The velocity includes the walking that it is doing, so
+// setting what sn_character_velocity gave changes nothing.
 bool sn_character_set_velocity(sn_cast *cast, sn_character_id id, sn_vec3 velocity, sn_error *error);
+
+// Replaces the Y of its velocity alone. A speed above the present one takes it off the ground.
+bool sn_character_set_vertical_speed(sn_cast *cast, sn_character_id id, float speed, sn_error *error);
 
 // Knocks the capsule back. It goes to the limb nearest `point` instead if the character is a ragdoll, or
 // becomes one before the next step. A NULL point is the centre of mass.

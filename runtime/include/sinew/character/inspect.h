@@ -20,6 +20,9 @@ sn_vec3 sn_character_focus(const sn_cast *cast, sn_character_id id, float alpha)
 // Metres from feet to crown when it stands: the capsule's height, or else the model's.
 float sn_character_height(const sn_cast *cast, sn_character_id id);
 
+// The same, but lower while it is crouched.
+float sn_character_present_height(const sn_cast *cast, sn_character_id id);
+
 typedef struct sn_foot_report {
     sn_leg_def leg;
     sn_vec3 target; // where the ankle was sent

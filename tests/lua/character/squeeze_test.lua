@@ -1,0 +1,197 @@
+-- A character with no room: crouching, growing, being crushed, and going limp against a wall.
+local stage = require("stage")
+local physics, vec3, quat = sinew.physics, sinew.vec3, sinew.quat
+local at_most, at_least = stage.at_most, stage.at_least
+
+local function between(low, high) return low + (high - low) * math.random() end
+
+local function clear()
+  for _, character in ipairs(sinew.characters()) do character:destroy() end
+  for _, body in ipairs(physics.bodies()) do body:destroy() end
+end
+
+local function mover(size, position, rotation)
+  return physics.body{ type = "kinematic", shape = physics.box(table.unpack(size)), position = position,
+                       rotation = rotation }
+end
+
+local function crushes_of(hero)
+  local crushes = {}
+  hero:on("crush", function(_, other, normal) table.insert(crushes, { other, normal }) end)
+  return crushes
+end
+
+---A square in the plane through `center` whose normal is `turn * Y`: a slab behind that plane, or two triangles.
+local function sheet(center, turn)
+  local thickness = ({ 0, 0.02, 0.2, 2 })[math.random(4)]
+  if thickness > 0 then
+    return stage.block({ 40, thickness, 40 }, center + turn * vec3(0, -thickness / 2, 0), turn)
+  end
+  local corners = { { -20, 0, -20 }, { -20, 0, 20 }, { 20, 0, 20 }, { 20, 0, -20 } }
+  return physics.body{ type = "static", shape = physics.mesh(corners, { { 1, 2, 3 }, { 1, 3, 4 } }),
+                       position = center, rotation = turn }
+end
+
+---A wall whose face is `distance` along `way` from the origin.
+local function wall(way, distance)
+  return sheet(way * distance, quat.axis_angle(way:cross(vec3(0, 1, 0)), math.pi / 2))
+end
+
+local function any_way()
+  local heading = between(0, 2 * math.pi)
+  return vec3(math.sin(heading), 0, math.cos(heading)), heading
+end
+
+sinew.test("it crouches into a tunnel, and rises when it is out", function(t)
+  stage.floor()
+  stage.block({ 4, 1, 2 }, { 0, 1.8, 2 })
+  local hero = stage.hero{ controller = { radius = 0.3, height = 1.8 } }
+  local crushes = crushes_of(hero)
+  stage.walk(t, hero, { 0, 0, 2 }, 60)
+  t:near(hero.position.z, 0.7, 0.01)
+  hero.crouch = 1.2
+  t:equal({ hero.crouched, hero.grounded }, { true, true })
+  t:near({ hero.height, hero.controller.height, hero.crouch }, { 1.8, 1.8, 1.2 }, 1e-6)
+  stage.walk(t, hero, { 0, 0, 2 }, 30)
+  hero.crouch = nil
+  stage.walk(t, hero, { 0, 0, 2 }, 60, function()
+    t:near(hero.position.y, 0, 1e-4)
+    if math.abs(hero.position.z - 3.3) > 0.02 then t:equal(hero.crouched, hero.position.z < 3.3) end
+  end)
+  t:near(hero.position.z, 3.7, 0.02)
+  t:equal(#crushes, 0)
+  t:near(physics.raycast(hero.position + vec3(0, 3, 0), { 0, -1, 0 }, 3).point.y, 1.8, 0.01)
+end)
+
+sinew.test("a heavy beam keeps it crouched", function(t)
+  stage.floor()
+  for x = -1, 1, 2 do stage.block({ 0.4, 1.3, 1 }, { x, 0.65, 0 }) end
+  local beam = physics.body{ shape = physics.box(3, 0.3, 0.8), mass = 400, position = { 0, 1.45, 0 } }
+  local hero = stage.hero{ crouch = 1.2 }
+  hero.crouch = nil
+  t:step(30)
+  t:equal(hero.crouched, true)
+  beam:destroy()
+  t:step()
+  t:equal(hero.crouched, false)
+end)
+
+sinew.test("a crouch that the capsule cannot make is an error", function(t)
+  local hero = stage.hero()
+  t:fails(function() hero.crouch = 0.3 end, "twice the controller's radius")
+  t:fails(function() hero.crouch = 3 end, "to its height")
+  t:fails(function() stage.hero{ controller = false, crouch = 1 } end, "no capsule")
+  t:equal({ hero.crouch == nil, hero.crouched }, { true, false })
+end)
+
+sinew.test("growing never takes it out of its room", function(t)
+  for _ = 1, 60 do
+    local way, width, height = any_way(), between(0.32, 1.5), between(1.82, 5)
+    local scale = between(1, 4)
+    sheet(vec3(), quat())
+    sheet(vec3(0, height, 0), quat.axis_angle({ 1, 0, 0 }, math.pi))
+    wall(way, width)
+    wall(-way, width)
+    local hero = stage.hero{ position = way * between(0, width - 0.31) }
+    local crushes = crushes_of(hero)
+    hero.scale = scale
+    t:step(10)
+    at_most(math.abs(hero.position:dot(way)), width - 0.29, "its distance from the middle")
+    t:near(hero.position.y, 0, 0.01)
+    local spare = math.min(height - hero.height, width - hero.controller.radius)
+    if math.abs(spare) > 0.02 then t:equal(#crushes, spare < 0 and 1 or 0) end
+    clear()
+  end
+end)
+
+sinew.test("no ram, at any speed, puts it through a wall or gets past it", function(t)
+  for _ = 1, 80 do
+    local way, heading = any_way()
+    local speed, gap, thickness = 40 ^ math.random(), between(0.02, 0.55), between(0.05, 1)
+    sheet(vec3(), quat())
+    wall(way, 1)
+    local function place(face) return way * (face - thickness / 2) + vec3(0, 3, 0) end
+    local ram = mover({ 30, 6, thickness }, place(-1), quat.axis_angle({ 0, 1, 0 }, heading))
+    local hero = stage.hero()
+    local crushes, walk, ticks = crushes_of(hero), any_way() * between(0, 2), math.ceil(120 / speed) + 10
+    for tick = 1, 2 * ticks do
+      ram:move_to(place(math.min(-1 + speed * math.min(tick, 2 * ticks - tick) / 60, 1 - gap)))
+      hero:move(walk)
+      if hero.grounded and math.random() < 0.02 then hero:jump(4) end
+      t:step()
+      at_most(hero.position:dot(way), 0.71, "its way to the wall")
+      at_least(hero.position.y, -0.01, "its height")
+    end
+    at_least(hero.position:dot(way), -0.71, "its place once the ram is back")
+    t:equal(#crushes, 1)
+    t:equal(crushes[1][1], ram)
+    t:near(crushes[1][2], way, 0.01)
+    clear()
+  end
+end)
+
+sinew.test("a press or a lift leaves it between floor and ceiling", function(t)
+  for round = 1, 60 do
+    local rises, speed, gap = round % 2 == 0, 9 ^ math.random(), between(0.05, 1.7)
+    local thickness = between(0.05, 1)
+    local function place(room) return vec3(0, rises and 3 - room - thickness / 2 or room + thickness / 2, 0) end
+    sheet(vec3(0, rises and 3 or 0, 0), quat.axis_angle({ 1, 0, 0 }, rises and math.pi or 0))
+    local press, hero = mover({ 6, thickness, 6 }, place(3)), stage.hero()
+    local crushes, ticks = crushes_of(hero), math.ceil(180 / speed) + 10
+    for tick = 1, 2 * ticks do
+      press:move_to(place(math.max(3 - speed * math.min(tick, 2 * ticks - tick) / 60, gap)))
+      t:step()
+      at_most(hero.position.y, rises and 3.01 - hero.height or 0.01, "its height")
+      at_least(hero.position.y, -0.01, "its height")
+    end
+    t:step(60)
+    t:near(hero.position, { 0, 0, 0 }, 0.01)
+    t:equal({ #crushes, crushes[1][1] == press, hero.grounded }, { 1, true, true })
+    clear()
+  end
+end)
+
+sinew.test("it stays between two closing doors, and can walk out along them", function(t)
+  stage.floor()
+  local left, right = mover({ 0.1, 3, 2 }, { -1, 1.5, 0 }), mover({ 0.1, 3, 2 }, { 1, 1.5, 0 })
+  local hero = stage.hero{ position = { 0.4, 0, 0 } }
+  local crushes = crushes_of(hero)
+  for tick = 1, 60 do
+    local half = math.max(1 - tick / 30, 0.05)
+    left:move_to({ -half, 1.5, 0 })
+    right:move_to({ half, 1.5, 0 })
+    t:step()
+  end
+  t:near(hero.position, { 0, 0, 0 }, 0.05)
+  stage.walk(t, hero, { 0, 0, 2 }, 60)
+  at_least(hero.position.z, 1.9, "its way out")
+  t:equal(#crushes, 1)
+end)
+
+sinew.test("a fast platform does not carry it through a thin wall", function(t)
+  for _, speed in ipairs{ 5, 20, 60 } do
+    mover({ 200, 0.2, 4 }, { 0, -0.1, 0 }).velocity = { speed, 0, 0 }
+    stage.block({ 0.02, 3, 4 }, { 2.51, 1.5, 0 })
+    local hero = stage.hero()
+    t:step(60)
+    t:near(hero.position, { 2.2, 0, 0 }, 0.01)
+    clear()
+  end
+end)
+
+sinew.test("whatever its pose, it goes limp on its own side of a wall", function(t)
+  local clips = { "punch", "jab", "kick", "run", "fall", "land", "get_up_front" }
+  for round = 1, 42 do
+    local way, heading = any_way()
+    stage.floor()
+    wall(way, 0.305)
+    local hero = stage.hero{ yaw = heading + (round % 3 == 0 and between(-3, 3) or 0) }
+    hero:play(clips[round % #clips + 1])
+    t:step(math.random(12, 26))
+    hero:ragdoll()
+    t:step(150)
+    for _, limb in ipairs(hero:limbs()) do at_most(limb.position:dot(way), 0.305, limb.bone .. " of " .. round) end
+    at_most(hero:joint("hips").y, 0.55, "the hips' height")
+    clear()
+  end
+end)
