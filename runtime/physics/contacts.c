@@ -72,6 +72,10 @@ static outcome take_contact(const sn_world *world, sn_pair *pair, const sn_shape
     sn_patch *made =
         do_fit ? patches : SN_SCRATCH_NEW(world->context->worker_scratch[worker], sn_patch, contact->count);
     sn_make_patches(world, pair, shapes, contact, made);
+    bool may_rock = world->bodies.items[pair->a].may_rock || world->bodies.items[pair->b].may_rock;
+    for (int i = 0; may_rock && i < contact->count; i++)
+        if (sn_lead_rockers(world, pair, &made[i]))
+            put_off(world, pair, 0);
     if (do_fit)
         sn_store_patches(world, pair, made, contact->count);
     bool is_met = contact->count > 0;

@@ -31,6 +31,8 @@ void sn_weigh_body(sn_body *body)
                                sn_vec3_equal(body->mass_offset, SN_VEC3_ZERO) &&
                                sn_vec3_equal(body->surface_velocity, SN_VEC3_ZERO);
     body->turn_reach = is_same_when_turned ? 0 : body->max_extent;
+    body->may_rock = body->type == SN_BODY_DYNAMIC &&
+                     (!sn_vec3_equal(body->mass_offset, SN_VEC3_ZERO) || !sn_shape_is_convex(body->shape));
     if (!body->is_mass_given)
         body->mass = body->density * unit.volume;
     else if (unit.volume > 0)

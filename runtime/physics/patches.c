@@ -80,6 +80,8 @@ void sn_make_patches(const sn_world *world, const sn_pair *pair, const sn_shape_
             heir = alignment > best ? at : heir;
             best = sn_maxf(alignment, best);
         }
+        if (heir && heir->point_count == SN_MANIFOLD_MAX_POINTS)
+            sn_keep_footholds(&world->bodies.items[pair->a], &world->bodies.items[pair->b], old, heir);
         if (heir)
             inherit_impulses(old, heir);
     }

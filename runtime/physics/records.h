@@ -26,6 +26,7 @@ typedef struct sn_body {
     float friction, restitution;
     uint8_t type, contacts, locks, wants;
     bool sensor, enabled, can_sleep, bullet;
+    bool may_rock; // it is dynamic, and may have a round part that is not centred on its mass
     uint32_t group, assembly;
     uint32_t turn_odometer; // the part of its mark's odometer that is from turning
     uint64_t category, ignores;

@@ -200,6 +200,15 @@ void sn_resize_patches(sn_world *world, sn_pair *pair, int count);
 float sn_pair_separation(const sn_world *world, const sn_pair *pair);
 void sn_forget_contact_impulses(sn_world *world, uint32_t body);
 
+// footholds.c
+// Swaps points that bore load in the old patch into a new one of four points, in place of some that bore
+// none.
+void sn_keep_footholds(const sn_body *a, const sn_body *b, const sn_patch *old, sn_patch *patch);
+
+// rockers.c
+// Sets a new patch's levers ahead if a body rocks on it. If so, it serves for one step only.
+bool sn_lead_rockers(const sn_world *world, const sn_pair *pair, sn_patch *patch);
+
 // drag.c
 // Gives a new patch its rolling resistance and surface velocity.
 void sn_add_drag(const sn_body *a, const sn_body *b, sn_patch *patch);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define SAME_POINT 1e-4f // metres
+#define TILTED 0.01f     // a slope
 #define ROUNDING \
     1e-6f // of a coordinate: sides are moved out by this, so that none is lost between equal faces
 
@@ -29,8 +30,8 @@ static inline sn_lanes if_used(const candidates *all, int block, sn_lanes values
 }
 
 // The first two points may be a side of the overlap and not a diagonal, as in a slanted parallelogram. Then
-// the fourth corner lies beyond one of the triangle's other sides, and without it a load would rock.
-static void add_fourth_corner(const candidates *all, float least, sn_manifold *manifold)
+// the best fourth corner lies beyond one of the triangle's other sides, and without it a load would rock.
+static void find_fourth_corner(const candidates *all, float to_beat, sn_manifold *manifold)
 {
     sn_manifold_point *points = manifold->points;
     sn_vec3 apex = points[2].offset;
@@ -46,8 +47,11 @@ static void add_fourth_corner(const candidates *all, float least, sn_manifold *m
                                                            sn_points_along(arms, outward[1]))));
     }
     float most;
-    points[3] = candidate(all, sn_lane_search_end(&farthest, &most));
-    manifold->point_count += most > least;
+    int best = sn_lane_search_end(&farthest, &most);
+    if (most > to_beat) {
+        points[3] = candidate(all, best);
+        manifold->point_count = 4;
+    }
 }
 
 static inline void reduce(const candidates *all, sn_manifold *manifold)
@@ -74,20 +78,29 @@ static inline void reduce(const candidates *all, sn_manifold *manifold)
         return;
 
     sn_vec3 across = sn_vec3_cross(normal, sn_vec3_sub(second.offset, first.offset));
+    float length = sqrtf(length_squared), rise = second.separation - first.separation;
+    bool is_tilted = rise > TILTED * length;
+    float least = sn_minf(0.002f * length_squared, 2 * SAME_POINT * length); // width times length
     for (int block = 0; block < all->blocks; block++) {
         sn_lanes side =
             if_used(all, block, sn_points_along(sn_points_sub(all->offsets[block], origin), across));
+        // Between tilted faces, the points that matter are those that a turn about this line brings down
+        // first.
+        if (is_tilted) {
+            sn_lanes heights = sn_lanes_max(all->separations[block] - first.separation,
+                                            sn_lanes_splat(0.01f * TILTED * length));
+            side = (sn_lanes)((side * side > least * least) & (sn_lane_mask)(side * rise / heights));
+        }
         sn_lane_search_add(&left, side);
         sn_lane_search_add(&right, -side);
     }
-    manifold->points[2] = candidate(all, sn_lane_search_end(&left, &most_left));
-    float least =
-        sn_minf(0.002f * length_squared, 2 * SAME_POINT * sqrtf(length_squared)); // width times length
-    int count = 2 + (most_left > least);
-    manifold->points[count] = candidate(all, sn_lane_search_end(&right, &most_right));
-    manifold->point_count = count + (most_right > least);
-    if (manifold->point_count == 3)
-        add_fourth_corner(all, least, manifold);
+    int on_left = sn_lane_search_end(&left, &most_left), on_right = sn_lane_search_end(&right, &most_right);
+    float more = sn_maxf(most_left, most_right), less = sn_minf(most_left, most_right);
+    manifold->points[2] = candidate(all, most_left > most_right ? on_left : on_right);
+    manifold->points[3] = candidate(all, most_left > most_right ? on_right : on_left);
+    manifold->point_count = 2 + (more > least) + (less > least);
+    if (more > least && (less <= least || (!is_tilted && less < 0.5f * more)))
+        find_fourth_corner(all, sn_maxf(less, least), manifold);
 }
 
 void sn_reduce_points(const sn_manifold_point *points, int count, sn_manifold *manifold)

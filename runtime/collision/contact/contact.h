@@ -9,8 +9,8 @@
 #define SN_FACING 0.995f      // the cosine down to which a face counts as facing along a normal
 #define SN_PATCH_SLACK 0.002f // metres by which a patch may fall short of the deepest point
 
-// Keeps the deepest point, to within 7 mm a metre, and those that span the largest area with it. The
-// manifold has its normal already. There are at most SN_HULL_MAX_VERTICES.
+// Keeps the deepest point, to within 7 mm a metre, and those that span the largest area with it or, on a
+// tilt, are next to touch. The manifold has its normal already. There are at most SN_HULL_MAX_VERTICES.
 void sn_reduce_points(const sn_manifold_point *points, int count, sn_manifold *manifold);
 
 // A manifold of one point, from the points on the two surfaces.

@@ -1,5 +1,12 @@
 #include "collision/contact/outline.h"
 
+// The polygon that stands for a cylinder's cap, and the angle between its corners.
+enum { CAP_CORNERS = 16 };
+#define CAP_COSINE 0.92387953f
+#define CAP_SINE 0.38268343f
+#define CAP_SAGITTA 0.0192f // of the radius: how far the rim bulges beyond a side
+#define MOST_MISS 0.0015f   // metres
+
 static inline sn_lanes next_of(sn_lanes four, sn_lanes following)
 {
     return (sn_lanes){four[1], four[2], four[3], following[0]};
@@ -60,22 +67,25 @@ void sn_triangle_outline(const sn_vec3 corners[3], sn_vec3 normal, sn_outline *o
 static void cylinder_outline(sn_vec3 half, const sn_placement *placement, sn_vec3 direction,
                              sn_outline *outline)
 {
-    static const uint8_t in_order[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    static const uint8_t in_order[CAP_CORNERS] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     float lean = sqrtf(direction.x * direction.x + direction.z * direction.z);
-    // A corner of the cap goes at its lowest point, but stays put while the cap is level.
-    sn_vec3 rim = lean > 0.01f ? sn_v3(direction.x * half.x / lean, 0, direction.z * half.x / lean)
-                               : sn_v3(half.x, 0, 0);
-    if (lean > fabsf(direction.y)) {
+    // A cap's corners keep their places unless that would miss its lowest point by too much. That point races
+    // round the rim of a leaning cap, and a contact that follows it a step late rocks the cap ever harder.
+    bool is_side = lean > fabsf(direction.y);
+    sn_vec3 rim = is_side || CAP_SAGITTA * half.x * lean > MOST_MISS
+                      ? sn_v3(direction.x * half.x / lean, 0, direction.z * half.x / lean)
+                      : sn_v3(half.x, 0, 0);
+    if (is_side) {
         sn_vec3 ends[] = {{rim.x, -half.y, rim.z}, {rim.x, half.y, rim.z}};
         trace(ends, in_order, 2, SN_VEC3_ZERO, placement, outline);
         return;
     }
-    sn_vec3 normal = sn_v3(0, copysignf(1, direction.y), 0), cap[8];
-    for (int i = 0; i < 8; i++) {
+    sn_vec3 normal = sn_v3(0, copysignf(1, direction.y), 0), cap[CAP_CORNERS];
+    for (int i = 0; i < CAP_CORNERS; i++) {
         cap[i] = sn_vec3_add_scaled(rim, normal, half.y);
-        rim = sn_vec3_scale(sn_vec3_add(rim, sn_vec3_cross(normal, rim)), 0.70710678f);
+        rim = sn_vec3_add_scaled(sn_vec3_scale(rim, CAP_COSINE), sn_vec3_cross(normal, rim), CAP_SINE);
     }
-    trace(cap, in_order, 8, normal, placement, outline);
+    trace(cap, in_order, CAP_CORNERS, normal, placement, outline);
 }
 
 void sn_support_outline(const sn_convex *convex, const sn_placement *placement, sn_vec3 direction,

@@ -160,6 +160,16 @@ sinew.test("cards that are dropped one after another make a pile of their full h
   t:near(bodies[20].position.y / (19.5 * 0.0003), 1, 0.03)
 end)
 
+sinew.test("a pile of coins that is dropped whole lands whole", function(t)
+  math.randomseed(1)
+  s.ground()
+  local options = pile(physics.cylinder(0.012, 0.002), 0.002, 10, 0.0005)
+  for _, each in ipairs(options) do each.position = each.position + vec3(0, 0.03, 0) end
+  local bodies = create(options)
+  settle(t, bodies, 2)
+  t:near(bodies[10].position.y / 0.019, 1, 0.03)
+end)
+
 sinew.test("a sleeping deck bears a notebook that is put down on it", function(t)
   math.randomseed(1)
   s.ground()
@@ -169,6 +179,30 @@ sinew.test("a sleeping deck bears a notebook that is put down on it", function(t
   settle(t, bodies, 3)
   t:near((bodies[11].position.y - 0.005) / 0.003, 1, 0.1)
 end)
+
+for name, piece in pairs{
+  coins = { shape = physics.cylinder(0.012, 0.002), reach = 0.012 },
+  plates = { shape = physics.cylinder(0.12, 0.01), reach = 0.12 },
+  cards = { shape = physics.box(0.063, 0.0005, 0.088), reach = 0.04 },
+  dominoes = { shape = physics.box(0.024, 0.0075, 0.048), reach = 0.03 },
+} do
+  -- Not all: four points cannot always span the overlap of two faces. docs/physics.md gives this limit.
+  sinew.test(name .. " that fall in untidy heaps come to rest, nine heaps in ten", function(t)
+    math.randomseed(1)
+    s.ground()
+    local heaps, restless = {}, 0
+    for heap = 1, 30 do
+      heaps[heap] = {}
+      for i = 1, 4 do
+        heaps[heap][i] = physics.body{ shape = piece.shape, rotation = yaw(3 * any()),
+          position = vec3(20 * heap + any(), 0.4 * i, any()) * piece.reach }
+      end
+    end
+    t:step(300)
+    for _, heap in ipairs(heaps) do restless = restless + (is_any_awake(heap) and 1 or 0) end
+    s.at_most(t, restless, 3)
+  end)
+end
 
 for seed = 1, 4 do
   sinew.test("sticks that fall in a heap gain no energy: seed " .. seed, function(t)

@@ -129,6 +129,23 @@ sinew.test("a weighted ball rocks with the period of a roly-poly", function(t)
   t:near(period, 2 * math.pi * math.sqrt((0.4 * r * r + (r - d) ^ 2) / (G * d)), 0.01)
 end)
 
+for name, options in pairs{
+  ball = { shape = physics.sphere(0.25), mass_offset = { 0, -0.1, 0 }, radius = 0.25 },
+  marble = { shape = physics.sphere(0.025), mass_offset = { 0, -0.01, 0 }, radius = 0.025 },
+  barrel = { shape = physics.cylinder(0.25, 0.3), mass_offset = { 0, 0, 0.1 }, radius = 0.25, turn = ON_ITS_SIDE },
+  compound = { radius = 0.25, shape = physics.compound{ { shape = physics.sphere(0.25) },
+    { shape = physics.box(0.2, 0.2, 0.2), position = { 0, -0.1, 0 } } } },
+} do
+  sinew.test("a weighted " .. name .. " rocks no wider as time goes by", function(t)
+    s.ground()
+    local body = physics.body{ shape = options.shape, mass_offset = options.mass_offset, can_sleep = false,
+      position = { 0, options.radius, 0 }, rotation = quat.axis_angle({ 0, 0, 1 }, 0.3) * (options.turn or quat()) }
+    local function spin() return body.angular_velocity:length() end
+    local first = s.peak(t, 180, spin)
+    s.at_most(t, s.peak(t, 1200, spin), 1.02 * first)
+  end)
+end
+
 sinew.test("a mass offset that is set later swings a hinged body, and leaves the hinge where it was", function(t)
   local body = s.cube({ 0, 0, 0 }, { can_sleep = false })
   physics.joint{ type = "hinge", a = body, anchor = { 0, 0, 0 }, axis = { 0, 0, 1 } }
