@@ -29,7 +29,7 @@ static struct {
     volatile sig_atomic_t changing; // lua_sethook is under way, and must not be entered again
     bool sampling_always;
     bool any_game_hook; // ever
-    lua_Hook sampler;
+    lua_Hook sampler, call_recorder;
     hook_observer *observers;
 } hooks;
 
@@ -69,7 +69,7 @@ void hooks_refresh(void)
     if (!scope)
         return;
     lua_State *L = scope->thread;
-    int mask = 0, count = 0;
+    int mask = hooks.call_recorder ? LUA_MASKCALL : 0, count = 0;
     hooks.changing = true;
     if (!scope->hidden && !hooks.sampling_always) {
         for (const hook_observer *observer = hooks.observers; observer; observer = observer->next)
@@ -102,6 +102,12 @@ void hooks_request_sample(void)
 void hooks_set_sampler(lua_Hook sampler)
 {
     hooks.sampler = sampler;
+}
+
+void hooks_set_call_recorder(lua_Hook recorder)
+{
+    hooks.call_recorder = recorder;
+    hooks_refresh();
 }
 
 void hooks_sample_always(bool on)
@@ -160,6 +166,8 @@ static void dispatch(lua_State *L, lua_Debug *event)
     if (!scope || scope->thread != L)
         return;
     int kind = 1 << (event->event == LUA_HOOKTAILCALL ? LUA_HOOKCALL : event->event);
+    if (kind == LUA_MASKCALL && hooks.call_recorder)
+        hooks.call_recorder(L, event);
     game_hook *own = scope->hidden || hooks.sampling_always ? NULL : game_hook_of(L);
     bool is_for_game = kind == LUA_MASKCOUNT ? finish_stride(own) : own && (own->mask & kind);
     bool is_sample = hooks.sample_due || hooks.sampling_always;

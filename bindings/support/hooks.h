@@ -48,5 +48,8 @@ void hooks_request_sample(void);
 // While on, the sampler is called at every instruction, and nobody else at all.
 void hooks_sample_always(bool on);
 
+// The recorder, unless it is NULL, is called at every call, in hidden scopes too.
+void hooks_set_call_recorder(lua_Hook recorder);
+
 // Replaces debug.sethook and debug.gethook.
 void hooks_open(lua_State *L);

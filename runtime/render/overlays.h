@@ -91,7 +91,8 @@ void sn_overlays_draw(sn_overlays *overlays, sn_draw_list *list, const struct sn
 // Marks a tick on the timeline. Hand-offs between animation and physics are found by sn_overlays_observe.
 void sn_overlays_mark(sn_overlays *overlays, sn_mark mark, int64_t tick);
 
-// Shows a line of text for a few seconds. It is copied, and may be any bytes.
+// Shows text for as long as it takes to read. Any lines after the first are warnings. It is copied, and may
+// be any bytes.
 void sn_overlays_toast(sn_overlays *overlays, const char *text);
 
 // Shows the error panel until it is cleared. The texts are copied; all but `message` may be NULL.

@@ -2,6 +2,7 @@
 
 local code = require("reload.code")
 local native = require("reload.native")
+local slots = require("reload.slots")
 
 local closures = {}
 
@@ -18,13 +19,6 @@ local closures = {}
 ---@field closures function[] the file's, of any version
 ---@field variables table<integer, reload.Variable[]> by function
 ---@field holders table<integer, table> by variable: see find_holders
-
-local function place_of(closure, name)
-  for i = 1, math.huge do
-    local found = debug.getupvalue(closure, i)
-    if found == name or not found then return found and i end
-  end
-end
 
 ---Points each fresh variable that has a live counterpart at that one.
 ---@param list function[]
@@ -65,7 +59,8 @@ end
 ---@param self reload.Upgrade
 ---@param variable reload.Variable
 local function own_place(self, closure, variable)
-  local place = place_of(closure, variable.name)
+  local old_name = self.code.edit.renames[variable.name]
+  local place = slots.place_of(closure, variable.name) or old_name and slots.place_of(closure, old_name)
   if place and (variable.owner == 0 or not self.old_file_cells[debug.upvalueid(closure, place)]) then return place end
 end
 
@@ -123,8 +118,8 @@ local function remake(self, closure, index, factory)
     if variable.owner >= 0 then
       if not place then source, place = borrow(self, closure, variable) end
       if not place then return nil, variable.name end
-      debug.upvaluejoin(new, i, source --[[@as function]], place)
     end
+    if place then debug.upvaluejoin(new, i, source --[[@as function]], place) end
   end
   return new
 end
@@ -168,33 +163,34 @@ local function forget_unused(file, stale)
 end
 
 ---@param file reload.Code
----@param warnings string[]
-local function warn_of(file, stale, warnings)
+---@param report reload.Report
+local function warn_of(file, stale, report)
   local warned = {}
   for tag, reason in pairs(stale) do
     local entry = entry_of(file, tag)
     if entry and not file.warned[tag] then
-      local title = entry.title == "" and "a function"
-        or entry.is_named and "function " .. entry.title or "the function in " .. entry.title
-      warnings[#warnings + 1] = ("%s:%d: %s keeps its old code: %s"):format(file.name, entry.line, title, reason)
+      report:warn("%s:%d: %s keeps its old code: %s", file.name, entry.line, code.describe(entry), reason)
     end
     warned[tag] = true
   end
   file.warned = warned
 end
 
----@param window function?
+---The file-level variables of a run.
+---@param run reload.Run
 ---@return table<lightuserdata, true>
-function closures.cells_of(window)
+function closures.cells_of(run)
   local cells = {}
-  for i = 1, window and debug.getinfo(window, "u").nups or 0 do
-    cells[debug.upvalueid(window --[[@as function]], i)] = true
+  for _, chunk in ipairs(run.chunks) do
+    local window = chunk.window --[[@as function]]
+    for i = 1, window and debug.getinfo(window, "u").nups or 0 do cells[debug.upvalueid(window, i)] = true end
   end
   return cells
 end
 
 ---@class reload.Found what a survey found, and the variables of the file before the save
 ---@field closures function[]
+---@field in_game integer how many of the closures the game holds; only the reloader holds the rest
 ---@field threads thread[]
 ---@field old_file_cells table<lightuserdata, true>
 
@@ -202,37 +198,41 @@ end
 ---@param file reload.Code
 ---@param window function?
 ---@param found reload.Found
----@param warnings string[]
-function closures.upgrade(file, window, found, replacements, warnings)
+---@param report reload.Report
+function closures.upgrade(file, window, found, replacements, report)
   local self = {
     code = file, window = window, old_file_cells = found.old_file_cells,
     window_places = {}, closures = {}, variables = {}, holders = {},
   }
-  for i, variable in ipairs(window and variables_of(self, file.window_index) or {}) do
-    self.window_places[variable.id] = i
+  for _, variable in ipairs(window and file.window_index and variables_of(self, file.window_index) or {}) do
+    self.window_places[variable.id] = slots.place_of(window --[[@as function]], variable.name)
   end
-  for _, closure in ipairs(found.closures) do
-    if code.file_of(native.tag_of(closure)) == file.id then self.closures[#self.closures + 1] = closure end
+  local in_game = 0
+  for i, closure in ipairs(found.closures) do
+    if code.file_of(native.tag_of(closure)) == file.id then
+      self.closures[#self.closures + 1] = closure
+      if i <= found.in_game then in_game = #self.closures end
+    end
   end
 
   local factories, stale = {}, {}
-  for _, closure in ipairs(self.closures) do
+  for i, closure in ipairs(self.closures) do
     local tag, index = native.tag_of(closure), index_of(self, closure)
-    if not index then
+    if not index and i <= in_game then
       stale[tag] = "it is still in use, but is gone from the file or cannot be told from its neighbours; try :rerun"
-    elseif tag ~= file.tags[index] then
+    elseif index and tag ~= file.tags[index] then
       factories[index] = factories[index] or file.chunk:load(index, "@" .. file.name, file.tags)
       local new, missing = remake(self, closure, index, factories[index])
       if new then
         native.take_serial(new, closure)
         replacements[closure] = new
-      else
+      elseif i <= in_game then
         stale[tag] = ("it now uses '%s', a local of a call that has finished; try :rerun"):format(missing)
       end
     end
   end
   note_suspended_calls(file, found.threads, stale)
-  warn_of(file, stale, warnings)
+  warn_of(file, stale, report)
   forget_unused(file, stale)
 end
 

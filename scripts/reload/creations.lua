@@ -1,6 +1,7 @@
--- What a file's top level creates belongs to that file. When it runs again, a constructor that is given the
--- same options as before returns the same object, so that the rest of the level is left alone.
+-- The bodies, joints, characters and scopes that a top level creates belong to it. When it runs again, a constructor
+-- that is given the same options as before returns the same object, so that the rest of the level is left alone.
 
+local calls = require("reload.calls")
 local native = require("reload.native")
 
 local creations = {}
@@ -15,51 +16,31 @@ local creations = {}
 ---@field is_claimed boolean?
 
 ---@class reload.Creations those of one run
----@field calls reload.Creation[]
----@field objects sinew.Object[] every engine object it made, subscriptions and tasks included
----@field earlier reload.Creation[] the last run's calls, until this one ends
+---@field list reload.Creation[]
+---@field earlier reload.Creation[] the last run's; this and the rest last until the run ends
 ---@field by_key table<integer, { [integer]: reload.Creation, first: integer }>
 ---@field by_name table<string, reload.Creation[]>
----@field stand_ins table from a temporary object to the destroyed one that the file made before
----@field roots reload.Root[] the `data` of each object
+---@field is_own table<sinew.Object, true>
+---@field is_kept table<sinew.Object, reload.Creation> those of its own that are the last run's
+---@field datas table<sinew.Object, table> the `data` of each, as this run sees it
 
 local function add_to(groups, key, call)
   local group = groups[key] or { first = 1 }
   groups[key], group[#group + 1] = group, call
 end
 
----Begins a run, and ends whatever the last one made that cannot be kept: subscriptions, tasks and the like.
----@param last reload.Creations?
 ---@return reload.Creations
-function creations.begin(last)
-  local self = {
-    calls = {}, objects = {}, earlier = last and last.calls or {},
-    by_key = {}, by_name = {}, stand_ins = {}, roots = {},
-  }
-  local may_stay = {}
-  for _, call in ipairs(self.earlier) do
-    may_stay[call.object] = true
-    add_to(self.by_key, call.key, call)
-    if call.name then add_to(self.by_name, call.name, call) end
-  end
-  for _, object in ipairs(last and last.objects or {}) do
-    if not may_stay[object] then native.destroy(object) end
-  end
-  return self
+function creations.new()
+  return { list = {}, earlier = {}, by_key = {}, by_name = {}, is_own = {}, is_kept = {}, datas = {} }
 end
 
 ---@param self reload.Creations
----@param call reload.Creation
----@return reload.Creation?
-local function claim_identical(self, call)
-  local group = self.by_key[call.key]
-  while group and group[group.first] do
-    local earlier = group[group.first]
-    group.first = group.first + 1
-    if not earlier.is_claimed then
-      earlier.is_claimed = true
-      return earlier
-    end
+---@param last reload.Creations
+function creations.inherit(self, last)
+  for _, call in ipairs(last.list) do
+    self.earlier[#self.earlier + 1] = call
+    add_to(self.by_key, call.key, call)
+    if call.name then add_to(self.by_name, call.name, call) end
   end
 end
 
@@ -107,81 +88,80 @@ local function fingerprint_options(options, stand_ins)
   return prints
 end
 
----@param self reload.Creations
----@param earlier reload.Creation?
----@param call reload.Creation
-local function add_data_root(self, earlier, call)
-  local was, object = earlier and earlier.data, call.object
-  if not (was or call.data) then return end
-  local function set(data)
-    if not earlier or not object.alive then return end
-    if was then
-      object.data = data or {}
-    else -- the game's own fields stay
-      for key, value in native.next, data do object.data[key] = value end
-      call.data = object.data
-    end
-  end
-  self.roots[#self.roots + 1] = { was = was, now = call.data, set = set }
-end
-
----For a body, joint, character or scope.
----@param self reload.Creations
+---@param run reload.Run
 ---@return sinew.Object
----@return boolean was_moved whether it is an earlier object, given another place
-function creations.make_object(self, constructor, ...)
-  local options = ...
+function creations.make(run, constructor, ...)
+  local self, options = run.creations, ...
   if type(options) ~= "table" then options = {} end
-  local prints = fingerprint_options(options, self.stand_ins)
-  local key = native.fingerprint({ constructor, select("#", ...), prints }, self.stand_ins)
-  local call = { constructor = constructor, key = key, name = rawget(options, "name"), data = rawget(options, "data") }
+  local prints = fingerprint_options(options, run.stand_ins)
+  local key = native.fingerprint({ constructor, select("#", ...), prints }, run.stand_ins)
+  local call = { constructor = constructor, key = key, name = rawget(options, "name") }
   call.options = call.name and prints
 
-  local earlier = claim_identical(self, call)
+  local earlier = calls.claim(self.by_key, key)
   local returned = earlier and earlier.object.alive and earlier.object or constructor(...)
   if earlier and returned ~= earlier.object then
-    self.stand_ins[returned] = earlier.object -- a coin stays collected, but the file needs something to call
-  elseif not earlier and call.name then
-    earlier = find_namesake(self, call)
+    run.stand_ins[returned] = earlier.object -- a coin stays collected, but the file needs something to call
+  elseif not earlier then
+    run.calls.is_disturbed = true
+    earlier = call.name and find_namesake(self, call)
     if earlier and pcall(update, earlier, call, options, returned) then
       native.destroy(returned)
       earlier.is_claimed, returned = true, earlier.object
+      run.report:note("changed", ('%s "%s"'):format(getmetatable(returned), call.name))
     else
       earlier = nil
+      if run.report then run.report:count("made", getmetatable(returned)) end
     end
   end
   call.object = earlier and earlier.object or returned
-  self.calls[#self.calls + 1] = call
-  add_data_root(self, earlier, call)
-  local before = earlier and earlier.options or prints
-  return returned, before.position ~= prints.position or before.rotation ~= prints.rotation or before.yaw ~= prints.yaw
+  self.list[#self.list + 1] = call
+  self.is_own[call.object], self.is_kept[call.object] = true, earlier
+  self.datas[call.object] = rawget(options, "data")
+  calls.note_creation(run, call.object, key, prints)
+  return returned
 end
 
----For a shape, which is then the same option as before.
----@param self reload.Creations
-function creations.make_value(self, constructor, ...)
-  local key = native.fingerprint({ constructor, ... }, self.stand_ins)
-  local call = { constructor = constructor, key = key }
-  local earlier = claim_identical(self, call)
-  call.object = earlier and earlier.object or constructor(...)
-  self.calls[#self.calls + 1] = call
-  return call.object
-end
-
----Ends a run: destroys what the file no longer makes.
----@param self reload.Creations
-function creations.finish(self)
-  for _, call in ipairs(self.earlier) do
-    if not call.is_claimed then native.destroy(call.object) end
+---Has the `data` of each object merged with what the last run gave it.
+---@param run reload.Run
+function creations.link_data(run)
+  local self = run.creations
+  for _, call in ipairs(self.list) do
+    local object, earlier = call.object, self.is_kept[call.object]
+    local was = earlier and earlier.data
+    call.data = self.datas[object] or was and {}
+    local function set(data) -- the game's own fields stay
+      if not earlier or not object.alive then return end
+      for key, value in native.next, data do object.data[key] = value end
+      call.data = object.data
+      run.baseline[call.data] = run.baseline[data]
+    end
+    if call.data then
+      local title = (call.name or getmetatable(object)) .. ".data"
+      run.links[#run.links + 1] = { was = was, now = call.data, title = title, set = set }
+    end
   end
-  for stand_in in pairs(self.stand_ins) do native.destroy(stand_in) end
-  self.earlier, self.by_key, self.by_name = {}, {}, {}
 end
 
----Call once the file's fresh tables have been swapped for the live ones, which new bodies may have as a group.
+---Ends a run: destroys what it no longer makes.
+---@param run reload.Run
+function creations.finish(run)
+  local self = run.creations
+  for _, call in ipairs(self.earlier) do
+    if not call.is_claimed then
+      if call.object.alive then run.report:count("ended", getmetatable(call.object)) end
+      native.destroy(call.object)
+    end
+  end
+  for stand_in in pairs(run.stand_ins) do calls.destroy(stand_in) end
+  run.creations = creations.new()
+  run.creations.list = self.list
+end
+
+---Call once the run's fresh tables have been swapped for the live ones, which new bodies may have as a group.
 ---@param self reload.Creations
 function creations.rejoin_groups(self)
-  for _, call in ipairs(self.calls) do
+  for _, call in ipairs(self.list) do
     local object = call.object
     if object.kind == "body" and object.alive and type(object.group) == "table" then object.group = object.group end
   end

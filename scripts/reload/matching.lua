@@ -8,6 +8,11 @@
 ---@field label integer its name, or the call it is written in
 ---@field loose_label integer the same without numbers
 ---@field body integer
+---@field own integer its statements, without the bodies of the functions in it, and with the values of constants
+---@field own_by_old_names integer? the same, if the edit has renamed locals
+---@field children integer? a hash of the lineages of the functions in it
+---@field offset integer where it starts in the text
+---@field as_before reload.Function? while matching: its description if locals had their old names
 ---@field rank integer? while matching: its place among the siblings with the same key
 ---@field is_named boolean
 ---@field title string
@@ -129,11 +134,22 @@ local function pair_if_unchanged(old_list, new_list, taken)
   return true
 end
 
+-- Matching sees renamed locals under their old names.
+local function swap_names(functions)
+  for _, entry in ipairs(functions) do
+    local other = entry.as_before
+    if other then
+      entry.label, entry.loose_label, entry.body, other.label, other.loose_label, other.body =
+        other.label, other.loose_label, other.body, entry.label, entry.loose_label, entry.body
+    end
+  end
+end
+
 ---Gives each new function a lineage: that of the old function it is, or else a new one.
 ---@param file reload.Code
 ---@param functions reload.Function[] of the new text, parents before their children
----@param version integer
-function matching.assign_lineages(file, functions, version)
+function matching.assign_lineages(file, functions)
+  swap_names(functions)
   local function by_parent_lineage(entry) return entry.parent_lineage end
   local old_children = group(file.functions, by_parent_lineage)
   local deleted_children = group(file.deleted, by_parent_lineage)
@@ -152,14 +168,14 @@ function matching.assign_lineages(file, functions, version)
     if entry.earlier then match_children(index, entry.earlier.lineage) end
   end
   apply(ANYWHERE, file.functions, functions, taken) -- moved into another function, unchanged
+  swap_names(functions)
 
   for _, entry in ipairs(functions) do
     local earlier = entry.earlier
     if not earlier then file.last_lineage = file.last_lineage + 1 end
     entry.lineage = earlier and earlier.lineage or file.last_lineage
-    entry.changed_in = earlier and earlier.body == entry.body and earlier.changed_in or version
     entry.parent_lineage = entry.parent == 0 and 0 or functions[entry.parent].lineage
-    entry.earlier = nil
+    entry.earlier, entry.as_before = nil, nil
   end
 end
 

@@ -10,10 +10,25 @@ local native = {}
 
 ---Describes a text that compiles.
 ---@param text string
+---@param renames table<string, string>? names to take variables for
 ---@return reload.Function[] functions in the order they are written
 ---@return table<string, true> locals those of the top level, outside any block
 ---@return reload.Return?
-function native.outline(text) end
+---@return reload.Function top the top level
+---@return reload.Declarations
+function native.outline(text, renames) end
+
+---The names and strings in some of a text's functions, leaving out the functions in those.
+---@param text string
+---@param offsets table<integer, true> of the functions; -1 is the top level
+---@return table<string, integer> uses flags for how each is used
+function native.mentions(text, offsets) end
+
+---How often a name or a string occurs in a text.
+---@param text string
+---@param word string
+---@return integer
+function native.count_word(text, word) end
 
 ---@class reload.Chunk a compiled file. Its functions are numbered as written, and its top level is 0
 local Chunk = {}
@@ -47,16 +62,23 @@ function native.read_chunk(dump, count) end
 ---@return integer
 function native.tag_of(value) end
 
----Walks everything reachable, as it will be after the replacements. Serials from `first` to `last` are fresh.
+---@class reload.Wanted
+---@field files table<integer, true> by id
+---@field first integer the serial of the first fresh value
+---@field last integer
+---@field roots any[] what the game holds, beyond its globals, its modules and the engine's own
+---@field memory table the reloader's, which is walked last
+---@field sought table<table, any> loses the keys that the game does not hold
+
+---Walks everything reachable, as it will be after the replacements.
 ---@param replacements table
----@param file_id integer
----@param first integer
----@param last integer
----@return function[] closures the file's, and all fresh ones
+---@param wanted reload.Wanted
+---@return function[] closures those of the files, and all fresh ones
 ---@return thread[] threads
 ---@return any[] holders whatever holds a function, or a value that has a replacement
----@return table[] receivers older tables of the game's that hold something fresh
-function native.survey(replacements, file_id, first, last) end
+---@return integer closures_in_game how many of the first list the game holds
+---@return integer holders_in_game
+function native.survey(replacements, wanted) end
 
 ---@param replacements table
 ---@param holders any[]
@@ -77,8 +99,22 @@ function native.read_text(name, path) end
 ---@return integer stamp changes with each save of an asset
 function native.read_stamp(path) end
 
+---@param path string
+---@return string? bytes what is on trial, or else accepted, just as it is
+function native.read_bytes(path) end
+
+---@param name string within the game's folder
 ---@return string
-function native.game_folder() end
+function native.path_of(name) end
+
+---@param value any
+---@return boolean
+function native.is_lua_function(value) end
+
+---From now on adds the functions that are called to a set, or with nil, to none.
+---@param ran reload.Ran?
+---@return reload.Ran? previous
+function native.note_calls(ran) end
 
 ---Later objects have greater serials.
 ---@param value any
@@ -109,8 +145,9 @@ function native.destroy(value) end
 ---A function that calls `original`, or while interception is on, `handler(original, ...)`.
 ---@param original function
 ---@param handler function
+---@param always boolean whether interception is always on for this one
 ---@return function
-function native.intercept(original, handler) end
+function native.intercept(original, handler, always) end
 
 ---Lua's own `next`: quick, and in an order that must not matter.
 ---@generic K, V

@@ -1,219 +1,348 @@
 -- Applies saved files to the running game. docs/live-editing.md has the rules; the host makes it all or
 -- nothing, with a snapshot.
 --
---   code.lua       compiles a file, and matching.lua says which function is which
---   run.lua        runs its top level, with creations.lua and replay.lua for bodies, and shared.lua for globals
---   values.lua     merges the values it gives into the live ones
---   closures.lua   gives the closures that the game holds their new code
+--   code.lua       compiles a file; matching.lua and renames.lua say which function and local is which
+--   run.lua        runs a top level again, with loading.lua for its modules, calls.lua and creations.lua for the
+--                  engine, shared.lua for globals, and once.lua
+--   values.lua     merges the values it gives into the live ones, with pairing.lua and lists.lua
+--   settling.lua   walks the heap, where closures.lua gives the closures that the game holds their new code
+--   influence.lua  finds what the save could not reach, for report.lua
 
 local closures = require("reload.closures")
 local code = require("reload.code")
 local creations = require("reload.creations")
+local influence = require("reload.influence")
+local interception = require("reload.interception")
+local loading = require("reload.loading")
 local native = require("reload.native")
+local once = require("reload.once")
+local Report = require("reload.report")
 local run = require("reload.run")
-local shared = require("reload.shared")
+local settling = require("reload.settling")
+local state = require("reload.state")
 local values = require("reload.values")
 
----@class reload.File
----@field module string? nil for the main file
----@field path string
----@field text string
----@field code reload.Code
----@field run reload.Run the latest
----@field first_spans integer[]
----@field registered table<any, true> what later runs put in other files' tables
+local each = native.next
+local reloader = { run_file = loading.run_file }
 
----@class reload.Asset
----@field stamp integer
----@field loaders fun(path: string)[]
+local api, loaded = _G.sinew, _G.package.loaded
 
-local reloader = {}
-
-local loaded, api = _G.package.loaded, _G.sinew
-
----@type reload.File[] in the order they finished loading, which puts each after those it requires
-local files = {}
----@type table<string, reload.Code> by module
-local codes = {}
-local code_count = 0
----@type table<string, reload.Asset>
-local assets = {}
-
----@param file reload.File
----@param this reload.Run
----@param last reload.Run?
----@return reload.Root[]
-local function roots_of(file, this, last, live_fields)
-  local function set_module(value)
-    if file.module then loaded[file.module] = value == nil or value end
-  end
-  local roots = {
-    { was = last and last.window, now = this.window },
-    { was = last and last.value, now = this.value, set = set_module },
-  }
-  shared.add_roots(last and last.writes or {}, this.writes, live_fields, roots, this.creations.stand_ins)
-  table.move(this.creations.roots, 1, #this.creations.roots, #roots + 1, roots)
-  this.baseline = values.baseline(roots, run.made_within(this.spans), this.creations.stand_ins)
-  this.creations.roots, this.creations.stand_ins = {}, {}
-  return roots
+---@param path string
+---@param loader fun(path: string)
+function reloader.watch_asset(path, loader)
+  state.assets[path] = state.assets[path] or { stamp = native.read_stamp(path), loaders = {} }
+  table.insert(state.assets[path].loaders, loader)
 end
 
----Runs a file for the first time. The arguments are those of MODULES_RUNNER in bindings/host/lua/modules.h.
-function reloader.run_file(top_level, module, name, path, text)
-  if not path then return (run.call(nil, top_level, module, name)) end
-  local key = module or ""
-  if not codes[key] then
-    code_count = code_count + 1
-    codes[key] = code.new(code_count, name)
-  end
-  local file = { module = module, path = path, text = text, code = codes[key], run = run.new() }
-  file.first_spans, file.registered = file.run.spans, setmetatable({}, { __mode = "k" })
-  run.execute(file.run, file, code.compile(file.code, text, top_level))
-  if module and file.run.value == nil then file.run.value = loaded[module] end
-  roots_of(file, file.run)
-
-  for i = #files, 1, -1 do -- the game has cleared its entry in package.loaded, and required it afresh
-    if files[i].module == module then table.remove(files, i) end
-  end
-  files[#files + 1] = file
-  return file.run.value
-end
-
----@param file reload.File
----@return reload.Root[]
-local function run_again(file)
-  local last = file.run
-  local top_level = code.compile(file.code, file.text)
-  local this, live_fields = run.new(last), shared.undo(last.writes)
-  local live_module, live_random = loaded[file.module], native.random_state(this.start.random)
-  run.execute(this, file, top_level)
-  native.random_state(live_random)
-  if file.module then -- some modules store themselves, and return nothing
-    if this.value == nil and not rawequal(loaded[file.module], live_module) then this.value = loaded[file.module] end
-    loaded[file.module] = live_module
-  end
-  run.unbind_dropped_actions(this, last)
-  file.run = this
-  return roots_of(file, this, last, live_fields)
-end
-
--- Tables keep their identity, and so do other files' closures. The file's own take the new code.
----@param file reload.File
----@param merge reload.Merge
-local function replacements_for(file, merge)
-  local replacements = {}
-  for _, now in ipairs(merge.pairs) do
-    local was = merge.old_of[now]
-    if code.file_of(native.tag_of(now)) == file.code.id then replacements[was] = now else replacements[now] = was end
-  end
-  return replacements
-end
-
----@param file reload.File
----@param merge reload.Merge
-local function remove_doubles(file, merge, receivers)
-  local is_from_first_run = run.made_within(file.first_spans)
-  local registrar = { is_fresh = run.made_within(file.run.spans), old_of = merge.old_of, registered = file.registered }
-  function registrar.is_leftover(value)
-    return not merge.new_of[value] and not registrar.is_fresh(value)
-      and (file.registered[value] or is_from_first_run(value)) == true and not merge.old[value]
-  end
-  for _, receiver in ipairs(receivers) do
-    if not merge.old[receiver] then shared.remove_doubles(receiver, registrar) end
-  end
-end
-
----@param file reload.File
----@param warnings string[]
-local function reload_file(file, warnings)
-  local last = file.run
-  local old_file_cells = closures.cells_of(last.window)
-  local roots = run_again(file)
-  local this = file.run
-  local merge = values.merge(last.baseline, this.baseline, roots)
-  local replacements = replacements_for(file, merge)
-
-  local found, threads, holders, receivers =
-    native.survey(replacements, file.code.id, this.spans[1], this.spans[#this.spans])
-  remove_doubles(file, merge, receivers)
-  closures.join_cells(found, merge.cells)
-  for was, now in native.next, merge.new_of do
-    if replacements[was] then native.take_serial(now, was) end
-  end
-  local survey = { closures = found, threads = threads, old_file_cells = old_file_cells }
-  closures.upgrade(file.code, this.window, survey, replacements, warnings)
-  holders[#holders + 1] = file.registered
-  native.swap(replacements, holders)
-  creations.rejoin_groups(this.creations)
-end
+---Calls `sinew.load`, and notes which functions it runs.
+function reloader.run_load(load, arguments) run.call(nil, state.ran_at_start["sinew.load"], load, arguments) end
 
 ---The function that captures a file's locals.
 ---@param name string
 ---@return function?
 function reloader.window_of(name)
-  for _, file in ipairs(files) do
-    if file.code.name == name then return file.run.window end
+  for _, last in ipairs(state.runs) do
+    for _, chunk in ipairs(last.chunks) do
+      if chunk.code.name == name then return chunk.window end
+    end
   end
 end
 
----@param path string
----@param loader fun(path: string)
-function reloader.watch_asset(path, loader)
-  assets[path] = assets[path] or { stamp = native.read_stamp(path), loaders = {} }
-  table.insert(assets[path].loaders, loader)
+-- The main file, or a data file, is missing only in the middle of a save.
+---@param last reload.Run
+---@return reload.Source[]
+local function changed_sources(last)
+  local changed = {}
+  for i, source in ipairs(last.sources) do
+    local text = loading.read(source)
+    if text ~= source.text and (text or last.module or i > 1) then changed[#changed + 1] = source end
+  end
+  return changed
 end
 
----@param file reload.File
----@return string?
-local function changed_text(file)
-  local text = native.read_text(file.code.name, file.path)
-  return text ~= file.text and text or nil
+---@param watch reload.Watch
+local function new_text_of(watch)
+  local text = native.read_bytes(watch.path)
+  return text ~= watch.text and text or nil
 end
 
 function reloader.is_behind()
-  for _, file in ipairs(files) do
-    if changed_text(file) then return true end
+  for _, last in ipairs(state.runs) do
+    if #changed_sources(last) > 0 then return true end
   end
-  for path, asset in native.next, assets do
+  for _, watch in ipairs(state.watches) do
+    if new_text_of(watch) then return true end
+  end
+  for path, asset in each, state.assets do
     if asset.stamp ~= native.read_stamp(path) then return true end
   end
   return false
 end
 
----@param names string[]
-local function reload_assets(names)
-  local folder = native.game_folder() .. "/"
-  for path, asset in pairs(assets) do
+---@param report reload.Report
+local function reload_assets(report)
+  local folder = native.path_of(".") .. "/"
+  for path, asset in pairs(state.assets) do
     if asset.stamp ~= native.read_stamp(path) then
       asset.stamp = native.read_stamp(path)
       for _, loader in ipairs(native.copy(asset.loaders)) do loader(path) end
-      names[#names + 1] = path:sub(1, #folder) == folder and path:sub(#folder + 1) or path
+      report:add_file(path:sub(1, #folder) == folder and path:sub(#folder + 1) or path)
+    end
+  end
+end
+
+-- Whether the top level would do just what it did: the edit is all in functions that it never called.
+---@param last reload.Run
+---@param changed reload.Source[]
+local function leaves_top_level_alone(last, changed)
+  for _, source in ipairs(changed) do
+    local file, text = source.code, loading.read(source)
+    if not (file and text) then return false end
+    code.compile(file, text)
+    local edit = file.edit --[[@as reload.Edit]]
+    if each(edit.renames) then return false end
+    for _, lineages in ipairs { edit.changed, edit.captures_more } do
+      for lineage in each, lineages do
+        if last.ran[code.unversioned_tag(file, lineage)] then return false end
+      end
+    end
+  end
+  return not interception.has_outdated_task(last)
+end
+
+---@param last reload.Run
+---@return reload.Run
+local function run_again(last, report, module)
+  local this = run.new(module or last.module, last, report)
+  if not last.module then
+    run.execute(this, loading.run_source, this, nil, last.sources[1].name, last.sources[1].path)
+  elseif module == false then
+    run.execute(this, function() end)
+  else
+    run.execute(this, loading.require, this.module)
+  end
+  once.finish(this)
+  for i = #state.runs, 1, -1 do
+    if state.runs[i] == last and module == false then table.remove(state.runs, i) end
+    if state.runs[i] == last then state.runs[i] = this end
+  end
+  return this
+end
+
+---@param last reload.Run
+---@param this reload.Run
+---@param report reload.Report
+local function carry_random_numbers(last, this, report)
+  if this.random == last.random then return end
+  if native.random_state() == last.random then
+    native.random_state(this.random)
+  else
+    report:warn("the top level draws other random numbers, but the game goes on with the sequence it has: :rerun")
+  end
+end
+
+---@param last reload.Run
+---@param this reload.Run
+local function dropped_files(last, this)
+  local kept, dropped = {}, {}
+  for _, chunk in ipairs(this.chunks) do kept[chunk.code] = true end
+  for _, chunk in ipairs(last.chunks) do
+    if not kept[chunk.code] then dropped[#dropped + 1], kept[chunk.code] = chunk.code, true end
+  end
+  return dropped
+end
+
+---@param edit reload.Edit
+---@param file reload.Code
+---@param report reload.Report
+local function report_functions(file, edit, report)
+  for lineage, entry in pairs(edit.changed) do
+    local is_edited = lineage ~= 0 and file.index_of[lineage] and lineage <= edit.last_lineage
+    if is_edited then report:note("changed", entry.is_named and entry.title or code.describe(entry)) end
+  end
+end
+
+---@param last reload.Run
+---@param changed reload.Source[]
+---@param report reload.Report
+---@param module (string|false)? to require in place of the run's own, or false to end the run
+---@return reload.Effect
+local function reload_run(last, changed, report, module)
+  local job = { run = last, files = {}, dropped_files = {}, old_file_cells = closures.cells_of(last) }
+  for _, source in ipairs(changed) do report:add_file(source.name) end
+  if module == nil and #changed > 0 and leaves_top_level_alone(last, changed) then
+    for _, source in ipairs(changed) do source.text = source.code.text end
+  else
+    job.run = run_again(last, report, module)
+    job.dropped_files = dropped_files(last, job.run)
+  end
+
+  local effect, seen = { edits = {} }, {}
+  for _, chunk in ipairs(job.run.chunks) do
+    local file = chunk.code
+    if file.edit and not seen[file] then
+      job.files[#job.files + 1], seen[file] = file, true
+      effect.edits[#effect.edits + 1] = { code = file, edit = file.edit }
+      report_functions(file, file.edit, report)
+    end
+  end
+  if job.run ~= last then
+    job.merge = values.merge(last, job.run)
+    effect.merge = job.merge
+    carry_random_numbers(last, job.run, report)
+    run.close(job.run)
+  end
+  settling.settle(job, report)
+  for _, file in ipairs(job.files) do file.edit = nil end
+  if job.merge then creations.rejoin_groups(job.run.creations) end
+  return effect
+end
+
+local function is_influenced(ran, effects)
+  for _, effect in ipairs(effects) do
+    local functions, named = influence.find(ran, effect, true)
+    if #functions + #named > 0 then return true end
+  end
+  return false
+end
+
+local function names_module(text, module)
+  return text and (text:find('"' .. module .. '"', 1, true) or text:find("'" .. module .. "'", 1, true))
+end
+
+-- For a module that was required while the game played: false if no file requires it any more, or the name that the
+-- edit requires in its place.
+---@param last reload.Run
+---@param effects reload.Effect[]
+---@return (string|false)?
+local function fate_of(last, effects)
+  local module, was_named, successors = last.module --[[@as string]], false, {}
+  for _, effect in ipairs(effects) do
+    for _, edited in ipairs(effect.edits) do
+      if names_module(edited.edit.text, module) then
+        was_named = true
+        for name in edited.code.text:gmatch("require%s*%(?%s*[\"']([%w_./-]+)[\"']%s*[^%s.]?") do
+          if not (names_module(edited.edit.text, name) or loaded[name]) then successors[#successors + 1] = name end
+        end
+      end
+    end
+  end
+  local is_deleted = last.sources[1] and not loading.read(last.sources[1])
+  if is_deleted then return #successors == 1 and successors[1] end
+  for _, other in ipairs(was_named and state.runs or {}) do
+    for _, source in ipairs(other ~= last and other.sources or {}) do
+      if names_module(loading.read(source), module) then return nil end
+    end
+  end
+  if was_named then return false end
+end
+
+-- Each comes after those whose modules its files name, so that a `require` finds today's values.
+---@return reload.Run[]
+local function runs_in_order()
+  local order, seen = {}, {}
+  local function visit(last)
+    if seen[last] then return end
+    seen[last] = true
+    for _, source in ipairs(last.module and changed_sources(last) or {}) do
+      local text = loading.read(source)
+      for _, other in ipairs(state.runs) do
+        for module in each, other.modules do
+          if names_module(text, module) then visit(other) end
+        end
+      end
+    end
+    order[#order + 1] = last
+  end
+  for _, last in ipairs(state.runs) do visit(last) end
+  return order
+end
+
+local function is_current(last)
+  for _, other in ipairs(state.runs) do
+    if other == last then return true end
+  end
+end
+
+---@param report reload.Report
+---@return reload.Effect[]
+local function reload_scripts(report)
+  local effects = {}
+  for _, last in ipairs(runs_in_order()) do
+    if is_current(last) then
+      local changed, module = changed_sources(last), nil
+      if last.module then module = fate_of(last, effects) end
+      if #changed > 0 or module ~= nil or last.module and is_influenced(last.ran, effects) then
+        effects[#effects + 1] = reload_run(last, changed, report, module)
+      end
+    end
+  end
+  return effects
+end
+
+---@param effects reload.Effect[]
+---@param report reload.Report
+local function reload_data(effects, report)
+  for _, watch in ipairs(native.copy(state.watches)) do
+    local text = new_text_of(watch)
+    if text or is_influenced(watch.ran, effects) then
+      if text and watch.text then report:add_file(watch.name) else report:note("applied", watch.name) end
+      watch.text, watch.ran = text or watch.text, {}
+      run.call(nil, watch.ran, watch.action, watch.text)
+    end
+  end
+  for path, script in pairs(state.scripts) do
+    local text = native.read_text(script.name, path)
+    if text and text ~= script.text then
+      script.text = text
+      report:add_file(script.name)
+      report:warn("what dofile or loadfile made of %s stays: use require or sinew.watch, or :rerun", script.name)
+    end
+  end
+end
+
+---@param effects reload.Effect[]
+---@param report reload.Report
+local function warn_of_the_past(effects, report)
+  for _, effect in ipairs(sinew.tick() > 0 and effects or {}) do
+    local filter = influence.find_filter(effect)
+    if filter then report:warn("%s has changed, but what it has already sorted stays where it is: :rerun", filter) end
+  end
+  for name, ran in pairs(state.ran_at_start) do
+    for _, effect in ipairs(effects) do
+      local functions, named = influence.find(ran, effect)
+      local is_itself = #functions == 1 and functions[1] == name
+      table.move(named, 1, #named, #functions + 1, functions)
+      if is_itself then
+        report:warn("%s has changed, but does not run again: :rerun", name)
+      elseif #functions > 0 then
+        report:warn("%s ran with the old %s, and what it made then stays: :rerun", name, Report.list(functions))
+      end
     end
   end
 end
 
 ---@param names string[] the model files that have just been loaded again
+---@return string report
 function reloader.apply(names)
-  local warnings = {}
-  reload_assets(names)
-  for _, file in ipairs(native.copy(files)) do
-    local text = changed_text(file)
-    if text then
-      file.text = text
-      reload_file(file, warnings)
-      names[#names + 1] = file.code.name
-    end
-  end
-  for _, name in ipairs(names) do
+  local report, had_load = Report.new(), rawget(api, "load") ~= nil
+  for _, name in ipairs(names) do report:add_file(name) end
+  reload_assets(report)
+  local effects = reload_scripts(report)
+  reload_data(effects, report)
+  warn_of_the_past(effects, report)
+  for tag in each, state.ran_in_save do state.ran_at_start["sinew.once"][tag], state.ran_in_save[tag] = true, nil end
+  if rawget(api, "load") and not had_load then report:warn("sinew.load is new, and does not run at a save: :rerun") end
+  for _, name in ipairs(report.files) do
     local reloaded = rawget(api, "reloaded")
     if reloaded then reloaded(name) end
   end
-  for _, warning in ipairs(warnings) do warn(warning) end
+  return report:text()
 end
 
 if not code.works_with_this_lua() then
   warn("this build of Lua has a bytecode format that Sinew cannot read, so saved scripts need :restart")
   return { is_behind = reloader.is_behind, apply = reloader.apply, watch_asset = reloader.watch_asset }
 end
-run.intercept_the_api()
+interception.install()
 return reloader

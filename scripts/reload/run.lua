@@ -1,43 +1,77 @@
--- One run of a file's top level: it notes what the file makes, and shows it the world as it first found it.
+-- One run of a top level, with all the modules that it is the first to require. The main file has one, and so has
+-- each module that is first required while the game plays.
+--
+-- A run after a save is a rehearsal: it finds the globals, the clock and the random numbers as the first run did,
+-- and builds its own copy of every module. Only the difference between the two runs reaches the game.
 
-local code = require("reload.code")
+local calls = require("reload.calls")
 local creations = require("reload.creations")
+local members = require("reload.members")
 local native = require("reload.native")
-local replay = require("reload.replay")
 local shared = require("reload.shared")
+local slots = require("reload.slots")
+local state = require("reload.state")
 
+local each = native.next
 local run = {}
 
----@class reload.Start what a file found when it first ran
+local globals, loaded = _G, _G.package.loaded
+
+---@alias reload.Ran table<integer, true> the functions that were called, by their tags without a version
+---@alias reload.Baseline table<table|function, table> a copy of each table and closure, as a run left it
+
+---@class reload.Start what the first run found
 ---@field tick integer
 ---@field time number
 ---@field random integer
----@field globals_metatable table?
----@field random_after table<string, integer> once each module that it was the first to require had run
+---@field tables table<table, table> copies of those that the main file finds empty of the game
+
+---@class reload.Execution one execution of a compiled file
+---@field code reload.Code
+---@field window function? captures its locals
+---@field value any what it returned
+
+---@class reload.Source a file that a run depends on
+---@field name string
+---@field path string
+---@field text string?
+---@field code reload.Code? if the text is Lua that `require` found
+
+---@class reload.Link two values that are the same thing in the last run and in this one
+---@field was any
+---@field now any
+---@field title string?
+---@field set fun(value: any)? called if they cannot be paired
 
 ---@class reload.Run
+---@field module string? nil for the main file
 ---@field start reload.Start
+---@field sources reload.Source[]
+---@field chunks reload.Execution[]
+---@field modules table<string, true> those that it loaded
+---@field calls reload.Calls
 ---@field creations reload.Creations
----@field replay reload.Replay
+---@field onces reload.Once[]
+---@field ran reload.Ran
 ---@field writes reload.Writes
----@field actions table<string, true> those it bound to keys
----@field required table<string, true>
----@field spans integer[] first and last serials of what it made, in pairs; other files run in between
----@field namespaces table? while it runs
----@field window function?
----@field value any what it returned
 ---@field baseline reload.Baseline
+---@field random integer the state that it left math.random in
+---@field spans integer[] first and last serials of what it made, in pairs
+---@field absorbed table<any, true>? what it has taken over from other runs' baselines
+---@field last reload.Run? this and the rest exist only until it has been merged
+---@field report reload.Report?
+---@field left_by_once table<string, any>? by name: what a `sinew.once` wrote that this run has no way to write
+---@field observed reload.Observed?
+---@field links reload.Link[]
+---@field stand_ins table from a temporary engine object to the earlier one that it is taken for
+---@field chunk_texts table<string, string>? of what it has given to `load`, by name
+---@field objects table? for the engine to add its new objects to
 
----@type reload.Run?
-local current
-
----Whether a table or function was made by this run.
+---Whether a table or function was made within any of the spans.
 ---@param spans integer[]
 ---@return fun(value: any): boolean
 function run.made_within(spans)
   return function(value)
-    local kind = type(value)
-    if kind ~= "table" and kind ~= "function" then return false end
     local serial = native.serial(value)
     for i = #spans - 1, 1, -2 do
       if serial >= spans[i] then return serial <= spans[i + 1] end
@@ -47,113 +81,156 @@ function run.made_within(spans)
 end
 
 ---@param self reload.Run?
+---@return reload.Run? previous
 local function switch_to(self)
-  local previous = current
-  if previous then
-    previous.spans[#previous.spans + 1] = native.next_serial() - 1
-    shared.note_writes(previous.writes, previous.namespaces)
-    previous.namespaces = nil
-  end
-  current = self
-  native.collect_objects(self and self.creations.objects)
-  replay.switch_to(self and self.replay)
-  if self then
-    self.namespaces = shared.observe(run.made_within(self.spans))
-    self.spans[#self.spans + 1] = native.next_serial()
-  end
+  local previous = state.current
+  if previous then previous.spans[#previous.spans + 1] = native.next_serial() - 1 end
+  state.current = self
+  native.collect_objects(self and self.objects)
+  calls.switch_to(self)
+  members.switch(self ~= nil)
+  if self then self.spans[#self.spans + 1] = native.next_serial() end
   return previous
 end
 
----Calls a top level. What it makes is noted in `self`, or with nil, is no file's.
+---Calls a function as part of a run, or with nil, as the game's own doing.
 ---@param self reload.Run?
-function run.call(self, top_level, ...)
-  local outer
-  local _ <close> = setmetatable({}, { __close = function() switch_to(outer) end })
-  outer = switch_to(self)
-  return top_level(...)
+---@param ran reload.Ran? gains the functions that are called
+function run.call(self, ran, action, ...)
+  local outer, outer_ran = switch_to(self), native.note_calls(ran)
+  local _ <close> = setmetatable({}, { __close = function()
+    native.note_calls(outer_ran)
+    switch_to(outer)
+  end })
+  return action(...)
 end
 
+---@param module string?
 ---@param last reload.Run?
+---@param report reload.Report?
 ---@return reload.Run
-function run.new(last)
-  local start = last and last.start or {
-    tick = sinew.tick(), time = sinew.time(), random = native.random_state(), random_after = {},
-    globals_metatable = debug.getmetatable(_G),
+function run.new(module, last, report)
+  local self = {
+    module = module, last = last, report = report, sources = {}, chunks = {}, modules = {}, onces = {}, ran = {},
+    spans = {}, links = {}, stand_ins = {}, objects = {}, observed = shared.new_observation(),
+    calls = calls.new(), creations = creations.new(),
+    start = last and last.start or {
+      tick = sinew.tick(), time = sinew.time(), random = native.random_state(),
+      tables = module and {} or { [globals] = slots.copy(globals), [loaded] = slots.copy(loaded) },
+    },
   }
-  local new = {
-    start = start, creations = creations.begin(last and last.creations), replay = replay.new(last and last.replay),
-    writes = {}, actions = {}, spans = {}, required = {},
-  }
-  return new --[[@as reload.Run]]
+  if last then
+    calls.inherit(self.calls, last.calls)
+    creations.inherit(self.creations, last.creations)
+  end
+  return self --[[@as reload.Run]]
 end
 
+---For a module that was first required while the game played, and that this run now loads itself.
 ---@param self reload.Run
----@param file reload.File
-function run.execute(self, file, top_level)
-  -- A game may forbid new globals once its files have declared theirs.
-  local live_metatable, first_metatable = debug.getmetatable(_G), self.start.globals_metatable
-  debug.setmetatable(_G, first_metatable)
-  self.window, self.value = code.split_results(file.code, run.call(self, top_level, file.module, file.code.name))
-  if rawequal(debug.getmetatable(_G), first_metatable) then debug.setmetatable(_G, live_metatable) end
-  creations.finish(self.creations)
-  self.replay.earlier = {}
-end
-
----Unbinds the actions that `last` bound and `self` does not.
----@param self reload.Run
----@param last reload.Run
-function run.unbind_dropped_actions(self, last)
-  for action in pairs(last.actions) do
-    if not self.actions[action] then sinew.input.bind { [action] = {} } end
+---@param other reload.Run
+function run.absorb(self, other)
+  local last = self.last --[[@as reload.Run]]
+  calls.inherit(self.calls, other.calls)
+  creations.inherit(self.creations, other.creations)
+  last.absorbed = last.absorbed or {}
+  for holder, copy in each, other.baseline do last.baseline[holder], last.absorbed[holder] = copy, true end
+  for _, list in ipairs { "chunks", "onces", "sources" } do
+    table.move(other[list], 1, #other[list], #last[list] + 1, last[list])
+  end
+  for holder, write in each, other.writes do
+    local own, copy = last.writes[holder], last.baseline[holder]
+    for key, value in pairs(write.after) do
+      if copy and slots.is_index(key) then
+        copy[#copy + 1] = write.before[key] == nil and value or nil
+      elseif copy then
+        copy[key] = value
+      elseif own and not slots.is_index(key) then
+        own.keys[key], own.after[key] = true, value
+      end
+    end
+  end
+  for i = #state.runs, 1, -1 do
+    if state.runs[i] == other then table.remove(state.runs, i) end
   end
 end
 
-local function running() return current --[[@as reload.Run]] end
-
-local function make_object(...)
-  local self = running()
-  local _ <close> = setmetatable({}, { __close = function() replay.switch_to(self.replay) end })
-  replay.switch_to(nil)
-  local object, was_moved = creations.make_object(self.creations, ...)
-  if was_moved then replay.forget(self.replay, object) end
-  return object
-end
-
-local function make_value(...) return creations.make_value(running().creations, ...) end
-
-local function bind(original, actions)
-  original(actions)
-  for action in pairs(actions) do running().actions[action] = true end
-end
-
--- A module draws its random numbers only the first time that it is required.
-local function require_module(original, name)
-  local after, before = running().start.random_after, native.random_state()
-  local value, file = original(name)
-  if native.random_state() ~= before then after[name] = native.random_state() end
-  if after[name] and file == nil and not running().required[name] then native.random_state(after[name]) end
-  running().required[name] = true
-  if file == nil then return value end
-  return value, file
-end
-
-local function intercept(module, names, handler)
-  for name in names:gmatch("%S+") do
-    local original = rawget(module or {}, name)
-    if original then rawset(module, name, native.intercept(original, handler)) end
+local function put_back_originals(holder, copy, stand_ins)
+  for key, value in each, native.copy(copy) do
+    if stand_ins[key] or stand_ins[value] then
+      local original_key, original = stand_ins[key] or key, stand_ins[value] or value
+      copy[key] = nil
+      copy[original_key] = original
+      if holder then
+        slots.set(holder, key, nil)
+        slots.set(holder, original_key, original)
+      end
+    end
   end
 end
 
-function run.intercept_the_api()
-  local api = _G.sinew
-  local physics = rawget(api, "physics")
-  intercept(physics, "sphere box capsule cylinder hull mesh heightfield compound prism", make_value)
-  intercept(physics, "body joint", make_object)
-  intercept(api, "character scope", make_object)
-  intercept(api, "tick", function() return running().start.tick end)
-  intercept(api, "time", function() return running().start.time end)
-  intercept(rawget(api, "input"), "bind", bind)
-  intercept(_G, "require", require_module)
+---Copies all that the run built and left within reach.
+---@param self reload.Run
+local function take_baseline(self)
+  local baseline, pending, is_fresh, is_holder = {}, {}, run.made_within(self.spans), slots.is_holder
+  local has_stand_ins = each(self.stand_ins) ~= nil
+  local function reach(value)
+    if baseline[value] or not is_holder(value) or not is_fresh(value) then return end
+    local copy = slots.copy(value)
+    if has_stand_ins then put_back_originals(value, copy, self.stand_ins) end
+    baseline[value], pending[#pending + 1] = copy, copy
+  end
+
+  for _, chunk in ipairs(self.chunks) do
+    reach(chunk.window)
+    reach(chunk.value)
+  end
+  for _, link in ipairs(self.links) do reach(link.now) end
+  for _, write in each, self.writes do
+    put_back_originals(nil, write.after, self.stand_ins)
+    pending[#pending + 1] = write.after
+  end
+  while #pending > 0 do
+    for key, value in each, table.remove(pending) do
+      if type(key) ~= "string" then reach(key) end
+      local kind = type(value)
+      if kind == "table" or kind == "function" then reach(value) end
+    end
+  end
+  self.baseline = baseline
+end
+
+---Runs the top level. After a save, the game's values are as they were when this returns.
+---@param self reload.Run
+---@return any ... what the top level returned
+function run.execute(self, top_level, ...)
+  local live = self.last and shared.undo(self.last.writes, self.start.tables)
+  local live_random = native.random_state(self.start.random)
+  shared.observe_globals(self.observed)
+  for holder in each, self.last and self.last.writes or {} do
+    self.observed.copies[holder] = self.observed.copies[holder] or slots.copy(holder)
+  end
+  local results = table.pack(run.call(self, self.ran, top_level, ...))
+
+  self.random, self.writes = native.random_state(), shared.find_writes(self.observed)
+  creations.link_data(self)
+  self.spans[#self.spans] = native.next_serial() - 1
+  take_baseline(self)
+  calls.finish(self)
+  creations.finish(self)
+  calls.close(self)
+  self.observed, self.objects = nil, nil
+  if live then
+    shared.redo(self.writes, live)
+    native.random_state(live_random)
+  end
+  return table.unpack(results, 1, results.n)
+end
+
+---Lets go of what only the merge needed.
+---@param self reload.Run
+function run.close(self)
+  self.last, self.report, self.left_by_once, self.chunk_texts, self.links, self.stand_ins = nil, nil, nil, nil, {}, {}
 end
 
 return run

@@ -1,144 +1,131 @@
--- What a file's top level writes outside itself: globals, fields of global tables and of other modules, and
--- entries in other files' lists.
+-- What a run writes in tables and variables that it did not make: globals, and for a module that is required while
+-- the game plays, other modules' lists. To run again it must first find them as it did before.
 
 local native = require("reload.native")
+local slots = require("reload.slots")
 
 local each = native.next
 local shared = {}
 
 local globals, loaded = _G, _G.package.loaded
 
--- A table with more keys than this is a game's data, and not a namespace.
-local MAX_NAMESPACE_SIZE = 2000
+-- Beyond these sizes lies a game's data, and not what a top level registers itself with.
+local MAX_KEYS, MAX_KEYS_FOLLOWED, MAX_ITEMS_FOLLOWED, MAX_HOLDERS = 4000, 500, 32, 8000
 
----@alias reload.Writes table<table, table<string, { before: any, given: any }>>
+---@class reload.Write what a run did to one table or closure
+---@field keys table<any, true>
+---@field before table
+---@field after table
 
----Copies every namespace that the running file did not build itself.
----@param is_fresh fun(value: any): boolean
----@return table<table, table>
-function shared.observe(is_fresh)
-  local copies = { [globals] = native.copy(globals) }
-  for _, root in ipairs { globals, loaded } do
-    for _, value in each, root do
-      if type(value) == "table" and not copies[value] and not rawequal(value, loaded) and not is_fresh(value) then
-        copies[value] = native.copy(value, MAX_NAMESPACE_SIZE)
+---@alias reload.Writes table<table|function, reload.Write>
+
+---@class reload.Observed
+---@field copies table<table|function, table>
+---@field paths table<table|function, [table|function, any]> the holder and key by which each was first reached
+
+---@return reload.Observed
+function shared.new_observation() return { copies = {}, paths = {} } end
+
+---Copies what the roots lead to, nearest first.
+---@param self reload.Observed
+---@param roots any[]
+---@param accepts (fun(holder: any): boolean)?
+function shared.observe(self, roots, accepts)
+  local queue, copies, paths, is_holder = {}, self.copies, self.paths, slots.is_holder
+  for _, root in ipairs(roots) do
+    if is_holder(root) and not copies[root] then queue[#queue + 1], copies[root] = root, slots.copy(root) end
+  end
+  for _, holder in ipairs(queue) do
+    local copy, count = copies[holder], 0
+    local is_root = not paths[holder]
+    for _ in each, copy do count = count + 1 end
+    if is_root or count <= MAX_KEYS_FOLLOWED and #copy <= MAX_ITEMS_FOLLOWED then
+      for key, value in each, copy do
+        if not copies[value] and #queue < MAX_HOLDERS and is_holder(value) and (not accepts or accepts(value)) then
+          copies[value] = slots.copy(value, MAX_KEYS)
+          if copies[value] then queue[#queue + 1], paths[value] = value, { holder, key } end
+        end
       end
     end
   end
-  return copies
 end
 
----Adds to `writes` the named fields that have been set since `copies` were made.
----@param writes reload.Writes
-function shared.note_writes(writes, copies)
-  for namespace, copy in each, copies do
-    for key, value in each, namespace do
-      if type(key) == "string" and not rawequal(copy[key], value) and (value == value or copy[key] == copy[key]) then
-        local fields = writes[namespace] or {}
-        writes[namespace] = fields
-        fields[key] = fields[key] or { before = copy[key] }
-        fields[key].given = value
+---@param self reload.Observed
+function shared.observe_globals(self) shared.observe(self, { globals, loaded, debug.getmetatable("") }) end
+
+local function add_indexes(keys, source)
+  for key in each, source do
+    if slots.is_index(key) then keys[key] = true end
+  end
+end
+
+local function has_index(keys)
+  for key in each, keys do
+    if slots.is_index(key) then return true end
+  end
+end
+
+---What has been written since it was observed. A list counts as a whole.
+---@param self reload.Observed
+---@return reload.Writes
+function shared.find_writes(self)
+  local writes = {}
+  for holder, before in each, self.copies do
+    local after = slots.copy(holder)
+    local keys = slots.differences(before, after)
+    if keys then
+      if has_index(keys) then
+        add_indexes(keys, before)
+        add_indexes(keys, after)
       end
+      local write = { keys = keys, before = {}, after = {} }
+      for key in each, keys do write.before[key], write.after[key] = before[key], after[key] end
+      writes[holder] = write
     end
   end
+  return writes
 end
 
 ---Takes back a run's writes, so that the next one finds what it found: `score = score or 0` gives 0 again.
 ---@param writes reload.Writes
----@return table<table, table> live the values that were there
-function shared.undo(writes)
+---@param first table<table, table> tables to be shown whole as they first were
+---@return table<table|function, table> live copies for `redo`
+function shared.undo(writes, first)
   local live = {}
-  for namespace, fields in each, writes do
-    live[namespace] = {}
-    for key, write in each, fields do
-      live[namespace][key] = rawget(namespace, key)
-      rawset(namespace, key, write.before)
-    end
+  for _, holders in ipairs { writes, first } do
+    for holder in each, holders do live[holder] = slots.copy(holder) end
   end
+  for holder, write in each, writes do
+    local keys = native.copy(write.keys)
+    if has_index(keys) then add_indexes(keys, live[holder]) end
+    for key in each, keys do slots.set(holder, key, write.before[key]) end
+  end
+  shared.redo({}, first)
   return live
 end
 
----Puts the live values back, and adds a root for each field that either run wrote.
----@param old reload.Writes
----@param new reload.Writes
----@param roots reload.Root[]
-function shared.add_roots(old, new, live, roots, stand_ins)
-  for _, fields in each, new do
-    for _, write in each, fields do write.given = stand_ins[write.given] or write.given end
+---Takes back the writes of the run that followed `undo`, and puts the live values back.
+---@param writes reload.Writes
+function shared.redo(writes, live)
+  for holder, write in each, writes do
+    for key in each, write.keys do slots.set(holder, key, write.before[key]) end
   end
-  local function add(namespace, key, was, now)
-    roots[#roots + 1] = { was = was, now = now, set = function(value) rawset(namespace, key, value) end }
-  end
-  for namespace, fields in pairs(old) do
-    for key, write in pairs(fields) do
-      local rewrite = new[namespace] and new[namespace][key]
-      local now = write.before
-      if rewrite then now = rewrite.given end
-      rawset(namespace, key, live[namespace][key])
-      add(namespace, key, write.given, now)
-    end
-  end
-  for namespace, fields in pairs(new) do
-    for key, write in pairs(fields) do
-      if not (old[namespace] and old[namespace][key]) then add(namespace, key, write.before, write.given) end
-    end
+  for holder, copy in each, live do
+    for key in each, slots.differences(copy, slots.copy(holder)) or {} do slots.set(holder, key, copy[key]) end
   end
 end
 
----@class reload.Registrar
----@field is_fresh fun(value: any): boolean made by this run
----@field is_leftover fun(value: any): boolean made by an earlier run, and not under any name of the file's
----@field old_of table from what this run made to its counterpart
----@field registered table<any, true> gains what this run put in other files' tables
-
----@param registrar reload.Registrar
-local function mend_list(list, registrar)
-  local length, present, arrivals = rawlen(list), {}, {}
-  for i = 1, length do
-    local item = rawget(list, i)
-    if item == nil then return end
-    if not registrar.is_fresh(item) and item == item then present[item] = true end
+---What each of two runs left in a holder, over all the keys that either wrote.
+---@param write reload.Write?
+---@param other reload.Write?
+---@return table
+function shared.outcome(write, other)
+  local outcome = write and native.copy(write.after) or {}
+  local has_own_list = write and has_index(write.keys)
+  for key, value in each, other and other.before or {} do
+    if not (write and write.keys[key]) and not (has_own_list and slots.is_index(key)) then outcome[key] = value end
   end
-  local kept, has_fresh = {}, false
-  for i = 1, length do
-    local item = rawget(list, i)
-    if not registrar.is_fresh(item) then
-      kept[#kept + 1] = item
-    else
-      has_fresh, registrar.registered[item] = true, true
-      if not present[registrar.old_of[item] or item] then arrivals[#arrivals + 1] = item end
-    end
-  end
-  if not has_fresh then return end
-
-  -- New entries take the places of those they replace, so that the order of listeners stays as it was.
-  local count, next_arrival = 0, 1
-  for _, item in ipairs(kept) do
-    if registrar.is_leftover(item) then item, next_arrival = arrivals[next_arrival], next_arrival + 1 end
-    if item ~= nil then count = count + 1; rawset(list, count, item) end
-  end
-  for i = next_arrival, #arrivals do count = count + 1; rawset(list, count, arrivals[i]) end
-  for i = length, count + 1, -1 do rawset(list, i, nil) end
-end
-
----@param registrar reload.Registrar
-local function mend_set(set, registrar)
-  local has_fresh = false
-  for key in each, set do
-    if registrar.is_fresh(key) then has_fresh, registrar.registered[key] = true, true end
-  end
-  if not has_fresh then return end
-  for key in each, set do
-    if registrar.is_leftover(key) then rawset(set, key, nil) end
-  end
-end
-
----A top level that adds a listener to another file's list has now added it twice. This leaves the new one.
----@param receiver table
----@param registrar reload.Registrar
-function shared.remove_doubles(receiver, registrar)
-  mend_list(receiver, registrar)
-  mend_set(receiver, registrar)
+  return outcome
 end
 
 return shared

@@ -1,294 +1,428 @@
--- A variable keeps its live value unless the edit changed the value that the file gives it.
+-- A variable keeps its live value unless the edit changed the value that the top level gives it.
 --
--- Each run of a file leaves a baseline: a copy of every table and closure it built. After a save, what the
--- new run built is paired with what the last one did, and only the differences between the two baselines are
--- written into the live tables and variables.
+-- Each run leaves a baseline: a copy of every table and closure it built. After a save, what the new run built is
+-- paired with what the last one did, and only the differences between the two baselines are written into the live
+-- tables and variables.
 
 local code = require("reload.code")
+local lists = require("reload.lists")
 local native = require("reload.native")
+local pairing = require("reload.pairing")
+local Report = require("reload.report")
+local shared = require("reload.shared")
+local slots = require("reload.slots")
+local words = require("reload.words")
 
-local each = native.next
+local each, is_index, is_same = native.next, slots.is_index, pairing.is_same
 local values = {}
 
----@alias reload.Baseline table<table|function, table> a table's fields, or a closure's variables by name
+local globals, loaded = _G, _G.package.loaded
 
----@class reload.Root a value that a run left outside itself
----@field was any what the last run gave
----@field now any
----@field set fun(value: any)? called if they differ
+---@class reload.Change a value that the edit has changed
+---@field pair reload.Pair that holds it
+---@field key any nil for the items of a list
+---@field title string
+---@field is_code boolean whether it is a function
 
----@class reload.Merge
----@field old reload.Baseline
----@field new reload.Baseline
----@field old_of table from what the new run built to its counterpart
----@field new_of table the reverse
----@field pairs table[] the new run's side of each pair, in order
+---@class reload.Merge: reload.Pairing
+---@field report reload.Report
+---@field left_by_once table<string, any>
+---@field absorbed table<any, true>
 ---@field cells table<lightuserdata, [function, integer]> from a fresh variable to the live one that it is
+---@field changes reload.Change[]
+---@field dropped table<table, string> what was taken out of a list or a set, and the warning if it is still in use
+---@field new_methods { class: table, name: string, method: function, title: string }[]
+---@field renamed table<table, table<string, string>> fields, from the new name to the old
+---@field names table<any, table<any, true>>? see names_of
 
--- Keys of a baseline's copy that no script can have.
-local METATABLE, NIL = {}, {}
-
-local function is_index(key) return math.type(key) == "integer" and key > 0 end
-
-local function is_lua_function(value)
-  return native.tag_of(value) ~= 0 or debug.getinfo(value, "S").what ~= "C"
-end
-
-local function is_coroutine(value)
-  if type(value) ~= "function" then return type(value) == "thread" end
-  local name, wrapped = debug.getupvalue(value, 1)
-  return name == "" and type(wrapped) == "thread"
-end
-
-local function copy_of(built)
-  if type(built) == "table" then
-    local copy = native.copy(built)
-    copy[METATABLE] = debug.getmetatable(built)
-    return copy
-  end
-  local copy = {}
-  for i = 1, math.huge do
-    local name, value = debug.getupvalue(built, i)
-    if not name then break end
-    if value == nil then value = NIL end
-    copy[name] = value
-  end
-  return copy
-end
-
-local function put_back_originals(copy, stand_ins)
-  for key, value in each, native.copy(copy) do
-    copy[key] = nil
-    copy[stand_ins[key] or key] = stand_ins[value] or value
-  end
-end
-
----Copies all that a run built and that its roots lead to.
----@param roots reload.Root[]
----@param is_fresh fun(value: any): boolean
----@param stand_ins table
----@return reload.Baseline
-function values.baseline(roots, is_fresh, stand_ins)
-  local baseline, pending = {}, {}
-  local function reach(value)
-    local kind = type(value)
-    if kind ~= "table" and kind ~= "function" or baseline[value] or not is_fresh(value) then return end
-    if kind == "table" or is_lua_function(value) then
-      baseline[value] = copy_of(value)
-      pending[#pending + 1] = baseline[value]
-    end
-  end
-
-  for _, root in ipairs(roots) do reach(root.now) end
-  while #pending > 0 do
-    local copy = table.remove(pending)
-    if each(stand_ins) then put_back_originals(copy, stand_ins) end
-    for key, value in each, copy do
-      reach(key)
-      reach(value)
-    end
-  end
-  return baseline
-end
-
----@param merge reload.Merge
-local function could_pair(merge, was, now)
-  return merge.old[was] and merge.new[now] and not merge.new_of[was] and not merge.old_of[now]
-    and type(was) == type(now) and (type(was) == "table" or code.are_kin(was, now))
-end
-
----@param merge reload.Merge
-local function is_same(merge, was, now)
-  local kind = type(now)
-  if kind ~= type(was) then return false end
-  if kind == "number" then return math.type(was) == math.type(now) and (was == now or was ~= was and now ~= now) end
-  if kind == "userdata" then return was == now end
-  if rawequal(was, now) or merge.old_of[now] ~= nil then return rawequal(was, merge.old_of[now] or now) end
-  return is_coroutine(was) and is_coroutine(now) -- there is nothing to compare, and it is live state
-end
-
--- Whether the two runs built the same thing, down to what has been paired already.
----@param merge reload.Merge
-local function is_alike(merge, was, now, assumed)
-  if not could_pair(merge, was, now) then return is_same(merge, was, now) end
-  if type(now) == "function" or assumed[now] then return true end
-  assumed[now] = true
-  local old, new = merge.old[was], merge.new[now]
-  for key, value in each, new do
-    if not is_alike(merge, old[key], value, assumed) then return false end
-  end
-  for key in each, old do
-    if new[key] == nil then return false end
-  end
-  return true
-end
-
----@param merge reload.Merge
-local function has_same_list(merge, old, new)
-  local assumed = {}
-  for key, value in each, new do
-    if is_index(key) and not is_alike(merge, old[key], value, assumed) then return false end
-  end
-  for key in each, old do
-    if new[key] == nil and is_index(key) then return false end
-  end
-  return true
-end
-
-local function count_equal_fields(old, new)
-  local count = 0
-  for key, value in each, new do
-    count = count + (rawequal(old[key], value) and 2 or old[key] ~= nil and 1 or -1)
-  end
-  return count
-end
-
--- Enough for any honest alias, and it keeps two tangled graphs from being compared pair by pair.
-local MAX_CANDIDATES = 4
-
--- Every pair that the same chain of names leads to in both runs.
----@param merge reload.Merge
-local function find_candidates(merge, roots)
-  local candidates, of = {}, {}
-  local function propose(was, now)
-    if not could_pair(merge, was, now) then return end
-    of[was], of[now] = of[was] or {}, of[now] or {}
-    for _, known in ipairs(of[now]) do
-      if rawequal(known.was, was) then return end
-    end
-    if #of[was] < MAX_CANDIDATES and #of[now] < MAX_CANDIDATES then
-      local candidate = { was = was, now = now }
-      for _, list in ipairs { candidates, of[was], of[now] } do list[#list + 1] = candidate end
-    end
-  end
-
-  for _, root in ipairs(roots) do propose(root.was, root.now) end
-  for _, candidate in ipairs(candidates) do
-    local old, new, keys = merge.old[candidate.was], merge.new[candidate.now], nil
-    for key, value in each, new do
-      if merge.new[value] and not is_index(key) then
-        keys = keys or {}
-        keys[key] = value
+---The names that the new run holds a value by. A place in a list counts as the name 0.
+---@param self reload.Merge
+---@return table<any, true>
+function values.names_of(self, now)
+  if not self.names then
+    self.names = {}
+    for _, copy in each, self.new do
+      for key, value in each, copy do
+        if type(value) == "table" and self.new[value] then
+          self.names[value] = self.names[value] or {}
+          self.names[value][type(key) == "string" and key or 0] = true
+        end
       end
     end
-    if keys then
-      for key, value in pairs(keys) do propose(old[key], value) end
-    end
   end
-  return candidates, of
+  return self.names[now] or {}
 end
 
--- Changing `current = levels.a` to `levels.b` proposes the old a for the new b. Such a pair has more rivals
--- than the true ones, or less in common.
----@param merge reload.Merge
-local function pair_by_name(merge, roots)
-  local candidates, of = find_candidates(merge, roots)
-  local contested = {}
-  local function accept(candidate)
-    if merge.new_of[candidate.was] or merge.old_of[candidate.now] then return end
-    merge.new_of[candidate.was], merge.old_of[candidate.now] = candidate.now, candidate.was
-    merge.pairs[#merge.pairs + 1] = candidate.now
-  end
-
-  for _, candidate in ipairs(candidates) do
-    candidate.rivals = #of[candidate.was] + #of[candidate.now] - 2
-    if candidate.rivals == 0 then
-      accept(candidate)
-    else
-      candidate.likeness = count_equal_fields(merge.old[candidate.was], merge.new[candidate.now])
-      contested[#contested + 1] = candidate
-    end
-  end
-  table.sort(contested, function(a, b)
-    if a.rivals ~= b.rivals then return a.rivals < b.rivals end
-    return a.likeness > b.likeness
-  end)
-  for _, candidate in ipairs(contested) do accept(candidate) end
+---As in "enemies[2].speed".
+---@param pair reload.Pair?
+local function title_of(pair, key, depth)
+  local step = type(key) == "string" and key or is_index(key) and "[" .. key .. "]" or nil
+  if not pair then return step end
+  if step and (type(pair.now) == "function" or rawequal(pair.now, globals) or depth == 3) then return step end
+  local owner = pair.parent and title_of(pair.parent, pair.key, (depth or 1) + 1) or pair.title
+  if not (owner and step) then return owner or step end
+  return (owner:gsub("%.__[%w_]+$", "")) .. (is_index(key) and "" or ".") .. step
 end
 
-local function set_field(live, key, value)
-  if key == METATABLE then debug.setmetatable(live, value) else rawset(live, key, value) end
+---@param self reload.Merge
+---@param pair reload.Pair
+---@param is_additive boolean? it only adds to what the game has done, and so could not have changed that
+local function note_change(self, pair, key, verb, value, is_additive)
+  local title = title_of(pair, key) or "a table"
+  if not is_additive then
+    self.changes[#self.changes + 1] = { pair = pair, key = key, title = title, is_code = type(value) == "function" }
+  end
+  if verb then self.report:note(verb, rawequal(pair.now, loaded) and "module " .. tostring(key) or title) end
 end
 
----@param merge reload.Merge
-local function merge_list(merge, live, old, new)
-  local items = {}
-  if has_same_list(merge, old, new) then
-    for key, value in each, new do
-      if merge.new[value] and is_index(key) then items[#items + 1] = { key = key, was = old[key], now = value } end
+local function has_one_name(self, now)
+  local names = values.names_of(self, now)
+  return each(names, (each(names))) == nil
+end
+
+-- The game may have put a table of its own where the top level's was: a new player, or an emptied queue.
+---@param self reload.Merge
+---@param pair reload.Pair
+---@return table|function
+local function live_one(self, pair)
+  if not pair.parent or type(pair.key) ~= "string" or type(pair.was) ~= "table" then return pair.was end
+  local successor = slots.get(live_one(self, pair.parent), self.old_key(pair.parent.now, pair.key))
+  if type(successor) ~= "table" or rawequal(successor, pair.was) or self.new[successor] then return pair.was end
+  local twin = self.new_of[successor] -- some queues are two lists that change places
+  local is_free = not self.old[successor] or twin and #self.new[pair.now] > 0 and has_one_name(self, twin)
+  local is_like = rawequal(debug.getmetatable(successor), debug.getmetatable(pair.was))
+  return is_free and is_like and has_one_name(self, pair.now) and successor or pair.was
+end
+
+-- A list or a set, as of listeners.
+local function is_collection(source)
+  for key, value in each, source do
+    if type(key) == "string" or is_index(key) and not slots.is_holder(value) then return false end
+  end
+  return each(source) ~= nil
+end
+
+local merge_table
+
+-- The top level and the game may both add to a list that whichever came first has made. Returns whether it is so.
+---@param self reload.Merge
+---@param pair reload.Pair
+local function merge_shared_collection(self, pair, key, live, was, now)
+  if type(live) ~= "table" or not is_collection(live) then return false end
+  local child = { was = live, now = now or {}, parent = pair, key = key }
+  local is_new = was == nil and type(now) == "table" and self.new[now] and not self.old_of[now]
+  if is_new and is_collection(self.new[now]) then
+    local known = {}
+    for member, value in pairs(live) do
+      if is_index(member) and self.absorbed[value] then known[#known + 1] = value end
+      if self.absorbed[member] then known[member] = value end
     end
-    table.sort(items, function(a, b) return a.key < b.key end)
-    if #items > 0 then pair_by_name(merge, items) end
+    self.old[live] = known
+    pairing.extend(self, { child })
+    merge_table(self, child, live, known, self.new[now])
+    return true
+  end
+  if now ~= nil or not rawequal(was, live) or not self.old[was] or self.new_of[was] then return false end
+  if not is_collection(self.old[was]) or not slots.differences(self.old[was], slots.copy(live)) then return false end
+  merge_table(self, child, live, self.old[was], { [slots.METATABLE] = debug.getmetatable(live) })
+  return true
+end
+
+-- A counter moves by as much as the edit adds to it. Returns whether it is one.
+local function move_counter(target, key, live, was, now)
+  if math.type(live) ~= "integer" or math.type(was) ~= "integer" or math.type(now) ~= "integer" then return false end
+  if not words.is_counter(key, "+") or words.is_given_by_edit(key) then return false end
+  -- An id that has been given out must not be given again.
+  if now > was or live == was or words.is_counter(key, "-") then slots.set(target, key, live + now - was) end
+  return true
+end
+
+local function is_generated_id(key) return is_index(key) or type(key) == "string" and key:find("%d$") end
+
+---Notes what the walk of the heap must look for.
+---@param self reload.Merge
+---@param pair reload.Pair
+local function note_consequences(self, pair, key, was, now)
+  local member = type(key) == "table" and key or type(key) ~= "string" and was
+  if now == nil and type(member) == "table" and self.old[member] and not self.new_of[member] then
+    self.dropped[member] = title_of(pair) or "a table"
+  elseif was == nil and type(now) == "function" and type(key) == "string" and type(pair.was) == "table" then
+    local title = title_of(pair, key) or key
+    self.new_methods[#self.new_methods + 1] = { class = self.old[pair.was], name = key, method = now, title = title }
+  end
+end
+
+---Writes one value that differs between the two runs.
+---@param self reload.Merge
+---@param pair reload.Pair
+local function assign(self, pair, target, key, live_key, was, now)
+  local live = slots.get(target, live_key)
+  if was ~= nil and rawequal(self.left_by_once[key], was) then return end
+  if type(target) == "table" and merge_shared_collection(self, pair, key, live, was, now) then return end
+  if move_counter(target, live_key, live, was, now) then return note_change(self, pair, key, "changed", now, true) end
+
+  local is_played = not (slots.are_identical(live, was) or type(live) == "userdata" and live == was)
+  local verb = was == nil and "added" or now == nil and "removed" or "changed" ---@type string?
+  if is_played and was == nil and type(now) == "table" and is_generated_id(key) then
+    self.report:warn("the edit makes %s, but the game has made one since, which stays: :rerun", title_of(pair, key))
     return
+  elseif is_played and now ~= nil and not slots.are_identical(live, self.old_of[now] or now) then
+    local title = title_of(pair, key) or "a value"
+    self.report:note("reset", ("%s from %s to %s"):format(title, Report.show(live), Report.show(now)))
+    verb = nil
   end
-  for key in each, live do
-    if is_index(key) then rawset(live, key, nil) end
-  end
-  for key, value in pairs(new) do
-    if is_index(key) then rawset(live, key, value) end
+  note_consequences(self, pair, key, was, now)
+  slots.set(target, live_key, now)
+  if slots.is_holder(key) then key, verb = nil, "changed" end
+  note_change(self, pair, key, verb, now == nil and was or now)
+end
+
+local function has_moved_on(self, live)
+  for _, value in each, self.old[live] do
+    local copy = type(value) == "table" and self.old[value]
+    if copy and slots.differences(copy, slots.copy(value)) then return true end
   end
 end
 
----@param merge reload.Merge
-local function merge_fields(merge, live, old, new)
-  for key in each, old do
-    if new[merge.new_of[key] or key] == nil and not is_index(key) then set_field(live, key, nil) end
-  end
-  for key, value in each, new do
-    local live_key = merge.old_of[key] or key
-    if not is_index(key) and not is_same(merge, old[live_key], value) then set_field(live, live_key, value) end
+-- A system that is added to a world is set up in the run's own copy of that world, which has none of today's entities.
+---@param self reload.Merge
+local function warn_of_old_surroundings(self, pair, item)
+  for key, value in pairs(self.new[self.new_of[item] or item] or {}) do
+    local live = type(key) == "string" and type(value) == "table" and self.old_of[value]
+    if live and rawequal(value, pair.parent and pair.parent.now) and has_moved_on(self, live) then
+      self.report:warn("what the edit adds to %s was set up with %s as it first stood; if it misses anything, :rerun",
+        title_of(pair), title_of(pair.parent) or "its owner")
+    end
   end
 end
 
----@param merge reload.Merge
+-- Some lists hold their own length, and each item's place. Returns the keys that are dealt with.
+---@param self reload.Merge
+local function renumber(self, target, old, new, old_items, new_items, merged)
+  local done, is_indexed = {}, #old_items + #new_items > 0
+  for i, item in ipairs(old_items) do is_indexed = is_indexed and slots.is_holder(item) and old[item] == i end
+  for i, item in ipairs(new_items) do
+    is_indexed = is_indexed and slots.is_holder(item) and new[self.new_of[item] or item] == i
+  end
+  if is_indexed then
+    for _, item in ipairs(old_items) do
+      done[item], done[self.new_of[item] or item] = true, true
+      rawset(target, item, nil)
+    end
+    for _, item in ipairs(new_items) do done[item] = true end
+    for i, item in ipairs(merged) do rawset(target, item, i) end
+  end
+  for _, key in ipairs { "n", "size", "count", "length" } do
+    if old[key] == #old_items and new[key] == #new_items then done[key] = true rawset(target, key, #merged) end
+  end
+  return done
+end
+
+---@param self reload.Merge
+---@param pair reload.Pair
+local function merge_records(self, pair, target, old, new, old_items, new_items, live_items)
+  local is_played = not lists.are_equal(old_items, live_items)
+  local place_field = is_played and lists.place_field(new, #new_items, self.new)
+  local merged, added, removed, missing = lists.merge(old_items, new_items, live_items, place_field and true or false)
+  local title = title_of(pair) or "a list"
+  if place_field and (#removed > 0 or not lists.are_equal(old_items, table.move(new_items, 1, #old_items, 1, {}))) then
+    self.report:warn("the edit renumbers the items of %s, to which the game has added its own: :rerun", title)
+  end
+  for _, item in ipairs(removed) do
+    if type(item) == "table" and not self.new_of[item] then self.dropped[item] = title end
+  end
+  for _, item in ipairs(missing) do
+    if self.new_of[item] then
+      self.report:warn("the edit takes an item out of %s, but the game has already moved it: :rerun", title)
+    end
+  end
+  for i = #merged - #added + 1, place_field and #merged or 0 do
+    if self.new[merged[i]] then rawset(merged[i], place_field, i) end
+  end
+  for _, item in ipairs(#missing == 0 and #live_items >= #old_items and rawequal(target, pair.was) and added or {}) do
+    warn_of_old_surroundings(self, pair, item)
+  end
+  local is_shared = not rawequal(target, pair.was) or #live_items + #missing > #old_items
+  lists.store(target, merged)
+  note_change(self, pair, nil, "changed", added[1] or removed[1], is_shared)
+  return renumber(self, target, old, new, old_items, new_items, merged)
+end
+
+local function has_any_identity(items)
+  for _, item in ipairs(items) do
+    if lists.has_identities { item } then return true end
+  end
+end
+
+-- Returns the keys that are dealt with, or nil if the items are to be merged one by one, like fields.
+---@param self reload.Merge
+---@param pair reload.Pair
+local function merge_list(self, pair, target, old, new)
+  local old_length, new_length, live_length = lists.length(old), lists.length(new), lists.length(target)
+  if not (old_length and new_length) then return nil end
+  local old_items, new_items = lists.items(old, old_length), lists.items(new, new_length, self.old_of)
+  local is_unchanged = old_length == new_length
+  for i = 1, is_unchanged and old_length or 0 do is_unchanged = is_unchanged and is_same(self, old[i], new[i]) end
+  if is_unchanged then return {} end
+  local live_items = live_length and lists.items(target, live_length)
+  if lists.has_identities(old_items) and lists.has_identities(new_items) then
+    return live_items and merge_records(self, pair, target, old, new, old_items, new_items, live_items)
+  end
+  if old_length == new_length and has_any_identity(new_items) then return nil end
+  local is_played = not (live_items and lists.are_equal(old_items, live_items))
+  lists.store(target, new_items)
+  note_change(self, pair, nil, is_played and "reset" or "changed")
+  return {}
+end
+
+---@param self reload.Merge
+---@param pair reload.Pair
+function merge_table(self, pair, target, old, new)
+  local done, renamed, is_claimed = merge_list(self, pair, target, old, new), self.renamed[pair.now] or {}, {}
+  local function is_open(key) return not (done and (done[key] or is_index(key))) end
+  for key, old_key in pairs(renamed) do
+    is_claimed[old_key] = true
+    rawset(target, key, rawget(target, old_key))
+    rawset(target, old_key, nil)
+    self.report:note("renamed", title_of(pair, old_key) .. " to " .. key)
+  end
+  for key, was in pairs(old) do
+    if is_open(key) and not is_claimed[key] and new[self.new_of[key] or key] == nil then
+      assign(self, pair, target, key, key, was, nil)
+    end
+  end
+  for key, now in pairs(new) do
+    local live_key = self.old_of[key] or key
+    local was = old[renamed[key] or live_key]
+    if is_open(key) and not is_same(self, was, now) then assign(self, pair, target, key, live_key, was, now) end
+  end
+end
+
+---@param self reload.Merge
+local function differs(self, old, new)
+  local old_of, count = self.old_of, 0
+  for key, now in each, new do
+    local was = old[old_of[key] or key]
+    if not (type(now) == "string" and was == now) and not is_same(self, was, now) then return true end
+    count = count + 1
+  end
+  for _ in each, old do count = count - 1 end
+  return count ~= 0
+end
+
+---@param self reload.Merge
+---@param pair reload.Pair
 ---@param settled table<lightuserdata, true> variables of either run that have been dealt with
-local function merge_variables(merge, was, now, settled)
-  local old, new, places = merge.old[was], merge.new[now], {}
-  for i = 1, math.huge do
-    local name = debug.getupvalue(was, i)
-    if not name then break end
-    places[name] = i
-  end
+local function merge_variables(self, pair, settled)
+  local was, now = pair.was, pair.now --[[@as function]]
+  local old, new = self.old[was], self.new[now]
   for i = 1, math.huge do
     local name, value = debug.getupvalue(now, i)
     if not name then break end
-    local fresh, place = debug.upvalueid(now, i), places[name]
-    local live = place and debug.upvalueid(was, place)
-    if live and live ~= fresh and not settled[fresh] and not settled[live] then
-      settled[live] = true
-      merge.cells[fresh] = { was, place }
-      if not is_same(merge, old[name], new[name]) then debug.setupvalue(was, place, value) end
+    local fresh = debug.upvalueid(now, i)
+    local is_open = not settled[fresh] and not (name == "_ENV" and rawequal(value, globals))
+    local old_name = is_open and self.old_key(now, name)
+    local place = old_name and slots.place_of(was --[[@as function]], old_name)
+    local live = place and debug.upvalueid(was --[[@as function]], place)
+    if live and not settled[live] then
+      settled[live], settled[fresh] = true, true
+      self.cells[fresh] = live ~= fresh and { was, place } or nil
+      if old_name ~= name then self.report:note("renamed", old_name .. " to " .. name) end
+      if not is_same(self, old[old_name], new[name]) then
+        assign(self, pair, was, name, old_name, old[old_name], new[name])
+      end
     end
-    settled[fresh] = true
   end
 end
 
----Writes what the edit changed into the live state. The first root is the file's window.
----@param old reload.Baseline
----@param new reload.Baseline
----@param roots reload.Root[]
----@return reload.Merge
-function values.merge(old, new, roots)
-  local merge = { old = old, new = new, old_of = {}, new_of = {}, pairs = {}, cells = {} }
-  pair_by_name(merge, roots)
-  for _, now in ipairs(merge.pairs) do -- which grows, as the items of unchanged lists are paired
-    local was = merge.old_of[now]
-    if type(now) == "table" then merge_list(merge, was, old[was], new[now]) end
-  end
-
-  local settled = {}
-  for _, now in ipairs(merge.pairs) do
-    local was = merge.old_of[now]
-    if type(now) == "table" then
-      merge_fields(merge, was, old[was], new[now])
-    else
-      merge_variables(merge, was, now, settled)
+-- A field is renamed if its name is gone, and the text has the new name as often as it had the old.
+---@param self reload.Merge
+---@param pair reload.Pair
+---@param seeds reload.Pair[]
+local function find_renamed_fields(self, pair, seeds)
+  local old, new, gone = self.old[pair.was], self.new[pair.now], {}
+  for key in each, old do gone[key] = type(key) == "string" and new[key] == nil or nil end
+  if not each(gone) or rawequal(pair.now, loaded) then return end
+  for key, now in pairs(new) do
+    for old_key in pairs(type(key) == "string" and old[key] == nil and gone or {}) do
+      local was = old[old_key]
+      local is_like = is_same(self, was, now) or type(was) == type(now) and self.old[was] and self.new[now]
+      if is_like and not is_collection(self.old[was] or {}) and words.is_renamed(old_key, key) then
+        self.renamed[pair.now] = self.renamed[pair.now] or {}
+        self.renamed[pair.now][key], gone[old_key] = old_key, nil
+        seeds[#seeds + 1] = { was = was, now = now, parent = pair, key = key }
+        break
+      end
     end
   end
-  for _, root in ipairs(roots) do
-    if root.set and not is_same(merge, root.was, root.now) then root.set(root.now) end
+end
+
+---@param last reload.Run
+---@param this reload.Run
+---@return reload.Pair[]
+local function seeds_of(last, this, old, new)
+  local seeds, values_of_files, earlier = {}, {}, {}
+  for _, chunk in ipairs(last.chunks) do
+    earlier[chunk.code] = earlier[chunk.code] or {}
+    table.insert(earlier[chunk.code], chunk)
   end
-  return merge
+  for _, chunk in ipairs(this.chunks) do
+    local was = table.remove(earlier[chunk.code] or {}, 1) or {}
+    seeds[#seeds + 1] = { was = was.window, now = chunk.window }
+    local title = chunk.code.name:match("([^/.]*)[^/]*$")
+    values_of_files[#values_of_files + 1] = { was = was.value, now = chunk.value, title = title }
+  end
+  table.move(values_of_files, 1, #values_of_files, #seeds + 1, seeds)
+  local written = native.copy(last.writes)
+  for holder in each, this.writes do written[holder] = true end
+  for holder in pairs(written) do
+    old[holder] = shared.outcome(last.writes[holder], this.writes[holder])
+    new[holder] = shared.outcome(this.writes[holder], last.writes[holder])
+    local title
+    for name, value in each, globals do title = rawequal(value, holder) and name or title end
+    seeds[#seeds + 1] = { was = holder, now = holder, title = title }
+  end
+  return table.move(this.links, 1, #this.links, #seeds + 1, seeds)
+end
+
+---Writes what the edit changed into the live state.
+---@param last reload.Run
+---@param this reload.Run
+---@return reload.Merge
+function values.merge(last, this)
+  local old, new, renames = native.copy(last.baseline), native.copy(this.baseline), {}
+  for _, chunk in ipairs(this.chunks) do
+    local edit = chunk.code.edit
+    renames[chunk.code.id] = edit and each(edit.renames) and edit.renames or nil
+  end
+  local function old_key(now, key)
+    local in_file = each(renames) and type(now) == "function" and renames[code.file_of(native.tag_of(now))]
+    return in_file and in_file[key] or key
+  end
+  local self = pairing.new(old, new, old_key) --[[@as reload.Merge]]
+  self.report, self.absorbed, self.left_by_once = this.report, last.absorbed or {}, this.left_by_once or {}
+  self.cells, self.changes, self.dropped, self.new_methods, self.renamed = {}, {}, {}, {}, {}
+  pairing.extend(self, seeds_of(last, this, old, new))
+
+  local edited = {}
+  for _, pair in ipairs(self.pairs) do -- which grows, as renamed fields lead to more
+    if type(pair.now) == "table" and differs(self, old[pair.was], new[pair.now]) then
+      local seeds = {}
+      edited[#edited + 1] = pair
+      find_renamed_fields(self, pair, seeds)
+      pairing.extend(self, seeds)
+    end
+  end
+  for _, pair in ipairs(edited) do pair.target = live_one(self, pair) end
+  for _, pair in ipairs(edited) do merge_table(self, pair, pair.target, old[pair.was], new[pair.now]) end
+  local settled = {}
+  for _, pair in ipairs(self.pairs) do
+    if type(pair.now) == "function" then merge_variables(self, pair, settled) end
+  end
+  for _, link in ipairs(this.links) do
+    if link.set and not is_same(self, link.was, link.now) then link.set(link.now) end
+  end
+  return self
 end
 
 return values

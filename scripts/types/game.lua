@@ -35,6 +35,16 @@ function sinew.draw() end
 ---@param path string The file, within the game's folder.
 function sinew.reloaded(path) end
 
+---At a top level: calls a function when the game starts, and not at a save. What it makes is the game's own.
+---@param fn fun()
+function sinew.once(fn) end
+
+---Calls a function with the text of a data file, at once and at each save of the file. If it fails at a save, the
+---save changes nothing.
+---@param path string The file, within the game's folder.
+---@param fn fun(text: string)
+function sinew.watch(path, fn) end
+
 ---Callback: runs once as the game ends, unless an error ended it. It is the place to save.
 function sinew.quitting() end
 

@@ -56,7 +56,7 @@ class Game:
         said = []
         for line in self.process.stdout:
             if line.startswith("answer\t"):
-                if any(re.search("error|warning|traceback", other) for other in said):
+                if any(re.search("error|warning(?!: sinew.load ran with)|traceback", other) for other in said):
                     break
                 return line.split()[1:]
             said.append(line)

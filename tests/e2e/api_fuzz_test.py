@@ -60,7 +60,7 @@ class ApiFuzzTest(SinewTest):
         for number in range(ROUNDS_PER_GAME):
             said = game.do(f"fuzz.begin_round({seed * 100 + number}, {'true' if TRACE else 'false'})", ":step 8")
             if number == 1 or chance.random() < 0.3:
-                said += "\n" + game.save("local SAVE = ", "local SAVE = 1 + ")
+                said += "\n" + game.save("local SAVE = ", "local SAVE = 1 + ", "saved.lua")
             calls += int(game.value("fuzz.calls()").split()[-1])
             if chance.random() < 0.3:
                 said += "\n" + game.do(f":rewind {chance.randrange(1, 6)}")

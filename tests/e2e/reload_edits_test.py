@@ -14,13 +14,16 @@ from support import main
 class Edit:
     name: str
     files: object  # the text of main.lua, or texts by file name
-    changes: list  # (old, new) or (old, new, file name)
+    changes: list  # (old, new) or (old, new, file name); with no old text, a whole file, or with none at all, its deletion
     expression: str
     expected: str
     setup: str = ""
     ticks: int = 0
     warns: str = ""
+    says: str = ""  # part of the line that sums up the save
 
+
+LOAD_EDITED = "sinew.load has changed, but does not run again: :rerun"
 
 HOOKS = """
     hooks = {}
@@ -73,13 +76,13 @@ FUNCTIONS = [
         function sinew.load()
           on("a", function() return "a" end)
           on("b", function() return "b" end)
-        end""", [('on("a"', 'on("z", function() return "z" end) on("a"'), ('return "b"', 'return "B"')], "results()", "a,B"),
+        end""", [('on("a"', 'on("z", function() return "z" end) on("a"'), ('return "b"', 'return "B"')], "results()", "a,B", warns=LOAD_EDITED),
     Edit("two callbacks are reordered and both edited", HOOKS + """
         function sinew.load()
           on("a", function() return 1 end)
           on("b", function() return 2 end)
         end""", [('"a", function() return 1', '"b", function() return 20'), ('"b", function() return 2 ', '"a", function() return 10 ')],
-         "results()", "10,20"),
+         "results()", "10,20", warns=LOAD_EDITED),
     Edit("a callback in use is deleted", HOOKS + """
         function sinew.load()
           on("a", function() return "a" end)
@@ -97,7 +100,7 @@ FUNCTIONS = [
         end""", [('on("x", function() return 1 end)', ""), ("--", 'on("x", function() return 3 end)')], "results()", "1,2",
          warns="keeps its old code"),
     Edit("a callback is edited along with a number in its call", HOOKS + "function sinew.load() on(1, function() return 10 end) end",
-         [("on(1, function() return 10", "on(2, function() return 20")], "results()", "20"),
+         [("on(1, function() return 10", "on(2, function() return 20")], "results()", "20", warns=LOAD_EDITED),
     Edit("one of two twins is edited", HOOKS + """
         function sinew.load()
           on("x", function() return 1 end)
@@ -143,14 +146,15 @@ FUNCTIONS = [
         function sinew.load()
           local speed = 1
           held = function() return speed end
-        end""", [("local speed = 1", ""), ("function sinew", "local speed = 2 function sinew")], "held()", "2"),
+        end""", [("local speed = 1", ""), ("function sinew", "local speed = 2 function sinew")], "held()", "2", warns=LOAD_EDITED),
     Edit("each closure of a factory keeps its own variables", """
         local function counter(n) return function() n = n + 1 return n end end
         function sinew.load() a, b = counter(0), counter(50) end""", [("n + 1", "n + 2")], "a(), b()", "2 52"),
     Edit("a method in a metatable", ENEMY, [("hp - 1", "hp - 4", "enemy.lua")], "orc:hit(), held()", "6 6"),
     Edit("a method is added to a class", ENEMY, [("return Enemy", "function Enemy:heal() return self.hp + 5 end return Enemy", "enemy.lua")],
          "orc:heal()", "15"),
-    Edit("a method is removed", ENEMY, [("function Enemy.new(hp) return setmetatable({ hp = hp }, Enemy) end", "", "enemy.lua")], "orc.new", "nil"),
+    Edit("a method is removed", ENEMY, [("function Enemy.new(hp) return setmetatable({ hp = hp }, Enemy) end", "", "enemy.lua")], "orc.new", "nil",
+         warns="sinew.load ran with the old Enemy.new"),
     Edit("a module's own name for itself changes", ENEMY,
          [("Enemy", "Foe", "enemy.lua")] * 7 + [("speed = 5", "speed = 6", "enemy.lua")],
          "orc.speed, getmetatable(require('enemy').new(1)) == getmetatable(orc)", "6 true"),
@@ -161,7 +165,7 @@ FUNCTIONS = [
     Edit("a waiting task calls new code", """
         local function value() return 1 end
         function sinew.load() sinew.task(function() local f = value while true do seen = f() sinew.wait_ticks(1) end end) end""",
-         [("return 1", "return 2")], "seen", "2", ticks=1),
+         [("return 1", "return 2")], "seen", "2", ticks=1, warns="sinew.load ran with the old value"),
     Edit("the body of a waiting task", """
         local function patrol() while true do seen = 1 sinew.wait_ticks(1) end end
         function sinew.load() task = sinew.task(patrol) end""", [("seen = 1", "seen = 2")], "seen, task:restart() or seen", "1 2",
@@ -273,11 +277,14 @@ OBJECTS = [
     Edit("a named body gets another shape", LEVEL, [("sphere(0.5)", "box(2, 2, 2)")],
          "ball == old.ball, ball.mass, #sinew.physics.overlap(sinew.physics.sphere(0.1), ball.position + sinew.vec3(0.9, 0.9, 0))", "true 2.0 1"),
     Edit("a body's data", LEVEL, [("rank = 1", "rank = 2")], "ball == old.ball, ball.data.hp, ball.data.rank", "true 1 2", setup="ball.data.hp = 1"),
-    Edit("a body with no name is moved", LEVEL, [("{ 9, 0, 0 }", "{ 8, 0, 0 }")], "old.wall.alive, wall.position.x, count()", "false 8.0 4"),
+    Edit("a body with no name is moved", LEVEL, [("{ 9, 0, 0 }", "{ 8, 0, 0 }")], "old.wall.alive, wall.position.x, count()", "false 8.0 4",
+         warns="sinew.load ran with the old wall"),
     Edit("a body is added", LEVEL, [("wall =", "physics.body{ shape = physics.sphere(1), position = { 0, 9, 0 } } wall =")], "count(), wall == old.wall", "5 true"),
-    Edit("a body is deleted, and one from load is left alone", LEVEL, [("wall = physics", "-- ")], "count(), old.wall.alive, extra.alive", "3 false true"),
+    Edit("a body is deleted, and one from load is left alone", LEVEL, [("wall = physics", "-- ")], "count(), old.wall.alive, extra.alive", "3 false true",
+         warns="sinew.load ran with the old wall"),
     Edit("a named joint gets new limits", LEVEL, [("{ -1, 1 }", "{ -2, 2 }")], "hinge == old.hinge, hinge.limits[2]", "true 2.0"),
-    Edit("a joint follows its body's replacement", LEVEL, [("box(1, 2, 0.1)", "box(1, 3, 0.1)")], "old.hinge.alive, hinge.a == door, door.alive", "false true true"),
+    Edit("a joint follows its body's replacement", LEVEL, [("box(1, 2, 0.1)", "box(1, 3, 0.1)")], "old.hinge.alive, hinge.a == door, door.alive", "false true true",
+         warns="sinew.load ran with the old door, hinge"),
     Edit("what the game destroyed stays destroyed", LEVEL + 'ball:on("contact", print)', [("function count", "\nfunction count")],
          "count(), ball == old.ball, ball.alive", "3 true false", setup="ball:destroy()"),
     Edit("bodies that share a name", """
@@ -316,6 +323,204 @@ OBJECTS = [
          [('"a")', '"b")')], "heard", "b", ticks=30),
 ]
 
+ORCS = """
+    enemies = {
+      { name = "orc", hp = 9, speed = 1 },
+      { name = "bat", hp = 9, speed = 2 },
+    }
+    function sinew.update() for _, enemy in ipairs(enemies) do enemy.hp = enemy.hp - 1 end end
+    function show() local all = {} for i, e in ipairs(enemies) do all[i] = (e.name or "") .. e.hp .. "/" .. e.speed end return table.concat(all, ",") end
+"""
+NAMELESS = ORCS.replace('name = "orc", ', "").replace('name = "bat", ', "")
+
+RECORDS = [
+    Edit("a field of a record", ORCS, [("speed = 2", "speed = 3")], "show(), held == enemies[2]", "orc6/1,bat6/3 true", setup="held = enemies[2]",
+         says="changed enemies[2].speed"),
+    Edit("a record is put first", ORCS, [('{ name = "orc"', '{ name = "rat", hp = 9, speed = 5 }, { name = "orc"')], "show()", "rat9/5,orc6/1,bat6/2"),
+    Edit("a record is removed, and the game's own stays", ORCS, [('{ name = "orc", hp = 9, speed = 1 },', "")], "show()", "bat6/2,elf1/1",
+         setup='enemies[3] = { name = "elf", hp = 1, speed = 1 }'),
+    Edit("a record that the game removed stays removed", ORCS, [("speed = 2", "speed = 3")], "show()", "bat6/3", setup="_ = table.remove(enemies, 1) _ = nil"),
+    Edit("a record is given another name", ORCS, [('"bat"', '"owl"')], "show()", "orc6/1,owl6/2"),
+    Edit("records change places", ORCS, [('"orc", hp = 9, speed = 1', '"X"'), ('"bat", hp = 9, speed = 2', '"orc", hp = 9, speed = 1'),
+                                         ('"X"', '"bat", hp = 9, speed = 2')], "show()", "bat1/2,orc6/1", setup="enemies[2].hp = 1"),
+    Edit("records with no names", NAMELESS, [("speed = 2", "speed = 3")], "show()", "6/1,1/3", setup="enemies[2].hp = 1"),
+    Edit("a nameless record is put first", NAMELESS, [("{ hp", "{ hp = 9, speed = 7 }, { hp")], "show()", "9/7,6/1,1/2", setup="enemies[2].hp = 1"),
+    Edit("a cell of a grid", "grid = { { 1, 2 }, { 3, 4 } }", [("4", "5")], "grid[1][1], grid[2][2], held == grid[2]", "7 5 true",
+         setup="grid[1][1], held = 7, grid[2]"),
+    Edit("a menu's label and callback", 'menu = require("sinew.menu").new{ { "Play", function() return 1 end }, { "Quit", print } }',
+         [('"Play", function() return 1', '"Go", function() return 2')], "menu[1][1], menu[1][2](), menu.selected", "Go 2 2", setup="menu.selected = 2"),
+    Edit("the game has put another table in the top level's place", "local function new() return { hp = 5, speed = 1 } end hero = new() respawn = new",
+         [("speed = 1", "speed = 2")], "hero.hp, hero.speed", "4 2", setup="hero = respawn() hero.hp = 4"),
+]
+
+RENAMES = [
+    Edit("a local is renamed", COUNTER, [("count", "total")] * 4, "get()", "4", ticks=1, says="renamed count to total"),
+    Edit("a local is renamed, and a function edited", COUNTER, [("count", "total")] * 4 + [("+ STEP", "+ 2 * STEP")], "get()", "5", ticks=1),
+    Edit("a local that load set is renamed", "local p function sinew.load() p = { n = 7 } end function get() return p.n end",
+         [("local p", "local hero"), ("p = {", "hero = {"), ("p.n", "hero.n")], "get()", "7"),
+    Edit("a captured local of a finished call is renamed", "function make() local n = 0 return function() n = n + 1 return n end end",
+         [("local n = 0 return function() n = n + 1 return n", "local k = 0 return function() k = k + 1 return k")], "held()", "2",
+         setup="held = make() _ = held()"),
+    Edit("a global is renamed", "score = 0 function sinew.update() score = score + 1 end", [("score", "points")] * 3, "points, score", "3 nil"),
+    Edit("a field is renamed", "t = { hp = 9 } function sinew.update() t.hp = t.hp - 1 end", [("hp", "health")] * 3, "t.health, t.hp", "6 nil"),
+    Edit("one local goes and an unlike one comes", COUNTER, [("local count = 0", "local lives = 3"), ("count = count + STEP", ""), ("count", "lives")],
+         "get()", "3"),
+]
+
+WORLD = {
+    "world.lua": """
+        local world, next_id = { by_id = {}, log = {} }, 0
+        function world.spawn(entity) next_id = next_id + 1 entity.id = next_id world.by_id[next_id] = entity return entity end
+        function world.switch(scene) world.scene = scene end
+        return world
+    """,
+    "main.lua": """
+        world = require("world")
+        local RATE = 1
+        hero = world.spawn{ name = "hero", hp = 9 }
+        world.switch("menu") -- more
+        function sinew.update() hero.hp = hero.hp - RATE world.switch("play") if sinew.tick() == 1 then world.spawn{ name = "shot" } end end
+    """,
+}
+
+EVENTS = {"events.lua": """
+    local events, lists = {}, {}
+    function events.on(name, f) lists[name] = lists[name] or {} table.insert(lists[name], f) end
+    function events.emit(name) local all = "" for _, f in ipairs(lists[name] or {}) do all = all .. f() end return all end
+    return events
+""", "main.lua": """
+    events = require("events")
+    events.on("hit", function() return "a" end)
+    events.on("hit", function() return "b" end)
+    function sinew.load() events.on("hit", function() return "L" end) events.on("die", function() return "D" end) end
+"""}
+
+EFFECTS = [
+    Edit("calls into another module are not repeated", WORLD, [("RATE = 1", "RATE = 2")], "#world.by_id, world.scene, hero.hp", "2 play 6"),
+    Edit("an argument of such a call", WORLD, [("hp = 9", "hp = 20")], "#world.by_id, world.by_id[1].hp", "2 20", says="reset hero.hp from 6 to 20"),
+    Edit("a call is added, and ids stay apart", WORLD, [("-- more", 'pet = world.spawn{ name = "pet" }')],
+         "pet.id, world.by_id[3] == pet, world.by_id[2].name, world.spawn{}.id", "3 true shot 4"),
+    Edit("a listener is removed from among others", EVENTS, [('events.on("hit", function() return "a" end)', "")], 'events.emit("hit")', "bL"),
+    Edit("a listener is added before load's", EVENTS, [("function sinew", 'events.on("hit", function() return "c" end) function sinew')],
+         'events.emit("hit")', "abcL"),
+    Edit("listeners move to a list that load made", EVENTS, [('"hit"', '"die"')] * 2, 'events.emit("hit"), events.emit("die")', "L abD"),
+    Edit("a task goes on", "n, K = 0, 1 sinew.task(function() for i = 1, 99 do n = i sinew.wait(0) end end)",
+         [("0, 1", "0, 2")], "n", "6", ticks=2),
+    Edit("a task is removed", "n = 0 sinew.task(function() while true do sinew.wait(0) n = n + 1 end end)",
+         [("sinew.task(function() while true do sinew.wait(0) n = n + 1 end end)", "")], "n", "3", ticks=2, says="ended 1 task"),
+    Edit("a timer that has fired does not fire again", 'n, K = 0, 1 require("sinew.timer").after(0.01, function() n = n + 1 end)',
+         [("0, 1", "0, 2")], "n", "1", ticks=5),
+    Edit("a timer's interval", 'n = 0 require("sinew.timer").every(9, function() n = n + 1 end)', [("(9", "(0.01")], "n > 2", "true", ticks=5),
+    Edit("a property that the game has set since", "K = 1 sinew.camera.fov = 1 sinew.set_time_scale(2)", [("K = 1", "K = 2")],
+         "sinew.camera.fov, sinew.time_scale()", "0.5 3.0", setup="sinew.camera.fov = 0.5 sinew.set_time_scale(3)"),
+    Edit("a parameter that the game has set since", HERO + "hero.params.speed = 5 hero.data.hp = 3 K = 1", [("K = 1", "K = 2")],
+         "hero.params.speed, hero.data.hp", "2.0 1", setup="hero.data.hp = 1"),
+    Edit("a field is added to a body's data", LEVEL + "door.data.hp = 3", [("door.data.hp = 3", "door.data.hp, door.data.rank = 3, 2")],
+         "door.data.hp, door.data.rank", "1 2", setup="door.data.hp = 1"),
+    Edit("a seed from the clock", "math.randomseed(os.time() + os.clock() * 1e6 // 1 | 0) x, K = math.random(), 1", [("(), 1", "(), 2")], "x == held", "true", setup="held = x"),
+    Edit("a log is not begun again", "log, K = io.open('log.txt', 'w'), 1 log:write('a')", [("), 1", "), 2")],
+         "log:flush() and io.open('log.txt'):read('a')", "ab", setup="_ = log:write('b'):flush()"),
+    Edit("a callback of the engine's is wrapped", "n = 0 function sinew.update() n = n + 1 end local plain = sinew.update function sinew.update() plain() end K = 1",
+         [("K = 1", "K = 2")], "n", "4", ticks=1),
+]
+
+PART = 'n = 0 sinew.physics.body{ shape = sinew.physics.sphere(1) } sinew.task(function() while true do sinew.wait(0) n = n + 1 end end)'
+SEARCHER = """
+    table.insert(package.searchers, function(name)
+      local file = io.open(name .. ".expr")
+      return file and load("local n = 0 return function() n = n + 1 return " .. file:read("a") .. " end", "=" .. name)
+    end)
+"""
+LATE = {**EVENTS, "config.lua": "return { mark = 'x' }", "late.lua": """
+    local late, MARK = { n = 0 }, require("config").mark
+    require("events").on("hit", function() late.n = late.n + 1 return MARK end)
+    return late
+""", "main.lua": 'events = require("events") require("config") function sinew.update() late = require("late") end'}
+
+MODULES = [
+    Edit("a module is no longer required", {"part.lua": PART, "main.lua": "require('part')"}, [("require('part')", "")],
+         "n, #sinew.physics.bodies(), package.loaded.part", "nil 0 nil", ticks=1, says="ended 1 body, 1 task"),
+    Edit("a module is renamed", {"part.lua": PART, "main.lua": "require('part')"}, [("part", "level"), (None, None, "part.lua"), (None, PART, "level.lua")],
+         "n, #sinew.physics.bodies(), sinew.physics.bodies()[1].position.y < 0", "4 1 true", ticks=1, says="renamed part.lua to level.lua"),
+    Edit("a module that is still required is deleted", {"part.lua": PART, "main.lua": "require('part')"}, [(None, None, "part.lua")], "n", "4", ticks=1,
+         warns="module 'part' not found"),
+    Edit("a copy of another module's value", {"config.lua": "return { speed = 1 }", "main.lua": "local SPEED = require('config').speed function get() return SPEED end"},
+         [("1", "5", "config.lua")], "get()", "5"),
+    Edit("a module from a searcher of the game's", {"sum.expr": "n", "main.lua": SEARCHER + "sum = require('sum')"}, [("n", "n * 10", "sum.expr")], "held()", "20",
+         setup="held = sum _ = sum()"),
+    Edit("a file that dofile runs at the top level", {"data.lua": "return { a = 1, b = 1 }", "main.lua": "t = dofile('data.lua')"}, [("b = 1", "b = 2", "data.lua")],
+         "t.a, t.b", "7 2", setup="t.a = 7"),
+    Edit("a late module is edited", LATE, [("n = 0", "n = 0, m = 1", "late.lua")], 'events.emit("hit"), late.n, late.m', "x 2 1", setup='_ = events.emit("hit")'),
+    Edit("a late module's copy of a value", LATE, [("'x'", "'y'", "config.lua")], 'events.emit("hit"), late.n', "y 2", setup='_ = events.emit("hit")'),
+    Edit("a late module is no longer required", LATE, [('late = require("late")', "")], '"<" .. events.emit("hit") .. ">"', "<>"),
+    Edit("a late module is renamed", LATE, [('"late"', '"hud"'), (None, None, "late.lua"), (None, LATE["late.lua"], "hud.lua")],
+         'events.emit("hit"), late.n', "x 2", setup='_ = events.emit("hit")', ticks=1),
+    Edit("a late module comes to be required at the top level", LATE, [("function", 'require("late") function')], 'events.emit("hit"), late.n', "x 2",
+         setup='_ = events.emit("hit")', ticks=1),
+    Edit("late modules are saved together", {"a.lua": "return { n = 1 }", "b.lua": "return {}", "main.lua": "function sinew.update() a = require('a') require('b') end"},
+         [("1", "require('b').n + 1", "a.lua"), ("{}", "{ n = 5 }", "b.lua")], "a.n", "6"),
+    Edit("a new method reaches the copies in an instance", """
+        Mover = {}
+        function Mover:pace() return 1 end
+        function new() local copy = {} for name, method in pairs(Mover) do copy[name] = method end return copy end""",
+         [("return 1 end", "return self:boost() end function Mover:boost() return 5 end")], "held:pace()", "5", setup="held = new()"),
+]
+
+DATA = {"speed.txt": "1", "main.lua": """
+    local speed
+    reads = 0
+    sinew.watch("speed.txt", function(text) speed, reads = assert(tonumber(text), "not a number"), reads + 1 end)
+    first = speed + 0
+    function get() return speed end
+"""}
+STARTED = """
+    runs, K = 0, 1
+    local hero
+    sinew.once(function() runs, hero = runs + 1, { hp = 9, body = sinew.physics.body{ shape = sinew.physics.sphere(1) } } end)
+    hero.speed = 1
+    function get() return runs, hero.hp, hero.speed, #sinew.physics.bodies() end
+    function hurt() hero.hp = 2 end
+"""
+
+ONCE = [
+    Edit("once does not run again, and what it set is there for the rest", STARTED, [("speed = 1", "speed = 4")], "get()", "1 2 4 1", setup="hurt()"),
+    Edit("an edit to once is named", STARTED, [("hp = 9", "hp = 5")], "get()", "1 9 1 1", warns="sinew.once ran with the old main.lua:3"),
+    Edit("a new once is named", "K = 1", [("K = 1", "sinew.once(function() K = 2 end)")], "K", "nil", warns="a new sinew.once does not run"),
+    Edit("once in a module that a save brings in", {"main.lua": "-- a"}, [("-- a", "require('m')"), (None, "sinew.once(function() K = 2 end)", "m.lua")], "K", "2"),
+    Edit("a watched file", DATA, [("1", "7", "speed.txt")], "get(), reads", "7 2", says="reloaded speed.txt"),
+    Edit("a watched file that its function refuses", DATA, [("1", "fast", "speed.txt"), ("reads = 0", "reads = 50")], "get(), reads", "1 1", warns="not a number"),
+    Edit("a script's save does not call its watch again", DATA, [("+ 0", "+ 1")], "get(), reads, first", "1 1 2"),
+    Edit("an edit to a watch's function calls it", DATA, [("assert(", "2 * assert(")], "get(), reads", "2 2"),
+    Edit("a watch is removed", {"a.txt": "1", "main.lua": "sinew.watch('a.txt', function(text) A = text end)"},
+         [("sinew.watch", "local _ = false and sinew.watch"), ("1", "2", "a.txt")], "A ~= '2'", "true"),
+    Edit("a watch from load", {"a.txt": "1", "main.lua": "function sinew.load() sinew.watch('a.txt', function(text) A = text end) end"}, [("1", "2", "a.txt")], "A", "2"),
+]
+
+OUT_OF_REACH = [
+    Edit("load is edited", "function sinew.load() n = 1 end", [("1", "2")], "n", "1", warns=LOAD_EDITED),
+    Edit("load is added", "n = 1", [("n = 1", "n = 1 function sinew.load() n = 2 end")], "n", "1", warns="sinew.load is new"),
+    Edit("a constructor that load called", ENEMY, [("hp = hp", "hp = 2 * hp", "enemy.lua")], "orc.hp", "10", warns="sinew.load ran with the old Enemy.new"),
+    Edit("a list that load looped over", "local SPOTS = { { x = 1 } } function sinew.load() for _, spot in ipairs(SPOTS) do n = spot.x end end",
+         [("x = 1", "x = 2")], "n", "1", warns="sinew.load ran with the old SPOTS[1].x"),
+    Edit("a setting that load did not read", "local config = { count = 1, speed = 1 } function sinew.load() n = config.count end function get() return config.speed end",
+         [("speed = 1", "speed = 2")], "get()", "2"),
+    Edit("a compiled constant in a suspended call", """
+        local K <const> = 1
+        function start() sinew.task(function() while true do n = K sinew.wait(0) end end) end""", [("= 1", "= 2")], "n", "1", setup="start()", ticks=1,
+         warns="keeps its old code: a call of it is suspended"),
+    Edit("a call to the engine is removed", "sinew.set_time_scale(2)", [("sinew.set_time_scale(2)", "")], "sinew.time_scale()", "2.0",
+         warns="sinew.set_time_scale is gone from the top level, but its effect stays"),
+    Edit("a new method is missing from a partial copy", """
+        Mover = {}
+        function Mover.stop() end
+        function Mover.pace() return 1 end""", [("function Mover.stop", "function Mover.boost() end function Mover.stop")], "held.boost", "nil",
+         setup="held = { pace = Mover.pace }", warns="Mover.boost is new, and is missing from a table that has copies"),
+    Edit("a file that dofile ran from load", {"data.lua": "return 1", "main.lua": "function sinew.load() n = dofile('data.lua') end"}, [("1", "2", "data.lua")], "n", "1",
+         warns="what dofile or loadfile made of data.lua stays"),
+    Edit("a removed record that the game still holds", ORCS, [('{ name = "orc", hp = 9, speed = 1 },', "")], "#enemies", "1", setup="target = enemies[1]",
+         warns="what the edit takes out of enemies is still in use elsewhere"),
+]
+
 
 class EditsTest(LiveTest):
     def check(self, edit):
@@ -328,11 +533,12 @@ class EditsTest(LiveTest):
             self.assertIn(edit.warns, said)
         else:
             self.assertEqual(said, "")
+        self.assertIn(edit.says, game.summary)
         self.assertEqual(game.do(f":step {edit.ticks}"), "")
         self.assertEqual(game.value(edit.expression), edit.expected)
 
 
-for row in FUNCTIONS + VALUES + OBJECTS:
+for row in FUNCTIONS + VALUES + OBJECTS + RECORDS + RENAMES + EFFECTS + MODULES + ONCE + OUT_OF_REACH:
     setattr(EditsTest, "test_" + "_".join(row.name.replace(".", " ").split()), lambda self, row=row: self.check(row))
 
 if __name__ == "__main__":

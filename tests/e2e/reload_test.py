@@ -50,7 +50,7 @@ class SaveTest(LiveTest):
                 function total() local sum = 0 for _, each in ipairs(instances) do sum = sum + each.get() end return sum end
             """})
         game.do(":step 2")
-        self.assertEqual(game.save("return 1", "return 2", "value.lua"), "")
+        self.assertNotIn("keeps its old code", game.save("return 1", "return 2", "value.lua"))
         game.do("_ = sinew.physics.body{ shape = sinew.physics.sphere(0.5), position = { 0, 0.99, 0 }, velocity = { 0, -1, 0 } }", ":step")
         self.assertEqual(game.value("other(), from_contact, from_timer, resume(), total()"), "2 2 2 2 200")
 
@@ -96,6 +96,16 @@ class SaveTest(LiveTest):
         self.assertEqual(game.save("= =", "="), "")
         self.assertEqual(game.value("a, b"), "2 2")
 
+    def test_a_top_level_prints_only_what_is_new(self):
+        game = LiveGame(self, {"other.lua": "print('other')", "main.lua": "require('other') print('same') print('old')"})
+        self.assertEqual(game.startup, "other\nsame\nold")
+        self.assertEqual(game.save("old", "new"), "new")
+
+    def test_once_and_watch_need_no_reloader(self):
+        self.write("speed.txt", "7")
+        self.write("main.lua", "sinew.once(function() sinew.watch('speed.txt', print) end)")
+        self.assertEqual(self.sinew("run", ".", "--headless", "--ticks", 1).stdout, "7\n")
+
     def test_a_module_that_is_written_after_the_line_that_requires_it(self):
         game = self.play("-- nothing")
         self.assertIn("sinew: main.lua:1: module 'late' not found", game.save("-- nothing", "late = require('late')"))
@@ -108,7 +118,7 @@ class SaveTest(LiveTest):
         game = self.play(f"function sinew.load() {line} end")
         self.assertIn("keeps its old code", game.save(line, "--[[]]"))
         self.assertEqual(game.save("--[[]]", "--[[ ]]"), "")
-        self.assertEqual(game.save("--[[ ]]", line.replace("1", "2")), "")
+        self.assertNotIn("keeps its old code", game.save("--[[ ]]", line.replace("1", "2")))
         self.assertEqual(game.value("held()"), "2")
 
     def test_no_callback_ever_gets_the_code_of_another(self):
@@ -211,7 +221,7 @@ class SaveTest(LiveTest):
         for number, save in enumerate((path.write_text, by_rename, by_delete_and_create, twice_at_one_size), start=11):
             save(text(number))
             running.expect(f"live\t{number}")
-        self.assertEqual([line for line in running.seen if "main.lua" in line], [])
+        self.assertEqual([line for line in running.seen if "main.lua" in line and "reloaded" not in line], [])
 
 
 class ErrorTest(LiveTest):

@@ -131,6 +131,12 @@ bool allocator_visit(lua_State *L, int index, uint64_t *serial)
     return true;
 }
 
+bool allocator_was_visited(lua_State *L, int index)
+{
+    const stamp *header = stamp_of(L, index);
+    return header && header->walk == script_state_of(L)->last_walk;
+}
+
 const void *__wrap_lua_topointer(lua_State *L, int index) // NOLINT(bugprone-reserved-identifier)
 {
     uint64_t serial =

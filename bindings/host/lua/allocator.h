@@ -21,3 +21,4 @@ void allocator_set_serial(lua_State *L, int index, uint64_t serial);
 // object.
 void allocator_begin_walk(lua_State *L);
 bool allocator_visit(lua_State *L, int index, uint64_t *serial);
+bool allocator_was_visited(lua_State *L, int index);

@@ -8,6 +8,7 @@
 #include "host/lua/state.h"
 #include "support/check.h"
 #include "support/game.h"
+#include "support/members.h"
 #include "support/owner.h"
 
 #define BUILT_IN_PREFIX "sinew."
@@ -129,12 +130,13 @@ static int run_file(lua_State *L)
 
     const char *chunk_name = lua_pushfstring(L, "@%s", file);
     bool has_runner = lua_getfield(L, LUA_REGISTRYINDEX, MODULES_RUNNER) != LUA_TNIL;
-    if (luaL_loadbufferx(L, text, size, chunk_name, "t") != LUA_OK)
+    if (!has_runner && luaL_loadbufferx(L, text, size, chunk_name, "t") != LUA_OK)
         return lua_error(L);
+    int given = has_runner ? LOADER_UPVALUES : 1;
     lua_pushvalue(L, 1);
-    for (int i = 1; i <= (has_runner ? LOADER_UPVALUES : 1); i++)
+    for (int i = 1; i <= given; i++)
         lua_pushvalue(L, lua_upvalueindex(i));
-    lua_call(L, has_runner ? 2 + LOADER_UPVALUES : 2, 1);
+    lua_call(L, 1 + given, 1);
     return 1;
 }
 
@@ -238,6 +240,35 @@ bool modules_run_main(lua_State *L, const char *path)
     lua_pushcfunction(L, run_main);
     lua_pushlightuserdata(L, (void *)path);
     return script_call(L, 1, 0);
+}
+
+static int call_once(lua_State *L)
+{
+    check_function(L, 1, "what to run once");
+    lua_settop(L, 1);
+    lua_call(L, 0, 0);
+    return 0;
+}
+
+static int watch_file(lua_State *L)
+{
+    const char *file = check_string(L, 1, "the file to watch");
+    check_function(L, 2, "what to call with its text");
+    sn_error error;
+    const sn_bytes *bytes =
+        sources_text(script_state_of(L)->host->sources, modules_push_path(L, file), &error);
+    if (!bytes)
+        raise_error(L, "cannot read %s: %s", file, error.message);
+    lua_settop(L, 2);
+    lua_pushlstring(L, (const char *)bytes->data, bytes->size);
+    lua_call(L, 1, 0);
+    return 0;
+}
+
+void modules_add_api(lua_State *L)
+{
+    static const luaL_Reg functions[] = {{"once", call_once}, {"watch", watch_file}, {0}};
+    module_add(L, NULL, functions, NULL);
 }
 
 // A C module keeps state outside the heap, so none can be loaded.

@@ -22,8 +22,8 @@ const char *modules_text_start(const char *name, const char *bytes, size_t size,
 // Pushes a script's text from there on, or raises the error.
 void modules_push_text(lua_State *L, const char *name, const char *bytes, size_t size);
 
-// If the registry has a function under this name, it is called in place of a file's compiled top level, with
-// that top level, the module's name, the file's name, and for a game's own file its path and text.
+// If the registry has a function under this name, it is called to compile and run each file, with the
+// module's name, the file's name, its path unless it is built in, and its text.
 #define MODULES_RUNNER "sinew.run_file"
 
 // Runs the top level of `path`, which is relative to the folder. Leaves the stack as it was, or on failure
@@ -32,3 +32,7 @@ bool modules_run_main(lua_State *L, const char *path);
 
 // Pushes line `line` of the text that the file shown as `name` in errors last ran, or nil.
 void modules_push_source_line(lua_State *L, const char *name, int line);
+
+// Adds `once` and `watch` to the table `sinew`, which is on top of the stack. Here each only calls its
+// function; the reloader does the rest.
+void modules_add_api(lua_State *L);

@@ -12,6 +12,7 @@ typedef struct source {
     struct source *next;
     sn_bytes accepted, on_trial;          // `data` is NULL where there is none
     uint64_t accepted_stamp, trial_stamp; // of an asset, whose bytes are not kept; else 0
+    bool is_deleted;                      // on trial
     char path[];
 } source;
 
@@ -66,6 +67,10 @@ const sn_bytes *sources_text(sources *all, const char *path, sn_error *error)
     source *file = find_or_add(all, path);
     if (file->on_trial.data)
         return &file->on_trial;
+    if (file->is_deleted) {
+        sn_fail(error, "no such file");
+        return NULL;
+    }
     if (file->accepted.data || sn_file_read(path, SOURCE_SIZE_LIMIT, &file->accepted, error))
         return &file->accepted;
     return NULL;
@@ -94,11 +99,11 @@ bool sources_begin_trial(sources *all)
             continue;
         }
         sn_bytes_free(&file->on_trial);
-        if (sn_file_read(file->path, SOURCE_SIZE_LIMIT, &file->on_trial, NULL) &&
-            !are_equal(&file->on_trial, &file->accepted))
-            any = true;
-        else
+        bool is_read = sn_file_read(file->path, SOURCE_SIZE_LIMIT, &file->on_trial, NULL);
+        file->is_deleted = !is_read && file->accepted.data && sn_file_kind_of(file->path) != SN_FILE_REGULAR;
+        if (!is_read || are_equal(&file->on_trial, &file->accepted))
             sn_bytes_free(&file->on_trial);
+        any |= file->on_trial.data || file->is_deleted;
     }
     return any;
 }
@@ -109,12 +114,13 @@ void sources_end_trial(sources *all, bool accept)
         if (accept && file->trial_stamp != 0)
             file->accepted_stamp = file->trial_stamp;
         file->trial_stamp = 0;
-        if (accept && file->on_trial.data) {
+        if (accept && (file->on_trial.data || file->is_deleted)) {
             sn_bytes replaced = file->accepted;
             file->accepted = file->on_trial;
             file->on_trial = replaced;
         }
         sn_bytes_free(&file->on_trial);
+        file->is_deleted = false;
     }
 }
 

@@ -18,7 +18,7 @@ const sn_bytes *sources_text(sources *all, const char *path, sn_error *error);
 uint64_t sources_stamp(sources *all, const char *path);
 
 // Reads every known file again, and puts the texts that differ on trial. Returns whether there are any. A
-// file that cannot be read, as in the middle of a save, counts as unchanged.
+// file that has been deleted has no text on trial; one that is there but cannot be read counts as unchanged.
 bool sources_begin_trial(sources *all);
 void sources_end_trial(sources *all, bool accept);
 

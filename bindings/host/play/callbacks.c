@@ -1,5 +1,6 @@
 #include "host/play/callbacks.h"
 
+#include "host/reload/reload.h"
 #include "support/call.h"
 #include "support/check.h"
 #include "support/members.h"
@@ -22,7 +23,7 @@ void call_load_with(lua_State *L)
 {
     if (push_callback(L, "load")) {
         lua_pushvalue(L, -2);
-        lua_call(L, 1, 0);
+        reload_call_load(L);
     }
     lua_pop(L, 1);
 }

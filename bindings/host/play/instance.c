@@ -106,6 +106,7 @@ static int open_api(lua_State *L)
     open_game(L);
     open_storage(L);
     open_tests(L);
+    modules_add_api(L);
     reload_install(L);
     instance_set_files(self, &self->files);
     return 0;

@@ -1,5 +1,7 @@
 #include "host/play/timeline.h"
 
+#include <string.h>
+
 #include "core/assert.h"
 #include "core/system.h"
 #include "host/play/tick.h"
@@ -90,19 +92,18 @@ static bool run_silently_to(timeline *self, uint64_t tick, problem *error)
     return succeeded;
 }
 
-// Applies files, all or none of them.
-static bool apply_files(timeline *self, reload_source source, problem *error)
+// Applies files, all or none of them. The outcome is the reloader's report, or its error.
+static bool apply_files(timeline *self, reload_source source, problem *outcome)
 {
     sn_snapshot *before = sn_snapshot_take(self->instance->snapshots);
     if (!before) {
-        *error = (problem){.text = "there is not enough memory to reload safely"};
+        *outcome = (problem){.text = "there is not enough memory to reload safely"};
         return false;
     }
     bool applied = reload_apply(self->instance->game.L, source);
-    if (!applied) {
-        problem_take(error, self->instance->game.L);
+    problem_take(outcome, self->instance->game.L);
+    if (!applied)
         sn_snapshot_restore(self->instance->snapshots, before);
-    }
     sn_snapshot_release(self->instance->snapshots, before);
     return applied;
 }
@@ -335,21 +336,31 @@ bool timeline_rerun(timeline *self)
 
 // Saved files
 
+static void show_report(const timeline *self, const char *text)
+{
+    sn_overlays_toast(overlays_of(self), text);
+    for (const char *line = text; *line != '\0'; line += strspn(line, "\n")) {
+        int length = (int)strcspn(line, "\n");
+        report("%.*s", length, line);
+        line += length;
+    }
+}
+
 static bool apply_saved_files(timeline *self)
 {
     if (!reload_is_needed(self->instance->game.L, RELOAD_SAVED))
         return true;
-    problem error;
+    problem outcome;
     double start = sn_clock_seconds();
-    if (!apply_files(self, RELOAD_SAVED, &error)) {
-        problem_show(&error, overlays_of(self), "The save has changed nothing. Fix it and save again.");
+    if (!apply_files(self, RELOAD_SAVED, &outcome)) {
+        problem_show(&outcome, overlays_of(self), "The save has changed nothing. Fix it and save again.");
         return false;
     }
     trace_span(self->trace, "reload", start, sn_clock_seconds());
     self->heap = HEAP_EDITED;
     input_log_stop_replay(self->inputs);
     sn_overlays_mark(overlays_of(self), SN_MARK_RELOAD, (int64_t)timeline_tick(self));
-    sn_overlays_toast(overlays_of(self), "Reloaded");
+    show_report(self, outcome.text);
     if (self->inputs->recording.path && timeline_tick(self) > 0)
         report(
             "the recording holds no code: if this edit changes earlier ticks, :rerun to record them again");

@@ -3,7 +3,9 @@
 
 #include "host/lua/allocator.h"
 #include "host/lua/modules.h"
+#include "host/reload/bytecode.h"
 #include "host/reload/native.h"
+#include "support/hooks.h"
 #include "support/object.h"
 #include "support/owner.h"
 
@@ -23,9 +25,48 @@ static int read_stamp(lua_State *L)
     return 1;
 }
 
-static int game_folder(lua_State *L)
+static int read_bytes(lua_State *L)
 {
-    modules_push_path(L, ".");
+    const sn_bytes *bytes = sources_text(script_state_of(L)->host->sources, luaL_checkstring(L, 1), NULL);
+    if (bytes)
+        lua_pushlstring(L, (const char *)bytes->data, bytes->size);
+    return bytes != NULL;
+}
+
+static int path_of(lua_State *L)
+{
+    modules_push_path(L, luaL_checkstring(L, 1));
+    return 1;
+}
+
+static int is_lua_function(lua_State *L)
+{
+    lua_pushboolean(L, lua_isfunction(L, 1) && !lua_iscfunction(L, 1));
+    return 1;
+}
+
+static const char CALLED_KEY = 0;
+
+static void record_call(lua_State *L, lua_Debug *event)
+{
+    lua_getinfo(L, "S", event);
+    uint64_t tag = bytecode_tag(event->source, event->srclen);
+    if (tag == 0)
+        return;
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &CALLED_KEY) == LUA_TTABLE) {
+        lua_pushboolean(L, true);
+        lua_rawseti(L, -2, (lua_Integer)(tag & ~TAG_VERSION_MASK));
+    }
+    lua_pop(L, 1);
+}
+
+static int note_calls(lua_State *L)
+{
+    lua_settop(L, 1);
+    hooks_set_call_recorder(lua_istable(L, 1) ? record_call : NULL);
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &CALLED_KEY);
+    lua_insert(L, 1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &CALLED_KEY);
     return 1;
 }
 
@@ -76,23 +117,35 @@ static int destroy(lua_State *L)
     return 0;
 }
 
-enum { ORIGINAL = 1, HANDLER };
+enum { ORIGINAL = 1, HANDLER, ALWAYS, IS_BARE };
+
+static int return_all(lua_State *L, int status, lua_KContext context)
+{
+    (void)status;
+    (void)context;
+    return lua_gettop(L);
+}
 
 static int call_intercepted(lua_State *L)
 {
-    bool intercepts = script_state_of(L)->in_top_level;
+    bool intercepts = script_state_of(L)->in_top_level || lua_toboolean(L, lua_upvalueindex(ALWAYS));
+    if (!intercepts && lua_toboolean(L, lua_upvalueindex(IS_BARE))) // so that it costs next to nothing
+        return lua_tocfunction(L, lua_upvalueindex(ORIGINAL))(L);
     if (intercepts)
         lua_pushvalue(L, lua_upvalueindex(HANDLER));
     lua_pushvalue(L, lua_upvalueindex(ORIGINAL));
     lua_rotate(L, 1, intercepts ? 2 : 1);
-    lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
-    return lua_gettop(L);
+    lua_callk(L, lua_gettop(L) - 1, LUA_MULTRET, 0, return_all);
+    return return_all(L, LUA_OK, 0);
 }
 
 static int intercept(lua_State *L)
 {
-    lua_settop(L, HANDLER);
-    lua_pushcclosure(L, call_intercepted, HANDLER);
+    lua_settop(L, ALWAYS);
+    bool is_bare = lua_iscfunction(L, ORIGINAL) && !lua_getupvalue(L, ORIGINAL, 1);
+    lua_settop(L, ALWAYS);
+    lua_pushboolean(L, is_bare);
+    lua_pushcclosure(L, call_intercepted, IS_BARE);
     return 1;
 }
 
@@ -124,7 +177,10 @@ void access_register(lua_State *L)
     static const luaL_Reg FUNCTIONS[] = {
         {"read_text", read_text},
         {"read_stamp", read_stamp},
-        {"game_folder", game_folder},
+        {"read_bytes", read_bytes},
+        {"path_of", path_of},
+        {"is_lua_function", is_lua_function},
+        {"note_calls", note_calls},
         {"serial", serial},
         {"next_serial", next_serial},
         {"take_serial", take_serial},

@@ -69,6 +69,11 @@ static uint64_t hash_top(lua_State *L, int depth)
         hash = depth < MAX_DEPTH ? hash_table(L, depth) : 0;
     } else if (type == LUA_TUSERDATA) {
         hash = hash_userdata(L);
+    } else if (type == LUA_TFUNCTION && !lua_iscfunction(L, -1) && chunk_tag_of(L, -1) == 0) {
+        lua_Debug function; // of one of Sinew's own modules, or from `load`
+        lua_pushvalue(L, -1);
+        lua_getinfo(L, ">S", &function);
+        hash = sn_hash_bytes((uint64_t)function.linedefined, function.source, function.srclen);
     } else {
         uint64_t tag = chunk_tag_of(L, -1);
         hash = tag != 0 ? tag & ~TAG_VERSION_MASK : allocator_serial(L, -1) + (uint64_t)lua_toboolean(L, -1);

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 void outline_register(lua_State *L);
+void mentions_register(lua_State *L);
 void chunk_register(lua_State *L);
 void walk_register(lua_State *L);
 void fingerprint_register(lua_State *L);

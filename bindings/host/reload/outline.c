@@ -1,6 +1,7 @@
 // Describes the functions of a source text by what a person would know them by: the name they are given, or
 // the call they are written in, and their body. Blanks, comments, commas and kinds of quote do not count.
 #include <lauxlib.h>
+#include <string.h>
 
 #include "core/hash.h"
 #include "host/reload/native.h"
@@ -14,8 +15,10 @@ typedef struct role {
 } role;
 
 typedef struct outliner {
+    const char *source;
     const token *tokens;
     int count;
+    uint64_t *values;  // by token: a hash of a <const> local's value where it is named, else 0
     role *table_roles; // by the index of the opening brace; `exact` is 0 until it is known
 } outliner;
 
@@ -29,13 +32,24 @@ static bool is_kind(const outliner *text, int index, token_kind kind)
     return index >= 0 && index < text->count && text->tokens[index].kind == kind;
 }
 
+// Compilers number the names that they make up, such as `_12_`, and any edit before one changes its number.
+static size_t length_without_number(const token *word)
+{
+    size_t length = (size_t)word->length, stem = length - 1;
+    if (word->kind != TOKEN_NAME || word->text[stem] != '_')
+        return length;
+    while (stem > 0 && word->text[stem - 1] >= '0' && word->text[stem - 1] <= '9')
+        stem--;
+    return stem > 0 && stem < length - 1 && word->text[stem - 1] == '_' ? stem : length;
+}
+
 static uint64_t hash_token(uint64_t hash, const token *word)
 {
     if (token_is(word, ",") || token_is(word, ";"))
         return hash;
     if (word->kind == TOKEN_STRING && word->text[0] != '[')
         return sn_hash_bytes(hash + 1, word->text + 1, (size_t)word->length - 2);
-    return sn_hash_bytes(hash, word->text, (size_t)word->length);
+    return sn_hash_bytes(hash, word->text, length_without_number(word));
 }
 
 // Leaves out the bodies of functions, so that editing one does not rename its neighbours.
@@ -185,6 +199,72 @@ static int push_locals(lua_State *L, const outliner *text, int first, int end)
     return i;
 }
 
+static bool ends_operand(const outliner *text, int index)
+{
+    static const char *const WORDS[] = {")", "]", "}", "end", "nil", "true", "false", "...", NULL};
+    return (!is_kind(text, index, TOKEN_SYMBOL) && !is_kind(text, index, TOKEN_KEYWORD)) ||
+           token_is_one_of(&text->tokens[index], WORDS);
+}
+
+// A hash of the start of what follows the names of a `local`, or 0 if they are given nothing.
+static uint64_t hash_first_value(const outliner *text, int name, bool *is_simple)
+{
+    enum { MAX_TOKENS = 64 };
+    int equals = name;
+    while (is_at(text, equals + 1, ",") || is_at(text, equals + 1, "<"))
+        equals += is_at(text, equals + 1, ",") ? 2 : 3;
+    uint64_t hash = 0;
+    *is_simple = true;
+    if (!is_at(text, ++equals, "="))
+        return hash;
+    for (int i = equals + 1; i < text->count && i < equals + MAX_TOKENS; i++) {
+        bool is_word = is_kind(text, i, TOKEN_NAME) || is_kind(text, i, TOKEN_KEYWORD);
+        if (is_word && ends_operand(text, i - 1) && !is_at(text, i, "and") && !is_at(text, i, "or"))
+            break;
+        hash = hash_token(hash + text->values[i], &text->tokens[i]);
+        if (is_at(text, i, "{") || is_at(text, i, "function")) {
+            *is_simple = false;
+            break;
+        }
+    }
+    return hash;
+}
+
+// The compiler puts the value of a <const> local into each function that names it.
+static void find_constants(outliner *text)
+{
+    for (int i = 0; i < text->count; i++) {
+        bool is_simple;
+        if (!is_at(text, i + 1, "<") || !is_at(text, i + 2, "const") || !is_at(text, i + 3, ">"))
+            continue;
+        uint64_t value = hash_first_value(text, i, &is_simple);
+        const token *name = &text->tokens[i];
+        for (int use = i + 1; is_simple && use < text->count; use++) {
+            const token *word = &text->tokens[use];
+            if (word->length == name->length && memcmp(word->text, name->text, (size_t)name->length) == 0 &&
+                token_is_variable(text->tokens, text->count, use))
+                text->values[use] = value;
+        }
+    }
+}
+
+// Of the tokens from `first` up to `end`, leaving out the parameters and bodies of functions.
+static uint64_t hash_own_statements(const outliner *text, int first, int end)
+{
+    uint64_t hash = 0;
+    for (int i = first, function = -1; i < end; i++) {
+        uint64_t word = hash_token(0, &text->tokens[i]) + text->values[i];
+        hash = word == 0 ? hash : sn_hash_mix(hash + 1) ^ word;
+        if (is_at(text, i, "function")) {
+            function = i;
+        } else if (function >= 0 && is_at(text, i, "(")) {
+            i = text->tokens[function].partner;
+            function = -1;
+        }
+    }
+    return hash;
+}
+
 static void push_function(lua_State *L, outliner *text, int keyword)
 {
     int parameters = keyword + 1;
@@ -209,7 +289,11 @@ static void push_function(lua_State *L, outliner *text, int keyword)
         has_nested |= is_at(text, i, "function");
     }
 
-    lua_createtable(L, 0, 12);
+    lua_createtable(L, 0, 14);
+    set_integer(L, "own",
+                is_at(text, parameters - 2, ":") +
+                    hash_own_statements(text, parameters, text->tokens[keyword].partner));
+    set_integer(L, "offset", (uint64_t)(text->tokens[keyword].text - text->source));
     set_integer(L, "label", function.exact);
     set_integer(L, "loose_label", function.loose);
     set_integer(L, "body", body);
@@ -227,37 +311,111 @@ static void push_function(lua_State *L, outliner *text, int keyword)
     lua_setfield(L, -2, "locals");
 }
 
+static void push_return(lua_State *L, const outliner *text, int keyword)
+{
+    if (keyword >= text->count) {
+        lua_pushnil(L);
+        return;
+    }
+    const token *word = &text->tokens[keyword];
+    lua_createtable(L, 0, 3);
+    set_integer(L, "after", (uint64_t)(word->text + word->length - text->source));
+    uint64_t functions_before = 0;
+    for (int i = 0; i < keyword; i++)
+        functions_before += is_at(text, i, "function");
+    set_integer(L, "functions_before", functions_before);
+    lua_pushboolean(L, keyword + 1 < text->count && !is_at(text, keyword + 1, ";"));
+    lua_setfield(L, -2, "has_values");
+}
+
+static void push_top_level(lua_State *L, const outliner *text)
+{
+    lua_newtable(L);
+    set_integer(L, "own", hash_own_statements(text, 0, text->count));
+    set_integer(L, "offset", (uint64_t)-1);
+    set_integer(L, "line", 1);
+}
+
+// The token of the first name that the keyword at `index` declares, or -1.
+static int first_declared(const outliner *text, int index)
+{
+    if (!is_kind(text, index, TOKEN_KEYWORD))
+        return -1;
+    if (is_at(text, index, "local") || is_at(text, index, "for"))
+        return index + (is_at(text, index + 1, "function") ? 2 : 1);
+    if (!is_at(text, index, "function"))
+        return -1;
+    while (index < text->count && !is_at(text, index, "("))
+        index++;
+    return index + 1;
+}
+
+static void push_declarations(lua_State *L, const outliner *text)
+{
+    int names = lua_gettop(L) + 2, values = names + 1;
+    lua_newtable(L);
+    lua_newtable(L);
+    lua_newtable(L);
+    for (int keyword = 0, count = 0; keyword < text->count; keyword++) {
+        for (int i = first_declared(text, keyword); is_kind(text, i, TOKEN_NAME); i += 2) {
+            bool is_simple;
+            lua_pushlstring(L, text->tokens[i].text, (size_t)text->tokens[i].length);
+            lua_rawseti(L, names, ++count);
+            lua_pushinteger(L, (lua_Integer)hash_first_value(text, i, &is_simple));
+            lua_rawseti(L, values, count);
+            i += is_at(text, i + 1, "<") ? 3 : 0;
+            if (!is_at(text, i + 1, ","))
+                break;
+        }
+    }
+    lua_setfield(L, names - 1, "values");
+    lua_setfield(L, names - 1, "names");
+}
+
+// The table at `renames` keeps the strings that the tokens then point into.
+static void rename_variables(lua_State *L, int renames, token *tokens, int count)
+{
+    for (int i = 0; i < count; i++) {
+        if (!token_is_variable(tokens, count, i))
+            continue;
+        lua_pushlstring(L, tokens[i].text, (size_t)tokens[i].length);
+        if (lua_rawget(L, renames) == LUA_TSTRING) {
+            tokens[i].text = lua_tostring(L, -1);
+            tokens[i].length = (int)lua_rawlen(L, -1);
+        }
+        lua_pop(L, 1);
+    }
+}
+
 static int outline(lua_State *L)
 {
     size_t length;
-    const char *source = luaL_checklstring(L, 1, &length);
-    outliner text = {.count = tokens_read(source, length, NULL)};
-    token *tokens = lua_newuserdatauv(L, (size_t)text.count * sizeof *tokens, 0);
-    text.table_roles = lua_newuserdatauv(L, (size_t)text.count * sizeof(role), 0);
-    tokens_read(source, length, tokens);
+    lua_settop(L, 2);
+    outliner text = {.source = luaL_checklstring(L, 1, &length)};
+    text.count = tokens_read(text.source, length, NULL);
+    size_t count = (size_t)text.count;
+    token *tokens = lua_newuserdatauv(L, count * sizeof *tokens, 0);
+    text.table_roles = lua_newuserdatauv(L, count * sizeof(role), 0);
+    text.values = lua_newuserdatauv(L, count * sizeof *text.values, 0);
+    tokens_read(text.source, length, tokens);
     text.tokens = tokens;
     for (int i = 0; i < text.count; i++)
-        text.table_roles[i].exact = 0;
+        text.table_roles[i].exact = text.values[i] = 0;
+    if (lua_istable(L, 2))
+        rename_variables(L, 2, tokens, text.count);
+    find_constants(&text);
 
     lua_newtable(L);
-    for (int i = 0, count = 0; i < text.count; i++) {
+    for (int i = 0, functions = 0; i < text.count; i++) {
         if (is_at(&text, i, "function")) {
             push_function(L, &text, i);
-            lua_rawseti(L, -2, ++count);
+            lua_rawseti(L, -2, ++functions);
         }
     }
-    int last = push_locals(L, &text, 0, text.count);
-    if (last >= text.count)
-        return 2;
-    lua_createtable(L, 0, 3);
-    set_integer(L, "after", (uint64_t)(tokens[last].text + tokens[last].length - source));
-    uint64_t functions_before = 0;
-    for (int i = 0; i < last; i++)
-        functions_before += is_at(&text, i, "function");
-    set_integer(L, "functions_before", functions_before);
-    lua_pushboolean(L, last + 1 < text.count && !is_at(&text, last + 1, ";"));
-    lua_setfield(L, -2, "has_values");
-    return 3;
+    push_return(L, &text, push_locals(L, &text, 0, text.count));
+    push_top_level(L, &text);
+    push_declarations(L, &text);
+    return 5;
 }
 
 void outline_register(lua_State *L)

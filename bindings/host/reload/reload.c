@@ -74,6 +74,7 @@ void reload_install(lua_State *L)
     access_register(L);
     chunk_register(L);
     fingerprint_register(L);
+    mentions_register(L);
     outline_register(L);
     walk_register(L);
     lua_setfield(L, -2, "reload.native");
@@ -102,6 +103,16 @@ static bool push_reloader_function(lua_State *L, const char *name)
            lua_getfield(L, -1, name) != LUA_TNIL;
 }
 
+void reload_call_load(lua_State *L)
+{
+    int load = lua_gettop(L) - 1;
+    bool has_runner = push_reloader_function(L, "run_load");
+    if (has_runner)
+        lua_insert(L, load);
+    lua_settop(L, load + (has_runner ? 2 : 1));
+    lua_call(L, has_runner ? 2 : 1, 0);
+}
+
 // This and the next take whether to look at today's files.
 static int is_behind(lua_State *L)
 {
@@ -116,9 +127,11 @@ static int apply(lua_State *L)
 {
     if (push_reloader_function(L, "apply")) {
         models_reload(L, lua_toboolean(L, 1));
-        lua_call(L, 1, 0);
+        lua_call(L, 1, 1);
+    } else {
+        lua_pushliteral(L, "");
     }
-    return 0;
+    return 1;
 }
 
 bool reload_is_needed(lua_State *L, reload_source source)
@@ -141,7 +154,7 @@ bool reload_apply(lua_State *L, reload_source source)
         sources_begin_trial(sources_of(L));
     lua_pushcfunction(L, apply);
     lua_pushboolean(L, source == RELOAD_SAVED);
-    bool applied = script_call_hidden(L, 1, 0);
+    bool applied = script_call_hidden(L, 1, 1);
     sources_end_trial(sources_of(L), applied);
     models_end_reload(L, applied);
     return applied;

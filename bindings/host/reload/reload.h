@@ -15,6 +15,10 @@ typedef enum reload_source {
 // Adds the reloader to a state. Call it after every binding is registered and before any file runs.
 void reload_install(lua_State *L);
 
+// Calls sinew.load, which is on the stack under its one argument, and notes what it runs. Errors pass
+// through.
+void reload_call_load(lua_State *L);
+
 // True once after a file that the game uses has been saved. Call it every frame; it never blocks.
 bool reload_poll(lua_State *L);
 
@@ -23,7 +27,8 @@ bool reload_poll(lua_State *L);
 bool reload_is_needed(lua_State *L, reload_source source);
 
 // Brings every script and asset that differs from `source` up to date, and calls sinew.reloaded for each.
-// Warnings go to standard error. On failure it returns false and pushes the message.
+// It pushes its report: a line of what it did, then one for each warning, or nothing if the game uses none of
+// the files. On failure it returns false and pushes the message instead.
 bool reload_apply(lua_State *L, reload_source source);
 
 // Pushes a function whose upvalues are the file-level locals of the file with this name, such as "main.lua".

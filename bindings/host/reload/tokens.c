@@ -125,18 +125,21 @@ static token_kind skip_token(scanner *in)
     return TOKEN_SYMBOL;
 }
 
-bool token_is(const token *candidate, const char *text)
-{
-    return candidate->text[0] == text[0] && strncmp(candidate->text, text, (size_t)candidate->length) == 0 &&
-           text[candidate->length] == '\0';
-}
-
-static bool is_one_of(const token *candidate, const char *const *words)
+bool token_is_one_of(const token *candidate, const char *const *words)
 {
     for (; *words; words++)
         if (token_is(candidate, *words))
             return true;
     return false;
+}
+
+bool token_is_variable(const token *tokens, int count, int index)
+{
+    const token *word = &tokens[index];
+    if (word->kind != TOKEN_NAME || (index > 0 && (token_is(word - 1, ".") || token_is(word - 1, ":"))))
+        return false;
+    bool is_in_table = word->enclosing >= 0 && token_is(&tokens[word->enclosing], "{");
+    return !(is_in_table && index + 1 < count && token_is(word + 1, "="));
 }
 
 static const char *const KEYWORDS[] = {
@@ -153,9 +156,9 @@ static int nest(token *tokens, int index, int open)
     current->partner = index;
     if (current->kind != TOKEN_KEYWORD && current->kind != TOKEN_SYMBOL)
         return open;
-    if (is_one_of(current, OPENERS))
+    if (token_is_one_of(current, OPENERS))
         return index;
-    if (open >= 0 && is_one_of(current, CLOSERS)) {
+    if (open >= 0 && token_is_one_of(current, CLOSERS)) {
         current->partner = open;
         current->enclosing = tokens[open].enclosing;
         tokens[open].partner = index;
@@ -174,7 +177,7 @@ int tokens_read(const char *text, size_t length, token *tokens)
         if (!tokens)
             continue;
         next.length = (int)(in.at - next.text);
-        if (next.kind == TOKEN_NAME && is_one_of(&next, KEYWORDS))
+        if (next.kind == TOKEN_NAME && token_is_one_of(&next, KEYWORDS))
             next.kind = TOKEN_KEYWORD;
         tokens[count] = next;
         open = nest(tokens, count, open);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <string.h>
 
 typedef enum token_kind { TOKEN_NAME, TOKEN_KEYWORD, TOKEN_NUMBER, TOKEN_STRING, TOKEN_SYMBOL } token_kind;
 
@@ -19,4 +19,14 @@ typedef struct token {
 int tokens_read(const char *text, size_t length, token *tokens);
 
 // Whether it is that keyword or symbol.
-bool token_is(const token *candidate, const char *text);
+static inline bool token_is(const token *candidate, const char *text)
+{
+    return candidate->text[0] == text[0] && (size_t)candidate->length == strlen(text) &&
+           memcmp(candidate->text, text, strlen(text)) == 0;
+}
+
+// The list ends with NULL.
+bool token_is_one_of(const token *candidate, const char *const *words);
+
+// Whether it names a local or a global, and not a field.
+bool token_is_variable(const token *tokens, int count, int index);

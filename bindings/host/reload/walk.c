@@ -136,9 +136,9 @@ static void traverse(traversal *walk, int type)
     walk->object = outer;
 }
 
-// Stack slots. The first four are the arguments of `survey`; `swap` has the first and its own list.
-enum { REPLACEMENTS = 1, FILE_ID, FIRST_FRESH, LAST_FRESH, FIRST_LIST };
-enum { PENDING, PENDING_IN_ENGINE, CLOSURES, THREADS, HOLDERS, RECEIVERS, LIST_COUNT };
+// Stack slots. The first two are the arguments of `survey`; `swap` has the first and its own list.
+enum { REPLACEMENTS = 1, WANTED, FILES, FIRST_LIST };
+enum { PENDING, CLOSURES, THREADS, HOLDERS, LIST_COUNT };
 
 static bool replace_top(traversal *walk, int type)
 {
@@ -156,18 +156,12 @@ static bool replace_top(traversal *walk, int type)
 // An object is traversed where it is met, while it is in the cache, unless that is deeper than this.
 enum { MAX_DEPTH = 24, SLOTS_PER_DEPTH = 8 };
 
-// Of the object being traversed.
-typedef struct findings {
-    bool may_change, holds_fresh;
-} findings;
-
 typedef struct surveyor {
     traversal walk;
-    uint64_t file, first_fresh, last_fresh;
+    uint64_t first_fresh, last_fresh;
     lua_Integer lengths[LIST_COUNT];
-    bool within_game;
     int depth;
-    findings found;
+    bool may_change; // the object being traversed
 } surveyor;
 
 static void append_top(surveyor *survey, int list)
@@ -181,26 +175,30 @@ static bool is_fresh(const surveyor *survey, uint64_t serial)
     return serial >= survey->first_fresh && serial <= survey->last_fresh;
 }
 
+static bool is_of_wanted_file(lua_State *L)
+{
+    bool is_wanted = lua_rawgeti(L, FILES, (lua_Integer)(chunk_tag_of(L, -1) >> TAG_FILE_SHIFT)) != LUA_TNIL;
+    lua_pop(L, 1);
+    return is_wanted;
+}
+
 static void survey_top(surveyor *survey, int type, uint64_t serial)
 {
     lua_State *L = survey->walk.L;
-    findings outer = survey->found;
-    survey->found = (findings){0};
+    bool outer_may_change = survey->may_change;
+    survey->may_change = false;
     survey->depth++;
     traverse(&survey->walk, type);
     survey->depth--;
 
-    if (survey->found.may_change)
+    if (survey->may_change)
         append_top(survey, HOLDERS);
     if (type == LUA_TTHREAD)
         append_top(survey, THREADS);
     else if (type == LUA_TFUNCTION && !lua_iscfunction(L, -1) &&
-             (is_fresh(survey, serial) || chunk_tag_of(L, -1) >> TAG_FILE_SHIFT == survey->file))
+             (is_fresh(survey, serial) || is_of_wanted_file(L)))
         append_top(survey, CLOSURES);
-    else if (type == LUA_TTABLE && survey->within_game && survey->found.holds_fresh &&
-             !is_fresh(survey, serial))
-        append_top(survey, RECEIVERS);
-    survey->found = outer;
+    survey->may_change = outer_may_change;
 }
 
 // True of vectors, which are most of the userdata in a game.
@@ -221,15 +219,12 @@ static bool note_reference(traversal *walk, int type)
     bool is_new = allocator_visit(L, -1, &serial);
     bool is_script_value = type == LUA_TTABLE || (type == LUA_TFUNCTION && !lua_iscfunction(L, -1));
     bool is_fresh_value = is_script_value && is_fresh(survey, serial);
-    survey->found.holds_fresh |= is_fresh_value;
-    survey->found.may_change |= is_script_value && type == LUA_TFUNCTION;
+    survey->may_change |= is_script_value && type == LUA_TFUNCTION;
     if ((is_fresh_value || type == LUA_TFUNCTION) && replace_top(walk, type)) { // no older table is replaced
-        survey->found.may_change = true;
+        survey->may_change = true;
         is_new = allocator_visit(L, -1, &serial);
     }
-    if (is_new && !is_script_value && survey->within_game)
-        append_top(survey, PENDING_IN_ENGINE);
-    else if (is_new && survey->depth == MAX_DEPTH)
+    if (is_new && survey->depth == MAX_DEPTH)
         append_top(survey, PENDING);
     else if (is_new)
         survey_top(survey, type, serial);
@@ -239,48 +234,78 @@ static bool note_reference(traversal *walk, int type)
 static void drain(surveyor *survey)
 {
     lua_State *L = survey->walk.L;
-    while (survey->lengths[PENDING] > 0 || (!survey->within_game && survey->lengths[PENDING_IN_ENGINE] > 0)) {
-        int list = survey->lengths[PENDING] > 0 ? PENDING : PENDING_IN_ENGINE;
-        int type = lua_rawgeti(L, FIRST_LIST + list, survey->lengths[list]--);
+    while (survey->lengths[PENDING] > 0) {
+        int type = lua_rawgeti(L, FIRST_LIST + PENDING, survey->lengths[PENDING]--);
         survey_top(survey, type, allocator_serial(L, -1));
         lua_pop(L, 1);
     }
 }
 
-static void note_root(surveyor *survey)
+static void survey_root(surveyor *survey)
 {
     visit_top(&survey->walk);
     lua_settop(survey->walk.L, FIRST_LIST + LIST_COUNT - 1);
+    drain(survey);
+}
+
+static uint64_t wanted_serial(lua_State *L, const char *name)
+{
+    lua_getfield(L, WANTED, name);
+    uint64_t serial = (uint64_t)lua_tointeger(L, -1);
+    lua_pop(L, 1);
+    return serial;
+}
+
+static void forget_unseen(lua_State *L)
+{
+    int sought = lua_gettop(L) + 1;
+    lua_getfield(L, WANTED, "sought");
+    for (lua_pushnil(L); lua_next(L, sought);) {
+        lua_pop(L, 1);
+        if (!allocator_was_visited(L, -1)) {
+            lua_pushvalue(L, -1);
+            lua_pushnil(L);
+            lua_rawset(L, sought);
+        }
+    }
+    lua_pop(L, 1);
 }
 
 static int survey_heap(lua_State *L)
 {
     luaL_checktype(L, REPLACEMENTS, LUA_TTABLE);
-    surveyor survey = {.walk = {.L = L, .visit = note_reference}, .within_game = true};
-    survey.file = (uint64_t)luaL_checkinteger(L, FILE_ID);
-    survey.first_fresh = (uint64_t)luaL_checkinteger(L, FIRST_FRESH);
-    survey.last_fresh = (uint64_t)luaL_checkinteger(L, LAST_FRESH);
-    lua_settop(L, LAST_FRESH);
+    luaL_checktype(L, WANTED, LUA_TTABLE);
+    lua_settop(L, WANTED);
+    lua_getfield(L, WANTED, "files");
+    surveyor survey = {.walk = {.L = L, .visit = note_reference}};
+    survey.first_fresh = wanted_serial(L, "first");
+    survey.last_fresh = wanted_serial(L, "last");
     luaL_checkstack(L, LIST_COUNT + MAX_DEPTH * SLOTS_PER_DEPTH + LUA_MINSTACK, NULL);
     for (int i = 0; i < LIST_COUNT; i++)
         lua_newtable(L);
     allocator_begin_walk(L);
 
-    // What scripts reach without going through an engine object comes first: that is the game's own data.
-    lua_getfield(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
-    note_root(&survey);
-    lua_pushglobaltable(L);
-    note_root(&survey);
+    // The reloader's memory is marked first and traversed last, so that all before it is the game's.
+    uint64_t memory_serial;
+    lua_getfield(L, WANTED, "memory");
+    allocator_visit(L, -1, &memory_serial);
+    lua_pushvalue(L, LUA_REGISTRYINDEX);
+    survey_root(&survey);
     lua_pushliteral(L, "");
     lua_getmetatable(L, -1);
-    note_root(&survey);
-    drain(&survey);
+    survey_root(&survey);
+    lua_getfield(L, WANTED, "roots");
+    survey_root(&survey);
+    forget_unseen(L);
+    lua_Integer closures_in_game = survey.lengths[CLOSURES], holders_in_game = survey.lengths[HOLDERS];
 
-    survey.within_game = false;
-    lua_pushvalue(L, LUA_REGISTRYINDEX);
-    note_root(&survey);
+    lua_getfield(L, WANTED, "memory");
+    survey_top(&survey, LUA_TTABLE, memory_serial);
+    lua_pop(L, 1);
     drain(&survey);
-    return LIST_COUNT - CLOSURES;
+    lua_pushinteger(L, closures_in_game);
+    lua_pushinteger(L, holders_in_game);
+    return LIST_COUNT - CLOSURES + 2;
 }
 
 static int swap_references(lua_State *L)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define TOAST_SECONDS 2.5f
+#define LETTERS_READ_PER_SECOND 20.0f
 #define TOAST_FADE_SECONDS 0.4f
 
 static const char *const OVERLAY_HELP[SN_OVERLAY_COUNT] = {
@@ -58,7 +59,8 @@ static void copy_text(char *copy, size_t size, const char *text)
 void sn_overlays_toast(sn_overlays *overlays, const char *text)
 {
     copy_text(overlays->toast, sizeof overlays->toast, text);
-    overlays->toast_seconds = TOAST_SECONDS;
+    overlays->toast_seconds =
+        text && *text ? fmaxf(TOAST_SECONDS, (float)strlen(overlays->toast) / LETTERS_READ_PER_SECOND) : 0;
 }
 
 void sn_overlays_show_error(sn_overlays *overlays, const char *message, const char *source_line,
@@ -79,15 +81,20 @@ void sn_overlays_clear_error(sn_overlays *overlays)
 
 static void draw_toast(const sn_overlays *overlays, sn_draw_list *list)
 {
-    float opacity = fminf(overlays->toast_seconds / TOAST_FADE_SECONDS, 1), width, height;
-    sn_text_style style = {list->default_font, 16, sn_color_with_alpha(SN_INK_TEXT, opacity),
-                           SN_ALIGN_CENTER};
-    size_t length = strlen(overlays->toast);
-    sn_font_measure(style.font, style.size, overlays->toast, length, 0, &width, &height);
-    float middle = overlays->area.width / 2;
-    sn_draw_rect(list, (sn_rect){middle - width / 2 - 16, SN_PEN_MARGIN, width + 32, height + 14}, 16,
-                 sn_color_with_alpha(sn_rgb(0x10161e), 0.86f * opacity));
-    sn_draw_text(list, overlays->toast, length, middle, SN_PEN_MARGIN + 7, &style);
+    float opacity = fminf(overlays->toast_seconds / TOAST_FADE_SECONDS, 1);
+    float wrap = fmaxf(overlays->area.width - 2 * SN_PEN_MARGIN - 32, 100), middle = overlays->area.width / 2;
+    float top = SN_PEN_MARGIN, width, height;
+    sn_text_style style = {list->default_font, 16, sn_color_with_alpha(SN_INK_TEXT, opacity), .wrap = wrap};
+    for (const char *line = overlays->toast; *line != '\0'; line += strspn(line, "\n")) {
+        size_t length = strcspn(line, "\n");
+        sn_font_measure(style.font, style.size, line, length, wrap, &width, &height);
+        sn_draw_rect(list, (sn_rect){middle - width / 2 - 16, top, width + 32, height + 14}, 16,
+                     sn_color_with_alpha(sn_rgb(0x10161e), 0.86f * opacity));
+        sn_draw_text(list, line, length, middle - width / 2, top + 7, &style);
+        style.color = sn_color_with_alpha(SN_INK_WARNING, opacity);
+        top += height + 18;
+        line += length;
+    }
 }
 
 // It takes only the top of the picture, since what the game was doing is often the clue.

@@ -74,7 +74,7 @@ struct sn_overlays {
     uint64_t profile_count;
     float frame_seconds; // smoothed
 
-    char toast[256];
+    char toast[1024];
     float toast_seconds;
     struct {
         bool shown;

@@ -11,7 +11,6 @@ local random = math.random
 
 local CALLS_PER_TICK, CALLS_PER_FRAME, CALLS_BETWEEN_TICKS = 500, 60, 60
 local CALLBACKS_PER_TICK, FRAMES_PER_TICK = 40, 2 -- any more make no calls
-local SAVE = 0 -- the driver changes this line
 
 local callbacks_left, frames_left = 0, 0
 local collects_within_calls = false
@@ -59,6 +58,7 @@ local function call_while_collecting()
 end
 
 function sinew.load(paths)
+  require("saved")
   collectgarbage("stop") -- finalizers make calls, so they must run at the same moments for a seed to repeat
   local seed = tonumber(table.remove(paths))
   math.randomseed(seed)
@@ -106,13 +106,8 @@ function sinew.quitting()
   sinew.quit(0)
 end
 
-if SAVE > 0 then
-  math.randomseed(calls.seed) -- a top level starts on the stream that it first had
-  call_between_ticks("top level")
-end
-
 -- For the driver.
-_G.fuzz = {}
+_G.fuzz = { call_between_ticks = call_between_ticks }
 
 function _G.fuzz.begin_round(seed, is_traced)
   math.randomseed(seed)

@@ -1,0 +1,122 @@
+// The words that a text uses, to tell whether code that has run could have read a value that has changed.
+#include <lauxlib.h>
+
+#include "host/reload/native.h"
+#include "host/reload/tokens.h"
+
+// A table that is used as a whole may have any of its fields read, as in `ipairs(level)` or `level[i]`.
+enum { AS_VARIABLE = 1, AS_FIELD = 2, AS_A_WHOLE = 4 };
+
+enum { TEXT = 1, OFFSETS, TOKENS, USES };
+
+typedef struct scanned {
+    const char *source;
+    token *tokens;
+    int count;
+} scanned;
+
+// Pushes the storage of the tokens.
+static scanned scan(lua_State *L)
+{
+    size_t length;
+    scanned text = {.source = luaL_checklstring(L, TEXT, &length)};
+    text.count = tokens_read(text.source, length, NULL);
+    text.tokens = lua_newuserdatauv(L, (size_t)text.count * sizeof(token), 0);
+    tokens_read(text.source, length, text.tokens);
+    return text;
+}
+
+static bool is_at(const scanned *text, int index, const char *word)
+{
+    return index >= 0 && index < text->count && token_is(&text->tokens[index], word);
+}
+
+// A name, or a string without its quotes. Its length is 0 for any other token.
+static token word_of(const token *source)
+{
+    token word = *source;
+    if (word.kind == TOKEN_STRING && word.text[0] != '[') {
+        word.text++;
+        word.length -= 2;
+    } else if (word.kind != TOKEN_NAME) {
+        word.length = 0;
+    }
+    return word;
+}
+
+static int use_of(const scanned *text, int index)
+{
+    static const char *const SELECTORS[] = {".", ":", "(", "{", "=", NULL};
+    const token *word = &text->tokens[index];
+    bool is_variable = token_is_variable(text->tokens, text->count, index);
+    if (word->kind == TOKEN_NAME && !is_variable && is_at(text, index + 1, "="))
+        return 0;                   // a field that is only written
+    if (word->kind == TOKEN_STRING) // it may name a module, as well as a field
+        return AS_A_WHOLE |
+               (is_at(text, index + 1, "]") || is_at(text, word->enclosing - 1, "rawget") ? AS_FIELD : 0);
+    bool is_selected = index + 1 < text->count && token_is_one_of(word + 1, SELECTORS);
+    bool is_metatable = is_at(text, word->enclosing - 1, "setmetatable");
+    return (is_variable ? AS_VARIABLE : AS_FIELD) | (is_selected || is_metatable ? 0 : AS_A_WHOLE);
+}
+
+static void add_uses(lua_State *L, const scanned *text, int first, int end)
+{
+    for (int i = first; i < end; i++) {
+        token word = word_of(&text->tokens[i]);
+        if (is_at(text, i, "function")) {
+            i = text->tokens[i].partner;
+        } else if (word.length > 0) {
+            lua_pushlstring(L, word.text, (size_t)word.length);
+            lua_pushvalue(L, -1);
+            lua_rawget(L, USES);
+            lua_pushinteger(L, lua_tointeger(L, -1) | use_of(text, i));
+            lua_replace(L, -2);
+            lua_rawset(L, USES);
+        }
+    }
+}
+
+static bool is_wanted(lua_State *L, lua_Integer offset)
+{
+    bool is_there = lua_rawgeti(L, OFFSETS, offset) != LUA_TNIL;
+    lua_pop(L, 1);
+    return is_there;
+}
+
+static int mentions(lua_State *L)
+{
+    luaL_checktype(L, OFFSETS, LUA_TTABLE);
+    lua_settop(L, OFFSETS);
+    scanned text = scan(L);
+    lua_newtable(L);
+    if (is_wanted(L, -1))
+        add_uses(L, &text, 0, text.count);
+    for (int i = 0; i < text.count; i++) {
+        if (!is_at(&text, i, "function") || !is_wanted(L, text.tokens[i].text - text.source))
+            continue;
+        int parameters = i;
+        while (parameters < text.count - 1 && !is_at(&text, parameters, "("))
+            parameters++;
+        add_uses(L, &text, text.tokens[parameters].partner, text.tokens[i].partner);
+    }
+    return 1;
+}
+
+static int count_word(lua_State *L)
+{
+    const char *wanted = luaL_checkstring(L, 2);
+    scanned text = scan(L);
+    lua_Integer count = 0;
+    for (int i = 0; i < text.count; i++) {
+        token word = word_of(&text.tokens[i]);
+        count += word.length > 0 && token_is(&word, wanted);
+    }
+    lua_pushinteger(L, count);
+    return 1;
+}
+
+void mentions_register(lua_State *L)
+{
+    static const luaL_Reg FUNCTIONS[] = {{"mentions", mentions}, {"count_word", count_word}, {NULL, NULL}};
+    luaL_setfuncs(L, FUNCTIONS, 0);
+}

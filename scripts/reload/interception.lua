@@ -1,0 +1,135 @@
+-- Stands between a game and the functions whose calls the reloader must know of.
+
+local calls = require("reload.calls")
+local code = require("reload.code")
+local creations = require("reload.creations")
+local loading = require("reload.loading")
+local members = require("reload.members")
+local native = require("reload.native")
+local once = require("reload.once")
+local state = require("reload.state")
+
+local interception = {}
+
+local api, io = _G.sinew, _G.io
+
+local function running() return state.current --[[@as reload.Run]] end
+
+local function make_object(original, ...)
+  if not calls.running() then return original(...) end
+  return calls.unnoted(creations.make, running(), original, ...)
+end
+
+local function bind(original, actions)
+  calls.ask("input.bind", original, actions)
+  for action in pairs(actions) do running().calls.actions[action] = true end
+end
+
+local function runs_old_code(task)
+  for i = 1, math.huge do
+    local value, exists = debug.getuservalue(task, i)
+    if not exists then return false end
+    for level = 0, type(value) == "thread" and math.huge or -1 do
+      local frame = debug.getinfo(value, level, "f")
+      if not frame then break end
+      if code.is_outdated(frame.func, state.codes) then return true end
+    end
+  end
+end
+
+---Whether a task that a run started is in the middle of a function that has been edited.
+---@param run reload.Run
+function interception.has_outdated_task(run)
+  for _, call in ipairs(run.calls.list) do
+    if call.name == "task" and runs_old_code(call.object) then return true end
+  end
+  return false
+end
+
+-- A task's first steps are part of the top level, so each run starts its own. That stands in for the task that is
+-- already under way, unless the edit has changed its code, or a number or string that it starts with.
+local function start_task(original, action, ...)
+  local self, held = running(), table.pack(action, ...)
+  local given = { code.changed_in(action, state.codes), action }
+  for i = 2, held.n do given[i + 1] = type(held[i]) == "table" or held[i] end
+  for i = 1, type(action) == "function" and math.huge or 0 do
+    local name, value = debug.getupvalue(action, i)
+    if not name then break end
+    if type(value) ~= "table" then given[name] = value end
+  end
+  local key = native.fingerprint(given, self.stand_ins)
+  local task = original(action, ...)
+  calls.note_object(self, "task", key, task, held, function(earlier) return not runs_old_code(earlier) end)
+  return task
+end
+
+-- A log that is still open, or that is added to, must not be begun again.
+local function open_file(original, name, mode, ...)
+  if type(mode) ~= "string" or not mode:find("^[wa]") then
+    loading.on_read(name)
+    return original(name, mode, ...)
+  end
+  local file, problem, number = calls.ask("io.open", original, name, mode)
+  if not file then return file, problem, number end
+  local self = running()
+  if native.serial(file) >= self.spans[1] then return file end
+  local stand_in = io.type(file) == "closed file" and mode:find("^w") and original(name, mode) or io.tmpfile()
+  self.stand_ins[stand_in] = file
+  return stand_in
+end
+
+local function write_file(original, file, ...)
+  if file ~= io.stdout and file ~= io.stderr then return original(file, ...) end
+  return calls.ask("file:write", original, file, ...)
+end
+
+local function read_lines(original, ...)
+  loading.on_read((...))
+  return original(...)
+end
+
+local HANDLERS = {
+  ["physics.body"] = make_object, ["physics.joint"] = make_object,
+  ["sinew.character"] = make_object, ["sinew.scope"] = make_object,
+  ["sinew.tick"] = function() return running().start.tick end,
+  ["sinew.time"] = function() return running().start.time end,
+  ["sinew.task"] = start_task,
+  ["sinew.once"] = function(...) once.call(running(), ...) end,
+  ["input.bind"] = bind,
+  ["io.open"] = open_file, ["io.lines"] = read_lines, ["file:write"] = write_file,
+  load = loading.on_load,
+}
+
+-- These are intercepted outside top levels too.
+local CONSTANT_HANDLERS = {
+  ["sinew.watch"] = function(...) once.watch(state.current, ...) end,
+  require = loading.on_require, loadfile = loading.on_loadfile, dofile = loading.on_dofile,
+}
+
+local UNTOUCHED = {}
+for name in ("wait wait_ticks vec3 hash stats validate"):gmatch("%S+") do UNTOUCHED["sinew." .. name] = true end
+
+local function intercept(module, key, name)
+  local original = rawget(module, key)
+  if type(original) ~= "function" or native.is_lua_function(original) or UNTOUCHED[name] then return end
+  local handler = CONSTANT_HANDLERS[name] or HANDLERS[name] or function(...) return calls.ask(name, ...) end
+  rawset(module, key, native.intercept(original, handler, CONSTANT_HANDLERS[name] ~= nil))
+end
+
+function interception.install()
+  local modules = { sinew = api }
+  for name, module in pairs(api) do
+    if type(module) == "table" and name ~= "quat" then modules[name] = module end
+  end
+  for prefix, module in pairs(modules) do
+    for key in pairs(native.copy(module)) do intercept(module, key, prefix .. "." .. key) end
+  end
+  members.find_kinds(modules)
+
+  for name in ("print warn require load loadfile dofile"):gmatch("%S+") do intercept(_G, name, name) end
+  for key in ("open lines write"):gmatch("%S+") do intercept(io, key, "io." .. key) end
+  for key in ("time date clock remove rename execute"):gmatch("%S+") do intercept(_G.os, key, "os." .. key) end
+  intercept(debug.getmetatable(io.stdout).__index, "write", "file:write")
+end
+
+return interception

@@ -1,0 +1,35 @@
+-- All that the reloader remembers of the game. It hangs from this one table, so that a walk of the heap can tell
+-- what the game holds from what is only remembered.
+
+---@class reload.Asset
+---@field stamp integer
+---@field loaders fun(path: string)[]
+
+---@class reload.Script a file that `dofile` or `loadfile` ran outside any top level
+---@field name string
+---@field text string?
+
+---@class reload.State
+local state = {
+  ---@type reload.Run[] the latest of each: the main file's, and those of the modules that were required later
+  runs = {},
+  ---@type reload.Run? the one under way
+  current = nil,
+  ---@type table<string, reload.Code> by file name
+  codes = {},
+  code_count = 0,
+  ---@type table<string, reload.Asset> by path
+  assets = {},
+  ---@type reload.Watch[]
+  watches = {},
+  ---@type table<string, reload.Script> by path
+  scripts = {},
+  ---@type table<string, any> Sinew's own modules, which run only once
+  built_ins = {},
+  ---@type table<string, reload.Ran> by "sinew.load" or "sinew.once"
+  ran_at_start = { ["sinew.load"] = {}, ["sinew.once"] = {} },
+  ---@type reload.Ran by the `sinew.once` of a module that the save under way has brought in
+  ran_in_save = {},
+}
+
+return state
