@@ -1,11 +1,13 @@
 #include "character/character_animation.h"
 
 #include <sinew/animation/animator.h>
+#include <sinew/character/warp.h>
 
 #include "character/character.h"
 #include "character/machine.h"
 #include "character/machine_options.h"
 #include "character/open.h"
+#include "character/root_motion_option.h"
 #include "support/check.h"
 #include "support/events.h"
 #include "support/game.h"
@@ -209,13 +211,23 @@ static int character_trigger(lua_State *L)
     return 0;
 }
 
+static void read_root_motion(lua_State *L, int index, const option *row, void *value)
+{
+    (void)row;
+    sn_play_options *options = value;
+    options->root_motion = check_root_motion(L, index, &options->root_parts) ? SN_CHOICE_YES : SN_CHOICE_NO;
+}
+
+static const option_type OPTION_ROOT_MOTION = {read_root_motion};
+
 static const option PLAY_OPTIONS[] = {
     {"fade", &OPTION_FLOAT, offsetof(sn_play_options, fade), &RANGE_NOT_NEGATIVE},
     {"mode", &OPTION_CHOICE, offsetof(sn_play_options, mode), FADE_MODES},
     {"loop", &OPTION_BOOLEAN, offsetof(sn_play_options, loop)},
     {"speed", &OPTION_FLOAT, offsetof(sn_play_options, speed)},
     {"time", &OPTION_FLOAT, offsetof(sn_play_options, time), &RANGE_NOT_NEGATIVE},
-    {"root_motion", &OPTION_YES_OR_NO, offsetof(sn_play_options, root_motion)},
+    {"root_motion", &OPTION_ROOT_MOTION, 0},
+    {"mirror", &OPTION_BOOLEAN, offsetof(sn_play_options, mirror)},
     {0},
 };
 
@@ -229,6 +241,39 @@ static int character_play(lua_State *L)
     opt_options(L, 3, "character:play", PLAY_OPTIONS, &options);
     check_success(L, sn_animator_play(animator, clip, &options, &error), &error);
     return 0;
+}
+
+typedef struct warp_options {
+    sn_warp_def def;
+    int joint;
+} warp_options;
+
+static const option WARP_OPTIONS[] = {
+    {"position", &OPTION_VEC3, offsetof(warp_options, def.position), .required = true},
+    {"yaw", &OPTION_FLOAT, offsetof(warp_options, def.yaw)},
+    {"joint", &OPTION_ANY, offsetof(warp_options, joint)},
+    {"by", &OPTION_FLOAT, offsetof(warp_options, def.by), &RANGE_NOT_NEGATIVE, .required = true},
+    {0},
+};
+
+static int character_warp(lua_State *L)
+{
+    sn_character_id character = check_character_to_change(L);
+    warp_options options = {sn_default_warp_def()};
+    options.def.yaw = NAN;
+    read_options(L, 2, "character:warp", WARP_OPTIONS, &options);
+    options.def.has_yaw = !isnan(options.def.yaw);
+    if (options.joint)
+        options.def.joint = check_joint(L, options.joint, sn_character_model(cast_of(L), character), "joint");
+    sn_error error;
+    check_success(L, sn_character_warp(cast_of(L), character, &options.def, &error), &error);
+    return 0;
+}
+
+static int get_warping(lua_State *L)
+{
+    lua_pushboolean(L, sn_character_is_warping(cast_of(L), character_at(L, 1)));
+    return 1;
 }
 
 static int character_playing(lua_State *L)
@@ -312,12 +357,11 @@ void open_character_animation(lua_State *L)
 {
     static const luaL_Reg params_metamethods[] = {
         {"__index", params_index}, {"__newindex", params_newindex}, {"__pairs", params_pairs}, {0}};
-    static const luaL_Reg methods[] = {{"trigger", character_trigger},
-                                       {"play", character_play},
-                                       {"playing", character_playing},
-                                       {"layer", character_layer},
-                                       {0}};
+    static const luaL_Reg methods[] = {{"trigger", character_trigger}, {"play", character_play},
+                                       {"warp", character_warp},       {"playing", character_playing},
+                                       {"layer", character_layer},     {0}};
     static const property properties[] = {{"params", get_params},
+                                          {"warping", get_warping},
                                           {"state", get_state},
                                           {"state_time", get_state_time},
                                           {"animation_speed", get_animation_speed, set_animation_speed},

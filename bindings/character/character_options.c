@@ -4,6 +4,7 @@
 
 #include "character/character.h"
 #include "character/machine.h"
+#include "character/root_motion_option.h"
 #include "model/model.h"
 #include "physics/collision_filter.h"
 #include "support/check.h"
@@ -282,6 +283,21 @@ static void push_rig(lua_State *L, const option *row, const void *value)
     }
 }
 
+static void read_root_motion(lua_State *L, int index, const option *row, void *value)
+{
+    (void)row;
+    sn_character_def *def = value;
+    def->root_motion = check_root_motion(L, index, &def->root_parts);
+}
+
+static void push_root_motion_option(lua_State *L, const option *row, const void *value)
+{
+    (void)row;
+    const sn_character_def *def = value;
+    push_root_motion(L, def->root_motion, def->root_parts);
+}
+
+static const option_type OPTION_ROOT_MOTION = {read_root_motion, push_root_motion_option};
 static const option_type OPTION_MODEL = {read_model, push_model_option};
 static const option_type OPTION_MACHINE = {read_machine, push_machine_option, .takes_nil = true};
 static const option_type OPTION_YAW = {read_yaw};
@@ -304,7 +320,7 @@ const option CHARACTER_OPTIONS[] = {
     {"controller", &OPTION_CONTROLLER, DEF(controller), CONTROLLER_OPTIONS},
     {"crouch", &OPTION_CROUCH, DEF(crouch), &RANGE_POSITIVE},
     {"gravity_scale", &OPTION_FLOAT, DEF(gravity_scale)},
-    {"root_motion", &OPTION_BOOLEAN, DEF(root_motion)},
+    {"root_motion", &OPTION_ROOT_MOTION, offsetof(character_options, def)},
     {"feet", &OPTION_FEET, offsetof(character_options, def), FEET_OPTIONS},
     {"hitboxes", &OPTION_BOOLEAN, DEF(hitboxes)},
     {"rig", &OPTION_RIG, offsetof(character_options, def)},

@@ -6,6 +6,7 @@
 
 #include "character/machine.h"
 #include "character/ragdoll_options.h"
+#include "character/root_motion_option.h"
 #include "support/check.h"
 #include "support/options.h"
 #include "support/sorted_names.h"
@@ -76,11 +77,19 @@ static void read_yes_or_no(lua_State *L, int index, const option *row, void *val
     *(sn_choice *)value = check_boolean(L, index, row->name) ? SN_CHOICE_YES : SN_CHOICE_NO;
 }
 
-const option_type OPTION_YES_OR_NO = {read_yes_or_no};
+static void read_root_motion(lua_State *L, int index, const option *row, void *value)
+{
+    (void)row;
+    sn_state_def *def = value;
+    def->root_motion = check_root_motion(L, index, &def->root_parts) ? SN_CHOICE_YES : SN_CHOICE_NO;
+}
+
+static const option_type OPTION_YES_OR_NO = {read_yes_or_no};
+static const option_type OPTION_ROOT_MOTION = {read_root_motion};
 
 static sn_blend_point read_blend_point(lua_State *L, int index, bool in_2d)
 {
-    if (!lua_istable(L, index) || check_list(L, index, "a point of a blend", 2) != 2)
+    if (!lua_istable(L, index) || lua_rawlen(L, index) != 2)
         raise_error(L, "each point of this blend must be %s",
                     in_2d ? "{ { x, y }, clip }" : "{ value, clip }");
     float place[2] = {0};
@@ -88,7 +97,10 @@ static sn_blend_point read_blend_point(lua_State *L, int index, bool in_2d)
         check_floats(L, push_item(L, index, 1), "a point's place", "{ x, y }", place, 2);
     else
         place[0] = check_float(L, push_item(L, index, 1), "a point's place");
-    return (sn_blend_point){place[0], place[1], check_string(L, push_item(L, index, 2), "a point's clip")};
+    sn_blend_point point = {place[0], place[1], check_string(L, push_item(L, index, 2), "a point's clip")};
+    static const option rows[] = {{"mirror", &OPTION_BOOLEAN, offsetof(sn_blend_point, mirror)}, {0}};
+    read_options_beside_list(L, index, "a point of a blend", rows, &point);
+    return point;
 }
 
 static void read_blend(lua_State *L, const machine_reader *reader, int table, sn_blend_def *blend)
@@ -128,7 +140,8 @@ typedef struct state_options {
 static const option STATE_OPTIONS[] = {
     {"clip", &OPTION_STRING, offsetof(state_options, def.clip)},
     {"loop", &OPTION_YES_OR_NO, offsetof(state_options, def.loop)},
-    {"root_motion", &OPTION_YES_OR_NO, offsetof(state_options, def.root_motion)},
+    {"root_motion", &OPTION_ROOT_MOTION, offsetof(state_options, def)},
+    {"mirror", &OPTION_BOOLEAN, offsetof(state_options, def.mirror)},
     {"speed", &OPTION_ANY, offsetof(state_options, speed)},
     {"blend", &OPTION_ANY_TABLE, offsetof(state_options, blend)},
     {"ragdoll", &OPTION_ANY_TABLE, offsetof(state_options, ragdoll)},

@@ -7,8 +7,7 @@
 
 #include "support/options.h"
 
-extern const char *const FADE_MODES[];     // the names of sn_fade_mode
-extern const option_type OPTION_YES_OR_NO; // a boolean, as an sn_choice
+extern const char *const FADE_MODES[]; // the names of sn_fade_mode
 
 typedef struct machine_reader {
     sn_machine_def def;

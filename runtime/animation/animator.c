@@ -30,7 +30,7 @@ bool sn_animator_play(sn_animator *animator, int clip, const sn_play_options *op
         return sn_fail(error, "fade must be 0 or more seconds");
     if (!(options->time >= 0 && isfinite(options->time)))
         return sn_fail(error, "time must be 0 or more seconds");
-    if (!check_speed(options->speed, error))
+    if (!check_speed(options->speed, error) || !sn_check_root_parts(options->root_parts, error))
         return false;
     bool is_first = animator->played.clip == SN_NO_CLIP && !(animator->graph && animator->has_stepped);
     if (!animator->graph) {

@@ -22,10 +22,15 @@ typedef struct sn_playhead {
     double place[2]; // in the blend space
     double heard;    // how far, in cycles, the events already reported run ahead of `cycle`
     int lead;        // the clip whose events were last reported, or SN_NO_CLIP
+    bool is_lead_mirrored;
     bool face_down;
     bool moved;    // since it started
     bool finished; // it does not loop, and is at its end
     bool wrapped;  // it looped in the last step
+
+    bool takes_lift; // its lift moves the body, whatever its options say
+    int8_t to_mark;  // the way that `cycle` goes to reach `mark`; 0 without a mark
+    double mark;     // the cycle that a warp aims at
 } sn_playhead;
 
 typedef struct sn_layer {
@@ -34,6 +39,7 @@ typedef struct sn_layer {
     const char *left; // the state before, or NULL
     double time, last_time;
     float weight;
+    float spent; // seconds of the coming advance that went on playing out the state before
     float *mask; // a weight for each lane, or NULL
     sn_playhead playhead;
     sn_passage passage; // whose events the last step passed
@@ -59,12 +65,17 @@ struct sn_animator {
     // What the last step did to the base layer, and what has happened to it since.
     bool entered, cut, next_entered, next_cut;
     bool has_stepped;
+    bool lacks_room;     // some mixer does, for its windings
+    bool has_played_out; // the last step began with the end of the base layer's clip before
     float fade;
+    float dt; // of the last step
 
     float speed, stride_rate;
     sn_animator_def def;
     sn_played_clip played; // stands in for the base layer's state
     sn_played_clip resume; // without a machine, what it replaced
+
+    sn_root_motion played_out; // of that end
 
     sn_heap *heap;
     size_t block_size;
@@ -101,6 +112,19 @@ void sn_playhead_start(sn_animator *animator, int layer, float fade, sn_fade_mod
 
 // Makes the top voice play what the layer's definition now says, from the same place.
 void sn_playhead_refresh(sn_animator *animator, int layer);
+
+// The seconds until the layer's clip ends or loops, if that is well before `seconds` have passed; else 0.
+// Both are negative when time runs backwards.
+double sn_playhead_time_to_end(const sn_animator *animator, int layer, double seconds);
+
+// The base layer's cycle when its heaviest clip is `time` seconds in: the next such, if it loops.
+bool sn_playhead_cycle_at(const sn_animator *animator, double time, double *cycle, sn_error *error);
+
+// Cycles a second, of the base layer.
+double sn_playhead_rate(const sn_animator *animator);
+
+// Tells the hooks of the events in a layer's passage.
+void sn_report_layer(const sn_animator *animator, int layer, const sn_animator_hooks *hooks);
 
 // Moves the playhead and its mixer on, and notes the layer's passage.
 void sn_playhead_advance(sn_animator *animator, int layer, double seconds);

@@ -133,7 +133,7 @@ static void carry_mixer(sn_animator *animator, sn_layer *layer, sn_animator *old
         sn_mixer_settle(&was->mixer, old->heap);
         sn_voice *voice = sn_mixer_top(&was->mixer);
         for (int i = 0; i < voice->clip_count; i++) {
-            voice->clips[i].clip = carry_clip(animator, old, voice->clips[i].clip);
+            voice->clips[i].clip = (int16_t)carry_clip(animator, old, voice->clips[i].clip);
             voice->clip_count = voice->clips[i].clip == SN_NO_CLIP ? 0 : voice->clip_count;
         }
         animator->next_cut = true;
@@ -245,6 +245,8 @@ bool sn_animator_update(sn_animator *animator, const sn_animator_def *def, sn_er
 {
     if (!def->clips)
         return sn_fail(error, "an animator needs a clip set");
+    if (!sn_check_root_parts(def->root_parts, error))
+        return false;
     if (def->machine && !sn_graph_fits(def->machine->graph, def->clips, error))
         return sn_fail_within(error, "state machine \"%s\"", def->machine->name);
     size_t layers = def->machine ? (size_t)def->machine->graph->layer_count : 1;

@@ -29,13 +29,47 @@ static bool is_in_window(const sn_layer *layer, const double window[2])
            (layer->time <= window[1] + ROUNDING || layer->last_time < window[0] - ROUNDING);
 }
 
-// The hooks come last, since they cost the most.
-static inline bool is_open(const sn_animator *animator, const sn_layer *layer,
-                           const sn_transition *transition, const sn_animator_hooks *hooks)
+static bool is_at_end(const sn_layer *layer)
 {
+    return layer->playhead.finished || layer->playhead.wrapped;
+}
+
+// A clip that ends in the middle of a step is left in that step, so that the next clip gets the rest of it.
+static double time_to_end(const sn_animator *animator, int index)
+{
+    return sn_playhead_time_to_end(animator, index, (double)animator->dt * animator->speed);
+}
+
+static bool is_about_to_end(const sn_animator *animator, int index, const sn_transition *transition)
+{
+    const sn_state *to = &animator->graph->layers[index].states[transition->to];
+    bool resumes = sn_layer_has_stand_in(animator, index) && !animator->played.options.loop;
+    return to->kind == SN_STATE_ANIMATED && to->space.point_count > 0 && !resumes &&
+           time_to_end(animator, index) != 0;
+}
+
+static void play_out(sn_animator *animator, int index, const sn_animator_hooks *hooks)
+{
+    double seconds = time_to_end(animator, index);
+    if (seconds == 0)
+        return;
+    sn_playhead_advance(animator, index, seconds);
+    sn_report_layer(animator, index, hooks);
+    animator->layers[index].spent = (float)seconds;
+    if (index == 0) {
+        animator->played_out = sn_mixer_root_motion(&animator->layers[0].mixer);
+        animator->has_played_out = true;
+    }
+}
+
+// The hooks come last, since they cost the most.
+static inline bool is_open(const sn_animator *animator, int index, const sn_transition *transition,
+                           const sn_animator_hooks *hooks)
+{
+    const sn_layer *layer = &animator->layers[index];
     if (!sn_transition_leaves(transition, layer->state) ||
         (transition->trigger != SN_NONE && !animator->triggers[transition->trigger].set) ||
-        (transition->at_end && !layer->playhead.finished && !layer->playhead.wrapped) ||
+        (transition->at_end && !is_at_end(layer) && !is_about_to_end(animator, index, transition)) ||
         (transition->has_window && !is_in_window(layer, transition->window)))
         return false;
     for (int i = 0; i < transition->condition_count; i++) {
@@ -91,12 +125,14 @@ static void choose(sn_animator *animator, int index, const sn_animator_hooks *ho
         announce(animator, index, hooks);
     for (int i = 0; i < graph->transition_count; i++) {
         const sn_transition *transition = &graph->transitions[i];
-        if (!is_open(animator, &animator->layers[index], transition, hooks))
+        if (!is_open(animator, index, transition, hooks))
             continue;
         bool face_up = true;
         if (graph->states[transition->to].kind == SN_STATE_GET_UP && hooks && hooks->can_get_up &&
             !hooks->can_get_up(hooks->user, &face_up))
             continue;
+        if (transition->at_end && !is_at_end(&animator->layers[index]))
+            play_out(animator, index, hooks);
         take(animator, index, transition, face_up);
         announce(animator, index, hooks);
         return;
@@ -121,12 +157,15 @@ static void run_machine(sn_animator *animator, double dt, const sn_animator_hook
 
 static bool has_played_clip_ended(const sn_animator *animator)
 {
-    return animator->played.clip != SN_NO_CLIP && animator->layers[0].playhead.finished &&
-           (animator->graph || (animator->played.options.then_resume && animator->resume.clip != SN_NO_CLIP));
+    const sn_played_clip *played = &animator->played;
+    return played->clip != SN_NO_CLIP && !played->options.loop &&
+           (animator->graph || (played->options.then_resume && animator->resume.clip != SN_NO_CLIP)) &&
+           (animator->layers[0].playhead.finished || time_to_end(animator, 0) != 0);
 }
 
-static void resume_after_played_clip(sn_animator *animator)
+static void resume_after_played_clip(sn_animator *animator, const sn_animator_hooks *hooks)
 {
+    play_out(animator, 0, hooks);
     sn_played_clip ended = animator->played;
     animator->played = animator->resume;
     animator->resume.clip = SN_NO_CLIP;
@@ -140,14 +179,19 @@ void sn_animator_choose(sn_animator *animator, double dt, const sn_animator_hook
 {
     animator->entered = animator->next_entered;
     animator->cut = animator->next_cut || !animator->has_stepped;
-    animator->next_entered = animator->next_cut = false;
+    animator->next_entered = animator->next_cut = animator->has_played_out = animator->lacks_room = false;
+    animator->dt = (float)dt;
     // The first state begins with the parameters that were set after the animator was made.
     for (int i = 0; i < animator->layer_count && !animator->has_stepped; i++)
-        if (animator->graph && (i > 0 || animator->played.clip == SN_NO_CLIP))
+        if (animator->graph && !sn_layer_has_stand_in(animator, i) &&
+            animator->layers[i].playhead.to_mark == 0)
             sn_playhead_start(animator, i, 0, SN_FADE_CROSSFADE);
     animator->has_stepped = true;
+    for (int i = 0; i < animator->layer_count; i++)
+        if (sn_mixer_lacks_room(&animator->layers[i].mixer))
+            sn_mixer_make_room(&animator->layers[i].mixer, animator->heap);
     if (has_played_clip_ended(animator))
-        resume_after_played_clip(animator);
+        resume_after_played_clip(animator, hooks);
     if (animator->graph)
         run_machine(animator, dt, hooks);
 }
@@ -162,7 +206,8 @@ bool sn_animator_must_choose(const sn_animator *animator)
 {
     static const sn_animator_hooks unasked = {.condition = might_hold};
     if (animator->entered || animator->cut || animator->next_entered || animator->next_cut ||
-        !animator->has_stepped || has_played_clip_ended(animator))
+        !animator->has_stepped || animator->has_played_out || animator->lacks_room ||
+        has_played_clip_ended(animator))
         return true;
     const sn_graph *graph = animator->graph;
     if (!graph)
@@ -175,7 +220,7 @@ bool sn_animator_must_choose(const sn_animator *animator)
         if (!layer->announced)
             return true;
         for (int k = 0; k < graph->layers[i].transition_count; k++)
-            if (is_open(animator, layer, &graph->layers[i].transitions[k], &unasked))
+            if (is_open(animator, i, &graph->layers[i].transitions[k], &unasked))
                 return true;
     }
     return false;

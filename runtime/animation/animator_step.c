@@ -10,10 +10,12 @@ static bool has_moved(const sn_layer *layer)
 
 bool sn_animator_advance(sn_animator *animator, double dt)
 {
-    double seconds = dt * animator->speed;
     bool has_events = false;
+    animator->dt = (float)dt;
     for (int i = 0; i < animator->layer_count; i++) {
         sn_layer *layer = &animator->layers[i];
+        double seconds = dt * animator->speed - layer->spent;
+        layer->spent = 0;
         layer->last_time = layer->time;
         layer->time += fabs(seconds);
         sn_playhead_advance(animator, i, seconds);
@@ -34,13 +36,17 @@ static void tell(void *user, const char *name)
     to->hooks->notify(to->hooks->user, &(sn_animator_event){SN_ANIMATOR_CLIP_EVENT, to->layer, name});
 }
 
+void sn_report_layer(const sn_animator *animator, int layer, const sn_animator_hooks *hooks)
+{
+    audience to = {hooks, animator->graph ? animator->graph->layers[layer].name : NULL};
+    if (hooks && hooks->notify && has_moved(&animator->layers[layer]))
+        sn_clip_events_pass(animator->def.events, animator->layers[layer].passage, tell, &to);
+}
+
 void sn_animator_report(const sn_animator *animator, const sn_animator_hooks *hooks)
 {
-    for (int i = 0; i < animator->layer_count && hooks && hooks->notify; i++) {
-        audience to = {hooks, animator->graph ? animator->graph->layers[i].name : NULL};
-        if (has_moved(&animator->layers[i]))
-            sn_clip_events_pass(animator->def.events, animator->layers[i].passage, tell, &to);
-    }
+    for (int i = 0; i < animator->layer_count; i++)
+        sn_report_layer(animator, i, hooks);
 }
 
 void sn_animator_step(sn_animator *animator, double dt, const sn_animator_hooks *hooks)

@@ -35,6 +35,16 @@ void SN_WIDE_NAME(sn_kernel_blend)(sn_pose *pose, const sn_pose *from, const sn_
     pose->resting = resting;
 }
 
+bool SN_WIDE_NAME(sn_kernel_any_opposed)(const sn_pose *pose, const sn_pose_block *other)
+{
+    sn_wide least = sn_wide_splat(1);
+    for (int block = 0; block < pose->skeleton->block_count; block++)
+        for (int lane = 0; lane < ROW; lane += SN_WIDTH)
+            least = sn_wide_min(least, sn_wide_abs(dot(load_quat(ROWS(pose->local[block].rotation, lane)),
+                                                       load_quat(ROWS(other[block].rotation, lane)))));
+    return any_opposed(least);
+}
+
 void SN_WIDE_NAME(sn_kernel_subtract)(sn_pose *pose, const sn_pose_block *reference)
 {
     sn_pose_block *out = pose->local;

@@ -10,6 +10,7 @@ enum { SN_MAX_BLEND_SHARES = 4 };
 typedef struct sn_space_point {
     float x, y;
     int clip; // among the graph's clip names
+    bool mirror;
 } sn_space_point;
 
 typedef struct sn_blend_space {

@@ -37,6 +37,27 @@ static bool check_def(const sn_clip_set_def *def, sn_error *error)
     return true;
 }
 
+int sn_opposite_foot(const sn_clip_set *set, int foot)
+{
+    for (int other = 0; other < set->plan.foot_count; other++)
+        if (set->plan.feet[other] == set->mirror.joints[set->plan.feet[foot]].partner)
+            return other;
+    return foot;
+}
+
+static unsigned possible_edits(const sn_set_clip *clip, const sn_body_plan *plan)
+{
+    unsigned edits = SN_EDIT_MIRROR | (clip->lift ? SN_EDIT_TAKE_LIFT : 0);
+    if (!clip->path)
+        return edits;
+    bool turns = false;
+    for (int key = 0; key < clip->clip->key_count; key++)
+        turns |= fabsf(clip->path[key].yaw) > SN_STILL_ANGLE;
+    if (turns)
+        edits |= SN_EDIT_KEEP_TURN | (sn_turn_is_posture(clip, plan) ? SN_EDIT_KEEP_POSTURE : 0);
+    return edits | SN_EDIT_KEEP_TRAVEL;
+}
+
 static bool study_clips(sn_clip_set *set, const sn_clip_set_def *def, void *pose_memory)
 {
     sn_pose pose = sn_pose_init(def->skeleton, sn_simd_best(), pose_memory, true);
@@ -44,8 +65,10 @@ static bool study_clips(sn_clip_set *set, const sn_clip_set_def *def, void *pose
         const sn_clip *authored = def->clips[i];
         sn_set_clip *clip = &set->clips[set->clip_count++];
         *clip = (sn_set_clip){authored->name, authored, authored, authored->duration};
-        if (!sn_extract_root_motion(clip, &set->plan, &pose) || !sn_study_gait(clip, &set->plan, &pose))
+        if (!sn_extract_root_motion(clip, &set->plan, &pose) || !sn_extract_lift(clip, &set->plan, &pose) ||
+            !sn_study_gait(clip, set, &pose))
             return false;
+        clip->edits = possible_edits(clip, &set->plan);
     }
     return true;
 }
@@ -59,7 +82,8 @@ sn_clip_set *sn_clip_set_create(const sn_clip_set_def *def, sn_error *error)
     if (set)
         *set = (sn_clip_set){def->skeleton, sn_find_body_plan(def),
                              calloc((size_t)def->clip_count + 1, sizeof(sn_set_clip)), 0};
-    bool built = set && set->clips && pose_memory && study_clips(set, def, pose_memory);
+    bool built = set && set->clips && pose_memory && sn_mirror_build(&set->mirror, def->skeleton) &&
+                 study_clips(set, def, pose_memory);
     free(pose_memory);
     if (built)
         return set;
@@ -77,9 +101,11 @@ void sn_clip_set_destroy(sn_clip_set *set)
         if (clip->clip != clip->authored)
             sn_clip_destroy((sn_clip *)clip->clip);
         free(clip->path);
+        free(clip->lift);
         free(clip->gait.contacts);
     }
     free(set->clips);
+    free(set->mirror.joints);
     free(set);
 }
 

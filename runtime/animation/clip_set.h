@@ -4,6 +4,7 @@
 #include <sinew/animation/clip_set.h>
 
 #include "animation/clip.h"
+#include "animation/mirror.h"
 
 // The joints that matter to locomotion.
 typedef struct sn_body_plan {
@@ -16,20 +17,31 @@ typedef struct sn_body_plan {
 
 sn_body_plan sn_find_body_plan(const sn_clip_set_def *def);
 
+#define SN_STILL_ANGLE 1e-3f // radians: a smaller turn is an exporter's noise
+
 // A place on the ground and a heading, which may be past a full turn.
 typedef struct sn_ground_frame {
     float x, z, yaw;
 } sn_ground_frame;
 
 typedef struct sn_gait {
-    int strides;      // footfalls of the first foot in one cycle; 0 if the clip does not step
-    float footfall;   // the phase of the first of them
-    bool walks;       // it steps, and covers ground
-    sn_vec3 velocity; // over the ground
+    int strides;       // footfalls of the first foot in one cycle; 0 if the clip does not step
+    float footfall[2]; // the phase of the first of them: as authored, and mirrored
+    bool walks;        // it steps, and covers ground
+    sn_vec3 velocity;  // over the ground
     // How planted each foot is, from 0 to 255, at even phases from 0 to 1.
     uint8_t (*contacts)[SN_MAX_FEET];
     int contact_count;
 } sn_gait;
+
+// How a clip's pose is to differ from the one that plays in place.
+enum {
+    SN_EDIT_MIRROR = 1,
+    SN_EDIT_KEEP_TRAVEL = 2,
+    SN_EDIT_KEEP_TURN = 4,
+    SN_EDIT_KEEP_POSTURE = 8, // keeps a turn that is only part of the pose, as in a spin or an aiming stance
+    SN_EDIT_TAKE_LIFT = 16,
+};
 
 typedef struct sn_set_clip {
     const char *name;
@@ -38,6 +50,10 @@ typedef struct sn_set_clip {
     float duration;
     sn_ground_frame *path; // one for each key, where authored = path * in place; NULL without root motion
     sn_gait gait;
+    unsigned edits; // those of SN_EDIT_ that would change it
+    sn_vec3 pivot;  // what the path turns about, in the in-place clip
+    bool is_cycle;  // it has a path, and its limbs end as they began
+    float *lift;    // metres above the first key, for each key; NULL if it keeps its level
 } sn_set_clip;
 
 struct sn_clip_set {
@@ -45,13 +61,29 @@ struct sn_clip_set {
     sn_body_plan plan;
     sn_set_clip *clips;
     int clip_count;
+    sn_mirror mirror;
 };
+
+// The index of the foot that takes a foot's place in a mirrored clip.
+int sn_opposite_foot(const sn_clip_set *set, int foot);
 
 // Each fills in its part of `clip`, using `pose` as scratch. They return false when out of memory.
 bool sn_extract_root_motion(sn_set_clip *clip, const sn_body_plan *plan, sn_pose *pose);
-bool sn_study_gait(sn_set_clip *clip, const sn_body_plan *plan, sn_pose *pose);
+bool sn_extract_lift(sn_set_clip *clip, const sn_body_plan *plan, sn_pose *pose);
+bool sn_study_gait(sn_set_clip *clip, const sn_clip_set *set, sn_pose *pose);
 
+// Whether the turn of a clip, which has been studied, leaves its heading as it was.
+bool sn_turn_is_posture(const sn_set_clip *clip, const sn_body_plan *plan);
+
+// Each is between two phases, and counts the whole cycles between them.
 sn_root_motion sn_path_motion(const sn_set_clip *clip, double from, double to);
+sn_vec3 sn_path_travel_unturned(const sn_set_clip *clip, double from,
+                                double to); // for a body that does not turn
+float sn_path_lift(const sn_set_clip *clip, double from, double to);
+
+// Writes a pose's local transforms, with some of SN_EDIT_.
+void sn_sample_edited(const sn_clip_set *set, const sn_set_clip *clip, sn_clip_cursor cursor, unsigned edits,
+                      sn_pose *pose);
 
 // Adds `weight` times each foot's contact at a phase.
 void sn_gait_add_contacts(const sn_gait *gait, double phase, float weight, float contacts[SN_MAX_FEET]);

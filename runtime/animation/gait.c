@@ -52,27 +52,29 @@ static float touching_height(const foot_trace *trace, float size)
 }
 
 // A footfall is the first touch after the foot has been well up, going once round the loop from its top.
-static void find_footfalls(sn_gait *gait, const foot_trace *trace, float size)
+// Returns how many there are, and writes the phase of the first.
+static int find_footfalls(const foot_trace *trace, float size, float *first)
 {
     float lift = trace->highest - trace->lowest;
     if (lift < MIN_LIFT * size)
-        return;
-    int top = 0;
+        return 0;
+    int top = 0, strides = 0;
     while (trace->positions[top].y < trace->highest)
         top++;
     float touching = touching_height(trace, size);
     bool is_up = true;
-    gait->footfall = 1;
+    *first = 1;
     for (int i = top; i < top + trace->count; i++) {
         float before = trace->positions[i % trace->count].y;
         float height = trace->positions[i % trace->count + 1].y;
         if (is_up && height <= touching) {
             float t = before > touching ? (before - touching) / (before - height) : 0;
-            gait->footfall = sn_minf(gait->footfall, ((float)(i % trace->count) + t) / (float)trace->count);
-            gait->strides++;
+            *first = sn_minf(*first, ((float)(i % trace->count) + t) / (float)trace->count);
+            strides++;
         }
         is_up = height > trace->lowest + lift / 2 || (is_up && height > touching);
     }
+    return strides;
 }
 
 static int compare_floats(const void *left, const void *right)
@@ -122,10 +124,13 @@ static void find_contacts(sn_gait *gait, int foot, const foot_trace *trace, floa
     }
 }
 
-static void study_feet(sn_set_clip *clip, const sn_body_plan *plan, const foot_trace *traces)
+static void study_feet(sn_set_clip *clip, const sn_clip_set *set, const foot_trace *traces)
 {
+    const sn_body_plan *plan = &set->plan;
     sn_gait *gait = &clip->gait;
-    find_footfalls(gait, &traces[0], plan->size);
+    const foot_trace *leading[2] = {&traces[0], &traces[sn_opposite_foot(set, 0)]};
+    gait->strides = find_footfalls(leading[0], plan->size, &gait->footfall[0]);
+    find_footfalls(leading[1], plan->size, &gait->footfall[1]);
     sn_vec3 treadmill = SN_VEC3_ZERO;
     if (gait->strides > 0 && !clip->path) {
         treadmill = find_treadmill(traces, plan);
@@ -149,8 +154,9 @@ static sn_vec3 path_velocity(const sn_set_clip *clip)
     return sn_vec3_is_finite(velocity) ? velocity : SN_VEC3_ZERO;
 }
 
-bool sn_study_gait(sn_set_clip *clip, const sn_body_plan *plan, sn_pose *pose)
+bool sn_study_gait(sn_set_clip *clip, const sn_clip_set *set, sn_pose *pose)
 {
+    const sn_body_plan *plan = &set->plan;
     if (clip->path)
         clip->gait.velocity = path_velocity(clip);
     if (plan->foot_count == 0)
@@ -167,7 +173,7 @@ bool sn_study_gait(sn_set_clip *clip, const sn_body_plan *plan, sn_pose *pose)
             traces[foot] = (foot_trace){positions + foot * samples, count, clip->duration / (float)count,
                                         INFINITY, -INFINITY};
         trace_feet(clip->authored, plan, pose, traces);
-        study_feet(clip, plan, traces);
+        study_feet(clip, set, traces);
     }
     free(positions);
     return allocated;

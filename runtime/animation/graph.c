@@ -105,8 +105,9 @@ static bool build_space(const builder *work, sn_state *state, const sn_blend_def
         sn_blend_point point = def->points[i];
         if (!point.clip || !isfinite(point.x) || !isfinite(point.y))
             return sn_fail(work->error, "point %d of the blend needs a finite place and a clip", i + 1);
-        space->points[space->point_count++] = (sn_space_point){
-            point.x, def->by[1] ? point.y : 0, index_of_name(work, &work->graph->clips, point.clip)};
+        space->points[space->point_count++] =
+            (sn_space_point){point.x, def->by[1] ? point.y : 0,
+                             index_of_name(work, &work->graph->clips, point.clip), point.mirror};
     }
     return sn_blend_space_build(space, work->error);
 }
@@ -124,7 +125,7 @@ static bool check_state(const sn_state_def *def, bool in_base, sn_error *error)
         return sn_fail(error, "it has get_up clips, so it cannot have a clip or a blend too");
     if (!(fabsf(def->speed) <= SN_MAX_PLAY_SPEED))
         return sn_fail(error, "speed must be from %g to %g", -SN_MAX_PLAY_SPEED, SN_MAX_PLAY_SPEED);
-    return sn_check_payload(def, error);
+    return sn_check_root_parts(def->root_parts, error) && sn_check_payload(def, error);
 }
 
 static bool build_state(const builder *work, sn_state *state, const sn_state_def *def)
@@ -137,6 +138,8 @@ static bool build_state(const builder *work, sn_state *state, const sn_state_def
         .face_down = SN_NONE,
         .loop = !gets_up && def->loop != SN_CHOICE_NO,
         .root_motion = gets_up ? SN_CHOICE_YES : def->root_motion,
+        .root_parts = def->root_parts,
+        .mirror = def->mirror,
         .speed = def->speed,
         .ragdoll = def->ragdoll,
         .payload = def->payload,

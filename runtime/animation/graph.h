@@ -18,6 +18,8 @@ typedef struct sn_state {
     int face_down; // a get-up state's other clip
     bool loop;
     sn_choice root_motion;
+    sn_root_parts root_parts;
+    bool mirror;
     float speed;
     int speed_param;
     sn_state_ragdoll ragdoll;
@@ -69,6 +71,12 @@ struct sn_machine {
     sn_graph *graph;
     struct sn_animator *first_user;
 };
+
+static inline bool sn_check_root_parts(sn_root_parts parts, sn_error *error)
+{
+    return ((unsigned)parts.travel | (unsigned)parts.turn | (unsigned)parts.lift) <= SN_ROOT_POSE ||
+           sn_fail(error, "each part of root motion must be one of sn_root_use");
+}
 
 // The graph's names are kept in the machine's pool.
 sn_graph *sn_graph_create(sn_machine *machine, const sn_machine_def *def, sn_error *error);

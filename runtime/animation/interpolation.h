@@ -1,6 +1,7 @@
 // Going part of the way between vectors and between rotations, for the wide kernels.
 #pragma once
 
+#include "animation/winding.h"
 #include "core/wide.h"
 
 SN_WIDE_INLINE sn_wide_vec3 lerp(sn_wide_vec3 a, sn_wide_vec3 b, sn_wide t)
@@ -16,6 +17,12 @@ SN_WIDE_INLINE sn_wide_quat mix(sn_wide_quat a, sn_wide s, sn_wide_quat b, sn_wi
 SN_WIDE_INLINE sn_wide dot(sn_wide_quat a, sn_wide_quat b)
 {
     return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
+}
+
+// Takes the least magnitude of the cosines between some rotations.
+SN_WIDE_INLINE bool any_opposed(sn_wide least)
+{
+    return sn_mask_bits(sn_wide_less(least, sn_wide_splat(SN_WINDING_COSINE))) != 0;
 }
 
 // Any two rotations: a normalised lerp whose weight is corrected by a cubic in their cosine. The fit is from

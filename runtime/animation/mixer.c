@@ -39,8 +39,7 @@ static float mean_fade_weight(const sn_voice *voice)
     return (float)((fade_area(to) - fade_area(from)) / (to - from));
 }
 
-// Each voice's share of the pose, or of the motion. They sum to 1.
-static inline void share_out(const sn_mixer *mixer, bool of_motion, float shares[SN_MAX_VOICES])
+void sn_mixer_share_out_fades(const sn_mixer *mixer, bool of_motion, float shares[SN_MAX_VOICES])
 {
     float left = 1;
     for (int i = mixer->voice_count - 1; i > 0; i--) {
@@ -49,132 +48,6 @@ static inline void share_out(const sn_mixer *mixer, bool of_motion, float shares
         left -= shares[i];
     }
     shares[0] = left;
-}
-
-static double phase_in_clip(const sn_voice *voice, const sn_voice_clip *clip)
-{
-    return voice->loop ? clip->phase - floor(clip->phase) : clip->phase;
-}
-
-static void sample_difference(const sn_clip *clip, sn_clip_cursor cursor, sn_pose *pose)
-{
-    sn_clip_sample_at(clip, cursor, pose);
-    const sn_pose_block *reference = clip->key_stride > 0 ? clip->first : pose->skeleton->rest_local;
-    SN_WIDE_PICK(pose->simd, sn_kernel_subtract)(pose, reference);
-}
-
-static void blend_difference(const sn_clip *clip, sn_clip_cursor cursor, float weight, sn_pose *pose)
-{
-    sn_pose_block blocks[SN_MAX_POSE_BLOCKS];
-    sn_pose difference = {pose->skeleton, blocks, NULL, pose->simd};
-    sample_difference(clip, cursor, weight < 1 ? &difference : pose);
-    if (weight < 1)
-        sn_pose_blend(pose, pose, &difference, weight, NULL);
-}
-
-typedef struct sample {
-    const sn_clip *clip;
-    sn_clip_cursor cursor;
-    float weight;
-} sample;
-
-// A running mean: each clip is blended in by its share of the weight so far. All are sought before any is
-// sampled, so that the processor can work on them side by side.
-float sn_mixer_evaluate(const sn_mixer *mixer, sn_pose *pose)
-{
-    float shares[SN_MAX_VOICES];
-    share_out(mixer, false, shares);
-    float total = 0, missing = 0;
-    sample samples[SN_MAX_VOICES * SN_MAX_BLEND_SHARES], *end = samples;
-    for (int i = 0; i < mixer->voice_count; i++) {
-        const sn_voice *voice = &mixer->voices[i];
-        if (!(shares[i] > 0))
-            continue;
-        if (voice->frozen) {
-            total = shares[i] * mixer->frozen.coverage;
-            missing = shares[i] - total;
-            sn_pose frozen = pose_over(mixer, mixer->frozen.pose);
-            sn_pose_copy(pose, &frozen);
-        } else if (voice->clip_count == 0) {
-            missing += shares[i];
-        }
-        for (int k = 0; k < voice->clip_count; k++, end++) {
-            end->clip = mixer->set->clips[voice->clips[k].clip].clip;
-            end->cursor = sn_clip_seek(end->clip, phase_in_clip(voice, &voice->clips[k]));
-            float weight = shares[i] * voice->clips[k].weight;
-            total += weight;
-            end->weight = weight / total;
-        }
-    }
-    for (const sample *next = samples; next < end; next++) {
-        if (mixer->additive)
-            blend_difference(next->clip, next->cursor, next->weight, pose);
-        else
-            SN_WIDE_PICK(pose->simd, sn_kernel_sample)(pose, next->clip, &next->cursor, next->weight);
-    }
-    if (total > 0 && sn_inertia_is_active(&mixer->inertia))
-        sn_inertia_apply(&mixer->inertia, pose);
-    return total > 0 ? sn_maxf(1 - missing, 0) : 0;
-}
-
-static void add_root_motion(sn_root_motion *sum, sn_root_motion motion, float weight)
-{
-    sum->travel = sn_vec3_add_scaled(sum->travel, motion.travel, weight);
-    sum->turn += motion.turn * weight;
-}
-
-sn_root_motion sn_mixer_root_motion(const sn_mixer *mixer)
-{
-    float shares[SN_MAX_VOICES];
-    share_out(mixer, true, shares);
-    sn_root_motion sum = {0};
-    for (int i = 0; i < mixer->voice_count; i++) {
-        const sn_voice *voice = &mixer->voices[i];
-        if (voice->frozen)
-            add_root_motion(&sum, mixer->frozen.motion.root, shares[i] * mixer->last_seconds);
-        for (int k = 0; k < voice->clip_count && voice->root_motion; k++) {
-            const sn_voice_clip *playing = &voice->clips[k];
-            const sn_set_clip *clip = &mixer->set->clips[playing->clip];
-            if (clip->path)
-                add_root_motion(&sum, sn_path_motion(clip, playing->last_phase, playing->phase),
-                                shares[i] * playing->weight);
-        }
-    }
-    return sum;
-}
-
-static void add_frozen_motion(sn_animator_motion *sum, const sn_mixer *mixer, float share)
-{
-    const sn_animator_motion *motion = &mixer->frozen.motion;
-    sum->stride_velocity = sn_vec3_add_scaled(sum->stride_velocity, motion->stride_velocity, share);
-    for (int foot = 0; foot < SN_MAX_FEET; foot++)
-        sum->contacts[foot] += share * motion->contacts[foot];
-}
-
-sn_animator_motion sn_mixer_motion(const sn_mixer *mixer)
-{
-    float shares[SN_MAX_VOICES];
-    share_out(mixer, true, shares);
-    sn_animator_motion sum = {sn_mixer_root_motion(mixer)};
-    for (int i = 0; i < mixer->voice_count; i++) {
-        const sn_voice *voice = &mixer->voices[i];
-        if (voice->frozen)
-            add_frozen_motion(&sum, mixer, shares[i]);
-        for (int foot = 0; foot < mixer->set->plan.foot_count && !voice->frozen && !voice->clip_count; foot++)
-            sum.contacts[foot] += shares[i];
-        for (int k = 0; k < voice->clip_count && shares[i] > 0; k++) {
-            const sn_voice_clip *playing = &voice->clips[k];
-            const sn_set_clip *clip = &mixer->set->clips[playing->clip];
-            float weight = shares[i] * playing->weight;
-            if (clip->gait.walks && voice->loop)
-                sum.stride_velocity =
-                    sn_vec3_add_scaled(sum.stride_velocity, clip->gait.velocity,
-                                       weight * (float)playing->rate * clip->duration / voice->stride_rate);
-            if (clip->gait.contacts)
-                sn_gait_add_contacts(&clip->gait, phase_in_clip(voice, playing), weight, sum.contacts);
-        }
-    }
-    return sum;
 }
 
 static void drop_oldest(sn_mixer *mixer, int count)
@@ -207,8 +80,10 @@ void sn_mixer_advance(sn_mixer *mixer, double seconds)
             sn_voice_clip *clip = &voice->clips[k];
             clip->last_phase = clip->phase;
             clip->phase += clip->rate * seconds;
-            if (!voice->loop)
-                clip->phase = clip->phase > 0 ? (clip->phase < 1 ? clip->phase : 1) : 0;
+            if (voice->loop)
+                continue;
+            clip->phase = clip->phase > 0 ? (clip->phase < 1 ? clip->phase : 1) : 0;
+            voice->was_at_rest = seconds != 0 ? clip->phase == clip->last_phase : voice->was_at_rest;
         }
     }
 }
@@ -264,18 +139,30 @@ static bool start_inertia(sn_mixer *mixer, sn_heap *heap, const sn_voice *voice,
     return true;
 }
 
+void sn_mixer_make_room(sn_mixer *mixer, sn_heap *heap)
+{
+    if (!mixer->windings)
+        mixer->windings = SN_HEAP_NEW(heap, sn_windings, 1);
+}
+
 void sn_mixer_start(sn_mixer *mixer, sn_heap *heap, const sn_voice *voice, float direction)
 {
     drop_covered_voices(mixer);
+    sn_voice *left = sn_mixer_top(mixer);
+    left->hands_on = !left->loop && !left->was_at_rest;
+    uint8_t serial = (uint8_t)(left->serial + 1);
     if (voice->fade == 0) {
         mixer->voice_count = 0;
         mixer->inertia.duration = mixer->inertia.age = 0;
+    } else {
+        sn_mixer_make_room(mixer, heap);
     }
     if (mixer->voice_count == SN_MAX_VOICES)
         merge_oldest_voices(mixer, heap);
     bool inertial = voice->inertial && voice->fade > 0 && start_inertia(mixer, heap, voice, direction);
     mixer->voices[mixer->voice_count++] = *voice;
     sn_mixer_top(mixer)->inertial = inertial;
+    sn_mixer_top(mixer)->serial = serial;
 }
 
 void sn_mixer_settle(sn_mixer *mixer, sn_heap *heap)
@@ -285,18 +172,21 @@ void sn_mixer_settle(sn_mixer *mixer, sn_heap *heap)
     sn_heap_free(heap, mixer->inertia.offsets);
     mixer->frozen = (sn_frozen_voice){0};
     mixer->inertia = (sn_inertia){0};
+    sn_heap_free(heap, mixer->windings);
+    mixer->windings = NULL;
+    mixer->is_wound = false;
 }
 
 int sn_mixer_playing(const sn_mixer *mixer, sn_playing_clip *clips, int capacity)
 {
     float shares[SN_MAX_VOICES];
-    share_out(mixer, false, shares);
+    sn_mixer_share_out(mixer, false, shares);
     int count = 0;
     for (int i = mixer->voice_count - 1; i >= 0; i--) {
         const sn_voice *voice = &mixer->voices[i];
         for (int k = 0; k < voice->clip_count && shares[i] > 0 && count < capacity; k++) {
             const sn_set_clip *clip = &mixer->set->clips[voice->clips[k].clip];
-            float time = (float)phase_in_clip(voice, &voice->clips[k]) * clip->duration;
+            float time = (float)sn_phase_in_clip(voice, &voice->clips[k]) * clip->duration;
             clips[count++] = (sn_playing_clip){clip->name, time, shares[i] * voice->clips[k].weight};
         }
     }
@@ -308,7 +198,7 @@ uint64_t sn_mixer_hash(const sn_mixer *mixer, uint64_t seed)
     for (int i = 0; i < mixer->voice_count; i++) {
         const sn_voice *voice = &mixer->voices[i];
         float numbers[] = {voice->fade,     voice->age,  voice->stride_rate,
-                           voice->inertial, voice->loop, voice->root_motion};
+                           voice->inertial, voice->loop, voice->moves};
         seed = SN_HASH_VALUE(seed, numbers);
         seed = sn_hash_bytes(seed, voice->clips, (size_t)voice->clip_count * sizeof(sn_voice_clip));
         if (voice->frozen)
@@ -318,10 +208,13 @@ uint64_t sn_mixer_hash(const sn_mixer *mixer, uint64_t seed)
     if (sn_inertia_is_active(&mixer->inertia))
         seed = SN_HASH_VALUE(sn_hash_bytes(seed, mixer->inertia.offsets, 2 * pose_size(mixer)),
                              mixer->inertia.age);
+    for (int i = 0; mixer->is_wound && mixer->windings && i < mixer->windings->count; i++)
+        seed = SN_HASH_VALUE(seed, mixer->windings->items[i].turn);
     return seed;
 }
 
 size_t sn_mixer_heap_size(const sn_mixer *mixer)
 {
-    return pose_size(mixer) * ((mixer->frozen.pose ? 1u : 0) + (mixer->inertia.offsets ? 2u : 0));
+    return pose_size(mixer) * ((mixer->frozen.pose ? 1u : 0) + (mixer->inertia.offsets ? 2u : 0)) +
+           (mixer->windings ? sizeof(sn_windings) : 0);
 }

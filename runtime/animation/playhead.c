@@ -17,6 +17,7 @@ typedef struct gearing {
 typedef struct program_clip {
     int clip;
     float weight;
+    bool mirror;
     gearing gear;
 } program_clip;
 
@@ -26,19 +27,20 @@ typedef struct program {
     int count;
     program_clip clips[SN_MAX_BLEND_SHARES];
     const program_clip *heaviest;
-    bool loop, root_motion;
-    bool aligns; // its clips are lined up on their footfalls
-    bool walks;  // some clip of it does, whatever its weight
+    bool loop;
+    unsigned moves, edits; // SN_MOVES_ and SN_EDIT_ bits
+    bool aligns;           // its clips are lined up on their footfalls
+    bool walks;            // some clip of it does, whatever its weight
     float stride_rate;
     double speed;
     double rate; // cycles a second
 } program;
 
-static inline gearing gearing_of(const program *now, int index)
+static inline gearing gearing_of(const program *now, int index, bool mirror)
 {
     const sn_set_clip *clip = &now->set->clips[index];
     if (now->aligns && clip->gait.strides > 0)
-        return (gearing){1.0 / clip->gait.strides, clip->gait.footfall, false};
+        return (gearing){1.0 / clip->gait.strides, clip->gait.footfall[mirror], false};
     // A long idle would otherwise slow the walk that it is blended with.
     if (now->aligns && now->walks && clip->duration > 0)
         return (gearing){1.0 / clip->duration, 0, true};
@@ -55,28 +57,52 @@ static double clamp(double value, double low, double high)
     return value > low ? (value < high ? value : high) : low;
 }
 
-static inline void add_clip(program *now, int clip, float weight)
+static inline void add_clip(program *now, int clip, float weight, bool mirror)
 {
     program_clip *added = &now->clips[now->count++];
     added->clip = clip;
     added->weight = weight;
-    added->gear = gearing_of(now, clip);
+    added->mirror = mirror;
+    added->gear = gearing_of(now, clip, mirror);
     if (weight > now->heaviest->weight)
         now->heaviest = added;
 }
 
-static sn_choice read_stand_in(program *now, const sn_played_clip *played)
+static unsigned bit_if(bool condition, unsigned bit)
 {
+    return condition ? bit : 0;
+}
+
+static inline void read_root_motion(program *now, const sn_animator *animator, sn_choice choice,
+                                    const sn_root_parts *parts)
+{
+    if (choice == SN_CHOICE_DEFAULT ? !animator->def.root_motion : choice == SN_CHOICE_NO) {
+        now->moves = 0;
+        now->edits = SN_EDIT_KEEP_POSTURE;
+        return;
+    }
+    parts = choice == SN_CHOICE_DEFAULT ? &animator->def.root_parts : parts;
+    now->moves = bit_if(parts->travel <= SN_ROOT_MOVE, SN_MOVES_TRAVEL) |
+                 bit_if(parts->turn <= SN_ROOT_MOVE, SN_MOVES_TURN) |
+                 bit_if(parts->lift == SN_ROOT_MOVE, SN_MOVES_LIFT);
+    now->edits = bit_if(parts->travel == SN_ROOT_POSE, SN_EDIT_KEEP_TRAVEL) |
+                 bit_if(parts->turn == SN_ROOT_POSE, SN_EDIT_KEEP_TURN) |
+                 bit_if(parts->lift == SN_ROOT_MOVE || parts->lift == SN_ROOT_DISCARD, SN_EDIT_TAKE_LIFT);
+}
+
+static void read_stand_in(program *now, const sn_animator *animator)
+{
+    const sn_played_clip *played = &animator->played;
     now->loop = played->options.loop;
     now->aligns = false;
     now->walks = now->set->clips[played->clip].gait.walks;
     now->speed = played->options.speed;
-    add_clip(now, played->clip, 1);
-    return played->options.root_motion;
+    add_clip(now, played->clip, 1, played->options.mirror);
+    read_root_motion(now, animator, played->options.root_motion, &played->options.root_parts);
 }
 
-static sn_choice read_state(program *now, const sn_animator *animator, const sn_state *state,
-                            const sn_playhead *head)
+static void read_state(program *now, const sn_animator *animator, const sn_state *state,
+                       const sn_playhead *head)
 {
     const sn_blend_space *space = &state->space;
     bool walks = false;
@@ -89,14 +115,17 @@ static sn_choice read_state(program *now, const sn_animator *animator, const sn_
     now->speed = clamp(now->speed, -SN_MAX_PLAY_SPEED, SN_MAX_PLAY_SPEED);
     if (space->point_count == 1) {
         bool other_side = head->face_down && state->face_down != SN_NONE;
-        add_clip(now, animator->clips[other_side ? state->face_down : space->points[0].clip], 1);
+        add_clip(now, animator->clips[other_side ? state->face_down : space->points[0].clip], 1,
+                 state->mirror != space->points[0].mirror);
     } else {
         sn_blend_share shares[SN_MAX_BLEND_SHARES];
         int count = sn_blend_space_weigh(space, head->place[0], head->place[1], shares);
-        for (int i = 0; i < count; i++)
-            add_clip(now, animator->clips[space->points[shares[i].point].clip], shares[i].weight);
+        for (int i = 0; i < count; i++) {
+            const sn_space_point *point = &space->points[shares[i].point];
+            add_clip(now, animator->clips[point->clip], shares[i].weight, state->mirror != point->mirror);
+        }
     }
-    return state->root_motion;
+    read_root_motion(now, animator, state->root_motion, &state->root_parts);
 }
 
 // A cycle takes the weighted mean of what it takes in each clip.
@@ -118,12 +147,15 @@ static void read_program(program *now, const sn_animator *animator, int layer)
     now->set = animator->def.clips;
     now->count = 0;
     now->heaviest = now->clips;
-    sn_choice root_motion =
-        sn_layer_has_stand_in(animator, layer)
-            ? read_stand_in(now, &animator->played)
-            : read_state(now, animator, sn_layer_state(animator, layer), &animator->layers[layer].playhead);
-    now->root_motion =
-        root_motion == SN_CHOICE_DEFAULT ? animator->def.root_motion : root_motion == SN_CHOICE_YES;
+    const sn_playhead *head = &animator->layers[layer].playhead;
+    if (sn_layer_has_stand_in(animator, layer))
+        read_stand_in(now, animator);
+    else
+        read_state(now, animator, sn_layer_state(animator, layer), head);
+    if (head->takes_lift) {
+        now->moves |= SN_MOVES_LIFT;
+        now->edits |= SN_EDIT_TAKE_LIFT;
+    }
     now->stride_rate = layer == 0 && now->walks && now->loop ? animator->stride_rate : 1;
     now->rate = cycle_rate(now);
 }
@@ -131,15 +163,21 @@ static void read_program(program *now, const sn_animator *animator, int layer)
 static inline void write_voice(sn_voice *voice, const program *now, const sn_playhead *head)
 {
     voice->loop = now->loop;
-    voice->root_motion = now->root_motion;
+    voice->moves = (uint8_t)now->moves;
     voice->stride_rate = now->stride_rate;
     voice->clip_count = now->count;
     for (int i = 0; i < now->count; i++) {
         const program_clip *part = &now->clips[i];
         double phase = phase_of(part->gear, head);
         double rate = (part->gear.own_time ? now->speed : now->rate) * part->gear.ratio;
-        voice->clips[i] =
-            (sn_voice_clip){part->clip, part->weight, phase, phase, clamp(rate, -MAX_RATE, MAX_RATE)};
+        unsigned edits =
+            (now->edits & now->set->clips[part->clip].edits) | bit_if(part->mirror, SN_EDIT_MIRROR);
+        voice->clips[i] = (sn_voice_clip){(int16_t)part->clip,
+                                          (uint16_t)edits,
+                                          part->weight,
+                                          phase,
+                                          phase,
+                                          clamp(rate, -MAX_RATE, MAX_RATE)};
     }
 }
 
@@ -192,7 +230,7 @@ void sn_playhead_start(sn_animator *animator, int layer, float fade, sn_fade_mod
         // A body that is down, or on its way up, is not to be carried off by the walk that it was in.
         const sn_state *state = sn_layer_state(animator, layer);
         for (int i = 0; i < mixer->voice_count && !state->ragdoll.root; i++)
-            mixer->voices[i].root_motion = false;
+            mixer->voices[i].moves = 0;
         return;
     }
     sn_mixer_start(mixer, animator->heap, &voice, animator->speed < 0 ? -1 : 1);
@@ -214,9 +252,9 @@ void sn_playhead_refresh(sn_animator *animator, int layer)
 }
 
 // In cycles; negative if it is behind.
-static double distance_to(const program *now, const sn_clip_event *event, double cycle)
+static double distance_to(const program *now, const sn_clip_event *event, bool mirror, double cycle)
 {
-    gearing gear = gearing_of(now, event->clip);
+    gearing gear = gearing_of(now, event->clip, mirror);
     double ahead = sn_clip_event_phase(now->set, event) - (cycle * gear.ratio + gear.offset);
     return gear.own_time ? INFINITY : (now->loop ? ahead - floor(ahead + 0.5) : ahead) / gear.ratio;
 }
@@ -231,9 +269,9 @@ static void hand_over(sn_playhead *head, const program *now, const sn_clip_event
     double cycle = head->cycle + head->heard;
     double shift = 0;
     for (int i = 0; i < new_count; i++) {
-        double to_new = distance_to(now, &new_events[i], cycle);
+        double to_new = distance_to(now, &new_events[i], now->heaviest->mirror, cycle);
         for (int k = 0; k < old_count && fabs(to_new) < SAME_MOMENT; k++) {
-            double to_old = distance_to(now, &old_events[k], cycle);
+            double to_old = distance_to(now, &old_events[k], head->is_lead_mirrored, cycle);
             if (fabs(to_old) < SAME_MOMENT && (to_old < 0) != (to_new < 0) &&
                 strcmp(old_events[k].name, new_events[i].name) == 0)
                 shift = to_new + (to_new < 0 ? -ROUNDING : ROUNDING);
@@ -249,7 +287,8 @@ static sn_passage find_passage(const sn_clip_events *events, const program *now,
         return (sn_passage){head->lead, false, 0, before.moved ? 0 : 1};
     gearing gear = now->heaviest->gear;
     if (head->cycle >= before.cycle && !gear.own_time) {
-        if (before.lead != SN_NO_CLIP && before.lead != head->lead)
+        if (before.lead != SN_NO_CLIP &&
+            (before.lead != head->lead || before.is_lead_mirrored != head->is_lead_mirrored))
             hand_over(&before, now, events, head->lead);
         before.cycle += before.heard;
         head->heard = before.cycle > head->cycle ? before.cycle - head->cycle : 0;
@@ -261,6 +300,7 @@ static sn_passage find_passage(const sn_clip_events *events, const program *now,
 static void move_playhead(sn_playhead *head, const program *now, double seconds)
 {
     head->lead = now->heaviest->clip;
+    head->is_lead_mirrored = now->heaviest->mirror;
     gearing gear = now->heaviest->gear;
     double before = phase_of(gear, head);
     double change = now->rate * seconds;
@@ -309,4 +349,53 @@ void sn_playhead_advance(sn_animator *animator, int layer, double seconds)
     sn_playhead before = self->playhead;
     move_playhead(&self->playhead, &now, seconds);
     self->passage = find_passage(events, &now, before, &self->playhead);
+}
+
+double sn_playhead_time_to_end(const sn_animator *animator, int layer, double seconds)
+{
+    const sn_playhead *head = &animator->layers[layer].playhead;
+    if (!head->moved || head->finished || head->to_mark != 0 || !sn_layer_has_clip(animator, layer))
+        return 0;
+    program now;
+    read_program(&now, animator, layer);
+    gearing gear = now.heaviest->gear;
+    double phase = phase_of(gear, head),
+           change = (gear.own_time ? now.speed : now.rate) * gear.ratio * seconds;
+    double end =
+        !now.loop ? change > 0 : (change > 0 ? floor(phase + ROUNDING) + 1 : ceil(phase - ROUNDING) - 1);
+    return fabs(change) > fabs(end - phase) + ROUNDING ? seconds * (end - phase) / change : 0;
+}
+
+double sn_playhead_rate(const sn_animator *animator)
+{
+    if (!sn_layer_has_clip(animator, 0))
+        return 0;
+    program now;
+    read_program(&now, animator, 0);
+    return now.rate;
+}
+
+bool sn_playhead_cycle_at(const sn_animator *animator, double time, double *cycle, sn_error *error)
+{
+    if (!sn_layer_has_clip(animator, 0))
+        return sn_fail(error, "no clip is playing");
+    program now;
+    read_program(&now, animator, 0);
+    const sn_set_clip *clip = &now.set->clips[now.heaviest->clip];
+    gearing gear = now.heaviest->gear;
+    if (now.rate == 0 || gear.own_time)
+        return sn_fail(error, "the clip \"%s\" stands still", clip->name);
+    if (!(time >= 0 && time <= clip->duration * (1 + ROUNDING)))
+        return sn_fail(error, "%g seconds is outside the clip \"%s\", which lasts %g", time, clip->name,
+                       clip->duration);
+    double way = now.rate * animator->speed < 0 ? -1 : 1,
+           phase = phase_of(gear, &animator->layers[0].playhead);
+    double ahead = way * (fmin(time / clip->duration, 1) - phase);
+    if (now.loop)
+        ahead -= ceil(ahead - ROUNDING) - 1;
+    if (ahead < ROUNDING)
+        return sn_fail(error, "the clip \"%s\" is already at %g seconds, so it will not come to %g",
+                       clip->name, phase * clip->duration, time);
+    *cycle = (phase + way * ahead - gear.offset) / gear.ratio;
+    return true;
 }

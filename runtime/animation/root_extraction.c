@@ -9,7 +9,6 @@
 #include <stdlib.h>
 
 static const float STILL = 1e-4f;
-static const float STILL_ANGLE = 1e-3f;
 static const float GROUND_LEVEL = 0.25f; // a joint under the hips and this low is a root joint
 static const float SWAY = 0.2f;          // the most that hips stray from their line
 static const float SWING_ANGLE = 0.6f;
@@ -22,13 +21,15 @@ static const float FALL_TRAVEL = 2.0f;    // a body that ends up lying is carrie
 static const float UPRIGHT_COSINE = 0.3f; // past this tilt, a heading means little
 static const float CLOSED_COSINE = 0.999f;
 static const float OFF_CENTRE = 0.25f;
+static const float BOB = 0.1f; // feet that leave their level by less are only stepping
 
 typedef struct extraction {
     const sn_clip *clip;
     const sn_body_plan *plan;
     sn_pose *pose;
     sn_ground_frame *path;
-    int last;                  // key
+    int last; // key
+    sn_vec3 pivot;
     int carrier;               // the highest joint of the trunk that moves
     bool moved[SN_MAX_JOINTS]; // those that the path is taken out of
 } extraction;
@@ -81,7 +82,8 @@ static bool path_moves(const extraction *work)
         sn_ground_frame frame = work->path[key];
         if (!isfinite(frame.x + frame.z + frame.yaw))
             return false;
-        moves |= distance(frame, work->path[0]) > STILL * work->plan->size || fabsf(frame.yaw) > STILL_ANGLE;
+        moves |=
+            distance(frame, work->path[0]) > STILL * work->plan->size || fabsf(frame.yaw) > SN_STILL_ANGLE;
     }
     return moves;
 }
@@ -111,7 +113,7 @@ static int find_carrier(extraction *work)
 }
 
 // Whether the limbs end as they began.
-static bool is_cycle(const extraction *work)
+static bool is_cycle(const extraction *work, int hips)
 {
     const sn_skeleton *skeleton = work->clip->skeleton;
     sn_pose first = {skeleton, work->clip->first, NULL, work->pose->simd};
@@ -119,7 +121,7 @@ static bool is_cycle(const extraction *work)
     for (int joint = 0; joint < skeleton->joint_count; joint++) {
         float cosine =
             sn_quat_dot(sn_pose_local(&first, joint).rotation, sn_pose_local(work->pose, joint).rotation);
-        if (!sn_skeleton_is_under(skeleton, work->plan->hips, joint) && fabsf(cosine) < CLOSED_COSINE)
+        if (!sn_skeleton_is_under(skeleton, hips, joint) && fabsf(cosine) < CLOSED_COSINE)
             return false;
     }
     return true;
@@ -149,7 +151,7 @@ static void keep_steady_part(extraction *work, joint_course course)
     if (!course.ends_upright)
         last.yaw = 0;
     if (work->plan->foot_count > 0) {
-        bool cycle = is_cycle(work);
+        bool cycle = is_cycle(work, work->plan->hips);
         if (distance(first, last) < (cycle ? LOOP_GAP : SHUFFLE) * size) {
             last = (sn_ground_frame){first.x, first.z, last.yaw};
             follows_travel = sway > FALL_TRAVEL * size;
@@ -174,13 +176,19 @@ static void move_to_origin(extraction *work, int joint)
     sn_ground_frame anchor = work->path[0];
     if (distance(anchor, (sn_ground_frame){rest.x, rest.z, 0}) > OFF_CENTRE * work->plan->size)
         anchor = (sn_ground_frame){rest.x, rest.z, 0};
+    work->pivot = sn_v3(anchor.x, 0, anchor.z);
     for (int key = 0; key <= work->last; key++) {
         sn_ground_frame *frame = &work->path[key];
-        sn_vec3 offset =
-            sn_quat_rotate(sn_quat_axis_angle(SN_VEC3_Y, frame->yaw), sn_v3(anchor.x, 0, anchor.z));
+        sn_vec3 offset = sn_quat_rotate(sn_quat_axis_angle(SN_VEC3_Y, frame->yaw), work->pivot);
         frame->x -= offset.x;
         frame->z -= offset.z;
     }
+}
+
+static bool is_root_joint(const sn_body_plan *plan, const sn_skeleton *skeleton, int joint)
+{
+    return plan->hips == SN_NO_JOINT ||
+           (joint != plan->hips && skeleton->rest_model[joint].position.y < GROUND_LEVEL * plan->size);
 }
 
 // Leaves the path in `work`. Returns whether there is one.
@@ -190,9 +198,7 @@ static bool find_path(extraction *work)
     work->carrier = find_carrier(work);
     if (work->carrier == SN_NO_JOINT)
         return false;
-    float height = work->clip->skeleton->rest_model[work->carrier].position.y;
-    bool is_root =
-        plan->hips == SN_NO_JOINT || (work->carrier != plan->hips && height < GROUND_LEVEL * plan->size);
+    bool is_root = is_root_joint(plan, work->clip->skeleton, work->carrier);
     int joint = is_root ? work->carrier : plan->hips;
     joint_course course = follow(work, joint);
     for (int key = 0; is_root && course.tumbles && key <= work->last; key++)
@@ -257,7 +263,60 @@ bool sn_extract_root_motion(sn_set_clip *clip, const sn_body_plan *plan, sn_pose
         return true;
     }
     clip->path = work.path;
+    clip->pivot = work.pivot;
+    clip->is_cycle = is_cycle(&work, work.carrier);
     find_moved_joints(&work);
     clip->clip = sn_clip_create_edited(clip->authored, take_path_out, &work);
     return clip->clip != NULL;
+}
+
+// A clip that walks round a bend or steps round on the spot changes its heading by however little it turns.
+bool sn_turn_is_posture(const sn_set_clip *clip, const sn_body_plan *plan)
+{
+    sn_ground_frame last = clip->path[clip->clip->key_count - 1];
+    bool goes_on =
+        distance(clip->path[0], last) > SHUFFLE * plan->size || (clip->is_cycle && clip->gait.strides > 0);
+    return fabsf(sn_wrap_angle(last.yaw)) < (goes_on ? LOOP_GAP_ANGLE : SHUFFLE_ANGLE);
+}
+
+// Writes the height of the lowest of some joints above where it began. Returns the most that it strays.
+static float trace_height(const sn_clip *clip, const int *joints, int count, sn_pose *pose, float *lift)
+{
+    float first = 0, most = 0;
+    for (int key = 0; key < clip->key_count; key++) {
+        sn_clip_sample_key(clip, key, pose);
+        sn_pose_update(pose);
+        float height = INFINITY;
+        for (int i = 0; i < count; i++)
+            height = sn_minf(height, sn_pose_position(pose, joints[i]).y);
+        first = key == 0 ? height : first;
+        lift[key] = height - first;
+        if (!isfinite(lift[key]))
+            return 0;
+        most = sn_maxf(most, fabsf(lift[key]));
+    }
+    return most;
+}
+
+// All of a root joint's rise is meant. Without one the body is as high as its lowest foot, so that a crouch
+// before a jump stays in the pose.
+bool sn_extract_lift(sn_set_clip *clip, const sn_body_plan *plan, sn_pose *pose)
+{
+    const sn_clip *authored = clip->authored;
+    if (clip->duration == 0 || plan->trunk == SN_NO_JOINT)
+        return true;
+    float *lift = calloc((size_t)authored->key_count, sizeof *lift);
+    if (!lift)
+        return false;
+    int root = plan->trunk;
+    while (root != SN_NO_JOINT && !is_root_joint(plan, authored->skeleton, root))
+        root = authored->skeleton->parents[root];
+    bool has_feet = plan->foot_count > 0;
+    if ((root != SN_NO_JOINT && trace_height(authored, &root, 1, pose, lift) > STILL * plan->size) ||
+        trace_height(authored, has_feet ? plan->feet : &plan->trunk, has_feet ? plan->foot_count : 1, pose,
+                     lift) > BOB * plan->size)
+        clip->lift = lift;
+    else
+        free(lift);
+    return true;
 }

@@ -75,7 +75,7 @@ SN_WIDE_INLINE void sample_rotations(const sn_pose *pose, const sn_clip *clip, c
 }
 
 // As one loop, each turn would be so long a chain that the processor could not overlap it with the next.
-SN_WIDE_INLINE void blend_rotations(sn_pose_block *out, const sn_clip *clip, const key_pair *keys,
+SN_WIDE_INLINE bool blend_rotations(sn_pose_block *out, const sn_clip *clip, const key_pair *keys,
                                     float weight)
 {
     struct {
@@ -93,9 +93,12 @@ SN_WIDE_INLINE void blend_rotations(sn_pose_block *out, const sn_clip *clip, con
         }
     }
     blend_weight blend = blend_weight_at(sn_wide_splat(weight));
+    sn_wide least = sn_wide_splat(1);
     for (int i = 0; i < count; i++) {
         for (int lane = 0; lane < ROW; lane += SN_WIDTH) {
-            factors by = slerp_factors(sn_wide_load(steps[i].to + lane), blend);
+            sn_wide cosine = sn_wide_load(steps[i].to + lane);
+            least = sn_wide_min(least, sn_wide_abs(cosine));
+            factors by = slerp_factors(cosine, blend);
             sn_wide_store(steps[i].from + lane, by.from);
             sn_wide_store(steps[i].to + lane, by.to);
         }
@@ -105,6 +108,7 @@ SN_WIDE_INLINE void blend_rotations(sn_pose_block *out, const sn_clip *clip, con
             store_quat(ROWS(out[i].rotation, lane),
                        mix(load_quat(ROWS(out[i].rotation, lane)), sn_wide_load(steps[i].from + lane),
                            load_quat(ROWS(steps[i].rotation, lane)), sn_wide_load(steps[i].to + lane)));
+    return any_opposed(least);
 }
 
 SN_WIDE_INLINE void move_towards(float *rows, sn_wide_vec3 goal, float weight)
@@ -123,7 +127,7 @@ SN_WIDE_INLINE void sample_vectors(sn_pose_block *out, sn_clip_block block, cons
     }
 }
 
-void SN_WIDE_NAME(sn_kernel_sample)(sn_pose *pose, const sn_clip *clip, const sn_clip_cursor *cursor,
+bool SN_WIDE_NAME(sn_kernel_sample)(sn_pose *pose, const sn_clip *clip, const sn_clip_cursor *cursor,
                                     float weight)
 {
     key_pair keys = keys_at(clip, cursor);
@@ -135,7 +139,7 @@ void SN_WIDE_NAME(sn_kernel_sample)(sn_pose *pose, const sn_clip *clip, const sn
         for (int i = __builtin_ctzll(moving); i < clip->block_count; i += SN_BLOCK_BITS)
             sample_vectors(&out[i], clip->blocks[i], &clip->first[i], &keys, weight);
     if (weight < 1)
-        blend_rotations(out, clip, &keys, weight);
-    else
-        sample_rotations(pose, clip, &keys);
+        return blend_rotations(out, clip, &keys, weight);
+    sample_rotations(pose, clip, &keys);
+    return false;
 }

@@ -73,7 +73,8 @@ static bool check_crouch(sn_character_def def, sn_error *error)
 
 static sn_animator_def animator_def_of(const sn_character_def *def)
 {
-    return (sn_animator_def){def->model->clip_set, def->clip_events, def->machine, def->root_motion};
+    return (sn_animator_def){def->model->clip_set, def->clip_events, def->machine, def->root_motion,
+                             def->root_parts};
 }
 
 static void keep_def(sn_cast *cast, sn_character *character, const sn_character_def *def)
@@ -192,6 +193,7 @@ void sn_character_destroy(sn_cast *cast, sn_character_id id)
     destroy_controller(cast, character);
     sn_animator_destroy(character->animator);
     sn_heap_free(cast->env.heap, character->feet);
+    sn_heap_free(cast->env.heap, character->warp);
     sn_heap_free(cast->env.heap, character->hidden_nodes);
     sn_heap_free(cast->env.heap, character->pose_memory);
     sn_heap_free(cast->env.heap, (void *)character->def.limb_overrides);
@@ -291,7 +293,8 @@ bool sn_character_update(sn_cast *cast, sn_character_id id, const sn_character_d
         return false;
     sn_animator_def animation = animator_def_of(&new);
     if ((new.model != old.model || new.machine != old.machine || new.clip_events != old.clip_events ||
-         new.root_motion != old.root_motion) &&
+         new.root_motion != old.root_motion ||
+         memcmp(&new.root_parts, &old.root_parts, sizeof new.root_parts) != 0) &&
         !sn_animator_update(character->animator, &animation, error))
         return false;
 

@@ -13,6 +13,7 @@
 #include "character/ragdoll/blows.h"
 #include "character/ragdoll/recovery.h"
 #include "character/rig/cache.h"
+#include "character/warping.h"
 #include <sinew/animation/animator.h>
 #include <sinew/character/cast.h>
 
@@ -38,8 +39,9 @@ typedef struct sn_character {
 
     sn_animator *animator;
     sn_animator_motion motion;
-    void *pose_memory;       // of the figure's two poses, which trade their local transforms every tick
-    bool is_deferred;        // the rest of this tick's posing needs the stepping thread
+    void *pose_memory; // of the figure's two poses, which trade their local transforms every tick
+    bool is_deferred;  // the rest of this tick's posing needs the stepping thread
+    bool is_warping;
     bool is_machine_ragdoll; // a state of its machine started the ragdoll, so leaving that state ends it
 
     // Each is NULL until it is needed.
@@ -48,6 +50,7 @@ typedef struct sn_character {
     sn_ragdoll *ragdoll;
     sn_recovery *recovery;
     sn_feet *feet;
+    sn_warp *warp;
     bool *hidden_nodes;
 
     SN_ARRAY(sn_goal *) goals;

@@ -151,11 +151,24 @@ static void glance_range(void *data, int begin, int end, int worker)
     }
 }
 
-static void turn_as_ordered(const sn_cast *cast, sn_character *character)
+static sn_step wanted_step(const sn_cast *cast, const sn_character *character)
+{
+    if (character->is_warping)
+        return character->warp->step;
+    sn_vec3 travel = character->motion.root.travel;
+    if (!sn_vec3_equal(travel, SN_VEC3_ZERO))
+        travel = sn_quat_rotate(character->figure.transform.rotation,
+                                sn_vec3_scale(travel, character->figure.scale));
+    return (sn_step){sn_vec3_add_scaled(travel, character->orders.velocity, cast->env.dt),
+                     character->motion.root.turn,
+                     character->controller && sn_animator_is_lifting(character->animator)};
+}
+
+static void turn_as_ordered(const sn_cast *cast, sn_character *character, const sn_step *step)
 {
     const sn_orders *orders = &character->orders;
-    float angle = character->motion.root.turn;
-    if (orders->facing) {
+    float angle = step->turn;
+    if (orders->facing && !step->holds_yaw) {
         float most = orders->turn_rate * cast->env.dt;
         angle +=
             sn_clampf(sn_wrap_angle(orders->yaw - sn_yaw_of(character->figure.transform.rotation) - angle),
@@ -171,16 +184,13 @@ static bool move(const sn_cast *cast, sn_character *character, bool may_filter, 
 {
     if (sn_ragdoll_is_whole(character->ragdoll))
         return true;
-    sn_vec3 travel = character->motion.root.travel;
-    if (!sn_vec3_equal(travel, SN_VEC3_ZERO))
-        travel = sn_quat_rotate(character->figure.transform.rotation,
-                                sn_vec3_scale(travel, character->figure.scale));
-    travel = sn_vec3_add_scaled(travel, character->orders.velocity, cast->env.dt);
+    sn_step step = wanted_step(cast, character);
+    sn_vec3 travel = step.travel;
     character->figure.wanted_velocity = sn_vec3_scale(travel, 1 / cast->env.dt);
     float reach = sn_feet_reach(character->feet, character->figure.scale);
     if (character->controller) {
-        sn_move_order order = {travel, character->orders.jumping, character->orders.jump_speed, reach,
-                               may_filter};
+        sn_move_order order = {travel,     character->orders.jumping, character->orders.jump_speed, reach,
+                               may_filter, .lifts = step.lifts};
         if (!sn_controller_move(character->controller, &cast->env, &character->figure, &order, around))
             return false;
     } else {
@@ -190,7 +200,7 @@ static bool move(const sn_cast *cast, sn_character *character, bool may_filter, 
         if (character->feet)
             sn_gather_around(character->controller, &cast->env, &character->figure, reach, around);
     }
-    turn_as_ordered(cast, character);
+    turn_as_ordered(cast, character, &step);
     return true;
 }
 
@@ -254,7 +264,10 @@ static void animate(const sn_cast *cast, sn_character *character, const sn_chara
         character->motion = sn_animator_get_motion(character->animator);
     else
         character->motion.root = sn_animator_root_motion(character->animator);
-    sn_animator_evaluate(character->animator, &character->figure.pose);
+    if (character->is_warping)
+        character->is_warping = sn_advance_warp(character->warp, character->animator, &character->figure,
+                                                character->motion.root, cast->env.dt);
+    sn_animator_evaluate_and_track(character->animator, &character->figure.pose);
     sn_pose upcoming = next->figure.previous_pose; // once it has swapped
     upcoming.model = next->figure.pose.model;
     sn_pose_update_and_prefetch(&character->figure.pose, &upcoming);

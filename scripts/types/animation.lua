@@ -1,9 +1,17 @@
 ---@meta
 
+---What becomes of a part of root motion: `true` moves the character, `false` discards it, and `"pose"` leaves it in the pose.
+---@alias sinew.RootUse boolean|"pose"
+
+---@class (exact) sinew.RootMotion
+---@field travel? sinew.RootUse Over the ground. Default true.
+---@field turn? sinew.RootUse About Y. Default true.
+---@field lift? sinew.RootUse Up and down. Default "pose". While it moves the character, gravity does not.
+
 ---@class sinew.Blend
 ---@field by string|string[] The parameter to blend by, or two for a 2D blend.
 ---@field smoothing? number Seconds that the blend takes to catch up with its parameters. Default 0.
----@field [integer] table A point: `{ value, clip }`, or `{ { x, y }, clip }` in 2D. At most 64.
+---@field [integer] table A point: `{ value, clip }`, or `{ { x, y }, clip }` in 2D, which may add `mirror = true`. At most 64.
 
 ---@class (exact) sinew.StateRagdoll
 ---@field strength? number|table<1|string, number> 0 (limp) to 1 (follows the clip), or by subtree: `{ 1, head = 0.3 }`.
@@ -20,7 +28,8 @@
 ---@field blend? sinew.Blend A blend space, in place of a clip. Its clips share one phase.
 ---@field loop? boolean By default it loops, unless it has an `at_end` exit.
 ---@field speed? number|string Default 1. It may be negative, or the name of a parameter.
----@field root_motion? boolean Overrides the character's setting.
+---@field root_motion? boolean|sinew.RootMotion Overrides the character's setting.
+---@field mirror? boolean Swaps left and right.
 ---@field ragdoll? sinew.StateRagdoll Hands the body to physics, over the state's clip if it has one. Leaving blends back.
 ---@field get_up? sinew.GetUp Takes the body back and plays once. A transition to it waits until there is room to stand.
 ---@field on_enter? fun(character: sinew.Character) Called with the other events, after the step.
@@ -79,7 +88,14 @@ function sinew.state_machine(name, definition) end
 ---@field loop? boolean Default true.
 ---@field speed? number Default 1. A negative speed plays backwards.
 ---@field time? number Seconds into the clip to start at.
----@field root_motion? boolean Overrides the character's setting.
+---@field root_motion? boolean|sinew.RootMotion Overrides the character's setting.
+---@field mirror? boolean Swaps left and right.
+
+---@class (exact) sinew.WarpOptions
+---@field position sinew.Vec3Like Where to arrive, in the world.
+---@field by number The time of the clip at which to arrive, in seconds.
+---@field yaw? number The heading to arrive with. By default, the clip's own.
+---@field joint? string What arrives there. By default, the feet.
 
 ---@class sinew.PlayingClip
 ---@field clip string Its name.
@@ -174,6 +190,7 @@ function Pose:rotate(joint, rotation, space) end
 ---@field state? string Its machine's state or, without a machine, the clip being played. Read-only.
 ---@field state_time number Seconds of animation since the state began. Read-only.
 ---@field animation_speed number Multiplies the passing of time, fades included: 0 freezes it. Default 1.
+---@field warping boolean Whether a `:warp` is under way. Read-only.
 local Character = {}
 
 ---Sets a trigger. Unused, it expires once the machine has looked at it, or after `seconds`.
@@ -185,6 +202,10 @@ function Character:trigger(name, seconds) end
 ---@param clip string
 ---@param options? sinew.PlayOptions
 function Character:play(clip, options) end
+
+---Bends the playing clip's root motion to arrive somewhere. It ends on arrival, or when another clip or state starts.
+---@param options sinew.WarpOptions
+function Character:warp(options) end
 
 ---The clips that make up the base layer's pose, newest first.
 ---@return sinew.PlayingClip[]

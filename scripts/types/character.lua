@@ -33,7 +33,7 @@
 ---@field controller? sinew.ControllerOptions|boolean False: no capsule and no gravity.
 ---@field crouch? number|false Lowers the capsule to this height, and keeps its radius and feet.
 ---@field gravity_scale? number Multiplies the gravity on its capsule, 1 by default.
----@field root_motion? boolean Whether the travel and turning of its clips move it.
+---@field root_motion? boolean|sinew.RootMotion Whether the travel and turning of its clips move it.
 ---@field feet? sinew.FeetOptions|boolean Plants and locks the feet on the ground.
 ---@field hitboxes? boolean Queries hit its limbs, and not its capsule.
 ---@field rig? table<string, sinew.LimbOptions|boolean> Changes the ragdoll, by joint: true adds a limb, false removes one.
@@ -102,7 +102,7 @@
 ---@field scale number Of the model.
 ---@field mass number Kilograms.
 ---@field controller sinew.ControllerOptions|false A copy, with every size filled in. Assign a table to change it.
----@field root_motion boolean Whether the travel and turning of its clips move it.
+---@field root_motion boolean|sinew.RootMotion Whether the travel and turning of its clips move it.
 ---@field feet sinew.FeetOptions|boolean Whether its feet are planted.
 ---@field hitboxes boolean Whether queries hit its limbs, and not its capsule.
 ---@field rig table<string, sinew.LimbOptions|boolean> A copy of the changes to its ragdoll.

@@ -101,11 +101,12 @@ void sn_gather_around(const sn_controller *controller, const sn_environment *env
 void sn_skip_passing(const sn_controller *controller, sn_surroundings *around);
 
 typedef struct sn_move_order {
-    sn_vec3 travel; // metres in this tick, world space; Y is ignored
+    sn_vec3 travel; // metres in this tick, world space; Y counts only if it `lifts`
     bool jumps;
     float jump_speed; // m/s, or 0
     float reach;      // metres around the capsule that the caller needs in `around`
     bool may_filter;  // contact filters may be called, which only the stepping thread may do
+    bool lifts;       // an animation decides its height, in place of gravity
 } sn_move_order;
 
 // Moves the figure for one tick, and leaves the bodies nearby in `around`. It only reads the world. Returns

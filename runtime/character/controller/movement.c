@@ -5,11 +5,12 @@
 #include <sinew/character/cast.h>
 #include <sinew/physics/query.h>
 
-static const float BRAKING = 8;           // m/s^2 at which the ground stops a character that was knocked back
-static const float TERMINAL_SPEED = 100;  // m/s
-static const float STEP_SMOOTHING = 0.1f; // seconds
-static const float STUCK_DEPTH = 0.6f;    // of the radius: any deeper in the level, it looks for room nearby
-static const float TOUCH_MARGIN = 0.04f;  // of the radius
+static const float BRAKING = 8;          // m/s^2 at which the ground stops a character that was knocked back
+static const float TERMINAL_SPEED = 100; // m/s
+static const float MIN_LIFT_SPEED = 1e-3f; // m/s
+static const float STEP_SMOOTHING = 0.1f;  // seconds
+static const float STUCK_DEPTH = 0.6f;     // of the radius: any deeper in the level, it looks for room nearby
+static const float TOUCH_MARGIN = 0.04f;   // of the radius
 
 enum { MAX_LOOSE_SURFACES = 16 };
 
@@ -259,18 +260,22 @@ void sn_note_obstacle(sn_controller *controller, const sn_mover *mover)
 static sn_vec3 advance(sn_controller *controller, const sn_environment *env, const sn_figure *figure,
                        const sn_move_order *order, sn_mover *mover)
 {
-    float dt = env->dt, gravity = env->gravity.y * controller->gravity_scale;
+    float dt = env->dt, gravity = order->lifts ? 0 : env->gravity.y * controller->gravity_scale;
     sn_vec3 travel = sn_vec3_add_scaled(sn_flat(order->travel), controller->knockback, dt);
     bool is_crushed = controller->squeeze.count > 0;
     bool floats_off = controller->gravity_scale < 0 && sn_footing_is_ground(&controller->footing);
     sn_vec3 carried = controller->carried;
-    if ((order->jumps || floats_off) && !is_crushed) {
+    bool is_raised =
+        order->lifts && order->travel.y > MIN_LIFT_SPEED * dt && sn_footing_is_ground(&controller->footing);
+    if ((order->jumps || floats_off || is_raised) && !is_crushed) {
         take_off(controller, order->jump_speed, mover);
         carried.y = sn_maxf(carried.y, 0);
     }
     sn_vec3 move = lean_on_loose_bodies(controller, figure, mover, travel, dt);
     sn_vec3 intended = sn_vec3_add_scaled(controller->ground_velocity, travel, 1 / dt);
     if (!sn_footing_is_ground(&controller->footing)) {
+        if (order->lifts)
+            controller->rise_speed = order->travel.y / dt;
         if (is_crushed)
             controller->rise_speed = sn_minf(controller->rise_speed, 0);
         // On the tick of a jump, the ground has carried it already.
@@ -312,6 +317,7 @@ bool sn_controller_move(sn_controller *controller, const sn_environment *env, sn
     sn_vec3 travel = sn_vec3_add_scaled(sn_flat(order->travel), controller->knockback, dt);
     float speed = fabsf(controller->rise_speed) + fabsf(env->gravity.y * controller->gravity_scale) * dt +
                   order->jump_speed + sn_vec3_length(controller->ground_velocity);
+    speed += order->lifts ? fabsf(order->travel.y) / dt : 0;
     float distance = sn_minf(sn_vec3_length(travel) + speed * dt, sn_mover_reach(&controller->shape)) +
                      sn_vec3_distance(sn_transform_point(motion, start), start);
 

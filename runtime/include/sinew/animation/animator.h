@@ -12,6 +12,7 @@ typedef struct sn_animator_def {
     const sn_clip_events *events; // of the same set; or NULL
     sn_machine *machine;          // or NULL: the rest pose until sn_animator_play
     bool root_motion;
+    sn_root_parts root_parts;
 } sn_animator_def;
 
 sn_animator *sn_animator_create(sn_heap *heap, const sn_animator_def *def, sn_error *error);
@@ -54,7 +55,7 @@ void sn_animator_report(const sn_animator *animator, const sn_animator_hooks *ho
 
 // What the last step means for the body, in model space.
 typedef struct sn_animator_motion {
-    sn_root_motion root; // zero where root motion is off; the pose is in place either way
+    sn_root_motion root; // the parts that move the body
     // The velocity over the ground at which the feet would not slide, at a stride rate of 1.
     sn_vec3 stride_velocity;
     float contacts[SN_MAX_FEET]; // for each of sn_clip_set_feet: 1 planted, 0 in the air
@@ -64,6 +65,14 @@ typedef struct sn_animator_motion {
 void sn_animator_evaluate(const sn_animator *animator, sn_pose *pose);
 sn_animator_motion sn_animator_get_motion(const sn_animator *animator);
 sn_root_motion sn_animator_root_motion(const sn_animator *animator); // quicker, where the feet do not matter
+
+// Whether a clip's lift decided the body's height in the last step, in place of gravity.
+bool sn_animator_is_lifting(const sn_animator *animator);
+
+// sn_animator_evaluate, to be called once after each step. It also notes which way round it blended the
+// joints whose clips are nearly half a turn apart, so that they do not flip when the other way becomes the
+// shorter.
+void sn_animator_evaluate_and_track(sn_animator *animator, sn_pose *pose);
 
 // In a loop over a crowd: starts fetching what will be read to choose, or to advance and evaluate.
 void sn_animator_prefetch(const sn_animator *animator, bool to_advance);
@@ -92,7 +101,9 @@ typedef struct sn_play_options {
     float speed;
     float time; // seconds into the clip
     sn_choice root_motion;
-    bool then_resume; // when it ends, fade back to the clip that it replaced
+    bool then_resume;         // when it ends, fade back to the clip that it replaced
+    sn_root_parts root_parts; // where `root_motion` is SN_CHOICE_YES
+    bool mirror;              // swaps left and right
 } sn_play_options;
 
 sn_play_options sn_default_play_options(void);

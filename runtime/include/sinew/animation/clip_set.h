@@ -16,7 +16,7 @@ typedef struct sn_clip_set_def {
     int foot_count;        // 0: found from the names
 } sn_clip_set_def;
 
-// Travel over the ground and turning about +Y, in the model space of where it began.
+// Travel and turning about +Y, in the model space of where it began. Y is zero unless lift was asked for.
 typedef struct sn_root_motion {
     sn_vec3 travel;
     float turn; // radians

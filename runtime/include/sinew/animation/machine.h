@@ -19,6 +19,16 @@ enum {
 
 typedef enum sn_choice { SN_CHOICE_DEFAULT, SN_CHOICE_NO, SN_CHOICE_YES } sn_choice;
 
+// What becomes of one part of a clip's root motion.
+typedef enum sn_root_use { SN_ROOT_DEFAULT, SN_ROOT_MOVE, SN_ROOT_DISCARD, SN_ROOT_POSE } sn_root_use;
+
+// These apply where root motion is on. By default travel and turn move the body, and lift stays in the pose.
+typedef struct sn_root_parts {
+    sn_root_use travel; // over the ground
+    sn_root_use turn;   // about Y
+    sn_root_use lift;   // along Y
+} sn_root_parts;
+
 typedef struct sn_param_def {
     const char *name;
     double value;
@@ -28,6 +38,7 @@ typedef struct sn_param_def {
 typedef struct sn_blend_point {
     float x, y;
     const char *clip;
+    bool mirror; // swaps left and right
 } sn_blend_point;
 
 typedef struct sn_blend_def {
@@ -78,6 +89,8 @@ typedef struct sn_state_def {
     sn_state_ragdoll ragdoll;
     const char *face_up, *face_down; // a get-up state's clips; either stands in for the other
     sn_state_payload payload;
+    sn_root_parts root_parts; // where `root_motion` is SN_CHOICE_YES
+    bool mirror;              // swaps left and right; a mirrored point of its blend is swapped back
 } sn_state_def;
 
 typedef enum sn_comparison {

@@ -2,6 +2,7 @@
 // space. Given an id that is not alive, a function that reads returns zeros and one that writes is refused.
 #pragma once
 
+#include <sinew/animation/machine.h>
 #include <sinew/character/ids.h>
 #include <sinew/core/error.h>
 #include <sinew/core/math.h>
@@ -39,7 +40,6 @@ typedef struct sn_feet_def {
 
 struct sn_clip_events;
 struct sn_limb_override;
-struct sn_machine;
 
 typedef struct sn_character_def {
     const sn_model *model;                    // must have joints, and outlive the character
@@ -61,6 +61,7 @@ typedef struct sn_character_def {
     uint64_t tag;        // the caller's own; comes back in events, and is the tag of the capsule
     float crouch;        // the capsule's lowered height in metres, or 0 to stand as soon as there is room
     float gravity_scale; // of the capsule; a ragdoll's limbs fall as other bodies do
+    sn_root_parts root_parts; // where `root_motion` is on
 } sn_character_def;
 
 sn_character_def sn_default_character_def(void);
