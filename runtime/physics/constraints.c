@@ -167,6 +167,7 @@ void sn_list_constraints(sn_step *step)
     step->watched_links = SN_SCRATCH_NEW(scratch, uint32_t, world->active_pairs);
     step->bodies = SN_SCRATCH_NEW(scratch, uint32_t, world->awake.count + most_patches + most_joints);
     step->strains = SN_SCRATCH_NEW_ZEROED(scratch, float, world->awake.count);
+    step->awake_count = world->awake.count;
     for (; step->body_count < world->awake.count; step->body_count++)
         step->bodies[step->body_count] = world->awake.items[step->body_count];
 

@@ -91,10 +91,9 @@ static void forget_unused_impulses(sn_joint *joint)
         impulses->torque = SN_VEC3_ZERO;
 }
 
-void sn_tune_joint(const sn_world *world, sn_joint *joint)
+static void tune_for_substep(const sn_world *world, sn_joint *joint, float h)
 {
     const sn_joint_def *def = &joint->def;
-    float h = world->dt / (float)world->def.substeps;
     bool is_springy = def->type == SN_JOINT_FIXED && def->spring.hertz > 0;
     sn_softness soft =
         is_springy ? sn_soften(def->spring.hertz, def->spring.damping, h) : sn_joint_softness(h);
@@ -127,6 +126,27 @@ void sn_tune_joint(const sn_world *world, sn_joint *joint)
     joint->impulses.strength =
         def->break_force > 0 ? sn_clampf(SNAP_FACTOR * def->break_force * h, 1e-18f, NO_BOUND) : NO_BOUND;
     forget_unused_impulses(joint);
+}
+
+void sn_tune_joint(const sn_world *world, sn_joint *joint)
+{
+    tune_for_substep(world, joint, world->dt / (float)world->def.substeps);
+}
+
+void sn_refine_joint(const sn_world *world, sn_joint *joint, int from, int to)
+{
+    sn_joint_impulses *impulses = &joint->impulses;
+    float by = (float)(1 << from) / (float)(1 << to);
+    sn_vec3 *vectors[] = {&impulses->pin, &impulses->lock, &impulses->spring, &impulses->friction};
+    float *numbers[] = {&impulses->swing, &impulses->motor, &impulses->lower, &impulses->upper};
+    for (int i = 0; i < SN_COUNT_OF(vectors); i++)
+        *vectors[i] = sn_vec3_scale(*vectors[i], by);
+    for (int i = 0; i < SN_COUNT_OF(numbers); i++)
+        *numbers[i] *= by;
+    bool has_snapped = impulses->strength == 0;
+    tune_for_substep(world, joint, world->dt / (float)(world->def.substeps << to));
+    if (has_snapped)
+        impulses->strength = 0;
 }
 
 void sn_restart_joint(const sn_world *world, sn_joint *joint)

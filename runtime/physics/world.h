@@ -74,7 +74,8 @@ typedef struct sn_step {
     // any number of those can be solved at once.
     uint32_t *bodies;
     int body_count;
-    float *strains; // by body: the sum of each joint's last force times its lever, N m
+    int awake_count; // of those, the ones that are no copies; a refined tier has fewer than the world
+    float *strains;  // by body: the sum of each joint's last force times its lever, N m
     uint32_t *watched_links;
     int watched_count;
     uint32_t *bullets; // that have moved
@@ -285,6 +286,8 @@ void sn_put_resting_islands_to_sleep(sn_step *step);
 void sn_remove_joint(sn_world *world, uint32_t joint);
 void sn_break_overloaded_joints(sn_step *step);
 void sn_tune_joint(const sn_world *world, sn_joint *joint);
+// Converts its tuning and impulses from the substep of one refinement to that of another.
+void sn_refine_joint(const sn_world *world, sn_joint *joint, int from, int to);
 // Also forgets its impulses, as if it were new.
 void sn_restart_joint(const sn_world *world, sn_joint *joint);
 void sn_tune_all_joints(sn_world *world);

@@ -68,7 +68,7 @@ void sn_load_body_blocks(const sn_solver *solver, int begin, int end)
         for (int lane = 0, place = i * SN_LANES; lane < SN_LANES; lane++, place++)
             load_body(solver,
                       place < step->body_count ? &step->world->bodies.items[step->bodies[place]] : &padding,
-                      place < step->world->awake.count ? step->strains[place] : 0, &step->solved[place],
+                      place < step->awake_count ? step->strains[place] : 0, &step->solved[place],
                       &solver->body_blocks[i], lane);
     }
 }

@@ -65,9 +65,8 @@ static void list_supports(descent *self, sn_constraint_list contacts)
         const sn_patch *patch = &step->world->patches.items[at->item];
         float rise = sn_vec3_dot(patch->normal, self->up);
         int32_t upper = rise > 0 ? at->b : at->a, lower = rise > 0 ? at->a : at->b;
-        if (fabsf(rise) < LEAST_RISE || upper < 0 || upper >= step->world->awake.count)
+        if (fabsf(rise) < LEAST_RISE || upper < 0)
             continue;
-        lower = lower < step->world->awake.count ? lower : -1;
         self->supports[i] = (support){patch, lower, self->bearers[upper].first, sn_patch_separation(patch)};
         self->bearers[upper].first = i;
         if (lower >= 0)
@@ -126,7 +125,7 @@ void sn_find_needed_stiffness(const sn_step *step, sn_constraint_list contacts, 
 {
     sn_scratch *scratch = step->world->context->scratch;
     size_t mark = sn_scratch_mark(scratch);
-    int count = step->world->awake.count;
+    int count = step->awake_count;
     sn_vec3 gravity = step->world->def.gravity;
     descent self = {step,
                     sn_vec3_negate(sn_vec3_normalize(gravity)),

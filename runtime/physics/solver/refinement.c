@@ -11,26 +11,34 @@
 // Work is contacts times substeps. Each EASY_WORK of it lets an island sag by the usual amount once more, so
 // a large heap is refined only if it is badly in need. MOST_WORK takes about ten milliseconds a step.
 enum { EASY_WORK = 1 << 13, MOST_WORK = 1 << 17 };
+enum { JOINT_WORK = 4 }; // contacts
 
 // An island with more contacts than this changes slowly, and is weighed only now and then.
 enum { MANY_CONTACTS = 256, STEPS_BETWEEN_WEIGHINGS = 16 };
 
 typedef struct island {
-    int contacts, working_contacts;
+    int contacts; // of bodies that have no joints
+    int work;     // of a substep
     float need;
     int8_t lowest, highest; // of its bodies' last refinements
-    bool has_joints, has_several, is_weighed;
+    bool has_several, is_weighed;
 } island;
 
 typedef struct census {
     sn_step *step;
     const int32_t *roots;
-    island *islands; // by root
+    island *islands;  // by root
+    bool *is_jointed; // by body; index -1 is for what does not move
 } census;
 
 static island *island_of(const census *self, const sn_constraint *constraint)
 {
     return &self->islands[self->roots[sn_maxi(constraint->a, constraint->b)]];
+}
+
+static bool is_loose(const census *self, int32_t place)
+{
+    return place >= 0 && place < self->step->awake_count && !self->is_jointed[place];
 }
 
 static void count_members(const census *self)
@@ -41,24 +49,28 @@ static void count_members(const census *self)
         island *at = &self->islands[self->roots[i]];
         if (self->roots[i] == i) {
             *at = (island){.lowest = last, .highest = last};
-        } else if (i < step->world->awake.count) {
+        } else if (i < step->awake_count) {
             at->lowest = last < at->lowest ? last : at->lowest;
             at->highest = last > at->highest ? last : at->highest;
             at->has_several = true;
         }
     }
-    for (int i = 0; i < step->joints.count; i++)
-        island_of(self, &step->joints.items[i])->has_joints = true;
+    for (int i = 0; i < step->joints.count; i++) {
+        const sn_constraint *joint = &step->joints.items[i];
+        island_of(self, joint)->work += JOINT_WORK;
+        self->is_jointed[joint->a] = self->is_jointed[joint->b] = true;
+    }
     for (int i = 0; i < step->contacts.count; i++) {
-        island *at = island_of(self, &step->contacts.items[i]);
-        at->contacts++;
-        step->contacts.items[i].features |= at->has_several || at->has_joints ? 0 : SN_PATCH_OF_LONER;
+        sn_constraint *contact = &step->contacts.items[i];
+        island *at = island_of(self, contact);
+        at->contacts += step->joints.count == 0 || is_loose(self, contact->a) || is_loose(self, contact->b);
+        contact->features |= at->has_several || at->work > 0 ? 0 : SN_PATCH_OF_LONER;
     }
 }
 
 static bool is_due(const sn_world *world, const island *self)
 {
-    return self->contacts > 0 && !self->has_joints &&
+    return self->contacts > 0 &&
            (self->contacts <= MANY_CONTACTS || world->steps % STEPS_BETWEEN_WEIGHINGS == 0 ||
             self->lowest != self->highest || self->lowest == SN_UNWEIGHED);
 }
@@ -75,26 +87,29 @@ static void weigh(const census *self)
         return;
     sn_constraint_list contacts = {SN_SCRATCH_NEW(scratch, sn_constraint, step->contacts.count)};
     for (int i = 0; i < step->contacts.count; i++) {
-        const sn_constraint *contact = &step->contacts.items[i];
-        island *at = island_of(self, contact);
+        sn_constraint contact = step->contacts.items[i];
+        island *at = island_of(self, &contact);
         if (!at->is_weighed)
             continue;
-        at->working_contacts += sn_is_contact_working(step, contact);
-        contacts.items[contacts.count++] = *contact;
+        at->work += sn_is_contact_working(step, &contact);
+        // A jointed body's weight may go through its joints, so it counts as ground.
+        contact.a = is_loose(self, contact.a) ? contact.a : -1;
+        contact.b = is_loose(self, contact.b) ? contact.b : -1;
+        contacts.items[contacts.count++] = contact;
     }
     float *needs = SN_SCRATCH_NEW_ZEROED(scratch, float, step->body_count);
     sn_find_needed_stiffness(step, contacts, needs);
-    for (int i = 0; i < step->world->awake.count; i++)
+    for (int i = 0; i < step->awake_count; i++)
         self->islands[self->roots[i]].need = sn_maxf(self->islands[self->roots[i]].need, needs[i]);
 }
 
 static uint8_t choose(const sn_step *step, const island *self)
 {
     if (!self->is_weighed)
-        return self->contacts > 0 && !self->has_joints ? (uint8_t)self->highest : 0;
+        return self->contacts > 0 ? (uint8_t)self->highest : 0;
     int substeps = step->world->def.substeps;
     float frequency = 2 * SN_PI * SN_CONTACT_STIFFNESS * (float)substeps / step->dt;
-    float stiffness = frequency * frequency, work = (float)self->working_contacts * (float)substeps;
+    float stiffness = frequency * frequency, work = (float)self->work * (float)substeps;
     uint8_t level = 0;
     for (; 2 * substeps << level <= SN_MAX_REFINED_SUBSTEPS; level++) {
         float slack = level < self->highest ? HYSTERESIS : 1;
@@ -114,7 +129,8 @@ const uint8_t *sn_choose_refinements(sn_step *step)
     const int32_t *roots = sn_find_islands(step);
     uint8_t *levels = SN_SCRATCH_NEW(scratch, uint8_t, step->body_count);
     size_t mark = sn_scratch_mark(scratch);
-    census self = {step, roots, SN_SCRATCH_NEW(scratch, island, step->body_count)};
+    census self = {step, roots, SN_SCRATCH_NEW(scratch, island, step->body_count),
+                   SN_SCRATCH_NEW_ZEROED(scratch, bool, step->body_count + 1) + 1};
     count_members(&self);
     weigh(&self);
     bool is_any_refined = false;

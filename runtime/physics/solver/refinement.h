@@ -19,7 +19,7 @@ static inline bool sn_is_contact_working(const sn_step *step, const sn_constrain
 }
 
 // How stiff the contacts under a body must be, as the square of their angular frequency. Only `contacts`
-// count. Writes one number for each of the step's bodies.
+// count, whose bodies are dynamic or -1. Writes one number for each of the step's bodies.
 void sn_find_needed_stiffness(const sn_step *step, sn_constraint_list contacts, float *needs);
 
 // For each of the step's bodies, in scratch memory; NULL if all are zero.

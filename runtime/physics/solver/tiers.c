@@ -43,8 +43,11 @@ static void put_working_first(sn_step *step)
 }
 
 // Between steps, the impulses are those of one of the world's own substeps.
-static void scale_impulses(const sn_step *step, float by)
+static void convert_impulses(const sn_step *step, int from, int to)
 {
+    float by = (float)(1 << from) / (float)(1 << to);
+    for (int i = 0; i < step->joints.count; i++)
+        sn_refine_joint(step->world, &step->world->joints.items[step->joints.items[i].item], from, to);
     for (int i = 0; i < step->contacts.count; i++) {
         sn_patch *patch = &step->world->patches.items[step->contacts.items[i].item];
         for (int k = 0; k < SN_MANIFOLD_MAX_POINTS; k++)
@@ -62,7 +65,7 @@ static void solve_tier(sn_step *whole, const uint8_t *levels, int level)
     tier self = {*whole, levels, SN_SCRATCH_NEW(scratch, int32_t, whole->body_count + 1) + 1};
     sn_step *step = &self.step;
     step->refinement = level;
-    step->body_count = 0;
+    step->body_count = step->awake_count = 0;
     step->bodies = SN_SCRATCH_NEW(scratch, uint32_t, whole->body_count);
     step->strains = SN_SCRATCH_NEW(scratch, float, whole->body_count);
     self.places[-1] = -1;
@@ -70,7 +73,8 @@ static void solve_tier(sn_step *whole, const uint8_t *levels, int level)
         if (levels[i] != level)
             continue;
         self.places[i] = step->body_count;
-        step->strains[step->body_count] = i < whole->world->awake.count ? whole->strains[i] : 0;
+        if (i < whole->awake_count)
+            step->strains[step->awake_count++] = whole->strains[i];
         step->bodies[step->body_count++] = whole->bodies[i];
     }
     step->contacts = pick(&self, whole->contacts);
@@ -78,9 +82,9 @@ static void solve_tier(sn_step *whole, const uint8_t *levels, int level)
     step->joints = pick(&self, whole->joints);
 
     put_working_first(step);
-    scale_impulses(step, 1 / (float)(1 << level));
+    convert_impulses(step, 0, level);
     sn_solve(step);
-    scale_impulses(step, (float)(1 << level));
+    convert_impulses(step, level, 0);
     for (int i = 0; i < whole->body_count; i++)
         if (levels[i] == level)
             whole->solved[i] = step->solved[self.places[i]];

@@ -139,6 +139,19 @@ sinew.test("heavy boxes on light ones of any proportions stop rocking, without t
   for _, top in ipairs(tops) do t:near(top.velocity, { 0, 0, 0 }, 0.002) end
 end)
 
+sinew.test("a Jenga tower stands on a jointed table, whose joint bears the weight of both", function(t)
+  math.randomseed(1)
+  local top = physics.body{ shape = physics.box(0.6, 0.1, 0.6), position = { 0, -0.05, 0 }, mass = 10,
+    can_sleep = false }
+  local joint = physics.joint{ type = "hinge", a = top, anchor = { 0, -0.05, 0 }, axis = { 0, 1, 0 },
+    motor = { speed = 0.5, max_force = 1 } }
+  local blocks = create(jenga(1))
+  t:step(240)
+  t:near(blocks[53].position, { 0, 17.5 * 0.015, 0 }, 0.002)
+  t:near(blocks[53].angular_velocity.y, 0.5, 0.01)
+  t:near(joint.force:length(), (10 + 54 * blocks[1].mass) * G, 0.5)
+end)
+
 sinew.test("a slab of half a tonne rests on four loose posts of 2 kg", function(t)
   s.ground()
   local bodies = { physics.body{ shape = physics.box(1.4, 0.2, 1.4), mass = 500, position = { 0.1, 0.8, 0.05 } } }
