@@ -159,6 +159,50 @@ class Hashes(DebugTest):
                 self.assertEqual((editor.run_to_end(), editor.output["stdout"]), (0, expected))
         self.assertIn("through all its 120 ticks", self.sinew("game", "--headless", "--replay", "debugged.rec").stderr)
 
+    def test_demos_replay_whatever_is_looked_at_on_any_of_their_lines(self):
+        for seed, name in enumerate(("playground", "brawler", "ik", "ragdoll")):
+            with self.subTest(name):
+                chance = random.Random(seed)
+                self.sinew("demo", name, "--copy", name)
+                self.sinew(name, "--headless", "--ticks", 200, "--record", f"{name}.rec")
+                sources = sorted((self.folder / name).glob("*.lua"))
+                editor = self.debug({}, game=name, options=["--replay", f"{name}.rec"], stopOnEntry=True)
+                editor.stopped()
+                for source in sources:
+                    lines = [(line, f"sinew.tick() == {chance.randrange(20, 40)}") for line in range(1, 300, 3)]
+                    editor.set_breakpoints(*lines, name=source)
+                editor.go("continue")
+                for _ in range(15):
+                    editor.go(chance.choice(("next", "stepIn", "stepIn", "stepOut", "stepBack")))
+                    for variable in editor.scope("File", editor.frames[0]).values():
+                        if variable["variablesReference"]:
+                            editor.parts(variable)
+                for source in sources:
+                    editor.set_breakpoints(name=source)
+                self.assertEqual(editor.run_to_end(), 0)
+                self.assertIn("through all its 200 ticks", editor.output["stderr"])
+
+    def test_going_back_from_inside_the_step(self):
+        game = """
+            local physics, calls = sinew.physics, 0
+            local hero = sinew.character{ model = require("sinew.mannequin"), position = { 0, 1, 0 } }
+            physics.body{ type = "static", shape = physics.box(9, 1, 9) }
+            hero:on("pose", function()
+              calls = calls + 1
+            end)
+            physics.body{ shape = physics.sphere(1), position = { 3, 2, 0 } }:on("filter", function()
+              return calls > 0
+            end)
+            function sinew.quitting() print(calls, sinew.hash()) end
+        """
+        editor = self.debug(game, 8, options=["--ticks", "60"])
+        editor.stopped()
+        editor.set_breakpoints(5)
+        self.assertEqual(editor.walk("reverseContinue", 2), [5, 5])
+        editor.parts(editor.scope("File", editor.frames[0])["hero"])
+        editor.run_to_end()
+        self.assertEqual(editor.output["stdout"], self.sinew("game", "--headless", "--ticks", 60).stdout)
+
     def test_with_a_window(self):
         self.use_display()
         game = BUSY + "function sinew.draw()\n  local _ = digest\nend\nsinew.config{ width = 320, height = 200 }"

@@ -6,16 +6,18 @@ from support import main
 
 class HooksTest(LiveTest):
     def test_a_hook_never_sees_the_reloader(self):
-        game = self.play({"mod.lua": "return { n = 1 }", "main.lua": """
-            seen = {}
-            debug.sethook(function() seen[debug.getinfo(2, "S").short_src] = true end, "crl", 7)
-            mod = require("mod")
-        """})
-        self.assertEqual(game.value("seen['mod.lua']"), "true")
-        self.assertNotIn("error", game.save("1", "2", "mod.lua"))
-        self.assertEqual(game.value("mod.n"), "2")
-        sources = game.do("debug.sethook() for source in pairs(seen) do print(source) end")
-        self.assertEqual(set(sources.split()) - {"mod.lua"}, {"[C]", "console", "main.lua"})
+        self.write("mod.lua", "return { n = 1 }")
+        self.write("main.lua", """
+            debug.sethook(function() io.stderr:write(debug.getinfo(2, "S").short_src, "\\n") end, "crl", 7)
+            function sinew.load()
+              mod = require("mod")
+            end
+        """)
+        edit = "io.open('mod.lua', 'w'):write('return { n = 2 }'):close()"
+        result = self.sinew(".", "--headless", "--console", stdin=f"{edit}\n:reload\nmod.n")
+        self.assertEqual(result.stdout.split()[-1], "2")
+        sources = {line for line in result.stderr.splitlines() if not line.startswith("sinew: ")}
+        self.assertEqual(sources, {"[C]", "console", "main.lua", "mod.lua"})
 
     def test_a_hook_that_limits_instructions_cannot_fail_a_save(self):
         game = self.play("n = 1 function sinew.load() debug.sethook(function() error('quota') end, '', 500) end")
