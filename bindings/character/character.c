@@ -172,6 +172,11 @@ static int set_velocity(lua_State *L)
     return 0;
 }
 
+static int get_walk_velocity(lua_State *L)
+{
+    return return_vec3(L, sn_character_walk_velocity(cast_of(L), character_at(L, 1)));
+}
+
 static int get_vertical_speed(lua_State *L)
 {
     push_float(L, sn_character_velocity(cast_of(L), character_at(L, 1)).y);
@@ -337,6 +342,7 @@ static const property PROPERTIES[] = {
     {"yaw", get_yaw, set_yaw},
     {"velocity", get_velocity, set_velocity},
     {"vertical_speed", get_vertical_speed, set_vertical_speed},
+    {"walk_velocity", get_walk_velocity},
     {"crouched", get_crouched},
     {"grounded", get_grounded},
     {"ground", get_ground},

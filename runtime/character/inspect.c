@@ -39,6 +39,12 @@ sn_vec3 sn_character_velocity(const sn_cast *cast, sn_character_id id)
     return find_or_blank(cast, id)->figure.velocity;
 }
 
+sn_vec3 sn_character_walk_velocity(const sn_cast *cast, sn_character_id id)
+{
+    const sn_character *character = find_or_blank(cast, id);
+    return character->controller ? character->controller->walked : sn_flat(character->figure.velocity);
+}
+
 static sn_footing footing_of(const sn_cast *cast, sn_character_id id)
 {
     const sn_character *character = find_or_blank(cast, id);

@@ -112,6 +112,7 @@
 ---@field color? sinew.Color Tints the model.
 ---@field visible boolean Whether it is drawn.
 ---@field velocity sinew.Vec3 In the world, with that of its ground. Setting it replaces its momentum.
+---@field walk_velocity sinew.Vec3 What collision left of its own walking in the last tick. Read-only.
 ---@field vertical_speed number The Y of its velocity. Setting it leaves the rest alone.
 ---@field crouch? number|false The height to lower its capsule to. With nil it rises as soon as there is room.
 ---@field crouched boolean Whether its capsule is lower than it stands. Read-only.

@@ -251,7 +251,7 @@ void sn_note_obstacle(sn_controller *controller, const sn_mover *mover)
     sn_surface deepest;
     if (sn_surroundings_surfaces(mover->around, SN_NEAR_LEVEL, mover->shape->capsule,
                                  sn_mover_center(mover->shape, mover->position), 0, &deepest, 1) &&
-        deepest.distance < -TOUCH_MARGIN * mover->shape->radius)
+        deepest.distance < -sn_mover_tolerance(mover))
         controller->obstacle = (sn_crusher){deepest.on->body, deepest.point, deepest.normal};
 }
 

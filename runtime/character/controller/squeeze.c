@@ -31,19 +31,20 @@ static void release_crushers(sn_squeeze *squeeze, const sn_mover *mover)
     squeeze->count = kept;
 }
 
-// Adds the deepest body of a type, other than `except`, to the crushers. False if there is none.
-static bool add_crusher(sn_squeeze *squeeze, const sn_mover *mover, sn_body_type type, sn_body_id except)
+// Adds the deepest kinematic body, other than `except`, to the crushers. False if there is none.
+static bool add_crusher(sn_squeeze *squeeze, const sn_mover *mover, sn_body_id except, sn_surface *found)
 {
     sn_surface deepest = {0}, surface;
     for (int i = 0; i < mover->around->count; i++) {
         const sn_neighbour *neighbour = &mover->around->neighbours[i];
-        if (neighbour->type == type && !sn_handle_equal(neighbour->body.handle, except.handle) &&
+        if (neighbour->type == SN_BODY_KINEMATIC && !sn_handle_equal(neighbour->body.handle, except.handle) &&
             overlaps(mover, neighbour, &surface) && surface.distance < deepest.distance)
             deepest = surface;
     }
     if (!deepest.on || squeeze->count == SN_MAX_CRUSHERS)
         return false;
     squeeze->crushers[squeeze->count++] = (sn_crusher){deepest.on->body, deepest.point, deepest.normal};
+    *found = deepest;
     return true;
 }
 
@@ -67,16 +68,18 @@ static void yield_once(sn_squeeze *squeeze, sn_mover *mover, sn_surroundings *ar
     sn_vec3 before = mover->position;
     mover->position = sn_vec3_add(before, carried);
     while (!give_way(squeeze, mover)) {
-        if (add_crusher(squeeze, mover, SN_BODY_KINEMATIC, mover->footing.body)) {
-            squeeze->is_held = squeeze->crushers[squeeze->count - 1].normal.y >= mover->shape->min_ground_y;
-            sn_skip_crushers(squeeze, around);
-            if (!squeeze->is_held)
-                continue;
+        sn_surface deepest;
+        if (!add_crusher(squeeze, mover, mover->footing.body, &deepest)) {
+            mover->position = before;
+            squeeze->is_held = add_crusher(squeeze, mover, none, &deepest);
             return;
         }
-        mover->position = before;
-        squeeze->is_held = add_crusher(squeeze, mover, SN_BODY_KINEMATIC, none);
-        return;
+        sn_skip_crushers(squeeze, around);
+        squeeze->is_held = deepest.normal.y >= mover->shape->min_ground_y;
+        if (squeeze->is_held)
+            return;
+        // It still takes what room there is.
+        sn_mover_move(mover, sn_squeezed_move(squeeze, sn_vec3_scale(sn_flat(deepest.normal), -deepest.distance)));
     }
 }
 
@@ -127,10 +130,11 @@ void sn_yield_to_level(sn_squeeze *squeeze, sn_mover *mover, sn_surroundings *ar
 
     // The level moves in strides too, so that no surface gets past the capsule's axis unseen.
     int strides = sn_mover_strides(mover->shape, fastest + sn_vec3_length(carried));
-    for (int i = 1; i <= strides && !squeeze->is_held; i++) {
+    // A fast body may have reached the capsule before it was seen, so its place at the start is taken too.
+    for (int i = strides > 1 ? 0 : 1; i <= strides && !squeeze->is_held; i++) {
         if (strides > 1)
             place_kinematic_bodies(around, around->dt, (float)i / (float)strides);
-        yield_once(squeeze, mover, around, sn_vec3_scale(carried, 1 / (float)strides));
+        yield_once(squeeze, mover, around, sn_vec3_scale(carried, i > 0 ? 1 / (float)strides : 0));
     }
 }
 

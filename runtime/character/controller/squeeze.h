@@ -14,7 +14,7 @@ typedef struct sn_crusher {
 typedef struct sn_squeeze {
     int count;
     sn_crusher crushers[SN_MAX_CRUSHERS];
-    bool is_held; // by its own ground, or by what is static: it cannot move at all
+    bool is_held; // by a crusher under its feet: it cannot move at all
 } sn_squeeze;
 
 // Takes the mover through one tick of the level's motion, in which its ground carries it by `carried`.

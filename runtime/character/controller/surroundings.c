@@ -55,7 +55,8 @@ static bool add_neighbour(void *user, sn_body_id body)
     found.transform = found.type == SN_BODY_KINEMATIC ? sn_body_predict(world, body, task->query->dt)
                                                       : sn_body_transform(world, body);
     found.bounds = sn_shape_bounds(found.shape, found.transform);
-    if (!sn_aabb_overlaps(found.bounds, task->query->bounds))
+    // A kinematic body may be near only in the course of the step.
+    if (found.type != SN_BODY_KINEMATIC && !sn_aabb_overlaps(found.bounds, task->query->bounds))
         return true;
     if (around->count == SN_MAX_NEIGHBOURS && !make_room(around, &found, sn_aabb_center(task->query->bounds)))
         return true;

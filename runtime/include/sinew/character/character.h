@@ -87,6 +87,8 @@ const sn_model *sn_character_model(const sn_cast *cast, sn_character_id id);
 sn_transform sn_character_transform(const sn_cast *cast, sn_character_id id);
 float sn_character_yaw(const sn_cast *cast, sn_character_id id); // about +Y; 0 faces +Z
 sn_vec3 sn_character_velocity(const sn_cast *cast, sn_character_id id);
+// What collision left of its own walking in the last tick, without its momentum or the motion of its ground.
+sn_vec3 sn_character_walk_velocity(const sn_cast *cast, sn_character_id id);
 bool sn_character_is_grounded(const sn_cast *cast, sn_character_id id);
 bool sn_character_is_crouched(const sn_cast *cast, sn_character_id id);  // lower than it stands
 sn_body_id sn_character_ground(const sn_cast *cast, sn_character_id id); // null in the air
