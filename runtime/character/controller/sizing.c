@@ -82,6 +82,18 @@ static bool is_under_load(const sn_controller *controller, const sn_mover *mover
     return false;
 }
 
+// A mesh that the grown capsule's centre is behind does not count as an overlap, so a ray looks for it first.
+static void note_what_hems_in(sn_controller *controller, const sn_mover *grown)
+{
+    float middle = 0.5f * controller->shape.height;
+    sn_ray up = {sn_raised(grown->position, middle), SN_VEC3_Y, grown->shape->height - middle};
+    sn_surface ceiling;
+    if (sn_surroundings_raycast(grown->around, SN_NEAR_LEVEL, up, &ceiling))
+        controller->obstacle = (sn_crusher){ceiling.on->body, ceiling.point, ceiling.normal};
+    else
+        sn_note_obstacle(controller, grown);
+}
+
 void sn_controller_grow(sn_controller *controller, const sn_environment *env, sn_figure *figure)
 {
     const sn_mover_shape *grown = &controller->grown;
@@ -95,7 +107,7 @@ void sn_controller_grow(sn_controller *controller, const sn_environment *env, sn
     sn_mover tight = mover;
     if (!sn_mover_make_room(&mover, &controller->shape, leeway) || is_under_load(controller, &mover)) {
         if (controller->is_outgrowing)
-            sn_note_obstacle(controller, &tight);
+            note_what_hems_in(controller, &tight);
         return;
     }
 

@@ -18,13 +18,18 @@ void sn_skip_crushers(const sn_squeeze *squeeze, sn_surroundings *around)
         sn_surroundings_skip(around, squeeze->crushers[i].body);
 }
 
+// A crusher lets go once it is clear of the capsule at both ends of the tick.
 static void release_crushers(sn_squeeze *squeeze, const sn_mover *mover)
 {
     int kept = 0;
     for (int i = 0; i < squeeze->count; i++) {
         const sn_neighbour *neighbour = sn_surroundings_find(mover->around, squeeze->crushers[i].body);
+        if (!neighbour)
+            continue;
+        sn_neighbour at_start = *neighbour;
+        at_start.transform = sn_body_transform(mover->around->world, neighbour->body);
         sn_surface deepest;
-        if (neighbour && overlaps(mover, neighbour, &deepest))
+        if (overlaps(mover, neighbour, &deepest) || overlaps(mover, &at_start, &deepest))
             squeeze->crushers[kept++] = squeeze->crushers[i];
     }
     squeeze->is_held &= kept == squeeze->count;
@@ -79,7 +84,8 @@ static void yield_once(sn_squeeze *squeeze, sn_mover *mover, sn_surroundings *ar
         if (squeeze->is_held)
             return;
         // It still takes what room there is.
-        sn_mover_move(mover, sn_squeezed_move(squeeze, sn_vec3_scale(sn_flat(deepest.normal), -deepest.distance)));
+        sn_mover_move(mover,
+                      sn_squeezed_move(squeeze, sn_vec3_scale(sn_flat(deepest.normal), -deepest.distance)));
     }
 }
 
