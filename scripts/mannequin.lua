@@ -11,7 +11,7 @@ local function take(name)
 end
 
 local clips = {}
-for _, module in ipairs{ "gaits", "actions", "get_ups" } do
+for _, module in ipairs{ "gaits", "actions", "footwork", "get_ups" } do
   for name, clip in pairs(take(module)) do clips[name] = clip end
 end
 

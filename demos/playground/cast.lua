@@ -1,4 +1,5 @@
 -- Makes any character file fit to play: finds its clips by name, sizes it and turns it to the front.
+local locomotion = require("sinew.locomotion")
 local mannequin = require("sinew.mannequin")
 
 -- Patterns for each clip's name in lower case, the best first.
@@ -44,7 +45,7 @@ end
 
 ---@param path string? the mannequin, without one
 ---@return sinew.Model model
----@return table<string, string?> clips its own names for those in NAMES
+---@return table<string, string?> clips its own names for those in NAMES and in locomotion.CLIPS
 return function(path)
   local model = path and sinew.model(path) or mannequin
   if #model.joints == 0 then error(model.name .. " has no skeleton, so it cannot be a character", 0) end
@@ -59,6 +60,15 @@ return function(path)
     end
   end
   if not clips.idle then error(model.name .. " has no clips, and only a humanoid can borrow the mannequin's", 0) end
-  if model.humanoid and #lacking > 0 then model = sinew.model(model, { clips = { { mannequin, only = lacking } } }) end
-  return model, clips
+  if not model.humanoid then return model, clips end
+
+  -- The other moves are timed to the mannequin's clips, so those are borrowed under names of their own.
+  local borrowed = {}
+  for _, wanted in ipairs(locomotion.CLIPS) do
+    if not clips[wanted] then
+      clips[wanted] = path and "mannequin " .. wanted or wanted
+      borrowed[wanted] = clips[wanted]
+    end
+  end
+  return path and sinew.model(model, { clips = { { mannequin, only = lacking, as = borrowed } } }) or model, clips
 end

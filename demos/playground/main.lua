@@ -1,20 +1,23 @@
--- Run, jump and throw among crates, get knocked over and get up. Add `-- FILE` to play as your own character.
+-- Run, climb and throw among crates, get knocked over and get up. Add `-- FILE` to play as your own character.
 local physics, input, gfx, camera, vec3 = sinew.physics, sinew.input, sinew.gfx, sinew.camera, sinew.vec3
+local locomotion = require("sinew.locomotion")
 local cast = require("cast")
 
 sinew.config{ title = "Playground" }
 
 local RUN_SPEED = 4.5 -- edit me, and save: the running game takes the new value
-local WALK_SPEED, JUMP_SPEED, THROW_SPEED = 1.4, 5, 15
+local WALK_SPEED, THROW_SPEED = 1.4, 15
 local MAX_BALLS = 40
 
 local knockouts = 0
 local balls = {} ---@type sinew.Body[]
 local hero ---@type sinew.Character
+local legs ---@type sinew.Locomotion
 
 input.bind{
   move = { "wasd", "arrows", "pad:left_stick" }, walk = { "left_shift" }, jump = { "space", "pad:a" },
-  throw = { "f", "mouse:left", "pad:x" }, boulder = { "b", "pad:y" }, faint = { "r", "pad:b" },
+  crouch = { "c", "pad:left_shoulder" }, throw = { "f", "mouse:left", "pad:x" },
+  boulder = { "b", "pad:y" }, faint = { "r", "pad:b" },
 }
 
 physics.body{ name = "ground", type = "static", shape = physics.box(100, 1, 100), position = { 0, -0.5, 0 } }
@@ -24,6 +27,12 @@ for i = 1, 6 do
 end
 physics.body{ name = "ramp", type = "static", shape = physics.box(3, 0.3, 5), color = "#9aa5b1",
               position = { 6, 0.55, -6 }, rotation = sinew.quat.axis_angle({ 1, 0, 0 }, 0.28) }
+physics.body{ name = "wall", type = "static", shape = physics.box(3, 1.8, 3), color = "#9aa5b1",
+              position = { 8, 0.9, 1 } }
+physics.body{ name = "low roof", type = "static", shape = physics.box(3, 0.4, 2), color = "#9aa5b1",
+              position = { 8, 1.6, 3.5 } }
+physics.body{ name = "prop", type = "static", shape = physics.box(3, 1.8, 0.4), color = "#9aa5b1",
+              position = { 8, 0.9, 4.7 } }
 
 local CRATE = physics.box(0.6, 0.6, 0.6)
 for row = 1, 4 do
@@ -42,19 +51,16 @@ local function define_moves(clips)
     get_up = { get_up = { face_up = clips.get_up_back, face_down = clips.get_up_front or clips.get_up_back } }
     stands = { from = "get_up", to = "move", at_end = true }
   end
-  return sinew.state_machine("hero", {
-    params = { speed = 0 },
-    start = "move",
+  local own = {}
+  for _, clip in ipairs(locomotion.CLIPS) do own[clip] = clips[clip] end
+  return locomotion.machine("hero", {
+    clips = own,
     states = {
-      move = { blend = { by = "speed", { 0, clips.idle }, { WALK_SPEED, clips.walk }, { 4.5, clips.run } } },
-      air = { clip = clips.fall },
       down = { ragdoll = { strength = 0 }, on_enter = function() knockouts = knockouts + 1 end },
       get_up = get_up,
     },
     transitions = {
       { from = "*", to = "down", trigger = "knocked_out" },
-      { from = "move", to = "air", when = function(self) return not self.grounded end, fade = 0.2 },
-      { from = "air", to = "move", when = function(self) return self.grounded end },
       { from = "down", to = "get_up", when = function(self) return self.settled end, fade = 0.5 },
       stands,
     },
@@ -84,28 +90,26 @@ function sinew.load(args)
   local model, clips = cast(args[1])
   hero = sinew.character{ name = "hero", model = model, machine = define_moves(clips), yaw = math.pi,
                           feet = model.humanoid ~= nil }
+  legs = locomotion.new(hero)
   camera.follow(hero, { distance = 5 })
   hero:on("contact", function(self, other, contact)
     if other.name == "boulder" and contact.speed > 5 and not self.is_ragdoll then self:trigger("knocked_out") end
   end)
 end
 
-function sinew.update()
+function sinew.update(dt)
   if input.pressed("boulder") then call_boulder() end
   if input.pressed("faint") then hero:trigger("knocked_out") end
-  if hero.state == "down" or hero.state == "get_up" then
-    hero.params.speed = 0
-    return
-  end
-  local velocity = camera.on_ground(input.vector("move")) * (input.down("walk") and WALK_SPEED or RUN_SPEED)
-  hero:move(velocity)
-  hero:face(velocity, 10)
-  hero.params.speed = hero.params.speed + 0.25 * (velocity:length() - hero.params.speed)
-  if input.pressed("jump") and hero.grounded then hero:jump(JUMP_SPEED) end
-  if input.pressed("throw") then throw_ball() end
+  legs:update(dt, {
+    velocity = camera.on_ground(input.vector("move")) * (input.down("walk") and WALK_SPEED or RUN_SPEED),
+    jump = input.down("jump") or input.pressed("jump"),
+    crouch = input.down("crouch"),
+  })
+  if input.pressed("throw") and hero.state ~= "down" and hero.state ~= "get_up" then throw_ball() end
 end
 
 function sinew.draw()
   gfx.text("Knocked over: " .. knockouts, 16, 16, { size = 28 })
-  gfx.text("WASD runs, Shift walks, Space jumps, F throws, B calls a boulder, R faints", 16, 56)
+  gfx.text("WASD runs, Shift walks, Space jumps and climbs, C crouches", 16, 56)
+  gfx.text("F throws, B calls a boulder, R faints", 16, 80)
 end

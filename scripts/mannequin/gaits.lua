@@ -50,6 +50,16 @@ local WALK_BACK = varied(WALK, {
   arm = varied(WALK.arm, { swing = 0, range = 11, elbow = 30, elbow_range = 7 }),
 })
 
+-- Low enough for a capsule of 1.25 m.
+local CROUCH_WALK = varied(WALK, {
+  speed = 1.2, duration = 0.9, lead = 0.4, track = 0.12, toes_out = 10,
+  swing = { 0.625, -0.268, 0.8, 0.07, 0.955, 0.415 },
+  lift = { 0, 0, 0.6, 0, 0.72, 0.05, 0.84, 0.045, 0.93, 0.025, 1, 0 },
+  heel_up = { 0, -12, 0.1, 0, 0.25, 0, 0.45, 24, 0.62, 56, 0.82, 20, 0.96, -12, 1, -12 },
+  height = 0.63, bob = 0.008, behind = 0.06, lean = 52, pelvis_lean = 38, head_lean = 22, pelvis_turn = 6,
+  arm = varied(WALK.arm, { swing = 30, range = 12, spread = 12, elbow = 68, elbow_range = 6, curl = 45 }),
+})
+
 -- Going sideways at a walking pace, the legs turn into the path while the shoulders and head stay to the front.
 ---@param heading number
 ---@return table
@@ -109,13 +119,13 @@ local function bake(gait)
     end
     local over_left = wave(phase - gait.stance / 2) -- 1 while the left foot carries the weight
     local jolt, twist = wave(2 * (phase - gait.lowest)), wave(phase - gait.arm.lag)
-    local x, z = on_ground(gait.sway * over_left, 0)
+    local x, z = on_ground(gait.sway * over_left, -(gait.behind or 0))
     local controls = {
       hips = { x, gait.height - gait.bob * jolt, z },
       pelvis = { gait.pelvis_lean, gait.pelvis_drop * wave(phase - 0.14),
                  TURN_OF_PELVIS * heading - gait.pelvis_turn * twist },
       chest = { gait.lean + 25 * gait.bob * jolt, -1.2 * over_left, TURN_OF_CHEST * heading + gait.chest_turn * twist },
-      head = { 2 + 0.3 * gait.lean - 20 * gait.bob * jolt, 0, 0.15 * gait.chest_turn * twist },
+      head = { (gait.head_lean or 2 + 0.3 * gait.lean) - 20 * gait.bob * jolt, 0, 0.15 * gait.chest_turn * twist },
       prop_l = STANDING.prop_l, prop_r = STANDING.prop_r,
     }
     for i, side in ipairs(skeleton.sides) do
@@ -148,8 +158,22 @@ local idle = posing.bake(IDLE_DURATION, 3, function(time)
   })
 end)
 
+local CROUCH_DURATION = 3
+
+local crouch = posing.bake(CROUCH_DURATION, 3, function(time)
+  local breath = 0.5 - 0.5 * wave(time / CROUCH_DURATION)
+  return varied(STANDING, {
+    hips = { 0, 0.58 + 0.006 * breath, -0.14 },
+    pelvis = { 32, 0, -8 }, chest = { 48 - 2 * breath, 0, -2 }, head = { 14, 0, 0 },
+    foot_l = { 0.16, 0, 0.1, 12, 0, 1, 6 }, foot_r = { -0.16, 0, -0.2, 18, 28, 1, 4 },
+    arm_l = { 34, 14, 18, 66 }, arm_r = { 24, 14, 18, 62 }, hand_l = { 8, 40 }, hand_r = { 8, 40 },
+  })
+end)
+
 return {
   idle = idle,
+  crouch = crouch,
+  crouch_walk = bake(CROUCH_WALK),
   walk = bake(WALK),
   run = bake(RUN),
   walk_back = bake(WALK_BACK),

@@ -199,9 +199,26 @@ local function curves_of(keys, control)
   return curves
 end
 
+---Turns controls whose feet and angles are given on the ground into those of a body that is carried along it.
+---@param controls sinew.mannequin.Controls
+---@param ahead number metres along Z
+---@param turn number degrees to the left
+local function carry(controls, ahead, turn)
+  local back = quat.axis_angle(Y, rad(-turn))
+  local hips = controls.hips
+  hips[1], hips[2], hips[3] = (back * vec3(table.unpack(hips))):unpack()
+  for _, part in ipairs{ "pelvis", "chest", "head" } do controls[part][3] = controls[part][3] - turn end
+  for _, side in ipairs(SIDES) do
+    local foot = controls[side.name.foot]
+    foot[1], foot[2], foot[3] = (back * vec3(foot[1], foot[2], foot[3] - ahead)):unpack()
+    foot[4], foot[7] = foot[4] - side.sign * turn, foot[7] - 0.2 * side.sign * turn
+  end
+end
+
 ---Makes a clip from keys such as { 0.2, hips = { 0, 0.8, 0 } }. A key with `standing` sets every other control
 ---to the standing pose, and so does the end of a list that is cut short.
----@param keys { rate: number?, [integer]: table } `rate` is in keys a second, 30 by default
+---`rate` is in keys a second, 30 by default. `carrier` gives how far ahead and round the controller has taken it.
+---@param keys { rate: number?, carrier: (fun(time: number): number, number)?, [integer]: table }
 ---@return sinew.ClipOfModel
 function posing.animate(keys)
   local channels, controls = {}, {}
@@ -213,6 +230,7 @@ function posing.animate(keys)
     for _, channel in ipairs(channels) do
       for i, value_at in ipairs(channel.curves) do channel.values[i] = value_at(time) end
     end
+    if keys.carrier then carry(controls, keys.carrier(time)) end
     return controls
   end)
 end

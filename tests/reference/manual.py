@@ -21,7 +21,7 @@ This page is generated from the definitions in `scripts/types`, and from the mod
 ORDER = ["game", "tasks", "objects", "maths", "physics", "model", "machine", "character", "input", "camera", "gfx", "audio",
          "debug", "storage", "test"]
 
-MODULES = ["tween", "timer", "menu", "steering"]
+MODULES = ["tween", "timer", "menu", "steering", "locomotion"]
 
 
 def short(kind):
