@@ -249,6 +249,14 @@ function calls.note_object(run, name, key, object, held, keeps)
   self.list[#self.list + 1] = call
 end
 
+---Has the values that the engine holds for a call merged with those of the last run's call with the same key.
+---@param run reload.Run
+function calls.note_held(run, name, key, held)
+  local earlier = calls.claim(run.calls.by_key, key)
+  run.links[#run.links + 1] = { was = earlier and earlier.held, now = held }
+  table.insert(run.calls.list, { key = key, subject = NO_SUBJECT, name = name, results = { n = 1 }, held = held })
+end
+
 ---@param call reload.Call
 local function title_of(call)
   if call.subject == NO_SUBJECT then return call.name end

@@ -3,6 +3,7 @@
 local code = require("reload.code")
 local native = require("reload.native")
 local slots = require("reload.slots")
+local tasks = require("reload.tasks")
 
 local closures = {}
 
@@ -138,10 +139,8 @@ end
 ---@param stale table<integer, string> from a tag to the reason that it still runs
 local function note_suspended_calls(file, threads, stale)
   for _, thread in ipairs(threads) do
-    for level = 0, coroutine.status(thread) == "suspended" and math.huge or -1 do
-      local frame = debug.getinfo(thread, level, "f")
-      if not frame then break end
-      local tag = native.tag_of(frame.func)
+    for _, action in tasks.frames(thread) do
+      local tag = native.tag_of(action)
       local entry = code.file_of(tag) == file.id and entry_of(file, tag)
       if entry and (entry.changed_in > code.version_of(tag) or not file.index_of[entry.lineage]) then
         stale[tag] = "a call of it is suspended in a task or coroutine; :restart() the task, or :rerun"

@@ -83,6 +83,18 @@ function code.is_outdated(closure, codes)
   return not entry or entry.changed_in > code.version_of(tag)
 end
 
+---Whether a closure's upvalue is a local of its file's top level.
+---@param codes table<string, reload.Code>
+function code.is_file_level(closure, place, codes)
+  local tag = native.tag_of(closure)
+  local file = tag ~= 0 and code.find(codes, code.file_of(tag))
+  local index = file and file.index_of[code.lineage_of(tag)]
+  return file and index and select(2, file.chunk:variable(index, place)) == 0
+end
+
+---The tag that a closure has in reload.Ran.
+function code.unversioned_tag_of(closure) return native.tag_of(closure) & ~(FIELD_MASK << VERSION_SHIFT) end
+
 ---Whether a closure is new to a file, and the other is gone from it.
 ---@param codes table<string, reload.Code>
 function code.has_replaced(closure, other, codes)

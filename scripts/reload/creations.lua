@@ -143,13 +143,31 @@ function creations.link_data(run)
   end
 end
 
+local function has_subscription(value, depth)
+  if getmetatable(value) == "subscription" then return value.alive end
+  for _, item in native.next, type(value) == "table" and depth < 3 and value or {} do
+    if has_subscription(item, depth + 1) then return true end
+  end
+end
+
+-- Call it once the top level's own subscriptions have ended.
+---@param run reload.Run
+local function report_end(run, object)
+  local HANDLERS = 4 -- OBJECT_HANDLERS in bindings/support/object.h
+  run.report:count("ended", getmetatable(object))
+  if run.calls.is_disturbed and has_subscription(debug.getuservalue(object, HANDLERS), 0) then
+    run.report:warn("a %s that the game had subscribed to is made anew, without that: give it a name, and :rerun",
+      getmetatable(object))
+  end
+end
+
 ---Ends a run: destroys what it no longer makes.
 ---@param run reload.Run
 function creations.finish(run)
   local self = run.creations
   for _, call in ipairs(self.earlier) do
     if not call.is_claimed then
-      if call.object.alive then run.report:count("ended", getmetatable(call.object)) end
+      if call.object.alive then report_end(run, call.object) end
       native.destroy(call.object)
     end
   end

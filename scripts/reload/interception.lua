@@ -1,13 +1,13 @@
 -- Stands between a game and the functions whose calls the reloader must know of.
 
 local calls = require("reload.calls")
-local code = require("reload.code")
 local creations = require("reload.creations")
 local loading = require("reload.loading")
 local members = require("reload.members")
 local native = require("reload.native")
 local once = require("reload.once")
 local state = require("reload.state")
+local tasks = require("reload.tasks")
 
 local interception = {}
 
@@ -23,44 +23,6 @@ end
 local function bind(original, actions)
   calls.ask("input.bind", original, actions)
   for action in pairs(actions) do running().calls.actions[action] = true end
-end
-
-local function runs_old_code(task)
-  for i = 1, math.huge do
-    local value, exists = debug.getuservalue(task, i)
-    if not exists then return false end
-    for level = 0, type(value) == "thread" and math.huge or -1 do
-      local frame = debug.getinfo(value, level, "f")
-      if not frame then break end
-      if code.is_outdated(frame.func, state.codes) then return true end
-    end
-  end
-end
-
----Whether a task that a run started is in the middle of a function that has been edited.
----@param run reload.Run
-function interception.has_outdated_task(run)
-  for _, call in ipairs(run.calls.list) do
-    if call.name == "task" and runs_old_code(call.object) then return true end
-  end
-  return false
-end
-
--- A task's first steps are part of the top level, so each run starts its own. That stands in for the task that is
--- already under way, unless the edit has changed its code, or a number or string that it starts with.
-local function start_task(original, action, ...)
-  local self, held = running(), table.pack(action, ...)
-  local given = { code.changed_in(action, state.codes), action }
-  for i = 2, held.n do given[i + 1] = type(held[i]) == "table" or held[i] end
-  for i = 1, type(action) == "function" and math.huge or 0 do
-    local name, value = debug.getupvalue(action, i)
-    if not name then break end
-    if type(value) ~= "table" then given[name] = value end
-  end
-  local key = native.fingerprint(given, self.stand_ins)
-  local task = original(action, ...)
-  calls.note_object(self, "task", key, task, held, function(earlier) return not runs_old_code(earlier) end)
-  return task
 end
 
 -- A log that is still open, or that is added to, must not be begun again.
@@ -93,7 +55,8 @@ local HANDLERS = {
   ["sinew.character"] = make_object, ["sinew.scope"] = make_object,
   ["sinew.tick"] = function() return running().start.tick end,
   ["sinew.time"] = function() return running().start.time end,
-  ["sinew.task"] = start_task,
+  ["sinew.task"] = tasks.start,
+  ["coroutine.create"] = tasks.make_coroutine, ["coroutine.wrap"] = tasks.make_coroutine,
   ["sinew.once"] = function(...) once.call(running(), ...) end,
   ["input.bind"] = bind,
   ["io.open"] = open_file, ["io.lines"] = read_lines, ["file:write"] = write_file,
@@ -129,6 +92,7 @@ function interception.install()
   for name in ("print warn require load loadfile dofile"):gmatch("%S+") do intercept(_G, name, name) end
   for key in ("open lines write"):gmatch("%S+") do intercept(io, key, "io." .. key) end
   for key in ("time date clock remove rename execute"):gmatch("%S+") do intercept(_G.os, key, "os." .. key) end
+  for key in ("create wrap"):gmatch("%S+") do intercept(_G.coroutine, key, "coroutine." .. key) end
   intercept(debug.getmetatable(io.stdout).__index, "write", "file:write")
 end
 

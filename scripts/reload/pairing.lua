@@ -4,6 +4,7 @@
 local code = require("reload.code")
 local native = require("reload.native")
 local slots = require("reload.slots")
+local state = require("reload.state")
 
 local each, is_index = native.next, slots.is_index
 local pairing = {}
@@ -46,7 +47,8 @@ function pairing.is_same(self, was, now)
   if kind == "number" then return slots.are_identical(was, now) end
   if kind == "userdata" then return was == now or io.type(was) ~= nil and io.type(now) ~= nil end
   if rawequal(was, now) or self.old_of[now] ~= nil then return rawequal(was, self.old_of[now] or now) end
-  return is_coroutine(was) and is_coroutine(now) -- there is nothing to compare, and it is live state
+  -- A coroutine is live state, and stays unless it was made of something else.
+  return is_coroutine(was) and is_coroutine(now) and state.coroutines[was] == state.coroutines[now]
 end
 local is_same = pairing.is_same
 
@@ -89,6 +91,8 @@ local function likeness(self, was, now)
   for key in each, old do count = count + (new[key] == nil and 1 or 0) end
   return count == 0 and 1 or score / count
 end
+
+pairing.likeness = likeness
 
 -- Enough for any honest alias, and it keeps two tangled graphs from being compared pair by pair.
 local MAX_CANDIDATES = 4
@@ -187,7 +191,9 @@ local function by_field(baseline, members, field)
   local found = {}
   for _, member in ipairs(members) do
     local label = type(member) == "table" and baseline[member][field]
-    if type(label) == "string" or math.type(label) == "integer" then found[label] = found[label] == nil and member end
+    if label and (type(label) == "string" or math.type(label) == "integer") then
+      found[label] = found[label] == nil and member
+    end
   end
   return found
 end

@@ -3,8 +3,8 @@
 --
 --   code.lua       compiles a file; matching.lua and renames.lua say which function and local is which
 --   run.lua        runs a top level again, with loading.lua for its modules, calls.lua and creations.lua for the
---                  engine, shared.lua for globals, and once.lua
---   values.lua     merges the values it gives into the live ones, with pairing.lua and lists.lua
+--                  engine, shared.lua for globals, tasks.lua and once.lua
+--   values.lua     merges the values it gives into the live ones, with pairing.lua, lists.lua and moves.lua
 --   settling.lua   walks the heap, where closures.lua gives the closures that the game holds their new code
 --   influence.lua  finds what the save could not reach, for report.lua
 
@@ -20,6 +20,7 @@ local Report = require("reload.report")
 local run = require("reload.run")
 local settling = require("reload.settling")
 local state = require("reload.state")
+local tasks = require("reload.tasks")
 local values = require("reload.values")
 
 local each = native.next
@@ -107,7 +108,7 @@ local function leaves_top_level_alone(last, changed)
       end
     end
   end
-  return not interception.has_outdated_task(last)
+  return not tasks.is_any_outdated(last)
 end
 
 ---@param last reload.Run
@@ -152,13 +153,23 @@ local function dropped_files(last, this)
   return dropped
 end
 
+-- By the first word of its name, a function whose work outlasts it.
+local SETTING_UP = {}
+for word in ("new init initialize constructor create make build spawn setup enter start reset"):gmatch("%S+") do
+  SETTING_UP[word] = true
+end
+
 ---@param edit reload.Edit
 ---@param file reload.Code
 ---@param report reload.Report
 local function report_functions(file, edit, report)
   for lineage, entry in pairs(edit.changed) do
     local is_edited = lineage ~= 0 and file.index_of[lineage] and lineage <= edit.last_lineage
-    if is_edited then report:note("changed", entry.is_named and entry.title or code.describe(entry)) end
+    local title = entry.is_named and entry.title or is_edited and code.describe(entry)
+    if is_edited and SETTING_UP[entry.title:match("(%l*)[%w_]*$")] then
+      title = title .. " (for what it sets up from now on)"
+    end
+    if is_edited then report:note("changed", title) end
   end
 end
 
@@ -192,7 +203,9 @@ local function reload_run(last, changed, report, module)
     carry_random_numbers(last, job.run, report)
     run.close(job.run)
   end
-  settling.settle(job, report)
+  local threads = settling.settle(job, report)
+  if job.merge then influence.warn_of_copies(job.merge, threads) end
+  influence.warn_of_caches(job.run, effect, report)
   for _, file in ipairs(job.files) do file.edit = nil end
   if job.merge then creations.rejoin_groups(job.run.creations) end
   return effect

@@ -9,7 +9,7 @@
 local Report = {}
 Report.__index = Report
 
-local VERBS = { "changed", "added", "removed", "renamed", "reset", "applied", "made", "ended" }
+local VERBS = { "changed", "added", "removed", "renamed", "moved", "reset", "applied", "made", "ended" }
 local MAX_NAMES, MAX_WARNINGS = 4, 6
 
 ---@return reload.Report

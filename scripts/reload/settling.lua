@@ -21,6 +21,9 @@ local function replacements_for(merge)
       replacements[now] = was
     end
   end
+  for was, now in each, merge and merge.successors or {} do
+    if not replacements[was] and not replacements[now] then replacements[was] = now end
+  end
   return replacements
 end
 
@@ -103,6 +106,7 @@ end
 
 ---@param job reload.Settling
 ---@param report reload.Report
+---@return thread[] threads all that there are
 function settling.settle(job, report)
   local merge, replacements = job.merge, replacements_for(job.merge)
   if merge then -- first, so that the walk follows the live values of variables
@@ -127,6 +131,7 @@ function settling.settle(job, report)
     closures.upgrade(file, window, found, replacements, report)
   end
   native.swap(replacements, found.holders)
+  return found.threads
 end
 
 return settling

@@ -24,6 +24,8 @@ local state = {
   watches = {},
   ---@type table<string, reload.Script> by path
   scripts = {},
+  ---@type table<any, integer> of those that top levels made: a fingerprint of what each started with
+  coroutines = setmetatable({}, { __mode = "k" }),
   ---@type table<string, any> Sinew's own modules, which run only once
   built_ins = {},
   ---@type table<string, reload.Ran> by "sinew.load" or "sinew.once"

@@ -6,6 +6,7 @@
 
 local code = require("reload.code")
 local lists = require("reload.lists")
+local moves = require("reload.moves")
 local native = require("reload.native")
 local pairing = require("reload.pairing")
 local Report = require("reload.report")
@@ -22,11 +23,14 @@ local globals, loaded = _G, _G.package.loaded
 ---@field pair reload.Pair that holds it
 ---@field key any nil for the items of a list
 ---@field title string
+---@field was any
 ---@field is_code boolean whether it is a function
 
 ---@class reload.Merge: reload.Pairing
 ---@field report reload.Report
 ---@field left_by_once table<string, any>
+---@field losses reload.Loss[]
+---@field successors table<function, function> for functions that are gone from their files
 ---@field absorbed table<any, true>
 ---@field cells table<lightuserdata, [function, integer]> from a fresh variable to the live one that it is
 ---@field changes reload.Change[]
@@ -146,6 +150,8 @@ local function note_consequences(self, pair, key, was, now)
   local member = type(key) == "table" and key or type(key) ~= "string" and was
   if now == nil and type(member) == "table" and self.old[member] and not self.new_of[member] then
     self.dropped[member] = title_of(pair) or "a table"
+  elseif type(now) == "function" and self.new[now] and not self.old_of[now] and moves.is_gone(was) then
+    self.successors[was] = now
   elseif was == nil and type(now) == "function" and type(key) == "string" and type(pair.was) == "table" then
     local title = title_of(pair, key) or key
     self.new_methods[#self.new_methods + 1] = { class = self.old[pair.was], name = key, method = now, title = title }
@@ -168,13 +174,17 @@ local function assign(self, pair, target, key, live_key, was, now)
     return
   elseif is_played and now ~= nil and not slots.are_identical(live, self.old_of[now] or now) then
     local title = title_of(pair, key) or "a value"
-    self.report:note("reset", ("%s from %s to %s"):format(title, Report.show(live), Report.show(now)))
+    local from, to = Report.show(live), Report.show(now)
+    self.report:note("reset", from == to and title or ("%s from %s to %s"):format(title, from, to))
     verb = nil
+  elseif is_played and now == nil and type(key) == "string" then
+    self.losses[#self.losses + 1] = { name = key, was = was, live = live }
   end
   note_consequences(self, pair, key, was, now)
   slots.set(target, live_key, now)
   if slots.is_holder(key) then key, verb = nil, "changed" end
   note_change(self, pair, key, verb, now == nil and was or now)
+  self.changes[#self.changes].was = was
 end
 
 local function has_moved_on(self, live)
@@ -402,7 +412,9 @@ function values.merge(last, this)
   local self = pairing.new(old, new, old_key) --[[@as reload.Merge]]
   self.report, self.absorbed, self.left_by_once = this.report, last.absorbed or {}, this.left_by_once or {}
   self.cells, self.changes, self.dropped, self.new_methods, self.renamed = {}, {}, {}, {}, {}
+  self.losses, self.successors = {}, {}
   pairing.extend(self, seeds_of(last, this, old, new))
+  moves.pair_by_name_alone(self)
 
   local edited = {}
   for _, pair in ipairs(self.pairs) do -- which grows, as renamed fields lead to more
@@ -419,6 +431,7 @@ function values.merge(last, this)
   for _, pair in ipairs(self.pairs) do
     if type(pair.now) == "function" then merge_variables(self, pair, settled) end
   end
+  moves.carry_values(self, settled)
   for _, link in ipairs(this.links) do
     if link.set and not is_same(self, link.was, link.now) then link.set(link.now) end
   end

@@ -50,7 +50,8 @@ def measure(sinew, file_count):
             (folder / f"part_{n}.lua").write_text(module(lines, 1) + "return M")
         (folder / "main.lua").write_text(requires + module(lines, 1) + MAIN)
         command = [sinew, "run", folder, "--headless", "--console", "--threads", "1"]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as game:
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+                              text=True, bufsize=1) as game:
 
             def ask(lines):
                 game.stdin.write(lines + "\nspeed(), os.clock()\n")

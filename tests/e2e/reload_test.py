@@ -164,7 +164,7 @@ class SaveTest(LiveTest):
                 expected = game.value("sinew.hash()")
                 game.do(":rewind 10")
                 for script in (self.folder / "game").glob("*.lua"):
-                    script.write_text("-- a new first line\n" + script.read_text())
+                    script.write_text("local _ = 'a new first line'\n" + script.read_text())
                 self.assertEqual(game.do(":reload", ":step 10"), "")
                 self.assertEqual(game.value("sinew.hash()"), expected)
 
