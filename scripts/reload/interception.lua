@@ -27,10 +27,8 @@ end
 
 -- A log that is still open, or that is added to, must not be begun again.
 local function open_file(original, name, mode, ...)
-  if type(mode) ~= "string" or not mode:find("^[wa]") then
-    loading.on_read(name)
-    return original(name, mode, ...)
-  end
+  loading.on_open(name, mode)
+  if not state.current or type(mode) ~= "string" or not mode:find("^[wa]") then return original(name, mode, ...) end
   local file, problem, number = calls.ask("io.open", original, name, mode)
   if not file then return file, problem, number end
   local self = running()
@@ -46,7 +44,7 @@ local function write_file(original, file, ...)
 end
 
 local function read_lines(original, ...)
-  loading.on_read((...))
+  loading.on_open((...))
   return original(...)
 end
 
@@ -59,13 +57,14 @@ local HANDLERS = {
   ["coroutine.create"] = tasks.make_coroutine, ["coroutine.wrap"] = tasks.make_coroutine,
   ["sinew.once"] = function(...) once.call(running(), ...) end,
   ["input.bind"] = bind,
-  ["io.open"] = open_file, ["io.lines"] = read_lines, ["file:write"] = write_file,
+  ["file:write"] = write_file,
   load = loading.on_load,
 }
 
 -- These are intercepted outside top levels too.
 local CONSTANT_HANDLERS = {
   ["sinew.watch"] = function(...) once.watch(state.current, ...) end,
+  ["io.open"] = open_file, ["io.lines"] = read_lines,
   require = loading.on_require, loadfile = loading.on_loadfile, dofile = loading.on_dofile,
 }
 

@@ -165,6 +165,11 @@ function loading.on_load(original, ...)
   return compile_chunk(state.current, name and name:gsub("^[@=]", "") or "a searcher's chunk", text, select(4, ...))
 end
 
+local function note_unwatched(name, reader)
+  local path = native.path_of(name)
+  state.unwatched[path] = { name = name, reader = reader, bytes = native.read_bytes(path) }
+end
+
 ---`loadfile`, anywhere.
 function loading.on_loadfile(original, ...)
   local name = ...
@@ -173,7 +178,7 @@ function loading.on_loadfile(original, ...)
   local path = native.path_of(name)
   local source = state.current and add_source(state.current, name, path)
   if not compiled then return compiled, problem end
-  if not source then state.scripts[path] = { name = name, text = native.read_text(name, path) } end
+  if not source then note_unwatched(name, "dofile or loadfile") end
   if not source or not source.text or source.text:byte() == 27 then return compiled end
   return compile_chunk(state.current, name, source.text, select(3, ...))
 end
@@ -188,9 +193,16 @@ function loading.on_dofile(original, name)
   return compiled()
 end
 
----A file that a top level opens to read. If a searcher does, it is a module's source.
-function loading.on_read(name)
-  if type(name) == "string" and is_in_searcher() then add_source(state.current, name, native.path_of(name)) end
+---For a file that the game opens. One that a searcher reads is a module's source.
+function loading.on_open(name, mode)
+  if type(name) ~= "string" then return end
+  if type(mode) == "string" and mode:find("[wa+]") then
+    state.unwatched[native.path_of(name)] = nil
+  elseif state.current and is_in_searcher() then
+    add_source(state.current, name, native.path_of(name))
+  elseif (state.current or state.is_loading) and mode ~= "rb" then
+    note_unwatched(name, "io.open")
+  end
 end
 
 return loading

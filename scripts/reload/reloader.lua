@@ -36,7 +36,11 @@ function reloader.watch_asset(path, loader)
 end
 
 ---Calls `sinew.load`, and notes which functions it runs.
-function reloader.run_load(load, arguments) run.call(nil, state.ran_at_start["sinew.load"], load, arguments) end
+function reloader.run_load(load, arguments)
+  state.is_loading = true
+  run.call(nil, state.ran_at_start["sinew.load"], load, arguments)
+  state.is_loading = false
+end
 
 ---The function that captures a file's locals.
 ---@param name string
@@ -304,12 +308,12 @@ local function reload_data(effects, report)
       run.call(nil, watch.ran, watch.action, watch.text)
     end
   end
-  for path, script in pairs(state.scripts) do
-    local text = native.read_text(script.name, path)
-    if text and text ~= script.text then
-      script.text = text
-      report:add_file(script.name)
-      report:warn("what dofile or loadfile made of %s stays: use require or sinew.watch, or :rerun", script.name)
+  for path, file in pairs(state.unwatched) do
+    local bytes = native.read_bytes(path)
+    if bytes and file.bytes and bytes ~= file.bytes then
+      file.bytes = bytes
+      report:add_file(file.name)
+      report:warn("what %s made of %s stays: use require or sinew.watch, or :rerun", file.reader, file.name)
     end
   end
 end

@@ -5,9 +5,10 @@
 ---@field stamp integer
 ---@field loaders fun(path: string)[]
 
----@class reload.Script a file that `dofile` or `loadfile` ran outside any top level
+---@class reload.Unwatched a file that the game has read in a way that a save cannot repeat
 ---@field name string
----@field text string?
+---@field reader string the function that read it
+---@field bytes string?
 
 ---@class reload.State
 local state = {
@@ -22,8 +23,9 @@ local state = {
   assets = {},
   ---@type reload.Watch[]
   watches = {},
-  ---@type table<string, reload.Script> by path
-  scripts = {},
+  ---@type table<string, reload.Unwatched> by path
+  unwatched = {},
+  is_loading = false,
   ---@type table<any, integer> of those that top levels made: a fingerprint of what each started with
   coroutines = setmetatable({}, { __mode = "k" }),
   ---@type table<string, any> Sinew's own modules, which run only once

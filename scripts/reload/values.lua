@@ -285,10 +285,29 @@ local function merge_list(self, pair, target, old, new)
   return {}
 end
 
+-- Whether a table is of names for the numbers from 1 up, or from 0.
+local function is_enumeration(copy)
+  local seen, count, last = {}, 0, 0
+  for key, value in each, copy do
+    if type(key) ~= "string" or math.type(value) ~= "integer" or value < 0 or seen[value] then return false end
+    seen[value], count, last = true, count + 1, math.max(last, value)
+  end
+  return count > 1 and last == count - (seen[0] and 1 or 0)
+end
+
+local function is_renumbered(old, new)
+  for name, number in each, is_enumeration(old) and is_enumeration(new) and old or {} do
+    if new[name] and new[name] ~= number then return true end
+  end
+end
+
 ---@param self reload.Merge
 ---@param pair reload.Pair
 function merge_table(self, pair, target, old, new)
   local done, renamed, is_claimed = merge_list(self, pair, target, old, new), self.renamed[pair.now] or {}, {}
+  if is_renumbered(old, new) then
+    self.report:warn("the edit renumbers %s, and the numbers that the game holds stay: :rerun", title_of(pair))
+  end
   local function is_open(key) return not (done and (done[key] or is_index(key))) end
   for key, old_key in pairs(renamed) do
     is_claimed[old_key] = true

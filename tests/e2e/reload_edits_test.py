@@ -527,6 +527,12 @@ OUT_OF_REACH = [
          says="changed new_orc (for what it sets up from now on)"),
     Edit("a body that the game subscribed to is made anew", "zone = sinew.physics.body{ shape = sinew.physics.sphere(1) }", [("(1)", "(2)")], "zone.alive", "true",
          setup="_ = zone:on('contact', print)", warns="a body that the game had subscribed to is made anew"),
+    Edit("an enumeration is renumbered", "State = { idle = 1, run = 2 }", [("run = 2", "walk = 2, run = 3")], "held", "2", setup="held = State.run",
+         warns="the edit renumbers State"),
+    Edit("a file that load read", {"a.txt": "1", "main.lua": "function sinew.load() n = io.open('a.txt'):read('a') end"}, [("1", "2", "a.txt")], "n", "1",
+         warns="what io.open made of a.txt stays: use require or sinew.watch"),
+    Edit("a file that the game itself writes", {"a.txt": "1", "main.lua": "function sinew.load() n = io.open('a.txt'):read('a') end"}, [], "n", "1",
+         setup="_ = io.open('a.txt', 'w'):write('2'):close()"),
     Edit("a call to the engine is removed", "sinew.set_time_scale(2)", [("sinew.set_time_scale(2)", "")], "sinew.time_scale()", "2.0",
          warns="sinew.set_time_scale is gone from the top level, but its effect stays"),
     Edit("a new method is missing from a partial copy", """

@@ -356,6 +356,8 @@ static bool apply_saved_files(timeline *self)
         problem_show(&outcome, overlays_of(self), "The save has changed nothing. Fix it and save again.");
         return false;
     }
+    if (outcome.text[0] == '\0') // the game does not use the file, or has written it itself
+        return true;
     trace_span(self->trace, "reload", start, sn_clock_seconds());
     self->heap = HEAP_EDITED;
     input_log_stop_replay(self->inputs);
