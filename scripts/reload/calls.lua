@@ -47,6 +47,8 @@ local NO_SUBJECT, PLACE, SETTINGS = {}, "its place", "its settings"
 ---@type reload.Run?
 local current
 
+setmetatable(native.prints, { __mode = "k" })
+
 ---@return reload.Calls
 function calls.new()
   return {
@@ -208,6 +210,7 @@ local function ask(run, subject, name, action, ...)
     results = perform(run, call, action, ...)
   end
 
+  if getmetatable(results[1]) == "shape" and subject == NO_SUBJECT then native.prints[results[1]] = key end
   if holds_function(arguments, 0) or form == "=" and type(arguments[3]) == "table" then
     call.held = arguments
     run.links[#run.links + 1] = { was = earlier and earlier.held, now = arguments }

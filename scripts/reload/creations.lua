@@ -12,6 +12,7 @@ local creations = {}
 ---@field object any
 ---@field options table<any, integer>? a fingerprint of each, for an object with a name
 ---@field name string?
+---@field place integer? a fingerprint of its position
 ---@field data table?
 ---@field is_claimed boolean?
 
@@ -20,6 +21,7 @@ local creations = {}
 ---@field earlier reload.Creation[] the last run's; this and the rest last until the run ends
 ---@field by_key table<integer, { [integer]: reload.Creation, first: integer }>
 ---@field by_name table<string, reload.Creation[]>
+---@field by_place table<integer, reload.Creation[]>
 ---@field is_own table<sinew.Object, true>
 ---@field is_kept table<sinew.Object, reload.Creation> those of its own that are the last run's
 ---@field datas table<sinew.Object, table> the `data` of each, as this run sees it
@@ -31,7 +33,7 @@ end
 
 ---@return reload.Creations
 function creations.new()
-  return { list = {}, earlier = {}, by_key = {}, by_name = {}, is_own = {}, is_kept = {}, datas = {} }
+  return { list = {}, earlier = {}, by_key = {}, by_name = {}, by_place = {}, is_own = {}, is_kept = {}, datas = {} }
 end
 
 ---@param self reload.Creations
@@ -41,6 +43,7 @@ function creations.inherit(self, last)
     self.earlier[#self.earlier + 1] = call
     add_to(self.by_key, call.key, call)
     if call.name then add_to(self.by_name, call.name, call) end
+    if call.place then add_to(self.by_place, call.place, call) end
   end
 end
 
@@ -88,6 +91,21 @@ local function fingerprint_options(options, stand_ins)
   return prints
 end
 
+-- A coin that has been collected does not come back for being given a new colour.
+---@param self reload.Creations
+---@param call reload.Creation
+---@return reload.Creation?
+local function claim_destroyed(self, call)
+  local namesakes = self.by_name[call.name] or {}
+  for _, earlier in ipairs(#namesakes == 1 and namesakes or self.by_place[call.place] or {}) do
+    if not earlier.is_claimed and earlier.constructor == call.constructor and earlier.name == call.name
+      and not earlier.object.alive then
+      earlier.is_claimed = true
+      return earlier
+    end
+  end
+end
+
 ---@param run reload.Run
 ---@return sinew.Object
 function creations.make(run, constructor, ...)
@@ -96,9 +114,10 @@ function creations.make(run, constructor, ...)
   local prints = fingerprint_options(options, run.stand_ins)
   local key = native.fingerprint({ constructor, select("#", ...), prints }, run.stand_ins)
   local call = { constructor = constructor, key = key, name = rawget(options, "name") }
-  call.options = call.name and prints
+  call.options, call.place = call.name and prints, prints.position
 
   local earlier = calls.claim(self.by_key, key)
+    or claim_destroyed(self, call)
   local returned = earlier and earlier.object.alive and earlier.object or constructor(...)
   if earlier and returned ~= earlier.object then
     run.stand_ins[returned] = earlier.object -- a coin stays collected, but the file needs something to call

@@ -112,13 +112,25 @@ function loading.run_file(module, name, path, text)
   return start(self, loading.run_source, self, module, name, path)
 end
 
+-- A top level may go on without a module that is not there yet.
+---@param self reload.Run
+local function await_module(self, name)
+  for pattern in tostring(globals.package.path):gmatch("[^;]+") do
+    local file = pattern:gsub("%?", { ["?"] = name:gsub("%.", "/") })
+    add_source(self, file, native.path_of(file))
+  end
+end
+
 local function require_within_run(original, name)
   local self = state.current --[[@as reload.Run]]
   for _, other in ipairs(self.last and native.copy(state.runs) or {}) do
     if other ~= self.last and other.module and other.modules[name] and not self.module then run.absorb(self, other) end
   end
   self.modules[name], requiring[#requiring + 1] = true, {}
-  local _ <close> = setmetatable({}, { __close = function() requiring[#requiring] = nil end })
+  local _ <close> = setmetatable({}, { __close = function(_, problem)
+    requiring[#requiring] = nil
+    if problem then await_module(self, name) end
+  end })
   return original(name)
 end
 

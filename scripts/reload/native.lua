@@ -84,6 +84,10 @@ function native.survey(replacements, wanted) end
 ---@param holders any[]
 function native.swap(replacements, holders) end
 
+---The fingerprints of engine objects that count by their contents, as shapes do.
+---@type table<any, integer>
+native.prints = {}
+
 ---A hash of a value's contents. An engine object counts as itself, or as the one it stands in for.
 ---@param value any
 ---@param stand_ins table

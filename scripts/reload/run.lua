@@ -200,6 +200,14 @@ local function take_baseline(self)
   self.baseline = baseline
 end
 
+-- Sinew's own modules are loaded once, so only the first run sees those that they require.
+---@param write reload.Write?
+local function forget_built_ins(write)
+  for name in each, write and write.keys or {} do
+    if write and state.built_ins[name] ~= nil then write.keys[name], write.after[name] = nil, nil end
+  end
+end
+
 ---Runs the top level. After a save, the game's values are as they were when this returns.
 ---@param self reload.Run
 ---@return any ... what the top level returned
@@ -213,6 +221,7 @@ function run.execute(self, top_level, ...)
   local results = table.pack(run.call(self, self.ran, top_level, ...))
 
   self.random, self.writes = native.random_state(), shared.find_writes(self.observed)
+  forget_built_ins(self.writes[loaded])
   creations.link_data(self)
   self.spans[#self.spans] = native.next_serial() - 1
   take_baseline(self)

@@ -402,6 +402,8 @@ EVENTS = {"events.lua": """
     function sinew.load() events.on("hit", function() return "L" end) events.on("die", function() return "D" end) end
 """}
 
+COINS = "coins = {} for i = 1, 3 do table.insert(coins, sinew.physics.body{ shape = sinew.physics.sphere(1), position = { 5 * i, 0, 0 } }) end"
+
 EFFECTS = [
     Edit("calls into another module are not repeated", WORLD, [("RATE = 1", "RATE = 2")], "#world.by_id, world.scene, hero.hp", "2 play 6"),
     Edit("an argument of such a call", WORLD, [("hp = 9", "hp = 20")], "#world.by_id, world.by_id[1].hp", "2 20", says="reset hero.hp from 6 to 20"),
@@ -417,6 +419,9 @@ EFFECTS = [
     Edit("a tween's goal", "o = { x = 0 } require('sinew.tween').to(o, { x = 1 }, 0.01)", [("x = 1", "x = 5")], "o.x", "5", ticks=3),
     Edit("a coroutine is made of something else", "local function of(k) return coroutine.wrap(function() while true do coroutine.yield(k) end end) end a, b = of(1), of(2)",
          [("of(2)", "of(3)")], "a == held, b()", "true 3", setup="held = a _ = b()"),
+    Edit("a body is made before others of the same shape", COINS, [("1, 3", "0, 3")], "#coins, coins[2] == held", "4 true", setup="held = coins[1]", says="made 1 body"),
+    Edit("a collected coin stays collected in a new shape", COINS, [("sphere(1)", "sphere(2)")], "#coins, #sinew.physics.bodies()", "2 2",
+         setup="table.remove(coins, 1):destroy()"),
     Edit("a task is removed", "n = 0 sinew.task(function() while true do sinew.wait(0) n = n + 1 end end)",
          [("sinew.task(function() while true do sinew.wait(0) n = n + 1 end end)", "")], "n", "3", ticks=2, says="ended 1 task"),
     Edit("a timer that has fired does not fire again", 'n, K = 0, 1 require("sinew.timer").after(0.01, function() n = n + 1 end)',
@@ -457,6 +462,7 @@ MODULES = [
          warns="module 'part' not found"),
     Edit("a copy of another module's value", {"config.lua": "return { speed = 1 }", "main.lua": "local SPEED = require('config').speed function get() return SPEED end"},
          [("1", "5", "config.lua")], "get()", "5"),
+    Edit("an optional module appears", "found = pcall(require, 'extra')", [(None, "return 1", "extra.lua")], "found", "true"),
     Edit("a module from a searcher of the game's", {"sum.expr": "n", "main.lua": SEARCHER + "sum = require('sum')"}, [("n", "n * 10", "sum.expr")], "held()", "20",
          setup="held = sum _ = sum()"),
     Edit("a file that dofile runs at the top level", {"data.lua": "return { a = 1, b = 1 }", "main.lua": "t = dofile('data.lua')"}, [("b = 1", "b = 2", "data.lua")],

@@ -18,6 +18,12 @@ static uint64_t hash_userdata(lua_State *L)
     if (to_quat(L, -1))
         return sn_hash_bytes(2, to_quat(L, -1), 4 * sizeof(float));
     lua_pushvalue(L, -1);
+    bool has_print = lua_rawget(L, lua_upvalueindex(1)) != LUA_TNIL;
+    uint64_t print = (uint64_t)lua_tointeger(L, -1);
+    lua_pop(L, 1);
+    if (has_print)
+        return print;
+    lua_pushvalue(L, -1);
     uint64_t serial = allocator_serial(L, lua_rawget(L, STAND_INS) == LUA_TNIL ? -2 : -1);
     lua_pop(L, 1);
     return serial;
@@ -93,6 +99,9 @@ static int fingerprint(lua_State *L)
 
 void fingerprint_register(lua_State *L)
 {
-    lua_pushcfunction(L, fingerprint);
+    lua_newtable(L);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -3, "prints");
+    lua_pushcclosure(L, fingerprint, 1);
     lua_setfield(L, -2, "fingerprint");
 }
