@@ -64,10 +64,10 @@ local function find_lost_variables(merge, settled)
   local seen = {}
   for closure, copy in each, merge.old do
     for i = 1, type(closure) == "function" and math.huge or 0 do
-      local cell = debug.upvalueid(closure, i)
+      local cell = debug.upvalueid(closure --[[@as function]], i)
       if not cell then break end
       if not settled[cell] and not seen[cell] then
-        local name, live = debug.getupvalue(closure, i)
+        local name, live = debug.getupvalue(closure --[[@as function]], i)
         seen[cell] = true
         if name ~= "_ENV" and not slots.are_identical(live, copy[name]) then
           merge.losses[#merge.losses + 1] = { name = name, was = copy[name], live = live, is_variable = true }
@@ -83,7 +83,8 @@ end
 local function find_heir(merge, loss, settled)
   local heir, identity
   for holder, copy in each, merge.new do
-    local live, candidate = merge.old_of[holder], nil
+    local live = merge.old_of[holder]
+    local candidate
     if type(holder) == "function" then
       local place = slots.place_of(holder, loss.name)
       candidate = place and not settled[debug.upvalueid(holder, place)] and debug.upvalueid(holder, place)
