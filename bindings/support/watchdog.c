@@ -16,7 +16,7 @@ static const char LIMIT_KEY = 0;
 // However long one engine call takes, it is seen once. A loop that does little but call the engine is seen
 // every period, and this share of each counts, so that it too is stopped in the end.
 static const double ENGINE_SHARE = 0.1;
-// A debugger or a profiler slows a script down up to about ten times, which must not make it fail.
+// A debugger or a profiler slows a script down, so under one it gets ten times as long.
 static const double OBSERVED_SHARE = 0.1;
 
 // Static, because a signal handler has no other way to find it. None of it belongs in a snapshot.

@@ -48,6 +48,7 @@ local CASES = {
   end },
   { "filling 1,000 names, then pairs once", function() return function() loop(SIZE, name)() end end },
   { "a loop with next, 1,000 names", function() return next_loop(SIZE) end },
+  { "a loop with next, 30 names", function() return next_loop(30) end },
   { "a loop with next, 5 names", function() return next_loop(5) end },
   { "filling 1,000 names, then draining with next", function()
     return function()

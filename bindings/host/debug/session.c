@@ -186,7 +186,8 @@ static bool evaluate(session *self, const request_kind *kind, question *asked, s
         return sn_fail(error, "the game is not running");
     bool answered = ask(self, kind, asked, error);
     execution_end_glance(&self->execution);
-    cJSON_ReplaceItemInObject(asked->answer, "variablesReference", cJSON_CreateNumber(0));
+    if (answered) // its parts have gone with the glance
+        cJSON_ReplaceItemInObject(asked->answer, "variablesReference", cJSON_CreateNumber(0));
     return answered;
 }
 

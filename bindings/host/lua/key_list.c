@@ -75,6 +75,12 @@ __attribute__((always_inline)) static inline bool compare(const key_list *list, 
     return true;
 }
 
+bool key_list_covers(const key_list *list, const raw_table *table)
+{
+    comparison found;
+    return compare(list, view_of(table), 0, &found);
+}
+
 // Making a list from the one before it, which may be NULL. Nothing here allocates from Lua, so no key dies.
 
 typedef struct builder {

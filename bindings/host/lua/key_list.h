@@ -33,6 +33,9 @@ const key_list *key_list_push(lua_State *L, int table);
 // Pushes its first key, or nil.
 void key_list_push_first(lua_State *L, int table);
 
+// True only if the table has no key that the list lacks.
+bool key_list_covers(const key_list *list, const raw_table *table);
+
 static inline raw_value key_at_position(const key_list *list, uint32_t position)
 {
     const seen_key *seen = &list->seen[list->order[position].place];

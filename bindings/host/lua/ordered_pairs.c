@@ -7,8 +7,10 @@
 #include "host/lua/state.h"
 #include "support/game.h"
 
-// So many are sorted on the C stack, and by `next` not at all.
-enum { FEW_KEYS = 32 };
+enum {
+    FEW_KEYS = 32,     // `pairs` sorts so many on the C stack, and `next` sees any that is added among them
+    SEARCHED_KEYS = 8, // `next` looks through so many at every call
+};
 
 // The arguments of `next` and of every iterator.
 enum { TABLE = 1, KEY };
@@ -30,7 +32,7 @@ static int finish(lua_State *L)
 
 // next
 
-// It keeps a cursor for each large table that it is part of the way through.
+// It keeps a cursor for each larger table that it is part of the way through.
 typedef struct cursor {
     const key_list *list; // its user value
     uint32_t passed;
@@ -114,7 +116,7 @@ static int search(lua_State *L, const raw_table *table, raw_value key)
     }
     if (count == passed)
         return finish(L);
-    if (count > FEW_KEYS && !from_start) // asking for the first key seldom starts a traversal
+    if (count > SEARCHED_KEYS && !from_start) // asking for the first key seldom starts a traversal
         return start_cursor(L, table, passed);
     raw_push(L, value_of_key(&best));
     raw_push(L, value_at_place(&view, best.place));
@@ -133,7 +135,9 @@ static int ordered_next(lua_State *L)
     raw_push(L, (raw_value){{.object = (void *)table}, TAG_TABLE});
     if (lua_rawget(L, CURSORS) != LUA_TNIL) {
         cursor *at = lua_touserdata(L, CURSOR);
-        if (raw_is_identical(key, key_at_position(at->list, at->passed - 1)) || stands_on_equal_key(L, at))
+        bool is_on_key =
+            raw_is_identical(key, key_at_position(at->list, at->passed - 1)) || stands_on_equal_key(L, at);
+        if (is_on_key && (at->list->count > FEW_KEYS || key_list_covers(at->list, table)))
             return advance(L, table, at);
         forget_cursor(L);
     }

@@ -127,6 +127,16 @@ sinew.test("next gives the key that follows one that is not there", function(t)
   end
 end)
 
+sinew.test("next sees a key that is added to a small table along the way", function(t)
+  for size = 2, 30 do
+    local source = {}
+    for i = 1, size do source["k" .. 10 + i] = i end
+    local second = next(source, (next(source)))
+    source.k12b = true
+    t:equal({ second, (next(source, second)) }, { "k12", "k12b" })
+  end
+end)
+
 sinew.test("an order that contradicts itself raises no error, and loses no item", function(t)
   local list = {}
   for i = 1, 100 do list[i] = i end
