@@ -4,6 +4,7 @@
 
 #include "core/array.h"
 #include "game/open.h"
+#include "render/overlays.h"
 #include "render/utf8.h"
 #include "simulation/controls.h"
 #include "simulation/input_state.h"
@@ -16,11 +17,19 @@ static sn_input *input_of(lua_State *L)
     return sn_simulation_input(game_of(L)->simulation);
 }
 
+static const char *check_control_name(lua_State *L, int index, const char *what)
+{
+    const char *name = check_string(L, index, what);
+    if (game_of(L)->overlays)
+        sn_overlays_yield_key(game_of(L)->overlays, name);
+    return name;
+}
+
 static sn_input_reading check_reading(lua_State *L)
 {
     sn_input_reading reading;
     sn_error error;
-    check_success(L, sn_input_read(input_of(L), check_string(L, 1, "name"), &reading, &error), &error);
+    check_success(L, sn_input_read(input_of(L), check_control_name(L, 1, "name"), &reading, &error), &error);
     return reading;
 }
 
@@ -127,7 +136,7 @@ static void bind_action(lua_State *L, sn_input *input, const char *action)
     snprintf(what, sizeof what, "the sources of \"%.40s\"", action);
     int count = 1;
     if (lua_type(L, -1) == LUA_TSTRING) {
-        sources[0] = check_string(L, -1, what);
+        sources[0] = check_control_name(L, -1, what);
     } else {
         int list = lua_gettop(L);
         count = check_list(L, list, what, SN_MAX_ACTION_SOURCES);
@@ -135,7 +144,7 @@ static void bind_action(lua_State *L, sn_input *input, const char *action)
         snprintf(what, sizeof what, "a source of \"%.40s\"", action);
         for (int i = 0; i < count; i++) {
             lua_rawgeti(L, list, i + 1);
-            sources[i] = check_string(L, -1, what);
+            sources[i] = check_control_name(L, -1, what);
         }
     }
     sn_error error;

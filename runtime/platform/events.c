@@ -137,7 +137,7 @@ static bool translate(sn_events *events, const SDL_Event *event, sn_input_event 
     case SDL_KEYDOWN:
     case SDL_KEYUP:
         *out = button(event->type == SDL_KEYDOWN, event->key.keysym.scancode);
-        return !event->key.repeat && out->control != SN_CONTROL_NONE && out->control < SN_KEY_COUNT;
+        return out->control != SN_CONTROL_NONE && out->control < SN_KEY_COUNT;
     case SDL_TEXTINPUT:
         *out = (sn_input_event){.type = SN_INPUT_TEXT};
         SDL_utf8strlcpy(out->text, event->text.text, sizeof out->text);
@@ -174,17 +174,39 @@ static bool translate(sn_events *events, const SDL_Event *event, sn_input_event 
     }
 }
 
-bool sn_events_poll(sn_events *events, sn_input_event *event)
+static sn_stroke stroke_of(const SDL_KeyboardEvent *event)
 {
+    SDL_Keysym key = event->keysym;
+    return (sn_stroke){.is_repeat = event->repeat != 0,
+                       .shift = key.mod & KMOD_SHIFT,
+                       .control = (key.mod & KMOD_CTRL) && !(key.mod & KMOD_ALT),
+                       .letter = (char)(key.sym >= SDLK_a && key.sym <= SDLK_z ? key.sym : 0)};
+}
+
+bool sn_events_poll(sn_events *events, sn_input_event *event, sn_stroke *stroke)
+{
+    *stroke = (sn_stroke){0};
     if (events->has_motion) {
         events->has_motion = false;
         *event = events->motion;
         return true;
     }
-    for (SDL_Event next; SDL_PollEvent(&next);)
-        if (translate(events, &next, event))
-            return true;
+    for (SDL_Event next; SDL_PollEvent(&next);) {
+        if (!translate(events, &next, event))
+            continue;
+        if (next.type == SDL_KEYDOWN)
+            *stroke = stroke_of(&next.key);
+        return true;
+    }
     return false;
+}
+
+void sn_events_paste(void (*take)(void *user, const char *text), void *user)
+{
+    char *text = SDL_GetClipboardText();
+    if (text)
+        take(user, text);
+    SDL_free(text);
 }
 
 bool sn_events_quit_requested(const sn_events *events)

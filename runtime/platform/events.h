@@ -9,8 +9,18 @@ typedef struct sn_events sn_events;
 sn_events *sn_events_open(void);
 void sn_events_close(sn_events *events);
 
-// Gives the next event, or false when none is waiting. Key repeats are left out.
-bool sn_events_poll(sn_events *events, sn_input_event *event);
+// What editing text needs to know of a key's press, beyond its place on the keyboard.
+typedef struct sn_stroke {
+    bool is_repeat, shift, control; // Ctrl with Alt, which types characters on some keyboards, is not control
+    char letter;                    // printed on the key, from 'a' to 'z'; else 0
+} sn_stroke;
+
+// Gives the next event, or false when none is waiting. The stroke is all zero unless the event is a key's
+// press. A key that is held gives more presses, as repeats.
+bool sn_events_poll(sn_events *events, sn_input_event *event, sn_stroke *stroke);
+
+// Calls `take` with the text on the clipboard.
+void sn_events_paste(void (*take)(void *user, const char *text), void *user);
 
 // Whether the player has asked to close the window.
 bool sn_events_quit_requested(const sn_events *events);

@@ -1,10 +1,12 @@
-// The tools drawn over a game: overlays, the timeline, the free camera, notices and the error panel.
+// The tools drawn over a game: overlays, the timeline, the free camera, the console, the tuning
+// panel, notices and the error panel.
 //
 // It lives outside the heap, so it keeps its state through a rewind; it needs no OpenGL; and it never changes
 // the simulation itself: what the user asks for comes back as a request for the main loop to carry out.
 #pragma once
 
 #include "render/draw_list.h"
+#include "simulation/tunable.h"
 
 #include <sinew/core/handle.h>
 
@@ -23,7 +25,9 @@ typedef enum sn_overlay {
     SN_OVERLAY_MOTION,
     SN_OVERLAY_STATES,
     SN_OVERLAY_PROFILE,
-    SN_OVERLAY_TIMELINE, // F11
+    SN_OVERLAY_TIMELINE,
+    SN_OVERLAY_TUNING,  // F12
+    SN_OVERLAY_CONSOLE, // the key left of 1
     SN_OVERLAY_COUNT
 } sn_overlay;
 
@@ -47,10 +51,25 @@ typedef struct sn_overlays_request {
     int64_t tick; // to seek to. One past last_tick is a single step.
     float speed;  // 0 leaves it as it is
 
+    bool write_tuned; // into the source
+
     // While a body is dragged: pull this point of it (in its own space) towards the target on every tick.
     sn_handle pulled_body;
     sn_vec3 pulled_point, pull_target;
 } sn_overlays_request;
+
+// A key that has gone down, or that repeats while it is held.
+typedef struct sn_key {
+    const char *name; // as scripts have it; with Ctrl, a letter is the one printed on the key
+    bool shift, control, is_repeat;
+} sn_key;
+
+enum { SN_CONSOLE_LINE_SIZE = 4096 };
+
+typedef enum sn_console_wish { SN_CONSOLE_NOTHING, SN_CONSOLE_RUN, SN_CONSOLE_COMPLETE } sn_console_wish;
+
+// Whose text it is in the console: the game's, Sinew's, the typed line, or a list of completions.
+typedef enum sn_text_role { SN_TEXT_OUTPUT, SN_TEXT_REPORT, SN_TEXT_ECHO, SN_TEXT_HINT } sn_text_role;
 
 // What one tick cost.
 typedef struct sn_tick_profile {
@@ -64,9 +83,16 @@ sn_overlays *sn_overlays_create(void);
 void sn_overlays_destroy(sn_overlays *overlays);
 
 void sn_overlays_show(sn_overlays *overlays, sn_overlay overlay, bool on);
+bool sn_overlays_is_shown(const sn_overlays *overlays, sn_overlay overlay);
+
+// The game reads this key. If it is the console's or the tuning panel's, they need Ctrl with it from now on.
+void sn_overlays_yield_key(sn_overlays *overlays, const char *name);
 
 // The player's input, offered before the game sees it. True means that it was used, and is not for the game.
 // Buttons have the names that scripts use: "f1", "left_shift", "mouse:left". Positions are in window units.
+// Offer a key's press to sn_overlays_key first, and if that leaves it and it is no repeat, as a button.
+bool sn_overlays_key(sn_overlays *overlays, const sn_key *key);
+bool sn_overlays_type(sn_overlays *overlays, const char *text);
 bool sn_overlays_button(sn_overlays *overlays, const char *name, bool down);
 bool sn_overlays_mouse_move(sn_overlays *overlays, float x, float y, float dx, float dy);
 bool sn_overlays_wheel(sn_overlays *overlays, float notches);
@@ -87,6 +113,20 @@ sn_overlays_request sn_overlays_update(sn_overlays *overlays, const struct sn_si
 // Adds all that is shown, and replaces the list's view while the free camera is on.
 void sn_overlays_draw(sn_overlays *overlays, sn_draw_list *list, const struct sn_simulation *simulation,
                       float alpha);
+
+// Adds to the console's scrollback. The text is copied, and may be any bytes.
+void sn_overlays_print(sn_overlays *overlays, sn_text_role role, const char *text, size_t length);
+
+// Gives a line to run, or the start of one to complete. While one waits, offer no more input.
+bool sn_overlays_has_wish(const sn_overlays *overlays);
+sn_console_wish sn_overlays_take_wish(sn_overlays *overlays, char text[SN_CONSOLE_LINE_SIZE]);
+
+// Answers SN_CONSOLE_COMPLETE with what could stand from byte `from` on, each ended by a line feed.
+void sn_overlays_complete(sn_overlays *overlays, size_t from, const char *choices);
+
+// Fills the tuning panel, with rows in order and then NULL. Take its changes first.
+void sn_overlays_set_tunable(sn_overlays *overlays, int index, const sn_tunable *tunable);
+bool sn_overlays_take_tuning(sn_overlays *overlays, sn_tuning *change);
 
 // Marks a tick on the timeline. Hand-offs between animation and physics are found by sn_overlays_observe.
 void sn_overlays_mark(sn_overlays *overlays, sn_mark mark, int64_t tick);

@@ -173,12 +173,57 @@ void sn_journal_add_value(sn_journal *journal, uint64_t moment, const char *key,
     add_entry(journal, moment, SN_ENTRY_VALUE, offset);
 }
 
+static bool read_tuning(sn_reader in, sn_tuning *change)
+{
+    return sn_read_tuning(&in, change) && in.size == 0;
+}
+
+static bool is_tuning(const sn_journal *journal, const sn_journal_entry *entry, sn_tuning *change)
+{
+    return entry->kind == SN_ENTRY_TUNING && read_tuning(sn_journal_stored(journal, entry), change);
+}
+
+void sn_journal_add_tuning(sn_journal *journal, uint64_t moment, const sn_tuning *change)
+{
+    size_t kept = first_entry(journal, moment + 1);
+    for (size_t i = kept; i < entry_count(journal); i++) {
+        sn_tuning later;
+        if (!is_tuning(journal, &all_entries(journal)[i], &later) || strcmp(later.name, change->name) != 0)
+            all_entries(journal)[kept++] = all_entries(journal)[i];
+    }
+    journal->entries.size = kept * sizeof(sn_journal_entry);
+
+    size_t offset = journal->bytes.size;
+    sn_write_tuning(&journal->bytes, change);
+    add_entry(journal, moment, SN_ENTRY_TUNING, offset);
+}
+
+bool sn_journal_tuning(const sn_journal *journal, uint64_t moment, int number, sn_tuning *change)
+{
+    size_t count;
+    const sn_journal_entry *entries = sn_journal_entries(journal, moment, &count);
+    for (size_t i = 0; i < count; i++)
+        if (is_tuning(journal, &entries[i], change) && number-- == 0)
+            return true;
+    return false;
+}
+
+bool sn_journal_has_tunings(const sn_journal *journal)
+{
+    for (size_t i = 0; i < entry_count(journal); i++)
+        if (all_entries(journal)[i].kind == SN_ENTRY_TUNING)
+            return true;
+    return false;
+}
+
 bool sn_journal_add_stored(sn_journal *journal, uint64_t moment, int kind, sn_reader stored)
 {
     sn_input_event event;
     sn_pull pull;
+    sn_tuning change;
     bool valid = (kind == SN_ENTRY_INPUT && read_input(stored, &event)) ||
                  (kind == SN_ENTRY_PULL && read_pull(stored, &pull)) ||
+                 (kind == SN_ENTRY_TUNING && read_tuning(stored, &change)) ||
                  (kind == SN_ENTRY_VALUE && memchr(stored.data, '\0', stored.size));
     if (!valid || stored.size > UINT32_MAX)
         return false;

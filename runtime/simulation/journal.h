@@ -6,14 +6,16 @@
 
 #include "core/bytes.h"
 #include "simulation/pull.h"
+#include "simulation/tunable.h"
 
 #include <sinew/core/input_event.h>
 
 // The letters are those of the recording format.
 typedef enum sn_entry_kind {
-    SN_ENTRY_INPUT = 'I', // an input event
-    SN_ENTRY_PULL = 'P',  // a body dragged with the mouse
-    SN_ENTRY_VALUE = 'V', // something that the game asked for, such as a saved game
+    SN_ENTRY_INPUT = 'I',  // an input event
+    SN_ENTRY_PULL = 'P',   // a body dragged with the mouse
+    SN_ENTRY_VALUE = 'V',  // something that the game asked for, such as a saved game
+    SN_ENTRY_TUNING = 'T', // a tuned value, changed after the moment's end
 } sn_entry_kind;
 
 typedef struct sn_journal_entry {
@@ -44,6 +46,14 @@ void sn_journal_add_input(sn_journal *journal, uint64_t moment, const sn_input_e
 void sn_journal_add_pull(sn_journal *journal, uint64_t moment, const sn_pull *pull);
 void sn_journal_add_value(sn_journal *journal, uint64_t moment, const char *key, const void *data,
                           size_t size);
+
+// Replaces any changes to that value in later moments, which would undo this one.
+void sn_journal_add_tuning(sn_journal *journal, uint64_t moment, const sn_tuning *change);
+
+// Gives the moment's changes by their number, from 0. False past the last.
+bool sn_journal_tuning(const sn_journal *journal, uint64_t moment, int number, sn_tuning *change);
+
+bool sn_journal_has_tunings(const sn_journal *journal);
 
 // Adds an entry in its stored form. Returns false, adding nothing, when it is malformed.
 bool sn_journal_add_stored(sn_journal *journal, uint64_t moment, int kind, sn_reader stored);

@@ -18,6 +18,12 @@ static const uint8_t end_record[] = {RECORD_END, 3, 'E', 'N', 'D'};
 
 enum { CHECK_SIZE = 4, DIGEST_SIZE = 4, VERSION_SIZE = 4 };
 
+// From version 3 on, the checks cover the version too, so that damage cannot turn one into another.
+static uint32_t first_seed(uint64_t version)
+{
+    return version >= 3 ? (uint32_t)version : 0;
+}
+
 static void write_record(sn_recorder *recorder, int kind, const void *payload, size_t size)
 {
     sn_writer *out = &recorder->pending;
@@ -44,6 +50,7 @@ void sn_recorder_start(sn_recorder *recorder, uint64_t seed, const char *const *
 {
     sn_write_bytes(&recorder->pending, magic, sizeof magic);
     sn_write_fixed(&recorder->pending, SN_RECORDING_VERSION, VERSION_SIZE);
+    recorder->check = first_seed(SN_RECORDING_VERSION);
 
     sn_writer payload = {0};
     sn_write_fixed(&payload, seed, sizeof seed);
@@ -138,12 +145,12 @@ static bool ends_with_end_record(sn_reader in)
 }
 
 // Returns the first record that is damaged, or NULL.
-static const uint8_t *read_records(sn_recording *recording, sn_reader in)
+static const uint8_t *read_records(sn_recording *recording, sn_reader in, uint32_t check)
 {
     // In a finished file, a record that runs past the end has a damaged length; otherwise it was being
     // written.
     bool whole = ends_with_end_record(in);
-    for (uint32_t check = 0; in.size > 0;) {
+    while (in.size > 0) {
         const uint8_t *start = in.data;
         int kind = (int)sn_read_fixed(&in, 1);
         uint64_t size = sn_read_varint(&in);
@@ -172,7 +179,7 @@ static bool read_recording(sn_recording *recording, const uint8_t *bytes, size_t
     if (version == 1) // it has no record of the simulation's version
         recording->simulation_version = 1;
 
-    const uint8_t *damaged = read_records(recording, in);
+    const uint8_t *damaged = read_records(recording, in, first_seed(version));
     uint64_t length = sn_journal_length(&recording->journal);
     if (sn_journal_failed(&recording->journal))
         return sn_fail(error, "there is not enough memory for the recording");

@@ -6,7 +6,7 @@
 
 #include <sinew/core/error.h>
 
-enum { SN_RECORDING_VERSION = 2, SN_MAX_RECORDED_ARGUMENTS = 1024 };
+enum { SN_RECORDING_VERSION = 3, SN_MAX_RECORDED_ARGUMENTS = 1024 };
 
 // Encodes into `pending`, which the caller writes out and empties. Start from all zero.
 typedef struct sn_recorder {

@@ -48,6 +48,13 @@ local function read_lines(original, ...)
   return original(...)
 end
 
+-- Its answer may differ from the last run's, which is the point of it.
+local function tune(original, name, ...)
+  local value = original(name, ...)
+  running().tuned[name] = true
+  return value
+end
+
 local HANDLERS = {
   ["physics.body"] = make_object, ["physics.joint"] = make_object,
   ["sinew.character"] = make_object, ["sinew.scope"] = make_object,
@@ -55,6 +62,7 @@ local HANDLERS = {
   ["sinew.time"] = function() return running().start.time end,
   ["sinew.task"] = tasks.start,
   ["coroutine.create"] = tasks.make_coroutine, ["coroutine.wrap"] = tasks.make_coroutine,
+  ["sinew.tune"] = tune,
   ["sinew.once"] = function(...) once.call(running(), ...) end,
   ["input.bind"] = bind,
   ["file:write"] = write_file,

@@ -17,14 +17,17 @@ local requiring = {}
 
 ---@param source reload.Source
 ---@return string?
-function loading.read(source) return native.read_text(source.name, source.path) end
+function loading.read(source)
+  return state.pinned and state.pinned[source.path] or native.read_text(source.name, source.path)
+end
 
 ---@param self reload.Run
 local function add_source(self, name, path)
   for _, source in ipairs(self.sources) do
     if source.path == path then return source end
   end
-  local source = { name = name, path = path, text = native.read_text(name, path) }
+  local source = { name = name, path = path }
+  source.text = loading.read(source)
   self.sources[#self.sources + 1] = source
   return source
 end

@@ -282,14 +282,15 @@ local function is_current(last)
 end
 
 ---@param report reload.Report
+---@param tuned string? a name for which sinew.tune has a new value
 ---@return reload.Effect[]
-local function reload_scripts(report)
+local function reload_scripts(report, tuned)
   local effects = {}
   for _, last in ipairs(runs_in_order()) do
     if is_current(last) then
       local changed, module = changed_sources(last), nil
       if last.module then module = fate_of(last, effects) end
-      if #changed > 0 or module ~= nil or last.module and is_influenced(last.ran, effects) then
+      if #changed > 0 or module ~= nil or last.tuned[tuned] or last.module and is_influenced(last.ran, effects) then
         effects[#effects + 1] = reload_run(last, changed, report, module)
       end
     end
@@ -355,6 +356,21 @@ function reloader.apply(names)
     if reloaded then reloaded(name) end
   end
   return report:text()
+end
+
+---Does for a tuned value what a save of its default would. History may come through here on code that is older than
+---the files, so it reads none.
+---@param name string
+---@return string warnings
+function reloader.retune(name)
+  local report = Report.new()
+  state.pinned = {}
+  for _, last in ipairs(state.runs) do
+    for _, source in ipairs(last.sources) do state.pinned[source.path] = source.text end
+  end
+  warn_of_the_past(reload_scripts(report, name), report)
+  state.pinned = nil
+  return (table.concat(report.warnings, "\n"):gsub(":rerun", ":restart")) -- which keeps what has been tuned
 end
 
 if not code.works_with_this_lua() then

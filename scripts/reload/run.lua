@@ -49,6 +49,7 @@ local globals, loaded = _G, _G.package.loaded
 ---@field sources reload.Source[]
 ---@field chunks reload.Execution[]
 ---@field modules table<string, true> those that it loaded
+---@field tuned table<string, true> the names that it gave to sinew.tune
 ---@field calls reload.Calls
 ---@field creations reload.Creations
 ---@field onces reload.Once[]
@@ -112,7 +113,7 @@ end
 function run.new(module, last, report)
   local self = {
     module = module, last = last, report = report, sources = {}, chunks = {}, modules = {}, onces = {}, ran = {},
-    spans = {}, links = {}, stand_ins = {}, objects = {}, observed = shared.new_observation(),
+    tuned = {}, spans = {}, links = {}, stand_ins = {}, objects = {}, observed = shared.new_observation(),
     calls = calls.new(), creations = creations.new(),
     start = last and last.start or {
       tick = sinew.tick(), time = sinew.time(), random = native.random_state(),

@@ -19,6 +19,8 @@ local state = {
   ---@type table<string, reload.Code> by file name
   codes = {},
   code_count = 0,
+  ---@type table<string, string>? by path: while a tuned value is applied, the texts that the game is running
+  pinned = nil,
   ---@type table<string, reload.Asset> by path
   assets = {},
   ---@type reload.Watch[]

@@ -76,6 +76,16 @@ function sinew.time_scale() end
 ---@param code? integer The exit code, from 0 to 255. Default 0.
 function sinew.quit(code) end
 
+---A number, boolean or colour that can be changed while the game runs: F12 shows the panel, and the console has
+---`:tune`. At a file's top level, whatever is worked out from it follows too, as after a save.
+---@generic T: number|boolean|sinew.Color
+---@param name string Up to 63 bytes. Calls with one name share a value.
+---@param default T What it returns until it is tuned. A tuned value comes back in the same form.
+---@param low? number The start of a number's slider. Default: 0 for a positive number.
+---@param high? number The end of it. Default: twice a positive number.
+---@return T
+function sinew.tune(name, default, low, high) end
+
 ---A digest of all physics and animation state, as 16 hexadecimal digits.
 ---@return string
 function sinew.hash() end

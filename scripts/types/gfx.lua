@@ -145,9 +145,9 @@ function sinew.gfx.set_vsync(on) end
 ---@class sinew.debug
 sinew.debug = {}
 
----@alias sinew.Overlay "help"|"shapes"|"bounds"|"contacts"|"joints"|"skeletons"|"ik"|"motion"|"states"|"profile"|"timeline"
+---@alias sinew.Overlay "help"|"shapes"|"bounds"|"contacts"|"joints"|"skeletons"|"ik"|"motion"|"states"|"profile"|"timeline"|"tuning"|"console"
 
----Shows or hides an overlay, as F1 to F11 do.
+---Shows or hides an overlay, as its key does.
 ---@param overlay sinew.Overlay
 ---@param on? boolean default true
 function sinew.debug.show(overlay, on) end

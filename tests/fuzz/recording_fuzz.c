@@ -48,8 +48,10 @@ static void read_and_play(const uint8_t *data, size_t size)
 
 static void write_with_right_checks(sn_writer *out, sn_reader in)
 {
-    sn_write_bytes(out, sn_read_bytes(&in, HEADER_SIZE), HEADER_SIZE);
-    for (uint32_t check = 0;;) {
+    const uint8_t *header = sn_read_bytes(&in, HEADER_SIZE);
+    sn_write_bytes(out, header, HEADER_SIZE);
+    uint8_t version = header[HEADER_SIZE - sizeof(uint32_t)];
+    for (uint32_t check = version >= 3 ? version : 0;;) {
         const uint8_t *start = in.data;
         sn_read_fixed(&in, 1);
         sn_read_bytes(&in, sn_read_varint(&in));

@@ -11,6 +11,7 @@
 
 #include "host/lua/modules.h"
 #include "host/lua/state.h"
+#include "host/report.h"
 #include "platform/progress.h"
 #include "support/check.h"
 
@@ -183,10 +184,27 @@ static int use_file(lua_State *L)
     return result_count;
 }
 
+static void echo_arguments(lua_State *L)
+{
+    push_subject(L);
+    const luaL_Stream *file = luaL_checkudata(L, -1, LUA_FILEHANDLE);
+    bool is_standard = file->closef && (file->f == stdout || file->f == stderr);
+    lua_pop(L, 1);
+    for (int i = 1; is_standard && i <= lua_gettop(L); i++) {
+        size_t size;
+        lua_pushvalue(L, i);
+        const char *text = lua_tolstring(L, -1, &size);
+        if (text)
+            echo_output(text, size);
+        lua_pop(L, 1);
+    }
+}
+
 static int write_file(lua_State *L)
 {
     if (!script_is_silent(L)) {
         sn_progress_clear();
+        echo_arguments(L);
         return use_file(L);
     }
     int last = lua_gettop(L);

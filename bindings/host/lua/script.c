@@ -8,7 +8,7 @@
 #include "host/lua/allocator.h"
 #include "host/lua/layout.h"
 #include "host/lua/state.h"
-#include "platform/progress.h"
+#include "host/report.h"
 #include "support/game.h"
 #include "support/hooks.h"
 #include "support/owner.h"
@@ -38,6 +38,11 @@ void script_host_destroy(script_host *host)
     free(host);
 }
 
+void script_host_make_live(script_host *host)
+{
+    host->live = true;
+}
+
 bool script_is_silent(lua_State *L)
 {
     return game_of(L)->silent;
@@ -57,8 +62,7 @@ static int print_unless_silent(lua_State *L)
     }
     luaL_addchar(&line, '\n');
     if (!script_is_silent(L)) {
-        sn_progress_clear();
-        fwrite(luaL_buffaddr(&line), 1, luaL_bufflen(&line), stdout);
+        write_output(luaL_buffaddr(&line), luaL_bufflen(&line));
         fflush(stdout);
     }
     return 0;
@@ -71,7 +75,7 @@ static void write_warning(void *user, const char *piece, int continues)
     script_host *host = script_state_of(L)->host;
     bool is_control = !host->in_warning && !continues && piece[0] == '@';
     if (!is_control && !script_is_silent(L))
-        fprintf(stderr, "%s%s%s", host->in_warning ? "" : "sinew: warning: ", piece, continues ? "" : "\n");
+        report_piece("%s%s%s", host->in_warning ? "" : "sinew: warning: ", piece, continues ? "" : "\n");
     host->in_warning = continues;
 }
 

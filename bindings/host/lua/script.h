@@ -21,6 +21,9 @@ typedef struct script_host script_host;
 script_host *script_host_create(sn_heap *heap, bool live);
 void script_host_destroy(script_host *host);
 
+// For a replay that must run top levels again, though it watches no file. Call it before script_open.
+void script_host_make_live(script_host *host);
+
 // Opens a state with the standard library and `require`, and stores `owner` in its extra space. To restart,
 // restore a snapshot taken before this call and call it again: script files are then read afresh.
 lua_State *script_open(script_host *host, struct game *owner, uint64_t seed);

@@ -3,71 +3,26 @@
 #include "core/array.h"
 #include "core/hint.h"
 #include "host/lua/modules.h"
+#include "host/play/console_lua.h"
 #include "host/play/frames.h"
+#include "host/play/tuner.h"
 #include "host/report.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <lauxlib.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define SPACES " \t"
+#define SPACES " \t\r\n"
 
-// Lua
-
-// A line is an expression if it can be one, as in Lua's own interpreter.
-static int evaluate(lua_State *L)
+static const char *file_in_scope(const console *self)
 {
-    const char *line = lua_touserdata(L, 1);
-    const char *expression = lua_pushfstring(L, "return %s", line);
-    if (luaL_loadbufferx(L, expression, strlen(expression), "=console", "t") != LUA_OK &&
-        luaL_loadbufferx(L, line, strlen(line), "=console", "t") != LUA_OK)
-        return lua_error(L);
-    int first = lua_gettop(L);
-    lua_call(L, 0, LUA_MULTRET);
-    luaL_checkstack(L, LUA_MINSTACK, "too many results");
-    for (int i = first, last = lua_gettop(L); i <= last; i++) {
-        size_t size;
-        const char *text = luaL_tolstring(L, i, &size);
-        fwrite(text, 1, size, stdout);
-        putchar(i == last ? '\n' : '\t');
-        lua_pop(L, 1);
-    }
-    return 0;
-}
-
-static bool give_to_player(void *devices, const sn_input_event *events, int count)
-{
-    return player_inject(devices, events, count);
-}
-
-static void run_lua(timeline *line, char *text)
-{
-    game *running = &line->instance->game;
-    lua_State *L = running->L;
-    lua_pushcfunction(L, evaluate);
-    lua_pushlightuserdata(L, text);
-    bool is_recording = line->inputs->recording.path != NULL;
-    uint64_t hash = is_recording ? sn_simulation_hash(running->simulation) : 0;
-    timeline_note_edit(line);
-    running->divert_input = give_to_player;
-    running->divert_user = line->player;
-    bool succeeded = script_call(L, 1, 0);
-    running->divert_input = NULL;
-    if (is_recording && sn_simulation_hash(running->simulation) != hash)
-        report(
-            "this line has changed the world, and the recording holds no code: its replay will diverge here");
-    if (succeeded)
-        return;
-    problem error;
-    problem_take(&error, L);
-    problem_report(&error);
+    return self->file[0] ? self->file : self->timeline->instance->files.main_file;
 }
 
 // Commands
 
-typedef enum operand_kind { NOTHING, OPTIONAL_COUNT, COUNT, PATH } operand_kind;
+typedef enum operand_kind { NOTHING, OPTIONAL_COUNT, COUNT, OPTIONAL_TEXT, TEXT } operand_kind;
 
 typedef struct operand {
     const char *text;
@@ -151,6 +106,30 @@ static void screenshot(console *self, operand given)
     frame_save(self->display, self->control, timeline_playback(self->timeline), 1, given.text);
 }
 
+static void inspect(console *self, operand given)
+{
+    console_lua_run(self->timeline, file_in_scope(self), given.text, true);
+}
+
+static void enter_file(console *self, operand given)
+{
+    if (*given.text)
+        console_lua_find_file(self->timeline, given.text, self->file);
+    else
+        print_output("%s\n", file_in_scope(self));
+}
+
+static void tune(console *self, operand given)
+{
+    tuner_command(self->timeline, given.text);
+}
+
+static void write_tuned(console *self, operand given)
+{
+    (void)given;
+    tuner_write(self->timeline);
+}
+
 static void quit(console *self, operand given)
 {
     (void)given;
@@ -168,7 +147,11 @@ static const console_command COMMANDS[] = {
     {":reload", "", "apply saved files now", NOTHING, false, reload},
     {":restart", "", "start again on today's code", NOTHING, false, restart},
     {":rerun", "", "restart, and replay the inputs up to this tick", NOTHING, false, rerun},
-    {":screenshot", "FILE", "save the picture as a PNG file", PATH, false, screenshot},
+    {":inspect", "EXPRESSION", "print a table or an object by its contents", TEXT, false, inspect},
+    {":in", "[FILE]", "let lines see the locals of that file", OPTIONAL_TEXT, false, enter_file},
+    {":tune", "[NAME [VALUE]]", "list the values of sinew.tune, or change one", OPTIONAL_TEXT, true, tune},
+    {":write", "", "write the tuned values into the source", NOTHING, true, write_tuned},
+    {":screenshot", "FILE", "save the picture as a PNG file", TEXT, false, screenshot},
     {":quit", "", "end the game", NOTHING, false, quit},
     {":help", "", "list these commands; any other line is Lua", NOTHING, false, help},
 };
@@ -177,7 +160,7 @@ static void help(console *self, operand given)
 {
     (void)self, (void)given;
     for (int i = 0; i < SN_COUNT_OF(COMMANDS); i++)
-        printf("%-11s %-5s %s\n", COMMANDS[i].name, COMMANDS[i].usage, COMMANDS[i].summary);
+        print_output("%-11s %-14s %s\n", COMMANDS[i].name, COMMANDS[i].usage, COMMANDS[i].summary);
 }
 
 static const console_command *find_command(const char *name)
@@ -196,9 +179,9 @@ static bool parse_operand(operand_kind kind, const char *text, operand *given)
 {
     *given = (operand){.text = text, .count = 1};
     if (!*text)
-        return kind == NOTHING || kind == OPTIONAL_COUNT;
-    if (kind == NOTHING || kind == PATH)
-        return kind == PATH;
+        return kind == NOTHING || kind == OPTIONAL_COUNT || kind == OPTIONAL_TEXT;
+    if (kind != COUNT && kind != OPTIONAL_COUNT)
+        return kind != NOTHING;
     char *end;
     errno = 0;
     long long count = strtoll(text, &end, 10);
@@ -226,14 +209,64 @@ static void run_command(console *self, char *line)
         chosen->run(self, given);
 }
 
+static bool is_command(const char *line)
+{
+    return line[0] == ':' && line[1] != ':'; // two colons start a label
+}
+
 void console_run_line(console *self, char *line)
 {
     if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
         line += strlen(BYTE_ORDER_MARK);
     line += strspn(line, SPACES);
-    if (line[0] == ':' && line[1] != ':') // two colons start a label
+    if (is_command(line))
         run_command(self, line);
     else if (line[0])
-        run_lua(self->timeline, line);
+        console_lua_run(self->timeline, file_in_scope(self), line, false);
     fflush(stdout);
+}
+
+// Completion
+
+static void add_word(sn_writer *words, const char *word)
+{
+    sn_write_bytes(words, word, strlen(word));
+    sn_write_bytes(words, "\n", 1);
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static void complete_command(console *self, const char *text, const char *command)
+{
+    const char *name_end = command + strcspn(command, SPACES);
+    const char *word = *name_end ? name_end + strspn(name_end, SPACES) : command;
+    const tunables *all = self->timeline->instance->host.tunables;
+    sn_writer words = {0};
+    for (int i = 0; word == command && i < SN_COUNT_OF(COMMANDS); i++)
+        add_word(&words, COMMANDS[i].name);
+    for (int i = 0; starts_with(command, ":tune ") && i < all->all.count; i++)
+        if (all->all.items[i].is_offered)
+            add_word(&words, all->all.items[i].plain.name);
+    bool takes_lua = starts_with(command, ":inspect ");
+    bool has_choices = words.size > 0 || takes_lua || starts_with(command, ":in ");
+    sn_write_bytes(&words, "", 1);
+    if (has_choices && !words.failed)
+        console_lua_complete(self->timeline, file_in_scope(self), text, (size_t)(word - text),
+                             takes_lua ? NULL : (const char *)words.data);
+    sn_writer_free(&words);
+}
+
+void console_serve_window(console *self)
+{
+    char text[SN_CONSOLE_LINE_SIZE];
+    sn_console_wish wish = sn_overlays_take_wish(self->timeline->instance->game.overlays, text);
+    if (wish == SN_CONSOLE_RUN)
+        console_run_line(self, text);
+    else if (wish == SN_CONSOLE_COMPLETE && is_command(text + strspn(text, SPACES)))
+        complete_command(self, text, text + strspn(text, SPACES));
+    else if (wish == SN_CONSOLE_COMPLETE)
+        console_lua_complete(self->timeline, file_in_scope(self), text, 0, NULL);
 }

@@ -113,9 +113,21 @@ bool display_draw_game(display *self, lua_State *L, float alpha)
     return drawn;
 }
 
+static void fill_tuning_panel(const display *self)
+{
+    const tunables *offered = self->game->host->tunables;
+    int rows = 0;
+    for (int i = 0; i < offered->all.count; i++)
+        if (offered->all.items[i].is_offered)
+            sn_overlays_set_tunable(self->game->overlays, rows++, &offered->all.items[i].plain);
+    sn_overlays_set_tunable(self->game->overlays, rows, NULL);
+}
+
 static void add_world_and_overlays(display *self, float alpha)
 {
     SN_ASSERT(self->list);
+    if (sn_overlays_is_shown(self->game->overlays, SN_OVERLAY_TUNING))
+        fill_tuning_panel(self);
     sn_draw_simulation(self->list, self->game->simulation, usable_alpha(self, alpha));
     sn_overlays_draw(self->game->overlays, self->list, self->game->simulation, usable_alpha(self, alpha));
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "host/options.h"
+#include "host/play/tunables.h"
 #include "render/overlays.h"
 #include "simulation/journal.h"
 #include "support/game.h"
@@ -28,6 +29,7 @@ typedef enum test_phase { TESTS_OFF, TESTS_DECLARING, TESTS_RUNNING } test_phase
 
 typedef struct host {
     game_settings *settings;
+    tunables *tunables;
     const char *game_name; // the title and the identity, unless the settings have them
     storage_mode storage;
     test_phase tests;

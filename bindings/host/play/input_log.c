@@ -103,6 +103,13 @@ bool input_log_end_moment(input_log *self, game *running, bool succeeded)
     return !diverges;
 }
 
+void input_log_amend(input_log *self, uint64_t moment)
+{
+    input_log_stop_replay(self);
+    if (self->recording.path)
+        record_file_add(&self->recording, &self->journal, moment);
+}
+
 bool input_log_finish_replay(input_log *self, uint64_t now)
 {
     if (!input_log_is_replaying(self) || now < input_log_last_tick(self, now))

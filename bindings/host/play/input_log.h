@@ -38,5 +38,8 @@ bool input_log_begin_tick(input_log *self, game *running, player *devices, const
 // the replay has diverged in this moment.
 bool input_log_end_moment(input_log *self, game *running, bool succeeded);
 
+// Call it after adding to a moment that has ended: stops the replay, and brings the recording up to date.
+void input_log_amend(input_log *self, uint64_t moment);
+
 // If the replay has reached its last tick, reports that and stops it.
 bool input_log_finish_replay(input_log *self, uint64_t now);

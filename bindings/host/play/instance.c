@@ -42,6 +42,7 @@ static bool create_parts(instance *self, bool live)
                                            .height = 720,
                                            .max_ticks_per_frame = sn_default_timestep().max_ticks_per_frame,
                                            .time_scale = 1};
+    self->host.tunables = SN_HEAP_NEW(heap, tunables, 1);
     self->scripts = script_host_create(heap, live);
     self->snapshots = sn_snapshot_store_create(heap);
     if (!self->game.simulation || !self->game.overlays || !self->game.media || !self->scripts ||
@@ -107,6 +108,7 @@ static int open_api(lua_State *L)
     open_storage(L);
     open_tests(L);
     modules_add_api(L);
+    open_tuning(L);
     reload_install(L);
     instance_set_files(self, &self->files);
     return 0;

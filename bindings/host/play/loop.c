@@ -3,6 +3,7 @@
 #include "core/system.h"
 #include "host/play/console.h"
 #include "host/play/frames.h"
+#include "host/play/tuner.h"
 #include "host/play/window_input.h"
 #include "host/reload/reload.h"
 #include "platform/terminal.h"
@@ -99,10 +100,13 @@ static void obey_overlays(timeline *line, double seconds)
 {
     const game *running = &line->instance->game;
     run_control *control = line->control;
+    tuner_obey_panel(line);
     sn_playback playback = timeline_playback(line);
     sn_overlays_request request =
         sn_overlays_update(running->overlays, running->simulation, &playback, (float)seconds);
     line->pull = (sn_pull){request.pulled_body, request.pulled_point, request.pull_target};
+    if (request.write_tuned && run_is_loaded(control))
+        tuner_write(line);
     if (request.speed > 0)
         control->slow_motion = request.speed;
     if (request.pause || request.play)
@@ -127,6 +131,7 @@ static void run_window_frame(stepper *steps, prompt *input, double seconds)
         timeline_reload(line);
     while (steps->options->console && !stepper_is_over(steps) && read_line(input, 0))
         continue;
+    console_serve_window(&input->console);
     if (control->mode == RUN_INTERACTIVE)
         obey_overlays(line, seconds);
     if (!run_is_paused(control) && !stepper_is_over(steps))

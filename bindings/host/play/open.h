@@ -6,3 +6,4 @@
 void open_game(lua_State *L);
 void open_storage(lua_State *L);
 void open_tests(lua_State *L);
+void open_tuning(lua_State *L);

@@ -84,6 +84,8 @@ static bool load_replay(run *self, sn_error *error)
 {
     if (!record_file_read(&self->replay, self->options->replay, error))
         return false;
+    if (sn_journal_has_tunings(&self->replay.journal))
+        script_host_make_live(self->instance->scripts);
     input_log_start_replay(&self->inputs, &self->replay, self->options->replay);
     if (self->options->seed == NOT_GIVEN)
         self->instance->seed = self->replay.seed;
@@ -172,6 +174,7 @@ static void destroy_pieces(run *self)
 {
     if (self->supervisor)
         self->supervisor->timeline = NULL;
+    echo_to_console(NULL);
     display_close(&self->display);
     sn_journal_free(&self->inputs.journal);
     sn_history_destroy(self->timeline.history);
@@ -191,6 +194,7 @@ static exit_code play_in_mode(const game_files *files, const options *given, run
         return EXIT_ERROR;
     }
     connect_pieces(&self, mode);
+    echo_to_console(self.instance->game.overlays);
     sn_on_interrupt(on_interrupt);
     bool prepared = prepare(&self, &error);
     if (!prepared)

@@ -2,14 +2,17 @@
 // calls only those before it:
 //
 //   host          what scripts can read and set in the program that runs them
+//   tunables      sinew.tune
 //   tick          the stages of one tick
 //   instance      the simulation and its Lua state
+//   tuning        bringing tuned values into the game
 //   display       the window and the renderer
 //   input_log     the journal of inputs, with the replay and the recording
 //   run_control   whether the game is loaded or paused, and what an error does to it
 //   timeline      starting, advancing, seeking and reloading
 //   frames        drawing, with the errors of sinew.draw dealt with
 //   stepper       how many ticks to run, and when to stop
+//   tuner         the developer's changes to tuned values, and writing them into the source
 //   console       Lua and commands, one line at a time
 //   loop          the main loops
 #pragma once

@@ -3,8 +3,10 @@
 #include <string.h>
 
 #include "core/assert.h"
+#include "core/hash.h"
 #include "core/system.h"
 #include "host/play/tick.h"
+#include "host/play/tuning.h"
 #include "host/reload/reload.h"
 #include "host/report.h"
 #include "platform/terminal.h"
@@ -72,6 +74,7 @@ static bool run_tick(timeline *self, problem *error)
         problem_take(error, running->L);
         return false;
     }
+    tuning_catch_up(self->instance, &self->inputs->journal);
     running->host->profile.history_ms = (float)(1000 * (kept - start));
     if (self->history) {
         running->host->profile.history_bytes = sn_snapshot_store_bytes(self->instance->snapshots);
@@ -86,6 +89,8 @@ static bool run_silently_to(timeline *self, uint64_t tick, problem *error)
 {
     bool succeeded = true;
     self->instance->game.silent = true;
+    tuning_catch_up(self->instance,
+                    &self->inputs->journal); // a snapshot may be older than a change at its tick
     while (succeeded && timeline_tick(self) < tick && !sn_interrupted())
         succeeded = run_tick(self, error);
     self->instance->game.silent = false;
@@ -100,9 +105,12 @@ static bool apply_files(timeline *self, reload_source source, problem *outcome)
         *outcome = (problem){.text = "there is not enough memory to reload safely"};
         return false;
     }
+    tuning_note_save(self->instance);
     bool applied = reload_apply(self->instance->game.L, source);
     problem_take(outcome, self->instance->game.L);
-    if (!applied)
+    if (applied)
+        tuning_drop_unused(self->instance);
+    else
         sn_snapshot_restore(self->instance->snapshots, before);
     sn_snapshot_release(self->instance->snapshots, before);
     return applied;
@@ -280,6 +288,7 @@ static bool start(timeline *self)
     problem error;
     if (loaded) {
         begin_history(self);
+        tuning_catch_up(self->instance, &self->inputs->journal);
         player_discard(self->player);
         run_dismiss_error(self->control);
         notice_end_of_replay(self);
@@ -308,6 +317,8 @@ bool timeline_restart(timeline *self)
         return start(self);
     sn_journal old_journal = self->inputs->journal;
     self->inputs->journal = (sn_journal){0};
+    if (run_is_loaded(self->control))
+        tunables_hand_on(self->instance->host.tunables, &self->inputs->journal);
     bool started = start(self);
     sn_journal_free(started ? &old_journal : &self->inputs->journal);
     if (!started)
@@ -373,4 +384,26 @@ void timeline_reload(timeline *self)
 {
     if (run_is_loaded(self->control) ? apply_saved_files(self) : timeline_restart(self))
         run_resume(self->control);
+}
+
+// Tuned values
+
+bool timeline_tune(timeline *self, const sn_tuning *change)
+{
+    problem outcome;
+    bool changed = tuning_change(self->instance, &self->inputs->journal, change, &outcome);
+    uint64_t warnings = sn_hash_string(0, outcome.text);
+    if (!changed) {
+        report("\"%s\" stays as it was: %s", change->name, outcome.text);
+        outcome.text[strcspn(outcome.text, "\n")] = '\0';
+        sn_overlays_toast(overlays_of(self), outcome.text);
+        return false;
+    }
+    if (outcome.text[0] && warnings != self->tuning_warnings)
+        show_report(self, outcome.text);
+    self->tuning_warnings = warnings;
+    if (self->history)
+        sn_history_forget_after(self->history, timeline_tick(self));
+    input_log_amend(self->inputs, timeline_tick(self));
+    return true;
 }

@@ -29,7 +29,8 @@ typedef struct timeline {
     heap_state heap;
     uint64_t last_edit; // the tick at whose start history last kept a heap that was not as played
     bool is_abandoning; // a tick or a loading that fails has been cut short on purpose, and is not reported
-    sn_pull pull;       // while the mouse drags a body
+    uint64_t tuning_warnings; // a hash of the last, so that dragging a slider does not repeat them
+    sn_pull pull;             // while the mouse drags a body
 } timeline;
 
 static inline uint64_t timeline_tick(const timeline *self)
@@ -65,6 +66,9 @@ void timeline_load_again(timeline *self);
 
 // Applies the files that have been saved, all or none of them.
 void timeline_reload(timeline *self);
+
+// Changes a value of sinew.tune from this tick on. The recorded input plays on. False if the game refuses it.
+bool timeline_tune(timeline *self, const sn_tuning *change);
 
 // Call it before changing the heap between ticks, as a console line does, so that history keeps the change.
 void timeline_note_edit(timeline *self);

@@ -12,7 +12,7 @@ typedef struct input_route {
     bool listening; // false while paused or replaying, when the player only notes what is held
 } input_route;
 
-// Takes every event that is waiting. Alt-Enter toggles full screen.
+// Takes the events that are waiting, up to one that gives the console a wish. Alt-Enter toggles full screen.
 void window_input_read(sn_window *window, sn_events *events, const input_route *route);
 
 // Tells the player of the window's size if it has not heard: SDL sends no event for the size that a window

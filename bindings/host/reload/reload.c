@@ -11,7 +11,7 @@
 #include "model/model.h"
 #include "support/assets.h"
 
-static const char RELOADER_KEY = 0;
+static const char RELOADER_KEY = 0, REQUIRE_KEY = 1;
 
 enum { ENVIRONMENT = 1, MODULES };
 
@@ -81,6 +81,8 @@ void reload_install(lua_State *L)
     lua_pushcclosure(L, require_part, 2);
     lua_pushvalue(L, -1);
     lua_setfield(L, environment, "require");
+    lua_pushvalue(L, -1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &REQUIRE_KEY);
 
     lua_pushliteral(L, "reload.reloader");
     lua_call(L, 1, 1);
@@ -169,4 +171,29 @@ void reload_push_window(lua_State *L, const char *name)
     }
     lua_copy(L, -1, result);
     lua_settop(L, result);
+}
+
+static int retune(lua_State *L)
+{
+    if (!push_reloader_function(L, "retune")) {
+        lua_pushliteral(L, "top levels cannot run again with this build of Lua: :restart");
+        return 1;
+    }
+    lua_pushstring(L, lua_touserdata(L, 1));
+    lua_call(L, 1, 1);
+    return 1;
+}
+
+bool reload_retune(lua_State *L, const char *name)
+{
+    lua_pushcfunction(L, retune);
+    lua_pushlightuserdata(L, (void *)name);
+    return script_call_hidden(L, 1, 1);
+}
+
+void reload_require(lua_State *L, const char *module)
+{
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &REQUIRE_KEY);
+    lua_pushstring(L, module);
+    lua_call(L, 1, 1);
 }

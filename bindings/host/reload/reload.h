@@ -34,3 +34,11 @@ bool reload_apply(lua_State *L, reload_source source);
 // Pushes a function whose upvalues are the file-level locals of the file with this name, such as "main.lua".
 // Pushes nil until its top level has returned, and in a game that does not reload. It may raise an error.
 void reload_push_window(lua_State *L, const char *name);
+
+// Runs again the top levels that have asked sinew.tune for this name, and applies the difference. It pushes
+// its warnings, which may be empty. On failure it returns false and pushes the message instead.
+bool reload_retune(lua_State *L, const char *name);
+
+// Pushes a module of scripts/, run with the reloader's own copy of the standard library. The state must be
+// live.
+void reload_require(lua_State *L, const char *module);

@@ -20,32 +20,43 @@ static const char *const OVERLAY_HELP[SN_OVERLAY_COUNT] = {
     "transitions, weights and parameters",
     "time, garbage and memory",
     "pause, step and rewind; with it shown:",
+    "sinew.tune's values; Enter writes them",
+    "Lua and commands; try :help",
 };
 
 static const char TIMELINE_HELP[] = "    P          pause or play\n"
                                     "    , .        one tick back or on; ten with Shift\n"
                                     "    - =        slower or faster\n"
                                     "    C          free camera: W A S D Q E, right drag\n"
-                                    "    click      inspect a body; drag to pull it\n"
-                                    "Alt+Enter      full screen";
+                                    "    click      inspect a body; drag to pull it";
 
-enum { HELP_COLUMNS = 57, HELP_ROWS = SN_OVERLAY_COUNT + 6 };
+enum { TIMELINE_HELP_ROWS = 5 };
+
+enum { HELP_COLUMNS = 59, HELP_ROWS = SN_OVERLAY_COUNT + TIMELINE_HELP_ROWS + 1 };
 
 void sn_overlay_help(const sn_overlays *overlays, sn_draw_list *list)
 {
     sn_rect panel = {0, 0, HELP_COLUMNS * SN_PEN_COLUMN + 2 * SN_PEN_MARGIN,
-                     HELP_ROWS * SN_PEN_ROW + SN_PEN_MARGIN};
+                     HELP_ROWS * SN_PEN_ROW + 2 * SN_PEN_MARGIN};
     panel.x = fmaxf((overlays->area.width - panel.width) / 2, 0);
     panel.y = fmaxf((overlays->area.height - panel.height) / 2, 0);
     sn_pen_panel(list, panel);
     float x = panel.x + SN_PEN_MARGIN, y = panel.y + SN_PEN_MARGIN;
     for (int i = 0; i < SN_OVERLAY_COUNT; i++) {
-        sn_pen_print(list, x, y, overlays->shown[i] ? SN_INK_GOOD : SN_INK_TEXT, "F%-2d %s", i + 1,
-                     sn_overlay_names[i]);
-        sn_pen_print(list, x + 15 * SN_PEN_COLUMN, y, SN_INK_DIM, "%s", OVERLAY_HELP[i]);
+        char key[8] = "`";
+        if (i != SN_OVERLAY_CONSOLE)
+            snprintf(key, sizeof key, "F%d", i + 1);
+        sn_pen_print(list, x, y, overlays->shown[i] ? SN_INK_GOOD : SN_INK_TEXT, "%s%-3s %s",
+                     overlays->needs_control[i] ? "Ctrl+" : "", key, sn_overlay_names[i]);
+        sn_pen_print(list, x + 17 * SN_PEN_COLUMN, y, SN_INK_DIM, "%s", OVERLAY_HELP[i]);
         y += SN_PEN_ROW;
+        if (i == SN_OVERLAY_TIMELINE) {
+            sn_pen_print(list, x + 2 * SN_PEN_COLUMN, y, SN_INK_DIM, "%s", TIMELINE_HELP);
+            y += TIMELINE_HELP_ROWS * SN_PEN_ROW;
+        }
     }
-    sn_pen_print(list, x, y, SN_INK_DIM, "%s", TIMELINE_HELP);
+    sn_pen_print(list, x, y, SN_INK_TEXT, "Alt+Enter");
+    sn_pen_print(list, x + 17 * SN_PEN_COLUMN, y, SN_INK_DIM, "full screen");
 }
 
 // Tabs, with which Lua indents tracebacks, have no glyph.

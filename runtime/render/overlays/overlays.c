@@ -10,9 +10,9 @@
 
 enum { MAX_LABELLED_CHARACTERS = 12 };
 
-const char *const sn_overlay_names[SN_OVERLAY_COUNT + 1] = {"help",   "shapes",    "bounds",   "contacts",
-                                                            "joints", "skeletons", "ik",       "motion",
-                                                            "states", "profile",   "timeline", NULL};
+const char *const sn_overlay_names[SN_OVERLAY_COUNT + 1] = {
+    "help",   "shapes", "bounds",  "contacts", "joints", "skeletons", "ik",
+    "motion", "states", "profile", "timeline", "tuning", "console",   NULL};
 
 sn_overlays *sn_overlays_create(void)
 {
@@ -39,20 +39,63 @@ void sn_overlays_show(sn_overlays *overlays, sn_overlay overlay, bool on)
         overlays->selection = (sn_selection){0};
         overlays->scrubbing = false;
     }
+    overlays->tuning.is_dragging &= on || overlay != SN_OVERLAY_TUNING;
     overlays->shown[overlay] = on;
 }
 
-static bool press_function_key(sn_overlays *overlays, const char *name)
+bool sn_overlays_is_shown(const sn_overlays *overlays, sn_overlay overlay)
 {
-    for (int overlay = 0; overlay < SN_OVERLAY_COUNT; overlay++) {
-        char key[16];
-        snprintf(key, sizeof key, "f%d", overlay + 1);
-        if (strcmp(name, key) == 0) {
-            sn_overlays_show(overlays, (sn_overlay)overlay, !overlays->shown[overlay]);
-            return true;
-        }
-    }
-    return false;
+    return overlays->shown[overlay];
+}
+
+// Returns SN_OVERLAY_COUNT for a key that is no overlay's.
+static sn_overlay overlay_of_key(const char *name)
+{
+    static const char *const KEYS[SN_OVERLAY_COUNT] = {"f1", "f2", "f3",  "f4",  "f5",  "f6", "f7",
+                                                       "f8", "f9", "f10", "f11", "f12", "`"};
+    sn_overlay overlay = name[0] == 'f' || name[0] == '`' ? 0 : SN_OVERLAY_COUNT;
+    while (overlay < SN_OVERLAY_COUNT && strcmp(name, KEYS[overlay]) != 0)
+        overlay++;
+    return overlay;
+}
+
+void sn_overlays_yield_key(sn_overlays *overlays, const char *name)
+{
+    sn_overlay overlay = overlay_of_key(name);
+    if (overlay == SN_OVERLAY_TUNING || overlay == SN_OVERLAY_CONSOLE)
+        overlays->needs_control[overlay] = true;
+}
+
+static bool toggle(sn_overlays *overlays, const char *name, bool with_control)
+{
+    sn_overlay overlay = overlay_of_key(name);
+    if (overlay == SN_OVERLAY_COUNT || (overlays->needs_control[overlay] && !with_control))
+        return false;
+    sn_overlays_show(overlays, overlay, !overlays->shown[overlay]);
+    overlays->key_types_nothing = overlay == SN_OVERLAY_CONSOLE;
+    return true;
+}
+
+bool sn_overlays_key(sn_overlays *overlays, const sn_key *key)
+{
+    bool is_typing = overlays->shown[SN_OVERLAY_CONSOLE];
+    overlays->key_types_nothing &= key->is_repeat;
+    if (key->shift && overlay_of_key(key->name) == SN_OVERLAY_CONSOLE) // a tilde
+        return is_typing;
+    if (!key->is_repeat && toggle(overlays, key->name, key->control || is_typing))
+        return true;
+    if (!is_typing)
+        return sn_tuning_has_pointer(overlays) && sn_tuning_key(overlays, key);
+    if (strcmp(key->name, "escape") == 0)
+        sn_overlays_show(overlays, SN_OVERLAY_CONSOLE, false);
+    else
+        sn_console_key(overlays, key);
+    return true;
+}
+
+bool sn_overlays_has_wish(const sn_overlays *overlays)
+{
+    return overlays->console.wish != SN_CONSOLE_NOTHING;
 }
 
 static void use_left_button(sn_overlays *overlays, bool down)
@@ -70,11 +113,16 @@ bool sn_overlays_button(sn_overlays *overlays, const char *name, bool down)
 {
     if (strcmp(name, "left_shift") == 0 || strcmp(name, "right_shift") == 0)
         overlays->shift = down;
-    if (down && press_function_key(overlays, name))
+    bool is_left = strcmp(name, "mouse:left") == 0, is_typing = overlays->shown[SN_OVERLAY_CONSOLE];
+    overlays->key_types_nothing &= down || overlay_of_key(name) != SN_OVERLAY_CONSOLE;
+    overlays->tuning.is_dragging &= down || !is_left;
+    if (down && sn_tuning_has_pointer(overlays) && (is_left || strcmp(name, "mouse:right") == 0)) {
+        sn_tuning_click(overlays, is_left);
         return true;
+    }
     if (!overlays->shown[SN_OVERLAY_TIMELINE])
-        return false;
-    if (strcmp(name, "mouse:left") == 0) {
+        return is_typing && strncmp(name, "mouse:", strlen("mouse:")) == 0;
+    if (is_left) {
         use_left_button(overlays, down);
         return true;
     }
@@ -87,25 +135,36 @@ bool sn_overlays_mouse_move(sn_overlays *overlays, float x, float y, float dx, f
     overlays->pointer = (sn_vec2){x, y};
     if (overlays->scrubbing)
         sn_timeline_scrub(overlays);
+    if (overlays->tuning.is_dragging)
+        sn_tuning_drag(overlays);
     if (overlays->camera.turning) {
         overlays->camera.turn_x += dx;
         overlays->camera.turn_y += dy;
     }
+    // The pointer is freed for these two, and a game that steers by it would spin.
+    if (overlays->shown[SN_OVERLAY_CONSOLE] || overlays->shown[SN_OVERLAY_TUNING])
+        return true;
     return overlays->shown[SN_OVERLAY_TIMELINE] &&
            (overlays->scrubbing || overlays->selection.held || overlays->camera.mode != SN_FREE_OFF);
 }
 
 bool sn_overlays_wheel(sn_overlays *overlays, float notches)
 {
-    if (overlays->camera.mode == SN_FREE_OFF)
+    if (sn_tuning_has_pointer(overlays))
+        sn_tuning_scroll(overlays, notches);
+    else if (overlays->shown[SN_OVERLAY_CONSOLE])
+        sn_console_scroll(overlays, notches);
+    else if (overlays->camera.mode != SN_FREE_OFF)
+        overlays->camera.dolly += notches;
+    else
         return false;
-    overlays->camera.dolly += notches;
     return true;
 }
 
 bool sn_overlays_wants_pointer(const sn_overlays *overlays)
 {
-    return overlays->shown[SN_OVERLAY_TIMELINE] || overlays->error.shown;
+    return overlays->shown[SN_OVERLAY_TIMELINE] || overlays->shown[SN_OVERLAY_TUNING] ||
+           overlays->shown[SN_OVERLAY_CONSOLE] || overlays->error.shown;
 }
 
 sn_overlays_request sn_overlays_update(sn_overlays *overlays, const sn_simulation *simulation,
@@ -186,7 +245,11 @@ void sn_overlays_draw(sn_overlays *overlays, sn_draw_list *list, const sn_simula
         sn_overlay_profile(overlays, &scene);
     if (overlays->shown[SN_OVERLAY_TIMELINE])
         sn_timeline_draw(overlays, list);
+    if (overlays->shown[SN_OVERLAY_TUNING])
+        sn_tuning_draw(overlays, list);
+    sn_notices_draw(overlays, list);
+    if (overlays->shown[SN_OVERLAY_CONSOLE])
+        sn_console_draw(overlays, list);
     if (overlays->shown[SN_OVERLAY_HELP])
         sn_overlay_help(overlays, list);
-    sn_notices_draw(overlays, list);
 }

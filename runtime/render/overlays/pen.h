@@ -24,6 +24,12 @@ static inline sn_line_style sn_pen_on_top(sn_color color, float width)
     return (sn_line_style){color, width, true};
 }
 
+static inline bool sn_rect_contains(sn_rect area, sn_vec2 point)
+{
+    return point.x >= area.x && point.x < area.x + area.width && point.y >= area.y &&
+           point.y < area.y + area.height;
+}
+
 // The points center + x cos(angle) + y sin(angle), from one angle to another.
 void sn_pen_arc(sn_draw_list *list, sn_vec3 center, sn_vec3 x, sn_vec3 y, float from, float to,
                 sn_line_style style);

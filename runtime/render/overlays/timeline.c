@@ -48,12 +48,6 @@ static sn_rect button_area(const sn_overlays *overlays, command which)
     return (sn_rect){x, panel.y + 8, COMMANDS[which].width, BUTTON_HEIGHT};
 }
 
-static bool contains(sn_rect area, sn_vec2 point)
-{
-    return point.x >= area.x && point.x < area.x + area.width && point.y >= area.y &&
-           point.y < area.y + area.height;
-}
-
 // Several presses may come in one frame, so each acts on what those before it asked for.
 static void seek(sn_overlays *overlays, int64_t tick, int64_t last)
 {
@@ -112,10 +106,10 @@ void sn_timeline_scrub(sn_overlays *overlays)
 
 bool sn_timeline_click(sn_overlays *overlays)
 {
-    if (!contains(panel_area(overlays), overlays->pointer))
+    if (!sn_rect_contains(panel_area(overlays), overlays->pointer))
         return false;
     for (command which = 0; which < COMMAND_COUNT; which++)
-        if (contains(button_area(overlays, which), overlays->pointer))
+        if (sn_rect_contains(button_area(overlays, which), overlays->pointer))
             run(overlays, which);
     overlays->scrubbing = overlays->pointer.y >= slider_area(overlays).y;
     if (overlays->scrubbing)
@@ -150,7 +144,7 @@ static void draw_button(const sn_overlays *overlays, sn_draw_list *list, command
     bool lit = paused || (which == FREE_CAMERA && overlays->camera.mode != SN_FREE_OFF);
     sn_draw_rect(list, area, 4,
                  lit ? sn_rgb(0x1f6fa8)
-                     : (sn_color){1, 1, 1, contains(area, overlays->pointer) ? 0.24f : 0.12f});
+                     : (sn_color){1, 1, 1, sn_rect_contains(area, overlays->pointer) ? 0.24f : 0.12f});
     sn_text_style style = sn_pen_text_style(list, SN_INK_TEXT);
     style.align = SN_ALIGN_CENTER;
     const char *label = paused ? "play P" : COMMANDS[which].label;

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "render/overlays.h"
+#include "render/overlays/line_editor.h"
 #include "render/overlays/pen.h"
+#include "render/overlays/scrollback.h"
 
 #include <sinew/animation/clip_set.h>
 #include <sinew/simulation/simulation.h>
@@ -53,12 +55,34 @@ typedef struct sn_selection {
     float depth; // of that point, along the view
 } sn_selection;
 
+typedef struct sn_console {
+    sn_line_editor editor;
+    sn_scrollback lines;
+    int rows_back; // how far it is scrolled
+    sn_console_wish wish;
+    char asked[SN_CONSOLE_LINE_SIZE]; // the text of the wish
+} sn_console;
+
+typedef struct sn_tuning_row {
+    sn_tunable tunable;
+    bool is_changed; // and the main loop has yet to hear
+} sn_tuning_row;
+
+typedef struct sn_tuning_panel {
+    sn_tuning_row rows[SN_MAX_TUNABLES];
+    int count, scrolled;
+    bool is_dragging;
+    int dragged_row, dragged_part;
+} sn_tuning_panel;
+
 struct sn_overlays {
     bool shown[SN_OVERLAY_COUNT];
     sn_rect area; // of the last picture
     sn_view view; // likewise
     sn_vec2 pointer;
     bool shift;
+    bool needs_control[SN_OVERLAY_COUNT]; // the game has its own use for the key
+    bool key_types_nothing;               // the key that is down has opened or closed the console
 
     sn_playback playback;
     sn_overlays_request request; // gathered since the last frame
@@ -68,6 +92,8 @@ struct sn_overlays {
 
     sn_free_camera camera;
     sn_selection selection;
+    sn_console console;
+    sn_tuning_panel tuning;
 
     sn_trail_tick trails[SN_TRAIL_TICKS];       // by tick, modulo the length
     sn_tick_profile profiles[SN_PROFILE_TICKS]; // by count, likewise
@@ -122,6 +148,20 @@ void sn_free_camera_update(sn_overlays *overlays, float seconds);
 // selection.c
 void sn_selection_update(sn_overlays *overlays, const sn_simulation *simulation);
 void sn_selection_draw(const sn_selection *selection, const sn_scene *scene);
+
+// console.c
+sn_rect sn_console_area(const sn_overlays *overlays); // of no height while it is closed
+void sn_console_key(sn_overlays *overlays, const sn_key *key);
+void sn_console_scroll(sn_overlays *overlays, float notches);
+void sn_console_draw(sn_overlays *overlays, sn_draw_list *list);
+
+// tuning_panel.c. Keys, clicks and the wheel are for it while it has the pointer.
+bool sn_tuning_has_pointer(const sn_overlays *overlays);
+bool sn_tuning_key(sn_overlays *overlays, const sn_key *key);
+void sn_tuning_click(sn_overlays *overlays, bool is_left);
+void sn_tuning_drag(sn_overlays *overlays);
+void sn_tuning_scroll(sn_overlays *overlays, float notches);
+void sn_tuning_draw(const sn_overlays *overlays, sn_draw_list *list);
 
 // notices.c
 void sn_overlay_help(const sn_overlays *overlays, sn_draw_list *list);

@@ -9,7 +9,7 @@ static sn_input_event next_of_type(sn_events *events, sn_input_event_type type)
     sn_input_event event = {0};
     // SDL reads devices once a frame, and the frame in progress has to be drained first.
     for (int frame = 0; frame < 2; frame++)
-        while (sn_events_poll(events, &event))
+        while (sn_events_poll(events, &event, &(sn_stroke){0}))
             if (event.type == type)
                 return event;
     fail_msg("no event of type %d came", type);
@@ -20,7 +20,7 @@ TEST(a_controller_is_plugged_in_played_and_unplugged)
 {
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
     sn_events *events = sn_events_open();
-    for (sn_input_event real; sn_events_poll(events, &real);) {
+    for (sn_input_event real; sn_events_poll(events, &real, &(sn_stroke){0});) {
     }
     int device = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
                                            SDL_CONTROLLER_BUTTON_MAX, 0);
@@ -48,16 +48,18 @@ TEST(a_controller_is_plugged_in_played_and_unplugged)
     sn_events_close(events);
 }
 
-TEST(a_held_key_is_pressed_once)
+TEST(a_held_key_is_pressed_once_and_then_repeats)
 {
     sn_events *events = sn_events_open();
     for (Uint8 repeat = 0; repeat < 3; repeat++)
         SDL_PushEvent(
             &(SDL_Event){.key = {.type = SDL_KEYDOWN, .repeat = repeat, .keysym = {SDL_SCANCODE_W}}});
-    int presses = 0;
-    for (sn_input_event event; sn_events_poll(events, &event);)
-        presses += event.type == SN_INPUT_PRESS && event.control == SDL_SCANCODE_W;
-    assert_int_equal(presses, 1);
+    int presses[2] = {0};
+    sn_stroke stroke;
+    for (sn_input_event event; sn_events_poll(events, &event, &stroke);)
+        presses[stroke.is_repeat] += event.type == SN_INPUT_PRESS && event.control == SDL_SCANCODE_W;
+    assert_int_equal(presses[false], 1);
+    assert_int_equal(presses[true], 2);
     sn_events_close(events);
 }
 
@@ -82,7 +84,7 @@ TEST(sdl_is_shut_down_by_the_last_to_close)
 int main(void)
 {
     return RUN_TESTS(cmocka_unit_test(a_controller_is_plugged_in_played_and_unplugged),
-                     cmocka_unit_test(a_held_key_is_pressed_once),
+                     cmocka_unit_test(a_held_key_is_pressed_once_and_then_repeats),
                      cmocka_unit_test(a_wheel_that_the_system_flips_is_turned_back),
                      cmocka_unit_test(sdl_is_shut_down_by_the_last_to_close));
 }

@@ -169,12 +169,12 @@ TEST(the_timelines_keys_are_the_games_until_it_is_shown)
 {
     bench self = open_bench(SN_OVERLAY_HELP);
     assert_false(sn_overlays_button(self.overlays, "-", true));
-    assert_false(sn_overlays_button(self.overlays, "f12", true));
-    assert_true(sn_overlays_button(self.overlays, "f11", true));
+    assert_false(sn_overlays_key(self.overlays, &(sn_key){"f13"}));
+    assert_true(sn_overlays_key(self.overlays, &(sn_key){"f11"}));
     for (int i = 0; i < 2; i++)
         assert_true(sn_overlays_button(self.overlays, "-", true));
     assert_near(frame(&self).speed, 0.25, 0);
-    sn_overlays_button(self.overlays, "f11", true);
+    sn_overlays_key(self.overlays, &(sn_key){"f11"});
     assert_near(frame(&self).speed, 1, 0);
     close_bench(&self);
 }

@@ -21,6 +21,8 @@ static void play_moment(sn_journal *journal, sn_recorder *recorder, uint64_t mom
         sn_journal_add_value(journal, moment, "storage:best", "12", 2);
     if (moment % 5 == 0)
         sn_journal_add_pull(journal, moment, &(sn_pull){.body = {3, 1}, .target = {1, 2, 3}});
+    if (moment % 3 == 0)
+        sn_journal_add_tuning(journal, moment, &(sn_tuning){"tint", {SN_TUNED_RGB, {1, 0.5, 0}}});
     sn_journal_set_digest(journal, moment, sn_digest_of(sn_random_bits(random)));
     sn_recorder_add(recorder, journal, moment);
 }
@@ -145,11 +147,36 @@ TEST(malformed_entries_are_refused)
     assert_int_equal(journal.entries.size, 0);
 }
 
+TEST(a_malformed_tuning_is_refused)
+{
+    static const struct {
+        const char *bytes;
+        size_t size;
+    } MALFORMED[] = {
+        {"\0\0", 2},                       // no name
+        {"a", 1},                          // a name with no end
+        {"a\0\5", 3},                      // no such kind
+        {"a\0\1\0", 4},                    // a number cut short
+        {"a\0\0\0", 4},                    // a byte too many
+        {"a\0\1\0\0\0\0\0\0\xf8\x7f", 11}, // not a number
+        {"a\0\2\0\0\0\0\0\0\0\x40", 11},   // a boolean of 2
+    };
+    sn_journal journal = {0};
+    for (size_t i = 0; i < sizeof MALFORMED / sizeof *MALFORMED; i++) {
+        sn_reader stored = {(const uint8_t *)MALFORMED[i].bytes, MALFORMED[i].size};
+        assert_false(sn_journal_add_stored(&journal, 0, SN_ENTRY_TUNING, stored));
+    }
+    assert_true(
+        sn_journal_add_stored(&journal, 0, SN_ENTRY_TUNING, (sn_reader){(const uint8_t *)"a\0\0", 3}));
+    sn_journal_free(&journal);
+}
+
 int main(void)
 {
     return RUN_TESTS(cmocka_unit_test(a_recording_holds_the_timeline_that_was_played_last),
                      cmocka_unit_test(every_beginning_of_a_recording_is_usable_once_the_game_has_loaded),
                      cmocka_unit_test(no_flipped_bit_goes_unnoticed),
                      cmocka_unit_test(values_come_back_once_each_in_the_order_asked),
-                     cmocka_unit_test(malformed_entries_are_refused));
+                     cmocka_unit_test(malformed_entries_are_refused),
+                     cmocka_unit_test(a_malformed_tuning_is_refused));
 }
