@@ -10,6 +10,7 @@
 #include "host/reload/native.h"
 #include "model/model.h"
 #include "support/assets.h"
+#include "support/hooks.h"
 
 static const char RELOADER_KEY = 0, REQUIRE_KEY = 1;
 
@@ -157,6 +158,7 @@ bool reload_apply(lua_State *L, reload_source source)
     lua_pushcfunction(L, apply);
     lua_pushboolean(L, source == RELOAD_SAVED);
     bool applied = script_call_hidden(L, 1, 1);
+    hooks_set_call_recorder(NULL); // the watchdog stops a top level with no chance to clean up
     sources_end_trial(sources_of(L), applied);
     models_end_reload(L, applied);
     return applied;
