@@ -49,7 +49,8 @@ function posture.new(character)
   local self = { lean = vec3(), lean_rate = vec3(), dip = 0, dip_rate = 0 }
   character:on("pose", function(_, pose) apply(self, character, pose) end)
   character:on("land", function(_, speed)
-    if character.state ~= "land" then self.dip_rate = DIP_SHARE * speed end
+    -- From a standing jump, the landing has a clip of its own.
+    if character.walk_velocity:length() > 0.5 then self.dip_rate = DIP_SHARE * speed end
   end)
   return self
 end

@@ -10,7 +10,9 @@ static const float TERMINAL_SPEED = 100; // m/s
 static const float MIN_LIFT_SPEED = 1e-3f; // m/s
 static const float STEP_SMOOTHING = 0.1f;  // seconds
 static const float STUCK_DEPTH = 0.6f;     // of the radius: any deeper in the level, it looks for room nearby
-static const float TOUCH_MARGIN = 0.04f;   // of the radius
+static const float PUSH_GAIN =
+    4; // how many times its own speed a slanted body may push the capsule along a wall
+static const float TOUCH_MARGIN = 0.04f; // of the radius
 
 enum { MAX_LOOSE_SURFACES = 16 };
 
@@ -255,6 +257,20 @@ void sn_note_obstacle(sn_controller *controller, const sn_mover *mover)
         controller->obstacle = (sn_crusher){deepest.on->body, deepest.point, deepest.normal};
 }
 
+// For when a body has been created or teleported deep into the capsule.
+static void break_free(sn_controller *controller, const sn_environment *env, const sn_figure *figure,
+                       sn_mover *mover, sn_surroundings *around)
+{
+    if (sn_mover_depth(mover) > STUCK_DEPTH * mover->shape->radius) {
+        float reach = controller->standing_height;
+        sn_gather_around(controller, env, figure,
+                         reach + sn_vec3_distance(mover->position, figure->transform.position), around);
+        if (sn_mover_escape(mover, reach))
+            return;
+    }
+    sn_note_obstacle(controller, mover);
+}
+
 // Its own move, once the level has made its. Returns the velocity that it would have had with nothing in the
 // way.
 static sn_vec3 advance(sn_controller *controller, const sn_environment *env, const sn_figure *figure,
@@ -289,11 +305,6 @@ static sn_vec3 advance(sn_controller *controller, const sn_environment *env, con
         mover->blocked = true;
     else
         sn_mover_move(mover, move);
-    if (is_crushed)
-        controller->obstacle = controller->squeeze.crushers[0];
-    else if (mover->blocked && !(sn_mover_depth(mover) > STUCK_DEPTH * mover->shape->radius &&
-                                 sn_mover_escape(mover, mover->shape->radius)))
-        sn_note_obstacle(controller, mover);
 
     sn_vec3 drift = controller->knockback;
     if (!sn_footing_is_ground(&controller->footing))
@@ -323,10 +334,17 @@ bool sn_controller_move(sn_controller *controller, const sn_environment *env, sn
 
     sn_surroundings_query query = sn_query_around(
         controller, figure,
-        2 * distance +
+        sn_maxf(2, controller->shape.max_gradient) * distance +
             sn_maxf(controller->shape.step_height + 0.1f * controller->shape.radius, order->reach));
     query.dt = dt;
     sn_surroundings_gather(around, env->world, &query);
+    sn_mover mover = sn_controller_mover(controller, figure, around);
+    float level_motion = sn_level_motion(&mover);
+    if (level_motion > 0) {
+        query.bounds =
+            sn_aabb_grow(query.bounds, PUSH_GAIN * sn_minf(level_motion, sn_mover_reach(mover.shape)));
+        sn_surroundings_gather(around, env->world, &query);
+    }
     if ((around->wants | figure->identity.wants) & SN_WANT_FILTER) {
         if (!order->may_filter)
             return false;
@@ -336,11 +354,15 @@ bool sn_controller_move(sn_controller *controller, const sn_environment *env, sn
     }
 
     ride(controller, figure, motion, dt, around);
-    sn_mover mover = sn_controller_mover(controller, figure, around);
+    mover.footing = controller->footing;
     sn_yield_to_level(&controller->squeeze, &mover, around, controller->carried);
     if (controller->squeeze.is_held)
         controller->carried = controller->ground_velocity = SN_VEC3_ZERO;
     sn_vec3 intended = advance(controller, env, figure, order, &mover);
+    if (controller->squeeze.count > 0)
+        controller->obstacle = controller->squeeze.crushers[0];
+    else if (mover.blocked)
+        break_free(controller, env, figure, &mover, around);
     respond(controller, env, &mover);
 
     figure->transform.position = sn_inside_world(mover.position);

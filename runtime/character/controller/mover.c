@@ -268,11 +268,18 @@ static bool is_walled_off(const sn_mover *mover, const sn_mover_shape *was, sn_v
     return false;
 }
 
-// A push out of a deep overlap can be longer than a stride, and so reach the far side of something else.
+static bool is_in_known_space(const sn_mover *mover, sn_vec3 feet)
+{
+    sn_vec3 half = sn_v3(mover->shape->radius, 0.5f * mover->shape->height, mover->shape->radius);
+    return sn_aabb_contains(mover->around->bounds, sn_aabb_around(sn_mover_center(mover->shape, feet), half));
+}
+
+// A step up, or a push out of a deep overlap, can be longer than a stride, and so reach the far side of
+// something else.
 static bool would_tunnel(const sn_mover *mover, sn_vec3 feet)
 {
     return sn_vec3_distance(mover->position, feet) > 1.1f * STRIDE * mover->shape->radius &&
-           is_walled_off(mover, mover->shape, mover->position, feet);
+           (!is_in_known_space(mover, feet) || is_walled_off(mover, mover->shape, mover->position, feet));
 }
 
 static void note_push(sn_mover *mover, sn_vec3 push)
@@ -368,7 +375,7 @@ static bool try_stride(sn_mover *mover, sn_vec3 move, bool may_step)
         if (clear && feet.y <= height)
             break;
     }
-    if (!sn_vec3_equal(pushed, SN_VEC3_ZERO) && would_tunnel(mover, feet))
+    if ((feet.y > mover->position.y || !sn_vec3_equal(pushed, SN_VEC3_ZERO)) && would_tunnel(mover, feet))
         return false;
     arrive(mover, feet, footing);
     note_push(mover, pushed);
@@ -544,11 +551,15 @@ bool sn_mover_give_way(sn_mover *mover)
     if (is_clear(mover))
         return true;
     sn_mover moved = *mover;
-    if (sn_footing_is_ground(&mover->footing) && take_stride(&moved, SN_VEC3_ZERO) && is_clear(&moved)) {
-        *mover = moved;
-        return true;
+    if (!(sn_footing_is_ground(&mover->footing) && take_stride(&moved, SN_VEC3_ZERO) && is_clear(&moved))) {
+        moved = *mover;
+        if (!float_clear(&moved, false) && !float_clear(&moved, true))
+            return false;
     }
-    return float_clear(mover, false) || float_clear(mover, true);
+    if (!is_in_known_space(&moved, moved.position))
+        return false;
+    *mover = moved;
+    return true;
 }
 
 bool sn_mover_make_room(sn_mover *mover, const sn_mover_shape *smaller, float leeway)

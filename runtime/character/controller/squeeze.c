@@ -81,8 +81,10 @@ static void yield_once(sn_squeeze *squeeze, sn_mover *mover, sn_surroundings *ar
         }
         sn_skip_crushers(squeeze, around);
         squeeze->is_held = deepest.normal.y >= mover->shape->min_ground_y;
-        if (squeeze->is_held)
+        if (squeeze->is_held) {
+            mover->position = before;
             return;
+        }
         // It still takes what room there is.
         sn_mover_move(mover,
                       sn_squeezed_move(squeeze, sn_vec3_scale(sn_flat(deepest.normal), -deepest.distance)));
@@ -97,6 +99,27 @@ static float motion_near(const sn_mover *mover, const sn_neighbour *neighbour)
     float turn = 2 * sn_vec3_length(sn_quat_vector(sn_quat_relative(from.rotation, to.rotation)));
     return sn_vec3_distance(center, sn_transform_point(to, sn_transform_unpoint(from, center))) +
            0.5f * mover->shape->height * turn;
+}
+
+float sn_level_motion(const sn_mover *mover)
+{
+    const sn_surroundings *around = mover->around;
+    float fastest = 0;
+    for (const sn_neighbour *other = around->neighbours; other < around->neighbours + around->count; other++)
+        if (other->type == SN_BODY_KINEMATIC &&
+            !sn_handle_equal(other->body.handle, mover->footing.body.handle))
+            fastest = sn_maxf(fastest, motion_near(mover, other));
+    return fastest;
+}
+
+static bool may_be_pushed(const sn_mover *mover, bool is_carried)
+{
+    const sn_surroundings *around = mover->around;
+    for (const sn_neighbour *other = around->neighbours; other < around->neighbours + around->count; other++)
+        if ((other->type == SN_BODY_KINEMATIC || (other->type == SN_BODY_STATIC && is_carried)) &&
+            !sn_handle_equal(other->body.handle, mover->footing.body.handle))
+            return true;
+    return false;
 }
 
 static void place_kinematic_bodies(sn_surroundings *around, float dt, float share)
@@ -119,23 +142,13 @@ void sn_yield_to_level(sn_squeeze *squeeze, sn_mover *mover, sn_surroundings *ar
     if (squeeze->is_held)
         return;
 
-    float fastest = 0;
-    bool may_be_pushed = false;
-    for (const sn_neighbour *other = around->neighbours; other < around->neighbours + around->count;
-         other++) {
-        if (other->type == SN_BODY_DYNAMIC || sn_handle_equal(other->body.handle, mover->footing.body.handle))
-            continue;
-        may_be_pushed |= other->type == SN_BODY_KINEMATIC || !sn_vec3_equal(carried, SN_VEC3_ZERO);
-        if (other->type == SN_BODY_KINEMATIC)
-            fastest = sn_maxf(fastest, motion_near(mover, other));
-    }
-    if (!may_be_pushed) {
+    if (!may_be_pushed(mover, !sn_vec3_equal(carried, SN_VEC3_ZERO))) {
         mover->position = sn_vec3_add(mover->position, carried);
         return;
     }
 
     // The level moves in strides too, so that no surface gets past the capsule's axis unseen.
-    int strides = sn_mover_strides(mover->shape, fastest + sn_vec3_length(carried));
+    int strides = sn_mover_strides(mover->shape, sn_level_motion(mover) + sn_vec3_length(carried));
     // A fast body may have reached the capsule before it was seen, so its place at the start is taken too.
     for (int i = strides > 1 ? 0 : 1; i <= strides && !squeeze->is_held; i++) {
         if (strides > 1)

@@ -17,6 +17,9 @@ typedef struct sn_squeeze {
     bool is_held; // by a crusher under its feet: it cannot move at all
 } sn_squeeze;
 
+// The farthest that a kinematic body other than its ground moves near the capsule in this tick, in metres.
+float sn_level_motion(const sn_mover *mover);
+
 // Takes the mover through one tick of the level's motion, in which its ground carries it by `carried`.
 // Crushers are dropped from `around`, which must be the mover's, until they have let go.
 void sn_yield_to_level(sn_squeeze *squeeze, sn_mover *mover, sn_surroundings *around, sn_vec3 carried);

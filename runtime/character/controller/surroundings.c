@@ -73,6 +73,7 @@ void sn_surroundings_gather(sn_surroundings *around, const sn_world *world,
                             const sn_surroundings_query *query)
 {
     around->world = world;
+    around->bounds = query->bounds;
     around->dt = query->dt;
     around->count = 0;
     sn_query_filter filter = sn_default_query_filter();

@@ -8,7 +8,8 @@ enum { SN_MAX_NEIGHBOURS = 256, SN_MAX_SURFACES_OF_BODY = 16 };
 
 typedef struct sn_surroundings {
     const sn_world *world;
-    float dt; // seconds ahead at which kinematic bodies are seen
+    sn_aabb bounds; // nothing is known of what is outside
+    float dt;       // seconds ahead at which kinematic bodies are seen
     int count;
     uint32_t wants;                             // of all the neighbours together
     sn_neighbour neighbours[SN_MAX_NEIGHBOURS]; // by body index

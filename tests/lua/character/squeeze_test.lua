@@ -195,3 +195,54 @@ sinew.test("whatever its pose, it goes limp on its own side of a wall", function
     clear()
   end
 end)
+
+local function any_turn() return quat.euler(between(0, 7), between(0, 7), between(0, 7)) end
+
+sinew.test("nothing that moves in a closed room gets anyone out of it", function(t)
+  for _ = 1, 30 do
+    local height = between(1.85, 4)
+    sheet(vec3(), quat())
+    sheet(vec3(0, height, 0), quat.axis_angle({ 1, 0, 0 }, math.pi))
+    for _, way in ipairs{ vec3(1, 0, 0), vec3(-1, 0, 0), vec3(0, 0, 1), vec3(0, 0, -1) } do wall(way, 2) end
+    local heroes, walks, blocks = { stage.hero(), stage.hero{ position = { 1, 0, 1 } } }, {}, {}
+    for i = 1, 3 do
+      local type = ({ "kinematic", "kinematic", "teleported", "dynamic" })[math.random(4)]
+      local body = physics.body{ type = type == "teleported" and "static" or type, mass = 3000, gravity_scale = 0,
+                                 shape = physics.box(between(0.05, 3), between(0.05, 3), between(0.05, 3)),
+                                 position = any_turn() * vec3(0, 0, 4),
+                                 rotation = math.random(2) == 1 and any_turn() or nil }
+      blocks[i] = { body = body, speed = 20 ^ math.random(), goal = vec3(),
+                    spin = quat.axis_angle(any_way(), math.random(0, 1) * between(0, 0.08)) }
+    end
+    for tick = 1, 400 do
+      for _, block in ipairs(blocks) do
+        local body, step = block.body, block.speed / 60
+        if body.position:distance(block.goal) < step then block.goal = any_turn() * vec3(0, 0, 3) + vec3(0, 1, 0) end
+        local way = (block.goal - body.position):normalized()
+        if body.type == "kinematic" then
+          body:move_to(body.position + way * step, block.spin * body.rotation)
+        elseif body.type == "static" then
+          body.position, body.rotation = body.position + way * step, block.spin * body.rotation
+        else
+          body.velocity = way * block.speed
+        end
+      end
+      for i, hero in ipairs(heroes) do
+        if tick % 25 == 1 then
+          walks[i] = any_way() * between(0, 8)
+          hero.crouch = math.random(3) == 1 and between(0.7, 1.5)
+          if hero.grounded and math.random(2) == 1 then hero:jump(between(2, 12)) end
+        end
+        hero:move(walks[i])
+      end
+      t:step()
+      for _, hero in ipairs(heroes) do
+        local feet = hero.position
+        at_most(math.max(math.abs(feet.x), math.abs(feet.z)), 1.72, "its distance from the middle")
+        at_least(feet.y, -0.02, "its feet")
+        at_most(feet.y + (hero.crouched and 0.7 or hero.height), height + 0.02, "its head")
+      end
+    end
+    clear()
+  end
+end)
