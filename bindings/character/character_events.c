@@ -25,7 +25,7 @@ static void tell_character(lua_State *L, const sn_character_event *event)
     int self = lua_gettop(L);
     push_collider(L, event->other, event->other_owner);
     if (begins)
-        push_contact(L, event->point, event->normal, event->speed, event->impulse);
+        push_contact(L, event->point, event->normal, event->speed, event->impulse, event->other_part, 0);
     if (begins && !sn_owner_is_capsule(event->body_owner)) {
         push_body(L, event->body, event->body_owner);
         lua_setfield(L, -2, "limb");
@@ -43,7 +43,8 @@ static void tell_other_body(lua_State *L, const sn_character_event *event)
     int self = lua_gettop(L);
     push_character(L, event->character);
     if (begins)
-        push_contact(L, event->point, sn_vec3_negate(event->normal), event->speed, event->impulse);
+        push_contact(L, event->point, sn_vec3_negate(event->normal), event->speed, event->impulse, 0,
+                     event->other_part);
     object_emit(L, self, heard, begins ? 2 : 1);
 }
 

@@ -9,11 +9,13 @@
 #include "physics/body.h"
 #include "physics/joint.h"
 #include "physics/open.h"
+#include "physics/shape.h"
 #include "support/events.h"
 #include "support/game.h"
 #include "support/vectors.h"
 
-void push_contact(lua_State *L, sn_vec3 point, sn_vec3 normal, float speed, float impulse)
+void push_contact(lua_State *L, sn_vec3 point, sn_vec3 normal, float speed, float impulse, uint32_t part,
+                  uint32_t own_part)
 {
     lua_createtable(L, 0, 4);
     push_vec3(L, point);
@@ -24,6 +26,8 @@ void push_contact(lua_State *L, sn_vec3 point, sn_vec3 normal, float speed, floa
     lua_setfield(L, -2, "speed");
     lua_pushnumber(L, impulse);
     lua_setfield(L, -2, "impulse");
+    set_part(L, "part", part);
+    set_part(L, "own_part", own_part);
 }
 
 // Pushes the body, or nil, and returns whether it is alive and has a handler for the event.
@@ -49,7 +53,7 @@ static void tell_of_contact(lua_State *L, const sn_physics_event *event, bool is
         return;
     push_body(L, is_a ? event->b : event->a, is_a ? event->owner_b : event->owner_a);
     push_contact(L, event->point, is_a ? event->normal : sn_vec3_negate(event->normal), event->speed,
-                 event->impulse);
+                 event->impulse, is_a ? event->part_b : event->part_a, is_a ? event->part_a : event->part_b);
     object_emit(L, -3, BODY_CONTACT, 2);
 }
 
@@ -58,7 +62,7 @@ static void tell_of_impact(lua_State *L, const sn_physics_event *event)
     if (!push_listener(L, event->a, BODY_IMPACT))
         return;
     push_collider(L, event->b, event->owner_b);
-    push_contact(L, event->point, event->normal, event->speed, event->impulse);
+    push_contact(L, event->point, event->normal, event->speed, event->impulse, event->part_b, event->part_a);
     object_emit(L, -3, BODY_IMPACT, 2);
 }
 

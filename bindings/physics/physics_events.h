@@ -9,4 +9,5 @@
 void deliver_physics_events(lua_State *L);
 
 // Pushes the table that a "contact" handler is given. The normal points towards the handler's object.
-void push_contact(lua_State *L, sn_vec3 point, sn_vec3 normal, float speed, float impulse);
+void push_contact(lua_State *L, sn_vec3 point, sn_vec3 normal, float speed, float impulse, uint32_t part,
+                  uint32_t own_part);

@@ -1,4 +1,4 @@
-// physics.raycast, shapecast and overlap.
+// physics.raycast, raycast_all, shapecast and overlap.
 #include <sinew/character/cast.h>
 #include <sinew/character/ragdoll.h>
 #include <sinew/physics/query.h>
@@ -13,7 +13,7 @@
 #include "support/game.h"
 #include "support/vectors.h"
 
-enum { MAX_EXCEPTIONS = 1 << 16, USUAL_OVERLAPS = 64 };
+enum { MAX_EXCEPTIONS = 1 << 16, USUAL_RESULTS = 64 };
 
 #define LONGEST_CAST (4 * SN_MAX_COORDINATE)
 
@@ -78,12 +78,8 @@ static void read_filter(lua_State *L, int index, query *self)
         sn_world_prepare_queries(world_of(L));
 }
 
-static int return_hit(lua_State *L, bool found, const sn_query_hit *hit)
+static void push_hit(lua_State *L, const sn_query_hit *hit)
 {
-    if (!found) {
-        lua_pushnil(L);
-        return 1;
-    }
     lua_createtable(L, 0, 4);
     push_collider(L, hit->body, sn_body_owner(world_of(L), hit->body));
     lua_setfield(L, -2, "body");
@@ -93,6 +89,15 @@ static int return_hit(lua_State *L, bool found, const sn_query_hit *hit)
     lua_setfield(L, -2, "normal");
     lua_pushnumber(L, hit->distance);
     lua_setfield(L, -2, "distance");
+    set_part(L, "part", hit->part);
+}
+
+static int return_hit(lua_State *L, bool found, const sn_query_hit *hit)
+{
+    if (found)
+        push_hit(L, hit);
+    else
+        lua_pushnil(L);
     return 1;
 }
 
@@ -111,6 +116,28 @@ int physics_raycast(lua_State *L)
     read_filter(L, 4, &self);
     sn_query_hit hit;
     return return_hit(L, sn_world_raycast(self.world, origin, direction, distance, &self.filter, &hit), &hit);
+}
+
+static int physics_raycast_all(lua_State *L)
+{
+    sn_vec3 origin = check_position(L, 1, "origin"), direction = check_direction(L, 2, "direction");
+    float distance = check_distance(L, 3);
+    query self;
+    read_filter(L, 4, &self);
+
+    sn_query_hit usual[USUAL_RESULTS], *hits = usual;
+    uint32_t capacity = USUAL_RESULTS, count;
+    while ((count = sn_world_raycast_all(self.world, origin, direction, distance, &self.filter, hits,
+                                         capacity)) > capacity) {
+        capacity = count;
+        hits = push_buffer(L, capacity, sizeof *hits);
+    }
+    lua_createtable(L, (int)count, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        push_hit(L, &hits[i]);
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
 }
 
 static int physics_shapecast(lua_State *L)
@@ -138,8 +165,8 @@ static int physics_overlap(lua_State *L)
     query self;
     read_filter(L, 4, &self);
 
-    sn_body_id usual[USUAL_OVERLAPS], *bodies = usual;
-    uint32_t capacity = USUAL_OVERLAPS, count;
+    sn_body_id usual[USUAL_RESULTS], *bodies = usual;
+    uint32_t capacity = USUAL_RESULTS, count;
     while ((count = sn_world_overlap(self.world, shape, transform, &self.filter, bodies, capacity)) >
            capacity) {
         capacity = count;
@@ -155,7 +182,10 @@ static int physics_overlap(lua_State *L)
 
 void open_queries(lua_State *L)
 {
-    static const luaL_Reg functions[] = {
-        {"raycast", physics_raycast}, {"shapecast", physics_shapecast}, {"overlap", physics_overlap}, {0}};
+    static const luaL_Reg functions[] = {{"raycast", physics_raycast},
+                                         {"raycast_all", physics_raycast_all},
+                                         {"shapecast", physics_shapecast},
+                                         {"overlap", physics_overlap},
+                                         {0}};
     module_add(L, "physics", functions, NULL);
 }

@@ -40,6 +40,14 @@ static void fill_value(lua_State *L, sn_shape *shape)
     lua_pop(L, 1);
 }
 
+void set_part(lua_State *L, const char *field, uint32_t part)
+{
+    if (part == 0)
+        return;
+    lua_pushinteger(L, part);
+    lua_setfield(L, -2, field);
+}
+
 static int return_shape(lua_State *L, sn_shape *shape, const sn_error *error)
 {
     check_success(L, shape != NULL, error);

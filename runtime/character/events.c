@@ -24,6 +24,15 @@ static bool is_touching(const sn_touches *touches, sn_body_id body)
     return false;
 }
 
+static uint32_t part_touched(const sn_cast *cast, const sn_touch *touch)
+{
+    const float slack = 0.5f; // metres that the body may have moved since
+    const sn_shape *shape = sn_body_shape(cast->env.world, touch->body);
+    return shape ? sn_shape_part_near(shape, sn_body_transform(cast->env.world, touch->body), touch->point,
+                                      slack)
+                 : 0;
+}
+
 static void report_missing(sn_cast *cast, const sn_character *character, sn_character_event_type type,
                            const sn_touches *touches, const sn_touches *among)
 {
@@ -31,16 +40,18 @@ static void report_missing(sn_cast *cast, const sn_character *character, sn_char
         const sn_touch *touch = &touches->items[i];
         if (is_touching(among, touch->body))
             continue;
-        sn_queue_event(cast, character,
-                       (sn_character_event){.type = type,
-                                            .body = character->controller->body,
-                                            .body_owner = sn_capsule_owner(character->id),
-                                            .other = touch->body,
-                                            .other_tag = touch->tag,
-                                            .point = touch->point,
-                                            .normal = touch->normal,
-                                            .speed = touch->speed,
-                                            .impulse = touch->speed * character->def.mass});
+        sn_queue_event(
+            cast, character,
+            (sn_character_event){.type = type,
+                                 .body = character->controller->body,
+                                 .body_owner = sn_capsule_owner(character->id),
+                                 .other = touch->body,
+                                 .other_tag = touch->tag,
+                                 .point = touch->point,
+                                 .normal = touch->normal,
+                                 .speed = touch->speed,
+                                 .impulse = touch->speed * character->def.mass,
+                                 .other_part = type == SN_CHARACTER_CONTACT ? part_touched(cast, touch) : 0});
     }
 }
 
@@ -97,6 +108,7 @@ static void tell_of_contact(sn_cast *cast, const sn_physics_event *event, bool i
         .normal = is_a ? event->normal : sn_vec3_negate(event->normal),
         .speed = event->speed,
         .impulse = event->impulse,
+        .other_part = is_a ? event->part_b : event->part_a,
     };
     if (sn_handle_equal(told.character.handle, sn_owner_character(told.other_owner).handle))
         return;

@@ -1,7 +1,7 @@
 // The narrow phase: contact manifolds for a pair of shapes. Thread-safe, and allocates nothing.
 #pragma once
 
-#include <sinew/collision/shape.h>
+#include "collision/shape/shape.h"
 
 enum {
     SN_MANIFOLD_MAX_POINTS = 4,
@@ -40,8 +40,6 @@ static inline sn_vec3 sn_travel_by(sn_vec3 motion, sn_vec3 sag, float time)
 
 // The ground is a shape that contacts do not move.
 typedef enum sn_ground { SN_GROUND_NONE, SN_GROUND_A, SN_GROUND_B } sn_ground;
-
-#define SN_NO_PART 0xffffffffU
 
 // A face of some ground that holds a shape above its plane. See contact/seams.h.
 typedef struct sn_floor {

@@ -63,7 +63,7 @@ static bool visit_part_of_a(void *user, uint32_t index)
     sn_aabb box = sn_convex_bounds(pair->convex.a, &part_in_b);
     sn_vec3 motion = sn_place_vector(&part_in_b, pair->motion);
     float distance = sn_vec3_length(motion);
-    if (distance < 4 * part.shape->max_extent)
+    if (distance <= 4 * part.shape->max_extent)
         return sn_shape_query_parts(search->b, sweep_box(box, motion, search->margin), visit_part_of_b, self);
     sn_ray path = {sn_aabb_center(box), sn_vec3_scale(motion, 1 / distance), distance};
     sn_vec3 half = sn_vec3_scale(sn_aabb_size(sn_aabb_grow(box, search->margin)), 0.5f);

@@ -46,6 +46,37 @@ bool sn_shape_overlap(const sn_shape *a, sn_transform transform_a, const sn_shap
     return sn_shape_distance(a, transform_a, b, transform_b, 0, &closest);
 }
 
+typedef struct part_choice {
+    float distance;
+    uint32_t part;
+} part_choice;
+
+static bool keep_nearer_part(void *user, const sn_part_pair *pair)
+{
+    part_choice *self = user;
+    sn_separation nearest;
+    float distance = sn_convex_closest(&pair->convex, &nearest) ? nearest.distance : -pair->convex.b->radius;
+    if (distance < self->distance)
+        *self = (part_choice){distance, pair->part_b};
+    return true;
+}
+
+uint32_t sn_shape_part_near(const sn_shape *shape, sn_transform transform, sn_vec3 point, float max_distance)
+{
+    static const sn_shape dot = {.convex.type = SN_CONVEX_SPHERE, .type = SN_SHAPE_SPHERE, .part_count = 1};
+    part_choice self = {max_distance, SN_NO_PART};
+    if (shape->nodes)
+        sn_visit_part_pairs(&(sn_part_search){&dot,
+                                              shape,
+                                              {point, SN_QUAT_IDENTITY},
+                                              transform,
+                                              max_distance,
+                                              SN_VEC3_ZERO,
+                                              keep_nearer_part,
+                                              &self});
+    return sn_part_number(shape, self.part);
+}
+
 typedef struct plane_search {
     sn_vec3 origin;
     float margin;

@@ -121,31 +121,34 @@ static bool cast_triangle(const sn_vec3 corners[3], sn_ray *ray, sn_vec3 *normal
     return accept(ray, distance, speed < 0 ? front : sn_vec3_negate(front), normal);
 }
 
-static bool cast_placed(const sn_shape *shape, sn_transform transform, sn_ray *ray, sn_vec3 *normal);
+static bool cast_placed(const sn_shape *shape, sn_transform transform, sn_ray *ray, sn_vec3 *normal,
+                        uint32_t *part);
 
 typedef struct part_cast {
     const sn_shape *shape;
     sn_ray ray;
     sn_vec3 *normal;
-    bool found;
+    uint32_t part; // that was hit, or SN_NO_PART
 } part_cast;
 
 static float cast_part(void *user, uint32_t part, float length)
 {
     part_cast *self = user;
     self->ray.length = length;
+    bool is_hit;
     if (self->shape->type == SN_SHAPE_COMPOUND) {
         const sn_shape_child *child = &self->shape->children[part];
-        self->found |= cast_placed(child->shape, child->transform, &self->ray, self->normal);
+        is_hit = cast_placed(child->shape, child->transform, &self->ray, self->normal, &(uint32_t){0});
     } else {
         sn_vec3 corners[3];
         sn_surface_corners(self->shape, part, corners);
-        self->found |= cast_triangle(corners, &self->ray, self->normal);
+        is_hit = cast_triangle(corners, &self->ray, self->normal);
     }
+    self->part = is_hit ? part : self->part;
     return self->ray.length;
 }
 
-static bool cast_local(const sn_shape *shape, sn_ray *ray, sn_vec3 *normal)
+static bool cast_local(const sn_shape *shape, sn_ray *ray, sn_vec3 *normal, uint32_t *part)
 {
     switch (shape->type) {
     case SN_SHAPE_CAPSULE:
@@ -157,15 +160,19 @@ static bool cast_local(const sn_shape *shape, sn_ray *ray, sn_vec3 *normal)
     case SN_SHAPE_CYLINDER:
         return cast_cylinder(shape->convex.half, ray, normal);
     default: {
-        part_cast parts = {shape, *ray, normal, false};
+        part_cast parts = {shape, *ray, normal, SN_NO_PART};
         float length = sn_shape_cast_parts(shape, ray, SN_VEC3_ZERO, cast_part, &parts);
-        ray->length = parts.found ? length : ray->length;
-        return parts.found;
+        if (parts.part == SN_NO_PART)
+            return false;
+        ray->length = length;
+        *part = sn_part_number(shape, parts.part);
+        return true;
     }
     }
 }
 
-static bool cast_placed(const sn_shape *shape, sn_transform transform, sn_ray *ray, sn_vec3 *normal)
+static bool cast_placed(const sn_shape *shape, sn_transform transform, sn_ray *ray, sn_vec3 *normal,
+                        uint32_t *part)
 {
     if (shape->type == SN_SHAPE_SPHERE)
         return cast_sphere(transform.position, shape->convex.radius, ray, normal);
@@ -173,16 +180,17 @@ static bool cast_placed(const sn_shape *shape, sn_transform transform, sn_ray *r
     sn_ray local = {sn_unplace_point(&frame, ray->origin), sn_unplace_vector(&frame, ray->direction),
                     ray->length};
     sn_vec3 local_normal = SN_VEC3_ZERO;
-    return cast_local(shape, &local, &local_normal) &&
+    return cast_local(shape, &local, &local_normal, part) &&
            accept(ray, local.length, sn_place_vector(&frame, local_normal), normal);
 }
 
 bool sn_shape_raycast(const sn_shape *shape, sn_transform transform, sn_ray ray, sn_shape_hit *hit)
 {
     sn_vec3 normal;
-    if (!cast_placed(shape, transform, &ray, &normal))
+    uint32_t part = 0;
+    if (!cast_placed(shape, transform, &ray, &normal, &part))
         return false;
-    *hit =
-        (sn_shape_hit){ray.length, sn_vec3_add_scaled(ray.origin, ray.direction, ray.length), normal, normal};
+    *hit = (sn_shape_hit){ray.length, sn_vec3_add_scaled(ray.origin, ray.direction, ray.length), normal,
+                          normal, part};
     return true;
 }

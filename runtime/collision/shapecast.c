@@ -12,6 +12,7 @@ typedef struct cast {
     float distance;
     sn_shape_hit *hit;
     bool found;
+    uint32_t parts[2];
 } cast;
 
 static bool cast_part(void *user, const sn_part_pair *pair)
@@ -47,24 +48,30 @@ static bool cast_part(void *user, const sn_part_pair *pair)
                        sn_place_vector(&pair->frame, sn_place_vector(&moved.b_in_a, face))};
     self->distance = travelled;
     self->found = true;
+    self->parts[0] = pair->part_a;
+    self->parts[1] = pair->part_b;
     return true;
 }
 
 bool sn_shape_cast(const sn_shape *a, sn_transform transform_a, sn_vec3 direction, float distance,
                    const sn_shape *b, sn_transform transform_b, sn_shape_hit *hit)
 {
-    if (!sn_shape_is_solid(a)) {
-        if (!sn_shape_is_solid(b) ||
-            !sn_shape_cast(b, transform_b, sn_vec3_negate(direction), distance, a, transform_a, hit))
-            return false;
+    // A surface is not moved: the solid comes to it.
+    bool is_swapped = !sn_shape_is_solid(a);
+    if (is_swapped && !sn_shape_is_solid(b))
+        return false;
+    cast self = {is_swapped ? transform_b.position : transform_a.position,
+                 is_swapped ? sn_vec3_negate(direction) : direction, distance, hit, false};
+    sn_visit_part_pairs(&(sn_part_search){is_swapped ? b : a, is_swapped ? a : b,
+                                          is_swapped ? transform_b : transform_a,
+                                          is_swapped ? transform_a : transform_b, STOP_SHORT + TOLERANCE,
+                                          sn_vec3_scale(self.direction, distance), cast_part, &self});
+    if (!self.found)
+        return false;
+    hit->part = sn_part_number(b, self.parts[!is_swapped]);
+    if (is_swapped) {
         hit->point = sn_vec3_add_scaled(hit->point, direction, hit->distance);
         hit->normal = hit->face_normal = sn_vec3_negate(hit->normal);
-        return true;
     }
-    cast self = {transform_a.position, direction, distance, hit, false};
-    sn_part_search search = {
-        a,         b,    transform_a, transform_b, STOP_SHORT + TOLERANCE, sn_vec3_scale(direction, distance),
-        cast_part, &self};
-    sn_visit_part_pairs(&search);
-    return self.found;
+    return true;
 }

@@ -112,6 +112,8 @@ static void add_to_blow(const sn_step *step, const sn_approach *self, sn_physics
         blow->point = sn_vec3_add_scaled(
             sn_vec3_add_scaled(a->center, a->velocity, patch->source.time * step->dt), sum, 1 / count);
         blow->normal = sn_vec3_negate(patch->normal);
+        blow->part_a = sn_part_number(a->shape, patch->source.parts[0]);
+        blow->part_b = sn_part_number(step->world->bodies.items[self->pair->b].shape, patch->source.parts[1]);
     }
 }
 
@@ -125,6 +127,9 @@ void sn_report_impacts(const sn_step *step)
             add_to_blow(step, &step->approaches[i], &blow);
         if (blow.speed > least_heard(&world->bodies.items[pair->a]))
             sn_report(world, blow, pair->a, pair->b);
+        uint32_t part_a = blow.part_a;
+        blow.part_a = blow.part_b;
+        blow.part_b = part_a;
         blow.normal = sn_vec3_negate(blow.normal);
         if (blow.speed > least_heard(&world->bodies.items[pair->b]))
             sn_report(world, blow, pair->b, pair->a);

@@ -49,7 +49,8 @@ static float keep_nearest(query *self, uint32_t index, const sn_shape_hit *found
     sn_query_hit *hit = self->hit;
     if (self->count++ == 0 || found->distance < hit->distance ||
         (found->distance == hit->distance && index < hit->body.handle.index))
-        *hit = (sn_query_hit){sn_id_of(self->world, index), 0, found->point, found->normal, found->distance};
+        *hit = (sn_query_hit){
+            sn_id_of(self->world, index), 0, found->point, found->normal, found->distance, found->part};
     return hit->distance;
 }
 
@@ -93,6 +94,46 @@ bool sn_world_raycast(const sn_world *world, sn_vec3 origin, sn_vec3 direction, 
     return finish_cast(&self);
 }
 
+static bool comes_before(const sn_query_hit *a, const sn_query_hit *b)
+{
+    return a->distance < b->distance ||
+           (a->distance == b->distance && a->body.handle.index < b->body.handle.index);
+}
+
+// The broad phase goes roughly from near to far, so a hit seldom has far to move.
+static float list_ray_hit(void *user, uint32_t index, float length)
+{
+    query *self = user;
+    const sn_body *body = candidate(self, index);
+    sn_shape_hit found;
+    if (!body || !sn_shape_raycast(body->shape, sn_pose_of(body), self->ray, &found))
+        return length;
+    sn_query_hit *hits = self->results, hit = {sn_id_of(self->world, index),
+                                               body->tag,
+                                               found.point,
+                                               found.normal,
+                                               found.distance,
+                                               found.part};
+    uint32_t at = self->count < self->capacity ? self->count : self->capacity;
+    for (; at > 0 && comes_before(&hit, &hits[at - 1]); at--)
+        if (at < self->capacity)
+            hits[at] = hits[at - 1];
+    if (at < self->capacity)
+        hits[at] = hit;
+    self->count++;
+    return length;
+}
+
+uint32_t sn_world_raycast_all(const sn_world *world, sn_vec3 origin, sn_vec3 direction, float distance,
+                              const sn_query_filter *filter, sn_query_hit *hits, uint32_t capacity)
+{
+    query self = {world, filter, .ray = {origin, direction, sn_minf(distance, 1e10f)}, .capacity = capacity,
+                  .results = hits};
+    if (is_sound_ray(self.ray) && distance >= 0)
+        sn_broad_phase_cast(world->broad_phase, SN_PROXY_ANY, self.ray, SN_VEC3_ZERO, list_ray_hit, &self);
+    return self.count;
+}
+
 // Always over the whole distance: where a cast stops depends, in its last bits, on how far it may go.
 static float cast_shape(void *user, uint32_t index, float length)
 {
@@ -104,7 +145,9 @@ static float cast_shape(void *user, uint32_t index, float length)
         return length;
     if (sn_shape_penetration(self->shape, self->transform, body->shape, sn_pose_of(body), &inside) &&
         inside.depth > 1e-4f)
-        found = (sn_shape_hit){0, inside.points[0], inside.normal};
+        found = (sn_shape_hit){0, inside.points[0], inside.normal, inside.normal,
+                               sn_shape_part_near(body->shape, sn_pose_of(body), inside.points[0],
+                                                  inside.depth + SN_CONTACT_MARGIN)};
     else if (!sn_shape_cast(self->shape, self->transform, self->ray.direction, self->ray.length, body->shape,
                             sn_pose_of(body), &found))
         return length;

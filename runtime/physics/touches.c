@@ -39,6 +39,8 @@ static void report_contact(sn_world *world, const sn_pair *pair)
         sn_shape_distance(a->shape, sn_pose_of(a), b->shape, sn_pose_of(b), PART_DISTANCE, &closest) &&
         count == 1)
         event.point = sn_vec3_lerp(closest.point_a, closest.point_b, 0.5f);
+    event.part_a = sn_part_number(a->shape, main->source.parts[0]);
+    event.part_b = sn_part_number(b->shape, main->source.parts[1]);
     event.normal = sn_vec3_negate(main->normal);
     event.speed = sn_maxf(main->approach_speed, 0);
     sn_report(world, event, pair->a, pair->b);

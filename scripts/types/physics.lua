@@ -217,6 +217,8 @@ function Body:velocity_xyz() end
 ---@field speed number Of approach, before the impact.
 ---@field impulse number Along the normal in that tick, in newton seconds.
 ---@field limb? sinew.Body For a ragdoll, the limb that touched.
+---@field part? integer The other body's triangle or child that was met, as in a hit.
+---@field own_part? integer Likewise, of the one whose handler this is.
 
 ---Listens for an event. Handlers run after the physics step, and may create or destroy anything.
 ---
@@ -310,6 +312,7 @@ function Joint:on(event, handler) end
 ---@field point sinew.Vec3 On its surface.
 ---@field normal sinew.Vec3 Out of its surface.
 ---@field distance number From the start.
+---@field part? integer The triangle of a mesh or height field, or the child of a compound, from 1.
 
 ---The first thing along a ray. A solid that the ray starts inside is not hit.
 ---@param origin sinew.Vec3Like
@@ -318,6 +321,14 @@ function Joint:on(event, handler) end
 ---@param filter? sinew.QueryFilter
 ---@return sinew.Hit?
 function sinew.physics.raycast(origin, direction, distance, filter) end
+
+---Everything along a ray: the first hit on each body, nearest first.
+---@param origin sinew.Vec3Like
+---@param direction sinew.Vec3Like of any length but zero
+---@param distance number
+---@param filter? sinew.QueryFilter
+---@return sinew.Hit[]
+function sinew.physics.raycast_all(origin, direction, distance, filter) end
 
 ---The first thing that a moving shape would hit. What it overlaps from the start is hit at distance 0.
 ---@param shape sinew.Shape

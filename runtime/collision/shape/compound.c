@@ -66,12 +66,18 @@ static void weigh(sn_shape *shape)
 sn_shape *sn_shape_create_compound(sn_heap *heap, const sn_shape_child *children, int count, sn_error *error)
 {
     int parts = count_parts(children, count, error);
-    sn_shape *shape = parts ? sn_shape_allocate(heap, SN_SHAPE_COMPOUND, (size_t)parts * 192, error) : NULL;
+    sn_shape *shape = parts ? sn_shape_allocate(heap, SN_SHAPE_COMPOUND, (size_t)parts * 196, error) : NULL;
     if (!shape)
         return NULL;
     shape->part_count = parts;
     shape->children = SN_HEAP_NEW(heap, sn_shape_child, parts);
     flatten(children, count, shape->children);
+    if (parts > count) {
+        uint32_t *place = shape->given_places = SN_HEAP_NEW(heap, uint32_t, parts);
+        for (int i = 0; i < count; i++)
+            for (int inner = 0; inner < children[i].shape->part_count; inner++)
+                *place++ = (uint32_t)i;
+    }
 
     sn_bvh_item *items = SN_HEAP_NEW(heap, sn_bvh_item, parts);
     for (int i = 0; i < parts; i++) {

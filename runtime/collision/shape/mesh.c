@@ -128,6 +128,12 @@ static void take_triangles(sn_heap *heap, sn_shape *shape, index_table *table, c
         for (int k = 0; k < 3; k++)
             triangle->corners[k] = weld(table, mesh->vertices, &vertex_count, vertices[at[k]]);
     }
+    if (shape->part_count < triangle_count) {
+        uint32_t *place = shape->given_places = SN_HEAP_NEW(heap, uint32_t, triangle_count);
+        for (const uint32_t *at = indices; at < indices + 3 * triangle_count; at += 3)
+            if (has_area(vertices[at[0]], vertices[at[1]], vertices[at[2]]))
+                *place++ = (uint32_t)(at - indices) / 3;
+    }
     shape->hash = sn_hash_bytes(shape->hash, mesh->vertices, (size_t)vertex_count * sizeof(sn_vec3));
     shape->hash =
         sn_hash_bytes(shape->hash, mesh->triangles, (size_t)shape->part_count * sizeof(sn_mesh_triangle));
@@ -166,7 +172,7 @@ sn_shape *sn_shape_create_mesh(sn_heap *heap, const sn_vec3 *vertices, int verte
 {
     if (!check_mesh(vertices, vertex_count, indices, triangle_count, error))
         return NULL;
-    sn_shape *shape = sn_shape_allocate(heap, SN_SHAPE_MESH, (size_t)triangle_count * 148, error);
+    sn_shape *shape = sn_shape_allocate(heap, SN_SHAPE_MESH, (size_t)triangle_count * 152, error);
     if (!shape)
         return NULL;
     index_table table;

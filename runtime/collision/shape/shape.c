@@ -72,6 +72,7 @@ void sn_shape_release(sn_heap *heap, sn_shape *shape)
     default:
         break;
     }
+    sn_heap_free(heap, shape->given_places);
     sn_heap_free(heap, shape->nodes);
     sn_heap_free(heap, shape);
 }

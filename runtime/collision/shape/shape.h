@@ -5,6 +5,7 @@
 #include "collision/bvh.h"
 #include "collision/convex/convex.h"
 
+#define SN_NO_PART 0xffffffffU
 #define SN_NO_WING 0xffffffffU
 
 typedef struct sn_mesh_triangle {
@@ -31,6 +32,8 @@ struct sn_shape {
     int references;
     sn_aabb bounds;
     int part_count;
+    uint32_t
+        *given_places;  // where each part was in the list that it was made from; NULL if that is its index
     sn_bvh_node *nodes; // unless it is convex
     union {
         sn_shape_child *children;
@@ -40,6 +43,14 @@ struct sn_shape {
     sn_mass_properties mass;
     uint64_t hash;
 };
+
+// What callers know a part by. See sn_shape_hit.
+static inline uint32_t sn_part_number(const sn_shape *shape, uint32_t part)
+{
+    if (!shape->nodes || part >= (uint32_t)shape->part_count)
+        return 0;
+    return 1 + (shape->given_places ? shape->given_places[part] : part);
+}
 
 // A shape with one reference, or NULL if it and `data_size` more bytes are over the heap's limit.
 sn_shape *sn_shape_allocate(sn_heap *heap, sn_shape_type type, size_t data_size, sn_error *error);

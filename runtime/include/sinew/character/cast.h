@@ -75,10 +75,11 @@ typedef struct sn_character_event {
     uint64_t body_owner;
     sn_body_id other;
     uint64_t other_tag, other_owner;
-    sn_vec3 point;  // world space
-    sn_vec3 normal; // unit, towards the character
-    float speed;    // of approach, m/s
-    float impulse;  // N s
+    sn_vec3 point;       // world space
+    sn_vec3 normal;      // unit, towards the character
+    float speed;         // of approach, m/s
+    float impulse;       // N s
+    uint32_t other_part; // of a contact, as in sn_shape_hit
 } sn_character_event;
 
 // The events of the last tick. The array and its strings stay as they are until the next tick.

@@ -17,6 +17,9 @@ typedef struct sn_shape_hit {
     sn_vec3 point;       // on the shape that was hit
     sn_vec3 normal;      // out of the shape that was hit
     sn_vec3 face_normal; // of the face that was hit: differs from `normal` when a cast meets an edge
+    // The triangle of a mesh or height field, or the child of a compound, counted from 1 as they were given.
+    // 0 for a convex shape.
+    uint32_t part;
 } sn_shape_hit;
 
 // A ray that starts inside a convex shape does not hit it. Triangles are hit from both sides.
@@ -38,6 +41,9 @@ typedef struct sn_closest_points {
 // False if the shapes are more than `max_distance` apart.
 bool sn_shape_distance(const sn_shape *a, sn_transform transform_a, const sn_shape *b,
                        sn_transform transform_b, float max_distance, sn_closest_points *closest);
+
+// The part of a shape, as in sn_shape_hit, that is nearest to a point; 0 if none is within `max_distance`.
+uint32_t sn_shape_part_near(const sn_shape *shape, sn_transform transform, sn_vec3 point, float max_distance);
 
 typedef struct sn_penetration {
     sn_vec3 normal; // moving `a` by normal * depth is the shortest way apart

@@ -31,10 +31,11 @@ typedef struct sn_physics_event {
     sn_body_id a, b; // either may be dead by now
     sn_joint_id joint;
     uint64_t tag_a, tag_b, owner_a, owner_b, joint_tag;
-    sn_vec3 point;  // world space
-    sn_vec3 normal; // unit, towards a
-    float speed;    // of approach, before the impact, m/s
-    float impulse;  // along the normal during the step, N s
+    sn_vec3 point;           // world space
+    sn_vec3 normal;          // unit, towards a
+    float speed;             // of approach, before the impact, m/s
+    float impulse;           // along the normal during the step, N s
+    uint32_t part_a, part_b; // that met in a contact or an impact, as in sn_shape_hit
 } sn_physics_event;
 
 // The events of the last step. The array stays as it is until the next step, whatever is created or

@@ -27,6 +27,7 @@ typedef struct sn_query_hit {
     sn_vec3 point;
     sn_vec3 normal; // unit, out of the body that was hit
     float distance; // travelled along the direction
+    uint32_t part;  // of the body's shape, as in sn_shape_hit
 } sn_query_hit;
 
 sn_query_filter sn_default_query_filter(void);
@@ -38,6 +39,10 @@ void sn_world_prepare_queries(sn_world *world);
 // The closest hit within `distance`. A ray that starts inside a solid does not hit it.
 bool sn_world_raycast(const sn_world *world, sn_vec3 origin, sn_vec3 direction, float distance,
                       const sn_query_filter *filter, sn_query_hit *hit);
+
+// Returns how many bodies the ray hits, and writes the first hit on each of the nearest `capacity`, in order.
+uint32_t sn_world_raycast_all(const sn_world *world, sn_vec3 origin, sn_vec3 direction, float distance,
+                              const sn_query_filter *filter, sn_query_hit *hits, uint32_t capacity);
 
 // The first hit of a shape moved without turning. One that overlaps from the start hits at distance 0.
 bool sn_world_shapecast(const sn_world *world, const sn_shape *shape, sn_transform start, sn_vec3 direction,
