@@ -27,6 +27,10 @@ def percent_off(measure, expected):
     return lambda figures: 100 * abs(measure(figures) / expected - 1)
 
 
+def degrees_off(expected):
+    return lambda figures: max(expected - figures["min_heading"], figures["max_heading"] - expected)
+
+
 SLIDE = 0.5 * 9.81 * (math.sin(math.radians(20)) - 0.2 * math.cos(math.radians(20))) * 2**2
 
 # Scene, what is measured, how, and the most that Sinew may show.
@@ -44,6 +48,11 @@ QUALITY = (
     ("bullet:3000", "passed through", lambda figures: figures["crossed"], 0),
     ("ghost_box", "vertical speed, m/s", lambda figures: figures["last_max_vy"], 0.017),
     ("ghost_sphere", "vertical speed, m/s", lambda figures: figures["last_max_vy"], 0.017),
+    ("tiles_box", "vertical speed, m/s", lambda figures: figures["last_max_vy"], 0.01),
+    ("tiles_sphere", "vertical speed, m/s", lambda figures: figures["last_max_vy"], 0.01),
+    ("near_miss:30", "change of velocity, m/s", lambda figures: figures["max_deflection"], 0),
+    ("near_miss:2", "change of velocity, m/s", lambda figures: figures["max_deflection"], 0),
+    ("cut_angle:3", "off the true angle, degrees", degrees_off(30), 2),
     ("bounce", "off the analytic height, %", percent_off(lambda figures: figures["last_apex_y"] - 0.25, 1.28), 1),
     ("slope:0.6", "creep, mm", millimetres("max_move"), 0.2),
     ("slope:0.2", "off the analytic slide, %", percent_off(lambda figures: figures["max_move"], SLIDE), 0.5),
