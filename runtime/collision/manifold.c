@@ -5,9 +5,10 @@
 
 #include <string.h>
 
-#define SAME_NORMAL 0.997f  // cosine: parts that push this nearly the same way share a manifold
-#define SHARP_BEND 0.8f     // cosine
-#define EDGE_HANDICAP 1e-4f // metres: of contacts that are as near, one with a face leads its cluster
+#define SAME_NORMAL 0.997f      // cosine: parts that push this nearly the same way share a manifold
+#define SAME_FORECAST 0.999999f // likewise
+#define SHARP_BEND 0.8f         // cosine
+#define EDGE_HANDICAP 1e-4f // metres: of contacts that are as near, the one most on a face leads its cluster
 #define OPPOSED (-0.5f)     // cosine
 #define WELL_INSIDE 0.04f   // metres, of two overlaps together
 
@@ -75,10 +76,11 @@ static bool find_contact(const sn_shape_pair *shapes, const sn_part_pair *pair, 
                          sn_manifold *manifold, sn_contact_source *source, bool *is_forecast)
 {
     sn_meeting meeting;
+    bool is_far = shapes->course && gap > shapes->course->near;
     sn_forecast forecast = needs_foresight(shapes, pair, manifold, gap)
                                ? sn_foresee(shapes, pair, manifold, &meeting)
-                               : SN_FORECAST_AS_NOW;
-    *is_forecast |= forecast != SN_FORECAST_AS_NOW;
+                               : SN_FORECAST_LATER;
+    *is_forecast |= forecast == SN_FORECAST_MEET || forecast == SN_FORECAST_MISS;
     source->time = forecast == SN_FORECAST_MEET ? meeting.time : 0;
     source->is_missed = forecast == SN_FORECAST_MISS;
     if (forecast == SN_FORECAST_MEET) {
@@ -88,8 +90,11 @@ static bool find_contact(const sn_shape_pair *shapes, const sn_part_pair *pair, 
         sn_backdate_manifold(shapes, meeting.time, manifold);
         return true;
     }
+    // The plane at an edge or a curve would be in the way of a body that is turned aside, so it is kept only
+    // when near.
     if (is_out_of_reach(manifold, shapes->margin, pair->motion) ||
-        (source->is_missed && gap > shapes->course->near) ||
+        (is_far &&
+         (source->is_missed || (forecast == SN_FORECAST_LATER && !sn_is_on_face(shapes, pair, manifold)))) ||
         !finish_manifold(shapes, pair, pair, manifold, source))
         return false;
     if (source->is_missed)
@@ -105,11 +110,12 @@ static sn_manifold reduce_cluster(const cluster *from)
 }
 
 // NULL if all are taken by nearer contacts.
-static cluster *cluster_for(gathering *self, sn_vec3 normal, float remoteness)
+static cluster *cluster_for(gathering *self, sn_vec3 normal, float time, float remoteness)
 {
     cluster *farthest = self->clusters;
     for (cluster *at = self->clusters; at < self->clusters + self->count; at++) {
-        if (sn_vec3_dot(at->normal, normal) > SAME_NORMAL)
+        // A forecast's separations hold only along its own normal.
+        if (sn_vec3_dot(at->normal, normal) > (time + at->source.time > 0 ? SAME_FORECAST : SAME_NORMAL))
             return at;
         farthest = at->remoteness > farthest->remoteness ? at : farthest;
     }
@@ -144,10 +150,11 @@ static void carry_points(const sn_shape_pair *shapes, float time, float sign, sn
         manifold->points[i].offset = sn_vec3_add_scaled(manifold->points[i].offset, travel, sign);
 }
 
-static bool is_on_edge(const sn_part_pair *pair, sn_vec3 normal)
+// The squared distance between a contact's normal and its triangle's.
+static float lean_off_face(const sn_part_pair *pair, sn_vec3 normal)
 {
     sn_vec3 face = sn_place_vector(&pair->frame, sn_triangle_normal(pair->convex.b->corners));
-    return sn_vec3_length_squared(sn_vec3_add(normal, face)) > SN_SAME_DIRECTION;
+    return sn_vec3_length_squared(sn_vec3_add(normal, face));
 }
 
 static bool gather_part(void *user, const sn_part_pair *pair)
@@ -162,11 +169,12 @@ static bool gather_part(void *user, const sn_part_pair *pair)
     float remoteness = source.is_missed  ? shapes->course->travel + gap
                        : source.time > 0 ? source.time * shapes->course->travel
                                          : sn_manifold_separation(&manifold);
-    if (pair->surface && is_on_edge(pair, manifold.normal)) {
+    float lean = pair->surface ? lean_off_face(pair, manifold.normal) : 0;
+    if (lean > SN_SAME_DIRECTION) {
         self->may_have_seam = self->may_have_seam || (shapes->ground && sn_may_abut(pair));
-        remoteness += EDGE_HANDICAP;
+        remoteness += EDGE_HANDICAP * (1 + lean);
     }
-    cluster *into = cluster_for(self, manifold.normal, remoteness);
+    cluster *into = cluster_for(self, manifold.normal, source.time, remoteness);
     if (!into)
         return true;
     lead_cluster(into, shapes->ground, manifold.normal, remoteness, &source);
@@ -224,8 +232,10 @@ static bool find_own_floor(const sn_shape_pair *pair, const cluster *from, sn_fl
     uint32_t part = from->source.parts[!is_a];
     if (from->source.is_missed ||
         !sn_find_floor(is_a ? pair->a : pair->b, pose, part, sn_vec3_scale(from->normal, is_a ? 1 : -1),
-                       from->source.time, from->remoteness, floor))
+                       SN_FACING, floor))
         return false;
+    floor->depth = sn_maxf(-from->remoteness, 0);
+    floor->time = from->source.time;
     floor->part = from->is_shared ? SN_NO_PART : part;
     return true;
 }

@@ -49,12 +49,22 @@ typedef struct sn_floor {
     float time;     // of the contact
     uint32_t part;  // of the pair's own ground, if the face is that part's alone; else SN_NO_PART
     bool is_firm;   // the contact is on the face, and not just beside it
+    bool is_seen;   // a ray has found that it goes on beyond an edge
 } sn_floor;
 
-// The floor that a contact with a part of the ground stands for. False if it is not on or beside a flat face.
-// The pose is from the origin of shape A.
-bool sn_find_floor(const sn_shape *ground, sn_transform pose, uint32_t part, sn_vec3 outward, float time,
-                   float separation, sn_floor *floor);
+#define SN_FACING 0.995f // the cosine down to which a face counts as facing along a normal
+#define SN_LEANING 0.2f  // and down to which a normal at its edge may be put down to a seam
+
+// The flat face of a part of the ground that looks along `outward`, to within the cosine `least`, as a floor
+// with no depth or time. False if there is none. The pose is from the origin of shape A.
+bool sn_find_floor(const sn_shape *ground, sn_transform pose, uint32_t part, sn_vec3 outward, float least,
+                   sn_floor *floor);
+
+// The most that flush pieces of ground differ in height, for a shape that moves over them.
+static inline float sn_flush_step(const sn_shape *mover)
+{
+    return sn_clampf(0.25f * mover->min_extent, 1e-4f, 0.003f);
+}
 
 enum { SN_MAX_FLOORS = 12 };
 

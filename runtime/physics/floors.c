@@ -2,6 +2,9 @@
 #include "collision/shape/shape.h"
 #include "physics/world.h"
 
+#define FLUSH 0.99999f // cosine
+#define SAME_FACE \
+    1e-8f // the squared distance between normals, below which neither tells which way the other leans
 #define SAME_LEVEL 1e-4f // metres
 #define FAR_ABOVE 0.01f  // metres over a floor, at which a shape is surely not under it
 
@@ -10,20 +13,85 @@ static sn_vec3 outward_normal(const sn_world *world, const sn_pair *pair, const 
     return world->marks.items[pair->a].is_dynamic ? sn_vec3_negate(patch->normal) : patch->normal;
 }
 
-bool sn_find_patch_floor(const sn_world *world, const sn_pair *pair, const sn_patch *patch, sn_vec3 origin,
-                         sn_floor *floor)
+static bool find_face(const sn_world *world, const sn_pair *pair, const sn_patch *patch, sn_vec3 origin,
+                      sn_vec3 outward, float least, sn_floor *floor)
 {
     int side = world->marks.items[pair->a].is_dynamic;
     const sn_body *ground = &world->bodies.items[side ? pair->b : pair->a];
-    float separation = INFINITY;
-    for (int i = 0; i < patch->point_count; i++)
-        separation = sn_minf(separation, patch->points[i].separation);
-    return ground->type != SN_BODY_DYNAMIC && !patch->source.is_missed &&
-           patch->source.parts[side] < (uint32_t)ground->shape->part_count &&
-           sn_find_floor(ground->shape,
-                         (sn_transform){sn_vec3_sub(ground->position, origin), ground->rotation},
-                         patch->source.parts[side], outward_normal(world, pair, patch), patch->source.time,
-                         separation, floor);
+    sn_transform pose = {sn_vec3_sub(ground->position, origin), ground->rotation};
+    if (ground->type == SN_BODY_DYNAMIC || patch->source.parts[side] >= (uint32_t)ground->shape->part_count ||
+        !sn_find_floor(ground->shape, pose, patch->source.parts[side], outward, least, floor))
+        return false;
+    floor->depth = sn_maxf(-sn_patch_separation(patch), 0);
+    floor->time = patch->source.time;
+    return true;
+}
+
+bool sn_find_patch_floor(const sn_world *world, const sn_pair *pair, const sn_patch *patch, sn_vec3 origin,
+                         sn_floor *floor)
+{
+    return !patch->source.is_missed &&
+           find_face(world, pair, patch, origin, outward_normal(world, pair, patch), SN_FACING, floor);
+}
+
+// Where the patch is, from the origin of the pair's first body.
+static sn_vec3 place_of(const sn_world *world, const sn_pair *pair, const sn_patch *patch)
+{
+    const sn_body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
+    int nearest = 0;
+    for (int i = 1; i < patch->point_count; i++)
+        nearest = patch->points[i].separation < patch->points[nearest].separation ? i : nearest;
+    sn_vec3 anchor = patch->points[nearest].anchor;
+    float gap = patch->source.time > 0 || patch->source.is_missed ? 0 : patch->points[nearest].separation;
+    sn_vec3 point = a->type == SN_BODY_DYNAMIC
+                        ? sn_vec3_add(b->center, sn_vec3_add(anchor, patch->center_offset))
+                        : sn_vec3_add(a->center, anchor);
+    return sn_vec3_add_scaled(sn_vec3_sub(point, a->position), outward_normal(world, pair, patch), -gap / 2);
+}
+
+// Whether some ground near the mover has a face in the floor's plane, just beyond the edge that a patch is
+// on.
+static bool goes_on(const sn_world *world, const sn_pair *pair, uint32_t mover, const sn_patch *patch,
+                    sn_floor *floor)
+{
+    float step = sn_flush_step(world->bodies.items[mover].shape);
+    sn_vec3 up = floor->normal, outward = outward_normal(world, pair, patch),
+            edge = place_of(world, pair, patch);
+    sn_vec3 beyond = sn_vec3_add_scaled(edge, sn_vec3_normalize(sn_vec3_reject(outward, up)), 2 * step);
+    beyond = sn_vec3_add_scaled(beyond, up, sn_vec3_dot(sn_vec3_sub(floor->middle, beyond), up));
+    sn_vec3 origin = sn_vec3_add(world->bodies.items[pair->a].position, sn_vec3_add_scaled(beyond, up, step));
+    SN_FOR_EACH (end, &world->pair_graph, mover) {
+        uint32_t index = sn_graph_other(&world->pair_graph, end);
+        const sn_body *other = &world->bodies.items[index];
+        const sn_pair *beside = sn_pair_at_link(world, end / 2);
+        sn_shape_hit hit;
+        if (world->marks.items[index].is_dynamic || (beside->flags & (SN_PAIR_SENSOR | SN_PAIR_PASSING)) ||
+            (beside == pair && other->shape->type != SN_SHAPE_COMPOUND) ||
+            !sn_shape_raycast(other->shape, sn_pose_of(other), (sn_ray){origin, sn_vec3_negate(up), 2 * step},
+                              &hit) ||
+            sn_vec3_dot(hit.normal, up) < FLUSH)
+            continue;
+        floor->middle = beyond;
+        floor->depth /= sn_vec3_dot(outward, up);
+        floor->is_firm = floor->is_seen = true;
+        return true;
+    }
+    return false;
+}
+
+// A corner that comes down beside a seam may have a face contact with neither piece. So the ground beyond the
+// edge is looked at, for each of the two faces that meet there.
+static bool see_floor(const sn_world *world, const sn_pair *pair, uint32_t mover, const sn_patch *patch,
+                      sn_floor *floor)
+{
+    sn_vec3 outward = outward_normal(world, pair, patch), origin = world->bodies.items[pair->a].position;
+    if (!find_face(world, pair, patch, origin, outward, SN_LEANING, floor) ||
+        sn_vec3_distance_squared(floor->normal, outward) < SAME_FACE)
+        return false;
+    sn_vec3 across = sn_vec3_normalize(sn_vec3_reject(outward, floor->normal));
+    return goes_on(world, pair, mover, patch, floor) ||
+           (find_face(world, pair, patch, origin, across, SN_FACING, floor) &&
+            sn_vec3_dot(floor->normal, outward) > SN_LEANING && goes_on(world, pair, mover, patch, floor));
 }
 
 // A floor changes nothing for contacts that push its own way, or with a convex body that stands out of it.
@@ -48,9 +116,11 @@ static int add_floor(sn_floor *floors, int count, sn_floor floor)
         if (sn_vec3_distance_squared(at->normal, floor.normal) < SN_SAME_DIRECTION &&
             fabsf(sn_vec3_dot(sn_vec3_sub(at->middle, floor.middle), floor.normal)) < SAME_LEVEL) {
             float depth = sn_maxf(floor.depth, at->depth);
+            bool is_seen = floor.is_seen || at->is_seen;
             if (floor.is_firm && (!at->is_firm || floor.time < at->time))
                 *at = floor;
             at->depth = depth;
+            at->is_seen = is_seen;
             return count;
         }
     }
@@ -64,6 +134,7 @@ int sn_find_other_floors(const sn_world *world, const sn_pair *pair, sn_floor *f
     uint32_t mover = world->marks.items[pair->a].is_dynamic ? pair->a : pair->b;
     uint32_t ground = pair->a + pair->b - mover;
     int count = 0;
+    bool may_have_seams = world->bodies.items[ground].shape->type == SN_SHAPE_COMPOUND;
     SN_FOR_EACH (end, &world->pair_graph, mover) {
         uint32_t other = sn_graph_other(&world->pair_graph, end);
         if (other == ground || world->marks.items[other].is_dynamic)
@@ -71,6 +142,7 @@ int sn_find_other_floors(const sn_world *world, const sn_pair *pair, sn_floor *f
         const sn_pair *beside = sn_pair_at_link(world, end / 2);
         if (beside->flags & SN_PAIR_PASSING)
             continue;
+        may_have_seams = true;
         for (uint32_t at = beside->patch; at != SN_NONE; at = world->patches.items[at].next) {
             sn_floor floor;
             if (sn_find_patch_floor(world, beside, &world->patches.items[at],
@@ -78,6 +150,11 @@ int sn_find_other_floors(const sn_world *world, const sn_pair *pair, sn_floor *f
                 may_hide(world, pair, &world->bodies.items[ground], &floor))
                 count = add_floor(floors, count, floor);
         }
+    }
+    for (uint32_t at = pair->patch; may_have_seams && at != SN_NONE; at = world->patches.items[at].next) {
+        sn_floor floor;
+        if (see_floor(world, pair, mover, &world->patches.items[at], &floor))
+            count = add_floor(floors, count, floor);
     }
     return count;
 }

@@ -92,7 +92,7 @@ static chore move_body(const sn_step *step, int place, sn_aabb *fat)
     if (body->type != SN_BODY_DYNAMIC || body->sensor)
         return body->bullet ? SERIAL_SWEEP : finish(world, index, fat);
     sn_vec3 fall = sn_vec3_scale(world->def.gravity, body->gravity_scale * step->dt);
-    body->is_supported = sn_vec3_dot(sn_vec3_sub(body->velocity, body->previous_velocity), fall) <
+    body->is_supported = fabsf(sn_vec3_dot(sn_vec3_sub(body->velocity, body->previous_velocity), fall)) <
                          0.5f * sn_vec3_length_squared(fall);
     if (travel < 0.1f * body->min_extent && !body->bullet)
         return finish(world, index, fat);

@@ -39,7 +39,7 @@ typedef struct sn_body {
     sn_vec3 force, torque;
     sn_transform previous;
     sn_vec3 previous_velocity; // when the last step began
-    bool is_supported;         // in that step it did not fall freely
+    bool is_supported;         // in that step it neither fell freely nor bounced
     float sleep_speed, still_time;
 
     uint32_t generation;

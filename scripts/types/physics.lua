@@ -97,7 +97,7 @@ function sinew.physics.prism(points, depth) end
 ---@field gravity_scale? number Default 1.
 ---@field sensor? boolean It notices other bodies, and touches none.
 ---@field can_sleep? boolean Default true.
----@field bullet? boolean It is swept against moving bodies too; every body is swept against static ones.
+---@field bullet? boolean It is swept against moving bodies and sensors too, and not only against static ones.
 ---@field enabled? boolean False takes it out of the simulation and of queries, and suspends its joints.
 ---@field category? string What it is, for others' `ignores` and for queries. Default `"default"`.
 ---@field ignores? string[] The categories that it passes through.
@@ -131,7 +131,7 @@ function sinew.physics.prism(points, depth) end
 ---@field gravity_scale number Multiplies gravity.
 ---@field sensor boolean Whether it only notices other bodies.
 ---@field can_sleep boolean Whether it stops being simulated when it comes to rest.
----@field bullet boolean Whether it is swept against moving bodies.
+---@field bullet boolean Whether it is swept against moving bodies and sensors.
 ---@field enabled boolean Whether it takes part at all.
 ---@field category string What it is.
 ---@field ignores string[] A copy: assign a new list to change it.

@@ -6,7 +6,6 @@
 #include "collision/contact/outline.h"
 #include "collision/part_pairs.h"
 
-#define SN_FACING 0.995f      // the cosine down to which a face counts as facing along a normal
 #define SN_PATCH_SLACK 0.002f // metres by which a patch may fall short of the deepest point
 
 // Keeps the deepest point, to within 7 mm a metre, and those that span the largest area with it or, on a

@@ -185,11 +185,11 @@ sn_forecast sn_foresee(const sn_shape_pair *shapes, const sn_part_pair *pair, co
     float expected = time_by_solver(shapes, &pair->frame, now);
     if (expected <= 1 ? serves(course, now, expected)
                       : now->point_count > 0 && course->travel < FEW_FEATURES * course->tolerance)
-        return SN_FORECAST_AS_NOW;
+        return expected <= 1 ? SN_FORECAST_AS_NOW : SN_FORECAST_LATER;
     path self = path_of(course, pair);
     float time = time_of_closing(&self, now->normal, 0, gap_at(&self, now->normal, 0));
     if (time > 1)
-        return expected > 1 ? SN_FORECAST_AS_NOW : SN_FORECAST_MISS;
+        return expected > 1 ? SN_FORECAST_LATER : SN_FORECAST_MISS;
     for (int i = 0; time <= 1; i++) {
         sn_separation nearest = look_at(shapes, &self, time, meeting);
         if (nearest.distance >= self.touching && i < MAX_DIRECTIONS)

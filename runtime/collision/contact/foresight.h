@@ -16,6 +16,7 @@ typedef struct sn_meeting {
 
 typedef enum sn_forecast {
     SN_FORECAST_AS_NOW, // the present manifold serves
+    SN_FORECAST_LATER,  // the course does not reach its plane
     SN_FORECAST_MEET,
     SN_FORECAST_MISS,
 } sn_forecast;

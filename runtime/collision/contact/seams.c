@@ -1,7 +1,5 @@
 #include "collision/contact/seams.h"
 
-#define MAX_STEP 0.003f     // metres by which flush pieces may differ in height
-#define MIN_STEP 1e-4f      // metres: rounding
 #define PARALLEL 0.99999f   // cosine
 #define SQUARELY 0.9999f    // cosine between a contact's normal and its face's
 #define UPRIGHT 0.05f       // cosine between a side and a floor
@@ -24,18 +22,19 @@ static sides sides_of(const sn_shape_pair *shapes, const sn_part_pair *pair)
     return (sides){parts->b, parts->a, &parts->b_in_a, &identity, -1, pair->part_b};
 }
 
-// The normal of the ground's flat face that looks nearly this way; zero if it has none.
-static sn_vec3 face_towards(const sn_convex *ground, const sn_placement *placement, sn_vec3 direction)
+// The normal of the ground's flat face that looks this way, to within a cosine; zero if it has none.
+static sn_vec3 face_towards(const sn_convex *ground, const sn_placement *placement, sn_vec3 direction,
+                            float least)
 {
     sn_vec3 local = sn_unplace_vector(placement, direction);
     sn_vec3 face = ground->type == SN_CONVEX_TRIANGLE ? sn_triangle_normal(ground->corners)
                                                       : sn_convex_face_normal(ground, local);
     bool is_flat = ground->type > SN_CONVEX_CAPSULE && (ground->type != SN_CONVEX_CYLINDER || face.y != 0);
-    return is_flat && sn_vec3_dot(face, local) > SN_FACING ? sn_place_vector(placement, face) : SN_VEC3_ZERO;
+    return is_flat && sn_vec3_dot(face, local) > least ? sn_place_vector(placement, face) : SN_VEC3_ZERO;
 }
 
-bool sn_find_floor(const sn_shape *ground, sn_transform pose, uint32_t part, sn_vec3 outward, float time,
-                   float separation, sn_floor *floor)
+bool sn_find_floor(const sn_shape *ground, sn_transform pose, uint32_t part, sn_vec3 outward, float least,
+                   sn_floor *floor)
 {
     sn_vec3 corners[3];
     sn_convex triangle = {.type = SN_CONVEX_TRIANGLE, .corners = corners};
@@ -48,22 +47,24 @@ bool sn_find_floor(const sn_shape *ground, sn_transform pose, uint32_t part, sn_
         sn_surface_corners(ground, part, corners);
     }
     sn_placement place = sn_placement_from(pose);
-    sn_vec3 up = face_towards(convex, &place, outward),
+    sn_vec3 up = face_towards(convex, &place, outward, least),
             center = sn_place_point(&place, sn_convex_center(convex));
     if (sn_vec3_equal(up, SN_VEC3_ZERO))
         return false;
     float rise = sn_convex_reach(convex, &place, up) - sn_vec3_dot(center, up);
-    *floor = (sn_floor){up,         sn_vec3_add_scaled(center, up, rise), sn_maxf(-separation, 0), time,
+    *floor = (sn_floor){up,         sn_vec3_add_scaled(center, up, rise), 0, 0,
                         SN_NO_PART, sn_vec3_dot(up, outward) > SQUARELY};
     return true;
 }
 
-static bool lies_between(const sn_floor *floor, const sides *self, const sn_placement *frame, float step)
+// How far the mover is above a floor's plane; less than any height if the ground stands out of the plane.
+static float height_over(const sn_floor *floor, const sides *self, const sn_placement *frame, float step)
 {
     sn_vec3 up = sn_unplace_vector(frame, floor->normal);
     float level = sn_vec3_dot(sn_unplace_point(frame, floor->middle), up);
-    return sn_convex_reach(self->ground, self->ground_at, up) < level + step &&
-           -sn_convex_reach(self->mover, self->mover_at, sn_vec3_negate(up)) > level - floor->depth - step;
+    return sn_convex_reach(self->ground, self->ground_at, up) < level + step
+               ? -sn_convex_reach(self->mover, self->mover_at, sn_vec3_negate(up)) - level
+               : -SN_FAR;
 }
 
 static void lay_on_face(const sides *self, sn_vec3 face, float margin, sn_manifold *manifold)
@@ -88,29 +89,46 @@ void sn_level_seam(const sn_shape_pair *shapes, const sn_part_pair *start, const
 {
     sides then = sides_of(shapes, met), now = sides_of(shapes, start);
     const sn_shape *mover = shapes->ground == SN_GROUND_A ? shapes->b : shapes->a;
-    float step = sn_clampf(0.25f * mover->min_extent, MIN_STEP, MAX_STEP);
+    float step = sn_flush_step(mover);
     sn_vec3 outward = sn_vec3_scale(manifold->normal, then.outward),
-            face = face_towards(then.ground, then.ground_at, outward);
+            face = face_towards(then.ground, then.ground_at, outward, SN_FACING);
     sn_vec3 own = sn_place_vector(&met->frame, face);
     bool has_face = !sn_vec3_equal(face, SN_VEC3_ZERO);
     float level =
         has_face ? sn_convex_reach(now.ground, now.ground_at, sn_unplace_vector(&start->frame, own)) : 0;
-    bool is_flush = false, is_square = sn_vec3_distance_squared(face, outward) <= SN_SAME_DIRECTION;
+    sn_vec3 flush = SN_VEC3_ZERO;
     for (const sn_floor *floor = shapes->floors; floor < shapes->floors + shapes->floor_count; floor++) {
-        if (floor->part == now.part || !lies_between(floor, &now, &start->frame, step))
+        float height = floor->part == now.part ? -SN_FAR : height_over(floor, &now, &start->frame, step);
+        if (height < -floor->depth - step)
             continue;
+        sn_vec3 up = sn_unplace_vector(&met->frame, floor->normal);
         float alignment = sn_vec3_dot(own, floor->normal);
-        is_flush |= alignment > PARALLEL;
+        if (alignment > PARALLEL || (floor->is_seen && sn_vec3_dot(outward, up) > SN_LEANING)) {
+            sn_vec3 top = face_towards(then.ground, then.ground_at, up, PARALLEL);
+            if (!sn_vec3_equal(top, SN_VEC3_ZERO)) {
+                flush = top;
+                continue;
+            }
+        }
         // At a ridge each of two faces lies under the other's plane, and both are real.
         bool is_ridge =
             alignment > UPRIGHT && sn_vec3_dot(sn_vec3_sub(floor->middle, start->frame.origin), own) < level;
-        if (alignment <= PARALLEL && floor->is_firm && floor->time <= time && !is_ridge) {
+        if (floor->is_firm && (floor->time <= time || height < step) && !is_ridge) {
             manifold->point_count = 0;
             return;
         }
     }
-    if (is_flush && !is_square)
-        lay_on_face(&then, face, shapes->margin + sn_vec3_length(met->motion), manifold);
+    if (!sn_vec3_equal(flush, SN_VEC3_ZERO) && sn_vec3_distance_squared(flush, outward) > SN_SAME_DIRECTION)
+        lay_on_face(&then, flush, shapes->margin + sn_vec3_length(met->motion), manifold);
+}
+
+bool sn_is_on_face(const sn_shape_pair *shapes, const sn_part_pair *pair, const sn_manifold *manifold)
+{
+    if (!shapes->ground)
+        return manifold->point_count > 1;
+    sides self = sides_of(shapes, pair);
+    sn_vec3 outward = sn_vec3_scale(manifold->normal, self.outward);
+    return sn_vec3_dot(face_towards(self.ground, self.ground_at, outward, PARALLEL), outward) > 0;
 }
 
 bool sn_may_abut(const sn_part_pair *pair)

@@ -10,5 +10,8 @@
 void sn_level_seam(const sn_shape_pair *shapes, const sn_part_pair *start, const sn_part_pair *met,
                    float time, sn_manifold *manifold);
 
+// Whether a contact is with a flat face: one of the ground's, if the pair has ground.
+bool sn_is_on_face(const sn_shape_pair *shapes, const sn_part_pair *pair, const sn_manifold *manifold);
+
 // Whether a triangle has an edge that is open or sharp, where another piece may be flush with it.
 bool sn_may_abut(const sn_part_pair *pair);

@@ -124,7 +124,7 @@ static arrival arrival_of(const impact *self, int point)
     if (approach < SN_MIN_BOUNCE_SPEED)
         return (arrival){INFINITY};
     float pull = pull_together(self), gap = sn_maxf(separation_now(self, point), 0);
-    if (gap > (approach + pull) * self->reach)
+    if (gap > (approach + pull) * self->reach + SN_CLOSED_GAP)
         return (arrival){INFINITY};
     float inward = approach + pull / 2,
           speed = sqrtf(sn_maxf(inward * inward + 2 * pull / self->solver->h * gap, 0));

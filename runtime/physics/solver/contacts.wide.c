@@ -133,7 +133,8 @@ INLINE void solve_points(contact_block *block, int count, int lane, float h, boo
         shares[i] = get(at->share, lane);
         // What it would meet in the next substep is for the next step, which may find another normal.
         if (is_last)
-            bias = sn_wide_select(sn_wide_greater(get(at->impulse, lane), splat(0)), bias, bias * NEVER);
+            bias = sn_wide_select(sn_wide_greater(get(at->impulse, lane), splat(0)), bias,
+                                  bias + sn_wide_max(separation - SN_CLOSED_GAP, splat(0)) * (NEVER / h));
         if (!is_relaxing) {
             sn_mask is_apart = sn_wide_greater(separation, splat(0));
             sn_wide give = sn_wide_select(is_apart, splat(0), get(at->give, lane));

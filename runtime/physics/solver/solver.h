@@ -19,6 +19,8 @@ enum { SN_LANES = SN_MAX_WIDTH };
 // rings without end once its contacts pass sqrt(2) / (2 pi), or 0.225.
 #define SN_CONTACT_STIFFNESS 0.2f
 
+#define SN_CLOSED_GAP 2e-5f // metres: what rounding may leave of a gap that a substep has closed
+
 // The first cache line is all that the passes touch.
 typedef struct sn_solver_body {
     sn_vec3 velocity;

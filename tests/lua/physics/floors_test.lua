@@ -75,15 +75,33 @@ for floor_name, lay in pairs(floors) do
   end)
 
   sinew.test("what lands on " .. floor_name .. " at speed goes on as on one slab", function(t)
-    trials.run(t, 48, 0.01, function(i)
+    -- Across a seam the two halves land in turn, which leaves a few per cent of the 3 m/s of the fall.
+    trials.run(t, 48, 0.12, function(i)
       local rate, speed, name = trials.any_rate(), between(1, 30), MOVERS[i % #MOVERS + 1]
       lay(1, quat())
       local body = launch(name, speed, quat(), between(0.05, 0.5))
       t:step(math.floor(0.6 * rate))
-      return body.velocity:distance{ speed, 0, 0 } / speed, ("%s, %g m/s, %d Hz"):format(name, speed, rate)
+      return body.velocity:distance{ speed, 0, 0 }, ("%s, %g m/s, %d Hz"):format(name, speed, rate)
     end)
   end)
 end
+
+sinew.test("frictionless tiles take no speed along them from what tumbles and bounces over them", function(t)
+  for x = -1, 52 do
+    for z = -1.5, 2 do
+      physics.body{ type = "static", shape = (x % 3 == 0 and trials.box_mesh or physics.box)(1, 1, 1),
+        position = { x, -0.5, z } }
+    end
+  end
+  trials.run(t, 150, 0.02, function()
+    local rate, speed, kind = trials.any_rate(), between(1, 25), one_of(trials.SOLIDS)
+    local body = physics.body{ shape = trials.solid(kind, one_of{ 0.05, 0.3 }), position = { 0, between(0.5, 2), 0 },
+      rotation = trials.rotation(), velocity = { speed, 0, 0 }, angular_velocity = trials.direction() * 10,
+      friction = 0, restitution = one_of{ 0, 0.4 } }
+    t:step(2 * rate)
+    return body.velocity:horizontal():distance{ speed, 0, 0 } / speed, ("%s, %g m/s, %d Hz"):format(kind, speed, rate)
+  end)
+end)
 
 sinew.test("a kerb among flush tiles still stops what slides into it", function(t)
   trials.run(t, 20, 0.003, function()

@@ -135,6 +135,20 @@ local function pool_ball(position, velocity)
     friction = 0 }
 end
 
+sinew.test("a pool ball leaves within 2 degrees of the true angle, however thin the cut", function(t)
+  s.ground()
+  trials.run(t, 200, 2, function()
+    local rate, speed, offset = trials.any_rate(), between(0.5, 10), between(0, 0.99)
+    local cue = pool_ball({ -between(0.2, 0.4), 0.0286, -offset * 0.0572 }, { speed, 0, 0 })
+    local struck = pool_ball{ 0, 0.0286, 0 }
+    cue.restitution = one_of{ 0, 0.95 }
+    struck.restitution = cue.restitution
+    t:step(math.ceil(0.5 / speed * rate) + 3)
+    return math.abs(math.deg(math.atan(struck.velocity.z, struck.velocity.x) - math.asin(offset))),
+      ("offset %.2f, %.1f m/s, %d Hz"):format(offset, speed, rate)
+  end)
+end)
+
 sinew.test("a ball that is struck meets the next one at the true angle", function(t)
   s.no_gravity()
   trials.run(t, 150, 2, function()
@@ -176,6 +190,31 @@ sinew.test("a fast bat hits a bullet at least as fast as it moves", function(t)
       restitution = one_of{ 0, 0.5 } }
     t:step(math.ceil((turns and 2.2 / spin or 3 / speed) * rate) + 2)
     return 1 - ball.velocity:length() / speed, ("%s at %.0f m/s, %d Hz"):format(kind, speed, rate)
+  end)
+end)
+
+sinew.test("bodies that are not bullets meet at up to 2 m a tick", function(t)
+  s.no_gravity()
+  trials.run(t, 100, 0, function()
+    local rate, kind = trials.any_rate(), one_of(trials.SOLIDS)
+    local speed, plate = between(0.1, 2) * rate, physics.body{ shape = physics.box(0.02, 1, 1) }
+    physics.body{ shape = trials.solid(kind, 0.05), position = { -between(2, 4), 0, 0 }, velocity = { speed, 0, 0 },
+      rotation = trials.rotation(), angular_velocity = trials.direction() * 20 }
+    t:step(math.ceil(4 / speed * rate) + 2)
+    return plate.velocity.x > speed / 1000 and 0 or 1, ("%s, %.0f m/s, %d Hz"):format(kind, speed, rate)
+  end)
+end)
+
+sinew.test("two bullets stop each other where they meet", function(t)
+  s.no_gravity()
+  trials.run(t, 40, 0.01, function()
+    local rate, speed, distance, shots = trials.any_rate(), one_of{ 50, 300, 1000 }, between(5, 30), {}
+    for i, side in ipairs{ -1, 1 } do
+      shots[i] = physics.body{ shape = physics.sphere(0.02), position = { side * distance, 0, 0 },
+        velocity = { -side * speed, 0, 0 }, bullet = true }
+    end
+    t:step(math.ceil(distance / speed * rate) + 3)
+    return shots[1].position:distance{ -0.02, 0, 0 }, ("%d m/s, %d Hz"):format(speed, rate)
   end)
 end)
 

@@ -64,7 +64,7 @@ typedef struct sn_body_def {
     uint32_t wants; // SN_WANT_ bits
     bool sensor;    // notices other bodies, sensors aside, without touching them
     bool can_sleep;
-    bool bullet;    // also swept against moving bodies
+    bool bullet;    // also swept against moving bodies and sensors
     bool enabled;   // false takes it out of the simulation and of queries, and suspends its joints
     uint64_t tag;   // the caller's own; comes back in events and query results
     uint64_t owner; // a second number of the caller's, say for what it is part of; comes back in events
