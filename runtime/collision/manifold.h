@@ -46,14 +46,14 @@ typedef struct sn_floor {
     sn_vec3 normal; // world axes, out of the ground
     sn_vec3 middle; // in the plane, over the centre of the face's part; from the origin of shape A
     float depth;    // to which the shape has sunk in
-    float time;     // of the contact
+    float time;     // of the contact; INFINITY if it will be missed
     uint32_t part;  // of the pair's own ground, if the face is that part's alone; else SN_NO_PART
     bool is_firm;   // the contact is on the face, and not just beside it
     bool is_seen;   // a ray has found that it goes on beyond an edge
 } sn_floor;
 
 #define SN_FACING 0.995f // the cosine down to which a face counts as facing along a normal
-#define SN_LEANING 0.2f  // and down to which a normal at its edge may be put down to a seam
+#define SN_LEANING 0.05f // and down to which a normal at its edge may be put down to a seam
 
 // The flat face of a part of the ground that looks along `outward`, to within the cosine `least`, as a floor
 // with no depth or time. False if there is none. The pose is from the origin of shape A.

@@ -23,15 +23,14 @@ static bool find_face(const sn_world *world, const sn_pair *pair, const sn_patch
         !sn_find_floor(ground->shape, pose, patch->source.parts[side], outward, least, floor))
         return false;
     floor->depth = sn_maxf(-sn_patch_separation(patch), 0);
-    floor->time = patch->source.time;
+    floor->time = patch->source.is_missed ? INFINITY : patch->source.time;
     return true;
 }
 
 bool sn_find_patch_floor(const sn_world *world, const sn_pair *pair, const sn_patch *patch, sn_vec3 origin,
                          sn_floor *floor)
 {
-    return !patch->source.is_missed &&
-           find_face(world, pair, patch, origin, outward_normal(world, pair, patch), SN_FACING, floor);
+    return find_face(world, pair, patch, origin, outward_normal(world, pair, patch), SN_FACING, floor);
 }
 
 // Where the patch is, from the origin of the pair's first body.
@@ -71,6 +70,7 @@ static bool goes_on(const sn_world *world, const sn_pair *pair, uint32_t mover, 
                               &hit) ||
             sn_vec3_dot(hit.normal, up) < FLUSH)
             continue;
+        floor->normal = hit.normal;
         floor->middle = beyond;
         floor->depth /= sn_vec3_dot(outward, up);
         floor->is_firm = floor->is_seen = true;
@@ -89,9 +89,14 @@ static bool see_floor(const sn_world *world, const sn_pair *pair, uint32_t mover
         sn_vec3_distance_squared(floor->normal, outward) < SAME_FACE)
         return false;
     sn_vec3 across = sn_vec3_normalize(sn_vec3_reject(outward, floor->normal));
-    return goes_on(world, pair, mover, patch, floor) ||
-           (find_face(world, pair, patch, origin, across, SN_FACING, floor) &&
-            sn_vec3_dot(floor->normal, outward) > SN_LEANING && goes_on(world, pair, mover, patch, floor));
+    if (goes_on(world, pair, mover, patch, floor))
+        return true;
+    // A triangle has only the one face. The other is taken to be square to it.
+    if (!find_face(world, pair, patch, origin, across, SN_FACING, floor)) {
+        floor->normal = across;
+        floor->middle = place_of(world, pair, patch);
+    }
+    return sn_vec3_dot(floor->normal, outward) > SN_LEANING && goes_on(world, pair, mover, patch, floor);
 }
 
 // A floor changes nothing for contacts that push its own way, or with a convex body that stands out of it.
@@ -109,18 +114,17 @@ static bool may_hide(const sn_world *world, const sn_pair *pair, const sn_body *
            sn_vec3_dot(floor->middle, floor->normal) + FAR_ABOVE;
 }
 
-// Many flush tiles make one floor. Returns the new count.
+// Many flush tiles make one floor, which is firm even if the contacts are all beside the seams. Returns the
+// new count.
 static int add_floor(sn_floor *floors, int count, sn_floor floor)
 {
     for (sn_floor *at = floors; at < floors + count; at++) {
         if (sn_vec3_distance_squared(at->normal, floor.normal) < SN_SAME_DIRECTION &&
             fabsf(sn_vec3_dot(sn_vec3_sub(at->middle, floor.middle), floor.normal)) < SAME_LEVEL) {
-            float depth = sn_maxf(floor.depth, at->depth);
-            bool is_seen = floor.is_seen || at->is_seen;
-            if (floor.is_firm && (!at->is_firm || floor.time < at->time))
-                *at = floor;
-            at->depth = depth;
-            at->is_seen = is_seen;
+            at->depth = sn_maxf(floor.depth, at->depth);
+            at->time = sn_minf(floor.time, at->time);
+            at->is_seen |= floor.is_seen;
+            at->is_firm = true;
             return count;
         }
     }

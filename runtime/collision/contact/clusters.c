@@ -18,7 +18,7 @@ typedef struct cluster {
     float remoteness, standing; // of the nearest contribution, and of the one that leads
     sn_contact_source source;
     uint32_t facing_part; // of the ground, that may have a face this way
-    bool is_shared; // by several such
+    bool is_shared;       // by several such
     int count;
     sn_manifold_point points[CLUSTER_POINTS];
 } cluster;
@@ -163,12 +163,11 @@ static bool find_own_floor(const sn_shape_pair *pair, const cluster *from, sn_fl
     sn_transform pose = is_a ? pair->transform_a : pair->transform_b;
     pose.position = sn_vec3_sub(pose.position, pair->transform_a.position);
     uint32_t part = from->source.parts[!is_a];
-    if (from->source.is_missed ||
-        !sn_find_floor(is_a ? pair->a : pair->b, pose, part, sn_vec3_scale(from->normal, is_a ? 1 : -1),
+    if (!sn_find_floor(is_a ? pair->a : pair->b, pose, part, sn_vec3_scale(from->normal, is_a ? 1 : -1),
                        SN_FACING, floor))
         return false;
     floor->depth = sn_maxf(-from->remoteness, 0);
-    floor->time = from->source.time;
+    floor->time = from->source.is_missed ? INFINITY : from->source.time;
     floor->part = from->is_shared ? SN_NO_PART : part;
     return true;
 }

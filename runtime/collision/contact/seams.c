@@ -67,6 +67,15 @@ static float height_over(const sn_floor *floor, const sides *self, const sn_plac
                : -SN_FAR;
 }
 
+static float height_over_then(const sn_floor *floor, const sn_shape_pair *shapes, const sides *then,
+                              const sn_part_pair *met, float time)
+{
+    sn_floor moved = *floor;
+    if (time > 0 && shapes->ground == SN_GROUND_B)
+        moved.middle = sn_vec3_sub(floor->middle, sn_travel_by(shapes->motion, shapes->course->sag, time));
+    return height_over(&moved, then, &met->frame, SN_FAR);
+}
+
 static void lay_on_face(const sides *self, sn_vec3 face, float margin, sn_manifold *manifold)
 {
     sn_outline top, bottom;
@@ -97,6 +106,7 @@ void sn_level_seam(const sn_shape_pair *shapes, const sn_part_pair *start, const
     float level =
         has_face ? sn_convex_reach(now.ground, now.ground_at, sn_unplace_vector(&start->frame, own)) : 0;
     sn_vec3 flush = SN_VEC3_ZERO;
+    float best_rank = INFINITY;
     for (const sn_floor *floor = shapes->floors; floor < shapes->floors + shapes->floor_count; floor++) {
         float height = floor->part == now.part ? -SN_FAR : height_over(floor, &now, &start->frame, step);
         if (height < -floor->depth - step)
@@ -106,14 +116,20 @@ void sn_level_seam(const sn_shape_pair *shapes, const sn_part_pair *start, const
         if (alignment > PARALLEL || (floor->is_seen && sn_vec3_dot(outward, up) > SN_LEANING)) {
             sn_vec3 top = face_towards(then.ground, then.ground_at, up, PARALLEL);
             if (!sn_vec3_equal(top, SN_VEC3_ZERO)) {
-                flush = top;
+                // The sides of two rows of tiles are flush too, but the top is met first.
+                float rank = sn_minf(floor->time, 2) - 1e-3f * sn_vec3_dot(outward, up);
+                flush = rank < best_rank ? top : flush;
+                best_rank = sn_minf(rank, best_rank);
                 continue;
             }
         }
+        // Either the floor is met first, or the contact is a graze in its plane.
+        bool is_held =
+            floor->time <= time || height_over_then(floor, shapes, &then, met, time) > -floor->depth - step;
         // At a ridge each of two faces lies under the other's plane, and both are real.
         bool is_ridge =
             alignment > UPRIGHT && sn_vec3_dot(sn_vec3_sub(floor->middle, start->frame.origin), own) < level;
-        if (floor->is_firm && (floor->time <= time || height < step) && !is_ridge) {
+        if (floor->is_firm && is_held && !is_ridge) {
             manifold->point_count = 0;
             return;
         }

@@ -114,6 +114,36 @@ sinew.test("a kerb among flush tiles still stops what slides into it", function(
   end)
 end)
 
+sinew.test("a ball sinks into a real gap between flush tiles as far as geometry says", function(t)
+  trials.run(t, 30, 0.001, function()
+    local gap, make = between(0.07, 0.18), one_of{ physics.box, trials.box_hull, trials.box_mesh }
+    for x = -1, 1, 2 do
+      for z = -0.5, 0.5 do
+        physics.body{ type = "static", shape = make(1, 1, 1), position = { x * (0.5 + gap / 2), -0.5, z } }
+      end
+    end
+    local ball = physics.body{ shape = physics.sphere(0.11), position = { between(-0.3, 0.3) * gap, 0.12, 0 } }
+    t:step(120)
+    return math.abs(ball.position.y - math.sqrt(0.11 ^ 2 - gap ^ 2 / 4)), ("a gap of %.3f m"):format(gap)
+  end)
+end)
+
+sinew.test("things go over the far edge of a tiled table as over that of one slab", function(t)
+  trials.run(t, 32, 0.03, function(i)
+    local name, speed, bodies = MOVERS[i % #MOVERS + 1], between(0.5, 2), {}
+    local shape, height, rotation, rolls = movers[name]()
+    for lane, width in ipairs{ 2, 1 } do
+      for z = width / 2 - 1, 1, width do
+        physics.body{ type = "static", shape = physics.box(2, 1, width), position = { -0.5, -0.5, 4 * lane + z } }
+      end
+      bodies[lane] = physics.body{ shape = shape, position = { 0, height, 4 * lane }, rotation = rotation,
+        velocity = { speed, 0, 0 }, angular_velocity = { 0, 0, rolls and -speed / height or 0 }, friction = 0 }
+    end
+    t:step(math.ceil((0.5 / speed + 0.4) * 60))
+    return bodies[1].position:distance(bodies[2].position - vec3(0, 0, 4)), ("%s at %.1f m/s"):format(name, speed)
+  end)
+end)
+
 local function hills(x, z) return 0.3 * math.sin(x) * math.cos(z) end
 
 local surfaces = {
