@@ -3,6 +3,7 @@
 
 #include "character/character.h"
 #include "character/open.h"
+#include "physics/body.h"
 #include "support/check.h"
 #include "support/game.h"
 #include "support/vectors.h"
@@ -27,7 +28,7 @@ static int find_joint(lua_State *L, const sn_skeleton *skeleton, const char *nam
     return joint;
 }
 
-// The rows of `pole` and `limits` take the whole options struct as their value.
+// The rows of `target`, `rotation`, `pole` and `limits` take the whole options struct as their value.
 static void read_pole(lua_State *L, int index, const option *row, void *value)
 {
     sn_goal_def *def = &((goal_options *)value)->def;
@@ -43,6 +44,76 @@ static void push_pole(lua_State *L, const option *row, const void *value)
         push_vec3(L, def->pole);
     else
         lua_pushnil(L);
+}
+
+static void read_rotation(lua_State *L, int index, const option *row, void *value)
+{
+    sn_goal_def *def = &((goal_options *)value)->def;
+    def->has_rotation = !lua_isnil(L, index);
+    def->rotation = opt_quat(L, index, row->name, SN_QUAT_IDENTITY);
+}
+
+static void push_rotation(lua_State *L, const option *row, const void *value)
+{
+    (void)row;
+    const sn_goal_def *def = &((const goal_options *)value)->def;
+    if (def->has_rotation)
+        push_quat(L, def->rotation);
+    else
+        lua_pushnil(L);
+}
+
+// { leader, [joint], [offset] }, where the last two may also be given by name.
+static sn_goal_leader read_leader(lua_State *L, int table)
+{
+    typedef struct leader_options {
+        int joint, offset;
+    } leader_options;
+    static const option rows[] = {{"joint", &OPTION_ANY, offsetof(leader_options, joint)},
+                                  {"offset", &OPTION_ANY, offsetof(leader_options, offset)},
+                                  {0}};
+    const char *form = "a point, or { body or character, [joint], [offset] }";
+    leader_options given = {0};
+    read_options_beside_list(L, table, "target", rows, &given);
+    if (lua_rawlen(L, table) > 3)
+        raise_error(L, "target must be %s", form);
+    for (int i = 2; i <= (int)lua_rawlen(L, table); i++) {
+        int *part = lua_rawgeti(L, table, i) == LUA_TSTRING ? &given.joint : &given.offset;
+        if (*part)
+            raise_error(L, "target must be %s", form);
+        *part = lua_isnil(L, -1) ? 0 : lua_gettop(L);
+    }
+    sn_goal_leader leader = {.joint = -1};
+    if (given.offset)
+        leader.offset = check_vec3(L, given.offset, "the target's offset");
+    lua_rawgeti(L, table, 1);
+    if (to_object(L, -1, &CHARACTER_KIND)) {
+        leader.character = check_character(L, lua_gettop(L), "the character to follow");
+        if (given.joint)
+            leader.joint =
+                check_joint(L, given.joint, sn_character_model(cast_of(L), leader.character), "joint");
+        return leader;
+    }
+    leader.body = check_body(L, lua_gettop(L), "what a target follows, if it is not a character,");
+    if (given.joint)
+        raise_error(L, "a target that follows a body cannot name a joint");
+    return leader;
+}
+
+static void read_target(lua_State *L, int index, const option *row, void *value)
+{
+    sn_goal_def *def = &((goal_options *)value)->def;
+    def->leader = sn_default_goal_def().leader;
+    if (lua_istable(L, index) && lua_rawgeti(L, index, 1) == LUA_TUSERDATA)
+        def->leader = read_leader(L, index);
+    else
+        def->target = check_vec3(L, index, row->name);
+}
+
+static void push_target(lua_State *L, const option *row, const void *value)
+{
+    (void)row;
+    push_vec3(L, ((const goal_options *)value)->def.target);
 }
 
 static sn_ik_limit read_limit(lua_State *L, int index, int joint)
@@ -122,6 +193,8 @@ static void push_limits(lua_State *L, const option *row, const void *value)
     }
 }
 
+static const option_type OPTION_TARGET = {read_target, push_target};
+static const option_type OPTION_ROTATION = {read_rotation, push_rotation, .takes_nil = true};
 static const option_type OPTION_POLE = {read_pole, push_pole, .takes_nil = true};
 static const option_type OPTION_LIMITS = {read_limits, push_limits, .takes_nil = true};
 
@@ -129,7 +202,8 @@ static const option GOAL_OPTIONS[] = {
     {"type", &OPTION_CHOICE, offsetof(goal_options, def.type), GOAL_TYPES},
     {"root", &OPTION_STRING, offsetof(goal_options, root)},
     {"tip", &OPTION_STRING, offsetof(goal_options, tip)},
-    {"target", &OPTION_VEC3, offsetof(goal_options, def.target)},
+    {"target", &OPTION_TARGET},
+    {"rotation", &OPTION_ROTATION},
     {"pole", &OPTION_POLE},
     {"weight", &OPTION_FLOAT, offsetof(goal_options, def.weight), &RANGE_ZERO_TO_ONE},
     {"softness", &OPTION_FLOAT, offsetof(goal_options, def.softness), &RANGE_ZERO_TO_ONE},

@@ -45,6 +45,21 @@ static void push_gravity(lua_State *L, const option *row, const void *value)
         push_vec3(L, def->pull);
 }
 
+static void read_max_angle(lua_State *L, int index, const option *row, void *value)
+{
+    sn_spring_def *def = value;
+    def->has_max_angle = !lua_isnil(L, index);
+    def->max_angle = def->has_max_angle ? check_float(L, index, row->name) : 0;
+}
+
+static void push_max_angle(lua_State *L, const option *row, const void *value)
+{
+    (void)row;
+    const sn_spring_def *def = value;
+    push_float(L, def->has_max_angle ? def->max_angle : SN_PI);
+}
+
+static const option_type OPTION_MAX_ANGLE = {read_max_angle, push_max_angle, .takes_nil = true};
 static const option_type OPTION_ROOT = {read_root, push_root};
 static const option_type OPTION_GRAVITY = {read_gravity, push_gravity};
 
@@ -58,6 +73,7 @@ static const option SPRING_OPTIONS[] = {
     {"gravity", &OPTION_GRAVITY, offsetof(spring_options, def)},
     {"radius", &OPTION_FLOAT, DEF(radius)},
     {"collide", &OPTION_BOOLEAN, DEF(collide)},
+    {"max_angle", &OPTION_MAX_ANGLE, offsetof(spring_options, def)},
     {"max_distance", &OPTION_FLOAT, DEF(max_distance)},
     OBJECT_LABEL_OPTIONS(spring_options, labels),
     {0},

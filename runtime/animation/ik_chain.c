@@ -2,12 +2,11 @@
 
 #include "animation/skeleton.h"
 
-static sn_quat within_limit(const sn_link *link, sn_quat local)
+sn_quat sn_within_limit(const sn_ik_limit *limit, sn_quat rest, sn_quat local)
 {
-    const sn_ik_limit *limit = link->limit;
     if (!limit)
         return local;
-    sn_quat turn = sn_quat_relative(link->rest, local);
+    sn_quat turn = sn_quat_relative(rest, local);
     if (limit->is_hinge) {
         float middle = (limit->low + limit->high) / 2;
         float angle = middle + sn_wrap_angle(sn_quat_twist_angle(turn, limit->axis) - middle);
@@ -16,7 +15,7 @@ static sn_quat within_limit(const sn_link *link, sn_quat local)
         turn = sn_quat_from_rotation_vector(
             sn_vec3_clamp_length(sn_quat_to_rotation_vector(turn), limit->swing));
     }
-    return sn_quat_mul(link->rest, turn);
+    return sn_quat_mul(rest, turn);
 }
 
 static void read_link(sn_chain *chain, int index, const sn_pose *pose)
@@ -35,7 +34,7 @@ static void read_link(sn_chain *chain, int index, const sn_pose *pose)
         chain->length += sn_vec3_length(link[-1].bone);
     }
     link->posed = sn_quat_relative(index == 0 ? chain->base : link[-1].rotation, link->rotation);
-    link->local = within_limit(link, link->posed);
+    link->local = sn_within_limit(link->limit, link->rest, link->posed);
 }
 
 bool sn_chain_read(sn_chain *chain, const sn_pose *pose, int root, int tip, const sn_ik_limit *limits,
@@ -78,7 +77,8 @@ void sn_chain_turn(sn_chain *chain, int link, sn_quat turn)
     sn_link *self = &chain->links[link];
     sn_quat parent = link == 0 ? chain->base : self[-1].rotation;
     self->local =
-        within_limit(self, sn_quat_normalize(sn_quat_relative(parent, sn_quat_mul(turn, self->rotation))));
+        sn_within_limit(self->limit, self->rest,
+                        sn_quat_normalize(sn_quat_relative(parent, sn_quat_mul(turn, self->rotation))));
     self->rotation = sn_quat_mul(parent, self->local);
 }
 

@@ -21,6 +21,9 @@ typedef struct sn_chain {
     sn_link links[SN_MAX_CHAIN_JOINTS];
 } sn_chain;
 
+// The nearest local rotation that a limit, which may be NULL, allows.
+sn_quat sn_within_limit(const sn_ik_limit *limit, sn_quat rest, sn_quat local);
+
 // Returns false if the tip is not below the root, or too far below. Joints are brought within their limits.
 bool sn_chain_read(sn_chain *chain, const sn_pose *pose, int root, int tip, const sn_ik_limit *limits,
                    int limit_count);

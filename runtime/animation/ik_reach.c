@@ -1,6 +1,7 @@
 // FABRIK and CCD. Each gives a chain its shape quickly and then crawls, worst near full stretch and against
 // limits, so both finish with damped least squares, which closes the last gap in a few steps.
 #include "animation/ik_chain.h"
+#include "animation/ik_scaled.h"
 
 // Of the chain's length: a chain and a target that are nearer than this to one line are on it.
 static const float IN_LINE = 1e-3f;
@@ -236,7 +237,7 @@ static void retry_from_mid_range(sn_chain *chain, const sn_chain_ik *ik)
         restore_shape(chain, first);
 }
 
-static float solve(const sn_chain_ik *ik, sn_pose *pose, chain_pass *pass)
+static void solve_rigid(const sn_chain_ik *ik, sn_pose *pose, chain_pass *pass)
 {
     sn_chain chain;
     if (ik->weight > 0 && sn_chain_read(&chain, pose, ik->root, ik->tip, ik->limits, ik->limit_count) &&
@@ -249,6 +250,22 @@ static float solve(const sn_chain_ik *ik, sn_pose *pose, chain_pass *pass)
         if (chain.has_limits && miss_of(&chain, ik->target) > ik->tolerance)
             retry_from_mid_range(&chain, ik);
         sn_chain_write(&chain, pose, chain.count - 1, ik->weight);
+    }
+}
+
+static float solve(const sn_chain_ik *ik, sn_pose *pose, chain_pass *pass)
+{
+    sn_scaled_chain scaled;
+    if (ik->weight > 0 && sn_scaled_chain_begin(&scaled, pose, ik->root, ik->tip)) {
+        sn_chain_ik inner = *ik;
+        inner.target = sn_scaled_chain_point(&scaled, ik->target);
+        inner.pole = sn_scaled_chain_point(&scaled, ik->pole);
+        inner.weight = 1;
+        solve_rigid(&inner, pose, pass);
+        sn_scaled_chain_refine(&scaled, inner.target, SN_NO_JOINT, ik->limits, ik->limit_count);
+        sn_scaled_chain_end(&scaled, ik->weight);
+    } else {
+        solve_rigid(ik, pose, pass);
     }
     return sn_vec3_distance(sn_pose_position(pose, ik->tip), ik->target);
 }

@@ -1,4 +1,4 @@
-#include <sinew/animation/ik.h>
+#include "animation/ik_scaled.h"
 
 // A limb whose middle is nearer than this share of its length to the line from root to tip is too straight
 // for its own shape to say which way it bends.
@@ -72,7 +72,8 @@ static sn_quat weighted(sn_quat turn, float weight)
 }
 
 // First bends the limb where it is, then swings it to the target as one piece, then twists it to the pole.
-float sn_solve_two_bone_ik(const sn_two_bone_ik *ik, sn_pose *pose)
+// Returns where the tip is meant to be, which is short of the target if the limb may not reach that.
+static sn_vec3 solve_rigid(const sn_two_bone_ik *ik, sn_pose *pose)
 {
     sn_vec3 root = sn_pose_position(pose, ik->root), tip = sn_pose_position(pose, ik->tip);
     sn_vec3 upper = sn_vec3_sub(sn_pose_position(pose, ik->middle), root);
@@ -80,7 +81,7 @@ float sn_solve_two_bone_ik(const sn_two_bone_ik *ik, sn_pose *pose)
     sn_vec3 reach = sn_vec3_sub(ik->target, root);
     float a = sn_vec3_length(upper), b = sn_vec3_length(lower), distance = sn_vec3_length(reach);
     if (!(ik->weight > 0 && a + b > 0 && isfinite(a + b + distance)))
-        return sn_vec3_distance(tip, ik->target);
+        return tip;
 
     sn_vec3 line =
         sn_vec3_normalize_or(sn_vec3_sub(tip, root), sn_vec3_perpendicular(sn_vec3_normalize(upper)));
@@ -99,5 +100,39 @@ float sn_solve_two_bone_ik(const sn_two_bone_ik *ik, sn_pose *pose)
 
     sn_pose_turn_local(pose, ik->middle, weighted(sn_quat_relative(upper_turn, lower_turn), ik->weight));
     sn_pose_rotate(pose, ik->root, weighted(sn_quat_mul(swing, upper_turn), ik->weight));
+    return sn_vec3_add_scaled(root, aim, span);
+}
+
+static void face_pole(const sn_two_bone_ik *ik, sn_pose *pose)
+{
+    sn_vec3 root = sn_pose_position(pose, ik->root);
+    sn_vec3 line = sn_vec3_normalize(sn_vec3_sub(sn_pose_position(pose, ik->tip), root));
+    sn_vec3 side =
+        sn_vec3_normalize(sn_vec3_reject(sn_vec3_sub(sn_pose_position(pose, ik->middle), root), line));
+    sn_pose_turn_local(pose, ik->root, turn_about(line, side, sn_vec3_sub(ik->pole, root)));
+}
+
+static void solve_scaled(const sn_two_bone_ik *ik, sn_scaled_chain *chain)
+{
+    sn_two_bone_ik inner = *ik;
+    inner.target = sn_scaled_chain_point(chain, ik->target);
+    inner.pole = sn_scaled_chain_point(chain, ik->pole);
+    inner.bend_hint = sn_mat3_apply(chain->to_parent, ik->bend_hint);
+    inner.weight = 1;
+    sn_vec3 meant = solve_rigid(&inner, chain->pose);
+    bool is_held_back = ik->softness > 0 || ik->min_bend > 0 || ik->max_bend < SN_PI;
+    sn_scaled_chain_refine(chain, is_held_back ? meant : inner.target, ik->middle, NULL, 0);
+    if (ik->has_pole)
+        face_pole(&inner, chain->pose);
+    sn_scaled_chain_end(chain, ik->weight);
+}
+
+float sn_solve_two_bone_ik(const sn_two_bone_ik *ik, sn_pose *pose)
+{
+    sn_scaled_chain scaled;
+    if (ik->weight > 0 && sn_scaled_chain_begin(&scaled, pose, ik->root, ik->tip))
+        solve_scaled(ik, &scaled);
+    else
+        solve_rigid(ik, pose);
     return sn_vec3_distance(sn_pose_position(pose, ik->tip), ik->target);
 }

@@ -59,3 +59,19 @@ static inline void sn_matrix_append_local(sn_joint_matrix *out, const sn_joint_m
         m[11] = position.z;                                  \
     } while (0)
 // NOLINTEND(bugprone-macro-parentheses)
+
+static inline sn_mat3 sn_matrix_axes(const sn_joint_matrix *matrix)
+{
+    const float(*c)[4] = matrix->columns;
+    return (sn_mat3){{c[0][0], c[0][1], c[0][2]}, {c[1][0], c[1][1], c[1][2]}, {c[2][0], c[2][1], c[2][2]}};
+}
+
+// Whether it changes angles, as a scale that is not uniform does, and yet can be inverted.
+static inline bool sn_matrix_distorts(const sn_joint_matrix *matrix)
+{
+    sn_mat3 m = sn_matrix_axes(matrix);
+    float square = sn_vec3_length_squared(m.x);
+    float error = fabsf(sn_vec3_length_squared(m.y) - square) + fabsf(sn_vec3_length_squared(m.z) - square) +
+                  fabsf(sn_vec3_dot(m.x, m.y)) + fabsf(sn_vec3_dot(m.y, m.z)) + fabsf(sn_vec3_dot(m.z, m.x));
+    return error > 2e-4f * square && fabsf(sn_mat3_determinant(m)) > 1e-24f;
+}

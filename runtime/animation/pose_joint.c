@@ -1,6 +1,7 @@
 // One joint of a pose in model space: reading it from its matrix, and moving it there.
 #include <sinew/animation/pose.h>
 
+#include "animation/matrix.h"
 #include "animation/pose_access.h"
 #include "animation/skeleton.h"
 #include "core/assert.h"
@@ -77,9 +78,22 @@ static sn_quat turn_of_scale(sn_vec3 scale)
     return (sn_quat){y == z ? 1.0f : 0, x == z ? 1.0f : 0, x == y ? 1.0f : 0, 0};
 }
 
+// Undoes sn_pose_rotation under a parent that shears: the Y axis points as asked, and X is in the plane
+// asked.
+static sn_quat rotation_under_shear(sn_mat3 parent, sn_quat rotation)
+{
+    sn_mat3 inverse = sn_mat3_inverse(sn_mat3_determinant(parent) < 0 ? sn_mat3_scale(parent, -1) : parent);
+    sn_mat3 axes = sn_mat3_mul(inverse, sn_mat3_from_quat(rotation));
+    sn_vec3 y = sn_vec3_normalize(axes.y), z = sn_vec3_normalize(sn_vec3_cross(sn_vec3_normalize(axes.x), y));
+    return sn_quat_from_mat3((sn_mat3){sn_vec3_cross(y, z), y, z});
+}
+
 static void write_rotation(sn_pose *pose, int joint, sn_quat rotation)
 {
-    sn_quat local = sn_quat_relative(parent_rotation(pose, joint), rotation);
+    int parent = pose->skeleton->parents[joint];
+    sn_quat local = parent != SN_NO_JOINT && sn_matrix_distorts(&pose->model[parent])
+                        ? rotation_under_shear(axes_of(pose, parent), rotation)
+                        : sn_quat_relative(parent_rotation(pose, joint), rotation);
     local = sn_quat_mul(local, turn_of_scale(sn_pose_local(pose, joint).scale));
     sn_lane_set_rotation(pose->local, joint, sn_quat_normalize(local));
 }

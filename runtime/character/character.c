@@ -260,9 +260,9 @@ static void change_model(sn_cast *cast, sn_character *character, const sn_model 
         character->hidden_nodes[node] = was >= 0 && hidden[was];
     }
     sn_heap_free(cast->env.heap, hidden);
+    sn_rebind_attachments(cast, character, old);
     sn_rebind_goals(cast, character, old);
     sn_rebind_springs(cast, character, old);
-    sn_rebind_attachments(cast, character, old);
 }
 
 // For a change of model, size or mass: a ragdoll gets new limbs, and goes on.

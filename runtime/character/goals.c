@@ -1,12 +1,14 @@
 // IK goals by handle: creating, changing and destroying them.
 #include "character/goals.h"
 #include "character/common/poses.h"
+#include "character/following.h"
 
 sn_goal_id sn_goal_create(sn_cast *cast, const sn_goal_def *def, sn_error *error)
 {
     sn_character *character = sn_character_to_change(cast, def->character, error);
     sn_goal_def resolved = *def;
     if (!character || !sn_resolve_goal(character->def.model, &resolved, error) ||
+        !sn_check_leader(cast, def, NULL, error) ||
         !sn_heap_admit(cast->env.heap, sizeof(sn_goal) + (size_t)def->limit_count * sizeof(sn_ik_limit),
                        error))
         return (sn_goal_id){0};
@@ -14,6 +16,8 @@ sn_goal_id sn_goal_create(sn_cast *cast, const sn_goal_def *def, sn_error *error
     goal->id.handle = sn_roster_add(cast->env.heap, &cast->goals, goal);
     sn_define_goal(goal, cast->env.heap, character->def.model, &resolved);
     SN_ARRAY_PUSH(cast->env.heap, &character->goals, goal);
+    sn_locate_leader(cast, character, goal);
+    sn_configure_following(cast, character);
     return goal->id;
 }
 
@@ -24,6 +28,8 @@ void sn_goal_destroy(sn_cast *cast, sn_goal_id id)
     if (!character)
         return;
     SN_UNLIST(&character->goals, goal);
+    if (sn_has_leader(&goal->def))
+        sn_configure_following(cast, character);
     sn_heap_free(cast->env.heap, (void *)goal->def.limits);
     sn_roster_remove(cast->env.heap, &cast->goals, id.handle);
 }
@@ -44,12 +50,17 @@ bool sn_goal_update(sn_cast *cast, sn_goal_id id, const sn_goal_def *def, sn_err
     sn_goal *goal = sn_roster_find(&cast->goals, id.handle);
     if (!goal)
         return sn_fail(error, "the IK goal has been destroyed");
-    const sn_character *character = sn_character_to_change(cast, goal->def.character, error);
+    sn_character *character = sn_character_to_change(cast, goal->def.character, error);
     sn_goal_def resolved = *def;
     resolved.character = goal->def.character;
-    if (!character || !sn_resolve_goal(character->def.model, &resolved, error))
+    if (!character || !sn_resolve_goal(character->def.model, &resolved, error) ||
+        !sn_check_leader(cast, def, &goal->def, error))
         return false;
+    bool had_leader = sn_has_leader(&goal->def);
     sn_define_goal(goal, cast->env.heap, character->def.model, &resolved);
+    sn_locate_leader(cast, character, goal);
+    if (had_leader != sn_has_leader(def))
+        sn_configure_following(cast, character);
     return true;
 }
 
@@ -71,9 +82,22 @@ sn_goal_id sn_character_next_goal(const sn_cast *cast, sn_character_id id, sn_go
     return (sn_goal_id){0};
 }
 
+// A goal whose leader has lost its joint follows that character's feet.
+static void rebind_followers(const sn_cast *cast, const sn_character *character, const sn_model *old)
+{
+    for (int slot = 0; slot < cast->goals.slots.count; slot++) {
+        sn_goal *goal = cast->goals.slots.items[slot];
+        if (goal && sn_handle_equal(goal->def.leader.character.handle, character->id.handle) &&
+            goal->def.leader.joint >= 0)
+            goal->def.leader.joint = sn_same_joint(old, goal->def.leader.joint, character->def.model);
+    }
+}
+
 void sn_rebind_goals(sn_cast *cast, sn_character *character, const sn_model *old)
 {
     const sn_model *model = character->def.model;
+    rebind_followers(cast, character, old);
+    sn_configure_following(cast, character);
     for (int i = character->goals.count - 1; i >= 0; i--) {
         sn_goal *goal = character->goals.items[i];
         sn_goal_def def = goal->def;

@@ -38,8 +38,8 @@ static void teleport(sn_cast *cast, sn_character *character, sn_transform to)
     character->knock.impulse = 0;
     if (character->ragdoll)
         sn_ragdoll_teleport(character->ragdoll, &cast->env, motion);
-    for (int i = 0; !only_turns && i < character->springs.count; i++)
-        sn_teleport_spring(character->springs.items[i], motion);
+    for (int i = 0; i < character->springs.count; i++)
+        sn_teleport_spring(character->springs.items[i], &character->figure, from);
     sn_place_attachments(cast, character);
 }
 

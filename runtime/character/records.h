@@ -42,6 +42,7 @@ typedef struct sn_character {
     void *pose_memory; // of the figure's two poses, which trade their local transforms every tick
     bool is_deferred;  // the rest of this tick's posing needs the stepping thread
     bool is_warping;
+    bool awaits_leaders;     // its goals are to be solved again after this step
     bool is_machine_ragdoll; // a state of its machine started the ragdoll, so leaving that state ends it
 
     // Each is NULL until it is needed.
@@ -51,6 +52,7 @@ typedef struct sn_character {
     sn_recovery *recovery;
     sn_feet *feet;
     sn_warp *warp;
+    sn_pose_block *unsolved; // the pose before its goals, if any of them has a leader
     bool *hidden_nodes;
 
     SN_ARRAY(sn_goal *) goals;

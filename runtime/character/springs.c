@@ -68,6 +68,14 @@ void sn_rebind_springs(sn_cast *cast, sn_character *character, const sn_model *o
     }
 }
 
+void sn_swing_springs(const sn_cast *cast, sn_character *character)
+{
+    for (int i = 0; i < character->springs.count; i++)
+        sn_swing_spring(character->springs.items[i], &cast->env, &character->figure, character->rig,
+                        character->ragdoll ? character->ragdoll->free : 0,
+                        cast->has_viewpoint ? &cast->viewpoint : NULL);
+}
+
 void sn_destroy_springs(sn_cast *cast, sn_character *character)
 {
     while (character->springs.count > 0)

@@ -7,3 +7,6 @@
 void sn_rebind_springs(sn_cast *cast, sn_character *character, const sn_model *old);
 
 void sn_destroy_springs(sn_cast *cast, sn_character *character);
+
+// After physics and IK, on any thread.
+void sn_swing_springs(const sn_cast *cast, sn_character *character);

@@ -2,12 +2,14 @@
 #include "character/attachments.h"
 #include "character/common/upright.h"
 #include "character/events.h"
+#include "character/following.h"
 #include "character/handoff.h"
 #include "character/pose/foot_planting.h"
 #include "character/prefetch.h"
 #include "character/ragdoll/muscles.h"
 #include "character/ragdoll/ragdoll.h"
 #include "character/ragdoll/readback.h"
+#include "character/springs.h"
 #include "core/assert.h"
 #include "core/jobs.h"
 #include <string.h>
@@ -232,8 +234,8 @@ static void bend(const sn_cast *cast, sn_character *character, const sn_surround
                           cast->env.dt);
     if (character->feet && !sn_ragdoll_is_whole(character->ragdoll))
         plant_feet(cast, character, around);
-    for (int i = 0; i < character->goals.count; i++)
-        sn_solve_goal(character->goals.items[i], &character->figure);
+    if (character->goals.count > 0)
+        sn_solve_goals(cast, character);
     if (character->figure.is_cut) {
         sn_pose_copy(&character->figure.previous_pose, &character->figure.pose);
         character->figure.previous_pose_lag = character->figure.pose_lag;
@@ -285,7 +287,7 @@ static void forget_orders(sn_character *character)
 static bool has_physical_parts(const sn_character *character)
 {
     return character->controller || character->ragdoll || character->springs.count > 0 ||
-           character->attachments.count > 0 || character->parting.count > 0;
+           character->attachments.count > 0 || character->parting.count > 0 || character->unsolved;
 }
 
 static void animate_range(void *data, int begin, int end, int worker)
@@ -361,11 +363,10 @@ static void follow_physics(const sn_cast *cast, sn_character *character)
     if (sn_has_capsule(character))
         character->knock.change = sn_controller_read(character->controller, &cast->env, &character->figure);
     if (sn_ragdoll_is_active(character->ragdoll))
-        sn_ragdoll_read(character->ragdoll, &cast->env, &character->figure, character->springs.count > 0);
-    for (int i = 0; i < character->springs.count; i++)
-        sn_swing_spring(character->springs.items[i], &cast->env, &character->figure, character->rig,
-                        character->ragdoll ? character->ragdoll->free : 0,
-                        cast->has_viewpoint ? &cast->viewpoint : NULL);
+        sn_ragdoll_read(character->ragdoll, &cast->env, &character->figure,
+                        character->springs.count > 0 || character->unsolved);
+    if (!character->awaits_leaders)
+        sn_swing_springs(cast, character);
     character->last_rotation = character->figure.transform.rotation;
 }
 
@@ -400,6 +401,7 @@ void sn_cast_after_physics(sn_cast *cast, float dt)
     cast->env.stepping = true;
     if (next_in_need(cast, 0, NEEDS_PHYSICS) < cast->needs.count)
         in_parallel(cast, POSES_PER_JOB, follow_range);
+    in_order(cast, NEEDS_PHYSICS, sn_follow_leaders);
     sn_translate_world_events(cast);
     in_order(cast, NEEDS_PHYSICS, report);
     sn_character_events spare = cast->events;

@@ -151,11 +151,18 @@ function Pose:rotate(joint, rotation, space) end
 
 ---@alias sinew.IkType "two_bone"|"fabrik"|"ccd"|"look_at"
 
+---Something for a goal to follow with no lag: `{ body, offset }` or `{ character, joint, offset }`. Joint and offset may be left out.
+---@class sinew.IkLeader
+---@field [1] sinew.Body|sinew.Character What to follow.
+---@field joint? string Of the character. By default, its feet. It may also come second, without a key.
+---@field offset? sinew.Vec3Like In the space of the body or joint. It may also come last, without a key.
+
 ---@class (exact) sinew.IkOptions
 ---@field type? sinew.IkType Default "two_bone".
 ---@field root? string The first joint that turns. By default two above the tip for two bones, and else the tip.
 ---@field tip? string The joint that reaches, or looks. A look-at may give `root` alone.
----@field target? sinew.Vec3Like In the world. By default, where the tip is.
+---@field target? sinew.Vec3Like|sinew.IkLeader A point in the world, or something to follow. By default, where the tip is.
+---@field rotation? sinew.QuatLike Turns the tip too: in the world, or relative to what it follows. Not for a look-at.
 ---@field pole? sinew.Vec3Like In the world: the limb bends towards this point.
 ---@field weight? number From 0 to 1. Default 1.
 ---@field softness? number Two bones: the share of its length over which the limb eases into full stretch. Default 0.
@@ -173,7 +180,8 @@ function Pose:rotate(joint, rotation, space) end
 ---@field type sinew.IkType The solver.
 ---@field root? string The first joint that turns.
 ---@field tip string The joint that reaches, or looks.
----@field target sinew.Vec3 In the world.
+---@field target sinew.Vec3|sinew.IkLeader Reads as a point in the world, also while it follows something.
+---@field rotation? sinew.Quat Of the tip: in the world, or relative to what it follows.
 ---@field pole? sinew.Vec3 In the world: the limb bends towards this point.
 ---@field weight number From 0 to 1.
 ---@field softness number Two bones: the share of its length over which the limb eases into full stretch.

@@ -63,6 +63,7 @@
 ---@field gravity? number|sinew.Vec3Like A multiple of the world's gravity, or an acceleration. 0 by default.
 ---@field radius? number Metres that the bones keep from the body, 0.02 by default.
 ---@field collide? boolean Keeps the bones out of the body. True by default.
+---@field max_angle? number Radians that each bone may turn from the pose, at its own joint. By default, any.
 ---@field max_distance? number Metres from the camera beyond which it rests, 40 by default.
 ---@field name? string For messages.
 ---@field data? table For the game's own use.
@@ -76,6 +77,7 @@
 ---@field gravity number|sinew.Vec3 A multiple of the world's gravity, or an acceleration.
 ---@field radius number Metres that the bones keep from the body.
 ---@field collide boolean Whether the bones are kept out of the body.
+---@field max_angle number Radians that each bone may turn from the pose.
 ---@field max_distance number Metres from the camera beyond which it rests.
 
 ---@class (exact) sinew.AttachOptions

@@ -11,6 +11,8 @@ sn_goal_def sn_default_goal_def(void)
     return (sn_goal_def){.root = -1,
                          .tip = -1,
                          .weight = 1,
+                         .rotation = SN_QUAT_IDENTITY,
+                         .leader = {.joint = -1},
                          .max_bend = sn_default_two_bone_ik().max_bend,
                          .iterations = sn_default_chain_ik().iterations,
                          .max_angle = sn_default_look_at_ik().max_angle};
@@ -100,6 +102,12 @@ bool sn_resolve_goal(const sn_model *model, sn_goal_def *def, sn_error *error)
         return sn_fail(error, "softness and min_bend must not be negative, nor min_bend more than max_bend");
     if (!(def->max_angle >= 0))
         return sn_fail(error, "max_angle must not be negative");
+    if (def->has_rotation && def->type == SN_GOAL_LOOK_AT)
+        return sn_fail(error, "a look-at turns its tip by itself, and cannot have a rotation");
+    if (def->has_rotation && !(fabsf(sn_quat_dot(def->rotation, def->rotation) - 1) < 0.01f))
+        return sn_fail(error, "rotation must be a unit quaternion");
+    if (!(sn_vec3_length(def->leader.offset) < farthest))
+        return sn_fail(error, "the target's offset must be within %g m", farthest);
     if (def->limit_count < 0 || def->limit_count > SN_MAX_CHAIN_JOINTS)
         return sn_fail(error, "there can be at most %d limits", SN_MAX_CHAIN_JOINTS);
     for (int i = 0; i < def->limit_count; i++)
@@ -158,8 +166,12 @@ static float solve_chain(sn_figure *figure, const sn_goal_def *def)
                                        : sn_solve_ccd(&ik, &figure->pose);
 }
 
-static float solve_look_at(sn_figure *figure, const sn_goal_def *def)
+static float solve_look_at(sn_figure *figure, sn_goal *goal, float dt, bool again)
 {
+    const sn_goal_def *def = &goal->def;
+    if (again)
+        goal->look = goal->look_before;
+    goal->look_before = goal->look;
     sn_look_at_ik ik = sn_default_look_at_ik();
     ik.root = def->root;
     ik.tip = def->tip;
@@ -169,15 +181,30 @@ static float solve_look_at(sn_figure *figure, const sn_goal_def *def)
     ik.limits = def->limits;
     ik.limit_count = def->limit_count;
     ik.weight = def->weight;
+    ik.memory = &goal->look;
+    ik.dt = dt;
     return sn_solve_look_at(&ik, &figure->pose);
 }
 
-void sn_solve_goal(sn_goal *goal, sn_figure *figure)
+static void turn_tip(sn_figure *figure, const sn_goal *goal)
+{
+    const sn_goal_def *def = &goal->def;
+    sn_quat rotation = sn_quat_normalize(
+        sn_quat_relative(figure->transform.rotation, sn_quat_mul(goal->leader_rotation, def->rotation)));
+    if (def->weight < 1)
+        rotation = sn_quat_slerp(sn_pose_rotation(&figure->pose, def->tip), rotation, def->weight);
+    sn_pose_place_joint(&figure->pose, def->tip, NULL, rotation);
+    sn_pose_update_subtree(&figure->pose, def->tip);
+}
+
+void sn_solve_goal(sn_goal *goal, sn_figure *figure, float dt, bool again)
 {
     if (goal->def.type == SN_GOAL_LOOK_AT)
-        goal->miss = solve_look_at(figure, &goal->def);
+        goal->miss = solve_look_at(figure, goal, dt, again);
     else if (goal->def.type == SN_GOAL_TWO_BONE)
         goal->miss = figure->scale * solve_two_bones(figure, goal);
     else
         goal->miss = figure->scale * solve_chain(figure, &goal->def);
+    if (goal->def.has_rotation && goal->def.weight > 0)
+        turn_tip(figure, goal);
 }

@@ -3,23 +3,29 @@
 
 #include "character/common/environment.h"
 #include "character/common/figure.h"
-#include "character/rig/rig.h"
+#include "character/pose/spring_chain.h"
 #include <sinew/character/spring.h>
-
-typedef struct sn_spring_bone {
-    int joint;
-    sn_vec3 tip; // in the joint's space
-    sn_vec3 position, velocity;
-    sn_vec3 target; // where the pose had the tip in the last tick
-} sn_spring_bone;
 
 typedef struct sn_spring {
     sn_spring_id id;
     sn_spring_def def;
     float weight;
-    bool is_moving; // its particles are valid from the last tick
     int bone_count;
     sn_spring_bone *bones;
+
+    // The last tick, valid while `is_moving`. The anchor is the root joint, as the pose has it.
+    bool is_moving;
+    float scale;
+    sn_vec3 origin, anchor; // of the figure, and from there to the anchor
+    sn_quat anchor_rotation;
+    sn_vec3 anchor_velocity;
+    int limb_count;
+    sn_segment limbs[SN_MAX_LIMBS]; // from the anchor
+
+    // Teleports since then.
+    bool is_placed, was_placed; // before this tick, and before the last
+    bool has_leapt;
+    sn_quat placed_turn;
 } sn_spring;
 
 bool sn_check_spring(const sn_spring_def *def, sn_error *error);
@@ -32,5 +38,5 @@ void sn_bind_spring(sn_spring *spring, sn_heap *heap, const sn_model *model);
 void sn_swing_spring(sn_spring *spring, const sn_environment *env, sn_figure *figure, const sn_rig *rig,
                      uint64_t free_limbs, const sn_vec3 *viewpoint);
 
-// Carries the particles along, so that they do not feel the jump.
-void sn_teleport_spring(sn_spring *spring, sn_transform motion);
+// Carries the bones along, so that they do not feel the jump. The figure is at its new place.
+void sn_teleport_spring(sn_spring *spring, const sn_figure *figure, sn_transform from);

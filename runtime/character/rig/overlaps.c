@@ -1,6 +1,6 @@
 #include "character/rig/overlaps.h"
 
-static sn_segment segment_at(const sn_rig_limb *limb, sn_transform joint)
+sn_segment sn_limb_segment_at(const sn_rig_limb *limb, sn_transform joint)
 {
     sn_transform center = sn_transform_mul(joint, limb->center);
     sn_vec3 half = sn_quat_rotate(center.rotation, sn_v3(0, 0.5f * limb->length - limb->radius, 0));
@@ -9,7 +9,7 @@ static sn_segment segment_at(const sn_rig_limb *limb, sn_transform joint)
 
 sn_segment sn_limb_segment(const sn_rig_limb *limb, const sn_pose *pose)
 {
-    return segment_at(
+    return sn_limb_segment_at(
         limb, (sn_transform){sn_pose_position(pose, limb->joint), sn_pose_rotation(pose, limb->joint)});
 }
 
@@ -26,13 +26,17 @@ sn_vec3 sn_nearest_on_segment(sn_segment segment, sn_vec3 point)
 }
 
 // Projects along the first segment to find the second's nearest point, then clamps to each segment in turn.
-static float distance_between(sn_segment first, sn_segment second)
+sn_vec3 sn_nearest_to_segment(sn_segment first, sn_segment second)
 {
     sn_vec3 way = sn_vec3_normalize(sn_vec3_sub(first.b, first.a));
     sn_segment seen = {sn_vec3_reject(sn_vec3_sub(second.a, first.a), way),
                        sn_vec3_reject(sn_vec3_sub(second.b, first.a), way)};
-    sn_vec3 on_first =
-        sn_nearest_on_segment(first, sn_vec3_lerp(second.a, second.b, share_along(seen, SN_VEC3_ZERO)));
+    return sn_nearest_on_segment(first, sn_vec3_lerp(second.a, second.b, share_along(seen, SN_VEC3_ZERO)));
+}
+
+static float distance_between(sn_segment first, sn_segment second)
+{
+    sn_vec3 on_first = sn_nearest_to_segment(first, second);
     return sn_vec3_distance(on_first, sn_nearest_on_segment(second, on_first));
 }
 
@@ -58,7 +62,7 @@ void sn_find_overlaps_in_rest_pose(sn_rig *rig)
 {
     sn_segment cores[SN_MAX_LIMBS];
     for (int i = 0; i < rig->limb_count; i++) {
-        cores[i] = segment_at(&rig->limbs[i], rig->model->joint_rests[rig->limbs[i].joint]);
+        cores[i] = sn_limb_segment_at(&rig->limbs[i], rig->model->joint_rests[rig->limbs[i].joint]);
         rig->limbs[i].overlaps = sn_find_overlaps(rig, cores, i, UINT64_MAX);
     }
 }

@@ -11,7 +11,12 @@ typedef struct sn_segment {
 
 sn_segment sn_limb_segment(const sn_rig_limb *limb, const sn_pose *pose);
 
+sn_segment sn_limb_segment_at(const sn_rig_limb *limb, sn_transform joint);
+
 sn_vec3 sn_nearest_on_segment(sn_segment segment, sn_vec3 point);
+
+// The point of the first that is nearest to the second.
+sn_vec3 sn_nearest_to_segment(sn_segment first, sn_segment second);
 
 // Those earlier limbs among `candidates`, its parent aside, that a limb touches. Both are sets of bits.
 uint64_t sn_find_overlaps(const sn_rig *rig, const sn_segment *cores, int limb, uint64_t candidates);

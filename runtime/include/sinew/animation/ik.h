@@ -1,6 +1,6 @@
 // Inverse kinematics. Each solver takes a pose whose model space is up to date and leaves it so. They only
 // turn joints, so bones keep their length. Points and axes are in model space unless they say otherwise; a
-// weight of 0 leaves the pose alone and 1 solves fully.
+// weight of 0 leaves the pose alone and 1 solves fully. Joints may have any scale.
 #pragma once
 
 #include <sinew/animation/pose.h>
@@ -54,7 +54,17 @@ sn_chain_ik sn_default_chain_ik(void);
 float sn_solve_fabrik(const sn_chain_ik *ik, sn_pose *pose);
 float sn_solve_ccd(const sn_chain_ik *ik, sn_pose *pose);
 
-// Aims `tip` at a target, and shares the turn among the joints from `root`, which may be the tip itself.
+// What a look-at keeps from one tick to the next. Start it as zeros.
+typedef struct sn_look_memory {
+    bool is_known;
+    bool is_swinging, keeps_aim; // its yaw is catching up after a jump; and its aim is exact meanwhile
+    float bearing, elevation;    // of the target, in radians
+    float yaw, speed;            // of the tip
+    float miss;
+} sn_look_memory;
+
+// Aims `tip` at a target by yaw and pitch, so that it stays level, and shares the turn among the joints from
+// `root`, which may be the tip itself.
 typedef struct sn_look_at_ik {
     int root, tip;
     sn_vec3 target;
@@ -63,6 +73,10 @@ typedef struct sn_look_at_ik {
     const sn_ik_limit *limits;
     int limit_count;
     float weight;
+    // With a memory, the tip swings from one side to the other as the target passes behind. With NULL it
+    // jumps.
+    sn_look_memory *memory;
+    float dt; // seconds since the memory was last used
 } sn_look_at_ik;
 
 sn_look_at_ik sn_default_look_at_ik(void);

@@ -7,6 +7,15 @@
 
 typedef enum sn_goal_type { SN_GOAL_TWO_BONE, SN_GOAL_FABRIK, SN_GOAL_CCD, SN_GOAL_LOOK_AT } sn_goal_type;
 
+// A body or a character for a goal to follow; null ids for neither. The goal is solved for where that is at
+// the end of the tick. Once it is destroyed, the goal stays where it last was.
+typedef struct sn_goal_leader {
+    sn_body_id body;
+    sn_character_id character;
+    int joint;      // of the character; -1 for its feet
+    sn_vec3 offset; // in the space of the body or joint; a character's scale applies
+} sn_goal_leader;
+
 typedef struct sn_goal_def {
     sn_character_id character;
     sn_goal_type type;
@@ -21,6 +30,9 @@ typedef struct sn_goal_def {
     float max_angle;           // look-at: radians from where the pose looks
     const sn_ik_limit *limits; // copied; not for two bones
     int limit_count;
+    bool has_rotation;     // not for a look-at
+    sn_quat rotation;      // of the tip: in world space, or in the leader's if there is one
+    sn_goal_leader leader; // sets `target`
 } sn_goal_def;
 
 sn_goal_def sn_default_goal_def(void);

@@ -15,6 +15,8 @@ typedef struct sn_spring_def {
     float radius;        // metres at scale 1 that the bones keep from the body
     bool collide;
     float max_distance; // metres from the cast's viewpoint, beyond which it rests
+    bool has_max_angle;
+    float max_angle; // radians that each bone may turn from the pose, at its own joint
 } sn_spring_def;
 
 sn_spring_def sn_default_spring_def(void);
