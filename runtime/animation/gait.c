@@ -124,6 +124,21 @@ static void find_contacts(sn_gait *gait, int foot, const foot_trace *trace, floa
     }
 }
 
+// A foot that steps backwards lands on its toes, up to a quarter of a cycle before its ankle is down. Returns
+// the phase before `ankle_down` at which it ended its swing: from then on the body overtakes it.
+static float toe_strike(const foot_trace *trace, float ankle_down, sn_vec3 velocity, sn_vec3 treadmill)
+{
+    int sample = (int)(ankle_down * (float)trace->count);
+    for (int steps = 0; steps < trace->count / 2; steps++) {
+        int before = (sample + trace->count - 1) % trace->count;
+        sn_vec3 over_ground = sn_vec3_sub(velocity_at(trace, before), treadmill);
+        if (sn_vec3_dot(over_ground, velocity) > sn_vec3_length_squared(velocity))
+            return (float)sample / (float)trace->count;
+        sample = before;
+    }
+    return ankle_down;
+}
+
 static void study_feet(sn_set_clip *clip, const sn_clip_set *set, const foot_trace *traces)
 {
     const sn_body_plan *plan = &set->plan;
@@ -141,6 +156,9 @@ static void study_feet(sn_set_clip *clip, const sn_clip_set *set, const foot_tra
         float rest_height = clip->clip->skeleton->rest_model[plan->feet[foot]].position.y;
         find_contacts(gait, foot, &traces[foot], rest_height, plan->size, treadmill);
     }
+    bool goes_backwards = gait->walks && -gait->velocity.z > 0.5f * sn_vec3_length(gait->velocity);
+    for (int side = 0; side < 2 && goes_backwards; side++)
+        gait->footfall[side] = toe_strike(leading[side], gait->footfall[side], gait->velocity, treadmill);
 }
 
 // Summed in short steps, so that a clip that walks in a circle still goes forwards.

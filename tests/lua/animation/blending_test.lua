@@ -100,3 +100,22 @@ sinew.test("an additive turn follows the turn beneath it", function(t)
   t:step()
   t:near(select(2, player:joint("hand")), bow * sinew.quat.axis_angle({ 0, 1, 0 }, 0.3), 1e-3)
 end)
+
+sinew.test("a backward walk, which lands on its toes, comes down in step with the clips beside it", function(t)
+  local mannequin = require("sinew.mannequin")
+  local function is_down(playing)
+    local pose, rest = mannequin:sample(playing.clip, playing.time), mannequin:sample()
+    return math.min(pose.toe_l.position.y - rest.toe_l.position.y, pose.foot_l.position.y - rest.foot_l.position.y) < 0.003
+  end
+  for _, other in ipairs{ "walk", "strafe_left" } do
+    local walker = sinew.character{ model = mannequin, controller = false, machine = sinew.state_machine(other, {
+      params = { back = 0.5 }, states = { move = { blend = { by = "back", { 0, other }, { 1, "walk_back" } } } } }) }
+    local in_step = 0
+    for _ = 1, 200 do
+      t:step()
+      local playing = walker:playing()
+      if is_down(playing[1]) == is_down(playing[2]) then in_step = in_step + 1 end
+    end
+    t:near(in_step / 200, 1, 0.1, other)
+  end
+end)
