@@ -105,7 +105,8 @@ sinew.test("a backward walk, which lands on its toes, comes down in step with th
   local mannequin = require("sinew.mannequin")
   local function is_down(playing)
     local pose, rest = mannequin:sample(playing.clip, playing.time), mannequin:sample()
-    return math.min(pose.toe_l.position.y - rest.toe_l.position.y, pose.foot_l.position.y - rest.foot_l.position.y) < 0.003
+    local heel = pose.foot_l.position + pose.foot_l.rotation * sinew.vec3(0, -rest.foot_l.position.y, -0.06)
+    return math.min(pose.toe_l.position.y - rest.toe_l.position.y, heel.y) < 0.003
   end
   for _, other in ipairs{ "walk", "strafe_left" } do
     local walker = sinew.character{ model = mannequin, controller = false, machine = sinew.state_machine(other, {
