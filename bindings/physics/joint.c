@@ -14,11 +14,12 @@ enum { SLOT_A = OBJECT_FIRST_SLOT, SLOT_B, SLOT_END };
 
 typedef struct joint_options {
     sn_joint_def def;
-    int a, b, anchor, anchor_b, axis, length; // stack indices, or 0
+    int a, b, anchor, anchor_b, axis, up, length; // stack indices, or 0
     object_labels labels;
 } joint_options;
 
-static const char *const TYPE_NAMES[] = {"ball", "hinge", "slider", "fixed", "distance", "cone", NULL};
+static const char *const TYPE_NAMES[] = {"ball",     "hinge", "slider", "fixed",
+                                         "distance", "cone",  "wheel",  NULL};
 
 #define DEF(field) offsetof(joint_options, def.field)
 
@@ -28,8 +29,50 @@ static const option MOTOR_OPTIONS[] = {
     {0},
 };
 
+// A spring has a frequency or a stiffness: setting one drops the other. These take the whole of the options.
+
+static void read_hertz(lua_State *L, int index, const option *row, void *value)
+{
+    sn_joint_spring *spring = &((sn_joint_def *)value)->spring;
+    spring->hertz = check_float_in(L, index, row->name, RANGE_NOT_NEGATIVE.low, RANGE_NOT_NEGATIVE.high);
+    spring->stiffness = 0;
+}
+
+static void read_stiffness(lua_State *L, int index, const option *row, void *value)
+{
+    sn_joint_spring *spring = &((sn_joint_def *)value)->spring;
+    spring->stiffness = check_float_in(L, index, row->name, RANGE_NOT_NEGATIVE.low, RANGE_NOT_NEGATIVE.high);
+    spring->hertz = 0;
+}
+
+static void push_if(lua_State *L, bool is_there, float value)
+{
+    if (is_there)
+        push_float(L, value);
+    else
+        lua_pushnil(L);
+}
+
+static void push_hertz(lua_State *L, const option *row, const void *value)
+{
+    (void)row;
+    const sn_joint_spring *spring = &((const sn_joint_def *)value)->spring;
+    push_if(L, spring->stiffness == 0, spring->hertz);
+}
+
+static void push_stiffness(lua_State *L, const option *row, const void *value)
+{
+    (void)row;
+    const sn_joint_spring *spring = &((const sn_joint_def *)value)->spring;
+    push_if(L, spring->stiffness > 0, spring->stiffness);
+}
+
+static const option_type OPTION_HERTZ = {read_hertz, push_hertz};
+static const option_type OPTION_STIFFNESS = {read_stiffness, push_stiffness};
+
 static const option SPRING_OPTIONS[] = {
-    {"hertz", &OPTION_FLOAT, DEF(spring.hertz), &RANGE_NOT_NEGATIVE},
+    {"hertz", &OPTION_HERTZ},
+    {"stiffness", &OPTION_STIFFNESS},
     {"damping", &OPTION_FLOAT, DEF(spring.damping), &RANGE_NOT_NEGATIVE},
     {"target", &OPTION_FLOAT, DEF(spring.target)},
     {0},
@@ -82,7 +125,8 @@ static bool has_range(const sn_joint_def *def, const option *row)
 {
     if (strcmp(row->name, "twist") == 0)
         return def->type == SN_JOINT_CONE;
-    return def->type == SN_JOINT_HINGE || def->type == SN_JOINT_SLIDER || def->type == SN_JOINT_DISTANCE;
+    return def->type == SN_JOINT_HINGE || def->type == SN_JOINT_SLIDER || def->type == SN_JOINT_DISTANCE ||
+           def->type == SN_JOINT_WHEEL;
 }
 
 static void read_range(lua_State *L, int index, const option *row, void *value)
@@ -118,10 +162,21 @@ static void push_swing(lua_State *L, const option *row, const void *value)
 {
     (void)row;
     const sn_joint_def *def = value;
-    if (def->type == SN_JOINT_CONE)
-        push_float(L, def->swing);
-    else
-        lua_pushnil(L);
+    push_if(L, def->type == SN_JOINT_CONE, def->swing);
+}
+
+static void read_steer(lua_State *L, int index, const option *row, void *value)
+{
+    sn_joint_def *def = value;
+    require_type(L, def, def->type == SN_JOINT_WHEEL, row->name);
+    def->steer = check_float(L, index, row->name);
+}
+
+static void push_steer(lua_State *L, const option *row, const void *value)
+{
+    (void)row;
+    const sn_joint_def *def = value;
+    push_if(L, def->type == SN_JOINT_WHEEL, def->steer);
 }
 
 static void read_motor(lua_State *L, int index, const option *row, void *value)
@@ -136,11 +191,23 @@ static void read_motor(lua_State *L, int index, const option *row, void *value)
         def->motor = sn_joint_describe(world_of(L), joint_at(L, index)).motor;
         return;
     }
-    if (def->motor.max_force == 0)
-        def->motor.max_force = -1;
+    if (!def->motor.is_fitted)
+        def->motor = (sn_joint_motor){.max_force = -1, .is_fitted = true};
     read_options(L, index, row->name, MOTOR_OPTIONS, value);
     if (def->motor.max_force < 0)
         raise_error(L, "motor needs the option \"max_force\"");
+}
+
+static bool has_spring(const sn_joint_def *def)
+{
+    return def->spring.hertz > 0 || def->spring.stiffness > 0;
+}
+
+static bool has_key(lua_State *L, int table, const char *key)
+{
+    bool is_there = lua_getfield(L, table, key) != LUA_TNIL;
+    lua_pop(L, 1);
+    return is_there;
 }
 
 static void read_spring(lua_State *L, int index, const option *row, void *value)
@@ -151,7 +218,9 @@ static void read_spring(lua_State *L, int index, const option *row, void *value)
     } else if (to_object(L, index, &SPRING_KIND)) {
         def->spring = sn_joint_describe(world_of(L), joint_at(L, index)).spring;
     } else {
-        if (def->spring.hertz == 0)
+        if (lua_istable(L, index) && has_key(L, index, "hertz") && has_key(L, index, "stiffness"))
+            raise_error(L, "a spring takes \"hertz\" or \"stiffness\", not both");
+        if (!has_spring(def))
             def->spring = (sn_joint_spring){.hertz = 4, .damping = 0.7f};
         read_options(L, index, row->name, SPRING_OPTIONS, value);
     }
@@ -169,14 +238,13 @@ static void push_view(lua_State *L, const object_kind *kind, bool is_on)
 static void push_motor(lua_State *L, const option *row, const void *value)
 {
     (void)row;
-    const sn_joint_motor *motor = &((const sn_joint_def *)value)->motor;
-    push_view(L, &MOTOR_KIND, motor->max_force > 0 || motor->speed != 0);
+    push_view(L, &MOTOR_KIND, ((const sn_joint_def *)value)->motor.is_fitted);
 }
 
 static void push_spring(lua_State *L, const option *row, const void *value)
 {
     (void)row;
-    push_view(L, &SPRING_KIND, ((const sn_joint_def *)value)->spring.hertz > 0);
+    push_view(L, &SPRING_KIND, has_spring(value));
 }
 
 static void read_break_force(lua_State *L, int index, const option *row, void *value)
@@ -189,10 +257,7 @@ static void read_break_force(lua_State *L, int index, const option *row, void *v
 static void push_break_force(lua_State *L, const option *row, const void *value)
 {
     (void)row;
-    if (*(const float *)value > 0)
-        push_float(L, *(const float *)value);
-    else
-        lua_pushnil(L);
+    push_if(L, *(const float *)value > 0, *(const float *)value);
 }
 
 // The type comes first among the rows, since it decides the defaults of the others.
@@ -210,6 +275,7 @@ static void push_type(lua_State *L, const option *row, const void *value)
 static const option_type OPTION_JOINT_TYPE = {read_type, push_type};
 static const option_type OPTION_RANGE = {read_range, push_range, .takes_nil = true};
 static const option_type OPTION_SWING = {read_swing, push_swing};
+static const option_type OPTION_STEER = {read_steer, push_steer};
 static const option_type OPTION_MOTOR = {read_motor, push_motor, .takes_nil = true};
 static const option_type OPTION_SPRING = {read_spring, push_spring, .takes_nil = true};
 static const option_type OPTION_BREAK_FORCE = {read_break_force, push_break_force, .takes_nil = true};
@@ -221,10 +287,12 @@ static const option JOINT_OPTIONS[] = {
     {"anchor", &OPTION_ANY, offsetof(joint_options, anchor)},
     {"anchor_b", &OPTION_ANY, offsetof(joint_options, anchor_b)},
     {"axis", &OPTION_ANY, offsetof(joint_options, axis)},
+    {"up", &OPTION_ANY, offsetof(joint_options, up)},
     {"length", &OPTION_ANY, offsetof(joint_options, length)},
     {"limits", &OPTION_RANGE},
     {"twist", &OPTION_RANGE},
     {"swing", &OPTION_SWING},
+    {"steer", &OPTION_STEER},
     {"motor", &OPTION_MOTOR},
     {"spring", &OPTION_SPRING},
     {"friction", &OPTION_FLOAT, DEF(friction)},
@@ -246,6 +314,7 @@ static void place_joint(lua_State *L, joint_options *options)
     bool is_distance = def->type == SN_JOINT_DISTANCE;
     require_type(L, def, is_distance || !options->anchor_b, "anchor_b");
     require_type(L, def, is_distance || !options->length, "length");
+    require_type(L, def, def->type == SN_JOINT_WHEEL || !options->up, "up");
     if (is_distance && !options->b && !options->anchor_b)
         raise_error(L, "a distance joint to the world needs \"anchor_b\", the point that it hangs from");
     def->a = check_body(L, options->a, "a");
@@ -253,9 +322,14 @@ static void place_joint(lua_State *L, joint_options *options)
         def->b = check_body(L, options->b, "b");
     sn_vec3 anchor = anchor_or_origin(L, options->anchor, "anchor", def->a);
     sn_vec3 anchor_b = is_distance ? anchor_or_origin(L, options->anchor_b, "anchor_b", def->b) : anchor;
-    sn_vec3 axis = options->axis ? check_direction(L, options->axis, "axis") : SN_VEC3_Y;
+    sn_vec3 axis = options->axis                 ? check_direction(L, options->axis, "axis")
+                   : def->type == SN_JOINT_WHEEL ? SN_VEC3_X
+                                                 : SN_VEC3_Y;
     sn_error error;
     check_success(L, sn_joint_def_place(world_of(L), def, anchor, anchor_b, axis, &error), &error);
+    if (def->type == SN_JOINT_WHEEL)
+        sn_joint_def_place_up(world_of(L), def,
+                              options->up ? check_direction(L, options->up, "up") : SN_VEC3_Y);
     if (options->length)
         def->length = check_float(L, options->length, "length");
 }
@@ -348,6 +422,14 @@ static int get_axis(lua_State *L)
     return return_vec3(L, sn_quat_rotate(own_state(L).frame_b.rotation, SN_VEC3_Z));
 }
 
+static int get_up(lua_State *L)
+{
+    sn_joint_def def = sn_joint_describe(world_of(L), joint_at(L, 1));
+    // Steering turns b's frame about it, and so leaves it where it is.
+    return def.type == SN_JOINT_WHEEL ? return_vec3(L, sn_quat_rotate(own_state(L).frame_b.rotation, def.up))
+                                      : 0;
+}
+
 static int get_length(lua_State *L)
 {
     push_float(L, sn_joint_describe(world_of(L), joint_at(L, 1)).length);
@@ -381,6 +463,7 @@ static const property PROPERTIES[] = {
     {"anchor", get_anchor},
     {"anchor_b", get_anchor_b},
     {"axis", get_axis},
+    {"up", get_up},
     {"length", get_length, set_length},
     {0},
 };

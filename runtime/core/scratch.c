@@ -49,6 +49,11 @@ void *sn_scratch_alloc_zeroed(sn_scratch *scratch, size_t size)
     return memset(sn_scratch_alloc(scratch, size), 0, size);
 }
 
+size_t sn_scratch_room(const sn_scratch *scratch)
+{
+    return scratch->capacity - scratch->used;
+}
+
 size_t sn_scratch_mark(const sn_scratch *scratch)
 {
     return scratch->used;

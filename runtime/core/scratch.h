@@ -15,6 +15,9 @@ void sn_scratch_destroy(sn_scratch *scratch);
 void *sn_scratch_alloc(sn_scratch *scratch, size_t size);
 void *sn_scratch_alloc_zeroed(sn_scratch *scratch, size_t size);
 
+// The bytes that are left.
+size_t sn_scratch_room(const sn_scratch *scratch);
+
 size_t sn_scratch_mark(const sn_scratch *scratch);
 void sn_scratch_release(sn_scratch *scratch, size_t mark);
 

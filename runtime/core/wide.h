@@ -24,6 +24,8 @@
 //     less, less_equal, equal: give masks, for sn_mask_and, _or, _not and _bits (lane 0 is bit 0)
 //     gather4(rows, offset, out[4]): out[k] holds rows[lane][offset + k] in each lane; scatter4 is the
 //     reverse
+//
+// sn_wide_double is a register of doubles, with splat, min, max, and a load and store that convert floats.
 #if defined(SN_WIDE_AVX2)
 #include "core/wide/avx2.h"
 #elif defined(SN_WIDE_SSE2)
@@ -33,6 +35,8 @@
 #else
 #include "core/wide/scalar.h"
 #endif
+
+#define SN_DOUBLE_WIDTH ((SN_WIDTH + 1) / 2)
 
 SN_WIDE_INLINE sn_wide sn_wide_zero(void)
 {

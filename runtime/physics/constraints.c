@@ -129,6 +129,15 @@ static void find_joints(sn_step *step, uint32_t body)
     }
 }
 
+// However slow a motor is, its bodies stay awake unless it is stalled against a limit.
+static void keep_running(sn_world *world, const sn_joint *joint)
+{
+    float stop = joint->tuning.motor_speed > 0 ? joint->impulses.upper : joint->impulses.lower;
+    if (stop > 0 && joint->type != SN_JOINT_WHEEL)
+        return;
+    world->bodies.items[is_solved(world, joint->a) ? joint->a : joint->b].still_time = 0;
+}
+
 // Apart from finding them, so that each record can be fetched ahead.
 static void describe_joints(sn_step *step)
 {
@@ -144,11 +153,8 @@ static void describe_joints(sn_step *step)
         listed->features = joint->features;
         listed->a = solver_index(step, joint->a);
         listed->b = solver_index(step, joint->b);
-        float force = sn_vec3_length(joint->impulses.force);
-        if (is_solved(world, joint->a))
-            step->strains[listed->a] += force * joint->levers[0];
-        if (is_solved(world, joint->b))
-            step->strains[listed->b] += force * joint->levers[1];
+        if (joint->features & SN_JOINT_RUNS)
+            keep_running(step->world, joint);
     }
 }
 
@@ -166,7 +172,6 @@ void sn_list_constraints(sn_step *step)
     step->joints.items = SN_SCRATCH_NEW(scratch, sn_constraint, most_joints);
     step->watched_links = SN_SCRATCH_NEW(scratch, uint32_t, world->active_pairs);
     step->bodies = SN_SCRATCH_NEW(scratch, uint32_t, world->awake.count + most_patches + most_joints);
-    step->strains = SN_SCRATCH_NEW_ZEROED(scratch, float, world->awake.count);
     step->awake_count = world->awake.count;
     for (; step->body_count < world->awake.count; step->body_count++)
         step->bodies[step->body_count] = world->awake.items[step->body_count];

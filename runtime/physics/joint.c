@@ -12,6 +12,7 @@ sn_joint_def sn_default_joint_def(sn_joint_type type)
                           .frame_b = SN_TRANSFORM_IDENTITY,
                           .swing = SN_PI / 4,
                           .spring = {.damping = 0.7f},
+                          .up = SN_VEC3_Y,
                           .drive = {.target = SN_QUAT_IDENTITY, .damping = 1, .max_torque = MAX_FORCE}};
 }
 
@@ -58,6 +59,12 @@ bool sn_joint_def_place(const sn_world *world, sn_joint_def *def, sn_vec3 anchor
     return true;
 }
 
+void sn_joint_def_place_up(const sn_world *world, sn_joint_def *def, sn_vec3 up)
+{
+    sn_quat frame = sn_quat_mul(pose_or_world(world, def->b).rotation, def->frame_b.rotation);
+    def->up = sn_vec3_normalize(sn_quat_unrotate(frame, up));
+}
+
 static bool check_drive(const sn_joint_drive *drive, sn_error *error)
 {
     return (drive->hertz == 0 || sn_check_pose((sn_transform){.rotation = drive->target}, error)) &&
@@ -68,9 +75,19 @@ static bool check_drive(const sn_joint_drive *drive, sn_error *error)
            sn_check_range(drive->inertia, 0, MAX_FORCE, "the drive's inertia", error);
 }
 
+static bool check_wheel(const sn_joint_def *def, sn_error *error)
+{
+    if (!sn_check_vector(def->up, 1e9f, "up", error) ||
+        !sn_check_range(def->steer, -SN_PI, SN_PI, "steer", error))
+        return false;
+    sn_vec3 up = sn_vec3_normalize(def->up);
+    return up.x * up.x + up.y * up.y > 1e-4f ||
+           sn_fail(error, "a wheel's up cannot be zero or along its axis");
+}
+
 static bool check_options(const sn_joint_def *def, sn_error *error)
 {
-    if ((unsigned)def->type > SN_JOINT_CONE)
+    if ((unsigned)def->type > SN_JOINT_WHEEL)
         return sn_fail(error, "there is no joint type %d", (int)def->type);
     bool wraps = def->type == SN_JOINT_CONE || def->type == SN_JOINT_BALL;
     float reach = wraps ? SN_PI + 1e-5f : SN_MAX_COORDINATE;
@@ -89,7 +106,8 @@ static bool check_options(const sn_joint_def *def, sn_error *error)
            sn_check_range(def->spring.damping, 0, 1e4f, "the spring's damping", error) &&
            sn_check_range(def->spring.target, -SN_MAX_COORDINATE, SN_MAX_COORDINATE, "the spring's target",
                           error) &&
-           check_drive(&def->drive, error) &&
+           sn_check_range(def->spring.stiffness, 0, MAX_FORCE, "the spring's stiffness", error) &&
+           (def->type != SN_JOINT_WHEEL || check_wheel(def, error)) && check_drive(&def->drive, error) &&
            sn_check_range(def->friction, 0, MAX_FORCE, "the joint's friction", error) &&
            sn_check_range(def->damping, 0, 1e6f, "the joint's damping", error) &&
            sn_check_range(def->break_force, 0, INFINITY, "break_force", error);
@@ -136,6 +154,7 @@ sn_joint_id sn_joint_create(sn_world *world, const sn_joint_def *def, sn_error *
     *joint = (sn_joint){.a = def->a.handle.index,
                         .b = sn_handle_is_null(def->b.handle) ? SN_NONE : def->b.handle.index,
                         .type = (uint8_t)def->type,
+                        .serial = world->joints_made++,
                         .shield = SN_NONE,
                         .def = *def};
     sn_restart_joint(world, joint);
@@ -221,9 +240,11 @@ sn_joint_state sn_joint_get_state(const sn_world *world, sn_joint_id id)
                             .frame_b = sn_transform_mul(pose_or_world(world, def->b), def->frame_b),
                             .force = joint->impulses.force,
                             .torque = joint->impulses.torque};
+    sn_vec3 up = sn_quat_rotate(state.frame_b.rotation, sn_vec3_normalize(def->up));
+    state.frame_b.rotation = sn_quat_mul(state.frame_b.rotation, sn_steering(def));
     sn_quat relative = sn_quat_relative(state.frame_b.rotation, state.frame_a.rotation);
     state.angle = sn_quat_twist_angle(relative, SN_VEC3_Z);
-    if (def->type == SN_JOINT_HINGE)
+    if (def->type == SN_JOINT_HINGE || def->type == SN_JOINT_WHEEL || def->limited)
         state.angle = joint->impulses.angle + sn_wrap_angle(state.angle - joint->impulses.angle);
     state.swing = 2 * sn_atan2f(sqrtf(relative.x * relative.x + relative.y * relative.y),
                                 sqrtf(relative.z * relative.z + relative.w * relative.w));
@@ -238,6 +259,8 @@ sn_joint_state sn_joint_get_state(const sn_world *world, sn_joint_id id)
         velocity = sn_vec3_sub(sn_body_point_velocity(world, def->a, state.frame_a.position),
                                sn_body_point_velocity(world, def->b, state.frame_a.position));
     }
+    if (def->type == SN_JOINT_WHEEL)
+        state.offset = sn_vec3_dot(gap, up);
     state.speed = sn_vec3_dot(velocity, axis);
     return state;
 }

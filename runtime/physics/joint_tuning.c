@@ -7,17 +7,27 @@
 #define SNAP_FACTOR 3.0f
 
 #define FIRST_PUSH_SPEED 1.5f // m/s at which a new joint closes a gap
-#define NO_LIMIT 1e9f
-#define NO_BOUND 1e18f // an impulse
+
+static bool has_spring(const sn_joint_def *def)
+{
+    return def->spring.hertz > 0 || def->spring.stiffness > 0;
+}
+
+sn_quat sn_steering(const sn_joint_def *def)
+{
+    return def->type == SN_JOINT_WHEEL ? sn_quat_axis_angle(sn_vec3_normalize(def->up), def->steer)
+                                       : SN_QUAT_IDENTITY;
+}
 
 static void tune_spring(sn_joint_tuning *tuning, float hertz, float damping, float inertia, float h)
 {
     sn_softness soft = sn_soften(hertz, damping, h);
     float compliance = soft.impulse_scale / soft.mass_scale;
     tuning->spring_scale = inertia > 0 ? 1 : 1 + compliance;
-    tuning->spring_compliance = inertia > 0 ? sn_minf(compliance / inertia, NO_BOUND) : 0;
+    tuning->spring_compliance = inertia > 0 ? sn_minf(compliance / inertia, SN_NO_BOUND) : 0;
+    tuning->spring_per_mass = inertia > 0 ? 0 : 1 / compliance;
     tuning->spring_rate = soft.rate;
-    tuning->max_spring_impulse = NO_BOUND;
+    tuning->max_spring_impulse = SN_NO_BOUND;
 }
 
 // The drive, the spring or the drag, whichever comes first. Returns whether there is one.
@@ -26,20 +36,22 @@ static bool tune_elasticity(const sn_joint_def *def, bool has_three_axes, float 
     const sn_joint_drive *drive = &def->drive;
     if (drive->hertz > 0 && (has_three_axes || def->type == SN_JOINT_HINGE)) {
         tune_spring(tuning, drive->hertz, drive->damping, drive->inertia, h);
-        tuning->max_spring_impulse = sn_minf(drive->max_torque * h, NO_BOUND);
+        tuning->max_spring_impulse = sn_minf(drive->max_torque * h, SN_NO_BOUND);
         tuning->target = sn_quat_normalize(drive->target);
         tuning->target_velocity = drive->velocity;
         if (!has_three_axes) {
             tuning->target.x = sn_quat_twist_angle(tuning->target, SN_VEC3_Z);
             tuning->target_velocity.x = drive->velocity.z;
         }
-    } else if (def->spring.hertz > 0) {
+    } else if (has_spring(def)) {
         tune_spring(tuning, def->spring.hertz, def->spring.damping, 0, h);
+        tuning->spring_stiffness = def->spring.stiffness;
         tuning->target = has_three_axes ? sn_quat_axis_angle(SN_VEC3_Z, def->spring.target)
                                         : (sn_quat){def->spring.target};
     } else if (def->damping > 0) {
         tuning->spring_scale = 1 + 1 / sn_maxf(h * def->damping, 1e-9f);
-        tuning->max_spring_impulse = NO_BOUND;
+        tuning->spring_per_mass = h * def->damping;
+        tuning->max_spring_impulse = SN_NO_BOUND;
     }
     return tuning->max_spring_impulse > 0;
 }
@@ -50,16 +62,21 @@ static unsigned tune_freedom(const sn_joint_def *def, float h, sn_joint_tuning *
          has_motor = def->motor.max_force > 0;
     unsigned features = 0;
     if (tune_elasticity(def, has_three_axes, h, tuning))
-        features |= has_three_axes ? SN_JOINT_HAS_MUSCLE : SN_JOINT_HAS_AXIS;
+        features |= has_three_axes ? SN_JOINT_HAS_MUSCLE : SN_JOINT_HAS_SPRING;
     if (has_motor) {
         tuning->motor_speed = def->motor.speed;
-        tuning->max_motor_impulse = sn_minf(def->motor.max_force * h, NO_BOUND);
+        tuning->max_motor_impulse = sn_minf(def->motor.max_force * h, SN_NO_BOUND);
+        features |= SN_JOINT_HAS_MOTOR | (def->motor.speed != 0 ? SN_JOINT_RUNS : 0);
     } else if (def->friction > 0) {
         *(has_three_axes ? &tuning->max_friction_impulse : &tuning->max_motor_impulse) = def->friction * h;
-        features |= has_three_axes ? SN_JOINT_HAS_FRICTION : 0;
+        features |= has_three_axes ? SN_JOINT_HAS_FRICTION : SN_JOINT_HAS_MOTOR;
     }
-    bool is_rod = def->type == SN_JOINT_DISTANCE && !def->limited && !has_motor && def->spring.hertz == 0;
+    // A motor with no force leaves a distance joint free, and does not make it a rod.
+    bool is_winch = has_motor || def->motor.speed != 0 || def->motor.is_fitted;
+    bool is_rod = !def->limited && !has_spring(def) &&
+                  (def->type == SN_JOINT_WHEEL || (def->type == SN_JOINT_DISTANCE && !is_winch));
     if (def->limited || is_rod) {
+        features |= SN_JOINT_HAS_LIMITS;
         tuning->lower = is_rod ? 0 : def->lower;
         tuning->upper = is_rod ? 0 : def->upper;
     }
@@ -70,6 +87,8 @@ static unsigned tune_freedom(const sn_joint_def *def, float h, sn_joint_tuning *
         tuning->swing = def->swing;
         features |= SN_JOINT_HAS_SWING;
     }
+    if (def->type == SN_JOINT_CONE && def->drive.hertz == 0 && !has_spring(def) && !has_motor)
+        features |= SN_JOINT_IS_LIMP;
     return features;
 }
 
@@ -83,7 +102,7 @@ static void forget_unused_impulses(sn_joint *joint)
         impulses->friction = SN_VEC3_ZERO;
     if (joint->tuning.max_motor_impulse == 0)
         impulses->motor = 0;
-    if (joint->tuning.upper == NO_LIMIT)
+    if (joint->tuning.upper == SN_NO_LIMIT)
         impulses->lower = impulses->upper = 0;
     if (!(joint->features & SN_JOINT_HAS_SWING))
         impulses->swing = 0;
@@ -94,7 +113,7 @@ static void forget_unused_impulses(sn_joint *joint)
 static void tune_for_substep(const sn_world *world, sn_joint *joint, float h)
 {
     const sn_joint_def *def = &joint->def;
-    bool is_springy = def->type == SN_JOINT_FIXED && def->spring.hertz > 0;
+    bool is_springy = def->type == SN_JOINT_FIXED && has_spring(def);
     sn_softness soft =
         is_springy ? sn_soften(def->spring.hertz, def->spring.damping, h) : sn_joint_softness(h);
     sn_vec3 center_b = joint->b == SN_NONE ? SN_VEC3_ZERO : world->bodies.items[joint->b].local_center;
@@ -102,29 +121,38 @@ static void tune_for_substep(const sn_world *world, sn_joint *joint, float h)
         .anchor_a = sn_vec3_sub(def->frame_a.position, world->bodies.items[joint->a].local_center),
         .anchor_b = sn_vec3_sub(def->frame_b.position, center_b),
         .length = def->length,
-        .swing = NO_LIMIT,
+        .swing = SN_NO_LIMIT,
         .rate = soft.rate,
         .mass_scale = soft.mass_scale,
         .impulse_scale = soft.impulse_scale,
         .is_springy = is_springy,
         .frame_a = sn_quat_normalize(def->frame_a.rotation),
-        .frame_b = sn_quat_normalize(def->frame_b.rotation),
-        .lower = -NO_LIMIT,
-        .upper = NO_LIMIT,
+        .frame_b = sn_quat_normalize(def->type == SN_JOINT_WHEEL
+                                         ? sn_quat_mul(def->frame_b.rotation, sn_steering(def))
+                                         : def->frame_b.rotation),
+        .lower = -SN_NO_LIMIT,
+        .upper = SN_NO_LIMIT,
         .spring_scale = 1,
         .target = SN_QUAT_IDENTITY,
+        .spring_stiffness = is_springy ? def->spring.stiffness : 0,
+        .spring_damping = def->spring.damping,
     };
+    if (def->type == SN_JOINT_SLIDER || def->type == SN_JOINT_WHEEL)
+        joint->tuning.slide_axis = sn_vec3_normalize(sn_quat_rotate(
+            sn_quat_normalize(def->frame_b.rotation), def->type == SN_JOINT_WHEEL ? def->up : SN_VEC3_Z));
     joint->levers[0] = sn_vec3_length(joint->tuning.anchor_a);
     joint->levers[1] = sn_vec3_length(joint->tuning.anchor_b);
-    bool has_lock =
-        def->type == SN_JOINT_HINGE || def->type == SN_JOINT_SLIDER || def->type == SN_JOINT_FIXED;
-    joint->features = (uint8_t)((has_lock ? SN_JOINT_HAS_LOCK : 0) |
-                                (def->type == SN_JOINT_FIXED ? 0 : tune_freedom(def, h, &joint->tuning)));
+    bool has_lock = def->type == SN_JOINT_HINGE || def->type == SN_JOINT_SLIDER ||
+                    def->type == SN_JOINT_FIXED || def->type == SN_JOINT_WHEEL;
+    joint->features = (uint16_t)((is_springy ? SN_JOINT_FLEXES : 0) | (has_lock ? SN_JOINT_HAS_LOCK : 0) |
+                                 (def->type == SN_JOINT_FIXED ? 0 : tune_freedom(def, h, &joint->tuning)));
     if (world->bodies.items[joint->a].locks || (joint->b != SN_NONE && world->bodies.items[joint->b].locks))
         joint->features |= SN_JOINT_MAY_JAM;
+    joint->features |= joint->tuning.spring_stiffness > 0 ? SN_JOINT_HAS_STIFFNESS : 0;
     joint->features |= def->break_force > 0 ? SN_JOINT_CAN_BREAK : 0;
-    joint->impulses.strength =
-        def->break_force > 0 ? sn_clampf(SNAP_FACTOR * def->break_force * h, 1e-18f, NO_BOUND) : NO_BOUND;
+    joint->impulses.strength = def->break_force > 0
+                                   ? sn_clampf(SNAP_FACTOR * def->break_force * h, 1e-18f, SN_NO_BOUND)
+                                   : SN_NO_BOUND;
     forget_unused_impulses(joint);
 }
 

@@ -142,7 +142,15 @@ typedef struct sn_joint_tuning {
     sn_quat target;          // x alone, for a spring on the coordinate
     sn_vec3 target_velocity; // likewise
     float max_friction_impulse;
+    float spring_stiffness, spring_damping; // as given, if the stiffness is
+    float spring_per_mass;                  // the slope for each unit of mass, if only the frequency is
+    float unused;
+    sn_vec3 slide_axis; // in b's axes
+    float unused_too;
 } sn_joint_tuning;
+
+#define SN_NO_LIMIT 1e9f  // of a coordinate
+#define SN_NO_BOUND 1e18f // of an impulse
 
 // Impulses are those of one substep, on body a, in world axes.
 typedef struct sn_joint_impulses {
@@ -170,12 +178,21 @@ enum {
     SN_JOINT_HAS_MUSCLE = 1 << 3,   // a spring about all three axes
     SN_JOINT_HAS_FRICTION = 1 << 4, // about all three axes
     SN_JOINT_CAN_BREAK = 1 << 5,
-    SN_JOINT_MAY_JAM = 1 << 6, // a body has locked axes, so some of its rows may be impossible to meet
+    SN_JOINT_MAY_JAM = 1 << 6,    // a body has locked axes, so some of its rows may be impossible to meet
+    SN_JOINT_HAS_LIMITS = 1 << 7, // these three are on its coordinate
+    SN_JOINT_HAS_MOTOR = 1 << 8,  // or friction
+    SN_JOINT_HAS_SPRING = 1 << 9,
+    SN_JOINT_FLEXES = 1 << 10,        // a fixed joint with a spring
+    SN_JOINT_HAS_STIFFNESS = 1 << 11, // its spring is given by that, not by a frequency
+    SN_JOINT_IS_LIMP = 1 << 12,       // a cone with no drive or spring, as in a ragdoll
+    SN_JOINT_RUNS = 1 << 13,          // its motor has a speed and a force
 };
 
 typedef struct sn_joint {
     uint32_t a, b; // b is SN_NONE for the world
-    uint8_t type, features;
+    uint8_t type;
+    uint16_t features;
+    uint32_t serial; // counts the world's joints as they are made
 
     uint32_t link, shield; // its links in the graphs of joints and of shielded pairs; SN_NONE for no shield
     float levers[2];       // the lengths of its anchors

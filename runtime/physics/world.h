@@ -44,6 +44,7 @@ struct sn_world {
     bool has_been_crowded;
 
     sn_pool joint_pool;
+    uint32_t joints_made;
     SN_ARRAY(sn_joint) joints;
     sn_graph joint_graph;  // a link's value is the joint
     sn_graph shield_graph; // pairs that never collide; the value is the joint that says so, or SN_NONE
@@ -56,8 +57,14 @@ typedef struct sn_constraint {
     uint32_t item;
     int32_t a, b; // the solver's bodies; -1 for one that does not move
     uint8_t kind; // constraints of one kind are put side by side
-    uint8_t features;
+    uint16_t features;
 } sn_constraint;
+
+// A joint's kind is 0 for a plain ball joint, and else its type plus one.
+static inline sn_joint_type sn_joint_type_of(const sn_constraint *joint)
+{
+    return joint->kind ? (sn_joint_type)(joint->kind - 1) : SN_JOINT_BALL;
+}
 
 typedef struct sn_constraint_list {
     sn_constraint *items;
@@ -75,7 +82,10 @@ typedef struct sn_step {
     uint32_t *bodies;
     int body_count;
     int awake_count; // of those, the ones that are no copies; a refined tier has fewer than the world
-    float *strains;  // by body: the sum of each joint's last force times its lever, N m
+    // By awake body, if there are joints: whether it has one or is in a machine, and the sum of each iterated
+    // joint's last force times its lever, in N m.
+    bool *is_jointed;
+    float *strains;
     uint32_t *watched_links;
     int watched_count;
     uint32_t *bullets; // that have moved
@@ -285,6 +295,8 @@ void sn_put_resting_islands_to_sleep(sn_step *step);
 // joint.c, joint_tuning.c
 void sn_remove_joint(sn_world *world, uint32_t joint);
 void sn_break_overloaded_joints(sn_step *step);
+// How a wheel's steering turns b's frame. The identity for other joints.
+sn_quat sn_steering(const sn_joint_def *def);
 void sn_tune_joint(const sn_world *world, sn_joint *joint);
 // Converts its tuning and impulses from the substep of one refinement to that of another.
 void sn_refine_joint(const sn_world *world, sn_joint *joint, int from, int to);

@@ -98,3 +98,26 @@ SN_WIDE_INLINE void sn_wide_scatter4(float *const rows[SN_WIDTH], int offset, co
     _mm256_storeu2_m128(rows[6] + offset, rows[2] + offset, lanes[2]);
     _mm256_storeu2_m128(rows[7] + offset, rows[3] + offset, lanes[3]);
 }
+
+typedef __m256d sn_wide_double;
+
+SN_WIDE_INLINE sn_wide_double sn_wide_double_splat(double x)
+{
+    return _mm256_set1_pd(x);
+}
+SN_WIDE_INLINE sn_wide_double sn_wide_double_load(const float *from)
+{
+    return _mm256_cvtps_pd(_mm_loadu_ps(from));
+}
+SN_WIDE_INLINE void sn_wide_double_store(float *to, sn_wide_double x)
+{
+    _mm_storeu_ps(to, _mm256_cvtpd_ps(x));
+}
+SN_WIDE_INLINE sn_wide_double sn_wide_double_min(sn_wide_double a, sn_wide_double b)
+{
+    return _mm256_min_pd(a, b);
+}
+SN_WIDE_INLINE sn_wide_double sn_wide_double_max(sn_wide_double a, sn_wide_double b)
+{
+    return _mm256_max_pd(a, b);
+}

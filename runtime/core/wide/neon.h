@@ -94,3 +94,26 @@ SN_WIDE_INLINE void sn_wide_scatter4(float *const rows[SN_WIDTH], int offset, co
     sn_wide_store(rows[2] + offset, lanes[2]);
     sn_wide_store(rows[3] + offset, lanes[3]);
 }
+
+typedef float64x2_t sn_wide_double;
+
+SN_WIDE_INLINE sn_wide_double sn_wide_double_splat(double x)
+{
+    return vdupq_n_f64(x);
+}
+SN_WIDE_INLINE sn_wide_double sn_wide_double_load(const float *from)
+{
+    return vcvt_f64_f32(vld1_f32(from));
+}
+SN_WIDE_INLINE void sn_wide_double_store(float *to, sn_wide_double x)
+{
+    vst1_f32(to, vcvt_f32_f64(x));
+}
+SN_WIDE_INLINE sn_wide_double sn_wide_double_min(sn_wide_double a, sn_wide_double b)
+{
+    return vbslq_f64(vcltq_f64(a, b), a, b);
+}
+SN_WIDE_INLINE sn_wide_double sn_wide_double_max(sn_wide_double a, sn_wide_double b)
+{
+    return vbslq_f64(vcltq_f64(b, a), a, b);
+}

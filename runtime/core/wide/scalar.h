@@ -79,3 +79,26 @@ SN_WIDE_INLINE void sn_wide_scatter4(float *const rows[SN_WIDTH], int offset, co
     for (int k = 0; k < 4; k++)
         rows[0][offset + k] = in[k];
 }
+
+typedef double sn_wide_double;
+
+SN_WIDE_INLINE sn_wide_double sn_wide_double_splat(double x)
+{
+    return x;
+}
+SN_WIDE_INLINE sn_wide_double sn_wide_double_load(const float *from)
+{
+    return *from;
+}
+SN_WIDE_INLINE void sn_wide_double_store(float *to, sn_wide_double x)
+{
+    *to = (float)x;
+}
+SN_WIDE_INLINE sn_wide_double sn_wide_double_min(sn_wide_double a, sn_wide_double b)
+{
+    return a < b ? a : b;
+}
+SN_WIDE_INLINE sn_wide_double sn_wide_double_max(sn_wide_double a, sn_wide_double b)
+{
+    return a > b ? a : b;
+}

@@ -95,3 +95,26 @@ SN_WIDE_INLINE void sn_wide_scatter4(float *const rows[SN_WIDTH], int offset, co
     sn_wide_store(rows[2] + offset, lanes[2]);
     sn_wide_store(rows[3] + offset, lanes[3]);
 }
+
+typedef __m128d sn_wide_double;
+
+SN_WIDE_INLINE sn_wide_double sn_wide_double_splat(double x)
+{
+    return _mm_set1_pd(x);
+}
+SN_WIDE_INLINE sn_wide_double sn_wide_double_load(const float *from)
+{
+    return _mm_cvtps_pd(_mm_castsi128_ps(_mm_loadl_epi64((const __m128i *)from)));
+}
+SN_WIDE_INLINE void sn_wide_double_store(float *to, sn_wide_double x)
+{
+    _mm_storel_epi64((__m128i *)to, _mm_castps_si128(_mm_cvtpd_ps(x)));
+}
+SN_WIDE_INLINE sn_wide_double sn_wide_double_min(sn_wide_double a, sn_wide_double b)
+{
+    return _mm_min_pd(a, b);
+}
+SN_WIDE_INLINE sn_wide_double sn_wide_double_max(sn_wide_double a, sn_wide_double b)
+{
+    return _mm_max_pd(a, b);
+}

@@ -1,10 +1,6 @@
 // Makes blocks of contact patches, and copies their impulses back. See contacts.h.
 #include "physics/solver/contacts.h"
-
-// Points this far above the lowest do not draw the centre of friction, as a part of the patch's length.
-#define CENTER_BAND 0.004f
-
-#define OF_PATCH(field) SN_FLOAT_OFFSET(sn_patch, field)
+#include "physics/solver/patch_maths.h"
 
 typedef struct sources {
     float *patches[SN_WIDTH];
@@ -12,12 +8,6 @@ typedef struct sources {
     wide3 normal, offset;
     wide3 anchors[SN_MANIFOLD_MAX_POINTS];
 } sources;
-
-INLINE void list_patches(const sn_solver *solver, const sn_block *head, int lane, float *rows[SN_WIDTH])
-{
-    for (int i = 0; i < SN_WIDTH; i++)
-        rows[i] = (float *)&solver->step->world->patches.items[head->items[lane + i]];
-}
 
 INLINE void prepare_softness(const sn_solver *solver, contact_block *block, int lane, const sources *from)
 {
@@ -105,18 +95,10 @@ INLINE wide3 find_center(contact_block *block, int count, int lane, const source
 {
     if (count == 1)
         return from->anchors[0];
-    sn_wide lowest = splat(SN_UNUSED_SEPARATION), total = splat(0);
+    sn_wide separations[SN_MANIFOLD_MAX_POINTS];
     UNROLLED (i, count)
-        lowest = sn_wide_min(lowest, get(block->points[i].separation, lane));
-    wide3 center = zero3(), length = sub(from->anchors[1], from->anchors[0]);
-    sn_wide per_band = 1.0f / sn_wide_max(CENTER_BAND * sn_wide_sqrt(dot(length, length)), splat(1e-9f));
-    UNROLLED (i, count) {
-        sn_wide weight =
-            sn_wide_max(1.0f - (get(block->points[i].separation, lane) - lowest) * per_band, splat(0));
-        center = add_scaled(center, from->anchors[i], weight);
-        total = total + weight;
-    }
-    center = scale(center, 1.0f / total);
+        separations[i] = get(block->points[i].separation, lane);
+    wide3 center = center_of_friction(from->anchors, separations, count);
     UNROLLED (i, count) {
         wide3 arm = sub(from->anchors[i], center);
         put(block->points[i].radius, lane, sn_wide_sqrt(dot(arm, arm)));

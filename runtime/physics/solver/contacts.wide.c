@@ -1,7 +1,6 @@
 // The solver's passes over contact patches. See contacts.h.
 #include "physics/solver/contacts.h"
 
-#define MAX_PUSH_SPEED 3.0f // m/s at which overlaps are pushed apart
 // A point's share is cautious, so all sweeps but the last go further. Under 2, they still converge.
 #define OVERSHOOT 1.5f
 
@@ -138,9 +137,10 @@ INLINE void solve_points(contact_block *block, int count, int lane, float h, boo
         if (!is_relaxing) {
             sn_mask is_apart = sn_wide_greater(separation, splat(0));
             sn_wide give = sn_wide_select(is_apart, splat(0), get(at->give, lane));
-            bias = sn_wide_select(is_apart, bias,
-                                  sn_wide_max(get(block->rate, lane) * separation, splat(-MAX_PUSH_SPEED))) +
-                   give * get(at->impulse, lane);
+            bias =
+                sn_wide_select(is_apart, bias,
+                               sn_wide_max(get(block->rate, lane) * separation, splat(-SN_MAX_PUSH_SPEED))) +
+                give * get(at->impulse, lane);
             stiff[i] = stiff[i] + give;
             shares[i] = sn_wide_select(is_apart, shares[i], shares[i] * get(block->mass_scale, lane));
         }

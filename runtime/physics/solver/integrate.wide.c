@@ -60,11 +60,13 @@ static void integrate_positions(const sn_solver *solver, int begin, int end)
         scatter(rows, OF_BODY(shift), add_scaled(moved.linear, velocity.linear, h), h);
         wide3 angle = scale(velocity.angular, h);
         scatter(rows, OF_BODY(spin), add(moved.angular, angle), h);
-        // The series of tan(angle / 2) / angle, since (tan, 1) normalizes to (sin, cos).
-        sn_wide squared = sn_wide_min(dot(angle, angle), splat(4));
-        wide3 half = scale(angle, 0.5f + squared * (1.0f / 24 + squared * (1.0f / 240)));
+        // The series of sin(angle / 2) / angle and cos(angle / 2). No substep turns a body by a half turn.
+        sn_wide squared = sn_wide_min(dot(angle, angle), splat(9.6f));
+        wide3 half =
+            scale(angle, 0.5f + squared * (-1.0f / 48 + squared * (1.0f / 3840 - squared * (1.0f / 645120))));
+        sn_wide cosine = 1.0f + squared * (-1.0f / 8 + squared * (1.0f / 384 - squared * (1.0f / 46080)));
         sn_wide_quat turn = sn_wide_quat_normalize(
-            sn_wide_quat_mul((sn_wide_quat){half.x, half.y, half.z, splat(1)}, gather(rows, OF_BODY(turn))));
+            sn_wide_quat_mul((sn_wide_quat){half.x, half.y, half.z, cosine}, gather(rows, OF_BODY(turn))));
         scatter(rows, OF_BODY(turn), first3(turn), turn.w);
     }
 }

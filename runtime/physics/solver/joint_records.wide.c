@@ -1,46 +1,6 @@
 // Copies joints into blocks, and their impulses back.
 #include "physics/solver/joints.h"
 
-#define PUSH_GROWTH 1.15f // each step
-#define MAX_PUSH_SPEED 25.0f
-
-#define OF_TUNING(field) SN_FLOAT_OFFSET(sn_joint, tuning.field)
-#define OF_IMPULSES(field) SN_FLOAT_OFFSET(sn_joint, impulses.field)
-
-INLINE void list_joints(const sn_solver *solver, const sn_block *head, int lane, float *rows[SN_WIDTH])
-{
-    for (int i = 0; i < SN_WIDTH; i++)
-        rows[i] = (float *)&solver->step->world->joints.items[head->items[lane + i]];
-}
-
-// Returns the bodies' rotations, and writes their centres.
-INLINE sn_wide_quat gather_poses(const sn_solver *solver, float *const *joints, bool is_b, wide3 *center)
-{
-    static const sn_body world_frame = {.rotation = {0, 0, 0, 1}};
-    float *bodies[SN_WIDTH];
-    for (int i = 0; i < SN_WIDTH; i++) {
-        const sn_joint *joint = (const sn_joint *)joints[i];
-        uint32_t index = is_b ? joint->b : joint->a;
-        bodies[i] = (float *)(index == SN_NONE ? &world_frame : &solver->step->world->bodies.items[index]);
-    }
-    *center = first3(gather(bodies, SN_FLOAT_OFFSET(sn_body, center)));
-    return gather(bodies, SN_FLOAT_OFFSET(sn_body, rotation));
-}
-
-INLINE void load_four(float *const *joints, int offset, int lane, float *x, float *y, float *z, float *w)
-{
-    sn_wide_quat four = gather(joints, offset);
-    put(x, lane, four.x);
-    put(y, lane, four.y);
-    put(z, lane, four.z);
-    put(w, lane, four.w);
-}
-
-INLINE void load_vector(float *const *joints, int offset, int lane, sn_lane_floats *vector, float *fourth)
-{
-    load_four(joints, offset, lane, vector[0], vector[1], vector[2], fourth);
-}
-
 INLINE void load_parts(joint_block *block, int lane, float *const *joints)
 {
     load_four(joints, OF_TUNING(lower), lane, block->lower, block->upper, block->motor_speed,
@@ -57,6 +17,35 @@ INLINE void load_parts(joint_block *block, int lane, float *const *joints)
     put(block->lower_impulse, lane, limits.x);
     put(block->upper_impulse, lane, limits.y);
     put(block->strength, lane, limits.z);
+}
+
+// The damping of a spring that is given by its stiffness depends on the mass that it moves.
+static void tune_by_stiffness(joint_block *block, int lane, float *const *joints, float h)
+{
+    pin_block *base = &block->base;
+    sn_wide_quat given = gather(joints, OF_TUNING(spring_stiffness));
+    bool is_weld = is_type(&base->head, SN_JOINT_FIXED);
+    sn_wide mass;
+    if (is_weld)
+        mass = trace(get6(base->pin_factors, lane)) * (1.0f / 3);
+    else if (has_three_free_axes(&base->head))
+        mass = 3.0f * inverse_or_zero(trace(get6(block->w, lane)), splat(0));
+    else
+        mass = inverse_or_zero(get(block->axis_inverse_mass, lane), splat(0));
+    implicit_spring spring = spring_of_stiffness(given.x, given.y, mass, h);
+    sn_mask is_given = sn_wide_greater(given.x, splat(0));
+    sn_wide give = mass / (mass + spring.slope);
+    float *targets[] = {is_weld ? base->rate : block->spring_rate,
+                        is_weld ? base->impulse_scale : block->spring_compliance,
+                        is_weld ? base->mass_scale : block->spring_scale};
+    sn_wide values[] = {spring.rate, 1.0f / spring.slope, splat(1)};
+    if (is_weld) {
+        values[1] = give;
+        values[2] = 1.0f - give;
+    }
+    for (int i = 0; i < 3; i++)
+        put(targets[i], lane, sn_wide_select(is_given, values[i], get(targets[i], lane)));
+    SN_WIDE_NAME(sn_place_joints)(&base->head, lane, true);
 }
 
 INLINE void prepare_lanes(const sn_solver *solver, pin_block *block, int lane)
@@ -93,6 +82,8 @@ INLINE void prepare_lanes(const sn_solver *solver, pin_block *block, int lane)
         load_parts(full, lane, joints);
     }
     SN_WIDE_NAME(sn_place_joints)(&block->head, lane, true);
+    if (block->head.features & SN_JOINT_HAS_STIFFNESS)
+        tune_by_stiffness((joint_block *)block, lane, joints, solver->h);
 }
 
 void SN_WIDE_NAME(sn_prepare_joints)(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
@@ -109,8 +100,7 @@ INLINE void store_lanes(const sn_solver *solver, pin_block *block, int lane)
     list_joints(solver, &block->head, lane, joints);
     for (int i = 0; i < SN_WIDTH; i++)
         joints[i] = lane + i < block->head.count ? joints[i] : (float *)&unused;
-    scatter(joints, OF_IMPULSES(pin), get3(block->pin, lane),
-            sn_wide_min(get(block->push_speed, lane) * PUSH_GROWTH, splat(MAX_PUSH_SPEED)));
+    scatter(joints, OF_IMPULSES(pin), get3(block->pin, lane), next_push_speed(get(block->push_speed, lane)));
     scatter(joints, OF_IMPULSES(force), scale(get3(block->pin_sum, lane), splat(1 / solver->step->dt)),
             splat(0));
     if (!block->head.kind)

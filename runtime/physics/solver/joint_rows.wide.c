@@ -1,23 +1,10 @@
 // From where the bodies are to a joint's errors, axes and masses. See joints.h.
 #include "physics/solver/joints.h"
 
-#define SINGULAR 5e-7f    // of a matrix's trace: what is smaller is rounding error
-#define FOLDED_BACK 0.03f // one plus the cosine of a swing of 166 degrees
-
 // What is added to a diagonal, as a fraction of the trace, so that rounding cannot make a mass negative.
 INLINE float slack(const joint_block *block)
 {
     return block->base.head.features & SN_JOINT_MAY_JAM ? 3e-4f : 2 * SINGULAR;
-}
-
-INLINE sn_wide trace(symmetric m)
-{
-    return m.xx + m.yy + m.zz;
-}
-
-INLINE symmetric sum_of(symmetric a, symmetric b)
-{
-    return (symmetric){a.xx + b.xx, a.yy + b.yy, a.zz + b.zz, a.xy + b.xy, a.xz + b.xz, a.yz + b.yz};
 }
 
 // The same matrix across a unit axis, with the axis itself cut loose from the other two.
@@ -27,17 +14,6 @@ INLINE symmetric across(symmetric m, wide3 axis)
     return (symmetric){m.xx - 2.0f * v.x * axis.x,         m.yy - 2.0f * v.y * axis.y,
                        m.zz - 2.0f * v.z * axis.z,         m.xy - v.x * axis.y - v.y * axis.x,
                        m.xz - v.x * axis.z - v.z * axis.x, m.yz - v.y * axis.z - v.z * axis.y};
-}
-
-// One body's share of K, and of the columns of G.
-INLINE symmetric anchor_response(symmetric inertia, wide3 anchor, wide3 g[3])
-{
-    g[0] = cross((wide3){inertia.xx, inertia.xy, inertia.xz}, anchor);
-    g[1] = cross((wide3){inertia.xy, inertia.yy, inertia.yz}, anchor);
-    g[2] = cross((wide3){inertia.xz, inertia.yz, inertia.zz}, anchor);
-    wide3 x = cross((wide3){g[0].x, g[1].x, g[2].x}, anchor),
-          y = cross((wide3){g[0].y, g[1].y, g[2].y}, anchor);
-    return (symmetric){x.x, y.y, g[0].z * anchor.y - g[1].z * anchor.x, x.y, x.z, y.z};
 }
 
 INLINE symmetric pin_response(pin_block *block, int lane, wide3 g[3])
@@ -52,38 +28,15 @@ INLINE symmetric pin_response(pin_block *block, int lane, wide3 g[3])
     return (symmetric){k.xx + linear.x, k.yy + linear.y, k.zz + linear.z, k.xy, k.xz, k.yz};
 }
 
-INLINE wide3 z_axis(sn_wide_quat q)
+// What acts on the twist lets go where that has no meaning.
+INLINE wide3 place_twist(joint_block *block, int lane, const frames *now)
 {
-    return (wide3){2.0f * (q.x * q.z + q.w * q.y), 2.0f * (q.y * q.z - q.w * q.x),
-                   1.0f - 2.0f * (q.x * q.x + q.y * q.y)};
-}
-
-INLINE sn_wide_quat shortest(sn_wide_quat q)
-{
-    return sn_wide_quat_scale(q, sn_wide_select(sn_wide_less(q.w, splat(0)), splat(-1), splat(1)));
-}
-
-INLINE sn_wide wrap_angle(sn_wide angle)
-{
-    // Adding and taking away 1.5 * 2^23 rounds to a whole number.
-    return angle - ((angle * (0.5f / SN_PI) + 12582912.0f) - 12582912.0f) * (2 * SN_PI);
-}
-
-typedef struct frames {
-    sn_wide_quat a, b, relative;
-    wide3 z_a, z_b;
-} frames;
-
-// Twist is about the axis halfway between the two, and grows faster the more they have swung apart. When they
-// point nearly opposite ways it has no meaning, and what acts on it lets go.
-INLINE wide3 twist_axis(joint_block *block, int lane, const frames *now)
-{
-    sn_wide gain = inverse_or_zero(1.0f + dot(now->z_a, now->z_b), splat(FOLDED_BACK));
-    sn_mask holds = sn_wide_greater(gain, splat(0));
+    wide3 axis = twist_axis(now);
+    sn_mask holds = sn_wide_greater(dot(axis, axis), splat(0));
     float *impulses[] = {block->lower_impulse, block->upper_impulse, block->motor_impulse};
     for (int i = 0; i < 3; i++)
         put(impulses[i], lane, sn_wide_select(holds, get(impulses[i], lane), splat(0)));
-    return scale(add(now->z_a, now->z_b), gain);
+    return axis;
 }
 
 INLINE void place_coordinate(joint_block *block, int lane, const frames *now)
@@ -100,10 +53,9 @@ INLINE void place_coordinate(joint_block *block, int lane, const frames *now)
         axis = normalize(gap);
         put(block->coordinate, lane, dot(gap, axis) - get(block->length, lane));
     } else if (base->head.features & SN_JOINT_HAS_AXIS) {
-        sn_wide angle = 2.0f * sn_wide_atan2(now->relative.z, now->relative.w),
-                last = get(block->coordinate, lane);
+        sn_wide angle = twist_angle(now), last = get(block->coordinate, lane);
         if (has_three_free_axes(&base->head))
-            axis = twist_axis(block, lane, now);
+            axis = place_twist(block, lane, now);
         else
             angle = last + wrap_angle(angle - last);
         put(block->coordinate, lane, angle);
@@ -118,7 +70,7 @@ INLINE void place_lock(joint_block *block, int lane, const frames *now, symmetri
         put3(block->lock, lane, reject(get3(block->lock, lane), now->z_b));
         w = across(w, now->z_b);
     } else {
-        put3(block->lock_error, lane, sn_wide_quat_rotate(now->b, scale(first3(now->relative), splat(2))));
+        put3(block->lock_error, lane, misalignment(now));
     }
     put6(block->lock_factors, lane, factor(w, least));
 }
@@ -155,10 +107,7 @@ INLINE void place_axis(joint_block *block, int lane, symmetric k, symmetric iner
 
 INLINE void place_muscle(joint_block *block, int lane, const frames *now, symmetric w, sn_wide least)
 {
-    sn_wide_quat off =
-        shortest(sn_wide_quat_mul(now->relative, sn_wide_quat_inverse(get4(block->target, lane))));
-    // Within 1% of the rotation vector.
-    wide3 error = scale(first3(off), 5.5f / (1.75f + off.w));
+    wide3 error = turn_from_target(now, get4(block->target, lane));
     wide3 bias = sub(scale(error, get(block->spring_rate, lane)), get3(block->target_velocity, lane));
     put3(block->muscle_bias, lane, sn_wide_quat_rotate(now->b, bias));
     sn_wide s = get(block->spring_scale, lane), compliance = get(block->spring_compliance, lane);
@@ -170,11 +119,9 @@ INLINE void place_muscle(joint_block *block, int lane, const frames *now, symmet
 
 INLINE void place_swing(joint_block *block, int lane, const frames *now)
 {
-    wide3 axis = cross(now->z_a, now->z_b);
-    sn_wide sine = sn_wide_sqrt(dot(axis, axis));
-    put(block->swing_room, lane,
-        get(block->swing_limit, lane) - sn_wide_atan2(sine, dot(now->z_a, now->z_b)));
-    put3(block->swing_axis, lane, scale(axis, inverse_or_zero(sine, splat(1e-6f))));
+    wide3 axis;
+    put(block->swing_room, lane, get(block->swing_limit, lane) - swing_angle(now, &axis));
+    put3(block->swing_axis, lane, axis);
 }
 
 // Returns W.
@@ -201,11 +148,8 @@ INLINE symmetric place_pin(joint_block *block, int lane, symmetric k, const wide
 INLINE void place_rows(joint_block *block, int lane, sn_wide_quat turn_a, sn_wide_quat turn_b)
 {
     unsigned features = block->base.head.features;
-    frames now = {sn_wide_quat_mul(turn_a, get4(block->first_frame_a, lane)),
-                  sn_wide_quat_mul(turn_b, get4(block->first_frame_b, lane))};
-    now.relative = shortest(sn_wide_quat_mul(sn_wide_quat_inverse(now.b), now.a));
-    now.z_a = z_axis(now.a);
-    now.z_b = z_axis(now.b);
+    frames now = frames_at(sn_wide_quat_mul(turn_a, get4(block->first_frame_a, lane)),
+                           sn_wide_quat_mul(turn_b, get4(block->first_frame_b, lane)));
     place_coordinate(block, lane, &now);
 
     wide3 g[3];

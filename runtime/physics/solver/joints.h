@@ -1,4 +1,5 @@
-// Joints, eight to a block. Every type is made of the same three parts:
+// Joints that are solved by iteration, eight to a block: those of nets and walls with too many loops for a
+// machine (see machine/machine.h). Every type is made of the same three parts:
 //
 //   the pin    holds the anchors together: along all three axes, two (slider) or none (distance)
 //   the lock   holds the frames' rotation: about all three axes, two (hinge) or none
@@ -15,7 +16,7 @@
 // exactly however thin its bodies are, and a spring has the frequency that was asked for.
 #pragma once
 
-#include "physics/solver/lanes.h"
+#include "physics/solver/joint_maths.h"
 
 // All that a plain ball joint needs.
 typedef struct pin_block {
@@ -75,24 +76,6 @@ INLINE bool has_linear_axis(const sn_block *head)
 INLINE bool has_three_free_axes(const sn_block *head)
 {
     return is_type(head, SN_JOINT_BALL) || is_type(head, SN_JOINT_CONE);
-}
-
-// L D L' factors, kept as (1/d0, 1/d1, 1/d2, l10, l20, l21). Solving by them is accurate where an explicit
-// inverse is not, and a direction that cannot move, as under a lock, simply drops out.
-INLINE symmetric factor(symmetric m, sn_wide least)
-{
-    sn_wide inverse_0 = inverse_or_zero(m.xx, least), l10 = m.xy * inverse_0, l20 = m.xz * inverse_0;
-    sn_wide inverse_1 = inverse_or_zero(m.yy - l10 * m.xy, least), rest = m.yz - l20 * m.xy,
-            l21 = rest * inverse_1;
-    return (symmetric){inverse_0, inverse_1, inverse_or_zero(m.zz - l20 * m.xz - l21 * rest, least),
-                       l10,       l20,       l21};
-}
-
-INLINE wide3 solve_by(symmetric factors, wide3 v)
-{
-    sn_wide y = v.y - factors.xy * v.x, z = (v.z - factors.xz * v.x - factors.yz * y) * factors.zz;
-    y = y * factors.yy - factors.yz * z;
-    return (wide3){v.x * factors.xx - factors.xy * y - factors.xz * z, y, z};
 }
 
 INLINE wide3 apply_columns(sn_lane_vec3s *columns, int lane, wide3 v)

@@ -2,7 +2,6 @@
 #include "physics/solver/joints.h"
 
 #define STRETCHED 0.012f // metres
-#define PUSH_TURN 4.0f   // rad/s for each m/s at which a new joint may close a gap
 
 // How a pass treats errors: pushed back softly, or, when relaxing, left alone.
 typedef struct softness {
@@ -44,12 +43,6 @@ INLINE softness softness_of(const sn_solver *solver, pin_block *block, int lane,
     sn_wide is_springy =
         is_type(&block->head, SN_JOINT_FIXED) ? get(((joint_block *)block)->is_springy, lane) : splat(0);
     return (softness){splat(0), 1.0f - is_springy, splat(0), soft.push_speed, soft.inverse_h};
-}
-
-INLINE wide3 bias_of(wide3 error, sn_wide rate, sn_wide limit)
-{
-    wide3 bias = scale(error, rate);
-    return scale(bias, shortening(dot(bias, bias), limit));
 }
 
 // What softness adds to the impulse that would take away `excess` rigidly, given the impulse that is already

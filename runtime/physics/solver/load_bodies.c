@@ -19,15 +19,16 @@ static sn_vec3 kick_from(sn_vec3 acceleration, float h)
     return sn_vec3_min(sn_vec3_max(sn_vec3_scale(acceleration, h), sn_vec3_negate(limit)), limit);
 }
 
-static void load_body(const sn_solver *solver, const sn_body *body, float strain, sn_solver_body *solved,
+static void load_body(const sn_solver *solver, const sn_body *body, int place, sn_solver_body *solved,
                       sn_body_block *block, int lane)
 {
     float h = solver->h;
     bool is_dynamic = body->type == SN_BODY_DYNAMIC;
     sn_vec3 inverse_mass = sn_inverse_mass(body);
-    // A pull on a lever is a spring against turning, and a light body under a great one would swing faster
-    // than the substeps can follow. Such a body is given enough inertia to stay stable (Andrews, Teichmann
-    // and Kry, "Geometric Stiffness for Real-time Constrained Multibody Dynamics").
+    bool is_jointed =
+        solver->step->is_jointed && place < solver->step->awake_count && solver->step->is_jointed[place];
+    // Iterated joints need the steadying that machine/nodes.wide.c describes too.
+    float strain = is_jointed ? solver->step->strains[place] : 0;
     sn_vec3 moments = sn_vec3_max(body->moments, sn_vec3_splat(STRAIN_MARGIN * strain * h * h));
     sn_mat3 inverse = sn_inverse_inertia(body, moments);
     *solved = (sn_solver_body){
@@ -47,8 +48,10 @@ static void load_body(const sn_solver *solver, const sn_body *body, float strain
     block->retained[lane] = is_dynamic ? 1 / (1 + h * body->linear_damping) : 1;
     block->angular_retained[lane] = is_dynamic ? 1 / (1 + h * body->angular_damping) : 1;
 
-    bool tumbles =
-        is_dynamic && !(body->locks & SN_LOCK_ROTATION) && (moments.x != moments.y || moments.x != moments.z);
+    // A machine finds the gyroscopic torque itself. Iterated joints go without: they use the inertia that the
+    // body had when the step began, and with that mismatch the torque would do work.
+    bool tumbles = is_dynamic && !is_jointed && !(body->locks & SN_LOCK_ROTATION) &&
+                   (moments.x != moments.y || moments.x != moments.z);
     sn_quat axes = tumbles ? sn_quat_mul(body->rotation, body->principal) : SN_QUAT_IDENTITY;
     set_lane(block->axes, lane, sn_quat_vector(axes));
     block->axes[3][lane] = axes.w;
@@ -68,7 +71,6 @@ void sn_load_body_blocks(const sn_solver *solver, int begin, int end)
         for (int lane = 0, place = i * SN_LANES; lane < SN_LANES; lane++, place++)
             load_body(solver,
                       place < step->body_count ? &step->world->bodies.items[step->bodies[place]] : &padding,
-                      place < step->awake_count ? step->strains[place] : 0, &step->solved[place],
-                      &solver->body_blocks[i], lane);
+                      place, &step->solved[place], &solver->body_blocks[i], lane);
     }
 }

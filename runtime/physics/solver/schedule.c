@@ -104,7 +104,7 @@ void sn_bind_block(const sn_step *step, const sn_schedule *schedule, int index)
         block->items[lane] = at.item;
         block->a[lane] = (float *)(at.a < 0 ? &block->ground : &step->solved[at.a]);
         block->b[lane] = (float *)(at.b < 0 ? &block->ground : &step->solved[at.b]);
-        block->lane_features[lane] = at.features;
+        block->lane_features[lane] = (uint8_t)at.features;
         block->features |= at.features;
     }
 }

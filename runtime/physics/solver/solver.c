@@ -3,10 +3,12 @@
 #include "core/jobs.h"
 #include "core/prefetch.h"
 #include "core/scratch.h"
+#include "physics/solver/machine/machine.h"
 
-// Frequencies, as fractions of the substep rate.
+// Frequencies, as fractions of the substep rate. A long chain of joints gains energy past the same 0.225 as a
+// stack of contacts.
 #define GROUND_STIFFNESS 0.25f
-#define JOINT_STIFFNESS 0.375f
+#define JOINT_STIFFNESS 0.22f
 #define CONTACT_DAMPING 10.0f
 #define JOINT_DAMPING 2.0f
 
@@ -99,6 +101,26 @@ static void for_colors(const sn_solver *solver, const sn_schedule *schedule, sn_
                     &(pass){solver, schedule, kernel, starts[color]});
 }
 
+typedef struct machine_pass {
+    const sn_solver *solver;
+    const sn_machines *machines;
+    sn_batch_kernel *kernel;
+} machine_pass;
+
+static void run_batches(void *data, int begin, int end, int worker)
+{
+    (void)worker;
+    const machine_pass *self = data;
+    for (int i = begin; i < end; i++)
+        self->kernel(self->solver, self->machines->batches[i]);
+}
+
+static void for_machines(const sn_solver *solver, const sn_machines *machines, sn_batch_kernel *kernel)
+{
+    sn_jobs_for(solver->step->world->context->jobs, machines->batch_count, 1, run_batches,
+                &(machine_pass){solver, machines, kernel});
+}
+
 void sn_solve(sn_step *step)
 {
     const sn_context *context = step->world->context;
@@ -116,12 +138,14 @@ void sn_solve(sn_step *step)
                         (1 << step->refinement) / 2,
                         substeps};
     const sn_body_kernels *bodies = SN_WIDE_PICK(context->simd, sn_integrators);
-    // Contacts come last, so that they have the last word.
+    const sn_machine_kernels *exact = SN_WIDE_PICK(context->simd, sn_machine_passes);
+    sn_machines machines = sn_find_machines(step);
+    // Contacts come after the iterated joints, so that they have the last word.
     sn_schedule schedules[2];
     schedules[0] =
-        sn_schedule_constraints(step, step->joints, SN_WIDE_PICK(context->simd, sn_joint_kernels), false);
-    schedules[1] =
-        sn_schedule_constraints(step, step->contacts, SN_WIDE_PICK(context->simd, sn_contact_kernels), true);
+        sn_schedule_constraints(step, machines.joints, SN_WIDE_PICK(context->simd, sn_joint_kernels), false);
+    schedules[1] = sn_schedule_constraints(step, machines.contacts,
+                                           SN_WIDE_PICK(context->simd, sn_contact_kernels), true);
     schedules[0].holds_joints = true;
     const sn_schedule *end = schedules + 2;
 
@@ -129,19 +153,23 @@ void sn_solve(sn_step *step)
     sn_rods rods = sn_take_rods(&solver);
     for (const sn_schedule *at = schedules; at < end; at++)
         prepare_blocks(&solver, at);
+    for_machines(&solver, &machines, exact->prepare);
     sn_bounce(&solver, h);
     for (; solver.substep < substeps; solver.substep++) {
         for_bodies(&solver, bodies->integrate_velocities);
         for (const sn_schedule *at = schedules; at < end && solver.substep == 0; at++)
             for_colors(&solver, at, at->kernels->warm_start, run_blocks);
+        for_machines(&solver, &machines, exact->predict);
         for_colors(&solver, &schedules[0], schedules[0].kernels->solve, run_blocks);
         for_colors(&solver, &schedules[0], schedules[0].kernels->tighten, run_blocks);
         for_colors(&solver, &schedules[1], schedules[1].kernels->solve, run_blocks);
+        for_machines(&solver, &machines, exact->correct);
         for_bodies(&solver, bodies->integrate_positions);
         sn_bounce(&solver, solver.substep + 1 < substeps ? h : 0);
         for (const sn_schedule *at = schedules; at < end; at++)
             for_colors(&solver, at, at->kernels->relax,
                        solver.substep + 1 < substeps ? run_blocks : run_and_store);
+        for_machines(&solver, &machines, exact->follow);
     }
     sn_swing_rods(step, rods);
 

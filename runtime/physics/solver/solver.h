@@ -19,7 +19,8 @@ enum { SN_LANES = SN_MAX_WIDTH };
 // rings without end once its contacts pass sqrt(2) / (2 pi), or 0.225.
 #define SN_CONTACT_STIFFNESS 0.2f
 
-#define SN_CLOSED_GAP 2e-5f // metres: what rounding may leave of a gap that a substep has closed
+#define SN_CLOSED_GAP 2e-5f    // metres: what rounding may leave of a gap that a substep has closed
+#define SN_MAX_PUSH_SPEED 3.0f // m/s at which overlaps are pushed apart
 
 // The first cache line is all that the passes touch.
 typedef struct sn_solver_body {
@@ -59,9 +60,10 @@ typedef struct sn_block {
     sn_solver_body ground;
     float *a[SN_LANES], *b[SN_LANES];
     uint32_t items[SN_LANES]; // an unused lane repeats the first
-    uint8_t count, kind, features;
-    uint8_t lane_features[SN_LANES];
-    char padding[21];
+    uint8_t count, kind;
+    uint16_t features;
+    uint8_t lane_features[SN_LANES]; // of patches
+    char padding[20];
 } sn_block;
 
 // A spring and damper as an implicit constraint: impulse = -mass_scale * mass * (speed + rate * error)

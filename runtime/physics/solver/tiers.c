@@ -67,14 +67,12 @@ static void solve_tier(sn_step *whole, const uint8_t *levels, int level)
     step->refinement = level;
     step->body_count = step->awake_count = 0;
     step->bodies = SN_SCRATCH_NEW(scratch, uint32_t, whole->body_count);
-    step->strains = SN_SCRATCH_NEW(scratch, float, whole->body_count);
     self.places[-1] = -1;
     for (int i = 0; i < whole->body_count; i++) {
         if (levels[i] != level)
             continue;
         self.places[i] = step->body_count;
-        if (i < whole->awake_count)
-            step->strains[step->awake_count++] = whole->strains[i];
+        step->awake_count += i < whole->awake_count;
         step->bodies[step->body_count++] = whole->bodies[i];
     }
     step->contacts = pick(&self, whole->contacts);

@@ -137,6 +137,12 @@ static void draw_freedom(sn_draw_list *list, const sn_joint_def *def, sn_transfo
         if (def->limited)
             draw_travel(list, along(b, def->lower), along(b, def->upper));
         break;
+    case SN_JOINT_WHEEL:
+        direction = sn_quat_rotate(b.rotation, sn_vec3_normalize(def->up));
+        if (def->limited)
+            draw_travel(list, sn_vec3_add_scaled(b.position, direction, def->lower),
+                        sn_vec3_add_scaled(b.position, direction, def->upper));
+        break;
     case SN_JOINT_DISTANCE:
         if (def->limited)
             draw_travel(list, sn_vec3_add_scaled(b.position, direction, def->length + def->lower),
@@ -162,7 +168,7 @@ static void draw_joint(const sn_scene *scene, sn_joint_id joint)
         sn_draw_line(scene->list, body_b.position, b.position, arm);
     }
     // Between anchors that should be one point, this line is the joint's error.
-    bool apart = def.type == SN_JOINT_DISTANCE || def.type == SN_JOINT_SLIDER;
+    bool apart = def.type == SN_JOINT_DISTANCE || def.type == SN_JOINT_SLIDER || def.type == SN_JOINT_WHEEL;
     sn_draw_line(scene->list, a.position, b.position, sn_pen_on_top(apart ? SN_INK_GOOD : SN_INK_BAD, 2));
     float size = sn_body_owner(scene->world, def.a) ? JOINT_SIZE / 2 : JOINT_SIZE;
     draw_freedom(scene->list, &def, a, b, sn_joint_get_state(scene->world, joint).angle, size);

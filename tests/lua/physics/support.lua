@@ -50,6 +50,16 @@ function support.spin_momentum(body)
   return sinew.vec3(rows[1]:dot(w), rows[2]:dot(w), rows[3]:dot(w))
 end
 
+-- Kinetic, and potential under the usual gravity.
+function support.energy(bodies)
+  local energy = 0
+  for _, body in ipairs(bodies) do
+    energy = energy + body.mass * (body.velocity:dot(body.velocity) / 2 + support.G * body.center_of_mass.y)
+      + support.spin_momentum(body):dot(body.angular_velocity) / 2
+  end
+  return energy
+end
+
 -- Linear, and angular about the origin.
 function support.momentum(bodies)
   local linear, angular = sinew.vec3(), sinew.vec3()

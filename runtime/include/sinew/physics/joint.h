@@ -17,20 +17,23 @@ typedef enum sn_joint_type {
     SN_JOINT_FIXED,    // no motion at all
     SN_JOINT_DISTANCE, // its coordinate is the distance between the origins, less `length`
     SN_JOINT_CONE,     // a ball whose swing is limited; its coordinate is the twist about the axis
+    SN_JOINT_WHEEL, // a spins about the axis, and slides and steers about `up`; its coordinate is that offset
 } sn_joint_type;
 
-// Moves the coordinate of a hinge, slider or distance joint, or twists a ball or cone.
+// Moves the coordinate of a hinge, slider or distance joint, twists a ball or cone, or spins a wheel.
 typedef struct sn_joint_motor {
     float speed;     // rad/s or m/s
-    float max_force; // N m or N; 0 is off
+    float max_force; // N m or N; at 0 it does nothing
+    bool is_fitted;  // there is a motor even while its speed and force are 0
 } sn_joint_motor;
 
-// Pulls the coordinate of a hinge, slider or distance joint towards `target`. Pulls a ball or cone
+// Pulls the coordinate of a hinge, slider, distance joint or wheel towards `target`. Pulls a ball or cone
 // towards a twist of `target` with no swing, and makes a fixed joint flexible.
 typedef struct sn_joint_spring {
-    float hertz;   // 0 is off
+    float hertz;   // 0 is off, unless there is a stiffness
     float damping; // ratio: 1 is critical
     float target;
+    float stiffness; // N/m or N m/rad; if it is not 0, it replaces hertz
 } sn_joint_spring;
 
 // A muscle: turns a ball, cone or hinge towards a rotation. While on, it replaces the spring.
@@ -59,14 +62,16 @@ typedef struct sn_joint_def {
     float break_force; // N; above it the joint is destroyed and reported. 0 never breaks
     bool collide;      // whether a and b still collide
     uint64_t tag;      // the caller's own; comes back in events
+    sn_vec3 up;        // wheel: in b's frame. With no limits and no spring it does not slide
+    float steer;       // wheel: radians about `up`
 } sn_joint_def;
 
 typedef struct sn_joint_state {
-    sn_transform frame_a, frame_b; // world space
-    float angle;                   // twist about the axis; a hinge counts whole turns
+    sn_transform frame_a, frame_b; // world space; a wheel's frame_b is steered
+    float angle;                   // twist about the axis; a hinge or wheel counts whole turns
     float swing;                   // between the two axes
-    float offset;                  // coordinate of a slider or distance joint
-    float speed;                   // of the coordinate
+    float offset;                  // coordinate of a slider, distance joint or wheel
+    float speed;                   // of the coordinate, or of a wheel's spin
     sn_vec3 force, torque;         // on a during the last step, world space; the torque is about the anchor
 } sn_joint_state;
 
@@ -77,6 +82,9 @@ sn_joint_def sn_default_joint_def(sn_joint_type type);
 // same point except for a distance joint.
 bool sn_joint_def_place(const sn_world *world, sn_joint_def *def, sn_vec3 anchor_a, sn_vec3 anchor_b,
                         sn_vec3 axis, sn_error *error);
+
+// Then sets a wheel's `up` from a direction in the world.
+void sn_joint_def_place_up(const sn_world *world, sn_joint_def *def, sn_vec3 up);
 
 // A gap or a limit that is broken at the start is closed gently.
 sn_joint_id sn_joint_create(sn_world *world, const sn_joint_def *def, sn_error *error);

@@ -1,0 +1,225 @@
+// Plans the factoring of each shape of machine once, and lays machines of one shape side by side.
+#include <string.h>
+
+#include "core/hash.h"
+#include "physics/solver/machine/grouping.h"
+#include "physics/solver/machine/links.h"
+
+// The products of two blocks that factoring may take: what a ladder or a scissor lift of any length needs,
+// and besides that enough for a welded wall of 15 by 15.
+enum { PRODUCTS_PER_BODY = 6, SPARE_PRODUCTS = 4000 };
+
+// More than a link or a node takes of scratch memory, with its terms and its part of the matrix.
+enum { LINK_BYTES = 16384 };
+
+typedef struct shape {
+    const sn_machine *model;
+    uint64_t hash;
+    struct shape *next_in_bucket;
+    bool is_affordable;
+    sn_elimination plan;
+    const sn_machine *waiting[SN_LANES]; // for a batch
+    int waiting_count;
+} shape;
+
+typedef struct catalogue {
+    const sn_step *step;
+    sn_scratch *scratch;
+    shape *shapes, **buckets;
+    int count, bucket_count;
+} catalogue;
+
+// What has to be the same in every lane of a link.
+static unsigned variety_of(const sn_machine *machine, int link)
+{
+    const sn_constraint *at = machine->links[link];
+    return link < machine->joint_count ? sn_joint_type_of(at) << 16 | (at->features & SN_JOINT_FLEXES) : 0;
+}
+
+static bool are_alike(const sn_machine *a, const sn_machine *b)
+{
+    if (a->joint_count != b->joint_count || a->link_count != b->link_count ||
+        memcmp(a->edges, b->edges, (size_t)a->link_count * sizeof *a->edges) != 0)
+        return false;
+    for (int i = 0; i < a->joint_count; i++)
+        if (variety_of(a, i) != variety_of(b, i))
+            return false;
+    return true;
+}
+
+static shape *shape_of(catalogue *self, const sn_machine *machine)
+{
+    uint64_t hash = sn_hash_bytes(0, machine->edges, (size_t)machine->link_count * sizeof *machine->edges);
+    for (int i = 0; i < machine->joint_count; i++)
+        hash = hash * 31 + variety_of(machine, i);
+    shape **bucket = &self->buckets[hash % (uint64_t)self->bucket_count];
+    for (shape *at = *bucket; at; at = at->next_in_bucket)
+        if (at->hash == hash && are_alike(at->model, machine))
+            return at;
+    shape *added = &self->shapes[self->count++];
+    *added = (shape){machine, hash, *bucket};
+    added->is_affordable =
+        sn_plan_elimination(self->scratch, machine->node_count, machine->edges, machine->link_count,
+                            PRODUCTS_PER_BODY * machine->node_count + SPARE_PRODUCTS, &added->plan);
+    return *bucket = added;
+}
+
+// The world counts as one more node.
+static bool has_loops(const sn_machine *machine)
+{
+    int nodes = 0, anchors = 0;
+    for (int i = 0; i < machine->joint_count; i++) {
+        nodes = sn_maxi(nodes, sn_maxi(machine->edges[i].a, machine->edges[i].b) + 1);
+        anchors |= machine->edges[i].a < 0 || machine->edges[i].b < 0;
+    }
+    return machine->joint_count >= nodes + anchors;
+}
+
+static void bind_nodes(const sn_step *step, const shape *of, sn_batch *batch)
+{
+    for (int n = 0; n < of->plan.node_count; n++) {
+        sn_node *node = &batch->nodes[of->plan.places[n]];
+        for (int lane = 0; lane < SN_LANES; lane++) {
+            bool is_used = lane < batch->count;
+            node->indices[lane] = of->waiting[is_used ? lane : 0]->bodies[n];
+            node->bodies[lane] = (float *)(is_used ? &step->solved[node->indices[lane]] : &batch->unused);
+            if (is_used)
+                step->is_jointed[node->indices[lane]] = true;
+        }
+    }
+}
+
+static sn_batch *make_batch(const catalogue *self, shape *of)
+{
+    const sn_machine *model = of->model;
+    size_t lanes = of->waiting_count > SN_LANES / 2 ? SN_LANES : SN_LANES / 2;
+    sn_batch *batch = SN_SCRATCH_NEW(self->scratch, sn_batch, 1);
+    *batch = (sn_batch){.count = of->waiting_count,
+                        .plan = &of->plan,
+                        .nodes = SN_SCRATCH_NEW_ZEROED(self->scratch, sn_node, model->node_count),
+                        .links = SN_SCRATCH_NEW(self->scratch, sn_machine_link *, model->link_count),
+                        .link_count = model->link_count,
+                        .matrix = SN_SCRATCH_NEW(self->scratch, double,
+                                                 lanes *(size_t)(SN_PIVOT_DOUBLES * model->node_count +
+                                                                 SN_BLOCK_DOUBLES * of->plan.block_count)),
+                        .has_loops = has_loops(model),
+                        .unused.turn = SN_QUAT_IDENTITY};
+    bind_nodes(self->step, of, batch);
+    for (int i = 0; i < model->link_count; i++) {
+        const sn_constraint *constraints[SN_LANES];
+        for (int lane = 0; lane < batch->count; lane++)
+            constraints[lane] = of->waiting[lane]->links[i];
+        sn_machine_link *link = batch->links[i] =
+            (i < model->joint_count ? sn_new_joint_link : sn_new_patch_link)(self->step, constraints,
+                                                                             batch->count);
+        link->nodes[0] = model->edges[i].a < 0 ? -1 : of->plan.places[model->edges[i].a];
+        link->nodes[1] = model->edges[i].b < 0 ? -1 : of->plan.places[model->edges[i].b];
+        batch->has_bundles |= link->bundle_count > 0;
+        batch->can_snap |= link->can_snap;
+        link->block = of->plan.edge_blocks[i];
+    }
+    of->waiting_count = 0;
+    return batch;
+}
+
+// A machine that would cost too much first loses its guests, and then is left to iteration. Returns whether
+// that changed anything.
+static bool cut_down(const sn_machine *machine, uint8_t *allowances)
+{
+    bool has_guests = false, has_changed = false;
+    for (int i = machine->joint_count; i < machine->link_count; i++)
+        has_guests |= machine->edges[i].a >= 0 && machine->edges[i].b >= 0;
+    for (int i = 0; i < machine->node_count; i++) {
+        uint8_t lowered = has_guests ? SN_ALONE : SN_WHEELS_ONLY,
+                *allowance = &allowances[machine->bodies[i]];
+        has_changed |= *allowance < lowered;
+        *allowance = *allowance < lowered ? lowered : *allowance;
+    }
+    return has_changed;
+}
+
+// Writes each machine's shape, or NULL for one that is still too much with nothing left to cut. Returns false
+// if they have to be grouped again.
+static bool find_shapes(catalogue *self, const sn_grouping *grouping, uint8_t *allowances, shape **shapes)
+{
+    bool is_final = true;
+    size_t room = sn_scratch_room(self->scratch) / 2;
+    for (int i = 0; i < grouping->count; i++) {
+        const sn_machine *machine = &grouping->machines[i];
+        shape *found = shape_of(self, machine);
+        bool starts_batch = found->waiting_count % SN_LANES == 0;
+        size_t bytes =
+            starts_batch ? (size_t)(machine->link_count + found->plan.block_count / 4) * LINK_BYTES : 0;
+        shapes[i] = found->is_affordable && bytes <= room ? found : NULL;
+        if (shapes[i]) {
+            found->waiting_count++;
+            room -= bytes;
+        } else if (cut_down(machine, allowances)) {
+            is_final = false;
+        }
+    }
+    for (int i = 0; i < self->count; i++)
+        self->shapes[i].waiting_count = 0;
+    return is_final;
+}
+
+static sn_machines fill_batches(catalogue *self, const sn_grouping *grouping, shape **shapes)
+{
+    sn_machines result = {SN_SCRATCH_NEW(self->scratch, sn_batch *, grouping->count), 0, grouping->joints,
+                          grouping->contacts};
+    for (int i = 0; i < grouping->count; i++) {
+        const sn_machine *machine = &grouping->machines[i];
+        if (!shapes[i]) {
+            // Wheels alone that make a net: only a machine can solve them, so they go slack.
+            for (int n = machine->joint_count; n < machine->link_count; n++)
+                result.contacts.items[result.contacts.count++] = *machine->links[n];
+            continue;
+        }
+        shapes[i]->waiting[shapes[i]->waiting_count++] = machine;
+        if (shapes[i]->waiting_count == SN_LANES)
+            result.batches[result.batch_count++] = make_batch(self, shapes[i]);
+    }
+    for (int i = 0; i < self->count; i++)
+        if (self->shapes[i].waiting_count > 0)
+            result.batches[result.batch_count++] = make_batch(self, &self->shapes[i]);
+    return result;
+}
+
+static void note_iterated_joints(const sn_step *step, sn_constraint_list joints)
+{
+    for (const sn_constraint *at = joints.items; at < joints.items + joints.count; at++) {
+        const sn_joint *joint = &step->world->joints.items[at->item];
+        float force = sn_vec3_length(joint->impulses.force);
+        int32_t ends[2] = {at->a, at->b};
+        for (int side = 0; side < 2; side++) {
+            if (ends[side] < 0 || ends[side] >= step->awake_count)
+                continue;
+            step->is_jointed[ends[side]] = true;
+            step->strains[ends[side]] += force * joint->levers[side];
+        }
+    }
+}
+
+sn_machines sn_find_machines(sn_step *step)
+{
+    if (step->joints.count == 0)
+        return (sn_machines){.contacts = step->contacts};
+    sn_scratch *scratch = step->world->context->scratch;
+    uint8_t *allowances = SN_SCRATCH_NEW_ZEROED(scratch, uint8_t, step->awake_count);
+    step->is_jointed = SN_SCRATCH_NEW_ZEROED(scratch, bool, step->awake_count);
+    step->strains = SN_SCRATCH_NEW_ZEROED(scratch, float, step->awake_count);
+    for (size_t mark = sn_scratch_mark(scratch);; sn_scratch_release(scratch, mark)) {
+        sn_grouping grouping = sn_group_machines(step, allowances);
+        catalogue self = {step,
+                          scratch,
+                          SN_SCRATCH_NEW(scratch, shape, grouping.count),
+                          SN_SCRATCH_NEW_ZEROED(scratch, shape *, grouping.count + 1),
+                          0,
+                          grouping.count + 1};
+        shape **shapes = SN_SCRATCH_NEW(scratch, shape *, grouping.count);
+        if (!find_shapes(&self, &grouping, allowances, shapes))
+            continue;
+        note_iterated_joints(step, grouping.joints);
+        return fill_batches(&self, &grouping, shapes);
+    }
+}

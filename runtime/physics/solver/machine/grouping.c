@@ -1,0 +1,263 @@
+#include "physics/solver/machine/grouping.h"
+
+#include <stdlib.h>
+
+#include "physics/disjoint_sets.h"
+
+// Iteration passes a load through a light body only slowly, and meanwhile its contact acts as a spring. So a
+// patch becomes a link if the mass that it may have to stop is this many times what its two bodies weigh.
+#define BACKING_RATIO 6.0f
+#define ANCHORED 1e30f // the mass behind a body that joints tie to something immovable
+
+enum { MOST_LOOPS = 1000, SHORT_LIST = 24 };
+
+typedef struct sorter {
+    const sn_step *step;
+    sn_scratch *scratch;
+    uint8_t *allowances;
+    int count;        // of awake bodies
+    int32_t *islands; // disjoint sets
+    float *masses;    // by body; 0 for one with no joint
+    float *backings;  // by body: the mass that its joints put behind it
+    bool *is_anchored;
+} sorter;
+
+static int32_t node_body(const sorter *self, int32_t index)
+{
+    return index < self->count ? index : -1;
+}
+
+static int32_t some_body(const sorter *self, const sn_constraint *constraint)
+{
+    return node_body(self, constraint->a) >= 0 ? constraint->a : constraint->b;
+}
+
+static void connect(const sorter *self, int32_t *sets, const sn_constraint *constraint)
+{
+    if (node_body(self, constraint->a) >= 0 && node_body(self, constraint->b) >= 0)
+        sn_join_sets(sets, constraint->a, constraint->b);
+}
+
+static bool is_in_machine(const sorter *self, const sn_constraint *joint)
+{
+    return self->allowances[some_body(self, joint)] != SN_WHEELS_ONLY ||
+           sn_joint_type_of(joint) == SN_JOINT_WHEEL;
+}
+
+// Nets are told by counting, which is far quicker than finding that they cannot be factored.
+static void exclude_nets(const sorter *self)
+{
+    sn_constraint_list joints = self->step->joints;
+    if (joints.count <= MOST_LOOPS)
+        return;
+    size_t mark = sn_scratch_mark(self->scratch);
+    int32_t *sets = sn_new_sets(self->scratch, self->count);
+    int *loops = SN_SCRATCH_NEW_ZEROED(self->scratch, int, self->count);
+    for (const sn_constraint *at = joints.items; at < joints.items + joints.count; at++)
+        if (node_body(self, at->a) >= 0 && node_body(self, at->b) >= 0 && !sn_join_sets(sets, at->a, at->b))
+            loops[at->a]++;
+    sn_flatten_sets(sets, self->count);
+    for (int i = 0; i < self->count; i++)
+        loops[sets[i]] += sets[i] == i ? 0 : loops[i];
+    for (int i = 0; i < self->count; i++)
+        if (loops[sets[i]] > MOST_LOOPS)
+            self->allowances[i] = SN_WHEELS_ONLY;
+    sn_scratch_release(self->scratch, mark);
+}
+
+static float mass_of(const sorter *self, int32_t body)
+{
+    return self->masses[body] > 0 ? self->masses[body]
+                                  : self->step->world->bodies.items[self->step->bodies[body]].mass;
+}
+
+// A limp limb swings aside, so what is beyond its joint does not back it.
+static void weigh_backings(const sorter *self, const sn_constraint **joints, int count)
+{
+    int32_t *clusters = sn_new_sets(self->scratch, self->count);
+    for (int i = 0; i < count; i++) {
+        int32_t ends[2] = {node_body(self, joints[i]->a), node_body(self, joints[i]->b)};
+        for (int side = 0; side < 2; side++)
+            if (ends[side] >= 0)
+                self->masses[ends[side]] = mass_of(self, ends[side]);
+        if (joints[i]->features & SN_JOINT_IS_LIMP)
+            continue;
+        connect(self, clusters, joints[i]);
+        if (ends[0] < 0 || ends[1] < 0)
+            self->is_anchored[some_body(self, joints[i])] = true;
+    }
+    sn_flatten_sets(clusters, self->count);
+    for (int i = 0; i < self->count; i++) {
+        self->backings[clusters[i]] += self->masses[i];
+        self->is_anchored[clusters[i]] |= self->is_anchored[i];
+    }
+    for (int i = 0; i < self->count; i++) {
+        self->backings[i] = self->backings[clusters[i]];
+        self->is_anchored[i] = self->is_anchored[clusters[i]];
+    }
+}
+
+static bool is_backed(const sorter *self, int32_t body)
+{
+    return body >= 0 && self->masses[body] > 0 &&
+           (self->is_anchored[body] || self->backings[body] > BACKING_RATIO * self->masses[body]);
+}
+
+static bool needs_link(const sorter *self, const sn_constraint *patch)
+{
+    int32_t ends[2] = {node_body(self, patch->a), node_body(self, patch->b)};
+    if (!is_backed(self, ends[0]) && !is_backed(self, ends[1]))
+        return false;
+    if (ends[0] < 0 || ends[1] < 0)
+        return true;
+    float alone = 0, backed = 0; // inverse masses
+    for (int side = 0; side < 2; side++) {
+        int32_t body = ends[side];
+        if (self->allowances[body] != SN_WITH_GUESTS)
+            return false;
+        alone += 1 / mass_of(self, body);
+        backed +=
+            1 / (self->is_anchored[body] ? ANCHORED : sn_maxf(self->backings[body], mass_of(self, body)));
+    }
+    return alone > BACKING_RATIO * backed;
+}
+
+typedef struct keyed {
+    uint64_t key;
+    const sn_constraint *link;
+} keyed;
+
+static int compare_keys(const void *left, const void *right)
+{
+    const keyed *a = left, *b = right;
+    if (a->key != b->key)
+        return a->key < b->key ? -1 : 1;
+    return (a->link > b->link) - (a->link < b->link);
+}
+
+// Most lists are short, and in order already.
+static void sort_links(const sn_constraint **links, keyed *keys, int count)
+{
+    if (count > SHORT_LIST)
+        qsort(keys, (size_t)count, sizeof *keys, compare_keys);
+    for (int i = 1; i < count && count <= SHORT_LIST; i++) {
+        keyed moved = keys[i];
+        int at = i;
+        for (; at > 0 && keys[at - 1].key > moved.key; at--)
+            keys[at] = keys[at - 1];
+        keys[at] = moved;
+    }
+    for (int i = 0; i < count; i++)
+        links[i] = keys[i].link;
+}
+
+static int32_t node_of(const sorter *self, sn_machine *machine, int32_t *nodes, int32_t index)
+{
+    if (node_body(self, index) < 0)
+        return -1;
+    if (nodes[index] < 0) {
+        nodes[index] = machine->node_count;
+        machine->bodies[machine->node_count++] = index;
+    }
+    return nodes[index];
+}
+
+// Machines that were built alike come out with the same edges, and so can share a batch.
+static void number_nodes(const sorter *self, sn_machine *machine, int32_t *nodes, keyed *keys)
+{
+    const sn_world *world = self->step->world;
+    for (int i = 0; i < machine->joint_count; i++)
+        keys[i] = (keyed){world->joints.items[machine->links[i]->item].serial, machine->links[i]};
+    sort_links(machine->links, keys, machine->joint_count);
+    for (int i = 0; i < machine->link_count; i++) {
+        uint32_t a = (uint32_t)node_of(self, machine, nodes, machine->links[i]->a),
+                 b = (uint32_t)node_of(self, machine, nodes, machine->links[i]->b);
+        keys[i] = (keyed){(uint64_t)a << 32 | b, machine->links[i]};
+    }
+    sort_links(machine->links + machine->joint_count, keys + machine->joint_count,
+               machine->link_count - machine->joint_count);
+    for (int i = 0; i < machine->link_count; i++)
+        machine->edges[i] = (sn_edge){node_of(self, machine, nodes, machine->links[i]->a),
+                                      node_of(self, machine, nodes, machine->links[i]->b)};
+}
+
+// The joints come first among the links.
+static void deal_links(const sorter *self, const sn_constraint **links, int joint_count, int link_count,
+                       sn_grouping *result)
+{
+    sn_flatten_sets(self->islands, self->count);
+    result->machines = SN_SCRATCH_NEW(self->scratch, sn_machine, joint_count);
+    sn_machine **by_root = SN_SCRATCH_NEW_ZEROED(self->scratch, sn_machine *, self->count);
+    for (int i = 0; i < link_count; i++) {
+        sn_machine **machine = &by_root[self->islands[some_body(self, links[i])]];
+        if (!*machine) {
+            *machine = &result->machines[result->count++];
+            **machine = (sn_machine){0};
+        }
+        (*machine)->link_count++;
+        (*machine)->joint_count += i < joint_count;
+    }
+    const sn_constraint **dealt = SN_SCRATCH_NEW(self->scratch, const sn_constraint *, link_count);
+    sn_edge *edges = SN_SCRATCH_NEW(self->scratch, sn_edge, link_count);
+    for (sn_machine *machine = result->machines; machine < result->machines + result->count; machine++) {
+        machine->links = dealt;
+        machine->edges = edges;
+        dealt += machine->link_count;
+        edges += machine->link_count;
+        machine->link_count = 0;
+    }
+    for (int i = 0; i < link_count; i++) {
+        sn_machine *machine = by_root[self->islands[some_body(self, links[i])]];
+        machine->links[machine->link_count++] = links[i];
+    }
+
+    int32_t *bodies = SN_SCRATCH_NEW(self->scratch, int32_t, self->count),
+            *nodes = SN_SCRATCH_NEW(self->scratch, int32_t, self->count);
+    for (int i = 0; i < self->count; i++)
+        nodes[i] = -1;
+    keyed *keys = SN_SCRATCH_NEW(self->scratch, keyed, link_count);
+    for (sn_machine *machine = result->machines; machine < result->machines + result->count; machine++) {
+        machine->bodies = bodies;
+        number_nodes(self, machine, nodes, keys);
+        bodies += machine->node_count;
+    }
+}
+
+sn_grouping sn_group_machines(const sn_step *step, uint8_t *allowances)
+{
+    sn_scratch *scratch = step->world->context->scratch;
+    sorter self = {step, scratch, allowances, step->awake_count};
+    exclude_nets(&self);
+    sn_grouping result = {.joints = {SN_SCRATCH_NEW(scratch, sn_constraint, step->joints.count)},
+                          .contacts = step->contacts};
+    const sn_constraint **links =
+        SN_SCRATCH_NEW(scratch, const sn_constraint *, step->joints.count + step->contacts.count);
+    int count = 0;
+    for (const sn_constraint *at = step->joints.items; at < step->joints.items + step->joints.count; at++) {
+        if (is_in_machine(&self, at))
+            links[count++] = at;
+        else
+            result.joints.items[result.joints.count++] = *at;
+    }
+    int joint_count = count;
+    if (joint_count == 0)
+        return result;
+
+    self.masses = SN_SCRATCH_NEW_ZEROED(scratch, float, self.count);
+    self.backings = SN_SCRATCH_NEW_ZEROED(scratch, float, self.count);
+    self.is_anchored = SN_SCRATCH_NEW_ZEROED(scratch, bool, self.count);
+    weigh_backings(&self, links, joint_count);
+    result.contacts = (sn_constraint_list){SN_SCRATCH_NEW(scratch, sn_constraint, step->contacts.count)};
+    for (const sn_constraint *at = step->contacts.items; at < step->contacts.items + step->contacts.count;
+         at++) {
+        if (needs_link(&self, at))
+            links[count++] = at;
+        else
+            result.contacts.items[result.contacts.count++] = *at;
+    }
+    self.islands = sn_new_sets(scratch, self.count);
+    for (int i = 0; i < count; i++)
+        connect(&self, self.islands, links[i]);
+    deal_links(&self, links, joint_count, count, &result);
+    return result;
+}
