@@ -19,7 +19,6 @@ if(SINEW_COMMAND)
   include_directories(SYSTEM ${CGLM_INCLUDE_DIR})
   pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2>=2.24)
   pkg_check_modules(VORBIS REQUIRED IMPORTED_TARGET vorbisfile)
-  pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET epoxy)
   pkg_check_modules(FREETYPE REQUIRED IMPORTED_TARGET freetype2)
   find_path(DEJAVU_DIR DejaVuSansMono.ttf REQUIRED DOC "Folder with DejaVuSans.ttf and DejaVuSansMono.ttf"
     PATHS /usr/share/fonts /usr/local/share/fonts /Library/Fonts "$ENV{HOME}/Library/Fonts" PATH_SUFFIXES truetype/dejavu dejavu TTF truetype)

@@ -52,7 +52,9 @@ endif()
 
 if(SINEW_COMMAND)
   sinew_layer(platform sinew_files PkgConfig::SDL2 PkgConfig::VORBIS PkgConfig::STB)
-  sinew_layer(render sinew_simulation PkgConfig::EPOXY PkgConfig::STB PkgConfig::FREETYPE)
+  sinew_layer(render sinew_simulation PkgConfig::STB PkgConfig::FREETYPE)
+  # For the types and constants of SDL_opengl.h. OpenGL itself is found at run time.
+  target_include_directories(sinew_render SYSTEM PRIVATE $<TARGET_PROPERTY:PkgConfig::SDL2,INTERFACE_INCLUDE_DIRECTORIES>)
 
   file(GLOB shaders CONFIGURE_DEPENDS render/shaders/*.glsl)
   sinew_embed(sinew_render sn_embedded_shaders "${CMAKE_CURRENT_SOURCE_DIR}/render/shaders" ${shaders})

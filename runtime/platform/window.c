@@ -57,13 +57,13 @@ static bool start_display(void)
     return false;
 }
 
-// Video must be running. On failure it is stopped again.
-static bool create_context(sn_window *window, const sn_window_def *def, sn_error *error)
+static bool try_context(sn_window *window, const sn_window_def *def, bool es)
 {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_FLAGS, SDL_GL_CONTEXT_FORWARD_COMPATIBLE_FLAG);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, es ? 0 : 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK,
+                        es ? SDL_GL_CONTEXT_PROFILE_ES : SDL_GL_CONTEXT_PROFILE_CORE);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_FLAGS, es ? 0 : SDL_GL_CONTEXT_FORWARD_COMPATIBLE_FLAG);
     SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
@@ -78,13 +78,24 @@ static bool create_context(sn_window *window, const sn_window_def *def, sn_error
     window->handle = SDL_CreateWindow(def->title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, def->width,
                                       def->height, flags);
     window->context = window->handle ? SDL_GL_CreateContext(window->handle) : NULL;
-    if (window->context)
-        return true;
-
-    sn_fail(error, "cannot draw: OpenGL 3.3 is not available (%s); install or update the graphics driver",
-            SDL_GetError());
-    if (window->handle)
+    if (window->handle && !window->context)
         SDL_DestroyWindow(window->handle);
+    return window->context != NULL;
+}
+
+// Video must be running. On failure it is stopped again.
+static bool create_context(sn_window *window, const sn_window_def *def, sn_error *error)
+{
+#ifndef __EMSCRIPTEN__ // a browser has only WebGL
+    if (try_context(window, def, false))
+        return true;
+#endif
+    if (try_context(window, def, true))
+        return true;
+    sn_fail(error,
+            "cannot draw: neither OpenGL 3.3 nor OpenGL ES 3.0 is available (%s); install or update the "
+            "graphics driver",
+            SDL_GetError());
     sn_sdl_stop(SDL_INIT_VIDEO);
     return false;
 }
@@ -132,6 +143,11 @@ void sn_window_close(sn_window *window)
     sn_sdl_stop(SDL_INIT_VIDEO);
 #endif
     free(window);
+}
+
+void *sn_window_find_gl_function(const char *name)
+{
+    return SDL_GL_GetProcAddress(name);
 }
 
 void sn_window_size(const sn_window *window, int *width, int *height)

@@ -1,4 +1,5 @@
-// A window with an OpenGL 3.3 core context, current on the thread that opened it.
+// A window with an OpenGL 3.3 core context, or failing that one of OpenGL ES 3.0, current on the thread that
+// opened it.
 //
 // Sizes are in window units, the ones that mouse positions and 2D drawing use. On a high-DPI display a
 // unit is several pixels. The window does not read events: whoever polls SDL also keeps it responsive.
@@ -21,9 +22,12 @@ typedef struct sn_window_def {
 // 1280 by 720, on screen, with vsync.
 sn_window_def sn_default_window_def(void);
 
-// Fails, saying why, when there is no OpenGL 3.3, or no display for a window that is not offscreen.
+// Fails, saying why, when there is no such context, or no display for a window that is not offscreen.
 sn_window *sn_window_open(const sn_window_def *def, sn_error *error);
 void sn_window_close(sn_window *window);
+
+// Of the current context; NULL if the driver lacks it.
+void *sn_window_find_gl_function(const char *name);
 
 void sn_window_size(const sn_window *window, int *width, int *height);
 void sn_window_pixel_size(const sn_window *window, int *width, int *height);

@@ -19,7 +19,6 @@ enum { HIGH_QUALITY_SAMPLES = 4 };
 struct sn_renderer {
     bool high_quality; // in the window
     bool warned;
-    int max_samples;
     GLuint frame_buffer, empty_vertex_array;
     sn_programs programs;
     sn_uploads uploads;
@@ -27,27 +26,24 @@ struct sn_renderer {
     sn_canvas canvas;
     sn_occlusion occlusion;
     sn_resolution resolution; // at low quality
-    sn_target scene, resolved, screenshot;
+    sn_target scene, resolved, encoded, screenshot;
     sn_render_stats stats;
 };
 
 static bool is_software_renderer(void)
 {
     static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"};
-    const char *renderer = (const char *)glGetString(GL_RENDERER);
+    const char *renderer = (const char *)gl.GetString(GL_RENDERER);
     for (size_t i = 0; renderer && i < sizeof names / sizeof names[0]; i++)
         if (strstr(renderer, names[i]))
             return true;
     return false;
 }
 
-sn_renderer *sn_renderer_create(sn_quality quality, sn_error *error)
+sn_renderer *sn_renderer_create(sn_gl_finder *find, sn_quality quality, sn_error *error)
 {
-    if (!epoxy_is_desktop_gl() || epoxy_gl_version() < 33) {
-        sn_fail(error, "cannot draw: OpenGL 3.3 is needed, and the graphics driver has only %s",
-                (const char *)glGetString(GL_VERSION));
+    if (!sn_gl_load(find, error))
         return NULL;
-    }
     sn_renderer *renderer = calloc(1, sizeof *renderer);
     if (!renderer) {
         sn_fail(error, "out of memory");
@@ -55,11 +51,10 @@ sn_renderer *sn_renderer_create(sn_quality quality, sn_error *error)
     }
     renderer->high_quality =
         quality == SN_QUALITY_AUTO ? !is_software_renderer() : quality == SN_QUALITY_HIGH;
-    glGetIntegerv(GL_MAX_SAMPLES, &renderer->max_samples);
-    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    glDepthFunc(GL_LEQUAL);
-    glGenBuffers(1, &renderer->frame_buffer);
-    glGenVertexArrays(1, &renderer->empty_vertex_array);
+    gl.PixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    gl.DepthFunc(GL_LEQUAL);
+    gl.GenBuffers(1, &renderer->frame_buffer);
+    gl.GenVertexArrays(1, &renderer->empty_vertex_array);
     sn_programs_init(&renderer->programs);
     sn_uploads_init(&renderer->uploads);
     sn_mesh_passes_init(&renderer->meshes);
@@ -73,14 +68,15 @@ void sn_renderer_destroy(sn_renderer *renderer)
         return;
     sn_target_free(&renderer->scene);
     sn_target_free(&renderer->resolved);
+    sn_target_free(&renderer->encoded);
     sn_target_free(&renderer->screenshot);
     sn_occlusion_free(&renderer->occlusion);
     sn_canvas_free(&renderer->canvas);
     sn_mesh_passes_free(&renderer->meshes);
     sn_uploads_free(&renderer->uploads);
     sn_programs_free(&renderer->programs);
-    glDeleteBuffers(1, &renderer->frame_buffer);
-    glDeleteVertexArrays(1, &renderer->empty_vertex_array);
+    gl.DeleteBuffers(1, &renderer->frame_buffer);
+    gl.DeleteVertexArrays(1, &renderer->empty_vertex_array);
     free(renderer);
 }
 
@@ -88,8 +84,8 @@ static sn_frame begin_frame(sn_renderer *renderer, const sn_draw_list *list, boo
 {
     sn_frame frame = {list, &renderer->programs, &renderer->uploads, &renderer->stats, high_quality};
     sn_frame_prepare(&frame);
-    glBindBufferBase(GL_UNIFORM_BUFFER, SN_FRAME_BINDING, renderer->frame_buffer);
-    glBufferData(GL_UNIFORM_BUFFER, sizeof frame.uniforms, &frame.uniforms, GL_STREAM_DRAW);
+    gl.BindBufferBase(GL_UNIFORM_BUFFER, SN_FRAME_BINDING, renderer->frame_buffer);
+    gl.BufferData(GL_UNIFORM_BUFFER, sizeof frame.uniforms, &frame.uniforms, GL_STREAM_DRAW);
     sn_uploads_age(&renderer->uploads);
     renderer->stats = (sn_render_stats){0};
     renderer->programs.failed = false;
@@ -98,33 +94,32 @@ static sn_frame begin_frame(sn_renderer *renderer, const sn_draw_list *list, boo
 
 static sn_target_def scene_def(const sn_renderer *renderer, const sn_frame *frame, int width, int height)
 {
+    GLenum format = gl.draws_floats ? GL_RGBA16F : GL_RGB10_A2; // linear values need more than eight bits
     if (frame->high_quality)
-        return (sn_target_def){width, height, sn_mini(HIGH_QUALITY_SAMPLES, renderer->max_samples),
-                               GL_SRGB8_ALPHA8, true};
+        return (sn_target_def){width, height, sn_mini(HIGH_QUALITY_SAMPLES, gl.max_samples), format, true};
     int rows = sn_mini(height, sn_resolution_rows(&renderer->resolution));
-    return (sn_target_def){(width * rows + height - 1) / height, rows, 0, GL_SRGB8_ALPHA8, true};
+    return (sn_target_def){(width * rows + height - 1) / height, rows, 0, format, true};
 }
 
 static bool draw_scene(sn_renderer *renderer, const sn_frame *frame, sn_target_def def)
 {
-    glDisable(GL_BLEND);
-    glEnable(GL_DEPTH_TEST);
-    glDepthMask(GL_TRUE);
+    gl.Disable(GL_BLEND);
+    gl.Enable(GL_DEPTH_TEST);
+    gl.DepthMask(GL_TRUE);
     sn_draw_shadow_maps(&renderer->meshes, frame);
     if (!sn_target_bind(&renderer->scene, def))
         return false;
 
-    glEnable(GL_FRAMEBUFFER_SRGB);
-    glClear(GL_DEPTH_BUFFER_BIT);
+    gl.Clear(GL_DEPTH_BUFFER_BIT);
     sn_draw_opaque_meshes(&renderer->meshes, frame);
-    glDepthMask(GL_FALSE);
-    glBindVertexArray(renderer->empty_vertex_array);
+    gl.DepthMask(GL_FALSE);
+    gl.BindVertexArray(renderer->empty_vertex_array);
     if (frame->high_quality && frame->list->environment.shadows)
         sn_occlusion_apply(&renderer->occlusion, frame, &renderer->scene);
     sn_frame_cover(frame, SN_SHADER_SKY);
 
-    glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    gl.Enable(GL_BLEND);
+    gl.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     sn_canvas_begin(&renderer->canvas, frame, def.width, def.height);
     sn_canvas_draw_lines(&renderer->canvas, false);
     sn_draw_transparent_meshes(&renderer->meshes, frame);
@@ -143,19 +138,36 @@ static const sn_target *resolve_scene(sn_renderer *renderer)
     return &renderer->resolved;
 }
 
+// A scene that is smaller than the picture is encoded at its own size, and then enlarged.
+static bool show_scene(sn_renderer *renderer, const sn_frame *frame, const sn_target *scene,
+                       GLuint framebuffer, int width, int height)
+{
+    bool enlarged = scene->def.width != width || scene->def.height != height;
+    gl.BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    if (enlarged && !sn_target_bind(&renderer->encoded,
+                                    (sn_target_def){scene->def.width, scene->def.height, 0, GL_RGBA8}))
+        return false;
+    gl.Disable(GL_BLEND);
+    gl.BindVertexArray(renderer->empty_vertex_array);
+    gl.BindTexture(GL_TEXTURE_2D, scene->color);
+    sn_frame_cover(frame, SN_SHADER_FINISH);
+    if (enlarged)
+        sn_target_copy(&renderer->encoded, framebuffer, width, height);
+    gl.Enable(GL_BLEND);
+    return true;
+}
+
 static bool draw_picture(sn_renderer *renderer, const sn_draw_list *list, bool high_quality,
                          GLuint framebuffer, int width, int height, sn_error *error)
 {
     sn_frame frame = begin_frame(renderer, list, high_quality);
     bool drawn = draw_scene(renderer, &frame, scene_def(renderer, &frame, width, height));
     const sn_target *scene = drawn ? resolve_scene(renderer) : NULL;
-    glDisable(GL_FRAMEBUFFER_SRGB);
-    glDisable(GL_DEPTH_TEST);
-    if (!scene)
+    gl.Disable(GL_DEPTH_TEST);
+    if (!scene || !show_scene(renderer, &frame, scene, framebuffer, width, height))
         return sn_fail(error, "the graphics driver cannot draw a picture of %d by %d pixels", width, height);
 
     // 2D is blended as sRGB, as it is in the tools that its art is made with.
-    sn_target_copy(scene, framebuffer, width, height);
     sn_canvas_begin(&renderer->canvas, &frame, width, height);
     sn_canvas_draw_lines(&renderer->canvas, true);
     sn_canvas_draw_flats(&renderer->canvas);
@@ -170,13 +182,28 @@ void sn_renderer_draw(sn_renderer *renderer, const sn_draw_list *list, int pixel
     double start = sn_clock_seconds();
     bool drawn = draw_picture(renderer, list, renderer->high_quality, 0, pixel_width, pixel_height, &error);
     if (!renderer->high_quality) {
-        glFinish();
+        gl.Finish();
         sn_resolution_adapt(&renderer->resolution, sn_clock_seconds() - start);
     }
     if (!drawn && !renderer->warned) {
         sn_warn("%s", error.message);
         renderer->warned = true;
     }
+}
+
+// OpenGL ES reads only RGBA, and from the bottom row up.
+static uint8_t *read_pixels(int width, int height)
+{
+    size_t count = (size_t)width * (size_t)height;
+    uint8_t *rgba = malloc(4 * count), *rgb = rgba ? malloc(3 * count) : NULL;
+    if (rgb) {
+        gl.ReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+        for (size_t y = 0, columns = (size_t)width; y < (size_t)height; y++)
+            for (size_t x = 0; x < columns; x++)
+                memcpy(rgb + 3 * (y * columns + x), rgba + 4 * (count - (y + 1) * columns + x), 3);
+    }
+    free(rgba);
+    return rgb;
 }
 
 uint8_t *sn_renderer_capture(sn_renderer *renderer, const sn_draw_list *list, sn_error *error)
@@ -189,15 +216,9 @@ uint8_t *sn_renderer_capture(sn_renderer *renderer, const sn_draw_list *list, sn
     if (!draw_picture(renderer, list, true, renderer->screenshot.framebuffer, width, height, error))
         return NULL;
 
-    size_t row_size = 3 * (size_t)width;
-    uint8_t *pixels = malloc(row_size * (size_t)height);
-    if (!pixels) {
+    uint8_t *pixels = read_pixels(width, height);
+    if (!pixels)
         sn_fail(error, "out of memory");
-        return NULL;
-    }
-    for (int row = 0; row < height; row++)
-        glReadPixels(0, height - 1 - row, width, 1, GL_RGB, GL_UNSIGNED_BYTE,
-                     pixels + row_size * (size_t)row);
     return pixels;
 }
 

@@ -1,4 +1,5 @@
-// Draws a draw list with OpenGL 3.3. Every call needs the context that was current at creation.
+// Draws a draw list with what OpenGL 3.3 and OpenGL ES 3.0 (WebGL 2) share. Every call needs the context that
+// was current at creation.
 #pragma once
 
 #include "render/draw_list.h"
@@ -19,8 +20,11 @@ typedef struct sn_render_stats {
     int culled;     // outside the view
 } sn_render_stats;
 
+// Looks up one of the context's functions by name.
+typedef void *sn_gl_finder(const char *name);
+
 // `quality` is for the window: screenshots are always of high quality.
-sn_renderer *sn_renderer_create(sn_quality quality, sn_error *error);
+sn_renderer *sn_renderer_create(sn_gl_finder *find, sn_quality quality, sn_error *error);
 void sn_renderer_destroy(sn_renderer *renderer);
 
 // Draws into the window, whose size is given in pixels. Warns, once, if the driver fails.

@@ -217,9 +217,41 @@ class PictureTest(SinewTest):
         self.sinew("run", ".", "--headless", "--ticks", 6, "--fps", 30, "--frames", "film")
         self.assertEqual([Picture(path)[0, 0][0] for path in sorted((self.folder / "film").iterdir())], [2, 4, 6])
 
+    def test_opengl_es_3_0_draws_what_opengl_3_3_does(self):
+        self.write("main.lua", PRELUDE + """
+            ground()
+            sinew.character{ model = require("sinew.mannequin"), color = "#f00" }
+            physics.body{ shape = physics.sphere(0.5), position = { 1, 0.5, 0 }, color = "#00f8" }
+            camera.position, camera.target = { 0, 2, 3 }, { 0, 1, 0 }
+            function sinew.draw() gfx.text("ES", 5, 5); gfx.line({ -1, 0, 0 }, { -1, 2, 0 }) end
+        """)
+        es = dict(MESA_GL_VERSION_OVERRIDE="2.1", MESA_GLES_VERSION_OVERRIDE="3.0")
+        no_floats = dict(MESA_EXTENSION_OVERRIDE="-GL_EXT_color_buffer_float -GL_EXT_color_buffer_half_float")
+        pictures = []
+        for settings in {"LIBGL_ALWAYS_SOFTWARE": "1", "MESA_DEBUG": "1"}, es, no_floats:
+            self.environment.update(settings)
+            result = self.sinew("run", ".", "--headless", "--ticks", 1, "--screenshot", "shot.png")
+            self.assertNotIn("User error", result.stderr)
+            pictures.append(Picture(self.folder / "shot.png"))
+        self.assertGreater(len(pictures[0].find(is_red)), 500)
+        # Near black, one step of ten linear bits is 3.2 levels of sRGB, and the scene is rounded three times.
+        for picture, tolerance in zip(pictures[1:], (1, 10)):
+            for point in ((x, y) for x in range(0, 320, 3) for y in range(0, 200, 3)):
+                self.assert_color(picture[point], pictures[0][point], tolerance)
+
+    def test_what_is_far_towards_the_sun_still_casts_its_shadow(self):
+        self.open_game("""
+            ground()
+            gfx.environment{ sun_direction = { 0, 1, 0 } }
+            physics.body{ type = "static", shape = physics.box(2, 1, 2), position = { 0, 400, 0 } }
+            camera.position, camera.target = { 0, 6, 3 }, { 0, 0, 0 }
+        """)
+        picture = self.picture()
+        self.assertLess(sum(picture[160, 100]), 0.8 * sum(picture[self.pixel_of("{ 2, 0, 0 }")]))
+
     def test_without_opengl_3_3_it_says_so(self):
         self.write("main.lua", "")
-        self.environment.update(MESA_GL_VERSION_OVERRIDE="2.1", LIBGL_ALWAYS_SOFTWARE="1")
+        self.environment.update(MESA_GL_VERSION_OVERRIDE="2.1", MESA_GLES_VERSION_OVERRIDE="2.0", LIBGL_ALWAYS_SOFTWARE="1")
         result = self.sinew("run", ".", "--headless", "--ticks", 1, "--screenshot", "shot.png", code=1)
         self.assertIn("OpenGL 3.3", result.stderr)
 

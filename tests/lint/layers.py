@@ -20,8 +20,8 @@ USES = {
 # Who may include each outside library.
 LIBRARIES = {
     r"(lua|lauxlib|lualib)\.h": {"bindings", "host"},
-    r"SDL": {"platform"},
-    r"epoxy/|GL/": {"render"},
+    r"SDL(?!_opengl)": {"platform"},
+    r"SDL_opengl": {"render"},
 }
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)[>"]')

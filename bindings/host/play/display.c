@@ -30,8 +30,8 @@ static bool open_graphics(display *self, sn_error *error)
         self->window = sn_window_open(&def, error);
     int quality = self->options->quality;
     if (self->window && !self->renderer)
-        self->renderer =
-            sn_renderer_create(quality == NOT_GIVEN ? SN_QUALITY_AUTO : (sn_quality)quality, error);
+        self->renderer = sn_renderer_create(
+            sn_window_find_gl_function, quality == NOT_GIVEN ? SN_QUALITY_AUTO : (sn_quality)quality, error);
     return self->renderer != NULL;
 }
 

@@ -9,15 +9,15 @@ enum { PEN_POSITIONS = 4, SIZES_PER_PIXEL = 4, BORDER = 1 };
 void sn_atlas_init(sn_atlas *atlas, void (*before_reset)(void *user), void *user)
 {
     *atlas = (sn_atlas){.sprites.release = free, .before_reset = before_reset, .user = user};
-    glGenTextures(1, &atlas->texture);
-    glBindTexture(GL_TEXTURE_2D, atlas->texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, SN_ATLAS_SIZE, SN_ATLAS_SIZE, 0, GL_RED, GL_UNSIGNED_BYTE, NULL);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    gl.GenTextures(1, &atlas->texture);
+    gl.BindTexture(GL_TEXTURE_2D, atlas->texture);
+    gl.TexImage2D(GL_TEXTURE_2D, 0, GL_R8, SN_ATLAS_SIZE, SN_ATLAS_SIZE, 0, GL_RED, GL_UNSIGNED_BYTE, NULL);
+    gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
 }
 
 void sn_atlas_free(sn_atlas *atlas)
 {
-    glDeleteTextures(1, &atlas->texture);
+    gl.DeleteTextures(1, &atlas->texture);
     sn_cache_clear(&atlas->sprites);
 }
 
@@ -48,9 +48,9 @@ static sn_sprite pack(sn_atlas *atlas, const sn_glyph_bitmap *bitmap)
                (size_t)bitmap->width);
 
     make_room(atlas, width, height);
-    glBindTexture(GL_TEXTURE_2D, atlas->texture);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, atlas->shelf_x, atlas->shelf_y, width, height, GL_RED, GL_UNSIGNED_BYTE,
-                    padded);
+    gl.BindTexture(GL_TEXTURE_2D, atlas->texture);
+    gl.TexSubImage2D(GL_TEXTURE_2D, 0, atlas->shelf_x, atlas->shelf_y, width, height, GL_RED,
+                     GL_UNSIGNED_BYTE, padded);
     free(padded);
     sn_sprite sprite = {atlas->shelf_x + BORDER,
                         atlas->shelf_y + BORDER,

@@ -3,8 +3,7 @@
 
 #include "render/cache.h"
 #include "render/font.h"
-
-#include <epoxy/gl.h>
+#include "render/gl/functions.h"
 
 // Anything larger is drawn by scaling up one of this size.
 enum { SN_ATLAS_SIZE = 2048, SN_ATLAS_LARGEST = 256 };

@@ -14,24 +14,25 @@ void sn_canvas_init(sn_canvas *canvas)
 {
     *canvas = (sn_canvas){0};
     sn_atlas_init(&canvas->atlas, flush_for_atlas, canvas);
-    glGenVertexArrays(1, &canvas->vertex_array);
-    glGenBuffers(1, &canvas->vertex_buffer);
-    glBindVertexArray(canvas->vertex_array);
-    glBindBuffer(GL_ARRAY_BUFFER, canvas->vertex_buffer);
+    gl.GenVertexArrays(1, &canvas->vertex_array);
+    gl.GenBuffers(1, &canvas->vertex_buffer);
+    gl.BindVertexArray(canvas->vertex_array);
+    gl.BindBuffer(GL_ARRAY_BUFFER, canvas->vertex_buffer);
     GLsizei stride = sizeof(sn_flat_vertex);
-    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, stride, sn_gl_offset(offsetof(sn_flat_vertex, position)));
-    glVertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, stride, sn_gl_offset(offsetof(sn_flat_vertex, uv)));
-    glVertexAttribPointer(2, 4, GL_UNSIGNED_BYTE, GL_TRUE, stride,
-                          sn_gl_offset(offsetof(sn_flat_vertex, color)));
+    gl.VertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, stride,
+                           sn_gl_offset(offsetof(sn_flat_vertex, position)));
+    gl.VertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, stride, sn_gl_offset(offsetof(sn_flat_vertex, uv)));
+    gl.VertexAttribPointer(2, 4, GL_UNSIGNED_BYTE, GL_TRUE, stride,
+                           sn_gl_offset(offsetof(sn_flat_vertex, color)));
     for (GLuint location = 0; location < 3; location++)
-        glEnableVertexAttribArray(location);
+        gl.EnableVertexAttribArray(location);
 }
 
 void sn_canvas_free(sn_canvas *canvas)
 {
     sn_atlas_free(&canvas->atlas);
-    glDeleteVertexArrays(1, &canvas->vertex_array);
-    glDeleteBuffers(1, &canvas->vertex_buffer);
+    gl.DeleteVertexArrays(1, &canvas->vertex_array);
+    gl.DeleteBuffers(1, &canvas->vertex_buffer);
     sn_buffer_free(&canvas->vertices);
 }
 
@@ -50,12 +51,12 @@ void sn_canvas_flush(sn_canvas *canvas)
     if (count == 0 || !sn_use_program(canvas->frame->programs, SN_SHADER_FLAT, canvas->variant))
         return;
     if (!(canvas->variant & SN_VARIANT_TEXTURED))
-        glBindTexture(GL_TEXTURE_2D, canvas->atlas.texture);
-    glBindVertexArray(canvas->vertex_array);
-    glBindBuffer(GL_ARRAY_BUFFER, canvas->vertex_buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(sn_flat_vertex)), canvas->vertices.items,
-                 GL_STREAM_DRAW);
-    glDrawArrays(GL_TRIANGLES, 0, (GLsizei)count);
+        gl.BindTexture(GL_TEXTURE_2D, canvas->atlas.texture);
+    gl.BindVertexArray(canvas->vertex_array);
+    gl.BindBuffer(GL_ARRAY_BUFFER, canvas->vertex_buffer);
+    gl.BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(sn_flat_vertex)), canvas->vertices.items,
+                  GL_STREAM_DRAW);
+    gl.DrawArrays(GL_TRIANGLES, 0, (GLsizei)count);
     canvas->frame->stats->draw_calls++;
 }
 

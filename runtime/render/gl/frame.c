@@ -9,6 +9,9 @@
 // Shadows reach as far as the radii below when the view's target is within this many metres.
 #define USUAL_FOCUS 12.0f
 
+// Leaves 16 of a shadow map's 24 bits for the cascade itself.
+#define MAX_DEPTH_STRETCH 256.0f
+
 enum { COVER_CELLS = 4 * 32 }; // as in cover_vertex.glsl
 
 static const float high_cascade_radii[SN_MAX_CASCADES] = {7, 22, 70};
@@ -33,11 +36,11 @@ static void prepare_view(sn_frame *frame, float focus)
     const sn_view *view = &frame->list->view;
     sn_view_axes axes = sn_view_get_axes(view);
     float aspect = (float)frame->list->width / (float)frame->list->height;
-    frame->near = glm_clamp(focus * 0.02f, 0.005f, 2);
+    frame->near_plane = glm_clamp(focus * 0.02f, 0.005f, 2);
 
     mat4 projection, from_world, both;
     vec4 planes[6];
-    glm_perspective(view->fov, aspect, frame->near, FAR_PLANE, projection);
+    glm_perspective(view->fov, aspect, frame->near_plane, FAR_PLANE, projection);
     glm_look((vec3){0, 0, 0}, (vec3){axes.forward.x, axes.forward.y, axes.forward.z},
              (vec3){axes.up.x, axes.up.y, axes.up.z}, from_world);
     glm_translate(from_world, (vec3){-view->position.x, -view->position.y, -view->position.z});
@@ -50,7 +53,7 @@ static void prepare_view(sn_frame *frame, float focus)
     store(frame->uniforms.eye, view->position, fog > 0 ? 1 / fog : 0);
     store(frame->uniforms.view_right, sn_vec3_scale(axes.right, half_height * aspect), half_height * aspect);
     store(frame->uniforms.view_up, sn_vec3_scale(axes.up, half_height), half_height);
-    store(frame->uniforms.view_forward, axes.forward, frame->near);
+    store(frame->uniforms.view_forward, axes.forward, frame->near_plane);
 }
 
 // Balanced so that a level surface in the sun is a little brighter than its own colour.
@@ -95,6 +98,22 @@ static void place_cascade(sn_frame *frame, int cascade, float radius)
     store(frame->uniforms.cascade_scales[cascade], (sn_vec3){0.5f / radius, depth_scale, texel}, 0);
 }
 
+// What is between a cascade and the sun still casts its shadow, so the map's range of depth is stretched to
+// take it in. There is no depth clamp in OpenGL ES, and clamping vertices would tilt large triangles.
+static void reach_for_casters(sn_frame *frame, int cascade)
+{
+    float *scale = frame->uniforms.cascade_scales[cascade], nearest = 0;
+    const sn_mesh_item *items = frame->list->meshes.items;
+    for (size_t i = 0; i < frame->list->meshes.count; i++) {
+        vec3 at;
+        to_sun_axes(frame, items[i].center, at);
+        float depth = (at[2] - items[i].radius) * scale[1] + frame->uniforms.cascade_offsets[cascade][2];
+        if (depth < nearest && sn_frame_may_cast_shadow(frame, cascade, items[i].center, items[i].radius))
+            nearest = depth;
+    }
+    scale[3] = 1 / fminf(1 - nearest, MAX_DEPTH_STRETCH);
+}
+
 static void prepare_shadows(sn_frame *frame, float focus)
 {
     // Depth grows away from the sun, and the axes are left-handed, as clip space is.
@@ -110,8 +129,10 @@ static void prepare_shadows(sn_frame *frame, float focus)
     float scale = exp2f(ceilf(log2f(fmaxf(focus / USUAL_FOCUS, 1))));
     frame->cascade_count = frame->high_quality ? SN_MAX_CASCADES : 1;
     frame->shadow_size = frame->high_quality ? 2048 : 1024;
-    for (int i = 0; i < frame->cascade_count; i++)
+    for (int i = 0; i < frame->cascade_count; i++) {
         place_cascade(frame, i, scale * (frame->high_quality ? high_cascade_radii[i] : low_cascade_radius));
+        reach_for_casters(frame, i);
+    }
 }
 
 void sn_frame_prepare(sn_frame *frame)
@@ -124,9 +145,10 @@ void sn_frame_prepare(sn_frame *frame)
 
 void sn_frame_cover(const sn_frame *frame, sn_shader shader)
 {
-    if (!sn_use_program(frame->programs, shader, frame->high_quality ? SN_VARIANT_HIGH_QUALITY : 0))
+    bool as_grid = shader == SN_SHADER_SKY && !frame->high_quality;
+    if (!sn_use_program(frame->programs, shader, as_grid ? 0 : SN_VARIANT_HIGH_QUALITY))
         return;
-    glDrawArrays(GL_TRIANGLES, 0, frame->high_quality ? 3 : 6 * COVER_CELLS);
+    gl.DrawArrays(GL_TRIANGLES, 0, as_grid ? 6 * COVER_CELLS : 3);
     frame->stats->draw_calls++;
 }
 

@@ -13,7 +13,7 @@ typedef struct sn_frame {
     sn_render_stats *stats;
     bool high_quality;
     int cascade_count, shadow_size;
-    float near;          // the distance of the near plane
+    float near_plane;    // its distance
     float frustum[6][4]; // planes whose normals point inwards
     sn_frame_uniforms uniforms;
 } sn_frame;

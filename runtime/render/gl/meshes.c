@@ -89,19 +89,19 @@ static bool upload_instances(sn_mesh_passes *passes)
         return false;
     for (size_t i = 0; i < count; i++)
         instances[i] = queue[i].item->instance;
-    glBindBuffer(GL_ARRAY_BUFFER, passes->instance_buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *instances), instances, GL_STREAM_DRAW);
+    gl.BindBuffer(GL_ARRAY_BUFFER, passes->instance_buffer);
+    gl.BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *instances), instances, GL_STREAM_DRAW);
     return true;
 }
 
 // OpenGL 3.3 cannot start a draw at a given instance, so the attributes are moved instead.
 static void point_at_instance(const sn_mesh_passes *passes, size_t first)
 {
-    glBindBuffer(GL_ARRAY_BUFFER, passes->instance_buffer);
+    gl.BindBuffer(GL_ARRAY_BUFFER, passes->instance_buffer);
     for (GLuint location = SN_ATTRIBUTE_INSTANCE; location < SN_ATTRIBUTE_COUNT; location++) {
         size_t offset = first * sizeof(sn_instance) + sizeof(float[4]) * (location - SN_ATTRIBUTE_INSTANCE);
-        glVertexAttribPointer(location, location + 1 < SN_ATTRIBUTE_COUNT ? 4 : 2, GL_FLOAT, GL_FALSE,
-                              sizeof(sn_instance), sn_gl_offset(offset));
+        gl.VertexAttribPointer(location, location + 1 < SN_ATTRIBUTE_COUNT ? 4 : 2, GL_FLOAT, GL_FALSE,
+                               sizeof(sn_instance), sn_gl_offset(offset));
     }
 }
 
@@ -109,11 +109,11 @@ static bool bind_material(const sn_frame *frame, const sn_program *program, cons
 {
     const sn_material *material = material_of(entry->item);
     float cutoff = material->alpha_mode == SN_ALPHA_MASK ? material->alpha_cutoff : LEAST_SHADOW_ALPHA;
-    glUniform4fv(program->base_color, 1, material->color);
-    glUniform4f(program->surface, material->roughness, material->metallic, cutoff,
-                material->alpha_mode == SN_ALPHA_BLEND ? 1 : 0);
-    glUniform4f(program->emissive, material->emissive[0], material->emissive[1], material->emissive[2],
-                material->unlit ? 1 : 0);
+    gl.Uniform4fv(program->base_color, 1, material->color);
+    gl.Uniform4f(program->surface, material->roughness, material->metallic, cutoff,
+                 material->alpha_mode == SN_ALPHA_BLEND ? 1 : 0);
+    gl.Uniform4f(program->emissive, material->emissive[0], material->emissive[1], material->emissive[2],
+                 material->unlit ? 1 : 0);
     return !(entry->variant & SN_VARIANT_TEXTURED) ||
            sn_bind_image(frame->uploads, &entry->item->model->images[material->image], SN_IMAGE_LIT,
                          material->wrap, material->nearest);
@@ -129,16 +129,16 @@ static void draw_run(sn_mesh_passes *passes, const sn_frame *frame, int cascade,
     if (!program || !bind_material(frame, program, entry) ||
         !sn_bind_mesh(frame->uploads, item->key, item->mesh))
         return;
-    glUniform1i(program->cascade, cascade);
+    gl.Uniform1i(program->cascade, cascade);
     point_at_instance(passes, first);
 
     // A sheet blocks the sun from either side, whichever way it faces.
     bool one_sided = item->closed || (cascade < 0 && item->model && !material_of(item)->double_sided);
     if (one_sided)
-        glEnable(GL_CULL_FACE);
-    glDrawElementsInstanced(GL_TRIANGLES, 3 * item->mesh->triangle_count, GL_UNSIGNED_INT, NULL,
-                            (GLsizei)count);
-    glDisable(GL_CULL_FACE);
+        gl.Enable(GL_CULL_FACE);
+    gl.DrawElementsInstanced(GL_TRIANGLES, 3 * item->mesh->triangle_count, GL_UNSIGNED_INT, NULL,
+                             (GLsizei)count);
+    gl.Disable(GL_CULL_FACE);
     frame->stats->draw_calls++;
 }
 
@@ -188,34 +188,21 @@ void sn_draw_transparent_meshes(sn_mesh_passes *passes, const sn_frame *frame)
     draw_scene_meshes(passes, frame, true);
 }
 
-static void upload_bones(const sn_mesh_passes *passes, const sn_buffer *bones)
-{
-    if (bones->count == 0)
-        return;
-    glBindBuffer(GL_TEXTURE_BUFFER, passes->bone_buffer);
-    glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)(bones->count * sizeof(sn_affine)), bones->items,
-                 GL_STREAM_DRAW);
-    glActiveTexture(GL_TEXTURE0 + SN_UNIT_BONES);
-    glBindTexture(GL_TEXTURE_BUFFER, passes->bone_texture);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, passes->bone_buffer);
-    glActiveTexture(GL_TEXTURE0);
-}
-
 static void size_shadow_maps(sn_mesh_passes *passes, int size, int layers)
 {
     if (passes->shadow_size == size && passes->shadow_layers == layers)
         return;
     passes->shadow_size = size;
     passes->shadow_layers = layers;
-    glActiveTexture(GL_TEXTURE0 + SN_UNIT_SHADOWS);
-    glBindTexture(GL_TEXTURE_2D_ARRAY, passes->shadow_maps);
-    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_DEPTH_COMPONENT16, size, size, layers, 0, GL_DEPTH_COMPONENT,
-                 GL_UNSIGNED_SHORT, NULL);
-    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-    glActiveTexture(GL_TEXTURE0);
+    gl.ActiveTexture(GL_TEXTURE0 + SN_UNIT_SHADOWS);
+    gl.BindTexture(GL_TEXTURE_2D_ARRAY, passes->shadow_maps);
+    gl.TexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_DEPTH_COMPONENT24, size, size, layers, 0, GL_DEPTH_COMPONENT,
+                  GL_UNSIGNED_INT, NULL);
+    gl.TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    gl.TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl.TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    gl.TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    gl.ActiveTexture(GL_TEXTURE0);
 }
 
 // A box that the eye and the sun are both above, and that reaches past the cascade on every side, shades
@@ -234,8 +221,8 @@ static bool is_floor(const sn_frame *frame, int cascade, const sn_mesh_item *ite
 
 static void draw_cascade(sn_mesh_passes *passes, const sn_frame *frame, int cascade)
 {
-    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, passes->shadow_maps, 0, cascade);
-    glClear(GL_DEPTH_BUFFER_BIT);
+    gl.FramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, passes->shadow_maps, 0, cascade);
+    gl.Clear(GL_DEPTH_BUFFER_BIT);
     const sn_mesh_item *items = frame->list->meshes.items;
     for (size_t i = 0; i < frame->list->meshes.count; i++)
         if (alpha_of(&items[i]) >= LEAST_SHADOW_ALPHA &&
@@ -247,41 +234,36 @@ static void draw_cascade(sn_mesh_passes *passes, const sn_frame *frame, int casc
 
 void sn_draw_shadow_maps(sn_mesh_passes *passes, const sn_frame *frame)
 {
-    upload_bones(passes, &frame->list->bones);
+    sn_table_upload(&passes->bones, SN_UNIT_BONES, frame->list->bones.items, 3 * frame->list->bones.count);
     size_shadow_maps(passes, frame->shadow_size, frame->cascade_count);
     if (!frame->list->environment.shadows)
         return;
 
-    glBindFramebuffer(GL_FRAMEBUFFER, passes->shadow_framebuffer);
-    glDrawBuffer(GL_NONE);
-    glReadBuffer(GL_NONE);
-    glViewport(0, 0, frame->shadow_size, frame->shadow_size);
-    glEnable(GL_DEPTH_CLAMP); // what is between a cascade and the sun still casts its shadow
-    glEnable(GL_POLYGON_OFFSET_FILL);
-    glPolygonOffset(1, 2);
+    gl.BindFramebuffer(GL_FRAMEBUFFER, passes->shadow_framebuffer);
+    gl.DrawBuffers(1, &(GLenum){GL_NONE});
+    gl.ReadBuffer(GL_NONE);
+    gl.Viewport(0, 0, frame->shadow_size, frame->shadow_size);
+    gl.Enable(GL_POLYGON_OFFSET_FILL);
+    gl.PolygonOffset(1, 2);
     for (int cascade = 0; cascade < frame->cascade_count; cascade++)
         draw_cascade(passes, frame, cascade);
-    glDisable(GL_POLYGON_OFFSET_FILL);
-    glDisable(GL_DEPTH_CLAMP);
+    gl.Disable(GL_POLYGON_OFFSET_FILL);
 }
 
 void sn_mesh_passes_init(sn_mesh_passes *passes)
 {
     *passes = (sn_mesh_passes){0};
-    glGenBuffers(1, &passes->instance_buffer);
-    glGenBuffers(1, &passes->bone_buffer);
-    glGenTextures(1, &passes->bone_texture);
-    glGenTextures(1, &passes->shadow_maps);
-    glGenFramebuffers(1, &passes->shadow_framebuffer);
+    gl.GenBuffers(1, &passes->instance_buffer);
+    gl.GenTextures(1, &passes->shadow_maps);
+    gl.GenFramebuffers(1, &passes->shadow_framebuffer);
 }
 
 void sn_mesh_passes_free(sn_mesh_passes *passes)
 {
-    glDeleteBuffers(1, &passes->instance_buffer);
-    glDeleteBuffers(1, &passes->bone_buffer);
-    glDeleteTextures(1, &passes->bone_texture);
-    glDeleteTextures(1, &passes->shadow_maps);
-    glDeleteFramebuffers(1, &passes->shadow_framebuffer);
+    gl.DeleteBuffers(1, &passes->instance_buffer);
+    sn_table_free(&passes->bones);
+    gl.DeleteTextures(1, &passes->shadow_maps);
+    gl.DeleteFramebuffers(1, &passes->shadow_framebuffer);
     sn_buffer_free(&passes->queue);
     sn_buffer_free(&passes->instances);
 }

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "render/gl/frame.h"
+#include "render/gl/table.h"
 
 typedef struct sn_mesh_passes {
-    GLuint instance_buffer, bone_buffer, bone_texture;
+    GLuint instance_buffer;
+    sn_table bones;
     GLuint shadow_framebuffer, shadow_maps;
     int shadow_size, shadow_layers;
     sn_buffer queue, instances; // of the pass being drawn

@@ -23,12 +23,14 @@ static const struct {
     [SN_SHADER_SKY] = {"cover_vertex.glsl", "sky_fragment.glsl", ""},
     [SN_SHADER_OCCLUSION] = {"cover_vertex.glsl", "occlusion_fragment.glsl", ""},
     [SN_SHADER_SHADE] = {"cover_vertex.glsl", "occlusion_fragment.glsl", "#define SHADE_PASS\n"},
+    [SN_SHADER_FINISH] = {"cover_vertex.glsl", "finish_fragment.glsl", ""},
     [SN_SHADER_FLAT] = {"flat_vertex.glsl", "flat_fragment.glsl", ""},
 };
 
 static void attach_stage(GLuint program, GLenum type, sn_shader shader, unsigned variant)
 {
-    const char *parts[VARIANT_BITS + 4] = {"#version 330 core\n", sources[shader].definition};
+    const char *parts[VARIANT_BITS + 4] = {gl.is_es ? "#version 300 es\n" : "#version 330 core\n",
+                                           sources[shader].definition};
     GLsizei count = 2;
     for (unsigned bit = 0; bit < VARIANT_BITS; bit++)
         if (variant & 1U << bit)
@@ -37,11 +39,11 @@ static void attach_stage(GLuint program, GLenum type, sn_shader shader, unsigned
     const char *name = type == GL_VERTEX_SHADER ? sources[shader].vertex : sources[shader].fragment;
     parts[count++] = sn_embedded_find(sn_embedded_shaders, name)->bytes;
 
-    GLuint stage = glCreateShader(type);
-    glShaderSource(stage, count, parts, NULL);
-    glCompileShader(stage);
-    glAttachShader(program, stage);
-    glDeleteShader(stage); // it lives on with the program
+    GLuint stage = gl.CreateShader(type);
+    gl.ShaderSource(stage, count, parts, NULL);
+    gl.CompileShader(stage);
+    gl.AttachShader(program, stage);
+    gl.DeleteShader(stage); // it lives on with the program
 }
 
 static void record_failure(sn_programs *programs, GLuint program, sn_shader shader)
@@ -49,11 +51,11 @@ static void record_failure(sn_programs *programs, GLuint program, sn_shader shad
     char log[400] = "";
     GLuint stages[2];
     GLsizei count = 0;
-    glGetAttachedShaders(program, 2, &count, stages);
+    gl.GetAttachedShaders(program, 2, &count, stages);
     for (GLsizei i = 0; i < count && !log[0]; i++)
-        glGetShaderInfoLog(stages[i], sizeof log, NULL, log);
+        gl.GetShaderInfoLog(stages[i], sizeof log, NULL, log);
     if (!log[0])
-        glGetProgramInfoLog(program, sizeof log, NULL, log);
+        gl.GetProgramInfoLog(program, sizeof log, NULL, log);
     programs->failed = true;
     sn_fail(&programs->failure, "the graphics driver cannot compile %s and %s: %s", sources[shader].vertex,
             sources[shader].fragment, log);
@@ -61,34 +63,34 @@ static void record_failure(sn_programs *programs, GLuint program, sn_shader shad
 
 static sn_program compile(sn_programs *programs, sn_shader shader, unsigned variant)
 {
-    GLuint id = glCreateProgram();
+    GLuint id = gl.CreateProgram();
     attach_stage(id, GL_VERTEX_SHADER, shader, variant);
     attach_stage(id, GL_FRAGMENT_SHADER, shader, variant);
-    glLinkProgram(id);
+    gl.LinkProgram(id);
     GLint linked = GL_FALSE;
-    glGetProgramiv(id, GL_LINK_STATUS, &linked);
+    gl.GetProgramiv(id, GL_LINK_STATUS, &linked);
     if (!linked) {
         record_failure(programs, id, shader);
-        glDeleteProgram(id);
+        gl.DeleteProgram(id);
         return (sn_program){0};
     }
 
-    GLuint frame = glGetUniformBlockIndex(id, "Frame");
+    GLuint frame = gl.GetUniformBlockIndex(id, "Frame");
     if (frame != GL_INVALID_INDEX)
-        glUniformBlockBinding(id, frame, SN_FRAME_BINDING);
-    glUseProgram(id);
-    glUniform1i(glGetUniformLocation(id, "base_image"), SN_UNIT_IMAGE);
-    glUniform1i(glGetUniformLocation(id, "shadow_maps"), SN_UNIT_SHADOWS);
-    glUniform1i(glGetUniformLocation(id, "bones"), SN_UNIT_BONES);
-    glUniform1i(glGetUniformLocation(id, "depth_image"), SN_UNIT_DEPTH);
-    return (sn_program){id, glGetUniformLocation(id, "base_color"), glGetUniformLocation(id, "surface"),
-                        glGetUniformLocation(id, "emissive"), glGetUniformLocation(id, "cascade")};
+        gl.UniformBlockBinding(id, frame, SN_FRAME_BINDING);
+    gl.UseProgram(id);
+    gl.Uniform1i(gl.GetUniformLocation(id, "base_image"), SN_UNIT_IMAGE);
+    gl.Uniform1i(gl.GetUniformLocation(id, "shadow_maps"), SN_UNIT_SHADOWS);
+    gl.Uniform1i(gl.GetUniformLocation(id, "bones"), SN_UNIT_BONES);
+    gl.Uniform1i(gl.GetUniformLocation(id, "depth_image"), SN_UNIT_DEPTH);
+    return (sn_program){id, gl.GetUniformLocation(id, "base_color"), gl.GetUniformLocation(id, "surface"),
+                        gl.GetUniformLocation(id, "emissive"), gl.GetUniformLocation(id, "cascade")};
 }
 
 static void release_program(void *value)
 {
     sn_program *program = value;
-    glDeleteProgram(program->id);
+    gl.DeleteProgram(program->id);
     free(program);
 }
 
@@ -115,6 +117,6 @@ const sn_program *sn_use_program(sn_programs *programs, sn_shader shader, unsign
     }
     if (!program || !program->id)
         return NULL;
-    glUseProgram(program->id);
+    gl.UseProgram(program->id);
     return program;
 }

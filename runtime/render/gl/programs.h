@@ -3,10 +3,9 @@
 #pragma once
 
 #include "render/cache.h"
+#include "render/gl/functions.h"
 
 #include <sinew/core/error.h>
-
-#include <epoxy/gl.h>
 
 typedef enum sn_shader {
     SN_SHADER_MESH,
@@ -14,7 +13,8 @@ typedef enum sn_shader {
     SN_SHADER_SKY,
     SN_SHADER_FLAT,
     SN_SHADER_OCCLUSION,
-    SN_SHADER_SHADE
+    SN_SHADER_SHADE,
+    SN_SHADER_FINISH,
 } sn_shader;
 
 // Each is a preprocessor definition in the shaders. Opaque meshes are drawn in the order of these bits, which

@@ -1,7 +1,7 @@
 // Pictures to draw into, off screen.
 #pragma once
 
-#include <epoxy/gl.h>
+#include "render/gl/functions.h"
 
 #include <stdbool.h>
 

@@ -12,14 +12,14 @@ typedef struct gpu_mesh {
 static void release_mesh(void *value)
 {
     gpu_mesh *mesh = value;
-    glDeleteVertexArrays(1, &mesh->vertex_array);
-    glDeleteBuffers(BUFFER_COUNT, mesh->buffers);
+    gl.DeleteVertexArrays(1, &mesh->vertex_array);
+    gl.DeleteBuffers(BUFFER_COUNT, mesh->buffers);
     free(mesh);
 }
 
 static void release_image(void *value)
 {
-    glDeleteTextures(1, value);
+    gl.DeleteTextures(1, value);
     free(value);
 }
 
@@ -42,17 +42,18 @@ void sn_uploads_age(sn_uploads *uploads)
 
 static void fill_buffer(GLenum target, GLuint buffer, const void *items, int count, size_t item_size)
 {
-    glBindBuffer(target, buffer);
-    glBufferData(target, (GLsizeiptr)((size_t)count * item_size), items, GL_STATIC_DRAW);
+    gl.BindBuffer(target, buffer);
+    gl.BufferData(target, (GLsizeiptr)((size_t)count * item_size), items, GL_STATIC_DRAW);
 }
 
 static void set_attribute(GLuint location, GLint count, GLenum type, size_t stride, size_t offset)
 {
-    glEnableVertexAttribArray(location);
+    gl.EnableVertexAttribArray(location);
     if (type == GL_UNSIGNED_SHORT)
-        glVertexAttribIPointer(location, count, type, (GLsizei)stride, sn_gl_offset(offset));
+        gl.VertexAttribIPointer(location, count, type, (GLsizei)stride, sn_gl_offset(offset));
     else
-        glVertexAttribPointer(location, count, type, type != GL_FLOAT, (GLsizei)stride, sn_gl_offset(offset));
+        gl.VertexAttribPointer(location, count, type, type != GL_FLOAT, (GLsizei)stride,
+                               sn_gl_offset(offset));
 }
 
 static void upload_influences(const gpu_mesh *gpu, const sn_mesh *mesh)
@@ -70,9 +71,9 @@ static void upload_influences(const gpu_mesh *gpu, const sn_mesh *mesh)
 
 static void upload_mesh(gpu_mesh *gpu, const sn_mesh *mesh)
 {
-    glGenVertexArrays(1, &gpu->vertex_array);
-    glGenBuffers(BUFFER_COUNT, gpu->buffers);
-    glBindVertexArray(gpu->vertex_array);
+    gl.GenVertexArrays(1, &gpu->vertex_array);
+    gl.GenBuffers(BUFFER_COUNT, gpu->buffers);
+    gl.BindVertexArray(gpu->vertex_array);
 
     size_t stride = sizeof(sn_vertex);
     fill_buffer(GL_ARRAY_BUFFER, gpu->buffers[VERTICES], mesh->vertices, mesh->vertex_count, stride);
@@ -83,8 +84,8 @@ static void upload_mesh(gpu_mesh *gpu, const sn_mesh *mesh)
     if (mesh->influences)
         upload_influences(gpu, mesh);
     for (GLuint location = SN_ATTRIBUTE_INSTANCE; location < SN_ATTRIBUTE_COUNT; location++) {
-        glEnableVertexAttribArray(location);
-        glVertexAttribDivisor(location, 1);
+        gl.EnableVertexAttribArray(location);
+        gl.VertexAttribDivisor(location, 1);
     }
     fill_buffer(GL_ELEMENT_ARRAY_BUFFER, gpu->buffers[INDICES], mesh->indices, mesh->triangle_count,
                 3 * sizeof(uint32_t));
@@ -94,7 +95,7 @@ bool sn_bind_mesh(sn_uploads *uploads, sn_cache_key key, const sn_mesh *mesh)
 {
     gpu_mesh *gpu = sn_cache_find(&uploads->meshes, key);
     if (gpu) {
-        glBindVertexArray(gpu->vertex_array);
+        gl.BindVertexArray(gpu->vertex_array);
         return true;
     }
     gpu = malloc(sizeof *gpu);
@@ -106,12 +107,12 @@ bool sn_bind_mesh(sn_uploads *uploads, sn_cache_key key, const sn_mesh *mesh)
 
 static void upload_image(GLuint *texture, const sn_image *image, sn_image_use use)
 {
-    glGenTextures(1, texture);
-    glBindTexture(GL_TEXTURE_2D, *texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, use == SN_IMAGE_LIT ? GL_SRGB8_ALPHA8 : GL_RGBA8, image->width,
-                 image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
-    glGenerateMipmap(GL_TEXTURE_2D);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    gl.GenTextures(1, texture);
+    gl.BindTexture(GL_TEXTURE_2D, *texture);
+    gl.TexImage2D(GL_TEXTURE_2D, 0, use == SN_IMAGE_LIT ? GL_SRGB8_ALPHA8 : GL_RGBA8, image->width,
+                  image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
+    gl.GenerateMipmap(GL_TEXTURE_2D);
+    gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
 }
 
 bool sn_bind_image(sn_uploads *uploads, const sn_image *image, sn_image_use use, const sn_wrap_mode wrap[2],
@@ -132,9 +133,9 @@ bool sn_bind_image(sn_uploads *uploads, const sn_image *image, sn_image_use use,
     static const GLint wrap_modes[] = {[SN_WRAP_REPEAT] = GL_REPEAT,
                                        [SN_WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
                                        [SN_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
-    glBindTexture(GL_TEXTURE_2D, *texture);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_modes[wrap[0]]);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_modes[wrap[1]]);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, nearest ? GL_NEAREST : GL_LINEAR);
+    gl.BindTexture(GL_TEXTURE_2D, *texture);
+    gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_modes[wrap[0]]);
+    gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_modes[wrap[1]]);
+    gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, nearest ? GL_NEAREST : GL_LINEAR);
     return true;
 }

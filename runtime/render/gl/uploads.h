@@ -3,10 +3,9 @@
 #pragma once
 
 #include "render/cache.h"
+#include "render/gl/functions.h"
 
 #include <sinew/model/model.h>
-
-#include <epoxy/gl.h>
 
 // The locations in mesh_vertex.glsl.
 enum {
@@ -36,9 +35,3 @@ void sn_uploads_age(sn_uploads *uploads);
 bool sn_bind_mesh(sn_uploads *uploads, sn_cache_key key, const sn_mesh *mesh);
 bool sn_bind_image(sn_uploads *uploads, const sn_image *image, sn_image_use use, const sn_wrap_mode wrap[2],
                    bool nearest);
-
-// OpenGL takes an offset into the bound buffer as a pointer.
-static inline const void *sn_gl_offset(size_t bytes)
-{
-    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr)
-}

@@ -23,6 +23,8 @@ flat in vec3 half_size;
 flat in mat3 box_axes;
 #endif
 
+const float DEPTH_BIAS = 2.0 / 65536.0;
+
 vec3 map_coordinates(int cascade, vec3 from_sun, vec3 normal_from_sun)
 {
     // Looking up a little way off the surface, by the filter's reach, keeps it from shadowing itself.
@@ -71,11 +73,11 @@ float sunlight(vec3 normal)
             cascade = nearer;
         }
     }
-    float lit = filter_shadow(map, float(cascade));
+    float lit = filter_shadow(vec3(map.xy, stored_depth(cascade, map.z - DEPTH_BIAS)), float(cascade));
 #else
     vec3 map = map_coordinates(0, from_sun, normal_from_sun * 1.5);
     float edge = distance_from_middle(map);
-    float lit = texture(shadow_maps, vec4(map.xy, 0.0, map.z));
+    float lit = texture(shadow_maps, vec4(map.xy, 0.0, stored_depth(0, map.z - DEPTH_BIAS)));
 #endif
     return mix(1.0, lit, clamp((1.0 - edge) * 6.0, 0.0, 1.0) * sun_direction.w);
 }

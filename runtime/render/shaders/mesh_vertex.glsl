@@ -32,12 +32,12 @@ flat out mat3 box_axes;
 #endif
 
 #ifdef SKINNED
-uniform samplerBuffer bones;
+uniform sampler2D bones;
 
 mat3x4 bone_rows(uint bone)
 {
     int first = 3 * (int(instance_extra.y) + int(bone));
-    return mat3x4(texelFetch(bones, first), texelFetch(bones, first + 1), texelFetch(bones, first + 2));
+    return mat3x4(table_row(bones, first), table_row(bones, first + 1), table_row(bones, first + 2));
 }
 
 mat3x4 blend_bones(uvec4 indices, vec4 weights)
@@ -75,6 +75,7 @@ void main()
 #endif
 #ifdef SHADOW_PASS
     vec3 map = (shadow_from_world * world).xyz * cascade_scales[cascade].xxy + cascade_offsets[cascade].xyz;
+    map.z = max(stored_depth(cascade, map.z), 0.0);
     gl_Position = vec4(map * 2.0 - 1.0, 1.0);
 #else
     world_position = world.xyz;

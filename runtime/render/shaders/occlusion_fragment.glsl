@@ -11,9 +11,21 @@ float depth_at(ivec2 pixel)
     return view_forward.w / max(1.0 - stored, 1e-7);
 }
 
+// The logarithm of a depth, in two channels of eight bits.
+vec2 pack_depth(float depth)
+{
+    float steps = (log2(depth) + 10.0) * 8.0;
+    return vec2(floor(steps) / 255.0, fract(steps));
+}
+
+float unpack_depth(vec2 channels)
+{
+    return exp2((channels.x * 255.0 + channels.y) / 8.0 - 10.0);
+}
+
 #ifdef SHADE_PASS
 
-uniform sampler2D base_image; // openness, depth
+uniform sampler2D base_image; // openness, packed depth
 
 void main()
 {
@@ -22,8 +34,8 @@ void main()
     vec2 sum = vec2(1e-3);
     for (int y = -2; y < 2; y++)
         for (int x = -2; x < 2; x++) {
-            vec2 near = texelFetch(base_image, clamp((pixel + 1) / 2 + ivec2(x, y), ivec2(0), last), 0).rg;
-            sum += vec2(near.r, 1.0) * clamp(2.0 - 50.0 * abs(near.g / depth - 1.0), 0.0, 1.0);
+            vec3 near = texelFetch(base_image, clamp((pixel + 1) / 2 + ivec2(x, y), ivec2(0), last), 0).rgb;
+            sum += vec2(near.r, 1.0) * clamp(2.0 - 50.0 * abs(unpack_depth(near.gb) / depth - 1.0), 0.0, 1.0);
         }
     fragment = vec4(vec3(sum.x / sum.y), 1.0);
 }
@@ -71,7 +83,7 @@ void main()
     }
     float fog = point.z * point.z * eye.w * eye.w;
     hidden *= STRENGTH / float(SAMPLES) / (1.0 + 8.0 * fog);
-    fragment = vec4(max(1.0 - hidden, DARKEST), point.z, 0.0, 1.0);
+    fragment = vec4(max(1.0 - hidden, DARKEST), pack_depth(point.z), 1.0);
 }
 
 #endif

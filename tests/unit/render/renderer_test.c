@@ -136,7 +136,8 @@ int main(void)
 {
     sn_error error;
     shared.window = sn_window_open(&(sn_window_def){"", WIDTH, HEIGHT, .offscreen = true}, &error);
-    shared.renderer = shared.window ? sn_renderer_create(SN_QUALITY_AUTO, &error) : NULL;
+    shared.renderer =
+        shared.window ? sn_renderer_create(sn_window_find_gl_function, SN_QUALITY_AUTO, &error) : NULL;
     if (!shared.renderer) {
         print_error("%s\n", error.message);
         return 1;
