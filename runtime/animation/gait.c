@@ -147,9 +147,9 @@ static void study_feet(sn_set_clip *clip, const sn_clip_set *set, const foot_tra
     gait->strides = find_footfalls(leading[0], plan->size, &gait->footfall[0]);
     find_footfalls(leading[1], plan->size, &gait->footfall[1]);
     sn_vec3 treadmill = SN_VEC3_ZERO;
-    if (gait->strides > 0 && !clip->path) {
+    if (gait->strides > 0 && !(clip->path && sn_vec3_length(gait->velocity) > MIN_SPEED * plan->size)) {
         treadmill = find_treadmill(traces, plan);
-        gait->velocity = sn_vec3_negate(treadmill);
+        gait->velocity = sn_vec3_sub(gait->velocity, treadmill);
     }
     gait->walks = gait->strides > 0 && sn_vec3_length(gait->velocity) > MIN_SPEED * plan->size;
     for (int foot = 0; foot < plan->foot_count; foot++) {

@@ -10,6 +10,7 @@
 // The cosine of the angle within which two bones lie the same way in their parents' spaces. It allows for the
 // collar bones and thighs of 3ds Max, which slide as the trunk bends.
 #define SAME_DIRECTION 0.94f
+#define SAME_LENGTH 0.02f // of the thigh
 
 typedef struct clip_loan {
     sn_model_builder *builder;
@@ -76,6 +77,32 @@ static bool has_twins_up_to_hips(const clip_loan *loan, int joint)
     return true;
 }
 
+static bool has_same_bone(const clip_loan *loan, int joint, float tolerance)
+{
+    if (joint < 0 || loan->twins[joint] < 0)
+        return true;
+    sn_vec3 lent = sn_skeleton_rest_local(loan->source->skeleton, loan->twins[joint]).position;
+    sn_vec3 own = sn_skeleton_rest_local(loan->target->skeleton, joint).position;
+    return fabsf(loan->ratio * sn_vec3_length(lent) - sn_vec3_length(own)) <= tolerance;
+}
+
+// Mixamo's characters share names and axes, but the height of one's hips does not suit another's legs.
+static bool has_same_legs(const clip_loan *loan)
+{
+    const sn_model *target = loan->target;
+    bool is_same = true;
+    for (const sn_humanoid_leg *leg = target->humanoid.legs; leg < target->humanoid.legs + 2; leg++) {
+        float tolerance = SAME_LENGTH * sn_vec3_distance(target->joint_rests[leg->thigh].position,
+                                                         target->joint_rests[leg->shin].position);
+        bool is_attached = leg->foot >= 0 && sn_skeleton_is_under(target->skeleton, leg->foot, leg->shin);
+        is_same = is_same && has_same_bone(loan, leg->thigh, tolerance) &&
+                  has_same_bone(loan, leg->shin, tolerance) &&
+                  has_same_bone(loan, is_attached ? leg->foot : -1, tolerance) &&
+                  has_same_bone(loan, leg->toe, tolerance);
+    }
+    return is_same;
+}
+
 // Shared names are not enough: motion capture and Mixamo both have a "LeftUpLeg", with different axes.
 static bool needs_retargeting(const clip_loan *loan)
 {
@@ -86,7 +113,7 @@ static bool needs_retargeting(const clip_loan *loan)
     for (int side = 0; side < 2; side++)
         is_same_rig = is_same_rig && has_twins_up_to_hips(loan, body->arms[side].forearm) &&
                       has_twins_up_to_hips(loan, body->legs[side].shin);
-    return !is_same_rig;
+    return !is_same_rig || !has_same_legs(loan);
 }
 
 // Such a track says nothing but the source's bone length, which the target should not take.

@@ -1,6 +1,7 @@
 // Moves the source's tracks into the skeleton's space, and makes the clips.
 #include "model/builder.h"
 
+#include "model/legs.h"
 #include "model/source_check.h"
 
 #include <sinew/animation/clip_set.h>
@@ -113,6 +114,22 @@ bool sn_build_clips(sn_model_builder *builder)
     return true;
 }
 
+// The first foot is one on the left.
+static void name_creature(const sn_model *model, sn_clip_set_def *def)
+{
+    sn_model_leg legs[SN_MAX_MODEL_LEGS];
+    int count = sn_model_legs(model, legs);
+    def->foot_count = sn_mini(count, SN_MAX_FEET);
+    for (int i = 0; i < def->foot_count; i++) {
+        def->feet[i] = legs[i].foot;
+        if (model->joint_rests[def->feet[0]].position.x < 0 &&
+            model->joint_rests[legs[i].foot].position.x > 0) {
+            def->feet[i] = def->feet[0];
+            def->feet[0] = legs[i].foot;
+        }
+    }
+}
+
 bool sn_build_clip_set(sn_model_builder *builder)
 {
     sn_model *model = builder->model;
@@ -128,6 +145,8 @@ bool sn_build_clip_set(sn_model_builder *builder)
         def.feet[0] = legs[SN_LEFT].foot;
         def.feet[1] = legs[SN_RIGHT].foot;
         def.foot_count = 2;
+    } else if (!model->humanoid.found) {
+        name_creature(model, &def);
     }
     model->clip_set = builder->storage->clip_set = sn_clip_set_create(&def, builder->error);
     return model->clip_set != NULL;

@@ -16,6 +16,8 @@ struct sn_model_storage {
     size_t clip_bytes;
     sn_skeleton *skeleton;
     struct sn_clip_set *clip_set;
+    struct sn_joint_skin *skins; // by joint
+    bool is_skinned;             // and not made mostly of rigid parts
     sn_warnings warnings;
     float yaw;          // all that options have turned it by
     int own_clip_count; // the clips after these are borrowed
@@ -65,8 +67,16 @@ bool sn_build_skeleton(sn_model_builder *builder);
 bool sn_build_meshes(sn_model_builder *builder);
 bool sn_build_humanoid(sn_model_builder *builder);
 bool sn_build_clips(sn_model_builder *builder);
+bool sn_graft_loose_parts(sn_model_builder *builder);
+bool sn_build_outline(sn_model_builder *builder);
 bool sn_build_borrowed_clips(sn_model_builder *builder);
 bool sn_build_clip_set(sn_model_builder *builder);
+
+// Each joint's skin, without its outline.
+bool sn_measure_skins(sn_model_builder *builder);
+
+// Counts the loose joints that belong on others. If there are any, `hosts` gets that joint, or -1, for each.
+bool sn_find_hosts(sn_model_builder *builder, int *hosts, int *count);
 
 // A joint's scale as the skeleton has it, given the file's.
 sn_vec3 sn_plan_joint_scale(const sn_node_plan *plan, sn_vec3 scale);

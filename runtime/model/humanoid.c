@@ -3,6 +3,7 @@
 #include "model/builder.h"
 
 #include "animation/joint_name.h"
+#include "model/outline.h"
 
 #define SHINS "shin calf lowerleg lowleg legdown leglower knee tibia"
 #define THIGHS "thigh upleg upperleg legup legupper femur"
@@ -17,13 +18,16 @@ typedef struct rig_joint {
     sn_joint_name name;
     sn_vec3 position;
     int parent;
-    bool is_body; // neither a helper nor a tip, and something of the mesh moves with it
+    float area;      // of its own skin
+    bool moves_skin; // it, or a joint below it
+    bool is_body;    // neither a helper nor a tip, and something of the mesh moves with it
 } rig_joint;
 
 typedef struct rig_view {
     const sn_skeleton *skeleton;
     rig_joint *joints;
     int count;
+    sn_vec3 size;
 } rig_view;
 
 static const sn_humanoid NO_HUMANOID = {
@@ -81,14 +85,20 @@ static int next_along(const rig_view *rig, int from)
     return next_towards(rig, from, farthest);
 }
 
-// The first with such a name, on a side unless that is -1, and below a joint unless that is -1.
+// The first with such a name, on a side unless that is -1, and below a joint unless that is -1. One that
+// moves skin goes before a control of a similar name.
 static int find_named(const rig_view *rig, const char *words, int side, int below)
 {
-    for (int joint = below + 1; joint < rig->count; joint++)
-        if (is_named(rig, joint, words) && (side < 0 || rig->joints[joint].name.side == side) &&
-            (below < 0 || is_under(rig, joint, below)))
+    int first = -1;
+    for (int joint = below + 1; joint < rig->count; joint++) {
+        if (!is_named(rig, joint, words) || (side >= 0 && rig->joints[joint].name.side != side) ||
+            (below >= 0 && !is_under(rig, joint, below)) || is_named(rig, joint, "forehead"))
+            continue;
+        if (rig->joints[joint].moves_skin)
             return joint;
-    return -1;
+        first = first < 0 ? joint : first;
+    }
+    return first;
 }
 
 // The bone above a knee or an elbow, from its start where it is split into segments of one name.
@@ -177,7 +187,8 @@ static int lowest_leaf(const rig_view *rig, sn_vec3 middle, sn_vec3 side)
 static bool shape_limbs(const rig_view *rig, sn_vec3 left, sn_humanoid *found)
 {
     int top = extreme(rig, SN_VEC3_Y, -1, -1);
-    if (top < 0)
+    float depth = fabsf(sn_vec3_dot(rig->size, sn_vec3_cross(left, SN_VEC3_Y)));
+    if (top < 0 || depth > 1.3f * rig->size.y) // a dinosaur is no humanoid
         return false;
     sn_vec3 sides[2] = {left, sn_vec3_negate(left)};
     int toes[2], fingers[2];
@@ -218,7 +229,7 @@ static bool find_hips(const rig_view *rig, sn_humanoid *found)
         if (is_named(rig, joint, HIPS))
             found->hips = joint;
 
-    found->spine = next_towards(rig, fork, found->chest);
+    found->spine = fork == found->chest ? fork : next_towards(rig, fork, found->chest);
     while (found->spine != found->chest && is_named(rig, found->spine, HIPS))
         found->spine = next_towards(rig, found->spine, found->chest);
     return found->spine >= 0;
@@ -232,6 +243,11 @@ static bool find_head(const rig_view *rig, int fork, sn_humanoid *found)
                           next_towards(rig, fork, found->arms[1].upper_arm));
         int first = next_towards(rig, fork, top);
         found->head = first_found(next_towards(rig, first, top), first);
+        // A neck may have many joints, and hair may stand higher: the head has the most skin.
+        for (int joint = next_towards(rig, found->head, top); joint >= 0;
+             joint = next_towards(rig, joint, top))
+            if (rig->joints[joint].area > rig->joints[found->head].area)
+                found->head = joint;
     }
     int neck = next_towards(rig, fork, found->head);
     found->neck = neck == found->head ? -1 : neck;
@@ -303,6 +319,9 @@ static void mark_body(const sn_model *model, rig_view *rig)
         joint->is_body |=
             !has_skin || sn_joint_name_is(&joint->name,
                                           SHINS " leg " FEET " " FOREARMS " " HANDS " head toe toes toebase");
+        joint->moves_skin |= joint->area > 0;
+        if (joint->moves_skin && joint->parent >= 0)
+            rig->joints[joint->parent].moves_skin = true;
         if (joint->is_body && joint->parent >= 0)
             rig->joints[joint->parent].is_body = true;
         joint->is_body &= !joint->name.is_helper && !joint->name.is_tip;
@@ -313,13 +332,14 @@ bool sn_build_humanoid(sn_model_builder *builder)
 {
     sn_model *model = builder->model;
     rig_view rig = {model->skeleton, SN_ARENA_NEW(builder->scratch, rig_joint, model->joint_count),
-                    model->joint_count};
-    if (!rig.joints)
+                    model->joint_count, sn_aabb_size(model->bounds)};
+    model->humanoid = NO_HUMANOID;
+    if (!rig.joints || !sn_measure_skins(builder))
         return false;
     for (int i = 0; i < rig.count; i++)
-        rig.joints[i] =
-            (rig_joint){sn_joint_name_parse(sn_skeleton_joint_name(rig.skeleton, i)),
-                        model->joint_rests[i].position, sn_skeleton_parent(rig.skeleton, i), false};
+        rig.joints[i] = (rig_joint){sn_joint_name_parse(sn_skeleton_joint_name(rig.skeleton, i)),
+                                    model->joint_rests[i].position, sn_skeleton_parent(rig.skeleton, i),
+                                    sn_skin_of(model, i)->area};
     mark_body(model, &rig);
     model->humanoid = find_humanoid(&rig);
     return true;

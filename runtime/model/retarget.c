@@ -2,9 +2,11 @@
 // That is right once the two rest poses agree, so the target's limbs are first swung to lie along the
 // source's: an A pose becomes a T pose. The pelvis then follows the source's, scaled by leg length, and each
 // leg is bent to put its ankle at the scaled place, so that feet stay planted whatever the proportions of
-// thigh and shin.
+// thigh and shin. Last, the skin is kept as far from the floor as the source's is: each boot by its leg, a
+// large head or hand by its neck or arm, and the rest by the hips.
 #include "model/retarget.h"
 
+#include "model/outline.h"
 #include "model/stance.h"
 
 enum { KEYS_PER_SECOND = 60, MOST_ADDED_KEYS = 1 << 14 };
@@ -12,6 +14,9 @@ enum { KEYS_PER_SECOND = 60, MOST_ADDED_KEYS = 1 << 14 };
 // A stance narrower than this, in radians, has its soles flat; a wider one, as in motion capture, has them
 // tilted.
 #define WIDEST_FLAT_STANCE 0.25f
+
+#define NEAR_FLOOR 0.5f         // leg lengths: higher skin keeps the place that the joints give it
+#define MAX_CLEARING_SWING 0.6f // radians
 
 typedef struct joint_pairing {
     int source;     // or -1: the joint keeps its place on its parent
@@ -35,6 +40,7 @@ struct sn_retargeter {
     joint_pairing *pairings;
     sn_transform *wanted; // by target joint: what `pairings` asks of the pose
     sn_pose sampled;
+    sn_pose skinned; // the target's pose, with the matrices that place its skin
 };
 
 static sn_vec3 rest_offset(const posed_figure *figure, int from, int to)
@@ -158,10 +164,12 @@ sn_retargeter *sn_retargeter_create(const sn_model *source, const sn_model *targ
 {
     sn_retargeter *r = SN_ARENA_NEW(scratch, sn_retargeter, 1);
     void *pose_memory = SN_ARENA_NEW(scratch, char, sn_pose_size(source->skeleton, true));
-    if (!r || !pose_memory)
+    void *target_memory = SN_ARENA_NEW(scratch, char, sn_pose_size(target->skeleton, true));
+    if (!r || !pose_memory || !target_memory)
         return NULL;
     r->turn = sn_quat_axis_angle(SN_VEC3_Y, sn_model_facing(target) - sn_model_facing(source));
     r->sampled = sn_pose_init(source->skeleton, SN_SIMD_SCALAR, pose_memory, true);
+    r->skinned = sn_pose_init(target->skeleton, SN_SIMD_SCALAR, target_memory, true);
     r->pairings = SN_ARENA_NEW(scratch, joint_pairing, target->joint_count);
     r->wanted = SN_ARENA_NEW(scratch, sn_transform, target->joint_count);
     if (!r->pairings || !r->wanted || !init_figure(&r->source, source, r->turn, scratch) ||
@@ -201,7 +209,11 @@ static void pose_target(sn_retargeter *r)
             target->pose[i].rotation = r->wanted[i].rotation;
         if (pairing->is_placed)
             target->pose[i].position = r->wanted[i].position;
+        sn_transform placed = sn_transform_relative(parent_of(target, i), target->pose[i]);
+        sn_pose_set_local(&r->skinned, i,
+                          (sn_trs){placed.position, sn_quat_normalize(placed.rotation), rest.scale});
     }
+    sn_pose_update(&r->skinned);
 }
 
 // The knee keeps to the side that the source's rotations put it on.
@@ -231,6 +243,98 @@ static void reach(sn_retargeter *r, int side, sn_vec3 hip_to_ankle)
             sn_vec3_add(sn_vec3_add(pose[leg->thigh].position, knee), sn_quat_rotate(shin_turn, shin));
 }
 
+// The height of the lowest skin at or below a joint, or of all of it for -1. Infinite if there is none.
+static float lowest_under(const sn_model *model, const sn_pose *pose, int root)
+{
+    float lowest = INFINITY;
+    for (int joint = sn_maxi(root, 0); joint < model->joint_count; joint++)
+        if (root < 0 || sn_skeleton_is_under(model->skeleton, joint, root))
+            lowest = sn_minf(lowest, sn_lowest_skin(model, joint, pose, SN_VEC3_Y));
+    return lowest;
+}
+
+// A boot may be skinned to the shin, but a knee on the floor is no reason to lift the ankle.
+static float sole_height(const posed_figure *figure, const sn_pose *pose, int side)
+{
+    const sn_humanoid_leg *leg = &figure->body->legs[side];
+    float sole = leg->foot >= 0 ? lowest_under(figure->model, pose, leg->foot) : INFINITY;
+    return sole < INFINITY ? sole : lowest_under(figure->model, pose, leg->shin);
+}
+
+// How far to raise skin that is at `height`, where the source's is at `wanted`. A source with no mesh, and
+// one that is high in the air, say only that the floor is at 0.
+static float lift_to_match(const sn_retargeter *r, float height, float wanted)
+{
+    if (height == INFINITY)
+        return 0;
+    if (wanted == INFINITY)
+        return sn_maxf(-height, 0);
+    float nearness = 1 - sn_smoothstep(wanted / sn_maxf(NEAR_FLOOR * r->target.stance.leg_length, 1e-9f));
+    return sn_maxf(nearness * (sn_maxf(wanted, 0) - height), -height);
+}
+
+static void shift_body(sn_retargeter *r, float rise)
+{
+    for (int i = 0; i < r->target.model->joint_count; i++)
+        r->wanted[i].position.y += rise;
+    pose_target(r);
+}
+
+// The hips come down as far as a straight leg needs, and the legs take up the rest.
+static void place_soles(sn_retargeter *r, float ratio)
+{
+    posed_figure *target = &r->target;
+    sn_vec3 ankles[2];
+    float drop = 0;
+    for (int side = 0; side < 2; side++) {
+        float lift = lift_to_match(r, sole_height(target, &r->skinned, side),
+                                   ratio * sole_height(&r->source, &r->sampled, side));
+        ankles[side] = sn_vec3_add_scaled(ankle_of(target, target->pose, side), SN_VEC3_Y, lift);
+        drop = sn_minf(drop, lift);
+    }
+    shift_body(r, drop);
+    for (int side = 0; side < 2; side++)
+        reach(r, side, sn_vec3_sub(ankles[side], target->pose[target->body->legs[side].thigh].position));
+    pose_target(r);
+}
+
+// Turns a head or an arm about its first joint, towards the sky, to bring its skin out of the floor.
+static void swing_clear(sn_retargeter *r, int root)
+{
+    const sn_model *model = r->target.model;
+    float depth = -lowest_under(model, &r->skinned, root), area = 0;
+    if (!(depth > 0))
+        return;
+    sn_vec3 arm = SN_VEC3_ZERO;
+    int count;
+    const int *below = sn_skeleton_subtree(model->skeleton, root, &count);
+    for (int i = 0; i < count; i++) {
+        const sn_joint_skin *skin = sn_skin_of(model, below[i]);
+        sn_vec3 center = sn_transform_point(r->target.pose[below[i]],
+                                            sn_transform_unpoint(model->joint_rests[below[i]], skin->center));
+        arm = sn_vec3_add_scaled(arm, sn_vec3_sub(center, r->target.pose[root].position), skin->area);
+        area += skin->area;
+    }
+    float angle = sn_minf(depth * area / sn_maxf(sn_vec3_length(arm), 1e-20f), MAX_CLEARING_SWING);
+    sn_quat swing =
+        sn_quat_from_rotation_vector(sn_vec3_scale(sn_vec3_cross(sn_vec3_normalize(arm), SN_VEC3_Y), angle));
+    for (int i = 0; i < count; i++)
+        if (r->pairings[below[i]].source >= 0)
+            r->wanted[below[i]].rotation = sn_quat_mul(swing, r->wanted[below[i]].rotation);
+    pose_target(r);
+}
+
+static void clear_floor(sn_retargeter *r, float ratio)
+{
+    const sn_model *model = r->target.model;
+    place_soles(r, ratio);
+    swing_clear(r, model->humanoid.head);
+    for (int side = 0; side < 2; side++)
+        swing_clear(r, model->humanoid.arms[side].upper_arm);
+    shift_body(r, lift_to_match(r, lowest_under(model, &r->skinned, -1),
+                                ratio * lowest_under(r->source.model, &r->sampled, -1)));
+}
+
 static void retarget_pose(sn_retargeter *r, const sn_clip *clip, float time)
 {
     posed_figure *source = &r->source, *target = &r->target;
@@ -258,6 +362,7 @@ static void retarget_pose(sn_retargeter *r, const sn_clip *clip, float time)
         reach(r, side, sn_vec3_scale(sn_vec3_sub(ankle_of(source, source->pose, side), hip), ratio));
     }
     pose_target(r);
+    clear_floor(r, ratio);
 }
 
 // `values` gets the writable keys of each track.

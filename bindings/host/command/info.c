@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "host/command/commands.h"
+#include "model/legs.h"
 #include "platform/program.h"
 
 enum { MAX_INDENT = 24 };
@@ -62,6 +63,18 @@ static void print_joints(const sn_model *model)
     }
 }
 
+static void print_legs(const sn_model *model)
+{
+    sn_model_leg legs[SN_MAX_MODEL_LEGS];
+    int count = model->humanoid.found ? 0 : sn_model_legs(model, legs);
+    if (count > 0)
+        printf("\nlegs: %d\n", count);
+    for (int i = 0; i < count; i++)
+        printf("  %s, %s, %s\n", sn_skeleton_joint_name(model->skeleton, legs[i].thigh),
+               sn_skeleton_joint_name(model->skeleton, legs[i].shin),
+               sn_skeleton_joint_name(model->skeleton, legs[i].foot));
+}
+
 static void print_clips(const sn_model *model)
 {
     int width = 0;
@@ -101,6 +114,7 @@ exit_code command_info(const options *given)
     print_summary(model);
     print_meshes(model);
     print_joints(model);
+    print_legs(model);
     print_clips(model);
     for (int i = 0; i < model->warning_count; i++)
         printf("%swarning: %s\n", i == 0 ? "\n" : "", model->warnings[i]);

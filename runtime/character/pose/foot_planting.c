@@ -7,7 +7,7 @@
 #include "character/rig/proportions.h"
 #include "core/assert.h"
 
-static const float MAX_SINK = 0.5f;
+static const float MAX_SINK = 0.5f, STEP_DOWN = 0.35f;
 static const float SINK_SPEED = 1.6f; // leg lengths a second
 static const float MIN_RATE = 0.3f, MAX_RATE = 3;
 static const float MIN_STRIDE = 0.6f; // of the clip's, on the steepest ground
@@ -22,6 +22,8 @@ void sn_reset_feet(sn_feet *feet)
     *feet = (sn_feet){.weight = 1,
                       .up = SN_VEC3_Y,
                       .forward = feet->forward,
+                      .pitches = feet->pitches,
+                      .rolls = feet->rolls,
                       .reach = feet->reach,
                       .stride_rate = 1,
                       .stride_scale = 1,
@@ -31,7 +33,7 @@ void sn_reset_feet(sn_feet *feet)
         foot->is_placed = foot->locked = foot->is_spent = false;
         foot->ground = (sn_footing){0};
         foot->offset = SN_VEC3_ZERO;
-        foot->twist = foot->step = foot->scuff = 0;
+        foot->twist = foot->step = foot->scuff = foot->press = 0;
     }
 }
 
@@ -46,7 +48,10 @@ sn_feet *sn_feet_create(sn_heap *heap, const sn_model *model, sn_feet_def def)
     for (int i = 0; i < def.leg_count; i++)
         feet->items[i].leg = sn_measure_leg(model, def.legs[i]);
     float body = model->humanoid.found ? 0 : 0.5f * sn_vec3_largest(sn_aabb_size(model->bounds));
-    feet->reach = body + SN_FOOT_PROBE * feet->items[0].leg.length;
+    sn_vec3 size = sn_aabb_size(model->bounds);
+    feet->reach = body + SN_FOOT_PROBE * sn_maxf(feet->items[0].leg.length, SN_SHORT_LEG * size.y);
+    feet->pitches = feet->count > 2 || (!model->humanoid.found && size.z > size.y);
+    feet->rolls = feet->count > 4;
     sn_reset_feet(feet);
     return feet;
 }
@@ -107,25 +112,48 @@ static float lower_hips(const sn_planting *work, float lag, bool is_first)
     return lag + feet->hips;
 }
 
+// The rise over run of the ground along a line through the body, fitted by least squares. On stairs it is not
+// that of any tread. `reach` is how far the body extends each way, in metres.
+static float gradient_along(const sn_planting *work, sn_vec3 way, float reach)
+{
+    enum { PROBES = 6 };
+    float count = 0, sum_x = 0, sum_y = 0, sum_xx = 0, sum_xy = 0;
+    sn_vec3 origin = work->figure->transform.position;
+    for (int i = 0; i < PROBES; i++) {
+        float x = reach * (2 * (float)i / (PROBES - 1) - 1);
+        sn_footing ground;
+        if (!sn_probe_ground(work, sn_vec3_add_scaled(origin, way, x),
+                             0.5f * fabsf(x) + SN_FOOT_PROBE * SN_SHORT_LEG * work->figure->height, &ground))
+            continue;
+        count++;
+        sum_x += x;
+        sum_y += ground.point.y - origin.y;
+        sum_xx += x * x;
+        sum_xy += x * (ground.point.y - origin.y);
+    }
+    return count < 2 ? 0
+                     : sn_clampf((count * sum_xy - sum_x * sum_y) / (count * sum_xx - sum_x * sum_x), -1, 1);
+}
+
+static void follow_gradient(const sn_planting *work, bool is_first)
+{
+    sn_feet *feet = work->feet;
+    const float span = 0.3f; // of the body's size, each way: most of a neck or a tail is off the ground
+    sn_vec3 reach = sn_vec3_scale(sn_aabb_size(work->figure->model->bounds), span * work->figure->scale);
+    reach = sn_vec3_max(reach, sn_vec3_splat(0.1f * sn_leg_length(work, &feet->items[0])));
+    sn_vec3 up = SN_VEC3_Y, left = sn_vec3_cross(SN_VEC3_Y, work->forward);
+    if (work->on_ground)
+        up = sn_vec3_add_scaled(up, work->forward, -gradient_along(work, work->forward, reach.z));
+    if (work->on_ground && feet->rolls)
+        up = sn_vec3_add_scaled(up, left, -gradient_along(work, left, reach.x));
+    feet->up = sn_vec3_normalize(
+        sn_vec3_lerp(sn_vec3_normalize(up), feet->up, is_first ? 0 : sn_decay(work->dt, LEAN_TIME)));
+}
+
 static void lean_with_ground(const sn_planting *work, float weight)
 {
     sn_figure *figure = work->figure;
-    sn_feet *feet = work->feet;
-    // The plane through the feet, which on stairs is not that of any tread.
-    sn_vec3 middle = SN_VEC3_ZERO;
-    for (int i = 0; i < feet->count; i++)
-        middle = sn_vec3_add_scaled(middle, feet->items[i].ground.point, 1 / (float)feet->count);
-    float spread = 1e-9f, rise = 0;
-    for (int i = 0; i < feet->count; i++) {
-        sn_vec3 offset = sn_vec3_sub(feet->items[i].ground.point, middle);
-        float along = sn_vec3_dot(offset, work->forward);
-        spread += along * along;
-        rise += along * offset.y;
-    }
-    sn_vec3 up = sn_vec3_add_scaled(SN_VEC3_Y, work->forward, -sn_clampf(rise / spread, -1, 1));
-    feet->up =
-        sn_vec3_normalize(sn_vec3_lerp(sn_vec3_normalize(up), feet->up, sn_decay(work->dt, LEAN_TIME)));
-    sn_vec3 in_model = sn_quat_unrotate(figure->transform.rotation, feet->up);
+    sn_vec3 in_model = sn_quat_unrotate(figure->transform.rotation, work->feet->up);
     sn_tilt_roots(&figure->pose,
                   sn_quat_nlerp(SN_QUAT_IDENTITY, sn_quat_between(SN_VEC3_Y, in_model), weight));
     sn_pose_update(&figure->pose);
@@ -177,6 +205,11 @@ static sn_planting begin_planting(sn_feet *feet, sn_figure *figure, const sn_pla
     work.is_treading = stride > 2 * speed + 4 * slow; // walking on the spot
     work.is_walking = speed > slow && stride > 0.5f * speed && !work.is_treading;
     work.travel = speed * input->dt;
+    // A wide creature's small capsule drops off a step while its legs still reach the ground.
+    sn_footing below;
+    if (!work.on_ground && feet->pitches && feet->weight == 1 && input->velocity.y <= 0)
+        work.on_ground = sn_probe_ground(&work, figure->transform.position,
+                                         STEP_DOWN * sn_leg_length(&work, &feet->items[0]), &below);
     return work;
 }
 
@@ -192,12 +225,13 @@ void sn_plant_feet(sn_feet *feet, sn_figure *figure, const sn_planting_input *in
         return;
     }
     shorten_stride(&work, input->velocity.y);
+    if (feet->pitches)
+        follow_gradient(&work, is_first);
     for (int i = 0; i < feet->count; i++)
         sn_aim_foot(&work, &feet->items[i]);
     if (weight == 0)
         return;
-    bool leans = feet->count > 2;
-    if (leans)
+    if (feet->pitches)
         lean_with_ground(&work, weight);
 
     float lag = input->step_lag;

@@ -20,19 +20,23 @@ typedef struct sn_foot {
     float step;                    // from 1 to 0 during a corrective step back to the animated foot
     float step_lift;               // metres
     float scuff;                   // metres that a swinging foot is lifted to clear the floor
-    sn_vec3 last_ankle;            // in model space
-    sn_vec3 last_reach;            // horizontally from ankle to ball, along the model's axes
+    float press;        // metres that a foot which the clip leaves hovering is lowered, while it bears weight
+    float toe, heel;    // metres that the foot reaches before and behind its ankle
+    sn_vec3 last_ankle; // in model space
+    sn_vec3 last_reach; // horizontally from ankle to ball, along the model's axes
+    sn_vec3 last_toe;   // in the world
     sn_vec3 target;
 } sn_foot;
 
 typedef struct sn_feet {
-    float weight;     // fades out in the air
-    float hips;       // metres that the body is lowered, as a negative number
-    sn_vec3 up;       // of a body on more than two legs, which leans with the ground
-    sn_vec3 forward;  // in model space
-    float reach;      // model units from the capsule that a foot may look for the ground
-    bool is_matching; // the playback rate is matching strides to speed
-    float gradient;   // rise over run of its path, smoothed
+    float weight;        // fades out in the air
+    float hips;          // metres that the body is lowered, as a negative number
+    sn_vec3 up;          // of the body
+    sn_vec3 forward;     // in model space
+    bool pitches, rolls; // with the ground, as a long body and a wide one must
+    float reach;         // model units from the capsule that a foot may look for the ground
+    bool is_matching;    // the playback rate is matching strides to speed
+    float gradient;      // rise over run of its path, smoothed
     float stride_rate, stride_scale;
     int count;
     sn_foot items[];

@@ -7,8 +7,8 @@ static const float MAX_STRAIN = 0.3f;   // a locked foot this far from the anima
 static const float TIDY_STRAIN = 0.07f; // and this far, once the character stands still
 static const float MAX_TWIST = 0.75f, TIDY_TWIST = 0.3f; // radians, likewise
 static const float MAX_STRETCH = 1.02f;
-static const float STEP_LIFT = 0.08f;
-static const float TOES = 0.06f;      // beyond the ball
+static const float STEP_LIFT = 0.08f, MAX_SUNK = 0.5f;
+static const float TOES = 0.06f;      // beyond the ball, of a foot with no skin
 static const float HEEL = 0.08f;      // behind the ankle
 static const float SLIP_SPEED = 1.2f; // leg lengths a second
 static const float HEEL_OFF = 0.018f, SOLE_GIVE = 0.004f;
@@ -19,22 +19,34 @@ static const float SWING_SPEED =
 static const float LOCK_CONTACT = 0.6f, RELEASE_CONTACT = 0.45f;
 
 // Fractions of the character's height, since short legs may have big feet.
-static const float MIN_SWING_HEIGHT = 0.008f, MAX_SUNK = 0.025f, SCUFF_SPEED = 0.6f;
+static const float MIN_SWING_HEIGHT = 0.008f, STUB = 0.03f, SCUFF_SPEED = 0.6f;
 
 // Seconds, for a person.
 static const float STEP_TIME = 0.22f, LOOK_AHEAD = 0.2f, RISE_TIME = 0.04f, FALL_TIME = 0.07f;
 
-static bool probe(const sn_planting *work, const sn_foot *foot, sn_vec3 point, sn_footing *ground)
+// The height, under a point, of the animation's floor as it leans with the body.
+static float floor_under(const sn_planting *work, sn_vec3 point)
 {
-    float length = sn_leg_length(work, foot);
-    sn_vec3 origin = sn_v3(point.x, work->figure->transform.position.y + SN_FOOT_PROBE * length, point.z);
+    sn_vec3 origin = work->figure->transform.position;
+    return origin.y + sn_rise_along(work->feet->up, sn_vec3_sub(point, origin));
+}
+
+bool sn_probe_ground(const sn_planting *work, sn_vec3 point, float range, sn_footing *ground)
+{
+    sn_vec3 origin = sn_v3(point.x, floor_under(work, point) + range, point.z);
     sn_surface hit;
-    if (!sn_surroundings_raycast(work->around, SN_NEAR_ALL, sn_ray_down(origin, 2 * SN_FOOT_PROBE * length),
-                                 &hit) ||
+    if (!sn_surroundings_raycast(work->around, SN_NEAR_ALL, sn_ray_down(origin, 2 * range), &hit) ||
         hit.normal.y < MIN_GROUND_Y)
         return false;
     *ground = (sn_footing){hit.on->body, hit.point, hit.normal};
     return true;
+}
+
+// A short leg meets the same stairs as a long one.
+static bool probe(const sn_planting *work, const sn_foot *foot, sn_vec3 point, sn_footing *ground)
+{
+    float length = sn_maxf(sn_leg_length(work, foot), SN_SHORT_LEG * work->figure->height);
+    return sn_probe_ground(work, point, SN_FOOT_PROBE * length, ground);
 }
 
 // Raises `ground` to a step at `point`, if that stands above the plane of `ground`.
@@ -51,17 +63,17 @@ static void include_step(const sn_planting *work, const sn_foot *foot, sn_vec3 p
 }
 
 // Over a drop, a foot stays level with the character. Returns the ground that a swinging foot must clear.
-static sn_footing find_ground(const sn_planting *work, sn_foot *foot, sn_vec3 ankle, bool is_swinging)
+static sn_footing find_ground(const sn_planting *work, sn_foot *foot, sn_vec3 ankle, float sole,
+                              bool is_swinging)
 {
     const sn_figure *figure = work->figure;
     sn_footing *ground = &foot->ground;
-    *ground = (sn_footing){.point = {ankle.x, figure->transform.position.y, ankle.z}, .normal = SN_VEC3_Y};
+    *ground = (sn_footing){.point = {ankle.x, floor_under(work, ankle), ankle.z}, .normal = SN_VEC3_Y};
     if (!work->on_ground)
         return *ground;
     if (!probe(work, foot, ankle, ground))
         ground->body = work->ground;
-    float reach = sn_vec3_dot(foot->last_reach, work->feet->forward) + TOES * sn_leg_length(work, foot);
-    sn_vec3 toe = sn_vec3_add_scaled(ankle, work->forward, sn_maxf(reach, 0));
+    sn_vec3 toe = sn_vec3_add_scaled(ankle, work->forward, foot->toe);
     sn_footing ahead = *ground;
     if (is_swinging) {
         sn_vec3 travel = sn_vec3_scale(work->velocity, LOOK_AHEAD * sn_tempo(figure));
@@ -72,8 +84,21 @@ static sn_footing find_ground(const sn_planting *work, sn_foot *foot, sn_vec3 an
         if (ahead.point.y == ground->point.y && sn_vec3_dot(work->heading, work->forward) > 0.5f)
             return ahead;
     }
-    include_step(work, foot, toe, ground);
-    return ahead.point.y > ground->point.y ? ahead : *ground;
+    sn_footing under_toe = *ground;
+    include_step(work, foot, toe, &under_toe);
+    // A toe that meets a riser stops there until the foot has risen.
+    float clear = sn_maxf(foot->height + sn_maxf(sole, 0), ground->point.y) + STUB * figure->height;
+    if (foot->is_placed && under_toe.point.y > clear && !work->is_still) {
+        float advance =
+            sn_vec3_dot(sn_vec3_sub(sn_vec3_sub(toe, foot->last_toe), work->carried), work->forward);
+        sn_vec3 back =
+            sn_vec3_scale(work->forward, -sn_clampf(advance, 0, MAX_STRAIN * sn_leg_length(work, foot)));
+        foot->offset = sn_vec3_add(foot->offset, back);
+        ground->point = sn_vec3_add(ground->point, back);
+    } else {
+        *ground = under_toe;
+    }
+    return ahead.point.y > under_toe.point.y ? ahead : under_toe;
 }
 
 // A foot that is coming down a step slides forwards until its heel clears the edge. Returns whether the heel
@@ -84,7 +109,7 @@ static bool clear_heel(const sn_planting *work, sn_foot *foot, sn_footing *goal,
     if (!work->on_ground || !foot->is_placed || foot->height < foot->ground.point.y + 0.04f * length)
         return true;
     sn_footing heel = foot->ground;
-    include_step(work, foot, sn_vec3_add_scaled(heel.point, work->forward, -HEEL * length), &heel);
+    include_step(work, foot, sn_vec3_add_scaled(heel.point, work->forward, -foot->heel), &heel);
     if (heel.point.y == foot->ground.point.y)
         return true;
     if (heel.point.y > goal->point.y)
@@ -101,9 +126,28 @@ typedef struct posed_foot {
     sn_vec3 ankle;
     float lift;      // of the ankle, above its height in the rest pose
     float heel_lift; // the part of that which comes of standing on the toes
+    float sole;      // the height of its lowest point
     float contact;   // 1 while it bears weight
     sn_vec3 roll;    // how far a planted ankle moves in this tick
 } posed_foot;
+
+// Sets how far the foot reaches each way, and returns the height of its lowest point.
+static float measure_sole(const sn_planting *work, sn_foot *foot)
+{
+    const sn_pose *pose = &work->figure->pose;
+    sn_vec3 ankle = sn_pose_position(pose, foot->leg.joints.foot);
+    float lowest = INFINITY, front = 0, back = 0, scale = work->figure->scale;
+    for (int i = 0; i < foot->leg.sole_count; i++) {
+        sn_vec3 point = sn_posed_point(foot->leg.sole[i], pose);
+        float along = sn_vec3_dot(sn_vec3_sub(point, ankle), work->feet->forward);
+        lowest = sn_minf(lowest, point.y);
+        front = sn_maxf(front, along);
+        back = sn_maxf(back, -along);
+    }
+    foot->toe = front * scale;
+    foot->heel = back * scale;
+    return lowest * scale;
+}
 
 static posed_foot read_foot(const sn_planting *work, sn_foot *foot)
 {
@@ -114,12 +158,25 @@ static posed_foot read_foot(const sn_planting *work, sn_foot *foot)
     sn_vec3 to_ball = sn_quat_rotate(sn_pose_rotation(pose, foot->leg.joints.foot), foot->leg.ball);
     posed_foot posed = {sn_model_to_world(figure, ankle), (ankle.y - foot->leg.ankle_height) * scale,
                         sn_maxf(-to_ball.y - foot->leg.ball_drop, 0) * scale};
+    if (foot->leg.sole_count > 0) {
+        posed.sole = measure_sole(work, foot);
+    } else {
+        posed.sole = posed.lift - posed.heel_lift;
+        foot->toe = sn_maxf(scale * sn_vec3_dot(to_ball, work->feet->forward) + TOES * length, 0);
+        foot->heel = HEEL * length;
+    }
+    // The leg leans with the body, so its foot comes down that much nearer or farther.
+    if (work->feet->pitches) {
+        sn_vec3 from_origin = sn_vec3_sub(posed.ankle, figure->transform.position);
+        sn_vec3 leant = sn_quat_rotate(sn_quat_between(SN_VEC3_Y, work->feet->up), from_origin);
+        posed.ankle = sn_vec3_add(posed.ankle, sn_flat(sn_vec3_sub(leant, from_origin)));
+    }
     float stride = scale * sn_vec3_dot(sn_vec3_sub(ankle, sn_pose_position(pose, foot->leg.joints.thigh)),
                                        work->model_heading);
     posed.ankle = sn_vec3_add_scaled(posed.ankle, work->heading, stride * (work->feet->stride_scale - 1));
 
     // A blend can lift a foot that its heavier clip has planted.
-    float clearance = (posed.lift - posed.heel_lift) / length;
+    float clearance = posed.sole / length;
     posed.contact = foot->leg.contact >= 0 ? work->contacts[foot->leg.contact] : (float)work->is_still;
     posed.contact *= 1 - sn_smoothstep(clearance / MAX_CLEARANCE - 1);
 
@@ -136,7 +193,9 @@ static posed_foot read_foot(const sn_planting *work, sn_foot *foot)
 
     // Once the heel is up it is the ball of the foot that stays put, and the ankle rolls forwards over it.
     sn_vec3 reach = sn_vec3_scale(sn_flat(to_ball), scale);
-    if (posed.heel_lift > HEEL_OFF * length)
+    if (posed.heel_lift <= HEEL_OFF * length) // a foot that comes down on its heel will lie flat
+        foot->toe = sn_maxf(foot->toe, foot->leg.toe * scale);
+    else
         posed.roll = sn_quat_rotate(figure->transform.rotation, sn_vec3_sub(foot->last_reach, reach));
     foot->last_reach = reach;
     return posed;
@@ -165,7 +224,7 @@ static bool is_left_behind(const sn_planting *work, const sn_foot *foot, const p
     if (!work->is_walking || posed->heel_lift <= 2 * HEEL_OFF * length)
         return false;
     sn_vec3 hip = sn_model_to_world(figure, sn_pose_position(&figure->pose, foot->leg.joints.thigh));
-    sn_vec3 ankle = sn_raised(foot->ground.point, posed->ankle.y - figure->transform.position.y);
+    sn_vec3 ankle = sn_raised(foot->ground.point, posed->ankle.y - floor_under(work, foot->ground.point));
     return sn_vec3_dot(sn_vec3_sub(ankle, hip), work->heading) < 0 &&
            sn_vec3_distance(hip, ankle) > MAX_STRETCH * length;
 }
@@ -195,7 +254,7 @@ static void hold(const sn_planting *work, sn_foot *foot, const posed_foot *posed
     bool may_step = !is_any_stepping(work->feet);
     foot->is_spent = is_left_behind(work, foot, posed);
     if (posed->contact < RELEASE_CONTACT || foot->is_spent || foot->ground.normal.y < MIN_GROUND_Y ||
-        fabsf(foot->ground.point.y - work->figure->transform.position.y) > length)
+        fabsf(foot->ground.point.y - floor_under(work, foot->ground.point)) > length)
         release(foot, 0);
     else if (strain > MAX_STRAIN || twist > MAX_TWIST ||
              (may_step && work->is_still && (strain > TIDY_STRAIN || twist > TIDY_TWIST)))
@@ -255,8 +314,11 @@ static void follow_ground(const sn_planting *work, sn_foot *foot, sn_footing las
 static float clear_floor(const sn_planting *work, sn_foot *foot, const posed_foot *posed)
 {
     const sn_figure *figure = work->figure;
-    float length = sn_leg_length(work, foot), sole = posed->lift - posed->heel_lift;
-    float sunk = sn_clampf(-sole - SOLE_GIVE * length, 0, MAX_SUNK * figure->height);
+    float length = sn_leg_length(work, foot), sole = posed->sole;
+    float sunk = sn_clampf(-sole - SOLE_GIVE * length, 0, MAX_SUNK * length);
+    float hover = sn_maxf(sole - SOLE_GIVE * length, 0);
+    foot->press = sn_minf(
+        sn_approach(foot->press, foot->locked ? hover : 0, SCUFF_SPEED * figure->height * work->dt), hover);
     bool is_free = work->is_walking && !foot->locked,
          is_swinging = is_free && posed->contact < RELEASE_CONTACT;
     float scuff =
@@ -265,7 +327,7 @@ static float clear_floor(const sn_planting *work, sn_foot *foot, const posed_foo
     if (is_swinging || (is_free && work->may_lock))
         foot->scuff = sn_maxf(foot->scuff,
                               MIN_SWING_HEIGHT * figure->height - sn_maxf(sole + sunk, -SOLE_GIVE * length));
-    return sunk + foot->scuff;
+    return sunk + foot->scuff - foot->press;
 }
 
 void sn_aim_foot(const sn_planting *work, sn_foot *foot)
@@ -280,18 +342,19 @@ void sn_aim_foot(const sn_planting *work, sn_foot *foot)
     sn_footing goal = foot->ground;
     if (!foot->locked) {
         step_back(work, foot, posed.contact == 0);
-        goal = find_ground(work, foot, sn_vec3_add(posed.ankle, foot->offset),
+        goal = find_ground(work, foot, sn_vec3_add(posed.ankle, foot->offset), posed.sole,
                            !work->is_still && (posed.contact < RELEASE_CONTACT || foot->is_spent));
         if (clear_heel(work, foot, &goal, posed.contact > 0))
             try_lock(work, foot, posed.contact);
     }
     if (work->on_ground) {
-        follow_ground(work, foot, last, goal, posed.lift - posed.heel_lift);
+        follow_ground(work, foot, last, goal, posed.sole);
     } else { // it keeps its place under the body while the planting fades out
         foot->height = foot->is_placed ? foot->height + floor - figure->previous.position.y : floor;
         foot->normal = foot->is_placed ? foot->normal : SN_VEC3_Y;
         foot->is_placed = work->feet->weight > 0;
     }
+    foot->last_toe = sn_vec3_add_scaled(sn_vec3_add(posed.ankle, foot->offset), work->forward, foot->toe);
     // A tilted foot's ankle stands further above the ground that is straight below it.
     float arc = 4 * foot->step * (1 - foot->step) * foot->step_lift;
     float rise = foot->height - floor + ankle_height * (1 / foot->normal.y - 1) + arc;

@@ -7,6 +7,7 @@
 #include "character/pose/foot_state.h"
 
 #define SN_FOOT_PROBE 0.65f // of a leg's length: how far above and below the capsule a foot looks for ground
+#define SN_SHORT_LEG 0.4f   // of the height: a shorter leg looks as far as one of this length
 
 // What all of a character's feet share in a tick.
 typedef struct sn_planting {
@@ -36,3 +37,6 @@ static inline float sn_leg_length(const sn_planting *work, const sn_foot *foot)
 
 // Sets the foot's target, in the world.
 void sn_aim_foot(const sn_planting *work, sn_foot *foot);
+
+// Finds ground that a foot could rest on, within `range` metres above or below the body's floor at `point`.
+bool sn_probe_ground(const sn_planting *work, sn_vec3 point, float range, sn_footing *ground);

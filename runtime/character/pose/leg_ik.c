@@ -29,6 +29,48 @@ bool sn_check_legs(const sn_character_def *def, sn_error *error)
     return true;
 }
 
+// The point of a joint's skin that reaches farthest in a direction, of those within `reach` of the ankle.
+static const sn_outline_point *farthest_point(const sn_joint_skin *skin, sn_vec3 way, sn_vec3 ankle,
+                                              float reach)
+{
+    const sn_outline_point *farthest = NULL;
+    for (const sn_outline_point *point = skin->points; point < skin->points + skin->point_count; point++)
+        if (sn_vec3_distance(point->rest, ankle) < reach &&
+            (!farthest || sn_vec3_dot(sn_vec3_sub(point->rest, farthest->rest), way) > 0))
+            farthest = point;
+    return farthest;
+}
+
+static void add_to_sole(sn_leg *leg, const sn_outline_point *point)
+{
+    for (int i = 0; i < leg->sole_count; i++)
+        if (leg->sole[i] == point)
+            return;
+    if (point && leg->sole_count < SN_MAX_SOLE_POINTS)
+        leg->sole[leg->sole_count++] = point;
+}
+
+// Takes what is lowest as the foot rolls, the level foot's points first. Some feet are skinned to the shin.
+static void find_sole(const sn_model *model, sn_leg *leg)
+{
+    static const float pitches[] = {0, 0.25f, -0.25f, 0.8f, -0.8f, 1.5f, -1.5f, 2.3f};
+    static const float rolls[] = {0.3f, -0.3f};
+    sn_vec3 ankle = model->joint_rests[leg->joints.foot].position;
+    sn_quat facing = sn_facing_rotation(model);
+    for (size_t i = 0; i < 2 * sizeof pitches / sizeof *pitches; i++) {
+        sn_vec3 way =
+            sn_quat_rotate(facing, sn_v3(rolls[i % 2], -sn_cosf(pitches[i / 2]), sn_sinf(pitches[i / 2])));
+        for (int joint = 0; joint < model->joint_count; joint++) {
+            const sn_joint_skin *skin = sn_skin_of(model, joint);
+            if (sn_skeleton_is_under(model->skeleton, joint, leg->joints.foot))
+                add_to_sole(leg, farthest_point(skin, way, ankle, INFINITY));
+            else if (sn_skeleton_is_under(model->skeleton, joint, leg->joints.shin) &&
+                     skin->bounds.min.y < ankle.y + 0.05f * leg->length)
+                add_to_sole(leg, farthest_point(skin, way, ankle, leg->ankle_height + 0.4f * leg->length));
+        }
+    }
+}
+
 sn_leg sn_measure_leg(const sn_model *model, sn_leg_def joints)
 {
     sn_transform hip = model->joint_rests[joints.thigh];
@@ -46,6 +88,10 @@ sn_leg sn_measure_leg(const sn_model *model, sn_leg_def joints)
         ball = sn_quat_rotate(sn_facing_rotation(model), sn_v3(0, -leg.ankle_height, 0.15f * leg.length));
     leg.ball = sn_quat_unrotate(model->joint_rests[joints.foot].rotation, ball);
     leg.ball_drop = -ball.y;
+    find_sole(model, &leg);
+    for (int i = 0; i < leg.sole_count; i++)
+        leg.toe = sn_maxf(
+            leg.toe, sn_quat_unrotate(sn_facing_rotation(model), sn_vec3_sub(leg.sole[i]->rest, ankle)).z);
 
     sn_vec3 bend =
         sn_vec3_reject(sn_vec3_sub(knee, hip.position), sn_vec3_normalize(sn_vec3_sub(ankle, hip.position)));

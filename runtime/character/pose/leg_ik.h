@@ -1,8 +1,11 @@
 // A leg of two bones: measuring it once, and bending it to put its ankle at a target.
 #pragma once
 
+#include "model/outline.h"
 #include <sinew/animation/pose.h>
 #include <sinew/character/character.h>
+
+enum { SN_MAX_SOLE_POINTS = 40 };
 
 typedef struct sn_leg {
     sn_leg_def joints;
@@ -13,6 +16,10 @@ typedef struct sn_leg {
     sn_vec3 ball;     // of the foot, in the ankle's space
     float ball_drop;  // how far that is below the ankle
     sn_vec3 knee_way; // the direction in which the knee bends, in the thigh's space
+    // The skin that may touch the ground. A skeleton with no mesh has none.
+    const sn_outline_point *sole[SN_MAX_SOLE_POINTS];
+    int sole_count;
+    float toe; // how far that reaches before the ankle
 } sn_leg;
 
 // Checks the legs that `def` lists or, if it lists none, that the model has some.

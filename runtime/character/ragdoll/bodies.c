@@ -1,5 +1,6 @@
 #include "character/ragdoll/bodies.h"
 #include "character/common/poses.h"
+#include "character/rig/hulls.h"
 #include "core/assert.h"
 
 static const float FRICTION = 0.7f;
@@ -75,6 +76,37 @@ static float least_inertia(const sn_ragdoll *ragdoll, int index, float length)
     return sn_maxf(limbs[index].mass * gyration * gyration, MIN_LOAD_SHARE * load);
 }
 
+// A hull is that of the skin in the figure's pose, which the joints with no limb keep while it is limp. NULL
+// if the limb is a capsule, or if a clip has shrunk its skin to nothing.
+static sn_shape *create_hull(const sn_rig *rig, sn_heap *heap, const sn_figure *figure, int index)
+{
+    sn_vec3 corners[SN_HULL_CORNERS];
+    int count = rig->limbs[index].corner_count > 0 ? sn_find_hull(rig, index, &figure->pose, corners) : 0;
+    for (int i = 0; i < count; i++)
+        corners[i] = sn_vec3_scale(corners[i], figure->scale);
+    return count > 0 ? sn_shape_create_hull(heap, corners, count, NULL) : NULL;
+}
+
+// A body's origin is its centre of mass, whatever its shape.
+static void give_shape(sn_body_def *def, sn_shape *shape)
+{
+    def->shape = shape;
+    def->mass_offset = sn_vec3_negate(sn_shape_mass_properties(shape).center);
+}
+
+void sn_refit_hull(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, int index)
+{
+    sn_heap_open_reserve(env->heap);
+    sn_shape *hull = create_hull(ragdoll->rig, env->heap, figure, index);
+    if (hull) {
+        sn_body_def def = sn_body_describe(env->world, ragdoll->limbs[index].body);
+        give_shape(&def, hull);
+        sn_body_update(env->world, ragdoll->limbs[index].body, &def, NULL);
+        sn_shape_release(env->heap, hull);
+    }
+    sn_heap_close_reserve(env->heap);
+}
+
 static sn_body_id create_hitbox(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                                 int index)
 {
@@ -82,11 +114,12 @@ static sn_body_id create_hitbox(const sn_ragdoll *ragdoll, const sn_environment 
     float radius = sn_maxf(plan->radius * figure->scale, 1e-3f);
     float length = sn_maxf(plan->length * figure->scale, 2 * radius);
     sn_heap_open_reserve(env->heap);
-    sn_shape *shape = sn_shape_create_capsule(env->heap, radius, length, NULL);
+    sn_shape *hull = create_hull(ragdoll->rig, env->heap, figure, index);
+    sn_shape *shape = hull ? hull : sn_shape_create_capsule(env->heap, radius, length, NULL);
     sn_transform place = sn_posed_limb(ragdoll, figure, index);
     sn_body_def def = sn_default_body_def();
     apply_identity(figure, &def);
-    def.shape = shape;
+    give_shape(&def, shape);
     def.type = SN_BODY_KINEMATIC;
     def.contacts = SN_CONTACTS_NONE;
     def.position = place.position;

@@ -23,3 +23,6 @@ sn_transform sn_posed_limb(const sn_ragdoll *ragdoll, const sn_figure *figure, i
 
 sn_vec3 sn_ragdoll_center_of_mass(const sn_ragdoll *ragdoll, const sn_environment *env,
                                   const sn_figure *figure);
+
+// Fits a limb that is a hull to the skin in the figure's pose.
+void sn_refit_hull(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, int index);

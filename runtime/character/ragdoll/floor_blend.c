@@ -3,25 +3,34 @@
 #include "character/ragdoll/floor_blend.h"
 #include "character/common/poses.h"
 #include "character/rig/overlaps.h"
+#include "model/outline.h"
 
 enum { PASSES = 3 };
 
 static const float MAX_SWING = 0.4f;   // radians in a pass
 static const float DETOUR_RISE = 0.3f; // the upward slope of a detour
 
-static float depth_of(const sn_rig_limb *limb, const sn_pose *pose, sn_floor floor)
+// Of a limb's skin or, in a skeleton with no mesh, of its capsule.
+static float clearance_of(const sn_rig *rig, int index, const sn_pose *pose, sn_floor floor)
 {
-    sn_segment core = sn_limb_segment(limb, pose);
-    float lowest = sn_minf(sn_vec3_dot(core.a, floor.normal), sn_vec3_dot(core.b, floor.normal));
-    return sn_maxf(floor.height + limb->radius - lowest, 0);
+    float lowest = INFINITY;
+    for (int joint = 0; joint < rig->model->joint_count; joint++)
+        if (rig->carriers[joint] == index)
+            lowest = sn_minf(lowest, sn_lowest_skin(rig->model, joint, pose, floor.normal));
+    if (lowest == INFINITY && rig->model->mesh_count == 0) {
+        sn_segment core = sn_limb_segment(&rig->limbs[index], pose);
+        lowest = sn_minf(sn_vec3_dot(core.a, floor.normal), sn_vec3_dot(core.b, floor.normal)) -
+                 rig->limbs[index].radius;
+    }
+    return lowest - floor.height;
 }
 
-float sn_depth_under_floor(const sn_rig *rig, const sn_pose *pose, sn_floor floor)
+float sn_floor_clearance(const sn_rig *rig, const sn_pose *pose, sn_floor floor)
 {
-    float depth = 0;
+    float clearance = INFINITY;
     for (int i = 0; i < rig->limb_count; i++)
-        depth = sn_maxf(depth, depth_of(&rig->limbs[i], pose, floor));
-    return depth;
+        clearance = sn_minf(clearance, clearance_of(rig, i, pose, floor));
+    return isfinite(clearance) ? clearance : 0;
 }
 
 static bool is_trunk(const sn_rig *rig, int limb)
@@ -66,9 +75,10 @@ static sn_vec3 sweep(sn_vec3 from, sn_vec3 to, float weight, sn_vec3 up, sn_vec3
 }
 
 // A limb that points straight down is left to bear the body.
-static void swing_up(const sn_rig_limb *limb, sn_pose *pose, sn_floor floor)
+static void swing_up(const sn_rig *rig, int index, sn_pose *pose, sn_floor floor)
 {
-    float angle = sn_minf(depth_of(limb, pose, floor) / limb->length, MAX_SWING);
+    const sn_rig_limb *limb = &rig->limbs[index];
+    float angle = sn_minf(-clearance_of(rig, index, pose, floor) / limb->length, MAX_SWING);
     if (angle > 0)
         sn_pose_rotate(pose, limb->joint,
                        sn_quat_from_rotation_vector(
@@ -95,8 +105,16 @@ void sn_blend_above_floor(const sn_rig *rig, sn_pose *pose, const sn_pose *other
             continue;
         sn_pose_rotate(pose, limb->joint, sn_quat_between(direction_of(limb, pose), directions[i]));
         for (int pass = 0; pass < PASSES; pass++)
-            swing_up(limb, pose, floor);
+            swing_up(rig, i, pose, floor);
     }
-    sn_shift_roots(pose, sn_vec3_scale(floor.normal, sn_depth_under_floor(rig, pose, floor)));
+}
+
+void sn_rest_on_floor(const sn_rig *rig, sn_pose *pose, sn_floor floor, float most_clearance)
+{
+    float clearance = sn_floor_clearance(rig, pose, floor);
+    float lift = sn_clampf(clearance, 0, most_clearance) - clearance;
+    if (lift == 0)
+        return;
+    sn_shift_roots(pose, sn_vec3_scale(floor.normal, lift));
     sn_pose_update(pose);
 }

@@ -11,8 +11,11 @@ typedef struct sn_floor {
     float height;
 } sn_floor;
 
-// How far the lowest limb is under the floor, or 0.
-float sn_depth_under_floor(const sn_rig *rig, const sn_pose *pose, sn_floor floor);
+// How far the lowest skin is above the floor; negative if it is under.
+float sn_floor_clearance(const sn_rig *rig, const sn_pose *pose, sn_floor floor);
+
+// Raises or lowers a pose until its clearance is from 0 to `most_clearance`.
+void sn_rest_on_floor(const sn_rig *rig, sn_pose *pose, sn_floor floor, float most_clearance);
 
 // Moves a pose towards `other`. The model space of both must be up to date, and is left so. `detours` has one
 // for each limb, zero at first, and is kept from tick to tick of a blend.

@@ -111,17 +111,16 @@ void sn_join_limb(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figur
 static void find_crossings(sn_ragdoll *ragdoll, const sn_figure *figure, const sn_transform *posed)
 {
     const sn_rig *rig = ragdoll->rig;
-    sn_segment cores[SN_MAX_LIMBS];
+    sn_transform centers[SN_MAX_LIMBS];
     for (int i = 0; i < ragdoll->count; i++) {
         if (!sn_limb_is_free(ragdoll, i))
             continue;
         const sn_rig_limb *plan = &rig->limbs[i];
         sn_vec3 center =
             sn_vec3_scale(sn_vec3_sub(posed[i].position, figure->transform.position), 1 / figure->scale);
-        sn_vec3 half = sn_quat_rotate(posed[i].rotation, sn_v3(0, 0.5f * plan->length - plan->radius, 0));
-        cores[i] = (sn_segment){sn_vec3_sub(center, half), sn_vec3_add(center, half)};
+        centers[i] = (sn_transform){center, posed[i].rotation};
         sn_limb *limb = &ragdoll->limbs[i];
-        limb->crossed |= sn_find_overlaps(rig, cores, i, ragdoll->free & ~(plan->overlaps | limb->crossed));
+        limb->crossed |= sn_find_overlaps(rig, centers, i, ragdoll->free & ~(plan->overlaps | limb->crossed));
     }
 }
 

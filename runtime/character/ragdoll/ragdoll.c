@@ -13,6 +13,7 @@ static void set_limb_free(sn_ragdoll *ragdoll, const sn_environment *env, const 
                           const sn_bone_motion *motion)
 {
     sn_limb *limb = &ragdoll->limbs[index];
+    sn_refit_hull(ragdoll, env, figure, index);
     sn_transform place = sn_posed_limb(ragdoll, figure, index);
     sn_twist twist = sn_bone_twist(motion, ragdoll->rig->limbs[index].joint,
                                    sn_limb_center(ragdoll, figure, index).position);

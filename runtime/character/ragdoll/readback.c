@@ -1,6 +1,7 @@
 #include "character/ragdoll/readback.h"
 #include "character/common/poses.h"
 #include "character/ragdoll/bodies.h"
+#include "character/rig/hulls.h"
 #include <sinew/character/cast.h>
 #include <sinew/physics/query.h>
 #include <string.h>
@@ -29,10 +30,9 @@ sn_vec3 sn_place_under_limbs(const sn_ragdoll *ragdoll, const sn_environment *en
         if (!sn_body_is_alive(env->world, ragdoll->limbs[i].body))
             continue;
         sn_transform body = sn_body_transform(env->world, ragdoll->limbs[i].body);
-        float reach =
-            fabsf(sn_quat_rotate(body.rotation, SN_VEC3_Y).y) * (0.5f * plan->length - plan->radius) +
-            plan->radius;
-        feet.y = sn_minf(feet.y, body.position.y - reach * figure->scale);
+        sn_vec3 down = sn_quat_unrotate(body.rotation, sn_v3(0, -1, 0));
+        feet.y =
+            sn_minf(feet.y, body.position.y - sn_vec3_dot(sn_limb_support(plan, down), down) * figure->scale);
     }
     ground_search search = {env->world, figure->identity.character};
     sn_query_filter filter = sn_default_query_filter();

@@ -43,8 +43,8 @@ sn_recovery *sn_recovery_create_whole(const sn_environment *env, const sn_figure
     recovery->is_rising = is_rising;
     recovery->lying = 1;
     recovery->normal = ground.normal;
-    recovery->from_depth =
-        sn_depth_under_floor(rig, &figure->pose, floor_of(recovery, figure, ground.capsule_radius));
+    recovery->from_clearance =
+        sn_floor_clearance(rig, &figure->pose, floor_of(recovery, figure, ground.capsule_radius));
     return recovery;
 }
 
@@ -89,10 +89,17 @@ void sn_blend_recovery(sn_recovery *recovery, sn_figure *figure, sn_recovery_gro
     if (recovery->is_rising)
         lay_on_slope(recovery, figure, floor);
     recovery->lying = sn_lerpf(recovery->lying, 1, left);
+    // The blend is no farther off the floor than its two poses are. Only the ragdoll's may be under it, where
+    // the ground was not level.
+    if (left > 0 || recovery->lying > 0)
+        sn_rest_on_floor(recovery->rig, pose, floor, INFINITY);
     if (left == 0)
         return;
-    floor.height -= sn_lerpf(sn_depth_under_floor(recovery->rig, pose, floor), recovery->from_depth, left);
+    float clearance =
+        sn_lerpf(sn_floor_clearance(recovery->rig, pose, floor), sn_maxf(recovery->from_clearance, 0), left);
+    floor.height += left * sn_minf(recovery->from_clearance, 0);
     sn_blend_above_floor(recovery->rig, pose, &recovery->from, left, floor, recovery->detours);
+    sn_rest_on_floor(recovery->rig, pose, floor, sn_maxf(clearance, 0));
 }
 
 bool sn_recovery_is_over(const sn_recovery *recovery, bool in_get_up_state)

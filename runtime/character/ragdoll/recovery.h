@@ -8,10 +8,10 @@ typedef struct sn_recovery {
     sn_pose from; // as physics left it
     float *mask;  // a partial ragdoll's joints, or NULL
     float time, fade;
-    bool is_rising; // a get-up clip is playing
-    float lying;    // 1 while the hips are on the ground, 0 once they are up
-    sn_vec3 normal; // of the ground, smoothed
-    float from_depth;
+    bool is_rising;                // a get-up clip is playing
+    float lying;                   // 1 while the hips are on the ground, 0 once they are up
+    sn_vec3 normal;                // of the ground, smoothed
+    float from_clearance;          // of that pose above the floor
     sn_vec3 detours[SN_MAX_LIMBS]; // see sn_blend_above_floor
 } sn_recovery;
 

@@ -1,5 +1,6 @@
 // Chooses the joints that get limbs, and puts the plan together.
 #include "character/rig/build.h"
+#include "character/rig/hulls.h"
 #include "character/rig/limits.h"
 #include "character/rig/overlaps.h"
 #include "character/rig/overrides.h"
@@ -115,14 +116,19 @@ static void list_limbs(const planner *plan, sn_rig *rig)
     }
 }
 
-static void fit_limbs(const planner *plan, sn_rig *rig)
+static void fit_limbs(const planner *plan, sn_rig *rig, sn_scratch *scratch)
 {
+    const sn_skeleton *skeleton = plan->model->skeleton;
+    sn_pose rest =
+        sn_pose_init(skeleton, SN_SIMD_SCALAR, sn_scratch_alloc(scratch, sn_pose_size(skeleton, true)), true);
+    sn_pose_update(&rest);
     for (int i = 0; i < rig->limb_count; i++) {
         sn_flesh flesh = {0};
         for (int joint = 0; joint < plan->model->joint_count; joint++)
-            if (chosen_above(plan, joint) == rig->limbs[i].joint)
+            if (rig->carriers[joint] == i)
                 sn_flesh_add(&flesh, &plan->flesh[joint]);
         sn_fit_limb(rig, i, &flesh);
+        sn_choose_hull(rig, i, &rest);
     }
 }
 
@@ -202,11 +208,15 @@ sn_rig *sn_rig_create(const sn_context *context, const sn_model *model, const sn
     for (int joint = 0; joint < model->joint_count; joint++)
         count += plan.chosen[joint];
     SN_ASSERT(count <= SN_MAX_LIMBS); // sets of limbs are the bits of one word
-    sn_rig *rig = sn_heap_alloc(context->heap, sizeof(sn_rig) + count * sizeof(sn_rig_limb));
+    sn_rig *rig = sn_heap_alloc(context->heap,
+                                sizeof(sn_rig) + count * sizeof(sn_rig_limb) + (size_t)model->joint_count);
     rig->model = model;
     list_limbs(&plan, rig);
     SN_ASSERT(rig->limb_count == (int)count && rig->limbs[0].joint == plan.root);
-    fit_limbs(&plan, rig);
+    rig->carriers = (signed char *)(rig->limbs + count);
+    for (int joint = 0; joint < model->joint_count; joint++)
+        rig->carriers[joint] = (signed char)sn_rig_find_limb(rig, chosen_above(&plan, joint));
+    fit_limbs(&plan, rig, scratch);
     sn_limit_limbs(rig, scratch);
     for (int i = 0; i < override_count; i++) {
         int limb = sn_rig_find_limb(rig, overrides[i].joint);

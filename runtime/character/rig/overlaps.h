@@ -19,7 +19,8 @@ sn_vec3 sn_nearest_on_segment(sn_segment segment, sn_vec3 point);
 sn_vec3 sn_nearest_to_segment(sn_segment first, sn_segment second);
 
 // Those earlier limbs among `candidates`, its parent aside, that a limb touches. Both are sets of bits.
-uint64_t sn_find_overlaps(const sn_rig *rig, const sn_segment *cores, int limb, uint64_t candidates);
+// `centers` has the place of each capsule, in model units.
+uint64_t sn_find_overlaps(const sn_rig *rig, const sn_transform *centers, int limb, uint64_t candidates);
 
 // Fills in every limb's `overlaps`, from the rest pose.
 void sn_find_overlaps_in_rest_pose(sn_rig *rig);

@@ -54,6 +54,8 @@ bool sn_check_limb_overrides(const sn_character_def *def, sn_error *error)
 
 void sn_override_capsule(sn_rig_limb *limb, const sn_limb_override *override)
 {
+    if (override->fields & (SN_LIMB_RADIUS | SN_LIMB_LENGTH))
+        limb->corner_count = 0;
     if (override->fields & SN_LIMB_RADIUS)
         limb->radius = override->radius;
     if (override->fields & SN_LIMB_LENGTH)

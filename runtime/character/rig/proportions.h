@@ -1,6 +1,7 @@
 // What a character needs to know about a model's build.
 #pragma once
 
+#include "model/legs.h"
 #include <sinew/character/character.h>
 
 // From sole to crown in the rest pose, in metres; never zero.
@@ -13,6 +14,3 @@ sn_quat sn_facing_rotation(const sn_model *model);
 // Writes at most SN_MAX_LEGS, and returns how many: a humanoid's two, or else the chains that reach the
 // floor.
 int sn_find_legs(const sn_model *model, sn_leg_def *legs);
-
-// The child of a joint that is farthest from it in the rest pose, or -1.
-int sn_farthest_child(const sn_model *model, int joint);

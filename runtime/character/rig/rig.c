@@ -11,12 +11,7 @@ int sn_rig_find_limb(const sn_rig *rig, int joint)
 
 int sn_rig_limb_of(const sn_rig *rig, int joint)
 {
-    for (; joint >= 0; joint = sn_skeleton_parent(rig->model->skeleton, joint)) {
-        int limb = sn_rig_find_limb(rig, joint);
-        if (limb >= 0)
-            return limb;
-    }
-    return 0;
+    return joint < 0 ? 0 : sn_maxi(rig->carriers[joint], 0);
 }
 
 int sn_limb_end(const sn_rig *rig, int limb)

@@ -4,7 +4,7 @@
 
 #include <sinew/character/ragdoll.h>
 
-enum { SN_MAX_AUTOMATIC_LIMBS = 18 };
+enum { SN_MAX_AUTOMATIC_LIMBS = 18, SN_HULL_CORNERS = 64 };
 
 typedef struct sn_rig_limb {
     int joint;
@@ -13,6 +13,10 @@ typedef struct sn_rig_limb {
 
     sn_transform center; // of its capsule, in its joint's space
     float radius, length;
+    // Of the convex hull that it collides as, in the capsule's space and at rest. With none, it is the
+    // capsule.
+    sn_vec3 corners[SN_HULL_CORNERS];
+    int corner_count;
     float fixed_mass;  // kg from an override, or 0
     float share;       // its fraction of the mass that overrides have not fixed
     uint64_t overlaps; // bits of the earlier limbs that it passes through
@@ -33,6 +37,7 @@ typedef struct sn_rig {
     // In the first limb's joint space: the directions that point up when it lies on its back, and when it
     // sits. `headwards` is zero except for a humanoid.
     sn_vec3 belly, headwards;
+    signed char *carriers; // by joint: the limb that moves its skin, or -1. In the same allocation
     sn_rig_limb limbs[];
 } sn_rig;
 

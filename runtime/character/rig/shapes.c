@@ -4,6 +4,7 @@
 #include "character/common/upright.h"
 #include "character/rig/proportions.h"
 #include "character/rig/roles.h"
+#include "model/outline.h"
 #include <sinew/animation/skeleton.h>
 
 // A uniform distribution from -a to a has a standard deviation of a / sqrt(3). So has a sphere's surface.
@@ -54,14 +55,6 @@ static void add_mesh(const sn_model *model, const sn_mesh *mesh, sn_flesh *flesh
     }
 }
 
-static bool has_skin(const sn_model *model)
-{
-    for (int i = 0; i < model->mesh_count; i++)
-        if (model->meshes[i].influences && model->meshes[i].joint < 0)
-            return true;
-    return false;
-}
-
 static bool is_bare(const sn_model *model)
 {
     for (int i = 0; i < model->mesh_count; i++)
@@ -99,14 +92,9 @@ void sn_measure_flesh(const sn_model *model, sn_flesh *flesh)
         add_bones(model, flesh);
         return;
     }
-    // Rigid meshes on a skinned body are props, such as swords and capes; but a helmet is what hits the
-    // floor.
-    bool skinned = has_skin(model);
-    for (int i = 0; i < model->mesh_count; i++) {
-        const sn_mesh *mesh = &model->meshes[i];
-        if (mesh->influences && (!skinned || mesh->joint < 0 || mesh->joint == model->humanoid.head))
-            add_mesh(model, mesh, flesh);
-    }
+    for (int i = 0; i < model->mesh_count; i++)
+        if (sn_is_body_mesh(model, &model->meshes[i]))
+            add_mesh(model, &model->meshes[i], flesh);
 }
 
 typedef struct spread {

@@ -38,8 +38,18 @@ local function leg_length(model)
     + rest.thigh_r:distance(rest.shin_r) + rest.shin_r:distance(rest.foot_r)) / 2
 end
 
----Arms point as the source's do, and the pelvis and ankles move as its do, in proportion to the legs
----and as far as its knees fold.
+---@param model sinew.Model
+---@param clip string
+---@param time number
+---@return number
+local function lowest_skin(model, clip, time)
+  local lowest = math.huge
+  for _, point in ipairs((model:triangles(clip, time))) do lowest = math.min(lowest, point.y) end
+  return lowest
+end
+
+---Arms point as the source's do unless the floor is in their way. The pelvis and ankles travel as its do, in proportion
+---to the legs and while the knees are far from their limit. The skin touches the floor when the source's does.
 ---@param t sinew.Test
 ---@param source sinew.Model
 ---@param from string
@@ -48,23 +58,34 @@ end
 local function follows(t, source, from, target, to)
   local ratio, duration = leg_length(target) / leg_length(source), source:duration(from)
   local rest = places(target)
+  local function flat(v) return vec3(v.x, 0, v.z) end
   local function pelvis(pose) return pose.thigh_l:lerp(pose.thigh_r, 0.5) end
   local source_start, target_start = pelvis(places(source, from, 0)), pelvis(places(target, to, 0))
   t:near(target:duration(to), duration, 1e-5)
   for i = 0, 12 do
     local a, b = places(source, from, duration * i / 12), places(target, to, duration * i / 12)
     local note = ("%s on %s, sample %d"):format(from, target.name, i)
-    t:near(pelvis(b) - target_start, (pelvis(a) - source_start) * ratio, 0.005 * leg_length(target), note)
+    t:near(flat(pelvis(b) - target_start), flat(pelvis(a) - source_start) * ratio, 0.005 * leg_length(target), note)
+    if math.abs(lowest_skin(source, from, duration * i / 12)) < 0.005 then
+      t:near(lowest_skin(target, to, duration * i / 12), 0, 0.01 * target.size.y, note)
+    end
     for _, side in ipairs{ "_l", "_r" } do
       local thigh, shin, foot = "thigh" .. side, "shin" .. side, "foot" .. side
       local wanted = (a[foot] - a[thigh]) * ratio
       local folded = math.abs(rest[thigh]:distance(rest[shin]) - rest[shin]:distance(rest[foot]))
-      wanted = wanted:normalized() * math.max(wanted:length(), folded)
-      t:near(b[foot] - b[thigh], wanted, 0.02 * leg_length(target), note)
+      if wanted:length() > math.max(2 * folded, 0.5 * leg_length(target)) then
+        -- A large boot lifts its ankle, and a straight leg then falls short.
+        local span, full = b[foot] - b[thigh], rest[thigh]:distance(rest[shin]) + rest[shin]:distance(rest[foot])
+        local reach = math.sqrt(math.max(full ^ 2 - span.y ^ 2, 0))
+        t:near(flat(span), flat(wanted):normalized() * math.min(flat(wanted):length(), reach),
+               0.02 * leg_length(target), note)
+      end
     end
     for _, bone in ipairs(BONES) do
       local top, tip = bone[1], bone[2]
-      if b[tip] then t:near((b[tip] - b[top]):normalized(), (a[tip] - a[top]):normalized(), 0.03, note) end
+      if b[tip] and (b["hand" .. tip:sub(-2)] or b[tip]).y > 0.25 * target.size.y then
+        t:near((b[tip] - b[top]):normalized(), (a[tip] - a[top]):normalized(), 0.03, note)
+      end
     end
   end
 end
@@ -76,18 +97,17 @@ for _, walk in ipairs{ { "cmu_02_01_walk.bvh", "#0" }, { "pab_locomotions.fbx", 
     local model = sinew.model(require("sinew.mannequin"),
                               { clips = { { source, as = { [walk[2]] = "stroll" }, only = {} } } })
     follows(t, source, walk[2], model, "stroll")
-    local flat = 0
+    local level = 0
     for i = 1, 20 do
-      local time, lowest = model:duration("stroll") * i / 21, math.huge
-      for _, point in ipairs((model:triangles("stroll", time))) do lowest = math.min(lowest, point.y) end
-      t:near(lowest, 0, 0.04, "a foot is on the ground")
+      local time = model:duration("stroll") * i / 21
+      t:near(lowest_skin(model, "stroll", time), 0, 0.04, "a foot is on the ground")
       local pose = model:sample("stroll", time)
       t:near(pose.chest.rotation * UP, UP, 0.2, "the trunk is upright")
       if (pose.foot_l.rotation * UP):distance(UP) < 0.12 or (pose.foot_r.rotation * UP):distance(UP) < 0.12 then
-        flat = flat + 1
+        level = level + 1
       end
     end
-    t:equal(flat >= 10, true, "one foot or the other is flat for most of a walk: " .. flat)
+    t:equal(level >= 10, true, "one foot or the other is flat for most of a walk: " .. level)
   end)
 end
 
@@ -95,7 +115,11 @@ sinew.test("the mannequin's clips play on every humanoid", function(t)
   local mannequin = require("sinew.mannequin")
   for _, name in ipairs(HUMANOIDS) do
     local clips = { "walk", "get_up_back", "get_up_front" }
-    local model = sinew.model(shared(t, name), { clips = { { mannequin, only = clips } } })
+    local props = {}
+    for _, node in ipairs(sinew.model(shared(t, name)):nodes()) do
+      if node.name:find("Sword") or node.name:find("Shield") then props[#props + 1] = node.name end
+    end
+    local model = sinew.model(shared(t, name), { clips = { { mannequin, only = clips } }, exclude = props })
     if name == "khronos_cesium_man.glb" then
       t:equal(model.warnings, { "it does not face +Z, as characters must; turn it with yaw = math.rad(-90)" })
       model = sinew.model(model, { yaw = math.rad(-90) })

@@ -22,7 +22,7 @@ typedef struct sn_humanoid_leg {
 typedef struct sn_humanoid {
     bool found; // two legs, two arms and a head on an upright trunk. When false, every joint is -1
     int hips;   // an ancestor of the thighs and the spine, though not always their parent
-    int spine;  // the first joint of the trunk above the hips that carries no leg
+    int spine;  // the first joint of the trunk above the hips that carries no leg, if there is one
     int chest;  // carries the arms; the same as spine where the trunk is one bone
     int neck;   // optional
     int head;
