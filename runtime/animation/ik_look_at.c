@@ -23,6 +23,7 @@ typedef struct look {
     bool is_swinging; // `swing_yaw` takes the place of the target's
     bool keeps_aim;
     float swing_yaw;
+    float share; // of the yaw and pitch that the chain takes
 } look;
 
 sn_look_at_ik sn_default_look_at_ik(void)
@@ -74,11 +75,21 @@ static angles within_cone(const look *work, angles to)
     return (angles){sn_clampf(to.yaw, -widest, widest), to.pitch};
 }
 
+static angles weighted(const look *work, angles to)
+{
+    return (angles){work->share * to.yaw, sn_lerpf(work->posed_pitch, to.pitch, work->share)};
+}
+
 static angles wanted_angles(const look *work, sn_vec3 eye)
 {
     angles to = angles_of(work, sn_vec3_sub(work->ik->target, eye));
     to.yaw = work->bearing + sn_wrap_angle(to.yaw - work->bearing);
     return within_cone(work, to);
+}
+
+static sn_vec3 direction_of(const look *work, angles to)
+{
+    return sn_quat_rotate(turn_to(work, to), work->ahead);
 }
 
 // Moves the remembered yaw towards the one that is wanted, and eases at both ends. Returns whether it is
@@ -96,7 +107,7 @@ static bool swing_towards(sn_look_memory *memory, float yaw, float dt)
 // The yaw that is wanted jumps when the target passes behind a tip that cannot turn that far, and overhead.
 static void follow_target(look *work, sn_look_memory *memory, angles target)
 {
-    bool was_behind = memory->is_known && memory->miss > 100 * AIMED && fabsf(memory->bearing) > SN_PI / 2;
+    bool was_behind = memory->is_known && (memory->miss > 100 * AIMED || work->ik->weight < 1) && fabsf(memory->bearing) > SN_PI / 2;
     float change = sn_wrap_angle(target.yaw - memory->bearing);
     if (was_behind && fabsf(memory->bearing + change) < SN_PI + HYSTERESIS)
         work->bearing = memory->bearing + change;
@@ -126,7 +137,7 @@ static angles goal_angles(const look *work, sn_vec3 eye)
     if (work->is_swinging)
         to = within_cone(
             work, (angles){work->keeps_aim ? sn_wrap_angle(work->swing_yaw) : work->swing_yaw, to.pitch});
-    return to;
+    return weighted(work, to);
 }
 
 // Towards straight behind, the joints above the tip untwist, so that they have no side to jump from.
@@ -145,7 +156,7 @@ static void turn_link(const look *work, sn_chain *chain, int index, float share)
         to = (angles){sn_lerpf(from.yaw, shared_yaw(to.yaw), share), sn_lerpf(from.pitch, to.pitch, share)};
     else if (link->limit) // the way round that its limit is measured by
         to.yaw = from.yaw + sn_clampf(to.yaw - from.yaw, -SN_PI / 2, SN_PI / 2);
-    sn_vec3 goal = sn_quat_rotate(turn_to(work, to), work->ahead);
+    sn_vec3 goal = direction_of(work, to);
     if (sn_vec3_distance(aim, goal) < AIMED)
         return;
     bool is_hinge = link->limit && link->limit->is_hinge;
@@ -173,11 +184,9 @@ static void turn_chain(const look *work, sn_chain *chain)
 static void finish_aim(const look *work, sn_chain *chain, const sn_pose *pose)
 {
     int last = chain->count - 1;
-    sn_vec3 goal = sn_quat_rotate(turn_to(work, wanted_angles(work, sn_pose_position(pose, work->ik->tip))),
-                                  work->ahead);
-    sn_chain_turn(
-        chain, last,
-        sn_link_aim(&chain->links[last], sn_quat_rotate(chain->links[last].rotation, work->forward), goal));
+    angles solved = goal_angles(work, chain->links[last].position);
+    angles exact = weighted(work, wanted_angles(work, sn_pose_position(pose, work->ik->tip)));
+    sn_chain_turn(chain, last, sn_link_aim(&chain->links[last], direction_of(work, solved), direction_of(work, exact)));
 }
 
 float sn_solve_look_at(const sn_look_at_ik *ik, sn_pose *pose)
@@ -191,6 +200,8 @@ float sn_solve_look_at(const sn_look_at_ik *ik, sn_pose *pose)
     if (looks) {
         angles target = angles_of(&work, way);
         work.bearing = target.yaw;
+        // A share of the angles stays level. Joints that limits hold back take a share of their turn instead.
+        work.share = chain.has_limits ? 1 : sn_minf(ik->weight, 1);
         if (ik->memory)
             follow_target(&work, ik->memory, target);
         turn_chain(&work, &chain);
@@ -202,7 +213,7 @@ float sn_solve_look_at(const sn_look_at_ik *ik, sn_pose *pose)
             ik->memory->miss =
                 sn_vec3_distance(sn_quat_rotate(tip->rotation, work.forward),
                                  sn_vec3_normalize(sn_vec3_sub(ik->target, sn_pose_position(pose, ik->tip))));
-        sn_chain_write(&chain, pose, chain.count, ik->weight);
+        sn_chain_write(&chain, pose, chain.count, chain.has_limits ? ik->weight : 1);
     } else if (ik->memory) {
         *ik->memory = (sn_look_memory){0};
     }

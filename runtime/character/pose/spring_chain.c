@@ -1,6 +1,10 @@
 // A tick is divided into substeps of about one length, whatever the tick rate. In each the spring is
 // integrated exactly, so no stiffness makes it blow up and no damping is added. Then the particle is put back
 // at the bone's length, outside the body and within its angle, and its velocity takes up that correction.
+//
+// A bone that only followed the one above would pass on more swing than it got, and a long chain would writhe for
+// seconds. So each bone also pulls on the one above, is damped against the pose and not against that bone, and far
+// down a chain takes on only part of its curl.
 #include "character/pose/spring_chain.h"
 
 // A sprinter's foot moves about its own width in a substep, so it cannot jump over a bone.
@@ -10,6 +14,11 @@ enum { MAX_SUBSTEPS = 64, CONTACT_PASSES = 4 };
 // A swing faster than this shows only as flicker, so it is given a little damping, in full at twice the rate.
 static const float FLICKER_HERTZ = 15, FLICKER_DAMPING = 0.1f;
 static const float MIN_LEVER = 0.2f; // of a bone: a contact nearer its joint pushes as if it were here
+
+// The share of a bone's tension that the one above feels: Mueller, Kim and Chentanez, "Fast Simulation of Inextensible
+// Hair and Fur" (2012). All of it would be unstable.
+static const float REACTION = 0.9f;
+static const float CURLED_DEPTH = 2; // bones down to here take on the whole swing of the one above
 
 // Offset and velocity after a substep, each as a sum of the offset, velocity and steady acceleration before
 // it.
@@ -103,7 +112,7 @@ static sn_vec3 within_angle(sn_vec3 way, sn_vec3 posed, float angle)
     return sn_vec3_add_scaled(sn_vec3_scale(posed, cosine), side, sn_sinf(angle));
 }
 
-// Sets a bone's base at a share `t` of the tick, and its swing to its parent's. Returns its target.
+// Sets a bone's base at a share `t` of the tick, and its swing to what it takes on from its parent. Returns its target.
 static sn_vec3 hang_from_parent(const sn_spring_chain *chain, sn_spring_bone *bone, float t)
 {
     bone->base = sn_vec3_lerp(bone->from.joint, bone->to.joint, t);
@@ -113,9 +122,19 @@ static sn_vec3 hang_from_parent(const sn_spring_chain *chain, sn_spring_bone *bo
         sn_vec3 link = sn_vec3_sub(bone->base, sn_vec3_lerp(parent->from.joint, parent->to.joint, t));
         bone->base = sn_vec3_add(parent->base, sn_quat_rotate(parent->swing, link));
         bone->swing = parent->swing;
+        if ((float)bone->depth > CURLED_DEPTH)
+            bone->swing = sn_quat_nlerp(SN_QUAT_IDENTITY, parent->swing, CURLED_DEPTH / (float)bone->depth);
     }
     return sn_vec3_add(bone->base,
                        sn_quat_rotate(bone->swing, sn_vec3_lerp(bone->from.to_tip, bone->to.to_tip, t)));
+}
+
+// Where a bone points when its own joint is as the pose has it.
+static sn_vec3 unbent_way(const sn_spring_chain *chain, const sn_spring_bone *bone, sn_vec3 to_target)
+{
+    if (bone->parent < 0)
+        return to_target;
+    return sn_quat_rotate(chain->bones[bone->parent].swing, sn_quat_unrotate(bone->swing, to_target));
 }
 
 // Moves the particle to the nearest place to `free` that the bone allows.
@@ -134,7 +153,7 @@ static void constrain(const sn_spring_chain *chain, sn_spring_bone *bone, float 
         way = sn_vec3_normalize_or(sn_vec3_sub(pushed, bone->base), way);
     }
     if (chain->def->has_max_angle)
-        way = within_angle(way, posed, chain->def->max_angle);
+        way = within_angle(way, unbent_way(chain, bone, posed), chain->def->max_angle);
     bone->position = sn_vec3_add_scaled(bone->base, way, length);
     bone->swing = sn_quat_mul(sn_quat_between(posed, way), bone->swing);
 }
@@ -166,10 +185,25 @@ static void find_near_obstacles(const sn_spring_chain *chain, sn_spring_bone *bo
     }
 }
 
+// A leaf's bone is made up, and weighs nothing.
+static void pull_on_parent(const sn_spring_chain *chain, const sn_spring_bone *bone, sn_vec3 impulse)
+{
+    if (bone->child < 0 || bone->parent < 0 || chain->bones[bone->parent].child != bone->joint)
+        return;
+    sn_spring_bone *parent = &chain->bones[bone->parent];
+    sn_vec3 way = sn_vec3_normalize(sn_vec3_sub(bone->position, bone->base));
+    parent->velocity = sn_vec3_add_scaled(parent->velocity, way, -REACTION * sn_vec3_dot(impulse, way));
+}
+
+static sn_vec3 posed_move(const sn_spring_bone *bone)
+{
+    return sn_vec3_sub(sn_vec3_add(bone->to.joint, bone->to.to_tip), sn_vec3_add(bone->from.joint, bone->from.to_tip));
+}
+
 void sn_spring_chain_step(const sn_spring_chain *chain, float dt)
 {
     int count = sn_clampi((int)(dt * SUBSTEP_RATE + 0.5f), 1, MAX_SUBSTEPS);
-    float rate = (float)count / dt;
+    float rate = (float)count / dt, damper = 4 * SN_PI * chain->def->hertz * chain->def->damping;
     oscillator spring = solve_oscillator(chain->def, (double)dt / count);
     for (int i = 0; i < chain->bone_count; i++)
         find_near_obstacles(chain, &chain->bones[i], dt);
@@ -181,11 +215,14 @@ void sn_spring_chain_step(const sn_spring_chain *chain, float dt)
             sn_vec3 carried = sn_vec3_scale(sn_vec3_sub(target, bone->target), rate);
             sn_vec3 velocity = sn_vec3_sub(bone->velocity, carried);
             sn_vec3 acceleration = sn_vec3_add_scaled(chain->acceleration, carried, -chain->def->drag);
+            acceleration = sn_vec3_add_scaled(acceleration, sn_vec3_add_scaled(carried, posed_move(bone), -1 / dt), -damper);
             sn_vec3 free = sn_vec3_add(target, weighted_sum(spring.offset, offset, velocity, acceleration));
             velocity = sn_vec3_add(carried, weighted_sum(spring.velocity, offset, velocity, acceleration));
             bone->target = target;
             constrain(chain, bone, t, free);
-            bone->velocity = sn_vec3_add_scaled(velocity, sn_vec3_sub(bone->position, free), rate);
+            sn_vec3 impulse = sn_vec3_scale(sn_vec3_sub(bone->position, free), rate);
+            bone->velocity = sn_vec3_add(velocity, impulse);
+            pull_on_parent(chain, bone, impulse);
         }
     }
 }
