@@ -229,6 +229,16 @@ static bool is_left_behind(const sn_planting *work, const sn_foot *foot, const p
            sn_vec3_distance(hip, ankle) > MAX_STRETCH * length;
 }
 
+// A body that turns further than an ankle can takes the foot round with it, so the legs neither twist nor cross.
+static void drag_round(const sn_planting *work, sn_foot *foot, const posed_foot *posed)
+{
+    float allowed = copysignf(MAX_TWIST, foot->twist);
+    sn_vec3 axis = work->figure->transform.position;
+    sn_vec3 from_axis = sn_quat_rotate(sn_yaw_rotation(allowed - foot->twist), sn_vec3_sub(foot->ground.point, axis));
+    foot->offset = sn_flat(sn_vec3_sub(sn_vec3_add(axis, from_axis), posed->ankle));
+    foot->twist = allowed;
+}
+
 // Keeps a locked foot on its anchor, or lets it go.
 static void hold(const sn_planting *work, sn_foot *foot, const posed_foot *posed)
 {
@@ -259,6 +269,8 @@ static void hold(const sn_planting *work, sn_foot *foot, const posed_foot *posed
     else if (strain > MAX_STRAIN || twist > MAX_TWIST ||
              (may_step && work->is_still && (strain > TIDY_STRAIN || twist > TIDY_TWIST)))
         release(foot, STEP_LIFT * length);
+    if (twist > MAX_TWIST)
+        drag_round(work, foot, posed);
     foot->offset = sn_vec3_clamp_length(foot->offset, 1.5f * MAX_STRAIN * length);
 }
 
