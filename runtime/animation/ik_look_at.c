@@ -107,7 +107,8 @@ static bool swing_towards(sn_look_memory *memory, float yaw, float dt)
 // The yaw that is wanted jumps when the target passes behind a tip that cannot turn that far, and overhead.
 static void follow_target(look *work, sn_look_memory *memory, angles target)
 {
-    bool was_behind = memory->is_known && (memory->miss > 100 * AIMED || work->ik->weight < 1) && fabsf(memory->bearing) > SN_PI / 2;
+    bool was_behind = memory->is_known && (memory->miss > 100 * AIMED || work->ik->weight < 1) &&
+                      fabsf(memory->bearing) > SN_PI / 2;
     float change = sn_wrap_angle(target.yaw - memory->bearing);
     if (was_behind && fabsf(memory->bearing + change) < SN_PI + HYSTERESIS)
         work->bearing = memory->bearing + change;
@@ -186,7 +187,8 @@ static void finish_aim(const look *work, sn_chain *chain, const sn_pose *pose)
     int last = chain->count - 1;
     angles solved = goal_angles(work, chain->links[last].position);
     angles exact = weighted(work, wanted_angles(work, sn_pose_position(pose, work->ik->tip)));
-    sn_chain_turn(chain, last, sn_link_aim(&chain->links[last], direction_of(work, solved), direction_of(work, exact)));
+    sn_chain_turn(chain, last,
+                  sn_link_aim(&chain->links[last], direction_of(work, solved), direction_of(work, exact)));
 }
 
 float sn_solve_look_at(const sn_look_at_ik *ik, sn_pose *pose)

@@ -22,18 +22,28 @@ static void update_in_parent_space(const sn_scaled_chain *chain)
         sn_pose_update_joint(chain->pose, chain->joints[i]);
 }
 
+static bool has_uneven_scale(const sn_pose *pose, int joint)
+{
+    sn_vec3 scale = sn_lane_get(pose->local, joint).scale;
+    float size = fabsf(scale.x);
+    return fabsf(fabsf(scale.y) - size) + fabsf(fabsf(scale.z) - size) > 1e-4f * size;
+}
+
 // Returns the number of joints, or 0 unless the chain is distorted.
 static int count_if_distorted(const sn_pose *pose, int root, int tip)
 {
+    const int *parents = pose->skeleton->parents;
     bool distorts = false;
-    for (int count = 1, joint = tip; count <= SN_MAX_CHAIN_JOINTS && joint != SN_NO_JOINT; count++) {
-        int parent = pose->skeleton->parents[joint];
-        distorts |= parent != SN_NO_JOINT && sn_matrix_distorts(&pose->model[parent]);
-        if (joint == root)
-            return distorts ? count : 0;
-        joint = parent;
+    int count = 1;
+    for (int joint = tip; joint != root; count++) {
+        joint = parents[joint];
+        if (joint == SN_NO_JOINT || count == SN_MAX_CHAIN_JOINTS)
+            return 0;
+        distorts |= has_uneven_scale(pose, joint) && sn_matrix_distorts(&pose->model[joint]);
     }
-    return 0;
+    return distorts || (parents[root] != SN_NO_JOINT && sn_matrix_distorts(&pose->model[parents[root]]))
+               ? count
+               : 0;
 }
 
 bool sn_scaled_chain_begin(sn_scaled_chain *chain, sn_pose *pose, int root, int tip)

@@ -269,7 +269,24 @@ HERO = """
     function sinew.load() old, hero.params.speed = hero, 2 end
 """
 
+PUPPET = """
+    local function post(name, x) return sinew.physics.body{ name = name, type = "static", shape = sinew.physics.sphere(0.01), position = { x, 1.3, 0.3 } } end
+    local near, far = post("near", -0.25), post("far", -0.5)
+    local moves = sinew.state_machine("puppet", { states = { go = { clip = "strafe_left", mirror = false, root_motion = { travel = true } } } })
+    hero = sinew.character{ name = "hero", model = require("sinew.mannequin"), machine = moves, controller = false }
+    reach = hero:ik{ tip = "hand_r", target = { near, offset = { 0, 0, 0 } } }
+    arm = hero:spring{ root = "upper_arm_l", max_angle = 0.5 }
+    function sinew.load() old = hero end
+"""
+
 OBJECTS = [
+    Edit("what a goal follows", PUPPET, [("{ near, offset = { 0,", "{ far, offset = { 0.125,")], "hero == old, reach.target.x", "true -0.375", ticks=1),
+    Edit("the body that a goal follows moves", PUPPET, [("-0.25", "-0.125")], "reach.target.x", "-0.125", ticks=1),
+    Edit("the body that a goal follows is made anew", PUPPET, [('"near", -0.25', '"nearer", -0.125')], "reach.target.x", "-0.125", ticks=1),
+    Edit("a goal gets a rotation", PUPPET, [('"hand_r",', '"hand_r", rotation = sinew.quat(),')], "select(2, hero:joint('hand_r')):angle_to(sinew.quat()) < 1e-3", "true", ticks=1),
+    Edit("a spring's angle", PUPPET, [("max_angle = 0.5", "max_angle = 0.25")], "arm.max_angle", "0.25"),
+    Edit("a state is mirrored", PUPPET, [("mirror = false", "mirror = true")], "hero == old, hero.position.x > 0, hero.velocity.x < 0", "true true true", ticks=1),
+    Edit("a state's travel is discarded", PUPPET, [("travel = true", "travel = false")], "hero.position.x > 0, hero.velocity.x == 0", "true true", ticks=1),
     Edit("a level that has not changed", LEVEL, [("function count", "\nfunction count")],
          f"count(), wall == old.wall, hinge == old.hinge, {MOVED}, sinew.hash() == hash", "4 true true true true", setup="hash = sinew.hash()"),
     Edit("a named body is updated in place", LEVEL, [("friction = 0.1", "friction = 0.9")], f"ball == old.ball, ball.friction, {MOVED}, count()", "true 0.9 true 4"),

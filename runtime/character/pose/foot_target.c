@@ -229,12 +229,14 @@ static bool is_left_behind(const sn_planting *work, const sn_foot *foot, const p
            sn_vec3_distance(hip, ankle) > MAX_STRETCH * length;
 }
 
-// A body that turns further than an ankle can takes the foot round with it, so the legs neither twist nor cross.
+// A body that turns further than an ankle can takes the foot round with it, so the legs neither twist nor
+// cross.
 static void drag_round(const sn_planting *work, sn_foot *foot, const posed_foot *posed)
 {
     float allowed = copysignf(MAX_TWIST, foot->twist);
     sn_vec3 axis = work->figure->transform.position;
-    sn_vec3 from_axis = sn_quat_rotate(sn_yaw_rotation(allowed - foot->twist), sn_vec3_sub(foot->ground.point, axis));
+    sn_vec3 from_axis =
+        sn_quat_rotate(sn_yaw_rotation(allowed - foot->twist), sn_vec3_sub(foot->ground.point, axis));
     foot->offset = sn_flat(sn_vec3_sub(sn_vec3_add(axis, from_axis), posed->ankle));
     foot->twist = allowed;
 }

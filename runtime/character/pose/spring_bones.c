@@ -64,7 +64,8 @@ void sn_bind_spring(sn_spring *spring, sn_heap *heap, const sn_model *model)
         if (child >= 0 &&
             sn_vec3_distance(model->joint_rests[child].position, bone.b) > 0.5f * sn_vec3_length(tip))
             child = -1;
-        spring->bones[i] = (sn_spring_bone){joint, child, parent, parent < 0 ? 0 : spring->bones[parent].depth + 1, tip, bone};
+        spring->bones[i] = (sn_spring_bone){
+            joint, child, parent, parent < 0 ? 0 : spring->bones[parent].depth + 1, tip, bone};
     }
     spring->placed_turn = SN_QUAT_IDENTITY;
     spring->is_moving = false;

@@ -2,9 +2,9 @@
 // integrated exactly, so no stiffness makes it blow up and no damping is added. Then the particle is put back
 // at the bone's length, outside the body and within its angle, and its velocity takes up that correction.
 //
-// A bone that only followed the one above would pass on more swing than it got, and a long chain would writhe for
-// seconds. So each bone also pulls on the one above, is damped against the pose and not against that bone, and far
-// down a chain takes on only part of its curl.
+// A bone that only followed the one above would pass on more swing than it got, and a long chain would writhe
+// for seconds. So each bone also pulls on the one above, is damped against the pose and not against that
+// bone, and far down a chain takes on only part of its curl.
 #include "character/pose/spring_chain.h"
 
 // A sprinter's foot moves about its own width in a substep, so it cannot jump over a bone.
@@ -15,10 +15,11 @@ enum { MAX_SUBSTEPS = 64, CONTACT_PASSES = 4 };
 static const float FLICKER_HERTZ = 15, FLICKER_DAMPING = 0.1f;
 static const float MIN_LEVER = 0.2f; // of a bone: a contact nearer its joint pushes as if it were here
 
-// The share of a bone's tension that the one above feels: Mueller, Kim and Chentanez, "Fast Simulation of Inextensible
-// Hair and Fur" (2012). All of it would be unstable.
+// The share of a bone's tension that the one above feels: Mueller, Kim and Chentanez, "Fast Simulation of
+// Inextensible Hair and Fur" (2012). All of it would be unstable.
 static const float REACTION = 0.9f;
-static const float CURLED_DEPTH = 2; // bones down to here take on the whole swing of the one above
+static const float MIN_LOWER_DAMPING = 0.4f; // below the first bone: with less, a chain can flutter for ever
+static const float CURLED_DEPTH = 2;         // bones down to here take on the whole swing of the one above
 
 // Offset and velocity after a substep, each as a sum of the offset, velocity and steady acceleration before
 // it.
@@ -39,11 +40,11 @@ static oscillator followed_by(oscillator first, oscillator second)
 }
 
 // The matrix exponential of x'' = a - k x - c x', by scaling and squaring: one form serves every damping.
-static oscillator solve_oscillator(const sn_spring_def *def, double seconds)
+static oscillator solve_oscillator(const sn_spring_def *def, float damping, double seconds)
 {
     enum { TERMS = 6 };
     double omega = 2 * (double)SN_PI * def->hertz;
-    float ratio = sn_maxf(def->damping, FLICKER_DAMPING * sn_clampf(def->hertz / FLICKER_HERTZ - 1, 0, 1));
+    float ratio = sn_maxf(damping, FLICKER_DAMPING * sn_clampf(def->hertz / FLICKER_HERTZ - 1, 0, 1));
     double k = omega * omega, c = 2 * ratio * omega + def->drag;
     int halvings = 0;
     for (; (omega + c) * seconds > 0.125; seconds /= 2)
@@ -112,7 +113,8 @@ static sn_vec3 within_angle(sn_vec3 way, sn_vec3 posed, float angle)
     return sn_vec3_add_scaled(sn_vec3_scale(posed, cosine), side, sn_sinf(angle));
 }
 
-// Sets a bone's base at a share `t` of the tick, and its swing to what it takes on from its parent. Returns its target.
+// Sets a bone's base at a share `t` of the tick, and its swing to what it takes on from its parent. Returns
+// its target.
 static sn_vec3 hang_from_parent(const sn_spring_chain *chain, sn_spring_bone *bone, float t)
 {
     bone->base = sn_vec3_lerp(bone->from.joint, bone->to.joint, t);
@@ -192,37 +194,44 @@ static void pull_on_parent(const sn_spring_chain *chain, const sn_spring_bone *b
         return;
     sn_spring_bone *parent = &chain->bones[bone->parent];
     sn_vec3 way = sn_vec3_normalize(sn_vec3_sub(bone->position, bone->base));
-    parent->velocity = sn_vec3_add_scaled(parent->velocity, way, -REACTION * sn_vec3_dot(impulse, way));
+    parent->velocity =
+        sn_vec3_add_scaled(parent->velocity, way, REACTION * sn_maxf(-sn_vec3_dot(impulse, way), 0));
 }
 
 static sn_vec3 posed_move(const sn_spring_bone *bone)
 {
-    return sn_vec3_sub(sn_vec3_add(bone->to.joint, bone->to.to_tip), sn_vec3_add(bone->from.joint, bone->from.to_tip));
+    return sn_vec3_sub(sn_vec3_add(bone->to.joint, bone->to.to_tip),
+                       sn_vec3_add(bone->from.joint, bone->from.to_tip));
 }
 
 void sn_spring_chain_step(const sn_spring_chain *chain, float dt)
 {
     int count = sn_clampi((int)(dt * SUBSTEP_RATE + 0.5f), 1, MAX_SUBSTEPS);
-    float rate = (float)count / dt, damper = 4 * SN_PI * chain->def->hertz * chain->def->damping;
-    oscillator spring = solve_oscillator(chain->def, (double)dt / count);
+    float rate = (float)count / dt;
+    float lower_damping = sn_maxf(chain->def->damping, MIN_LOWER_DAMPING);
+    float damper = 4 * SN_PI * chain->def->hertz * lower_damping;
+    oscillator first = solve_oscillator(chain->def, chain->def->damping, (double)dt / count);
+    oscillator lower = solve_oscillator(chain->def, lower_damping, (double)dt / count);
     for (int i = 0; i < chain->bone_count; i++)
         find_near_obstacles(chain, &chain->bones[i], dt);
     for (int substep = 1; substep <= count; substep++) {
         float t = (float)substep / (float)count;
         for (sn_spring_bone *bone = chain->bones; bone < chain->bones + chain->bone_count; bone++) {
+            const oscillator *spring = bone->parent < 0 ? &first : &lower;
             sn_vec3 offset = sn_vec3_sub(bone->position, bone->target),
                     target = hang_from_parent(chain, bone, t);
             sn_vec3 carried = sn_vec3_scale(sn_vec3_sub(target, bone->target), rate);
             sn_vec3 velocity = sn_vec3_sub(bone->velocity, carried);
             sn_vec3 acceleration = sn_vec3_add_scaled(chain->acceleration, carried, -chain->def->drag);
-            acceleration = sn_vec3_add_scaled(acceleration, sn_vec3_add_scaled(carried, posed_move(bone), -1 / dt), -damper);
-            sn_vec3 free = sn_vec3_add(target, weighted_sum(spring.offset, offset, velocity, acceleration));
-            velocity = sn_vec3_add(carried, weighted_sum(spring.velocity, offset, velocity, acceleration));
+            acceleration = sn_vec3_add_scaled(
+                acceleration, sn_vec3_add_scaled(carried, posed_move(bone), -1 / dt), -damper);
+            sn_vec3 free = sn_vec3_add(target, weighted_sum(spring->offset, offset, velocity, acceleration));
+            velocity = sn_vec3_add(carried, weighted_sum(spring->velocity, offset, velocity, acceleration));
             bone->target = target;
             constrain(chain, bone, t, free);
-            sn_vec3 impulse = sn_vec3_scale(sn_vec3_sub(bone->position, free), rate);
-            bone->velocity = sn_vec3_add(velocity, impulse);
-            pull_on_parent(chain, bone, impulse);
+            sn_vec3 unheld = sn_vec3_add_scaled(bone->velocity, chain->acceleration, 1 / rate);
+            bone->velocity = sn_vec3_add_scaled(velocity, sn_vec3_sub(bone->position, free), rate);
+            pull_on_parent(chain, bone, sn_vec3_sub(bone->velocity, unheld));
         }
     }
 }

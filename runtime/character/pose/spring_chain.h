@@ -14,7 +14,7 @@ typedef struct sn_posed_bone {
 typedef struct sn_spring_bone {
     int joint, child;       // the child is -1 for a leaf
     int parent;             // among the spring's bones; -1 for the first
-    int depth; // how many of them are above it
+    int depth;              // how many of them are above it
     sn_vec3 tip;            // of a leaf, in its joint's space
     sn_segment rest;        // in model space
     sn_posed_bone from, to; // at the start and the end of the tick

@@ -12,7 +12,8 @@ local function arm(scaled)
     joints[i] = { name = name, parent = NAMES[i - 1], position = vec3(0.3, 0, 0) + spread(0.1), rotation = any_turn(1),
                   scale = i <= scaled and vec3(1, 1, 1) + spread(0.8) or nil }
   end
-  local tracks = { upper = { times = { 0 }, rotations = { any_turn(3) } }, lower = { times = { 0 }, rotations = { any_turn(3) } } }
+  local tracks = { upper = { times = { 0 }, rotations = { any_turn(3) } },
+                   lower = { times = { 0 }, rotations = { any_turn(3) } } }
   local model = sinew.model{ joints = joints, clips = { reach = { duration = 1, tracks = tracks } } }
   return sinew.character{ model = model, controller = false }, model:sample("reach", 0).hand.position
 end
@@ -34,7 +35,8 @@ end
 sinew.test("a look-at aims under uneven scales", function(t)
   for trial = 1, 60 do
     local hero = arm(trial % 3 + 1)
-    local goal = hero:ik{ type = "look_at", root = "upper", tip = "hand", forward = { 0, 0, 1 }, target = spread(1):normalized() * 9 }
+    local goal = hero:ik{ type = "look_at", root = "upper", tip = "hand", forward = { 0, 0, 1 },
+                          target = spread(1):normalized() * 9 }
     t:step()
     local eye, rotation = hero:joint("hand")
     t:near(rotation * vec3(0, 0, 1), (goal.target - eye):normalized(), 1e-3, "trial " .. trial)

@@ -198,3 +198,26 @@ sinew.test("legs can be listed by hand", function(t)
   t:equal(hero.feet, { legs = { { "thigh_l", "shin_l", "foot_l" } }, lock = false, match_speed = true })
   t:fails(function() hero.feet = { legs = { { "shin_l", "thigh_l", "foot_l" } } } end, "in that order")
 end)
+
+sinew.test("however fast the body turns, its feet neither twist past an ankle's range nor cross", function(t)
+  stage.floor()
+  for i, step in ipairs{ 0.03, -0.1, 0.4, 1.5, -3 } do
+    local hero = stage.hero{ feet = true, position = { 3 * i, 0, 0 } }
+    hero:play("idle")
+    t:step(30)
+    for _ = 1, 60 do
+      hero:face(hero.rotation * vec3(math.sin(step), 0, math.cos(step)))
+      t:step()
+      local across = {}
+      for side, foot in ipairs{ "foot_l", "foot_r" } do
+        local position, rotation = hero:joint(foot)
+        local toes = hero.rotation:inverse() * rotation * vec3(0, 0, 1)
+        at_most(math.abs(math.deg(math.atan(toes.x, toes.z))), 55, "the foot's angle")
+        across[side] = (hero.rotation:inverse() * (position - hero.position)).x
+      end
+      at_least(across[1] - across[2], 0, "how far the left foot is left of the right")
+      at_least(hero:joint("foot_l"):distance((hero:joint("foot_r"))), 0.1, "the gap between the ankles")
+    end
+    hero:destroy()
+  end
+end)

@@ -7,7 +7,8 @@ local function mast(options, links)
   links = links or 4
   local joints = { { name = "base" }, { name = "1", parent = "base", position = { 0, 1.5, -0.3 } } }
   for i = 2, links + 1 do
-    joints[i + 1] = { name = i > links and "tip" or tostring(i), parent = tostring(i - 1), position = { 0, -0.5 / links, 0 } }
+    joints[i + 1] = { name = i > links and "tip" or tostring(i), parent = tostring(i - 1),
+                      position = { 0, -0.5 / links, 0 } }
   end
   local hero = stage.hero{ model = sinew.model{ joints = joints }, controller = false }
   options.root, options.collide, options.max_distance = "1", false, 1e4
@@ -25,19 +26,22 @@ sinew.test("a chain swings along the same path at any tick rate", function(t)
     t:step()
     for tick = 1, 2 * rate do
       local time = math.min(tick / rate, 1)
-      hero:move{ (0.3 * (1 - math.cos(2 * math.pi * time)) - hero.position.x) * rate, 0, 0 }
+      hero:move{ (0.4 * (1 - math.cos(2 * math.pi * time)) - hero.position.x) * rate, 0, 0 }
       t:step()
       if tick % (rate // 6) == 0 then path[#path + 1] = local_tip(hero) end
     end
     paths[rate] = path
     t:near(path, paths[240], 0.01, rate .. " Hz")
   end
-  stage.at_least(math.max(paths[240][3]:distance(paths[240][1]), paths[240][3]:distance(paths[240][6])), 0.1, "the swing")
+  local widest = 0
+  for _, point in ipairs(paths[240]) do widest = math.max(widest, math.abs(point.x)) end
+  stage.at_least(widest, 0.1, "the swing")
 end)
 
-sinew.test("a chain of any length comes to rest after a sprint", function(t)
-  for _, links in ipairs{ 1, 4, 10, 30 } do
-    local hero = mast({}, links)
+sinew.test("a chain comes to rest after a sprint, however long or lightly damped it is", function(t)
+  for _, case in ipairs{ { 1, {} }, { 4, {} }, { 10, {} }, { 30, { gravity = 1 } }, { 4, { hertz = 8, damping = 0.1 } },
+                         { 10, { hertz = 8, damping = 0.1 } }, { 10, { hertz = 20, damping = 0 } } } do
+    local links, hero = case[1], mast(case[2], case[1])
     t:step()
     stage.walk(t, hero, { 5, 0, 0 }, 30)
     t:step(240)
@@ -54,7 +58,7 @@ for name, jump in pairs{
   respawn = function(hero) hero.yaw, hero.position = -3, vec3(5, 0, 5) end,
   ["change of scale"] = function(hero) hero.scale = 3 end,
 } do
-  sinew.test("a swing goes on undisturbed through a " .. name, function(t)
+  sinew.test("a swing goes on undisturbed through one " .. name, function(t)
     local hero, twin = mast{}, mast{}
     for tick = 1, 40 do
       if tick > 1 and tick < 6 then
@@ -100,13 +104,16 @@ for _, rate in ipairs{ 30, 60, 144 } do
     local joints = { { name = "hips", position = { 0, 1, 0 } }, { name = "leg", parent = "hips" },
                      { name = "foot", parent = "leg", position = { 0, -0.9, 0 } },
                      { name = "0", parent = "hips", position = { 0, 0, 0.16 } } }
-    for i = 1, 4 do joints[#joints + 1] = { name = tostring(i), parent = tostring(i - 1), position = { 0, -0.15, 0 } } end
+    for i = 1, 4 do
+      joints[#joints + 1] = { name = tostring(i), parent = tostring(i - 1), position = { 0, -0.15, 0 } }
+    end
     local kick = { times = {}, rotations = {} }
     for key = 0, 30 do
       kick.times[key + 1], kick.rotations[key + 1] = key / 60, quat.axis_angle({ 1, 0, 0 }, -math.sin(key * math.pi / 15))
     end
     local hero = stage.hero{ model = sinew.model{ joints = joints, clips = { run = { tracks = { leg = kick } } } },
-                             controller = false, rig = { leg = { radius = 0.08, length = 0.9 }, hips = { radius = 0.02, length = 0.04 } } }
+                             controller = false,
+                             rig = { leg = { radius = 0.08, length = 0.9 }, hips = { radius = 0.02, length = 0.04 } } }
     hero:play("run")
     hero:spring{ root = "0", gravity = 1, drag = 1 }
     stage.walk(t, hero, { 0, 0, 4 }, 2 * rate, function(tick)
