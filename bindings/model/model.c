@@ -88,14 +88,23 @@ static int model_add_event(lua_State *L)
     return 1;
 }
 
-// Pushes a buffer of every joint's matrix, for the clip and time at indices 2 and 3, or at rest without a
-// clip.
-static const sn_affine *push_sampled_joints(lua_State *L, const sn_model *model)
+typedef struct clip_moment {
+    int clip;
+    float time;
+} clip_moment;
+
+// The clip and time at indices 2 and 3, or the rest pose without a clip.
+static clip_moment check_moment(lua_State *L, const sn_model *model)
 {
     int clip = lua_isnoneornil(L, 2) ? SN_NO_CLIP : check_clip(L, 2, model);
-    float time = clip == SN_NO_CLIP ? 0 : check_float(L, 3, "time");
+    return (clip_moment){clip, clip == SN_NO_CLIP ? 0 : check_float(L, 3, "time")};
+}
+
+// Pushes a buffer of every joint's matrix.
+static const sn_affine *push_sampled_joints(lua_State *L, const sn_model *model, clip_moment at)
+{
     sn_affine *joints = push_buffer(L, model->joint_count, sizeof *joints);
-    if (!sn_model_sample(model, clip, time, joints))
+    if (!sn_model_sample(model, at.clip, at.time, joints))
         raise_error(L, "out of memory");
     return joints;
 }
@@ -118,7 +127,7 @@ static int sample_node(lua_State *L)
 static int model_sample(lua_State *L)
 {
     const sn_model *model = check_self(L);
-    const sn_affine *joints = push_sampled_joints(L, model);
+    const sn_affine *joints = push_sampled_joints(L, model, check_moment(L, model));
     lua_createtable(L, 0, model->joint_count);
     for (int i = 0; i < model->joint_count; i++) {
         lua_createtable(L, 0, 3);
@@ -137,7 +146,10 @@ static int model_sample(lua_State *L)
 static int model_triangles(lua_State *L)
 {
     const sn_model *model = check_self(L);
-    const sn_affine *joints = push_sampled_joints(L, model);
+    clip_moment at = check_moment(L, model);
+    const sn_affine *joints = push_sampled_joints(L, model, at);
+    float weights[SN_MAX_MORPHS];
+    sn_model_sample_morphs(model, at.clip, at.time, weights);
     lua_newtable(L);
     lua_newtable(L);
     lua_Integer point_count = 0, triangle_count = 0;
@@ -150,10 +162,13 @@ static int model_triangles(lua_State *L)
             }
             lua_rawseti(L, -2, ++triangle_count);
         }
+        sn_vec3 *points = push_buffer(L, (size_t)mesh->vertex_count, sizeof *points);
+        sn_model_skin_mesh(model, mesh, weights, joints, points);
         for (int i = 0; i < mesh->vertex_count; i++) {
-            push_vec3(L, sn_model_skin_vertex(model, mesh, i, joints));
-            lua_rawseti(L, -3, ++point_count);
+            push_vec3(L, points[i]);
+            lua_rawseti(L, -4, ++point_count);
         }
+        lua_pop(L, 1);
     }
     return 2;
 }
@@ -229,6 +244,20 @@ static int get_clips(lua_State *L)
     return return_names(L, SN_NAME_LIST(model->clips, model->clip_count));
 }
 
+// Each name once, however many meshes have it.
+static int get_morphs(lua_State *L)
+{
+    const sn_model *model = check_self(L);
+    lua_newtable(L);
+    for (int i = 0, count = 0; i < model->morph_count; i++) {
+        if (sn_model_find_morph(model, model->morphs[i].name) == i) {
+            lua_pushstring(L, model->morphs[i].name);
+            lua_rawseti(L, -2, ++count);
+        }
+    }
+    return 1;
+}
+
 static int get_warnings(lua_State *L)
 {
     const sn_model *model = check_self(L);
@@ -285,6 +314,7 @@ const object_kind MODEL_KIND = {
     .properties = (const property[]){{"name", get_name},
                                      {"joints", get_joints},
                                      {"clips", get_clips},
+                                     {"morphs", get_morphs},
                                      {"bounds", get_bounds},
                                      {"size", get_size},
                                      {"humanoid", get_humanoid},

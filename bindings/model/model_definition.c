@@ -135,9 +135,9 @@ model_entry *check_model_definition(lua_State *L, int index)
         raise_error(L, "sinew.model needs joints or meshes");
     source.nodes = self.nodes = definition_new_array(&self, source.node_count, sizeof *self.nodes);
     read_joints(&self, fields.joints);
+    definition_read_meshes(&self, fields.meshes, &source);
     if (fields.clips)
         definition_read_clips(&self, fields.clips, &source);
-    definition_read_meshes(&self, fields.meshes, &source);
 
     sn_error error;
     model_entry *entry = model_store_get_built(model_store_of(L), &source, &error);

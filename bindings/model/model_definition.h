@@ -22,6 +22,17 @@ int definition_check_joint(const model_definition *self, int index, const char *
 void definition_read_clips(const model_definition *self, int table, sn_model_source *source);
 void definition_read_meshes(const model_definition *self, int list, sn_model_source *source);
 
+// Reads a mesh's table of morphs, and adds them to the source's.
+void definition_read_targets(const model_definition *self, int table, const char *label, sn_source_mesh *mesh,
+                             sn_model_source *source);
+
+// Reads a clip's table of morph tracks. The meshes must have been read.
+void definition_read_morph_tracks(const model_definition *self, int table, const char *label,
+                                  const sn_model_source *source, sn_clip_def *clip);
+
+// Reads a list of key times, and sets `count`.
+const float *definition_read_times(const model_definition *self, int list, const char *label, int *count);
+
 // Pushes the label of a part of something, for errors.
 const char *push_part_label(lua_State *L, const char *whole, const char *part);
 

@@ -14,7 +14,7 @@ enum { MAX_KEYS = 1 << 20, MAX_EVENTS = 4096 };
 
 typedef struct clip_fields {
     float duration;
-    int tracks, events;
+    int tracks, morphs, events;
 } clip_fields;
 
 typedef struct track_fields {
@@ -25,6 +25,7 @@ typedef struct track_fields {
 static const option CLIP_FIELDS[] = {
     {"duration", &OPTION_FLOAT, offsetof(clip_fields, duration), &RANGE_NOT_NEGATIVE},
     {"tracks", &OPTION_ANY_TABLE, offsetof(clip_fields, tracks)},
+    {"morphs", &OPTION_ANY_TABLE, offsetof(clip_fields, morphs)},
     {"events", &OPTION_ANY_TABLE, offsetof(clip_fields, events)},
     {0},
 };
@@ -61,22 +62,30 @@ static const float *read_key_values(const model_definition *self, int list, cons
     return values;
 }
 
+const float *definition_read_times(const model_definition *self, int list, const char *label, int *count)
+{
+    lua_State *L = self->L;
+    const char *times_label = push_part_label(L, label, "times"),
+               *each = push_part_label(L, label, "each time");
+    int key_count = *count = check_list(L, list, times_label, MAX_KEYS);
+    if (key_count == 0)
+        raise_error(L, "%s is empty", times_label);
+    float *times = definition_new_array(self, key_count, sizeof *times);
+    for (int i = 0; i < key_count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, list, i + 1);
+        times[i] = check_float_in(L, -1, each, 0, SN_MAX_MODEL_NUMBER);
+    }
+    return times;
+}
+
 // Writes a track for each channel that the table on top of the stack has, and returns how many.
 static int read_tracks_of_joint(const model_definition *self, int joint, const char *label, sn_track *tracks)
 {
     lua_State *L = self->L;
     track_fields fields = {0};
     read_options(L, -1, label, TRACK_FIELDS, &fields);
-    const char *times_label = push_part_label(L, label, "times"),
-               *each = push_part_label(L, label, "each time");
-    int key_count = check_list(L, fields.times, times_label, MAX_KEYS), count = 0;
-    if (key_count == 0)
-        raise_error(L, "%s is empty", times_label);
-    float *times = definition_new_array(self, key_count, sizeof *times);
-    for (int i = 0; i < key_count; i++, lua_pop(L, 1)) {
-        lua_rawgeti(L, fields.times, i + 1);
-        times[i] = check_float_in(L, -1, each, 0, SN_MAX_MODEL_NUMBER);
-    }
+    int key_count, count = 0;
+    const float *times = definition_read_times(self, fields.times, label, &key_count);
     for (int channel = 0; channel < 3; channel++) {
         if (!fields.values[channel])
             continue;
@@ -125,12 +134,22 @@ static void read_events(const model_definition *self, int list, const char *labe
     clip->events = events;
 }
 
+static float last_key_time(const sn_clip_def *clip)
+{
+    float last = 0;
+    for (int i = 0; i < clip->track_count; i++)
+        last = fmaxf(last, clip->tracks[i].times[clip->tracks[i].key_count - 1]);
+    for (int i = 0; i < clip->morph_track_count; i++)
+        last = fmaxf(last, clip->morph_tracks[i].times[clip->morph_tracks[i].key_count - 1]);
+    return last;
+}
+
 void definition_read_clips(const model_definition *self, int table, sn_model_source *source)
 {
     lua_State *L = self->L;
     source->clip_count = push_sorted_names(L, table, "clips");
-    if (source->clip_count > 0 && self->joint_count == 0)
-        raise_error(L, "a model with clips needs joints");
+    if (source->clip_count > 0 && self->joint_count == 0 && source->morph_count == 0)
+        raise_error(L, "a model with clips needs joints or morphs");
     sn_clip_def *clips = definition_new_array(self, source->clip_count, sizeof *clips);
     for (int i = 0, names = lua_gettop(L); i < source->clip_count; i++, lua_settop(L, names)) {
         sn_clip_def *clip = &clips[i];
@@ -143,11 +162,11 @@ void definition_read_clips(const model_definition *self, int table, sn_model_sou
         read_options(L, -1, label, CLIP_FIELDS, &fields);
         if (fields.tracks)
             read_tracks(self, fields.tracks, label, clip);
+        if (fields.morphs)
+            definition_read_morph_tracks(self, fields.morphs, label, source, clip);
         if (fields.events)
             read_events(self, fields.events, label, clip);
-        clip->duration = fmaxf(fields.duration, 0);
-        for (int j = 0; fields.duration < 0 && j < clip->track_count; j++)
-            clip->duration = fmaxf(clip->duration, clip->tracks[j].times[clip->tracks[j].key_count - 1]);
+        clip->duration = fields.duration < 0 ? last_key_time(clip) : fields.duration;
     }
     source->clips = clips;
 }

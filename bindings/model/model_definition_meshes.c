@@ -14,7 +14,7 @@ typedef struct mesh_fields {
     sn_color color;
     float roughness, metallic;
     bool smooth;
-    int positions, normals, colors, triangles, weights, joint;
+    int positions, normals, colors, triangles, weights, joint, morphs;
 } mesh_fields;
 
 static const option MESH_FIELDS[] = {
@@ -29,6 +29,7 @@ static const option MESH_FIELDS[] = {
     {"triangles", &OPTION_ANY_TABLE, offsetof(mesh_fields, triangles), .required = true},
     {"weights", &OPTION_ANY_TABLE, offsetof(mesh_fields, weights)},
     {"joint", &OPTION_ANY, offsetof(mesh_fields, joint)},
+    {"morphs", &OPTION_ANY_TABLE, offsetof(mesh_fields, morphs)},
     {0},
 };
 
@@ -179,6 +180,8 @@ void definition_read_meshes(const model_definition *self, int list, sn_model_sou
         read_triangles(self, fields.triangles, label, &meshes[i]);
         if (fields.weights || fields.joint)
             read_weights(self, &fields, label, &meshes[i]);
+        if (fields.morphs)
+            definition_read_targets(self, fields.morphs, label, &meshes[i], source);
         if (meshes[i].skin == 0 && source->skin_count == 0)
             add_skin(self, source);
     }

@@ -74,9 +74,8 @@ typedef struct model_style {
     const char *clip;
 } model_style;
 
-// Leaves the joints on the stack.
-static const sn_affine *pose_model(lua_State *L, const sn_model *model, const model_style *style,
-                                   const sn_affine *placement)
+// Leaves the look's joints and morph weights on the stack.
+static void pose_model(lua_State *L, const sn_model *model, const model_style *style, sn_model_look *look)
 {
     if (!model->clip_set)
         raise_error(L, "the model has no clips");
@@ -87,8 +86,13 @@ static const sn_affine *pose_model(lua_State *L, const sn_model *model, const mo
     if (!sn_model_sample(model, clip, style->time, joints))
         raise_error(L, "there is not enough memory to pose the model");
     for (int i = 0; i < model->joint_count; i++)
-        joints[i] = sn_affine_mul(placement, &joints[i]);
-    return joints;
+        joints[i] = sn_affine_mul(&look->transform, &joints[i]);
+    look->joints = joints;
+    if (model->morph_count > 0) {
+        float *weights = push_buffer(L, (size_t)model->morph_count, sizeof *weights);
+        sn_model_sample_morphs(model, clip, style->time, weights);
+        look->morph_weights = weights;
+    }
 }
 
 static int gfx_model(lua_State *L)
@@ -108,7 +112,7 @@ static int gfx_model(lua_State *L)
     opt_options(L, 4, "gfx.model", rows, &style);
     sn_model_look look = {sn_affine_place(transform, sn_vec3_splat(style.scale)), style.color};
     if (style.clip)
-        look.joints = pose_model(L, model, &style, &look.transform);
+        pose_model(L, model, &style, &look);
     sn_draw_model(list, model, &look);
     return 0;
 }

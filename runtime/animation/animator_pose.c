@@ -74,6 +74,21 @@ void sn_animator_evaluate_and_track(sn_animator *animator, sn_pose *pose)
     evaluate(animator, pose, animator);
 }
 
+void sn_animator_evaluate_morphs(const sn_animator *animator, float *weights)
+{
+    const sn_clip_set *set = animator->def.clips;
+    for (int morph = 0; morph < set->morph_count; morph++)
+        weights[morph] = set->default_weights[morph];
+    sn_morph_mix mixes[SN_MAX_MORPHS];
+    for (const sn_layer *layer = animator->layers; layer < animator->layers + animator->layer_count;
+         layer++) {
+        sn_mixer_mix_morphs(&layer->mixer, mixes);
+        for (int morph = 0; morph < set->morph_count; morph++)
+            weights[morph] = weights[morph] * (1 - layer->weight * mixes[morph].coverage) +
+                             layer->weight * mixes[morph].sum;
+    }
+}
+
 // Puts the motion of a clip that was played out before this step's transition in front of the rest.
 static sn_root_motion after_played_out(const sn_animator *animator, sn_root_motion rest)
 {

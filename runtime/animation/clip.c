@@ -16,7 +16,7 @@ float sn_clip_duration(const sn_clip *clip)
 size_t sn_clip_size(const sn_clip *clip)
 {
     return sizeof *clip + (size_t)clip->key_count * (size_t)(clip->key_stride + 1) * sizeof(float) +
-           (size_t)clip->block_count * (sizeof(sn_pose_block) + sizeof(sn_clip_block));
+           (size_t)clip->block_count * (sizeof(sn_pose_block) + sizeof(sn_clip_block)) + clip->morphs.size;
 }
 
 int sn_clip_key_count(const sn_clip *clip)
@@ -59,4 +59,12 @@ void sn_clip_sample_key(const sn_clip *clip, int key, sn_pose *pose)
 {
     SN_ASSERT(key >= 0 && key < clip->key_count);
     sn_clip_sample_at(clip, (sn_clip_cursor){key, key, 0}, pose);
+}
+
+void sn_clip_sample_morphs(const sn_clip *clip, float time, float *weights)
+{
+    for (int i = 0; i < clip->morphs.count; i++) {
+        const sn_morph_track *track = &clip->morphs.items[i];
+        weights[track->morph] = sn_morph_track_evaluate(track, sn_clampf(time, 0, clip->duration));
+    }
 }

@@ -1,6 +1,7 @@
 // The inside of a clip. A key holds only the rows that move; the others are kept once.
 #pragma once
 
+#include "animation/morph_track.h"
 #include "animation/track.h"
 
 enum { SN_CONSTANT_ROWS = -1 };
@@ -25,6 +26,7 @@ struct sn_clip {
     uint64_t resting;      // as in sn_pose, for every key
     sn_clip_event_def *events;
     int event_count;
+    sn_morph_tracks morphs;
 };
 
 // A time in a clip: `t` of the way from one key to the next.
@@ -53,7 +55,7 @@ static inline sn_clip_cursor sn_clip_seek(const sn_clip *clip, double phase)
 // Writes a pose's local transforms.
 void sn_clip_sample_at(const sn_clip *clip, sn_clip_cursor cursor, sn_pose *pose);
 
-// A copy of a clip, without its events, whose keys have each been passed through `edit`.
+// A copy of a clip, without its events or morph tracks, whose keys have each been passed through `edit`.
 typedef void sn_key_editor(void *user, int key, sn_pose *pose);
 sn_clip *sn_clip_create_edited(const sn_clip *clip, sn_key_editor *edit, void *user);
 

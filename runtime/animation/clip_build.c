@@ -188,6 +188,11 @@ static bool check_def(const sn_skeleton *skeleton, const sn_clip_def *def, sn_er
     for (int i = 0; i < def->track_count; i++)
         if (!sn_track_check(&def->tracks[i], skeleton, error))
             return false;
+    if (def->morph_track_count < 0)
+        return sn_fail(error, "it cannot have %d morph tracks", def->morph_track_count);
+    for (int i = 0; i < def->morph_track_count; i++)
+        if (!sn_morph_track_check(&def->morph_tracks[i], SN_MAX_MORPHS, error))
+            return false;
     if (def->event_count < 0 || def->event_count > MAX_EVENTS)
         return sn_fail(error, "it has %d events, and the limit is %d", def->event_count, MAX_EVENTS);
     for (int i = 0; i < def->event_count; i++)
@@ -217,7 +222,9 @@ static sn_clip *build(const sn_skeleton *skeleton, const sn_clip_def *def, sn_er
     }
     sn_clip *clip = allocate_clip(skeleton, def->name, def->duration, times.count);
     track_source source = {def, times.keys};
-    if (clip && copy_events(clip, def) && fill_keys(clip, pose_from_tracks, &source)) {
+    if (clip && copy_events(clip, def) &&
+        sn_morph_tracks_copy(&clip->morphs, def->morph_tracks, def->morph_track_count) &&
+        fill_keys(clip, pose_from_tracks, &source)) {
         clip->even = times.even;
         for (int key = 0; key < times.count; key++)
             clip->times[key] = times.keys[key].time;
@@ -275,6 +282,7 @@ void sn_clip_destroy(sn_clip *clip)
     for (int i = 0; i < clip->event_count; i++)
         free((void *)clip->events[i].name);
     free(clip->events);
+    free(clip->morphs.items);
     free(clip->name);
     free(clip->times);
     free(clip->keys);

@@ -26,8 +26,13 @@ static bool check_def(const sn_clip_set_def *def, sn_error *error)
     for (int foot = 0; foot < def->foot_count; foot++)
         if (def->feet[foot] < 0 || def->feet[foot] >= joint_count)
             return sn_fail(error, "a foot is joint %d, which the skeleton lacks", def->feet[foot]);
+    if (def->morph_count < 0 || def->morph_count > SN_MAX_MORPHS)
+        return sn_fail(error, "a clip set has at most %d morphs, not %d", SN_MAX_MORPHS, def->morph_count);
     for (int i = 0; i < def->clip_count; i++) {
         const sn_clip *clip = def->clips[i];
+        for (int track = 0; track < clip->morphs.count; track++)
+            if (clip->morphs.items[track].morph >= def->morph_count)
+                return sn_fail(error, "clip \"%s\" animates a morph that the set lacks", clip->name);
         if (clip->skeleton != def->skeleton)
             return sn_fail(error, "clip \"%s\" was built for another skeleton", clip->name);
         for (int other = 0; other < i; other++)
@@ -81,7 +86,8 @@ sn_clip_set *sn_clip_set_create(const sn_clip_set_def *def, sn_error *error)
     void *pose_memory = malloc(sn_pose_size(def->skeleton, true));
     if (set)
         *set = (sn_clip_set){def->skeleton, sn_find_body_plan(def),
-                             calloc((size_t)def->clip_count + 1, sizeof(sn_set_clip)), 0};
+                             calloc((size_t)def->clip_count + 1, sizeof(sn_set_clip)),
+                             .default_weights = def->default_weights, .morph_count = def->morph_count};
     bool built = set && set->clips && pose_memory && sn_mirror_build(&set->mirror, def->skeleton) &&
                  study_clips(set, def, pose_memory);
     free(pose_memory);

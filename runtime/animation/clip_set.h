@@ -62,6 +62,8 @@ struct sn_clip_set {
     sn_set_clip *clips;
     int clip_count;
     sn_mirror mirror;
+    const float *default_weights; // by morph
+    int morph_count;
 };
 
 // The index of the foot that takes a foot's place in a mirrored clip.

@@ -14,6 +14,11 @@ static size_t pose_size(const sn_mixer *mixer)
     return sn_pose_size(mixer->set->skeleton, false);
 }
 
+static size_t frozen_size(const sn_mixer *mixer)
+{
+    return pose_size(mixer) + (size_t)mixer->set->morph_count * sizeof(sn_morph_mix);
+}
+
 static sn_pose pose_over(const sn_mixer *mixer, sn_pose_block *blocks)
 {
     return (sn_pose){mixer->set->skeleton, blocks, NULL, sn_simd_best()};
@@ -48,6 +53,15 @@ void sn_mixer_share_out_fades(const sn_mixer *mixer, bool of_motion, float share
         left -= shares[i];
     }
     shares[0] = left;
+}
+
+void sn_mixer_share_out_morphs(const sn_mixer *mixer, float shares[SN_MAX_VOICES])
+{
+    shares[0] = 1;
+    for (int i = mixer->voice_count - 1; i > 0; i--) {
+        shares[i] = shares[0] * fade_weight(&mixer->voices[i]);
+        shares[0] -= shares[i];
+    }
 }
 
 static void drop_oldest(sn_mixer *mixer, int count)
@@ -98,6 +112,8 @@ static void merge_oldest_voices(sn_mixer *mixer, sn_heap *heap)
     sn_pose pose = pose_over(mixer, blocks);
     sn_pose_set_rest(&pose);
     mixer->frozen.coverage = sn_mixer_evaluate(&oldest, &pose);
+    sn_morph_mix morphs[SN_MAX_MORPHS];
+    sn_mixer_mix_morphs(&oldest, morphs);
     sn_mixer_advance(&oldest, PROBE_SECONDS);
     sn_animator_motion motion = sn_mixer_motion(&oldest);
     motion.root = (sn_root_motion){sn_vec3_scale(motion.root.travel, 1 / PROBE_SECONDS),
@@ -106,8 +122,9 @@ static void merge_oldest_voices(sn_mixer *mixer, sn_heap *heap)
     drop_oldest(mixer, 1);
     mixer->voices[0] = (sn_voice){.frozen = true};
     if (!mixer->frozen.pose)
-        mixer->frozen.pose = sn_heap_alloc(heap, pose_size(mixer));
+        mixer->frozen.pose = sn_heap_alloc(heap, frozen_size(mixer));
     memcpy(mixer->frozen.pose, blocks, pose_size(mixer));
+    memcpy(sn_frozen_morphs(mixer), morphs, (size_t)mixer->set->morph_count * sizeof *morphs);
 }
 
 // Writes how one mixer's pose differs from another's. Returns false unless both cover their layer.
@@ -202,7 +219,7 @@ uint64_t sn_mixer_hash(const sn_mixer *mixer, uint64_t seed)
         seed = SN_HASH_VALUE(seed, numbers);
         seed = sn_hash_bytes(seed, voice->clips, (size_t)voice->clip_count * sizeof(sn_voice_clip));
         if (voice->frozen)
-            seed = SN_HASH_VALUE(sn_hash_bytes(seed, mixer->frozen.pose, pose_size(mixer)),
+            seed = SN_HASH_VALUE(sn_hash_bytes(seed, mixer->frozen.pose, frozen_size(mixer)),
                                  mixer->frozen.motion);
     }
     if (sn_inertia_is_active(&mixer->inertia))
@@ -215,6 +232,6 @@ uint64_t sn_mixer_hash(const sn_mixer *mixer, uint64_t seed)
 
 size_t sn_mixer_heap_size(const sn_mixer *mixer)
 {
-    return pose_size(mixer) * ((mixer->frozen.pose ? 1u : 0) + (mixer->inertia.offsets ? 2u : 0)) +
-           (mixer->windings ? sizeof(sn_windings) : 0);
+    return (mixer->frozen.pose ? frozen_size(mixer) : 0) +
+           (mixer->inertia.offsets ? 2 * pose_size(mixer) : 0) + (mixer->windings ? sizeof(sn_windings) : 0);
 }

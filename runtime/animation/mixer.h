@@ -39,9 +39,14 @@ typedef struct sn_voice {
     sn_voice_clip clips[SN_MAX_BLEND_SHARES];
 } sn_voice;
 
+// What a mixer makes of one morph's weight under it: that times 1 - `coverage`, plus `sum`.
+typedef struct sn_morph_mix {
+    float sum, coverage;
+} sn_morph_mix;
+
 // What the oldest voices were doing when they were merged to make room.
 typedef struct sn_frozen_voice {
-    sn_pose_block *pose;
+    sn_pose_block *pose; // followed by an sn_morph_mix for each morph
     float coverage;
     sn_animator_motion motion; // per second
 } sn_frozen_voice;
@@ -65,6 +70,9 @@ static inline sn_voice *sn_mixer_top(sn_mixer *mixer)
 
 // Each voice's share of the pose, or of the motion. They sum to 1.
 void sn_mixer_share_out_fades(const sn_mixer *mixer, bool of_motion, float shares[SN_MAX_VOICES]);
+
+// Weights have no inertia, so an inertial fade crosses them over as any other does.
+void sn_mixer_share_out_morphs(const sn_mixer *mixer, float shares[SN_MAX_VOICES]);
 
 static inline void sn_mixer_share_out(const sn_mixer *mixer, bool of_motion, float shares[SN_MAX_VOICES])
 {
@@ -91,6 +99,14 @@ void sn_mixer_advance(sn_mixer *mixer, double seconds);
 // `windings` must start as the mixer's, which sn_mixer_recall gives, and is brought up to date.
 float sn_mixer_evaluate_wound(const sn_mixer *mixer, sn_pose *pose, sn_windings *windings);
 float sn_mixer_evaluate(const sn_mixer *mixer, sn_pose *pose);
+
+// Writes one for each morph of the set.
+void sn_mixer_mix_morphs(const sn_mixer *mixer, sn_morph_mix *mixes);
+
+static inline sn_morph_mix *sn_frozen_morphs(const sn_mixer *mixer)
+{
+    return (sn_morph_mix *)(mixer->frozen.pose + sn_pose_block_count(mixer->set->skeleton));
+}
 
 static inline void sn_mixer_recall(const sn_mixer *mixer, sn_windings *windings)
 {

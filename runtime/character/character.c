@@ -4,6 +4,7 @@
 #include "character/events.h"
 #include "character/goals.h"
 #include "character/handoff.h"
+#include "character/morphs.h"
 #include "character/pose/foot_planting.h"
 #include "character/ragdoll/ragdoll.h"
 #include "character/rig/overrides.h"
@@ -171,6 +172,7 @@ sn_character_id sn_character_create(sn_cast *cast, const sn_character_def *def, 
     character->figure.transform = (sn_transform){def->position, sn_quat_normalize(def->rotation)};
     keep_def(cast, character, def);
     create_poses(cast, character);
+    sn_bind_morphs(cast, character, NULL);
     configure_controller(cast, character);
     if (character->controller)
         sn_controller_place(character->controller, &cast->env, &character->figure);
@@ -194,6 +196,7 @@ void sn_character_destroy(sn_cast *cast, sn_character_id id)
     sn_animator_destroy(character->animator);
     sn_heap_free(cast->env.heap, character->feet);
     sn_heap_free(cast->env.heap, character->warp);
+    sn_heap_free(cast->env.heap, character->morphs);
     sn_heap_free(cast->env.heap, character->hidden_nodes);
     sn_heap_free(cast->env.heap, character->pose_memory);
     sn_heap_free(cast->env.heap, (void *)character->def.limb_overrides);
@@ -261,6 +264,7 @@ static void change_model(sn_cast *cast, sn_character *character, const sn_model 
     }
     sn_heap_free(cast->env.heap, hidden);
     sn_rebind_attachments(cast, character, old);
+    sn_bind_morphs(cast, character, old);
     sn_rebind_goals(cast, character, old);
     sn_rebind_springs(cast, character, old);
 }

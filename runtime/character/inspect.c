@@ -1,6 +1,7 @@
 // Everything that only reads a character.
 #include "character/common/poses.h"
 #include "character/common/upright.h"
+#include "character/morphs.h"
 #include "character/ragdoll/readback.h"
 #include "character/records.h"
 #include "core/hash.h"
@@ -275,6 +276,8 @@ uint64_t sn_cast_hash(const sn_cast *cast)
                              (size_t)sn_pose_block_count(character->figure.pose.skeleton) *
                                  sizeof(sn_pose_block));
         hash = sn_animator_hash(character->animator, hash);
+        if (character->morphs)
+            hash = sn_hash_morphs(character, hash);
     }
     return hash;
 }

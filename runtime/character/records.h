@@ -52,6 +52,7 @@ typedef struct sn_character {
     sn_recovery *recovery;
     sn_feet *feet;
     sn_warp *warp;
+    struct sn_morph_weight *morphs;
     sn_pose_block *unsolved; // the pose before its goals, if any of them has a leader
     bool *hidden_nodes;
 

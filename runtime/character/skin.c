@@ -1,6 +1,7 @@
 #include "character/records.h"
 #include "core/scratch.h"
 #include <sinew/character/inspect.h>
+#include <sinew/character/morph.h>
 #include <sinew/character/skin.h>
 
 sn_skin_size sn_character_skin_size(const sn_cast *cast, sn_character_id id)
@@ -26,16 +27,19 @@ void sn_character_triangles(const sn_cast *cast, sn_character_id id, sn_vec3 *po
     size_t mark = sn_scratch_mark(scratch);
     sn_affine *joints = SN_SCRATCH_NEW(scratch, sn_affine, model->joint_count);
     sn_character_joint_matrices(cast, id, 1, joints);
+    float *weights = SN_SCRATCH_NEW(scratch, float, model->morph_count);
+    sn_character_morph_weights(cast, id, 1, weights);
     uint32_t count = 0;
     for (const sn_mesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++) {
         if (!sn_character_is_node_visible(cast, id, mesh->node))
             continue;
         for (int i = 0; indices && i < 3 * mesh->triangle_count; i++)
             *indices++ = count + mesh->indices[i];
-        for (int i = 0; i < mesh->vertex_count; i++) {
-            sn_vec3 point = sn_model_skin_vertex(model, mesh, i, joints);
-            points[count++] = mesh->influences ? point : sn_model_to_world(&character->figure, point);
-        }
+        sn_vec3 *own = points + count;
+        sn_model_skin_mesh(model, mesh, weights, joints, own);
+        for (int i = 0; !mesh->influences && i < mesh->vertex_count; i++)
+            own[i] = sn_model_to_world(&character->figure, own[i]);
+        count += (uint32_t)mesh->vertex_count;
     }
     sn_scratch_release(scratch, mark);
 }

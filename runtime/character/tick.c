@@ -4,6 +4,7 @@
 #include "character/events.h"
 #include "character/following.h"
 #include "character/handoff.h"
+#include "character/morphs.h"
 #include "character/pose/foot_planting.h"
 #include "character/prefetch.h"
 #include "character/ragdoll/muscles.h"
@@ -257,6 +258,8 @@ static void animate(const sn_cast *cast, sn_character *character, const sn_chara
     character->figure.pose_lag = 0;
     character->knock = (sn_knock){0};
     character->is_deferred = false;
+    if (character->morphs)
+        sn_animate_morphs(character);
     if (sn_ragdoll_is_limp(character->ragdoll)) {
         sn_pose_copy(&character->figure.previous_pose, &character->figure.pose);
         return;

@@ -2,6 +2,7 @@
 #include "model/builder.h"
 
 #include "core/hint.h"
+#include "model/build_morphs.h"
 #include "model/retarget.h"
 #include "model/source_check.h"
 
@@ -293,6 +294,7 @@ static bool borrow_clip(clip_loan *loan, int index, const char *name)
     const sn_clip_def *from = &loan->source->storage->clip_defs[index];
     sn_clip_def def = {.name = sn_arena_string(builder->arena, name), .duration = from->duration};
     return def.name && copy_events(from, builder->arena, &def) &&
+           sn_borrow_morph_tracks(builder, loan->source, from, &def) &&
            (loan->retargeter
                 ? sn_retarget_clip(loan->retargeter, loan->source->clips[index].clip, builder->arena, &def)
                 : copy_tracks(loan, index, &def)) &&
@@ -324,7 +326,7 @@ static bool borrow_from(sn_model_builder *builder, const sn_borrowed_clips *borr
     if (needs_retargeting(&loan)) {
         if (!prepare_retargeting(&loan))
             return false;
-    } else if (namesake_count == 0) {
+    } else if (namesake_count == 0 && !sn_models_share_a_morph(loan.source, loan.target)) {
         return sn_fail(
             builder->error,
             "no joint has the same name in both, and they cannot be retargeted, as %s is not a humanoid",

@@ -1,6 +1,7 @@
 // Moves the source's tracks into the skeleton's space, and makes the clips.
 #include "model/builder.h"
 
+#include "model/build_morphs.h"
 #include "model/legs.h"
 #include "model/source_check.h"
 
@@ -84,13 +85,14 @@ static bool build_clip(sn_model_builder *builder, int index)
     def.name = clip_name(builder, index);
     def.tracks = tracks;
     def.track_count = 0;
-    if (!tracks || !def.name)
+    if (!tracks || !def.name || !sn_keep_morph_tracks(builder, &def))
         return false;
     for (int i = 0; i < from->track_count; i++)
         if (builder->plans[from->tracks[i].joint].joint >= 0 &&
             !fold_track(builder, &from->tracks[i], &tracks[def.track_count++]))
             return false;
-    bool moves_only_other_parts = builder->storage->is_part && def.track_count == 0;
+    bool moves_only_other_parts =
+        builder->storage->is_part && def.track_count == 0 && def.morph_track_count == 0;
     return moves_only_other_parts || sn_builder_add_clip(builder, &def);
 }
 
@@ -139,6 +141,12 @@ bool sn_build_clip_set(sn_model_builder *builder)
     def.skeleton = model->skeleton;
     def.clips = (const sn_clip *const *)builder->storage->clips;
     def.clip_count = model->clip_count;
+    float *default_weights = SN_ARENA_NEW(builder->arena, float, model->morph_count);
+    if (!default_weights)
+        return false;
+    sn_model_sample_morphs(model, SN_NO_CLIP, 0, default_weights);
+    def.default_weights = default_weights;
+    def.morph_count = model->morph_count;
     def.hips = model->humanoid.hips;
     const sn_humanoid_leg *legs = model->humanoid.legs;
     if (legs[SN_LEFT].foot >= 0 && legs[SN_RIGHT].foot >= 0) {

@@ -1,6 +1,7 @@
 // Brings every mesh into one of the model's two forms: static in model space, or skinned to the shared bones.
 #include "model/builder.h"
 
+#include "model/build_morphs.h"
 #include "model/influences.h"
 #include "model/normals.h"
 #include "model/source_check.h"
@@ -113,8 +114,16 @@ typedef struct mesh_arrays {
     sn_vertex *vertices;
     sn_influences *influences;
     sn_vec3 *rest_positions;
+    sn_affine *matrices; // what each vertex was transformed by; NULL without morph targets
     bool is_mirrored;
 } mesh_arrays;
+
+static void place_vertex(const sn_source_mesh *from, int index, const sn_affine *matrix, mesh_arrays *to)
+{
+    to->vertices[index] = transform_vertex(matrix, from->vertices[index]);
+    if (to->matrices)
+        to->matrices[index] = *matrix;
+}
 
 static bool fill_skinned(mesh_builder *meshes, const sn_source_mesh *from, mesh_arrays *to)
 {
@@ -124,7 +133,7 @@ static bool fill_skinned(mesh_builder *meshes, const sn_source_mesh *from, mesh_
     for (int v = 0; v < from->vertex_count; v++) {
         sn_influences *influences = &to->influences[v];
         sn_influences clean = clean_influences(&from->influences[v]);
-        to->vertices[v] = transform_vertex(&SN_AFFINE_IDENTITY, from->vertices[v]);
+        place_vertex(from, v, &SN_AFFINE_IDENTITY, to);
         for (int i = 0; i < SN_MAX_INFLUENCES && clean.weights[i] > 0; i++) {
             int bone = skin_bone(meshes, skin, clean.bones[i]);
             if (bone < 0)
@@ -153,7 +162,7 @@ static void fill_frozen(const sn_model_builder *builder, const sn_source_mesh *f
             for (int e = 0; e < 12; e++)
                 blend.m[e / 4][e % 4] += matrix.m[e / 4][e % 4] * clean.weights[i];
         }
-        to->vertices[v] = transform_vertex(&blend, from->vertices[v]);
+        place_vertex(from, v, &blend, to);
         to->rest_positions[v] = to->vertices[v].position;
         if (v == 0)
             to->is_mirrored = sn_affine_determinant(&blend) < 0;
@@ -169,7 +178,7 @@ static bool fill_rigid(mesh_builder *meshes, const sn_source_mesh *from, mesh_ar
     if (bone < 0)
         return false;
     for (int v = 0; v < from->vertex_count; v++) {
-        to->vertices[v] = transform_vertex(&matrix, from->vertices[v]);
+        place_vertex(from, v, &matrix, to);
         to->rest_positions[v] = sn_affine_point(&plan->rest, from->vertices[v].position);
         if (to->influences)
             to->influences[v] = (sn_influences){.bones = {(uint16_t)bone}, .weights = {1}};
@@ -214,9 +223,13 @@ static bool measure(sn_model_builder *builder, sn_mesh *mesh)
     return true;
 }
 
-static bool build_mesh(mesh_builder *meshes, sn_source_mesh from, sn_mesh *mesh)
+static bool build_mesh(mesh_builder *meshes, const sn_source_mesh *source, sn_mesh *mesh)
 {
     sn_model_builder *builder = meshes->builder;
+    sn_source_mesh from = *source;
+    bool morphs = from.target_count > 0;
+    if (morphs && !sn_apply_default_weights(builder, &from))
+        return false;
     if (from.normals != SN_NORMALS_GIVEN && !sn_source_mesh_make_normals(&from, builder->arena))
         return false;
     const sn_node_plan *plan = &builder->plans[from.node];
@@ -225,7 +238,8 @@ static bool build_mesh(mesh_builder *meshes, sn_source_mesh from, sn_mesh *mesh)
     to.vertices = SN_ARENA_NEW(builder->arena, sn_vertex, from.vertex_count);
     to.rest_positions = SN_ARENA_NEW(builder->arena, sn_vec3, from.vertex_count);
     to.influences = moves ? SN_ARENA_NEW(builder->arena, sn_influences, from.vertex_count) : NULL;
-    if (!to.vertices || !to.rest_positions || (moves && !to.influences))
+    to.matrices = morphs ? SN_ARENA_NEW(builder->scratch, sn_affine, from.vertex_count) : NULL;
+    if (!to.vertices || !to.rest_positions || (moves && !to.influences) || (morphs && !to.matrices))
         return false;
     if (from.skin >= 0 && !moves)
         fill_frozen(builder, &from, &to);
@@ -242,8 +256,10 @@ static bool build_mesh(mesh_builder *meshes, sn_source_mesh from, sn_mesh *mesh)
         .influences = to.influences,
         .rest_positions = to.rest_positions,
         .indices = to.is_mirrored ? reverse_triangles(&from, builder->arena) : from.indices,
+        .has_own_normals = source->normals == SN_NORMALS_GIVEN,
     };
-    return mesh->indices && measure(builder, mesh);
+    return mesh->indices && measure(builder, mesh) &&
+           (!morphs || sn_build_targets(builder, source, &from, to.matrices, meshes->bones, mesh));
 }
 
 // The source's, and one more for meshes that have none.
@@ -295,7 +311,7 @@ bool sn_build_meshes(sn_model_builder *builder)
     for (int i = 0; i < builder->source->mesh_count; i++) {
         const sn_source_mesh *from = &builder->source->meshes[i];
         if (builder->plans[from->node].is_kept && from->triangle_count > 0 &&
-            !build_mesh(&meshes, *from, &built[model->mesh_count++]))
+            !build_mesh(&meshes, from, &built[model->mesh_count++]))
             return false;
     }
     sn_bone *bones = SN_ARENA_NEW(builder->arena, sn_bone, meshes.bone_count);

@@ -43,10 +43,26 @@ static void mark_moving_nodes(sn_model_builder *builder)
             builder->plans[source->clips[i].tracks[j].joint].is_joint = true;
 }
 
+// Clips and characters need a skeleton, so where only morphs move, the first node with one is a joint.
+static void mark_morphing_node(sn_model_builder *builder)
+{
+    for (int i = 0; i < builder->source->node_count; i++)
+        if (builder->plans[i].is_kept && builder->plans[i].is_joint)
+            return;
+    for (int i = 0; i < builder->source->morph_count; i++) {
+        sn_node_plan *plan = &builder->plans[builder->source->morphs[i].node];
+        if (plan->is_kept) {
+            plan->is_joint = true;
+            return;
+        }
+    }
+}
+
 // A stretched or mirrored node cannot be folded, so above a joint it has to be one itself.
 static int choose_joints(sn_model_builder *builder, bool *has_joint_below)
 {
     mark_moving_nodes(builder);
+    mark_morphing_node(builder);
     int count = 0;
     for (int i = builder->source->node_count - 1; i >= 0; i--) {
         int index = builder->order[i];

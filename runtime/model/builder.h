@@ -52,6 +52,7 @@ typedef struct sn_model_builder {
     int part_node;         // a part's root there, or -1
     sn_node_plan *plans;   // by source node
     int *order;            // source nodes, parents first
+    int *morphs;           // by source morph: the model's, or -1 if it is left out
     sn_node *nodes;        // the model's, writable
     sn_model_clip *clips;  // likewise
     sn_arena *arena;       // lasts as long as the model
@@ -64,6 +65,7 @@ typedef struct sn_model_builder {
 
 bool sn_build_nodes(sn_model_builder *builder);
 bool sn_build_skeleton(sn_model_builder *builder);
+bool sn_build_morphs(sn_model_builder *builder);
 bool sn_build_meshes(sn_model_builder *builder);
 bool sn_build_humanoid(sn_model_builder *builder);
 bool sn_build_clips(sn_model_builder *builder);

@@ -54,9 +54,10 @@ static bool run_stages(sn_model_builder *builder)
     for (int i = 0; !builder->whole && i < builder->source->warning_count; i++)
         if (builder->source->warnings[i])
             SN_BUILDER_WARN(builder, "%s", builder->source->warnings[i]);
-    if (!sn_build_nodes(builder) || !sn_build_skeleton(builder) || !sn_build_meshes(builder) ||
-        !sn_build_humanoid(builder) || !sn_build_clips(builder) || !sn_graft_loose_parts(builder) ||
-        !sn_build_outline(builder) || !sn_build_borrowed_clips(builder) || !sn_build_clip_set(builder))
+    if (!sn_build_nodes(builder) || !sn_build_skeleton(builder) || !sn_build_morphs(builder) ||
+        !sn_build_meshes(builder) || !sn_build_humanoid(builder) || !sn_build_clips(builder) ||
+        !sn_graft_loose_parts(builder) || !sn_build_outline(builder) || !sn_build_borrowed_clips(builder) ||
+        !sn_build_clip_set(builder))
         return false;
     warn_of_size(builder);
     warn_of_facing(builder);

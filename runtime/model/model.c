@@ -38,6 +38,11 @@ int sn_model_find_clip(const sn_model *model, const char *name)
     return sn_name_find(SN_NAME_LIST(model->clips, model->clip_count), name, NULL, NULL);
 }
 
+int sn_model_find_morph(const sn_model *model, const char *name)
+{
+    return sn_name_find(SN_NAME_LIST(model->morphs, model->morph_count), name, NULL, NULL);
+}
+
 bool sn_model_node_is_under(const sn_model *model, int node, int ancestor)
 {
     while (node > ancestor)
@@ -74,6 +79,14 @@ bool sn_model_sample(const sn_model *model, int clip, float time, sn_affine *joi
     return true;
 }
 
+void sn_model_sample_morphs(const sn_model *model, int clip, float time, float *weights)
+{
+    for (int i = 0; i < model->morph_count; i++)
+        weights[i] = model->morphs[i].default_weight;
+    if (clip >= 0)
+        sn_clip_sample_morphs(model->clips[clip].clip, time, weights);
+}
+
 sn_affine sn_model_node_matrix(const sn_model *model, int node, const sn_affine *joints)
 {
     int joint = -1;
@@ -85,18 +98,4 @@ sn_affine sn_model_node_matrix(const sn_model *model, int node, const sn_affine 
     sn_affine to_joint = sn_affine_inverse(&rest),
               offset = sn_affine_mul(&to_joint, &model->nodes[node].rest);
     return sn_affine_mul(&joints[joint], &offset);
-}
-
-sn_vec3 sn_model_skin_vertex(const sn_model *model, const sn_mesh *mesh, int vertex, const sn_affine *joints)
-{
-    sn_vec3 position = mesh->vertices[vertex].position, sum = {0, 0, 0};
-    if (!mesh->influences)
-        return position;
-    const sn_influences *influences = &mesh->influences[vertex];
-    for (int i = 0; i < SN_MAX_INFLUENCES && influences->weights[i] > 0; i++) {
-        const sn_bone *bone = &model->bones[influences->bones[i]];
-        sn_vec3 moved = sn_affine_point(&joints[bone->joint], sn_affine_point(&bone->inverse_bind, position));
-        sum = sn_vec3_add(sum, sn_vec3_scale(moved, influences->weights[i]));
-    }
-    return sum;
 }

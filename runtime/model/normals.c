@@ -29,22 +29,27 @@ static sn_vertex *copy_vertices(const sn_source_mesh *mesh, sn_arena *arena)
     return vertices ? memcpy(vertices, mesh->vertices, (size_t)mesh->vertex_count * sizeof *vertices) : NULL;
 }
 
-bool sn_source_mesh_make_normals(sn_source_mesh *mesh, sn_arena *arena)
+void sn_sum_face_normals(sn_vertex *vertices, int vertex_count, const uint32_t *indices, int triangle_count)
 {
-    sn_vertex *vertices =
-        mesh->normals == SN_NORMALS_FLAT ? separate_triangles(mesh, arena) : copy_vertices(mesh, arena);
-    if (!vertices)
-        return false;
-    for (int i = 0; i < mesh->vertex_count; i++)
+    for (int i = 0; i < vertex_count; i++)
         vertices[i].normal = (sn_vec3){0, 0, 0};
-    for (size_t i = 0; i < (size_t)mesh->triangle_count * 3; i += 3) {
-        const uint32_t *corners = mesh->indices + i;
+    for (size_t i = 0; i < (size_t)triangle_count * 3; i += 3) {
+        const uint32_t *corners = indices + i;
         sn_vec3 origin = vertices[corners[0]].position;
         sn_vec3 area = sn_vec3_cross(sn_vec3_sub(vertices[corners[1]].position, origin),
                                      sn_vec3_sub(vertices[corners[2]].position, origin));
         for (int corner = 0; corner < 3; corner++)
             vertices[corners[corner]].normal = sn_vec3_add(vertices[corners[corner]].normal, area);
     }
+}
+
+bool sn_source_mesh_make_normals(sn_source_mesh *mesh, sn_arena *arena)
+{
+    sn_vertex *vertices =
+        mesh->normals == SN_NORMALS_FLAT ? separate_triangles(mesh, arena) : copy_vertices(mesh, arena);
+    if (!vertices)
+        return false;
+    sn_sum_face_normals(vertices, mesh->vertex_count, mesh->indices, mesh->triangle_count);
     mesh->vertices = vertices;
     mesh->normals = SN_NORMALS_GIVEN;
     return true;

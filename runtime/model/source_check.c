@@ -1,5 +1,7 @@
 #include "model/source_check.h"
 
+#include "animation/morph_track.h"
+
 #include <sinew/model/limits.h>
 
 #include <math.h>
@@ -110,6 +112,35 @@ static bool check_influences(const sn_source_mesh *mesh, int joint_count, const 
     return true;
 }
 
+static bool check_morph(const sn_model_source *source, int index, sn_error *error)
+{
+    const sn_morph *morph = &source->morphs[index];
+    if (is_too_long(morph->name))
+        return sn_fail(error, "the name of morph %d is longer than %d bytes", index, SN_MAX_MODEL_NAME_BYTES);
+    if (!is_index(morph->node, source->node_count))
+        return sn_fail(error, "the node of morph %d does not exist", index);
+    return sn_floats_are_in_range(&morph->default_weight, sizeof(float)) ||
+           sn_fail(error, "the weight of morph %d is " NOT_A_NUMBER, index);
+}
+
+static bool check_target(const sn_model_source *source, const sn_source_mesh *mesh,
+                         const sn_morph_target *target, const char *name, sn_error *error)
+{
+    if (!is_index(target->morph, source->morph_count) || source->morphs[target->morph].node != mesh->node)
+        return sn_fail(error, "mesh \"%s\" has a target for morph %d, which its node lacks", name,
+                       target->morph);
+    for (int i = 0; i < target->offset_count; i++) {
+        const sn_morph_offset *offset = &target->offsets[i];
+        if (offset->vertex >= (uint32_t)mesh->vertex_count)
+            return sn_fail(error,
+                           "a morph target of mesh \"%s\" moves vertex %u, out of bounds in %d vertices",
+                           name, offset->vertex, mesh->vertex_count);
+        if (!sn_floats_are_in_range(&offset->position, sizeof offset->position))
+            return sn_fail(error, "a morph target of mesh \"%s\" has " NOT_A_NUMBER, name);
+    }
+    return true;
+}
+
 static bool check_mesh(const sn_model_source *source, int index, sn_error *error)
 {
     const sn_source_mesh *mesh = &source->meshes[index];
@@ -126,6 +157,9 @@ static bool check_mesh(const sn_model_source *source, int index, sn_error *error
         if (mesh->indices[i] >= (uint32_t)mesh->vertex_count)
             return sn_fail(error, "triangle %zu of mesh \"%s\" uses vertex %u, out of bounds in %d vertices",
                            i / 3, name, mesh->indices[i], mesh->vertex_count);
+    for (int i = 0; i < mesh->target_count; i++)
+        if (!check_target(source, mesh, &mesh->targets[i], name, error))
+            return false;
     return mesh->skin < 0 || check_influences(mesh, source->skins[mesh->skin].node_count, name, error);
 }
 
@@ -183,6 +217,9 @@ static bool check_clip(const sn_model_source *source, int index, sn_error *error
     for (int i = 0; i < clip->track_count; i++)
         if (!check_track(source, &clip->tracks[i], name, error))
             return false;
+    for (int i = 0; i < clip->morph_track_count; i++)
+        if (!sn_morph_track_check(&clip->morph_tracks[i], source->morph_count, error))
+            return sn_fail_within(error, "clip \"%s\"", name);
     return true;
 }
 
@@ -201,6 +238,7 @@ bool sn_source_check(const sn_model_source *source, sn_error *error)
         return sn_fail(error, "its unit of length is not a positive number");
     return check_sizes(source, error) && check_each(source, source->node_count, check_node, error) &&
            check_each(source, source->skin_count, check_skin, error) &&
+           check_each(source, source->morph_count, check_morph, error) &&
            check_each(source, source->mesh_count, check_mesh, error) &&
            check_each(source, source->material_count, check_material, error) &&
            check_each(source, source->image_count, check_image, error) &&

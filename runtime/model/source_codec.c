@@ -2,20 +2,25 @@
 // When writing they are given copies of the structs, and never change what those point to.
 #include "model/source_codec.h"
 
+#include "animation/morph_track.h"
 #include "model/source_check.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are stored as they lie in memory");
-_Static_assert(sizeof(sn_vertex) == 36 && sizeof(sn_influences) == 48 && sizeof(sn_trs) == 40,
+_Static_assert(sizeof(sn_vertex) == 36 && sizeof(sn_influences) == 48 && sizeof(sn_trs) == 40 &&
+                   sizeof(sn_morph_offset) == 28,
                "these are stored whole: they must have no padding, and a change needs a new version");
+
+enum { FIRST_VERSION_WITH_MORPHS = 2 };
 
 typedef struct source_codec {
     sn_arena *arena;      // set when reading
     const uint8_t *input; // when reading
     uint8_t *output;      // when writing; NULL while only measuring
     size_t at, size;
+    int version;
     bool failed;
 } source_codec;
 
@@ -99,6 +104,9 @@ typedef union list_item {
     sn_material material;
     sn_image image;
     sn_track track;
+    sn_morph morph;
+    sn_morph_target target;
+    sn_morph_track morph_track;
     sn_clip_event_def event;
     sn_clip_def clip;
     const char *text;
@@ -141,6 +149,21 @@ static void walk_skin(source_codec *codec, list_item *item)
         optional_array(codec, skin->inverse_binds, (size_t)skin->node_count, sizeof(sn_affine));
 }
 
+static void walk_morph(source_codec *codec, list_item *item)
+{
+    item->morph.name = string(codec, item->morph.name);
+    FIELD(codec, item->morph.node);
+    FIELD(codec, item->morph.default_weight);
+}
+
+static void walk_target(source_codec *codec, list_item *item)
+{
+    sn_morph_target *target = &item->target;
+    FIELD(codec, target->morph);
+    target->offset_count = bounded(codec, target->offset_count, INT32_MAX);
+    target->offsets = array(codec, target->offsets, (size_t)target->offset_count, sizeof(sn_morph_offset));
+}
+
 static void walk_mesh(source_codec *codec, list_item *item)
 {
     sn_source_mesh *mesh = &item->mesh;
@@ -154,6 +177,8 @@ static void walk_mesh(source_codec *codec, list_item *item)
     mesh->influences =
         optional_array(codec, mesh->influences, (size_t)mesh->vertex_count, sizeof(sn_influences));
     mesh->indices = array(codec, mesh->indices, (size_t)mesh->triangle_count * 3, sizeof(uint32_t));
+    if (codec->version >= FIRST_VERSION_WITH_MORPHS)
+        LIST(codec, mesh->targets, mesh->target_count, walk_target);
 }
 
 static void walk_material(source_codec *codec, list_item *item)
@@ -192,6 +217,16 @@ static void walk_track(source_codec *codec, list_item *item)
     track->values = array(codec, track->values, sn_track_float_count(track), sizeof(float));
 }
 
+static void walk_morph_track(source_codec *codec, list_item *item)
+{
+    sn_morph_track *track = &item->morph_track;
+    FIELD(codec, track->morph);
+    track->curve = (sn_track_curve)bounded(codec, (int)track->curve, SN_TRACK_CUBIC);
+    track->key_count = bounded(codec, track->key_count, INT32_MAX);
+    track->times = array(codec, track->times, (size_t)track->key_count, sizeof(float));
+    track->values = array(codec, track->values, sn_morph_track_float_count(track), sizeof(float));
+}
+
 static void walk_event(source_codec *codec, list_item *item)
 {
     FIELD(codec, item->event.time);
@@ -205,6 +240,8 @@ static void walk_clip(source_codec *codec, list_item *item)
     FIELD(codec, clip->duration);
     LIST(codec, clip->tracks, clip->track_count, walk_track);
     LIST(codec, clip->events, clip->event_count, walk_event);
+    if (codec->version >= FIRST_VERSION_WITH_MORPHS)
+        LIST(codec, clip->morph_tracks, clip->morph_track_count, walk_morph_track);
 }
 
 static void walk_text(source_codec *codec, list_item *item)
@@ -221,10 +258,11 @@ static void walk_source(source_codec *codec, sn_model_source *source)
     FIELD(codec, version);
     if (memcmp(magic, SN_SOURCE_MAGIC, sizeof magic) != 0)
         damaged(codec);
-    if (!codec->failed && codec->arena && version != SN_SOURCE_FORMAT_VERSION)
-        codec->failed =
-            !sn_fail(codec->arena->error, "it is a converted model of version %d, and this Sinew reads %d",
-                     version, SN_SOURCE_FORMAT_VERSION);
+    if (!codec->failed && codec->arena && (version < 1 || version > SN_SOURCE_FORMAT_VERSION))
+        codec->failed = !sn_fail(codec->arena->error,
+                                 "it is a converted model of version %d, and this Sinew reads 1 to %d",
+                                 version, SN_SOURCE_FORMAT_VERSION);
+    codec->version = version;
     source->name = string(codec, source->name);
     FIELD(codec, source->root);
     LIST(codec, source->nodes, source->node_count, walk_node);
@@ -234,6 +272,8 @@ static void walk_source(source_codec *codec, sn_model_source *source)
     LIST(codec, source->images, source->image_count, walk_image);
     LIST(codec, source->clips, source->clip_count, walk_clip);
     LIST(codec, source->warnings, source->warning_count, walk_text);
+    if (version >= FIRST_VERSION_WITH_MORPHS)
+        LIST(codec, source->morphs, source->morph_count, walk_morph);
 }
 
 uint8_t *sn_source_encode(const sn_model_source *source, size_t *size)

@@ -9,7 +9,8 @@
 #include <sinew/model/source.h>
 
 // Raise it when the layout, or anything that a converter writes, changes: older caches are then made again.
-enum { SN_SOURCE_FORMAT_VERSION = 1 };
+// Older versions are still read, since packed games hold them. Version 1 has no morphs.
+enum { SN_SOURCE_FORMAT_VERSION = 2 };
 
 #define SN_SOURCE_MAGIC "SINEWMDL"
 

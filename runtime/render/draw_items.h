@@ -8,6 +8,9 @@
 #include <sinew/character/ids.h>
 #include <sinew/physics/ids.h>
 
+// The owners in the keys of meshes. Models are kept until exit, so the address of one's mesh names it.
+enum { SN_KEY_PRIMITIVE, SN_KEY_SHAPE_CONTENT, SN_KEY_MODEL_MESH, SN_KEY_MORPHED_MESH };
+
 typedef enum sn_pattern { SN_PATTERN_NONE, SN_PATTERN_BOX, SN_PATTERN_ROLLING, SN_PATTERN_GRID } sn_pattern;
 
 // One placed mesh, laid out as the vertex shader reads it.
@@ -29,6 +32,7 @@ typedef struct sn_mesh_item {
     bool closed; // a solid, whose back faces never show
     bool is_box;
     bool around_eye;
+    uint32_t first_morphed; // with SN_KEY_MORPHED_MESH: where its own vertices begin in the list's
 } sn_mesh_item;
 
 typedef struct sn_line_item {
@@ -76,17 +80,22 @@ struct sn_draw_list {
 
     sn_buffer meshes;     // sn_mesh_item
     sn_buffer bones;      // sn_affine: applied to a skinned mesh before its instance's transform
+    sn_buffer morphed;    // sn_vertex
     sn_buffer lines;      // sn_line_item
     sn_buffer flats;      // sn_flat_item
     sn_buffer characters; // char
 
-    sn_buffer joints, hidden_meshes; // scratch for one character
-    sn_cache shape_meshes;           // sn_mesh
+    sn_buffer joints, hidden_meshes, morph_weights; // scratch for one character
+    sn_cache shape_meshes;                          // sn_mesh
     sn_font *default_font, *mono_font;
 };
 
 // A unit one for a primitive. It lasts until the list is next begun; NULL when memory has run out.
 const sn_mesh *sn_draw_list_shape_mesh(sn_draw_list *list, const sn_shape *shape);
+
+// Gives a model's item vertices of its own, unless its morphs are all at their defaults. `scale` is from
+// model space to the world.
+void sn_morph_item(sn_draw_list *list, sn_mesh_item *item, const float *weights, float scale);
 
 // A lit capsule from one point to another, as thick as suits a bone of that length.
 void sn_draw_rod(sn_draw_list *list, sn_vec3 from, sn_vec3 to, sn_color color);

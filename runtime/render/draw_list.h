@@ -60,6 +60,7 @@ typedef struct sn_model_look {
     const sn_affine *joints;   // from each joint to the world; NULL for the rest pose
     const bool *hidden_meshes; // one for each mesh, or NULL
     bool around_eye; // the view is from inside it, so only its shadow shows until the view is set again
+    const float *morph_weights; // one for each of the model's morphs; NULL for the defaults
 } sn_model_look;
 
 // NULL when memory has run out.

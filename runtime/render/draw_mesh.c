@@ -2,9 +2,6 @@
 #include "render/draw_items.h"
 #include "render/shape_mesh.h"
 
-// The owners in the keys of meshes. Models are kept until exit, so the address of one's mesh names it.
-enum { KEY_PRIMITIVE, KEY_SHAPE_CONTENT, KEY_MODEL_MESH };
-
 sn_affine sn_affine_place(sn_transform transform, sn_vec3 scale)
 {
     return sn_affine_from_trs((sn_trs){transform.position, transform.rotation, scale});
@@ -15,18 +12,18 @@ static sn_cache_key key_of(const sn_shape *shape)
     switch (sn_shape_get_type(shape)) {
     case SN_SHAPE_SPHERE:
     case SN_SHAPE_CAPSULE:
-        return (sn_cache_key){KEY_PRIMITIVE, SN_SHAPE_SPHERE};
+        return (sn_cache_key){SN_KEY_PRIMITIVE, SN_SHAPE_SPHERE};
     case SN_SHAPE_BOX:
     case SN_SHAPE_CYLINDER:
-        return (sn_cache_key){KEY_PRIMITIVE, sn_shape_get_type(shape)};
+        return (sn_cache_key){SN_KEY_PRIMITIVE, sn_shape_get_type(shape)};
     default:
-        return (sn_cache_key){KEY_SHAPE_CONTENT, sn_shape_hash(shape)};
+        return (sn_cache_key){SN_KEY_SHAPE_CONTENT, sn_shape_hash(shape)};
     }
 }
 
 static sn_mesh *create_mesh(const sn_shape *shape, sn_cache_key key)
 {
-    if (key.owner == KEY_SHAPE_CONTENT)
+    if (key.owner == SN_KEY_SHAPE_CONTENT)
         return sn_mesh_create_from_shape(shape);
     if (key.part == SN_SHAPE_SPHERE)
         return sn_mesh_create_sphere();
@@ -52,7 +49,7 @@ static sn_pattern pattern_of(sn_cache_key key, sn_finish finish)
 {
     if (finish == SN_FINISH_GRID)
         return SN_PATTERN_GRID;
-    if (finish == SN_FINISH_PLAIN || key.owner != KEY_PRIMITIVE)
+    if (finish == SN_FINISH_PLAIN || key.owner != SN_KEY_PRIMITIVE)
         return SN_PATTERN_NONE;
     return key.part == SN_SHAPE_BOX ? SN_PATTERN_BOX : SN_PATTERN_ROLLING;
 }
@@ -75,7 +72,7 @@ static void add_shape(sn_draw_list *list, const sn_shape *shape, sn_transform tr
                            .closed = sn_shape_is_solid(shape),
                            .is_box = sn_shape_get_type(shape) == SN_SHAPE_BOX};
 
-    sn_vec3 scale = key.owner == KEY_PRIMITIVE ? half_size : SN_VEC3_ONE;
+    sn_vec3 scale = key.owner == SN_KEY_PRIMITIVE ? half_size : SN_VEC3_ONE;
     if (sn_shape_get_type(shape) == SN_SHAPE_CAPSULE) {
         scale.y = scale.x;
         item->instance.stretch = half_size.y / half_size.x - 1;
@@ -98,7 +95,7 @@ void sn_draw_shape(sn_draw_list *list, const sn_shape *shape, sn_transform trans
 
 void sn_draw_rod(sn_draw_list *list, sn_vec3 from, sn_vec3 to, sn_color color)
 {
-    sn_cache_key key = {KEY_PRIMITIVE, SN_SHAPE_SPHERE};
+    sn_cache_key key = {SN_KEY_PRIMITIVE, SN_SHAPE_SPHERE};
     const sn_mesh *mesh = find_mesh(list, NULL, key);
     float length = sn_vec3_distance(from, to), radius = 0.06f * sqrtf(length);
     sn_mesh_item *item = mesh && length > 0 ? SN_BUFFER_ADD(&list->meshes, sn_mesh_item, 1) : NULL;
@@ -162,7 +159,7 @@ void sn_draw_model(sn_draw_list *list, const sn_model *model, const sn_model_loo
         if (!item)
             continue;
         *item = (sn_mesh_item){
-            instance, mesh, {KEY_MODEL_MESH, (uintptr_t)mesh}, model, .around_eye = look->around_eye};
+            instance, mesh, {SN_KEY_MODEL_MESH, (uintptr_t)mesh}, model, .around_eye = look->around_eye};
         if (look->joints && mesh->influences) {
             item->instance.transform = SN_AFFINE_IDENTITY;
             item->center = sn_aabb_center(posed);
@@ -171,5 +168,7 @@ void sn_draw_model(sn_draw_list *list, const sn_model *model, const sn_model_loo
             item->center = sn_affine_point(&look->transform, sn_aabb_center(mesh->bounds));
             item->radius = sn_vec3_length(sn_aabb_size(mesh->bounds)) / 2 * scale;
         }
+        if (look->morph_weights)
+            sn_morph_item(list, item, look->morph_weights, scale);
     }
 }

@@ -6,6 +6,7 @@
 #include <sinew/character/attachment.h>
 #include <sinew/character/cast.h>
 #include <sinew/character/inspect.h>
+#include <sinew/character/morph.h>
 #include <sinew/physics/body.h>
 #include <sinew/physics/inspect.h>
 #include <sinew/simulation/simulation.h>
@@ -76,6 +77,17 @@ static const bool *find_hidden_meshes(sn_draw_list *list, const sn_cast *cast, s
     return hidden;
 }
 
+static const float *find_morph_weights(sn_draw_list *list, const sn_cast *cast, sn_character_id character,
+                                       float alpha)
+{
+    size_t count = (size_t)sn_character_model(cast, character)->morph_count;
+    list->morph_weights.count = 0;
+    float *weights = count > 0 ? SN_BUFFER_ADD(&list->morph_weights, float, count) : NULL;
+    if (weights)
+        sn_character_morph_weights(cast, character, alpha, weights);
+    return weights;
+}
+
 // For a model with no mesh, such as motion capture.
 static void draw_stick_figure(sn_draw_list *list, const sn_model *model, const sn_affine *joints,
                               sn_color color)
@@ -108,6 +120,7 @@ static void draw_character(sn_draw_list *list, const sn_simulation *simulation, 
         .tint = look.has_color ? look.color : WHITE,
         .joints = joints,
         .hidden_meshes = find_hidden_meshes(list, cast, character),
+        .morph_weights = find_morph_weights(list, cast, character, alpha),
         .around_eye = sn_camera_is_inside(sn_simulation_camera(simulation), simulation, character.handle),
     };
     sn_draw_model(list, def.model, &model_look);

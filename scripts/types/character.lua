@@ -165,6 +165,16 @@ function Character:attach(object, joint, options) end
 ---@param on boolean
 function Character:set_visible(node, on) end
 
+---Holds a morph target at a weight, whatever the clips say, on every mesh that has it.
+---@param name string One of `model.morphs`.
+---@param weight number|nil Usually from 0 to 1. `nil` gives it back to the clips.
+function Character:set_morph(name, weight) end
+
+---The weight of a morph target on this tick.
+---@param name string
+---@return number
+function Character:morph(name) end
+
 ---Makes spring bones, for hair, tails and capes.
 ---@param options sinew.SpringOptions
 ---@return sinew.Spring

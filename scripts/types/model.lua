@@ -28,9 +28,16 @@
 ---@field scales? sinew.Vec3Like[] One for each time.
 ---@field curve? "linear"|"step" Between keys. "linear" by default.
 
+---The keys of one morph.
+---@class (exact) sinew.MorphTrackOfModel
+---@field times number[] Seconds, in order.
+---@field weights number[] One for each time.
+---@field curve? "linear"|"step" Between keys. "linear" by default.
+
 ---@class (exact) sinew.ClipOfModel
 ---@field duration? number Seconds. By default the time of the last key.
 ---@field tracks? table<string, sinew.TrackOfModel> By joint.
+---@field morphs? table<string, sinew.MorphTrackOfModel> By morph.
 ---@field events? [number, string][] Each is `{ time, name }`.
 
 ---@class (exact) sinew.MeshOfModel
@@ -45,6 +52,7 @@
 ---@field metallic? number From 0, the default, to 1.
 ---@field weights? table<string, number>[] For each position, up to eight joints and their shares.
 ---@field joint? string In place of `weights`: the one joint that moves it all.
+---@field morphs? table<string, sinew.Vec3Like[]> By name: how far a weight of 1 moves each position.
 
 ---@class (exact) sinew.ModelDefinition
 ---@field name? string For messages.
@@ -73,6 +81,7 @@
 ---@field name string Its path, or the name that its script gave it. Read-only.
 ---@field joints string[] Parents come first. Any animated node counts as a joint. Read-only.
 ---@field clips string[] In the file's order, and then those it has borrowed. Read-only.
+---@field morphs string[] The names of its morph targets. Read-only.
 ---@field bounds { min: sinew.Vec3, max: sinew.Vec3 } Of its meshes at rest, or of its joints if it has none. Read-only.
 ---@field size sinew.Vec3 The width, height and length of `bounds`. Read-only.
 ---@field humanoid? table<string, string> Its joints by the mannequin's names for them; nil if it is no humanoid. Read-only.

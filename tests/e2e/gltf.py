@@ -131,14 +131,21 @@ class Gltf:
             return [[max(part / LARGEST[accessor["componentType"]], -1) for part in row] for row in rows]
         return rows
 
-    def node_matrices(self, clip, time):
+    def animated_nodes(self, clip, time):
         nodes = [dict(node) for node in self.json["nodes"]]
         animation = next(item for i, item in enumerate(self.json["animations"]) if item.get("name", f"#{i}") == clip)
         for channel in animation["channels"]:
             sampler, path = animation["samplers"][channel["sampler"]], channel["target"]["path"]
-            nodes[channel["target"]["node"]][path] = interpolate(
-                [row[0] for row in self.rows(sampler["input"])], self.rows(sampler["output"]),
-                sampler.get("interpolation"), path == "rotation", time)
+            node, times = nodes[channel["target"]["node"]], [row[0] for row in self.rows(sampler["input"])]
+            keys = self.rows(sampler["output"])
+            if path == "weights":
+                count = len(self.json["meshes"][node["mesh"]]["primitives"][0]["targets"])
+                keys = [[value for value, in keys[i:i + count]] for i in range(0, len(keys), count)]
+            node[path] = interpolate(times, keys, sampler.get("interpolation"), path == "rotation", time)
+        return nodes
+
+    def node_matrices(self, clip, time):
+        nodes = self.animated_nodes(clip, time)
         parents = {child: i for i, node in enumerate(nodes) for child in node.get("children", ())}
         matrices = {}
 
@@ -149,12 +156,20 @@ class Gltf:
 
         return [in_scene(i) for i in range(len(nodes))]
 
-    def skinned(self, attributes, skin, matrices):
+    def morphed(self, node, primitive):
+        points = self.rows(primitive["attributes"]["POSITION"])
+        weights = node.get("weights", self.json["meshes"][node["mesh"]].get("weights", ()))
+        for weight, target in zip(weights, primitive.get("targets", ())):
+            points = [[p + weight * d for p, d in zip(point, offset)]
+                      for point, offset in zip(points, self.rows(target["POSITION"]))]
+        return points
+
+    def skinned(self, positions, attributes, skin, matrices):
         joints = [multiply(matrices[node], from_columns(inverse_bind))
                   for node, inverse_bind in zip(skin["joints"], self.rows(skin["inverseBindMatrices"]))]
         sets = [(self.rows(attributes[name]), self.rows(attributes[name.replace("JOINTS", "WEIGHTS")]))
                 for name in attributes if name.startswith("JOINTS_")]
-        for v, position in enumerate(self.rows(attributes["POSITION"])):
+        for v, position in enumerate(positions):
             pairs = [(transform(joints[joint], position), weight)
                      for indices, weights in sets for joint, weight in zip(indices[v], weights[v]) if weight]
             total = sum(weight for _, weight in pairs)
@@ -163,12 +178,12 @@ class Gltf:
     def corners(self, clip, time):
         """The three corners of each triangle of each node's mesh, in order."""
         matrices, corners = self.node_matrices(clip, time), []
-        for node, matrix in zip(self.json["nodes"], matrices):
+        for node, matrix in zip(self.animated_nodes(clip, time), matrices):
             for primitive in self.json["meshes"][node["mesh"]]["primitives"] if "mesh" in node else ():
-                attributes = primitive["attributes"]
+                attributes, positions = primitive["attributes"], self.morphed(node, primitive)
                 if "skin" in node:
-                    points = list(self.skinned(attributes, self.json["skins"][node["skin"]], matrices))
+                    points = list(self.skinned(positions, attributes, self.json["skins"][node["skin"]], matrices))
                 else:
-                    points = [transform(matrix, position) for position in self.rows(attributes["POSITION"])]
+                    points = [transform(matrix, position) for position in positions]
                 corners += [points[i] for i, in self.rows(primitive["indices"])] if "indices" in primitive else points
         return corners

@@ -197,11 +197,11 @@ class Features(ModelTest):
         gltf = Gltf()
         texture = gltf.add("textures", source=gltf.add("images", uri="lost.png"))
         material = gltf.add("materials", pbrMetallicRoughness={"baseColorTexture": {"index": texture}})
-        for _ in range(2):
-            gltf.add("nodes", mesh=gltf.mesh(material=material, targets=[{"POSITION": 0}]))
+        for mode in 0, 1, 4, 4:
+            gltf.add("nodes", mesh=gltf.mesh(material=material, mode=mode))
         self.write("model.gltf", gltf.text())
         warnings = self.lua('assert(sinew.model("model.gltf") == sinew.model("./model.gltf"))').stderr
-        self.assertEqual((warnings.count("morph targets"), warnings.count('"lost.png" is left out')), (1, 1))
+        self.assertEqual((warnings.count("points and lines"), warnings.count('"lost.png" is left out')), (1, 1))
 
 
 class Faults(ModelTest):

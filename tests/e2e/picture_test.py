@@ -41,6 +41,48 @@ class PictureTest(SinewTest):
     def assert_color(self, actual, expected, tolerance=2):
         self.assertLessEqual(max(abs(a - b) for a, b in zip(actual, expected)), tolerance, f"{actual} {expected}")
 
+    def test_each_character_is_drawn_and_casts_its_shadow_at_its_own_morph_weights(self):
+        self.open_game("""
+            ground()
+            gfx.environment{ sun_direction = { -1, 1, 0 } }
+            local slide = { 0, 0, -2 }
+            local model = sinew.model{ meshes = { {
+              positions = { { -0.5, 1, -0.5 }, { -0.5, 1, 0.5 }, { 0.5, 1, 0.5 }, { 0.5, 1.1, -0.5 } }, color = "#f00",
+              triangles = { { 1, 2, 3 }, { 1, 3, 4 } }, morphs = { slide = { slide, slide, slide, slide } },
+            } } }
+            for x, weight in ipairs{ 1, 0, -1 } do
+              sinew.character{ model = model, controller = false, position = { 3 * x - 6, 0, 0 } }:set_morph("slide", weight)
+            end
+            camera.position, camera.target = { 0, 9, 3 }, { 0, 0, 0 }
+        """)
+        picture = self.picture()
+        lit = sum(picture[self.pixel_of("{ -1, 0, 1 }")])
+        for x, place in (-3, -2), (0, 0), (3, 2):
+            for z in -2, 0, 2:
+                self.assertEqual(is_red(*picture[self.pixel_of(f"{{ {x}, 1, {z} }}")]), z == place, (x, z))
+                self.assertEqual(sum(picture[self.pixel_of(f"{{ {x + 1.25}, 0, {z} }}")]) < 0.8 * lit, z == place, (x, z))
+
+    def test_a_morphed_mesh_is_shaded_as_one_that_was_made_in_that_shape(self):
+        normals, turns, moves = [(0, 0, 1)] * 3, [(0.9, 0, -0.3), (0, 0.8, 0), (-0.7, 0, 0)], [(0, 0, 0), (0, 0, 1), (0, 0, 0)]
+        for has_normals, scale in (True, (3, 2, 0.5)), (False, (3, 2, 0.5)), (False, (-3, 2, 0.5)):
+            pictures = []
+            for default, weight in (0.75, "nil"), (0.25, 0.75):
+                gltf = Gltf()
+                target = {"POSITION": gltf.accessor(moves), "NORMAL": gltf.accessor(turns)}
+                mesh = gltf.mesh(attributes={"NORMAL": gltf.accessor(normals)} if has_normals else None, targets=[target])
+                gltf.add("nodes", mesh=mesh, weights=[default], scale=scale)
+                self.write("model.gltf", gltf.text())
+                self.open_game(f"""
+                    sinew.character{{ model = sinew.model("model.gltf"), controller = false }}:set_morph("#0", {weight})
+                    camera.position, camera.target = {{ 0, 1, 6 }}, {{ 0, 1, 0 }}
+                """)
+                picture = self.picture()
+                pictures.append([picture[self.pixel_of(f"{{ {x * scale[0]}, {y}, 0 }}")]
+                                 for x, y in [(0.1, 0.2), (0.7, 0.2), (0.1, 1.4)]])
+                self.game.finish()
+            for morphed, made in zip(*pictures):
+                self.assert_color(morphed, made)
+
     def test_a_shadow_falls_away_from_the_sun_and_holds_still_as_the_camera_moves(self):
         self.open_game("""
             ground()

@@ -11,6 +11,8 @@ static inline void pose_meshes(const sn_model *model, int clip)
     sn_affine *joints = calloc((size_t)model->joint_count + 1, sizeof *joints);
     if (!joints || !sn_model_sample(model, clip, 0.3f, joints))
         abort();
+    float weights[SN_MAX_MORPHS];
+    sn_model_sample_morphs(model, clip, 0.3f, weights);
     for (const sn_mesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++) {
         if (mesh->material < 0 || mesh->material >= model->material_count ||
             model->materials[mesh->material].image >= model->image_count)
@@ -20,6 +22,11 @@ static inline void pose_meshes(const sn_model *model, int clip)
                 abort();
             sn_model_skin_vertex(model, mesh, (int)mesh->indices[i], joints);
         }
+        sn_vertex *vertices = calloc((size_t)mesh->vertex_count, sizeof *vertices);
+        if (!vertices)
+            abort();
+        sn_model_morph_mesh(model, mesh, weights, vertices);
+        free(vertices);
     }
     free(joints);
 }

@@ -75,6 +75,24 @@ static void print_legs(const sn_model *model)
                sn_skeleton_joint_name(model->skeleton, legs[i].foot));
 }
 
+static void print_morphs(const sn_model *model)
+{
+    int count = 0;
+    for (int i = 0; i < model->morph_count; i++)
+        count += sn_model_find_morph(model, model->morphs[i].name) == i;
+    if (count > 0)
+        printf("\nmorphs: %d\n", count);
+    for (int i = 0; i < model->morph_count; i++) {
+        const sn_morph *morph = &model->morphs[i];
+        if (sn_model_find_morph(model, morph->name) != i)
+            continue;
+        printf("  %s", morph->name);
+        if (morph->default_weight != 0)
+            printf("  (%g by default)", morph->default_weight);
+        printf("\n");
+    }
+}
+
 static void print_clips(const sn_model *model)
 {
     int width = 0;
@@ -115,6 +133,7 @@ exit_code command_info(const options *given)
     print_meshes(model);
     print_joints(model);
     print_legs(model);
+    print_morphs(model);
     print_clips(model);
     for (int i = 0; i < model->warning_count; i++)
         printf("%swarning: %s\n", i == 0 ? "\n" : "", model->warnings[i]);

@@ -69,8 +69,6 @@ static bool read_clip(sn_conversion *conversion, const struct aiAnimation *anima
     reader.clip.name =
         conversion->format == SN_CONVERT_BVH ? NULL : animation->mName.data; // Assimp calls it "Motion"
     reader.clip.duration = sn_maxf((float)(animation->mDuration / reader.ticks_per_second), 0);
-    if (animation->mNumMorphMeshChannels > 0)
-        SN_IMPORTER_WARN(conversion->importer, "morph targets are ignored");
     if (isinf(reader.ticks_per_second) && animation->mDuration > 0)
         return sn_fail(conversion->importer->error, "its frame time is 0");
     int node = -1;
@@ -85,7 +83,8 @@ static bool read_clip(sn_conversion *conversion, const struct aiAnimation *anima
             return false;
     }
     *clip = reader.clip;
-    return reader.tracks != NULL;
+    return reader.tracks &&
+           sn_conversion_read_morph_tracks(conversion, animation, reader.ticks_per_second, clip);
 }
 
 bool sn_conversion_read_clips(sn_conversion *conversion)

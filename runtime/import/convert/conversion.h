@@ -30,6 +30,15 @@ bool sn_conversion_read_materials(sn_conversion *conversion);
 bool sn_conversion_read_meshes(sn_conversion *conversion);
 bool sn_conversion_read_clips(sn_conversion *conversion);
 
+// morphs.c: the blend shapes of FBX. A mesh's targets count their morphs from 0 until
+// sn_conversion_read_morphs has listed those of each node. `originals` has Assimp's index of each vertex.
+uint64_t sn_conversion_hash_offsets(const struct aiMesh *from, unsigned vertex);
+bool sn_conversion_read_targets(sn_arena *arena, const struct aiMesh *from, const uint32_t *originals,
+                                sn_source_mesh *mesh);
+bool sn_conversion_read_morphs(sn_conversion *conversion, sn_source_mesh *meshes);
+bool sn_conversion_read_morph_tracks(sn_conversion *conversion, const struct aiAnimation *animation,
+                                     double ticks_per_second, sn_clip_def *clip);
+
 // Assimp ties bones and channels to nodes by name alone. Prefers a node without a mesh; -1 if there is none.
 int sn_conversion_find_node(const sn_conversion *conversion, const char *name);
 

@@ -10,6 +10,8 @@ typedef struct mesh_arrays {
     sn_vertex *vertices;
     sn_influences *influences; // NULL without a skin
     uint32_t *indices;
+    uint32_t *originals;     // Assimp's index of each vertex
+    uint64_t *offset_hashes; // of its blend shapes, by that index
 } mesh_arrays;
 
 static uint8_t to_byte(float value)
@@ -64,7 +66,7 @@ static bool read_skin(sn_conversion *conversion, const struct aiMesh *mesh, sn_i
 
 static uint64_t hash_vertex(const mesh_arrays *arrays, uint32_t index)
 {
-    uint64_t hash = SN_HASH_VALUE(0, arrays->vertices[index]);
+    uint64_t hash = SN_HASH_VALUE(arrays->offset_hashes[arrays->originals[index]], arrays->vertices[index]);
     return arrays->influences ? SN_HASH_VALUE(hash, arrays->influences[index]) : hash;
 }
 
@@ -85,6 +87,7 @@ static bool join_identical_vertices(sn_source_mesh *mesh, const mesh_arrays *arr
             slot = (slot + 1) % slot_count;
         if (slots[slot] == 0) {
             arrays->vertices[kept] = arrays->vertices[i];
+            arrays->originals[kept] = i;
             if (arrays->influences)
                 arrays->influences[kept] = arrays->influences[i];
             slots[slot] = ++kept;
@@ -118,7 +121,9 @@ static bool read_mesh(sn_conversion *conversion, const struct aiMesh *from, sn_s
     mesh_arrays arrays = {0};
     arrays.vertices = SN_ARENA_NEW(importer->arena, sn_vertex, from->mNumVertices);
     arrays.indices = SN_ARENA_NEW(importer->arena, uint32_t, (size_t)from->mNumFaces * 3);
-    if (!arrays.vertices || !arrays.indices)
+    arrays.originals = SN_ARENA_NEW(importer->arena, uint32_t, from->mNumVertices);
+    arrays.offset_hashes = SN_ARENA_NEW(importer->arena, uint64_t, from->mNumVertices);
+    if (!arrays.vertices || !arrays.indices || !arrays.originals || !arrays.offset_hashes)
         return false;
     int skin = from->mNumBones > 0 ? importer->source.skin_count++ : -1;
     if (skin >= 0) {
@@ -126,10 +131,11 @@ static bool read_mesh(sn_conversion *conversion, const struct aiMesh *from, sn_s
         if (!arrays.influences || !read_skin(conversion, from, arrays.influences, &skins[skin]))
             return false;
     }
-    if (from->mNumAnimMeshes > 0)
-        SN_IMPORTER_WARN(importer, "morph targets are ignored");
-    for (unsigned i = 0; i < from->mNumVertices; i++)
+    for (unsigned i = 0; i < from->mNumVertices; i++) {
         arrays.vertices[i] = read_vertex(from, i);
+        arrays.originals[i] = i;
+        arrays.offset_hashes[i] = sn_conversion_hash_offsets(from, i);
+    }
     *mesh = (sn_source_mesh){
         .skin = skin,
         .material = from->mMaterialIndex < conversion->scene->mNumMaterials ? (int)from->mMaterialIndex : -1,
@@ -140,7 +146,8 @@ static bool read_mesh(sn_conversion *conversion, const struct aiMesh *from, sn_s
         .triangle_count = read_triangles(importer, from, arrays.indices),
         .normals = from->mNormals ? SN_NORMALS_GIVEN : SN_NORMALS_FLAT,
     };
-    return join_identical_vertices(mesh, &arrays, importer->arena);
+    return join_identical_vertices(mesh, &arrays, importer->arena) &&
+           sn_conversion_read_targets(importer->arena, from, arrays.originals, mesh);
 }
 
 bool sn_conversion_read_meshes(sn_conversion *conversion)
@@ -166,5 +173,5 @@ bool sn_conversion_read_meshes(sn_conversion *conversion)
     }
     source->meshes = uses;
     source->skins = skins;
-    return true;
+    return sn_conversion_read_morphs(conversion, uses);
 }

@@ -209,3 +209,14 @@ sn_gltf_values sn_gltf_read_indices(sn_gltf *gltf, int accessor)
 {
     return read_once(gltf, accessor, true);
 }
+
+sn_gltf_values sn_gltf_read_attribute(sn_gltf *gltf, const cJSON *attributes, const char *name, int width,
+                                      int vertex_count)
+{
+    int accessor = sn_gltf_index(gltf, attributes, name, &gltf->accessors);
+    sn_gltf_values values = accessor < 0 ? (sn_gltf_values){0} : sn_gltf_read_floats(gltf, accessor, width);
+    if (!values.floats || values.count >= vertex_count)
+        return values;
+    sn_gltf_fail(gltf, "%s has %d elements for %d vertices", name, values.count, vertex_count);
+    return (sn_gltf_values){0};
+}

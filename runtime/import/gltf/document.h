@@ -31,6 +31,7 @@ typedef struct sn_gltf {
     sn_span *buffer_bytes;            // by buffer; loaded on first use
     sn_gltf_values *decoded;          // by accessor; decoded on first use
     struct sn_gltf_uv_rule *uv_rules; // by material, with the default one last
+    struct sn_gltf_morphs *morphs;    // by node
     char place[64];                   // what is being read, for errors: "mesh 3"
     bool failed;
 } sn_gltf;
@@ -40,6 +41,11 @@ typedef struct sn_gltf_uv_rule {
     int set;
     float matrix[2][3];
 } sn_gltf_uv_rule;
+
+// A node's morphs, among the source's.
+typedef struct sn_gltf_morphs {
+    int first, count;
+} sn_gltf_morphs;
 
 // Returns false, always.
 bool sn_gltf_fail(sn_gltf *gltf, const char *format, ...) SN_PRINTF(2, 3);
@@ -85,9 +91,17 @@ bool sn_gltf_read_view(sn_gltf *gltf, int view, sn_span *bytes, size_t *stride);
 sn_gltf_values sn_gltf_read_floats(sn_gltf *gltf, int accessor, int width);
 sn_gltf_values sn_gltf_read_indices(sn_gltf *gltf, int accessor);
 
+// accessor.c. An attribute of a primitive or of a morph target. Its floats are NULL if it is absent.
+sn_gltf_values sn_gltf_read_attribute(sn_gltf *gltf, const cJSON *attributes, const char *name, int width,
+                                      int vertex_count);
+
+// morphs.c. Gives a mesh the targets of its primitive, with morphs counted from the first of its node.
+void sn_gltf_read_targets(sn_gltf *gltf, const cJSON *primitive, sn_source_mesh *mesh);
+
 // The stages, in order. Each fills its part of the importer's source.
 void sn_gltf_read_nodes(sn_gltf *gltf);
 void sn_gltf_read_skins(sn_gltf *gltf);
 void sn_gltf_read_materials(sn_gltf *gltf);
+void sn_gltf_read_morphs(sn_gltf *gltf);
 void sn_gltf_read_meshes(sn_gltf *gltf);
 void sn_gltf_read_animations(sn_gltf *gltf);

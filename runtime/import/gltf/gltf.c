@@ -146,8 +146,8 @@ static void index_lists(sn_gltf *gltf)
 static void read_document(sn_gltf *gltf)
 {
     static void (*const stages[])(sn_gltf *) = {
-        index_lists,         sn_gltf_read_nodes,      sn_gltf_read_skins, sn_gltf_read_materials,
-        sn_gltf_read_meshes, sn_gltf_read_animations,
+        index_lists,         sn_gltf_read_nodes,  sn_gltf_read_skins,      sn_gltf_read_materials,
+        sn_gltf_read_morphs, sn_gltf_read_meshes, sn_gltf_read_animations,
     };
     check_version(gltf);
     check_extensions(gltf, "extensionsRequired", true);

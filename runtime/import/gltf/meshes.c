@@ -1,5 +1,4 @@
-// Meshes: each primitive of each node becomes one source mesh. Nodes that show one mesh share its arrays,
-// unless they give its morph targets weights of their own.
+// Meshes: each primitive of each node becomes one source mesh. Nodes that show one mesh share its arrays.
 #include "import/gltf/document.h"
 
 #include "model/influences.h"
@@ -8,7 +7,7 @@
 #include <stdio.h>
 
 enum { TRIANGLES = 4, TRIANGLE_STRIP, TRIANGLE_FAN };
-enum { MAX_WEIGHT_SETS = 16, MAX_MORPH_TARGETS = 256 };
+enum { MAX_WEIGHT_SETS = 16 };
 
 typedef struct primitives {
     sn_source_mesh *items; // NULL until read
@@ -23,12 +22,7 @@ typedef struct attributes {
 // Its floats are NULL if the primitive lacks it.
 static sn_gltf_values read_attribute(sn_gltf *gltf, attributes from, const char *name, int width)
 {
-    int accessor = sn_gltf_index(gltf, from.json, name, &gltf->accessors);
-    sn_gltf_values values = accessor < 0 ? (sn_gltf_values){0} : sn_gltf_read_floats(gltf, accessor, width);
-    if (!values.floats || values.count >= from.vertex_count)
-        return values;
-    sn_gltf_fail(gltf, "%s has %d elements for %d vertices", name, values.count, from.vertex_count);
-    return (sn_gltf_values){0};
+    return sn_gltf_read_attribute(gltf, from.json, name, width, from.vertex_count);
 }
 
 static sn_gltf_values read_attribute_set(sn_gltf *gltf, attributes from, const char *prefix, int set,
@@ -66,12 +60,12 @@ static void read_colors(sn_gltf *gltf, attributes from, sn_vertex *vertices)
     }
 }
 
-static sn_vertex *read_vertices(sn_gltf *gltf, attributes from, const float *positions, sn_source_mesh *mesh)
+static void read_vertices(sn_gltf *gltf, attributes from, const float *positions, sn_source_mesh *mesh)
 {
     const float *normals = read_attribute(gltf, from, "NORMAL", 3).floats;
     sn_vertex *vertices = SN_GLTF_NEW(gltf, sn_vertex, from.vertex_count);
     if (!vertices)
-        return NULL;
+        return;
     for (int i = 0; i < from.vertex_count; i++) {
         vertices[i].position = vec3_at(positions, i);
         if (normals)
@@ -82,28 +76,6 @@ static sn_vertex *read_vertices(sn_gltf *gltf, attributes from, const float *pos
     mesh->vertices = vertices;
     mesh->vertex_count = from.vertex_count;
     mesh->normals = normals ? SN_NORMALS_GIVEN : SN_NORMALS_FLAT;
-    return vertices;
-}
-
-// Nothing moves morph targets later, so the weights that the file gives them go into the vertices.
-static void apply_morph_targets(sn_gltf *gltf, const cJSON *targets, const cJSON *weights,
-                                sn_vertex *vertices, int count)
-{
-    SN_IMPORTER_WARN(gltf->importer, "morph targets stay at their default weights");
-    const cJSON *target = targets->child, *item = weights ? weights->child : NULL;
-    for (int index = 0; target && item && index < MAX_MORPH_TARGETS;
-         index++, target = target->next, item = item->next) {
-        float weight = sn_gltf_number_of(gltf, item, "weights");
-        if (weight == 0)
-            continue;
-        const float *moves = read_attribute(gltf, (attributes){target, count}, "POSITION", 3).floats;
-        const float *turns = read_attribute(gltf, (attributes){target, count}, "NORMAL", 3).floats;
-        for (int i = 0; moves && i < count; i++)
-            vertices[i].position =
-                sn_vec3_add(vertices[i].position, sn_vec3_scale(vec3_at(moves, i), weight));
-        for (int i = 0; turns && i < count; i++)
-            vertices[i].normal = sn_vec3_add(vertices[i].normal, sn_vec3_scale(vec3_at(turns, i), weight));
-    }
 }
 
 static const sn_influences *read_influences(sn_gltf *gltf, attributes from)
@@ -161,7 +133,7 @@ static void read_triangles(sn_gltf *gltf, const cJSON *primitive, int mode, sn_s
 }
 
 // Has no triangles if there is nothing to draw.
-static sn_source_mesh read_primitive(sn_gltf *gltf, const cJSON *primitive, const cJSON *morph_weights)
+static sn_source_mesh read_primitive(sn_gltf *gltf, const cJSON *primitive)
 {
     int material = sn_gltf_index(gltf, primitive, "material", &gltf->materials);
     sn_source_mesh mesh = {.material = material < 0 ? gltf->materials.count : material};
@@ -176,23 +148,20 @@ static sn_source_mesh read_primitive(sn_gltf *gltf, const cJSON *primitive, cons
     if (!positions.floats)
         return mesh;
     from.vertex_count = positions.count;
-    sn_vertex *vertices = read_vertices(gltf, from, positions.floats, &mesh);
-    const cJSON *targets = sn_gltf_array(gltf, primitive, "targets");
-    if (vertices && targets)
-        apply_morph_targets(gltf, targets, morph_weights, vertices, from.vertex_count);
+    read_vertices(gltf, from, positions.floats, &mesh);
+    sn_gltf_read_targets(gltf, primitive, &mesh);
     mesh.influences = read_influences(gltf, from);
     read_triangles(gltf, primitive, mode, &mesh);
     return mesh;
 }
 
-static primitives read_primitives(sn_gltf *gltf, int index, const cJSON *node_weights)
+static primitives read_primitives(sn_gltf *gltf, int index)
 {
     const cJSON *mesh = sn_gltf_enter(gltf, &gltf->meshes, index);
-    const cJSON *weights = node_weights ? node_weights : sn_gltf_array(gltf, mesh, "weights");
     sn_gltf_list list = sn_gltf_list_of(gltf, mesh, "primitives", "primitive");
     primitives read = {.items = SN_GLTF_SCRATCH(gltf, sn_source_mesh, list.count)};
     for (int i = 0; i < list.count && !gltf->failed; i++) {
-        read.items[read.count] = read_primitive(gltf, list.items[i], weights);
+        read.items[read.count] = read_primitive(gltf, list.items[i]);
         read.count += read.items[read.count].triangle_count > 0;
     }
     return read;
@@ -201,15 +170,23 @@ static primitives read_primitives(sn_gltf *gltf, int index, const cJSON *node_we
 static primitives primitives_of_node(sn_gltf *gltf, int index, primitives *by_mesh)
 {
     const cJSON *node = sn_gltf_enter(gltf, &gltf->nodes, index);
-    const cJSON *weights = sn_gltf_array(gltf, node, "weights");
     int mesh = sn_gltf_index(gltf, node, "mesh", &gltf->meshes);
     if (mesh < 0)
         return (primitives){0};
-    if (weights)
-        return read_primitives(gltf, mesh, weights);
     if (!by_mesh[mesh].items)
-        by_mesh[mesh] = read_primitives(gltf, mesh, NULL);
+        by_mesh[mesh] = read_primitives(gltf, mesh);
     return by_mesh[mesh];
+}
+
+// Each node has morphs of its own, though it may share their offsets.
+static void aim_targets_at_node(sn_gltf *gltf, sn_source_mesh *mesh)
+{
+    sn_morph_target *targets = SN_GLTF_NEW(gltf, sn_morph_target, mesh->target_count);
+    for (int i = 0; targets && i < mesh->target_count; i++) {
+        targets[i] = mesh->targets[i];
+        targets[i].morph += gltf->morphs[mesh->node].first;
+    }
+    mesh->targets = targets;
 }
 
 void sn_gltf_read_meshes(sn_gltf *gltf)
@@ -233,6 +210,8 @@ void sn_gltf_read_meshes(sn_gltf *gltf)
             *next = by_node[node].items[i];
             next->node = node;
             next->skin = next->influences ? skin : -1;
+            if (next->target_count > 0)
+                aim_targets_at_node(gltf, next);
         }
     }
 }

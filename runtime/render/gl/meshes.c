@@ -1,5 +1,7 @@
 #include "render/gl/meshes.h"
 
+#include "render/gl/morphs.h"
+
 #include <stdlib.h>
 
 // A mesh that is more see-through than this casts no shadow.
@@ -131,6 +133,8 @@ static void draw_run(sn_mesh_passes *passes, const sn_frame *frame, int cascade,
         return;
     gl.Uniform1i(program->cascade, cascade);
     point_at_instance(passes, first);
+    if (sn_is_morphed(item))
+        sn_point_at_morphed(passes->morphed_buffer, item);
 
     // A sheet blocks the sun from either side, whichever way it faces.
     bool one_sided = item->closed || (cascade < 0 && item->model && !material_of(item)->double_sided);
@@ -142,6 +146,12 @@ static void draw_run(sn_mesh_passes *passes, const sn_frame *frame, int cascade,
     frame->stats->draw_calls++;
 }
 
+static bool can_share_call(const queued *a, const queued *b)
+{
+    return a->item->mesh == b->item->mesh && a->variant == b->variant && !sn_is_morphed(a->item) &&
+           !sn_is_morphed(b->item);
+}
+
 static void draw_queue(sn_mesh_passes *passes, const sn_frame *frame, int cascade)
 {
     queued *queue = passes->queue.items;
@@ -151,8 +161,8 @@ static void draw_queue(sn_mesh_passes *passes, const sn_frame *frame, int cascad
     qsort(queue, count, sizeof *queue, compare_queued);
     if (upload_instances(passes)) {
         for (size_t first = 0, end = 0; first < count; first = end) {
-            while (end < count && queue[end].item->mesh == queue[first].item->mesh &&
-                   queue[end].variant == queue[first].variant)
+            end = first + 1;
+            while (end < count && can_share_call(&queue[first], &queue[end]))
                 end++;
             draw_run(passes, frame, cascade, first, end - first);
         }
@@ -235,6 +245,7 @@ static void draw_cascade(sn_mesh_passes *passes, const sn_frame *frame, int casc
 void sn_draw_shadow_maps(sn_mesh_passes *passes, const sn_frame *frame)
 {
     sn_table_upload(&passes->bones, SN_UNIT_BONES, frame->list->bones.items, 3 * frame->list->bones.count);
+    sn_upload_morphed(passes->morphed_buffer, frame->list);
     size_shadow_maps(passes, frame->shadow_size, frame->cascade_count);
     if (!frame->list->environment.shadows)
         return;
@@ -254,6 +265,7 @@ void sn_mesh_passes_init(sn_mesh_passes *passes)
 {
     *passes = (sn_mesh_passes){0};
     gl.GenBuffers(1, &passes->instance_buffer);
+    gl.GenBuffers(1, &passes->morphed_buffer);
     gl.GenTextures(1, &passes->shadow_maps);
     gl.GenFramebuffers(1, &passes->shadow_framebuffer);
 }
@@ -261,6 +273,7 @@ void sn_mesh_passes_init(sn_mesh_passes *passes)
 void sn_mesh_passes_free(sn_mesh_passes *passes)
 {
     gl.DeleteBuffers(1, &passes->instance_buffer);
+    gl.DeleteBuffers(1, &passes->morphed_buffer);
     sn_table_free(&passes->bones);
     gl.DeleteTextures(1, &passes->shadow_maps);
     gl.DeleteFramebuffers(1, &passes->shadow_framebuffer);

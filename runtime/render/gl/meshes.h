@@ -5,7 +5,7 @@
 #include "render/gl/table.h"
 
 typedef struct sn_mesh_passes {
-    GLuint instance_buffer;
+    GLuint instance_buffer, morphed_buffer;
     sn_table bones;
     GLuint shadow_framebuffer, shadow_maps;
     int shadow_size, shadow_layers;

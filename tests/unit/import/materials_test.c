@@ -111,7 +111,7 @@ TEST(a_converted_obj_carries_its_texture_and_needs_no_other_file)
     sn_error error;
     bytes[8]++;
     assert_null(sn_model_load_bytes("a.obj", (sn_span){bytes, size}, NULL, &error));
-    assert_contains(error.message, "a converted model of version 2");
+    assert_contains(error.message, "a converted model of version 3");
     free(bytes);
 }
 

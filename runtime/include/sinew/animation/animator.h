@@ -74,6 +74,10 @@ bool sn_animator_is_lifting(const sn_animator *animator);
 // shorter.
 void sn_animator_evaluate_and_track(sn_animator *animator, sn_pose *pose);
 
+// Writes a weight for each morph of the clip set. A layer changes only the morphs that its clips animate,
+// whatever its mask.
+void sn_animator_evaluate_morphs(const sn_animator *animator, float *weights);
+
 // In a loop over a crowd: starts fetching what will be read to choose, or to advance and evaluate.
 void sn_animator_prefetch(const sn_animator *animator, bool to_advance);
 

@@ -20,6 +20,16 @@ typedef struct sn_track {
     const float *values; // 3 a key, or 4 for a rotation. A cubic key is in-tangent, value, out-tangent
 } sn_track;
 
+enum { SN_MAX_MORPHS = 4096 };
+
+// The weight of one morph over time. Its keys are as in an sn_track, with one number for a value.
+typedef struct sn_morph_track {
+    int morph;
+    sn_track_curve curve;
+    int key_count;
+    const float *times, *values;
+} sn_morph_track;
+
 typedef struct sn_clip_event_def {
     float time; // seconds, from 0 to the duration
     const char *name;
@@ -32,6 +42,8 @@ typedef struct sn_clip_def {
     int track_count;
     const sn_clip_event_def *events;
     int event_count;
+    const sn_morph_track *morph_tracks; // of two for one morph, the last counts
+    int morph_track_count;
 } sn_clip_def;
 
 typedef struct sn_clip sn_clip;
@@ -50,3 +62,6 @@ float sn_clip_key_time(const sn_clip *clip, int key);
 void sn_clip_sample(const sn_clip *clip, float time, sn_pose *pose);
 // The same for one key. A jump is two keys at one time, of which the time alone gives the second.
 void sn_clip_sample_key(const sn_clip *clip, int key, sn_pose *pose);
+
+// Writes the weights of the morphs that the clip has tracks for, and leaves the others.
+void sn_clip_sample_morphs(const sn_clip *clip, float time, float *weights);

@@ -11,9 +11,11 @@ typedef struct sn_clip_set_def {
     const sn_skeleton *skeleton;
     const sn_clip *const *clips; // with distinct names. They and the skeleton must outlive the set
     int clip_count;
-    int hips;              // SN_NO_JOINT: found from the names
-    int feet[SN_MAX_FEET]; // ankles, the left first
-    int foot_count;        // 0: found from the names
+    int hips;                     // SN_NO_JOINT: found from the names
+    int feet[SN_MAX_FEET];        // ankles, the left first
+    int foot_count;               // 0: found from the names
+    const float *default_weights; // of each morph that the clips may animate. They must outlive the set
+    int morph_count;
 } sn_clip_set_def;
 
 // Travel and turning about +Y, in the model space of where it began. Y is zero unless lift was asked for.

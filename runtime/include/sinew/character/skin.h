@@ -1,4 +1,5 @@
-// A character's meshes as they are drawn on this tick: skinned, in the world, and without the hidden ones.
+// A character's meshes as they are drawn on this tick: morphed, skinned, in the world, and without the hidden
+// ones.
 #pragma once
 
 #include <sinew/character/character.h>

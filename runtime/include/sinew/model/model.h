@@ -66,6 +66,26 @@ typedef struct sn_bone {
     sn_affine rest;         // its matrix at the rest pose: the palette for drawing a model that has no pose
 } sn_bone;
 
+// A weight that changes the shape of a node's meshes. Morphs of different nodes may have the same name.
+typedef struct sn_morph {
+    const char *name; // the file's, or "#" and its index among the node's
+    int node;
+    float default_weight;
+} sn_morph;
+
+// What a weight of 1 adds to a vertex, before it is skinned.
+typedef struct sn_morph_offset {
+    uint32_t vertex;
+    sn_vec3 position, normal;
+} sn_morph_offset;
+
+// What one morph does to one mesh. Only the vertices that it changes are listed.
+typedef struct sn_morph_target {
+    int morph;
+    const sn_morph_offset *offsets;
+    int offset_count;
+} sn_morph_target;
+
 // Triangles of one material. A node with several materials has several meshes.
 typedef struct sn_mesh {
     int node;     // the node that holds it, and names it
@@ -78,6 +98,11 @@ typedef struct sn_mesh {
     const sn_vec3 *rest_positions;   // one per vertex: model space, at the rest pose
     const uint32_t *indices;         // three per triangle, anticlockwise
     sn_aabb bounds;                  // of rest_positions
+
+    const sn_morph_target *targets; // `vertices` and `rest_positions` are at the default weights
+    int target_count;
+    const float *target_reaches; // metres: the farthest that each target moves a vertex, at the rest pose
+    bool has_own_normals;        // else they were made from the triangles, and are made again when it morphs
 } sn_mesh;
 
 typedef struct sn_node {
@@ -117,6 +142,9 @@ typedef struct sn_model {
     sn_aabb bounds; // of the meshes at rest; of the joints, when there is no mesh
 
     struct sn_model_storage *storage; // private
+
+    const sn_morph *morphs;
+    int morph_count;
 } sn_model;
 
 // Nothing may use the model afterwards: no character, snapshot or part of it. NULL is allowed.
@@ -130,6 +158,7 @@ int sn_model_find_node(const sn_model *model, const char *name);
 int sn_model_find_mesh_node(const sn_model *model, const char *name); // the mesh, of those two
 int sn_model_find_joint(const sn_model *model, const char *name);
 int sn_model_find_clip(const sn_model *model, const char *name);
+int sn_model_find_morph(const sn_model *model, const char *name); // the first of that name
 
 // Whether a node is `ancestor` or lies below it.
 bool sn_model_node_is_under(const sn_model *model, int node, int ancestor);
@@ -148,6 +177,18 @@ sn_affine sn_model_node_matrix(const sn_model *model, int node, const sn_affine 
 
 // Where a mesh's vertex is in model space, given every joint's matrix in model space.
 sn_vec3 sn_model_skin_vertex(const sn_model *model, const sn_mesh *mesh, int vertex, const sn_affine *joints);
+
+// Every morph's weight, with `clip` and `time` as for sn_model_sample. `weights` has room for morph_count.
+void sn_model_sample_morphs(const sn_model *model, int clip, float time, float *weights);
+
+// sn_model_skin_vertex for each vertex of a mesh, after morphing. `weights` has one for each of the model's
+// morphs, or is NULL for the defaults.
+void sn_model_skin_mesh(const sn_model *model, const sn_mesh *mesh, const float *weights,
+                        const sn_affine *joints, sn_vec3 *points);
+
+// Writes a mesh's vertices at these weights, not yet skinned. The normals are not of unit length.
+void sn_model_morph_mesh(const sn_model *model, const sn_mesh *mesh, const float *weights,
+                         sn_vertex *vertices);
 
 // All of a model's triangles in model space at the rest pose, for collision shapes.
 typedef struct sn_model_triangles {

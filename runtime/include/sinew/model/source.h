@@ -35,6 +35,8 @@ typedef struct sn_source_mesh {
     const uint32_t *indices;
     int vertex_count, triangle_count;
     sn_source_normals normals;
+    const sn_morph_target *targets; // `vertices` are at weights of 0
+    int target_count;
 } sn_source_mesh;
 
 typedef struct sn_model_source {
@@ -48,6 +50,8 @@ typedef struct sn_model_source {
     const sn_clip_def *clips; // a track's `joint` is a node. A clip with no name is "#" and its index
     const char *const *warnings;
     int node_count, skin_count, mesh_count, material_count, image_count, clip_count, warning_count;
+    const sn_morph *morphs; // those of one node stand together. A name may be NULL
+    int morph_count;
 } sn_model_source;
 
 // An empty scene.
