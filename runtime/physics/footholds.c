@@ -5,7 +5,6 @@
 #include "physics/world.h"
 
 #define SAME_PLACE 0.05f // of the patch's length
-#define REACH 0.5f       // likewise: how far a point may be moved, so that the patch keeps its span
 #define SLIDE 0.01f      // likewise: bodies that have slid farther need the points of their new overlap
 #define OVERHANG 0.002f  // likewise: how far outside a body a kept point may be, apart from the separation
 
@@ -40,10 +39,22 @@ static float separation_at(const sn_patch *patch, sn_vec3 *anchor)
            along_second * (patch->points[2].separation - base);
 }
 
-// The nearest unclaimed point within reach, or -1.
-static int find_spare(const sn_patch *patch, unsigned claimed, sn_vec3 anchor, float reach)
+// The bit of the deepest point, if it has sunk twice as far as the old ones, which are then not holding it
+// up.
+static unsigned sinking_point(const sn_patch *old, const sn_patch *patch)
+{
+    int deepest = 0;
+    for (int i = 1; i < SN_MANIFOLD_MAX_POINTS; i++)
+        deepest = patch->points[i].separation < patch->points[deepest].separation ? i : deepest;
+    return (unsigned)(patch->points[deepest].separation < 2 * sn_minf(sn_patch_separation(old), 0))
+           << deepest;
+}
+
+// The nearest unclaimed point, so that the patch keeps its span; or -1.
+static int find_spare(const sn_patch *patch, unsigned claimed, sn_vec3 anchor)
 {
     int spare = -1;
+    float reach = INFINITY;
     for (int i = 0; i < SN_MANIFOLD_MAX_POINTS; i++) {
         float distance = sn_vec3_distance(patch->points[i].anchor, anchor);
         if (!(claimed >> i & 1) && distance < reach) {
@@ -58,7 +69,7 @@ void sn_keep_footholds(const sn_body *a, const sn_body *b, const sn_patch *old, 
 {
     float length = sn_vec3_distance(patch->points[0].anchor, patch->points[1].anchor);
     float near = SAME_PLACE * SAME_PLACE * length * length;
-    unsigned claimed = 1, lost = 0; // the first point is the deepest
+    unsigned claimed = 0, lost = 0;
     for (int i = 0; i < old->point_count; i++) {
         if (old->impulses[i] == 0)
             continue;
@@ -75,8 +86,9 @@ void sn_keep_footholds(const sn_body *a, const sn_body *b, const sn_patch *old, 
         !sn_shape_is_convex(b->shape))
         return;
     const sn_patch fresh = *patch;
+    claimed |= sinking_point(old, &fresh);
     for (int i = 0; i < old->point_count; i++) {
-        int spare = find_spare(&fresh, claimed, old->points[i].anchor, REACH * length);
+        int spare = find_spare(&fresh, claimed, old->points[i].anchor);
         if (!(lost >> i & 1) || spare < 0)
             continue;
         sn_vec3 anchor = old->points[i].anchor;
