@@ -46,6 +46,25 @@ static float reuse_distance(const sn_body *a, const sn_body *b)
     return sn_minf(0.04f * thinnest, MAX_REUSE);
 }
 
+// The most that the bodies have moved against each other since the patch was made.
+static float slip_since(const sn_body *a, const sn_body *b, const sn_patch *patch)
+{
+    return sn_vec3_distance(sn_vec3_sub(a->center, b->center), patch->center_offset) +
+           (float)(a->turn_odometer + b->turn_odometer - patch->turned) * SN_ODOMETER_UNIT;
+}
+
+// A blow can press thin bodies past each other's middles, and the shortest way out is then the wrong one. So
+// they keep the patch by which they came together, until it has pushed them back.
+static bool is_crushed(const sn_world *world, const sn_pair *pair)
+{
+    if (pair->point_count < 3 || (pair->point_count & SN_MORE_PATCHES))
+        return false;
+    const sn_body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
+    float middles = a->min_extent + b->min_extent;
+    return middles < SN_CONTACT_MARGIN && sn_pair_separation(world, pair) < -0.5f * middles &&
+           slip_since(a, b, &world->patches.items[pair->patch]) < SN_CONTACT_MARGIN;
+}
+
 // Bodies that travel together, as in a swaying tower or on a lift, run up their odometers but can keep their
 // patches. That holds for a face on a face: edges that only just meet part with the least slip.
 static bool keeps_patches(const sn_world *world, sn_pair *pair, float coming_travel)
@@ -54,10 +73,7 @@ static bool keeps_patches(const sn_world *world, sn_pair *pair, float coming_tra
         (pair->flags & SN_PAIR_STALE))
         return false;
     const sn_body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
-    const sn_patch *patch = &world->patches.items[pair->patch];
-    float leeway = reuse_distance(a, b) -
-                   sn_vec3_distance(sn_vec3_sub(a->center, b->center), patch->center_offset) -
-                   (float)(a->turn_odometer + b->turn_odometer - patch->turned) * SN_ODOMETER_UNIT;
+    float leeway = reuse_distance(a, b) - slip_since(a, b, &world->patches.items[pair->patch]);
     if (leeway < coming_travel)
         return false;
     put_off(world, pair, leeway);
@@ -132,7 +148,7 @@ static void update_batch(const sn_step *step, const uint32_t *places, int count,
         int i = sn_pop_bit(&near);
         sn_pair *pair = &world->pairs.items[places[i]];
         outcomes[i].count = -1;
-        if (!keeps_patches(world, pair, screened.travel[i]))
+        if (!keeps_patches(world, pair, screened.travel[i]) && !is_crushed(world, pair))
             outcomes[i] = collide(step, pair, &(request){screened.margin[i], screened.travel[i]}, worker);
     }
 }

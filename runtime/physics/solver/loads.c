@@ -4,6 +4,7 @@
 #include "physics/solver/refinement.h"
 
 #define MOST_SAG 0.02f  // of the thinner body's thickness
+#define MOST_DENT 0.25f // likewise, for a moment, under a blow
 #define MOST_LEAN 0.4f  // of the compliance at which a tower buckles under its own weight
 #define LEAST_RISE 0.3f // the cosine from the vertical down to which a contact bears weight
 // A patch gives this many times as much as one spring on its bodies' masses, as each point also turns them.
@@ -22,6 +23,7 @@ typedef struct support {
 typedef struct bearer {
     float load;      // its own weight and its share of what is above, N
     float moment;    // that load times its height over the body's centre
+    float blow;      // twice the kinetic energy that its supports must take in this step, J
     float tipping;   // Dunkerley's sum down the worst column so far: it buckles when the stiffness is no more
     int32_t first;   // of its supports, or -1
     int32_t burdens; // supports on it whose load has not come down yet; -1 once it is queued
@@ -74,6 +76,14 @@ static void list_supports(descent *self, sn_constraint_list contacts)
     }
 }
 
+// Twice the energy that is left when a falling load has taken up the body that it lands on in this step.
+static float blow_on(const descent *self, const sn_body *upper, const sn_body *lower, float load, float gap)
+{
+    float speed = sn_vec3_dot(sn_vec3_sub(lower->velocity, upper->velocity), self->up);
+    float mass = load / self->gravity;
+    return speed * self->step->dt > sn_maxf(gap, 0) ? mass * mass * speed * speed / (mass + lower->mass) : 0;
+}
+
 // Returns the stiffness that the support needs.
 static float bear(descent *self, const sn_body *upper, const bearer *above, float share, const support *at)
 {
@@ -82,7 +92,7 @@ static float bear(descent *self, const sn_body *upper, const bearer *above, floa
     float half_thickness = lower ? sn_minf(upper->min_extent, lower->min_extent) : upper->min_extent;
     float drop = lower ? sn_maxf(sn_vec3_dot(sn_vec3_sub(upper->center, lower->center), self->up), 0)
                        : 2 * upper->min_extent;
-    float load = share * above->load, moment = share * above->moment, tipping = 0;
+    float load = share * above->load, moment = share * above->moment, blow = share * above->blow, tipping = 0;
     // No stiffness keeps a body from tipping about a point or an edge.
     if (at->patch->point_count > 2) {
         float lever = sn_maxf(half_width(at->patch), half_thickness);
@@ -91,12 +101,13 @@ static float bear(descent *self, const sn_body *upper, const bearer *above, floa
     if (lower) {
         bearer *below = &self->bearers[at->lower];
         below->load += load;
+        below->blow += blow + blow_on(self, upper, lower, load, at->gap);
         below->moment += moment + load * drop;
         below->tipping = sn_maxf(below->tipping, tipping);
     }
-    float ringing = RINGING * load * give / self->gravity;
+    float ringing = RINGING * load * give / self->gravity, dent = MOST_DENT * 2 * half_thickness;
     return sn_maxf(sn_maxf(load * give / (MOST_SAG * 2 * half_thickness), tipping / MOST_LEAN),
-                   ringing * ringing);
+                   sn_maxf(ringing * ringing, blow * give / (dent * dent)));
 }
 
 // The nearest supports share the load equally. Those beyond are contacts with what is under them in turn.

@@ -9,7 +9,7 @@
 
 #include "physics/world.h"
 
-enum { SN_MAX_REFINED_SUBSTEPS = 256 };
+enum { SN_MAX_REFINED_SUBSTEPS = 1024 };
 
 // Contacts that are apart cost little in a refined island, since they doze.
 static inline bool sn_is_contact_working(const sn_step *step, const sn_constraint *contact)

@@ -183,15 +183,22 @@ sinew.test("a pile of coins that is dropped whole lands whole", function(t)
   t:near(bodies[10].position.y / 0.019, 1, 0.03)
 end)
 
-sinew.test("a sleeping deck bears a notebook that is put down on it", function(t)
-  math.randomseed(1)
-  s.ground()
-  local bodies = create(cards(10, 1))
-  settle(t, bodies, 1)
-  bodies[11] = physics.body{ shape = physics.box(0.1, 0.01, 0.15), position = { 0, 0.013, 0 } }
-  settle(t, bodies, 3)
-  t:near((bodies[11].position.y - 0.005) / 0.003, 1, 0.1)
-end)
+for name, drop in pairs{
+  ["flat from 5 cm"] = { height = 0.05, tilt = 0 },
+  ["askew from 30 cm"] = { height = 0.3, tilt = 0.03 },
+} do
+  sinew.test("ten sleeping cards keep their height and order under a 1 kg book that falls " .. name, function(t)
+    math.randomseed(1)
+    s.ground()
+    local bodies = create(cards(10, 1))
+    settle(t, bodies, 1)
+    bodies[11] = physics.body{ shape = physics.box(0.15, 0.03, 0.22), mass = 1,
+      position = { 0, 0.018 + drop.height, 0 }, rotation = quat.axis_angle({ 1, 0, 0 }, drop.tilt) }
+    settle(t, bodies, 3)
+    t:near((bodies[11].position.y - 0.015) / 0.003, 1, 0.03)
+    for i = 1, 10 do t:near(bodies[i].position.y / 0.0003, i - 0.5, 0.3) end
+  end)
+end
 
 for name, piece in pairs{
   coins = { shape = physics.cylinder(0.012, 0.002), reach = 0.012 },
@@ -199,22 +206,21 @@ for name, piece in pairs{
   cards = { shape = physics.box(0.063, 0.0005, 0.088), reach = 0.04 },
   dominoes = { shape = physics.box(0.024, 0.0075, 0.048), reach = 0.03 },
 } do
-  -- Not all: four points cannot always span the overlap of two faces. docs/physics.md gives this limit.
-  sinew.test(name .. " that fall in untidy heaps come to rest, nine heaps in ten", function(t)
-    math.randomseed(1)
-    s.ground()
-    local heaps, restless = {}, 0
-    for heap = 1, 30 do
-      heaps[heap] = {}
-      for i = 1, 4 do
-        heaps[heap][i] = physics.body{ shape = piece.shape, rotation = yaw(3 * any()),
-          position = vec3(20 * heap + any(), 0.4 * i, any()) * piece.reach }
+  for pieces, count in pairs{ [4] = 30, [12] = 10 } do
+    sinew.test(("%s that fall in untidy heaps of %d come to rest"):format(name, pieces), function(t)
+      math.randomseed(1)
+      s.ground()
+      local bodies = {}
+      for heap = 1, count do
+        for i = 1, pieces do
+          bodies[#bodies + 1] = physics.body{ shape = piece.shape, rotation = yaw(3 * any()),
+            position = vec3(20 * heap + any(), 0.4 * i, any()) * piece.reach }
+        end
       end
-    end
-    t:step(300)
-    for _, heap in ipairs(heaps) do restless = restless + (is_any_awake(heap) and 1 or 0) end
-    s.at_most(t, restless, 3)
-  end)
+      t:step(600)
+      assert(not is_any_awake(bodies))
+    end)
+  end
 end
 
 for seed = 1, 4 do
