@@ -28,6 +28,7 @@ static bool query_from(const box_query *query, uint32_t root)
         unsigned hits = overlapping_lanes(query, node);
         unsigned is_leaf = sn_lane_bits(*(const sn_lane_mask *)node->children);
         // Which lanes overlap cannot be predicted, so each is written and only the counts depend on it.
+#pragma GCC unroll 4
         for (unsigned lane = 0; lane < 4; lane++) {
             stack[size] = leaves[leaf_count] = node->children[lane];
             size += ((hits & ~is_leaf) >> lane) & 1;

@@ -58,8 +58,8 @@ static sn_transform turn_at(const turning *part, float time)
     return (sn_transform){sn_vec3_sub(part->pivot, sn_quat_rotate(rotation, part->pivot)), rotation};
 }
 
-static float reach_at(const sn_convex *convex, const sn_placement *placement, const turning *part,
-                      sn_vec3 direction, float time)
+static inline float reach_at(const sn_convex *convex, const sn_placement *placement, const turning *part,
+                             sn_vec3 direction, float time)
 {
     if (!part->turns || time == 0)
         return sn_convex_reach(convex, placement, direction);
@@ -168,7 +168,11 @@ static sn_separation look_at(const sn_shape_pair *shapes, const path *self, floa
 {
     sn_quat turned = move_to(self, time, meeting);
     float gap = sn_collide_parts(&meeting->pair, shapes->margin, &meeting->manifold);
-    if (meeting->manifold.point_count > 0) {
+    // A sphere's or capsule's gap to a triangle is their distance, even where it is hidden and gives no
+    // points.
+    bool is_exact =
+        meeting->pair.surface && meeting->pair.convex.a->type <= SN_CONVEX_CAPSULE && gap < SN_FAR;
+    if (meeting->manifold.point_count > 0 || is_exact) {
         sn_vec3 normal = sn_quat_rotate(turned, meeting->manifold.normal);
         float along = gap < self->touching ? gap : gap_at(self, normal, time);
         if (along > 0.5f * gap || gap < self->touching)
@@ -176,6 +180,24 @@ static sn_separation look_at(const sn_shape_pair *shapes, const path *self, floa
     }
     sn_separation nearest = sn_convex_separation(&meeting->pair.convex);
     return (sn_separation){nearest.distance, sn_quat_rotate(turned, nearest.normal)};
+}
+
+// Edges that cross almost in a face's plane are given that face's patch, which is the steadier to rest on. A
+// blow needs their own normal, unless more of the patch strikes with them.
+static void aim_blow(const sn_course *course, sn_meeting *meeting)
+{
+    sn_manifold *manifold = &meeting->manifold;
+    const sn_part_pair *pair = &meeting->pair;
+    float nearest = sn_manifold_separation(manifold);
+    int striking = 0;
+    for (int i = 0; i < manifold->point_count; i++)
+        striking += manifold->points[i].separation < nearest + sn_touching_gap(course);
+    if (striking != 1 ||
+        sn_convex_gap_along(&pair->convex, manifold->normal) > nearest - sn_touching_gap(course))
+        return;
+    sn_vec3 normal = sn_convex_separation(&pair->convex).normal;
+    if (!pair->surface || sn_is_normal_of_surface(pair, sn_vec3_negate(normal)))
+        manifold->normal = normal;
 }
 
 sn_forecast sn_foresee(const sn_shape_pair *shapes, const sn_part_pair *pair, const sn_manifold *now,
@@ -194,8 +216,12 @@ sn_forecast sn_foresee(const sn_shape_pair *shapes, const sn_part_pair *pair, co
         sn_separation nearest = look_at(shapes, &self, time, meeting);
         if (nearest.distance >= self.touching && i < MAX_DIRECTIONS)
             time = time_of_closing(&self, nearest.normal, time, nearest.distance);
-        if (time == meeting->time || (time <= 1 && serves(course, &meeting->manifold, time - meeting->time)))
-            return meeting->time > 0 ? SN_FORECAST_MEET : SN_FORECAST_AS_NOW;
+        if (time != meeting->time && !(time <= 1 && serves(course, &meeting->manifold, time - meeting->time)))
+            continue;
+        if (meeting->time == 0)
+            return SN_FORECAST_AS_NOW;
+        aim_blow(course, meeting);
+        return SN_FORECAST_MEET;
     }
     return SN_FORECAST_MISS;
 }

@@ -30,6 +30,16 @@ static bool finish_manifold(const sn_shape_pair *shapes, const sn_part_pair *sta
     return true;
 }
 
+// Whether a shape lies on a triangle's plane already, as on the floor that the triangle continues.
+static bool skims_plane(const sn_course *course, const sn_part_pair *pair)
+{
+    const sn_vec3 *corners = pair->convex.b->corners;
+    sn_vec3 down = sn_vec3_negate(sn_triangle_normal(corners));
+    float height =
+        sn_vec3_dot(corners[0], down) - sn_convex_reach(pair->convex.a, &SN_IDENTITY_PLACEMENT, down);
+    return height > -course->tolerance && height <= sn_touching_gap(course);
+}
+
 static bool needs_foresight(const sn_shape_pair *shapes, const sn_part_pair *pair,
                             const sn_manifold *manifold, float gap)
 {
@@ -39,8 +49,8 @@ static bool needs_foresight(const sn_shape_pair *shapes, const sn_part_pair *pai
     if (!pair->surface || manifold->point_count > 0)
         return may_meet;
     // A triangle gives no manifold while another is nearer, but a fast shape may yet get to its face or edge.
-    return shapes->course->travel > 0.5f * shapes->a->min_extent &&
-           (may_meet || gap < -shapes->course->tolerance);
+    return may_meet && shapes->course->travel > 0.5f * shapes->a->min_extent &&
+           !skims_plane(shapes->course, pair);
 }
 
 float sn_find_part_contact(const sn_shape_pair *shapes, const sn_part_pair *pair, float gap,

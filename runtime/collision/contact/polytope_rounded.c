@@ -41,9 +41,9 @@ static void widen(meeting *self, int side, sn_manifold *manifold)
             turn_to(self, face);
         clip_core(self, &patch);
         sn_prefer_patch(manifold, &patch);
-    } else if (fabsf(rise) <= room) {
-        sn_widen_along_segments(edge, 0, self->core, self->radius, self->margin, manifold);
     }
+    if (manifold->point_count == 1 && fabsf(rise) <= room)
+        sn_widen_along_segments(edge, 0, self->core, self->radius, self->margin, manifold);
 }
 
 // False if the nearest point was not found.

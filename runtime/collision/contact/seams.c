@@ -90,6 +90,10 @@ static void lay_on_face(const sides *self, sn_vec3 face, float margin, sn_manifo
         float gap = sn_vec3_dot(point, face) - radius - sn_convex_reach(self->ground, self->ground_at, face);
         sn_set_single_point(manifold, face, sn_vec3_add_scaled(point, face, -radius - gap), gap);
     }
+    // By the time that it is over this piece, a falling mover's course is well under the floor. A point
+    // midway would shorten the lever of what rolls, and make it skid.
+    for (sn_manifold_point *at = manifold->points; at < manifold->points + manifold->point_count; at++)
+        at->offset = sn_vec3_add_scaled(at->offset, face, sn_minf(at->separation, 0) / 2);
     manifold->normal = sn_vec3_scale(face, self->outward);
 }
 
@@ -113,7 +117,8 @@ void sn_level_seam(const sn_shape_pair *shapes, const sn_part_pair *start, const
             continue;
         sn_vec3 up = sn_unplace_vector(&met->frame, floor->normal);
         float alignment = sn_vec3_dot(own, floor->normal);
-        if (alignment > PARALLEL || (floor->is_seen && sn_vec3_dot(outward, up) > SN_LEANING)) {
+        if ((floor->is_firm && alignment > PARALLEL) ||
+            (floor->is_seen && sn_vec3_dot(outward, up) > SN_LEANING)) {
             sn_vec3 top = face_towards(then.ground, then.ground_at, up, PARALLEL);
             if (!sn_vec3_equal(top, SN_VEC3_ZERO)) {
                 // The sides of two rows of tiles are flush too, but the top is met first.

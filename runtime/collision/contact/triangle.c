@@ -11,7 +11,17 @@ typedef struct triangle {
     const sn_part_pair *pair;
     const sn_vec3 *corners;
     sn_vec3 normal;
+    float gap;       // the widest that has been found,
+    sn_vec3 towards; // along this direction, from the other shape
 } triangle;
+
+static void note_gap(triangle *self, float gap, sn_vec3 towards)
+{
+    if (gap > self->gap) {
+        self->gap = gap;
+        self->towards = towards;
+    }
+}
 
 typedef enum verdict { REAL, INNER_EDGE, NEIGHBOURS_OWN } verdict;
 
@@ -47,6 +57,12 @@ static verdict judge(const triangle *self, sn_vec3 normal)
     return any_real || any_ridge ? REAL : INNER_EDGE;
 }
 
+bool sn_is_normal_of_surface(const sn_part_pair *pair, sn_vec3 normal)
+{
+    const sn_vec3 *corners = pair->convex.b->corners;
+    return judge(&(triangle){pair, corners, sn_triangle_normal(corners)}, normal) == REAL;
+}
+
 // The stretch of a segment that lies over the triangle; empty if *low > *high.
 static void clip_to_prism(const triangle *self, sn_segment core, float *low, float *high)
 {
@@ -66,6 +82,26 @@ static void clip_to_prism(const triangle *self, sn_segment core, float *low, flo
     }
 }
 
+// Whether a sphere or capsule lies so far beyond one side that its motion leaves it out of the margin. Most
+// triangles under its box are such, and this is much less work than finding the nearest point.
+static bool passes_beside(const triangle *self, float margin)
+{
+    const sn_convex *convex = self->pair->convex.a;
+    const sn_vec3 *at = self->corners;
+    sn_point_lanes corners = sn_points_of(&at[0], &at[1], &at[2], &at[0]),
+                   normal = sn_points_splat(self->normal);
+    sn_point_lanes outward =
+        sn_points_cross(sn_points_sub(sn_points_of(&at[1], &at[2], &at[0], &at[1]), corners), normal);
+    // In units of each side's length.
+    sn_lanes aside = -sn_points_dot(outward, corners) - convex->half.y * sn_lanes_max(outward.y, -outward.y) +
+                     sn_lanes_min(sn_points_along(outward, self->pair->motion), sn_lanes_splat(0));
+    float height = sn_maxf(
+              self->gap + convex->radius + sn_minf(sn_vec3_dot(self->pair->motion, self->normal), 0), 0),
+          reach = convex->radius + margin;
+    return sn_lane_bits(
+        (aside > 0) & (aside * aside > (reach * reach - height * height) * sn_points_dot(outward, outward)));
+}
+
 static void add_face_point(const triangle *self, sn_vec3 center, float margin, sn_manifold *manifold)
 {
     float radius = self->pair->convex.a->radius;
@@ -78,7 +114,7 @@ static void add_face_point(const triangle *self, sn_vec3 center, float margin, s
 }
 
 // Returns false if the nearest point of the border is no contact of its own.
-static bool touch_border(const triangle *self, sn_segment core, float margin, sn_manifold *manifold)
+static bool touch_border(triangle *self, sn_segment core, float margin, sn_manifold *manifold)
 {
     sn_outline border;
     sn_triangle_outline(self->corners, self->normal, &border);
@@ -86,6 +122,7 @@ static bool touch_border(const triangle *self, sn_segment core, float margin, sn
     float radius = self->pair->convex.a->radius, separation = sn_vec3_length(nearest.away) - radius;
     sn_vec3 away = sn_vec3_normalize_or(nearest.away, self->normal),
             on_core = sn_vec3_add(nearest.point, nearest.away);
+    note_gap(self, separation, sn_vec3_negate(away));
     if (separation > margin || (sn_vec3_dot(away, self->normal) < ALONG_FACE && judge(self, away) != REAL))
         return false;
     sn_set_single_point(manifold, sn_vec3_negate(away), sn_vec3_add_scaled(on_core, away, -radius),
@@ -94,7 +131,7 @@ static bool touch_border(const triangle *self, sn_segment core, float margin, sn
     return true;
 }
 
-static void collide_rounded(const triangle *self, float margin, sn_manifold *manifold)
+static void collide_rounded(triangle *self, float margin, sn_manifold *manifold)
 {
     sn_segment core = sn_convex_axis(self->pair->convex.a, &SN_IDENTITY_PLACEMENT);
     float low, high, rise = sn_vec3_dot(core.span, self->normal);
@@ -122,12 +159,12 @@ static void clip_to_face(const triangle *self, float margin, sn_manifold *manifo
     manifold->normal = sn_vec3_negate(self->normal);
 }
 
-static void collide_flat_sided(const triangle *self, float face_gap, float margin, sn_manifold *manifold)
+static void collide_flat_sided(triangle *self, float margin, sn_manifold *manifold)
 {
     const sn_convex_pair *pair = &self->pair->convex;
     // When the shape's lowest point is over the triangle, nothing is nearer.
     clip_to_face(self, margin, manifold);
-    if (face_gap > -0.01f && sn_manifold_separation(manifold) < face_gap + 1e-4f)
+    if (self->gap > -0.01f && sn_manifold_separation(manifold) < self->gap + 1e-4f)
         return;
     sn_manifold own;
     own.point_count = 0;
@@ -141,6 +178,7 @@ static void collide_flat_sided(const triangle *self, float face_gap, float margi
     }
     if (sn_misses_overlap(&own, gap))
         gap = sn_collide_general(pair, margin, &own);
+    note_gap(self, gap, own.normal);
     // What is clipped from a shape that passes beside the triangle can lie far under it.
     if (gap > 0 && sn_manifold_separation(manifold) < 0)
         manifold->point_count = 0;
@@ -164,13 +202,17 @@ float sn_collide_triangle(const sn_part_pair *pair, float margin, sn_manifold *m
     if (gap > margin + sn_maxf(-sn_vec3_dot(pair->motion, self.normal), 0) ||
         sn_height_above(plane, sn_convex_center(convex)) < 0)
         return SN_FAR;
+    self.gap = gap;
+    self.towards = sn_vec3_negate(self.normal);
+    if (convex->type <= SN_CONVEX_CAPSULE && passes_beside(&self, margin))
+        return SN_FAR;
     margin += sn_vec3_length(pair->motion);
     if (convex->type <= SN_CONVEX_CAPSULE)
         collide_rounded(&self, margin, manifold);
     else
-        collide_flat_sided(&self, gap, margin, manifold);
+        collide_flat_sided(&self, margin, manifold);
     if (manifold->point_count > 0)
         return sn_manifold_separation(manifold);
-    manifold->normal = sn_vec3_negate(self.normal);
-    return gap;
+    manifold->normal = self.towards;
+    return self.gap;
 }

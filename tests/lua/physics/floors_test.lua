@@ -25,6 +25,17 @@ local floors = {
   ["height fields"] = tiles_of(function(side)
     return physics.heightfield{ heights = { { 0, 0, 0 }, { 0, 0, 0 }, { 0, 0, 0 } }, cell = side / 2 }
   end, 0),
+  ["boxes, meshes and height fields side by side"] = function(side, turn)
+    local pieces = { { physics.box(side, 1, side), 0.5 }, { s.flat_mesh(3, side / 3), 0 },
+      { physics.heightfield{ heights = { { 0, 0 }, { 0, 0 } }, cell = side }, 0 } }
+    for x = -side, LENGTH, side do
+      for row = -0.5, 0.5 do
+        local shape, sunk = table.unpack(one_of(pieces))
+        physics.body{ type = one_of{ "static", "kinematic" }, shape = shape, rotation = turn,
+          position = turn * vec3(x + 0.3 * row * side, -sunk, row * side) }
+      end
+    end
+  end,
   ["a compound"] = function(side, turn)
     local tiles, shape = {}, physics.box(side, 0.2, side)
     for x = -side, LENGTH, side do
@@ -141,6 +152,18 @@ sinew.test("things go over the far edge of a tiled table as over that of one sla
     end
     t:step(math.ceil((0.5 / speed + 0.4) * 60))
     return bodies[1].position:distance(bodies[2].position - vec3(0, 0, 4)), ("%s at %.1f m/s"):format(name, speed)
+  end)
+end)
+
+sinew.test("a log that rolls squarely off a table does not turn aside", function(t)
+  trials.run(t, 20, 0.01, function()
+    local rate, speed = trials.any_rate(), between(0.5, 2)
+    physics.body{ type = "static", shape = one_of{ physics.box, trials.box_hull }(2, 1, 2),
+      position = { -0.5, -0.5, 0 } }
+    local log = physics.body{ shape = physics.capsule(0.25, 1.2), position = { 0, 0.25, 0 }, rotation = ON_SIDE,
+      velocity = { speed, 0, 0 }, angular_velocity = { 0, 0, -speed / 0.25 } }
+    t:step(math.ceil((0.5 / speed + 0.4) * rate))
+    return log.angular_velocity:cross{ 0, 0, 1 }:length(), ("%.1f m/s, %d Hz"):format(speed, rate)
   end)
 end)
 

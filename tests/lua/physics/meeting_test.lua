@@ -75,16 +75,43 @@ sinew.test("a spinning bar whose corners clear a ball by 2 mm leaves it be", fun
   end)
 end)
 
-sinew.test("a ball that clears a character by 2 mm is untouched", function(t)
+sinew.test("a spinning body whose path clears another by 2 mm is untouched", function(t)
+  s.no_gravity()
+  trials.run(t, 100, 1e-3, function()
+    local rate, speed, size = trials.any_rate(), between(2, 30), one_of{ 0.05, 0.2 }
+    local kind, _, name = one_of{ "sphere", "capsule", "box", "cylinder" }, obstacle(size)
+    local shape, rotation, spin = trials.solid(kind, size), trials.rotation(), between(3, 30)
+    local axis = rotation * vec3(1, 0, 0) -- a principal one, so the spin is steady
+    local function rotation_at(x) return quat.axis_angle(axis, spin * x / speed) * rotation end
+    local height = 0
+    for x = -2.5 * size, 2.5 * size, size / 50 do
+      local hit = physics.shapecast(shape, { x, 4 * size, 0 }, rotation_at(x), { 0, -1, 0 }, 4 * size)
+      if hit then height = math.max(height, 4 * size - hit.distance + 0.002 / math.max(hit.normal.y, 0.2)) end
+    end
+    local start = -2.5 * size - between(0, speed / rate)
+    local body = physics.body{ shape = shape, position = { start, height, 0 }, rotation = rotation_at(start),
+      velocity = { speed, 0, 0 }, angular_velocity = axis * spin }
+    local touches = 0
+    body:on("contact", function() touches = 1 end)
+    t:step(math.ceil(5 * size / speed * rate) + 2)
+    return touches + body.velocity:distance{ speed, 0, 0 },
+      ("%s past a %s, %g m, %.1f m/s, %.0f rad/s, %d Hz"):format(kind, name, size, speed, spin, rate)
+  end)
+end)
+
+sinew.test("a body that clears a character by 2 mm is untouched", function(t)
   s.ground()
   local hero = sinew.character{ model = require("sinew.mannequin"), controller = { radius = 0.3 } }
   t:step(10)
-  trials.run(t, 20, 1e-4, function()
-    local speed = between(3, 40)
-    local ball = physics.body{ shape = physics.sphere(0.11), gravity_scale = 0, velocity = { speed, 0, 0 },
-      position = hero.position + vec3(between(-2, -1), 0.9, 0.412) }
+  physics.body{ type = "static", shape = physics.box(2, 2, 1), position = { 0, 50, -0.5 } } -- to measure against
+  trials.run(t, 40, 1e-4, function()
+    local speed, kind, rotation = between(3, 40), one_of(trials.SOLIDS), trials.rotation()
+    local shape = trials.solid(kind, 0.15)
+    local reach = 1 - physics.shapecast(shape, { 0, 50, 1 }, rotation, { 0, 0, -1 }, 2).distance
+    local body = physics.body{ shape = shape, rotation = rotation, gravity_scale = 0, velocity = { speed, 0, 0 },
+      position = hero.position + vec3(between(-2, -1), 0.9, 0.302 + reach) }
     t:step(40)
-    return ball.velocity:distance{ speed, 0, 0 }, ("%.1f m/s"):format(speed)
+    return body.velocity:distance{ speed, 0, 0 }, ("%s at %.1f m/s"):format(kind, speed)
   end)
 end)
 
@@ -105,6 +132,26 @@ sinew.test("a glancing blow pushes within a degree of the true normal", function
     return trials.degrees_between(ball.velocity - direction * speed, hit.normal) * -hit.normal:dot(direction),
       ("%s, %g m, %.1f m/s, %d Hz"):format(name, size, speed, rate)
   end)
+end)
+
+sinew.test("a blow between shapes with edges pushes within 2 degrees of the true normal, 49 times in 50", function(t)
+  s.no_gravity()
+  trials.run(t, 500, 2, function()
+    local rate, speed, size = trials.any_rate(), between(0.5, 40), one_of{ 0.1, 0.5 }
+    local kinds = { "capsule", "box", "cylinder", "hull" }
+    local kind, other = one_of(kinds), one_of{ "mesh", table.unpack(kinds) }
+    physics.body{ type = "static", rotation = trials.rotation(),
+      shape = other == "mesh" and trials.box_mesh(size, size, size) or trials.solid(other, size) }
+    local shape, direction, rotation = trials.solid(kind, size), trials.direction(), trials.rotation()
+    local start = direction:cross(trials.direction()) * size - direction * (4 * size)
+    local hit = physics.shapecast(shape, start, rotation, direction, 8 * size)
+    if not hit then return 0 end
+    local body = physics.body{ shape = shape, position = start - direction * between(0, speed / rate), friction = 0,
+      rotation = rotation, velocity = direction * speed, restitution = one_of{ 0, 0.5, 1 }, lock = "rotation" }
+    t:step(math.ceil(8 * size / speed * rate) + 2)
+    return trials.degrees_between(body.velocity - direction * speed, hit.normal) * -hit.normal:dot(direction),
+      ("%s on a %s, %g m, %.1f m/s, %d Hz"):format(kind, other, size, speed, rate)
+  end, 10)
 end)
 
 sinew.test("a centred bounce gives no spin, and turns back at the wall", function(t)
