@@ -26,7 +26,8 @@ for _, rate in ipairs{ 24, 60, 144 } do
 end
 
 sinew.test("the next clip gets the time that is left over, and no event is lost", function(t)
-  local walker = chain({ a = rig.clip(0.41, 0, 0.41, { { 0.41, "end" } }), b = rig.clip(0.27, 0, 0.27, { { 0, "start" } }) }, {}, 0)
+  local walker = chain({ a = rig.clip(0.41, 0, 0.41, { { 0.41, "end" } }),
+                         b = rig.clip(0.27, 0, 0.27, { { 0, "start" } }) }, {}, 0)
   local heard = rig.listen(walker)
   t:step(30)
   t:near({ rig.dial(walker), walker.state_time }, { 0.09, 0.09 }, 1e-5)
@@ -51,7 +52,8 @@ sinew.test("a run that follows a clip on the spot gathers speed with the fade", 
 end)
 
 sinew.test("a clip played over a state hands back without a stall", function(t)
-  local runner = rig.character({ run = rig.travel(1, 4), vault = rig.travel(0.41, 1.64) }, { states = { run = { clip = "run" } } }, true)
+  local runner = rig.character({ run = rig.travel(1, 4), vault = rig.travel(0.41, 1.64) },
+                               { states = { run = { clip = "run" } } }, true)
   t:step(30)
   runner:play("vault", { loop = false })
   t:step(90)

@@ -16,7 +16,8 @@ local function check_images(t, model, clip, joints, tolerance, options)
   for _ = 1, 12 do
     t:step(7)
     for _, name in ipairs(joints) do
-      t:near(pair[2]:joint((options and options.partner or other_side)(name)), image(pair[1]:joint(name)), tolerance, clip .. ", " .. name)
+      t:near(pair[2]:joint((options and options.partner or other_side)(name)), image(pair[1]:joint(name)),
+             tolerance, clip .. ", " .. name)
     end
     t:near(pair[2].yaw, -pair[1].yaw, 1e-4)
   end
@@ -35,7 +36,8 @@ local function random_rig(name_of, right_scale)
     local position = above.rotation:inverse() * (place - above.place) * above.sign
     joints[#joints + 1] = { name = name, parent = parent, position = position, rotation = rotation,
                             scale = vec3(1, 1, 1) * (scale or 1) }
-    tracks[name] = { times = { 0, 2 }, rotations = { rotation, rotation * quat.axis_angle(vec3(spread(), spread(), 1), 0.6) },
+    tracks[name] = { times = { 0, 2 },
+                     rotations = { rotation, rotation * quat.axis_angle(vec3(spread(), spread(), 1), 0.6) },
                      positions = { position, position + vec3(spread(), spread(), spread()) * 0.3 } }
     names[#names + 1] = name
   end
@@ -53,7 +55,9 @@ end
 sinew.test("a mirrored clip is the mirror image, whatever axes and names the joints have", function(t)
   math.randomseed(4)
   for trial = 1, 9 do
-    local function name_of(side, i) return trial % 3 > 0 and "arm" .. i .. ({ "_l", "_r" })[side] or "bone" .. side .. i end
+    local function name_of(side, i)
+      return trial % 3 > 0 and "arm" .. i .. ({ "_l", "_r" })[side] or "bone" .. side .. i
+    end
     local function partner(name)
       return (other_side(name):gsub("^bone(%d)", function(side) return "bone" .. 3 - tonumber(side) end))
     end

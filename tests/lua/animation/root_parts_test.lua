@@ -5,7 +5,8 @@ local function yaw(angle) return quat.axis_angle({ 0, 1, 0 }, angle) end
 
 ---In a second the root goes 2 m along Z and 1 m up, and turns by 1 radian.
 local function leap()
-  return { tracks = { root = { times = { 0, 1 }, positions = { vec3(), vec3(0, 1, 2) }, rotations = { quat(), yaw(1) } } } }
+  return { tracks = { root = { times = { 0, 1 }, positions = { vec3(), vec3(0, 1, 2) },
+                               rotations = { quat(), yaw(1) } } } }
 end
 
 local function shared_model(t, name)
@@ -58,8 +59,10 @@ end)
 sinew.test("without a root joint, lift is that of the lowest foot", function(t)
   local times = { 0, 0.5, 1 }
   local function foot(x) return { times = times, positions = { { x, -1, 0 }, { x, -0.6, 0 }, { x, -1, 0 } } } end
-  local jumper = sinew.character{ controller = false, root_motion = { lift = true }, model = rig.biped{ jump = { tracks = {
-    hips = { times = times, positions = { { 0, 1, 0 }, { 0, 0.6, 0 }, { 0, 1.8, 0 } } }, foot_l = foot(0.1), foot_r = foot(-0.1) } } } }
+  local jumper = sinew.character{ controller = false, root_motion = { lift = true },
+                                  model = rig.biped{ jump = { tracks = {
+    hips = { times = times, positions = { { 0, 1, 0 }, { 0, 0.6, 0 }, { 0, 1.8, 0 } } },
+    foot_l = foot(0.1), foot_r = foot(-0.1) } } } }
   jumper:play("jump", { loop = false })
   t:step(30)
   t:near({ jumper.position.y, jumper:joint("hips").y }, { 0, 0.6 }, 1e-3, "crouching")

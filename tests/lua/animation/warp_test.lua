@@ -21,7 +21,8 @@ for _, rate in ipairs{ 20, 60, 140 } do
       local hero = rig.character{ mantle = mantle(), bend = rig.travel(1, 2, 1), idle = rig.clip(1, 0) }
       hero.scale, hero.yaw = 0.5 + math.random(), spread()
       hero:play("idle")
-      hero:play(trial % 2 == 0 and "mantle" or "bend", { loop = false, mirror = trial % 5 == 0, root_motion = trial % 7 > 0 })
+      hero:play(trial % 2 == 0 and "mantle" or "bend",
+                { loop = false, mirror = trial % 5 == 0, root_motion = trial % 7 > 0 })
       t:step(rate // 10)
       local goal = { position = vec3(spread(), spread(), spread()), yaw = spread(), by = 0.5 + trial % 6 / 10,
                      joint = trial % 3 == 0 and "hand" or nil }

@@ -31,7 +31,8 @@ local MACHINES = {
     return { params = { x = weight }, states = { s = { blend = { by = "x", { 0, "a" }, { 1, "b" } } } } }
   end,
   layer = function(weight)
-    return { states = { s = { clip = "a" } }, layers = { { name = "top", mask = "hand", weight = weight, states = { s = { clip = "b" } } } } }
+    return { states = { s = { clip = "a" } },
+             layers = { { name = "top", mask = "hand", weight = weight, states = { s = { clip = "b" } } } } }
   end,
 }
 
@@ -41,7 +42,8 @@ for name, machine in pairs(MACHINES) do
     for _ = 1, 10 do
       local axis, weight, base = vec3(math.random(), math.random(), 1), 0.05 + 0.9 * math.random(), 360 * math.random()
       local a, b = 100 + 50 * math.random(), -100 - 50 * math.random()
-      local character = rig.character({ a = swing(axis, base + 30, base + a), b = swing(axis, base - 30, base + b) }, machine(weight))
+      local character = rig.character({ a = swing(axis, base + 30, base + a), b = swing(axis, base - 30, base + b) },
+                                      machine(weight))
       for tick = 1, 150 do
         t:step()
         local share = math.sin(math.pi * tick / 120) ^ 2
@@ -54,7 +56,8 @@ for name, machine in pairs(MACHINES) do
 
   sinew.test("a " .. name .. " of a steady spin and a still pose goes back without a flip", function(t)
     local axis = vec3(0, 0, 1)
-    local character = rig.character({ a = swing(axis, 0, 0), b = turning(axis, function(phase) return 360 * phase end) }, machine(0.5))
+      local spin = turning(axis, function(phase) return 360 * phase end)
+    local character = rig.character({ a = swing(axis, 0, 0), b = spin }, machine(0.5))
     t:step()
     -- Half a turn is given back in 0.3 s, eased: 15 degrees a tick at most, beside the spin's own 1.5.
     t:near(largest_step(t, character, 360), 0, 16.5)
@@ -64,7 +67,8 @@ end
 sinew.test("an additive layer scales a turn of more than half a circle", function(t)
   local axis = vec3(0, 0, 1)
   local character = rig.character({ a = swing(axis, 0, 0), b = swing(axis, 0, 260) }, {
-    states = { s = { clip = "a" } }, layers = { { name = "top", additive = true, weight = 0.5, states = { s = { clip = "b" } } } } })
+    states = { s = { clip = "a" } },
+    layers = { { name = "top", additive = true, weight = 0.5, states = { s = { clip = "b" } } } } })
   t:step(60)
   t:near(select(2, character:joint("hand")), quat.axis_angle(axis, math.rad(130)), 2e-3)
 end)

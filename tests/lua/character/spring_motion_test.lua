@@ -109,7 +109,8 @@ for _, rate in ipairs{ 30, 60, 144 } do
     end
     local kick = { times = {}, rotations = {} }
     for key = 0, 30 do
-      kick.times[key + 1], kick.rotations[key + 1] = key / 60, quat.axis_angle({ 1, 0, 0 }, -math.sin(key * math.pi / 15))
+      kick.times[key + 1] = key / 60
+      kick.rotations[key + 1] = quat.axis_angle({ 1, 0, 0 }, -math.sin(key * math.pi / 15))
     end
     local hero = stage.hero{ model = sinew.model{ joints = joints, clips = { run = { tracks = { leg = kick } } } },
                              controller = false,

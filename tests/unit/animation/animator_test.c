@@ -3,6 +3,7 @@
 
 #include <sinew/animation/animator.h>
 
+#include "animation/winding.h"
 #include "puppet.h"
 
 enum { STATES = 5, LAYERS = 3, JOINTS = 27 };
@@ -129,7 +130,7 @@ TEST(endless_interruptions_stop_allocating)
         assert_int_equal(sn_heap_used(self.context->heap), used);
     }
     assert_at_most((double)sn_animator_size(self.animator),
-                   3.0 * (double)sn_pose_size(self.doll->skeleton, false) + 1536);
+                   3.0 * (double)sn_pose_size(self.doll->skeleton, false) + sizeof(sn_windings) + 1536);
     clear_stage(&self);
 }
 
