@@ -43,5 +43,8 @@ bool push_character(lua_State *L, sn_character_id character);
 // The index of the joint named by the string at `index`. An unknown name raises an error with a hint.
 int check_joint(lua_State *L, int index, const sn_model *model, const char *what);
 
+// If it is a ragdoll, and the first of its model, says where that model fits badly.
+void advise_on_ragdoll(lua_State *L, sn_character_id character);
+
 // Calls the handlers of the cast's events.
 void deliver_character_events(lua_State *L);

@@ -61,6 +61,9 @@ static void deliver(lua_State *L, const sn_character_event *event)
 {
     switch (event->type) {
     case SN_CHARACTER_STATE:
+        advise_on_ragdoll(L, event->character);
+        deliver_animation_event(L, event);
+        break;
     case SN_CHARACTER_CLIP:
         deliver_animation_event(L, event);
         break;

@@ -322,6 +322,7 @@ const option CHARACTER_OPTIONS[] = {
     {"gravity_scale", &OPTION_FLOAT, DEF(gravity_scale)},
     {"root_motion", &OPTION_ROOT_MOTION, offsetof(character_options, def)},
     {"feet", &OPTION_FEET, offsetof(character_options, def), FEET_OPTIONS},
+    {"springs", &OPTION_BOOLEAN, DEF(springs)},
     {"hitboxes", &OPTION_BOOLEAN, DEF(hitboxes)},
     {"rig", &OPTION_RIG, offsetof(character_options, def)},
     {"category", &OPTION_CATEGORY, DEF(category)},

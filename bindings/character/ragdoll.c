@@ -5,6 +5,7 @@
 #include "character/character.h"
 #include "character/open.h"
 #include "character/ragdoll_options.h"
+#include "model/model_value.h"
 #include "physics/body.h"
 #include "support/check.h"
 #include "support/game.h"
@@ -15,6 +16,16 @@ static const option RAGDOLL_OPTIONS[] = {
     {0},
 };
 
+// A game that sets `rig` has taken the fitting in hand.
+void advise_on_ragdoll(lua_State *L, sn_character_id character)
+{
+    if (!sn_character_is_ragdoll(cast_of(L), character))
+        return;
+    sn_character_def def = sn_character_describe(cast_of(L), character);
+    if (def.limb_override_count == 0)
+        model_store_advise_on_fit(model_store_of(L), def.model);
+}
+
 static int character_ragdoll(lua_State *L)
 {
     sn_character_id character = check_character_to_change(L);
@@ -23,6 +34,7 @@ static int character_ragdoll(lua_State *L)
     read_ragdoll_parts(L, &options);
     sn_error error;
     check_success(L, sn_character_ragdoll(cast_of(L), character, &options.def, &error), &error);
+    advise_on_ragdoll(L, character);
     return 0;
 }
 

@@ -7,6 +7,7 @@
 
 #include "core/hash.h"
 #include "model/arena.h"
+#include "model/fit_advice.h"
 #include "model/source_check.h"
 #include "model/source_codec.h"
 #include "platform/program.h"
@@ -25,7 +26,7 @@ typedef struct version {
     used_file *files;
     uint64_t ingredients; // a digest of the versions of other entries that it was made from
     int serial;
-    bool has_warned;
+    bool has_warned, has_advised;
     struct version *earlier; // in the whole store
 } version;
 
@@ -81,6 +82,22 @@ void model_entry_warn(model_entry *entry)
     for (int i = 0; !shown->has_warned && i < shown->model->warning_count; i++)
         sn_warn("%s: %s", shown->model->name, shown->model->warnings[i]);
     shown->has_warned = true;
+}
+
+static void advise(void *model, const char *advice)
+{
+    sn_warn("%s: %s", ((const sn_model *)model)->name, advice);
+}
+
+void model_store_advise_on_fit(model_store *store, const sn_model *model)
+{
+    version *shown = store->latest;
+    while (shown && shown->model != model)
+        shown = shown->earlier;
+    if (shown && !shown->has_advised) {
+        shown->has_advised = true;
+        sn_advise_on_fit(model, advise, shown->model);
+    }
 }
 
 static uint64_t hash_name(uint64_t hash, const char *name)

@@ -45,6 +45,9 @@ const sn_model *model_entry_model(const model_entry *entry);
 // Writes its model's warnings to standard error, unless that has been done.
 void model_entry_warn(model_entry *entry);
 
+// Likewise for what will make a model a poor ragdoll.
+void model_store_advise_on_fit(model_store *store, const sn_model *model);
+
 bool model_store_has_changed_files(const model_store *store);
 
 // Makes a new model on trial for each entry whose files have changed, or that is made from one that has, and

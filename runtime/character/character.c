@@ -31,6 +31,7 @@ sn_character_def sn_default_character_def(void)
         .feet = {.lock = true, .match_speed = true},
         .category = 1,
         .gravity_scale = 1,
+        .springs = true,
     };
 }
 
@@ -159,7 +160,9 @@ sn_character_id sn_character_create(sn_cast *cast, const sn_character_def *def, 
     }
     const size_t parts = (size_t)64 << 10; // its capsule, limbs and animator
     if (!check_def(def, error) || !check_crouch(*def, error) ||
-        !sn_heap_admit(cast->env.heap, parts + 4 * sn_pose_size(def->model->skeleton, true), error))
+        !sn_heap_admit(
+            cast->env.heap,
+            parts + 4 * sn_pose_size(def->model->skeleton, true) + sn_model_springs_size(def->model), error))
         return (sn_character_id){0};
     sn_animator_def animation = animator_def_of(def);
     sn_animator *animator = sn_animator_create(cast->env.heap, &animation, error);
@@ -180,6 +183,7 @@ sn_character_id sn_character_create(sn_cast *cast, const sn_character_def *def, 
     character->last_rotation = character->figure.transform.rotation;
     configure_feet(cast, character);
     sn_configure_limbs(cast, character);
+    sn_configure_model_springs(cast, character);
     return character->id;
 }
 
@@ -308,6 +312,8 @@ bool sn_character_update(sn_cast *cast, sn_character_id id, const sn_character_d
     keep_def(cast, character, &new);
     if (resized || new.mass != old.mass || !same_overrides)
         rebuild(cast, character, old.model);
+    if (new.model != old.model || new.springs != old.springs)
+        sn_configure_model_springs(cast, character);
     configure_controller(cast, character);
     if (sn_has_capsule(character) && !old.controller.enabled)
         sn_controller_place(character->controller, &cast->env, &character->figure);

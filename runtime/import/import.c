@@ -48,7 +48,7 @@ static bool read_source(sn_importer *importer, sn_span file)
     if (sn_model_needs_conversion(path))
         return sn_import_converted(importer, file);
     return sn_fail(importer->error,
-                   "it is not a kind of model that Sinew reads: .gltf, .glb, .fbx, .bvh or .obj");
+                   "it is not a kind of model that Sinew reads: .gltf, .glb, .vrm, .fbx, .bvh or .obj");
 }
 
 // The source is in `arena`, which the caller frees whatever the result.

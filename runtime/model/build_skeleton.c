@@ -33,8 +33,12 @@ sn_vec3 sn_plan_joint_scale(const sn_node_plan *plan, sn_vec3 scale)
 static void mark_moving_nodes(sn_model_builder *builder)
 {
     const sn_model_source *source = builder->source;
-    for (int i = 0; i < source->node_count; i++)
-        builder->plans[i].is_joint = source->nodes[i].is_joint;
+    for (int i = 0; i < source->node_count; i++) {
+        const sn_source_node *node = &source->nodes[builder->order[i]];
+        sn_node_plan *plan = &builder->plans[builder->order[i]];
+        plan->swings = node->spring || (node->parent >= 0 && builder->plans[node->parent].swings);
+        plan->is_joint = node->is_joint || plan->swings;
+    }
     for (int i = 0; i < source->skin_count; i++)
         for (int j = 0; j < source->skins[i].node_count; j++)
             builder->plans[source->skins[i].nodes[j]].is_joint = true;

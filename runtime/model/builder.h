@@ -40,7 +40,7 @@ typedef struct sn_node_plan {
     int node;            // in the model, or -1 if it is left out
     int joint;           // the joint that it is, or -1
     int carrier;         // the joint that it is or lies nearest below, or -1
-    bool is_kept, is_joint, is_ordered;
+    bool is_kept, is_joint, is_ordered, swings;
 } sn_node_plan;
 
 typedef struct sn_model_builder {
@@ -71,8 +71,14 @@ bool sn_build_humanoid(sn_model_builder *builder);
 bool sn_build_clips(sn_model_builder *builder);
 bool sn_graft_loose_parts(sn_model_builder *builder);
 bool sn_build_outline(sn_model_builder *builder);
+bool sn_build_springs(sn_model_builder *builder);
 bool sn_build_borrowed_clips(sn_model_builder *builder);
 bool sn_build_clip_set(sn_model_builder *builder);
+
+static inline const sn_source_node *sn_source_of_joint(const sn_model_builder *builder, int joint)
+{
+    return &builder->source->nodes[builder->storage->source_nodes[builder->model->joint_nodes[joint]]];
+}
 
 // Each joint's skin, without its outline.
 bool sn_measure_skins(sn_model_builder *builder);

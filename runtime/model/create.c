@@ -57,7 +57,7 @@ static bool run_stages(sn_model_builder *builder)
     if (!sn_build_nodes(builder) || !sn_build_skeleton(builder) || !sn_build_morphs(builder) ||
         !sn_build_meshes(builder) || !sn_build_humanoid(builder) || !sn_build_clips(builder) ||
         !sn_graft_loose_parts(builder) || !sn_build_outline(builder) || !sn_build_borrowed_clips(builder) ||
-        !sn_build_clip_set(builder))
+        !sn_build_springs(builder) || !sn_build_clip_set(builder))
         return false;
     warn_of_size(builder);
     warn_of_facing(builder);

@@ -1,9 +1,11 @@
-// Finds a humanoid in a rig: first its four limbs, by their names or else by their shape, then the trunk that
-// joins them, from the hierarchy.
+// Finds a humanoid in a rig: first its four limbs, by the roles that its file gives, by their names or else
+// by their shape, then the trunk that joins them, from the hierarchy.
 #include "model/builder.h"
 
 #include "animation/joint_name.h"
 #include "model/outline.h"
+
+#include <string.h>
 
 #define SHINS "shin calf lowerleg lowleg legdown leglower knee tibia"
 #define THIGHS "thigh upleg upperleg legup legupper femur"
@@ -17,6 +19,7 @@ _Static_assert(SN_LEFT == 0 && SN_RIGHT == 1, "the sides of sn_joint_name");
 typedef struct rig_joint {
     sn_joint_name name;
     sn_vec3 position;
+    const char *role; // as its file has it, or NULL
     int parent;
     float area;      // of its own skin
     bool moves_skin; // it, or a joint below it
@@ -140,6 +143,33 @@ static bool name_arm(const rig_view *rig, int side, sn_humanoid_arm *arm)
     return true;
 }
 
+static int find_role(const rig_view *rig, const char *role)
+{
+    for (int joint = 0; joint < rig->count; joint++)
+        if (rig->joints[joint].role && strcmp(rig->joints[joint].role, role) == 0)
+            return joint;
+    return -1;
+}
+
+static bool is_chain(const rig_view *rig, int upper, int lower, int end)
+{
+    return is_under(rig, lower, upper) && is_under(rig, end, lower);
+}
+
+static bool read_limbs(const rig_view *rig, int side, sn_humanoid_arm *arm, sn_humanoid_leg *leg)
+{
+    bool is_left = side == SN_LEFT;
+    *arm = (sn_humanoid_arm){-1, find_role(rig, is_left ? "upper_arm_l" : "upper_arm_r"),
+                             find_role(rig, is_left ? "forearm_l" : "forearm_r"),
+                             find_role(rig, is_left ? "hand_l" : "hand_r")};
+    *leg = (sn_humanoid_leg){
+        find_role(rig, is_left ? "thigh_l" : "thigh_r"), find_role(rig, is_left ? "shin_l" : "shin_r"),
+        find_role(rig, is_left ? "foot_l" : "foot_r"), find_role(rig, is_left ? "toe_l" : "toe_r")};
+    return is_chain(rig, arm->upper_arm, arm->forearm, arm->hand) &&
+           is_chain(rig, leg->thigh, leg->shin, leg->foot) &&
+           (leg->toe < 0 || is_under(rig, leg->toe, leg->foot));
+}
+
 // The body joint farthest along a direction, of those below neither of two others.
 static int extreme(const rig_view *rig, sn_vec3 direction, int not_below, int nor_below)
 {
@@ -228,6 +258,8 @@ static bool find_hips(const rig_view *rig, sn_humanoid *found)
     for (int joint = fork; joint >= 0; joint = rig->joints[joint].parent)
         if (is_named(rig, joint, HIPS))
             found->hips = joint;
+    if (is_under(rig, fork, find_role(rig, "hips")))
+        found->hips = find_role(rig, "hips");
 
     found->spine = fork == found->chest ? fork : next_towards(rig, fork, found->chest);
     while (found->spine != found->chest && is_named(rig, found->spine, HIPS))
@@ -237,7 +269,8 @@ static bool find_hips(const rig_view *rig, sn_humanoid *found)
 
 static bool find_head(const rig_view *rig, int fork, sn_humanoid *found)
 {
-    found->head = find_named(rig, "head", -1, fork);
+    int given = find_role(rig, "head");
+    found->head = is_under(rig, given, fork) ? given : find_named(rig, "head", -1, fork);
     if (found->head < 0) {
         int top = extreme(rig, SN_VEC3_Y, next_towards(rig, fork, found->arms[0].upper_arm),
                           next_towards(rig, fork, found->arms[1].upper_arm));
@@ -293,9 +326,17 @@ static bool find_trunk(const rig_view *rig, sn_humanoid *found)
            is_upright(rig, found);
 }
 
-static sn_humanoid find_humanoid(const rig_view *rig)
+static sn_humanoid find_humanoid(sn_model_builder *builder, const rig_view *rig)
 {
     sn_humanoid found = NO_HUMANOID;
+    found.found = read_limbs(rig, SN_LEFT, &found.arms[SN_LEFT], &found.legs[SN_LEFT]) &&
+                  read_limbs(rig, SN_RIGHT, &found.arms[SN_RIGHT], &found.legs[SN_RIGHT]) &&
+                  find_trunk(rig, &found);
+    if (found.found)
+        return found;
+    if (find_role(rig, "hips") >= 0)
+        SN_BUILDER_WARN(builder,
+                        "its map of bones is ignored, as it does not make an upright body with whole limbs");
     found.found = name_leg(rig, SN_LEFT, &found.legs[SN_LEFT]) &&
                   name_leg(rig, SN_RIGHT, &found.legs[SN_RIGHT]) &&
                   name_arm(rig, SN_LEFT, &found.arms[SN_LEFT]) &&
@@ -319,12 +360,13 @@ static void mark_body(const sn_model *model, rig_view *rig)
         joint->is_body |=
             !has_skin || sn_joint_name_is(&joint->name,
                                           SHINS " leg " FEET " " FOREARMS " " HANDS " head toe toes toebase");
+        joint->is_body |= joint->role != NULL;
         joint->moves_skin |= joint->area > 0;
         if (joint->moves_skin && joint->parent >= 0)
             rig->joints[joint->parent].moves_skin = true;
         if (joint->is_body && joint->parent >= 0)
             rig->joints[joint->parent].is_body = true;
-        joint->is_body &= !joint->name.is_helper && !joint->name.is_tip;
+        joint->is_body &= joint->role || (!joint->name.is_helper && !joint->name.is_tip);
     }
 }
 
@@ -338,9 +380,9 @@ bool sn_build_humanoid(sn_model_builder *builder)
         return false;
     for (int i = 0; i < rig.count; i++)
         rig.joints[i] = (rig_joint){sn_joint_name_parse(sn_skeleton_joint_name(rig.skeleton, i)),
-                                    model->joint_rests[i].position, sn_skeleton_parent(rig.skeleton, i),
-                                    sn_skin_of(model, i)->area};
+                                    model->joint_rests[i].position, sn_source_of_joint(builder, i)->role,
+                                    sn_skeleton_parent(rig.skeleton, i), sn_skin_of(model, i)->area};
     mark_body(model, &rig);
-    model->humanoid = find_humanoid(&rig);
+    model->humanoid = find_humanoid(builder, &rig);
     return true;
 }

@@ -36,16 +36,6 @@ typedef struct survey {
     int piece_count;
 } survey;
 
-static float area_under(const sn_model *model, int joint)
-{
-    int count;
-    const int *below = sn_skeleton_subtree(model->skeleton, joint, &count);
-    float area = 0;
-    for (int i = 0; i < count; i++)
-        area += sn_skin_of(model, below[i])->area;
-    return area;
-}
-
 static bool is_deform_bone(const sn_model *model, int joint)
 {
     return strncmp(sn_skeleton_joint_name(model->skeleton, joint), "DEF-", 4) == 0;
@@ -77,10 +67,10 @@ static bool is_wanted(const sn_model *model, int joint)
 {
     const sn_humanoid *body = &model->humanoid;
     if (body->found)
-        return area_under(model, joint) > 0 && !is_loose_foot(model, joint, &body->legs[SN_LEFT]) &&
+        return sn_skin_area_under(model, joint) > 0 && !is_loose_foot(model, joint, &body->legs[SN_LEFT]) &&
                !is_loose_foot(model, joint, &body->legs[SN_RIGHT]);
     sn_joint_name name = sn_joint_name_parse(sn_skeleton_joint_name(model->skeleton, joint));
-    return area_under(model, joint) > 0 || sn_joint_name_is(&name, "foot paw hoof leg");
+    return sn_skin_area_under(model, joint) > 0 || sn_joint_name_is(&name, "foot paw hoof leg");
 }
 
 static void find_pieces(survey *work, bool *scaffold)
@@ -98,7 +88,8 @@ static void find_pieces(survey *work, bool *scaffold)
             continue;
         scaffold[joint] = is_scaffold(work, joint, is_rigify);
         if (!scaffold[joint] && is_wanted(model, joint))
-            work->pieces[work->piece_count++] = (piece){joint, area_under(model, joint), false, -1, INFINITY};
+            work->pieces[work->piece_count++] =
+                (piece){joint, sn_skin_area_under(model, joint), false, -1, INFINITY};
     }
 }
 

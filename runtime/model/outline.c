@@ -26,6 +26,16 @@ const sn_joint_skin *sn_skin_of(const sn_model *model, int joint)
     return &model->storage->skins[joint];
 }
 
+float sn_skin_area_under(const sn_model *model, int joint)
+{
+    int count;
+    const int *below = sn_skeleton_subtree(model->skeleton, joint, &count);
+    float area = 0;
+    for (int i = 0; i < count; i++)
+        area += sn_skin_of(model, below[i])->area;
+    return area;
+}
+
 bool sn_is_body_mesh(const sn_model *model, const sn_mesh *mesh)
 {
     if (!mesh->influences || mesh->joint < 0 || !model->storage->is_skinned)

@@ -28,6 +28,9 @@ typedef struct sn_joint_skin {
 
 const sn_joint_skin *sn_skin_of(const sn_model *model, int joint);
 
+// Of a joint and all below it.
+float sn_skin_area_under(const sn_model *model, int joint);
+
 // Whether a mesh is part of the body: not static, and not a prop such as a sword or a shield.
 bool sn_is_body_mesh(const sn_model *model, const sn_mesh *mesh);
 

@@ -68,6 +68,17 @@ static bool is_too_long(const char *name)
     return name && strlen(name) > SN_MAX_MODEL_NAME_BYTES;
 }
 
+static bool is_spring_in_range(const sn_source_spring *spring)
+{
+    const float most = 1e4f;
+    const float values[] = {spring->stiffness, spring->damping, spring->drag, spring->radius,
+                            sn_vec3_length(spring->pull)};
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++)
+        if (!(values[i] >= 0 && values[i] <= most))
+            return false;
+    return true;
+}
+
 static bool check_node(const sn_model_source *source, int index, sn_error *error)
 {
     const sn_source_node *node = &source->nodes[index];
@@ -78,6 +89,9 @@ static bool check_node(const sn_model_source *source, int index, sn_error *error
         return sn_fail(error, "the parent of node \"%s\" does not exist", label(name, node->name, index));
     if (!sn_floats_are_in_range(&node->local, sizeof node->local))
         return sn_fail(error, "the transform of node \"%s\" has " NOT_A_NUMBER,
+                       label(name, node->name, index));
+    if (node->spring && !is_spring_in_range(node->spring))
+        return sn_fail(error, "the spring of node \"%s\" has a setting that is negative or far too large",
                        label(name, node->name, index));
     return true;
 }

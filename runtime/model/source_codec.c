@@ -13,7 +13,7 @@ _Static_assert(sizeof(sn_vertex) == 36 && sizeof(sn_influences) == 48 && sizeof(
                    sizeof(sn_morph_offset) == 28,
                "these are stored whole: they must have no padding, and a change needs a new version");
 
-enum { FIRST_VERSION_WITH_MORPHS = 2 };
+enum { FIRST_VERSION_WITH_MORPHS = 2, FIRST_VERSION_WITH_SPRINGS = 3 };
 
 typedef struct source_codec {
     sn_arena *arena;      // set when reading
@@ -129,6 +129,24 @@ static const void *list(source_codec *codec, const void *items, int *count, size
 
 #define LIST(codec, items, count, walk) ((items) = list(codec, items, &(count), sizeof *(items), walk))
 
+static const sn_source_spring *optional_spring(source_codec *codec, const sn_source_spring *given)
+{
+    if (!bounded(codec, given != NULL, 1))
+        return NULL;
+    sn_source_spring spring = given ? *given : (sn_source_spring){0};
+    FIELD(codec, spring.stiffness);
+    FIELD(codec, spring.damping);
+    FIELD(codec, spring.drag);
+    FIELD(codec, spring.pull);
+    FIELD(codec, spring.radius);
+    spring.collide = bounded(codec, spring.collide, 1);
+    if (!codec->arena || codec->failed)
+        return given;
+    sn_source_spring *read = SN_ARENA_NEW(codec->arena, sn_source_spring, 1);
+    codec->failed = read == NULL;
+    return read ? memcpy(read, &spring, sizeof spring) : NULL;
+}
+
 static void walk_node(source_codec *codec, list_item *item)
 {
     sn_source_node *node = &item->node;
@@ -138,6 +156,10 @@ static void walk_node(source_codec *codec, list_item *item)
     node->properties = string(codec, node->properties);
     node->is_joint = bounded(codec, node->is_joint, 1);
     node->is_left_out = bounded(codec, node->is_left_out, 1);
+    if (codec->version >= FIRST_VERSION_WITH_SPRINGS) {
+        node->role = string(codec, node->role);
+        node->spring = optional_spring(codec, node->spring);
+    }
 }
 
 static void walk_skin(source_codec *codec, list_item *item)

@@ -35,6 +35,7 @@
 ---@field gravity_scale? number Multiplies the gravity on its capsule, 1 by default.
 ---@field root_motion? boolean|sinew.RootMotion Whether the travel and turning of its clips move it.
 ---@field feet? sinew.FeetOptions|boolean Plants and locks the feet on the ground.
+---@field springs? boolean Whether the spring bones that come with a VRM model swing. True by default.
 ---@field hitboxes? boolean Queries hit its limbs, and not its capsule.
 ---@field rig? table<string, sinew.LimbOptions|boolean> Changes the ragdoll, by joint: true adds a limb, false removes one.
 ---@field category? string As for a body.
@@ -106,6 +107,7 @@
 ---@field controller sinew.ControllerOptions|false A copy, with every size filled in. Assign a table to change it.
 ---@field root_motion boolean|sinew.RootMotion Whether the travel and turning of its clips move it.
 ---@field feet sinew.FeetOptions|boolean Whether its feet are planted.
+---@field springs boolean Whether the spring bones that come with its model swing.
 ---@field hitboxes boolean Whether queries hit its limbs, and not its capsule.
 ---@field rig table<string, sinew.LimbOptions|boolean> A copy of the changes to its ragdoll.
 ---@field category string As for a body.

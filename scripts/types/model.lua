@@ -129,7 +129,7 @@ function Model:nodes() end
 ---@return sinew.Model
 function Model:part(node) end
 
----Loads a glTF, FBX, BVH or OBJ file, builds a model from a table, or applies options to another model. The same
+---Loads a glTF, VRM, FBX, BVH or OBJ file, builds a model from a table, or applies options to another model. The same
 ---arguments give the same model.
 ---@param source string|sinew.Model|sinew.ModelDefinition
 ---@param options? sinew.ModelOptions

@@ -282,7 +282,7 @@ class Faults(ModelTest):
         self.write("pointer.glb", "version https://git-lfs.github.com/spec/v1\n")
         self.assert_refused("pointer.glb", "Git LFS")
         self.write("scene.blend", "BLENDER-v300")
-        self.assert_refused("scene.blend", ".gltf, .glb, .fbx, .bvh or .obj")
+        self.assert_refused("scene.blend", ".gltf, .glb, .vrm, .fbx, .bvh or .obj")
         for name, words in ("noise.fbx", "Assimp cannot read it"), ("noise.bvh", "not a whole BVH file"):
             self.write(name, random.Random(1).randbytes(3000))
             self.assert_refused(name, words)

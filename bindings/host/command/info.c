@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "host/command/commands.h"
+#include "model/fit_advice.h"
 #include "model/legs.h"
 #include "platform/program.h"
 
@@ -93,6 +94,21 @@ static void print_morphs(const sn_model *model)
     }
 }
 
+static void print_springs(const sn_model *model)
+{
+    if (model->spring_count > 0)
+        printf("\nsprings: %d\n", model->spring_count);
+    for (int i = 0; i < model->spring_count; i++)
+        printf("  %s  %.1f Hz\n", sn_skeleton_joint_name(model->skeleton, model->springs[i].root),
+               (double)model->springs[i].hertz);
+}
+
+static void print_advice(void *user, const char *advice)
+{
+    (void)user;
+    printf("\nas a character: %s\n", advice);
+}
+
 static void print_clips(const sn_model *model)
 {
     int width = 0;
@@ -134,7 +150,9 @@ exit_code command_info(const options *given)
     print_joints(model);
     print_legs(model);
     print_morphs(model);
+    print_springs(model);
     print_clips(model);
+    sn_advise_on_fit(model, print_advice, NULL);
     for (int i = 0; i < model->warning_count; i++)
         printf("%swarning: %s\n", i == 0 ? "\n" : "", model->warnings[i]);
     sn_model_destroy(model);

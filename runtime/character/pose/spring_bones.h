@@ -9,6 +9,7 @@
 typedef struct sn_spring {
     sn_spring_id id;
     sn_spring_def def;
+    bool is_models; // it came with the model, and the game has no handle to it
     float weight;
     int bone_count;
     sn_spring_bone *bones;

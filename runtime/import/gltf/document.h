@@ -105,3 +105,4 @@ void sn_gltf_read_materials(sn_gltf *gltf);
 void sn_gltf_read_morphs(sn_gltf *gltf);
 void sn_gltf_read_meshes(sn_gltf *gltf);
 void sn_gltf_read_animations(sn_gltf *gltf);
+void sn_gltf_read_vrm(sn_gltf *gltf);

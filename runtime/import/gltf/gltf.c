@@ -22,6 +22,9 @@ static const extension extensions[] = {
     {"KHR_materials_unlit", NULL},
     {"KHR_materials_emissive_strength", NULL},
     {"KHR_materials_pbrSpecularGlossiness", NULL},
+    {"VRM", NULL},
+    {"VRMC_vrm", NULL},
+    {"VRMC_springBone", NULL},
     {"KHR_draco_mesh_compression",
      "export it without Draco compression (in Blender, untick Data > Compression)"},
     {"EXT_meshopt_compression", "export it without meshopt compression (gltfpack without -c)"},
@@ -147,7 +150,7 @@ static void read_document(sn_gltf *gltf)
 {
     static void (*const stages[])(sn_gltf *) = {
         index_lists,         sn_gltf_read_nodes,  sn_gltf_read_skins,      sn_gltf_read_materials,
-        sn_gltf_read_morphs, sn_gltf_read_meshes, sn_gltf_read_animations,
+        sn_gltf_read_morphs, sn_gltf_read_meshes, sn_gltf_read_animations, sn_gltf_read_vrm,
     };
     check_version(gltf);
     check_extensions(gltf, "extensionsRequired", true);

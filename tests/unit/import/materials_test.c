@@ -109,9 +109,9 @@ TEST(a_converted_obj_carries_its_texture_and_needs_no_other_file)
     for (size_t cut = 0; cut < size; cut++)
         assert_null(sn_model_load_bytes("a.glb", (sn_span){bytes, cut}, NULL, NULL));
     sn_error error;
-    bytes[8]++;
+    bytes[8] = 99;
     assert_null(sn_model_load_bytes("a.obj", (sn_span){bytes, size}, NULL, &error));
-    assert_contains(error.message, "a converted model of version 3");
+    assert_contains(error.message, "a converted model of version 99");
     free(bytes);
 }
 

@@ -62,6 +62,7 @@ typedef struct sn_character_def {
     float crouch;        // the capsule's lowered height in metres, or 0 to stand as soon as there is room
     float gravity_scale; // of the capsule; a ragdoll's limbs fall as other bodies do
     sn_root_parts root_parts; // where `root_motion` is on
+    bool springs;             // whether the spring bones that come with its model swing
 } sn_character_def;
 
 sn_character_def sn_default_character_def(void);

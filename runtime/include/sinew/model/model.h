@@ -120,6 +120,15 @@ typedef struct sn_model_clip {
     const struct sn_clip *clip;
 } sn_model_clip;
 
+// Spring bones that come with a model. The fields are those of sn_spring_def.
+typedef struct sn_model_spring {
+    int root;
+    float hertz, damping, drag;
+    sn_vec3 pull;
+    float radius;
+    bool collide;
+} sn_model_spring;
+
 typedef struct sn_model {
     const char *name; // its path, for messages
 
@@ -140,6 +149,9 @@ typedef struct sn_model {
     int node_count, mesh_count, bone_count, material_count, image_count, clip_count, warning_count;
 
     sn_aabb bounds; // of the meshes at rest; of the joints, when there is no mesh
+
+    const sn_model_spring *springs; // none is below another
+    int spring_count;
 
     struct sn_model_storage *storage; // private
 

@@ -8,6 +8,16 @@
 
 #include <stddef.h>
 
+// Spring bones, in the scene's units. None of the numbers but `pull` may be negative.
+typedef struct sn_source_spring {
+    float stiffness; // a tip's acceleration towards the pose, for each radian that its bone has swung
+    float damping;   // 1/s, of its motion against the pose
+    float drag;      // 1/s, of its motion through the air
+    sn_vec3 pull;    // an acceleration in the world
+    float radius;
+    bool collide;
+} sn_source_spring;
+
 typedef struct sn_source_node {
     const char *name; // NULL or "": "#" and its index
     int parent;       // any other node, or -1
@@ -15,6 +25,9 @@ typedef struct sn_source_node {
     const char *properties; // JSON, or NULL
     bool is_joint;          // even if no skin or clip uses it
     bool is_left_out;       // with all below it, as the nodes of another scene are
+    const char
+        *role; // one of sn_humanoid_role_name, or NULL. With no roles, a humanoid is found by its names
+    const sn_source_spring *spring; // or NULL: it and all below it swing, and are joints
 } sn_source_node;
 
 typedef struct sn_source_skin {
