@@ -156,14 +156,19 @@ local function play_take_off(self, clips)
 end
 
 ---@param self sinew.Locomotion
----@param is_down boolean
-local function jump(self, is_down)
+local function jump(self)
   local character = self.character
   local has_footing = character.grounded or (self.air_time <= self.coyote_time and character.vertical_speed <= 0)
   if self.press_age <= self.jump_buffer and has_footing and not self.has_jumped and not character.crouched then
     character:jump(math.sqrt(2 * math.abs(sinew.physics.gravity.y) * self.gravity_scale * self.jump_height))
     self.press_age, self.has_jumped, self.takes_off = math.huge, true, true
   end
+end
+
+---@param self sinew.Locomotion
+---@param is_down boolean whether the jump button is
+local function shape_flight(self, is_down)
+  local character = self.character
   local is_cut = self.has_jumped and not is_down and character.vertical_speed > 0
   change(character, "gravity_scale", character.grounded and not self.has_jumped and 1 or
     self.gravity_scale * (is_cut and self.jump_cut or 1))
@@ -279,7 +284,7 @@ local function obey(self, intent, repertoire, dt)
     self.velocity, self.press_age, self.turn = vec3(), math.huge, nil
     return vec3()
   end
-  jump(self, intent.jump or false)
+  jump(self)
   return steer(self, intent, wanted, states, dt)
 end
 
@@ -311,6 +316,7 @@ function Locomotion:update(dt, intent)
   elseif not self.ledge then
     lean = obey(self, intent, repertoire, dt)
   end
+  shape_flight(self, self.was_pressed)
   posture.update(self.posture, is_blocked and vec3() or lean, dt)
   params.speed = self.velocity:length()
   if not character.grounded then params.fall = -character.vertical_speed end

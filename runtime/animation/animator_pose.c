@@ -78,7 +78,7 @@ void sn_animator_evaluate_morphs(const sn_animator *animator, float *weights)
 {
     const sn_clip_set *set = animator->def.clips;
     for (int morph = 0; morph < set->morph_count; morph++)
-        weights[morph] = set->default_weights[morph];
+        weights[morph] = set->morphs[morph].default_weight;
     sn_morph_mix mixes[SN_MAX_MORPHS];
     for (const sn_layer *layer = animator->layers; layer < animator->layers + animator->layer_count;
          layer++) {

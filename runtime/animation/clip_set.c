@@ -28,6 +28,9 @@ static bool check_def(const sn_clip_set_def *def, sn_error *error)
             return sn_fail(error, "a foot is joint %d, which the skeleton lacks", def->feet[foot]);
     if (def->morph_count < 0 || def->morph_count > SN_MAX_MORPHS)
         return sn_fail(error, "a clip set has at most %d morphs, not %d", SN_MAX_MORPHS, def->morph_count);
+    for (int i = 0; i < def->morph_count; i++)
+        if (def->morphs[i].opposite < 0 || def->morphs[i].opposite >= def->morph_count)
+            return sn_fail(error, "the opposite of morph %d does not exist", i);
     for (int i = 0; i < def->clip_count; i++) {
         const sn_clip *clip = def->clips[i];
         for (int track = 0; track < clip->morphs.count; track++)
@@ -86,8 +89,8 @@ sn_clip_set *sn_clip_set_create(const sn_clip_set_def *def, sn_error *error)
     void *pose_memory = malloc(sn_pose_size(def->skeleton, true));
     if (set)
         *set = (sn_clip_set){def->skeleton, sn_find_body_plan(def),
-                             calloc((size_t)def->clip_count + 1, sizeof(sn_set_clip)),
-                             .default_weights = def->default_weights, .morph_count = def->morph_count};
+                             calloc((size_t)def->clip_count + 1, sizeof(sn_set_clip)), .morphs = def->morphs,
+                             .morph_count = def->morph_count};
     bool built = set && set->clips && pose_memory && sn_mirror_build(&set->mirror, def->skeleton) &&
                  study_clips(set, def, pose_memory);
     free(pose_memory);

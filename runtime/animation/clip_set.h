@@ -62,7 +62,7 @@ struct sn_clip_set {
     sn_set_clip *clips;
     int clip_count;
     sn_mirror mirror;
-    const float *default_weights; // by morph
+    const sn_set_morph *morphs;
     int morph_count;
 };
 

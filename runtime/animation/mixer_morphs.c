@@ -5,21 +5,25 @@
 static float additive_reference(const sn_clip_set *set, const sn_clip *clip, const sn_morph_track *track)
 {
     bool moves = clip->key_stride > 0 || clip->morphs.moves;
-    return moves ? sn_morph_track_evaluate(track, 0) : set->default_weights[track->morph];
+    return moves ? sn_morph_track_evaluate(track, 0) : set->morphs[track->morph].default_weight;
 }
 
-static void mix_clip(const sn_mixer *mixer, const sn_clip *clip, double phase, float share,
-                     sn_morph_mix *mixes)
+static void mix_clip(const sn_mixer *mixer, const sn_voice *voice, const sn_voice_clip *playing,
+                     float voice_share, sn_morph_mix *mixes)
 {
-    float time = (float)(phase * clip->duration);
+    const sn_clip *clip = mixer->set->clips[playing->clip].authored;
+    float time = (float)(sn_phase_in_clip(voice, playing) * clip->duration),
+          share = voice_share * playing->weight;
     for (int i = 0; i < clip->morphs.count; i++) {
         const sn_morph_track *track = &clip->morphs.items[i];
+        int morph =
+            playing->edits & SN_EDIT_MIRROR ? mixer->set->morphs[track->morph].opposite : track->morph;
         float weight = sn_morph_track_evaluate(track, time);
         if (mixer->additive)
             weight -= additive_reference(mixer->set, clip, track);
         else
-            mixes[track->morph].coverage += share;
-        mixes[track->morph].sum += share * weight;
+            mixes[morph].coverage += share;
+        mixes[morph].sum += share * weight;
     }
 }
 
@@ -35,10 +39,7 @@ void sn_mixer_mix_morphs(const sn_mixer *mixer, sn_morph_mix *mixes)
             mixes[morph].sum += shares[i] * sn_frozen_morphs(mixer)[morph].sum;
             mixes[morph].coverage += shares[i] * sn_frozen_morphs(mixer)[morph].coverage;
         }
-        for (int k = 0; k < voice->clip_count; k++) {
-            const sn_voice_clip *playing = &voice->clips[k];
-            mix_clip(mixer, mixer->set->clips[playing->clip].authored, sn_phase_in_clip(voice, playing),
-                     shares[i] * playing->weight, mixes);
-        }
+        for (int k = 0; k < voice->clip_count; k++)
+            mix_clip(mixer, voice, &voice->clips[k], shares[i], mixes);
     }
 }

@@ -1,4 +1,5 @@
 // Where a character is, and the orders that move it.
+#include "animation/outlook.h"
 #include "character/attachments.h"
 #include "character/common/upright.h"
 #include "character/pose/foot_planting.h"
@@ -25,6 +26,8 @@ static void teleport(sn_cast *cast, sn_character *character, sn_transform to)
             if (sn_has_capsule(character))
                 sn_controller_place(character->controller, &cast->env, &character->figure);
             sn_reset_feet(character->feet);
+            sn_animator_unmark(character->animator); // a warp would fly it back
+            character->is_warping = false;
             character->last_rotation = to.rotation;
         }
     }

@@ -141,11 +141,9 @@ bool sn_build_clip_set(sn_model_builder *builder)
     def.skeleton = model->skeleton;
     def.clips = (const sn_clip *const *)builder->storage->clips;
     def.clip_count = model->clip_count;
-    float *default_weights = SN_ARENA_NEW(builder->arena, float, model->morph_count);
-    if (!default_weights)
+    def.morphs = sn_list_set_morphs(builder);
+    if (!def.morphs)
         return false;
-    sn_model_sample_morphs(model, SN_NO_CLIP, 0, default_weights);
-    def.default_weights = default_weights;
     def.morph_count = model->morph_count;
     def.hips = model->humanoid.hips;
     const sn_humanoid_leg *legs = model->humanoid.legs;

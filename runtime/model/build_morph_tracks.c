@@ -1,6 +1,8 @@
-// Points the morph tracks of a model's own clips, and of borrowed ones, at its morphs.
+// Points the morph tracks of a model's own clips, and of borrowed ones, at its morphs, and pairs those for
+// mirroring.
 #include "model/build_morphs.h"
 
+#include "animation/joint_name.h"
 #include "animation/morph_track.h"
 
 #include <string.h>
@@ -69,6 +71,28 @@ bool sn_borrow_morph_tracks(sn_model_builder *builder, const sn_model *lender, c
         tracks[def->morph_track_count++] = track;
     }
     return tracks != NULL;
+}
+
+// A name's key has no digits, so "brow1_L" and "brow2_L" take their opposites in order.
+const sn_set_morph *sn_list_set_morphs(sn_model_builder *builder)
+{
+    const sn_model *model = builder->model;
+    sn_set_morph *morphs = SN_ARENA_NEW(builder->arena, sn_set_morph, model->morph_count);
+    sn_joint_name *names = SN_ARENA_NEW(builder->scratch, sn_joint_name, model->morph_count);
+    if (!morphs || !names)
+        return NULL;
+    for (int i = 0; i < model->morph_count; i++) {
+        morphs[i] = (sn_set_morph){model->morphs[i].default_weight, i};
+        names[i] = sn_joint_name_parse(model->morphs[i].name);
+        for (int other = 0; other < i && names[i].side >= 0 && morphs[i].opposite == i; other++) {
+            if (morphs[other].opposite == other && model->morphs[other].node == model->morphs[i].node &&
+                names[other].side == 1 - names[i].side && strcmp(names[other].key, names[i].key) == 0) {
+                morphs[i].opposite = other;
+                morphs[other].opposite = i;
+            }
+        }
+    }
+    return morphs;
 }
 
 bool sn_models_share_a_morph(const sn_model *a, const sn_model *b)

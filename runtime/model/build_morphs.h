@@ -3,6 +3,8 @@
 
 #include "model/builder.h"
 
+#include <sinew/animation/clip_set.h>
+
 // Moves the vertices to where the default weights put them.
 bool sn_apply_default_weights(sn_model_builder *builder, sn_source_mesh *mesh);
 
@@ -17,5 +19,8 @@ bool sn_keep_morph_tracks(sn_model_builder *builder, sn_clip_def *def);
 // Gives `def` the tracks of another model's clip, for the morphs of the same names.
 bool sn_borrow_morph_tracks(sn_model_builder *builder, const sn_model *lender, const sn_clip_def *from,
                             sn_clip_def *def);
+
+// The model's morphs for its clip set, or NULL when out of memory.
+const sn_set_morph *sn_list_set_morphs(sn_model_builder *builder);
 
 bool sn_models_share_a_morph(const sn_model *a, const sn_model *b);

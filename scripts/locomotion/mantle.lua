@@ -97,6 +97,8 @@ end
 function mantle.climb(character, clip, ledge)
   if not ledge.body.alive or (ledge.hands and not character.warping) then return false end
   if not ledge.hands then
+    local is_in_reach = character.position:distance(ledge.body:to_world(ledge.edge)) < ledge.rise + character.height
+    if not is_in_reach then return false end -- it has been teleported since it found the ledge
     local joints = assert(character.model.humanoid)
     character:play(clip, { time = start_time(character, clip, ledge.rise), speed = SPEED, loop = false, fade = GRIP,
                            root_motion = { lift = true } })

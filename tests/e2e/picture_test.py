@@ -83,6 +83,21 @@ class PictureTest(SinewTest):
             for morphed, made in zip(*pictures):
                 self.assert_color(morphed, made)
 
+    def test_a_follow_camera_with_no_room_does_not_show_the_inside_of_its_subject(self):
+        self.open_game("""
+            ground()
+            hero = sinew.character{ model = require("sinew.mannequin"), color = "#f00" }
+            wall = physics.body{ type = "static", shape = physics.box(9, 9, 1), position = { 0, 4, -0.82 } }
+            physics.body{ type = "static", shape = physics.box(9, 1, 2), position = { 0, 2.35, 0 } }
+            camera.follow(hero, { pitch = 0 })
+        """)
+        self.game.send(":step 30")
+        self.assertLess(float(self.game.evaluate('sinew.camera.position:distance((hero:joint("head")))')), 0.2)
+        self.assertEqual(self.picture().find(is_red), [])
+        self.game.send("wall:destroy()")
+        self.game.send(":step 120")
+        self.assertNotEqual(self.picture().find(is_red), [])
+
     def test_a_shadow_falls_away_from_the_sun_and_holds_still_as_the_camera_moves(self):
         self.open_game("""
             ground()

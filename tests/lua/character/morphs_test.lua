@@ -114,6 +114,23 @@ sinew.test("an additive layer adds the change since its clip's start, or all of 
   t:near(hero:morph("smile"), 0.2 + 0.25 + 0.5, 1e-6)
 end)
 
+sinew.test("a mirrored clip swaps the morphs that are named for a side", function(t)
+  local opposites = { ["brow1.L"] = "brow1.R", ["brow2.L"] = "brow2.R", eyeBlinkRight = "eyeBlinkLeft", jaw = "jaw",
+                      lone_l = "lone_l" }
+  local mesh, tracks = { positions = { ZERO, { 1, 0, 0 }, { 0, 1, 0 } }, triangles = { { 1, 2, 3 } }, morphs = {} }, {}
+  for name, opposite in pairs(opposites) do
+    mesh.morphs[name], mesh.morphs[opposite], tracks[name] = mesh.positions, mesh.positions, still(math.random())
+  end
+  local model = sinew.model{ meshes = { mesh }, clips = { wink = { morphs = tracks } } }
+  local face = sinew.character{ model = model, controller = false }
+  face:play("wink", { mirror = true })
+  t:step()
+  for name, opposite in pairs(opposites) do
+    t:near(face:morph(opposite), tracks[name].weights[1], 1e-6, name)
+    if name ~= opposite then t:equal(face:morph(name), 0) end
+  end
+end)
+
 sinew.test("a wrong name or weight is an error that says so", function(t)
   local hero = figure()
   t:fails(function() hero:set_morph("smiel", 1) end, '"smiel" is not a morph of the model (did you mean "smile"?)')

@@ -12,8 +12,10 @@ local function floor() return block({ 400, 1, 400 }, { 0, -0.5, 0 }) end
 ---A character, and a function that plays it for some ticks and returns the states that it passed through.
 local function player(t, options, position)
   local moves = locomotion.machine("player", {
-    states = { down = { ragdoll = {} }, get_up = { get_up = { face_up = "get_up_back", face_down = "get_up_front" } } },
+    states = { down = { ragdoll = {} }, get_up = { get_up = { face_up = "get_up_back", face_down = "get_up_front" } },
+               kick = { clip = "kick" } },
     transitions = {
+      { from = "air", to = "kick", trigger = "kick" },
       { from = "*", to = "down", trigger = "fall" },
       { from = "down", to = "get_up", when = function(self) return self.settled end },
       { from = "get_up", to = "move", at_end = true },
@@ -122,6 +124,19 @@ sinew.test("a jump works just after an edge and just before a landing, and never
   end
 end)
 
+sinew.test("a state of the game's own does not change the arc of a jump", function(t)
+  floor()
+  local arcs = { {}, {} }
+  for i, arc in ipairs(arcs) do
+    local hero, play = player(t, nil, { 3 * i, 0, 0 })
+    play(4, { jump = true })
+    play(1, {})
+    if i == 2 then hero:trigger("kick") end
+    t:equal(play(12, {}, function(tick) arc[tick] = hero.position.y end), i == 2 and "kick" or "air")
+  end
+  t:near(arcs[2], arcs[1], 1e-5)
+end)
+
 sinew.test("it crouches through a tunnel with its head under the roof, and rises beyond it", function(t)
   floor()
   block({ 4, 1, 2 }, { 0, 1.8, 2 })
@@ -181,6 +196,21 @@ sinew.test("it climbs a ledge that moves", function(t)
   play(120, {})
   t:equal(hero.ground, wagon)
   t:near(wagon:to_local(hero.position).x, start, 0.15)
+end)
+
+sinew.test("a teleport at any moment of a climb ends it", function(t)
+  floor()
+  block({ 3, 1.7, 3 }, { 0, 0.85, 1.9 })
+  for _, ticks in ipairs{ 1, 2, 20, 50 } do
+    local hero, play = player(t)
+    play(20, { velocity = RUN })
+    t:equal(play(ticks, { velocity = RUN, jump = true }), "mantle")
+    hero.position = { 20, 0, -20 }
+    play(90, {})
+    t:near(hero.position, { 20, 0, -20 }, hero.controller.radius) -- the clip still travels as it fades out
+    t:equal({ hero.state, hero.grounded }, { "move", true })
+    hero:destroy()
+  end
 end)
 
 sinew.test("under any play among ledges it never errs, sinks or stays stuck in a state", function(t)

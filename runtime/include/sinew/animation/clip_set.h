@@ -7,14 +7,19 @@
 
 enum { SN_MAX_FEET = 4, SN_NO_CLIP = -1 };
 
+typedef struct sn_set_morph {
+    float default_weight;
+    int opposite; // the morph that takes its place in a mirrored clip: itself, if it is on neither side
+} sn_set_morph;
+
 typedef struct sn_clip_set_def {
     const sn_skeleton *skeleton;
     const sn_clip *const *clips; // with distinct names. They and the skeleton must outlive the set
     int clip_count;
-    int hips;                     // SN_NO_JOINT: found from the names
-    int feet[SN_MAX_FEET];        // ankles, the left first
-    int foot_count;               // 0: found from the names
-    const float *default_weights; // of each morph that the clips may animate. They must outlive the set
+    int hips;                   // SN_NO_JOINT: found from the names
+    int feet[SN_MAX_FEET];      // ankles, the left first
+    int foot_count;             // 0: found from the names
+    const sn_set_morph *morphs; // those that the clips may animate. They must outlive the set
     int morph_count;
 } sn_clip_set_def;
 

@@ -14,7 +14,7 @@ typedef struct sn_warp_def {
 
 sn_warp_def sn_default_warp_def(void);
 
-// Replaces any warp before. It ends at its time, or when another clip or state starts. Until then it
-// overrules sn_character_move and, if it has a yaw, sn_character_face.
+// Replaces any warp before. It ends at its time, at a teleport, or when another clip or state starts. Until
+// then it overrules sn_character_move and, if it has a yaw, sn_character_face.
 bool sn_character_warp(sn_cast *cast, sn_character_id id, const sn_warp_def *def, sn_error *error);
 bool sn_character_is_warping(const sn_cast *cast, sn_character_id id);
