@@ -9,7 +9,7 @@ local vec3 = sinew.vec3
 
 ---What `locomotion.machine` adds to its own states. The game's transitions are tried first.
 ---@class (exact) sinew.LocomotionMachine
----@field clips? table<string, string> The model's own names for `locomotion.CLIPS`. A move whose clip is left out is not made.
+---@field clips? table<string, string> The model's names for `locomotion.CLIPS`. A move with no clip is not made.
 ---@field params? table<string, number|boolean> More parameters.
 ---@field states? table<string, sinew.State> More states, or others in place of its own.
 ---@field transitions? sinew.Transition[] More transitions. Come back by one to `"move"`.
@@ -44,7 +44,7 @@ local vec3 = sinew.vec3
 ---@field velocity sinew.Vec3 Of its own walking.
 ---@field package posture sinew.Posture
 ---@field package ledge? sinew.Ledge
----@field package turn? { from: number, angle: number, time: number }
+---@field package turn? { from: number, angle: number, time: number, move: table<string, number> }
 ---@field package air_time number
 ---@field package press_age number
 ---@field package was_pressed boolean
