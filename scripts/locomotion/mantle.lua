@@ -29,7 +29,8 @@ local function is_level(hit) return hit ~= nil and not hit.body.character and hi
 ---@param highest number
 ---@return sinew.Ledge?
 function mantle.find(character, way, lowest, highest)
-  local feet, controller, filter = character.position, assert(character.controller), { except = { character } }
+  local feet, filter = character.position, { except = { character } }
+  local controller = character.controller --[[@as sinew.ControllerOptions]]
   local radius, height = controller.radius, character.height
   local over = feet + way * (radius * (1 + REACH))
   local top = physics.raycast(over + UP * highest, DOWN, highest - lowest, filter)
