@@ -71,6 +71,9 @@ static bool check_drive(const sn_joint_drive *drive, sn_error *error)
            sn_check_vector(drive->velocity, SN_MAX_SPEED, "the drive's velocity", error) &&
            sn_check_range(drive->hertz, 0, 1e4f, "the drive's hertz", error) &&
            sn_check_range(drive->damping, 0, 1e4f, "the drive's damping", error) &&
+           sn_check_range(drive->viscosity, 0, MAX_FORCE, "the drive's viscosity", error) &&
+           (drive->viscosity == 0 || drive->hertz == 0 || drive->inertia > 0 ||
+            sn_fail(error, "a drive with both hertz and viscosity needs an inertia")) &&
            sn_check_range(drive->max_torque, 0, INFINITY, "the drive's max_torque", error) &&
            sn_check_range(drive->inertia, 0, MAX_FORCE, "the drive's inertia", error);
 }

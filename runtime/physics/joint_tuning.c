@@ -30,18 +30,37 @@ static void tune_spring(sn_joint_tuning *tuning, float hertz, float damping, flo
     tuning->max_spring_impulse = SN_NO_BOUND;
 }
 
+static bool has_drive(const sn_joint_def *def)
+{
+    return def->drive.hertz > 0 || def->drive.viscosity > 0;
+}
+
+// A damper beside the spring adds to its slope, and holds back the speed that it asks for.
+static void tune_drive(const sn_joint_drive *drive, float h, sn_joint_tuning *tuning)
+{
+    if (drive->hertz > 0) {
+        tune_spring(tuning, drive->hertz, drive->damping, drive->inertia, h);
+        tuning->target = sn_quat_normalize(drive->target);
+    }
+    tuning->target_velocity = drive->velocity;
+    tuning->max_spring_impulse = sn_minf(drive->max_torque * h, SN_NO_BOUND);
+    if (drive->viscosity == 0)
+        return;
+    float of_spring = drive->hertz > 0 ? 1 / sn_maxf(tuning->spring_compliance, 1 / SN_NO_BOUND) : 0;
+    float slope = sn_maxf(of_spring + h * drive->viscosity, 1 / SN_NO_BOUND);
+    tuning->spring_compliance = 1 / slope;
+    tuning->spring_rate *= of_spring / slope;
+    tuning->target_velocity = sn_vec3_scale(drive->velocity, of_spring / slope);
+}
+
 // The drive, the spring or the drag, whichever comes first. Returns whether there is one.
 static bool tune_elasticity(const sn_joint_def *def, bool has_three_axes, float h, sn_joint_tuning *tuning)
 {
-    const sn_joint_drive *drive = &def->drive;
-    if (drive->hertz > 0 && (has_three_axes || def->type == SN_JOINT_HINGE)) {
-        tune_spring(tuning, drive->hertz, drive->damping, drive->inertia, h);
-        tuning->max_spring_impulse = sn_minf(drive->max_torque * h, SN_NO_BOUND);
-        tuning->target = sn_quat_normalize(drive->target);
-        tuning->target_velocity = drive->velocity;
+    if (has_drive(def) && (has_three_axes || def->type == SN_JOINT_HINGE)) {
+        tune_drive(&def->drive, h, tuning);
         if (!has_three_axes) {
             tuning->target.x = sn_quat_twist_angle(tuning->target, SN_VEC3_Z);
-            tuning->target_velocity.x = drive->velocity.z;
+            tuning->target_velocity.x = tuning->target_velocity.z;
         }
     } else if (has_spring(def)) {
         tune_spring(tuning, def->spring.hertz, def->spring.damping, 0, h);
@@ -87,7 +106,7 @@ static unsigned tune_freedom(const sn_joint_def *def, float h, sn_joint_tuning *
         tuning->swing = def->swing;
         features |= SN_JOINT_HAS_SWING;
     }
-    if (def->type == SN_JOINT_CONE && def->drive.hertz == 0 && !has_spring(def) && !has_motor)
+    if (def->type == SN_JOINT_CONE && !has_drive(def) && !has_spring(def) && !has_motor)
         features |= SN_JOINT_IS_LIMP;
     return features;
 }

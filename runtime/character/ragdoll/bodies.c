@@ -1,10 +1,9 @@
 #include "character/ragdoll/bodies.h"
 #include "character/common/poses.h"
+#include "character/ragdoll/tissue.h"
 #include "character/rig/hulls.h"
 #include "core/assert.h"
 
-static const float FRICTION = 0.7f;
-static const float AIR_DRAG = 0.05f, SPIN_DRAG = 0.6f; // 1/s
 // The least radius of gyration, as a fraction of a limb's length. A thin limb would spin about its axis too
 // freely for the solver to pass torque through it.
 static const float MIN_GYRATION = 0.3f;
@@ -126,9 +125,9 @@ static sn_body_id create_hitbox(const sn_ragdoll *ragdoll, const sn_environment 
     def.rotation = place.rotation;
     def.mass = ragdoll->limbs[index].mass;
     def.min_inertia = least_inertia(ragdoll, index, length);
-    def.friction = FRICTION;
-    def.linear_damping = AIR_DRAG;
-    def.angular_damping = SPIN_DRAG;
+    def.friction = SN_SKIN_FRICTION;
+    def.linear_damping = def.angular_damping = 0;
+    def.rolling_resistance = SN_FLESH_ROLLING_RESISTANCE;
     def.sleep_speed *= sn_tempo(figure);
     // The limbs of a character in a group still collide with each other.
     def.assembly = figure->identity.character.handle.index + 1;

@@ -6,14 +6,12 @@
 #include "character/ragdoll/blows.h"
 #include "character/ragdoll/bodies.h"
 #include "character/ragdoll/effort.h"
-#include "character/ragdoll/settling.h"
+#include "character/ragdoll/tissue.h"
 #include "character/rig/overlaps.h"
 #include "core/assert.h"
 
 static const float MUSCLE_HERTZ = 16;                        // at full strength, for a person
 static const float MUSCLE_DAMPING = 3, LOOSE_DAMPING = 0.5f; // ratios, at full strength and at none
-static const float MUSCLE_POWER = 80; // the torque at full strength, in multiples of what the limb weighs
-static const float DAMPING = 5;       // 1/s
 static const float MAX_HERTZ_SHARE = 0.07f; // of the substep rate: a chain of stiffer motors oscillates
 // A drive's target is constant through the substeps, so it is set to where the pose was this fraction of a
 // tick ago.
@@ -81,6 +79,13 @@ static void find_socket(sn_ragdoll *ragdoll, const sn_figure *figure, int index)
     ragdoll->limbs[index].socket = sn_transform_unpoint(parent, sn_pose_position(&figure->pose, plan->joint));
 }
 
+static sn_joint_drive slack_drive(const sn_limb *limb)
+{
+    return (sn_joint_drive){.target = SN_QUAT_IDENTITY,
+                            .max_torque = SN_TISSUE_YIELD * sn_limb_weight(limb),
+                            .viscosity = limb->viscosity};
+}
+
 void sn_join_limb(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, int index)
 {
     SN_ASSERT(index > 0 && sn_handle_is_null(ragdoll->limbs[index].joint.handle));
@@ -101,8 +106,9 @@ void sn_join_limb(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figur
     def.a = limb->body;
     def.b = ragdoll->limbs[plan->parent].body;
     write_fit(limb, &def);
-    def.friction = sn_limb_friction(ragdoll, index);
-    def.damping = DAMPING / sn_tempo(figure);
+    limb->viscosity = SN_JOINT_VISCOSITY / sn_tempo(figure) * limb->inertia;
+    def.friction = SN_JOINT_FRICTION * sn_limb_weight(limb);
+    def.drive = slack_drive(limb);
     sn_heap_open_reserve(env->heap);
     limb->joint = sn_joint_create(env->world, &def, NULL);
     sn_heap_close_reserve(env->heap);
@@ -169,15 +175,17 @@ static void tense(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figur
     const float fastest = 30; // rad/s: anything faster is a cut between clips
     turn = sn_vec3_length(turn) < fastest * env->dt ? turn : SN_VEC3_ZERO;
     sn_vec3 back = sn_vec3_scale(turn, -0.5f * AIM_LAG);
+    // Muscle and viscosity share one bound. A muscle that is weaker than that bound is softer in proportion.
+    float power = SN_MUSCLE_POWER * strength * strength, bound = sn_maxf(power, SN_TISSUE_YIELD);
     limb->drive = (sn_joint_drive){
         .target = sn_quat_normalize(sn_quat_mul((sn_quat){back.x, back.y, back.z, 1}, aim)),
         .velocity = sn_vec3_scale(turn, 1 / env->dt),
-        .hertz = sn_minf(MUSCLE_HERTZ * strength / sn_tempo(figure),
+        .hertz = sn_minf(MUSCLE_HERTZ * strength * sqrtf(power / bound) / sn_tempo(figure),
                          MAX_HERTZ_SHARE * (float)env->substeps / env->dt),
         .damping = sn_lerpf(LOOSE_DAMPING, MUSCLE_DAMPING, strength),
-        .max_torque = sn_limb_friction(ragdoll, index) +
-                      MUSCLE_POWER * strength * strength * SN_EARTH_gravityITY * limb->moment,
+        .max_torque = bound * sn_limb_weight(limb),
         .inertia = limb->inertia,
+        .viscosity = limb->viscosity,
     };
     limb->aim = aim;
 }
@@ -203,7 +211,7 @@ void sn_aim_limbs(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figur
         bool is_jointed = i > 0 && sn_limb_is_free(ragdoll, i);
         ragdoll->limbs[i].target =
             is_jointed ? sn_transform_relative(posed[plan->parent], posed[i]) : posed[i];
-        if (is_jointed && plan->detached && ragdoll->limbs[i].strength > 0)
+        if (is_jointed && plan->detached && sn_muscle_can_pull(&ragdoll->limbs[i]))
             find_socket(ragdoll, figure, i);
     }
     if (ragdoll->free && ragdoll->strength > 0) {
@@ -214,7 +222,7 @@ void sn_aim_limbs(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figur
         float tone = sn_lerpf(1, SHOCKED_STRENGTH, sn_smoothstep(ragdoll->shock));
         sn_plan_efforts(ragdoll, env, figure, posed, tone);
         for (int i = 1; i < ragdoll->count; i++)
-            if (sn_limb_is_free(ragdoll, i) && ragdoll->limbs[i].strength > 0)
+            if (sn_limb_is_free(ragdoll, i) && sn_muscle_can_pull(&ragdoll->limbs[i]))
                 tense(ragdoll, env, figure, i, ragdoll->limbs[i].strength * tone);
     }
 }
@@ -229,7 +237,8 @@ static void pull(const sn_environment *env, const sn_limb *limb)
 static void relax(sn_ragdoll *ragdoll, const sn_environment *env, int index)
 {
     sn_limb *limb = &ragdoll->limbs[index];
-    sn_joint_set_drive(env->world, limb->joint, &(sn_joint_drive){.target = SN_QUAT_IDENTITY}, NULL);
+    limb->drive = slack_drive(limb);
+    sn_joint_set_drive(env->world, limb->joint, &limb->drive, NULL);
     use_rig_limits(limb, &ragdoll->rig->limbs[index]);
     refit(env, limb);
     limb->crossed = 0;
@@ -246,14 +255,14 @@ void sn_drive_limbs(sn_ragdoll *ragdoll, const sn_environment *env)
 {
     bool is_powered = ragdoll->free && ragdoll->strength > 0;
     for (int i = 0; i < ragdoll->count; i++) {
-        bool has_drive = i > 0 && sn_limb_is_free(ragdoll, i) && ragdoll->limbs[i].strength > 0;
+        bool is_tense = i > 0 && sn_limb_is_free(ragdoll, i) && sn_muscle_can_pull(&ragdoll->limbs[i]);
         if (!sn_limb_is_free(ragdoll, i))
             sn_body_move_to(env->world, ragdoll->limbs[i].body, ragdoll->limbs[i].target, env->dt, NULL);
-        else if (has_drive)
+        else if (is_tense)
             pull(env, &ragdoll->limbs[i]);
-        else if (ragdoll->limbs[i].has_drive)
+        else if (ragdoll->limbs[i].is_tense)
             relax(ragdoll, env, i);
-        ragdoll->limbs[i].has_drive = has_drive;
+        ragdoll->limbs[i].is_tense = is_tense;
         if (is_powered && sn_limb_is_free(ragdoll, i))
             sn_make_effort(env, &ragdoll->limbs[i]);
         pass_through_crossed(ragdoll, env, &ragdoll->limbs[i]);

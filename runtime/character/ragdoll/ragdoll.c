@@ -6,6 +6,7 @@
 #include "character/ragdoll/options.h"
 #include "character/ragdoll/readback.h"
 #include "character/ragdoll/settling.h"
+#include "character/ragdoll/tissue.h"
 #include "core/assert.h"
 #include "core/scratch.h"
 
@@ -36,7 +37,7 @@ static void catch_limb(sn_ragdoll *ragdoll, const sn_environment *env, int index
     sn_joint_destroy(env->world, limb->joint);
     limb->joint = (sn_joint_id){0};
     limb->crossed = 0;
-    limb->has_drive = false;
+    limb->is_tense = false;
     sn_body_def def = sn_body_describe(env->world, limb->body);
     def.type = SN_BODY_KINEMATIC;
     def.contacts = SN_CONTACTS_NONE;
@@ -71,7 +72,7 @@ static void find_strongest(sn_ragdoll *ragdoll)
 {
     ragdoll->strength = 0;
     for (int i = 0; i < ragdoll->count; i++)
-        if (sn_limb_is_free(ragdoll, i))
+        if (sn_limb_is_free(ragdoll, i) && sn_muscle_can_pull(&ragdoll->limbs[i]))
             ragdoll->strength = sn_maxf(ragdoll->strength, ragdoll->limbs[i].strength);
 }
 
@@ -126,7 +127,7 @@ bool sn_ragdoll_start(sn_ragdoll *ragdoll, const sn_environment *env, const sn_f
         ragdoll->is_weightless = false;
     if (was_ragdoll && (was_whole || !(free & 1)))
         return false;
-    sn_restart_settling(&ragdoll->settling);
+    ragdoll->settling = (sn_settling){0};
     ragdoll->was_awake = true;
     ragdoll->gravity_delay = def->gravity_delay;
     if (def->gravity_delay > 0)
@@ -146,10 +147,9 @@ void sn_fade_strength(sn_ragdoll *ragdoll, const sn_environment *env)
     find_strongest(ragdoll);
 }
 
-void sn_ragdoll_drive(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
+void sn_ragdoll_drive(sn_ragdoll *ragdoll, const sn_environment *env)
 {
     sn_drive_limbs(ragdoll, env);
-    sn_stiffen_limbs(ragdoll, env, figure);
     if (ragdoll->is_weightless && ragdoll->gravity_delay < 0.5f * env->dt)
         sn_set_weightless(ragdoll, env, false);
     if (ragdoll->is_weightless)

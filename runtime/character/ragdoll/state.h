@@ -8,9 +8,6 @@
 #include "character/rig/rig.h"
 #include <sinew/physics/joint.h>
 
-// Joint friction and motor torque scale with a limb's weight on Earth, whatever the world's gravity.
-#define SN_EARTH_gravityITY 9.81f
-
 typedef struct sn_limb {
     sn_body_id body;
     sn_joint_id joint; // null unless it is free and has a parent
@@ -27,7 +24,8 @@ typedef struct sn_limb {
     float swing, lower, upper;
     bool needs_refit;
     float strength, wanted_strength, strength_rate; // of that joint's muscle
-    bool has_drive;
+    bool is_tense;
+    float viscosity; // N m s/rad
     sn_joint_drive drive;
     sn_quat aim; // the drive's last target
     // Sets of earlier limbs, as bits. The animation has made it overlap those in `crossed`, so it must not
@@ -39,20 +37,7 @@ typedef struct sn_limb {
     sn_twist animated_twist, effort;
 } sn_limb;
 
-typedef struct sn_landing {
-    float speed;     // m/s of the impact
-    float time_left; // seconds after the impact during which upward motion counts as rebound
-    float parting;   // m/s of its centre of mass, away from the ground
-} sn_landing;
-
 typedef struct sn_settling {
-    float lying_time;       // seconds that it has been limp on the ground, in one place
-    sn_vec3 wander;         // how far it has moved over the ground in that time
-    bool may_brake;         // false on ice, and on moving ground, since drag is relative to the world
-    float stiffness, brake; // from 0 to 1, as the bodies and joints have them
-    float down_time;        // seconds on the ground since it began to fall
-    bool is_tipping;
-    sn_landing landing;
     float still_time;
     bool settled, just_settled;
 } sn_settling;
@@ -66,7 +51,7 @@ typedef struct sn_ragdoll {
     float wanted_strength;
     sn_ragdoll_part *parts;
 
-    float strength;     // of its strongest free limb
+    float strength;     // of its strongest free limb, or 0 if no muscle can pull
     int poses_followed; // consecutive poses that sn_plan_efforts has seen without a cut
     float shock;        // from 1 to 0: how far a blow has slackened the muscles
     bool is_weightless;

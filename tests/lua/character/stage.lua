@@ -102,6 +102,17 @@ function stage.fastest_limb(hero)
   return fastest
 end
 
+---Joules of height, travel and spin.
+function stage.energy(limbs)
+  local energy = 0
+  for _, limb in ipairs(limbs) do
+    local velocity, spin, inertia = limb.velocity, limb.angular_velocity, limb.inertia
+    energy = energy + limb.mass * (9.81 * limb.center_of_mass.y + velocity:dot(velocity) / 2) +
+             spin:dot(inertia[1] * spin.x + inertia[2] * spin.y + inertia[3] * spin.z) / 2
+  end
+  return energy
+end
+
 function stage.at_most(value, limit, what)
   if value > limit or value ~= value then error(("%s is %.4g, over %.4g"):format(what, value, limit), 2) end
 end

@@ -40,10 +40,12 @@ typedef struct sn_joint_spring {
 typedef struct sn_joint_drive {
     sn_quat target;   // a's frame in b's; a hinge uses the part about its axis
     sn_vec3 velocity; // rad/s in b's frame: how the target is turning, so that the joint does not lag
-    float hertz;      // 0 is off
+    float hertz;      // 0 is off, unless there is a viscosity
     float damping;    // ratio: 1 is critical
     float max_torque; // N m
     float inertia;    // kg m^2 that hertz refers to, say of a whole limb; 0 for the two bodies alone
+    // N m s/rad: drag on any turning, even with no hertz. It shares max_torque, and with hertz it needs inertia.
+    float viscosity;
 } sn_joint_drive;
 
 typedef struct sn_joint_def {

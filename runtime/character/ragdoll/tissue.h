@@ -1,0 +1,30 @@
+// What a body is made of: the properties that it has with no help from its muscles. They alone slow a limp
+// body and bring it to rest. None of them is a drag against the world, so it keeps its momentum in the air.
+#pragma once
+
+#include "character/ragdoll/state.h"
+
+#define SN_SKIN_FRICTION 0.7f
+// Flesh flattens where it bears a load, so the ground pushes this share of a limb's radius ahead of its axis.
+#define SN_FLESH_ROLLING_RESISTANCE 0.1f
+
+// Torques in a joint, as multiples of sn_limb_weight.
+#define SN_JOINT_FRICTION 0.04f
+#define SN_TISSUE_YIELD 0.5f // the most that viscosity gives, however fast the joint turns
+#define SN_MUSCLE_POWER 80.0f // at full strength; it goes as the square of the strength
+
+// 1/s, for a person: the rate at which a limb that swings freely loses its speed.
+#define SN_JOINT_VISCOSITY 2.0f
+
+// N m: the torque that holds a limb and all below it out level on Earth, whatever the world's gravity.
+static inline float sn_limb_weight(const sn_limb *limb)
+{
+    return 9.81f * limb->moment;
+}
+
+// A muscle that is weaker than the friction of its joint cannot turn it. It is left off, so that its clip does
+// not keep the body awake.
+static inline bool sn_muscle_can_pull(const sn_limb *limb)
+{
+    return SN_MUSCLE_POWER * limb->strength * limb->strength > SN_JOINT_FRICTION;
+}
