@@ -46,7 +46,8 @@ void sn_watch_settling(sn_ragdoll *ragdoll, const sn_environment *env, sn_figure
         (ragdoll->strength > 0 ? 0.5f * sn_vec3_length(motion.drift) : motion.agitation) / sn_tempo(figure);
     bool is_asleep = sn_ragdoll_is_limp(ragdoll) && !ragdoll->is_weightless &&
                      !sn_body_is_awake(env->world, ragdoll->limbs[0].body);
-    settling->still_time = speed < STILL_SPEED && !ragdoll->is_weightless ? settling->still_time + env->dt : 0;
+    settling->still_time =
+        speed < STILL_SPEED && !ragdoll->is_weightless ? settling->still_time + env->dt : 0;
     bool was_settled = settling->settled;
     settling->settled = was_settled ? speed < STIRRED_SPEED
                                     : is_asleep || settling->still_time > SETTLE_TIME * sn_tempo(figure);

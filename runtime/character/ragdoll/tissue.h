@@ -10,7 +10,7 @@
 
 // Torques in a joint, as multiples of sn_limb_weight.
 #define SN_JOINT_FRICTION 0.04f
-#define SN_TISSUE_YIELD 0.5f // the most that viscosity gives, however fast the joint turns
+#define SN_TISSUE_YIELD 0.5f  // the most that viscosity gives, however fast the joint turns
 #define SN_MUSCLE_POWER 80.0f // at full strength; it goes as the square of the strength
 
 // 1/s, for a person: the rate at which a limb that swings freely loses its speed.
@@ -22,8 +22,8 @@ static inline float sn_limb_weight(const sn_limb *limb)
     return 9.81f * limb->moment;
 }
 
-// A muscle that is weaker than the friction of its joint cannot turn it. It is left off, so that its clip does
-// not keep the body awake.
+// A muscle that is weaker than the friction of its joint cannot turn it. It is left off, so that its clip
+// does not keep the body awake.
 static inline bool sn_muscle_can_pull(const sn_limb *limb)
 {
     return SN_MUSCLE_POWER * limb->strength * limb->strength > SN_JOINT_FRICTION;

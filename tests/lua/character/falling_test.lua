@@ -84,9 +84,13 @@ sinew.test("in the air a body keeps its momentum and its spin, while its limbs s
   hero:apply_impulse({ 60, 20, -30 }, (hero:joint("foot_l")))
   t:step()
   local spin, energy = angular_momentum_of(hero), stage.energy(hero:limbs()) - 9.81 * hero.mass * center_of(hero).y
-  t:step(180)
+  t:step(60)
+  -- The solver steadies a light limb that whips round, which costs a little spin.
+  t:near(angular_momentum_of(hero), spin, 0.05 * spin:length())
+  spin = angular_momentum_of(hero)
+  t:step(120)
+  t:near(angular_momentum_of(hero), spin, 1e-3 * spin:length())
   t:near(hero.velocity, vec3(60, 20, -30) / hero.mass, 1e-3)
-  t:near(angular_momentum_of(hero), spin, 0.02 * spin:length())
   at_most(stage.energy(hero:limbs()) - 9.81 * hero.mass * center_of(hero).y, 0.8 * energy, "its kinetic energy")
 end)
 

@@ -44,7 +44,8 @@ typedef struct sn_joint_drive {
     float damping;    // ratio: 1 is critical
     float max_torque; // N m
     float inertia;    // kg m^2 that hertz refers to, say of a whole limb; 0 for the two bodies alone
-    // N m s/rad: drag on any turning, even with no hertz. It shares max_torque, and with hertz it needs inertia.
+    // N m s/rad: drag on any turning, even with no hertz. It shares max_torque, and with hertz it needs
+    // inertia.
     float viscosity;
 } sn_joint_drive;
 

@@ -7,7 +7,8 @@
 // Iteration passes a load through a light body only slowly, and meanwhile its contact acts as a spring. So a
 // patch becomes a link if the mass that it may have to stop is this many times what its two bodies weigh.
 #define BACKING_RATIO 6.0f
-#define ANCHORED 1e30f // the mass behind a body that joints tie to something immovable
+#define DEEP_OVERLAP 0.005f // metres
+#define ANCHORED 1e30f      // the mass behind a body that joints tie to something immovable
 
 enum { MOST_LOOPS = 1000, SHORT_LIST = 24 };
 
@@ -15,10 +16,11 @@ typedef struct sorter {
     const sn_step *step;
     sn_scratch *scratch;
     uint8_t *allowances;
-    int count;        // of awake bodies
-    int32_t *islands; // disjoint sets
-    float *masses;    // by body; 0 for one with no joint
-    float *backings;  // by body: the mass that its joints put behind it
+    int count;         // of awake bodies
+    int32_t *islands;  // disjoint sets
+    int32_t *clusters; // sets of bodies that back each other
+    float *masses;     // by body; 0 for one with no joint
+    float *backings;   // by body: the mass that its joints put behind it
     bool *is_anchored;
 } sorter;
 
@@ -74,7 +76,7 @@ static float mass_of(const sorter *self, int32_t body)
 // A limp limb swings aside, so what is beyond its joint does not back it.
 static void weigh_backings(const sorter *self, const sn_constraint **joints, int count)
 {
-    int32_t *clusters = sn_new_sets(self->scratch, self->count);
+    int32_t *clusters = self->clusters;
     for (int i = 0; i < count; i++) {
         int32_t ends[2] = {node_body(self, joints[i]->a), node_body(self, joints[i]->b)};
         for (int side = 0; side < 2; side++)
@@ -110,6 +112,10 @@ static bool needs_link(const sorter *self, const sn_constraint *patch)
         return false;
     if (ends[0] < 0 || ends[1] < 0)
         return true;
+    // Two parts of one machine may have no way out of a deep overlap, and only a soft contact can give.
+    if (self->clusters[ends[0]] == self->clusters[ends[1]] &&
+        sn_patch_separation(&self->step->world->patches.items[patch->item]) < -DEEP_OVERLAP)
+        return false;
     float alone = 0, backed = 0; // inverse masses
     for (int side = 0; side < 2; side++) {
         int32_t body = ends[side];
@@ -246,6 +252,7 @@ sn_grouping sn_group_machines(const sn_step *step, uint8_t *allowances)
     self.masses = SN_SCRATCH_NEW_ZEROED(scratch, float, self.count);
     self.backings = SN_SCRATCH_NEW_ZEROED(scratch, float, self.count);
     self.is_anchored = SN_SCRATCH_NEW_ZEROED(scratch, bool, self.count);
+    self.clusters = sn_new_sets(scratch, self.count);
     weigh_backings(&self, links, joint_count);
     result.contacts = (sn_constraint_list){SN_SCRATCH_NEW(scratch, sn_constraint, step->contacts.count)};
     for (const sn_constraint *at = step->contacts.items; at < step->contacts.items + step->contacts.count;
