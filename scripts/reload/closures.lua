@@ -143,7 +143,7 @@ local function note_suspended_calls(file, threads, stale)
       local tag = native.tag_of(action)
       local entry = code.file_of(tag) == file.id and entry_of(file, tag)
       if entry and (entry.changed_in > code.version_of(tag) or not file.index_of[entry.lineage]) then
-        stale[tag] = "a call of it is suspended in a task or coroutine; :restart() the task, or :rerun"
+        stale[tag] = "a call of it is suspended in a task or coroutine; start that again (task:restart()), or :rerun"
       end
     end
   end

@@ -20,6 +20,8 @@ local renames = require("reload.renames")
 ---@field top_level function?
 ---@field top reload.Function the top level, described like a function
 ---@field declarations reload.Declarations
+---@field lazy table<string, string>? see lazy.lua
+---@field lazy_version integer?
 ---@field edit reload.Edit? from when a new version is compiled until it has been applied
 
 ---@class reload.Edit how a version differs from the one before

@@ -74,7 +74,8 @@ function influence.find(ran, effect, copies_code)
   for _, edited in ipairs(effect.edits) do
     for lineage, entry in pairs(edited.edit.changed) do
       if ran[code.unversioned_tag(edited.code, lineage)] then
-        functions[#functions + 1] = entry.is_named and entry.title or ("%s:%d"):format(edited.code.name, entry.line)
+        functions[#functions + 1] = entry.is_named and entry.title
+          or ("function at %s:%d"):format(edited.code.name, entry.line)
       end
     end
   end
@@ -108,7 +109,9 @@ function influence.find_filter(effect)
     local pair = change.pair
     if change.key == "filter" and change.is_code then return change.title end
     while pair do
-      if pair.key == "__filters" or pair.key == "filter" and type(pair.now) == "function" then return change.title end
+      if pair.key == "__filters" or pair.key == "filter" and type(pair.now) == "function" then
+        return "the filter of " .. change.title
+      end
       pair = pair.parent
     end
   end

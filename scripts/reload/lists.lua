@@ -113,6 +113,32 @@ function lists.merge(old, new, live, at_end)
   return merged, added, removed, missing
 end
 
+local function slice(items, first, last) return table.move(items, first, last, 1, {}) end
+
+---For a list of plain values that the game has changed: what it should hold if the game has only taken items off one
+---end, if it has only appended and the edit only adds or only removes, or if the edit only appends.
+---@return any[]? merged
+---@return boolean? is_late whether the edit changes items that the game has taken
+function lists.merge_plain(old, new, live)
+  local taken = #old - #live
+  if taken > 0 and lists.are_equal(slice(old, taken + 1, #old), live) then
+    if lists.are_equal(slice(old, 1, taken), slice(new, 1, taken)) then return slice(new, taken + 1, #new) end
+    if #live > 0 and lists.are_equal(slice(new, #new - #live + 1, #new), live) then return live, true end
+    return slice(new, taken + 1, #new), true
+  end
+  local only_adds_or_removes = #part(old, new) == math.min(#old, #new) and #old ~= #new
+  if taken < 0 and only_adds_or_removes and lists.are_equal(old, slice(live, 1, #old)) then
+    return table.move(live, #old + 1, #live, #new + 1, slice(new, 1, #new))
+  end
+  if #new > #old and #old > 0 and lists.are_equal(old, slice(new, 1, #old)) then
+    return table.move(new, #old + 1, #new, #live + 1, slice(live, 1, #live))
+  end
+  if taken > 0 and lists.are_equal(slice(old, 1, #live), live) then
+    local is_late = not lists.are_equal(slice(old, #live + 1, #old), slice(new, #new - taken + 1, #new))
+    return slice(new, 1, #new - taken), is_late
+  end
+end
+
 ---@param items any[]
 function lists.store(target, items)
   for key in each, target do

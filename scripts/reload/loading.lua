@@ -15,18 +15,31 @@ local globals, loaded = _G, _G.package.loaded
 ---@type { is_plain: boolean? }[]
 local requiring = {}
 
+---Whether a script of several lines has been saved with none. That is a slip, or an editor half way through a save.
+---@param source reload.Source
+function loading.is_emptied(source)
+  local file = not source.is_data and state.codes[source.name]
+  if not (file and file.text) then return false end
+  local text = native.read_text(source.name, source.path)
+  return text and not text:find("%S") and file.text:find("%S[ \t\r]*\n%s*%S") ~= nil or false
+end
+
 ---@param source reload.Source
 ---@return string?
 function loading.read(source)
-  return state.pinned and state.pinned[source.path] or native.read_text(source.name, source.path)
+  if state.pinned and state.pinned[source.path] then return state.pinned[source.path] end
+  if source.is_data and state.written[source.path] then return source.text end
+  if source.is_data then return native.read_bytes(source.path) end
+  local text = native.read_text(source.name, source.path)
+  return text and not text:find("%S") and loading.is_emptied(source) and state.codes[source.name].text or text
 end
 
 ---@param self reload.Run
-local function add_source(self, name, path)
+local function add_source(self, name, path, is_data)
   for _, source in ipairs(self.sources) do
     if source.path == path then return source end
   end
-  local source = { name = name, path = path }
+  local source = { name = name, path = path, is_data = is_data }
   source.text = loading.read(source)
   self.sources[#self.sources + 1] = source
   return source
@@ -208,15 +221,17 @@ function loading.on_dofile(original, name)
   return compiled()
 end
 
----For a file that the game opens. One that a searcher reads is a module's source.
+---For a file that the game opens. One that a top level reads is a source of its run.
 function loading.on_open(name, mode)
   if type(name) ~= "string" then return end
   if type(mode) == "string" and mode:find("[wa+]") then
-    state.unwatched[native.path_of(name)] = nil
+    state.unwatched[native.path_of(name)], state.written[native.path_of(name)] = nil, true
   elseif state.current and is_in_searcher() then
     add_source(state.current, name, native.path_of(name))
-  elseif (state.current or state.is_loading) and mode ~= "rb" then
-    note_unwatched(name, "io.open")
+  elseif state.current and mode ~= "rb" then
+    add_source(state.current, name, native.path_of(name), true)
+  elseif state.is_loading and mode ~= "rb" then
+    note_unwatched(name, "sinew.load")
   end
 end
 

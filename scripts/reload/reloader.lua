@@ -4,8 +4,10 @@
 --   code.lua       compiles a file; matching.lua and renames.lua say which function and local is which
 --   run.lua        runs a top level again, with loading.lua for its modules, calls.lua and creations.lua for the
 --                  engine, shared.lua for globals, tasks.lua and once.lua
---   values.lua     merges the values it gives into the live ones, with pairing.lua, lists.lua and moves.lua
+--   values.lua     merges the values it gives into the live ones, with pairing.lua, lists.lua, moves.lua,
+--                  counters.lua and conflicts.lua
 --   settling.lua   walks the heap, where closures.lua gives the closures that the game holds their new code
+--   lazy.lua and spellings.lua bring the edit into what the game has made
 --   influence.lua  finds what the save could not reach, for report.lua
 
 local closures = require("reload.closures")
@@ -13,12 +15,14 @@ local code = require("reload.code")
 local creations = require("reload.creations")
 local influence = require("reload.influence")
 local interception = require("reload.interception")
+local lazy = require("reload.lazy")
 local loading = require("reload.loading")
 local native = require("reload.native")
 local once = require("reload.once")
 local Report = require("reload.report")
 local run = require("reload.run")
 local settling = require("reload.settling")
+local spellings = require("reload.spellings")
 local state = require("reload.state")
 local tasks = require("reload.tasks")
 local values = require("reload.values")
@@ -71,7 +75,33 @@ local function new_text_of(watch)
   return text ~= watch.text and text or nil
 end
 
+-- The warnings about files that the game goes on without, by path.
+---@return table<string, string>
+local function find_absent()
+  local absent = {}
+  for _, last in ipairs(state.runs) do
+    for _, source in ipairs(last.sources) do
+      if loading.is_emptied(source) then
+        absent[source.path] = source.name .. " is empty, so the game keeps its code: save it with a comment to clear it"
+      end
+    end
+  end
+  for _, watch in ipairs(state.watches) do
+    if not native.read_bytes(watch.path) then
+      absent[watch.path] = watch.name .. " is gone, so the game keeps what it last read: put it back, or end its watch"
+    end
+  end
+  return absent
+end
+
 function reloader.is_behind()
+  local absent = find_absent()
+  for path in each, absent do
+    if not state.absent[path] then return true end
+  end
+  for path in each, state.absent do
+    if not absent[path] then return true end
+  end
   for _, last in ipairs(state.runs) do
     if #changed_sources(last) > 0 then return true end
   end
@@ -201,13 +231,16 @@ local function reload_run(last, changed, report, module)
       report_functions(file, file.edit, report)
     end
   end
+  local renamed = spellings.find()
   if job.run ~= last then
-    job.merge = values.merge(last, job.run)
+    job.merge = values.merge(last, job.run, renamed)
     effect.merge = job.merge
     carry_random_numbers(last, job.run, report)
     run.close(job.run)
   end
-  local threads = settling.settle(job, report)
+  local threads, holders = settling.settle(job, report)
+  spellings.apply(renamed, threads, holders, report)
+  lazy.update(job.run, effect, report)
   if job.merge then influence.warn_of_copies(job.merge, threads) end
   influence.warn_of_caches(job.run, effect, report)
   for _, file in ipairs(job.files) do file.edit = nil end
@@ -348,6 +381,11 @@ function reloader.apply(names)
   reload_assets(report)
   local effects = reload_scripts(report)
   reload_data(effects, report)
+  local absent = find_absent()
+  for path, warning in pairs(absent) do
+    if not state.absent[path] then report:warn("%s", warning) end
+  end
+  state.absent = absent
   warn_of_the_past(effects, report)
   for tag in each, state.ran_in_save do state.ran_at_start["sinew.once"][tag], state.ran_in_save[tag] = true, nil end
   if rawget(api, "load") and not had_load then report:warn("sinew.load is new, and does not run at a save: :rerun") end

@@ -9,7 +9,7 @@
 local Report = {}
 Report.__index = Report
 
-local VERBS = { "changed", "added", "removed", "renamed", "moved", "reset", "applied", "made", "ended" }
+local VERBS = { "changed", "added", "removed", "renamed", "moved", "restored", "reset", "applied", "made", "ended" }
 local MAX_NAMES, MAX_WARNINGS = 4, 6
 
 ---@return reload.Report
@@ -26,6 +26,14 @@ function Report:warn(format, ...) add_once(self, self.warnings, "warning", forma
 function Report:note(verb, what)
   self.notes[verb] = self.notes[verb] or {}
   add_once(self, self.notes[verb], verb, what)
+end
+
+---For a value that the game had changed, and that the edit has overwritten.
+---@param how string as in " from 1 to 2", or empty
+function Report:reset(title, how)
+  self:note("reset", title .. how)
+  self:warn("%s is reset%s, as the edit changed its first value; to have the game play up to here from that, :rerun",
+    title, how)
 end
 
 function Report:count(verb, kind)
@@ -53,9 +61,11 @@ local function counted(kind, count)
   return count .. " " .. (count == 1 and kind or kind:gsub("y$", "ie") .. "s")
 end
 
----@return string text empty if no file was applied
+---@return string text empty if there is nothing to say
 function Report:text()
-  if #self.files == 0 then return "" end
+  if #self.files == 0 then
+    return #self.warnings > 0 and "warning: " .. table.concat(self.warnings, "\nwarning: ") or ""
+  end
   local parts = {}
   for _, verb in ipairs(VERBS) do
     local names = self.notes[verb] or {}

@@ -35,6 +35,7 @@ local globals, loaded = _G, _G.package.loaded
 ---@field name string
 ---@field path string
 ---@field text string?
+---@field is_data boolean? whether the top level opened it itself
 ---@field code reload.Code? if the text is Lua that `require` found
 
 ---@class reload.Link two values that are the same thing in the last run and in this one

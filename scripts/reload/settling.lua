@@ -5,6 +5,7 @@ local closures = require("reload.closures")
 local code = require("reload.code")
 local native = require("reload.native")
 local state = require("reload.state")
+local titles = require("reload.titles")
 
 local each = native.next
 local settling = {}
@@ -81,6 +82,9 @@ local function survey(job, replacements)
   if job.merge then
     wanted.first, wanted.last = job.run.spans[1], job.run.spans[#job.run.spans]
     wanted.sought = native.copy(job.merge.dropped)
+    for _, member in ipairs(job.merge.members) do
+      for _, held in ipairs { member.was, member.parent.was } do wanted.sought[held] = wanted.sought[held] or true end
+    end
   end
   local found = { old_file_cells = job.old_file_cells, sought = wanted.sought }
   found.closures, found.threads, found.holders, found.in_game, found.holders_in_game =
@@ -92,7 +96,13 @@ end
 ---@param report reload.Report
 local function warn_of_leftovers(job, found, report)
   for _, title in pairs(found.sought) do
-    report:warn("what the edit takes out of %s is still in use elsewhere: :rerun", title)
+    if title ~= true then report:warn("what the edit takes out of %s is still in use elsewhere: :rerun", title) end
+  end
+  for _, member in ipairs(job.merge and job.merge.members or {}) do
+    if found.sought[member.parent.was] and not found.sought[member.was] then
+      report:warn("the edit changes an item of %s that the game has finished with: :rerun",
+        titles.of(member.parent) or "a list")
+    end
   end
   for _, file in ipairs(job.dropped_files) do
     for i = 1, found.in_game do
@@ -107,6 +117,7 @@ end
 ---@param job reload.Settling
 ---@param report reload.Report
 ---@return thread[] threads all that there are
+---@return any[] holders of functions, in the game
 function settling.settle(job, report)
   local merge, replacements = job.merge, replacements_for(job.merge)
   if merge then -- first, so that the walk follows the live values of variables
@@ -131,7 +142,7 @@ function settling.settle(job, report)
     closures.upgrade(file, window, found, replacements, report)
   end
   native.swap(replacements, found.holders)
-  return found.threads
+  return found.threads, table.move(found.holders, 1, found.holders_in_game, 1, {})
 end
 
 return settling

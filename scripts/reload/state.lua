@@ -27,6 +27,14 @@ local state = {
   watches = {},
   ---@type table<string, reload.Unwatched> by path
   unwatched = {},
+  ---@type table<string, true> the paths of files that the game itself writes
+  written = {},
+  ---@type table<string, string> by path: what has been said of scripts that are empty and watched files that are gone
+  absent = {},
+  ---@type table<string, reload.Loss> by name: variables that recent saves have taken out
+  cut_values = {},
+  ---@type table<string, reload.Cut> likewise
+  cut_tables = {},
   is_loading = false,
   ---@type table<any, integer> of those that top levels made: a fingerprint of what each started with
   coroutines = setmetatable({}, { __mode = "k" }),

@@ -5,6 +5,8 @@
 -- tables and variables.
 
 local code = require("reload.code")
+local conflicts = require("reload.conflicts")
+local counters = require("reload.counters")
 local lists = require("reload.lists")
 local moves = require("reload.moves")
 local native = require("reload.native")
@@ -12,9 +14,10 @@ local pairing = require("reload.pairing")
 local Report = require("reload.report")
 local shared = require("reload.shared")
 local slots = require("reload.slots")
+local titles = require("reload.titles")
 local words = require("reload.words")
 
-local each, is_index, is_same = native.next, slots.is_index, pairing.is_same
+local each, is_index, is_same, title_of = native.next, slots.is_index, pairing.is_same, titles.of
 local values = {}
 
 local globals, loaded = _G, _G.package.loaded
@@ -37,6 +40,12 @@ local globals, loaded = _G, _G.package.loaded
 ---@field dropped table<table, string> what was taken out of a list or a set, and the warning if it is still in use
 ---@field new_methods { class: table, name: string, method: function, title: string }[]
 ---@field renamed table<table, table<string, string>> fields, from the new name to the old
+---@field chunks reload.Execution[] of the new run
+---@field spellings table<string, string> strings that the edit has renamed, from the old to the new
+---@field ids table<table, { field: string, first: integer, id: any }> records whose live id is not the run's
+---@field members reload.Pair[] those of lists and sets that the edit has changed, and that the game has taken out
+---@field counts table<string, integer> by name, where counters of ids are to stand
+---@field processed table<table, true>? see conflicts.is_processed
 ---@field names table<any, table<any, true>>? see names_of
 
 ---The names that the new run holds a value by. A place in a list counts as the name 0.
@@ -55,17 +64,6 @@ function values.names_of(self, now)
     end
   end
   return self.names[now] or {}
-end
-
----As in "enemies[2].speed".
----@param pair reload.Pair?
-local function title_of(pair, key, depth)
-  local step = type(key) == "string" and key or is_index(key) and "[" .. key .. "]" or nil
-  if not pair then return step end
-  if step and (type(pair.now) == "function" or rawequal(pair.now, globals) or depth == 3) then return step end
-  local owner = pair.parent and title_of(pair.parent, pair.key, (depth or 1) + 1) or pair.title
-  if not (owner and step) then return owner or step end
-  return (owner:gsub("%.__[%w_]+$", "")) .. (is_index(key) and "" or ".") .. step
 end
 
 ---@param self reload.Merge
@@ -132,15 +130,6 @@ local function merge_shared_collection(self, pair, key, live, was, now)
   return true
 end
 
--- A counter moves by as much as the edit adds to it. Returns whether it is one.
-local function move_counter(target, key, live, was, now)
-  if math.type(live) ~= "integer" or math.type(was) ~= "integer" or math.type(now) ~= "integer" then return false end
-  if not words.is_counter(key, "+") or words.is_given_by_edit(key) then return false end
-  -- An id that has been given out must not be given again.
-  if now > was or live == was or words.is_counter(key, "-") then slots.set(target, key, live + now - was) end
-  return true
-end
-
 local function is_generated_id(key) return is_index(key) or type(key) == "string" and key:find("%d$") end
 
 ---Notes what the walk of the heap must look for.
@@ -165,7 +154,20 @@ local function assign(self, pair, target, key, live_key, was, now)
   local live = slots.get(target, live_key)
   if was ~= nil and rawequal(self.left_by_once[key], was) then return end
   if type(target) == "table" and merge_shared_collection(self, pair, key, live, was, now) then return end
-  if move_counter(target, live_key, live, was, now) then return note_change(self, pair, key, "changed", now, true) end
+  if self.ids[pair.now] and self.ids[pair.now].field == key then return end
+  if counters.move(self, target, live_key, live, was, now) then
+    return note_change(self, pair, key, "changed", now, true)
+  end
+  if was ~= nil and self.spellings[was] == now and now ~= nil and live ~= was then return end
+  if was == nil and type(live) == "table" and type(now) == "table" and words.is_moved(key) then
+    return self.report:note("moved", key)
+  end
+  if (was == nil or now == nil) and type(key) == "string" and conflicts.is_processed(self, target) then
+    self.report:warn("the edit %s %s, but the game has already taken in %s as it was%s: :rerun",
+      now == nil and "removes" or "adds", title_of(pair, key), title_of(pair) or "its table",
+      now == nil and ", so it stays" or "")
+    if now == nil then return end
+  end
 
   local is_played = not (slots.are_identical(live, was) or type(live) == "userdata" and live == was)
   local verb = was == nil and "added" or now == nil and "removed" or "changed" ---@type string?
@@ -175,10 +177,10 @@ local function assign(self, pair, target, key, live_key, was, now)
   elseif is_played and now ~= nil and not slots.are_identical(live, self.old_of[now] or now) then
     local title = title_of(pair, key) or "a value"
     local from, to = Report.show(live), Report.show(now)
-    self.report:note("reset", from == to and title or ("%s from %s to %s"):format(title, from, to))
+    self.report:reset(title, from ~= to and (" from %s to %s"):format(from, to) or "")
     verb = nil
   elseif is_played and now == nil and type(key) == "string" then
-    self.losses[#self.losses + 1] = { name = key, was = was, live = live }
+    self.losses[#self.losses + 1] = { name = key, was = was, live = live, holder = target }
   end
   note_consequences(self, pair, key, was, now)
   slots.set(target, live_key, now)
@@ -235,16 +237,17 @@ local function merge_records(self, pair, target, old, new, old_items, new_items,
   local place_field = is_played and lists.place_field(new, #new_items, self.new)
   local merged, added, removed, missing = lists.merge(old_items, new_items, live_items, place_field and true or false)
   local title = title_of(pair) or "a list"
+  for _, item in ipairs(missing) do
+    if self.new_of[item] then
+      self.report:warn("the edit takes an item out of %s, but the game has already moved it: :rerun", title)
+      if #added > 0 then return {} end -- what replaces it has no place either
+    end
+  end
   if place_field and (#removed > 0 or not lists.are_equal(old_items, table.move(new_items, 1, #old_items, 1, {}))) then
     self.report:warn("the edit renumbers the items of %s, to which the game has added its own: :rerun", title)
   end
   for _, item in ipairs(removed) do
     if type(item) == "table" and not self.new_of[item] then self.dropped[item] = title end
-  end
-  for _, item in ipairs(missing) do
-    if self.new_of[item] then
-      self.report:warn("the edit takes an item out of %s, but the game has already moved it: :rerun", title)
-    end
   end
   for i = #merged - #added + 1, place_field and #merged or 0 do
     if self.new[merged[i]] then rawset(merged[i], place_field, i) end
@@ -280,8 +283,13 @@ local function merge_list(self, pair, target, old, new)
   end
   if old_length == new_length and has_any_identity(new_items) then return nil end
   local is_played = not (live_items and lists.are_equal(old_items, live_items))
-  lists.store(target, new_items)
-  note_change(self, pair, nil, is_played and "reset" or "changed")
+  if is_played and #(live_items or {}) < old_length and words.is_cleared_by_index(pair.key) then return nil end
+  local merged, is_late, title = nil, nil, title_of(pair) or "a list"
+  if is_played and live_items then merged, is_late = lists.merge_plain(old_items, new_items, live_items) end
+  if is_late then self.report:warn("the edit changes items that the game has already taken from %s: :rerun", title) end
+  if is_played and not merged then self.report:reset(title, "") end
+  lists.store(target, merged or new_items)
+  note_change(self, pair, nil, (merged or not is_played) and "changed" or nil)
   return {}
 end
 
@@ -323,7 +331,12 @@ function merge_table(self, pair, target, old, new)
   for key, now in pairs(new) do
     local live_key = self.old_of[key] or key
     local was = old[renamed[key] or live_key]
-    if is_open(key) and not is_same(self, was, now) then assign(self, pair, target, key, live_key, was, now) end
+    local numbered = self.ids[now]
+    if is_open(key) and numbered and numbered.first == key and numbered.id ~= key and numbered.id then
+      if not self.old_of[now] then assign(self, pair, target, key, numbered.id, nil, now) end -- an index by id
+    elseif is_open(key) and not is_same(self, was, now) then
+      assign(self, pair, target, key, live_key, was, now)
+    end
   end
 end
 
@@ -342,7 +355,8 @@ end
 ---@param self reload.Merge
 ---@param pair reload.Pair
 ---@param settled table<lightuserdata, true> variables of either run that have been dealt with
-local function merge_variables(self, pair, settled)
+---@param is_declined fun(pair: reload.Pair): boolean
+local function merge_variables(self, pair, settled, is_declined)
   local was, now = pair.was, pair.now --[[@as function]]
   local old, new = self.old[was], self.new[now]
   for i = 1, math.huge do
@@ -357,7 +371,8 @@ local function merge_variables(self, pair, settled)
       settled[live], settled[fresh] = true, true
       self.cells[fresh] = live ~= fresh and { was, place } or nil
       if old_name ~= name then self.report:note("renamed", old_name .. " to " .. name) end
-      if not is_same(self, old[old_name], new[name]) then
+      if not is_same(self, old[old_name], new[name])
+        and not (is_declined(pair) and titles.unedited_file_of(now)) then
         assign(self, pair, was, name, old_name, old[old_name], new[name])
       end
     end
@@ -417,8 +432,9 @@ end
 ---Writes what the edit changed into the live state.
 ---@param last reload.Run
 ---@param this reload.Run
+---@param spellings table<string, string>
 ---@return reload.Merge
-function values.merge(last, this)
+function values.merge(last, this, spellings)
   local old, new, renames = native.copy(last.baseline), native.copy(this.baseline), {}
   for _, chunk in ipairs(this.chunks) do
     local edit = chunk.code.edit
@@ -431,8 +447,10 @@ function values.merge(last, this)
   local self = pairing.new(old, new, old_key) --[[@as reload.Merge]]
   self.report, self.absorbed, self.left_by_once = this.report, last.absorbed or {}, this.left_by_once or {}
   self.cells, self.changes, self.dropped, self.new_methods, self.renamed = {}, {}, {}, {}, {}
-  self.losses, self.successors = {}, {}
+  self.chunks, self.members = this.chunks, {}
+  self.losses, self.successors, self.spellings, self.ids, self.counts = {}, {}, spellings, {}, {}
   pairing.extend(self, seeds_of(last, this, old, new))
+  moves.recall_tables(self)
   moves.pair_by_name_alone(self)
 
   local edited = {}
@@ -445,12 +463,24 @@ function values.merge(last, this)
     end
   end
   for _, pair in ipairs(edited) do pair.target = live_one(self, pair) end
-  for _, pair in ipairs(edited) do merge_table(self, pair, pair.target, old[pair.was], new[pair.now]) end
+  local is_declined, changed = conflicts.find(self, edited), table.move(edited, 1, #edited, 1, {})
+  for _, pair in ipairs(self.pairs) do
+    local is_changed = type(pair.now) == "function" and differs(self, old[pair.was], new[pair.now])
+    if is_changed then changed[#changed + 1] = pair end
+  end
+  counters.prepare(self, changed)
+  for _, pair in ipairs(edited) do
+    if not is_declined(pair) then
+      self.members[#self.members + 1] = conflicts.taken_member(pair)
+      merge_table(self, pair, pair.target, old[pair.was], new[pair.now])
+    end
+  end
   local settled = {}
   for _, pair in ipairs(self.pairs) do
-    if type(pair.now) == "function" then merge_variables(self, pair, settled) end
+    if type(pair.now) == "function" then merge_variables(self, pair, settled, is_declined) end
   end
   moves.carry_values(self, settled)
+  moves.remember_tables(self, last)
   for _, link in ipairs(this.links) do
     if link.set and not is_same(self, link.was, link.now) then link.set(link.now) end
   end

@@ -33,6 +33,115 @@ function words.is_counter(name, sign)
   return false
 end
 
+local function nth_value(names, given, name)
+  local values = given:gsub("%b{}", "{}"):gsub("%b()", "()"):gmatch("[^,]+")
+  for other in names:gmatch("[%w_]+") do
+    local value = values()
+    if other == name then return value or "" end
+  end
+end
+
+-- What a text assigns to a name: the numbers, whether it adds to it, and whether it gives it anything else.
+local function assignments_to(text, name, is_variable)
+  local numbers, counts, is_computed = "", false, false
+  local function add(value)
+    local number = value:match("^%s*(%-?[%d.]+)%s*$") or value:match("^%s*(%-?[%d.]+)%s*[%a,;}]")
+      or value:match("^%s*(%-?[%d.]+)%s*%-%-")
+    if number then numbers = numbers .. " " .. number else is_computed = true end
+  end
+  for line in text:gmatch("[^\r\n]+") do
+    if line:find(name, 1, true) then
+      local names, given = line:match("^%s*local%s+([%w_]+%s*,[%w_, ]+)=(.*)")
+      local declared = names and nth_value(names, given, name)
+      if declared then add(declared) end
+      for at, after in (declared and "" or line):gmatch("()%f[%w_]" .. name .. "%s*=%s*()[^=]") do
+        local value = line:sub(after)
+        if value:find("^[%w_.]*%f[%w_]" .. name .. "%s*[+-]") then
+          counts = true
+        elseif not (is_variable and line:sub(1, at - 1):find("[{,.]%s*$")) then
+          add(value)
+        end
+      end
+    end
+  end
+  return numbers, counts, is_computed
+end
+
+---Whether an edited file starts a name at the number that it did before, and otherwise only counts with it.
+---@param is_variable boolean whether fields of that name are something else
+function words.is_only_counted(name, is_variable)
+  local is_counted = false
+  for _, file in native.next, is_name(name) and state.codes or {} do
+    if file.edit and file.text:find(name, 1, true) then
+      local numbers, counts, is_computed = assignments_to(file.text, name, is_variable)
+      local old_numbers, _, was_computed = assignments_to(file.edit.text, name, is_variable)
+      if is_computed or was_computed or numbers ~= old_numbers then return false end
+      is_counted = is_counted or counts and numbers ~= ""
+    end
+  end
+  return is_counted
+end
+
+---Whether a count is handed out as soon as it is advanced, as an id is.
+function words.is_returned(name)
+  for _, file in native.next, state.codes do
+    local text = file.text or ""
+    if text:find(name .. "%s*%+%s*1[%s;]+return%s+[%w_.]*" .. name .. "%f[^%w_]") then return true end
+  end
+  return false
+end
+
+---Whether a list is emptied in place, as in `queue[head] = nil`, so that the other items keep their indexes.
+function words.is_cleared_by_index(name)
+  for _, file in native.next, is_name(name) and state.codes or {} do
+    if file.text and file.text:find("%f[%w_]" .. name .. "%[[%a_][%w_.]*%]%s*=%s*nil") then return true end
+  end
+  return false
+end
+
+function words.is_in_edited_file(name)
+  for _, file in native.next, is_name(name) and state.codes or {} do
+    local may_have = file.edit and file.text:find(name, 1, true)
+    if may_have and file.text:find("%f[%w_]" .. name .. "%f[^%w_]") then return true end
+  end
+  return false
+end
+
+---Whether the table that an edit gives to a name is one that the file gave it before, somewhere else.
+function words.is_moved(name)
+  local pattern = is_name(name) and "%f[%w_]" .. name .. "%s*=%s*([%w_.:]*%s*%b{})"
+  if not pattern then return false end
+  for _, file in native.next, state.codes do
+    local now, was = file.edit and file.text:match(pattern), file.edit and file.edit.text:match(pattern)
+    if now and was and now:gsub("%s", "") == was:gsub("%s", "") then
+      return select(2, file.text:gsub(pattern, "")) == select(2, file.edit.text:gsub(pattern, ""))
+    end
+  end
+  return false
+end
+
+-- By bisection, the greatest length for which `agree` holds.
+local function longest(limit, agree)
+  local low, high = 0, limit
+  while low < high do
+    local middle = (low + high + 1) // 2
+    if agree(middle) then low = middle else high = middle - 1 end
+  end
+  return low
+end
+
+---Two texts without the lines that they both begin and end with.
+---@return string old
+---@return string new
+function words.changed_lines(old, new)
+  local limit = math.min(#old, #new)
+  local head = longest(limit, function(length) return old:sub(1, length) == new:sub(1, length) end)
+  local tail = longest(limit - head, function(length) return old:sub(-length) == new:sub(-length) end)
+  while head > 0 and old:sub(head, head) ~= "\n" do head = head - 1 end
+  while tail > 0 and old:sub(-tail, -tail) ~= "\n" do tail = tail - 1 end
+  return old:sub(head + 1, #old - tail), new:sub(head + 1, #new - tail)
+end
+
 local function lines_of(text)
   local lines = {}
   for line in text:gmatch("[^\r\n]+") do lines[line] = true end

@@ -177,7 +177,8 @@ FUNCTIONS = [
 
 VALUES = [
     Edit("a constant changes and a counter does not", COUNTER, [("STEP = 1", "STEP = 5")], "get()", "8", ticks=1),
-    Edit("the first value of a counter", COUNTER, [("count = 0", "count = 100")], "get()", "100"),
+    Edit("the first value of a counter", COUNTER, [("count = 0", "count = 100")], "get()", "100",
+         warns="count is reset from 3"),
     Edit("globals", "lives, speed = 3, 1 function sinew.update() lives = lives + 1 end", [("3, 1", "3, 2")], "lives, speed", "6 2"),
     Edit("a global that guards itself", "score = score or 0 function sinew.update() score = score + 1 end -- a", [("-- a", "-- b")], "score", "3"),
     Edit("a game that forbids new globals", 'n = 1 setmetatable(_G, { __newindex = function(_, name) error(name, 0) end })',
@@ -191,7 +192,8 @@ VALUES = [
     Edit("a field is deleted, and one that the game added stays", "t = { a = 1, b = 2 }", [(", b = 2", "")], "t.a, t.b, t.c", "1 nil 3", setup="t.c = 3"),
     Edit("an unchanged list keeps what the game did to it", "t = { 1, 2, name = 'a' }", [("'a'", "'b'")], "table.concat(t), t.name", "123 b", setup="t[3] = 3"),
     Edit("a changed list is replaced whole, in the same table", "t = { 1, 2, 3 }", [("2, 3", "5")], "table.concat(held), held == t", "15 true",
-         setup="t[4] = 4 held = t"),
+         setup="t[4] = 4 held = t",
+         warns="t is reset"),
     Edit("the items of an unchanged list keep their state", "t = { { hp = 5 }, { hp = 6 } } -- a", [("-- a", "")], "t[1].hp, t[2] == held", "1 true",
          setup="t[1].hp = 1 held = t[2]"),
     Edit("a named table in a list", "hero = { speed = 1 } all = { hero }", [("= 1", "= 2")], "#all, all[1] == hero, hero.speed", "2 true 2", setup="all[2] = {}"),
@@ -423,7 +425,8 @@ COINS = "coins = {} for i = 1, 3 do table.insert(coins, sinew.physics.body{ shap
 
 EFFECTS = [
     Edit("calls into another module are not repeated", WORLD, [("RATE = 1", "RATE = 2")], "#world.by_id, world.scene, hero.hp", "2 play 6"),
-    Edit("an argument of such a call", WORLD, [("hp = 9", "hp = 20")], "#world.by_id, world.by_id[1].hp", "2 20", says="reset hero.hp from 6 to 20"),
+    Edit("an argument of such a call", WORLD, [("hp = 9", "hp = 20")], "#world.by_id, world.by_id[1].hp", "2 20", says="reset hero.hp from 6 to 20",
+         warns="hero.hp is reset from 6 to 20"),
     Edit("a call is added, and ids stay apart", WORLD, [("-- more", 'pet = world.spawn{ name = "pet" }')],
          "pet.id, world.by_id[3] == pet, world.by_id[2].name, world.spawn{}.id", "3 true shot 4"),
     Edit("a listener is removed from among others", EVENTS, [('events.on("hit", function() return "a" end)', "")], 'events.emit("hit")', "bL"),
@@ -518,7 +521,7 @@ STARTED = """
 
 ONCE = [
     Edit("once does not run again, and what it set is there for the rest", STARTED, [("speed = 1", "speed = 4")], "get()", "1 2 4 1", setup="hurt()"),
-    Edit("an edit to once is named", STARTED, [("hp = 9", "hp = 5")], "get()", "1 9 1 1", warns="sinew.once ran with the old main.lua:3"),
+    Edit("an edit to once is named", STARTED, [("hp = 9", "hp = 5")], "get()", "1 9 1 1", warns="sinew.once ran with the old function at main.lua:3"),
     Edit("a new once is named", "K = 1", [("K = 1", "sinew.once(function() K = 2 end)")], "K", "nil", warns="a new sinew.once does not run"),
     Edit("once in a module that a save brings in", {"main.lua": "-- a"}, [("-- a", "require('m')"), (None, "sinew.once(function() K = 2 end)", "m.lua")], "K", "2"),
     Edit("a watched file", DATA, [("1", "7", "speed.txt")], "get(), reads", "7 2", says="reloaded speed.txt"),
@@ -553,7 +556,7 @@ OUT_OF_REACH = [
     Edit("an enumeration is renumbered", "State = { idle = 1, run = 2 }", [("run = 2", "walk = 2, run = 3")], "held", "2", setup="held = State.run",
          warns="the edit renumbers State"),
     Edit("a file that load read", {"a.txt": "1", "main.lua": "function sinew.load() n = io.open('a.txt'):read('a') end"}, [("1", "2", "a.txt")], "n", "1",
-         warns="what io.open made of a.txt stays: use require or sinew.watch"),
+         warns="what sinew.load made of a.txt stays: use require or sinew.watch"),
     Edit("a file that the game itself writes", {"a.txt": "1", "main.lua": "function sinew.load() n = io.open('a.txt'):read('a') end"}, [], "n", "1",
          setup="_ = io.open('a.txt', 'w'):write('2'):close()"),
     Edit("a call to the engine is removed", "sinew.set_time_scale(2)", [("sinew.set_time_scale(2)", "")], "sinew.time_scale()", "2.0",
@@ -567,6 +570,105 @@ OUT_OF_REACH = [
          warns="what dofile or loadfile made of data.lua stays"),
     Edit("a removed record that the game still holds", ORCS, [('{ name = "orc", hp = 9, speed = 1 },', "")], "#enemies", "1", setup="target = enemies[1]",
          warns="what the edit takes out of enemies is still in use elsewhere"),
+]
+
+COUNTED = """
+    local all, count = {}, 0
+    function sizes() return count, #all end
+    function add(name) count = count + 1 all[count] = { name = name } end
+    add("a") add("b")
+"""
+
+IDS = """
+    local n = 0
+    function new_id() n = n + 1 return n end
+    by_id = {}
+    function spawn(name) local made = { name = name, id = new_id() } by_id[made.id] = made return made end
+    a = spawn("a")
+"""
+
+TWEENS = {"tweens.lua": """
+    local M = { running = {} }
+    function M.lazy(object, goals) table.insert(M.running, { object = object, goals = goals }) end
+    function M.eager(object, goals)
+      local steps = {}
+      for key, goal in pairs(goals) do steps[#steps + 1] = { key, (goal - object[key]) / 4 } end
+      table.insert(M.running, { step = function() for _, step in ipairs(steps) do object[step[1]] = object[step[1]] + step[2] end end })
+    end
+    function M.update()
+      for _, tween in ipairs(M.running) do
+        tween.age = (tween.age or 0) + 1
+        for key, goal in pairs(tween.age == 1 and tween.goals or {}) do tween.goals[key] = { step = goal / 4 } end
+        for key, goal in pairs(tween.goals or {}) do tween.object[key] = tween.object[key] + goal.step end
+        if tween.step then tween.step() end
+      end
+    end
+    return M
+"""}
+
+
+def tweened(kind):
+    return {**TWEENS, "main.lua": f"local tweens = require('tweens') box = {{ x = 0, y = 0 }} tweens.{kind}(box, {{ x = 8 }}) sinew.update = tweens.update"}
+
+
+WAITING = "rock = { pos = 1, mass = 2 } local waiting = { rock } function sinew.update() waiting[1] = nil end"
+QUEUE = "queue = { 'a', 'b', 'c' } function left() return table.concat(queue) end"
+
+ADVANCED = [
+    Edit("a count gains a call", COUNTED, [('add("b")', 'add("b") add("c")')], "sizes()", "4 4", setup="add('live')"),
+    Edit("a count loses a call", COUNTED, [(' add("b")', "")], "sizes()", "2 2", setup="add('live')"),
+    Edit("a sum gains a term", "total = 0\nfunction add(n) total = total + n end\nadd(1.5)", [("add(1.5)", "add(1.5) add(2)")], "total", "13.5", setup="add(10)"),
+    Edit("the first value of a count", COUNTED.replace("all[count]", "all[#all + 1]"), [("{}, 0", "{}, 10")], "sizes()", "12 3", setup="add('live')",
+         warns="count is reset from 3 to 12"),
+    Edit("a new record takes the next id", IDS, [("a = spawn", "b = spawn('b') a = spawn")], "a.id, b.id, by_id[1].name, by_id[4].name, new_id()", "1 4 a b 5",
+         setup="spawn('x') spawn('y') by_id[2] = nil"),
+    Edit("an id that is kept in a variable", IDS.replace('a = spawn("a")', "A = new_id()"), [("A = new_id()", "A = new_id() B = new_id()")], "new_id()", "4",
+         setup="_ = new_id()", warns="takes a number from n that the game has given out"),
+    Edit("a goal that a module has converted", tweened("lazy"), [("x = 8", "x = 16")], "box.x", "8.0", ticks=1, warns="goals.x is not applied"),
+    Edit("a goal is added to converted ones", tweened("lazy"), [("x = 8", "x = 8, y = 4")], "box.x", "8.0", ticks=1, warns="goals.y is not applied"),
+    Edit("a goal that a module has worked into steps", tweened("eager"), [("x = 8", "x = 16")], "box.x", "8.0", ticks=1, warns="tweens.lua is not applied"),
+    Edit("a field is added to what has been taken in", WAITING, [("pos = 1", "pos = 1, vel = 3")], "rock.vel", "3", warns="the edit adds rock.vel, but"),
+    Edit("a field is removed from what has been taken in", WAITING, [(", mass = 2", "")], "rock.mass", "2", warns="the edit removes rock.mass, but"),
+    Edit("a field changes in what has been taken in", WAITING, [("mass = 2", "mass = 5")], "rock.mass", "5"),
+    Edit("the first state of a stack that has moved on", "menu, play, intro = { 1 }, { 2 }, { 3 } stack = { menu }", [("{ menu }", "{ intro }")],
+         "#stack, stack[1] == play", "1 true", setup="stack[1] = play", warns="the game has already moved it"),
+    Edit("a queue that is partly used grows", QUEUE, [("'c'", "'c', 'd'")], "left()", "bcd", setup="_ = table.remove(queue, 1)"),
+    Edit("an item that waits in a queue", QUEUE, [("'b'", "'x'")], "left()", "xc", setup="_ = table.remove(queue, 1)"),
+    Edit("an item that has left a queue", QUEUE, [("'a'", "'x'")], "left()", "bc", setup="_ = table.remove(queue, 1)", warns="already taken from queue"),
+    Edit("a queue with a head grows", QUEUE + " head = 1 function pop() queue[head] = nil head = head + 1 end", [("'c'", "'c', 'd'")], "queue[head], queue[1]", "d nil",
+         setup="pop() pop() pop()"),
+    Edit("a record that has left a queue", "queue = { { say = 'a' }, { say = 'b' } }", [("'a'", "'x'")], "#queue", "1", setup="_ = table.remove(queue, 1) _ = nil",
+         warns="an item of queue that the game has finished with"),
+    Edit("a list that the game has added to loses an item", QUEUE, [("'b', ", "")], "left()", "acz", setup="queue[4] = 'z'"),
+    Edit("an item that waits in a stack", QUEUE, [("'a'", "'x'")], "left()", "xb", setup="_ = table.remove(queue)"),
+    Edit("a value moves from load to the top level", "function sinew.load() hero = { x = 0 } end", [("function sinew.load() hero = { x = 0 } end", "hero = { x = 0 } function sinew.load() end")],
+         "hero.x", "7", setup="hero.x = 7", warns=LOAD_EDITED),
+]
+
+MADE_BY_THE_GAME = [
+    Edit("a constant made on first use", "local cfg function get() cfg = cfg or { v = 1, w = 1 } return cfg end", [("v = 1", "v = 2")], "get().v, get().w", "2 5", setup="get().w = 5"),
+    Edit("a constant made under a guard", "M = {} function get() if not M.cfg then M.cfg = { v = 1 } end return M.cfg end", [("v = 1", "v = 2")], "get().v", "2", setup="_ = get()"),
+    Edit("a setting that was copied on first use", "local K = 1 local cfg function get() if cfg then return cfg end cfg = { v = K } return cfg end", [("K = 1", "K = 2")],
+         "get().v", "1", setup="_ = get()", warns="cfg was made on first use"),
+    Edit("a maker that has yet to be used", "local cfg local function make() return 1 end function get() cfg = cfg or make() return cfg end", [("return 1", "return 2")], "get()", "2"),
+    Edit("a block that has run once", "local ready function get() if not ready then ready = true speed = 1 end return speed end", [("speed = 1", "speed = 2")], "get()", "1",
+         setup="_ = get()", warns="ready was made on first use"),
+    Edit("a block under a flag that is cleared", "local up function land() up = false end function jump() if not up then up = true speed = 1 end end", [("speed = 1", "speed = 2")],
+         "speed", "1", setup="jump()"),
+    Edit("a constant in a local of a block", "do local c function get() c = c or { v = 1 } return c.v end end", [("v = 1", "v = 2")], "get()", "2", setup="_ = get()"),
+    Edit("the default of a parameter", "function get(n) n = n or 1 return n end", [("or 1", "or 2")], "get()", "2", setup="_ = get()"),
+    Edit("a string is renamed everywhere", "function start() orc = { state = 'run' } end function runs() return orc.state == 'run' end", [("'run'", "'sprint'")] * 2,
+         "runs()", "true", setup="start()", says='"run" to "sprint"'),
+    Edit("a first state is renamed after the game has left it", "state = 'idle' function rests() return state == 'idle' end", [("'idle'", "'rest'")] * 2, "state", "run", setup="state = 'run'"),
+    Edit("a string is renamed in one place only", "function start() state = 'run' end function runs() return state == 'run' end", [("== 'run'", "== 'walk'")], "state", "run", setup="start()"),
+    Edit("a field is renamed everywhere", "function start() orc = { hp = 3 } end function get() return orc.hp end", [("hp", "health")] * 2, "get()", "3", setup="start()"),
+]
+
+READ = [
+    Edit("lines that a top level read", {"a.txt": "a\n", "main.lua": "rows = {} for row in io.lines('a.txt') do rows[#rows + 1] = row end"}, [("a", "a\nb", "a.txt")], "#rows", "2"),
+    Edit("a file that a top level read and the game writes", {"a.txt": "1", "main.lua": "n = io.open('a.txt'):read('a')"}, [], "n", "1", setup="_ = io.open('a.txt', 'w'):write('2'):close()"),
+    Edit("a watched file is deleted", {"a.txt": "1", "main.lua": "sinew.watch('a.txt', function(text) n = text end)"}, [(None, None, "a.txt")], "n", "1", warns="a.txt is gone"),
+    Edit("a script is saved empty", COUNTER, [(None, "")], "get()", "4", ticks=1, warns="main.lua is empty"),
 ]
 
 
@@ -585,8 +687,16 @@ class EditsTest(LiveTest):
         self.assertEqual(game.do(f":step {edit.ticks}"), "")
         self.assertEqual(game.value(edit.expression), edit.expected)
 
+    def test_variables_that_are_cut_and_pasted_back_keep_their_values(self):
+        lines = "local n = 0 local hero = { hp = 5, bag = {} } best = 1"
+        game = self.play(f"--[[here]] {lines}\nfunction play() n, best, hero.hp, hero.bag[1] = 3, 4, 2, 'key' end function get() return n, best, hero.hp, hero.bag[1] end")
+        game.do("play()")
+        self.assertEqual(game.save(lines, "") + game.save("--[[here]]", lines), "")
+        self.assertEqual(game.save("hp = 5, ", "") + game.save("bag = {}", "bag = {}, hp = 5"), "")
+        self.assertEqual(game.value("get()"), "3 4 2 key")
 
-for row in FUNCTIONS + VALUES + OBJECTS + RECORDS + RENAMES + EFFECTS + MODULES + ONCE + OUT_OF_REACH:
+
+for row in FUNCTIONS + VALUES + OBJECTS + RECORDS + RENAMES + EFFECTS + MODULES + ONCE + OUT_OF_REACH + ADVANCED + MADE_BY_THE_GAME + READ:
     setattr(EditsTest, "test_" + "_".join(row.name.replace(".", " ").split()), lambda self, row=row: self.check(row))
 
 if __name__ == "__main__":
