@@ -85,8 +85,9 @@ class Editor:
             self._receive()
 
     def set_breakpoints(self, *lines, name="main.lua"):
-        """Each is a line, or a line and a condition."""
-        wanted = [{"line": line} if isinstance(line, int) else {"line": line[0], "condition": line[1]} for line in lines]
+        """Each is a line, a line and a condition, or all the fields of a breakpoint."""
+        wanted = [{"line": line} if isinstance(line, int) else line if isinstance(line, dict)
+                  else {"line": line[0], "condition": line[1]} for line in lines]
         source = {"path": str(self.test.folder / "game" / name)}
         return self.request("setBreakpoints", source=source, breakpoints=wanted)["breakpoints"]
 

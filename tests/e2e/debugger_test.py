@@ -103,6 +103,23 @@ class Breakpoints(DebugTest):
         editor.stopped()
         self.assertIn("main.lua:3: the breakpoint's condition failed", editor.output["console"])
 
+    def test_hit_counts(self):
+        for wanted, totals in (("3", ["3"]), ("> 3", ["5", "6"]), (">= 3", ["3", "5"]), ("% 3", ["3", "8"])):
+            editor = self.debug(GAME, {"line": 3, "hitCondition": wanted})
+            editor.stopped()
+            self.assertEqual(editor.value("total"), totals[0])
+            for total in totals[1:]:
+                editor.go("continue")
+                self.assertEqual(editor.value("total"), total)
+        refused = editor.set_breakpoints({"line": 3, "hitCondition": "often"}, {"line": 3, "logMessage": "{1 +}"})
+        self.assertIn("a hit count is written as", refused[0]["message"])
+        self.assertIn("message:1:", refused[1]["message"])
+
+    def test_a_logpoint_prints_and_goes_on(self):
+        editor = self.debug(GAME, {"line": 3, "logMessage": '"{total}" at {sinew.tick() > 99}, {#{1, 2}}'}, (3, "total == 5"))
+        editor.stopped()
+        self.assertEqual(editor.output["console"].splitlines()[-3:], [f'main.lua:3: "{n}" at false, 2' for n in (1, 3, 5)])
+
     def test_a_breakpoint_survives_a_save(self):
         editor = self.debug(GAME, 4)
         editor.stopped()

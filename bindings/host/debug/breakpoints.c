@@ -17,6 +17,7 @@ static void free_breakpoint(breakpoint *self)
 {
     free(self->path);
     free(self->condition);
+    free(self->message);
 }
 
 void breakpoints_free(breakpoints *all)
@@ -117,33 +118,91 @@ static bool move_to_code(lua_State *L, const char *path, int *line, sn_error *er
     return *line != INT_MAX || sn_fail(error, "there is no code on this line or after it");
 }
 
-static bool check_condition(lua_State *L, const char *condition, sn_error *error)
+static bool check_expression(lua_State *L, const char *text, const char *name, sn_error *error)
 {
-    const char *code = lua_pushfstring(L, "return %s", condition);
-    return luaL_loadbufferx(L, code, strlen(code), "=condition", "t") == LUA_OK ||
+    const char *code = lua_pushfstring(L, "return %s", text);
+    return luaL_loadbufferx(L, code, strlen(code), name, "t") == LUA_OK ||
            sn_fail(error, "%s", lua_tostring(L, -1));
 }
 
-const breakpoint *breakpoints_add(breakpoints *all, const char *path, int line, const char *condition,
+static bool read_hit_condition(breakpoint *self, const char *text, sn_error *error)
+{
+    text += strspn(text, " ");
+    size_t length = strspn(text, "=>%");
+    char sign[3] = "", *end;
+    memcpy(sign, text, length < sizeof sign ? length : 0);
+    long long count = strtoll(text + length, &end, 10);
+    bool is_exact = length == 0 || strcmp(sign, "==") == 0, is_after = strcmp(sign, ">") == 0;
+    bool is_periodic = strcmp(sign, "%") == 0;
+    if (count < 1 || count > INT_MAX || end[strspn(end, " ")] ||
+        !(is_exact || is_after || is_periodic || strcmp(sign, ">=") == 0))
+        return sn_fail(error, "a hit count is written as 5, >= 5, > 5 or %% 5");
+    self->first_hit = count + is_after;
+    self->last_hit = is_exact ? count : INT64_MAX;
+    self->every = is_periodic ? count : 1;
+    return true;
+}
+
+bool breakpoint_count_hit(breakpoint *self)
+{
+    self->hits++;
+    return self->hits >= self->first_hit && self->hits <= self->last_hit && self->hits % self->every == 0;
+}
+
+// Turns `hp is {hp}` into the list `"hp is ", (hp), ""`, which it pushes.
+static const char *push_message_parts(lua_State *L, const char *message)
+{
+    luaL_Buffer parts;
+    luaL_buffinit(L, &parts);
+    luaL_addchar(&parts, '"');
+    int depth = 0;
+    for (const char *at = message; *at; at++) {
+        if (*at == '{' && depth++ == 0) {
+            luaL_addstring(&parts, "\", (");
+        } else if (*at == '}' && depth > 0 && --depth == 0) {
+            luaL_addstring(&parts, "), \"");
+        } else {
+            if (depth == 0 && strchr("\"\\\n", *at))
+                luaL_addchar(&parts, '\\');
+            luaL_addchar(&parts, *at);
+        }
+    }
+    luaL_addchar(&parts, '"');
+    luaL_pushresult(&parts);
+    return lua_tostring(L, -1);
+}
+
+static const char *unless_blank(const char *text)
+{
+    return text && text[strspn(text, " \t\r\n")] ? text : NULL;
+}
+
+const breakpoint *breakpoints_add(breakpoints *all, const char *path, int line, breakpoint_options given,
                                   sn_error *error)
 {
-    if (condition && !condition[strspn(condition, " \t\r\n")])
-        condition = NULL;
+    const char *condition = unless_blank(given.condition), *hits = unless_blank(given.hit_condition);
     lua_State *L = luaL_newstate();
     breakpoint *grown = realloc(all->items, ((size_t)all->count + 1) * sizeof *grown);
     if (!L || !grown)
         sn_fatal("there is no memory left for a breakpoint");
     all->items = grown;
-    bool is_valid =
-        move_to_code(L, path, &line, error) && (!condition || check_condition(L, condition, error));
+    const char *message = unless_blank(given.log_message) ? push_message_parts(L, given.log_message) : NULL;
+    breakpoint added = {.line = line, .last_hit = INT64_MAX, .every = 1};
+    bool is_valid = move_to_code(L, path, &added.line, error) &&
+                    (!condition || check_expression(L, condition, "=condition", error)) &&
+                    (!message || check_expression(L, message, "=message", error)) &&
+                    (!hits || read_hit_condition(&added, hits, error));
+    if (is_valid) {
+        char real[SN_PATH_SIZE];
+        resolve(real, path);
+        added.id = ++all->last_id;
+        added.path = strdup(real);
+        added.condition = condition ? strdup(condition) : NULL;
+        added.message = message ? strdup(message) : NULL;
+        grown[all->count++] = added;
+    }
     lua_close(L);
-    if (!is_valid)
-        return NULL;
-    char real[SN_PATH_SIZE];
-    resolve(real, path);
-    grown[all->count] =
-        (breakpoint){++all->last_id, line, strdup(real), condition ? strdup(condition) : NULL};
-    return &grown[all->count++];
+    return is_valid ? &grown[all->count - 1] : NULL;
 }
 
 static bool is_in_source(const breakpoint *self, const char *game_folder, const char *source)
@@ -155,8 +214,8 @@ static bool is_in_source(const breakpoint *self, const char *game_folder, const 
            (sn_path_follow_links(real, path) && strcmp(real, self->path) == 0);
 }
 
-const breakpoint *breakpoints_find(const breakpoints *all, const breakpoint *previous,
-                                   const char *game_folder, const lua_Debug *event)
+breakpoint *breakpoints_find(breakpoints *all, const breakpoint *previous, const char *game_folder,
+                             const lua_Debug *event)
 {
     for (int i = previous ? (int)(previous - all->items) + 1 : 0; i < all->count; i++)
         if (all->items[i].line == event->currentline &&

@@ -190,6 +190,9 @@ typedef struct trial {
     call_frame frame;
     bool is_running, has_begun;
     bool holds;
+    bool has_snapshot;
+    char *text; // for a message, where its parts are joined
+    size_t text_size;
 } trial;
 
 static void forbid_calls(hook_observer *observer, lua_State *L, lua_Debug *event)
@@ -205,15 +208,36 @@ static void forbid_calls(hook_observer *observer, lua_State *L, lua_Debug *event
         luaL_error(L, "a call");
 }
 
+static void join_parts(lua_State *L, trial *self, int first)
+{
+    self->is_running = false;
+    int last = lua_gettop(L);
+    luaL_checkstack(L, LUA_MINSTACK, "too many parts");
+    lua_pushliteral(L, "");
+    for (int i = first; i <= last; i++) {
+        if (lua_type(L, i) > LUA_TSTRING && !self->has_snapshot)
+            luaL_error(L, "an object, whose description may call something");
+        if (lua_type(L, i) == LUA_TSTRING)
+            lua_pushvalue(L, i);
+        else
+            push_description(L, i);
+        lua_concat(L, 2);
+    }
+    snprintf(self->text, self->text_size, "%s", lua_tostring(L, -1));
+}
+
 static int run_condition(lua_State *L)
 {
     trial *self = lua_touserdata(L, 1);
-    if (!load_expression(L, self->condition, "=condition"))
+    if (!load_expression(L, self->condition, self->text ? "=message" : "=condition"))
         return lua_error(L);
+    int first = lua_gettop(L);
     int argument_count = enter_frame(L, self->frame, NULL);
     self->is_running = true;
-    lua_call(L, argument_count, 1);
+    lua_call(L, argument_count, self->text ? LUA_MULTRET : 1);
     self->holds = lua_toboolean(L, -1);
+    if (self->text)
+        join_parts(L, self, first);
     return 0;
 }
 
@@ -241,19 +265,31 @@ static bool run_without_calls(trial *self, lua_State *L)
     return succeeded;
 }
 
+static bool run_trial(trial *attempt, instance *running, lua_State *L, sn_error *error)
+{
+    attempt->observer = (hook_observer){.mask = LUA_MASKCALL, .on_event = forbid_calls};
+    attempt->frame = (call_frame){L, 0};
+    if (run_without_calls(attempt, L))
+        return true;
+    inspection look;
+    if (!inspection_begin(&look, running, L, L))
+        return sn_fail(error, "not enough memory");
+    attempt->has_snapshot = true;
+    bool succeeded = inspection_call(&look, run_condition, attempt, error);
+    inspection_end(&look);
+    return succeeded;
+}
+
 bool evaluate_condition(instance *running, lua_State *L, const char *condition, bool *holds, sn_error *error)
 {
-    trial attempt = {.observer = {.mask = LUA_MASKCALL, .on_event = forbid_calls},
-                     .condition = condition,
-                     .frame = {L, 0}};
-    bool succeeded = run_without_calls(&attempt, L);
-    if (!succeeded) {
-        inspection look;
-        if (!inspection_begin(&look, running, L, L))
-            return sn_fail(error, "not enough memory");
-        succeeded = inspection_call(&look, run_condition, &attempt, error);
-        inspection_end(&look);
-    }
+    trial attempt = {.condition = condition};
+    bool succeeded = run_trial(&attempt, running, L, error);
     *holds = attempt.holds;
     return succeeded;
+}
+
+bool evaluate_message(instance *running, lua_State *L, const char *parts, char *text, size_t size,
+                      sn_error *error)
+{
+    return run_trial(&(trial){.condition = parts, .text = text, .text_size = size}, running, L, error);
 }

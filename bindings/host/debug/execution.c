@@ -88,24 +88,41 @@ static void stop(execution *self, lua_State *L, lua_State *stopped, const char *
     inspection_end(&self->look);
 }
 
-// A condition that fails counts as true, so that the fault is seen.
+static void log_message(execution *self, lua_State *L, const breakpoint *logpoint, const lua_Debug *event)
+{
+    char text[512];
+    sn_error error;
+    self->is_busy = true;
+    bool succeeded = evaluate_message(instance_of(self), L, logpoint->message, text, sizeof text, &error);
+    self->is_busy = false;
+    connection_say(self->editor, "%s:%d: %s", event->short_src, event->currentline,
+                   succeeded ? text : error.message);
+}
+
+// A condition that fails counts as true, so that the fault is seen. Going back neither counts hits nor logs.
 static const breakpoint *find_hit(execution *self, lua_State *L, const lua_Debug *event)
 {
     instance *running = instance_of(self);
-    const breakpoint *found = NULL;
+    breakpoint *found = NULL;
+    const breakpoint *hit = NULL;
+    bool is_forwards = self->travel.phase == TRAVEL_NONE;
     while ((found = breakpoints_find(&self->breakpoints, found, running->game.folder, event))) {
         bool holds = true;
         sn_error error;
         self->is_busy = true;
         bool failed = found->condition && !evaluate_condition(running, L, found->condition, &holds, &error);
         self->is_busy = false;
-        if (failed && self->travel.phase == TRAVEL_NONE)
+        if (failed && is_forwards)
             connection_say(self->editor, "%s:%d: the breakpoint's condition failed: %s", event->short_src,
                            event->currentline, error.message);
-        if (holds || failed)
-            break;
+        if (!failed && (!holds || (is_forwards && !breakpoint_count_hit(found))))
+            continue;
+        if (found->message && is_forwards)
+            log_message(self, L, found, event);
+        else if (!found->message && !hit)
+            hit = found;
     }
-    return found;
+    return hit;
 }
 
 // The reloader adds a line to the end of a file's top level.

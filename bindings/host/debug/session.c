@@ -50,9 +50,10 @@ static bool initialize(session *self, const request_kind *kind, question *asked,
 {
     (void)kind;
     static const char *const CAPABILITIES[] = {
-        "supportsConfigurationDoneRequest", "supportsConditionalBreakpoints",
-        "supportsEvaluateForHovers",        "supportsStepBack",
-        "supportsExceptionInfoRequest",     "supportsTerminateRequest",
+        "supportsConfigurationDoneRequest",  "supportsConditionalBreakpoints",
+        "supportsEvaluateForHovers",         "supportsStepBack",
+        "supportsExceptionInfoRequest",      "supportsTerminateRequest",
+        "supportsHitConditionalBreakpoints", "supportsLogPoints",
     };
     const char *path_format = text_field(asked->arguments, "pathFormat");
     if (path_format && strcmp(path_format, "path") != 0)
@@ -139,10 +140,11 @@ static bool set_breakpoints(session *self, const request_kind *kind, question *a
     for (const cJSON *wanted = list ? list->child : NULL; wanted; wanted = wanted->next) {
         int line = int_field(wanted, "line", -1);
         sn_error refusal = {"a breakpoint needs a \"line\""};
+        breakpoint_options given = {text_field(wanted, "condition"), text_field(wanted, "hitCondition"),
+                                    text_field(wanted, "logMessage")};
         const breakpoint *added = NULL;
         if (line >= self->first_line && line < INT32_MAX)
-            added = breakpoints_add(all, path, line + (1 - self->first_line), text_field(wanted, "condition"),
-                                    &refusal);
+            added = breakpoints_add(all, path, line + (1 - self->first_line), given, &refusal);
         cJSON *result = append_object(results);
         cJSON_AddBoolToObject(result, "verified", added != NULL);
         if (added) {
