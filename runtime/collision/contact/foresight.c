@@ -22,8 +22,9 @@ typedef struct path {
 
 static turning turning_in(const sn_placement *frame, sn_vec3 spin, sn_vec3 pivot)
 {
-    return (turning){sn_unplace_vector(frame, spin), sn_unplace_point(frame, pivot),
-                     !sn_vec3_equal(spin, SN_VEC3_ZERO)};
+    if (sn_vec3_equal(spin, SN_VEC3_ZERO))
+        return (turning){0};
+    return (turning){sn_unplace_vector(frame, spin), sn_unplace_point(frame, pivot), true};
 }
 
 static path path_of(const sn_course *course, const sn_part_pair *pair)
@@ -58,27 +59,51 @@ static sn_transform turn_at(const turning *part, float time)
     return (sn_transform){sn_vec3_sub(part->pivot, sn_quat_rotate(rotation, part->pivot)), rotation};
 }
 
-static inline float reach_at(const sn_convex *convex, const sn_placement *placement, const turning *part,
-                             sn_vec3 direction, float time)
-{
-    if (!part->turns || time == 0)
-        return sn_convex_reach(convex, placement, direction);
-    sn_vec3 unturned = sn_quat_unrotate(rotation_at(part, time), direction);
-    return sn_convex_reach(convex, placement, unturned) +
-           sn_vec3_dot(part->pivot, sn_vec3_sub(direction, unturned));
-}
+// The gap along a fixed direction, as it changes with time.
+typedef struct probe {
+    const path *path;
+    sn_vec3 direction;
+    float fixed_reach; // of the parts that do not turn
+} probe;
 
-static float gap_at(const path *self, sn_vec3 direction, float time)
+static probe probe_along(const path *self, sn_vec3 direction)
 {
     const sn_convex_pair *parts = &self->start->convex;
-    return -reach_at(parts->b, &parts->b_in_a, &self->b, sn_vec3_negate(direction), time) -
-           reach_at(parts->a, &SN_IDENTITY_PLACEMENT, &self->a, direction, time) -
-           sn_vec3_dot(sn_travel_by(self->start->motion, self->sag, time), direction);
+    return (probe){
+        self, direction,
+        (self->a.turns ? 0 : sn_convex_own_reach(parts->a, direction)) +
+            (self->b.turns ? 0 : sn_convex_reach(parts->b, &parts->b_in_a, sn_vec3_negate(direction)))};
+}
+
+// The direction in the axes that a part started with. Takes what turning moves its origin by off the gap.
+static inline sn_vec3 unturn(const turning *part, sn_vec3 direction, float time, float *gap)
+{
+    if (time == 0)
+        return direction;
+    sn_vec3 unturned = sn_quat_unrotate(rotation_at(part, time), direction);
+    *gap -= sn_vec3_dot(part->pivot, sn_vec3_sub(direction, unturned));
+    return unturned;
+}
+
+static float gap_at(const probe *along, float time)
+{
+    const path *self = along->path;
+    const sn_convex_pair *parts = &self->start->convex;
+    float gap = -along->fixed_reach -
+                sn_vec3_dot(sn_travel_by(self->start->motion, self->sag, time), along->direction),
+          reach = 0;
+    if (self->a.turns)
+        reach += sn_convex_own_reach(parts->a, unturn(&self->a, along->direction, time, &gap));
+    if (self->b.turns)
+        reach += sn_convex_reach(parts->b, &parts->b_in_a,
+                                 unturn(&self->b, sn_vec3_negate(along->direction), time, &gap));
+    return gap - reach;
 }
 
 // When the gap along a direction has first all but closed, from `start` on; over 1 if it stays open.
-static float time_of_closing(const path *self, sn_vec3 direction, float start, float start_gap)
+static float time_of_closing(const probe *along, float start, float start_gap)
 {
+    const path *self = along->path;
     float low = start, low_gap = start_gap, high = start, high_gap = start_gap;
     int samples = 1 + (int)(self->sample_rate * (1 - start));
     for (int i = 1; high_gap > 0; i++) {
@@ -87,11 +112,11 @@ static float time_of_closing(const path *self, sn_vec3 direction, float start, f
         low = high;
         low_gap = high_gap;
         high = sn_lerpf(start, 1, (float)i / (float)samples);
-        high_gap = gap_at(self, direction, high);
+        high_gap = gap_at(along, high);
     }
     for (int i = 0; i < MAX_ROOT_STEPS && low_gap > 0.5f * self->touching; i++) {
         float share = i % 3 == 2 ? 0.5f : (low_gap - 0.25f * self->touching) / (low_gap - high_gap);
-        float middle = sn_lerpf(low, high, share), gap = gap_at(self, direction, middle);
+        float middle = sn_lerpf(low, high, share), gap = gap_at(along, middle);
         if (gap > -0.25f * self->touching) {
             low = middle;
             low_gap = gap;
@@ -174,8 +199,11 @@ static sn_separation look_at(const sn_shape_pair *shapes, const path *self, floa
         meeting->pair.surface && meeting->pair.convex.a->type <= SN_CONVEX_CAPSULE && gap < SN_FAR;
     if (meeting->manifold.point_count > 0 || is_exact) {
         sn_vec3 normal = sn_quat_rotate(turned, meeting->manifold.normal);
-        float along = gap < self->touching ? gap : gap_at(self, normal, time);
-        if (along > 0.5f * gap || gap < self->touching)
+        if (gap < self->touching)
+            return (sn_separation){gap, normal};
+        probe across = probe_along(self, normal);
+        float along = gap_at(&across, time);
+        if (along > 0.5f * gap)
             return (sn_separation){along, normal};
     }
     sn_separation nearest = sn_convex_separation(&meeting->pair.convex);
@@ -209,13 +237,16 @@ sn_forecast sn_foresee(const sn_shape_pair *shapes, const sn_part_pair *pair, co
                       : now->point_count > 0 && course->travel < FEW_FEATURES * course->tolerance)
         return expected <= 1 ? SN_FORECAST_AS_NOW : SN_FORECAST_LATER;
     path self = path_of(course, pair);
-    float time = time_of_closing(&self, now->normal, 0, gap_at(&self, now->normal, 0));
+    probe along = probe_along(&self, now->normal);
+    float time = time_of_closing(&along, 0, gap_at(&along, 0));
     if (time > 1)
         return expected > 1 ? SN_FORECAST_LATER : SN_FORECAST_MISS;
     for (int i = 0; time <= 1; i++) {
         sn_separation nearest = look_at(shapes, &self, time, meeting);
-        if (nearest.distance >= self.touching && i < MAX_DIRECTIONS)
-            time = time_of_closing(&self, nearest.normal, time, nearest.distance);
+        if (nearest.distance >= self.touching && i < MAX_DIRECTIONS) {
+            along = probe_along(&self, nearest.normal);
+            time = time_of_closing(&along, time, nearest.distance);
+        }
         if (time != meeting->time && !(time <= 1 && serves(course, &meeting->manifold, time - meeting->time)))
             continue;
         if (meeting->time == 0)

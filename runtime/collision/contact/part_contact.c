@@ -35,8 +35,7 @@ static bool skims_plane(const sn_course *course, const sn_part_pair *pair)
 {
     const sn_vec3 *corners = pair->convex.b->corners;
     sn_vec3 down = sn_vec3_negate(sn_triangle_normal(corners));
-    float height =
-        sn_vec3_dot(corners[0], down) - sn_convex_reach(pair->convex.a, &SN_IDENTITY_PLACEMENT, down);
+    float height = sn_vec3_dot(corners[0], down) - sn_convex_own_reach(pair->convex.a, down);
     return height > -course->tolerance && height <= sn_touching_gap(course);
 }
 

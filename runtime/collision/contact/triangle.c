@@ -198,9 +198,9 @@ float sn_collide_triangle(const sn_part_pair *pair, float margin, sn_manifold *m
     sn_face_plane plane = {self.normal, sn_vec3_dot(self.normal, self.corners[0])};
     manifold->point_count = 0;
     float gap =
-        sn_height_above(plane, sn_convex_support(convex, sn_vec3_negate(self.normal))) - convex->radius;
+        sn_height_above(plane, SN_VEC3_ZERO) - sn_convex_own_reach(convex, sn_vec3_negate(self.normal));
     if (gap > margin + sn_maxf(-sn_vec3_dot(pair->motion, self.normal), 0) ||
-        sn_height_above(plane, sn_convex_center(convex)) < 0)
+        (gap < 0 && sn_height_above(plane, sn_convex_center(convex)) < 0))
         return SN_FAR;
     self.gap = gap;
     self.towards = sn_vec3_negate(self.normal);

@@ -60,11 +60,18 @@ static inline sn_vec3 sn_convex_placed_support(const sn_convex *convex, const sn
     return sn_place_point(placement, sn_convex_support(convex, sn_unplace_vector(placement, direction)));
 }
 
-// How far the surface extends along a unit direction.
+// How far the surface extends along a unit direction in its own axes.
+static inline float sn_convex_own_reach(const sn_convex *convex, sn_vec3 direction)
+{
+    if (convex->type <= SN_CONVEX_BOX)
+        return sn_vec3_dot(convex->half, sn_vec3_abs(direction)) + convex->radius;
+    return sn_vec3_dot(sn_convex_support(convex, direction), direction) + convex->radius;
+}
+
+// Likewise, once it is placed.
 static inline float sn_convex_reach(const sn_convex *convex, const sn_placement *placement, sn_vec3 direction)
 {
-    sn_vec3 local = sn_unplace_vector(placement, direction);
-    return sn_vec3_dot(sn_convex_support(convex, local), local) + convex->radius +
+    return sn_convex_own_reach(convex, sn_unplace_vector(placement, direction)) +
            sn_vec3_dot(placement->origin, direction);
 }
 
