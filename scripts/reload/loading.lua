@@ -102,6 +102,7 @@ end
 -- Sinew's own modules keep no state that an edit could change.
 local function run_built_in(module, name, text)
   if state.built_ins[module] == nil then
+    state.built_in_texts[module] = text
     state.built_ins[module] = run.call(nil, nil, assert(load(text, "@" .. name, "t", globals)), module, name)
   end
   if state.current then shared.observe(state.current.observed, { state.built_ins[module] }) end

@@ -13,6 +13,8 @@ local globals = _G
 -- More than this is a rewrite.
 local MAX_RENAMES = 8
 
+local IS_PLAIN = { number = true, string = true, boolean = true }
+
 -- The strings and fields of a text that the other lacks, in order.
 local function add_missing(list, text, other)
   local known = {}
@@ -32,6 +34,22 @@ local function is_used(word, before)
   end
 end
 
+-- A data file may still give the word, and one of Sinew's own modules may still look for it.
+local function is_known_elsewhere(word)
+  for _, text in each, state.built_in_texts do
+    if text:find(word, 1, true) and native.count_word(text, word) > 0 then return true end
+  end
+  local pattern = "%f[%w_]" .. word .. "%f[^%w_]"
+  for _, watch in ipairs(state.watches) do
+    if watch.text and watch.text:find(pattern) then return true end
+  end
+  for _, run in ipairs(state.runs) do
+    for _, source in ipairs(run.sources) do
+      if source.is_data and source.text and source.text:find(pattern) then return true end
+    end
+  end
+end
+
 ---@return table<string, string> from the old spelling to the new
 function spellings.find()
   local gone, come, found, taken = {}, {}, {}, {}
@@ -43,7 +61,7 @@ function spellings.find()
     end
   end
   for _, old in ipairs(#gone <= MAX_RENAMES and #come <= MAX_RENAMES and gone or {}) do
-    for _, new in ipairs(come[1] and not is_used(old) and come or {}) do
+    for _, new in ipairs(come[1] and not is_used(old) and not is_known_elsewhere(old) and come or {}) do
       if not taken[new] and not is_used(new, true) and words.is_renamed(old, new) then
         found[old], taken[new] = new, true
         break
@@ -61,22 +79,26 @@ function spellings.apply(renamed, threads, holders, report)
   if not each(renamed) then return end
   local pending, seen, used, is_module = {}, {}, {}, {}
   for _, module in each, globals.package.loaded do is_module[module] = true end
+  local count, type, user_value = 0, type, debug.getuservalue
   -- Returns the value's new spelling, if it has one.
   local function visit(value)
     local kind = type(value)
     if kind == "string" then
       if renamed[value] then used[value] = true end
       return renamed[value]
-    elseif (kind == "table" or kind == "userdata" or kind == "function" and native.is_lua_function(value))
-      and not seen[value] then
-      seen[value], pending[#pending + 1] = true, value
     end
+    local holds = kind == "table" or kind == "function" and native.is_lua_function(value)
+      or kind == "userdata" and select(2, user_value(value, 1))
+    if holds and not seen[value] then seen[value], pending[count + 1], count = true, value, count + 1 end
   end
   local function visit_table(holder)
     for key, value in each, holder do
-      if type(key) ~= "string" then visit(key) end
-      local new = visit(value)
-      if new then rawset(holder, key, new) end
+      if renamed[value] then
+        rawset(holder, key, visit(value))
+      elseif not IS_PLAIN[type(value)] then
+        visit(value)
+      end
+      if not IS_PLAIN[type(key)] then visit(key) end
     end
     for old, new in each, renamed do
       if rawget(holder, old) ~= nil and rawget(holder, new) == nil and not is_module[holder] then
@@ -104,8 +126,9 @@ function spellings.apply(renamed, threads, holders, report)
     end
   end
   for _, holder in ipairs(holders) do visit(holder) end
-  while #pending > 0 do
-    local holder = table.remove(pending)
+  while count > 0 do
+    local holder = pending[count]
+    count = count - 1
     if type(holder) == "table" then
       visit_table(holder)
     else
@@ -113,7 +136,11 @@ function spellings.apply(renamed, threads, holders, report)
         if type(holder) == "userdata" then
           local value, exists = debug.getuservalue(holder, i)
           if not exists then break end
-          visit(value)
+          if renamed[value] then
+            report:warn('an object of the engine\'s still has "%s", which the edit renames: :rerun', value)
+          else
+            visit(value)
+          end
         else
           local name, value = debug.getupvalue(holder, i)
           if not name then break end

@@ -40,6 +40,8 @@ local state = {
   coroutines = setmetatable({}, { __mode = "k" }),
   ---@type table<string, any> Sinew's own modules, which run only once
   built_ins = {},
+  ---@type table<string, string> their texts
+  built_in_texts = {},
   ---@type table<string, reload.Ran> by "sinew.load" or "sinew.once"
   ran_at_start = { ["sinew.load"] = {}, ["sinew.once"] = {} },
   ---@type reload.Ran by the `sinew.once` of a module that the save under way has brought in

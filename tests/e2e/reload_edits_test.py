@@ -661,6 +661,10 @@ MADE_BY_THE_GAME = [
          "runs()", "true", setup="start()", says='"run" to "sprint"'),
     Edit("a first state is renamed after the game has left it", "state = 'idle' function rests() return state == 'idle' end", [("'idle'", "'rest'")] * 2, "state", "run", setup="state = 'run'"),
     Edit("a string is renamed in one place only", "function start() state = 'run' end function runs() return state == 'run' end", [("== 'run'", "== 'walk'")], "state", "run", setup="start()"),
+    Edit("a string that a data file still gives", {"a.txt": "run", "main.lua": "sinew.watch('a.txt', function(text) state = text end) function f() return state == 'run' or state == 'run' end"},
+         [("'run'", "'walk'")] * 2, "state", "run"),
+    Edit("a name that a body still has", "function start() b = sinew.physics.body{ name = 'ball', shape = sinew.physics.sphere(1) } end function is() return b.name == 'ball' end",
+         [("'ball'", "'orb'")] * 2, "b.name", "ball", setup="start()", warns='still has "ball"'),
     Edit("a field is renamed everywhere", "function start() orc = { hp = 3 } end function get() return orc.hp end", [("hp", "health")] * 2, "get()", "3", setup="start()"),
 ]
 
