@@ -71,6 +71,8 @@ function spellings.find()
   return found
 end
 
+local function is_alive(object) return object.alive end
+
 ---@param renamed table<string, string>
 ---@param threads thread[]
 ---@param holders any[] whatever holds one of the game's functions, which only the engine may lead to
@@ -136,9 +138,9 @@ function spellings.apply(renamed, threads, holders, report)
         if type(holder) == "userdata" then
           local value, exists = debug.getuservalue(holder, i)
           if not exists then break end
-          if renamed[value] then
+          if renamed[value] and select(2, pcall(is_alive, holder)) == true then
             report:warn('an object of the engine\'s still has "%s", which the edit renames: :rerun', value)
-          else
+          elseif not renamed[value] then
             visit(value)
           end
         else
