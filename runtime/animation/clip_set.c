@@ -112,6 +112,7 @@ void sn_clip_set_destroy(sn_clip_set *set)
         free(clip->path);
         free(clip->lift);
         free(clip->gait.contacts);
+        free(clip->gait.swings);
     }
     free(set->clips);
     free(set->mirror.joints);

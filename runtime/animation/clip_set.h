@@ -31,6 +31,7 @@ typedef struct sn_gait {
     sn_vec3 velocity;  // over the ground
     // How planted each foot is, from 0 to 255, at even phases from 0 to 1.
     uint8_t (*contacts)[SN_MAX_FEET];
+    float (*swings)[SN_MAX_FEET]; // at the same phases: metres to its next footfall. NULL unless it walks
     int contact_count;
 } sn_gait;
 
@@ -87,5 +88,6 @@ float sn_path_lift(const sn_set_clip *clip, double from, double to);
 void sn_sample_edited(const sn_clip_set *set, const sn_set_clip *clip, sn_clip_cursor cursor, unsigned edits,
                       sn_pose *pose);
 
-// Adds `weight` times each foot's contact at a phase.
-void sn_gait_add_contacts(const sn_gait *gait, double phase, float weight, float contacts[SN_MAX_FEET]);
+// Adds `weight` times each foot's contact and swing at a phase.
+void sn_gait_add_contacts(const sn_gait *gait, double phase, float weight, float contacts[SN_MAX_FEET],
+                          float swings[SN_MAX_FEET]);

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { SAMPLE_RATE = 60, MIN_SAMPLES = 64, MAX_SAMPLES = 4096 };
+enum { SAMPLE_RATE = 60, MIN_SAMPLES = 64, MAX_SAMPLES = 4096, LANDED = 160 };
 
 static const float MIN_LIFT = 0.03f;   // a foot that rises less does not step
 static const float TOUCHING = 0.03f;   // above its lowest point
@@ -124,6 +124,22 @@ static void find_contacts(sn_gait *gait, int foot, const foot_trace *trace, floa
     }
 }
 
+// Sums each swing backwards from its end, twice round the loop so that one may cross the seam. A foot has
+// landed when it is planted, or no longer gains on the ground.
+static void find_swings(sn_gait *gait, int foot, const foot_trace *trace, sn_vec3 treadmill)
+{
+    sn_vec3 way = sn_vec3_normalize(gait->velocity);
+    float left = 0;
+    for (int step = 2 * trace->count - 1; step >= 0; step--) {
+        int i = step % trace->count;
+        sn_vec3 move = sn_vec3_sub(trace->positions[i + 1], trace->positions[i]);
+        float advance = sn_vec3_dot(sn_vec3_add_scaled(move, treadmill, -trace->interval), way);
+        left = advance > 0 && gait->contacts[i][foot] < LANDED ? left + advance : 0;
+        gait->swings[i][foot] = left;
+    }
+    gait->swings[trace->count][foot] = gait->swings[0][foot];
+}
+
 // A foot that steps backwards lands on its toes, up to a quarter of a cycle before its ankle is down. Returns
 // the phase before `ankle_down` at which it ended its swing: from then on the body overtakes it.
 static float toe_strike(const foot_trace *trace, float ankle_down, sn_vec3 velocity, sn_vec3 treadmill)
@@ -155,6 +171,8 @@ static void study_feet(sn_set_clip *clip, const sn_clip_set *set, const foot_tra
     for (int foot = 0; foot < plan->foot_count; foot++) {
         float rest_height = clip->clip->skeleton->rest_model[plan->feet[foot]].position.y;
         find_contacts(gait, foot, &traces[foot], rest_height, plan->size, treadmill);
+        if (gait->walks)
+            find_swings(gait, foot, &traces[foot], treadmill);
     }
     bool goes_backwards = gait->walks && -gait->velocity.z > 0.5f * sn_vec3_length(gait->velocity);
     for (int side = 0; side < 2 && goes_backwards; side++)
@@ -183,8 +201,9 @@ bool sn_study_gait(sn_set_clip *clip, const sn_clip_set *set, sn_pose *pose)
     size_t samples = (size_t)count + 1;
     sn_vec3 *positions = calloc(samples * SN_MAX_FEET, sizeof *positions);
     clip->gait.contacts = calloc(samples, sizeof *clip->gait.contacts);
+    clip->gait.swings = calloc(samples, sizeof *clip->gait.swings);
     clip->gait.contact_count = count + 1;
-    bool allocated = positions && clip->gait.contacts;
+    bool allocated = positions && clip->gait.contacts && clip->gait.swings;
     if (allocated) {
         foot_trace traces[SN_MAX_FEET];
         for (size_t foot = 0; foot < SN_MAX_FEET; foot++)
@@ -194,10 +213,15 @@ bool sn_study_gait(sn_set_clip *clip, const sn_clip_set *set, sn_pose *pose)
         study_feet(clip, set, traces);
     }
     free(positions);
+    if (!clip->gait.walks) {
+        free(clip->gait.swings);
+        clip->gait.swings = NULL;
+    }
     return allocated;
 }
 
-void sn_gait_add_contacts(const sn_gait *gait, double phase, float weight, float contacts[SN_MAX_FEET])
+void sn_gait_add_contacts(const sn_gait *gait, double phase, float weight, float contacts[SN_MAX_FEET],
+                          float swings[SN_MAX_FEET])
 {
     float place = (float)phase * (float)(gait->contact_count - 1);
     int sample = sn_clampi((int)place, 0, gait->contact_count - 2);
@@ -205,4 +229,9 @@ void sn_gait_add_contacts(const sn_gait *gait, double phase, float weight, float
         contacts[foot] +=
             weight * (1.0f / 255) *
             sn_lerpf(gait->contacts[sample][foot], gait->contacts[sample + 1][foot], place - (float)sample);
+    // A swing starts at its full length, which must not be blended with the 0 before it.
+    for (int foot = 0; gait->swings && foot < SN_MAX_FEET; foot++) {
+        float from = gait->swings[sample][foot], to = gait->swings[sample + 1][foot];
+        swings[foot] += weight * sn_lerpf(from, sn_minf(from, to), place - (float)sample);
+    }
 }

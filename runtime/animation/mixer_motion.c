@@ -115,11 +115,13 @@ static void add_gait(sn_animator_motion *sum, const sn_clip_set *set, const sn_v
             weight * (float)playing->rate * clip->duration / voice->stride_rate);
     if (!clip->gait.contacts)
         return;
-    float authored[SN_MAX_FEET] = {0};
+    float contacts[SN_MAX_FEET] = {0}, swings[SN_MAX_FEET] = {0};
     sn_gait_add_contacts(&clip->gait, sn_phase_in_clip(voice, playing), weight,
-                         is_mirrored ? authored : sum->contacts);
-    for (int foot = 0; is_mirrored && foot < set->plan.foot_count; foot++)
-        sum->contacts[foot] += authored[sn_opposite_foot(set, foot)];
+                         is_mirrored ? contacts : sum->contacts, is_mirrored ? swings : sum->swings);
+    for (int foot = 0; is_mirrored && foot < set->plan.foot_count; foot++) {
+        sum->contacts[foot] += contacts[sn_opposite_foot(set, foot)];
+        sum->swings[foot] += swings[sn_opposite_foot(set, foot)];
+    }
 }
 
 sn_animator_motion sn_mixer_motion(const sn_mixer *mixer)

@@ -326,6 +326,36 @@ static bool find_trunk(const rig_view *rig, sn_humanoid *found)
            is_upright(rig, found);
 }
 
+// Some rigs name their sides as the viewer sees them. Then the feet point the wrong way.
+static bool is_mirrored(const sn_model *model, const sn_humanoid *found)
+{
+    const sn_transform *rests = model->joint_rests;
+    sn_vec3 left =
+        sn_vec3_sub(rests[found->legs[SN_LEFT].thigh].position, rests[found->legs[SN_RIGHT].thigh].position);
+    sn_vec3 forward = sn_vec3_normalize(sn_vec3_cross(left, SN_VEC3_Y));
+    for (const sn_humanoid_leg *leg = found->legs; leg < found->legs + 2; leg++) {
+        int tip = first_found(leg->toe, leg->foot);
+        if (tip < 0 || sn_skin_of(model, tip)->area == 0)
+            return false;
+        const float least = 0.1f; // of the thigh
+        sn_vec3 foot = sn_vec3_sub(sn_skin_of(model, tip)->center, rests[leg->foot].position);
+        if (sn_vec3_dot(foot, forward) >
+            -least * sn_vec3_distance(rests[leg->thigh].position, rests[leg->shin].position))
+            return false;
+    }
+    return true;
+}
+
+static sn_humanoid with_sides_swapped(sn_humanoid body)
+{
+    sn_humanoid swapped = body;
+    for (int side = 0; side < 2; side++) {
+        swapped.arms[side] = body.arms[1 - side];
+        swapped.legs[side] = body.legs[1 - side];
+    }
+    return swapped;
+}
+
 static sn_humanoid find_humanoid(sn_model_builder *builder, const rig_view *rig)
 {
     sn_humanoid found = NO_HUMANOID;
@@ -341,6 +371,8 @@ static sn_humanoid find_humanoid(sn_model_builder *builder, const rig_view *rig)
                   name_leg(rig, SN_RIGHT, &found.legs[SN_RIGHT]) &&
                   name_arm(rig, SN_LEFT, &found.arms[SN_LEFT]) &&
                   name_arm(rig, SN_RIGHT, &found.arms[SN_RIGHT]) && find_trunk(rig, &found);
+    if (found.found && is_mirrored(builder->model, &found))
+        return with_sides_swapped(found);
     const sn_vec3 lefts[] = {{1, 0, 0}, {-1, 0, 0}, {0, 0, -1}, {0, 0, 1}};
     for (int i = 0; i < 4 && !found.found; i++)
         found.found = shape_limbs(rig, lefts[i], &found) && find_trunk(rig, &found);

@@ -4,11 +4,12 @@
 #include "character/common/poses.h"
 #include "character/common/upright.h"
 #include "character/pose/foot_target.h"
+#include "character/pose/skin_clearance.h"
 #include "character/rig/proportions.h"
 #include "core/assert.h"
 
 static const float MAX_SINK = 0.5f, STEP_DOWN = 0.35f;
-static const float SINK_SPEED = 1.6f; // leg lengths a second
+static const float SINK_SPEED = 1.6f, RISE_SPEED = 1; // leg lengths a second
 static const float MIN_RATE = 0.3f, MAX_RATE = 3;
 static const float MIN_STRIDE = 0.6f; // of the clip's, on the steepest ground
 
@@ -27,10 +28,14 @@ void sn_reset_feet(sn_feet *feet)
                       .reach = feet->reach,
                       .stride_rate = 1,
                       .stride_scale = 1,
+                      .hands = {feet->hands[0], feet->hands[1]},
+                      .hand_count = feet->hand_count,
                       .count = feet->count};
+    feet->hands[0].lift = feet->hands[1].lift = 0;
     for (int i = 0; i < feet->count; i++) {
         sn_foot *foot = &feet->items[i];
         foot->is_placed = foot->locked = foot->is_spent = false;
+        foot->foothold = (sn_foothold){0};
         foot->ground = (sn_footing){0};
         foot->offset = SN_VEC3_ZERO;
         foot->twist = foot->step = foot->scuff = foot->press = 0;
@@ -47,6 +52,8 @@ sn_feet *sn_feet_create(sn_heap *heap, const sn_model *model, sn_feet_def def)
     feet->forward = sn_quat_rotate(sn_facing_rotation(model), SN_VEC3_Z);
     for (int i = 0; i < def.leg_count; i++)
         feet->items[i].leg = sn_measure_leg(model, def.legs[i]);
+    for (int side = 0; side < 2 && model->humanoid.found; side++)
+        feet->hand_count += sn_measure_arm(model, side, &feet->hands[feet->hand_count]);
     float body = model->humanoid.found ? 0 : 0.5f * sn_vec3_largest(sn_aabb_size(model->bounds));
     sn_vec3 size = sn_aabb_size(model->bounds);
     feet->reach = body + SN_FOOT_PROBE * sn_maxf(feet->items[0].leg.length, SN_SHORT_LEG * size.y);
@@ -107,9 +114,12 @@ static float lower_hips(const sn_planting *work, float lag, bool is_first)
     if (work->on_ground) {
         wanted = sn_lerpf(wanted, feet->hips, is_first ? 0 : sn_decay(work->dt, HIPS_TIME));
         float lowest = is_first ? -INFINITY : feet->hips - SINK_SPEED * length * work->dt;
-        feet->hips = sn_maxf(sn_minf(wanted, needed), sn_maxf(lowest, -MAX_SINK * length));
+        float highest = is_first ? INFINITY : feet->hips + RISE_SPEED * length * work->dt;
+        // A body that lags above its capsule may give that up too.
+        feet->hips = sn_maxf(sn_minf(sn_minf(wanted, highest), needed),
+                             sn_maxf(lowest, -MAX_SINK * length - sn_maxf(lag, 0)));
     }
-    return lag + feet->hips;
+    return lag + feet->hips + feet->knee_lift;
 }
 
 // The rise over run of the ground along a line through the body, fitted by least squares. On stairs it is not
@@ -186,6 +196,7 @@ static sn_planting begin_planting(sn_feet *feet, sn_figure *figure, const sn_pla
         .feet = feet,
         .figure = figure,
         .contacts = input->motion->contacts,
+        .swings = input->motion->swings,
         .ground = input->ground,
         .may_lock = input->may_lock,
         .around = input->around,
@@ -256,4 +267,8 @@ void sn_plant_feet(sn_feet *feet, sn_figure *figure, const sn_planting_input *in
     }
     sn_shift_roots(&figure->pose, model_shift);
     sn_pose_update(&figure->pose);
+    if (figure->model->humanoid.found)
+        sn_clear_knees(&work);
+    for (int i = 0; i < feet->hand_count; i++)
+        sn_clear_hand(&work, &feet->hands[i], weight);
 }

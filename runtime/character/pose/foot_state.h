@@ -4,6 +4,16 @@
 #include "character/common/footing.h"
 #include "character/pose/leg_ik.h"
 
+// Where a swinging foot will come down.
+typedef struct sn_foothold {
+    bool is_chosen;
+    bool is_moved;   // it is not where the animation lands
+    sn_vec3 point;   // of the ankle, in the world
+    sn_vec3 landing; // where the animation was going to land when it was chosen
+    float swing;     // metres that the foot had yet to go in the last tick
+    float shift;     // metres that the foot has been moved forwards on its way there
+} sn_foothold;
+
 typedef struct sn_foot {
     sn_leg leg;
 
@@ -11,6 +21,8 @@ typedef struct sn_foot {
     float height;      // world Y of the ground that the foot follows, smoothed over steps
     sn_vec3 normal;    // of that ground, smoothed
     bool is_placed;    // `ground`, `height` and `normal` are valid from the last tick
+
+    bool is_on_edge; // `ground` is that of a step under its toe, and not under its ankle
 
     bool locked;
     bool is_spent;                 // it was released early, and may not lock again until it has swung
@@ -26,11 +38,19 @@ typedef struct sn_foot {
     sn_vec3 last_reach; // horizontally from ankle to ball, along the model's axes
     sn_vec3 last_toe;   // in the world
     sn_vec3 target;
+    sn_foothold foothold;
 } sn_foot;
+
+typedef struct sn_hand {
+    sn_leg arm;
+    float radius; // model units from the wrist, of the skin below the elbow
+    float lift;   // metres
+} sn_hand;
 
 typedef struct sn_feet {
     float weight;        // fades out in the air
     float hips;          // metres that the body is lowered, as a negative number
+    float knee_lift;     // metres that it is raised again, to keep its knees out of the ground
     sn_vec3 up;          // of the body
     sn_vec3 forward;     // in model space
     bool pitches, rolls; // with the ground, as a long body and a wide one must
@@ -38,6 +58,8 @@ typedef struct sn_feet {
     bool is_matching;    // the playback rate is matching strides to speed
     float gradient;      // rise over run of its path, smoothed
     float stride_rate, stride_scale;
+    sn_hand hands[2];
+    int hand_count;
     int count;
     sn_foot items[];
 } sn_feet;

@@ -1,6 +1,7 @@
 // Distances are shares of a leg's length.
 #include "character/pose/foot_target.h"
 #include "character/common/upright.h"
+#include "character/pose/foothold.h"
 
 static const float MIN_GROUND_Y = 0.5f; // of a normal that a foot will rest on
 static const float MAX_STRAIN = 0.3f;   // a locked foot this far from the animation's takes a step
@@ -8,9 +9,9 @@ static const float TIDY_STRAIN = 0.07f; // and this far, once the character stan
 static const float MAX_TWIST = 0.75f, TIDY_TWIST = 0.3f; // radians, likewise
 static const float MAX_STRETCH = 1.02f;
 static const float STEP_LIFT = 0.08f, MAX_SUNK = 0.5f;
-static const float TOES = 0.06f;      // beyond the ball, of a foot with no skin
-static const float HEEL = 0.08f;      // behind the ankle
-static const float SLIP_SPEED = 1.2f; // leg lengths a second
+static const float TOES = 0.06f;                       // beyond the ball, of a foot with no skin
+static const float HEEL = 0.08f;                       // behind the ankle
+static const float SLIP_SPEED = 1.2f, CLIMB_SPEED = 5; // leg lengths a second
 static const float HEEL_OFF = 0.018f, SOLE_GIVE = 0.004f;
 static const float MAX_CLEARANCE = 0.04f; // of a sole that bears weight
 static const float DOWN_CLEARANCE = 0.012f;
@@ -43,7 +44,7 @@ bool sn_probe_ground(const sn_planting *work, sn_vec3 point, float range, sn_foo
 }
 
 // A short leg meets the same stairs as a long one.
-static bool probe(const sn_planting *work, const sn_foot *foot, sn_vec3 point, sn_footing *ground)
+bool sn_probe_under_foot(const sn_planting *work, const sn_foot *foot, sn_vec3 point, sn_footing *ground)
 {
     float length = sn_maxf(sn_leg_length(work, foot), SN_SHORT_LEG * work->figure->height);
     return sn_probe_ground(work, point, SN_FOOT_PROBE * length, ground);
@@ -53,7 +54,7 @@ static bool probe(const sn_planting *work, const sn_foot *foot, sn_vec3 point, s
 static void include_step(const sn_planting *work, const sn_foot *foot, sn_vec3 point, sn_footing *ground)
 {
     sn_footing step;
-    if (!work->may_meet_steps || !probe(work, foot, point, &step))
+    if (!work->may_meet_steps || !sn_probe_under_foot(work, foot, point, &step))
         return;
     float height =
         step.point.y + sn_minf(sn_rise_along(step.normal, sn_vec3_sub(ground->point, step.point)),
@@ -68,18 +69,20 @@ static sn_footing find_ground(const sn_planting *work, sn_foot *foot, sn_vec3 an
 {
     const sn_figure *figure = work->figure;
     sn_footing *ground = &foot->ground;
+    foot->is_on_edge = false;
     *ground = (sn_footing){.point = {ankle.x, floor_under(work, ankle), ankle.z}, .normal = SN_VEC3_Y};
     if (!work->on_ground)
         return *ground;
-    if (!probe(work, foot, ankle, ground))
+    if (!sn_probe_under_foot(work, foot, ankle, ground))
         ground->body = work->ground;
     sn_vec3 toe = sn_vec3_add_scaled(ankle, work->forward, foot->toe);
     sn_footing ahead = *ground;
     if (is_swinging) {
         sn_vec3 travel = sn_vec3_scale(work->velocity, LOOK_AHEAD * sn_tempo(figure));
-        include_step(work, foot,
-                     sn_vec3_add(toe, sn_vec3_clamp_length(travel, 0.3f * sn_leg_length(work, foot))),
-                     &ahead);
+        float reach = 0.3f * sn_leg_length(work, foot);
+        if (foot->foothold.is_chosen)
+            reach = sn_clampf(sn_vec3_dot(sn_vec3_sub(foot->foothold.point, ankle), work->heading), 0, reach);
+        include_step(work, foot, sn_vec3_add(toe, sn_vec3_clamp_length(travel, reach)), &ahead);
         // With no step beyond the toe, there is none under it.
         if (ahead.point.y == ground->point.y && sn_vec3_dot(work->heading, work->forward) > 0.5f)
             return ahead;
@@ -96,9 +99,17 @@ static sn_footing find_ground(const sn_planting *work, sn_foot *foot, sn_vec3 an
         foot->offset = sn_vec3_add(foot->offset, back);
         ground->point = sn_vec3_add(ground->point, back);
     } else {
+        foot->is_on_edge = under_toe.point.y > ground->point.y;
         *ground = under_toe;
     }
     return ahead.point.y > under_toe.point.y ? ahead : under_toe;
+}
+
+static void slide_forwards(const sn_planting *work, sn_foot *foot)
+{
+    float length = sn_leg_length(work, foot);
+    foot->offset = sn_vec3_clamp_length(
+        sn_vec3_add_scaled(foot->offset, work->forward, SLIP_SPEED * length * work->dt), MAX_STRAIN * length);
 }
 
 // A foot that is coming down a step slides forwards until its heel clears the edge. Returns whether the heel
@@ -115,9 +126,22 @@ static bool clear_heel(const sn_planting *work, sn_foot *foot, sn_footing *goal,
     if (heel.point.y > goal->point.y)
         *goal = heel;
     if (is_landing)
-        foot->offset = sn_vec3_clamp_length(
-            sn_vec3_add_scaled(foot->offset, work->forward, SLIP_SPEED * length * work->dt),
-            MAX_STRAIN * length);
+        slide_forwards(work, foot);
+    return false;
+}
+
+// A foot that lands with only its tip on a step slides on until its ball is there too. Returns whether it is.
+static bool gain_tread(const sn_planting *work, sn_foot *foot, bool is_landing)
+{
+    const float ball = 0.6f; // of the way from the ankle to the tip
+    float length = sn_leg_length(work, foot);
+    sn_footing ground;
+    if (!foot->is_on_edge || !is_landing || !work->is_walking ||
+        !sn_probe_under_foot(
+            work, foot, sn_vec3_add_scaled(foot->ground.point, work->forward, ball * foot->toe), &ground) ||
+        ground.point.y > foot->ground.point.y - 0.02f * length)
+        return true;
+    slide_forwards(work, foot);
     return false;
 }
 
@@ -216,12 +240,21 @@ static bool is_any_stepping(const sn_feet *feet)
     return false;
 }
 
+static bool has_other_support(const sn_feet *feet, const sn_foot *foot)
+{
+    for (int i = 0; i < feet->count; i++)
+        if (&feet->items[i] != foot && feet->items[i].locked)
+            return true;
+    return false;
+}
+
 // A trailing foot on its toes is released when the leg overextends, so that it does not pull the hips down.
 static bool is_left_behind(const sn_planting *work, const sn_foot *foot, const posed_foot *posed)
 {
     const sn_figure *figure = work->figure;
     float length = sn_leg_length(work, foot);
-    if (!work->is_walking || posed->heel_lift <= 2 * HEEL_OFF * length)
+    if (!work->is_walking || posed->heel_lift <= 2 * HEEL_OFF * length ||
+        !has_other_support(work->feet, foot))
         return false;
     sn_vec3 hip = sn_model_to_world(figure, sn_pose_position(&figure->pose, foot->leg.joints.thigh));
     sn_vec3 ankle = sn_raised(foot->ground.point, posed->ankle.y - floor_under(work, foot->ground.point));
@@ -299,14 +332,15 @@ static void try_lock(const sn_planting *work, sn_foot *foot, float contact)
         return;
     foot->locked = true;
     foot->step = 0;
+    sn_drop_foothold(work, foot);
     foot->anchor = sn_transform_unpoint(under->transform, foot->ground.point);
     foot->anchor_normal = sn_quat_unrotate(under->transform.rotation, foot->ground.normal);
 }
 
 // Follows a slope exactly and eases over a step. A swinging foot rises early for a step ahead, and its sole
-// never goes below the ground.
+// never goes below the ground. One that is above its tread comes down as its swing runs out.
 static void follow_ground(const sn_planting *work, sn_foot *foot, sn_footing last, sn_footing goal,
-                          float lift)
+                          float lift, float swing_left)
 {
     if (!foot->is_placed) {
         foot->height = goal.point.y;
@@ -317,7 +351,9 @@ static void follow_ground(const sn_planting *work, sn_foot *foot, sn_footing las
     sn_vec3 moved = sn_vec3_sub(sn_vec3_sub(foot->ground.point, last.point), work->carried);
     float expected = foot->height + work->carried.y + sn_rise_along(last.normal, moved);
     float gap = expected - goal.point.y;
-    gap *= sn_decay(work->dt, gap < 0 || foot->locked ? RISE_TIME : FALL_TIME);
+    float eased = gap * sn_decay(work->dt, gap < 0 || foot->locked ? RISE_TIME : FALL_TIME);
+    float most = CLIMB_SPEED * sn_leg_length(work, foot) * work->dt;
+    gap = sn_approach(gap, gap > 0 ? sn_minf(eased, foot->locked ? 0 : gap * swing_left) : eased, most);
     foot->height = sn_maxf(goal.point.y + gap, foot->ground.point.y - sn_maxf(lift, 0));
     foot->normal =
         sn_vec3_normalize(sn_vec3_lerp(foot->ground.normal, foot->normal, sn_decay(work->dt, RISE_TIME)));
@@ -344,6 +380,11 @@ static float clear_floor(const sn_planting *work, sn_foot *foot, const posed_foo
     return sunk + foot->scuff - foot->press;
 }
 
+static sn_vec3 placed_ankle(const sn_planting *work, const sn_foot *foot, const posed_foot *posed)
+{
+    return sn_vec3_add_scaled(sn_vec3_add(posed->ankle, foot->offset), work->forward, foot->foothold.shift);
+}
+
 void sn_aim_foot(const sn_planting *work, sn_foot *foot)
 {
     const sn_figure *figure = work->figure;
@@ -354,23 +395,26 @@ void sn_aim_foot(const sn_planting *work, sn_foot *foot)
     if (foot->locked)
         hold(work, foot, &posed);
     sn_footing goal = foot->ground;
+    float swing_left = 1;
     if (!foot->locked) {
         step_back(work, foot, posed.contact == 0);
-        goal = find_ground(work, foot, sn_vec3_add(posed.ankle, foot->offset), posed.sole,
+        swing_left = sn_steer_foot(work, foot, posed.ankle);
+        goal = find_ground(work, foot, placed_ankle(work, foot, &posed), posed.sole,
                            !work->is_still && (posed.contact < RELEASE_CONTACT || foot->is_spent));
-        if (clear_heel(work, foot, &goal, posed.contact > 0))
+        if (clear_heel(work, foot, &goal, posed.contact > 0) &&
+            gain_tread(work, foot, posed.contact >= LOCK_CONTACT && !foot->is_spent))
             try_lock(work, foot, posed.contact);
     }
     if (work->on_ground) {
-        follow_ground(work, foot, last, goal, posed.sole);
+        follow_ground(work, foot, last, goal, posed.sole, swing_left);
     } else { // it keeps its place under the body while the planting fades out
         foot->height = foot->is_placed ? foot->height + floor - figure->previous.position.y : floor;
         foot->normal = foot->is_placed ? foot->normal : SN_VEC3_Y;
         foot->is_placed = work->feet->weight > 0;
     }
-    foot->last_toe = sn_vec3_add_scaled(sn_vec3_add(posed.ankle, foot->offset), work->forward, foot->toe);
+    foot->last_toe = sn_vec3_add_scaled(placed_ankle(work, foot, &posed), work->forward, foot->toe);
     // A tilted foot's ankle stands further above the ground that is straight below it.
     float arc = 4 * foot->step * (1 - foot->step) * foot->step_lift;
     float rise = foot->height - floor + ankle_height * (1 / foot->normal.y - 1) + arc;
-    foot->target = sn_raised(sn_vec3_add(posed.ankle, foot->offset), rise + clear_floor(work, foot, &posed));
+    foot->target = sn_raised(placed_ankle(work, foot, &posed), rise + clear_floor(work, foot, &posed));
 }

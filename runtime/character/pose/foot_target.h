@@ -13,8 +13,8 @@
 typedef struct sn_planting {
     sn_feet *feet;
     sn_figure *figure;
-    const float *contacts; // from the clips: 1 for a foot that bears weight
-    sn_body_id ground;     // under the capsule, or null
+    const float *contacts, *swings; // from the clips: see sn_animator_motion
+    sn_body_id ground;              // under the capsule, or null
     bool may_lock;
     const sn_surroundings *around;
     float dt; // seconds, divided by the figure's tempo
@@ -40,3 +40,6 @@ void sn_aim_foot(const sn_planting *work, sn_foot *foot);
 
 // Finds ground that a foot could rest on, within `range` metres above or below the body's floor at `point`.
 bool sn_probe_ground(const sn_planting *work, sn_vec3 point, float range, sn_footing *ground);
+
+// The same, within the range of a leg.
+bool sn_probe_under_foot(const sn_planting *work, const sn_foot *foot, sn_vec3 point, sn_footing *ground);

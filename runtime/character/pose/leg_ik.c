@@ -88,10 +88,14 @@ sn_leg sn_measure_leg(const sn_model *model, sn_leg_def joints)
         ball = sn_quat_rotate(sn_facing_rotation(model), sn_v3(0, -leg.ankle_height, 0.15f * leg.length));
     leg.ball = sn_quat_unrotate(model->joint_rests[joints.foot].rotation, ball);
     leg.ball_drop = -ball.y;
+    sn_vec3 shin = sn_aabb_size(sn_skin_of(model, joints.shin)->bounds);
+    leg.knee_radius = 0.5f * sn_maxf(shin.x, shin.z);
     find_sole(model, &leg);
-    for (int i = 0; i < leg.sole_count; i++)
-        leg.toe = sn_maxf(
-            leg.toe, sn_quat_unrotate(sn_facing_rotation(model), sn_vec3_sub(leg.sole[i]->rest, ankle)).z);
+    for (int i = 0; i < leg.sole_count; i++) {
+        float along = sn_quat_unrotate(sn_facing_rotation(model), sn_vec3_sub(leg.sole[i]->rest, ankle)).z;
+        leg.toe = sn_maxf(leg.toe, along);
+        leg.heel = sn_maxf(leg.heel, -along);
+    }
 
     sn_vec3 bend =
         sn_vec3_reject(sn_vec3_sub(knee, hip.position), sn_vec3_normalize(sn_vec3_sub(ankle, hip.position)));

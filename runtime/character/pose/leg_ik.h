@@ -13,13 +13,14 @@ typedef struct sn_leg {
     bool detached; // the foot is not below the shin in the skeleton
     // In the rest pose, in model units.
     float length, ankle_height;
-    sn_vec3 ball;     // of the foot, in the ankle's space
-    float ball_drop;  // how far that is below the ankle
-    sn_vec3 knee_way; // the direction in which the knee bends, in the thigh's space
+    float knee_radius; // of the skin about the knee
+    sn_vec3 ball;      // of the foot, in the ankle's space
+    float ball_drop;   // how far that is below the ankle
+    sn_vec3 knee_way;  // the direction in which the knee bends, in the thigh's space
     // The skin that may touch the ground. A skeleton with no mesh has none.
     const sn_outline_point *sole[SN_MAX_SOLE_POINTS];
     int sole_count;
-    float toe; // how far that reaches before the ankle
+    float toe, heel; // how far that reaches before and behind the ankle
 } sn_leg;
 
 // Checks the legs that `def` lists or, if it lists none, that the model has some.

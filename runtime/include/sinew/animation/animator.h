@@ -59,6 +59,7 @@ typedef struct sn_animator_motion {
     // The velocity over the ground at which the feet would not slide, at a stride rate of 1.
     sn_vec3 stride_velocity;
     float contacts[SN_MAX_FEET]; // for each of sn_clip_set_feet: 1 planted, 0 in the air
+    float swings[SN_MAX_FEET];   // likewise: how far it has yet to go over the ground before it lands
 } sn_animator_motion;
 
 // None of these changes the animator. sn_animator_evaluate writes local transforms alone.
