@@ -155,6 +155,14 @@ void SN_WIDE_NAME(sn_tally_joint_link)(const sn_solver *solver, sn_batch *batch,
          bundle++)
         parts[bundle->part] =
             sub(parts[bundle->part], get3(bundle->law == SN_SPRING ? bundle->impulse : bundle->memory, lane));
-    for (int part = 0; part < 2; part++)
+    // The work of its arcs and its steadying. See energy.wide.c.
+    sn_wide work = splat(0);
+    if (joint->sway && !batch->is_relaxing)
+        work = dot(get3(joint->sway->impulse, lane),
+                   add(get3(link->motion[SN_LINEAR], lane), get3(joint->bends[SN_LINEAR], lane)));
+    for (int part = 0; part < 2; part++) {
         put3(joint->sum[part], lane, add(get3(joint->sum[part], lane), parts[part]));
+        work = work - dot(parts[part], get3(joint->bends[part], lane));
+    }
+    put(batch->surplus, lane, get(batch->surplus, lane) + work);
 }

@@ -156,8 +156,11 @@ INLINE void load_rows(const loading *self, int lane)
     }
     if (joint->limits[0]) {
         sn_wide_quat impulses = gather(self->records, OF_IMPULSES(lower));
-        load_limit(joint->limits[0], lane, self->rigid[joint->limits[0]->part], impulses.x);
-        load_limit(joint->limits[1], lane, self->rigid[joint->limits[1]->part], impulses.y);
+        sn_wide slope = self->rigid[joint->limits[0]->part];
+        sn_mask is_rod = has_no_play(joint, lane);
+        load_limit(joint->limits[0], lane, slope, impulses.x);
+        load_limit(joint->limits[1], lane, sn_wide_select(is_rod, splat(0), slope), impulses.y);
+        put(joint->limits[0]->least, lane, sn_wide_select(is_rod, splat(-INFINITY), splat(0)));
     }
     if (joint->swing)
         load_limit(joint->swing, lane, self->rigid[SN_ANGULAR], gather(self->records, OF_IMPULSES(lock)).w);

@@ -123,15 +123,17 @@ INLINE wide3 curvature(arc path, wide3 vector)
 }
 
 // What the gap gains over the substep beyond the link's motion, as a speed.
-INLINE wide3 gap_curvature(sn_joint_link *joint, int lane, arc a, arc b, float h, bool knows_motion)
+INLINE wide3 gap_curvature(sn_joint_link *joint, int lane, arc a, arc b, float h, sn_wide trust)
 {
     sn_machine_link *link = &joint->base;
     wide3 bend = sub(curvature(a, get3(link->levers[0], lane)), curvature(b, get3(link->levers[1], lane)));
-    if (!slides(joint) || !knows_motion)
+    if (!slides(joint))
         return bend;
-    wide3 motion = get3(link->motion[SN_LINEAR], lane), axis = get3(link->holds[SN_LINEAR].free_axis, lane);
+    wide3 motion = scale(get3(link->motion[SN_LINEAR], lane), trust),
+          axis = get3(link->holds[SN_LINEAR].free_axis, lane);
     if (joint->type != SN_JOINT_DISTANCE)
         return sub_scaled(bend, cross(b.spin, motion), 2.0f * b.bend);
+    put3(joint->assumed_swing, lane, reject(motion, axis));
     // A step across a rope lengthens it, by Pythagoras.
     wide3 across = reject(add(motion, bend), axis);
     sn_wide length = rope_length(joint, lane);
@@ -139,22 +141,24 @@ INLINE wide3 gap_curvature(sn_joint_link *joint, int lane, arc a, arc b, float h
     return add_scaled(bend, axis, step / (h * (length + sn_wide_sqrt(length * length - step))));
 }
 
-// `gain` is the speed at which the room grows by
-// itself. A push has to be followed by a relaxing pass, so a slight one waits for the last substep, which has
-// one.
+// `gain` is the speed at which the room grows by itself. A push has to be followed by a relaxing pass, so a
+// slight one waits for the last substep, which has one.
 INLINE void aim_limit(const sn_solver *solver, sn_batch *batch, sn_joint_link *joint, sn_row *row, int lane,
                       sn_wide room, sn_wide gain)
 {
-    sn_wide target = closing_speed(solver, batch, row, lane, room);
-    if (!batch->is_relaxing && (lanes_where(sn_wide_less(room, splat(0)), lane) & used_lanes(batch))) {
-        sn_wide push = sn_wide_min(room * (-RECOVERY / solver->h),
-                                   get(joint->push_speed, lane) * (row->part == SN_ANGULAR ? PUSH_TURN : 1));
-        sn_mask pushes =
-            sn_wide_greater(push, splat(is_last_substep(solver) ? 0 : SLIGHT_PUSH * tolerance_of(row->part)));
+    sn_wide target = closing_speed(solver, batch, row, lane, room), push = splat(0);
+    sn_mask is_rod = sn_wide_less(get(row->least, lane), splat(0));
+    if (!batch->is_relaxing) {
+        sn_wide most = get(joint->push_speed, lane) * (row->part == SN_ANGULAR ? PUSH_TURN : 1);
+        push = sn_wide_clamp(room * (-RECOVERY / solver->h), -most, most);
+        sn_mask pushes = sn_mask_and(
+            sn_mask_not(is_rod),
+            sn_wide_greater(push,
+                            splat(is_last_substep(solver) ? 0 : SLIGHT_PUSH * tolerance_of(row->part))));
         batch->has_pushed |= (lanes_where(pushes, lane) & used_lanes(batch)) != 0;
         target = sn_wide_select(pushes, push, target);
     }
-    put(row->target, lane, target - gain);
+    put(row->target, lane, sn_wide_select(is_rod, push, target) - gain);
 }
 
 INLINE void aim_rows(const sn_solver *solver, sn_batch *batch, sn_joint_link *joint, int lane, wide3 bend)
@@ -164,7 +168,9 @@ INLINE void aim_rows(const sn_solver *solver, sn_batch *batch, sn_joint_link *jo
     sn_wide gain = is_linear ? dot(bend, get3(joint->base.holds[SN_LINEAR].free_axis, lane)) : splat(0);
     if (joint->limits[0]) {
         aim_limit(solver, batch, joint, joint->limits[0], lane, at - get(joint->lower, lane), gain);
-        aim_limit(solver, batch, joint, joint->limits[1], lane, get(joint->upper, lane) - at, -gain);
+        aim_limit(solver, batch, joint, joint->limits[1], lane,
+                  sn_wide_select(has_no_play(joint, lane), splat(SN_NO_LIMIT), get(joint->upper, lane) - at),
+                  -gain);
     }
     if (joint->swing)
         aim_limit(solver, batch, joint, joint->swing, lane, get(joint->swing_room, lane), splat(0));
@@ -185,7 +191,8 @@ void SN_WIDE_NAME(sn_aim_joint_link)(const sn_solver *solver, sn_batch *batch, s
     wide3 bends[2] = {zero3(), zero3()};
     if (!batch->is_relaxing) {
         arc a = arc_of(batch, link, lane, 0, h), b = arc_of(batch, link, lane, 1, h);
-        bends[SN_LINEAR] = gap_curvature(joint, lane, a, b, h, batch->has_solved);
+        bends[SN_LINEAR] = gap_curvature(
+            joint, lane, a, b, h, get(batch->has_solved ? batch->follows_arcs : batch->is_consistent, lane));
         if (link->holds[SN_ANGULAR].reach == SN_HOLDS_ACROSS) {
             wide3 axis = get3(link->holds[SN_ANGULAR].free_axis, lane);
             bends[SN_ANGULAR] = cross(axis, sub(curvature(a, axis), curvature(b, axis)));
@@ -194,6 +201,7 @@ void SN_WIDE_NAME(sn_aim_joint_link)(const sn_solver *solver, sn_batch *batch, s
     sn_wide rate = splat(batch->is_relaxing ? 0 : -RECOVERY / h), push_speed = get(joint->push_speed, lane);
     for (int part = 0; part < 2; part++) {
         sn_hold *hold = &link->holds[part];
+        put3(joint->bends[part], lane, bends[part]);
         if (hold->reach != SN_HOLDS_NOTHING)
             put3(hold->aim, lane,
                  sub(bias_of(get3(hold->error, lane), rate, push_speed * (part ? PUSH_TURN : 1)),
@@ -207,6 +215,37 @@ void SN_WIDE_NAME(sn_aim_joint_link)(const sn_solver *solver, sn_batch *batch, s
              sub_scaled(get3(joint->muscle_velocity, lane), get3(link->holds[SN_ANGULAR].error, lane),
                         get(joint->spring_rates[SN_ANGULAR], lane)));
     aim_rows(solver, batch, joint, lane, bends[SN_LINEAR]);
+}
+
+INLINE sn_mask is_astray(wide3 spin, wide3 assumed, sn_wide most)
+{
+    wide3 miss = sub(spin, assumed);
+    return sn_wide_greater(dot(miss, miss) * sn_wide_max(dot(spin, spin), dot(assumed, assumed)),
+                           most * most);
+}
+
+unsigned SN_WIDE_NAME(sn_find_stray_arcs)(const sn_solver *solver, sn_batch *batch, float tolerance)
+{
+    unsigned astray = 0;
+    EACH_MACHINE (lane, batch) {
+        sn_wide most = splat(tolerance / solver->h);
+        unsigned lanes = 0;
+        EACH_NODE (node, batch)
+            lanes |= lanes_where(
+                is_astray(get3(node->solved[SN_ANGULAR], lane), get3(node->assumed_spin, lane), most), lane);
+        for (int i = 0; i < batch->link_count && batch->has_bundles; i++) {
+            sn_joint_link *joint = (sn_joint_link *)batch->links[i];
+            if (batch->links[i]->is_patch || !joint->sway)
+                continue;
+            wide3 swing = reject(get3(joint->base.motion[SN_LINEAR], lane),
+                                 get3(joint->base.holds[SN_LINEAR].free_axis, lane));
+            sn_wide length = rope_length(joint, lane);
+            lanes |=
+                lanes_where(is_astray(swing, get3(joint->assumed_swing, lane), most * length * length), lane);
+        }
+        astray |= lanes & lanes_where(sn_wide_greater(get(batch->follows_arcs, lane), splat(0)), lane);
+    }
+    return astray & used_lanes(batch);
 }
 
 void SN_WIDE_NAME(sn_begin_joint_link)(const sn_solver *solver, sn_batch *batch, sn_machine_link *link,

@@ -57,6 +57,11 @@ INLINE sn_wide length_of(wide3 v)
     return sn_wide_sqrt(dot(v, v));
 }
 
+INLINE wide3 to_axes(sn_wide_quat axes, wide3 v)
+{
+    return sn_wide_quat_rotate(sn_wide_quat_inverse(axes), v);
+}
+
 INLINE symmetric scaled_matrix(symmetric m, sn_wide s)
 {
     return (symmetric){m.xx * s, m.yy * s, m.zz * s, m.xy * s, m.xz * s, m.yz * s};
@@ -73,6 +78,17 @@ INLINE symmetric deflate(symmetric m, wide3 v, sn_wide weight)
     wide3 w = scale(v, weight);
     return (symmetric){m.xx - w.x * v.x, m.yy - w.y * v.y, m.zz - w.z * v.z,
                        m.xy - w.x * v.y, m.xz - w.x * v.z, m.yz - w.y * v.z};
+}
+
+// In the world's axes, with `extra` on its principal moments.
+INLINE symmetric inertia_of(sn_node *node, int lane, wide3 extra)
+{
+    sn_wide_quat q = get4(node->axes, lane);
+    wide3 moments = add(get3(node->moments, lane), extra), z = z_axis(q);
+    wide3 x = {1.0f - 2.0f * (q.y * q.y + q.z * q.z), 2.0f * (q.x * q.y + q.w * q.z),
+               2.0f * (q.x * q.z - q.w * q.y)};
+    return deflate(deflate(deflate(isotropic(splat(0)), x, -moments.x), cross(z, x), -moments.y), z,
+                   -moments.z);
 }
 
 // Slightly under 1, so that rounding cannot leave a deflated matrix a negative direction.
@@ -115,9 +131,13 @@ bool SN_WIDE_NAME(sn_read_nodes)(const sn_solver *solver, sn_batch *batch, sn_pa
 void SN_WIDE_NAME(sn_aim_nodes)(const sn_solver *solver, sn_batch *batch);
 // Raises the steadying that has become too little, and returns whether there was any.
 bool SN_WIDE_NAME(sn_steady_nodes)(const sn_solver *solver, sn_batch *batch);
-// Whether a spin is so far from what was assumed that its arc is wrong by this many rad/s.
-bool SN_WIDE_NAME(sn_are_spins_astray)(const sn_solver *solver, sn_batch *batch, float tolerance);
 void SN_WIDE_NAME(sn_write_nodes)(sn_batch *batch);
+
+// energy.wide.c
+// After a pass: counts the work that it did on the nodes.
+void SN_WIDE_NAME(sn_tally_nodes)(sn_batch *batch);
+// After the last.
+void SN_WIDE_NAME(sn_take_back_surplus)(sn_batch *batch);
 
 // joint_records.wide.c, joint_terms.wide.c, joint_loads.wide.c and patch_terms.wide.c
 typedef void sn_link_kernel(const sn_solver *solver, sn_batch *batch, sn_machine_link *link, int lane);
@@ -129,6 +149,9 @@ sn_link_kernel SN_WIDE_NAME(sn_prepare_patch_link), SN_WIDE_NAME(sn_place_patch_
     SN_WIDE_NAME(sn_begin_patch_link), SN_WIDE_NAME(sn_tally_patch_link), SN_WIDE_NAME(sn_store_patch_link);
 // Sets its targets again, for a better guess of the spins.
 sn_link_kernel SN_WIDE_NAME(sn_aim_joint_link);
+// The lanes in which a body or a rope turns so differently from what was assumed that its arc is wrong by
+// this many rad/s.
+unsigned SN_WIDE_NAME(sn_find_stray_arcs)(const sn_solver *solver, sn_batch *batch, float tolerance);
 sn_link_kernel SN_WIDE_NAME(sn_begin_sway);
 // These go by the last solve's impulses, and return whether it has to be repeated.
 bool SN_WIDE_NAME(sn_snap_joints)(sn_batch *batch, bool snaps_all);
@@ -164,6 +187,12 @@ INLINE sn_wide within_bounds(sn_row *row, int lane, sn_wide impulse)
 INLINE wide3 within_bound(sn_bundle *bundle, int lane, wide3 impulse)
 {
     return scale(impulse, shortening(dot(impulse, impulse), get(bundle->bound, lane)));
+}
+
+// Two limits at one place, as in a rod, would fight. The lower one then holds both ways.
+INLINE sn_mask has_no_play(sn_joint_link *joint, int lane)
+{
+    return sn_wide_equal(get(joint->lower, lane), get(joint->upper, lane));
 }
 
 INLINE sn_wide rope_length(sn_joint_link *joint, int lane)

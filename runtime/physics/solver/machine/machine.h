@@ -92,6 +92,7 @@ typedef struct sn_node {
     int32_t indices[SN_LANES];
     sn_lane_floats mass;
     sn_lane_vec3s moments;
+    sn_lane_vec3s first_center;     // from the batch's origin
     sn_lane_quats first_axes, axes; // principal, when the step began and now
     sn_lane_twists freedom;         // 0 along a locked axis, else 1
     sn_lane_symmetrics first_inertia;
@@ -121,9 +122,12 @@ typedef struct sn_batch {
     bool is_relaxing;             // the terms then give what they add to the impulses of the substep
     bool has_pushed;              // a limit or contact is giving speed to undo an overlap
     sn_lane_floats is_consistent; // 1 if its joints allow the velocities that it began the step with
+    sn_lane_floats follows_arcs;  // 0 in a substep for which they cannot be found
     sn_lane_floats masses[2];     // of the whole machine: its mass, and a bound on its moments of inertia
     sn_lane_floats lightest[2];   // the least mass and moment of its bodies
-    sn_solver_body unused;        // what the lanes beyond `count` write to
+    sn_lane_vec3s origin;
+    sn_lane_floats surplus; // of energy. See energy.wide.c
+    sn_solver_body unused;  // what the lanes beyond `count` write to
 } sn_batch;
 
 typedef struct sn_machines {

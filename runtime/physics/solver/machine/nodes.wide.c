@@ -19,11 +19,6 @@ INLINE wide3 max3(wide3 a, wide3 b)
     return (wide3){sn_wide_max(a.x, b.x), sn_wide_max(a.y, b.y), sn_wide_max(a.z, b.z)};
 }
 
-INLINE wide3 to_axes(sn_wide_quat axes, wide3 v)
-{
-    return sn_wide_quat_rotate(sn_wide_quat_inverse(axes), v);
-}
-
 // Half a substep's worth, in the principal axes.
 INLINE wide3 gyroscopic_impulse(wide3 spin, wide3 moments, float h)
 {
@@ -34,13 +29,7 @@ INLINE wide3 gyroscopic_impulse(wide3 spin, wide3 moments, float h)
 
 INLINE void set_inertia(sn_node *node, int lane)
 {
-    sn_wide_quat q = get4(node->axes, lane);
-    wide3 moments = add(get3(node->moments, lane), get3(node->steadying, lane)), z = z_axis(q);
-    wide3 x = {1.0f - 2.0f * (q.y * q.y + q.z * q.z), 2.0f * (q.x * q.y + q.w * q.z),
-               2.0f * (q.x * q.z - q.w * q.y)};
-    put6(node->inertia, lane,
-         deflate(deflate(deflate(isotropic(splat(0)), x, -moments.x), cross(z, x), -moments.y), z,
-                 -moments.z));
+    put6(node->inertia, lane, inertia_of(node, lane, get3(node->steadying, lane)));
 }
 
 INLINE wide3 steadying_for(sn_node *node, int lane, float share)
@@ -73,18 +62,17 @@ static void prepare_node(const sn_solver *solver, sn_batch *batch, sn_node *node
     put3(node->solved[SN_LINEAR], lane, velocity.linear);
     put3(node->solved[SN_ANGULAR], lane, velocity.angular);
 
-    // Moments are summed about the first body's centre.
-    sn_body *first = NULL;
-    for (int i = 0; i < SN_WIDTH; i++) {
-        first = &step->world->bodies.items[step->bodies[batch->nodes->indices[lane + i]]];
-        const sn_body *body = (const sn_body *)records[i];
-        batch->masses[SN_ANGULAR][lane + i] +=
-            body->mass * sn_vec3_length_squared(sn_vec3_sub(body->center, first->center));
-    }
+    // Places are taken from the first body's centre, and moments are summed about it.
+    wide3 center = first3(gather(records, SN_FLOAT_OFFSET(sn_body, center)));
+    if (node == batch->nodes)
+        put3(batch->origin, lane, center);
+    center = sub(center, get3(batch->origin, lane));
+    put3(node->first_center, lane, center);
     sn_wide own[2] = {mass, sn_wide_min(moments.x, sn_wide_min(moments.y, moments.z))};
     put(batch->masses[SN_LINEAR], lane, get(batch->masses[SN_LINEAR], lane) + mass);
     put(batch->masses[SN_ANGULAR], lane,
-        get(batch->masses[SN_ANGULAR], lane) + (moments.x + moments.y + moments.z));
+        get(batch->masses[SN_ANGULAR], lane) + (moments.x + moments.y + moments.z) +
+            mass * dot(center, center));
     for (int part = 0; part < 2; part++)
         put(batch->lightest[part], lane,
             node == batch->nodes ? own[part] : sn_wide_min(own[part], get(batch->lightest[part], lane)));
@@ -125,12 +113,11 @@ INLINE void begin_node(const sn_solver *solver, sn_batch *batch, sn_node *node, 
     sn_wide_quat axes = get4(node->axes, lane);
     wide3 solved = get3(node->solved[SN_ANGULAR], lane), spin = to_axes(axes, solved);
     put3(node->incoming[SN_LINEAR], lane, get3(node->solved[SN_LINEAR], lane));
-    put3(node->incoming[SN_ANGULAR], lane,
-         sn_wide_quat_rotate(axes, add(mul(get3(node->moments, lane), spin), get3(node->owed_torque, lane))));
-    put3(node->owed_torque, lane, zero3());
+    put3(node->incoming[SN_ANGULAR], lane, sn_wide_quat_rotate(axes, mul(get3(node->moments, lane), spin)));
     put3(node->last_spin, lane, spin);
     // When the step begins, a light body may have been given a spin that its joints will never allow.
     bool is_first = pass == SN_PREDICT && solver->substep == 0;
+    put(batch->follows_arcs, lane, splat(1));
     put3(node->assumed_spin, lane,
          pass == SN_RELAX ? zero3() : scale(solved, is_first ? get(batch->is_consistent, lane) : splat(1)));
     wide3 steadying = steadying_for(node, lane, STEADYING * solver->h);
@@ -177,7 +164,8 @@ void SN_WIDE_NAME(sn_aim_nodes)(const sn_solver *solver, sn_batch *batch)
             wide3 extra = add(mul(paid_steadying(node, lane), get3(node->last_spin, lane)),
                               gyroscopic_impulse(to_axes(axes, get3(node->assumed_spin, lane)),
                                                  get3(node->moments, lane), solver->h));
-            put3(node->own_torque, lane, sn_wide_quat_rotate(axes, extra));
+            put3(node->own_torque, lane,
+                 sn_wide_quat_rotate(axes, add(extra, get3(node->owed_torque, lane))));
         }
     }
 }
@@ -199,21 +187,6 @@ bool SN_WIDE_NAME(sn_steady_nodes)(const sn_solver *solver, sn_batch *batch)
         }
     }
     return raised & used_lanes(batch);
-}
-
-bool SN_WIDE_NAME(sn_are_spins_astray)(const sn_solver *solver, sn_batch *batch, float tolerance)
-{
-    unsigned astray = 0;
-    float most = tolerance / solver->h;
-    EACH_NODE (node, batch) {
-        EACH_MACHINE (lane, batch) {
-            wide3 spin = get3(node->solved[SN_ANGULAR], lane),
-                  miss = sub(spin, get3(node->assumed_spin, lane));
-            astray |=
-                lanes_where(sn_wide_greater(dot(miss, miss) * dot(spin, spin), splat(most * most)), lane);
-        }
-    }
-    return astray & used_lanes(batch);
 }
 
 void SN_WIDE_NAME(sn_write_nodes)(sn_batch *batch)

@@ -18,6 +18,7 @@ enum { FRICTION_UPDATES = 3, ARC_UPDATES = 3 };
 // solve, and costs another solve after it.
 #define FIRST_ARC_TOLERANCE 0.002f
 #define ARC_TOLERANCE 0.05f
+#define LOST_ARC_TOLERANCE 2.0f
 
 static void for_links(const sn_solver *solver, sn_batch *batch, sn_link_kernel *for_joint,
                       sn_link_kernel *for_patch)
@@ -40,7 +41,8 @@ static void aim_again(const sn_solver *solver, sn_batch *batch)
 {
     EACH_NODE (node, batch)
         EACH_MACHINE (lane, batch)
-            put3(node->assumed_spin, lane, get3(node->solved[SN_ANGULAR], lane));
+            put3(node->assumed_spin, lane,
+                 scale(get3(node->solved[SN_ANGULAR], lane), get(batch->follows_arcs, lane)));
     SN_WIDE_NAME(sn_aim_nodes)(solver, batch);
     for_links(solver, batch, SN_WIDE_NAME(sn_aim_joint_link), NULL);
 }
@@ -69,6 +71,23 @@ static bool take_newton_step(sn_batch *batch, progress *so_far)
     return !misfits;
 }
 
+// Near a straight, taut chain the arcs may have no solution, and then each guess is worse than the last. Such
+// a machine moves along its tangents for this substep, which is an inelastic impact.
+static bool must_aim_again(const sn_solver *solver, sn_batch *batch, progress *so_far)
+{
+    if (so_far->round < OPEN_ROUNDS && so_far->arc_updates < ARC_UPDATES) {
+        bool is_astray = SN_WIDE_NAME(sn_find_stray_arcs)(solver, batch, ARC_TOLERANCE);
+        so_far->arc_updates += is_astray;
+        return is_astray;
+    }
+    unsigned lost =
+        so_far->round < MOST_ROUNDS ? SN_WIDE_NAME(sn_find_stray_arcs)(solver, batch, LOST_ARC_TOLERANCE) : 0;
+    for (int lane = 0; lane < SN_LANES; lane++)
+        if (lost >> lane & 1)
+            batch->follows_arcs[lane] = 0;
+    return lost;
+}
+
 // Brings up to date what depends on the results. Returns whether that calls for another solve.
 static bool revise(const sn_solver *solver, sn_batch *batch, progress *so_far)
 {
@@ -80,9 +99,7 @@ static bool revise(const sn_solver *solver, sn_batch *batch, progress *so_far)
         is_new |= is_open && SN_WIDE_NAME(sn_steady_nodes)(solver, batch);
     }
     batch->is_factored &= !is_new;
-    if (so_far->pass == SN_CORRECT && is_open && so_far->arc_updates < ARC_UPDATES &&
-        SN_WIDE_NAME(sn_are_spins_astray)(solver, batch, ARC_TOLERANCE)) {
-        so_far->arc_updates++;
+    if (so_far->pass == SN_CORRECT && must_aim_again(solver, batch, so_far)) {
         so_far->has_pieces = !is_new && !batch->has_bundles;
         aim_again(solver, batch);
         is_new = true;
@@ -110,7 +127,7 @@ static void solve(const sn_solver *solver, sn_batch *batch, sn_pass pass)
         SN_WIDE_NAME(sn_aim_nodes)(solver, batch);
         for_links(solver, batch, SN_WIDE_NAME(sn_begin_joint_link), SN_WIDE_NAME(sn_begin_patch_link));
     } else {
-        if (SN_WIDE_NAME(sn_are_spins_astray)(solver, batch, FIRST_ARC_TOLERANCE)) {
+        if (SN_WIDE_NAME(sn_find_stray_arcs)(solver, batch, FIRST_ARC_TOLERANCE)) {
             aim_again(solver, batch);
             is_due = true;
         }
@@ -121,8 +138,10 @@ static void solve(const sn_solver *solver, sn_batch *batch, sn_pass pass)
     for (; is_due && so_far.round <= MOST_ROUNDS; so_far.round++)
         is_due = !take_newton_step(batch, &so_far) || revise(solver, batch, &so_far);
     SN_WIDE_NAME(sn_write_nodes)(batch);
-    if (pass != SN_PREDICT)
-        for_links(solver, batch, SN_WIDE_NAME(sn_tally_joint_link), SN_WIDE_NAME(sn_tally_patch_link));
+    if (pass == SN_PREDICT)
+        return;
+    SN_WIDE_NAME(sn_tally_nodes)(batch);
+    for_links(solver, batch, SN_WIDE_NAME(sn_tally_joint_link), SN_WIDE_NAME(sn_tally_patch_link));
 }
 
 static void predict(const sn_solver *solver, sn_batch *batch)
@@ -147,8 +166,10 @@ static void follow(const sn_solver *solver, sn_batch *batch)
     for_links(solver, batch, SN_WIDE_NAME(sn_place_joint_link), SN_WIDE_NAME(sn_place_patch_link));
     if (is_last || batch->has_pushed)
         solve(solver, batch, SN_RELAX);
-    if (is_last)
-        for_links(solver, batch, SN_WIDE_NAME(sn_store_joint_link), SN_WIDE_NAME(sn_store_patch_link));
+    if (!is_last)
+        return;
+    SN_WIDE_NAME(sn_take_back_surplus)(batch);
+    for_links(solver, batch, SN_WIDE_NAME(sn_store_joint_link), SN_WIDE_NAME(sn_store_patch_link));
 }
 
 const sn_machine_kernels SN_WIDE_NAME(sn_machine_passes) = {prepare, predict, correct, follow};
