@@ -5,10 +5,9 @@
 #include "core/scratch.h"
 #include "physics/solver/machine/machine.h"
 
-// Frequencies, as fractions of the substep rate. A long chain of joints gains energy past the same 0.225 as a
-// stack of contacts.
+// Frequencies, as fractions of the substep rate. Iterated joints gain energy past 0.218, much as a stack of contacts does.
 #define GROUND_STIFFNESS 0.25f
-#define JOINT_STIFFNESS 0.22f
+#define JOINT_STIFFNESS 0.2f
 #define CONTACT_DAMPING 10.0f
 #define JOINT_DAMPING 2.0f
 

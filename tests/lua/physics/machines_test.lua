@@ -137,13 +137,13 @@ sinew.test("a bridge of planks bears a crate of 100 planks, and settles", functi
   for i = 1, 21 do
     local slope = (i - 11) * 0.03
     local next_at = at + vec3(math.cos(slope), math.sin(slope), 0) * 0.5
-    local plank = bar(at, next_at, 5, { shape = physics.box(0.5, 0.06, 1.5), linear_damping = 0.5 })
+    local plank = bar(at, next_at, 5, { shape = physics.box(0.5, 0.06, 1.5) })
     joints[i], last, at = hinge(plank, last, at), plank, next_at
   end
   joints[22] = hinge(last, nil, at)
   local deck = joints[11].a
-  local crate = physics.body{ shape = physics.box(0.4, 0.4, 0.8), position = deck.position + vec3(0, 0.23, 0), mass = 500,
-    linear_damping = 0.5 }
+  local crate = physics.body{ shape = physics.box(0.4, 0.4, 0.8), position = deck.position + vec3(0, 0.23, 0),
+    mass = 500 }
   s.at_most(t, s.peak(t, 900, function() return widest_gap(joints) end), 0.001)
   t:near(deck:to_local(crate.position).y, 0.23, 0.002)
   t:near(joints[1].force.y + joints[22].force.y, 605 * G, 30)

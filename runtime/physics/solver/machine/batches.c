@@ -6,7 +6,7 @@
 #include "physics/solver/machine/links.h"
 
 // The products of two blocks that factoring may take: what a ladder or a scissor lift of any length needs,
-// and besides that enough for a welded wall of 15 by 15.
+// and besides that enough for a wall of about 10 by 10.
 enum { PRODUCTS_PER_BODY = 6, SPARE_PRODUCTS = 4000 };
 
 // More than a link or a node takes of scratch memory, with its terms and its part of the matrix.
@@ -110,8 +110,7 @@ static sn_batch *make_batch(const catalogue *self, shape *of)
         for (int lane = 0; lane < batch->count; lane++)
             constraints[lane] = of->waiting[lane]->links[i];
         sn_machine_link *link = batch->links[i] =
-            (i < model->joint_count ? sn_new_joint_link : sn_new_patch_link)(self->step, constraints,
-                                                                             batch->count);
+            i < model->joint_count ? sn_new_joint_link(self->step, constraints, batch->count, batch->has_loops) : sn_new_patch_link(self->step, constraints, batch->count);
         link->nodes[0] = model->edges[i].a < 0 ? -1 : of->plan.places[model->edges[i].a];
         link->nodes[1] = model->edges[i].b < 0 ? -1 : of->plan.places[model->edges[i].b];
         batch->has_bundles |= link->bundle_count > 0;

@@ -8,6 +8,9 @@
 #define LOOP_RIGIDITY 250.0f
 // A bundle's slope is rounded to single precision, and its memory makes up for being less.
 #define BUNDLE_RIGIDITY 100.0f
+// A taut loop, such as a bridge, would ring for ever on perfect pins. So those of a closed loop have a real pin's
+// friction: a coefficient of 0.15, on a radius that is a fiftieth of the way to the nearer centre of mass.
+#define PIN_FRICTION (0.15f / 50)
 // No slope is more than this times the lightest body, which leaves that four digits of a double.
 #define WIDEST_RANGE 1e12f
 
@@ -143,6 +146,18 @@ INLINE void load_bundle(sn_bundle *bundle, int lane, symmetric stiffness, sn_wid
     put3(bundle->impulse, lane, impulse);
 }
 
+// The most that it resists turning by, as an impulse.
+INLINE sn_wide pin_friction(sn_joint_link *joint, int lane)
+{
+    if (!joint->rubs)
+        return splat(0);
+    sn_wide lever = splat(INFINITY);
+    for (int side = 0; side < 2; side++)
+        if (joint->base.nodes[side] >= 0)
+            lever = sn_wide_min(lever, length_of(get3(joint->base.levers[side], lane)));
+    return PIN_FRICTION * lever * get(joint->pull, lane);
+}
+
 INLINE void load_rows(const loading *self, int lane)
 {
     sn_joint_link *joint = self->joint;
@@ -167,6 +182,8 @@ INLINE void load_rows(const loading *self, int lane)
     if (joint->motor) {
         sn_wide_quat motor = gather(self->records, OF_TUNING(lower));
         put(joint->motor_speed, lane, motor.z);
+        if (joint->type == SN_JOINT_HINGE)
+            motor.w = motor.w + sn_wide_select(sn_wide_equal(motor.z, splat(0)), pin_friction(joint, lane), splat(0));
         load_motor(joint->motor, lane, rigid_slope(self->batch, lane, joint->motor->part, TREE_RIGIDITY),
                    motor.w, gather(self->records, OF_IMPULSES(spring)).w);
     }
@@ -207,7 +224,7 @@ INLINE void load_bundles(const loading *self, int lane)
     if (joint->friction)
         load_bundle(joint->friction, lane,
                     isotropic(rigid_slope(self->batch, lane, SN_ANGULAR, BUNDLE_RIGIDITY)),
-                    gather(self->records, OF_TUNING(target_velocity)).w,
+                    gather(self->records, OF_TUNING(target_velocity)).w + pin_friction(joint, lane),
                     first3(gather(self->records, OF_IMPULSES(friction))), means[SN_ANGULAR]);
     for (int part = 0; part < 2 && joint->flex[part]; part++) {
         sn_wide_quat soft = gather(self->records, OF_TUNING(rate));

@@ -60,7 +60,7 @@ static void bind(const sn_step *step, sn_machine_link *link, const sn_constraint
     }
 }
 
-sn_machine_link *sn_new_joint_link(const sn_step *step, const sn_constraint *const *joints, int count)
+sn_machine_link *sn_new_joint_link(const sn_step *step, const sn_constraint *const *joints, int count, bool has_loops)
 {
     sn_scratch *scratch = step->world->context->scratch;
     sn_joint_link *link = SN_SCRATCH_NEW_ZEROED(scratch, sn_joint_link, 1);
@@ -69,6 +69,9 @@ sn_machine_link *sn_new_joint_link(const sn_step *step, const sn_constraint *con
     unsigned features = link->base.head.features;
     bool slides = type == SN_JOINT_SLIDER || type == SN_JOINT_WHEEL, is_distance = type == SN_JOINT_DISTANCE,
          flexes = features & SN_JOINT_FLEXES;
+    link->rubs = has_loops && !slides && type != SN_JOINT_FIXED;
+    if (link->rubs)
+        features |= type == SN_JOINT_HINGE ? SN_JOINT_HAS_MOTOR : SN_JOINT_HAS_FRICTION;
     link->base.can_snap = features & SN_JOINT_CAN_BREAK;
     if (!flexes && !is_distance)
         link->base.holds[SN_LINEAR].reach = slides ? SN_HOLDS_ACROSS : SN_HOLDS_ALL;

@@ -6,6 +6,7 @@
 typedef struct sn_joint_link {
     sn_machine_link base;
     sn_joint_type type;
+    bool rubs; // its pin has friction in proportion to its load
     sn_row *limits[2], *swing, *motor, *spring; // NULL for what no lane has
     sn_bundle *muscle, *friction, *flex[2], *sway;
     sn_lane_vec3s first_levers[2], center_offset; // when the step began
@@ -35,5 +36,5 @@ typedef struct sn_patch_link {
 } sn_patch_link;
 
 // Makes a link with the terms that any of `count` joints of one type need, or any of that many patches.
-sn_machine_link *sn_new_joint_link(const sn_step *step, const sn_constraint *const *joints, int count);
+sn_machine_link *sn_new_joint_link(const sn_step *step, const sn_constraint *const *joints, int count, bool has_loops);
 sn_machine_link *sn_new_patch_link(const sn_step *step, const sn_constraint *const *patches, int count);
