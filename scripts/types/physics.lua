@@ -234,7 +234,7 @@ function Body:velocity_xyz() end
 ---@overload fun(self: sinew.Body, event: "contact"|"impact", handler: fun(self: sinew.Body, other: sinew.Collider, contact: sinew.Contact)): sinew.Subscription
 function Body:on(event, handler) end
 
----@alias sinew.JointType "ball"|"hinge"|"slider"|"fixed"|"distance"|"cone"
+---@alias sinew.JointType "ball"|"hinge"|"slider"|"fixed"|"distance"|"cone"|"wheel"
 
 ---@class sinew.Motor
 ---@field speed? number Radians or metres a second.
@@ -242,6 +242,7 @@ function Body:on(event, handler) end
 
 ---@class sinew.JointSpring
 ---@field hertz? number How often it would swing each second, whatever the masses. Default 4.
+---@field stiffness? number In place of `hertz`: newtons a metre, or newton metres a radian.
 ---@field damping? number 0 swings for long, and 1 just fails to overshoot. Default 0.7.
 ---@field target? number The angle or offset that it pulls towards. Default 0.
 
@@ -251,12 +252,14 @@ function Body:on(event, handler) end
 ---@field b? sinew.Body Default the world.
 ---@field anchor? sinew.Vec3Like In world space, as the bodies are now. Default the position of `a`.
 ---@field anchor_b? sinew.Vec3Like The other end of a distance joint. Default the position of `b`.
----@field axis? sinew.Vec3Like Of a hinge, slider or cone, in world space. Default +Y.
+---@field axis? sinew.Vec3Like Of a hinge, slider, cone or wheel, in world space. Default +Y, or +X for a wheel.
+---@field up? sinew.Vec3Like What a wheel slides along and steers about, in world space. Default +Y.
+---@field steer? number Radians that a wheel is turned about `up`.
 ---@field length? number Of a distance joint. Default the distance between its anchors.
----@field limits? number[] `{ low, high }` for a hinge, slider or distance joint. Zero is the pose at creation, or `length`.
+---@field limits? number[] `{ low, high }` for a hinge, slider, distance joint or a wheel's suspension. Zero is the pose at creation, or `length`.
 ---@field swing? number How far a cone's axis may lean. Default pi / 4.
 ---@field twist? number[] `{ low, high }` about a cone's axis.
----@field motor? sinew.Motor Drives the angle or offset.
+---@field motor? sinew.Motor Drives the angle or offset, or spins a wheel.
 ---@field spring? sinew.JointSpring Pulls on the angle or offset, straightens a ball or cone, and lets a fixed joint flex.
 ---@field friction? number Newtons, or newton metres, against whatever motion is free. A motor replaces it.
 ---@field damping? number Per second, on that motion. A spring replaces it.
@@ -273,10 +276,12 @@ function Body:on(event, handler) end
 ---@field anchor sinew.Vec3 Where it is on `a` now. Read-only.
 ---@field anchor_b sinew.Vec3 Where it is on `b` now. Read-only.
 ---@field axis sinew.Vec3 Where it points now. Read-only.
----@field angle number About the axis; a hinge counts whole turns. Read-only.
+---@field up sinew.Vec3? Where that of a wheel points now. Read-only.
+---@field steer number? Radians that a wheel is turned about `up`.
+---@field angle number About the axis; a hinge or wheel counts whole turns. Read-only.
 ---@field swing_angle number How far the axis leans. Read-only.
----@field offset number Along a slider, or beyond a distance joint's length. Read-only.
----@field speed number Of the angle or offset. Read-only.
+---@field offset number Along a slider or a wheel's `up`, or beyond a distance joint's length. Read-only.
+---@field speed number Of the angle or offset, or of a wheel's spin. Read-only.
 ---@field force sinew.Vec3 On `a`, in the last tick. Read-only.
 ---@field torque sinew.Vec3 On `a` about the anchor, in the last tick. Read-only.
 ---@field length number Of a distance joint.

@@ -13,6 +13,9 @@
 enum { EASY_WORK = 1 << 13, MOST_WORK = 1 << 17 };
 enum { JOINT_WORK = 4 }; // contacts
 
+#define WELD_GIVE 1e-4f    // of a body's thickness
+enum { MANY_JOINTS = 64 }; // fewer always make a machine
+
 // An island with more contacts than this changes slowly, and is weighed only now and then.
 enum { MANY_CONTACTS = 256, STEPS_BETWEEN_WEIGHINGS = 16 };
 
@@ -21,7 +24,7 @@ typedef struct island {
     int work;     // of a substep
     float need;
     int8_t lowest, highest; // of its bodies' last refinements
-    bool has_several, is_weighed;
+    bool has_several, has_soft_welds, is_weighed;
 } island;
 
 typedef struct census {
@@ -68,11 +71,34 @@ static void count_members(const census *self)
     }
 }
 
+// A wall with too many loops for a machine is iterated. Its joints are then springs, and if they are soft it
+// buckles.
+static void weigh_welds(const census *self)
+{
+    const sn_step *step = self->step;
+    const sn_world *world = step->world;
+    for (const sn_constraint *at = step->joints.items; at < step->joints.items + step->joints.count; at++) {
+        island *of = island_of(self, at);
+        if (of->work < JOINT_WORK * MANY_JOINTS || !(at->features & SN_JOINT_HAS_LOCK))
+            continue;
+        // Only iteration leaves an impulse on the point constraint.
+        float force = sn_vec3_length(world->joints.items[at->item].impulses.pin) *
+                      (float)world->def.substeps / step->dt;
+        if (force == 0)
+            continue;
+        int32_t dynamic = at->a >= 0 && at->a < step->awake_count ? at->a : at->b;
+        const sn_body *body = &world->bodies.items[step->bodies[dynamic]];
+        of->need = sn_maxf(of->need, force / (body->mass * body->min_extent * WELD_GIVE));
+        of->has_soft_welds = true;
+    }
+}
+
 static bool is_due(const sn_world *world, const island *self)
 {
-    return self->contacts > 0 &&
-           (self->contacts <= MANY_CONTACTS || world->steps % STEPS_BETWEEN_WEIGHINGS == 0 ||
-            self->lowest != self->highest || self->lowest == SN_UNWEIGHED);
+    return self->has_soft_welds ||
+           (self->contacts > 0 &&
+            (self->contacts <= MANY_CONTACTS || world->steps % STEPS_BETWEEN_WEIGHINGS == 0 ||
+             self->lowest != self->highest || self->lowest == SN_UNWEIGHED));
 }
 
 static void weigh(const census *self)
@@ -123,7 +149,7 @@ static uint8_t choose(const sn_step *step, const island *self)
 
 const uint8_t *sn_choose_refinements(sn_step *step)
 {
-    if (step->contacts.count == 0)
+    if (step->contacts.count == 0 && step->joints.count < MANY_JOINTS)
         return NULL;
     sn_scratch *scratch = step->world->context->scratch;
     const int32_t *roots = sn_find_islands(step);
@@ -132,6 +158,7 @@ const uint8_t *sn_choose_refinements(sn_step *step)
     census self = {step, roots, SN_SCRATCH_NEW(scratch, island, step->body_count),
                    SN_SCRATCH_NEW_ZEROED(scratch, bool, step->body_count + 1) + 1};
     count_members(&self);
+    weigh_welds(&self);
     weigh(&self);
     bool is_any_refined = false;
     for (int i = 0; i < step->body_count; i++) {

@@ -5,11 +5,12 @@
 #include "core/scratch.h"
 #include "physics/solver/machine/machine.h"
 
-// Frequencies, as fractions of the substep rate. Iterated joints gain energy past 0.218, much as a stack of contacts does.
+// Frequencies, as fractions of the substep rate. Iterated joints gain energy past 0.218, much as a stack of
+// contacts does.
 #define GROUND_STIFFNESS 0.25f
 #define JOINT_STIFFNESS 0.2f
 #define CONTACT_DAMPING 10.0f
-#define JOINT_DAMPING 2.0f
+#define JOINT_DAMPING 5.0f
 
 enum { BODY_GRAIN = 32, BLOCK_GRAIN = 12 }; // blocks
 
