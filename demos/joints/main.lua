@@ -1,10 +1,11 @@
--- Drive a car over a bridge, past a windmill and a piston, and through a fence that breaks.
+-- Drive a car over a bridge, past a windmill, a piston and a crane, and through a fence that breaks.
+local crane = require("crane")
 local physics, input, gfx, vec3, quat = sinew.physics, sinew.input, sinew.gfx, sinew.vec3, sinew.quat
 
 sinew.config{ title = "Joints" }
 
-local WHEEL_SPEED = 25 -- radians a second: try 60, and save
-local WHEEL_TORQUE, STEERING_ANGLE = 350, 0.5
+local WHEEL_SPEED = 30 -- radians a second: try 60, and save
+local WHEEL_TORQUE, STEERING_ANGLE, STEERING_SPEED = 600, 0.5, 2.5
 local X, Y, Z = vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)
 
 input.bind{ drive = { "wasd", "arrows", "pad:left_stick" }, brake = { "space", "pad:a" }, reset = { "r", "pad:y" } }
@@ -19,8 +20,8 @@ end
 local level = sinew.scope()
 ---@type sinew.Body
 local car
----@type sinew.Joint[], sinew.Joint[]
-local axles, steering = {}, {}
+---@type sinew.Joint[]
+local wheels = {} -- the front two first
 local broken = 0
 
 local function build_bridge()
@@ -64,62 +65,52 @@ local function build_fence()
   end
 end
 
----Each wheel hangs on a sprung slider, turns on a hinge about Y, and rolls on a hinge with a motor.
----@param position sinew.Vec3
----@param steers boolean
-local function build_wheel(position, steers)
-  local function small_part()
-    return physics.body{ shape = physics.sphere(0.25), mass = 40, position = position, group = "car", visible = false }
-  end
-  local hub = small_part()
-  physics.joint{ type = "slider", a = hub, b = car, axis = Y, limits = { -0.15, 0.2 },
-                 spring = { hertz = 5, damping = 1.5, target = -0.05 } }
-  if steers then
-    local strut = hub
-    hub = small_part()
-    steering[#steering + 1] = physics.joint{ type = "hinge", a = hub, b = strut, axis = Y,
-      limits = { -STEERING_ANGLE, STEERING_ANGLE }, motor = { speed = 0, max_force = 3000 } }
-  end
-  local wheel = physics.body{ shape = physics.cylinder(0.42, 0.3), mass = 30, friction = 1.3, color = "#30363f",
-                              position = position, rotation = quat.axis_angle(Z, math.pi / 2), group = "car" }
-  axles[#axles + 1] = physics.joint{ type = "hinge", a = wheel, b = hub, axis = X,
-                                     motor = { speed = 0, max_force = WHEEL_TORQUE } }
-end
+local function build_crane() crane.build(vec3(13, 0, 24)) end
 
 local function build_car()
-  car = physics.body{ name = "car", mass = 400, position = { 0, 0.7, -4 }, color = "#ffc914", group = "car",
-    shape = physics.compound{ { shape = physics.box(1.5, 0.45, 3.2) },
-                              { shape = physics.box(1.3, 0.45, 1.4), position = { 0, 0.45, -0.3 } } } }
-  for side = -1, 1, 2 do
-    build_wheel(vec3(side * 0.92, 0.42, -2.9), true)
-    build_wheel(vec3(side * 0.92, 0.42, -5.1), false)
+  car = physics.body{ name = "car", mass = 1000, mass_offset = { 0, -0.3, 0 }, position = { 0, 0.75, -4 },
+    color = "#ffc914", shape = physics.compound{ { shape = physics.box(1.5, 0.45, 3.2) },
+                                                 { shape = physics.box(1.3, 0.45, 1.4), position = { 0, 0.45, -0.3 } } } }
+  for i, place in ipairs{ { -0.92, 1.1 }, { 0.92, 1.1 }, { -0.92, -1.1 }, { 0.92, -1.1 } } do
+    local tyre = physics.body{ shape = physics.cylinder(0.42, 0.3), mass = 20, friction = 1.1, color = "#30363f",
+      position = { place[1], 0.42, place[2] - 4 }, rotation = quat.axis_angle(Z, math.pi / 2) }
+    wheels[i] = physics.joint{ type = "wheel", a = tyre, b = car, axis = X, up = Y, limits = { -0.15, 0.25 },
+      spring = { stiffness = 30000, damping = 0.6 }, motor = { speed = 0, max_force = WHEEL_TORQUE } }
   end
   sinew.camera.follow(car, { distance = 8, height = 1.5, yaw = 0 })
 end
 
+---The faster the car goes, the sooner the camera swings behind it. A parked car can be looked at from any side.
+---@param dt number
+local function swing_camera(dt)
+  local heading = car.rotation * Z
+  local lag = (math.atan(heading.x, heading.z) - sinew.camera.yaw + math.pi) % (2 * math.pi) - math.pi
+  sinew.camera.yaw = sinew.camera.yaw + lag * dt * math.min(0.5 * car.velocity:length(), 3)
+end
+
 function sinew.load()
   level:destroy()
-  level, axles, steering, broken = sinew.scope(), {}, {}, 0
-  for _, build in ipairs{ build_bridge, build_machines, build_fence, build_car } do level:run(build) end
+  level, wheels, broken = sinew.scope(), {}, 0
+  for _, build in ipairs{ build_bridge, build_machines, build_crane, build_fence, build_car } do level:run(build) end
 end
 
 function sinew.update(dt)
   local right, forward = input.vector("drive")
   local braking = input.down("brake")
-  for _, axle in ipairs(axles) do
-    axle.motor = { speed = braking and 0 or forward * WHEEL_SPEED,
-                   max_force = (braking and 3 or forward == 0 and 0.1 or 1) * WHEEL_TORQUE }
+  for _, wheel in ipairs(wheels) do
+    wheel.motor = { speed = braking and 0 or forward * WHEEL_SPEED,
+                    max_force = (braking and 3 or forward == 0 and 0.1 or 1) * WHEEL_TORQUE }
   end
-  for _, hinge in ipairs(steering) do hinge.motor.speed = 8 * (-right * STEERING_ANGLE - hinge.angle) end
-
-  local heading = car.rotation * Z
-  local lag = (math.atan(heading.x, heading.z) - sinew.camera.yaw + math.pi) % (2 * math.pi) - math.pi
-  if forward > 0 then sinew.camera.yaw = sinew.camera.yaw + 2 * dt * lag end
+  local steer, most = wheels[1].steer or 0, STEERING_SPEED * dt
+  steer = steer + math.max(-most, math.min(-right * STEERING_ANGLE - steer, most))
+  wheels[1].steer, wheels[2].steer = steer, steer
+  swing_camera(dt)
   if input.pressed("reset") then sinew.load({}) end
   if input.pressed("escape") then sinew.quit() end
 end
 
 function sinew.draw()
+  crane.draw()
   gfx.text(("%.0f km/h    %d boards broken"):format(car.velocity:length() * 3.6, broken), 16, 16, { size = 24 })
   gfx.text("WASD drives, Space brakes, R starts again, F5 shows the joints", 16, 50, { size = 16 })
 end

@@ -51,7 +51,7 @@ local function add_bodies()
   keep(physics.body{ type = "static", shape = ground })
   local a = physics.body{ shape = solid, position = { random(-2, 2), 0.6, random(-2, 2) } }
   local b = physics.body{ shape = physics.sphere(0.5), position = a:to_world{ 0, 1, 0 }, sensor = random(3) == 1 }
-  local joint = physics.joint{ type = arguments.pick{ "hinge", "slider", "cone", "distance" }, a = a, b = b,
+  local joint = physics.joint{ type = arguments.pick{ "hinge", "slider", "cone", "distance", "wheel" }, a = a, b = b,
                                axis = { 1, 0, 0 }, motor = { speed = 1, max_force = 10 }, spring = {},
                                break_force = random(4) == 1 and 1 or nil }
   listen(a, { "filter", "contact", "separate", "impact", "sleep", "wake", "lost" })

@@ -31,3 +31,23 @@ sinew.test("steering right turns the car to its right, on its wheels", function(
   t:equal((car.rotation * sinew.vec3(0, 0, 1)).x < -0.5, true)
   t:near((car.rotation * sinew.vec3(0, 1, 0)).y, 1, 0.05)
 end)
+
+sinew.test("the camera swings behind the car as it turns", function(t)
+  t:load(DEMO)
+  sinew.input.set("drive", 0.7, 0.4)
+  t:step(90)
+  sinew.input.set("drive", 0, 0.4)
+  t:step(120)
+  local heading = find("car").rotation * sinew.vec3(0, 0, 1)
+  t:equal(heading.x < -0.5, true)
+  t:near(sinew.camera.yaw, math.atan(heading.x, heading.z), 0.05)
+end)
+
+sinew.test("the crane winches the container up by 4 m, and its boom does not give", function(t)
+  t:load(DEMO)
+  local boom, container = find("boom"), find("container")
+  local boom_at, container_at = boom.position, container.position
+  t:step(240)
+  t:near(container.position, container_at + sinew.vec3(0, 4, 0), 0.02)
+  t:near(boom.position, boom_at, 0.01)
+end)

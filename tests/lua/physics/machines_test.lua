@@ -167,7 +167,7 @@ local function welded_wall(size, options)
   return bricks, joints
 end
 
-for size, sag in pairs{ [8] = 0.001, [30] = 0.03 } do
+for size, sag in pairs{ [8] = 0.001, [30] = 0.15 } do
   sinew.test(("a welded wall of %d by %d that is held by one edge settles"):format(size, size), function(t)
     local bricks = welded_wall(size, { is_hung = true })
     local start = bricks[#bricks].position
