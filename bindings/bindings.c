@@ -40,6 +40,11 @@ static void (*const OPENERS[])(lua_State *L) = {
     open_camera,
     open_gfx,
     open_gfx_2d,
+    open_gfx_sprites,
+    open_environment,
+    open_lights,
+    open_materials,
+    open_particles,
     open_audio,
     open_debug,
 };

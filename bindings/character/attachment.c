@@ -35,6 +35,10 @@ static void update_offset(lua_State *L, int index, const void *def)
 
 static void destroy_attachment(lua_State *L, int index)
 {
+    lua_getiuservalue(L, index, SLOT_OBJECT);
+    const object *held = to_object(L, -1, NULL);
+    if (held && held->kind->attach && object_is_alive(L, held))
+        held->kind->attach(L, lua_gettop(L), attachment_at(L, index).handle, false);
     sn_attachment_destroy(cast_of(L), attachment_at(L, index));
 }
 
@@ -57,7 +61,7 @@ static int get_joint(lua_State *L)
     return 1;
 }
 
-static const object_kind ATTACHMENT_KIND = {
+const object_kind ATTACHMENT_KIND = {
     .name = "attachment",
     .slot_count = SLOT_END - OBJECT_FIRST_SLOT,
     .properties = (const property[]){{"object", get_object, .outlives = true}, {"joint", get_joint}, {0}},
@@ -73,10 +77,14 @@ static int character_attach(lua_State *L)
     sn_attachment_def def = sn_default_attachment_def();
     def.character = check_character_to_change(L);
     def.model = to_model(L, 2);
-    if (!def.model && !to_object(L, 2, &BODY_KIND))
-        raise_type_error(L, 2, "what is attached", "a body or a model");
-    if (!def.model)
+    const object *held = to_object(L, 2, NULL);
+    def.is_bare = held && held->kind->attach;
+    if (def.is_bare)
+        check_object(L, 2, held->kind, "what is attached");
+    else if (to_object(L, 2, &BODY_KIND))
         def.body = check_body(L, 2, "what is attached");
+    else if (!def.model)
+        raise_type_error(L, 2, "what is attached", "a body or a model, or a light or particles");
     def.joint = check_joint(L, 3, sn_character_model(cast_of(L), def.character), "the joint");
     opt_options(L, 4, "attach", OFFSET_OPTIONS, &def.offset);
 
@@ -87,6 +95,8 @@ static int character_attach(lua_State *L)
     sn_attachment_id attachment = sn_attachment_create(cast_of(L), &def, &error);
     check_success(L, !sn_handle_is_null(attachment.handle), &error);
     object_activate(L, -1, attachment.handle);
+    if (def.is_bare)
+        held->kind->attach(L, 2, attachment.handle, true);
     return 1;
 }
 

@@ -10,6 +10,7 @@
 #include "support/check.h"
 #include "support/events.h"
 #include "support/game.h"
+#include "support/material_option.h"
 #include "support/vectors.h"
 
 static const char *const EVENT_NAMES[] = {"contact", "separate", "filter", "state", "event",
@@ -72,6 +73,7 @@ static void describe_character(lua_State *L, int index, void *def)
 static void update_character(lua_State *L, int index, const void *def)
 {
     const character_options *options = def;
+    check_material_names(L, &options->look.materials, options->def.model);
     sn_error error;
     check_success(L, sn_character_update(cast_of(L), character_at(L, index), &options->def, &error), &error);
     sn_set_character_appearance(appearances_of(L), character_at(L, index).handle, options->look);
@@ -83,6 +85,7 @@ static int sinew_character(lua_State *L)
     check_may_change(L);
     character_options options = {.def = sn_default_character_def(), .look = sn_default_appearance()};
     read_options(L, 1, "sinew.character", CHARACTER_OPTIONS, &options);
+    check_material_names(L, &options.look.materials, options.def.model);
 
     object_push_new(L, &CHARACTER_KIND);
     object_set_labels(L, -1, options.labels);
@@ -92,7 +95,7 @@ static int sinew_character(lua_State *L)
     sn_error error;
     sn_character_id character = sn_character_create(cast_of(L), &options.def, &error);
     check_success(L, !sn_handle_is_null(character.handle), &error);
-    if (options.look.has_color || !options.look.visible)
+    if (!sn_appearance_is_default(&options.look))
         sn_set_character_appearance(appearances_of(L), character.handle, options.look);
     object_activate(L, -1, character.handle);
     return 1;

@@ -6,7 +6,7 @@
 
 #include "support/object.h"
 
-extern const object_kind CHARACTER_KIND;
+extern const object_kind ATTACHMENT_KIND, CHARACTER_KIND;
 
 typedef enum character_event {
     CHARACTER_CONTACT,

@@ -9,6 +9,7 @@
 #include "physics/collision_filter.h"
 #include "support/check.h"
 #include "support/color.h"
+#include "support/material_option.h"
 
 _Static_assert(sizeof(character_options) <= OBJECT_MAX_DEF_SIZE,
                "properties are described into a fixed buffer");
@@ -329,6 +330,7 @@ const option CHARACTER_OPTIONS[] = {
     {"ignores", &OPTION_IGNORES, DEF(ignores)},
     {"group", &OPTION_GROUP, DEF(group)},
     {"color", &OPTION_APPEARANCE_COLOR, offsetof(character_options, look)},
+    {"material", &OPTION_MATERIALS, offsetof(character_options, look.materials)},
     {"visible", &OPTION_BOOLEAN, offsetof(character_options, look.visible)},
     OBJECT_LABEL_OPTIONS(character_options, labels),
     {0},

@@ -187,14 +187,11 @@ static int model_nodes(lua_State *L)
         set_trs(L, sn_affine_to_trs(&node->rest));
         lua_pushboolean(L, node->has_mesh);
         lua_setfield(L, -2, "has_mesh");
-        push_json(L, node->properties);
-        if (!lua_istable(L, -1)) {
-            lua_pop(L, 1);
-            lua_newtable(L);
-        }
+        push_properties(L, node->properties);
         lua_setfield(L, -2, "properties");
         lua_rawseti(L, -2, i + 1);
     }
+    add_node_fixtures(L, model);
     return 1;
 }
 

@@ -6,6 +6,7 @@
 
 #include "support/check.h"
 #include "support/color.h"
+#include "support/material_option.h"
 #include "support/options.h"
 #include "support/vectors.h"
 
@@ -13,6 +14,7 @@ typedef struct mesh_fields {
     const char *name;
     sn_color color;
     float roughness, metallic;
+    sn_handle material;
     bool smooth;
     int positions, normals, colors, triangles, weights, joint, morphs;
 } mesh_fields;
@@ -22,6 +24,7 @@ static const option MESH_FIELDS[] = {
     {"color", &OPTION_COLOR, offsetof(mesh_fields, color)},
     {"roughness", &OPTION_FLOAT, offsetof(mesh_fields, roughness), &RANGE_ZERO_TO_ONE},
     {"metallic", &OPTION_FLOAT, offsetof(mesh_fields, metallic), &RANGE_ZERO_TO_ONE},
+    {"material", &OPTION_ONE_MATERIAL, offsetof(mesh_fields, material)},
     {"smooth", &OPTION_BOOLEAN, offsetof(mesh_fields, smooth)},
     {"positions", &OPTION_ANY_TABLE, offsetof(mesh_fields, positions), .required = true},
     {"normals", &OPTION_ANY_TABLE, offsetof(mesh_fields, normals)},
@@ -147,6 +150,7 @@ static sn_material material_of(const mesh_fields *fields)
     material.alpha_mode = color.a < 1 ? SN_ALPHA_BLEND : SN_ALPHA_OPAQUE;
     material.roughness = fields->roughness;
     material.metallic = fields->metallic;
+    material.tag = sn_material_tag(fields->material);
     return material;
 }
 

@@ -29,5 +29,11 @@ model_entry *check_model_definition(lua_State *L, int index);
 // sinew.model
 int model_new(lua_State *L);
 
+// Gives each table in the list of nodes on top of the stack its light, sun, camera and materials.
+void add_node_fixtures(lua_State *L, const sn_model *model);
+
+// Pushes a file's custom properties, which may be NULL, as a table.
+void push_properties(lua_State *L, const char *json);
+
 // Pushes the value of some JSON, or nil.
 void push_json(lua_State *L, const char *text);

@@ -10,6 +10,7 @@
 #include "support/check.h"
 #include "support/events.h"
 #include "support/game.h"
+#include "support/material_option.h"
 #include "support/vectors.h"
 
 enum { SLOT_GROUP = OBJECT_FIRST_SLOT, SLOT_MODEL, SLOT_BONE, SLOT_END };
@@ -75,6 +76,7 @@ static void describe_body(lua_State *L, int index, void *def)
 static void update_body(lua_State *L, int index, const void *def)
 {
     const body_options *options = def;
+    check_material_names(L, &options->look.materials, options->look.model);
     sn_error error;
     check_success(L, sn_body_update(world_of(L), body_at(L, index), &options->def, &error), &error);
     sn_set_body_appearance(appearances_of(L), body_at(L, index).handle, options->look);
@@ -88,6 +90,7 @@ static int physics_body(lua_State *L)
     read_options(L, 1, "physics.body", BODY_OPTIONS, &options);
     if (options.model)
         options.look.model = check_model(L, options.model, "model");
+    check_material_names(L, &options.look.materials, options.look.model);
 
     object_push_new(L, &BODY_KIND);
     object_set_labels(L, -1, options.labels);
@@ -99,7 +102,7 @@ static int physics_body(lua_State *L)
     sn_error error;
     sn_body_id body = sn_body_create(world_of(L), &options.def, &error);
     check_success(L, !sn_handle_is_null(body.handle), &error);
-    if (options.look.model || options.look.has_color || !options.look.visible)
+    if (!sn_appearance_is_default(&options.look))
         sn_set_body_appearance(appearances_of(L), body.handle, options.look);
     object_activate(L, -1, body.handle);
     return 1;

@@ -4,6 +4,7 @@
 #include "physics/shape.h"
 #include "support/check.h"
 #include "support/color.h"
+#include "support/material_option.h"
 
 _Static_assert(sizeof(body_options) <= OBJECT_MAX_DEF_SIZE, "properties are described into a fixed buffer");
 
@@ -99,6 +100,7 @@ const option BODY_OPTIONS[] = {
     {"group", &OPTION_GROUP, DEF(group)},
     {"lock", &OPTION_LOCK, DEF(locks)},
     {"color", &OPTION_APPEARANCE_COLOR, offsetof(body_options, look)},
+    {"material", &OPTION_MATERIALS, offsetof(body_options, look.materials)},
     {"visible", &OPTION_BOOLEAN, offsetof(body_options, look.visible)},
     {"model", &OPTION_ANY, offsetof(body_options, model)},
     OBJECT_LABEL_OPTIONS(body_options, labels),

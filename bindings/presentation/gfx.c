@@ -1,4 +1,4 @@
-// sinew.gfx: drawing in the world, the sky, and the window.
+// sinew.gfx: drawing in the world, and the window.
 #include "presentation/gfx.h"
 
 #include <sinew/animation/clip.h>
@@ -10,6 +10,7 @@
 #include "support/check.h"
 #include "support/color.h"
 #include "support/game.h"
+#include "support/material_option.h"
 #include "support/vectors.h"
 
 const option_range RANGE_LINE_WIDTH = {0, 1000};
@@ -56,15 +57,29 @@ static int gfx_line(lua_State *L)
     return 0;
 }
 
+typedef struct shape_style {
+    sn_written_color color;
+    sn_handle material;
+} shape_style;
+
 static int gfx_shape(lua_State *L)
 {
-    static const option rows[] = {{"color", &OPTION_COLOR, 0}, {0}};
+    static const option rows[] = {
+        {"color", &OPTION_WRITTEN_COLOR, offsetof(shape_style, color)},
+        {"material", &OPTION_ONE_MATERIAL, offsetof(shape_style, material)},
+        {0},
+    };
     sn_draw_list *list = check_draw_list(L, "gfx.shape");
     const sn_shape *shape = check_shape(L, 1, "shape");
     sn_transform transform = check_transform(L, 2);
-    sn_color color = sn_rgb(0xe8e8e8);
-    opt_options(L, 4, "gfx.shape", rows, &color);
-    sn_draw_shape(list, shape, transform, color, SN_FINISH_PLAIN);
+    shape_style style = {.color.value = sn_rgb(0xe8e8e8)};
+    opt_options(L, 4, "gfx.shape", rows, &style);
+    const sn_game_material *material =
+        sn_roster_find(&sn_simulation_appearances(game_of(L)->simulation)->materials, style.material);
+    if (material)
+        sn_draw_shape_of(list, shape, transform, style.color, material);
+    else
+        sn_draw_shape(list, shape, transform, style.color.value, SN_FINISH_PLAIN);
     return 0;
 }
 
@@ -72,6 +87,7 @@ typedef struct model_style {
     sn_color color;
     float scale, time;
     const char *clip;
+    sn_material_choice materials;
 } model_style;
 
 // Leaves the look's joints and morph weights on the stack.
@@ -100,6 +116,7 @@ static int gfx_model(lua_State *L)
     static const option_range range_scale = {1e-4f, 1e4f};
     static const option rows[] = {
         {"color", &OPTION_COLOR, offsetof(model_style, color)},
+        {"material", &OPTION_MATERIALS, offsetof(model_style, materials)},
         {"scale", &OPTION_FLOAT, offsetof(model_style, scale), &range_scale},
         {"clip", &OPTION_STRING, offsetof(model_style, clip)},
         {"time", &OPTION_FLOAT, offsetof(model_style, time), &RANGE_NOT_NEGATIVE},
@@ -111,38 +128,12 @@ static int gfx_model(lua_State *L)
     model_style style = {sn_rgb(0xffffff), 1};
     opt_options(L, 4, "gfx.model", rows, &style);
     sn_model_look look = {sn_affine_place(transform, sn_vec3_splat(style.scale)), style.color};
+    check_material_names(L, &style.materials, model);
+    look.materials = style.materials;
+    look.appearances = sn_simulation_appearances(game_of(L)->simulation);
     if (style.clip)
         pose_model(L, model, &style, &look);
     sn_draw_model(list, model, &look);
-    return 0;
-}
-
-static void read_direction(lua_State *L, int index, const option *row, void *value)
-{
-    *(sn_vec3 *)value = check_direction(L, index, row->name);
-}
-
-static int gfx_environment(lua_State *L)
-{
-    static const option_type direction = {read_direction};
-    static const option_range range_light = {0, 100}, range_fog = {0, 1e6f};
-    static const option rows[] = {
-        {"sun_direction", &direction, offsetof(sn_environment, sun_direction)},
-        {"sun_color", &OPTION_COLOR, offsetof(sn_environment, sun_color)},
-        {"sun_strength", &OPTION_FLOAT, offsetof(sn_environment, sun_strength), &range_light},
-        {"sky_color", &OPTION_COLOR, offsetof(sn_environment, sky_color)},
-        {"horizon_color", &OPTION_COLOR, offsetof(sn_environment, horizon_color)},
-        {"ambient", &OPTION_FLOAT, offsetof(sn_environment, ambient), &range_light},
-        {"fog_distance", &OPTION_FLOAT, offsetof(sn_environment, fog_distance), &range_fog},
-        {"shadows", &OPTION_BOOLEAN, offsetof(sn_environment, shadows)},
-        {"grid", &OPTION_BOOLEAN, offsetof(sn_environment, grid)},
-        {0},
-    };
-    check_may_change(L);
-    sn_environment *environment = &sn_simulation_appearances(game_of(L)->simulation)->environment;
-    sn_environment changed = *environment;
-    read_options(L, 1, "gfx.environment", rows, &changed);
-    *environment = changed;
     return 0;
 }
 
@@ -175,7 +166,6 @@ void open_gfx(lua_State *L)
         {"line", gfx_line},
         {"shape", gfx_shape},
         {"model", gfx_model},
-        {"environment", gfx_environment},
         {"set_fullscreen", gfx_set_fullscreen},
         {"set_vsync", gfx_set_vsync},
         {0},

@@ -1,10 +1,11 @@
-// What the two halves of sinew.gfx, and the camera, share.
+// What the parts of sinew.gfx, and the camera, share.
 #pragma once
 
 #include "render/draw_list.h"
 #include "support/options.h"
 
 extern const option_range RANGE_LINE_WIDTH;
+extern const option_type OPTION_IMAGE_SOURCE; // sn_rect
 
 // Raises an error outside sinew.draw. `what` names the function.
 sn_draw_list *check_draw_list(lua_State *L, const char *what);

@@ -166,6 +166,8 @@ static void read_source(lua_State *L, int index, const option *row, void *value)
     *(sn_rect *)value = (sn_rect){numbers[0], numbers[1], numbers[2], numbers[3]};
 }
 
+const option_type OPTION_IMAGE_SOURCE = {read_source};
+
 typedef struct image_def {
     sn_image_style style;
     float width, height; // negative until given
@@ -173,11 +175,10 @@ typedef struct image_def {
 
 static int gfx_image(lua_State *L)
 {
-    static const option_type source = {read_source};
     static const option rows[] = {
         {"width", &OPTION_FLOAT, offsetof(image_def, width), &RANGE_PIXELS},
         {"height", &OPTION_FLOAT, offsetof(image_def, height), &RANGE_PIXELS},
-        {"source", &source, offsetof(image_def, style.source)},
+        {"source", &OPTION_IMAGE_SOURCE, offsetof(image_def, style.source)},
         {"color", &OPTION_COLOR, offsetof(image_def, style.tint)},
         {"rotation", &OPTION_FLOAT, offsetof(image_def, style.rotation)},
         {"nearest", &OPTION_BOOLEAN, offsetof(image_def, style.nearest)},

@@ -12,7 +12,7 @@
 
 enum { MAX_FILE_BYTES = 256 << 20, KIND_COUNT = MEDIA_SOUND + 1 };
 
-static const char *const KIND_NAMES[KIND_COUNT] = {"image", "font", "sound"};
+static const char *const KIND_NAMES[KIND_COUNT] = {"image", "font", "shader", "sky image", "sound"};
 
 // For each kind, a table from the paths that scripts have given to their files.
 static const char FILES_KEYS[KIND_COUNT] = {0};
@@ -23,12 +23,15 @@ typedef struct version {
     sn_bytes bytes; // kept for a font, which reads them as it goes
     sn_image image;
     sn_font *font;
+    sn_game_shader *shader;
+    sn_sky *sky;
     sn_sound *sound;
 } version;
 
 typedef struct media_file {
+    media_content content; // first, so that the file can be found from it
     struct media_file *next;
-    media_content content;
+    const char *name; // stored after the path
     media_kind kind;
     version *latest;
     char path[]; // absolute
@@ -52,6 +55,8 @@ static void destroy_versions(version *self)
         earlier = self->earlier;
         sn_image_free(&self->image);
         sn_font_destroy(self->font);
+        sn_game_shader_destroy(self->shader);
+        sn_sky_destroy(self->sky);
         sn_sound_destroy(self->sound);
         sn_bytes_free(&self->bytes);
         free(self);
@@ -73,8 +78,21 @@ void media_store_destroy(media_store *store)
     free(store);
 }
 
-static bool decode(version *self, media_kind kind, media_content *content, sn_error *error)
+static sn_sky *decode_sky(const sn_bytes *bytes, sn_error *error)
 {
+    if (sn_sky_is_radiance_file(bytes->data, bytes->size))
+        return sn_sky_decode_radiance(bytes->data, bytes->size, error);
+    sn_image image;
+    if (!sn_image_decode(bytes->data, bytes->size, &image, error))
+        return NULL;
+    sn_sky *sky = sn_sky_from_image(&image, error);
+    sn_image_free(&image);
+    return sky;
+}
+
+static bool decode(version *self, const media_file *file, media_content *content, sn_error *error)
+{
+    media_kind kind = file->kind;
     if (kind == MEDIA_FONT) {
         content->font = self->font = sn_font_create(self->bytes.data, self->bytes.size, error);
         return self->font != NULL;
@@ -83,6 +101,13 @@ static bool decode(version *self, media_kind kind, media_content *content, sn_er
     if (kind == MEDIA_SOUND) {
         content->sound = self->sound = sn_sound_decode(self->bytes.data, self->bytes.size, error);
         decoded = self->sound != NULL;
+    } else if (kind == MEDIA_SHADER) {
+        content->shader = self->shader = sn_game_shader_create(file->name, (const char *)self->bytes.data,
+                                                               self->bytes.size, file->content.shader, error);
+        decoded = self->shader != NULL;
+    } else if (kind == MEDIA_SKY) {
+        content->sky = self->sky = decode_sky(&self->bytes, error);
+        decoded = self->sky != NULL;
     } else {
         content->image = &self->image;
         decoded = sn_image_decode(self->bytes.data, self->bytes.size, &self->image, error);
@@ -101,7 +126,7 @@ static bool refresh(media_file *file, sn_error *error)
     fresh->hash = read ? sn_hash_bytes(0, fresh->bytes.data, fresh->bytes.size) : 0;
     bool unchanged = read && file->latest && file->latest->hash == fresh->hash;
     media_content content;
-    if (!read || unchanged || !decode(fresh, file->kind, &content, error)) {
+    if (!read || unchanged || !decode(fresh, file, &content, error)) {
         destroy_versions(fresh);
         return unchanged;
     }
@@ -136,10 +161,11 @@ static media_file *find_or_add_file(lua_State *L, media_kind kind, const char *n
         if (file->kind == kind && strcmp(file->path, path) == 0)
             return file;
     size_t size = strlen(path) + 1;
-    media_file *file = malloc(sizeof *file + size);
+    media_file *file = malloc(sizeof *file + size + strlen(name) + 1);
     if (!file)
         raise_error(L, "there is not enough memory for the %s \"%.200s\"", KIND_NAMES[kind], name);
-    *file = (media_file){store->files, .kind = kind};
+    *file = (media_file){.next = store->files, .kind = kind};
+    file->name = memcpy(file->path + size, name, strlen(name) + 1);
     memcpy(file->path, path, size);
     store->files = file;
     return file;
@@ -169,6 +195,11 @@ const media_content *check_media(lua_State *L, int index, media_kind kind, const
     }
     lua_settop(L, top);
     return &file->content;
+}
+
+const char *media_name(const media_content *content)
+{
+    return content ? ((const media_file *)content)->name : NULL;
 }
 
 sn_font *media_built_in_font(lua_State *L, sn_built_in_font which)

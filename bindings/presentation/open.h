@@ -6,4 +6,9 @@
 void open_camera(lua_State *L);
 void open_gfx(lua_State *L);
 void open_gfx_2d(lua_State *L);
+void open_gfx_sprites(lua_State *L);
+void open_environment(lua_State *L);
+void open_lights(lua_State *L);
+void open_materials(lua_State *L);
+void open_particles(lua_State *L);
 void open_audio(lua_State *L);

@@ -89,6 +89,30 @@ static void push_appearance_option(lua_State *L, const option *row, const void *
     push_appearance_color(L, value);
 }
 
+static void read_written_option(lua_State *L, int index, const option *row, void *value)
+{
+    sn_written_color color = {.is_given = !lua_isnil(L, index)};
+    if (color.is_given)
+        color.value = check_color(L, index, row->name);
+    if (lua_type(L, index) == LUA_TSTRING)
+        (void)snprintf(color.text, sizeof color.text, "%s", lua_tostring(L, index));
+    *(sn_written_color *)value = color;
+}
+
+static void push_written_option(lua_State *L, const option *row, const void *value)
+{
+    (void)row;
+    const sn_written_color *color = value;
+    if (!color->is_given)
+        lua_pushnil(L);
+    else if (color->text[0])
+        lua_pushstring(L, color->text);
+    else
+        push_color(L, color->value);
+}
+
+const option_type OPTION_WRITTEN_COLOR = {read_written_option, push_written_option};
+const option_type OPTION_WRITTEN_COLOR_OR_NIL = {read_written_option, push_written_option, .takes_nil = true};
 const option_type OPTION_COLOR = {read_color_option, push_color_option};
 const option_type OPTION_APPEARANCE_COLOR = {read_appearance_option, push_appearance_option,
                                              .takes_nil = true};

@@ -27,6 +27,7 @@ typedef struct game {
     int vector_metatables[2]; // references into the registry, which are the same in every state
     // Set by character/. physics/ needs it, because it gives a character in place of the character's capsule.
     const struct object_kind *character_kind;
+    const struct object_kind *material_kind; // set by presentation/, for all that take a material
 
     struct host *host;
     // Asks the host to reload when the file is saved.

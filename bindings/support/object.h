@@ -52,6 +52,8 @@ struct object_kind {
     bool (*exists)(lua_State *L, const object *self);
     // Called when heard_events has changed. May be NULL.
     void (*handlers_changed)(lua_State *L, int index);
+    // For what only marks its place with an attachment: it is taken up, or let go. May be NULL.
+    void (*attach)(lua_State *L, int index, sn_handle attachment, bool on);
 };
 
 // Makes the kind's metatable. Call it once for each state, before anything below.

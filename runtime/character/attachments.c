@@ -129,9 +129,10 @@ static bool check_def(const sn_cast *cast, const sn_model *model, const sn_attac
     if (!sn_check_joint(model, def->joint, "an attachment's joint", error) ||
         !check_offset(def->offset, error))
         return false;
-    if (sn_handle_is_null(def->body.handle) == !def->model)
+    bool has_body = !sn_handle_is_null(def->body.handle);
+    if (has_body + (def->model != NULL) + def->is_bare != 1)
         return sn_fail(error, "an attachment needs either a body or a model");
-    if (!def->model && !sn_body_is_alive(cast->env.world, def->body))
+    if (has_body && !sn_body_is_alive(cast->env.world, def->body))
         return sn_fail(error, "the body has been destroyed");
     if (sn_body_owner(cast->env.world, def->body))
         return sn_fail(error, "a character's limb cannot be attached: hold it with a joint");
@@ -160,7 +161,7 @@ sn_attachment_id sn_attachment_create(sn_cast *cast, const sn_attachment_def *de
         return (sn_attachment_id){0};
     sn_attachment_destroy(cast, sn_cast_attachment_of(cast, def->body));
     sn_body_type own_type = sn_body_get_type(cast->env.world, def->body);
-    if (!def->model && !take_hold(cast, character, def->body, error))
+    if (!sn_handle_is_null(def->body.handle) && !take_hold(cast, character, def->body, error))
         return (sn_attachment_id){0};
     sn_attachment *attachment = SN_HEAP_NEW(cast->env.heap, sn_attachment, 1);
     attachment->id.handle = sn_roster_add(cast->env.heap, &cast->attachments, attachment);

@@ -5,7 +5,6 @@
 // Whatever changes the world or the heap, or calls a hook, runs on the stepping thread in the order of ids.
 #pragma once
 
-#include "character/common/roster.h"
 #include "character/controller/controller.h"
 #include "character/pose/foot_state.h"
 #include "character/pose/ik_goal.h"
@@ -14,6 +13,7 @@
 #include "character/ragdoll/recovery.h"
 #include "character/rig/cache.h"
 #include "character/warping.h"
+#include "core/roster.h"
 #include <sinew/animation/animator.h>
 #include <sinew/character/cast.h>
 

@@ -1,5 +1,7 @@
 #include "core/color.h"
 
+#include <sinew/core/trig.h>
+
 #include <math.h>
 #include <string.h>
 
@@ -46,6 +48,18 @@ sn_color sn_palette_color(uint32_t index)
 static float decode_srgb(float value)
 {
     return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+}
+
+static float encode_srgb(float value)
+{
+    if (value <= 0.0031308f)
+        return fmaxf(value, 0) * 12.92f;
+    return value >= 1 ? 1 : 1.055f * (float)sn_pow((double)value, 1 / 2.4) - 0.055f;
+}
+
+sn_color sn_color_from_linear(const float linear[3])
+{
+    return (sn_color){encode_srgb(linear[0]), encode_srgb(linear[1]), encode_srgb(linear[2]), 1};
 }
 
 void sn_color_to_linear(sn_color color, float linear[4])

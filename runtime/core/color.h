@@ -8,6 +8,13 @@ typedef struct sn_color {
     float r, g, b, a; // 0 to 1
 } sn_color;
 
+// A colour that a script reads back in the form in which it gave it.
+typedef struct sn_written_color {
+    sn_color value;
+    char text[10]; // empty unless it was a string
+    bool is_given;
+} sn_written_color;
+
 // An opaque colour from 0xRRGGBB.
 static inline sn_color sn_rgb(uint32_t hex)
 {
@@ -32,6 +39,9 @@ bool sn_color_parse(const char *text, sn_color *color);
 
 // One of a dozen colours that go well together; neighbouring indices differ clearly.
 sn_color sn_palette_color(uint32_t index);
+
+// Encodes a colour whose parts are clamped to 0 to 1, the same on every machine.
+sn_color sn_color_from_linear(const float linear[3]);
 
 // Decodes sRGB, and leaves alpha as it is.
 void sn_color_to_linear(sn_color color, float linear[4]);

@@ -99,6 +99,15 @@ static sn_influences clean_influences(const sn_influences *raw)
     return clean;
 }
 
+static void transform_tangent(const sn_affine *matrix, int8_t tangent[4])
+{
+    sn_vec3 moved = sn_affine_direction(matrix, sn_v3(tangent[0], tangent[1], tangent[2]));
+    moved = sn_vec3_normalize_or(moved, SN_VEC3_ZERO);
+    for (int axis = 0; axis < 3; axis++)
+        tangent[axis] = (int8_t)roundf(127 * sn_vec3_at(moved, axis));
+    tangent[3] = (tangent[3] < 0) == (sn_affine_determinant(matrix) < 0) ? 127 : -127;
+}
+
 // Exporters leave NaN in the normals and texture coordinates of degenerate faces.
 static sn_vertex transform_vertex(const sn_affine *matrix, sn_vertex vertex)
 {
@@ -106,6 +115,10 @@ static sn_vertex transform_vertex(const sn_affine *matrix, sn_vertex vertex)
     vertex.normal = sn_affine_normal(matrix, vertex.normal);
     if (!sn_floats_are_in_range(vertex.uv, sizeof vertex.uv))
         vertex.uv[0] = vertex.uv[1] = 0;
+    if (!sn_floats_are_in_range(vertex.second_uv, sizeof vertex.second_uv))
+        vertex.second_uv[0] = vertex.second_uv[1] = 0;
+    if (vertex.tangent[3] != 0)
+        transform_tangent(matrix, vertex.tangent);
     return vertex;
 }
 

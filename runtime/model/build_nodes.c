@@ -136,6 +136,8 @@ static bool list_nodes(sn_model_builder *builder)
         sn_node *node = &nodes[plan->node];
         *node =
             (sn_node){.name = plan->name, .joint = -1, .rest = plan->rest, .properties = from->properties};
+        node->light = from->light;
+        node->camera = from->camera;
         node->parent = from->parent < 0 ? -1 : builder->plans[from->parent].node;
         node->local = node->parent < 0 ? sn_affine_to_trs(&plan->rest) : from->local;
         node->local.rotation = sn_quat_normalize(node->local.rotation);

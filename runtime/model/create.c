@@ -23,6 +23,12 @@ sn_material sn_default_material(void)
     return (sn_material){.color = {1, 1, 1, 1}, .roughness = 0.8f, .image = -1, .alpha_cutoff = 0.5f};
 }
 
+sn_material_map sn_default_material_map(int image)
+{
+    return (sn_material_map){
+        .is_used = true, .image = image, .uv_matrix = {{1, 0, 0}, {0, 1, 0}}, .strength = 1};
+}
+
 sn_model_options sn_default_model_options(void)
 {
     return (sn_model_options){.scale = 1};

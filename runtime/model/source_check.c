@@ -93,6 +93,15 @@ static bool check_node(const sn_model_source *source, int index, sn_error *error
     if (node->spring && !is_spring_in_range(node->spring))
         return sn_fail(error, "the spring of node \"%s\" has a setting that is negative or far too large",
                        label(name, node->name, index));
+    const sn_node_light *light = &node->light;
+    const float numbers[] = {light->color[0],    light->color[1],  light->color[2],
+                             light->intensity,   light->range,     light->inner_angle,
+                             light->outer_angle, node->camera.fov, node->camera.aspect};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        if (!(numbers[i] >= 0 && numbers[i] <= SN_MAX_MODEL_NUMBER))
+            return sn_fail(error,
+                           "the light or camera of node \"%s\" has a number that is negative or over 1e9",
+                           label(name, node->name, index));
     return true;
 }
 
@@ -187,6 +196,13 @@ static bool check_material(const sn_model_source *source, int index, sn_error *e
         !sn_floats_are_in_range(material->emissive, sizeof material->emissive) ||
         !sn_floats_are_in_range(factors, sizeof factors))
         return sn_fail(error, "material %d has " NOT_A_NUMBER, index);
+    for (const sn_material_map *map = material->maps; map < material->maps + SN_MAP_COUNT; map++) {
+        if (map->is_used && !is_index(map->image, source->image_count))
+            return sn_fail(error, "an image of material %d does not exist", index);
+        if (!sn_floats_are_in_range(map->uv_matrix, sizeof map->uv_matrix) ||
+            !sn_floats_are_in_range(&map->strength, sizeof map->strength))
+            return sn_fail(error, "material %d has " NOT_A_NUMBER, index);
+    }
     return true;
 }
 

@@ -9,11 +9,15 @@
 #include <string.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are stored as they lie in memory");
-_Static_assert(sizeof(sn_vertex) == 36 && sizeof(sn_influences) == 48 && sizeof(sn_trs) == 40 &&
+_Static_assert(sizeof(sn_vertex) == 48 && sizeof(sn_influences) == 48 && sizeof(sn_trs) == 40 &&
                    sizeof(sn_morph_offset) == 28,
                "these are stored whole: they must have no padding, and a change needs a new version");
 
-enum { FIRST_VERSION_WITH_MORPHS = 2, FIRST_VERSION_WITH_SPRINGS = 3 };
+enum {
+    FIRST_VERSION_WITH_MORPHS = 2,
+    FIRST_VERSION_WITH_SPRINGS = 3,
+    FIRST_VERSION_WITH_LIGHTS_AND_MAPS = 4
+};
 
 typedef struct source_codec {
     sn_arena *arena;      // set when reading
@@ -160,6 +164,16 @@ static void walk_node(source_codec *codec, list_item *item)
         node->role = string(codec, node->role);
         node->spring = optional_spring(codec, node->spring);
     }
+    if (codec->version < FIRST_VERSION_WITH_LIGHTS_AND_MAPS)
+        return;
+    node->light.type = (sn_node_light_type)bounded(codec, (int)node->light.type, SN_NODE_LIGHT_DIRECTIONAL);
+    FIELD(codec, node->light.color);
+    FIELD(codec, node->light.intensity);
+    FIELD(codec, node->light.range);
+    FIELD(codec, node->light.inner_angle);
+    FIELD(codec, node->light.outer_angle);
+    FIELD(codec, node->camera.fov);
+    FIELD(codec, node->camera.aspect);
 }
 
 static void walk_skin(source_codec *codec, list_item *item)
@@ -186,6 +200,17 @@ static void walk_target(source_codec *codec, list_item *item)
     target->offsets = array(codec, target->offsets, (size_t)target->offset_count, sizeof(sn_morph_offset));
 }
 
+// Those of earlier versions end after their colour.
+static const sn_vertex *walk_vertices(source_codec *codec, const sn_vertex *vertices, size_t count)
+{
+    if (codec->version >= FIRST_VERSION_WITH_LIGHTS_AND_MAPS)
+        return array(codec, vertices, count, sizeof(sn_vertex));
+    sn_vertex *read = allocate(codec, count, sizeof(sn_vertex), offsetof(sn_vertex, second_uv));
+    for (size_t i = 0; read && i < count; i++)
+        field(codec, &read[i], offsetof(sn_vertex, second_uv));
+    return read;
+}
+
 static void walk_mesh(source_codec *codec, list_item *item)
 {
     sn_source_mesh *mesh = &item->mesh;
@@ -195,12 +220,26 @@ static void walk_mesh(source_codec *codec, list_item *item)
     mesh->normals = (sn_source_normals)bounded(codec, (int)mesh->normals, SN_NORMALS_SMOOTH);
     mesh->vertex_count = bounded(codec, mesh->vertex_count, INT32_MAX);
     mesh->triangle_count = bounded(codec, mesh->triangle_count, INT32_MAX);
-    mesh->vertices = array(codec, mesh->vertices, (size_t)mesh->vertex_count, sizeof(sn_vertex));
+    mesh->vertices = walk_vertices(codec, mesh->vertices, (size_t)mesh->vertex_count);
     mesh->influences =
         optional_array(codec, mesh->influences, (size_t)mesh->vertex_count, sizeof(sn_influences));
     mesh->indices = array(codec, mesh->indices, (size_t)mesh->triangle_count * 3, sizeof(uint32_t));
     if (codec->version >= FIRST_VERSION_WITH_MORPHS)
         LIST(codec, mesh->targets, mesh->target_count, walk_target);
+}
+
+static void walk_map(source_codec *codec, sn_material_map *map)
+{
+    map->is_used = bounded(codec, map->is_used, 1);
+    if (!map->is_used)
+        return;
+    map->nearest = bounded(codec, map->nearest, 1);
+    map->uses_second_uv = bounded(codec, map->uses_second_uv, 1);
+    FIELD(codec, map->image);
+    for (int axis = 0; axis < 2; axis++)
+        map->wrap[axis] = (sn_wrap_mode)bounded(codec, (int)map->wrap[axis], SN_WRAP_MIRROR);
+    FIELD(codec, map->uv_matrix);
+    FIELD(codec, map->strength);
 }
 
 static void walk_material(source_codec *codec, list_item *item)
@@ -218,6 +257,13 @@ static void walk_material(source_codec *codec, list_item *item)
     material->nearest = bounded(codec, material->nearest, 1);
     material->double_sided = bounded(codec, material->double_sided, 1);
     material->unlit = bounded(codec, material->unlit, 1);
+    if (codec->version < FIRST_VERSION_WITH_LIGHTS_AND_MAPS)
+        return;
+    for (int kind = 0; kind < SN_MAP_COUNT; kind++)
+        walk_map(codec, &material->maps[kind]);
+    material->name = string(codec, material->name);
+    material->properties = string(codec, material->properties);
+    FIELD(codec, material->tag);
 }
 
 static void walk_image(source_codec *codec, list_item *item)

@@ -9,9 +9,9 @@
 #include <sinew/model/source.h>
 
 // Raise it when the layout, or anything that a converter writes, changes: older caches are then made again.
-// Older versions are still read, since packed games hold them. Version 1 has no morphs, and versions 1 and 2
-// have no roles or springs.
-enum { SN_SOURCE_FORMAT_VERSION = 3 };
+// Older versions are still read, since packed games hold them. Version 2 added morphs, version 3 roles and
+// springs, and version 4 lights, cameras and the maps of materials.
+enum { SN_SOURCE_FORMAT_VERSION = 4 };
 
 #define SN_SOURCE_MAGIC "SINEWMDL"
 

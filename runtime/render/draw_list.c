@@ -25,9 +25,10 @@ void sn_draw_list_destroy(sn_draw_list *list)
 {
     if (!list)
         return;
-    sn_buffer *buffers[] = {&list->meshes,        &list->bones,      &list->lines,
-                            &list->flats,         &list->characters, &list->joints,
-                            &list->hidden_meshes, &list->morphed,    &list->morph_weights};
+    sn_buffer *buffers[] = {&list->meshes,        &list->bones,        &list->lines,         &list->flats,
+                            &list->characters,    &list->joints,       &list->hidden_meshes, &list->morphed,
+                            &list->morph_weights, &list->surfaces,     &list->uniforms,      &list->lights,
+                            &list->sprites,       &list->sprite_groups};
     for (size_t i = 0; i < sizeof buffers / sizeof buffers[0]; i++)
         sn_buffer_free(buffers[i]);
     sn_cache_clear(&list->shape_meshes);
@@ -44,6 +45,9 @@ void sn_draw_list_begin(sn_draw_list *list, int width, int height)
     sn_draw_list_set_view(list, sn_default_view());
     list->meshes.count = list->bones.count = list->lines.count = 0;
     list->flats.count = list->characters.count = list->morphed.count = 0;
+    list->surfaces.count = list->uniforms.count = list->lights.count = 0;
+    list->sprites.count = list->sprite_groups.count = 0;
+    list->time = 0;
     sn_cache_age(&list->shape_meshes, SHAPE_IDLE_FRAMES);
 }
 

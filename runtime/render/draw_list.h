@@ -60,8 +60,33 @@ typedef struct sn_model_look {
     const sn_affine *joints;   // from each joint to the world; NULL for the rest pose
     const bool *hidden_meshes; // one for each mesh, or NULL
     bool around_eye; // the view is from inside it, so only its shadow shows until the view is set again
-    const float *morph_weights; // one for each of the model's morphs; NULL for the defaults
+    const float *morph_weights;        // one for each of the model's morphs; NULL for the defaults
+    const sn_appearances *appearances; // where the game's materials are; NULL to use none
+    sn_material_choice materials;
 } sn_model_look;
+
+// A particle, a billboard, or a point of a trail.
+typedef struct sn_sprite_item {
+    sn_vec3 position;
+    sn_vec3 streak; // the motion that it is drawn out over
+    sn_vec2 size;   // metres
+    float rotation; // clockwise
+    float color[4]; // linear
+    sn_rect source; // in shares of the image
+} sn_sprite_item;
+
+typedef struct sn_sprite_style {
+    const sn_image *image; // NULL for a soft dot
+    sn_blend blend;        // alpha or additive
+    bool lit, nearest;
+    bool upright; // it turns about Y alone
+} sn_sprite_style;
+
+// At a trail's first point and at its last.
+typedef struct sn_trail_look {
+    float widths[2];
+    float colors[2][4]; // linear
+} sn_trail_look;
 
 // NULL when memory has run out.
 sn_draw_list *sn_draw_list_create(void);
@@ -70,8 +95,8 @@ void sn_draw_list_destroy(sn_draw_list *list);
 // Empties the list for a picture of this size, in window units.
 void sn_draw_list_begin(sn_draw_list *list, int width, int height);
 
-// Adds the simulation's view, sky, bodies and characters, `alpha` of the way from the previous tick to the
-// latest. It only reads the simulation.
+// Adds the simulation's view, sky, bodies, characters, lights and particles, `alpha` of the way from the
+// previous tick to the latest. It only reads the simulation.
 void sn_draw_simulation(sn_draw_list *list, const struct sn_simulation *simulation, float alpha);
 
 void sn_draw_list_set_view(sn_draw_list *list, sn_view view);
@@ -82,8 +107,18 @@ sn_rect sn_draw_list_area(const sn_draw_list *list);
 // In the world, in any order. A model must outlive the list and the renderer; a shape need not.
 void sn_draw_shape(sn_draw_list *list, const sn_shape *shape, sn_transform transform, sn_color color,
                    sn_finish finish);
+// A tint that is not given is left out if the material has a colour or an image.
+void sn_draw_shape_of(sn_draw_list *list, const sn_shape *shape, sn_transform transform,
+                      sn_written_color tint, const sn_game_material *material);
 void sn_draw_model(sn_draw_list *list, const sn_model *model, const sn_model_look *look);
 void sn_draw_line(sn_draw_list *list, sn_vec3 from, sn_vec3 to, sn_line_style style);
+void sn_draw_billboard(sn_draw_list *list, const sn_sprite_item *sprite, const sn_sprite_style *style);
+
+// Returns the points, or NULL if it is not drawn. Set their positions, and end it before drawing more.
+sn_sprite_item *sn_draw_trail_begin(sn_draw_list *list, int count, const sn_sprite_style *style);
+void sn_draw_trail_end(sn_draw_list *list, const sn_trail_look *look);
+
+void sn_sprite_color(sn_color color, float brightness, float linear[4]);
 
 // Over the world, each over the one before. Text may be any bytes, and y is the top of its first line. An
 // image must outlive the list and the renderer.

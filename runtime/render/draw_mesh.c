@@ -1,6 +1,10 @@
 // Turns shapes and models into the meshes of a draw list.
+#include "core/hash.h"
 #include "render/draw_items.h"
 #include "render/shape_mesh.h"
+
+// Metres that a game's shader may move a vertex before its mesh risks being culled while it shows.
+#define DISPLACEMENT_MARGIN 1.0f
 
 sn_affine sn_affine_place(sn_transform transform, sn_vec3 scale)
 {
@@ -54,11 +58,46 @@ static sn_pattern pattern_of(sn_cache_key key, sn_finish finish)
     return key.part == SN_SHAPE_BOX ? SN_PATTERN_BOX : SN_PATTERN_ROLLING;
 }
 
+// Finds or adds a surface. Two copies of one are harmless. False when memory has run out.
+static bool find_surface(sn_draw_list *list, const sn_model *model, const sn_material *own,
+                         const sn_game_material *game, uint32_t *place)
+{
+    uint64_t hash = sn_hash_mix((uint64_t)(uintptr_t)own * 31 + (uintptr_t)game);
+    uint32_t *recent = &list->recent_surfaces[hash % SN_COUNT_OF(list->recent_surfaces)];
+    const sn_surface *known = list->surfaces.items;
+    if (*recent >= list->surfaces.count || known[*recent].own != own || known[*recent].game != game) {
+        bool has_shader = game && game->def.shader;
+        sn_uniforms *uniforms = has_shader ? SN_BUFFER_ADD(&list->uniforms, sn_uniforms, 1) : NULL;
+        sn_surface *surface = uniforms || !has_shader ? SN_BUFFER_ADD(&list->surfaces, sn_surface, 1) : NULL;
+        if (!surface)
+            return false;
+        *surface = sn_surface_make(model, own, game);
+        if (uniforms) {
+            *uniforms = game->uniforms;
+            surface->uniforms = (uint32_t)list->uniforms.count - 1;
+        }
+        *recent = (uint32_t)list->surfaces.count - 1;
+    }
+    *place = *recent;
+    return true;
+}
+
+static void set_surface(const sn_draw_list *list, sn_mesh_item *item, uint32_t surface)
+{
+    item->surface = surface;
+    const sn_game_shader *shader = sn_surface_of(list, item)->shader;
+    if (shader && shader->displaces)
+        item->radius += DISPLACEMENT_MARGIN;
+}
+
 static void add_shape(sn_draw_list *list, const sn_shape *shape, sn_transform transform, sn_color color,
-                      sn_finish finish)
+                      sn_finish finish, const sn_game_material *material)
 {
     const sn_mesh *mesh = sn_draw_list_shape_mesh(list, shape);
-    sn_mesh_item *item = mesh ? SN_BUFFER_ADD(&list->meshes, sn_mesh_item, 1) : NULL;
+    uint32_t surface;
+    sn_mesh_item *item = mesh && find_surface(list, NULL, NULL, material, &surface)
+                             ? SN_BUFFER_ADD(&list->meshes, sn_mesh_item, 1)
+                             : NULL;
     if (!item)
         return;
     sn_cache_key key = key_of(shape);
@@ -79,18 +118,32 @@ static void add_shape(sn_draw_list *list, const sn_shape *shape, sn_transform tr
     }
     item->instance.transform = sn_affine_place(transform, scale);
     sn_color_to_linear(color, item->instance.color);
+    set_surface(list, item, surface);
+}
+
+static void add_parts(sn_draw_list *list, const sn_shape *shape, sn_transform transform, sn_color color,
+                      sn_finish finish, const sn_game_material *material)
+{
+    int child_count = sn_shape_child_count(shape);
+    if (child_count == 0)
+        add_shape(list, shape, transform, color, finish, material);
+    for (int i = 0; i < child_count; i++) {
+        sn_shape_child child = sn_shape_get_child(shape, i);
+        add_shape(list, child.shape, sn_transform_mul(transform, child.transform), color, finish, material);
+    }
 }
 
 void sn_draw_shape(sn_draw_list *list, const sn_shape *shape, sn_transform transform, sn_color color,
                    sn_finish finish)
 {
-    int child_count = sn_shape_child_count(shape);
-    if (child_count == 0)
-        add_shape(list, shape, transform, color, finish);
-    for (int i = 0; i < child_count; i++) {
-        sn_shape_child child = sn_shape_get_child(shape, i);
-        add_shape(list, child.shape, sn_transform_mul(transform, child.transform), color, finish);
-    }
+    add_parts(list, shape, transform, color, finish, NULL);
+}
+
+void sn_draw_shape_of(sn_draw_list *list, const sn_shape *shape, sn_transform transform,
+                      sn_written_color tint, const sn_game_material *material)
+{
+    bool is_tinted = tint.is_given || !sn_game_material_replaces(&material->def);
+    add_parts(list, shape, transform, is_tinted ? tint.value : sn_rgb(0xffffff), SN_FINISH_PLAIN, material);
 }
 
 void sn_draw_rod(sn_draw_list *list, sn_vec3 from, sn_vec3 to, sn_color color)
@@ -98,7 +151,10 @@ void sn_draw_rod(sn_draw_list *list, sn_vec3 from, sn_vec3 to, sn_color color)
     sn_cache_key key = {SN_KEY_PRIMITIVE, SN_SHAPE_SPHERE};
     const sn_mesh *mesh = find_mesh(list, NULL, key);
     float length = sn_vec3_distance(from, to), radius = 0.06f * sqrtf(length);
-    sn_mesh_item *item = mesh && length > 0 ? SN_BUFFER_ADD(&list->meshes, sn_mesh_item, 1) : NULL;
+    uint32_t surface;
+    sn_mesh_item *item = mesh && length > 0 && find_surface(list, NULL, NULL, NULL, &surface)
+                             ? SN_BUFFER_ADD(&list->meshes, sn_mesh_item, 1)
+                             : NULL;
     if (!item)
         return;
     sn_transform transform = {sn_vec3_lerp(from, to, 0.5f),
@@ -109,7 +165,8 @@ void sn_draw_rod(sn_draw_list *list, sn_vec3 from, sn_vec3 to, sn_color color)
         .key = key,
         .center = transform.position,
         .radius = length / 2 + radius,
-        .closed = true};
+        .closed = true,
+        .surface = surface};
     sn_color_to_linear(color, item->instance.color);
 }
 
@@ -142,6 +199,23 @@ static sn_aabb posed_bounds(const sn_model *model, const sn_model_look *look)
                         0.6f * sn_vec3_length(sn_aabb_size(model->bounds)) * largest_scale(&look->transform));
 }
 
+static uint64_t hash_pose(const sn_model *model, const sn_model_look *look)
+{
+    uint64_t hash =
+        look->joints ? sn_hash_bytes(0, look->joints, (size_t)model->joint_count * sizeof(sn_affine)) : 0;
+    return look->morph_weights
+               ? sn_hash_bytes(hash, look->morph_weights, (size_t)model->morph_count * sizeof(float))
+               : hash;
+}
+
+static const sn_game_material *game_material_of(const sn_model *model, const sn_mesh *mesh,
+                                                const sn_model_look *look)
+{
+    if (!look->appearances)
+        return NULL;
+    return sn_roster_find(&look->appearances->materials, sn_choose_material(&look->materials, model, mesh));
+}
+
 void sn_draw_model(sn_draw_list *list, const sn_model *model, const sn_model_look *look)
 {
     sn_instance instance = {look->transform, .first_bone = (float)list->bones.count};
@@ -151,15 +225,24 @@ void sn_draw_model(sn_draw_list *list, const sn_model *model, const sn_model_loo
     list->eye_is_inside |= look->around_eye;
     float scale = largest_scale(&look->transform);
     sn_aabb posed = look->joints ? posed_bounds(model, look) : model->bounds;
+    uint64_t pose_hash = hash_pose(model, look);
 
     for (int i = 0; i < model->mesh_count; i++) {
         const sn_mesh *mesh = &model->meshes[i];
-        bool hidden = look->hidden_meshes && look->hidden_meshes[i];
-        sn_mesh_item *item = hidden ? NULL : SN_BUFFER_ADD(&list->meshes, sn_mesh_item, 1);
+        uint32_t surface;
+        if ((look->hidden_meshes && look->hidden_meshes[i]) ||
+            !find_surface(list, model, &model->materials[mesh->material], game_material_of(model, mesh, look),
+                          &surface))
+            continue;
+        sn_mesh_item *item = SN_BUFFER_ADD(&list->meshes, sn_mesh_item, 1);
         if (!item)
             continue;
-        *item = (sn_mesh_item){
-            instance, mesh, {SN_KEY_MODEL_MESH, (uintptr_t)mesh}, model, .around_eye = look->around_eye};
+        *item = (sn_mesh_item){instance,
+                               mesh,
+                               {SN_KEY_MODEL_MESH, (uintptr_t)mesh},
+                               model,
+                               .around_eye = look->around_eye,
+                               .pose_hash = pose_hash};
         if (look->joints && mesh->influences) {
             item->instance.transform = SN_AFFINE_IDENTITY;
             item->center = sn_aabb_center(posed);
@@ -168,6 +251,7 @@ void sn_draw_model(sn_draw_list *list, const sn_model *model, const sn_model_loo
             item->center = sn_affine_point(&look->transform, sn_aabb_center(mesh->bounds));
             item->radius = sn_vec3_length(sn_aabb_size(mesh->bounds)) / 2 * scale;
         }
+        set_surface(list, item, surface);
         if (look->morph_weights)
             sn_morph_item(list, item, look->morph_weights, scale);
     }

@@ -27,12 +27,19 @@ sn_transform sn_body_transform_at(const sn_world *world, sn_body_id body, float 
     return sn_transform_lerp(sn_body_previous_transform(world, body), sn_body_transform(world, body), alpha);
 }
 
+static void mark_as_loose(sn_draw_list *list, size_t first)
+{
+    for (size_t i = first; i < list->meshes.count; i++)
+        ((sn_mesh_item *)list->meshes.items)[i].is_loose = true;
+}
+
 static void draw_body(sn_draw_list *list, const sn_simulation *simulation, sn_body_id body, float alpha)
 {
     const sn_world *world = sn_simulation_world(simulation);
-    sn_appearance look = sn_body_appearance(sn_simulation_appearances(simulation), body.handle);
+    const sn_appearances *appearances = sn_simulation_appearances(simulation);
+    sn_appearance look = sn_body_appearance(appearances, body.handle);
     bool part_of_character = sn_body_owner(world, body) != 0;
-    if (!look.visible || (part_of_character && !look.has_color && !look.model))
+    if (!look.visible || (part_of_character && sn_appearance_is_default(&look)))
         return;
 
     const sn_cast *cast = sn_simulation_cast(simulation);
@@ -43,17 +50,24 @@ static void draw_body(sn_draw_list *list, const sn_simulation *simulation, sn_bo
     sn_transform transform = sn_handle_is_null(holder.handle)
                                  ? sn_body_transform_at(world, body, alpha)
                                  : sn_attachment_transform_at(cast, holder, alpha);
-    if (look.model) {
-        sn_draw_model(
-            list, look.model,
-            &(sn_model_look){sn_affine_place(transform, SN_VEC3_ONE), look.has_color ? look.color : WHITE});
-        return;
-    }
     if (!sn_handle_is_null(holder.handle))
         def.type = SN_BODY_DYNAMIC; // it keeps its colour when it is picked up
+    sn_written_color color = {look.has_color ? look.color : automatic_color(&def, body),
+                              .is_given = look.has_color};
+    const sn_game_material *material = sn_roster_find(&appearances->materials, look.materials.all);
     bool gridded = def.type == SN_BODY_STATIC && !def.sensor && list->environment.grid;
-    sn_draw_shape(list, def.shape, transform, look.has_color ? look.color : automatic_color(&def, body),
-                  gridded ? SN_FINISH_GRID : SN_FINISH_MARKED);
+    size_t first = list->meshes.count;
+    if (look.model)
+        sn_draw_model(list, look.model,
+                      &(sn_model_look){sn_affine_place(transform, SN_VEC3_ONE),
+                                       look.has_color ? look.color : WHITE, .appearances = appearances,
+                                       .materials = look.materials});
+    else if (material)
+        sn_draw_shape_of(list, def.shape, transform, color, material);
+    else
+        sn_draw_shape(list, def.shape, transform, color.value, gridded ? SN_FINISH_GRID : SN_FINISH_MARKED);
+    if (def.type == SN_BODY_DYNAMIC)
+        mark_as_loose(list, first);
 }
 
 const sn_affine *sn_draw_list_pose(sn_draw_list *list, const sn_cast *cast, sn_character_id character,
@@ -122,12 +136,15 @@ static void draw_character(sn_draw_list *list, const sn_simulation *simulation, 
         .hidden_meshes = find_hidden_meshes(list, cast, character),
         .morph_weights = find_morph_weights(list, cast, character, alpha),
         .around_eye = sn_camera_is_inside(sn_simulation_camera(simulation), simulation, character.handle),
+        .appearances = sn_simulation_appearances(simulation),
+        .materials = look.materials,
     };
     sn_draw_model(list, def.model, &model_look);
 }
 
-static void draw_attached_models(sn_draw_list *list, const sn_cast *cast, float alpha)
+static void draw_attached_models(sn_draw_list *list, const sn_simulation *simulation, float alpha)
 {
+    const sn_cast *cast = sn_simulation_cast(simulation);
     for (sn_attachment_id id = sn_cast_next_attachment(cast, (sn_attachment_id){0});
          !sn_handle_is_null(id.handle); id = sn_cast_next_attachment(cast, id)) {
         const sn_model *model = sn_attachment_describe(cast, id).model;
@@ -135,7 +152,7 @@ static void draw_attached_models(sn_draw_list *list, const sn_cast *cast, float 
             sn_draw_model(
                 list, model,
                 &(sn_model_look){sn_affine_place(sn_attachment_transform_at(cast, id, alpha), SN_VEC3_ONE),
-                                 WHITE});
+                                 WHITE, .appearances = sn_simulation_appearances(simulation)});
     }
 }
 
@@ -145,13 +162,18 @@ void sn_draw_simulation(sn_draw_list *list, const sn_simulation *simulation, flo
     sn_draw_list_set_environment(list, &sn_simulation_appearances(simulation)->environment);
     if (!sn_simulation_stepped(simulation))
         alpha = 1;
+    list->time = sn_simulation_time(simulation) - (double)(1 - alpha) * sn_simulation_dt(simulation);
 
     sn_body_id body;
     for (uint32_t cursor = 0; sn_world_next_body(sn_simulation_world(simulation), &cursor, &body);)
         draw_body(list, simulation, body, alpha);
     const sn_cast *cast = sn_simulation_cast(simulation);
+    size_t first = list->meshes.count;
     for (sn_character_id id = sn_cast_next(cast, (sn_character_id){0}); !sn_handle_is_null(id.handle);
          id = sn_cast_next(cast, id))
         draw_character(list, simulation, id, alpha);
-    draw_attached_models(list, cast, alpha);
+    draw_attached_models(list, simulation, alpha);
+    mark_as_loose(list, first);
+    sn_draw_lights(list, simulation, alpha);
+    sn_draw_particles(list, simulation);
 }

@@ -2,9 +2,11 @@
 
 #include "core/system.h"
 #include "render/gl/canvas.h"
-#include "render/gl/meshes.h"
+#include "render/gl/finishing.h"
+#include "render/gl/lights.h"
 #include "render/gl/occlusion.h"
 #include "render/gl/target.h"
+#include "render/gl/transparent.h"
 #include "render/resolution.h"
 
 #include <stb_image_write.h>
@@ -14,7 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HIGH_QUALITY_SAMPLES = 4 };
+enum { HIGH_QUALITY_SAMPLES = 4, HIGH_QUALITY_ANISOTROPY = 8 };
 
 struct sn_renderer {
     bool high_quality; // in the window
@@ -23,10 +25,16 @@ struct sn_renderer {
     sn_programs programs;
     sn_uploads uploads;
     sn_mesh_passes meshes;
+    sn_shadow_maps sun_shadows;
+    sn_local_shadows local_shadows;
+    sn_light_table lights;
+    sn_transparent_pass transparent;
+    sn_finishing finishing;
     sn_canvas canvas;
     sn_occlusion occlusion;
     sn_resolution resolution; // at low quality
-    sn_target scene, resolved, encoded, screenshot;
+    sn_target scene, screenshot;
+    uint64_t pictures;
     sn_render_stats stats;
 };
 
@@ -58,6 +66,7 @@ sn_renderer *sn_renderer_create(sn_gl_finder *find, sn_quality quality, sn_error
     sn_programs_init(&renderer->programs);
     sn_uploads_init(&renderer->uploads);
     sn_mesh_passes_init(&renderer->meshes);
+    sn_transparent_pass_init(&renderer->transparent);
     sn_canvas_init(&renderer->canvas);
     return renderer;
 }
@@ -67,10 +76,13 @@ void sn_renderer_destroy(sn_renderer *renderer)
     if (!renderer)
         return;
     sn_target_free(&renderer->scene);
-    sn_target_free(&renderer->resolved);
-    sn_target_free(&renderer->encoded);
     sn_target_free(&renderer->screenshot);
     sn_occlusion_free(&renderer->occlusion);
+    sn_finishing_free(&renderer->finishing);
+    sn_transparent_pass_free(&renderer->transparent);
+    sn_light_table_free(&renderer->lights);
+    sn_local_shadows_free(&renderer->local_shadows);
+    sn_shadow_maps_free(&renderer->sun_shadows);
     sn_canvas_free(&renderer->canvas);
     sn_mesh_passes_free(&renderer->meshes);
     sn_uploads_free(&renderer->uploads);
@@ -82,11 +94,13 @@ void sn_renderer_destroy(sn_renderer *renderer)
 
 static sn_frame begin_frame(sn_renderer *renderer, const sn_draw_list *list, bool high_quality)
 {
-    sn_frame frame = {list, &renderer->programs, &renderer->uploads, &renderer->stats, high_quality};
+    sn_frame frame = {list,         &renderer->programs, &renderer->uploads, &renderer->stats,
+                      high_quality, ++renderer->pictures};
     sn_frame_prepare(&frame);
     gl.BindBufferBase(GL_UNIFORM_BUFFER, SN_FRAME_BINDING, renderer->frame_buffer);
     gl.BufferData(GL_UNIFORM_BUFFER, sizeof frame.uniforms, &frame.uniforms, GL_STREAM_DRAW);
     sn_uploads_age(&renderer->uploads);
+    renderer->uploads.anisotropy = high_quality ? sn_minf(HIGH_QUALITY_ANISOTROPY, gl.max_anisotropy) : 1;
     renderer->stats = (sn_render_stats){0};
     renderer->programs.failed = false;
     return frame;
@@ -101,12 +115,22 @@ static sn_target_def scene_def(const sn_renderer *renderer, const sn_frame *fram
     return (sn_target_def){(width * rows + height - 1) / height, rows, 0, format, true};
 }
 
+static void prepare_light(sn_renderer *renderer, const sn_frame *frame)
+{
+    sn_draw_sun_shadows(&renderer->sun_shadows, &renderer->meshes, frame);
+    sn_draw_local_shadows(&renderer->local_shadows, &renderer->meshes, frame);
+    sn_light_table_upload(&renderer->lights, frame, &renderer->local_shadows);
+    if (frame->list->environment.sky_image)
+        sn_bind_sky(&renderer->uploads, *frame->list->environment.sky_image);
+}
+
 static bool draw_scene(sn_renderer *renderer, const sn_frame *frame, sn_target_def def)
 {
     gl.Disable(GL_BLEND);
     gl.Enable(GL_DEPTH_TEST);
     gl.DepthMask(GL_TRUE);
-    sn_draw_shadow_maps(&renderer->meshes, frame);
+    sn_mesh_passes_begin(&renderer->meshes, frame);
+    prepare_light(renderer, frame);
     if (!sn_target_bind(&renderer->scene, def))
         return false;
 
@@ -116,44 +140,15 @@ static bool draw_scene(sn_renderer *renderer, const sn_frame *frame, sn_target_d
     gl.BindVertexArray(renderer->empty_vertex_array);
     if (frame->high_quality && frame->list->environment.shadows)
         sn_occlusion_apply(&renderer->occlusion, frame, &renderer->scene);
-    sn_frame_cover(frame, SN_SHADER_SKY);
+    bool is_coarse = !frame->high_quality && !frame->list->environment.sky_image;
+    sn_frame_cover(frame, SN_SHADER_SKY, frame->variant | (is_coarse ? SN_VARIANT_COARSE : 0U));
 
     gl.Enable(GL_BLEND);
-    gl.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    gl.BlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     sn_canvas_begin(&renderer->canvas, frame, def.width, def.height);
     sn_canvas_draw_lines(&renderer->canvas, false);
-    sn_draw_transparent_meshes(&renderer->meshes, frame);
-    return true;
-}
-
-// Averages the samples of each pixel, as linear values.
-static const sn_target *resolve_scene(sn_renderer *renderer)
-{
-    sn_target_def def = renderer->scene.def;
-    if (def.samples == 0)
-        return &renderer->scene;
-    if (!sn_target_bind(&renderer->resolved, (sn_target_def){def.width, def.height, 0, def.color_format}))
-        return NULL;
-    sn_target_copy(&renderer->scene, renderer->resolved.framebuffer, def.width, def.height);
-    return &renderer->resolved;
-}
-
-// A scene that is smaller than the picture is encoded at its own size, and then enlarged.
-static bool show_scene(sn_renderer *renderer, const sn_frame *frame, const sn_target *scene,
-                       GLuint framebuffer, int width, int height)
-{
-    bool enlarged = scene->def.width != width || scene->def.height != height;
-    gl.BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    if (enlarged && !sn_target_bind(&renderer->encoded,
-                                    (sn_target_def){scene->def.width, scene->def.height, 0, GL_RGBA8}))
-        return false;
-    gl.Disable(GL_BLEND);
-    gl.BindVertexArray(renderer->empty_vertex_array);
-    gl.BindTexture(GL_TEXTURE_2D, scene->color);
-    sn_frame_cover(frame, SN_SHADER_FINISH);
-    if (enlarged)
-        sn_target_copy(&renderer->encoded, framebuffer, width, height);
-    gl.Enable(GL_BLEND);
+    gl.BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    sn_draw_transparent(&renderer->transparent, &renderer->meshes, frame);
     return true;
 }
 
@@ -162,12 +157,16 @@ static bool draw_picture(sn_renderer *renderer, const sn_draw_list *list, bool h
 {
     sn_frame frame = begin_frame(renderer, list, high_quality);
     bool drawn = draw_scene(renderer, &frame, scene_def(renderer, &frame, width, height));
-    const sn_target *scene = drawn ? resolve_scene(renderer) : NULL;
     gl.Disable(GL_DEPTH_TEST);
-    if (!scene || !show_scene(renderer, &frame, scene, framebuffer, width, height))
+    gl.Disable(GL_BLEND);
+    gl.BindVertexArray(renderer->empty_vertex_array);
+    if (!drawn ||
+        !sn_finish_scene(&renderer->finishing, &frame, &renderer->scene, framebuffer, width, height))
         return sn_fail(error, "the graphics driver cannot draw a picture of %d by %d pixels", width, height);
 
     // 2D is blended as sRGB, as it is in the tools that its art is made with.
+    gl.Enable(GL_BLEND);
+    gl.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     sn_canvas_begin(&renderer->canvas, &frame, width, height);
     sn_canvas_draw_lines(&renderer->canvas, true);
     sn_canvas_draw_flats(&renderer->canvas);
@@ -243,6 +242,17 @@ bool sn_renderer_save_png(sn_renderer *renderer, const sn_draw_list *list, const
     bool saved = pixels && write_png(path, pixels, list->width, list->height, error);
     free(pixels);
     return saved;
+}
+
+bool sn_renderer_take_complaint(sn_renderer *renderer, sn_error *complaint)
+{
+    sn_buffer *waiting = &renderer->programs.complaints;
+    if (waiting->count == 0)
+        return false;
+    sn_error *first = waiting->items;
+    *complaint = *first;
+    memmove(first, first + 1, --waiting->count * sizeof *first);
+    return true;
 }
 
 sn_render_stats sn_renderer_stats(const sn_renderer *renderer)

@@ -15,9 +15,11 @@ typedef enum sn_quality {
 } sn_quality;
 
 typedef struct sn_render_stats {
-    int draw_calls; // shadows and 2D included
-    int instances;  // drawn in the main pass
-    int culled;     // outside the view
+    int draw_calls;  // shadows and 2D included
+    int instances;   // drawn in the main pass
+    int culled;      // outside the view
+    int sprites;     // particles, billboards and pieces of trails
+    int shadow_maps; // that had to be drawn again
 } sn_render_stats;
 
 // Looks up one of the context's functions by name.
@@ -35,6 +37,10 @@ uint8_t *sn_renderer_capture(sn_renderer *renderer, const sn_draw_list *list, sn
 
 // The same picture, as a file.
 bool sn_renderer_save_png(sn_renderer *renderer, const sn_draw_list *list, const char *path, sn_error *error);
+
+// Takes the next thing that is wrong with a game's shaders, such as "water.glsl:3: ...". Each is given once.
+// Meanwhile the last version of the shader that compiled is used.
+bool sn_renderer_take_complaint(sn_renderer *renderer, sn_error *complaint);
 
 // Of the latest picture.
 sn_render_stats sn_renderer_stats(const sn_renderer *renderer);

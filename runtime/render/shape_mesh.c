@@ -27,9 +27,9 @@ static builder start(size_t vertex_count, size_t triangle_count)
     return (builder){mesh, vertices, indices};
 }
 
-static uint32_t add_vertex(builder *b, sn_vec3 position, sn_vec3 normal)
+static uint32_t add_vertex(builder *b, sn_vec3 position, sn_vec3 normal, sn_vec2 uv)
 {
-    b->vertices[b->mesh->vertex_count] = (sn_vertex){position, normal, {0, 0}, {255, 255, 255, 255}};
+    b->vertices[b->mesh->vertex_count] = (sn_vertex){position, normal, {uv.x, uv.y}, {255, 255, 255, 255}};
     b->mesh->bounds = sn_aabb_include(b->mesh->bounds, position);
     return (uint32_t)b->mesh->vertex_count++;
 }
@@ -42,6 +42,24 @@ static void add_triangle(builder *b, uint32_t first, uint32_t second, uint32_t t
     corners[2] = third;
 }
 
+// In metres, as seen upright from whichever side the normal faces most.
+static sn_vec2 project(sn_vec3 point, sn_vec3 normal)
+{
+    sn_vec3 size = sn_vec3_abs(normal);
+    if (size.y >= size.x && size.y >= size.z)
+        return (sn_vec2){point.x, normal.y > 0 ? point.z : -point.z};
+    if (size.x > size.z)
+        return (sn_vec2){normal.x > 0 ? -point.z : point.z, -point.y};
+    return (sn_vec2){normal.z > 0 ? point.x : -point.x, -point.y};
+}
+
+// An image covers a face from -1 to 1 once.
+static sn_vec2 project_on_face(sn_vec3 point, sn_vec3 normal)
+{
+    sn_vec2 at = project(point, normal);
+    return (sn_vec2){(at.x + 1) / 2, (at.y + 1) / 2};
+}
+
 sn_mesh *sn_mesh_create_cube(void)
 {
     const sn_vec3 axes[3] = {SN_VEC3_X, SN_VEC3_Y, SN_VEC3_Z};
@@ -52,7 +70,8 @@ sn_mesh *sn_mesh_create_cube(void)
         uint32_t first = (uint32_t)b.mesh->vertex_count;
         for (int corner = 0; corner < 4; corner++) {
             sn_vec3 edge = sn_vec3_add_scaled(normal, across, corner % 2 ? 1 : -1);
-            add_vertex(&b, sn_vec3_add_scaled(edge, up, corner / 2 ? 1 : -1), normal);
+            sn_vec3 point = sn_vec3_add_scaled(edge, up, corner / 2 ? 1 : -1);
+            add_vertex(&b, point, normal, project_on_face(point, normal));
         }
         add_triangle(&b, first, first + 1, first + 3);
         add_triangle(&b, first, first + 3, first + 2);
@@ -60,21 +79,28 @@ sn_mesh *sn_mesh_create_cube(void)
     return b.mesh;
 }
 
-// The outline runs upwards. Two points at one place make a crease.
-static sn_mesh *revolve(const outline_point *outline, uint32_t count)
+// The outline runs upwards. Two points at one place make a crease. An image goes round once, with its middle
+// at +Z: by latitude on a sphere, and on a cylinder by height, with a copy on each end.
+static sn_mesh *revolve(const outline_point *outline, uint32_t count, bool is_sphere)
 {
-    builder b = start((size_t)count * SEGMENTS, (size_t)count * SEGMENTS * 2);
+    enum { AROUND = SEGMENTS + 1 };
+    builder b = start((size_t)count * AROUND, (size_t)count * SEGMENTS * 2);
     for (uint32_t ring = 0; b.mesh && ring < count; ring++) {
         outline_point point = outline[ring];
-        for (uint32_t segment = 0; segment < SEGMENTS; segment++) {
-            float angle = 2 * SN_PI * (float)segment / SEGMENTS, x = sinf(angle), z = cosf(angle);
-            uint32_t here = add_vertex(&b, sn_v3(x * point.radius, point.y, z * point.radius),
-                                       sn_v3(x * point.outward, point.upward, z * point.outward));
-            uint32_t next = ring * SEGMENTS + (segment + 1) % SEGMENTS;
-            if (ring == 0 || (point.radius == outline[ring - 1].radius && point.y == outline[ring - 1].y))
+        bool has_band =
+            ring > 0 && (point.radius != outline[ring - 1].radius || point.y != outline[ring - 1].y);
+        for (uint32_t segment = 0; segment < AROUND; segment++) {
+            float angle = 2 * SN_PI * (float)(segment % SEGMENTS) / SEGMENTS, x = -sinf(angle),
+                  z = -cosf(angle);
+            sn_vec3 position = {x * point.radius, point.y, z * point.radius};
+            sn_vec3 normal = {x * point.outward, point.upward, z * point.outward};
+            sn_vec2 uv = {(float)segment / SEGMENTS, is_sphere ? acosf(point.y) / SN_PI : (1 - point.y) / 2};
+            bool is_end = !is_sphere && point.outward == 0;
+            uint32_t here = add_vertex(&b, position, normal, is_end ? project_on_face(position, normal) : uv);
+            if (!has_band || segment == SEGMENTS)
                 continue;
-            add_triangle(&b, here - SEGMENTS, next - SEGMENTS, next);
-            add_triangle(&b, here - SEGMENTS, next, here);
+            add_triangle(&b, here - AROUND, here + 1 - AROUND, here + 1);
+            add_triangle(&b, here - AROUND, here + 1, here);
         }
     }
     return b.mesh;
@@ -84,7 +110,7 @@ sn_mesh *sn_mesh_create_cylinder(void)
 {
     static const outline_point outline[] = {{0, -1, 0, -1}, {1, -1, 0, -1}, {1, -1, 1, 0},
                                             {1, 1, 1, 0},   {1, 1, 0, 1},   {0, 1, 0, 1}};
-    return revolve(outline, sizeof outline / sizeof outline[0]);
+    return revolve(outline, sizeof outline / sizeof outline[0], false);
 }
 
 sn_mesh *sn_mesh_create_sphere(void)
@@ -96,7 +122,7 @@ sn_mesh *sn_mesh_create_sphere(void)
         outline[HEMISPHERE_RINGS + ring] = (outline_point){radius, y, radius, y};
         outline[HEMISPHERE_RINGS - 1 - ring] = (outline_point){radius, -y, radius, -y};
     }
-    return revolve(outline, 2 * HEMISPHERE_RINGS);
+    return revolve(outline, 2 * HEMISPHERE_RINGS, true);
 }
 
 sn_mesh *sn_mesh_create_from_shape(const sn_shape *shape)
@@ -107,8 +133,12 @@ sn_mesh *sn_mesh_create_from_shape(const sn_shape *shape)
     builder b = triangles && normals ? start(3 * count, count) : (builder){0};
     if (b.mesh) {
         sn_shape_get_triangles(shape, triangles, normals);
-        for (size_t i = 0; i < 3 * count; i++)
-            add_vertex(&b, triangles[i / 3].vertices[i % 3], normals[i]);
+        for (size_t i = 0; i < 3 * count; i++) {
+            const sn_vec3 *corners = triangles[i / 3].vertices;
+            sn_vec3 face =
+                sn_vec3_cross(sn_vec3_sub(corners[1], corners[0]), sn_vec3_sub(corners[2], corners[0]));
+            add_vertex(&b, corners[i % 3], normals[i], project(corners[i % 3], face));
+        }
         for (uint32_t i = 0; i < count; i++)
             add_triangle(&b, 3 * i, 3 * i + 1, 3 * i + 2);
     }

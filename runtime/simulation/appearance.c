@@ -12,6 +12,12 @@ sn_appearance sn_default_appearance(void)
     return (sn_appearance){.color = {1, 1, 1, 1}, .visible = true};
 }
 
+bool sn_appearance_is_default(const sn_appearance *look)
+{
+    return look->visible && !look->has_color && !look->model && sn_handle_is_null(look->materials.all) &&
+           !look->materials.by_name;
+}
+
 sn_environment sn_default_environment(void)
 {
     return (sn_environment){
@@ -24,6 +30,8 @@ sn_environment sn_default_environment(void)
         .fog_distance = 150,
         .shadows = true,
         .grid = true,
+        .sky_shadows = true,
+        .exposure = 1,
     };
 }
 
@@ -46,12 +54,19 @@ static void store(sn_heap *heap, sn_appearance_table *table, sn_handle handle, s
 {
     if (handle.index >= table->count) {
         // Most bodies of a large scene have no look of their own, and cost nothing here.
-        if (look.visible && !look.has_color && !look.model)
+        if (sn_appearance_is_default(&look))
             return;
         uint32_t count = handle.index + handle.index / 2 + 16;
         table->entries = sn_heap_resize(heap, table->entries, count * sizeof(entry));
         memset(table->entries + table->count, 0, (count - table->count) * sizeof(entry));
         table->count = count;
+    }
+    sn_named_materials *old = table->entries[handle.index].look.materials.by_name,
+                       *list = look.materials.by_name;
+    if (list != old) {
+        size_t size = list ? sizeof *list + (size_t)list->count * sizeof *list->items : 0;
+        look.materials.by_name = list ? memcpy(sn_heap_alloc(heap, size), list, size) : NULL;
+        sn_heap_free(heap, old);
     }
     table->entries[handle.index] = (entry){look, handle.generation};
 }

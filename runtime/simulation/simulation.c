@@ -8,6 +8,8 @@
 #include "simulation/appearance.h"
 #include "simulation/camera.h"
 #include "simulation/input_state.h"
+#include "simulation/lights.h"
+#include "simulation/particles.h"
 
 #define MIN_TICK_RATE 1.0
 #define MAX_TICK_RATE 1000.0
@@ -96,6 +98,7 @@ void sn_simulation_begin_tick(sn_simulation *simulation)
     simulation->stepped = false;
     sn_input_latch(simulation->input);
     sn_camera_begin_tick(simulation->camera);
+    sn_lights_begin_tick(simulation);
 }
 
 sn_step_times sn_simulation_step(sn_simulation *simulation)
@@ -120,6 +123,7 @@ void sn_simulation_end_tick(sn_simulation *simulation)
 {
     if (simulation->stepped) {
         sn_camera_step(simulation->camera, simulation, (float)sn_simulation_dt(simulation));
+        sn_emitters_step(simulation, (float)sn_simulation_dt(simulation));
         simulation->steps++;
     }
     simulation->tick++;

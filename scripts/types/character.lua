@@ -42,6 +42,7 @@
 ---@field ignores? string[] The categories that it passes through.
 ---@field group? any It never collides with what has the same group.
 ---@field color? sinew.Color Tints the model.
+---@field material? sinew.Materials In place of its model's own.
 ---@field visible? boolean True by default.
 ---@field name? string For messages, and to update it in place when its file is saved.
 ---@field data? table For the game's own use.
@@ -87,7 +88,7 @@
 
 ---A grip on a body or model. `:destroy()` lets go, at the joint's speed.
 ---@class sinew.Attachment: sinew.Object
----@field object sinew.Body|sinew.Model What is held. Read-only.
+---@field object sinew.Body|sinew.Model|sinew.Light|sinew.Particles What is held. Read-only.
 ---@field joint string What holds it. Read-only.
 ---@field position sinew.Vec3 In the joint's space.
 ---@field rotation sinew.Quat In the joint's space.
@@ -114,6 +115,7 @@
 ---@field ignores string[] The categories that it passes through.
 ---@field group any It never collides with what has the same group.
 ---@field color? sinew.Color Tints the model.
+---@field material sinew.Materials? In place of its model's own.
 ---@field visible boolean Whether it is drawn.
 ---@field velocity sinew.Vec3 In the world, with that of its ground. Setting it replaces its momentum.
 ---@field walk_velocity sinew.Vec3 What collision left of its own walking in the last tick. Read-only.
@@ -155,8 +157,9 @@ function Character:apply_impulse(impulse, point) end
 ---@return sinew.Quat rotation
 function Character:joint(name) end
 
----Makes a body or a model follow a joint. A body is kinematic while it is held, and passes through its holder.
----@param object sinew.Body|sinew.Model
+---Makes a body, a model, a light or an emitter follow a joint. A body is kinematic while it is held, and passes
+---through its holder.
+---@param object sinew.Body|sinew.Model|sinew.Light|sinew.Particles
 ---@param joint string
 ---@param options? sinew.AttachOptions
 ---@return sinew.Attachment

@@ -99,14 +99,18 @@ function sinew.gfx.size() end
 ---@param style? sinew.LineStyle
 function sinew.gfx.line(from, to, style) end
 
+---@class sinew.ShapeStyle: sinew.Paint
+---@field material? sinew.Material How its surface looks.
+
 ---Draws a shape in the world, lit and with a shadow, without making a body.
 ---@param shape sinew.Shape
 ---@param position sinew.Vec3Like
 ---@param rotation? sinew.QuatLike
----@param style? sinew.Paint
+---@param style? sinew.ShapeStyle
 function sinew.gfx.shape(shape, position, rotation, style) end
 
 ---@class sinew.ModelStyle: sinew.Paint
+---@field material? sinew.Materials In place of its own.
 ---@field scale? number Default 1.
 ---@field clip? string Poses it as this clip does. Default: the rest pose.
 ---@field time? number Seconds into the clip.
@@ -118,6 +122,38 @@ function sinew.gfx.shape(shape, position, rotation, style) end
 ---@param style? sinew.ModelStyle
 function sinew.gfx.model(model, position, rotation, style) end
 
+---@class sinew.SpriteStyle: sinew.Paint
+---@field image? string Its path. Default: a soft dot, or a soft band.
+---@field brightness? number Multiplies the colour. Above 1 it blooms. Default 1.
+---@field blend? "alpha"|"additive" Default "alpha".
+---@field lit? boolean It takes the light that is there.
+---@field nearest? boolean No filtering, for pixel art.
+
+---@class sinew.BillboardStyle: sinew.SpriteStyle
+---@field size? number Its longer side, in metres. Default 1.
+---@field width? number In metres. One side alone keeps the proportions.
+---@field height? number Likewise.
+---@field source? number[] `{ x, y, width, height }`: the part of the image to draw, in its pixels.
+---@field rotation? number Clockwise, about its centre.
+---@field upright? boolean It turns only about Y, as a tree should.
+
+---Draws an image in the world, facing the camera. The path may be nil, or left out.
+---@param path string?
+---@param position sinew.Vec3Like its centre
+---@param style? sinew.BillboardStyle
+---@overload fun(position: sinew.Vec3Like, style?: sinew.BillboardStyle)
+function sinew.gfx.billboard(path, position, style) end
+
+---@class sinew.TrailStyle: sinew.SpriteStyle
+---@field width? number In metres, at the first point. Default 0.1.
+---@field end_width? number At the last point. Default: the same.
+---@field end_color? sinew.Color At the last point. Default: `color`, faded out.
+
+---Draws a ribbon through points of the world, facing the camera. An image runs along it from its left.
+---@param points sinew.Vec3Like[] from its head to its tail
+---@param style? sinew.TrailStyle
+function sinew.gfx.trail(points, style) end
+
 ---@class sinew.Environment
 ---@field sun_direction? sinew.Vec3Like Towards the sun.
 ---@field sun_color? sinew.Color Of its light.
@@ -128,6 +164,15 @@ function sinew.gfx.model(model, position, rotation, style) end
 ---@field fog_distance? number Metres at which fog hides half of what is there; 0 for none. Default 150.
 ---@field shadows? boolean Whether the sun casts them. Default true.
 ---@field grid? boolean Metre squares on static bodies that have no model. Default true.
+---@field sky_image? string|false An equirectangular PNG, JPEG or Radiance .hdr, which is the sky and lights as it does.
+---@field sky_rotation? number Turns that image about Y, in radians.
+---@field lighting? "auto"|"simple"|"physical" Default "auto": physical with a sky image, or once there has been a light.
+---@field sky_shadows? boolean With physical lighting, whether roofs keep the sky's light out. Default true.
+---@field exposure? number Multiplies all light. Default 1.
+---@field tone_mapping? "soft"|"neutral"|"filmic"|"none" How bright light is brought into range. Default "soft".
+---@field bloom? number|boolean How much of the light beyond white spreads as a glow. Default 0.
+---@field effect? string|false The path of a GLSL file with a function `effect`, which is run over the picture.
+---@field uniforms? sinew.Uniforms Values for the effect. Those left out stay as they are, until the effect is changed.
 
 ---Changes the light and the sky. What is left out stays as it is. Not for `sinew.draw`.
 ---@param environment sinew.Environment

@@ -50,6 +50,7 @@
 ---@field colors? sinew.Color[] One for each position, multiplied by `color`.
 ---@field roughness? number From 0 to 1, and 0.8 by default.
 ---@field metallic? number From 0, the default, to 1.
+---@field material? sinew.Material Drawn with this wherever the model is used.
 ---@field weights? table<string, number>[] For each position, up to eight joints and their shares.
 ---@field joint? string In place of `weights`: the one joint that moves it all.
 ---@field morphs? table<string, sinew.Vec3Like[]> By name: how far a weight of 1 moves each position.
@@ -71,6 +72,21 @@
 ---@field parent? string The name of the node above it.
 ---@field has_mesh boolean Whether it holds triangles of its own.
 ---@field properties table The file's custom properties. Empty if it has none.
+---@field materials sinew.NodeMaterial[] Those of its meshes, in the order of their triangles.
+---@field light? sinew.LightOptions Its point or spot light, in model space, as `sinew.light` takes it.
+---@field sun? sinew.Environment Its directional light, as `gfx.environment` takes it.
+---@field camera? sinew.NodeCamera Its camera, in model space.
+
+---@class sinew.NodeMaterial
+---@field name? string The file's.
+---@field properties table The material's custom properties. Empty if it has none.
+---@field triangle_count integer How many of the node's triangles have it.
+
+---@class sinew.NodeCamera
+---@field position sinew.Vec3 For `camera.position`.
+---@field forward sinew.Vec3 The direction in which it looks.
+---@field fov number For `camera.fov`.
+---@field aspect? number The width of its picture over the height.
 
 ---An event added to a clip. Destroying it takes it out again.
 ---@class sinew.ClipEvent: sinew.Object

@@ -107,6 +107,7 @@ function sinew.physics.prism(points, depth) end
 ---@field data? table For the game's own use.
 ---@field color? sinew.Color Default: one that suits its type.
 ---@field model? sinew.Model Drawn in place of the shape.
+---@field material? sinew.Materials For its shape, or in place of its model's own.
 ---@field visible? boolean Default true.
 
 ---A rigid body. Its options are its properties too, and setting one wakes it. In `sinew.draw`, its position and
@@ -139,6 +140,7 @@ function sinew.physics.prism(points, depth) end
 ---@field lock sinew.Lock? The axes that it cannot move along or about.
 ---@field color sinew.Color? What it is drawn in.
 ---@field model sinew.Model? Drawn in place of the shape.
+---@field material sinew.Materials? For its shape, or in place of its model's own.
 ---@field visible boolean Whether it is drawn.
 ---@field awake boolean Setting it wakes, or puts to sleep, everything that it touches too.
 ---@field center_of_mass sinew.Vec3 In world space. Read-only.

@@ -132,6 +132,16 @@ static void add_world_and_overlays(display *self, float alpha)
     sn_overlays_draw(self->game->overlays, self->list, self->game->simulation, usable_alpha(self, alpha));
 }
 
+static void report_shader_problems(const display *self)
+{
+    sn_error complaint;
+    while (self->renderer && sn_renderer_take_complaint(self->renderer, &complaint)) {
+        report("%s", complaint.message);
+        if (self->game->window)
+            sn_overlays_toast(self->game->overlays, complaint.message);
+    }
+}
+
 void display_show_drawn(display *self, float alpha)
 {
     SN_ASSERT(self->game->window && self->renderer);
@@ -140,6 +150,7 @@ void display_show_drawn(display *self, float alpha)
     add_world_and_overlays(self, alpha);
     sn_window_pixel_size(self->window, &width, &height);
     sn_renderer_draw(self->renderer, self->list, width, height);
+    report_shader_problems(self);
     double drawn = sn_clock_seconds();
     sn_window_present(self->window);
     trace_span(self->trace, "render", start, drawn);
@@ -152,5 +163,7 @@ bool display_save_drawn(display *self, const sn_playback *playback, float alpha,
     if (!self->game->window) // with a window, the main loop updates the overlays
         sn_overlays_update(self->game->overlays, self->game->simulation, playback, 0);
     add_world_and_overlays(self, alpha);
-    return open_graphics(self, error) && sn_renderer_save_png(self->renderer, self->list, path, error);
+    bool saved = open_graphics(self, error) && sn_renderer_save_png(self->renderer, self->list, path, error);
+    report_shader_problems(self);
+    return saved;
 }

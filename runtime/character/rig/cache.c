@@ -1,7 +1,7 @@
 #include "character/rig/cache.h"
-#include "character/common/roster.h"
 #include "character/rig/build.h"
 #include "core/assert.h"
+#include "core/roster.h"
 
 sn_rig *sn_rig_acquire(sn_rig_cache *cache, const sn_context *context, const sn_model *model,
                        const sn_limb_override *overrides, int override_count)

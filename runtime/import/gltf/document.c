@@ -142,6 +142,19 @@ const char *sn_gltf_name(sn_gltf *gltf, const cJSON *object)
     return name;
 }
 
+const char *sn_gltf_extras(sn_gltf *gltf, const cJSON *object)
+{
+    const cJSON *extras = sn_gltf_member(gltf, object, "extras");
+    if (!extras || gltf->failed)
+        return NULL;
+    char *text = cJSON_PrintUnformatted(extras);
+    const char *copy = text ? sn_arena_string(gltf->importer->arena, text) : NULL;
+    cJSON_free(text);
+    if (!copy)
+        sn_gltf_fail(gltf, "there is no memory for its extras");
+    return copy;
+}
+
 // cJSON's arrays are linked lists, and glTF refers to everything by index.
 sn_gltf_list sn_gltf_list_of(sn_gltf *gltf, const cJSON *object, const char *key, const char *noun)
 {

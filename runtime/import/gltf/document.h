@@ -36,10 +36,11 @@ typedef struct sn_gltf {
     bool failed;
 } sn_gltf;
 
-// Which texture coordinates a material's image uses, and how they are transformed.
+// Which texture coordinates a material's images use. The first set is transformed for the base colour.
 typedef struct sn_gltf_uv_rule {
     int set;
     float matrix[2][3];
+    int second_set; // or -1
 } sn_gltf_uv_rule;
 
 // A node's morphs, among the source's.
@@ -70,7 +71,8 @@ bool sn_gltf_boolean(sn_gltf *gltf, const cJSON *object, const char *key);
 int sn_gltf_whole(sn_gltf *gltf, const cJSON *object, const char *key, int fallback); // not negative
 float sn_gltf_number(sn_gltf *gltf, const cJSON *object, const char *key, float fallback);
 bool sn_gltf_numbers(sn_gltf *gltf, const cJSON *object, const char *key, float *numbers, int count);
-const char *sn_gltf_name(sn_gltf *gltf, const cJSON *object); // a copy that outlives the document, or NULL
+const char *sn_gltf_name(sn_gltf *gltf, const cJSON *object);   // a copy that outlives the document, or NULL
+const char *sn_gltf_extras(sn_gltf *gltf, const cJSON *object); // likewise, as JSON
 sn_gltf_list sn_gltf_list_of(sn_gltf *gltf, const cJSON *object, const char *key, const char *noun);
 
 // An item of the array that is the member `key`.
@@ -97,6 +99,9 @@ sn_gltf_values sn_gltf_read_attribute(sn_gltf *gltf, const cJSON *attributes, co
 
 // morphs.c. Gives a mesh the targets of its primitive, with morphs counted from the first of its node.
 void sn_gltf_read_targets(sn_gltf *gltf, const cJSON *primitive, sn_source_mesh *mesh);
+
+// fixtures.c
+void sn_gltf_read_fixtures(sn_gltf *gltf, sn_source_node *nodes);
 
 // The stages, in order. Each fills its part of the importer's source.
 void sn_gltf_read_nodes(sn_gltf *gltf);

@@ -19,6 +19,7 @@ typedef struct extension {
 static const extension extensions[] = {
     {"KHR_mesh_quantization", NULL},
     {"KHR_texture_transform", NULL},
+    {"KHR_lights_punctual", NULL},
     {"KHR_materials_unlit", NULL},
     {"KHR_materials_emissive_strength", NULL},
     {"KHR_materials_pbrSpecularGlossiness", NULL},
@@ -112,6 +113,16 @@ static void check_version(sn_gltf *gltf)
         sn_gltf_fail(gltf, "it needs a reader of glTF %.20s; export it as glTF 2.0", least);
 }
 
+// Without one of these a model has the same shape and motion, so it is loaded even if it requires one.
+static bool only_affects_looks(const char *name)
+{
+    static const char *const families[] = {"_materials_", "_texture_", "_lights_", "_techniques_", "_xmp"};
+    for (size_t i = 0; i < sizeof families / sizeof *families; i++)
+        if (strstr(name, families[i]))
+            return true;
+    return false;
+}
+
 static void check_extensions(sn_gltf *gltf, const char *key, bool required)
 {
     const cJSON *names = sn_gltf_array(gltf, gltf->json, key);
@@ -121,7 +132,7 @@ static void check_extensions(sn_gltf *gltf, const char *key, bool required)
         for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++)
             if (strcmp(name, extensions[i].name) == 0)
                 advice = extensions[i].advice;
-        if (advice && required)
+        if (advice && required && !only_affects_looks(name))
             sn_gltf_fail(gltf, "it requires the extension %.80s, which Sinew lacks; %s", name, advice);
         else if (advice)
             SN_IMPORTER_WARN(gltf->importer, "the extension %.80s is ignored", name);

@@ -1,4 +1,4 @@
-// Materials, and the images of their base colours.
+// Materials, and their images.
 #include "import/gltf/document.h"
 
 #include <sinew/core/math.h>
@@ -49,17 +49,23 @@ static sn_wrap_mode wrap_mode(int code)
     return code == MIRRORED_REPEAT ? SN_WRAP_MIRROR : SN_WRAP_REPEAT;
 }
 
-static void read_texture(sn_gltf *gltf, image_table *table, int index, sn_material *material)
+// Its matrix is left as the identity.
+static sn_material_map read_texture(sn_gltf *gltf, image_table *table, int index)
 {
     const cJSON *texture = sn_gltf_enter(gltf, &gltf->textures, index);
     int image = sn_gltf_index(gltf, texture, "source", &gltf->images);
     int sampler_index = sn_gltf_index(gltf, texture, "sampler", &gltf->samplers);
     const cJSON *sampler = sampler_index < 0 ? NULL : sn_gltf_enter(gltf, &gltf->samplers, sampler_index);
-    material->wrap[0] = wrap_mode(sn_gltf_whole(gltf, sampler, "wrapS", 0));
-    material->wrap[1] = wrap_mode(sn_gltf_whole(gltf, sampler, "wrapT", 0));
-    material->nearest = sn_gltf_whole(gltf, sampler, "magFilter", 0) == NEAREST;
+    sn_material_map map = sn_default_material_map(-1);
+    map.wrap[0] = wrap_mode(sn_gltf_whole(gltf, sampler, "wrapS", 0));
+    map.wrap[1] = wrap_mode(sn_gltf_whole(gltf, sampler, "wrapT", 0));
+    map.nearest = sn_gltf_whole(gltf, sampler, "magFilter", 0) == NEAREST;
     if (image >= 0)
-        material->image = find_image(gltf, table, image);
+        map.image = find_image(gltf, table, image);
+    else
+        SN_IMPORTER_WARN(gltf->importer, "a texture with no PNG or JPEG image is left out");
+    map.is_used = map.image >= 0;
+    return map;
 }
 
 // KHR_texture_transform: scale, then turn anticlockwise as the image is seen (v points down), then offset.
@@ -72,14 +78,69 @@ static sn_gltf_uv_rule read_uv_rule(sn_gltf *gltf, const cJSON *texture_info)
     float angle = sn_gltf_number(gltf, transform, "rotation", 0), c = sn_cosf(angle), s = sn_sinf(angle);
     int set = sn_gltf_whole(gltf, transform, "texCoord", sn_gltf_whole(gltf, texture_info, "texCoord", 0));
     return (sn_gltf_uv_rule){
-        set, {{c * scale[0], s * scale[1], offset[0]}, {-s * scale[0], c * scale[1], offset[1]}}};
+        set, {{c * scale[0], s * scale[1], offset[0]}, {-s * scale[0], c * scale[1], offset[1]}}, -1};
+}
+
+// The vertices hold the first set as the base colour wants it, so another image must undo that.
+static void place_map(sn_gltf *gltf, sn_gltf_uv_rule *base, sn_gltf_uv_rule own, sn_material_map *map)
+{
+    float(*b)[3] = base->matrix, determinant = b[0][0] * b[1][1] - b[0][1] * b[1][0];
+    map->uses_second_uv = own.set != base->set || fabsf(determinant) < 1e-8f;
+    if (map->uses_second_uv) {
+        if (base->second_set < 0)
+            base->second_set = own.set;
+        else if (base->second_set != own.set)
+            SN_IMPORTER_WARN(gltf->importer, "a material has more than two sets of texture coordinates, so "
+                                             "some of its images are misplaced");
+        memcpy(map->uv_matrix, own.matrix, sizeof own.matrix);
+        return;
+    }
+    for (int row = 0; row < 2; row++) {
+        float *to = map->uv_matrix[row];
+        to[0] = (own.matrix[row][0] * b[1][1] - own.matrix[row][1] * b[1][0]) / determinant;
+        to[1] = (own.matrix[row][1] * b[0][0] - own.matrix[row][0] * b[0][1]) / determinant;
+        to[2] = own.matrix[row][2] - to[0] * b[0][2] - to[1] * b[1][2];
+    }
+}
+
+// `infos` has the base colour's texture info, and then those of the maps. Any may be NULL.
+static void read_images(sn_gltf *gltf, image_table *table, int index, const cJSON *const *infos,
+                        sn_material *material)
+{
+    gltf->uv_rules[index] = read_uv_rule(gltf, infos[0]);
+    for (int slot = 0; slot <= SN_MAP_COUNT; slot++) {
+        if (!infos[slot])
+            continue;
+        sn_gltf_enter(gltf, &gltf->materials, index);
+        sn_gltf_uv_rule rule = read_uv_rule(gltf, infos[slot]);
+        float strength =
+            sn_gltf_number(gltf, infos[slot], slot - 1 == SN_MAP_NORMAL ? "scale" : "strength", 1);
+        int texture = sn_gltf_index(gltf, infos[slot], "index", &gltf->textures);
+        sn_material_map map =
+            texture < 0 ? (sn_material_map){.image = -1} : read_texture(gltf, table, texture);
+        if (slot == 0) {
+            material->image = map.image;
+            material->nearest = map.nearest;
+            memcpy(material->wrap, map.wrap, sizeof map.wrap);
+        } else if (map.is_used) {
+            map.strength = strength;
+            place_map(gltf, &gltf->uv_rules[index], rule, &map);
+            material->maps[slot - 1] = map;
+        }
+    }
+
+    // Factors that only scale a map are usually 1, and without it would make the whole surface metal or
+    // alight.
+    if (infos[1 + SN_MAP_EMISSION] && !material->maps[SN_MAP_EMISSION].is_used)
+        memset(material->emissive, 0, sizeof material->emissive);
+    if (infos[1 + SN_MAP_ROUGHNESS] && !material->maps[SN_MAP_ROUGHNESS].is_used) {
+        material->metallic = sn_default_material().metallic;
+        material->roughness = sn_default_material().roughness;
+    }
 }
 
 static void read_emission(sn_gltf *gltf, const cJSON *json, sn_material *material)
 {
-    // The factor of an emissive map is usually white, and without the map would light the whole surface.
-    if (sn_gltf_object(gltf, json, "emissiveTexture"))
-        return;
     sn_gltf_numbers(gltf, json, "emissiveFactor", material->emissive, 3);
     const cJSON *extension = sn_gltf_extension(gltf, json, "KHR_materials_emissive_strength");
     float strength = sn_gltf_number(gltf, extension, "emissiveStrength", 1);
@@ -87,27 +148,28 @@ static void read_emission(sn_gltf *gltf, const cJSON *json, sn_material *materia
         material->emissive[i] *= strength;
 }
 
-// Returns the base colour's texture info, or NULL.
-static const cJSON *read_surface(sn_gltf *gltf, const cJSON *json, sn_material *material)
+// Finds the texture infos that read_images takes.
+static void read_surface(sn_gltf *gltf, const cJSON *json, sn_material *material, const cJSON **infos)
 {
     const cJSON *pbr = sn_gltf_object(gltf, json, "pbrMetallicRoughness");
     const cJSON *glossy = sn_gltf_extension(gltf, json, "KHR_materials_pbrSpecularGlossiness");
-    bool has_metal_map = sn_gltf_object(gltf, pbr, "metallicRoughnessTexture") != NULL;
-    if (has_metal_map || sn_gltf_object(gltf, json, "normalTexture") ||
-        sn_gltf_object(gltf, json, "occlusionTexture") || sn_gltf_object(gltf, json, "emissiveTexture"))
-        SN_IMPORTER_WARN(gltf->importer, "textures other than the base colour are ignored");
+    infos[1 + SN_MAP_NORMAL] = sn_gltf_object(gltf, json, "normalTexture");
+    infos[1 + SN_MAP_OCCLUSION] = sn_gltf_object(gltf, json, "occlusionTexture");
+    infos[1 + SN_MAP_EMISSION] = sn_gltf_object(gltf, json, "emissiveTexture");
     if (glossy) {
         sn_gltf_numbers(gltf, glossy, "diffuseFactor", material->color, 4);
-        if (!sn_gltf_object(gltf, glossy, "specularGlossinessTexture"))
+        if (sn_gltf_object(gltf, glossy, "specularGlossinessTexture"))
+            SN_IMPORTER_WARN(gltf->importer, "specular and glossiness textures are ignored");
+        else
             material->roughness = 1 - sn_gltf_number(gltf, glossy, "glossinessFactor", 1);
-        return sn_gltf_object(gltf, glossy, "diffuseTexture");
+        infos[0] = sn_gltf_object(gltf, glossy, "diffuseTexture");
+        return;
     }
     sn_gltf_numbers(gltf, pbr, "baseColorFactor", material->color, 4);
-    if (!has_metal_map) { // else these only scale the map
-        material->metallic = sn_gltf_number(gltf, pbr, "metallicFactor", 1);
-        material->roughness = sn_gltf_number(gltf, pbr, "roughnessFactor", 1);
-    }
-    return sn_gltf_object(gltf, pbr, "baseColorTexture");
+    material->metallic = sn_gltf_number(gltf, pbr, "metallicFactor", 1);
+    material->roughness = sn_gltf_number(gltf, pbr, "roughnessFactor", 1);
+    infos[0] = sn_gltf_object(gltf, pbr, "baseColorTexture");
+    infos[1 + SN_MAP_ROUGHNESS] = sn_gltf_object(gltf, pbr, "metallicRoughnessTexture");
 }
 
 // The one past the file's last is glTF's default material, which is a material with no members.
@@ -123,13 +185,13 @@ static sn_material read_material(sn_gltf *gltf, image_table *table, int index)
     material.alpha_cutoff = sn_gltf_number(gltf, json, "alphaCutoff", 0.5f);
     material.double_sided = sn_gltf_boolean(gltf, json, "doubleSided");
     material.unlit = sn_gltf_extension(gltf, json, "KHR_materials_unlit") != NULL;
+    material.name = sn_gltf_name(gltf, json);
+    material.properties = sn_gltf_extras(gltf, json);
     read_emission(gltf, json, &material);
 
-    const cJSON *texture_info = read_surface(gltf, json, &material);
-    gltf->uv_rules[index] = read_uv_rule(gltf, texture_info);
-    int texture = sn_gltf_index(gltf, texture_info, "index", &gltf->textures);
-    if (texture >= 0)
-        read_texture(gltf, table, texture, &material);
+    const cJSON *infos[1 + SN_MAP_COUNT] = {0};
+    read_surface(gltf, json, &material, infos);
+    read_images(gltf, table, index, infos, &material);
     return material;
 }
 

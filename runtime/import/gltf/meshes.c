@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { TRIANGLES = 4, TRIANGLE_STRIP, TRIANGLE_FAN };
 enum { MAX_WEIGHT_SETS = 16 };
@@ -47,6 +48,17 @@ static void read_uvs(sn_gltf *gltf, attributes from, int material, sn_vertex *ve
         for (int row = 0; row < 2; row++)
             vertices[i].uv[row] =
                 rule.matrix[row][0] * uv[0] + rule.matrix[row][1] * uv[1] + rule.matrix[row][2];
+    uv = rule.second_set < 0 ? NULL : read_attribute_set(gltf, from, "TEXCOORD", rule.second_set, 2).floats;
+    for (int i = 0; uv && i < from.vertex_count; i++, uv += 2)
+        memcpy(vertices[i].second_uv, uv, sizeof vertices[i].second_uv);
+}
+
+static void read_tangents(sn_gltf *gltf, attributes from, sn_vertex *vertices)
+{
+    const float *tangent = read_attribute(gltf, from, "TANGENT", 4).floats;
+    for (int i = 0; tangent && i < from.vertex_count; i++, tangent += 4)
+        for (int part = 0; part < 4; part++)
+            vertices[i].tangent[part] = (int8_t)roundf(127 * fminf(fmaxf(tangent[part], -1), 1));
 }
 
 static void read_colors(sn_gltf *gltf, attributes from, sn_vertex *vertices)
@@ -73,6 +85,8 @@ static void read_vertices(sn_gltf *gltf, attributes from, const float *positions
     }
     read_uvs(gltf, from, mesh->material, vertices);
     read_colors(gltf, from, vertices);
+    if (normals && gltf->importer->source.materials[mesh->material].maps[SN_MAP_NORMAL].is_used)
+        read_tangents(gltf, from, vertices);
     mesh->vertices = vertices;
     mesh->vertex_count = from.vertex_count;
     mesh->normals = normals ? SN_NORMALS_GIVEN : SN_NORMALS_FLAT;

@@ -23,19 +23,6 @@ static sn_trs read_transform(sn_gltf *gltf, const cJSON *node)
     return (sn_trs){{t[0], t[1], t[2]}, {r[0], r[1], r[2], r[3]}, {s[0], s[1], s[2]}};
 }
 
-static const char *read_extras(sn_gltf *gltf, const cJSON *node)
-{
-    const cJSON *extras = sn_gltf_member(gltf, node, "extras");
-    if (!extras || gltf->failed)
-        return NULL;
-    char *text = cJSON_PrintUnformatted(extras);
-    const char *copy = text ? sn_arena_string(gltf->importer->arena, text) : NULL;
-    cJSON_free(text);
-    if (!copy)
-        sn_gltf_fail(gltf, "there is no memory for its extras");
-    return copy;
-}
-
 static void adopt_children(sn_gltf *gltf, sn_source_node *nodes, int parent)
 {
     const cJSON *children = sn_gltf_array(gltf, sn_gltf_enter(gltf, &gltf->nodes, parent), "children");
@@ -103,11 +90,12 @@ void sn_gltf_read_nodes(sn_gltf *gltf)
         nodes[i].name = sn_gltf_name(gltf, node);
         nodes[i].parent = -1;
         nodes[i].local = read_transform(gltf, node);
-        nodes[i].properties = read_extras(gltf, node);
+        nodes[i].properties = sn_gltf_extras(gltf, node);
     }
     for (int i = 0; i < count; i++)
         adopt_children(gltf, nodes, i);
     choose_scene(gltf, nodes);
+    sn_gltf_read_fixtures(gltf, nodes);
     gltf->importer->source.nodes = nodes;
     gltf->importer->source.node_count = count;
 }

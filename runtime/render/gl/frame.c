@@ -12,6 +12,9 @@
 // Leaves 16 of a shadow map's 24 bits for the cascade itself.
 #define MAX_DEPTH_STRETCH 256.0f
 
+#define SKY_MAP_RADIUS 40.0f // metres, at the usual focus
+#define SKY_MAP_DEPTH 16.0f  // radii
+
 enum { COVER_CELLS = 4 * 32 }; // as in cover_vertex.glsl
 
 static const float high_cascade_radii[SN_MAX_CASCADES] = {7, 22, 70};
@@ -54,15 +57,19 @@ static void prepare_view(sn_frame *frame, float focus)
     store(frame->uniforms.view_right, sn_vec3_scale(axes.right, half_height * aspect), half_height * aspect);
     store(frame->uniforms.view_up, sn_vec3_scale(axes.up, half_height), half_height);
     store(frame->uniforms.view_forward, axes.forward, frame->near_plane);
+    frame->uniforms.resolution[0] = (float)frame->list->width;
+    frame->uniforms.resolution[1] = (float)frame->list->height;
+    frame->uniforms.time = (float)frame->list->time;
 }
 
-// Balanced so that a level surface in the sun is a little brighter than its own colour.
 static void prepare_light(sn_frame *frame)
 {
     const sn_environment *environment = &frame->list->environment;
     sn_frame_uniforms *uniforms = &frame->uniforms;
-    store(uniforms->sun_direction, environment->sun_direction, environment->shadows ? 1 : 0);
-    store_light(uniforms->sun_color, environment->sun_color, 1.2f * environment->sun_strength);
+    store(uniforms->sun_direction, environment->sun_direction,
+          environment->shadows && environment->sun_strength > 0 ? 1 : 0);
+    store_light(uniforms->sun_color, environment->sun_color,
+                SN_SUN_IRRADIANCE / SN_PI * environment->sun_strength);
     store_light(uniforms->sky_color, environment->sky_color, 1);
     store_light(uniforms->horizon_color, environment->horizon_color, 1);
 
@@ -71,6 +78,11 @@ static void prepare_light(sn_frame *frame)
                 0.56f * environment->ambient);
     store_light(uniforms->ambient_below, sn_color_mix(daylight, environment->sun_color, 0.8f),
                 0.36f * environment->ambient);
+    uniforms->ambient_strength = environment->ambient;
+    uniforms->sky_rotation = environment->sky_rotation;
+    uniforms->exposure = environment->exposure;
+    uniforms->bloom_strength = environment->bloom;
+    uniforms->local_shadow_size = SN_LOCAL_SHADOW_SIZE;
 }
 
 static void to_sun_axes(const sn_frame *frame, sn_vec3 point, vec3 out)
@@ -135,20 +147,65 @@ static void prepare_shadows(sn_frame *frame, float focus)
     }
 }
 
+// One map looks straight down, and the rest from all around, 30 degrees above the horizon. They move in large
+// steps, so that they seldom need drawing again, and by whole texels.
+static void place_sky_maps(sn_frame *frame, float focus)
+{
+    const sn_view *view = &frame->list->view;
+    float radius = SKY_MAP_RADIUS * exp2f(ceilf(log2f(fmaxf(focus / (2 * USUAL_FOCUS), 1)))),
+          step = radius / 5;
+    sn_vec3 center = sn_vec3_add_scaled(view->position, sn_view_get_axes(view).forward, radius / 2);
+    center =
+        sn_vec3_scale(sn_v3(roundf(center.x / step), roundf(center.y / step), roundf(center.z / step)), step);
+    store(frame->uniforms.sky_region, center, radius);
+    for (int i = 0; i < SN_SKY_DIRECTIONS; i++) {
+        float turn = 2 * SN_PI * ((float)i + 0.25f) / (SN_SKY_DIRECTIONS - 1);
+        sn_view from_sky = {.position = i == 0 ? SN_VEC3_Y : sn_look_direction(turn, SN_PI / 6)};
+        sn_view_axes axes = sn_view_get_axes(&from_sky);
+        const sn_vec3 rows[3] = {sn_vec3_scale(axes.right, 1 / radius), sn_vec3_scale(axes.up, 1 / radius),
+                                 sn_vec3_scale(axes.forward, 1 / (SKY_MAP_DEPTH * radius))};
+        float(*m)[4] = frame->uniforms.sky_from_world[i];
+        for (int row = 0; row < 3; row++) {
+            for (int column = 0; column < 3; column++)
+                m[column][row] = sn_vec3_at(rows[row], column);
+            m[3][row] =
+                -roundf(sn_vec3_dot(rows[row], center) * SN_LOCAL_SHADOW_SIZE / 2) * 2 / SN_LOCAL_SHADOW_SIZE;
+        }
+        m[3][3] = 1;
+    }
+}
+
+static unsigned shared_variant(const sn_frame *frame)
+{
+    const sn_environment *environment = &frame->list->environment;
+    bool is_physical = sn_environment_is_physical(environment);
+    bool has_lights = environment->has_had_lights || frame->list->lights.count > 0;
+    return (frame->high_quality ? SN_VARIANT_HIGH_QUALITY : 0U) | (is_physical ? SN_VARIANT_PHYSICAL : 0U) |
+           (has_lights ? SN_VARIANT_LIGHTS : 0U) |
+           (is_physical && environment->sky_shadows && environment->ambient > 0 ? SN_VARIANT_SKY_SHADOWS
+                                                                                : 0U) |
+           (environment->sky_image ? SN_VARIANT_SKY_IMAGE : 0U) |
+           (environment->bloom > 0 && gl.draws_floats ? SN_VARIANT_BLOOM : 0U) |
+           (environment->tone_mapping == SN_TONE_SOFT
+                ? 0U
+                : (unsigned)SN_VARIANT_FIRST_TONE << (environment->tone_mapping - 1));
+}
+
 void sn_frame_prepare(sn_frame *frame)
 {
     float focus = sn_vec3_distance(frame->list->view.position, frame->list->view.target);
+    frame->variant = shared_variant(frame);
     prepare_view(frame, focus);
     prepare_light(frame);
     prepare_shadows(frame, fminf(focus, 100));
+    place_sky_maps(frame, fminf(focus, 100));
 }
 
-void sn_frame_cover(const sn_frame *frame, sn_shader shader)
+void sn_frame_cover(const sn_frame *frame, sn_shader shader, unsigned variant)
 {
-    bool as_grid = shader == SN_SHADER_SKY && !frame->high_quality;
-    if (!sn_use_program(frame->programs, shader, as_grid ? 0 : SN_VARIANT_HIGH_QUALITY))
+    if (!sn_use_program(frame->programs, shader, variant))
         return;
-    gl.DrawArrays(GL_TRIANGLES, 0, as_grid ? 6 * COVER_CELLS : 3);
+    gl.DrawArrays(GL_TRIANGLES, 0, variant & SN_VARIANT_COARSE ? 6 * COVER_CELLS : 3);
     frame->stats->draw_calls++;
 }
 

@@ -10,19 +10,20 @@
 // clang-format off
 #define SN_GL_FUNCTIONS(X) \
     X(ActiveTexture) X(AttachShader) X(BindBuffer) X(BindBufferBase) X(BindFramebuffer) \
-    X(BindRenderbuffer) X(BindTexture) X(BindVertexArray) X(BlendFunc) X(BlendFuncSeparate) \
+    X(BindRenderbuffer) X(BindTexture) X(BindVertexArray) X(BlendColor) X(BlendFunc) X(BlendFuncSeparate) \
     X(BlitFramebuffer) X(BufferData) X(CheckFramebufferStatus) X(Clear) X(CompileShader) X(CreateProgram) \
     X(CreateShader) X(DeleteBuffers) X(DeleteFramebuffers) X(DeleteProgram) X(DeleteRenderbuffers) \
     X(DeleteShader) X(DeleteTextures) X(DeleteVertexArrays) X(DepthFunc) X(DepthMask) X(Disable) \
-    X(DrawArrays) X(DrawBuffers) X(DrawElementsInstanced) X(Enable) X(EnableVertexAttribArray) X(Finish) \
-    X(FramebufferRenderbuffer) X(FramebufferTexture2D) X(FramebufferTextureLayer) X(GenBuffers) \
-    X(GenFramebuffers) X(GenRenderbuffers) X(GenTextures) X(GenVertexArrays) X(GenerateMipmap) \
-    X(GetAttachedShaders) X(GetFloatv) X(GetIntegerv) X(GetProgramInfoLog) X(GetProgramiv) \
-    X(GetShaderInfoLog) X(GetString) X(GetStringi) X(GetUniformBlockIndex) X(GetUniformLocation) \
-    X(LinkProgram) X(PixelStorei) X(PolygonOffset) X(ReadBuffer) X(ReadPixels) \
-    X(RenderbufferStorageMultisample) X(ShaderSource) X(TexImage2D) X(TexImage3D) X(TexParameteri) \
-    X(TexSubImage2D) X(Uniform1i) X(Uniform4f) X(Uniform4fv) X(UniformBlockBinding) X(UseProgram) \
-    X(VertexAttribDivisor) X(VertexAttribIPointer) X(VertexAttribPointer) X(Viewport)
+    X(DrawArrays) X(DrawArraysInstanced) X(DrawBuffers) X(DrawElementsInstanced) X(Enable) \
+    X(EnableVertexAttribArray) X(Finish) X(FramebufferRenderbuffer) X(FramebufferTexture2D) \
+    X(FramebufferTextureLayer) X(GenBuffers) X(GenFramebuffers) X(GenRenderbuffers) X(GenTextures) \
+    X(GenVertexArrays) X(GenerateMipmap) X(GetActiveUniform) X(GetFloatv) X(GetIntegerv) \
+    X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) X(GetString) X(GetStringi) \
+    X(GetUniformBlockIndex) X(GetUniformLocation) X(LinkProgram) X(PixelStorei) X(PolygonOffset) \
+    X(ReadBuffer) X(ReadPixels) X(RenderbufferStorageMultisample) X(ShaderSource) X(TexImage2D) \
+    X(TexImage3D) X(TexParameterf) X(TexParameteri) X(TexSubImage2D) X(Uniform1fv) X(Uniform1i) \
+    X(Uniform2fv) X(Uniform3fv) X(Uniform4f) X(Uniform4fv) X(UniformBlockBinding) X(UniformMatrix4fv) \
+    X(UseProgram) X(VertexAttribDivisor) X(VertexAttribIPointer) X(VertexAttribPointer) X(Viewport)
 // clang-format on
 
 typedef struct sn_gl {

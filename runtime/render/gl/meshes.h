@@ -1,4 +1,5 @@
-// The passes that draw a frame's meshes. Each culls, sorts, and draws every run of one mesh with one call.
+// Draws a frame's meshes. A pass queues those that it sees; they are sorted, and every run of one mesh and
+// material is drawn with one call.
 #pragma once
 
 #include "render/gl/frame.h"
@@ -7,18 +8,29 @@
 typedef struct sn_mesh_passes {
     GLuint instance_buffer, morphed_buffer;
     sn_table bones;
-    GLuint shadow_framebuffer, shadow_maps;
-    int shadow_size, shadow_layers;
     sn_buffer queue, instances; // of the pass being drawn
+    size_t drawn;               // of the queue
 } sn_mesh_passes;
 
 void sn_mesh_passes_init(sn_mesh_passes *passes);
 void sn_mesh_passes_free(sn_mesh_passes *passes);
 
-// Call it first: it uploads the bones too. Leaves its own framebuffer bound.
-void sn_draw_shadow_maps(sn_mesh_passes *passes, const sn_frame *frame);
+// Call it first: it uploads the bones and morphs.
+void sn_mesh_passes_begin(sn_mesh_passes *passes, const sn_frame *frame);
+
+bool sn_casts_shadow(const sn_draw_list *list, const sn_mesh_item *item);
+
+// Draws these casters into the bound map. `map_from_world` is 4 by 4, and gives clip space. A light may be
+// inside a character, as the sun may not.
+void sn_draw_casters(sn_mesh_passes *passes, const sn_frame *frame, const sn_mesh_item *const *casters,
+                     size_t count, const float *map_from_world, bool from_a_light);
 
 void sn_draw_opaque_meshes(sn_mesh_passes *passes, const sn_frame *frame);
 
-// From the farthest to the nearest.
-void sn_draw_transparent_meshes(sn_mesh_passes *passes, const sn_frame *frame);
+// The transparent ones are drawn from the farthest to the nearest, and other things may come between. Each
+// call of the second draws those that are left and are at least that far away.
+void sn_queue_transparent_meshes(sn_mesh_passes *passes, const sn_frame *frame);
+void sn_draw_transparent_meshes(sn_mesh_passes *passes, const sn_frame *frame, float distance);
+
+// The distance of the farthest that is left, or -1.
+float sn_next_mesh_distance(const sn_mesh_passes *passes);

@@ -28,8 +28,11 @@ static GLuint attach_texture(const sn_target_def *def, GLenum attachment, GLenum
     gl.BindTexture(GL_TEXTURE_2D, texture);
     gl.TexImage2D(GL_TEXTURE_2D, 0, (GLint)format, def->width, def->height, 0,
                   attachment == GL_DEPTH_ATTACHMENT ? GL_DEPTH_COMPONENT : GL_RGBA, texel_type(format), NULL);
-    gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    GLint filter = attachment == GL_DEPTH_ATTACHMENT ? GL_NEAREST : GL_LINEAR;
+    gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+    gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+    gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     gl.BindTexture(GL_TEXTURE_2D, 0);
     gl.FramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture, 0);
     return texture;
@@ -86,6 +89,19 @@ void sn_target_free(sn_target *target)
     else
         gl.DeleteRenderbuffers(2, attachments);
     *target = (sn_target){0};
+}
+
+bool sn_target_copy_depth(const sn_target *source, sn_target *copy, int unit)
+{
+    int width = source->def.width, height = source->def.height;
+    if (!sn_target_bind(copy, (sn_target_def){width, height, .depth = true}))
+        return false;
+    gl.BindFramebuffer(GL_READ_FRAMEBUFFER, source->framebuffer);
+    gl.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+    gl.ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+    gl.BindTexture(GL_TEXTURE_2D, copy->depth);
+    gl.ActiveTexture(GL_TEXTURE0);
+    return true;
 }
 
 void sn_target_copy(const sn_target *source, GLuint framebuffer, int width, int height)

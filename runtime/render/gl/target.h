@@ -23,5 +23,8 @@ typedef struct sn_target {
 bool sn_target_bind(sn_target *target, sn_target_def def);
 void sn_target_free(sn_target *target);
 
+// Makes `copy` hold the depth of a target, and binds it to a texture unit. False when the driver refuses.
+bool sn_target_copy_depth(const sn_target *source, sn_target *copy, int unit);
+
 // Copies the stored colours, unconverted, over the whole of a framebuffer, which is left bound.
 void sn_target_copy(const sn_target *source, GLuint framebuffer, int width, int height);

@@ -1,5 +1,7 @@
 #include "render/gl/uploads.h"
 
+#include "render/gl/programs.h"
+
 #include <stdlib.h>
 
 enum { MESH_IDLE_FRAMES = 1800, IMAGE_IDLE_FRAMES = 7200 };
@@ -32,6 +34,7 @@ void sn_uploads_free(sn_uploads *uploads)
 {
     sn_cache_clear(&uploads->meshes);
     sn_cache_clear(&uploads->images);
+    gl.DeleteTextures(2, uploads->sky_textures);
 }
 
 void sn_uploads_age(sn_uploads *uploads)
@@ -81,9 +84,11 @@ static void upload_mesh(gpu_mesh *gpu, const sn_mesh *mesh)
     set_attribute(SN_ATTRIBUTE_NORMAL, 3, GL_FLOAT, stride, offsetof(sn_vertex, normal));
     set_attribute(SN_ATTRIBUTE_UV, 2, GL_FLOAT, stride, offsetof(sn_vertex, uv));
     set_attribute(SN_ATTRIBUTE_COLOR, 4, GL_UNSIGNED_BYTE, stride, offsetof(sn_vertex, color));
+    set_attribute(SN_ATTRIBUTE_SECOND_UV, 2, GL_FLOAT, stride, offsetof(sn_vertex, second_uv));
+    set_attribute(SN_ATTRIBUTE_TANGENT, 4, GL_BYTE, stride, offsetof(sn_vertex, tangent));
     if (mesh->influences)
         upload_influences(gpu, mesh);
-    for (GLuint location = SN_ATTRIBUTE_INSTANCE; location < SN_ATTRIBUTE_COUNT; location++) {
+    for (GLuint location = SN_ATTRIBUTE_INSTANCE; location < SN_ATTRIBUTE_SECOND_UV; location++) {
         gl.EnableVertexAttribArray(location);
         gl.VertexAttribDivisor(location, 1);
     }
@@ -137,5 +142,34 @@ bool sn_bind_image(sn_uploads *uploads, const sn_image *image, sn_image_use use,
     gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_modes[wrap[0]]);
     gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_modes[wrap[1]]);
     gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, nearest ? GL_NEAREST : GL_LINEAR);
+    if (gl.max_anisotropy > 1 && use != SN_IMAGE_FLAT)
+        gl.TexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, nearest ? 1 : uploads->anisotropy);
     return true;
+}
+
+static void begin_sky_texture(GLenum target, GLuint texture, int unit, GLint filter)
+{
+    gl.ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+    gl.BindTexture(target, texture);
+    gl.TexParameteri(target, GL_TEXTURE_MIN_FILTER, filter);
+    gl.TexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
+void sn_bind_sky(sn_uploads *uploads, const sn_sky *sky)
+{
+    if (uploads->sky == sky) // skies are kept until exit
+        return;
+    uploads->sky = sky;
+    gl.DeleteTextures(2, uploads->sky_textures);
+    gl.GenTextures(2, uploads->sky_textures);
+    begin_sky_texture(GL_TEXTURE_2D, uploads->sky_textures[0], SN_UNIT_SKY, GL_LINEAR_MIPMAP_LINEAR);
+    GLint uploaded = 0;
+    for (const sn_sky_level *level = sky->levels; level < sky->levels + sky->level_count; level++)
+        if (sn_maxi(level->width, level->height) <= gl.max_texture_size)
+            gl.TexImage2D(GL_TEXTURE_2D, uploaded++, GL_RGB9_E5, level->width, level->height, 0, GL_RGB,
+                          GL_UNSIGNED_INT_5_9_9_9_REV, level->texels);
+    begin_sky_texture(GL_TEXTURE_2D_ARRAY, uploads->sky_textures[1], SN_UNIT_BLURRED_SKY, GL_LINEAR);
+    gl.TexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGB9_E5, SN_SKY_BLUR_WIDTH, SN_SKY_BLUR_HEIGHT, SN_SKY_LAYERS, 0,
+                  GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV, sky->blurred);
+    gl.ActiveTexture(GL_TEXTURE0);
 }

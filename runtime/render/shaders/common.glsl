@@ -5,10 +5,12 @@ precision highp float;
 precision highp int;
 #ifdef GL_ES
 precision highp sampler2D;
+precision highp sampler2DArray;
 precision highp sampler2DArrayShadow;
 #endif
 
-#define MAX_CASCADES 3
+const int MAX_CASCADES = 3, SKY_DIRECTIONS = 7;
+const float PI = 3.14159265;
 
 layout(std140) uniform Frame {
     mat4 view_projection;
@@ -20,6 +22,11 @@ layout(std140) uniform Frame {
     vec4 sun_direction;                     // w: 1 with shadows
     vec4 sun_color, sky_color, horizon_color;
     vec4 ambient_above, ambient_below;
+    mat4 sky_from_world[SKY_DIRECTIONS]; // to the clip space of each map of the sky's shadows
+    vec4 sky_region;                     // the ball that those maps cover
+    vec2 resolution;                     // of the picture, in window units
+    float time, exposure;
+    float ambient_strength, sky_rotation, bloom_strength, local_shadow_size;
 };
 
 // An element of an sn_table.
@@ -40,20 +47,17 @@ vec3 to_srgb(vec3 color)
     return mix(color * 12.92, 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, color));
 }
 
-// Leaves all but the brightest colours as they are, and lets those approach white without clipping.
-vec3 tone_map(vec3 color)
+vec3 to_linear(vec3 color)
 {
-    const float knee = 0.75;
-    vec3 over = max(color - knee, 0.0);
-    return min(color, knee) + over / (1.0 + over / (1.0 - knee));
+    return mix(color / 12.92, pow((color + 0.055) / 1.055, vec3(2.4)), step(0.04045, color));
 }
 
-vec3 sky_gradient(vec3 ray)
-{
-    float haze = 1.0 - abs(ray.y);
-    haze *= haze;
-    haze *= haze;
-    vec3 pole = ray.y > 0.0 ? sky_color.rgb : mix(horizon_color.rgb, sky_color.rgb, 0.3) * 0.6;
-    vec3 root = mix(sqrt(pole), sqrt(horizon_color.rgb), haze * haze); // mixed as the eye would
-    return root * root;
-}
+// A game's surface shader changes this. Positions and directions are in the world.
+struct Surface {
+    vec3 position, local_position;
+    vec2 uv;
+    vec3 to_eye, normal;
+    vec4 color;
+    vec3 emission;
+    float roughness, metallic, occlusion;
+};

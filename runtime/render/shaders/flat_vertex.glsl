@@ -12,7 +12,7 @@ void main()
     uv = vertex_uv;
     color = vertex_color;
 #ifdef IN_SCENE
-    color.rgb = mix(color.rgb / 12.92, pow((color.rgb + 0.055) / 1.055, vec3(2.4)), step(0.04045, color.rgb));
+    color.rgb = to_linear(color.rgb);
 #endif
     gl_Position = vec4(vertex_position, 1.0);
 }

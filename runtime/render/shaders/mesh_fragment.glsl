@@ -1,162 +1,88 @@
-// Lights a surface by the sun and the sky, and fades it into the horizon.
+// Lights a surface, and fades it into the fog.
 
-uniform sampler2DArrayShadow shadow_maps;
-uniform vec4 base_color;
-uniform vec4 surface;  // roughness, metallic, the alpha below which nothing is drawn, 1 if it is see-through
-uniform vec4 emissive; // w: 1 if it is unlit
-
-in vec3 world_position;
-in vec3 world_normal;
-in vec4 color;
-flat in float tint_alpha; // all the alpha there is for a material that is not see-through itself
 out vec4 fragment;
 
-#ifdef TEXTURED
-uniform sampler2D base_image;
-in vec2 uv;
-#endif
-#if defined(BOX) || defined(ROLLING)
-in vec3 local_position;
-#endif
-#ifdef BOX
-flat in vec3 half_size;
-flat in mat3 box_axes;
-#endif
-
-const float DEPTH_BIAS = 2.0 / 65536.0;
-
-vec3 map_coordinates(int cascade, vec3 from_sun, vec3 normal_from_sun)
+// The metal and roughness model of glTF 2.0 (its Appendix B), times the cosine of the light's angle.
+vec3 reflectance(Surface s, vec3 to_light)
 {
-    // Looking up a little way off the surface, by the filter's reach, keeps it from shadowing itself.
-    vec3 point = from_sun + normal_from_sun * cascade_scales[cascade].z;
-    return point * cascade_scales[cascade].xxy + cascade_offsets[cascade].xyz;
+    vec3 halfway = normalize(to_light + s.to_eye * 1.0001);
+    float facing_light = max(dot(s.normal, to_light), 0.0), facing_eye = max(abs(dot(s.normal, s.to_eye)), 1e-4);
+    float facing_half = max(dot(s.normal, halfway), 0.0);
+    float alpha = max(s.roughness * s.roughness, 0.002), a2 = alpha * alpha; // a mirror would show no point light
+    float spread = max(facing_half * facing_half * (a2 - 1.0) + 1.0, a2);
+    float visibility = 0.5 / (facing_light * sqrt(a2 + (1.0 - a2) * facing_eye * facing_eye) +
+                              facing_eye * sqrt(a2 + (1.0 - a2) * facing_light * facing_light));
+    float specular = a2 / (PI * spread * spread) * visibility;
+    float grazing = 1.0 - min(abs(dot(s.to_eye, halfway)), 1.0);
+    grazing *= grazing * grazing * grazing * grazing;
+    vec3 dielectric = mix(s.color.rgb / PI, vec3(specular), 0.04 + 0.96 * grazing);
+    return mix(dielectric, specular * mix(s.color.rgb, vec3(1.0), grazing), s.metallic) * facing_light;
 }
 
-float distance_from_middle(vec3 map)
+#ifdef PHYSICAL
+// Karis's fit to the split sum, with the light that scatters more than once put back (Fdez-Aguera, 2019), so
+// that a white surface under an even sky is as bright as that sky.
+vec3 light_by_sky(Surface s)
 {
-    return 2.0 * max(abs(map.x - 0.5), max(abs(map.y - 0.5), abs(map.z - 0.5)));
+    vec4 fit = s.roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
+    float edge = min(fit.x * fit.x, exp2(-9.28 * abs(dot(s.normal, s.to_eye)))) * fit.x + fit.y;
+    vec2 sums = max(vec2(-1.04, 1.04) * edge + fit.zw, 0.0);
+    vec3 head_on = mix(vec3(0.04), s.color.rgb, s.metallic), mean = head_on + (1.0 - head_on) / 21.0;
+    vec3 once = head_on * sums.x + sums.y;
+    float missed = 1.0 - sums.x - sums.y;
+    vec3 again = missed * once * mean / (1.0 - mean * missed);
+    vec3 diffuse = s.color.rgb * (1.0 - s.metallic) * (1.0 - once - again);
+    return once * sky_reflection(reflect(-s.to_eye, s.normal), s.roughness) + (again + diffuse) * sky_irradiance(s.normal);
 }
 
-#ifdef HIGH_QUALITY
-// A tent filter over five by five texels, from nine bilinear look-ups (Castano's weights).
-float filter_shadow(vec3 map, float layer)
+vec3 light_by_day(Surface s, vec3 flat_normal)
 {
-    float size = float(textureSize(shadow_maps, 0).x);
-    vec2 texel = map.xy * size + 0.5;
-    vec2 corner = floor(texel), f = texel - corner;
-    vec2 weights[3] = vec2[](4.0 - 3.0 * f, vec2(7.0), 1.0 + 3.0 * f);
-    vec2 offsets[3] = vec2[]((3.0 - 2.0 * f) / weights[0] - 2.0, (3.0 + f) / 7.0, f / weights[2] + 2.0);
-    float sum = 0.0;
-    for (int y = 0; y < 3; y++)
-        for (int x = 0; x < 3; x++) {
-            vec2 at = (corner - 0.5 + vec2(offsets[x].x, offsets[y].y)) / size;
-            sum += weights[x].x * weights[y].y * texture(shadow_maps, vec4(at, layer, map.z));
-        }
-    return sum / 144.0;
+    return sun_color.rgb * PI * reflectance(s, sun_direction.xyz) * sunlight(world_position, flat_normal) +
+           light_by_sky(s) * s.occlusion * skylight(world_position, flat_normal);
 }
-#endif
-
-// How much of the sun reaches the point, from 0 to 1.
-float sunlight(vec3 normal)
-{
-    vec3 from_sun = (shadow_from_world * vec4(world_position, 1.0)).xyz;
-    vec3 normal_from_sun = mat3(shadow_from_world) * normal;
-#ifdef HIGH_QUALITY
-    normal_from_sun *= 3.0;
-    int cascade = MAX_CASCADES - 1;
-    vec3 map = map_coordinates(cascade, from_sun, normal_from_sun);
-    float edge = distance_from_middle(map);
-    for (int nearer = MAX_CASCADES - 2; nearer >= 0; nearer--) {
-        vec3 candidate = map_coordinates(nearer, from_sun, normal_from_sun);
-        if (distance_from_middle(candidate) < 0.98) {
-            map = candidate;
-            cascade = nearer;
-        }
-    }
-    float lit = filter_shadow(vec3(map.xy, stored_depth(cascade, map.z - DEPTH_BIAS)), float(cascade));
 #else
-    vec3 map = map_coordinates(0, from_sun, normal_from_sun * 1.5);
-    float edge = distance_from_middle(map);
-    float lit = texture(shadow_maps, vec4(map.xy, 0.0, stored_depth(0, map.z - DEPTH_BIAS)));
+vec3 light_by_day(Surface s, vec3 flat_normal)
+{
+    vec3 direct = sun_color.rgb * max(dot(s.normal, sun_direction.xyz), 0.0) * sunlight(world_position, flat_normal);
+    vec3 ambient = sky_irradiance(s.normal), lit = s.color.rgb * (direct + ambient);
+#ifndef GRID
+    // GGX, with the visibility term taken as constant, and the sky's sheen at grazing angles.
+    float roughness = max(s.roughness, 0.2), a2 = roughness * roughness * roughness * roughness;
+    float toward_half = max(dot(s.normal, normalize(s.to_eye + sun_direction.xyz)), 0.0);
+    float spread = toward_half * toward_half * (a2 - 1.0) + 1.0;
+    vec3 head_on = mix(vec3(0.04), s.color.rgb * 0.5, s.metallic);
+    float grazing = 1.0 - clamp(dot(s.normal, s.to_eye), 0.0, 1.0);
+    grazing *= grazing;
+    lit = lit * (1.0 - 0.25 * s.metallic) + direct * head_on * (0.25 * a2 / (spread * spread)) +
+          ambient * grazing * grazing * 0.3 * (1.0 - roughness);
 #endif
-    return mix(1.0, lit, clamp((1.0 - edge) * 6.0, 0.0, 1.0) * sun_direction.w);
-}
-
-#ifdef GRID
-// The share of a pixel that lines of this width, one unit apart, cover.
-float grid_lines(vec2 at, vec2 footprint, float width)
-{
-    vec2 drawn = max(footprint, width);
-    vec2 cover = clamp((drawn - abs(fract(at + 0.5) - 0.5) * 2.0) / footprint * 0.5 + 0.5, 0.0, 1.0);
-    cover = mix(cover * width / drawn, vec2(width), clamp(footprint * 2.0 - 1.0, 0.0, 1.0));
-    return max(cover.x, cover.y);
-}
-
-float grid_shade(vec3 normal)
-{
-    vec3 facing = abs(normal), at3 = world_position, step3 = fwidth(world_position) + 1e-6;
-    bool level = facing.y > 0.6 * max(facing.x, facing.z), across = facing.x > facing.z;
-    vec2 at = level ? at3.xz : across ? at3.zy : at3.xy;
-    vec2 footprint = level ? step3.xz : across ? step3.zy : step3.xy;
-
-    vec2 square = clamp((abs(fract(at * 0.5 + 0.25) - 0.5) * 2.0 - 0.5) * 2.0 / footprint, -1.0, 1.0);
-    square *= clamp(1.0 - footprint, 0.0, 1.0);
-    return (1.0 + 0.05 * square.x * square.y) * (1.0 - 0.3 * grid_lines(at, footprint, 0.016));
+    return lit;
 }
 #endif
 
 void main()
 {
-    vec4 albedo = color * base_color;
+    Surface s = read_surface();
     vec3 flat_normal = normalize(gl_FrontFacing ? world_normal : -world_normal);
-    vec3 normal = flat_normal;
-#ifdef TEXTURED
-    albedo *= texture(base_image, uv);
-#endif
+    vec3 lit = light_by_day(s, flat_normal) + s.emission;
 #ifdef CUT_OUT
-    if (albedo.a < surface.z * tint_alpha) // a tint fades what is left, and cuts out no more
+    if (s.color.a < surface.z * tint_alpha) // a tint fades what is left, and cuts out no more
         discard;
 #endif
-#ifdef GRID
-    albedo.rgb *= grid_shade(normal);
+#ifdef LIGHTS
+    ivec2 entries = emissive.w > 0.0 ? ivec2(0) : lights_at(world_position);
+    for (int entry = entries.x; entry < entries.y; entry++) {
+        vec3 to_light, irradiance = light_from(entry, world_position, flat_normal, to_light);
+        lit += irradiance * reflectance(s, to_light);
+    }
 #endif
-#ifdef BOX
-    // Shades the edges as if they were rounded, which tells stacked boxes of one colour apart.
-    float bevel = min(0.03, 0.2 * min(half_size.x, min(half_size.y, half_size.z)));
-    vec3 near_face = clamp((abs(local_position) - half_size) / bevel + 1.0, 0.0, 1.0);
-    float near_edge = clamp(near_face.x + near_face.y + near_face.z - 1.0, 0.0, 1.0);
-    normal = normalize(normal * 1e-3 + box_axes * (near_face * sign(local_position)));
-    albedo.rgb *= 1.0 - 0.45 * near_edge * near_edge;
-#endif
-#ifdef ROLLING
-    vec2 side = clamp(local_position.xz / (fwidth(local_position.xz) + 1e-7), -1.0, 1.0);
-    albedo.rgb *= 0.88 + 0.12 * side.x * side.y;
-#endif
+    if (emissive.w > 0.0)
+        lit = s.color.rgb + s.emission;
 
-    vec3 to_eye = eye.xyz - world_position;
-    float distance_squared = dot(to_eye, to_eye);
-    float facing_sun = max(dot(normal, sun_direction.xyz), 0.0);
-    vec3 direct = sun_color.rgb * facing_sun * sunlight(flat_normal);
-    vec3 ambient = mix(ambient_below.rgb, ambient_above.rgb, normal.y * 0.5 + 0.5);
-    // The sky is brighter on one side, so that two walls in the shade still differ.
-    ambient *= 1.0 + 0.22 * dot(normal.xz, vec2(sun_direction.z, -sun_direction.x));
-    vec3 lit = albedo.rgb * (direct + ambient);
-
-#ifndef GRID
-    // GGX, with the visibility term taken as constant, and the sky's sheen at grazing angles.
-    to_eye *= inversesqrt(distance_squared);
-    float roughness = max(surface.x, 0.2), a2 = roughness * roughness * roughness * roughness;
-    float toward_half = max(dot(normal, normalize(to_eye + sun_direction.xyz)), 0.0);
-    float spread = toward_half * toward_half * (a2 - 1.0) + 1.0;
-    vec3 reflectance = mix(vec3(0.04), albedo.rgb * 0.5, surface.y);
-    float grazing = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
-    grazing *= grazing;
-    lit = lit * (1.0 - 0.25 * surface.y) + direct * reflectance * (0.25 * a2 / (spread * spread)) +
-          ambient * grazing * grazing * 0.3 * (1.0 - roughness);
+    float alpha = clamp(mix(tint_alpha, s.color.a, surface.w), 0.0, 1.0), fog = fog_share(world_position - eye.xyz);
+#ifdef ADDITIVE
+    fragment = vec4(develop(lit * (1.0 - fog)) * alpha, 0.0);
+#else
+    fragment = vec4(develop(mix(lit, fog_color(-s.to_eye), fog)) * alpha, alpha);
 #endif
-
-    lit = mix(lit + emissive.rgb, albedo.rgb, emissive.w);
-    float fog = distance_squared * eye.w * eye.w;
-    lit = mix(lit, horizon_color.rgb, fog / (1.0 + fog));
-    fragment = vec4(tone_map(lit), mix(tint_alpha, albedo.a, surface.w));
 }

@@ -11,19 +11,22 @@ layout(location = 7) in vec4 vertex_more_weights;
 layout(location = 8) in mat3x4 instance_rows;
 layout(location = 11) in vec4 instance_color;
 layout(location = 12) in vec2 instance_extra; // stretch, first bone
+layout(location = 13) in vec2 vertex_second_uv;
+layout(location = 14) in vec4 vertex_tangent;
 
 #ifdef SHADOW_PASS
-uniform int cascade;
-#else
+uniform mat4 map_from_world;
+#endif
+
 out vec3 world_position;
 out vec3 world_normal;
 out vec4 color;
 flat out float tint_alpha;
+out vec4 uv_sets;
+#ifdef NORMAL_MAP
+out vec4 world_tangent;
 #endif
-#ifdef TEXTURED
-out vec2 uv;
-#endif
-#if defined(BOX) || defined(ROLLING)
+#if defined(BOX) || defined(ROLLING) || defined(GAME_SHADER)
 out vec3 local_position; // metres
 #endif
 #ifdef BOX
@@ -54,10 +57,14 @@ vec3 transform_normal(mat3x4 rows, vec3 normal)
     return normal * mat3(cross(y, z), cross(z, x), cross(x, y)) * sign(dot(x, cross(y, z)));
 }
 
+#ifdef GAME_DISPLACE
+vec3 game0displace(vec3 position, vec3 normal, vec2 uv);
+#endif
+
 void main()
 {
     vec4 position = vec4(vertex_position, 1.0);
-    vec3 normal = vertex_normal;
+    vec3 normal = vertex_normal, tangent = vertex_tangent.xyz;
 #ifdef SKINNED
     mat3x4 skin = blend_bones(vertex_bones, vertex_weights);
 #ifdef EIGHT_BONES
@@ -65,33 +72,46 @@ void main()
 #endif
     position.xyz = position * skin;
     normal = transform_normal(skin, normal);
+    tangent = vec4(tangent, 0.0) * skin;
 #else
     position.y += sign(position.y) * instance_extra.x;
 #endif
-    vec4 world = vec4(position * instance_rows, 1.0);
-
-#ifdef TEXTURED
-    uv = vertex_uv;
-#endif
-#ifdef SHADOW_PASS
-    vec3 map = (shadow_from_world * world).xyz * cascade_scales[cascade].xxy + cascade_offsets[cascade].xyz;
-    map.z = max(stored_depth(cascade, map.z), 0.0);
-    gl_Position = vec4(map * 2.0 - 1.0, 1.0);
-#else
-    world_position = world.xyz;
+    world_position = position * instance_rows;
     world_normal = normalize(transform_normal(instance_rows, normal));
+#ifdef GAME_DISPLACE
+    world_position = game0displace(world_position, world_normal, vertex_uv);
+#endif
+#ifdef NORMAL_MAP
+    world_tangent = vec4(vec4(tangent, 0.0) * instance_rows, vertex_tangent.w);
+#endif
     color = instance_color * vertex_color;
     tint_alpha = instance_color.a;
-    gl_Position = view_projection * world;
+    uv_sets = vec4(vertex_uv, vertex_second_uv);
+#ifdef SHADOW_PASS
+    gl_Position = map_from_world * vec4(world_position, 1.0);
+#else
+    gl_Position = view_projection * vec4(world_position, 1.0);
 #endif
 
-#if defined(BOX) || defined(ROLLING)
+#if defined(BOX) || defined(ROLLING) || defined(GAME_SHADER)
     mat3 axes = transpose(mat3(instance_rows));
     vec3 scale = vec3(length(axes[0]), length(axes[1]), length(axes[2]));
+#ifdef SKINNED
+    local_position = vertex_position;
+#else
     local_position = position.xyz * scale;
+#endif
 #endif
 #ifdef BOX
     half_size = scale;
     box_axes = mat3(axes[0] / scale.x, axes[1] / scale.y, axes[2] / scale.z);
 #endif
 }
+
+#ifdef GAME_DISPLACE
+// The game's file comes next, and its `surface` must compile here too, though nothing calls it.
+#define discard {}
+#define dFdx(value) (value)
+#define dFdy(value) (value)
+#define fwidth(value) (value)
+#endif

@@ -1,16 +1,12 @@
 // Only depth is written. A cut-out casts the shadow of what is left of it.
 
-#ifdef TEXTURED
-uniform sampler2D base_image;
-uniform vec4 base_color;
-uniform vec4 surface; // z: the alpha below which nothing is drawn
-in vec2 uv;
-#endif
-
 void main()
 {
-#ifdef TEXTURED
-    if (texture(base_image, uv).a * base_color.a < surface.z)
+#if defined(GAME_SURFACE)
+    if (read_surface().color.a < surface.z * tint_alpha)
+        discard;
+#elif defined(TEXTURED)
+    if (texture(base_image, layer_uv(4)).a * base_color.a < surface.z)
         discard;
 #endif
 }

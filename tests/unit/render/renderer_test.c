@@ -80,7 +80,8 @@ TEST(culling_drops_most_of_what_is_out_of_view_and_nothing_that_is_in_it)
 TEST(a_slanted_edge_is_anti_aliased)
 {
     sn_draw_list *list = begin((sn_view){{0, 0, 1.5f}, {0, 0, 0}, 1});
-    sn_environment dark = {SN_VEC3_Y, .sky_color = sn_rgb(0xffffff), .horizon_color = sn_rgb(0xffffff)};
+    sn_environment dark = {SN_VEC3_Y, .sky_color = sn_rgb(0xffffff), .horizon_color = sn_rgb(0xffffff),
+                           .exposure = 1};
     sn_draw_list_set_environment(list, &dark);
     sn_draw_shape(list, shared.box, (sn_transform){{0}, sn_quat_axis_angle(SN_VEC3_Z, 0.3f)}, sn_rgb(0),
                   SN_FINISH_PLAIN);

@@ -10,6 +10,7 @@ typedef struct sn_attachment_def {
     sn_body_id body;       // kinematic while it is held, and never collides with the character
     const sn_model *model; // in place of a body: only drawn
     uint64_t tag;          // the caller's own
+    bool is_bare;          // it holds neither, and only marks a place: for a light, say
 } sn_attachment_def;
 
 sn_attachment_def sn_default_attachment_def(void);

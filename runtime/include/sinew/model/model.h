@@ -34,6 +34,29 @@ typedef struct sn_image {
 typedef enum sn_alpha_mode { SN_ALPHA_OPAQUE, SN_ALPHA_MASK, SN_ALPHA_BLEND } sn_alpha_mode;
 typedef enum sn_wrap_mode { SN_WRAP_REPEAT, SN_WRAP_CLAMP, SN_WRAP_MIRROR } sn_wrap_mode;
 
+// A material's images besides that of its base colour, as glTF defines them.
+typedef enum sn_map_kind {
+    SN_MAP_NORMAL,    // in tangent space, with green up
+    SN_MAP_ROUGHNESS, // green multiplies the roughness, and blue the metalness
+    SN_MAP_OCCLUSION, // red is the share of the sky's light that arrives
+    SN_MAP_EMISSION,  // sRGB, unlike the others; multiplies `emissive`
+    SN_MAP_COUNT
+} sn_map_kind;
+
+// All zero is none.
+typedef struct sn_material_map {
+    bool is_used;
+    bool nearest;
+    bool uses_second_uv;
+    int image; // its index in the model's images
+    sn_wrap_mode wrap[2];
+    float uv_matrix[2][3]; // from the vertices' coordinates to the image's
+    float strength;        // of a normal or an occlusion map
+} sn_material_map;
+
+// An image as it is, repeating, at the coordinates of the base colour.
+sn_material_map sn_default_material_map(int image);
+
 typedef struct sn_material {
     float color[4];    // linear; multiplies the image and the vertex colours
     float emissive[3]; // linear
@@ -45,6 +68,10 @@ typedef struct sn_material {
     bool nearest; // magnify the image without filtering
     bool double_sided;
     bool unlit;
+    sn_material_map maps[SN_MAP_COUNT];
+    const char *name;       // the file's, or NULL
+    const char *properties; // the file's custom properties as JSON, or NULL
+    uint64_t tag;           // the caller's own
 } sn_material;
 
 typedef struct sn_vertex {
@@ -52,6 +79,8 @@ typedef struct sn_vertex {
     sn_vec3 normal;
     float uv[2];
     uint8_t color[4]; // linear; white where the file has none
+    float second_uv[2];
+    int8_t tangent[4]; // of 127, and then the sign of the bitangent; all zero where the file has none
 } sn_vertex;
 
 // Heaviest first, summing to 1. Unused places have bone 0 and weight 0.
@@ -105,6 +134,28 @@ typedef struct sn_mesh {
     bool has_own_normals;        // else they were made from the triangles, and are made again when it morphs
 } sn_mesh;
 
+typedef enum sn_node_light_type {
+    SN_NODE_LIGHT_NONE,
+    SN_NODE_LIGHT_POINT,
+    SN_NODE_LIGHT_SPOT,
+    SN_NODE_LIGHT_DIRECTIONAL
+} sn_node_light_type;
+
+// As in glTF's KHR_lights_punctual. It shines along its node's -Z, and no scale changes it.
+typedef struct sn_node_light {
+    sn_node_light_type type;
+    float color[3];                 // linear
+    float intensity;                // candela, or lux for a directional one
+    float range;                    // metres; 0 for no limit
+    float inner_angle, outer_angle; // of a spot, in radians from its axis
+} sn_node_light;
+
+// It looks along its node's -Z.
+typedef struct sn_node_camera {
+    float fov;    // vertical, in radians; 0 when there is no camera
+    float aspect; // width over height, or 0
+} sn_node_camera;
+
 typedef struct sn_node {
     const char *name;       // the file's. Joints' are unique: a repeat gets "#" and its index added
     int parent;             // an earlier node, or -1
@@ -113,6 +164,8 @@ typedef struct sn_node {
     sn_affine rest;         // in model space, at rest
     const char *properties; // the file's custom properties as JSON, or NULL
     bool has_mesh;
+    sn_node_light light;
+    sn_node_camera camera;
 } sn_node;
 
 typedef struct sn_model_clip {

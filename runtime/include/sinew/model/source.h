@@ -28,6 +28,8 @@ typedef struct sn_source_node {
     const char
         *role; // one of sn_humanoid_role_name, or NULL. With no roles, a humanoid is found by its names
     const sn_source_spring *spring; // or NULL: it and all below it swing, and are joints
+    sn_node_light light;
+    sn_node_camera camera;
 } sn_source_node;
 
 typedef struct sn_source_skin {

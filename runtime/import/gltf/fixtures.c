@@ -1,0 +1,62 @@
+// What a node holds besides a mesh: a light (KHR_lights_punctual) or a camera.
+#include "import/gltf/document.h"
+
+#include <string.h>
+
+// In a scene that Blender exports, this lights a white wall one metre away to a hundredth of white.
+#define DIM_CANDELA 20.0f
+
+static sn_node_light read_light(sn_gltf *gltf, const cJSON *json)
+{
+    sn_node_light light = {.color = {1, 1, 1}};
+    const char *type = sn_gltf_string(gltf, json, "type", "");
+    if (strcmp(type, "point") == 0)
+        light.type = SN_NODE_LIGHT_POINT;
+    else if (strcmp(type, "spot") == 0)
+        light.type = SN_NODE_LIGHT_SPOT;
+    else if (strcmp(type, "directional") == 0)
+        light.type = SN_NODE_LIGHT_DIRECTIONAL;
+    else
+        SN_IMPORTER_WARN(gltf->importer, "a light of the type \"%.40s\" is ignored", type);
+    sn_gltf_numbers(gltf, json, "color", light.color, 3);
+    light.intensity = sn_gltf_number(gltf, json, "intensity", 1);
+    light.range = sn_gltf_number(gltf, json, "range", 0);
+    const cJSON *spot = sn_gltf_object(gltf, json, "spot");
+    light.inner_angle = sn_gltf_number(gltf, spot, "innerConeAngle", 0);
+    light.outer_angle = sn_gltf_number(gltf, spot, "outerConeAngle", SN_PI / 4);
+    return light;
+}
+
+static sn_node_camera read_camera(sn_gltf *gltf, const cJSON *json)
+{
+    const cJSON *perspective = sn_gltf_object(gltf, json, "perspective");
+    if (!perspective)
+        SN_IMPORTER_WARN(gltf->importer, "an orthographic camera is a plain node");
+    return (sn_node_camera){sn_gltf_number(gltf, perspective, "yfov", 0),
+                            sn_gltf_number(gltf, perspective, "aspectRatio", 0)};
+}
+
+void sn_gltf_read_fixtures(sn_gltf *gltf, sn_source_node *nodes)
+{
+    gltf->place[0] = '\0';
+    sn_gltf_list cameras = sn_gltf_list_of(gltf, gltf->json, "cameras", "camera");
+    sn_gltf_list lights =
+        sn_gltf_list_of(gltf, sn_gltf_extension(gltf, gltf->json, "KHR_lights_punctual"), "lights", "light");
+    float brightest = 0;
+    for (int i = 0; i < gltf->nodes.count && !gltf->failed; i++) {
+        const cJSON *node = sn_gltf_enter(gltf, &gltf->nodes, i);
+        int camera = sn_gltf_index(gltf, node, "camera", &cameras);
+        int light =
+            sn_gltf_index(gltf, sn_gltf_extension(gltf, node, "KHR_lights_punctual"), "light", &lights);
+        if (camera >= 0)
+            nodes[i].camera = read_camera(gltf, sn_gltf_enter(gltf, &cameras, camera));
+        if (light >= 0)
+            nodes[i].light = read_light(gltf, sn_gltf_enter(gltf, &lights, light));
+        brightest = sn_maxf(brightest, nodes[i].light.intensity);
+    }
+    if (brightest > 0 && brightest < DIM_CANDELA)
+        SN_IMPORTER_WARN(gltf->importer,
+                         "its lights will hardly show, as the brightest has an intensity of %g; in Blender, "
+                         "export with the Standard lighting mode",
+                         (double)brightest);
+}
