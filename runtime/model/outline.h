@@ -40,11 +40,11 @@ sn_vec3 sn_spread_direction(int index, int count);
 // In model space, which the pose must have.
 static inline sn_vec3 sn_posed_point(const sn_outline_point *point, const sn_pose *pose)
 {
-    float sum[3] = {0};
+    float sum[4] = {0}; // whole columns, which compile to vector instructions
     for (int i = 0; i < point->count; i++) {
         const float(*columns)[4] = (const float(*)[4])pose->model[point->influences[i].joint].columns;
         sn_vec3 offset = point->influences[i].offset;
-        for (int row = 0; row < 3; row++)
+        for (int row = 0; row < 4; row++)
             sum[row] +=
                 point->influences[i].weight * (columns[0][row] * offset.x + columns[1][row] * offset.y +
                                                columns[2][row] * offset.z + columns[3][row]);
