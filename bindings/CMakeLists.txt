@@ -14,3 +14,6 @@ sinew_embed(sinew_bindings sn_embedded_demos "${PROJECT_SOURCE_DIR}/demos" ${dem
 add_executable(sinew_command host/command/main.c)
 target_link_libraries(sinew_command PRIVATE sinew_bindings)
 set_target_properties(sinew_command PROPERTIES OUTPUT_NAME sinew RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+if(WIN32)
+  target_sources(sinew_command PRIVATE "${PROJECT_SOURCE_DIR}/cmake/package/windows/sinew.rc")
+endif()

@@ -1,50 +1,48 @@
-# Everything comes from the system. `./dev` knows the package names.
+# Each library becomes a target named Library::NAME. They come from the system, where `./dev` knows the package names,
+# or else from a build of targets/libraries/ that SINEW_LIBRARIES names.
 
 find_package(Threads REQUIRED)
+
+if(SINEW_LIBRARIES)
+  include("${SINEW_LIBRARIES}/libraries.cmake")
+  include("${SINEW_LIBRARIES}/versions.cmake")
+  set(XXHASH_INCLUDE_DIR "${SINEW_LIBRARIES}/include")
+  set(CGLM_INCLUDE_DIR "${SINEW_LIBRARIES}/include")
+  add_compile_options(-ffunction-sections -fdata-sections)
+  add_link_options(LINKER:--gc-sections)
+endif()
+
+function(sinew_find_library name module)
+  if(NOT TARGET Library::${name})
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(${name} REQUIRED IMPORTED_TARGET ${module})
+    add_library(Library::${name} ALIAS PkgConfig::${name})
+  endif()
+endfunction()
+
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 include_directories(SYSTEM ${XXHASH_INCLUDE_DIR})
 
-if(SINEW_IMPORT OR SINEW_TESTS)
-  find_package(PkgConfig REQUIRED)
-endif()
-
 if(SINEW_IMPORT)
-  pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
-  pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
-  pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
+  sinew_find_library(CJSON libcjson)
+  sinew_find_library(STB stb)
+  sinew_find_library(ASSIMP assimp)
 endif()
 
 if(SINEW_COMMAND)
   find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
   include_directories(SYSTEM ${CGLM_INCLUDE_DIR})
-  pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2>=2.24)
-  pkg_check_modules(VORBIS REQUIRED IMPORTED_TARGET vorbisfile)
-  pkg_check_modules(FREETYPE REQUIRED IMPORTED_TARGET freetype2)
+  sinew_find_library(SDL2 sdl2>=2.24)
+  sinew_find_library(VORBIS vorbisfile)
+  sinew_find_library(FREETYPE freetype2)
   find_path(DEJAVU_DIR DejaVuSansMono.ttf REQUIRED DOC "Folder with DejaVuSans.ttf and DejaVuSansMono.ttf"
-    PATHS /usr/share/fonts /usr/local/share/fonts /Library/Fonts "$ENV{HOME}/Library/Fonts" PATH_SUFFIXES truetype/dejavu dejavu TTF truetype)
-
-  add_library(sinew_lua INTERFACE)
-  if(SINEW_SHARED_LUA)
-    target_include_directories(sinew_lua SYSTEM INTERFACE "${SINEW_SHARED_LUA}/include")
-    target_sources(sinew_lua INTERFACE "${PROJECT_SOURCE_DIR}/cmake/shared_lua.c")
-    # A copy, because the prefix also has its own versions of the system's libraries.
-    set(library "${PROJECT_BINARY_DIR}/lua/liblua.so.5.4")
-    configure_file("${SINEW_SHARED_LUA}/lib/liblua.so.5.4" "${library}" COPYONLY)
-    target_link_libraries(sinew_lua INTERFACE "${library}" m ${CMAKE_DL_LIBS})
-  else()
-    # Linked statically, so that the linker can point its `^` at our own pow, tell the hooks which coroutine
-    # is running, and have serial numbers printed in place of addresses.
-    pkg_search_module(LUA REQUIRED lua5.4 lua-5.4 lua54 lua>=5.4)
-    find_library(LUA_STATIC_LIBRARY NAMES liblua5.4.a liblua54.a liblua.a HINTS ${LUA_LIBRARY_DIRS} REQUIRED)
-    target_include_directories(sinew_lua SYSTEM INTERFACE ${LUA_INCLUDE_DIRS})
-    foreach(symbol pow lua_resume lua_resetthread lua_closethread lua_topointer)
-      target_link_options(sinew_lua INTERFACE "LINKER:--wrap=${symbol},--undefined=__wrap_${symbol}")
-    endforeach()
-    target_link_libraries(sinew_lua INTERFACE ${LUA_STATIC_LIBRARY} m ${CMAKE_DL_LIBS})
-  endif()
+    PATHS /usr/share/fonts /usr/local/share/fonts /Library/Fonts "$ENV{HOME}/Library/Fonts" PATH_SUFFIXES truetype/dejavu dejavu TTF truetype
+    NO_CMAKE_FIND_ROOT_PATH)
+  include("${CMAKE_CURRENT_LIST_DIR}/lua.cmake")
 endif()
 
 if(SINEW_TESTS)
+  find_package(PkgConfig REQUIRED)
   pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
   find_package(Python3 REQUIRED COMPONENTS Interpreter)
 endif()

@@ -17,6 +17,7 @@ target_compile_options(sinew_options INTERFACE
   -Wno-format-nonliteral -Wno-missing-field-initializers
   $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
   $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation> # messages are cut to their buffers on purpose
+  $<$<BOOL:${MINGW}>:-Wno-format> # it would check for the printf of Windows, and we use MinGW's own
   $<$<BOOL:${SINEW_WERROR}>:-Werror>)
 
 if(SINEW_ASSERTIONS OR SINEW_SANITIZE)

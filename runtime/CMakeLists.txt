@@ -1,7 +1,7 @@
 # Each layer is a library of its own, so that a layer cannot link to one above it.
 
 function(sinew_layer name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.c")
+  sinew_find_sources(sources "${CMAKE_CURRENT_SOURCE_DIR}/${name}")
   list(REMOVE_ITEM sources "" ${file_sources})
   add_library(sinew_${name} STATIC)
   sinew_add_sources(sinew_${name} ${sources})
@@ -20,16 +20,23 @@ set(library_layers core collision physics animation model character simulation)
 
 if(SINEW_IMPORT)
   # The part of platform/ that importing needs, which is free of SDL.
-  set(file_sources child.c file.c path.c progress.c terminal.c)
-  list(TRANSFORM file_sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/platform/")
+  sinew_find_sources(file_sources "${CMAKE_CURRENT_SOURCE_DIR}/platform")
+  list(FILTER file_sources INCLUDE REGEX
+    "/(child|child_reply|descriptor|disk|executable|file|folder|mount|nameless_file|path|program|progress|streams)\\.c$")
   add_library(sinew_files STATIC ${file_sources})
   target_link_libraries(sinew_files PUBLIC sinew_core)
 
-  sinew_layer(import sinew_model sinew_files PkgConfig::CJSON PkgConfig::STB ${CMAKE_DL_LIBS})
-  # Assimp is not linked: the process that converts a model loads it.
-  target_include_directories(sinew_import SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})
-  string(REGEX MATCH "^[0-9]+" assimp_major "${ASSIMP_VERSION}")
-  set_property(SOURCE import/convert/assimp.c PROPERTY COMPILE_DEFINITIONS SN_ASSIMP_LIBRARY="libassimp.so.${assimp_major}")
+  sinew_layer(import sinew_model sinew_files Library::CJSON Library::STB ${CMAKE_DL_LIBS})
+  if(WIN32)
+    target_link_libraries(sinew_import PRIVATE Library::ASSIMP)
+  else()
+    # Assimp is not linked: the process that converts a model loads it.
+    target_include_directories(sinew_import SYSTEM PRIVATE $<TARGET_PROPERTY:Library::ASSIMP,INTERFACE_INCLUDE_DIRECTORIES>)
+    string(REGEX MATCH "^[0-9]+" assimp_major "${ASSIMP_VERSION}")
+    set(any_assimp "libassimp${CMAKE_SHARED_LIBRARY_SUFFIX}")
+    set_property(SOURCE import/convert/assimp.c PROPERTY COMPILE_DEFINITIONS SN_ANY_ASSIMP_LIBRARY="${any_assimp}"
+      SN_ASSIMP_LIBRARY="$<IF:$<BOOL:${APPLE}>,libassimp.${assimp_major}.dylib,${any_assimp}.${assimp_major}>")
+  endif()
   list(APPEND library_layers files import)
 endif()
 
@@ -51,10 +58,10 @@ if(SINEW_IMPORT)
 endif()
 
 if(SINEW_COMMAND)
-  sinew_layer(platform sinew_files PkgConfig::SDL2 PkgConfig::VORBIS PkgConfig::STB)
-  sinew_layer(render sinew_simulation PkgConfig::STB PkgConfig::FREETYPE)
+  sinew_layer(platform sinew_files Library::SDL2 Library::VORBIS Library::STB)
+  sinew_layer(render sinew_simulation Library::STB Library::FREETYPE)
   # For the types and constants of SDL_opengl.h. OpenGL itself is found at run time.
-  target_include_directories(sinew_render SYSTEM PRIVATE $<TARGET_PROPERTY:PkgConfig::SDL2,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_include_directories(sinew_render SYSTEM PRIVATE $<TARGET_PROPERTY:Library::SDL2,INTERFACE_INCLUDE_DIRECTORIES>)
 
   file(GLOB shaders CONFIGURE_DEPENDS render/shaders/*.glsl)
   sinew_embed(sinew_render sn_embedded_shaders "${CMAKE_CURRENT_SOURCE_DIR}/render/shaders" ${shaders})

@@ -1,5 +1,6 @@
 set(environment "SINEW_SHARED=${SINEW_SHARED_DIR}" "SINEW_SOURCE=${PROJECT_SOURCE_DIR}" "SINEW=${PROJECT_BINARY_DIR}/sinew"
-  "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache" PYTHONDONTWRITEBYTECODE=1)
+  "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache" PYTHONDONTWRITEBYTECODE=1
+  "SINEW_RUNTIMES=${CMAKE_CURRENT_BINARY_DIR}/no_runtimes")
 
 # A test that exits with 77 skipped all it had to do.
 function(sinew_test name)
@@ -51,6 +52,19 @@ if(TARGET sinew_command)
     sinew_test(${script} ${Python3_EXECUTABLE} "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
   endforeach()
   sinew_test(golden/hashes ${Python3_EXECUTABLE} "${CMAKE_CURRENT_SOURCE_DIR}/golden/golden.py" check $<TARGET_FILE:sinew_command>)
+endif()
+
+# The command again, with the code that other processors and systems use in place of SSE2 and of Linux's own calls.
+if(TARGET sinew_command AND NOT SINEW_SANITIZE)
+  set(platform "${PROJECT_SOURCE_DIR}/runtime/platform")
+  sinew_find_sources(collision "${PROJECT_SOURCE_DIR}/runtime/collision")
+  list(FILTER collision EXCLUDE REGEX "\\.wide\\.c$")
+  add_executable(sinew_portable "${PROJECT_SOURCE_DIR}/bindings/host/command/main.c" ${collision}
+    "${platform}/posix/cpu_timer.c" "${platform}/posix/nameless_file.c" "${platform}/generic/folder_events.c")
+  target_compile_definitions(sinew_portable PRIVATE SN_PORTABLE_LANES)
+  target_link_libraries(sinew_portable PRIVATE sinew_bindings)
+  sinew_test(targets/fallbacks_test.py ${CMAKE_COMMAND} -E env SINEW=$<TARGET_FILE:sinew_portable>
+    ${Python3_EXECUTABLE} "${CMAKE_CURRENT_SOURCE_DIR}/targets/fallbacks_test.py")
 endif()
 
 if(TARGET sinew_bindings)

@@ -15,8 +15,11 @@ bool bundle_write_file(const char *folder, const char *name, const void *bytes, 
     if (!sn_folder_create(parent, error))
         return sn_fail_within(error, "%s", parent);
 
-    // "x" refuses a file that exists. Nothing is being replaced, so this need not wait for the disk.
-    FILE *file = fopen(path, "wbx");
+    if (sn_file_kind_of(path) != SN_FILE_MISSING)
+        return sn_fail(error, "cannot write %s: it exists already", path);
+
+    // Nothing is being replaced, so this need not wait for the disk.
+    FILE *file = sn_file_open(path, "wb");
     bool written = file && fwrite(bytes, 1, size, file) == size;
     if (file && fclose(file) != 0)
         written = false;
@@ -43,7 +46,7 @@ void bundle_remove_embedded(const sn_embedded_file *files, const char *prefix, c
             !sn_path_join(path, root, files->path + length, NULL))
             continue;
         for (; strlen(path) > strlen(root); *strrchr(path, '/') = '\0')
-            remove(path);
+            sn_file_remove(path);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "animation/names.h"
 #include "animation/pose_access.h"
 #include "animation/skeleton.h"
+#include "core/system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -112,7 +113,7 @@ static bool fill_keys(sn_clip *clip, sn_key_editor *pose_key, void *user)
     sn_pose pose = sn_pose_init(clip->skeleton, sn_simd_best(), memory, true);
     find_moving_rows(clip, pose_key, user, &pose);
     size_t size = (size_t)clip->key_count * (size_t)clip->key_stride * sizeof(float);
-    clip->keys = aligned_alloc(KEY_ALIGNMENT, size ? size : KEY_ALIGNMENT);
+    clip->keys = sn_aligned_alloc(KEY_ALIGNMENT, size ? size : KEY_ALIGNMENT);
     for (int key = 0; clip->keys && size > 0 && key < clip->key_count; key++) {
         pose_key(user, key, &pose);
         store_key(clip, key, pose.local);
@@ -133,7 +134,7 @@ static sn_clip *allocate_clip(const sn_skeleton *skeleton, const char *name, flo
     clip->key_count = key_count;
     clip->times = calloc((size_t)key_count, sizeof(float));
     clip->blocks = calloc((size_t)clip->block_count, sizeof(sn_clip_block));
-    clip->first = aligned_alloc(KEY_ALIGNMENT, (size_t)clip->block_count * sizeof(sn_pose_block));
+    clip->first = sn_aligned_alloc(KEY_ALIGNMENT, (size_t)clip->block_count * sizeof(sn_pose_block));
     if (clip->name && clip->times && clip->blocks && clip->first)
         return clip;
     sn_clip_destroy(clip);
@@ -285,8 +286,8 @@ void sn_clip_destroy(sn_clip *clip)
     free(clip->morphs.items);
     free(clip->name);
     free(clip->times);
-    free(clip->keys);
+    sn_aligned_free(clip->keys);
     free(clip->blocks);
-    free(clip->first);
+    sn_aligned_free(clip->first);
     free(clip);
 }

@@ -4,7 +4,9 @@
 
 #include <stdint.h>
 
-#if defined(__SSE2__)
+// The tests build the engine again with SN_PORTABLE_LANES, to run what other processors do.
+#if defined(__SSE2__) && !defined(SN_PORTABLE_LANES)
+#define SN_LANES_SSE2
 #include <xmmintrin.h>
 #endif
 
@@ -23,7 +25,7 @@ static inline sn_lane_mask sn_lane_mask_select(sn_lane_mask mask, sn_lane_mask y
 
 static inline sn_lanes sn_lanes_min(sn_lanes a, sn_lanes b)
 {
-#if defined(__SSE2__)
+#if defined(SN_LANES_SSE2)
     return _mm_min_ps(a, b);
 #else
     return (sn_lanes)sn_lane_mask_select(a < b, (sn_lane_mask)a, (sn_lane_mask)b);
@@ -32,7 +34,7 @@ static inline sn_lanes sn_lanes_min(sn_lanes a, sn_lanes b)
 
 static inline sn_lanes sn_lanes_max(sn_lanes a, sn_lanes b)
 {
-#if defined(__SSE2__)
+#if defined(SN_LANES_SSE2)
     return _mm_max_ps(a, b);
 #else
     return (sn_lanes)sn_lane_mask_select(a > b, (sn_lane_mask)a, (sn_lane_mask)b);
@@ -62,13 +64,14 @@ static inline sn_lanes sn_lanes_largest(sn_lanes a)
     return sn_lanes_max(a, (sn_lanes){a[1], a[0], a[3], a[2]});
 }
 
-// Bit i is set if lane i is.
+// Bit i is the sign bit of lane i. The lane's other bits do not count.
 static inline unsigned sn_lane_bits(sn_lane_mask mask)
 {
-#if defined(__SSE2__)
+#if defined(SN_LANES_SSE2)
     return (unsigned)_mm_movemask_ps((__m128)mask);
 #else
-    return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+    sn_lane_mask bits = (mask >> 31) & (sn_lane_mask){1, 2, 4, 8};
+    return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
 #endif
 }
 

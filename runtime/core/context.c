@@ -36,10 +36,11 @@ const char *sn_simd_name(sn_simd simd)
     return (unsigned)simd < SN_SIMD_COUNT ? names[simd] : "unknown";
 }
 
-// A context reserves up to eleven times its heap's limit. As much again is left for the rest of the process.
+// A heap reserves three times its limit. The rest is for scratch memory, history, threads and libraries. With
+// no limit, this is still what keeps it within addresses of 32 bits.
 static size_t default_heap_limit(void)
 {
-    size_t affordable = sn_address_space_limit() / 24 >> 20 << 20;
+    size_t affordable = sn_address_space_limit() / 12 >> 20 << 20;
     return affordable < SN_HEAP_DEFAULT_LIMIT ? affordable : SN_HEAP_DEFAULT_LIMIT;
 }
 
@@ -53,18 +54,12 @@ sn_context_def sn_default_context_def(void)
     };
 }
 
-// A step's temporary data is in proportion to the heap that it works on.
-static bool create_scratch(sn_context *context, size_t heap_limit, sn_error *error)
+static bool create_scratch(sn_context *context, sn_error *error)
 {
-    const size_t least = (size_t)64 << 20;
-    context->scratch = sn_scratch_create(least + 4 * heap_limit);
-    bool reserved = context->scratch != NULL;
-    for (int i = 0; i < context->threads && reserved; i++) {
-        context->worker_scratch[i] = sn_scratch_create(least + heap_limit / 2);
-        reserved = context->worker_scratch[i] != NULL;
-    }
-    return reserved ||
-           sn_fail(error, "not enough address space for a memory limit of %zu MiB", heap_limit >> 20);
+    bool created = (context->scratch = sn_scratch_create()) != NULL;
+    for (int i = 0; i < context->threads && created; i++)
+        created = (context->worker_scratch[i] = sn_scratch_create()) != NULL;
+    return created || sn_fail(error, "not enough memory for %d threads; use fewer", context->threads);
 }
 
 sn_context *sn_context_create(const sn_context_def *def, sn_error *error)
@@ -83,7 +78,9 @@ sn_context *sn_context_create(const sn_context_def *def, sn_error *error)
     context->threads = def->threads;
     context->jobs = sn_jobs_create(def->threads, error);
     context->heap = context->jobs ? sn_heap_create(def->heap_limit, error) : NULL;
-    if (context->heap && create_scratch(context, def->heap_limit, error))
+    if (context->jobs && !context->heap && def->threads > 1)
+        sn_fail_within(error, "beside the stacks of %d threads", def->threads);
+    if (context->heap && create_scratch(context, error))
         return context;
     sn_context_destroy(context);
     return NULL;

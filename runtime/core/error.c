@@ -1,7 +1,10 @@
 #include <sinew/core/error.h>
 
+#include "core/system.h"
+
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool sn_fail(sn_error *error, const char *format, ...)
@@ -37,4 +40,15 @@ void sn_warn(const char *format, ...)
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
     va_end(arguments);
+}
+
+void sn_fatal(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("sinew: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    abort();
 }

@@ -28,13 +28,18 @@ enum {
 
 // Freeing this much gives the pages back, so that a grown array does not leave its old copy resident.
 #define DISCARD_SIZE ((size_t)128 << 10)
-#define LARGEST_LIMIT ((size_t)1 << 38)
+
+// Its reservation, and a block four times its size, must fit in a size_t and in the rows of bins.
+#define LARGEST_LIMIT ((size_t)1 << (SIZE_MAX > UINT32_MAX ? 38 : 29))
 
 // A free block ends with a copy of its size. The links are the start of a live block's payload.
 typedef struct block {
     size_t size_and_flags;
-    struct block *next_free, *previous_free;
+    _Alignas(HEADER_SIZE) struct block *next_free; // the header is as long where a size_t is shorter
+    struct block *previous_free;
 } block;
+
+_Static_assert(offsetof(block, next_free) == HEADER_SIZE, "a payload starts where its header ends");
 
 typedef struct arena {
     char *top;
@@ -48,6 +53,7 @@ struct sn_heap {
     arena *arena;
     char *first_block, *end;
     char *highest_top;
+    size_t committed; // bytes from the start of the reservation
     size_t limit;
     long successes_until_refusal;
     int reserve_depth;
@@ -141,6 +147,17 @@ static block *find_free(const arena *a, size_t size)
     return a->bins[at.row][__builtin_ctz(columns)];
 }
 
+// With room for the header at `top` and for the rest of its page, which snapshots read.
+static void commit_up_to(sn_heap *heap, const char *top)
+{
+    size_t needed = sn_round_to_commit_size((size_t)(top - (char *)heap) + SN_PAGE_SIZE);
+    if (needed <= heap->committed)
+        return;
+    if (!sn_pages_commit((char *)heap + heap->committed, needed - heap->committed))
+        sn_fatal("out of memory: the system would not give the simulation %zu MiB", needed >> 20);
+    heap->committed = needed;
+}
+
 static void raise_top(sn_heap *heap, size_t size)
 {
     arena *a = heap->arena;
@@ -149,8 +166,10 @@ static void raise_top(sn_heap *heap, size_t size)
                  heap->limit >> 20);
     SN_POISON(a->top, size + HEADER_SIZE);
     a->top += size;
-    if (a->top > heap->highest_top)
+    if (a->top > heap->highest_top) {
+        commit_up_to(heap, a->top);
         heap->highest_top = a->top;
+    }
 }
 
 // Makes a live block of `size` at the start of `available` bytes that are followed by a live block.
@@ -294,16 +313,35 @@ char *sn_heap_copy_string(sn_heap *heap, const char *text)
 
 static size_t reservation_for(size_t limit)
 {
-    return (3 * limit + ((size_t)64 << 20)) & ~(SN_PAGE_SIZE - 1);
+    return sn_round_to_commit_size(3 * limit + ((size_t)64 << 20));
+}
+
+static void explain_lack_of_room(size_t limit, sn_error *error)
+{
+    size_t allowed = sn_address_space_limit();
+    if (limit > LARGEST_LIMIT)
+        sn_fail(error, "the largest is %zu MiB", LARGEST_LIMIT >> 20);
+    else if (allowed == SIZE_MAX)
+        sn_fail(error, "it reserves %zu MiB", reservation_for(limit) >> 20);
+    else
+        sn_fail(error, "it reserves %zu MiB, and `ulimit -v` allows %zu MiB in all",
+                reservation_for(limit) >> 20, allowed >> 20);
+    sn_fail_within(error, "not enough address space for a memory limit of %zu MiB", limit >> 20);
 }
 
 sn_heap *sn_heap_create(size_t limit, sn_error *error)
 {
     sn_heap *heap = limit <= LARGEST_LIMIT ? sn_pages_reserve(reservation_for(limit)) : NULL;
     if (!heap) {
-        sn_fail(error, "not enough address space for a memory limit of %zu MiB", limit >> 20);
+        explain_lack_of_room(limit, error);
         return NULL;
     }
+    if (!sn_pages_commit(heap, SN_COMMIT_SIZE)) {
+        sn_pages_release(heap, reservation_for(limit));
+        sn_fail(error, "out of memory");
+        return NULL;
+    }
+    heap->committed = SN_COMMIT_SIZE;
     char *pages = (char *)heap + SN_PAGE_SIZE;
     heap->arena = (arena *)pages;
     heap->first_block = pages + (sizeof(arena) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT + HEADER_SIZE;

@@ -126,13 +126,25 @@ static void announce_loop(sn_jobs *jobs)
     pthread_mutex_unlock(&jobs->mutex);
 }
 
+static void explain_refusal(const sn_jobs *jobs, int failure, sn_error *error)
+{
+    size_t limit = sn_address_space_limit();
+    if (limit == SIZE_MAX)
+        sn_fail(error, "%s; use fewer", strerror(failure));
+    else
+        sn_fail(error, "each needs a stack, and `ulimit -v` allows %zu MiB in all; use fewer or raise it",
+                limit >> 20);
+    sn_fail_within(error, "the system would start only %d of %d threads", jobs->threads_started,
+                   jobs->threads);
+}
+
 sn_jobs *sn_jobs_create(int threads, sn_error *error)
 {
     if (threads < 1 || threads > SN_MAX_THREADS) {
         sn_fail(error, "the thread count must be from 1 to %d, not %d", SN_MAX_THREADS, threads);
         return NULL;
     }
-    sn_jobs *jobs = aligned_alloc(SN_CACHE_LINE, sizeof *jobs);
+    sn_jobs *jobs = sn_aligned_alloc(SN_CACHE_LINE, sizeof *jobs);
     if (!jobs) {
         sn_fail(error, "out of memory");
         return NULL;
@@ -144,9 +156,10 @@ sn_jobs *sn_jobs_create(int threads, sn_error *error)
     for (jobs->threads_started = 1; jobs->threads_started < threads; jobs->threads_started++) {
         lane *worker = &jobs->lanes[jobs->threads_started];
         worker->jobs = jobs;
-        if (pthread_create(&worker->thread, NULL, run_worker, worker) != 0) {
+        int failure = pthread_create(&worker->thread, NULL, run_worker, worker);
+        if (failure) {
+            explain_refusal(jobs, failure, error);
             sn_jobs_destroy(jobs);
-            sn_fail(error, "the system would not start %d threads", threads);
             return NULL;
         }
     }
@@ -163,7 +176,7 @@ void sn_jobs_destroy(sn_jobs *jobs)
         pthread_join(jobs->lanes[i].thread, NULL);
     pthread_cond_destroy(&jobs->wake);
     pthread_mutex_destroy(&jobs->mutex);
-    free(jobs);
+    sn_aligned_free(jobs);
 }
 
 void sn_jobs_for(sn_jobs *jobs, int count, int grain, sn_job_fn *fn, void *data)

@@ -185,7 +185,7 @@ void sn_snapshot_store_destroy(sn_snapshot_store *store)
     SN_ASSERT(store->bytes == 0);
     while (store->slabs) {
         slab *next = store->slabs->next;
-        free(store->slabs);
+        sn_aligned_free(store->slabs);
         store->slabs = next;
     }
     free(store);

@@ -2,14 +2,14 @@
 #include "platform/channel.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "platform/descriptor.h"
 #include "platform/file.h"
+#include "platform/terminal.h"
 
 enum { READ_SIZE = 16384 };
 
@@ -22,7 +22,7 @@ static void pass_on_errors(int number)
     char buffer[1024];
     lseek(STDERR_FILENO, 0, SEEK_SET);
     for (ssize_t count; (count = read(STDERR_FILENO, buffer, sizeof buffer)) > 0;)
-        if (write(original[STDERR_FILENO], buffer, (size_t)count) < 0)
+        if (!sn_descriptor_write(original[STDERR_FILENO], buffer, (size_t)count))
             break;
     signal(number, SIG_DFL);
     raise(number);
@@ -32,33 +32,30 @@ static bool replace(int stream, FILE *file)
 {
     if (!file)
         return false;
-    original[stream] = fcntl(stream, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    bool replaced = original[stream] >= 0 && fcntl(fileno(file), F_SETFL, O_APPEND) == 0 &&
-                    dup2(fileno(file), stream) >= 0;
+    original[stream] = sn_descriptor_copy(stream);
+    bool replaced = original[stream] >= 0 && sn_descriptor_redirect(stream, fileno(file));
     fclose(file);
     return replaced;
 }
 
 bool sn_channel_open(sn_error *error)
 {
-    if (!replace(STDIN_FILENO, fopen("/dev/null", "r")) || !replace(STDOUT_FILENO, tmpfile()) ||
-        !replace(STDERR_FILENO, tmpfile()))
+    if (!replace(STDIN_FILENO, fopen(SN_NULL_DEVICE, "r")) ||
+        !replace(STDOUT_FILENO, sn_temporary_stream()) || !replace(STDERR_FILENO, sn_temporary_stream()))
         return sn_fail(error, "cannot take over standard input and output: %s", strerror(errno));
-    signal(SIGPIPE, SIG_IGN);
+    sn_survive_broken_pipes();
     signal(SIGABRT, pass_on_errors);
     return true;
 }
 
 bool sn_channel_read(sn_writer *bytes, double seconds)
 {
-    struct pollfd input = {.fd = original[STDIN_FILENO], .events = POLLIN};
-    if (poll(&input, 1, (int)(seconds * 1000)) <= 0)
-        return true;
     char buffer[READ_SIZE];
-    ssize_t count = read(input.fd, buffer, sizeof buffer);
+    size_t count;
+    bool is_open = sn_descriptor_read_within(original[STDIN_FILENO], seconds, buffer, sizeof buffer, &count);
     if (count > 0)
-        sn_write_bytes(bytes, buffer, (size_t)count);
-    return count > 0 || (count < 0 && (errno == EINTR || errno == EAGAIN));
+        sn_write_bytes(bytes, buffer, count);
+    return is_open;
 }
 
 bool sn_channel_write(const void *bytes, size_t size)
@@ -71,10 +68,12 @@ void sn_channel_take_captured(sn_captured stream, sn_writer *bytes)
     FILE *file = stream == SN_CAPTURED_OUTPUT ? stdout : stderr;
     fflush(file);
     char buffer[READ_SIZE];
-    off_t at = 0;
-    for (ssize_t count; (count = pread(fileno(file), buffer, sizeof buffer, at)) > 0; at += count)
+    if (lseek(fileno(file), 0, SEEK_END) <= 0)
+        return;
+    lseek(fileno(file), 0, SEEK_SET);
+    for (ssize_t count; (count = read(fileno(file), buffer, sizeof buffer)) > 0;)
         sn_write_bytes(bytes, buffer, (size_t)count);
-    if (at > 0 && ftruncate(fileno(file), 0) != 0)
+    if (lseek(fileno(file), 0, SEEK_SET) != 0 || ftruncate(fileno(file), 0) != 0)
         bytes->failed = true;
 }
 

@@ -3,14 +3,18 @@
 
 #include "platform/file.h"
 
+// Runs in a process that has no other threads and no standard streams. Returns bytes from malloc, or false
+// with an error.
+typedef bool sn_child_function(void *user, sn_bytes *result, sn_error *error);
+
 typedef struct sn_child_task {
     const char *name;     // what errors call it: "Assimp"
     const char *progress; // shown on a terminal if it is slow; may be NULL
 
-    // Runs in a copy of this process that has no other threads and no standard streams. Returns bytes from
-    // malloc, or false with an error.
-    bool (*run)(void *user, sn_bytes *result, sn_error *error);
+    sn_child_function *run;
     void *user;
+    size_t user_size; // on Windows the child has a copy of these bytes and nothing else, so they hold no
+                      // pointers
 
     int seconds;        // of processor time. It may take ten times as long by the clock
     size_t memory;      // bytes that it may add to what this process has

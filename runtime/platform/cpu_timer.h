@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
-// Starts the process's one timer on the calling thread. `interrupt` runs in a signal handler on that thread.
+// Starts the process's one timer on the calling thread. `interrupt` runs as a signal handler does: that
+// thread stands still wherever it was.
 bool sn_cpu_timer_start(double period_seconds, void (*interrupt)(void));
 void sn_cpu_timer_stop(void);

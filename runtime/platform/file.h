@@ -5,6 +5,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 // Owned by the caller, and followed by a zero byte that `size` leaves out.
 typedef struct sn_bytes {
@@ -29,8 +30,15 @@ bool sn_file_read(const char *path, size_t size_limit, sn_bytes *bytes, sn_error
 // is still whole.
 bool sn_file_write(const char *path, const void *data, size_t size, sn_error *error);
 
-// Writes all of the bytes to an open file or pipe, or returns false with errno set.
-bool sn_descriptor_write(int file, const void *data, size_t size);
+bool sn_file_make_executable(const char *path, sn_error *error);
+
+// fopen, rename and remove, the same on every system and inside a mounted folder. On failure they set errno.
+FILE *sn_file_open(const char *path, const char *mode);
+bool sn_file_rename(const char *from, const char *to);
+bool sn_file_remove(const char *path);
+
+// A new file with no name, to write and read, which ends when it is closed. NULL, with errno set, on failure.
+FILE *sn_temporary_stream(void);
 
 // Makes the folder and any that it is inside.
 bool sn_folder_create(const char *path, sn_error *error);
@@ -38,3 +46,9 @@ bool sn_folder_create(const char *path, sn_error *error);
 // Calls `visit` with each name in a folder but "." and "..", in byte order.
 bool sn_folder_list(const char *path, void (*visit)(void *user, const char *name), void *user,
                     sn_error *error);
+
+// Makes a new, empty folder that only this user can enter.
+bool sn_temporary_folder_create(char out[SN_PATH_SIZE], sn_error *error);
+
+// Deletes it with all that it holds. Links are deleted, never followed.
+void sn_temporary_folder_remove(const char *path);

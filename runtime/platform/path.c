@@ -2,16 +2,35 @@
 
 #include "platform/file.h"
 
-#include <errno.h>
+#include <ctype.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
+
+#ifdef _WIN32
+static const bool IS_WINDOWS = true;
+#else
+static const bool IS_WINDOWS = false;
+#endif
 
 static bool is_separator(char c)
 {
     return c == '/' || c == '\\';
+}
+
+// The bytes that make a path absolute: "/", and on Windows also "C:/" and the "//" before a server.
+static size_t root_length(const char *path)
+{
+    if (IS_WINDOWS && isalpha((unsigned char)path[0]) && path[1] == ':')
+        return 2 + is_separator(path[2]);
+    return is_separator(path[0]) ? 1 + (IS_WINDOWS && is_separator(path[1])) : 0;
+}
+
+// The length of everything before the name, without the slash unless that is part of the root.
+static size_t folder_length(const char *path)
+{
+    size_t length = (size_t)(sn_path_name(path) - path), root = root_length(path);
+    return length > root ? length - 1 : root;
 }
 
 // Appends the parts of a path to a resolved one.
@@ -20,10 +39,9 @@ static bool append_parts(char path[SN_PATH_SIZE], const char *parts)
     size_t length = strlen(path);
     while (*parts) {
         size_t size = strcspn(parts, "/\\");
-        size_t last = (size_t)(sn_path_name(path) - path);
         bool goes_up = size == 2 && strncmp(parts, "..", 2) == 0;
-        if (goes_up && length > 0 && strcmp(path + last, "..") != 0) {
-            length = last > 1 ? last - 1 : last;
+        if (goes_up && length > 0 && strcmp(sn_path_name(path), "..") != 0) {
+            length = folder_length(path);
         } else if (size > 1 || (size == 1 && *parts != '.')) {
             if (length + size + 2 > SN_PATH_SIZE)
                 return false;
@@ -40,34 +58,29 @@ static bool append_parts(char path[SN_PATH_SIZE], const char *parts)
 
 bool sn_path_join(char out[SN_PATH_SIZE], const char *folder, const char *path, sn_error *error)
 {
-    if (is_separator(path[0]))
-        folder = "/";
-    char joined[SN_PATH_SIZE] = {is_separator(folder[0]) ? '/' : '\0'};
-    if (!append_parts(joined, folder) || !append_parts(joined, path))
+    if (root_length(path) > 0) {
+        folder = path;
+        path = "";
+    }
+    char joined[SN_PATH_SIZE] = "";
+    size_t root = root_length(folder);
+    if (root > 0 && folder[1] == ':' && !is_separator(folder[0])) // editors differ on the drive's case
+        snprintf(joined, sizeof joined, "%c:/", toupper((unsigned char)folder[0]));
+    else
+        memset(joined, '/', root);
+    if (!append_parts(joined, folder + root) || !append_parts(joined, path))
         return sn_fail(error, "the path is longer than %d bytes", SN_PATH_SIZE - 2);
     snprintf(out, SN_PATH_SIZE, "%s", joined[0] ? joined : ".");
     return true;
 }
 
-bool sn_path_absolute(char out[SN_PATH_SIZE], const char *path, sn_error *error)
-{
-    char current[SN_PATH_SIZE] = "/";
-    if (!is_separator(path[0]) && !getcwd(current, sizeof current))
-        return sn_fail(error, "cannot find the current folder: %s", strerror(errno));
-    return sn_path_join(out, current, path, error);
-}
-
-bool sn_path_follow_links(char out[SN_PATH_SIZE], const char *path)
-{
-    return realpath(path, out) != NULL;
-}
-
 void sn_path_folder(char out[SN_PATH_SIZE], const char *path)
 {
-    size_t length = (size_t)(sn_path_name(path) - path);
-    if (length == 0)
+    size_t length = folder_length(path);
+    if (length == 0) {
         path = ".";
-    length = length > 1 ? length - 1 : 1;
+        length = 1;
+    }
     length = length < SN_PATH_SIZE ? length : SN_PATH_SIZE - 1;
     memmove(out, path, length);
     out[length] = '\0';
@@ -75,8 +88,10 @@ void sn_path_folder(char out[SN_PATH_SIZE], const char *path)
 
 const char *sn_path_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = path + strlen(path);
+    while (name > path && name[-1] != '/' && !(IS_WINDOWS && name[-1] == '\\'))
+        name--;
+    return name;
 }
 
 bool sn_path_has_extension(const char *path, const char *extension)
@@ -87,8 +102,10 @@ bool sn_path_has_extension(const char *path, const char *extension)
 
 bool sn_path_is_inside(const char *path, const char *folder)
 {
-    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-    return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
+    size_t length = strlen(folder);
+    length -= length > 0 && folder[length - 1] == '/'; // a root
+    return (IS_WINDOWS ? strncasecmp : strncmp)(path, folder, length) == 0 &&
+           (path[length] == '/' || path[length] == '\0');
 }
 
 void sn_path_unused(char out[SN_PATH_SIZE], const char *path, const char *suffix)

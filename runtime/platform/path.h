@@ -1,4 +1,4 @@
-// Paths, which are UTF-8 with forward slashes.
+// Paths, which are UTF-8 with forward slashes. On Windows an absolute one starts with "C:/" or "//server/".
 #pragma once
 
 #include <sinew/core/error.h>

@@ -1,5 +1,6 @@
 #include "platform/speaker.h"
 
+#include "platform/descriptor.h"
 #include "platform/sdl.h"
 
 #include <fcntl.h>
@@ -38,7 +39,7 @@ static SDL_AudioDeviceID open_device(sn_mixer *mixer, sn_error *error)
 // ALSA writes a page of its own complaints to standard error for each card that it does not find.
 static SDL_AudioDeviceID open_device_quietly(sn_mixer *mixer, sn_error *error)
 {
-    int saved = dup(STDERR_FILENO), nowhere = saved < 0 ? -1 : open("/dev/null", O_WRONLY);
+    int saved = dup(STDERR_FILENO), nowhere = saved < 0 ? -1 : open(SN_NULL_DEVICE, O_WRONLY);
     if (nowhere >= 0) {
         dup2(nowhere, STDERR_FILENO);
         close(nowhere);

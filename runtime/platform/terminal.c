@@ -1,17 +1,12 @@
 #include "platform/terminal.h"
 
-#include <errno.h>
-#include <poll.h>
-#include <signal.h>
+#include "platform/descriptor.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 4096, FATAL_INTERRUPTS = 3 };
-
-// A signal handler has no argument to carry these in.
-static volatile sig_atomic_t interrupts;
-static void (*interrupt_handler)(int count);
+enum { READ_SIZE = 4096 };
 
 static char *take_line(sn_line_reader *reader)
 {
@@ -52,20 +47,16 @@ static bool make_room(sn_line_reader *reader)
 // Returns false when nothing came in time.
 static bool read_more(sn_line_reader *reader, double seconds)
 {
-    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-    if (poll(&input, 1, (int)(seconds * 1000)) <= 0)
-        return false;
     if (!make_room(reader)) {
         reader->consumed = reader->size;
         reader->ended = true;
         return false;
     }
-    ssize_t count = read(STDIN_FILENO, reader->buffer + reader->size, READ_SIZE);
-    if (count > 0)
-        reader->size += (size_t)count;
-    else if (count == 0 || (errno != EINTR && errno != EAGAIN))
-        reader->ended = true;
-    return true;
+    size_t count;
+    reader->ended =
+        !sn_descriptor_read_within(STDIN_FILENO, seconds, reader->buffer + reader->size, READ_SIZE, &count);
+    reader->size += count;
+    return count > 0 || reader->ended;
 }
 
 char *sn_read_line(sn_line_reader *reader, double seconds)
@@ -85,44 +76,4 @@ void sn_line_reader_free(sn_line_reader *reader)
 {
     free(reader->buffer);
     *reader = (sn_line_reader){0};
-}
-
-bool sn_is_terminal(FILE *stream)
-{
-    return isatty(fileno(stream));
-}
-
-void sn_sleep(double seconds)
-{
-    if (seconds > 0)
-        poll(NULL, 0, (int)(seconds * 1000));
-}
-
-void sn_survive_file_size_limit(void)
-{
-    signal(SIGXFSZ, SIG_IGN);
-}
-
-static void on_signal(int number)
-{
-    interrupts = interrupts + 1;
-    if (interrupts >= FATAL_INTERRUPTS) {
-        signal(number, SIG_DFL);
-        raise(number);
-    }
-    interrupt_handler(interrupts); // NOLINT(bugprone-signal-handler): its contract makes it safe
-}
-
-void sn_on_interrupt(void (*handler)(int count))
-{
-    interrupt_handler = handler;
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-    sigemptyset(&action.sa_mask);
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
-
-bool sn_interrupted(void)
-{
-    return interrupts > 0;
 }

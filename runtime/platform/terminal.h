@@ -26,10 +26,12 @@ bool sn_is_terminal(FILE *stream);
 // A signal may cut it short.
 void sn_sleep(double seconds);
 
-// From now on a write past the limit on file sizes fails like one to a full disk, and does not kill.
-void sn_survive_file_size_limit(void);
+// From now on a write to a pipe that nobody reads fails, and does not kill.
+void sn_survive_broken_pipes(void);
 
-// From now on Ctrl-C, or a request to terminate, calls `handler` inside a signal handler. If the process is
+enum { SN_FATAL_INTERRUPTS = 3 };
+
+// From now on Ctrl-C, or a request to terminate, calls `handler` as a signal handler. If the process is
 // still there at the third, it is killed.
 void sn_on_interrupt(void (*handler)(int count));
 bool sn_interrupted(void);

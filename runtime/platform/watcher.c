@@ -1,26 +1,26 @@
 // A file counts as saved when its status has changed and then held still. Events from its folder say when to
 // look, and whether a writer still has it open. A slow sweep covers the places that send no events: network
-// and container mounts, the targets of links, and folders that were themselves replaced.
+// and container mounts, the targets of links, folders that were themselves replaced, and systems other than
+// Linux.
 #include "platform/watcher.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/inotify.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "core/system.h"
-#include "platform/file.h"
+#include "platform/disk.h"
+#include "platform/folder_events.h"
 
 // Seconds.
 static const double SWEEP_INTERVAL = 0.1;
 static const double SETTLE_TIME = 0.01;    // lets the files of one "save all" arrive together
+static const double BLIND_PATIENCE = 0.05; // with no events, holding still is the only sign of the end
 static const double EMPTY_PATIENCE = 0.15; // some editors empty a file, close it, and then write it
 static const double WRITER_PATIENCE = 1;   // some programs never close what they write
 
 typedef struct watched_file {
     struct watched_file *next;
-    int folder;              // its inotify watch, or -1
+    int folder;              // its number in events, or -1
     uint64_t reported, seen; // digests of its status; 0 while it is missing
     double seen_at;
     bool is_empty, is_being_written;
@@ -30,7 +30,7 @@ typedef struct watched_file {
 struct sn_watcher {
     int events; // or -1
     watched_file *first;
-    double next_sweep;
+    double now, next_sweep; // as of the last poll
 };
 
 sn_watcher *sn_watcher_create(void)
@@ -38,7 +38,7 @@ sn_watcher *sn_watcher_create(void)
     sn_watcher *watcher = calloc(1, sizeof *watcher);
     if (!watcher)
         sn_fatal("out of memory");
-    watcher->events = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    watcher->events = sn_folder_events_open();
     return watcher;
 }
 
@@ -51,8 +51,7 @@ void sn_watcher_destroy(sn_watcher *watcher)
         watcher->first = file->next;
         free(file);
     }
-    if (watcher->events >= 0)
-        close(watcher->events);
+    sn_folder_events_close(watcher->events);
     free(watcher);
 }
 
@@ -60,17 +59,15 @@ static void watch_folder(const sn_watcher *watcher, watched_file *file)
 {
     char folder[SN_PATH_SIZE];
     sn_path_folder(folder, file->path);
-    file->folder =
-        inotify_add_watch(watcher->events, folder, IN_MODIFY | IN_CLOSE_WRITE | IN_CREATE | IN_MOVED_TO);
+    file->folder = sn_folder_events_add(watcher->events, folder);
 }
 
 static void look_at(const sn_watcher *watcher, watched_file *file, double now)
 {
-    uint64_t digest = sn_file_stamp(file->path);
-    if (digest != file->seen) {
-        struct stat status;
-        file->is_empty = stat(file->path, &status) == 0 && status.st_size == 0;
-        file->seen = digest;
+    sn_disk_status status = sn_disk_status_of(file->path);
+    if (status.stamp != file->seen) {
+        file->is_empty = status.kind != SN_FILE_MISSING && status.size == 0;
+        file->seen = status.stamp;
         file->seen_at = now;
         watch_folder(watcher, file); // it may be a new folder of the same name
     }
@@ -92,45 +89,33 @@ void sn_watcher_add(sn_watcher *watcher, const char *path)
     file->reported = file->seen;
 }
 
-static void note_event(sn_watcher *watcher, const struct inotify_event *event, double now)
+static void note_event(void *user, int folder, const char *name, sn_folder_event event)
 {
-    for (watched_file *file = watcher->first; file && event->len > 0; file = file->next) {
-        if (file->folder != event->wd || strcmp(sn_path_name(file->path), event->name) != 0)
+    sn_watcher *watcher = user;
+    for (watched_file *file = watcher->first; file; file = file->next) {
+        if (file->folder != folder || strcmp(sn_path_name(file->path), name) != 0)
             continue;
-        file->is_being_written = event->mask & IN_MODIFY;
-        if (event->mask & (IN_CLOSE_WRITE | IN_MOVED_TO))
+        file->is_being_written = event == SN_FILE_BEING_WRITTEN;
+        if (event == SN_FILE_COMPLETED)
             file->reported = 0; // on a coarse clock, two saves can leave the same status
-        look_at(watcher, file, now);
-    }
-}
-
-static void read_events(sn_watcher *watcher, double now)
-{
-    _Alignas(struct inotify_event) char buffer[4096];
-    ssize_t size;
-    while ((size = read(watcher->events, buffer, sizeof buffer)) > 0) {
-        for (const char *at = buffer; at < buffer + size;) {
-            const struct inotify_event *event = (const struct inotify_event *)(const void *)at;
-            note_event(watcher, event, now);
-            at += sizeof *event + event->len;
-        }
+        look_at(watcher, file, watcher->now);
     }
 }
 
 static bool has_settled(const watched_file *file, double now)
 {
-    double patience =
-        file->is_being_written ? WRITER_PATIENCE : (file->is_empty ? EMPTY_PATIENCE : SETTLE_TIME);
+    double usual = file->folder < 0 ? BLIND_PATIENCE : SETTLE_TIME;
+    double patience = file->is_being_written ? WRITER_PATIENCE : (file->is_empty ? EMPTY_PATIENCE : usual);
     return now - file->seen_at >= patience;
 }
 
 bool sn_watcher_poll(sn_watcher *watcher)
 {
-    double now = sn_clock_seconds();
+    double now = watcher->now = sn_clock_seconds();
     bool sweeps = now >= watcher->next_sweep;
     if (sweeps)
         watcher->next_sweep = now + SWEEP_INTERVAL;
-    read_events(watcher, now);
+    sn_folder_events_read(watcher->events, note_event, watcher);
 
     bool any_saved = false;
     bool all_settled = true;

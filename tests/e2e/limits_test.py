@@ -91,9 +91,11 @@ class Limits(SinewTest):
         if self.run_command("sh", "-c", 'ulimit -v 2000000; "$0" --version', SINEW, code=None).returncode != 0:
             self.skipTest("a sanitizer needs more address space")
         self.write("main.lua", "print('up') local all = {} for i = 1, 1e9 do all[i] = ('x'):rep(1 << 20) end")
-        result = self.run_command("sh", "-c", 'ulimit -v 2000000; "$0" . --headless --threads 8', SINEW, code=1)
+        result = self.run_command("sh", "-c", 'ulimit -v 2000000; "$0" . --headless --threads 16', SINEW, code=1)
         self.assertEqual(result.stdout, "up\n")
         self.assertIn("not enough memory", result.stderr)
+        result = self.run_command("sh", "-c", 'ulimit -v 400000; ulimit -s 8192; "$0" . --headless --threads 64', SINEW, code=1)
+        self.assertRegex(result.stderr, "64 threads.*`ulimit -v` allows 390 MiB")
 
     def test_lua_cannot_take_more_than_its_memory(self):
         self.assert_refused("local text = ('x'):rep((2 << 30) - 1)", "is 2048 MiB")

@@ -6,7 +6,6 @@
 #include "host/command/commands.h"
 #include "host/command/pack_format.h"
 #include "platform/program.h"
-#include "platform/terminal.h"
 
 #include <string.h>
 
@@ -107,7 +106,7 @@ static exit_code run_packed(const char *program, const char *const *words, int c
 // `sinew GAME` runs it, but a bare word that names no file is more likely a misspelt command.
 static exit_code run_without_command(const char *const *words, int count)
 {
-    if (words[0][0] == '-' || strpbrk(words[0], "./") || sn_file_kind_of(words[0]) != SN_FILE_MISSING)
+    if (words[0][0] == '-' || strpbrk(words[0], "./\\") || sn_file_kind_of(words[0]) != SN_FILE_MISSING)
         return run_command(find_command("run"), words, count);
     sn_hint hint = sn_hint_for(words[0]);
     for (int i = 0; i < SN_COUNT_OF(COMMANDS); i++)
@@ -141,7 +140,7 @@ static exit_code dispatch(const char *const *words, int count)
 
 int main(int count, char **words)
 {
-    sn_survive_file_size_limit();
+    sn_program_start();
     exit_code code = dispatch((const char *const *)words + 1, count - 1);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return (int)code;

@@ -27,8 +27,8 @@ static bool fill_project(const sn_embedded_file *list, const char *prefix, const
     bundle_remove_embedded(list, prefix, folder);
     bundle_remove_embedded(sn_embedded_scripts, "editor/", folder);
     bundle_remove_embedded(sn_embedded_scripts, "types/", types);
-    remove(types);
-    remove(hidden);
+    sn_file_remove(types);
+    sn_file_remove(hidden);
     return false;
 }
 

@@ -27,7 +27,7 @@ void connection_refuse(connection *self, const cJSON *request, const char *messa
 void connection_send_event(connection *self, const char *name, cJSON *body);
 
 // Shows a line of the debugger's own in the editor's console.
-__attribute__((format(printf, 2, 3))) void connection_say(connection *self, const char *format, ...);
+SN_PRINTF(2, 3) void connection_say(connection *self, const char *format, ...);
 
 // Sends what the game has printed. Every other message does this first.
 void connection_forward_output(connection *self);

@@ -1,5 +1,9 @@
 #include "host/lua/allocator.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
 // The linker sends every call of lua_topointer to the wrapper, including those inside Lua's own libraries.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 const void *__real_lua_topointer(lua_State *L, int index);
@@ -137,10 +141,25 @@ bool allocator_was_visited(lua_State *L, int index)
     return header && header->walk == script_state_of(L)->last_walk;
 }
 
+// Where a pointer is too short for a serial, it points here. Lua prints it before it asks for another.
+static uint64_t long_serial;
+
 const void *__wrap_lua_topointer(lua_State *L, int index) // NOLINT(bugprone-reserved-identifier)
 {
     uint64_t serial =
         lua_getallocf(L, NULL) == allocate && lua_checkstack(L, 1) ? allocator_serial(L, index) : 0;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): it is only ever printed or compared
-    return serial != 0 ? (const void *)(uintptr_t)serial : __real_lua_topointer(L, index);
+    if (serial == 0)
+        return __real_lua_topointer(L, index);
+    if ((uintptr_t)serial == serial)
+        return (const void *)(uintptr_t)serial; // NOLINT(performance-no-int-to-ptr): it is only ever printed
+    long_serial = serial;
+    return &long_serial;
+}
+
+int allocator_format_pointer(char *out, size_t size, const char *format, const void *pointer)
+{
+    char text[24], as_text[32];
+    snprintf(text, sizeof text, "0x%" PRIx64, pointer == &long_serial ? long_serial : (uintptr_t)pointer);
+    snprintf(as_text, sizeof as_text, "%.*ss", (int)strlen(format) - 1, format);
+    return snprintf(out, size, as_text, text);
 }

@@ -22,3 +22,6 @@ void allocator_set_serial(lua_State *L, int index, uint64_t serial);
 void allocator_begin_walk(lua_State *L);
 bool allocator_visit(lua_State *L, int index, uint64_t *serial);
 bool allocator_was_visited(lua_State *L, int index);
+
+// snprintf for one %p, as glibc writes it, whatever the system. A Lua that is built from source calls this.
+int allocator_format_pointer(char *out, size_t size, const char *format, const void *pointer);

@@ -41,7 +41,7 @@ static uint64_t serial_of(lua_State *L, raw_value object)
     if ((object.tag & TAG_COLLECTABLE) && object.tag != TAG_THREAD)
         return allocator_serial_of_block(object.as.object);
     raw_push(L, object);
-    uint64_t serial = (uintptr_t)lua_topointer(L, -1);
+    uint64_t serial = lua_islightuserdata(L, -1) ? (uintptr_t)lua_touserdata(L, -1) : allocator_serial(L, -1);
     lua_pop(L, 1);
     return serial;
 }

@@ -84,7 +84,9 @@ static inline bool raw_is_nil(uint8_t tag)
 // The same bits, which equal long strings, for one, need not have.
 static inline bool raw_is_identical(raw_value a, raw_value b)
 {
-    return a.as.bits == b.as.bits && a.tag == b.tag;
+    bool is_short =
+        sizeof a.as.object < sizeof a.as.bits && (a.tag & TAG_COLLECTABLE); // the rest is left over
+    return (is_short ? a.as.object == b.as.object : a.as.bits == b.as.bits) && a.tag == b.tag;
 }
 
 static inline size_t raw_string_length(raw_value string)

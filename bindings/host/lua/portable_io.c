@@ -12,6 +12,7 @@
 #include "host/lua/modules.h"
 #include "host/lua/state.h"
 #include "host/report.h"
+#include "platform/mount.h"
 #include "platform/progress.h"
 #include "support/check.h"
 
@@ -100,7 +101,7 @@ static int open_file_named(lua_State *L, int index, const char *mode)
         handle->stream.closef = close_handle;
         return 1;
     }
-    return give_stream(L, handle, fopen(handle->path, mode), name);
+    return give_stream(L, handle, sn_file_open(handle->path, mode), name);
 }
 
 static void open_or_raise(lua_State *L, int index, const char *mode)
@@ -125,7 +126,7 @@ static int io_popen(lua_State *L)
     file_handle *handle = push_handle(L, "");
     handle->is_pipe = !script_is_silent(L);
     if (!handle->is_pipe) // the command ran when this tick first did
-        return give_stream(L, handle, tmpfile(), command);
+        return give_stream(L, handle, sn_temporary_stream(), command);
     fflush(NULL);
     return give_stream(L, handle, popen(command, mode), command); // NOLINT(cert-env33-c): the script asked
 }
@@ -133,7 +134,7 @@ static int io_popen(lua_State *L)
 static int io_tmpfile(lua_State *L)
 {
     file_handle *handle = push_handle(L, "");
-    return give_stream(L, handle, tmpfile(), NULL);
+    return give_stream(L, handle, sn_temporary_stream(), NULL);
 }
 
 static void reopen(lua_State *L, file_handle *handle)
@@ -141,7 +142,7 @@ static void reopen(lua_State *L, file_handle *handle)
     if (handle->reopen_mode[0] == '\0')
         raise_error(L, "this pipe or temporary file has been closed, by a rewind or because %d were open",
                     OPEN_FILE_LIMIT);
-    FILE *stream = fopen(handle->path, handle->reopen_mode);
+    FILE *stream = sn_file_open(handle->path, handle->reopen_mode);
     if (!stream)
         raise_error(L, "%s: %s", handle->path, strerror(errno));
     add_stream(L, handle, stream);
@@ -297,25 +298,85 @@ static int os_execute(lua_State *L)
     return script_is_silent(L) && !lua_isnoneornil(L, 1) ? luaL_execresult(L, 0) : call_stock(L);
 }
 
-static void resolve_path(lua_State *L, int index)
+static int os_remove(lua_State *L)
 {
-    if (!lua_isstring(L, index))
-        return;
-    modules_push_path(L, lua_tostring(L, index));
-    lua_replace(L, index);
+    const char *path = modules_push_path(L, luaL_checkstring(L, 1));
+    return luaL_fileresult(L, script_is_silent(L) || sn_file_remove(path), path);
 }
 
-static int change_files(lua_State *L)
+static int os_rename(lua_State *L)
 {
-    resolve_path(L, 1);
-    resolve_path(L, 2);
-    return script_is_silent(L) ? luaL_fileresult(L, true, NULL) : call_stock(L);
+    const char *from = luaL_checkstring(L, 1), *to = luaL_checkstring(L, 2);
+    from = modules_push_path(L, from);
+    to = modules_push_path(L, to);
+    return luaL_fileresult(L, script_is_silent(L) || sn_file_rename(from, to), NULL);
+}
+
+// Puts the whole path in place of the first argument. If that is a mounted file, which the stock functions
+// cannot open, returns it.
+static const sn_mounted_file *resolve_script(lua_State *L)
+{
+    if (!lua_isstring(L, 1))
+        return NULL;
+    sn_place place;
+    const char *path = modules_push_path(L, lua_tostring(L, 1));
+    sn_mount_find(path, &place);
+    lua_pushstring(L, place.file || !place.on_disk[0] ? path : place.on_disk);
+    lua_replace(L, 1);
+    lua_pop(L, 1);
+    return place.file;
+}
+
+// Like luaL_loadfilex, it skips a byte order mark and a first line that starts with #.
+static bool load_mounted(lua_State *L, const sn_mounted_file *file, const char *mode)
+{
+    const char *start = file->bytes, *end = start + file->size;
+    size_t mark = strlen(BYTE_ORDER_MARK);
+    start += file->size >= mark && memcmp(start, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+    if (start < end && *start == '#')
+        while (start < end && *start != '\n')
+            start++;
+    const char *name = lua_pushfstring(L, "@%s", lua_tostring(L, 1));
+    bool loaded = luaL_loadbufferx(L, start, (size_t)(end - start), name, mode) == LUA_OK;
+    lua_remove(L, -2);
+    return loaded;
 }
 
 static int load_file(lua_State *L)
 {
-    resolve_path(L, 1);
-    return call_stock(L);
+    const sn_mounted_file *file = resolve_script(L);
+    if (!file)
+        return call_stock(L);
+    bool has_environment = !lua_isnone(L, 3);
+    if (!load_mounted(L, file, luaL_optstring(L, 2, NULL))) {
+        luaL_pushfail(L);
+        lua_insert(L, -2);
+        return 2;
+    }
+    if (has_environment) {
+        lua_pushvalue(L, 3);
+        if (!lua_setupvalue(L, -2, 1))
+            lua_pop(L, 1);
+    }
+    return 1;
+}
+
+static int count_file_results(lua_State *L, int status, lua_KContext context)
+{
+    (void)status, (void)context;
+    return lua_gettop(L) - 1;
+}
+
+static int do_file(lua_State *L)
+{
+    const sn_mounted_file *file = resolve_script(L);
+    if (!file)
+        return call_stock(L);
+    lua_settop(L, 1);
+    if (!load_mounted(L, file, NULL))
+        return lua_error(L);
+    lua_callk(L, 0, LUA_MULTRET, 0, count_file_results);
+    return count_file_results(L, LUA_OK, 0);
 }
 
 // Another locale would change how numbers are written and how strings compare, from one machine to the next.
@@ -371,9 +432,9 @@ void portable_io_open(lua_State *L)
 
     wrap(L, os, "execute", os_execute, NULL);
     wrap(L, os, "setlocale", os_setlocale, NULL);
-    wrap(L, os, "remove", change_files, NULL);
-    wrap(L, os, "rename", change_files, NULL);
-    wrap(L, globals, "dofile", load_file, NULL);
+    wrap(L, os, "remove", os_remove, NULL);
+    wrap(L, os, "rename", os_rename, NULL);
+    wrap(L, globals, "dofile", do_file, NULL);
     wrap(L, globals, "loadfile", load_file, NULL);
     lua_settop(L, io - 1);
 }

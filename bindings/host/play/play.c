@@ -75,7 +75,9 @@ static bool create_history(run *self, sn_error *error)
     int64_t mib = self->options->history_mib;
     if (self->control.mode != RUN_INTERACTIVE || mib == 0)
         return true;
-    size_t budget = mib == NOT_GIVEN ? SN_DEFAULT_HISTORY_BUDGET : (size_t)mib << 20;
+    size_t budget = mib == NOT_GIVEN                 ? SN_DEFAULT_HISTORY_BUDGET
+                    : (uint64_t)mib > SIZE_MAX >> 20 ? SIZE_MAX
+                                                     : (size_t)mib << 20;
     self->timeline.history = sn_history_create(self->instance->snapshots, budget);
     return self->timeline.history || sn_fail(error, "there is not enough memory to start");
 }

@@ -21,7 +21,7 @@ static bool keep_earlier(record_file *self)
 {
     char path[SN_PATH_SIZE];
     sn_path_unused(path, self->path, ".old");
-    if (rename(self->path, path) != 0)
+    if (!sn_file_rename(self->path, path))
         return false;
     memcpy(self->earlier, path, sizeof path);
     return true;
@@ -47,7 +47,10 @@ static void flush(record_file *self)
         return;
     self->failed = true;
     report("cannot write the recording %s: %s", self->path, strerror(errno));
-    if (self->earlier[0] && rename(self->earlier, self->path) == 0)
+    if (self->file) // Windows cannot replace a file that is open
+        fclose(self->file);
+    self->file = NULL;
+    if (self->earlier[0] && sn_file_rename(self->earlier, self->path))
         report("the file that was there before is unchanged");
 }
 
@@ -64,7 +67,8 @@ bool record_file_finish(record_file *self)
     if (self->file) {
         sn_recorder_finish(&self->recorder);
         flush(self);
-        fclose(self->file);
+        if (self->file)
+            fclose(self->file);
         if (!self->failed && self->earlier[0])
             remove(self->earlier);
     }

@@ -71,7 +71,7 @@ static bool set_aside_if_unreadable(const char *path, sn_error *error)
     }
     char aside[SN_PATH_SIZE];
     sn_path_unused(aside, path, ".damaged");
-    if (rename(path, aside) != 0)
+    if (!sn_file_rename(path, aside))
         return sn_fail(error, "cannot set the damaged file aside: %s", strerror(errno));
     report("the saved game that could not be read is kept as %s", aside);
     return true;

@@ -7,9 +7,12 @@
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
-#include <dlfcn.h>
 #include <locale.h>
 #include <string.h>
+
+#ifdef SN_ASSIMP_LIBRARY
+#include <dlfcn.h>
+#endif
 
 typedef struct assimp_api {
     __typeof__(aiCreatePropertyStore) *create_properties;
@@ -31,6 +34,7 @@ typedef struct file_system {
     sn_span model;
 } file_system;
 
+#ifdef SN_ASSIMP_LIBRARY
 static bool find_function(void *library, const char *name, void *function)
 {
     void *address = library ? dlsym(library, name) : NULL;
@@ -41,13 +45,22 @@ static bool find_function(void *library, const char *name, void *function)
 static bool load_assimp(assimp_api *assimp, sn_error *error)
 {
     void *library = dlopen(SN_ASSIMP_LIBRARY, RTLD_LAZY);
-    library = library ? library : dlopen("libassimp.so", RTLD_LAZY);
+    library = library ? library : dlopen(SN_ANY_ASSIMP_LIBRARY, RTLD_LAZY);
     return (find_function(library, "aiCreatePropertyStore", &assimp->create_properties) &&
             find_function(library, "aiSetImportPropertyInteger", &assimp->set_integer) &&
             find_function(library, "aiImportFileExWithProperties", &assimp->import) &&
             find_function(library, "aiGetErrorString", &assimp->last_error)) ||
            sn_fail(error, "reading it needs Assimp (%s), which is not installed", SN_ASSIMP_LIBRARY);
 }
+#else // it is linked in
+static bool load_assimp(assimp_api *assimp, sn_error *error)
+{
+    (void)error;
+    *assimp = (assimp_api){aiCreatePropertyStore, aiSetImportPropertyInteger, aiImportFileExWithProperties,
+                           aiGetErrorString};
+    return true;
+}
+#endif
 
 bool sn_conversion_read_file(sn_conversion *conversion, const char *name, sn_span *bytes, sn_error *error)
 {

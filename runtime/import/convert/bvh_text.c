@@ -10,7 +10,7 @@
 #define FRAME_COUNT_GAP "0000000000"
 
 typedef struct bvh_counts {
-    long channels, claimed_frames, values;
+    long long channels, claimed_frames, values;
     char *frame_count; // its gap in the output
     bool in_motion;
 } bvh_counts;
@@ -33,7 +33,7 @@ static const char *as_keyword(const char *word)
 // follows its brace, or NULL.
 static char *put_joint_name(sn_rewriter *self, char *rest)
 {
-    char *name = strsep(&rest, "{");
+    char *name = sn_cut_at(&rest, "{");
     sn_rewriter_put(self, " ");
     for (const char *word, *joiner = ""; (word = sn_next_word(&name, " ")); joiner = "_") {
         sn_rewriter_put(self, joiner);
@@ -49,14 +49,14 @@ static void put_header_line(sn_rewriter *self, char *line, bvh_counts *counts)
     for (const char *word; (word = sn_next_word(&line, " :")); previous = word) {
         word = as_keyword(word);
         if (strcmp(previous, "Frames:") == 0 && !counts->frame_count) {
-            counts->claimed_frames = strtol(word, NULL, 10);
+            counts->claimed_frames = strtoll(word, NULL, 10);
             sn_rewriter_put_word(self, FRAME_COUNT_GAP);
             counts->frame_count = self->end - strlen(FRAME_COUNT_GAP);
             continue;
         }
         sn_rewriter_put_word(self, word);
         if (strcmp(previous, "CHANNELS") == 0)
-            counts->channels += (uint8_t)strtol(word, NULL, 10);
+            counts->channels += (uint8_t)strtoll(word, NULL, 10);
         else if (strcmp(previous, "Time:") == 0)
             counts->in_motion = counts->frame_count != NULL;
         else if (line && (strcmp(word, "ROOT") == 0 || strcmp(word, "JOINT") == 0))
@@ -80,13 +80,13 @@ static bool settle_frames(sn_importer *importer, const bvh_counts *counts, sn_er
         return sn_fail(error, "it is not a whole BVH file: it has no channels or no frames of motion");
     if (counts->values % counts->channels != 0)
         return sn_fail(error,
-                       "it is cut short or damaged: its %ld values are not whole frames of %ld channels",
+                       "it is cut short or damaged: its %lld values are not whole frames of %lld channels",
                        counts->values, counts->channels);
-    long frames = counts->values / counts->channels;
+    long long frames = counts->values / counts->channels;
     if (frames != counts->claimed_frames)
-        SN_IMPORTER_WARN(importer, "it claims %ld frames, but has %ld", counts->claimed_frames, frames);
+        SN_IMPORTER_WARN(importer, "it claims %lld frames, but has %lld", counts->claimed_frames, frames);
     char digits[sizeof FRAME_COUNT_GAP];
-    snprintf(digits, sizeof digits, "%*ld", (int)sizeof digits - 1, frames);
+    snprintf(digits, sizeof digits, "%*lld", (int)sizeof digits - 1, frames);
     memcpy(counts->frame_count, digits, sizeof digits - 1);
     return true;
 }

@@ -6,6 +6,8 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { SECONDS_FOR_ANY_FILE = 10, BYTES_PER_SECOND = 1 << 20 };
 
@@ -43,20 +45,28 @@ static bool read_cache(sn_importer *importer, const char *path, uint64_t key)
     return ok;
 }
 
+// All that the child process is given.
+typedef struct request {
+    char path[SN_PATH_SIZE], game_folder[SN_PATH_SIZE]; // the folder is empty if there is none
+    size_t size;
+    uint8_t file[]; // followed by a zero byte
+} request;
+
 static bool convert_in_child(void *user, sn_bytes *record, sn_error *error)
 {
-    sn_conversion *conversion = user;
-    sn_import_options options = {.game_folder = conversion->importer->options->game_folder};
+    const request *asked = user;
+    sn_import_options options = {.game_folder = asked->game_folder[0] ? asked->game_folder : NULL};
     sn_arena arena = sn_arena_make(SN_MAX_MODEL_BYTES, error);
-    sn_importer importer = {.path = conversion->importer->path,
+    sn_importer importer = {.path = asked->path,
                             .options = &options,
                             .arena = &arena,
                             .source = sn_default_model_source(),
-                            .bytes_read = conversion->file.size,
+                            .bytes_read = asked->size,
                             .error = error};
-    sn_conversion own = *conversion;
-    own.importer = &importer;
-    own.files = SN_ARENA_NEW(&arena, sn_record_file, SN_MAX_RECORD_FILES);
+    sn_conversion own = {.importer = &importer,
+                         .file = {asked->file, asked->size},
+                         .format = sn_convert_format_of(asked->path),
+                         .files = SN_ARENA_NEW(&arena, sn_record_file, SN_MAX_RECORD_FILES)};
     bool ok = own.files && sn_conversion_import(&own) && sn_conversion_read_scene(&own) &&
               sn_importer_finish(&importer) &&
               sn_record_write(sn_record_key(own.file, (int)own.format), own.files, own.file_count,
@@ -65,15 +75,17 @@ static bool convert_in_child(void *user, sn_bytes *record, sn_error *error)
     return ok;
 }
 
-bool sn_import_converted(sn_importer *importer, sn_span file)
+static bool convert(const sn_importer *importer, sn_span file, sn_bytes *record, sn_error *error)
 {
-    sn_conversion conversion = {
-        .importer = importer, .file = file, .format = sn_convert_format_of(importer->path)};
-    uint64_t key = sn_record_key(file, (int)conversion.format);
-    char cached[SN_PATH_SIZE];
-    bool has_cache = cache_path(importer, cached);
-    if (has_cache && read_cache(importer, cached, key))
-        return true;
+    const char *game_folder = importer->options->game_folder;
+    size_t size = sizeof(request) + file.size + 1;
+    request *asked = calloc(1, size);
+    if (!asked)
+        return sn_fail(error, "out of memory");
+    snprintf(asked->path, sizeof asked->path, "%s", importer->path);
+    snprintf(asked->game_folder, sizeof asked->game_folder, "%s", game_folder ? game_folder : "");
+    asked->size = file.size;
+    memcpy(asked->file, file.data, file.size);
 
     char progress[64];
     snprintf(progress, sizeof progress, "converting %s", sn_path_name(importer->path));
@@ -81,20 +93,33 @@ bool sn_import_converted(sn_importer *importer, sn_span file)
         .name = "Assimp",
         .progress = progress,
         .run = convert_in_child,
-        .user = &conversion,
+        .user = asked,
+        .user_size = size,
         .seconds = SECONDS_FOR_ANY_FILE + (int)(file.size / BYTES_PER_SECOND),
         .memory = MEMORY_FOR_ANY_FILE + MEMORY_PER_BYTE * file.size,
         .result_size = SN_MAX_MODEL_BYTES,
     };
-    sn_bytes record;
+    bool converted = sn_child_run(&task, record, error);
+    free(asked);
+    return converted;
+}
+
+bool sn_import_converted(sn_importer *importer, sn_span file)
+{
+    sn_convert_format format = sn_convert_format_of(importer->path);
+    uint64_t key = sn_record_key(file, (int)format);
+    char cached[SN_PATH_SIZE];
+    bool has_cache = cache_path(importer, cached);
+    if (has_cache && read_cache(importer, cached, key))
+        return true;
+
+    sn_bytes record = {0};
     sn_error error;
-    if (!sn_child_run(&task, &record, &error))
-        return sn_fail(importer->error, "%s%s", error.message,
-                       conversion.format == SN_CONVERT_FBX
-                           ? "; Blender can convert FBX to glTF, which Sinew reads itself"
-                           : "");
+    if (!convert(importer, file, &record, &error))
+        return sn_fail(
+            importer->error, "%s%s", error.message,
+            format == SN_CONVERT_FBX ? "; Blender can convert FBX to glTF, which Sinew reads itself" : "");
     bool ok = sn_record_read(importer, (sn_span){record.data, record.size}, key);
-    // A cache that cannot be written only costs time.
     // A cache that cannot be written costs only time.
     if (ok && has_cache && sn_folder_create(importer->options->cache_folder, NULL))
         sn_file_write(cached, record.data, record.size, NULL);

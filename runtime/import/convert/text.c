@@ -54,17 +54,26 @@ sn_span sn_rewriter_result(const sn_rewriter *self)
     return (sn_span){(const uint8_t *)self->start, (size_t)(self->end - self->start)};
 }
 
+char *sn_cut_at(char **rest, const char *separators)
+{
+    char *piece = *rest, *end = piece ? strpbrk(piece, separators) : NULL;
+    *rest = end ? end + 1 : NULL;
+    if (end)
+        *end = '\0';
+    return piece;
+}
+
 char *sn_rewriter_next_line(sn_rewriter *self)
 {
     self->line_number++;
-    return *self->rest ? strsep(&self->rest, "\n") : NULL;
+    return *self->rest ? sn_cut_at(&self->rest, "\n") : NULL;
 }
 
 char *sn_next_word(char **line, const char *separators)
 {
-    char *word = strsep(line, separators);
+    char *word = sn_cut_at(line, separators);
     while (word && !*word)
-        word = strsep(line, separators);
+        word = sn_cut_at(line, separators);
     return word;
 }
 
@@ -76,7 +85,8 @@ bool sn_starts_as_number(const char *word)
 
 void sn_rewriter_put(sn_rewriter *self, const char *text)
 {
-    self->end = stpcpy(self->end, text);
+    size_t length = strlen(text);
+    self->end = (char *)memcpy(self->end, text, length + 1) + length;
 }
 
 void sn_rewriter_put_word(sn_rewriter *self, const char *word)

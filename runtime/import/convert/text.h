@@ -18,6 +18,9 @@ typedef struct sn_rewriter {
 bool sn_rewriter_begin(sn_rewriter *self, sn_importer *importer, sn_span text, sn_error *error);
 sn_span sn_rewriter_result(const sn_rewriter *self);
 
+// As strsep, which Windows lacks.
+char *sn_cut_at(char **rest, const char *separators);
+
 // Both cut their result out of the input, and return NULL after the last. No word is empty.
 char *sn_rewriter_next_line(sn_rewriter *self);
 char *sn_next_word(char **line, const char *separators);

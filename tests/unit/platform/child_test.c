@@ -34,6 +34,7 @@ static bool run(bool (*function)(void *, sn_bytes *, sn_error *), size_t size, s
     sn_child_task task = {.name = "The task",
                           .run = function,
                           .user = &size,
+                          .user_size = sizeof size,
                           .seconds = 1,
                           .memory = 64 * MIB,
                           .result_size = 2 * MIB};

@@ -44,7 +44,8 @@ static void assert_is_the_file(void *user, const char *name)
 
 static void fail_half_way(bool dies, const char *message)
 {
-    sn_child_task task = {"The writer", NULL, write_past_the_limit, &dies, .seconds = 10, .memory = 64 << 20};
+    sn_child_task task = {"The writer", NULL,          write_past_the_limit, &dies,
+                          sizeof dies,  .seconds = 10, .memory = 64 << 20};
     sn_bytes bytes;
     sn_error error;
     assert_false(sn_child_run(&task, &bytes, &error));

@@ -1,41 +1,20 @@
-#include "platform/child.h"
+#include "platform/child_reply.h"
 
 #include "core/system.h"
+#include "platform/posix/address_space.h"
 #include "platform/progress.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CLOCK_ALLOWANCE = 10 };
-
-// What the child writes first. On success `size` bytes follow.
-typedef struct child_reply {
-    uint64_t size;
-    uint64_t succeeded;
-    sn_error error;
-} child_reply;
-
 // The simulation's heap and the sanitizers reserve far more address space than any cap, so the cap is on
 // growth.
-static size_t address_space_in_use(void)
-{
-    char text[64] = "";
-    int file = open("/proc/self/statm", O_RDONLY);
-    bool ok = file >= 0 && read(file, text, sizeof text - 1) > 0;
-    if (file >= 0)
-        close(file);
-    return ok ? strtoull(text, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE) : 0;
-}
-
 static void confine(const sn_child_task *task)
 {
     int nothing = open("/dev/null", O_RDWR);
@@ -45,7 +24,7 @@ static void confine(const sn_child_task *task)
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
         signal(signals[i], SIG_DFL);
 
-    size_t in_use = address_space_in_use();
+    size_t in_use = sn_address_space_in_use();
     if (in_use > 0)
         setrlimit(RLIMIT_AS, &(struct rlimit){in_use + task->memory, in_use + task->memory});
     setrlimit(RLIMIT_CPU, &(struct rlimit){(rlim_t)task->seconds, (rlim_t)task->seconds + 1});
@@ -57,14 +36,7 @@ static _Noreturn void be_child(const sn_child_task *task, int output)
 {
     output = fcntl(output, F_DUPFD, STDERR_FILENO + 1); // the parent may have had a standard stream closed
     confine(task);
-    child_reply reply = {0};
-    sn_bytes result = {0};
-    reply.succeeded = task->run(task->user, &result, &reply.error);
-    reply.size = reply.succeeded ? result.size : 0;
-    _exit(sn_descriptor_write(output, &reply, sizeof reply) &&
-                  sn_descriptor_write(output, result.data, reply.size)
-              ? 0
-              : 1);
+    _exit(sn_child_answer(task->run, task->user, output));
 }
 
 static bool read_all(int file, void *data, size_t size, double deadline)
@@ -87,23 +59,18 @@ static void show_progress_until_ready(const sn_child_task *task, int input, doub
     double start = sn_clock_seconds();
     while (task->progress && sn_clock_seconds() < deadline &&
            poll(&(struct pollfd){.fd = input, .events = POLLIN}, 1, MILLISECONDS_BETWEEN_LOOKS) <= 0)
-        sn_progress_show(start, "%s, %.0f s so far", task->progress, sn_clock_seconds() - start);
+        sn_child_show_progress(task, start);
     sn_progress_clear();
 }
 
 // Returns whether the child answered in full, with a result or an error.
-static bool receive(const sn_child_task *task, int input, double deadline, child_reply *reply,
+static bool receive(const sn_child_task *task, int input, double deadline, sn_child_reply *reply,
                     sn_bytes *result)
 {
     show_progress_until_ready(task, input, deadline);
     if (!read_all(input, reply, sizeof *reply, deadline))
         return false;
-    reply->error.message[sizeof reply->error.message - 1] = '\0';
-    if (!reply->succeeded)
-        return true;
-    *result = (sn_bytes){reply->size <= task->result_size ? calloc(1, reply->size + 1) : NULL, reply->size};
-    if (!result->data)
-        reply->succeeded = sn_fail(&reply->error, "what %s made of it is too large", task->name);
+    sn_child_make_room(task, reply, result);
     return !result->data || read_all(input, result->data, result->size, deadline);
 }
 
@@ -122,7 +89,7 @@ static bool explain_silence(const sn_child_task *task, int status, bool is_late,
 bool sn_child_run(const sn_child_task *task, sn_bytes *result, sn_error *error)
 {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    if (pipe(ends) != 0)
         return sn_fail(error, "cannot start %s: %s", task->name, strerror(errno));
     pid_t child = fork();
     if (child < 0)
@@ -134,8 +101,8 @@ bool sn_child_run(const sn_child_task *task, sn_bytes *result, sn_error *error)
     close(ends[1]);
 
     *result = (sn_bytes){0};
-    child_reply reply;
-    double deadline = sn_clock_seconds() + task->seconds * CLOCK_ALLOWANCE;
+    sn_child_reply reply;
+    double deadline = sn_clock_seconds() + task->seconds * SN_CHILD_CLOCK_ALLOWANCE;
     bool answered = child > 0 && receive(task, ends[0], deadline, &reply, result);
     bool is_late = !answered && sn_clock_seconds() >= deadline;
     close(ends[0]);

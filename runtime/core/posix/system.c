@@ -1,8 +1,6 @@
 #include "core/system.h"
 
-#include <stdarg.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -11,8 +9,7 @@
 
 void *sn_pages_reserve(size_t size)
 {
-    void *pages =
-        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void *pages = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (pages == MAP_FAILED)
         return NULL;
 #ifdef MADV_NOHUGEPAGE
@@ -20,6 +17,13 @@ void *sn_pages_reserve(size_t size)
     madvise(pages, size, MADV_NOHUGEPAGE);
 #endif
     return pages;
+}
+
+// Linux would commit pages as they are touched. Asking first, as Windows must, lets every test catch a page
+// that was not asked for.
+bool sn_pages_commit(void *start, size_t size)
+{
+    return mprotect(start, size, PROT_READ | PROT_WRITE) == 0;
 }
 
 void sn_pages_release(void *pages, size_t size)
@@ -33,6 +37,16 @@ void sn_pages_discard(void *start, size_t size)
     size_t lead = (page - (uintptr_t)start % page) % page;
     if (size >= lead + page)
         madvise((char *)start + lead, (size - lead) / page * page, MADV_DONTNEED);
+}
+
+void *sn_aligned_alloc(size_t alignment, size_t size)
+{
+    return aligned_alloc(alignment, (size + alignment - 1) & ~(alignment - 1));
+}
+
+void sn_aligned_free(void *block)
+{
+    free(block);
 }
 
 void *sn_huge_page_alloc(void)
@@ -62,15 +76,4 @@ double sn_clock_seconds(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
-void sn_fatal(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    fputs("sinew: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    va_end(arguments);
-    abort();
 }

@@ -1,0 +1,33 @@
+# The target sinew_lua. Sinew points Lua's `^` at its own pow, tells the hooks which coroutine is running, and has serial
+# numbers printed in place of addresses. Each of the three ways to get Lua sends those calls to the same wrappers.
+
+if(SINEW_LUA_SOURCE)
+  file(GLOB sources "${SINEW_LUA_SOURCE}/src/l*.c")
+  list(FILTER sources EXCLUDE REGEX "/luac?\\.c$")
+  add_library(sinew_lua STATIC ${sources})
+  target_include_directories(sinew_lua SYSTEM PUBLIC "${SINEW_LUA_SOURCE}/src" "${CMAKE_CURRENT_LIST_DIR}")
+  # LUA_COMPAT_5_3 is what Lua's own makefile gives.
+  target_compile_definitions(sinew_lua PUBLIC "LUA_USER_H=<source_lua.h>" PRIVATE LUA_COMPAT_5_3 $<$<BOOL:${UNIX}>:LUA_USE_POSIX>)
+  target_compile_options(sinew_lua PRIVATE -ffp-contract=off)
+  target_link_libraries(sinew_lua PUBLIC m)
+elseif(SINEW_SHARED_LUA)
+  add_library(sinew_lua INTERFACE)
+  target_include_directories(sinew_lua SYSTEM INTERFACE "${SINEW_SHARED_LUA}/include")
+  target_sources(sinew_lua INTERFACE "${CMAKE_CURRENT_LIST_DIR}/shared_lua.c")
+  # A copy, because the prefix also has its own versions of the system's libraries.
+  set(library "${PROJECT_BINARY_DIR}/lua/liblua.so.5.4")
+  configure_file("${SINEW_SHARED_LUA}/lib/liblua.so.5.4" "${library}" COPYONLY)
+  target_link_libraries(sinew_lua INTERFACE "${library}" m ${CMAKE_DL_LIBS})
+elseif(APPLE)
+  message(FATAL_ERROR "Apple's linker cannot wrap Lua's calls, so Sinew compiles Lua itself: set SINEW_LUA_SOURCE.")
+else()
+  add_library(sinew_lua INTERFACE)
+  find_package(PkgConfig REQUIRED)
+  pkg_search_module(LUA REQUIRED lua5.4 lua-5.4 lua54 lua>=5.4)
+  find_library(LUA_STATIC_LIBRARY NAMES liblua5.4.a liblua54.a liblua.a HINTS ${LUA_LIBRARY_DIRS} REQUIRED)
+  target_include_directories(sinew_lua SYSTEM INTERFACE ${LUA_INCLUDE_DIRS})
+  foreach(symbol pow lua_resume lua_resetthread lua_closethread lua_topointer)
+    target_link_options(sinew_lua INTERFACE "LINKER:--wrap=${symbol},--undefined=__wrap_${symbol}")
+  endforeach()
+  target_link_libraries(sinew_lua INTERFACE ${LUA_STATIC_LIBRARY} m ${CMAKE_DL_LIBS})
+endif()

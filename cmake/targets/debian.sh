@@ -1,0 +1,42 @@
+# Fetches Debian's source packages, and its packages for other processors, without changing the system.
+# apt runs on a private configuration, which names the repositories that the system gets its C library from.
+
+repositories() {
+    apt-get indextargets --format '$(ORIGIN) $(REPO_URI) $(RELEASE) $(COMPONENT)' 'Created-By: Packages' |
+        awk '$1 == "Debian" || $1 == "Ubuntu" { print $2, $3, $4 }' | sort -u
+}
+
+# private_apt FOLDER ARCHITECTURE ARGS
+private_apt() {
+    local folder=$1 architecture=$2
+    shift 2
+    apt-get -qq -o Dir::Etc::SourceList="$folder/sources.list" -o Dir::Etc::SourceParts=- \
+        -o Dir::State="$folder" -o Dir::State::Status="$folder/status" -o Dir::Cache="$folder" \
+        -o APT::Architecture="$architecture" -o APT::Architectures="$architecture" -o APT::Sandbox::User="$(id -un)" "$@"
+}
+
+# start_private_apt FOLDER ARCHITECTURE deb|deb-src
+start_private_apt() {
+    [[ -n $(repositories) ]] || as_root apt-get update -qq
+    mkdir -p "$1/lists/partial" "$1/archives/partial"
+    touch "$1/status"
+    repositories | sed "s/^/$3 /" >"$1/sources.list"
+    private_apt "$1" "$2" update --error-on=any
+}
+
+# fetch_sources PACKAGES: leaves each one, with Debian's patches, in $CACHE/sources/PACKAGE.
+fetch_sources() {
+    local package apt=$CACHE/apt/sources architecture is_started=
+    architecture=$(dpkg --print-architecture)
+    for package in "$@"; do
+        [[ ! -d $CACHE/sources/$package ]] || continue
+        say "fetching the source of $package"
+        [[ $is_started ]] || start_private_apt "$apt" "$architecture" deb-src
+        is_started=yes
+        rm -rf "$apt/unpacked"
+        mkdir -p "$apt/unpacked" "$CACHE/sources"
+        (cd "$apt/unpacked" && private_apt "$apt" "$architecture" source --only-source "$package" >/dev/null)
+        mv "$apt"/unpacked/*/ "$CACHE/sources/$package"
+        rm -rf "$apt/unpacked"
+    done
+}

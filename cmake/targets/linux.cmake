@@ -1,0 +1,1 @@
+# Linux on the processor that builds it: the usual compilers will do.
