@@ -11,6 +11,13 @@ file(GLOB_RECURSE demos CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/demos/*")
 sinew_embed(sinew_bindings sn_embedded_scripts "${PROJECT_SOURCE_DIR}/scripts" ${scripts})
 sinew_embed(sinew_bindings sn_embedded_demos "${PROJECT_SOURCE_DIR}/demos" ${demos})
 
+include("${PROJECT_SOURCE_DIR}/cmake/licences.cmake")
+sinew_embed(sinew_bindings sn_embedded_licences "${SINEW_LICENCE_FOLDER}" ${SINEW_LICENCES})
+
+file(RELATIVE_PATH installed_runtimes "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/sinew")
+set_property(SOURCE host/command/runtimes.c PROPERTY COMPILE_DEFINITIONS
+  SN_INSTALLED_RUNTIMES="${installed_runtimes}" SN_IS_RUNTIME=$<BOOL:${SINEW_LIBRARIES}>)
+
 add_executable(sinew_command host/command/main.c)
 target_link_libraries(sinew_command PRIVATE sinew_bindings)
 set_target_properties(sinew_command PROPERTIES OUTPUT_NAME sinew RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -9,7 +9,7 @@ if(SINEW_LIBRARIES)
   set(XXHASH_INCLUDE_DIR "${SINEW_LIBRARIES}/include")
   set(CGLM_INCLUDE_DIR "${SINEW_LIBRARIES}/include")
   add_compile_options(-ffunction-sections -fdata-sections)
-  add_link_options(LINKER:--gc-sections)
+  add_link_options(LINKER:--gc-sections -s)
 endif()
 
 function(sinew_find_library name module)

@@ -34,6 +34,9 @@ if(TARGET sinew_command)
   install(FILES "${package_files}/sinew.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
   install(FILES "${package_sources}/completion.bash" RENAME sinew
     DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
+  # Those that `./dev runtimes` has built by the time of the install.
+  install(DIRECTORY "${PROJECT_BINARY_DIR}/runtimes/" DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/sinew" USE_SOURCE_PERMISSIONS OPTIONAL)
+  configure_file("${package_sources}/windows/zip.cmake.in" "${package_files}/windows_zip.cmake" @ONLY)
 endif()
 
 set(CPACK_GENERATOR TGZ)

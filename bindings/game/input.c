@@ -88,6 +88,7 @@ static int input_wheel(lua_State *L)
 
 static int input_text(lua_State *L)
 {
+    game_of(L)->reads_text = true;
     lua_pushstring(L, sn_input_text(input_of(L)));
     return 1;
 }

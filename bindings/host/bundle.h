@@ -4,7 +4,7 @@
 #include "core/embedded.h"
 #include "platform/file.h"
 
-extern const sn_embedded_file sn_embedded_scripts[], sn_embedded_demos[];
+extern const sn_embedded_file sn_embedded_scripts[], sn_embedded_demos[], sn_embedded_licences[];
 
 // Writes a new file, and the folders above it. A name that leads out of `folder` is refused.
 bool bundle_write_file(const char *folder, const char *name, const void *bytes, size_t size, sn_error *error);

@@ -14,9 +14,10 @@ typedef struct options {
     const char *const *arguments; // what follows "--"
     int argument_count;
 
-    bool help, headless, console, fullscreen;
+    bool help, licences, headless, console, fullscreen;
     int64_t ticks, seed, threads, history_mib; // or NOT_GIVEN
     double fps;                                // or 0
     int simd, quality;                         // an sn_simd and an sn_quality, or NOT_GIVEN
+    int target;                                // for pack_target_at, or NOT_GIVEN
     const char *screenshot, *frames, *trace, *profile, *record, *replay, *copy, *output, *filter; // or NULL
 } options;

@@ -7,8 +7,9 @@
 #include <stdio.h>
 #include <string.h>
 
-// It belongs to the process, like the two streams that it copies.
+// They belong to the process, like the two streams that they copy.
 static sn_overlays *console;
+static char latest[1024];
 
 void echo_to_console(sn_overlays *overlays)
 {
@@ -56,9 +57,17 @@ void report_piece(const char *format, ...)
     va_end(arguments);
 }
 
+const char *last_report(void)
+{
+    return latest;
+}
+
 void report(const char *format, ...)
 {
     va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(latest, sizeof latest, format, arguments);
+    va_end(arguments);
     va_start(arguments, format);
     sn_progress_clear();
     fflush(stdout);

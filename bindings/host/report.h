@@ -7,7 +7,10 @@
 // Writes "sinew: ..." to standard error, after whatever the game has printed.
 void report(const char *format, ...) SN_PRINTF(1, 2);
 
-// The same, with nothing added before or after.
+// What the last call of report said, or "".
+const char *last_report(void);
+
+// The same as report, with nothing added before or after.
 void report_piece(const char *format, ...) SN_PRINTF(1, 2);
 
 // Both write to standard output.

@@ -37,6 +37,7 @@ typedef struct game {
     // room.
     bool (*divert_input)(void *user, const sn_input_event *events, int count);
     void *divert_user;
+    bool reads_text; // input.text() has been called since the host last cleared this
     struct media_store *media;
     struct sn_overlays *overlays;
     struct model_store *models;     // NULL until a model is asked for

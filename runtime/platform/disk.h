@@ -1,4 +1,4 @@
-// What each system does for file.c and path.c. These see only the disk, not a mounted folder, and say why
+// What each system does for platform/file.h. These see only the disk, not a mounted folder, and say why
 // they failed in errno.
 #pragma once
 

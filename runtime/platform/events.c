@@ -13,20 +13,32 @@ typedef struct pad {
 struct sn_events {
     pad pads[SN_MAX_PADS];
     Uint32 subsystems;
-    bool quit_requested;
+    bool quit_requested, wants_text;
     bool has_motion; // one mouse movement gives two events: the second waits here
     sn_input_event motion;
 };
+
+// Plain characters still come, so that none is lost in the frame before somebody asks for them. Not so where
+// the environment names an input method for X11: SDL feeds that whenever text events are on.
+static void stop_input_method(void)
+{
+    SDL_StopTextInput();
+    if (!SDL_getenv("XMODIFIERS") && !SDL_getenv("SDL_IM_MODULE"))
+        SDL_EventState(SDL_TEXTINPUT, SDL_ENABLE);
+}
 
 sn_events *sn_events_open(void)
 {
     sn_events *events = calloc(1, sizeof *events);
     if (!events)
         return NULL;
+    // By place and not by label, so that pad:a is the bottom button on Nintendo's controllers too.
+    SDL_SetHint(SDL_HINT_GAMECONTROLLER_USE_BUTTON_LABELS, "0");
     const Uint32 wanted[] = {SDL_INIT_EVENTS, SDL_INIT_GAMECONTROLLER};
     for (size_t i = 0; i < SDL_arraysize(wanted); i++)
         if (sn_sdl_start(wanted[i]))
             events->subsystems |= wanted[i];
+    stop_input_method(); // SDL starts it with the video
     return events;
 }
 
@@ -212,6 +224,15 @@ void sn_events_paste(void (*take)(void *user, const char *text), void *user)
 bool sn_events_quit_requested(const sn_events *events)
 {
     return events->quit_requested;
+}
+
+void sn_events_want_text(sn_events *events, bool wanted)
+{
+    if (wanted && !events->wants_text)
+        SDL_StartTextInput();
+    else if (!wanted && events->wants_text)
+        stop_input_method();
+    events->wants_text = wanted;
 }
 
 void sn_events_capture_mouse(bool on)

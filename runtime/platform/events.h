@@ -25,5 +25,8 @@ void sn_events_paste(void (*take)(void *user, const char *text), void *user);
 // Whether the player has asked to close the window.
 bool sn_events_quit_requested(const sn_events *events);
 
+// An input method, as for Japanese, takes letter keys for itself. So it is on only while somebody wants text.
+void sn_events_want_text(sn_events *events, bool wanted);
+
 // Hides the pointer and keeps it in the window, reporting its motion alone.
 void sn_events_capture_mouse(bool on);

@@ -29,6 +29,7 @@ static bool driver_shows_nothing(void)
 static bool start_video(const char *driver)
 {
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_WINDOWS_DPI_SCALING, "1"); // or Windows draws the window small and stretches it
     if (driver)
         SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, driver, SDL_HINT_OVERRIDE);
     bool started = sn_sdl_start(SDL_INIT_VIDEO);

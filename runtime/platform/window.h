@@ -2,7 +2,8 @@
 // opened it.
 //
 // Sizes are in window units, the ones that mouse positions and 2D drawing use. On a high-DPI display a
-// unit is several pixels. The window does not read events: whoever polls SDL also keeps it responsive.
+// unit is several pixels, except under X11. The window does not read events: whoever polls SDL also keeps it
+// responsive.
 #pragma once
 
 #include <sinew/core/error.h>

@@ -65,7 +65,7 @@ class Usage(SinewTest):
 
     def test_the_manual_and_the_man_page_name_every_option(self):
         helps = [self.sinew(command, "--help").stdout for command in ("demo", "test", "pack")]
-        options = set(re.findall(r"--[a-z]+", "".join(helps))) | {"--version"}
+        options = set(re.findall(r"--[a-z]+", "".join(helps))) | {"--version", "--licences"}
         for page in ("docs/command-line.md", "cmake/package/sinew.1.in"):
             text = (SOURCE / page).read_text().replace("\\-", "-")
             self.assertEqual(set(re.findall(r"--[a-z]+", text)), options, page)

@@ -1,8 +1,10 @@
 """From a new project to a game for players: sinew new, demo --copy, test and pack."""
 
 import json
+import os
 import shutil
 
+from scenes import FILE_GAME
 from support import SINEW, SOURCE, Running, SinewTest, main
 
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
@@ -150,6 +152,43 @@ class Packs(SinewTest):
         game = self.folder / "game"
         game.write_bytes(game.read_bytes().replace(b"level one", b"level two"))
         self.assertIn("damaged", self.run_command(game, "--headless", code=1).stderr)
+
+    def test_a_pack_that_is_cut_short_says_so(self):
+        self.sinew("pack", "quest", "-o", "game")
+        game = self.folder / "game"
+        for size in (game.stat().st_size - 1, game.stat().st_size - 100, os.path.getsize(SINEW)):
+            os.truncate(game, size)
+            self.assertIn("damaged", self.run_command(game, "--headless", code=1).stderr)
+
+    def test_a_killed_game_leaves_nothing_behind(self):
+        self.sinew("pack", "quest", "-o", "game")
+        game = Running(["./game", "--headless"], self.folder, self.environment)
+        self.addCleanup(game.kill)
+        game.expect("level one")
+        game.kill()
+        self.assertEqual(list((self.folder / "temporary").iterdir()), [])
+
+    def test_luas_own_functions_do_in_a_pack_what_they_do_in_a_folder(self):
+        for name, content in FILE_GAME.items():
+            self.write(f"files/{name}", content)
+        self.sinew("pack", "files", "-o", "game")
+        packed = self.run_command("./game", "--headless", "--ticks", 0).stdout
+        self.assertEqual(packed, self.sinew("files", "--headless", "--ticks", 0).stdout)
+        self.assertIn("the end", packed)
+        self.assertEqual(list((self.folder / "temporary").iterdir()), [])
+
+    def test_a_pack_carries_its_licences(self):
+        self.sinew("pack", "quest", "-o", "game")
+        self.assertIn((SOURCE / "LICENSE").read_text(), self.run_command("./game", "--licences").stdout)
+
+    def test_a_runtime_that_is_missing_or_of_another_version_says_how_to_get_it(self):
+        self.environment["SINEW_RUNTIMES"] = str(self.folder / "runtimes")
+        for target in ("linux", "windows"):
+            self.assertIn(f"./dev runtimes {target}", self.sinew("pack", "quest", "--target", target, "-o", "game", code=1).stderr)
+        with open(SINEW, "rb") as program:
+            self.write("runtimes/linux/sinew", program.read().replace(b"Sinew runtime ", b"Sinew runtime-"))
+        self.assertIn("not a runtime of this version", self.sinew("pack", "quest", "-o", "game", code=1).stderr)
+        self.assertFalse((self.folder / "game").exists())
 
     def test_a_pack_that_fails_leaves_the_earlier_one(self):
         self.sinew("pack", "quest", "-o", "game")

@@ -70,3 +70,40 @@ BUSY_ALOUD = BUSY + """
     local update = sinew.update
     function sinew.update() print(state()) update() end
 """
+
+
+# Reads and changes its own folder with each of Lua's functions for files, and prints what it finds.
+FILE_GAME = {
+    "data/lines.txt": b"one\r\ntwo\n\x1athree",
+    "data/empty.txt": b"",
+    "data/café 日本.txt": "far away",
+    "script.lua": b"\xef\xbb\xbf#!shebang\nreturn debug.getinfo(1).currentline, secret, coroutine.isyieldable() and coroutine.yield()",
+    "main.lua": """
+        local function show(name)
+          local file <close> = io.open(name)
+          print(name, file and (file:read("a"):gsub("%c", string.byte)))
+        end
+        for _, name in ipairs{ "data/lines.txt", "data/empty.txt", "data/café 日本.txt", "data/../data/none.txt" } do show(name) end
+        local first, second = io.open("data/lines.txt"), io.open("data/lines.txt")
+        print(first:seek("end"), second:read(2), first:seek("set", 5), first:read("l"), second:read(1), (first:write("x")))
+        first:close()
+        second:close()
+        for line in io.lines("data/lines.txt") do print(#line) end
+        print(dofile("script.lua"))
+        print(loadfile("script.lua", "t", { debug = debug, coroutine = coroutine, secret = 7 })())
+        local running = coroutine.wrap(dofile)
+        running("script.lua")
+        print(running("resumed"))
+        print((loadfile("none.lua")), (loadfile("script.lua", "b")), package.searchpath("script", "?.lua"))
+
+        io.open("data/lines.txt", "a"):write("four"):close()
+        io.open("data/new.lua", "w"):write("return 'new'"):close()
+        show("data/lines.txt")
+        print(require("data.new"), dofile("data/new.lua"), (io.open("nowhere/new.txt", "w")))
+        print(os.rename("script.lua", "data/new.lua"), os.remove("data/empty.txt"), (os.remove("data/empty.txt")))
+        show("script.lua")
+        show("data/empty.txt")
+        print(dofile("data/new.lua"))
+        print(io.tmpfile():write("kept"):seek("end"), "the end")
+    """,
+}

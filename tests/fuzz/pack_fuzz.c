@@ -1,32 +1,35 @@
-// Packed games: the input as a whole executable, and as an archive under a right trailer. Nothing may be
-// written outside the folder that it is unpacked into.
+// Packed games: the input as a whole executable, and as an archive under a right trailer. No file may be
+// outside the game's folder, and each must be found there.
 #include "fuzz.h"
 
 #include "host/command/pack_format.h"
-#include "platform/program.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static void check_only_game(void *user, const char *name)
+#define FOLDER "/packed"
+
+static void check_file(const sn_mounted_file *file)
 {
-    (void)user;
-    if (strcmp(name, "game") != 0)
+    char path[SN_PATH_SIZE];
+    sn_bytes bytes;
+    if (!sn_path_join(path, FOLDER, file->path, NULL))
+        return;
+    if (!sn_path_is_inside(path, FOLDER) || !sn_file_read(path, PACK_MAX_SIZE, &bytes, NULL))
         abort();
+    sn_bytes_free(&bytes);
 }
 
 static void unpack(const uint8_t *data, size_t size)
 {
-    char parent[SN_PATH_SIZE], folder[SN_PATH_SIZE];
     pack_contents contents;
-    sn_error error;
-    if (!sn_temporary_folder_create(parent, &error) || !sn_path_join(folder, parent, "game", &error))
-        abort();
-    if (pack_unpack((sn_reader){.data = data, .size = size}, folder, &contents, &error) &&
-        !sn_path_is_inside(contents.main_file, folder))
-        abort();
-    sn_folder_list(parent, check_only_game, NULL, &error);
-    sn_temporary_folder_remove(parent);
+    if (pack_read((sn_reader){.data = data, .size = size}, &contents, NULL)) {
+        sn_mount(FOLDER, contents.files, contents.file_count);
+        for (size_t i = 0; i < contents.file_count; i++)
+            check_file(&contents.files[i]);
+        sn_unmount();
+    }
+    pack_contents_free(&contents);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -3,8 +3,10 @@
 #include "host/bundle.h"
 #include "host/command/commands.h"
 #include "host/command/pack_format.h"
+#include "platform/disk.h"
 #include "platform/program.h"
 
+#include <errno.h>
 #include <string.h>
 
 enum { DEMO_NAME_SIZE = 64 };
@@ -164,28 +166,36 @@ exit_code command_view(const options *given)
     return play_embedded(sn_embedded_scripts, "view", &viewing);
 }
 
-static bool unpack_game(game_files *files, const char *program, const char *folder, sn_error *error)
+// The game's folder has the program's own path, so no file on disk can be inside it.
+static exit_code play_in_place(const options *given, const char *program, pack_contents *contents)
 {
-    sn_bytes bytes = {0};
-    pack_contents contents;
-    bool unpacked =
-        sn_file_read(program, PACK_MAX_SIZE, &bytes, error) &&
-        pack_unpack((sn_reader){.data = bytes.data, .size = bytes.size}, folder, &contents, error) &&
-        find_game(files, contents.main_file, error);
-    sn_bytes_free(&bytes);
-    if (unpacked)
-        snprintf(files->name, sizeof files->name, "%s", contents.name);
-    return unpacked;
+    char main_file[SN_PATH_SIZE];
+    game_files files;
+    sn_error error;
+    sn_mount(program, contents->files, contents->file_count);
+    bool found =
+        sn_path_join(main_file, program, contents->main_file, &error) && find_game(&files, main_file, &error);
+    snprintf(files.name, sizeof files.name, "%s", contents->name);
+    exit_code code = found ? play(&files, given, true) : fail(&error);
+    sn_unmount();
+    return code;
 }
 
 exit_code command_play_packed(const options *given, const char *program)
 {
+    size_t size = (size_t)sn_disk_status_of(program).size;
+    const void *bytes = sn_disk_map(program, size);
+    if (!bytes) {
+        report("cannot read %s: %s", program, strerror(errno));
+        return EXIT_ERROR;
+    }
     char folder[SN_PATH_SIZE];
-    game_files files;
+    pack_contents contents;
     sn_error error;
-    if (!sn_temporary_folder_create(folder, &error))
-        return fail(&error);
-    exit_code code = unpack_game(&files, program, folder, &error) ? play(&files, given, true) : fail(&error);
-    sn_temporary_folder_remove(folder);
+    bool is_whole = pack_read((sn_reader){.data = bytes, .size = size}, &contents, &error) &&
+                    sn_path_absolute(folder, program, &error);
+    exit_code code = is_whole ? play_in_place(given, folder, &contents) : fail(&error);
+    pack_contents_free(&contents);
+    sn_disk_unmap(bytes, size);
     return code;
 }

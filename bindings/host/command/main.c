@@ -3,8 +3,9 @@
 
 #include "core/array.h"
 #include "core/hint.h"
+#include "host/bundle.h"
 #include "host/command/commands.h"
-#include "host/command/pack_format.h"
+#include "host/command/packed_program.h"
 #include "platform/program.h"
 
 #include <string.h>
@@ -16,7 +17,10 @@ typedef struct command {
     int fewest_operands, most_operands;
 } command;
 
-enum { PLAYER_OPTIONS = OPTIONS_RUN | OPTIONS_ENGINE, PLAYING = PLAYER_OPTIONS | OPTIONS_DEVELOP };
+enum {
+    PLAYER_OPTIONS = OPTIONS_RUN | OPTIONS_ENGINE | OPTIONS_PLAYER,
+    PLAYING = OPTIONS_RUN | OPTIONS_ENGINE | OPTIONS_DEVELOP,
+};
 
 static const command COMMANDS[] = {
     {"run", "GAME [options] [-- ARGS]", "run a folder with main.lua, or one Lua file", command_run, PLAYING,
@@ -29,7 +33,8 @@ static const command COMMANDS[] = {
      OPTIONS_ENGINE | OPTIONS_TEST, 0, MAX_OPERANDS},
     {"info", "MODEL", "list a model's joints, clips and size", command_info, 0, 1, 1},
     {"view", "MODEL [options]", "show a model, with its clips and ragdoll", command_view, PLAYING, 1, 1},
-    {"pack", "GAME -o FILE", "make one executable file for players", command_pack, OPTIONS_PACK, 1, 1},
+    {"pack", "GAME -o FILE [options]", "make one executable file for players", command_pack, OPTIONS_PACK, 1,
+     1},
 };
 
 static const command *find_command(const char *name)
@@ -45,7 +50,7 @@ static void describe_all(FILE *out)
     fputs("Sinew runs 3D games written in Lua, with physics and animation as one system.\n\nusage:\n", out);
     for (int i = 0; i < SN_COUNT_OF(COMMANDS); i++)
         fprintf(out, "  sinew %-5s %-28s%s\n", COMMANDS[i].name, COMMANDS[i].usage, COMMANDS[i].summary);
-    fputs("  sinew --version\n\noptions of run, demo and view:\n", out);
+    fputs("  sinew --version\n  sinew --licences\n\noptions of run, demo and view:\n", out);
     options_describe(out, PLAYING);
     fputs("\n\"sinew COMMAND --help\" gives one command's options. To begin: sinew demo playground\n"
           "exit codes: 0 success, 1 a script, asset or test error, 2 wrong usage, 3 a diverged replay\n",
@@ -82,6 +87,13 @@ static exit_code run_command(const command *chosen, const char *const *words, in
     return chosen->run(&given);
 }
 
+static exit_code show_licences(void)
+{
+    for (const sn_embedded_file *file = sn_embedded_licences; file->path; file++)
+        printf("==== %s ====\n\n%s\n", file->path, file->bytes);
+    return EXIT_OK;
+}
+
 // Whatever follows the options that a packed game knows is for the game.
 static exit_code run_packed(const char *program, const char *const *words, int count)
 {
@@ -96,11 +108,16 @@ static exit_code run_packed(const char *program, const char *const *words, int c
         options_describe(stdout, PLAYER_OPTIONS | OPTIONS_HELP);
         return EXIT_OK;
     }
+    if (given.licences)
+        return show_licences();
     if (given.argument_count == 0) {
         given.arguments = given.operands;
         given.argument_count = given.operand_count;
     }
-    return command_play_packed(&given, program);
+    exit_code code = command_play_packed(&given, program);
+    if (code == EXIT_ERROR && last_report()[0])
+        sn_program_alert(sn_path_name(program), last_report());
+    return code;
 }
 
 // `sinew GAME` runs it, but a bare word that names no file is more likely a misspelt command.
@@ -118,7 +135,7 @@ static exit_code run_without_command(const char *const *words, int count)
 static exit_code dispatch(const char *const *words, int count)
 {
     char program[SN_PATH_SIZE];
-    if (sn_program_path(program, NULL) && pack_is_present(program))
+    if (sn_program_path(program, NULL) && packed_program_is_self(program))
         return run_packed(program, words, count);
     if (count <= 0) {
         describe_all(stderr);
@@ -128,6 +145,8 @@ static exit_code dispatch(const char *const *words, int count)
         printf("sinew %s simulation %d\n", SN_VERSION, SN_SIMULATION_VERSION);
         return EXIT_OK;
     }
+    if (strcmp(words[0], "--licences") == 0 || strcmp(words[0], "--licenses") == 0)
+        return show_licences();
     if (strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 || strcmp(words[0], "help") == 0) {
         if (count > 1 && find_command(words[1]))
             return describe(find_command(words[1]));

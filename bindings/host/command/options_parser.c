@@ -1,6 +1,7 @@
 #include "host/command/options_parser.h"
 
 #include "core/hint.h"
+#include "host/command/runtimes.h"
 
 #include <errno.h>
 #include <stddef.h>
@@ -46,7 +47,9 @@ static const option table[] = {
      "instructions to use; never changes the result", 0, 0},
     {"--copy", NULL, "DIR", TEXT, AT(copy), OPTIONS_DEMO, "copy the demo into a new folder, to start from it", 0, 0},
     {"--output", "-o", "FILE", TEXT, AT(output), OPTIONS_PACK, "the executable to write", 0, 0},
+    {"--target", NULL, PACK_TARGET_NAMES, CHOICE, AT(target), OPTIONS_PACK, "the players' system; this one at first", 0, 0},
     {"--filter", NULL, "TEXT", TEXT, AT(filter), OPTIONS_TEST, "run only the tests whose name contains TEXT", 0, 0},
+    {"--licences", "--licenses", "", FLAG, AT(licences), OPTIONS_PLAYER, "show the licences of the engine's parts", 0, 0},
     {"--help", "-h", "", FLAG, AT(help), OPTIONS_HELP, "show this help", 0, 0},
 };
 // clang-format on
@@ -150,7 +153,8 @@ bool options_parse(options *parsed, const char *const *words, int count, unsigne
                         .threads = NOT_GIVEN,
                         .history_mib = NOT_GIVEN,
                         .simd = NOT_GIVEN,
-                        .quality = NOT_GIVEN};
+                        .quality = NOT_GIVEN,
+                        .target = NOT_GIVEN};
     for (int i = 0, used; i < count; i += used) {
         if (strcmp(words[i], "--") == 0) {
             parsed->arguments = words + i + 1;

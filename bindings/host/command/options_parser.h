@@ -15,6 +15,7 @@ enum {
     OPTIONS_PACK = 8,
     OPTIONS_TEST = 16,
     OPTIONS_DEVELOP = 32, // those of a run that a packed game lacks
+    OPTIONS_PLAYER = 128, // those that only a packed game has
     OPTIONS_HELP = 64,    // every command takes it
 };
 

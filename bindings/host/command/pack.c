@@ -1,9 +1,11 @@
-// sinew pack: a copy of this program, with a game's files after it.
+// sinew pack: gathers a game's files, and puts them with a runtime.
 #include <sinew/import/import.h>
 
 #include "core/system.h"
 #include "host/command/commands.h"
 #include "host/command/pack_format.h"
+#include "host/command/packed_program.h"
+#include "host/command/runtimes.h"
 #include "host/lua/modules.h"
 #include "platform/program.h"
 #include "platform/progress.h"
@@ -103,33 +105,15 @@ static bool add_folder(packer *self, const char *path, const char *name)
     return listed && !self->failed;
 }
 
-static bool write_executable(const sn_writer *archive, const char *path, size_t *size, sn_error *error)
+// With no --target and no runtime for this system, the game gets a copy of this program.
+static bool choose_runtime(const options *given, const pack_target **target, char runtime[SN_PATH_SIZE],
+                           sn_error *error)
 {
-    char program[SN_PATH_SIZE];
-    sn_bytes engine;
-    if (!sn_program_path(program, error) || !sn_file_read(program, PACK_MAX_SIZE, &engine, error))
-        return false;
-    sn_writer executable = {0};
-    sn_write_bytes(&executable, engine.data, engine.size);
-    sn_bytes_free(&engine);
-    pack_append(&executable, archive);
-    *size = executable.size;
-    bool written = (!executable.failed || sn_fail(error, "there is not enough memory")) &&
-                   sn_file_write(path, executable.data, executable.size, error) &&
-                   sn_file_make_executable(path, error);
-    sn_writer_free(&executable);
-    return written || sn_fail_within(error, "cannot write %s", path);
-}
-
-static bool check_output(const char *path, sn_error *error)
-{
-    sn_file_kind kind = sn_file_kind_of(path);
-    sn_bytes nothing = {0};
-    bool is_replaceable =
-        kind == SN_FILE_REGULAR && (pack_is_present(path) || sn_file_read(path, 0, &nothing, NULL));
-    sn_bytes_free(&nothing);
-    return kind == SN_FILE_MISSING || is_replaceable ||
-           sn_fail(error, "%s exists and is not a packed game: choose another name", path);
+    *target = given->target == NOT_GIVEN ? pack_own_target() : pack_target_at(given->target);
+    if (*target && runtime_find(*target, runtime, error))
+        return true;
+    *target = NULL;
+    return given->target == NOT_GIVEN && sn_program_path(runtime, error);
 }
 
 static void print_library(const char *name)
@@ -137,22 +121,41 @@ static void print_library(const char *name)
     printf("  %s\n", name);
 }
 
+static void print_needs(const pack_target *target, const char *output)
+{
+    if (!target) {
+        puts("Players need OpenGL 3.3 and these system libraries:");
+        sn_program_libraries(print_library);
+        if (pack_own_target())
+            printf("With --target %s they need none of them.\n", pack_own_target()->name);
+        return;
+    }
+    printf("Players need %s.\n", target->needs);
+    if (sn_path_has_extension(target->runtime, ".exe") && !sn_path_has_extension(output, ".exe"))
+        report("Windows starts only a program whose name ends in .exe: rename %s", output);
+}
+
 exit_code command_pack(const options *given)
 {
     if (!given->output) {
-        report("usage: sinew pack GAME -o FILE");
+        report("usage: sinew pack GAME -o FILE [--target " PACK_TARGET_NAMES "]");
         return EXIT_USAGE;
     }
     game_files game;
+    const pack_target *target = NULL;
+    char runtime[SN_PATH_SIZE];
     sn_error error;
     size_t size = 0;
     packer self = {.game = &game, .start = sn_clock_seconds(), .error = &error};
-    bool packed = find_game(&game, given->operands[0], &error) && check_output(given->output, &error);
+    bool packed = find_game(&game, given->operands[0], &error) &&
+                  choose_runtime(given, &target, runtime, &error) &&
+                  (target ? target->check_output : packed_program_check_output)(given->output, &error);
     if (packed) {
         pack_begin(&self.archive, game.name, game.main_file);
         packed = (add_folder(&self, game.folder, "") ||
                   sn_fail_within(&error, "cannot pack %s", given->operands[0])) &&
-                 write_executable(&self.archive, given->output, &size, &error);
+                 (target ? target->write : packed_program_write)(runtime, &self.archive, given->output, &size,
+                                                                 &error);
     }
     sn_writer_free(&self.archive);
     sn_progress_clear();
@@ -160,8 +163,8 @@ exit_code command_pack(const options *given)
         report("%s", error.message);
         return EXIT_ERROR;
     }
-    printf("Packed %d file%s into %s, of %.1f MiB. Players need OpenGL 3.3 and these system libraries:\n",
-           self.file_count, self.file_count == 1 ? "" : "s", given->output, (double)size / 0x1p20);
-    sn_program_libraries(print_library);
+    printf("Packed %d file%s into %s, of %.1f MiB. ", self.file_count, self.file_count == 1 ? "" : "s",
+           given->output, (double)size / 0x1p20);
+    print_needs(target, given->output);
     return EXIT_OK;
 }

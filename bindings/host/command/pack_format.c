@@ -1,9 +1,9 @@
 #include "host/command/pack_format.h"
 
 #include "core/hash.h"
-#include "host/bundle.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char magic[8] = {'S', 'I', 'N', 'E', 'W', 'P', 'A', 'K'};
@@ -55,21 +55,22 @@ static bool read_text(sn_reader *archive, char *text, size_t capacity)
 {
     uint64_t size = sn_read_varint(archive);
     const uint8_t *bytes = sn_read_bytes(archive, size);
-    if (archive->failed || size == 0 || size >= capacity || memchr(bytes, '\0', size))
+    if (archive->failed || size == 0 || size >= capacity || memchr(bytes, '\0', (size_t)size))
         return false;
-    memcpy(text, bytes, size);
+    memcpy(text, bytes, (size_t)size);
     text[size] = '\0';
     return true;
 }
 
 static bool fail_damaged(sn_error *error)
 {
-    return sn_fail(error, "the game inside this program is damaged: get a new copy");
+    return sn_fail(error, "the game inside this program is damaged or cut short: get a new copy");
 }
 
 static bool find_archive(sn_reader executable, sn_reader *archive, sn_error *error)
 {
-    if (executable.size < TRAILER_SIZE)
+    if (executable.size < TRAILER_SIZE ||
+        memcmp(executable.data + executable.size - sizeof magic, magic, sizeof magic) != 0)
         return fail_damaged(error);
     size_t end = executable.size - TRAILER_SIZE;
     sn_read_bytes(&executable, end);
@@ -81,30 +82,62 @@ static bool find_archive(sn_reader executable, sn_reader *archive, sn_error *err
         return sn_fail(error,
                        "the game inside this program is of version %llu, and this Sinew reads version %d",
                        (unsigned long long)version, PACK_VERSION);
-    if (size > end || sn_hash_bytes(0, trailer - size, size) != hash)
+    if (size > end || sn_hash_bytes(0, trailer - size, (size_t)size) != hash)
         return fail_damaged(error);
-    *archive = (sn_reader){.data = trailer - size, .size = size};
+    *archive = (sn_reader){.data = trailer - size, .size = (size_t)size};
     return true;
 }
 
-bool pack_unpack(sn_reader executable, const char *folder, pack_contents *contents, sn_error *error)
+// Resolves it as a game's own mention of it will be.
+static bool read_path(sn_reader *archive, char path[SN_PATH_SIZE])
 {
+    static const char FOLDER[] = "/game";
+    if (!read_text(archive, path, SN_PATH_SIZE) || !sn_path_join(path, FOLDER, path, NULL) ||
+        !sn_path_is_inside(path, FOLDER) || strlen(path) < sizeof FOLDER)
+        return false;
+    memmove(path, path + sizeof FOLDER, strlen(path + sizeof FOLDER) + 1);
+    return true;
+}
+
+static bool add_file(pack_contents *contents, const char *path, const void *bytes, size_t size)
+{
+    size_t count = contents->file_count;
+    if ((count & (count - 1)) == 0) { // the list is full at each power of two
+        sn_mounted_file *grown = realloc(contents->files, (count ? 2 * count : 1) * sizeof *grown);
+        if (!grown)
+            return false;
+        contents->files = grown;
+    }
+    contents->files[contents->file_count++] = (sn_mounted_file){strdup(path), bytes, size};
+    return contents->files[count].path != NULL;
+}
+
+bool pack_read(sn_reader executable, pack_contents *contents, sn_error *error)
+{
+    *contents = (pack_contents){0};
     sn_reader archive = {0};
-    char path[SN_PATH_SIZE];
     if (!find_archive(executable, &archive, error))
         return false;
     if (!read_text(&archive, contents->name, sizeof contents->name) ||
-        !read_text(&archive, path, sizeof path) || !sn_path_join(contents->main_file, folder, path, error) ||
-        !sn_path_is_inside(contents->main_file, folder))
+        !read_path(&archive, contents->main_file))
         return fail_damaged(error);
     while (archive.size > 0) {
-        bool named = read_text(&archive, path, sizeof path);
+        char path[SN_PATH_SIZE];
+        bool named = read_path(&archive, path);
         uint64_t size = sn_read_varint(&archive);
         const uint8_t *bytes = sn_read_bytes(&archive, size);
         if (!named || archive.failed)
             return fail_damaged(error);
-        if (!bundle_write_file(folder, path, bytes, size, error))
-            return false;
+        if (!add_file(contents, path, bytes, (size_t)size))
+            return sn_fail(error, "there is not enough memory");
     }
     return true;
+}
+
+void pack_contents_free(pack_contents *contents)
+{
+    for (size_t i = 0; i < contents->file_count; i++)
+        free((void *)contents->files[i].path);
+    free(contents->files);
+    *contents = (pack_contents){0};
 }

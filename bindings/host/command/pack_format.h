@@ -2,9 +2,9 @@
 #pragma once
 
 #include "core/bytes.h"
-#include "platform/file.h"
+#include "platform/mount.h"
 
-#define PACK_MAX_SIZE ((size_t)4 << 30)
+#define PACK_MAX_SIZE ((size_t)UINT32_MAX - 1)
 
 enum { PACK_VERSION = 1, PACK_NAME_SIZE = 256 };
 
@@ -19,8 +19,12 @@ bool pack_is_present(const char *program);
 
 typedef struct pack_contents {
     char name[PACK_NAME_SIZE];
-    char main_file[SN_PATH_SIZE]; // where it was written
+    char main_file[SN_PATH_SIZE];
+    sn_mounted_file
+        *files; // their bytes are still the executable's, and no path leads out of the game's folder
+    size_t file_count;
 } pack_contents;
 
-// Writes the files of a packed executable, whose bytes are untrusted, into an absolute folder.
-bool pack_unpack(sn_reader executable, const char *folder, pack_contents *contents, sn_error *error);
+// Lists the files of a packed executable, whose bytes are untrusted. Free the contents whatever the result.
+bool pack_read(sn_reader executable, pack_contents *contents, sn_error *error);
+void pack_contents_free(pack_contents *contents);

@@ -64,6 +64,18 @@ void display_close(display *self)
     *self = (display){0};
 }
 
+// Frames can outnumber ticks, so a game that reads text on every tick does not on every frame.
+static void follow_wish_for_text(display *self)
+{
+    const double LINGER_SECONDS = 1;
+    double now = sn_clock_seconds();
+    if (self->game->reads_text)
+        self->text_wanted_until = now + LINGER_SECONDS;
+    self->game->reads_text = false;
+    sn_events_want_text(self->events, now < self->text_wanted_until ||
+                                          sn_overlays_is_shown(self->game->overlays, SN_OVERLAY_CONSOLE));
+}
+
 void display_follow_settings(display *self, bool paused)
 {
     const game_settings *wanted = self->game->host->settings;
@@ -75,6 +87,7 @@ void display_follow_settings(display *self, bool paused)
 
     bool wants_mouse = sn_input_mouse_captured(sn_simulation_input(self->game->simulation));
     sn_events_capture_mouse(wants_mouse && !paused && !sn_overlays_wants_pointer(self->game->overlays));
+    follow_wish_for_text(self);
 }
 
 // If the last tick did not step, as in a paused game, there is nothing to interpolate.

@@ -16,7 +16,8 @@ typedef struct display {
     struct sn_window *window;
     struct sn_renderer *renderer;
     struct sn_events *events;
-    game_settings applied; // to the window
+    game_settings applied;    // to the window
+    double text_wanted_until; // by sn_clock_seconds
 } display;
 
 // Opens the window, with the title and size that the game has asked for, unless it is open already. It
@@ -24,7 +25,8 @@ typedef struct display {
 bool display_open_window(display *self);
 void display_close(display *self);
 
-// Gives the window the title and size that the game asks for, and captures the mouse if it may.
+// Gives the window the title and size that the game asks for, captures the mouse if it may, and turns text
+// input on or off.
 void display_follow_settings(display *self, bool paused);
 
 // A frame begins with one of these. The first calls sinew.draw, `alpha` of the way from the previous tick to

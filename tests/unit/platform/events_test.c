@@ -72,6 +72,18 @@ TEST(a_wheel_that_the_system_flips_is_turned_back)
     sn_events_close(events);
 }
 
+TEST(an_input_method_is_on_only_while_text_is_wanted)
+{
+    SDL_setenv("XMODIFIERS", "@im=ibus", true);
+    sn_events *events = sn_events_open();
+    assert_false(SDL_IsTextInputActive());
+    sn_events_want_text(events, true);
+    assert_true(SDL_IsTextInputActive());
+    sn_events_want_text(events, false);
+    assert_false(SDL_IsTextInputActive());
+    sn_events_close(events);
+}
+
 TEST(sdl_is_shut_down_by_the_last_to_close)
 {
     sn_events *first = sn_events_open(), *second = sn_events_open();
@@ -86,5 +98,6 @@ int main(void)
     return RUN_TESTS(cmocka_unit_test(a_controller_is_plugged_in_played_and_unplugged),
                      cmocka_unit_test(a_held_key_is_pressed_once_and_then_repeats),
                      cmocka_unit_test(a_wheel_that_the_system_flips_is_turned_back),
+                     cmocka_unit_test(an_input_method_is_on_only_while_text_is_wanted),
                      cmocka_unit_test(sdl_is_shut_down_by_the_last_to_close));
 }

@@ -1,0 +1,99 @@
+#include "host/command/packed_program.h"
+
+#include <sinew/simulation/simulation.h>
+
+#include "host/command/pack_format.h"
+
+#include <string.h>
+
+// Every runtime holds one of these. The packer finds it by its first two fields, which shows that the runtime
+// is of its own version, and sets the last in its copy. A download that was cut short has lost its trailer,
+// but not this.
+typedef struct runtime_stamp {
+    char release[32];
+    uint32_t simulation;
+    uint32_t is_packed;
+} runtime_stamp;
+
+static volatile runtime_stamp own_stamp = {"Sinew runtime " SN_VERSION, SN_SIMULATION_VERSION, false};
+
+// Where a Windows executable says whether it wants a console.
+enum { PE_HEADER_POINTER = 0x3C, PE_SUBSYSTEM = 92, SUBSYSTEM_WINDOW = 2 };
+
+bool packed_program_is_self(const char *program)
+{
+    return own_stamp.is_packed || pack_is_present(program);
+}
+
+static bool starts_with(const sn_writer *program, const char *magic)
+{
+    return program->size >= strlen(magic) && memcmp(program->data, magic, strlen(magic)) == 0;
+}
+
+static bool mark_as_packed(sn_writer *program)
+{
+    runtime_stamp wanted = own_stamp;
+    for (size_t at = 0; at + sizeof wanted <= program->size; at += _Alignof(runtime_stamp)) {
+        if (memcmp(program->data + at, &wanted, sizeof wanted) != 0)
+            continue;
+        // macOS refuses to run a program whose signed pages have changed.
+        program->data[at + offsetof(runtime_stamp, is_packed)] =
+            starts_with(program, "\177ELF") || starts_with(program, "MZ");
+        return true;
+    }
+    return false;
+}
+
+// A game that is started by a click should not open a console beside its window.
+static void ask_for_no_console(sn_writer *program)
+{
+    sn_reader header = {program->data, program->size};
+    sn_read_bytes(&header, PE_HEADER_POINTER);
+    uint64_t subsystem = sn_read_fixed(&header, 4) + PE_SUBSYSTEM;
+    if (starts_with(program, "MZ") && subsystem < program->size)
+        program->data[subsystem] = SUBSYSTEM_WINDOW;
+}
+
+static bool copy_runtime(const char *runtime, sn_writer *program, sn_error *error)
+{
+    sn_bytes engine;
+    if (!sn_file_read(runtime, PACK_MAX_SIZE, &engine, error))
+        return sn_fail_within(error, "%s", runtime);
+    sn_write_bytes(program, engine.data, engine.size);
+    sn_bytes_free(&engine);
+    if (program->failed)
+        return sn_fail(error, "there is not enough memory");
+    if (!mark_as_packed(program))
+        return sn_fail(error,
+                       "%s is not a runtime of this version of Sinew: build it again with ./dev runtimes",
+                       runtime);
+    ask_for_no_console(program);
+    return true;
+}
+
+bool packed_program_write(const char *runtime, const sn_writer *archive, const char *path, size_t *size,
+                          sn_error *error)
+{
+    sn_writer program = {0};
+    bool written = copy_runtime(runtime, &program, error);
+    if (written) {
+        pack_append(&program, archive);
+        written = (!program.failed || sn_fail(error, "there is not enough memory")) &&
+                  sn_file_write(path, program.data, program.size, error) &&
+                  sn_file_make_executable(path, error);
+    }
+    *size = program.size;
+    sn_writer_free(&program);
+    return written || sn_fail_within(error, "cannot write %s", path);
+}
+
+bool packed_program_check_output(const char *path, sn_error *error)
+{
+    sn_file_kind kind = sn_file_kind_of(path);
+    sn_bytes nothing = {0};
+    bool is_replaceable =
+        kind == SN_FILE_REGULAR && (pack_is_present(path) || sn_file_read(path, 0, &nothing, NULL));
+    sn_bytes_free(&nothing);
+    return kind == SN_FILE_MISSING || is_replaceable ||
+           sn_fail(error, "%s exists and is not a packed game: choose another name", path);
+}

@@ -1,0 +1,13 @@
+// A pack as one executable file: a runtime, and then a game.
+#pragma once
+
+#include "core/bytes.h"
+#include "platform/file.h"
+
+// The two functions of a pack_target.
+bool packed_program_check_output(const char *path, sn_error *error);
+bool packed_program_write(const char *runtime, const sn_writer *archive, const char *path, size_t *size,
+                          sn_error *error);
+
+// Whether the running program was made by `sinew pack`, even if the game has since been cut off it.
+bool packed_program_is_self(const char *program);

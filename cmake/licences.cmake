@@ -1,0 +1,37 @@
+# Sets SINEW_LICENCES to a file for each work that is linked or embedded into the command. `--licences` prints them,
+# also from a packed game. A system's shared libraries keep their own.
+
+set(SINEW_LICENCE_FOLDER "${PROJECT_BINARY_DIR}/licences")
+set(SINEW_LICENCES "")
+
+# sinew_add_licence(NAME FILES...) takes the first of the files that exists.
+function(sinew_add_licence name)
+  foreach(file IN LISTS ARGN)
+    if(EXISTS "${file}")
+      configure_file("${file}" "${SINEW_LICENCE_FOLDER}/${name}" COPYONLY)
+      set(SINEW_LICENCES ${SINEW_LICENCES} "${SINEW_LICENCE_FOLDER}/${name}" PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+  if(SINEW_LIBRARIES)
+    message(FATAL_ERROR "A runtime must carry the licence of ${name}, and there is none at ${ARGN}")
+  endif()
+  message(STATUS "The licence of ${name} was not found, so games that this build packs will lack it")
+endfunction()
+
+set(doc /usr/share/doc)
+sinew_add_licence(Sinew "${PROJECT_SOURCE_DIR}/LICENSE")
+sinew_add_licence(Lua ${doc}/liblua5.4-dev/copyright "${SINEW_LUA_SOURCE}/debian/copyright")
+sinew_add_licence(cglm ${doc}/libcglm-dev/copyright)
+sinew_add_licence(xxHash ${doc}/libxxhash-dev/copyright)
+sinew_add_licence("DejaVu fonts" ${doc}/fonts-dejavu-core/copyright)
+if(SINEW_LIBRARIES)
+  file(GLOB files "${SINEW_LIBRARIES}/licences/*")
+  foreach(file IN LISTS files)
+    get_filename_component(name "${file}" NAME)
+    sinew_add_licence("${name}" "${file}")
+  endforeach()
+endif()
+if(MINGW)
+  sinew_add_licence(MinGW-w64 ${doc}/mingw-w64-common/copyright)
+endif()
