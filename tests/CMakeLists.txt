@@ -62,6 +62,7 @@ if(TARGET sinew_command AND NOT SINEW_SANITIZE)
   add_executable(sinew_portable "${PROJECT_SOURCE_DIR}/bindings/host/command/main.c" ${collision}
     "${platform}/posix/cpu_timer.c" "${platform}/posix/nameless_file.c" "${platform}/generic/folder_events.c")
   target_compile_definitions(sinew_portable PRIVATE SN_PORTABLE_LANES)
+  set_target_properties(sinew_portable PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # the linters see each file once
   target_link_libraries(sinew_portable PRIVATE sinew_bindings)
   sinew_test(targets/fallbacks_test.py ${CMAKE_COMMAND} -E env SINEW=$<TARGET_FILE:sinew_portable>
     ${Python3_EXECUTABLE} "${CMAKE_CURRENT_SOURCE_DIR}/targets/fallbacks_test.py")

@@ -54,11 +54,13 @@ sn_context_def sn_default_context_def(void)
     };
 }
 
-static bool create_scratch(sn_context *context, sn_error *error)
+// A step's temporary data is in proportion to the heap that it works on.
+static bool create_scratch(sn_context *context, size_t heap_limit, sn_error *error)
 {
-    bool created = (context->scratch = sn_scratch_create()) != NULL;
+    const size_t least = (size_t)64 << 20;
+    bool created = (context->scratch = sn_scratch_create(least + 4 * heap_limit)) != NULL;
     for (int i = 0; i < context->threads && created; i++)
-        created = (context->worker_scratch[i] = sn_scratch_create()) != NULL;
+        created = (context->worker_scratch[i] = sn_scratch_create(least + heap_limit / 2)) != NULL;
     return created || sn_fail(error, "not enough memory for %d threads; use fewer", context->threads);
 }
 
@@ -80,7 +82,7 @@ sn_context *sn_context_create(const sn_context_def *def, sn_error *error)
     context->heap = context->jobs ? sn_heap_create(def->heap_limit, error) : NULL;
     if (context->jobs && !context->heap && def->threads > 1)
         sn_fail_within(error, "beside the stacks of %d threads", def->threads);
-    if (context->heap && create_scratch(context, error))
+    if (context->heap && create_scratch(context, def->heap_limit, error))
         return context;
     sn_context_destroy(context);
     return NULL;

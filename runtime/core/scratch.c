@@ -15,14 +15,15 @@ enum { ALIGNMENT = 64 };
 // Sits at the start of its own pages.
 typedef struct chunk {
     struct chunk *previous, *next;
-    size_t start; // the sizes of the chunks before it, added up
+    size_t start; // the mark at which it was entered
     size_t size;
 } chunk;
 
 // It has a cache line to itself, because each worker writes to its own.
 struct sn_scratch {
     _Alignas(SN_CACHE_LINE) chunk *current;
-    size_t used; // of the current chunk
+    size_t used; // of the current chunk, with its header
+    size_t capacity;
 };
 
 static chunk *create_chunk(chunk *previous, size_t size)
@@ -34,7 +35,7 @@ static chunk *create_chunk(chunk *previous, size_t size)
         return NULL;
     }
     if (created)
-        *created = (chunk){previous, NULL, previous ? previous->start + previous->size : 0, size};
+        *created = (chunk){.previous = previous, .size = size};
     return created;
 }
 
@@ -47,7 +48,7 @@ static void destroy_chunks_from(chunk *first)
     }
 }
 
-sn_scratch *sn_scratch_create(void)
+sn_scratch *sn_scratch_create(size_t capacity)
 {
     sn_scratch *scratch = sn_aligned_alloc(SN_CACHE_LINE, sizeof *scratch);
     chunk *first = scratch ? create_chunk(NULL, SN_COMMIT_SIZE) : NULL;
@@ -55,7 +56,7 @@ sn_scratch *sn_scratch_create(void)
         sn_aligned_free(scratch);
         return NULL;
     }
-    *scratch = (sn_scratch){first, ALIGNMENT};
+    *scratch = (sn_scratch){first, ALIGNMENT, capacity & ~(size_t)(ALIGNMENT - 1)};
     return scratch;
 }
 
@@ -63,7 +64,7 @@ void sn_scratch_destroy(sn_scratch *scratch)
 {
     if (!scratch)
         return;
-    sn_scratch_release(scratch, ALIGNMENT);
+    sn_scratch_release(scratch, 0);
     destroy_chunks_from(scratch->current);
     sn_aligned_free(scratch);
 }
@@ -78,12 +79,16 @@ static void enter_next_chunk(sn_scratch *scratch, size_t size)
         full->next = larger < SIZE_MAX / 2 ? create_chunk(full, larger + larger / 2) : NULL;
     }
     if (!full->next)
-        sn_fatal("out of scratch memory: %zu more bytes were needed", size);
-    *scratch = (sn_scratch){full->next, ALIGNMENT};
+        sn_fatal("out of memory: the system would not give %zu more bytes of scratch memory", size);
+    full->next->start = sn_scratch_mark(scratch);
+    scratch->current = full->next;
+    scratch->used = ALIGNMENT;
 }
 
 void *sn_scratch_alloc(sn_scratch *scratch, size_t size)
 {
+    if (size > sn_scratch_room(scratch))
+        sn_fatal("out of scratch memory: %zu more bytes were needed", size);
     if (size > scratch->current->size - scratch->used)
         enter_next_chunk(scratch, size);
     size_t padded = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
@@ -99,19 +104,26 @@ void *sn_scratch_alloc_zeroed(sn_scratch *scratch, size_t size)
     return memset(sn_scratch_alloc(scratch, size), 0, size);
 }
 
+size_t sn_scratch_room(const sn_scratch *scratch)
+{
+    return scratch->capacity - sn_scratch_mark(scratch);
+}
+
+// The bytes in use, which do not depend on how they are spread over chunks.
 size_t sn_scratch_mark(const sn_scratch *scratch)
 {
-    return scratch->current->start + scratch->used;
+    return scratch->current->start + scratch->used - ALIGNMENT;
 }
 
 void sn_scratch_release(sn_scratch *scratch, size_t mark)
 {
-    SN_ASSERT(mark >= ALIGNMENT && mark <= sn_scratch_mark(scratch));
-    while (mark <= scratch->current->start) {
-        SN_POISON((char *)scratch->current + ALIGNMENT, scratch->used - ALIGNMENT);
-        *scratch = (sn_scratch){scratch->current->previous, scratch->current->previous->size};
+    SN_ASSERT(mark <= sn_scratch_mark(scratch));
+    for (chunk *left; (left = scratch->current)->previous && mark <= left->start;) {
+        SN_POISON((char *)left + ALIGNMENT, scratch->used - ALIGNMENT);
+        scratch->current = left->previous;
+        scratch->used = left->start - left->previous->start + ALIGNMENT;
     }
-    size_t kept = mark - scratch->current->start;
+    size_t kept = mark - scratch->current->start + ALIGNMENT;
     SN_POISON((char *)scratch->current + kept, scratch->used - kept);
     scratch->used = kept;
 }

@@ -7,8 +7,8 @@
 
 #include <sinew/core/context.h>
 
-// NULL if there is no memory.
-sn_scratch *sn_scratch_create(void);
+// NULL if there is no address space.
+sn_scratch *sn_scratch_create(size_t capacity);
 void sn_scratch_destroy(sn_scratch *scratch);
 
 // Aligned to 64 bytes, not zeroed, never NULL: the caller bounds the size by things that are in the heap.

@@ -19,7 +19,7 @@ static void nest(sn_scratch *scratch, sn_random *random, int depth)
 
 TEST(blocks_keep_their_contents_as_it_grows)
 {
-    sn_scratch *scratch = sn_scratch_create();
+    sn_scratch *scratch = sn_scratch_create(64 << 20);
     sn_random random = {1};
     nest(scratch, &random, 8);
     sn_scratch_destroy(scratch);
@@ -27,9 +27,10 @@ TEST(blocks_keep_their_contents_as_it_grows)
 
 TEST(released_memory_is_used_again)
 {
-    sn_scratch *scratch = sn_scratch_create();
+    sn_scratch *scratch = sn_scratch_create(64 << 20);
     size_t mark = sn_scratch_mark(scratch);
     void *first = sn_scratch_alloc(scratch, 5 << 20);
+    assert_int_equal(sn_scratch_room(scratch), 59 << 20);
     sn_scratch_release(scratch, mark);
     assert_ptr_equal(sn_scratch_alloc(scratch, 6 << 20), first);
     sn_scratch_destroy(scratch);
