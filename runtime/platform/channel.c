@@ -22,7 +22,7 @@ static void pass_on_errors(int number)
     char buffer[1024];
     lseek(STDERR_FILENO, 0, SEEK_SET);
     for (ssize_t count; (count = read(STDERR_FILENO, buffer, sizeof buffer)) > 0;)
-        if (!sn_descriptor_write(original[STDERR_FILENO], buffer, (size_t)count))
+        if (write(original[STDERR_FILENO], buffer, (unsigned)count) < 0)
             break;
     signal(number, SIG_DFL);
     raise(number);
