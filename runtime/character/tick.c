@@ -341,7 +341,7 @@ static void drive(sn_cast *cast, sn_character *character)
     if (sn_has_capsule(character))
         sn_controller_drive(character->controller, &cast->env, &character->figure);
     if (character->ragdoll)
-        sn_ragdoll_drive(character->ragdoll, &cast->env);
+        sn_ragdoll_drive(character->ragdoll, &cast->env, &character->figure);
     sn_drive_attachments(cast, character);
 }
 

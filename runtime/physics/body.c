@@ -201,7 +201,6 @@ static bool same_filter(const sn_body_def *a, const sn_body_def *b)
 static bool same_surface(const sn_body_def *a, const sn_body_def *b)
 {
     return a->shape == b->shape && a->friction == b->friction && a->restitution == b->restitution &&
-           a->rolling_resistance == b->rolling_resistance &&
            sn_vec3_equal(a->surface_velocity, b->surface_velocity);
 }
 
@@ -223,8 +222,10 @@ bool sn_body_update(sn_world *world, sn_body_id id, const sn_body_def *def, sn_e
     bool is_moved =
         !sn_vec3_equal(old.position, def->position) || !sn_quat_equal(old.rotation, def->rotation);
     bool is_refiled = old.enabled != def->enabled || old.type != def->type;
-    bool is_disturbed = is_moved || !sn_vec3_equal(old.mass_offset, def->mass_offset) ||
+    bool is_upset = is_moved || !sn_vec3_equal(old.mass_offset, def->mass_offset) ||
                         !same_filter(&old, def) || !same_surface(&old, def);
+    // A rolling resistance may follow the body's speed from step to step, so it leaves the joints alone.
+    bool is_disturbed = is_upset || old.rolling_resistance != def->rolling_resistance;
 
     float old_mass = body->mass;
 
@@ -250,7 +251,7 @@ bool sn_body_update(sn_world *world, sn_body_id id, const sn_body_def *def, sn_e
         sn_refilter_pairs(world, index);
     if (is_disturbed || old.wants != def->wants)
         sn_disturb_pairs(world, index, is_disturbed || ((old.wants ^ def->wants) & SN_WANT_FILTER));
-    if (is_disturbed || old.locks != def->locks) {
+    if (is_upset || old.locks != def->locks) {
         wake_jointed(world, index);
         restart_joints(world, index);
     }

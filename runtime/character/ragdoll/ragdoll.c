@@ -147,8 +147,10 @@ void sn_fade_strength(sn_ragdoll *ragdoll, const sn_environment *env)
     find_strongest(ragdoll);
 }
 
-void sn_ragdoll_drive(sn_ragdoll *ragdoll, const sn_environment *env)
+void sn_ragdoll_drive(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
 {
+    if (sn_ragdoll_is_whole(ragdoll))
+        sn_resist_rolling(ragdoll, env, figure);
     sn_drive_limbs(ragdoll, env);
     if (ragdoll->is_weightless && ragdoll->gravity_delay < 0.5f * env->dt)
         sn_set_weightless(ragdoll, env, false);

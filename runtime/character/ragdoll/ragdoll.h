@@ -20,7 +20,7 @@ sn_ragdoll_def sn_ragdoll_options_for(const sn_ragdoll *ragdoll, const sn_model 
 void sn_fade_strength(sn_ragdoll *ragdoll, const sn_environment *env);
 
 // Before the step, on the stepping thread: moves the hitboxes, and sets the motors, drag and gravity.
-void sn_ragdoll_drive(sn_ragdoll *ragdoll, const sn_environment *env);
+void sn_ragdoll_drive(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);
 
 // After the step, on any thread: poses the figure, and places it if the ragdoll is whole. A limp ragdoll that
 // has settled and sleeps is skipped, unless `must_pose` says that something else changes the pose.

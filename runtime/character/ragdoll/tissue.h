@@ -6,6 +6,7 @@
 
 #define SN_SKIN_FRICTION 0.7f
 // Flesh flattens where it bears a load, so the ground pushes this share of a limb's radius ahead of its axis.
+// That is at rest: see sn_resist_rolling.
 #define SN_FLESH_ROLLING_RESISTANCE 0.1f
 
 // Torques in a joint, as multiples of sn_limb_weight.
@@ -28,3 +29,6 @@ static inline bool sn_muscle_can_pull(const sn_limb *limb)
 {
     return SN_MUSCLE_POWER * limb->strength * limb->strength > SN_JOINT_FRICTION;
 }
+
+// Before the step. Flesh is viscous, so the faster a limb rolls, the more it resists.
+void sn_resist_rolling(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);
