@@ -223,7 +223,7 @@ bool sn_body_update(sn_world *world, sn_body_id id, const sn_body_def *def, sn_e
         !sn_vec3_equal(old.position, def->position) || !sn_quat_equal(old.rotation, def->rotation);
     bool is_refiled = old.enabled != def->enabled || old.type != def->type;
     bool is_upset = is_moved || !sn_vec3_equal(old.mass_offset, def->mass_offset) ||
-                        !same_filter(&old, def) || !same_surface(&old, def);
+                    !same_filter(&old, def) || !same_surface(&old, def);
     // A rolling resistance may follow the body's speed from step to step, so it leaves the joints alone.
     bool is_disturbed = is_upset || old.rolling_resistance != def->rolling_resistance;
 

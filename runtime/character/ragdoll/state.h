@@ -26,7 +26,7 @@ typedef struct sn_limb {
     float strength, wanted_strength, strength_rate; // of that joint's muscle
     bool is_tense;
     float viscous_rolling; // the part of its rolling resistance that its spin gives
-    float viscosity; // N m s/rad
+    float viscosity;       // N m s/rad
     sn_joint_drive drive;
     sn_quat aim; // the drive's last target
     // Sets of earlier limbs, as bits. The animation has made it overlap those in `crossed`, so it must not
