@@ -1,6 +1,8 @@
 // Runs an animator's state machine: which transition each layer takes, if any.
 #include "animation/animator.h"
 
+#include <string.h>
+
 static const double ROUNDING = 1e-6; // seconds
 
 static inline bool compare(double value, sn_comparison comparison, double other)
@@ -194,6 +196,23 @@ void sn_animator_choose(sn_animator *animator, double dt, const sn_animator_hook
         resume_after_played_clip(animator, hooks);
     if (animator->graph)
         run_machine(animator, dt, hooks);
+}
+
+bool sn_animator_fall_back(sn_animator *animator, const sn_animator_hooks *hooks)
+{
+    if (!animator->graph || !animator->layers[0].left || sn_layer_state(animator, 0)->kind != SN_STATE_GET_UP)
+        return false;
+    const sn_graph_layer *graph = &animator->graph->layers[0];
+    for (int i = 0; i < graph->state_count; i++) {
+        const sn_state *state = &graph->states[i];
+        if (state->kind != SN_STATE_RAGDOLL || state->ragdoll.root ||
+            strcmp(state->name, animator->layers[0].left) != 0)
+            continue;
+        take(animator, 0, &(sn_transition){.to = i, .trigger = SN_NONE}, true);
+        announce(animator, 0, hooks);
+        return true;
+    }
+    return false;
 }
 
 static bool might_hold(void *user, int callback)

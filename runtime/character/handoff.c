@@ -106,19 +106,16 @@ static const sn_mover_shape *capsule_of(const sn_character *character)
     return character->controller ? &character->controller->shape : NULL;
 }
 
-bool sn_can_get_up(const sn_cast *cast, const sn_character *character)
+bool sn_can_get_up(const sn_cast *cast, const sn_character *character, bool is_rising)
 {
     return !sn_ragdoll_is_whole(character->ragdoll) ||
-           sn_has_room_to_stand(character->ragdoll, &cast->env, &character->figure, capsule_of(character));
+           sn_has_room_to_stand(character->ragdoll, &cast->env, &character->figure, capsule_of(character),
+                                is_rising);
 }
 
 sn_recovery_ground sn_ground_of(const sn_controller *controller)
 {
-    if (!controller)
-        return (sn_recovery_ground){SN_VEC3_Y, 0};
-    bool is_grounded = sn_footing_is_ground(&controller->footing);
-    return (sn_recovery_ground){is_grounded ? controller->footing.normal : SN_VEC3_Y,
-                                controller->shape.radius};
+    return controller ? (sn_recovery_ground){controller->body, controller->carried} : (sn_recovery_ground){0};
 }
 
 static void catch_limbs(sn_cast *cast, sn_character *character)
@@ -130,23 +127,25 @@ static void catch_limbs(sn_cast *cast, sn_character *character)
 }
 
 // Moves the figure to where the animation can take over, and keeps its pose where it is in the world.
-static void line_up(const sn_cast *cast, sn_character *character)
+static sn_shuffle line_up(const sn_cast *cast, sn_character *character, bool is_rising)
 {
     sn_scratch *scratch = cast->env.context->scratch;
     size_t mark = sn_scratch_mark(scratch);
     sn_pose animated = sn_scratch_pose(&cast->env, character->def.model, scratch);
     sn_animator_evaluate(character->animator, &animated);
     sn_pose_update(&animated);
-    character->figure.transform = sn_place_to_stand(character->ragdoll, &cast->env, &character->figure,
-                                                    capsule_of(character), &animated);
+    sn_site site = sn_choose_site(character->ragdoll, &cast->env, &character->figure, capsule_of(character),
+                                  &animated, is_rising);
+    character->figure.transform = site.place;
     sn_scratch_release(scratch, mark);
     sn_pose_from_limbs(character->ragdoll, &cast->env, &character->figure);
+    return site.shuffle;
 }
 
-static void stand_up(sn_cast *cast, sn_character *character)
+static void stand_up(sn_cast *cast, sn_character *character, float fade, bool is_rising)
 {
     sn_figure *figure = &character->figure;
-    line_up(cast, character);
+    sn_shuffle shuffle = line_up(cast, character, is_rising);
     catch_limbs(cast, character);
     if (character->controller) {
         sn_controller_set_active(character->controller, &cast->env, &character->figure, true);
@@ -157,6 +156,8 @@ static void stand_up(sn_cast *cast, sn_character *character)
     figure->pose_lag = figure->previous_pose_lag = 0;
     sn_pose_copy(&figure->previous_pose, &figure->pose);
     character->last_rotation = figure->transform.rotation;
+    character->recovery = sn_recovery_create_whole(
+        &cast->env, figure, character->rig, sn_ground_of(character->controller), shuffle, fade, is_rising);
 }
 
 void sn_end_ragdoll(sn_cast *cast, sn_character *character, float fade, bool is_rising)
@@ -164,9 +165,7 @@ void sn_end_ragdoll(sn_cast *cast, sn_character *character, float fade, bool is_
     SN_ASSERT(sn_ragdoll_is_active(character->ragdoll));
     destroy_recovery(cast, character);
     if (sn_ragdoll_is_whole(character->ragdoll)) {
-        stand_up(cast, character);
-        character->recovery = sn_recovery_create_whole(&cast->env, &character->figure, character->rig,
-                                                       sn_ground_of(character->controller), fade, is_rising);
+        stand_up(cast, character, fade, is_rising);
     } else {
         character->recovery =
             sn_recovery_create_partial(&cast->env, &character->figure, character->ragdoll, fade);
@@ -178,7 +177,7 @@ void sn_end_ragdoll(sn_cast *cast, sn_character *character, float fade, bool is_
 void sn_follow_state(sn_cast *cast, sn_character *character, const sn_animator_status *status)
 {
     bool gets_up = status->kind == SN_STATE_GET_UP;
-    if (character->recovery && sn_recovery_is_over(character->recovery, gets_up))
+    if (character->recovery && !sn_recovery_goes_on(character->recovery, gets_up))
         destroy_recovery(cast, character);
     if (!status->entered)
         return;
@@ -189,6 +188,19 @@ void sn_follow_state(sn_cast *cast, sn_character *character, const sn_animator_s
     } else if (sn_ragdoll_is_active(character->ragdoll) && (gets_up || character->is_machine_ragdoll)) {
         sn_end_ragdoll(cast, character, status->fade, gets_up);
     }
+}
+
+// The speed at which the capture point of a body that is half up leaves the ground under its hands and feet.
+static const float TOPPLING_SPEED = 1; // m/s, for a person
+
+bool sn_is_knocked_down(const sn_character *character)
+{
+    if (!sn_is_getting_up(character->recovery))
+        return false;
+    sn_vec3 change = character->knock.impulse > 0 ? character->knock.change : SN_VEC3_ZERO;
+    for (int i = 0; i < character->orders.blow_count; i++)
+        change = sn_vec3_add_scaled(change, character->orders.blows[i].impulse, 1 / character->def.mass);
+    return sn_vec3_length(change) > TOPPLING_SPEED * sn_tempo(&character->figure);
 }
 
 bool sn_character_ragdoll(sn_cast *cast, sn_character_id id, const sn_ragdoll_def *def, sn_error *error)
@@ -220,7 +232,7 @@ sn_recover_result sn_character_recover(sn_cast *cast, sn_character_id id, const 
     if (!sn_ragdoll_is_active(character->ragdoll))
         return SN_RECOVER_DONE;
     bool is_whole = sn_ragdoll_is_whole(character->ragdoll);
-    if (!sn_can_get_up(cast, character))
+    if (!sn_can_get_up(cast, character, def->clip != SN_NO_CLIP))
         return SN_RECOVER_NO_ROOM;
     if (def->clip != SN_NO_CLIP) {
         sn_play_options once = sn_default_play_options();

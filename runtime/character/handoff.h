@@ -19,7 +19,10 @@ void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_d
 void sn_end_ragdoll(sn_cast *cast, sn_character *character, float fade, bool is_rising);
 
 // False for a whole ragdoll that has no room to stand.
-bool sn_can_get_up(const sn_cast *cast, const sn_character *character);
+bool sn_can_get_up(const sn_cast *cast, const sn_character *character, bool is_rising);
+
+// Whether it is getting up, and the blows since the last tick are more than it can stand.
+bool sn_is_knocked_down(const sn_character *character);
 
 // After its machine has chosen: starts or ends the ragdoll as a new state asks, and ends a finished recovery.
 void sn_follow_state(sn_cast *cast, sn_character *character, const sn_animator_status *status);

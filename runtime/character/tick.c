@@ -74,7 +74,7 @@ static bool ask_for_room(void *user, bool *face_up)
 {
     const machine_turn *turn = user;
     *face_up = sn_lies_face_up(turn->character->rig, &turn->character->figure);
-    return sn_can_get_up(turn->cast, turn->character);
+    return sn_can_get_up(turn->cast, turn->character, true);
 }
 
 static void note_animator_event(void *user, const sn_animator_event *event)
@@ -105,12 +105,24 @@ static void take_blows(sn_cast *cast, sn_character *character)
     }
 }
 
+// A machine that has answered the blow with a transition of its own is left to it.
+static void knock_down(sn_cast *cast, sn_character *character, const sn_animator_hooks *hooks)
+{
+    if (sn_animator_get_status(character->animator).entered ||
+        sn_animator_fall_back(character->animator, hooks))
+        return;
+    sn_ragdoll_def limp = sn_default_ragdoll_def();
+    sn_start_ragdoll(cast, character, &limp);
+}
+
 // The pose is still the last tick's, which is the one that a new ragdoll starts from.
 static void choose(sn_cast *cast, sn_character *character)
 {
     machine_turn turn = {cast, character};
     sn_animator_hooks hooks = {&turn, ask_condition, ask_for_room, note_animator_event};
     sn_animator_choose(character->animator, cast->env.dt, &hooks);
+    if (sn_is_knocked_down(character))
+        knock_down(cast, character, &hooks);
     sn_animator_status status = sn_animator_get_status(character->animator);
     sn_follow_state(cast, character, &status);
     character->figure.is_cut =
@@ -231,10 +243,12 @@ static void plant_feet(const sn_cast *cast, sn_character *character, const sn_su
 static void bend(const sn_cast *cast, sn_character *character, const sn_surroundings *around)
 {
     if (character->recovery)
-        sn_blend_recovery(character->recovery, &character->figure, sn_ground_of(character->controller),
-                          cast->env.dt);
+        sn_blend_recovery(character->recovery, &character->figure, cast->env.dt);
     if (character->feet && !sn_ragdoll_is_whole(character->ragdoll))
         plant_feet(cast, character, around);
+    if (character->recovery)
+        sn_fit_recovery(character->recovery, &cast->env, &character->figure,
+                        sn_ground_of(character->controller));
     if (character->goals.count > 0)
         sn_solve_goals(cast, character);
     if (character->figure.is_cut) {
@@ -303,7 +317,10 @@ static void animate_range(void *data, int begin, int end, int worker)
         sn_prefetch_to_animate(cast, slot);
         if (!character)
             continue;
-        if (sn_animator_advance(character->animator, cast->env.dt))
+        float dt = cast->env.dt;
+        if (character->recovery)
+            dt = sn_pace_recovery(character->recovery, &character->figure, dt);
+        if (sn_animator_advance(character->animator, dt))
             cast->needs.items[slot] = NEEDS_CLIP_EVENTS;
         const sn_character *next = slot + 1 < end ? sn_character_in_slot(cast, slot + 1) : NULL;
         animate(cast, character, next ? next : character);

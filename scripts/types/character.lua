@@ -189,7 +189,7 @@ function Character:spring(options) end
 ---@param options? sinew.RagdollOptions
 function Character:ragdoll(options) end
 
----Goes back to animation from where the body lies.
+---Goes back to animation from where the body lies. With a clip, it first drags itself to where there is room.
 ---@param options? sinew.RecoverOptions
 ---@return boolean # False, with nothing changed, if there is no room to stand.
 function Character:recover(options) end

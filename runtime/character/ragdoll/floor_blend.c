@@ -10,8 +10,7 @@ enum { PASSES = 3 };
 static const float MAX_SWING = 0.4f;   // radians in a pass
 static const float DETOUR_RISE = 0.3f; // the upward slope of a detour
 
-// Of a limb's skin or, in a skeleton with no mesh, of its capsule.
-static float clearance_of(const sn_rig *rig, int index, const sn_pose *pose, sn_floor floor)
+float sn_limb_clearance(const sn_rig *rig, int index, const sn_pose *pose, sn_floor floor)
 {
     float lowest = INFINITY;
     for (int joint = 0; joint < rig->model->joint_count; joint++)
@@ -29,7 +28,7 @@ float sn_floor_clearance(const sn_rig *rig, const sn_pose *pose, sn_floor floor)
 {
     float clearance = INFINITY;
     for (int i = 0; i < rig->limb_count; i++)
-        clearance = sn_minf(clearance, clearance_of(rig, i, pose, floor));
+        clearance = sn_minf(clearance, sn_limb_clearance(rig, i, pose, floor));
     return isfinite(clearance) ? clearance : 0;
 }
 
@@ -78,7 +77,7 @@ static sn_vec3 sweep(sn_vec3 from, sn_vec3 to, float weight, sn_vec3 up, sn_vec3
 static void swing_up(const sn_rig *rig, int index, sn_pose *pose, sn_floor floor)
 {
     const sn_rig_limb *limb = &rig->limbs[index];
-    float angle = sn_minf(-clearance_of(rig, index, pose, floor) / limb->length, MAX_SWING);
+    float angle = sn_minf(-sn_limb_clearance(rig, index, pose, floor) / limb->length, MAX_SWING);
     if (angle > 0)
         sn_pose_rotate(pose, limb->joint,
                        sn_quat_from_rotation_vector(

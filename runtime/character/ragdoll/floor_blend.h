@@ -1,15 +1,13 @@
 // A blend of two poses that are both clear of the floor can still swing a limb through it. This keeps it out.
 #pragma once
 
+#include "character/ragdoll/scenery.h"
 #include "character/rig/rig.h"
 
 #include <sinew/animation/pose.h>
 
-// A plane in model space: the points whose dot product with `normal` is `height`.
-typedef struct sn_floor {
-    sn_vec3 normal;
-    float height;
-} sn_floor;
+// Of a limb's skin or, in a skeleton with no mesh, of its capsule. Floors are in model space here.
+float sn_limb_clearance(const sn_rig *rig, int index, const sn_pose *pose, sn_floor floor);
 
 // How far the lowest skin is above the floor; negative if it is under.
 float sn_floor_clearance(const sn_rig *rig, const sn_pose *pose, sn_floor floor);

@@ -2,16 +2,14 @@
 #include "character/common/poses.h"
 #include "character/common/upright.h"
 #include "character/ragdoll/floor_blend.h"
-#include "character/ragdoll/standing.h"
 #include "core/assert.h"
 
-// In model space. On a slope the round end of the capsule holds the figure's origin a little above it.
-static sn_floor floor_of(const sn_recovery *recovery, const sn_figure *figure, float capsule_radius)
-{
-    sn_vec3 normal = sn_quat_unrotate(figure->transform.rotation, recovery->normal);
-    normal = normal.y > 0.05f ? normal : SN_VEC3_Y;
-    return (sn_floor){normal, capsule_radius / figure->scale * (normal.y - 1)};
-}
+// For a person.
+static const float FLOOR_SMOOTHING = 0.1f, RELEASE_TIME = 0.35f; // seconds
+static const float FLOOR_REACH = 0.55f, SCENERY_REACH = 2.2f;    // metres: under a limb, and round the hips
+
+static const float ONSET =
+    0.05f; // of the blend: the fitting comes in over this much, so that nothing twitches
 
 static sn_recovery *create(const sn_environment *env, const sn_figure *figure, const sn_rig *rig, float fade)
 {
@@ -36,15 +34,48 @@ sn_recovery *sn_recovery_create_partial(const sn_environment *env, const sn_figu
     return recovery;
 }
 
+static void look_around(const sn_recovery *recovery, const sn_environment *env, const sn_figure *figure,
+                        sn_recovery_ground ground, sn_scenery *scenery)
+{
+    sn_gather_scenery(scenery, env, figure, ground.capsule,
+                      sn_fitted_posture(recovery->fitting)->joints[0].position, SCENERY_REACH);
+}
+
+// Keeps `memory` of the old floor.
+static void find_floor(sn_recovery *recovery, const sn_scenery *scenery, float memory)
+{
+    const sn_rig *rig = recovery->rig;
+    float scale = sn_posture_scale(rig);
+    sn_surface ground[SN_MAX_LIMBS];
+    int count = 0;
+    for (int i = 0; i < rig->limb_count; i++) {
+        sn_vec3 middle = sn_transform_point(sn_fitted_posture(recovery->fitting)->joints[i],
+                                            sn_vec3_scale(rig->limbs[i].center.position, scale));
+        if (sn_scenery_between(scenery, middle, sn_raised(middle, -FLOOR_REACH), &ground[count]))
+            count++;
+    }
+    if (count == 0)
+        return;
+    sn_floor floor = sn_fit_floor(ground, count);
+    recovery->floor =
+        (sn_floor){sn_vec3_normalize(sn_vec3_lerp(floor.normal, recovery->floor.normal, memory)),
+                   sn_lerpf(floor.height / scale, recovery->floor.height, memory)};
+}
+
 sn_recovery *sn_recovery_create_whole(const sn_environment *env, const sn_figure *figure, const sn_rig *rig,
-                                      sn_recovery_ground ground, float fade, bool is_rising)
+                                      sn_recovery_ground ground, sn_shuffle shuffle, float fade,
+                                      bool is_rising)
 {
     sn_recovery *recovery = create(env, figure, rig, fade);
     recovery->is_rising = is_rising;
-    recovery->lying = 1;
-    recovery->normal = ground.normal;
-    recovery->from_clearance =
-        sn_floor_clearance(rig, &figure->pose, floor_of(recovery, figure, ground.capsule_radius));
+    recovery->lying = recovery->weight = 1;
+    recovery->shuffle = shuffle;
+    recovery->fitting = sn_fitting_create(env->heap, rig, figure);
+    recovery->floor.normal = SN_VEC3_Y;
+    sn_scenery scenery;
+    look_around(recovery, env, figure, ground, &scenery);
+    find_floor(recovery, &scenery, 0);
+    recovery->from_clearance = sn_floor_clearance(rig, &figure->pose, recovery->floor);
     return recovery;
 }
 
@@ -52,59 +83,122 @@ void sn_recovery_destroy(sn_recovery *recovery, sn_heap *heap)
 {
     if (!recovery)
         return;
+    sn_fitting_destroy(recovery->fitting, heap);
     sn_heap_free(heap, recovery->from.local);
     sn_heap_free(heap, recovery->mask);
     sn_heap_free(heap, recovery);
 }
 
-static void lay_on_slope(sn_recovery *recovery, sn_figure *figure, sn_floor floor)
+// From 1 to 0: how much of the pose is still the ragdoll's.
+static float fallen_share(const sn_recovery *recovery)
+{
+    return recovery->time < recovery->fade ? 1 - sn_smoothstep(recovery->time / recovery->fade) : 0;
+}
+
+static float how_far_down(const sn_recovery *recovery, const sn_figure *figure)
 {
     const float low = 0.45f, high = 0.9f; // of the standing height of the hips
     float hips = sn_pose_position(&figure->pose, recovery->rig->limbs[0].joint).y * figure->scale;
-    recovery->lying =
-        1 - sn_smoothstep((hips / sn_standing_hips_height(recovery->rig, figure) - low) / (high - low));
-    if (floor.normal.y >= 1 || recovery->lying == 0)
-        return;
-    sn_tilt_roots(&figure->pose,
-                  sn_quat_nlerp(SN_QUAT_IDENTITY, sn_quat_between(SN_VEC3_Y, floor.normal), recovery->lying));
-    sn_shift_roots(&figure->pose, sn_vec3_scale(floor.normal, floor.height * recovery->lying));
+    return 1 - sn_smoothstep((hips / sn_standing_hips_height(recovery->rig, figure) - low) / (high - low));
+}
+
+// The floor of a body that lies is the ground's, and that of one that stands is level with its feet.
+static sn_floor floor_for(const sn_recovery *recovery, float lying)
+{
+    return (sn_floor){sn_vec3_normalize(sn_vec3_lerp(SN_VEC3_Y, recovery->floor.normal, lying)),
+                      lying * recovery->floor.height};
+}
+
+static void lay_on_floor(const sn_recovery *recovery, sn_figure *figure, sn_floor floor)
+{
+    sn_transform offset =
+        sn_shuffle_offset(&recovery->shuffle, SN_SHUFFLE_BODY, recovery->time / sn_tempo(figure));
+    sn_vec3 shift = sn_vec3_scale(offset.position, 1 / sn_posture_scale(recovery->rig));
+    shift.y = sn_rise_along(floor.normal, shift);
+    sn_tilt_roots(&figure->pose, sn_quat_mul(sn_quat_between(SN_VEC3_Y, floor.normal), offset.rotation));
+    sn_shift_roots(&figure->pose, sn_vec3_add_scaled(shift, floor.normal, floor.height));
     sn_pose_update(&figure->pose);
 }
 
-void sn_blend_recovery(sn_recovery *recovery, sn_figure *figure, sn_recovery_ground ground, float dt)
+// The blend is no farther off the floor than its two poses are. Only the ragdoll's may be under it, where the
+// ground was not level.
+static void blend_on_floor(sn_recovery *recovery, sn_pose *pose, float fallen)
 {
-    sn_pose *pose = &figure->pose;
-    recovery->time += dt;
-    float left = recovery->time < recovery->fade ? 1 - sn_smoothstep(recovery->time / recovery->fade) : 0;
-    if (recovery->mask) {
-        sn_pose_blend(pose, pose, &recovery->from, left, recovery->mask);
-        sn_pose_update(pose);
-        return;
-    }
-    const float slope_smoothing = 0.15f; // seconds
-    recovery->normal =
-        sn_vec3_normalize(sn_vec3_lerp(ground.normal, recovery->normal, sn_decay(dt, slope_smoothing)));
-    sn_floor floor = floor_of(recovery, figure, ground.capsule_radius);
-    recovery->lying = 0;
-    if (recovery->is_rising)
-        lay_on_slope(recovery, figure, floor);
-    recovery->lying = sn_lerpf(recovery->lying, 1, left);
-    // The blend is no farther off the floor than its two poses are. Only the ragdoll's may be under it, where
-    // the ground was not level.
-    if (left > 0 || recovery->lying > 0)
-        sn_rest_on_floor(recovery->rig, pose, floor, INFINITY);
-    if (left == 0)
-        return;
-    float clearance =
-        sn_lerpf(sn_floor_clearance(recovery->rig, pose, floor), sn_maxf(recovery->from_clearance, 0), left);
-    floor.height += left * sn_minf(recovery->from_clearance, 0);
-    sn_blend_above_floor(recovery->rig, pose, &recovery->from, left, floor, recovery->detours);
+    sn_floor floor = floor_for(recovery, recovery->lying);
+    float own = sn_floor_clearance(recovery->rig, pose, floor);
+    float clearance = sn_lerpf(own, recovery->from_clearance, fallen);
+    floor.height += sn_minf(clearance, 0);
+    sn_blend_above_floor(recovery->rig, pose, &recovery->from, fallen, floor, recovery->detours);
     sn_rest_on_floor(recovery->rig, pose, floor, sn_maxf(clearance, 0));
 }
 
-bool sn_recovery_is_over(const sn_recovery *recovery, bool in_get_up_state)
+void sn_blend_recovery(sn_recovery *recovery, sn_figure *figure, float dt)
+{
+    sn_pose *pose = &figure->pose;
+    recovery->time += dt;
+    float fallen = fallen_share(recovery);
+    if (recovery->mask) {
+        sn_pose_blend(pose, pose, &recovery->from, fallen, recovery->mask);
+        sn_pose_update(pose);
+        return;
+    }
+    for (int i = 0; i < recovery->rig->limb_count; i++)
+        recovery->heights[i] = sn_posture_scale(recovery->rig) *
+                               sn_limb_clearance(recovery->rig, i, pose, (sn_floor){SN_VEC3_Y, 0});
+    float lying = sn_is_getting_up(recovery) ? how_far_down(recovery, figure) : 0;
+    lay_on_floor(recovery, figure, floor_for(recovery, lying));
+    recovery->lying = sn_lerpf(lying, 1, fallen);
+    if (fallen > 0)
+        blend_on_floor(recovery, pose, fallen);
+}
+
+void sn_fit_recovery(sn_recovery *recovery, const sn_environment *env, sn_figure *figure,
+                     sn_recovery_ground ground)
+{
+    if (!recovery->fitting)
+        return;
+    sn_scenery scenery;
+    look_around(recovery, env, figure, ground, &scenery);
+    float dt = env->dt / sn_tempo(figure), time = recovery->time / sn_tempo(figure);
+    if (recovery->is_up)
+        recovery->weight = sn_approach(recovery->weight, 0, dt / RELEASE_TIME);
+    sn_vec3 travel =
+        sn_vec3_sub(sn_vec3_sub(figure->transform.position, figure->previous.position), ground.carried);
+    sn_fitting_input input = {
+        .dt = dt,
+        .scenery = &scenery,
+        .heights = recovery->heights,
+        .fallen = fallen_share(recovery),
+        .weight = sn_smoothstep(recovery->weight) * sn_minf((1 - fallen_share(recovery)) / ONSET, 1),
+        .travel = sn_vec3_scale(sn_quat_unrotate(figure->transform.rotation, travel), 1 / scenery.size),
+        .drags_feet = fallen_share(recovery) > 0 || sn_is_shuffling(&recovery->shuffle, time),
+    };
+    sn_transform undo = sn_transform_inverse(sn_shuffle_offset(&recovery->shuffle, SN_SHUFFLE_BODY, time));
+    input.reaches[SN_LEFT] =
+        sn_transform_mul(sn_shuffle_offset(&recovery->shuffle, SN_SHUFFLE_LEFT_HAND, time), undo);
+    input.reaches[SN_RIGHT] =
+        sn_transform_mul(sn_shuffle_offset(&recovery->shuffle, SN_SHUFFLE_RIGHT_HAND, time), undo);
+    sn_fit_pose(recovery->fitting, &figure->pose, &input);
+    find_floor(recovery, &scenery, sn_decay(dt, FLOOR_SMOOTHING));
+}
+
+float sn_pace_recovery(sn_recovery *recovery, const sn_figure *figure, float dt)
+{
+    const float waiting_share = 0.6f, longest_wait = 0.25f, haste = 0.2f;
+    if (!sn_is_getting_up(recovery))
+        return dt;
+    if (sn_is_shuffling(&recovery->shuffle, recovery->time / sn_tempo(figure)))
+        return 0;
+    bool waits = recovery->time < sn_minf(waiting_share * recovery->fade, longest_wait * sn_tempo(figure));
+    float gain = waits ? -dt : sn_minf(haste * dt, recovery->delay);
+    recovery->delay -= gain;
+    return dt + gain;
+}
+
+bool sn_recovery_goes_on(sn_recovery *recovery, bool in_get_up_state)
 {
     const float longest_rise = 20; // seconds, for a clip that ends in a crouch or never ends
-    bool is_up = !recovery->is_rising || (recovery->lying == 0 && !in_get_up_state);
-    return recovery->time >= recovery->fade && (is_up || recovery->time > longest_rise);
+    bool stands = !recovery->is_rising || (recovery->lying == 0 && !in_get_up_state);
+    recovery->is_up |= recovery->time >= recovery->fade && (stands || recovery->time > longest_rise);
+    return !recovery->is_up || recovery->weight > 0;
 }

@@ -1,34 +1,59 @@
-// The blend from the pose that a ragdoll ended in back to the animation.
+// The way from the pose that a ragdoll ended in back to the animation.
 #pragma once
 
-#include "character/ragdoll/state.h"
+#include "character/ragdoll/fitting.h"
+#include "character/ragdoll/standing.h"
 
 typedef struct sn_recovery {
     const sn_rig *rig;
     sn_pose from; // as physics left it
     float *mask;  // a partial ragdoll's joints, or NULL
     float time, fade;
-    bool is_rising;                // a get-up clip is playing
-    float lying;                   // 1 while the hips are on the ground, 0 once they are up
-    sn_vec3 normal;                // of the ground, smoothed
-    float from_clearance;          // of that pose above the floor
+
+    // The rest is for a whole body.
+    bool is_rising; // a get-up clip is playing
+    bool is_up;     // it has come to the end of that, and the fitting fades out
+    float lying;    // 1 while the hips are on the ground, 0 once they are up
+    float delay;    // seconds that the clip has to make up
+    float weight;   // of the fitting
+    sn_fitting *fitting;
+    sn_shuffle shuffle;
+    sn_floor floor;                // through the ground under its limbs, smoothed; in model space
+    float from_clearance;          // of `from` above that floor
+    float heights[SN_MAX_LIMBS];   // see sn_fitting_input
     sn_vec3 detours[SN_MAX_LIMBS]; // see sn_blend_above_floor
 } sn_recovery;
 
+// How the figure meets the world.
 typedef struct sn_recovery_ground {
-    sn_vec3 normal;       // world space; up, in the air
-    float capsule_radius; // metres, or 0 with no controller
+    sn_body_id capsule; // may be null
+    sn_vec3 carried;    // metres that the ground moved it in this tick
 } sn_recovery_ground;
 
-// Both start from the figure's pose, and last `fade` seconds. The first blends only the limbs that are still
-// free in `ragdoll`. The second is for a figure that has been moved to where it will stand.
+// Both start from the figure's pose, and blend for `fade` seconds. The first blends only the limbs that are
+// still free in `ragdoll`. The second is for a figure that has been moved to its site.
 sn_recovery *sn_recovery_create_partial(const sn_environment *env, const sn_figure *figure,
                                         const sn_ragdoll *ragdoll, float fade);
 sn_recovery *sn_recovery_create_whole(const sn_environment *env, const sn_figure *figure, const sn_rig *rig,
-                                      sn_recovery_ground ground, float fade, bool is_rising);
+                                      sn_recovery_ground ground, sn_shuffle shuffle, float fade,
+                                      bool is_rising);
 void sn_recovery_destroy(sn_recovery *recovery, sn_heap *heap);
 
-// On any thread: lays a rising pose on the slope, and blends it with the ragdoll's.
-void sn_blend_recovery(sn_recovery *recovery, sn_figure *figure, sn_recovery_ground ground, float dt);
+// Both run on any thread. The first lays a rising pose on the ground, and blends it with the ragdoll's. The
+// second, once the feet are planted, fits the result to the scenery.
+void sn_blend_recovery(sn_recovery *recovery, sn_figure *figure, float dt);
+void sn_fit_recovery(sn_recovery *recovery, const sn_environment *env, sn_figure *figure,
+                     sn_recovery_ground ground);
 
-bool sn_recovery_is_over(const sn_recovery *recovery, bool in_get_up_state);
+// Once a tick. Returns false when it is over.
+bool sn_recovery_goes_on(sn_recovery *recovery, bool in_get_up_state);
+
+// The seconds by which the animation should advance in a tick. A get-up clip waits for the hands to find
+// their places, and makes that time up afterwards. It also waits for a shuffle.
+float sn_pace_recovery(sn_recovery *recovery, const sn_figure *figure, float dt);
+
+// Accepts NULL.
+static inline bool sn_is_getting_up(const sn_recovery *recovery)
+{
+    return recovery && recovery->is_rising && !recovery->is_up;
+}

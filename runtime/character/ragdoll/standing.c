@@ -1,12 +1,20 @@
 #include "character/ragdoll/standing.h"
 #include "character/common/upright.h"
 #include "character/ragdoll/bodies.h"
+#include "character/ragdoll/footprint.h"
+#include "character/ragdoll/posture.h"
 #include "core/assert.h"
 
-enum { SEARCH_RINGS = 4, SEARCH_WAYS = 8 };
+enum { SEARCH_RINGS = 4, SHUFFLE_RINGS = 6, SEARCH_WAYS = 8, SHUFFLE_WAYS = 12 };
 
 static const float SEARCH_REACH = 1.6f; // of the capsule's radius: how far it will shuffle to find room
 static const float CLEAR_DEPTH = 0.01f; // likewise
+
+// For a person: the metres that it may drag itself, the radians that it may turn meanwhile, and the metres
+// that are as much trouble as a radian.
+static const float SHUFFLES[SHUFFLE_RINGS] = {0.15f, 0.35f, 0.55f, 0.8f, 1.1f, 1.45f};
+static const float TURNS[] = {0, 0.6f, -0.6f, 1.2f, -1.2f};
+static const float TURN_COST = 0.6f;
 
 float sn_standing_hips_height(const sn_rig *rig, const sn_figure *figure)
 {
@@ -33,7 +41,7 @@ static void begin_search(const sn_ragdoll *ragdoll, const sn_environment *env, c
     search->hips = sn_posed_limb(ragdoll, figure, 0).position;
     sn_surroundings_query query = {.self = sn_capsule_owner(figure->identity.character)};
     float height = capsule ? capsule->height : 0;
-    query.bounds = sn_aabb_around(search->hips, sn_vec3_splat(1.5f * sn_maxf(figure->height, height)));
+    query.bounds = sn_aabb_around(search->hips, sn_vec3_splat(2 * sn_maxf(figure->height, height)));
     query.as_body = ragdoll->limbs[0].body;
     sn_surroundings_gather(&search->around, env->world, &query);
 }
@@ -44,11 +52,13 @@ static bool fits_at(const room_search *search, sn_vec3 place, sn_vec3 *feet)
 {
     const sn_mover_shape *shape = search->capsule;
     float rise = 0.2f * search->figure->height, fall = search->hips_height;
-    sn_vec3 above = sn_v3(place.x, search->hips.y + rise, place.z), way = sn_vec3_sub(above, search->hips);
-    sn_surface hit;
-    sn_ray sight = {search->hips, sn_vec3_normalize(way), sn_vec3_length(way)};
-    if (sn_surroundings_raycast(&search->around, SN_NEAR_LEVEL, sight, &hit))
+    place.y = search->hips.y;
+    if (!sn_is_in_sight(&search->around, SN_NEAR_LEVEL, search->hips, sn_raised(place, rise)))
+        rise = 0; // it may lie under something low
+    sn_vec3 above = sn_raised(place, rise);
+    if (rise == 0 && !sn_is_in_sight(&search->around, SN_NEAR_LEVEL, search->hips, above))
         return false;
+    sn_surface hit;
     bool has_ground =
         sn_surroundings_raycast(&search->around, SN_NEAR_LEVEL, sn_ray_down(above, rise + 1.1f * fall), &hit);
     *feet = has_ground ? hit.point : sn_raised(above, -rise - fall);
@@ -62,6 +72,11 @@ static bool fits_at(const room_search *search, sn_vec3 place, sn_vec3 *feet)
     return sn_mover_depth(&mover) <= CLEAR_DEPTH * shape->radius;
 }
 
+static sn_vec3 way_of(int way, int count)
+{
+    return sn_quat_rotate(sn_yaw_rotation(2 * SN_PI * (float)way / (float)count), SN_VEC3_Z);
+}
+
 static bool find_room(const room_search *search, sn_vec3 near, sn_vec3 *feet)
 {
     if (fits_at(search, near, feet))
@@ -69,25 +84,33 @@ static bool find_room(const room_search *search, sn_vec3 near, sn_vec3 *feet)
 
     for (int ring = 1; search->capsule && ring <= SEARCH_RINGS; ring++) {
         float distance = SEARCH_REACH * search->capsule->radius * (float)ring / SEARCH_RINGS;
-        for (int way = 0; way < SEARCH_WAYS; way++) {
-            sn_vec3 direction =
-                sn_quat_rotate(sn_yaw_rotation(2 * SN_PI * (float)way / SEARCH_WAYS), SN_VEC3_Z);
-            if (fits_at(search, sn_vec3_add_scaled(near, direction, distance), feet))
+        for (int way = 0; way < SEARCH_WAYS; way++)
+            if (fits_at(search, sn_vec3_add_scaled(near, way_of(way, SEARCH_WAYS), distance), feet))
                 return true;
-        }
+    }
+    return false;
+}
+
+static bool find_room_farther_off(const room_search *search, sn_vec3 *feet)
+{
+    for (int ring = 0; ring < SHUFFLE_RINGS; ring++) {
+        float distance = SHUFFLES[ring] * search->figure->height / 1.8f;
+        for (int way = 0; way < SHUFFLE_WAYS; way++)
+            if (fits_at(search, sn_vec3_add_scaled(search->hips, way_of(way, SHUFFLE_WAYS), distance), feet))
+                return true;
     }
     return false;
 }
 
 bool sn_has_room_to_stand(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
-                          const sn_mover_shape *capsule)
+                          const sn_mover_shape *capsule, bool is_rising)
 {
     if (!capsule)
         return true;
     room_search search;
     sn_vec3 feet;
     begin_search(ragdoll, env, figure, capsule, &search);
-    return find_room(&search, search.hips, &feet);
+    return find_room(&search, search.hips, &feet) || (is_rising && find_room_farther_off(&search, &feet));
 }
 
 // The yaw that best aligns a pose with the ragdoll. It matches their spines if both lie flat, and otherwise
@@ -106,18 +129,70 @@ static float matching_yaw(const sn_ragdoll *ragdoll, const sn_figure *figure, co
                                SN_VEC3_Y);
 }
 
-sn_transform sn_place_to_stand(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
-                               const sn_mover_shape *capsule, const sn_pose *pose)
-{
-    sn_transform place = {figure->transform.position, sn_yaw_rotation(matching_yaw(ragdoll, figure, pose))};
-    sn_vec3 hips = sn_vec3_scale(sn_pose_position(pose, ragdoll->rig->limbs[0].joint), figure->scale);
+typedef struct site_search {
+    const room_search *room;
+    sn_footprint footprint;
+    sn_vec3 hips; // of the animation, in metres from its origin
+    float yaw;
+    float least_cost;
+    sn_transform best;
+} site_search;
 
-    sn_vec3 under = sn_vec3_sub(sn_world_joint(figure, ragdoll->rig->limbs[0].joint).position,
-                                sn_quat_rotate(place.rotation, hips));
-    room_search search;
-    begin_search(ragdoll, env, figure, capsule, &search);
-    sn_vec3 feet;
-    if (find_room(&search, under, &feet) || find_room(&search, search.hips, &feet))
-        place.position = sn_inside_world(feet);
-    return place;
+// `cost` is that of the way there.
+static void try_site(site_search *search, sn_vec3 hips, float turn, float cost)
+{
+    sn_transform place = {.rotation = sn_yaw_rotation(search->yaw + turn)};
+    if (cost >= search->least_cost ||
+        !fits_at(search->room, sn_vec3_sub(hips, sn_quat_rotate(place.rotation, search->hips)),
+                 &place.position))
+        return;
+    cost += sn_footprint_cost(&search->footprint, &search->room->around, place, search->least_cost - cost);
+    if (cost < search->least_cost) {
+        search->least_cost = cost;
+        search->best = place;
+    }
+}
+
+// Branch and bound, nearest first: on open ground the first try is the only one.
+static bool find_best_site(site_search *search, sn_vec3 hips)
+{
+    for (int ring = -1; ring < SHUFFLE_RINGS; ring++) {
+        float distance = ring < 0 ? 0 : SHUFFLES[ring];
+        for (size_t turn = 0; turn < sizeof TURNS / sizeof *TURNS; turn++)
+            for (int way = 0; way < (ring < 0 ? 1 : SHUFFLE_WAYS); way++)
+                try_site(
+                    search,
+                    sn_vec3_add_scaled(hips, way_of(way, SHUFFLE_WAYS), distance * search->footprint.size),
+                    TURNS[turn], distance + TURN_COST * fabsf(TURNS[turn]));
+    }
+    return isfinite(search->least_cost);
+}
+
+sn_site sn_choose_site(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                       const sn_mover_shape *capsule, const sn_pose *pose, bool is_rising)
+{
+    room_search room;
+    begin_search(ragdoll, env, figure, capsule, &room);
+    int hips = ragdoll->rig->limbs[0].joint;
+    site_search search = {.room = &room,
+                          .hips = sn_vec3_scale(sn_pose_position(pose, hips), figure->scale),
+                          .yaw = matching_yaw(ragdoll, figure, pose),
+                          .least_cost = INFINITY};
+    sn_vec3 lying = sn_world_joint(figure, hips).position, feet;
+    search.best = (sn_transform){figure->transform.position, sn_yaw_rotation(search.yaw)};
+    bool may_shuffle = is_rising && sn_take_footprint(&search.footprint, ragdoll, figure, pose, &room.around);
+    if (!may_shuffle || !find_best_site(&search, lying)) {
+        sn_vec3 under = sn_vec3_sub(lying, sn_quat_rotate(search.best.rotation, search.hips));
+        if (find_room(&room, under, &feet) || find_room(&room, room.hips, &feet) ||
+            (is_rising && find_room_farther_off(&room, &feet)))
+            search.best.position = feet;
+    }
+    sn_site site = {{sn_inside_world(search.best.position), search.best.rotation}};
+    float scale = sn_posture_scale(ragdoll->rig) / figure->scale;
+    if (may_shuffle)
+        site.shuffle = (sn_shuffle){
+            sn_vec3_scale(sn_flat(search.hips), scale),
+            sn_vec3_scale(sn_flat(sn_vec3_sub(sn_transform_unpoint(site.place, lying), search.hips)), scale),
+            sn_wrap_angle(search.yaw - sn_yaw_of(site.place.rotation))};
+    return site;
 }

@@ -53,6 +53,10 @@ void sn_animator_choose(sn_animator *animator, double dt, const sn_animator_hook
 bool sn_animator_advance(sn_animator *animator, double dt);
 void sn_animator_report(const sn_animator *animator, const sn_animator_hooks *hooks);
 
+// After sn_animator_choose: takes a machine from a state that gets up back to the whole-body ragdoll state
+// that it came from. False, with nothing changed, if it is in no such state.
+bool sn_animator_fall_back(sn_animator *animator, const sn_animator_hooks *hooks);
+
 // What the last step means for the body, in model space.
 typedef struct sn_animator_motion {
     sn_root_motion root; // the parts that move the body

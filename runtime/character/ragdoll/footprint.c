@@ -1,0 +1,96 @@
+#include "character/ragdoll/footprint.h"
+#include "character/common/poses.h"
+#include "character/common/upright.h"
+#include "character/ragdoll/bodies.h"
+#include "character/ragdoll/scenery.h"
+
+// Metres, for a person.
+static const float STANCE_RADIUS = 0.33f, LYING_HEIGHT = 0.4f, CRAWLING_HEIGHT = 0.2f, KNEELING_HEIGHT = 1;
+static const float UNEVENNESS = 0.13f; // from a plane: a flight of stairs has less
+
+// The costs of a point that is in a wall or over a drop, and of a limb that has something in its way.
+static const float FAULT_COST = 0.5f, DETOUR_COST = 0.3f;
+// For each metre that a point, or the capsule, is farther from the plane.
+static const float UNEVEN_COST = 3, PERCH_COST = 10;
+// Nobody gets up head first down a steeper gradient: they turn across it.
+static const float STEEPEST_DESCENT = 0.38f, HEAD_DOWN_COST = 10;
+
+bool sn_is_in_sight(const sn_surroundings *around, sn_neighbour_kinds kinds, sn_vec3 from, sn_vec3 to)
+{
+    sn_vec3 way = sn_vec3_sub(to, from);
+    sn_ray ray = {from, sn_vec3_normalize(way), sn_vec3_length(way)};
+    sn_surface hit;
+    return ray.length < 1e-6f || !sn_surroundings_raycast(around, kinds, ray, &hit);
+}
+
+bool sn_take_footprint(sn_footprint *footprint, const sn_ragdoll *ragdoll, const sn_figure *figure,
+                       const sn_pose *pose, const sn_surroundings *around)
+{
+    footprint->size = figure->height / 1.8f;
+    footprint->limb_count = ragdoll->count;
+    bool is_down = false;
+    for (int i = 0; i < ragdoll->count; i++) {
+        sn_vec3 middle = footprint->lying[i] = sn_posed_limb(ragdoll, figure, i).position;
+        is_down = is_down || !sn_is_in_sight(around, SN_NEAR_ALL, middle,
+                                             sn_raised(middle, -LYING_HEIGHT * footprint->size));
+        footprint->points[i] = sn_transform_point(
+            sn_placed_joint(SN_TRANSFORM_IDENTITY, figure->scale, pose, ragdoll->rig->limbs[i].joint),
+            sn_limb_center(ragdoll, figure, i).position);
+    }
+    footprint->headwards =
+        sn_vec3_normalize(sn_flat(sn_vec3_sub(footprint->points[ragdoll->rig->chest], footprint->points[0])));
+    for (int i = 0; i < SN_STANCE_POINTS; i++)
+        footprint->points[ragdoll->count + i] =
+            sn_quat_rotate(sn_yaw_rotation(2 * SN_PI * (float)i / SN_STANCE_POINTS),
+                           sn_v3(0, 0, STANCE_RADIUS * footprint->size));
+    return is_down;
+}
+
+// Looks from over the place, so that the top of a table counts as ground, and uneven ground at that.
+static bool find_ground(const sn_footprint *footprint, const sn_surroundings *around, sn_transform place,
+                        int index, sn_surface *ground)
+{
+    sn_vec3 offset = sn_flat(sn_quat_rotate(place.rotation, footprint->points[index]));
+    float height = KNEELING_HEIGHT * footprint->size, distance = sn_vec3_length(offset);
+    sn_vec3 eye = sn_raised(place.position, height),
+            above = sn_raised(sn_vec3_add(eye, offset), 0.3f * distance);
+    return sn_is_in_sight(around, SN_NEAR_ALL, eye, above) &&
+           sn_surroundings_raycast(around, SN_NEAR_ALL, sn_ray_down(above, 1.3f * (height + distance)),
+                                   ground);
+}
+
+static bool can_crawl(const sn_footprint *footprint, const sn_surroundings *around, int limb, sn_vec3 to)
+{
+    sn_vec3 from = footprint->lying[limb];
+    from.y = to.y = sn_maxf(from.y, to.y + CRAWLING_HEIGHT * footprint->size);
+    return sn_is_in_sight(around, SN_NEAR_ALL, from, to);
+}
+
+float sn_footprint_cost(const sn_footprint *footprint, const sn_surroundings *around, sn_transform place,
+                        float bound)
+{
+    sn_surface ground[SN_MAX_LIMBS + SN_STANCE_POINTS];
+    int count = 0;
+    float cost = 0;
+    for (int i = 0; i < footprint->limb_count + SN_STANCE_POINTS && cost < bound; i++) {
+        if (!find_ground(footprint, around, place, i, &ground[count])) {
+            cost += FAULT_COST;
+            continue;
+        }
+        if (i < footprint->limb_count && !can_crawl(footprint, around, i, ground[count].point))
+            cost += DETOUR_COST;
+        ground[count].point =
+            sn_vec3_scale(sn_vec3_sub(ground[count].point, place.position), 1 / footprint->size);
+        count++;
+    }
+    if (count == 0 || cost >= bound)
+        return cost;
+    sn_floor floor = sn_fit_floor(ground, count);
+    for (int i = 0; i < count; i++) {
+        float off = fabsf(sn_vec3_dot(ground[i].point, floor.normal) - floor.height);
+        cost += sn_clampf(UNEVEN_COST * (off - UNEVENNESS), 0, FAULT_COST);
+    }
+    cost += PERCH_COST * sn_maxf(fabsf(floor.height) - UNEVENNESS, 0);
+    float descent = -sn_rise_along(floor.normal, sn_quat_rotate(place.rotation, footprint->headwards));
+    return cost + HEAD_DOWN_COST * sn_maxf(descent - STEEPEST_DESCENT, 0);
+}

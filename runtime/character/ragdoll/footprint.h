@@ -1,0 +1,27 @@
+// How well a place suits getting up: whether the animation has room and even ground there, and whether the
+// limbs can get there from where they lie.
+#pragma once
+
+#include "character/controller/surroundings.h"
+#include "character/ragdoll/state.h"
+
+enum { SN_STANCE_POINTS = 8 };
+
+typedef struct sn_footprint {
+    float size; // its height over a person's
+    int limb_count;
+    sn_vec3 headwards;           // along the ground, in the animation's first pose
+    sn_vec3 lying[SN_MAX_LIMBS]; // the middle of each limb, in the world
+    // Metres from the origin: the same in the animation's first pose, and then the ground round its feet.
+    sn_vec3 points[SN_MAX_LIMBS + SN_STANCE_POINTS];
+} sn_footprint;
+
+// False if the ragdoll lies on nothing.
+bool sn_take_footprint(sn_footprint *footprint, const sn_ragdoll *ragdoll, const sn_figure *figure,
+                       const sn_pose *pose, const sn_surroundings *around);
+
+// The metres that a person would crawl to avoid the faults of a place. It gives up at `bound`.
+float sn_footprint_cost(const sn_footprint *footprint, const sn_surroundings *around, sn_transform place,
+                        float bound);
+
+bool sn_is_in_sight(const sn_surroundings *around, sn_neighbour_kinds kinds, sn_vec3 from, sn_vec3 to);

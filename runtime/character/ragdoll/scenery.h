@@ -1,0 +1,34 @@
+// What is round a figure that gets up, as seen from the space of its postures (posture.h).
+#pragma once
+
+#include "character/common/environment.h"
+#include "character/common/figure.h"
+#include "character/controller/surroundings.h"
+
+typedef struct sn_scenery {
+    sn_transform place; // of the figure
+    float size;         // metres for each unit of a posture
+    sn_surroundings around;
+} sn_scenery;
+
+// Gathers what `as_body` can hit within `reach` of a point; both are in a posture's units. It leaves out the
+// capsules of characters, bodies that a contact filter may let it through, and loose bodies that are moving.
+void sn_gather_scenery(sn_scenery *scenery, const sn_environment *env, const sn_figure *figure,
+                       sn_body_id as_body, sn_vec3 center, float reach);
+
+// The surfaces within `margin` of a point, nearest first. `probe` is a small sphere.
+int sn_scenery_near(const sn_scenery *scenery, const sn_shape *probe, sn_vec3 point, float margin,
+                    sn_surface *surfaces, int capacity);
+
+// The first surface on the way from one point to another.
+bool sn_scenery_between(const sn_scenery *scenery, sn_vec3 from, sn_vec3 to, sn_surface *hit);
+
+// A plane: the points whose dot product with `normal` is `height`.
+typedef struct sn_floor {
+    sn_vec3 normal;
+    float height;
+} sn_floor;
+
+// The plane that best fits some points of the ground. On stairs it is not that of any tread. Along a
+// direction in which the points are not spread, it has the slope of their surfaces.
+sn_floor sn_fit_floor(const sn_surface *ground, int count);

@@ -1,0 +1,93 @@
+local rising = require("rising")
+local stage = require("stage")
+local physics, vec3 = sinew.physics, sinew.vec3
+local at_most, at_least = stage.at_most, stage.at_least
+
+---@param figures RisingFigures
+local function check(figures)
+  at_most(figures.depth, 0.05, "the skin's depth")
+  at_most(figures.hover, 0.05, "the skin's height")
+  at_least(figures.propped, 0.25, "the time for which it leans on a hand")
+  at_most(figures.jump, 0.15, "a tick's move")
+end
+
+for _, place in ipairs{ "stairs", "slope", "crate", "loose_crate", "wall", "table", "ledge", "deck" } do
+  for _, side in ipairs{ "front", "back" } do
+    sinew.test(("it keeps to the scenery as it rises from its %s: %s"):format(side, place), function(t)
+      local roll = side == "back" and math.pi or 0
+      -- Without planted feet, a character that merely stands on a slope has its toes in it.
+      local feet = side == "front" or place == "stairs" or place == "slope"
+      check(rising.measure(t, { place = place, yaw = 0.8 + roll / 2, roll = roll, feet = feet }))
+    end)
+  end
+end
+
+for _, name in ipairs{ "quaternius_mannequin.gltf", "pab_mesh.fbx" } do
+  sinew.test(name .. " keeps to the stairs with a borrowed clip", function(t)
+    local source = stage.shared_model(t, name)
+    local borrowed = { require("sinew.mannequin"), as = { get_up_back = "back", get_up_front = "front" }, only = {} }
+    local model = sinew.model(source, { scale = 1.8 / source.size.y, clips = { borrowed } })
+    check(rising.measure(t, { place = "stairs", yaw = 0.3, roll = 0, model = model,
+                              clips = { back = "back", front = "front" } }))
+  end)
+end
+
+sinew.test("a hand that lay far from its place is lifted there, and not dragged", function(t)
+  for _, roll in ipairs{ 0, 1.2, 2, math.pi } do
+    at_most(rising.measure(t, { place = "flat", yaw = 0, roll = roll }).drag, 0.1, "a hand's slide")
+  end
+end)
+
+sinew.test("it drags itself out from under a table, no faster than a crawl, and stands clear of it", function(t)
+  local hero = rising.lay(t, { place = "table", yaw = 0, roll = 0 })
+  t:equal(hero:recover(), false) -- with no clip it cannot crawl
+  assert(hero:recover{ clip = "get_up_front" })
+  local last = hero:joint("hips")
+  stage.walk(t, hero, { 0, 0, 0 }, 330, function()
+    at_most(((hero:joint("hips") - last) * vec3(1, 0, 1)):length() * 60, 2, "the hips' speed")
+    last = hero:joint("hips")
+  end)
+  at_least(hero:joint("head").y, 1.45, "the head's height")
+  t:equal(physics.overlap(physics.capsule(0.29, 1.78), hero.position + vec3(0, 0.9, 0), nil, { except = { hero } }), {})
+end)
+
+sinew.test("half over a ledge it draws back, and stands on it", function(t)
+  local hero = rising.lay(t, { place = "ledge", yaw = 0, roll = 0 })
+  assert(hero:recover{ clip = "get_up_front" })
+  t:step(270)
+  t:near(hero.position.y, 0, 0.01)
+  for _, foot in ipairs{ "foot_l", "foot_r" } do at_most(hero:joint(foot).z, 0.4, "how far out its foot is") end
+end)
+
+sinew.test("a blow knocks it down again with all its momentum, and a tap does not", function(t)
+  local hero, settles = rising.lay(t, { place = "flat", yaw = 0, roll = 0 }), 0
+  hero:on("settle", function() settles = settles + 1 end)
+  assert(hero:recover{ clip = "get_up_front" })
+  t:step(60)
+  hero:apply_impulse({ 20, 0, 0 }, (hero:joint("chest")))
+  t:step(25)
+  assert(not hero.is_ragdoll)
+  hero:apply_impulse({ 210, 0, 0 }, (hero:joint("chest")))
+  t:step()
+  assert(hero.is_ragdoll)
+  t:near(hero.velocity.x, 210 / hero.mass, 0.4)
+  t:step(300)
+  t:equal(settles, 1)
+  assert(hero:recover{ clip = hero.face_up and "get_up_back" or "get_up_front" })
+  t:step(180)
+  t:equal(hero.state, "idle")
+end)
+
+sinew.test("a boulder sends a machine that is getting up back to its ragdoll state", function(t)
+  stage.floor()
+  local hero, states = stage.hero{ machine = stage.machine() }, {}
+  t:step()
+  hero:on("state", function(_, state) states[#states + 1] = state end)
+  hero:trigger("knocked_out")
+  stage.wait(t, 8, "getting up", function() return hero.state == "get_up" end)
+  t:step(70)
+  physics.body{ shape = physics.sphere(0.4), mass = 80, position = hero.position + vec3(1.2, 0.6, 0),
+                velocity = { -7, 0, 0 } }
+  stage.wait(t, 15, "standing", function() return hero.state == "move" end)
+  t:equal(states, { "down", "get_up", "down", "get_up", "move" })
+end)
