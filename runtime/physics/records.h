@@ -123,7 +123,8 @@ typedef struct sn_patch {
 enum {
     SN_PATCH_RESISTS_ROLLING = 1 << 0,
     SN_PATCH_CONVEYS = 1 << 1,
-    SN_PATCH_OF_LONER = 1 << 2, // its island has only the one body
+    SN_PATCH_OF_LONER = 1 << 2,   // its island has only the one body
+    SN_PATCH_MAY_RECOIL = 1 << 3, // see solver/recoil.h
 };
 
 #define SN_UNUSED_SEPARATION 1e6f

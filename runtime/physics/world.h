@@ -94,6 +94,7 @@ typedef struct sn_step {
     int approach_count;
     const int32_t *islands; // see sn_find_islands
     int refinement;         // how often the substep is halved
+    bool may_recoil;        // some contact has SN_PATCH_MAY_RECOIL
     struct sn_solver_body *solved;
 } sn_step;
 

@@ -135,6 +135,8 @@ INLINE void prepare_friction(contact_block *block, int count, int lane, const so
     k11 = k11 * size + give;
     sn_wide inverse = size / (k00 * k11 - k01 * k01);
     put3(block->slide_mass, lane, (wide3){k11 * inverse, -k01 * inverse, k00 * inverse});
+    sn_wide spread = 0.5f * (k00 - k11);
+    put(block->slip_mass, lane, size / (0.5f * (k00 + k11) + sn_wide_sqrt(spread * spread + k01 * k01)));
 
     sn_wide_quat impulses = gather(from->patches, OF_PATCH(friction_impulse));
     put(block->slide_impulses[0], lane, dot(first3(impulses), first));

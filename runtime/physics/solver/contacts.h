@@ -32,6 +32,7 @@ typedef struct contact_block {
     sn_lane_floats friction, step_impulse, approach_speed;
     sn_lane_vec3s tangents[2], center_a, center_b;
     sn_lane_floats slide_mass[3], slide_impulses[2]; // the mass is a symmetric 2 by 2
+    sn_lane_floats slip_mass;                        // the least that it is in any direction
     sn_lane_floats twist_mass, twist_impulse, slide_per_twist[2];
     // Only with SN_PATCH_CONVEYS, and only with SN_PATCH_RESISTS_ROLLING, among the block's features.
     sn_lane_floats surface_speeds[2];
@@ -54,6 +55,16 @@ typedef struct contact_block {
 INLINE float *coupling(contact_block *block, int count, int i, int j)
 {
     return (float *)&block->points[count] + (i * (i - 1) / 2 + j) * SN_LANES;
+}
+
+// How fast each point's surfaces part for these velocities, or how far for these movements.
+INLINE void measure_parting(contact_block *block, int count, int lane, twist a, twist b, sn_wide *parting)
+{
+    sn_wide common = dot(get3(block->normal, lane), sub(b.linear, a.linear)) +
+                     dot(get3(block->lever_offset, lane), b.angular);
+    wide3 spin = sub(b.angular, a.angular);
+    UNROLLED (i, count)
+        parting[i] = common + dot(get3(block->points[i].lever, lane), spin);
 }
 
 void SN_WIDE_NAME(sn_prepare_contacts)(const sn_solver *solver, sn_block *const *blocks, int begin, int end);

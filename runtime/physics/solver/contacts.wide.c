@@ -74,16 +74,6 @@ INLINE void warm_start_lanes(contact_block *block, int count, int lane)
     scatter_velocity(block->head.b + lane, b);
 }
 
-// How fast each point's surfaces part for these velocities, or how far for these movements.
-INLINE void measure_parting(contact_block *block, int count, int lane, twist a, twist b, sn_wide *parting)
-{
-    sn_wide common = dot(get3(block->normal, lane), sub(b.linear, a.linear)) +
-                     dot(get3(block->lever_offset, lane), b.angular);
-    wide3 spin = sub(b.angular, a.angular);
-    UNROLLED (i, count)
-        parting[i] = common + dot(get3(block->points[i].lever, lane), spin);
-}
-
 // The rows ask for: error + stiff * change + the coupled changes of the others = 0, with no impulse below
 // zero.
 INLINE void sweep_points(contact_block *block, int count, int lane, const sn_wide *errors,
@@ -179,7 +169,13 @@ INLINE void solve_friction(contact_block *block, int count, int lane, sn_wide lo
     sn_wide old_0 = get(block->slide_impulses[0], lane), old_1 = get(block->slide_impulses[1], lane);
     sn_wide first = old_0 - (mass.x * speed_0 + mass.y * speed_1),
             second = old_1 - (mass.y * speed_0 + mass.z * speed_1);
-    sn_wide grip = shortening(first * first + second * second, friction * load);
+    // Cut short, the impulse that would stop the slip leans towards the direction of most mass, and would
+    // steer what slides. So the step is then taken along the slip itself.
+    sn_wide most = friction * load, slip_mass = get(block->slip_mass, lane);
+    sn_mask sticks = sn_wide_less(first * first + second * second, most * most);
+    first = sn_wide_select(sticks, first, old_0 - slip_mass * speed_0);
+    second = sn_wide_select(sticks, second, old_1 - slip_mass * speed_1);
+    sn_wide grip = shortening(first * first + second * second, most);
     first = first * grip;
     second = second * grip;
     put(block->slide_impulses[0], lane, first);

@@ -24,7 +24,7 @@ typedef struct island {
     int work;     // of a substep
     float need;
     int8_t lowest, highest; // of its bodies' last refinements
-    bool has_several, has_soft_welds, is_weighed;
+    bool has_several, has_joints, has_soft_welds, is_weighed, may_recoil;
 } island;
 
 typedef struct census {
@@ -61,6 +61,7 @@ static void count_members(const census *self)
     for (int i = 0; i < step->joints.count; i++) {
         const sn_constraint *joint = &step->joints.items[i];
         island_of(self, joint)->work += JOINT_WORK;
+        island_of(self, joint)->has_joints = true;
         self->is_jointed[joint->a] = self->is_jointed[joint->b] = true;
     }
     for (int i = 0; i < step->contacts.count; i++) {
@@ -147,6 +148,21 @@ static uint8_t choose(const sn_step *step, const island *self)
     return level;
 }
 
+// A joint's impulses cannot be scaled with the contacts'. In a large heap, no one scale suits all of those.
+static void mark_recoils(const census *self, const uint8_t *levels)
+{
+    sn_step *step = self->step;
+    for (int i = 0; i < step->body_count; i++) {
+        island *at = &self->islands[i];
+        if (self->roots[i] == i)
+            step->may_recoil |= at->may_recoil =
+                at->has_several && !at->has_joints && (at->contacts <= MANY_CONTACTS || levels[i] > 0);
+    }
+    for (int i = 0; step->may_recoil && i < step->contacts.count; i++)
+        if (island_of(self, &step->contacts.items[i])->may_recoil)
+            step->contacts.items[i].features |= SN_PATCH_MAY_RECOIL;
+}
+
 const uint8_t *sn_choose_refinements(sn_step *step)
 {
     if (step->contacts.count == 0 && step->joints.count < MANY_JOINTS)
@@ -166,6 +182,7 @@ const uint8_t *sn_choose_refinements(sn_step *step)
         step->world->bodies.items[step->bodies[i]].refinement = (int8_t)levels[i];
         is_any_refined |= levels[i] > 0;
     }
+    mark_recoils(&self, levels);
     sn_scratch_release(scratch, mark);
     return is_any_refined ? levels : NULL;
 }

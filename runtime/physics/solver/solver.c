@@ -4,6 +4,7 @@
 #include "core/prefetch.h"
 #include "core/scratch.h"
 #include "physics/solver/machine/machine.h"
+#include "physics/solver/recoil.h"
 
 // Frequencies, as fractions of the substep rate. Iterated joints gain energy past 0.218, much as a stack of
 // contacts does.
@@ -154,6 +155,7 @@ void sn_solve(sn_step *step)
     for (const sn_schedule *at = schedules; at < end; at++)
         prepare_blocks(&solver, at);
     for_machines(&solver, &machines, exact->prepare);
+    sn_recoils recoils = sn_find_recoils(&solver, &schedules[1]);
     sn_bounce(&solver, h);
     for (; solver.substep < substeps; solver.substep++) {
         for_bodies(&solver, bodies->integrate_velocities);
@@ -169,6 +171,7 @@ void sn_solve(sn_step *step)
         for (const sn_schedule *at = schedules; at < end; at++)
             for_colors(&solver, at, at->kernels->relax,
                        solver.substep + 1 < substeps ? run_blocks : run_and_store);
+        SN_WIDE_PICK(context->simd, sn_absorb_recoils)(&solver, &recoils);
         for_machines(&solver, &machines, exact->follow);
     }
     sn_swing_rods(step, rods);

@@ -8,7 +8,9 @@ local DOWN = vec3(0, -1, 0)
 local function strip()
   local points = {}
   for x = 0, 8, 4 do
-    for _, corner in ipairs{ { -1, 0, -1 }, { 0, 0, 2 }, { 1, 0, -1 } } do points[#points + 1] = vec3(x, 0, 0) + corner end
+    for _, corner in ipairs{ { -1, 0, -1 }, { 0, 0, 2 }, { 1, 0, -1 } } do
+      points[#points + 1] = vec3(x, 0, 0) + corner
+    end
   end
   return physics.mesh(points, { { 1, 2, 3 }, { 1, 1, 2 }, { 4, 5, 6 }, { 7, 8, 9 } }), { 1, 3, 4 }
 end
@@ -66,6 +68,7 @@ sinew.test("a height field has two parts to a cell, row by row, and a convex sha
   local flat = { 0, 0, 0 }
   physics.body{ type = "static", shape = physics.heightfield{ heights = { flat, flat, flat }, cell = 1 } }
   t:equal(physics.raycast({ -0.9, 1, -0.9 }, DOWN, 5).part, 1)
+  t:equal(physics.raycast({ -0.1, 1, -0.1 }, DOWN, 5).part, 2)
   t:equal(physics.raycast({ 0.9, 1, -0.1 }, DOWN, 5).part, 4)
   t:equal(physics.raycast({ -0.9, 1, 0.1 }, DOWN, 5).part, 5)
   s.cube{ 9, 0, 0 }
