@@ -26,6 +26,7 @@ static void (*const OPENERS[])(lua_State *L) = {
     open_collide,
     open_characters,
     open_ragdolls,
+    open_balance,
     open_skins,
     open_springs,
     open_attachments,

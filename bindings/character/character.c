@@ -14,7 +14,7 @@
 #include "support/vectors.h"
 
 static const char *const EVENT_NAMES[] = {"contact", "separate", "filter", "state", "event",
-                                          "land",    "settle",   "pose",   "crush", NULL};
+                                          "land",    "settle",   "pose",   "crush", "stagger", "fall", NULL};
 
 static sn_appearances *appearances_of(lua_State *L)
 {

@@ -18,6 +18,8 @@ typedef enum character_event {
     CHARACTER_SETTLE,
     CHARACTER_POSE,
     CHARACTER_CRUSH,
+    CHARACTER_STAGGER,
+    CHARACTER_FALL,
 } character_event;
 
 // A character's user values.

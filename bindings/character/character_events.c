@@ -57,6 +57,13 @@ static void tell_sensor(lua_State *L, const sn_character_event *event)
     object_emit(L, -2, heard, 1);
 }
 
+// For an event that has no arguments.
+static void announce(lua_State *L, const sn_character_event *event, int heard)
+{
+    if (push_listener(L, &CHARACTER_KIND, event->character.handle, heard))
+        object_emit(L, -1, heard, 0);
+}
+
 static void deliver(lua_State *L, const sn_character_event *event)
 {
     switch (event->type) {
@@ -90,8 +97,13 @@ static void deliver(lua_State *L, const sn_character_event *event)
         object_emit(L, -3, CHARACTER_CRUSH, 2);
         break;
     case SN_CHARACTER_SETTLE:
-        if (push_listener(L, &CHARACTER_KIND, event->character.handle, CHARACTER_SETTLE))
-            object_emit(L, -1, CHARACTER_SETTLE, 0);
+        announce(L, event, CHARACTER_SETTLE);
+        break;
+    case SN_CHARACTER_STAGGER:
+        announce(L, event, CHARACTER_STAGGER);
+        break;
+    case SN_CHARACTER_FALL:
+        announce(L, event, CHARACTER_FALL);
         break;
     }
 }

@@ -2,6 +2,7 @@
 
 #include <sinew/character/ragdoll.h>
 
+#include "character/balance.h"
 #include "character/character.h"
 #include "character/machine.h"
 #include "character/root_motion_option.h"
@@ -323,6 +324,7 @@ const option CHARACTER_OPTIONS[] = {
     {"gravity_scale", &OPTION_FLOAT, DEF(gravity_scale)},
     {"root_motion", &OPTION_ROOT_MOTION, offsetof(character_options, def)},
     {"feet", &OPTION_FEET, offsetof(character_options, def), FEET_OPTIONS},
+    {"balance", &OPTION_BALANCE, DEF(balance), BALANCE_OPTIONS},
     {"springs", &OPTION_BOOLEAN, DEF(springs)},
     {"hitboxes", &OPTION_BOOLEAN, DEF(hitboxes)},
     {"rig", &OPTION_RIG, offsetof(character_options, def)},

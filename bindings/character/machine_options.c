@@ -5,6 +5,9 @@
 #include <string.h>
 
 #include "character/machine.h"
+#include <sinew/character/balance.h>
+
+#include "character/balance.h"
 #include "character/ragdoll_options.h"
 #include "character/root_motion_option.h"
 #include "support/check.h"
@@ -134,7 +137,7 @@ static void read_blend(lua_State *L, const machine_reader *reader, int table, sn
 
 typedef struct state_options {
     sn_state_def def;
-    int speed, blend, ragdoll, get_up, callbacks[2];
+    int speed, blend, ragdoll, get_up, balance, callbacks[2];
 } state_options;
 
 static const option STATE_OPTIONS[] = {
@@ -146,6 +149,7 @@ static const option STATE_OPTIONS[] = {
     {"blend", &OPTION_ANY_TABLE, offsetof(state_options, blend)},
     {"ragdoll", &OPTION_ANY_TABLE, offsetof(state_options, ragdoll)},
     {"get_up", &OPTION_ANY_TABLE, offsetof(state_options, get_up)},
+    {"balance", &OPTION_ANY, offsetof(state_options, balance)},
     {"on_enter", &OPTION_FUNCTION, offsetof(state_options, callbacks[STATE_ON_ENTER])},
     {"on_exit", &OPTION_FUNCTION, offsetof(state_options, callbacks[STATE_ON_EXIT])},
     {0},
@@ -169,6 +173,16 @@ static void read_ragdoll(lua_State *L, const machine_reader *reader, int index, 
     check_success(L, sn_make_ragdoll_state(state, &options->def, &error), &error);
 }
 
+static void read_balance(lua_State *L, const machine_reader *reader, int index, sn_state_def *state)
+{
+    if (reader->layer[0])
+        raise_error(L, "balance is for the states of the machine itself, and not for those of a layer");
+    sn_balance_def *def = memset(take(L, reader, 1, sizeof *def), 0, sizeof *def);
+    OPTION_BALANCE.read(L, index, &(option){.name = "balance"}, def);
+    sn_error error;
+    check_success(L, sn_make_balance_state(state, def, &error), &error);
+}
+
 static sn_state_def read_state(lua_State *L, machine_reader *reader, int states, const char *name,
                                int callbacks)
 {
@@ -190,6 +204,8 @@ static sn_state_def read_state(lua_State *L, machine_reader *reader, int states,
     if (given.get_up)
         read_options(L, given.get_up, "get_up", GET_UP_OPTIONS, def);
     def->kind = given.ragdoll ? SN_STATE_RAGDOLL : (given.get_up ? SN_STATE_GET_UP : SN_STATE_ANIMATED);
+    if (given.balance)
+        read_balance(L, reader, given.balance, def);
     lua_newtable(L);
     for (int i = 0; i < 2; i++) {
         if (given.callbacks[i]) {

@@ -5,6 +5,7 @@
 
 void open_characters(lua_State *L);
 void open_ragdolls(lua_State *L);
+void open_balance(lua_State *L);
 void open_skins(lua_State *L);
 void open_springs(lua_State *L);
 void open_attachments(lua_State *L);

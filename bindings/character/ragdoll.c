@@ -1,5 +1,6 @@
 // A character's members for going limp, getting up and reaching its limbs.
 #include <sinew/animation/clip_set.h>
+#include <sinew/character/balance.h>
 #include <sinew/character/ragdoll.h>
 
 #include "character/character.h"
@@ -78,6 +79,7 @@ static int character_limb(lua_State *L)
 {
     sn_character_id character = check_character(L, 1, "self");
     int joint = check_joint(L, 2, sn_character_model(cast_of(L), character), "the joint");
+    sn_character_keep_limbs(cast_of(L), character);
     push_limb(L, sn_character_limb(cast_of(L), character, joint));
     return 1;
 }
@@ -85,6 +87,7 @@ static int character_limb(lua_State *L)
 static int character_limbs(lua_State *L)
 {
     sn_character_id character = check_character(L, 1, "self");
+    sn_character_keep_limbs(cast_of(L), character);
     int count = sn_character_limb_count(cast_of(L), character);
     lua_createtable(L, count, 0);
     for (int i = 0; i < count; i++) {

@@ -1,5 +1,6 @@
 #include "physics/body.h"
 
+#include <sinew/character/balance.h>
 #include <sinew/character/cast.h>
 #include <sinew/character/character.h>
 
@@ -251,12 +252,22 @@ static int get_bone(lua_State *L)
     return 1;
 }
 
+// The limb of a balancing character follows its animation until something pushes it.
+static sn_body_id check_body_to_push(lua_State *L)
+{
+    sn_body_id body = check_body_to_change(L);
+    uint64_t owner = sn_body_owner(world_of(L), body);
+    if (owner)
+        sn_character_disturb(cast_of(L), sn_owner_character(owner));
+    return body;
+}
+
 typedef bool point_pusher(sn_world *world, sn_body_id body, sn_vec3 push, const sn_vec3 *point,
                           sn_error *error);
 
 static int push_at_point(lua_State *L, point_pusher *apply, const char *what)
 {
-    sn_body_id body = check_body_to_change(L);
+    sn_body_id body = check_body_to_push(L);
     sn_vec3 push = check_vec3(L, 2, what), point = opt_vec3(L, 3, "the point", SN_VEC3_ZERO);
     sn_error error;
     check_success(L, apply(world_of(L), body, push, lua_isnoneornil(L, 3) ? NULL : &point, &error), &error);
@@ -275,7 +286,7 @@ static int body_apply_force(lua_State *L)
 
 static int body_apply_force_xyz(lua_State *L)
 {
-    sn_body_id body = check_body_to_change(L);
+    sn_body_id body = check_body_to_push(L);
     float x = check_float(L, 2, "x"), y = check_float(L, 3, "y"), z = check_float(L, 4, "z");
     sn_error error;
     check_success(L, sn_body_apply_force(world_of(L), body, sn_v3(x, y, z), NULL, &error), &error);
@@ -284,13 +295,13 @@ static int body_apply_force_xyz(lua_State *L)
 
 static int body_apply_torque(lua_State *L)
 {
-    sn_body_id body = check_body_to_change(L);
+    sn_body_id body = check_body_to_push(L);
     return apply_vector(L, sn_body_apply_torque, body, check_vec3(L, 2, "the torque"));
 }
 
 static int body_apply_angular_impulse(lua_State *L)
 {
-    sn_body_id body = check_body_to_change(L);
+    sn_body_id body = check_body_to_push(L);
     return apply_vector(L, sn_body_apply_angular_impulse, body, check_vec3(L, 2, "the angular impulse"));
 }
 

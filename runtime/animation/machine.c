@@ -64,3 +64,14 @@ const char *sn_machine_name(const sn_machine *machine)
 {
     return machine->name;
 }
+
+int sn_machine_state_count(const sn_machine *machine)
+{
+    return machine->graph->layers[0].state_count;
+}
+
+sn_state_payload sn_machine_state_payload(const sn_machine *machine, int state)
+{
+    bool exists = state >= 0 && state < sn_machine_state_count(machine);
+    return exists ? machine->graph->layers[0].states[state].payload : (sn_state_payload){0};
+}

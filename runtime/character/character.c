@@ -1,5 +1,7 @@
 // Creating, changing and destroying characters.
 #include "character/attachments.h"
+#include "character/balance/options.h"
+#include "character/balancing.h"
 #include "character/common/poses.h"
 #include "character/events.h"
 #include "character/goals.h"
@@ -32,6 +34,7 @@ sn_character_def sn_default_character_def(void)
         .category = 1,
         .gravity_scale = 1,
         .springs = true,
+        .balance = {.brace = true, .assist = 0.2f},
     };
 }
 
@@ -56,7 +59,7 @@ static bool check_def(const sn_character_def *def, sn_error *error)
                        MAX_GRAVITY_SCALE, def->gravity_scale);
     sn_character_def resolved = *def;
     return sn_controller_resolve(&resolved, error) && sn_check_legs(def, error) &&
-           sn_check_limb_overrides(def, error);
+           sn_check_limb_overrides(def, error) && sn_check_balance(def, error);
 }
 
 // Only a new crouch is checked. One that a later change of size leaves out of range is clamped.
@@ -184,6 +187,7 @@ sn_character_id sn_character_create(sn_cast *cast, const sn_character_def *def, 
     configure_feet(cast, character);
     sn_configure_limbs(cast, character);
     sn_configure_model_springs(cast, character);
+    sn_configure_balance(cast, character);
     return character->id;
 }
 
@@ -195,6 +199,7 @@ void sn_character_destroy(sn_cast *cast, sn_character_id id)
     sn_destroy_attachments(cast, character);
     sn_destroy_springs(cast, character);
     sn_destroy_goals(cast, character);
+    sn_destroy_balance(cast, character);
     sn_drop_rig(cast, character);
     destroy_controller(cast, character);
     sn_animator_destroy(character->animator);
@@ -279,6 +284,8 @@ static void rebuild(sn_cast *cast, sn_character *character, const sn_model *old)
     bool was_ragdoll = sn_ragdoll_is_active(character->ragdoll), by_machine = character->is_machine_ragdoll;
     sn_ragdoll_def ragdoll = was_ragdoll ? sn_ragdoll_options_for(character->ragdoll, character->def.model)
                                          : sn_default_ragdoll_def();
+    bool was_balancing = sn_is_balancing(character), was_up = sn_is_staggering(character);
+    sn_forget_stagger(cast, character);
     sn_drop_rig(cast, character);
     if (character->def.model != old)
         change_model(cast, character, old);
@@ -286,8 +293,10 @@ static void rebuild(sn_cast *cast, sn_character *character, const sn_model *old)
         sn_need_rig(cast, character);
     if (was_ragdoll) {
         sn_start_ragdoll(cast, character, &ragdoll);
-        character->is_machine_ragdoll = by_machine;
+        character->is_machine_ragdoll = by_machine && !was_balancing;
     }
+    if (was_balancing)
+        sn_resume_balance(cast, character, !was_up);
 }
 
 bool sn_character_update(sn_cast *cast, sn_character_id id, const sn_character_def *def, sn_error *error)
@@ -321,6 +330,7 @@ bool sn_character_update(sn_cast *cast, sn_character_id id, const sn_character_d
         sn_controller_grow(character->controller, &cast->env, &character->figure);
     if (resized || !same_feet(&new.feet, &old.feet))
         configure_feet(cast, character);
+    sn_configure_balance(cast, character);
     sn_configure_limbs(cast, character);
     sn_refresh_limbs(cast, character);
     sn_transform place = {new.position, new.rotation};

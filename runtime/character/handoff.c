@@ -1,5 +1,6 @@
 #include "character/handoff.h"
 #include "character/attachments.h"
+#include "character/balancing.h"
 #include "character/common/poses.h"
 #include "character/pose/foot_planting.h"
 #include "character/ragdoll/bodies.h"
@@ -45,7 +46,7 @@ static void destroy_recovery(sn_cast *cast, sn_character *character)
 
 void sn_configure_limbs(sn_cast *cast, sn_character *character)
 {
-    if (!character->def.hitboxes && !sn_ragdoll_is_active(character->ragdoll))
+    if (!sn_wants_hitboxes(character) && !sn_ragdoll_is_active(character->ragdoll))
         destroy_limbs(cast, character);
     else
         need_limbs(cast, character);
@@ -77,6 +78,8 @@ static sn_vec3 middle_of(const sn_character *character)
 
 void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_def *def)
 {
+    if (sn_defer_ragdoll(cast, character, def))
+        return;
     if (sn_ragdoll_is_whole(character->ragdoll) && !(sn_limbs_to_free(def, character->rig) & 1))
         sn_end_ragdoll(cast, character, sn_maxf(def->fade, sn_default_recover_def().fade), false);
     need_limbs(cast, character);
@@ -120,10 +123,21 @@ sn_recovery_ground sn_ground_of(const sn_controller *controller)
 
 static void catch_limbs(sn_cast *cast, sn_character *character)
 {
-    if (character->def.hitboxes)
+    if (sn_wants_hitboxes(character))
         sn_ragdoll_set_free(character->ragdoll, &cast->env, &character->figure, 0);
     else
         destroy_limbs(cast, character);
+}
+
+void sn_hand_back(sn_cast *cast, sn_character *character, sn_vec3 place)
+{
+    sn_figure *figure = &character->figure;
+    figure->transform.position = place;
+    sn_controller_set_active(character->controller, &cast->env, figure, true);
+    sn_pose_from_limbs(character->ragdoll, &cast->env, figure);
+    catch_limbs(cast, character);
+    figure->previous = figure->transform;
+    sn_pose_copy(&figure->previous_pose, &figure->pose);
 }
 
 // Moves the figure to where the animation can take over, and keeps its pose where it is in the world.
@@ -163,6 +177,8 @@ static void stand_up(sn_cast *cast, sn_character *character, float fade, bool is
 void sn_end_ragdoll(sn_cast *cast, sn_character *character, float fade, bool is_rising)
 {
     SN_ASSERT(sn_ragdoll_is_active(character->ragdoll));
+    if (sn_defer_recovery(cast, character))
+        return;
     destroy_recovery(cast, character);
     if (sn_ragdoll_is_whole(character->ragdoll)) {
         stand_up(cast, character, fade, is_rising);
@@ -181,6 +197,7 @@ void sn_follow_state(sn_cast *cast, sn_character *character, const sn_animator_s
         destroy_recovery(cast, character);
     if (!status->entered)
         return;
+    sn_configure_balance(cast, character);
     if (status->kind == SN_STATE_RAGDOLL) {
         sn_ragdoll_def def = sn_ragdoll_of_state(status);
         sn_start_ragdoll(cast, character, &def);
@@ -229,7 +246,7 @@ sn_recover_result sn_character_recover(sn_cast *cast, sn_character_id id, const 
         sn_fail(error, "recovering needs a clip of the model, or none, and a fade that is not negative");
         return SN_RECOVER_REFUSED;
     }
-    if (!sn_ragdoll_is_active(character->ragdoll))
+    if (!sn_ragdoll_is_active(character->ragdoll) || sn_defer_recovery(cast, character))
         return SN_RECOVER_DONE;
     bool is_whole = sn_ragdoll_is_whole(character->ragdoll);
     if (!sn_can_get_up(cast, character, def->clip != SN_NO_CLIP))

@@ -18,6 +18,9 @@ void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_d
 // Blends to whatever the animator is playing. It stands where it lies if there is no room.
 void sn_end_ragdoll(sn_cast *cast, sn_character *character, float fade, bool is_rising);
 
+// Ends a whole ragdoll at once, with the figure at `place` and its pose where the limbs were.
+void sn_hand_back(sn_cast *cast, sn_character *character, sn_vec3 place);
+
 // False for a whole ragdoll that has no room to stand.
 bool sn_can_get_up(const sn_cast *cast, const sn_character *character, bool is_rising);
 

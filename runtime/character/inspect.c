@@ -1,4 +1,5 @@
 // Everything that only reads a character.
+#include "character/balancing.h"
 #include "character/common/poses.h"
 #include "character/common/upright.h"
 #include "character/morphs.h"
@@ -43,12 +44,16 @@ sn_vec3 sn_character_velocity(const sn_cast *cast, sn_character_id id)
 sn_vec3 sn_character_walk_velocity(const sn_cast *cast, sn_character_id id)
 {
     const sn_character *character = find_or_blank(cast, id);
+    if (sn_is_staggering(character))
+        return sn_flat(character->figure.wanted_velocity);
     return character->controller ? character->controller->walked : sn_flat(character->figure.velocity);
 }
 
 static sn_footing footing_of(const sn_cast *cast, sn_character_id id)
 {
     const sn_character *character = find_or_blank(cast, id);
+    if (sn_is_staggering(character) && character->balance->stagger.has_begun)
+        return character->balance->stagger.footing;
     if (sn_ragdoll_is_whole(character->ragdoll))
         return character->ragdoll->footing;
     return character->controller ? character->controller->footing : (sn_footing){0};
@@ -248,7 +253,8 @@ bool sn_cast_hides_from_queries(const sn_cast *cast, uint64_t owner)
 bool sn_character_is_ragdoll(const sn_cast *cast, sn_character_id id)
 {
     const sn_character *character = sn_find_character(cast, id);
-    return character && sn_ragdoll_is_active(character->ragdoll);
+    return character && sn_ragdoll_is_active(character->ragdoll) &&
+ (!sn_is_staggering(character) || character->balance->partial);
 }
 
 bool sn_character_is_settled(const sn_cast *cast, sn_character_id id)
@@ -297,7 +303,7 @@ static bool validate_character(const sn_cast *cast, const sn_character *characte
         sn_body_describe(cast->env.world, character->controller->body).enabled)
         return sn_fail(error, "its capsule must be off while it is a whole ragdoll");
     const sn_ragdoll *ragdoll = character->ragdoll;
-    if ((ragdoll != NULL) != (character->def.hitboxes || sn_ragdoll_is_active(character->ragdoll)))
+    if ((ragdoll != NULL) != (sn_wants_hitboxes(character) || sn_ragdoll_is_active(character->ragdoll)))
         return sn_fail(error, "it must have limbs exactly when it has hitboxes or is a ragdoll");
     for (int i = 0; ragdoll && i < ragdoll->count; i++) {
         bool is_jointed = sn_limb_is_free(ragdoll, i) && i > 0;

@@ -1,6 +1,7 @@
 // Where a character is, and the orders that move it.
 #include "animation/outlook.h"
 #include "character/attachments.h"
+#include "character/balancing.h"
 #include "character/common/upright.h"
 #include "character/pose/foot_planting.h"
 #include "character/ragdoll/bodies.h"
@@ -41,6 +42,8 @@ static void teleport(sn_cast *cast, sn_character *character, sn_transform to)
     character->knock.impulse = 0;
     if (character->ragdoll)
         sn_ragdoll_teleport(character->ragdoll, &cast->env, motion);
+    if (sn_is_balancing(character))
+        sn_teleport_gait(&character->balance->stagger.gait, motion);
     for (int i = 0; i < character->springs.count; i++)
         sn_teleport_spring(character->springs.items[i], &character->figure, from);
     sn_place_attachments(cast, character);
@@ -156,6 +159,7 @@ bool sn_character_apply_impulse(sn_cast *cast, sn_character_id id, sn_vec3 impul
         return sn_fail(error, "the point of an impulse must be within the world");
     sn_blow blow = {impulse, point ? *point : SN_VEC3_ZERO, point != NULL};
     sn_orders *orders = &character->orders;
+    sn_note_blow(character);
     if (sn_strike_limbs(character->ragdoll, &cast->env, &character->figure, &blow))
         return true;
     if (orders->blow_count < SN_MAX_BLOWS)

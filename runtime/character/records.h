@@ -44,12 +44,15 @@ typedef struct sn_character {
     bool is_warping;
     bool awaits_leaders;     // its goals are to be solved again after this step
     bool is_machine_ragdoll; // a state of its machine started the ragdoll, so leaving that state ends it
+    bool keeps_limbs;        // a game has asked for them while it balances
+    bool is_down;            // a whole ragdoll that has reached the ground
 
     // Each is NULL until it is needed.
     sn_controller *controller;
     sn_rig *rig;
     sn_ragdoll *ragdoll;
     sn_recovery *recovery;
+    struct sn_balance *balance;
     sn_feet *feet;
     sn_warp *warp;
     struct sn_morph_weight *morphs;
@@ -100,6 +103,11 @@ sn_character *sn_character_to_change(sn_cast *cast, sn_character_id id, sn_error
 
 // Gives it a rig, if it has none yet.
 void sn_need_rig(sn_cast *cast, sn_character *character);
+
+static inline bool sn_wants_hitboxes(const sn_character *character)
+{
+    return character->def.hitboxes || character->keeps_limbs;
+}
 
 // Whether it has a controller whose capsule is in the world.
 static inline bool sn_has_capsule(const sn_character *character)

@@ -1,5 +1,6 @@
 // The stages of a cast's tick. sn_cast_before_physics and sn_cast_after_physics list them.
 #include "character/attachments.h"
+#include "character/balancing.h"
 #include "character/common/upright.h"
 #include "character/events.h"
 #include "character/following.h"
@@ -125,6 +126,8 @@ static void choose(sn_cast *cast, sn_character *character)
         knock_down(cast, character, &hooks);
     sn_animator_status status = sn_animator_get_status(character->animator);
     sn_follow_state(cast, character, &status);
+    if (character->balance)
+        sn_update_balance(cast, character);
     character->figure.is_cut =
         status.cut && !character->recovery && !sn_ragdoll_is_active(character->ragdoll);
     if (sn_ragdoll_is_active(character->ragdoll))
@@ -132,11 +135,12 @@ static void choose(sn_cast *cast, sn_character *character)
     take_blows(cast, character);
 }
 
-static bool must_choose(const sn_character *character)
+static bool must_choose(const sn_cast *cast, const sn_character *character)
 {
     return character->recovery || character->figure.is_cut || sn_ragdoll_is_active(character->ragdoll) ||
            character->knock.impulse > 0 || character->orders.blow_count > 0 ||
-           sn_animator_must_choose(character->animator);
+           sn_animator_must_choose(character->animator) ||
+ (character->balance && sn_balance_needs_update(cast, character));
 }
 
 static void match_stride(sn_character *character)
@@ -162,7 +166,7 @@ static void glance_range(void *data, int begin, int end, int worker)
         if (character->feet)
             match_stride(character);
         cast->needs.items[slot] =
-            (must_choose(character) ? NEEDS_CHOICE : 0) | (character->controller ? NEEDS_PHYSICS : 0);
+            (must_choose(cast, character) ? NEEDS_CHOICE : 0) | (character->controller ? NEEDS_PHYSICS : 0);
     }
 }
 
@@ -197,11 +201,16 @@ static void turn_as_ordered(const sn_cast *cast, sn_character *character, const 
 // that it may not call.
 static bool move(const sn_cast *cast, sn_character *character, bool may_filter, sn_surroundings *around)
 {
-    if (sn_ragdoll_is_whole(character->ragdoll))
+    bool is_staggering = sn_is_staggering(character);
+    if (sn_ragdoll_is_whole(character->ragdoll) && !is_staggering)
         return true;
     sn_step step = wanted_step(cast, character);
     sn_vec3 travel = step.travel;
     character->figure.wanted_velocity = sn_vec3_scale(travel, 1 / cast->env.dt);
+    if (is_staggering) { // its legs do the moving
+        turn_as_ordered(cast, character, &step);
+        return true;
+    }
     float reach = sn_feet_reach(character->feet, character->figure.scale);
     if (character->controller) {
         sn_move_order order = {travel,     character->orders.jumping, character->orders.jump_speed, reach,
@@ -249,6 +258,8 @@ static void bend(const sn_cast *cast, sn_character *character, const sn_surround
     if (character->recovery)
         sn_fit_recovery(character->recovery, &cast->env, &character->figure,
                         sn_ground_of(character->controller));
+    if (character->balance)
+        sn_watch_balance(cast, character, around);
     if (character->goals.count > 0)
         sn_solve_goals(cast, character);
     if (character->figure.is_cut) {
@@ -257,6 +268,8 @@ static void bend(const sn_cast *cast, sn_character *character, const sn_surround
     }
     if (character->ragdoll)
         sn_aim_limbs(character->ragdoll, &cast->env, &character->figure);
+    if (sn_is_balancing(character))
+        sn_steer_stagger(&character->balance->stagger, &character->balance->def, character->ragdoll, &cast->env, &character->figure);
 }
 
 static bool has_pose_hook(const sn_cast *cast, const sn_character *character)
@@ -359,6 +372,8 @@ static void drive(sn_cast *cast, sn_character *character)
         sn_controller_drive(character->controller, &cast->env, &character->figure);
     if (character->ragdoll)
         sn_ragdoll_drive(character->ragdoll, &cast->env, &character->figure);
+    if (sn_is_balancing(character))
+        sn_apply_assist(&character->balance->stagger, character->ragdoll, &cast->env);
     sn_drive_attachments(cast, character);
 }
 
@@ -410,6 +425,7 @@ static void report(sn_cast *cast, sn_character *character)
         sn_report_character_touches(cast, character);
         sn_report_crush(cast, character);
     }
+    sn_report_balance(cast, character);
     if (sn_ragdoll_is_active(character->ragdoll) && character->ragdoll->settling.just_settled)
         sn_queue_event(cast, character, (sn_character_event){.type = SN_CHARACTER_SETTLE});
 }

@@ -39,13 +39,32 @@ sn_vec3 sn_ragdoll_center_of_mass(const sn_ragdoll *ragdoll, const sn_environmen
     return sn_vec3_add_scaled(origin, sum, 1 / mass);
 }
 
+// The mass that overrides have not fixed.
+static float shared_mass(const sn_rig *rig, const sn_figure *figure)
+{
+    float shared = figure->mass;
+    for (int i = 0; i < rig->limb_count; i++)
+        shared -= rig->limbs[i].fixed_mass;
+    return sn_maxf(shared, MIN_MASS_SHARE * (float)rig->limb_count * figure->mass);
+}
+
+sn_vec3 sn_posed_center_of_mass(const sn_rig *rig, const sn_figure *figure)
+{
+    sn_vec3 sum = SN_VEC3_ZERO;
+    float shared = shared_mass(rig, figure), total = 0;
+    for (const sn_rig_limb *plan = rig->limbs; plan < rig->limbs + rig->limb_count; plan++) {
+        float mass = plan->fixed_mass + plan->share * shared;
+        sn_transform joint = sn_placed_joint(SN_TRANSFORM_IDENTITY, 1, &figure->pose, plan->joint);
+        sum = sn_vec3_add_scaled(sum, sn_transform_point(joint, plan->center.position), mass);
+        total += mass;
+    }
+    return sn_model_to_world(figure, sn_vec3_scale(sum, 1 / total));
+}
+
 static void distribute_mass(sn_ragdoll *ragdoll, const sn_figure *figure)
 {
     const sn_rig *rig = ragdoll->rig;
-    float scale = figure->scale, shared = figure->mass;
-    for (int i = 0; i < rig->limb_count; i++)
-        shared -= rig->limbs[i].fixed_mass;
-    shared = sn_maxf(shared, MIN_MASS_SHARE * (float)rig->limb_count * figure->mass);
+    float scale = figure->scale, shared = shared_mass(rig, figure);
     for (int i = 0; i < rig->limb_count; i++) {
         const sn_rig_limb *plan = &rig->limbs[i];
         float mass = ragdoll->limbs[i].mass = plan->fixed_mass + plan->share * shared;
@@ -93,16 +112,38 @@ static void give_shape(sn_body_def *def, sn_shape *shape)
     def->mass_offset = sn_vec3_negate(sn_shape_mass_properties(shape).center);
 }
 
+static sn_shape *create_shape(const sn_rig *rig, sn_heap *heap, const sn_figure *figure, int index)
+{
+    float radius = sn_maxf(rig->limbs[index].radius * figure->scale, 1e-3f);
+    float length = sn_maxf(rig->limbs[index].length * figure->scale, 2 * radius);
+    sn_shape *hull = create_hull(rig, heap, figure, index);
+    return hull ? hull : sn_shape_create_capsule(heap, radius, length, NULL);
+}
+
+void sn_reshape_limb(const sn_limb *limb, const sn_environment *env, sn_shape *shape, float friction)
+{
+    if (!shape)
+        return;
+    sn_body_def def = sn_body_describe(env->world, limb->body);
+    give_shape(&def, shape);
+    def.friction = friction;
+    sn_body_update(env->world, limb->body, &def, NULL);
+    sn_shape_release(env->heap, shape);
+}
+
 void sn_refit_hull(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, int index)
 {
+    const sn_limb *limb = &ragdoll->limbs[index];
     sn_heap_open_reserve(env->heap);
-    sn_shape *hull = create_hull(ragdoll->rig, env->heap, figure, index);
-    if (hull) {
-        sn_body_def def = sn_body_describe(env->world, ragdoll->limbs[index].body);
-        give_shape(&def, hull);
-        sn_body_update(env->world, ragdoll->limbs[index].body, &def, NULL);
-        sn_shape_release(env->heap, hull);
-    }
+    sn_reshape_limb(limb, env, create_hull(ragdoll->rig, env->heap, figure, index),
+                    sn_body_describe(env->world, limb->body).friction);
+    sn_heap_close_reserve(env->heap);
+}
+
+void sn_restore_limb(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, int index)
+{
+    sn_heap_open_reserve(env->heap);
+    sn_reshape_limb(&ragdoll->limbs[index], env, create_shape(ragdoll->rig, env->heap, figure, index), SN_SKIN_FRICTION);
     sn_heap_close_reserve(env->heap);
 }
 
@@ -110,11 +151,8 @@ static sn_body_id create_hitbox(const sn_ragdoll *ragdoll, const sn_environment 
                                 int index)
 {
     const sn_rig_limb *plan = &ragdoll->rig->limbs[index];
-    float radius = sn_maxf(plan->radius * figure->scale, 1e-3f);
-    float length = sn_maxf(plan->length * figure->scale, 2 * radius);
     sn_heap_open_reserve(env->heap);
-    sn_shape *hull = create_hull(ragdoll->rig, env->heap, figure, index);
-    sn_shape *shape = hull ? hull : sn_shape_create_capsule(env->heap, radius, length, NULL);
+    sn_shape *shape = create_shape(ragdoll->rig, env->heap, figure, index);
     sn_transform place = sn_posed_limb(ragdoll, figure, index);
     sn_body_def def = sn_default_body_def();
     apply_identity(figure, &def);
@@ -124,7 +162,7 @@ static sn_body_id create_hitbox(const sn_ragdoll *ragdoll, const sn_environment 
     def.position = place.position;
     def.rotation = place.rotation;
     def.mass = ragdoll->limbs[index].mass;
-    def.min_inertia = least_inertia(ragdoll, index, length);
+    def.min_inertia = least_inertia(ragdoll, index, sn_maxf(plan->length, 2 * plan->radius) * figure->scale);
     def.friction = SN_SKIN_FRICTION;
     def.linear_damping = def.angular_damping = 0;
     def.rolling_resistance = SN_FLESH_ROLLING_RESISTANCE;

@@ -24,5 +24,14 @@ sn_transform sn_posed_limb(const sn_ragdoll *ragdoll, const sn_figure *figure, i
 sn_vec3 sn_ragdoll_center_of_mass(const sn_ragdoll *ragdoll, const sn_environment *env,
                                   const sn_figure *figure);
 
+// The same for a figure with no ragdoll, as its pose has it.
+sn_vec3 sn_posed_center_of_mass(const sn_rig *rig, const sn_figure *figure);
+
 // Fits a limb that is a hull to the skin in the figure's pose.
 void sn_refit_hull(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, int index);
+
+// Takes over the reference to `shape`, and does nothing if that is NULL.
+void sn_reshape_limb(const sn_limb *limb, const sn_environment *env, sn_shape *shape, float friction);
+
+// Gives a limb back the shape and friction that it was made with.
+void sn_restore_limb(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, int index);

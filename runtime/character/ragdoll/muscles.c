@@ -139,8 +139,7 @@ static void pass_through_crossed(const sn_ragdoll *ragdoll, const sn_environment
     limb->passing = limb->crossed;
 }
 
-// Widens the joint's limits to include the animated pose. Returns whether any changed.
-static bool widen_limits(sn_limb *limb, sn_quat aim, bool is_hinge)
+bool sn_widen_limits(sn_limb *limb, sn_quat aim, bool is_hinge)
 {
     float twist = sn_quat_twist_angle(aim, SN_VEC3_Z);
     bool widened = twist < limb->lower || twist > limb->upper;
@@ -170,7 +169,7 @@ static void tense(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figur
         fit_frames(limb, is_hinge);
         aim = aim_of(limb);
     }
-    limb->needs_refit = widen_limits(limb, aim, is_hinge) || has_slipped;
+    limb->needs_refit = sn_widen_limits(limb, aim, is_hinge) || has_slipped;
 
     const float fastest = 30; // rad/s: anything faster is a cut between clips
     turn = sn_vec3_length(turn) < fastest * env->dt ? turn : SN_VEC3_ZERO;

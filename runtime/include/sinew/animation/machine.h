@@ -161,3 +161,7 @@ bool sn_machine_redefine(sn_machine *machine, const sn_machine_def *def, sn_erro
 void sn_machine_destroy(sn_machine *machine);
 
 const char *sn_machine_name(const sn_machine *machine);
+
+// Of the base layer. A payload's bytes last until the machine is redefined or destroyed.
+int sn_machine_state_count(const sn_machine *machine);
+sn_state_payload sn_machine_state_payload(const sn_machine *machine, int state);

@@ -60,6 +60,8 @@ typedef enum sn_character_event_type {
     SN_CHARACTER_ENTER,    // other is the sensor
     SN_CHARACTER_SETTLE,
     SN_CHARACTER_CRUSH, // body, other, point, normal: `other` leaves the capsule no room
+    SN_CHARACTER_STAGGER,
+    SN_CHARACTER_FALL,
 } sn_character_event_type;
 
 // Contacts are those of the capsule and of the limbs. When two characters meet, each has an event. A sensor

@@ -38,6 +38,13 @@ typedef struct sn_feet_def {
     sn_leg_def legs[SN_MAX_LEGS];
 } sn_feet_def;
 
+// See balance.h.
+typedef struct sn_balance_def {
+    bool enabled;
+    bool brace;   // whether it breaks a fall with its arms, or goes limp
+    float assist; // the most outside help, as a share of its weight
+} sn_balance_def;
+
 struct sn_clip_events;
 struct sn_limb_override;
 
@@ -63,6 +70,7 @@ typedef struct sn_character_def {
     float gravity_scale; // of the capsule; a ragdoll's limbs fall as other bodies do
     sn_root_parts root_parts; // where `root_motion` is on
     bool springs;             // whether the spring bones that come with its model swing
+    sn_balance_def balance;
 } sn_character_def;
 
 sn_character_def sn_default_character_def(void);

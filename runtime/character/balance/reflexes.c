@@ -1,0 +1,113 @@
+#include "character/balance/reflexes.h"
+#include "character/common/upright.h"
+
+static const sn_tension TRUNK = {14, 0.7f, 0.5f}, NECK = {20, 0.7f, 0.1f}, ARM = {11, 0.6f, 0.12f};
+static const sn_tension EXTREMITY = {30, 0.8f, 0.06f}, CREATURE = {45, 1.5f, 0.6f};
+static const sn_tension BRACED_ARM = {36, 1.2f, 0.2f}, BRACED_ELBOW = {60, 1.5f, 0.16f};
+static const sn_tension BRACED_NECK = {45, 1, 0.12f}, GIVING_LEG = {8, 0.8f, 0.15f};
+static const float ARCH = 0.22f, NECK_ARCH = 0.6f; // radians at each joint
+
+void sn_follow_clips(sn_motor *motors, const sn_senses *senses, float borne)
+{
+    const sn_anatomy *anatomy = senses->anatomy;
+    const sn_ragdoll *ragdoll = senses->ragdoll;
+    for (int i = 0; i < ragdoll->count; i++) {
+        const sn_limb *limb = &ragdoll->limbs[i];
+        motors[i] = (sn_motor){.aim = limb->aim,
+                               .velocity = limb->drive.velocity,
+                               .tension = anatomy->has_legs ? TRUNK : CREATURE,
+                               .force = sn_vec3_scale(senses->env->gravity, borne * limb->mass)};
+        if (!anatomy->has_legs && (anatomy->leg_limbs >> i & 1))
+            motors[i].tension.rate *= 3;
+    }
+    if (anatomy->head > 0)
+        motors[anatomy->head].tension = NECK;
+    for (int side = 0; side < 2 && anatomy->has_arms; side++) {
+        const sn_chain *arm = &anatomy->arms[side];
+        motors[arm->upper].tension = motors[arm->lower].tension = ARM;
+        motors[arm->end].tension = EXTREMITY;
+    }
+}
+
+static void reach(sn_motor *motors, const sn_senses *senses, const sn_chain *chain, sn_vec3 target, float weight)
+{
+    sn_transform base = senses->limbs[senses->ragdoll->rig->limbs[chain->upper].parent];
+    sn_reach found = sn_reach_for(senses->ragdoll, chain, base, target, 0);
+    sn_motor *upper = &motors[chain->upper], *lower = &motors[chain->lower];
+    upper->aim = sn_quat_nlerp(upper->aim, found.upper, weight);
+    lower->aim = sn_quat_nlerp(lower->aim, found.lower, weight);
+    upper->velocity = sn_vec3_scale(upper->velocity, 1 - weight);
+    lower->velocity = sn_vec3_scale(lower->velocity, 1 - weight);
+}
+
+static sn_vec3 outwards(const sn_senses *senses, int side)
+{
+    return side == SN_LEFT ? senses->left : sn_vec3_negate(senses->left);
+}
+
+static bool reach_for_wall(sn_motor *motors, const sn_senses *senses, int side, sn_vec3 way)
+{
+    const sn_chain *arm = &senses->anatomy->arms[side];
+    sn_query_hit wall;
+    if (sn_vec3_dot(way, sn_vec3_add(outwards(senses, side), senses->forward)) < 0 ||
+        !sn_probe(senses, sn_joint_place(senses, arm->upper), way, 1.6f * arm->length, &wall) ||
+        sn_vec3_dot(wall.normal, way) > -0.5f)
+        return false;
+    reach(motors, senses, arm, sn_raised(wall.point, -0.15f * arm->length), 1);
+    motors[arm->upper].tension = BRACED_ARM;
+    motors[arm->lower].tension = BRACED_ELBOW;
+    return true;
+}
+
+void sn_throw_arms_out(sn_motor *motors, const sn_senses *senses, float alarm, sn_vec3 way)
+{
+    const sn_anatomy *anatomy = senses->anatomy;
+    if (anatomy->head > 0)
+        sn_turn_aim(motors, senses, anatomy->head, sn_vec3_clamp_length(sn_vec3_scale(sn_flat(senses->lean), -0.6f), 0.5f));
+    for (int side = 0; side < 2 && anatomy->has_arms && !senses->is_held; side++) {
+        if (alarm > 0.3f && reach_for_wall(motors, senses, side, way))
+            continue;
+        // Going backwards, both arms come up in front. Going sideways, the far arm rises highest.
+        const sn_chain *arm = &anatomy->arms[side];
+        sn_vec3 out = outwards(senses, side);
+        float back = -sn_vec3_dot(way, senses->forward), far = -sn_vec3_dot(way, out);
+        sn_vec3 hand = sn_vec3_add_scaled(sn_vec3_scale(out, 0.7f), senses->forward, 0.45f + 0.5f * sn_maxf(back, 0));
+        hand = sn_vec3_normalize(sn_raised(hand, -0.55f + 0.3f * back + 0.4f * far));
+        reach(motors, senses, arm, sn_vec3_add_scaled(sn_joint_place(senses, arm->upper), hand, 0.86f * arm->length),
+              alarm);
+    }
+}
+
+static void reach_for_ground(sn_motor *motors, const sn_senses *senses, int side, sn_vec3 way)
+{
+    const sn_chain *arm = &senses->anatomy->arms[side];
+    sn_vec3 out = outwards(senses, side);
+    sn_vec3 hand = sn_vec3_add_scaled(sn_raised(sn_vec3_scale(way, 0.3f + 0.8f * sn_maxf(senses->up.y, 0) + 0.12f * sn_vec3_length(sn_flat(senses->velocity)) / senses->anatomy->tempo), -1), out, 0.25f);
+    // The upper arm of a body on its side goes round the front of the chest.
+    hand = sn_vec3_add_scaled(hand, senses->forward, 1.5f * sn_maxf(-sn_vec3_dot(sn_vec3_normalize(hand), out), 0));
+    reach(motors, senses, arm,
+          sn_vec3_add_scaled(sn_joint_place(senses, arm->upper), sn_vec3_normalize(hand), 0.93f * arm->length), 1);
+    motors[arm->upper].tension = BRACED_ARM;
+    motors[arm->lower].tension = BRACED_ELBOW;
+}
+
+void sn_brace(sn_motor *motors, const sn_senses *senses, sn_vec3 way)
+{
+    const sn_anatomy *anatomy = senses->anatomy;
+    sn_vec3 away = sn_vec3_cross(way, SN_VEC3_Y); // turns the top of the body against the fall
+    for (int limb = anatomy->head; limb > 0; limb = senses->ragdoll->rig->limbs[limb].parent)
+        sn_turn_aim(motors, senses, limb, sn_vec3_scale(away, limb == anatomy->head ? NECK_ARCH : ARCH));
+    if (anatomy->head > 0)
+        motors[anatomy->head].tension = BRACED_NECK;
+    for (int side = 0; side < 2 && anatomy->has_arms; side++)
+        reach_for_ground(motors, senses, side, way);
+    for (int side = 0; side < 2 && anatomy->has_legs; side++) {
+        // Falling backwards it sits, and one leg stays straighter than the other.
+        const sn_chain *leg = &anatomy->legs[side];
+        float back = sn_maxf(-sn_vec3_dot(way, senses->forward), 0) + sn_maxf(senses->forward.y, 0);
+        sn_vec3 foot = sn_vec3_add_scaled(sn_vec3_negate(senses->up), senses->forward, 0.6f * sn_minf(back, 1));
+        float span = (side == SN_LEFT ? 0.82f : 0.92f) * leg->length;
+        reach(motors, senses, leg, sn_vec3_add_scaled(senses->feet[side].hip, sn_vec3_normalize(foot), span), 1);
+        motors[leg->upper].tension = motors[leg->lower].tension = GIVING_LEG;
+    }
+}

@@ -1,0 +1,15 @@
+// What the trunk, head and arms do in a stagger, and the whole body in a fall.
+#pragma once
+
+#include "character/balance/motors.h"
+
+// Every limb follows the clips, loosely enough for a blow to show. `borne` is the share of its weight that
+// the ground bears, which the muscles hold each limb up against.
+void sn_follow_clips(sn_motor *motors, const sn_senses *senses, float borne);
+
+// `alarm` is from 0 to 1, and `way` is the horizontal direction in which it is being thrown. The arms go out,
+// or to a wall that is in reach, and the head stays level.
+void sn_throw_arms_out(sn_motor *motors, const sn_senses *senses, float alarm, sn_vec3 way);
+
+// The hands reach for the ground, the head draws away from it, and the knees give.
+void sn_brace(sn_motor *motors, const sn_senses *senses, sn_vec3 way);

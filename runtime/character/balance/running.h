@@ -1,0 +1,16 @@
+// A runner has no time to plan steps, and its clips know the rhythm. So its feet swing as they do, and are set
+// down farther the way that it is thrown, as in SIMBICON (Yin et al., 2007).
+#pragma once
+
+#include "character/balance/stepping.h"
+
+typedef struct sn_run {
+    sn_vec3 offsets[2]; // of the ankles from the pelvis, as the clips had them in the last tick
+    sn_vec3 shifts[2];  // what is added to those
+    float height;       // of the pelvis, likewise
+} sn_run;
+
+sn_run sn_begin_run(const sn_senses *senses);
+
+// In place of sn_plan_steps. Returns the upward acceleration that makes the pelvis bounce as the clips do.
+float sn_plan_run(sn_run *run, sn_gait *gait, const sn_senses *senses, const sn_pendulum *pendulum);

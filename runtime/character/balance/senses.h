@@ -1,0 +1,72 @@
+// What a body on its feet can tell about itself at the start of a tick. Vectors are in world space.
+#pragma once
+
+#include "character/balance/anatomy.h"
+#include <sinew/physics/query.h>
+
+// What bears on a limb from below.
+typedef struct sn_bearing {
+    bool is_touching;
+    float load;     // N, in the last step
+    float friction; // of the ground's own surface
+    sn_vec3 point, normal, velocity;
+    sn_body_id body;
+} sn_bearing;
+
+typedef struct sn_foot_sense {
+    sn_transform sole;
+    sn_vec3 hip, ankle;
+    sn_transform animated; // the sole, as the clips have it
+    sn_bearing ground;
+    // If it stood flat with its toes where they are: its ankle and its sole. Then the radians by which its
+    // heel must rise for the leg to reach it.
+    sn_vec3 flat_ankle;
+    sn_quat flat;
+    float heel_lift;
+} sn_foot_sense;
+
+typedef struct sn_senses {
+    const sn_anatomy *anatomy;
+    const sn_ragdoll *ragdoll;
+    const sn_environment *env;
+    float gravity; // m/s^2, and never zero
+    float weight;  // N
+
+    sn_transform limbs[SN_MAX_LIMBS];
+    sn_vec3 center, velocity; // of the centre of mass
+    sn_vec3 spin;             // angular momentum about it
+    sn_twist pelvis;
+    sn_vec3 trunk_spin; // rad/s: the mean angular velocity of all but the legs
+    sn_vec3 lean;       // the rotation vector that takes the animated trunk to the real one
+    sn_vec3 left, up, forward; // the pelvis's own axes
+    sn_quat heading;           // the way that the figure faces
+
+    sn_transform animated_pelvis;
+    sn_vec3 animated_center;
+    float animated_floor;
+
+    sn_foot_sense feet[2];
+    sn_bearing ground; // under all its feet together
+    bool is_held;      // a joint ties one of its limbs to something else
+    sn_vec3 pull;      // N, of those joints
+    sn_vec3 pull_torque; // about the centre of mass
+} sn_senses;
+
+// The figure must have its animated pose.
+void sn_sense(sn_senses *senses, const sn_anatomy *anatomy, const sn_ragdoll *ragdoll,
+              const sn_environment *env, const sn_figure *figure);
+
+// Whether any joint but its own is attached to one of its limbs.
+bool sn_is_held(const sn_ragdoll *ragdoll, const sn_environment *env);
+
+// A ray that passes through every character.
+bool sn_probe(const sn_senses *senses, sn_vec3 origin, sn_vec3 direction, float distance, sn_query_hit *hit);
+
+// A sole's rotation when it lies on ground of this normal, and points as `sole` does.
+sn_quat sn_lying_flat(sn_quat sole, sn_vec3 normal);
+
+// Where a limb's joint is.
+static inline sn_vec3 sn_joint_place(const sn_senses *senses, int limb)
+{
+    return sn_transform_point(senses->limbs[limb], senses->ragdoll->limbs[limb].frame.position);
+}

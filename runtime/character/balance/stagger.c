@@ -1,0 +1,281 @@
+#include "character/balance/stagger.h"
+#include "character/balance/legs.h"
+#include "character/balance/reflexes.h"
+#include "character/common/poses.h"
+#include "character/common/upright.h"
+#include "character/ragdoll/bodies.h"
+
+static const float ICE = 0.1f; // ground of less friction than this gives no assist
+// Past any of these no step can save it.
+static const float MOST_TILT = 1.15f;    // radians from its clips
+static const float LOWEST_HIPS = 0.55f;  // of their height in the clips
+static const float FARTHEST_THROW = 2.0f; // of the capture point from the centre of mass, in leg lengths
+static const float GIVE = 0.12f, HUNCH = 0.18f; // radians of lean: the way that it is thrown, and forwards
+static const float RUNNING_SPEED = 2.3f; // m/s, for a person
+// Seconds, for a person.
+static const float LEAST_QUIET = 0.25f, CALM_TIME = 0.1f, LYING_TIME = 0.35f;
+static const float ALARM_RISE = 0.05f, ALARM_FALL = 0.3f, PULL_SMOOTHING = 0.15f;
+
+void sn_begin_stagger(sn_stagger *stagger, sn_ragdoll *ragdoll, const sn_environment *env,
+                      const sn_figure *figure)
+{
+    *stagger = (sn_stagger){.anatomy = sn_measure_anatomy(ragdoll, figure),
+                            .center = sn_ragdoll_center_of_mass(ragdoll, env, figure),
+                            .pendulum.floor = figure->transform.position.y};
+    const sn_anatomy *anatomy = &stagger->anatomy;
+    sn_fit_soles(anatomy, ragdoll, env, figure);
+    // Capsules are fatter than a knee or an ankle, and would catch where real legs brush past each other.
+    for (int i = 1; i < ragdoll->count; i++)
+        if (anatomy->leg_limbs >> i & 1)
+            ragdoll->limbs[i].crossed |=
+                anatomy->leg_limbs & (((uint64_t)1 << i) - 1) & ~ragdoll->rig->limbs[i].overlaps;
+}
+
+static float find_floor(const sn_stagger *stagger, const sn_senses *senses)
+{
+    if (stagger->anatomy.has_legs && senses->ground.is_touching && !stagger->is_falling) {
+        float sum = 0, count = 0;
+        for (int side = 0; side < 2; side++) {
+            const sn_foot_sense *foot = &senses->feet[side];
+            if (stagger->gait.legs[side].is_swinging || !foot->ground.is_touching)
+                continue;
+            sum += foot->ground.point.y +
+                   sn_rise_along(foot->ground.normal, sn_vec3_sub(foot->sole.position, foot->ground.point));
+            count++;
+        }
+        if (count > 0)
+            return sum / count;
+    }
+    sn_query_hit hit;
+    float reach = 1.5f * stagger->anatomy.height;
+    return sn_probe(senses, senses->center, sn_v3(0, -1, 0), reach, &hit) ? hit.point.y : senses->center.y - reach;
+}
+
+static void model_pendulum(sn_stagger *stagger, const sn_balance_def *def, const sn_senses *senses,
+                           sn_vec3 wanted_velocity)
+{
+    const sn_anatomy *anatomy = senses->anatomy;
+    const sn_bearing *ground = &senses->ground;
+    sn_pendulum *pendulum = &stagger->pendulum;
+    pendulum->floor = find_floor(stagger, senses);
+    pendulum->height = sn_clampf(senses->center.y - pendulum->floor, 0.5f * anatomy->height, 1.2f * anatomy->height);
+    pendulum->rate = sqrtf(senses->gravity / pendulum->height);
+    pendulum->wanted_velocity = sn_flat(wanted_velocity);
+    bool is_on_ice = ground->is_touching && ground->friction < ICE;
+    if (ground->is_touching)
+        pendulum->ground_velocity = ground->velocity;
+    if (is_on_ice) { // the feet slide along under it, and no step can change its speed
+        pendulum->ground_velocity = sn_raised(sn_flat(senses->velocity), ground->velocity.y);
+        pendulum->wanted_velocity = SN_VEC3_ZERO;
+    }
+
+    // A steady pull is leaned against as if the centre of mass lay that way.
+    sn_vec3 pulled = sn_vec3_add_scaled(sn_tipping_of(stagger->pull_torque), sn_flat(stagger->pull), 0.7f * pendulum->height);
+    float weight = senses->weight + sn_maxf(-stagger->pull.y, 0);
+    pendulum->center = sn_vec3_add(sn_flat(senses->center),
+                                   sn_vec3_clamp_length(sn_vec3_scale(pulled, 1 / weight), 0.3f * anatomy->leg_length));
+    pendulum->velocity = sn_flat(sn_vec3_sub(senses->velocity, pendulum->ground_velocity));
+    sn_vec3 unwound = sn_vec3_add_scaled(pendulum->velocity, sn_tipping_of(senses->spin), 1 / (anatomy->mass * pendulum->height));
+    pendulum->capture = sn_vec3_add_scaled(pendulum->center, unwound, 1 / pendulum->rate);
+
+    float grip = is_on_ice ? 0 : sn_minf(ground->friction, sqrtf(ground->friction * SN_SOLE_FRICTION));
+    pendulum->most_force = sn_minf(def->assist * senses->weight, grip * ground->load);
+    pendulum->most_torque = pendulum->most_force * pendulum->height;
+    pendulum->assist_reach = 2 * sn_minf(def->assist, grip) * pendulum->height;
+}
+
+// How far the capture point is from where it would be if all were well.
+static sn_vec3 throw_of(const sn_pendulum *pendulum)
+{
+    sn_vec3 ahead = sn_vec3_sub(pendulum->capture, pendulum->center);
+    sn_vec3 wanted = sn_vec3_scale(pendulum->wanted_velocity, 1 / pendulum->rate);
+    // Any speed up to the wanted one will do, since a controller reaches that at once.
+    float share = sn_vec3_dot(ahead, wanted) / sn_maxf(sn_vec3_length_squared(wanted), 1e-9f);
+    return sn_vec3_add_scaled(ahead, wanted, -sn_clampf(share, 0, 1));
+}
+
+static float hips_share(const sn_stagger *stagger, const sn_senses *senses)
+{
+    return (senses->limbs[0].position.y - stagger->pendulum.floor) /
+           sn_maxf(senses->animated_pelvis.position.y - senses->animated_floor, 1e-6f);
+}
+
+static bool has_toppled(const sn_stagger *stagger, const sn_senses *senses)
+{
+    bool hangs = senses->is_held && stagger->pull.y > 0.5f * senses->weight;
+    float thrown = sn_vec3_length(throw_of(&stagger->pendulum)) / stagger->anatomy.leg_length;
+    return !hangs && (senses->up.y < sn_cosf(MOST_TILT) || hips_share(stagger, senses) < LOWEST_HIPS ||
+                      (senses->ground.load > 0 && stagger->anatomy.has_legs && thrown > FARTHEST_THROW));
+}
+
+// Whether the legs are where a walking clip has them, by a measure that eases the longer it has waited.
+static bool is_in_step(const sn_stagger *stagger, const sn_senses *senses)
+{
+    const sn_foot_sense *feet = senses->feet;
+    float gap = sn_vec3_distance(sn_vec3_sub(feet[0].sole.position, feet[1].sole.position),
+                                 sn_vec3_sub(feet[0].animated.position, feet[1].animated.position));
+    return gap < stagger->anatomy.leg_length * (0.2f + 2 * stagger->calm_time / stagger->anatomy.tempo);
+}
+
+static void judge_recovery(sn_stagger *stagger, const sn_senses *senses)
+{
+    const sn_anatomy *anatomy = &stagger->anatomy;
+    const sn_pendulum *pendulum = &stagger->pendulum;
+    float pace = sn_vec3_length(pendulum->wanted_velocity) / anatomy->tempo;
+    bool is_moving = pace > 0.15f;
+    float sliding = sn_vec3_length(sn_flat(sn_vec3_sub(pendulum->ground_velocity, senses->ground.velocity)));
+    float error = sn_vec3_length(throw_of(pendulum)) * pendulum->rate + (senses->ground.is_touching ? sliding : 0);
+    bool is_calm = error < (is_moving ? 0.2f + 0.2f * pace : 0.1f) * anatomy->tempo &&
+                   sn_vec3_length(sn_flat(senses->lean)) < (is_moving ? 0.25f : 0.12f) &&
+                   sn_vec3_length(sn_flat(senses->trunk_spin)) * anatomy->tempo < (is_moving ? 1.5f + 0.4f * pace : 0.6f) &&
+                   (is_moving || !anatomy->has_legs || stagger->gait.is_settled || !senses->ground.is_touching);
+    stagger->calm_time = is_calm ? stagger->calm_time + senses->env->dt : 0;
+    bool is_ready = stagger->quiet_time > (stagger->is_running ? 0.5f : 1) * LEAST_QUIET * anatomy->tempo &&
+                    stagger->calm_time > (stagger->is_running ? 0.3f : 1) * CALM_TIME * anatomy->tempo;
+    stagger->is_steady = senses->is_held && (stagger->is_steady ? stagger->alarm < 0.5f : is_ready);
+    if (is_ready && !senses->is_held && (!is_moving || !anatomy->has_legs || stagger->is_running || is_in_step(stagger, senses)))
+        stagger->outcome = SN_REGAINED;
+}
+
+static void feel_alarm(sn_stagger *stagger, const sn_senses *senses)
+{
+    sn_vec3 thrown = throw_of(&stagger->pendulum);
+    float alarm = sn_clampf(2.2f * sn_vec3_length(thrown) / stagger->anatomy.leg_length - 0.25f, 0, 1);
+    float seconds = (alarm > stagger->alarm ? ALARM_RISE : ALARM_FALL) * stagger->anatomy.tempo;
+    if (alarm > 0.5f * stagger->alarm)
+        stagger->way = sn_vec3_normalize(sn_vec3_add_scaled(stagger->way, sn_vec3_normalize(thrown), 0.3f));
+    stagger->alarm = sn_lerpf(alarm, stagger->alarm, sn_decay(senses->env->dt, seconds));
+}
+
+// The trunk leans the way that it is thrown, most of all forwards.
+static sn_vec3 give_way(const sn_stagger *stagger, const sn_senses *senses)
+{
+    sn_vec3 ahead = sn_quat_rotate(senses->heading, SN_VEC3_Z);
+    float forwards = sn_vec3_dot(stagger->way, ahead);
+    sn_vec3 tipping = sn_vec3_add_scaled(sn_vec3_scale(stagger->way, GIVE), ahead, HUNCH * (0.4f + 0.6f * sn_maxf(forwards, 0)));
+    return sn_torque_of(sn_vec3_scale(tipping, stagger->alarm));
+}
+
+static void stay_up(sn_stagger *stagger, const sn_senses *senses, sn_motor *motors)
+{
+    sn_gait *gait = &stagger->gait;
+    feel_alarm(stagger, senses);
+    sn_follow_clips(motors, senses, stagger->anatomy.has_legs && senses->ground.is_touching ? 1 : 0);
+    sn_throw_arms_out(motors, senses, stagger->alarm, stagger->way);
+    if (!stagger->anatomy.has_legs) {
+        stagger->assist = sn_plan_sway(senses, &stagger->pendulum);
+        return;
+    }
+    sn_carriage carriage = {.load = -stagger->pull.y, .lean = give_way(stagger, senses)};
+    if (stagger->is_running) {
+        carriage.lift = sn_minf(sn_plan_run(&stagger->run, gait, senses, &stagger->pendulum), 2.5f * 9.81f);
+    } else {
+        sn_plan_steps(gait, senses, &stagger->pendulum);
+        carriage.lift = sn_plan_lift(gait, senses, &stagger->pendulum, stagger->alarm);
+    }
+    if (!senses->ground.is_touching && !gait->legs[0].has_ground && !gait->legs[1].has_ground &&
+        gait->legs[0].is_swinging && gait->legs[1].is_swinging) {
+        sn_hold_gait(gait, senses);
+        return;
+    }
+    sn_support support = sn_plan_support(gait, senses, &stagger->pendulum, &carriage);
+    stagger->assist = support.assist;
+    for (int side = 0; side < 2; side++)
+        sn_aim_leg(motors, senses, gait, &support, side);
+}
+
+static void fall(sn_stagger *stagger, const sn_senses *senses, sn_motor *motors)
+{
+    const sn_anatomy *anatomy = &stagger->anatomy;
+    sn_vec3 tipping = sn_vec3_add_scaled(sn_flat(senses->up), sn_tipping_of(senses->trunk_spin), 0.1f * anatomy->tempo);
+    stagger->way = sn_vec3_normalize_or(tipping, stagger->way);
+    sn_follow_clips(motors, senses, 0);
+    sn_brace(motors, senses, stagger->way);
+    float falling = fabsf(senses->velocity.y - stagger->pendulum.ground_velocity.y);
+    bool is_low = senses->center.y - stagger->pendulum.floor < 0.6f * anatomy->height;
+    if (falling < anatomy->tempo)
+        stagger->lying_time += (is_low ? 1 : 0.25f) * senses->env->dt;
+    if (stagger->lying_time > LYING_TIME * anatomy->tempo)
+        stagger->outcome = SN_LANDED;
+}
+
+// It runs on only if it was running when it was disturbed, and for as long as it keeps its speed.
+static void choose_gait(sn_stagger *stagger, sn_senses *senses, sn_vec3 wanted_velocity)
+{
+    sn_vec3 wanted = sn_flat(wanted_velocity), velocity = sn_vec3_sub(senses->velocity, stagger->pendulum.ground_velocity);
+    float speed = sn_minf(sn_vec3_length(wanted), sn_vec3_dot(velocity, sn_vec3_normalize(wanted)));
+    bool was_running = stagger->is_running;
+    stagger->is_running = (was_running || !stagger->has_begun) && speed > RUNNING_SPEED * stagger->anatomy.tempo;
+    if (!stagger->has_begun)
+        stagger->run = sn_begin_run(senses);
+    if (stagger->is_running)
+        return;
+    if (was_running || !stagger->has_begun)
+        sn_begin_gait(&stagger->gait, senses);
+    else
+        sn_feel_feet(&stagger->gait, senses);
+}
+
+void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll *ragdoll,
+                      const sn_environment *env, const sn_figure *figure)
+{
+    sn_senses senses;
+    sn_sense(&senses, &stagger->anatomy, ragdoll, env, figure);
+    if (stagger->anatomy.has_legs && !stagger->is_falling)
+        choose_gait(stagger, &senses, figure->wanted_velocity);
+    stagger->has_begun = true;
+    stagger->footing = (sn_footing){senses.ground.body, senses.ground.point, senses.ground.normal};
+    stagger->quiet_time += env->dt;
+    stagger->center = senses.center;
+    stagger->assist = (sn_assist){0};
+    float kept = sn_decay(env->dt, PULL_SMOOTHING * stagger->anatomy.tempo);
+    stagger->pull = sn_vec3_lerp(senses.pull, stagger->pull, kept);
+    stagger->pull_torque = sn_vec3_lerp(senses.pull_torque, stagger->pull_torque, kept);
+    model_pendulum(stagger, def, &senses, figure->wanted_velocity);
+
+    sn_motor motors[SN_MAX_LIMBS];
+    if (!stagger->is_falling && has_toppled(stagger, &senses)) {
+        stagger->is_falling = true;
+        stagger->outcome = SN_TOPPLED;
+    }
+    if (stagger->is_falling) {
+        fall(stagger, &senses, motors);
+    } else {
+        stay_up(stagger, &senses, motors);
+        judge_recovery(stagger, &senses);
+    }
+    sn_set_motors(ragdoll, &senses, motors);
+    // The legs no longer do what the clips do, so the clips' accelerations would only disturb them.
+    for (int i = 0; i < ragdoll->count; i++)
+        ragdoll->limbs[i].effort = (sn_twist){0};
+}
+
+void sn_apply_assist(const sn_stagger *stagger, const sn_ragdoll *ragdoll, const sn_environment *env)
+{
+    const sn_assist *assist = &stagger->assist;
+    if (sn_vec3_equal(assist->force, SN_VEC3_ZERO) && sn_vec3_equal(assist->torque, SN_VEC3_ZERO))
+        return;
+    for (int i = 0; i < ragdoll->count; i++)
+        sn_body_apply_force(env->world, ragdoll->limbs[i].body,
+                            sn_vec3_scale(assist->force, ragdoll->limbs[i].mass / stagger->anatomy.mass), NULL, NULL);
+    sn_body_apply_torque(env->world, ragdoll->limbs[0].body, assist->torque, NULL);
+}
+
+sn_vec3 sn_place_to_resume(const sn_stagger *stagger, const sn_ragdoll *ragdoll, const sn_environment *env,
+                           const sn_figure *figure, const sn_pose *pose)
+{
+    const sn_anatomy *anatomy = &stagger->anatomy;
+    bool by_feet = anatomy->has_legs && stagger->gait.is_settled;
+    sn_vec3 place = figure->transform.position, shift = SN_VEC3_ZERO;
+    for (int side = 0; side < 2; side++) {
+        int limb = by_feet ? anatomy->legs[side].end : 0;
+        sn_transform joint = sn_placed_joint(figure->transform, figure->scale, pose, ragdoll->rig->limbs[limb].joint);
+        sn_vec3 posed = sn_transform_point(joint, sn_limb_center(ragdoll, figure, limb).position);
+        sn_vec3 real = sn_body_transform(env->world, ragdoll->limbs[limb].body).position;
+        shift = sn_vec3_add_scaled(shift, sn_vec3_sub(real, posed), 0.5f);
+    }
+    place = sn_vec3_add(place, shift);
+    if (fabsf(place.y - stagger->pendulum.floor) < 0.25f * anatomy->leg_length)
+        place.y = stagger->pendulum.floor;
+    return sn_inside_world(place);
+}

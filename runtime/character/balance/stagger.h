@@ -1,0 +1,50 @@
+// A whole ragdoll that tries to stay on its feet, and to break its fall when it cannot.
+#pragma once
+
+#include "character/balance/running.h"
+#include "character/balance/support.h"
+#include <sinew/character/balance.h>
+
+typedef enum sn_outcome {
+    SN_UNDECIDED,
+    SN_REGAINED, // the animation can take over
+    SN_TOPPLED,  // it is going to fall
+    SN_LANDED,   // the fall is over, and it can go limp
+} sn_outcome;
+
+typedef struct sn_stagger {
+    sn_anatomy anatomy;
+    bool has_begun, is_falling;
+    sn_footing footing; // under the foot that bears most
+    bool is_steady; // it would have been regained, but that something holds it
+    sn_outcome outcome;
+    float quiet_time; // seconds since it was last disturbed
+    float calm_time, lying_time;
+
+    bool is_running; // `run` plans its gait
+    sn_run run;
+    sn_gait gait;
+    sn_pendulum pendulum;
+    sn_vec3 center; // of mass
+    sn_assist assist;
+    float alarm;  // from 0 to 1: how far the arms are out
+    sn_vec3 way;  // horizontal: where it is being thrown
+    sn_vec3 pull, pull_torque; // of joints to other things, smoothed
+} sn_stagger;
+
+// The ragdoll must be whole, and at full strength.
+void sn_begin_stagger(sn_stagger *stagger, sn_ragdoll *ragdoll, const sn_environment *env,
+                      const sn_figure *figure);
+
+// On any thread, after sn_aim_limbs: replaces the limbs' drives, and sets `outcome`. It goes at the figure's
+// `wanted_velocity`, and faces as the figure does.
+void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll *ragdoll,
+                      const sn_environment *env, const sn_figure *figure);
+
+// Before the step, on the stepping thread.
+void sn_apply_assist(const sn_stagger *stagger, const sn_ragdoll *ragdoll, const sn_environment *env);
+
+// Where the figure stands so that `pose` matches the body: by the feet if it has come to rest on them, and
+// otherwise by the hips.
+sn_vec3 sn_place_to_resume(const sn_stagger *stagger, const sn_ragdoll *ragdoll, const sn_environment *env,
+                           const sn_figure *figure, const sn_pose *pose);

@@ -1,0 +1,40 @@
+// When to step, with which foot and where to. Vectors are in world space.
+#pragma once
+
+#include "character/balance/pendulum.h"
+#include "character/balance/senses.h"
+
+typedef struct sn_stride {
+    bool is_swinging;
+    bool has_ground;       // there is some to land on
+    float time, duration;  // seconds of the swing
+    float lost_time;       // seconds that a planted foot has been off the ground
+    float start_height;    // of the ankle
+    sn_vec3 landing;       // for the middle of the sole
+    sn_vec3 normal;        // of the ground there
+    sn_vec3 ankle, velocity, acceleration; // on the path of the swing
+    sn_quat rotation;                      // of the sole, on that path
+} sn_stride;
+
+typedef struct sn_gait {
+    sn_stride legs[2];
+    int last;        // the leg that landed last, or -1
+    int tidy_steps;  // taken since it last had to step
+    bool is_tidying; // this step only brings the feet back to where the clips have them
+    bool is_settled; // both feet are down, and no step is wanted
+    sn_vec3 pressure; // horizontal: where the centre of pressure should be, if it could be anywhere
+} sn_gait;
+
+// Takes over from the animation, in the middle of a step if need be.
+void sn_begin_gait(sn_gait *gait, sn_senses *senses);
+
+// Notes which feet have landed, and which have lost the ground.
+void sn_feel_feet(sn_gait *gait, const sn_senses *senses);
+
+// Lifts a foot if one must move, and advances each swing by a tick.
+void sn_plan_steps(sn_gait *gait, const sn_senses *senses, const sn_pendulum *pendulum);
+
+// High in the air: the next swings will start from wherever the feet are.
+void sn_hold_gait(sn_gait *gait, const sn_senses *senses);
+
+void sn_teleport_gait(sn_gait *gait, sn_transform motion);

@@ -1,0 +1,353 @@
+#include "character/balancing.h"
+#include "character/balance/options.h"
+#include "character/common/poses.h"
+#include "character/common/upright.h"
+#include "character/events.h"
+#include "character/handoff.h"
+#include "character/ragdoll/bodies.h"
+#include "character/ragdoll/options.h"
+#include "character/ragdoll/ragdoll.h"
+#include "character/ragdoll/standing.h"
+#include "core/scratch.h"
+
+// Seconds, for a person.
+static const float RESUME_FADE = 0.3f, LIMP_FADE = 0.4f;
+
+static void forget_partial(sn_cast *cast, sn_balance *balance)
+{
+    sn_heap_free(cast->env.heap, balance->partial);
+    balance->partial = NULL;
+}
+
+static void keep_partial(sn_cast *cast, sn_balance *balance, const sn_ragdoll_def *def)
+{
+    if (!balance->partial)
+        balance->partial = SN_HEAP_NEW(cast->env.heap, sn_ragdoll_def, 1);
+    *balance->partial = *def;
+}
+
+static void end_fade(sn_cast *cast, sn_balance *balance)
+{
+    sn_heap_free(cast->env.heap, balance->left_in.local);
+    balance->left_in = (sn_pose){0};
+}
+
+void sn_forget_stagger(sn_cast *cast, sn_character *character)
+{
+    sn_balance *balance = character->balance;
+    if (!balance)
+        return;
+    balance->is_engaged = balance->is_threatened = false;
+    forget_partial(cast, balance);
+    end_fade(cast, balance);
+}
+
+// Leaves the ragdoll as it is, with nothing steering it.
+static void release(sn_cast *cast, sn_character *character)
+{
+    if (sn_is_balancing(character))
+        sn_remove_soles(&character->balance->stagger.anatomy, character->ragdoll, &cast->env, &character->figure);
+    sn_forget_stagger(cast, character);
+}
+
+void sn_destroy_balance(sn_cast *cast, sn_character *character)
+{
+    if (!character->balance)
+        return;
+    sn_forget_stagger(cast, character);
+    sn_clear_lookout(&character->balance->lookout, cast->env.heap);
+    sn_heap_free(cast->env.heap, character->balance);
+    character->balance = NULL;
+}
+
+static bool is_getting_up(const sn_character *character)
+{
+    return character->recovery && !character->recovery->mask;
+}
+
+static bool can_engage(const sn_character *character)
+{
+    return character->balance && character->balance->def.enabled && sn_has_capsule(character) &&
+           !is_getting_up(character);
+}
+
+static void engage(sn_cast *cast, sn_character *character)
+{
+    sn_balance *balance = character->balance;
+    bool has_partial = sn_ragdoll_is_active(character->ragdoll), is_of_machine = character->is_machine_ragdoll;
+    sn_ragdoll_def def = sn_default_ragdoll_def(), partial;
+    if (has_partial)
+        partial = sn_ragdoll_options_for(character->ragdoll, character->def.model);
+    sn_vec3 ground_velocity = character->controller->ground_velocity;
+    def.strength = 1;
+    sn_start_ragdoll(cast, character, &def);
+    if (has_partial)
+        keep_partial(cast, balance, &partial);
+    character->is_machine_ragdoll = has_partial && is_of_machine;
+    balance->is_engaged = balance->was_steady = true;
+    balance->lookout.jolt = 0;
+    sn_begin_stagger(&balance->stagger, character->ragdoll, &cast->env, &character->figure);
+    balance->stagger.pendulum.ground_velocity = ground_velocity;
+}
+
+void sn_resume_balance(sn_cast *cast, sn_character *character, bool is_falling)
+{
+    character->balance->is_engaged = true;
+    sn_begin_stagger(&character->balance->stagger, character->ragdoll, &cast->env, &character->figure);
+    character->balance->stagger.is_falling = is_falling;
+}
+
+static void go_limp(sn_cast *cast, sn_character *character, float fade)
+{
+    sn_ragdoll_def def = sn_default_ragdoll_def();
+    def.fade = fade * sn_tempo(&character->figure);
+    sn_start_ragdoll(cast, character, &def);
+    character->is_machine_ragdoll = false;
+}
+
+// The capsule rests on a slope or a stair at another height than the feet do.
+static sn_vec3 set_down(const sn_cast *cast, const sn_character *character, sn_vec3 place)
+{
+    const sn_controller *controller = character->controller;
+    sn_surroundings around;
+    sn_surroundings_query query = sn_query_around(controller, &character->figure, character->figure.height);
+    query.as_body = character->ragdoll->limbs[0].body;
+    sn_surroundings_gather(&around, cast->env.world, &query);
+    sn_mover mover = {.around = &around, .shape = &controller->shape, .position = place};
+    return sn_mover_drop(&mover, controller->shape.radius, controller->shape.radius) ? mover.position : place;
+}
+
+// The controller takes over, with whatever momentum the body has beyond its walking.
+static void resume_animation(sn_cast *cast, sn_character *character)
+{
+    sn_balance *balance = character->balance;
+    sn_figure *figure = &character->figure;
+    sn_scratch *scratch = cast->env.context->scratch;
+    size_t mark = sn_scratch_mark(scratch);
+    sn_pose animated = sn_scratch_pose(&cast->env, character->def.model, scratch);
+    sn_animator_evaluate(character->animator, &animated);
+    sn_pose_update(&animated);
+    sn_vec3 place = sn_place_to_resume(&balance->stagger, character->ragdoll, &cast->env, figure, &animated);
+    sn_scratch_release(scratch, mark);
+
+    sn_ragdoll_def *partial = balance->partial;
+    balance->partial = NULL;
+    release(cast, character);
+    sn_hand_back(cast, character, sn_footing_is_ground(&balance->stagger.footing) ? set_down(cast, character, place) : place);
+    if (!sn_footing_is_ground(&character->controller->footing))
+        sn_controller_knock(character->controller, sn_vec3_sub(figure->velocity, sn_flat(figure->wanted_velocity)));
+    else if (balance->stagger.outcome != SN_REGAINED)
+        sn_controller_knock(character->controller, balance->stagger.pendulum.velocity);
+    if (partial) {
+        bool is_of_machine = character->is_machine_ragdoll;
+        sn_start_ragdoll(cast, character, partial);
+        character->is_machine_ragdoll = is_of_machine;
+        sn_heap_free(cast->env.heap, partial);
+    }
+    balance->left_in = sn_create_pose(&cast->env, character->def.model, false);
+    sn_pose_copy(&balance->left_in, &figure->pose);
+    balance->fade_time = 0;
+}
+
+void sn_configure_balance(sn_cast *cast, sn_character *character)
+{
+    sn_animator_status status = sn_animator_get_status(character->animator);
+    sn_balance_def def = sn_balance_in_state(&character->def, &status);
+    if (!character->balance && !def.enabled)
+        return;
+    if (!character->balance)
+        character->balance = SN_HEAP_NEW(cast->env.heap, sn_balance, 1);
+    character->balance->def = def;
+    sn_fit_lookout(&character->balance->lookout, cast->env.heap, &character->figure);
+    if (def.enabled || !character->balance->is_engaged)
+        return;
+    if (sn_is_staggering(character) && character->controller)
+        resume_animation(cast, character);
+    else
+        go_limp(cast, character, LIMP_FADE);
+}
+
+bool sn_defer_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_def *def)
+{
+    if (!character->balance)
+        return false;
+    if (character->balance->is_engaged && !(sn_limbs_to_free(def, character->rig) & 1)) {
+        keep_partial(cast, character->balance, def);
+        return true;
+    }
+    release(cast, character);
+    return false;
+}
+
+bool sn_defer_recovery(sn_cast *cast, sn_character *character)
+{
+    if (!sn_is_staggering(character)) {
+        if (character->balance && sn_ragdoll_is_whole(character->ragdoll))
+            release(cast, character);
+        return false;
+    }
+    forget_partial(cast, character->balance);
+    character->is_machine_ragdoll = false;
+    return true;
+}
+
+static bool is_tied(const sn_cast *cast, const sn_character *character)
+{
+    return character->ragdoll && sn_is_held(character->ragdoll, &cast->env);
+}
+
+bool sn_balance_needs_update(const sn_cast *cast, const sn_character *character)
+{
+    const sn_balance *balance = character->balance;
+    return balance->is_threatened || balance->left_in.local || !sn_vec3_equal(character->knock.change, SN_VEC3_ZERO) ||
+           (can_engage(character) && is_tied(cast, character));
+}
+
+static bool is_disturbed(const sn_cast *cast, sn_character *character)
+{
+    float jolt = sn_vec3_length(character->knock.change);
+    for (int i = 0; i < character->orders.blow_count; i++)
+        jolt += sn_vec3_length(character->orders.blows[i].impulse) / character->def.mass;
+    return sn_feel_jolt(&character->balance->lookout, &character->figure, jolt) ||
+           character->balance->is_threatened || is_tied(cast, character);
+}
+
+static void jump(const sn_cast *cast, const sn_character *character)
+{
+    const sn_stagger *stagger = &character->balance->stagger;
+    if (!sn_footing_is_ground(&stagger->footing))
+        return;
+    float gain = character->orders.jump_speed + stagger->pendulum.ground_velocity.y - character->figure.velocity.y;
+    for (int i = 0; i < character->ragdoll->count; i++)
+        sn_body_add_velocity(cast->env.world, character->ragdoll->limbs[i].body, sn_v3(0, gain, 0), SN_VEC3_ZERO, NULL);
+}
+
+void sn_update_balance(sn_cast *cast, sn_character *character)
+{
+    sn_balance *balance = character->balance;
+    if (balance->left_in.local && balance->fade_time >= RESUME_FADE * sn_tempo(&character->figure))
+        end_fade(cast, balance);
+    if (can_engage(character) && is_disturbed(cast, character))
+        engage(cast, character);
+    balance->is_threatened = false;
+    if (!balance->is_engaged)
+        return;
+    if (balance->stagger.outcome == SN_REGAINED)
+        resume_animation(cast, character);
+    else if (balance->stagger.outcome == SN_LANDED)
+        go_limp(cast, character, LIMP_FADE);
+    else if (balance->stagger.is_falling && !balance->def.brace)
+        go_limp(cast, character, 0);
+    else if (character->orders.jumping && sn_is_staggering(character))
+        jump(cast, character);
+}
+
+void sn_watch_balance(const sn_cast *cast, sn_character *character, const sn_surroundings *around)
+{
+    sn_balance *balance = character->balance;
+    sn_figure *figure = &character->figure;
+    if (balance->left_in.local) {
+        balance->fade_time += cast->env.dt;
+        float done = sn_smoothstep(sn_minf(balance->fade_time / (RESUME_FADE * sn_tempo(figure)), 1));
+        sn_pose_blend(&figure->pose, &balance->left_in, &figure->pose, done, NULL);
+        sn_pose_update(&figure->pose);
+    }
+    if (can_engage(character))
+        balance->is_threatened = sn_see_hazard(&balance->lookout, character->controller, &cast->env, figure, around);
+}
+
+static bool is_lying(const sn_cast *cast, const sn_character *character)
+{
+    const sn_ragdoll *ragdoll = character->ragdoll;
+    const sn_figure *figure = &character->figure;
+    float height = sn_body_transform(cast->env.world, ragdoll->limbs[0].body).position.y - figure->transform.position.y;
+    return ragdoll->settling.settled ||
+           (sn_footing_is_ground(&ragdoll->footing) && height < 0.5f * sn_standing_hips_height(ragdoll->rig, figure) &&
+            fabsf(figure->velocity.y) < sn_tempo(figure));
+}
+
+void sn_report_balance(sn_cast *cast, sn_character *character)
+{
+    sn_balance *balance = character->balance;
+    if (!balance || !balance->is_engaged) {
+        character->is_down = sn_ragdoll_is_whole(character->ragdoll) &&
+                             (character->is_down || is_lying(cast, character));
+        return;
+    }
+    character->is_down = false;
+    character->ragdoll->settling = (sn_settling){0};
+    if (balance->was_steady && !balance->stagger.is_steady)
+        sn_queue_event(cast, character, (sn_character_event){.type = SN_CHARACTER_STAGGER});
+    balance->was_steady = balance->stagger.is_steady;
+    if (balance->stagger.outcome == SN_TOPPLED) {
+        balance->stagger.outcome = SN_UNDECIDED;
+        character->is_machine_ragdoll = false;
+        sn_queue_event(cast, character, (sn_character_event){.type = SN_CHARACTER_FALL});
+    }
+}
+
+void sn_note_blow(sn_character *character)
+{
+    if (!sn_is_staggering(character))
+        return;
+    character->balance->stagger.quiet_time = 0;
+    character->balance->stagger.outcome = SN_UNDECIDED;
+}
+
+void sn_character_disturb(sn_cast *cast, sn_character_id id)
+{
+    sn_character *character = sn_character_to_change(cast, id, NULL);
+    if (!character)
+        return;
+    if (can_engage(character))
+        engage(cast, character);
+    sn_note_blow(character);
+}
+
+void sn_character_keep_limbs(sn_cast *cast, sn_character_id id)
+{
+    sn_character *character = sn_character_to_change(cast, id, NULL);
+    if (!character || !character->balance || !character->balance->def.enabled)
+        return;
+    character->keeps_limbs = true;
+    sn_configure_limbs(cast, character);
+}
+
+sn_stance sn_character_stance(const sn_cast *cast, sn_character_id id)
+{
+    const sn_character *character = sn_find_character(cast, id);
+    if (!character)
+        return SN_STANCE_STEADY;
+    if (sn_is_staggering(character))
+        return character->balance->stagger.is_steady ? SN_STANCE_STEADY : SN_STANCE_STAGGERING;
+    if (sn_ragdoll_is_whole(character->ragdoll))
+        return character->is_down ? SN_STANCE_DOWN : SN_STANCE_FALLING;
+    return is_getting_up(character) ? SN_STANCE_RISING : SN_STANCE_STEADY;
+}
+
+sn_vec3 sn_character_center_of_mass(sn_cast *cast, sn_character_id id)
+{
+    sn_character *character = sn_find_character(cast, id);
+    if (!character)
+        return SN_VEC3_ZERO;
+    if (sn_ragdoll_is_whole(character->ragdoll))
+        return sn_ragdoll_center_of_mass(character->ragdoll, &cast->env, &character->figure);
+    sn_need_rig(cast, character);
+    return sn_posed_center_of_mass(character->rig, &character->figure);
+}
+
+sn_balance_report sn_character_get_balance_report(const sn_cast *cast, sn_character_id id)
+{
+    const sn_character *character = sn_find_character(cast, id);
+    if (!character || !sn_is_staggering(character))
+        return (sn_balance_report){0};
+    const sn_stagger *stagger = &character->balance->stagger;
+    const sn_stride *stride = &stagger->gait.legs[stagger->gait.legs[1].is_swinging];
+    return (sn_balance_report){true,
+                               stride->is_swinging,
+                               stagger->center,
+                               sn_raised(stagger->pendulum.capture, stagger->pendulum.floor),
+                               stride->is_swinging ? stride->landing : SN_VEC3_ZERO,
+                               stagger->assist.force,
+                               stagger->assist.torque};
+}
