@@ -12,6 +12,7 @@
 
 // Seconds, for a person.
 static const float RESUME_FADE = 0.3f, LIMP_FADE = 0.4f;
+static const float THREAT_TIME = 0.25f; // from seeing a hazard until it has met its limbs
 
 static void forget_partial(sn_cast *cast, sn_balance *balance)
 {
@@ -227,8 +228,11 @@ void sn_update_balance(sn_cast *cast, sn_character *character)
     sn_balance *balance = character->balance;
     if (balance->left_in.local && balance->fade_time >= RESUME_FADE * sn_tempo(&character->figure))
         end_fade(cast, balance);
-    if (can_engage(character) && is_disturbed(cast, character))
+    bool was_threatened = balance->is_threatened;
+    if (can_engage(character) && is_disturbed(cast, character)) {
         engage(cast, character);
+        balance->stagger.quiet_time = was_threatened ? -THREAT_TIME * sn_tempo(&character->figure) : 0;
+    }
     balance->is_threatened = false;
     if (!balance->is_engaged)
         return;

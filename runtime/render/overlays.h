@@ -28,6 +28,7 @@ typedef enum sn_overlay {
     SN_OVERLAY_TIMELINE,
     SN_OVERLAY_TUNING,  // F12
     SN_OVERLAY_CONSOLE, // the key left of 1
+    SN_OVERLAY_BALANCE, // it has no key of its own, and is shown with SN_OVERLAY_MOTION too
     SN_OVERLAY_COUNT
 } sn_overlay;
 

@@ -32,6 +32,7 @@
 ---@field mirror? boolean Swaps left and right.
 ---@field ragdoll? sinew.StateRagdoll Hands the body to physics, over the state's clip if it has one. Leaving blends back.
 ---@field get_up? sinew.GetUp Takes the body back and plays once. A transition to it waits until there is room to stand.
+---@field balance? sinew.BalanceOptions|boolean Overrides the character's setting. Not with `ragdoll`, nor in a layer.
 ---@field on_enter? fun(character: sinew.Character) Called with the other events, after the step.
 ---@field on_exit? fun(character: sinew.Character) Called just before the next state's `on_enter`.
 

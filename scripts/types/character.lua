@@ -12,6 +12,12 @@
 ---@field match_speed? boolean Plays walking clips at the rate that suits the real speed. True by default.
 ---@field legs? string[][] Up to eight `{ thigh, shin, foot }`. By default they are found in the skeleton.
 
+---@class (exact) sinew.BalanceOptions
+---@field assist? number The most outside help, as a share of its weight. 0.2 by default, and 0 is none.
+---@field brace? boolean Whether it breaks a fall with its arms. True by default; otherwise it goes limp.
+
+---@alias sinew.Stance "steady"|"staggering"|"falling"|"down"|"rising"
+
 ---Lengths are those of the model at scale 1, and angles are measured from the rest pose.
 ---@class (exact) sinew.LimbOptions
 ---@field radius? number Of its capsule.
@@ -35,6 +41,7 @@
 ---@field gravity_scale? number Multiplies the gravity on its capsule, 1 by default.
 ---@field root_motion? boolean|sinew.RootMotion Whether the travel and turning of its clips move it.
 ---@field feet? sinew.FeetOptions|boolean Plants and locks the feet on the ground.
+---@field balance? sinew.BalanceOptions|boolean Blows, pulls and bad footing act on its whole body, and it tries to keep its feet.
 ---@field springs? boolean Whether the spring bones that come with a VRM model swing. True by default.
 ---@field hitboxes? boolean Queries hit its limbs, and not its capsule.
 ---@field rig? table<string, sinew.LimbOptions|boolean> Changes the ragdoll, by joint: true adds a limb, false removes one.
@@ -108,6 +115,7 @@
 ---@field controller sinew.ControllerOptions|false A copy, with every size filled in. Assign a table to change it.
 ---@field root_motion boolean|sinew.RootMotion Whether the travel and turning of its clips move it.
 ---@field feet sinew.FeetOptions|boolean Whether its feet are planted.
+---@field balance sinew.BalanceOptions|boolean Whether it balances, in states that do not say.
 ---@field springs boolean Whether the spring bones that come with its model swing.
 ---@field hitboxes boolean Whether queries hit its limbs, and not its capsule.
 ---@field rig table<string, sinew.LimbOptions|boolean> A copy of the changes to its ragdoll.
@@ -128,7 +136,9 @@
 ---@field ground_normal? sinew.Vec3 Of what it stands on. Read-only.
 ---@field smooth_position sinew.Vec3 Its position, gliding over stairs: for a camera. Read-only.
 ---@field height number Metres from feet to crown when it stands. Read-only.
----@field is_ragdoll boolean Whether physics moves any of its limbs. Read-only.
+---@field stance sinew.Stance How it is on its feet. Read-only.
+---@field center_of_mass sinew.Vec3 In the world. Read-only.
+---@field is_ragdoll boolean Whether physics moves any of its limbs, other than in a stagger. Read-only.
 ---@field settled boolean Whether it is a ragdoll that has come to rest. Read-only.
 ---@field face_up boolean Whether a ragdoll lies on its back, or sits. Read-only.
 local Character = {}
@@ -194,12 +204,12 @@ function Character:ragdoll(options) end
 ---@return boolean # False, with nothing changed, if there is no room to stand.
 function Character:recover(options) end
 
----The limb of a joint, or else of its nearest ancestor. Limbs exist while it is a ragdoll or has hitboxes.
+---The limb of a joint, or else of its nearest ancestor. Limbs exist while it is a ragdoll, balances or has hitboxes.
 ---@param joint string
 ---@return sinew.Body
 function Character:limb(joint) end
 
----All its limbs, parents first; none unless it is a ragdoll or has hitboxes.
+---All its limbs, parents first; none unless it is a ragdoll, balances or has hitboxes.
 ---@return sinew.Body[]
 function Character:limbs() end
 
@@ -209,7 +219,7 @@ function Character:limbs() end
 function Character:triangles() end
 
 ---Calls a function whenever an event happens.
----@param event "contact"|"separate"|"filter"|"state"|"event"|"land"|"crush"|"settle"|"pose"
+---@param event "contact"|"separate"|"filter"|"state"|"event"|"land"|"crush"|"settle"|"stagger"|"fall"|"pose"
 ---@param handler function
 ---@return sinew.Subscription
 ---@overload fun(self, event: "contact", handler: fun(self: sinew.Character, other: sinew.Body|sinew.Character, contact: sinew.CharacterContact)): sinew.Subscription
@@ -220,6 +230,8 @@ function Character:triangles() end
 ---@overload fun(self, event: "land", handler: fun(self: sinew.Character, speed: number)): sinew.Subscription
 ---@overload fun(self, event: "crush", handler: fun(self: sinew.Character, other: sinew.Body, normal: sinew.Vec3)): sinew.Subscription
 ---@overload fun(self, event: "settle", handler: fun(self: sinew.Character)): sinew.Subscription
+---@overload fun(self, event: "stagger", handler: fun(self: sinew.Character)): sinew.Subscription
+---@overload fun(self, event: "fall", handler: fun(self: sinew.Character)): sinew.Subscription
 ---@overload fun(self, event: "pose", handler: fun(self: sinew.Character, pose: sinew.Pose)): sinew.Subscription
 function Character:on(event, handler) end
 

@@ -1,7 +1,8 @@
-// Skeletons, IK and states.
+// Skeletons, IK, balance and states.
 #include "render/overlays/tools.h"
 
 #include <sinew/animation/animator.h>
+#include <sinew/character/balance.h>
 #include <sinew/character/goal.h>
 #include <sinew/character/inspect.h>
 #include <sinew/character/ragdoll.h>
@@ -104,6 +105,30 @@ void sn_overlay_ik(const sn_scene *scene, sn_character_id character)
     for (sn_goal_id goal = sn_character_next_goal(scene->cast, character, (sn_goal_id){0});
          !sn_handle_is_null(goal.handle); goal = sn_character_next_goal(scene->cast, character, goal))
         draw_goal(scene, sn_character_model(scene->cast, character)->skeleton, joints, goal);
+}
+
+static void draw_ring(sn_draw_list *list, sn_vec3 center, float radius, sn_color color)
+{
+    sn_pen_arc(list, center, sn_v3(radius, 0, 0), sn_v3(0, 0, radius), 0, 2 * SN_PI, sn_pen_on_top(color, 3));
+}
+
+// An assist as great as its weight would be an arrow twice as long as it is tall.
+void sn_overlay_balance(const sn_scene *scene, sn_character_id character)
+{
+    sn_balance_report report = sn_character_get_balance_report(scene->cast, character);
+    if (!report.is_active)
+        return;
+    float height = sn_character_height(scene->cast, character);
+    float weight = 9.81f * sn_character_describe(scene->cast, character).mass;
+    sn_pen_dot(scene->list, report.center_of_mass, 10, SN_INK_TEXT);
+    sn_draw_line(scene->list, report.center_of_mass, report.capture_point, sn_pen_on_top(SN_INK_WARNING, 1));
+    draw_ring(scene->list, report.capture_point, 0.03f * height, SN_INK_WARNING);
+    if (report.is_stepping)
+        draw_ring(scene->list, report.next_step, 0.07f * height, SN_INK_GOOD);
+    sn_pen_arrow(scene->list, report.center_of_mass, sn_vec3_scale(report.assist_force, 2 * height / weight), SN_INK_SPECIAL);
+    sn_vec3 tipping = sn_vec3_cross(report.assist_torque, SN_VEC3_Y);
+    sn_pen_arrow(scene->list, sn_vec3_add_scaled(report.center_of_mass, SN_VEC3_Y, 0.35f * height),
+                 sn_vec3_scale(tipping, 4 / weight), SN_INK_SPECIAL);
 }
 
 typedef struct card {

@@ -8,7 +8,9 @@
 #define LETTERS_READ_PER_SECOND 20.0f
 #define TOAST_FADE_SECONDS 0.4f
 
-static const char *const OVERLAY_HELP[SN_OVERLAY_COUNT] = {
+enum { KEYED_OVERLAYS = SN_OVERLAY_CONSOLE + 1 };
+
+static const char *const OVERLAY_HELP[KEYED_OVERLAYS] = {
     "this list",
     "orange awake, blue asleep, green static",
     "as the broad phase sees them",
@@ -32,7 +34,7 @@ static const char TIMELINE_HELP[] = "    P          pause or play\n"
 
 enum { TIMELINE_HELP_ROWS = 5 };
 
-enum { HELP_COLUMNS = 59, HELP_ROWS = SN_OVERLAY_COUNT + TIMELINE_HELP_ROWS + 1 };
+enum { HELP_COLUMNS = 59, HELP_ROWS = KEYED_OVERLAYS + TIMELINE_HELP_ROWS + 1 };
 
 void sn_overlay_help(const sn_overlays *overlays, sn_draw_list *list)
 {
@@ -42,7 +44,7 @@ void sn_overlay_help(const sn_overlays *overlays, sn_draw_list *list)
     panel.y = fmaxf((overlays->area.height - panel.height) / 2, 0);
     sn_pen_panel(list, panel);
     float x = panel.x + SN_PEN_MARGIN, y = panel.y + SN_PEN_MARGIN;
-    for (int i = 0; i < SN_OVERLAY_COUNT; i++) {
+    for (int i = 0; i < KEYED_OVERLAYS; i++) {
         char key[8] = "`";
         if (i != SN_OVERLAY_CONSOLE)
             snprintf(key, sizeof key, "F%d", i + 1);

@@ -12,7 +12,7 @@ enum { MAX_LABELLED_CHARACTERS = 12 };
 
 const char *const sn_overlay_names[SN_OVERLAY_COUNT + 1] = {
     "help",   "shapes", "bounds",  "contacts", "joints", "skeletons", "ik",
-    "motion", "states", "profile", "timeline", "tuning", "console",   NULL};
+    "motion", "states", "profile", "timeline", "tuning", "console", "balance", NULL};
 
 sn_overlays *sn_overlays_create(void)
 {
@@ -52,7 +52,7 @@ bool sn_overlays_is_shown(const sn_overlays *overlays, sn_overlay overlay)
 static sn_overlay overlay_of_key(const char *name)
 {
     static const char *const KEYS[SN_OVERLAY_COUNT] = {"f1", "f2", "f3",  "f4",  "f5",  "f6", "f7",
-                                                       "f8", "f9", "f10", "f11", "f12", "`"};
+                                                       "f8", "f9", "f10", "f11", "f12", "`", ""};
     sn_overlay overlay = name[0] == 'f' || name[0] == '`' ? 0 : SN_OVERLAY_COUNT;
     while (overlay < SN_OVERLAY_COUNT && strcmp(name, KEYS[overlay]) != 0)
         overlay++;
@@ -203,7 +203,7 @@ static void draw_characters(const sn_overlays *overlays, const sn_scene *scene)
 {
     const bool *shown = overlays->shown;
     if (!shown[SN_OVERLAY_SKELETONS] && !shown[SN_OVERLAY_IK] && !shown[SN_OVERLAY_MOTION] &&
-        !shown[SN_OVERLAY_STATES])
+        !shown[SN_OVERLAY_STATES] && !shown[SN_OVERLAY_BALANCE])
         return;
     int labelled = 0;
     for (sn_character_id id = sn_cast_next(scene->cast, (sn_character_id){0}); !sn_handle_is_null(id.handle);
@@ -216,6 +216,8 @@ static void draw_characters(const sn_overlays *overlays, const sn_scene *scene)
             sn_overlay_skeleton(scene, id);
         if (shown[SN_OVERLAY_IK])
             sn_overlay_ik(scene, id);
+        if (shown[SN_OVERLAY_BALANCE] || shown[SN_OVERLAY_MOTION])
+            sn_overlay_balance(scene, id);
         if (!sn_pen_project(scene->list, sn_aabb_center(sn_character_bounds(scene->cast, id)), 100, &at) ||
             labelled++ >= MAX_LABELLED_CHARACTERS)
             continue;

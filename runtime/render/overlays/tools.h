@@ -125,6 +125,7 @@ void sn_overlay_joints(const sn_scene *scene);
 
 // character_overlays.c
 void sn_overlay_skeleton(const sn_scene *scene, sn_character_id character);
+void sn_overlay_balance(const sn_scene *scene, sn_character_id character);
 void sn_overlay_ik(const sn_scene *scene, sn_character_id character);
 void sn_overlay_state(const sn_scene *scene, sn_character_id character);
 

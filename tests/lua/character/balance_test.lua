@@ -1,0 +1,255 @@
+local stage = require("stage")
+local physics, vec3 = sinew.physics, sinew.vec3
+local at_most, at_least = stage.at_most, stage.at_least
+
+local MASS, GRAVITY = 70, 9.81
+
+local function balancer(options)
+  options = options or {}
+  if options.balance == nil then options.balance = true end
+  options.feet = true
+  local hero = stage.hero(options)
+  if not options.machine then hero:play("idle") end
+  return hero
+end
+
+local function shove(hero, impulse)
+  hero:apply_impulse(impulse, (hero:joint("chest")))
+end
+
+local function wait_for(t, hero, stance, seconds)
+  return stage.wait(t, seconds, "becoming " .. stance, function() return hero.stance == stance end)
+end
+
+local function momentum(hero)
+  local sum = vec3(0, 0, 0)
+  for _, limb in ipairs(hero:limbs()) do sum = sum + limb.velocity * limb.mass end
+  return sum
+end
+
+sinew.test("undisturbed, it moves exactly as a character without balance does", function(t)
+  stage.floor()
+  stage.stairs(8, 0.17, 0.3)
+  local lift = physics.body{ type = "kinematic", shape = physics.box(4, 0.2, 6), position = { 0, 0.1, -6 } }
+  local heroes = {}
+  for i = 1, 2 do
+    heroes[i] = balancer{ balance = i == 1, machine = stage.machine(), position = { 0, 0.2, -7 }, group = "twins" }
+  end
+  for tick = 1, 360 do
+    local speed = tick < 60 and 0 or tick < 150 and 1.4 or 4.5
+    lift.velocity = vec3(tick % 80 < 40 and 1.5 or -1.5, 0, 0)
+    for _, hero in ipairs(heroes) do
+      hero.params.speed = speed
+      hero:move(vec3(0, 0, speed))
+      if tick == 290 then hero:jump(5) end
+    end
+    t:step()
+    t:equal(heroes[1].stance, "steady")
+    t:equal(heroes[1]:joint("hand_l"), (heroes[2]:joint("hand_l")))
+  end
+  at_least(heroes[1].position.y, 1.3, "its height, on the landing")
+end)
+
+sinew.test("it goes through every stance, with an event for the stagger and for the fall", function(t)
+  stage.floor()
+  local hero, seen = balancer(), {}
+  for _, event in ipairs{ "stagger", "fall", "settle" } do
+    hero:on(event, function() seen[#seen + 1] = "on " .. event end)
+  end
+  hero:on("settle", function() hero:recover{ clip = hero.face_up and "get_up_back" or "get_up_front" } end)
+  local last
+  for tick = 1, 600 do
+    if tick >= 5 and tick < 11 then shove(hero, vec3(0, 0, 70)) end
+    t:step()
+    if hero.stance ~= last then seen[#seen + 1], last = hero.stance, hero.stance end
+  end
+  t:equal(seen, { "steady", "on stagger", "staggering", "on fall", "falling", "down", "on settle", "rising", "steady" })
+end)
+
+sinew.test("it keeps its momentum on ice and in the air", function(t)
+  stage.floor().friction = 0
+  local heroes = { balancer(), balancer{ position = { 9, 30, 0 } }, balancer{ position = { 18, 0, 0 } } }
+  local impulses = { vec3(20, 0, 0), vec3(0, 0, 120), vec3(0, 0, -120) }
+  t:step(5)
+  for i, hero in ipairs(heroes) do shove(hero, impulses[i]) end
+  t:step()
+  local first = {}
+  for i, hero in ipairs(heroes) do
+    first[i] = momentum(hero) * vec3(1, 0, 1)
+    t:near(first[i], impulses[i], 2, "with what its idle clip had")
+  end
+  t:step(100)
+  for i, hero in ipairs(heroes) do
+    t:near(momentum(hero) * vec3(1, 0, 1), first[i], 0.02 * impulses[i]:length())
+  end
+end)
+
+sinew.test("the assist is horizontal and within its share of the weight", function(t)
+  -- On a raft that slides freely, the assist is the only horizontal force from outside.
+  for i, assist in ipairs{ 0, 0.2 } do
+    local raft = physics.body{ shape = physics.box(20, 0.2, 20), mass = 700, position = { 40 * i, -0.1, 0 },
+                               lock = { "y", "rx", "ry", "rz" }, linear_damping = 0, can_sleep = false }
+    local hero = balancer{ position = { 40 * i, 0, 0 }, balance = { assist = assist } }
+    t:step(5)
+    shove(hero, vec3(0, 0, 70))
+    t:step()
+    local before, most = momentum(hero) + raft.velocity * raft.mass, 0
+    for _ = 1, 20 do
+      t:step()
+      local now = momentum(hero) + raft.velocity * raft.mass
+      most, before = math.max(most, ((now - before) * vec3(60, 0, 60)):length()), now
+    end
+    at_most(most, assist * MASS * GRAVITY + 2, "the outside force")
+    at_least(most, 0.1 * assist * MASS * GRAVITY, "the outside force")
+  end
+end)
+
+sinew.test("a ball staggers it, a boulder floors it, and a crate that it walks into does neither", function(t)
+  stage.floor()
+  local heroes, staggers = {}, { 0, 0, 0 }
+  for i = 1, 3 do
+    heroes[i] = balancer{ position = { 10 * i, 0, 0 } }
+    heroes[i]:on("stagger", function() staggers[i] = staggers[i] + 1 end)
+  end
+  physics.body{ shape = physics.sphere(0.2), mass = 10, position = { 10, 1.4, 2 }, velocity = { 0, 1, -9 } }
+  physics.body{ shape = physics.sphere(0.5), mass = 150, position = { 20, 1.2, 2 }, velocity = { 0, 1, -9 } }
+  local crate = physics.body{ shape = physics.box(0.6, 0.6, 0.6), mass = 10, position = { 30, 0.3, 1 } }
+  stage.walk(t, heroes[3], vec3(0, 0, 1.4), 180)
+  t:equal(staggers, { 1, 1, 0 })
+  t:equal({ heroes[1].stance, heroes[2].stance }, { "steady", "down" })
+  at_least(crate.position.z, 2, "how far the crate went")
+end)
+
+sinew.test("it falls over a bar at a run, and when its legs are swept", function(t)
+  stage.floor()
+  stage.block({ 6, 0.08, 0.08 }, { 0, 0.3, 5 })
+  local runner, swept, fallen = balancer(), balancer{ position = { 20, 0, 0 } }, {}
+  runner:play("run")
+  physics.body{ type = "kinematic", shape = physics.box(2, 0.12, 0.12), position = { 20, 0.25, -2 },
+                velocity = { 0, 0, 5 } }
+  for i, hero in ipairs{ runner, swept } do hero:on("fall", function() fallen[i] = true end) end
+  stage.walk(t, runner, vec3(0, 0, 4.5), 140)
+  t:equal(fallen, { true, true })
+end)
+
+sinew.test("a force on a limb and a joint to one both act on the whole body", function(t)
+  stage.floor()
+  local pushed, tied = balancer(), balancer{ position = { 10, 0, 0 } }
+  t:step(5)
+  tied:play("walk")
+  local hand = tied:limb("hand_l")
+  local rope = physics.joint{ type = "ball", a = hand, anchor = hand.position }
+  for tick = 1, 180 do
+    if tick <= 6 then pushed:limb("chest"):apply_force({ 0, 0, 1200 }) end
+    tied:move(vec3(0, 0, 1.4))
+    t:step()
+  end
+  t:equal(pushed.stance, "steady")
+  at_least(pushed.position.z, 0.3, "how far the force moved it")
+  at_most(tied.position.z, 1.3, "how far it got with its hand tied")
+  at_most(rope.force:length(), 3 * MASS * GRAVITY, "the force on the joint")
+end)
+
+sinew.test("in a stagger it still goes and turns where it is told", function(t)
+  stage.floor()
+  local hero = balancer()
+  hero:play("walk")
+  for _ = 1, 240 do
+    hero:limb("chest"):apply_force({ 0, 0, 0.01 }) -- keeps it in physics
+    hero:face(vec3(1, 0, 0), 3)
+    hero:move(hero.rotation * vec3(0, 0, 1.2))
+    t:step()
+  end
+  t:equal(hero.stance, "staggering")
+  t:near(hero.position, vec3(4.2, 0, 0.4), 0.8)
+  t:near(hero.yaw, math.pi / 2, 0.01)
+end)
+
+sinew.test("it keeps its feet on stairs, a slope and a moving platform", function(t)
+  local tilt = sinew.quat.axis_angle({ 1, 0, 0 }, math.rad(-15))
+  stage.stairs(12, 0.15, 0.35)
+  stage.block({ 20, 1, 20 }, vec3(60, 0, 0) + tilt * vec3(0, -0.5, 0), tilt)
+  physics.body{ type = "kinematic", shape = physics.box(20, 1, 20), position = { 100, -0.5, 0 }, velocity = { 3, 0, 0 } }
+  local heroes = {}
+  for _, place in ipairs{ vec3(0, 0.9, 1.92), vec3(60, 0.1, 0), vec3(100, 0, 0) } do
+    for side = 0, 3 do heroes[#heroes + 1] = balancer{ position = place + vec3(4 * side - 6, 0, 0) } end
+  end
+  t:step(30)
+  for i, hero in ipairs(heroes) do shove(hero, vec3(math.sin(i * math.pi / 2), 0, math.cos(i * math.pi / 2)) * 80) end
+  t:step(210)
+  for i, hero in ipairs(heroes) do t:equal(hero.stance, "steady", "hero " .. i) end
+end)
+
+sinew.test("a state's balance replaces the character's", function(t)
+  stage.floor()
+  local hero = balancer{ balance = false, machine = sinew.state_machine("guard", {
+    start = "firm",
+    states = { firm = { clip = "idle" }, loose = { clip = "idle", balance = { assist = 0.3 } } },
+    transitions = { { from = "firm", to = "loose", trigger = "swap" }, { from = "loose", to = "firm", trigger = "swap" } },
+  }) }
+  for _, stance in ipairs{ "steady", "staggering", "steady" } do
+    t:step(2)
+    shove(hero, vec3(0, 0, 60))
+    t:step(3)
+    t:equal(hero.stance, stance)
+    hero:trigger("swap")
+  end
+end)
+
+sinew.test("a stagger outlasts a change of mass and a partial ragdoll, and a whole ragdoll ends it", function(t)
+  stage.floor()
+  local hero = balancer()
+  shove(hero, vec3(0, 0, 80))
+  t:step(5)
+  hero.mass = 80
+  hero:ragdoll{ root = "upper_arm_l" }
+  t:step()
+  t:equal(hero.stance, "staggering")
+  wait_for(t, hero, "steady", 3)
+  assert(hero.is_ragdoll)
+  hero:recover()
+  shove(hero, vec3(0, 0, 80))
+  t:step(5)
+  assert(not hero.is_ragdoll)
+  hero:ragdoll()
+  t:equal(hero.stance, "falling")
+  wait_for(t, hero, "down", 3)
+end)
+
+sinew.test("its centre of mass is that of its limbs", function(t)
+  stage.floor()
+  local hero = stage.hero{ position = { 3, 0, 2 }, scale = 1.3 }
+  hero:play("kick")
+  t:step(20)
+  local center, sum = hero.center_of_mass, vec3(0, 0, 0)
+  hero:ragdoll()
+  for _, limb in ipairs(hero:limbs()) do sum = sum + limb.position * (limb.mass / MASS) end
+  t:near(center, sum, 1e-3)
+  t:near(hero.center_of_mass, sum, 1e-3)
+end)
+
+sinew.test("a creature sways at a light blow, and falls over at a hard one", function(t)
+  stage.floor()
+  local fox = stage.shared_model(t, "khronos_fox.glb", { scale = 0.012 })
+  local heroes = {}
+  for i = 1, 2 do heroes[i] = sinew.character{ model = fox, balance = true, position = { 0, 0, 10 * i } } end
+  t:step(5)
+  for i, hero in ipairs(heroes) do hero:apply_impulse({ i == 1 and 25 or 400, 0, 0 }, hero.center_of_mass + vec3(0, 0.2, 0)) end
+  t:step(2)
+  t:equal(heroes[1].stance, "staggering")
+  t:step(200)
+  t:equal({ heroes[1].stance, heroes[2].stance }, { "steady", "down" })
+end)
+
+sinew.test("balance that cannot work is an error that says why", function(t)
+  local worm = sinew.model{ joints = { { name = "head", position = { 0, 0.2, 0 } },
+                                       { name = "tail", parent = "head", position = { 0, 0, -1 } } } }
+  local function machine(state) return sinew.state_machine("moves", { states = { only = state } }) end
+  t:fails(function() sinew.character{ model = worm, balance = true } end, "balance needs legs")
+  t:fails(function() balancer{ controller = false } end, "balance needs a controller")
+  t:fails(function() balancer().controller = false end, "balance needs a controller")
+  t:fails(function() stage.hero{ controller = false, machine = machine{ balance = true } } end, "balance needs a controller")
+  t:fails(function() balancer{ balance = { asist = 1 } } end, 'did you mean "assist"')
+  t:fails(function() balancer{ balance = { assist = -1 } } end, "assist")
+  t:fails(function() machine{ balance = true, ragdoll = {} } end, "both ragdoll and balance")
+end)
