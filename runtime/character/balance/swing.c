@@ -3,7 +3,7 @@
 
 // In leg lengths.
 static const float LEAST_LIFT = 0.06f, MOST_LIFT = 0.1f;
-static const float HIGHEST_STEP = 0.5f, DEEPEST_STEP = 0.55f;
+static const float HIGHEST_STEP = 0.5f, DEEPEST_STEP = 0.55f, UNEVEN = 0.04f;
 static const float LANDING_SPEED = 0.45f; // m/s, for a person
 static const float APEX = 0.45f;          // of the swing's duration
 static const float EARLY = 0.1f; // of that: the foot is over its place this much before it lands
@@ -45,7 +45,29 @@ static bool is_foothold(const sn_senses *senses, const sn_pendulum *pendulum, sn
            hit->normal.y > 0.6f;
 }
 
-// A sole that spans two stairs rests on the higher.
+static bool is_level_with(const sn_stride *stride, const sn_senses *senses, sn_vec3 offset)
+{
+    float length = senses->anatomy->leg_length;
+    sn_vec3 place = sn_vec3_add(stride->landing, sn_raised(offset, sn_rise_along(stride->normal, offset)));
+    sn_query_hit hit;
+    return sn_probe(senses, sn_raised(place, 0.3f * length), sn_v3(0, -1, 0), (0.3f + UNEVEN) * length, &hit) &&
+           hit.point.y < place.y + UNEVEN * length;
+}
+
+// The share of half a sole that would be over a drop or in a riser.
+static float overhang_of(const sn_stride *stride, const sn_senses *senses, sn_vec3 half)
+{
+    if (is_level_with(stride, senses, half))
+        return 0;
+    float level = 0;
+    for (int halving = 1; halving <= 3; halving++) {
+        float farther = level + 1 / (float)(1 << halving);
+        level = is_level_with(stride, senses, sn_vec3_scale(half, farther)) ? farther : level;
+    }
+    return 1 - level;
+}
+
+// It draws back towards the hip until there is ground, and then keeps the whole sole on one tread.
 static void find_foothold(sn_stride *stride, const sn_senses *senses, const sn_pendulum *pendulum, int side,
                           sn_vec3 landing)
 {
@@ -57,14 +79,12 @@ static void find_foothold(sn_stride *stride, const sn_senses *senses, const sn_p
             is_foothold(senses, pendulum, hip, sn_vec3_lerp(landing, hip, (float)i / (RETREATS - 1)), &hit);
     stride->landing = stride->has_ground ? hit.point : sn_raised(landing, pendulum->floor);
     stride->normal = stride->has_ground ? hit.normal : SN_VEC3_Y;
-    sn_vec3 toes = sn_quat_rotate(senses->heading, sn_v3(0, 0, senses->anatomy->soles[side].half_length));
-    float length = senses->anatomy->leg_length;
-    for (int end = -1; end <= 1 && stride->has_ground; end += 2) {
-        sn_vec3 offset = sn_vec3_scale(toes, (float)end);
-        sn_vec3 above = sn_raised(sn_vec3_add(stride->landing, offset), 0.3f * length);
-        if (sn_probe(senses, above, sn_v3(0, -1, 0), 0.3f * length, &hit))
-            stride->landing.y = sn_maxf(stride->landing.y, hit.point.y - sn_rise_along(stride->normal, offset));
-    }
+    if (!stride->has_ground)
+        return;
+    sn_vec3 toes = sn_quat_rotate(senses->heading, sn_v3(0, 0, 1.15f * senses->anatomy->soles[side].half_length));
+    float overhang = overhang_of(stride, senses, toes) - overhang_of(stride, senses, sn_vec3_negate(toes));
+    sn_vec3 shift = sn_vec3_scale(toes, -overhang);
+    stride->landing = sn_vec3_add(stride->landing, sn_raised(shift, sn_rise_along(stride->normal, shift)));
 }
 
 typedef struct path_point {
