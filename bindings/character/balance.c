@@ -56,6 +56,7 @@ static int get_center_of_mass(lua_State *L)
 void open_balance(lua_State *L)
 {
     static const luaL_Reg methods[] = {{0}};
-    static const property properties[] = {{"stance", get_stance}, {"center_of_mass", get_center_of_mass}, {0}};
+    static const property properties[] = {
+        {"stance", get_stance}, {"center_of_mass", get_center_of_mass}, {0}};
     object_kind_extend(L, &CHARACTER_KIND, methods, properties);
 }

@@ -13,8 +13,8 @@
 #include "support/material_option.h"
 #include "support/vectors.h"
 
-static const char *const EVENT_NAMES[] = {"contact", "separate", "filter", "state", "event",
-                                          "land",    "settle",   "pose",   "crush", "stagger", "fall", NULL};
+static const char *const EVENT_NAMES[] = {"contact", "separate", "filter", "state",   "event", "land",
+                                          "settle",  "pose",     "crush",  "stagger", "fall",  NULL};
 
 static sn_appearances *appearances_of(lua_State *L)
 {

@@ -47,7 +47,8 @@ void sn_forget_stagger(sn_cast *cast, sn_character *character)
 static void release(sn_cast *cast, sn_character *character)
 {
     if (sn_is_balancing(character))
-        sn_remove_soles(&character->balance->stagger.anatomy, character->ragdoll, &cast->env, &character->figure);
+        sn_remove_soles(&character->balance->stagger.anatomy, character->ragdoll, &cast->env,
+                        &character->figure);
     sn_forget_stagger(cast, character);
 }
 
@@ -63,7 +64,7 @@ void sn_destroy_balance(sn_cast *cast, sn_character *character)
 
 static bool is_getting_up(const sn_character *character)
 {
-    return character->recovery && !character->recovery->mask;
+    return character->recovery && !character->recovery->mask && !character->recovery->is_up;
 }
 
 static bool can_engage(const sn_character *character)
@@ -75,7 +76,8 @@ static bool can_engage(const sn_character *character)
 static void engage(sn_cast *cast, sn_character *character)
 {
     sn_balance *balance = character->balance;
-    bool has_partial = sn_ragdoll_is_active(character->ragdoll), is_of_machine = character->is_machine_ragdoll;
+    bool has_partial = sn_ragdoll_is_active(character->ragdoll),
+         is_of_machine = character->is_machine_ragdoll;
     sn_ragdoll_def def = sn_default_ragdoll_def(), partial;
     if (has_partial)
         partial = sn_ragdoll_options_for(character->ragdoll, character->def.model);
@@ -134,9 +136,11 @@ static void resume_animation(sn_cast *cast, sn_character *character)
     sn_ragdoll_def *partial = balance->partial;
     balance->partial = NULL;
     release(cast, character);
-    sn_hand_back(cast, character, sn_footing_is_ground(&balance->stagger.footing) ? set_down(cast, character, place) : place);
+    sn_hand_back(cast, character,
+                 sn_footing_is_ground(&balance->stagger.footing) ? set_down(cast, character, place) : place);
     if (!sn_footing_is_ground(&character->controller->footing))
-        sn_controller_knock(character->controller, sn_vec3_sub(figure->velocity, sn_flat(figure->wanted_velocity)));
+        sn_controller_knock(character->controller,
+                            sn_vec3_sub(figure->velocity, sn_flat(figure->wanted_velocity)));
     else if (balance->stagger.outcome != SN_REGAINED)
         sn_controller_knock(character->controller, balance->stagger.pendulum.velocity);
     if (partial) {
@@ -200,7 +204,8 @@ static bool is_tied(const sn_cast *cast, const sn_character *character)
 bool sn_balance_needs_update(const sn_cast *cast, const sn_character *character)
 {
     const sn_balance *balance = character->balance;
-    return balance->is_threatened || balance->left_in.local || !sn_vec3_equal(character->knock.change, SN_VEC3_ZERO) ||
+    return balance->is_threatened || balance->left_in.local ||
+           !sn_vec3_equal(character->knock.change, SN_VEC3_ZERO) ||
            (can_engage(character) && is_tied(cast, character));
 }
 
@@ -218,9 +223,11 @@ static void jump(const sn_cast *cast, const sn_character *character)
     const sn_stagger *stagger = &character->balance->stagger;
     if (!sn_footing_is_ground(&stagger->footing))
         return;
-    float gain = character->orders.jump_speed + stagger->pendulum.ground_velocity.y - character->figure.velocity.y;
+    float gain =
+        character->orders.jump_speed + stagger->pendulum.ground_velocity.y - character->figure.velocity.y;
     for (int i = 0; i < character->ragdoll->count; i++)
-        sn_body_add_velocity(cast->env.world, character->ragdoll->limbs[i].body, sn_v3(0, gain, 0), SN_VEC3_ZERO, NULL);
+        sn_body_add_velocity(cast->env.world, character->ragdoll->limbs[i].body, sn_v3(0, gain, 0),
+                             SN_VEC3_ZERO, NULL);
 }
 
 void sn_update_balance(sn_cast *cast, sn_character *character)
@@ -257,25 +264,27 @@ void sn_watch_balance(const sn_cast *cast, sn_character *character, const sn_sur
         sn_pose_update(&figure->pose);
     }
     if (can_engage(character))
-        balance->is_threatened = sn_see_hazard(&balance->lookout, character->controller, &cast->env, figure, around);
+        balance->is_threatened =
+            sn_see_hazard(&balance->lookout, character->controller, &cast->env, figure, around);
 }
 
 static bool is_lying(const sn_cast *cast, const sn_character *character)
 {
     const sn_ragdoll *ragdoll = character->ragdoll;
     const sn_figure *figure = &character->figure;
-    float height = sn_body_transform(cast->env.world, ragdoll->limbs[0].body).position.y - figure->transform.position.y;
-    return ragdoll->settling.settled ||
-           (sn_footing_is_ground(&ragdoll->footing) && height < 0.5f * sn_standing_hips_height(ragdoll->rig, figure) &&
-            fabsf(figure->velocity.y) < sn_tempo(figure));
+    float height =
+        sn_body_transform(cast->env.world, ragdoll->limbs[0].body).position.y - figure->transform.position.y;
+    return ragdoll->settling.settled || (sn_footing_is_ground(&ragdoll->footing) &&
+                                         height < 0.5f * sn_standing_hips_height(ragdoll->rig, figure) &&
+                                         fabsf(figure->velocity.y) < sn_tempo(figure));
 }
 
 void sn_report_balance(sn_cast *cast, sn_character *character)
 {
     sn_balance *balance = character->balance;
     if (!balance || !balance->is_engaged) {
-        character->is_down = sn_ragdoll_is_whole(character->ragdoll) &&
-                             (character->is_down || is_lying(cast, character));
+        character->is_down =
+            sn_ragdoll_is_whole(character->ragdoll) && (character->is_down || is_lying(cast, character));
         return;
     }
     character->is_down = false;

@@ -254,7 +254,7 @@ bool sn_character_is_ragdoll(const sn_cast *cast, sn_character_id id)
 {
     const sn_character *character = sn_find_character(cast, id);
     return character && sn_ragdoll_is_active(character->ragdoll) &&
- (!sn_is_staggering(character) || character->balance->partial);
+           (!sn_is_staggering(character) || character->balance->partial);
 }
 
 bool sn_character_is_settled(const sn_cast *cast, sn_character_id id)

@@ -140,7 +140,7 @@ static bool must_choose(const sn_cast *cast, const sn_character *character)
     return character->recovery || character->figure.is_cut || sn_ragdoll_is_active(character->ragdoll) ||
            character->knock.impulse > 0 || character->orders.blow_count > 0 ||
            sn_animator_must_choose(character->animator) ||
- (character->balance && sn_balance_needs_update(cast, character));
+           (character->balance && sn_balance_needs_update(cast, character));
 }
 
 static void match_stride(sn_character *character)
@@ -269,7 +269,8 @@ static void bend(const sn_cast *cast, sn_character *character, const sn_surround
     if (character->ragdoll)
         sn_aim_limbs(character->ragdoll, &cast->env, &character->figure);
     if (sn_is_balancing(character))
-        sn_steer_stagger(&character->balance->stagger, &character->balance->def, character->ragdoll, &cast->env, &character->figure);
+        sn_steer_stagger(&character->balance->stagger, &character->balance->def, character->ragdoll,
+                         &cast->env, &character->figure);
 }
 
 static bool has_pose_hook(const sn_cast *cast, const sn_character *character)

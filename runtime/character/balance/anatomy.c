@@ -4,9 +4,9 @@
 #include "character/rig/hulls.h"
 #include "character/rig/proportions.h"
 
-static const float PERSON_LEG = 0.85f; // metres from hip to ankle
+static const float PERSON_LEG = 0.85f;     // metres from hip to ankle
 static const float SHIN_CLEARANCE = 0.05f; // of a leg's length
-static const float TOE_SHARE = 0.12f;  // of a foot's length: toes bend, and bear little
+static const float TOE_SHARE = 0.12f;      // of a foot's length: toes bend, and bear little
 
 static bool find_chain(const sn_ragdoll *ragdoll, const int joints[3], sn_chain *chain)
 {
@@ -102,20 +102,22 @@ static sn_shape *create_shoe(const sn_sole *sole, sn_heap *heap)
     sn_vec3 corners[8];
     for (int i = 0; i < 8; i++) {
         float along = i & 2 ? 1 : -1, height = i & 4 ? (along > 0 ? 0.5f : 1) * top : 0;
-        corners[i] = sn_transform_point(
-            sole->frame, sn_v3(i & 1 ? sole->half_width : -sole->half_width, height, along * sole->half_length));
+        corners[i] = sn_transform_point(sole->frame, sn_v3(i & 1 ? sole->half_width : -sole->half_width,
+                                                           height, along * sole->half_length));
     }
     return sn_shape_create_hull(heap, corners, 8, NULL);
 }
 
-// NULL unless the shin reaches so low that it would take the weight, as it does where an ankle is on the floor.
+// NULL unless the shin reaches so low that it would take the weight, as it does where an ankle is on the
+// floor.
 static sn_shape *create_short_shin(const sn_ragdoll *ragdoll, sn_heap *heap, const sn_figure *figure,
                                    const sn_chain *leg, const sn_sole *sole)
 {
     const sn_rig_limb *plan = &ragdoll->rig->limbs[leg->lower];
     sn_vec3 ankle = ragdoll->limbs[leg->end].parent_frame.position;
     float room = fabsf(ankle.y) + sole->ankle.y - SHIN_CLEARANCE * leg->length;
-    if (fabsf(sn_limb_support(plan, sn_v3(0, copysignf(1, ankle.y), 0)).y) * figure->scale <= room || room <= 0)
+    if (fabsf(sn_limb_support(plan, sn_v3(0, copysignf(1, ankle.y), 0)).y) * figure->scale <= room ||
+        room <= 0)
         return NULL;
     return sn_shape_create_capsule(heap, sn_minf(plan->radius * figure->scale, room), 2 * room, NULL);
 }
@@ -128,8 +130,8 @@ void sn_fit_soles(const sn_anatomy *anatomy, const sn_ragdoll *ragdoll, const sn
         const sn_chain *leg = &anatomy->legs[side];
         const sn_sole *sole = &anatomy->soles[side];
         sn_reshape_limb(&ragdoll->limbs[leg->end], env, create_shoe(sole, env->heap), SN_SOLE_FRICTION);
-        sn_reshape_limb(&ragdoll->limbs[leg->lower], env, create_short_shin(ragdoll, env->heap, figure, leg, sole),
-                        SN_SKIN_FRICTION);
+        sn_reshape_limb(&ragdoll->limbs[leg->lower], env,
+                        create_short_shin(ragdoll, env->heap, figure, leg, sole), SN_SKIN_FRICTION);
     }
     sn_heap_close_reserve(env->heap);
 }

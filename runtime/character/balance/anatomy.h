@@ -35,7 +35,9 @@ typedef struct sn_anatomy {
 sn_anatomy sn_measure_anatomy(const sn_ragdoll *ragdoll, const sn_figure *figure);
 
 // Gives its feet flat soles that grip. A capsule would roll from under it.
-void sn_fit_soles(const sn_anatomy *anatomy, const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);
-void sn_remove_soles(const sn_anatomy *anatomy, const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);
+void sn_fit_soles(const sn_anatomy *anatomy, const sn_ragdoll *ragdoll, const sn_environment *env,
+                  const sn_figure *figure);
+void sn_remove_soles(const sn_anatomy *anatomy, const sn_ragdoll *ragdoll, const sn_environment *env,
+                     const sn_figure *figure);
 
 #define SN_SOLE_FRICTION 1.0f

@@ -5,11 +5,11 @@
 
 // Speeds and times are a person's.
 static const float LEAST_JOLT = 0.05f, JOLT_MEMORY = 0.4f;
-static const float LEAST_APPROACH = 1;  // m/s: a slower body only pushes the capsule aside
-static const float LEAST_BLOW = 0.1f;   // m/s that a body must be able to give it
-static const float RUNNING = 2.5f;      // m/s: any slower, it steps over a bar or stops at it
-static const float HARD_LANDING = 11;   // m/s
-static const float NOTICE = 2.5f;       // ticks
+static const float LEAST_APPROACH = 1;                  // m/s: a slower body only pushes the capsule aside
+static const float LEAST_BLOW = 0.1f;                   // m/s that a body must be able to give it
+static const float RUNNING = 2.5f;                      // m/s: any slower, it steps over a bar or stops at it
+static const float HARD_LANDING = 11;                   // m/s
+static const float NOTICE = 2.5f;                       // ticks
 static const float SHAKING = 0.6f, SHAKEN_TIME = 0.12f; // of gravity, for seconds
 // Of the height.
 static const float SHIN_BOTTOM = 0.07f, SHIN_TOP = 0.33f, SHIN_RADIUS = 0.06f, BAR_DEPTH = 0.14f;
@@ -43,7 +43,8 @@ bool sn_feel_jolt(sn_lookout *lookout, const sn_figure *figure, float speed)
 static bool is_about_to_strike(const sn_controller *controller, const sn_environment *env,
                                const sn_figure *figure, const sn_neighbour *other)
 {
-    if (other->type == SN_BODY_STATIC || sn_owner_is_capsule(other->owner) || (other->wants & SN_WANT_FILTER) ||
+    if (other->type == SN_BODY_STATIC || sn_owner_is_capsule(other->owner) ||
+        (other->wants & SN_WANT_FILTER) ||
         sn_handle_equal(other->body.handle, controller->footing.body.handle) ||
         !sn_body_is_awake(env->world, other->body))
         return false;
@@ -86,7 +87,8 @@ static bool is_about_to_trip(const sn_lookout *lookout, const sn_controller *con
         bar.distance == 0 || sn_vec3_dot(bar.normal, way) > -0.3f)
         return false;
     float behind = sn_vec3_dot(sn_vec3_sub(bar.point, feet), way) + BAR_DEPTH * height;
-    sn_vec3 over = sn_raised(sn_vec3_add_scaled(bar.point, way, BAR_DEPTH * height - behind), feet.y - bar.point.y + 0.42f * height);
+    sn_vec3 over = sn_raised(sn_vec3_add_scaled(bar.point, way, BAR_DEPTH * height - behind),
+                             feet.y - bar.point.y + 0.42f * height);
     if (sn_world_raycast(env->world, over, way, behind, &filter, &hit))
         return false;
     return sn_world_raycast(env->world, sn_vec3_add_scaled(over, way, behind), sn_v3(0, -1, 0), 0.5f * height,
@@ -98,7 +100,8 @@ static bool is_about_to_trip(const sn_lookout *lookout, const sn_controller *con
 static bool is_shaken(sn_lookout *lookout, const sn_controller *controller, const sn_environment *env,
                       const sn_figure *figure)
 {
-    float change = sn_vec3_length(sn_flat(sn_vec3_sub(controller->ground_velocity, lookout->ground_velocity)));
+    float change =
+        sn_vec3_length(sn_flat(sn_vec3_sub(controller->ground_velocity, lookout->ground_velocity)));
     bool is_hard = sn_handle_equal(lookout->ground.handle, controller->footing.body.handle) &&
                    change > SHAKING * fabsf(env->gravity.y) * env->dt;
     lookout->shaken_time = is_hard ? lookout->shaken_time + env->dt : 0;
@@ -115,6 +118,7 @@ bool sn_see_hazard(sn_lookout *lookout, const sn_controller *controller, const s
         if (is_about_to_strike(controller, env, figure, &around->neighbours[i]))
             return true;
     return sn_footing_is_ground(&controller->footing) &&
-           (is_shaken(lookout, controller, env, figure) || is_about_to_trip(lookout, controller, env, figure) ||
+           (is_shaken(lookout, controller, env, figure) ||
+            is_about_to_trip(lookout, controller, env, figure) ||
             controller->landing_speed > HARD_LANDING * sn_tempo(figure));
 }

@@ -5,9 +5,9 @@
 #include "character/controller/controller.h"
 
 typedef struct sn_lookout {
-    float jolt;         // m/s that recent knocks have given it, fading
-    float shaken_time;  // seconds for which its ground has been accelerating hard
-    sn_body_id ground;  // in the last tick
+    float jolt;        // m/s that recent knocks have given it, fading
+    float shaken_time; // seconds for which its ground has been accelerating hard
+    sn_body_id ground; // in the last tick
     sn_vec3 ground_velocity, walked;
     sn_shape *shins;    // an upright capsule, which finds what it would trip on; NULL until it first runs
     float shins_height; // of the figure that it was made for

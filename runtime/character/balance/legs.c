@@ -1,20 +1,20 @@
-// A leg's aims come from where the pelvis is and is about to be, and not from where it should be. So a planted
-// leg's springs are slack, and the ground gets only the force that was planned for it.
+// A leg's aims come from where the pelvis is and is about to be, and not from where it should be. So a
+// planted leg's springs are slack, and the ground gets only the force that was planned for it.
 #include "character/balance/legs.h"
 #include "character/common/upright.h"
 
 // Of the hip, knee and ankle.
 static const sn_tension PLANTED[] = {{12, 0.8f, 0.6f}, {22, 0.7f, 0.6f}, {25, 0.8f, 0.3f}};
 static const sn_tension SWINGING[] = {{26, 0.9f, 0.5f}, {30, 0.9f, 0.35f}, {35, 0.9f, 0.1f}};
-static const float ANKLE_RANGE = 0.75f; // radians
-static const float LOAD_TRUST = 1.5f; // how much more than its last load a foot may count on
+static const float ANKLE_RANGE = 0.75f;             // radians
+static const float LOAD_TRUST = 1.5f;               // how much more than its last load a foot may count on
 static const float UNLOCKED = 0.35f, UNLOCKING = 3; // radians of a knee, and rad/s
-static const float FASTEST = 25;        // rad/s
+static const float FASTEST = 25;                    // rad/s
 // A drive's target is constant through the substeps, so it is that of this far into the tick.
 static const float AIM_TIME = 0.4f;
 
 static void solve_leg(const sn_senses *senses, int side, sn_transform pelvis, sn_vec3 ankle, sn_quat sole,
- float least_bend, sn_quat aims[3])
+                      float least_bend, sn_quat aims[3])
 {
     const sn_chain *leg = &senses->anatomy->legs[side];
     const sn_limb *foot = &senses->ragdoll->limbs[leg->end];
@@ -36,8 +36,9 @@ static void set_aims(sn_motor *motors, const sn_senses *senses, int side, const 
     for (int part = 0; part < 3; part++) {
         sn_motor *motor = &motors[limbs[part]];
         motor->aim = sn_quat_nlerp(now[part], next[part], AIM_TIME);
-        motor->velocity = sn_vec3_clamp_length(sn_vec3_scale(sn_tick_turn(now[part], next[part]), 1 / senses->env->dt),
-                                               FASTEST / senses->anatomy->tempo);
+        motor->velocity =
+            sn_vec3_clamp_length(sn_vec3_scale(sn_tick_turn(now[part], next[part]), 1 / senses->env->dt),
+                                 FASTEST / senses->anatomy->tempo);
         motor->tension = tensions[part];
         motor->may_strain = true;
     }
@@ -49,8 +50,9 @@ static sn_transform next_pelvis(const sn_senses *senses, const sn_support *suppo
     sn_vec3 velocity = sn_vec3_add_scaled(senses->pelvis.linear, support->acceleration.linear, 0.6f * dt);
     sn_vec3 spin = sn_vec3_add_scaled(sn_vec3_lerp(senses->pelvis.angular, senses->trunk_spin, 0.5f),
                                       support->acceleration.angular, 0.6f * dt);
-    return (sn_transform){sn_vec3_add_scaled(senses->limbs[0].position, velocity, dt),
-                          sn_quat_mul(sn_quat_from_rotation_vector(sn_vec3_scale(spin, dt)), senses->limbs[0].rotation)};
+    return (sn_transform){
+        sn_vec3_add_scaled(senses->limbs[0].position, velocity, dt),
+        sn_quat_mul(sn_quat_from_rotation_vector(sn_vec3_scale(spin, dt)), senses->limbs[0].rotation)};
 }
 
 void sn_aim_leg(sn_motor *motors, const sn_senses *senses, const sn_gait *gait, const sn_support *support,
@@ -63,8 +65,10 @@ void sn_aim_leg(sn_motor *motors, const sn_senses *senses, const sn_gait *gait, 
     sn_vec3 from = foot->ankle, to = sn_vec3_add_scaled(from, foot->ground.velocity, dt);
     sn_quat sole = sn_quat_mul(foot->flat, sn_quat_axis_angle(SN_VEC3_X, foot->heel_lift));
     if (foot->heel_lift > 0) {
-        sn_vec3 ankle = sn_vec3_sub(senses->anatomy->soles[side].ankle, sn_v3(0, 0, senses->anatomy->soles[side].half_length));
-        from = sn_vec3_add(foot->flat_ankle, sn_vec3_sub(sn_quat_rotate(sole, ankle), sn_quat_rotate(foot->flat, ankle)));
+        sn_vec3 ankle = sn_vec3_sub(senses->anatomy->soles[side].ankle,
+                                    sn_v3(0, 0, senses->anatomy->soles[side].half_length));
+        from = sn_vec3_add(foot->flat_ankle,
+                           sn_vec3_sub(sn_quat_rotate(sole, ankle), sn_quat_rotate(foot->flat, ankle)));
         to = sn_vec3_add_scaled(from, foot->ground.velocity, dt);
     }
     if (stride->is_swinging) {
@@ -78,20 +82,25 @@ void sn_aim_leg(sn_motor *motors, const sn_senses *senses, const sn_gait *gait, 
     float unlocking = stride->is_swinging ? 0 : UNLOCKING * dt / senses->anatomy->tempo;
     sn_quat now[3], next[3];
     solve_leg(senses, side, senses->limbs[0], from, sole, least_bend, now);
-    solve_leg(senses, side, next_pelvis(senses, support), to, sole, sn_minf(least_bend + unlocking, UNLOCKED), next);
+    solve_leg(senses, side, next_pelvis(senses, support), to, sole, sn_minf(least_bend + unlocking, UNLOCKED),
+              next);
 
     set_aims(motors, senses, side, now, next, stride->is_swinging ? SWINGING : PLANTED);
     const int limbs[] = {leg->upper, leg->lower, leg->end};
     for (int part = 0; part < 3; part++)
-        motors[limbs[part]].force = sn_vec3_sub(motors[limbs[part]].force, sn_swing_force(gait, senses, side, part));
+        motors[limbs[part]].force =
+            sn_vec3_sub(motors[limbs[part]].force, sn_swing_force(gait, senses, side, part));
     if (stride->is_swinging)
         return;
     // The leg can always push along itself. But until the ground bears that, any other push would only slide
     // the foot or flip it.
     sn_vec3 force = support->forces[side], along = sn_vec3_normalize(sn_vec3_sub(foot->hip, foot->ankle));
     float loaded = sn_clampf(LOAD_TRUST * foot->ground.load / sn_maxf(force.y, 1e-6f), 0.2f, 1);
-    sn_vec3 point = sn_vec3_lerp(foot->ankle, support->points[side], sn_maxf(loaded, sn_minf(foot->heel_lift / 0.1f, 1)));
+    sn_vec3 point =
+        sn_vec3_lerp(foot->ankle, support->points[side], sn_maxf(loaded, sn_minf(foot->heel_lift / 0.1f, 1)));
     force = sn_vec3_add_scaled(force, sn_vec3_reject(force, along), loaded - 1);
+    if (!foot->ground.is_touching) // it would kick
+        force = sn_vec3_scale(force, 0.5f);
     sn_motor *motor = &motors[leg->end];
     motor->force = sn_vec3_add(motor->force, force);
     motor->torque = sn_vec3_cross(sn_vec3_sub(point, senses->limbs[leg->end].position), force);

@@ -4,7 +4,8 @@
 static const float STRAIGHTEST = 0.1f, MOST_BENT = 2.35f; // radians of a knee or elbow
 static const float LEAST_INERTIA = 0.15f; // of its parent's: an ankle moves the shin as much as the foot
 
-sn_reach sn_reach_for(const sn_ragdoll *ragdoll, const sn_chain *chain, sn_transform base, sn_vec3 target, float least_bend)
+sn_reach sn_reach_for(const sn_ragdoll *ragdoll, const sn_chain *chain, sn_transform base, sn_vec3 target,
+                      float least_bend)
 {
     const sn_limb *upper = &ragdoll->limbs[chain->upper], *lower = &ragdoll->limbs[chain->lower];
     sn_vec3 way = sn_vec3_sub(target, sn_transform_point(base, upper->parent_frame.position));
@@ -15,15 +16,18 @@ sn_reach sn_reach_for(const sn_ragdoll *ragdoll, const sn_chain *chain, sn_trans
     float a = first.x * first.x + first.y * first.y, b = second.x * second.x + second.y * second.y;
     float along = first.z + second.z;
     float cosine = (sn_vec3_length_squared(way) - along * along - a - b) / sn_maxf(2 * sqrtf(a * b), 1e-12f);
-    float straight = sn_atan2f(second.x * first.y - second.y * first.x, second.x * first.x + second.y * first.y);
+    float straight =
+        sn_atan2f(second.x * first.y - second.y * first.x, second.x * first.x + second.y * first.y);
     float bend = sn_clampf(sn_acosf(sn_clampf(cosine, -1, 1)), sn_maxf(least_bend, STRAIGHTEST), MOST_BENT);
     sn_quat hinge = sn_quat_axis_angle(SN_VEC3_Z, straight + bend);
 
     sn_quat socket = sn_quat_mul(base.rotation, upper->parent_frame.rotation);
     sn_quat to_hinge = sn_quat_relative(upper->frame.rotation, lower->parent_frame.rotation);
     sn_quat animated = sn_quat_mul(socket, upper->aim);
-    sn_vec3 span = sn_quat_rotate(sn_quat_mul(animated, to_hinge), sn_vec3_add(first, sn_quat_rotate(hinge, second)));
-    sn_quat turned = sn_quat_mul(sn_quat_between(sn_vec3_normalize(span), sn_vec3_normalize_or(way, SN_VEC3_Y)), animated);
+    sn_vec3 span =
+        sn_quat_rotate(sn_quat_mul(animated, to_hinge), sn_vec3_add(first, sn_quat_rotate(hinge, second)));
+    sn_quat turned =
+        sn_quat_mul(sn_quat_between(sn_vec3_normalize(span), sn_vec3_normalize_or(way, SN_VEC3_Y)), animated);
     return (sn_reach){sn_quat_normalize(sn_quat_relative(socket, turned)), hinge,
                       sn_quat_mul(sn_quat_mul(turned, to_hinge),
                                   sn_quat_mul(hinge, sn_quat_inverse(lower->frame.rotation)))};

@@ -14,7 +14,8 @@ typedef struct sn_motor {
     sn_vec3 velocity; // rad/s, in the parent's frame
     sn_tension tension;
     bool may_strain; // its limits give way to the aim
-    // What acts on the limb besides its joints, and its muscles are to cancel: in the world, about its centre.
+    // What acts on the limb besides its joints, and its muscles are to cancel: in the world, about its
+    // centre.
     sn_vec3 force, torque;
 } sn_motor;
 
@@ -25,8 +26,10 @@ typedef struct sn_reach {
 } sn_reach;
 
 // Puts a chain's last joint as near to `target` as it goes, when the limb that it hangs from is at `base`.
-// The knee or elbow points as nearly as it can the way that the clips have it, and is bent by at least `least_bend` radians.
-sn_reach sn_reach_for(const sn_ragdoll *ragdoll, const sn_chain *chain, sn_transform base, sn_vec3 target, float least_bend);
+// The knee or elbow points as nearly as it can the way that the clips have it, and is bent by at least
+// `least_bend` radians.
+sn_reach sn_reach_for(const sn_ragdoll *ragdoll, const sn_chain *chain, sn_transform base, sn_vec3 target,
+                      float least_bend);
 
 // Adds a turn, as a rotation vector in the world, to a limb's aim.
 void sn_turn_aim(sn_motor *motors, const sn_senses *senses, int limb, sn_vec3 turn);

@@ -29,7 +29,8 @@ void sn_follow_clips(sn_motor *motors, const sn_senses *senses, float borne)
     }
 }
 
-static void reach(sn_motor *motors, const sn_senses *senses, const sn_chain *chain, sn_vec3 target, float weight)
+static void reach(sn_motor *motors, const sn_senses *senses, const sn_chain *chain, sn_vec3 target,
+                  float weight)
 {
     sn_transform base = senses->limbs[senses->ragdoll->rig->limbs[chain->upper].parent];
     sn_reach found = sn_reach_for(senses->ragdoll, chain, base, target, 0);
@@ -63,7 +64,8 @@ void sn_throw_arms_out(sn_motor *motors, const sn_senses *senses, float alarm, s
 {
     const sn_anatomy *anatomy = senses->anatomy;
     if (anatomy->head > 0)
-        sn_turn_aim(motors, senses, anatomy->head, sn_vec3_clamp_length(sn_vec3_scale(sn_flat(senses->lean), -0.6f), 0.5f));
+        sn_turn_aim(motors, senses, anatomy->head,
+                    sn_vec3_clamp_length(sn_vec3_scale(sn_flat(senses->lean), -0.6f), 0.5f));
     for (int side = 0; side < 2 && anatomy->has_arms && !senses->is_held; side++) {
         if (alarm > 0.3f && reach_for_wall(motors, senses, side, way))
             continue;
@@ -71,10 +73,11 @@ void sn_throw_arms_out(sn_motor *motors, const sn_senses *senses, float alarm, s
         const sn_chain *arm = &anatomy->arms[side];
         sn_vec3 out = outwards(senses, side);
         float back = -sn_vec3_dot(way, senses->forward), far = -sn_vec3_dot(way, out);
-        sn_vec3 hand = sn_vec3_add_scaled(sn_vec3_scale(out, 0.7f), senses->forward, 0.45f + 0.5f * sn_maxf(back, 0));
+        sn_vec3 hand =
+            sn_vec3_add_scaled(sn_vec3_scale(out, 0.7f), senses->forward, 0.45f + 0.5f * sn_maxf(back, 0));
         hand = sn_vec3_normalize(sn_raised(hand, -0.55f + 0.3f * back + 0.4f * far));
-        reach(motors, senses, arm, sn_vec3_add_scaled(sn_joint_place(senses, arm->upper), hand, 0.86f * arm->length),
-              alarm);
+        reach(motors, senses, arm,
+              sn_vec3_add_scaled(sn_joint_place(senses, arm->upper), hand, 0.86f * arm->length), alarm);
     }
 }
 
@@ -82,11 +85,19 @@ static void reach_for_ground(sn_motor *motors, const sn_senses *senses, int side
 {
     const sn_chain *arm = &senses->anatomy->arms[side];
     sn_vec3 out = outwards(senses, side);
-    sn_vec3 hand = sn_vec3_add_scaled(sn_raised(sn_vec3_scale(way, 0.3f + 0.8f * sn_maxf(senses->up.y, 0) + 0.12f * sn_vec3_length(sn_flat(senses->velocity)) / senses->anatomy->tempo), -1), out, 0.25f);
+    sn_vec3 hand = sn_vec3_add_scaled(
+        sn_raised(sn_vec3_scale(way, 0.3f + 0.8f * sn_maxf(senses->up.y, 0) +
+                                         0.12f * sn_vec3_length(sn_flat(senses->velocity)) /
+                                             senses->anatomy->tempo),
+                  -1),
+        out, 0.25f);
     // The upper arm of a body on its side goes round the front of the chest.
-    hand = sn_vec3_add_scaled(hand, senses->forward, 1.5f * sn_maxf(-sn_vec3_dot(sn_vec3_normalize(hand), out), 0));
-    reach(motors, senses, arm,
-          sn_vec3_add_scaled(sn_joint_place(senses, arm->upper), sn_vec3_normalize(hand), 0.93f * arm->length), 1);
+    hand = sn_vec3_add_scaled(hand, senses->forward,
+                              1.5f * sn_maxf(-sn_vec3_dot(sn_vec3_normalize(hand), out), 0));
+    reach(
+        motors, senses, arm,
+        sn_vec3_add_scaled(sn_joint_place(senses, arm->upper), sn_vec3_normalize(hand), 0.93f * arm->length),
+        1);
     motors[arm->upper].tension = BRACED_ARM;
     motors[arm->lower].tension = BRACED_ELBOW;
 }
@@ -105,9 +116,11 @@ void sn_brace(sn_motor *motors, const sn_senses *senses, sn_vec3 way)
         // Falling backwards it sits, and one leg stays straighter than the other.
         const sn_chain *leg = &anatomy->legs[side];
         float back = sn_maxf(-sn_vec3_dot(way, senses->forward), 0) + sn_maxf(senses->forward.y, 0);
-        sn_vec3 foot = sn_vec3_add_scaled(sn_vec3_negate(senses->up), senses->forward, 0.6f * sn_minf(back, 1));
+        sn_vec3 foot =
+            sn_vec3_add_scaled(sn_vec3_negate(senses->up), senses->forward, 0.6f * sn_minf(back, 1));
         float span = (side == SN_LEFT ? 0.82f : 0.92f) * leg->length;
-        reach(motors, senses, leg, sn_vec3_add_scaled(senses->feet[side].hip, sn_vec3_normalize(foot), span), 1);
+        reach(motors, senses, leg, sn_vec3_add_scaled(senses->feet[side].hip, sn_vec3_normalize(foot), span),
+              1);
         motors[leg->upper].tension = motors[leg->lower].tension = GIVING_LEG;
     }
 }

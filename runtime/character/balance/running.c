@@ -4,7 +4,7 @@
 // For a person.
 static const float SHIFT_TIME = 0.25f; // seconds: how far a foot is shifted for each m/s that it is thrown
 static const float SHIFT_SMOOTHING = 0.06f;
-static const float BOUNCE_RATE = 20; // rad/s
+static const float BOUNCE_RATE = 20;   // rad/s
 static const float AHEAD_SHARE = 0.3f; // of the shift along its way, where the stride's own length helps
 // In leg lengths.
 static const float MOST_SHIFT = 0.4f, LIFTED = 0.04f;
@@ -31,7 +31,8 @@ sn_run sn_begin_run(const sn_senses *senses)
 static bool is_lifted(const sn_senses *senses, int side)
 {
     const sn_transform *sole = &senses->feet[side].animated;
-    float toes = fabsf(sn_quat_rotate(sole->rotation, SN_VEC3_Z).y) * senses->anatomy->soles[side].half_length;
+    float toes =
+        fabsf(sn_quat_rotate(sole->rotation, SN_VEC3_Z).y) * senses->anatomy->soles[side].half_length;
     return sole->position.y - toes - senses->animated_floor > LIFTED * senses->anatomy->leg_length;
 }
 
@@ -40,14 +41,17 @@ float sn_plan_run(sn_run *run, sn_gait *gait, const sn_senses *senses, const sn_
     const sn_anatomy *anatomy = senses->anatomy;
     float dt = senses->env->dt;
     sn_vec3 way = sn_vec3_normalize(pendulum->wanted_velocity);
-    sn_vec3 thrown = sn_vec3_sub(sn_vec3_scale(sn_vec3_sub(pendulum->capture, pendulum->center), pendulum->rate),
-                                 pendulum->wanted_velocity);
+    sn_vec3 thrown =
+        sn_vec3_sub(sn_vec3_scale(sn_vec3_sub(pendulum->capture, pendulum->center), pendulum->rate),
+                    pendulum->wanted_velocity);
     thrown = sn_vec3_add_scaled(thrown, way, (AHEAD_SHARE - 1) * sn_vec3_dot(thrown, way));
-    sn_vec3 shift = sn_vec3_clamp_length(sn_vec3_scale(thrown, SHIFT_TIME * anatomy->tempo), MOST_SHIFT * anatomy->leg_length);
+    sn_vec3 shift = sn_vec3_clamp_length(sn_vec3_scale(thrown, SHIFT_TIME * anatomy->tempo),
+                                         MOST_SHIFT * anatomy->leg_length);
     gait->is_settled = false;
     for (int side = 0; side < 2; side++) {
         const sn_foot_sense *foot = &senses->feet[side];
-        sn_vec3 offset = animated_offset(senses, side), swing = sn_vec3_scale(sn_vec3_sub(offset, run->offsets[side]), 1 / dt);
+        sn_vec3 offset = animated_offset(senses, side),
+                swing = sn_vec3_scale(sn_vec3_sub(offset, run->offsets[side]), 1 / dt);
         run->offsets[side] = offset;
         sn_vec3 ankle = sn_vec3_add(senses->limbs[0].position, offset);
         if (foot->ground.is_touching && !is_lifted(senses, side)) {
@@ -56,10 +60,12 @@ float sn_plan_run(sn_run *run, sn_gait *gait, const sn_senses *senses, const sn_
             run->shifts[side] = sn_flat(sn_vec3_sub(foot->ankle, ankle));
             continue;
         }
-        run->shifts[side] = sn_vec3_lerp(shift, run->shifts[side], sn_decay(dt, SHIFT_SMOOTHING * anatomy->tempo));
+        run->shifts[side] =
+            sn_vec3_lerp(shift, run->shifts[side], sn_decay(dt, SHIFT_SMOOTHING * anatomy->tempo));
         // However low the body has sunk, a foot that the clips lift clears the ground.
         float sunk = pendulum->floor + animated_height(senses) - senses->limbs[0].position.y;
-        ankle = sn_raised(sn_vec3_add(ankle, run->shifts[side]), is_lifted(senses, side) ? sn_maxf(sunk, 0) : sn_minf(sunk, 0));
+        ankle = sn_raised(sn_vec3_add(ankle, run->shifts[side]),
+                          is_lifted(senses, side) ? sn_maxf(sunk, 0) : sn_minf(sunk, 0));
         gait->legs[side] = (sn_stride){.is_swinging = true,
                                        .has_ground = true,
                                        .landing = sn_raised(sn_flat(ankle), pendulum->floor),

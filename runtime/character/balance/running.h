@@ -1,5 +1,5 @@
-// A runner has no time to plan steps, and its clips know the rhythm. So its feet swing as they do, and are set
-// down farther the way that it is thrown, as in SIMBICON (Yin et al., 2007).
+// A runner has no time to plan steps, and its clips know the rhythm. So its feet swing as they do, and are
+// set down farther the way that it is thrown, as in SIMBICON (Yin et al., 2007).
 #pragma once
 
 #include "character/balance/stepping.h"

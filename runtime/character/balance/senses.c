@@ -7,10 +7,10 @@
 enum { MOST_JOINTS = 16 };
 
 static const float LEAST_GRAVITY = 0.1f;
-static const float TOUCH_GAP = 0.008f; // of a leg's length
-static const float HEEL_REACH = 0.97f; // of a leg's length
+static const float TOUCH_GAP = 0.008f;    // of a leg's length
+static const float HEEL_REACH = 0.97f;    // of a leg's length
 static const float MOST_HEEL_LIFT = 0.8f; // radians
-static const float STEEPEST = 0.5f;    // the least Y of a normal that counts as ground
+static const float STEEPEST = 0.5f;       // the least Y of a normal that counts as ground
 
 static bool is_scenery(void *user, sn_body_id body, uint64_t tag)
 {
@@ -29,7 +29,7 @@ bool sn_probe(const sn_senses *senses, sn_vec3 origin, sn_vec3 direction, float 
 
 typedef struct bearing_search {
     const sn_senses *senses;
-    sn_bearing found;
+    sn_underfoot found;
     float most;
 } bearing_search;
 
@@ -56,12 +56,12 @@ static void note_contact(void *user, const sn_contact_info *contact)
     }
 }
 
-static sn_bearing bearing_of(const sn_senses *senses, int limb)
+static sn_underfoot bearing_of(const sn_senses *senses, int limb)
 {
     const sn_world *world = senses->env->world;
     bearing_search search = {senses, {.normal = SN_VEC3_Y}};
     sn_body_visit_contacts(world, senses->ragdoll->limbs[limb].body, note_contact, &search);
-    sn_bearing *found = &search.found;
+    sn_underfoot *found = &search.found;
     if (found->is_touching) {
         found->friction = sn_body_describe(world, found->body).friction;
         found->velocity = sn_vec3_add(sn_body_point_velocity(world, found->body, found->point),
@@ -76,11 +76,11 @@ static void sense_ground(sn_senses *senses)
     const sn_anatomy *anatomy = senses->anatomy;
     sn_vec3 sum = SN_VEC3_ZERO;
     float load = 0, count = 0;
-    senses->ground = (sn_bearing){.normal = SN_VEC3_Y};
+    senses->ground = (sn_underfoot){.normal = SN_VEC3_Y};
     for (uint64_t left = anatomy->has_legs ? anatomy->foot_limbs : anatomy->leg_limbs | anatomy->foot_limbs;
          left; left &= left - 1) {
         int limb = __builtin_ctzll(left);
-        sn_bearing bearing = bearing_of(senses, limb);
+        sn_underfoot bearing = bearing_of(senses, limb);
         if (anatomy->has_legs)
             senses->feet[limb == anatomy->legs[1].end].ground = bearing;
         if (!bearing.is_touching)
@@ -180,7 +180,8 @@ static void sense_heel(sn_senses *senses, int side)
     float length = sn_vec3_length(leg), slant = leg.z / sn_maxf(length, 1e-6f);
     float lack = length - HEEL_REACH * senses->anatomy->legs[side].length;
     float lever = sn_maxf(sole->half_length - sole->ankle.z, sole->half_length);
-    foot->heel_lift = sn_clampf(sn_maxf(lack / lever, slant - 0.45f), 0, sn_clampf(3 * (slant - 0.15f), 0, MOST_HEEL_LIFT));
+    foot->heel_lift =
+        sn_clampf(sn_maxf(lack / lever, slant - 0.45f), 0, sn_clampf(3 * (slant - 0.15f), 0, MOST_HEEL_LIFT));
 }
 
 static bool is_own_joint(const sn_ragdoll *ragdoll, sn_joint_id joint)
@@ -192,9 +193,11 @@ static bool is_own_joint(const sn_ragdoll *ragdoll, sn_joint_id joint)
 }
 
 // Writes the joints that tie a limb to something else, and returns how many.
-static int find_ties(const sn_ragdoll *ragdoll, const sn_world *world, int limb, sn_joint_id ties[MOST_JOINTS])
+static int find_ties(const sn_ragdoll *ragdoll, const sn_world *world, int limb,
+                     sn_joint_id ties[MOST_JOINTS])
 {
-    int count = sn_mini((int)sn_body_joints(world, ragdoll->limbs[limb].body, ties, MOST_JOINTS), MOST_JOINTS);
+    int count =
+        sn_mini((int)sn_body_joints(world, ragdoll->limbs[limb].body, ties, MOST_JOINTS), MOST_JOINTS);
     int kept = 0;
     for (int i = 0; i < count; i++)
         if (!is_own_joint(ragdoll, ties[i]))
@@ -220,8 +223,8 @@ static void sense_pulls(sn_senses *senses)
         sn_joint_id ties[MOST_JOINTS];
         for (int k = find_ties(senses->ragdoll, world, i, ties) - 1; k >= 0; k--) {
             sn_joint_state state = sn_joint_get_state(world, ties[k]);
-            bool is_a =
-                sn_handle_equal(sn_joint_describe(world, ties[k]).a.handle, senses->ragdoll->limbs[i].body.handle);
+            bool is_a = sn_handle_equal(sn_joint_describe(world, ties[k]).a.handle,
+                                        senses->ragdoll->limbs[i].body.handle);
             sn_vec3 force = is_a ? state.force : sn_vec3_negate(state.force);
             sn_vec3 arm = sn_vec3_sub((is_a ? state.frame_a : state.frame_b).position, senses->center);
             senses->is_held = true;

@@ -5,19 +5,19 @@
 #include <sinew/physics/query.h>
 
 // What bears on a limb from below.
-typedef struct sn_bearing {
+typedef struct sn_underfoot {
     bool is_touching;
     float load;     // N, in the last step
     float friction; // of the ground's own surface
     sn_vec3 point, normal, velocity;
     sn_body_id body;
-} sn_bearing;
+} sn_underfoot;
 
 typedef struct sn_foot_sense {
     sn_transform sole;
     sn_vec3 hip, ankle;
     sn_transform animated; // the sole, as the clips have it
-    sn_bearing ground;
+    sn_underfoot ground;
     // If it stood flat with its toes where they are: its ankle and its sole. Then the radians by which its
     // heel must rise for the leg to reach it.
     sn_vec3 flat_ankle;
@@ -36,8 +36,8 @@ typedef struct sn_senses {
     sn_vec3 center, velocity; // of the centre of mass
     sn_vec3 spin;             // angular momentum about it
     sn_twist pelvis;
-    sn_vec3 trunk_spin; // rad/s: the mean angular velocity of all but the legs
-    sn_vec3 lean;       // the rotation vector that takes the animated trunk to the real one
+    sn_vec3 trunk_spin;        // rad/s: the mean angular velocity of all but the legs
+    sn_vec3 lean;              // the rotation vector that takes the animated trunk to the real one
     sn_vec3 left, up, forward; // the pelvis's own axes
     sn_quat heading;           // the way that the figure faces
 
@@ -46,9 +46,9 @@ typedef struct sn_senses {
     float animated_floor;
 
     sn_foot_sense feet[2];
-    sn_bearing ground; // under all its feet together
-    bool is_held;      // a joint ties one of its limbs to something else
-    sn_vec3 pull;      // N, of those joints
+    sn_underfoot ground; // under all its feet together
+    bool is_held;        // a joint ties one of its limbs to something else
+    sn_vec3 pull;        // N, of those joints
     sn_vec3 pull_torque; // about the centre of mass
 } sn_senses;
 

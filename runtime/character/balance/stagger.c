@@ -7,11 +7,11 @@
 
 static const float ICE = 0.1f; // ground of less friction than this gives no assist
 // Past any of these no step can save it.
-static const float MOST_TILT = 1.15f;    // radians from its clips
-static const float LOWEST_HIPS = 0.55f;  // of their height in the clips
+static const float MOST_TILT = 1.15f;     // radians from its clips
+static const float LOWEST_HIPS = 0.55f;   // of their height in the clips
 static const float FARTHEST_THROW = 2.0f; // of the capture point from the centre of mass, in leg lengths
 static const float GIVE = 0.12f, HUNCH = 0.18f; // radians of lean: the way that it is thrown, and forwards
-static const float RUNNING_SPEED = 2.3f; // m/s, for a person
+static const float RUNNING_SPEED = 2.3f;        // m/s, for a person
 // Seconds, for a person.
 static const float LEAST_QUIET = 0.25f, CALM_TIME = 0.1f, LYING_TIME = 0.35f;
 static const float ALARM_RISE = 0.05f, ALARM_FALL = 0.3f, PULL_SMOOTHING = 0.15f;
@@ -48,17 +48,19 @@ static float find_floor(const sn_stagger *stagger, const sn_senses *senses)
     }
     sn_query_hit hit;
     float reach = 1.5f * stagger->anatomy.height;
-    return sn_probe(senses, senses->center, sn_v3(0, -1, 0), reach, &hit) ? hit.point.y : senses->center.y - reach;
+    return sn_probe(senses, senses->center, sn_v3(0, -1, 0), reach, &hit) ? hit.point.y
+                                                                          : senses->center.y - reach;
 }
 
 static void model_pendulum(sn_stagger *stagger, const sn_balance_def *def, const sn_senses *senses,
                            sn_vec3 wanted_velocity)
 {
     const sn_anatomy *anatomy = senses->anatomy;
-    const sn_bearing *ground = &senses->ground;
+    const sn_underfoot *ground = &senses->ground;
     sn_pendulum *pendulum = &stagger->pendulum;
     pendulum->floor = find_floor(stagger, senses);
-    pendulum->height = sn_clampf(senses->center.y - pendulum->floor, 0.5f * anatomy->height, 1.2f * anatomy->height);
+    pendulum->height =
+        sn_clampf(senses->center.y - pendulum->floor, 0.5f * anatomy->height, 1.2f * anatomy->height);
     pendulum->rate = sqrtf(senses->gravity / pendulum->height);
     pendulum->wanted_velocity = sn_flat(wanted_velocity);
     bool is_on_ice = ground->is_touching && ground->friction < ICE;
@@ -70,12 +72,15 @@ static void model_pendulum(sn_stagger *stagger, const sn_balance_def *def, const
     }
 
     // A steady pull is leaned against as if the centre of mass lay that way.
-    sn_vec3 pulled = sn_vec3_add_scaled(sn_tipping_of(stagger->pull_torque), sn_flat(stagger->pull), 0.7f * pendulum->height);
+    sn_vec3 pulled = sn_vec3_add_scaled(sn_tipping_of(stagger->pull_torque), sn_flat(stagger->pull),
+                                        0.7f * pendulum->height);
     float weight = senses->weight + sn_maxf(-stagger->pull.y, 0);
-    pendulum->center = sn_vec3_add(sn_flat(senses->center),
-                                   sn_vec3_clamp_length(sn_vec3_scale(pulled, 1 / weight), 0.3f * anatomy->leg_length));
+    pendulum->center =
+        sn_vec3_add(sn_flat(senses->center),
+                    sn_vec3_clamp_length(sn_vec3_scale(pulled, 1 / weight), 0.3f * anatomy->leg_length));
     pendulum->velocity = sn_flat(sn_vec3_sub(senses->velocity, pendulum->ground_velocity));
-    sn_vec3 unwound = sn_vec3_add_scaled(pendulum->velocity, sn_tipping_of(senses->spin), 1 / (anatomy->mass * pendulum->height));
+    sn_vec3 unwound = sn_vec3_add_scaled(pendulum->velocity, sn_tipping_of(senses->spin),
+                                         1 / (anatomy->mass * pendulum->height));
     pendulum->capture = sn_vec3_add_scaled(pendulum->center, unwound, 1 / pendulum->rate);
 
     float grip = is_on_ice ? 0 : sn_minf(ground->friction, sqrtf(ground->friction * SN_SOLE_FRICTION));
@@ -124,16 +129,20 @@ static void judge_recovery(sn_stagger *stagger, const sn_senses *senses)
     float pace = sn_vec3_length(pendulum->wanted_velocity) / anatomy->tempo;
     bool is_moving = pace > 0.15f;
     float sliding = sn_vec3_length(sn_flat(sn_vec3_sub(pendulum->ground_velocity, senses->ground.velocity)));
-    float error = sn_vec3_length(throw_of(pendulum)) * pendulum->rate + (senses->ground.is_touching ? sliding : 0);
-    bool is_calm = error < (is_moving ? 0.2f + 0.2f * pace : 0.1f) * anatomy->tempo &&
-                   sn_vec3_length(sn_flat(senses->lean)) < (is_moving ? 0.25f : 0.12f) &&
-                   sn_vec3_length(sn_flat(senses->trunk_spin)) * anatomy->tempo < (is_moving ? 1.5f + 0.4f * pace : 0.6f) &&
-                   (is_moving || !anatomy->has_legs || stagger->gait.is_settled || !senses->ground.is_touching);
+    float error =
+        sn_vec3_length(throw_of(pendulum)) * pendulum->rate + (senses->ground.is_touching ? sliding : 0);
+    bool is_calm =
+        error < (is_moving ? 0.2f + 0.2f * pace : 0.1f) * anatomy->tempo &&
+        sn_vec3_length(sn_flat(senses->lean)) < (is_moving ? 0.25f : 0.12f) &&
+        sn_vec3_length(sn_flat(senses->trunk_spin)) * anatomy->tempo <
+            (is_moving ? 1.5f + 0.4f * pace : 0.6f) &&
+        (is_moving || !anatomy->has_legs || stagger->gait.is_settled || !senses->ground.is_touching);
     stagger->calm_time = is_calm ? stagger->calm_time + senses->env->dt : 0;
     bool is_ready = stagger->quiet_time > (stagger->is_running ? 0.5f : 1) * LEAST_QUIET * anatomy->tempo &&
                     stagger->calm_time > (stagger->is_running ? 0.3f : 1) * CALM_TIME * anatomy->tempo;
     stagger->is_steady = senses->is_held && (stagger->is_steady ? stagger->alarm < 0.5f : is_ready);
-    if (is_ready && !senses->is_held && (!is_moving || !anatomy->has_legs || stagger->is_running || is_in_step(stagger, senses)))
+    if (is_ready && !senses->is_held &&
+        (!is_moving || !anatomy->has_legs || stagger->is_running || is_in_step(stagger, senses)))
         stagger->outcome = SN_REGAINED;
 }
 
@@ -152,7 +161,8 @@ static sn_vec3 give_way(const sn_stagger *stagger, const sn_senses *senses)
 {
     sn_vec3 ahead = sn_quat_rotate(senses->heading, SN_VEC3_Z);
     float forwards = sn_vec3_dot(stagger->way, ahead);
-    sn_vec3 tipping = sn_vec3_add_scaled(sn_vec3_scale(stagger->way, GIVE), ahead, HUNCH * (0.4f + 0.6f * sn_maxf(forwards, 0)));
+    sn_vec3 tipping = sn_vec3_add_scaled(sn_vec3_scale(stagger->way, GIVE), ahead,
+                                         HUNCH * (0.4f + 0.6f * sn_maxf(forwards, 0)));
     return sn_torque_of(sn_vec3_scale(tipping, stagger->alarm));
 }
 
@@ -187,7 +197,8 @@ static void stay_up(sn_stagger *stagger, const sn_senses *senses, sn_motor *moto
 static void fall(sn_stagger *stagger, const sn_senses *senses, sn_motor *motors)
 {
     const sn_anatomy *anatomy = &stagger->anatomy;
-    sn_vec3 tipping = sn_vec3_add_scaled(sn_flat(senses->up), sn_tipping_of(senses->trunk_spin), 0.1f * anatomy->tempo);
+    sn_vec3 tipping =
+        sn_vec3_add_scaled(sn_flat(senses->up), sn_tipping_of(senses->trunk_spin), 0.1f * anatomy->tempo);
     stagger->way = sn_vec3_normalize_or(tipping, stagger->way);
     sn_follow_clips(motors, senses, 0);
     sn_brace(motors, senses, stagger->way);
@@ -202,10 +213,12 @@ static void fall(sn_stagger *stagger, const sn_senses *senses, sn_motor *motors)
 // It runs on only if it was running when it was disturbed, and for as long as it keeps its speed.
 static void choose_gait(sn_stagger *stagger, sn_senses *senses, sn_vec3 wanted_velocity)
 {
-    sn_vec3 wanted = sn_flat(wanted_velocity), velocity = sn_vec3_sub(senses->velocity, stagger->pendulum.ground_velocity);
+    sn_vec3 wanted = sn_flat(wanted_velocity),
+            velocity = sn_vec3_sub(senses->velocity, stagger->pendulum.ground_velocity);
     float speed = sn_minf(sn_vec3_length(wanted), sn_vec3_dot(velocity, sn_vec3_normalize(wanted)));
     bool was_running = stagger->is_running;
-    stagger->is_running = (was_running || !stagger->has_begun) && speed > RUNNING_SPEED * stagger->anatomy.tempo;
+    stagger->is_running =
+        (was_running || !stagger->has_begun) && speed > RUNNING_SPEED * stagger->anatomy.tempo;
     if (!stagger->has_begun)
         stagger->run = sn_begin_run(senses);
     if (stagger->is_running)
@@ -257,7 +270,8 @@ void sn_apply_assist(const sn_stagger *stagger, const sn_ragdoll *ragdoll, const
         return;
     for (int i = 0; i < ragdoll->count; i++)
         sn_body_apply_force(env->world, ragdoll->limbs[i].body,
-                            sn_vec3_scale(assist->force, ragdoll->limbs[i].mass / stagger->anatomy.mass), NULL, NULL);
+                            sn_vec3_scale(assist->force, ragdoll->limbs[i].mass / stagger->anatomy.mass),
+                            NULL, NULL);
     sn_body_apply_torque(env->world, ragdoll->limbs[0].body, assist->torque, NULL);
 }
 
@@ -269,7 +283,8 @@ sn_vec3 sn_place_to_resume(const sn_stagger *stagger, const sn_ragdoll *ragdoll,
     sn_vec3 place = figure->transform.position, shift = SN_VEC3_ZERO;
     for (int side = 0; side < 2; side++) {
         int limb = by_feet ? anatomy->legs[side].end : 0;
-        sn_transform joint = sn_placed_joint(figure->transform, figure->scale, pose, ragdoll->rig->limbs[limb].joint);
+        sn_transform joint =
+            sn_placed_joint(figure->transform, figure->scale, pose, ragdoll->rig->limbs[limb].joint);
         sn_vec3 posed = sn_transform_point(joint, sn_limb_center(ragdoll, figure, limb).position);
         sn_vec3 real = sn_body_transform(env->world, ragdoll->limbs[limb].body).position;
         shift = sn_vec3_add_scaled(shift, sn_vec3_sub(real, posed), 0.5f);

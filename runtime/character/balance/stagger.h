@@ -16,7 +16,7 @@ typedef struct sn_stagger {
     sn_anatomy anatomy;
     bool has_begun, is_falling;
     sn_footing footing; // under the foot that bears most
-    bool is_steady; // it would have been regained, but that something holds it
+    bool is_steady;     // it would have been regained, but that something holds it
     sn_outcome outcome;
     float quiet_time; // seconds since it was last disturbed
     float calm_time, lying_time;
@@ -27,8 +27,8 @@ typedef struct sn_stagger {
     sn_pendulum pendulum;
     sn_vec3 center; // of mass
     sn_assist assist;
-    float alarm;  // from 0 to 1: how far the arms are out
-    sn_vec3 way;  // horizontal: where it is being thrown
+    float alarm;               // from 0 to 1: how far the arms are out
+    sn_vec3 way;               // horizontal: where it is being thrown
     sn_vec3 pull, pull_torque; // of joints to other things, smoothed
 } sn_stagger;
 

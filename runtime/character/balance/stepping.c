@@ -13,8 +13,8 @@ static const float SLOWEST_WALK = 0.15f; // m/s, for a person
 static const float COMFORTABLE_STEP = 0.5f; // from where the foot would have landed anyway
 static const float FARTHEST_STEP = 0.52f;   // from under the hip
 static const float LONGEST_TRAIL = 0.68f;   // of a planted foot behind the hip
-static const float LONGEST_STEP = 0.8f; // from the other foot, beyond what its speed calls for
-static const float CROSSING_COST = 0.15f; // the extra distance that it will step sooner than cross its legs
+static const float LONGEST_STEP = 0.8f;     // from the other foot, beyond what its speed calls for
+static const float CROSSING_COST = 0.15f;   // the extra distance that it will step sooner than cross its legs
 static const float TRAVEL_SHARE = 0.3f;
 static const float QUICK_STEP = 0.7f;
 static const float UNTIDY = 0.07f;
@@ -44,7 +44,8 @@ static sn_vec3 home_of(const sn_senses *senses, const sn_pendulum *pendulum, int
     const sn_foot_sense *foot = &senses->feet[side], *other = &senses->feet[!side];
     if (!is_walking(senses, pendulum))
         return sn_flat(sn_vec3_sub(foot->animated.position, other->animated.position));
-    float width = sn_maxf(sn_vec3_distance(foot->hip, other->hip), 3 * senses->anatomy->soles[side].half_width);
+    float width =
+        sn_maxf(sn_vec3_distance(foot->hip, other->hip), 3 * senses->anatomy->soles[side].half_width);
     return sn_vec3_scale(outwards(senses, side), width);
 }
 
@@ -66,9 +67,10 @@ void sn_begin_gait(sn_gait *gait, sn_senses *senses)
         sn_query_hit hit;
         if (!foot->ground.is_touching && sn_probe(senses, sn_raised(foot->sole.position, 0.2f * length),
                                                   sn_v3(0, -1, 0), 0.23f * length + toes, &hit)) {
-            foot->ground = (sn_bearing){true, 0, sn_body_describe(senses->env->world, hit.body).friction,
-                                        hit.point, hit.normal,
-                                        sn_body_point_velocity(senses->env->world, hit.body, hit.point), hit.body};
+            foot->ground = (sn_underfoot){
+                true,      0,          sn_body_describe(senses->env->world, hit.body).friction,
+                hit.point, hit.normal, sn_body_point_velocity(senses->env->world, hit.body, hit.point),
+                hit.body};
             senses->ground = foot->ground;
         }
         sn_body_id body = senses->ragdoll->limbs[senses->anatomy->legs[side].end].body;
@@ -114,8 +116,8 @@ static int choose_foot(const sn_gait *gait, const sn_senses *senses, const sn_pe
     for (int side = 0; side < 2; side++) {
         sn_vec3 way = sn_vec3_sub(goal, place_of(senses, !side));
         float crossing = sn_maxf(-sn_vec3_dot(sn_vec3_normalize(way), outwards(senses, side)), 0);
-        costs[side] = sn_vec3_length(way) +
-                      senses->anatomy->leg_length * (CROSSING_COST * crossing + (gait->last == side ? 0.1f : 0));
+        costs[side] = sn_vec3_length(way) + senses->anatomy->leg_length *
+                                                (CROSSING_COST * crossing + (gait->last == side ? 0.1f : 0));
     }
     return costs[1] < costs[0];
 }
@@ -133,7 +135,8 @@ static bool is_untidy(const sn_senses *senses, const sn_pendulum *pendulum)
 
 static void steer_to(sn_gait *gait, const sn_pendulum *pendulum, sn_vec3 goal)
 {
-    gait->pressure = sn_vec3_add_scaled(pendulum->capture, sn_vec3_sub(pendulum->capture, goal), CAPTURE_GAIN);
+    gait->pressure =
+        sn_vec3_add_scaled(pendulum->capture, sn_vec3_sub(pendulum->capture, goal), CAPTURE_GAIN);
 }
 
 // Over the feet, as the clips have the centre of mass over theirs.
@@ -225,7 +228,8 @@ static sn_vec3 plan_landing(sn_gait *gait, const sn_senses *senses, const sn_pen
 
     float growth = sn_expf(rate * sn_maxf(left, LEAST_NOTICE * senses->anatomy->tempo));
     sn_vec3 unaided = sn_vec3_add_scaled(base, sn_vec3_sub(pendulum->capture, base), growth);
-    sn_vec3 easy = within(sn_vec3_sub(unaided, lead), usual, gait->is_tidying ? 0 : COMFORTABLE_STEP * length);
+    sn_vec3 easy =
+        within(sn_vec3_sub(unaided, lead), usual, gait->is_tidying ? 0 : COMFORTABLE_STEP * length);
     float crossing = -sn_vec3_dot(sn_vec3_sub(easy, base), outwards(senses, side));
     easy = sn_vec3_add_scaled(easy, outwards(senses, side),
                               sn_maxf(crossing + 2.4f * senses->anatomy->soles[side].half_width, 0));
@@ -250,14 +254,16 @@ static sn_vec3 plan_landing(sn_gait *gait, const sn_senses *senses, const sn_pen
 }
 
 // With no foot down, the body flies on until this one lands.
-static sn_vec3 plan_flight(const sn_gait *gait, const sn_senses *senses, const sn_pendulum *pendulum, int side)
+static sn_vec3 plan_flight(const sn_gait *gait, const sn_senses *senses, const sn_pendulum *pendulum,
+                           int side)
 {
     const sn_stride *stride = &gait->legs[side];
     sn_vec3 hip = sn_flat(senses->feet[side].hip);
     sn_vec3 ahead = sn_vec3_add_scaled(sn_vec3_sub(excess_capture(pendulum), pendulum->center),
                                        pendulum->wanted_velocity, 0.4f * stride->duration);
-    return sn_vec3_add(sn_vec3_add_scaled(hip, pendulum->velocity, sn_maxf(stride->duration - stride->time, 0)),
-                       sn_vec3_clamp_length(ahead, 0.8f * FARTHEST_STEP * senses->anatomy->leg_length));
+    return sn_vec3_add(
+        sn_vec3_add_scaled(hip, pendulum->velocity, sn_maxf(stride->duration - stride->time, 0)),
+        sn_vec3_clamp_length(ahead, 0.8f * FARTHEST_STEP * senses->anatomy->leg_length));
 }
 
 static bool is_left_behind(const sn_senses *senses, const sn_pendulum *pendulum, int side)

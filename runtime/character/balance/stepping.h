@@ -6,22 +6,22 @@
 
 typedef struct sn_stride {
     bool is_swinging;
-    bool has_ground;       // there is some to land on
-    float time, duration;  // seconds of the swing
-    float lost_time;       // seconds that a planted foot has been off the ground
-    float start_height;    // of the ankle
-    sn_vec3 landing;       // for the middle of the sole
-    sn_vec3 normal;        // of the ground there
+    bool has_ground;                       // there is some to land on
+    float time, duration;                  // seconds of the swing
+    float lost_time;                       // seconds that a planted foot has been off the ground
+    float start_height;                    // of the ankle
+    sn_vec3 landing;                       // for the middle of the sole
+    sn_vec3 normal;                        // of the ground there
     sn_vec3 ankle, velocity, acceleration; // on the path of the swing
     sn_quat rotation;                      // of the sole, on that path
 } sn_stride;
 
 typedef struct sn_gait {
     sn_stride legs[2];
-    int last;        // the leg that landed last, or -1
-    int tidy_steps;  // taken since it last had to step
-    bool is_tidying; // this step only brings the feet back to where the clips have them
-    bool is_settled; // both feet are down, and no step is wanted
+    int last;         // the leg that landed last, or -1
+    int tidy_steps;   // taken since it last had to step
+    bool is_tidying;  // this step only brings the feet back to where the clips have them
+    bool is_settled;  // both feet are down, and no step is wanted
     sn_vec3 pressure; // horizontal: where the centre of pressure should be, if it could be anywhere
 } sn_gait;
 

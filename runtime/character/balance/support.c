@@ -4,13 +4,13 @@
 #include "character/balance/support.h"
 #include "character/common/upright.h"
 
-static const float SOLE_MARGIN = 0.75f;    // of its size: a foot that is pressed on its very edge rolls over
+static const float SOLE_MARGIN = 0.75f;     // of its size: a foot that is pressed on its very edge rolls over
 static const float FRICTION_MARGIN = 0.75f; // of the ground's grip
 // Natural frequencies in rad/s, for a person.
 static const float HEIGHT_RATE = 10, TRUNK_RATE = 7, TURN_RATE = 6;
 static const float DAMPING = 0.85f;
-static const float MOST_RIGHTING = 0.35f;                // of its weight times its height
-static const float TRAILING_PUSH = 0.1f; // of gravity
+static const float MOST_RIGHTING = 0.35f; // of its weight times its height
+static const float TRAILING_PUSH = 0.1f;  // of gravity
 static const float LEAST_PUSH = 0.6f, MOST_LIFTING = 8;
 // In leg lengths.
 static const float KNEE_BEND = 0.02f, ALARMED_BEND = 0.06f, DEEPEST_CROUCH = 0.18f, MOST_RISE = 0.06f;
@@ -21,7 +21,8 @@ static sn_vec3 nearest_on_sole(const sn_senses *senses, int side, sn_vec3 point)
     const sn_sole *sole = &senses->anatomy->soles[side];
     sn_transform flat = {foot->sole.position, foot->flat};
     sn_vec3 offset = sn_flat(sn_vec3_sub(point, flat.position));
-    sn_vec3 local = sn_quat_unrotate(flat.rotation, sn_raised(offset, sn_rise_along(foot->ground.normal, offset)));
+    sn_vec3 local =
+        sn_quat_unrotate(flat.rotation, sn_raised(offset, sn_rise_along(foot->ground.normal, offset)));
     sn_vec3 most = sn_vec3_scale(sn_v3(sole->half_width, 0, sole->half_length), SOLE_MARGIN);
     local = sn_vec3_max(sn_vec3_min(local, most), sn_vec3_negate(most));
     local.z = sn_lerpf(local.z, sole->half_length, sn_minf(foot->heel_lift / 0.1f, 1));
@@ -44,7 +45,8 @@ static footprint press_near(const sn_gait *gait, const sn_senses *senses, sn_vec
     sn_vec3 rest = sn_vec3_sub(point, sn_vec3_add_scaled(first, span, share));
     footprint print = {{1 - share, share}};
     for (int side = 0; side < 2; side++)
-        print.points[side] = nearest_on_sole(senses, side, sn_vec3_add(senses->feet[side].sole.position, rest));
+        print.points[side] =
+            nearest_on_sole(senses, side, sn_vec3_add(senses->feet[side].sole.position, rest));
     print.center = sn_vec3_lerp(print.points[0], print.points[1], share);
     return print;
 }
@@ -66,7 +68,8 @@ static sn_vec3 spring(sn_vec3 error, sn_vec3 velocity, float rate)
 }
 
 // How far the pelvis can rise after `time` seconds, with an ankle here. A foot that trails lifts its heel.
-static float headroom(const sn_senses *senses, const sn_pendulum *pendulum, int side, sn_vec3 ankle, float time)
+static float headroom(const sn_senses *senses, const sn_pendulum *pendulum, int side, sn_vec3 ankle,
+                      float time)
 {
     sn_vec3 hip = sn_vec3_add_scaled(senses->feet[side].hip, pendulum->velocity, time);
     sn_vec3 offset = sn_flat(sn_vec3_sub(hip, ankle));
@@ -80,7 +83,8 @@ float sn_plan_lift(const sn_gait *gait, const sn_senses *senses, const sn_pendul
 {
     const sn_anatomy *anatomy = senses->anatomy;
     float standing = pendulum->floor + senses->animated_pelvis.position.y - senses->animated_floor -
-                     sn_lerpf(KNEE_BEND, ALARMED_BEND, alarm) * anatomy->leg_length - senses->limbs[0].position.y;
+                     sn_lerpf(KNEE_BEND, ALARMED_BEND, alarm) * anatomy->leg_length -
+                     senses->limbs[0].position.y;
     float lowest = standing - DEEPEST_CROUCH * anatomy->leg_length;
     float climb = senses->velocity.y - pendulum->ground_velocity.y, rise = standing, sinking = INFINITY;
     for (int side = 0; side < 2; side++) {
@@ -90,8 +94,9 @@ float sn_plan_lift(const sn_gait *gait, const sn_senses *senses, const sn_pendul
             continue;
         }
         float left = sn_maxf(stride->duration - stride->time, 0);
-        float room = sn_minf(headroom(senses, pendulum, side, sn_raised(stride->landing, anatomy->soles[side].ankle.y), left),
-                             headroom(senses, pendulum, !side, senses->feet[!side].flat_ankle, left));
+        float room = sn_minf(
+            headroom(senses, pendulum, side, sn_raised(stride->landing, anatomy->soles[side].ankle.y), left),
+            headroom(senses, pendulum, !side, senses->feet[!side].flat_ankle, left));
         left = sn_maxf(left, 0.12f * anatomy->tempo);
         sinking = 2 * (sn_maxf(room, lowest) - climb * left) / (left * left);
         // A leg that trails is nearly straight, and pushing with it would only throw the body on.
@@ -99,7 +104,8 @@ float sn_plan_lift(const sn_gait *gait, const sn_senses *senses, const sn_pendul
             sinking = sn_minf(sinking, TRAILING_PUSH * senses->gravity);
     }
     rise = sn_minf(sn_maxf(rise, lowest), MOST_RISE * anatomy->leg_length);
-    return sn_minf(sn_minf(sinking, MOST_LIFTING), spring(sn_v3(0, -rise, 0), sn_v3(0, climb, 0), HEIGHT_RATE / anatomy->tempo).y);
+    return sn_minf(sn_minf(sinking, MOST_LIFTING),
+                   spring(sn_v3(0, -rise, 0), sn_v3(0, climb, 0), HEIGHT_RATE / anatomy->tempo).y);
 }
 
 sn_vec3 sn_swing_force(const sn_gait *gait, const sn_senses *senses, int side, int part)
@@ -121,18 +127,19 @@ static sn_vec3 swing_torque(const sn_gait *gait, const sn_senses *senses)
         const sn_chain *leg = &senses->anatomy->legs[side];
         const int limbs[] = {leg->upper, leg->lower, leg->end};
         for (int part = 0; part < 3; part++)
-            torque = sn_vec3_add(torque, sn_vec3_cross(sn_vec3_sub(senses->limbs[limbs[part]].position, senses->center),
-                                                       sn_swing_force(gait, senses, side, part)));
+            torque = sn_vec3_add(
+                torque, sn_vec3_cross(sn_vec3_sub(senses->limbs[limbs[part]].position, senses->center),
+                                      sn_swing_force(gait, senses, side, part)));
     }
     return torque;
 }
 
-static sn_vec3 within_friction(sn_vec3 force, const sn_bearing *ground)
+static sn_vec3 within_friction(sn_vec3 force, const sn_underfoot *ground)
 {
     float pressing = sn_maxf(sn_vec3_dot(force, ground->normal), 0);
     float most = FRICTION_MARGIN * sqrtf(SN_SOLE_FRICTION * ground->friction) * pressing;
-    return sn_vec3_add_scaled(sn_vec3_clamp_length(sn_vec3_reject(force, ground->normal), most), ground->normal,
-                              pressing);
+    return sn_vec3_add_scaled(sn_vec3_clamp_length(sn_vec3_reject(force, ground->normal), most),
+                              ground->normal, pressing);
 }
 
 // The assist that stands in for moving the centre of pressure by `shift`, and that turns the body by `turn`.
@@ -155,11 +162,13 @@ sn_support sn_plan_support(const sn_gait *gait, const sn_senses *senses, const s
     if (gait->legs[0].is_swinging && gait->legs[1].is_swinging)
         return support;
 
-    float upwards = sn_maxf(senses->weight + carriage->load + anatomy->mass * carriage->lift, LEAST_PUSH * senses->weight);
+    float upwards = sn_maxf(senses->weight + carriage->load + anatomy->mass * carriage->lift,
+                            LEAST_PUSH * senses->weight);
 
     sn_vec3 swinging = swing_torque(gait, senses);
-    sn_vec3 righting = sn_vec3_scale(spring(sn_vec3_sub(senses->lean, carriage->lean), senses->trunk_spin, TRUNK_RATE / anatomy->tempo),
-                                     anatomy->trunk_inertia);
+    sn_vec3 righting = sn_vec3_scale(
+        spring(sn_vec3_sub(senses->lean, carriage->lean), senses->trunk_spin, TRUNK_RATE / anatomy->tempo),
+        anatomy->trunk_inertia);
     float turning = 0.3f * anatomy->trunk_inertia *
                     spring(senses->lean, senses->trunk_spin, TURN_RATE / anatomy->tempo).y;
     righting = sn_vec3_clamp_length(sn_flat(righting), MOST_RIGHTING * senses->weight * pendulum->height);
@@ -173,14 +182,16 @@ sn_support sn_plan_support(const sn_gait *gait, const sn_senses *senses, const s
                                   1 / sn_maxf(arm.y, 0.3f * anatomy->height));
     force.y = upwards;
 
-    sn_vec3 total = sn_raised(support.assist.force, -carriage->load), torque = sn_vec3_sub(support.assist.torque, swinging);
+    sn_vec3 total = sn_raised(support.assist.force, -carriage->load),
+            torque = sn_vec3_sub(support.assist.torque, swinging);
     for (int side = 0; side < 2; side++) {
-        const sn_bearing *ground = senses->feet[side].ground.is_touching ? &senses->feet[side].ground : &senses->ground;
+        const sn_underfoot *ground =
+            senses->feet[side].ground.is_touching ? &senses->feet[side].ground : &senses->ground;
         support.points[side] = print.points[side];
         support.forces[side] = within_friction(sn_vec3_scale(force, print.shares[side]), ground);
         total = sn_vec3_add(total, support.forces[side]);
-        torque = sn_vec3_add(torque,
-                             sn_vec3_cross(sn_vec3_sub(print.points[side], senses->center), support.forces[side]));
+        torque = sn_vec3_add(
+            torque, sn_vec3_cross(sn_vec3_sub(print.points[side], senses->center), support.forces[side]));
     }
     support.acceleration.linear = sn_vec3_add_scaled(senses->env->gravity, total, 1 / anatomy->mass);
     support.acceleration.angular =
@@ -192,8 +203,9 @@ sn_assist sn_plan_sway(const sn_senses *senses, const sn_pendulum *pendulum)
 {
     const sn_anatomy *anatomy = senses->anatomy;
     sn_vec3 slip = sn_vec3_sub(pendulum->wanted_velocity, pendulum->velocity);
-    sn_vec3 torque = sn_vec3_scale(spring(senses->lean, senses->pelvis.angular, TRUNK_RATE / anatomy->tempo),
-                                   anatomy->trunk_inertia + anatomy->mass * anatomy->height * anatomy->height);
+    sn_vec3 torque =
+        sn_vec3_scale(spring(senses->lean, senses->pelvis.angular, TRUNK_RATE / anatomy->tempo),
+                      anatomy->trunk_inertia + anatomy->mass * anatomy->height * anatomy->height);
     return (sn_assist){
         sn_vec3_clamp_length(sn_vec3_scale(slip, 2 * pendulum->rate * anatomy->mass), pendulum->most_force),
         sn_vec3_clamp_length(torque, pendulum->most_torque)};

@@ -17,8 +17,8 @@ typedef struct sn_support {
 // The point under the planted soles, or between them, that is nearest to a horizontal point.
 sn_vec3 sn_nearest_support(const sn_gait *gait, const sn_senses *senses, sn_vec3 point);
 
-// The upward acceleration that takes the pelvis towards its height in the clips, less a bend of the knees that
-// grows with `alarm`. It sinks in time for both feet to reach the ground when a step lands.
+// The upward acceleration that takes the pelvis towards its height in the clips, less a bend of the knees
+// that grows with `alarm`. It sinks in time for both feet to reach the ground when a step lands.
 float sn_plan_lift(const sn_gait *gait, const sn_senses *senses, const sn_pendulum *pendulum, float alarm);
 
 // How it holds itself.

@@ -6,10 +6,10 @@ static const float LEAST_LIFT = 0.06f, MOST_LIFT = 0.1f;
 static const float HIGHEST_STEP = 0.5f, DEEPEST_STEP = 0.55f, UNEVEN = 0.04f;
 static const float LANDING_SPEED = 0.45f; // m/s, for a person
 static const float APEX = 0.45f;          // of the swing's duration
-static const float EARLY = 0.1f; // of that: the foot is over its place this much before it lands
-static const float COMMITTED = 0.4f; // of that: from then on it lands on time
+static const float EARLY = 0.1f;          // of that: the foot is over its place this much before it lands
+static const float COMMITTED = 0.4f;      // of that: from then on it lands on time
 static const float SLOWEST_SWING = 0.42f; // seconds, for a person
-static const float AGILITY = 130; // m/s^2 of a foot
+static const float AGILITY = 130;         // m/s^2 of a foot
 enum { RETREATS = 4 };
 
 void sn_begin_swing(sn_stride *stride, const sn_senses *senses, int side, float duration)
@@ -50,7 +50,8 @@ static bool is_level_with(const sn_stride *stride, const sn_senses *senses, sn_v
     float length = senses->anatomy->leg_length;
     sn_vec3 place = sn_vec3_add(stride->landing, sn_raised(offset, sn_rise_along(stride->normal, offset)));
     sn_query_hit hit;
-    return sn_probe(senses, sn_raised(place, 0.3f * length), sn_v3(0, -1, 0), (0.3f + UNEVEN) * length, &hit) &&
+    return sn_probe(senses, sn_raised(place, 0.3f * length), sn_v3(0, -1, 0), (0.3f + UNEVEN) * length,
+                    &hit) &&
            hit.point.y < place.y + UNEVEN * length;
 }
 
@@ -81,7 +82,8 @@ static void find_foothold(sn_stride *stride, const sn_senses *senses, const sn_p
     stride->normal = stride->has_ground ? hit.normal : SN_VEC3_Y;
     if (!stride->has_ground)
         return;
-    sn_vec3 toes = sn_quat_rotate(senses->heading, sn_v3(0, 0, 1.15f * senses->anatomy->soles[side].half_length));
+    sn_vec3 toes =
+        sn_quat_rotate(senses->heading, sn_v3(0, 0, 1.15f * senses->anatomy->soles[side].half_length));
     float overhang = overhang_of(stride, senses, toes) - overhang_of(stride, senses, sn_vec3_negate(toes));
     sn_vec3 shift = sn_vec3_scale(toes, -overhang);
     stride->landing = sn_vec3_add(stride->landing, sn_raised(shift, sn_rise_along(stride->normal, shift)));
@@ -113,20 +115,23 @@ static sn_vec3 detour(const sn_stride *stride, const sn_senses *senses, int side
     return sn_vec3_scale(sn_vec3_normalize(aside), -2 * (room - sn_vec3_length(aside)));
 }
 
-// A leg can accelerate its foot only so hard. Early in a swing it takes the time that the step needs, and late
-// in one it lands as near as it can.
+// A leg can accelerate its foot only so hard. Early in a swing it takes the time that the step needs, and
+// late in one it lands as near as it can.
 static sn_vec3 within_reach(sn_stride *stride, const sn_senses *senses, const sn_pendulum *pendulum, int side,
                             sn_vec3 landing)
 {
     float tempo = senses->anatomy->tempo, left = sn_maxf(stride->duration - stride->time, 0);
-    sn_vec3 sole = sn_vec3_sub(stride->ankle, sn_quat_rotate(stride->rotation, senses->anatomy->soles[side].ankle));
-    sn_vec3 coasting = sn_flat(sn_vec3_add_scaled(sole, sn_vec3_sub(stride->velocity, pendulum->ground_velocity), 0.4f * left));
+    sn_vec3 sole =
+        sn_vec3_sub(stride->ankle, sn_quat_rotate(stride->rotation, senses->anatomy->soles[side].ankle));
+    sn_vec3 coasting = sn_flat(
+        sn_vec3_add_scaled(sole, sn_vec3_sub(stride->velocity, pendulum->ground_velocity), 0.4f * left));
     sn_vec3 change = sn_vec3_sub(landing, coasting);
     float needed = sqrtf(6 * sn_vec3_length(change) / AGILITY);
     if (stride->time < COMMITTED * stride->duration)
         left = sn_maxf(left, sn_minf(needed, SLOWEST_SWING * tempo - stride->time));
     stride->duration = sn_maxf(stride->duration, left > 0 ? stride->time + left : 0);
-    return sn_vec3_add(coasting, sn_vec3_clamp_length(change, AGILITY * left * left / 6 + 0.02f * senses->anatomy->leg_length));
+    return sn_vec3_add(coasting, sn_vec3_clamp_length(change, AGILITY * left * left / 6 +
+                                                                  0.02f * senses->anatomy->leg_length));
 }
 
 // How much farther the sole hangs under the ankle than it would if it were flat.
@@ -134,7 +139,8 @@ static float toe_drop(const sn_senses *senses, int side, sn_vec3 normal)
 {
     const sn_sole *sole = &senses->anatomy->soles[side];
     sn_vec3 up = sn_quat_unrotate(senses->feet[side].sole.rotation, normal);
-    float depth = sn_vec3_dot(sole->ankle, up) + fabsf(up.x) * sole->half_width + fabsf(up.z) * sole->half_length;
+    float depth =
+        sn_vec3_dot(sole->ankle, up) + fabsf(up.x) * sole->half_width + fabsf(up.z) * sole->half_length;
     return sn_maxf(depth - sole->ankle.y, 0);
 }
 

@@ -143,7 +143,8 @@ void sn_refit_hull(const sn_ragdoll *ragdoll, const sn_environment *env, const s
 void sn_restore_limb(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, int index)
 {
     sn_heap_open_reserve(env->heap);
-    sn_reshape_limb(&ragdoll->limbs[index], env, create_shape(ragdoll->rig, env->heap, figure, index), SN_SKIN_FRICTION);
+    sn_reshape_limb(&ragdoll->limbs[index], env, create_shape(ragdoll->rig, env->heap, figure, index),
+                    SN_SKIN_FRICTION);
     sn_heap_close_reserve(env->heap);
 }
 

@@ -34,4 +34,5 @@ void sn_refit_hull(const sn_ragdoll *ragdoll, const sn_environment *env, const s
 void sn_reshape_limb(const sn_limb *limb, const sn_environment *env, sn_shape *shape, float friction);
 
 // Gives a limb back the shape and friction that it was made with.
-void sn_restore_limb(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, int index);
+void sn_restore_limb(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                     int index);

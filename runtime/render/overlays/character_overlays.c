@@ -125,7 +125,8 @@ void sn_overlay_balance(const sn_scene *scene, sn_character_id character)
     draw_ring(scene->list, report.capture_point, 0.03f * height, SN_INK_WARNING);
     if (report.is_stepping)
         draw_ring(scene->list, report.next_step, 0.07f * height, SN_INK_GOOD);
-    sn_pen_arrow(scene->list, report.center_of_mass, sn_vec3_scale(report.assist_force, 2 * height / weight), SN_INK_SPECIAL);
+    sn_pen_arrow(scene->list, report.center_of_mass, sn_vec3_scale(report.assist_force, 2 * height / weight),
+                 SN_INK_SPECIAL);
     sn_vec3 tipping = sn_vec3_cross(report.assist_torque, SN_VEC3_Y);
     sn_pen_arrow(scene->list, sn_vec3_add_scaled(report.center_of_mass, SN_VEC3_Y, 0.35f * height),
                  sn_vec3_scale(tipping, 4 / weight), SN_INK_SPECIAL);

@@ -11,8 +11,8 @@
 enum { MAX_LABELLED_CHARACTERS = 12 };
 
 const char *const sn_overlay_names[SN_OVERLAY_COUNT + 1] = {
-    "help",   "shapes", "bounds",  "contacts", "joints", "skeletons", "ik",
-    "motion", "states", "profile", "timeline", "tuning", "console", "balance", NULL};
+    "help",   "shapes",  "bounds",   "contacts", "joints",  "skeletons", "ik", "motion",
+    "states", "profile", "timeline", "tuning",   "console", "balance",   NULL};
 
 sn_overlays *sn_overlays_create(void)
 {
@@ -52,7 +52,7 @@ bool sn_overlays_is_shown(const sn_overlays *overlays, sn_overlay overlay)
 static sn_overlay overlay_of_key(const char *name)
 {
     static const char *const KEYS[SN_OVERLAY_COUNT] = {"f1", "f2", "f3",  "f4",  "f5",  "f6", "f7",
-                                                       "f8", "f9", "f10", "f11", "f12", "`", ""};
+                                                       "f8", "f9", "f10", "f11", "f12", "`",  ""};
     sn_overlay overlay = name[0] == 'f' || name[0] == '`' ? 0 : SN_OVERLAY_COUNT;
     while (overlay < SN_OVERLAY_COUNT && strcmp(name, KEYS[overlay]) != 0)
         overlay++;

@@ -32,7 +32,8 @@ end
 
 sinew.test("the mannequin sways at 30 N s, steps at 120 and falls on its hands at 400", meets_the_table)
 
-for name, yaw in pairs{ ["quaternius_mannequin.gltf"] = 0, ["quaternius_man.fbx"] = 0, ["khronos_cesium_man.glb"] = -90 } do
+local YAWS = { ["quaternius_mannequin.gltf"] = 0, ["quaternius_man.fbx"] = 0, ["khronos_cesium_man.glb"] = -90 }
+for name, yaw in pairs(YAWS) do
   sinew.test(name .. " does as the mannequin does", function(t)
     local model = stage.shared_model(t, name, { yaw = math.rad(yaw) })
     meets_the_table(t, sinew.model(model, { scale = 1.8 / model.size.y,

@@ -169,7 +169,8 @@ sinew.test("it keeps its feet on stairs, a slope and a moving platform", functio
   local tilt = sinew.quat.axis_angle({ 1, 0, 0 }, math.rad(-15))
   stage.stairs(12, 0.15, 0.35)
   stage.block({ 20, 1, 20 }, vec3(60, 0, 0) + tilt * vec3(0, -0.5, 0), tilt)
-  physics.body{ type = "kinematic", shape = physics.box(20, 1, 20), position = { 100, -0.5, 0 }, velocity = { 3, 0, 0 } }
+  physics.body{ type = "kinematic", shape = physics.box(20, 1, 20), position = { 100, -0.5, 0 },
+                velocity = { 3, 0, 0 } }
   local heroes = {}
   for _, place in ipairs{ vec3(0, 0.9, 1.92), vec3(60, 0.1, 0), vec3(100, 0, 0) } do
     for side = 0, 3 do heroes[#heroes + 1] = balancer{ position = place + vec3(4 * side - 6, 0, 0) } end
@@ -185,7 +186,8 @@ sinew.test("a state's balance replaces the character's", function(t)
   local hero = balancer{ balance = false, machine = sinew.state_machine("guard", {
     start = "firm",
     states = { firm = { clip = "idle" }, loose = { clip = "idle", balance = { assist = 0.3 } } },
-    transitions = { { from = "firm", to = "loose", trigger = "swap" }, { from = "loose", to = "firm", trigger = "swap" } },
+    transitions = { { from = "firm", to = "loose", trigger = "swap" },
+                    { from = "loose", to = "firm", trigger = "swap" } },
   }) }
   for _, stance in ipairs{ "steady", "staggering", "steady" } do
     t:step(2)
@@ -234,7 +236,9 @@ sinew.test("a creature sways at a light blow, and falls over at a hard one", fun
   local heroes = {}
   for i = 1, 2 do heroes[i] = sinew.character{ model = fox, balance = true, position = { 0, 0, 10 * i } } end
   t:step(5)
-  for i, hero in ipairs(heroes) do hero:apply_impulse({ i == 1 and 25 or 400, 0, 0 }, hero.center_of_mass + vec3(0, 0.2, 0)) end
+  for i, hero in ipairs(heroes) do
+    hero:apply_impulse({ i == 1 and 25 or 400, 0, 0 }, hero.center_of_mass + vec3(0, 0.2, 0))
+  end
   t:step(2)
   t:equal(heroes[1].stance, "staggering")
   t:step(200)
@@ -248,7 +252,8 @@ sinew.test("balance that cannot work is an error that says why", function(t)
   t:fails(function() sinew.character{ model = worm, balance = true } end, "balance needs legs")
   t:fails(function() balancer{ controller = false } end, "balance needs a controller")
   t:fails(function() balancer().controller = false end, "balance needs a controller")
-  t:fails(function() stage.hero{ controller = false, machine = machine{ balance = true } } end, "balance needs a controller")
+  t:fails(function() stage.hero{ controller = false, machine = machine{ balance = true } } end,
+          "balance needs a controller")
   t:fails(function() balancer{ balance = { asist = 1 } } end, 'did you mean "assist"')
   t:fails(function() balancer{ balance = { assist = -1 } } end, "assist")
   t:fails(function() machine{ balance = true, ragdoll = {} } end, "both ragdoll and balance")
