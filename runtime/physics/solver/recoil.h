@@ -12,6 +12,7 @@
 // Of an island, in one substep.
 typedef struct sn_recoil {
     float work;   // each impulse times the speed at which its surfaces part
+    float load;   // the greatest impulse of a patch
     float energy; // twice the kinetic energy that the impulses alone would give
 } sn_recoil;
 

@@ -5,22 +5,24 @@
 
 // A dent must open again, so slowly that gravity keeps the load down.
 #define RECOVERY_RATE 10.0f // times its depth, each second
-#define MOST_RECOVERY 0.1f  // m/s
-// In m/s. Slower parting is the tremor of a load at rest, which would only grow if its support were taken
-// away.
-#define TREMOR 0.025f
+#define MOST_RECOVERY 0.05f // m/s
+// In m/s, of the greatest load. What parts more slowly is only trembling, and would tremble the more if its
+// support were taken away.
+#define TREMOR 0.05f
 
-INLINE void measure_work(contact_block *block, int count, int lane, float *works)
+INLINE void measure_work(contact_block *block, int count, int lane, float *works, float *loads)
 {
-    sn_wide parting[SN_MANIFOLD_MAX_POINTS], work = splat(0);
+    sn_wide parting[SN_MANIFOLD_MAX_POINTS], work = splat(0), load = splat(0);
     measure_parting(block, count, lane, gather_velocity(block->head.a + lane),
                     gather_velocity(block->head.b + lane), parting);
     UNROLLED (i, count) {
-        sn_wide allowed = sn_wide_clamp(get(block->points[i].separation, lane) * -RECOVERY_RATE,
-                                        splat(TREMOR), splat(MOST_RECOVERY));
+        sn_wide allowed = sn_wide_clamp(get(block->points[i].separation, lane) * -RECOVERY_RATE, splat(0),
+                                        splat(MOST_RECOVERY));
         work = work + get(block->points[i].impulse, lane) * (parting[i] - allowed);
+        load = load + get(block->points[i].impulse, lane);
     }
     put(works, lane, work);
+    put(loads, lane, load);
 }
 
 // NULL for a lane that is in none of the islands.
@@ -39,19 +41,24 @@ static bool sum_work(const sn_recoils *self)
         contact_block *block = (contact_block *)self->schedule->blocks[*index];
         if (block->is_dozing)
             continue;
-        sn_lane_floats works;
+        sn_lane_floats works, loads;
         EACH_LANE (lane)
-            WITH_POINT_COUNT(block, measure_work, lane, works);
+            WITH_POINT_COUNT(block, measure_work, lane, works, loads);
         for (int lane = 0; lane < block->head.count; lane++) {
             sn_recoil *sum = sum_of(self, *index, lane);
-            if (sum)
-                sum->work += works[lane];
+            if (!sum)
+                continue;
+            sum->work += works[lane];
+            sum->load = sn_maxf(sum->load, loads[lane]);
         }
     }
-    for (int i = 0; i < self->body_count; i++)
-        if (self->sums[self->bodies[i]].work > 0)
-            return true;
-    return false;
+    bool is_any_working = false;
+    for (int i = 0; i < self->body_count; i++) {
+        sn_recoil *sum = &self->sums[self->bodies[i]];
+        sum->work -= TREMOR * sum->load;
+        is_any_working |= sum->work > 0;
+    }
+    return is_any_working;
 }
 
 static sn_vec3 in_lane(sn_lane_floats *vector, int lane)

@@ -53,11 +53,11 @@ sinew.test("a safe that is dropped on a table stays down, and the plates beside 
   t:near(plate.position, { 0.4, 0.842, 0 }, 0.003)
 end)
 
-sinew.test("a truck that runs a crate into a wall comes back only as fast as the two dents open", function(t)
+sinew.test("a truck that runs a crate into a wall comes back at under a tenth of its speed", function(t)
   s.no_gravity()
   s.cube({ 1, 0, 0 }, { type = "static" })
   s.cube({ 0, 0, 0 }, { mass = 20 })
   local truck = s.cube({ -1.2, 0, 0 }, { mass = 1000, velocity = { 2, 0, 0 } })
   t:step(60)
-  t:near(truck.velocity, vec3(), 2 * 0.1 + 0.01)
+  t:near(truck.velocity, vec3(), 0.2)
 end)
