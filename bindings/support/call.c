@@ -51,6 +51,11 @@ const char *find_callback_name(lua_State *L, lua_Debug *frame)
     return NULL;
 }
 
+bool has_call_name(const lua_Debug *frame)
+{
+    return frame->name && strcmp(frame->name, "?") != 0 && strcmp(frame->name, "integer index") != 0;
+}
+
 static void push_frame(lua_State *L, lua_State *thread, lua_Debug *frame)
 {
     int result = lua_gettop(L) + 1;
@@ -60,7 +65,7 @@ static void push_frame(lua_State *L, lua_State *thread, lua_Debug *frame)
         lua_pushfstring(L, "function 'sinew.%s'", callback);
     else if (frame->linedefined == 0)
         lua_pushliteral(L, "the top level");
-    else if (frame->name)
+    else if (has_call_name(frame))
         lua_pushfstring(L, "function '%s'", frame->name);
     else
         lua_pushfstring(L, "the function at line %d", frame->linedefined);

@@ -15,6 +15,9 @@ void add_traceback(lua_State *L, lua_State *thread);
 // `sinew`, or NULL. Leaves up to four values on the stack.
 const char *find_callback_name(lua_State *L, lua_Debug *frame);
 
+// Whether its call gives a frame a name. Lua has only a placeholder for one such as `ai[state]()`.
+bool has_call_name(const lua_Debug *frame);
+
 // lua_pcall with script_traceback and the watchdog. On failure the message is on top of the stack.
 bool script_call(lua_State *L, int argument_count, int result_count);
 

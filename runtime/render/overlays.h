@@ -48,6 +48,7 @@ typedef struct sn_playback {
 
 typedef struct sn_overlays_request {
     bool pause, play;
+    bool rerun; // start afresh, and replay the inputs up to this tick
     bool seek;
     int64_t tick; // to seek to. One past last_tick is a single step.
     float speed;  // 0 leaves it as it is

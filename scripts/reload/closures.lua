@@ -126,22 +126,12 @@ local function remake(self, closure, index, factory)
 end
 
 ---@param file reload.Code
----@return reload.Function?
-local function entry_of(file, tag)
-  local lineage = code.lineage_of(tag)
-  if file.index_of[lineage] then return file.functions[file.index_of[lineage]] end
-  for _, entry in ipairs(file.deleted) do
-    if entry.lineage == lineage then return entry end
-  end
-end
-
----@param file reload.Code
 ---@param stale table<integer, string> from a tag to the reason that it still runs
 local function note_suspended_calls(file, threads, stale)
   for _, thread in ipairs(threads) do
     for _, action in tasks.frames(thread) do
       local tag = native.tag_of(action)
-      local entry = code.file_of(tag) == file.id and entry_of(file, tag)
+      local entry = code.file_of(tag) == file.id and code.known_entry_of(file, tag)
       if entry and (entry.changed_in > code.version_of(tag) or not file.index_of[entry.lineage]) then
         stale[tag] = "a call of it is suspended in a task or coroutine; start that again (task:restart()), or :rerun"
       end
@@ -166,7 +156,7 @@ end
 local function warn_of(file, stale, report)
   local warned = {}
   for tag, reason in pairs(stale) do
-    local entry = entry_of(file, tag)
+    local entry = code.known_entry_of(file, tag)
     if entry and not file.warned[tag] then
       report:warn("%s:%d: %s keeps its old code: %s", file.name, entry.line, code.describe(entry), reason)
     end

@@ -58,6 +58,17 @@ function code.entry_of(self, lineage)
   return self.functions[self.index_of[lineage]]
 end
 
+---Also finds a function that has been deleted, while that is remembered.
+---@param self reload.Code
+---@return reload.Function?
+function code.known_entry_of(self, tag)
+  local lineage = code.lineage_of(tag)
+  if self.index_of[lineage] then return self.functions[self.index_of[lineage]] end
+  for _, entry in ipairs(self.deleted) do
+    if entry.lineage == lineage then return entry end
+  end
+end
+
 ---@param codes table<string, reload.Code>
 ---@return reload.Code?
 function code.find(codes, id)

@@ -3,7 +3,6 @@
 
 local code = require("reload.code")
 local native = require("reload.native")
-local slots = require("reload.slots")
 local state = require("reload.state")
 local tasks = require("reload.tasks")
 local values = require("reload.values")
@@ -145,42 +144,6 @@ function influence.warn_of_copies(merge, threads)
             merge.report:warn("%s: a suspended call has a copy of the old %s: :restart() the task, or :rerun",
               code.place_of(action), change.title)
           end
-        end
-      end
-    end
-  end
-end
-
-local CACHE_NAMES, NONE = { "cache", "cached", "memo", "memoized", "_cache" }, {}
-
----@param effect reload.Effect
-local function is_changed(effect, name, value)
-  local tag = native.tag_of(value)
-  for _, edited in ipairs(tag ~= 0 and effect.edits or {}) do
-    if edited.code.id == code.file_of(tag) and edited.edit.changed[code.lineage_of(tag)] then return true end
-  end
-  for _, change in ipairs(effect.merge and effect.merge.changes or {}) do
-    if change.key == name and type(change.pair.now) == "function" then return true end
-  end
-end
-
----A function that keeps its answers in a table called `cache`, or the like, goes on giving the old ones.
----@param run reload.Run
----@param effect reload.Effect
----@param report reload.Report
-function influence.warn_of_caches(run, effect, report)
-  local windows = {}
-  for _, chunk in ipairs(run.chunks) do windows[chunk.window or windows] = true end
-  for closure, copy in each, run.baseline do
-    for _, name in ipairs(type(closure) == "function" and CACHE_NAMES or NONE) do
-      local cache = type(copy[name]) == "table" and slots.get(closure, name)
-      if type(cache) == "table" and each(cache) and not windows[closure] then
-        local is_stale = is_changed(effect, nil, closure)
-        for variable, value in each, slots.copy(closure) do
-          is_stale = is_stale or is_changed(effect, variable, value)
-        end
-        if is_stale then
-          report:warn("%s: its %s keeps the answers of the old code: empty it, or :rerun", code.place_of(closure), name)
         end
       end
     end

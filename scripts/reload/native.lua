@@ -30,6 +30,30 @@ function native.mentions(text, offsets) end
 ---@return integer
 function native.count_word(text, word) end
 
+---Each use of a name as a field, in order.
+---@param text string
+---@return string[]
+function native.list_fields(text) end
+
+---@class reload.Shape the fields that a table constructor gives, or that a function gives to one variable
+---@field keys table<string, true>
+---@field line integer
+---@field is_made boolean whether the table is made there too
+---@field function_offset integer? nil at the top level
+
+---One for each place where a field is given a value that does not come from its last.
+---@param text string
+---@param field string
+---@return reload.Shape[]
+function native.shapes(text, field) end
+
+---The tables, closures and engine objects that have one of the words as a key or a value.
+---@param words table<string, any>
+---@param roots any[]
+---@param memory table the reloader's, which is left out
+---@return any[]
+function native.find_holders(words, roots, memory) end
+
 ---@class reload.Chunk a compiled file. Its functions are numbered as written, and its top level is 0
 local Chunk = {}
 

@@ -7,12 +7,14 @@
 --   values.lua     merges the values it gives into the live ones, with pairing.lua, lists.lua, moves.lua,
 --                  counters.lua and conflicts.lua
 --   settling.lua   walks the heap, where closures.lua gives the closures that the game holds their new code
---   lazy.lua and spellings.lua bring the edit into what the game has made
+--   lazy.lua, spellings.lua, fields.lua and caches.lua bring the edit into what the game has made
 --   influence.lua  finds what the save could not reach, for report.lua
 
+local caches = require("reload.caches")
 local closures = require("reload.closures")
 local code = require("reload.code")
 local creations = require("reload.creations")
+local fields = require("reload.fields")
 local influence = require("reload.influence")
 local interception = require("reload.interception")
 local lazy = require("reload.lazy")
@@ -26,6 +28,7 @@ local spellings = require("reload.spellings")
 local state = require("reload.state")
 local tasks = require("reload.tasks")
 local values = require("reload.values")
+local words = require("reload.words")
 
 local each = native.next
 local reloader = { run_file = loading.run_file }
@@ -187,23 +190,21 @@ local function dropped_files(last, this)
   return dropped
 end
 
--- By the first word of its name, a function whose work outlasts it.
-local SETTING_UP = {}
-for word in ("new init initialize constructor create make build spawn setup enter start reset"):gmatch("%S+") do
-  SETTING_UP[word] = true
-end
-
----@param edit reload.Edit
 ---@param file reload.Code
+---@param only_renames boolean
 ---@param report reload.Report
-local function report_functions(file, edit, report)
+local function report_functions(file, only_renames, report)
+  local edit = file.edit --[[@as reload.Edit]]
   for lineage, entry in pairs(edit.changed) do
-    local is_edited = lineage ~= 0 and file.index_of[lineage] and lineage <= edit.last_lineage
-    local title = entry.is_named and entry.title or is_edited and code.describe(entry)
-    if is_edited and SETTING_UP[entry.title:match("(%l*)[%w_]*$")] then
-      title = title .. " (for what it sets up from now on)"
+    if lineage ~= 0 and file.index_of[lineage] and lineage <= edit.last_lineage then
+      local title, tag = entry.is_named and entry.title or code.describe(entry), code.unversioned_tag(file, lineage)
+      local is_told = state.ran_at_start["sinew.load"][tag] or state.ran_at_start["sinew.once"][tag]
+      report:note("changed", title)
+      if words.sets_up(entry.title) and not (only_renames or is_told) and sinew.tick() > 0 then
+        report:warn("%s:%d: anything that %s has already set up stays as it was: have it run again, or :rerun",
+          file.name, entry.line, title)
+      end
     end
-    if is_edited then report:note("changed", title) end
   end
 end
 
@@ -222,16 +223,16 @@ local function reload_run(last, changed, report, module)
     job.dropped_files = dropped_files(last, job.run)
   end
 
-  local effect, seen = { edits = {} }, {}
+  local effect, seen, renamed = { edits = {} }, {}, spellings.find()
+  local field_edits = fields.find(renamed)
   for _, chunk in ipairs(job.run.chunks) do
     local file = chunk.code
     if file.edit and not seen[file] then
       job.files[#job.files + 1], seen[file] = file, true
       effect.edits[#effect.edits + 1] = { code = file, edit = file.edit }
-      report_functions(file, file.edit, report)
+      report_functions(file, spellings.is_all(file, renamed, field_edits), report)
     end
   end
-  local renamed = spellings.find()
   if job.run ~= last then
     job.merge = values.merge(last, job.run, renamed)
     effect.merge = job.merge
@@ -239,10 +240,10 @@ local function reload_run(last, changed, report, module)
     run.close(job.run)
   end
   local threads, holders = settling.settle(job, report)
-  spellings.apply(renamed, threads, holders, report)
+  spellings.apply(renamed, field_edits, threads, holders, report)
   lazy.update(job.run, effect, report)
   if job.merge then influence.warn_of_copies(job.merge, threads) end
-  influence.warn_of_caches(job.run, effect, report)
+  caches.update(job.run, holders, effect, report)
   for _, file in ipairs(job.files) do file.edit = nil end
   if job.merge then creations.rejoin_groups(job.run.creations) end
   return effect

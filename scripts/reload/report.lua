@@ -9,7 +9,9 @@
 local Report = {}
 Report.__index = Report
 
-local VERBS = { "changed", "added", "removed", "renamed", "moved", "restored", "reset", "applied", "made", "ended" }
+local VERBS = {
+  "changed", "added", "removed", "renamed", "moved", "restored", "reset", "emptied", "applied", "made", "ended",
+}
 local MAX_NAMES, MAX_WARNINGS = 4, 6
 
 ---@return reload.Report
@@ -61,14 +63,25 @@ local function counted(kind, count)
   return count .. " " .. (count == 1 and kind or kind:gsub("y$", "ie") .. "s")
 end
 
+-- An override that comes or goes also changes what is inherited, and a listener that moves both goes and comes.
+local function is_told_as(self, verb, name)
+  local is_added, is_removed = self.said["added" .. name], self.said["removed" .. name]
+  if verb == "changed" then return is_added == is_removed end
+  return not (is_added and is_removed and (verb == "added" or verb == "removed"))
+end
+
 ---@return string text empty if there is nothing to say
 function Report:text()
   if #self.files == 0 then
     return #self.warnings > 0 and "warning: " .. table.concat(self.warnings, "\nwarning: ") or ""
   end
   local parts = {}
+  for _, name in ipairs(self.notes.added or {}) do
+    if self.said["removed" .. name] then self:note("changed", name) end
+  end
   for _, verb in ipairs(VERBS) do
-    local names = self.notes[verb] or {}
+    local names = {}
+    for _, name in ipairs(self.notes[verb] or {}) do names[#names + 1] = is_told_as(self, verb, name) and name or nil end
     for kind, count in pairs(self.counts[verb] or {}) do names[#names + 1] = counted(kind, count) end
     if #names > 0 then parts[#parts + 1] = verb .. " " .. Report.list(names) end
   end

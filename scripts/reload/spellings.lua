@@ -1,6 +1,7 @@
 -- Follows a string or a field that an edit has renamed everywhere into the data that the game has made: an enemy whose
 -- state is "run" goes on as "sprint".
 
+local fields = require("reload.fields")
 local native = require("reload.native")
 local state = require("reload.state")
 local words = require("reload.words")
@@ -12,8 +13,6 @@ local globals = _G
 
 -- More than this is a rewrite.
 local MAX_RENAMES = 8
-
-local IS_PLAIN = { number = true, string = true, boolean = true }
 
 -- The strings and fields of a text that the other lacks, in order.
 local function add_missing(list, text, other)
@@ -39,15 +38,7 @@ local function is_known_elsewhere(word)
   for _, text in each, state.built_in_texts do
     if text:find(word, 1, true) and native.count_word(text, word) > 0 then return true end
   end
-  local pattern = "%f[%w_]" .. word .. "%f[^%w_]"
-  for _, watch in ipairs(state.watches) do
-    if watch.text and watch.text:find(pattern) then return true end
-  end
-  for _, run in ipairs(state.runs) do
-    for _, source in ipairs(run.sources) do
-      if source.is_data and source.text and source.text:find(pattern) then return true end
-    end
-  end
+  return words.is_in_data(word)
 end
 
 ---@return table<string, string> from the old spelling to the new
@@ -73,48 +64,12 @@ end
 
 local function is_alive(object) return object.alive end
 
----@param renamed table<string, string>
+-- Renames in the locals of suspended calls, and returns all that the game's data hangs from.
 ---@param threads thread[]
----@param holders any[] whatever holds one of the game's functions, which only the engine may lead to
----@param report reload.Report
-function spellings.apply(renamed, threads, holders, report)
-  if not each(renamed) then return end
-  local pending, seen, used, is_module = {}, {}, {}, {}
-  for _, module in each, globals.package.loaded do is_module[module] = true end
-  local count, type, user_value = 0, type, debug.getuservalue
-  -- Returns the value's new spelling, if it has one.
-  local function visit(value)
-    local kind = type(value)
-    if kind == "string" then
-      if renamed[value] then used[value] = true end
-      return renamed[value]
-    end
-    local holds = kind == "table" or kind == "function" and native.is_lua_function(value)
-      or kind == "userdata" and select(2, user_value(value, 1))
-    if holds and not seen[value] then seen[value], pending[count + 1], count = true, value, count + 1 end
-  end
-  local function visit_table(holder)
-    for key, value in each, holder do
-      if renamed[value] then
-        rawset(holder, key, visit(value))
-      elseif not IS_PLAIN[type(value)] then
-        visit(value)
-      end
-      if not IS_PLAIN[type(key)] then visit(key) end
-    end
-    for old, new in each, renamed do
-      if rawget(holder, old) ~= nil and rawget(holder, new) == nil and not is_module[holder] then
-        rawset(holder, new, rawget(holder, old))
-        rawset(holder, old, nil)
-        used[old] = true
-      end
-    end
-  end
-
-  seen[state] = true
-  visit(globals)
+local function roots_of(threads, holders, respell)
+  local roots = table.move(holders, 1, #holders, 2, { globals })
   for _, run in ipairs(state.runs) do
-    for _, chunk in ipairs(run.chunks) do visit(chunk.window) end
+    for _, chunk in ipairs(run.chunks) do roots[#roots + 1] = chunk.window end
   end
   for _, thread in ipairs(threads) do
     for level = 0, coroutine.status(thread) == "suspended" and math.huge or -1 do
@@ -122,37 +77,85 @@ function spellings.apply(renamed, threads, holders, report)
       for i = 1, math.huge do
         local name, value = debug.getlocal(thread, level, i)
         if not name then break end
-        local new = visit(value)
-        if new then debug.setlocal(thread, level, i, new) end
+        roots[#roots + 1] = value
+        if respell(value) then debug.setlocal(thread, level, i, respell(value)) end
       end
     end
   end
-  for _, holder in ipairs(holders) do visit(holder) end
-  while count > 0 do
-    local holder = pending[count]
-    count = count - 1
-    if type(holder) == "table" then
-      visit_table(holder)
+  return roots
+end
+
+-- The modules that no top level has built, such as `math`, and the globals.
+local function find_libraries()
+  local libraries = {}
+  for _, module in each, globals.package.loaded do
+    libraries[module] = true
+    for _, run in ipairs(state.runs) do libraries[module] = libraries[module] and not run.baseline[module] end
+  end
+  return libraries
+end
+
+---@param renamed table<string, string>
+---@param field_edits reload.FieldEdits
+---@param threads thread[]
+---@param holders any[] whatever holds one of the game's functions, which only the engine may lead to
+---@param report reload.Report
+function spellings.apply(renamed, field_edits, threads, holders, report)
+  local sought = native.copy(field_edits.words)
+  for old in each, renamed do sought[old] = true end
+  if not each(sought) then return end
+  local used, tables, is_library, is_renaming = {}, {}, find_libraries(), each(renamed) ~= nil
+  local function respell(value)
+    if renamed[value] then used[value] = true end
+    return renamed[value]
+  end
+  local function respell_table(holder)
+    for key, value in each, holder do
+      if renamed[value] then holder[key], used[value] = renamed[value], true end
+    end
+    for old, new in each, renamed do
+      if rawget(holder, old) ~= nil and rawget(holder, new) == nil and not is_library[holder] then
+        rawset(holder, new, rawget(holder, old))
+        holder[old], used[old] = nil, true
+      end
+    end
+  end
+
+  for _, holder in ipairs(native.find_holders(sought, roots_of(threads, holders, respell), state)) do
+    local kind = type(holder)
+    if kind == "table" then
+      if is_renaming then respell_table(holder) end
+      if not is_library[holder] then tables[#tables + 1] = holder end
+    elseif kind == "userdata" then
+      for i = 1, math.huge do
+        local value, exists = debug.getuservalue(holder, i)
+        if not exists then break end
+        if renamed[value] and select(2, pcall(is_alive, holder)) == true then
+          report:warn('an object of the engine\'s still has "%s", which the edit renames: :rerun', value)
+        end
+      end
     else
       for i = 1, math.huge do
-        if type(holder) == "userdata" then
-          local value, exists = debug.getuservalue(holder, i)
-          if not exists then break end
-          if renamed[value] and select(2, pcall(is_alive, holder)) == true then
-            report:warn('an object of the engine\'s still has "%s", which the edit renames: :rerun', value)
-          elseif not renamed[value] then
-            visit(value)
-          end
-        else
-          local name, value = debug.getupvalue(holder, i)
-          if not name then break end
-          local new = visit(value)
-          if new then debug.setupvalue(holder, i, new) end
-        end
+        local name, value = debug.getupvalue(holder, i)
+        if not name then break end
+        if respell(value) then debug.setupvalue(holder, i, respell(value)) end
       end
     end
   end
   for old in pairs(used) do report:note("renamed", ('"%s" to "%s" in the game\'s data'):format(old, renamed[old])) end
+  fields.apply(field_edits, tables, report)
+end
+
+---Whether an edit does nothing but rename.
+---@param file reload.Code
+---@param renamed table<string, string>
+---@param field_edits reload.FieldEdits
+function spellings.is_all(file, renamed, field_edits)
+  local all = native.copy(renamed)
+  for _, rename in ipairs(field_edits.renames) do all[rename.old] = rename.new end
+  if not each(all) then return false end
+  local old, new = words.changed_lines(file.edit.text, file.text)
+  return old:gsub("[%w_]+", all) == new:gsub("[%w_]+", all)
 end
 
 return spellings

@@ -17,6 +17,15 @@ function titles.unedited_file_of(closure)
   return file and not file.edit and file or nil
 end
 
+---As in 'the function in on("hit")', for a function that is in a file or has just been deleted from it.
+---@return string?
+function titles.of_function(value)
+  local tag = native.tag_of(value)
+  local file = tag ~= 0 and code.find(state.codes, code.file_of(tag))
+  local entry = file and code.known_entry_of(file, tag)
+  return entry and (entry.is_named and entry.title or code.describe(entry)) or nil
+end
+
 local function is_private(key) return type(key) == "string" and key:find("^__") ~= nil end
 
 ---As in "enemies[2].speed".
@@ -34,7 +43,7 @@ function titles.of(pair, key, depth)
   if step and rawequal(now, globals) or is_name and (depth or 1) >= ENOUGH_STEPS then return step end
   local owner = pair.parent and titles.of(pair.parent, pair.key, (depth or 1) + 1) or pair.title
   if not (owner and step) or is_private(key) or owner:find("^data inside ") then return owner or step end
-  if is_private(pair.key) and not words.is_in_edited_file(key) then return owner end
+  if is_private(pair.key) and not words.is_in_edit(key) then return owner end
   return owner .. (slots.is_index(key) and "" or ".") .. step
 end
 

@@ -184,7 +184,9 @@ local function assign(self, pair, target, key, live_key, was, now)
   end
   note_consequences(self, pair, key, was, now)
   slots.set(target, live_key, now)
-  if slots.is_holder(key) then key, verb = nil, "changed" end
+  local listener = (was == nil or now == nil) and titles.of_function(key)
+  if listener then self.report:note(now == nil and "removed" or "added", listener) end
+  if slots.is_holder(key) then key, verb = nil, not listener and "changed" or nil end
   note_change(self, pair, key, verb, now == nil and was or now)
   self.changes[#self.changes].was = was
 end
@@ -202,7 +204,7 @@ local function warn_of_old_surroundings(self, pair, item)
   for key, value in pairs(self.new[self.new_of[item] or item] or {}) do
     local live = type(key) == "string" and type(value) == "table" and self.old_of[value]
     if live and rawequal(value, pair.parent and pair.parent.now) and has_moved_on(self, live) then
-      self.report:warn("what the edit adds to %s was set up with %s as it first stood; if it misses anything, :rerun",
+      self.report:warn("what the edit adds to %s knows nothing of what the game has put in %s so far: :rerun",
         title_of(pair), title_of(pair.parent) or "its owner")
     end
   end
@@ -257,7 +259,14 @@ local function merge_records(self, pair, target, old, new, old_items, new_items,
   end
   local is_shared = not rawequal(target, pair.was) or #live_items + #missing > #old_items
   lists.store(target, merged)
-  note_change(self, pair, nil, "changed", added[1] or removed[1], is_shared)
+  local is_told = #added + #removed > 0
+  for verb, items in pairs { added = added, removed = removed } do
+    for _, item in ipairs(items) do
+      local listener = titles.of_function(item)
+      if listener then self.report:note(verb, listener) else is_told = false end
+    end
+  end
+  note_change(self, pair, nil, not is_told and "changed" or nil, added[1] or removed[1], is_shared)
   return renumber(self, target, old, new, old_items, new_items, merged)
 end
 
@@ -321,7 +330,8 @@ function merge_table(self, pair, target, old, new)
     is_claimed[old_key] = true
     rawset(target, key, rawget(target, old_key))
     rawset(target, old_key, nil)
-    self.report:note("renamed", title_of(pair, old_key) .. " to " .. key)
+    local is_method = type(new[key]) == "function" -- of which each subclass may have a copy
+    self.report:note("renamed", (is_method and old_key or title_of(pair, old_key)) .. " to " .. key)
   end
   for key, was in pairs(old) do
     if is_open(key) and not is_claimed[key] and new[self.new_of[key] or key] == nil then

@@ -7,6 +7,14 @@ local words = {}
 
 local function is_name(word) return type(word) == "string" and word:find("^[%a_][%w_]*$") ~= nil end
 
+local SETTING_UP = {}
+for word in ("new init initialize constructor create make build spawn setup enter start reset"):gmatch("%S+") do
+  SETTING_UP[word] = true
+end
+
+---Whether a function's work outlasts it, by the first word of its name.
+function words.sets_up(title) return SETTING_UP[title:match("(%l*)[%w_]*$")] == true end
+
 ---Whether the edits under way have put one name wherever the other was.
 function words.is_renamed(old_name, new_name)
   if not (is_name(old_name) and is_name(new_name)) then return false end
@@ -103,6 +111,28 @@ function words.is_in_edited_file(name)
   for _, file in native.next, is_name(name) and state.codes or {} do
     local may_have = file.edit and file.text:find(name, 1, true)
     if may_have and file.text:find("%f[%w_]" .. name .. "%f[^%w_]") then return true end
+  end
+  return false
+end
+
+---Whether an edited file has a name, or had it.
+function words.is_in_edit(name)
+  for _, file in native.next, is_name(name) and state.codes or {} do
+    if file.edit and file.edit.text:find("%f[%w_]" .. name .. "%f[^%w_]") then return true end
+  end
+  return words.is_in_edited_file(name)
+end
+
+---Whether a data file that the game reads has a word.
+function words.is_in_data(word)
+  local pattern = "%f[%w_]" .. word .. "%f[^%w_]"
+  for _, watch in ipairs(state.watches) do
+    if watch.text and watch.text:find(pattern) then return true end
+  end
+  for _, run in ipairs(state.runs) do
+    for _, source in ipairs(run.sources) do
+      if source.is_data and source.text and source.text:find(pattern) then return true end
+    end
   end
   return false
 end

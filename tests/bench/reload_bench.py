@@ -28,12 +28,13 @@ function sinew.load()
   repeat
     for _ = 1, 1000 do
       local actor = { name = "actor " .. #world, hp = #world % 10, x = 0, place = sinew.vec3(1, 2, 3), bag = { 1, 2, 3 } }
+      actor.state = "idle"
       M.think_1(actor, 0)
       world[#world + 1] = actor
     end
   until collectgarbage() and collectgarbage("count") > 10 * 1024
 end
-function speed() return M.think_1(world[2], 0) end
+function speed() return world[2].state == "idle" and M.think_1(world[2], 0) or 0 end
 """
 
 
@@ -41,7 +42,7 @@ def module(lines, speed):
     return f"local M = {{}}\nlocal SPEED = {speed}\n" + "".join(FUNCTION.format(n=n + 1) for n in range(lines // 10))
 
 
-def measure(sinew, file_count):
+def measure(sinew, file_count, renames):
     """Returns the milliseconds of each save of the main file, on the clock and of the processor."""
     with tempfile.TemporaryDirectory() as name:
         folder, lines = Path(name), LINES // file_count
@@ -60,7 +61,8 @@ def measure(sinew, file_count):
             times = []
             for speed in range(2, SAVES + 2):
                 _, used = ask(":step 10")
-                (folder / "main.lua").write_text(requires + module(lines, speed) + MAIN)
+                main_text = MAIN.replace("idle", f"idle{speed}") if renames else MAIN
+                (folder / "main.lua").write_text(requires + module(lines, speed) + main_text)
                 start = time.perf_counter()
                 seen, used_after = ask(":reload")
                 times.append((1000 * (time.perf_counter() - start), 1000 * (used_after - used)))
@@ -70,9 +72,10 @@ def measure(sinew, file_count):
 
 
 def main():
-    for file_count in (1, 10):
-        clock, processor = zip(*measure(Path(sys.argv[1]) / "sinew", file_count))
-        print(f"{LINES} lines in {file_count:2} file(s): median {statistics.median(clock):.0f} ms, "
+    for file_count, renames in ((1, False), (10, False), (1, True), (10, True)):
+        clock, processor = zip(*measure(Path(sys.argv[1]) / "sinew", file_count, renames))
+        print(f"{LINES} lines in {file_count:2} file(s){', renaming a string' if renames else ''}: "
+              f"median {statistics.median(clock):.0f} ms, "
               f"worst {max(clock):.0f} ms; processor time {statistics.median(processor):.0f} ms")
 
 

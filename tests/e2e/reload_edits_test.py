@@ -369,7 +369,7 @@ RECORDS = [
     Edit("a menu's label and callback", 'menu = require("sinew.menu").new{ { "Play", function() return 1 end }, { "Quit", print } }',
          [('"Play", function() return 1', '"Go", function() return 2')], "menu[1][1], menu[1][2](), menu.selected", "Go 2 2", setup="menu.selected = 2"),
     Edit("the game has put another table in the top level's place", "local function new() return { hp = 5, speed = 1 } end hero = new() respawn = new",
-         [("speed = 1", "speed = 2")], "hero.hp, hero.speed", "4 2", setup="hero = respawn() hero.hp = 4"),
+         [("speed = 1", "speed = 2")], "hero.hp, hero.speed", "4 2", setup="hero = respawn() hero.hp = 4", warns="anything that new has already set up"),
 ]
 
 RENAMES = [
@@ -550,7 +550,7 @@ OUT_OF_REACH = [
     Edit("a function keeps its answers", "local cache = {} function twice(n) cache[n] = cache[n] or 2 * n return cache[n] end", [("2 *", "3 *")], "twice(1)", "2",
          setup="_ = twice(1)", warns="its cache keeps the answers of the old code"),
     Edit("a constructor that the game has called since", "function new_orc() return { hp = 1 } end", [("1", "2")], "orc.hp", "1", setup="orc = new_orc()",
-         says="changed new_orc (for what it sets up from now on)"),
+         warns="main.lua:1: anything that new_orc has already set up stays as it was: have it run again, or :rerun"),
     Edit("a body that the game subscribed to is made anew", "zone = sinew.physics.body{ shape = sinew.physics.sphere(1) }", [("(1)", "(2)")], "zone.alive", "true",
          setup="_ = zone:on('contact', print)", warns="a body that the game had subscribed to is made anew"),
     Edit("an enumeration is renumbered", "State = { idle = 1, run = 2 }", [("run = 2", "walk = 2, run = 3")], "held", "2", setup="held = State.run",
@@ -650,7 +650,7 @@ MADE_BY_THE_GAME = [
     Edit("a constant made under a guard", "M = {} function get() if not M.cfg then M.cfg = { v = 1 } end return M.cfg end", [("v = 1", "v = 2")], "get().v", "2", setup="_ = get()"),
     Edit("a setting that was copied on first use", "local K = 1 local cfg function get() if cfg then return cfg end cfg = { v = K } return cfg end", [("K = 1", "K = 2")],
          "get().v", "1", setup="_ = get()", warns="cfg was made on first use"),
-    Edit("a maker that has yet to be used", "local cfg local function make() return 1 end function get() cfg = cfg or make() return cfg end", [("return 1", "return 2")], "get()", "2"),
+    Edit("a maker that has yet to be used", "local cfg local function compute() return 1 end function get() cfg = cfg or compute() return cfg end", [("return 1", "return 2")], "get()", "2"),
     Edit("a block that has run once", "local ready function get() if not ready then ready = true speed = 1 end return speed end", [("speed = 1", "speed = 2")], "get()", "1",
          setup="_ = get()", warns="ready was made on first use"),
     Edit("a block under a flag that is cleared", "local up function land() up = false end function jump() if not up then up = true speed = 1 end end", [("speed = 1", "speed = 2")],
@@ -673,6 +673,58 @@ READ = [
     Edit("a file that a top level read and the game writes", {"a.txt": "1", "main.lua": "n = io.open('a.txt'):read('a')"}, [], "n", "1", setup="_ = io.open('a.txt', 'w'):write('2'):close()"),
     Edit("a watched file is deleted", {"a.txt": "1", "main.lua": "sinew.watch('a.txt', function(text) n = text end)"}, [(None, None, "a.txt")], "n", "1", warns="a.txt is gone"),
     Edit("a script is saved empty", COUNTER, [(None, "")], "get()", "4", ticks=1, warns="main.lua is empty"),
+]
+
+ORC = "function orc_of(hp) local o = { age = 0 } o.hp = hp return o end function hurt(o) o.hp = o.hp - 1 return o.hp end\n"
+TO_HEALTH = [(".hp", ".health")] * 4
+MEMO = {"memo.lua": "return function(fn) local cache = {} return function(n) cache[n] = cache[n] or fn(n) return cache[n] end end"}
+
+FIELDS = [
+    Edit("a field is renamed while a parameter keeps the name", ORC, TO_HEALTH, "hurt(orc), orc.hp", "4 nil", setup="orc = orc_of(5)", says="renamed hp to health in 1 table"),
+    Edit("a field is renamed while the top level has another of that name", ORC + "TEXT = { hp = 'HP' }", TO_HEALTH, "hurt(orc), TEXT.hp", "4 HP", setup="orc = orc_of(5)"),
+    Edit("a field is renamed to a name that another table has", ORC + "gain = { health = 25 }", TO_HEALTH, "hurt(orc), gain.health", "4 25", setup="orc = orc_of(5)"),
+    Edit("a field is renamed in tables of one shape only", ORC + "function door_of() return { hp = 9, open = false } end", TO_HEALTH,
+         "hurt(orc), door.hp, door.health", "4 9 nil", setup="orc, door = orc_of(5), door_of()"),
+    Edit("a field is renamed in one of two makers of the same shape", ORC + "function elf_of() return { hp = 9, age = 1 } end", TO_HEALTH,
+         "orc.hp, elf.hp", "5 9", setup="orc, elf = orc_of(5), elf_of()", warns="stays hp in 2 tables for which the new name is in doubt: :rerun"),
+    Edit("two fields are renamed at once", "function at(x, y) local p = {} p.x, p.y = x, y return p end function get(p) return p.x, p.y end",
+         [(".x", ".east"), (".y", ".north")] * 2, "get(spot)", "1 2", setup="spot = at(1, 2)"),
+    Edit("two fields are renamed among other edits", "function at(x, y) local p = {} p.x, p.y = x, y return p end function get(p) return p.x, p.y end",
+         [(".x", ".west"), (".y", ".north")] * 2 + [("return p end", "math.abs(1) return p end")], "spot.x, spot.y", "1 2", setup="spot = at(1, 2)", warns="in doubt"),
+    Edit("a new field in a method that sets up", "W = {} function W:init() self.shots = 0 end function left(w) return w.shots end",
+         [("= 0", "= 0 self.ammo = 3"), ("w.shots", "w.ammo - w.shots")], "gun.ammo", "nil", setup="gun = {} W.init(gun)", warns="the new field ammo is missing from 1 table"),
+    Edit("a field that the game gave to a module is renamed", {"m.lua": "return {}", "main.lua": "local m = require('m') function go() m.boss = 1 end function get() return m.boss end"},
+         [("boss", "chief")] * 2, "get()", "1", setup="go()"),
+    Edit("reading another field renames nothing", "function at() return { x = 1, y = 2 } end function get(p) return p.x + p.x end", [("p.x", "p.y")] * 2,
+         "get(spot), spot.x", "4 1", setup="spot = at()"),
+    Edit("calling another function of a library renames nothing", "function get() return math.floor(1.5) + math.floor(1.5) end", [("floor", "ceil")] * 2, "get(), math.floor(1.5)", "4 1"),
+    Edit("a new field that existing tables lack", ORC, [("age = 0", "age = 0, armor = 1"), ("- 1", "- o.armor")], "orc.armor", "nil", setup="orc = orc_of(5)",
+         warns="main.lua:1: the new field armor is missing from 1 table that the old code made: set it in the console, or :rerun"),
+    Edit("a new field of tables that do not exist yet", ORC, [("age = 0", "age = 0, armor = 2"), ("- 1", "- o.armor")], "hurt(orc_of(5))", "3"),
+    Edit("a state that the game has entered", "play = {} function play:enter() lives = 1 end", [("= 1", "= 3")], "lives", "1", setup="play:enter()",
+         warns="anything that play:enter has already set up stays"),
+]
+
+CACHES = [
+    Edit("a memoized function is edited", {**MEMO, "main.lua": "f = require('memo')(function(n) return 2 * n end)"}, [("2 *", "3 *")], "f(1)", "3", setup="_ = f(1)", says="emptied the cache of"),
+    Edit("the helper of a memoized function is edited", {**MEMO, "main.lua": "local function k() return 2 end f = require('memo')(function(n) return k() * n end)"},
+         [("2", "3")], "f(1)", "3", setup="_ = f(1)"),
+    Edit("the setting of a memoized function is edited", {**MEMO, "main.lua": "K = 2 f = require('memo')(function(n) return K * n end)"}, [("2", "3")], "f(1)", "3", setup="_ = f(1)"),
+    Edit("a cache outlasts other edits", {**MEMO, "main.lua": "f = require('memo')(function() return {} end) function g() return 1 end"}, [("1", "2")], "f(1) == old", "true", setup="old = f(1)"),
+    Edit("the game has memoized a function itself", {**MEMO, "main.lua": "local memo = require('memo')\nfunction go() f = memo(function(n) return 2 * n end) end"}, [("2 *", "3 *")], "f(1)", "2",
+         setup="go() _ = f(1)", warns="main.lua:2: its cache keeps"),
+]
+
+LISTENER = "local function on(_, f) set[f] = true end set = {} on('a', function() end) --"
+CLASS = """
+    local function class() local c = { __methods = {} } return setmetatable(c, { __newindex = c.__methods }) end
+    Grunt = class() function Grunt:hurt() end function Grunt:describe() end function hit() Grunt.__methods.hurt() end"""
+
+REPORTS = [
+    Edit("a listener is named when it is added", LISTENER, [("--", "on('b', function() return 1 end)")], "next(set, (next(set))) ~= nil", "true", says="main.lua: added the function in on('b')"),
+    Edit("a listener is named when it is deleted", LISTENER, [("on('a', function() end)", "")], "next(set)", "nil", says="main.lua: removed the function in on('a')"),
+    Edit("a deleted method is named", CLASS, [("function Grunt:describe() end", "")], "Grunt.__methods.describe", "nil", says="main.lua: removed Grunt.describe"),
+    Edit("a renamed method is named", CLASS, [("hurt", "harm")] * 2, "Grunt.__methods.hurt", "nil", says="renamed hurt to harm"),
 ]
 
 
@@ -700,7 +752,7 @@ class EditsTest(LiveTest):
         self.assertEqual(game.value("get()"), "3 4 2 key")
 
 
-for row in FUNCTIONS + VALUES + OBJECTS + RECORDS + RENAMES + EFFECTS + MODULES + ONCE + OUT_OF_REACH + ADVANCED + MADE_BY_THE_GAME + READ:
+for row in FUNCTIONS + VALUES + OBJECTS + RECORDS + RENAMES + EFFECTS + MODULES + ONCE + OUT_OF_REACH + ADVANCED + MADE_BY_THE_GAME + READ + FIELDS + CACHES + REPORTS:
     setattr(EditsTest, "test_" + "_".join(row.name.replace(".", " ").split()), lambda self, row=row: self.check(row))
 
 if __name__ == "__main__":

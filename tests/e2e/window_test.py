@@ -103,6 +103,16 @@ class WindowTest(SinewTest):
             self.xdotool("mousemove_relative", 200, 0)
             self.wait_for(f"turned >= {200 * step - 100}")
 
+    def test_r_in_the_timeline_reruns_the_game(self):
+        self.open_window()
+        self.wait_for("sinew.tick() > 3")
+        self.xdotool("key", "F11", "p")
+        last = self.settled_tick()
+        self.game.send("stray = true")
+        self.wait_for("stray")
+        self.xdotool("key", "r")
+        self.wait_for(f"stray == nil and sinew.tick() >= {last}")
+
     def test_the_timeline_pauses_steps_and_is_dragged_through_history(self):
         self.open_window()
         self.xdotool("keydown", "w")

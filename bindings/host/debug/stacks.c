@@ -4,6 +4,7 @@
 
 #include "game/task.h"
 #include "host/lua/allocator.h"
+#include "support/call.h"
 
 // Finding a frame takes time in proportion to its depth, and an overflowed stack has 200,000.
 enum { MAX_LEVELS_SHOWN = 1000 };
@@ -153,7 +154,7 @@ static const char *push_frame_name(lua_State *L, lua_Debug *record)
         return lua_pushfstring(L, "sinew.%s", callback);
     if (record->linedefined == 0)
         return lua_pushliteral(L, "the top level");
-    return record->name ? lua_pushstring(L, record->name)
+    return has_call_name(record) ? lua_pushstring(L, record->name)
                         : lua_pushfstring(L, "the function at line %d", record->linedefined);
 }
 

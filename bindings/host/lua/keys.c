@@ -4,8 +4,6 @@
 
 #include "host/lua/allocator.h"
 
-enum { RANK_INDEX, RANK_NUMBER, RANK_STRING, RANK_BOOLEAN, RANK_OBJECT };
-
 // Below this, merging costs more than it saves.
 enum { INSERTION_SORT_RUN = 6 };
 

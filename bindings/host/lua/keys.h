@@ -4,6 +4,8 @@
 
 #include "host/lua/layout.h"
 
+enum { RANK_INDEX, RANK_NUMBER, RANK_STRING, RANK_BOOLEAN, RANK_OBJECT };
+
 typedef struct sort_key {
     uint64_t order; // within the rank; a tie is settled by the key itself
     raw_payload as;

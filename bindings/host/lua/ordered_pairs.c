@@ -123,6 +123,43 @@ static int search(lua_State *L, const raw_table *table, raw_value key)
     return 2;
 }
 
+// For two short strings that differ.
+static inline bool name_comes_before(const raw_string *a, const raw_string *b)
+{
+    const unsigned char *text = (const unsigned char *)a->text, *other = (const unsigned char *)b->text;
+    for (; *text == *other; text++, other++)
+        if (*text == 0)
+            return tied_key_comes_before(
+                &(sort_key){.as.object = (void *)a, .tag = TAG_SHORT_STRING, .rank = RANK_STRING},
+                &(sort_key){.as.object = (void *)b, .tag = TAG_SHORT_STRING, .rank = RANK_STRING});
+    return *text < *other;
+}
+
+// Does as `search` for a small table whose keys are all short strings, and otherwise returns 0.
+static int search_names(lua_State *L, const raw_table *table, raw_value key)
+{
+    const raw_string *previous = key.tag == TAG_SHORT_STRING ? key.as.object : NULL;
+    if (table->array_limit != 0 || 1u << table->log2_node_count > SEARCHED_KEYS ||
+        !(previous || raw_is_nil(key.tag)))
+        return 0;
+    const raw_node *best = NULL, *end = table->nodes + (1u << table->log2_node_count);
+    for (const raw_node *node = table->nodes; node < end; node++) {
+        if (raw_is_nil(node->value_tag))
+            continue;
+        if (node->key_tag != TAG_SHORT_STRING)
+            return 0;
+        const raw_string *name = node->key.object;
+        if (name != previous && (!previous || name_comes_before(previous, name)) &&
+            (!best || name_comes_before(name, best->key.object)))
+            best = node;
+    }
+    if (!best)
+        return finish(L);
+    raw_push(L, (raw_value){best->key, best->key_tag});
+    raw_push(L, (raw_value){best->value, best->value_tag});
+    return 2;
+}
+
 static int ordered_next(lua_State *L)
 {
     if (lua_gettop(L) != KEY)
@@ -141,6 +178,9 @@ static int ordered_next(lua_State *L)
             return advance(L, table, at);
         forget_cursor(L);
     }
+    int result_count = search_names(L, table, key);
+    if (result_count > 0)
+        return result_count;
     bool from_start = raw_is_nil(key.tag);
     if (from_start || (key.tag == TAG_INTEGER && key.as.integer > 0 && key.as.integer < LUA_MAXINTEGER)) {
         lua_pushinteger(L, from_start ? 1 : key.as.integer + 1);

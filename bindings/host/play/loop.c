@@ -111,6 +111,8 @@ static void obey_overlays(timeline *line, double seconds)
         control->slow_motion = request.speed;
     if (request.pause || request.play)
         run_set_paused(control, !request.play);
+    if (request.rerun && timeline_rerun(line))
+        run_resume(control);
     if (!request.seek)
         return;
     // Whoever goes back to look at something, and then saves, wants to see it play out.

@@ -2,34 +2,12 @@
 #include <lauxlib.h>
 
 #include "host/reload/native.h"
-#include "host/reload/tokens.h"
+#include "host/reload/scanned.h"
 
 // A table that is used as a whole may have any of its fields read, as in `ipairs(level)` or `level[i]`.
 enum { AS_VARIABLE = 1, AS_FIELD = 2, AS_A_WHOLE = 4 };
 
 enum { TEXT = 1, OFFSETS, TOKENS, USES };
-
-typedef struct scanned {
-    const char *source;
-    token *tokens;
-    int count;
-} scanned;
-
-// Pushes the storage of the tokens.
-static scanned scan(lua_State *L)
-{
-    size_t length;
-    scanned text = {.source = luaL_checklstring(L, TEXT, &length)};
-    text.count = tokens_read(text.source, length, NULL);
-    text.tokens = lua_newuserdatauv(L, (size_t)text.count * sizeof(token), 0);
-    tokens_read(text.source, length, text.tokens);
-    return text;
-}
-
-static bool is_at(const scanned *text, int index, const char *word)
-{
-    return index >= 0 && index < text->count && token_is(&text->tokens[index], word);
-}
 
 // A name, or a string without its quotes. Its length is 0 for any other token.
 static token word_of(const token *source)

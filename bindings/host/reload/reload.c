@@ -76,6 +76,8 @@ void reload_install(lua_State *L)
     chunk_register(L);
     fingerprint_register(L);
     mentions_register(L);
+    fields_register(L);
+    search_register(L);
     outline_register(L);
     walk_register(L);
     lua_setfield(L, -2, "reload.native");

@@ -30,9 +30,10 @@ static const char TIMELINE_HELP[] = "    P          pause or play\n"
                                     "    , .        one tick back or on; ten with Shift\n"
                                     "    - =        slower or faster\n"
                                     "    C          free camera: W A S D Q E, right drag\n"
+                                    "    R          rerun: replay the inputs on today's code\n"
                                     "    click      inspect a body; drag to pull it";
 
-enum { TIMELINE_HELP_ROWS = 5 };
+enum { TIMELINE_HELP_ROWS = 6 };
 
 enum { HELP_COLUMNS = 59, HELP_ROWS = KEYED_OVERLAYS + TIMELINE_HELP_ROWS + 1 };
 

@@ -12,13 +12,13 @@
 
 enum { LONG_STEP = 10 };
 
-typedef enum command { STEP_BACK, PAUSE, STEP, SLOWER, FASTER, FREE_CAMERA, COMMAND_COUNT } command;
+typedef enum command { STEP_BACK, PAUSE, STEP, SLOWER, FASTER, FREE_CAMERA, RERUN, COMMAND_COUNT } command;
 
 static const struct {
     const char *key, *label;
     float width;
 } COMMANDS[COMMAND_COUNT] = {{",", "◀ ,", 44},      {"p", "pause P", 74},  {".", ". ▶", 44},
-                             {"-", "slower -", 80}, {"=", "faster =", 80}, {"c", "camera C", 80}};
+                             {"-", "slower -", 80}, {"=", "faster =", 80}, {"c", "camera C", 80}, {"r", "rerun R", 74}};
 
 static const struct {
     const char *name;
@@ -77,6 +77,9 @@ static void run(sn_overlays *overlays, command which)
     case FASTER:
         playback->speed = sn_clampf(playback->speed * (which == FASTER ? 2 : 0.5f), SLOWEST, FASTEST);
         overlays->request.speed = playback->speed;
+        break;
+    case RERUN:
+        overlays->request.rerun = true;
         break;
     default:
         overlays->camera.mode = overlays->camera.mode == SN_FREE_OFF ? SN_FREE_ON : SN_FREE_OFF;
