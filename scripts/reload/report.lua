@@ -81,7 +81,9 @@ function Report:text()
   end
   for _, verb in ipairs(VERBS) do
     local names = {}
-    for _, name in ipairs(self.notes[verb] or {}) do names[#names + 1] = is_told_as(self, verb, name) and name or nil end
+    for _, name in ipairs(self.notes[verb] or {}) do
+      names[#names + 1] = is_told_as(self, verb, name) and name or nil
+    end
     for kind, count in pairs(self.counts[verb] or {}) do names[#names + 1] = counted(kind, count) end
     if #names > 0 then parts[#parts + 1] = verb .. " " .. Report.list(names) end
   end

@@ -160,7 +160,27 @@ local function longest(limit, agree)
   return low
 end
 
----Two texts without the lines that they both begin and end with.
+local function split(text)
+  local lines, at = {}, 1
+  while at <= #text do
+    local stop = text:find("\n", at, true) or #text
+    lines[#lines + 1], at = text:sub(at, stop), stop + 1
+  end
+  return lines
+end
+
+-- The lines of a list, beyond those of the other.
+local function extra_lines(lines, others)
+  local counts, extra = {}, {}
+  for _, line in ipairs(others) do counts[line] = (counts[line] or 0) + 1 end
+  for _, line in ipairs(lines) do
+    counts[line] = (counts[line] or 0) - 1
+    if counts[line] < 0 then extra[#extra + 1] = line end
+  end
+  return table.concat(extra)
+end
+
+---Two texts without the lines that they share.
 ---@return string old
 ---@return string new
 function words.changed_lines(old, new)
@@ -169,7 +189,8 @@ function words.changed_lines(old, new)
   local tail = longest(limit - head, function(length) return old:sub(-length) == new:sub(-length) end)
   while head > 0 and old:sub(head, head) ~= "\n" do head = head - 1 end
   while tail > 0 and old:sub(-tail, -tail) ~= "\n" do tail = tail - 1 end
-  return old:sub(head + 1, #old - tail), new:sub(head + 1, #new - tail)
+  local old_lines, new_lines = split(old:sub(head + 1, #old - tail)), split(new:sub(head + 1, #new - tail))
+  return extra_lines(old_lines, new_lines), extra_lines(new_lines, old_lines)
 end
 
 local function lines_of(text)

@@ -724,6 +724,8 @@ REPORTS = [
     Edit("a listener is named when it is added", LISTENER, [("--", "on('b', function() return 1 end)")], "next(set, (next(set))) ~= nil", "true", says="main.lua: added the function in on('b')"),
     Edit("a listener is named when it is deleted", LISTENER, [("on('a', function() end)", "")], "next(set)", "nil", says="main.lua: removed the function in on('a')"),
     Edit("a deleted method is named", CLASS, [("function Grunt:describe() end", "")], "Grunt.__methods.describe", "nil", says="main.lua: removed Grunt.describe"),
+    Edit("a function that is called by a computed key is named in a traceback", "ai = {}\nfunction ai.run() return 1 end\nfunction sinew.reloaded() local state = 'run' ai[state]() end",
+         [("return 1", "error('no')")], "ai.run()", "1", warns="main.lua:2: in the function at line 2"),
     Edit("a renamed method is named", CLASS, [("hurt", "harm")] * 2, "Grunt.__methods.hurt", "nil", says="renamed hurt to harm"),
 ]
 

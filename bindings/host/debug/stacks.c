@@ -155,7 +155,7 @@ static const char *push_frame_name(lua_State *L, lua_Debug *record)
     if (record->linedefined == 0)
         return lua_pushliteral(L, "the top level");
     return has_call_name(record) ? lua_pushstring(L, record->name)
-                        : lua_pushfstring(L, "the function at line %d", record->linedefined);
+                                 : lua_pushfstring(L, "the function at line %d", record->linedefined);
 }
 
 static void add_frame(lua_State *L, const question *asked, cJSON *frames, call_frame at, lua_Debug *record)

@@ -77,8 +77,19 @@ __attribute__((always_inline)) static inline bool compare(const key_list *list, 
 
 bool key_list_covers(const key_list *list, const raw_table *table)
 {
+    table_view view = view_of(table);
     comparison found;
-    return compare(list, view_of(table), 0, &found);
+    if (view.array_size > 0 || view.place_count != list->place_count)
+        return compare(list, view, 0, &found);
+    const seen_key *seen = list->seen; // `next` asks at every step, and mostly finds each key where it was
+#pragma GCC unroll 8
+    for (const raw_node *node = view.nodes, *end = node + view.place_count; node < end; node++, seen++) {
+        if (__builtin_expect(seen->as.bits == node->key.bits && seen->tag == node->key_tag, true))
+            continue;
+        if (!raw_is_nil(node->value_tag))
+            return false;
+    }
+    return true;
 }
 
 // Making a list from the one before it, which may be NULL. Nothing here allocates from Lua, so no key dies.

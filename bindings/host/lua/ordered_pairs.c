@@ -139,7 +139,7 @@ static inline bool name_comes_before(const raw_string *a, const raw_string *b)
 static int search_names(lua_State *L, const raw_table *table, raw_value key)
 {
     const raw_string *previous = key.tag == TAG_SHORT_STRING ? key.as.object : NULL;
-    if (table->array_limit != 0 || 1u << table->log2_node_count > SEARCHED_KEYS ||
+    if (table->array_limit != 0 || 1u << table->log2_node_count > (previous ? SEARCHED_KEYS : FEW_KEYS) ||
         !(previous || raw_is_nil(key.tag)))
         return 0;
     const raw_node *best = NULL, *end = table->nodes + (1u << table->log2_node_count);

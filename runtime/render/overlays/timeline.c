@@ -18,7 +18,8 @@ static const struct {
     const char *key, *label;
     float width;
 } COMMANDS[COMMAND_COUNT] = {{",", "◀ ,", 44},      {"p", "pause P", 74},  {".", ". ▶", 44},
-                             {"-", "slower -", 80}, {"=", "faster =", 80}, {"c", "camera C", 80}, {"r", "rerun R", 74}};
+                             {"-", "slower -", 80}, {"=", "faster =", 80}, {"c", "camera C", 80},
+                             {"r", "rerun R", 74}};
 
 static const struct {
     const char *name;
