@@ -79,6 +79,14 @@ local function count_changes(files)
   return gains, gone, come, successors
 end
 
+-- The name of a module does not count.
+local function has_string(text, word)
+  for at in text:gmatch("()[\"']" .. word .. "[\"']") do
+    if not text:sub(math.max(at - 10, 1), at - 1):find("require%s*%(?%s*$") then return true end
+  end
+  return false
+end
+
 ---@param files reload.Code[]
 ---@return reload.FieldRename?
 local function rename_of(files, old, new)
@@ -90,7 +98,7 @@ local function rename_of(files, old, new)
   if not (is_given and rename.shapes[1]) then return nil end
   for _, file in each, state.codes do
     append(rename.kept, shapes_in(file.text, old))
-    rename.is_in_string = rename.is_in_string or (file.text or ""):find("[\"']" .. old .. "[\"']") ~= nil
+    rename.is_in_string = rename.is_in_string or has_string(file.text or "", old)
   end
   for _, text in each, state.built_in_texts do append(rename.kept, shapes_in(text, old)) end
   return rename

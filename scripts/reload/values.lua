@@ -204,7 +204,7 @@ local function warn_of_old_surroundings(self, pair, item)
   for key, value in pairs(self.new[self.new_of[item] or item] or {}) do
     local live = type(key) == "string" and type(value) == "table" and self.old_of[value]
     if live and rawequal(value, pair.parent and pair.parent.now) and has_moved_on(self, live) then
-      self.report:warn("what the edit adds to %s knows nothing of what the game has put in %s so far: :rerun",
+      self.report:warn("what the edit adds to %s was set up without what the game has since put in %s: :rerun",
         title_of(pair), title_of(pair.parent) or "its owner")
     end
   end

@@ -50,6 +50,21 @@ sinew.test("keys may be cleared during a loop", function(t)
   end
 end)
 
+sinew.test("next gives a few names by their bytes, and sees one that is added ahead of it", function(t)
+  local names = { "", "\0", "a", "a\0", "a\0a", "a\0b", "ab", "abcdefghi", "abcdefghj", "b", "z", "\200", "\255" }
+  for first = 1, #names - 2 do
+    for last = first + 2, #names do
+      local source, seen = {}, {}
+      for i = first, last - 1 do source[names[i]] = true end
+      for key in next, source do
+        seen[#seen + 1] = key
+        if #seen == 2 then source[names[last]] = true end
+      end
+      t:equal(seen, table.move(names, first, last, 1, {}))
+    end
+  end
+end)
+
 sinew.test("loops over one table may nest, and __pairs is honoured", function(t)
   local source, visits = {}, 0
   for i = 1, 40 do source["k" .. i] = i end
