@@ -21,24 +21,23 @@ static struct sn_quad_end make_end(sn_vec3 middle, sn_vec3 upward, float u, floa
 
 static sn_quad face_view(const sn_sprite_item *sprite, sn_view_axes axes, sn_vec3 eye, sn_blend blend)
 {
-    float length = sprite->size.x;
     sn_vec3 right = axes.right, up = axes.up;
     if (!sn_vec3_equal(sprite->streak, SN_VEC3_ZERO)) {
         sn_vec3 ray = sn_vec3_normalize_or(sn_vec3_sub(sprite->position, eye), axes.forward);
-        sn_vec3 seen = sn_vec3_reject(sprite->streak, ray);
-        right = sn_vec3_normalize_or(seen, right);
+        right = sn_vec3_normalize_or(sn_vec3_reject(sprite->streak, ray), right);
         up = sn_vec3_cross(right, ray);
-        length += sn_vec3_length(seen);
     } else if (sprite->rotation != 0) {
         float cosine = cosf(sprite->rotation), sine = sinf(sprite->rotation);
         right = sn_vec3_add_scaled(sn_vec3_scale(axes.right, cosine), axes.up, -sine);
         up = sn_vec3_add_scaled(sn_vec3_scale(axes.up, cosine), axes.right, sine);
     }
     up = sn_vec3_scale(up, sprite->size.y / 2);
-    sn_vec3 front = sn_vec3_add_scaled(sprite->position, right, sprite->size.x / 2); // a streak trails behind
+    right = sn_vec3_scale(right, sprite->size.x / 2);
+    sn_vec3 back = sn_vec3_sub(sn_vec3_sub(sprite->position, sprite->streak), right);
+    sn_vec3 front = sn_vec3_add(sprite->position, right);
     sn_rect source = sprite->source;
     return (sn_quad){
-        {make_end(sn_vec3_add_scaled(front, right, -length), up, source.x, source.y, sprite->color, blend),
+        {make_end(back, up, source.x, source.y, sprite->color, blend),
          make_end(front, up, source.x + source.width, source.y + source.height, sprite->color, blend)}};
 }
 

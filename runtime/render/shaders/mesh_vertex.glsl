@@ -19,6 +19,7 @@ uniform mat4 map_from_world;
 #endif
 
 out vec3 world_position;
+centroid out vec3 lit_position;
 out vec3 world_normal;
 out vec4 color;
 flat out float tint_alpha;
@@ -84,6 +85,7 @@ void main()
 #ifdef NORMAL_MAP
     world_tangent = vec4(vec4(tangent, 0.0) * instance_rows, vertex_tangent.w);
 #endif
+    lit_position = world_position;
     color = instance_color * vertex_color;
     tint_alpha = instance_color.a;
     uv_sets = vec4(vertex_uv, vertex_second_uv);

@@ -1,12 +1,13 @@
 uniform sampler2D base_image;
 
-in vec2 uv;
+in vec3 scaled_uv;
 in vec4 color;
 in vec4 fog;
 out vec4 fragment;
 
 void main()
 {
+    vec2 uv = vec2(scaled_uv.x, scaled_uv.y / max(scaled_uv.z, 1e-9));
 #ifdef TEXTURED
     vec4 texel = texture(base_image, uv);
 #else

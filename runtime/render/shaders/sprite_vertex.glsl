@@ -7,7 +7,7 @@ layout(location = 3) in vec4 second_middle;
 layout(location = 4) in vec4 second_upward;
 layout(location = 5) in vec4 second_color;
 
-out vec2 uv;
+out vec3 scaled_uv; // v is times the width, and divided again later, so that a tapering quad does not skew it
 out vec4 color; // times its opacity
 out vec4 fog;   // its colour and its share
 
@@ -31,8 +31,10 @@ void main()
 {
     bool is_second = gl_VertexID >= 2, is_top = (gl_VertexID & 1) == 0;
     vec4 middle = is_second ? second_middle : first_middle;
-    vec3 position = middle.xyz + (is_second ? second_upward : first_upward).xyz * (is_top ? 1.0 : -1.0);
-    uv = vec2(middle.w, is_top ? first_upward.w : second_upward.w);
+    vec3 upward = (is_second ? second_upward : first_upward).xyz;
+    vec3 position = middle.xyz + upward * (is_top ? 1.0 : -1.0);
+    float width = max(length(upward), 1e-9);
+    scaled_uv = vec3(middle.w, (is_top ? first_upward.w : second_upward.w) * width, width);
     color = is_second ? second_color : first_color;
 #ifdef LIT
     color.rgb *= light_at(mix(middle.xyz, position, 0.5));

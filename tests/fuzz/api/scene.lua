@@ -62,6 +62,14 @@ local function add_bodies()
   end
 end
 
+local function add_looks()
+  local paint = sinew.material{ color = "#f80", image = "dot.png", uniforms = { speed = 1 } }
+  local body = physics.body{ shape = physics.sphere(0.2), material = paint }
+  for _, value in ipairs{ paint, paint.uniforms, sinew.light{ parent = body }, sinew.particles{ parent = body, rate = 9 } } do
+    keep(value)
+  end
+end
+
 function scene.tend()
   local bodies, characters = physics.bodies(), sinew.characters()
   for _ = MAX_BODIES, #bodies do
@@ -73,6 +81,7 @@ function scene.tend()
   -- The calls may have made these impossible, as by using up the categories.
   if #characters == 0 or random(20) == 1 then pcall(add_character) end
   if #bodies < 6 or random(5) == 1 then pcall(add_bodies) end
+  if random(5) == 1 then pcall(add_looks) end
   for _, character in ipairs(characters) do
     if character.alive and random(10) == 1 then pcall(character.trigger, character, "b") end
   end
@@ -92,6 +101,7 @@ end
 function scene.begin()
   add_bodies()
   add_character()
+  add_looks()
 end
 
 return scene

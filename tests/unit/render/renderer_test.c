@@ -3,6 +3,10 @@
 #include "platform/window.h"
 #include "render/renderer.h"
 #include "render/resolution.h"
+#include "simulation/lights.h"
+#include "simulation/particles.h"
+
+#include <sinew/simulation/simulation.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -75,6 +79,48 @@ TEST(culling_drops_most_of_what_is_out_of_view_and_nothing_that_is_in_it)
         assert_in_range(stats.instances, inside, nearly);
         assert_int_equal(stats.instances + stats.culled, 5000);
     }
+}
+
+static sn_render_stats draw_simulation(const sn_simulation *simulation, sn_vec3 box)
+{
+    sn_draw_list *list = begin(sn_default_view());
+    sn_draw_shape(list, shared.box, (sn_transform){box, SN_QUAT_IDENTITY}, sn_rgb(0xffffff), SN_FINISH_PLAIN);
+    sn_draw_simulation(list, simulation, 1);
+    free(capture());
+    return sn_renderer_stats(shared.renderer);
+}
+
+TEST(fifty_thousand_particles_of_fifty_emitters_take_one_draw_call)
+{
+    sn_simulation *simulation = sn_simulation_create(shared.context);
+    draw_simulation(simulation, SN_VEC3_ZERO);
+    int without = draw_simulation(simulation, SN_VEC3_ZERO).draw_calls;
+    sn_emitter_def def = sn_default_emitter_def();
+    def.style.size = (sn_spread){0.01f, 0.01f};
+    for (int i = 0; i < 50; i++) {
+        def.blend = i % 2 ? SN_BLEND_ALPHA : SN_BLEND_ADDITIVE;
+        sn_emitter *emitter = sn_emitter_find(simulation, sn_emitter_create(simulation, &def, NULL));
+        sn_emitter_burst(simulation, emitter, 1000, sn_v3(0, 1, (float)-i), SN_VEC3_Y);
+    }
+    sn_render_stats stats = draw_simulation(simulation, SN_VEC3_ZERO);
+    assert_int_equal(stats.sprites, 50000);
+    assert_int_equal(stats.draw_calls, without + 1);
+}
+
+TEST(a_shadow_map_is_drawn_again_only_when_something_in_it_moves)
+{
+    sn_simulation *simulation = sn_simulation_create(shared.context);
+    sn_environment *environment = &sn_simulation_appearances(simulation)->environment;
+    environment->shadows = environment->sky_shadows = false;
+    sn_light_def def = sn_default_light_def();
+    def.range = 4;
+    for (int i = 0; i < 2; i++) {
+        def.mount.position = sn_v3(0, 3, -20 * (float)i);
+        sn_light_create(simulation, &def, NULL);
+    }
+    assert_int_equal(draw_simulation(simulation, SN_VEC3_ZERO).shadow_maps, 12);
+    assert_int_equal(draw_simulation(simulation, SN_VEC3_ZERO).shadow_maps, 0);
+    assert_int_equal(draw_simulation(simulation, sn_v3(0.1f, 0, 0)).shadow_maps, 1);
 }
 
 TEST(a_slanted_edge_is_anti_aliased)
@@ -150,6 +196,8 @@ int main(void)
         RUN_TESTS(cmocka_unit_test(low_quality_settles_on_the_largest_size_that_keeps_up),
                   cmocka_unit_test(five_thousand_boxes_take_a_handful_of_draw_calls),
                   cmocka_unit_test(culling_drops_most_of_what_is_out_of_view_and_nothing_that_is_in_it),
+                  cmocka_unit_test(fifty_thousand_particles_of_fifty_emitters_take_one_draw_call),
+                  cmocka_unit_test(a_shadow_map_is_drawn_again_only_when_something_in_it_moves),
                   cmocka_unit_test(a_slanted_edge_is_anti_aliased),
                   cmocka_unit_test(text_that_overflows_the_atlas_is_drawn_as_it_is_alone));
     sn_renderer_destroy(shared.renderer);
