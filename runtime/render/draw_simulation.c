@@ -66,7 +66,8 @@ static void draw_body(sn_draw_list *list, const sn_simulation *simulation, sn_bo
         sn_draw_shape_of(list, def.shape, transform, color, material);
     else
         sn_draw_shape(list, def.shape, transform, color.value, gridded ? SN_FINISH_GRID : SN_FINISH_MARKED);
-    if (def.type == SN_BODY_DYNAMIC)
+    if (def.type == SN_BODY_DYNAMIC || !sn_vec3_equal(def.velocity, SN_VEC3_ZERO) ||
+        !sn_vec3_equal(def.angular_velocity, SN_VEC3_ZERO))
         mark_as_loose(list, first);
 }
 

@@ -147,8 +147,8 @@ static void prepare_shadows(sn_frame *frame, float focus)
     }
 }
 
-// One map looks straight down, and the rest from all around, 30 degrees above the horizon. They move in large
-// steps, so that they seldom need drawing again, and by whole texels.
+// One map looks straight down, and the rest from all around, 35 and 7 degrees above the horizon by turns.
+// They move in large steps, so that they seldom need drawing again, and by whole texels.
 static void place_sky_maps(sn_frame *frame, float focus)
 {
     const sn_view *view = &frame->list->view;
@@ -160,7 +160,8 @@ static void place_sky_maps(sn_frame *frame, float focus)
     store(frame->uniforms.sky_region, center, radius);
     for (int i = 0; i < SN_SKY_DIRECTIONS; i++) {
         float turn = 2 * SN_PI * ((float)i + 0.25f) / (SN_SKY_DIRECTIONS - 1);
-        sn_view from_sky = {.position = i == 0 ? SN_VEC3_Y : sn_look_direction(turn, SN_PI / 6)};
+        sn_view from_sky = {.position =
+                                i == 0 ? SN_VEC3_Y : sn_look_direction(turn, (i % 2 ? 35 : 7) * SN_PI / 180)};
         sn_view_axes axes = sn_view_get_axes(&from_sky);
         const sn_vec3 rows[3] = {sn_vec3_scale(axes.right, 1 / radius), sn_vec3_scale(axes.up, 1 / radius),
                                  sn_vec3_scale(axes.forward, 1 / (SKY_MAP_DEPTH * radius))};

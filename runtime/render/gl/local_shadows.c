@@ -12,7 +12,8 @@ enum { LOW_QUALITY_CUBES = 4 };
 // A shadow fades as its light comes within this share of the distance of the nearest light without one.
 #define FADING_SHARE 0.15f
 
-#define LARGEST_FIXTURE 3.0f // radii of the source
+#define SMALLEST_SKY_CASTER 0.5f // metres of radius
+#define LARGEST_FIXTURE 3.0f     // radii of the source
 
 static void draw_sky_maps(sn_shadow_maps *maps, sn_mesh_passes *passes, const sn_frame *frame)
 {
@@ -20,7 +21,7 @@ static void draw_sky_maps(sn_shadow_maps *maps, sn_mesh_passes *passes, const sn
     for (int direction = 0; direction < SN_SKY_DIRECTIONS; direction++) {
         const float(*m)[4] = frame->uniforms.sky_from_world[direction];
         for (const sn_mesh_item *item = items; item < items + frame->list->meshes.count; item++) {
-            bool is_inside = !item->is_loose;
+            bool is_inside = !item->is_loose && item->radius > SMALLEST_SKY_CASTER;
             for (int row = 0; row < 2 && is_inside; row++)
                 is_inside = fabsf(sn_vec3_dot(sn_v3(m[0][row], m[1][row], m[2][row]), item->center) +
                                   m[3][row]) < 1 + item->radius / frame->uniforms.sky_region[3];

@@ -72,35 +72,36 @@ float local_shadow(vec3 map, float layer, vec2 texels)
 #endif
 
 #ifdef SKY_SHADOWS
-// The product of the look-ups widens each shadow, so that no light leaks through a thin wall.
-float sky_reach(vec3 point, int direction)
+// The product of two look-ups widens each shadow, so that no light leaks through a thin wall.
+float sky_reach(vec3 point, int direction, vec2 texels)
 {
     vec3 map = (sky_from_world[direction] * vec4(point, 1.0)).xyz;
     map.z = map.z * 0.5 + 0.5;
-    float layer = float(direction);
-#ifdef HIGH_QUALITY
-    return local_shadow(map, layer, vec2(0.7, 0.7)) * local_shadow(map, layer, vec2(-0.7, 0.7)) *
-           local_shadow(map, layer, vec2(0.7, -0.7)) * local_shadow(map, layer, vec2(-0.7, -0.7));
-#else
-    float lit = local_shadow(map, layer, vec2(0.0));
-    return lit * lit * lit;
-#endif
+    return local_shadow(map, float(direction), texels) * local_shadow(map, float(direction), -texels);
 }
 
-// The sky overhead, or half of that around, counts as all of it: the rest is made up by light that bounces.
+// The sky overhead, or a third of that around, counts as all of it: light that bounces makes up the rest. A
+// single direction counts for little, or each would throw a patch of its own through a door.
 float openness(vec3 point)
 {
-    float sum = sky_reach(point, 0);
+    float sum = sky_reach(point, 0, vec2(0.7, 0.7)) * sky_reach(point, 0, vec2(0.7, -0.7));
     for (int direction = 1; direction < SKY_DIRECTIONS && sum < 1.0; direction++)
-        sum += sky_reach(point, direction) * (2.0 / float(SKY_DIRECTIONS - 1));
-    return min(sum, 1.0);
+        sum += sky_reach(point, direction, vec2(0.7, 0.5)) * (3.0 / float(SKY_DIRECTIONS - 1));
+    sum = min(sum, 1.0);
+    return sum * sum;
 }
 
-// Beyond the maps, things are taken to be as much indoors as the eye is.
 float skylight(vec3 position, vec3 normal)
 {
+    // The look-up is made three texels off the surface. Under a thing that stands on the ground it goes
+    // sideways, and only under a ceiling does it go down.
+    float down = max(-normal.y, 0.0);
+    down *= down * down * down;
+    vec3 away = normalize(vec3(normal.x, max(normal.y, 0.0) - down * down * down, normal.z));
+
+    // Beyond the maps, things are taken to be as much indoors as the eye is.
     float beyond = clamp(8.0 * distance(position, sky_region.xyz) / sky_region.w - 6.5, 0.0, 1.0);
-    float here = beyond < 1.0 ? openness(position + normal * (6.0 * sky_region.w / local_shadow_size)) : 0.0;
+    float here = beyond < 1.0 ? openness(position + away * (6.0 * sky_region.w / local_shadow_size)) : 0.0;
     return beyond > 0.0 ? mix(here, openness(eye.xyz), beyond) : here;
 }
 #else
