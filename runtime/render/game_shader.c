@@ -126,6 +126,13 @@ static bool append(sn_buffer *buffer, const char *text, size_t length)
     return room && memcpy(room, text, length);
 }
 
+// The vertex stage has stand-ins for the two that only a pixel has.
+static bool needs_prefix(const sn_game_shader *shader, token word)
+{
+    return is_word(word) &&
+           (declares(shader, word) || is(word, "gl_FragCoord") || is(word, "gl_FrontFacing"));
+}
+
 // A field keeps its name, where it is declared and after a dot.
 static bool prefix_names(sn_game_shader *shader, const char *text, sn_error *error)
 {
@@ -138,7 +145,7 @@ static bool prefix_names(sn_game_shader *shader, const char *text, sn_error *err
         in_struct = is(at, "struct") || (in_struct && !is(at, "}"));
         shader->discards |= is(at, "discard");
         shader->reads_depth |= is(at, "scene_depth");
-        if (is(before, ".") || (in_struct && is_one_of(next, ";,[")) || !is_word(at) || !declares(shader, at))
+        if (is(before, ".") || (in_struct && is_one_of(next, ";,[")) || !needs_prefix(shader, at))
             continue;
         ok = append(&out, copied, (size_t)(at.start - copied)) &&
              append(&out, SN_GAME_PREFIX, strlen(SN_GAME_PREFIX));

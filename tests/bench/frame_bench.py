@@ -16,6 +16,17 @@ for i = 0, 4999 do physics.body{ shape = box, position = { i % 50 * 0.7 - 17, 0.
 sinew.camera.position, sinew.camera.target = { 0, 12, 12 }, { 0, 0, -10 }
 """
 
+GROUND = """
+sinew.physics.body{ type = "static", shape = sinew.physics.box(200, 1, 200), position = { 0, -0.5, 0 } }
+sinew.camera.position, sinew.camera.target = { 0, 12, 12 }, { 0, 0, -10 }
+"""
+
+GAMES = {
+    "5,000 boxes": BOXES,
+    "400 lights": GROUND + "for i = 0, 399 do sinew.light{ position = { i % 20 * 3 - 30, 1, i // 20 * -3 }, range = 3 } end",
+    "50,000 particles": GROUND + "sinew.particles{ position = { 0, 3, -10 }, radius = 5, lifetime = 100, speed = 0.1 }:burst(50000)",
+}
+
 
 def time_frames(sinew, game, quality, folder):
     """Milliseconds to draw and present each frame, without the first few, which compile shaders."""
@@ -38,8 +49,9 @@ def main():
     print("| scene | quality | median ms | 95th percentile ms |\n| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "main.lua").write_text(BOXES)
-        for scene, game in (("playground", ["demo", "playground"]), ("5,000 boxes", ["run", folder])):
+        for scene, script in {"playground": "", **GAMES}.items():
+            (folder / "main.lua").write_text(script)
+            game = ["run", folder] if script else ["demo", "playground"]
             for quality in ("low", "high"):
                 times = time_frames(sinew, game, quality, folder)
                 slow = statistics.quantiles(times, n=20)[-1]

@@ -1,8 +1,10 @@
 """Materials, from glTF and from scripts, and games' own shaders."""
 
+import re
+
 from gltf import unit
 from studio import MIDDLE, OPENGL_ES, StudioTest, image, linear, lit_by, pixel_of, point_of, square
-from support import main
+from support import SOURCE, main
 
 LAMP = (1, 0.5, 2)
 SHOW_FILE = """
@@ -200,6 +202,15 @@ class Shaders(StudioTest):
         self.environment.update(OPENGL_ES)
         self.check_saves()
 
+    def test_the_manuals_shaders_compile_on_opengl_es(self):
+        blocks = re.findall(r"```glsl\n(// (\S+), for (.*?)\n.*?)```", (SOURCE / "docs/lighting.md").read_text(), re.DOTALL)
+        self.environment.update(OPENGL_ES)
+        self.open("wall = slab()\ngfx.environment{ ambient = 1 }", {name: text for text, name, _ in blocks})
+        self.assertEqual(len(blocks), 2)
+        for _, _, use in blocks:
+            before = self.picture()[10, 10]
+            self.assertNotEqual(self.picture(f"wall.material = {use} or wall.material")[10, 10], before)
+
     def test_one_that_never_compiled_leaves_the_plain_material(self):
         self.open_surface("\n\nnonsense")
         self.assertEqual(self.picture(says=r"\Asinew: a.glsl:\d: .*\Z")[MIDDLE], (255, 255, 255))
@@ -211,7 +222,9 @@ class Shaders(StudioTest):
             slab({ color = "#f00", unlit = true, shader = "a.glsl" }, { 0, 0, 1 }, 0.4)
         """, {"a.glsl": """
             vec3 displace(vec3 position, vec3 normal, vec2 uv) { return position + vec3(0.8, 0.0, 0.0); }
-            void surface(inout Surface s) { if (s.local_position.y < 0.0 * fwidth(s.uv.x)) discard; }
+            void surface(inout Surface s) {
+              if (s.local_position.y < 0.0) discard; else s.roughness = fwidth(s.uv.x) + gl_FragCoord.z;
+            }
         """})
         picture = self.picture()
         self.assertEqual((picture[pixel_of(0.8, 0.1, 1)], picture[pixel_of(1.7, 0.2)]), ((255, 0, 0), (0, 0, 0)))

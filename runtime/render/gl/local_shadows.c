@@ -28,7 +28,7 @@ static void draw_sky_maps(sn_shadow_maps *maps, sn_mesh_passes *passes, const sn
             if (is_inside && sn_casts_shadow(frame->list, item))
                 sn_shadow_maps_add_caster(maps, item);
         }
-        sn_shadow_maps_draw(maps, passes, frame, direction, &m[0][0], false);
+        sn_shadow_maps_draw(maps, passes, frame, direction, &m[0][0], SN_FROM_SKY);
     }
 }
 
@@ -156,7 +156,7 @@ static void draw_cube(sn_local_shadows *shadows, sn_mesh_passes *passes, const s
                 sn_shadow_maps_add_caster(&shadows->maps, nearby[i]);
         float matrix[4][4];
         find_face_matrix(cube, axes, matrix);
-        sn_shadow_maps_draw(&shadows->maps, passes, frame, first_layer + face, &matrix[0][0], true);
+        sn_shadow_maps_draw(&shadows->maps, passes, frame, first_layer + face, &matrix[0][0], SN_FROM_LIGHT);
     }
 }
 

@@ -64,7 +64,7 @@ static uint64_t hash_caster(uint64_t hash, const sn_frame *frame, const sn_mesh_
 }
 
 void sn_shadow_maps_draw(sn_shadow_maps *maps, sn_mesh_passes *passes, const sn_frame *frame, int layer,
-                         const float *map_from_world, bool from_a_light)
+                         const float *map_from_world, sn_shadow_source source)
 {
     const sn_mesh_item *const *casters = (const sn_mesh_item *const *)maps->casters.items;
     size_t count = maps->casters.count;
@@ -82,9 +82,10 @@ void sn_shadow_maps_draw(sn_shadow_maps *maps, sn_mesh_passes *passes, const sn_
     gl.ReadBuffer(GL_NONE);
     gl.Viewport(0, 0, maps->size, maps->size);
     gl.Clear(GL_DEPTH_BUFFER_BIT);
-    gl.Enable(GL_POLYGON_OFFSET_FILL);
+    if (source != SN_FROM_SKY) // its texels are so large that a bias would carry light through a wall
+        gl.Enable(GL_POLYGON_OFFSET_FILL);
     gl.PolygonOffset(1, 2);
-    sn_draw_casters(passes, frame, casters, count, map_from_world, from_a_light);
+    sn_draw_casters(passes, frame, casters, count, map_from_world, source == SN_FROM_LIGHT);
     gl.Disable(GL_POLYGON_OFFSET_FILL);
     frame->stats->shadow_maps++;
 }

@@ -6,6 +6,8 @@
 
 enum { SN_MAX_SHADOWED_LIGHTS = 8, SN_MAX_SHADOW_LAYERS = SN_SKY_DIRECTIONS + 6 * SN_MAX_SHADOWED_LIGHTS };
 
+typedef enum sn_shadow_source { SN_FROM_SUN, SN_FROM_SKY, SN_FROM_LIGHT } sn_shadow_source;
+
 // An array of them. All zero is an empty one.
 typedef struct sn_shadow_maps {
     GLuint framebuffer, texture;
@@ -21,7 +23,7 @@ void sn_shadow_maps_free(sn_shadow_maps *maps);
 // Drawing takes the casters that have been added, and may leave its own framebuffer bound.
 void sn_shadow_maps_add_caster(sn_shadow_maps *maps, const sn_mesh_item *item);
 void sn_shadow_maps_draw(sn_shadow_maps *maps, sn_mesh_passes *passes, const sn_frame *frame, int layer,
-                         const float *map_from_world, bool from_a_light);
+                         const float *map_from_world, sn_shadow_source source);
 
 void sn_draw_sun_shadows(sn_shadow_maps *maps, sn_mesh_passes *passes, const sn_frame *frame);
 

@@ -43,6 +43,6 @@ void sn_draw_sun_shadows(sn_shadow_maps *maps, sn_mesh_passes *passes, const sn_
                 sn_shadow_maps_add_caster(maps, &items[i]);
         float matrix[4][4];
         find_matrix(frame, cascade, matrix);
-        sn_shadow_maps_draw(maps, passes, frame, cascade, &matrix[0][0], false);
+        sn_shadow_maps_draw(maps, passes, frame, cascade, &matrix[0][0], SN_FROM_SUN);
     }
 }

@@ -17,6 +17,7 @@ float scene_depth(vec2 uv)
     return view_forward.w / max(1.0 - textureLod(depth_image, vec2(uv.x, 1.0 - uv.y), 0.0).r, 1e-7);
 }
 
+#define game0gl_FragCoord gl_FragCoord
 vec3 game0effect(vec2 uv);
 
 void main()

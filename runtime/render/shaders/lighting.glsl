@@ -84,9 +84,9 @@ float sky_reach(vec3 point, int direction, vec2 texels)
 // single direction counts for little, or each would throw a patch of its own through a door.
 float openness(vec3 point)
 {
-    float sum = sky_reach(point, 0, vec2(0.7, 0.7)) * sky_reach(point, 0, vec2(0.7, -0.7));
+    float sum = sky_reach(point, 0, vec2(1.0, 1.0)) * sky_reach(point, 0, vec2(1.0, -1.0));
     for (int direction = 1; direction < SKY_DIRECTIONS && sum < 1.0; direction++)
-        sum += sky_reach(point, direction, vec2(0.7, 0.5)) * (3.0 / float(SKY_DIRECTIONS - 1));
+        sum += sky_reach(point, direction, vec2(1.0)) * (3.0 / float(SKY_DIRECTIONS - 1));
     sum = min(sum, 1.0);
     return sum * sum;
 }
@@ -144,7 +144,7 @@ float cube_shadow(vec3 from_light, vec3 normal, vec3 shadow)
 }
 
 // The irradiance on a surface that faces the light, by the formulas of KHR_lights_punctual.
-vec3 light_from(int entry, vec3 position, vec3 normal, out vec3 to_light)
+vec3 light_from(int entry, vec3 position, vec3 shadowed_at, vec3 normal, out vec3 to_light)
 {
     int first = int(table_row(light_table, entry >> 2)[entry & 3]);
     vec4 place = table_row(light_table, first), cone = table_row(light_table, first + 1);
@@ -157,7 +157,7 @@ vec3 light_from(int entry, vec3 position, vec3 normal, out vec3 to_light)
         return vec3(0.0);
     vec4 power = table_row(light_table, first + 2);
     if (power.w > 0.0)
-        share *= mix(1.0, cube_shadow(-offset, normal, table_row(light_table, first + 3).xyz), power.w);
+        share *= mix(1.0, cube_shadow(shadowed_at - place.xyz, normal, table_row(light_table, first + 3).xyz), power.w);
     return power.rgb * share;
 }
 #endif

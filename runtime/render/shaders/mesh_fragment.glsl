@@ -1,7 +1,8 @@
 // Lights a surface, and fades it into the fog.
 
-// At a triangle's edge the pixel's centre may lie outside it, and so beyond a thin wall. This never does.
-centroid in vec3 lit_position;
+// At a triangle's edge the pixel's centre may lie outside it, and so beyond a thin wall. Shadows are looked
+// up here, which never does.
+centroid in vec3 shadowed_at;
 out vec4 fragment;
 
 // The metal and roughness model of glTF 2.0 (its Appendix B), times the cosine of the light's angle.
@@ -39,13 +40,13 @@ vec3 light_by_sky(Surface s)
 
 vec3 light_by_day(Surface s, vec3 flat_normal)
 {
-    return sun_color.rgb * PI * reflectance(s, sun_direction.xyz) * sunlight(lit_position, flat_normal) +
-           light_by_sky(s) * s.occlusion * skylight(lit_position, flat_normal);
+    return sun_color.rgb * PI * reflectance(s, sun_direction.xyz) * sunlight(shadowed_at, flat_normal) +
+           light_by_sky(s) * s.occlusion * skylight(shadowed_at, flat_normal);
 }
 #else
 vec3 light_by_day(Surface s, vec3 flat_normal)
 {
-    vec3 direct = sun_color.rgb * max(dot(s.normal, sun_direction.xyz), 0.0) * sunlight(lit_position, flat_normal);
+    vec3 direct = sun_color.rgb * max(dot(s.normal, sun_direction.xyz), 0.0) * sunlight(shadowed_at, flat_normal);
     vec3 ambient = sky_irradiance(s.normal), lit = s.color.rgb * (direct + ambient);
 #ifndef GRID
     // GGX, with the visibility term taken as constant, and the sky's sheen at grazing angles.
@@ -74,7 +75,7 @@ void main()
 #ifdef LIGHTS
     ivec2 entries = emissive.w > 0.0 ? ivec2(0) : lights_at(world_position);
     for (int entry = entries.x; entry < entries.y; entry++) {
-        vec3 to_light, irradiance = light_from(entry, lit_position, flat_normal, to_light);
+        vec3 to_light, irradiance = light_from(entry, world_position, shadowed_at, flat_normal, to_light);
         lit += irradiance * reflectance(s, to_light);
     }
 #endif

@@ -19,7 +19,7 @@ uniform mat4 map_from_world;
 #endif
 
 out vec3 world_position;
-centroid out vec3 lit_position;
+centroid out vec3 shadowed_at;
 out vec3 world_normal;
 out vec4 color;
 flat out float tint_alpha;
@@ -85,7 +85,7 @@ void main()
 #ifdef NORMAL_MAP
     world_tangent = vec4(vec4(tangent, 0.0) * instance_rows, vertex_tangent.w);
 #endif
-    lit_position = world_position;
+    shadowed_at = world_position;
     color = instance_color * vertex_color;
     tint_alpha = instance_color.a;
     uv_sets = vec4(vertex_uv, vertex_second_uv);
@@ -112,8 +112,10 @@ void main()
 
 #ifdef GAME_DISPLACE
 // The game's file comes next, and its `surface` must compile here too, though nothing calls it.
-#define discard {}
+#define discard 0
 #define dFdx(value) (value)
 #define dFdy(value) (value)
 #define fwidth(value) (value)
+#define game0gl_FragCoord vec4(0.0)
+#define game0gl_FrontFacing true
 #endif

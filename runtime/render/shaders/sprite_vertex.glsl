@@ -21,7 +21,7 @@ vec3 light_at(vec3 position)
     ivec2 entries = lights_at(position);
     for (int entry = entries.x; entry < entries.y; entry++) {
         vec3 to_light;
-        light += 0.25 / PI * light_from(entry, position, up, to_light);
+        light += 0.25 / PI * light_from(entry, position, position, up, to_light);
     }
 #endif
     return light;

@@ -95,6 +95,8 @@ void paint_pattern(inout Surface s)
 #endif
 }
 
+#define game0gl_FragCoord gl_FragCoord
+#define game0gl_FrontFacing gl_FrontFacing
 #ifdef GAME_SURFACE
 void game0surface(inout Surface s);
 #endif

@@ -65,9 +65,8 @@ end
 local function add_looks()
   local paint = sinew.material{ color = "#f80", image = "dot.png", uniforms = { speed = 1 } }
   local body = physics.body{ shape = physics.sphere(0.2), material = paint }
-  for _, value in ipairs{ paint, paint.uniforms, sinew.light{ parent = body }, sinew.particles{ parent = body, rate = 9 } } do
-    keep(value)
-  end
+  local light, sparks = sinew.light{ parent = body }, sinew.particles{ parent = body, rate = 9 }
+  for _, value in ipairs{ paint, paint.uniforms, light, sparks } do keep(value) end
 end
 
 function scene.tend()

@@ -64,7 +64,8 @@ end)
 
 sinew.test("a parent carries a light, and takes it along when it ends", function(t)
   local body = ball{ velocity = { 1, 0, 0 }, rotation = sinew.quat.axis_angle({ 0, 1, 0 }, math.pi / 2) }
-  local kept, dropped = sinew.light{ parent = body, offset = { 0, 0, 1 } }, sinew.light{ parent = body, position = { 0, 2, 0 } }
+  local kept = sinew.light{ parent = body, offset = { 0, 0, 1 } }
+  local dropped = sinew.light{ parent = body, position = { 0, 2, 0 } }
   t:step(60)
   dropped.parent = nil
   local there = body.position + vec3(0, 2, 0)
@@ -90,7 +91,8 @@ sinew.test("an attached emitter follows its joint, and stays where it is let go"
 end)
 
 sinew.test("an emitter keeps its rate times its lifetime alive, and stops with the game", function(t)
-  local steady, slow = sinew.particles{ rate = 1000, lifetime = { 0.5, 1.5 } }, sinew.particles{ rate = 2.5, lifetime = 9 }
+  local steady = sinew.particles{ rate = 1000, lifetime = { 0.5, 1.5 } }
+  local slow = sinew.particles{ rate = 2.5, lifetime = 9 }
   t:step(125)
   t:near(steady.count, 1000, 3 * math.sqrt(1000 / 6))
   t:equal(slow.count, 5)
