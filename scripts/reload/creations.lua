@@ -1,4 +1,4 @@
--- The bodies, joints, characters and scopes that a top level creates belong to it. When it runs again, a constructor
+-- The bodies, characters and other objects that a top level creates belong to it. When it runs again, a constructor
 -- that is given the same options as before returns the same object, so that the rest of the level is left alone.
 
 local calls = require("reload.calls")
