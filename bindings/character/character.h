@@ -48,5 +48,8 @@ int check_joint(lua_State *L, int index, const sn_model *model, const char *what
 // If it is a ragdoll, and the first of its model, says where that model fits badly.
 void advise_on_ragdoll(lua_State *L, sn_character_id character);
 
+// Calls a broken grip's handlers, and destroys its value.
+void deliver_grip_break(lua_State *L, sn_grip_id grip);
+
 // Calls the handlers of the cast's events.
 void deliver_character_events(lua_State *L);

@@ -96,6 +96,9 @@ static void deliver(lua_State *L, const sn_character_event *event)
         push_vec3(L, event->normal);
         object_emit(L, -3, CHARACTER_CRUSH, 2);
         break;
+    case SN_CHARACTER_GRIP_BREAK:
+        deliver_grip_break(L, event->grip);
+        break;
     case SN_CHARACTER_SETTLE:
         announce(L, event, CHARACTER_SETTLE);
         break;

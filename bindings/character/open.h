@@ -9,6 +9,7 @@ void open_balance(lua_State *L);
 void open_skins(lua_State *L);
 void open_springs(lua_State *L);
 void open_attachments(lua_State *L);
+void open_grips(lua_State *L);
 void open_machines(lua_State *L);
 void open_character_animation(lua_State *L);
 void open_character_pose(lua_State *L);

@@ -278,7 +278,7 @@ static const option_type OPTION_SWING = {read_swing, push_swing};
 static const option_type OPTION_STEER = {read_steer, push_steer};
 static const option_type OPTION_MOTOR = {read_motor, push_motor, .takes_nil = true};
 static const option_type OPTION_SPRING = {read_spring, push_spring, .takes_nil = true};
-static const option_type OPTION_BREAK_FORCE = {read_break_force, push_break_force, .takes_nil = true};
+const option_type OPTION_BREAK_FORCE = {read_break_force, push_break_force, .takes_nil = true};
 
 static const option JOINT_OPTIONS[] = {
     {"type", &OPTION_JOINT_TYPE, 0, TYPE_NAMES, .fixed = true},

@@ -8,6 +8,7 @@
 #include "character/ragdoll/options.h"
 #include "character/ragdoll/ragdoll.h"
 #include "character/ragdoll/standing.h"
+#include "character/ragdoll/tissue.h"
 #include "core/scratch.h"
 
 // Seconds, for a person.
@@ -76,7 +77,7 @@ static bool can_engage(const sn_character *character)
 static void engage(sn_cast *cast, sn_character *character)
 {
     sn_balance *balance = character->balance;
-    bool has_partial = sn_ragdoll_is_active(character->ragdoll),
+    bool has_partial = sn_ragdoll_is_asked_for(character->ragdoll),
          is_of_machine = character->is_machine_ragdoll;
     sn_ragdoll_def def = sn_default_ragdoll_def(), partial;
     if (has_partial)
@@ -103,6 +104,10 @@ void sn_resume_balance(sn_cast *cast, sn_character *character, bool is_falling)
 static void go_limp(sn_cast *cast, sn_character *character, float fade)
 {
     sn_ragdoll_def def = sn_default_ragdoll_def();
+    // At full strength the muscles would snap it into the pose of its clip before they faded.
+    for (int i = 0; i < character->ragdoll->count; i++)
+        character->ragdoll->limbs[i].strength =
+            sn_minf(character->ragdoll->limbs[i].strength, SN_HUMAN_STRENGTH);
     def.fade = fade * sn_tempo(&character->figure);
     sn_start_ragdoll(cast, character, &def);
     character->is_machine_ragdoll = false;

@@ -23,6 +23,7 @@ void sn_cast_destroy(sn_cast *cast)
     sn_roster_free(cast->env.heap, &cast->goals);
     sn_roster_free(cast->env.heap, &cast->springs);
     sn_roster_free(cast->env.heap, &cast->attachments);
+    sn_roster_free(cast->env.heap, &cast->grips);
     SN_ARRAY_FREE(cast->env.heap, &cast->needs);
     SN_ARRAY_FREE(cast->env.heap, &cast->rigs);
     SN_ARRAY_FREE(cast->env.heap, &cast->events);

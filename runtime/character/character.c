@@ -5,6 +5,7 @@
 #include "character/common/poses.h"
 #include "character/events.h"
 #include "character/goals.h"
+#include "character/grips.h"
 #include "character/handoff.h"
 #include "character/morphs.h"
 #include "character/pose/foot_planting.h"
@@ -196,6 +197,7 @@ void sn_character_destroy(sn_cast *cast, sn_character_id id)
     sn_character *character = sn_character_to_change(cast, id, NULL);
     if (!character)
         return;
+    sn_destroy_grips(cast, character);
     sn_destroy_attachments(cast, character);
     sn_destroy_springs(cast, character);
     sn_destroy_goals(cast, character);
@@ -204,6 +206,7 @@ void sn_character_destroy(sn_cast *cast, sn_character_id id)
     destroy_controller(cast, character);
     sn_animator_destroy(character->animator);
     sn_heap_free(cast->env.heap, character->feet);
+    sn_heap_free(cast->env.heap, character->tethering);
     sn_heap_free(cast->env.heap, character->warp);
     sn_heap_free(cast->env.heap, character->morphs);
     sn_heap_free(cast->env.heap, character->hidden_nodes);
@@ -276,17 +279,21 @@ static void change_model(sn_cast *cast, sn_character *character, const sn_model 
     sn_bind_morphs(cast, character, old);
     sn_rebind_goals(cast, character, old);
     sn_rebind_springs(cast, character, old);
+    sn_rebind_grips(cast, character, old);
 }
 
 // For a change of model, size or mass: a ragdoll gets new limbs, and goes on.
 static void rebuild(sn_cast *cast, sn_character *character, const sn_model *old)
 {
-    bool was_ragdoll = sn_ragdoll_is_active(character->ragdoll), by_machine = character->is_machine_ragdoll;
+    bool was_ragdoll = sn_ragdoll_is_asked_for(character->ragdoll),
+         by_machine = character->is_machine_ragdoll;
     sn_ragdoll_def ragdoll = was_ragdoll ? sn_ragdoll_options_for(character->ragdoll, character->def.model)
                                          : sn_default_ragdoll_def();
     bool was_balancing = sn_is_balancing(character), was_up = sn_is_staggering(character);
     sn_forget_stagger(cast, character);
     sn_drop_rig(cast, character);
+    sn_heap_free(cast->env.heap, character->tethering);
+    character->tethering = NULL;
     if (character->def.model != old)
         change_model(cast, character, old);
     if (character->springs.count > 0)

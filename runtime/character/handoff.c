@@ -83,7 +83,7 @@ void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_d
     if (sn_ragdoll_is_whole(character->ragdoll) && !(sn_limbs_to_free(def, character->rig) & 1))
         sn_end_ragdoll(cast, character, sn_maxf(def->fade, sn_default_recover_def().fade), false);
     need_limbs(cast, character);
-    character->is_machine_ragdoll &= sn_ragdoll_is_active(character->ragdoll);
+    character->is_machine_ragdoll &= sn_ragdoll_is_asked_for(character->ragdoll);
     sn_footing footing = character->controller ? character->controller->footing : (sn_footing){0};
     uint64_t was_free = character->ragdoll->free;
     bool took_over = sn_ragdoll_start(character->ragdoll, &cast->env, &character->figure, def, footing);
@@ -102,6 +102,24 @@ void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_d
     if (character->controller)
         sn_controller_set_active(character->controller, &cast->env, &character->figure, false);
     sn_reset_feet(character->feet);
+}
+
+void sn_lend_limbs(sn_cast *cast, sn_character *character, uint64_t limbs)
+{
+    const float fade = 0.3f; // seconds, for a person
+    sn_ragdoll *ragdoll = character->ragdoll;
+    limbs &= ~(ragdoll->free & ~ragdoll->lent);
+    if (limbs == ragdoll->lent)
+        return;
+    if ((ragdoll->lent & ~limbs) && !character->recovery)
+        character->recovery = sn_recovery_create_partial(&cast->env, &character->figure, ragdoll,
+                                                         fade * sn_tempo(&character->figure));
+    uint64_t freed = limbs & ~ragdoll->free;
+    sn_ragdoll_lend(ragdoll, &cast->env, &character->figure, limbs);
+    if (freed)
+        sn_draw_limbs_clear(ragdoll, &cast->env, &character->figure, freed, middle_of(character));
+    pass_through_capsule(cast, character);
+    sn_configure_limbs(cast, character);
 }
 
 static const sn_mover_shape *capsule_of(const sn_character *character)
@@ -202,7 +220,7 @@ void sn_follow_state(sn_cast *cast, sn_character *character, const sn_animator_s
         sn_ragdoll_def def = sn_ragdoll_of_state(status);
         sn_start_ragdoll(cast, character, &def);
         character->is_machine_ragdoll = true;
-    } else if (sn_ragdoll_is_active(character->ragdoll) && (gets_up || character->is_machine_ragdoll)) {
+    } else if (sn_ragdoll_is_asked_for(character->ragdoll) && (gets_up || character->is_machine_ragdoll)) {
         sn_end_ragdoll(cast, character, status->fade, gets_up);
     }
 }
@@ -246,7 +264,7 @@ sn_recover_result sn_character_recover(sn_cast *cast, sn_character_id id, const 
         sn_fail(error, "recovering needs a clip of the model, or none, and a fade that is not negative");
         return SN_RECOVER_REFUSED;
     }
-    if (!sn_ragdoll_is_active(character->ragdoll) || sn_defer_recovery(cast, character))
+    if (!sn_ragdoll_is_asked_for(character->ragdoll) || sn_defer_recovery(cast, character))
         return SN_RECOVER_DONE;
     bool is_whole = sn_ragdoll_is_whole(character->ragdoll);
     if (!sn_can_get_up(cast, character, def->clip != SN_NO_CLIP))

@@ -15,6 +15,10 @@ void sn_drop_rig(sn_cast *cast, sn_character *character);
 // `def` must be valid. It also changes a ragdoll that is already active.
 void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_def *def);
 
+// Gives physics these limbs too, for its grips, and takes back those that it had for them before. The
+// character must have limbs.
+void sn_lend_limbs(sn_cast *cast, sn_character *character, uint64_t limbs);
+
 // Blends to whatever the animator is playing. It stands where it lies if there is no room.
 void sn_end_ragdoll(sn_cast *cast, sn_character *character, float fade, bool is_rising);
 

@@ -253,14 +253,14 @@ bool sn_cast_hides_from_queries(const sn_cast *cast, uint64_t owner)
 bool sn_character_is_ragdoll(const sn_cast *cast, sn_character_id id)
 {
     const sn_character *character = sn_find_character(cast, id);
-    return character && sn_ragdoll_is_active(character->ragdoll) &&
+    return character && sn_ragdoll_is_asked_for(character->ragdoll) &&
            (!sn_is_staggering(character) || character->balance->partial);
 }
 
 bool sn_character_is_settled(const sn_cast *cast, sn_character_id id)
 {
     const sn_character *character = sn_find_character(cast, id);
-    return character && sn_ragdoll_is_active(character->ragdoll) && character->ragdoll->settling.settled;
+    return character && sn_ragdoll_is_asked_for(character->ragdoll) && character->ragdoll->settling.settled;
 }
 
 bool sn_character_is_face_up(const sn_cast *cast, sn_character_id id)

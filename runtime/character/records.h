@@ -54,6 +54,7 @@ typedef struct sn_character {
     sn_recovery *recovery;
     struct sn_balance *balance;
     sn_feet *feet;
+    struct sn_tethering *tethering;
     sn_warp *warp;
     struct sn_morph_weight *morphs;
     sn_pose_block *unsolved; // the pose before its goals, if any of them has a leader
@@ -62,6 +63,7 @@ typedef struct sn_character {
     SN_ARRAY(sn_goal *) goals;
     SN_ARRAY(sn_spring *) springs;
     SN_ARRAY(struct sn_attachment *) attachments;
+    SN_ARRAY(struct sn_grip *) grips;
     SN_ARRAY(sn_body_id) parting; // bodies that it let go of, which pass through it until they are clear
 } sn_character;
 
@@ -78,7 +80,7 @@ typedef SN_ARRAY(sn_character_event) sn_character_events;
 
 struct sn_cast {
     sn_environment env;
-    sn_roster characters, goals, springs, attachments;
+    sn_roster characters, goals, springs, attachments, grips;
     SN_ARRAY(uint8_t) needs; // by slot: the later stages of this tick that each character takes part in
     sn_rig_cache rigs;
 
@@ -106,7 +108,7 @@ void sn_need_rig(sn_cast *cast, sn_character *character);
 
 static inline bool sn_wants_hitboxes(const sn_character *character)
 {
-    return character->def.hitboxes || character->keeps_limbs;
+    return character->def.hitboxes || character->keeps_limbs || character->grips.count > 0;
 }
 
 // Whether it has a controller whose capsule is in the world.

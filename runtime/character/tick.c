@@ -4,6 +4,7 @@
 #include "character/common/upright.h"
 #include "character/events.h"
 #include "character/following.h"
+#include "character/grips.h"
 #include "character/handoff.h"
 #include "character/morphs.h"
 #include "character/pose/foot_planting.h"
@@ -12,6 +13,7 @@
 #include "character/ragdoll/ragdoll.h"
 #include "character/ragdoll/readback.h"
 #include "character/springs.h"
+#include "character/tethering.h"
 #include "core/assert.h"
 #include "core/jobs.h"
 #include <string.h>
@@ -126,8 +128,12 @@ static void choose(sn_cast *cast, sn_character *character)
         knock_down(cast, character, &hooks);
     sn_animator_status status = sn_animator_get_status(character->animator);
     sn_follow_state(cast, character, &status);
+    sn_keep_grips(cast, character);
     if (character->balance)
         sn_update_balance(cast, character);
+    if (character->ragdoll)
+        sn_lend_limbs(cast, character, sn_gripping_limbs(character));
+    sn_update_tethering(cast, character);
     character->figure.is_cut =
         status.cut && !character->recovery && !sn_ragdoll_is_active(character->ragdoll);
     if (sn_ragdoll_is_active(character->ragdoll))
@@ -140,7 +146,8 @@ static bool must_choose(const sn_cast *cast, const sn_character *character)
     return character->recovery || character->figure.is_cut || sn_ragdoll_is_active(character->ragdoll) ||
            character->knock.impulse > 0 || character->orders.blow_count > 0 ||
            sn_animator_must_choose(character->animator) ||
-           (character->balance && sn_balance_needs_update(cast, character));
+           (character->balance && sn_balance_needs_update(cast, character)) || character->grips.count > 0 ||
+           sn_may_be_tethered(cast, character);
 }
 
 static void match_stride(sn_character *character)
@@ -212,6 +219,9 @@ static bool move(const sn_cast *cast, sn_character *character, bool may_filter, 
         return true;
     }
     float reach = sn_feet_reach(character->feet, character->figure.scale);
+    if (sn_is_tethered(character))
+        travel = sn_travel_by_traction(&character->tethering->traction, character->controller, &cast->env,
+                                       &character->figure, travel);
     if (character->controller) {
         sn_move_order order = {travel,     character->orders.jumping, character->orders.jump_speed, reach,
                                may_filter, .lifts = step.lifts};
@@ -253,8 +263,12 @@ static void bend(const sn_cast *cast, sn_character *character, const sn_surround
 {
     if (character->recovery)
         sn_blend_recovery(character->recovery, &character->figure, cast->env.dt);
+    if (character->tethering)
+        sn_lean_on_tethers(cast, character);
     if (character->feet && !sn_ragdoll_is_whole(character->ragdoll))
         plant_feet(cast, character, around);
+    if (character->tethering)
+        sn_yield_to_tethers(cast, character);
     if (character->recovery)
         sn_fit_recovery(character->recovery, &cast->env, &character->figure,
                         sn_ground_of(character->controller));
@@ -375,6 +389,8 @@ static void drive(sn_cast *cast, sn_character *character)
         sn_ragdoll_drive(character->ragdoll, &cast->env, &character->figure);
     if (sn_is_balancing(character))
         sn_apply_assist(&character->balance->stagger, character->ragdoll, &cast->env);
+    if (sn_is_tethered(character))
+        sn_drive_tethers(cast, character);
     sn_drive_attachments(cast, character);
 }
 
@@ -396,7 +412,9 @@ void sn_cast_before_physics(sn_cast *cast, float dt)
 
 static void follow_physics(const sn_cast *cast, sn_character *character)
 {
-    if (sn_has_capsule(character))
+    if (sn_is_tethered(character))
+        sn_read_tethers(cast, character);
+    else if (sn_has_capsule(character))
         character->knock.change = sn_controller_read(character->controller, &cast->env, &character->figure);
     if (sn_ragdoll_is_active(character->ragdoll))
         sn_ragdoll_read(character->ragdoll, &cast->env, &character->figure,
@@ -417,6 +435,7 @@ static void follow_range(void *data, int begin, int end, int worker)
 
 static void report(sn_cast *cast, sn_character *character)
 {
+    sn_report_grips(cast, character);
     sn_place_attachments(cast, character);
     const sn_controller *controller = character->controller;
     if (controller && controller->landing_speed >= 0)
@@ -427,7 +446,7 @@ static void report(sn_cast *cast, sn_character *character)
         sn_report_crush(cast, character);
     }
     sn_report_balance(cast, character);
-    if (sn_ragdoll_is_active(character->ragdoll) && character->ragdoll->settling.just_settled)
+    if (sn_ragdoll_is_asked_for(character->ragdoll) && character->ragdoll->settling.just_settled)
         sn_queue_event(cast, character, (sn_character_event){.type = SN_CHARACTER_SETTLE});
 }
 

@@ -89,11 +89,32 @@
 ---@field max_angle number Radians that each bone may turn from the pose.
 ---@field max_distance number Metres from the camera beyond which it rests.
 
+---@class (exact) sinew.GrabOptions
+---@field point? sinew.Vec3Like Where it takes hold, in the world. By default the nearest point of the target.
+---@field break_force? number Newtons above which it lets go, with a "break" event. By default it never does.
+---@field name? string For messages.
+---@field data? table For the game's own use.
+
+---A joint's hold on something, which pulls on both sides. It ends with either of them.
+---@class sinew.Grip: sinew.Object
+---@field joint string What holds. Read-only.
+---@field target? sinew.Body|sinew.Character What is held; nil for a point of the world. Read-only.
+---@field point sinew.Vec3 Where the held point is now, in the world. Setting it moves the hold there.
+---@field break_force? number Newtons above which it lets go.
+---@field force sinew.Vec3 Newtons on the character that holds, in the last tick. Read-only.
+local Grip = {}
+
+---Calls `handler` when the grip has broken, and is no longer alive.
+---@param event "break"
+---@param handler fun(self: sinew.Grip)
+---@return sinew.Subscription
+function Grip:on(event, handler) end
+
 ---@class (exact) sinew.AttachOptions
 ---@field position? sinew.Vec3Like In the joint's space.
 ---@field rotation? sinew.QuatLike In the joint's space.
 
----A grip on a body or model. `:destroy()` lets go, at the joint's speed.
+---A hold on a body or model. `:destroy()` lets go, at the joint's speed.
 ---@class sinew.Attachment: sinew.Object
 ---@field object sinew.Body|sinew.Model|sinew.Light|sinew.Particles What is held. Read-only.
 ---@field joint string What holds it. Read-only.
@@ -189,6 +210,13 @@ function Character:set_morph(name, weight) end
 ---@param name string
 ---@return number
 function Character:morph(name) end
+
+---Holds a body, another character or a point of the world, and pulls on both sides.
+---@param joint string
+---@param target sinew.Body|sinew.Character|sinew.Vec3Like
+---@param options? sinew.GrabOptions
+---@return sinew.Grip
+function Character:grab(joint, target, options) end
 
 ---Makes spring bones, for hair, tails and capes.
 ---@param options sinew.SpringOptions

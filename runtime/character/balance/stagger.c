@@ -52,6 +52,19 @@ static float find_floor(const sn_stagger *stagger, const sn_senses *senses)
                                                                           : senses->center.y - reach;
 }
 
+// A load that holds it back makes it try harder, until it goes at the speed that it wants or strides at its
+// best.
+static sn_vec3 strive(sn_stagger *stagger, const sn_senses *senses, sn_vec3 wanted)
+{
+    const float best_pace = 1.6f, rate = 2; // m/s and 1/s, for a person
+    float speed = sn_vec3_length(wanted), tempo = stagger->anatomy.tempo;
+    sn_vec3 way = sn_vec3_normalize(wanted);
+    float lag = speed - sn_vec3_dot(stagger->pendulum.velocity, way);
+    float most = senses->is_held && speed > 0 ? sn_maxf(best_pace * tempo - speed, 0) : 0;
+    stagger->urge = sn_clampf(stagger->urge + rate / tempo * lag * senses->env->dt, 0, most);
+    return sn_vec3_add_scaled(wanted, way, stagger->urge);
+}
+
 static void model_pendulum(sn_stagger *stagger, const sn_balance_def *def, const sn_senses *senses,
                            sn_vec3 wanted_velocity)
 {
@@ -62,7 +75,7 @@ static void model_pendulum(sn_stagger *stagger, const sn_balance_def *def, const
     pendulum->height =
         sn_clampf(senses->center.y - pendulum->floor, 0.5f * anatomy->height, 1.2f * anatomy->height);
     pendulum->rate = sqrtf(senses->gravity / pendulum->height);
-    pendulum->wanted_velocity = sn_flat(wanted_velocity);
+    pendulum->wanted_velocity = strive(stagger, senses, sn_flat(wanted_velocity));
     bool is_on_ice = ground->is_touching && ground->friction < ICE;
     if (ground->is_touching)
         pendulum->ground_velocity = ground->velocity;

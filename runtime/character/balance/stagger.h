@@ -30,6 +30,7 @@ typedef struct sn_stagger {
     float alarm;               // from 0 to 1: how far the arms are out
     sn_vec3 way;               // horizontal: where it is being thrown
     sn_vec3 pull, pull_torque; // of joints to other things, smoothed
+    float urge;                // m/s that it adds to its wanted speed, against those
 } sn_stagger;
 
 // The ragdoll must be whole, and at full strength.

@@ -139,6 +139,12 @@ void sn_controller_drive(sn_controller *controller, const sn_environment *env, c
 // added, in m/s.
 sn_vec3 sn_controller_read(sn_controller *controller, const sn_environment *env, sn_figure *figure);
 
+// Two parts of that. Whether anything but its ground touched the capsule in the last step; and moving the
+// figure as far as the level allows, which returns the normal of the wall that it met, or zero.
+bool sn_is_pressed(const sn_controller *controller, const sn_environment *env);
+sn_vec3 sn_controller_shove(sn_controller *controller, const sn_environment *env, sn_figure *figure,
+                            sn_vec3 shove);
+
 static inline sn_mover sn_controller_mover(const sn_controller *controller, const sn_figure *figure,
                                            const sn_surroundings *around)
 {

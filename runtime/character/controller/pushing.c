@@ -108,7 +108,7 @@ static void note_pressure(void *user, const sn_contact_info *contact)
     found->is_pressed |= !sn_handle_equal(contact->b.handle, found->ground.handle);
 }
 
-static bool is_pressed(const sn_controller *controller, const sn_environment *env)
+bool sn_is_pressed(const sn_controller *controller, const sn_environment *env)
 {
     pressure found = {controller->footing.body, false};
     sn_body_visit_contacts(env->world, controller->body, note_pressure, &found);
@@ -121,6 +121,26 @@ static void brace(sn_controller *controller, const sn_figure *figure, uint32_t a
     controller->braced_at = figure->transform.position;
 }
 
+sn_vec3 sn_controller_shove(sn_controller *controller, const sn_environment *env, sn_figure *figure,
+                            sn_vec3 shove)
+{
+    sn_surroundings around;
+    sn_surroundings_query query =
+        sn_query_around(controller, figure, sn_vec3_length(shove) + controller->shape.step_height);
+    sn_surroundings_gather(&around, env->world, &query);
+    sn_skip_passing(controller, &around);
+    sn_skip_crushers(&controller->squeeze, &around);
+    sn_mover mover = sn_controller_mover(controller, figure, &around);
+    if (!controller->squeeze.is_held)
+        sn_mover_move(&mover, sn_raised(sn_squeezed_move(&controller->squeeze, sn_flat(shove)), shove.y));
+    figure->transform.position = mover.position;
+    if (!sn_footing_is_ground(&mover.footing) || sn_footing_is_ground(&controller->footing)) {
+        controller->footing = mover.footing; // a landing is left for the next move to find and report
+        controller->wedged = mover.wedged;
+    }
+    return mover.wall;
+}
+
 sn_vec3 sn_controller_read(sn_controller *controller, const sn_environment *env, sn_figure *figure)
 {
     sn_vec3 velocity = sn_body_velocity(env->world, controller->body);
@@ -129,7 +149,7 @@ sn_vec3 sn_controller_read(sn_controller *controller, const sn_environment *env,
                                 sn_mover_center(&controller->shape, figure->transform.position));
     shove = sn_vec3_mul(shove, free_axes(controller));
     bool is_on_loose_body = sn_body_get_type(env->world, controller->footing.body) == SN_BODY_DYNAMIC;
-    if ((controller->bracing || is_on_loose_body) && !is_pressed(controller, env)) {
+    if ((controller->bracing || is_on_loose_body) && !sn_is_pressed(controller, env)) {
         controller->bracing = 0;
         return SN_VEC3_ZERO;
     }
@@ -149,21 +169,7 @@ sn_vec3 sn_controller_read(sn_controller *controller, const sn_environment *env,
         return SN_VEC3_ZERO;
     }
 
-    sn_surroundings around;
-    sn_surroundings_query query =
-        sn_query_around(controller, figure, sn_vec3_length(shove) + controller->shape.step_height);
-    sn_surroundings_gather(&around, env->world, &query);
-    sn_skip_passing(controller, &around);
-    sn_skip_crushers(&controller->squeeze, &around);
-    sn_mover mover = sn_controller_mover(controller, figure, &around);
-    if (!controller->squeeze.is_held)
-        sn_mover_move(&mover, sn_raised(sn_squeezed_move(&controller->squeeze, sn_flat(shove)), shove.y));
-    figure->transform.position = mover.position;
-    if (sn_vec3_dot(sn_vec3_normalize(change), mover.wall) < -0.9f)
+    if (sn_vec3_dot(sn_vec3_normalize(change), sn_controller_shove(controller, env, figure, shove)) < -0.9f)
         brace(controller, figure, SN_LOCK_X | SN_LOCK_Z);
-    if (!sn_footing_is_ground(&mover.footing) || sn_footing_is_ground(&controller->footing)) {
-        controller->footing = mover.footing; // a landing is left for the next move to find and report
-        controller->wedged = mover.wedged;
-    }
     return knock;
 }

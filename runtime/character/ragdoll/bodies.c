@@ -230,7 +230,7 @@ void sn_set_weightless(sn_ragdoll *ragdoll, const sn_environment *env, bool is_w
     ragdoll->is_weightless = is_weightless;
     for (int i = 0; i < ragdoll->count; i++) {
         sn_body_def def = sn_body_describe(env->world, ragdoll->limbs[i].body);
-        def.gravity_scale = is_weightless ? 0 : 1;
+        def.gravity_scale = is_weightless || (ragdoll->anchors >> i & 1) ? 0 : 1;
         sn_body_update(env->world, ragdoll->limbs[i].body, &def, NULL);
     }
 }

@@ -32,13 +32,6 @@ float sn_floor_clearance(const sn_rig *rig, const sn_pose *pose, sn_floor floor)
     return isfinite(clearance) ? clearance : 0;
 }
 
-static bool is_trunk(const sn_rig *rig, int limb)
-{
-    return limb == 0 ||
-           (limb != rig->chest &&
-            sn_skeleton_is_under(rig->model->skeleton, rig->limbs[rig->chest].joint, rig->limbs[limb].joint));
-}
-
 static sn_transform parent_joint(const sn_rig *rig, const sn_pose *pose, int limb)
 {
     return sn_placed_joint(SN_TRANSFORM_IDENTITY, 1, pose, rig->limbs[rig->limbs[limb].parent].joint);
@@ -100,7 +93,7 @@ void sn_blend_above_floor(const sn_rig *rig, sn_pose *pose, const sn_pose *other
         if (limb->detached)
             sn_pose_set_position(pose, limb->joint,
                                  sn_transform_point(parent_joint(rig, pose, i), sockets[i]));
-        if (is_trunk(rig, i))
+        if (i != rig->chest && sn_limb_is_trunk(rig, i))
             continue;
         sn_pose_rotate(pose, limb->joint, sn_quat_between(direction_of(limb, pose), directions[i]));
         for (int pass = 0; pass < PASSES; pass++)

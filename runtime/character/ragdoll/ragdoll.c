@@ -6,6 +6,7 @@
 #include "character/ragdoll/options.h"
 #include "character/ragdoll/readback.h"
 #include "character/ragdoll/settling.h"
+#include "character/ragdoll/tether.h"
 #include "character/ragdoll/tissue.h"
 #include "core/assert.h"
 #include "core/scratch.h"
@@ -49,8 +50,10 @@ void sn_ragdoll_set_free(sn_ragdoll *ragdoll, const sn_environment *env, const s
                          uint64_t free)
 {
     SN_ASSERT((free & ~sn_rig_limbs_under(ragdoll->rig, -1)) == 0);
+    ragdoll->lent = 0;
     if (free == ragdoll->free)
         return;
+    sn_set_anchors(ragdoll, env, figure, 0);
     size_t mark = sn_scratch_mark(env->context->scratch);
     sn_bone_motion motion = sn_measure_bone_motion(env, figure, sn_ragdoll_is_whole(ragdoll));
     for (int i = 0; i < ragdoll->count; i++) {
@@ -91,6 +94,16 @@ static void set_strengths(sn_ragdoll *ragdoll, const sn_ragdoll_def *def, float 
     find_strongest(ragdoll);
 }
 
+void sn_ragdoll_lend(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, uint64_t limbs)
+{
+    sn_ragdoll_set_free(ragdoll, env, figure, (ragdoll->free & ~ragdoll->lent) | limbs);
+    ragdoll->lent = limbs;
+    for (int i = 0; i < ragdoll->count; i++)
+        if (limbs >> i & 1)
+            ragdoll->limbs[i].strength = ragdoll->limbs[i].wanted_strength = SN_HUMAN_STRENGTH;
+    find_strongest(ragdoll);
+}
+
 static void keep_options(sn_ragdoll *ragdoll, sn_heap *heap, const sn_ragdoll_def *def)
 {
     ragdoll->root = def->root;
@@ -117,7 +130,7 @@ bool sn_ragdoll_start(sn_ragdoll *ragdoll, const sn_environment *env, const sn_f
                       const sn_ragdoll_def *def, sn_footing footing)
 {
     uint64_t free = sn_limbs_to_free(def, ragdoll->rig);
-    bool was_ragdoll = sn_ragdoll_is_active(ragdoll), was_whole = sn_ragdoll_is_whole(ragdoll);
+    bool was_ragdoll = sn_ragdoll_is_asked_for(ragdoll), was_whole = sn_ragdoll_is_whole(ragdoll);
     SN_ASSERT(!was_whole || (free & 1));
     sn_ragdoll_set_free(ragdoll, env, figure, free);
 

@@ -13,6 +13,9 @@ void sn_ragdoll_set_free(sn_ragdoll *ragdoll, const sn_environment *env, const s
 bool sn_ragdoll_start(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                       const sn_ragdoll_def *def, sn_footing footing);
 
+// Makes exactly these limbs `lent`, with a person's strength. None of them may be free for another reason.
+void sn_ragdoll_lend(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, uint64_t limbs);
+
 // What starts the same ragdoll on another model, less the joints that it lacks.
 sn_ragdoll_def sn_ragdoll_options_for(const sn_ragdoll *ragdoll, const sn_model *model);
 

@@ -12,8 +12,9 @@ typedef struct sn_limb {
     sn_body_id body;
     sn_joint_id joint; // null unless it is free and has a parent
     float mass;
-    float inertia; // kg m^2 about its joint, of this limb and all below it, in the rest pose
-    float moment;  // kg m: the first moment of the same limbs' mass about that joint
+    float own_inertia; // the `min_inertia` of its body, kept while it is an anchor
+    float inertia;     // kg m^2 about its joint, of this limb and all below it, in the rest pose
+    float moment;      // kg m: the first moment of the same limbs' mass about that joint
 
     // Where the animation has its body: in world space for a hitbox, and relative to its parent's body for a
     // jointed limb.
@@ -45,7 +46,9 @@ typedef struct sn_settling {
 
 typedef struct sn_ragdoll {
     const sn_rig *rig;
-    uint64_t free; // a bit for each limb
+    uint64_t free;    // a bit for each limb
+    uint64_t lent;    // those that are free only for a grip's sake
+    uint64_t anchors; // see tether.h
 
     // The options that it was last given.
     int root, part_count;
@@ -70,7 +73,7 @@ typedef struct sn_ragdoll {
     sn_limb limbs[];
 } sn_ragdoll;
 
-// These four accept NULL, which has no free limb.
+// These five accept NULL, which has no free limb.
 
 static inline bool sn_limb_is_free(const sn_ragdoll *ragdoll, int index)
 {
@@ -80,6 +83,12 @@ static inline bool sn_limb_is_free(const sn_ragdoll *ragdoll, int index)
 static inline bool sn_ragdoll_is_active(const sn_ragdoll *ragdoll)
 {
     return ragdoll && ragdoll->free;
+}
+
+// Whether the game has made it a ragdoll, and not only a grip.
+static inline bool sn_ragdoll_is_asked_for(const sn_ragdoll *ragdoll)
+{
+    return ragdoll && (ragdoll->free & ~ragdoll->lent);
 }
 
 // Whether physics has the hips, and with them every limb.

@@ -14,6 +14,9 @@
 #define SN_TISSUE_YIELD 0.5f  // the most that viscosity gives, however fast the joint turns
 #define SN_MUSCLE_POWER 80.0f // at full strength; it goes as the square of the strength
 
+// The strength at which a shoulder gives about 70 N m, as a person's does.
+#define SN_HUMAN_STRENGTH 0.28f
+
 // 1/s, for a person: the rate at which a limb that swings freely loses its speed.
 #define SN_JOINT_VISCOSITY 2.0f
 

@@ -43,3 +43,9 @@ uint64_t sn_rig_limbs_under(const sn_rig *rig, int root)
     }
     return bits;
 }
+
+bool sn_limb_is_trunk(const sn_rig *rig, int limb)
+{
+    return limb == 0 || limb == rig->chest ||
+           sn_skeleton_is_under(rig->model->skeleton, rig->limbs[rig->chest].joint, rig->limbs[limb].joint);
+}

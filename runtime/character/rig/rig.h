@@ -47,6 +47,9 @@ int sn_rig_limb_of(const sn_rig *rig, int joint);
 // The joint at the far end of a limb's bone; -1 if there is none, or several.
 int sn_limb_end(const sn_rig *rig, int limb);
 
+// Whether a limb is the first, the chest or between them.
+bool sn_limb_is_trunk(const sn_rig *rig, int limb);
+
 // The limb of exactly this joint, or -1.
 int sn_rig_find_limb(const sn_rig *rig, int joint);
 

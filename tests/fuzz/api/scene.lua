@@ -37,6 +37,7 @@ local function add_character()
                                      position = { random(-2, 2), 0, random(-2, 2) }, hitboxes = random(2) == 1 }
   keep(character:ik{ type = "two_bone", root = "upper_arm_l", tip = "hand_l", target = { 0, 1, 1 } })
   keep(character:attach(physics.body{ shape = physics.sphere(0.1) }, "hand_l"))
+  keep(character:grab("hand_r", physics.body{ shape = physics.sphere(0.1), mass = random(20) }))
   for _, value in ipairs{ model, machine, character, character.machine and character:layer("upper") } do keep(value) end
 end
 

@@ -91,3 +91,16 @@ sinew.test("a boulder sends a machine that is getting up back to its ragdoll sta
   stage.wait(t, 15, "standing", function() return hero.state == "move" end)
   t:equal(states, { "down", "get_up", "down", "get_up", "move" })
 end)
+
+sinew.test("a balancing character is rising on the stairs, and then steady and able to stagger", function(t)
+  local hero = rising.lay(t, { place = "stairs", yaw = 0, roll = 0 })
+  hero.balance = true
+  assert(hero:recover{ clip = "get_up_front" })
+  t:step(60)
+  t:equal(hero.stance, "rising")
+  t:step(150)
+  t:equal({ hero.stance, hero.is_ragdoll }, { "steady", false })
+  hero:apply_impulse({ 40, 0, 0 }, (hero:joint("chest")))
+  t:step(5)
+  t:equal(hero.stance, "staggering")
+end)

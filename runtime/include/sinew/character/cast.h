@@ -62,6 +62,7 @@ typedef enum sn_character_event_type {
     SN_CHARACTER_CRUSH, // body, other, point, normal: `other` leaves the capsule no room
     SN_CHARACTER_STAGGER,
     SN_CHARACTER_FALL,
+    SN_CHARACTER_GRIP_BREAK, // grip, which is already destroyed
 } sn_character_event_type;
 
 // Contacts are those of the capsule and of the limbs. When two characters meet, each has an event. A sensor
@@ -82,6 +83,7 @@ typedef struct sn_character_event {
     float speed;         // of approach, m/s
     float impulse;       // N s
     uint32_t other_part; // of a contact, as in sn_shape_hit
+    sn_grip_id grip;
 } sn_character_event;
 
 // The events of the last tick. The array and its strings stay as they are until the next tick.

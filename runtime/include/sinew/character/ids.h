@@ -17,6 +17,10 @@ typedef struct sn_goal_id {
     sn_handle handle;
 } sn_goal_id;
 
+typedef struct sn_grip_id {
+    sn_handle handle;
+} sn_grip_id;
+
 typedef struct sn_spring_id {
     sn_handle handle;
 } sn_spring_id;

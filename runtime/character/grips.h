@@ -1,0 +1,18 @@
+// Grips, as the rest of a character sees them. Its `grips` lists those that it has and those that are on it.
+#pragma once
+
+#include "character/records.h"
+
+// At the start of a tick: drops grips whose targets are gone, and joins the others to its present limbs.
+void sn_keep_grips(sn_cast *cast, sn_character *character);
+
+// The limbs that its grips need physics to have, as bits.
+uint64_t sn_gripping_limbs(const sn_character *character);
+
+// After the step: destroys and reports those that broke.
+void sn_report_grips(sn_cast *cast, sn_character *character);
+
+// Follows joints by name from the `old` model into the present one, and drops what has lost its joint.
+void sn_rebind_grips(sn_cast *cast, sn_character *character, const sn_model *old);
+
+void sn_destroy_grips(sn_cast *cast, sn_character *character);

@@ -1,0 +1,28 @@
+// The joint of a grip. While its two points are apart it is a rope that a motor draws in, so that closing the
+// gap takes no more force than a muscle has; then it is a ball joint. A jerk opens it by a few centimetres
+// again, which stands for the give of a shoulder: rigid limbs would stop a walker within one tick.
+#pragma once
+
+#include "character/common/environment.h"
+#include <sinew/physics/joint.h>
+
+typedef struct sn_clasp {
+    sn_body_id holder, held;          // a null `held` is the world
+    sn_vec3 holder_point, held_point; // each in its body's space
+    float break_force;
+    float strength; // N with which it closes
+    float tempo;    // see sn_tempo
+    float effort;   // the share of that which it has lately needed
+    sn_joint_id joint;
+    bool is_joined, is_closed, is_slipping;
+} sn_clasp;
+
+// Once a tick, and after a change: creates the joint, or brings it up to date.
+void sn_close_clasp(sn_clasp *clasp, const sn_environment *env);
+
+// After the step: whether that has broken it.
+bool sn_clasp_has_broken(sn_clasp *clasp, const sn_environment *env);
+
+// Where the held point is, in the world.
+sn_vec3 sn_clasp_point(const sn_clasp *clasp, const sn_environment *env);
+void sn_set_clasp_point(sn_clasp *clasp, const sn_environment *env, sn_vec3 point);

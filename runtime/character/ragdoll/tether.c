@@ -1,0 +1,170 @@
+#include "character/ragdoll/tether.h"
+#include "character/common/upright.h"
+#include "character/ragdoll/bodies.h"
+#include <sinew/character/cast.h>
+#include <sinew/physics/inspect.h>
+
+enum { MAX_JOINTS = 12, MAX_LINKS = 32 };
+
+static const float LIGHT_SHARE = 0.05f; // of the character's mass
+static const float ANCHOR_GYRATION = 5; // of its height: so much inertia that no pull turns an anchor
+
+static bool is_own(const sn_environment *env, const sn_figure *figure, sn_body_id body)
+{
+    return sn_handle_equal(sn_owner_character(sn_body_owner(env->world, body)).handle,
+                           figure->identity.character.handle);
+}
+
+// A joint to something else, and the body at its other end, which is null for the world.
+typedef struct tie {
+    sn_joint_id joint;
+    sn_body_id other;
+    bool is_a;
+} tie;
+
+static int find_ties(const sn_environment *env, const sn_figure *figure, sn_body_id body,
+                     tie ties[MAX_JOINTS])
+{
+    sn_joint_id joints[MAX_JOINTS];
+    int joint_count = sn_mini((int)sn_body_joints(env->world, body, joints, MAX_JOINTS), MAX_JOINTS),
+        count = 0;
+    for (int i = 0; i < joint_count; i++) {
+        sn_joint_def def = sn_joint_describe(env->world, joints[i]);
+        bool is_a = sn_handle_equal(def.a.handle, body.handle);
+        if (!is_own(env, figure, is_a ? def.b : def.a))
+            ties[count++] = (tie){joints[i], is_a ? def.b : def.a, is_a};
+    }
+    return count;
+}
+
+static bool is_among(const sn_body_id *bodies, int count, sn_body_id body)
+{
+    for (int i = 0; i < count; i++)
+        if (sn_handle_equal(bodies[i].handle, body.handle))
+            return true;
+    return false;
+}
+
+// Follows the joints outwards from a limb, as along a rope.
+static bool is_held_fast(const sn_environment *env, const sn_figure *figure, sn_body_id limb)
+{
+    sn_body_id links[MAX_LINKS];
+    links[0] = limb;
+    float mass = 0;
+    for (int next = 0, count = 1; next < count; next++) {
+        tie ties[MAX_JOINTS];
+        for (int i = find_ties(env, figure, links[next], ties) - 1; i >= 0; i--) {
+            sn_body_id other = ties[i].other;
+            if (is_among(links, count, other))
+                continue;
+            mass += sn_body_mass(env->world, other);
+            if (count == MAX_LINKS || mass > LIGHT_SHARE * figure->mass ||
+                !sn_body_is_alive(env->world, other) ||
+                sn_body_get_type(env->world, other) != SN_BODY_DYNAMIC)
+                return true;
+            links[count++] = other;
+        }
+    }
+    return false;
+}
+
+uint64_t sn_find_anchors(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
+{
+    uint64_t anchors = 0;
+    for (int i = 0; !sn_ragdoll_is_whole(ragdoll) && i < ragdoll->count; i++) {
+        if (!is_held_fast(env, figure, ragdoll->limbs[i].body))
+            continue;
+        int limb = i;
+        while (sn_limb_is_free(ragdoll, limb))
+            limb = ragdoll->rig->limbs[limb].parent;
+        anchors |= (uint64_t)1 << limb;
+    }
+    return anchors;
+}
+
+void sn_set_anchors(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, uint64_t anchors)
+{
+    if (anchors == ragdoll->anchors)
+        return;
+    float mass = 0;
+    for (int i = 0; i < ragdoll->count; i++)
+        mass += sn_limb_is_free(ragdoll, i) ? 0 : ragdoll->limbs[i].mass;
+    for (int i = 0; i < ragdoll->count; i++) {
+        sn_limb *limb = &ragdoll->limbs[i];
+        bool is_anchor = anchors >> i & 1, was_anchor = ragdoll->anchors >> i & 1;
+        if (!is_anchor && !was_anchor)
+            continue;
+        sn_body_def def = sn_body_describe(env->world, limb->body);
+        if (!was_anchor)
+            limb->own_inertia = def.min_inertia;
+        float gyration = ANCHOR_GYRATION * figure->height;
+        def.type = is_anchor ? SN_BODY_DYNAMIC : SN_BODY_KINEMATIC;
+        def.mass = is_anchor ? mass / (float)__builtin_popcountll(anchors) : limb->mass;
+        def.min_inertia = is_anchor ? def.mass * gyration * gyration : limb->own_inertia;
+        def.gravity_scale = 0;
+        def.velocity = def.angular_velocity = SN_VEC3_ZERO;
+        sn_body_update(env->world, limb->body, &def, NULL);
+    }
+    ragdoll->anchors = anchors;
+}
+
+void sn_drive_anchors(sn_ragdoll *ragdoll, const sn_environment *env, float gravity)
+{
+    // The mean of the speeds that gravity has added by the end of each substep.
+    float fall = 0.5f * gravity * env->dt * (1 + 1 / (float)env->substeps);
+    for (uint64_t left = ragdoll->anchors; left; left &= left - 1) {
+        sn_limb *limb = &ragdoll->limbs[__builtin_ctzll(left)];
+        sn_transform place = sn_body_transform(env->world, limb->body);
+        sn_vec3 velocity =
+            sn_raised(sn_vec3_scale(sn_vec3_sub(limb->target.position, place.position), 1 / env->dt), -fall);
+        sn_vec3 spin = sn_vec3_scale(sn_tick_turn(place.rotation, limb->target.rotation), 1 / env->dt);
+        sn_body_set_velocity(env->world, limb->body, velocity, NULL);
+        sn_body_set_angular_velocity(env->world, limb->body, spin, NULL);
+        sn_body_apply_force(env->world, limb->body,
+                            sn_v3(0, gravity * sn_body_mass(env->world, limb->body), 0), NULL, NULL);
+        limb->velocity = sn_raised(sn_body_velocity(env->world, limb->body), gravity * env->dt);
+    }
+}
+
+sn_tug sn_read_anchors(const sn_ragdoll *ragdoll, const sn_environment *env)
+{
+    sn_tug tug = {0};
+    for (uint64_t left = ragdoll->anchors; left; left &= left - 1) {
+        const sn_limb *limb = &ragdoll->limbs[__builtin_ctzll(left)];
+        float share = 1 / (float)__builtin_popcountll(ragdoll->anchors);
+        if (!sn_body_is_awake(env->world, limb->body))
+            continue;
+        tug.change = sn_vec3_add_scaled(
+            tug.change, sn_vec3_sub(sn_body_velocity(env->world, limb->body), limb->velocity), share);
+        tug.shift = sn_vec3_add_scaled(
+            tug.shift, sn_vec3_sub(sn_body_transform(env->world, limb->body).position, limb->target.position),
+            share);
+    }
+    return tug;
+}
+
+sn_vec3 sn_load_torque(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
+{
+    sn_vec3 torque = SN_VEC3_ZERO;
+    for (int limb = 0; limb < ragdoll->count; limb++) {
+        tie ties[MAX_JOINTS];
+        for (int i = find_ties(env, figure, ragdoll->limbs[limb].body, ties) - 1; i >= 0; i--) {
+            sn_joint_state state = sn_joint_get_state(env->world, ties[i].joint);
+            sn_vec3 force = ties[i].is_a ? state.force : sn_vec3_negate(state.force);
+            sn_vec3 arm = sn_vec3_sub((ties[i].is_a ? state.frame_a : state.frame_b).position,
+                                      figure->transform.position);
+            torque = sn_vec3_add(torque, sn_vec3_cross(arm, sn_v3(0, force.y, 0)));
+        }
+    }
+    return torque;
+}
+
+sn_vec3 sn_posed_anchors(const sn_ragdoll *ragdoll, const sn_figure *figure)
+{
+    sn_vec3 middle = SN_VEC3_ZERO;
+    float count = 0;
+    for (uint64_t left = ragdoll->anchors; left; left &= left - 1)
+        middle =
+            sn_vec3_lerp(middle, sn_posed_limb(ragdoll, figure, __builtin_ctzll(left)).position, 1 / ++count);
+    return middle;
+}

@@ -1,0 +1,31 @@
+// Limbs that are jointed to other things, on a character that is not a whole ragdoll.
+//
+// A hitbox is kinematic, so it would pull with any force. The one that a held limb hangs from becomes an
+// anchor instead: a dynamic body with the character's mass, which is sent after the pose on every tick.
+// Whatever keeps it from arriving is the pull on the character.
+#pragma once
+
+#include "character/ragdoll/state.h"
+
+// The limbs that need to be anchors, as bits. Something light and loose, such as a lantern, needs none.
+uint64_t sn_find_anchors(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);
+
+// Makes exactly these limbs anchors, and the old ones hitboxes again.
+void sn_set_anchors(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                    uint64_t anchors);
+
+// Before the step, on the stepping thread. `gravity` is the acceleration along Y, or 0 on the ground.
+void sn_drive_anchors(sn_ragdoll *ragdoll, const sn_environment *env, float gravity);
+
+// What the last step's pull did to the character, in m/s and in metres.
+typedef struct sn_tug {
+    sn_vec3 change, shift;
+} sn_tug;
+
+sn_tug sn_read_anchors(const sn_ragdoll *ragdoll, const sn_environment *env);
+
+// N m about the figure's origin: of the vertical forces of its joints to other things, in the last step.
+sn_vec3 sn_load_torque(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);
+
+// The middle of the anchors, as the figure's pose has them. There must be some.
+sn_vec3 sn_posed_anchors(const sn_ragdoll *ragdoll, const sn_figure *figure);

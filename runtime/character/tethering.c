@@ -1,0 +1,93 @@
+#include "character/tethering.h"
+#include "character/common/upright.h"
+
+static const float LEAST_STRENGTH = 3; // m/s^2: one that pushes nothing must still follow its own clips
+
+static uint64_t anchors_needed(const sn_cast *cast, const sn_character *character)
+{
+    return character->ragdoll && sn_has_capsule(character)
+               ? sn_find_anchors(character->ragdoll, &cast->env, &character->figure)
+               : 0;
+}
+
+bool sn_may_be_tethered(const sn_cast *cast, const sn_character *character)
+{
+    return character->tethering || anchors_needed(cast, character);
+}
+
+void sn_update_tethering(sn_cast *cast, sn_character *character)
+{
+    uint64_t anchors = anchors_needed(cast, character);
+    if (character->ragdoll)
+        sn_set_anchors(character->ragdoll, &cast->env, &character->figure, anchors);
+    if (anchors && !character->tethering) {
+        character->tethering = SN_HEAP_NEW(cast->env.heap, sn_tethering, 1);
+        sn_begin_leaning(&character->tethering->leaning, character->def.model);
+    }
+    sn_tethering *tethering = character->tethering;
+    if (!tethering)
+        return;
+    if (anchors && !tethering->is_held)
+        tethering->traction = sn_begin_traction(character->controller);
+    if (!anchors && tethering->is_held && sn_has_capsule(character))
+        sn_end_traction(&tethering->traction, character->controller);
+    tethering->is_held = anchors != 0;
+    if (!anchors && (sn_is_upright(&tethering->leaning) || !sn_has_capsule(character))) {
+        sn_heap_free(cast->env.heap, tethering);
+        character->tethering = NULL;
+    }
+}
+
+static float gravity_of(const sn_cast *cast, const sn_character *character)
+{
+    return cast->env.gravity.y * character->controller->gravity_scale;
+}
+
+void sn_lean_on_tethers(const sn_cast *cast, sn_character *character)
+{
+    sn_tethering *tethering = character->tethering;
+    float gravity = -gravity_of(cast, character);
+    sn_burden burden = {0};
+    if (tethering->is_held && gravity > 0 && sn_footing_is_ground(&character->controller->footing))
+        burden =
+            (sn_burden){sn_vec3_scale(tethering->load_torque, 1 / (gravity * character->def.mass)),
+                        sn_vec3_scale(sn_flat(tethering->traction.reaction), -1 / (gravity * cast->env.dt)),
+                        !sn_vec3_equal(tethering->traction.wanted, SN_VEC3_ZERO)};
+    sn_lean(&tethering->leaning, &character->figure, &burden, cast->env.dt);
+}
+
+void sn_yield_to_tethers(const sn_cast *cast, sn_character *character)
+{
+    sn_tethering *tethering = character->tethering;
+    sn_figure *figure = &character->figure;
+    uint64_t anchors = tethering->is_held ? character->ragdoll->anchors : 0;
+    if (!anchors)
+        sn_relax_trunk(&tethering->leaning, figure, cast->env.dt);
+    else if (anchors != tethering->suspended)
+        sn_take_up_trunk(&tethering->leaning, figure, sn_posed_anchors(character->ragdoll, figure));
+    else
+        sn_suspend_trunk(&tethering->leaning, figure, sn_posed_anchors(character->ragdoll, figure),
+                         sn_maxf(character->controller->push_force / figure->mass, LEAST_STRENGTH),
+                         cast->env.dt);
+    tethering->suspended = anchors;
+}
+
+void sn_drive_tethers(const sn_cast *cast, sn_character *character)
+{
+    bool is_borne =
+        sn_footing_is_ground(&character->controller->footing) || sn_animator_is_lifting(character->animator);
+    sn_drive_anchors(character->ragdoll, &cast->env, is_borne ? 0 : gravity_of(cast, character));
+    sn_push_off_ground(&character->tethering->traction, character->controller, &cast->env,
+                       &character->figure);
+}
+
+void sn_read_tethers(const sn_cast *cast, sn_character *character)
+{
+    bool was_borne = sn_footing_is_ground(&character->controller->footing);
+    sn_tug tug = sn_read_anchors(character->ragdoll, &cast->env);
+    sn_take_pull(&character->tethering->traction, character->controller, &cast->env, &character->figure,
+                 tug.change, tug.shift);
+    if (was_borne && sn_footing_is_ground(&character->controller->footing))
+        sn_press_trunk(&character->tethering->leaning, tug.change.y, tug.shift.y);
+    character->tethering->load_torque = sn_load_torque(character->ragdoll, &cast->env, &character->figure);
+}

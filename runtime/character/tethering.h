@@ -1,0 +1,33 @@
+// A character with a capsule whose limbs are jointed to something: by a grip, or by a joint of the game's.
+#pragma once
+
+#include "character/controller/traction.h"
+#include "character/pose/leaning.h"
+#include "character/ragdoll/tether.h"
+#include "character/records.h"
+
+// It lasts until the character stands straight again.
+typedef struct sn_tethering {
+    bool is_held; // it has anchors, and moves by `traction`
+    sn_traction traction;
+    uint64_t suspended; // the anchors that `leaning` knows of
+    sn_vec3 load_torque;
+    sn_leaning leaning;
+} sn_tethering;
+
+// On any thread: whether sn_update_tethering has anything to do.
+bool sn_may_be_tethered(const sn_cast *cast, const sn_character *character);
+
+// At the start of a tick, once its ragdoll is settled for that tick.
+void sn_update_tethering(sn_cast *cast, sn_character *character);
+
+static inline bool sn_is_tethered(const sn_character *character)
+{
+    return character->tethering && character->tethering->is_held;
+}
+
+// The stages of a tick, for a character that has `tethering`.
+void sn_lean_on_tethers(const sn_cast *cast, sn_character *character);
+void sn_yield_to_tethers(const sn_cast *cast, sn_character *character);
+void sn_drive_tethers(const sn_cast *cast, sn_character *character);
+void sn_read_tethers(const sn_cast *cast, sn_character *character);
