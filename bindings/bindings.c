@@ -37,6 +37,7 @@ static void (*const OPENERS[])(lua_State *L) = {
     open_goals,
     open_tasks,
     open_scopes,
+    open_scenes,
     open_validate,
     open_input,
     open_camera,

@@ -5,6 +5,7 @@
 
 void open_tasks(lua_State *L);
 void open_scopes(lua_State *L);
+void open_scenes(lua_State *L);
 void open_validate(lua_State *L);
 void open_input(lua_State *L);
 void open_debug(lua_State *L);

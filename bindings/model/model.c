@@ -37,7 +37,7 @@ static _Noreturn void refuse_name(lua_State *L, const sn_model *model, const cha
     raise_error(L, "%s has no %s \"%.100s\"%s", model->name, what, name, sn_hint_text(&hint));
 }
 
-static int check_clip(lua_State *L, int index, const sn_model *model)
+int check_clip(lua_State *L, int index, const sn_model *model)
 {
     const char *name = check_string(L, index, "clip");
     int clip = sn_model_find_clip(model, name);
@@ -184,6 +184,10 @@ static int model_nodes(lua_State *L)
         lua_setfield(L, -2, "name");
         lua_pushstring(L, node->parent < 0 ? NULL : model->nodes[node->parent].name);
         lua_setfield(L, -2, "parent");
+        if (node->parent >= 0) {
+            lua_pushinteger(L, node->parent + 1);
+            lua_setfield(L, -2, "parent_index");
+        }
         set_trs(L, sn_affine_to_trs(&node->rest));
         lua_pushboolean(L, node->has_mesh);
         lua_setfield(L, -2, "has_mesh");
@@ -192,6 +196,7 @@ static int model_nodes(lua_State *L)
         lua_rawseti(L, -2, i + 1);
     }
     add_node_fixtures(L, model);
+    add_node_clips(L, model);
     return 1;
 }
 
@@ -307,6 +312,8 @@ const object_kind MODEL_KIND = {
                                   {"triangles", model_triangles},
                                   {"nodes", model_nodes},
                                   {"part", model_part},
+                                  {"piece", model_piece},
+                                  {"place", model_place},
                                   {0}},
     .properties = (const property[]){{"name", get_name},
                                      {"joints", get_joints},

@@ -4,10 +4,13 @@
 #include <string.h>
 
 #include <sinew/import/import.h>
+#include <sinew/model/limits.h>
 
 #include "core/hash.h"
 #include "model/arena.h"
+#include "model/builder.h"
 #include "model/fit_advice.h"
+#include "model/piece.h"
 #include "model/source_check.h"
 #include "model/source_codec.h"
 #include "platform/program.h"
@@ -44,6 +47,8 @@ struct model_store {
     model_entry *first, *last, *buckets[BUCKET_COUNT];
     version *latest;
     uint64_t model_bytes;
+    const sn_image *hashed_images; // those of the model that a piece was last cut from
+    uint64_t images_hash;
     void (*watch)(void *user, const char *path);
     void *user;
 };
@@ -321,22 +326,58 @@ model_entry *model_store_get(model_store *store, const model_recipe *recipe, sn_
     return entry;
 }
 
-model_entry *model_store_get_built(model_store *store, const sn_model_source *source, sn_error *error)
+static bool hash_source(const sn_model_source *source, uint64_t *hash, sn_error *error)
 {
-    if (!sn_source_check(source, error))
-        return NULL;
     size_t size;
     uint8_t *bytes = sn_source_encode(source, &size);
-    if (!bytes) {
-        sn_fail(error, "out of memory");
-        return NULL;
-    }
-    uint64_t key = sn_hash_bytes(0, bytes, size);
+    if (!bytes)
+        return sn_fail(error, "out of memory");
+    *hash = sn_hash_bytes(*hash, bytes, size);
     free(bytes);
+    return true;
+}
+
+model_entry *model_store_get_built(model_store *store, const sn_model_source *source, sn_error *error)
+{
+    uint64_t key = 0;
+    if (!sn_source_check(source, error) || !hash_source(source, &key, error))
+        return NULL;
     model_entry *entry = find(store, key);
     if (entry || !has_room(store, error))
         return entry;
     version *made = add_version(store, sn_model_create(source, NULL, error), error);
+    return add_entry(store, key, (model_recipe){0}, made, error);
+}
+
+// A level's thousands of pieces share its images, which are hashed once.
+static bool hash_piece(model_store *store, sn_model_source piece, uint64_t *key, sn_error *error)
+{
+    if (piece.images != store->hashed_images) {
+        store->hashed_images = piece.images;
+        store->images_hash = 0;
+        for (const sn_image *image = piece.images; image < piece.images + piece.image_count; image++)
+            store->images_hash = sn_hash_bytes(SN_HASH_VALUE(store->images_hash, image->width), image->pixels,
+                                               (size_t)image->width * (size_t)image->height * 4);
+    }
+    *key = piece.image_count > 0 ? store->images_hash : 0;
+    piece.image_count = 0;
+    return hash_source(&piece, key, error);
+}
+
+model_entry *model_store_get_piece(model_store *store, const sn_model *whole, int origin, const int *nodes,
+                                   int node_count, sn_error *error)
+{
+    sn_arena arena = sn_arena_make(SN_MAX_MODEL_BYTES, error);
+    sn_model_source piece;
+    uint64_t key;
+    bool is_described = sn_describe_piece(whole, origin, nodes, node_count, &arena, &piece) &&
+                        hash_piece(store, piece, &key, error);
+    model_entry *entry = is_described ? find(store, key) : NULL;
+    if (!is_described || entry || !has_room(store, error)) {
+        sn_arena_free(&arena);
+        return entry;
+    }
+    version *made = add_version(store, sn_model_adopt(&piece, &arena, NULL, error), error);
     return add_entry(store, key, (model_recipe){0}, made, error);
 }
 

@@ -36,6 +36,11 @@ void model_store_destroy(model_store *store);
 model_entry *model_store_get(model_store *store, const model_recipe *recipe, sn_error *error);
 model_entry *model_store_get_built(model_store *store, const sn_model_source *source, sn_error *error);
 
+// As sn_describe_piece has it, of one of the store's models. It too is known by its contents, so a save of
+// that model's file never changes it.
+model_entry *model_store_get_piece(model_store *store, const sn_model *whole, int origin, const int *nodes,
+                                   int node_count, sn_error *error);
+
 // Makes each entry look at its files again when it is next asked for.
 void model_store_expire(model_store *store);
 

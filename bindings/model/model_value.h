@@ -32,6 +32,15 @@ int model_new(lua_State *L);
 // Gives each table in the list of nodes on top of the stack its light, sun, camera and materials.
 void add_node_fixtures(lua_State *L, const sn_model *model);
 
+// Likewise the clips that move it.
+void add_node_clips(lua_State *L, const sn_model *model);
+
+int model_piece(lua_State *L);
+int model_place(lua_State *L);
+
+// The index of the clip named by the string at `index`.
+int check_clip(lua_State *L, int index, const sn_model *model);
+
 // Pushes a file's custom properties, which may be NULL, as a table.
 void push_properties(lua_State *L, const char *json);
 

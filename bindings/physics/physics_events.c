@@ -17,7 +17,9 @@
 void push_contact(lua_State *L, sn_vec3 point, sn_vec3 normal, float speed, float impulse, uint32_t part,
                   uint32_t own_part)
 {
-    lua_createtable(L, 0, 4);
+    lua_createtable(L, 0, 8);
+    lua_pushvalue(L, -2);
+    lua_setfield(L, -2, "body");
     push_vec3(L, point);
     lua_setfield(L, -2, "point");
     push_vec3(L, normal);

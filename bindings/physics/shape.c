@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "collision/shape/shrink.h"
 #include "core/assert.h"
 #include "model/model.h"
 #include "physics/open.h"
@@ -187,7 +188,7 @@ static int shape_of_model(lua_State *L, sn_shape_type type)
     return 1;
 }
 
-static int physics_hull(lua_State *L)
+static int push_hull(lua_State *L)
 {
     if (!lua_istable(L, 1))
         return shape_of_model(L, SN_SHAPE_HULL);
@@ -195,6 +196,26 @@ static int physics_hull(lua_State *L)
     const sn_vec3 *points = check_points(L, 1, SN_HULL_MAX_POINTS, &count);
     sn_error error;
     return return_shape(L, sn_shape_create_hull(begin_shape(L), points, count, &error), &error);
+}
+
+typedef struct hull_options {
+    float shrink;
+} hull_options;
+
+static int physics_hull(lua_State *L)
+{
+    static const option rows[] = {
+        {"shrink", &OPTION_FLOAT, offsetof(hull_options, shrink), &RANGE_NOT_NEGATIVE}, {0}};
+    hull_options options = {0};
+    lua_settop(L, 2);
+    if (lua_istable(L, 2)) // it has always ignored a second result, as in physics.hull(model:triangles())
+        read_options_beside_list(L, 2, "physics.hull", rows, &options);
+    push_hull(L);
+    if (options.shrink == 0)
+        return 1;
+    const sn_shape *hull = check_shape(L, -1, "the hull");
+    sn_error error;
+    return return_shape(L, sn_shape_create_shrunk(begin_shape(L), hull, options.shrink, &error), &error);
 }
 
 static int physics_mesh(lua_State *L)

@@ -11,6 +11,8 @@
 #include "support/vectors.h"
 
 #define MAX_PIXELS 1e6f
+#define MIN_FOV 0.01f
+#define MAX_FOV 3.0f
 #define PICK_DISTANCE 1000.0f
 
 static const char *const MODE_NAMES[] = {"fixed", "follow", "orbit", "first_person", "fly"};
@@ -180,7 +182,7 @@ static int get_fov(lua_State *L)
 
 static int set_fov(lua_State *L)
 {
-    camera_of(L)->view.fov = check_float_in(L, 3, "fov, in radians,", 0.01f, 3);
+    camera_of(L)->view.fov = check_float_in(L, 3, "fov, in radians,", MIN_FOV, MAX_FOV);
     return 0;
 }
 
@@ -216,12 +218,58 @@ static int get_mode(lua_State *L)
     return 1;
 }
 
+typedef struct camera_view {
+    sn_vec3 position, forward;
+    float fov, aspect;
+} camera_view;
+
+static int camera_use(lua_State *L)
+{
+    static const option rows[] = {
+        {"position", &OPTION_VEC3, offsetof(camera_view, position), .required = true},
+        {"forward", &OPTION_VEC3, offsetof(camera_view, forward), .required = true},
+        {"fov", &OPTION_FLOAT, offsetof(camera_view, fov), .required = true},
+        {"aspect", &OPTION_FLOAT, offsetof(camera_view, aspect)},
+        {0},
+    };
+    check_may_change(L);
+    if (!lua_istable(L, 1))
+        raise_type_error(L, 1, "the argument of camera.use", "a node that is a camera");
+    lua_settop(L, 1);
+    if (lua_getfield(L, 1, "camera") != LUA_TTABLE)
+        raise_error(L, "the node \"%.100s\" is not a camera; in Blender, export with Cameras ticked",
+                    lua_getfield(L, 1, "name") == LUA_TSTRING ? lua_tostring(L, -1) : "");
+    camera_view view;
+    read_options(L, 2, "the node's camera", rows, &view);
+    lua_getfield(L, 2, "position");
+    check_position(L, -1, "position");
+    const sn_simulation *simulation = game_of(L)->simulation;
+    sn_camera *camera = camera_of(L);
+    if (camera->rig.mode != SN_CAMERA_FIXED) {
+        sn_camera_rig rig =
+            sn_default_camera_rig(camera, simulation, SN_CAMERA_FIXED, (sn_camera_subject){0});
+        sn_camera_set_rig(camera, simulation, &rig);
+    }
+    sn_camera_set_position(camera, simulation, view.position);
+    sn_camera_set_target(camera, simulation,
+                         sn_vec3_add(view.position, sn_vec3_normalize_or(view.forward, SN_VEC3_Z)));
+    camera->view.fov = sn_clampf(view.fov, MIN_FOV, MAX_FOV);
+    return 0;
+}
+
 void open_camera(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"follow", camera_follow}, {"orbit", camera_orbit},         {"first_person", camera_first_person},
-        {"fly", camera_fly},       {"on_ground", camera_on_ground}, {"ray", camera_ray},
-        {"pick", camera_pick},     {"to_screen", camera_to_screen}, {0},
+        {"follow", camera_follow},
+        {"orbit", camera_orbit},
+        {"first_person", camera_first_person},
+        {"fly", camera_fly},
+        {"on_ground", camera_on_ground},
+        {"ray", camera_ray},
+        {"pick", camera_pick},
+        {"to_screen", camera_to_screen},
+        {"use", camera_use},
+        {0},
     };
     static const property properties[] = {
         {"position", get_position, set_position},

@@ -42,6 +42,8 @@ local PASSING = set_of [[
 local PLACING = set_of "position rotation yaw"
 -- These change by themselves as the game plays, so only a new place is a reason to read them again.
 local MOVING = set_of "position rotation yaw velocity angular_velocity state alive"
+-- What these tell changes when their files are saved.
+local FROM_FILES = set_of "model scene"
 local NO_SUBJECT, PLACE, SETTINGS = {}, "its place", "its settings"
 
 ---@type reload.Run?
@@ -201,7 +203,7 @@ local function ask(run, subject, name, action, ...)
   local earlier = calls.claim(self.by_key, key)
   if not earlier and form == "." then earlier = self.by_key[key] and self.by_key[key][1] end
   local is_stale = earlier and earlier.results.n > 0 and not earlier.object and type(earlier.results[1]) ~= "userdata"
-    and (self.is_disturbed and name:find("^physics%.") or getmetatable(subject) == "model")
+    and (self.is_disturbed and name:find("^physics%.") or FROM_FILES[getmetatable(subject)])
   local results
   if earlier and not is_stale then
     call.results, call.object, call.detail = earlier.results, earlier.object, earlier.detail

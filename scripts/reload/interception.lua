@@ -6,6 +6,7 @@ local loading = require("reload.loading")
 local members = require("reload.members")
 local native = require("reload.native")
 local once = require("reload.once")
+local run = require("reload.run")
 local state = require("reload.state")
 local tasks = require("reload.tasks")
 
@@ -18,6 +19,14 @@ local function running() return state.current --[[@as reload.Run]] end
 local function make_object(original, ...)
   if not calls.running() then return original(...) end
   return calls.unnoted(creations.make, running(), original, ...)
+end
+
+-- A scene's nodes and bodies are its own to keep in step with its file, so they are made outside the run.
+local function build_scene(call) return run.call(nil, nil, call.original, call.source, call.options) end
+
+local function make_scene(original, source, options)
+  if not calls.running() then return original(source, options) end
+  return make_object(build_scene, { original = original, source = source, options = options })
 end
 
 local function bind(original, actions)
@@ -59,6 +68,7 @@ local HANDLERS = {
   ["physics.body"] = make_object, ["physics.joint"] = make_object,
   ["sinew.character"] = make_object, ["sinew.scope"] = make_object,
   ["sinew.light"] = make_object, ["sinew.material"] = make_object, ["sinew.particles"] = make_object,
+  ["sinew.scene"] = make_scene,
   ["sinew.tick"] = function() return running().start.tick end,
   ["sinew.time"] = function() return running().start.time end,
   ["sinew.task"] = tasks.start,
@@ -78,7 +88,7 @@ local CONSTANT_HANDLERS = {
 }
 
 local UNTOUCHED = {}
-for name in ("wait wait_ticks vec3 hash stats validate"):gmatch("%S+") do UNTOUCHED["sinew." .. name] = true end
+for name in ("wait wait_ticks dt vec3 hash stats validate"):gmatch("%S+") do UNTOUCHED["sinew." .. name] = true end
 
 local function intercept(module, key, name)
   local original = rawget(module, key)

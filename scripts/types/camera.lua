@@ -52,6 +52,10 @@ function sinew.camera.first_person(subject, options) end
 ---@param options? sinew.CameraFlight
 function sinew.camera.fly(options) end
 
+---Takes the view of a level's camera, and ends any rig. Call it on each tick to follow one that moves.
+---@param node sinew.SceneNode|sinew.Node
+function sinew.camera.use(node) end
+
 ---A stick's direction as seen from the camera, on the horizontal plane. It keeps its length.
 ---@param x number to the right
 ---@param y number forward

@@ -56,6 +56,10 @@ function sinew.tick() end
 ---@return number
 function sinew.time() end
 
+---Seconds per tick, as `update` is given.
+---@return number
+function sinew.dt() end
+
 ---For menus: the world, tasks and `sinew.time` stand still, while `update` and input go on.
 ---@param on boolean
 function sinew.set_paused(on) end

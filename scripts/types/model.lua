@@ -70,8 +70,11 @@
 ---@class sinew.Node: sinew.Placement
 ---@field name string The file's, or "#" and its index.
 ---@field parent? string The name of the node above it.
+---@field parent_index? integer Its parent's place in the list, for files in which names repeat.
+---@field clips string[] Those that move or turn this node itself.
+---@field changes_scale? boolean True if a clip does.
 ---@field has_mesh boolean Whether it holds triangles of its own.
----@field properties table The file's custom properties. Empty if it has none.
+---@field properties table Its custom properties, over those of its mesh, light or camera. Empty if it has none.
 ---@field materials sinew.NodeMaterial[] Those of its meshes, in the order of their triangles.
 ---@field light? sinew.LightOptions Its point or spot light, in model space, as `sinew.light` takes it.
 ---@field sun? sinew.Environment Its directional light, as `gfx.environment` takes it.
@@ -144,6 +147,21 @@ function Model:nodes() end
 ---@param node string
 ---@return sinew.Model
 function Model:part(node) end
+
+---The meshes of some nodes as a rigid model, with one node's position and rotation at the origin. Unlike a part, it
+---does not change when the file is saved, and the same meshes at the same scale give the same model.
+---@param origin integer A place in `nodes()`.
+---@param nodes integer[] Likewise. Their children are not taken.
+---@return sinew.Model
+function Model:piece(origin, nodes) end
+
+---Where one node is during a clip, in model space.
+---@param node integer A place in `nodes()`.
+---@param clip string
+---@param time number Seconds, clamped to the clip.
+---@return sinew.Vec3 position
+---@return sinew.Quat rotation
+function Model:place(node, clip, time) end
 
 ---Loads a glTF, VRM, FBX, BVH or OBJ file, builds a model from a table, or applies options to another model. The same
 ---arguments give the same model.

@@ -37,10 +37,14 @@ function sinew.physics.capsule(radius, height) end
 ---@return sinew.Shape
 function sinew.physics.cylinder(radius, height) end
 
+---@class sinew.HullOptions
+---@field shrink? number Moves every face inwards by this many metres, so that a door fits its frame.
+
 ---The convex hull of some points or of a model. It keeps the 128 corners that matter most.
 ---@param points sinew.Vec3Like[]|sinew.Model
+---@param options? sinew.HullOptions
 ---@return sinew.Shape
-function sinew.physics.hull(points) end
+function sinew.physics.hull(points, options) end
 
 ---Triangles, for a static or kinematic body. Each blocks what comes from its anticlockwise side.
 ---@param points sinew.Vec3Like[]|sinew.Model
@@ -214,6 +218,7 @@ function Body:velocity_xyz() end
 
 ---A plain table, which may be kept.
 ---@class sinew.Contact
+---@field body sinew.Collider The other one.
 ---@field point sinew.Vec3 Where they met.
 ---@field normal sinew.Vec3 Towards the one whose handler this is.
 ---@field speed number Of approach, before the impact.

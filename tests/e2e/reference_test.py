@@ -79,7 +79,8 @@ class Reference(SinewTest):
         code = "".join(path.read_text() for path in SOURCE.glob("bindings/**/*.[ch]"))
         defined = set().union(*map(own_fields, CLASSES))
         self.assertEqual(set(re.findall(r'\{\s*"(\w+)",\s*&\w+,\s*\w+\(', code)) - defined, set())
-        self.assertEqual(defined - set(re.findall(r'(?:"|_OPTION\()(\w+)[",]', code)) - set("xyzw"), set())
+        in_scenes = set(re.findall(r"(\w+)(?:,| =)", (SOURCE / "scripts/scene.lua").read_text()))  # made in Lua
+        self.assertEqual(defined - set(re.findall(r'(?:"|_OPTION\()(\w+)[",]', code)) - set("xyzw") - in_scenes, set())
 
     def test_everything_is_described(self):
         bare = [f"{item.owner}.{item.name}" for item in FUNCTIONS if not item.text]

@@ -18,7 +18,7 @@ This page is generated from the definitions in `scripts/types`, and from the mod
 """
 
 # Files that are not named here follow, in alphabetical order.
-ORDER = ["game", "tasks", "objects", "maths", "physics", "model", "machine", "character", "input", "camera", "gfx", "looks",
+ORDER = ["game", "tasks", "objects", "maths", "physics", "model", "scene", "machine", "character", "navigation", "input", "camera", "gfx", "looks",
          "audio", "debug", "storage", "test"]
 
 MODULES = ["tween", "timer", "menu", "steering", "locomotion"]

@@ -86,6 +86,12 @@ static int game_tick(lua_State *L)
     return 1;
 }
 
+static int game_dt(lua_State *L)
+{
+    lua_pushnumber(L, sn_simulation_dt(game_of(L)->simulation));
+    return 1;
+}
+
 static int game_time(lua_State *L)
 {
     lua_pushnumber(L, sn_simulation_time(game_of(L)->simulation));
@@ -203,6 +209,7 @@ void open_game(lua_State *L)
         {"config", game_config},
         {"tick", game_tick},
         {"time", game_time},
+        {"dt", game_dt},
         {"set_paused", game_set_paused},
         {"is_paused", game_is_paused},
         {"set_time_scale", game_set_time_scale},

@@ -4,6 +4,7 @@
 #include <lauxlib.h>
 
 #include "core/embedded.h"
+#include "game/scene.h"
 #include "host/bundle.h"
 #include "host/lua/modules.h"
 #include "host/lua/state.h"
@@ -132,6 +133,7 @@ static int apply(lua_State *L)
 {
     if (push_reloader_function(L, "apply")) {
         models_reload(L, lua_toboolean(L, 1));
+        scenes_reload(L);
         lua_call(L, 1, 1);
     } else {
         lua_pushliteral(L, "");

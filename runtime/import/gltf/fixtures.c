@@ -1,10 +1,12 @@
-// What a node holds besides a mesh: a light (KHR_lights_punctual) or a camera.
+// What a node holds besides triangles: a light (KHR_lights_punctual), a camera, and custom properties.
 #include "import/gltf/document.h"
 
 #include <string.h>
 
 // In a scene that Blender exports, this lights a white wall one metre away to a hundredth of white.
 #define DIM_CANDELA 20.0f
+
+enum { MAX_INHERITED = 256 }; // each is looked for among the node's own
 
 static sn_node_light read_light(sn_gltf *gltf, const cJSON *json)
 {
@@ -36,6 +38,31 @@ static sn_node_camera read_camera(sn_gltf *gltf, const cJSON *json)
                             sn_gltf_number(gltf, perspective, "aspectRatio", 0)};
 }
 
+// Blender has custom properties on an object and on its data, which glTF keeps apart. The object's win.
+static void inherit_properties(sn_gltf *gltf, sn_source_node *node, const sn_gltf_list *list, int index)
+{
+    const cJSON *inherited =
+        index < 0 ? NULL : cJSON_GetObjectItemCaseSensitive(list->items[index], "extras");
+    if (!cJSON_IsObject(inherited) || gltf->failed)
+        return;
+    cJSON *holder = cJSON_CreateObject();
+    cJSON *own = node->properties ? cJSON_Parse(node->properties) : cJSON_CreateObject();
+    if (!cJSON_AddItemToObject(holder, "extras", own))
+        cJSON_Delete(own);
+    else if (cJSON_IsObject(own)) {
+        int count = 0;
+        for (const cJSON *item = inherited->child; item && count < MAX_INHERITED; item = item->next, count++)
+            if (strcmp(item->string, "targetNames") != 0 &&
+                !cJSON_GetObjectItemCaseSensitive(own, item->string))
+                cJSON_AddItemReferenceToObject(own, item->string, (cJSON *)item);
+        if (count == MAX_INHERITED)
+            SN_IMPORTER_WARN(gltf->importer, "only the first %d properties of a %s are read", count,
+                             list->noun);
+        node->properties = sn_gltf_extras(gltf, holder);
+    }
+    cJSON_Delete(holder);
+}
+
 void sn_gltf_read_fixtures(sn_gltf *gltf, sn_source_node *nodes)
 {
     gltf->place[0] = '\0';
@@ -48,6 +75,9 @@ void sn_gltf_read_fixtures(sn_gltf *gltf, sn_source_node *nodes)
         int camera = sn_gltf_index(gltf, node, "camera", &cameras);
         int light =
             sn_gltf_index(gltf, sn_gltf_extension(gltf, node, "KHR_lights_punctual"), "light", &lights);
+        inherit_properties(gltf, &nodes[i], &gltf->meshes, sn_gltf_index(gltf, node, "mesh", &gltf->meshes));
+        inherit_properties(gltf, &nodes[i], &lights, light);
+        inherit_properties(gltf, &nodes[i], &cameras, camera);
         if (camera >= 0)
             nodes[i].camera = read_camera(gltf, sn_gltf_enter(gltf, &cameras, camera));
         if (light >= 0)

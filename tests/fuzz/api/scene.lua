@@ -70,6 +70,18 @@ local function add_looks()
   for _, value in ipairs{ paint, paint.uniforms, light, sparks } do keep(value) end
 end
 
+local function add_level()
+  local corners = { { -3, 0, -3 }, { 0, 0, 3 }, { 3, 0, -3 } }
+  local level = sinew.scene(sinew.model{
+    joints = { { name = "a" } },
+    meshes = { { name = "b", positions = corners, triangles = { { 1, 2, 3 } } },
+               { positions = corners, triangles = { { 1, 2, 3 } }, joint = "a" } },
+    clips = { rise = { tracks = { a = { times = { 0, 1 }, positions = { { 0, 0, 0 }, { 0, 1, 0 } } } } } },
+  })
+  listen(level, { "finish" })
+  for _, value in ipairs{ level, level.model } do keep(value) end
+end
+
 function scene.tend()
   local bodies, characters = physics.bodies(), sinew.characters()
   for _ = MAX_BODIES, #bodies do
@@ -82,6 +94,7 @@ function scene.tend()
   if #characters == 0 or random(20) == 1 then pcall(add_character) end
   if #bodies < 6 or random(5) == 1 then pcall(add_bodies) end
   if random(5) == 1 then pcall(add_looks) end
+  if random(10) == 1 then pcall(add_level) end
   for _, character in ipairs(characters) do
     if character.alive and random(10) == 1 then pcall(character.trigger, character, "b") end
   end

@@ -91,3 +91,24 @@ sinew.test("raycast_all finds what rays that leave out each hit in turn find", f
     t:equal(physics.raycast_all({ -3, 0, 0 }, { 1, 0, 0 }, distance, { except = seen }), {})
   end
 end)
+
+sinew.test("a shrunk hull has each face moved in by the margin", function(t)
+  math.randomseed(7)
+  for _ = 1, 10 do
+    local points = {}
+    for i = 1, 40 do points[i] = { math.random() * 2 + 3, math.random(), math.random() * 0.5 } end
+    local whole = physics.body { type = "static", shape = physics.hull(points) }
+    local small = physics.body { type = "static", shape = physics.hull(points, { shrink = 0.03 }) }
+    local center = small.center_of_mass
+    for _ = 1, 20 do
+      local out = sinew.vec3(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5):normalized()
+      local inner = physics.raycast(center + out * 5, -out, 5, { except = { whole } })
+      local outer = physics.raycast(inner.point + inner.normal, -inner.normal, 5, { except = { small } })
+      t:near(outer.point:distance(inner.point), 0.03, 0.002)
+    end
+    whole:destroy()
+    small:destroy()
+  end
+  t:fails(function() physics.hull({ { 0, 0, 0 }, { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } }, { shrink = 0.3 }) end,
+    "leaves nothing")
+end)
