@@ -5,11 +5,11 @@ local physics, vec3 = sinew.physics, sinew.vec3
 
 -- A blow lands between `from` and `to`, in seconds of its state. The push is in newton seconds.
 local ATTACKS = {
-  jab = { joint = "hand_l", from = 0.1, to = 0.2, damage = 1, push = 60 },
-  cross = { joint = "hand_r", from = 0.2, to = 0.34, damage = 1, push = 90 },
+  jab = { joint = "hand_l", from = 0.1, to = 0.2, damage = 1, push = 35 },
+  cross = { joint = "hand_r", from = 0.2, to = 0.34, damage = 1, push = 55 },
   kick = { joint = "foot_r", from = 0.26, to = 0.42, damage = 2, push = 330 }, -- edit me: try a push of 900
 }
-local FLOORING_PUSH, HIT_STOP = 200, 0.06
+local HIT_STOP = 0.06
 local FIST = physics.sphere(0.3)
 
 local function swing(self)
@@ -29,12 +29,15 @@ local MOVES = sinew.state_machine("fighter", {
     jab = { clip = "jab", on_enter = swing },
     cross = { clip = "punch", on_enter = swing },
     kick = { clip = "kick", on_enter = swing },
-    stagger = { clip = "hit", speed = 1.2, ragdoll = { root = "spine", strength = 0.7 } },
+    stagger = { clip = "hit", speed = 1.2 },
+    falling = { clip = "idle" }, -- balance braces it
     down = { ragdoll = { strength = 0 } },
     get_up = { get_up = { face_up = "get_up_back", face_down = "get_up_front" }, speed = 1.4 },
   },
   transitions = {
     { from = "*", to = "down", trigger = "floor" },
+    { from = "*", except = "down", to = "falling", when = function(self) return self.stance == "falling" end },
+    { from = "*", to = "down", when = function(self) return self.stance == "down" end, fade = 0.3 },
     { from = { "move", "jab", "cross", "kick", "stagger" }, to = "stagger", trigger = "stagger", fade = 0.05 },
     { from = "down", to = "get_up", when = can_rise, fade = 0.4 },
     { from = "move", to = "jab", trigger = "attack", fade = 0.08, mode = "inertial" },
@@ -53,7 +56,7 @@ local fighter = { ATTACKS = ATTACKS }
 ---@return sinew.Character
 function fighter.new(options)
   return sinew.character{
-    name = options.name, model = require("sinew.mannequin"), machine = MOVES, feet = true,
+    name = options.name, model = require("sinew.mannequin"), machine = MOVES, feet = true, balance = true,
     position = options.position, yaw = options.yaw, color = options.color, scale = options.scale,
     data = { health = options.health, full_health = options.health, struck = {} },
   }
@@ -62,7 +65,7 @@ end
 ---@param self sinew.Character
 ---@return boolean
 function fighter.is_standing(self)
-  return self.data.health > 0 and self.state ~= "down" and self.state ~= "get_up"
+  return self.data.health > 0 and self.state ~= "falling" and self.state ~= "down" and self.state ~= "get_up"
 end
 
 ---@param self sinew.Character
@@ -72,10 +75,9 @@ end
 function fighter.hurt(self, damage, impulse, point)
   if not fighter.is_standing(self) then return end
   self.data.health = math.max(self.data.health - damage, 0)
-  local floored = self.data.health == 0 or impulse:length() > FLOORING_PUSH or self.state == "air"
-  self:trigger(floored and "floor" or "stagger")
+  self:trigger(self.data.health == 0 and "floor" or "stagger") -- otherwise its balance decides whether it falls
   self:apply_impulse(impulse, point)
-  game.sound(floored and "crash" or "hit", point)
+  game.sound(damage > 1 and "crash" or "hit", point)
   if self ~= game.hero then game.score = game.score + 10 * damage end
 end
 

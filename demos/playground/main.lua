@@ -1,4 +1,4 @@
--- Run, climb and throw among crates, get knocked over and get up. Add `-- FILE` to play as your own character.
+-- Run, climb and throw among crates, stagger, fall and get up. Add `-- FILE` to play as your own character.
 local physics, input, gfx, camera, vec3 = sinew.physics, sinew.input, sinew.gfx, sinew.camera, sinew.vec3
 local locomotion = require("sinew.locomotion")
 local cast = require("cast")
@@ -7,6 +7,7 @@ sinew.config{ title = "Playground" }
 
 local RUN_SPEED = 4.5 -- edit me, and save: the running game takes the new value
 local WALK_SPEED, THROW_SPEED = 1.4, 15
+local SHOVE = 120 -- newton seconds
 local MAX_BALLS = 40
 
 local knockouts = 0
@@ -17,7 +18,7 @@ local legs ---@type sinew.Locomotion
 input.bind{
   move = { "wasd", "arrows", "pad:left_stick" }, walk = { "left_shift" }, jump = { "space", "pad:a" },
   crouch = { "c", "pad:left_shoulder" }, throw = { "f", "mouse:left", "pad:x" },
-  boulder = { "b", "pad:y" }, faint = { "r", "pad:b" },
+  shove = { "g", "pad:right_shoulder" }, boulder = { "b", "pad:y" }, faint = { "r", "pad:b" },
 }
 
 physics.body{ name = "ground", type = "static", shape = physics.box(100, 1, 100), position = { 0, -0.5, 0 } }
@@ -33,6 +34,8 @@ physics.body{ name = "low roof", type = "static", shape = physics.box(3, 0.4, 2)
               position = { 8, 1.6, 3.5 } }
 physics.body{ name = "prop", type = "static", shape = physics.box(3, 1.8, 0.4), color = "#9aa5b1",
               position = { 8, 0.9, 4.7 } }
+physics.body{ name = "trip bar", type = "static", shape = physics.box(0.08, 0.08, 3), color = "#e8c85a",
+              position = { -8, 0.3, 2 } }
 
 local CRATE = physics.box(0.6, 0.6, 0.6)
 for row = 1, 4 do
@@ -56,11 +59,14 @@ local function define_moves(clips)
   return locomotion.machine("hero", {
     clips = own,
     states = {
+      falling = { clip = clips.idle }, -- balance braces it, and it takes no orders
       down = { ragdoll = { strength = 0 }, on_enter = function() knockouts = knockouts + 1 end },
       get_up = get_up,
     },
     transitions = {
       { from = "*", to = "down", trigger = "knocked_out" },
+      { from = "*", except = "down", to = "falling", when = function(self) return self.stance == "falling" end },
+      { from = "*", to = "down", when = function(self) return self.stance == "down" end, fade = 0.3 },
       { from = "down", to = "get_up", when = function(self) return self.settled end, fade = 0.5 },
       stands,
     },
@@ -83,21 +89,29 @@ end
 local function call_boulder()
   local side = camera.on_ground(1, 0)
   launch{ name = "boulder", shape = physics.sphere(0.5), mass = 150, angular_damping = 0.3, color = "#5d6673",
-          position = hero.position + side * 4 + vec3(0, 1.3, 0), velocity = side * -9 + hero.velocity }
+          position = hero.position + side * 4 + vec3(0, 1.3, 0), velocity = side * -9 + vec3(0, 1.5, 0) + hero.velocity }
+end
+
+local function shove()
+  local joints, heading = hero.model.humanoid, 2 * math.pi * math.random()
+  hero:apply_impulse(vec3(math.sin(heading), 0, math.cos(heading)) * SHOVE, joints and hero:joint(joints.chest) or nil)
 end
 
 function sinew.load(args)
   local model, clips = cast(args[1])
   hero = sinew.character{ name = "hero", model = model, machine = define_moves(clips), yaw = math.pi,
-                          feet = model.humanoid ~= nil }
+                          feet = model.humanoid ~= nil, balance = model.humanoid ~= nil }
   legs = locomotion.new(hero)
   camera.follow(hero, { distance = 5 })
-  hero:on("contact", function(self, other, contact)
-    if other.name == "boulder" and contact.speed > 5 and not self.is_ragdoll then self:trigger("knocked_out") end
+  hero:on("contact", function(self, other, contact) -- for a creature, which has no balance to lose
+    if not self.balance and other.name == "boulder" and contact.speed > 5 and not self.is_ragdoll then
+      self:trigger("knocked_out")
+    end
   end)
 end
 
 function sinew.update(dt)
+  if input.pressed("shove") then shove() end
   if input.pressed("boulder") then call_boulder() end
   if input.pressed("faint") then hero:trigger("knocked_out") end
   legs:update(dt, {
@@ -105,11 +119,11 @@ function sinew.update(dt)
     jump = input.down("jump") or input.pressed("jump"),
     crouch = input.down("crouch"),
   })
-  if input.pressed("throw") and hero.state ~= "down" and hero.state ~= "get_up" then throw_ball() end
+  if input.pressed("throw") and hero.stance == "steady" then throw_ball() end
 end
 
 function sinew.draw()
   gfx.text("Knocked over: " .. knockouts, 16, 16, { size = 28 })
   gfx.text("WASD runs, Shift walks, Space jumps and climbs, C crouches", 16, 56)
-  gfx.text("F throws, B calls a boulder, R faints", 16, 80)
+  gfx.text("F throws, G shoves you, B calls a boulder, R faints", 16, 80)
 end

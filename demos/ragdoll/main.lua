@@ -3,9 +3,9 @@ local physics, input, gfx, camera, vec3 = sinew.physics, sinew.input, sinew.gfx,
 
 sinew.config{ title = "Ragdolls" }
 
-local STRENGTH = 0.7 -- edit me: at 0.3 they reel, at 1 they barely flinch
+local ASSIST = 0.2 -- edit me: the most outside help, as a share of their weight. At 0 they have only their muscles
+local POKE, SHOVE = 90, 400 -- newton seconds
 local WALK_SPEED, RING = 1.2, 3.2
-local POKE, SHOVE = 45, 260 -- newton seconds
 local COLORS = { "#e8845a", "#5aa9e8", "#7cc576", "#e8c85a", "#b58ae0" }
 
 local falls = 0
@@ -13,14 +13,13 @@ local falls = 0
 local moves = sinew.state_machine("walker", {
   start = "walk",
   states = {
-    walk = { clip = "walk", ragdoll = { root = "spine", strength = STRENGTH } },
-    down = { clip = "fall", ragdoll = { strength = 0.15 }, on_enter = function() falls = falls + 1 end },
-    out = { ragdoll = { strength = 0 } },
+    walk = { clip = "walk", balance = { assist = ASSIST } },
+    out = { ragdoll = { strength = 0 }, on_enter = function() falls = falls + 1 end },
     get_up = { get_up = { face_up = "get_up_back", face_down = "get_up_front" } },
   },
   transitions = {
-    { from = "*", to = "down", trigger = "floored" },
-    { from = "down", to = "out", window = { 0.4, 10 }, fade = 0.3 },
+    { from = "*", to = "out", trigger = "faint" },
+    { from = "walk", to = "out", when = function(self) return self.stance == "down" end, fade = 0.3 },
     { from = "out", to = "get_up", when = function(self) return self.settled end, fade = 0.4 },
     { from = "get_up", to = "walk", at_end = true, fade = 0.3 },
   },
@@ -32,26 +31,18 @@ for i = 1, 4 do
                 position = { 0, 0.17 * (i - 0.5), -RING } }
 end
 
----@param walker sinew.Character
----@param impulse sinew.Vec3
----@param point sinew.Vec3
-local function strike(walker, impulse, point)
-  if impulse:length() > 2 * POKE then walker:trigger("floored") end
-  walker:apply_impulse(impulse, point)
-end
-
 ---@param size number
 local function strike_at_cursor(size)
   local origin, direction = camera.ray(input.mouse())
   local hit = physics.raycast(origin, direction, 100)
-  if hit and hit.body.character then strike(hit.body.character, direction * size, hit.point) end
+  if hit and hit.body.character then hit.body.character:apply_impulse(direction * size, hit.point) end
 end
 
 ---@param size number
 local function strike_everyone(size)
   for _, walker in ipairs(sinew.characters()) do
     local way = vec3(math.random() - 0.5, 0.1, math.random() - 0.5):normalized()
-    strike(walker, way * size, (walker:joint("upper_arm_l")))
+    walker:apply_impulse(way * size, (walker:joint("chest")))
   end
 end
 
@@ -76,6 +67,9 @@ function sinew.update()
   if input.pressed("mouse:right") then strike_at_cursor(SHOVE) end
   if input.pressed("1") then strike_everyone(POKE) end
   if input.pressed("2") then strike_everyone(SHOVE) end
+  if input.pressed("3") then
+    for _, walker in ipairs(sinew.characters()) do walker:trigger("faint") end
+  end
   if input.pressed("left_shift") or input.released("left_shift") then
     sinew.set_time_scale(input.down("left_shift") and 0.25 or 1)
   end
@@ -83,5 +77,6 @@ end
 
 function sinew.draw()
   gfx.text("Falls: " .. falls, 16, 16, { size = 28 })
-  gfx.text("Left click pokes, right click shoves. 1 pokes everyone, 2 shoves everyone. Shift slows time", 16, 56)
+  gfx.text("Left click pokes, right click shoves. Shift slows time, and F8 shows how they balance", 16, 56)
+  gfx.text("1 pokes everyone, 2 shoves everyone, 3 makes everyone faint", 16, 80)
 end

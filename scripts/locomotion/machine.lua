@@ -11,7 +11,8 @@ local function states_for(clips)
     move = { blend = { by = "speed", smoothing = 0.12, { 0, clips.idle }, { 1.4, clips.walk }, { 4.5, clips.run } } },
     air = { clip = clips.fall },
     land = clips.land and { clip = clips.land, speed = 1.3 },
-    mantle = clips.mantle and { clip = clips.fall }, -- the update plays the part of the climb that the ledge needs
+    -- The update plays the part of the climb that the ledge needs.
+    mantle = clips.mantle and { clip = clips.fall, balance = false },
   }
   if clips.crouch and clips.crouch_walk then
     states.crouch = { blend = { by = "speed", smoothing = 0.2, { 0, clips.crouch }, { 1.2, clips.crouch_walk } } }

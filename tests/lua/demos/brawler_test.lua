@@ -37,7 +37,7 @@ sinew.test("the bot fights, rides the ferry, takes the checkpoint and wins; the 
   t:equal({ game.mode, game.score, game.best > 500, #sinew.characters() }, { "playing", 0, true, 6 })
 end)
 
-sinew.test("a combo staggers an enemy twice and floors it, and it gets up", function(t)
+sinew.test("a combo staggers an enemy until it floors it, and it gets up", function(t)
   local game = start(t)
   local thug = game.enemies[1]
   game.enemies[2].position = { 0, 0, -25 }
@@ -47,9 +47,10 @@ sinew.test("a combo staggers an enemy twice and floors it, and it gets up", func
     tap(t, "j")
     t:step(18)
   end
-  step_until(t, 10, function() return #theirs == 5 end)
+  step_until(t, 10, function() return theirs[#theirs - 1] == "get_up" end)
   t:equal(ours, { "jab", "cross", "kick", "move" })
-  t:equal({ theirs, thug.data.health }, { { "stagger", "stagger", "down", "get_up", "move" }, 2 })
+  t:equal({ theirs, thug.data.health },
+          { { "stagger", "stagger", "stagger", "falling", "down", "get_up", "move" }, 2 })
 end)
 
 sinew.test("a crate is carried in both hands, and floors whom it is thrown at", function(t)
@@ -62,8 +63,8 @@ sinew.test("a crate is carried in both hands, and floors whom it is thrown at", 
   t:near(crate.position.y, 1.2, 0.1)
   step_until(t, 5, function() return thug.position:distance(hero.position) < 4 end)
   tap(t, "k")
-  t:step(40)
-  t:equal({ thug.state, thug.data.health }, { "down", 3 })
+  step_until(t, 3, function() return thug.state == "down" end)
+  t:equal(thug.data.health, 3)
 end)
 
 sinew.test("pausing stops the world; three falls into the gap lose the game", function(t)
