@@ -13,6 +13,7 @@
 
 // Seconds, for a person.
 static const float RESUME_FADE = 0.3f, LIMP_FADE = 0.4f;
+static const float FASTEST_BOB = 0.2f; // m/s
 static const float THREAT_TIME = 0.25f; // from seeing a hazard until it has met its limbs
 
 static void forget_partial(sn_cast *cast, sn_balance *balance)
@@ -74,6 +75,23 @@ static bool can_engage(const sn_character *character)
            !is_getting_up(character);
 }
 
+static void add_velocity(const sn_cast *cast, const sn_ragdoll *ragdoll, sn_vec3 change)
+{
+    for (int i = 0; i < ragdoll->count; i++)
+        sn_body_add_velocity(cast->env.world, ragdoll->limbs[i].body, change, SN_VEC3_ZERO, NULL);
+}
+
+// A clip may bob the hips faster than a walk can, most of all one that was made for other legs. That speed
+// would lift the body off its feet.
+static void limit_bob(const sn_cast *cast, const sn_character *character)
+{
+    const sn_ragdoll *ragdoll = character->ragdoll;
+    float bob = -character->figure.velocity.y, most = FASTEST_BOB * sn_tempo(&character->figure);
+    for (int i = 0; i < ragdoll->count; i++)
+        bob += ragdoll->limbs[i].velocity.y * ragdoll->limbs[i].mass / character->balance->stagger.anatomy.mass;
+    add_velocity(cast, ragdoll, sn_v3(0, sn_clampf(bob, -most, most) - bob, 0));
+}
+
 static void engage(sn_cast *cast, sn_character *character)
 {
     sn_balance *balance = character->balance;
@@ -83,6 +101,8 @@ static void engage(sn_cast *cast, sn_character *character)
     if (has_partial)
         partial = sn_ragdoll_options_for(character->ragdoll, character->def.model);
     sn_vec3 ground_velocity = character->controller->ground_velocity;
+    bool is_walking = sn_footing_is_ground(&character->controller->footing) &&
+                      sn_vec3_length(character->controller->walked) < SN_RUNNING_SPEED * sn_tempo(&character->figure);
     def.strength = 1;
     sn_start_ragdoll(cast, character, &def);
     if (has_partial)
@@ -92,6 +112,10 @@ static void engage(sn_cast *cast, sn_character *character)
     balance->lookout.jolt = 0;
     sn_begin_stagger(&balance->stagger, character->ragdoll, &cast->env, &character->figure);
     balance->stagger.pendulum.ground_velocity = ground_velocity;
+    if (is_walking)
+        limit_bob(cast, character);
+    add_velocity(cast, character->ragdoll, balance->lookout.skid);
+    balance->lookout.skid = SN_VEC3_ZERO;
 }
 
 void sn_resume_balance(sn_cast *cast, sn_character *character, bool is_falling)
@@ -157,6 +181,7 @@ static void resume_animation(sn_cast *cast, sn_character *character)
     balance->left_in = sn_create_pose(&cast->env, character->def.model, false);
     sn_pose_copy(&balance->left_in, &figure->pose);
     balance->fade_time = 0;
+    balance->lookout.walked = sn_flat(figure->wanted_velocity);
 }
 
 void sn_configure_balance(sn_cast *cast, sn_character *character)
@@ -230,9 +255,7 @@ static void jump(const sn_cast *cast, const sn_character *character)
         return;
     float gain =
         character->orders.jump_speed + stagger->pendulum.ground_velocity.y - character->figure.velocity.y;
-    for (int i = 0; i < character->ragdoll->count; i++)
-        sn_body_add_velocity(cast->env.world, character->ragdoll->limbs[i].body, sn_v3(0, gain, 0),
-                             SN_VEC3_ZERO, NULL);
+    add_velocity(cast, character->ragdoll, sn_v3(0, gain, 0));
 }
 
 void sn_update_balance(sn_cast *cast, sn_character *character)
@@ -271,6 +294,8 @@ void sn_watch_balance(const sn_cast *cast, sn_character *character, const sn_sur
     if (can_engage(character))
         balance->is_threatened =
             sn_see_hazard(&balance->lookout, character->controller, &cast->env, figure, around);
+    else if (character->controller)
+        balance->lookout.walked = character->controller->walked;
 }
 
 static bool is_lying(const sn_cast *cast, const sn_character *character)

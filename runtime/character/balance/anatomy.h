@@ -40,4 +40,4 @@ void sn_fit_soles(const sn_anatomy *anatomy, const sn_ragdoll *ragdoll, const sn
 void sn_remove_soles(const sn_anatomy *anatomy, const sn_ragdoll *ragdoll, const sn_environment *env,
                      const sn_figure *figure);
 
-#define SN_SOLE_FRICTION 1.0f
+#define SN_SOLE_FRICTION 1.5f // with the default of 0.6, about that of rubber on concrete

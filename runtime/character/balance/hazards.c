@@ -1,4 +1,5 @@
 #include "character/balance/hazards.h"
+#include "character/balance/senses.h"
 #include "character/common/upright.h"
 #include <sinew/character/cast.h>
 #include <sinew/physics/query.h>
@@ -8,6 +9,7 @@ static const float LEAST_JOLT = 0.05f, JOLT_MEMORY = 0.4f;
 static const float LEAST_APPROACH = 1;                  // m/s: a slower body only pushes the capsule aside
 static const float LEAST_BLOW = 0.1f;                   // m/s that a body must be able to give it
 static const float RUNNING = 2.5f;                      // m/s: any slower, it steps over a bar or stops at it
+static const float LEAST_SKID = 0.2f; // m/s
 static const float HARD_LANDING = 11;                   // m/s
 static const float NOTICE = 2.5f;                       // ticks
 static const float SHAKING = 0.6f, SHAKEN_TIME = 0.12f; // of gravity, for seconds
@@ -110,10 +112,27 @@ static bool is_shaken(sn_lookout *lookout, const sn_controller *controller, cons
     return lookout->shaken_time > SHAKEN_TIME * sn_tempo(figure);
 }
 
+// A controller starts, stops and turns at once, which feet cannot do on ice.
+static bool is_slipping(sn_lookout *lookout, const sn_controller *controller, const sn_environment *env,
+                        const sn_figure *figure)
+{
+    sn_vec3 change = sn_vec3_sub(controller->walked, lookout->walked);
+    if (sn_footing_is_ground(&controller->footing) && !sn_vec3_equal(change, SN_VEC3_ZERO)) {
+        float friction = sn_body_describe(env->world, controller->footing.body).friction;
+        if (friction < SN_ICE)
+            change = sn_vec3_clamp_length(change, friction * fabsf(env->gravity.y) * env->dt);
+    }
+    lookout->walked = sn_vec3_add(lookout->walked, change);
+    lookout->skid = sn_vec3_sub(lookout->walked, controller->walked);
+    return sn_vec3_length(lookout->skid) > LEAST_SKID * sn_tempo(figure);
+}
+
 bool sn_see_hazard(sn_lookout *lookout, const sn_controller *controller, const sn_environment *env,
                    const sn_figure *figure, const sn_surroundings *around)
 {
     lookout->jolt *= sn_decay(env->dt, JOLT_MEMORY * sn_tempo(figure));
+    if (is_slipping(lookout, controller, env, figure))
+        return true;
     for (int i = 0; i < around->count; i++)
         if (is_about_to_strike(controller, env, figure, &around->neighbours[i]))
             return true;

@@ -4,11 +4,14 @@
 #include "character/common/upright.h"
 
 // Of the hip, knee and ankle.
-static const sn_tension PLANTED[] = {{12, 0.8f, 0.6f}, {22, 0.7f, 0.6f}, {25, 0.8f, 0.3f}};
-static const sn_tension SWINGING[] = {{26, 0.9f, 0.5f}, {30, 0.9f, 0.35f}, {35, 0.9f, 0.1f}};
+static const sn_tension PLANTED[] = {{16, 0.8f, 0.6f}, {22, 0.7f, 0.6f}, {25, 0.8f, 0.3f}};
+static const sn_tension SWINGING[] = {{33, 0.9f, 0.6f}, {38, 0.9f, 0.4f}, {44, 0.9f, 0.1f}};
 static const float ANKLE_RANGE = 0.75f;             // radians
 static const float LOAD_TRUST = 1.5f;               // how much more than its last load a foot may count on
 static const float UNLOCKED = 0.35f, UNLOCKING = 3; // radians of a knee, and rad/s
+// How far a leg counts on the pelvis turning as the whole trunk does, which damps the one against the other.
+static const float STEADYING = 0.5f, SWING_STEADYING = 0.2f;
+static const float SLIP_RATE = 2; // 1/s, for a person
 static const float FASTEST = 25;                    // rad/s
 // A drive's target is constant through the substeps, so it is that of this far into the tick.
 static const float AIM_TIME = 0.4f;
@@ -44,11 +47,11 @@ static void set_aims(sn_motor *motors, const sn_senses *senses, int side, const 
     }
 }
 
-static sn_transform next_pelvis(const sn_senses *senses, const sn_support *support)
+static sn_transform next_pelvis(const sn_senses *senses, const sn_support *support, float steadying)
 {
     float dt = senses->env->dt;
     sn_vec3 velocity = sn_vec3_add_scaled(senses->pelvis.linear, support->acceleration.linear, 0.6f * dt);
-    sn_vec3 spin = sn_vec3_add_scaled(sn_vec3_lerp(senses->pelvis.angular, senses->trunk_spin, 0.5f),
+    sn_vec3 spin = sn_vec3_add_scaled(sn_vec3_lerp(senses->pelvis.angular, senses->trunk_spin, steadying),
                                       support->acceleration.angular, 0.6f * dt);
     return (sn_transform){
         sn_vec3_add_scaled(senses->limbs[0].position, velocity, dt),
@@ -82,7 +85,7 @@ void sn_aim_leg(sn_motor *motors, const sn_senses *senses, const sn_gait *gait, 
     float unlocking = stride->is_swinging ? 0 : UNLOCKING * dt / senses->anatomy->tempo;
     sn_quat now[3], next[3];
     solve_leg(senses, side, senses->limbs[0], from, sole, least_bend, now);
-    solve_leg(senses, side, next_pelvis(senses, support), to, sole, sn_minf(least_bend + unlocking, UNLOCKED),
+    solve_leg(senses, side, next_pelvis(senses, support, stride->is_swinging ? SWING_STEADYING : STEADYING), to, sole, sn_minf(least_bend + unlocking, UNLOCKED),
               next);
 
     set_aims(motors, senses, side, now, next, stride->is_swinging ? SWINGING : PLANTED);
@@ -99,6 +102,8 @@ void sn_aim_leg(sn_motor *motors, const sn_senses *senses, const sn_gait *gait, 
     sn_vec3 point =
         sn_vec3_lerp(foot->ankle, support->points[side], sn_maxf(loaded, sn_minf(foot->heel_lift / 0.1f, 1)));
     force = sn_vec3_add_scaled(force, sn_vec3_reject(force, along), loaded - 1);
+    // It eases off whatever push is making the foot slip.
+    force = sn_vec3_add_scaled(force, foot->slip, foot->ground.friction < SN_ICE ? 0 : SLIP_RATE * senses->anatomy->mass / senses->anatomy->tempo);
     if (!foot->ground.is_touching) // it would kick
         force = sn_vec3_scale(force, 0.5f);
     sn_motor *motor = &motors[leg->end];

@@ -4,6 +4,8 @@
 
 #include "character/balance/stepping.h"
 
+#define SN_RUNNING_SPEED 2.3f // m/s, for a person
+
 typedef struct sn_run {
     sn_vec3 offsets[2]; // of the ankles from the pelvis, as the clips had them in the last tick
     sn_vec3 shifts[2];  // what is added to those

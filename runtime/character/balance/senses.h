@@ -4,6 +4,8 @@
 #include "character/balance/anatomy.h"
 #include <sinew/physics/query.h>
 
+#define SN_ICE 0.1f // ground of less friction than this gives no assist, and no step can stop a slide on it
+
 // What bears on a limb from below.
 typedef struct sn_underfoot {
     bool is_touching;
@@ -23,6 +25,7 @@ typedef struct sn_foot_sense {
     sn_vec3 flat_ankle;
     sn_quat flat;
     float heel_lift;
+    sn_vec3 slip; // horizontal m/s of its sole over the ground
 } sn_foot_sense;
 
 typedef struct sn_senses {

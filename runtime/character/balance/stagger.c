@@ -5,13 +5,12 @@
 #include "character/common/upright.h"
 #include "character/ragdoll/bodies.h"
 
-static const float ICE = 0.1f; // ground of less friction than this gives no assist
 // Past any of these no step can save it.
 static const float MOST_TILT = 1.15f;     // radians from its clips
-static const float LOWEST_HIPS = 0.55f;   // of their height in the clips
-static const float FARTHEST_THROW = 2.0f; // of the capture point from the centre of mass, in leg lengths
-static const float GIVE = 0.12f, HUNCH = 0.18f; // radians of lean: the way that it is thrown, and forwards
-static const float RUNNING_SPEED = 2.3f;        // m/s, for a person
+static const float LOWEST_HIPS = 0.62f;   // of their height in the clips
+static const float FARTHEST_THROW = 1.6f; // of the capture point beyond the assist's reach, in leg lengths
+static const float FASTEST_DROP = 9; // m/s, for a person
+static const float GIVE = 0.15f, HUNCH = 0.18f; // radians of lean: the way that it is thrown, and forwards
 // Seconds, for a person.
 static const float LEAST_QUIET = 0.25f, CALM_TIME = 0.1f, LYING_TIME = 0.35f;
 static const float ALARM_RISE = 0.05f, ALARM_FALL = 0.3f, PULL_SMOOTHING = 0.15f;
@@ -76,7 +75,7 @@ static void model_pendulum(sn_stagger *stagger, const sn_balance_def *def, const
         sn_clampf(senses->center.y - pendulum->floor, 0.5f * anatomy->height, 1.2f * anatomy->height);
     pendulum->rate = sqrtf(senses->gravity / pendulum->height);
     pendulum->wanted_velocity = strive(stagger, senses, sn_flat(wanted_velocity));
-    bool is_on_ice = ground->is_touching && ground->friction < ICE;
+    bool is_on_ice = ground->is_touching && ground->friction < SN_ICE;
     if (ground->is_touching)
         pendulum->ground_velocity = ground->velocity;
     if (is_on_ice) { // the feet slide along under it, and no step can change its speed
@@ -118,12 +117,21 @@ static float hips_share(const sn_stagger *stagger, const sn_senses *senses)
            sn_maxf(senses->animated_pelvis.position.y - senses->animated_floor, 1e-6f);
 }
 
+static bool hangs(const sn_stagger *stagger, const sn_senses *senses)
+{
+    return senses->is_held && stagger->pull.y > 0.5f * senses->weight;
+}
+
 static bool has_toppled(const sn_stagger *stagger, const sn_senses *senses)
 {
-    bool hangs = senses->is_held && stagger->pull.y > 0.5f * senses->weight;
-    float thrown = sn_vec3_length(throw_of(&stagger->pendulum)) / stagger->anatomy.leg_length;
-    return !hangs && (senses->up.y < sn_cosf(MOST_TILT) || hips_share(stagger, senses) < LOWEST_HIPS ||
-                      (senses->ground.load > 0 && stagger->anatomy.has_legs && thrown > FARTHEST_THROW));
+    const sn_anatomy *anatomy = &stagger->anatomy;
+    const sn_pendulum *pendulum = &stagger->pendulum;
+    float thrown = sn_vec3_length(throw_of(pendulum)) - pendulum->assist_reach;
+    bool is_outrun = senses->ground.load > 0 && anatomy->has_legs &&
+                     thrown > FARTHEST_THROW * anatomy->leg_length;
+    bool is_plunging = pendulum->ground_velocity.y - senses->velocity.y > FASTEST_DROP * anatomy->tempo;
+    return !hangs(stagger, senses) && (senses->up.y < sn_cosf(MOST_TILT) ||
+                                       hips_share(stagger, senses) < LOWEST_HIPS || is_outrun || is_plunging);
 }
 
 // Whether the legs are where a walking clip has them, by a measure that eases the longer it has waited.
@@ -196,8 +204,7 @@ static void stay_up(sn_stagger *stagger, const sn_senses *senses, sn_motor *moto
         sn_plan_steps(gait, senses, &stagger->pendulum);
         carriage.lift = sn_plan_lift(gait, senses, &stagger->pendulum, stagger->alarm);
     }
-    if (!senses->ground.is_touching && !gait->legs[0].has_ground && !gait->legs[1].has_ground &&
-        gait->legs[0].is_swinging && gait->legs[1].is_swinging) {
+    if (!senses->ground.is_touching && (hangs(stagger, senses) || sn_is_far_from_ground(gait))) {
         sn_hold_gait(gait, senses);
         return;
     }
@@ -231,7 +238,7 @@ static void choose_gait(sn_stagger *stagger, sn_senses *senses, sn_vec3 wanted_v
     float speed = sn_minf(sn_vec3_length(wanted), sn_vec3_dot(velocity, sn_vec3_normalize(wanted)));
     bool was_running = stagger->is_running;
     stagger->is_running =
-        (was_running || !stagger->has_begun) && speed > RUNNING_SPEED * stagger->anatomy.tempo;
+        (was_running || !stagger->has_begun) && speed > SN_RUNNING_SPEED * stagger->anatomy.tempo;
     if (!stagger->has_begun)
         stagger->run = sn_begin_run(senses);
     if (stagger->is_running)

@@ -8,18 +8,22 @@
 
 // Seconds, for a person.
 static const float EASY_SWING = 0.38f, HURRIED_SWING = 0.24f, LEAST_NOTICE = 0.1f, LOST_TIME = 0.08f;
+static const float LONGEST_SHIFT = 0.6f, OVERDUE = 0.35f;
 static const float SLOWEST_WALK = 0.15f; // m/s, for a person
 // In leg lengths.
-static const float COMFORTABLE_STEP = 0.5f; // from where the foot would have landed anyway
+static const float COMFORTABLE_STEP = 0.35f; // from where the foot would have landed anyway
 static const float FARTHEST_STEP = 0.52f;   // from under the hip
-static const float LONGEST_TRAIL = 0.68f;   // of a planted foot behind the hip
+static const float LONGEST_TRAIL = 0.76f;   // of a planted foot behind the hip
 static const float LONGEST_STEP = 0.8f;     // from the other foot, beyond what its speed calls for
 static const float CROSSING_COST = 0.15f;   // the extra distance that it will step sooner than cross its legs
-static const float TRAVEL_SHARE = 0.3f;
-static const float QUICK_STEP = 0.7f;
+static const float QUICK_STEP = 0.7f; // at speed, a swing lasts as long as the body takes to go this far
+static const float WALKING_SHIFT = 0.15f; // of the capture point from one foot, for the other to lift
 static const float UNTIDY = 0.07f;
 static const float UNTIDY_TURN = 0.5f; // radians
+static const float TRAVEL_SHARE = 0.3f; // of its wanted travel, which lengthens the longest step
 static const float SWAY_SHARE = 0.45f; // of the assist's reach, which it will use sooner than step
+static const float BEARING = 0.3f; // of its weight
+static const float LANDING_SLIP = 1; // m/s, for a person
 static const float CAPTURE_GAIN = 1;
 enum { MOST_TIDY_STEPS = 2 };
 
@@ -51,6 +55,7 @@ static sn_vec3 home_of(const sn_senses *senses, const sn_pendulum *pendulum, int
 
 static void lift(sn_gait *gait, const sn_senses *senses, int side)
 {
+    gait->shift_time = 0;
     sn_begin_swing(&gait->legs[side], senses, side, EASY_SWING * senses->anatomy->tempo);
 }
 
@@ -86,15 +91,28 @@ void sn_begin_gait(sn_gait *gait, sn_senses *senses)
     }
 }
 
+// A foot that only brushes the ground, or is still moving over it, goes on with its swing.
+static bool has_landed(const sn_stride *stride, const sn_senses *senses, int side)
+{
+    const sn_underfoot *ground = &senses->feet[side].ground;
+    if (ground->load > BEARING * senses->weight)
+        return stride->time > 0.6f * stride->duration;
+    return ground->is_touching && stride->time > 0.8f * stride->duration &&
+           sn_vec3_length(senses->feet[side].slip) < LANDING_SLIP * senses->anatomy->tempo;
+}
+
 void sn_feel_feet(sn_gait *gait, const sn_senses *senses)
 {
     for (int side = 0; side < 2; side++) {
         sn_stride *stride = &gait->legs[side];
         bool is_touching = senses->feet[side].ground.is_touching;
-        if (stride->is_swinging && is_touching && stride->time > 0.8f * stride->duration) {
+        if (stride->is_swinging && has_landed(stride, senses, side)) {
             *stride = (sn_stride){0};
             gait->last = side;
-        } else if (!stride->is_swinging) {
+        } else if (stride->is_swinging) {
+            if (stride->time > stride->duration + OVERDUE * senses->anatomy->tempo) // it cannot reach there
+                lift(gait, senses, side);
+        } else {
             stride->lost_time = is_touching ? 0 : stride->lost_time + senses->env->dt;
             if (stride->lost_time > LOST_TIME * senses->anatomy->tempo)
                 lift(gait, senses, side);
@@ -111,7 +129,7 @@ static sn_vec3 excess_capture(const sn_pendulum *pendulum)
 // It stays on the foot that is nearer to where it is going, unless the other would have to cross over.
 static int choose_foot(const sn_gait *gait, const sn_senses *senses, const sn_pendulum *pendulum)
 {
-    sn_vec3 goal = sn_vec3_add_scaled(pendulum->capture, pendulum->wanted_velocity, 1 / pendulum->rate);
+    sn_vec3 goal = sn_vec3_add_scaled(pendulum->capture, pendulum->wanted_velocity, 0.3f / pendulum->rate);
     float costs[2];
     for (int side = 0; side < 2; side++) {
         sn_vec3 way = sn_vec3_sub(goal, place_of(senses, !side));
@@ -149,31 +167,41 @@ static sn_vec3 resting_place(const sn_senses *senses)
     return sn_vec3_add(sn_vec3_lerp(place_of(senses, 0), place_of(senses, 1), 0.5f), offset);
 }
 
+// Steers the capture point to one foot, and says when that is near enough to lift the other.
+static bool shift_weight(sn_gait *gait, const sn_senses *senses, const sn_pendulum *pendulum, int lifted)
+{
+    const sn_anatomy *anatomy = senses->anatomy;
+    sn_vec3 goal = sn_vec3_add_scaled(place_of(senses, !lifted), home_of(senses, pendulum, lifted), 0.15f);
+    steer_to(gait, pendulum, goal);
+    gait->shift_time += senses->env->dt;
+    float near = (is_walking(senses, pendulum) ? WALKING_SHIFT : 0.04f) * anatomy->leg_length + 0.3f * pendulum->assist_reach;
+    return sn_vec3_distance(pendulum->capture, goal) < near || gait->shift_time > LONGEST_SHIFT * anatomy->tempo;
+}
+
 // With both feet down.
 static void stand(sn_gait *gait, const sn_senses *senses, const sn_pendulum *pendulum)
 {
-    float length = senses->anatomy->leg_length;
     float beyond = sn_vec3_distance(pendulum->capture, sn_nearest_support(gait, senses, pendulum->capture));
-    bool must_step = beyond > 0.02f * length + SWAY_SHARE * pendulum->assist_reach;
+    float margin = 0.02f * senses->anatomy->leg_length;
+    int side = choose_foot(gait, senses, pendulum);
     gait->is_tidying = false;
-    if (must_step || is_walking(senses, pendulum)) {
+    if (is_walking(senses, pendulum) ? beyond > margin || shift_weight(gait, senses, pendulum, side)
+                                     : beyond > margin + SWAY_SHARE * pendulum->assist_reach) {
         gait->tidy_steps = 0;
-        lift(gait, senses, choose_foot(gait, senses, pendulum));
+        lift(gait, senses, side);
         return;
     }
+    if (is_walking(senses, pendulum))
+        return;
     gait->is_settled = gait->tidy_steps >= MOST_TIDY_STEPS || !is_untidy(senses, pendulum);
     if (gait->is_settled) {
         steer_to(gait, pendulum, resting_place(senses));
         return;
     }
-    // It shifts its weight to one foot before it lifts the other.
-    int side = sn_vec3_distance(pendulum->capture, place_of(senses, 1)) >
-               sn_vec3_distance(pendulum->capture, place_of(senses, 0));
+    side = sn_vec3_distance(pendulum->capture, place_of(senses, 1)) > sn_vec3_distance(pendulum->capture, place_of(senses, 0));
     if (gait->tidy_steps > 0 && gait->last >= 0)
         side = !gait->last;
-    sn_vec3 goal = sn_vec3_add_scaled(place_of(senses, !side), home_of(senses, pendulum, side), 0.15f);
-    steer_to(gait, pendulum, goal);
-    if (sn_vec3_distance(pendulum->capture, goal) < 0.04f * length + 0.3f * pendulum->assist_reach) {
+    if (shift_weight(gait, senses, pendulum, side)) {
         gait->is_tidying = true;
         gait->tidy_steps++;
         lift(gait, senses, side);

@@ -10,6 +10,8 @@ typedef struct sn_stride {
     float time, duration;                  // seconds of the swing
     float lost_time;                       // seconds that a planted foot has been off the ground
     float start_height;                    // of the ankle
+    bool has_aim;
+    sn_vec3 aim; // horizontal: where it meant to land, before it looked at the ground
     sn_vec3 landing;                       // for the middle of the sole
     sn_vec3 normal;                        // of the ground there
     sn_vec3 ankle, velocity, acceleration; // on the path of the swing
@@ -20,6 +22,7 @@ typedef struct sn_gait {
     sn_stride legs[2];
     int last;         // the leg that landed last, or -1
     int tidy_steps;   // taken since it last had to step
+    float shift_time; // seconds that it has been shifting its weight to one foot
     bool is_tidying;  // this step only brings the feet back to where the clips have them
     bool is_settled;  // both feet are down, and no step is wanted
     sn_vec3 pressure; // horizontal: where the centre of pressure should be, if it could be anywhere
@@ -33,6 +36,12 @@ void sn_feel_feet(sn_gait *gait, const sn_senses *senses);
 
 // Lifts a foot if one must move, and advances each swing by a tick.
 void sn_plan_steps(sn_gait *gait, const sn_senses *senses, const sn_pendulum *pendulum);
+
+static inline bool sn_is_far_from_ground(const sn_gait *gait)
+{
+    const sn_stride *legs = gait->legs;
+    return legs[0].is_swinging && legs[1].is_swinging && !legs[0].has_ground && !legs[1].has_ground;
+}
 
 // High in the air: the next swings will start from wherever the feet are.
 void sn_hold_gait(sn_gait *gait, const sn_senses *senses);

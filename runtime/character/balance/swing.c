@@ -10,6 +10,8 @@ static const float EARLY = 0.1f;          // of that: the foot is over its place
 static const float COMMITTED = 0.4f;      // of that: from then on it lands on time
 static const float SLOWEST_SWING = 0.42f; // seconds, for a person
 static const float AGILITY = 130;         // m/s^2 of a foot
+static const float LATE_AGILITY = 60; // of that, what is left for a change of mind once it is committed
+static const float GLIDE = 0.2f; // a foot that lags stays this much higher for each metre
 enum { RETREATS = 4 };
 
 void sn_begin_swing(sn_stride *stride, const sn_senses *senses, int side, float duration)
@@ -125,6 +127,10 @@ static sn_vec3 within_reach(sn_stride *stride, const sn_senses *senses, const sn
         sn_vec3_sub(stride->ankle, sn_quat_rotate(stride->rotation, senses->anatomy->soles[side].ankle));
     sn_vec3 coasting = sn_flat(
         sn_vec3_add_scaled(sole, sn_vec3_sub(stride->velocity, pendulum->ground_velocity), 0.4f * left));
+    if (stride->time >= COMMITTED * stride->duration) {
+        sn_vec3 aim = stride->has_aim ? sn_vec3_add_scaled(stride->aim, sn_flat(pendulum->ground_velocity), senses->env->dt) : coasting;
+        landing = sn_vec3_add(aim, sn_vec3_clamp_length(sn_vec3_sub(landing, aim), LATE_AGILITY * left * senses->env->dt / 3));
+    }
     sn_vec3 change = sn_vec3_sub(landing, coasting);
     float needed = sqrtf(6 * sn_vec3_length(change) / AGILITY);
     if (stride->time < COMMITTED * stride->duration)
@@ -149,7 +155,9 @@ void sn_advance_swing(sn_stride *stride, const sn_senses *senses, const sn_pendu
 {
     const sn_anatomy *anatomy = senses->anatomy;
     float dt = senses->env->dt, left = stride->duration - stride->time, length = anatomy->leg_length;
-    find_foothold(stride, senses, pendulum, side, within_reach(stride, senses, pendulum, side, landing));
+    stride->aim = within_reach(stride, senses, pendulum, side, landing);
+    stride->has_aim = true;
+    find_foothold(stride, senses, pendulum, side, stride->aim);
     left = stride->duration - stride->time;
 
     sn_vec3 animated = sn_quat_rotate(senses->feet[side].animated.rotation, SN_VEC3_X);
@@ -173,6 +181,7 @@ void sn_advance_swing(sn_stride *stride, const sn_senses *senses, const sn_pendu
         y = follow_cubic(y, (path_point){top, 0}, rising, dt);
     } else {
         float late = sn_minf(sn_maxf(2 * dt - left, 0) * landing_speed, 0.1f * length);
+        late -= GLIDE * sn_vec3_length(sn_flat(sn_vec3_sub(senses->feet[side].ankle, at)));
         y = follow_cubic(y, (path_point){goal.y - late, -landing_speed}, left, dt);
     }
     sn_vec3 velocity = sn_vec3_add(sn_v3(x.speed, y.speed, z.speed), ground);

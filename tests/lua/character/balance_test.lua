@@ -84,6 +84,33 @@ sinew.test("it keeps its momentum on ice and in the air", function(t)
   end
 end)
 
+sinew.test("a runner that tries to stop on ice slides on", function(t)
+  stage.block({ 20, 1, 10 }, { 0, -0.5, -5 })
+  stage.block({ 20, 1, 40 }, { 0, -0.5, 20 }).friction = 0
+  local hero = balancer{ position = { 0, 0, -1 } }
+  hero:play("run")
+  stage.walk(t, hero, vec3(0, 0, 4), 40)
+  t:equal(hero.stance, "steady")
+  t:step(90)
+  t:near(hero.velocity.z, 4, 0.4)
+end)
+
+sinew.test("a step stops short of a ledge, and a hand goes to a wall", function(t)
+  stage.block({ 40, 1, 2 }, { 0, -0.5, -0.55 })
+  local wall = stage.block({ 3, 3, 1 }, { 10, 1.5, 1.3 })
+  local heroes, touched = { balancer(), balancer{ position = { 10, 0, 0 } } }, nil
+  heroes[2]:on("contact", function(_, other, contact)
+    if other == wall then touched = touched or contact.limb.bone end
+  end)
+  t:step(5)
+  shove(heroes[1], vec3(0, 0, 90))
+  shove(heroes[2], vec3(0, 0, 130))
+  t:step(180)
+  t:equal({ heroes[1].stance, heroes[2].stance }, { "steady", "steady" })
+  t:near(heroes[1].position.y, 0, 0.02)
+  assert(touched and touched:find("hand"), "what met the wall first was " .. tostring(touched))
+end)
+
 sinew.test("the assist is horizontal and within its share of the weight", function(t)
   -- On a raft that slides freely, the assist is the only horizontal force from outside.
   for i, assist in ipairs{ 0, 0.2 } do
