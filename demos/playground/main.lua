@@ -89,12 +89,14 @@ end
 local function call_boulder()
   local side = camera.on_ground(1, 0)
   launch{ name = "boulder", shape = physics.sphere(0.5), mass = 150, angular_damping = 0.3, color = "#5d6673",
-          position = hero.position + side * 4 + vec3(0, 1.3, 0), velocity = side * -9 + vec3(0, 1.5, 0) + hero.velocity }
+          position = hero.position + side * 4 + vec3(0, 1.3, 0),
+          velocity = side * -9 + vec3(0, 1.5, 0) + hero.velocity }
 end
 
 local function shove()
   local joints, heading = hero.model.humanoid, 2 * math.pi * math.random()
-  hero:apply_impulse(vec3(math.sin(heading), 0, math.cos(heading)) * SHOVE, joints and hero:joint(joints.chest) or nil)
+  local way = vec3(math.sin(heading), 0, math.cos(heading))
+  hero:apply_impulse(way * SHOVE, joints and hero:joint(joints.chest) or nil)
 end
 
 function sinew.load(args)

@@ -9,20 +9,24 @@ end
 
 local shots = {}
 
+---Throws a ball at the hero's chest from +Z, to arrive in 0.4 s.
+local function throw_at(hero, radius, mass, speed)
+  sinew.physics.body{ shape = sinew.physics.sphere(radius), mass = mass, color = "#e85a4f", restitution = 0.3,
+                      position = hero:joint("chest") + vec3(0, 0, 0.4 * speed), velocity = { 0, 2, -speed } }
+end
+
 function shots.film(hero)
   camera.follow(nil)
-  camera.position, camera.target, camera.fov = vec3(5.2, 2, -1.7), vec3(0, 0.75, -4.9), 0.7
-  hero.position = vec3(0, 0, -0.7)
-  wait(0.1)
-  head(0, -1)
-  wait(0.7)
-  head(0, 0)
+  camera.position, camera.target, camera.fov = vec3(5.4, 1.5, -2.4), vec3(0, 0.8, -3.6), 0.62
+  hero.position, hero.yaw = vec3(0, 0, -1.6), 0
   wait(0.2)
-  sinew.physics.body{ name = "boulder", shape = sinew.physics.sphere(0.5), mass = 150, color = "#e85a4f",
-                      position = hero.position + vec3(0, 1.3, 5), velocity = { 0, 2, -11 } }
+  throw_at(hero, 0.2, 12, 11)
+  wait(0.6)
+  repeat wait(0.1) until hero.stance == "steady"
+  throw_at(hero, 0.4, 60, 9)
   repeat wait(0.1) until hero.state == "get_up"
   repeat wait(0.1) until hero.state == "move"
-  wait(0.4)
+  wait(0.3)
 end
 
 function shots.playground(hero)

@@ -13,7 +13,7 @@
 
 // Seconds, for a person.
 static const float RESUME_FADE = 0.3f, LIMP_FADE = 0.4f;
-static const float FASTEST_BOB = 0.2f; // m/s
+static const float FASTEST_BOB = 0.2f;  // m/s
 static const float THREAT_TIME = 0.25f; // from seeing a hazard until it has met its limbs
 
 static void forget_partial(sn_cast *cast, sn_balance *balance)
@@ -88,7 +88,8 @@ static void limit_bob(const sn_cast *cast, const sn_character *character)
     const sn_ragdoll *ragdoll = character->ragdoll;
     float bob = -character->figure.velocity.y, most = FASTEST_BOB * sn_tempo(&character->figure);
     for (int i = 0; i < ragdoll->count; i++)
-        bob += ragdoll->limbs[i].velocity.y * ragdoll->limbs[i].mass / character->balance->stagger.anatomy.mass;
+        bob +=
+            ragdoll->limbs[i].velocity.y * ragdoll->limbs[i].mass / character->balance->stagger.anatomy.mass;
     add_velocity(cast, ragdoll, sn_v3(0, sn_clampf(bob, -most, most) - bob, 0));
 }
 
@@ -101,8 +102,9 @@ static void engage(sn_cast *cast, sn_character *character)
     if (has_partial)
         partial = sn_ragdoll_options_for(character->ragdoll, character->def.model);
     sn_vec3 ground_velocity = character->controller->ground_velocity;
-    bool is_walking = sn_footing_is_ground(&character->controller->footing) &&
-                      sn_vec3_length(character->controller->walked) < SN_RUNNING_SPEED * sn_tempo(&character->figure);
+    bool is_walking =
+        sn_footing_is_ground(&character->controller->footing) &&
+        sn_vec3_length(character->controller->walked) < SN_RUNNING_SPEED * sn_tempo(&character->figure);
     def.strength = 1;
     sn_start_ragdoll(cast, character, &def);
     if (has_partial)

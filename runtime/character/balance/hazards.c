@@ -9,7 +9,7 @@ static const float LEAST_JOLT = 0.05f, JOLT_MEMORY = 0.4f;
 static const float LEAST_APPROACH = 1;                  // m/s: a slower body only pushes the capsule aside
 static const float LEAST_BLOW = 0.1f;                   // m/s that a body must be able to give it
 static const float RUNNING = 2.5f;                      // m/s: any slower, it steps over a bar or stops at it
-static const float LEAST_SKID = 0.2f; // m/s
+static const float LEAST_SKID = 0.2f;                   // m/s
 static const float HARD_LANDING = 11;                   // m/s
 static const float NOTICE = 2.5f;                       // ticks
 static const float SHAKING = 0.6f, SHAKEN_TIME = 0.12f; // of gravity, for seconds

@@ -12,7 +12,7 @@ static const float UNLOCKED = 0.35f, UNLOCKING = 3; // radians of a knee, and ra
 // How far a leg counts on the pelvis turning as the whole trunk does, which damps the one against the other.
 static const float STEADYING = 0.5f, SWING_STEADYING = 0.2f;
 static const float SLIP_RATE = 2; // 1/s, for a person
-static const float FASTEST = 25;                    // rad/s
+static const float FASTEST = 25;  // rad/s
 // A drive's target is constant through the substeps, so it is that of this far into the tick.
 static const float AIM_TIME = 0.4f;
 
@@ -85,8 +85,8 @@ void sn_aim_leg(sn_motor *motors, const sn_senses *senses, const sn_gait *gait, 
     float unlocking = stride->is_swinging ? 0 : UNLOCKING * dt / senses->anatomy->tempo;
     sn_quat now[3], next[3];
     solve_leg(senses, side, senses->limbs[0], from, sole, least_bend, now);
-    solve_leg(senses, side, next_pelvis(senses, support, stride->is_swinging ? SWING_STEADYING : STEADYING), to, sole, sn_minf(least_bend + unlocking, UNLOCKED),
-              next);
+    solve_leg(senses, side, next_pelvis(senses, support, stride->is_swinging ? SWING_STEADYING : STEADYING),
+              to, sole, sn_minf(least_bend + unlocking, UNLOCKED), next);
 
     set_aims(motors, senses, side, now, next, stride->is_swinging ? SWINGING : PLANTED);
     const int limbs[] = {leg->upper, leg->lower, leg->end};
@@ -103,7 +103,9 @@ void sn_aim_leg(sn_motor *motors, const sn_senses *senses, const sn_gait *gait, 
         sn_vec3_lerp(foot->ankle, support->points[side], sn_maxf(loaded, sn_minf(foot->heel_lift / 0.1f, 1)));
     force = sn_vec3_add_scaled(force, sn_vec3_reject(force, along), loaded - 1);
     // It eases off whatever push is making the foot slip.
-    force = sn_vec3_add_scaled(force, foot->slip, foot->ground.friction < SN_ICE ? 0 : SLIP_RATE * senses->anatomy->mass / senses->anatomy->tempo);
+    force = sn_vec3_add_scaled(
+        force, foot->slip,
+        foot->ground.friction < SN_ICE ? 0 : SLIP_RATE * senses->anatomy->mass / senses->anatomy->tempo);
     if (!foot->ground.is_touching) // it would kick
         force = sn_vec3_scale(force, 0.5f);
     sn_motor *motor = &motors[leg->end];

@@ -5,8 +5,8 @@ static const sn_tension TRUNK = {14, 0.7f, 0.5f}, NECK = {20, 0.7f, 0.1f}, ARM =
 static const sn_tension EXTREMITY = {30, 0.8f, 0.06f}, CREATURE = {45, 1.5f, 0.6f};
 static const sn_tension BRACED_ARM = {36, 1.2f, 0.2f}, BRACED_ELBOW = {60, 1.5f, 0.16f};
 static const sn_tension BRACED_NECK = {45, 1, 0.12f}, GIVING_LEG = {8, 0.8f, 0.15f};
-static const float FLUNG_RATE = 16; // rad/s
-static const float CURL = 0.22f; // radians of the chest, the way that it is thrown
+static const float FLUNG_RATE = 16;                // rad/s
+static const float CURL = 0.22f;                   // radians of the chest, the way that it is thrown
 static const float ARCH = 0.22f, NECK_ARCH = 0.6f; // radians at each joint
 
 void sn_follow_clips(sn_motor *motors, const sn_senses *senses, float borne)
@@ -69,8 +69,11 @@ static sn_vec3 flung(const sn_senses *senses, int side, sn_vec3 way)
     sn_vec3 out = outwards(senses, side);
     float back = sn_maxf(-sn_vec3_dot(way, senses->forward), 0), far = -sn_vec3_dot(way, out), swing = 0;
     if (senses->anatomy->has_legs)
-        swing = sn_vec3_dot(sn_vec3_sub(senses->feet[!side].ankle, senses->feet[side].ankle), senses->forward) / senses->anatomy->leg_length;
-    sn_vec3 hand = sn_vec3_add_scaled(sn_vec3_scale(out, 0.7f), senses->forward, 0.45f + 0.5f * back + 0.9f * swing);
+        swing =
+            sn_vec3_dot(sn_vec3_sub(senses->feet[!side].ankle, senses->feet[side].ankle), senses->forward) /
+            senses->anatomy->leg_length;
+    sn_vec3 hand =
+        sn_vec3_add_scaled(sn_vec3_scale(out, 0.7f), senses->forward, 0.45f + 0.5f * back + 0.9f * swing);
     return sn_vec3_normalize(sn_raised(hand, -0.3f + 0.1f * back + 0.4f * far + 0.4f * swing));
 }
 
@@ -78,7 +81,8 @@ void sn_throw_arms_out(sn_motor *motors, const sn_senses *senses, float alarm, s
 {
     const sn_anatomy *anatomy = senses->anatomy;
     if (anatomy->chest > 0)
-        sn_turn_aim(motors, senses, anatomy->chest, sn_vec3_scale(sn_vec3_cross(SN_VEC3_Y, way), CURL * alarm));
+        sn_turn_aim(motors, senses, anatomy->chest,
+                    sn_vec3_scale(sn_vec3_cross(SN_VEC3_Y, way), CURL * alarm));
     if (anatomy->head > 0)
         sn_turn_aim(motors, senses, anatomy->head,
                     sn_vec3_clamp_length(sn_vec3_scale(sn_flat(senses->lean), -0.6f), 0.5f));
@@ -86,7 +90,8 @@ void sn_throw_arms_out(sn_motor *motors, const sn_senses *senses, float alarm, s
         if (alarm > 0.3f && reach_for_wall(motors, senses, side, way))
             continue;
         const sn_chain *arm = &anatomy->arms[side];
-        sn_vec3 hand = sn_vec3_add_scaled(sn_joint_place(senses, arm->upper), flung(senses, side, way), 0.86f * arm->length);
+        sn_vec3 hand = sn_vec3_add_scaled(sn_joint_place(senses, arm->upper), flung(senses, side, way),
+                                          0.86f * arm->length);
         reach(motors, senses, arm, hand, alarm);
         motors[arm->upper].tension.rate = sn_lerpf(ARM.rate, FLUNG_RATE, alarm);
     }

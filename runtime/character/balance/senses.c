@@ -175,8 +175,10 @@ static void sense_heel(sn_senses *senses, int side)
     foot->flat_ankle = sn_vec3_add(sn_transform_point(foot->sole, pivot),
                                    sn_quat_rotate(foot->flat, sn_vec3_sub(sole->ankle, pivot)));
 
-    sn_vec3 velocity = sn_body_point_velocity(senses->env->world, senses->ragdoll->limbs[senses->anatomy->legs[side].end].body, foot->ground.point);
-    foot->slip = foot->ground.is_touching ? sn_flat(sn_vec3_sub(velocity, foot->ground.velocity)) : SN_VEC3_ZERO;
+    sn_vec3 velocity = sn_body_point_velocity(
+        senses->env->world, senses->ragdoll->limbs[senses->anatomy->legs[side].end].body, foot->ground.point);
+    foot->slip =
+        foot->ground.is_touching ? sn_flat(sn_vec3_sub(velocity, foot->ground.velocity)) : SN_VEC3_ZERO;
 
     // The heel rises once the leg is nearly straight, or leans farther than an ankle bends.
     sn_vec3 leg = sn_quat_unrotate(foot->flat, sn_vec3_sub(foot->hip, foot->flat_ankle));

@@ -9,7 +9,7 @@
 static const float MOST_TILT = 1.15f;     // radians from its clips
 static const float LOWEST_HIPS = 0.62f;   // of their height in the clips
 static const float FARTHEST_THROW = 1.6f; // of the capture point beyond the assist's reach, in leg lengths
-static const float FASTEST_DROP = 9; // m/s, for a person
+static const float FASTEST_DROP = 9;      // m/s, for a person
 static const float GIVE = 0.15f, HUNCH = 0.18f; // radians of lean: the way that it is thrown, and forwards
 // Seconds, for a person.
 static const float LEAST_QUIET = 0.25f, CALM_TIME = 0.1f, LYING_TIME = 0.35f;
@@ -127,8 +127,8 @@ static bool has_toppled(const sn_stagger *stagger, const sn_senses *senses)
     const sn_anatomy *anatomy = &stagger->anatomy;
     const sn_pendulum *pendulum = &stagger->pendulum;
     float thrown = sn_vec3_length(throw_of(pendulum)) - pendulum->assist_reach;
-    bool is_outrun = senses->ground.load > 0 && anatomy->has_legs &&
-                     thrown > FARTHEST_THROW * anatomy->leg_length;
+    bool is_outrun =
+        senses->ground.load > 0 && anatomy->has_legs && thrown > FARTHEST_THROW * anatomy->leg_length;
     bool is_plunging = pendulum->ground_velocity.y - senses->velocity.y > FASTEST_DROP * anatomy->tempo;
     return !hangs(stagger, senses) && (senses->up.y < sn_cosf(MOST_TILT) ||
                                        hips_share(stagger, senses) < LOWEST_HIPS || is_outrun || is_plunging);

@@ -12,18 +12,18 @@ static const float LONGEST_SHIFT = 0.6f, OVERDUE = 0.35f;
 static const float SLOWEST_WALK = 0.15f; // m/s, for a person
 // In leg lengths.
 static const float COMFORTABLE_STEP = 0.35f; // from where the foot would have landed anyway
-static const float FARTHEST_STEP = 0.52f;   // from under the hip
-static const float LONGEST_TRAIL = 0.76f;   // of a planted foot behind the hip
-static const float LONGEST_STEP = 0.8f;     // from the other foot, beyond what its speed calls for
-static const float CROSSING_COST = 0.15f;   // the extra distance that it will step sooner than cross its legs
-static const float QUICK_STEP = 0.7f; // at speed, a swing lasts as long as the body takes to go this far
+static const float FARTHEST_STEP = 0.52f;    // from under the hip
+static const float LONGEST_TRAIL = 0.76f;    // of a planted foot behind the hip
+static const float LONGEST_STEP = 0.8f;      // from the other foot, beyond what its speed calls for
+static const float CROSSING_COST = 0.15f; // the extra distance that it will step sooner than cross its legs
+static const float QUICK_STEP = 0.7f;     // at speed, a swing lasts as long as the body takes to go this far
 static const float WALKING_SHIFT = 0.15f; // of the capture point from one foot, for the other to lift
 static const float UNTIDY = 0.07f;
-static const float UNTIDY_TURN = 0.5f; // radians
+static const float UNTIDY_TURN = 0.5f;  // radians
 static const float TRAVEL_SHARE = 0.3f; // of its wanted travel, which lengthens the longest step
-static const float SWAY_SHARE = 0.45f; // of the assist's reach, which it will use sooner than step
-static const float BEARING = 0.3f; // of its weight
-static const float LANDING_SLIP = 1; // m/s, for a person
+static const float SWAY_SHARE = 0.45f;  // of the assist's reach, which it will use sooner than step
+static const float BEARING = 0.3f;      // of its weight
+static const float LANDING_SLIP = 1;    // m/s, for a person
 static const float CAPTURE_GAIN = 1;
 enum { MOST_TIDY_STEPS = 2 };
 
@@ -174,8 +174,10 @@ static bool shift_weight(sn_gait *gait, const sn_senses *senses, const sn_pendul
     sn_vec3 goal = sn_vec3_add_scaled(place_of(senses, !lifted), home_of(senses, pendulum, lifted), 0.15f);
     steer_to(gait, pendulum, goal);
     gait->shift_time += senses->env->dt;
-    float near = (is_walking(senses, pendulum) ? WALKING_SHIFT : 0.04f) * anatomy->leg_length + 0.3f * pendulum->assist_reach;
-    return sn_vec3_distance(pendulum->capture, goal) < near || gait->shift_time > LONGEST_SHIFT * anatomy->tempo;
+    float near = (is_walking(senses, pendulum) ? WALKING_SHIFT : 0.04f) * anatomy->leg_length +
+                 0.3f * pendulum->assist_reach;
+    return sn_vec3_distance(pendulum->capture, goal) < near ||
+           gait->shift_time > LONGEST_SHIFT * anatomy->tempo;
 }
 
 // With both feet down.
@@ -198,7 +200,8 @@ static void stand(sn_gait *gait, const sn_senses *senses, const sn_pendulum *pen
         steer_to(gait, pendulum, resting_place(senses));
         return;
     }
-    side = sn_vec3_distance(pendulum->capture, place_of(senses, 1)) > sn_vec3_distance(pendulum->capture, place_of(senses, 0));
+    side = sn_vec3_distance(pendulum->capture, place_of(senses, 1)) >
+           sn_vec3_distance(pendulum->capture, place_of(senses, 0));
     if (gait->tidy_steps > 0 && gait->last >= 0)
         side = !gait->last;
     if (shift_weight(gait, senses, pendulum, side)) {

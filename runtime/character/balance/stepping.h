@@ -6,14 +6,14 @@
 
 typedef struct sn_stride {
     bool is_swinging;
-    bool has_ground;                       // there is some to land on
-    float time, duration;                  // seconds of the swing
-    float lost_time;                       // seconds that a planted foot has been off the ground
-    float start_height;                    // of the ankle
+    bool has_ground;      // there is some to land on
+    float time, duration; // seconds of the swing
+    float lost_time;      // seconds that a planted foot has been off the ground
+    float start_height;   // of the ankle
     bool has_aim;
-    sn_vec3 aim; // horizontal: where it meant to land, before it looked at the ground
-    sn_vec3 landing;                       // for the middle of the sole
-    sn_vec3 normal;                        // of the ground there
+    sn_vec3 aim;     // horizontal: where it meant to land, before it looked at the ground
+    sn_vec3 landing; // for the middle of the sole
+    sn_vec3 normal;  // of the ground there
     sn_vec3 ankle, velocity, acceleration; // on the path of the swing
     sn_quat rotation;                      // of the sole, on that path
 } sn_stride;

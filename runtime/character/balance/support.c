@@ -4,7 +4,7 @@
 #include "character/balance/support.h"
 #include "character/common/upright.h"
 
-static const float SOLE_MARGIN = 0.75f;     // of its size: a foot that is pressed on its very edge rolls over
+static const float SOLE_MARGIN = 0.75f;    // of its size: a foot that is pressed on its very edge rolls over
 static const float FRICTION_MARGIN = 0.6f; // of the ground's grip
 // Natural frequencies in rad/s, for a person.
 static const float HEIGHT_RATE = 10, TRUNK_RATE = 7, TURN_RATE = 6;

@@ -10,8 +10,8 @@ static const float EARLY = 0.1f;          // of that: the foot is over its place
 static const float COMMITTED = 0.4f;      // of that: from then on it lands on time
 static const float SLOWEST_SWING = 0.42f; // seconds, for a person
 static const float AGILITY = 130;         // m/s^2 of a foot
-static const float LATE_AGILITY = 60; // of that, what is left for a change of mind once it is committed
-static const float GLIDE = 0.2f; // a foot that lags stays this much higher for each metre
+static const float LATE_AGILITY = 60;     // of that, what is left for a change of mind once it is committed
+static const float GLIDE = 0.2f;          // a foot that lags stays this much higher for each metre
 enum { RETREATS = 4 };
 
 void sn_begin_swing(sn_stride *stride, const sn_senses *senses, int side, float duration)
@@ -128,8 +128,11 @@ static sn_vec3 within_reach(sn_stride *stride, const sn_senses *senses, const sn
     sn_vec3 coasting = sn_flat(
         sn_vec3_add_scaled(sole, sn_vec3_sub(stride->velocity, pendulum->ground_velocity), 0.4f * left));
     if (stride->time >= COMMITTED * stride->duration) {
-        sn_vec3 aim = stride->has_aim ? sn_vec3_add_scaled(stride->aim, sn_flat(pendulum->ground_velocity), senses->env->dt) : coasting;
-        landing = sn_vec3_add(aim, sn_vec3_clamp_length(sn_vec3_sub(landing, aim), LATE_AGILITY * left * senses->env->dt / 3));
+        sn_vec3 aim = stride->has_aim ? sn_vec3_add_scaled(stride->aim, sn_flat(pendulum->ground_velocity),
+                                                           senses->env->dt)
+                                      : coasting;
+        landing = sn_vec3_add(
+            aim, sn_vec3_clamp_length(sn_vec3_sub(landing, aim), LATE_AGILITY * left * senses->env->dt / 3));
     }
     sn_vec3 change = sn_vec3_sub(landing, coasting);
     float needed = sqrtf(6 * sn_vec3_length(change) / AGILITY);

@@ -17,8 +17,10 @@ sinew.test("a poke leaves the walkers on their feet; after a shove they fall and
   t:step(120)
   t:equal(states(), { walk = 5 })
   tap(t, "2")
+  local fallen = 0
+  for _, walker in ipairs(sinew.characters()) do walker:on("fall", function() fallen = fallen + 1 end) end
   t:step(110)
-  t:equal(states(), { out = 5 })
+  t:equal(fallen, 5)
   t:step(480)
   t:equal(states(), { walk = 5 })
   for _, walker in ipairs(sinew.characters()) do t:near(walker:joint("head").y - walker.position.y, 1.5, 0.25) end
