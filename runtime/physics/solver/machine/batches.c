@@ -75,50 +75,98 @@ static bool has_loops(const sn_machine *machine)
     return machine->joint_count >= nodes + anchors;
 }
 
-static void bind_nodes(const sn_step *step, const shape *of, sn_batch *batch)
+static sn_link_source source_of(const sn_batch *batch, int link)
 {
-    for (int n = 0; n < of->plan.node_count; n++) {
-        sn_node *node = &batch->nodes[of->plan.places[n]];
+    sn_link_source source = {.count = batch->count,
+                             .is_patch = link >= batch->machines[0]->joint_count,
+                             .has_loops = batch->has_loops};
+    for (int lane = 0; lane < batch->count; lane++)
+        source.constraints[lane] = batch->machines[lane]->links[link];
+    return source;
+}
+
+static sn_batch *allocate_batch(const catalogue *self, shape *of)
+{
+    const sn_machine *model = of->model;
+    int lanes = of->waiting_count > SN_LANES / 2 ? SN_LANES : SN_LANES / 2;
+    int doubles = lanes * (SN_PIVOT_DOUBLES * model->node_count + SN_BLOCK_DOUBLES * of->plan.block_count);
+    sn_batch *batch = SN_SCRATCH_NEW(self->scratch, sn_batch, 1);
+    *batch = (sn_batch){.count = of->waiting_count,
+                        .plan = &of->plan,
+                        .link_count = model->link_count,
+                        .has_loops = has_loops(model),
+                        .unused.turn = SN_QUAT_IDENTITY};
+    batch->nodes = SN_SCRATCH_NEW(self->scratch, sn_node, model->node_count);
+    batch->links = SN_SCRATCH_NEW(self->scratch, sn_machine_link *, model->link_count);
+    batch->matrix = SN_SCRATCH_NEW(self->scratch, double, doubles);
+    for (int lane = 0; lane < batch->count; lane++) {
+        batch->machines[lane] = of->waiting[lane];
+        for (int n = 0; n < model->node_count; n++)
+            self->step->is_jointed[of->waiting[lane]->bodies[n]] = true;
+    }
+    size_t size = 0;
+    for (int i = 0; i < model->link_count; i++) {
+        sn_link_source source = source_of(batch, i);
+        size += sn_link_size(&source);
+    }
+    batch->link_memory = sn_scratch_alloc(self->scratch, size);
+    of->waiting_count = 0;
+    return batch;
+}
+
+static void bind_nodes(const sn_step *step, sn_batch *batch)
+{
+    memset(batch->nodes, 0, (size_t)batch->plan->node_count * sizeof *batch->nodes);
+    for (int n = 0; n < batch->plan->node_count; n++) {
+        sn_node *node = &batch->nodes[batch->plan->places[n]];
         for (int lane = 0; lane < SN_LANES; lane++) {
             bool is_used = lane < batch->count;
-            node->indices[lane] = of->waiting[is_used ? lane : 0]->bodies[n];
+            node->indices[lane] = batch->machines[is_used ? lane : 0]->bodies[n];
             node->bodies[lane] = (float *)(is_used ? &step->solved[node->indices[lane]] : &batch->unused);
-            if (is_used)
-                step->is_jointed[node->indices[lane]] = true;
         }
     }
 }
 
-static sn_batch *make_batch(const catalogue *self, shape *of)
+static bool has_locks(const sn_step *step, const sn_node *node)
 {
-    const sn_machine *model = of->model;
-    size_t lanes = of->waiting_count > SN_LANES / 2 ? SN_LANES : SN_LANES / 2;
-    sn_batch *batch = SN_SCRATCH_NEW(self->scratch, sn_batch, 1);
-    *batch = (sn_batch){.count = of->waiting_count,
-                        .plan = &of->plan,
-                        .nodes = SN_SCRATCH_NEW_ZEROED(self->scratch, sn_node, model->node_count),
-                        .links = SN_SCRATCH_NEW(self->scratch, sn_machine_link *, model->link_count),
-                        .link_count = model->link_count,
-                        .matrix = SN_SCRATCH_NEW(self->scratch, double,
-                                                 lanes *(size_t)(SN_PIVOT_DOUBLES * model->node_count +
-                                                                 SN_BLOCK_DOUBLES * of->plan.block_count)),
-                        .has_loops = has_loops(model),
-                        .unused.turn = SN_QUAT_IDENTITY};
-    bind_nodes(self->step, of, batch);
-    for (int i = 0; i < model->link_count; i++) {
-        const sn_constraint *constraints[SN_LANES];
-        for (int lane = 0; lane < batch->count; lane++)
-            constraints[lane] = of->waiting[lane]->links[i];
-        sn_machine_link *link = batch->links[i] =
-            i < model->joint_count ? sn_new_joint_link(self->step, constraints, batch->count, batch->has_loops) : sn_new_patch_link(self->step, constraints, batch->count);
-        link->nodes[0] = model->edges[i].a < 0 ? -1 : of->plan.places[model->edges[i].a];
-        link->nodes[1] = model->edges[i].b < 0 ? -1 : of->plan.places[model->edges[i].b];
+    bool any = false;
+    for (int lane = 0; lane < SN_LANES; lane++)
+        any |= step->world->bodies.items[step->bodies[node->indices[lane]]].locks != 0;
+    return any;
+}
+
+// A pin's node has no other neighbour left when it is eliminated, and nothing else joins the two.
+static void find_pins(const sn_step *step, sn_batch *batch)
+{
+    const sn_elimination *plan = batch->plan;
+    for (int i = 0; i < batch->link_count; i++) {
+        sn_machine_link *link = batch->links[i];
+        int node = sn_mini(link->nodes[0], link->nodes[1]);
+        link->is_pin = node >= 0 && link->holds[SN_LINEAR].reach == SN_HOLDS_ALL && !link->can_snap &&
+                       plan->column_starts[node + 1] == plan->column_starts[node] + 1 &&
+                       plan->block_edges[link->block] == 1 && !has_locks(step, &batch->nodes[node]);
+        if (link->is_pin)
+            batch->nodes[node].pin = link;
+    }
+}
+
+void sn_fill_batch(const sn_step *step, sn_batch *batch)
+{
+    bind_nodes(step, batch);
+    char *memory = batch->link_memory;
+    for (int i = 0; i < batch->link_count; i++) {
+        sn_link_source source = source_of(batch, i);
+        sn_machine_link *link = batch->links[i] = sn_make_link(step, &source, &memory);
+        sn_edge edge = batch->machines[0]->edges[i];
+        link->nodes[0] = edge.a < 0 ? -1 : batch->plan->places[edge.a];
+        link->nodes[1] = edge.b < 0 ? -1 : batch->plan->places[edge.b];
+        link->block = batch->plan->edge_blocks[i];
         batch->has_bundles |= link->bundle_count > 0;
         batch->can_snap |= link->can_snap;
-        link->block = of->plan.edge_blocks[i];
     }
-    of->waiting_count = 0;
-    return batch;
+    // The joints of a loop have to share what rounding leaves it short by.
+    if (!batch->has_loops)
+        find_pins(step, batch);
 }
 
 // A machine that would cost too much first loses its guests, and then is left to iteration. Returns whether
@@ -176,11 +224,11 @@ static sn_machines fill_batches(catalogue *self, const sn_grouping *grouping, sh
         }
         shapes[i]->waiting[shapes[i]->waiting_count++] = machine;
         if (shapes[i]->waiting_count == SN_LANES)
-            result.batches[result.batch_count++] = make_batch(self, shapes[i]);
+            result.batches[result.batch_count++] = allocate_batch(self, shapes[i]);
     }
     for (int i = 0; i < self->count; i++)
         if (self->shapes[i].waiting_count > 0)
-            result.batches[result.batch_count++] = make_batch(self, &self->shapes[i]);
+            result.batches[result.batch_count++] = allocate_batch(self, &self->shapes[i]);
     return result;
 }
 

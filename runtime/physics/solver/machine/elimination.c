@@ -109,14 +109,18 @@ static void number_blocks(graph *self, const int *nodes)
                 plan->rows[at] = plan->rows[at - 1];
             plan->rows[at] = row;
         }
-        for (int i = first; i < end; i++)
+        for (int i = first; i < end; i++) {
             edge_between(self, nodes[place], nodes[plan->rows[i]])->block = i;
+            plan->block_edges[i] = 0;
+        }
     }
     int *update = plan->updates;
     for (int place = 0; place < plan->node_count; place++)
         for (int i = plan->column_starts[place]; i < plan->column_starts[place + 1]; i++)
-            for (int j = plan->column_starts[place]; j < i; j++)
-                *update++ = edge_between(self, nodes[plan->rows[i]], nodes[plan->rows[j]])->block;
+            for (int j = plan->column_starts[place]; j < i; j++, update++) {
+                *update = edge_between(self, nodes[plan->rows[i]], nodes[plan->rows[j]])->block;
+                plan->block_edges[*update]++;
+            }
 }
 
 bool sn_plan_elimination(sn_scratch *scratch, int node_count, const sn_edge *edges, int edge_count,
@@ -130,6 +134,7 @@ bool sn_plan_elimination(sn_scratch *scratch, int node_count, const sn_edge *edg
                              .column_starts = filled(scratch, node_count + 1, 0),
                              .rows = SN_SCRATCH_NEW(scratch, int, most_products),
                              .updates = SN_SCRATCH_NEW(scratch, int, most_products),
+                             .block_edges = SN_SCRATCH_NEW(scratch, int, most_products),
                              .edge_blocks = filled(scratch, edge_count, -1)};
     size_t mark = sn_scratch_mark(scratch);
     graph self = {.edges = SN_SCRATCH_NEW(scratch, graph_edge, edge_count + most_products),
@@ -152,8 +157,10 @@ bool sn_plan_elimination(sn_scratch *scratch, int node_count, const sn_edge *edg
             nodes[plan->places[node]] = node;
         number_blocks(&self, nodes);
         for (int i = 0; i < edge_count; i++)
-            if (edges[i].a >= 0 && edges[i].b >= 0)
+            if (edges[i].a >= 0 && edges[i].b >= 0) {
                 plan->edge_blocks[i] = edge_between(&self, edges[i].a, edges[i].b)->block;
+                plan->block_edges[plan->edge_blocks[i]]++;
+            }
     }
     sn_scratch_release(scratch, mark);
     return is_affordable;

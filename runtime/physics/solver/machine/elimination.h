@@ -18,6 +18,7 @@ typedef struct sn_elimination {
     int *column_starts; // one more than there are nodes
     int *rows;          // by block; they rise within a column
     int *updates;       // for each two blocks of a column, in order, the block that their product goes into
+    int *block_edges;   // by block: how many edges and products go into it
     int *edge_blocks;   // by edge; -1 if it has none
 } sn_elimination;
 

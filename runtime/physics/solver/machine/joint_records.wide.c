@@ -8,8 +8,9 @@
 #define LOOP_RIGIDITY 250.0f
 // A bundle's slope is rounded to single precision, and its memory makes up for being less.
 #define BUNDLE_RIGIDITY 100.0f
-// A taut loop, such as a bridge, would ring for ever on perfect pins. So those of a closed loop have a real pin's
-// friction: a coefficient of 0.15, on a radius that is a fiftieth of the way to the nearer centre of mass.
+// A taut loop, such as a bridge, would ring for ever on perfect pins. So those of a closed loop have a real
+// pin's friction: a coefficient of 0.15, on a radius that is a fiftieth of the way to the nearer centre of
+// mass.
 #define PIN_FRICTION (0.15f / 50)
 // No slope is more than this times the lightest body, which leaves that four digits of a double.
 #define WIDEST_RANGE 1e12f
@@ -183,7 +184,8 @@ INLINE void load_rows(const loading *self, int lane)
         sn_wide_quat motor = gather(self->records, OF_TUNING(lower));
         put(joint->motor_speed, lane, motor.z);
         if (joint->type == SN_JOINT_HINGE)
-            motor.w = motor.w + sn_wide_select(sn_wide_equal(motor.z, splat(0)), pin_friction(joint, lane), splat(0));
+            motor.w = motor.w +
+                      sn_wide_select(sn_wide_equal(motor.z, splat(0)), pin_friction(joint, lane), splat(0));
         load_motor(joint->motor, lane, rigid_slope(self->batch, lane, joint->motor->part, TREE_RIGIDITY),
                    motor.w, gather(self->records, OF_IMPULSES(spring)).w);
     }

@@ -6,10 +6,10 @@
 typedef struct sn_joint_link {
     sn_machine_link base;
     sn_joint_type type;
-    bool rubs; // its pin has friction in proportion to its load
+    bool rubs;                                  // its pin has friction in proportion to its load
     sn_row *limits[2], *swing, *motor, *spring; // NULL for what no lane has
     sn_bundle *muscle, *friction, *flex[2], *sway;
-    sn_lane_vec3s first_levers[2], center_offset; // when the step began
+    SN_LANE_ALIGNED sn_lane_vec3s first_levers[2], center_offset; // when the step began
     sn_lane_quats first_frames[2];
     sn_lane_vec3s first_slide_axis;
     sn_lane_vec3s reaches[2]; // how far the anchor is from each principal axis of a and b
@@ -30,11 +30,20 @@ typedef struct sn_patch_link {
     int point_count;
     sn_row *twist;
     sn_bundle *slide, *roll;
-    sn_lane_floats first_separations[SN_MANIFOLD_MAX_POINTS], separations[SN_MANIFOLD_MAX_POINTS];
+    SN_LANE_ALIGNED sn_lane_floats first_separations[SN_MANIFOLD_MAX_POINTS],
+        separations[SN_MANIFOLD_MAX_POINTS];
     sn_lane_floats radii[SN_MANIFOLD_MAX_POINTS]; // from the centre of friction, which is the anchor
     sn_lane_floats friction, rolling_lever, step_impulse, approach_speed;
 } sn_patch_link;
 
-// Makes a link with the terms that any of `count` joints of one type need, or any of that many patches.
-sn_machine_link *sn_new_joint_link(const sn_step *step, const sn_constraint *const *joints, int count, bool has_loops);
-sn_machine_link *sn_new_patch_link(const sn_step *step, const sn_constraint *const *patches, int count);
+// Joints of one type, or patches: one for each machine of a batch.
+typedef struct sn_link_source {
+    const sn_constraint *constraints[SN_LANES];
+    int count;
+    bool is_patch, has_loops;
+} sn_link_source;
+
+// A link has the terms that any of its lanes needs. They follow it in memory.
+size_t sn_link_size(const sn_link_source *source);
+// Also moves `memory` past it.
+sn_machine_link *sn_make_link(const sn_step *step, const sn_link_source *source, char **memory);

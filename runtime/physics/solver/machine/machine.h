@@ -23,6 +23,9 @@
 #include "physics/solver/machine/elimination.h"
 #include "physics/solver/solver.h"
 
+// So that no load of the lanes crosses a cache line.
+#define SN_LANE_ALIGNED _Alignas(sizeof(sn_lane_floats))
+
 // The two halves of a velocity or an impulse.
 typedef enum sn_part { SN_LINEAR, SN_ANGULAR } sn_part;
 typedef sn_lane_vec3s sn_lane_twists[2];
@@ -30,7 +33,7 @@ typedef sn_lane_vec3s sn_lane_twists[2];
 // Holds one part of a link's motion rigid.
 typedef struct sn_hold {
     enum { SN_HOLDS_NOTHING, SN_HOLDS_ACROSS, SN_HOLDS_ALL } reach;
-    sn_lane_floats slope;
+    SN_LANE_ALIGNED sn_lane_floats slope;
     sn_lane_vec3s free_axis; // if it holds only across that
     sn_lane_vec3s error, aim, impulse, last_impulse;
 } sn_hold;
@@ -48,7 +51,7 @@ typedef struct sn_row {
     sn_part part;
     bool has_lever; // it acts on the linear part, away from the link's anchor
     bool is_idle;   // it gives nothing in any lane
-    sn_lane_vec3s direction;
+    SN_LANE_ALIGNED sn_lane_vec3s direction;
     sn_lane_floats stiffness, target, memory, least, most;
     sn_lane_floats mass;        // of the two bodies alone: what an error in its impulse is measured by
     sn_lane_floats slope, base; // of the piece that the solve takes it to be on
@@ -61,7 +64,7 @@ typedef struct sn_row {
 typedef struct sn_bundle {
     sn_law law;
     sn_part part;
-    sn_lane_symmetrics stiffness;
+    SN_LANE_ALIGNED sn_lane_symmetrics stiffness;
     sn_lane_vec3s target, memory;
     sn_lane_floats mass, bound, is_at_bound;
     sn_lane_symmetrics slope;
@@ -75,14 +78,14 @@ typedef struct sn_machine_link {
     sn_block head;
     int nodes[2]; // of a and b; -1 for one that the machine cannot move
     int block;    // of the matrix, if it has both
-    bool is_patch;
+    bool is_patch, is_pin;
     bool can_snap;
     bool drifts; // a fixed side moves
     int row_count, bundle_count;
     sn_row *rows;
     sn_bundle *bundles;
-    sn_lane_vec3s levers[2]; // from the centres of mass to the anchor
-    sn_lane_twists drift;    // the motion that it has while its nodes stand still
+    SN_LANE_ALIGNED sn_lane_vec3s levers[2]; // from the centres of mass to the anchor
+    sn_lane_twists drift;                    // the motion that it has while its nodes stand still
     sn_lane_twists motion, last_motion;
     sn_hold holds[2];
 } sn_machine_link;
@@ -90,7 +93,8 @@ typedef struct sn_machine_link {
 typedef struct sn_node {
     float *bodies[SN_LANES]; // the solver's
     int32_t indices[SN_LANES];
-    sn_lane_floats mass;
+    sn_machine_link *pin; // that it hangs by, if pins.wide.c can eliminate it
+    SN_LANE_ALIGNED sn_lane_floats mass;
     sn_lane_vec3s moments;
     sn_lane_vec3s first_center;     // from the batch's origin
     sn_lane_quats first_axes, axes; // principal, when the step began and now
@@ -110,21 +114,25 @@ enum { SN_PIVOT_DOUBLES = 27, SN_BLOCK_DOUBLES = 36 }; // of the matrix, for eac
 
 typedef struct sn_batch {
     int count; // of machines. The other lanes repeat the first, and their results are dropped
+    const struct sn_machine *machines[SN_LANES];
     const sn_elimination *plan;
     sn_node *nodes;
     sn_machine_link **links;
     int link_count;
+    char *link_memory;
     double *matrix;
     bool has_loops, has_bundles, can_snap;
-    bool is_friction_stale;       // its bounds have changed since the last solve
-    bool has_solved;              // in this step
-    bool is_factored;             // for the slopes as they are
-    bool is_relaxing;             // the terms then give what they add to the impulses of the substep
-    bool has_pushed;              // a limit or contact is giving speed to undo an overlap
-    sn_lane_floats is_consistent; // 1 if its joints allow the velocities that it began the step with
-    sn_lane_floats follows_arcs;  // 0 in a substep for which they cannot be found
-    sn_lane_floats masses[2];     // of the whole machine: its mass, and a bound on its moments of inertia
-    sn_lane_floats lightest[2];   // the least mass and moment of its bodies
+    bool is_friction_stale; // its bounds have changed since the last solve
+    bool has_moved;         // since its links were placed
+    bool has_solved;        // in this step
+    bool is_factored;       // for the slopes as they are
+    bool is_relaxing;       // the terms then give what they add to the impulses of the substep
+    bool has_pushed;        // a limit or contact is giving speed to undo an overlap
+    SN_LANE_ALIGNED sn_lane_floats
+        is_consistent;           // 1 if its joints allow the velocities that it began the step with
+    sn_lane_floats follows_arcs; // 0 in a substep for which they cannot be found
+    sn_lane_floats masses[2];    // of the whole machine: its mass, and a bound on its moments of inertia
+    sn_lane_floats lightest[2];  // the least mass and moment of its bodies
     sn_lane_vec3s origin;
     sn_lane_floats surplus; // of energy. See energy.wide.c
     sn_solver_body unused;  // what the lanes beyond `count` write to
@@ -148,3 +156,5 @@ SN_WIDE_DECLARE(extern const sn_machine_kernels, sn_machine_passes, );
 
 // Sorts the step's joints, and the contacts that they need, into batches.
 sn_machines sn_find_machines(sn_step *step);
+// Makes a batch's nodes and links in the memory that it was given. Any thread may.
+void sn_fill_batch(const sn_step *step, sn_batch *batch);

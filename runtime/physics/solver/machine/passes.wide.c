@@ -32,6 +32,7 @@ static void for_links(const sn_solver *solver, sn_batch *batch, sn_link_kernel *
 
 static void prepare(const sn_solver *solver, sn_batch *batch)
 {
+    sn_fill_batch(solver->step, batch);
     SN_WIDE_NAME(sn_prepare_nodes)(solver, batch);
     for_links(solver, batch, SN_WIDE_NAME(sn_prepare_joint_link), SN_WIDE_NAME(sn_prepare_patch_link));
 }
@@ -144,11 +145,20 @@ static void solve(const sn_solver *solver, sn_batch *batch, sn_pass pass)
     for_links(solver, batch, SN_WIDE_NAME(sn_tally_joint_link), SN_WIDE_NAME(sn_tally_patch_link));
 }
 
+static void catch_up(const sn_solver *solver, sn_batch *batch)
+{
+    SN_WIDE_NAME(sn_turn_nodes)(solver, batch);
+    for_links(solver, batch, SN_WIDE_NAME(sn_place_joint_link), SN_WIDE_NAME(sn_place_patch_link));
+    batch->has_moved = false;
+}
+
 static void predict(const sn_solver *solver, sn_batch *batch)
 {
     // A bounce moves its bodies.
     if (solver->substep == 0 && solver->step->bouncy.count > 0)
         for_links(solver, batch, SN_WIDE_NAME(sn_place_joint_link), SN_WIDE_NAME(sn_place_patch_link));
+    if (batch->has_moved)
+        catch_up(solver, batch);
     solve(solver, batch, SN_PREDICT);
 }
 
@@ -162,10 +172,12 @@ static void correct(const sn_solver *solver, sn_batch *batch)
 static void follow(const sn_solver *solver, sn_batch *batch)
 {
     bool is_last = is_last_substep(solver);
-    SN_WIDE_NAME(sn_turn_nodes)(solver, batch);
-    for_links(solver, batch, SN_WIDE_NAME(sn_place_joint_link), SN_WIDE_NAME(sn_place_patch_link));
-    if (is_last || batch->has_pushed)
-        solve(solver, batch, SN_RELAX);
+    // With nothing to relax, the batch is left out of the cache until the next substep needs it.
+    batch->has_moved = true;
+    if (!is_last && !batch->has_pushed)
+        return;
+    catch_up(solver, batch);
+    solve(solver, batch, SN_RELAX);
     if (!is_last)
         return;
     SN_WIDE_NAME(sn_take_back_surplus)(batch);
