@@ -6,8 +6,8 @@
 // lets each joint give two micrometres under the weight of the whole.
 #define TREE_RIGIDITY 1e6f
 #define LOOP_RIGIDITY 250.0f
-// A bundle's slope is rounded to single precision, and its memory makes up for being less.
-#define BUNDLE_RIGIDITY 100.0f
+// Friction's memory makes up for a slope that is far less, with which Newton's method needs half the solves.
+#define FRICTION_RIGIDITY 0.5f
 // A taut loop, such as a bridge, would ring for ever on perfect pins. So those of a closed loop have a real
 // pin's friction: a coefficient of 0.15, on a radius that is a fiftieth of the way to the nearer centre of
 // mass.
@@ -225,7 +225,7 @@ INLINE void load_bundles(const loading *self, int lane)
     }
     if (joint->friction)
         load_bundle(joint->friction, lane,
-                    isotropic(rigid_slope(self->batch, lane, SN_ANGULAR, BUNDLE_RIGIDITY)),
+                    isotropic(rigid_slope(self->batch, lane, SN_ANGULAR, FRICTION_RIGIDITY)),
                     gather(self->records, OF_TUNING(target_velocity)).w + pin_friction(joint, lane),
                     first3(gather(self->records, OF_IMPULSES(friction))), means[SN_ANGULAR]);
     for (int part = 0; part < 2 && joint->flex[part]; part++) {

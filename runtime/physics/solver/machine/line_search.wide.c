@@ -81,29 +81,68 @@ static sn_wide curvature_of_step(sn_batch *batch, int lane)
     return sum;
 }
 
-static sn_wide error_of_model(sn_batch *batch, int lane, sn_wide t)
+// The terms whose laws are not what was modelled, somewhere along the step. There are few.
+typedef struct misfits {
+    sn_row *rows;
+    sn_bundle *bundles;
+} misfits;
+
+INLINE sn_wide error_of_row(sn_row *row, int lane, sn_wide demand)
 {
-    sn_wide sum = splat(0);
+    return sn_wide_select(sn_wide_greater(get(row->slope, lane), splat(0)), demand, get(row->base, lane)) -
+           within_bounds(row, lane, demand);
+}
+
+// A piece is convex, so a term that is on it at both ends is on it between them.
+static misfits list_misfits(sn_batch *batch, int lane, sn_mask is_searched)
+{
+    misfits found = {0};
     EACH_LINK (link, batch) {
         EACH_ROW (row, link) {
             if (!takes_part(batch, row->law))
                 continue;
-            sn_wide demand = between(row->last_demand, row->demand, lane, t);
-            sn_wide error = sn_wide_select(sn_wide_greater(get(row->slope, lane), splat(0)), demand,
-                                           get(row->base, lane)) -
-                            within_bounds(row, lane, demand);
-            if (sn_mask_bits(sn_mask_not(sn_wide_equal(error, splat(0)))))
-                sum = sum + error * change_of_speed(row, lane);
+            sn_wide error = sn_wide_abs(error_of_row(row, lane, get(row->last_demand, lane))) +
+                            sn_wide_abs(error_of_row(row, lane, get(row->demand, lane)));
+            sn_mask is_off = sn_wide_greater(error, splat(0));
+            if (!sn_mask_bits(sn_mask_and(is_searched, is_off)))
+                continue;
+            put(row->weight, lane, sn_wide_select(is_off, change_of_speed(row, lane), splat(0)));
+            row->next_misfit = found.rows;
+            found.rows = row;
         }
         EACH_BUNDLE (bundle, link) {
             if (!takes_part(batch, bundle->law))
                 continue;
-            wide3 change = change_of(link->last_motion[bundle->part], link->motion[bundle->part], lane);
-            wide3 modelled =
-                add_scaled(get3(bundle->impulse, lane), apply(get6(bundle->slope, lane), change), 1.0f - t);
-            wide3 demand = between3(bundle->last_demand, bundle->demand, lane, t);
-            sum = sum + dot(sub(modelled, within_bound(bundle, lane, demand)), change);
+            sn_wide most = sn_wide_max(length_of(get3(bundle->last_demand, lane)),
+                                       length_of(get3(bundle->demand, lane)));
+            sn_mask is_off = sn_mask_or(sn_wide_greater(get(bundle->is_at_bound, lane), splat(0)),
+                                        sn_wide_greater(most, get(bundle->bound, lane)));
+            if (!sn_mask_bits(sn_mask_and(is_searched, is_off)))
+                continue;
+            wide3 change = sn_wide_vec3_select(
+                is_off, change_of(link->last_motion[bundle->part], link->motion[bundle->part], lane),
+                zero3());
+            sn_wide at_end = dot(get3(bundle->impulse, lane), change);
+            put3(bundle->weight, lane, change);
+            put(bundle->modelled[0], lane, at_end + dot(change, apply(get6(bundle->slope, lane), change)));
+            put(bundle->modelled[1], lane, at_end);
+            bundle->next_misfit = found.bundles;
+            found.bundles = bundle;
         }
+    }
+    return found;
+}
+
+static sn_wide error_of_model(misfits terms, int lane, sn_wide t)
+{
+    sn_wide sum = splat(0);
+    for (sn_row *row = terms.rows; row; row = row->next_misfit)
+        sum = sum + error_of_row(row, lane, between(row->last_demand, row->demand, lane, t)) *
+                        get(row->weight, lane);
+    for (sn_bundle *bundle = terms.bundles; bundle; bundle = bundle->next_misfit) {
+        wide3 demand = between3(bundle->last_demand, bundle->demand, lane, t);
+        sum = sum + (between(bundle->modelled[0], bundle->modelled[1], lane, t) -
+                     dot(within_bound(bundle, lane, demand), get3(bundle->weight, lane)));
     }
     return sum;
 }
@@ -157,14 +196,15 @@ void SN_WIDE_NAME(sn_search_line)(sn_batch *batch, unsigned lanes)
         sn_wide low = get(starts, lane), high = splat(1);
         if (!sn_mask_bits(sn_wide_less(low, high)))
             continue;
-        sn_wide curvature = curvature_of_step(batch, lane);
-        low = sn_wide_select(sn_wide_greater(error_of_model(batch, lane, high), splat(0)), low, high);
+        misfits terms = list_misfits(batch, lane, sn_wide_less(low, high));
+        low = sn_wide_select(sn_wide_greater(error_of_model(terms, lane, high), splat(0)), low, high);
         if (!sn_mask_bits(sn_wide_less(low, high)))
             continue;
+        sn_wide curvature = curvature_of_step(batch, lane);
         for (int i = 0; i < BISECTIONS; i++) {
             sn_wide t = 0.5f * (low + high);
             sn_mask is_past =
-                sn_wide_greater((t - 1.0f) * curvature + error_of_model(batch, lane, t), splat(0));
+                sn_wide_greater((t - 1.0f) * curvature + error_of_model(terms, lane, t), splat(0));
             low = sn_wide_select(is_past, low, t);
             high = sn_wide_select(is_past, t, high);
         }

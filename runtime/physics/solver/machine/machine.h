@@ -49,14 +49,16 @@ typedef enum sn_law {
 typedef struct sn_row {
     sn_law law;
     sn_part part;
-    bool has_lever; // it acts on the linear part, away from the link's anchor
-    bool is_idle;   // it gives nothing in any lane
+    bool has_lever;             // it acts on the linear part, away from the link's anchor
+    bool is_idle;               // it gives nothing in any lane
+    struct sn_row *next_misfit; // in a line search
     SN_LANE_ALIGNED sn_lane_vec3s direction;
     sn_lane_floats stiffness, target, memory, least, most;
     sn_lane_floats mass;        // of the two bodies alone: what an error in its impulse is measured by
     sn_lane_floats slope, base; // of the piece that the solve takes it to be on
     sn_lane_floats demand, impulse;
     sn_lane_floats last_demand, last_impulse; // before the last solve
+    sn_lane_floats weight;                    // in a line search: its change of speed
     sn_lane_vec3s lever;
 } sn_row;
 
@@ -64,6 +66,7 @@ typedef struct sn_row {
 typedef struct sn_bundle {
     sn_law law;
     sn_part part;
+    struct sn_bundle *next_misfit;
     SN_LANE_ALIGNED sn_lane_symmetrics stiffness;
     sn_lane_vec3s target, memory;
     sn_lane_floats mass, bound, is_at_bound;
@@ -71,6 +74,8 @@ typedef struct sn_bundle {
     sn_lane_vec3s aim, base;
     sn_lane_vec3s demand, impulse;
     sn_lane_vec3s last_demand, last_impulse;
+    sn_lane_vec3s weight;
+    sn_lane_floats modelled[2]; // its modelled impulse times its weight, at the two ends of a line search
 } sn_bundle;
 
 // Motions are a's relative to b's at the anchor, and impulses are those on a.

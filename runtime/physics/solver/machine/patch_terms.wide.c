@@ -4,8 +4,8 @@
 #include "physics/solver/patch_maths.h"
 
 // As a multiple of the machine's mass. Stiffer points would share a load by the rounding of their heights.
-#define CONTACT_RIGIDITY 30.0f
-#define FRICTION_RIGIDITY 4.0f // its memory makes up for being less
+#define CONTACT_RIGIDITY 10.0f
+#define FRICTION_RIGIDITY 0.3f // its memory makes up for being less
 #define FRICTION_SLACK 0.05f   // of a bound: a change that can wait for the next pass
 #define CONTACT_RECOVERY 0.1f  // the part of an overlap that a substep takes back
 
