@@ -183,7 +183,7 @@ void sn_jobs_for(sn_jobs *jobs, int count, int grain, sn_job_fn *fn, void *data)
 {
     if (count <= 0)
         return;
-    if (jobs->threads == 1 || count <= grain) {
+    if (!jobs || jobs->threads == 1 || count <= grain) {
         fn(data, 0, count, 0);
         return;
     }

@@ -12,5 +12,6 @@ sn_jobs *sn_jobs_create(int threads, sn_error *error);
 void sn_jobs_destroy(sn_jobs *jobs);
 
 // Returns once all `count` items are done. Ranges start at multiples of `grain`, which should be a few
-// microseconds of work; a loop of one grain or less runs on the caller alone. A job may not start a loop.
+// microseconds of work; a loop of one grain or less runs on the caller alone. A job may not start a loop,
+// except with no `jobs`, which also runs on the caller alone.
 void sn_jobs_for(sn_jobs *jobs, int count, int grain, sn_job_fn *fn, void *data);

@@ -53,7 +53,7 @@ void sn_world_step(sn_world *world, float dt, sn_step_profile *profile)
     int first_event = world->pending_events.count;
     double clock = sn_clock_seconds(), start = clock;
     sn_step_profile times;
-    sn_step step = {.world = world, .dt = dt};
+    sn_step step = {.world = world, .context = world->context, .dt = dt};
     world->is_stepping = true;
 
     sn_add_new_pairs(world);

@@ -74,6 +74,7 @@ typedef struct sn_constraint_list {
 // What the stages of one step hand on, in scratch memory.
 typedef struct sn_step {
     sn_world *world;
+    const sn_context *context; // for the solver: the world's, or one worker's share of it
     float dt;
     sn_constraint_list contacts, joints;
     sn_constraint_list bouncy; // those of the contacts that have restitution

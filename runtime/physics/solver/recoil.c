@@ -5,7 +5,7 @@
 sn_recoils sn_find_recoils(const sn_solver *solver, const sn_schedule *contacts)
 {
     const sn_step *step = solver->step;
-    sn_scratch *scratch = step->world->context->scratch;
+    sn_scratch *scratch = step->context->scratch;
     sn_recoils self = {contacts};
     if (!step->may_recoil)
         return self;

@@ -25,5 +25,5 @@ void sn_find_needed_stiffness(const sn_step *step, sn_constraint_list contacts, 
 // For each of the step's bodies, in scratch memory; NULL if all are zero.
 const uint8_t *sn_choose_refinements(sn_step *step);
 
-// sn_solve, once for each refinement that is in use.
+// sn_solve, once for each tier of islands. See tiers.c.
 void sn_solve_islands(sn_step *step);

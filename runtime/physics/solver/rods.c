@@ -23,7 +23,7 @@ static bool has_only_contacts(const sn_world *world, uint32_t body)
 sn_rods sn_take_rods(const sn_solver *solver)
 {
     const sn_step *step = solver->step;
-    sn_rods rods = {SN_SCRATCH_NEW(step->world->context->scratch, int32_t, step->body_count)};
+    sn_rods rods = {SN_SCRATCH_NEW(step->context->scratch, int32_t, step->body_count)};
     for (int first = 0; first < step->body_count && step->contacts.count > 0; first += SN_LANES) {
         sn_body_block *block = &solver->body_blocks[first / SN_LANES];
         sn_lane_floats *moments = block->moments;

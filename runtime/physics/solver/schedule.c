@@ -66,7 +66,7 @@ static int color_round(coloring *self, const sn_constraint *items, int count, sn
 sn_schedule sn_schedule_constraints(const sn_step *step, sn_constraint_list list,
                                     const sn_constraint_kernels *kernels, bool mix_kinds)
 {
-    sn_scratch *scratch = step->world->context->scratch;
+    sn_scratch *scratch = step->context->scratch;
     sn_schedule schedule = {kernels};
     if (list.count == 0)
         return schedule;

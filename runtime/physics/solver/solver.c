@@ -83,13 +83,13 @@ static void run_and_store(void *data, int begin, int end, int worker)
 static void for_bodies(const sn_solver *solver, void (*kernel)(const sn_solver *, int, int))
 {
     int blocks = (solver->step->body_count + SN_LANES - 1) / SN_LANES;
-    sn_jobs_for(solver->step->world->context->jobs, blocks, BODY_GRAIN, run_bodies,
+    sn_jobs_for(solver->step->context->jobs, blocks, BODY_GRAIN, run_bodies,
                 &(pass){solver, .body_kernel = kernel});
 }
 
 static void prepare_blocks(const sn_solver *solver, const sn_schedule *schedule)
 {
-    sn_jobs_for(solver->step->world->context->jobs, schedule->block_count, BLOCK_GRAIN, bind_and_prepare,
+    sn_jobs_for(solver->step->context->jobs, schedule->block_count, BLOCK_GRAIN, bind_and_prepare,
                 &(pass){solver, schedule, schedule->kernels->prepare});
 }
 
@@ -98,7 +98,7 @@ static void for_colors(const sn_solver *solver, const sn_schedule *schedule, sn_
 {
     const int *starts = schedule->color_starts;
     for (int color = 0; color < schedule->color_count; color++)
-        sn_jobs_for(solver->step->world->context->jobs, starts[color + 1] - starts[color], BLOCK_GRAIN, job,
+        sn_jobs_for(solver->step->context->jobs, starts[color + 1] - starts[color], BLOCK_GRAIN, job,
                     &(pass){solver, schedule, kernel, starts[color]});
 }
 
@@ -118,13 +118,13 @@ static void run_batches(void *data, int begin, int end, int worker)
 
 static void for_machines(const sn_solver *solver, const sn_machines *machines, sn_batch_kernel *kernel)
 {
-    sn_jobs_for(solver->step->world->context->jobs, machines->batch_count, 1, run_batches,
+    sn_jobs_for(solver->step->context->jobs, machines->batch_count, 1, run_batches,
                 &(machine_pass){solver, machines, kernel});
 }
 
 void sn_solve(sn_step *step)
 {
-    const sn_context *context = step->world->context;
+    const sn_context *context = step->context;
     int substeps = step->world->def.substeps << step->refinement,
         body_blocks = (step->body_count + SN_LANES - 1) / SN_LANES;
     step->solved = SN_SCRATCH_NEW(context->scratch, sn_solver_body, body_blocks * SN_LANES);

@@ -1,32 +1,142 @@
-// Solves the islands of each refinement as a step of their own, and gathers the results. See refinement.h.
+// Sorts a step's islands into tiers, solves each tier as a step of its own, and gathers the results.
+//
+// There is a tier for each refinement (see refinement.h), and all threads share its work. But the machines of
+// many small islands would outgrow the cache, and pass from core to core in each substep. So those are packed
+// into further tiers, called pieces, each of which one thread solves from start to end.
+#include "core/jobs.h"
 #include "core/scratch.h"
 #include "physics/solver/refinement.h"
 #include "physics/solver/solver.h"
 
-typedef struct tier {
-    sn_step step;
-    const uint8_t *levels; // by the whole step's bodies
-    int32_t *places;       // likewise: where each is in the tier. Index -1 is for what does not move
-} tier;
+enum { LEVELS = 16 }; // more than there are refinements. These are the first tiers
+enum { LEAST_PIECE_JOINTS = 160, MOST_PIECE_JOINTS = 400, MOST_PIECE_BODIES = 1000 };
 
-static bool belongs(const tier *self, const sn_constraint *constraint)
+typedef struct tiers {
+    sn_step *whole;
+    sn_step *steps;
+    int count;
+    int32_t *of_body;  // the tier that each of the whole step's bodies is in
+    int32_t *places;   // and where. Index -1 is for what does not move
+    int32_t **members; // by tier: the reverse of `places`
+} tiers;
+
+typedef struct census {
+    int bodies, joints, jointed_bodies;
+} census;
+
+static int32_t some_body(const sn_constraint *constraint)
 {
-    return self->levels[sn_maxi(constraint->a, constraint->b)] == self->step.refinement;
+    return sn_maxi(constraint->a, constraint->b);
 }
 
-static sn_constraint_list pick(const tier *self, sn_constraint_list all)
+// By root.
+static census *count_islands(const sn_step *step, const int32_t *roots)
 {
-    sn_constraint_list picked = {
-        SN_SCRATCH_NEW(self->step.world->context->scratch, sn_constraint, all.count)};
+    census *islands = SN_SCRATCH_NEW_ZEROED(step->context->scratch, census, step->body_count);
+    bool *is_jointed = SN_SCRATCH_NEW_ZEROED(step->context->scratch, bool, step->body_count + 1) + 1;
+    for (const sn_constraint *at = step->joints.items; at < step->joints.items + step->joints.count; at++) {
+        islands[roots[some_body(at)]].joints++;
+        is_jointed[at->a] = is_jointed[at->b] = true;
+    }
+    for (int i = 0; i < step->body_count; i++) {
+        islands[roots[i]].bodies++;
+        islands[roots[i]].jointed_bodies += is_jointed[i];
+    }
+    return islands;
+}
+
+// A free tree has one body more than it has joints, so a piece of those ends where its batches are full.
+static bool is_full(census piece)
+{
+    return piece.joints >= MOST_PIECE_JOINTS || piece.bodies >= MOST_PIECE_BODIES ||
+           (piece.joints >= LEAST_PIECE_JOINTS && (piece.jointed_bodies - piece.joints) % SN_LANES == 0);
+}
+
+// Moves the small islands that have joints and no refinement into pieces.
+static void pack_pieces(tiers *self)
+{
+    sn_step *step = self->whole;
+    const int32_t *roots = sn_find_islands(step);
+    const census *islands = count_islands(step, roots);
+    census piece = {0};
+    for (int i = 0; i < step->body_count; i++) {
+        census island = islands[i];
+        if (roots[i] != i) {
+            self->of_body[i] = self->of_body[roots[i]];
+        } else if (self->of_body[i] == 0 && island.joints > 0 && island.joints < MOST_PIECE_JOINTS &&
+                   island.bodies < MOST_PIECE_BODIES) {
+            if (self->count == LEVELS || is_full(piece)) {
+                self->count++;
+                piece = (census){0};
+            }
+            piece = (census){piece.bodies + island.bodies, piece.joints + island.joints,
+                             piece.jointed_bodies + island.jointed_bodies};
+            self->of_body[i] = self->count - 1;
+        }
+    }
+}
+
+// If most bodies are in the first tier, it keeps the step's own numbering. The others fall freely in it, and
+// their results are then replaced. Returns whether it does.
+static bool deal_bodies(tiers *self)
+{
+    const sn_step *whole = self->whole;
+    sn_scratch *scratch = whole->context->scratch;
+    self->steps = SN_SCRATCH_NEW(scratch, sn_step, self->count);
+    self->members = SN_SCRATCH_NEW(scratch, int32_t *, self->count);
+    self->places = SN_SCRATCH_NEW(scratch, int32_t, whole->body_count + 1) + 1;
+    self->places[-1] = -1;
+    int *counts = SN_SCRATCH_NEW_ZEROED(scratch, int, self->count);
+    for (int i = 0; i < whole->body_count; i++)
+        counts[self->of_body[i]]++;
+    bool keeps_numbering = 2 * counts[0] > whole->body_count;
+    for (int tier = 0; tier < self->count; tier++) {
+        sn_step *step = &self->steps[tier];
+        *step = *whole;
+        if (tier == 0 && keeps_numbering)
+            continue;
+        step->refinement = tier < LEVELS ? tier : 0;
+        step->body_count = step->awake_count = 0;
+        step->bodies = SN_SCRATCH_NEW(scratch, uint32_t, counts[tier]);
+        self->members[tier] = SN_SCRATCH_NEW(scratch, int32_t, counts[tier]);
+    }
+    for (int i = 0; i < whole->body_count; i++) {
+        int tier = self->of_body[i];
+        sn_step *step = &self->steps[tier];
+        self->places[i] = i;
+        if (tier == 0 && keeps_numbering)
+            continue;
+        self->places[i] = step->body_count;
+        self->members[tier][step->body_count] = i;
+        step->awake_count += i < whole->awake_count;
+        step->bodies[step->body_count++] = whole->bodies[i];
+    }
+    return keeps_numbering;
+}
+
+static sn_constraint_list *list_of(sn_step *step, size_t offset)
+{
+    return (sn_constraint_list *)((char *)step + offset);
+}
+
+// The offset is that of one of a step's lists.
+static void deal_constraints(const tiers *self, size_t offset)
+{
+    sn_scratch *scratch = self->whole->context->scratch;
+    sn_constraint_list all = *list_of(self->whole, offset);
+    int *counts = SN_SCRATCH_NEW_ZEROED(scratch, int, self->count);
+    for (int i = 0; i < all.count; i++)
+        counts[self->of_body[some_body(&all.items[i])]]++;
+    for (int tier = 0; tier < self->count; tier++)
+        *list_of(&self->steps[tier], offset) =
+            (sn_constraint_list){SN_SCRATCH_NEW(scratch, sn_constraint, counts[tier])};
     for (int i = 0; i < all.count; i++) {
         sn_constraint at = all.items[i];
-        if (!belongs(self, &at))
-            continue;
+        sn_constraint_list *list = list_of(&self->steps[self->of_body[some_body(&at)]], offset);
         at.a = self->places[at.a];
         at.b = self->places[at.b];
-        picked.items[picked.count++] = at;
+        list->items[list->count++] = at;
     }
-    return picked;
 }
 
 // Colours are given out in order, so this leaves the contacts that are apart in blocks that can doze.
@@ -58,67 +168,60 @@ static void convert_impulses(const sn_step *step, int from, int to)
     }
 }
 
-static void solve_tier(sn_step *whole, const uint8_t *levels, int level)
+static void solve_tier(const tiers *self, int tier, const sn_context *context)
 {
-    sn_scratch *scratch = whole->world->context->scratch;
-    size_t mark = sn_scratch_mark(scratch);
-    tier self = {*whole, levels, SN_SCRATCH_NEW(scratch, int32_t, whole->body_count + 1) + 1};
-    sn_step *step = &self.step;
-    step->refinement = level;
-    step->body_count = step->awake_count = 0;
-    step->bodies = SN_SCRATCH_NEW(scratch, uint32_t, whole->body_count);
-    self.places[-1] = -1;
-    for (int i = 0; i < whole->body_count; i++) {
-        if (levels[i] != level)
-            continue;
-        self.places[i] = step->body_count;
-        step->awake_count += i < whole->awake_count;
-        step->bodies[step->body_count++] = whole->bodies[i];
+    sn_step *step = &self->steps[tier];
+    if (step->body_count == 0)
+        return;
+    size_t mark = sn_scratch_mark(context->scratch);
+    step->context = context;
+    if (step->refinement > 0) {
+        put_working_first(step);
+        convert_impulses(step, 0, step->refinement);
     }
-    step->contacts = pick(&self, whole->contacts);
-    step->bouncy = pick(&self, whole->bouncy);
-    step->joints = pick(&self, whole->joints);
-
-    put_working_first(step);
-    convert_impulses(step, 0, level);
     sn_solve(step);
-    convert_impulses(step, level, 0);
-    for (int i = 0; i < whole->body_count; i++)
-        if (levels[i] == level)
-            whole->solved[i] = step->solved[self.places[i]];
-    sn_scratch_release(scratch, mark);
+    if (step->refinement > 0)
+        convert_impulses(step, step->refinement, 0);
+    for (int i = 0; i < step->body_count; i++)
+        self->whole->solved[self->members[tier][i]] = step->solved[i];
+    sn_scratch_release(context->scratch, mark);
 }
 
-static sn_constraint_list unrefined(const sn_step *step, const uint8_t *levels, sn_constraint_list all)
+static void solve_pieces(void *data, int begin, int end, int worker)
 {
-    sn_constraint_list kept = {SN_SCRATCH_NEW(step->world->context->scratch, sn_constraint, all.count)};
-    for (int i = 0; i < all.count; i++) {
-        kept.items[kept.count] = all.items[i];
-        kept.count += levels[sn_maxi(all.items[i].a, all.items[i].b)] == 0;
-    }
-    return kept;
+    const tiers *self = data;
+    const sn_context *shared = self->whole->context;
+    sn_context alone = {.threads = 1, .simd = shared->simd, .scratch = shared->worker_scratch[worker]};
+    for (int i = begin; i < end; i++)
+        solve_tier(self, LEVELS + i, &alone);
 }
 
 void sn_solve_islands(sn_step *step)
 {
+    const sn_context *context = step->context;
     const uint8_t *levels = sn_choose_refinements(step);
-    if (!levels) {
+    bool has_many_joints = step->joints.count >= 2 * LEAST_PIECE_JOINTS;
+    tiers self = {step, .count = LEVELS};
+    if (levels || has_many_joints) {
+        self.of_body = SN_SCRATCH_NEW(context->scratch, int32_t, step->body_count);
+        for (int i = 0; i < step->body_count; i++)
+            self.of_body[i] = levels ? levels[i] : 0;
+    }
+    if (has_many_joints)
+        pack_pieces(&self);
+    if (!levels && self.count == LEVELS) {
         sn_solve(step);
         return;
     }
-    // Most bodies are in the first tier, so it keeps the step's own numbering. The others fall freely in it,
-    // and their results are then replaced.
-    sn_step first = *step;
-    first.contacts = unrefined(step, levels, step->contacts);
-    first.bouncy = unrefined(step, levels, step->bouncy);
-    first.joints = unrefined(step, levels, step->joints);
-    sn_solve(&first);
-    step->solved = first.solved;
-
-    unsigned in_use = 0;
-    for (int i = 0; i < step->body_count; i++)
-        in_use |= 1U << levels[i];
-    for (int level = 1; in_use >> level; level++)
-        if (in_use >> level & 1)
-            solve_tier(step, levels, level);
+    bool keeps_numbering = deal_bodies(&self);
+    deal_constraints(&self, offsetof(sn_step, contacts));
+    deal_constraints(&self, offsetof(sn_step, bouncy));
+    deal_constraints(&self, offsetof(sn_step, joints));
+    if (keeps_numbering)
+        sn_solve(&self.steps[0]);
+    step->solved = keeps_numbering ? self.steps[0].solved
+                                   : SN_SCRATCH_NEW(context->scratch, sn_solver_body, step->body_count);
+    for (int tier = keeps_numbering; tier < LEVELS; tier++)
+        solve_tier(&self, tier, context);
+    sn_jobs_for(context->jobs, self.count - LEVELS, 1, solve_pieces, &self);
 }

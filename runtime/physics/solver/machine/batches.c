@@ -251,7 +251,7 @@ sn_machines sn_find_machines(sn_step *step)
 {
     if (step->joints.count == 0)
         return (sn_machines){.contacts = step->contacts};
-    sn_scratch *scratch = step->world->context->scratch;
+    sn_scratch *scratch = step->context->scratch;
     uint8_t *allowances = SN_SCRATCH_NEW_ZEROED(scratch, uint8_t, step->awake_count);
     step->is_jointed = SN_SCRATCH_NEW_ZEROED(scratch, bool, step->awake_count);
     step->strains = SN_SCRATCH_NEW_ZEROED(scratch, float, step->awake_count);

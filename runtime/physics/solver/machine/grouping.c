@@ -231,7 +231,7 @@ static void deal_links(const sorter *self, const sn_constraint **links, int join
 
 sn_grouping sn_group_machines(const sn_step *step, uint8_t *allowances)
 {
-    sn_scratch *scratch = step->world->context->scratch;
+    sn_scratch *scratch = step->context->scratch;
     sorter self = {step, scratch, allowances, step->awake_count};
     exclude_nets(&self);
     sn_grouping result = {.joints = {SN_SCRATCH_NEW(scratch, sn_constraint, step->joints.count)},

@@ -270,7 +270,7 @@ INLINE void store_impulses(const slice *self, sn_machine_link *link, spatial mot
             store3(hold->impulse, lane, hold_impulse(hold, lane, part_of(motion, part)));
     }
     for (sn_row *row = link->rows; row < link->rows + link->row_count; row++) {
-        if (!takes_part(self->batch, row->law))
+        if (row->is_idle)
             continue;
         real miss = load(row->target, lane) - speed_of(row, lane, motion);
         store(row->demand, lane, load(row->memory, lane) + load(row->stiffness, lane) * miss);

@@ -153,14 +153,26 @@ INLINE sn_mask is_misfit_bundle(sn_machine_link *link, sn_bundle *bundle, int la
     return sn_wide_greater(length_of(sub(wanted, impulse)), tolerance * allowed);
 }
 
+// The solve skips an idle row. Far from its target, single precision will do for its demand.
+INLINE void measure_idle_row(sn_machine_link *link, sn_row *row, int lane)
+{
+    put(row->demand, lane,
+        get(row->stiffness, lane) * (get(row->target, lane) - speed_of_row(link, row, lane)));
+    put(row->impulse, lane, splat(0));
+}
+
 unsigned SN_WIDE_NAME(sn_find_misfits)(sn_batch *batch, float tolerance)
 {
     unsigned misfits = 0;
     EACH_LINK (link, batch) {
         EACH_MACHINE (lane, batch) {
-            EACH_ROW (row, link)
-                if (takes_part(batch, row->law))
-                    misfits |= lanes_where(is_misfit(row, lane, tolerance), lane);
+            EACH_ROW (row, link) {
+                if (!takes_part(batch, row->law))
+                    continue;
+                if (row->is_idle)
+                    measure_idle_row(link, row, lane);
+                misfits |= lanes_where(is_misfit(row, lane, tolerance), lane);
+            }
             EACH_BUNDLE (bundle, link)
                 if (takes_part(batch, bundle->law))
                     misfits |= lanes_where(is_misfit_bundle(link, bundle, lane, tolerance), lane);
