@@ -85,8 +85,8 @@ sinew.test("in the air a body keeps its momentum and its spin, while its limbs s
   t:step()
   local spin, energy = angular_momentum_of(hero), stage.energy(hero:limbs()) - 9.81 * hero.mass * center_of(hero).y
   t:step(60)
-  -- The solver steadies a light limb that whips round, which costs a little spin.
-  t:near(angular_momentum_of(hero), spin, 0.05 * spin:length())
+  -- A hard blow between two limbs keeps its levers for the whole tick, which changes the spin a little.
+  t:near(angular_momentum_of(hero), spin, 0.02 * spin:length())
   spin = angular_momentum_of(hero)
   t:step(120)
   t:near(angular_momentum_of(hero), spin, 1e-3 * spin:length())

@@ -139,3 +139,17 @@ sinew.test("a mechanism that falls on the ground gains no energy, and stays whol
     for _, body in ipairs(it.bodies) do s.at_most(t, -body.position.y, 4.96) end
   end
 end)
+
+sinew.test("a spinning machine whose parts press on each other keeps its angular momentum", function(t)
+  s.no_gravity()
+  local frame = physics.body{ shape = physics.box(2, 0.2, 0.6), mass = 500, friction = 1, can_sleep = false }
+  local jaw = physics.body{ shape = physics.box(0.3, 0.3, 0.3), position = { 0.8, 0.25, 0 }, mass = 5, friction = 1 }
+  local arm = physics.body{ shape = physics.box(0.3, 0.3, 0.3), position = { 0, 0.6, 0 }, mass = 200 }
+  physics.joint{ type = "fixed", a = jaw, b = arm }
+  physics.joint{ type = "hinge", a = arm, b = frame, axis = { 0, 0, 1 }, motor = { speed = -1, max_force = 5000 } }
+  local bodies, spin = { frame, jaw, arm }, vec3(1, 2, 4)
+  for _, body in ipairs(bodies) do body.angular_velocity, body.velocity = spin, spin:cross(body.position) end
+  local _, before = s.momentum(bodies)
+  t:step(180)
+  t:near(select(2, s.momentum(bodies)), before, 0.01 * before:length())
+end)

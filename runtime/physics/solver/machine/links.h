@@ -33,6 +33,7 @@ typedef struct sn_patch_link {
     SN_LANE_ALIGNED sn_lane_floats first_separations[SN_MANIFOLD_MAX_POINTS],
         separations[SN_MANIFOLD_MAX_POINTS];
     sn_lane_floats radii[SN_MANIFOLD_MAX_POINTS]; // from the centre of friction, which is the anchor
+    sn_lane_vec3s first_levers[2];
     sn_lane_floats friction, rolling_lever, step_impulse, approach_speed;
 } sn_patch_link;
 

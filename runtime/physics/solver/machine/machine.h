@@ -17,6 +17,8 @@
 // it was last on, which is nearly always right. If not, Newton's method goes on from there. The velocities
 // minimise a convex function, so a line search makes it converge, and makes it safe to stop early.
 //
+// A body that hangs on one other by a point constraint is eliminated more cheaply. See pins.wide.c.
+//
 // Up to eight machines of one shape are a batch, and are solved side by side in its lanes.
 #pragma once
 

@@ -106,6 +106,8 @@ void SN_WIDE_NAME(sn_prepare_patch_link)(const sn_solver *solver, sn_batch *batc
           push = scale(first3(surface), splat(-1));
     put3(link->levers[0], lane, center);
     put3(link->levers[1], lane, add(center, first3(gather(records, OF_PATCH(center_offset)))));
+    for (int side = 0; side < 2; side++)
+        put3(patch->first_levers[side], lane, get3(link->levers[side], lane));
     put(patch->friction, lane, surface.w);
     sn_wide impulses[SN_MANIFOLD_MAX_POINTS];
     sn_wide_gather4((const float *const *)records, OF_PATCH(impulses), impulses);
@@ -130,16 +132,32 @@ void SN_WIDE_NAME(sn_prepare_patch_link)(const sn_solver *solver, sn_batch *batc
     put(patch->approach_speed, lane, -slowest);
 }
 
-// Levers are fixed for the step, and separations follow the bodies' movement to first order.
+// Two nodes must push each other at one point, or their machine would lose spin. So as they move, the levers
+// are made to meet again, mostly on the body that is harder to turn.
+INLINE void join_levers(sn_batch *batch, sn_patch_link *patch, int lane, wide3 gap)
+{
+    sn_machine_link *link = &patch->base;
+    wide3 a = get3(batch->nodes[link->nodes[0]].moments, lane),
+          b = get3(batch->nodes[link->nodes[1]].moments, lane);
+    sn_wide of_a = a.x + a.y + a.z, share = of_a / (of_a + (b.x + b.y + b.z));
+    put3(link->levers[0], lane, sub_scaled(get3(patch->first_levers[0], lane), gap, share));
+    put3(link->levers[1], lane, add_scaled(get3(patch->first_levers[1], lane), gap, 1.0f - share));
+}
+
+// Separations follow the bodies' movement, by the mean of the first levers and the present ones.
 void SN_WIDE_NAME(sn_place_patch_link)(const sn_solver *solver, sn_batch *batch, sn_machine_link *link,
                                        int lane)
 {
     (void)solver;
-    (void)batch;
     sn_patch_link *patch = (sn_patch_link *)link;
     twist a = gather_movement(link->head.a + lane), b = gather_movement(link->head.b + lane);
-    wide3 shift = sub(add(a.linear, cross(a.angular, get3(link->levers[0], lane))),
-                      add(b.linear, cross(b.angular, get3(link->levers[1], lane))));
+    if (link->nodes[0] >= 0 && link->nodes[1] >= 0)
+        join_levers(batch, patch, lane, sub(a.linear, b.linear));
+    wide3 levers[2];
+    for (int side = 0; side < 2; side++)
+        levers[side] =
+            scale(add(get3(patch->first_levers[side], lane), get3(link->levers[side], lane)), splat(0.5f));
+    wide3 shift = sub(add(a.linear, cross(a.angular, levers[0])), add(b.linear, cross(b.angular, levers[1])));
     for (int i = 0; i < patch->point_count; i++)
         put(patch->separations[i], lane,
             get(patch->first_separations[i], lane) + dot(get3(link->rows[i].direction, lane), shift) +
