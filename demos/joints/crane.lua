@@ -26,13 +26,16 @@ end
 ---@param place sinew.Vec3 The middle of its base, on the ground.
 function crane.build(place)
   local foot, tip = place + vec3(0, 2, 0), place + vec3(-4, 10, -6)
-  local base = physics.body{ shape = physics.box(5, 0.8, 5), position = place + Y * 0.4, mass = 30000, color = "#56606e" }
+  local base = physics.body{ shape = physics.box(5, 0.8, 5), position = place + Y * 0.4, mass = 30000,
+    color = "#56606e" }
   local cab = physics.body{ shape = physics.box(2, 1.4, 2), position = place + Y * 1.5, mass = 500, color = PAINT }
-  local boom = physics.body{ name = "boom", shape = physics.box(0.4, foot:distance(tip), 0.4), mass = 300, color = PAINT,
+  local boom = physics.body{ name = "boom", shape = physics.box(0.4, foot:distance(tip), 0.4), mass = 300,
+    color = PAINT,
                              position = (foot + tip) / 2, rotation = quat.between(Y, (tip - foot):normalized()) }
   local below = vec3(tip.x, place.y, tip.z)
   local hook = physics.body{ shape = physics.sphere(0.2), position = below + Y * 1.9, mass = 20, color = "#30363f" }
-  local load = physics.body{ name = "container", shape = physics.box(3, 1.6, 1.6), position = below + Y * 0.8, mass = 3000,
+  local load = physics.body{ name = "container", shape = physics.box(3, 1.6, 1.6), position = below + Y * 0.8,
+    mass = 3000,
                              color = "#2e86ab", linear_damping = 0.2, angular_damping = 0.5 }
 
   local slew = physics.joint{ type = "hinge", a = cab, b = base, axis = Y, motor = { speed = 0, max_force = 2e5 } }

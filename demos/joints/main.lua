@@ -70,7 +70,8 @@ local function build_crane() crane.build(vec3(13, 0, 24)) end
 local function build_car()
   car = physics.body{ name = "car", mass = 1000, mass_offset = { 0, -0.3, 0 }, position = { 0, 0.75, -4 },
     color = "#ffc914", shape = physics.compound{ { shape = physics.box(1.5, 0.45, 3.2) },
-                                                 { shape = physics.box(1.3, 0.45, 1.4), position = { 0, 0.45, -0.3 } } } }
+                                                 { shape = physics.box(1.3, 0.45, 1.4),
+                                                 position = { 0, 0.45, -0.3 } } } }
   for i, place in ipairs{ { -0.92, 1.1 }, { 0.92, 1.1 }, { -0.92, -1.1 }, { 0.92, -1.1 } } do
     local tyre = physics.body{ shape = physics.cylinder(0.42, 0.3), mass = 20, friction = 1.1, color = "#30363f",
       position = { place[1], 0.42, place[2] - 4 }, rotation = quat.axis_angle(Z, math.pi / 2) }

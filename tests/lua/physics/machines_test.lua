@@ -43,7 +43,8 @@ for name, make in pairs(BEAMS) do
       local last, root
       for i = 1, 10 do
         local options = make()
-        options.a, options.b, options.anchor = s.cube({ i - 0.5, 0, 0 }, { shape = physics.box(1, 0.2, 0.6), mass = 10 }),
+        options.a, options.b, options.anchor = s.cube({ i - 0.5, 0, 0 }, { shape = physics.box(1, 0.2, 0.6),
+        mass = 10 }),
           last, { i - 1, 0, 0 }
         local joint = physics.joint(options)
         last, root = options.a, root or joint
@@ -64,7 +65,8 @@ sinew.test("of the motors in an arm, those that are too weak give way and the ot
   for i = 1, 4 do
     local link = bar({ i - 1, 0, 0 }, { i, 0, 0 }, 10)
     local needed = 10 * G * (5 - i) ^ 2 / 2
-    joints[i] = hinge(link, last, { i - 1, 0, 0 }, { motor = { speed = 0, max_force = needed * (i == 3 and 0.9 or 3) } })
+    joints[i] = hinge(link, last, { i - 1, 0, 0 }, { motor = { speed = 0,
+    max_force = needed * (i == 3 and 0.9 or 3) } })
     last = link
   end
   t:step(12)

@@ -67,7 +67,9 @@ for _, kind in ipairs{ { "one askew hinge", { "hinge" }, 1, 1 }, { "trees", SMOO
     end
     for _ = 1, 100 do
       t:step(6)
-      for i, it in ipairs(machines) do s.at_most(t, (s.energy(it.bodies) - it.energy) / it.weight, 0.02, "machine " .. i) end
+      for i, it in ipairs(machines) do
+        s.at_most(t, (s.energy(it.bodies) - it.energy) / it.weight, 0.02, "machine " .. i)
+      end
     end
   end)
 end

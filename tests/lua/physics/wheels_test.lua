@@ -6,7 +6,8 @@ local RADIUS, WHEELBASE, STIFFNESS, MASS = 0.35, 2.8, 30000, 1200
 
 local function make_car(wheel_mass, friction)
   s.ground{ shape = physics.box(1000, 1, 1000), friction = friction or 1 }
-  local car = { wheels = {}, chassis = physics.body{ shape = physics.box(1.6, 0.4, 4), mass = MASS, position = { 0, 0.7, 0 } } }
+  local car = { wheels = {}, chassis = physics.body{ shape = physics.box(1.6, 0.4, 4), mass = MASS,
+    position = { 0, 0.7, 0 } } }
   for z = 1, -1, -2 do
     for x = -1, 1, 2 do
       local tyre = physics.body{ shape = physics.cylinder(RADIUS, 0.25), mass = wheel_mass, friction = friction or 1,
