@@ -1,5 +1,6 @@
 // Grips by handle: creating, keeping and destroying them.
 #include "character/grips.h"
+#include "character/balancing.h"
 #include "character/common/poses.h"
 #include "character/events.h"
 #include "character/handoff.h"
@@ -14,6 +15,7 @@
 
 enum { MAX_NEARBY = 8 };
 
+static const float STEADY_SHARE = 0.3f; // of that strength
 static const float HAND_REACH = 0.07f; // of its height
 static const float CLOSING_ACCELERATION =
     15; // m/s^2: enough to pull itself up, or down to what it cannot lift
@@ -117,6 +119,12 @@ static void remove_grip(sn_cast *cast, sn_grip *grip)
     sn_configure_limbs(cast, holder);
 }
 
+// With no controller it goes where it is told.
+static bool is_unstoppable(const sn_character *character)
+{
+    return !character->controller && !sn_ragdoll_is_whole(character->ragdoll);
+}
+
 // Limbs are made anew when a character's model, size or mass changes.
 static void join(sn_cast *cast, sn_grip *grip)
 {
@@ -134,6 +142,11 @@ static void join(sn_cast *cast, sn_grip *grip)
     }
     clasp->break_force = grip->def.break_force;
     clasp->strength = CLOSING_ACCELERATION * holder->def.mass;
+    // It cannot stay on its feet while it pulls itself down or sideways with all its strength.
+    bool may_topple = sn_is_staggering(holder) && sn_footing_is_ground(&holder->balance->stagger.footing) &&
+                      sn_clasp_point(clasp, &cast->env).y < holder->figure.transform.position.y + holder->figure.height;
+    clasp->closing_share = may_topple ? STEADY_SHARE : 1;
+    clasp->pays_out = is_unstoppable(holder) || (other && is_unstoppable(other));
     clasp->tempo = sn_tempo(&holder->figure);
     sn_close_clasp(clasp, &cast->env);
 }
@@ -316,6 +329,14 @@ uint64_t sn_gripping_limbs(const sn_character *character)
         limbs |= branch_of(character->rig, is_holder(grip, character) ? grip->def.joint : grip->other_joint);
     }
     return limbs;
+}
+
+bool sn_is_reaching(const sn_character *character)
+{
+    for (int i = 0; i < character->grips.count; i++)
+        if (is_holder(character->grips.items[i], character) && !character->grips.items[i]->clasp.is_closed)
+            return true;
+    return false;
 }
 
 void sn_report_grips(sn_cast *cast, sn_character *character)

@@ -9,6 +9,9 @@ void sn_keep_grips(sn_cast *cast, sn_character *character);
 // The limbs that its grips need physics to have, as bits.
 uint64_t sn_gripping_limbs(const sn_character *character);
 
+// Whether any that it has is not yet at its point.
+bool sn_is_reaching(const sn_character *character);
+
 // After the step: destroys and reports those that broke.
 void sn_report_grips(sn_cast *cast, sn_character *character);
 

@@ -279,5 +279,7 @@ sn_recover_result sn_character_recover(sn_cast *cast, sn_character_id id, const 
             return SN_RECOVER_REFUSED;
     }
     sn_end_ragdoll(cast, character, def->fade, def->clip != SN_NO_CLIP);
+    if (def->clip != SN_NO_CLIP && character->recovery)
+        sn_expect_clip(character->recovery, sn_clip_duration(character->def.model->clips[def->clip].clip));
     return SN_RECOVER_DONE;
 }

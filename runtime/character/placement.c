@@ -5,6 +5,7 @@
 #include "character/common/upright.h"
 #include "character/pose/foot_planting.h"
 #include "character/ragdoll/bodies.h"
+#include "character/tethering.h"
 #include <sinew/physics/world.h>
 
 static const float MAX_NUDGE = 0.05f; // of the height
@@ -96,6 +97,8 @@ bool sn_character_set_velocity(sn_cast *cast, sn_character_id id, sn_vec3 veloci
     if (sn_ragdoll_is_whole(character->ragdoll)) {
         set_limb_velocities(cast, character, velocity);
     } else if (character->controller) {
+        if (sn_is_tethered(character))
+            sn_end_traction(&character->tethering->traction, character->controller);
         sn_controller_set_velocity(character->controller, &character->figure, velocity);
     } else {
         return sn_fail(error, "a character with no controller has no momentum: use move");

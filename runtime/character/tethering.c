@@ -1,5 +1,8 @@
 #include "character/tethering.h"
+#include "character/balancing.h"
 #include "character/common/upright.h"
+#include "character/grips.h"
+#include "character/ragdoll/bodies.h"
 
 static const float LEAST_STRENGTH = 3; // m/s^2: one that pushes nothing must still follow its own clips
 
@@ -20,7 +23,8 @@ void sn_update_tethering(sn_cast *cast, sn_character *character)
     uint64_t anchors = anchors_needed(cast, character);
     if (character->ragdoll)
         sn_set_anchors(character->ragdoll, &cast->env, &character->figure, anchors);
-    if (anchors && !character->tethering) {
+    bool is_steered = sn_is_staggering(character) && character->grips.count > 0;
+    if ((anchors || is_steered) && !character->tethering) {
         character->tethering = SN_HEAP_NEW(cast->env.heap, sn_tethering, 1);
         sn_begin_leaning(&character->tethering->leaning, character->def.model);
     }
@@ -32,7 +36,7 @@ void sn_update_tethering(sn_cast *cast, sn_character *character)
     if (!anchors && tethering->is_held && sn_has_capsule(character))
         sn_end_traction(&tethering->traction, character->controller);
     tethering->is_held = anchors != 0;
-    if (!anchors && (sn_is_upright(&tethering->leaning) || !sn_has_capsule(character))) {
+    if (!anchors && !is_steered && (sn_is_upright(&tethering->leaning) || !sn_has_capsule(character))) {
         sn_heap_free(cast->env.heap, tethering);
         character->tethering = NULL;
     }
@@ -56,12 +60,25 @@ void sn_lean_on_tethers(const sn_cast *cast, sn_character *character)
     sn_lean(&tethering->leaning, &character->figure, &burden, cast->env.dt);
 }
 
+// A balancing character follows its pose, so the pose crouches: to what it reaches for and cannot draw up, and
+// under more than it can carry.
+static void crouch_to_load(const sn_cast *cast, sn_character *character)
+{
+    const float reaching = 0.15f, carrying = 0.8f; // of its weight
+    float weight = sn_maxf(-cast->env.gravity.y * character->def.mass, 1e-6f);
+    float excess = -character->balance->stagger.pull.y / weight - (sn_is_reaching(character) ? reaching : carrying);
+    sn_crouch_trunk(&character->tethering->leaning, &character->figure,
+                    sn_posed_limb(character->ragdoll, &character->figure, character->rig->chest).position, excess, cast->env.dt);
+}
+
 void sn_yield_to_tethers(const sn_cast *cast, sn_character *character)
 {
     sn_tethering *tethering = character->tethering;
     sn_figure *figure = &character->figure;
     uint64_t anchors = tethering->is_held ? character->ragdoll->anchors : 0;
-    if (!anchors)
+    if (sn_is_staggering(character))
+        crouch_to_load(cast, character);
+    else if (!anchors)
         sn_relax_trunk(&tethering->leaning, figure, cast->env.dt);
     else if (anchors != tethering->suspended)
         sn_take_up_trunk(&tethering->leaning, figure, sn_posed_anchors(character->ragdoll, figure));

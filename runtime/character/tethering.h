@@ -1,4 +1,4 @@
-// A character with a capsule whose limbs are jointed to something: by a grip, or by a joint of the game's.
+// A character on its feet whose limbs are jointed to something: by a grip, or by a joint of the game's.
 #pragma once
 
 #include "character/controller/traction.h"

@@ -9,10 +9,11 @@ sn_traction sn_begin_traction(const sn_controller *controller)
     return (sn_traction){.velocity = controller->walked};
 }
 
-void sn_end_traction(const sn_traction *traction, sn_controller *controller)
+void sn_end_traction(sn_traction *traction, sn_controller *controller)
 {
     controller->knockback = sn_vec3_add(controller->knockback, traction->velocity);
     controller->written_walk = traction->velocity;
+    traction->velocity = SN_VEC3_ZERO;
 }
 
 // The speed that gravity gives it in a tick.

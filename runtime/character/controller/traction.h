@@ -16,7 +16,7 @@ typedef struct sn_traction {
 sn_traction sn_begin_traction(const sn_controller *controller);
 
 // Gives its momentum back to the controller.
-void sn_end_traction(const sn_traction *traction, sn_controller *controller);
+void sn_end_traction(sn_traction *traction, sn_controller *controller);
 
 // On any thread: the travel to order in this tick, in place of `wanted`. Both are in metres.
 sn_vec3 sn_travel_by_traction(sn_traction *traction, sn_controller *controller, const sn_environment *env,

@@ -13,6 +13,8 @@ static const float STOOP = 0.9f;    // radians that the trunk bends forwards at 
 // For a person.
 static const float LEAN_TIME = 0.3f, RELAX_TIME = 0.15f; // seconds
 static const float SPRING_RATE = 14;                     // rad/s, critically damped
+static const float CROUCH_SPEED = 0.7f, RISING_SPEED = 0.3f; // m/s
+static const float CROUCH_GAIN = 3; // m/s for a load of its own weight too many
 
 void sn_begin_leaning(sn_leaning *leaning, const sn_model *model)
 {
@@ -122,6 +124,13 @@ void sn_relax_trunk(sn_leaning *leaning, sn_figure *figure, float dt)
     leaning->trunk = sn_vec3_add(leaning->trunk, sn_vec3_sub(give, leaning->give));
     leaning->give = give;
     give_way(leaning, figure);
+}
+
+void sn_crouch_trunk(sn_leaning *leaning, sn_figure *figure, sn_vec3 point, float excess, float dt)
+{
+    float speed = sn_clampf(CROUCH_GAIN * excess, -RISING_SPEED, CROUCH_SPEED) * sn_tempo(figure);
+    leaning->give = sn_v3(0, sn_clampf(leaning->give.y - speed * dt, -MAX_SINK * figure->height, 0), 0);
+    sn_take_up_trunk(leaning, figure, point);
 }
 
 void sn_press_trunk(sn_leaning *leaning, float change, float shift)

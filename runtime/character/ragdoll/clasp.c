@@ -34,7 +34,7 @@ static bool yields_before_breaking(const sn_clasp *clasp)
 // The rope pays out no more than SLIP of what it has drawn in.
 static void draw_in(sn_clasp *clasp, const sn_environment *env, float gap, sn_joint_def *def)
 {
-    float force = clasp->is_slipping ? YIELD * clasp->strength : clasp->strength;
+    float force = (clasp->is_slipping ? YIELD : clasp->closing_share) * clasp->strength;
     if (clasp->break_force > 0)
         force = sn_minf(force, 0.8f * clasp->break_force);
     float effort = sn_vec3_length(sn_joint_get_state(env->world, clasp->joint).force) / force;
@@ -42,8 +42,8 @@ static void draw_in(sn_clasp *clasp, const sn_environment *env, float gap, sn_jo
     clasp->effort = sn_lerpf(sn_minf(effort, 1), clasp->effort, sn_decay(env->dt, time));
     float speed = sn_minf(sn_lerpf(FREE_SPEED, LOADED_SPEED, clasp->effort) * clasp->tempo,
                           gap / sn_maxf(time, 2 * env->dt));
-    def->length = def->limited ? sn_minf(def->length, reach) : reach;
-    def->limited = true;
+    def->length = def->length > 0 && !clasp->pays_out ? sn_minf(def->length, reach) : reach;
+    def->limited = !clasp->pays_out;
     def->lower = -def->length;
     def->upper = 0;
     def->motor = (sn_joint_motor){-speed, force, true};
@@ -65,6 +65,7 @@ void sn_close_clasp(sn_clasp *clasp, const sn_environment *env)
         sn_joint_destroy(env->world, clasp->joint);
         is_joined = false;
         def = sn_default_joint_def(is_closed ? SN_JOINT_BALL : SN_JOINT_DISTANCE);
+        def.length = 0;
         def.a = clasp->holder;
         def.b = clasp->held;
         def.frame_a = (sn_transform){clasp->holder_point, SN_QUAT_IDENTITY};

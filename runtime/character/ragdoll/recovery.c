@@ -95,11 +95,19 @@ static float fallen_share(const sn_recovery *recovery)
     return recovery->time < recovery->fade ? 1 - sn_smoothstep(recovery->time / recovery->fade) : 0;
 }
 
+// By its hips, and for a humanoid by its spine too: a plump one's hips are as high when it lies.
 static float how_far_down(const sn_recovery *recovery, const sn_figure *figure)
 {
     const float low = 0.45f, high = 0.9f; // of the standing height of the hips
-    float hips = sn_pose_position(&figure->pose, recovery->rig->limbs[0].joint).y * figure->scale;
-    return 1 - sn_smoothstep((hips / sn_standing_hips_height(recovery->rig, figure) - low) / (high - low));
+    const float level = 0.2f, upright = 0.7f; // the Y of the direction of the spine
+    const sn_rig *rig = recovery->rig;
+    sn_vec3 hips = sn_pose_position(&figure->pose, rig->limbs[0].joint);
+    float risen = (hips.y * figure->scale / sn_standing_hips_height(rig, figure) - low) / (high - low);
+    if (rig->model->humanoid.found) {
+        sn_vec3 spine = sn_vec3_normalize(sn_vec3_sub(sn_pose_position(&figure->pose, rig->model->humanoid.head), hips));
+        risen = sn_minf(risen, (spine.y - level) / (upright - level));
+    }
+    return 1 - sn_smoothstep(risen);
 }
 
 // The floor of a body that lies is the ground's, and that of one that stands is level with its feet.
@@ -192,13 +200,21 @@ float sn_pace_recovery(sn_recovery *recovery, const sn_figure *figure, float dt)
     bool waits = recovery->time < sn_minf(waiting_share * recovery->fade, longest_wait * sn_tempo(figure));
     float gain = waits ? -dt : sn_minf(haste * dt, recovery->delay);
     recovery->delay -= gain;
+    recovery->least_left -= dt + gain;
     return dt + gain;
+}
+
+// The height of its hips does not tell when a body with stubby legs is up.
+void sn_expect_clip(sn_recovery *recovery, float duration)
+{
+    const float most = 0.75f;
+    recovery->least_left = most * duration;
 }
 
 bool sn_recovery_goes_on(sn_recovery *recovery, bool in_get_up_state)
 {
     const float longest_rise = 20; // seconds, for a clip that ends in a crouch or never ends
-    bool stands = !recovery->is_rising || (recovery->lying == 0 && !in_get_up_state);
+    bool stands = !recovery->is_rising || (recovery->lying == 0 && !in_get_up_state && recovery->least_left <= 0);
     recovery->is_up |= recovery->time >= recovery->fade && (stands || recovery->time > longest_rise);
     return !recovery->is_up || recovery->weight > 0;
 }

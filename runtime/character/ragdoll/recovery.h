@@ -14,6 +14,7 @@ typedef struct sn_recovery {
     bool is_rising; // a get-up clip is playing
     bool is_up;     // it has come to the end of that, and the fitting fades out
     float lying;    // 1 while the hips are on the ground, 0 once they are up
+    float least_left; // seconds of the clip before it can be up
     float delay;    // seconds that the clip has to make up
     float weight;   // of the fitting
     sn_fitting *fitting;
@@ -44,6 +45,9 @@ void sn_recovery_destroy(sn_recovery *recovery, sn_heap *heap);
 void sn_blend_recovery(sn_recovery *recovery, sn_figure *figure, float dt);
 void sn_fit_recovery(sn_recovery *recovery, const sn_environment *env, sn_figure *figure,
                      sn_recovery_ground ground);
+
+// For a get-up clip that no machine plays: it is not up before most of that has passed.
+void sn_expect_clip(sn_recovery *recovery, float duration);
 
 // Once a tick. Returns false when it is over.
 bool sn_recovery_goes_on(sn_recovery *recovery, bool in_get_up_state);

@@ -122,7 +122,41 @@ for _, balance in ipairs{ false, true } do
       end
     end
   end)
+
+  sinew.test(who .. " crouches to what it cannot lift, and stands up when it lets go", function(t)
+    floor(0.6)
+    local hero = standing(t, { balance = balance })
+    local crate = physics.body{ shape = physics.box(0.6, 0.5, 0.6), mass = 300, position = { -0.2, 0.25, 0.65 } }
+    local grip = hero:grab("hand_r", crate)
+    t:step(180)
+    at_most(-strain(t, hero, grip, { 0, 0, 0 }, 60).y, hero.controller.push_force, "its lift")
+    t:near(crate.position, { -0.2, 0.25, 0.65 }, 0.02)
+    t:near(hero:joint("hand_r"), grip.point, 0.02)
+    at_most(hero:joint("head").y, 1.35, "its head's height")
+    grip:destroy()
+    t:step(240)
+    at_least(hero:joint("head").y, 1.45, "its head's height")
+  end)
 end
+
+sinew.test("a velocity that is written replaces that of a character that is held", function(t)
+  floor(0)
+  local hero = standing(t)
+  local ball = physics.body{ shape = physics.sphere(0.1), mass = 7, position = hero:joint("hand_r") - vec3(0.1, 0, 0) }
+  hero:grab("hand_r", ball)
+  for _ = 1, 4 do
+    hero.velocity = { 0, 0, 2 }
+    t:step(30)
+  end
+  t:near(hero.velocity.z, 2, 0.15)
+end)
+
+sinew.test("with no controller it goes where it is told, and its grip slips", function(t)
+  local hero = stage.hero{ controller = false }
+  local _, peak = strain(t, hero, hero:grab("hand_r", (hero:joint("hand_r"))), { 0, 0, 1 }, 120)
+  t:near(hero.position.z, 2, 1e-3)
+  at_most(peak, 3.4 * WEIGHT, "the force")
+end)
 
 sinew.test("it swings on a rope with the period of a pendulum, and flies on when it lets go", function(t)
   local hero = stage.hero{ position = { 0, 0, 0 } }
@@ -141,21 +175,6 @@ sinew.test("it swings on a rope with the period of a pendulum, and flies on when
   grip:destroy()
   t:step(20)
   t:near(hero.velocity.z, speed, 0.05)
-end)
-
-sinew.test("its knees give under what it cannot lift, and it stands up when it lets go", function(t)
-  floor(0.6)
-  local hero = standing(t)
-  local crate = physics.body{ shape = physics.box(0.6, 0.5, 0.6), mass = 300, position = { -0.2, 0.25, 0.65 } }
-  local grip = hero:grab("hand_r", crate)
-  t:step(120)
-  at_most(-strain(t, hero, grip, { 0, 0, 0 }, 60).y, hero.controller.push_force, "its lift")
-  t:near(crate.position, { -0.2, 0.25, 0.65 }, 0.02)
-  t:near(hero:joint("hand_r"), grip.point, 0.02)
-  at_most(hero:joint("head").y, 1.25, "its head's height")
-  grip:destroy()
-  t:step(90)
-  at_least(hero:joint("head").y, 1.5, "its head's height")
 end)
 
 sinew.test("of two that pull against each other, the heavier wins", function(t)
