@@ -16,7 +16,7 @@
 enum { MAX_NEARBY = 8 };
 
 static const float STEADY_SHARE = 0.3f; // of that strength
-static const float HAND_REACH = 0.07f; // of its height
+static const float HAND_REACH = 0.07f;  // of its height
 static const float CLOSING_ACCELERATION =
     15; // m/s^2: enough to pull itself up, or down to what it cannot lift
 
@@ -143,8 +143,9 @@ static void join(sn_cast *cast, sn_grip *grip)
     clasp->break_force = grip->def.break_force;
     clasp->strength = CLOSING_ACCELERATION * holder->def.mass;
     // It cannot stay on its feet while it pulls itself down or sideways with all its strength.
-    bool may_topple = sn_is_staggering(holder) && sn_footing_is_ground(&holder->balance->stagger.footing) &&
-                      sn_clasp_point(clasp, &cast->env).y < holder->figure.transform.position.y + holder->figure.height;
+    bool may_topple =
+        sn_is_staggering(holder) && sn_footing_is_ground(&holder->balance->stagger.footing) &&
+        sn_clasp_point(clasp, &cast->env).y < holder->figure.transform.position.y + holder->figure.height;
     clasp->closing_share = may_topple ? STEADY_SHARE : 1;
     clasp->pays_out = is_unstoppable(holder) || (other && is_unstoppable(other));
     clasp->tempo = sn_tempo(&holder->figure);

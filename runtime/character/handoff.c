@@ -136,7 +136,9 @@ bool sn_can_get_up(const sn_cast *cast, const sn_character *character, bool is_r
 
 sn_recovery_ground sn_ground_of(const sn_controller *controller)
 {
-    return controller ? (sn_recovery_ground){controller->body, controller->carried} : (sn_recovery_ground){0};
+    return controller ? (sn_recovery_ground){controller->body, controller->carried,
+                                             sn_footing_is_ground(&controller->footing)}
+                      : (sn_recovery_ground){0};
 }
 
 static void catch_limbs(sn_cast *cast, sn_character *character)

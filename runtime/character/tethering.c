@@ -60,15 +60,17 @@ void sn_lean_on_tethers(const sn_cast *cast, sn_character *character)
     sn_lean(&tethering->leaning, &character->figure, &burden, cast->env.dt);
 }
 
-// A balancing character follows its pose, so the pose crouches: to what it reaches for and cannot draw up, and
-// under more than it can carry.
+// A balancing character follows its pose, so the pose crouches: to what it reaches for and cannot draw up,
+// and under more than it can carry.
 static void crouch_to_load(const sn_cast *cast, sn_character *character)
 {
     const float reaching = 0.15f, carrying = 0.8f; // of its weight
     float weight = sn_maxf(-cast->env.gravity.y * character->def.mass, 1e-6f);
-    float excess = -character->balance->stagger.pull.y / weight - (sn_is_reaching(character) ? reaching : carrying);
+    float excess =
+        -character->balance->stagger.pull.y / weight - (sn_is_reaching(character) ? reaching : carrying);
     sn_crouch_trunk(&character->tethering->leaning, &character->figure,
-                    sn_posed_limb(character->ragdoll, &character->figure, character->rig->chest).position, excess, cast->env.dt);
+                    sn_posed_limb(character->ragdoll, &character->figure, character->rig->chest).position,
+                    excess, cast->env.dt);
 }
 
 void sn_yield_to_tethers(const sn_cast *cast, sn_character *character)

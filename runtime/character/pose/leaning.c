@@ -11,10 +11,10 @@ static const float MAX_SINK = 0.36f, MAX_GIVE = 0.08f; // of the trunk: downward
 static const float MAX_LEAN = 0.3f; // a sine
 static const float STOOP = 0.9f;    // radians that the trunk bends forwards at the deepest
 // For a person.
-static const float LEAN_TIME = 0.3f, RELAX_TIME = 0.15f; // seconds
-static const float SPRING_RATE = 14;                     // rad/s, critically damped
+static const float LEAN_TIME = 0.3f, RELAX_TIME = 0.15f;     // seconds
+static const float SPRING_RATE = 14;                         // rad/s, critically damped
 static const float CROUCH_SPEED = 0.7f, RISING_SPEED = 0.3f; // m/s
-static const float CROUCH_GAIN = 3; // m/s for a load of its own weight too many
+static const float CROUCH_GAIN = 3;                          // m/s for a load of its own weight too many
 
 void sn_begin_leaning(sn_leaning *leaning, const sn_model *model)
 {

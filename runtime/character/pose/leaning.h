@@ -33,8 +33,8 @@ void sn_take_up_trunk(sn_leaning *leaning, sn_figure *figure, sn_vec3 point);
 void sn_suspend_trunk(sn_leaning *leaning, sn_figure *figure, sn_vec3 point, float strength, float dt);
 void sn_relax_trunk(sn_leaning *leaning, sn_figure *figure, float dt);
 
-// In place of those, for a body that physics has: the pose sinks while `excess`, the share of its weight by which
-// its load is too heavy, is positive, and otherwise rises.
+// In place of those, for a body that physics has: the pose sinks while `excess`, the share of its weight by
+// which its load is too heavy, is positive, and otherwise rises.
 void sn_crouch_trunk(sn_leaning *leaning, sn_figure *figure, sn_vec3 point, float excess, float dt);
 
 // After a step that has pulled the trunk up or down, by m/s and by metres.

@@ -10,11 +10,11 @@ typedef struct sn_clasp {
     sn_body_id holder, held;          // a null `held` is the world
     sn_vec3 holder_point, held_point; // each in its body's space
     float break_force;
-    float strength; // N
+    float strength;      // N
     float closing_share; // of that, with which it closes
-    bool pays_out; // it slips any distance, for a side that no force can stop
-    float tempo;    // see sn_tempo
-    float effort;   // the share of that which it has lately needed
+    bool pays_out;       // it slips any distance, for a side that no force can stop
+    float tempo;         // see sn_tempo
+    float effort;        // the share of that which it has lately needed
     sn_joint_id joint;
     bool is_joined, is_closed, is_slipping;
 } sn_clasp;

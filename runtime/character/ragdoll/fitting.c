@@ -227,6 +227,21 @@ static void limit_speed(const sn_rig *rig, sn_posture *posture, const sn_posture
     sn_carry_correction(rig, posture, last, &whole_way, most / move);
 }
 
+// Something must bear the body: it sinks until a limb touches, unless the animation leaps.
+static void come_down(sn_fitting *fitting, const sn_fitting_input *input, sn_demands *demands)
+{
+    sn_bearing bearings[SN_MAX_LIMBS];
+    sn_meet_scenery(&fitting->beads, &fitting->fitted, input->scenery, 0, demands, bearings);
+    float gap = INFINITY, height = INFINITY;
+    for (int i = 0; i < fitting->rig->limb_count; i++) {
+        gap = sn_minf(gap, bearings[i].gap);
+        height = sn_minf(height, input->heights[i]);
+    }
+    float fall = sn_clampf(gap - sn_maxf(height - PROP_HEIGHT, 0), 0, FASTEST * input->dt);
+    for (int i = 0; isfinite(gap) && i < fitting->rig->limb_count; i++)
+        fitting->fitted.joints[i].position.y -= fall;
+}
+
 void sn_fit_pose(sn_fitting *fitting, sn_pose *pose, const sn_fitting_input *input)
 {
     const sn_rig *rig = fitting->rig;
@@ -256,6 +271,8 @@ void sn_fit_pose(sn_fitting *fitting, sn_pose *pose, const sn_fitting_input *inp
     }
     limit_speed(rig, &fitting->fitted, &last,
                 sn_maxf(FASTEST * input->dt, farthest_move(rig, &fitting->animated, &animated)));
+    if (input->is_borne)
+        come_down(fitting, input, &demands);
     fitting->animated = animated;
     sn_carry_correction(rig, &animated, &fitting->animated, &fitting->fitted, input->weight);
     sn_write_posture(rig, &animated, pose);

@@ -25,6 +25,7 @@ typedef struct sn_fitting_input {
     sn_vec3 travel;          // of the figure over the ground in this tick
     sn_transform reaches[2]; // by side: takes a hand from where the pose has it to where it should be
     bool drags_feet;
+    bool is_borne; // by the ground, and not in the air
 } sn_fitting_input;
 
 // On any thread.

@@ -98,13 +98,14 @@ static float fallen_share(const sn_recovery *recovery)
 // By its hips, and for a humanoid by its spine too: a plump one's hips are as high when it lies.
 static float how_far_down(const sn_recovery *recovery, const sn_figure *figure)
 {
-    const float low = 0.45f, high = 0.9f; // of the standing height of the hips
+    const float low = 0.45f, high = 0.9f;     // of the standing height of the hips
     const float level = 0.2f, upright = 0.7f; // the Y of the direction of the spine
     const sn_rig *rig = recovery->rig;
     sn_vec3 hips = sn_pose_position(&figure->pose, rig->limbs[0].joint);
     float risen = (hips.y * figure->scale / sn_standing_hips_height(rig, figure) - low) / (high - low);
     if (rig->model->humanoid.found) {
-        sn_vec3 spine = sn_vec3_normalize(sn_vec3_sub(sn_pose_position(&figure->pose, rig->model->humanoid.head), hips));
+        sn_vec3 spine =
+            sn_vec3_normalize(sn_vec3_sub(sn_pose_position(&figure->pose, rig->model->humanoid.head), hips));
         risen = sn_minf(risen, (spine.y - level) / (upright - level));
     }
     return 1 - sn_smoothstep(risen);
@@ -179,6 +180,7 @@ void sn_fit_recovery(sn_recovery *recovery, const sn_environment *env, sn_figure
         .fallen = fallen_share(recovery),
         .weight = sn_smoothstep(recovery->weight) * sn_minf((1 - fallen_share(recovery)) / ONSET, 1),
         .travel = sn_vec3_scale(sn_quat_unrotate(figure->transform.rotation, travel), 1 / scenery.size),
+        .is_borne = ground.is_touching,
         .drags_feet = fallen_share(recovery) > 0 || sn_is_shuffling(&recovery->shuffle, time),
     };
     sn_transform undo = sn_transform_inverse(sn_shuffle_offset(&recovery->shuffle, SN_SHUFFLE_BODY, time));
@@ -214,7 +216,8 @@ void sn_expect_clip(sn_recovery *recovery, float duration)
 bool sn_recovery_goes_on(sn_recovery *recovery, bool in_get_up_state)
 {
     const float longest_rise = 20; // seconds, for a clip that ends in a crouch or never ends
-    bool stands = !recovery->is_rising || (recovery->lying == 0 && !in_get_up_state && recovery->least_left <= 0);
+    bool stands =
+        !recovery->is_rising || (recovery->lying == 0 && !in_get_up_state && recovery->least_left <= 0);
     recovery->is_up |= recovery->time >= recovery->fade && (stands || recovery->time > longest_rise);
     return !recovery->is_up || recovery->weight > 0;
 }

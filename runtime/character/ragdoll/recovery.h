@@ -11,12 +11,12 @@ typedef struct sn_recovery {
     float time, fade;
 
     // The rest is for a whole body.
-    bool is_rising; // a get-up clip is playing
-    bool is_up;     // it has come to the end of that, and the fitting fades out
-    float lying;    // 1 while the hips are on the ground, 0 once they are up
+    bool is_rising;   // a get-up clip is playing
+    bool is_up;       // it has come to the end of that, and the fitting fades out
+    float lying;      // 1 while the hips are on the ground, 0 once they are up
     float least_left; // seconds of the clip before it can be up
-    float delay;    // seconds that the clip has to make up
-    float weight;   // of the fitting
+    float delay;      // seconds that the clip has to make up
+    float weight;     // of the fitting
     sn_fitting *fitting;
     sn_shuffle shuffle;
     sn_floor floor;                // through the ground under its limbs, smoothed; in model space
@@ -29,6 +29,7 @@ typedef struct sn_recovery {
 typedef struct sn_recovery_ground {
     sn_body_id capsule; // may be null
     sn_vec3 carried;    // metres that the ground moved it in this tick
+    bool is_touching;
 } sn_recovery_ground;
 
 // Both start from the figure's pose, and blend for `fade` seconds. The first blends only the limbs that are
