@@ -18,6 +18,7 @@ target_compile_options(sinew_options INTERFACE
   $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
   $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation> # messages are cut to their buffers on purpose
   $<$<BOOL:${MINGW}>:-Wno-format> # it would check for the printf of Windows, and we use MinGW's own
+  $<$<BOOL:${MINGW}>:-Wno-float-conversion> # its isnan and isfinite warn of a branch that they do not take
   $<$<BOOL:${SINEW_WERROR}>:-Werror>)
 
 if(SINEW_ASSERTIONS OR SINEW_SANITIZE)

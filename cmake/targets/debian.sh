@@ -40,3 +40,38 @@ fetch_sources() {
         rm -rf "$apt/unpacked"
     done
 }
+
+# fetch_root FOLDER ARCHITECTURE "LIBRARIES" "HEADERS": unpacks packages for another processor. The first come with all
+# that they need to run, and the second alone.
+fetch_root() {
+    local root=$1 architecture=$2 apt=$CACHE/apt/$2 libraries headers file
+    read -ra libraries <<<"$3"
+    read -ra headers <<<"$4"
+    [[ ! -d $root ]] || return 0
+    say "fetching Debian's packages for $architecture"
+    rm -rf "$apt" "$root.partial"
+    start_private_apt "$apt" "$architecture" deb
+    private_apt "$apt" "$architecture" install --download-only --no-install-recommends -y "${libraries[@]}"
+    (cd "$apt/archives" && private_apt "$apt" "$architecture" download "${headers[@]}")
+    for file in "$apt"/archives/*.deb; do
+        dpkg-deb --extract "$file" "$root.partial"
+    done
+    find "$root.partial" -lname '/*' | while read -r file; do
+        ln -sfnr "$root.partial$(readlink "$file")" "$file"
+    done
+    sed -i '/^Requires.private/d' "$root.partial"/usr/lib/*/pkgconfig/*.pc # their headers are not here
+    mv "$root.partial" "$root"
+    rm -rf "$apt"
+}
+
+# fetch_minimal_system FOLDER: the least that Debian installs.
+fetch_minimal_system() {
+    [[ ! -d $1 ]] || return 0
+    say "installing a minimal Debian in $1"
+    local release
+    release=$(source /etc/os-release && echo "$VERSION_CODENAME")
+    as_root rm -rf "$1.partial"
+    as_root debootstrap --variant=minbase "$release" "$1.partial" \
+        "$(repositories | awk -v release="$release" '$2 == release && !found++ { print $1 }')" >/dev/null
+    mv "$1.partial" "$1"
+}

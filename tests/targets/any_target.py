@@ -44,7 +44,10 @@ class AnyTarget:
             sinew.storage.save("slot", { runs = saved.runs + 1 })
         """)
         self.assertEqual([self.sinew("quest", "--headless", "--ticks", 0).stdout for _ in range(3)], ["0\n", "1\n", "2\n"])
-        self.assertEqual([path.name for path in (self.folder / "data/sinew/quest").iterdir()], ["slot.save"])
+        self.assertEqual([path.name for path in (self.saves() / "quest").iterdir()], ["slot.save"])
+
+    def saves(self):
+        return self.folder / "data/sinew"
 
     def wait_until(self, game, condition):
         deadline = time.monotonic() + PATIENCE
