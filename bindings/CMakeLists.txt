@@ -1,7 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/host/command/main\\.c$")
+list(FILTER sources EXCLUDE REGEX "/host/command/(main|library_maths)\\.c$")
 
-# Everything but main(), so that tests and benchmarks can link it too.
+# Everything but main() and what replaces parts of the C library, so that tests and benchmarks can link it too.
 add_library(sinew_bindings STATIC ${sources})
 target_include_directories(sinew_bindings PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(sinew_bindings PUBLIC sinew_render sinew_import sinew_platform sinew_lua)
@@ -18,7 +18,7 @@ file(RELATIVE_PATH installed_runtimes "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_IN
 set_property(SOURCE host/command/runtimes.c PROPERTY COMPILE_DEFINITIONS
   SN_INSTALLED_RUNTIMES="${installed_runtimes}" SN_IS_RUNTIME=$<BOOL:${SINEW_LIBRARIES}>)
 
-add_executable(sinew_command host/command/main.c)
+add_executable(sinew_command host/command/main.c host/command/library_maths.c)
 target_link_libraries(sinew_command PRIVATE sinew_bindings)
 set_target_properties(sinew_command PROPERTIES OUTPUT_NAME sinew RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 if(WIN32)

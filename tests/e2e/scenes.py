@@ -85,9 +85,10 @@ FILE_GAME = {
         end
         for _, name in ipairs{ "data/lines.txt", "data/empty.txt", "data/café 日本.txt", "data/../data/none.txt" } do show(name) end
         local first, second = io.open("data/lines.txt"), io.open("data/lines.txt")
-        print(first:seek("end"), second:read(2), first:seek("set", 5), first:read("l"), second:read(1), (first:write("x")))
+        print(first:seek("end"), second:read(2), first:seek("set", 5), first:read("l"), second:read(1))
         first:close()
         second:close()
+        do local file <close> = io.open("data/lines.txt") print((file:write("x"))) end
         for line in io.lines("data/lines.txt") do print(#line) end
         print(dofile("script.lua"))
         print(loadfile("script.lua", "t", { debug = debug, coroutine = coroutine, secret = 7 })())

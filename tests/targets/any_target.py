@@ -1,14 +1,14 @@
 """What the `sinew` command has to do on every system and processor. SINEW is the command under test."""
 
 import sys
-import time
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
 sys.path += [str(TESTS / "e2e"), str(TESTS / "golden")]
 
 import golden  # noqa: E402
-from support import PATIENCE, SINEW  # noqa: E402
+from debug_client import Editor  # noqa: E402
+from support import SINEW  # noqa: E402
 
 
 class AnyTarget:
@@ -20,22 +20,31 @@ class AnyTarget:
         errors = self.sinew(".", "--headless", "--threads", 3, code=1).stderr
         self.assertIn("main.lua:3: stopped after 0.1 seconds", errors)
 
-    def test_a_saved_script_takes_effect_by_itself_and_the_game_rewinds(self):
-        script = "count = 0\nfunction sinew.update() count = count + 1 end\nfunction word() return 'old' end"
+    def test_the_game_rewinds_and_reloads_at_the_console(self):
+        script = "count = 0\nfunction sinew.update() count = count + 1 end"
         self.write("main.lua", script)
         game = self.start(".", "--headless", "--console")
         game.send(":step 10")
         at_ten = game.evaluate("count, sinew.hash()")
-        game.send(":step 5")
-        game.send(":rewind 5")
+        game.send(":step 5\n:rewind 5")
         self.assertEqual(game.evaluate("count, sinew.hash()"), at_ten)
-
-        self.write("main.lua", script.replace("old", "new"))
-        self.wait_until(game, "word() == 'new'")
-        self.write("main.tmp", script.replace("old", "yet")).replace(self.folder / "main.lua")
-        self.wait_until(game, "word() == 'yet'")
-        self.assertEqual(game.evaluate("count"), "10")
+        self.write("main.lua", script.replace("+ 1", "+ 100"))
+        game.send(":reload\n:step 2")
+        self.assertEqual(game.evaluate("count"), "210")
         self.assertEqual(game.finish(), 0)
+
+    def test_a_saved_script_takes_effect_by_itself(self):
+        script = "function sinew.update() if sinew.tick() % 1000 == 1 then print('old') end end"
+        self.write("game/main.lua", script)
+        editor = Editor(self)  # of the runs without a window, only a debugger's watches files
+        editor.request("initialize", adapterID="sinew")
+        editor.request("launch", game="game", headless=True)
+        editor.request("configurationDone")
+        editor.wait_for_output("stdout", "old")
+        self.write("game/main.lua", script.replace("old", "new"))
+        editor.wait_for_output("stdout", "new")
+        self.write("game/main.tmp", script.replace("old", "yet")).replace(self.folder / "game/main.lua")
+        editor.wait_for_output("stdout", "yet")
 
     def test_a_saved_game_replaces_the_one_before(self):
         self.write("quest/main.lua", """
@@ -48,9 +57,3 @@ class AnyTarget:
 
     def saves(self):
         return self.folder / "data/sinew"
-
-    def wait_until(self, game, condition):
-        deadline = time.monotonic() + PATIENCE
-        while game.evaluate(condition) != "true":
-            self.assertLess(time.monotonic(), deadline, f"never true: {condition}")
-            time.sleep(0.05)

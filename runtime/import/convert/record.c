@@ -8,6 +8,9 @@
 
 #define MAGIC "SINEWCNV"
 
+// Raised when the same file converts to other numbers, so that the cache does not keep the old ones.
+enum { CONVERSION_VERSION = 2 };
+
 typedef struct record_header {
     char magic[8];
     uint64_t checksum, key, file_count;
@@ -15,7 +18,7 @@ typedef struct record_header {
 
 uint64_t sn_record_key(sn_span file, int format)
 {
-    int versions[] = {format, SN_SOURCE_FORMAT_VERSION};
+    int versions[] = {format, SN_SOURCE_FORMAT_VERSION, CONVERSION_VERSION};
     return sn_hash_string(SN_HASH_VALUE(sn_importer_hash(file), versions), SN_VERSION);
 }
 

@@ -1,5 +1,6 @@
 // Windows can wait for neither a pipe nor a line at the console. A pipe is asked what it holds, because a
-// read that waited on it would stall whoever else touched it. The console is read by a thread.
+// read that waited on it would stall whoever else touched it. What cannot be asked, which is the console and,
+// under Wine, a pipe of Unix, is read by a thread and passed on through a pipe of our own.
 #include "platform/descriptor.h"
 #include "platform/terminal.h"
 
@@ -23,36 +24,53 @@ static bool is_console(HANDLE handle)
     return GetConsoleMode(handle, &mode);
 }
 
-static DWORD WINAPI pass_on_typing(void *pipe)
+// A process reads one such input.
+static struct {
+    HANDLE source, writer, reader;
+} relay;
+
+// Gives UTF-8. False at the end of the input, which at the console is Ctrl-Z.
+static bool read_source(char text[3 * CONSOLE_PIECE], DWORD *size)
 {
-    HANDLE console =
-        CreateFileA("CONIN$", GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE, NULL, OPEN_EXISTING, 0, NULL);
+    if (!is_console(relay.source))
+        return ReadFile(relay.source, text, 3 * CONSOLE_PIECE, size, NULL) && *size > 0;
     WCHAR typed[CONSOLE_PIECE];
+    DWORD count;
+    if (!ReadConsoleW(relay.source, typed, CONSOLE_PIECE, &count, NULL) ||
+        (count > 0 && typed[0] == CONTROL_Z))
+        return false;
+    *size = (DWORD)WideCharToMultiByte(CP_UTF8, 0, typed, (int)count, text, 3 * CONSOLE_PIECE, NULL, NULL);
+    return true;
+}
+
+static DWORD WINAPI pass_on_input(void *unused)
+{
+    (void)unused;
     char text[3 * CONSOLE_PIECE];
-    DWORD count, written;
-    while (ReadConsoleW(console, typed, CONSOLE_PIECE, &count, NULL) &&
-           (count == 0 || typed[0] != CONTROL_Z)) {
-        int size = WideCharToMultiByte(CP_UTF8, 0, typed, (int)count, text, sizeof text, NULL, NULL);
+    for (DWORD size, written; read_source(text, &size);)
         if (size > 0)
-            WriteFile(pipe, text, (DWORD)size, &written, NULL);
-    }
-    CloseHandle(pipe);
+            WriteFile(relay.writer, text, size, &written, NULL);
+    CloseHandle(relay.writer);
     return 0;
 }
 
-// What is typed at the process's one console, as UTF-8.
-static HANDLE typing_pipe(void)
+// A file, or a pipe that can be asked, with the bytes of that input.
+static HANDLE pollable(HANDLE input)
 {
-    static HANDLE reader;
-    HANDLE writer;
-    if (!reader && CreatePipe(&reader, &writer, NULL, 0))
-        CloseHandle(CreateThread(NULL, 0, pass_on_typing, writer, 0, NULL));
-    return reader;
+    DWORD waiting;
+    if (input == relay.source)
+        return relay.reader;
+    if (GetFileType(input) == FILE_TYPE_DISK || PeekNamedPipe(input, NULL, 0, NULL, &waiting, NULL) ||
+        GetLastError() == ERROR_BROKEN_PIPE || !CreatePipe(&relay.reader, &relay.writer, NULL, 0))
+        return input;
+    relay.source = input;
+    CloseHandle(CreateThread(NULL, 0, pass_on_input, NULL, 0, NULL));
+    return relay.reader;
 }
 
 bool sn_descriptor_read_within(int file, double seconds, void *data, size_t capacity, size_t *count)
 {
-    HANDLE input = is_console(handle_of(file)) ? typing_pipe() : handle_of(file);
+    HANDLE input = pollable(handle_of(file));
     DWORD waiting = (DWORD)capacity, got = 0;
     *count = 0;
     for (double end = sn_clock_seconds() + seconds; GetFileType(input) == FILE_TYPE_PIPE; Sleep(1)) {
