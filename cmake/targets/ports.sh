@@ -87,7 +87,9 @@ port_macos() {
     stand_in_for "$prefix" assimp "$prefix/include"
     stand_in_for "$prefix" freetype2 /usr/include/freetype2
     stand_in_for "$prefix" vorbisfile "$prefix/include"
-    cross_build macos -DMACOS_PREFIX="$prefix" -DSINEW_LUA_SOURCE="$CACHE/sources/lua5.4" -DCMAKE_C_FLAGS_RELEASE="-O0 -g0"
+    # Each zig brings a newer Clang, with new warnings. A function that macOS lacks is an error all the same.
+    cross_build macos -DMACOS_PREFIX="$prefix" -DSINEW_LUA_SOURCE="$CACHE/sources/lua5.4" -DCMAKE_C_FLAGS_RELEASE="-O0 -g0" \
+        -DSINEW_WERROR=OFF
     say "Sinew compiles and links for macOS"
 }
 
