@@ -255,9 +255,19 @@ static void jump(const sn_cast *cast, const sn_character *character)
     const sn_stagger *stagger = &character->balance->stagger;
     if (!sn_footing_is_ground(&stagger->footing))
         return;
-    float gain =
-        character->orders.jump_speed + stagger->pendulum.ground_velocity.y - character->figure.velocity.y;
+    // Limbs fall as other bodies do, so the speed is the one that reaches the same height.
+    float scale = character->def.gravity_scale > 1 ? sqrtf(character->def.gravity_scale) : 1;
+    float gain = character->orders.jump_speed / scale + stagger->pendulum.ground_velocity.y - character->figure.velocity.y;
     add_velocity(cast, character->ragdoll, sn_v3(0, gain, 0));
+}
+
+// A game can destroy a limb or a joint.
+static bool is_intact(const sn_cast *cast, const sn_ragdoll *ragdoll)
+{
+    for (int i = 1; i < ragdoll->count; i++)
+        if (!sn_joint_is_alive(cast->env.world, ragdoll->limbs[i].joint))
+            return false;
+    return true;
 }
 
 void sn_update_balance(sn_cast *cast, sn_character *character)
@@ -273,7 +283,9 @@ void sn_update_balance(sn_cast *cast, sn_character *character)
     balance->is_threatened = false;
     if (!balance->is_engaged)
         return;
-    if (balance->stagger.outcome == SN_REGAINED)
+    if (!is_intact(cast, character->ragdoll))
+        go_limp(cast, character, 0);
+    else if (balance->stagger.outcome == SN_REGAINED)
         resume_animation(cast, character);
     else if (balance->stagger.outcome == SN_LANDED)
         go_limp(cast, character, LIMP_FADE);

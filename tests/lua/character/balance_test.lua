@@ -285,3 +285,36 @@ sinew.test("balance that cannot work is an error that says why", function(t)
   t:fails(function() balancer{ balance = { assist = -1 } } end, "assist")
   t:fails(function() machine{ balance = true, ragdoll = {} } end, "both ragdoll and balance")
 end)
+
+sinew.test("whatever a game does in the middle of a stagger, it stays finite and in one piece", function(t)
+  stage.floor()
+  local mannequin = require("sinew.mannequin")
+  local other = sinew.model(mannequin, { scale = 0.8 })
+  local function around(size) return vec3(math.random() - 0.5, 0, math.random() - 0.5) * (2 * size) end
+  local deeds = {
+    function(hero) shove(hero, around(150)) end,
+    function(hero) shove(hero, around(60)) end,
+    function(hero) hero:limb("head"):apply_torque(around(50)) end,
+    function(hero) hero.position = hero.position + around(1) + vec3(0, math.random(), 0) end,
+    function(hero) hero.yaw = 6 * math.random() end,
+    function(hero) hero.balance = math.random(4) > 1 and { brace = math.random(2) == 1 } end,
+    function(hero) hero.model = hero.model == other and mannequin or other end,
+    function(hero) hero.rig = { foot_l = math.random(2) == 1, hand_r = math.random(2) == 1 } end,
+    function(hero) hero.hitboxes = not hero.hitboxes end,
+    function(hero) hero.crouch = math.random(2) == 1 and 1 end,
+    function(hero) hero:ragdoll{ root = "spine", strength = 0.5 } end,
+    function(hero) hero:recover{ clip = math.random(2) == 1 and "get_up_back" or nil } end,
+    function(hero) hero:jump(4) end,
+  }
+  local heroes = {}
+  for i = 1, 6 do heroes[i] = balancer{ position = { 20 * i - 70, 0, 0 } } end
+  for _ = 1, 150 do
+    for _, hero in ipairs(heroes) do
+      local deed = math.random(#deeds)
+      if deed ~= 3 or hero.balance then deeds[deed](hero) end
+      t:step(math.random(0, 1))
+      at_most(hero:joint("head"):distance(hero.center_of_mass), 1.2, "the distance to its head")
+      at_most(hero.velocity:length(), 30, "its speed")
+    end
+  end
+end)
