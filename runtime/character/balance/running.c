@@ -2,7 +2,7 @@
 #include "character/common/upright.h"
 
 // For a person.
-static const float SHIFT_TIME = 0.25f; // seconds: how far a foot is shifted for each m/s that it is thrown
+static const float SHIFT_TIME = 0.15f; // seconds: how far a foot is shifted for each m/s that it is thrown
 static const float SHIFT_SMOOTHING = 0.06f;
 static const float BOUNCE_RATE = 20;   // rad/s
 static const float AHEAD_SHARE = 0.3f; // of the shift along its way, where the stride's own length helps

@@ -21,6 +21,7 @@ static const float WALKING_SHIFT = 0.15f; // of the capture point from one foot,
 static const float UNTIDY = 0.07f;
 static const float UNTIDY_TURN = 0.5f;  // radians
 static const float TRAVEL_SHARE = 0.3f; // of its wanted travel, which lengthens the longest step
+static const float DESPERATE = 0.8f; // of a hurried swing, when it is thrown farther than it can step
 static const float SWAY_SHARE = 0.45f;  // of the assist's reach, which it will use sooner than step
 static const float BEARING = 0.3f;      // of its weight
 static const float LANDING_SLIP = 1;    // m/s, for a person
@@ -224,6 +225,7 @@ static void hurry(sn_stride *stride, const sn_senses *senses, const sn_pendulum 
     float duration = anatomy->tempo * sn_lerpf(EASY_SWING, HURRIED_SWING, sn_clampf(urgency - 0.2f, 0, 1));
     float speed = sn_maxf(sn_vec3_length(pendulum->velocity), 1e-3f);
     duration = sn_clampf(QUICK_STEP * anatomy->leg_length / speed, HURRIED_SWING * anatomy->tempo, duration);
+    duration *= sn_lerpf(1, DESPERATE, sn_clampf(2 * (urgency - 1.3f), 0, 1));
     stride->duration =
         sn_minf(stride->duration, sn_maxf(duration, stride->time + LEAST_NOTICE * anatomy->tempo));
 }
