@@ -11,19 +11,19 @@ local shots = {}
 
 ---Throws a ball at the hero's chest from +Z, to arrive in 0.4 s.
 local function throw_at(hero, radius, mass, speed)
-  sinew.physics.body{ shape = sinew.physics.sphere(radius), mass = mass, color = "#e85a4f", restitution = 0.3,
+  sinew.physics.body{ shape = sinew.physics.sphere(radius), mass = mass, color = "#e85a4f", restitution = 0.4,
                       position = hero:joint("chest") + vec3(0, 0, 0.4 * speed), velocity = { 0, 2, -speed } }
 end
 
 function shots.film(hero)
   camera.follow(nil)
-  camera.position, camera.target, camera.fov = vec3(5.4, 1.5, -2.4), vec3(0, 0.8, -3.6), 0.62
-  hero.position, hero.yaw = vec3(0, 0, -1.6), 0
+  camera.position, camera.target, camera.fov = vec3(5.2, 1.4, -1.2), vec3(0, 0.8, -2.5), 0.62
+  hero.position = vec3(0, 0, -0.5)
   wait(0.2)
   throw_at(hero, 0.2, 12, 11)
   wait(0.6)
   repeat wait(0.1) until hero.stance == "steady"
-  throw_at(hero, 0.4, 60, 9)
+  throw_at(hero, 0.35, 40, 11)
   repeat wait(0.1) until hero.state == "get_up"
   repeat wait(0.1) until hero.state == "move"
   wait(0.3)

@@ -2,12 +2,10 @@
 #include "character/balance/options.h"
 #include "character/common/poses.h"
 #include "character/common/upright.h"
-#include "character/events.h"
 #include "character/handoff.h"
 #include "character/ragdoll/bodies.h"
 #include "character/ragdoll/options.h"
 #include "character/ragdoll/ragdoll.h"
-#include "character/ragdoll/standing.h"
 #include "character/ragdoll/tissue.h"
 #include "core/scratch.h"
 
@@ -64,15 +62,10 @@ void sn_destroy_balance(sn_cast *cast, sn_character *character)
     character->balance = NULL;
 }
 
-static bool is_getting_up(const sn_character *character)
-{
-    return character->recovery && !character->recovery->mask && !character->recovery->is_up;
-}
-
 static bool can_engage(const sn_character *character)
 {
     return character->balance && character->balance->def.enabled && sn_has_capsule(character) &&
-           !is_getting_up(character);
+           !sn_is_rising(character);
 }
 
 static void add_velocity(const sn_cast *cast, const sn_ragdoll *ragdoll, sn_vec3 change)
@@ -257,7 +250,8 @@ static void jump(const sn_cast *cast, const sn_character *character)
         return;
     // Limbs fall as other bodies do, so the speed is the one that reaches the same height.
     float scale = character->def.gravity_scale > 1 ? sqrtf(character->def.gravity_scale) : 1;
-    float gain = character->orders.jump_speed / scale + stagger->pendulum.ground_velocity.y - character->figure.velocity.y;
+    float gain = character->orders.jump_speed / scale + stagger->pendulum.ground_velocity.y -
+                 character->figure.velocity.y;
     add_velocity(cast, character->ragdoll, sn_v3(0, gain, 0));
 }
 
@@ -283,14 +277,12 @@ void sn_update_balance(sn_cast *cast, sn_character *character)
     balance->is_threatened = false;
     if (!balance->is_engaged)
         return;
-    if (!is_intact(cast, character->ragdoll))
+    if (!is_intact(cast, character->ragdoll) || (balance->stagger.is_falling && !balance->def.brace))
         go_limp(cast, character, 0);
     else if (balance->stagger.outcome == SN_REGAINED)
         resume_animation(cast, character);
     else if (balance->stagger.outcome == SN_LANDED)
         go_limp(cast, character, LIMP_FADE);
-    else if (balance->stagger.is_falling && !balance->def.brace)
-        go_limp(cast, character, 0);
     else if (character->orders.jumping && sn_is_staggering(character))
         jump(cast, character);
 }
@@ -310,37 +302,6 @@ void sn_watch_balance(const sn_cast *cast, sn_character *character, const sn_sur
             sn_see_hazard(&balance->lookout, character->controller, &cast->env, figure, around);
     else if (character->controller)
         balance->lookout.walked = character->controller->walked;
-}
-
-static bool is_lying(const sn_cast *cast, const sn_character *character)
-{
-    const sn_ragdoll *ragdoll = character->ragdoll;
-    const sn_figure *figure = &character->figure;
-    float height =
-        sn_body_transform(cast->env.world, ragdoll->limbs[0].body).position.y - figure->transform.position.y;
-    return ragdoll->settling.settled || (sn_footing_is_ground(&ragdoll->footing) &&
-                                         height < 0.5f * sn_standing_hips_height(ragdoll->rig, figure) &&
-                                         fabsf(figure->velocity.y) < sn_tempo(figure));
-}
-
-void sn_report_balance(sn_cast *cast, sn_character *character)
-{
-    sn_balance *balance = character->balance;
-    if (!balance || !balance->is_engaged) {
-        character->is_down =
-            sn_ragdoll_is_whole(character->ragdoll) && (character->is_down || is_lying(cast, character));
-        return;
-    }
-    character->is_down = false;
-    character->ragdoll->settling = (sn_settling){0};
-    if (balance->was_steady && !balance->stagger.is_steady)
-        sn_queue_event(cast, character, (sn_character_event){.type = SN_CHARACTER_STAGGER});
-    balance->was_steady = balance->stagger.is_steady;
-    if (balance->stagger.outcome == SN_TOPPLED) {
-        balance->stagger.outcome = SN_UNDECIDED;
-        character->is_machine_ragdoll = false;
-        sn_queue_event(cast, character, (sn_character_event){.type = SN_CHARACTER_FALL});
-    }
 }
 
 void sn_note_blow(sn_character *character)
@@ -368,43 +329,4 @@ void sn_character_keep_limbs(sn_cast *cast, sn_character_id id)
         return;
     character->keeps_limbs = true;
     sn_configure_limbs(cast, character);
-}
-
-sn_stance sn_character_stance(const sn_cast *cast, sn_character_id id)
-{
-    const sn_character *character = sn_find_character(cast, id);
-    if (!character)
-        return SN_STANCE_STEADY;
-    if (sn_is_staggering(character))
-        return character->balance->stagger.is_steady ? SN_STANCE_STEADY : SN_STANCE_STAGGERING;
-    if (sn_ragdoll_is_whole(character->ragdoll))
-        return character->is_down ? SN_STANCE_DOWN : SN_STANCE_FALLING;
-    return is_getting_up(character) ? SN_STANCE_RISING : SN_STANCE_STEADY;
-}
-
-sn_vec3 sn_character_center_of_mass(sn_cast *cast, sn_character_id id)
-{
-    sn_character *character = sn_find_character(cast, id);
-    if (!character)
-        return SN_VEC3_ZERO;
-    if (sn_ragdoll_is_whole(character->ragdoll))
-        return sn_ragdoll_center_of_mass(character->ragdoll, &cast->env, &character->figure);
-    sn_need_rig(cast, character);
-    return sn_posed_center_of_mass(character->rig, &character->figure);
-}
-
-sn_balance_report sn_character_get_balance_report(const sn_cast *cast, sn_character_id id)
-{
-    const sn_character *character = sn_find_character(cast, id);
-    if (!character || !sn_is_staggering(character))
-        return (sn_balance_report){0};
-    const sn_stagger *stagger = &character->balance->stagger;
-    const sn_stride *stride = &stagger->gait.legs[stagger->gait.legs[1].is_swinging];
-    return (sn_balance_report){true,
-                               stride->is_swinging,
-                               stagger->center,
-                               sn_raised(stagger->pendulum.capture, stagger->pendulum.floor),
-                               stride->is_swinging ? stride->landing : SN_VEC3_ZERO,
-                               stagger->assist.force,
-                               stagger->assist.torque};
 }

@@ -33,6 +33,12 @@ static inline bool sn_is_staggering(const sn_character *character)
     return sn_is_balancing(character) && !character->balance->stagger.is_falling;
 }
 
+// A whole ragdoll on its way back to its clips.
+static inline bool sn_is_rising(const sn_character *character)
+{
+    return character->recovery && !character->recovery->mask && !character->recovery->is_up;
+}
+
 // After a change to its definition or its state.
 void sn_configure_balance(sn_cast *cast, sn_character *character);
 void sn_destroy_balance(sn_cast *cast, sn_character *character);

@@ -41,6 +41,11 @@ for name, yaw in pairs(YAWS) do
   end)
 end
 
+sinew.test("with no assist the mannequin keeps its feet at 70 N s", function(t)
+  stage.floor()
+  for _, trial in ipairs(pushes.run(t, { impulse = 70, assist = 0 })) do assert(trial.over and not trial.fell) end
+end)
+
 sinew.test("a runner runs on after 30 N s", function(t)
   stage.floor()
   survives(t, { impulse = 30, speed = 4.5 })
