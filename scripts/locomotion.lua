@@ -4,6 +4,7 @@ local define = require("sinew.locomotion.machine")
 local mantle = require("sinew.locomotion.mantle")
 local posture = require("sinew.locomotion.posture")
 local steering = require("sinew.steering")
+local walls = require("sinew.locomotion.walls")
 
 local vec3 = sinew.vec3
 
@@ -43,6 +44,7 @@ local vec3 = sinew.vec3
 ---@field character sinew.Character What it moves.
 ---@field velocity sinew.Vec3 Of its own walking.
 ---@field package posture sinew.Posture
+---@field package walls sinew.Walls
 ---@field package ledge? sinew.Ledge
 ---@field package turn? { from: number, angle: number, time: number, move: table<string, number> }
 ---@field package air_time number
@@ -119,6 +121,7 @@ function locomotion.new(character, options)
   check_keys(options or {}, DEFAULTS, "option")
   local self = { character = character, velocity = vec3(), posture = posture.new(character), air_time = 0,
                  press_age = math.huge, was_pressed = false, has_jumped = false, takes_off = false }
+  self.walls = walls.new(character)
   for key, default in pairs(DEFAULTS) do self[key] = options and options[key] or default end
   return setmetatable(self, Locomotion)
 end
@@ -318,6 +321,7 @@ function Locomotion:update(dt, intent)
   end
   shape_flight(self, self.was_pressed)
   posture.update(self.posture, is_blocked and vec3() or lean, dt)
+  self.walls.dt = dt
   params.speed = self.velocity:length()
   if not character.grounded then params.fall = -character.vertical_speed end
   params.airborne = self.has_jumped or self.air_time > FALL_TIME

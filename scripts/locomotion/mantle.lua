@@ -15,6 +15,7 @@ local SAMPLES = 26
 ---@field stand sinew.Vec3
 ---@field rise number metres above the feet
 ---@field hands? sinew.Goal[]
+---@field wrists? sinew.Vec3[] as the climb began
 
 local mantle = {}
 
@@ -85,8 +86,10 @@ local function aim(character, clip, ledge)
   local free = (character:playing()[1].time / duration - LET_GO[1]) / (LET_GO[2] - LET_GO[1])
   for i, hand in ipairs(ledge.hands) do
     local left = UP:cross(inwards) * (i == 1 and 1 or -1)
-    hand.target = edge + (left * 0.16 + inwards * 0.02 + UP * 0.025) * character.height
-    hand.weight = math.max(math.min(character.state_time / GRIP, 1 - free, 1), 0)
+    local hold = edge + (left * 0.16 + inwards * 0.02 + UP * 0.025) * character.height
+    -- It goes there in a line. Fading the goal in would swing the arm through the wall.
+    hand.target = ledge.body:to_world(ledge.wrists[i]):lerp(hold, math.min(character.state_time / GRIP, 1))
+    hand.weight = math.max(math.min(1 - free, 1), 0)
   end
 end
 
@@ -103,6 +106,8 @@ function mantle.climb(character, clip, ledge)
     local joints = assert(character.model.humanoid)
     character:play(clip, { time = start_time(character, clip, ledge.rise), speed = SPEED, loop = false, fade = GRIP,
                            root_motion = { lift = true } })
+    ledge.wrists = { ledge.body:to_local((character:joint(joints.hand_l))),
+                     ledge.body:to_local((character:joint(joints.hand_r))) }
     ledge.hands = { character:ik{ root = joints.upper_arm_l, tip = joints.hand_l },
                     character:ik{ root = joints.upper_arm_r, tip = joints.hand_r } }
   end

@@ -186,6 +186,22 @@ sinew.test("it does not climb where it cannot stand, or what is too high or loos
   end
 end)
 
+sinew.test("its hands and knees stay out of a wall that it climbs or jumps against", function(t)
+  floor()
+  for i, height in ipairs{ 1.2, 1.9, 3.6 } do
+    block({ 4, height, 40 }, { 10 * i, height / 2, 21 })
+    local hero, play = player(t, nil, { 10 * i, 0, 0 })
+    play(40, { velocity = RUN })
+    play(60, { velocity = RUN, jump = true }, function()
+      for _, name in ipairs{ "hand_l", "hand_r", "shin_l", "shin_r" } do
+        local joint = hero:joint(name)
+        assert(math.min(joint.z - 1, height - joint.y) < 0.05, name .. " is in a wall of " .. height)
+      end
+    end)
+    hero:destroy()
+  end
+end)
+
 sinew.test("it climbs a ledge that moves", function(t)
   floor()
   local wagon, hero, play = block({ 9, 1.6, 3 }, { 0, 0.8, 1.9 }, "kinematic"), player(t)
