@@ -96,10 +96,13 @@ static float least_inertia(const sn_ragdoll *ragdoll, int index, float length)
 
 // A hull is that of the skin in the figure's pose, which the joints with no limb keep while it is limp. NULL
 // if the limb is a capsule, or if a clip has shrunk its skin to nothing.
-static sn_shape *create_hull(const sn_rig *rig, sn_heap *heap, const sn_figure *figure, int index)
+static sn_shape *create_hull(const sn_ragdoll *ragdoll, sn_heap *heap, const sn_figure *figure, int index)
 {
     sn_vec3 corners[SN_HULL_CORNERS];
-    int count = rig->limbs[index].corner_count > 0 ? sn_find_hull(rig, index, &figure->pose, corners) : 0;
+    const sn_rig *rig = ragdoll->rig;
+    float hem = ragdoll->limbs[index].is_buckled ? sn_hem_height(rig, index) : -INFINITY;
+    int count =
+        rig->limbs[index].corner_count > 0 ? sn_find_hull(rig, index, &figure->pose, hem, corners) : 0;
     for (int i = 0; i < count; i++)
         corners[i] = sn_vec3_scale(corners[i], figure->scale);
     return count > 0 ? sn_shape_create_hull(heap, corners, count, NULL) : NULL;
@@ -112,11 +115,12 @@ static void give_shape(sn_body_def *def, sn_shape *shape)
     def->mass_offset = sn_vec3_negate(sn_shape_mass_properties(shape).center);
 }
 
-static sn_shape *create_shape(const sn_rig *rig, sn_heap *heap, const sn_figure *figure, int index)
+static sn_shape *create_shape(const sn_ragdoll *ragdoll, sn_heap *heap, const sn_figure *figure, int index)
 {
+    const sn_rig *rig = ragdoll->rig;
     float radius = sn_maxf(rig->limbs[index].radius * figure->scale, 1e-3f);
     float length = sn_maxf(rig->limbs[index].length * figure->scale, 2 * radius);
-    sn_shape *hull = create_hull(rig, heap, figure, index);
+    sn_shape *hull = create_hull(ragdoll, heap, figure, index);
     return hull ? hull : sn_shape_create_capsule(heap, radius, length, NULL);
 }
 
@@ -135,7 +139,7 @@ void sn_refit_hull(const sn_ragdoll *ragdoll, const sn_environment *env, const s
 {
     const sn_limb *limb = &ragdoll->limbs[index];
     sn_heap_open_reserve(env->heap);
-    sn_reshape_limb(limb, env, create_hull(ragdoll->rig, env->heap, figure, index),
+    sn_reshape_limb(limb, env, create_hull(ragdoll, env->heap, figure, index),
                     sn_body_describe(env->world, limb->body).friction);
     sn_heap_close_reserve(env->heap);
 }
@@ -143,7 +147,7 @@ void sn_refit_hull(const sn_ragdoll *ragdoll, const sn_environment *env, const s
 void sn_restore_limb(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, int index)
 {
     sn_heap_open_reserve(env->heap);
-    sn_reshape_limb(&ragdoll->limbs[index], env, create_shape(ragdoll->rig, env->heap, figure, index),
+    sn_reshape_limb(&ragdoll->limbs[index], env, create_shape(ragdoll, env->heap, figure, index),
                     SN_SKIN_FRICTION);
     sn_heap_close_reserve(env->heap);
 }
@@ -153,7 +157,7 @@ static sn_body_id create_hitbox(const sn_ragdoll *ragdoll, const sn_environment 
 {
     const sn_rig_limb *plan = &ragdoll->rig->limbs[index];
     sn_heap_open_reserve(env->heap);
-    sn_shape *shape = create_shape(ragdoll->rig, env->heap, figure, index);
+    sn_shape *shape = create_shape(ragdoll, env->heap, figure, index);
     sn_transform place = sn_posed_limb(ragdoll, figure, index);
     sn_body_def def = sn_default_body_def();
     apply_identity(figure, &def);

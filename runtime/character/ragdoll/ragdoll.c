@@ -164,6 +164,7 @@ void sn_ragdoll_drive(sn_ragdoll *ragdoll, const sn_environment *env, const sn_f
 {
     if (sn_ragdoll_is_whole(ragdoll))
         sn_resist_rolling(ragdoll, env, figure);
+    sn_buckle_cloth(ragdoll, env, figure);
     sn_drive_limbs(ragdoll, env);
     if (ragdoll->is_weightless && ragdoll->gravity_delay < 0.5f * env->dt)
         sn_set_weightless(ragdoll, env, false);

@@ -26,6 +26,7 @@ typedef struct sn_limb {
     bool needs_refit;
     float strength, wanted_strength, strength_rate; // of that joint's muscle
     bool is_tense;
+    bool is_buckled;       // its hull leaves out its loose skin: see sn_buckle_cloth
     float viscous_rolling; // the part of its rolling resistance that its spin gives
     float viscosity;       // N m s/rad
     sn_joint_drive drive;

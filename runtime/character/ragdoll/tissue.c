@@ -1,10 +1,14 @@
 #include "character/ragdoll/tissue.h"
+#include "character/ragdoll/bodies.h"
+#include "character/rig/hulls.h"
 
 // The rolling resistance of a viscoelastic body is its spin times the time that it takes to recover its shape
 // (Brilliantov and Poeschel, "Rolling friction of a viscous sphere on a hard plane", 1998).
 static const float RECOVERY_TIME = 0.25f; // s, for a person
 static const float MOST_ADDED = 0.9f;     // the ground cannot push from beyond the limb's radius
 static const float LEAST_CHANGE = 0.1f;   // a change wakes the body, and a slighter one is not worth that
+static const float PROPPED_SPEED = 0.3f;  // m/s, for a person
+static const float END_ON = 0.6f; // the cosine of the widest angle from upright at which cloth buckles
 
 void sn_resist_rolling(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
 {
@@ -23,5 +27,37 @@ void sn_resist_rolling(sn_ragdoll *ragdoll, const sn_environment *env, const sn_
         def.rolling_resistance = sn_maxf(def.rolling_resistance + added - limb->viscous_rolling, 0);
         sn_body_update(env->world, limb->body, &def, NULL);
         limb->viscous_rolling = added;
+    }
+}
+
+static bool stands_on_hem(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                          int index)
+{
+    const sn_rig_limb *plan = &ragdoll->rig->limbs[index];
+    const sn_limb *limb = &ragdoll->limbs[index];
+    if (plan->corner_count == 0 || !sn_footing_is_ground(&ragdoll->footing))
+        return false;
+    sn_transform rest = sn_transform_mul(figure->model->joint_rests[plan->joint], plan->center);
+    sn_transform place = sn_body_transform(env->world, limb->body);
+    sn_vec3 down = sn_quat_unrotate(place.rotation, sn_v3(0, -1, 0)), corner = sn_limb_support(plan, down);
+    sn_vec3 lowest = sn_transform_point(place, sn_vec3_scale(corner, figure->scale));
+    sn_vec3 carried = sn_body_point_velocity(env->world, ragdoll->footing.body, place.position);
+    return sn_transform_point(rest, corner).y < sn_hem_height(ragdoll->rig, index) &&
+           sn_quat_rotate(rest.rotation, down).y < -END_ON &&
+           sn_vec3_dot(sn_vec3_sub(lowest, ragdoll->footing.point), ragdoll->footing.normal) <
+               0.03f * figure->height &&
+           sn_vec3_distance(limb->velocity, carried) < PROPPED_SPEED * sn_tempo(figure);
+}
+
+void sn_buckle_cloth(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
+{
+    bool is_limp = sn_ragdoll_is_limp(ragdoll);
+    for (int i = 0; i < ragdoll->count; i++) {
+        sn_limb *limb = &ragdoll->limbs[i];
+        bool is_buckled = is_limp && (limb->is_buckled || stands_on_hem(ragdoll, env, figure, i));
+        if (is_buckled != limb->is_buckled) {
+            limb->is_buckled = is_buckled;
+            sn_refit_hull(ragdoll, env, figure, i);
+        }
     }
 }

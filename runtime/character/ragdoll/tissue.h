@@ -35,3 +35,8 @@ static inline bool sn_muscle_can_pull(const sn_limb *limb)
 
 // Before the step. Flesh is viscous, so the faster a limb rolls, the more it resists.
 void sn_resist_rolling(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);
+
+// Before the step. A cape or a robe is part of its limb's hull, which keeps it out of the floor. But cloth
+// bears no load end on, so it leaves the hull when a limp body comes to stand on it, for as long as the body
+// is limp.
+void sn_buckle_cloth(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);

@@ -28,7 +28,21 @@ static int add_core(const sn_rig *rig, sn_vec3 *corners, int count)
     return count;
 }
 
-int sn_find_hull(const sn_rig *rig, int limb, const sn_pose *pose, sn_vec3 corners[SN_HULL_CORNERS])
+float sn_hem_height(const sn_rig *rig, int limb)
+{
+    const sn_model *model = rig->model;
+    const sn_humanoid *body = &model->humanoid;
+    int joint = rig->limbs[limb].joint;
+    if (!body->found || !sn_skeleton_is_under(model->skeleton, body->head, joint))
+        return -INFINITY;
+    const sn_humanoid_leg *leg = &body->legs[SN_LEFT];
+    bool carries_legs = sn_skeleton_is_under(model->skeleton, leg->thigh, joint);
+    float hem = model->joint_rests[carries_legs ? leg->shin : leg->thigh].position.y;
+    return hem < model->joint_rests[joint].position.y ? hem : -INFINITY;
+}
+
+int sn_find_hull(const sn_rig *rig, int limb, const sn_pose *pose, float hem,
+                 sn_vec3 corners[SN_HULL_CORNERS])
 {
     enum { WAYS = SN_HULL_CORNERS - 4 };
     sn_vec3 ways[WAYS];
@@ -43,6 +57,8 @@ int sn_find_hull(const sn_rig *rig, int limb, const sn_pose *pose, sn_vec3 corne
     for (int joint = 0; joint < rig->model->joint_count; joint++) {
         const sn_joint_skin *skin = sn_skin_of(rig->model, joint);
         for (int k = 0; rig->carriers[joint] == limb && k < skin->point_count; k++) {
+            if (skin->points[k].rest.y < hem)
+                continue;
             sn_vec3 point = sn_transform_unpoint(center, sn_posed_point(&skin->points[k], pose));
             for (int i = 0; i < WAYS; i++) {
                 if (sn_vec3_dot(point, ways[i]) > reaches[i]) {
@@ -67,7 +83,7 @@ int sn_find_hull(const sn_rig *rig, int limb, const sn_pose *pose, sn_vec3 corne
 void sn_choose_hull(sn_rig *rig, int limb, const sn_pose *rest)
 {
     sn_rig_limb *plan = &rig->limbs[limb], hull = *plan;
-    hull.corner_count = sn_find_hull(rig, limb, rest, hull.corners);
+    hull.corner_count = sn_find_hull(rig, limb, rest, -INFINITY, hull.corners);
     float misfit = 0;
     for (int i = 0; i < SN_HULL_CORNERS && hull.corner_count > 0; i++) {
         sn_vec3 way = sn_spread_direction(i, SN_HULL_CORNERS);
