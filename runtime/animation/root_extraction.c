@@ -215,7 +215,8 @@ static bool find_path(extraction *work)
     return true;
 }
 
-// Rigs animated with IK hang their feet beside the hips, and those travel on their own.
+// Rigs animated with IK hang their feet beside the hips or from controls that stay behind, and those travel
+// on their own.
 static void find_moved_joints(extraction *work)
 {
     const sn_skeleton *skeleton = work->clip->skeleton;
@@ -225,14 +226,15 @@ static void find_moved_joints(extraction *work)
         starts[joint] = sn_pose_position(work->pose, joint);
     pose_key(work, work->last);
     float travel = sn_maxf(distance(work->path[0], work->path[work->last]) / 2, STILL * work->plan->size);
+    bool is_carried[SN_MAX_JOINTS]; // it is moved, or below a joint that is
     for (int joint = 0; joint < skeleton->joint_count; joint++) {
         int parent = skeleton->parents[joint];
-        bool hangs_above = parent == SN_NO_JOINT ||
-                           (parent != work->carrier && sn_skeleton_is_under(skeleton, work->carrier, parent));
-        work->moved[joint] = hangs_above && !sn_skeleton_is_under(skeleton, work->carrier, joint) &&
-                             sn_vec3_distance(starts[joint], sn_pose_position(work->pose, joint)) > travel;
+        is_carried[joint] = parent != SN_NO_JOINT && is_carried[parent];
+        work->moved[joint] = joint == work->carrier ||
+                             (!is_carried[joint] && !sn_skeleton_is_under(skeleton, work->carrier, joint) &&
+                              sn_vec3_distance(starts[joint], sn_pose_position(work->pose, joint)) > travel);
+        is_carried[joint] |= work->moved[joint];
     }
-    work->moved[work->carrier] = true;
 }
 
 static void take_path_out(void *user, int key, sn_pose *pose)
