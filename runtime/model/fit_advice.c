@@ -11,7 +11,7 @@
 
 static const float STRAY_SKIN = 0.02f; // of the surface
 // Of the model's height.
-static const float LARGE_PROP = 0.2f, OFF_FLOOR = 0.03f;
+static const float LARGE_PROP = 0.2f, OFF_FLOOR = 0.03f, BURIED = 0.25f;
 
 // Each check returns false with its advice, as a function that fails does.
 typedef bool fit_check(const sn_model *model, sn_error *advice);
@@ -92,11 +92,16 @@ static bool check_legs(const sn_model *model, sn_error *advice)
     sn_model_leg legs[SN_MAX_MODEL_LEGS];
     int count = sn_model_legs(model, legs);
     sn_vec3 size = sn_aabb_size(model->bounds);
+    if (count == 0 && sn_model_stumps(model, legs) > 0)
+        return sn_fail(advice,
+                       "its legs have no ankles, so feet = true keeps them on the ground but cannot stop "
+                       "them sliding; for that, export it with a thigh, a shin and a foot in each leg");
     if (count == 0)
         return sn_fail(
             advice,
-            "no legs with knees were found, so no joint of its ragdoll is a knee and its feet cannot be "
-            "planted; if it has legs, set rig = { knee = { hinge = { low, high } } } and feet = { legs = "
+            "no legs with knees were found, so no joint of its ragdoll is a knee and feet = true moves only "
+            "its whole body; if it has legs, set rig = { knee = { hinge = { low, high } } } and feet = { "
+            "legs = "
             "{ { thigh, shin, foot }, ... } }");
     return model->humanoid.found || count > 2 || size.z > size.y ||
            sn_fail(advice,
@@ -116,7 +121,7 @@ static float lowest_at_start(const sn_model *model, int clip, sn_affine *joints)
     return lowest;
 }
 
-// A rig may rest anywhere if its clips put it on the floor.
+// A rig may rest a little off the floor if its clips put it there.
 static bool check_floor(const sn_model *model, sn_error *advice)
 {
     enum { STUDIED_CLIPS = 8 };
@@ -127,6 +132,11 @@ static bool check_floor(const sn_model *model, sn_error *advice)
     for (int i = 0; i < clips && !stands; i++)
         stands = fabsf(lowest_at_start(model, i * model->clip_count / clips, joints)) <= tolerance;
     free(joints);
+    if (stands && model->mesh_count > 0 && lowest < -BURIED * sn_aabb_size(model->bounds).y)
+        return sn_fail(advice,
+                       "its clips stand on its origin, but its rest pose reaches %.2f m below; keep a clip "
+                       "playing, or export it standing on the origin",
+                       (double)-lowest);
     return stands ||
            sn_fail(advice,
                    "its lowest point is %.2f m %s its origin, where a character's feet are; unless it "

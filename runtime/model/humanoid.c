@@ -283,6 +283,12 @@ static bool find_head(const rig_view *rig, int fork, sn_humanoid *found)
                 found->head = joint;
     }
     int neck = next_towards(rig, fork, found->head);
+    // Where the arms hang from the hips, the way to the head starts with the back.
+    const float back = 0.75f; // of the way to the shoulders
+    float shoulders = rig->joints[found->arms[0].upper_arm].position.y - rig->joints[fork].position.y;
+    while (fork == found->hips && neck != found->head &&
+           rig->joints[neck].position.y - rig->joints[fork].position.y < back * shoulders)
+        neck = next_towards(rig, neck, found->head);
     found->neck = neck == found->head ? -1 : neck;
     return found->head >= 0;
 }

@@ -80,6 +80,19 @@ static void find_ways(leg_search *search)
     }
 }
 
+// Whether all that hangs from a fork is short beside the chain that leads to it, as toes are.
+static bool has_toes(const leg_search *search, int top, int fork)
+{
+    int count;
+    const int *below = sn_skeleton_subtree(search->model->skeleton, fork, &count);
+    float chain = sn_vec3_distance(place_of(search, top), place_of(search, fork));
+    for (int i = 0; i < count; i++)
+        if (search->reaches_floor[below[i]] &&
+            sn_vec3_distance(place_of(search, below[i]), place_of(search, fork)) > 0.5f * chain)
+            return false;
+    return true;
+}
+
 // The end of the chain from `top`: the first joint that is down at the ankle, or else the last. -1 if the
 // chain forks higher up, as a trunk does, or is a tail.
 static int find_foot(const leg_search *search, int top)
@@ -94,7 +107,10 @@ static int find_foot(const leg_search *search, int top)
         if (search->ways[joint] == 0 || (is_third && height_of(search, joint) < ANKLE_LEVEL * highest))
             return joint;
         if (search->ways[joint] > 1)
-            return is_third && height_of(search, joint) < 2 * ANKLE_LEVEL * highest ? joint : -1;
+            return is_third && (height_of(search, joint) < 2 * ANKLE_LEVEL * highest ||
+                                has_toes(search, top, joint))
+                       ? joint
+                       : -1;
     }
 }
 
@@ -134,6 +150,30 @@ int sn_model_legs(const sn_model *model, sn_model_leg legs[SN_MAX_MODEL_LEGS])
         for (int i = 0; i < count; i++)
             is_top &= !sn_skeleton_is_under(model->skeleton, joint, legs[i].thigh);
         count += is_top && leg_from(&search, joint, &legs[count]);
+    }
+    return count >= 2 ? count : 0;
+}
+
+int sn_model_stumps(const sn_model *model, sn_model_leg stumps[SN_MAX_MODEL_LEGS])
+{
+    int count = 0;
+    if (model->humanoid.found) {
+        for (const sn_humanoid_leg *leg = model->humanoid.legs; leg < model->humanoid.legs + 2; leg++)
+            if (sn_skin_of(model, leg->shin)->area > 0)
+                stumps[count++] = (sn_model_leg){leg->thigh, leg->shin, leg->shin};
+        return count == 2 ? count : 0;
+    }
+    leg_search search = {model, sn_aabb_size(model->bounds).y};
+    find_ways(&search);
+    for (int joint = 0; joint < model->joint_count && count < SN_MAX_MODEL_LEGS; joint++) {
+        const sn_joint_skin *skin = sn_skin_of(model, joint);
+        int parent = sn_skeleton_parent(model->skeleton, joint);
+        if (parent < 0 || skin->area == 0 || sn_skin_area_under(model, joint) > skin->area ||
+            skin->bounds.min.y > model->bounds.min.y + 0.5f * FLOOR_BAND * search.height ||
+            !is_off_middle(&search, joint))
+            continue;
+        bool has_knee = search.ways[parent] == 1 && is_off_middle(&search, parent);
+        stumps[count++] = (sn_model_leg){has_knee ? parent : joint, joint, joint};
     }
     return count >= 2 ? count : 0;
 }

@@ -2,7 +2,7 @@
 
 #include "model/builder.h"
 
-enum { FEWEST_DIRECTIONS = 14, MOST_DIRECTIONS = 192 };
+enum { FEWEST_DIRECTIONS = 14 };
 
 // The extremes of a ball along n even directions fall short of its surface by at most this times radius / n.
 static const float SHORTFALL = 3.7f;
@@ -112,7 +112,7 @@ static bool begin_search(sn_model_builder *builder, const sn_joint_skin *skin, j
 {
     float radius = 0.5f * sn_vec3_largest(sn_aabb_size(skin->bounds));
     float tolerance = TOLERANCE * sn_vec3_largest(sn_aabb_size(builder->model->bounds));
-    search->count = (int)sn_clampf(SHORTFALL * radius / tolerance, FEWEST_DIRECTIONS, MOST_DIRECTIONS);
+    search->count = (int)sn_clampf(SHORTFALL * radius / tolerance, FEWEST_DIRECTIONS, SN_MAX_OUTLINE_POINTS);
     search->extremes = SN_ARENA_NEW(builder->scratch, extreme, search->count);
     for (int i = 0; search->extremes && i < search->count; i++)
         search->extremes[i] = (extreme){sn_spread_direction(i, search->count), -INFINITY};
@@ -166,6 +166,15 @@ static bool keep_points(sn_model_builder *builder, joint_search *search, sn_join
     return points != NULL;
 }
 
+static void fit_ball(const sn_model *model, int joint, sn_joint_skin *skin)
+{
+    sn_vec3 center = sn_aabb_center(skin->bounds);
+    skin->ball_center =
+        (sn_outline_point){center, 1, {{joint, 1, sn_transform_unpoint(model->joint_rests[joint], center)}}};
+    for (int i = 0; i < skin->point_count; i++)
+        skin->ball_radius = sn_maxf(skin->ball_radius, sn_vec3_distance(skin->points[i].rest, center));
+}
+
 bool sn_measure_skins(sn_model_builder *builder)
 {
     const sn_model *model = builder->model;
@@ -190,8 +199,10 @@ bool sn_build_outline(sn_model_builder *builder)
     for (int i = 0; i < model->mesh_count; i++)
         if (sn_is_body_mesh(model, &model->meshes[i]))
             search_mesh(model, &model->meshes[i], searches);
-    for (int joint = 0; joint < model->joint_count; joint++)
+    for (int joint = 0; joint < model->joint_count; joint++) {
         if (!keep_points(builder, &searches[joint], &skins[joint]))
             return false;
+        fit_ball(model, joint, &skins[joint]);
+    }
     return true;
 }

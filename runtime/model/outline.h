@@ -5,7 +5,7 @@
 #include <sinew/animation/pose.h>
 #include <sinew/model/model.h>
 
-enum { SN_OUTLINE_INFLUENCES = 4 };
+enum { SN_OUTLINE_INFLUENCES = 4, SN_MAX_OUTLINE_POINTS = 192 }; // of a point, and of a joint
 
 typedef struct sn_outline_point {
     sn_vec3 rest; // in model space
@@ -24,6 +24,8 @@ typedef struct sn_joint_skin {
     sn_aabb bounds;
     const sn_outline_point *points;
     int point_count;
+    sn_outline_point ball_center; // of a ball that holds the points, and moves with the joint
+    float ball_radius;
 } sn_joint_skin;
 
 const sn_joint_skin *sn_skin_of(const sn_model *model, int joint);

@@ -3,6 +3,8 @@
 //   - A file of clips alone often rests in mid-stride. Its stance is the mean pose of its most upright clip.
 #include "model/stance.h"
 
+#include "model/outline.h"
+
 #include <sinew/animation/clip.h>
 
 enum { SAMPLES = 48, MOST_CLIPS = 64 };
@@ -11,6 +13,7 @@ enum { SAMPLES = 48, MOST_CLIPS = 64 };
 #define LOPSIDED 0.15f     // between one ankle and the mirror image of the other
 #define BELOW_GROUND 0.25f // the lowest joint of a skeleton that does not rest on its feet
 #define PLANTED 0.025f     // above an ankle's lowest place in a clip
+#define OFF_FLOOR 0.05f
 #define LOW_ANKLE 0.08f
 
 typedef struct survey {
@@ -139,6 +142,21 @@ static bool study_clips(const sn_model *model, bool is_posed, sn_stance *stance,
     return true;
 }
 
+// The height of the soles at rest, if that is far from the origin: some exporters centre a model. Otherwise
+// 0.
+static float floor_at_rest(const sn_model *model, float leg_length)
+{
+    float lowest = INFINITY;
+    for (int joint = 0; joint < model->joint_count; joint++)
+        if (sn_skin_of(model, joint)->area > 0)
+            lowest = sn_minf(lowest, sn_skin_of(model, joint)->bounds.min.y);
+    float ankle = sn_transform_point(model->joint_rests[model->humanoid.legs[SN_LEFT].shin],
+                                     sn_ankle_in_shin(model, SN_LEFT))
+                      .y;
+    bool is_off = ankle < -OFF_FLOOR * leg_length || lowest > OFF_FLOOR * leg_length;
+    return lowest < INFINITY && is_off ? lowest : 0;
+}
+
 bool sn_find_stance(const sn_model *model, sn_stance *stance, sn_arena *scratch)
 {
     *stance = (sn_stance){.joints = SN_ARENA_NEW(scratch, sn_transform, model->joint_count)};
@@ -166,5 +184,6 @@ bool sn_find_stance(const sn_model *model, sn_stance *stance, sn_arena *scratch)
     if (is_buried)
         stance->ankle_height =
             sn_maxf(stance->ankle_height - model->bounds.min.y, LOW_ANKLE * stance->leg_length);
+    stance->ankle_height -= floor_at_rest(model, stance->leg_length);
     return true;
 }

@@ -4,9 +4,12 @@
 #include "character/common/poses.h"
 #include "character/common/upright.h"
 #include "character/pose/foot_target.h"
+#include "character/pose/grounding.h"
 #include "character/pose/skin_clearance.h"
+#include "character/pose/skin_gap.h"
 #include "character/rig/proportions.h"
 #include "core/assert.h"
+#include "model/legs.h"
 
 static const float MAX_SINK = 0.5f, STEP_DOWN = 0.35f;
 static const float SINK_SPEED = 1.6f, RISE_SPEED = 1; // leg lengths a second
@@ -30,35 +33,59 @@ void sn_reset_feet(sn_feet *feet)
                       .stride_scale = 1,
                       .hands = {feet->hands[0], feet->hands[1]},
                       .hand_count = feet->hand_count,
+                      .length = feet->length,
+                      .trunk_count = feet->trunk_count,
+                      .stump_count = feet->stump_count,
                       .count = feet->count};
     feet->hands[0].lift = feet->hands[1].lift = 0;
-    for (int i = 0; i < feet->count; i++) {
+    for (int i = 0; i < feet->count + feet->stump_count; i++) {
         sn_foot *foot = &feet->items[i];
         foot->is_placed = foot->locked = foot->is_spent = false;
         foot->foothold = (sn_foothold){0};
         foot->ground = (sn_footing){0};
         foot->offset = SN_VEC3_ZERO;
-        foot->twist = foot->step = foot->scuff = foot->press = 0;
+        foot->twist = foot->step = foot->scuff = foot->press = foot->lift = foot->setback = 0;
     }
+}
+
+// Returns how many there are: the legs that `def` lists, or the model's own, or else its stumps.
+static int measure_legs(const sn_model *model, sn_feet_def def, sn_leg legs[SN_MAX_LEGS])
+{
+    int count = def.leg_count > 0 ? def.leg_count : sn_find_legs(model, def.legs);
+    SN_ASSERT(count <= SN_MAX_LEGS);
+    for (int i = 0; i < count; i++)
+        legs[i] = sn_measure_leg(model, def.legs[i]);
+    if (count > 0)
+        return count;
+    sn_model_leg stumps[SN_MAX_MODEL_LEGS];
+    count = sn_mini(sn_model_stumps(model, stumps), SN_MAX_LEGS);
+    for (int i = 0; i < count; i++)
+        legs[i] = sn_measure_stump(model, (sn_leg_def){stumps[i].thigh, stumps[i].shin, stumps[i].foot});
+    return count;
 }
 
 sn_feet *sn_feet_create(sn_heap *heap, const sn_model *model, sn_feet_def def)
 {
-    if (def.leg_count == 0)
-        def.leg_count = sn_find_legs(model, def.legs);
-    SN_ASSERT(def.leg_count > 0 && def.leg_count <= SN_MAX_LEGS);
-    sn_feet *feet = sn_heap_alloc(heap, sizeof(sn_feet) + (size_t)def.leg_count * sizeof(sn_foot));
-    feet->count = def.leg_count;
+    sn_leg legs[SN_MAX_LEGS];
+    int count = measure_legs(model, def, legs);
+    bool is_humanoid = model->humanoid.found;
+    int trunk_count = sn_list_trunk(model, legs, count, is_humanoid, NULL);
+    sn_feet *feet = sn_heap_alloc(heap, sizeof(sn_feet) + (size_t)count * sizeof(sn_foot) +
+                                            (size_t)trunk_count * sizeof(int));
+    feet->stump_count = count > 0 && legs[0].is_stump ? count : 0;
+    feet->count = count - feet->stump_count;
+    feet->trunk_count = sn_list_trunk(model, legs, count, is_humanoid, (int *)(feet->items + count));
     feet->forward = sn_quat_rotate(sn_facing_rotation(model), SN_VEC3_Z);
-    for (int i = 0; i < def.leg_count; i++)
-        feet->items[i].leg = sn_measure_leg(model, def.legs[i]);
-    for (int side = 0; side < 2 && model->humanoid.found; side++)
+    for (int i = 0; i < count; i++)
+        feet->items[i].leg = legs[i];
+    for (int side = 0; side < 2 && is_humanoid; side++)
         feet->hand_count += sn_measure_arm(model, side, &feet->hands[feet->hand_count]);
-    float body = model->humanoid.found ? 0 : 0.5f * sn_vec3_largest(sn_aabb_size(model->bounds));
     sn_vec3 size = sn_aabb_size(model->bounds);
-    feet->reach = body + SN_FOOT_PROBE * sn_maxf(feet->items[0].leg.length, SN_SHORT_LEG * size.y);
-    feet->pitches = feet->count > 2 || (!model->humanoid.found && size.z > size.y);
-    feet->rolls = feet->count > 4;
+    float body = is_humanoid ? 0 : 0.5f * sn_vec3_largest(size);
+    feet->length = count > 0 ? legs[0].length : SN_SHORT_LEG * sn_vec3_largest(size);
+    feet->reach = body + SN_FOOT_PROBE * sn_maxf(feet->length, SN_SHORT_LEG * size.y);
+    feet->rolls = count > 4 || (count == 0 && !is_humanoid && size.x > size.y);
+    feet->pitches = count > 2 || feet->rolls || (!is_humanoid && size.z > size.y);
     sn_reset_feet(feet);
     return feet;
 }
@@ -119,7 +146,7 @@ static float lower_hips(const sn_planting *work, float lag, bool is_first)
         feet->hips = sn_maxf(sn_minf(sn_minf(wanted, highest), needed),
                              sn_maxf(lowest, -MAX_SINK * length - sn_maxf(lag, 0)));
     }
-    return lag + feet->hips + feet->knee_lift;
+    return lag + feet->hips + feet->knee_lift + feet->prop;
 }
 
 // The rise over run of the ground along a line through the body, fitted by least squares. On stairs it is not
@@ -150,7 +177,7 @@ static void follow_gradient(const sn_planting *work, bool is_first)
     sn_feet *feet = work->feet;
     const float span = 0.3f; // of the body's size, each way: most of a neck or a tail is off the ground
     sn_vec3 reach = sn_vec3_scale(sn_aabb_size(work->figure->model->bounds), span * work->figure->scale);
-    reach = sn_vec3_max(reach, sn_vec3_splat(0.1f * sn_leg_length(work, &feet->items[0])));
+    reach = sn_vec3_max(reach, sn_vec3_splat(0.1f * feet->length * work->figure->scale));
     sn_vec3 up = SN_VEC3_Y, left = sn_vec3_cross(SN_VEC3_Y, work->forward);
     if (work->on_ground)
         up = sn_vec3_add_scaled(up, work->forward, -gradient_along(work, work->forward, reach.z));
@@ -220,36 +247,13 @@ static sn_planting begin_planting(sn_feet *feet, sn_figure *figure, const sn_pla
     sn_footing below;
     if (!work.on_ground && feet->pitches && feet->weight == 1 && input->velocity.y <= 0)
         work.on_ground = sn_probe_ground(&work, figure->transform.position,
-                                         STEP_DOWN * sn_leg_length(&work, &feet->items[0]), &below);
+                                         STEP_DOWN * feet->length * figure->scale, &below);
     return work;
 }
 
-void sn_plant_feet(sn_feet *feet, sn_figure *figure, const sn_planting_input *input)
+// Bends each leg to its target, from hips that are about to be moved by `model_shift`.
+static void bend_legs(const sn_feet *feet, sn_figure *figure, sn_vec3 model_shift, float weight)
 {
-    SN_ASSERT(feet->count > 0);
-    sn_planting work = begin_planting(feet, figure, input);
-    bool is_first = !feet->items[0].is_placed;
-    feet->weight = sn_approach(feet->weight, work.on_ground ? 1 : 0, work.dt / FADE_TIME);
-    float weight = sn_smoothstep(feet->weight) * (1 - input->lying);
-    if (input->lying == 1) {
-        sn_reset_feet(feet);
-        return;
-    }
-    shorten_stride(&work, input->velocity.y);
-    if (feet->pitches)
-        follow_gradient(&work, is_first);
-    for (int i = 0; i < feet->count; i++)
-        sn_aim_foot(&work, &feet->items[i]);
-    if (weight == 0)
-        return;
-    if (feet->pitches)
-        lean_with_ground(&work, weight);
-
-    float lag = input->step_lag;
-    float shift = weight * lower_hips(&work, lag, is_first) / figure->scale;
-    sn_vec3 model_shift = sn_quat_unrotate(figure->transform.rotation, sn_v3(0, shift, 0));
-    figure->pose_lag = weight * lag;
-
     sn_quat rotation = figure->transform.rotation;
     for (int i = 0; i < feet->count; i++) {
         const sn_foot *foot = &feet->items[i];
@@ -265,10 +269,47 @@ void sn_plant_feet(sn_feet *feet, sn_figure *figure, const sn_planting_input *in
         }
         sn_bend_leg(&foot->leg, &figure->pose, sn_vec3_sub(target, model_shift), turn);
     }
+}
+
+void sn_plant_feet(sn_feet *feet, sn_figure *figure, const sn_planting_input *input)
+{
+    sn_planting work = begin_planting(feet, figure, input);
+    bool is_first = !feet->is_placed, has_feet = feet->count > 0;
+    feet->weight = sn_approach(feet->weight, work.on_ground ? 1 : 0, work.dt / FADE_TIME);
+    float weight = sn_smoothstep(feet->weight) * (1 - input->lying);
+    if (input->lying == 1) {
+        sn_reset_feet(feet);
+        return;
+    }
+    shorten_stride(&work, input->velocity.y);
+    if (feet->pitches)
+        follow_gradient(&work, is_first);
+    for (int i = 0; i < feet->count; i++)
+        sn_aim_foot(&work, &feet->items[i]);
+    if (weight == 0) {
+        feet->is_placed = false;
+        return;
+    }
+    if (!has_feet)
+        sn_note_skin_heights(&work);
+    if (feet->pitches)
+        lean_with_ground(&work, weight);
+
+    float lag = input->step_lag;
+    float shift = weight * (has_feet ? lower_hips(&work, lag, is_first) : lag) / figure->scale;
+    sn_vec3 model_shift = sn_quat_unrotate(figure->transform.rotation, sn_v3(0, shift, 0));
+    figure->pose_lag = weight * lag;
+    bend_legs(feet, figure, model_shift, weight);
     sn_shift_roots(&figure->pose, model_shift);
     sn_pose_update(&figure->pose);
-    if (figure->model->humanoid.found)
+
+    if (has_feet)
+        sn_ground_feet(&work, weight);
+    else
+        sn_ground_footless(&work, weight);
+    if (has_feet && figure->model->humanoid.found)
         sn_clear_knees(&work);
     for (int i = 0; i < feet->hand_count; i++)
         sn_clear_hand(&work, &feet->hands[i], weight);
+    feet->is_placed = true;
 }

@@ -39,6 +39,9 @@ typedef struct sn_foot {
     sn_vec3 last_toe;   // in the world
     sn_vec3 target;
     sn_foothold foothold;
+    float sole,
+        gap; // metres from its lowest point to the clip's floor, and to the ground once it is at `target`
+    float lift, setback; // metres up and forwards from there, that keep its skin out of the ground
 } sn_foot;
 
 typedef struct sn_hand {
@@ -51,6 +54,13 @@ typedef struct sn_feet {
     float weight;        // fades out in the air
     float hips;          // metres that the body is lowered, as a negative number
     float knee_lift;     // metres that it is raised again, to keep its knees out of the ground
+    float prop;          // and to keep a belly, a tail or a cape out
+    float shift;         // metres that the whole body is then raised, to rest its skin on the ground
+    float base;          // world Y of the body before that
+    float rough_time;    // seconds for which the ground still counts as uneven
+    float trunk_height;  // metres above the clip's floor, for a body with no feet
+    bool is_placed;      // it was planted in the last tick
+    float length;        // of a leg, in model units
     sn_vec3 up;          // of the body
     sn_vec3 forward;     // in model space
     bool pitches, rolls; // with the ground, as a long body and a wide one must
@@ -60,6 +70,13 @@ typedef struct sn_feet {
     float stride_rate, stride_scale;
     sn_hand hands[2];
     int hand_count;
-    int count;
+    int trunk_count;
+    int count, stump_count; // `items` are feet or else stumps, of which only grounding knows
     sn_foot items[];
 } sn_feet;
+
+// See sn_list_trunk. They are stored after the items.
+static inline const int *sn_trunk_joints(const sn_feet *feet)
+{
+    return (const int *)(feet->items + feet->count + feet->stump_count);
+}

@@ -3,7 +3,6 @@
 #include "character/common/upright.h"
 #include "character/pose/foothold.h"
 
-static const float MIN_GROUND_Y = 0.5f; // of a normal that a foot will rest on
 static const float MAX_STRAIN = 0.3f;   // a locked foot this far from the animation's takes a step
 static const float TIDY_STRAIN = 0.07f; // and this far, once the character stands still
 static const float MAX_TWIST = 0.75f, TIDY_TWIST = 0.3f; // radians, likewise
@@ -25,8 +24,7 @@ static const float MIN_SWING_HEIGHT = 0.008f, STUB = 0.03f, SCUFF_SPEED = 0.6f;
 // Seconds, for a person.
 static const float STEP_TIME = 0.22f, LOOK_AHEAD = 0.2f, RISE_TIME = 0.04f, FALL_TIME = 0.07f;
 
-// The height, under a point, of the animation's floor as it leans with the body.
-static float floor_under(const sn_planting *work, sn_vec3 point)
+float sn_floor_under(const sn_planting *work, sn_vec3 point)
 {
     sn_vec3 origin = work->figure->transform.position;
     return origin.y + sn_rise_along(work->feet->up, sn_vec3_sub(point, origin));
@@ -34,10 +32,10 @@ static float floor_under(const sn_planting *work, sn_vec3 point)
 
 bool sn_probe_ground(const sn_planting *work, sn_vec3 point, float range, sn_footing *ground)
 {
-    sn_vec3 origin = sn_v3(point.x, floor_under(work, point) + range, point.z);
+    sn_vec3 origin = sn_v3(point.x, sn_floor_under(work, point) + range, point.z);
     sn_surface hit;
     if (!sn_surroundings_raycast(work->around, SN_NEAR_ALL, sn_ray_down(origin, 2 * range), &hit) ||
-        hit.normal.y < MIN_GROUND_Y)
+        hit.normal.y < SN_MIN_GROUND_Y)
         return false;
     *ground = (sn_footing){hit.on->body, hit.point, hit.normal};
     return true;
@@ -70,7 +68,7 @@ static sn_footing find_ground(const sn_planting *work, sn_foot *foot, sn_vec3 an
     const sn_figure *figure = work->figure;
     sn_footing *ground = &foot->ground;
     foot->is_on_edge = false;
-    *ground = (sn_footing){.point = {ankle.x, floor_under(work, ankle), ankle.z}, .normal = SN_VEC3_Y};
+    *ground = (sn_footing){.point = {ankle.x, sn_floor_under(work, ankle), ankle.z}, .normal = SN_VEC3_Y};
     if (!work->on_ground)
         return *ground;
     if (!sn_probe_under_foot(work, foot, ankle, ground))
@@ -159,17 +157,17 @@ typedef struct posed_foot {
 static float measure_sole(const sn_planting *work, sn_foot *foot)
 {
     const sn_pose *pose = &work->figure->pose;
-    sn_vec3 ankle = sn_pose_position(pose, foot->leg.joints.foot);
-    float lowest = INFINITY, front = 0, back = 0, scale = work->figure->scale;
-    for (int i = 0; i < foot->leg.sole_count; i++) {
-        sn_vec3 point = sn_posed_point(foot->leg.sole[i], pose);
-        float along = sn_vec3_dot(sn_vec3_sub(point, ankle), work->feet->forward);
-        lowest = sn_minf(lowest, point.y);
-        front = sn_maxf(front, along);
-        back = sn_maxf(back, -along);
+    float ankle = sn_vec3_dot(sn_pose_position(pose, foot->leg.joints.foot), work->feet->forward);
+    sn_sole_extent extent = sn_sole_extent_in(&foot->leg.packed_sole, pose, work->feet->forward);
+    float lowest = extent.lowest, scale = work->figure->scale;
+    if (foot->leg.is_sprawled) {
+        int count;
+        const int *joints = sn_skeleton_subtree(pose->skeleton, foot->leg.joints.shin, &count);
+        for (int i = 0; i < count; i++)
+            lowest = sn_minf(lowest, sn_lowest_skin(work->figure->model, joints[i], pose, SN_VEC3_Y));
     }
-    foot->toe = front * scale;
-    foot->heel = back * scale;
+    foot->toe = sn_maxf(extent.front - ankle, 0) * scale;
+    foot->heel = sn_maxf(ankle - extent.back, 0) * scale;
     return lowest * scale;
 }
 
@@ -257,7 +255,7 @@ static bool is_left_behind(const sn_planting *work, const sn_foot *foot, const p
         !has_other_support(work->feet, foot))
         return false;
     sn_vec3 hip = sn_model_to_world(figure, sn_pose_position(&figure->pose, foot->leg.joints.thigh));
-    sn_vec3 ankle = sn_raised(foot->ground.point, posed->ankle.y - floor_under(work, foot->ground.point));
+    sn_vec3 ankle = sn_raised(foot->ground.point, posed->ankle.y - sn_floor_under(work, foot->ground.point));
     return sn_vec3_dot(sn_vec3_sub(ankle, hip), work->heading) < 0 &&
            sn_vec3_distance(hip, ankle) > MAX_STRETCH * length;
 }
@@ -298,8 +296,8 @@ static void hold(const sn_planting *work, sn_foot *foot, const posed_foot *posed
     float strain = sn_vec3_length(foot->offset) / length, twist = fabsf(foot->twist);
     bool may_step = !is_any_stepping(work->feet);
     foot->is_spent = is_left_behind(work, foot, posed);
-    if (posed->contact < RELEASE_CONTACT || foot->is_spent || foot->ground.normal.y < MIN_GROUND_Y ||
-        fabsf(foot->ground.point.y - floor_under(work, foot->ground.point)) > length)
+    if (posed->contact < RELEASE_CONTACT || foot->is_spent || foot->ground.normal.y < SN_MIN_GROUND_Y ||
+        fabsf(foot->ground.point.y - sn_floor_under(work, foot->ground.point)) > length)
         release(foot, 0);
     else if (strain > MAX_STRAIN || twist > MAX_TWIST ||
              (may_step && work->is_still && (strain > TIDY_STRAIN || twist > TIDY_TWIST)))
@@ -416,5 +414,8 @@ void sn_aim_foot(const sn_planting *work, sn_foot *foot)
     // A tilted foot's ankle stands further above the ground that is straight below it.
     float arc = 4 * foot->step * (1 - foot->step) * foot->step_lift;
     float rise = foot->height - floor + ankle_height * (1 / foot->normal.y - 1) + arc;
-    foot->target = sn_raised(placed_ankle(work, foot, &posed), rise + clear_floor(work, foot, &posed));
+    float lift = clear_floor(work, foot, &posed);
+    foot->target = sn_raised(placed_ankle(work, foot, &posed), rise + lift);
+    foot->sole = posed.sole;
+    foot->gap = posed.sole + lift + arc + foot->height - foot->ground.point.y;
 }

@@ -6,8 +6,9 @@
 #include "character/controller/surroundings.h"
 #include "character/pose/foot_state.h"
 
-#define SN_FOOT_PROBE 0.65f // of a leg's length: how far above and below the capsule a foot looks for ground
-#define SN_SHORT_LEG 0.4f   // of the height: a shorter leg looks as far as one of this length
+#define SN_FOOT_PROBE 0.65f  // of a leg's length: how far above and below the capsule a foot looks for ground
+#define SN_MIN_GROUND_Y 0.5f // of a normal that a foot will rest on
+#define SN_SHORT_LEG 0.4f    // of the height: a shorter leg looks as far as one of this length
 
 // What all of a character's feet share in a tick.
 typedef struct sn_planting {
@@ -37,6 +38,9 @@ static inline float sn_leg_length(const sn_planting *work, const sn_foot *foot)
 
 // Sets the foot's target, in the world.
 void sn_aim_foot(const sn_planting *work, sn_foot *foot);
+
+// The height, under a point, of the animation's floor as it leans with the body.
+float sn_floor_under(const sn_planting *work, sn_vec3 point);
 
 // Finds ground that a foot could rest on, within `range` metres above or below the body's floor at `point`.
 bool sn_probe_ground(const sn_planting *work, sn_vec3 point, float range, sn_footing *ground);

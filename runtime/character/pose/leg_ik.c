@@ -21,7 +21,10 @@ bool sn_check_legs(const sn_character_def *def, sn_error *error)
             return sn_fail(error, "leg %d must be a thigh, a shin below it and a foot, in that order", i + 1);
     }
     sn_leg_def legs[SN_MAX_LEGS];
-    if (feet->enabled && feet->leg_count == 0 && sn_find_legs(def->model, legs) == 0)
+    bool has_skin = false;
+    for (int joint = 0; feet->enabled && joint < def->model->joint_count; joint++)
+        has_skin |= sn_skin_of(def->model, joint)->point_count > 0;
+    if (feet->enabled && feet->leg_count == 0 && !has_skin && sn_find_legs(def->model, legs) == 0)
         return sn_fail(error,
                        "no legs were found in %s: list them, as in feet = { legs = { { \"thigh\", \"shin\", "
                        "\"foot\" }, ... } }",
@@ -57,6 +60,12 @@ static void find_sole(const sn_model *model, sn_leg *leg)
     static const float rolls[] = {0.3f, -0.3f};
     sn_vec3 ankle = model->joint_rests[leg->joints.foot].position;
     sn_quat facing = sn_facing_rotation(model);
+    // A leg that is modelled sticking out sideways, as an insect's may be, stands on its tip.
+    sn_vec3 along = sn_vec3_normalize(sn_vec3_sub(ankle, model->joint_rests[leg->joints.shin].position));
+    bool is_sprawled = !model->humanoid.found && fabsf(along.y) < 0.3f && fabsf(along.x) > 0.5f;
+    leg->is_sprawled = is_sprawled;
+    if (is_sprawled)
+        facing = sn_quat_between(sn_v3(0, -1, 0), along);
     for (size_t i = 0; i < 2 * sizeof pitches / sizeof *pitches; i++) {
         sn_vec3 way =
             sn_quat_rotate(facing, sn_v3(rolls[i % 2], -sn_cosf(pitches[i / 2]), sn_sinf(pitches[i / 2])));
@@ -65,7 +74,7 @@ static void find_sole(const sn_model *model, sn_leg *leg)
             if (sn_skeleton_is_under(model->skeleton, joint, leg->joints.foot))
                 add_to_sole(leg, farthest_point(skin, way, ankle, INFINITY));
             else if (sn_skeleton_is_under(model->skeleton, joint, leg->joints.shin) &&
-                     skin->bounds.min.y < ankle.y + 0.05f * leg->length)
+                     (is_sprawled || skin->bounds.min.y < ankle.y + 0.05f * leg->length))
                 add_to_sole(leg, farthest_point(skin, way, ankle, leg->ankle_height + 0.4f * leg->length));
         }
     }
@@ -91,6 +100,7 @@ sn_leg sn_measure_leg(const sn_model *model, sn_leg_def joints)
     sn_vec3 shin = sn_aabb_size(sn_skin_of(model, joints.shin)->bounds);
     leg.knee_radius = 0.5f * sn_maxf(shin.x, shin.z);
     find_sole(model, &leg);
+    sn_pack_sole(&leg.packed_sole, leg.sole, leg.sole_count);
     for (int i = 0; i < leg.sole_count; i++) {
         float along = sn_quat_unrotate(sn_facing_rotation(model), sn_vec3_sub(leg.sole[i]->rest, ankle)).z;
         leg.toe = sn_maxf(leg.toe, along);
@@ -112,6 +122,22 @@ sn_leg sn_measure_leg(const sn_model *model, sn_leg_def joints)
     return leg;
 }
 
+sn_leg sn_measure_stump(const sn_model *model, sn_leg_def joints)
+{
+    sn_transform hip = model->joint_rests[joints.thigh], last = model->joint_rests[joints.foot];
+    const sn_joint_skin *skin = sn_skin_of(model, joints.foot);
+    sn_vec3 tip = sn_v3(skin->center.x, skin->bounds.min.y, skin->center.z);
+    float length = sn_vec3_distance(hip.position, last.position) + sn_vec3_distance(last.position, tip);
+    return (sn_leg){
+        .joints = joints,
+        .contact = -1,
+        .is_stump = true,
+        .tip = sn_transform_unpoint(last, tip),
+        .length = sn_maxf(length, sn_aabb_size(skin->bounds).y),
+        .knee_way = sn_quat_unrotate(hip.rotation, sn_quat_rotate(sn_facing_rotation(model), SN_VEC3_Z)),
+    };
+}
+
 // The shortest rotation between two vectors of equal length, whose square is given.
 static sn_quat turn_between(sn_vec3 from, sn_vec3 to, float length_squared)
 {
@@ -129,8 +155,13 @@ void sn_bend_leg(const sn_leg *leg, sn_pose *pose, sn_vec3 target, sn_quat turn)
 {
     const sn_leg_def *joints = &leg->joints;
     sn_vec3 hip = sn_pose_position(pose, joints->thigh);
+    if (joints->thigh == joints->shin) { // with no knee, it slides into the body
+        sn_pose_set_position(pose, joints->thigh,
+                             sn_vec3_add(hip, sn_vec3_sub(target, sn_leg_end(leg, pose))));
+        return;
+    }
     sn_vec3 thigh = sn_vec3_sub(sn_pose_position(pose, joints->shin), hip);
-    sn_vec3 span = sn_vec3_sub(sn_pose_position(pose, joints->foot), hip), shin = sn_vec3_sub(span, thigh);
+    sn_vec3 span = sn_vec3_sub(sn_leg_end(leg, pose), hip), shin = sn_vec3_sub(span, thigh);
     float upper = sn_vec3_length(thigh), lower = sn_vec3_length(shin);
     sn_vec3 wanted = sn_vec3_sub(target, hip);
     if (sn_minf(upper, lower) < 1e-3f * leg->length || sn_vec3_length(wanted) < 1e-3f * leg->length)
@@ -160,6 +191,8 @@ void sn_bend_leg(const sn_leg *leg, sn_pose *pose, sn_vec3 target, sn_quat turn)
     sn_quat knee_turn = turn_between(shin, sn_quat_unrotate(hip_turn, new_shin), lower * lower);
     sn_pose_turn_local(pose, joints->thigh, hip_turn);
     sn_pose_turn_local(pose, joints->shin, knee_turn);
+    if (leg->is_stump)
+        return;
     if (leg->detached) {
         sn_pose_update_subtree(pose, joints->thigh);
         sn_pose_set_position(pose, joints->foot, sn_vec3_add_scaled(hip, way, distance));

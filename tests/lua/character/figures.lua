@@ -45,6 +45,10 @@ end
 ---@field boot? number A foot's size, as a multiple of a person's.
 ---@field legs? number Their length, likewise.
 ---@field is_mirrored? boolean Its sides are named as a viewer sees them.
+---@field is_centred? boolean It rests with its origin half way up.
+---@field ankles? boolean True by default. Without them its shins reach the floor.
+---@field controls? boolean Each foot hangs from a joint with no skin, under the root.
+---@field cape? boolean A stiff one, from its chest to near the floor.
 
 ---A humanoid in a T pose.
 ---@param options FigureOptions
@@ -69,22 +73,68 @@ function figures.humanoid(options)
   add("neck", nil, "chest", vec3(0, hip + 0.58, 0), vec3(-0.04, hip + 0.58, -0.04), vec3(0.04, hip + 0.66, 0.04))
   add("head", nil, "neck", vec3(0, hip + 0.66, 0), vec3(-head, hip + 0.66, -head),
       vec3(head, hip + 0.66 + 2.2 * head, head))
+  if options.cape then
+    add("cape", nil, "chest", vec3(0, hip + 0.5, -0.15), vec3(-0.3, 0.04, -0.3), vec3(0.3, hip + 0.5, -0.26))
+  end
   for _, side in ipairs{ "L", "R" } do
     local y = hip + 0.52
     add("upper_arm", side, "chest", vec3(0.2, y, 0), vec3(0.2, y - 0.04, -0.04), vec3(0.48, y + 0.04, 0.04))
     add("forearm", side, "upper_arm", vec3(0.48, y, 0), vec3(0.48, y - 0.035, -0.035), vec3(0.74, y + 0.035, 0.035))
     add("hand", side, "forearm", vec3(0.74, y, 0), vec3(0.74, y - hand, -hand), vec3(0.8 + 3 * hand, y + hand, hand))
     add("thigh", side, "hips", vec3(0.1, hip, 0), vec3(0.04, knee, -0.06), vec3(0.16, hip, 0.06))
-    add("shin", side, "thigh", vec3(0.1, knee, 0.01), vec3(0.06, ankle, -0.04), vec3(0.14, knee, 0.05))
+    add("shin", side, "thigh", vec3(0.1, knee, 0.01), vec3(0.06, options.ankles == false and 0 or ankle, -0.04),
+        vec3(0.14, knee, 0.05))
     local left, right, ball, tip = 0.1 - 0.045 * boot, 0.1 + 0.045 * boot, 0.13 * boot, 0.19 * boot
-    add("foot", side, "shin", vec3(0.1, ankle, 0), vec3(left, 0, -0.06 * boot),
-        vec3(right, ankle, options.toes == false and tip or ball))
-    if options.toes ~= false then
+    if options.controls then add("heelIK", side, nil, vec3(0.1, ankle, 0)) end
+    if options.ankles ~= false then
+      add("foot", side, options.controls and "heelIK" or "shin", vec3(0.1, ankle, 0), vec3(left, 0, -0.06 * boot),
+          vec3(right, ankle, options.toes == false and tip or ball))
+    end
+    if options.toes ~= false and options.ankles ~= false then
       add("toe", side, "foot", vec3(0.1, 0.02 * boot, ball), vec3(left, 0, ball), vec3(right, 0.04 * boot, tip))
     end
   end
+  local down = vec3(0, options.is_centred and 0.9 or 0, 0)
+  for i = 2, #bones do
+    local bone = bones[i]
+    bone.at, bone.low, bone.high = bone.at - down, bone.low and bone.low - down, bone.high and bone.high - down
+  end
   return define(bones)
 end
+
+---A body with a clip "hop", whose height is `figures.hop_height`.
+---@param legs "none"|"pegs"|"sprawled" Two with no knees, or six that stick out sideways and fork into claws.
+---@return sinew.ModelDefinition
+function figures.critter(legs)
+  local belly, half = ({ none = 0, pegs = 0.5, sprawled = 0.05 })[legs], legs == "pegs" and 0.2 or 0.7
+  local bones = { { name = "root", at = vec3(0, 0, 0) }, { name = "body", parent = "root", at = vec3(0, belly + 0.3, 0),
+                  low = vec3(-0.25, belly, -half), high = vec3(0.25, belly + 0.9, half) } }
+  local function add(name, parent, x, y, z, width, depth)
+    table.insert(bones, { name = name, parent = parent, at = vec3(x, y, z), low = vec3(x - width, 0, z - depth),
+                          high = vec3(x + width, y, z + depth) })
+  end
+  for i = 1, ({ none = 0, pegs = 2, sprawled = 6 })[legs] do
+    local out, z = i % 2 * 2 - 1, (i - 3) // 2 * 0.5
+    if legs == "pegs" then
+      add("peg" .. i, "root", 0.15 * out, belly, 0, 0.08, 0.1)
+    else
+      add("upper" .. i, "body", 0.2 * out, 0.08, z, 0.05, 0.03)
+      add("lower" .. i, "upper" .. i, 0.5 * out, 0.09, z, 0.05, 0.03)
+      add("tip" .. i, "lower" .. i, 0.8 * out, 0.08, z, 0.03, 0.03)
+      for claw = -1, 1, 2 do add("claw" .. i .. claw, "tip" .. i, 0.85 * out, 0.08, z + 0.04 * claw, 0.03, 0.02) end
+    end
+  end
+  local definition, track = define(bones), { times = {}, positions = {} }
+  for key = 0, 60 do
+    track.times[key + 1], track.positions[key + 1] = key / 60, vec3(0, figures.hop_height(key / 60), 0)
+  end
+  definition.clips = { hop = { tracks = { root = track } } }
+  return definition
+end
+
+---@param time number
+---@return number
+function figures.hop_height(time) return 0.2 * math.max(math.sin(2 * math.pi * time), 0) end
 
 figures.TROT_SPEED = 1
 

@@ -27,7 +27,7 @@ fit.CLEARANCES = {
 
 ---@param ground string
 ---@return sinew.Body[]
-local function build(ground)
+function fit.build(ground)
   if ground == "flat" then return { stage.floor() } end
   if ground == "slope" then
     local tilt = quat.axis_angle({ 1, 0, 0 }, -SLOPE)
@@ -72,15 +72,15 @@ end
 ---@param model sinew.Model
 ---@param clip string
 ---@param ground "flat"|"slope"|"stairs"
----@param options? { down: boolean?, feet: boolean?, each: fun(hero: sinew.Character, tick: integer)? }
+---@param options? { down: boolean?, feet: boolean?, speed: number?, each: fun(hero: sinew.Character, tick: integer)? }
 ---@return SkinRange
 function fit.walk(t, model, clip, ground, options)
   options = options or {}
-  local scenery, range = build(ground), empty_range()
+  local scenery, range = fit.build(ground), empty_range()
   local hero = stage.hero{ model = model, feet = options.feet ~= false, yaw = options.down and math.pi or 0,
                            controller = { step_height = 2 * RISE },
                            position = { 0, ground == "stairs" and RISE + 0.05 or 0.05, 0.1 } }
-  local speed = model:velocity(clip).z
+  local speed = options.speed or model:velocity(clip).z
   assert(speed > 0.1, clip .. " has no velocity")
   hero:play(clip)
   stage.walk(t, hero, hero.rotation * vec3(0, 0, speed), 180, function(tick)

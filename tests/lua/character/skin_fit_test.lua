@@ -15,6 +15,8 @@ for _, kind in ipairs{
   { "IK feet under the root", { loose = { foot = true }, toes = false } },
   { "a large head and hands", { head = 0.3, hand = 0.14 } },
   { "sides named as a viewer sees them", { is_mirrored = true } },
+  { "a rest pose that is centred on the origin", { name = mixamo, is_centred = true } },
+  { "feet that hang from controls", { controls = true } },
 } do
   sinew.test(kind[1], function(t)
     local model = fit.prepare(figures.humanoid(kind[2]))
