@@ -26,6 +26,7 @@ local renames = require("reload.renames")
 
 ---@class reload.Edit how a version differs from the one before
 ---@field text string the one before
+---@field lines string[]? see words.changed_lines
 ---@field last_lineage integer greater ones are of new functions
 ---@field changed table<integer, reload.Function> by lineage: those whose own statements differ, or that are gone
 ---@field renames table<string, string> of locals, from the new name to the old

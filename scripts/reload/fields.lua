@@ -1,6 +1,7 @@
 -- Fields that an edit renames or adds in the code that makes tables, and the tables that the old code has made. A table
 -- is taken to come from a place in the text if it has the fields that are given there.
 
+local Inspection = require("reload.inspection")
 local native = require("reload.native")
 local state = require("reload.state")
 local words = require("reload.words")
@@ -113,7 +114,7 @@ end
 
 ---@param file reload.Code
 ---@param shape reload.Shape
-local function is_in_constructor(file, shape)
+function fields.is_in_constructor(file, shape)
   for _, entry in ipairs(shape.function_offset and file.functions or {}) do
     if entry.offset == shape.function_offset then return shape.is_made or words.sets_up(entry.title) end
   end
@@ -128,7 +129,7 @@ local function find_additions(edits, file, name, is_new, gone)
     local keys = {}
     for key in pairs(shape.keys) do keys[#keys + 1] = not is_new[key] and key or nil end
     keys[1] = keys[1] or gone[1]
-    if keys[1] and is_in_constructor(file, shape) and is_read(name) then
+    if keys[1] and fields.is_in_constructor(file, shape) and is_read(name) then
       local was_made = false -- a new constructor has made nothing yet
       for _, old in ipairs(extra_shapes(file.edit.text, file.text, keys[1])) do
         was_made = was_made or not old.keys[name]
@@ -175,9 +176,9 @@ function fields.find(renamed)
   return edits
 end
 
--- The most fields that a table has of any shape that it fits, or 0. It may lack half of the others, as nil is a value.
+---The most fields that a table has of any shape that it fits, or 0. It may lack half of the others, as nil is a value.
 ---@param shapes reload.Shape[]
-local function best_fit(holder, shapes, is_kept)
+function fields.best_fit(holder, shapes, is_kept)
   local best = 0
   for _, shape in ipairs(shapes) do
     local count, had = 0, 0
@@ -188,18 +189,13 @@ local function best_fit(holder, shapes, is_kept)
   return best
 end
 
-local function is_given_by_top_level(holder, key)
-  for _, run in ipairs(state.runs) do
-    local copy = run.baseline[holder] or run.writes[holder] and run.writes[holder].after
-    if copy and copy[key] ~= nil then return true end
-  end
-end
+local function is_given_by_top_level(holder, key) return Inspection.first_value(holder, key) ~= nil end
 
 ---@param rename reload.FieldRename
 ---@return "renamed"|"unsure"|nil
 local function fate_of(holder, rename)
   if rawget(holder, rename.old) == nil or is_given_by_top_level(holder, rename.old) then return nil end
-  local fit, kept_fit = best_fit(holder, rename.shapes), best_fit(holder, rename.kept, true)
+  local fit, kept_fit = fields.best_fit(holder, rename.shapes), fields.best_fit(holder, rename.kept, true)
   if kept_fit > fit then return nil end
   local has_other_source = kept_fit > 0 or rename.is_in_data or rename.is_in_string and fit < 2
   local is_unsure = fit == 0 or has_other_source or rename.is_a_guess or rawget(holder, rename.new) ~= nil
@@ -225,7 +221,7 @@ local function lacks(holder, addition)
   return not has_or_inherits(holder, addition.name) and not is_given_by_top_level(holder, addition.keys[1])
 end
 
-local function tables(count) return count == 1 and "1 table" or count .. " tables" end
+function fields.count_tables(count) return count == 1 and "1 table" or count .. " tables" end
 
 ---@param edits reload.FieldEdits
 ---@param holders table[] the game's tables that may be concerned
@@ -241,7 +237,7 @@ function fields.apply(edits, holders, report)
     moves[rename] = found.renamed
     if found.unsure[1] then
       report:warn("the field %s seems to be renamed, but stays %s in %s for which the new name is in doubt: :rerun",
-        rename.old, rename.old, tables(#found.unsure))
+        rename.old, rename.old, fields.count_tables(#found.unsure))
     end
   end
   for rename, list in pairs(moves) do -- only now, as the shapes are of the old names
@@ -249,14 +245,14 @@ function fields.apply(edits, holders, report)
       rawset(holder, rename.new, rawget(holder, rename.old))
       rawset(holder, rename.old, nil)
     end
-    if list[1] then report:note("renamed", ("%s to %s in %s"):format(rename.old, rename.new, tables(#list))) end
+    if list[1] then report:note("renamed", ("%s to %s in %s"):format(rename.old, rename.new, fields.count_tables(#list))) end
   end
   for _, addition in ipairs(edits.additions) do
     local count = 0
     for _, holder in ipairs(holders) do count = count + (lacks(holder, addition) and 1 or 0) end
     if count > 0 then
       report:warn("%s: the new field %s is missing from %s that the old code made: set it in the console, or :rerun",
-        addition.place, addition.name, tables(count))
+        addition.place, addition.name, fields.count_tables(count))
     end
   end
 end

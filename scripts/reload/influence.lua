@@ -4,7 +4,6 @@
 local code = require("reload.code")
 local native = require("reload.native")
 local state = require("reload.state")
-local tasks = require("reload.tasks")
 local values = require("reload.values")
 
 local each = native.next
@@ -118,34 +117,6 @@ function influence.find_filter(effect)
     for lineage, entry in pairs(edited.edit.changed) do
       local is_edited = lineage ~= 0 and lineage <= edited.edit.last_lineage
       if is_edited and entry.title:find("[.:]filter$") then return entry.title end
-    end
-  end
-end
-
----Warns of suspended calls that have copied a changed value into a local.
----@param merge reload.Merge
----@param threads thread[]
-function influence.warn_of_copies(merge, threads)
-  local by_value, seen = {}, {}
-  for _, change in ipairs(merge.changes) do
-    local kind = type(change.was)
-    if kind == "string" or kind == "number" and change.was == change.was then by_value[change.was] = change end
-  end
-  for _, thread in ipairs(each(by_value) and threads or {}) do
-    for level, action in tasks.frames(thread) do
-      for i = 1, native.tag_of(action) ~= 0 and math.huge or 0 do
-        local name, value = debug.getlocal(thread, level, i)
-        if not name then break end
-        local change, tag = by_value[value], code.unversioned_tag_of(action)
-        if change and name ~= "(temporary)" and not seen[tag .. change.title] then
-          seen[tag .. change.title] = true
-          local only = setmetatable({ changes = { change }, names = merge.names }, { __index = merge })
-          if #select(2, influence.find({ [tag] = true }, { edits = {}, merge = only })) > 0 then
-            merge.report:warn("%s: a suspended call has a copy of the old %s: :restart() the task, or :rerun",
-              code.place_of(action), change.title)
-          end
-        end
-      end
     end
   end
 end

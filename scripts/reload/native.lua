@@ -37,6 +37,7 @@ function native.list_fields(text) end
 
 ---@class reload.Shape the fields that a table constructor gives, or that a function gives to one variable
 ---@field keys table<string, true>
+---@field list string[]? the same, once inspection.lua has needed them
 ---@field line integer
 ---@field is_made boolean whether the table is made there too
 ---@field function_offset integer? nil at the top level
@@ -47,7 +48,30 @@ function native.list_fields(text) end
 ---@return reload.Shape[]
 function native.shapes(text, field) end
 
----The tables, closures and engine objects that have one of the words as a key or a value.
+---@class reload.Flow where a function puts a value that it reads
+---@field word string the name that it reads
+---@field reads_variable boolean or else a field
+---@field kind "field"|"local"|"variable"|"argument"|"return"
+---@field name string of the field or variable, of the function called, or of the one that returns
+---@field position integer? of an argument
+---@field callee string? the function that a field's table is written for
+---@field is_plain boolean whether the value goes there as it is
+---@field is_captured boolean? whether a closure uses the local
+---@field function_offset integer
+---@field line integer
+
+---@param text string
+---@param words table<string, any>
+---@return reload.Flow[]
+function native.flows(text, words) end
+
+---How often the functions of a text give a value to a field.
+---@param text string
+---@param field string
+---@return integer
+function native.count_writes(text, field) end
+
+---The tables, closures and engine objects that have one of the words as a key, a value or a variable's name.
 ---@param words table<string, any>
 ---@param roots any[]
 ---@param memory table the reloader's, which is left out

@@ -7,16 +7,23 @@
 --   values.lua     merges the values it gives into the live ones, with pairing.lua, lists.lua, moves.lua,
 --                  counters.lua and conflicts.lua
 --   settling.lua   walks the heap, where closures.lua gives the closures that the game holds their new code
---   lazy.lua, spellings.lua, fields.lua and caches.lua bring the edit into what the game has made
+--   lazy.lua, spellings.lua, labels.lua, fields.lua, caches.lua and copies.lua bring the edit into what the game has
+--                  made, with flows.lua and inspection.lua
+--   cursors.lua and suspended.lua bring it into calls that are under way, with frames.lua
 --   influence.lua  finds what the save could not reach, for report.lua
 
 local caches = require("reload.caches")
 local closures = require("reload.closures")
 local code = require("reload.code")
+local copies = require("reload.copies")
 local creations = require("reload.creations")
+local cursors = require("reload.cursors")
 local fields = require("reload.fields")
+local Frame = require("reload.frames")
 local influence = require("reload.influence")
+local Inspection = require("reload.inspection")
 local interception = require("reload.interception")
+local labels = require("reload.labels")
 local lazy = require("reload.lazy")
 local loading = require("reload.loading")
 local native = require("reload.native")
@@ -26,6 +33,7 @@ local run = require("reload.run")
 local settling = require("reload.settling")
 local spellings = require("reload.spellings")
 local state = require("reload.state")
+local suspended = require("reload.suspended")
 local tasks = require("reload.tasks")
 local values = require("reload.values")
 local words = require("reload.words")
@@ -224,13 +232,15 @@ local function reload_run(last, changed, report, module)
   end
 
   local effect, seen, renamed = { edits = {} }, {}, spellings.find()
-  local field_edits = fields.find(renamed)
+  local field_edits, relabelled, inspection = fields.find(renamed), labels.find(renamed), Inspection.new()
+  for _, label in ipairs(relabelled) do labels.inspect(label, inspection, report) end
   for _, chunk in ipairs(job.run.chunks) do
     local file = chunk.code
     if file.edit and not seen[file] then
       job.files[#job.files + 1], seen[file] = file, true
       effect.edits[#effect.edits + 1] = { code = file, edit = file.edit }
-      report_functions(file, spellings.is_all(file, renamed, field_edits), report)
+      report_functions(file, spellings.is_all(file, renamed, field_edits, relabelled), report)
+      copies.inspect_literals(file, inspection, report)
     end
   end
   if job.run ~= last then
@@ -240,9 +250,16 @@ local function reload_run(last, changed, report, module)
     run.close(job.run)
   end
   local threads, holders = settling.settle(job, report)
-  spellings.apply(renamed, field_edits, threads, holders, report)
   lazy.update(job.run, effect, report)
-  if job.merge then influence.warn_of_copies(job.merge, threads) end
+  if job.merge and #job.merge.changes + #job.merge.shifts > 0 then
+    local frames = Frame.all_in(threads)
+    suspended.update(job.merge, frames)
+    if sinew.tick() > 0 then
+      cursors.update(job.merge, frames, inspection)
+      copies.inspect(job.merge, inspection)
+    end
+  end
+  spellings.apply(renamed, field_edits, threads, holders, inspection, report)
   caches.update(job.run, holders, effect, report)
   for _, file in ipairs(job.files) do file.edit = nil end
   if job.merge then creations.rejoin_groups(job.run.creations) end

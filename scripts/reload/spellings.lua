@@ -46,7 +46,7 @@ function spellings.find()
   local gone, come, found, taken = {}, {}, {}, {}
   for _, file in pairs(state.codes) do
     if file.edit then
-      local old, new = words.changed_lines(file.edit.text, file.text)
+      local old, new = words.changed_lines(file)
       add_missing(gone, old, new)
       add_missing(come, new, old)
     end
@@ -99,12 +99,14 @@ end
 ---@param field_edits reload.FieldEdits
 ---@param threads thread[]
 ---@param holders any[] whatever holds one of the game's functions, which only the engine may lead to
+---@param inspection reload.Inspection
 ---@param report reload.Report
-function spellings.apply(renamed, field_edits, threads, holders, report)
+function spellings.apply(renamed, field_edits, threads, holders, inspection, report)
   local sought = native.copy(field_edits.words)
   for old in each, renamed do sought[old] = true end
+  for word in each, inspection.words do sought[word] = true end
   if not each(sought) then return end
-  local used, tables, is_library, is_renaming = {}, {}, find_libraries(), each(renamed) ~= nil
+  local used, tables, closures, is_library, is_renaming = {}, {}, {}, find_libraries(), each(renamed) ~= nil
   local function respell(value)
     if renamed[value] then used[value] = true end
     return renamed[value]
@@ -135,7 +137,8 @@ function spellings.apply(renamed, field_edits, threads, holders, report)
         end
       end
     else
-      for i = 1, math.huge do
+      closures[#closures + 1] = holder
+      for i = 1, is_renaming and math.huge or 0 do
         local name, value = debug.getupvalue(holder, i)
         if not name then break end
         if respell(value) then debug.setupvalue(holder, i, respell(value)) end
@@ -144,17 +147,20 @@ function spellings.apply(renamed, field_edits, threads, holders, report)
   end
   for old in pairs(used) do report:note("renamed", ('"%s" to "%s" in the game\'s data'):format(old, renamed[old])) end
   fields.apply(field_edits, tables, report)
+  for _, check in ipairs(inspection.checks) do check(tables, closures) end
 end
 
 ---Whether an edit does nothing but rename.
 ---@param file reload.Code
 ---@param renamed table<string, string>
 ---@param field_edits reload.FieldEdits
-function spellings.is_all(file, renamed, field_edits)
+---@param labels reload.Label[]
+function spellings.is_all(file, renamed, field_edits, labels)
   local all = native.copy(renamed)
+  for _, label in ipairs(labels) do all[label.old] = label.file == file and label.new or all[label.old] end
   for _, rename in ipairs(field_edits.renames) do all[rename.old] = rename.new end
   if not each(all) then return false end
-  local old, new = words.changed_lines(file.edit.text, file.text)
+  local old, new = words.changed_lines(file)
   return old:gsub("[%w_]+", all) == new:gsub("[%w_]+", all)
 end
 

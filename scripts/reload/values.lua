@@ -27,6 +27,7 @@ local globals, loaded = _G, _G.package.loaded
 ---@field key any nil for the items of a list
 ---@field title string
 ---@field was any
+---@field now any
 ---@field is_code boolean whether it is a function
 
 ---@class reload.Merge: reload.Pairing
@@ -37,6 +38,7 @@ local globals, loaded = _G, _G.package.loaded
 ---@field absorbed table<any, true>
 ---@field cells table<lightuserdata, [function, integer]> from a fresh variable to the live one that it is
 ---@field changes reload.Change[]
+---@field shifts reload.Shift[]
 ---@field dropped table<table, string> what was taken out of a list or a set, and the warning if it is still in use
 ---@field new_methods { class: table, name: string, method: function, title: string }[]
 ---@field renamed table<table, table<string, string>> fields, from the new name to the old
@@ -188,7 +190,7 @@ local function assign(self, pair, target, key, live_key, was, now)
   if listener then self.report:note(now == nil and "removed" or "added", listener) end
   if slots.is_holder(key) then key, verb = nil, not listener and "changed" or nil end
   note_change(self, pair, key, verb, now == nil and was or now)
-  self.changes[#self.changes].was = was
+  self.changes[#self.changes].was, self.changes[#self.changes].now = was, now
 end
 
 local function has_moved_on(self, live)
@@ -208,6 +210,13 @@ local function warn_of_old_surroundings(self, pair, item)
         title_of(pair), title_of(pair.parent) or "its owner")
     end
   end
+end
+
+---@param self reload.Merge
+local function store_list(self, pair, list, before, after)
+  local title, names = title_of(pair) or "a list", values.names_of(self, pair.now)
+  self.shifts[#self.shifts + 1] = { names = names, list = list, before = before, after = after, title = title }
+  lists.store(list, after)
 end
 
 -- Some lists hold their own length, and each item's place. Returns the keys that are dealt with.
@@ -254,11 +263,12 @@ local function merge_records(self, pair, target, old, new, old_items, new_items,
   for i = #merged - #added + 1, place_field and #merged or 0 do
     if self.new[merged[i]] then rawset(merged[i], place_field, i) end
   end
-  for _, item in ipairs(#missing == 0 and #live_items >= #old_items and rawequal(target, pair.was) and added or {}) do
+  local is_queue = #live_items < #old_items or #live_items == 0 and words.is_drained(pair.key)
+  for _, item in ipairs(#missing == 0 and not is_queue and rawequal(target, pair.was) and added or {}) do
     warn_of_old_surroundings(self, pair, item)
   end
   local is_shared = not rawequal(target, pair.was) or #live_items + #missing > #old_items
-  lists.store(target, merged)
+  store_list(self, pair, target, live_items, merged)
   local is_told = #added + #removed > 0
   for verb, items in pairs { added = added, removed = removed } do
     for _, item in ipairs(items) do
@@ -297,7 +307,7 @@ local function merge_list(self, pair, target, old, new)
   if is_played and live_items then merged, is_late = lists.merge_plain(old_items, new_items, live_items) end
   if is_late then self.report:warn("the edit changes items that the game has already taken from %s: :rerun", title) end
   if is_played and not merged then self.report:reset(title, "") end
-  lists.store(target, merged or new_items)
+  store_list(self, pair, target, live_items or {}, merged or new_items)
   note_change(self, pair, nil, (merged or not is_played) and "changed" or nil)
   return {}
 end
@@ -457,7 +467,7 @@ function values.merge(last, this, spellings)
   local self = pairing.new(old, new, old_key) --[[@as reload.Merge]]
   self.report, self.absorbed, self.left_by_once = this.report, last.absorbed or {}, this.left_by_once or {}
   self.cells, self.changes, self.dropped, self.new_methods, self.renamed = {}, {}, {}, {}, {}
-  self.chunks, self.members = this.chunks, {}
+  self.chunks, self.members, self.shifts = this.chunks, {}, {}
   self.losses, self.successors, self.spellings, self.ids, self.counts = {}, {}, spellings, {}, {}
   pairing.extend(self, seeds_of(last, this, old, new))
   moves.recall_tables(self)

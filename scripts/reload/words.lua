@@ -107,6 +107,27 @@ function words.is_cleared_by_index(name)
   return false
 end
 
+---Likewise, under its own name or that of a local which stands for it.
+function words.is_drained(name)
+  for _, file in native.next, is_name(name) and state.codes or {} do
+    local text = file.text and file.text:find(name, 1, true) and file.text or ""
+    for alias in text:gmatch("local%s+([%w_]+)%s*=%s*[%w_.]*%f[%w_]" .. name .. "%f[^%w_]") do
+      if words.is_cleared_by_index(alias) then return true end
+    end
+  end
+  return words.is_cleared_by_index(name)
+end
+
+---Whether any file gives a table a field under a key that `pairs` may have found, as a function that clones does.
+function words.copies_by_key()
+  for _, file in native.next, state.codes do
+    for key in (file.text or ""):gmatch("for%s+([%w_]+)[%w_, ]- in ") do
+      if file.text:find("[" .. key .. "] =", 1, true) or file.text:find("[" .. key .. "]=", 1, true) then return true end
+    end
+  end
+  return false
+end
+
 function words.is_in_edited_file(name)
   for _, file in native.next, is_name(name) and state.codes or {} do
     local may_have = file.edit and file.text:find(name, 1, true)
@@ -180,10 +201,7 @@ local function extra_lines(lines, others)
   return table.concat(extra)
 end
 
----Two texts without the lines that they share.
----@return string old
----@return string new
-function words.changed_lines(old, new)
+local function without_shared_lines(old, new)
   local limit = math.min(#old, #new)
   local head = longest(limit, function(length) return old:sub(1, length) == new:sub(1, length) end)
   local tail = longest(limit - head, function(length) return old:sub(-length) == new:sub(-length) end)
@@ -191,6 +209,16 @@ function words.changed_lines(old, new)
   while tail > 0 and old:sub(-tail, -tail) ~= "\n" do tail = tail - 1 end
   local old_lines, new_lines = split(old:sub(head + 1, #old - tail)), split(new:sub(head + 1, #new - tail))
   return extra_lines(old_lines, new_lines), extra_lines(new_lines, old_lines)
+end
+
+---An edited file's two texts, without the lines that they share.
+---@param file reload.Code
+---@return string old
+---@return string new
+function words.changed_lines(file)
+  local edit = file.edit --[[@as reload.Edit]]
+  edit.lines = edit.lines or { without_shared_lines(edit.text, file.text) }
+  return edit.lines[1], edit.lines[2]
 end
 
 local function lines_of(text)

@@ -42,14 +42,15 @@ def module(lines, speed):
     return f"local M = {{}}\nlocal SPEED = {speed}\n" + "".join(FUNCTION.format(n=n + 1) for n in range(lines // 10))
 
 
-def measure(sinew, file_count, renames):
+def measure(sinew, file_count, renames, copies):
     """Returns the milliseconds of each save of the main file, on the clock and of the processor."""
     with tempfile.TemporaryDirectory() as name:
         folder, lines = Path(name), LINES // file_count
+        game_text = MAIN.replace("x = 0,", "x = 0, top_speed = SPEED,") if copies else MAIN
         requires = "".join(f"require('part_{n}')\n" for n in range(1, file_count))
         for n in range(1, file_count):
             (folder / f"part_{n}.lua").write_text(module(lines, 1) + "return M")
-        (folder / "main.lua").write_text(requires + module(lines, 1) + MAIN)
+        (folder / "main.lua").write_text(requires + module(lines, 1) + game_text)
         command = [sinew, "run", folder, "--headless", "--console", "--threads", "1"]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
                               text=True, bufsize=1) as game:
@@ -61,7 +62,7 @@ def measure(sinew, file_count, renames):
             times = []
             for speed in range(2, SAVES + 2):
                 _, used = ask(":step 10")
-                main_text = MAIN.replace("idle", f"idle{speed}") if renames else MAIN
+                main_text = game_text.replace("idle", f"idle{speed}") if renames else game_text
                 (folder / "main.lua").write_text(requires + module(lines, speed) + main_text)
                 start = time.perf_counter()
                 seen, used_after = ask(":reload")
@@ -72,9 +73,11 @@ def measure(sinew, file_count, renames):
 
 
 def main():
-    for file_count, renames in ((1, False), (10, False), (1, True), (10, True)):
-        clock, processor = zip(*measure(Path(sys.argv[1]) / "sinew", file_count, renames))
-        print(f"{LINES} lines in {file_count:2} file(s){', renaming a string' if renames else ''}: "
+    for file_count, renames, copies in ((1, False, False), (10, False, False), (1, True, False), (10, True, False),
+                                        (1, False, True)):
+        clock, processor = zip(*measure(Path(sys.argv[1]) / "sinew", file_count, renames, copies))
+        print(f"{LINES} lines in {file_count:2} file(s){', renaming a string' if renames else ''}"
+              f"{', with a copy of the setting in every actor' if copies else ''}: "
               f"median {statistics.median(clock):.0f} ms, "
               f"worst {max(clock):.0f} ms; processor time {statistics.median(processor):.0f} ms")
 

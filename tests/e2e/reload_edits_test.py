@@ -719,6 +719,87 @@ CACHES = [
          setup="go() _ = f(1)", warns="main.lua:2: its cache keeps"),
 ]
 
+def copied(name, code, expression, expected, **rest):
+    """The setting goes from 6 to 9 after `go` has run."""
+    return Edit(name, f"local def = {{ range = 6, cost = 1 }}\n{code}", [("6", "9")], expression, expected, setup="go()", **rest)
+
+
+STAYS = "from the old def.range, and stays"
+TWO_KINDS = "local defs = { a = { range = 6 }, b = { range = 6 } }\nfunction go() a, b = tower(defs.a), tower(defs.b) end\n"
+
+COPIES = [
+    copied("a copied setting follows", "function go() t = { reach = def.range } end", "t.reach", "9", says="reach in 1 table"),
+    copied("a copy among several assignments follows", "local function init(self) self.x, self.reach = 0, def.range end\nfunction go() t = {} init(t) end", "t.x, t.reach", "0 9"),
+    copied("a copy that the game plays with stays", "function go() t = { hp = def.range } end\nfunction hit() t.hp = t.hp - 1 end", "t.hp", "6", warns=STAYS),
+    copied("a copy that the game has changed stays", "function go() t = { hp = def.range } t.hp = t.hp - 1 end", "t.hp", "5", warns=STAYS),
+    copied("a field is computed from a setting", "function go() t = { area = math.max(1, def.range * 2) } end", "t.area", "12", warns=STAYS),
+    copied("a setting is copied through a local", "function go() local r = def.range\nt = { reach = r } end", "t.reach", "6", warns=STAYS),
+    copied("a setting is copied through an argument", "local function tower(x, r) return { reach = r } end\nfunction go() t = tower(0, def.range) end", "t.reach", "6", warns=STAYS),
+    copied("a setting is copied through a result", "local function get() return def.range end\nfunction go() t = { reach = get() } end", "t.reach", "6", warns=STAYS),
+    copied("a closure has captured a setting", "function go() local r = def.range * 2 f = function() return r end end", "f()", "12", warns=STAYS),
+    copied("a variable has a copy of a setting", "local r\nfunction go() r = def.range end function f() return r end", "f()", "6", warns=STAYS),
+    copied("a body is made from a setting", "function go() b = sinew.physics.body{ shape = sinew.physics.sphere(1), mass = def.range } end", "b.mass == 3 + 3", "true", warns="any body that was made here has its mass"),
+    copied("a table of settings is cloned", "function go() t = {} for k, v in pairs(def) do t[k] = v end end", "t.range", "6", warns="has a copy of the old def.range"),
+    copied("a setting has not been copied yet", "function go() other = { cost = 3 + 3 } end\nfunction later() return { reach = def.range, cost = 0 } end", "other.cost", "6"),
+    copied("a setting only moves a field on", "function go() t = { x = 0 } t.x = t.x + def.range end", "t.x", "6"),
+    Edit("a copy follows the record that it refers to", TWO_KINDS + "function tower(d) return { def = d, range = d.range } end", [("6", "9")], "a.range, b.range", "9 6", setup="go()"),
+    Edit("a copy may be of either of two records", TWO_KINDS + "function tower(d) return { range = d.range } end", [("6", "9")], "a.range, b.range", "6 6", setup="go()", warns="from the old defs.a.range"),
+    Edit("a setting that a constructor reads is added", "local def = {}\nfunction go() t = { x = 0, armor = def.armor } end", [("{}", "{ armor = 1 }")], "t.armor", "nil", setup="go()", warns="from the old def.armor"),
+    Edit("a number is edited in an ordinary function's constructor", "function fire() t = { x = 0, speed = 5 } end", [("5", "8")], "t.speed", "5", setup="fire()", warns="still have speed = 5"),
+    Edit("a suspended call has computed from a constant", "local K = 7 function go() sinew.task(function()\nlocal k = K * 2\nwhile true do n = k + 0 sinew.wait(0) end end) end",
+         [("7", "8")], "n", "14", setup="go()", ticks=1, warns="a suspended call has a copy of the old K"),
+]
+
+RAT, ORC, BAT = (f"{{ name = '{name}', count = 2 }}," for name in ("rat", "orc", "bat"))
+BY_IPAIRS, BY_NUMBER = "for _, w in ipairs(waves) do", "for i = 1, #waves do local w = waves[i]"
+
+
+def in_second_wave(name, loop, changes, expected, **rest):
+    game = f"""local waves = {{ {RAT} {ORC} {BAT} }}
+        log = ''
+        local function run()
+          {loop}
+            for _ = 1, w.count do log = log .. w.name:sub(1, 1) coroutine.yield(true) end
+          end
+        end
+        function start() go = coroutine.wrap(run) go() go() go() end
+        function finish() while go() do end return log end"""
+    return Edit(name, game, changes, "finish()", expected, setup="start()", **rest)
+
+
+PLACES = [
+    *(row for kind, loop in (("ipairs", BY_IPAIRS), ("a numeric loop", BY_NUMBER)) for row in (
+        in_second_wave(f"a record is deleted behind {kind}", loop, [(RAT, "")], "rroobb"),
+        in_second_wave(f"a record is inserted behind {kind}", loop, [(RAT, "{ name = 'elf', count = 1 }," + RAT)], "rroobb"),
+        in_second_wave(f"a record is appended ahead of {kind}", loop, [(BAT, BAT + "{ name = 'elf', count = 1 }")], "rroobbe"),
+        in_second_wave(f"the current record is deleted under {kind}", loop, [(ORC, "")], "rroobb", warns="a suspended loop"),
+        in_second_wave(f"records are swapped across {kind}", loop, [(f"{RAT} {ORC} {BAT}", f"{BAT} {ORC} {RAT}")], "rroorr", warns="a suspended loop"),
+    )),
+    in_second_wave("a count that no loop has read is edited", BY_IPAIRS, [(BAT, BAT.replace("2", "3"))], "rroobbb"),
+    in_second_wave("the limit of a suspended loop is edited", BY_IPAIRS, [(ORC, ORC.replace("2", "3"))], "rrooobb"),
+    in_second_wave("a while loop holds a place", "local i = 0 while waves[i + 1] do i = i + 1 local w = waves[i]", [(RAT, "")], "rroo", warns="i still has the old place 2"),
+    Edit("a variable holds a place", "local songs, at = { 'a', 'b', 'c' }, 1 function skip() at = at + 1 end function song() return songs[at] end",
+         [("'a', ", "")], "song()", "c", setup="skip()", warns="at still has the old place 2"),
+    Edit("a field holds a place", "local path = { 'a', 'b' } function go() e = { node = 2 } end function goal() return path[e.node] end",
+         [("'a', ", "'a', 'z', ")], "goal()", "z", setup="go()", warns="node still has the old place 2"),
+    Edit("a held place is before the edit", "local path = { 'a', 'b' } function go() e = { node = 1 } end function goal() return path[e.node] end",
+         [("'a', ", "'a', 'z', ")], "goal()", "a", setup="go()"),
+    Edit("a system joins a queue that its world drains", {"ecs.lua": """
+        local world = { waiting = {}, entities = {} }
+        function world.add(system) system.world = world table.insert(world.waiting, system) end
+        function sinew.update() local list = world.waiting for i = 1, #list do seen = #world.entities list[i] = nil end end
+        return world""", "main.lua": "world = require('ecs') --"}, [("--", "world.add{}")], "seen", "1", setup="world.entities[1] = {}", ticks=1),
+]
+
+WALKER = "require('other') function go() e = { mode = 'walk', x = 0 } end function walks() return e.mode == 'walk' end"
+
+LABELS = [
+    Edit("a string is renamed in one file of two", {"main.lua": WALKER, "other.lua": "function clip() c = { clip = 'walk' } end"},
+         [("walk'", "march'")] * 2, "walks(), c.clip", "true walk", setup="go() clip()"),
+    Edit("two files give one string to one field", {"main.lua": WALKER, "other.lua": "function pet() return { mode = 'walk' } end"},
+         [("walk'", "march'")] * 2, "e.mode", "walk", setup="go()", warns='main.lua renames "walk", but'),
+]
+
 LISTENER = "local function on(_, f) set[f] = true end set = {} on('a', function() end) --"
 CLASS = """
     local function class() local c = { __methods = {} } return setmetatable(c, { __newindex = c.__methods }) end
@@ -758,7 +839,7 @@ class EditsTest(LiveTest):
         self.assertEqual(game.value("get()"), "3 4 2 key")
 
 
-for row in FUNCTIONS + VALUES + OBJECTS + RECORDS + RENAMES + EFFECTS + MODULES + ONCE + OUT_OF_REACH + ADVANCED + MADE_BY_THE_GAME + READ + FIELDS + CACHES + REPORTS:
+for row in FUNCTIONS + VALUES + OBJECTS + RECORDS + RENAMES + EFFECTS + MODULES + ONCE + OUT_OF_REACH + ADVANCED + MADE_BY_THE_GAME + READ + FIELDS + CACHES + COPIES + PLACES + LABELS + REPORTS:
     setattr(EditsTest, "test_" + "_".join(row.name.replace(".", " ").split()), lambda self, row=row: self.check(row))
 
 if __name__ == "__main__":

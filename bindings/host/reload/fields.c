@@ -10,12 +10,6 @@ static bool is_field(const scanned *text, int index)
            !is_at(text, index - 1, "::");
 }
 
-static bool are_alike(const scanned *text, int index, int other)
-{
-    const token *a = &text->tokens[index], *b = &text->tokens[other];
-    return a->length == b->length && memcmp(a->text, b->text, (size_t)a->length) == 0;
-}
-
 static void push_token(lua_State *L, const token *word)
 {
     lua_pushlstring(L, word->text, (size_t)word->length);
@@ -62,15 +56,6 @@ static bool is_given(const scanned *text, int index)
             break;
     }
     return true;
-}
-
-// The `function` around a token, or -1.
-static int function_around(const scanned *text, int index)
-{
-    do
-        index = text->tokens[index].enclosing;
-    while (index >= 0 && !is_at(text, index, "function"));
-    return index;
 }
 
 // These add to the set on top of the stack.

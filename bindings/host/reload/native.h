@@ -8,6 +8,7 @@
 void outline_register(lua_State *L);
 void mentions_register(lua_State *L);
 void fields_register(lua_State *L);
+void flows_register(lua_State *L);
 void search_register(lua_State *L);
 void chunk_register(lua_State *L);
 void walk_register(lua_State *L);

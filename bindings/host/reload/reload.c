@@ -78,6 +78,7 @@ void reload_install(lua_State *L)
     fingerprint_register(L);
     mentions_register(L);
     fields_register(L);
+    flows_register(L);
     search_register(L);
     outline_register(L);
     walk_register(L);

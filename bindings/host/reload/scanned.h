@@ -26,3 +26,18 @@ static inline bool is_at(const scanned *text, int index, const char *word)
 {
     return index >= 0 && index < text->count && token_is(&text->tokens[index], word);
 }
+
+static inline bool are_alike(const scanned *text, int index, int other)
+{
+    const token *a = &text->tokens[index], *b = &text->tokens[other];
+    return a->length == b->length && memcmp(a->text, b->text, (size_t)a->length) == 0;
+}
+
+// The `function` around a token, or -1.
+static inline int function_around(const scanned *text, int index)
+{
+    do
+        index = text->tokens[index].enclosing;
+    while (index >= 0 && !is_at(text, index, "function"));
+    return index;
+}

@@ -55,8 +55,12 @@ static void search_top(search *self, int type)
             has_word |= take(self);
         }
     } else if (type == LUA_TFUNCTION) {
-        for (int i = 1; lua_getupvalue(L, object, i); i++)
+        const char *name;
+        for (int i = 1; (name = lua_getupvalue(L, object, i)) != NULL; i++) {
             has_word |= take(self);
+            lua_pushstring(L, name);
+            has_word |= take(self);
+        }
     } else {
         for (int i = 1; lua_getiuservalue(L, object, i) != LUA_TNONE; i++)
             has_word |= take(self);
