@@ -21,7 +21,7 @@ local RUNS_EVERY_TICK = { update = true, draw = true }
 
 local function is_equal(a, b) return rawequal(a, b) or type(a) == "userdata" and type(b) == "userdata" and a == b end
 
----@param store reload.Store
+---@param store { file: reload.Code, function_offset: integer? }
 ---@return reload.Function
 local function function_of(store)
   for _, entry in ipairs(store.file.functions) do
@@ -61,10 +61,11 @@ end
 local function rivals_of(merge, change)
   local rivals, has_twin = {}, false
   for _, pair in ipairs(type(change.pair.now) == "table" and type(change.key) == "string" and merge.pairs or {}) do
-    local was = type(pair.was) == "table" and pair ~= change.pair and merge.old[pair.was][change.key]
+    local rival = pair.was --[[@as table]]
+    local was = type(rival) == "table" and pair ~= change.pair and merge.old[rival][change.key]
     if was then
-      rivals[pair.was] = true
-      has_twin = has_twin or is_equal(was, change.was) and not is_equal(rawget(pair.was, change.key), change.now)
+      rivals[rival] = true
+      has_twin = has_twin or is_equal(was, change.was) and not is_equal(rawget(rival, change.key), change.now)
     end
   end
   return rivals, has_twin
@@ -87,7 +88,8 @@ end
 local function inspect_field(merge, store, writes, inspection)
   local change, name, own, others = store.change, store.name, nil, {}
   for _, shape in ipairs(writes.shapes) do
-    if shape.file == store.file and shape.line == store.line and not own then own = shape else others[#others + 1] = shape end
+    local is_own = not own and shape.file == store.file and shape.line == store.line
+    if is_own then own = shape else others[#others + 1] = shape end
   end
   local is_plain = store.is_plain and change.was ~= nil
   if not own or not (is_plain or own.sets_up) or writes.is_played and type(change.key) ~= "string" then return end
@@ -100,7 +102,7 @@ local function inspect_field(merge, store, writes, inspection)
   inspection:add(word, function(tables)
     local rivals, has_twin = rivals_of(merge, change)
     local was, is_vector, has_rivals = change.was, type(change.was) == "userdata", each(rivals) ~= nil
-    local is_any_changed, count, is_left = writes.is_played and own.sets_up, 0, false
+    local is_any_changed, count, is_left = writes.is_played and own.sets_up and not slots.is_holder(was), 0, false
     for _, holder in ipairs(tables) do
       local value = rawget(holder, name)
       local is_copy = is_plain and (rawequal(value, was) or is_vector and is_equal(value, was))
@@ -153,9 +155,11 @@ local function inspect_clones(merge, change, inspection)
     for _, holder in ipairs(tables) do
       if is_equal(rawget(holder, key), was) and first_value(holder, key) == nil then
         local is_clone = is_made_from(holder, change, rivals) ~= false
-        for field in each, original do is_clone = is_clone and (type(field) ~= "string" or rawget(holder, field) ~= nil) end
+        for field in each, original do
+          is_clone = is_clone and (type(field) ~= "string" or rawget(holder, field) ~= nil)
+        end
         if is_clone then
-          return merge.report:warn("a table that the game has made has a copy of the old %s: set it in the console, or :rerun",
+          return merge.report:warn("a table has a copy of the old %s: set it in the console, or :rerun",
             change.title)
         end
       end
@@ -166,7 +170,8 @@ end
 ---@param store reload.Store
 local function is_lazy(store)
   for _, expression in each, store.file.lazy or {} do
-    if expression:find("%f[%w_]" .. store.name .. "%s*=[^,}\n]*%f[%w_]" .. store.word .. "%f[^%w_]") then return true end
+    local pattern = "%f[%w_]" .. store.name .. "%s*=[^,}\n]*%f[%w_]" .. store.word .. "%f[^%w_]"
+    if expression:find(pattern) then return true end
   end
 end
 
@@ -175,9 +180,12 @@ end
 function copies.inspect(merge, inspection)
   local writes, is_stored = {}, {}
   for _, store in ipairs(flows.find_stores(merge)) do
-    if merge.spellings[store.change.was] or is_lazy(store) then -- spellings.lua and lazy.lua see to these
-    elseif MAKES_OBJECT[store.callee] then
+    if merge.spellings[store.change.was] or is_lazy(store) then goto continue end -- spellings.lua and lazy.lua have it
+    if MAKES_OBJECT[store.callee] then
       warn(merge.report, store, ("any %s that was made here has its %s"):format(store.callee, store.name))
+    elseif store.kind == "limit" then
+      local title = function_of(store).title
+      if words.sets_up(title) then warn(merge.report, store, ("anything that %s has set up came"):format(title)) end
     elseif store.kind == "field" then
       writes[store.name] = writes[store.name] or writes_of(store.name)
       is_stored[store.change] = is_stored[store.change] or store.is_plain and store.name == store.change.key
@@ -185,6 +193,7 @@ function copies.inspect(merge, inspection)
     else
       inspect_variable(merge.report, store, inspection)
     end
+    ::continue::
   end
   local copies_by_key = nil
   for _, change in ipairs(merge.changes) do
@@ -197,18 +206,23 @@ function copies.inspect(merge, inspection)
   end
 end
 
----Looks for the tables that have a number from a constructor in which the edit has changed that number. A function
+local LITERAL = "([%a_][%w_]*)%s*=%s*([%w_.#\"'-]+)%s*%f[,;}\r\n]"
+
+-- Of a number or a short string.
+local function value_of(literal) return tonumber(literal) or literal:match("^[\"'](.*)[\"']$") end
+
+---Looks for the tables that have a literal from a constructor in which the edit has changed that literal. A function
 ---whose name says that it sets things up has a warning of its own.
 ---@param file reload.Code
 ---@param inspection reload.Inspection
 ---@param report reload.Report
 function copies.inspect_literals(file, inspection, report)
   local old, new = words.changed_lines(file)
-  local LITERAL, given = "([%a_][%w_]*)%s*=%s*(%-?[%d.]+)%s*%f[,;}\r\n]", {}
-  for name, number in new:gmatch(LITERAL) do given[name], given[name .. "=" .. number] = true, true end
-  for name, number in old:gmatch(LITERAL) do
-    local was = given[name] and not given[name .. "=" .. number] and tonumber(number)
-    given[name .. "=" .. number] = true
+  local given = {}
+  for name, literal in new:gmatch(LITERAL) do given[name], given[name .. "=" .. literal] = true, true end
+  for name, literal in old:gmatch(LITERAL) do
+    local was = given[name] and not given[name .. "=" .. literal] and value_of(literal)
+    given[name .. "=" .. literal] = true
     for _, shape in ipairs(was and native.shapes(file.text, name) or {}) do
       local entry = shape.is_made and function_of { file = file, function_offset = shape.function_offset }
       local is_told = entry and (entry.lineage == 0 or words.sets_up(entry.title)
@@ -217,8 +231,8 @@ function copies.inspect_literals(file, inspection, report)
         inspection:add(name, function(tables)
           for _, holder in ipairs(tables) do
             if rawget(holder, name) == was and has_all(holder, shape) and first_value(holder, name) == nil then
-              return report:warn("%s:%d: tables that the old code made still have %s = %s: set it in the console, or :rerun",
-                file.name, shape.line, name, number)
+              return report:warn("%s:%d: existing tables still have %s = %s: set it in the console, or :rerun",
+                file.name, shape.line, name, literal)
             end
           end
         end)

@@ -75,13 +75,13 @@ local function move_loop(frame, loop, shift, places, report)
   return true
 end
 
--- Calls `action` with the name of each variable or field that a text uses to index one of the names.
+-- Calls `action` with the name of each variable or field that a text uses to read an item under one of the names.
 local function for_each_index(text, names, action)
   for name in pairs(names) do
     local may_have = type(name) == "string" and name:find("^[%w_]+$") and text:find(name .. "[", 1, true)
     if may_have then
-      for path in text:gmatch("%f[%w_]" .. name .. "%[%s*([%a_][%w_.]*)[%s%d+-]*%]") do
-        action(path:match("[%w_]*$"), path:find(".", 1, true) ~= nil)
+      for path, after in text:gmatch("%f[%w_]" .. name .. "%[%s*([%a_][%w_.]*)[%s%d+-]*%] *(=?=?)") do
+        if after ~= "=" then action(path:match("[%w_]*$"), path:find(".", 1, true) ~= nil) end
       end
     end
   end
@@ -95,14 +95,16 @@ local function follow(merge, shift, frames, inspection)
   local places, names, seen = places_of(shift), shift.names, {}
   local function check(name, value)
     if slots.is_index(value) and value <= #shift.before and places[value] ~= value then
-      merge.report:warn("the edit moves the items of %s, and %s still has the old place %d: set it in the console, or :rerun",
+      merge.report:warn("the edit moves items of %s, but %s still has the old place %d: set it, or :rerun",
         shift.title, name, value)
       return true
     end
   end
   for _, frame in ipairs(frames) do
     local is_moved = {}
-    for _, loop in ipairs(frame.loops) do is_moved[loop.variable] = move_loop(frame, loop, shift, places, merge.report) end
+    for _, loop in ipairs(frame.loops) do
+      is_moved[loop.variable] = move_loop(frame, loop, shift, places, merge.report)
+    end
     for_each_index(frame.whole_text, names, function(name)
       for _, variable in ipairs(frame.locals) do
         if variable.name == name and not is_moved[variable] then check(name, variable.value) end

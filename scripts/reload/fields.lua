@@ -245,7 +245,9 @@ function fields.apply(edits, holders, report)
       rawset(holder, rename.new, rawget(holder, rename.old))
       rawset(holder, rename.old, nil)
     end
-    if list[1] then report:note("renamed", ("%s to %s in %s"):format(rename.old, rename.new, fields.count_tables(#list))) end
+    if list[1] then
+      report:note("renamed", ("%s to %s in %s"):format(rename.old, rename.new, fields.count_tables(#list)))
+    end
   end
   for _, addition in ipairs(edits.additions) do
     local count = 0

@@ -10,6 +10,7 @@ local each = native.next
 local flows = {}
 
 local globals, MAX_STEPS, FEW_WORDS = _G, 3, 8
+local OUTLASTS_CALL = { field = true, variable = true, limit = true }
 
 ---@class reload.Carrier a name under which a changed value may be read
 ---@field change reload.Change
@@ -34,8 +35,9 @@ end
 ---@param change reload.Change
 local function add_change(carriers, change)
   local pair, key = change.pair, change.key
-  while type(key) ~= "string" and pair.parent do pair, key = pair.parent, pair.key end
-  if type(key) ~= "string" or change.is_code or slots.is_holder(change.was) or slots.is_holder(change.now) then return end
+  while type(key) ~= "string" and pair.parent do pair, key = pair.parent --[[@as reload.Pair]], pair.key end
+  local is_reference = change.is_code or slots.is_holder(change.was) or slots.is_holder(change.now)
+  if type(key) ~= "string" or is_reference and not (change.was and change.now and key == change.key) then return end
   local is_local = type(pair.now) == "function"
   add(carriers, key, {
     change = change, is_variable = is_local or rawequal(pair.now, globals), is_direct = true,
@@ -84,11 +86,14 @@ function flows.find_stores(merge)
     local function pass_on(file, flow, carrier)
       local change, is_plain = carrier.change, flow.is_plain and carrier.is_plain
       local is_shared = carrier.is_shared and flow.is_plain
-      if not is_shared and (flow.kind == "field" or flow.kind == "variable" or flow.is_captured) then
+      if slots.is_holder(change.was) and not is_plain then return end
+      local function add_store(home)
         local store = native.copy(flow)
-        store.file, store.change, store.is_plain, store.is_direct = file, change, is_plain, carrier.is_direct
+        store.file, store.change, store.is_plain, store.is_direct = home, change, is_plain, carrier.is_direct
         stores[#stores + 1] = store
+        return store
       end
+      if not is_shared and (OUTLASTS_CALL[flow.kind] or flow.is_captured) then add_store(file) end
       local function add_variable(name, home, offset)
         local variable = { change = change, is_variable = true, file_id = home.id, function_offset = offset }
         variable.is_plain, variable.is_shared = is_plain, is_shared
@@ -103,7 +108,13 @@ function flows.find_stores(merge)
       elseif flow.kind == "argument" then
         functions = functions or index_functions()
         for _, callee in ipairs(functions[flow.name] or {}) do
-          add_variable(parameter_of(callee[1], callee[2], flow.position), callee[1], callee[2].offset)
+          local home, entry = callee[1], callee[2]
+          local name = parameter_of(home, entry, flow.position)
+          add_variable(name, home, entry.offset)
+          if name and is_plain then -- a closure may capture the parameter
+            local store = add_store(home)
+            store.name, store.line, store.function_offset, store.is_direct = name, entry.line, entry.offset, false
+          end
         end
       end
     end
@@ -113,7 +124,8 @@ function flows.find_stores(merge)
       for _, carrier in ipairs(list) do add(scoped[word], carrier.function_offset or "anywhere", carrier) end
     end
     for _, file in pairs(state.codes) do
-      for _, flow in ipairs(file.text and may_have_any(file.text, carriers) and native.flows(file.text, carriers) or {}) do
+      local may_have = file.text and may_have_any(file.text, carriers)
+      for _, flow in ipairs(may_have and native.flows(file.text, carriers) or {}) do
         for _, carrier in ipairs(scoped[flow.word][flow.function_offset] or scoped[flow.word].anywhere or {}) do
           if (carrier.file_id or file.id) == file.id and carrier.is_variable ~= not flow.reads_variable then
             pass_on(file, flow, carrier)

@@ -14,13 +14,14 @@ local globals, LOOP_STATE = _G, "(for state)"
 ---@field place integer
 
 ---@class reload.Loop
----@field state reload.Local[] Lua's own: the index, turns left and step; or the iterator, its table, the key and one more
+---@field state reload.Local[] Lua's own: index, turns left and step; or iterator, table, key and what to close
 ---@field variable reload.Local the first that the script sees
 
 ---@class reload.Frame
 ---@field thread thread
 ---@field level integer
 ---@field action function
+---@field title string
 ---@field text string of the function as it is now, from its first line to the one that the call has reached
 ---@field whole_text string
 ---@field locals reload.Local[]
@@ -60,7 +61,7 @@ function Frame.all_in(threads)
       if file and entry and entry.offset and entry.offset >= 0 then
         local info = debug.getinfo(thread, level, "Sl")
         frames[#frames + 1] = setmetatable({
-          thread = thread, level = level, action = action, locals = {}, loops = {},
+          thread = thread, level = level, action = action, title = entry.title, locals = {}, loops = {},
           text = lines_from(file.text, entry.offset, info.currentline - info.linedefined + 1),
           whole_text = lines_from(file.text, entry.offset, info.lastlinedefined - info.linedefined + 1),
         }, Frame)
@@ -99,9 +100,8 @@ function Frame:limit_of(loop)
   if #loop.state ~= 3 or math.type(step) ~= "integer" or step ~= 1 then return nil, "" end
   local inner, heads = 0, {}
   for _, other in ipairs(self.loops) do
-    if #other.state == 3 and other.variable.name == loop.variable.name and other.variable.place > loop.variable.place then
-      inner = inner + 1
-    end
+    local is_namesake = #other.state == 3 and other.variable.name == loop.variable.name
+    if is_namesake and other.variable.place > loop.variable.place then inner = inner + 1 end
   end
   for head in self.text:gmatch("%f[%w_]for%s+" .. loop.variable.name .. "%s*=[^,]+,%s*(.-)%s+do%f[^%w_]") do
     heads[#heads + 1] = head

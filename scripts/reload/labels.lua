@@ -18,7 +18,9 @@ local labels = {}
 
 local STRING = "[\"']([%a_][%w_]*)[\"']"
 
-local function has_string(text, word) return text:find('"' .. word .. '"', 1, true) or text:find("'" .. word .. "'", 1, true) end
+local function has_string(text, word)
+  return text:find('"' .. word .. '"', 1, true) or text:find("'" .. word .. "'", 1, true)
+end
 
 ---@param renamed table<string, string> words that are renamed everywhere
 ---@return reload.Label[]
@@ -63,7 +65,8 @@ function labels.inspect(label, inspection, report)
         slots.set(holder, key, label.new)
         report:note("renamed", ('"%s" to "%s" in the game\'s data'):format(old, label.new))
       elseif Inspection.first_value(holder, key) ~= old and (shapes[key] or not foreign[key]) then
-        report:warn('%s renames "%s", but the game\'s data still has it, as another file uses it too: :rerun', file.name, old)
+        report:warn('%s renames "%s", but the game\'s data still has it, as another file uses it too: :rerun',
+          file.name, old)
       end
     end
     for _, holder in ipairs(tables) do

@@ -37,6 +37,8 @@ function native.list_fields(text) end
 
 ---@class reload.Shape the fields that a table constructor gives, or that a function gives to one variable
 ---@field keys table<string, true>
+---@field file reload.Code? for copies.lua
+---@field sets_up boolean? likewise: whether it is in a constructor
 ---@field list string[]? the same, once inspection.lua has needed them
 ---@field line integer
 ---@field is_made boolean whether the table is made there too
@@ -51,7 +53,7 @@ function native.shapes(text, field) end
 ---@class reload.Flow where a function puts a value that it reads
 ---@field word string the name that it reads
 ---@field reads_variable boolean or else a field
----@field kind "field"|"local"|"variable"|"argument"|"return"
+---@field kind "field"|"local"|"variable"|"argument"|"return"|"limit" the last is of a `for` loop
 ---@field name string of the field or variable, of the function called, or of the one that returns
 ---@field position integer? of an argument
 ---@field callee string? the function that a field's table is written for

@@ -3,10 +3,24 @@
 local code = require("reload.code")
 local influence = require("reload.influence")
 local slots = require("reload.slots")
+local state = require("reload.state")
 
 local suspended = {}
 
-local function names(expression, key) return type(key) == "string" and expression:find("%f[%w_]" .. key .. "%f[^%w_]") end
+local function names(expression, key)
+  return type(key) == "string" and expression:find("%f[%w_]" .. key:gsub("%p", "%%%0") .. "%f[^%w_]")
+end
+
+-- Whether some line hands the changed value to the function, as `sinew.task(patrol, SPEED)` does.
+---@param frame reload.Frame
+local function is_passed(frame, change)
+  local name = frame.title:match("[%w_]+$")
+  for _, file in pairs(name and state.codes or {}) do
+    for arguments in (file.text or ""):gmatch("%f[%w_]" .. name .. "%s*[,(]([^\n]*)") do
+      if names(arguments, change.key) then return true end
+    end
+  end
+end
 
 ---@param merge reload.Merge
 ---@param frame reload.Frame
@@ -14,7 +28,7 @@ local function names(expression, key) return type(key) == "string" and expressio
 local function warn_if_named(merge, frame, change)
   local only = setmetatable({ changes = { change }, names = merge.names }, { __index = merge })
   local _, named = influence.find({ [code.unversioned_tag_of(frame.action)] = true }, { edits = {}, merge = only })
-  if named[1] then
+  if named[1] or is_passed(frame, change) then
     merge.report:warn("%s: a suspended call has a copy of the old %s: :restart() the task, or :rerun",
       code.place_of(frame.action), change.title)
   end
@@ -44,7 +58,7 @@ local function is_outdated(frame, variable, change)
   for at, expression in frame.text:gmatch("()%f[%w_.]" .. variable.name .. "%f[^%w_][%w_, <>]-=([^=][^\n]*)") do
     is_given = true
     if names(expression, change.key) or type(change.key) ~= "string" and variable.value == change.was then
-      local now, before = frame:value_of(expression, variable), frame.text:sub(1, at)
+      local now, before = frame:value_of(expression, variable), frame.text:sub(1, at --[[@as integer]])
       if variable.value == change.was then return now ~= variable.value end
       local is_in_loop = names(before, "while") or names(before, "for") or names(before, "repeat")
       if now == nil and not is_in_loop and type(variable.value) == type(change.was) then

@@ -122,7 +122,8 @@ end
 function words.copies_by_key()
   for _, file in native.next, state.codes do
     for key in (file.text or ""):gmatch("for%s+([%w_]+)[%w_, ]- in ") do
-      if file.text:find("[" .. key .. "] =", 1, true) or file.text:find("[" .. key .. "]=", 1, true) then return true end
+      local index = "[" .. key .. "]"
+      if file.text:find(index .. " =", 1, true) or file.text:find(index .. "=", 1, true) then return true end
     end
   end
   return false

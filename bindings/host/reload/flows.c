@@ -119,11 +119,15 @@ static void add_assignment(const reading *read, int equals, int position)
     int count = 1, before = before_expression(text, equals);
     for (; is_at(text, before, ","); count++)
         before = before_expression(text, before);
+    if (is_at(text, before, "for")) {
+        add_flow(read, "limit", equals - 1);
+        return;
+    }
     int after = equals;
     for (; count > position; count--)
         after = before_expression(text, after);
     int name = is_at(text, after - 1, ">") ? after - 4 : after - 1;
-    if (count < position || !is_name(text, name) || is_at(text, before, "for") || is_step(read, name, equals))
+    if (count < position || !is_name(text, name) || is_step(read, name, equals))
         return;
     bool is_local = is_at(text, before, "local");
     add_flow(read, is_local ? "local" : is_at(text, name - 1, ".") ? "field" : "variable", name);
