@@ -17,7 +17,7 @@ end
 
 function shots.film(hero)
   camera.follow(nil)
-  camera.position, camera.target, camera.fov = vec3(5.2, 1.4, -1.2), vec3(0, 0.8, -2.5), 0.62
+  camera.position, camera.target, camera.fov = vec3(5.9, 1.5, -2.7), vec3(0, 0.8, -3.3), 0.62
   hero.position = vec3(0, 0, -0.5)
   wait(0.2)
   throw_at(hero, 0.2, 12, 11)
