@@ -31,4 +31,3 @@ static inline sn_vec3 sn_torque_of(sn_vec3 tipping)
 {
     return sn_v3(tipping.z, 0, -tipping.x);
 }
-#define n (getenv(#n) ? (float)atof(getenv(#n)) : (float)(n))
