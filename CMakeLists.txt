@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(Sinew VERSION 0.1.0 DESCRIPTION "A 3D game runtime where physics and animation are one system" LANGUAGES C)
 
-option(SINEW_COMMAND "Build the sinew command, which needs Lua, SDL2 and OpenGL" ${PROJECT_IS_TOP_LEVEL})
+option(SINEW_COMMAND "Build the sinew command, which needs Lua, SDL2, OpenGL and Recast" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_IMPORT "Give libsinew the readers of model files, which need cJSON, stb and Assimp" ON)
 option(SINEW_INSTALL "Add install and CPack rules" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
@@ -10,6 +10,7 @@ option(SINEW_WERROR "Treat warnings as errors" OFF)
 set(SINEW_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 set(SINEW_LIBRARIES "" CACHE PATH "A build of cmake/targets/libraries, to link statically in place of the system's libraries")
 set(SINEW_LUA_SOURCE "" CACHE PATH "An unpacked release of Lua 5.4, to compile in place of the system's")
+set(SINEW_RECAST_SOURCE "" CACHE PATH "Unpacked Recast and Detour, to compile in place of the system's")
 set(SINEW_SHARED_LUA "" CACHE PATH "For tests: a prefix with Lua 5.4.6 or later as a shared library, to use in place of the system's")
 set(SINEW_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH "Folder whose models/ some tests use, if it exists")
 

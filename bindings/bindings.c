@@ -7,6 +7,7 @@
 #include "game/open.h"
 #include "maths/open.h"
 #include "model/open.h"
+#include "navigation/open.h"
 #include "physics/open.h"
 #include "physics/physics_events.h"
 #include "presentation/open.h"
@@ -38,6 +39,8 @@ static void (*const OPENERS[])(lua_State *L) = {
     open_tasks,
     open_scopes,
     open_scenes,
+    open_navmeshes,
+    open_agents,
     open_validate,
     open_input,
     open_camera,
@@ -71,6 +74,7 @@ int bindings_deliver_events(lua_State *L)
     raise_step_error(L);
     deliver_physics_events(L);
     deliver_character_events(L);
+    deliver_agent_events(L);
     objects_forget_destroyed(L);
     return 0;
 }

@@ -39,6 +39,7 @@ if(SINEW_COMMAND)
     PATHS /usr/share/fonts /usr/local/share/fonts /Library/Fonts "$ENV{HOME}/Library/Fonts" PATH_SUFFIXES truetype/dejavu dejavu TTF truetype
     NO_CMAKE_FIND_ROOT_PATH)
   include("${CMAKE_CURRENT_LIST_DIR}/lua.cmake")
+  include("${CMAKE_CURRENT_LIST_DIR}/recast.cmake")
 endif()
 
 if(SINEW_TESTS)

@@ -59,7 +59,10 @@ endif()
 
 if(SINEW_COMMAND)
   sinew_layer(platform sinew_files Library::SDL2 Library::VORBIS Library::STB)
-  sinew_layer(render sinew_simulation Library::STB Library::FREETYPE)
+  sinew_layer(navigation sinew_character sinew_recast)
+  target_sources(sinew_navigation PRIVATE navigation/recast.cpp)
+  set_property(SOURCE navigation/recast.cpp PROPERTY COMPILE_OPTIONS -fno-exceptions)
+  sinew_layer(render sinew_simulation sinew_navigation Library::STB Library::FREETYPE)
   # For the types and constants of SDL_opengl.h. OpenGL itself is found at run time.
   target_include_directories(sinew_render SYSTEM PRIVATE $<TARGET_PROPERTY:Library::SDL2,INTERFACE_INCLUDE_DIRECTORIES>)
 

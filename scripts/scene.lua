@@ -41,7 +41,7 @@ local Level = {}
 Level.__index = Level
 
 -- glTF has no sky, so a file that brings its own lights and no sun gets a dim one, as in Blender.
-local NIGHT = { sun_strength = 0, sky_color = "#40425f", horizon_color = "#40425f", fog_distance = 0 }
+local NIGHT = { sun_strength = 0, ambient = 0.2, sky_color = "#40425f", horizon_color = "#40425f", fog_distance = 0 }
 
 local Node = {}
 function Node.__tostring(node) return ('node "%s"'):format(node.name) end

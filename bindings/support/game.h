@@ -19,7 +19,8 @@ typedef struct game {
     sn_context *context;
     sn_simulation *simulation;
     sn_world *world; // the simulation's
-    lua_State *L;    // the main thread
+    struct sn_navigation *navigation;
+    lua_State *L; // the main thread
     game_phase phase;
     bool silent;               // a tick is being run again: print, play and write nothing
     char folder[SN_PATH_SIZE]; // what relative paths resolve against
@@ -40,10 +41,11 @@ typedef struct game {
     bool reads_text; // input.text() has been called since the host last cleared this
     struct media_store *media;
     struct sn_overlays *overlays;
-    struct model_store *models;     // NULL until a model is asked for
-    struct sn_window *window;       // NULL in a run without one
-    struct sn_draw_list *draw_list; // NULL outside sinew.draw
-    float alpha;                    // how far sinew.draw is from the previous tick to the latest; else 1
+    struct model_store *models;      // NULL until a model is asked for
+    struct navmesh_store *navmeshes; // likewise
+    struct sn_window *window;        // NULL in a run without one
+    struct sn_draw_list *draw_list;  // NULL outside sinew.draw
+    float alpha;                     // how far sinew.draw is from the previous tick to the latest; else 1
 } game;
 
 static inline game *game_of(lua_State *L)

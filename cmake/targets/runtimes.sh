@@ -5,7 +5,7 @@
 
 RUNTIMES=(linux windows)
 CACHE=${SINEW_BUILD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/sinew-build}
-LIBRARY_SOURCES=(lua5.4 libsdl2 cjson freetype libogg libvorbis assimp)
+LIBRARY_SOURCES=(lua5.4 libsdl2 cjson freetype libogg libvorbis assimp recastnavigation)
 
 source cmake/targets/debian.sh
 
@@ -31,8 +31,11 @@ build_libraries() {
 cross_build() {
     local target=$1
     shift
+    install_packages dpkg-dev
+    fetch_sources recastnavigation
     say "building Sinew for $target"
-    configure "build-targets/$target" --toolchain "$PWD/cmake/targets/$target.cmake" -DSINEW_TESTS=OFF -DSINEW_INSTALL=OFF "$@"
+    configure "build-targets/$target" --toolchain "$PWD/cmake/targets/$target.cmake" -DSINEW_TESTS=OFF -DSINEW_INSTALL=OFF \
+        -DSINEW_RECAST_SOURCE="$CACHE/sources/recastnavigation" "$@"
     cmake --build "build-targets/$target" -j "$JOBS" --target sinew_command
 }
 

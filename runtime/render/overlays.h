@@ -26,9 +26,10 @@ typedef enum sn_overlay {
     SN_OVERLAY_STATES,
     SN_OVERLAY_PROFILE,
     SN_OVERLAY_TIMELINE,
-    SN_OVERLAY_TUNING,  // F12
-    SN_OVERLAY_CONSOLE, // the key left of 1
-    SN_OVERLAY_BALANCE, // it has no key of its own, and is shown with SN_OVERLAY_MOTION too
+    SN_OVERLAY_TUNING,     // F12
+    SN_OVERLAY_CONSOLE,    // the key left of 1
+    SN_OVERLAY_BALANCE,    // it has no key of its own, and is shown with SN_OVERLAY_MOTION too
+    SN_OVERLAY_NAVIGATION, // Shift+F8
     SN_OVERLAY_COUNT
 } sn_overlay;
 
@@ -83,6 +84,10 @@ typedef struct sn_tick_profile {
 // NULL when memory has run out.
 sn_overlays *sn_overlays_create(void);
 void sn_overlays_destroy(sn_overlays *overlays);
+
+// Whose meshes and agents SN_OVERLAY_NAVIGATION shows. It must outlive the overlays' drawing.
+struct sn_navigation;
+void sn_overlays_set_navigation(sn_overlays *overlays, const struct sn_navigation *navigation);
 
 void sn_overlays_show(sn_overlays *overlays, sn_overlay overlay, bool on);
 bool sn_overlays_is_shown(const sn_overlays *overlays, sn_overlay overlay);

@@ -43,7 +43,7 @@ local PLACING = set_of "position rotation yaw"
 -- These change by themselves as the game plays, so only a new place is a reason to read them again.
 local MOVING = set_of "position rotation yaw velocity angular_velocity state alive"
 -- What these tell changes when their files are saved.
-local FROM_FILES = set_of "model scene"
+local FROM_FILES = set_of "model scene navmesh"
 local NO_SUBJECT, PLACE, SETTINGS = {}, "its place", "its settings"
 
 ---@type reload.Run?

@@ -101,7 +101,7 @@ function sinew.hash() end
 ---@field contacts integer Pairs that touch.
 ---@field joints integer All joints, with those of ragdolls.
 ---@field characters integer All characters.
----@field script_ms number Milliseconds in `update`, tasks and event handlers.
+---@field script_ms number Milliseconds in `update`, tasks, agents and event handlers.
 ---@field animation_ms number Milliseconds animating and moving characters.
 ---@field physics_ms number Milliseconds in the physics step.
 ---@field collector_ms number Milliseconds collecting Lua's garbage after the tick.

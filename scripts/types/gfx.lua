@@ -190,7 +190,7 @@ function sinew.gfx.set_vsync(on) end
 ---@class sinew.debug
 sinew.debug = {}
 
----@alias sinew.Overlay "help"|"shapes"|"bounds"|"contacts"|"joints"|"skeletons"|"ik"|"motion"|"states"|"profile"|"timeline"|"tuning"|"console"|"balance"
+---@alias sinew.Overlay "help"|"shapes"|"bounds"|"contacts"|"joints"|"skeletons"|"ik"|"motion"|"states"|"profile"|"timeline"|"tuning"|"console"|"navigation"|"balance"
 
 ---Shows or hides an overlay, as its key does.
 ---@param overlay sinew.Overlay

@@ -10,7 +10,8 @@ USES = {
     "model": ["animation"],
     "character": ["physics", "model"],
     "simulation": ["character"],
-    "render": ["simulation"],
+    "navigation": ["character"],
+    "render": ["simulation", "navigation"],
     "platform": ["core"],
     "import": ["model", "platform"],
     "bindings": ["render", "import"],
@@ -21,6 +22,7 @@ USES = {
 LIBRARIES = {
     r"(lua|lauxlib|lualib)\.h": {"bindings", "host"},
     r"SDL(?!_opengl)": {"platform"},
+    r"Recast|Detour": {"navigation"},
     r"SDL_opengl": {"render"},
 }
 

@@ -4,6 +4,7 @@
 #include "core/system.h"
 #include "host/command/commands.h"
 #include "host/command/pack_format.h"
+#include "host/command/pack_navmeshes.h"
 #include "host/command/packed_program.h"
 #include "host/command/runtimes.h"
 #include "host/lua/modules.h"
@@ -24,6 +25,7 @@ typedef struct packer {
     int depth, file_count;
     double start;
     bool failed;
+    bool names_navmesh; // some script does, and only then is the game run
     sn_error *error;
 } packer;
 
@@ -66,6 +68,8 @@ static bool add_file(packer *self, const char *path, const char *name)
     bool read = read_for_players(self, path, name, &bytes);
     if (read)
         pack_add_file(&self->archive, name, bytes.data, bytes.size);
+    if (read && sn_path_has_extension(name, ".lua") && strstr((const char *)bytes.data, ".navmesh"))
+        self->names_navmesh = true;
     sn_bytes_free(&bytes);
     self->file_count++;
     if (read && (self->archive.size > PACK_MAX_SIZE / 2 || self->archive.failed))
@@ -152,10 +156,12 @@ exit_code command_pack(const options *given)
                   (target ? target->check_output : packed_program_check_output)(given->output, &error);
     if (packed) {
         pack_begin(&self.archive, game.name, game.main_file);
-        packed = (add_folder(&self, game.folder, "") ||
-                  sn_fail_within(&error, "cannot pack %s", given->operands[0])) &&
-                 (target ? target->write : packed_program_write)(runtime, &self.archive, given->output, &size,
-                                                                 &error);
+        packed = add_folder(&self, game.folder, "") ||
+                 sn_fail_within(&error, "cannot pack %s", given->operands[0]);
+        if (packed && self.names_navmesh)
+            pack_add_navmeshes(&self.archive, &game, given);
+        packed = packed && (target ? target->write : packed_program_write)(runtime, &self.archive,
+                                                                           given->output, &size, &error);
     }
     sn_writer_free(&self.archive);
     sn_progress_clear();

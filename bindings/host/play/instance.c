@@ -10,6 +10,8 @@
 #include "host/play/open.h"
 #include "host/reload/reload.h"
 #include "model/model_store.h"
+#include "navigation/navigation.h"
+#include "navigation/navmesh_store.h"
 #include "presentation/media.h"
 #include "support/members.h"
 
@@ -49,6 +51,9 @@ static bool create_parts(instance *self, bool live)
         !self->snapshots)
         return false;
     self->game.world = sn_simulation_world(self->game.simulation);
+    self->game.navigation =
+        sn_navigation_create(self->game.context, self->game.world, sn_simulation_cast(self->game.simulation));
+    sn_overlays_set_navigation(self->game.overlays, self->game.navigation);
     self->game.watch_file = watch_file;
     self->game.watch_user = self->scripts->sources;
     self->blank = sn_snapshot_take(self->snapshots);
@@ -89,6 +94,7 @@ void instance_destroy(instance *self)
     if (self->game.context)
         sn_context_destroy(self->game.context);
     model_store_destroy(self->game.models);
+    navmesh_store_destroy(self->game.navmeshes);
     free(self);
 }
 

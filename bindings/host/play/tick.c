@@ -7,6 +7,7 @@
 #include "host/lua/script.h"
 #include "host/play/callbacks.h"
 #include "host/play/host.h"
+#include "navigation/navigation.h"
 
 // The time that the garbage collector may take after a tick.
 #define COLLECTOR_SECONDS 0.0005
@@ -34,6 +35,8 @@ static int run_stages(lua_State *L)
     }
     if (!sn_simulation_paused(simulation))
         call(L, tasks_run);
+    if (!sn_simulation_paused(simulation)) // a task may have paused it
+        sn_navigation_step(game_of(L)->navigation, (float)sn_simulation_dt(simulation));
     times->updated = sn_clock_seconds();
 
     times->step = sn_simulation_step(simulation);

@@ -10,6 +10,7 @@
 #include "host/lua/state.h"
 #include "host/reload/native.h"
 #include "model/model.h"
+#include "navigation/open.h"
 #include "support/assets.h"
 #include "support/hooks.h"
 
@@ -135,6 +136,7 @@ static int apply(lua_State *L)
     if (push_reloader_function(L, "apply")) {
         models_reload(L, lua_toboolean(L, 1));
         scenes_reload(L);
+        navmeshes_reload(L);
         lua_call(L, 1, 1);
     } else {
         lua_pushliteral(L, "");

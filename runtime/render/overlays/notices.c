@@ -35,7 +35,7 @@ static const char TIMELINE_HELP[] = "    P          pause or play\n"
 
 enum { TIMELINE_HELP_ROWS = 6 };
 
-enum { HELP_COLUMNS = 59, HELP_ROWS = KEYED_OVERLAYS + TIMELINE_HELP_ROWS + 1 };
+enum { HELP_COLUMNS = 59, HELP_ROWS = KEYED_OVERLAYS + TIMELINE_HELP_ROWS + 2 };
 
 void sn_overlay_help(const sn_overlays *overlays, sn_draw_list *list)
 {
@@ -58,6 +58,9 @@ void sn_overlay_help(const sn_overlays *overlays, sn_draw_list *list)
             y += TIMELINE_HELP_ROWS * SN_PEN_ROW;
         }
     }
+    sn_pen_print(list, x, y, overlays->shown[SN_OVERLAY_NAVIGATION] ? SN_INK_GOOD : SN_INK_TEXT, "Shift+F8");
+    sn_pen_print(list, x + 17 * SN_PEN_COLUMN, y, SN_INK_DIM, "navigation: meshes, and agents' paths");
+    y += SN_PEN_ROW;
     sn_pen_print(list, x, y, SN_INK_TEXT, "Alt+Enter");
     sn_pen_print(list, x + 17 * SN_PEN_COLUMN, y, SN_INK_DIM, "full screen");
 }

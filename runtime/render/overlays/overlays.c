@@ -11,8 +11,8 @@
 enum { MAX_LABELLED_CHARACTERS = 12 };
 
 const char *const sn_overlay_names[SN_OVERLAY_COUNT + 1] = {
-    "help",   "shapes",  "bounds",   "contacts", "joints",  "skeletons", "ik", "motion",
-    "states", "profile", "timeline", "tuning",   "console", "balance",   NULL};
+    "help",   "shapes",  "bounds",   "contacts", "joints",  "skeletons", "ik",         "motion",
+    "states", "profile", "timeline", "tuning",   "console", "balance",   "navigation", NULL};
 
 sn_overlays *sn_overlays_create(void)
 {
@@ -28,6 +28,11 @@ sn_overlays *sn_overlays_create(void)
 void sn_overlays_destroy(sn_overlays *overlays)
 {
     free(overlays);
+}
+
+void sn_overlays_set_navigation(sn_overlays *overlays, const struct sn_navigation *navigation)
+{
+    overlays->navigation = navigation;
 }
 
 void sn_overlays_show(sn_overlays *overlays, sn_overlay overlay, bool on)
@@ -51,8 +56,8 @@ bool sn_overlays_is_shown(const sn_overlays *overlays, sn_overlay overlay)
 // Returns SN_OVERLAY_COUNT for a key that is no overlay's.
 static sn_overlay overlay_of_key(const char *name)
 {
-    static const char *const KEYS[SN_OVERLAY_COUNT] = {"f1", "f2", "f3",  "f4",  "f5",  "f6", "f7",
-                                                       "f8", "f9", "f10", "f11", "f12", "`",  ""};
+    static const char *const KEYS[SN_OVERLAY_COUNT] = {"f1", "f2",  "f3",  "f4",  "f5", "f6", "f7",      "f8",
+                                                       "f9", "f10", "f11", "f12", "`",  "",   ""};
     sn_overlay overlay = name[0] == 'f' || name[0] == '`' ? 0 : SN_OVERLAY_COUNT;
     while (overlay < SN_OVERLAY_COUNT && strcmp(name, KEYS[overlay]) != 0)
         overlay++;
@@ -66,9 +71,10 @@ void sn_overlays_yield_key(sn_overlays *overlays, const char *name)
         overlays->needs_control[overlay] = true;
 }
 
-static bool toggle(sn_overlays *overlays, const char *name, bool with_control)
+static bool toggle(sn_overlays *overlays, const sn_key *key, bool with_control)
 {
-    sn_overlay overlay = overlay_of_key(name);
+    sn_overlay overlay = overlay_of_key(key->name);
+    overlay = overlay == SN_OVERLAY_MOTION && key->shift ? SN_OVERLAY_NAVIGATION : overlay;
     if (overlay == SN_OVERLAY_COUNT || (overlays->needs_control[overlay] && !with_control))
         return false;
     sn_overlays_show(overlays, overlay, !overlays->shown[overlay]);
@@ -82,7 +88,7 @@ bool sn_overlays_key(sn_overlays *overlays, const sn_key *key)
     overlays->key_types_nothing &= key->is_repeat;
     if (key->shift && overlay_of_key(key->name) == SN_OVERLAY_CONSOLE) // a tilde
         return is_typing;
-    if (!key->is_repeat && toggle(overlays, key->name, key->control || is_typing))
+    if (!key->is_repeat && toggle(overlays, key, key->control || is_typing))
         return true;
     if (!is_typing)
         return sn_tuning_has_pointer(overlays) && sn_tuning_key(overlays, key);
@@ -240,6 +246,8 @@ void sn_overlays_draw(sn_overlays *overlays, sn_draw_list *list, const sn_simula
 
     sn_scene scene = {list, simulation, sn_simulation_world(simulation), sn_simulation_cast(simulation),
                       alpha};
+    if (overlays->shown[SN_OVERLAY_NAVIGATION] && overlays->navigation)
+        sn_overlay_navigation(overlays->navigation, &scene);
     draw_physics(overlays, &scene);
     draw_characters(overlays, &scene);
     sn_selection_draw(&overlays->selection, &scene);

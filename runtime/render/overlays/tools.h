@@ -76,6 +76,7 @@ typedef struct sn_tuning_panel {
 } sn_tuning_panel;
 
 struct sn_overlays {
+    const struct sn_navigation *navigation; // or NULL
     bool shown[SN_OVERLAY_COUNT];
     sn_rect area; // of the last picture
     sn_view view; // likewise
@@ -131,6 +132,9 @@ void sn_overlay_state(const sn_scene *scene, sn_character_id character);
 
 // trails.c
 void sn_overlay_motion(const sn_overlays *overlays, const sn_scene *scene, sn_character_id character);
+
+// navigation_overlay.c
+void sn_overlay_navigation(const struct sn_navigation *navigation, const sn_scene *scene);
 
 // profile.c
 void sn_overlay_profile(const sn_overlays *overlays, const sn_scene *scene);

@@ -79,7 +79,11 @@ local function add_level()
     clips = { rise = { tracks = { a = { times = { 0, 1 }, positions = { { 0, 0, 0 }, { 0, 1, 0 } } } } } },
   })
   listen(level, { "finish" })
-  for _, value in ipairs{ level, level.model } do keep(value) end
+  local map = sinew.navmesh{ from = level, cell = 0.2 }
+  for _, value in ipairs{ level, level.model, map } do keep(value) end
+  local agent = map:agent(arguments.pick(sinew.characters()), { goal = { random(-2, 2), 0, random(-2, 2) } })
+  listen(agent, { "arrive", "stuck" })
+  keep(agent)
 end
 
 function scene.tend()

@@ -1,0 +1,420 @@
+#include "navigation/agent.h"
+
+#include <sinew/character/balance.h>
+
+#include "core/hash.h"
+#include "navigation/points.h"
+
+#include <math.h>
+
+// Lengths are in radii of the agent, so that they suit a mouse and a giant.
+#define ON_POINT_RADII 0.25f      // within this, it is on a point
+#define BESIDE_RADII 0.7f         // the gap that it leaves to a character or body
+#define REARM_RADII 1.0f          // a goal must get this much farther to be walked to again
+#define HEADWAY_RADII 4.0f        // moving this far is progress
+#define CORNER_RADII 0.3f         // within this, a corner is behind it
+#define ASTRAY_RADII 2.0f         // farther than this from its corridor, it looks for a new one
+#define JUMP_CLEARANCE_RADII 1.5f // of a jump's apex over its higher end
+
+#define HUDDLE_DENSITY 0.35f // the share of the ground that a gathered crowd covers, at least
+#define GOAL_DRIFT 0.15f     // of the distance to a goal: moving this far calls for a new route
+#define SECONDS_BETWEEN_PLANS 0.1f
+#define SECONDS_BETWEEN_LOOKS 0.1f
+#define SECONDS_BETWEEN_RETRIES 1.0f
+#define SECONDS_TO_STUCK 2.5f
+#define SECONDS_TO_SIDESTEP 0.5f
+#define SIDESTEP_SECONDS 0.25f
+#define MAX_SIDESTEP_LENGTHS 3
+#define SECONDS_OF_FREE_WALKING 1.2f
+#define AVOIDANCE_SECONDS 1.5f
+#define LOOK_AHEAD_SECONDS 0.15f // for the edges of the mesh
+#define MAX_JUMP_RUN_UP 1.5f     // a jump travels at most this times its speed, and goes higher to go farther
+#define BLOCKED_SHARE 0.25f      // of the wanted speed
+
+// One agent, on one tick.
+typedef struct walk {
+    sn_agent *agent;
+    const sn_nav_map *map;
+    sn_agent_tick *tick;
+    const sn_pedestrian *self, *quarry; // the second is NULL unless the goal is a character
+    sn_vec3 position, goal;
+    float radius, stop_distance;
+    bool is_grounded;
+} walk;
+
+sn_agent_def sn_default_agent_def(void)
+{
+    return (sn_agent_def){
+        .speed = 3, .acceleration = 20, .turn_rate = 10, .stop_distance = -1, .avoids = true};
+}
+
+static bool is_point(sn_nav_goal goal)
+{
+    return sn_handle_is_null(goal.character.handle) && sn_handle_is_null(goal.body.handle);
+}
+
+static bool is_same_goal(sn_nav_goal a, sn_nav_goal b, float tolerance)
+{
+    return a.is_set == b.is_set && sn_handle_equal(a.character.handle, b.character.handle) &&
+           sn_handle_equal(a.body.handle, b.body.handle) &&
+           (!is_point(a) || sn_vec3_length(sn_vec3_sub(a.point, b.point)) <= tolerance);
+}
+
+void sn_agent_set_goal(sn_agent *agent, sn_nav_goal goal)
+{
+    const float jitter = 0.1f; // metres
+    if (!is_same_goal(agent->goal, goal, jitter) && agent->state != SN_AGENT_JUMPING) {
+        agent->state = goal.is_set ? SN_AGENT_WALKING : SN_AGENT_IDLE;
+        agent->since_anchored = 0;
+        agent->needs_plan = true;
+    }
+    agent->goal = goal;
+}
+
+static void enter(sn_agent *agent, sn_agent_state state, sn_agent_event event)
+{
+    agent->events |= agent->state == state ? 0 : 1u << event;
+    agent->state = state;
+}
+
+// Returns false if the goal has been destroyed.
+static bool find_goal(walk *now)
+{
+    sn_nav_goal goal = now->agent->goal;
+    const sn_world *world = now->tick->world;
+    float size = 0;
+    now->goal = goal.point;
+    if (!sn_handle_is_null(goal.character.handle)) {
+        if (!sn_character_is_alive(now->tick->cast, goal.character))
+            return false;
+        now->quarry = &now->tick->crowd.pedestrians[goal.character.handle.index];
+        now->goal = now->quarry->position;
+        size = now->quarry->radius;
+    } else if (!sn_handle_is_null(goal.body.handle)) {
+        if (!sn_body_is_alive(world, goal.body))
+            return false;
+        sn_aabb box = sn_shape_bounds(sn_body_shape(world, goal.body), sn_body_transform(world, goal.body));
+        now->goal = sn_aabb_center(box);
+        now->goal.y = box.min.y;
+        sn_vec3 nearest = sn_vec3_min(sn_vec3_max(now->position, box.min), box.max);
+        size = sn_body_describe(world, goal.body).sensor ? -1 : sn_ground_distance(nearest, now->goal);
+    }
+    bool is_solid = !is_point(goal) && size >= 0;
+    float usual = is_solid ? size + (1 + BESIDE_RADII) * now->radius : 0;
+    float wanted = now->agent->def.stop_distance;
+    now->stop_distance = sn_maxf(wanted < 0 ? usual : wanted, ON_POINT_RADII * now->radius);
+    return goal.is_set;
+}
+
+static bool has_strayed(const walk *now)
+{
+    const sn_corridor *corridor = &now->agent->corridor;
+    sn_walker walker = now->map->walker;
+    return sn_ground_distance(now->position, corridor->place) > ASTRAY_RADII * now->radius ||
+           fabsf(now->position.y - corridor->place.y) > walker.step_height + walker.height / 4;
+}
+
+static void keep_corridor(const walk *now)
+{
+    sn_agent *agent = now->agent;
+    sn_corridor *corridor = &agent->corridor;
+    if (agent->planned_version != now->map->version)
+        corridor->polygons.count = 0;
+    bool has_corridor = corridor->polygons.count > 0;
+    if (has_corridor)
+        sn_corridor_follow(corridor, now->map, now->tick->context->heap, now->position);
+    if (has_corridor && has_strayed(now)) // its height is looked up only when it matters
+        corridor->place.y =
+            sn_navmesh_clamp(now->map->mesh, corridor->polygons.items[0], sn_to_nav(corridor->place)).y;
+
+    float drift = sn_vec3_length(sn_vec3_sub(now->goal, agent->planned_goal));
+    agent->since_planned += now->tick->dt;
+    agent->needs_plan |= !has_corridor || (now->is_grounded && has_strayed(now)) ||
+                         agent->planned_doors != now->map->shut_doors ||
+                         drift > GOAL_DRIFT * sn_ground_distance(now->position, now->goal) ||
+                         (agent->state == SN_AGENT_STUCK && agent->since_planned > SECONDS_BETWEEN_RETRIES);
+    if (!agent->needs_plan || agent->since_planned < SECONDS_BETWEEN_PLANS || now->tick->searches_left == 0 ||
+        (has_corridor && !now->is_grounded))
+        return;
+    now->tick->searches_left--;
+    sn_corridor_plan(corridor, now->map, now->tick->context, now->position, now->goal);
+    agent->planned_goal = now->goal;
+    agent->planned_version = now->map->version;
+    agent->planned_doors = now->map->shut_doors;
+    agent->since_planned = 0;
+    agent->needs_plan = false;
+}
+
+static void take_off(const walk *now)
+{
+    sn_agent *agent = now->agent;
+    sn_vec3 landing = agent->corridor.landing;
+    float gravity =
+        now->tick->gravity * sn_character_describe(now->tick->cast, agent->character).gravity_scale;
+    if (gravity <= 0) {
+        enter(agent, SN_AGENT_STUCK, SN_AGENT_GET_STUCK);
+        return;
+    }
+    float rise = landing.y - now->position.y;
+    float apex = sn_maxf(rise, 0) + JUMP_CLEARANCE_RADII * now->radius;
+    float seconds = sqrtf(2 * apex / gravity) + sqrtf(2 * (apex - rise) / gravity);
+    float pace = MAX_JUMP_RUN_UP * sn_maxf(agent->def.speed, sn_default_agent_def().speed);
+    agent->flight_left = sn_maxf(seconds, sn_ground_distance(now->position, landing) / pace);
+    sn_character_jump(now->tick->cast, agent->character,
+                      rise / agent->flight_left + gravity * agent->flight_left / 2, NULL);
+    enter(agent, SN_AGENT_JUMPING, SN_AGENT_JUMP);
+}
+
+// It makes up for the time that the face of a ledge holds it back.
+static sn_vec3 fly(const walk *now)
+{
+    sn_agent *agent = now->agent;
+    float seconds = sn_maxf(agent->flight_left, LOOK_AHEAD_SECONDS);
+    agent->flight_left -= now->tick->dt;
+    return sn_vec3_scale(sn_ground_offset(now->position, agent->corridor.landing), 1 / seconds);
+}
+
+typedef struct heading {
+    sn_vec3 direction;
+    float left; // metres until it has to stand, or infinity while that is round a corner
+} heading;
+
+// Pulling a line through the corridor is most of an agent's cost, and the next corner seldom changes.
+static sn_vec3 next_corner(const walk *now)
+{
+    sn_agent *agent = now->agent;
+    const sn_corridor *corridor = &agent->corridor;
+    float near = CORNER_RADII * now->radius, stride = agent->def.speed * now->tick->dt;
+    agent->since_looked += now->tick->dt;
+    if (agent->since_planned > 0 && agent->since_looked < SECONDS_BETWEEN_LOOKS &&
+        sn_ground_distance(corridor->place, agent->corner) > now->radius + stride)
+        return agent->corner;
+    sn_nav_point corners[4];
+    int next = 0, count;
+    do
+        count = sn_corridor_corners(corridor, now->map, corners, ++next + 1);
+    while (next < count && next + 1 < SN_COUNT_OF(corners) &&
+           sn_ground_distance(corridor->place, sn_from_nav(corners[next])) < near);
+    agent->since_looked = 0;
+    return agent->corner = next < count ? sn_from_nav(corners[next]) : corridor->end;
+}
+
+static heading find_heading(const walk *now)
+{
+    const sn_corridor *corridor = &now->agent->corridor;
+    sn_vec3 corner = next_corner(now);
+    sn_vec3 offset = sn_ground_offset(now->position, corner);
+    heading found = {sn_vec3_normalize_or(offset, SN_VEC3_ZERO), INFINITY};
+    if (sn_ground_distance(corner, corridor->end) > CORNER_RADII * now->radius)
+        return found;
+    bool is_on_its_level =
+        corridor->polygons.count == 1 ||
+        fabsf(corridor->end.y - now->position.y) < now->map->walker.height / 2 + now->stop_distance;
+    bool is_current = sn_ground_distance(now->goal, now->agent->planned_goal) < now->radius;
+    if (is_current || corridor->ending != SN_ENDS_AT_GOAL)
+        found.left = sn_vec3_length(offset) - ON_POINT_RADII * now->radius;
+    if (corridor->ending == SN_ENDS_AT_GOAL && is_on_its_level)
+        found.left = sn_minf(found.left, sn_ground_distance(now->position, now->goal) - now->stop_distance);
+    return found;
+}
+
+static bool holds_same_goal(const walk *now, const sn_pedestrian *other)
+{
+    const sn_agent *theirs = other->agent;
+    return theirs && (theirs->state == SN_AGENT_ARRIVED || theirs->state == SN_AGENT_WAITING) &&
+           is_same_goal(theirs->goal, now->agent->goal, now->radius + other->radius);
+}
+
+// Of the loosely packed disc that those who are at its goal would fill, with itself at the rim.
+static float huddle_radius(const walk *now)
+{
+    const sn_crowd *crowd = &now->tick->crowd;
+    float area = 0; // over pi
+    for (const sn_pedestrian *other = crowd->pedestrians; other < crowd->pedestrians + crowd->count; other++)
+        area += holds_same_goal(now, other) ? other->radius * other->radius : 0;
+    return now->stop_distance + 2 * now->radius + sqrtf(area / HUDDLE_DENSITY);
+}
+
+// Whether it is up against someone who has got as near to the same goal as there is room for.
+static bool is_in_queue(const walk *now, const sn_neighbours *neighbours)
+{
+    for (int i = 0; i < neighbours->count; i++) {
+        const sn_pedestrian *other = neighbours->items[i];
+        float distance = sn_ground_distance(now->position, now->goal);
+        if (holds_same_goal(now, other) && sn_ground_distance(other->position, now->goal) < distance &&
+            sn_ground_distance(now->position, other->position) < 2 * now->radius + other->radius)
+            return distance < huddle_radius(now);
+    }
+    return false;
+}
+
+// Headway is getting well past where it was held up, or walking freely for longer than it takes to come back
+// from a sidestep.
+static void watch_progress(const walk *now, sn_vec3 direction, float speed)
+{
+    sn_agent *agent = now->agent;
+    float dt = now->tick->dt, headway = HEADWAY_RADII * now->radius;
+    bool is_blocked = sn_vec3_dot(now->self->velocity, direction) < BLOCKED_SHARE * speed;
+    if (agent->sidestep_left <= 0)
+        agent->blocked_for = sn_maxf(agent->blocked_for + (is_blocked ? dt : -dt), 0);
+    agent->free_for = is_blocked ? 0 : agent->free_for + dt;
+    if (agent->since_anchored == 0 || agent->free_for > SECONDS_OF_FREE_WALKING ||
+        sn_vec3_dot(sn_ground_offset(agent->anchor, now->position), agent->anchor_direction) > headway) {
+        agent->anchor = now->position;
+        agent->anchor_direction = direction;
+        agent->since_anchored = 0;
+        agent->failures = 0;
+        agent->state = SN_AGENT_WALKING;
+    }
+    agent->since_anchored += dt;
+    if ((agent->since_anchored - SECONDS_TO_STUCK) * agent->def.speed > headway)
+        enter(agent, SN_AGENT_STUCK, SN_AGENT_GET_STUCK);
+}
+
+static sn_vec3 choose_sidestep(const walk *now, sn_vec3 direction)
+{
+    const sn_agent *agent = now->agent;
+    uint64_t choice = sn_hash_mix((uint64_t)agent->character.handle.index << 32 | agent->sidesteps);
+    sn_vec3 side = sn_vec3_scale(sn_v3(-direction.z, 0, direction.x), choice & 1 ? 0.9f : -0.9f);
+    sn_vec3 back = sn_vec3_scale(direction, -0.4f),
+            ways[] = {sn_vec3_add(back, side), sn_vec3_sub(back, side)};
+    for (int i = 0; i < SN_COUNT_OF(ways); i++) {
+        sn_vec3 room = sn_corridor_limit(&agent->corridor, now->map, sn_vec3_scale(ways[i], 2 * now->radius));
+        if (sn_vec3_dot(room, ways[i]) > now->radius / 2)
+            return ways[i];
+    }
+    return sn_vec3_negate(direction);
+}
+
+// Pushing in vain, it steps aside and back, and farther each time. That takes it round what the mesh does not
+// know of, and breaks up a jam at a door. Once it is stuck, it tries less often.
+static sn_vec3 sidestep(const walk *now, sn_vec3 direction)
+{
+    sn_agent *agent = now->agent;
+    float patience = agent->state == SN_AGENT_STUCK ? SECONDS_BETWEEN_RETRIES : SECONDS_TO_SIDESTEP;
+    if (agent->sidestep_left <= 0 && agent->blocked_for > patience) {
+        agent->failures = sn_mini(agent->failures + 1, MAX_SIDESTEP_LENGTHS);
+        agent->sidestep_left = SIDESTEP_SECONDS * (float)agent->failures;
+        agent->blocked_for = 0;
+        agent->sidesteps++;
+        agent->sidestep = choose_sidestep(now, direction);
+    }
+    if (agent->sidestep_left <= 0)
+        return direction;
+    agent->sidestep_left -= now->tick->dt;
+    return agent->sidestep;
+}
+
+static void come_to_rest(const walk *now, sn_agent_state state)
+{
+    sn_agent *agent = now->agent;
+    agent->since_anchored = agent->sidestep_left = 0;
+    if (state == SN_AGENT_WAITING) {
+        agent->state = state;
+        return;
+    }
+    agent->anchor = agent->state == state ? agent->anchor : now->position;
+    agent->blocked_for = 0;
+    enter(agent, state, state == SN_AGENT_ARRIVED ? SN_AGENT_ARRIVE : SN_AGENT_GET_STUCK);
+}
+
+// Returns whether it stands at the end of its corridor, or jumps from there.
+static bool meet_end(const walk *now, heading ahead)
+{
+    sn_agent *agent = now->agent;
+    sn_corridor_end ending = agent->corridor.ending;
+    float slack = REARM_RADII * now->radius;
+    bool rests = agent->state == SN_AGENT_ARRIVED || agent->state == SN_AGENT_STUCK;
+    if (agent->state == SN_AGENT_ARRIVED && is_point(agent->goal) && !agent->needs_plan &&
+        ending == SN_ENDS_AT_GOAL && sn_ground_distance(agent->planned_goal, agent->goal.point) < slack &&
+        sn_vec3_length(sn_vec3_sub(now->position, agent->anchor)) < slack)
+        return true; // it may have stopped short, in a crowd
+    if (ahead.left > (rests || ending == SN_ENDS_AT_LINK ? slack : 0) || !now->is_grounded)
+        return false;
+    if (agent->needs_plan)
+        return true;
+    if (ending == SN_ENDS_AT_LINK)
+        take_off(now);
+    else
+        come_to_rest(now, ending == SN_ENDS_AT_GOAL ? SN_AGENT_ARRIVED : SN_AGENT_STUCK);
+    return true;
+}
+
+static sn_vec3 steer(const walk *now)
+{
+    sn_agent *agent = now->agent;
+    keep_corridor(now);
+    if (agent->corridor.polygons.count == 0) {
+        if (!agent->needs_plan)
+            come_to_rest(now, SN_AGENT_STUCK);
+        return SN_VEC3_ZERO;
+    }
+    heading ahead = find_heading(now);
+    if (meet_end(now, ahead))
+        return agent->state == SN_AGENT_JUMPING ? fly(now) : SN_VEC3_ZERO;
+
+    float dt = now->tick->dt, speed = agent->def.speed, gain = agent->def.acceleration * dt;
+    if (agent->corridor.ending != SN_ENDS_AT_LINK) { // it brakes at half its acceleration
+        float left = sn_maxf(ahead.left, 0) + ON_POINT_RADII * now->radius;
+        speed = sn_minf(speed, sn_minf(sqrtf(agent->def.acceleration * left), left / dt));
+    }
+    sn_vec3 wanted = sn_vec3_scale(ahead.direction, speed);
+    sn_neighbours neighbours = sn_crowd_neighbours(&now->tick->crowd, now->self, now->quarry);
+    if (agent->blocked_for > SECONDS_TO_SIDESTEP / 2 && ahead.left < INFINITY &&
+        is_in_queue(now, &neighbours)) {
+        come_to_rest(now, is_point(agent->goal) ? SN_AGENT_ARRIVED : SN_AGENT_WAITING);
+        return SN_VEC3_ZERO;
+    }
+    watch_progress(now, ahead.direction, speed);
+    sn_vec3 velocity = sn_vec3_scale(sidestep(now, ahead.direction), speed);
+    if (agent->def.avoids && speed > 0)
+        velocity =
+            sn_avoid(now->self, &neighbours, velocity, sn_clampf(ahead.left / speed, dt, AVOIDANCE_SECONDS));
+
+    sn_vec3 change = sn_vec3_sub(velocity, agent->velocity);
+    float length = sn_vec3_length(change);
+    velocity = length > gain ? sn_vec3_add(agent->velocity, sn_vec3_scale(change, gain / length)) : velocity;
+    if (sn_vec3_equal(velocity, wanted) || has_strayed(now))
+        return velocity;
+    sn_vec3 allowed =
+        sn_corridor_limit(&agent->corridor, now->map, sn_vec3_scale(velocity, LOOK_AHEAD_SECONDS));
+    return sn_vec3_scale(allowed, 1 / LOOK_AHEAD_SECONDS);
+}
+
+static void lose_way(sn_agent *agent, sn_agent_state state)
+{
+    agent->state = state;
+    agent->corridor.polygons.count = 0;
+    agent->since_planned = SECONDS_BETWEEN_PLANS;
+    agent->since_anchored = agent->blocked_for = agent->sidestep_left = 0;
+}
+
+void sn_agent_step(sn_agent *agent, const sn_nav_map *map, sn_agent_tick *tick)
+{
+    const sn_pedestrian *self = &tick->crowd.pedestrians[agent->character.handle.index];
+    walk now = {agent,
+                map,
+                tick,
+                self,
+                .position = self->position,
+                .radius = self->radius > 0 ? self->radius : map->walker.radius,
+                .is_grounded = sn_character_is_grounded(tick->cast, agent->character)};
+    agent->events = 0;
+    if (agent->state == SN_AGENT_JUMPING && now.is_grounded)
+        lose_way(agent, SN_AGENT_WALKING);
+    agent->goal.is_set = find_goal(&now);
+    sn_stance stance = sn_character_stance(tick->cast, agent->character);
+    bool is_up = stance == SN_STANCE_STEADY || stance == SN_STANCE_STAGGERING;
+    if (!is_up || (!agent->goal.is_set && agent->state != SN_AGENT_JUMPING)) {
+        lose_way(agent, SN_AGENT_IDLE);
+        agent->velocity = SN_VEC3_ZERO;
+        return;
+    }
+    agent->state = agent->state == SN_AGENT_IDLE ? SN_AGENT_WALKING : agent->state;
+    agent->velocity = agent->state == SN_AGENT_JUMPING ? fly(&now) : steer(&now);
+    if (sn_vec3_equal(agent->velocity, SN_VEC3_ZERO))
+        return;
+    sn_character_move(tick->cast, agent->character, agent->velocity, NULL);
+    if (agent->def.turn_rate > 0)
+        sn_character_face(tick->cast, agent->character, agent->velocity, agent->def.turn_rate, NULL);
+}
