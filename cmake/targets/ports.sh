@@ -31,10 +31,10 @@ port_windows() {
         run_port_tests windows /usr/lib/wine/wine64 "$PWD/build/runtimes/windows/sinew.exe"
 }
 
-# The ordinary build, on Debian's libraries, as `./dev play` makes it on such a machine.
+# The ordinary build, on Debian's libraries, as `./dev play` makes it on such a machine, which compiles Recast.
 port_arm64() {
     local root=$CACHE/arm64
-    install_packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+    install_packages g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
     fetch_root "$root" arm64 "libsdl2-2.0-0 libcjson1 libstb0 libassimp5 libfreetype6 libvorbisfile3" \
         "libsdl2-dev libcjson-dev libstb-dev libassimp-dev libfreetype-dev libvorbis-dev libogg-dev liblua5.4-dev libcglm-dev libxxhash-dev"
     cross_build arm64 -DCMAKE_SYSROOT="$root"
@@ -76,6 +76,7 @@ port_macos() {
     fetch_sources lua5.4 libsdl2
     mkdir -p "$prefix"/{bin,include,lib/pkgconfig}
     printf '#!/bin/sh\nexec "%s" %s "$@"\n' "$zig" 'cc -target aarch64-macos -fno-sanitize=undefined' >"$prefix/bin/cc"
+    printf '#!/bin/sh\nexec "%s" %s "$@"\n' "$zig" 'c++ -target aarch64-macos -fno-sanitize=undefined' >"$prefix/bin/c++"
     printf '#!/bin/sh\nexec "%s" %s "$@"\n' "$zig" ar >"$prefix/bin/ar"
     printf '#!/bin/sh\nexec "%s" %s "$@"\n' "$zig" ranlib >"$prefix/bin/ranlib"
     chmod +x "$prefix"/bin/*
@@ -89,6 +90,7 @@ port_macos() {
     stand_in_for "$prefix" vorbisfile "$prefix/include"
     # Each zig brings a newer Clang, with new warnings. A function that macOS lacks is an error all the same.
     cross_build macos -DMACOS_PREFIX="$prefix" -DSINEW_LUA_SOURCE="$CACHE/sources/lua5.4" -DCMAKE_C_FLAGS_RELEASE="-O0 -g0" \
+        -DCMAKE_CXX_FLAGS_RELEASE="-O0 -g0" \
         -DSINEW_WERROR=OFF
     say "Sinew compiles and links for macOS"
 }

@@ -40,7 +40,9 @@ sinew.test("an agent climbs what the controller climbs, and knows what it cannot
     lane(function(x)
       local far, points = 2.5 / math.tan(math.rad(degrees)), {}
       for _, side in ipairs{ x, x + 3 } do
-        for _, corner in ipairs{ { 0, 0 }, { 0, far }, { 2.5, far } } do points[#points + 1] = { side, corner[1], corner[2] } end
+        for _, corner in ipairs{ { 0, 0 }, { 0, far }, { 2.5, far } } do
+          points[#points + 1] = { side, corner[1], corner[2] }
+        end
       end
       table.insert(ground.bodies, physics.body{ type = "static", shape = physics.hull(points) })
       return 2.5, far
@@ -58,7 +60,8 @@ sinew.test("an agent climbs what the controller climbs, and knows what it cannot
   for i, each in ipairs(lanes) do
     local can = each.driven.position.z > each.goal.z - 0.1
     climbed = climbed + (can and 1 or 0)
-    t:equal({ each.agent.state, map:path({ each.x + 1, 0, -2 }, each.goal) ~= nil }, { can and "arrived" or "stuck", can }, i)
+    local has_path = map:path({ each.x + 1, 0, -2 }, each.goal) ~= nil
+    t:equal({ each.agent.state, has_path }, { can and "arrived" or "stuck", can }, i)
   end
   t:equal(climbed, 5)
 end)

@@ -17,7 +17,8 @@ sinew.test("paths among random pillars leave room for the walker", function(t)
   ground.floor(8)
   for _ = 1, 30 do
     table.insert(ground.bodies, physics.body{ type = "static", shape = physics.box(0.3 + math.random(), 3, 1),
-      position = { math.random() * 14 - 7, 1, math.random() * 14 - 7 }, rotation = sinew.quat.euler(math.random(6), 0, 0) })
+      position = { math.random() * 14 - 7, 1, math.random() * 14 - 7 },
+      rotation = sinew.quat.euler(math.random(6), 0, 0) })
   end
   local map, found = ground.bake(), 0
   local body = physics.capsule(map.radius - map.cell, 1.5)
@@ -44,7 +45,9 @@ end)
 sinew.test("a listed door cuts paths while it is shut", function(t)
   ground.floor(6)
   ground.wall(6, -4, 0)
-  local function door(x) return physics.body{ type = "kinematic", shape = physics.box(1.2, 2.2, 0.1), position = { x, 1.1, 0 } } end
+  local function door(x)
+    return physics.body{ type = "kinematic", shape = physics.box(1.2, 2.2, 0.1), position = { x, 1.1, 0 } }
+  end
   local near, far = door(0), door(-4)
   local map = ground.bake{ doors = { near, far } }
   local function length() return ground.length(map:path({ 0, 0, -2 }, { 0, 0, 2 }) or {}) end
