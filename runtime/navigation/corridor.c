@@ -3,6 +3,7 @@
 #include "core/scratch.h"
 #include "navigation/points.h"
 
+#include <math.h>
 #include <string.h>
 
 #define FAR_SEARCH_HEIGHTS 20.0f
@@ -13,10 +14,19 @@ static sn_nav_spot locate_far(const sn_nav_map *map, sn_vec3 point)
     return sn_navmesh_nearest(map->mesh, sn_to_nav(point), reach, reach);
 }
 
+// One who stands on what was not baked, such as a lift, steps off it on that level if it can.
+static sn_nav_spot locate_feet(const sn_nav_map *map, sn_vec3 feet)
+{
+    sn_nav_spot spot =
+        sn_navmesh_nearest(map->mesh, sn_to_nav(feet), map->walker.height, map->walker.step_height);
+    bool is_level = spot.polygon && fabsf(spot.point.y - feet.y) <= map->walker.step_height;
+    return is_level ? spot : sn_nav_map_locate(map, feet);
+}
+
 void sn_corridor_plan(sn_corridor *corridor, const sn_nav_map *map, const sn_context *context, sn_vec3 from,
                       sn_vec3 to)
 {
-    sn_nav_spot start = sn_nav_map_locate(map, from), end = sn_nav_map_locate(map, to);
+    sn_nav_spot start = locate_feet(map, from), end = sn_nav_map_locate(map, to);
     bool is_on_mesh = end.polygon != 0;
     start = start.polygon ? start : locate_far(map, from);
     end = end.polygon ? end : locate_far(map, to);
