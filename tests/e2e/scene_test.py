@@ -1,10 +1,11 @@
 """sinew.scene: what a file's objects become, and what exporting it again does to a running game."""
 
 import math
+import re
 
 from levels import Level
 from live_game import LiveTest
-from support import SHARED, main
+from support import SHARED, SOURCE, main
 
 QUARTER_TURN = (0, math.sqrt(0.5), 0, math.sqrt(0.5))
 START = """
@@ -147,6 +148,21 @@ class Conventions(SceneTest):
             ('sinew.camera.use(level:find("Eye"))', "not nil"), ("error()", "it has a mass but is static"),
         ]:
             self.assertIn(words, self.refusal(level, script))
+
+    def test_too_many_lights_are_refused_by_name(self):
+        level = Level()
+        for i in range(4097):
+            level.lamp(f"Lamp{i}")
+        self.assertIn('node "Lamp4096": there are too many lights', self.refusal(level))
+
+    def test_the_manuals_dungeon_plays(self):
+        blocks = re.findall(r"^```lua\n(.*?)^```", (SOURCE / "docs/first-level.md").read_text(), re.MULTILINE | re.DOTALL)
+        self.write("dungeon.glb", (SOURCE / "demos/dungeon/dungeon.glb").read_bytes())
+        self.write("main.lua", "".join(blocks) + """
+            for _, guard in ipairs(sinew.characters()) do
+              guard:on("stagger", function() if guard ~= hero then sinew.quit(7) end end)
+            end""")
+        self.assertEqual(self.sinew("run", ".", "--headless", "--ticks", 1500, "--threads", 1, code=7).stderr, "")
 
     def test_a_refused_file_leaves_nothing_behind(self):
         bad = Level()
