@@ -1,5 +1,5 @@
 -- Guards wait until the hero is near, and then hunt: through the door, up the stairs and off the gallery.
-local dungeon, fighter = require("dungeon"), require("fighter")
+local dungeon, boxer = require("dungeon"), require("boxer")
 
 local HEARING, SPEED, SECONDS_BETWEEN_BLOWS = 11, 2.4, 2
 
@@ -7,7 +7,7 @@ local guards = { all = {} }
 
 ---@param node sinew.SceneNode
 function guards.spawn(node)
-  local guard = fighter.new(node, "#e8845a")
+  local guard = boxer.new(node, "#e8845a")
   guard.data.agent, guard.data.next_blow = dungeon.map:agent(guard, { speed = SPEED }), 0
   table.insert(guards.all, guard)
 end
@@ -26,7 +26,7 @@ function guards.update(hero)
         data.next_blow = sinew.time() + SECONDS_BETWEEN_BLOWS
       end
     end
-    fighter.update(guard, { hero })
+    boxer.update(guard, { hero })
   end
 end
 

@@ -1,5 +1,5 @@
 -- A level from Blender, with torches, a door, a lift and guards who find their way. Reach the gold.
-local dungeon, fighter, guards = require("dungeon"), require("fighter"), require("guards")
+local dungeon, boxer, guards = require("dungeon"), require("boxer"), require("guards")
 local input, gfx = sinew.input, sinew.gfx
 
 sinew.config{ title = "Dungeon" }
@@ -8,7 +8,7 @@ input.bind{
 }
 
 local start = dungeon.level:get("Start")
-local hero = fighter.new(start, "#5aa0e8")
+local hero = boxer.new(start, "#5aa0e8")
 local message = "Reach the gold.\nW A S D runs, Space jumps, J punches, Shift+F8 shows the guards' paths."
 
 sinew.camera.follow(hero, { distance = 5, pitch = -0.4 })
@@ -31,7 +31,7 @@ function sinew.update()
     if hero.grounded and input.pressed("jump") then hero:jump(4.5) end
   end
   if input.pressed("punch") then hero:trigger("punch", 0.3) end
-  fighter.update(hero, guards.all)
+  boxer.update(hero, guards.all)
   guards.update(hero)
   dungeon.update()
 end

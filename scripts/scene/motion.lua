@@ -63,7 +63,7 @@ end
 -- Each object has clips of its own, so its motion is taken against its carrier's in the same clip.
 ---@param level scene.Level
 ---@param record scene.Record
----@param base scene.Place where its carrier is about to be, or else the level's place
+---@param base scene.Place|sinew.Body where its carrier is about to be, or else the level's place
 local function place_at(level, record, base, time)
   local node, playback = record.plan, record.playback
   local above = node.parent and node.parent.carrier

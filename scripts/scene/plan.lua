@@ -96,9 +96,9 @@ local function choose_holder(node)
   local above, kind = node.parent and node.parent.carrier, node.kind
   local is_keyed = node.clips[1] ~= nil and kind ~= "dynamic" and node.properties.body ~= "static"
   local has_mesh = node.materials[1] ~= nil
-  local joins = above and has_mesh and not is_keyed and above.kind ~= "sensor"
+  local joins = has_mesh and not is_keyed
     and (kind == "none" or not node.properties.body and kind ~= "dynamic")
-  if joins then
+  if joins and above and above.kind ~= "sensor" then
     node.holder, node.carrier = above, above
     table.insert(above.members, node)
     return

@@ -56,7 +56,7 @@ bool sn_overlays_is_shown(const sn_overlays *overlays, sn_overlay overlay)
 // Returns SN_OVERLAY_COUNT for a key that is no overlay's.
 static sn_overlay overlay_of_key(const char *name)
 {
-    static const char *const KEYS[SN_OVERLAY_COUNT] = {"f1", "f2",  "f3",  "f4",  "f5", "f6", "f7",      "f8",
+    static const char *const KEYS[SN_OVERLAY_COUNT] = {"f1", "f2",  "f3",  "f4",  "f5", "f6", "f7", "f8",
                                                        "f9", "f10", "f11", "f12", "`",  "",   ""};
     sn_overlay overlay = name[0] == 'f' || name[0] == '`' ? 0 : SN_OVERLAY_COUNT;
     while (overlay < SN_OVERLAY_COUNT && strcmp(name, KEYS[overlay]) != 0)

@@ -4,9 +4,9 @@ local dungeon = require("dungeon")
 local LANDS_AT, REACH = 0.27, 1.3 -- seconds into the punch, and metres
 local STAGGERING_BLOW, FELLING_BLOW = 70, 330 -- newton seconds
 
-local fighter = {}
+local boxer = {}
 
-local moves = sinew.state_machine("fighter", {
+local moves = sinew.state_machine("boxer", {
   params = { speed = 0 },
   start = "move",
   states = {
@@ -25,7 +25,7 @@ local moves = sinew.state_machine("fighter", {
 ---@param node sinew.SceneNode where it stands; its property `hits` is how many blows fell it
 ---@param color sinew.Color
 ---@return sinew.Character
-function fighter.new(node, color)
+function boxer.new(node, color)
   return sinew.character{
     name = node.name, model = require("sinew.mannequin"), machine = moves, feet = true, balance = true, color = color,
     position = node.position, rotation = node.rotation, data = { hits = node.properties.hits or 4, taken = 0 },
@@ -46,7 +46,7 @@ end
 
 ---@param self sinew.Character
 ---@param foes sinew.Character[]
-function fighter.update(self, foes)
+function boxer.update(self, foes)
   self.params.speed = self.walk_velocity:length()
   if self.state == "punch" and self.state_time >= LANDS_AT and not self.data.has_swung then
     self.data.has_swung = true
@@ -54,4 +54,4 @@ function fighter.update(self, foes)
   end
 end
 
-return fighter
+return boxer
