@@ -9,9 +9,10 @@ static const float FRICTION_MARGIN = 0.6f; // of the ground's grip
 // Natural frequencies in rad/s, for a person.
 static const float HEIGHT_RATE = 10, TRUNK_RATE = 7, TURN_RATE = 6;
 static const float DAMPING = 0.85f;
-static const float MOST_RIGHTING = 0.35f;                 // of its weight times its height
-static const float TRAILING_PUSH = 0.4f;                  // of gravity
-static const float LEAST_PUSH = 0.68f, MOST_LIFTING = 14; // m/s^2
+static const float MOST_RIGHTING = 0.35f; // of its weight times its height
+static const float TRAILING_PUSH = 0.4f;  // of gravity
+static const float LEAST_PUSH = 0.68f;    // of its weight
+static const float MOST_LIFTING = 14;     // m/s^2
 // In leg lengths.
 static const float KNEE_BEND = 0.02f, ALARMED_BEND = 0.06f, DEEPEST_CROUCH = 0.18f, MOST_RISE = 0.06f;
 
