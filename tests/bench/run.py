@@ -16,7 +16,10 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 PEERS = ("box3d", "jolt", "bullet")
-SPEED_SCENES = ("pyramid", "pile", "ragdolls", "net", "sleepers", "rays")
+SPEED_SCENES = (
+    *("pyramid", "pile", "ragdolls", "net", "sleepers", "rays"),
+    *("slide", "slide_bumpy", "rocks", "barrels", "compounds", "props", "drum", "walls"),
+)
 
 
 def millimetres(key):

@@ -23,6 +23,19 @@ static sn_quat quat(Q4 q)
     return (sn_quat){q.v.x, q.v.y, q.v.z, q.w};
 }
 
+static sn_shape *cook_boxes(sn_heap *heap, const SceneShape *h)
+{
+    int count = h->point_count / 2;
+    sn_shape_child *children = ALLOCATE(sn_shape_child, count);
+    for (int i = 0; i < count; i++)
+        children[i] =
+            (sn_shape_child){sn_shape_create_box(heap, sn_vec3_scale(vec(h->points[2 * i]), 2), &error),
+                             {vec(h->points[2 * i + 1]), SN_QUAT_IDENTITY}};
+    sn_shape *compound = sn_shape_create_compound(heap, children, count, &error);
+    free(children);
+    return compound;
+}
+
 static sn_shape *cook(sn_heap *heap, const SceneShape *h)
 {
     const sn_vec3 *points = (const sn_vec3 *)h->points;
@@ -33,6 +46,10 @@ static sn_shape *cook(sn_heap *heap, const SceneShape *h)
         return sn_shape_create_box(heap, sn_vec3_scale(vec(h->half), 2), &error);
     case CAPSULE:
         return sn_shape_create_capsule(heap, h->radius, 2 * (h->half.y + h->radius), &error);
+    case CYLINDER:
+        return sn_shape_create_cylinder(heap, h->radius, 2 * h->half.y, &error);
+    case BOXES:
+        return cook_boxes(heap, h);
     case HULL:
         return sn_shape_create_hull(heap, points, h->point_count, &error);
     default:
@@ -45,7 +62,8 @@ static sn_body_id add_body(const SceneBody *b, const sn_shape *shape, bool can_s
 {
     sn_body_def def = sn_default_body_def();
     def.shape = shape;
-    def.type = b->dynamic ? SN_BODY_DYNAMIC : SN_BODY_STATIC;
+    def.type = b->dynamic ? SN_BODY_DYNAMIC : (v3_length(b->spin) > 0 ? SN_BODY_KINEMATIC : SN_BODY_STATIC);
+    def.angular_velocity = vec(b->spin);
     def.position = vec(b->start.p);
     def.rotation = quat(b->start.q);
     def.velocity = vec(b->start.v);
