@@ -41,6 +41,16 @@ static inline sn_lanes sn_lanes_max(sn_lanes a, sn_lanes b)
 #endif
 }
 
+static inline sn_lanes sn_lanes_sqrt(sn_lanes a)
+{
+#if defined(__SSE2__)
+    return _mm_sqrt_ps(a);
+#else
+    return (sn_lanes){__builtin_sqrtf(a[0]), __builtin_sqrtf(a[1]), __builtin_sqrtf(a[2]),
+                      __builtin_sqrtf(a[3])};
+#endif
+}
+
 static inline sn_lanes sn_lanes_select(sn_lane_mask mask, sn_lanes yes, sn_lanes no)
 {
     return (sn_lanes)sn_lane_mask_select(mask, (sn_lane_mask)yes, (sn_lane_mask)no);

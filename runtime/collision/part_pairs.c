@@ -4,6 +4,8 @@ typedef struct walk {
     const sn_part_search *search;
     sn_transform b_in_a, b_in_part;
     sn_part_pair pair;
+    int batched, batches; // triangles that wait, and batches that the part has had
+    uint32_t batch[SN_TRIANGLE_BATCH];
 } walk;
 
 static sn_aabb sweep_box(sn_aabb box, sn_vec3 motion, float margin)
@@ -11,6 +13,30 @@ static sn_aabb sweep_box(sn_aabb box, sn_vec3 motion, float margin)
     box.min = sn_vec3_add(box.min, sn_vec3_min(motion, SN_VEC3_ZERO));
     box.max = sn_vec3_add(box.max, sn_vec3_max(motion, SN_VEC3_ZERO));
     return sn_aabb_grow(box, margin);
+}
+
+static void hand_over_batch(walk *self, bool is_last)
+{
+    const sn_part_search *search = self->search;
+    search->visit_triangles(search->user, &self->pair, self->batch, self->batched,
+                            is_last && self->batches == 0);
+    self->batched = 0;
+    self->batches++;
+}
+
+static bool batch_triangle(void *user, uint32_t index)
+{
+    walk *self = user;
+    if (self->batched == SN_TRIANGLE_BATCH)
+        hand_over_batch(self, false);
+    self->batch[self->batched++] = index;
+    return true;
+}
+
+static float batch_triangle_on_path(void *user, uint32_t index, float length)
+{
+    batch_triangle(user, index);
+    return length;
 }
 
 static bool visit_part_of_b(void *user, uint32_t index)
@@ -63,11 +89,20 @@ static bool visit_part_of_a(void *user, uint32_t index)
     sn_aabb box = sn_convex_bounds(pair->convex.a, &part_in_b);
     sn_vec3 motion = sn_place_vector(&part_in_b, pair->motion);
     float distance = sn_vec3_length(motion);
-    if (distance <= 4 * part.shape->max_extent)
-        return sn_shape_query_parts(search->b, sweep_box(box, motion, search->margin), visit_part_of_b, self);
-    sn_ray path = {sn_aabb_center(box), sn_vec3_scale(motion, 1 / distance), distance};
-    sn_vec3 half = sn_vec3_scale(sn_aabb_size(sn_aabb_grow(box, search->margin)), 0.5f);
-    return sn_shape_cast_parts(search->b, &path, half, cast_part_of_b, self) >= 0;
+    bool in_batches = pair->surface && search->visit_triangles, go_on;
+    self->batched = self->batches = 0;
+    if (distance <= 4 * part.shape->max_extent) {
+        go_on = sn_shape_query_parts(search->b, sweep_box(box, motion, search->margin),
+                                     in_batches ? batch_triangle : visit_part_of_b, self);
+    } else {
+        sn_ray path = {sn_aabb_center(box), sn_vec3_scale(motion, 1 / distance), distance};
+        sn_vec3 half = sn_vec3_scale(sn_aabb_size(sn_aabb_grow(box, search->margin)), 0.5f);
+        go_on = sn_shape_cast_parts(search->b, &path, half,
+                                    in_batches ? batch_triangle_on_path : cast_part_of_b, self) >= 0;
+    }
+    if (self->batched > 0)
+        hand_over_batch(self, true);
+    return go_on;
 }
 
 bool sn_visit_part_pairs(const sn_part_search *search)

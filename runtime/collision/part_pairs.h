@@ -16,6 +16,8 @@ typedef struct sn_part_pair {
     sn_placement surface_place;
 } sn_part_pair;
 
+enum { SN_TRIANGLE_BATCH = 256 };
+
 typedef struct sn_part_search {
     const sn_shape *a, *b; // `a` is a solid
     sn_transform transform_a, transform_b;
@@ -23,6 +25,10 @@ typedef struct sn_part_search {
     sn_vec3 motion; // of `a`, in world space: parts along the way count as near
     bool (*visit)(void *user, const sn_part_pair *pair); // returns false to stop
     void *user;
+    // If not NULL, this takes a surface's triangles instead, in batches. The pair has no second part.
+    // `is_all` if its first part has no other batch.
+    void (*visit_triangles)(void *user, const sn_part_pair *pair, const uint32_t *triangles, int count,
+                            bool is_all);
 } sn_part_search;
 
 // Returns false if the visitor did.

@@ -1,4 +1,5 @@
 // Takes the solver's results back to the bodies, and follows them with their fattened boxes.
+#include "collision/shape/shape.h"
 #include "core/jobs.h"
 #include "core/prefetch.h"
 #include "core/scratch.h"
@@ -67,6 +68,17 @@ static bool is_knocked(const sn_step *step, const sn_body *body, sn_vec3 shift)
            (body->restitution > 0 || sn_vec3_length_squared(leaving) > sn_vec3_length_squared(planned));
 }
 
+// Whether it has gone a good part of its own width. A plank that slides is thin only across its way.
+static bool is_fast(const sn_body *body, sn_vec3 shift, float turn)
+{
+    if (sn_vec3_length(shift) + turn <= 0.5f * body->min_extent)
+        return false;
+    if (body->shape->type != SN_SHAPE_BOX)
+        return true;
+    sn_vec3 own = sn_vec3_abs(sn_quat_unrotate(body->rotation, shift));
+    return sn_vec3_largest(sn_vec3_add_scaled(own, body->shape->convex.half, -0.5f)) + turn > 0;
+}
+
 static chore move_body(const sn_step *step, int place, sn_aabb *fat)
 {
     const sn_world *world = step->world;
@@ -96,9 +108,8 @@ static chore move_body(const sn_step *step, int place, sn_aabb *fat)
                          0.5f * sn_vec3_length_squared(fall);
     if (travel < 0.1f * body->min_extent && !body->bullet)
         return finish(world, index, fat);
-    bool is_fast = travel > 0.5f * body->min_extent;
     if (body->bullet || is_knocked(step, body, solved->shift) ||
-        (is_fast && !sn_sweep_body(world, index, false)))
+        (is_fast(body, solved->shift, spin * body->turn_reach) && !sn_sweep_body(world, index, false)))
         return SERIAL_SWEEP;
     return finish(world, index, fat);
 }

@@ -135,10 +135,11 @@ static inline void add_candidates(clipping *self, sn_point_lanes points, sn_lane
 {
     candidates *found = &self->found;
     sn_lanes separations = heights - self->radius;
+    is_inside &= separations <= self->margin;
     found->offsets[found->blocks] = sn_points_add_scaled(points, sn_points_splat(self->reference->normal),
                                                          -self->radius - separations * 0.5f);
-    found->separations[found->blocks++] =
-        sn_lanes_select(is_inside & (separations <= self->margin), separations, sn_lanes_splat(SN_FAR));
+    found->separations[found->blocks] = sn_lanes_select(is_inside, separations, sn_lanes_splat(SN_FAR));
+    found->blocks += sn_lane_bits(is_inside) != 0;
 }
 
 static inline void clip_incident_sides(clipping *self)
@@ -213,7 +214,9 @@ void sn_clip_outlines(const sn_outline *reference, const sn_outline *incident, f
     if (facing > 1e-3f)
         add_reference_corners(&self, facing);
     manifold->normal = reference->normal;
-    reduce(&self.found, manifold);
+    manifold->point_count = 0;
+    if (self.found.blocks > 0)
+        reduce(&self.found, manifold);
 }
 
 void sn_widen_along_segments(sn_segment a, float radius_a, sn_segment b, float radius_b, float margin,

@@ -1,4 +1,5 @@
 // Gathers the contacts of many pairs of parts into a few manifolds, by their normals.
+#include "collision/contact/footing.h"
 #include "collision/contact/part_contact.h"
 #include "collision/contact/seams.h"
 
@@ -26,6 +27,7 @@ typedef struct cluster {
 typedef struct gathering {
     const sn_shape_pair *shapes;
     bool is_forecast, may_have_seam;
+    float gap; // the least of any two parts
     int count;
     cluster clusters[MAX_CLUSTERS];
 } gathering;
@@ -92,6 +94,17 @@ static float lean_off_face(const sn_part_pair *pair, sn_vec3 normal)
     return sn_vec3_length_squared(sn_vec3_add(normal, face));
 }
 
+static void add_points(cluster *into, const sn_manifold_point *points, int count)
+{
+    if (into->count + count > CLUSTER_POINTS) {
+        sn_manifold reduced = reduce_cluster(into);
+        into->count = reduced.point_count;
+        memcpy(into->points, reduced.points, sizeof reduced.points);
+    }
+    for (int i = 0; i < count; i++)
+        into->points[into->count++] = points[i];
+}
+
 static bool gather_part(void *user, const sn_part_pair *pair)
 {
     gathering *self = user;
@@ -101,6 +114,7 @@ static bool gather_part(void *user, const sn_part_pair *pair)
     float gap = sn_collide_parts(pair, shapes->margin, &manifold);
     if (gap == SN_FAR)
         return true;
+    self->gap = sn_minf(self->gap, gap);
     float remoteness = sn_find_part_contact(shapes, pair, gap, &manifold, &source, &self->is_forecast);
     if (remoteness == SN_FAR)
         return true;
@@ -111,15 +125,55 @@ static bool gather_part(void *user, const sn_part_pair *pair)
     if (!into)
         return true;
     lead_cluster(into, shapes->ground, manifold.normal, remoteness, lean, &source);
-    if (into->count + manifold.point_count > CLUSTER_POINTS) {
-        sn_manifold reduced = reduce_cluster(into);
-        into->count = reduced.point_count;
-        memcpy(into->points, reduced.points, sizeof reduced.points);
-    }
     carry_points(shapes, source.time, 1, &manifold);
-    for (int i = 0; i < manifold.point_count; i++)
-        into->points[into->count++] = manifold.points[i];
+    add_points(into, manifold.points, manifold.point_count);
     return true;
+}
+
+static void gather_footing(gathering *self, const sn_part_pair *pair, sn_footing *footing)
+{
+    sn_footing_point *points = footing->points, deepest = points[footing->deepest];
+    points[footing->deepest] = points[0];
+    points[0] = deepest;
+    self->gap = 0;
+    for (const sn_footing_point *at = points; at < points + footing->count; at++) {
+        sn_vec3 normal = sn_place_vector(&pair->frame, at->normal);
+        sn_manifold_point point = {sn_place_point(&pair->frame, at->point.offset), at->point.separation};
+        // None may take the lead from the deepest, by being as deep to within rounding.
+        float remoteness = sn_maxf(point.separation, deepest.point.separation);
+        cluster *into = cluster_for(self, normal, 0, remoteness);
+        if (!into)
+            continue;
+        lead_cluster(into, self->shapes->ground, normal, remoteness, 0,
+                     &(sn_contact_source){0, {pair->part_a, at->triangle}});
+        add_points(into, &point, 1);
+    }
+}
+
+static void gather_triangles(void *user, const sn_part_pair *part, const uint32_t *triangles, int count,
+                             bool is_all)
+{
+    gathering *self = user;
+    sn_nearby nearby;
+    sn_footing footing;
+    sn_place_nearby(part, triangles, count, &nearby);
+    if (is_all && sn_find_footing(self->shapes, &nearby, &footing)) {
+        gather_footing(self, part, &footing);
+        return;
+    }
+    sn_vec3 corners[3];
+    sn_convex triangle = {.type = SN_CONVEX_TRIANGLE, .corners = corners};
+    sn_part_pair pair = *part;
+    pair.convex.b = &triangle;
+    for (int block = 0; 4 * block < count; block++) {
+        for (uint64_t lanes = sn_lanes_in_reach(&nearby, block, self->shapes->margin); lanes;) {
+            int lane = sn_pop_bit(&lanes);
+            for (int k = 0; k < 3; k++)
+                corners[k] = sn_points_at(&nearby.blocks[block].corners[k], lane);
+            pair.part_b = triangles[4 * block + lane];
+            gather_part(self, &pair);
+        }
+    }
 }
 
 // Solids that are well inside each other get pushes from their parts that oppose, and would be squeezed out
@@ -151,9 +205,11 @@ static void gather_parts(const sn_shape_pair *pair, gathering *found)
     found->count = 0;
     const sn_shape *ground = pair->ground == SN_GROUND_A ? pair->a : pair->b;
     found->is_forecast = false;
+    found->gap = pair->margin;
     found->may_have_seam = ground->type == SN_SHAPE_COMPOUND;
-    sn_part_search search = {pair->a,      pair->b,      pair->transform_a, pair->transform_b,
-                             pair->margin, pair->motion, gather_part,       found};
+    sn_part_search search = {pair->a,           pair->b,      pair->transform_a,
+                             pair->transform_b, pair->margin, pair->motion,
+                             gather_part,       found,        gather_triangles};
     sn_visit_part_pairs(&search);
 }
 
@@ -197,7 +253,7 @@ void sn_collide_many_parts(const sn_shape_pair *pair, sn_pair_contact *contact)
     gather_parts(pair, &found);
     if (pair->ground)
         level_own_seams(pair, &found);
-    contact->gap = 0;
+    contact->gap = sn_maxf(found.gap, 0);
     contact->is_forecast = found.is_forecast;
     for (contact->count = 0; contact->count < sn_mini(found.count, SN_PAIR_MAX_MANIFOLDS); contact->count++) {
         cluster *nearest = found.clusters;

@@ -56,7 +56,7 @@ static inline bool sn_misses_overlap(const sn_manifold *manifold, float gap)
 float sn_collide_polytope_rounded(const sn_convex_pair *pair, float margin, sn_manifold *manifold);
 
 // A convex shape against the front of a surface's triangle, with no ghost contacts at inner edges. The gap
-// is SN_FAR if the shape is behind the triangle, or cannot reach it.
+// is SN_FAR if the shape is behind the triangle, or cannot reach it before its neighbours.
 float sn_collide_triangle(const sn_part_pair *pair, float margin, sn_manifold *manifold);
 
 // Whether the surface really ends or bends away at the triangle's border, where this normal leaves it.

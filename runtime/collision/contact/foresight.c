@@ -188,11 +188,14 @@ static bool serves(const sn_course *course, const sn_manifold *manifold, float w
     return wait * course->travel < course->tolerance && sn_manifold_separation(manifold) < SN_NEAR_MISS;
 }
 
-// Makes the meeting's manifold, and returns a direction in the starting frame with the gap along it.
+// Makes the meeting's manifold, and returns a direction in the starting frame with the gap along it. That is
+// SN_FAR for a triangle that cannot be met.
 static sn_separation look_at(const sn_shape_pair *shapes, const path *self, float time, sn_meeting *meeting)
 {
     sn_quat turned = move_to(self, time, meeting);
     float gap = sn_collide_parts(&meeting->pair, shapes->margin, &meeting->manifold);
+    if (gap == SN_FAR && meeting->pair.convex.a->type > SN_CONVEX_CAPSULE)
+        return (sn_separation){SN_FAR};
     // A sphere's or capsule's gap to a triangle is their distance, even where it is hidden and gives no
     // points.
     bool is_exact =
@@ -243,6 +246,8 @@ sn_forecast sn_foresee(const sn_shape_pair *shapes, const sn_part_pair *pair, co
         return expected > 1 ? SN_FORECAST_LATER : SN_FORECAST_MISS;
     for (int i = 0; time <= 1; i++) {
         sn_separation nearest = look_at(shapes, &self, time, meeting);
+        if (nearest.distance == SN_FAR)
+            break;
         if (nearest.distance >= self.touching && i < MAX_DIRECTIONS) {
             along = probe_along(&self, nearest.normal);
             time = time_of_closing(&along, time, nearest.distance);

@@ -6,6 +6,8 @@
 #define ALONG_FACE 0.99999f // cosine
 #define FLAT_SLOPE 0.002f   // a neighbour that drops away by less continues the plane
 #define WING_SLACK 0.002f
+#define GENTLE_BEND 0.8f // cosine
+#define SHALLOW 0.01f    // metres
 
 typedef struct triangle {
     const sn_part_pair *pair;
@@ -159,17 +161,76 @@ static void clip_to_face(const triangle *self, float margin, sn_manifold *manifo
     manifold->normal = sn_vec3_negate(self->normal);
 }
 
+// Whether the shape's lowest point is over a neighbour, which it would meet first. Beyond a ridge that holds
+// only if it is so by the neighbour's own plane too: otherwise the shape lies across the ridge.
+static bool is_neighbours(const triangle *self)
+{
+    const sn_part_pair *pair = self->pair;
+    sn_vec3 lowest = sn_convex_support(pair->convex.a, sn_vec3_negate(self->normal)), wing;
+    bool is_beyond = false;
+    for (int edge = 0; edge < 3; edge++) {
+        sn_vec3 start = self->corners[edge], span = sn_vec3_sub(self->corners[(edge + 1) % 3], start);
+        if (sn_vec3_dot(sn_vec3_sub(lowest, start), sn_vec3_cross(span, self->normal)) <= 0)
+            continue;
+        if (!sn_surface_wing(pair->surface, pair->part_b, edge, &wing))
+            return false;
+        wing = sn_vec3_sub(sn_place_point(&pair->surface_place, wing), start);
+        sn_vec3 next = sn_vec3_normalize(sn_vec3_cross(wing, span));
+        if (sn_vec3_dot(next, self->normal) < GENTLE_BEND)
+            return false;
+        is_beyond = true;
+        if (sn_vec3_dot(wing, self->normal) < 0 &&
+            sn_vec3_dot(sn_vec3_sub(sn_convex_support(pair->convex.a, sn_vec3_negate(next)), start),
+                        sn_vec3_cross(span, next)) <= 0)
+            return false;
+    }
+    return is_beyond;
+}
+
+// A cylinder's side meets the border as a capsule's would. Returns the gap, or -SN_FAR if a rim or cap is
+// nearer.
+static float touch_with_side(const triangle *self, float margin, sn_manifold *manifold)
+{
+    const sn_convex *cylinder = self->pair->convex.a;
+    sn_segment core = sn_convex_axis(cylinder, &SN_IDENTITY_PLACEMENT);
+    sn_outline border;
+    sn_triangle_outline(self->corners, self->normal, &border);
+    sn_nearest_side nearest = sn_outline_nearest_side(&border, core);
+    float radius = cylinder->half.x, gap = sn_vec3_length(nearest.away) - radius;
+    if (fabsf(nearest.point.y) >= cylinder->half.y || gap < sn_maxf(-0.5f * radius, self->gap))
+        return -SN_FAR;
+    // Or else an end of the axis is over the face, and nearer to it.
+    sn_vec3 away = sn_vec3_normalize(nearest.away);
+    for (int k = 0; k < 3; k++)
+        if (sn_vec3_dot(sn_vec3_sub(self->corners[k], nearest.point), away) > 1e-5f)
+            return -SN_FAR;
+    manifold->normal = sn_vec3_negate(away);
+    if (gap <= margin) {
+        sn_set_single_point(manifold, manifold->normal, sn_vec3_add_scaled(nearest.point, away, gap), gap);
+        sn_widen_along_segments(core, radius, sn_outline_side(&border, nearest.side), 0, margin, manifold);
+    }
+    return gap;
+}
+
 static void collide_flat_sided(triangle *self, float margin, sn_manifold *manifold)
 {
     const sn_convex_pair *pair = &self->pair->convex;
     // When the shape's lowest point is over the triangle, nothing is nearer.
     clip_to_face(self, margin, manifold);
-    if (self->gap > -0.01f && sn_manifold_separation(manifold) < self->gap + 1e-4f)
+    float separation = sn_manifold_separation(manifold);
+    if (self->gap > -SHALLOW && separation < self->gap + 1e-4f)
         return;
+    if (separation > 0 && is_neighbours(self)) {
+        // Once the shape is down to the plane, it can get here only by way of a contact with the neighbour.
+        self->gap = self->gap < SN_NEAR_MISS ? SN_FAR : self->gap;
+        return;
+    }
     sn_manifold own;
     own.point_count = 0;
-    float gap = -SN_FAR;
-    if (pair->a->type != SN_CONVEX_CYLINDER) {
+    float gap;
+    if (pair->a->type == SN_CONVEX_CYLINDER) {
+        gap = touch_with_side(self, margin, &own);
+    } else {
         sn_small_polytope storage_a, storage_b;
         sn_polytope_pair polytopes = {sn_convex_polytope(pair->a, &storage_a),
                                       sn_triangle_polytope(&storage_b, self->corners, self->normal),

@@ -65,6 +65,8 @@ static inline float sn_convex_own_reach(const sn_convex *convex, sn_vec3 directi
 {
     if (convex->type <= SN_CONVEX_BOX)
         return sn_vec3_dot(convex->half, sn_vec3_abs(direction)) + convex->radius;
+    if (convex->type == SN_CONVEX_HULL)
+        return sn_polytope_reach(convex->hull, direction);
     return sn_vec3_dot(sn_convex_support(convex, direction), direction) + convex->radius;
 }
 

@@ -120,3 +120,14 @@ bool sn_surface_wing(const sn_shape *surface, uint32_t triangle, int edge, sn_ve
         *wing = surface->mesh.vertices[vertex];
     return vertex != SN_NO_WING;
 }
+
+bool sn_surface_ends_at(const sn_shape *surface, const uint32_t *triangles, int count)
+{
+    bool ends = false;
+    for (const uint32_t *at = triangles; at < triangles + count; at++)
+        for (int edge = 0; edge < 3; edge++)
+            ends |= surface->type == SN_SHAPE_MESH
+                        ? surface->mesh.triangles[*at].wings[edge] == SN_NO_WING
+                        : !sn_heightfield_wing(&surface->field, *at, edge, &(sn_vec3){0});
+    return ends;
+}

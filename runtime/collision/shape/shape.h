@@ -73,3 +73,5 @@ float sn_shape_cast_parts(const sn_shape *shape, const sn_ray *ray, sn_vec3 half
 void sn_surface_corners(const sn_shape *surface, uint32_t triangle, sn_vec3 corners[3]);
 // The far corner of the neighbour across the edge that starts at a corner; false if the edge is open.
 bool sn_surface_wing(const sn_shape *surface, uint32_t triangle, int edge, sn_vec3 *wing);
+// Whether any of these triangles has an open edge.
+bool sn_surface_ends_at(const sn_shape *surface, const uint32_t *triangles, int count);
