@@ -1,7 +1,7 @@
 #include "collision/bvh.h"
 
-// A walk that fills its stack goes on in a nested call, so no tree is too deep.
-enum { STACK_SIZE = 96 };
+// A walk that fills its stack or queue goes on in a nested call, so no tree is too large.
+enum { STACK_SIZE = 96, QUEUE_SIZE = 64 };
 
 typedef struct box_query {
     const sn_bvh_node *nodes;
@@ -18,27 +18,28 @@ static unsigned overlapping_lanes(const box_query *query, const sn_bvh_node *nod
     return sn_lane_bits(overlap);
 }
 
+// Breadth first, so that a node seldom has to wait for the one before it.
 static bool query_from(const box_query *query, uint32_t root)
 {
-    uint32_t stack[STACK_SIZE], leaves[STACK_SIZE];
-    unsigned size = 1, leaf_count = 0;
-    stack[0] = root;
-    while (size > 0) {
-        const sn_bvh_node *node = &query->nodes[stack[--size]];
+    uint32_t queue[QUEUE_SIZE], leaves[STACK_SIZE];
+    unsigned head = 0, tail = 1, leaf_count = 0;
+    queue[0] = root;
+    while (head != tail) {
+        const sn_bvh_node *node = &query->nodes[queue[head++ % QUEUE_SIZE]];
         unsigned hits = overlapping_lanes(query, node);
         unsigned is_leaf = sn_lane_bits(*(const sn_lane_mask *)node->children);
         // Which lanes overlap cannot be predicted, so each is written and only the counts depend on it.
 #pragma GCC unroll 4
         for (unsigned lane = 0; lane < 4; lane++) {
-            stack[size] = leaves[leaf_count] = node->children[lane];
-            size += ((hits & ~is_leaf) >> lane) & 1;
+            queue[tail % QUEUE_SIZE] = leaves[leaf_count] = node->children[lane];
+            tail += ((hits & ~is_leaf) >> lane) & 1;
             leaf_count += ((hits & is_leaf) >> lane) & 1;
         }
-        while (size > STACK_SIZE - 4) {
-            if (!query_from(query, stack[--size]))
+        while (tail - head > QUEUE_SIZE - 4) {
+            if (!query_from(query, queue[--tail % QUEUE_SIZE]))
                 return false;
         }
-        if (size > 0 && leaf_count <= STACK_SIZE - 4)
+        if (head != tail && leaf_count <= STACK_SIZE - 4)
             continue;
         for (unsigned i = 0; i < leaf_count; i++) {
             if (!query->visit(query->user, leaves[i] & ~SN_BVH_LEAF))
@@ -86,27 +87,39 @@ static unsigned crossed_lanes(const cast_query *query, const sn_bvh_node *node, 
         leave = sn_lanes_min(leave,
                              (node->bounds[1 - side][axis] - query->far_origin[axis]) * query->inverse[axis]);
     }
-    *entry = enter;
-    return sn_lane_bits(enter <= leave * SLACK);
+    sn_lane_mask is_crossed = enter <= leave * SLACK;
+    *entry = sn_lanes_select(is_crossed, enter, sn_lanes_splat(SN_FAR));
+    return sn_lane_bits(is_crossed);
+}
+
+// A sorting network, which unlike an insertion sort has no branch to mispredict.
+static inline sn_lanes sort_lanes(sn_lanes keys)
+{
+    sn_lanes others = {keys[1], keys[0], keys[3], keys[2]};
+    sn_lanes low = sn_lanes_min(keys, others), high = sn_lanes_max(keys, others);
+    keys = (sn_lanes){low[0], low[2], high[0], high[2]};
+    others = (sn_lanes){keys[1], keys[0], keys[3], keys[2]};
+    low = sn_lanes_min(keys, others);
+    high = sn_lanes_max(keys, others);
+    return (sn_lanes){low[0], sn_minf(high[0], low[2]), sn_maxf(high[0], low[2]), high[2]};
 }
 
 // Returns the nearest of the crossed children, and pushes the others so that the nearer come off first.
-static uint32_t descend(const sn_bvh_node *node, uint64_t lanes, sn_lanes entry, cast_entry *stack, int *size)
+static inline uint32_t descend(const sn_bvh_node *node, unsigned lanes, sn_lanes entry, cast_entry *stack,
+                               int *size)
 {
-    int lane = sn_pop_bit(&lanes), base = *size;
-    cast_entry nearest = {node->children[lane], entry[lane]};
-    while (lanes) {
-        lane = sn_pop_bit(&lanes);
-        cast_entry next = {node->children[lane], entry[lane]};
-        bool nearer = next.distance < nearest.distance;
-        cast_entry later = nearer ? nearest : next;
-        nearest = nearer ? next : nearest;
-        int at = (*size)++;
-        for (; at > base && stack[at - 1].distance < later.distance; at--)
-            stack[at] = stack[at - 1];
-        stack[at] = later;
+    static const uint8_t bits_in[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    // Each distance carries its lane in its last two bits. The 1 keeps it from being denormal.
+    sn_lane_mask order =
+        (sn_lane_mask)sort_lanes((sn_lanes)(((sn_lane_mask)(entry + 1) & ~3) | (sn_lane_mask){0, 1, 2, 3})) &
+        3;
+    int later = bits_in[lanes] - 1;
+#pragma GCC unroll 3
+    for (int rank = 3; rank > 0; rank--) {
+        stack[*size] = (cast_entry){node->children[order[rank]], entry[order[rank]]};
+        *size += rank <= later;
     }
-    return nearest.child;
+    return node->children[order[0]];
 }
 
 static float cast_from(const cast_query *query, uint32_t child, float length)

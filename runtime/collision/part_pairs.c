@@ -1,5 +1,7 @@
 #include "collision/part_pairs.h"
 
+#define ROUNDING 1e-4f // metres
+
 typedef struct walk {
     const sn_part_search *search;
     sn_transform b_in_a, b_in_part;
@@ -39,6 +41,15 @@ static float batch_triangle_on_path(void *user, uint32_t index, float length)
     return length;
 }
 
+// The hierarchy has tested the parts along the axes of b. This tests them along those of the first part.
+static bool is_beside(const sn_part_search *search, const sn_part_pair *pair, const sn_shape *second)
+{
+    sn_aabb reach = sweep_box(sn_solid_part(search->a, pair->part_a).shape->bounds, pair->motion,
+                              search->margin + ROUNDING);
+    sn_aabb box = sn_place_box(&pair->convex.b_in_a, second->bounds);
+    return !sn_boxes_meet(&reach, &box);
+}
+
 static bool visit_part_of_b(void *user, uint32_t index)
 {
     walk *self = user;
@@ -49,7 +60,7 @@ static bool visit_part_of_b(void *user, uint32_t index)
         sn_shape_child part = sn_solid_part(search->b, index);
         pair->convex.b = &part.shape->convex;
         pair->convex.b_in_a = sn_placement_from(sn_transform_mul(self->b_in_part, part.transform));
-        return search->visit(search->user, pair);
+        return is_beside(search, pair, part.shape) || search->visit(search->user, pair);
     }
     sn_vec3 corners[3];
     sn_surface_corners(pair->surface, index, corners);

@@ -125,6 +125,10 @@ SN_FETCHES void prefetch_pair(const sn_world *world, const sn_pair *pair)
 {
     __builtin_prefetch(&world->bodies.items[pair->a].turn_odometer);
     __builtin_prefetch(&world->bodies.items[pair->b].turn_odometer);
+    __builtin_prefetch(&world->bodies.items[pair->a].gravity_scale);
+    __builtin_prefetch(&world->bodies.items[pair->b].gravity_scale);
+    __builtin_prefetch(&world->bodies.items[pair->a].is_supported);
+    __builtin_prefetch(&world->bodies.items[pair->b].is_supported);
     if (pair->patch != SN_NONE)
         sn_prefetch(&world->patches.items[pair->patch], sizeof(sn_patch));
 }
@@ -161,8 +165,9 @@ static void update_pairs(void *data, int begin, int end, int worker)
                      self->outcomes + first, worker);
 }
 
-// Also drops the pairs whose boxes have parted, and sets aside those that have gone to sleep.
-static int list_due_pairs(sn_world *world, uint32_t *places)
+// Also drops the pairs whose boxes have parted, and sets aside those that have gone to sleep. Counts each
+// awake body's pairs with the ground, up to 2.
+static int list_due_pairs(sn_world *world, uint32_t *places, uint8_t *grounds)
 {
     const sn_body_mark *marks = world->marks.items;
     const sn_aabb *boxes = sn_broad_phase_boxes(world->broad_phase);
@@ -179,6 +184,10 @@ static int list_due_pairs(sn_world *world, uint32_t *places)
                    !(is_due && (pair->flags & (SN_PAIR_SENSOR | SN_PAIR_WATCHED)) != SN_PAIR_SENSOR)) {
             sn_deactivate_pair(world, pair->link);
         } else {
+            if (!(a->is_dynamic & b->is_dynamic)) {
+                uint8_t *ground_count = &grounds[(a->is_dynamic ? a : b)->awake_index];
+                *ground_count = *ground_count ? 2 : 1;
+            }
             places[count] = (uint32_t)i;
             count += is_due & !(pair->flags & SN_PAIR_SENSOR);
             i++;
@@ -234,6 +243,15 @@ static void level_seams(const narrow_phase *first, const int *grounded, int grou
             attach(world, &world->pairs.items[places[i]], self.outcomes[i]);
 }
 
+// Most bodies are near only one piece of ground, and this spares them a walk over their pairs.
+static bool may_have_seam(const sn_world *world, const sn_pair *pair, const uint8_t *grounds, int counted)
+{
+    bool a_moves = world->marks.items[pair->a].is_dynamic;
+    int32_t place = world->marks.items[a_moves ? pair->a : pair->b].awake_index;
+    return place < 0 || place >= counted || grounds[place] > 1 ||
+           world->bodies.items[a_moves ? pair->b : pair->a].shape->type == SN_SHAPE_COMPOUND;
+}
+
 void sn_update_manifolds(sn_step *step)
 {
     sn_world *world = step->world;
@@ -241,7 +259,9 @@ void sn_update_manifolds(sn_step *step)
     sn_scratch_marks marks = sn_scratch_mark_all(context);
 
     uint32_t *places = SN_SCRATCH_NEW(context->scratch, uint32_t, world->active_pairs);
-    int count = list_due_pairs(world, places);
+    int awake_count = world->awake.count;
+    uint8_t *grounds = SN_SCRATCH_NEW_ZEROED(context->scratch, uint8_t, awake_count + 1) + 1;
+    int count = list_due_pairs(world, places, grounds);
     narrow_phase self = {step, places, SN_SCRATCH_NEW(context->scratch, outcome, count)};
     sn_jobs_for(context->jobs, count, GRAIN, update_pairs, &self);
     int *grounded = SN_SCRATCH_NEW(context->scratch, int, count), grounded_count = 0, forecast_count = 0;
@@ -249,7 +269,8 @@ void sn_update_manifolds(sn_step *step)
     for (int i = 0; i < count; i++) {
         if (self.outcomes[i].count >= 0)
             attach(world, &world->pairs.items[places[i]], self.outcomes[i]);
-        if (self.outcomes[i].is_on_ground)
+        if (self.outcomes[i].is_on_ground &&
+            may_have_seam(world, &world->pairs.items[places[i]], grounds, awake_count))
             grounded[grounded_count++] = i;
         if (self.outcomes[i].is_forecast)
             forecasts[forecast_count++] = places[i];

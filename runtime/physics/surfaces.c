@@ -1,6 +1,8 @@
 // A triangle has no inside: it lets go of a part whose centre has passed it. Contacts are soft, so a heavy
 // load could press a light body that far. The centre is therefore kept in front, whatever the load.
 #include "collision/part_pairs.h"
+#include "core/jobs.h"
+#include "core/scratch.h"
 #include "physics/world.h"
 
 // As shares of a part's least half extent.
@@ -8,6 +10,7 @@
 #define CLEARANCE 0.2f // what is kept between the centre and the triangle
 
 enum { MAX_LIFTS = 4 }; // for the faces of a hollow
+enum { GRAIN = 512, AHEAD = 8 };
 
 typedef struct crossing {
     const sn_shape *surface;
@@ -77,10 +80,7 @@ static float hold_above(sn_body *body, const sn_body *surface, sn_vec3 inward)
 
 static bool is_deep(const sn_body *body, const sn_patch *patch)
 {
-    for (int i = 0; i < patch->point_count; i++)
-        if (patch->points[i].separation < -DEEP * body->min_extent)
-            return true;
-    return false;
+    return sn_patch_separation(patch) < -DEEP * body->min_extent;
 }
 
 static void hold_body(sn_world *world, uint32_t index)
@@ -103,16 +103,40 @@ static void hold_body(sn_world *world, uint32_t index)
     }
 }
 
+typedef struct sounding {
+    const sn_step *step;
+    bool *is_deep; // by contact
+} sounding;
+
+// A surface is the second of its pair, and is never dynamic.
+static bool may_be_on_surface(const sn_step *step, const sn_constraint *contact)
+{
+    return contact->a >= 0 && (contact->b < 0 || contact->b >= step->awake_count);
+}
+
+static void sound_contacts(void *data, int begin, int end, int worker)
+{
+    (void)worker;
+    const sounding *self = data;
+    const sn_step *step = self->step;
+    const sn_world *world = step->world;
+    for (int i = begin; i < end; i++) {
+        const sn_constraint *at = &step->contacts.items[i];
+        if (i + AHEAD < end && may_be_on_surface(step, at + AHEAD)) {
+            __builtin_prefetch(&world->patches.items[at[AHEAD].item].points[0].separation);
+            __builtin_prefetch(&world->bodies.items[step->bodies[at[AHEAD].a]].min_extent);
+        }
+        self->is_deep[i] = may_be_on_surface(step, at) && is_deep(&world->bodies.items[step->bodies[at->a]],
+                                                                  &world->patches.items[at->item]);
+    }
+}
+
 void sn_hold_above_surfaces(const sn_step *step)
 {
-    sn_world *world = step->world;
-    for (const sn_constraint *at = step->contacts.items; at < step->contacts.items + step->contacts.count;
-         at++) {
-        // A surface is the second of its pair, and is never dynamic.
-        if (at->a < 0 || (at->b >= 0 && world->marks.items[step->bodies[at->b]].is_dynamic))
-            continue;
-        uint32_t body = step->bodies[at->a];
-        if (is_deep(&world->bodies.items[body], &world->patches.items[at->item]))
-            hold_body(world, body);
-    }
+    const sn_context *context = step->world->context;
+    sounding self = {step, SN_SCRATCH_NEW(context->scratch, bool, step->contacts.count)};
+    sn_jobs_for(context->jobs, step->contacts.count, GRAIN, sound_contacts, &self);
+    for (int i = 0; i < step->contacts.count; i++)
+        if (self.is_deep[i])
+            hold_body(step->world, step->bodies[step->contacts.items[i].a]);
 }

@@ -11,6 +11,10 @@
 
 enum { USUAL_ROOM = SN_MAX_NEW_PAIRS_PER_PROXY + 16, GRAIN = 32 };
 
+// A proxy with more than CROWD new peers would take time in proportion to them. It looks for them only among
+// the ids within CROWD_REACH of its own, which are those that it would prefer.
+enum { CROWD = 256, CROWD_REACH = 1024, IS_CROWDED = -1 };
+
 typedef struct finds {
     int count;
     uint32_t *others; // NULL if there are more than usual: it searches again once its room is known
@@ -20,7 +24,8 @@ typedef struct pair_job {
     const sn_broad_phase *broad_phase;
     sn_pair_filter *filter;
     void *user;
-    finds *found; // by place in the moved list
+    finds *found;               // by place in the moved list
+    const sn_bvh_node *unmoved; // the moving proxies near the crowded ones that make no search; or NULL
 } pair_job;
 
 // One proxy's search.
@@ -32,6 +37,7 @@ typedef struct search {
     int count, capacity;
     uint32_t peers[SN_MAX_NEW_PAIRS_PER_PROXY]; // the finds that count towards the limit
     int peer_count;
+    int peers_seen;
 } search;
 
 static float size_of(sn_aabb box)
@@ -70,7 +76,8 @@ static void sift_down(search *self, int at, uint32_t peer)
 static void add_peer(search *self, uint32_t other)
 {
     if (self->peer_count == SN_MAX_NEW_PAIRS_PER_PROXY) {
-        sift_down(self, 0, other);
+        if (remoteness(self->id, other) < remoteness(self->id, self->peers[0]))
+            sift_down(self, 0, other);
         return;
     }
     self->peers[self->peer_count++] = other;
@@ -96,9 +103,6 @@ static bool consider(void *user, uint32_t other)
         return true;
 
     bool is_peer = proxy.kind == SN_PROXY_MOVING && size >= self->size;
-    if (is_peer && self->peer_count == SN_MAX_NEW_PAIRS_PER_PROXY &&
-        remoteness(self->id, other) > remoteness(self->id, self->peers[0]))
-        return true;
     if (job->filter &&
         !job->filter(job->user, self->id < other ? self->id : other, self->id < other ? other : self->id))
         return true;
@@ -106,10 +110,31 @@ static bool consider(void *user, uint32_t other)
         add_peer(self, other);
     else
         record(self, other);
-    return true;
+    return !is_peer || ++self->peers_seen <= CROWD;
 }
 
-// Returns how many there are, even if they do not fit.
+static bool consider_if_smaller(void *user, uint32_t other)
+{
+    const search *self = user;
+    return size_of(self->job->broad_phase->boxes.items[other]) >= self->size || consider(user, other);
+}
+
+static void search_crowd(search *self, sn_aabb box)
+{
+    const sn_broad_phase *broad_phase = self->job->broad_phase;
+    self->count = self->peer_count = 0;
+    for (uint32_t i = 2; i < 2 * CROWD_REACH && self->peer_count < SN_MAX_NEW_PAIRS_PER_PROXY; i++) {
+        uint32_t other = i % 2 ? self->id - i / 2 : self->id + i / 2;
+        if (other < (uint32_t)broad_phase->proxies.count &&
+            broad_phase->proxies.items[other].kind == SN_PROXY_MOVING &&
+            sn_boxes_meet(&box, &broad_phase->boxes.items[other]) &&
+            size_of(broad_phase->boxes.items[other]) >= self->size)
+            consider(self, other);
+    }
+    sn_bvh_query(self->job->unmoved, box, consider_if_smaller, self);
+}
+
+// Returns how many there are, even if they do not fit; or IS_CROWDED, if the job is not yet ready for that.
 static int find_others(const pair_job *job, int place, uint32_t *others, int capacity)
 {
     const sn_broad_phase *broad_phase = job->broad_phase;
@@ -118,7 +143,7 @@ static int find_others(const pair_job *job, int place, uint32_t *others, int cap
     self.id = broad_phase->moved.items[place];
     self.others = others;
     self.capacity = capacity;
-    self.count = self.peer_count = 0;
+    self.count = self.peer_count = self.peers_seen = 0;
     sn_aabb box = broad_phase->boxes.items[self.id];
     self.size = size_of(box);
 
@@ -126,6 +151,10 @@ static int find_others(const pair_job *job, int place, uint32_t *others, int cap
         broad_phase->index_type->query(broad_phase->index, box, consider, &self);
     else
         sn_bvh_query(broad_phase->layers[1].tree.bvh.nodes, box, consider, &self);
+    if (self.peers_seen > CROWD && !job->unmoved)
+        return IS_CROWDED;
+    if (self.peers_seen > CROWD)
+        search_crowd(&self, box);
     if (broad_phase->proxies.items[self.id].kind == SN_PROXY_MOVING)
         sn_bvh_query(broad_phase->layers[0].tree.bvh.nodes, box, consider, &self);
     for (int i = 0; i < self.peer_count; i++)
@@ -140,11 +169,49 @@ static void search_moved(void *data, int begin, int end, int worker)
     for (int place = begin; place < end; place++) {
         uint32_t others[USUAL_ROOM];
         finds *found = &job->found[place];
+        if (job->unmoved && found->count != IS_CROWDED)
+            continue;
         found->count = find_others(job, place, others, USUAL_ROOM);
+        if (found->count == IS_CROWDED)
+            continue;
         found->others = found->count > USUAL_ROOM ? NULL : SN_SCRATCH_NEW(scratch, uint32_t, found->count);
         if (found->others)
             memcpy(found->others, others, (size_t)found->count * sizeof *others);
     }
+}
+
+typedef struct item_list {
+    const sn_broad_phase *broad_phase;
+    sn_bvh_item *items;
+    int count;
+} item_list;
+
+static bool list_if_unmoved(void *user, uint32_t id)
+{
+    item_list *list = user;
+    if (!list->broad_phase->proxies.items[id].moved)
+        list->items[list->count++] = sn_bvh_item_from(list->broad_phase->boxes.items[id], id);
+    return true;
+}
+
+// A crowded proxy must still find all the smaller ones that are not looking for it, so those get a tree of
+// their own.
+static void search_crowded(pair_job *job)
+{
+    const sn_broad_phase *broad_phase = job->broad_phase;
+    sn_aabb region = SN_AABB_EMPTY;
+    for (int place = 0; place < broad_phase->moved.count; place++)
+        if (job->found[place].count == IS_CROWDED)
+            region = sn_aabb_union(region, broad_phase->boxes.items[broad_phase->moved.items[place]]);
+    if (region.min.x > region.max.x)
+        return;
+    sn_scratch *scratch = broad_phase->context->scratch;
+    item_list list = {broad_phase, SN_SCRATCH_NEW(scratch, sn_bvh_item, broad_phase->proxies.count)};
+    sn_bvh_query(broad_phase->layers[1].tree.bvh.nodes, region, list_if_unmoved, &list);
+    sn_bvh tree = {SN_SCRATCH_NEW(scratch, sn_bvh_node, sn_bvh_max_nodes(list.count)), 0, SN_BVH_NONE};
+    sn_bvh_build(&tree, sn_bvh_take_node(&tree, SN_BVH_NONE), list.items, list.count, NULL);
+    job->unmoved = tree.nodes;
+    sn_jobs_for(broad_phase->context->jobs, broad_phase->moved.count, GRAIN, search_moved, job);
 }
 
 // Leaves out all the finds of each proxy whose finds would take the count past `most`.
@@ -204,6 +271,7 @@ sn_proxy_pairs sn_broad_phase_find_new_pairs(sn_broad_phase *broad_phase, int mo
     pair_job job = {broad_phase, filter, user,
                     SN_SCRATCH_NEW(context->scratch, finds, broad_phase->moved.count)};
     sn_jobs_for(context->jobs, broad_phase->moved.count, GRAIN, search_moved, &job);
+    search_crowded(&job);
     sn_proxy_pairs found = admit_finds(&job, most);
     const uint64_t *keys = list_keys(&job, found.count);
 

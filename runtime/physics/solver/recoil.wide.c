@@ -26,7 +26,7 @@ INLINE void measure_work(contact_block *block, int count, int lane, float *works
 }
 
 // NULL for a lane that is in none of the islands.
-static sn_recoil *sum_of(const sn_recoils *self, int block, int lane)
+static inline sn_recoil *sum_of(const sn_recoils *self, int block, int lane)
 {
     const sn_constraint *at = &self->schedule->sorted[self->schedule->block_starts[block] + lane];
     return at->features & SN_PATCH_MAY_RECOIL ? &self->sums[self->roots[sn_maxi(at->a, at->b)]] : NULL;

@@ -19,12 +19,15 @@ enum { MANY_JOINTS = 64 }; // fewer always make a machine
 // An island with more contacts than this changes slowly, and is weighed only now and then.
 enum { MANY_CONTACTS = 256, STEPS_BETWEEN_WEIGHINGS = 16 };
 
+#define STIRRING 0.01f // m/s: an island in which nothing is so fast has no blow to recoil from
+enum { AHEAD = 8 };    // bodies
+
 typedef struct island {
     int contacts; // of bodies that have no joints
     int work;     // of a substep
     float need;
     int8_t lowest, highest; // of its bodies' last refinements
-    bool has_several, has_joints, has_soft_welds, is_weighed, may_recoil;
+    bool has_several, is_stirring, has_joints, has_soft_welds, is_weighed, may_recoil;
 } island;
 
 typedef struct census {
@@ -44,11 +47,21 @@ static bool is_loose(const census *self, int32_t place)
     return place >= 0 && place < self->step->awake_count && !self->is_jointed[place];
 }
 
+// A load stands still for a moment at the bottom of its dent, so the last step counts too.
+static bool is_stirring(const sn_body *body)
+{
+    return sn_vec3_length_squared(body->velocity) + sn_vec3_length_squared(body->previous_velocity) >
+           STIRRING * STIRRING;
+}
+
 static void count_members(const census *self)
 {
     sn_step *step = self->step;
     for (int i = 0; i < step->body_count; i++) {
-        int8_t last = step->world->bodies.items[step->bodies[i]].refinement;
+        if (i + AHEAD < step->body_count)
+            __builtin_prefetch(&step->world->bodies.items[step->bodies[i + AHEAD]].refinement);
+        const sn_body *body = &step->world->bodies.items[step->bodies[i]];
+        int8_t last = body->refinement;
         island *at = &self->islands[self->roots[i]];
         if (self->roots[i] == i) {
             *at = (island){.lowest = last, .highest = last};
@@ -57,6 +70,7 @@ static void count_members(const census *self)
             at->highest = last > at->highest ? last : at->highest;
             at->has_several = true;
         }
+        at->is_stirring = at->is_stirring || is_stirring(body);
     }
     for (int i = 0; i < step->joints.count; i++) {
         const sn_constraint *joint = &step->joints.items[i];
@@ -155,8 +169,8 @@ static void mark_recoils(const census *self, const uint8_t *levels)
     for (int i = 0; i < step->body_count; i++) {
         island *at = &self->islands[i];
         if (self->roots[i] == i)
-            step->may_recoil |= at->may_recoil =
-                at->has_several && !at->has_joints && (at->contacts <= MANY_CONTACTS || levels[i] > 0);
+            step->may_recoil |= at->may_recoil = at->has_several && at->is_stirring && !at->has_joints &&
+                                                 (at->contacts <= MANY_CONTACTS || levels[i] > 0);
     }
     for (int i = 0; step->may_recoil && i < step->contacts.count; i++)
         if (island_of(self, &step->contacts.items[i])->may_recoil)

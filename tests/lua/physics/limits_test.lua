@@ -51,3 +51,14 @@ sinew.test("the greatest push on the least mass harms no other body", function(t
   for _, mote in ipairs(motes) do t:equal(mote.enabled, true, "it is held to the speed limit, and not lost") end
   sinew.validate()
 end)
+
+sinew.test("each of a crowd at one point still meets a small body that was there first", function(t)
+  sinew.physics.configure{ gravity = { 0, 0, 0 } }
+  local small, met = sinew.physics.body{ shape = sinew.physics.sphere(0.05), type = "kinematic", sensor = true }, 0
+  small:on("enter", function() met = met + 1 end)
+  t:step(2)
+  local ball = sinew.physics.sphere(2)
+  for _ = 1, 400 do sinew.physics.body{ shape = ball } end
+  t:step()
+  t:equal(met, 400)
+end)
