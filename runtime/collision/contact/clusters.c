@@ -7,12 +7,13 @@
 
 #define SAME_NORMAL 0.997f      // cosine: parts that push this nearly the same way share a manifold
 #define SAME_FORECAST 0.999999f // likewise
+#define LEVEL_BEND 1e-3f        // radians
 #define SHARP_BEND 0.8f         // cosine
 #define EDGE_HANDICAP 1e-4f // metres: of contacts that are as near, the one most on a face leads its cluster
 #define OPPOSED (-0.5f)     // cosine
 #define WELL_INSIDE 0.04f   // metres, of two overlaps together
 
-enum { MAX_CLUSTERS = 12, CLUSTER_POINTS = 24 };
+enum { MAX_CLUSTERS = 12, CLUSTER_POINTS = 64 };
 
 typedef struct cluster {
     sn_vec3 normal;             // of the contribution that leads
@@ -20,6 +21,7 @@ typedef struct cluster {
     sn_contact_source source;
     uint32_t facing_part; // of the ground, that may have a face this way
     bool is_shared;       // by several such
+    bool is_uneven;       // it has points of a surface, whose normals differ
     int count;
     sn_manifold_point points[CLUSTER_POINTS];
 } cluster;
@@ -35,7 +37,7 @@ typedef struct gathering {
 static sn_manifold reduce_cluster(const cluster *from)
 {
     sn_manifold manifold = {.normal = from->normal};
-    sn_reduce_points(from->points, from->count, &manifold);
+    (from->is_uneven ? sn_reduce_uneven_points : sn_reduce_points)(from->points, from->count, &manifold);
     return manifold;
 }
 
@@ -45,8 +47,11 @@ static cluster *cluster_for(gathering *self, sn_vec3 normal, float time, float r
     cluster *farthest = self->clusters;
     for (cluster *at = self->clusters; at < self->clusters + self->count; at++) {
         // A forecast's separations hold only along its own normal.
-        if (sn_vec3_dot(at->normal, normal) > (time + at->source.time > 0 ? SAME_FORECAST : SAME_NORMAL))
+        if (sn_vec3_dot(at->normal, normal) > (time + at->source.time > 0 ? SAME_FORECAST : SAME_NORMAL)) {
+            at->is_uneven |= !sn_shape_is_solid(self->shapes->b) &&
+                             sn_vec3_distance_squared(at->normal, normal) > LEVEL_BEND * LEVEL_BEND;
             return at;
+        }
         farthest = at->remoteness > farthest->remoteness ? at : farthest;
     }
     if (self->count == MAX_CLUSTERS && farthest->remoteness <= remoteness)
@@ -54,7 +59,7 @@ static cluster *cluster_for(gathering *self, sn_vec3 normal, float time, float r
     cluster *fresh = self->count < MAX_CLUSTERS ? &self->clusters[self->count++] : farthest;
     fresh->count = 0;
     fresh->facing_part = SN_NO_PART;
-    fresh->is_shared = false;
+    fresh->is_shared = fresh->is_uneven = false;
     fresh->remoteness = SN_FAR;
     return fresh;
 }

@@ -12,6 +12,9 @@
 // tilt, are next to touch. The manifold has its normal already. There are at most SN_HULL_MAX_VERTICES.
 void sn_reduce_points(const sn_manifold_point *points, int count, sn_manifold *manifold);
 
+// The same for points that need not lie between two planes.
+void sn_reduce_uneven_points(const sn_manifold_point *points, int count, sn_manifold *manifold);
+
 // A manifold of one point, from the points on the two surfaces.
 static inline void sn_set_single_point(sn_manifold *manifold, sn_vec3 normal, sn_vec3 on_a, float separation)
 {
