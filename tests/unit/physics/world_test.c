@@ -259,7 +259,7 @@ TEST(the_screen_never_takes_two_bodies_for_farther_apart_than_they_are)
             const sn_body *a = &self.world->bodies.items[pair->a], *b = &self.world->bodies.items[pair->b];
             sn_screening found;
             SN_WIDE_PICK(sn_simd_best(), sn_screen_pairs)
-            (&(sn_step){self.world, 1.0f / 60}, &place, 1, &found);
+            (&(sn_step){.world = self.world, .dt = 1.0f / 60}, &place, 1, &found);
             if (found.gap[0] <= found.needed[0])
                 continue;
             sn_closest_points closest;
