@@ -106,6 +106,15 @@ static bool find_goal(walk *now)
     return goal.is_set;
 }
 
+// No route reaches the middle of a wide body, and none needs to.
+static bool is_beside_body(const walk *now)
+{
+    return !sn_handle_is_null(now->agent->goal.body.handle) &&
+           sn_ground_distance(now->position, now->goal) <= now->stop_distance &&
+           fabsf(now->position.y - now->goal.y) < now->map->walker.height / 2 &&
+           now->agent->corridor.ending == SN_ENDS_SHORT && !now->agent->needs_plan;
+}
+
 static bool has_strayed(const walk *now)
 {
     const sn_corridor *corridor = &now->agent->corridor;
@@ -347,6 +356,10 @@ static sn_vec3 steer(const walk *now)
     if (agent->corridor.polygons.count == 0) {
         if (!agent->needs_plan)
             come_to_rest(now, SN_AGENT_STUCK);
+        return SN_VEC3_ZERO;
+    }
+    if (is_beside_body(now)) {
+        come_to_rest(now, SN_AGENT_ARRIVED);
         return SN_VEC3_ZERO;
     }
     heading ahead = find_heading(now);

@@ -294,6 +294,14 @@ class Exporting(SceneTest):
         self.assertIn('node "Crate": mass must be a number', self.game.do(":reload"))
         self.assertEqual(self.game.value("wall.position.x, crate.body.mass"), "5.0 10.0")
 
+    def test_a_top_level_that_is_saved_sees_the_last_export(self):
+        self.game.save("crate, zone =", 'first = level:all()[1].name level:play("Lift", { speed = 0 }) crate, zone =')
+        self.export(extra="New")
+        self.game.do(":reload", 'level:play("Lift")')
+        self.assertEqual(self.game.save("level = ", "speed = 2 level = "), "")
+        self.game.do(":step 6")
+        self.assertEqual((self.game.value("first"), self.heights()), ("New", "0.5 2.1"))
+
     def test_saving_the_script_keeps_the_level_unless_its_call_changes(self):
         self.assertEqual(self.game.save("level = ", "speed = 2 level = "), "")
         self.assertEqual(self.heights(), "0.5 2.0")

@@ -191,3 +191,21 @@ sinew.test("an agent follows a character, stops short of it, and does not mistak
   t:step()
   t:equal({ agent.state, agent.goal }, { "idle" })
 end)
+
+sinew.test("an agent arrives beside a body of any size, and inside a sensor", function(t)
+  ground.floor(12)
+  local function box(size, x, options)
+    options.shape, options.position = physics.box(size, 3, size), { x, 1.5, 4 }
+    return physics.body(options)
+  end
+  local goals = { ground.block(-10, -5, 0, 3, 2, 7), ground.block(-2, -0.5, 0, 3, 3, 4.5), box(1, 3, {}),
+                  box(2, 8, { type = "static", sensor = true }) }
+  local map, agents = ground.bake(), {}
+  for i, goal in ipairs(goals) do agents[i] = ground.walker(map, { goal.position.x, 0, -4 }, goal) end
+  ground.arrive(t, 7, agents)
+  for i, agent in ipairs(agents) do
+    local near = physics.overlap(physics.sphere(0.7), agent.character.position + { 0, 1, 0 },
+                                 { sensors = true, except = { agent.character } })
+    t:equal({ near, agent.data.stuck }, { { goals[i] }, 0 }, i)
+  end
+end)
