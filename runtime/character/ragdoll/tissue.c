@@ -20,7 +20,8 @@ void sn_resist_rolling(sn_ragdoll *ragdoll, const sn_environment *env, const sn_
         float spin = is_on_ground ? sn_vec3_length(sn_body_angular_velocity(env->world, limb->body)) : 0;
         float added = sn_minf(spin * RECOVERY_TIME * sn_tempo(figure), MOST_ADDED);
         added = LEAST_CHANGE * floorf(added / LEAST_CHANGE + 0.5f);
-        if (added == limb->viscous_rolling)
+        // A limb that this has just stopped would roll again without it, and so never let the body sleep.
+        if (added == limb->viscous_rolling || (added < limb->viscous_rolling && ragdoll->settling.settled))
             continue;
         // Only the change is applied, so that what a game has set on the limb is kept.
         sn_body_def def = sn_body_describe(env->world, limb->body);
