@@ -4,6 +4,7 @@ local fighter, game = require("fighter"), require("game")
 local physics, vec3 = sinew.physics, sinew.vec3
 
 local SIZE, REACH, THROW_SPEED = 0.45, 1.3, 11
+local PUSH = 400 -- newton seconds: enough to floor one who runs at the crate
 local SHAPE = physics.box(SIZE, SIZE, SIZE)
 local HELD_AT = vec3(0, -0.02, 0.42) -- from the chest
 
@@ -15,11 +16,11 @@ function crates.spawn(position)
   local crate = physics.body{ name = "crate", shape = SHAPE, mass = 12, position = position, color = "#c9954f" }
   crate:on("contact", function(self, other, contact)
     if self.data.thrown and other.character and other.character ~= game.hero and contact.speed > 4 then
-      fighter.hurt(other.character, 3, contact.normal * -220, contact.point)
+      fighter.hurt(other.character, 3, self.data.thrown * PUSH, contact.point)
     elseif contact.speed > 3 then
       game.sound("hit", contact.point)
     end
-    self.data.thrown = self.data.thrown and other.character == game.hero
+    if other.character ~= game.hero then self.data.thrown = nil end
   end)
   return crate
 end
@@ -77,7 +78,7 @@ function crates.throw(holder, target)
   local way = target - crate.position
   local seconds = math.max(way:length() / THROW_SPEED, 0.05)
   crate.velocity, crate.angular_velocity = way / seconds + vec3(0, 9.81 * seconds / 2, 0), vec3(3, 1, 0)
-  crate.data.thrown = true
+  crate.data.thrown = way:normalized() -- the way that it pushes, even if it only grazes an arm
   holder:face(way)
   holder:trigger("throw")
 end
