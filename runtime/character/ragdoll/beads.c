@@ -2,7 +2,7 @@
 #include "character/rig/overlaps.h"
 #include "model/outline.h"
 
-enum { MOST_BEADS = 4, SURFACES = 4 };
+enum { MOST_BEADS = 7, SURFACES = 4 };
 
 static const float PROBE_RADIUS = 0.01f;
 static const float BEARING_REACH = 0.8f; // from a bead's centre
@@ -16,7 +16,8 @@ static void string_limb(sn_beads *beads, const sn_rig *rig, int limb)
     const sn_rig_limb *plan = &rig->limbs[limb];
     float scale = sn_posture_scale(rig);
     sn_segment core = sn_limb_segment_at(plan, SN_TRANSFORM_IDENTITY);
-    int count = sn_clampi((int)(0.5f * plan->length / sn_maxf(plan->radius, 1e-6f) + 0.7f), 1, MOST_BEADS);
+    // About a radius apart, so that a corner cannot get in between two.
+    int count = sn_clampi((int)(plan->length / sn_maxf(plan->radius, 1e-6f) - 0.6f), 1, MOST_BEADS);
     for (int i = 0; i < count; i++) {
         sn_vec3 center = sn_vec3_lerp(core.a, core.b, count == 1 ? 0.5f : (float)i / (float)(count - 1));
         bool is_inner = (i > 0 && i < count - 1) || rig->model->mesh_count == 0;
@@ -121,7 +122,7 @@ static void meet_surface(const sn_beads *beads, const sn_bead *bead, sn_transfor
     sn_vec3 point = farthest_skin(beads, bead, way, SN_VEC3_ZERO);
     float level = sn_vec3_dot(surface->point, surface->normal);
     float gap = sn_vec3_dot(sn_transform_point(joint, point), surface->normal) - level;
-    if (surface->normal.y > LEAST_BEARING_Y && gap < bearing->gap)
+    if (bearing && surface->normal.y > LEAST_BEARING_Y && gap < bearing->gap)
         *bearing = (sn_bearing){gap, point, surface->normal};
     if (gap > CONTACT_REACH)
         return;
@@ -136,7 +137,7 @@ static void meet_surface(const sn_beads *beads, const sn_bead *bead, sn_transfor
 void sn_meet_scenery(const sn_beads *beads, const sn_posture *posture, const sn_scenery *scenery, float slack,
                      sn_demands *demands, sn_bearing *bearings)
 {
-    for (int i = 0; i < beads->count; i++)
+    for (int i = 0; bearings && i < beads->count; i++)
         bearings[beads->items[i].limb].gap = INFINITY;
     for (const sn_bead *bead = beads->items; bead < beads->items + beads->count; bead++) {
         sn_transform joint = posture->joints[bead->limb];
@@ -145,11 +146,12 @@ void sn_meet_scenery(const sn_beads *beads, const sn_posture *posture, const sn_
             extent =
                 sn_maxf(extent, sn_vec3_distance_squared(beads->points[bead->first_point + i], bead->center));
         sn_surface surfaces[SURFACES];
-        int count =
-            sn_scenery_near(scenery, beads->probe, sn_transform_point(joint, bead->center),
-                            sn_maxf(BEARING_REACH, sqrtf(extent) + CONTACT_REACH), surfaces, SURFACES);
+        int count = sn_scenery_near(scenery, beads->probe, sn_transform_point(joint, bead->center),
+                                    sn_maxf(bearings ? BEARING_REACH : 0, sqrtf(extent) + CONTACT_REACH),
+                                    surfaces, SURFACES);
         for (int i = 0; i < count; i++)
             if (is_in_the_way(&surfaces[i]))
-                meet_surface(beads, bead, joint, &surfaces[i], slack, demands, &bearings[bead->limb]);
+                meet_surface(beads, bead, joint, &surfaces[i], slack, demands,
+                             bearings ? &bearings[bead->limb] : NULL);
     }
 }

@@ -35,6 +35,6 @@ typedef struct sn_bearing {
 } sn_bearing;
 
 // Adds demands that keep the skin from going deeper than `slack` into anything, and finds each limb's
-// bearing.
+// bearing unless `bearings` is NULL.
 void sn_meet_scenery(const sn_beads *beads, const sn_posture *posture, const sn_scenery *scenery, float slack,
                      sn_demands *demands, sn_bearing *bearings);

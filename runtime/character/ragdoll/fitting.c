@@ -6,8 +6,10 @@ enum { STEPS = 3 };
 
 static const float MEMORY = 0.07f;                       // seconds in which a correction dies away
 static const float SLACK = 0.004f, FALLEN_SLACK = 0.04f; // a ragdoll's skin may rest a little in the ground
+static const float LEAST_BREACH = 0.01f;                 // beyond the slack: less waits for the next tick
 static const float BEARING_HEIGHT = 0.1f, PROP_HEIGHT = 0.16f;               // what is lower seeks the ground
 static const float BEARING_WEIGHT = 15, PROP_WEIGHT = 40, PLACE_WEIGHT = 25; // 1/m^2
+static const float HOLD_WEIGHT = 1000;                                       // likewise
 static const float STEADY_WEIGHT = 0.15f;                                    // 1/rad^2
 static const float SEEKING_SPEED = 2.5f, FASTEST = 6;                        // m/s
 
@@ -17,6 +19,7 @@ static const float MAX_SHORTFALL = 0.18f, SHORTFALL_SPEED = 0.4f;
 static const float LEAST_STEP = 0.05f, LONGEST_STEP = 0.6f, STEP_HEIGHT = 0.13f, CLEAR_HEIGHT = 0.06f;
 static const float STEP_TIME = 0.05f, STEP_SPEED = 4; // how it catches up with the animation
 static const float LIFT_SPEED = 2.4f, DROP_SPEED = 1.2f;
+static const float SLIDING_SPEED = 0.4f; // a hand that its arm pulls along faster lets go
 
 // A hand or a foot. While it is on the ground it stays put, and the animation gets ahead of it.
 typedef struct prop_state {
@@ -26,6 +29,7 @@ typedef struct prop_state {
     sn_vec3 owed;     // horizontally from where it is kept to there
     sn_vec3 astray;   // from there to where it has found something to push on
     float lift;
+    float slide;     // how far it moved horizontally in the last tick
     float shortfall; // see prop_height
 } prop_state;
 
@@ -36,6 +40,7 @@ struct sn_fitting {
     bool has_begun;
     float fallen_gaps[SN_MAX_LIMBS]; // of each limb from the ground, as the ragdoll lay
     float fallen_depth;              // of its skin in the ground, likewise
+    float animated_move;             // the farthest that the animation moved a limb in the last tick
     float *work;
     prop_state props[];
 };
@@ -102,14 +107,57 @@ const sn_posture *sn_fitted_posture(const sn_fitting *fitting)
     return &fitting->fitted;
 }
 
+float sn_fitting_lag(const sn_fitting *fitting)
+{
+    return sn_vec3_distance(fitting->fitted.joints[0].position, fitting->animated.joints[0].position);
+}
+
 // From 0 to 1: how freely it may move along the ground, at a gap from it.
 static float freedom_at(float gap)
 {
     return sn_smoothstep(2 * gap / CLEAR_HEIGHT - 1);
 }
 
+// The highest ground on a limb's way to `goal`, or `least`. What is higher than the body does not count.
+static float highest_on_way(const sn_fitting *fitting, int limb, sn_vec3 goal, float least,
+                            const sn_scenery *scenery)
+{
+    const sn_transform *joints = fitting->fitted.joints;
+    sn_vec3 from = sn_transform_point(joints[limb], middle_of(fitting->rig, limb));
+    sn_vec3 way = sn_flat(sn_vec3_sub(goal, from));
+    if (sn_vec3_length(way) < 2 * LEAST_STEP)
+        return least;
+    float trunk = joints[fitting->props[limb].hand < 0 ? 0 : fitting->rig->chest].position.y;
+    return sn_highest_ground(scenery, from, way, least, trunk + STEP_HEIGHT);
+}
+
+// Of what a hand or foot has to get over on its way to `goal`, above the ground under it.
+static float hurdle_height(const sn_fitting *fitting, int limb, const sn_bearing *bearing, sn_vec3 goal,
+                           const sn_scenery *scenery)
+{
+    if (!isfinite(bearing->gap))
+        return 0;
+    float ground = sn_transform_point(fitting->fitted.joints[limb], bearing->point).y - bearing->gap;
+    float height = highest_on_way(fitting, limb, goal, ground, scenery) - ground;
+    return height > CLEAR_HEIGHT ? height : 0;
+}
+
+// Hips that slid off the far side of a crate would be caught behind it.
+static void hold_hips(const sn_fitting *fitting, const sn_posture *animated, const sn_fitting_input *input,
+                      sn_demands *demands)
+{
+    const sn_rig *rig = fitting->rig;
+    sn_vec3 middle = middle_of(rig, 0);
+    sn_vec3 goal = sn_transform_point(input->arrival, sn_transform_point(animated->joints[0], middle));
+    float height = sn_transform_point(fitting->fitted.joints[0], middle).y;
+    float top = highest_on_way(fitting, 0, goal, height - LONGEST_STEP, input->scenery);
+    float least = sn_minf(height, top + rig->limbs[0].radius * sn_posture_scale(rig));
+    sn_add_demand(demands, (sn_demand){0, middle, SN_VEC3_Y, least, HOLD_WEIGHT, true});
+}
+
 // `gap` is from the ground. It catches up only once it is clear of that.
-static void step_prop(prop_state *prop, sn_vec3 animated, float gap, const sn_fitting_input *input)
+static void step_prop(prop_state *prop, sn_vec3 animated, float gap, bool is_caught,
+                      const sn_fitting_input *input)
 {
     float dt = input->dt;
     sn_vec3 move = sn_flat(sn_vec3_add(sn_vec3_sub(animated, prop->animated), input->travel));
@@ -118,7 +166,7 @@ static void step_prop(prop_state *prop, sn_vec3 animated, float gap, const sn_fi
         move = SN_VEC3_ZERO;
     prop->owed = sn_vec3_clamp_length(sn_vec3_add(prop->owed, move), LONGEST_STEP);
     float ahead = sn_vec3_length(prop->owed) + sn_vec3_length(move) * STEP_TIME / dt;
-    prop->is_stepping = ahead > (prop->is_stepping ? 0.5f : 1) * LEAST_STEP;
+    prop->is_stepping = is_caught || ahead > (prop->is_stepping ? 0.5f : 1) * LEAST_STEP;
     float lift = prop->is_stepping ? sn_minf(CLEAR_HEIGHT + 0.5f * ahead, STEP_HEIGHT) : 0;
     prop->lift = sn_approach(prop->lift, lift, (lift > prop->lift ? LIFT_SPEED : DROP_SPEED) * dt);
     sn_vec3 paid = sn_vec3_scale(prop->owed, freedom_at(gap) * (1 - sn_decay(dt, STEP_TIME)));
@@ -157,13 +205,17 @@ static float place_prop(sn_fitting *fitting, const sn_posture *animated, int lim
     prop_state *prop = &fitting->props[limb];
     sn_vec3 middle = middle_of(fitting->rig, limb);
     sn_vec3 posed = sn_transform_point(animated->joints[limb], middle);
-    step_prop(prop, prop->hand < 0 ? posed : sn_transform_point(input->reaches[prop->hand], posed),
-              bearing->gap, input);
+    if (prop->hand >= 0)
+        posed = sn_transform_point(input->reaches[prop->hand], posed);
+    float hurdle = hurdle_height(fitting, limb, bearing, posed, input->scenery);
+    bool is_dragged = prop->hand >= 0 && prop->slide > SLIDING_SPEED * input->dt;
+    step_prop(prop, posed, bearing->gap, hurdle > 0 || is_dragged, input);
     // What is nearly down is put down.
     float height = prop_height(fitting, limb, input), rise = sn_smoothstep(height / PROP_HEIGHT);
     float nearness = 1 - sn_smoothstep(height / PROP_HEIGHT - 0.5f);
-    float seeking = sn_maxf(nearness * (1 - input->fallen), bearing->gap < prop->lift ? 1 : 0);
-    float gap = sn_maxf(height * rise, prop->lift);
+    float lift = prop->lift + hurdle;
+    float seeking = sn_maxf(nearness * (1 - input->fallen), bearing->gap < lift ? 1 : 0);
+    float gap = sn_maxf(height * rise, lift);
     seek_ground(&fitting->fitted, limb, bearing, gap, PROP_WEIGHT * seeking, false, input->dt, demands);
 
     sn_vec3 place = sn_vec3_sub(prop->animated, prop->owed);
@@ -227,11 +279,55 @@ static void limit_speed(const sn_rig *rig, sn_posture *posture, const sn_posture
     sn_carry_correction(rig, posture, last, &whole_way, most / move);
 }
 
-// Something must bear the body: it sinks until a limb touches, unless the animation leaps.
-static void come_down(sn_fitting *fitting, const sn_fitting_input *input, sn_demands *demands)
+// Limbs may keep up with a fast animation, but not with a jump in it, such as planting makes in a stubby leg.
+static float allowed_move(sn_fitting *fitting, const sn_posture *animated, const sn_fitting_input *input)
 {
-    sn_bearing bearings[SN_MAX_LIMBS];
-    sn_meet_scenery(&fitting->beads, &fitting->fitted, input->scenery, 0, demands, bearings);
+    float before = fitting->animated_move;
+    fitting->animated_move = farthest_move(fitting->rig, &fitting->animated, animated);
+    float move = input->fallen > 0 ? fitting->animated_move : sn_minf(fitting->animated_move, before);
+    return sn_maxf(FASTEST * input->dt, move);
+}
+
+static void note_slides(sn_fitting *fitting, const sn_posture *last, sn_vec3 travel)
+{
+    for (int i = 0; i < fitting->rig->limb_count; i++) {
+        sn_vec3 middle = middle_of(fitting->rig, i);
+        sn_vec3 move = sn_vec3_sub(sn_transform_point(fitting->fitted.joints[i], middle),
+                                   sn_transform_point(last->joints[i], middle));
+        fitting->props[i].slide = sn_vec3_length(sn_flat(sn_vec3_add(move, travel)));
+    }
+}
+
+static float deepest_breach(const sn_posture *posture, const sn_demands *demands)
+{
+    float deepest = 0;
+    for (const sn_demand *demand = demands->items; demand < demands->items + demands->count; demand++) {
+        sn_vec3 point = sn_transform_point(posture->joints[demand->limb], demand->point);
+        deepest = sn_maxf(deepest, demand->goal - sn_vec3_dot(point, demand->direction));
+    }
+    return deepest;
+}
+
+// A limb that turns fast may end its last step in the scenery, and one that is slowed may cut a corner. These
+// steps ask for nothing but to get out. `bearings` gets those of the result.
+static void push_out(sn_fitting *fitting, const sn_posture *animated, const sn_scenery *scenery, float slack,
+                     sn_demands *demands, sn_bearing *bearings)
+{
+    const float steadiness[SN_MAX_LIMBS] = {0};
+    for (int step = 0; step <= STEPS; step++) {
+        demands->count = 0;
+        sn_meet_scenery(&fitting->beads, &fitting->fitted, scenery, slack, demands, bearings);
+        if (step == STEPS || deepest_breach(&fitting->fitted, demands) < LEAST_BREACH)
+            return;
+        sn_posture wanted = fitting->fitted;
+        sn_posture_problem problem = {fitting->rig, &wanted, animated, steadiness, demands, fitting->work};
+        sn_improve_posture(&problem, &fitting->fitted);
+    }
+}
+
+// Something must bear the body: it sinks until a limb touches, unless the animation leaps.
+static void come_down(sn_fitting *fitting, const sn_bearing *bearings, const sn_fitting_input *input)
+{
     float gap = INFINITY, height = INFINITY;
     for (int i = 0; i < fitting->rig->limb_count; i++) {
         gap = sn_minf(gap, bearings[i].gap);
@@ -262,17 +358,19 @@ void sn_fit_pose(sn_fitting *fitting, sn_pose *pose, const sn_fitting_input *inp
     float steadiness[SN_MAX_LIMBS], slack = sn_maxf(SLACK, input->fallen * fitting->fallen_depth);
     demands.count = 0;
     ask_for_support(fitting, &animated, bearings, input, &demands, steadiness);
+    hold_hips(fitting, &animated, input, &demands);
     int support_count = demands.count;
     sn_posture_problem problem = {rig, &wanted, &animated, steadiness, &demands, fitting->work};
     for (int step = 0; step < STEPS; step++) {
         demands.count = support_count;
-        sn_meet_scenery(&fitting->beads, &fitting->fitted, input->scenery, slack, &demands, bearings);
+        sn_meet_scenery(&fitting->beads, &fitting->fitted, input->scenery, slack, &demands, NULL);
         sn_improve_posture(&problem, &fitting->fitted);
     }
-    limit_speed(rig, &fitting->fitted, &last,
-                sn_maxf(FASTEST * input->dt, farthest_move(rig, &fitting->animated, &animated)));
+    limit_speed(rig, &fitting->fitted, &last, allowed_move(fitting, &animated, input));
+    push_out(fitting, &animated, input->scenery, slack, &demands, bearings);
+    note_slides(fitting, &last, input->travel);
     if (input->is_borne)
-        come_down(fitting, input, &demands);
+        come_down(fitting, bearings, input);
     fitting->animated = animated;
     sn_carry_correction(rig, &animated, &fitting->animated, &fitting->fitted, input->weight);
     sn_write_posture(rig, &animated, pose);

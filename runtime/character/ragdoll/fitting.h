@@ -15,6 +15,9 @@ void sn_fitting_destroy(sn_fitting *fitting, sn_heap *heap); // accepts NULL
 // The last result.
 const sn_posture *sn_fitted_posture(const sn_fitting *fitting);
 
+// How far the scenery keeps the hips from where the animation has them.
+float sn_fitting_lag(const sn_fitting *fitting);
+
 // All lengths are a posture's.
 typedef struct sn_fitting_input {
     float dt; // seconds, for a person
@@ -24,6 +27,7 @@ typedef struct sn_fitting_input {
     float weight;            // 0 leaves the pose alone
     sn_vec3 travel;          // of the figure over the ground in this tick
     sn_transform reaches[2]; // by side: takes a hand from where the pose has it to where it should be
+    sn_transform arrival;    // takes the body to where its shuffle ends
     bool drags_feet;
     bool is_borne; // by the ground, and not in the air
 } sn_fitting_input;

@@ -21,7 +21,7 @@ typedef struct sn_demand {
     bool is_floor; // any greater coordinate will do
 } sn_demand;
 
-enum { SN_MAX_DEMANDS = 320 };
+enum { SN_MAX_DEMANDS = 480 };
 
 typedef struct sn_demands {
     int count;

@@ -161,6 +161,15 @@ void sn_blend_recovery(sn_recovery *recovery, sn_figure *figure, float dt)
         blend_on_floor(recovery, pose, fallen);
 }
 
+// A body that the scenery has held back gets a while to catch up, since fading out would pull it through.
+static void release(sn_recovery *recovery, float dt)
+{
+    const float most_lag = 0.1f, longest_wait = 1;
+    recovery->overtime += dt;
+    if (sn_fitting_lag(recovery->fitting) < most_lag || recovery->overtime > longest_wait)
+        recovery->weight = sn_approach(recovery->weight, 0, dt / RELEASE_TIME);
+}
+
 void sn_fit_recovery(sn_recovery *recovery, const sn_environment *env, sn_figure *figure,
                      sn_recovery_ground ground)
 {
@@ -170,7 +179,7 @@ void sn_fit_recovery(sn_recovery *recovery, const sn_environment *env, sn_figure
     look_around(recovery, env, figure, ground, &scenery);
     float dt = env->dt / sn_tempo(figure), time = recovery->time / sn_tempo(figure);
     if (recovery->is_up)
-        recovery->weight = sn_approach(recovery->weight, 0, dt / RELEASE_TIME);
+        release(recovery, dt);
     sn_vec3 travel =
         sn_vec3_sub(sn_vec3_sub(figure->transform.position, figure->previous.position), ground.carried);
     sn_fitting_input input = {
@@ -183,11 +192,11 @@ void sn_fit_recovery(sn_recovery *recovery, const sn_environment *env, sn_figure
         .is_borne = ground.is_touching,
         .drags_feet = fallen_share(recovery) > 0 || sn_is_shuffling(&recovery->shuffle, time),
     };
-    sn_transform undo = sn_transform_inverse(sn_shuffle_offset(&recovery->shuffle, SN_SHUFFLE_BODY, time));
+    input.arrival = sn_transform_inverse(sn_shuffle_offset(&recovery->shuffle, SN_SHUFFLE_BODY, time));
     input.reaches[SN_LEFT] =
-        sn_transform_mul(sn_shuffle_offset(&recovery->shuffle, SN_SHUFFLE_LEFT_HAND, time), undo);
+        sn_transform_mul(sn_shuffle_offset(&recovery->shuffle, SN_SHUFFLE_LEFT_HAND, time), input.arrival);
     input.reaches[SN_RIGHT] =
-        sn_transform_mul(sn_shuffle_offset(&recovery->shuffle, SN_SHUFFLE_RIGHT_HAND, time), undo);
+        sn_transform_mul(sn_shuffle_offset(&recovery->shuffle, SN_SHUFFLE_RIGHT_HAND, time), input.arrival);
     sn_fit_pose(recovery->fitting, &figure->pose, &input);
     find_floor(recovery, &scenery, sn_decay(dt, FLOOR_SMOOTHING));
 }

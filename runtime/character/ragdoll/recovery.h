@@ -16,6 +16,7 @@ typedef struct sn_recovery {
     float lying;      // 1 while the hips are on the ground, 0 once they are up
     float least_left; // seconds of the clip before it can be up
     float delay;      // seconds that the clip has to make up
+    float overtime;   // seconds that the fitting has gone on since it was up
     float weight;     // of the fitting
     sn_fitting *fitting;
     sn_shuffle shuffle;

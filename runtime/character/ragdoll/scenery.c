@@ -65,6 +65,23 @@ bool sn_scenery_between(const sn_scenery *scenery, sn_vec3 from, sn_vec3 to, sn_
     return true;
 }
 
+float sn_highest_ground(const sn_scenery *scenery, sn_vec3 from, sn_vec3 way, float least, float most)
+{
+    const int probes = 4;
+    sn_vec3 eye = sn_v3(from.x, most, from.z);
+    sn_surface hit;
+    if (most < least || sn_scenery_between(scenery, from, eye, &hit))
+        return least;
+    for (int i = 1; i <= probes; i++) {
+        sn_vec3 above = sn_vec3_add_scaled(eye, way, (float)i / (float)probes);
+        if (sn_scenery_between(scenery, eye, above, &hit))
+            break;
+        if (sn_scenery_between(scenery, above, sn_v3(above.x, least, above.z), &hit))
+            least = hit.point.y;
+    }
+    return least;
+}
+
 // Ridge regression of height on x and z, drawn towards the gradient of the mean normal.
 sn_floor sn_fit_floor(const sn_surface *ground, int count)
 {

@@ -23,6 +23,10 @@ int sn_scenery_near(const sn_scenery *scenery, const sn_shape *probe, sn_vec3 po
 // The first surface on the way from one point to another.
 bool sn_scenery_between(const sn_scenery *scenery, sn_vec3 from, sn_vec3 to, sn_surface *hit);
 
+// The height of the highest ground along a horizontal `way` from a point, between `least` and `most`. It
+// looks down from `most`, as far along as it can get there.
+float sn_highest_ground(const sn_scenery *scenery, sn_vec3 from, sn_vec3 way, float least, float most);
+
 // A plane: the points whose dot product with `normal` is `height`.
 typedef struct sn_floor {
     sn_vec3 normal;
