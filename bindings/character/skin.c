@@ -11,18 +11,31 @@
 #include "support/game.h"
 #include "support/vectors.h"
 
+// `indices` may be NULL.
+static void push_skin_points(lua_State *L, sn_character_id character, int count, uint32_t *indices)
+{
+    sn_vec3 *points = push_buffer(L, (size_t)count + 1, sizeof *points);
+    sn_character_triangles(cast_of(L), character, points, indices);
+    lua_createtable(L, count, 0);
+    for (int i = 0; i < count; i++) {
+        push_vec3(L, points[i]);
+        lua_rawseti(L, -2, i + 1);
+    }
+}
+
+static int character_skin_points(lua_State *L)
+{
+    sn_character_id character = check_character(L, 1, "self");
+    push_skin_points(L, character, sn_character_skin_size(cast_of(L), character).point_count, NULL);
+    return 1;
+}
+
 static int character_triangles(lua_State *L)
 {
     sn_character_id character = check_character(L, 1, "self");
     sn_skin_size size = sn_character_skin_size(cast_of(L), character);
-    sn_vec3 *points = push_buffer(L, (size_t)size.point_count + 1, sizeof *points);
     uint32_t *indices = push_buffer(L, (size_t)size.triangle_count + 1, 3 * sizeof *indices);
-    sn_character_triangles(cast_of(L), character, points, indices);
-    lua_createtable(L, size.point_count, 0);
-    for (int i = 0; i < size.point_count; i++) {
-        push_vec3(L, points[i]);
-        lua_rawseti(L, -2, i + 1);
-    }
+    push_skin_points(L, character, size.point_count, indices);
     lua_createtable(L, size.triangle_count, 0);
     for (int i = 0; i < size.triangle_count; i++) {
         lua_createtable(L, 3, 0);
@@ -65,6 +78,7 @@ static int character_morph(lua_State *L)
 void open_skins(lua_State *L)
 {
     static const luaL_Reg methods[] = {{"triangles", character_triangles},
+                                       {"skin_points", character_skin_points},
                                        {"set_morph", character_set_morph},
                                        {"morph", character_morph},
                                        {0}};

@@ -246,6 +246,10 @@ function Character:limbs() end
 ---@return integer[][] triangles Three indices into the points for each, anticlockwise.
 function Character:triangles() end
 
+---The points of `triangles` alone, which is quicker.
+---@return sinew.Vec3[]
+function Character:skin_points() end
+
 ---Calls a function whenever an event happens.
 ---@param event "contact"|"separate"|"filter"|"state"|"event"|"land"|"crush"|"settle"|"stagger"|"fall"|"pose"
 ---@param handler function

@@ -18,7 +18,7 @@ for _, legs in ipairs{ "none", "pegs", "sprawled" } do
     stage.walk(t, hero, sinew.vec3(0, 0, 1), 150, function(tick)
       if tick < 40 then return end
       local lowest = math.huge
-      for _, point in ipairs((hero:triangles())) do lowest = math.min(lowest, fit.CLEARANCES.slope(point)) end
+      for _, point in ipairs(hero:skin_points()) do lowest = math.min(lowest, fit.CLEARANCES.slope(point)) end
       t:near(lowest, figures.hop_height(hero:playing()[1].time), 0.03)
       highest = math.max(highest, lowest)
     end)

@@ -45,7 +45,7 @@ end
 ---@param ground string
 local function include(range, hero, ground)
   local clearance, lowest = fit.CLEARANCES[ground], math.huge
-  for _, point in ipairs((hero:triangles())) do
+  for _, point in ipairs(hero:skin_points()) do
     local height = clearance(point)
     if height < lowest then lowest = height end
   end

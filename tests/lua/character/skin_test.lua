@@ -7,6 +7,7 @@ sinew.test("a character's triangles are its model's, posed, scaled and placed", 
   hero.animation_speed = 0
   t:step()
   local points, triangles = hero:triangles()
+  t:equal(hero:skin_points(), points)
   local expected, expected_triangles = hero.model:triangles("run", 0)
   t:equal(#points, #expected)
   t:equal(triangles, expected_triangles)
