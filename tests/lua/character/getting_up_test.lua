@@ -52,27 +52,23 @@ end
 
 sinew.test("however it has fallen, no limb whips round and the body does not float", function(t)
   stage.floor()
-  local heroes, last, clips = {}, {}, {}
-  for i = 1, 100 do
-    heroes[i] = stage.hero{ position = { i % 10 * 16 - 80, 0, i // 10 * 16 - 80 }, feet = true }
-    heroes[i]:play("idle")
-    stage.push(heroes[i])
-  end
-  t:step(270)
-  for i, hero in ipairs(heroes) do
-    last[i], clips[i] = stage.positions(hero), hero.face_up and "get_up_back" or "get_up_front"
-    assert(hero:recover{ clip = clips[i], fade = 0.3 })
-  end
-  local lying = table.move(last, 1, #last, 1, {})
-  for tick = 1, 20 do
-    t:step()
-    for i, hero in ipairs(heroes) do
+  local falls = 32
+  for i = 1, falls do
+    local hero = stage.hero{ feet = true }
+    hero:play("idle")
+    stage.push(hero, i, falls)
+    stage.wait(t, 10, "settling", function() return hero.settled end)
+    local lying, clip = stage.positions(hero), hero.face_up and "get_up_back" or "get_up_front"
+    local last = lying
+    assert(hero:recover{ clip = clip, fade = 0.3 })
+    stage.walk(t, hero, { 0, 0, 0 }, 20, function(tick)
       local now = stage.positions(hero)
-      at_most(stage.farthest_move(last[i], now), peak_move(1), "a tick's move") -- a whole leg
-      local hips = math.max(lying[i].hips.y, hero.model:sample(clips[i], tick / 60).hips.position.y)
+      at_most(stage.farthest_move(last, now), peak_move(1), "a tick's move") -- a whole leg
+      local hips = math.max(lying.hips.y, hero.model:sample(clip, tick / 60).hips.position.y)
       at_most(now.hips.y - hips, 0.15, "the hips' lift")
-      last[i] = now
-    end
+      last = now
+    end)
+    hero:destroy()
   end
 end)
 

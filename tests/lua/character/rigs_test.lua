@@ -2,7 +2,7 @@
 local stage = require("stage")
 local at_most, at_least = stage.at_most, stage.at_least
 
-local PUSHES, AT_ONCE = 16, 8
+local PUSHES, AT_ONCE = 6, 3
 
 local RIGS = {
   { name = "the mannequin" },
@@ -66,11 +66,11 @@ for _, rig in ipairs(RIGS) do
       if model.clips[1] then heroes[i]:play(find_clip(model, "idle")) end
     end
     local height = heroes[1].height
-    for _ = 1, PUSHES / AT_ONCE do
+    for done = 0, PUSHES - 1, AT_ONCE do
       t:step(20)
       local limbs, energies = {}, {}
       for i, hero in ipairs(heroes) do
-        limbs[i] = stage.push(hero)
+        limbs[i] = stage.push(hero, done + i, PUSHES)
         energies[i] = stage.energy(limbs[i])
       end
       stage.wait(t, 10, "falling asleep", function()

@@ -1,6 +1,7 @@
 -- Awkward places to fall in, and how well a character's skin keeps to them while it gets up.
 local stage = require("stage")
 local physics, vec3, quat = sinew.physics, sinew.vec3, sinew.quat
+local abs, max = math.abs, math.max
 
 local rising = {}
 
@@ -64,24 +65,31 @@ rising.PLACES = {
   end,
 }
 
----The signed distance of the nearest point from any block.
+---@param block Block
+---@param point sinew.Vec3
+local function signed_distance(block, point)
+  local place, half = block.body:to_local(point), block.half
+  local x, y, z = abs(place.x) - half.x, abs(place.y) - half.y, abs(place.z) - half.z
+  local most = max(x, y, z)
+  return most <= 0 and most or math.sqrt(max(x, 0) ^ 2 + max(y, 0) ^ 2 + max(z, 0) ^ 2)
+end
+
+---The signed distance of the nearest point from any block, or `least` if that is less. A point is no nearer than
+---the last that was measured, less the way between them, which spares measuring most.
 ---@param blocks Block[]
 ---@param points sinew.Vec3[]
-local function clearance(blocks, points)
-  local least, abs, max = math.huge, math.abs, math.max
-  for _, block in ipairs(blocks) do
-    local half, first = block.half, block.body:to_local(points[1])
-    if max(abs(first.x) - half.x, abs(first.y) - half.y, abs(first.z) - half.z) < 2 then
-      local hx, hy, hz, body = half.x, half.y, half.z, block.body
-      for i = 1, #points do
-        local point = body:to_local(points[i])
-        local x, y, z = abs(point.x) - hx, abs(point.y) - hy, abs(point.z) - hz
-        local distance = max(x, y, z)
-        if distance < least then
-          if distance > 0 then distance = math.sqrt(max(x, 0) ^ 2 + max(y, 0) ^ 2 + max(z, 0) ^ 2) end
-          if distance < least then least = distance end
-        end
+---@param least number
+local function clearance(blocks, points, least)
+  local last, known, travel, bounds = points[1], -math.huge, 0, {}
+  for _, point in ipairs(points) do
+    local way = point:distance(last)
+    if known - way < least then
+      last, known, travel = point, math.huge, travel + way
+      for i, block in ipairs(blocks) do
+        if not bounds[i] or bounds[i] - travel < known then bounds[i] = signed_distance(block, point) + travel end
+        known = math.min(known, bounds[i] - travel)
       end
+      least = math.min(least, known)
     end
   end
   return least
@@ -89,23 +97,40 @@ end
 
 ---Every few of the skin's points, so that a dense mesh takes no longer.
 local function skin_of(hero)
-  local points, few = hero:triangles(), {}
+  local points, few = hero:skin_points(), {}
   for i = 1, #points, #points // 700 + 1 do few[#few + 1] = points[i] end
   return few
 end
 
-local function near(points, center, radius)
-  local found = { center }
-  for _, point in ipairs(points) do
-    if point:distance(center) < radius then found[#found + 1] = point end
+---The skin's height above everything, from points all along its edges: what bears it may be between two vertices.
+local function exact_height(blocks, hero, least)
+  local points, triangles = hero:triangles()
+  local along = {}
+  for _, corners in ipairs(triangles) do
+    for i = 1, 3 do
+      local from, to = points[corners[i]], points[corners[i % 3 + 1]]
+      local count = from:distance(to) // 0.03 + 1
+      for k = 0, count - 1 do along[#along + 1] = k == 0 and from or from:lerp(to, k / count) end
+    end
   end
-  return found
+  return clearance(blocks, along, least)
+end
+
+local function is_hand_down(blocks, skin, wrist)
+  local reach, touch = 0.22, 0.03
+  if clearance(blocks, { wrist }, math.huge) > reach + touch then return false end
+  local hand = { wrist }
+  for _, point in ipairs(skin) do
+    if point:distance(wrist) < reach then hand[#hand + 1] = point end
+  end
+  return clearance(blocks, hand, touch) < touch
 end
 
 ---@class RisingFall
 ---@field place string
 ---@field yaw number
 ---@field roll number Radians about its length: 0 is face down.
+---@field offset? sinew.Vec3 From the origin.
 ---@field model? sinew.Model
 ---@field clips? { back: string, front: string }
 ---@field feet? boolean
@@ -119,6 +144,18 @@ end
 ---@field jump number The most that a joint moved in a tick.
 ---@field seconds number
 
+---A fall a little off the origin: on its back if the seed is odd.
+---@param place string
+---@param seed integer
+---@return RisingFall
+function rising.seeded_fall(place, seed)
+  math.randomseed(seed)
+  local function spread(width) return (math.random() - 0.5) * width end
+  local roll = seed % 2 * math.pi
+  return { place = place, roll = roll, yaw = 0.8 + roll / 2 + spread(0.6),
+           offset = vec3(spread(0.15), 0, spread(0.15)) }
+end
+
 ---Lays a limp character down at the origin.
 ---@param t sinew.Test
 ---@param fall RisingFall
@@ -131,7 +168,7 @@ function rising.lay(t, fall)
   hero:ragdoll()
   hero.rotation = quat.axis_angle({ 0, 1, 0 }, fall.yaw) * quat.axis_angle({ 1, 0, 0 }, math.pi / 2)
     * quat.axis_angle({ 0, 1, 0 }, fall.roll)
-  hero.position = hero.position + vec3(0, height, 0) - hero:limbs()[1].position
+  hero.position = hero.position + vec3(0, height, 0) + (fall.offset or vec3(0, 0, 0)) - hero:limbs()[1].position
   hero.velocity = blocks[1].body.velocity
   for _ = 1, 300 do
     t:step()
@@ -161,23 +198,23 @@ function rising.measure(t, fall)
     t:step()
     local skin = tick % 4 == 0 and skin_of(hero)
     if skin then
-      local gap = clearance(blocks, skin)
+      local gap = clearance(blocks, skin, math.huge)
+      if gap > 0.04 then gap = exact_height(blocks, hero, gap) end
       figures.depth, figures.hover = math.max(figures.depth, -gap), math.max(figures.hover, gap)
     end
     for i, name in ipairs(names) do
       local now = place(name)
       figures.jump = math.max(figures.jump, now:distance(last[i]))
       if i <= 2 then
-        local touches = clearance(blocks, { (hero:joint(name)) }) < 0.06
+        local touches = clearance(blocks, { (hero:joint(name)) }, math.huge) < 0.06
         if touches and touched[i] then slides[i] = slides[i] + ((now - last[i]) * vec3(1, 0, 1)):length() end
         touched[i] = touches
       end
       last[i] = now
     end
-    if skin and tick > 30 then
-      local gap = math.huge
-      for i = 1, 2 do gap = math.min(gap, clearance(blocks, near(skin, hero:joint(names[i]), 0.22))) end
-      if gap < 0.03 then figures.propped = figures.propped + 4 / 60 end
+    if skin and tick > 30 and (is_hand_down(blocks, skin, (hero:joint(names[1]))) or
+                               is_hand_down(blocks, skin, (hero:joint(names[2])))) then
+      figures.propped = figures.propped + 4 / 60
     end
     local rise = hero:joint(joints.head).y - hero.position.y
     if tick > 60 and rise > 0.8 * tall and not hero.is_ragdoll then standing = standing + 1 end

@@ -12,15 +12,19 @@ local function check(figures)
 end
 
 for _, place in ipairs{ "stairs", "slope", "crate", "loose_crate", "wall", "table", "ledge", "deck" } do
-  for _, side in ipairs{ "front", "back" } do
-    sinew.test(("it keeps to the scenery as it rises from its %s: %s"):format(side, place), function(t)
-      local roll = side == "back" and math.pi or 0
-      -- Without planted feet, a character that merely stands on a slope has its toes in it.
-      local feet = side == "front" or place == "stairs" or place == "slope"
-      check(rising.measure(t, { place = place, yaw = 0.8 + roll / 2, roll = roll, feet = feet }))
-    end)
-  end
+  sinew.test("it keeps to the scenery as it rises from its front and from its back: " .. place, function(t)
+    check(rising.measure(t, { place = place, yaw = 0.8, roll = 0 }))
+    -- Without planted feet, a character that merely stands on a slope has its toes in it.
+    local feet = place == "stairs" or place == "slope"
+    check(rising.measure(t, { place = place, yaw = 0.8 + math.pi / 2, roll = math.pi, feet = feet }))
+  end)
 end
+
+sinew.test("neither a hand, a toe nor the hips are caught behind a crate", function(t)
+  for _, fall in ipairs{ { "loose_crate", 3 }, { "crate", 14 }, { "crate", 21 } } do
+    check(rising.measure(t, rising.seeded_fall(table.unpack(fall))))
+  end
+end)
 
 for _, name in ipairs{ "quaternius_mannequin.gltf", "pab_mesh.fbx" } do
   sinew.test(name .. " keeps to the stairs with a borrowed clip", function(t)

@@ -74,13 +74,17 @@ function stage.wait(t, seconds, what, done)
   return sinew.time() - start
 end
 
----Makes it limp and gives a limb a random blow, in proportion to its size. Returns the limbs.
-function stage.push(hero)
-  local size, heading = math.sqrt(hero.height / 1.8), math.random() * 2 * math.pi
+---Makes it limp and gives a limb a random blow, in proportion to its size. Returns the limbs. Blows that are numbered
+---from 1 to `count` cover the range of force evenly and come from all round, so that few are needed.
+function stage.push(hero, index, count)
+  index, count = index or 1, count or 1
+  local size, golden_ratio = math.sqrt(hero.height / 1.8), 0.618
+  local heading = ((index - 1) * golden_ratio + math.random() / count) * 2 * math.pi
   hero:ragdoll()
   local limbs = hero:limbs()
   local way = vec3(math.sin(heading), math.random() * 0.6, math.cos(heading))
-  hero:apply_impulse(way * (50 + math.random() * 300) * size, limbs[math.random(#limbs)].position)
+  local force = 50 + (index - 1 + math.random()) / count * 300
+  hero:apply_impulse(way * force * size, limbs[math.random(#limbs)].position)
   return limbs
 end
 
