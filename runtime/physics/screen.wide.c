@@ -50,13 +50,22 @@ INLINE sn_wide reach(side *self, int lane, sn_wide_quat rotation, wide3 directio
            size.w * sn_wide_abs(local.z);
 }
 
+INLINE float box_reach(sn_aabb box, sn_vec3 direction)
+{
+    return sn_vec3_dot(sn_vec3_max(sn_vec3_mul(box.min, direction), sn_vec3_mul(box.max, direction)),
+                       SN_VEC3_ONE);
+}
+
 INLINE void allow_for_other_shapes(const side *self, float *gaps)
 {
     for (uint64_t left = self->others; left;) {
         int place = sn_pop_bit(&left);
-        const sn_convex *convex = (const sn_convex *)self->convexes[place];
+        const sn_shape *shape = ((const sn_body *)self->bodies[place])->shape;
         sn_vec3 direction = {self->towards[0][place], self->towards[1][place], self->towards[2][place]};
-        gaps[place] -= convex->type == SN_CONVEX_HULL ? sn_polytope_reach(convex->hull, direction) : INFINITY;
+        if (shape->type == SN_SHAPE_HULL)
+            gaps[place] -= sn_polytope_reach(shape->convex.hull, direction);
+        else
+            gaps[place] -= shape->type == SN_SHAPE_COMPOUND ? box_reach(shape->bounds, direction) : INFINITY;
     }
 }
 

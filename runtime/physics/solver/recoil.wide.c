@@ -32,6 +32,24 @@ static inline sn_recoil *sum_of(const sn_recoils *self, int block, int lane)
     return at->features & SN_PATCH_MAY_RECOIL ? &self->sums[self->roots[sn_maxi(at->a, at->b)]] : NULL;
 }
 
+// Neighbouring lanes are mostly of one island, and are added up before they go to memory.
+static inline void add_to_sums(const sn_recoils *self, int block, const float *works, const float *loads)
+{
+    int count = self->schedule->blocks[block]->count;
+    for (int lane = 0; lane < count;) {
+        sn_recoil *sum = sum_of(self, block, lane);
+        float work = works[lane], load = loads[lane];
+        for (lane++; lane < count && sum_of(self, block, lane) == sum; lane++) {
+            work += works[lane];
+            load = sn_maxf(load, loads[lane]);
+        }
+        if (sum) {
+            sum->work += work;
+            sum->load = sn_maxf(sum->load, load);
+        }
+    }
+}
+
 // Returns whether any island's contacts work.
 static bool sum_work(const sn_recoils *self)
 {
@@ -44,13 +62,7 @@ static bool sum_work(const sn_recoils *self)
         sn_lane_floats works, loads;
         EACH_LANE (lane)
             WITH_POINT_COUNT(block, measure_work, lane, works, loads);
-        for (int lane = 0; lane < block->head.count; lane++) {
-            sn_recoil *sum = sum_of(self, *index, lane);
-            if (!sum)
-                continue;
-            sum->work += works[lane];
-            sum->load = sn_maxf(sum->load, loads[lane]);
-        }
+        add_to_sums(self, *index, works, loads);
     }
     bool is_any_working = false;
     for (int i = 0; i < self->body_count; i++) {
