@@ -1,4 +1,5 @@
 // Where the bodies of a pair are going in the coming step, for the narrow phase to find where they will meet.
+#include "collision/shape/shape.h"
 #include "physics/world.h"
 
 #define MAX_TOLERANCE 0.005f // metres
@@ -38,6 +39,29 @@ static sn_vec3 plot(const sn_step *step, const sn_body *a, const sn_body *b, sn_
     return motion;
 }
 
+static bool is_wheel(const sn_body *body)
+{
+    return body->shape->type == SN_SHAPE_CYLINDER && sn_vec3_equal(body->local_center, SN_VEC3_ZERO);
+}
+
+float sn_sweep_of_turn(const sn_body *body, sn_vec3 turn)
+{
+    if (is_wheel(body))
+        turn = sn_vec3_reject(turn, sn_quat_rotate(body->rotation, SN_VEC3_Y));
+    return sn_vec3_length(turn) * body->turn_reach;
+}
+
+// The part of the screening's margin that is only for a cylinder's spin about its own axis.
+static float idle_swell(const sn_body *body, float dt)
+{
+    if (!is_wheel(body))
+        return 0;
+    sn_vec3 turn = sn_vec3_scale(body->angular_velocity, dt);
+    float spread = body->turn_reach - body->min_extent;
+    return sn_minf(sn_vec3_length(turn) * body->turn_reach, spread) -
+           sn_minf(sn_sweep_of_turn(body, turn), spread);
+}
+
 sn_shape_pair sn_plot_course(const sn_step *step, const sn_pair *pair, float margin, float travel,
                              sn_course *course)
 {
@@ -49,6 +73,8 @@ sn_shape_pair sn_plot_course(const sn_step *step, const sn_pair *pair, float mar
     // A knock may send a bouncy body any way at all, which no plane made beforehand would suit. It is swept.
     bool is_swept = !ground && a->restitution > 0 && b->restitution > 0;
     course->near = is_swept ? course->tolerance : SN_CONTACT_MARGIN;
+    if (margin < SN_MAX_LOOKAHEAD)
+        margin = sn_maxf(margin - idle_swell(a, step->dt) - idle_swell(b, step->dt), SN_CONTACT_MARGIN);
     bool is_slow = travel < sn_minf(course->tolerance, SN_NEAR_MISS);
     sn_vec3 motion =
         is_slow ? sn_vec3_scale(sn_vec3_sub(a->velocity, b->velocity), step->dt) : plot(step, a, b, course);

@@ -73,7 +73,7 @@ static bool is_fast(const sn_body *body, sn_vec3 shift, float turn)
 {
     if (sn_vec3_length(shift) + turn <= 0.5f * body->min_extent)
         return false;
-    if (body->shape->type != SN_SHAPE_BOX)
+    if (body->shape->type != SN_SHAPE_BOX && body->shape->type != SN_SHAPE_CYLINDER)
         return true;
     sn_vec3 own = sn_vec3_abs(sn_quat_unrotate(body->rotation, shift));
     return sn_vec3_largest(sn_vec3_add_scaled(own, body->shape->convex.half, -0.5f)) + turn > 0;
@@ -109,7 +109,8 @@ static chore move_body(const sn_step *step, int place, sn_aabb *fat)
     if (travel < 0.1f * body->min_extent && !body->bullet)
         return finish(world, index, fat);
     if (body->bullet || is_knocked(step, body, solved->shift) ||
-        (is_fast(body, solved->shift, spin * body->turn_reach) && !sn_sweep_body(world, index, false)))
+        (is_fast(body, solved->shift, sn_sweep_of_turn(body, solved->spin)) &&
+         !sn_sweep_body(world, index, false)))
         return SERIAL_SWEEP;
     return finish(world, index, fat);
 }

@@ -234,6 +234,8 @@ void sn_note_approaches(sn_step *step);
 void sn_report_impacts(const sn_step *step);
 
 // course.c
+// The most that turning by this rotation vector changes the space that a body takes up.
+float sn_sweep_of_turn(const sn_body *body, sn_vec3 turn);
 // Describes the pair's shapes and how they will move. `course` must outlive what is returned. The
 // margin and travel are the screening's.
 sn_shape_pair sn_plot_course(const sn_step *step, const sn_pair *pair, float margin, float travel,

@@ -216,7 +216,8 @@ static void collide_flat_sided(triangle *self, float margin, sn_manifold *manifo
 {
     const sn_convex_pair *pair = &self->pair->convex;
     // When the shape's lowest point is over the triangle, nothing is nearer.
-    clip_to_face(self, margin, manifold);
+    sn_vec3 motion = self->pair->motion;
+    clip_to_face(self, margin + sn_maxf(-sn_vec3_dot(motion, self->normal), 0), manifold);
     float separation = sn_manifold_separation(manifold);
     if (self->gap > -SHALLOW && separation < self->gap + 1e-4f)
         return;
@@ -225,6 +226,7 @@ static void collide_flat_sided(triangle *self, float margin, sn_manifold *manifo
         self->gap = self->gap < SN_NEAR_MISS ? SN_FAR : self->gap;
         return;
     }
+    margin += sn_vec3_length(motion);
     sn_manifold own;
     own.point_count = 0;
     float gap;
@@ -267,9 +269,8 @@ float sn_collide_triangle(const sn_part_pair *pair, float margin, sn_manifold *m
     self.towards = sn_vec3_negate(self.normal);
     if (convex->type <= SN_CONVEX_CAPSULE && passes_beside(&self, margin))
         return SN_FAR;
-    margin += sn_vec3_length(pair->motion);
     if (convex->type <= SN_CONVEX_CAPSULE)
-        collide_rounded(&self, margin, manifold);
+        collide_rounded(&self, margin + sn_vec3_length(pair->motion), manifold);
     else
         collide_flat_sided(&self, margin, manifold);
     if (manifold->point_count > 0)
