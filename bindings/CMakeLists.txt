@@ -14,6 +14,10 @@ sinew_embed(sinew_bindings sn_embedded_demos "${PROJECT_SOURCE_DIR}/demos" ${dem
 include("${PROJECT_SOURCE_DIR}/cmake/licences.cmake")
 sinew_embed(sinew_bindings sn_embedded_licences "${SINEW_LICENCE_FOLDER}" ${SINEW_LICENCES})
 
+include("${PROJECT_SOURCE_DIR}/cmake/fingerprint.cmake")
+sinew_fingerprint(sinew_bindings)
+set_property(SOURCE host/command/packed_program.c PROPERTY INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/fingerprint")
+
 file(RELATIVE_PATH installed_runtimes "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/sinew")
 set_property(SOURCE host/command/runtimes.c PROPERTY COMPILE_DEFINITIONS
   SN_INSTALLED_RUNTIMES="${installed_runtimes}" SN_IS_RUNTIME=$<BOOL:${SINEW_LIBRARIES}>)

@@ -1,21 +1,19 @@
 #include "host/command/packed_program.h"
 
-#include <sinew/simulation/simulation.h>
-
+#include "fingerprint.h"
 #include "host/command/pack_format.h"
 
 #include <string.h>
 
-// Every runtime holds one of these. The packer finds it by its first two fields, which shows that the runtime
-// is of its own version, and sets the last in its copy. A download that was cut short has lost its trailer,
+// Every runtime holds one of these. The packer finds it by its text, which shows that the runtime was built
+// from the same source, and sets the flag in its copy. A download that was cut short has lost its trailer,
 // but not this.
 typedef struct runtime_stamp {
-    char release[32];
-    uint32_t simulation;
+    char text[64];
     uint32_t is_packed;
 } runtime_stamp;
 
-static volatile runtime_stamp own_stamp = {"Sinew runtime " SN_VERSION, SN_SIMULATION_VERSION, false};
+static volatile runtime_stamp own_stamp = {"Sinew runtime " SN_VERSION " " SN_FINGERPRINT, false};
 
 // Where a Windows executable says whether it wants a console.
 enum { PE_HEADER_POINTER = 0x3C, PE_SUBSYSTEM = 92, SUBSYSTEM_WINDOW = 2 };
