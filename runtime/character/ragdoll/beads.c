@@ -86,10 +86,15 @@ void sn_destroy_beads(sn_beads *beads, sn_heap *heap)
 void sn_skin_beads(sn_beads *beads, const sn_rig *rig, const sn_pose *pose, const sn_posture *posture)
 {
     float scale = sn_posture_scale(rig);
-    for (const sn_bead *bead = beads->items; bead < beads->items + beads->count; bead++)
-        for (int i = bead->first_point; i < bead->first_point + bead->point_count; i++)
+    for (sn_bead *bead = beads->items; bead < beads->items + beads->count; bead++) {
+        float squared = bead->radius * bead->radius;
+        for (int i = bead->first_point; i < bead->first_point + bead->point_count; i++) {
             beads->points[i] = sn_transform_unpoint(
                 posture->joints[bead->limb], sn_vec3_scale(sn_posed_point(beads->sources[i], pose), scale));
+            squared = sn_maxf(squared, sn_vec3_distance_squared(beads->points[i], bead->center));
+        }
+        bead->extent = sqrtf(squared);
+    }
 }
 
 // The point of a bead's skin that is farthest along `way`, of those that are on the side `side` of its
@@ -124,13 +129,15 @@ static void meet_surface(const sn_beads *beads, const sn_bead *bead, sn_transfor
     float gap = sn_vec3_dot(sn_transform_point(joint, point), surface->normal) - level;
     if (bearing && surface->normal.y > LEAST_BEARING_Y && gap < bearing->gap)
         *bearing = (sn_bearing){gap, point, surface->normal};
-    if (gap > CONTACT_REACH)
+    if (!demands || gap > CONTACT_REACH)
         return;
     sn_demand demand = {bead->limb, point, surface->normal, level - slack, CONTACT_WEIGHT, true};
     sn_add_demand(demands, demand);
+    if (gap >= 0.25f * CONTACT_REACH)
+        return;
     // A second point, across from the first, keeps a flat side from rocking.
     demand.point = farthest_skin(beads, bead, way, sn_vec3_reject(sn_vec3_sub(bead->center, point), way));
-    if (gap < 0.25f * CONTACT_REACH && !sn_vec3_equal(demand.point, point))
+    if (!sn_vec3_equal(demand.point, point))
         sn_add_demand(demands, demand);
 }
 
@@ -141,13 +148,11 @@ void sn_meet_scenery(const sn_beads *beads, const sn_posture *posture, const sn_
         bearings[beads->items[i].limb].gap = INFINITY;
     for (const sn_bead *bead = beads->items; bead < beads->items + beads->count; bead++) {
         sn_transform joint = posture->joints[bead->limb];
-        float extent = bead->radius * bead->radius;
-        for (int i = 0; i < bead->point_count; i++)
-            extent =
-                sn_maxf(extent, sn_vec3_distance_squared(beads->points[bead->first_point + i], bead->center));
+        float margin = bead->extent + (demands ? CONTACT_REACH : 0);
+        if (bearings) // only a surface that is nearer than the limb's bearing so far can replace it
+            margin = sn_maxf(margin, sn_minf(BEARING_REACH, bead->extent + bearings[bead->limb].gap));
         sn_surface surfaces[SURFACES];
-        int count = sn_scenery_near(scenery, beads->probe, sn_transform_point(joint, bead->center),
-                                    sn_maxf(bearings ? BEARING_REACH : 0, sqrtf(extent) + CONTACT_REACH),
+        int count = sn_scenery_near(scenery, beads->probe, sn_transform_point(joint, bead->center), margin,
                                     surfaces, SURFACES);
         for (int i = 0; i < count; i++)
             if (is_in_the_way(&surfaces[i]))

@@ -10,7 +10,8 @@ typedef struct sn_bead {
     int limb;
     sn_vec3 center;
     float radius;                 // stands in for skin where the model's outline has none
-    int first_point, point_count; // of that skin
+    float extent;                 // from its centre to the farthest of its skin
+    int first_point, point_count; // of its skin
 } sn_bead;
 
 typedef struct sn_beads {
@@ -35,6 +36,6 @@ typedef struct sn_bearing {
 } sn_bearing;
 
 // Adds demands that keep the skin from going deeper than `slack` into anything, and finds each limb's
-// bearing unless `bearings` is NULL.
+// bearing. Either `demands` or `bearings` may be NULL.
 void sn_meet_scenery(const sn_beads *beads, const sn_posture *posture, const sn_scenery *scenery, float slack,
                      sn_demands *demands, sn_bearing *bearings);

@@ -37,6 +37,12 @@ static inline void sn_add_demand(sn_demands *demands, sn_demand demand)
 // A posture's lengths for each of the model's.
 float sn_posture_scale(const sn_rig *rig);
 
+// In the space of its joint.
+static inline sn_vec3 sn_limb_middle(const sn_rig *rig, int limb)
+{
+    return sn_vec3_scale(rig->limbs[limb].center.position, sn_posture_scale(rig));
+}
+
 // The pose's model space must be up to date, and is left so.
 void sn_read_posture(const sn_rig *rig, const sn_pose *pose, sn_posture *posture);
 void sn_write_posture(const sn_rig *rig, const sn_posture *posture, sn_pose *pose);

@@ -134,6 +134,7 @@ end
 ---@field model? sinew.Model
 ---@field clips? { back: string, front: string }
 ---@field feet? boolean
+---@field skin? boolean False leaves out the figures that need it.
 ---@field each? fun(hero: sinew.Character, tick: integer, blocks: Block[])
 
 ---@class RisingFigures In metres.
@@ -196,7 +197,7 @@ function rising.measure(t, fall)
   for tick = 1, 420 do
     if fall.each then fall.each(hero, tick, blocks) end
     t:step()
-    local skin = tick % 4 == 0 and skin_of(hero)
+    local skin = tick % 4 == 0 and fall.skin ~= false and skin_of(hero)
     if skin then
       local gap = clearance(blocks, skin, math.huge)
       if gap > 0.04 then gap = exact_height(blocks, hero, gap) end

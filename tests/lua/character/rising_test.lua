@@ -38,7 +38,7 @@ end
 
 sinew.test("a hand that lay far from its place is lifted there, and not dragged", function(t)
   for _, roll in ipairs{ 0, 1.2, 2, math.pi } do
-    at_most(rising.measure(t, { place = "flat", yaw = 0, roll = roll }).drag, 0.1, "a hand's slide")
+    at_most(rising.measure(t, { place = "flat", yaw = 0, roll = roll, skin = false }).drag, 0.1, "a hand's slide")
   end
 end)
 
