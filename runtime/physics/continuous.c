@@ -2,6 +2,10 @@
 // or through something is put back where it first touched, with its velocity, and meets it in the next step.
 #include "physics/world.h"
 
+#define CENTER_CLEARANCE 0.5f // of a body's least half extent
+
+enum { MAX_SLIDES = 3 }; // for the faces of a corner
+
 typedef struct sweeping {
     const sn_world *world;
     uint32_t index;
@@ -10,6 +14,7 @@ typedef struct sweeping {
     float start, fraction; // of the step: when the search begins, and the first impact so far
     uint32_t other;        // of that impact
     bool is_serial;
+    sn_vec3 normal; // of that impact, out of the other body
 } sweeping;
 
 static sn_sweep sweep_of(const sn_body *body)
@@ -43,6 +48,7 @@ static bool take_impact(sweeping *self, uint32_t other, float fraction, sn_vec3 
     }
     self->fraction = fraction;
     self->other = other;
+    self->normal = normal;
     return true;
 }
 
@@ -59,10 +65,69 @@ static bool try_sweep(void *user, uint32_t index)
            take_impact(self, index, impact.fraction, impact.normal);
 }
 
+// The share of the way at which a point enters a body that does not move, or 1.
+static float entry_of(const sn_body *other, sn_vec3 from, sn_vec3 to, sn_vec3 *normal)
+{
+    if (!sn_shape_is_solid(other->shape)) {
+        sn_transform pose = sn_pose_of(other);
+        float share = sn_cross_surface(other->shape, sn_transform_unpoint(pose, from),
+                                       sn_transform_unpoint(pose, to), normal);
+        *normal = sn_quat_rotate(pose.rotation, *normal);
+        return share;
+    }
+    sn_vec3 way = sn_vec3_sub(to, from);
+    sn_ray ray = {from, sn_vec3_normalize_or(way, SN_VEC3_Y), sn_vec3_length(way)};
+    sn_shape_hit hit;
+    if (ray.length == 0 || !sn_shape_raycast(other->shape, sn_pose_of(other), ray, &hit))
+        return 1;
+    *normal = hit.normal;
+    return hit.distance / ray.length;
+}
+
+static bool try_center(void *user, uint32_t index)
+{
+    sweeping *self = user;
+    const sn_body *other = &self->world->bodies.items[index];
+    if (other->sensor || !sn_may_pair(self->world, self->index, index))
+        return true;
+    sn_vec3 normal = SN_VEC3_ZERO;
+    float share = entry_of(other, sn_previous_center(self->body), self->body->center, &normal);
+    return share >= self->fraction || take_impact(self, index, share, normal);
+}
+
+// Its joints would be torn open by all that a body lost of its step. So one that has joints keeps its turn
+// and its way along what it meets, and only its centre is held out. Contacts do the rest in the next step.
+static bool slide_jointed(sweeping *self, sn_body *mover)
+{
+    sn_vec3 start = sn_previous_center(mover);
+    for (int slides = 0; slides <= MAX_SLIDES; slides++) {
+        self->fraction = 1;
+        if (!sn_visit_along_trail(self->world, mover, SN_PROXY_STATIC, try_center, self))
+            return false;
+        if (self->fraction == 1)
+            return true;
+        float depth = (1 - self->fraction) * sn_vec3_dot(sn_vec3_sub(start, mover->center), self->normal);
+        sn_shift_body(mover, sn_vec3_scale(self->normal, depth + CENTER_CLEARANCE * mover->min_extent));
+    }
+    sn_shift_body(mover, sn_vec3_sub(start, mover->center));
+    return true;
+}
+
+// The centre of a compound may be outside it.
+static bool may_slide(const sn_world *world, uint32_t body)
+{
+    const sn_body *mover = &world->bodies.items[body];
+    SN_FOR_EACH (end, &world->joint_graph, body)
+        return !mover->bullet && mover->shape->type != SN_SHAPE_COMPOUND;
+    return false;
+}
+
 bool sn_sweep_body(const sn_world *world, uint32_t body, bool is_serial)
 {
     sn_body *mover = &world->bodies.items[body];
     sweeping self = {world, body, mover, sweep_of(mover), 0, 1, SN_NONE, is_serial};
+    if (may_slide(world, body))
+        return slide_jointed(&self, mover);
     if (!sn_visit_along_trail(world, mover, SN_PROXY_STATIC, try_sweep, &self))
         return false;
     if (self.fraction < 1)

@@ -43,14 +43,27 @@ static bool try_triangle(void *user, uint32_t triangle)
     return true;
 }
 
+static void find_crossing(crossing *self)
+{
+    self->first = 1;
+    sn_aabb box = sn_aabb_grow(sn_aabb_include((sn_aabb){self->from, self->from}, self->to), 1e-4f);
+    sn_shape_query_parts(self->surface, box, try_triangle, self);
+}
+
+float sn_cross_surface(const sn_shape *surface, sn_vec3 from, sn_vec3 to, sn_vec3 *normal)
+{
+    crossing self = {surface, from, to};
+    find_crossing(&self);
+    *normal = sn_vec3_normalize(self.lift);
+    return self.first;
+}
+
 // How far to move a point that went from `from` to `to`, for it to have passed no triangle's front.
 static sn_vec3 find_lift(const sn_shape *surface, sn_vec3 from, sn_vec3 to)
 {
     crossing self = {surface, from, to};
     for (int lifts = 0; lifts <= MAX_LIFTS; lifts++) {
-        self.first = 1;
-        sn_aabb box = sn_aabb_grow(sn_aabb_include((sn_aabb){from, from}, self.to), 1e-4f);
-        sn_shape_query_parts(surface, box, try_triangle, &self);
+        find_crossing(&self);
         if (self.first == 1)
             return sn_vec3_sub(self.to, to);
         self.to = sn_vec3_add(self.to, self.lift);

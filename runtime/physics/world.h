@@ -281,6 +281,8 @@ bool sn_visit_along_trail(const sn_world *world, const sn_body *body, sn_proxy_k
 // surfaces.c
 // Lifts each body whose centre has been pressed through a triangle back in front of it.
 void sn_hold_above_surfaces(const sn_step *step);
+// The share of the way at which a point passes the front of a triangle, or 1. All is in the surface's frame.
+float sn_cross_surface(const sn_shape *surface, sn_vec3 from, sn_vec3 to, sn_vec3 *normal);
 
 // touches.c
 void sn_report_touches(sn_step *step);

@@ -261,14 +261,14 @@ function Body:on(event, handler) end
 ---@field anchor_b? sinew.Vec3Like The other end of a distance joint. Default the position of `b`.
 ---@field axis? sinew.Vec3Like Of a hinge, slider, cone or wheel, in world space. Default +Y, or +X for a wheel.
 ---@field up? sinew.Vec3Like What a wheel slides along and steers about, in world space. Default +Y.
----@field steer? number Radians that a wheel is turned about `up`.
+---@field steer? number Radians that a wheel is turned about `up`. Default 0.
 ---@field length? number Of a distance joint. Default the distance between its anchors.
 ---@field limits? number[] `{ low, high }` for a hinge, slider, distance joint or a wheel's suspension. Zero is the pose at creation, or `length`.
 ---@field swing? number How far a cone's axis may lean. Default pi / 4.
 ---@field twist? number[] `{ low, high }` about a cone's axis.
 ---@field motor? sinew.Motor Drives the angle or offset, or spins a wheel.
 ---@field spring? sinew.JointSpring Pulls on the angle or offset, straightens a ball or cone, and lets a fixed joint flex.
----@field friction? number Newtons, or newton metres, against whatever motion is free. A motor replaces it.
+---@field friction? number Newtons, or newton metres, against whatever motion is free. Default 0. A motor replaces it.
 ---@field damping? number Per second, on that motion. A spring replaces it.
 ---@field break_force? number Newtons at which it is destroyed.
 ---@field collide? boolean Whether `a` and `b` still collide. Default false.

@@ -265,3 +265,39 @@ sinew.test("a net of springs that are given by their stiffness hangs by Hooke's 
   t:step(240)
   t:near(knots[size * size - 1].position.y, -size - size * (size + 1) / 2 * G / 20000, 0.01)
 end)
+
+for _, type in ipairs{ "ball", "hinge" } do
+  sinew.test(("a straight chain of %s joints goes slack when its load is thrown up"):format(type), function(t)
+    local last
+    for i = 1, 11 do
+      local body = i <= 10 and bar({ 0, 0.3 - 0.3 * i, 0 }, { 0, -0.3 * i, 0 }, 0.5) or
+        s.ball({ 0, -3.25, 0 }, { mass = 500, group = 1 })
+      physics.joint{ type = type, a = body, b = last, anchor = { 0, 0.3 - 0.3 * i, 0 }, axis = { 0, 0, 1 } }
+      last = body
+    end
+    t:step(20)
+    last.velocity = { 0, 6, 0 }
+    t:near(s.peak(t, 50, function() return last.position.y + 3.25 end), 6 ^ 2 / (2 * G), 0.1)
+  end)
+end
+
+sinew.test("a string of light bodies that is towed fast over bumps stays whole, and above them", function(t)
+  local heights = {}
+  for row = 1, 9 do
+    heights[row] = {}
+    for column = 1, 160 do heights[row][column] = 0.06 * math.sin(1.5 * column) * math.cos(row) end
+  end
+  physics.body{ type = "static", shape = physics.heightfield{ heights = heights, cell = 0.5 } }
+  local tug = physics.body{ type = "kinematic", shape = physics.sphere(0.1), position = { -30, 0.2, 0 }, group = 1 }
+  local joints, last = {}, tug
+  for i = 1, 6 do
+    local from = vec3(-29.6 - 0.4 * i, 0.2, 0)
+    local link = bar(from, from - vec3(0.4, 0, 0), i % 2 == 0 and 20 or 2)
+    joints[i], last = physics.joint{ type = "cone", a = link, b = last, anchor = from, axis = { 1, 0, 0 } }, link
+  end
+  s.at_most(t, s.peak(t, 240, function()
+    tug.velocity = { math.min(12, tug.velocity.x + 0.1), 0, 0 }
+    for _, joint in ipairs(joints) do assert(joint.a.position.y > -0.06) end
+    return widest_gap(joints)
+  end), 0.01)
+end)

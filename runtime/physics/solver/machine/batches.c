@@ -150,6 +150,23 @@ static void find_pins(const sn_step *step, sn_batch *batch)
     }
 }
 
+static void find_chains(sn_batch *batch)
+{
+    int joint_count = batch->machines[0]->joint_count;
+    for (int i = 0; i < joint_count; i++)
+        for (int side = 0; side < 2; side++)
+            if (batch->links[i]->nodes[side] >= 0)
+                batch->nodes[batch->links[i]->nodes[side]].joint_count++;
+    for (int i = 0; i < joint_count; i++) {
+        sn_machine_link *link = batch->links[i];
+        const sn_joint_link *joint = (sn_joint_link *)link;
+        link->is_in_chain = link->holds[SN_LINEAR].reach == SN_HOLDS_ALL &&
+                            link->holds[SN_ANGULAR].reach != SN_HOLDS_ALL && !joint->spring && !joint->muscle;
+        for (int side = 0; side < 2; side++)
+            link->is_in_chain &= link->nodes[side] >= 0 && batch->nodes[link->nodes[side]].joint_count == 2;
+    }
+}
+
 void sn_fill_batch(const sn_step *step, sn_batch *batch)
 {
     bind_nodes(step, batch);
@@ -164,6 +181,7 @@ void sn_fill_batch(const sn_step *step, sn_batch *batch)
         batch->has_bundles |= link->bundle_count > 0;
         batch->can_snap |= link->can_snap;
     }
+    find_chains(batch);
     // The joints of a loop have to share what rounding leaves it short by.
     if (!batch->has_loops)
         find_pins(step, batch);

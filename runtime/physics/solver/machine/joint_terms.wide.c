@@ -89,6 +89,8 @@ void SN_WIDE_NAME(sn_place_joint_link)(const sn_solver *solver, sn_batch *batch,
           lever_b = sn_wide_quat_rotate(turn_b, get3(joint->first_levers[1], lane));
     wide3 gap = add(add(get3(joint->center_offset, lane), sub(lever_a, lever_b)),
                     sub(first3(gather(a, OF_BODY(shift))), first3(gather(b, OF_BODY(shift)))));
+    if (link->is_in_chain)
+        put(joint->is_kinked, lane, splat(0));
     put3(link->levers[0], lane, lever_a);
     put3(link->levers[1], lane, lever_b);
     put3(link->holds[SN_LINEAR].error, lane, slides(joint) ? place_sliding(joint, lane, gap, turn_b) : gap);

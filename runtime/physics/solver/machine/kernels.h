@@ -133,6 +133,10 @@ void SN_WIDE_NAME(sn_aim_nodes)(const sn_solver *solver, sn_batch *batch);
 bool SN_WIDE_NAME(sn_steady_nodes)(const sn_solver *solver, sn_batch *batch);
 void SN_WIDE_NAME(sn_write_nodes)(sn_batch *batch);
 
+// buckling.wide.c
+// Goes by the last solve's impulses, and returns whether it has to be repeated.
+bool SN_WIDE_NAME(sn_kink_chains)(const sn_solver *solver, sn_batch *batch);
+
 // energy.wide.c
 // After a pass: counts the work that it did on the nodes.
 void SN_WIDE_NAME(sn_tally_nodes)(sn_batch *batch);

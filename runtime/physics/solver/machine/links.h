@@ -17,7 +17,8 @@ typedef struct sn_joint_link {
     sn_lane_quats target;
     sn_lane_vec3s target_velocity, muscle_velocity; // in b's frame, and in the world
     sn_lane_floats angle, offset, swing_room;
-    sn_lane_floats pull; // the size of its last linear impulse
+    sn_lane_floats pull;      // the size of its last linear impulse
+    sn_lane_floats is_kinked; // in this substep
     sn_lane_floats sway_mass;
     sn_lane_vec3s assumed_swing; // of a rope: its ends' motion across it
     sn_lane_twists bends;        // what the arcs add to its motion in this substep

@@ -86,6 +86,7 @@ typedef struct sn_machine_link {
     int nodes[2]; // of a and b; -1 for one that the machine cannot move
     int block;    // of the matrix, if it has both
     bool is_patch, is_pin;
+    bool is_in_chain; // it bends freely, between two bodies with one other joint each
     bool can_snap;
     bool drifts; // a fixed side moves
     int row_count, bundle_count;
@@ -100,6 +101,7 @@ typedef struct sn_machine_link {
 typedef struct sn_node {
     float *bodies[SN_LANES]; // the solver's
     int32_t indices[SN_LANES];
+    int joint_count;
     sn_machine_link *pin; // that it hangs by, if pins.wide.c can eliminate it
     SN_LANE_ALIGNED sn_lane_floats mass;
     sn_lane_vec3s moments;

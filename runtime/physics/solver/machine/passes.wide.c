@@ -95,6 +95,8 @@ static bool revise(const sn_solver *solver, sn_batch *batch, progress *so_far)
     bool is_open = so_far->round < OPEN_ROUNDS, is_new = false;
     if (batch->can_snap && so_far->pass != SN_PREDICT && so_far->round < MOST_ROUNDS - OPEN_ROUNDS / 2)
         is_new = SN_WIDE_NAME(sn_snap_joints)(batch, !is_open);
+    if (so_far->pass != SN_RELAX && !is_new && is_open)
+        is_new = SN_WIDE_NAME(sn_kink_chains)(solver, batch);
     if (so_far->pass != SN_RELAX && !is_new) {
         is_new = SN_WIDE_NAME(sn_weigh_strains)(solver, batch);
         is_new |= is_open && SN_WIDE_NAME(sn_steady_nodes)(solver, batch);
