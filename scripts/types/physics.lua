@@ -250,7 +250,7 @@ function Body:on(event, handler) end
 ---@class sinew.JointSpring
 ---@field hertz? number How often it would swing each second, whatever the masses. Default 4.
 ---@field stiffness? number In place of `hertz`: newtons a metre, or newton metres a radian.
----@field damping? number 0 swings for long, and 1 just fails to overshoot. Default 0.7.
+---@field damping? number 0 swings longest, and 1 just fails to overshoot. Default 0.7.
 ---@field target? number The angle or offset that it pulls towards. Default 0.
 
 ---@class sinew.JointOptions

@@ -301,3 +301,39 @@ sinew.test("a string of light bodies that is towed fast over bumps stays whole, 
     return widest_gap(joints)
   end), 0.01)
 end)
+
+for count = 1, 2 do
+  sinew.test(("a gate of 1,500 kg that falls on a stack of %d light crates stops on top"):format(count), function(t)
+    s.ground()
+    for i = 1, count do
+      physics.body{ shape = physics.box(0.5, 0.5, 0.5), position = { 0, i / 2 - 0.25, 0 }, mass = 5 }
+    end
+    local gate = physics.body{ shape = physics.box(3, 2, 0.2), position = { 0, 4, 0 }, mass = 1500 }
+    physics.joint{ type = "slider", a = gate }
+    s.at_most(t, s.peak(t, 150, function() return count / 2 + 1 - gate.position.y end), 0.01)
+    t:near(gate.position.y, count / 2 + 1, 0.002)
+    t:equal(is_asleep(), true)
+  end)
+end
+
+sinew.test("a welded table of 8 kg bears a safe of 800", function(t)
+  s.ground()
+  local top = physics.body{ shape = physics.box(1.2, 0.05, 1.2), position = { 0, 0.725, 0 }, mass = 2 }
+  for _, corner in ipairs{ { 0.5, 0.35, 0.5 }, { -0.5, 0.35, 0.5 }, { 0.5, 0.35, -0.5 }, { -0.5, 0.35, -0.5 } } do
+    physics.joint{ type = "fixed", b = top, a = physics.body{ shape = physics.box(0.06, 0.7, 0.06),
+      position = corner, mass = 1.5 } }
+  end
+  local safe = physics.body{ shape = physics.box(0.6, 0.6, 0.6), position = { 0.1, 1.1, 0 }, mass = 800 }
+  t:step(90)
+  t:near(safe.position, { 0.1, 1.05, 0 }, 0.002)
+  t:equal(is_asleep(), true)
+end)
+
+sinew.test("a spring with no damping loses what the manual says", function(t)
+  s.no_gravity()
+  local hertz = 3
+  local pad = s.cube({ 0, 0, 0 }, { can_sleep = false, velocity = { 0, 1, 0 } })
+  physics.joint{ type = "slider", a = pad, spring = { hertz = hertz, damping = 0 } }
+  t:step(60)
+  t:near(pad.velocity.y, math.exp(-2 * math.pi * hertz * hertz / 76), 0.02)
+end)

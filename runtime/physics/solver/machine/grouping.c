@@ -7,10 +7,14 @@
 // Iteration passes a load through a light body only slowly, and meanwhile its contact acts as a spring. So a
 // patch becomes a link if the mass that it may have to stop is this many times what its two bodies weigh.
 #define BACKING_RATIO 6.0f
-#define DEEP_OVERLAP 0.005f // metres
-#define ANCHORED 1e30f      // the mass behind a body that joints tie to something immovable
+#define PRESSING_RATIO 20.0f // likewise, for what only touches a far heavier thing
+#define DEEP_OVERLAP 0.005f  // metres
+#define ANCHORED 1e30f       // the mass behind a body that joints tie to something immovable
 
 enum { MOST_LOOPS = 1000, SHORT_LIST = 24 };
+// How far a weight is followed through loose bodies, so that a lorry does not draw a whole heap into its
+// machine.
+enum { PRESSING_DEPTH = 3, MOST_PRESSED = 32 };
 
 typedef struct sorter {
     const sn_step *step;
@@ -21,6 +25,7 @@ typedef struct sorter {
     int32_t *clusters; // sets of bodies that back each other
     float *masses;     // by body; 0 for one with no joint
     float *backings;   // by body: the mass that its joints put behind it
+    float *pressures;  // by cluster: the far greater mass that touches it, or 0
     bool *is_anchored;
 } sorter;
 
@@ -99,6 +104,63 @@ static void weigh_backings(const sorter *self, const sn_constraint **joints, int
     }
 }
 
+// Whether it is in a machine, or is pressed by one.
+static bool is_involved(const sorter *self, int32_t body)
+{
+    return self->masses[body] > 0 || self->pressures[body] > 0;
+}
+
+static float cluster_mass(const sorter *self, int32_t body)
+{
+    return sn_maxf(self->backings[body], mass_of(self, body));
+}
+
+static bool may_be_guests(const sorter *self, const sn_constraint *patch)
+{
+    return node_body(self, patch->a) >= 0 && node_body(self, patch->b) >= 0 &&
+           self->allowances[patch->a] == SN_WITH_GUESTS && self->allowances[patch->b] == SN_WITH_GUESTS;
+}
+
+// A crate under a portcullis, or a jointed table under a safe, has to pass the weight on. So its contacts are
+// links too.
+static void find_pressures(const sorter *self)
+{
+    sn_constraint_list contacts = self->step->contacts;
+    for (int depth = 0, pressed = 0, before = -1; depth < PRESSING_DEPTH && pressed > before; depth++) {
+        before = pressed;
+        for (const sn_constraint *at = contacts.items;
+             at < contacts.items + contacts.count && pressed < MOST_PRESSED; at++) {
+            if (!may_be_guests(self, at) || (!is_involved(self, at->a) && !is_involved(self, at->b)))
+                continue;
+            int32_t ends[2] = {at->a, at->b};
+            for (int side = 0; side < 2; side++) {
+                float *pressure = &self->pressures[self->clusters[ends[side]]];
+                float weight =
+                    sn_maxf(cluster_mass(self, ends[!side]), self->pressures[self->clusters[ends[!side]]]);
+                if (*pressure > 0 || weight <= PRESSING_RATIO * cluster_mass(self, ends[side]) ||
+                    self->clusters[at->a] == self->clusters[at->b])
+                    continue;
+                *pressure = weight;
+                pressed++;
+            }
+        }
+    }
+}
+
+static bool is_pressed(const sorter *self, int32_t body)
+{
+    return body >= 0 && self->pressures[self->clusters[body]] > 0;
+}
+
+// To the ground, to a machine, or to what presses it.
+static bool passes_pressure(const sorter *self, const sn_constraint *patch, int32_t body, int32_t other)
+{
+    return is_pressed(self, body) &&
+           (other < 0 ||
+            (may_be_guests(self, patch) && self->clusters[body] != self->clusters[other] &&
+             (is_involved(self, other) || mass_of(self, other) > PRESSING_RATIO * cluster_mass(self, body))));
+}
+
 static bool is_backed(const sorter *self, int32_t body)
 {
     return body >= 0 && self->masses[body] > 0 &&
@@ -108,6 +170,8 @@ static bool is_backed(const sorter *self, int32_t body)
 static bool needs_link(const sorter *self, const sn_constraint *patch)
 {
     int32_t ends[2] = {node_body(self, patch->a), node_body(self, patch->b)};
+    if (passes_pressure(self, patch, ends[0], ends[1]) || passes_pressure(self, patch, ends[1], ends[0]))
+        return true;
     if (!is_backed(self, ends[0]) && !is_backed(self, ends[1]))
         return false;
     if (ends[0] < 0 || ends[1] < 0)
@@ -253,7 +317,9 @@ sn_grouping sn_group_machines(const sn_step *step, uint8_t *allowances)
     self.backings = SN_SCRATCH_NEW_ZEROED(scratch, float, self.count);
     self.is_anchored = SN_SCRATCH_NEW_ZEROED(scratch, bool, self.count);
     self.clusters = sn_new_sets(scratch, self.count);
+    self.pressures = SN_SCRATCH_NEW_ZEROED(scratch, float, self.count);
     weigh_backings(&self, links, joint_count);
+    find_pressures(&self);
     result.contacts = (sn_constraint_list){SN_SCRATCH_NEW(scratch, sn_constraint, step->contacts.count)};
     for (const sn_constraint *at = step->contacts.items; at < step->contacts.items + step->contacts.count;
          at++) {
