@@ -9,6 +9,7 @@
 #include "support/game.h"
 
 #define RELOADER_SOURCE "@sinew/reload/"
+#define CONSOLE_SOURCE "@sinew/console/"
 
 // Setting a hook starts its count again, so a sample cannot borrow the count from a game that uses it. The
 // game's count is run off in strides of at most this many instructions, and a sample waits for the next.
@@ -118,8 +119,9 @@ void hooks_sample_always(bool on)
     hooks_refresh();
 }
 
-// The reloader also runs outside a save, around each file's top level. A C function counts as its caller.
-static bool is_in_reloader(lua_State *L, const lua_Debug *event)
+// The reloader also runs outside a save, around each file's top level, and the console around each line.
+// A C function counts as its caller.
+static bool is_in_tool(lua_State *L, const lua_Debug *event)
 {
     lua_Debug caller;
     const lua_Debug *frame = event;
@@ -127,7 +129,8 @@ static bool is_in_reloader(lua_State *L, const lua_Debug *event)
         lua_getinfo(L, "S", &caller);
         frame = &caller;
     }
-    return strncmp(frame->source, RELOADER_SOURCE, strlen(RELOADER_SOURCE)) == 0;
+    return strncmp(frame->source, RELOADER_SOURCE, strlen(RELOADER_SOURCE)) == 0 ||
+           strncmp(frame->source, CONSOLE_SOURCE, strlen(CONSOLE_SOURCE)) == 0;
 }
 
 // Returns whether the whole count has run out.
@@ -180,7 +183,7 @@ static void dispatch(lua_State *L, lua_Debug *event)
     if (scope->hidden || hooks.sampling_always || !(is_for_game || hooks.observers))
         return;
     lua_getinfo(L, "S", event);
-    if (is_in_reloader(L, event))
+    if (is_in_tool(L, event))
         return;
     for (hook_observer *observer = hooks.observers; observer; observer = observer->next)
         if (observer->mask & kind)

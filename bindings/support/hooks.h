@@ -1,7 +1,7 @@
 // Lua gives a coroutine one hook. This shares it among the watchdog, the observers (the debugger and the
 // profiler) and the game's own debug.sethook. Nothing else may call lua_sethook.
 //
-// Only the watchdog sees the reloader run.
+// Only the watchdog sees the reloader and the console's own code run.
 #pragma once
 
 #include <lua.h>

@@ -4,6 +4,7 @@
 local code = require("reload.code")
 local fields = require("reload.fields")
 local flows = require("reload.flows")
+local influence = require("reload.influence")
 local Inspection = require("reload.inspection")
 local lists = require("reload.lists")
 local native = require("reload.native")
@@ -39,15 +40,44 @@ local function warn(report, store, what)
     store.line, what, store.change.title)
 end
 
+-- Whether the tables under a field, such as `params`, all come from constructors that copy nothing into `name`.
+local function is_apart(owner, name)
+  for _, file in each, state.codes do
+    local text = file.text and file.text:find(owner, 1, true) and file.text or ""
+    for at in text:gmatch("%f[%w_]" .. owner .. "%s*=%s*()[^=%s]") do
+      local constructor = text:match("^%b{}", at)
+      if not constructor or constructor:find("%f[%w_]" .. name .. "%s*=%s*[%a_]") then return false end
+    end
+    if text:find("%." .. owner .. "%s*,[%w_., ]*=[^=]") then return false end
+  end
+  return true
+end
+
+-- How often each line gives the field to such a table, as `hero.params.speed = v` does.
+local function writes_apart(text, name)
+  local lines = {}
+  for at, owner in text:gmatch("()%.([%a_][%w_]*)%." .. name .. "%s*=[^=]") do
+    local before = text:sub(1, at)
+    if not before:match("[^\n]*$", math.max(at - 200, 1)):find("--", 1, true) and is_apart(owner, name) then
+      local line = select(2, before:gsub("\n", "")) + 1
+      lines[line] = (lines[line] or 0) + 1
+    end
+  end
+  return lines
+end
+
 -- The places where functions give a field, by file, and whether any of them changes a table that it did not set up.
 local function writes_of(name)
   local writes = { shapes = {}, is_played = false }
   for _, file in pairs(state.codes) do
     local count = file.text and file.text:find(name, 1, true) and native.count_writes(file.text, name) or 0
+    local apart = count > 0 and writes_apart(file.text, name) or {}
     for _, shape in ipairs(count > 0 and native.shapes(file.text, name) or {}) do
       shape.file, shape.sets_up = file, fields.is_in_constructor(file, shape)
       writes.shapes[#writes.shapes + 1] = shape.function_offset and shape or nil
-      count = count - (shape.sets_up and 1 or 0)
+      shape.is_apart = shape.function_offset and not shape.sets_up and (apart[shape.line] or 0) > 0
+      if shape.is_apart then apart[shape.line] = apart[shape.line] - 1 end
+      count = count - ((shape.sets_up or shape.is_apart) and 1 or 0)
     end
     writes.is_played = writes.is_played or count > 0
   end
@@ -89,11 +119,11 @@ local function inspect_field(merge, store, writes, inspection)
   local change, name, own, others = store.change, store.name, nil, {}
   for _, shape in ipairs(writes.shapes) do
     local is_own = not own and shape.file == store.file and shape.line == store.line
-    if is_own then own = shape else others[#others + 1] = shape end
+    if is_own then own = shape elseif not shape.is_apart then others[#others + 1] = shape end
   end
   local is_plain = store.is_plain and change.was ~= nil
   if not own or not (is_plain or own.sets_up) or writes.is_played and type(change.key) ~= "string" then return end
-  local may_follow = is_plain and store.is_direct and not writes.is_played and change.now ~= nil
+  local may_follow = is_plain and store.is_direct and not (writes.is_played or own.is_apart) and change.now ~= nil
     and not lists.has_identities { change.was }
   local job = function_of(store).title:match("[%w_]*$")
   if job == "draw" or not own.sets_up and RUNS_EVERY_TICK[job] then return end
@@ -123,6 +153,7 @@ local function inspect_field(merge, store, writes, inspection)
       end
     end
     if count > 0 then merge.report:note("changed", ("%s in %s"):format(name, fields.count_tables(count))) end
+    if may_follow and not is_left then merge.followed[#merge.followed + 1] = store end
     if is_left then warn(merge.report, store, ("the %s of what the game has made came"):format(name)) end
   end)
 end
@@ -175,6 +206,15 @@ local function is_lazy(store)
   end
 end
 
+-- A field is followed by its name, which other tables may have too. Where that leaves a doubt, past.lua speaks.
+---@param merge reload.Merge
+---@param store reload.Store
+local function is_certain(merge, store)
+  if store.is_a_guess then return false end
+  if not (store.is_direct and not store.reads_variable and each((rivals_of(merge, store.change)))) then return true end
+  return influence.names_holder(merge, store.change, native.mentions(store.file.text, { [store.function_offset] = true }))
+end
+
 ---@param merge reload.Merge
 ---@param inspection reload.Inspection
 function copies.inspect(merge, inspection)
@@ -182,7 +222,9 @@ function copies.inspect(merge, inspection)
   for _, store in ipairs(flows.find_stores(merge)) do
     if merge.spellings[store.change.was] or is_lazy(store) then goto continue end -- spellings.lua and lazy.lua have it
     if MAKES_OBJECT[store.callee] then
-      warn(merge.report, store, ("any %s that was made here has its %s"):format(store.callee, store.name))
+      if is_certain(merge, store) then
+        warn(merge.report, store, ("any %s that was made here has its %s"):format(store.callee, store.name))
+      end
     elseif store.kind == "limit" then
       local title = function_of(store).title
       if words.sets_up(title) then warn(merge.report, store, ("anything that %s has set up came"):format(title)) end

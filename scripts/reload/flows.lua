@@ -20,11 +20,13 @@ local OUTLASTS_CALL = { field = true, variable = true, limit = true }
 ---@field is_plain boolean whether it has the value as it is
 ---@field is_shared boolean? whether it is the very list that was changed
 ---@field is_direct boolean? whether it is the value's own name
+---@field is_a_guess boolean? whether it came through a call that several functions could have taken
 
 ---@class reload.Store: reload.Flow
 ---@field file reload.Code
 ---@field change reload.Change
 ---@field is_direct boolean?
+---@field is_a_guess boolean?
 
 local function add(carriers, word, carrier)
   carriers[word] = carriers[word] or {}
@@ -69,7 +71,22 @@ local function index_functions()
   return index
 end
 
-local function parameter_of(file, entry, position)
+-- A call such as `Entity.initialize(self, hp)` says which of the functions of that name it means.
+---@param flow reload.Flow
+local function callees_of(flow, functions)
+  local all, named = functions[flow.name] or {}, {}
+  for _, callee in ipairs(flow.receiver and all or {}) do
+    if callee[2].title:match("([%w_]+)[.:][%w_]+$") == flow.receiver then named[#named + 1] = callee end
+  end
+  return named[1] and named or all
+end
+
+---@param flow reload.Flow
+local function parameter_of(file, entry, flow)
+  local has_self = entry.title:find(":") or file.text:match("%b()", entry.offset + 1):find("^%(%s*self%f[^%w_]")
+  local passes_self = has_self and not flow.is_method_call and entry.title:match("[%w_]*$") == flow.name
+  local position = flow.position - (passes_self and 1 or 0)
+  if position == 0 then return nil end
   for name in file.text:match("%b()", entry.offset + 1):gmatch("[%w_]+") do
     position = position - (name == "self" and 0 or 1)
     if position == 0 then return name end
@@ -90,13 +107,13 @@ function flows.find_stores(merge)
       local function add_store(home)
         local store = native.copy(flow)
         store.file, store.change, store.is_plain, store.is_direct = home, change, is_plain, carrier.is_direct
-        stores[#stores + 1] = store
+        stores[#stores + 1], store.is_a_guess = store, carrier.is_a_guess
         return store
       end
       if not is_shared and (OUTLASTS_CALL[flow.kind] or flow.is_captured) then add_store(file) end
-      local function add_variable(name, home, offset)
+      local function add_variable(name, home, offset, is_a_guess)
         local variable = { change = change, is_variable = true, file_id = home.id, function_offset = offset }
-        variable.is_plain, variable.is_shared = is_plain, is_shared
+        variable.is_plain, variable.is_shared, variable.is_a_guess = is_plain, is_shared, is_a_guess or carrier.is_a_guess
         if name then add(onward, name, variable) end
       end
       if flow.kind == "local" then
@@ -107,10 +124,11 @@ function flows.find_stores(merge)
         if is_unique then add(onward, flow.name, { change = change, is_plain = false, is_shared = is_shared }) end
       elseif flow.kind == "argument" then
         functions = functions or index_functions()
-        for _, callee in ipairs(functions[flow.name] or {}) do
+        local callees = callees_of(flow, functions)
+        for _, callee in ipairs(callees) do
           local home, entry = callee[1], callee[2]
-          local name = parameter_of(home, entry, flow.position)
-          add_variable(name, home, entry.offset)
+          local name = parameter_of(home, entry, flow)
+          add_variable(name, home, entry.offset, #callees > 1)
           if name and is_plain then -- a closure may capture the parameter
             local store = add_store(home)
             store.name, store.line, store.function_offset, store.is_direct = name, entry.line, entry.offset, false

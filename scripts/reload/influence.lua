@@ -15,7 +15,7 @@ local globals, loaded, api = _G, _G.package.loaded, _G.sinew
 local AS_VARIABLE, AS_FIELD, AS_A_WHOLE, ANYHOW = 1, 2, 4, 7
 
 ---@class reload.Effect what one run of a save has changed
----@field edits { code: reload.Code, edit: reload.Edit }[]
+---@field edits { code: reload.Code, edit: reload.Edit, only_renames: boolean? }[]
 ---@field merge reload.Merge?
 
 ---@param ran reload.Ran
@@ -61,6 +61,39 @@ local function may_be_read_unnamed(merge, pair)
   return rawget(pair.now --[[@as table]], "__index") ~= nil or names.__index or not each(names)
 end
 
+---Whether a function names the table that holds a changed value.
+---@param merge reload.Merge
+---@param change reload.Change
+---@param uses table<string, integer>
+function influence.names_holder(merge, change, uses) return is_used(merge, change.pair, uses, ANYHOW) end
+
+---Whether code with these uses of words may read a changed value.
+---@param merge reload.Merge
+---@param change reload.Change
+---@param uses table<string, integer>
+---@param in_its_file table<string, integer>? those in the file whose local it is
+---@param copies_code boolean? whether to count a function that a table it uses has gained
+function influence.reads(merge, change, uses, in_its_file, copies_code)
+  local holder = change.pair.now
+  if type(holder) == "function" then return has(in_its_file, change.key, AS_VARIABLE) end
+  if rawequal(holder, globals) then return has(uses, change.key, AS_VARIABLE) end
+  if rawequal(holder, loaded) then return has(uses, change.key, AS_A_WHOLE) end
+  if rawequal(holder, api) then return false end
+  return type(change.key) == "string" and has(uses, change.key, AS_FIELD)
+    and (may_be_read_unnamed(merge, change.pair) or is_used(merge, change.pair, uses, ANYHOW))
+    or (copies_code or not change.is_code) and is_used(merge, change.pair, uses, AS_A_WHOLE)
+end
+
+---Whether a function reads a field of that name from a table that the game passes around, as the changed one is.
+---@param merge reload.Merge
+---@param change reload.Change
+---@param uses table<string, integer> of the function
+---@param anywhere table<string, integer> of all functions
+function influence.may_be_handed(merge, change, uses, anywhere)
+  return type(change.key) == "string" and type(change.pair.now) == "table" and has(uses, change.key, AS_FIELD)
+    and is_used(merge, change.pair, anywhere, AS_A_WHOLE)
+end
+
 ---The functions that it called and that have changed, and the changed values that they name.
 ---@param ran reload.Ran
 ---@param effect reload.Effect
@@ -82,18 +115,9 @@ function influence.find(ran, effect, copies_code)
 
   local by_file, anywhere = mentions_of(ran)
   for _, change in ipairs(merge.changes) do
-    local holder, is_named = change.pair.now, nil
-    if type(holder) == "function" then
-      is_named = has(by_file[code.file_of(native.tag_of(holder))], change.key, AS_VARIABLE)
-    elseif rawequal(holder, globals) then
-      is_named = has(anywhere, change.key, AS_VARIABLE)
-    elseif rawequal(holder, loaded) then
-      is_named = has(anywhere, change.key, AS_A_WHOLE)
-    elseif not rawequal(holder, api) then
-      is_named = type(change.key) == "string" and has(anywhere, change.key, AS_FIELD)
-        and (may_be_read_unnamed(merge, change.pair) or is_used(merge, change.pair, anywhere, ANYHOW))
-        or (copies_code or not change.is_code) and is_used(merge, change.pair, anywhere, AS_A_WHOLE)
-    end
+    local holder = change.pair.now
+    local in_its_file = type(holder) == "function" and by_file[code.file_of(native.tag_of(holder))] or nil
+    local is_named = influence.reads(merge, change, anywhere, in_its_file, copies_code)
     if is_named and not seen[change.title] then named[#named + 1], seen[change.title] = change.title, true end
   end
   return functions, named

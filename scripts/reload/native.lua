@@ -50,12 +50,23 @@ function native.list_fields(text) end
 ---@return reload.Shape[]
 function native.shapes(text, field) end
 
+---@class reload.Summary of a function's own statements
+---@field uses table<string, integer> by word: how it is used and how often, as in bindings/host/reload/mentions.c
+---@field only_answers boolean whether it returns a value and assigns nothing
+---@field stop integer where it ends in the text
+
+---@param text string
+---@return table<integer, reload.Summary> by where each function starts
+function native.summarize(text) end
+
 ---@class reload.Flow where a function puts a value that it reads
 ---@field word string the name that it reads
 ---@field reads_variable boolean or else a field
 ---@field kind "field"|"local"|"variable"|"argument"|"return"|"limit" the last is of a `for` loop
 ---@field name string of the field or variable, of the function called, or of the one that returns
 ---@field position integer? of an argument
+---@field receiver string? of the call, as `Enemy` is in `Enemy.hit(self, 1)`
+---@field is_method_call boolean?
 ---@field callee string? the function that a field's table is written for
 ---@field is_plain boolean whether the value goes there as it is
 ---@field is_captured boolean? whether a closure uses the local

@@ -10,7 +10,7 @@
 --   lazy.lua, spellings.lua, labels.lua, fields.lua, caches.lua and copies.lua bring the edit into what the game has
 --                  made, with flows.lua and inspection.lua
 --   cursors.lua and suspended.lua bring it into calls that are under way, with frames.lua
---   influence.lua  finds what the save could not reach, for report.lua
+--   influence.lua  finds what the save could not reach, for report.lua; past.lua names what is left, with callers.lua
 
 local caches = require("reload.caches")
 local closures = require("reload.closures")
@@ -28,6 +28,7 @@ local lazy = require("reload.lazy")
 local loading = require("reload.loading")
 local native = require("reload.native")
 local once = require("reload.once")
+local past = require("reload.past")
 local Report = require("reload.report")
 local run = require("reload.run")
 local settling = require("reload.settling")
@@ -238,8 +239,9 @@ local function reload_run(last, changed, report, module)
     local file = chunk.code
     if file.edit and not seen[file] then
       job.files[#job.files + 1], seen[file] = file, true
-      effect.edits[#effect.edits + 1] = { code = file, edit = file.edit }
-      report_functions(file, spellings.is_all(file, renamed, field_edits, relabelled), report)
+      local only_renames = spellings.is_all(file, renamed, field_edits, relabelled)
+      effect.edits[#effect.edits + 1] = { code = file, edit = file.edit, only_renames = only_renames }
+      report_functions(file, only_renames, report)
       copies.inspect_literals(file, inspection, report)
     end
   end
@@ -389,6 +391,7 @@ local function warn_of_the_past(effects, report)
       end
     end
   end
+  if sinew.tick() > 0 then past.report(effects, report) end
 end
 
 ---@param names string[] the model files that have just been loaded again

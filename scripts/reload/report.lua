@@ -5,6 +5,7 @@
 ---@field notes table<string, string[]> by verb
 ---@field counts table<string, table<string, integer>> by verb, then by kind of object
 ---@field warnings string[]
+---@field past string[] the functions whose earlier work the save leaves as it is
 ---@field said table<string, true>
 local Report = {}
 Report.__index = Report
@@ -15,7 +16,9 @@ local VERBS = {
 local MAX_NAMES, MAX_WARNINGS = 4, 6
 
 ---@return reload.Report
-function Report.new() return setmetatable({ files = {}, notes = {}, counts = {}, warnings = {}, said = {} }, Report) end
+function Report.new()
+  return setmetatable({ files = {}, notes = {}, counts = {}, warnings = {}, past = {}, said = {} }, Report)
+end
 
 local function add_once(self, list, group, text)
   if not self.said[group .. text] then list[#list + 1], self.said[group .. text] = text, true end
@@ -24,6 +27,17 @@ end
 function Report:add_file(name) add_once(self, self.files, "file", name) end
 
 function Report:warn(format, ...) add_once(self, self.warnings, "warning", format:format(...)) end
+
+function Report:note_past(title) add_once(self, self.past, "past", title) end
+
+---Whether a warning has told what becomes of the work that was done with a function or value.
+function Report:has_warned_of(title)
+  local pattern = "[ ,]" .. title:gsub("%p", "%%%0") .. "[ ,:]"
+  for _, warning in ipairs(self.warnings) do
+    if (" " .. warning):find(pattern) then return true end
+  end
+  return false
+end
 
 function Report:note(verb, what)
   self.notes[verb] = self.notes[verb] or {}
@@ -86,6 +100,9 @@ function Report:text()
     end
     for kind, count in pairs(self.counts[verb] or {}) do names[#names + 1] = counted(kind, count) end
     if #names > 0 then parts[#parts + 1] = verb .. " " .. Report.list(names) end
+  end
+  if #self.past > 0 then
+    parts[#parts + 1] = ("anything already done by %s keeps the old result until :rerun"):format(Report.list(self.past))
   end
   local lines = { "reloaded " .. Report.list(self.files) .. (#parts > 0 and ": " or "") .. table.concat(parts, "; ") }
   for i = 1, math.min(#self.warnings, MAX_WARNINGS) do lines[i + 1] = "warning: " .. self.warnings[i] end

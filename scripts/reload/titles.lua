@@ -26,6 +26,16 @@ function titles.of_function(value)
   return entry and (entry.is_named and entry.title or code.describe(entry)) or nil
 end
 
+---Likewise for a member of a set, which may be a record with a function in it, as a timer is.
+---@return string?
+function titles.of_listener(member)
+  if type(member) ~= "table" then return titles.of_function(member) end
+  for _, value in pairs(slots.copy(member)) do
+    local title = type(value) == "function" and not titles.unedited_file_of(value) and titles.of_function(value)
+    if title then return title end
+  end
+end
+
 local function is_private(key) return type(key) == "string" and key:find("^__") ~= nil end
 
 ---As in "enemies[2].speed".

@@ -38,6 +38,7 @@ local globals, loaded = _G, _G.package.loaded
 ---@field absorbed table<any, true>
 ---@field cells table<lightuserdata, [function, integer]> from a fresh variable to the live one that it is
 ---@field changes reload.Change[]
+---@field followed reload.Store[] the copies that have all taken the new value
 ---@field shifts reload.Shift[]
 ---@field dropped table<table, string> what was taken out of a list or a set, and the warning if it is still in use
 ---@field new_methods { class: table, name: string, method: function, title: string }[]
@@ -186,7 +187,7 @@ local function assign(self, pair, target, key, live_key, was, now)
   end
   note_consequences(self, pair, key, was, now)
   slots.set(target, live_key, now)
-  local listener = (was == nil or now == nil) and titles.of_function(key)
+  local listener = (was == nil or now == nil) and titles.of_listener(key)
   if listener then self.report:note(now == nil and "removed" or "added", listener) end
   if slots.is_holder(key) then key, verb = nil, not listener and "changed" or nil end
   note_change(self, pair, key, verb, now == nil and was or now)
@@ -467,7 +468,7 @@ function values.merge(last, this, spellings)
   local self = pairing.new(old, new, old_key) --[[@as reload.Merge]]
   self.report, self.absorbed, self.left_by_once = this.report, last.absorbed or {}, this.left_by_once or {}
   self.cells, self.changes, self.dropped, self.new_methods, self.renamed = {}, {}, {}, {}, {}
-  self.chunks, self.members, self.shifts = this.chunks, {}, {}
+  self.chunks, self.members, self.shifts, self.followed = this.chunks, {}, {}, {}
   self.losses, self.successors, self.spellings, self.ids, self.counts = {}, {}, spellings, {}, {}
   pairing.extend(self, seeds_of(last, this, old, new))
   moves.recall_tables(self)

@@ -214,10 +214,11 @@ end
 
 ---An edited file's two texts, without the lines that they share.
 ---@param file reload.Code
+---@param edit reload.Edit? if it has been applied already
 ---@return string old
 ---@return string new
-function words.changed_lines(file)
-  local edit = file.edit --[[@as reload.Edit]]
+function words.changed_lines(file, edit)
+  edit = edit or file.edit --[[@as reload.Edit]]
   edit.lines = edit.lines or { without_shared_lines(edit.text, file.text) }
   return edit.lines[1], edit.lines[2]
 end

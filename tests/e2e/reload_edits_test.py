@@ -21,6 +21,7 @@ class Edit:
     ticks: int = 0
     warns: str = ""
     says: str = ""  # part of the line that sums up the save
+    omits: str = ""  # part of neither that line nor a warning
 
 
 LOAD_EDITED = "sinew.load has changed, but does not run again: :rerun"
@@ -819,6 +820,67 @@ REPORTS = [
     Edit("a renamed method is named", CLASS, [("hurt", "harm")] * 2, "Grunt.__methods.hurt", "nil", says="renamed hurt to harm"),
 ]
 
+SPAWNS = """
+    local map, play = { spawns = { { kind = "rat" }, { kind = "orc" }, } }, {}
+    animals = {}
+    function play:enter()
+      for _, spawn in ipairs(map.spawns) do table.insert(animals, spawn.kind) end
+    end
+    function sinew.update() if sinew.tick() == 1 then play:enter() end end"""
+OLD_SPAWNS = "anything that play:enter has already set up may have come from the old "
+TICKING = """
+    local STEP = 1
+    x = 0
+    local function speed() return 2 * STEP end
+    local function move() x = x + speed() end
+    function sinew.update()
+      for _ = 1, 1 do move() end
+      if x < 0 then table.insert(log, x) end
+    end"""
+ANIMALS = """
+    local config = { max_hp = 100, text = "#fff" }
+    local hud, species = { style = { color = config.text } }, { wolf = { color = "#555" } }
+    local Entity, Animal = {}, {}
+    function Entity:initialize(hp) self.hp = hp end
+    function Entity:hurt() self.hp = self.hp - 1 end
+    function Animal:initialize(kind, x)
+      self.def = species[kind]
+      self.body = sinew.physics.body{ shape = sinew.physics.sphere(1), position = { x, 0, 0 }, color = self.def.color }
+    end
+    function go() p = {} Entity.initialize(p, config.max_hp) Animal.initialize({}, "wolf", 1) end"""
+WOLF = """
+    local species, hero = { wolf = { speed = 3 } }, { params = { speed = 0 } }
+    function init(self, kind)
+      self.def = species[kind]
+      self.speed = self.def.speed
+    end
+    function animate(v) hero.params.speed = v end"""
+DONE = "anything already done by "
+
+PAST = [
+    Edit("a record joins a list that was looped over", SPAWNS, [('"orc" },', '"orc" }, { kind = "elf" }')], "#animals", "2", warns=OLD_SPAWNS),
+    Edit("a record leaves a list that was looped over", SPAWNS, [('{ kind = "orc" },', "")], "#animals", "2", warns=OLD_SPAWNS),
+    Edit("a record changes in a list that was looped over", SPAWNS, [("orc", "elf")], "animals[2]", "orc", warns=OLD_SPAWNS),
+    Edit("a list was looped over by a function of any name", SPAWNS.replace("enter", "populate"), [('{ kind = "orc" },', "")], "#animals", "2", says=DONE + "play:populate"),
+    Edit("a list was looped over in update", SPAWNS.replace("play:enter() end end", "\n      for _, s in ipairs(map.spawns) do\n        table.insert(animals, s.kind)\n      end end end").replace("function play:enter()", "function play:show()"),
+         [('{ kind = "orc" },', "")], "#animals", "2", says="sinew.update"),
+    Edit("a setting was put in a slot", "local N = 1 t = {} function fill() t[1] = N end", [("N = 1", "N = 2")], "t[1]", "1", setup="fill()", says=DONE + "fill"),
+    Edit("a setting was given to the engine", "local SCALE = 1 function slow() sinew.set_time_scale(SCALE) end", [("= 1", "= 2")], "1", "1", setup="slow()", says=DONE + "slow"),
+    Edit("a setting is in a wait that has begun", "local T = 9 function nap() sinew.wait(T) woke = true end", [("9", "0")], "woke", "nil", setup="sinew.task(nap)", ticks=2, says=DONE + "nap"),
+    Edit("an ordinary function has done its work", "score = 0 function award() score = score + 1 end", [("+ 1", "+ 5")], "score", "1", setup="award()", says=DONE + "award"),
+    Edit("a setting has gone through many results", "local N = 1 local function a() return N end local function b() return a() end local function c() return b() end local function d() return c() end function keep() kept = d() end",
+         [("N = 1", "N = 2")], "kept", "1", setup="keep()", says=DONE + "keep"),
+    *(Edit(f"{what} that every tick uses has no note", TICKING, [change], "x", x, ticks=1, omits=DONE) for what, change, x in (
+        ("a setting", ("STEP = 1", "STEP = 2"), "10"), ("a result", ("2 *", "3 *"), "9"),
+        ("a helper", ("x + speed", "x - speed"), "4"), ("a line of update", ("1, 1", "1, 2"), "10"))),
+    Edit("an argument is not blamed on a namesake", ANIMALS, [("100", "150")], "p.hp", "100", setup="go()", warns="the hp of", omits="body"),
+    Edit("a field is not blamed on a namesake", ANIMALS, [("#fff", "#ff0")], "p.hp", "100", setup="go()"),
+    Edit("a copy follows although another table has its name", WOLF, [("3", "5")], "w.speed", "5", setup="w = {} init(w, 'wolf')", omits=DONE),
+    Edit("a copy stays if it may be that other table", WOLF + " function adopt(t) hero.params = t end", [("3", "5")], "w.speed", "3", setup="w = {} init(w, 'wolf')", warns="the speed of"),
+    Edit("a timer is named when it is added", {"timer.lua": "local all = {} return { after = function(t, f) all[{ limit = t, after = f }] = true end }", "main.lua": "local timer = require('timer') --"},
+         [("--", "timer.after(2, function() end)")], "1", "1", says="added the function in timer.after"),
+]
+
 
 class EditsTest(LiveTest):
     def check(self, edit):
@@ -832,6 +894,8 @@ class EditsTest(LiveTest):
         else:
             self.assertEqual(said, "")
         self.assertIn(edit.says, game.summary)
+        if edit.omits:
+            self.assertNotIn(edit.omits, game.summary + said)
         self.assertEqual(game.do(f":step {edit.ticks}"), "")
         self.assertEqual(game.value(edit.expression), edit.expected)
 
@@ -844,7 +908,7 @@ class EditsTest(LiveTest):
         self.assertEqual(game.value("get()"), "3 4 2 key")
 
 
-for row in FUNCTIONS + VALUES + OBJECTS + RECORDS + RENAMES + EFFECTS + MODULES + ONCE + OUT_OF_REACH + ADVANCED + MADE_BY_THE_GAME + READ + FIELDS + CACHES + COPIES + PLACES + LABELS + REPORTS:
+for row in FUNCTIONS + VALUES + OBJECTS + RECORDS + RENAMES + EFFECTS + MODULES + ONCE + OUT_OF_REACH + ADVANCED + MADE_BY_THE_GAME + READ + FIELDS + CACHES + COPIES + PLACES + LABELS + REPORTS + PAST:
     setattr(EditsTest, "test_" + "_".join(row.name.replace(".", " ").split()), lambda self, row=row: self.check(row))
 
 if __name__ == "__main__":

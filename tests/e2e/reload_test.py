@@ -22,7 +22,14 @@ BUSY = """
     -- middle
     function report() return state.score, held(), #physics.bodies(), state.nested and state.nested.deep end
     function probe() entered, beats = 0, 0 physics.body{ shape = physics.sphere(0.1), position = { 0, 0, 9 } } end
-    function memory() collectgarbage() collectgarbage() return collectgarbage("count") // 1 | 0 end
+    -- Lua's table of strings grows with garbage, which is collected by the clock, and is halved only when under a
+    -- quarter full. Overgrown first, it always shrinks to the same size.
+    local function overgrow() local all = {} for i = 1, 50000 do all[i] = "s" .. i end end
+    function memory()
+      overgrow()
+      repeat local before = collectgarbage("count") collectgarbage() until collectgarbage("count") >= before
+      return collectgarbage("count") // 1 | 0
+    end
 """
 
 

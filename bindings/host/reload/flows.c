@@ -170,6 +170,9 @@ static void follow(reading *read)
         if (is_at(text, open, "(") && is_name(text, open - 1)) {
             add_flow(read, "argument", open - 1);
             set_integer(read->L, "position", position);
+            set_flag(read->L, "is_method_call", is_at(text, open - 2, ":"));
+            if ((is_at(text, open - 2, ".") || is_at(text, open - 2, ":")) && is_name(text, open - 3))
+                set_word(read->L, "receiver", &text->tokens[open - 3]);
             lua_pop(read->L, 1);
         }
         if (is_at(text, open, "(") || is_at(text, open, "["))
