@@ -45,7 +45,7 @@ local function is_apart(owner, name)
   for _, file in each, state.codes do
     local text = file.text and file.text:find(owner, 1, true) and file.text or ""
     for at in text:gmatch("%f[%w_]" .. owner .. "%s*=%s*()[^=%s]") do
-      local constructor = text:match("^%b{}", at)
+      local constructor = text:match("^%b{}", at --[[@as integer]])
       if not constructor or constructor:find("%f[%w_]" .. name .. "%s*=%s*[%a_]") then return false end
     end
     if text:find("%." .. owner .. "%s*,[%w_., ]*=[^=]") then return false end
@@ -57,9 +57,8 @@ end
 local function writes_apart(text, name)
   local lines = {}
   for at, owner in text:gmatch("()%.([%a_][%w_]*)%." .. name .. "%s*=[^=]") do
-    local before = text:sub(1, at)
-    if not before:match("[^\n]*$", math.max(at - 200, 1)):find("--", 1, true) and is_apart(owner, name) then
-      local line = select(2, before:gsub("\n", "")) + 1
+    if is_apart(owner, name) then
+      local line = select(2, text:sub(1, at --[[@as integer]]):gsub("\n", "")) + 1
       lines[line] = (lines[line] or 0) + 1
     end
   end
@@ -212,7 +211,8 @@ end
 local function is_certain(merge, store)
   if store.is_a_guess then return false end
   if not (store.is_direct and not store.reads_variable and each((rivals_of(merge, store.change)))) then return true end
-  return influence.names_holder(merge, store.change, native.mentions(store.file.text, { [store.function_offset] = true }))
+  local uses = native.mentions(store.file.text, { [store.function_offset] = true })
+  return influence.names_holder(merge, store.change, uses)
 end
 
 ---@param merge reload.Merge

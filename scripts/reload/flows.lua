@@ -113,7 +113,8 @@ function flows.find_stores(merge)
       if not is_shared and (OUTLASTS_CALL[flow.kind] or flow.is_captured) then add_store(file) end
       local function add_variable(name, home, offset, is_a_guess)
         local variable = { change = change, is_variable = true, file_id = home.id, function_offset = offset }
-        variable.is_plain, variable.is_shared, variable.is_a_guess = is_plain, is_shared, is_a_guess or carrier.is_a_guess
+        variable.is_plain, variable.is_shared = is_plain, is_shared
+        variable.is_a_guess = is_a_guess or carrier.is_a_guess
         if name then add(onward, name, variable) end
       end
       if flow.kind == "local" then

@@ -43,6 +43,7 @@ function native.list_fields(text) end
 ---@field line integer
 ---@field is_made boolean whether the table is made there too
 ---@field function_offset integer? nil at the top level
+---@field is_apart boolean? whether it is of a table that no copy goes to: see copies.lua
 
 ---One for each place where a field is given a value that does not come from its last.
 ---@param text string

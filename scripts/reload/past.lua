@@ -35,7 +35,7 @@ end
 ---@param is_wanted fun(line: string): any
 local function makes_something_at(caller, is_wanted)
   local lines, indents = {}, {}
-  local body = caller.file.text:sub(caller.entry.offset + 1, caller.stop):gsub("^.-%b()", "", 1)
+  local body = Callers.text_of(caller):gsub("^%b()", "")
   for indent, line in body:gmatch("([ \t]*)([^\r\n]+)") do lines[#lines + 1], indents[#lines + 1] = line, #indent end
   for at, line in ipairs(lines) do
     if is_wanted(line) then
@@ -73,7 +73,7 @@ end
 ---@param self reload.Past
 ---@param caller reload.Caller
 ---@param is_wanted fun(line: string): any picks the lines that the edit reaches
----@param value string? the title of the changed value that it reads
+---@param value string? the title of the changed value that it reads by name
 local function follow(self, caller, is_wanted, value)
   if self.seen[caller] or has_no_past(self, caller) then return end
   local entry = caller.entry
@@ -81,7 +81,8 @@ local function follow(self, caller, is_wanted, value)
   if sets_up or not (caller.recurs or caller.only_answers) or makes_something_at(caller, is_wanted) then
     self.seen[caller] = true
     if sets_up and value then
-      self.report:warn("anything that %s has already set up may have come from the old %s, and stays: :rerun", title, value)
+      self.report:warn("anything that %s has already set up may have come from the old %s, and stays: :rerun",
+        title, value)
     else
       self.report:note_past(title)
     end
@@ -110,7 +111,8 @@ end
 ---@param merge reload.Merge
 ---@param change reload.Change
 local function words_of(merge, change)
-  local found, pair = { type(change.key) == "string" and change.key or nil }, change.pair ---@type string[], reload.Pair?
+  local found = { type(change.key) == "string" and change.key or nil }
+  local pair = change.pair ---@type reload.Pair?
   while pair do
     for name in pairs(values.names_of(merge, pair.now)) do found[#found + 1] = name ~= 0 and name or nil end
     pair = pair.parent
@@ -135,16 +137,17 @@ end
 ---@param change reload.Change
 local function follow_value(self, merge, change, anywhere)
   local holder = change.pair.now
+  local names = values.names_of(merge, holder)
   local home = type(holder) == "function" and code.file_of(native.tag_of(holder))
   for _, word in ipairs(words_of(merge, change)) do
     for _, caller in ipairs(self.callers:using(word)) do
       local uses = caller.uses
-      local reads = not self.seen[caller] and not only_copies(merge, change, caller)
-        and (influence.reads(merge, change, uses, home == caller.file.id and uses or nil)
-          or influence.may_be_handed(merge, change, uses, anywhere))
-      if reads then
-        local is_named = uses[change.key] or type(change.key) ~= "string"
-        follow(self, caller, has_word(uses[change.key] and change.key or word), is_named and change.title or nil)
+      if not (self.seen[caller] or only_copies(merge, change, caller)) then
+        local reads = influence.reads(merge, change, uses, home == caller.file.id and uses or nil)
+        if reads or influence.may_be_handed(merge, change, uses, anywhere) then
+          local is_named = reads and (uses[change.key] or type(change.key) ~= "string" and names[word])
+          follow(self, caller, has_word(uses[change.key] and change.key or word), is_named and change.title or nil)
+        end
       end
     end
   end

@@ -502,6 +502,7 @@ function values.merge(last, this, spellings)
   end
   moves.carry_values(self, settled)
   moves.remember_tables(self, last)
+  if self.changes[1] then values.names_of(self) end -- before settling puts the live tables in the baseline
   for _, link in ipairs(this.links) do
     if link.set and not is_same(self, link.was, link.now) then link.set(link.now) end
   end
