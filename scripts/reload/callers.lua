@@ -38,7 +38,7 @@ function Callers.text_of(caller) return caller.file.text:sub(caller.entry.offset
 function Callers.is_own_variable(caller, word)
   if caller.uses[word] & AS_FIELD ~= 0 or not word:find("^[%w_]+$") then return false end
   local text, name = Callers.text_of(caller), "%f[%w_]" .. word .. "%f[^%w_]"
-  return text:match("%b()"):find(name) or text:find("local%s+" .. name) and not text:find("=%s*" .. name)
+  return text:match("%b()"):find(name) or text:find("local%s+" .. name) and not text:find(name .. "%s*=%s*" .. name)
 end
 
 ---@param self reload.Callers

@@ -117,7 +117,9 @@ function influence.find(ran, effect, copies_code)
   for _, change in ipairs(merge.changes) do
     local holder = change.pair.now
     local in_its_file = type(holder) == "function" and by_file[code.file_of(native.tag_of(holder))] or nil
-    local is_named = influence.reads(merge, change, anywhere, in_its_file, copies_code)
+    -- Code that neither names a field nor loops over fields has most likely only kept a reference to their table.
+    local is_likely = copies_code or type(change.key) ~= "string" or anywhere[change.key] or anywhere.pairs
+    local is_named = is_likely and influence.reads(merge, change, anywhere, in_its_file, copies_code)
     if is_named and not seen[change.title] then named[#named + 1], seen[change.title] = change.title, true end
   end
   return functions, named

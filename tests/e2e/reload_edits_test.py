@@ -875,6 +875,8 @@ PAST = [
         ("a helper", ("x + speed", "x - speed"), "4"), ("a line of update", ("1, 1", "1, 2"), "10"))),
     Edit("a state that every tick picks has no note", "local ai = {} x = 0 function ai.run() x = x + 1 end function sinew.update() ai['run']() end", [("+ 1", "+ 2")], "x", "5", ticks=1, omits=DONE),
     Edit("a local is not taken for a list of its name", "local list = { 1 } function other() local list = {} n = #list end", [("{ 1 }", "{ 2 }")], "1", "1", omits=DONE),
+    Edit("load handed a table of settings to the engine", "local opts = { shape = sinew.physics.sphere(1), mass = 2 } function sinew.load() b = sinew.physics.body(opts) end",
+         [("= 2", "= 3")], "b.mass", "2.0", says=DONE + "sinew.load"),
     Edit("an argument is not blamed on a namesake", ANIMALS, [("100", "150")], "p.hp", "100", setup="go()", warns="the hp of", omits="body"),
     Edit("a field is not blamed on a namesake", ANIMALS, [("#fff", "#ff0")], "p.hp", "100", setup="go()"),
     Edit("a copy follows although another table has its name", WOLF, [("3", "5")], "w.speed", "5", setup="w = {} init(w, 'wolf')", omits=DONE),
