@@ -88,7 +88,8 @@ class SaveTest(LiveTest):
         for save in range(1, 1001):
             helper = f"local function helper_{save}() return {save} end"
             path.write_text(text.replace("SPEED = 5", f"SPEED = {save}").replace("-- middle", helper).replace("sphere(1)", f"sphere({1 + save % 2})"))
-            self.assertEqual(game.do(":reload", ":step"), "")
+            # A weak table keeps the room that its dead entries took, so they must not pile up for a slow collector.
+            self.assertEqual(game.do(":reload", ":step", "_ = collectgarbage()"), "")
             if save in (100, 1000):
                 memory[save] = int(game.value("memory()"))
         self.assertLessEqual(memory[1000], memory[100] + 8, "KiB")
