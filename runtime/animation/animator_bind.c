@@ -3,7 +3,6 @@
 #include "animation/payload.h"
 #include "animation/skeleton.h"
 
-#include "animation/payload.h"
 #include <string.h>
 
 static bool state_fits(const sn_graph *graph, const sn_state *state, const sn_clip_set *clips,

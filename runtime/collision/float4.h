@@ -43,7 +43,7 @@ static inline sn_lanes sn_lanes_max(sn_lanes a, sn_lanes b)
 
 static inline sn_lanes sn_lanes_sqrt(sn_lanes a)
 {
-#if defined(__SSE2__)
+#if defined(SN_LANES_SSE2)
     return _mm_sqrt_ps(a);
 #else
     return (sn_lanes){__builtin_sqrtf(a[0]), __builtin_sqrtf(a[1]), __builtin_sqrtf(a[2]),

@@ -125,7 +125,7 @@ local function bake(gait)
       pelvis = { gait.pelvis_lean, gait.pelvis_drop * wave(phase - 0.14),
                  TURN_OF_PELVIS * heading - gait.pelvis_turn * twist },
       chest = { gait.lean + 25 * gait.bob * jolt, -1.2 * over_left, TURN_OF_CHEST * heading + gait.chest_turn * twist },
-      head = { (gait.head_lean or 2 + 0.3 * gait.lean) - 20 * gait.bob * jolt, 0, 0.15 * gait.chest_turn * twist },
+      head = { (gait.head_lean or (2 + 0.3 * gait.lean)) - 20 * gait.bob * jolt, 0, 0.15 * gait.chest_turn * twist },
       prop_l = STANDING.prop_l, prop_r = STANDING.prop_r,
     }
     for i, side in ipairs(skeleton.sides) do

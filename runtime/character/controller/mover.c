@@ -497,11 +497,10 @@ static bool walk_in_wedge(sn_mover *mover, sn_vec3 move)
         return false;
     bool has_climbed = moved.position.y > mover->position.y + move.y + wall_gap(mover);
     sn_mover lowered = moved;
-    if (find_support(&moved) || sn_mover_drop(&moved, wall_gap(mover), drop))
-        *mover = moved;
-    else if (try_flight(&lowered, sn_v3(0, -drop, 0), true) && find_support(&lowered))
+    bool has_landed = find_support(&moved) || sn_mover_drop(&moved, wall_gap(mover), drop);
+    if (!has_landed && try_flight(&lowered, sn_v3(0, -drop, 0), true) && find_support(&lowered))
         *mover = lowered;
-    else if (!has_climbed)
+    else if (has_landed || !has_climbed)
         *mover = moved;
     return true;
 }
