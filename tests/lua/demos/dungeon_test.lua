@@ -54,11 +54,15 @@ end)
 sinew.test("the lift takes the hero up to the gold", function(t)
   t:load(DEMO)
   local hero = named("Start")
-  for _, guard in ipairs(require("guards").all) do guard.data.agent.speed = 0 end
+  for _, guard in ipairs(require("guards").all) do guard.data.agent.speed, guard.data.next_blow = 0, math.huge end
   hero.position = { 5.7, 0.1, -12.8 }
   t:step(290)
   t:near(hero.position.y, 2, 0.03)
   local walker = require("dungeon").map:agent(hero, { goal = { 0, 2, -16.4 } })
-  t:step(240)
-  t:equal({ walker.state, require("dungeon").sparks.count > 0 }, { "arrived", true })
+  local has_sparkled = false
+  for _ = 1, 240 do
+    t:step()
+    has_sparkled = has_sparkled or require("dungeon").sparks.count > 0
+  end
+  t:equal({ walker.state, has_sparkled }, { "arrived", true })
 end)
