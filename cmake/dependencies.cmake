@@ -9,7 +9,9 @@ if(SINEW_LIBRARIES)
   set(XXHASH_INCLUDE_DIR "${SINEW_LIBRARIES}/include")
   set(CGLM_INCLUDE_DIR "${SINEW_LIBRARIES}/include")
   add_compile_options(-ffunction-sections -fdata-sections)
-  add_link_options(LINKER:--gc-sections -s)
+  if(NOT EMSCRIPTEN) # which does both by itself
+    add_link_options(LINKER:--gc-sections -s)
+  endif()
 endif()
 
 function(sinew_find_library name module)

@@ -7,6 +7,8 @@ set(SINEW_ALL_SYSTEM_FOLDERS linux macos windows web posix generic)
 
 if(WIN32)
   set(SINEW_SYSTEM_FOLDERS windows generic)
+elseif(EMSCRIPTEN)
+  set(SINEW_SYSTEM_FOLDERS web posix generic)
 elseif(APPLE)
   set(SINEW_SYSTEM_FOLDERS macos posix generic)
 else()

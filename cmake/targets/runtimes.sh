@@ -3,7 +3,7 @@
 # A target NAME has a toolchain file, NAME.cmake, and a function, runtime_NAME, which leaves its files in
 # build/runtimes/NAME/. The libraries take longest and never change, so they are kept outside the checkout.
 
-RUNTIMES=(linux windows)
+RUNTIMES=(linux windows web)
 CACHE=${SINEW_BUILD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/sinew-build}
 LIBRARY_SOURCES=(lua5.4 libsdl2 cjson freetype libogg libvorbis assimp recastnavigation)
 
@@ -59,6 +59,12 @@ runtime_linux() {
 runtime_windows() {
     install_packages gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix libz-mingw-w64-dev libutfcpp-dev
     build_runtime windows sinew.exe
+}
+
+runtime_web() {
+    install_packages emscripten
+    # Debian's Emscripten runs scripts that need Debian's modules, whichever Node.js it finds.
+    NODE_PATH=/usr/share/nodejs build_runtime web sinew.wasm sinew.js page.js index.html licences.txt
 }
 
 # build_runtimes [TARGETS]

@@ -4,6 +4,7 @@
 
 #include "core/jobs.h"
 #include "core/scratch.h"
+#include "core/simd.h"
 #include "core/system.h"
 
 // Beyond this, the barriers of a typical scene cost more than the threads give.
@@ -17,6 +18,9 @@ bool sn_simd_available(sn_simd simd)
 #elif defined(__aarch64__)
     if (simd == SN_SIMD_NEON)
         return true;
+#elif defined(__wasm_simd128__)
+    if (simd == SN_SIMD_WASM)
+        return true;
 #endif
     return simd == SN_SIMD_SCALAR;
 }
@@ -24,7 +28,7 @@ bool sn_simd_available(sn_simd simd)
 sn_simd sn_simd_best(void)
 {
     sn_simd best = SN_SIMD_SCALAR;
-    for (sn_simd simd = SN_SIMD_SCALAR; simd < SN_SIMD_COUNT; simd++)
+    for (sn_simd simd = SN_SIMD_SCALAR; simd <= SN_SIMD_COUNT; simd++)
         if (sn_simd_available(simd))
             best = simd;
     return best;
@@ -33,6 +37,10 @@ sn_simd sn_simd_best(void)
 const char *sn_simd_name(sn_simd simd)
 {
     static const char *const names[SN_SIMD_COUNT] = {"scalar", "sse2", "avx2", "neon"};
+#ifdef SN_SIMD_WASM
+    if (simd == SN_SIMD_WASM)
+        return "wasm";
+#endif
     return (unsigned)simd < SN_SIMD_COUNT ? names[simd] : "unknown";
 }
 
@@ -40,8 +48,12 @@ const char *sn_simd_name(sn_simd simd)
 // no limit, this is still what keeps it within addresses of 32 bits.
 static size_t default_heap_limit(void)
 {
+#ifdef __EMSCRIPTEN__
+    return sn_page_heap_limit();
+#else
     size_t affordable = sn_address_space_limit() / 12 >> 20 << 20;
     return affordable < SN_HEAP_DEFAULT_LIMIT ? affordable : SN_HEAP_DEFAULT_LIMIT;
+#endif
 }
 
 sn_context_def sn_default_context_def(void)

@@ -311,9 +311,14 @@ char *sn_heap_copy_string(sn_heap *heap, const char *text)
     return memcpy(allocate(heap, size), text, size);
 }
 
+// What lies beyond the limit is for the gaps between blocks, and for the reserve.
 static size_t reservation_for(size_t limit)
 {
+#ifdef __EMSCRIPTEN__ // where address space is memory that the page has asked for
+    return sn_round_to_commit_size(limit + limit / 2 + ((size_t)8 << 20));
+#else
     return sn_round_to_commit_size(3 * limit + ((size_t)64 << 20));
+#endif
 }
 
 static void explain_lack_of_room(size_t limit, sn_error *error)

@@ -25,6 +25,13 @@
     type name##_scalar parameters;              \
     type name##_neon parameters
 #define SN_WIDE_PICK(simd, name) ((simd) == SN_SIMD_NEON ? &name##_neon : &name##_scalar)
+#elif defined(__wasm_simd128__)
+// libsinew is not offered for browsers, so the public list does not name their path.
+#define SN_SIMD_WASM SN_SIMD_COUNT
+#define SN_WIDE_DECLARE(type, name, parameters) \
+    type name##_scalar parameters;              \
+    type name##_wasm parameters
+#define SN_WIDE_PICK(simd, name) ((simd) == SN_SIMD_WASM ? &name##_wasm : &name##_scalar)
 #else
 #define SN_WIDE_DECLARE(type, name, parameters) type name##_scalar parameters
 #define SN_WIDE_PICK(simd, name) ((void)(simd), &name##_scalar)

@@ -1,4 +1,4 @@
-// The few operating-system services that the simulation needs. posix/ and windows/ each implement them.
+// The few operating-system services that the simulation needs. posix/, windows/ and web/ each implement them.
 #pragma once
 
 #include <stddef.h>
@@ -43,3 +43,8 @@ double sn_clock_seconds(void);
 
 // For what cannot be survived: prints the message and aborts.
 _Noreturn void sn_fatal(const char *format, ...) SN_PRINTF(1, 2);
+
+#ifdef __EMSCRIPTEN__
+// The heap's limit that the page asks for, in bytes.
+size_t sn_page_heap_limit(void);
+#endif

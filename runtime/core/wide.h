@@ -32,6 +32,8 @@
 #include "core/wide/sse2.h"
 #elif defined(SN_WIDE_NEON)
 #include "core/wide/neon.h"
+#elif defined(SN_WIDE_WASM)
+#include "core/wide/wasm.h"
 #else
 #include "core/wide/scalar.h"
 #endif

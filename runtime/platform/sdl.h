@@ -8,6 +8,7 @@
 static inline bool sn_sdl_start(Uint32 subsystem)
 {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    SDL_SetHint(SDL_HINT_EMSCRIPTEN_ASYNCIFY, "0"); // the loop alone gives a browser its turn
     return SDL_InitSubSystem(subsystem) == 0;
 }
 

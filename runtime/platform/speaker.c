@@ -7,7 +7,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#ifdef __EMSCRIPTEN__ // a page mixes between frames, so a buffer has to outlast a slow one
+enum { BUFFER_FRAMES = 2048 };
+#else
 enum { BUFFER_FRAMES = 512 };
+#endif
 
 struct sn_speaker {
     SDL_AudioDeviceID device;

@@ -23,7 +23,8 @@ void sn_line_reader_free(sn_line_reader *reader);
 
 bool sn_is_terminal(FILE *stream);
 
-// A signal may cut it short.
+// A signal may cut it short. In a browser it lasts until the next frame, however long was asked, and only
+// then does the page draw or hear its player.
 void sn_sleep(double seconds);
 
 // From now on a write to a pipe that nobody reads fails, and does not kill.

@@ -163,7 +163,11 @@ void sn_window_pixel_size(const sn_window *window, int *width, int *height)
 
 void sn_window_set_size(sn_window *window, int width, int height)
 {
+#ifdef __EMSCRIPTEN__ // the page sets the size
+    (void)window, (void)width, (void)height;
+#else
     SDL_SetWindowSize(window->handle, width, height);
+#endif
 }
 
 void sn_window_set_title(sn_window *window, const char *title)

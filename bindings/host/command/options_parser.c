@@ -46,7 +46,7 @@ static const option table[] = {
     {"--simd", NULL, "scalar|sse2|avx2|neon", CHOICE, AT(simd), OPTIONS_ENGINE,
      "instructions to use; never changes the result", 0, 0},
     {"--copy", NULL, "DIR", TEXT, AT(copy), OPTIONS_DEMO, "copy the demo into a new folder, to start from it", 0, 0},
-    {"--output", "-o", "FILE", TEXT, AT(output), OPTIONS_PACK, "the executable to write", 0, 0},
+    {"--output", "-o", "FILE", TEXT, AT(output), OPTIONS_PACK, "the executable to write, or for the web a folder", 0, 0},
     {"--target", NULL, PACK_TARGET_NAMES, CHOICE, AT(target), OPTIONS_PACK, "the players' system; this one at first", 0, 0},
     {"--filter", NULL, "TEXT", TEXT, AT(filter), OPTIONS_TEST, "run only the tests whose name contains TEXT", 0, 0},
     {"--licences", "--licenses", "", FLAG, AT(licences), OPTIONS_PLAYER, "show the licences of the engine's parts", 0, 0},

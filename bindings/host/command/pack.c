@@ -5,6 +5,7 @@
 #include "host/command/commands.h"
 #include "host/command/pack_format.h"
 #include "host/command/pack_navmeshes.h"
+#include "host/command/packed_page.h"
 #include "host/command/packed_program.h"
 #include "host/command/runtimes.h"
 #include "host/lua/modules.h"
@@ -90,7 +91,7 @@ static void visit(void *user, const char *entry)
         return;
     self->failed = !sn_path_join(path, self->game->folder, name, self->error);
     sn_file_kind kind = self->failed ? SN_FILE_MISSING : sn_file_kind_of(path);
-    if (kind == SN_FILE_FOLDER)
+    if (kind == SN_FILE_FOLDER && !packed_page_is_present(path))
         self->failed = !add_folder(self, path, name);
     else if (kind == SN_FILE_REGULAR && !pack_is_present(path))
         self->failed = !add_file(self, path, name);

@@ -20,6 +20,9 @@ enum { PE_HEADER_POINTER = 0x3C, PE_SUBSYSTEM = 92, SUBSYSTEM_WINDOW = 2 };
 
 bool packed_program_is_self(const char *program)
 {
+#ifdef __EMSCRIPTEN__ // where the pack is a file by itself
+    own_stamp.is_packed = true;
+#endif
     return own_stamp.is_packed || pack_is_present(program);
 }
 

@@ -1,16 +1,19 @@
 #include "host/command/runtimes.h"
 
+#include "host/command/packed_page.h"
 #include "host/command/packed_program.h"
 #include "platform/program.h"
 
 #include <stdlib.h>
 
-enum { LINUX, WINDOWS };
+enum { LINUX, WINDOWS, WEB };
 
 static const pack_target TARGETS[] = {
     [LINUX] = {"linux", "sinew", "Linux and OpenGL 3.3", packed_program_check_output, packed_program_write},
     [WINDOWS] = {"windows", "sinew.exe", "Windows 10 or later and OpenGL 3.3", packed_program_check_output,
                  packed_program_write},
+    [WEB] = {"web", "sinew.wasm", "a browser with WebGL 2, and the folder on a web server",
+             packed_page_check_output, packed_page_write},
 };
 
 // From the folder of this program: in a build or a zip, as one of the runtimes, and installed.

@@ -19,7 +19,7 @@ struct pack_target {
 };
 
 // The choices of --target, in the order of the table that pack_target_at reads.
-#define PACK_TARGET_NAMES "linux|windows"
+#define PACK_TARGET_NAMES "linux|windows|web"
 
 const pack_target *pack_target_at(int index);
 

@@ -52,7 +52,11 @@ add_licence(Vorbis "${SOURCES}/libvorbis/COPYING")
 
 set(libraries STB CJSON ogg VORBIS)
 include(freetype.cmake)
-include(sdl.cmake)
+if(EMSCRIPTEN)
+  include(sdl_web.cmake)
+else()
+  include(sdl.cmake)
+endif()
 include(assimp.cmake)
 
 # Sinew's build compiles Lua itself. Debian's luaconf.h asks for this header.
