@@ -68,7 +68,7 @@ void sn_journal_cut(sn_journal *journal, uint64_t moment)
     }
     journal->entries.size = kept * sizeof(sn_journal_entry);
     journal->bytes.size = used;
-    journal->digests.size = moment * sizeof(uint32_t);
+    journal->digests.size = (size_t)moment * sizeof(uint32_t);
 }
 
 // Makes an entry of the bytes written since `offset`. Edited code may ask for a new value in an old moment,

@@ -160,7 +160,7 @@ static const uint8_t *read_records(sn_recording *recording, sn_reader in, uint32
         if (in.failed)
             return whole || recording->finished ? start : NULL;
         if (stored_check != check ||
-            !read_record(recording, kind, (sn_reader){.data = payload, .size = size}))
+            !read_record(recording, kind, (sn_reader){.data = payload, .size = (size_t)size}))
             return start;
     }
     return NULL;

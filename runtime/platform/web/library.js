@@ -21,24 +21,33 @@ mergeInto(LibraryManager.library, {
       }
     },
 
-    keep: function (from, to) {
-      const text = Array.from(FS.readFile(from), (byte) => String.fromCharCode(byte)).join('');
+    // The storage is changed first, so that its refusal leaves the files as they were.
+    change: function (action) {
       try {
-        localStorage.setItem(to, text);
-        localStorage.removeItem(from);
+        action(localStorage);
       } catch (refusal) {
         const isFull = refusal.name === 'QuotaExceededError';
         throw new FS.ErrnoError(isFull ? {{{ cDefine('ENOSPC') }}} : {{{ cDefine('EACCES') }}});
       }
     },
 
-    // A save is written under another name and then renamed, so that is the one step to watch.
+    // A save is written under another name and then renamed, so writing need not be watched.
     mount: function () {
       saves.restore();
-      const rename = FS.rename;
+      const rename = FS.rename, unlink = FS.unlink;
       FS.rename = (from, to) => {
-        if (to.startsWith(saves.FOLDER)) saves.keep(from, to);
+        if (to.startsWith(saves.FOLDER)) {
+          const text = Array.from(FS.readFile(from), (byte) => String.fromCharCode(byte)).join('');
+          saves.change((storage) => {
+            storage.setItem(to, text);
+            storage.removeItem(from);
+          });
+        }
         rename(from, to);
+      };
+      FS.unlink = (path) => {
+        if (saves.paths().includes(path)) saves.change((storage) => storage.removeItem(path));
+        unlink(path);
       };
     },
   },
