@@ -1,7 +1,7 @@
 # Builds Sinew for other systems and tests it there, as far as Linux can. ./dev reads this, and runs it from the top of
 # the checkout. A port NAME has a function, port_NAME.
 
-PORTS=(linux windows arm64 macos)
+PORTS=(linux windows web arm64 macos)
 
 source cmake/targets/runtimes.sh
 
@@ -29,6 +29,12 @@ port_windows() {
     # Wine would offer to download .NET and a browser engine.
     WINEPREFIX=$CACHE/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' LC_ALL=C.UTF-8 \
         run_port_tests windows /usr/lib/wine/wine64 "$PWD/build/runtimes/windows/sinew.exe"
+}
+
+port_web() {
+    install_packages chromium
+    web
+    SINEW_DEMOS=$PWD/build/web run_port_tests web "$PWD/build/sinew"
 }
 
 # The ordinary build, on Debian's libraries, as `./dev play` makes it on such a machine, which compiles Recast.
