@@ -8,8 +8,6 @@
 #if defined(__SSE2__) && !defined(SN_PORTABLE_LANES)
 #define SN_LANES_SSE2
 #include <xmmintrin.h>
-#elif defined(__wasm_simd128__)
-#include <wasm_simd128.h>
 #endif
 
 typedef float sn_lanes __attribute__((vector_size(16), aligned(4), may_alias));
@@ -29,8 +27,6 @@ static inline sn_lanes sn_lanes_min(sn_lanes a, sn_lanes b)
 {
 #if defined(SN_LANES_SSE2)
     return _mm_min_ps(a, b);
-#elif defined(__wasm_simd128__)
-    return (sn_lanes)wasm_f32x4_pmin((v128_t)b, (v128_t)a);
 #else
     return (sn_lanes)sn_lane_mask_select(a < b, (sn_lane_mask)a, (sn_lane_mask)b);
 #endif
@@ -40,8 +36,6 @@ static inline sn_lanes sn_lanes_max(sn_lanes a, sn_lanes b)
 {
 #if defined(SN_LANES_SSE2)
     return _mm_max_ps(a, b);
-#elif defined(__wasm_simd128__)
-    return (sn_lanes)wasm_f32x4_pmax((v128_t)b, (v128_t)a);
 #else
     return (sn_lanes)sn_lane_mask_select(a > b, (sn_lane_mask)a, (sn_lane_mask)b);
 #endif
@@ -85,8 +79,6 @@ static inline unsigned sn_lane_bits(sn_lane_mask mask)
 {
 #if defined(SN_LANES_SSE2)
     return (unsigned)_mm_movemask_ps((__m128)mask);
-#elif defined(__wasm_simd128__)
-    return wasm_i32x4_bitmask((v128_t)mask);
 #else
     sn_lane_mask bits = (mask >> 31) & (sn_lane_mask){1, 2, 4, 8};
     return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);

@@ -33,8 +33,8 @@ static const command COMMANDS[] = {
      OPTIONS_ENGINE | OPTIONS_TEST, 0, MAX_OPERANDS},
     {"info", "MODEL", "list a model's joints, clips and size", command_info, 0, 1, 1},
     {"view", "MODEL [options]", "show a model, with its clips and ragdoll", command_view, PLAYING, 1, 1},
-    {"pack", "GAME -o FILE [options]", "make one file, or a web page, for players", command_pack, OPTIONS_PACK, 1,
-     1},
+    {"pack", "GAME -o FILE [options]", "make one file, or a web page, for players", command_pack,
+     OPTIONS_PACK, 1, 1},
 };
 
 static const command *find_command(const char *name)

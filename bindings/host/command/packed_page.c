@@ -10,7 +10,8 @@
 
 enum { WASM, SCRIPT, PAGE };
 
-static const char *const RUNTIME_FILES[] = {[WASM] = "sinew.wasm", [SCRIPT] = "page.js", [PAGE] = "index.html", "sinew.js", "licences.txt"};
+static const char *const RUNTIME_FILES[] = {
+    [WASM] = "sinew.wasm", [SCRIPT] = "page.js", [PAGE] = "index.html", "sinew.js", "licences.txt"};
 
 enum { RUNTIME_FILE_COUNT = SN_COUNT_OF(RUNTIME_FILES) };
 

@@ -73,6 +73,8 @@ typedef struct raw_closure {
 
 typedef struct raw_thread {
     RAW_OBJECT_HEADER;
+    uint8_t status, allows_hooks;
+    unsigned short call_count;
     raw_value *top;
 } raw_thread;
 

@@ -169,7 +169,7 @@ static bool read_simple(lua_State *L, sn_reader *in, int tag)
     } else if (tag == TAG_STRING) {
         uint64_t size = sn_read_varint(in);
         const uint8_t *text = sn_read_bytes(in, size);
-        lua_pushlstring(L, (const char *)text, in->failed ? 0 : size);
+        lua_pushlstring(L, (const char *)text, in->failed ? 0 : (size_t)size);
     } else {
         return false;
     }

@@ -70,7 +70,7 @@ static uint64_t hash_top(lua_State *L, int depth)
         double number = lua_tonumber(L, -1);
         hash = SN_HASH_VALUE(0, number);
     } else if (type == LUA_TSTRING) {
-        hash = sn_hash_bytes(0, lua_tostring(L, -1), lua_rawlen(L, -1));
+        hash = sn_hash_bytes(0, lua_tostring(L, -1), (size_t)lua_rawlen(L, -1));
     } else if (type == LUA_TTABLE) {
         hash = depth < MAX_DEPTH ? hash_table(L, depth) : 0;
     } else if (type == LUA_TUSERDATA) {

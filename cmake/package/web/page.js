@@ -94,7 +94,7 @@ async function playSinew({ files = [], memoryMiB = 128, arguments: words = [] })
     const [wasmBinary, ...contents] = await Promise.all(["sinew.wasm", ...files].map(download));
     const runtime = (playSinew.runtime = await createSinew({ ...settings, wasmBinary }));
     followBrowser(runtime);
-    const code = await runtime.play(files.map((name, i) => ["/" + name, contents[i]]), command);
+    const code = await runtime.play(files.map((name, i) => ({ path: "/" + name, bytes: contents[i] })), command);
     say(code !== 0 && complaint ? complaint : "The game has ended. Reload the page to play again.");
     return code;
   } catch (error) {

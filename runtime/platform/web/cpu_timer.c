@@ -7,4 +7,6 @@ bool sn_cpu_timer_start(double period_seconds, void (*interrupt)(void))
     return false;
 }
 
-void sn_cpu_timer_stop(void) {}
+void sn_cpu_timer_stop(void)
+{
+}

@@ -1,4 +1,5 @@
 // The runtime's half that is in JavaScript, which Emscripten links. page.js gives it its settings in Module.
+// Emscripten's minifier silently drops newer syntax, such as destructuring.
 mergeInto(LibraryManager.library, {
   // Saved games are kept in local storage under their paths, with a character for each byte. Unlike IndexedDB
   // it answers at once, so a save that fails can say so, and one can be made while the page is closing.
@@ -62,9 +63,9 @@ mergeInto(LibraryManager.library, {
   $play__deps: ['$Asyncify', '$FS', '$PATH', '$saves'],
   $play: function (files, words) {
     saves.mount();
-    for (const [path, bytes] of files) {
-      FS.mkdirTree(PATH.dirname(path));
-      FS.writeFile(path, bytes, { canOwn: true });
+    for (const file of files) {
+      FS.mkdirTree(PATH.dirname(file.path));
+      FS.writeFile(file.path, file.bytes, { canOwn: true });
     }
     const code = callMain(words);
     return Asyncify.currData ? Asyncify.whenDone() : Promise.resolve(code);

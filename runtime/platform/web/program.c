@@ -1,7 +1,9 @@
 // The files are in memory. page.js puts the pack there, and library.js keeps the saved games.
 #include "platform/program.h"
 
-void sn_program_start(void) {}
+void sn_program_start(void)
+{
+}
 
 // The page shows what was last written to standard error.
 void sn_program_alert(const char *title, const char *message)
