@@ -12,14 +12,16 @@ set(CMAKE_C_COMPILER_TARGET wasm32-unknown-emscripten)
 set(CMAKE_CXX_COMPILER_TARGET wasm32-unknown-emscripten)
 set(CMAKE_AR /usr/bin/llvm-ar-${llvm})
 set(CMAKE_RANLIB /usr/bin/llvm-ranlib-${llvm})
-set(CMAKE_C_LINK_EXECUTABLE "emcc -O2 <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
-set(CMAKE_EXECUTABLE_SUFFIX_C .js)
+set(CMAKE_CXX_LINK_EXECUTABLE "em++ -O2 <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
+set(CMAKE_EXECUTABLE_SUFFIX_CXX .js)
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 
-get_property(is_trial GLOBAL PROPERTY IN_TRY_COMPILE)
-if(NOT is_trial AND NOT DEFINED CMAKE_C_FLAGS AND NOT CMAKE_C_FLAGS_INIT)
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES EMCC_FLAGS)
+if(NOT EMCC_FLAGS)
   execute_process(COMMAND emcc --cflags OUTPUT_VARIABLE flags OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
   string(REPLACE "-Xclang -iwithsysroot/include/SDL " "" flags "${flags}") # which is SDL 1
-  # Every browser that has SIMD has the other two.
-  set(CMAKE_C_FLAGS_INIT "${flags} -msimd128 -mnontrapping-fptoint -msign-ext")
+  set(EMCC_FLAGS "${flags}" CACHE INTERNAL "")
 endif()
+# Every browser that has SIMD has the other two.
+set(CMAKE_C_FLAGS_INIT "${EMCC_FLAGS} -msimd128 -mnontrapping-fptoint -msign-ext")
+set(CMAKE_CXX_FLAGS_INIT "${CMAKE_C_FLAGS_INIT}")
