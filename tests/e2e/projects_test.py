@@ -183,7 +183,7 @@ class Packs(SinewTest):
 
     def test_a_runtime_that_is_missing_or_of_another_version_says_how_to_get_it(self):
         self.environment["SINEW_RUNTIMES"] = str(self.folder / "runtimes")
-        for target in ("linux", "windows"):
+        for target in ("linux", "windows", "web"):
             self.assertIn(f"./dev runtimes {target}", self.sinew("pack", "quest", "--target", target, "-o", "game", code=1).stderr)
         with open(SINEW, "rb") as program:
             self.write("runtimes/linux/sinew", program.read().replace(b"Sinew runtime ", b"Sinew runtime-"))
