@@ -8,11 +8,17 @@ target_link_libraries(sinew_bindings PUBLIC sinew_render sinew_import sinew_plat
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/scripts/*")
 file(GLOB_RECURSE demos CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/demos/*")
+if(EMSCRIPTEN) # these are for `sinew new`
+  list(FILTER scripts EXCLUDE REGEX "/scripts/(editor|template|types)/")
+endif()
 sinew_embed(sinew_bindings sn_embedded_scripts "${PROJECT_SOURCE_DIR}/scripts" ${scripts})
 sinew_embed(sinew_bindings sn_embedded_demos "${PROJECT_SOURCE_DIR}/demos" ${demos})
 
 include("${PROJECT_SOURCE_DIR}/cmake/licences.cmake")
-sinew_embed(sinew_bindings sn_embedded_licences "${SINEW_LICENCE_FOLDER}" ${SINEW_LICENCES})
+if(NOT EMSCRIPTEN) # a page has them in a file, which its players need not download
+  set(embedded_licences ${SINEW_LICENCES})
+endif()
+sinew_embed(sinew_bindings sn_embedded_licences "${SINEW_LICENCE_FOLDER}" ${embedded_licences})
 
 include("${PROJECT_SOURCE_DIR}/cmake/fingerprint.cmake")
 sinew_fingerprint(sinew_bindings)

@@ -150,9 +150,14 @@ class Web(SinewTest):
                            buttons: Array.from({ length: 17 }, () => ({ pressed: false, value: 0 })) };
             navigator.getGamepads = () => [pad];
             dispatchEvent(Object.assign(new Event("gamepadconnected"), { gamepad: pad }));
-            const frame = () => new Promise(requestAnimationFrame);
-            frame().then(frame).then(() => Object.assign(pad, { timestamp: 2, axes: [1, 0, 0, 0] })).then(frame).then(frame)
-              .then(() => { pad.buttons[0] = { pressed: true, value: 1 }; pad.timestamp = 3 })
+            (async () => {
+              const push = (x) => () => (pad.axes[0] = x), press = () => (pad.buttons[0] = { pressed: true, value: 1 });
+              for (const change of [push(0.1), push(0.5), push(1), press]) {
+                await new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame));
+                change();
+                pad.timestamp++;
+              }
+            })()
         """)
         self.assertEqual([float(word) for word in browser.expect("pad").split()], [1, 0])
 

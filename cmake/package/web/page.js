@@ -63,6 +63,8 @@ async function playSinew({ files = [], memoryMiB = 128, arguments: words = [] })
   function followBrowser(runtime) {
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     canvas.addEventListener("mousedown", () => window.focus()); // a frame in another page gets no keys without it
+    // The browser often refuses the mouse, as just after Escape. SDL asks again at the next click.
+    canvas.requestPointerLock = () => Element.prototype.requestPointerLock.call(canvas)?.catch(() => {});
     canvas.addEventListener("webglcontextlost", () => say("The browser took the graphics away. Reload the page."));
     // A hidden page gets no frames, so its game stands still.
     document.addEventListener("visibilitychange", () =>

@@ -29,7 +29,12 @@ bool sn_descriptor_redirect(int stream, int file)
 
 bool sn_is_terminal(FILE *stream)
 {
+#ifdef __EMSCRIPTEN__ // which calls the browser's console one
+    (void)stream;
+    return false;
+#else
     return isatty(fileno(stream));
+#endif
 }
 
 void sn_survive_broken_pipes(void)

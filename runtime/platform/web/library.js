@@ -71,7 +71,8 @@ mergeInto(LibraryManager.library, {
     return Asyncify.currData ? Asyncify.whenDone() : Promise.resolve(code);
   },
 
-  sn_page_await_frame__deps: ['$Asyncify', '$play'],
+  // Only what C calls is linked, so this brings in what page.js and SDL's sound call.
+  sn_page_await_frame__deps: ['$Asyncify', '$play', '$autoResumeAudioContext', '$dynCall'],
   sn_page_await_frame__postset: 'Module["play"] = play;',
   sn_page_await_frame: function () {
     return Asyncify.handleSleep((wake) => {
