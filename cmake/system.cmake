@@ -35,6 +35,11 @@ function(sinew_find_sources result folder)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
+if(EMSCRIPTEN)
+  # What Clang 14 vectorises by itself for WebAssembly changes the simulation's results.
+  add_compile_options(-fno-vectorize -fno-slp-vectorize)
+endif()
+
 if(WIN32)
   enable_language(RC)
   # MinGW's own printf and strtod round as glibc's do, where those of Windows do not.

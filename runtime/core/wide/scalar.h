@@ -23,12 +23,24 @@ SN_WIDE_INLINE sn_wide sn_wide_sqrt(sn_wide x)
 {
     return sqrtf(x);
 }
+
+// For WebAssembly, Clang 14 turns a choice between a value and a constant into f32.min or f32.max, which give
+// another sign of zero. This keeps it from seeing the constant.
+SN_WIDE_INLINE sn_wide sn_wide_opaque(sn_wide x)
+{
+#ifdef __wasm__
+    __asm__("" : "+r"(x));
+#endif
+    return x;
+}
 SN_WIDE_INLINE sn_wide sn_wide_min(sn_wide a, sn_wide b)
 {
+    a = sn_wide_opaque(a), b = sn_wide_opaque(b);
     return a < b ? a : b;
 }
 SN_WIDE_INLINE sn_wide sn_wide_max(sn_wide a, sn_wide b)
 {
+    a = sn_wide_opaque(a), b = sn_wide_opaque(b);
     return a > b ? a : b;
 }
 SN_WIDE_INLINE sn_wide sn_wide_abs(sn_wide x)
