@@ -25,6 +25,10 @@ class Server(ThreadingHTTPServer):
     """Serves a folder. While `gate` is clear, game.pack stops half way."""
 
     class Handler(SimpleHTTPRequestHandler):
+        def send_head(self):
+            del self.headers["If-Modified-Since"]  # it counts whole seconds, and tests pack again sooner
+            return super().send_head()
+
         def copyfile(self, source, destination):
             data = source.read()
             destination.write(data[:len(data) // 2])
