@@ -104,6 +104,7 @@ class AssimpTestModels(ModelTest):
         "glTF2/draco/2CylinderEngine.gltf": "Draco",
         "glTF2/wrongTypes/badArray.gltf": "not an array",
         "glTF2/wrongTypes/badExtension.gltf": "not an object",
+        "glTF2/wrongTypes/badNumber.gltf": "not a number",
         "glTF2/wrongTypes/badObject.gltf": "not an object",
         "glTF2/wrongTypes/badUint.gltf": "whole number",
         "FBX/transparentTest.fbx": "Assimp cannot read it",  # its zero bytes have become spaces

@@ -141,7 +141,7 @@ static void ease_body(const sn_solver *solver, int32_t place, float excess)
 
 void SN_WIDE_NAME(sn_absorb_recoils)(const sn_solver *solver, const sn_recoils *self)
 {
-    if (!sum_work(self))
+    if (self->block_count == 0 || !sum_work(self))
         return;
     const int32_t *end = self->bodies + self->body_count;
     for (const int32_t *place = self->bodies; place < end; place++)
