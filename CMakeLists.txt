@@ -3,6 +3,7 @@ project(Sinew VERSION 0.1.0 DESCRIPTION "A 3D game runtime where physics and ani
 
 option(SINEW_COMMAND "Build the sinew command, which needs Lua, SDL2, OpenGL and Recast" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_IMPORT "Give libsinew the readers of model files, which need cJSON, stb and Assimp" ON)
+option(SINEW_DECODERS "Let the command read Draco, meshopt and WebP, which needs those libraries" ON)
 option(SINEW_INSTALL "Add install and CPack rules" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_ASSERTIONS "Check the engine's invariants as it runs" OFF)

@@ -43,6 +43,7 @@ if(SINEW_COMMAND)
   include("${CMAKE_CURRENT_LIST_DIR}/lua.cmake")
   include("${CMAKE_CURRENT_LIST_DIR}/recast.cmake")
 endif()
+include("${CMAKE_CURRENT_LIST_DIR}/decoders.cmake")
 
 if(SINEW_TESTS)
   find_package(PkgConfig REQUIRED)

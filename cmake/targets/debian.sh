@@ -20,7 +20,8 @@ start_private_apt() {
     [[ -n $(repositories) ]] || as_root apt-get update -qq
     mkdir -p "$1/lists/partial" "$1/archives/partial"
     touch "$1/status"
-    repositories | sed "s/^/$3 /" >"$1/sources.list"
+    # Of two with the same version, apt takes the first: the main archive, which keeps files longer than security's.
+    repositories | LC_ALL=C sort -r | sed "s/^/$3 /" >"$1/sources.list"
     private_apt "$1" "$2" update --error-on=any
 }
 

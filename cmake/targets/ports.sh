@@ -41,8 +41,8 @@ port_web() {
 port_arm64() {
     local root=$CACHE/arm64
     install_packages g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
-    fetch_root "$root" arm64 "libsdl2-2.0-0 libcjson1 libstb0 libassimp5 libfreetype6 libvorbisfile3" \
-        "libsdl2-dev libcjson-dev libstb-dev libassimp-dev libfreetype-dev libvorbis-dev libogg-dev liblua5.4-dev libcglm-dev libxxhash-dev"
+    fetch_root "$root" arm64 "libsdl2-2.0-0 libcjson1 libstb0 libassimp5 libmeshoptimizer2d libfreetype6 libvorbisfile3" \
+        "libsdl2-dev libcjson-dev libstb-dev libassimp-dev libdraco-dev libmeshoptimizer-dev libwebp-dev libfreetype-dev libvorbis-dev libogg-dev liblua5.4-dev libcglm-dev libxxhash-dev"
     cross_build arm64 -DCMAKE_SYSROOT="$root"
     QEMU_LD_PREFIX=$root run_port_tests arm64 qemu-aarch64 "$PWD/build-targets/arm64/sinew"
 }
@@ -97,7 +97,7 @@ port_macos() {
     # Each zig brings a newer Clang, with new warnings. A function that macOS lacks is an error all the same.
     cross_build macos -DMACOS_PREFIX="$prefix" -DSINEW_LUA_SOURCE="$CACHE/sources/lua5.4" -DCMAKE_C_FLAGS_RELEASE="-O0 -g0" \
         -DCMAKE_CXX_FLAGS_RELEASE="-O0 -g0" \
-        -DSINEW_WERROR=OFF
+        -DSINEW_WERROR=OFF -DSINEW_DECODERS=OFF
     say "Sinew compiles and links for macOS"
 }
 

@@ -58,6 +58,8 @@ runtime_linux() {
 
 runtime_windows() {
     install_packages gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix libz-mingw-w64-dev libutfcpp-dev
+    install_packages dpkg-dev
+    fetch_sources draco meshoptimizer libwebp
     build_runtime windows sinew.exe
 }
 

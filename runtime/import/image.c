@@ -1,9 +1,12 @@
 #include <sinew/import/image.h>
 
-#include "import/image_size.h"
+#include "import/decoders/decoders.h"
+#include "import/image_format.h"
 #include "platform/file.h"
 
 #include <stb_image.h>
+#include <stb_image_write.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -11,34 +14,30 @@ enum {
     MOST_PIXELS_PER_BYTE = 1032 * 8, // deflate's best, at one bit a pixel
 };
 
-static bool starts_with(const uint8_t *bytes, size_t size, const char *magic)
+static bool measure_sides(const void *bytes, size_t size, int *width, int *height, sn_error *error)
 {
-    return size >= strlen(magic) && memcmp(bytes, magic, strlen(magic)) == 0;
-}
-
-// stb_image reads more formats, but their decoders are much less used and tested. TGA has no magic: its
-// second and third bytes say whether it has a palette, and how it is packed.
-static bool is_supported(const uint8_t *bytes, size_t size)
-{
-    bool is_tga = size >= 18 && bytes[1] <= 1 && (bytes[2] & ~8) >= 1 && (bytes[2] & ~8) <= 3;
-    return starts_with(bytes, size, "\x89PNG") || starts_with(bytes, size, "\xff\xd8") ||
-           starts_with(bytes, size, "BM") || is_tga;
+    if (sn_image_is_webp(bytes, size))
+        return sn_webp_measure(bytes, size, width, height, error);
+    int channels;
+    return sn_image_check_format(bytes, size, error) &&
+           (stbi_info_from_memory(bytes, (int)size, width, height, &channels) ||
+            sn_fail(error, "it is damaged, or claims an impossible size"));
 }
 
 bool sn_image_measure(const void *bytes, size_t size, size_t *pixel_bytes, sn_error *error)
 {
     if (size > MAX_IMAGE_FILE_BYTES)
         return sn_fail(error, "it is larger than %d MiB", MAX_IMAGE_FILE_BYTES >> 20);
-    if (!is_supported(bytes, size))
-        return sn_fail(error, "it is not a PNG, JPEG, BMP or TGA image");
-    int width, height, channels;
-    if (!stbi_info_from_memory(bytes, (int)size, &width, &height, &channels))
-        return sn_fail(error, "it is damaged, or claims an impossible size");
+    int width = 0, height = 0;
+    if (!measure_sides(bytes, size, &width, &height, error))
+        return false;
     long long rows = height < 0 ? -(long long)height : height; // a BMP stored from the top
     if (width < 1 || rows < 1 || width > SN_MAX_IMAGE_SIDE || rows > SN_MAX_IMAGE_SIDE)
         return sn_fail(error, "it is %d by %lld pixels, and a side may have 1 to %d", width, rows,
                        SN_MAX_IMAGE_SIDE);
-    if ((size_t)width * (size_t)rows > size * MOST_PIXELS_PER_BYTE)
+    // WebP holds a plain image of any size in a few bytes.
+    if (!sn_image_is_webp(bytes, size) &&
+        (uint64_t)width * (uint64_t)rows > (uint64_t)size * MOST_PIXELS_PER_BYTE)
         return sn_fail(error, "it is damaged: %zu bytes cannot hold %d by %lld pixels", size, width, rows);
 
     *pixel_bytes = (size_t)width * (size_t)rows * 4;
@@ -50,6 +49,8 @@ bool sn_image_decode(const void *bytes, size_t size, sn_image *image, sn_error *
     size_t pixel_bytes;
     if (!sn_image_measure(bytes, size, &pixel_bytes, error))
         return false;
+    if (sn_image_is_webp(bytes, size))
+        return sn_webp_decode(bytes, size, image, error);
     int width, height, channels;
     const uint8_t *pixels = stbi_load_from_memory(bytes, (int)size, &width, &height, &channels, 4);
     if (!pixels)
@@ -69,6 +70,26 @@ bool sn_image_load(const char *path, sn_image *image, sn_error *error)
 
 void sn_image_free(sn_image *image)
 {
-    stbi_image_free((void *)image->pixels);
+    free((void *)image->pixels); // stb_image uses malloc too
     *image = (sn_image){0};
+}
+
+// stb_image_write gives a PNG in one piece.
+static void keep_png(void *user, void *data, int size)
+{
+    sn_bytes *png = user;
+    *png = (sn_bytes){calloc(1, (size_t)size + 1), (size_t)size};
+    if (png->data)
+        memcpy(png->data, data, png->size);
+}
+
+bool sn_image_convert_to_png(const void *bytes, size_t size, sn_bytes *png, sn_error *error)
+{
+    sn_image image = {0};
+    if (!sn_image_decode(bytes, size, &image, error))
+        return false;
+    *png = (sn_bytes){0};
+    stbi_write_png_to_func(keep_png, png, image.width, image.height, 4, image.pixels, 0);
+    sn_image_free(&image);
+    return png->data || sn_fail(error, "there is no memory for it");
 }

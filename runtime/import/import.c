@@ -32,6 +32,12 @@ static bool starts_with(sn_span file, const char *magic)
     return file.size >= strlen(magic) && memcmp(file.data, magic, strlen(magic)) == 0;
 }
 
+static bool is_gltf(const char *path, sn_span file)
+{
+    return starts_with(file, "glTF") || sn_path_has_extension(path, ".gltf") ||
+           sn_path_has_extension(path, ".glb");
+}
+
 static bool read_source(sn_importer *importer, sn_span file)
 {
     const char *path = importer->path;
@@ -42,8 +48,7 @@ static bool read_source(sn_importer *importer, sn_span file)
                        "it is a Git LFS pointer, not the model; fetch it with `git lfs pull`");
     if (starts_with(file, SN_SOURCE_MAGIC))
         return sn_source_decode(file.data, file.size, importer->arena, &importer->source);
-    if (starts_with(file, "glTF") || sn_path_has_extension(path, ".gltf") ||
-        sn_path_has_extension(path, ".glb"))
+    if (is_gltf(path, file))
         return sn_import_gltf(importer, file) && sn_importer_finish(importer);
     if (sn_model_needs_conversion(path))
         return sn_import_converted(importer, file);
@@ -51,9 +56,14 @@ static bool read_source(sn_importer *importer, sn_span file)
                    "it is not a kind of model that Sinew reads: .gltf, .glb, .vrm, .fbx, .bvh or .obj");
 }
 
+typedef struct imported {
+    sn_model_source source;
+    bool used_decoders;
+} imported;
+
 // The source is in `arena`, which the caller frees whatever the result.
 static bool import_source(const char *path, sn_span file, const sn_import_options *options, sn_arena *arena,
-                          sn_model_source *source)
+                          imported *result)
 {
     sn_importer importer = {.path = path,
                             .options = options,
@@ -66,7 +76,7 @@ static bool import_source(const char *path, sn_span file, const sn_import_option
     arena->limit = sn_importer_memory_limit(&importer);
     bool ok = read_source(&importer, file);
     arena->limit = SN_MAX_MODEL_BYTES;
-    *source = importer.source;
+    *result = (imported){importer.source, importer.used_decoders};
     return ok;
 }
 
@@ -81,11 +91,11 @@ sn_model *sn_model_load_bytes(const char *path, sn_span file, const sn_import_op
     sn_import_options defaults = sn_default_import_options();
     options = options ? options : &defaults;
     sn_arena arena = sn_arena_make(0, error);
-    sn_model_source source;
+    imported read;
     sn_model *model = NULL;
-    if (import_source(path, file, options, &arena, &source)) {
-        source.name = name_of(path, options);
-        model = sn_model_adopt(&source, &arena, &options->model, error);
+    if (import_source(path, file, options, &arena, &read)) {
+        read.source.name = name_of(path, options);
+        model = sn_model_adopt(&read.source, &arena, &options->model, error);
     } else {
         sn_arena_free(&arena);
     }
@@ -111,12 +121,11 @@ void *sn_model_convert(const char *path, const sn_import_options *options, size_
     sn_import_options defaults = sn_default_import_options();
     sn_bytes file = {0};
     sn_arena arena = sn_arena_make(0, error);
-    sn_model_source source;
+    imported read;
     void *bytes = NULL;
     if (sn_file_read(path, SN_MAX_MODEL_FILE_BYTES, &file, error) &&
-        import_source(path, (sn_span){file.data, file.size}, options ? options : &defaults, &arena,
-                      &source)) {
-        bytes = sn_source_encode(&source, size);
+        import_source(path, (sn_span){file.data, file.size}, options ? options : &defaults, &arena, &read)) {
+        bytes = sn_source_encode(&read.source, size);
         if (!bytes)
             sn_fail(error, "out of memory");
     }
@@ -125,4 +134,14 @@ void *sn_model_convert(const char *path, const sn_import_options *options, size_
     if (!bytes)
         sn_fail_within(error, "%s", name_of(path, options));
     return bytes;
+}
+
+bool sn_model_needs_decoders(const char *path, sn_span file, const sn_import_options *options)
+{
+    sn_arena arena = sn_arena_make(0, NULL);
+    imported read;
+    bool needs =
+        is_gltf(path, file) && import_source(path, file, options, &arena, &read) && read.used_decoders;
+    sn_arena_free(&arena);
+    return needs;
 }

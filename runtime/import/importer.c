@@ -1,7 +1,7 @@
 #include "import/importer.h"
 
 #include "core/hash.h"
-#include "import/image_size.h"
+#include "import/image_format.h"
 #include "platform/file.h"
 
 #include <sinew/import/image.h>
@@ -15,8 +15,9 @@ enum {
 
 size_t sn_importer_memory_limit(const sn_importer *importer)
 {
-    size_t limit = MEMORY_FOR_ANY_FILE + MEMORY_PER_BYTE * importer->bytes_read;
-    return limit < SN_MAX_MODEL_BYTES ? limit : SN_MAX_MODEL_BYTES;
+    uint64_t limit = MEMORY_FOR_ANY_FILE +
+                     MEMORY_PER_BYTE * ((uint64_t)importer->bytes_read + importer->bytes_decompressed);
+    return limit < SN_MAX_MODEL_BYTES ? (size_t)limit : SN_MAX_MODEL_BYTES;
 }
 
 uint64_t sn_importer_hash(sn_span bytes)
@@ -99,6 +100,7 @@ bool sn_importer_decode_image(sn_importer *importer, sn_span encoded, sn_image *
     if (!sn_image_decode(encoded.data, encoded.size, &decoded, error))
         return false;
     importer->arena->limit += size;
+    importer->used_decoders |= sn_image_is_webp(encoded.data, encoded.size);
     uint8_t *pixels = SN_ARENA_NEW(importer->arena, uint8_t, size);
     if (pixels)
         *image = (sn_image){decoded.width, decoded.height, memcpy(pixels, decoded.pixels, size)};

@@ -18,14 +18,16 @@ typedef struct sn_importer {
     sn_arena *arena; // holds all that `source` points to
     sn_model_source source;
     sn_warnings warnings;
-    size_t bytes_read;  // of the file and those it names
-    size_t pixel_bytes; // of the images tried
+    size_t bytes_read;         // of the file and those it names
+    size_t pixel_bytes;        // of the images tried
+    size_t bytes_decompressed; // by Draco and meshopt
+    bool used_decoders;        // of import/decoders/
     sn_error *error;
 } sn_importer;
 
 #define SN_IMPORTER_WARN(importer, ...) sn_warnings_add(&(importer)->warnings, (importer)->arena, __VA_ARGS__)
 
-// The most memory that `bytes_read` of input can honestly need, so that a small file gets little.
+// The most memory that the input so far can honestly need, so that a small file gets little.
 size_t sn_importer_memory_limit(const sn_importer *importer);
 
 // Reads a file that the model names, into `arena`. It must lie in the model's folder or the game's. The

@@ -211,7 +211,6 @@ class Faults(ModelTest):
 
     def test_each_fault_is_named(self):
         for path, value, words in [
-            ("extensionsRequired", ["KHR_draco_mesh_compression"], "export it without Draco"),
             ("extensionsRequired", ["ACME_magic"], "ACME_magic"),
             ("asset/version", "1.0", "export it as glTF 2.0"),
             ("asset/version", "20.0", "it is glTF 20.0"),

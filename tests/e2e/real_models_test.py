@@ -93,7 +93,6 @@ class SharedModels(ModelTest):
 class AssimpTestModels(ModelTest):
     # Files that are damaged on purpose or need what Sinew lacks, with the words that must say why.
     REFUSED = {
-        "glTF2/BoxTextured-glTF-techniqueWebGL/BoxTextured.gltf": "KHR_technique_webgl",
         "glTF2/BoxWithInfinites-glTF-Binary/BoxWithInfinites.glb": "infinite",
         "glTF2/IndexOutOfRange/AllIndicesOutOfRange.gltf": "out of bounds",
         "glTF2/IndexOutOfRange/IndexOutOfRange.gltf": "out of bounds",
@@ -101,10 +100,8 @@ class AssimpTestModels(ModelTest):
         "glTF2/RecursiveNodes/RecursiveNodes.gltf": "cycle",
         "glTF2/SchemaFailures/sceneWrongType.gltf": "not a number",
         "glTF2/TestNoRootNode/NoScene.gltf": "scene 0",
-        "glTF2/draco/2CylinderEngine.gltf": "Draco",
         "glTF2/wrongTypes/badArray.gltf": "not an array",
         "glTF2/wrongTypes/badExtension.gltf": "not an object",
-        "glTF2/wrongTypes/badNumber.gltf": "not a number",
         "glTF2/wrongTypes/badObject.gltf": "not an object",
         "glTF2/wrongTypes/badUint.gltf": "whole number",
         "FBX/transparentTest.fbx": "Assimp cannot read it",  # its zero bytes have become spaces

@@ -23,7 +23,7 @@ def setUpModule():
 class Windows(Runtime, SinewTest):
     TARGET = "windows"
     RUNNER = [WINE]
-    LICENCES = [*Runtime.LICENCES, "Assimp", "zlib", "MinGW-w64"]
+    LICENCES = [*Runtime.LICENCES, "Assimp", "Draco", "meshoptimizer", "libwebp", "zlib", "MinGW-w64"]
 
     def setUp(self):
         super().setUp()

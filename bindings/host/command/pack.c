@@ -9,6 +9,8 @@
 #include "host/command/packed_program.h"
 #include "host/command/runtimes.h"
 #include "host/lua/modules.h"
+#include "import/image_format.h"
+#include "import/import.h"
 #include "platform/program.h"
 #include "platform/progress.h"
 
@@ -50,15 +52,23 @@ static bool check_script(const char *name, const sn_bytes *text, sn_error *error
 
 static bool read_for_players(const packer *self, const char *path, const char *name, sn_bytes *bytes)
 {
-    if (sn_model_needs_conversion(path)) {
-        sn_import_options import = sn_default_import_options();
-        import.name = name;
-        import.game_folder = self->game->folder;
+    if (!sn_file_read(path, PACK_MAX_SIZE, bytes, self->error))
+        return sn_fail_within(self->error, "%s", name);
+    sn_import_options import = sn_default_import_options();
+    import.name = name;
+    import.game_folder = self->game->folder;
+    if (sn_model_needs_conversion(path) ||
+        sn_model_needs_decoders(path, (sn_span){bytes->data, bytes->size}, &import)) {
+        sn_bytes_free(bytes);
         bytes->data = sn_model_convert(path, &import, &bytes->size, self->error);
         return bytes->data != NULL;
     }
-    if (!sn_file_read(path, PACK_MAX_SIZE, bytes, self->error))
-        return sn_fail_within(self->error, "%s", name);
+    sn_bytes png;
+    if (sn_image_is_webp(bytes->data, bytes->size) &&
+        sn_image_convert_to_png(bytes->data, bytes->size, &png, NULL)) {
+        sn_bytes_free(bytes);
+        *bytes = png;
+    }
     return !sn_path_has_extension(name, ".lua") || check_script(name, bytes, self->error);
 }
 

@@ -58,6 +58,9 @@ else()
   include(sdl.cmake)
 endif()
 include(assimp.cmake)
+if(WIN32)
+  include(decoders.cmake)
+endif()
 
 # Sinew's build compiles Lua itself. Debian's luaconf.h asks for this header.
 file(CONFIGURE OUTPUT "${headers}/lua5.4-deb-multiarch.h" CONTENT "#define DEB_HOST_MULTIARCH \"\"\n")

@@ -4,19 +4,11 @@
 #include <math.h>
 #include <string.h>
 
-enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
-
-typedef struct element_layout {
-    int component_type;
-    int width;
-    bool normalized;
-} element_layout;
-
 // Elements in a buffer, all known to be inside it.
 typedef struct elements {
     const uint8_t *data;
     size_t stride;
-    element_layout layout;
+    sn_element_layout layout;
 } elements;
 
 // Where decoded elements go: one of the two.
@@ -25,26 +17,10 @@ typedef struct output {
     uint32_t *integers;
 } output;
 
-static size_t component_size(int type)
-{
-    switch (type) {
-    case BYTE:
-    case UNSIGNED_BYTE:
-        return 1;
-    case SHORT:
-    case UNSIGNED_SHORT:
-        return 2;
-    case UNSIGNED_INT:
-    case FLOAT:
-        return 4;
-    default:
-        return 0;
-    }
-}
-
 static bool is_unsigned(int type)
 {
-    return type == UNSIGNED_BYTE || type == UNSIGNED_SHORT || type == UNSIGNED_INT;
+    return type == SN_COMPONENT_UNSIGNED_BYTE || type == SN_COMPONENT_UNSIGNED_SHORT ||
+           type == SN_COMPONENT_UNSIGNED_INT;
 }
 
 static int width_of(const char *type)
@@ -62,26 +38,26 @@ static int width_of(const char *type)
 static uint32_t load_bits(const uint8_t *data, int type)
 {
     uint32_t bits = 0;
-    for (size_t i = component_size(type); i > 0; i--)
+    for (size_t i = sn_component_size(type); i > 0; i--)
         bits = bits << 8 | data[i - 1];
     return bits;
 }
 
-static float to_float(uint32_t bits, element_layout layout)
+static float to_float(uint32_t bits, sn_element_layout layout)
 {
     float value;
     switch (layout.component_type) {
-    case BYTE:
+    case SN_COMPONENT_BYTE:
         value = (float)(int8_t)bits;
         return layout.normalized ? fmaxf(value / 127, -1) : value;
-    case SHORT:
+    case SN_COMPONENT_SHORT:
         value = (float)(int16_t)bits;
         return layout.normalized ? fmaxf(value / 32767, -1) : value;
-    case UNSIGNED_BYTE:
+    case SN_COMPONENT_UNSIGNED_BYTE:
         return layout.normalized ? (float)bits / 255 : (float)bits;
-    case UNSIGNED_SHORT:
+    case SN_COMPONENT_UNSIGNED_SHORT:
         return layout.normalized ? (float)bits / 65535 : (float)bits;
-    case UNSIGNED_INT:
+    case SN_COMPONENT_UNSIGNED_INT:
         return (float)bits;
     default:
         memcpy(&value, &bits, sizeof value);
@@ -91,7 +67,7 @@ static float to_float(uint32_t bits, element_layout layout)
 
 static void decode_element(const elements *from, size_t index, output to, size_t place)
 {
-    size_t width = (size_t)from->layout.width, size = component_size(from->layout.component_type);
+    size_t width = (size_t)from->layout.width, size = sn_component_size(from->layout.component_type);
     for (size_t i = 0; i < width; i++) {
         uint32_t bits = load_bits(from->data + index * from->stride + i * size, from->layout.component_type);
         if (to.floats)
@@ -102,11 +78,12 @@ static void decode_element(const elements *from, size_t index, output to, size_t
 }
 
 // `object` has a "bufferView" and perhaps a "byteOffset": an accessor, or a sparse one's indices or values.
-static bool locate(sn_gltf *gltf, const cJSON *object, element_layout layout, size_t count, elements *found)
+static bool locate(sn_gltf *gltf, const cJSON *object, sn_element_layout layout, size_t count,
+                   elements *found)
 {
     int view = sn_gltf_required_index(gltf, object, "bufferView", &gltf->views);
     size_t offset = (size_t)sn_gltf_whole(gltf, object, "byteOffset", 0);
-    size_t size = component_size(layout.component_type) * (size_t)layout.width, stride;
+    size_t size = sn_component_size(layout.component_type) * (size_t)layout.width, stride;
     sn_span bytes;
     if (gltf->failed || !sn_gltf_read_view(gltf, view, &bytes, &stride))
         return false;
@@ -123,12 +100,12 @@ static bool locate(sn_gltf *gltf, const cJSON *object, element_layout layout, si
     return true;
 }
 
-static void apply_sparse(sn_gltf *gltf, const cJSON *sparse, element_layout value_layout, size_t total,
+static void apply_sparse(sn_gltf *gltf, const cJSON *sparse, sn_element_layout value_layout, size_t total,
                          output to)
 {
     const cJSON *index_object = sn_gltf_object(gltf, sparse, "indices");
     size_t count = (size_t)sn_gltf_whole(gltf, sparse, "count", 0);
-    element_layout index_layout = {sn_gltf_whole(gltf, index_object, "componentType", 0), 1, false};
+    sn_element_layout index_layout = {sn_gltf_whole(gltf, index_object, "componentType", 0), 1, false};
     if (!is_unsigned(index_layout.component_type) || count > total)
         sn_gltf_fail(gltf, "its sparse indices are too many, or not unsigned integers");
     elements indices = {0}, values = {0};
@@ -145,23 +122,30 @@ static void apply_sparse(sn_gltf *gltf, const cJSON *sparse, element_layout valu
     }
 }
 
+sn_element_layout sn_gltf_layout_of(sn_gltf *gltf, const cJSON *accessor)
+{
+    const char *type = sn_gltf_string(gltf, accessor, "type", "");
+    sn_element_layout layout = {sn_gltf_whole(gltf, accessor, "componentType", 0), width_of(type),
+                                sn_gltf_boolean(gltf, accessor, "normalized")};
+    if (layout.width == 0 || sn_component_size(layout.component_type) == 0)
+        sn_gltf_fail(gltf, "type \"%.20s\" with component type %d cannot be read", type,
+                     layout.component_type);
+    return layout;
+}
+
 static void decode(sn_gltf *gltf, int index, bool as_indices)
 {
     const cJSON *accessor = sn_gltf_enter(gltf, &gltf->accessors, index);
     const cJSON *sparse = sn_gltf_object(gltf, accessor, "sparse");
-    const char *type = sn_gltf_string(gltf, accessor, "type", "");
-    size_t count = (size_t)sn_gltf_whole(gltf, accessor, "count", 0);
-    element_layout layout = {sn_gltf_whole(gltf, accessor, "componentType", 0), width_of(type),
-                             sn_gltf_boolean(gltf, accessor, "normalized")};
-    if (layout.width == 0 || component_size(layout.component_type) == 0)
-        sn_gltf_fail(gltf, "type \"%.20s\" with component type %d cannot be read", type,
-                     layout.component_type);
+    sn_gltf_decompressed draco = gltf->from_draco[index];
+    size_t count = draco.data ? draco.count : (size_t)sn_gltf_whole(gltf, accessor, "count", 0);
+    sn_element_layout layout = sn_gltf_layout_of(gltf, accessor);
     if (as_indices && (layout.width != 1 || !is_unsigned(layout.component_type)))
         sn_gltf_fail(gltf, "it is used for indices, but does not hold single unsigned integers");
 
     // With no buffer view it is all zeros, and only the memory limit stands between its count and malloc.
-    elements dense = {0};
-    if (sn_gltf_index(gltf, accessor, "bufferView", &gltf->views) >= 0)
+    elements dense = {draco.data, sn_component_size(layout.component_type) * (size_t)layout.width, layout};
+    if (!draco.data && sn_gltf_index(gltf, accessor, "bufferView", &gltf->views) >= 0)
         locate(gltf, accessor, layout, count, &dense);
     gltf->scratch->limit = sn_importer_memory_limit(gltf->importer);
     output to = {0};
@@ -191,6 +175,8 @@ static sn_gltf_values read_once(sn_gltf *gltf, int accessor, bool as_indices)
         memcpy(place, gltf->place, sizeof place);
         decode(gltf, accessor, as_indices);
         memcpy(gltf->place, place, sizeof place);
+        if (gltf->failed) // the fault may be forgiven here, and not at the accessor's next use
+            gltf->decoded[accessor] = (sn_gltf_values){0};
     }
     return gltf->failed ? (sn_gltf_values){0} : *values;
 }

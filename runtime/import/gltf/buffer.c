@@ -113,24 +113,34 @@ static bool read_buffer(sn_gltf *gltf, int index)
     return true;
 }
 
+// `range` is the buffer view of that index, or its meshopt extension.
+static sn_span read_range(sn_gltf *gltf, int index, const cJSON *range)
+{
+    int buffer = sn_gltf_required_index(gltf, range, "buffer", &gltf->buffers);
+    size_t offset = (size_t)sn_gltf_whole(gltf, range, "byteOffset", 0);
+    size_t length = (size_t)sn_gltf_whole(gltf, range, "byteLength", 0);
+    if (gltf->failed || !read_buffer(gltf, buffer))
+        return (sn_span){0};
+
+    sn_span whole = gltf->buffer_bytes[buffer];
+    sn_gltf_enter(gltf, &gltf->views, index);
+    if (offset + length <= whole.size)
+        return (sn_span){whole.data + offset, length};
+    sn_gltf_fail(gltf, "it is out of bounds: it ends at byte %zu of a buffer of %zu", offset + length,
+                 whole.size);
+    return (sn_span){0};
+}
+
 bool sn_gltf_read_view(sn_gltf *gltf, int index, sn_span *bytes, size_t *stride)
 {
     char place[sizeof gltf->place];
     memcpy(place, gltf->place, sizeof place);
     const cJSON *view = sn_gltf_enter(gltf, &gltf->views, index);
-    int buffer = sn_gltf_required_index(gltf, view, "buffer", &gltf->buffers);
-    size_t offset = (size_t)sn_gltf_whole(gltf, view, "byteOffset", 0);
-    size_t length = (size_t)sn_gltf_whole(gltf, view, "byteLength", 0);
+    const cJSON *meshopt = sn_gltf_meshopt_of(gltf, view);
     *stride = (size_t)sn_gltf_whole(gltf, view, "byteStride", 0);
-    if (gltf->failed || !read_buffer(gltf, buffer))
-        return false;
-
-    sn_span whole = gltf->buffer_bytes[buffer];
-    sn_gltf_enter(gltf, &gltf->views, index);
-    if (offset + length > whole.size)
-        return sn_gltf_fail(gltf, "it is out of bounds: it ends at byte %zu of a buffer of %zu",
-                            offset + length, whole.size);
-    *bytes = (sn_span){whole.data + offset, length};
+    if (meshopt && !gltf->view_bytes[index].data)
+        gltf->view_bytes[index] = sn_gltf_decode_meshopt(gltf, meshopt, read_range(gltf, index, meshopt));
+    *bytes = meshopt ? gltf->view_bytes[index] : read_range(gltf, index, view);
     memcpy(gltf->place, place, sizeof place);
-    return true;
+    return !gltf->failed;
 }

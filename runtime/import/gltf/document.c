@@ -19,7 +19,18 @@ bool sn_gltf_fail(sn_gltf *gltf, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    return sn_fail(gltf->importer->error, "%s%s%s", gltf->place, gltf->place[0] ? ": " : "", text);
+    sn_fail(&gltf->fault, "%s%s%s", gltf->place, gltf->place[0] ? ": " : "", text);
+    return sn_fail(gltf->importer->error, "%s", gltf->fault.message);
+}
+
+bool sn_gltf_forgive(sn_gltf *gltf, const char *outcome)
+{
+    if (!gltf->fault.message[0])
+        return false;
+    SN_IMPORTER_WARN(gltf->importer, "%s, so %s", gltf->fault.message, outcome);
+    gltf->fault.message[0] = '\0';
+    gltf->failed = false;
+    return true;
 }
 
 const cJSON *sn_gltf_enter(sn_gltf *gltf, const sn_gltf_list *list, int index)

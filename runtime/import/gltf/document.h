@@ -4,6 +4,7 @@
 // fallback, so a function reads all its fields and asks once, before it uses one as an index or a size.
 #pragma once
 
+#include "import/decoders/decoders.h"
 #include "import/importer.h"
 
 #include <cjson/cJSON.h>
@@ -21,6 +22,12 @@ typedef struct sn_gltf_values {
     int count, width;
 } sn_gltf_values;
 
+// An accessor's elements as a decoder gave them, in its own type and with no gaps.
+typedef struct sn_gltf_decompressed {
+    const uint8_t *data;
+    size_t count;
+} sn_gltf_decompressed;
+
 typedef struct sn_gltf {
     sn_importer *importer;
     sn_arena *scratch; // freed when the file has been read
@@ -29,10 +36,13 @@ typedef struct sn_gltf {
         skins, textures;
     sn_span binary_chunk;             // of a .glb
     sn_span *buffer_bytes;            // by buffer; loaded on first use
+    sn_span *view_bytes;              // by buffer view, if meshopt compresses it; decoded on first use
+    sn_gltf_decompressed *from_draco; // by accessor
     sn_gltf_values *decoded;          // by accessor; decoded on first use
     struct sn_gltf_uv_rule *uv_rules; // by material, with the default one last
     struct sn_gltf_morphs *morphs;    // by node
     char place[64];                   // what is being read, for errors: "mesh 3"
+    sn_error fault;                   // why it failed, unless for lack of memory
     bool failed;
 } sn_gltf;
 
@@ -50,6 +60,10 @@ typedef struct sn_gltf_morphs {
 
 // Returns false, always.
 bool sn_gltf_fail(sn_gltf *gltf, const char *format, ...) SN_PRINTF(2, 3);
+
+// Ends a part that only affects looks, and that began with no fault. One in it becomes a warning, which ends
+// with `outcome`. Returns whether there was one.
+bool sn_gltf_forgive(sn_gltf *gltf, const char *outcome);
 
 // Returns an item of a list, and names it in the errors that follow.
 const cJSON *sn_gltf_enter(sn_gltf *gltf, const sn_gltf_list *list, int index);
@@ -88,6 +102,17 @@ bool sn_gltf_is_data_uri(const char *uri);
 bool sn_gltf_read_uri(sn_gltf *gltf, const char *uri, sn_span *bytes, sn_error *error);
 bool sn_gltf_read_view(sn_gltf *gltf, int view, sn_span *bytes, size_t *stride);
 
+// compression.c. The meshopt extension of a buffer view, or NULL if it has none or Sinew has no decoders.
+const cJSON *sn_gltf_meshopt_of(sn_gltf *gltf, const cJSON *view);
+sn_span sn_gltf_decode_meshopt(sn_gltf *gltf, const cJSON *extension, sn_span compressed);
+
+// compression.c. Gives a primitive's accessors their elements from Draco, and returns its triangles' corners.
+// Their integers are NULL if it is not compressed, or Sinew has no decoders.
+sn_gltf_values sn_gltf_decode_draco(sn_gltf *gltf, const cJSON *primitive);
+
+// accessor.c. Fails the document for a type that cannot be read.
+sn_element_layout sn_gltf_layout_of(sn_gltf *gltf, const cJSON *accessor);
+
 // accessor.c. `width` is the components that an element must have, or 0 for any. The values last as long
 // as the document.
 sn_gltf_values sn_gltf_read_floats(sn_gltf *gltf, int accessor, int width);
@@ -111,3 +136,4 @@ void sn_gltf_read_morphs(sn_gltf *gltf);
 void sn_gltf_read_meshes(sn_gltf *gltf);
 void sn_gltf_read_animations(sn_gltf *gltf);
 void sn_gltf_read_vrm(sn_gltf *gltf);
+void sn_gltf_read_instances(sn_gltf *gltf);

@@ -8,6 +8,14 @@
 
 enum { MAX_INHERITED = 256 }; // each is looked for among the node's own
 
+static float read_amount(sn_gltf *gltf, const cJSON *object, const char *key, float fallback)
+{
+    float amount = sn_gltf_number(gltf, object, key, fallback);
+    if (amount < 0)
+        sn_gltf_fail(gltf, "\"%s\" is negative", key);
+    return amount;
+}
+
 static sn_node_light read_light(sn_gltf *gltf, const cJSON *json)
 {
     sn_node_light light = {.color = {1, 1, 1}};
@@ -21,11 +29,13 @@ static sn_node_light read_light(sn_gltf *gltf, const cJSON *json)
     else
         SN_IMPORTER_WARN(gltf->importer, "a light of the type \"%.40s\" is ignored", type);
     sn_gltf_numbers(gltf, json, "color", light.color, 3);
-    light.intensity = sn_gltf_number(gltf, json, "intensity", 1);
-    light.range = sn_gltf_number(gltf, json, "range", 0);
+    if (light.color[0] < 0 || light.color[1] < 0 || light.color[2] < 0)
+        sn_gltf_fail(gltf, "\"color\" is negative");
+    light.intensity = read_amount(gltf, json, "intensity", 1);
+    light.range = read_amount(gltf, json, "range", 0);
     const cJSON *spot = sn_gltf_object(gltf, json, "spot");
-    light.inner_angle = sn_gltf_number(gltf, spot, "innerConeAngle", 0);
-    light.outer_angle = sn_gltf_number(gltf, spot, "outerConeAngle", SN_PI / 4);
+    light.inner_angle = read_amount(gltf, spot, "innerConeAngle", 0);
+    light.outer_angle = read_amount(gltf, spot, "outerConeAngle", SN_PI / 4);
     return light;
 }
 
@@ -34,8 +44,8 @@ static sn_node_camera read_camera(sn_gltf *gltf, const cJSON *json)
     const cJSON *perspective = sn_gltf_object(gltf, json, "perspective");
     if (!perspective)
         SN_IMPORTER_WARN(gltf->importer, "an orthographic camera is a plain node");
-    return (sn_node_camera){sn_gltf_number(gltf, perspective, "yfov", 0),
-                            sn_gltf_number(gltf, perspective, "aspectRatio", 0)};
+    return (sn_node_camera){read_amount(gltf, perspective, "yfov", 0),
+                            read_amount(gltf, perspective, "aspectRatio", 0)};
 }
 
 // Blender has custom properties on an object and on its data, which glTF keeps apart. The object's win.
@@ -65,10 +75,13 @@ static void inherit_properties(sn_gltf *gltf, sn_source_node *node, const sn_glt
 
 void sn_gltf_read_fixtures(sn_gltf *gltf, sn_source_node *nodes)
 {
+    if (gltf->failed)
+        return;
     gltf->place[0] = '\0';
     sn_gltf_list cameras = sn_gltf_list_of(gltf, gltf->json, "cameras", "camera");
     sn_gltf_list lights =
         sn_gltf_list_of(gltf, sn_gltf_extension(gltf, gltf->json, "KHR_lights_punctual"), "lights", "light");
+    sn_gltf_forgive(gltf, "lights or cameras are left out");
     float brightest = 0;
     for (int i = 0; i < gltf->nodes.count && !gltf->failed; i++) {
         const cJSON *node = sn_gltf_enter(gltf, &gltf->nodes, i);
@@ -82,6 +95,10 @@ void sn_gltf_read_fixtures(sn_gltf *gltf, sn_source_node *nodes)
             nodes[i].camera = read_camera(gltf, sn_gltf_enter(gltf, &cameras, camera));
         if (light >= 0)
             nodes[i].light = read_light(gltf, sn_gltf_enter(gltf, &lights, light));
+        if (sn_gltf_forgive(gltf, "a light or a camera is a plain node")) {
+            nodes[i].camera = (sn_node_camera){0};
+            nodes[i].light = (sn_node_light){0};
+        }
         brightest = sn_maxf(brightest, nodes[i].light.intensity);
     }
     if (brightest > 0 && brightest < DIM_CANDELA)

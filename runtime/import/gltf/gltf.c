@@ -13,25 +13,25 @@ enum {
 
 typedef struct extension {
     const char *name;
-    const char *advice; // NULL when it is read, or when nothing is lost without it
+    bool needs_decoders;
 } extension;
 
+// Those that are read.
 static const extension extensions[] = {
-    {"KHR_mesh_quantization", NULL},
-    {"KHR_texture_transform", NULL},
-    {"KHR_lights_punctual", NULL},
-    {"KHR_materials_unlit", NULL},
-    {"KHR_materials_emissive_strength", NULL},
-    {"KHR_materials_pbrSpecularGlossiness", NULL},
-    {"VRM", NULL},
-    {"VRMC_vrm", NULL},
-    {"VRMC_springBone", NULL},
-    {"KHR_draco_mesh_compression",
-     "export it without Draco compression (in Blender, untick Data > Compression)"},
-    {"EXT_meshopt_compression", "export it without meshopt compression (gltfpack without -c)"},
-    {"KHR_texture_basisu", "export it with PNG or JPEG textures"},
-    {"EXT_texture_webp", "export it with PNG or JPEG textures"},
-    {"EXT_mesh_gpu_instancing", "export it without GPU instances"},
+    {"KHR_mesh_quantization", false},
+    {"KHR_texture_transform", false},
+    {"KHR_lights_punctual", false},
+    {"KHR_materials_unlit", false},
+    {"KHR_materials_emissive_strength", false},
+    {"KHR_materials_pbrSpecularGlossiness", false},
+    {"EXT_mesh_gpu_instancing", false},
+    {"VRM", false},
+    {"VRMC_vrm", false},
+    {"VRMC_springBone", false},
+    {"KHR_draco_mesh_compression", true},
+    {"EXT_meshopt_compression", true},
+    {"KHR_meshopt_compression", true},
+    {"EXT_texture_webp", true},
 };
 
 static uint32_t load_u32(const uint8_t *data)
@@ -116,7 +116,8 @@ static void check_version(sn_gltf *gltf)
 // Without one of these a model has the same shape and motion, so it is loaded even if it requires one.
 static bool only_affects_looks(const char *name)
 {
-    static const char *const families[] = {"_materials_", "_texture_", "_lights_", "_techniques_", "_xmp"};
+    static const char *const families[] = {"_materials_", "_texture_", "_lights_", "_techniques_",
+                                           "_technique_", "_xmp",      "_image_"};
     for (size_t i = 0; i < sizeof families / sizeof *families; i++)
         if (strstr(name, families[i]))
             return true;
@@ -128,13 +129,16 @@ static void check_extensions(sn_gltf *gltf, const char *key, bool required)
     const cJSON *names = sn_gltf_array(gltf, gltf->json, key);
     for (const cJSON *item = names ? names->child : NULL; item; item = item->next) {
         const char *name = cJSON_IsString(item) ? item->valuestring : "?";
-        const char *advice = "export it without that extension";
+        const extension *known = NULL;
         for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++)
             if (strcmp(name, extensions[i].name) == 0)
-                advice = extensions[i].advice;
-        if (advice && required && !only_affects_looks(name))
-            sn_gltf_fail(gltf, "it requires the extension %.80s, which Sinew lacks; %s", name, advice);
-        else if (advice)
+                known = &extensions[i];
+        if (known && (sn_has_decoders || !known->needs_decoders))
+            continue;
+        if (required && !only_affects_looks(name))
+            sn_gltf_fail(gltf, "it requires the extension %.80s, %s", name,
+                         known ? SN_LACKING_DECODER : "which Sinew lacks; export it without that extension");
+        else
             SN_IMPORTER_WARN(gltf->importer, "the extension %.80s is ignored", name);
     }
 }
@@ -154,14 +158,23 @@ static void index_lists(sn_gltf *gltf)
     gltf->skins = sn_gltf_list_of(gltf, gltf->json, "skins", "skin");
     gltf->textures = sn_gltf_list_of(gltf, gltf->json, "textures", "texture");
     gltf->buffer_bytes = SN_GLTF_SCRATCH(gltf, sn_span, gltf->buffers.count);
+    gltf->view_bytes = SN_GLTF_SCRATCH(gltf, sn_span, gltf->views.count);
+    gltf->from_draco = SN_GLTF_SCRATCH(gltf, sn_gltf_decompressed, gltf->accessors.count);
     gltf->decoded = SN_GLTF_SCRATCH(gltf, sn_gltf_values, gltf->accessors.count);
 }
 
 static void read_document(sn_gltf *gltf)
 {
     static void (*const stages[])(sn_gltf *) = {
-        index_lists,         sn_gltf_read_nodes,  sn_gltf_read_skins,      sn_gltf_read_materials,
-        sn_gltf_read_morphs, sn_gltf_read_meshes, sn_gltf_read_animations, sn_gltf_read_vrm,
+        index_lists,
+        sn_gltf_read_nodes,
+        sn_gltf_read_skins,
+        sn_gltf_read_materials,
+        sn_gltf_read_morphs,
+        sn_gltf_read_meshes,
+        sn_gltf_read_animations,
+        sn_gltf_read_vrm,
+        sn_gltf_read_instances,
     };
     check_version(gltf);
     check_extensions(gltf, "extensionsRequired", true);

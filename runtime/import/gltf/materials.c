@@ -49,21 +49,36 @@ static sn_wrap_mode wrap_mode(int code)
     return code == MIRRORED_REPEAT ? SN_WRAP_MIRROR : SN_WRAP_REPEAT;
 }
 
+// Tries the image that an extension gives if Sinew can read its format, or else to name it in the warning.
+static int find_texture_image(sn_gltf *gltf, image_table *table, const cJSON *texture)
+{
+    int plain = sn_gltf_index(gltf, texture, "source", &gltf->images), tried = -1, found = -1;
+    const cJSON *extensions = sn_gltf_member(gltf, texture, "extensions");
+    for (const cJSON *item = cJSON_IsObject(extensions) ? extensions->child : NULL;
+         item && found < 0 && !gltf->failed; item = item->next) {
+        if (plain >= 0 && !(sn_has_decoders && strcmp(item->string, "EXT_texture_webp") == 0))
+            continue;
+        int image = sn_gltf_index(gltf, item, "source", &gltf->images);
+        if (image >= 0)
+            found = find_image(gltf, table, tried = image);
+        sn_gltf_forgive(gltf, "that image is left out");
+    }
+    if (plain < 0 && tried < 0)
+        SN_IMPORTER_WARN(gltf->importer, "a texture with no image is left out");
+    return found < 0 && plain >= 0 ? find_image(gltf, table, plain) : found;
+}
+
 // Its matrix is left as the identity.
 static sn_material_map read_texture(sn_gltf *gltf, image_table *table, int index)
 {
     const cJSON *texture = sn_gltf_enter(gltf, &gltf->textures, index);
-    int image = sn_gltf_index(gltf, texture, "source", &gltf->images);
     int sampler_index = sn_gltf_index(gltf, texture, "sampler", &gltf->samplers);
     const cJSON *sampler = sampler_index < 0 ? NULL : sn_gltf_enter(gltf, &gltf->samplers, sampler_index);
     sn_material_map map = sn_default_material_map(-1);
     map.wrap[0] = wrap_mode(sn_gltf_whole(gltf, sampler, "wrapS", 0));
     map.wrap[1] = wrap_mode(sn_gltf_whole(gltf, sampler, "wrapT", 0));
     map.nearest = sn_gltf_whole(gltf, sampler, "magFilter", 0) == NEAREST;
-    if (image >= 0)
-        map.image = find_image(gltf, table, image);
-    else
-        SN_IMPORTER_WARN(gltf->importer, "a texture with no PNG or JPEG image is left out");
+    map.image = find_texture_image(gltf, table, sn_gltf_enter(gltf, &gltf->textures, index));
     map.is_used = map.image >= 0;
     return map;
 }
@@ -103,31 +118,40 @@ static void place_map(sn_gltf *gltf, sn_gltf_uv_rule *base, sn_gltf_uv_rule own,
     }
 }
 
+static sn_material_map read_texture_of(sn_gltf *gltf, image_table *table, const cJSON *info)
+{
+    int texture = sn_gltf_index(gltf, info, "index", &gltf->textures);
+    return texture < 0 ? (sn_material_map){.image = -1} : read_texture(gltf, table, texture);
+}
+
+static sn_material_map read_map(sn_gltf *gltf, image_table *table, int material, sn_map_kind kind,
+                                const cJSON *info)
+{
+    sn_gltf_enter(gltf, &gltf->materials, material);
+    float strength = sn_gltf_number(gltf, info, kind == SN_MAP_NORMAL ? "scale" : "strength", 1);
+    if (sn_gltf_forgive(gltf, "it is taken as 1"))
+        strength = 1;
+    sn_gltf_uv_rule rule = read_uv_rule(gltf, info);
+    sn_material_map map = read_texture_of(gltf, table, info);
+    if (sn_gltf_forgive(gltf, "a map is left out") || !map.is_used)
+        return (sn_material_map){0};
+    map.strength = strength;
+    place_map(gltf, &gltf->uv_rules[material], rule, &map);
+    return map;
+}
+
 // `infos` has the base colour's texture info, and then those of the maps. Any may be NULL.
 static void read_images(sn_gltf *gltf, image_table *table, int index, const cJSON *const *infos,
                         sn_material *material)
 {
     gltf->uv_rules[index] = read_uv_rule(gltf, infos[0]);
-    for (int slot = 0; slot <= SN_MAP_COUNT; slot++) {
-        if (!infos[slot])
-            continue;
-        sn_gltf_enter(gltf, &gltf->materials, index);
-        sn_gltf_uv_rule rule = read_uv_rule(gltf, infos[slot]);
-        float strength =
-            sn_gltf_number(gltf, infos[slot], slot - 1 == SN_MAP_NORMAL ? "scale" : "strength", 1);
-        int texture = sn_gltf_index(gltf, infos[slot], "index", &gltf->textures);
-        sn_material_map map =
-            texture < 0 ? (sn_material_map){.image = -1} : read_texture(gltf, table, texture);
-        if (slot == 0) {
-            material->image = map.image;
-            material->nearest = map.nearest;
-            memcpy(material->wrap, map.wrap, sizeof map.wrap);
-        } else if (map.is_used) {
-            map.strength = strength;
-            place_map(gltf, &gltf->uv_rules[index], rule, &map);
-            material->maps[slot - 1] = map;
-        }
-    }
+    sn_material_map base = read_texture_of(gltf, table, infos[0]);
+    material->image = base.image;
+    material->nearest = base.nearest;
+    memcpy(material->wrap, base.wrap, sizeof base.wrap);
+    for (int kind = 0; kind < SN_MAP_COUNT && !gltf->failed; kind++)
+        if (infos[1 + kind])
+            material->maps[kind] = read_map(gltf, table, index, (sn_map_kind)kind, infos[1 + kind]);
 
     // Factors that only scale a map are usually 1, and without it would make the whole surface metal or
     // alight.
@@ -185,7 +209,7 @@ static sn_material read_material(sn_gltf *gltf, image_table *table, int index)
     material.alpha_cutoff = sn_gltf_number(gltf, json, "alphaCutoff", 0.5f);
     material.double_sided = sn_gltf_boolean(gltf, json, "doubleSided");
     material.unlit = sn_gltf_extension(gltf, json, "KHR_materials_unlit") != NULL;
-    material.name = sn_gltf_name(gltf, json);
+    material.name = cJSON_IsString(sn_gltf_member(gltf, json, "name")) ? sn_gltf_name(gltf, json) : NULL;
     material.properties = sn_gltf_extras(gltf, json);
     read_emission(gltf, json, &material);
 

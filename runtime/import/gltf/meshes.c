@@ -48,7 +48,11 @@ static void read_uvs(sn_gltf *gltf, attributes from, int material, sn_vertex *ve
         for (int row = 0; row < 2; row++)
             vertices[i].uv[row] =
                 rule.matrix[row][0] * uv[0] + rule.matrix[row][1] * uv[1] + rule.matrix[row][2];
-    uv = rule.second_set < 0 ? NULL : read_attribute_set(gltf, from, "TEXCOORD", rule.second_set, 2).floats;
+}
+
+static void read_second_uvs(sn_gltf *gltf, attributes from, int set, sn_vertex *vertices)
+{
+    const float *uv = set < 0 ? NULL : read_attribute_set(gltf, from, "TEXCOORD", set, 2).floats;
     for (int i = 0; uv && i < from.vertex_count; i++, uv += 2)
         memcpy(vertices[i].second_uv, uv, sizeof vertices[i].second_uv);
 }
@@ -85,8 +89,12 @@ static void read_vertices(sn_gltf *gltf, attributes from, const float *positions
     }
     read_uvs(gltf, from, mesh->material, vertices);
     read_colors(gltf, from, vertices);
+    if (gltf->failed)
+        return;
+    read_second_uvs(gltf, from, gltf->uv_rules[mesh->material].second_set, vertices);
     if (normals && gltf->importer->source.materials[mesh->material].maps[SN_MAP_NORMAL].is_used)
         read_tangents(gltf, from, vertices);
+    sn_gltf_forgive(gltf, "its material's maps may be misplaced");
     mesh->vertices = vertices;
     mesh->vertex_count = from.vertex_count;
     mesh->normals = normals ? SN_NORMALS_GIVEN : SN_NORMALS_FLAT;
@@ -128,11 +136,14 @@ static size_t corner_element(int mode, size_t triangle, size_t corner)
     return triangle * 3 + corner;
 }
 
-static void read_triangles(sn_gltf *gltf, const cJSON *primitive, int mode, sn_source_mesh *mesh)
+static sn_gltf_values read_elements(sn_gltf *gltf, const cJSON *primitive, int vertex_count)
 {
     int accessor = sn_gltf_index(gltf, primitive, "indices", &gltf->accessors);
-    sn_gltf_values elements =
-        accessor < 0 ? (sn_gltf_values){.count = mesh->vertex_count} : sn_gltf_read_indices(gltf, accessor);
+    return accessor < 0 ? (sn_gltf_values){.count = vertex_count} : sn_gltf_read_indices(gltf, accessor);
+}
+
+static void read_triangles(sn_gltf *gltf, sn_gltf_values elements, int mode, sn_source_mesh *mesh)
+{
     int count = mode == TRIANGLES ? elements.count / 3 : elements.count - 2;
     size_t corners = count > 0 ? (size_t)count * 3 : 0;
     uint32_t *indices = SN_GLTF_NEW(gltf, uint32_t, corners);
@@ -157,6 +168,7 @@ static sn_source_mesh read_primitive(sn_gltf *gltf, const cJSON *primitive)
         return mesh;
     }
 
+    sn_gltf_values corners = sn_gltf_decode_draco(gltf, primitive);
     attributes from = {.json = sn_gltf_object(gltf, primitive, "attributes")};
     sn_gltf_values positions = read_attribute(gltf, from, "POSITION", 3);
     if (!positions.floats)
@@ -165,7 +177,10 @@ static sn_source_mesh read_primitive(sn_gltf *gltf, const cJSON *primitive)
     read_vertices(gltf, from, positions.floats, &mesh);
     sn_gltf_read_targets(gltf, primitive, &mesh);
     mesh.influences = read_influences(gltf, from);
-    read_triangles(gltf, primitive, mode, &mesh);
+    if (corners.integers)
+        read_triangles(gltf, corners, TRIANGLES, &mesh);
+    else
+        read_triangles(gltf, read_elements(gltf, primitive, mesh.vertex_count), mode, &mesh);
     return mesh;
 }
 

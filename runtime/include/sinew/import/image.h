@@ -1,4 +1,4 @@
-// Images from files: PNG, JPEG, BMP and TGA.
+// Images from files: PNG, JPEG, BMP and TGA. The sinew command also reads WebP.
 #pragma once
 
 #include <sinew/core/error.h>

@@ -1,4 +1,5 @@
 // Model files: glTF 2.0 (.gltf, .glb), FBX, BVH and OBJ. They are untrusted data.
+// Draco, meshopt and WebP are read by the sinew command alone.
 #pragma once
 
 #include <sinew/core/error.h>

@@ -1,0 +1,33 @@
+# The decoders of Draco, meshoptimizer and libwebp, without their encoders and tools.
+
+set(draco "${SOURCES}/draco/src")
+set(features "")
+foreach(feature POINT_CLOUD_COMPRESSION MESH_COMPRESSION NORMAL_ENCODING STANDARD_EDGEBREAKER PREDICTIVE_EDGEBREAKER
+    BACKWARDS_COMPATIBILITY)
+  string(APPEND features "#define DRACO_${feature}_SUPPORTED\n")
+endforeach()
+file(CONFIGURE OUTPUT "${headers}/draco/draco_features.h" CONTENT "${features}")
+file(GLOB_RECURSE files "${draco}/draco/attributes/*.cc" "${draco}/draco/compression/*.cc" "${draco}/draco/core/*.cc")
+list(FILTER files EXCLUDE REGEX "/[^/]*(_test|encod|timer|compression_options)[^/]*$")
+foreach(name mesh/corner_table mesh/mesh mesh/mesh_attribute_corner_table mesh/mesh_misc_functions
+    metadata/geometry_metadata metadata/metadata metadata/metadata_decoder point_cloud/point_cloud)
+  list(APPEND files "${draco}/draco/${name}.cc")
+endforeach()
+foreach(name indexcodec vertexcodec vertexfilter)
+  list(APPEND files "${SOURCES}/meshoptimizer/src/${name}.cpp")
+endforeach()
+set(webp "${SOURCES}/libwebp")
+file(GLOB webp_files "${webp}/src/dec/*.c" "${webp}/src/dsp/*.c" "${webp}/src/utils/*.c")
+list(FILTER webp_files EXCLUDE REGEX "/[^/]*(enc|cost|ssim|bit_writer|_mips|_msa|_neon)[^/]*$")
+
+add_library(DECODERS STATIC ${files} ${webp_files})
+set_target_properties(DECODERS PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP CXX_STANDARD 17)
+list(FILTER files INCLUDE REGEX "\\.cc$")
+set_source_files_properties(${files} PROPERTIES UNITY_GROUP draco)
+target_compile_options(DECODERS PRIVATE -O1)
+target_include_directories(DECODERS PUBLIC "${headers}" "${draco}" "${SOURCES}/meshoptimizer/src" "${webp}/src" PRIVATE "${webp}")
+target_link_libraries(DECODERS PRIVATE stdc++)
+add_licence(Draco "${SOURCES}/draco/LICENSE")
+add_licence(meshoptimizer "${SOURCES}/meshoptimizer/LICENSE.md")
+add_licence(libwebp "${webp}/COPYING")
+list(APPEND libraries DECODERS)
