@@ -233,10 +233,15 @@ static void pull(const sn_environment *env, const sn_limb *limb)
     sn_joint_set_drive(env->world, limb->joint, &limb->drive, NULL);
 }
 
-static void relax(sn_ragdoll *ragdoll, const sn_environment *env, int index)
+static void relax(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, int index)
 {
     sn_limb *limb = &ragdoll->limbs[index];
     limb->drive = slack_drive(limb);
+    limb->is_elastic = ragdoll->is_slumped;
+    if (limb->is_elastic) {
+        limb->drive.hertz = SN_TISSUE_HERTZ / sn_tempo(figure);
+        limb->drive.inertia = limb->inertia;
+    }
     sn_joint_set_drive(env->world, limb->joint, &limb->drive, NULL);
     use_rig_limits(limb, &ragdoll->rig->limbs[index]);
     refit(env, limb);
@@ -250,7 +255,7 @@ void sn_shock_muscles(sn_ragdoll *ragdoll, const sn_figure *figure, float impuls
     ragdoll->shock = sn_clampf(shock, ragdoll->shock, 1);
 }
 
-void sn_drive_limbs(sn_ragdoll *ragdoll, const sn_environment *env)
+void sn_drive_limbs(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
 {
     bool is_powered = ragdoll->free && ragdoll->strength > 0;
     for (int i = 0; i < ragdoll->count; i++) {
@@ -259,8 +264,8 @@ void sn_drive_limbs(sn_ragdoll *ragdoll, const sn_environment *env)
             sn_body_move_to(env->world, ragdoll->limbs[i].body, ragdoll->limbs[i].target, env->dt, NULL);
         else if (is_tense)
             pull(env, &ragdoll->limbs[i]);
-        else if (ragdoll->limbs[i].is_tense)
-            relax(ragdoll, env, i);
+        else if (ragdoll->limbs[i].is_tense || (i > 0 && ragdoll->limbs[i].is_elastic != ragdoll->is_slumped))
+            relax(ragdoll, env, figure, i);
         ragdoll->limbs[i].is_tense = is_tense;
         if (is_powered && sn_limb_is_free(ragdoll, i))
             sn_make_effort(env, &ragdoll->limbs[i]);

@@ -13,7 +13,7 @@ void sn_aim_limbs(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figur
 bool sn_widen_limits(sn_limb *limb, sn_quat aim, bool is_hinge);
 
 // On the stepping thread: gives the world what sn_aim_limbs worked out.
-void sn_drive_limbs(sn_ragdoll *ragdoll, const sn_environment *env);
+void sn_drive_limbs(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);
 
 // Weakens the motors for a moment, after an impulse in N s.
 void sn_shock_muscles(sn_ragdoll *ragdoll, const sn_figure *figure, float impulse);

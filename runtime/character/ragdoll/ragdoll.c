@@ -38,7 +38,7 @@ static void catch_limb(sn_ragdoll *ragdoll, const sn_environment *env, int index
     sn_joint_destroy(env->world, limb->joint);
     limb->joint = (sn_joint_id){0};
     limb->crossed = 0;
-    limb->is_tense = false;
+    limb->is_tense = limb->is_elastic = false;
     sn_body_def def = sn_body_describe(env->world, limb->body);
     def.type = SN_BODY_KINEMATIC;
     def.contacts = SN_CONTACTS_NONE;
@@ -65,6 +65,7 @@ void sn_ragdoll_set_free(sn_ragdoll *ragdoll, const sn_environment *env, const s
     sn_scratch_release(env->context->scratch, mark);
     ragdoll->free = free;
     ragdoll->poses_followed = 0;
+    ragdoll->is_slumped = false;
 
     if (!ragdoll->held.local)
         ragdoll->held = sn_create_pose(env, figure->model, false);
@@ -162,10 +163,11 @@ void sn_fade_strength(sn_ragdoll *ragdoll, const sn_environment *env)
 
 void sn_ragdoll_drive(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
 {
+    sn_watch_slump(ragdoll, env, figure);
     if (sn_ragdoll_is_whole(ragdoll))
         sn_resist_rolling(ragdoll, env, figure);
     sn_buckle_cloth(ragdoll, env, figure);
-    sn_drive_limbs(ragdoll, env);
+    sn_drive_limbs(ragdoll, env, figure);
     if (ragdoll->is_weightless && ragdoll->gravity_delay < 0.5f * env->dt)
         sn_set_weightless(ragdoll, env, false);
     if (ragdoll->is_weightless)

@@ -26,8 +26,9 @@ typedef struct sn_limb {
     bool needs_refit;
     float strength, wanted_strength, strength_rate; // of that joint's muscle
     bool is_tense;
+    bool is_elastic;       // its joint was last given the springs of a slumped body
     bool is_buckled;       // its hull leaves out its loose skin: see sn_buckle_cloth
-    float viscous_rolling; // the part of its rolling resistance that its spin gives
+    float viscous_rolling; // the part of its rolling resistance that sn_resist_rolling has added
     float viscosity;       // N m s/rad
     sn_joint_drive drive;
     sn_quat aim; // the drive's last target
@@ -59,6 +60,7 @@ typedef struct sn_ragdoll {
     float strength;     // of its strongest free limb, or 0 if no muscle can pull
     int poses_followed; // consecutive poses that sn_plan_efforts has seen without a cut
     float shock;        // from 1 to 0: how far a blow has slackened the muscles
+    bool is_slumped;    // see sn_watch_slump
     bool is_weightless;
     float gravity_delay; // seconds until gravity returns
     sn_settling settling;
