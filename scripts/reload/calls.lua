@@ -2,6 +2,7 @@
 -- not made again, and is given the answer that it had then: `anchor = door.position` is the same anchor although the
 -- door has swung, the music does not start again, and a subscription stays the one it was.
 
+local grips = require("reload.grips")
 local native = require("reload.native")
 
 local each = native.next
@@ -16,6 +17,7 @@ local calls = {}
 ---@field held table? its arguments, if the engine may hold on to any
 ---@field options table<any, true>? the keys of its first table
 ---@field detail string? its first argument, for a method
+---@field grip reload.GripCall?
 ---@field is_claimed boolean?
 
 ---@class reload.Calls
@@ -164,6 +166,19 @@ local function clear_the_way(self, call, detail)
   end
 end
 
+-- Gives `call` the last run's grip on the same thing, if that can take the new options.
+---@param run reload.Run
+---@param call reload.Call
+local function edit_grip(run, call, ...)
+  for _, earlier in ipairs(run.calls.by_subject[call.subject] or {}) do
+    if earlier.grip and not earlier.is_claimed
+      and calls.unnoted(grips.edit, earlier.object, earlier.grip, call.grip, ...) then
+      run.report:note("changed", "the grip of " .. earlier.detail)
+      return earlier
+    end
+  end
+end
+
 ---@param run reload.Run
 ---@param call reload.Call
 local function perform(run, call, action, ...)
@@ -202,6 +217,11 @@ local function ask(run, subject, name, action, ...)
   local call = { key = key, subject = subject, name = name }
   local earlier = calls.claim(self.by_key, key)
   if not earlier and form == "." then earlier = self.by_key[key] and self.by_key[key][1] end
+  if name == ":grab" then
+    call.grip = grips.describe(run.stand_ins, select(2, ...))
+    earlier = earlier or edit_grip(run, call, select(3, ...))
+    if earlier then earlier.is_claimed = true end
+  end
   local is_stale = earlier and earlier.results.n > 0 and not earlier.object and type(earlier.results[1]) ~= "userdata"
     and (self.is_disturbed and name:find("^physics%.") or FROM_FILES[getmetatable(subject)])
   local results

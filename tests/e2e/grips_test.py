@@ -34,14 +34,27 @@ class Grips(support.SinewTest):
 
     def test_a_save_changes_a_grip_and_ends_it(self):
         self.game.send(":step 60")
+        self.game.send("first = grip")
         self.write("main.lua", GAME.replace("9000", "8000"))
         self.game.send(":reload")
         self.game.send(":step 20")
+        self.assertEqual(self.game.evaluate("first == grip, first.alive").split(), ["true", "true"])
         self.assertEqual(self.game.evaluate("grip.break_force, hero.position.z < 0.6").split(), ["8000.0", "true"])
         self.write("main.lua", "\n".join(line for line in GAME.splitlines() if "grip" not in line))
         self.game.send(":reload")
         self.game.send(":step 60")
         self.assertEqual(self.game.evaluate("hero.position.z > 0.8"), "true")
+
+    def test_a_save_moves_a_grip_or_drops_an_option_in_place_and_another_hand_makes_it_anew(self):
+        self.game.send("first = grip")
+        edited = GAME.replace("1.3", "1.5").replace(", { break_force = 9000 }", "")
+        self.write("main.lua", edited)
+        self.game.send(":reload")
+        self.assertEqual(self.game.evaluate("first == grip, grip.point.y, grip.break_force").split(),
+                         ["true", "1.5", "nil"])
+        self.write("main.lua", edited.replace("hand_r", "hand_l"))
+        self.game.send(":reload")
+        self.assertEqual(self.game.evaluate("first.alive, grip.joint").split(), ["false", "hand_l"])
 
 
 if __name__ == "__main__":
