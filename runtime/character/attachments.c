@@ -50,18 +50,18 @@ static sn_transform posed_transform(const sn_character *character, const sn_atta
 static void pass_through(sn_cast *cast, const sn_character *character, sn_body_id body, bool passes)
 {
     if (character->controller)
-        sn_body_ignore(cast->env.world, body, character->controller->body, passes, NULL);
+        sn_set_passing(&cast->env, body, character->controller->body, passes);
     for (int i = 0; character->ragdoll && i < character->ragdoll->count; i++)
-        sn_body_ignore(cast->env.world, body, character->ragdoll->limbs[i].body, passes, NULL);
+        sn_set_passing(&cast->env, body, character->ragdoll->limbs[i].body, passes);
 }
 
 void sn_ignore_attachments(sn_cast *cast, const sn_character *character, sn_body_id part)
 {
     for (int i = 0; i < character->attachments.count; i++)
         if (holds_body(character->attachments.items[i]))
-            sn_body_ignore(cast->env.world, character->attachments.items[i]->def.body, part, true, NULL);
+            sn_set_passing(&cast->env, character->attachments.items[i]->def.body, part, true);
     for (int i = 0; i < character->parting.count; i++)
-        sn_body_ignore(cast->env.world, character->parting.items[i], part, true, NULL);
+        sn_set_passing(&cast->env, character->parting.items[i], part, true);
 }
 
 static void place(sn_cast *cast, const sn_character *character, sn_attachment *attachment)
@@ -72,7 +72,8 @@ static void place(sn_cast *cast, const sn_character *character, sn_attachment *a
     sn_transform actual = sn_body_transform(cast->env.world, attachment->def.body);
     if (!sn_vec3_equal(actual.position, posed.position) ||
         sn_vec3_length(sn_quat_vector(sn_quat_relative(actual.rotation, posed.rotation))) > 1e-6f)
-        sn_body_teleport(cast->env.world, attachment->def.body, posed, NULL);
+        SN_ON_BODY(&cast->env, attachment->def.body,
+                   sn_body_teleport(cast->env.world, attachment->def.body, posed, sn_refusal));
 }
 
 static void remove_attachment(sn_cast *cast, sn_character *character, sn_attachment *attachment)
@@ -87,7 +88,7 @@ static void let_go(sn_cast *cast, sn_character *character, const sn_attachment *
     def.type = attachment->own_type;
     def.velocity = def.type == SN_BODY_DYNAMIC ? twist.linear : SN_VEC3_ZERO;
     def.angular_velocity = def.type == SN_BODY_DYNAMIC ? twist.angular : SN_VEC3_ZERO;
-    sn_body_update(cast->env.world, attachment->def.body, &def, NULL);
+    sn_change_body(&cast->env, attachment->def.body, &def);
     SN_ARRAY_PUSH(cast->env.heap, &character->parting, attachment->def.body);
 }
 
@@ -240,8 +241,11 @@ void sn_drive_attachments(sn_cast *cast, sn_character *character)
             target.rotation = sn_quat_normalize(target.rotation);
         }
         if (character->figure.is_cut)
-            sn_body_teleport(cast->env.world, attachment->def.body, attachment->previous = target, NULL);
-        sn_body_move_to(cast->env.world, attachment->def.body, target, cast->env.dt, NULL);
+            SN_ON_BODY(&cast->env, attachment->def.body,
+                       sn_body_teleport(cast->env.world, attachment->def.body, attachment->previous = target,
+                                        sn_refusal));
+        SN_ON_BODY(&cast->env, attachment->def.body,
+                   sn_body_move_to(cast->env.world, attachment->def.body, target, cast->env.dt, sn_refusal));
     }
 }
 

@@ -7,7 +7,8 @@ static const float USUAL_DT = 1.0f / 60; // until the first tick
 sn_cast *sn_cast_create(const sn_context *context, sn_world *world)
 {
     sn_cast *cast = SN_HEAP_NEW(context->heap, sn_cast, 1);
-    *cast = (sn_cast){.env = {.context = context, .heap = context->heap, .world = world}};
+    *cast = (sn_cast){
+        .env = {.context = context, .heap = context->heap, .world = world, .has_warned = &cast->has_warned}};
     sn_refresh_environment(&cast->env, USUAL_DT);
     return cast;
 }

@@ -7,6 +7,7 @@
 #include "character/ragdoll/bodies.h"
 #include "character/ragdoll/clasp.h"
 #include "character/rig/overlaps.h"
+#include "core/assert.h"
 #include <sinew/character/attachment.h>
 #include <sinew/character/grip.h>
 #include <sinew/collision/query.h>
@@ -72,16 +73,17 @@ static void pass_through_nearby(sn_cast *cast, const sn_character *holder, const
     int limb = sn_rig_limb_of(holder->rig, grip->def.joint),
         parent = sn_maxi(holder->rig->limbs[limb].parent, 0);
     for (int i = 0; i < grip->nearby_count; i++) {
-        sn_body_ignore(cast->env.world, holder->ragdoll->limbs[limb].body, grip->nearby[i], passes, NULL);
-        sn_body_ignore(cast->env.world, holder->ragdoll->limbs[parent].body, grip->nearby[i], passes, NULL);
+        sn_set_passing(&cast->env, holder->ragdoll->limbs[limb].body, grip->nearby[i], passes);
+        sn_set_passing(&cast->env, holder->ragdoll->limbs[parent].body, grip->nearby[i], passes);
     }
 }
 
 static void find_nearby(sn_cast *cast, const sn_character *holder, sn_grip *grip)
 {
     sn_heap_open_reserve(cast->env.heap);
-    sn_shape *reach =
-        sn_shape_create_sphere(cast->env.heap, sn_maxf(HAND_REACH * holder->figure.height, 1e-3f), NULL);
+    sn_shape *reach;
+    SN_MUST(reach = sn_shape_create_sphere(cast->env.heap, sn_maxf(HAND_REACH * holder->figure.height, 1e-3f),
+                                           sn_unexpected));
     sn_heap_close_reserve(cast->env.heap);
     sn_body_id found[2 * MAX_NEARBY];
     sn_transform place = {sn_clasp_point(&grip->clasp, &cast->env), SN_QUAT_IDENTITY};
@@ -252,7 +254,7 @@ sn_grip_id sn_grip_create(sn_cast *cast, const sn_grip_def *def, sn_error *error
                            : nearest_point(world, limb_of(holder, resolved.joint), grip->clasp.held, joint));
     grip->passes_through = is_in_capsule(world, holder, resolved.body);
     if (grip->passes_through)
-        sn_body_ignore(world, resolved.body, holder->controller->body, true, NULL);
+        sn_set_passing(&cast->env, resolved.body, holder->controller->body, true);
     join(cast, grip);
     return grip->id;
 }

@@ -16,8 +16,7 @@ static void pass_through_capsule(sn_cast *cast, const sn_character *character)
 {
     for (int i = 0; sn_has_capsule(character) && i < character->ragdoll->count; i++)
         if (sn_limb_is_free(character->ragdoll, i))
-            sn_body_ignore(cast->env.world, character->ragdoll->limbs[i].body, character->controller->body,
-                           true, NULL);
+            sn_set_passing(&cast->env, character->ragdoll->limbs[i].body, character->controller->body, true);
 }
 
 static void need_limbs(sn_cast *cast, sn_character *character)

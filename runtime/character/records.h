@@ -84,6 +84,7 @@ struct sn_cast {
     SN_ARRAY(uint8_t) needs; // by slot: the later stages of this tick that each character takes part in
     sn_rig_cache rigs;
 
+    bool has_warned; // see sn_environment
     bool has_viewpoint;
     sn_vec3 viewpoint;
 

@@ -1,5 +1,6 @@
 #include "character/ragdoll/beads.h"
 #include "character/rig/overlaps.h"
+#include "core/assert.h"
 #include "model/outline.h"
 
 enum { MOST_BEADS = 7, SURFACES = 4 };
@@ -65,7 +66,8 @@ sn_beads sn_create_beads(sn_heap *heap, const sn_rig *rig, const sn_figure *figu
                       .sources = SN_HEAP_NEW(heap, const sn_outline_point *, point_count),
                       .points = SN_HEAP_NEW(heap, sn_vec3, point_count)};
     sn_heap_open_reserve(heap);
-    beads.probe = sn_shape_create_sphere(heap, sn_maxf(PROBE_RADIUS * figure->height / 1.8f, 1e-3f), NULL);
+    SN_MUST(beads.probe = sn_shape_create_sphere(heap, sn_maxf(PROBE_RADIUS * figure->height / 1.8f, 1e-3f),
+                                                 sn_unexpected));
     sn_heap_close_reserve(heap);
     for (int limb = 0, used = 0; limb < rig->limb_count; limb++) {
         int first = beads.count;

@@ -41,8 +41,10 @@ static void push_all_limbs(const sn_ragdoll *ragdoll, const sn_environment *env,
     for (int i = 0; i < ragdoll->count; i++)
         mass += sn_limb_is_free(ragdoll, i) ? ragdoll->limbs[i].mass : 0;
     for (int i = 0; i < ragdoll->count; i++)
-        sn_body_apply_impulse(env->world, ragdoll->limbs[i].body,
-                              sn_vec3_scale(impulse, ragdoll->limbs[i].mass / mass), NULL, NULL);
+        SN_ON_BODY(env, ragdoll->limbs[i].body,
+                   sn_body_apply_impulse(env->world, ragdoll->limbs[i].body,
+                                         sn_vec3_scale(impulse, ragdoll->limbs[i].mass / mass), NULL,
+                                         sn_refusal));
 }
 
 bool sn_strike_limbs(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
@@ -60,7 +62,7 @@ bool sn_strike_limbs(const sn_ragdoll *ragdoll, const sn_environment *env, const
         sn_vec3 point = nearest_on_limb(ragdoll, env, figure, limb, blow->point);
         float give = sn_body_inverse_mass_at(env->world, body, point, direction);
         sn_vec3 taken = sn_vec3_clamp_length(left, MAX_LIMB_KICK * sn_tempo(figure) / sn_maxf(give, 1e-9f));
-        sn_body_apply_impulse(env->world, body, taken, &point, NULL);
+        SN_ON_BODY(env, body, sn_body_apply_impulse(env->world, body, taken, &point, sn_refusal));
         left = sn_vec3_sub(left, taken);
     }
     push_all_limbs(ragdoll, env, left);
@@ -84,7 +86,7 @@ void sn_turn_with_knock(const sn_ragdoll *ragdoll, const sn_environment *env, co
         sn_body_id body = ragdoll->limbs[i].body;
         sn_vec3 offset = sn_vec3_sub(sn_body_transform(env->world, body).position, center);
         sn_vec3 change = sn_vec3_add(sn_vec3_sub(linear, knock->change), sn_vec3_cross(angular, offset));
-        sn_body_add_velocity(env->world, body, change, angular, NULL);
+        SN_ON_BODY(env, body, sn_body_add_velocity(env->world, body, change, angular, sn_refusal));
     }
 }
 

@@ -115,13 +115,19 @@ static void give_shape(sn_body_def *def, sn_shape *shape)
     def->mass_offset = sn_vec3_negate(sn_shape_mass_properties(shape).center);
 }
 
-static sn_shape *create_shape(const sn_ragdoll *ragdoll, sn_heap *heap, const sn_figure *figure, int index)
+static sn_shape *create_shape(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                              int index)
 {
     const sn_rig *rig = ragdoll->rig;
     float radius = sn_maxf(rig->limbs[index].radius * figure->scale, 1e-3f);
     float length = sn_maxf(rig->limbs[index].length * figure->scale, 2 * radius);
-    sn_shape *hull = create_hull(ragdoll, heap, figure, index);
-    return hull ? hull : sn_shape_create_capsule(heap, radius, length, NULL);
+    sn_error error;
+    sn_shape *shape = create_hull(ragdoll, env->heap, figure, index);
+    if (!shape)
+        shape = sn_shape_create_capsule(env->heap, radius, length, &error);
+    if (!shape)
+        sn_report_refusal(env, &error);
+    return shape;
 }
 
 void sn_reshape_limb(const sn_limb *limb, const sn_environment *env, sn_shape *shape, float friction)
@@ -131,7 +137,7 @@ void sn_reshape_limb(const sn_limb *limb, const sn_environment *env, sn_shape *s
     sn_body_def def = sn_body_describe(env->world, limb->body);
     give_shape(&def, shape);
     def.friction = friction;
-    sn_body_update(env->world, limb->body, &def, NULL);
+    sn_change_body(env, limb->body, &def);
     sn_shape_release(env->heap, shape);
 }
 
@@ -147,8 +153,7 @@ void sn_refit_hull(const sn_ragdoll *ragdoll, const sn_environment *env, const s
 void sn_restore_limb(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, int index)
 {
     sn_heap_open_reserve(env->heap);
-    sn_reshape_limb(&ragdoll->limbs[index], env, create_shape(ragdoll, env->heap, figure, index),
-                    SN_SKIN_FRICTION);
+    sn_reshape_limb(&ragdoll->limbs[index], env, create_shape(ragdoll, env, figure, index), SN_SKIN_FRICTION);
     sn_heap_close_reserve(env->heap);
 }
 
@@ -157,7 +162,7 @@ static sn_body_id create_hitbox(const sn_ragdoll *ragdoll, const sn_environment 
 {
     const sn_rig_limb *plan = &ragdoll->rig->limbs[index];
     sn_heap_open_reserve(env->heap);
-    sn_shape *shape = create_shape(ragdoll, env->heap, figure, index);
+    sn_shape *shape = create_shape(ragdoll, env, figure, index);
     sn_transform place = sn_posed_limb(ragdoll, figure, index);
     sn_body_def def = sn_default_body_def();
     apply_identity(figure, &def);
@@ -175,7 +180,10 @@ static sn_body_id create_hitbox(const sn_ragdoll *ragdoll, const sn_environment 
     // The limbs of a character in a group still collide with each other.
     def.assembly = figure->identity.character.handle.index + 1;
     def.owner = sn_limb_owner(figure->identity.character, plan->joint);
-    sn_body_id body = sn_body_create(env->world, &def, NULL);
+    sn_error error;
+    sn_body_id body = sn_body_create(env->world, &def, &error);
+    if (sn_handle_is_null(body.handle))
+        sn_report_refusal(env, &error);
     sn_heap_close_reserve(env->heap);
     sn_shape_release(env->heap, shape);
     return body;
@@ -194,7 +202,7 @@ sn_ragdoll *sn_ragdoll_create(const sn_environment *env, const sn_figure *figure
 
         for (int k = 0; k < i; k++)
             if (rig->limbs[i].overlaps >> k & 1)
-                sn_body_ignore(env->world, body, ragdoll->limbs[k].body, true, NULL);
+                sn_set_passing(env, body, ragdoll->limbs[k].body, true);
     }
     return ragdoll;
 }
@@ -213,7 +221,7 @@ void sn_ragdoll_refresh(const sn_ragdoll *ragdoll, const sn_environment *env, co
     for (int i = 0; i < ragdoll->count; i++) {
         sn_body_def def = sn_body_describe(env->world, ragdoll->limbs[i].body);
         apply_identity(figure, &def);
-        sn_body_update(env->world, ragdoll->limbs[i].body, &def, NULL);
+        sn_change_body(env, ragdoll->limbs[i].body, &def);
     }
 }
 
@@ -225,7 +233,7 @@ void sn_ragdoll_teleport(const sn_ragdoll *ragdoll, const sn_environment *env, s
         def.position = sn_transform_point(motion, def.position);
         def.rotation = sn_quat_normalize(sn_quat_mul(motion.rotation, def.rotation));
         def.enabled = true; // it may have fallen out of the world
-        sn_body_update(env->world, body, &def, NULL);
+        sn_change_body(env, body, &def);
     }
 }
 
@@ -235,6 +243,6 @@ void sn_set_weightless(sn_ragdoll *ragdoll, const sn_environment *env, bool is_w
     for (int i = 0; i < ragdoll->count; i++) {
         sn_body_def def = sn_body_describe(env->world, ragdoll->limbs[i].body);
         def.gravity_scale = is_weightless || (ragdoll->anchors >> i & 1) ? 0 : 1;
-        sn_body_update(env->world, ragdoll->limbs[i].body, &def, NULL);
+        sn_change_body(env, ragdoll->limbs[i].body, &def);
     }
 }

@@ -76,12 +76,10 @@ void sn_close_clasp(sn_clasp *clasp, const sn_environment *env)
     clasp->is_slipping &= !is_closed;
     if (!is_closed)
         draw_in(clasp, env, gap, &def);
-    sn_heap_open_reserve(env->heap);
     if (is_joined)
-        sn_joint_update(env->world, clasp->joint, &def, NULL);
+        sn_change_joint(env, clasp->joint, &def);
     else
-        clasp->joint = sn_joint_create(env->world, &def, NULL);
-    sn_heap_close_reserve(env->heap);
+        clasp->joint = sn_make_joint(env, &def);
     clasp->is_joined = sn_joint_is_alive(env->world, clasp->joint);
 }
 

@@ -152,5 +152,6 @@ void sn_draw_limbs_clear(const sn_ragdoll *ragdoll, const sn_environment *env, c
     for (int i = 0; i < ragdoll->count; i++)
         if ((freed >> i & 1) && (!sn_vec3_equal(task.places.of[i].position, posed.of[i].position) ||
                                  task.places.of[i].rotation.w != posed.of[i].rotation.w))
-            sn_body_teleport(env->world, ragdoll->limbs[i].body, task.places.of[i], NULL);
+            SN_ON_BODY(env, ragdoll->limbs[i].body,
+                       sn_body_teleport(env->world, ragdoll->limbs[i].body, task.places.of[i], sn_refusal));
 }

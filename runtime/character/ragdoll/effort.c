@@ -86,5 +86,7 @@ void sn_make_effort(const sn_environment *env, const sn_limb *limb)
     if (sn_vec3_length_squared(limb->effort.angular) + sn_vec3_length_squared(limb->effort.linear) <
         LEAST_SPIN * LEAST_SPIN)
         return;
-    sn_body_add_velocity(env->world, limb->body, limb->effort.linear, limb->effort.angular, NULL);
+    SN_ON_BODY(
+        env, limb->body,
+        sn_body_add_velocity(env->world, limb->body, limb->effort.linear, limb->effort.angular, sn_refusal));
 }

@@ -68,7 +68,7 @@ static void refit(const sn_environment *env, const sn_limb *limb)
 {
     sn_joint_def def = sn_joint_describe(env->world, limb->joint);
     write_fit(limb, &def);
-    sn_joint_update(env->world, limb->joint, &def, NULL);
+    sn_change_joint(env, limb->joint, &def);
 }
 
 static void find_socket(sn_ragdoll *ragdoll, const sn_figure *figure, int index)
@@ -109,9 +109,7 @@ void sn_join_limb(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figur
     limb->viscosity = SN_JOINT_VISCOSITY / sn_tempo(figure) * limb->inertia;
     def.friction = SN_JOINT_FRICTION * sn_limb_weight(limb);
     def.drive = slack_drive(limb);
-    sn_heap_open_reserve(env->heap);
-    limb->joint = sn_joint_create(env->world, &def, NULL);
-    sn_heap_close_reserve(env->heap);
+    limb->joint = sn_make_joint(env, &def);
 }
 
 static void find_crossings(sn_ragdoll *ragdoll, const sn_figure *figure, const sn_transform *posed)
@@ -134,7 +132,7 @@ static void pass_through_crossed(const sn_ragdoll *ragdoll, const sn_environment
 {
     for (uint64_t changed = limb->crossed ^ limb->passing; changed; changed &= changed - 1) {
         int other = __builtin_ctzll(changed);
-        sn_body_ignore(env->world, limb->body, ragdoll->limbs[other].body, limb->crossed >> other & 1, NULL);
+        sn_set_passing(env, limb->body, ragdoll->limbs[other].body, limb->crossed >> other & 1);
     }
     limb->passing = limb->crossed;
 }
@@ -230,7 +228,7 @@ static void pull(const sn_environment *env, const sn_limb *limb)
 {
     if (limb->needs_refit)
         refit(env, limb);
-    sn_joint_set_drive(env->world, limb->joint, &limb->drive, NULL);
+    SN_ON_JOINT(env, limb->joint, sn_joint_set_drive(env->world, limb->joint, &limb->drive, sn_refusal));
 }
 
 static void relax(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, int index)
@@ -242,7 +240,7 @@ static void relax(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figur
         limb->drive.hertz = SN_TISSUE_HERTZ / sn_tempo(figure);
         limb->drive.inertia = limb->inertia;
     }
-    sn_joint_set_drive(env->world, limb->joint, &limb->drive, NULL);
+    SN_ON_JOINT(env, limb->joint, sn_joint_set_drive(env->world, limb->joint, &limb->drive, sn_refusal));
     use_rig_limits(limb, &ragdoll->rig->limbs[index]);
     refit(env, limb);
     limb->crossed = 0;
@@ -261,7 +259,9 @@ void sn_drive_limbs(sn_ragdoll *ragdoll, const sn_environment *env, const sn_fig
     for (int i = 0; i < ragdoll->count; i++) {
         bool is_tense = i > 0 && sn_limb_is_free(ragdoll, i) && sn_muscle_can_pull(&ragdoll->limbs[i]);
         if (!sn_limb_is_free(ragdoll, i))
-            sn_body_move_to(env->world, ragdoll->limbs[i].body, ragdoll->limbs[i].target, env->dt, NULL);
+            SN_ON_BODY(env, ragdoll->limbs[i].body,
+                       sn_body_move_to(env->world, ragdoll->limbs[i].body, ragdoll->limbs[i].target, env->dt,
+                                       sn_refusal));
         else if (is_tense)
             pull(env, &ragdoll->limbs[i]);
         else if (ragdoll->limbs[i].is_tense || (i > 0 && ragdoll->limbs[i].is_elastic != ragdoll->is_slumped))

@@ -27,7 +27,7 @@ static void set_limb_free(sn_ragdoll *ragdoll, const sn_environment *env, const 
     def.velocity = limb->velocity = twist.linear;
     def.angular_velocity = twist.angular;
     def.gravity_scale = 1;
-    sn_body_update(env->world, limb->body, &def, NULL);
+    sn_change_body(env, limb->body, &def);
     if (index > 0)
         sn_join_limb(ragdoll, env, figure, index);
 }
@@ -43,7 +43,7 @@ static void catch_limb(sn_ragdoll *ragdoll, const sn_environment *env, int index
     def.type = SN_BODY_KINEMATIC;
     def.contacts = SN_CONTACTS_NONE;
     def.velocity = def.angular_velocity = SN_VEC3_ZERO;
-    sn_body_update(env->world, limb->body, &def, NULL);
+    sn_change_body(env, limb->body, &def);
 }
 
 void sn_ragdoll_set_free(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,

@@ -103,7 +103,7 @@ void sn_set_anchors(sn_ragdoll *ragdoll, const sn_environment *env, const sn_fig
         def.min_inertia = is_anchor ? def.mass * gyration * gyration : limb->own_inertia;
         def.gravity_scale = 0;
         def.velocity = def.angular_velocity = SN_VEC3_ZERO;
-        sn_body_update(env->world, limb->body, &def, NULL);
+        sn_change_body(env, limb->body, &def);
     }
     ragdoll->anchors = anchors;
 }
@@ -118,10 +118,12 @@ void sn_drive_anchors(sn_ragdoll *ragdoll, const sn_environment *env, float grav
         sn_vec3 velocity =
             sn_raised(sn_vec3_scale(sn_vec3_sub(limb->target.position, place.position), 1 / env->dt), -fall);
         sn_vec3 spin = sn_vec3_scale(sn_tick_turn(place.rotation, limb->target.rotation), 1 / env->dt);
-        sn_body_set_velocity(env->world, limb->body, velocity, NULL);
-        sn_body_set_angular_velocity(env->world, limb->body, spin, NULL);
-        sn_body_apply_force(env->world, limb->body,
-                            sn_v3(0, gravity * sn_body_mass(env->world, limb->body), 0), NULL, NULL);
+        SN_ON_BODY(env, limb->body, sn_body_set_velocity(env->world, limb->body, velocity, sn_refusal));
+        SN_ON_BODY(env, limb->body, sn_body_set_angular_velocity(env->world, limb->body, spin, sn_refusal));
+        SN_ON_BODY(env, limb->body,
+                   sn_body_apply_force(env->world, limb->body,
+                                       sn_v3(0, gravity * sn_body_mass(env->world, limb->body), 0), NULL,
+                                       sn_refusal));
         limb->velocity = sn_raised(sn_body_velocity(env->world, limb->body), gravity * env->dt);
     }
 }

@@ -6,18 +6,19 @@
 // The rolling resistance of a viscoelastic body is its spin times the time that it takes to recover its shape
 // (Brilliantov and Poeschel, "Rolling friction of a viscous sphere on a hard plane", 1998).
 static const float RECOVERY_TIME = 0.25f, SLACK_RECOVERY_TIME = 1; // s, for a person
-static const float SLACK_ADDED = 0.3f; // at rest, for the wider patch that slack flesh lies on
-static const float MOST_ADDED = 0.9f;     // the ground cannot push from beyond the limb's radius
-static const float LEAST_CHANGE = 0.1f;   // a change wakes the body, and a slighter one is not worth that
-static const float PROPPED_SPEED = 0.3f;  // m/s, for a person
-static const float END_ON = 0.6f; // the cosine of the widest angle from upright at which cloth buckles
+static const float SLACK_ADDED = 0.3f;   // at rest, for the wider patch that slack flesh lies on
+static const float MOST_ADDED = 0.9f;    // the ground cannot push from beyond the limb's radius
+static const float LEAST_CHANGE = 0.1f;  // a change wakes the body, and a slighter one is not worth that
+static const float PROPPED_SPEED = 0.3f; // m/s, for a person
+static const float END_ON = 0.6f;        // the cosine of the widest angle from upright at which cloth buckles
 
 void sn_watch_slump(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
 {
     const sn_footing *footing = &ragdoll->footing;
     sn_vec3 hips = sn_body_transform(env->world, ragdoll->limbs[0].body).position;
-    bool is_low = sn_footing_is_ground(footing) && sn_vec3_dot(sn_vec3_sub(hips, footing->point), footing->normal) <
-                                                       0.5f * sn_standing_hips_height(ragdoll->rig, figure);
+    bool is_low =
+        sn_footing_is_ground(footing) && sn_vec3_dot(sn_vec3_sub(hips, footing->point), footing->normal) <
+                                             0.5f * sn_standing_hips_height(ragdoll->rig, figure);
     ragdoll->is_slumped = sn_ragdoll_is_limp(ragdoll) && (ragdoll->is_slumped || is_low);
 }
 
@@ -39,7 +40,7 @@ void sn_resist_rolling(sn_ragdoll *ragdoll, const sn_environment *env, const sn_
         // Only the change is applied, so that what a game has set on the limb is kept.
         sn_body_def def = sn_body_describe(env->world, limb->body);
         def.rolling_resistance = sn_maxf(def.rolling_resistance + added - limb->viscous_rolling, 0);
-        sn_body_update(env->world, limb->body, &def, NULL);
+        sn_change_body(env, limb->body, &def);
         limb->viscous_rolling = added;
     }
 }

@@ -20,9 +20,10 @@
 // 1/s, for a person: the rate at which a limb that swings freely loses its speed.
 #define SN_JOINT_VISCOSITY 2.0f
 
-// The passive stiffness of a slumped person's joints, as the frequency of the limbs that each carries: about 3
-// N m/rad at a shoulder and 15 at a hip (Riener and Edrich, "Identification of passive elastic joint moments in
-// the lower extremities", 1999). Without it the arms wind round the trunk and stay there, which makes a roller.
+// The passive stiffness of a slumped person's joints, as the frequency of the limbs that each carries: about
+// 3 N m/rad at a shoulder and 15 at a hip (Riener and Edrich, "Identification of passive elastic joint
+// moments in the lower extremities", 1999). Without it the arms wind round the trunk and stay there, which
+// makes a roller.
 #define SN_TISSUE_HERTZ 0.4f
 
 // N m: the torque that holds a limb and all below it out level on Earth, whatever the world's gravity.
@@ -38,8 +39,9 @@ static inline bool sn_muscle_can_pull(const sn_limb *limb)
     return SN_MUSCLE_POWER * limb->strength * limb->strength > SN_JOINT_FRICTION;
 }
 
-// Before the step. A limp body is slumped from when its trunk reaches the ground. Its slack flesh then spreads
-// under it, and its joints are elastic. Until then they are not, so that it keeps the pose that it was given.
+// Before the step. A limp body is slumped from when its trunk reaches the ground. Its slack flesh then
+// spreads under it, and its joints are elastic. Until then they are not, so that it keeps the pose that it
+// was given.
 void sn_watch_slump(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);
 
 // Before the step. Flesh is viscous, so the faster a limb rolls, the more it resists.
