@@ -71,6 +71,27 @@ sinew.test("a body stays on a slope that is less steep than its friction allows"
   fall(t, hero)
 end)
 
+-- Nothing forbids a tumble from lasting, so this counts them. With no elasticity in the joints, half go on.
+sinew.test("most bodies that tumble down 45 degrees of rough ground come to rest on it", function(t)
+  stage.slope(45)
+  physics.bodies()[1].friction = 3
+  local heroes = {}
+  for i = 1, 8 do
+    heroes[i] = stage.hero{ position = { 8 * i - 36, 0.3, 0 } }
+    heroes[i]:play("run")
+  end
+  t:step(40)
+  for _, hero in ipairs(heroes) do
+    t:step(2)
+    hero:ragdoll()
+  end
+  stage.wait(t, 10, "coming to rest", function()
+    local resting = 0
+    for _, hero in ipairs(heroes) do resting = resting + (hero.settled and 1 or 0) end
+    return resting >= 6
+  end)
+end)
+
 sinew.test("a heap of bodies goes to sleep", function(t)
   stage.floor()
   for i = 1, 3 do stage.hero{ position = { i % 2 * 0.4, 2 * i - 2, i % 3 * 0.3 }, yaw = i }:ragdoll() end

@@ -272,3 +272,22 @@ sinew.test("a wrong grab says what is wrong", function(t)
   fails('takes no "point"', "hand_r", { 0, 0, 0 }, { point = { 1, 0, 0 } })
   t:step()
 end)
+
+sinew.test("a staff in a grip stays out of the floor as its holder falls and gets up", function(t)
+  stage.floor()
+  local hero = stage.hero{ feet = true }
+  hero:play("idle")
+  t:step(10)
+  local staff = physics.body{ shape = physics.capsule(0.03, 1.2), mass = 2, position = (hero:joint("hand_r")) }
+  local grip = hero:grab("hand_r", staff)
+  hero:ragdoll()
+  hero:apply_impulse({ 0, 0, 150 }, (hero:joint("chest")))
+  for tick = 1, 330 do
+    if tick == 150 then assert(hero:recover{ clip = hero.face_up and "get_up_back" or "get_up_front" }) end
+    t:step()
+    stage.at_least(staff.position.y - 0.57 * math.abs((staff.rotation * vec3(0, 1, 0)).y), 0, "its lower end's height")
+  end
+  assert(grip.alive)
+  t:equal(hero.stance, "steady")
+  t:near(staff.position, hero:joint("hand_r"), 0.1)
+end)
