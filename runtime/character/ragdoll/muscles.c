@@ -258,6 +258,8 @@ void sn_drive_limbs(sn_ragdoll *ragdoll, const sn_environment *env, const sn_fig
     bool is_powered = ragdoll->free && ragdoll->strength > 0;
     for (int i = 0; i < ragdoll->count; i++) {
         bool is_tense = i > 0 && sn_limb_is_free(ragdoll, i) && sn_muscle_can_pull(&ragdoll->limbs[i]);
+        if (ragdoll->anchors >> i & 1) // see sn_drive_anchors
+            continue;
         if (!sn_limb_is_free(ragdoll, i))
             SN_ON_BODY(env, ragdoll->limbs[i].body,
                        sn_body_move_to(env->world, ragdoll->limbs[i].body, ragdoll->limbs[i].target, env->dt,
