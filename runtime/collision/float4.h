@@ -2,9 +2,12 @@
 // results are the same on every processor.
 #pragma once
 
+#include "core/assert.h"
+
 #include <stdint.h>
 
-// The tests build the engine again with SN_PORTABLE_LANES, to run what other processors do.
+// Where there is an SSE2 instruction, a build with assertions also runs what other processors do in its
+// place, and compares. The tests build the engine again with SN_PORTABLE_LANES, to run on that alone.
 #if defined(__SSE2__) && !defined(SN_PORTABLE_LANES)
 #define SN_LANES_SSE2
 #include <xmmintrin.h>
@@ -23,32 +26,33 @@ static inline sn_lane_mask sn_lane_mask_select(sn_lane_mask mask, sn_lane_mask y
     return (yes & mask) | (no & ~mask);
 }
 
+#if defined(SN_LANES_SSE2)
+static inline sn_lanes sn_lanes_checked(sn_lanes native, sn_lanes portable)
+{
+    SN_ASSERT(_mm_movemask_ps((__m128)((sn_lane_mask)native == (sn_lane_mask)portable)) == 15);
+    return native;
+}
+#define SN_LANES_EITHER(native, portable) sn_lanes_checked(native, portable)
+#else
+#define SN_LANES_EITHER(native, portable) (portable)
+#endif
+
 static inline sn_lanes sn_lanes_min(sn_lanes a, sn_lanes b)
 {
-#if defined(SN_LANES_SSE2)
-    return _mm_min_ps(a, b);
-#else
-    return (sn_lanes)sn_lane_mask_select(a < b, (sn_lane_mask)a, (sn_lane_mask)b);
-#endif
+    return SN_LANES_EITHER(_mm_min_ps(a, b),
+                           (sn_lanes)sn_lane_mask_select(a < b, (sn_lane_mask)a, (sn_lane_mask)b));
 }
 
 static inline sn_lanes sn_lanes_max(sn_lanes a, sn_lanes b)
 {
-#if defined(SN_LANES_SSE2)
-    return _mm_max_ps(a, b);
-#else
-    return (sn_lanes)sn_lane_mask_select(a > b, (sn_lane_mask)a, (sn_lane_mask)b);
-#endif
+    return SN_LANES_EITHER(_mm_max_ps(a, b),
+                           (sn_lanes)sn_lane_mask_select(a > b, (sn_lane_mask)a, (sn_lane_mask)b));
 }
 
 static inline sn_lanes sn_lanes_sqrt(sn_lanes a)
 {
-#if defined(SN_LANES_SSE2)
-    return _mm_sqrt_ps(a);
-#else
-    return (sn_lanes){__builtin_sqrtf(a[0]), __builtin_sqrtf(a[1]), __builtin_sqrtf(a[2]),
-                      __builtin_sqrtf(a[3])};
-#endif
+    return SN_LANES_EITHER(_mm_sqrt_ps(a), ((sn_lanes){__builtin_sqrtf(a[0]), __builtin_sqrtf(a[1]),
+                                                       __builtin_sqrtf(a[2]), __builtin_sqrtf(a[3])}));
 }
 
 static inline sn_lanes sn_lanes_select(sn_lane_mask mask, sn_lanes yes, sn_lanes no)
@@ -77,11 +81,14 @@ static inline sn_lanes sn_lanes_largest(sn_lanes a)
 // Bit i is the sign bit of lane i. The lane's other bits do not count.
 static inline unsigned sn_lane_bits(sn_lane_mask mask)
 {
-#if defined(SN_LANES_SSE2)
-    return (unsigned)_mm_movemask_ps((__m128)mask);
-#else
     sn_lane_mask bits = (mask >> 31) & (sn_lane_mask){1, 2, 4, 8};
-    return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
+    unsigned portable = (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
+#if defined(SN_LANES_SSE2)
+    unsigned native = (unsigned)_mm_movemask_ps((__m128)mask);
+    SN_ASSERT(native == portable);
+    return native;
+#else
+    return portable;
 #endif
 }
 
