@@ -52,6 +52,7 @@ static void (*const OPENERS[])(lua_State *L) = {
     open_materials,
     open_particles,
     open_audio,
+    open_rumble,
     open_debug,
 };
 

@@ -36,7 +36,9 @@ if(SINEW_COMMAND)
   include_directories(SYSTEM ${CGLM_INCLUDE_DIR})
   sinew_find_library(SDL2 sdl2>=2.24)
   sinew_find_library(VORBIS vorbisfile)
+  sinew_find_library(SNDFILE sndfile)
   sinew_find_library(FREETYPE freetype2)
+  sinew_find_library(HARFBUZZ harfbuzz)
   find_path(DEJAVU_DIR DejaVuSansMono.ttf REQUIRED DOC "Folder with DejaVuSans.ttf and DejaVuSansMono.ttf"
     PATHS /usr/share/fonts /usr/local/share/fonts /Library/Fonts "$ENV{HOME}/Library/Fonts" PATH_SUFFIXES truetype/dejavu dejavu TTF truetype
     NO_CMAKE_FIND_ROOT_PATH)

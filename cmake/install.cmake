@@ -56,7 +56,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded as they are needed, so dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl1")
 string(REGEX MATCH "^[0-9]+" assimp_major "${ASSIMP_VERSION}")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libassimp${assimp_major}")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libassimp${assimp_major}, libsndfile1")
 if(MESHOPT_SONAME)
   string(REPLACE ".so." "" meshopt_package "${MESHOPT_SONAME}")
   string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", ${meshopt_package}")

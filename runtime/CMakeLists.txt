@@ -23,7 +23,7 @@ if(SINEW_IMPORT)
   # The part of platform/ that importing needs, which is free of SDL.
   sinew_find_sources(file_sources "${CMAKE_CURRENT_SOURCE_DIR}/platform")
   list(FILTER file_sources INCLUDE REGEX
-    "/(child|child_reply|descriptor|disk|executable|file|folder|mount|nameless_file|path|program|progress|streams)\\.c$")
+    "/(child|child_reply|descriptor|disk|executable|file|folder|mount|nameless_file|path|program|progress|scratch_file|streams)\\.c$")
   add_library(sinew_files STATIC ${file_sources})
   target_link_libraries(sinew_files PUBLIC sinew_core)
 
@@ -73,10 +73,12 @@ endif()
 
 if(SINEW_COMMAND)
   sinew_layer(platform sinew_files Library::SDL2 Library::VORBIS Library::STB)
+  # libsndfile is loaded when a file needs it, so players do without.
+  target_include_directories(sinew_platform SYSTEM PRIVATE $<TARGET_PROPERTY:Library::SNDFILE,INTERFACE_INCLUDE_DIRECTORIES>)
   sinew_layer(navigation sinew_character sinew_recast)
   target_sources(sinew_navigation PRIVATE navigation/recast.cpp)
   set_property(SOURCE navigation/recast.cpp PROPERTY COMPILE_OPTIONS -fno-exceptions)
-  sinew_layer(render sinew_simulation sinew_navigation Library::STB Library::FREETYPE)
+  sinew_layer(render sinew_simulation sinew_navigation Library::STB Library::FREETYPE Library::HARFBUZZ)
   # For the types and constants of SDL_opengl.h. OpenGL itself is found at run time.
   target_include_directories(sinew_render SYSTEM PRIVATE $<TARGET_PROPERTY:Library::SDL2,INTERFACE_INCLUDE_DIRECTORIES>)
 

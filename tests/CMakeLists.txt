@@ -60,7 +60,8 @@ if(TARGET sinew_command AND NOT SINEW_SANITIZE)
   sinew_find_sources(collision "${PROJECT_SOURCE_DIR}/runtime/collision")
   list(FILTER collision EXCLUDE REGEX "\\.wide\\.c$")
   add_executable(sinew_portable "${PROJECT_SOURCE_DIR}/bindings/host/command/main.c" ${collision}
-    "${platform}/posix/cpu_timer.c" "${platform}/posix/nameless_file.c" "${platform}/generic/folder_events.c")
+    "${platform}/posix/cpu_timer.c" "${platform}/posix/nameless_file.c" "${platform}/posix/scratch_file.c"
+    "${platform}/generic/folder_events.c")
   target_compile_definitions(sinew_portable PRIVATE SN_PORTABLE_LANES)
   set_target_properties(sinew_portable PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # the linters see each file once
   target_link_libraries(sinew_portable PRIVATE sinew_bindings)

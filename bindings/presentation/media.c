@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/hash.h"
+#include "platform/sound_import.h"
 #include "support/assets.h"
 #include "support/check.h"
 #include "support/game.h"
@@ -99,7 +100,9 @@ static bool decode(version *self, const media_file *file, media_content *content
     }
     bool decoded;
     if (kind == MEDIA_SOUND) {
-        content->sound = self->sound = sn_sound_decode(self->bytes.data, self->bytes.size, error);
+        bool imports = sn_sound_needs_import(file->path, self->bytes.data, self->bytes.size);
+        content->sound = self->sound =
+            (imports ? sn_sound_import : sn_sound_decode)(self->bytes.data, self->bytes.size, error);
         decoded = self->sound != NULL;
     } else if (kind == MEDIA_SHADER) {
         content->shader = self->shader = sn_game_shader_create(file->name, (const char *)self->bytes.data,

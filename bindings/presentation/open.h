@@ -12,3 +12,4 @@ void open_lights(lua_State *L);
 void open_materials(lua_State *L);
 void open_particles(lua_State *L);
 void open_audio(lua_State *L);
+void open_rumble(lua_State *L);

@@ -48,9 +48,9 @@ fetch_root() {
     local root=$1 architecture=$2 apt=$CACHE/apt/$2 libraries headers file
     read -ra libraries <<<"$3"
     read -ra headers <<<"$4"
-    [[ ! -d $root ]] || return 0
+    [[ ! -f $root/packages || $(<"$root/packages") != "$3 $4" ]] || return 0
     say "fetching Debian's packages for $architecture"
-    rm -rf "$apt" "$root.partial"
+    rm -rf "$apt" "$root" "$root.partial"
     start_private_apt "$apt" "$architecture" deb
     private_apt "$apt" "$architecture" install --download-only --no-install-recommends -y "${libraries[@]}"
     (cd "$apt/archives" && private_apt "$apt" "$architecture" download "${headers[@]}")
@@ -61,6 +61,7 @@ fetch_root() {
         ln -sfnr "$root.partial$(readlink "$file")" "$file"
     done
     sed -i '/^Requires.private/d' "$root.partial"/usr/lib/*/pkgconfig/*.pc # their headers are not here
+    echo "$3 $4" >"$root.partial/packages"
     mv "$root.partial" "$root"
     rm -rf "$apt"
 }

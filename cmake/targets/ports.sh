@@ -41,8 +41,8 @@ port_web() {
 port_arm64() {
     local root=$CACHE/arm64
     install_packages g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
-    fetch_root "$root" arm64 "libsdl2-2.0-0 libcjson1 libstb0 libassimp5 libmeshoptimizer2d libfreetype6 libvorbisfile3" \
-        "libsdl2-dev libcjson-dev libstb-dev libassimp-dev libdraco-dev libmeshoptimizer-dev libwebp-dev libfreetype-dev libvorbis-dev libogg-dev liblua5.4-dev libcglm-dev libxxhash-dev"
+    fetch_root "$root" arm64 "libsdl2-2.0-0 libcjson1 libstb0 libassimp5 libmeshoptimizer2d libfreetype6 libharfbuzz0b libvorbisfile3 libsndfile1" \
+        "libsdl2-dev libcjson-dev libstb-dev libassimp-dev libdraco-dev libmeshoptimizer-dev libwebp-dev libfreetype-dev libharfbuzz-dev libsndfile1-dev libvorbis-dev libogg-dev liblua5.4-dev libcglm-dev libxxhash-dev"
     cross_build arm64 -DCMAKE_SYSROOT="$root"
     QEMU_LD_PREFIX=$root run_port_tests arm64 qemu-aarch64 "$PWD/build-targets/arm64/sinew"
 }
@@ -86,13 +86,15 @@ port_macos() {
     printf '#!/bin/sh\nexec "%s" %s "$@"\n' "$zig" ar >"$prefix/bin/ar"
     printf '#!/bin/sh\nexec "%s" %s "$@"\n' "$zig" ranlib >"$prefix/bin/ranlib"
     chmod +x "$prefix"/bin/*
-    ln -sf /usr/include/{assimp,cglm,cjson,ogg,vorbis,xxhash.h} "$prefix/include"
+    ln -sf /usr/include/{assimp,cglm,cjson,ogg,sndfile.h,vorbis,xxhash.h} "$prefix/include"
     [[ -f $prefix/include/lua5.4-deb-multiarch.h ]] || echo '#define DEB_HOST_MULTIARCH ""' >"$prefix/include/lua5.4-deb-multiarch.h"
     stand_in_for "$prefix" sdl2 "$CACHE/sources/libsdl2/include"
     stand_in_for "$prefix" libcjson /usr/include/cjson
     stand_in_for "$prefix" stb /usr/include/stb
     stand_in_for "$prefix" assimp "$prefix/include"
     stand_in_for "$prefix" freetype2 /usr/include/freetype2
+    stand_in_for "$prefix" harfbuzz /usr/include/harfbuzz
+    stand_in_for "$prefix" sndfile "$prefix/include"
     stand_in_for "$prefix" vorbisfile "$prefix/include"
     # Each zig brings a newer Clang, with new warnings. A function that macOS lacks is an error all the same.
     cross_build macos -DMACOS_PREFIX="$prefix" -DSINEW_LUA_SOURCE="$CACHE/sources/lua5.4" -DCMAKE_C_FLAGS_RELEASE="-O0 -g0" \

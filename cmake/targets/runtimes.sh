@@ -5,7 +5,7 @@
 
 RUNTIMES=(linux windows web)
 CACHE=${SINEW_BUILD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/sinew-build}
-LIBRARY_SOURCES=(lua5.4 libsdl2 cjson freetype libogg libvorbis assimp recastnavigation)
+LIBRARY_SOURCES=(lua5.4 libsdl2 cjson freetype harfbuzz libogg libvorbis assimp recastnavigation)
 
 source cmake/targets/debian.sh
 
@@ -59,8 +59,9 @@ runtime_linux() {
 runtime_windows() {
     install_packages gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix libz-mingw-w64-dev libutfcpp-dev
     install_packages dpkg-dev
-    fetch_sources draco meshoptimizer libwebp
+    fetch_sources draco meshoptimizer libwebp libsndfile flac opus mpg123
     build_runtime windows sinew.exe
+    cp "$CACHE"/windows/{sndfile.dll,sndfile-licences.txt} build/runtimes/windows/
 }
 
 runtime_web() {

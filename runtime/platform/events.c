@@ -235,6 +235,15 @@ void sn_events_want_text(sn_events *events, bool wanted)
     events->wants_text = wanted;
 }
 
+void sn_events_rumble(sn_events *events, int number, float low, float high)
+{
+    enum { MILLISECONDS = 250 };
+    SDL_GameController *controller = events->pads[number - 1].controller;
+    if (controller) // SDL tells the device only of a change
+        SDL_GameControllerRumble(controller, (Uint16)(low * UINT16_MAX), (Uint16)(high * UINT16_MAX),
+                                 MILLISECONDS);
+}
+
 void sn_events_capture_mouse(bool on)
 {
     if (on != (SDL_GetRelativeMouseMode() == SDL_TRUE))

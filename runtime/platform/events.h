@@ -28,5 +28,9 @@ bool sn_events_quit_requested(const sn_events *events);
 // An input method, as for Japanese, takes letter keys for itself. So it is on only while somebody wants text.
 void sn_events_want_text(sn_events *events, bool wanted);
 
+// Sets a controller's heavy and light motors, from 0 to 1. They stop soon unless this is called again, so a
+// game that hangs leaves none running. Does nothing for one that is not plugged in, or has no motors.
+void sn_events_rumble(sn_events *events, int number, float low, float high);
+
 // Hides the pointer and keeps it in the window, reporting its motion alone.
 void sn_events_capture_mouse(bool on);

@@ -4,6 +4,7 @@
 #include "platform/descriptor.h"
 #include "platform/disk.h"
 #include "platform/mount.h"
+#include "platform/scratch_file.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -130,16 +131,32 @@ bool sn_file_read(const char *path, size_t size_limit, sn_bytes *bytes, sn_error
     return done;
 }
 
+static bool is_mounted(const char *path)
+{
+    sn_place place;
+    sn_mount_find(path, &place);
+    return place.is_inside;
+}
+
+static bool write_mounted(const char *path, const void *data, size_t size)
+{
+    FILE *stream = sn_mount_open_to_write(path, "wb");
+    bool written = stream && fwrite(data, 1, size, stream) == size;
+    return stream && fclose(stream) == 0 && written;
+}
+
 bool sn_file_write(const char *path, const void *data, size_t size, sn_error *error)
 {
     sn_file_kind kind = sn_file_kind_of(path);
-    if (kind == SN_FILE_FOLDER || kind == SN_FILE_OTHER) // renaming over a device would replace it
+    if (kind == SN_FILE_FOLDER || kind == SN_FILE_OTHER) { // renaming over a device would replace it
+        errno = EISDIR;
         return sn_fail(error, "it is not a regular file");
-    char on_disk[SN_PATH_SIZE], temporary[SN_PATH_SIZE + 32];
-    if (!sn_mount_prepare_change(path, on_disk))
-        return sn_fail(error, "%s", strerror(errno));
-    snprintf(temporary, sizeof temporary, "%s.%ld.tmp", on_disk, (long)getpid());
-    if (sn_disk_write_successor(temporary, on_disk, data, size) && sn_disk_rename(temporary, on_disk))
+    }
+    if (is_mounted(path))
+        return write_mounted(path, data, size) || sn_fail(error, "%s", strerror(errno));
+    char temporary[SN_PATH_SIZE + 32];
+    snprintf(temporary, sizeof temporary, "%s.%ld.tmp", path, (long)getpid());
+    if (sn_disk_write_successor(temporary, path, data, size) && sn_disk_rename(temporary, path))
         return true;
     sn_fail(error, "%s", strerror(errno));
     sn_disk_remove(temporary);
@@ -149,23 +166,34 @@ bool sn_file_write(const char *path, const void *data, size_t size, sn_error *er
 FILE *sn_file_open(const char *path, const char *mode)
 {
     sn_place place;
-    if (mode[0] != 'r' || strchr(mode, '+'))
-        return sn_mount_prepare_change(path, place.on_disk) ? fopen(place.on_disk, mode) : NULL;
     sn_mount_find(path, &place);
+    if (!place.is_inside)
+        return fopen(path, mode);
+    if (mode[0] != 'r' || strchr(mode, '+'))
+        return sn_mount_open_to_write(path, mode);
     if (place.file)
         return sn_disk_stream_of(place.file->bytes, place.file->size);
     errno = place.is_mounted_folder ? EISDIR : ENOENT;
-    return place.on_disk[0] && !place.is_mounted_folder ? fopen(place.on_disk, mode) : NULL;
+    return place.on_disk[0] ? sn_scratch_file_open(place.on_disk, mode) : NULL;
 }
 
 bool sn_file_rename(const char *from, const char *to)
 {
-    char old[SN_PATH_SIZE], new[SN_PATH_SIZE];
-    return sn_mount_prepare_change(from, old) && sn_mount_prepare_change(to, new) && sn_disk_rename(old, new);
+    if (!is_mounted(from) && !is_mounted(to))
+        return sn_disk_rename(from, to);
+    // The old name goes first, since in a mount the new one may be the same file in another letter case.
+    sn_bytes bytes;
+    bool was_taken = sn_file_read(from, SIZE_MAX - 1, &bytes, NULL) && sn_file_remove(from);
+    bool renamed = was_taken && sn_file_write(to, bytes.data, bytes.size, NULL);
+    int cause = errno;
+    if (was_taken && !renamed)
+        sn_file_write(from, bytes.data, bytes.size, NULL);
+    sn_bytes_free(&bytes);
+    errno = cause;
+    return renamed;
 }
 
 bool sn_file_remove(const char *path)
 {
-    char on_disk[SN_PATH_SIZE];
-    return sn_mount_prepare_change(path, on_disk) && sn_disk_remove(on_disk);
+    return is_mounted(path) ? sn_mount_remove(path) : sn_disk_remove(path);
 }

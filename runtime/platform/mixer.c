@@ -51,7 +51,7 @@ void sn_mixer_set(sn_mixer *mixer, int index, const sn_voice *voice)
             self->reader = sn_sound_reader_create(voice->sound);
         if (self->reader && voice->start > 0)
             sn_sound_reader_seek(self->reader, voice->start);
-        else
+        else if (!voice->paused)
             memcpy(self->gain, voice->gain, sizeof self->gain); // a sound's own attack is kept
     }
     self->voice = *voice;
@@ -68,10 +68,15 @@ static bool advance(channel *self)
     return sn_sound_reader_next(self->reader, self->frames[1]);
 }
 
+static bool is_quiet(const channel *self)
+{
+    return self->gain[0] == 0 && self->gain[1] == 0;
+}
+
 static void add_channel(channel *self, float *samples, int frame_count)
 {
-    double step = (double)self->voice.pitch * sn_sound_rate(self->voice.sound) / SN_MIXER_RATE;
-    for (int i = 0; i < frame_count; i++) {
+    double step = (double)self->voice.pitch / SN_MIXER_RATE; // seconds of the sound
+    for (int i = 0; i < frame_count && !(self->voice.paused && is_quiet(self)); i++) {
         while (self->fraction >= 1) {
             self->fraction -= 1;
             if (!advance(self)) {
@@ -80,14 +85,14 @@ static void add_channel(channel *self, float *samples, int frame_count)
             }
         }
         for (int side = 0; side < 2; side++) {
-            self->gain[side] +=
-                sn_clampf(self->voice.gain[side] - self->gain[side], -GLIDE_PER_FRAME, GLIDE_PER_FRAME);
+            float wanted = self->voice.paused ? 0 : self->voice.gain[side];
+            self->gain[side] += sn_clampf(wanted - self->gain[side], -GLIDE_PER_FRAME, GLIDE_PER_FRAME);
             *samples++ += self->gain[side] *
                           sn_lerpf(self->frames[0][side], self->frames[1][side], (float)self->fraction);
         }
-        self->fraction += step;
+        self->fraction += step * sn_sound_reader_rate(self->reader);
     }
-    if (self->voice.id == 0 && self->gain[0] == 0 && self->gain[1] == 0)
+    if (self->voice.id == 0 && is_quiet(self))
         silence(self);
 }
 

@@ -15,6 +15,7 @@ typedef struct sn_voice {
     float gain[2];         // left and right
     float pitch;           // 2 is an octave higher, and twice as fast
     bool loop;
+    bool paused; // it fades, and then keeps its place
 } sn_voice;
 
 typedef struct sn_mixer sn_mixer;

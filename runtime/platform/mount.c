@@ -1,16 +1,23 @@
 #include "platform/mount.h"
 
-#include "platform/disk.h"
+#include "platform/descriptor.h"
+#include "platform/scratch_file.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+typedef struct written_file {
+    struct written_file *next;
+    FILE *holder;
+    char name[SN_PATH_SIZE], on_disk[SN_PATH_SIZE];
+} written_file;
+
 // Static, as the file system that it adds to is.
 static struct {
-    char folder[SN_PATH_SIZE];  // empty if nothing is mounted
-    char changes[SN_PATH_SIZE]; // empty until something changes
+    char folder[SN_PATH_SIZE]; // empty if nothing is mounted
+    written_file *written;
     sn_mounted_file *files;
     size_t count;
 } mount;
@@ -29,11 +36,18 @@ void sn_mount(const char *folder, sn_mounted_file *files, size_t count)
     mount.count = count;
 }
 
+static void remove_written(written_file **link)
+{
+    written_file *file = *link;
+    *link = file->next;
+    sn_scratch_file_destroy(file->holder, file->on_disk);
+    free(file);
+}
+
 void sn_unmount(void)
 {
-    mount.folder[0] = '\0';
-    if (mount.changes[0])
-        sn_temporary_folder_remove(mount.changes);
+    while (mount.written)
+        remove_written(&mount.written);
     memset(&mount, 0, sizeof mount);
 }
 
@@ -76,46 +90,81 @@ static bool is_folder(const char *name)
     return name[0] == '\0';
 }
 
+// The link to it, which is NULL if there is none.
+static written_file **find_written(const char *name)
+{
+    const sn_mounted_file *file = find_file(name);
+    written_file **link = &mount.written;
+    while (*link && strcmp((*link)->name, file ? file->path : name) != 0)
+        link = &(*link)->next;
+    return link;
+}
+
 void sn_mount_find(const char *path, sn_place *place)
 {
     const char *name = within_mount(path);
     const sn_mounted_file *file = name ? find_file(name) : NULL;
-    place->file = file && !file->has_moved ? file : NULL;
+    const written_file *written = name ? *find_written(name) : NULL;
+    place->file = file && !file->is_gone ? file : NULL;
+    place->is_inside = name != NULL;
     place->is_mounted_folder = name && !file && is_folder(name);
-    place->on_disk[0] = '\0';
-    if (!name && strlen(path) < sizeof place->on_disk)
-        memcpy(place->on_disk, path, strlen(path) + 1);
-    else if (name && mount.changes[0])
-        sn_path_join(place->on_disk, mount.changes, file ? file->path : name, NULL);
+    const char *on_disk = written ? written->on_disk : name || strlen(path) >= SN_PATH_SIZE ? "" : path;
+    memcpy(place->on_disk, on_disk, strlen(on_disk) + 1);
 }
 
-bool sn_mount_prepare_change(const char *path, char on_disk[SN_PATH_SIZE])
+static bool fail_with(int cause)
+{
+    errno = cause;
+    return false;
+}
+
+static bool add_written(const char *name, bool may_be_new)
+{
+    char folder[SN_PATH_SIZE];
+    snprintf(folder, sizeof folder, "%.*s", strchr(name, '/') ? (int)(strrchr(name, '/') - name) : 0, name);
+    sn_mounted_file *file = find_file(name);
+    bool exists = file && !file->is_gone;
+    if (!file && is_folder(name))
+        return fail_with(EISDIR);
+    if (!exists && !(may_be_new && is_folder(folder)))
+        return fail_with(ENOENT);
+    written_file *fresh = calloc(1, sizeof *fresh);
+    if (!fresh || !(fresh->holder = sn_scratch_file_create(fresh->on_disk))) {
+        free(fresh);
+        return false;
+    }
+    snprintf(fresh->name, sizeof fresh->name, "%s", file ? file->path : name);
+    fresh->next = mount.written;
+    mount.written = fresh;
+    if (exists && !sn_descriptor_write(fileno(fresh->holder), file->bytes, file->size)) {
+        remove_written(&mount.written);
+        return fail_with(ENOSPC);
+    }
+    if (file)
+        file->is_gone = true;
+    return true;
+}
+
+FILE *sn_mount_open_to_write(const char *path, const char *mode)
 {
     const char *name = within_mount(path);
-    if (name && !mount.changes[0] && !sn_temporary_folder_create(mount.changes, NULL)) {
-        mount.changes[0] = '\0';
-        return false;
-    }
-    sn_place place;
-    sn_mount_find(path, &place);
-    memcpy(on_disk, place.on_disk, SN_PATH_SIZE);
-    if (!name)
-        return true;
+    const written_file *written = *find_written(name);
+    if (!written && add_written(name, mode[0] != 'r'))
+        written = mount.written;
+    return written ? sn_scratch_file_open(written->on_disk, mode) : NULL;
+}
 
-    char folder[SN_PATH_SIZE];
-    sn_path_folder(folder, name);
-    bool needs_folder = is_folder(folder);
-    sn_path_folder(folder, on_disk);
-    if (needs_folder && !sn_folder_create(folder, NULL))
-        return false;
-    if (place.is_mounted_folder) {
-        errno = EISDIR;
-        return false;
-    }
-    if (place.file && !sn_disk_write_successor(on_disk, on_disk, place.file->bytes, place.file->size))
-        return false;
-    if (place.file)
-        find_file(name)->has_moved = true;
+bool sn_mount_remove(const char *path)
+{
+    const char *name = within_mount(path);
+    sn_mounted_file *file = find_file(name);
+    written_file **link = find_written(name);
+    if (*link)
+        remove_written(link);
+    else if (file && !file->is_gone)
+        file->is_gone = true;
+    else
+        return fail_with(!file && is_folder(name) ? ENOTEMPTY : ENOENT);
     return true;
 }
 

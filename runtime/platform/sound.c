@@ -1,5 +1,7 @@
 #include "platform/sound.h"
 
+#include "platform/downmix.h"
+
 #include <SDL.h>
 #define OV_EXCLUDE_STATIC_CALLBACKS
 #include <vorbis/vorbisfile.h>
@@ -11,16 +13,18 @@
 enum { LOWEST_RATE = 1000, HIGHEST_RATE = 384000, STREAM_FRAMES = 1024, FRAME_BYTES = 2 * sizeof(int16_t) };
 
 struct sn_sound {
-    int rate;
+    int rate; // at the start
     int64_t frame_count;
-    int16_t *frames;  // left and right; NULL if it is streamed
-    uint8_t *encoded; // the Ogg file, if it is
+    double chain_seconds; // 0 unless the rate changes on the way
+    int16_t *frames;      // left and right; NULL if it is streamed
+    uint8_t *encoded;     // the Ogg file, if it is
     size_t encoded_size;
 };
 
 struct sn_sound_reader {
     const sn_sound *sound;
     const int16_t *next, *end;
+    int rate;
 
     // Of an Ogg file.
     SDL_RWops *source;
@@ -49,14 +53,18 @@ sn_sound_reader *sn_sound_reader_create(const sn_sound *sound)
     if (!reader)
         return NULL;
     reader->sound = sound;
+    reader->rate = sound->rate;
     if (sound->frames) {
         sn_sound_reader_seek(reader, 0);
         return reader;
     }
     reader->source = SDL_RWFromConstMem(sound->encoded, (int)sound->encoded_size);
     ov_callbacks callbacks = {read_source, seek_source, NULL, tell_source};
-    if (reader->source && ov_open_callbacks(reader->source, &reader->file, NULL, 0, callbacks) == 0)
+    if (reader->source && ov_open_callbacks(reader->source, &reader->file, NULL, 0, callbacks) == 0) {
+        if (ov_streams(&reader->file) > 1) // it has passed over a first link that has only one page
+            ov_pcm_seek(&reader->file, 0);
         return reader;
+    }
     sn_sound_reader_destroy(reader);
     return NULL;
 }
@@ -75,17 +83,15 @@ void sn_sound_reader_seek(sn_sound_reader *reader, double seconds)
     const sn_sound *sound = reader->sound;
     int64_t frame = (int64_t)SDL_clamp(seconds * sound->rate, 0, (double)sound->frame_count);
     if (reader->source) {
-        ov_pcm_seek(&reader->file, frame);
+        if (sound->chain_seconds > 0)
+            ov_time_seek(&reader->file, seconds);
+        else
+            ov_pcm_seek(&reader->file, frame);
         reader->next = reader->end = NULL;
     } else {
         reader->next = sound->frames + 2 * frame;
         reader->end = sound->frames + 2 * sound->frame_count;
     }
-}
-
-static int16_t to_sample(float value)
-{
-    return (int16_t)(value > 1 ? INT16_MAX : value > -1 ? value * INT16_MAX : -INT16_MAX);
 }
 
 static bool decode_more(sn_sound_reader *reader)
@@ -96,15 +102,23 @@ static bool decode_more(sn_sound_reader *reader)
         count = ov_read_float(&reader->file, &channels, STREAM_FRAMES, NULL);
     if (count <= 0)
         return false;
-    int channel_count = ov_info(&reader->file, -1)->channels;
-    int right = channel_count == 1 ? 0 : channel_count == 2 || channel_count == 4 ? 1 : 2;
+    const vorbis_info *link = ov_info(&reader->file, -1);
+    sn_downmix downmix = sn_downmix_for(SN_ORDER_OGG, link->channels);
     for (long i = 0; i < count; i++) {
-        reader->decoded[2 * i] = to_sample(channels[0][i]);
-        reader->decoded[2 * i + 1] = to_sample(channels[right][i]);
+        float samples[SN_DOWNMIX_CHANNELS];
+        for (int channel = 0; channel < downmix.channel_count; channel++)
+            samples[channel] = channels[channel][i];
+        sn_downmix_frame(&downmix, samples, reader->decoded + 2 * i);
     }
+    reader->rate = (int)link->rate;
     reader->next = reader->decoded;
     reader->end = reader->decoded + 2 * count;
     return true;
+}
+
+int sn_sound_reader_rate(const sn_sound_reader *reader)
+{
+    return reader->rate;
 }
 
 bool sn_sound_reader_next(sn_sound_reader *reader, float frame[2])
@@ -117,12 +131,28 @@ bool sn_sound_reader_next(sn_sound_reader *reader, float frame[2])
     return true;
 }
 
+static bool check_rate(long rate, sn_error *error)
+{
+    return (rate >= LOWEST_RATE && rate <= HIGHEST_RATE) ||
+           sn_fail(error, "its sample rate is %ld Hz, and must be from %d to %d", rate, LOWEST_RATE,
+                   HIGHEST_RATE);
+}
+
 static bool check_format(const sn_sound *sound, sn_error *error)
 {
-    if (sound->rate < LOWEST_RATE || sound->rate > HIGHEST_RATE)
-        return sn_fail(error, "its sample rate is %d Hz, and must be from %d to %d", sound->rate, LOWEST_RATE,
-                       HIGHEST_RATE);
-    return sound->frame_count > 0 || sn_fail(error, "it has no samples");
+    return check_rate(sound->rate, error) && (sound->frame_count > 0 || sn_fail(error, "it has no samples"));
+}
+
+static bool measure_chain(sn_sound *sound, OggVorbis_File *file, sn_error *error)
+{
+    for (int link = 1; link < ov_streams(file); link++) {
+        long rate = ov_info(file, link)->rate;
+        if (!check_rate(rate, error))
+            return false;
+        if (rate != sound->rate && sound->chain_seconds == 0)
+            sound->chain_seconds = ov_time_total(file, -1);
+    }
+    return true;
 }
 
 static bool decode_whole(sn_sound *sound, sn_sound_reader *reader, sn_error *error)
@@ -152,8 +182,9 @@ static bool decode_ogg(sn_sound *sound, const void *bytes, size_t size, sn_error
         return sn_fail(error, "the Ogg file is damaged, or holds something other than Vorbis");
     sound->rate = (int)SDL_min(ov_info(&reader->file, 0)->rate, INT_MAX);
     sound->frame_count = ov_pcm_total(&reader->file, -1);
-    bool decoded = check_format(sound, error) &&
-                   (sn_sound_duration(sound) > SN_STREAMED_SECONDS || decode_whole(sound, reader, error));
+    bool decoded = check_format(sound, error) && measure_chain(sound, &reader->file, error);
+    if (decoded && sound->chain_seconds == 0 && sn_sound_duration(sound) <= SN_STREAMED_SECONDS)
+        decoded = decode_whole(sound, reader, error);
     sn_sound_reader_destroy(reader);
     if (sound->frames) {
         free(sound->encoded);
@@ -224,11 +255,28 @@ sn_sound *sn_sound_decode(const void *bytes, size_t size, sn_error *error)
     if (!sound)
         sn_fail(error, "there is not enough memory for it");
     else if (!ogg && !wav)
-        sn_fail(error, "it is neither a WAV nor an Ogg Vorbis file");
+        sn_fail(error, "it is neither a WAV nor an Ogg Vorbis file, nor named .mp3, .flac or .opus");
     else if (ogg ? decode_ogg(sound, bytes, size, error) : decode_wav(sound, bytes, size, error))
         return sound;
     sn_sound_destroy(sound);
     return NULL;
+}
+
+sn_sound *sn_sound_from_frames(const int16_t *frames, size_t count, int rate, sn_error *error)
+{
+    sn_sound made = {rate, (int64_t)count};
+    if (!check_format(&made, error))
+        return NULL;
+    sn_sound *sound = malloc(sizeof *sound);
+    made.frames = sound ? malloc(count * FRAME_BYTES) : NULL;
+    if (!made.frames) {
+        free(sound);
+        sn_fail(error, "there is not enough memory for it");
+        return NULL;
+    }
+    memcpy(made.frames, frames, count * FRAME_BYTES);
+    *sound = made;
+    return sound;
 }
 
 void sn_sound_destroy(sn_sound *sound)
@@ -240,14 +288,9 @@ void sn_sound_destroy(sn_sound *sound)
     free(sound);
 }
 
-int sn_sound_rate(const sn_sound *sound)
-{
-    return sound->rate;
-}
-
 double sn_sound_duration(const sn_sound *sound)
 {
-    return (double)sound->frame_count / sound->rate;
+    return sound->chain_seconds > 0 ? sound->chain_seconds : (double)sound->frame_count / sound->rate;
 }
 
 bool sn_sound_is_streamed(const sn_sound *sound)

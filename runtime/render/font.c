@@ -1,6 +1,7 @@
 #include "render/font.h"
 
 #include "core/embedded.h"
+#include "render/kerning.h"
 #include "render/utf8.h"
 
 #include <ft2build.h>
@@ -16,12 +17,14 @@ enum { SPACES_PER_TAB = 4, MAX_GLYPH_EMS = 4, SUBPIXELS = 64 };
 struct sn_font {
     FT_Library library;
     FT_Face face;
+    sn_kerning *kerning; // NULL if it has the older `kern` table, which FreeType reads
 };
 
 // The position of the pen along a line, in the font's units.
 typedef struct pen {
     double x;
-    FT_UInt glyph; // the latest
+    uint32_t character; // the latest
+    FT_UInt glyph;
     double glyph_x;
 } pen;
 
@@ -36,7 +39,10 @@ static bool open_face(sn_font *font, const void *bytes, size_t size, sn_error *e
     if (!font->face->charmap &&
         (font->face->num_charmaps == 0 || FT_Set_Charmap(font->face, font->face->charmaps[0])))
         return sn_fail(error, "it is damaged: it has no table of characters");
-    return true;
+    if (FT_HAS_KERNING(font->face))
+        return true;
+    font->kerning = sn_kerning_create(bytes, size);
+    return font->kerning || sn_fail(error, "out of memory");
 }
 
 sn_font *sn_font_create(const void *bytes, size_t size, sn_error *error)
@@ -62,7 +68,10 @@ sn_font *sn_font_create_built_in(sn_built_in_font which)
 
 void sn_font_destroy(sn_font *font)
 {
-    if (font && font->library)
+    if (!font)
+        return;
+    sn_kerning_destroy(font->kerning);
+    if (font->library)
         FT_Done_FreeType(font->library);
     free(font);
 }
@@ -90,9 +99,12 @@ static bool advance(sn_font *font, pen *at, uint32_t character)
     FT_UInt glyph = FT_Get_Char_Index(font->face, character == '\t' ? ' ' : character);
     FT_Vector kerning = {0};
     FT_Fixed width = 0;
-    if (at->glyph)
+    if (at->glyph && font->kerning)
+        kerning.x = sn_kerning_between(font->kerning, at->character, character);
+    else if (at->glyph)
         FT_Get_Kerning(font->face, at->glyph, glyph, FT_KERNING_UNSCALED, &kerning);
     FT_Get_Advance(font->face, glyph, FT_LOAD_NO_SCALE, &width);
+    at->character = character;
     at->glyph = glyph;
     at->glyph_x = at->x + (double)kerning.x;
     at->x = at->glyph_x + (double)width * (character == '\t' ? SPACES_PER_TAB : 1);

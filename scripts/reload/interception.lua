@@ -68,7 +68,7 @@ local HANDLERS = {
   ["physics.body"] = make_object, ["physics.joint"] = make_object,
   ["sinew.character"] = make_object, ["sinew.scope"] = make_object,
   ["sinew.light"] = make_object, ["sinew.material"] = make_object, ["sinew.particles"] = make_object,
-  ["sinew.scene"] = make_scene, ["sinew.navmesh"] = make_object,
+  ["sinew.scene"] = make_scene, ["sinew.navmesh"] = make_object, ["audio.bus"] = make_object,
   ["sinew.tick"] = function() return running().start.tick end,
   ["sinew.time"] = function() return running().start.time end,
   ["sinew.task"] = tasks.start,

@@ -67,6 +67,17 @@ function sinew.input.any_pressed() end
 ---@return integer[]
 function sinew.input.pads() end
 
+---@class sinew.RumbleOptions
+---@field seconds? number By the game's clock. Default 0.2.
+---@field low? number The heavy motor's share of the strength, from 0 to 1. Default 1.
+---@field high? number The light motor's share. Default 1.
+---@field pad? integer One controller, from 1 to 4. Default: all.
+
+---Shakes controllers, in place of any earlier rumble. A strength of 0 stops them.
+---@param strength number from 0 to 1
+---@param options? sinew.RumbleOptions
+function sinew.input.rumble(strength, options) end
+
 ---Hides the pointer and keeps it in the window, for mouse look.
 ---@param on boolean
 function sinew.input.capture_mouse(on) end

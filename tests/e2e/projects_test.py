@@ -161,6 +161,8 @@ class Packs(SinewTest):
             self.assertIn("damaged", self.run_command(game, "--headless", code=1).stderr)
 
     def test_a_killed_game_leaves_nothing_behind(self):
+        main = self.folder / "quest/main.lua"
+        main.write_text(main.read_text() + 'assert(io.open("log.txt", "w")):write("kept open"):flush()')
         self.sinew("pack", "quest", "-o", "game")
         game = Running(["./game", "--headless"], self.folder, self.environment)
         self.addCleanup(game.kill)

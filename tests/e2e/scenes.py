@@ -105,6 +105,11 @@ FILE_GAME = {
         show("script.lua")
         show("data/empty.txt")
         print(dofile("data/new.lua"))
+        do local file <close> = io.open("top.txt", "w") file:write("long text"):flush() show("top.txt") end
+        io.open("top.txt", "w"):write("short"):close()
+        io.open("top.txt", "r+"):write("S"):close()
+        print((io.open("none.txt", "r+")), (os.rename("top.txt", "nowhere/top.txt")), os.rename("top.txt", "top.txt"))
+        show("top.txt")
         print(io.tmpfile():write("kept"):seek("end"), "the end")
     """,
 }

@@ -153,7 +153,8 @@ class WindowTest(SinewTest):
         self.write_tone()
         self.environment.update(SDL_AUDIODRIVER="disk", SDL_DISKAUDIOFILE=str(self.folder / "heard.raw"))
         self.open_window()
-        self.game.send("voice = sinew.audio.play('tone.wav', { position = { 3, 2, 6 }, volume = 0.5 })")
+        self.game.send("sinew.audio.play('tone.wav', { bus = sinew.audio.bus{ paused = true } })")
+        self.game.send("sinew.audio.play('tone.wav', { position = { 3, 2, 6 }, volume = 2, bus = sinew.audio.bus{ volume = 0.25 } })")
         deadline = time.monotonic() + PATIENCE
         while not (self.folder / "heard.raw").exists() or (self.folder / "heard.raw").stat().st_size < 8 * 48000:
             self.assertLess(time.monotonic(), deadline)

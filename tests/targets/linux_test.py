@@ -14,6 +14,7 @@ AS_ROOT = [] if os.geteuid() == 0 else ["sudo"]
 
 class Linux(Runtime, SinewTest):
     TARGET = "linux"
+    HAS_DECODERS = False
 
     def test_a_pack_names_only_the_c_library(self):
         needed = re.findall(r"NEEDED +(\S+?)\.so", self.run_command("objdump", "-p", *self.pack("")).stdout)

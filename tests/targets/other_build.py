@@ -5,9 +5,11 @@ import shutil
 from pathlib import Path
 
 from any_target import AnyTarget
+from compressed_models_test import flag
 from debug_client import Editor
-from pictures import Picture
+from pictures import Picture, encode_png
 from scenes import BUSY_ALOUD, FILE_GAME
+from sounds import media_game
 from support import SINEW, SOURCE, Running
 
 NATIVE = os.environ["SINEW_NATIVE"]
@@ -41,6 +43,7 @@ PICTURED = """
 class OtherBuild(AnyTarget):
     # What goes before a packed game's path, to run it here.
     RUNNER = []
+    HAS_DECODERS = True
 
     def native(self, *arguments, **options):
         return self.run_command(NATIVE, *arguments, **options)
@@ -89,6 +92,37 @@ class OtherBuild(AnyTarget):
         self.write("cut.fbx", (MODELS / "FBX/huesitos.fbx").read_bytes()[:5000])
         self.assertIn("Assimp", self.sinew("info", "cut.fbx", code=1).stderr)
 
+    def test_draco_meshopt_and_webp_are_read_alike_or_else_converted_by_pack(self):
+        self.write("colours.png", encode_png([[(255, 0, 0, 255)] * 5] * 3))
+        self.write("plain.gltf", flag(morphs=False).text())
+        self.write("small/main.lua", """
+            for _, name in ipairs{ "draco.glb", "meshopt.glb" } do
+              sinew.physics.body{ shape = sinew.physics.sphere(0.1), position = { 0.3, 1.2, 0.02 } }
+              sinew.physics.body{ type = "static", shape = sinew.physics.mesh(sinew.model(name)) }
+            end
+            function sinew.quitting() print(sinew.hash(), sinew.gfx.image_size("colours.webp")) end
+        """)
+        self.run_command("gltfpack", "-i", "plain.gltf", "-o", "small/meshopt.glb", "-cc")
+        self.run_command("draco_transcoder", "-i", "plain.gltf", "-o", "small/draco.glb")
+        self.run_command("cwebp", "colours.png", "-o", "small/colours.webp")
+        run = ["--headless", "--ticks", 30]
+        wanted = self.native("small", *run).stdout
+        self.assertIn("\t5\t3", wanted)
+        if self.HAS_DECODERS:
+            self.assertEqual(self.sinew("small", *run).stdout, wanted)
+            self.sinew("pack", "small", "-o", "game.exe")
+        else:
+            self.native("pack", "small", "--target", self.TARGET, "-o", "game.exe")
+        self.assertEqual(self.run_command(*self.RUNNER, "./game.exe", *run).stdout, wanted)
+
+    def test_sounds_and_kerning_measure_the_same_in_its_own_pack_too(self):
+        self.write_all("media", media_game())
+        run = ["--headless", "--ticks", 0]
+        wanted = self.native("media", *run).stdout
+        self.assertEqual(self.sinew("media", *run).stdout, wanted)
+        self.assertEqual(self.sinew("pack", "media", "-o", "game.exe").stderr, "")
+        self.assertEqual(self.run_command(*self.RUNNER, "./game.exe", *run).stdout, wanted)
+
     def test_a_new_game_in_a_folder_of_any_name_passes_its_tests(self):
         self.sinew("new", "jeux é/日本 game")
         self.assertTrue((self.folder / "jeux é/日本 game/main.lua").exists())
@@ -120,7 +154,7 @@ class Runtime(OtherBuild):
     """One that `sinew pack --target TARGET` uses."""
 
     TARGET = None
-    LICENCES = ["Sinew", "Lua", "SDL", "FreeType", "Ogg", "Vorbis", "cJSON", "stb", "cglm", "xxHash", "DejaVu fonts"]
+    LICENCES = ["Sinew", "Lua", "SDL", "FreeType", "HarfBuzz", "Ogg", "Vorbis", "cJSON", "stb", "cglm", "xxHash", "DejaVu fonts"]
 
     def pack(self, script):
         self.write("quest/main.lua", script)

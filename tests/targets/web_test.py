@@ -14,6 +14,7 @@ from browser import Browser, Server  # noqa: E402
 from golden import Hashes  # noqa: E402
 from pictures import Picture  # noqa: E402
 from scenes import BUSY_ALOUD, FILE_GAME  # noqa: E402
+from sounds import media_game  # noqa: E402
 from support import SinewTest, main  # noqa: E402
 
 DEMOS = Path(os.environ["SINEW_DEMOS"])
@@ -34,6 +35,7 @@ PLAYED = """
       if input.pressed("f2") then print("typed", typed, ball.velocity.z < 0) end
       if input.mouse_delta() == 17 then print("turned") end
       if input.pressed("pad:a") then print("pad", input.vector("pad:left_stick")) end
+      if input.pressed("pad:a") then input.rumble(1, { high = 0, pad = 1 }) end
       if input.pressed("f4") then sinew.quit(11) end
     end
 """
@@ -110,9 +112,11 @@ class Web(SinewTest):
             self.assertEqual(self.output_of("--replay", "run.rec", *options, files=["run.rec"]), made.stdout.splitlines())
             self.assertIn("all its 240 ticks", "\n".join(self.browser.lines))
 
-    def test_lua_finds_its_files_and_writes_numbers_alike(self):
+    def test_files_sounds_fonts_and_numbers_read_alike(self):
         for name, content in FILE_GAME.items():
             self.write(f"files/{name}", content)
+        for name, content in media_game().items():
+            self.write(f"media/{name}", content)
         self.write("numbers/main.lua", """
             print({}, coroutine.create(print), ("%p"):format({}), 2 ^ 0.5, 7.5 % -2, 1e300 // 3, math.mininteger)
             for _ = 1, 200 do
@@ -122,7 +126,7 @@ class Web(SinewTest):
             local function deep() return tostring(setmetatable({}, { __tostring = function() return deep() end })) end
             print((pcall(deep)))
         """)
-        for game in ("files", "numbers"):
+        for game in ("files", "media", "numbers"):
             self.pack(game=game)
             native = self.sinew(game, "--headless", "--ticks", 0).stdout
             self.assertEqual(self.output_of("--ticks", 0), native.splitlines())
@@ -148,6 +152,7 @@ class Web(SinewTest):
         browser.evaluate("""
             window.pad = { id: "Test pad", index: 0, connected: true, mapping: "standard", timestamp: 1, axes: [0, 0, 0, 0],
                            buttons: Array.from({ length: 17 }, () => ({ pressed: false, value: 0 })) };
+            pad.vibrationActuator = { playEffect: async (_, effect) => console.log("motors", effect.strongMagnitude, effect.weakMagnitude) };
             navigator.getGamepads = () => [pad];
             dispatchEvent(Object.assign(new Event("gamepadconnected"), { gamepad: pad }));
             (async () => {
@@ -160,6 +165,8 @@ class Web(SinewTest):
             })()
         """)
         self.assertEqual([float(word) for word in browser.expect("pad").split()], [1, 0])
+        browser.expect("motors 0 0")
+        self.assertEqual([line for line in browser.lines if line.startswith("motors")], ["motors 1 0", "motors 0 0"])
 
         browser.key("F4")
         self.assertEqual(browser.expect("exit code"), "11")

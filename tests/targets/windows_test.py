@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 from other_build import Runtime
-from support import PATIENCE, SOURCE, SinewTest, main
+from support import PATIENCE, SOURCE, Running, SinewTest, main
 
 WINE, SERVER = "/usr/lib/wine/wine64", "/usr/lib/wine/wineserver64"
 PREFIX = Path(os.environ["WINEPREFIX"])
@@ -71,6 +71,20 @@ class Windows(Runtime, SinewTest):
                 "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3" }],
                 "bufferViews": [{ "buffer": 0, "byteLength": 36 }], "buffers": [{ "uri": "%s", "byteLength": 36 }] }""" % uri)
             self.assertIn("outside", self.sinew("info", "quest/a.gltf", code=1).stderr)
+
+    def test_a_killed_game_leaves_none_of_what_it_wrote_to_its_own_folder(self):
+        def temporary():
+            return set(self.user.glob("**/Temp/*"))
+
+        before = temporary()
+        game = Running([*self.pack("log = io.open('log.txt', 'w') print('up') io.stdout:flush()"), "--headless"], self.folder, self.environment)
+        self.addCleanup(game.kill)
+        game.expect("up")
+        self.assertNotEqual(temporary(), before)
+        game.kill()
+        subprocess.run([SERVER, "--kill"])
+        subprocess.run([SERVER, "--wait"])
+        self.assertEqual(temporary() - before, set())
 
     def test_a_pack_opens_no_console_and_needs_only_windows(self):
         headers = self.run_command("x86_64-w64-mingw32-objdump", "-p", self.pack("")[-1]).stdout

@@ -13,6 +13,7 @@
 #include "import/import.h"
 #include "platform/program.h"
 #include "platform/progress.h"
+#include "platform/sound_import.h"
 
 #include <lauxlib.h>
 #include <stdlib.h>
@@ -72,12 +73,29 @@ static bool read_for_players(const packer *self, const char *path, const char *n
     return !sn_path_has_extension(name, ".lua") || check_script(name, bytes, self->error);
 }
 
+// One that cannot be converted cannot be played here either, so the game may well not use it.
+static void add_sound(sn_writer *archive, const char *name, const sn_bytes *file)
+{
+    sn_writer ogg = {0};
+    sn_error error;
+    if (sn_sound_convert(file->data, file->size, &ogg, &error)) {
+        pack_add_file(archive, name, ogg.data, ogg.size);
+    } else {
+        sn_progress_clear();
+        report("warning: players will not be able to play %s: %s", name, error.message);
+        pack_add_file(archive, name, file->data, file->size);
+    }
+    sn_writer_free(&ogg);
+}
+
 static bool add_file(packer *self, const char *path, const char *name)
 {
     sn_bytes bytes = {0};
     sn_progress_show(self->start, "packing %s", name);
     bool read = read_for_players(self, path, name, &bytes);
-    if (read)
+    if (read && sn_sound_needs_import(name, bytes.data, bytes.size))
+        add_sound(&self->archive, name, &bytes);
+    else if (read)
         pack_add_file(&self->archive, name, bytes.data, bytes.size);
     if (read && sn_path_has_extension(name, ".lua") && strstr((const char *)bytes.data, ".navmesh"))
         self->names_navmesh = true;
@@ -120,15 +138,22 @@ static bool add_folder(packer *self, const char *path, const char *name)
     return listed && !self->failed;
 }
 
-// With no --target and no runtime for this system, the game gets a copy of this program.
+// With no --target and no runtime for this system and processor, the game gets a copy of this program.
 static bool choose_runtime(const options *given, const pack_target **target, char runtime[SN_PATH_SIZE],
                            sn_error *error)
 {
-    *target = given->target == NOT_GIVEN ? pack_own_target() : pack_target_at(given->target);
-    if (*target && runtime_find(*target, runtime, error))
+    if (given->target != NOT_GIVEN)
+        return runtime_find(*target = pack_target_at(given->target), runtime, error);
+    char own[SN_PATH_SIZE];
+    if (!sn_program_path(own, error))
+        return false;
+    *target = pack_own_target();
+    if (*target && runtime_find(*target, runtime, NULL) &&
+        strcmp(packed_program_processor(runtime), packed_program_processor(own)) == 0)
         return true;
     *target = NULL;
-    return given->target == NOT_GIVEN && sn_program_path(runtime, error);
+    memcpy(runtime, own, sizeof own);
+    return true;
 }
 
 static void print_library(const char *name)
@@ -136,7 +161,7 @@ static void print_library(const char *name)
     printf("  %s\n", name);
 }
 
-static void print_needs(const pack_target *target, const char *output)
+static void print_needs(const pack_target *target, const char *runtime, const char *output)
 {
     if (!target) {
         puts("Players need OpenGL 3.3 and these system libraries:");
@@ -145,7 +170,8 @@ static void print_needs(const pack_target *target, const char *output)
             printf("With --target %s they need none of them.\n", pack_own_target()->name);
         return;
     }
-    printf("Players need %s.\n", target->needs);
+    const char *processor = packed_program_processor(runtime);
+    printf("Players need %s%s%s.\n", target->needs, processor[0] ? ", on " : "", processor);
     if (sn_path_has_extension(target->runtime, ".exe") && !sn_path_has_extension(output, ".exe"))
         report("Windows starts only a program whose name ends in .exe: rename %s", output);
 }
@@ -182,6 +208,6 @@ exit_code command_pack(const options *given)
     }
     printf("Packed %d file%s into %s, of %.1f MiB. ", self.file_count, self.file_count == 1 ? "" : "s",
            given->output, (double)size / 0x1p20);
-    print_needs(target, given->output);
+    print_needs(target, runtime, given->output);
     return EXIT_OK;
 }

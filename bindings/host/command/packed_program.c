@@ -72,6 +72,20 @@ static bool copy_runtime(const char *runtime, sn_writer *program, sn_error *erro
     return true;
 }
 
+const char *packed_program_processor(const char *path)
+{
+    enum { ELF_MACHINE = 18, X86_64 = 62, ARM64 = 183 };
+    uint8_t header[ELF_MACHINE + 1] = {0};
+    FILE *file = sn_file_open(path, "rb");
+    bool is_elf = file && fread(header, sizeof header, 1, file) == 1 && memcmp(header, "\177ELF", 4) == 0;
+    if (file)
+        fclose(file);
+    return !is_elf                         ? ""
+           : header[ELF_MACHINE] == X86_64 ? "x86-64"
+           : header[ELF_MACHINE] == ARM64  ? "ARM64"
+                                           : "another processor";
+}
+
 bool packed_program_write(const char *runtime, const sn_writer *archive, const char *path, size_t *size,
                           sn_error *error)
 {

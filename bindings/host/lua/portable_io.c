@@ -312,43 +312,43 @@ static int os_rename(lua_State *L)
     return luaL_fileresult(L, script_is_silent(L) || sn_file_rename(from, to), NULL);
 }
 
-// Puts the whole path in place of the first argument. If that is a mounted file, which the stock functions
-// cannot open, returns it.
-static const sn_mounted_file *resolve_script(lua_State *L)
+// Puts the whole path in place of the first argument. Returns whether that is a file in the mount, which the
+// stock functions cannot open.
+static bool resolve_script(lua_State *L)
 {
     if (!lua_isstring(L, 1))
-        return NULL;
+        return false;
     sn_place place;
-    const char *path = modules_push_path(L, lua_tostring(L, 1));
-    sn_mount_find(path, &place);
-    lua_pushstring(L, place.file || !place.on_disk[0] ? path : place.on_disk);
+    sn_mount_find(modules_push_path(L, lua_tostring(L, 1)), &place);
     lua_replace(L, 1);
-    lua_pop(L, 1);
-    return place.file;
+    return place.file || (place.is_inside && place.on_disk[0]);
 }
 
 // Like luaL_loadfilex, it skips a byte order mark and a first line that starts with #.
-static bool load_mounted(lua_State *L, const sn_mounted_file *file, const char *mode)
+static bool load_mounted(lua_State *L, const char *mode)
 {
-    const char *start = file->bytes, *end = start + file->size;
+    const char *name = lua_pushfstring(L, "@%s", lua_tostring(L, 1));
+    sn_bytes file;
+    sn_error error;
+    check_success(L, sn_file_read(name + 1, SIZE_MAX - 1, &file, &error), &error);
+    const char *start = (const char *)file.data, *end = start + file.size;
     size_t mark = strlen(BYTE_ORDER_MARK);
-    start += file->size >= mark && memcmp(start, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+    start += file.size >= mark && memcmp(start, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
     if (start < end && *start == '#')
         while (start < end && *start != '\n')
             start++;
-    const char *name = lua_pushfstring(L, "@%s", lua_tostring(L, 1));
     bool loaded = luaL_loadbufferx(L, start, (size_t)(end - start), name, mode) == LUA_OK;
+    sn_bytes_free(&file);
     lua_remove(L, -2);
     return loaded;
 }
 
 static int load_file(lua_State *L)
 {
-    const sn_mounted_file *file = resolve_script(L);
-    if (!file)
+    if (!resolve_script(L))
         return call_stock(L);
     bool has_environment = !lua_isnone(L, 3);
-    if (!load_mounted(L, file, luaL_optstring(L, 2, NULL))) {
+    if (!load_mounted(L, luaL_optstring(L, 2, NULL))) {
         luaL_pushfail(L);
         lua_insert(L, -2);
         return 2;
@@ -369,11 +369,10 @@ static int count_file_results(lua_State *L, int status, lua_KContext context)
 
 static int do_file(lua_State *L)
 {
-    const sn_mounted_file *file = resolve_script(L);
-    if (!file)
+    if (!resolve_script(L))
         return call_stock(L);
     lua_settop(L, 1);
-    if (!load_mounted(L, file, NULL))
+    if (!load_mounted(L, NULL))
         return lua_error(L);
     lua_callk(L, 0, LUA_MULTRET, 0, count_file_results);
     return count_file_results(L, LUA_OK, 0);

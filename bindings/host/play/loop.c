@@ -8,6 +8,7 @@
 #include "host/reload/reload.h"
 #include "platform/terminal.h"
 #include "presentation/audio.h"
+#include "presentation/rumble.h"
 
 // Frames are at least this long, so that a window that vsync does not hold back, such as a hidden one, does
 // not spin.
@@ -75,6 +76,7 @@ bool loop_keep_window(timeline *line, display *screen, bool draws)
     window_input_read(screen->window, screen->events, &(input_route){.player = line->player});
     display_follow_settings(screen, true);
     audio_update(held, true);
+    rumble_update(held, screen->events, true);
     if (draws && held->phase == PHASE_PLAY) { // else the world, or the frame, is half made
         display_draw_nothing(screen);
         display_show_drawn(screen, 1);
@@ -139,6 +141,7 @@ static void run_window_frame(stepper *steps, prompt *input, double seconds)
     if (!run_is_paused(control) && !stepper_is_over(steps))
         stepper_run_due(steps, seconds);
     audio_update(control->game, run_is_paused(control));
+    rumble_update(control->game, steps->display->events, run_is_paused(control));
     float alpha = run_is_paused(control) ? 1 : sn_timestep_fraction(&steps->timestep);
     frame_draw(steps->display, control, alpha);
     display_show_drawn(steps->display, alpha);

@@ -52,6 +52,8 @@ add_licence(Vorbis "${SOURCES}/libvorbis/COPYING")
 
 set(libraries STB CJSON ogg VORBIS)
 include(freetype.cmake)
+include(harfbuzz.cmake)
+include(sndfile.cmake)
 if(EMSCRIPTEN)
   include(sdl_web.cmake)
 else()

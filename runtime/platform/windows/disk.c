@@ -3,6 +3,7 @@
 
 #include "core/hash.h"
 #include "platform/descriptor.h"
+#include "platform/scratch_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -191,9 +192,8 @@ static bool next_temporary_name(char out[SN_PATH_SIZE])
 
 // tmpfile() would use the root of the drive, where players may not write. The system deletes this file even
 // after a kill.
-FILE *sn_temporary_stream(void)
+FILE *sn_scratch_file_create(char path[SN_PATH_SIZE])
 {
-    char path[SN_PATH_SIZE];
     int file = -1;
     while (file < 0 && next_temporary_name(path)) {
         file = _open(path,
@@ -203,6 +203,30 @@ FILE *sn_temporary_stream(void)
             break;
     }
     return file < 0 ? NULL : _fdopen(file, "w+b");
+}
+
+void sn_scratch_file_destroy(FILE *holder, const char *path)
+{
+    (void)path;
+    fclose(holder);
+}
+
+// fopen refuses a file that is to be deleted.
+FILE *sn_scratch_file_open(const char *path, const char *mode)
+{
+    HANDLE file = CreateFileA(path, GENERIC_READ | GENERIC_WRITE, SHARE_ALL, NULL,
+                              mode[0] == 'w' ? TRUNCATE_EXISTING : OPEN_EXISTING, 0, NULL);
+    if (file != INVALID_HANDLE_VALUE)
+        return _fdopen(_open_osfhandle((intptr_t)file, _O_NOINHERIT | (mode[0] == 'a' ? _O_APPEND : 0)),
+                       mode);
+    fail();
+    return NULL;
+}
+
+FILE *sn_temporary_stream(void)
+{
+    char path[SN_PATH_SIZE];
+    return sn_scratch_file_create(path);
 }
 
 bool sn_temporary_folder_create(char out[SN_PATH_SIZE], sn_error *error)

@@ -54,3 +54,10 @@ sinew.test("the pointer stays, and motion, the wheel and text last one tick", fu
     { { 10, 20 }, { 0, 0 }, { 0, 0 }, "" })
   t:fails(function() input.type("\xff") end, "UTF-8")
 end)
+
+sinew.test("rumble needs no controller, and checks its numbers", function(t)
+  sinew.input.rumble(1, { seconds = 2, pad = 4, high = 0 })
+  t:fails(function() sinew.input.rumble(2) end, "strength")
+  t:fails(function() sinew.input.rumble(1, { pad = 5 }) end, "pad")
+  t:fails(function() sinew.input.rumble(1, { second = 1 }) end, 'did you mean "seconds"')
+end)

@@ -53,6 +53,44 @@ sinew.test("a flood of effects leaves the music playing, and its scope ends it",
   end)
 end)
 
+sinew.test("a voice stands still while it, its bus or all sound is paused", function(t)
+  with_file(silence(1), function(path)
+    local bus = audio.bus{ name = "world", volume = 0.5 }
+    local voice, other = audio.play(path, { bus = bus }), audio.play(path, { loop = true })
+    for turn, holder in ipairs{ voice, bus, audio } do
+      t:step(6)
+      holder.paused = true
+      t:step(120)
+      holder.paused = false
+      t:near(voice.time, 0.1 * turn, 1e-9)
+    end
+    t:near(other.time, 0.3, 1e-9)
+    bus.paused = true
+    local late = audio.play(path, { bus = bus })
+    t:step(6)
+    voice.bus = nil
+    t:step(6)
+    t:near({ late.time, voice.time }, { 0, 0.4 }, 1e-9)
+    t:equal({ late.playing, late.bus, bus.volume }, { true, bus, 0.5 })
+  end)
+end)
+
+sinew.test("a bus stops its own voices, also when its scope ends", function(t)
+  with_file(silence(1), function(path)
+    local level, bus = sinew.scope(), nil
+    level:run(function() bus = audio.bus() end)
+    local first, other = audio.play(path, { bus = bus }), audio.play(path)
+    bus:stop_all()
+    local second = audio.play(path, { bus = bus })
+    t:equal({ first.playing, second.playing }, { false, true })
+    level:destroy()
+    t:equal({ second.playing, other.playing, second.bus }, { false, true })
+    t:fails(function() audio.play(path, { bus = bus }) end, "destroyed")
+    t:fails(function() audio.play(path, { bus = "music" }) end, "bus")
+    t:fails(function() audio.bus{ volum = 1 } end, 'did you mean "volume"')
+  end)
+end)
+
 sinew.test("a missing or damaged sound, image or font is named", function(t)
   t:fails(function() audio.play("absent.wav") end, 'cannot load the sound "absent.wav"')
   t:fails(function() gfx.image_size("absent.png") end, 'cannot load the image "absent.png"')

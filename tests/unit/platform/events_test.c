@@ -48,6 +48,33 @@ TEST(a_controller_is_plugged_in_played_and_unplugged)
     sn_events_close(events);
 }
 
+static int note_motors(void *motors, Uint16 low, Uint16 high)
+{
+    ((Uint16 *)motors)[0] = low;
+    ((Uint16 *)motors)[1] = high;
+    return 0;
+}
+
+TEST(rumble_reaches_the_motors_and_ends_by_itself)
+{
+    sn_events *events = sn_events_open();
+    for (sn_input_event real; sn_events_poll(events, &real, &(sn_stroke){0});) {
+    }
+    Uint16 motors[2] = {0};
+    int device = SDL_JoystickAttachVirtualEx(&(SDL_VirtualJoystickDesc){
+        SDL_VIRTUAL_JOYSTICK_DESC_VERSION, SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
+        SDL_CONTROLLER_BUTTON_MAX, .userdata = motors, .Rumble = note_motors});
+    int number = next_of_type(events, SN_INPUT_PAD).control;
+    sn_events_rumble(events, number, 1, 0.5f);
+    assert_int_equal(motors[0], UINT16_MAX);
+    assert_int_equal(motors[1], UINT16_MAX / 2);
+    SDL_Delay(300);
+    SDL_JoystickUpdate();
+    assert_int_equal(motors[0] + motors[1], 0);
+    SDL_JoystickDetachVirtual(device);
+    sn_events_close(events);
+}
+
 TEST(a_held_key_is_pressed_once_and_then_repeats)
 {
     sn_events *events = sn_events_open();
@@ -96,6 +123,7 @@ TEST(sdl_is_shut_down_by_the_last_to_close)
 int main(void)
 {
     return RUN_TESTS(cmocka_unit_test(a_controller_is_plugged_in_played_and_unplugged),
+                     cmocka_unit_test(rumble_reaches_the_motors_and_ends_by_itself),
                      cmocka_unit_test(a_held_key_is_pressed_once_and_then_repeats),
                      cmocka_unit_test(a_wheel_that_the_system_flips_is_turned_back),
                      cmocka_unit_test(an_input_method_is_on_only_while_text_is_wanted),

@@ -142,6 +142,55 @@ TEST(a_voice_that_is_stopped_at_its_crest_fades_without_a_click)
     sn_sound_destroy(sound);
 }
 
+// The weights are those of RFC 7845, figure 7. The sixth channel is left out, as the encoder distorts it.
+TEST(each_channel_of_surround_sound_is_heard_on_its_side)
+{
+    const double weights[5][2] = {{0.529, 0}, {0.374, 0.374}, {0, 0.529}, {0.458, 0.265}, {0.265, 0.458}};
+    for (int channel = 0; channel < 5; channel++) {
+        sn_sound *sound = decode(tone_in_ogg_channel(100, 0.2, 48000, 6, channel));
+        block mixed = mix_alone(plain_voice(sound));
+        for (int side = LEFT; side <= RIGHT; side++)
+            assert_near(amplitude_at(mixed, side, 100), TONE_AMPLITUDE * weights[channel][side], 0.01);
+        sn_sound_destroy(sound);
+    }
+}
+
+TEST(each_link_of_a_chain_plays_at_its_own_rate)
+{
+    sn_sound *sound = decode(tone_chain(tone_as_ogg(440, 0.1, 44100, 1), tone_as_ogg(1000, 0.3, 16000, 2)));
+    assert_near(sn_sound_duration(sound), 0.4, 1e-9);
+    sn_mixer *mixer = sn_mixer_create();
+    sn_voice voice = plain_voice(sound);
+    voice.loop = true;
+    sn_mixer_set(mixer, 0, &voice);
+    for (int tenth = 0; tenth < 6; tenth++)
+        assert_near(amplitude_at(mix(mixer), LEFT, tenth % 4 == 0 ? 440 : 1000), TONE_AMPLITUDE, 0.02);
+    voice.start = 0.2;
+    assert_at_least(amplitude_at(mix_alone(voice), LEFT, 1000), 0.9 * TONE_AMPLITUDE);
+    sn_mixer_destroy(mixer);
+    sn_sound_destroy(sound);
+}
+
+TEST(a_paused_voice_is_silent_and_keeps_its_place)
+{
+    sn_sound *sound = decode(tone_as_wav(440, 0.25, 48000, 1, 16));
+    sn_mixer *mixer = sn_mixer_create();
+    sn_voice voice = plain_voice(sound);
+    sn_mixer_set(mixer, 0, &voice);
+    mix(mixer);
+    voice.paused = true;
+    sn_mixer_set(mixer, 0, &voice);
+    mix(mixer); // it fades
+    for (int tenth = 0; tenth < 5; tenth++)
+        assert_near(peak(mix(mixer)), 0, 0);
+    voice.paused = false;
+    sn_mixer_set(mixer, 0, &voice);
+    assert_at_least(amplitude_at(mix(mixer), LEFT, 440), 0.9 * TONE_AMPLITUDE);
+    assert_near(amplitude_at(mix(mixer), LEFT, 440), 0.4 * TONE_AMPLITUDE, 0.01); // 0.04 s is left
+    sn_mixer_destroy(mixer);
+    sn_sound_destroy(sound);
+}
+
 TEST(voices_add_and_never_pass_full_scale)
 {
     sn_sound *low = decode(tone_as_wav(300, 1, 44100, 1, 16)),
@@ -210,6 +259,9 @@ int main(void)
                      cmocka_unit_test(a_loop_has_no_seam_and_an_effect_plays_once),
                      cmocka_unit_test(music_is_streamed_from_anywhere_and_loops),
                      cmocka_unit_test(a_voice_that_is_stopped_at_its_crest_fades_without_a_click),
+                     cmocka_unit_test(each_channel_of_surround_sound_is_heard_on_its_side),
+                     cmocka_unit_test(each_link_of_a_chain_plays_at_its_own_rate),
+                     cmocka_unit_test(a_paused_voice_is_silent_and_keeps_its_place),
                      cmocka_unit_test(voices_add_and_never_pass_full_scale),
                      cmocka_unit_test(a_placed_sound_leans_to_its_side_and_falls_off_with_distance),
                      cmocka_unit_test(a_damaged_file_is_refused_with_a_reason_or_plays_within_bounds));

@@ -58,7 +58,19 @@ static void append_pages(tone_file *file, ogg_stream_state *stream,
     }
 }
 
+tone_file tone_chain(tone_file first, tone_file second)
+{
+    append(&first, second.bytes, second.size);
+    free(second.bytes);
+    return first;
+}
+
 tone_file tone_as_ogg(double hertz, double seconds, int rate, int channels)
+{
+    return tone_in_ogg_channel(hertz, seconds, rate, channels, 0);
+}
+
+tone_file tone_in_ogg_channel(double hertz, double seconds, int rate, int channels, int channel)
 {
     vorbis_info info;
     vorbis_comment comment;
@@ -71,7 +83,7 @@ tone_file tone_as_ogg(double hertz, double seconds, int rate, int channels)
     vorbis_comment_init(&comment);
     vorbis_analysis_init(&encoder, &info);
     vorbis_block_init(&encoder, &block);
-    ogg_stream_init(&stream, 1);
+    ogg_stream_init(&stream, rate); // the links of a chain need different numbers
     vorbis_analysis_headerout(&encoder, &comment, &packets[0], &packets[1], &packets[2]);
     for (int i = 0; i < 3; i++)
         ogg_stream_packetin(&stream, &packets[i]);
@@ -83,7 +95,7 @@ tone_file tone_as_ogg(double hertz, double seconds, int rate, int channels)
         float **samples = vorbis_analysis_buffer(&encoder, 1024);
         for (int i = 0; i < count * channels; i++)
             samples[i % channels][i / channels] =
-                (float)sample_of(hertz, rate, done + i / channels, i % channels);
+                (float)sample_of(hertz, rate, done + i / channels, i % channels - channel);
         vorbis_analysis_wrote(&encoder, count);
         while (vorbis_analysis_blockout(&encoder, &block) == 1) {
             vorbis_analysis(&block, &packets[0]);
