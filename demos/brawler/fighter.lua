@@ -79,6 +79,7 @@ function fighter.hurt(self, damage, impulse, point)
   self:apply_impulse(impulse, point)
   game.sound(damage > 1 and "crash" or "hit", point)
   if self ~= game.hero then game.score = game.score + 10 * damage end
+  if self == game.hero and game.rumbles then sinew.input.rumble(damage > 1 and 1 or 0.5) end
 end
 
 -- Freezing the attacker for an instant gives a blow its weight.

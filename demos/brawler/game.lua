@@ -11,7 +11,9 @@ local tween = require("sinew.tween")
 ---@field crates sinew.Body[]
 ---@field checkpoint sinew.Vec3
 ---@field banner { text: string, opacity: number }
-local game = { mode = "title", score = 0, best = 0, lives = 0 }
+local game = { mode = "title", score = 0, best = 0, lives = 0, rumbles = true }
+
+game.world_sounds = sinew.audio.bus{ name = "world" }
 
 function game.load_best()
   local saved = sinew.storage.load("scores")
@@ -30,7 +32,8 @@ end
 ---@param position? sinew.Vec3
 function game.sound(name, position)
   local pitch = position and 0.9 + 0.2 * math.random() or 1
-  sinew.audio.play("sounds/" .. name .. ".wav", { position = position, pitch = pitch })
+  sinew.audio.play("sounds/" .. name .. ".wav", { position = position, pitch = pitch,
+                                                  bus = position and game.world_sounds })
 end
 
 ---Shows a line of text for a moment.

@@ -5,10 +5,7 @@ local input = sinew.input
 
 sinew.config{ title = "Brawler", identity = "brawler" }
 
-input.bind{
-  move = { "wasd", "pad:left_stick" }, jump = { "space", "pad:a" }, attack = { "j", "mouse:left", "pad:x" },
-  grab = { "k", "e", "pad:b" }, pause = { "escape", "p", "pad:start" },
-}
+local options = require("options") -- after the identity, which says where its save is
 
 local open_menu ---@type sinew.Menu?
 local has_bot = false
@@ -18,6 +15,13 @@ local has_bot = false
 local function show(mode, definition)
   game.mode, open_menu = mode, definition and menu.new(definition)
   sinew.set_paused(mode == "paused")
+  game.world_sounds.paused = mode == "paused"
+end
+
+local function show_options()
+  local under = open_menu
+  open_menu, options.selected = options, 1
+  function options.on_back() open_menu = under end
 end
 
 local function resume() show("playing") end
@@ -29,7 +33,8 @@ end
 
 local function show_title()
   level.start()
-  show("title", { title = "Brawler", text = "Best score: " .. game.best, { "Play", play }, { "Quit", sinew.quit } })
+  show("title", { title = "Brawler", text = "Best score: " .. game.best,
+                  { "Play", play }, { "Options", show_options }, { "Quit", sinew.quit } })
 end
 
 ---@param mode "won"|"lost"
@@ -49,12 +54,13 @@ end
 function sinew.update(dt)
   if has_bot then require("bot").update() end
   level.update(dt)
-  if game.mode == "paused" and input.pressed("pause") then
+  if game.mode == "paused" and open_menu ~= options and input.pressed("pause") then
     resume()
   elseif open_menu then
     open_menu:update()
   elseif input.pressed("pause") then
-    show("paused", { title = "Paused", { "Resume", resume }, { "Restart", play }, { "Title", show_title } })
+    show("paused", { title = "Paused", { "Resume", resume }, { "Restart", play }, { "Options", show_options },
+                     { "Title", show_title } })
   elseif game.outcome then
     finish(game.outcome)
   end

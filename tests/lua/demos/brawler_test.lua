@@ -89,3 +89,14 @@ sinew.test("enemies knock out a hero who does nothing", function(t)
   game.hero.position = { 0, 0, 0 }
   step_until(t, 30, function() return game.lives == 2 end)
 end)
+
+sinew.test("the options open over the pause menu, rebind a key and go back to it", function(t)
+  local game = start(t)
+  for key in ("escape down down return down left down down down down down down down return x escape"):gmatch("%S+") do
+    tap(t, key)
+    t:draw()
+  end
+  t:equal({ game.mode, game.world_sounds.volume, input.sources("jump") }, { "paused", 0.9, { "x", "pad:a" } })
+  tap(t, "escape")
+  t:equal({ game.mode, game.world_sounds.paused }, { "playing", false })
+end)
