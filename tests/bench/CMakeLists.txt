@@ -17,7 +17,7 @@ foreach(source IN LISTS programs)
   sinew_benchmark(${name} "${source}" $<IF:$<TARGET_EXISTS:sinew_bindings>,sinew_bindings,sinew_simulation>)
 endforeach()
 
-sinew_benchmark(sinew_run physics/sinew_run.c sinew_physics)
+sinew_benchmark(sinew_run physics/sinew_run.c sinew_character)
 
 find_package(box3d CONFIG QUIET)
 if(box3d_FOUND)

@@ -9,7 +9,7 @@ LEFT, WIDTH, BAR, GAP = 150, 420, 13, 12
 
 
 def time_of(figures):
-    return figures.get("ray_ns", figures.get("mean_ms"))
+    return figures.get("query_ns", figures.get("mean_ms"))
 
 
 def rows(results):
@@ -17,7 +17,7 @@ def rows(results):
     y = GAP
     for result in results:
         times = {engine: time_of(figures) for engine, figures in result["engines"].items()}
-        unit = "ns" if result["scene"].startswith("rays") else "ms"
+        unit = "ns" if "query_ns" in result["engines"]["sinew"] else "ms"
         threads = f"{result['threads']} thread{'s' if result['threads'] > 1 else ''}"
         yield y, f'<text x="8" y="{y + BAR}">{result["scene"]}, {threads}</text>'
         for engine, time in times.items():

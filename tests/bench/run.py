@@ -12,14 +12,29 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from operator import itemgetter
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 PEERS = ("box3d", "jolt", "bullet")
+QUERY_SCENES = ("rays", "rays_level", "casts", "casts_level", "overlaps", "overlaps_level")
+CONTROLLER_SCENES = ("controllers", "controllers_props")
 SPEED_SCENES = (
-    *("pyramid", "pile", "ragdolls", "net", "sleepers", "rays"),
-    *("slide", "slide_bumpy", "rocks", "barrels", "compounds", "props", "drum", "walls"),
+    *("pyramid", "pile", "ragdolls", "net", "sleepers"),
+    *("slide", "slide_bumpy", "rocks", "barrels", "compounds", "props", "drum", "walls", "rain", "cars", "level"),
+    *CONTROLLER_SCENES,
+    *QUERY_SCENES,
 )
+LACKS_FEATURE = 77  # a harness's exit status
+
+# Figures that show whether the engines did like work.
+WORK = {
+    "hits": "hits",
+    "mean_hit_distance": "mean distance to a hit, m",
+    "walked": "mean distance walked, m",
+    "climbed": "mean height climbed, m",
+    "mean_move": "mean distance that a body moved, m",
+}
 
 
 def millimetres(key):
@@ -86,9 +101,13 @@ class Bench:
         return path
 
     def run(self, engine, scene, threads=1):
+        """No figures if the engine lacks what the scene needs."""
         command = [self.programs[engine], self.scene_file(scene), str(threads)]
-        line = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-        fields = dict(field.split("=") for field in line.split())
+        process = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+        if process.returncode == LACKS_FEATURE:
+            return {}
+        process.check_returncode()
+        fields = dict(field.split("=") for field in process.stdout.split())
         return {key: float(value) for key, value in fields.items() if key not in ("peer", "scene")}
 
     def medians(self, scene, threads, rounds):
@@ -100,6 +119,7 @@ class Bench:
         return {
             engine: {key: statistics.median(run[key] for run in results) for key in results[0]}
             for engine, results in runs.items()
+            if results[0]
         }
 
 
@@ -114,25 +134,36 @@ def print_head(title, *cells):
 
 
 def time_of(figures):
-    return round(figures["ray_ns"]) if "ray_ns" in figures else figures["mean_ms"]
+    return round(figures["query_ns"]) if "query_ns" in figures else figures["mean_ms"]
 
 
 def speed_tables(bench, scenes, thread_counts, rounds):
     engines = list(bench.programs)
+
+    def cells(figures, measure):
+        return [measure(figures[engine]) if engine in figures else "-" for engine in engines]
+
     results = []
-    title = f"Time: ms a step, or ns a ray. Medians of {rounds} interleaved rounds."
+    title = f"Time: ms a step, or ns a query. Medians of {rounds} interleaved rounds."
     print_head(title, "scene", "threads", *engines, "ratio to fastest peer", "sinew p99 / mean")
     for scene in scenes:
-        for threads in thread_counts[:1] if scene.startswith("rays") else thread_counts:
+        # The harnesses call queries, and Jolt's controllers, from one thread.
+        is_serial = scene.split(":")[0] in QUERY_SCENES + CONTROLLER_SCENES
+        for threads in thread_counts[:1] if is_serial else thread_counts:
             figures = bench.medians(scene, threads, rounds)
             results.append({"scene": scene, "threads": threads, "engines": figures})
-            ours, *theirs = times = [time_of(figures[engine]) for engine in engines]
+            ours, *theirs = (time_of(each) for each in figures.values())
             spike = figures["sinew"]["p99_ms"] / ours if "p99_ms" in figures["sinew"] else "-"
-            print_row(scene, threads, *times, ours / min(theirs) if theirs else "-", spike)
+            print_row(scene, threads, *cells(figures, time_of), ours / min(theirs) if theirs else "-", spike)
+    firsts = {result["scene"]: result["engines"] for result in results if result["threads"] == thread_counts[0]}
     print_head("Peak memory of the process, MiB.", "scene", *engines)
-    for result in results:
-        if result["threads"] == thread_counts[0]:
-            print_row(result["scene"], *(result["engines"][engine]["rss_mb"] for engine in engines))
+    for scene, figures in firsts.items():
+        print_row(scene, *cells(figures, itemgetter("rss_mb")))
+    print_head("Work done, which should be alike.", "scene", "figure", *engines)
+    for scene, figures in firsts.items():
+        for key, label in WORK.items():
+            if figures["sinew"].get(key, 0) > 0:
+                print_row(scene, label, *cells(figures, lambda each, key=key: f"{each[key]:g}"))
     return results
 
 

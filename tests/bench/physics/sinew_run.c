@@ -3,6 +3,9 @@
 #define PEER "sinew"
 #include "harness.h"
 
+#include <sinew/character/cast.h>
+#include <sinew/character/character.h>
+#include <sinew/model/source.h>
 #include <sinew/physics/body.h>
 #include <sinew/physics/joint.h>
 #include <sinew/physics/query.h>
@@ -10,6 +13,9 @@
 
 static sn_world *world;
 static sn_body_id *ids;
+static sn_shape **shapes;
+static sn_cast *characters; // NULL if the scene has none
+static sn_character_id *walkers;
 static sn_error error;
 static int steps_left;
 
@@ -72,6 +78,7 @@ static sn_body_id add_body(const SceneBody *b, const sn_shape *shape, bool can_s
     def.restitution = b->restitution;
     def.bullet = b->ccd;
     def.group = (uint32_t)b->group;
+    def.locks = b->upright ? SN_LOCK_ROTATION : 0;
     def.can_sleep = can_sleep;
     sn_body_id id = sn_body_create(world, &def, &error);
     require(!sn_handle_is_null(id.handle), error.message);
@@ -81,8 +88,8 @@ static sn_body_id add_body(const SceneBody *b, const sn_shape *shape, bool can_s
 // The scene's angles are b's relative to a, and Sinew's the other way round.
 static void add_joint(const SceneJoint *j)
 {
-    sn_joint_def def = sn_default_joint_def(
-        j->type == HINGE ? SN_JOINT_HINGE : (j->type == CONE ? SN_JOINT_CONE : SN_JOINT_BALL));
+    static const sn_joint_type types[] = {SN_JOINT_BALL, SN_JOINT_CONE, SN_JOINT_HINGE, SN_JOINT_WHEEL};
+    sn_joint_def def = sn_default_joint_def(types[j->type]);
     def.a = ids[j->b];
     def.b = ids[j->a];
     def.frame_a = (sn_transform){vec(j->in_b.p), quat(j->in_b.q)};
@@ -91,7 +98,37 @@ static void add_joint(const SceneJoint *j)
     def.lower = j->lower;
     def.upper = j->upper;
     def.swing = j->swing;
+    if (j->type == WHEEL) {
+        def.up = sn_quat_unrotate(def.frame_b.rotation, SN_VEC3_Y);
+        def.lower = -WHEEL_TRAVEL;
+        def.upper = WHEEL_TRAVEL;
+        def.spring = (sn_joint_spring){WHEEL_HERTZ, WHEEL_DAMPING};
+        def.motor = (sn_joint_motor){j->speed, WHEEL_TORQUE};
+    }
     require(!sn_handle_is_null(sn_joint_create(world, &def, &error).handle), error.message);
+}
+
+// A controller belongs to a character, so the time includes the rest of its tick, for a model of one joint.
+static void add_characters(const sn_context *context, const Scene *s)
+{
+    sn_model_source source = sn_default_model_source();
+    source.nodes =
+        &(sn_source_node){"root", -1, {SN_VEC3_ZERO, SN_QUAT_IDENTITY, SN_VEC3_ONE}, .is_joint = true};
+    source.node_count = 1;
+    sn_character_def def = sn_default_character_def();
+    def.model = sn_model_create(&source, NULL, &error);
+    require(def.model != NULL, error.message);
+    def.controller.radius = WALKER_RADIUS;
+    def.controller.height = WALKER_HEIGHT;
+    def.controller.step_height = WALKER_STEP;
+    def.group = 1; // they pass through each other, as Jolt's do
+    characters = sn_cast_create(context, world);
+    walkers = ALLOCATE(sn_character_id, s->walker_count);
+    for (int i = 0; i < s->walker_count; i++) {
+        def.position = vec(s->walkers[i].feet);
+        walkers[i] = sn_character_create(characters, &def, &error);
+        require(!sn_handle_is_null(walkers[i].handle), error.message);
+    }
 }
 
 static void peer_create(const Scene *s, int threads)
@@ -109,7 +146,7 @@ static void peer_create(const Scene *s, int threads)
         def.broad_phase = strcmp(broad_phase, "sweep") == 0 ? SN_BROAD_PHASE_SWEEP : SN_BROAD_PHASE_GRID;
     world = sn_world_create(context, &def, &error);
 
-    sn_shape **shapes = ALLOCATE(sn_shape *, s->shape_count);
+    shapes = ALLOCATE(sn_shape *, s->shape_count);
     for (int i = 0; i < s->shape_count; i++) {
         shapes[i] = cook(context->heap, &s->shapes[i]);
         require(shapes[i] != NULL, error.message);
@@ -119,7 +156,8 @@ static void peer_create(const Scene *s, int threads)
         ids[i] = add_body(&s->bodies[i], shapes[s->bodies[i].shape], s->sleep);
     for (int i = 0; i < s->joint_count; i++)
         add_joint(&s->joints[i]);
-    free(shapes);
+    if (s->walker_count && s->walkers[0].body < 0)
+        add_characters(context, s);
     sn_world_prepare_queries(world);
     steps_left = s->steps;
 }
@@ -129,7 +167,11 @@ static void peer_step(void)
     static sn_step_profile sum;
     static int steps;
     sn_step_profile last;
+    if (characters)
+        sn_cast_before_physics(characters, DT);
     sn_world_step(world, DT, &last);
+    if (characters)
+        sn_cast_after_physics(characters, DT);
     sum.broad_phase_ms += last.broad_phase_ms;
     sum.narrow_phase_ms += last.narrow_phase_ms;
     sum.solver_ms += last.solver_ms;
@@ -156,12 +198,53 @@ static State peer_state(int body)
                    {v.x, v.y, v.z}};
 }
 
-static float peer_ray(const SceneRay *ray)
+static void peer_place(int body, const State *state)
+{
+    sn_body_teleport(world, ids[body], (sn_transform){vec(state->p), quat(state->q)}, NULL);
+    sn_body_set_angular_velocity(world, ids[body], SN_VEC3_ZERO, NULL);
+    peer_set_velocity(body, state->v);
+}
+
+static void peer_set_velocity(int body, V3 velocity)
+{
+    sn_body_set_velocity(world, ids[body], vec(velocity), NULL);
+}
+
+static void peer_walk(int walker, V3 velocity)
+{
+    sn_character_move(characters, walkers[walker], vec(velocity), NULL);
+}
+
+static V3 peer_feet(int walker)
+{
+    sn_vec3 feet = sn_character_transform(characters, walkers[walker]).position;
+    return v3(feet.x, feet.y, feet.z);
+}
+
+static float peer_ray(const SceneQuery *ray)
 {
     float length = v3_length(ray->delta);
+    sn_vec3 direction = sn_vec3_scale(vec(ray->delta), 1 / length);
     sn_query_hit hit;
-    return sn_world_raycast(world, vec(ray->origin), sn_vec3_scale(vec(ray->delta), 1 / length), length, NULL,
-                            &hit)
+    return sn_world_raycast(world, vec(ray->origin), direction, length, NULL, &hit) ? hit.distance / length
+                                                                                    : -1;
+}
+
+static float peer_cast(const SceneQuery *cast)
+{
+    float length = v3_length(cast->delta);
+    sn_transform start = {vec(cast->origin), quat(cast->q)};
+    sn_vec3 direction = sn_vec3_scale(vec(cast->delta), 1 / length);
+    sn_query_hit hit;
+    return sn_world_shapecast(world, shapes[cast->shape], start, direction, length, NULL, &hit)
                ? hit.distance / length
                : -1;
+}
+
+static int peer_overlap(const SceneQuery *query)
+{
+    sn_body_id found[64];
+    sn_transform place = {vec(query->origin), quat(query->q)};
+    return (int)sn_world_overlap(world, shapes[query->shape], place, NULL, found,
+                                 sizeof found / sizeof *found);
 }
