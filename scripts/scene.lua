@@ -1,11 +1,13 @@
 -- What `sinew.scene` does: makes a file's nodes into bodies and lights, and keeps them in step with the file.
 --
---   scene/plan.lua    reads the file's conventions, and says what each node is to be
---   scene/shapes.lua  the options of a node's body
---   scene/motion.lua  plays keyframes, and carries children along
+--   scene/plan.lua      reads the file's conventions, and says what each node is to be
+--   scene/identity.lua  says which of the last export's nodes each one is
+--   scene/shapes.lua    the options of a node's body
+--   scene/motion.lua    plays keyframes, and carries children along
 --
 -- A method that refuses returns nil and the reason.
 
+local identity = require("sinew.scene.identity")
 local motion = require("sinew.scene.motion")
 local plan = require("sinew.scene.plan")
 local shapes = require("sinew.scene.shapes")
@@ -26,11 +28,13 @@ local physics, gfx = sinew.physics, sinew.gfx
 ---@class scene.Level
 ---@field model sinew.Model
 ---@field place scene.Place
+---@field period number?
 ---@field scope sinew.Scope
 ---@field sets_environment boolean
 ---@field finished fun(node: sinew.SceneNode)
 ---@field records scene.Record[] parents first
----@field by_key table<string, scene.Record>
+---@field plans scene.Plan[]
+---@field by_plan table<scene.Plan, scene.Record>
 ---@field by_name table<string, sinew.SceneNode>
 ---@field by_node table<sinew.SceneNode, scene.Record>
 ---@field by_body table<sinew.Body, scene.Record>
@@ -129,7 +133,7 @@ end
 ---@return boolean is_changed
 function Level:sync_record(record, new)
   local node, was_described = record.node, describe(record, new)
-  node.parent = new.parent and self.by_key[new.parent.key].node
+  node.parent = new.parent and self.by_plan[new.parent].node
   if node.parent then table.insert(node.parent.children, node) end
 
   local options, body_changed, light_changed
@@ -137,10 +141,10 @@ function Level:sync_record(record, new)
   record.body, body_changed = sync(record.body, record.body_options, options, physics.body, update_body)
   record.body_options = options
   if record.body then self.by_body[record.body] = record end
-  local holder = new.holder and self.by_key[new.holder.key]
+  local holder = new.holder and self.by_plan[new.holder]
   node.body = holder and holder.plan.is_solid and holder.body or nil
 
-  local carrier = new.carrier and self.by_key[new.carrier.key].body
+  local carrier = new.carrier and self.by_plan[new.carrier].body
   options = new.light and plan.light_options(new, carrier and carrier.alive and carrier or nil)
   node.light, light_changed = sync(node.light, record.light_options, options, sinew.light, update_light)
   record.light_options = options
@@ -166,14 +170,15 @@ end
 
 function Level:sync()
   local changes, earlier = { added = {}, removed = {}, changed = {} }, self.records
-  local plans, problem = plan.read(self.model, self.place)
+  local plans, problem = plan.read(self.model, self.place, self.period)
   if not plans then return nil, problem end
-  local earlier_by_key = self.by_key
-  self.records, self.by_key, self.by_name, self.by_node, self.by_body = {}, {}, {}, {}, {}
+  local matches, earlier_by_plan = identity.match(self.plans, plans), self.by_plan
+  self.plans = plans
+  self.records, self.by_plan, self.by_name, self.by_node, self.by_body = {}, {}, {}, {}, {}
   for i, new in ipairs(plans) do
-    local known = earlier_by_key[new.key]
+    local known = earlier_by_plan[matches[new]]
     local record = known or { node = setmetatable({ properties = {} }, Node) }
-    self.records[i], self.by_key[new.key], self.by_node[record.node] = record, record, record
+    self.records[i], self.by_plan[new], self.by_node[record.node] = record, record, record
     self.by_name[new.name] = self.by_name[new.name] or record.node
     local is_made, result = pcall(self.sync_record, self, record, new)
     if not is_made then return nil, plan.about(self.model, new, (tostring(result):gsub("^.-:%d+: ", ""))) end
@@ -199,7 +204,24 @@ function Level:build()
   return nil, problem
 end
 
-function Level:find(name) return self.by_name[name] or self.by_name[plan.split_name(name)] end
+function Level:find(name)
+  local node = self.by_name[name] or self.by_name[plan.split_name(name)]
+  local above, last = name:match("^(.+)/(.+)$")
+  if node or not above then return node end
+  local parent = self:find(above)
+  local found = parent and plan.find_among(self.by_node[parent].plan.children, (plan.split_name(last)))
+  return found and self.by_plan[found].node
+end
+
+---Of nodes that share a name, the one meant is in the same instance of a collection.
+---@param from scene.Plan
+---@param name string
+---@return sinew.SceneNode?
+function Level:find_near(from, name)
+  local found = plan.find_among(from.children, (plan.split_name(name)))
+  if found then return self.by_plan[found].node end
+  return from.parent and self:find_near(from.parent, name) or self:find(name)
+end
 
 function Level:all(wanted)
   local found = {}
@@ -221,7 +243,7 @@ function Level:node_at(hit)
   local part = is_table and math.type(hit.part) and holder.body.alive and holder.body.shape == holder.body_options.shape
     and shapes.part_at(holder.parts, hit.part)
   if not part then return holder.node end
-  local record, material = self.by_key[part.plan.key], part.material
+  local record, material = self.by_plan[part.plan], part.material
   if material == record.node.material then return record.node end
   record.views = record.views or {}
   record.views[material] = record.views[material] or setmetatable({ [Node] = record.node, material = material }, View)
@@ -264,10 +286,10 @@ function Level:links()
   for _, record in ipairs(self.records) do
     local properties = record.plan.properties
     if properties.jump_to then
-      local landing = type(properties.jump_to) == "string" and self:find(properties.jump_to)
+      local name = type(properties.jump_to) == "table" and properties.jump_to.name or properties.jump_to
+      local landing = type(name) == "string" and self:find_near(record.plan, name)
       if not landing then
-        return nil, plan.about(self.model, record.plan, ('jump_to names "%s", and there is no such node'):format(
-          properties.jump_to))
+        return nil, plan.about(self.model, record.plan, ('jump_to names "%s", and there is no such node'):format(name))
       end
       links[#links + 1] = {
         from = record.node.position, to = landing.position, both_ways = plan.to_boolean(properties.both_ways) or false,
@@ -279,11 +301,12 @@ end
 
 ---@param source string|sinew.Model
 ---@param finished fun(node: sinew.SceneNode) called when a clip that does not loop has ended
+---@param period number?
 ---@return scene.Level
-local function new(source, position, rotation, sets_environment, finished)
+local function new(source, position, rotation, sets_environment, finished, period)
   return setmetatable({
     model = sinew.model(source), place = { position = position, rotation = rotation }, scope = sinew.scope(),
-    sets_environment = sets_environment, finished = finished, records = {}, by_key = {},
+    sets_environment = sets_environment, finished = finished, period = period, records = {}, plans = {}, by_plan = {},
   }, Level)
 end
 

@@ -23,6 +23,7 @@ typedef struct scene_value {
 typedef struct scene_options {
     sn_transform place;
     bool environment;
+    float period;
     object_labels labels;
 } scene_options;
 
@@ -30,6 +31,7 @@ static const option SCENE_OPTIONS[] = {
     {"position", &OPTION_VEC3, offsetof(scene_options, place.position)},
     {"rotation", &OPTION_QUAT, offsetof(scene_options, place.rotation)},
     {"environment", &OPTION_BOOLEAN, offsetof(scene_options, environment)},
+    {"period", &OPTION_FLOAT, offsetof(scene_options, period), &(const option_range){0.001f, 1e6f}},
     OBJECT_LABEL_OPTIONS(scene_options, labels),
     {0},
 };
@@ -262,7 +264,9 @@ static int sinew_scene(lua_State *L)
     lua_pushboolean(L, options.environment);
     lua_pushvalue(L, scene);
     lua_pushcclosure(L, report_finish, 1);
-    lua_call(L, 5, 1);
+    if (options.period > 0)
+        push_float(L, options.period);
+    lua_call(L, options.period > 0 ? 6 : 5, 1);
     lua_setiuservalue(L, scene, SCENE_LEVEL);
     call_level(L, scene, "build", 0);
     value_at(L, scene)->model = current_model(L, scene);

@@ -74,7 +74,11 @@ static void add_camera(lua_State *L, const sn_node *node)
     lua_newtable(L);
     set_vector(L, "position", sn_affine_point(&node->rest, SN_VEC3_ZERO));
     set_vector(L, "forward", forward_of(node));
-    set_number(L, "fov", node->camera.fov);
+    set_vector(L, "up", sn_vec3_normalize_or(sn_affine_direction(&node->rest, SN_VEC3_Y), SN_VEC3_Y));
+    if (node->camera.fov > 0)
+        set_number(L, "fov", node->camera.fov);
+    else
+        set_number(L, "orthographic", node->camera.height);
     if (node->camera.aspect > 0)
         set_number(L, "aspect", node->camera.aspect);
     lua_setfield(L, -2, "camera");
@@ -107,7 +111,7 @@ void add_node_fixtures(lua_State *L, const sn_model *model)
             add_sun(L, node);
         else if (node->light.type != SN_NODE_LIGHT_NONE)
             add_light(L, node);
-        if (node->camera.fov > 0)
+        if (node->camera.fov > 0 || node->camera.height > 0)
             add_camera(L, node);
         lua_pop(L, 1);
     }

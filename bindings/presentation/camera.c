@@ -14,6 +14,7 @@
 #define MIN_FOV 0.01f
 #define MAX_FOV 3.0f
 #define PICK_DISTANCE 1000.0f
+#define ROUNDING 1e-5f // of a direction from a file
 
 static const char *const MODE_NAMES[] = {"fixed", "follow", "orbit", "first_person", "fly"};
 static const option_range RANGE_DISTANCE = {SN_MIN_CAMERA_DISTANCE, SN_MAX_CAMERA_DISTANCE},
@@ -116,7 +117,7 @@ static int camera_ray(lua_State *L)
           y = check_float_in(L, 2, "y", -MAX_PIXELS, MAX_PIXELS);
     sn_view view = view_of(L);
     sn_vec2 size = picture_size(L);
-    push_vec3(L, view.position);
+    push_vec3(L, sn_view_ray_origin(&view, size.x, size.y, x, y));
     push_vec3(L, sn_view_ray(&view, size.x, size.y, x, y));
     return 2;
 }
@@ -186,6 +187,37 @@ static int set_fov(lua_State *L)
     return 0;
 }
 
+static int get_roll(lua_State *L)
+{
+    push_float(L, view_of(L).roll);
+    return 1;
+}
+
+static int set_roll(lua_State *L)
+{
+    camera_of(L)->view.roll = check_float_in(L, 3, "roll", RANGE_ANGLE.low, RANGE_ANGLE.high);
+    return 0;
+}
+
+static int get_orthographic(lua_State *L)
+{
+    float height = view_of(L).orthographic;
+    if (height > 0)
+        push_float(L, height);
+    else
+        lua_pushnil(L);
+    return 1;
+}
+
+static int set_orthographic(lua_State *L)
+{
+    camera_of(L)->view.orthographic = lua_toboolean(L, 3)
+                                          ? check_float_in(L, 3, "orthographic, the view's height in metres,",
+                                                           RANGE_DISTANCE.low, RANGE_DISTANCE.high)
+                                          : 0;
+    return 0;
+}
+
 static int get_yaw(lua_State *L)
 {
     push_float(L, camera_of(L)->rig.yaw);
@@ -219,8 +251,8 @@ static int get_mode(lua_State *L)
 }
 
 typedef struct camera_view {
-    sn_vec3 position, forward;
-    float fov, aspect;
+    sn_vec3 position, forward, up;
+    float fov, orthographic, aspect;
 } camera_view;
 
 static int camera_use(lua_State *L)
@@ -228,7 +260,9 @@ static int camera_use(lua_State *L)
     static const option rows[] = {
         {"position", &OPTION_VEC3, offsetof(camera_view, position), .required = true},
         {"forward", &OPTION_VEC3, offsetof(camera_view, forward), .required = true},
-        {"fov", &OPTION_FLOAT, offsetof(camera_view, fov), .required = true},
+        {"up", &OPTION_VEC3, offsetof(camera_view, up)},
+        {"fov", &OPTION_FLOAT, offsetof(camera_view, fov)},
+        {"orthographic", &OPTION_FLOAT, offsetof(camera_view, orthographic), &RANGE_DISTANCE},
         {"aspect", &OPTION_FLOAT, offsetof(camera_view, aspect)},
         {0},
     };
@@ -239,7 +273,7 @@ static int camera_use(lua_State *L)
     if (lua_getfield(L, 1, "camera") != LUA_TTABLE)
         raise_error(L, "the node \"%.100s\" is not a camera; in Blender, export with Cameras ticked",
                     lua_getfield(L, 1, "name") == LUA_TSTRING ? lua_tostring(L, -1) : "");
-    camera_view view;
+    camera_view view = {.up = SN_VEC3_Y, .fov = camera_of(L)->view.fov};
     read_options(L, 2, "the node's camera", rows, &view);
     lua_getfield(L, 2, "position");
     check_position(L, -1, "position");
@@ -251,8 +285,13 @@ static int camera_use(lua_State *L)
         sn_camera_set_rig(camera, simulation, &rig);
     }
     sn_camera_set_position(camera, simulation, view.position);
-    sn_camera_set_target(camera, simulation,
-                         sn_vec3_add(view.position, sn_vec3_normalize_or(view.forward, SN_VEC3_Z)));
+    sn_vec3 forward = sn_vec3_normalize_or(view.forward, SN_VEC3_Z);
+    if (sn_maxf(fabsf(forward.x), fabsf(forward.z)) < ROUNDING) // or rounding would choose its yaw
+        forward.x = forward.z = 0;
+    sn_camera_set_target(camera, simulation, sn_vec3_add(view.position, forward));
+    sn_view_set_up(&camera->view, view.up);
+    camera->view.roll = fabsf(camera->view.roll) < ROUNDING ? 0 : camera->view.roll;
+    camera->view.orthographic = view.orthographic;
     camera->view.fov = sn_clampf(view.fov, MIN_FOV, MAX_FOV);
     return 0;
 }
@@ -276,6 +315,8 @@ void open_camera(lua_State *L)
         {"target", get_target, set_target},
         {"forward", get_forward},
         {"fov", get_fov, set_fov},
+        {"orthographic", get_orthographic, set_orthographic},
+        {"roll", get_roll, set_roll},
         {"yaw", get_yaw, set_yaw},
         {"pitch", get_pitch, set_pitch},
         {"mode", get_mode},

@@ -94,9 +94,9 @@ static bool check_node(const sn_model_source *source, int index, sn_error *error
         return sn_fail(error, "the spring of node \"%s\" has a setting that is negative or far too large",
                        label(name, node->name, index));
     const sn_node_light *light = &node->light;
-    const float numbers[] = {light->color[0],    light->color[1],  light->color[2],
-                             light->intensity,   light->range,     light->inner_angle,
-                             light->outer_angle, node->camera.fov, node->camera.aspect};
+    const float numbers[] = {light->color[0],     light->color[1],    light->color[2],    light->intensity,
+                             light->range,        light->inner_angle, light->outer_angle, node->camera.fov,
+                             node->camera.aspect, node->camera.height};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         if (!(numbers[i] >= 0 && numbers[i] <= SN_MAX_MODEL_NUMBER))
             return sn_fail(error,

@@ -16,7 +16,8 @@ _Static_assert(sizeof(sn_vertex) == 48 && sizeof(sn_influences) == 48 && sizeof(
 enum {
     FIRST_VERSION_WITH_MORPHS = 2,
     FIRST_VERSION_WITH_SPRINGS = 3,
-    FIRST_VERSION_WITH_LIGHTS_AND_MAPS = 4
+    FIRST_VERSION_WITH_LIGHTS_AND_MAPS = 4,
+    FIRST_VERSION_WITH_ORTHOGRAPHIC_CAMERAS = 5
 };
 
 typedef struct source_codec {
@@ -174,6 +175,8 @@ static void walk_node(source_codec *codec, list_item *item)
     FIELD(codec, node->light.outer_angle);
     FIELD(codec, node->camera.fov);
     FIELD(codec, node->camera.aspect);
+    if (codec->version >= FIRST_VERSION_WITH_ORTHOGRAPHIC_CAMERAS)
+        FIELD(codec, node->camera.height);
 }
 
 static void walk_skin(source_codec *codec, list_item *item)

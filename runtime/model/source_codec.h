@@ -10,8 +10,8 @@
 
 // Raise it when the layout, or anything that a converter writes, changes: older caches are then made again.
 // Older versions are still read, since packed games hold them. Version 2 added morphs, version 3 roles and
-// springs, and version 4 lights, cameras and the maps of materials.
-enum { SN_SOURCE_FORMAT_VERSION = 4 };
+// springs, version 4 lights, cameras and the maps of materials, and version 5 orthographic cameras.
+enum { SN_SOURCE_FORMAT_VERSION = 5 };
 
 #define SN_SOURCE_MAGIC "SINEWMDL"
 

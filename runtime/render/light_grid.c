@@ -27,21 +27,24 @@ float sn_light_bounds(const sn_light_item *light, sn_vec3 *center)
     return is_wide ? light->range * sinf(light->angle) : ahead;
 }
 
-// The squared distance, along one axis, from a point to each strip of cells between two depths. `slope` is
-// the tangent of half the view's angle.
-static void measure_strips(float at, float slope, const float depths[2], int count, float *squared)
+// The squared distance, along one axis, from a point to each strip of cells between two depths, at which the
+// view reaches `nearer` and `farther` to each side.
+static void measure_strips(float at, float nearer, float farther, int count, float *squared)
 {
     for (int i = 0; i < count; i++) {
-        float low = slope * (2 * (float)i / (float)count - 1), high = low + 2 * slope / (float)count;
-        float gap = sn_maxf(sn_minf(low * depths[0], low * depths[1]) - at,
-                            at - sn_maxf(high * depths[0], high * depths[1]));
+        float low = 2 * (float)i / (float)count - 1, high = low + 2 / (float)count;
+        float gap =
+            sn_maxf(sn_minf(low * nearer, low * farther) - at, at - sn_maxf(high * nearer, high * farther));
         squared[i] = gap > 0 ? gap * gap : 0;
     }
 }
 
 // `center` is in the view's axes.
-static void add_sphere(sn_light_grid *grid, sn_vec3 center, float radius, sn_vec2 slopes, uint16_t light)
+static void add_sphere(sn_light_grid *grid, sn_vec3 center, float radius, const sn_draw_list *list,
+                       uint16_t light)
 {
+    float slope = list->view.orthographic > 0 ? 0 : tanf(list->view.fov / 2),
+          aspect = (float)list->width / (float)list->height;
     if (center.z + radius <= 0)
         return;
     int last = sn_light_grid_slice(center.z + radius);
@@ -50,8 +53,10 @@ static void add_sphere(sn_light_grid *grid, sn_vec3 center, float radius, sn_vec
                                  slice == last ? center.z + radius : slice_start(slice + 1)};
         float gap = center.z - sn_clampf(center.z, depths[0], depths[1]), left = radius * radius - gap * gap;
         float columns[SN_GRID_COLUMNS], rows[SN_GRID_ROWS];
-        measure_strips(center.x, slopes.x, depths, SN_GRID_COLUMNS, columns);
-        measure_strips(center.y, slopes.y, depths, SN_GRID_ROWS, rows);
+        float nearer = list->view.orthographic / 2 + slope * depths[0],
+              farther = list->view.orthographic / 2 + slope * depths[1];
+        measure_strips(center.x, aspect * nearer, aspect * farther, SN_GRID_COLUMNS, columns);
+        measure_strips(center.y, nearer, farther, SN_GRID_ROWS, rows);
         for (int row = 0; row < SN_GRID_ROWS; row++) {
             for (int column = 0; rows[row] <= left && column < SN_GRID_COLUMNS; column++) {
                 pair *found =
@@ -82,7 +87,6 @@ void sn_light_grid_fill(sn_light_grid *grid, const sn_draw_list *list)
     memset(grid->starts, 0, sizeof grid->starts);
     grid->pairs.count = grid->lights.count = 0;
     sn_view_axes axes = sn_view_get_axes(&list->view);
-    float slope = tanf(list->view.fov / 2);
     const sn_light_item *lights = list->lights.items;
     for (size_t i = 0; i < list->lights.count; i++) {
         sn_vec3 center;
@@ -90,8 +94,7 @@ void sn_light_grid_fill(sn_light_grid *grid, const sn_draw_list *list)
         center = sn_vec3_sub(center, list->view.position);
         center = sn_v3(sn_vec3_dot(center, axes.right), sn_vec3_dot(center, axes.up),
                        sn_vec3_dot(center, axes.forward));
-        add_sphere(grid, center, radius, (sn_vec2){slope * (float)list->width / (float)list->height, slope},
-                   (uint16_t)i);
+        add_sphere(grid, center, radius, list, (uint16_t)i);
     }
     sort_by_cell(grid);
 }

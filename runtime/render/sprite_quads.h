@@ -1,8 +1,8 @@
 // Turns a draw list's particles, billboards and trails to face its view, and orders them from the farthest to
-// the nearest: the groups, and the sprites within each. It needs no OpenGL.
+// the nearest: the groups within each layer, and the sprites within each group. It needs no OpenGL.
 #pragma once
 
-#include "render/draw_items.h"
+#include "render/panes.h"
 
 // Laid out as sprite_vertex.glsl reads it. It runs between two ends, from the left of its image to the right.
 typedef struct sn_quad {
@@ -17,16 +17,16 @@ typedef struct sn_quad {
 
 typedef struct sn_quad_run {
     const sn_sprite_group *group;
-    float distance; // from the eye to its middle
+    double rank; // see panes.h
     size_t first, count;
 } sn_quad_run;
 
 // All zero is an empty one.
 typedef struct sn_sprite_quads {
-    sn_buffer quads; // sn_quad
-    sn_buffer runs;  // sn_quad_run, in the order of their quads
-    sn_buffer order; // scratch
+    sn_buffer quads;                                  // sn_quad
+    sn_buffer runs;                                   // sn_quad_run, in the order of their quads
+    sn_buffer order, layers, spare_quads, spare_runs; // scratch
 } sn_sprite_quads;
 
-void sn_sprite_quads_fill(sn_sprite_quads *quads, const sn_draw_list *list);
+void sn_sprite_quads_fill(sn_sprite_quads *quads, const sn_draw_list *list, const sn_panes *panes);
 void sn_sprite_quads_free(sn_sprite_quads *quads);

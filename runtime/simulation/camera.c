@@ -44,9 +44,15 @@ sn_view sn_camera_view(const sn_camera *camera, float alpha)
 {
     if (camera->cut || alpha >= 1)
         return camera->view;
-    return (sn_view){sn_vec3_lerp(camera->previous.position, camera->view.position, alpha),
-                     sn_vec3_lerp(camera->previous.target, camera->view.target, alpha),
-                     sn_lerpf(camera->previous.fov, camera->view.fov, alpha)};
+    const sn_view *from = &camera->previous, *to = &camera->view;
+    if ((from->orthographic > 0) != (to->orthographic > 0))
+        return *to;
+    sn_view view = {sn_vec3_lerp(from->position, to->position, alpha),
+                    sn_vec3_lerp(from->target, to->target, alpha), sn_lerpf(from->fov, to->fov, alpha),
+                    .orthographic = sn_lerpf(from->orthographic, to->orthographic, alpha)};
+    if (from->roll != 0 || to->roll != 0) // the roll itself jumps as a view passes straight down
+        sn_view_set_up(&view, sn_vec3_lerp(sn_view_get_axes(from).up, sn_view_get_axes(to).up, alpha));
+    return view;
 }
 
 // The share of a gap that is closed in dt, when 95% of it is closed in `seconds`.
@@ -305,7 +311,10 @@ void sn_camera_set_rig(sn_camera *camera, const sn_simulation *simulation, const
     sn_vec3 point = same && has_object ? old->point : rig->subject.point;
     camera->rig = *rig;
     camera->rig.subject.point = point;
-    camera->cut |= !same && rig->mode != SN_CAMERA_FIXED;
+    if (!same && rig->mode != SN_CAMERA_FIXED) {
+        camera->cut = true;
+        camera->view.roll = 0;
+    }
     set_angles(&camera->rig, rig->yaw, rig->pitch);
     place(camera, simulation, 0);
 }

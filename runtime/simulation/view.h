@@ -6,8 +6,10 @@
 #include <stdbool.h>
 
 typedef struct sn_view {
-    sn_vec3 position, target; // world space; up is Y
+    sn_vec3 position, target; // world space
     float fov;                // vertical, radians
+    float roll;               // radians that its top leans to the right of Y
+    float orthographic;       // the height that it takes in, in metres; 0 for perspective
 } sn_view;
 
 typedef struct sn_view_axes {
@@ -20,7 +22,14 @@ sn_view sn_default_view(void);
 // Orthonormal for any view: one that looks straight down or at its own position has -Z ahead.
 sn_view_axes sn_view_get_axes(const sn_view *view);
 
-// The unit direction from the view's position through (x, y), counted from the top left of a picture.
+// Sets the roll that brings its top nearest to a direction.
+void sn_view_set_up(sn_view *view, sn_vec3 up);
+
+// Where the line of sight to a point begins: at the view's position, unless it is orthographic.
+sn_vec3 sn_view_eye_for(const sn_view *view, sn_vec3 point);
+
+// The start and the unit direction of the ray through (x, y), counted from the top left of a picture.
+sn_vec3 sn_view_ray_origin(const sn_view *view, float width, float height, float x, float y);
 sn_vec3 sn_view_ray(const sn_view *view, float width, float height, float x, float y);
 
 // The reverse. Returns false for a point that is not in front of the view.

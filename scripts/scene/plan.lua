@@ -8,14 +8,15 @@ local plan = {}
 
 ---@class scene.Plan: scene.Place in the world
 ---@field index integer in the model's nodes
----@field key string what it is known by in the next export
 ---@field name string
 ---@field source sinew.Node
 ---@field parent scene.Plan?
+---@field children scene.Plan[]
 ---@field scale sinew.Vec3
 ---@field properties table
 ---@field materials sinew.NodeMaterial[]
 ---@field clips string[]
+---@field period number? seconds after which its clip loops, if that is not the clip's length
 ---@field kind string? the `body` that it asks for, by a property or a suffix
 ---@field shape string? likewise
 ---@field is_drawn boolean
@@ -60,6 +61,7 @@ end
 ---@return string name
 ---@return table suffix
 function plan.split_name(name)
+  name = name:gsub("#%d+$", "") -- which a model adds to tell keyframed namesakes apart
   local stem, word, number = name:match("^(.*)[-_$](%a+)([%d._ ]*)$")
   local suffix = word and SUFFIXES[word:lower()]
   return suffix and stem .. number or name, suffix or {}
@@ -70,14 +72,33 @@ end
 ---@return string
 function plan.about(model, node, problem) return ('%s: node "%s": %s'):format(model.name, node.source.name, problem) end
 
+local function shown(value)
+  return type(value) == "string" and ('"%s"'):format(value) or type(value) == "table" and "a list" or value
+end
+
 ---@param node scene.Plan
 local function check_choice(node, key, choices)
   local value = node.properties[key]
   for _, choice in ipairs(choices) do
     if value == nil or value == choice then return nil end
   end
-  local given = type(value) == "string" and ('"%s"'):format(value) or type(value) == "table" and "a list" or value
-  return ('the property %s must be one of "%s", not %s'):format(key, table.concat(choices, '", "'), given)
+  return ('the property %s must be one of "%s", not %s'):format(key, table.concat(choices, '", "'), shown(value))
+end
+
+---@param node scene.Plan
+---@return string? problem
+local function check_properties(node)
+  local switches = { "navmesh", "both_ways", "visible", node.clips[1] and "loop", node.clips[1] and "autoplay" }
+  for _, key in ipairs(switches) do
+    local value = node.properties[key]
+    if value ~= nil and type(plan.to_boolean(value)) ~= "boolean" then
+      return ("the property %s must be 0 or 1, not %s"):format(key, shown(value))
+    end
+  end
+  if node.clips[1] and node.period and not (math.type(node.period) and node.period > 0) then
+    return ("the property period must be a number of seconds above 0, not %s"):format(shown(node.period))
+  end
+  return check_choice(node, "body", KINDS) or (node.kind or node.materials[1]) and check_choice(node, "shape", SHAPES)
 end
 
 local function place_fixtures(node, place)
@@ -87,7 +108,8 @@ local function place_fixtures(node, place)
     node.light.position, node.light.direction = node.position, node.light.direction and turn * node.light.direction
   end
   if node.sun then node.sun.sun_direction = turn * node.sun.sun_direction end
-  if node.camera then node.camera.position, node.camera.forward = node.position, turn * node.camera.forward end
+  local camera = node.camera
+  if camera then camera.position, camera.forward, camera.up = node.position, turn * camera.forward, turn * camera.up end
 end
 
 -- A mesh that asks for no body of its own becomes part of what carries it, as a crate's lid or a door's handle does.
@@ -126,26 +148,27 @@ end
 
 ---@param model sinew.Model
 ---@param place scene.Place of the file's origin
+---@param period number? the level's own
 ---@return scene.Plan[]? plans parents first
 ---@return string? problem
-function plan.read(model, place)
-  local plans, by_index, counts = {}, {}, {}
+function plan.read(model, place, period)
+  local plans, by_index = {}, {}
   for index, source in ipairs(model:nodes()) do
     local name, suffix = plan.split_name(source.name)
     local parent, properties = by_index[source.parent_index], source.properties
     if not suffix.is_left_out and (parent or not source.parent_index) then
-      counts[name] = (counts[name] or 0) + 1
       ---@type scene.Plan
       local node = {
-        index = index, key = name .. "\0" .. counts[name], name = name, source = source, parent = parent,
+        index = index, name = name, source = source, parent = parent, children = {},
+        period = properties.period or parent and parent.period or period,
         position = place.position + place.rotation * source.position, rotation = place.rotation * source.rotation,
         scale = source.scale, properties = properties, materials = source.materials, clips = source.clips,
         kind = properties.body or suffix.kind, shape = properties.shape or suffix.shape,
         is_drawn = not suffix.is_hidden and plan.to_boolean(properties.visible) ~= false,
       }
-      local problem = check_choice(node, "body", KINDS)
-        or (node.kind or node.materials[1]) and check_choice(node, "shape", SHAPES)
+      local problem = check_properties(node)
       if problem then return nil, plan.about(model, node, problem) end
+      if parent then table.insert(parent.children, node) end
       place_fixtures(node, place)
       choose_holder(node)
       warn_of_oddities(model, node)
@@ -153,6 +176,18 @@ function plan.read(model, place)
     end
   end
   return plans
+end
+
+---The first of a name among some nodes and all below them, nearest first.
+---@param nodes scene.Plan[]
+---@param name string
+---@return scene.Plan?
+function plan.find_among(nodes, name)
+  local queue = table.move(nodes, 1, #nodes, 1, {})
+  for _, node in ipairs(queue) do
+    if node.name == name then return node end
+    table.move(node.children, 1, #node.children, #queue + 1, queue)
+  end
 end
 
 ---Where a node rests against another.

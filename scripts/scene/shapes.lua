@@ -40,20 +40,56 @@ local function shrink_of(node)
   return shrink
 end
 
--- Round shapes stand along Y, which is Blender's Z.
-local function primitive(name, size, shrink)
-  size = size - vec3(2, 2, 2) * shrink
-  local radius = math.max(size.x, size.z) / 2
-  if name == "sphere" then return physics.sphere(math.max(radius, size.y / 2)) end
-  if name == "capsule" then return physics.capsule(radius, math.max(size.y, 2 * radius)) end
-  if name == "cylinder" then return physics.cylinder(radius, size.y) end
-  return physics.box(size:unpack())
+-- The ways that a round shape can lie. Each turns its Y to an axis of the object.
+local LIES = {
+  { along = "y", across = { "x", "z" }, rotation = sinew.quat() },
+  { along = "x", across = { "y", "z" }, rotation = sinew.quat.axis_angle({ 0, 0, 1 }, math.pi / 2) },
+  { along = "z", across = { "x", "y" }, rotation = sinew.quat.axis_angle({ 1, 0, 0 }, math.pi / 2) },
+}
+local UPRIGHT_BIAS = 0.95 -- one lies down only if that makes it this much smaller
+
+-- The axis about which the shape that holds all the points is smallest.
+local function choose_lie(name, size, center, points)
+  local best, least = LIES[1], math.huge
+  for _, lie in ipairs(LIES) do
+    local u, v, squared = lie.across[1], lie.across[2], 0
+    for _, point in ipairs(points) do squared = math.max(squared, (point[u] - center[u]) ^ 2 + (point[v] - center[v]) ^ 2) end
+    local volume = squared * math.max(size[lie.along], name == "capsule" and 2 * math.sqrt(squared) or 0)
+    if volume < UPRIGHT_BIAS * least then best, least = lie, volume end
+  end
+  return best
 end
 
----@param piece sinew.Model
-local function fitted(name, piece, shrink)
-  local shape, center = primitive(name, piece.size, shrink), (piece.bounds.min + piece.bounds.max) / 2
-  return center:length() < CENTRED and shape or physics.compound { { shape = shape, position = center } }
+---@param piece sinew.Model? nil for an empty, which is a box
+local function primitive(name, size, shrink, piece)
+  local center = piece and (piece.bounds.min + piece.bounds.max) / 2 or vec3()
+  local is_round = name == "capsule" or name == "cylinder"
+  local lie = is_round and choose_lie(name, size, center, piece and piece:triangles() or { size / 2 }) or LIES[1]
+  size = size - vec3(2, 2, 2) * shrink
+  local radius, length = math.max(size[lie.across[1]], size[lie.across[2]]) / 2, size[lie.along]
+  local shape = name == "sphere" and physics.sphere(math.max(radius, length / 2))
+    or name == "capsule" and physics.capsule(radius, math.max(length, 2 * radius))
+    or name == "cylinder" and physics.cylinder(radius, length) or physics.box(size:unpack())
+  return { shape = shape, position = center, rotation = lie.rotation }
+end
+
+local function shape_from(children)
+  local first = children[1]
+  local is_placed = first.position and (first.position:length() >= CENTRED or first.rotation ~= sinew.quat())
+  return (children[2] or is_placed) and physics.compound(children) or first.shape
+end
+
+-- It is fitted along the member's own axes, which may not be those of its holder.
+---@param holder scene.Plan
+---@param member scene.Plan
+local function fitted(model, holder, member, shrink)
+  local piece = piece_of(model, member, { member }) --[[@as sinew.Model]]
+  local child = primitive(member.shape, piece.size, shrink, piece)
+  if member ~= holder then
+    local position, rotation = plan.relative(member, holder)
+    child.position, child.rotation = position + rotation * child.position, rotation * child.rotation
+  end
+  return child
 end
 
 ---@param piece sinew.Model
@@ -77,13 +113,13 @@ end
 local function solid_of(model, holder, members)
   local children, parts = {}, {}
   for i, member in ipairs(members) do
-    local piece, name = piece_of(model, holder, { member }) --[[@as sinew.Model]], member.shape
-    local shrink = shrink_of(member.properties.shrink and member or holder)
+    local name, shrink = member.shape, shrink_of(member.properties.shrink and member or holder)
     local is_hull = name == nil or name == "hull" or name == "mesh"
-    children[i] = { shape = is_hull and physics.hull(piece, { shrink = shrink }) or fitted(name, piece, shrink) }
+    local piece = is_hull and piece_of(model, holder, { member })
+    children[i] = piece and { shape = physics.hull(piece, { shrink = shrink }) } or fitted(model, holder, member, shrink)
     parts[i] = { last = i, plan = member, material = member.materials[1] }
   end
-  return children[2] and physics.compound(children) or children[1].shape, parts
+  return shape_from(children), parts
 end
 
 ---@param holder scene.Plan
@@ -93,7 +129,8 @@ local function shape_of(model, holder)
   local is_empty, name = not holder.materials[1], holder.shape
   if is_empty and holder.kind and holder.kind ~= "none" and (holder.properties.body or not holder.members[1]) then
     local scale = holder.scale
-    return primitive(name, vec3(math.abs(scale.x), math.abs(scale.y), math.abs(scale.z)) * 2, shrink_of(holder)), {}
+    local size = vec3(math.abs(scale.x), math.abs(scale.y), math.abs(scale.z)) * 2
+    return shape_from { primitive(name, size, shrink_of(holder)) }, {}
   end
   local members, wants_solid = {}, holder.type == "dynamic" or holder.kind == "sensor" or holder.properties.shrink
   for _, member in ipairs(holder.members) do

@@ -6,6 +6,8 @@
 ---@field target sinew.Vec3 The point that it looks at.
 ---@field forward sinew.Vec3 The unit direction that it looks in. Read-only.
 ---@field fov number The vertical field of view, in radians.
+---@field orthographic? number The height that a view without perspective takes in, in metres. Nil for perspective.
+---@field roll number Radians that the top of the view leans to the right. Starting a rig sets it to 0.
 ---@field yaw number Of the direction that it looks in; 0 is +Z, as for characters.
 ---@field pitch number Positive is up.
 ---@field mode "fixed"|"follow"|"orbit"|"first_person"|"fly" Read-only.

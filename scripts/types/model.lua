@@ -88,7 +88,9 @@
 ---@class sinew.NodeCamera
 ---@field position sinew.Vec3 For `camera.position`.
 ---@field forward sinew.Vec3 The direction in which it looks.
----@field fov number For `camera.fov`.
+---@field up sinew.Vec3 The top of its picture.
+---@field fov? number For `camera.fov`, if it has perspective.
+---@field orthographic? number For `camera.orthographic`, if it has none.
 ---@field aspect? number The width of its picture over the height.
 
 ---An event added to a clip. Destroying it takes it out again.

@@ -5,6 +5,7 @@
 ---@field position? sinew.Vec3Like Of the file's origin.
 ---@field rotation? sinew.QuatLike About the file's origin.
 ---@field environment? boolean Whether the file's sun, or its having lights and no sun, sets the sky. Default true.
+---@field period? number Seconds after which all its keyframes start again together. By default each clip loops at its own length.
 ---@field name? string For the game's own use.
 ---@field data? table For the game's own use.
 
@@ -41,7 +42,7 @@
 ---@field model sinew.Model The file. Read-only.
 local Scene = {}
 
----The first node of a name, or nil.
+---The first node of a name, or nil. For one that repeats, give a path: `"Room2/Door"`.
 ---@param name string
 ---@return sinew.SceneNode?
 function Scene:find(name) end

@@ -6,6 +6,8 @@ sinew.config{ title = "Sinew viewer" }
 local LISTED_CLIPS = 15
 local KEYS = "Drag: turn    Wheel: zoom    ↑ ↓: clip    Space: hold    S: skeleton    R: ragdoll shapes    "
   .. "D: drop    Enter: reset"
+local DAY, NIGHT = { sun_strength = 1, ambient = 1 }, { sun_strength = 0, ambient = 0.2 }
+local FAINT = 0.03 -- lights that are all below this would leave the model in the dark
 local DIM = { size = 15, color = "#e6edf3" }
 
 ---@type sinew.Model
@@ -14,7 +16,8 @@ local model
 local character
 ---@type sinew.Body? a model without joints, once it has been dropped
 local prop
-local stage = sinew.scope()
+local stage, lamps = sinew.scope(), sinew.scope()
+local has_lights, is_lit = false, false
 local name, scale, lift = "", 1, 0
 local clip, frozen, skeleton, shapes = 1, false, false, false
 
@@ -24,6 +27,23 @@ physics.body{ type = "static", shape = physics.box(2000, 1, 2000), position = { 
 
 local function play_clip()
   if character and model.clips[clip] then character:play(model.clips[clip], { fade = 0.15 }) end
+end
+
+-- A file that brings its own lights is shown by them alone, as a level is.
+local function show_lights()
+  lamps:destroy()
+  lamps = sinew.scope()
+  local sky = DAY
+  for _, node in ipairs(is_lit and model:nodes() or {}) do
+    local light = node.light
+    if light then
+      light.position = light.position * scale + vec3(0, lift, 0)
+      light.intensity, light.range = light.intensity * scale ^ 2, light.range and light.range * scale
+      lamps:run(sinew.light, light)
+    end
+    sky = node.sun or light and sky == DAY and NIGHT or sky
+  end
+  gfx.environment(sky)
 end
 
 local function stand_up()
@@ -110,6 +130,11 @@ function sinew.load(args)
   local distance = math.min(math.max(size:length() * scale * 1.15, 0.05), 10000)
   sinew.camera.orbit(middle, { distance = distance, yaw = math.pi + 0.5, pitch = -0.25 })
   gfx.environment{ fog_distance = math.max(60, 10 * distance) }
+  for _, node in ipairs(model:nodes()) do
+    local strength = node.light and node.light.intensity or node.sun and node.sun.sun_strength
+    has_lights, is_lit = has_lights or strength ~= nil, is_lit or (strength or 0) > FAINT
+  end
+  if has_lights then try(show_lights) end
 end
 
 function sinew.update()
@@ -125,6 +150,10 @@ function sinew.update()
   if input.pressed("s") then
     skeleton = not skeleton
     sinew.debug.show("skeletons", skeleton)
+  end
+  if input.pressed("l") and has_lights then
+    is_lit = not is_lit
+    try(show_lights)
   end
   if input.pressed("r") then try(toggle_shapes) end
   if input.pressed("d") then try(drop) end
@@ -160,5 +189,5 @@ function sinew.draw()
     scale ~= 1 and (", shown at scale %.3g"):format(scale) or "", #model.joints, #model.clips), 16, 40, DIM)
   if #model.clips > 0 then draw_clips(80) end
   gfx.rect(0, height - 34, width, 34, { color = "#10161ec0" })
-  gfx.text(trouble or KEYS, 16, height - 26, DIM)
+  gfx.text(trouble or has_lights and KEYS .. "    L: its lights" or KEYS, 16, height - 26, DIM)
 end

@@ -76,6 +76,27 @@ class Particles(StudioTest):
         self.assertEqual(picture[pixel_of(0.25, 0, 2)], WHITE)
         self.assert_light(picture[pixel_of(-1.1, 1.1, 1)], (0.75, 0, 0))
 
+    def test_a_large_pane_covers_what_is_behind_it_and_no_more_wherever_its_middle_is(self):
+        self.open("""
+            water = slab({ color = "#0000ff80", unlit = true }, { 0, 0, 0 }, 60)
+            local dust = sinew.particles{ speed = 0, size = 0.5, image = "white.png", color = "#f00" }
+            for x, z in pairs{ [-1] = 0.5, [1] = -0.5 } do
+              dust:burst(1, { x, 1, z })
+              slab({ color = "#ff0000fe", unlit = true }, { x, 0, z }, 0.5)
+            end
+            function sinew.draw()
+              for x, z in pairs{ [-1] = 0.5, [1] = -0.5 } do
+                gfx.billboard({ x, -1, z }, { size = 0.5, image = "white.png", color = "#f00" })
+              end
+            end
+        """, FILES)
+        share = 128 / 255
+        for change in "", "water.position = { 20, 0, 0 }", "camera.orthographic = 4":
+            picture = self.picture(change)
+            for y in -1, 0, 1:
+                self.assert_light(picture[pixel_of(-1, y, 0.5)], (1, 0, 0), note=(change, y))
+                self.assert_light(picture[pixel_of(1, y, -0.5)], (1 - share, 0, share), note=(change, y))
+
     def test_a_streak_trails_behind_and_frames_run_through_the_image(self):
         self.open("""
             sinew.particles{ position = { 0, 1, 0 }, direction = { 1, 0, 0 }, spread = 0, speed = 2, stretch = 0.5, size = 0.5,

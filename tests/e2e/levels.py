@@ -44,10 +44,11 @@ class Level(Gltf):
         self.json["nodes"][index]["extensions"] = {"KHR_lights_punctual": {"light": len(lights) - 1}}
         return index
 
-    def camera(self, name, *place, **properties):
+    def camera(self, name, *place, height=None, **properties):
         index = self.empty(name, *place, **properties)
-        self.json["nodes"][index]["camera"] = self.add("cameras", type="perspective", perspective={"yfov": 0.7, "znear": 0.1})
+        kind, lens = ("orthographic", {"xmag": height, "ymag": height / 2}) if height else ("perspective", {"yfov": 0.7})
+        self.json["nodes"][index]["camera"] = self.add("cameras", type=kind, **{kind: {**lens, "znear": 0.1}})
         return index
 
-    def keys(self, node, path, times, values):
-        self.animation(self.json["nodes"][node]["name"] + "Action", (node, path, "LINEAR", times, values))
+    def keys(self, node, path, times, values, interpolation="LINEAR"):
+        self.animation(self.json["nodes"][node]["name"] + "Action", (node, path, interpolation, times, values))

@@ -67,6 +67,18 @@ class Lights(StudioTest):
             total = sum(lit_by(point_of(pixel), position, 0.01, 0.9)[0] for position in lights)
             self.assert_light(picture[pixel], [total] * 3, note=pixel)
 
+    def test_an_orthographic_view_shows_the_same_light_at_any_distance(self):
+        self.open(f"""
+            slab{MATTE}
+            for x = -1.5, 1.5, 3 do sinew.light{{ position = {{ x, x, 0.4 }}, intensity = 0.3, range = 0.9 }} end
+            camera.orthographic = 4
+        """)
+        for distance in 1, 60:
+            picture = self.picture(f"camera.position = {{ 0, 0, {distance} }}")
+            for pixel in (56, 8), (62, 3), (50, 12), (8, 56), (3, 60), MIDDLE:
+                total = sum(lit_by(point_of(pixel), (x, x, 0.4), 0.3, 0.9)[0] for x in (-1.5, 1.5))
+                self.assert_light(picture[pixel], [total] * 3, note=(distance, pixel))
+
     def test_a_shadow_falls_away_from_its_light_in_every_direction_and_follows_its_caster(self):
         self.open(f"""
             slab{MATTE}

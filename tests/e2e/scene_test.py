@@ -1,8 +1,10 @@
 """sinew.scene: what a file's objects become, and what exporting it again does to a running game."""
 
 import math
+import random
 import re
 
+from gltf import unit
 from levels import Level
 from live_game import LiveTest
 from support import SHARED, SOURCE, main
@@ -129,10 +131,44 @@ class Conventions(SceneTest):
             t:step(5)
             t:near({ sinew.camera.position, sinew.camera.forward, sinew.camera.fov }, { vec3(1, 2, 3), vec3(-1, 0, 0), 0.7 }, 1e-5)""")
 
+    def test_a_camera_keeps_its_top_up_however_it_is_turned_and_may_be_orthographic(self):
+        level, chance, half = Level(), random.Random(1), math.sqrt(0.5)
+        turns = [(-half, 0, 0, half), (-0.5, 0.5, 0.5, 0.5), (half, 0, 0, half), (0, 0, 1, 0)]
+        for i, turn in enumerate(turns + [unit([chance.gauss(0, 1) for _ in range(4)]) for _ in range(12)]):
+            level.camera("Eye", (7, 30, -3), rotation=turn, height=i % 2 * 10)
+        self.check(level, """
+            local width, height = sinew.gfx.size()
+            for i, node in ipairs(level:all()) do
+              sinew.camera.use(node)
+              local point, scale = node.position + node.rotation * { 1, 2, -8 }, i % 2 == 0 and 0.1 or 1 / (16 * math.tan(0.35))
+              local x, y = sinew.camera.to_screen(point)
+              t:near({ x, y }, { width / 2 + scale * height, height / 2 - 2 * scale * height }, 0.05, i)
+              local origin, direction = sinew.camera.ray(x, y)
+              t:near((point - origin):normalized(), direction, 1e-4, i)
+              if i == 2 then t:near(sinew.camera.on_ground(0, 1), node.rotation * { 0, 1, 0 }, 1e-5) end
+            end
+            sinew.camera.orbit { 0, 0, 0 }
+            t:equal({ sinew.camera.roll, sinew.camera.orthographic }, { 0, 10 })""", "{ rotation = sinew.quat.euler(1, 0, 0) }")
+
+    def test_a_round_shape_lies_along_its_mesh_and_a_childs_shape_turns_with_it(self):
+        level = Level()
+        for i, (shape, size) in enumerate([("cylinder", (3, 0.6, 0.6)), ("capsule", (0.6, 0.6, 3)), ("cylinder", (2, 2, 0.3)),
+                                           ("cylinder", (2, 0.3, 2)), ("capsule", (0.6, 2, 0.6)), ("cylinder", (1, 1, 1))]):
+            level.box("Round", (5 * i, 0, 0), size, shape=shape, size_wanted=size)
+        level.box("Plank", (0, 0, 0), (8, 0.2, 0.2), parent=level.box("Cart", (0, 0, 9), body="dynamic"),
+                  rotation=(0, math.sin(math.pi / 8), 0, math.cos(math.pi / 8)), shape="box")
+        self.check(level, """
+            for i, node in ipairs(level:all()) do
+              if node.name == "Round" then t:near(node.body.shape.size, vec3(node.properties.size_wanted), 0.01, i) end
+            end
+            t:near({ from_above(25.4, 0).point.y, from_above(10.8, 0).point.y }, { 0.5, 0.6 }, 0.02)
+            t:equal({ from_above(2, 7) ~= nil, from_above(2, 11) ~= nil }, { true, false })""")
+
     def test_mistakes_are_named(self):
         for properties, words in [
             ({"body": "dynamc"}, 'body must be one of "static", "dynamic"'), ({"shape": "cube"}, 'not "cube"'),
             ({"body": "dynamic", "mass": "heavy"}, "mass must be a number"), ({"shrink": 2}, "leaves nothing"),
+            ({"navmesh": "no"}, 'navmesh must be 0 or 1, not "no"'), ({"visible": 2}, "visible must be 0 or 1"),
             ({"body": "dynamic", "shape": "mesh"}, 'cannot have the shape "mesh"'),
         ]:
             level = Level()
@@ -195,6 +231,41 @@ class Keyframes(SceneTest):
               assert(ferry.velocity:length() < 0.8)
             end
             t:near(ferry.position, vec3(), 1e-4)""")
+
+    def test_a_constant_key_is_a_teleport_whether_it_is_sampled_or_not(self):
+        frames = [i / 24 for i in range(49)]
+        for path, there in ("translation", (6, 0, 0)), ("rotation", QUARTER_TURN):
+            here = (0, 0, 0) if path == "translation" else (0, 0, 0, 1)
+            for keys in ([0, 1, 2], [here, there, here], "STEP"), (frames, [there if 1 <= t < 2 else here for t in frames]):
+                level = Level()
+                blink = level.box("Blink", (0, 0, 0))
+                level.keys(blink, path, *keys)
+                level.box("Child", (0, 0, 4), parent=blink, body="kinematic")
+                self.check(level, """
+                    local child, most = level:find("Child").body, 0
+                    local rider = sinew.character { model = require("sinew.mannequin"), position = { 0, 1, 0 } }
+                    for tick = 1, 260 do
+                      t:step()
+                      t:near({ level:find("Blink").body.velocity, child.velocity }, { vec3(), vec3() }, 0.01, tick)
+                      t:near(rider.position.x, 0, 1.5, tick)
+                      most = math.max(most, child.position:distance { 0, 0, 4 })
+                    end
+                    assert(most > 5)""")
+
+    def test_a_fast_stroke_is_still_a_motion(self):
+        level = Level()
+        level.keys(level.box("Ram"), "translation", [0, 1, 1.1, 2], [(0, 0, 0), (0, 0, 0), (3, 0, 0), (3, 0, 0)])
+        self.check(level, 't:step(60) for _ = 1, 6 do t:step() t:near(level:find("Ram").body.velocity.x, 30, 0.1) end')
+
+    def test_a_period_keeps_clips_of_different_lengths_in_step(self):
+        level = Level()
+        for name, start, end, properties in ("Short", 0, 1, {}), ("Late", 1, 2, {}), ("Own", 0, 1, {"period": 1.25}):
+            level.keys(level.box(name, **properties), "translation", [start, end], [(0, 0, 0), (1, 0, 0)])
+        self.check(level, """
+            for _, expected in ipairs { { 1, 0.5, 0.25 }, { 1, 0.5, 0.5 }, { 1, 0.5, 0.75 } } do
+              t:step(sinew.tick() == 0 and 90 or 240)
+              for i, node in ipairs(level:all()) do t:near(node.body.position.x, expected[i], 0.02, node.name) end
+            end""", "{ period = 4 }")
 
     def test_a_prop_can_be_stopped_played_and_reversed(self):
         self.check(self.ferry(loop=0), """
@@ -308,6 +379,44 @@ class Exporting(SceneTest):
         self.assertEqual(self.game.value("wall.alive, crate.properties.hp, #sinew.physics.bodies()"), "true 1 6")
         self.game.save('"level.glb"', '"level.glb", { position = { 0, 1, 0 } }')
         self.assertEqual(self.game.value("wall.alive, crate.body.position.y, #sinew.physics.bodies()"), "false 4.0 6")
+
+
+class Namesakes(SceneTest):
+    def export(self, rooms, rocks=(0, 1, 2), key_parent=None):
+        level = Level()
+        for i in rooms:
+            room = level.empty(f"Room{i}", (9 * i, 0, 0))
+            level.box("Crate-col", (0, 1, 0), parent=room)
+            level.keys(level.box("Fan", (0, 4, 0), parent=room), "rotation", [0, 1], [(0, 0, 0, 1), QUARTER_TURN])
+            if i == key_parent:
+                level.box("Key", parent=room)
+        if key_parent is None:
+            level.box("Key")
+        for i in rocks:
+            level.box("Rock", (3 * i, 0, 9))
+        self.write("game/level.glb", level.binary())
+
+    def test_each_keeps_its_own_state_as_others_come_and_go(self):
+        self.export([0, 1, 2])
+        game = self.play("""
+            level = sinew.scene("level.glb")
+            function label(node) return ("%s %s"):format(node.name, node.position) end
+            for _, node in ipairs(level:all()) do node.properties.was = label(node) end
+            key = level:get("Key")
+            function strangers()
+              local count = 0
+              for _, node in ipairs(level:all()) do
+                local was = node.properties.was
+                assert(not was or was == label(node) or node == key, was)
+                count = count + (was and 0 or 1)
+              end
+              return count
+            end""", "--threads", 1)
+        for rooms, rocks, key_parent, strangers in ([1, 2], [1, 2], 1, 0), ([2], [2], 2, 0), ([3, 2], [5, 2], None, 4):
+            self.export(rooms, rocks, key_parent)
+            self.assertEqual(game.do(":reload"), "")
+            self.assertEqual(game.value("strangers(), level:get('Key') == key, level:get('Room2/Fan').position.x"),
+                             f"{strangers} true 18.0")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 // What a node holds besides triangles: a light (KHR_lights_punctual), a camera, and custom properties.
 #include "import/gltf/document.h"
 
+#include <math.h>
 #include <string.h>
 
 // In a scene that Blender exports, this lights a white wall one metre away to a hundredth of white.
@@ -42,10 +43,14 @@ static sn_node_light read_light(sn_gltf *gltf, const cJSON *json)
 static sn_node_camera read_camera(sn_gltf *gltf, const cJSON *json)
 {
     const cJSON *perspective = sn_gltf_object(gltf, json, "perspective");
-    if (!perspective)
-        SN_IMPORTER_WARN(gltf->importer, "an orthographic camera is a plain node");
-    return (sn_node_camera){read_amount(gltf, perspective, "yfov", 0),
-                            read_amount(gltf, perspective, "aspectRatio", 0)};
+    if (perspective)
+        return (sn_node_camera){read_amount(gltf, perspective, "yfov", 0),
+                                read_amount(gltf, perspective, "aspectRatio", 0)};
+    const cJSON *orthographic = sn_gltf_object(gltf, json, "orthographic");
+    float half_width = fabsf(sn_gltf_number(gltf, orthographic, "xmag", 0)),
+          half_height = fabsf(sn_gltf_number(gltf, orthographic, "ymag", 0));
+    return (sn_node_camera){.aspect = half_height > 0 ? half_width / half_height : 0,
+                            .height = 2 * half_height};
 }
 
 // Blender has custom properties on an object and on its data, which glTF keeps apart. The object's win.

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define FAR_PLANE 20000.0f
+#define ORTHOGRAPHIC_DEPTH 2000.0f // its precision is even: an eighth of a millimetre
 
 // Shadows reach as far as the radii below when the view's target is within this many metres.
 #define USUAL_FOCUS 12.0f
@@ -43,7 +44,12 @@ static void prepare_view(sn_frame *frame, float focus)
 
     mat4 projection, from_world, both;
     vec4 planes[6];
-    glm_perspective(view->fov, aspect, frame->near_plane, FAR_PLANE, projection);
+    sn_vec3 box = {aspect * view->orthographic / 2, view->orthographic / 2, ORTHOGRAPHIC_DEPTH};
+    store(frame->uniforms.view_box, box, view->orthographic > 0 ? 1 : 0);
+    if (view->orthographic > 0)
+        glm_ortho(-box.x, box.x, -box.y, box.y, frame->near_plane, frame->near_plane + box.z, projection);
+    else
+        glm_perspective(view->fov, aspect, frame->near_plane, FAR_PLANE, projection);
     glm_look((vec3){0, 0, 0}, (vec3){axes.forward.x, axes.forward.y, axes.forward.z},
              (vec3){axes.up.x, axes.up.y, axes.up.z}, from_world);
     glm_translate(from_world, (vec3){-view->position.x, -view->position.y, -view->position.z});
@@ -198,6 +204,7 @@ void sn_frame_prepare(sn_frame *frame)
     frame->variant = shared_variant(frame);
     prepare_view(frame, focus);
     prepare_light(frame);
+    focus = fmaxf(focus, frame->list->view.orthographic);
     prepare_shadows(frame, fminf(focus, 100));
     place_sky_maps(frame, fminf(focus, 100));
 }

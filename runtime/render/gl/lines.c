@@ -24,9 +24,9 @@ static bool clip(vec4 from, vec4 to)
     return from[3] > 0 && to[3] > 0;
 }
 
-static void project(mat4 view_projection, sn_vec3 eye, sn_vec3 point, vec4 out)
+static void project(mat4 view_projection, const sn_view *view, sn_vec3 point, vec4 out)
 {
-    point = sn_vec3_lerp(point, eye, DEPTH_BIAS);
+    point = sn_vec3_lerp(point, sn_view_eye_for(view, point), DEPTH_BIAS);
     glm_mat4_mulv(view_projection, (vec4){point.x, point.y, point.z, 1}, out);
 }
 
@@ -60,8 +60,8 @@ static sn_vec3 to_device(const vec4 point)
 static void add_line(sn_canvas *canvas, mat4 view_projection, const sn_line_item *line)
 {
     vec4 from, to;
-    project(view_projection, canvas->frame->list->view.position, line->from, from);
-    project(view_projection, canvas->frame->list->view.position, line->to, to);
+    project(view_projection, &canvas->frame->list->view, line->from, from);
+    project(view_projection, &canvas->frame->list->view, line->to, to);
     if (clip(from, to))
         sn_canvas_add_line(canvas, to_device(from), to_device(to), line->style.width, line->style.color);
 }

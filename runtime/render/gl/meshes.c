@@ -9,7 +9,7 @@ typedef struct queued {
     const sn_mesh_item *item;
     uintptr_t material; // groups opaque meshes by the game's
     unsigned variant;
-    float distance; // from the eye, for transparent meshes alone
+    double rank; // for transparent meshes alone
 } queued;
 
 typedef struct pass {
@@ -64,8 +64,8 @@ static unsigned scene_variant(const sn_frame *frame, const sn_mesh_item *item)
 static int compare_queued(const void *left, const void *right)
 {
     const queued *a = left, *b = right;
-    if (a->distance != b->distance)
-        return COMPARE(b->distance, a->distance);
+    if (a->rank != b->rank)
+        return COMPARE(b->rank, a->rank);
     if (a->variant != b->variant)
         return COMPARE(a->variant, b->variant);
     if (a->material != b->material)
@@ -77,13 +77,11 @@ static int compare_queued(const void *left, const void *right)
     return COMPARE(a->item, b->item);
 }
 
-static void enqueue(sn_mesh_passes *passes, const sn_frame *frame, const sn_mesh_item *item, unsigned variant,
-                    float distance)
+static void enqueue(sn_mesh_passes *passes, const sn_frame *frame, const sn_mesh_item *item, unsigned variant)
 {
     queued *entry = SN_BUFFER_ADD(&passes->queue, queued, 1);
     if (entry)
-        *entry = (queued){item, distance > 0 ? 0 : (uintptr_t)sn_surface_of(frame->list, item)->game, variant,
-                          distance};
+        *entry = (queued){item, (uintptr_t)sn_surface_of(frame->list, item)->game, variant, 0};
 }
 
 static bool upload_instances(sn_mesh_passes *passes)
@@ -160,12 +158,12 @@ static void sort_queue(sn_mesh_passes *passes)
         passes->queue.count = 0;
 }
 
-static void draw_queue(sn_mesh_passes *passes, const sn_frame *frame, pass of, float distance)
+static void draw_queue(sn_mesh_passes *passes, const sn_frame *frame, pass of, double rank)
 {
     const queued *queue = passes->queue.items;
-    while (sn_next_mesh_distance(passes) >= distance) {
+    while (sn_next_mesh_rank(passes) >= rank) {
         size_t first = passes->drawn++;
-        while (sn_next_mesh_distance(passes) >= distance &&
+        while (sn_next_mesh_rank(passes) >= rank &&
                can_share_call(frame->list, &queue[first], &queue[passes->drawn]))
             passes->drawn++;
         draw_run(passes, frame, of, first, passes->drawn - first);
@@ -177,8 +175,8 @@ void sn_draw_casters(sn_mesh_passes *passes, const sn_frame *frame, const sn_mes
 {
     passes->queue.count = 0;
     for (size_t i = 0; i < count; i++)
-        enqueue(passes, frame, casters[i], shadow_variant(sn_surface_of(frame->list, casters[i]), casters[i]),
-                0);
+        enqueue(passes, frame, casters[i],
+                shadow_variant(sn_surface_of(frame->list, casters[i]), casters[i]));
     sort_queue(passes);
     draw_queue(passes, frame, (pass){map_from_world, from_a_light}, 0);
 }
@@ -197,31 +195,40 @@ static void queue_scene(sn_mesh_passes *passes, const sn_frame *frame, bool tran
             continue;
         }
         frame->stats->instances++;
-        enqueue(passes, frame, item, scene_variant(frame, item),
-                transparent ? sn_vec3_distance(item->center, frame->list->view.position) : 0);
+        enqueue(passes, frame, item, scene_variant(frame, item));
     }
-    sort_queue(passes);
 }
 
 void sn_draw_opaque_meshes(sn_mesh_passes *passes, const sn_frame *frame)
 {
     queue_scene(passes, frame, false);
+    sort_queue(passes);
     draw_queue(passes, frame, (pass){0}, 0);
 }
 
-void sn_queue_transparent_meshes(sn_mesh_passes *passes, const sn_frame *frame)
+void sn_queue_transparent_meshes(sn_mesh_passes *passes, const sn_frame *frame, sn_panes *panes)
 {
     queue_scene(passes, frame, true);
+    queued *queue = passes->queue.items;
+    *panes = (sn_panes){&frame->list->view};
+    for (size_t i = 0; i < passes->queue.count; i++)
+        sn_panes_offer(panes, queue[i].item);
+    sn_panes_arrange(panes);
+    for (size_t i = 0; i < passes->queue.count; i++) {
+        queue[i].rank = sn_panes_rank_mesh(panes, queue[i].item);
+        queue[i].material = 0;
+    }
+    sort_queue(passes);
 }
 
-void sn_draw_transparent_meshes(sn_mesh_passes *passes, const sn_frame *frame, float distance)
+void sn_draw_transparent_meshes(sn_mesh_passes *passes, const sn_frame *frame, double rank)
 {
-    draw_queue(passes, frame, (pass){0}, distance);
+    draw_queue(passes, frame, (pass){0}, rank);
 }
 
-float sn_next_mesh_distance(const sn_mesh_passes *passes)
+double sn_next_mesh_rank(const sn_mesh_passes *passes)
 {
-    return passes->drawn < passes->queue.count ? ((const queued *)passes->queue.items)[passes->drawn].distance
+    return passes->drawn < passes->queue.count ? ((const queued *)passes->queue.items)[passes->drawn].rank
                                                : -1;
 }
 

@@ -4,6 +4,7 @@
 
 #include "render/gl/frame.h"
 #include "render/gl/table.h"
+#include "render/panes.h"
 
 typedef struct sn_mesh_passes {
     GLuint instance_buffer, morphed_buffer;
@@ -27,10 +28,10 @@ void sn_draw_casters(sn_mesh_passes *passes, const sn_frame *frame, const sn_mes
 
 void sn_draw_opaque_meshes(sn_mesh_passes *passes, const sn_frame *frame);
 
-// The transparent ones are drawn from the farthest to the nearest, and other things may come between. Each
-// call of the second draws those that are left and are at least that far away.
-void sn_queue_transparent_meshes(sn_mesh_passes *passes, const sn_frame *frame);
-void sn_draw_transparent_meshes(sn_mesh_passes *passes, const sn_frame *frame, float distance);
+// The transparent ones are drawn by their ranks among the panes, and other things may come between. Each
+// call of the second draws those that are left and have at least that rank.
+void sn_queue_transparent_meshes(sn_mesh_passes *passes, const sn_frame *frame, sn_panes *panes);
+void sn_draw_transparent_meshes(sn_mesh_passes *passes, const sn_frame *frame, double rank);
 
-// The distance of the farthest that is left, or -1.
-float sn_next_mesh_distance(const sn_mesh_passes *passes);
+// The highest rank that is left, or -1.
+double sn_next_mesh_rank(const sn_mesh_passes *passes);

@@ -70,7 +70,7 @@ enum { SN_FRAME_BINDING = 0, SN_MAX_CASCADES = 3, SN_SKY_DIRECTIONS = 13 };
 typedef struct sn_frame_uniforms {
     float view_projection[4][4], shadow_from_world[4][4];
     float cascade_offsets[SN_MAX_CASCADES][4], cascade_scales[SN_MAX_CASCADES][4];
-    float eye[4], view_right[4], view_up[4], view_forward[4];
+    float eye[4], view_right[4], view_up[4], view_forward[4], view_box[4];
     float sun_direction[4], sun_color[4], sky_color[4], horizon_color[4];
     float ambient_above[4], ambient_below[4];
     float sky_from_world[SN_SKY_DIRECTIONS][4][4], sky_region[4];

@@ -47,8 +47,9 @@ static bool can_share_call(const sn_sprite_style *a, const sn_sprite_style *b)
 
 void sn_draw_transparent(sn_transparent_pass *pass, sn_mesh_passes *meshes, const sn_frame *frame)
 {
-    sn_queue_transparent_meshes(meshes, frame);
-    sn_sprite_quads_fill(&pass->quads, frame->list);
+    sn_panes panes;
+    sn_queue_transparent_meshes(meshes, frame, &panes);
+    sn_sprite_quads_fill(&pass->quads, frame->list, &panes);
     if (pass->quads.quads.count > 0) {
         gl.BindBuffer(GL_ARRAY_BUFFER, pass->quad_buffer);
         gl.BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(pass->quads.quads.count * sizeof(sn_quad)),
@@ -57,11 +58,11 @@ void sn_draw_transparent(sn_transparent_pass *pass, sn_mesh_passes *meshes, cons
     const sn_quad_run *runs = pass->quads.runs.items;
     for (size_t next = 0; next < pass->quads.runs.count;) {
         const sn_quad_run *first = &runs[next];
-        sn_draw_transparent_meshes(meshes, frame, first->distance);
+        sn_draw_transparent_meshes(meshes, frame, first->rank);
         size_t count = 0;
         do
             count += runs[next++].count;
-        while (next < pass->quads.runs.count && runs[next].distance > sn_next_mesh_distance(meshes) &&
+        while (next < pass->quads.runs.count && runs[next].rank > sn_next_mesh_rank(meshes) &&
                can_share_call(&first->group->style, &runs[next].group->style));
         draw_quads(pass, frame, &first->group->style, first->first, count);
     }

@@ -47,6 +47,7 @@ void sn_free_camera_update(sn_overlays *overlays, float seconds)
     camera->placed = true;
 
     sn_view *view = &camera->view;
+    view->roll = view->orthographic = 0;
     float yaw, pitch, focus = fmaxf(sn_vec3_distance(view->position, view->target), 1);
     sn_look_angles(sn_view_get_axes(view).forward, &yaw, &pitch);
     pitch = sn_clampf(pitch - camera->turn_y * TURN_PER_UNIT, -SN_MAX_PITCH, SN_MAX_PITCH);

@@ -15,13 +15,18 @@ static sn_vec3 ray_through(const sn_overlays *overlays, sn_vec2 point)
     return sn_view_ray(&overlays->view, overlays->area.width, overlays->area.height, point.x, point.y);
 }
 
+static sn_vec3 ray_origin(const sn_overlays *overlays, sn_vec2 point)
+{
+    return sn_view_ray_origin(&overlays->view, overlays->area.width, overlays->area.height, point.x, point.y);
+}
+
 static void pick(sn_overlays *overlays, const sn_world *world)
 {
     sn_selection *selection = &overlays->selection;
     sn_query_hit hit;
     selection->body = (sn_body_id){0};
-    if (!sn_world_raycast(world, overlays->view.position, ray_through(overlays, selection->click), REACH,
-                          NULL, &hit) ||
+    if (!sn_world_raycast(world, ray_origin(overlays, selection->click),
+                          ray_through(overlays, selection->click), REACH, NULL, &hit) ||
         sn_body_get_type(world, hit.body) == SN_BODY_STATIC)
         return;
     selection->body = hit.body;
@@ -46,7 +51,7 @@ void sn_selection_update(sn_overlays *overlays, const sn_simulation *simulation)
         return;
     sn_vec3 ray = ray_through(overlays, overlays->pointer);
     float distance = selection->depth / sn_vec3_dot(ray, sn_view_get_axes(&overlays->view).forward);
-    selection->target = sn_vec3_add_scaled(overlays->view.position, ray, distance);
+    selection->target = sn_vec3_add_scaled(ray_origin(overlays, overlays->pointer), ray, distance);
     overlays->request.pulled_body = selection->body.handle;
     overlays->request.pulled_point = selection->local_point;
     overlays->request.pull_target = selection->target;

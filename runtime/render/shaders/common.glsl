@@ -19,6 +19,7 @@ layout(std140) uniform Frame {
     vec4 cascade_scales[MAX_CASCADES];  // x: across, y: in depth, z: a texel in metres, w: see stored_depth
     vec4 eye;                           // w: 1 / the fog's distance
     vec4 view_right, view_up, view_forward; // right and up reach the picture's edges; w: their lengths, and the near plane
+    vec4 view_box;                          // of an orthographic view: half its width and height, its depth, and 1
     vec4 sun_direction;                     // w: 1 with shadows
     vec4 sun_color, sky_color, horizon_color;
     vec4 ambient_above, ambient_below;
@@ -33,6 +34,18 @@ layout(std140) uniform Frame {
 vec4 table_row(sampler2D table, int index)
 {
     return texelFetch(table, ivec2(index & 2047, index >> 11), 0);
+}
+
+// Metres along the view, from the depth buffer. A perspective view's far plane is as good as infinite.
+float view_depth(float stored)
+{
+    return view_box.w > 0.0 ? view_forward.w + stored * view_box.z : view_forward.w / max(1.0 - stored, 1e-7);
+}
+
+// Half the width and height of what the view takes in at a depth.
+vec2 view_extent(float depth)
+{
+    return view_box.w > 0.0 ? view_box.xy : vec2(view_right.w, view_up.w) * depth;
 }
 
 // A cascade's map also holds what is nearer to the sun than a depth of 0.

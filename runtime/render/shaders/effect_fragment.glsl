@@ -14,7 +14,7 @@ vec3 scene(vec2 uv)
 // Metres along the view.
 float scene_depth(vec2 uv)
 {
-    return view_forward.w / max(1.0 - textureLod(depth_image, vec2(uv.x, 1.0 - uv.y), 0.0).r, 1e-7);
+    return view_depth(textureLod(depth_image, vec2(uv.x, 1.0 - uv.y), 0.0).r);
 }
 
 #define game0gl_FragCoord gl_FragCoord

@@ -121,7 +121,8 @@ const float CUBE_FACE_ZOOM = 0.97;        // as in local_shadows.c
 ivec2 lights_at(vec3 position)
 {
     vec4 clip = view_projection * vec4(position, 1.0);
-    vec3 place = vec3((clip.xy / max(clip.w, 1e-6) * 0.5 + 0.5) * vec2(GRID_SIZE.xy), 3.0 * log2(max(clip.w, 1.0)));
+    float depth = dot(position - eye.xyz, view_forward.xyz);
+    vec3 place = vec3((clip.xy / max(clip.w, 1e-6) * 0.5 + 0.5) * vec2(GRID_SIZE.xy), 3.0 * log2(max(depth, 1.0)));
     ivec3 cell = ivec3(clamp(place, vec3(0.0), vec3(GRID_SIZE - 1)));
     return ivec2(table_row(light_table, (cell.z * GRID_SIZE.y + cell.y) * GRID_SIZE.x + cell.x).xy);
 }

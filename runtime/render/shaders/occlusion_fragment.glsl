@@ -4,11 +4,9 @@
 uniform sampler2D depth_image;
 out vec4 fragment;
 
-// Metres along the view. The far plane is as good as infinite.
 float depth_at(ivec2 pixel)
 {
-    float stored = texelFetch(depth_image, clamp(pixel, ivec2(0), textureSize(depth_image, 0) - 1), 0).r;
-    return view_forward.w / max(1.0 - stored, 1e-7);
+    return view_depth(texelFetch(depth_image, clamp(pixel, ivec2(0), textureSize(depth_image, 0) - 1), 0).r);
 }
 
 // The logarithm of a depth, in two channels of eight bits.
@@ -50,7 +48,8 @@ const float STRENGTH = 2.8, DARKEST = 0.35;
 vec3 point_at(ivec2 pixel)
 {
     vec2 across = 2.0 * (vec2(pixel) + 0.5) / vec2(textureSize(depth_image, 0)) - 1.0;
-    return vec3(across * vec2(view_right.w, view_up.w), 1.0) * depth_at(pixel);
+    float depth = depth_at(pixel);
+    return vec3(across * view_extent(depth), depth);
 }
 
 // Towards whichever neighbour is more likely on the same surface.
@@ -68,7 +67,7 @@ void main()
     vec3 normal = normalize(cross(tangent_at(pixel, point, ivec2(0, 1)), tangent_at(pixel, point, ivec2(1, 0))));
 
     float radius = min(0.35 + 0.025 * point.z, 0.2 * point.z); // metres
-    float reach = radius / point.z * 0.5 * float(size.y) / view_up.w;
+    float reach = radius * 0.5 * float(size.y) / view_extent(point.z).y;
     int place = (cell.x & 3) + 4 * (cell.y & 3);
     float turn = float(place * 7 & 15) * (6.28319 / 16.0), jitter = (float(place) + 0.5) / 16.0;
     vec2 spoke = vec2(cos(turn), sin(turn));

@@ -103,7 +103,8 @@ void game0surface(inout Surface s);
 
 Surface read_surface()
 {
-    Surface s = Surface(world_position, vec3(0.0), uv_sets.xy, normalize(eye.xyz - world_position),
+    vec3 to_eye = view_box.w > 0.0 ? -view_forward.xyz : normalize(eye.xyz - world_position);
+    Surface s = Surface(world_position, vec3(0.0), uv_sets.xy, to_eye,
                         normalize(world_normal), color * base_color, emissive.rgb, surface.x, surface.y, 1.0);
 #ifdef TEXTURED
     s.color *= texture(base_image, layer_uv(4));

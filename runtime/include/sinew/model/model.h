@@ -152,8 +152,9 @@ typedef struct sn_node_light {
 
 // It looks along its node's -Z.
 typedef struct sn_node_camera {
-    float fov;    // vertical, in radians; 0 when there is no camera
+    float fov;    // vertical, in radians; 0 when there is no camera, or an orthographic one
     float aspect; // width over height, or 0
+    float height; // of an orthographic camera's view, in metres; otherwise 0
 } sn_node_camera;
 
 typedef struct sn_node {
