@@ -281,19 +281,43 @@ function Level:ground()
   return bodies
 end
 
+---@param from scene.Plan
+---@return sinew.SceneNode?
+---@return string? problem
+function Level:named_by(from, key)
+  local name = from.properties[key]
+  if type(name) == "table" then name = name.name end -- a property that points at an object
+  local node = type(name) == "string" and self:find_near(from, name) or nil
+  return node, not node and ('%s names "%s", and there is no such node'):format(key, name) or nil
+end
+
+---@param from scene.Plan
+---@return sinew.NavLink?
+---@return string? problem
+function Level:link_from(from)
+  local properties, lift = from.properties, nil
+  local landing, problem = self:named_by(from, properties.ride_to and "ride_to" or "jump_to")
+  if landing and properties.ride_to then
+    if not properties.lift then return nil, "ride_to needs the property lift, with the name of what carries it" end
+    lift, problem = self:named_by(from, "lift")
+    if lift and not (lift.body and self.by_body[lift.body].plan.type ~= "static") then
+      problem = ('its lift "%s" cannot move: give that keyframes, or body = "kinematic"'):format(lift.name)
+    end
+  end
+  if problem or not landing then return nil, problem end
+  return {
+    from = from.position, to = landing.position, both_ways = plan.to_boolean(properties.both_ways) or false,
+    lift = lift and lift.body,
+  }
+end
+
 function Level:links()
   local links = {}
-  for _, record in ipairs(self.records) do
-    local properties = record.plan.properties
-    if properties.jump_to then
-      local name = type(properties.jump_to) == "table" and properties.jump_to.name or properties.jump_to
-      local landing = type(name) == "string" and self:find_near(record.plan, name)
-      if not landing then
-        return nil, plan.about(self.model, record.plan, ('jump_to names "%s", and there is no such node'):format(name))
-      end
-      links[#links + 1] = {
-        from = record.node.position, to = landing.position, both_ways = plan.to_boolean(properties.both_ways) or false,
-      }
+  for _, from in ipairs(self.plans) do
+    if from.properties.jump_to or from.properties.ride_to then
+      local link, problem = self:link_from(from)
+      if not link then return nil, plan.about(self.model, from, problem) end
+      links[#links + 1] = link
     end
   end
   return links

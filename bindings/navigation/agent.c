@@ -21,7 +21,8 @@ typedef struct agent_options {
 
 static const option_range RANGE_SPEED = {0, 1000}, RANGE_ACCELERATION = {0.01f, 1e6f},
                           RANGE_DISTANCE = {0, 1e5f};
-static const char *const STATE_NAMES[] = {"idle", "walking", "jumping", "waiting", "arrived", "stuck"};
+static const char *const STATE_NAMES[] = {"idle",    "walking", "jumping", "riding",
+                                          "waiting", "arrived", "stuck"};
 
 #define DEF(field) offsetof(agent_options, def.field)
 
@@ -72,6 +73,17 @@ static int get_velocity(lua_State *L)
     return return_vec3(L, agent_at(L, 1)->velocity);
 }
 
+static int get_lift(lua_State *L)
+{
+    const sn_agent *agent = agent_at(L, 1);
+    sn_body_id lift = agent->ride.lift;
+    if (agent->state == SN_AGENT_WAITING && agent->corridor.ending == SN_ENDS_AT_LINK)
+        lift =
+            sn_nav_map_lift(sn_roster_find(&game_of(L)->navigation->maps, agent->map), agent->corridor.link);
+    object_push_by_handle(L, &BODY_KIND, lift.handle);
+    return 1;
+}
+
 static void describe_agent(lua_State *L, int index, void *def)
 {
     ((agent_options *)def)->def = agent_at(L, index)->def;
@@ -94,9 +106,11 @@ static bool agent_exists(lua_State *L, const object *self)
 
 static const object_kind AGENT_KIND = {
     .name = "agent",
-    .properties =
-        (const property[]){
-            {"goal", get_goal, set_goal}, {"state", get_state}, {"velocity", get_velocity}, {0}},
+    .properties = (const property[]){{"goal", get_goal, set_goal},
+                                     {"state", get_state},
+                                     {"velocity", get_velocity},
+                                     {"lift", get_lift},
+                                     {0}},
     .events = (const char *const[]){"arrive", "stuck", "jump", NULL},
     .options = AGENT_OPTIONS,
     .describe = describe_agent,

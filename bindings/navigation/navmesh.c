@@ -55,12 +55,14 @@ static const option NAVMESH_OPTIONS[] = {
 typedef struct link_options {
     sn_vec3 from, to;
     bool both_ways;
+    int lift;
 } link_options;
 
 static const option LINK_OPTIONS[] = {
     {"from", &OPTION_VEC3, offsetof(link_options, from), .required = true},
     {"to", &OPTION_VEC3, offsetof(link_options, to), .required = true},
     {"both_ways", &OPTION_BOOLEAN, offsetof(link_options, both_ways)},
+    {"lift", &OPTION_ANY, offsetof(link_options, lift)},
     {0},
 };
 
@@ -110,17 +112,24 @@ static void push_ingredients(lua_State *L, int index)
     lua_settop(L, links);
 }
 
-static void read_links(lua_State *L, int list, sn_survey *survey)
+// Returns the lift of each.
+static const sn_body_id *read_links(lua_State *L, int list, sn_survey *survey)
 {
     survey->link_count = check_list(L, list, "links", MAX_LINKS);
     sn_nav_link *links = push_buffer(L, survey->link_count, sizeof *links);
+    sn_body_id *lifts = push_buffer(L, survey->link_count, sizeof *lifts);
     for (int i = 0, top = lua_gettop(L); i < survey->link_count; i++, lua_settop(L, top)) {
         link_options link = {.both_ways = false};
         lua_rawgeti(L, list, i + 1);
         read_options(L, -1, "a link", LINK_OPTIONS, &link);
         links[i] = (sn_nav_link){sn_to_nav(link.from), sn_to_nav(link.to), link.both_ways};
+        const object *lift = link.lift ? to_object(L, link.lift, &BODY_KIND) : NULL;
+        if (link.lift && !lift)
+            raise_type_error(L, link.lift, "a link's lift", "a body");
+        lifts[i] = (sn_body_id){lift ? lift->handle : SN_HANDLE_NULL}; // it may have been destroyed since
     }
     survey->links = links;
+    return lifts;
 }
 
 static void read_solids(lua_State *L, int list, const sn_body_id *doors, sn_survey *survey)
@@ -169,7 +178,7 @@ static void bake(lua_State *L, int index, sn_walker walker)
         door_shapes[survey.door_count++] =
             (sn_placed_shape){sn_body_shape(running->world, given[i].body), given[i].transform};
     }
-    read_links(L, top + 2, &survey);
+    const sn_body_id *lifts = read_links(L, top + 2, &survey);
     read_solids(L, top + 1, doors, &survey);
 
     sn_error error;
@@ -191,7 +200,7 @@ static void bake(lua_State *L, int index, sn_walker walker)
     object *self = lua_touserdata(L, index);
     if (sn_handle_is_null(self->handle))
         self->handle = sn_navigation_add_map(running->navigation);
-    sn_nav_map_set_mesh(map_at(L, index), heap_of(L), mesh, &survey, doors);
+    sn_nav_map_set_mesh(map_at(L, index), heap_of(L), mesh, &survey, doors, lifts);
     lua_settop(L, top);
 }
 

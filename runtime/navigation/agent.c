@@ -4,43 +4,32 @@
 
 #include "core/hash.h"
 #include "navigation/points.h"
+#include "navigation/walk.h"
 
 #include <math.h>
 
 // Lengths are in radii of the agent, so that they suit a mouse and a giant.
-#define ON_POINT_RADII 0.25f      // within this, it is on a point
-#define BESIDE_RADII 0.7f         // the gap that it leaves to a character or body
-#define REARM_RADII 1.0f          // a goal must get this much farther to be walked to again
-#define HEADWAY_RADII 4.0f        // moving this far is progress
-#define CORNER_RADII 0.3f         // within this, a corner is behind it
-#define ASTRAY_RADII 2.0f         // farther than this from its corridor, it looks for a new one
-#define JUMP_CLEARANCE_RADII 1.5f // of a jump's apex over its higher end
+#define ON_POINT_RADII 0.25f // within this, it is on a point
+#define BESIDE_RADII 0.7f    // the gap that it leaves to a character or body
+#define REARM_RADII 1.0f     // a goal must get this much farther to be walked to again
+#define HEADWAY_RADII 4.0f   // moving this far is progress
+#define CORNER_RADII 0.3f    // within this, a corner is behind it
+#define ASTRAY_RADII 2.0f    // farther than this from its corridor, it looks for a new one
+#define LINK_RADII 4.0f      // one who is held up within this of a link tries it from there
 
 #define HUDDLE_DENSITY 0.35f // the share of the ground that a gathered crowd covers, at least
 #define GOAL_DRIFT 0.15f     // of the distance to a goal: moving this far calls for a new route
 #define SECONDS_BETWEEN_PLANS 0.1f
 #define SECONDS_BETWEEN_LOOKS 0.1f
 #define SECONDS_BETWEEN_RETRIES 1.0f
+#define SECONDS_BETWEEN_TRIES 0.1f
 #define SECONDS_TO_STUCK 2.5f
 #define SECONDS_TO_SIDESTEP 0.5f
 #define SIDESTEP_SECONDS 0.25f
 #define MAX_SIDESTEP_LENGTHS 3
 #define SECONDS_OF_FREE_WALKING 1.2f
 #define AVOIDANCE_SECONDS 1.5f
-#define LOOK_AHEAD_SECONDS 0.15f // for the edges of the mesh
-#define MAX_JUMP_RUN_UP 1.5f     // a jump travels at most this times its speed, and goes higher to go farther
-#define BLOCKED_SHARE 0.25f      // of the wanted speed
-
-// One agent, on one tick.
-typedef struct walk {
-    sn_agent *agent;
-    const sn_nav_map *map;
-    sn_agent_tick *tick;
-    const sn_pedestrian *self, *quarry; // the second is NULL unless the goal is a character
-    sn_vec3 position, goal;
-    float radius, stop_distance;
-    bool is_grounded;
-} walk;
+#define BLOCKED_SHARE 0.25f // of the wanted speed
 
 sn_agent_def sn_default_agent_def(void)
 {
@@ -60,10 +49,20 @@ static bool is_same_goal(sn_nav_goal a, sn_nav_goal b, float tolerance)
            (!is_point(a) || sn_vec3_length(sn_vec3_sub(a.point, b.point)) <= tolerance);
 }
 
+static bool is_on_link(const sn_agent *agent)
+{
+    return agent->state == SN_AGENT_JUMPING || agent->state == SN_AGENT_RIDING;
+}
+
+static bool is_retreating(const sn_agent *agent)
+{
+    return agent->retreat.seconds_left > 0;
+}
+
 void sn_agent_set_goal(sn_agent *agent, sn_nav_goal goal)
 {
     const float jitter = 0.1f; // metres
-    if (!is_same_goal(agent->goal, goal, jitter) && agent->state != SN_AGENT_JUMPING) {
+    if (!is_same_goal(agent->goal, goal, jitter) && !is_on_link(agent) && !is_retreating(agent)) {
         agent->state = goal.is_set ? SN_AGENT_WALKING : SN_AGENT_IDLE;
         agent->since_anchored = 0;
         agent->needs_plan = true;
@@ -78,7 +77,7 @@ static void enter(sn_agent *agent, sn_agent_state state, sn_agent_event event)
 }
 
 // Returns false if the goal has been destroyed.
-static bool find_goal(walk *now)
+static bool find_goal(sn_walk *now)
 {
     sn_nav_goal goal = now->agent->goal;
     const sn_world *world = now->tick->world;
@@ -107,15 +106,15 @@ static bool find_goal(walk *now)
 }
 
 // No route reaches the middle of a wide body, and none needs to.
-static bool is_beside_body(const walk *now)
+static bool is_beside_body(const sn_walk *now)
 {
-    return !sn_handle_is_null(now->agent->goal.body.handle) &&
+    return !sn_handle_is_null(now->agent->goal.body.handle) && !is_retreating(now->agent) &&
            sn_ground_distance(now->position, now->goal) <= now->stop_distance &&
            fabsf(now->position.y - now->goal.y) < now->map->walker.height / 2 &&
            now->agent->corridor.ending == SN_ENDS_SHORT && !now->agent->needs_plan;
 }
 
-static bool has_strayed(const walk *now)
+static bool has_strayed(const sn_walk *now)
 {
     const sn_corridor *corridor = &now->agent->corridor;
     sn_walker walker = now->map->walker;
@@ -123,7 +122,7 @@ static bool has_strayed(const walk *now)
            fabsf(now->position.y - corridor->place.y) > walker.step_height + walker.height / 4;
 }
 
-static void keep_corridor(const walk *now)
+static void keep_corridor(const sn_walk *now)
 {
     sn_agent *agent = now->agent;
     sn_corridor *corridor = &agent->corridor;
@@ -154,42 +153,13 @@ static void keep_corridor(const walk *now)
     agent->needs_plan = false;
 }
 
-static void take_off(const walk *now)
-{
-    sn_agent *agent = now->agent;
-    sn_vec3 landing = agent->corridor.landing;
-    float gravity =
-        now->tick->gravity * sn_character_describe(now->tick->cast, agent->character).gravity_scale;
-    if (gravity <= 0) {
-        enter(agent, SN_AGENT_STUCK, SN_AGENT_GET_STUCK);
-        return;
-    }
-    float rise = landing.y - now->position.y;
-    float apex = sn_maxf(rise, 0) + JUMP_CLEARANCE_RADII * now->radius;
-    float seconds = sqrtf(2 * apex / gravity) + sqrtf(2 * (apex - rise) / gravity);
-    float pace = MAX_JUMP_RUN_UP * sn_maxf(agent->def.speed, sn_default_agent_def().speed);
-    agent->flight_left = sn_maxf(seconds, sn_ground_distance(now->position, landing) / pace);
-    sn_character_jump(now->tick->cast, agent->character,
-                      rise / agent->flight_left + gravity * agent->flight_left / 2, NULL);
-    enter(agent, SN_AGENT_JUMPING, SN_AGENT_JUMP);
-}
-
-// It makes up for the time that the face of a ledge holds it back.
-static sn_vec3 fly(const walk *now)
-{
-    sn_agent *agent = now->agent;
-    float seconds = sn_maxf(agent->flight_left, LOOK_AHEAD_SECONDS);
-    agent->flight_left -= now->tick->dt;
-    return sn_vec3_scale(sn_ground_offset(now->position, agent->corridor.landing), 1 / seconds);
-}
-
 typedef struct heading {
     sn_vec3 direction;
     float left; // metres until it has to stand, or infinity while that is round a corner
 } heading;
 
 // Pulling a line through the corridor is most of an agent's cost, and the next corner seldom changes.
-static sn_vec3 next_corner(const walk *now)
+static sn_vec3 next_corner(const sn_walk *now)
 {
     sn_agent *agent = now->agent;
     const sn_corridor *corridor = &agent->corridor;
@@ -208,7 +178,7 @@ static sn_vec3 next_corner(const walk *now)
     return agent->corner = next < count ? sn_from_nav(corners[next]) : corridor->end;
 }
 
-static heading find_heading(const walk *now)
+static heading find_heading(const sn_walk *now)
 {
     const sn_corridor *corridor = &now->agent->corridor;
     sn_vec3 corner = next_corner(now);
@@ -227,15 +197,16 @@ static heading find_heading(const walk *now)
     return found;
 }
 
-static bool holds_same_goal(const walk *now, const sn_pedestrian *other)
+static bool holds_same_goal(const sn_walk *now, const sn_pedestrian *other)
 {
     const sn_agent *theirs = other->agent;
     return theirs && (theirs->state == SN_AGENT_ARRIVED || theirs->state == SN_AGENT_WAITING) &&
+           theirs->corridor.ending != SN_ENDS_AT_LINK && !is_retreating(theirs) &&
            is_same_goal(theirs->goal, now->agent->goal, now->radius + other->radius);
 }
 
 // Of the loosely packed disc that those who are at its goal would fill, with itself at the rim.
-static float huddle_radius(const walk *now)
+static float huddle_radius(const sn_walk *now)
 {
     const sn_crowd *crowd = &now->tick->crowd;
     float area = 0; // over pi
@@ -245,7 +216,7 @@ static float huddle_radius(const walk *now)
 }
 
 // Whether it is up against someone who has got as near to the same goal as there is room for.
-static bool is_in_queue(const walk *now, const sn_neighbours *neighbours)
+static bool is_in_queue(const sn_walk *now, const sn_neighbours *neighbours)
 {
     for (int i = 0; i < neighbours->count; i++) {
         const sn_pedestrian *other = neighbours->items[i];
@@ -257,9 +228,25 @@ static bool is_in_queue(const walk *now, const sn_neighbours *neighbours)
     return false;
 }
 
+// Whether it is up against someone who is nearer to the same link, and waits there.
+static bool is_in_line(const sn_walk *now, const sn_neighbours *neighbours)
+{
+    const sn_corridor *own = &now->agent->corridor;
+    for (int i = 0; i < neighbours->count; i++) {
+        const sn_pedestrian *other = neighbours->items[i];
+        const sn_agent *theirs = other->agent;
+        if (theirs && theirs->state == SN_AGENT_WAITING && theirs->corridor.ending == SN_ENDS_AT_LINK &&
+            sn_vec3_equal(theirs->corridor.end, own->end) &&
+            sn_ground_distance(other->position, own->end) < sn_ground_distance(now->position, own->end) &&
+            sn_ground_distance(now->position, other->position) < 2 * (now->radius + other->radius))
+            return true;
+    }
+    return false;
+}
+
 // Headway is getting well past where it was held up, or walking freely for longer than it takes to come back
 // from a sidestep.
-static void watch_progress(const walk *now, sn_vec3 direction, float speed)
+static void watch_progress(const sn_walk *now, sn_vec3 direction, float speed)
 {
     sn_agent *agent = now->agent;
     float dt = now->tick->dt, headway = HEADWAY_RADII * now->radius;
@@ -280,7 +267,7 @@ static void watch_progress(const walk *now, sn_vec3 direction, float speed)
         enter(agent, SN_AGENT_STUCK, SN_AGENT_GET_STUCK);
 }
 
-static sn_vec3 choose_sidestep(const walk *now, sn_vec3 direction)
+static sn_vec3 choose_sidestep(const sn_walk *now, sn_vec3 direction)
 {
     const sn_agent *agent = now->agent;
     uint64_t choice = sn_hash_mix((uint64_t)agent->character.handle.index << 32 | agent->sidesteps);
@@ -297,7 +284,7 @@ static sn_vec3 choose_sidestep(const walk *now, sn_vec3 direction)
 
 // Pushing in vain, it steps aside and back, and farther each time. That takes it round what the mesh does not
 // know of, and breaks up a jam at a door. Once it is stuck, it tries less often.
-static sn_vec3 sidestep(const walk *now, sn_vec3 direction)
+static sn_vec3 sidestep(const sn_walk *now, sn_vec3 direction)
 {
     sn_agent *agent = now->agent;
     float patience = agent->state == SN_AGENT_STUCK ? SECONDS_BETWEEN_RETRIES : SECONDS_TO_SIDESTEP;
@@ -314,7 +301,7 @@ static sn_vec3 sidestep(const walk *now, sn_vec3 direction)
     return agent->sidestep;
 }
 
-static void come_to_rest(const walk *now, sn_agent_state state)
+static void come_to_rest(const sn_walk *now, sn_agent_state state)
 {
     sn_agent *agent = now->agent;
     agent->since_anchored = agent->sidestep_left = 0;
@@ -327,13 +314,57 @@ static void come_to_rest(const walk *now, sn_agent_state state)
     enter(agent, state, state == SN_AGENT_ARRIVED ? SN_AGENT_ARRIVE : SN_AGENT_GET_STUCK);
 }
 
-// Returns whether it stands at the end of its corridor, or jumps from there.
-static bool meet_end(const walk *now, heading ahead)
+static bool is_time_to_try(sn_agent *agent)
+{
+    if (agent->until_try > 0)
+        return false;
+    agent->until_try = SECONDS_BETWEEN_TRIES;
+    return true;
+}
+
+// Returns whether it has set off.
+static bool try_link(const sn_walk *now)
+{
+    sn_agent *agent = now->agent;
+    bool is_jump = sn_handle_is_null(sn_nav_map_lift(now->map, agent->corridor.link).handle);
+    agent->waited += now->tick->dt;
+    if (!is_time_to_try(agent))
+        return false;
+    sn_attempt outcome = is_jump ? sn_try_jump(now) : sn_try_boarding(now);
+    if (outcome != SN_SET_OFF)
+        come_to_rest(now, outcome == SN_MUST_WAIT ? SN_AGENT_WAITING : SN_AGENT_STUCK);
+    else if (is_jump)
+        enter(agent, SN_AGENT_JUMPING, SN_AGENT_JUMP);
+    else
+        agent->state = SN_AGENT_RIDING;
+    return outcome == SN_SET_OFF;
+}
+
+// The end of a corridor may be far over one who has fallen.
+static bool is_level_with_end(const sn_walk *now)
+{
+    return fabsf(now->position.y - now->agent->corridor.end.y) <
+           now->map->walker.height / 2 + 1.5f * now->stop_distance;
+}
+
+// A point stands for the ground near it, but a character who is off the mesh may be out of reach.
+static bool is_at_goal(const sn_walk *now)
+{
+    return now->agent->corridor.ending == SN_ENDS_AT_GOAL &&
+           (!now->quarry ||
+            (sn_ground_distance(now->position, now->goal) <
+                 now->stop_distance + 2 * REARM_RADII * now->radius &&
+             fabsf(now->position.y - now->goal.y) < now->map->walker.height + now->stop_distance));
+}
+
+// Returns whether it stands at the end of its corridor, or sets off along a link from there.
+static bool meet_end(const sn_walk *now, heading ahead)
 {
     sn_agent *agent = now->agent;
     sn_corridor_end ending = agent->corridor.ending;
     float slack = REARM_RADII * now->radius;
-    bool rests = agent->state == SN_AGENT_ARRIVED || agent->state == SN_AGENT_STUCK;
+    bool rests = agent->state == SN_AGENT_ARRIVED || agent->state == SN_AGENT_STUCK ||
+                 (agent->state == SN_AGENT_WAITING && is_retreating(agent));
     if (agent->state == SN_AGENT_ARRIVED && is_point(agent->goal) && !agent->needs_plan &&
         ending == SN_ENDS_AT_GOAL && sn_ground_distance(agent->planned_goal, agent->goal.point) < slack &&
         sn_vec3_length(sn_vec3_sub(now->position, agent->anchor)) < slack)
@@ -342,14 +373,53 @@ static bool meet_end(const walk *now, heading ahead)
         return false;
     if (agent->needs_plan)
         return true;
-    if (ending == SN_ENDS_AT_LINK)
-        take_off(now);
+    if (!is_level_with_end(now))
+        come_to_rest(now, SN_AGENT_STUCK);
+    else if (is_retreating(agent))
+        come_to_rest(now, SN_AGENT_WAITING);
+    else if (ending == SN_ENDS_AT_LINK)
+        try_link(now);
     else
-        come_to_rest(now, ending == SN_ENDS_AT_GOAL ? SN_AGENT_ARRIVED : SN_AGENT_STUCK);
+        come_to_rest(now, is_at_goal(now) ? SN_AGENT_ARRIVED : SN_AGENT_STUCK);
     return true;
 }
 
-static sn_vec3 steer(const walk *now)
+static void change_course(sn_agent *agent)
+{
+    agent->needs_plan = true;
+    agent->since_planned = SECONDS_BETWEEN_PLANS;
+    agent->since_anchored = agent->blocked_for = agent->sidestep_left = agent->waited = 0;
+    agent->state = SN_AGENT_WALKING;
+}
+
+// Returns whether others keep it standing on this tick.
+static bool yield_to_others(const sn_walk *now, heading ahead, const sn_neighbours *neighbours)
+{
+    sn_agent *agent = now->agent;
+    bool is_held_up = agent->blocked_for > SECONDS_TO_SIDESTEP / 2;
+    if (is_retreating(agent))
+        return false;
+    if (agent->corridor.ending == SN_ENDS_AT_LINK) {
+        if (is_in_line(now, neighbours)) {
+            come_to_rest(now, SN_AGENT_WAITING);
+            return true;
+        }
+        if (is_held_up && ahead.left < LINK_RADII * now->radius && now->is_grounded &&
+            is_level_with_end(now) && !agent->needs_plan) {
+            try_link(now);
+            return true;
+        }
+    } else if (is_held_up && ahead.left < INFINITY && is_in_queue(now, neighbours)) {
+        come_to_rest(now, is_point(agent->goal) ? SN_AGENT_ARRIVED : SN_AGENT_WAITING);
+        return true;
+    }
+    if (!is_held_up || !is_time_to_try(agent) || !sn_try_giving_way(now, neighbours))
+        return false;
+    change_course(agent);
+    return true;
+}
+
+static sn_vec3 steer(const sn_walk *now)
 {
     sn_agent *agent = now->agent;
     keep_corridor(now);
@@ -364,7 +434,7 @@ static sn_vec3 steer(const walk *now)
     }
     heading ahead = find_heading(now);
     if (meet_end(now, ahead))
-        return agent->state == SN_AGENT_JUMPING ? fly(now) : SN_VEC3_ZERO;
+        return SN_VEC3_ZERO;
 
     float dt = now->tick->dt, speed = agent->def.speed, gain = agent->def.acceleration * dt;
     if (agent->corridor.ending != SN_ENDS_AT_LINK) { // it brakes at half its acceleration
@@ -373,11 +443,8 @@ static sn_vec3 steer(const walk *now)
     }
     sn_vec3 wanted = sn_vec3_scale(ahead.direction, speed);
     sn_neighbours neighbours = sn_crowd_neighbours(&now->tick->crowd, now->self, now->quarry);
-    if (agent->blocked_for > SECONDS_TO_SIDESTEP / 2 && ahead.left < INFINITY &&
-        is_in_queue(now, &neighbours)) {
-        come_to_rest(now, is_point(agent->goal) ? SN_AGENT_ARRIVED : SN_AGENT_WAITING);
+    if (yield_to_others(now, ahead, &neighbours))
         return SN_VEC3_ZERO;
-    }
     watch_progress(now, ahead.direction, speed);
     sn_vec3 velocity = sn_vec3_scale(sidestep(now, ahead.direction), speed);
     if (agent->def.avoids && speed > 0)
@@ -390,31 +457,63 @@ static sn_vec3 steer(const walk *now)
     if (sn_vec3_equal(velocity, wanted) || has_strayed(now))
         return velocity;
     sn_vec3 allowed =
-        sn_corridor_limit(&agent->corridor, now->map, sn_vec3_scale(velocity, LOOK_AHEAD_SECONDS));
-    return sn_vec3_scale(allowed, 1 / LOOK_AHEAD_SECONDS);
+        sn_corridor_limit(&agent->corridor, now->map, sn_vec3_scale(velocity, SN_LOOK_AHEAD_SECONDS));
+    return sn_vec3_scale(allowed, 1 / SN_LOOK_AHEAD_SECONDS);
 }
 
 static void lose_way(sn_agent *agent, sn_agent_state state)
 {
+    change_course(agent);
     agent->state = state;
     agent->corridor.polygons.count = 0;
-    agent->since_planned = SECONDS_BETWEEN_PLANS;
-    agent->since_anchored = agent->blocked_for = agent->sidestep_left = 0;
+    agent->retreat.seconds_left = 0;
+}
+
+static void end_jump(const sn_walk *now)
+{
+    sn_agent *agent = now->agent;
+    agent->jump.fell_short = sn_vec3_distance(now->position, agent->corridor.end) <
+                             sn_vec3_distance(now->position, agent->jump.landing);
+    lose_way(agent, SN_AGENT_WALKING);
+}
+
+static sn_vec3 choose_velocity(sn_walk *now)
+{
+    sn_agent *agent = now->agent;
+    sn_vec3 velocity = SN_VEC3_ZERO;
+    if (!sn_handle_is_null(agent->ride.lift.handle)) { // it goes on with a ride during which it was idle
+        agent->state = SN_AGENT_RIDING;
+        if (sn_ride_on(now, &velocity))
+            return velocity;
+        agent->ride = (sn_ride){0};
+        lose_way(agent, SN_AGENT_WALKING);
+    }
+    if (is_retreating(agent) && !sn_keep_giving_way(now))
+        change_course(agent);
+    if (is_retreating(agent)) {
+        now->goal = agent->retreat.refuge;
+        now->stop_distance = ON_POINT_RADII * now->radius;
+        now->quarry = NULL;
+    }
+    if (agent->state != SN_AGENT_JUMPING)
+        velocity = steer(now);
+    return agent->state == SN_AGENT_JUMPING ? sn_fly(now) : velocity;
 }
 
 void sn_agent_step(sn_agent *agent, const sn_nav_map *map, sn_agent_tick *tick)
 {
     const sn_pedestrian *self = &tick->crowd.pedestrians[agent->character.handle.index];
-    walk now = {agent,
-                map,
-                tick,
-                self,
-                .position = self->position,
-                .radius = self->radius > 0 ? self->radius : map->walker.radius,
-                .is_grounded = sn_character_is_grounded(tick->cast, agent->character)};
+    sn_walk now = {agent,
+                   map,
+                   tick,
+                   self,
+                   .position = self->position,
+                   .radius = self->radius > 0 ? self->radius : map->walker.radius,
+                   .is_grounded = sn_character_is_grounded(tick->cast, agent->character)};
     agent->events = 0;
-    if (agent->state == SN_AGENT_JUMPING && now.is_grounded)
-        lose_way(agent, SN_AGENT_WALKING);
+    agent->until_try -= tick->dt;
+    if (agent->state == SN_AGENT_JUMPING && (now.is_grounded || agent->jump.seconds_left <= 0))
+        end_jump(&now);
     agent->goal.is_set = find_goal(&now);
     sn_stance stance = sn_character_stance(tick->cast, agent->character);
     bool is_up = stance == SN_STANCE_STEADY || stance == SN_STANCE_STAGGERING;
@@ -424,7 +523,7 @@ void sn_agent_step(sn_agent *agent, const sn_nav_map *map, sn_agent_tick *tick)
         return;
     }
     agent->state = agent->state == SN_AGENT_IDLE ? SN_AGENT_WALKING : agent->state;
-    agent->velocity = agent->state == SN_AGENT_JUMPING ? fly(&now) : steer(&now);
+    agent->velocity = choose_velocity(&now);
     if (sn_vec3_equal(agent->velocity, SN_VEC3_ZERO))
         return;
     sn_character_move(tick->cast, agent->character, agent->velocity, NULL);

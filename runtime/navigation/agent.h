@@ -29,7 +29,8 @@ typedef enum sn_agent_state {
     SN_AGENT_IDLE, // it has no goal, or its character is down
     SN_AGENT_WALKING,
     SN_AGENT_JUMPING,
-    SN_AGENT_WAITING, // behind others, who are at its goal
+    SN_AGENT_RIDING,
+    SN_AGENT_WAITING, // behind others who are at its goal, for its turn at a link, or for another to pass
     SN_AGENT_ARRIVED,
     SN_AGENT_STUCK, // and still trying
 } sn_agent_state;
@@ -40,6 +41,27 @@ typedef enum sn_agent_event {
     SN_AGENT_JUMP,
     SN_AGENT_EVENT_COUNT
 } sn_agent_event;
+
+typedef struct sn_jump {
+    sn_vec3 landing;
+    float crossing_left, seconds_left; // until it is over that, and until it counts as falling
+    bool fell_short;
+} sn_jump;
+
+typedef struct sn_ride {
+    sn_body_id lift; // null when there is no ride
+    sn_vec3 place;   // where it stands, in the lift's space
+    sn_vec3 exit;
+    bool is_leaving;
+} sn_ride;
+
+// Backing out of a single lane.
+typedef struct sn_retreat {
+    sn_character_id from;
+    sn_vec3 refuge;            // where it stands aside
+    sn_vec3 beside, direction; // where the other goes by, and which way
+    float seconds_left;        // 0 when there is no retreat
+} sn_retreat;
 
 typedef struct sn_agent {
     sn_agent_def def;
@@ -66,8 +88,12 @@ typedef struct sn_agent {
     float free_for;                     // seconds of walking unhindered
     sn_vec3 anchor_direction, sidestep; // where it was heading then, and the way that it steps aside
     uint32_t sidesteps;
-    int failures;      // sidesteps since it made headway
-    float flight_left; // seconds until a jump lands
+    int failures; // sidesteps since it made headway
+
+    float waited, until_try; // seconds at a link, and until it next looks for a way over or out
+    sn_jump jump;
+    sn_ride ride;
+    sn_retreat retreat;
 } sn_agent;
 
 // A goal that is much the same as the last one goes on from there, so a game may set it on every tick.
@@ -76,7 +102,7 @@ void sn_agent_set_goal(sn_agent *agent, sn_nav_goal goal);
 // What all agents share during one tick.
 typedef struct sn_agent_tick {
     const sn_context *context;
-    const sn_world *world;
+    sn_world *world;
     sn_cast *cast;
     sn_crowd crowd; // by the index of a character's handle
     float dt, gravity;

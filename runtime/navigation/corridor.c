@@ -46,6 +46,7 @@ void sn_corridor_plan(sn_corridor *corridor, const sn_nav_map *map, const sn_con
     corridor->place = sn_from_nav(start.point);
     if (count < length) {
         corridor->ending = SN_ENDS_AT_LINK;
+        corridor->link = sn_navmesh_link_index(map->mesh, route[count]);
         corridor->end = sn_from_nav(link[0]);
         corridor->landing = sn_from_nav(link[1]);
     } else {

@@ -1,4 +1,4 @@
-// The polygons that an agent has yet to cross, as far as its goal or its next jump. Steering by them, and not
+// The polygons that an agent has yet to cross, as far as its goal or its next link. Steering by them, and not
 // by fixed corners, keeps a path valid when the agent is pushed aside.
 #pragma once
 
@@ -16,6 +16,7 @@ typedef struct sn_corridor {
     sn_u32_array polygons; // the first is the one that `place` is on
     sn_vec3 place;         // the agent's, on the mesh
     sn_vec3 end, landing;  // the second only for a link
+    int link;              // its index in the bake
     sn_corridor_end ending;
     bool reaches_goal; // perhaps by way of links
 } sn_corridor;

@@ -11,7 +11,7 @@
 #define PROBE_SIZE 0.9f // of the walker's
 
 void sn_nav_map_set_mesh(sn_nav_map *map, sn_heap *heap, sn_navmesh *mesh, const sn_survey *survey,
-                         const sn_body_id *doors)
+                         const sn_body_id *doors, const sn_body_id *lifts)
 {
     sn_walker walker = survey->walker;
     if (!map->probe) {
@@ -26,6 +26,9 @@ void sn_nav_map_set_mesh(sn_nav_map *map, sn_heap *heap, sn_navmesh *mesh, const
     map->cell = sn_survey_cell(survey);
     map->door_count = survey->door_count;
     map->version++;
+    SN_ARRAY_RESIZE(heap, &map->lifts, survey->link_count);
+    for (int i = 0; i < survey->link_count; i++)
+        map->lifts.items[i] = lifts[i];
     for (int i = 0; i < survey->door_count; i++) {
         sn_aabb bounds = sn_shape_bounds(survey->doors[i].shape, survey->doors[i].transform);
         map->doors[i] = (sn_nav_door){doors[i], sn_aabb_center(bounds)};
@@ -74,6 +77,15 @@ sn_nav_spot sn_nav_map_locate(const sn_nav_map *map, sn_vec3 point)
     if (sn_ground_distance(found, point) > walker.height || fabsf(found.y - point.y) > 2 * depth)
         spot.polygon = 0;
     return spot;
+}
+
+sn_nav_spot sn_nav_map_slide(const sn_nav_map *map, sn_nav_spot from, sn_vec3 to)
+{
+    sn_polygon crossed[SN_MAX_SLIDE_POLYGONS];
+    int count;
+    sn_nav_spot reached = sn_navmesh_slide(map->mesh, from, sn_to_nav(to), crossed, &count);
+    reached.point = sn_navmesh_clamp(map->mesh, reached.polygon, reached.point); // for its height
+    return reached;
 }
 
 int sn_nav_map_path(const sn_nav_map *map, sn_scratch *scratch, sn_vec3 from, sn_vec3 to,

@@ -3,6 +3,7 @@
 
 #include <sinew/core/context.h>
 
+#include "core/array.h"
 #include "navigation/survey.h"
 
 typedef struct sn_nav_door {
@@ -19,12 +20,20 @@ typedef struct sn_nav_map {
     sn_nav_door doors[SN_MAX_DOORS];
     int door_count;
     uint64_t shut_doors;
-    uint32_t version; // changes with the mesh
+    SN_ARRAY(sn_body_id) lifts; // for each link; null for a jump
+    uint32_t version;           // changes with the mesh
 } sn_nav_map;
 
-// Gives a zeroed map its mesh, or any other a new one. `doors` are the bodies of the survey's.
+// Gives a zeroed map its mesh, or any other a new one. `doors` are the bodies of the survey's, and `lifts`
+// those of its links.
 void sn_nav_map_set_mesh(sn_nav_map *map, sn_heap *heap, sn_navmesh *mesh, const sn_survey *survey,
-                         const sn_body_id *doors);
+                         const sn_body_id *doors, const sn_body_id *lifts);
+
+// Null for a jump.
+static inline sn_body_id sn_nav_map_lift(const sn_nav_map *map, int link)
+{
+    return link < map->lifts.count ? map->lifts.items[link] : (sn_body_id){0};
+}
 
 // Tells the mesh which doors are shut now. Call it before asking anything of the mesh.
 void sn_nav_map_prepare(sn_nav_map *map, const sn_world *world);
@@ -32,6 +41,9 @@ void sn_nav_map_prepare(sn_nav_map *map, const sn_world *world);
 // The ground at, beside or under a point: within a height sideways and a height and a half vertically. The
 // polygon is 0 if there is none.
 sn_nav_spot sn_nav_map_locate(const sn_nav_map *map, sn_vec3 point);
+
+// Where a short walk towards a point ends, along the edges that are in the way.
+sn_nav_spot sn_nav_map_slide(const sn_nav_map *map, sn_nav_spot from, sn_vec3 to);
 
 // Writes the first `capacity` corners from one point to another, both included. Returns how many it wrote,
 // which is 0 if there is no way.

@@ -24,8 +24,9 @@ sn_handle sn_navigation_add_map(sn_navigation *navigation)
 
 void sn_navigation_remove_map(sn_navigation *navigation, sn_handle map)
 {
-    sn_shape_release(navigation->context->heap,
-                     ((sn_nav_map *)sn_roster_find(&navigation->maps, map))->probe);
+    sn_nav_map *found = sn_roster_find(&navigation->maps, map);
+    sn_shape_release(navigation->context->heap, found->probe);
+    SN_ARRAY_FREE(navigation->context->heap, &found->lifts);
     sn_roster_remove(navigation->context->heap, &navigation->maps, map);
 }
 

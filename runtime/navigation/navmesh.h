@@ -84,6 +84,9 @@ sn_nav_spot sn_navmesh_slide(const sn_navmesh *mesh, sn_nav_spot from, sn_nav_po
 bool sn_navmesh_link_ends(const sn_navmesh *mesh, sn_polygon previous, sn_polygon polygon,
                           sn_nav_point ends[2]);
 
+// In the bake, of a polygon that is a link.
+int sn_navmesh_link_index(const sn_navmesh *mesh, sn_polygon polygon);
+
 // Whether both ends of the bake's link of this index met the ground.
 bool sn_navmesh_has_link(const sn_navmesh *mesh, int index);
 

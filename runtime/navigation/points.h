@@ -24,3 +24,14 @@ static inline float sn_ground_distance(sn_vec3 a, sn_vec3 b)
 {
     return sn_vec3_length(sn_ground_offset(a, b));
 }
+
+// The point between two that is nearest to a third, as seen from above.
+static inline sn_vec3 sn_nearest_on_way(sn_vec3 from, sn_vec3 to, sn_vec3 point)
+{
+    sn_vec3 way = sn_ground_offset(from, to);
+    float squared = sn_vec3_dot(way, way);
+    return squared > 0
+               ? sn_vec3_lerp(from, to,
+                              sn_clampf(sn_vec3_dot(sn_ground_offset(from, point), way) / squared, 0, 1))
+               : from;
+}

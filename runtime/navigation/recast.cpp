@@ -275,6 +275,11 @@ bool sn_navmesh_link_ends(const sn_navmesh *mesh, sn_polygon previous, sn_polygo
         mesh->mesh->getOffMeshConnectionPolyEndPoints(previous, polygon, &ends[0].x, &ends[1].x));
 }
 
+int sn_navmesh_link_index(const sn_navmesh *mesh, sn_polygon polygon)
+{
+    return int(mesh->mesh->getOffMeshConnectionByRef(polygon)->userId);
+}
+
 bool sn_navmesh_has_link(const sn_navmesh *mesh, int index)
 {
     const dtMeshTile *tile = mesh->tile;

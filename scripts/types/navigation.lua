@@ -1,11 +1,12 @@
 ---@meta
 -- Finding ways, and walking them.
 
----A jump from one piece of ground to another.
+---A jump or a ride from one piece of ground to another.
 ---@class (exact) sinew.NavLink
 ---@field from sinew.Vec3Like Where it takes off.
 ---@field to sinew.Vec3Like Where it lands.
 ---@field both_ways? boolean Default false.
+---@field lift? sinew.Body What carries agents between the ends, which are on the floors beside its stops. Without it, they jump.
 
 ---@class (exact) sinew.NavmeshOptions
 ---@field from sinew.Scene|(sinew.Body|sinew.Scene)[] A scene gives its static bodies. Sensors and dynamic bodies are passed over.
@@ -14,7 +15,7 @@
 ---@field step_height? number As for a controller: by default 0.35 m for a height of 1.8 m.
 ---@field max_slope? number In radians. As for a controller, 50 degrees by default.
 ---@field cell? number The finest detail, in metres. Default: a third of the radius, or more for very large ground.
----@field links? sinew.NavLink[] Jumps, beside those of the scenes.
+---@field links? sinew.NavLink[] Jumps and rides, beside those of the scenes.
 ---@field doors? sinew.Body[] Up to 62 that are shut now. No path leads through one until it is out of the way.
 ---@field name? string For the game's own use.
 ---@field data? table For the game's own use.
@@ -59,7 +60,8 @@ function Navmesh:nearest(place) end
 ---@field turn_rate number Radians a second.
 ---@field stop_distance number? From the goal.
 ---@field avoid boolean Whether it steers round other characters.
----@field state "idle"|"walking"|"jumping"|"waiting"|"arrived"|"stuck" Read-only.
+---@field state "idle"|"walking"|"jumping"|"riding"|"waiting"|"arrived"|"stuck" Read-only.
+---@field lift sinew.Body? The lift that it waits for or rides. Read-only.
 ---@field velocity sinew.Vec3 What it gave to `:move` on the last tick. Read-only.
 local Agent = {}
 

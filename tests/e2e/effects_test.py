@@ -86,7 +86,7 @@ class Particles(StudioTest):
             end
             function sinew.draw()
               for x, z in pairs{ [-1] = 0.5, [1] = -0.5 } do
-                gfx.billboard({ x, -1, z }, { size = 0.5, image = "white.png", color = "#f00" })
+                gfx.billboard("white.png", { x, -1, z }, { size = 0.5, color = "#f00" })
               end
             end
         """, FILES)

@@ -75,6 +75,29 @@ class Navigation(LiveTest):
         self.export(jump_to="Fra")
         self.assertIn('node "Near": jump_to names "Fra", and there is no such node', game.do(":reload"))
 
+    def test_each_copy_of_a_room_links_its_own_nodes_and_rides_its_own_lift(self):
+        def export(**properties):
+            level = Level()
+            for x in -20, 0:
+                room = level.empty(f"Room{x}", (x, 0, 0))
+                level.box("Floor", (0, -0.5, -3.5), (6, 1, 5), parent=room)
+                level.box("Gallery", (0, 1, 3.5), (6, 2, 5), parent=room)
+                level.keys(level.box("Lift", (0, -0.1, 0), (2, 0.2, 1.95), parent=room), "translation", [0, 2, 4, 6],
+                           [(0, y, 0) for y in (-0.1, -0.1, 1.9, 1.9)])
+                level.empty("Bottom", (0, 0, -1.6), parent=room, ride_to="Top", **properties)
+                level.empty("Top", (0, 2, 1.6), parent=room)
+            self.write("game/level.glb", level.binary())
+
+        export(lift="Lift")
+        game = self.play(GAME.replace("goal = { 0, 0, 4 }", "goal = { 0, 2, 4 }"), "--threads", 1)
+        game.do(":step 180")
+        self.assertEqual(game.value("walker.state, walker.lift == level:get('Room0/Lift').body"), "riding true")
+        game.do(":step 160")
+        self.assertEqual(game.value("walker.state, ('%.1f'):format(guard.position.y)"), "arrived 2.0")
+        for properties, words in ({}, "ride_to needs the property lift"), ({"lift": "Floor"}, '"Floor" cannot move'):
+            export(**properties)
+            self.assertIn(words, game.do(":reload"))
+
     def test_a_character_that_does_not_suit_its_mesh_gets_a_warning(self):
         self.write("game/main.lua", GAME.replace("position = { 0, 0, -4 }", "scale = 2, position = { 0, 0, -4 }"))
         self.assertIn("give it the radius of", self.sinew("run", "game", "--headless", "--ticks", 1).stderr)
