@@ -322,14 +322,20 @@ static bool is_time_to_try(sn_agent *agent)
     return true;
 }
 
-// Returns whether it has set off.
-static bool try_link(const sn_walk *now)
+static bool is_bound_for_lift(const sn_walk *now)
+{
+    const sn_corridor *corridor = &now->agent->corridor;
+    return corridor->ending == SN_ENDS_AT_LINK &&
+           !sn_handle_is_null(sn_nav_map_lift(now->map, corridor->link).handle);
+}
+
+static void try_link(const sn_walk *now)
 {
     sn_agent *agent = now->agent;
-    bool is_jump = sn_handle_is_null(sn_nav_map_lift(now->map, agent->corridor.link).handle);
+    bool is_jump = !is_bound_for_lift(now);
     agent->waited += now->tick->dt;
     if (!is_time_to_try(agent))
-        return false;
+        return;
     sn_attempt outcome = is_jump ? sn_try_jump(now) : sn_try_boarding(now);
     if (outcome != SN_SET_OFF)
         come_to_rest(now, outcome == SN_MUST_WAIT ? SN_AGENT_WAITING : SN_AGENT_STUCK);
@@ -337,7 +343,6 @@ static bool try_link(const sn_walk *now)
         enter(agent, SN_AGENT_JUMPING, SN_AGENT_JUMP);
     else
         agent->state = SN_AGENT_RIDING;
-    return outcome == SN_SET_OFF;
 }
 
 // The end of a corridor may be far over one who has fallen.
@@ -362,7 +367,7 @@ static bool meet_end(const sn_walk *now, heading ahead)
 {
     sn_agent *agent = now->agent;
     sn_corridor_end ending = agent->corridor.ending;
-    float slack = REARM_RADII * now->radius;
+    float slack = (is_bound_for_lift(now) ? SN_LIFT_QUEUE_RADII : REARM_RADII) * now->radius;
     bool rests = agent->state == SN_AGENT_ARRIVED || agent->state == SN_AGENT_STUCK ||
                  (agent->state == SN_AGENT_WAITING && is_retreating(agent));
     if (agent->state == SN_AGENT_ARRIVED && is_point(agent->goal) && !agent->needs_plan &&
@@ -400,13 +405,14 @@ static bool yield_to_others(const sn_walk *now, heading ahead, const sn_neighbou
     if (is_retreating(agent))
         return false;
     if (agent->corridor.ending == SN_ENDS_AT_LINK) {
-        if (is_in_line(now, neighbours)) {
-            come_to_rest(now, SN_AGENT_WAITING);
-            return true;
-        }
-        if (is_held_up && ahead.left < LINK_RADII * now->radius && now->is_grounded &&
+        bool is_behind = is_in_line(now, neighbours);
+        if ((is_held_up || is_behind) && ahead.left < LINK_RADII * now->radius && now->is_grounded &&
             is_level_with_end(now) && !agent->needs_plan) {
             try_link(now);
+            return true;
+        }
+        if (is_behind) {
+            come_to_rest(now, SN_AGENT_WAITING);
             return true;
         }
     } else if (is_held_up && ahead.left < INFINITY && is_in_queue(now, neighbours)) {
@@ -434,7 +440,7 @@ static sn_vec3 steer(const sn_walk *now)
     }
     heading ahead = find_heading(now);
     if (meet_end(now, ahead))
-        return SN_VEC3_ZERO;
+        return agent->state == SN_AGENT_WAITING && is_bound_for_lift(now) ? sn_stand_back(now) : SN_VEC3_ZERO;
 
     float dt = now->tick->dt, speed = agent->def.speed, gain = agent->def.acceleration * dt;
     if (agent->corridor.ending != SN_ENDS_AT_LINK) { // it brakes at half its acceleration
@@ -485,6 +491,8 @@ static sn_vec3 choose_velocity(sn_walk *now)
         agent->state = SN_AGENT_RIDING;
         if (sn_ride_on(now, &velocity))
             return velocity;
+        if (agent->ride.stage != SN_RIDE_LEAVING) // it has missed the lift, and is at the edge
+            agent->velocity = SN_VEC3_ZERO;
         agent->ride = (sn_ride){0};
         lose_way(agent, SN_AGENT_WALKING);
     }

@@ -52,7 +52,7 @@ typedef struct sn_ride {
     sn_body_id lift; // null when there is no ride
     sn_vec3 place;   // where it stands, in the lift's space
     sn_vec3 exit;
-    bool is_leaving;
+    enum { SN_RIDE_APPROACHING, SN_RIDE_ABOARD, SN_RIDE_LEAVING } stage;
 } sn_ride;
 
 // Backing out of a single lane.

@@ -6,7 +6,8 @@
 #include "navigation/agent.h"
 
 #define SN_LOOK_AHEAD_SECONDS 0.15f
-#define SN_ELBOW_ROOM 1.1f // times the radii of two who are to pass each other
+#define SN_ELBOW_ROOM 1.1f       // times the radii of two who are to pass each other
+#define SN_LIFT_QUEUE_RADII 5.0f // how far back it waits for a lift, so that others can get off
 
 enum { SN_LANDING_CHOICES = 1 + 3 * 8 };
 
@@ -38,6 +39,9 @@ sn_vec3 sn_fly(const sn_walk *now);
 // ride.c
 
 sn_attempt sn_try_boarding(const sn_walk *now);
+
+// The velocity of one who waits for a lift.
+sn_vec3 sn_stand_back(const sn_walk *now);
 
 // Returns false once it is off the lift, wherever that is.
 bool sn_ride_on(const sn_walk *now, sn_vec3 *velocity);

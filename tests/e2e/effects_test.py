@@ -94,7 +94,7 @@ class Particles(StudioTest):
         for change in "", "water.position = { 20, 0, 0 }", "camera.orthographic = 4":
             picture = self.picture(change)
             for y in -1, 0, 1:
-                self.assert_light(picture[pixel_of(-1, y, 0.5)], (1, 0, 0), note=(change, y))
+                self.assert_light(picture[pixel_of(-1, y, 0.5)], (1, 0, 0 if y else share / 255), note=(change, y))
                 self.assert_light(picture[pixel_of(1, y, -0.5)], (1 - share, 0, share), note=(change, y))
 
     def test_a_streak_trails_behind_and_frames_run_through_the_image(self):

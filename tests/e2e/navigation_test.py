@@ -3,7 +3,7 @@
 import shutil
 
 from levels import Level
-from live_game import LiveTest
+from live_game import LiveGame, LiveTest
 from support import main
 
 GAME = """
@@ -89,7 +89,7 @@ class Navigation(LiveTest):
             self.write("game/level.glb", level.binary())
 
         export(lift="Lift")
-        game = self.play(GAME.replace("goal = { 0, 0, 4 }", "goal = { 0, 2, 4 }"), "--threads", 1)
+        game = LiveGame(self, GAME.replace("goal = { 0, 0, 4 }", "goal = { 0, 2, 4 }"), "--threads", 1)
         game.do(":step 180")
         self.assertEqual(game.value("walker.state, walker.lift == level:get('Room0/Lift').body"), "riding true")
         game.do(":step 160")

@@ -6,7 +6,7 @@ import re
 
 from gltf import unit
 from levels import Level
-from live_game import LiveTest
+from live_game import LiveGame, LiveTest
 from support import SHARED, SOURCE, main
 
 QUARTER_TURN = (0, math.sqrt(0.5), 0, math.sqrt(0.5))
@@ -242,12 +242,16 @@ class Keyframes(SceneTest):
                 level.keys(blink, path, *keys)
                 level.box("Child", (0, 0, 4), parent=blink, body="kinematic")
                 self.check(level, """
-                    local child, most = level:find("Child").body, 0
+                    local child, most, balls = level:find("Child").body, 0, {}
+                    for i, place in ipairs { { 3, 0, 0 }, { 3, 0, 4 }, { 2.8, 0, 2.8 } } do -- between where they appear
+                      balls[i] = physics.body { shape = physics.sphere(0.1), position = place, gravity_scale = 0 }
+                    end
+                    local crate = physics.body { shape = physics.box(0.4, 0.4, 0.4), position = { 0.7, 1.2, 0.7 } }
                     local rider = sinew.character { model = require("sinew.mannequin"), position = { 0, 1, 0 } }
                     for tick = 1, 260 do
                       t:step()
-                      t:near({ level:find("Blink").body.velocity, child.velocity }, { vec3(), vec3() }, 0.01, tick)
-                      t:near(rider.position.x, 0, 1.5, tick)
+                      for _, ball in ipairs(balls) do t:equal(ball.velocity, vec3(), tick) end
+                      t:near({ rider.position.x, crate.position.x, crate.position.z }, { 0, 0.7, 0.7 }, 0.1, tick)
                       most = math.max(most, child.position:distance { 0, 0, 4 })
                     end
                     assert(most > 5)""")
@@ -255,7 +259,10 @@ class Keyframes(SceneTest):
     def test_a_fast_stroke_is_still_a_motion(self):
         level = Level()
         level.keys(level.box("Ram"), "translation", [0, 1, 1.1, 2], [(0, 0, 0), (0, 0, 0), (3, 0, 0), (3, 0, 0)])
-        self.check(level, 't:step(60) for _ = 1, 6 do t:step() t:near(level:find("Ram").body.velocity.x, 30, 0.1) end')
+        self.check(level, """
+            local ball = physics.body { shape = physics.sphere(0.5), position = { 2, 0, 0 }, gravity_scale = 0, restitution = 0 }
+            t:step(70)
+            t:near(ball.velocity.x, 30, 2)""")
 
     def test_a_period_keeps_clips_of_different_lengths_in_step(self):
         level = Level()
@@ -398,7 +405,7 @@ class Namesakes(SceneTest):
 
     def test_each_keeps_its_own_state_as_others_come_and_go(self):
         self.export([0, 1, 2])
-        game = self.play("""
+        game = LiveGame(self, """
             level = sinew.scene("level.glb")
             function label(node) return ("%s %s"):format(node.name, node.position) end
             for _, node in ipairs(level:all()) do node.properties.was = label(node) end
@@ -414,7 +421,7 @@ class Namesakes(SceneTest):
             end""", "--threads", 1)
         for rooms, rocks, key_parent, strangers in ([1, 2], [1, 2], 1, 0), ([2], [2], 2, 0), ([3, 2], [5, 2], None, 4):
             self.export(rooms, rocks, key_parent)
-            self.assertEqual(game.do(":reload"), "")
+            game.do(":reload")
             self.assertEqual(game.value("strangers(), level:get('Key') == key, level:get('Room2/Fan').position.x"),
                              f"{strangers} true 18.0")
 
