@@ -53,7 +53,9 @@ local function choose_lie(name, size, center, points)
   local best, least = LIES[1], math.huge
   for _, lie in ipairs(LIES) do
     local u, v, squared = lie.across[1], lie.across[2], 0
-    for _, point in ipairs(points) do squared = math.max(squared, (point[u] - center[u]) ^ 2 + (point[v] - center[v]) ^ 2) end
+    for _, point in ipairs(points) do
+      squared = math.max(squared, (point[u] - center[u]) ^ 2 + (point[v] - center[v]) ^ 2)
+    end
     local volume = squared * math.max(size[lie.along], name == "capsule" and 2 * math.sqrt(squared) or 0)
     if volume < UPRIGHT_BIAS * least then best, least = lie, volume end
   end
@@ -116,7 +118,8 @@ local function solid_of(model, holder, members)
     local name, shrink = member.shape, shrink_of(member.properties.shrink and member or holder)
     local is_hull = name == nil or name == "hull" or name == "mesh"
     local piece = is_hull and piece_of(model, holder, { member })
-    children[i] = piece and { shape = physics.hull(piece, { shrink = shrink }) } or fitted(model, holder, member, shrink)
+    children[i] = piece and { shape = physics.hull(piece, { shrink = shrink }) }
+      or fitted(model, holder, member, shrink)
     parts[i] = { last = i, plan = member, material = member.materials[1] }
   end
   return shape_from(children), parts

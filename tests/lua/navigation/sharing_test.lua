@@ -86,7 +86,9 @@ for _, case in ipairs{ { 1, 1, 15 }, { 1, 3, 30 }, { 3, 3, 40 } } do
     local map, agents = ground.bake(), {}
     for side = 1, 2 do
       local sign = 2 * side - 3
-      for i = 1, case[side] do table.insert(agents, ground.walker(map, { sign * (5 + i), 0, 0 }, { -sign * 10, 0, 2 * i - 4 })) end
+      for i = 1, case[side] do
+        table.insert(agents, ground.walker(map, { sign * (5 + i), 0, 0 }, { -sign * 10, 0, 2 * i - 4 }))
+      end
     end
     ground.arrive(t, case[3], agents)
   end)
@@ -98,7 +100,8 @@ sinew.test("one who is leaving a bent dead end is let out by one who wants to go
   ground.block(0, 4, 0, 3, 0.5, 6)
   ground.block(5, 6, 0, 3, -0.5, 6)
   local map = ground.bake()
-  ground.arrive(t, 20, { ground.walker(map, { -4, 0, 0 }, { 4.5, 0, 5.5 }), ground.walker(map, { 4.5, 0, 4 }, { -6, 0, 2 }) })
+  ground.arrive(t, 20, { ground.walker(map, { -4, 0, 0 }, { 4.5, 0, 5.5 }),
+                         ground.walker(map, { 4.5, 0, 4 }, { -6, 0, 2 }) })
 end)
 
 -- It rests for `pause` seconds at each end of its way, and takes three between them.
@@ -114,10 +117,12 @@ local function shuttle(way, pause)
   end)
   ground.block(-8, -1.05, -1, 0, -4, 4)
   ground.block(way.x + 1.05, way.x + 8, -1, way.y, -4, 4)
-  return ground.bake{ links = { { from = { -1.6, 0, 0 }, to = way + { 1.6, 0, 0 }, lift = lift, both_ways = true } } }, lift
+  local ride = { from = { -1.6, 0, 0 }, to = way + { 1.6, 0, 0 }, lift = lift, both_ways = true }
+  return ground.bake{ links = { ride } }, lift
 end
 
-for name, way in pairs{ lift = vec3(0, 4, 0), ferry = vec3(7, 0, 0) } do
+for _, way in ipairs{ vec3(0, 4, 0), vec3(7, 0, 0) } do
+  local name = way.y > 0 and "lift" or "ferry"
   sinew.test(("more than a %s holds ride it, in both directions"):format(name), function(t)
     local map, agents = shuttle(way, 3), {}
     for i = 1, 6 do agents[i] = ground.walker(map, { -5, 0, i - 3.5 }, way + { 7, 0, i - 3.5 }) end
