@@ -37,14 +37,17 @@ if(SINEW_IMPORT)
   target_link_libraries(sinew_decoders PUBLIC sinew_core)
 
   sinew_layer(import sinew_model sinew_files sinew_decoders Library::CJSON Library::STB ${CMAKE_DL_LIBS})
+  string(REGEX MATCH "^([0-9]+)\\.([0-9]+)" assimp_version "${ASSIMP_VERSION}")
+  set(assimp_major ${CMAKE_MATCH_1})
+  set_property(SOURCE import/convert/library.c PROPERTY COMPILE_DEFINITIONS
+    SN_ASSIMP_MAJOR=${assimp_major} SN_ASSIMP_MINOR=${CMAKE_MATCH_2})
   if(WIN32)
     target_link_libraries(sinew_import PRIVATE Library::ASSIMP)
   else()
     # Assimp is not linked: the process that converts a model loads it.
     target_include_directories(sinew_import SYSTEM PRIVATE $<TARGET_PROPERTY:Library::ASSIMP,INTERFACE_INCLUDE_DIRECTORIES>)
-    string(REGEX MATCH "^[0-9]+" assimp_major "${ASSIMP_VERSION}")
     set(any_assimp "libassimp${CMAKE_SHARED_LIBRARY_SUFFIX}")
-    set_property(SOURCE import/convert/assimp.c PROPERTY COMPILE_DEFINITIONS SN_ANY_ASSIMP_LIBRARY="${any_assimp}"
+    set_property(SOURCE import/convert/library.c APPEND PROPERTY COMPILE_DEFINITIONS SN_ANY_ASSIMP_LIBRARY="${any_assimp}"
       SN_ASSIMP_LIBRARY="$<IF:$<BOOL:${APPLE}>,libassimp.${assimp_major}.dylib,${any_assimp}.${assimp_major}>")
   endif()
   list(APPEND library_layers files import)

@@ -72,7 +72,7 @@ function sinew.gfx.line_2d(x1, y1, x2, y2, style) end
 ---@field rotation? number Clockwise, about its centre.
 ---@field nearest? boolean No filtering, for pixel art.
 
----Draws a PNG, JPEG, BMP or TGA file over the world. It is loaded on first use.
+---Draws a PNG, JPEG, WebP, BMP or TGA file over the world. It is loaded on first use.
 ---@param path string
 ---@param x number
 ---@param y number

@@ -1,6 +1,7 @@
-// Loads Assimp and has it parse a file. It reads only through us, so it reaches only what a model may name.
+// Has Assimp parse a file. It reads only through us, so it reaches only what a model may name.
 #include "import/convert/conversion.h"
 
+#include "import/convert/library.h"
 #include "import/convert/text.h"
 
 #include <assimp/cfileio.h>
@@ -9,17 +10,6 @@
 #include <assimp/postprocess.h>
 #include <locale.h>
 #include <string.h>
-
-#ifdef SN_ASSIMP_LIBRARY
-#include <dlfcn.h>
-#endif
-
-typedef struct assimp_api {
-    __typeof__(aiCreatePropertyStore) *create_properties;
-    __typeof__(aiSetImportPropertyInteger) *set_integer;
-    __typeof__(aiImportFileExWithProperties) *import;
-    __typeof__(aiGetErrorString) *last_error;
-} assimp_api;
 
 typedef struct open_file {
     struct aiFile callbacks;
@@ -33,34 +23,6 @@ typedef struct file_system {
     const char *model_name; // what Assimp is told to open
     sn_span model;
 } file_system;
-
-#ifdef SN_ASSIMP_LIBRARY
-static bool find_function(void *library, const char *name, void *function)
-{
-    void *address = library ? dlsym(library, name) : NULL;
-    memcpy(function, &address, sizeof address);
-    return address != NULL;
-}
-
-static bool load_assimp(assimp_api *assimp, sn_error *error)
-{
-    void *library = dlopen(SN_ASSIMP_LIBRARY, RTLD_LAZY);
-    library = library ? library : dlopen(SN_ANY_ASSIMP_LIBRARY, RTLD_LAZY);
-    return (find_function(library, "aiCreatePropertyStore", &assimp->create_properties) &&
-            find_function(library, "aiSetImportPropertyInteger", &assimp->set_integer) &&
-            find_function(library, "aiImportFileExWithProperties", &assimp->import) &&
-            find_function(library, "aiGetErrorString", &assimp->last_error)) ||
-           sn_fail(error, "reading it needs Assimp (%s), which is not installed", SN_ASSIMP_LIBRARY);
-}
-#else // it is linked in
-static bool load_assimp(assimp_api *assimp, sn_error *error)
-{
-    (void)error;
-    *assimp = (assimp_api){aiCreatePropertyStore, aiSetImportPropertyInteger, aiImportFileExWithProperties,
-                           aiGetErrorString};
-    return true;
-}
-#endif
 
 bool sn_conversion_read_file(sn_conversion *conversion, const char *name, sn_span *bytes, sn_error *error)
 {
@@ -171,10 +133,14 @@ bool sn_conversion_import(sn_conversion *conversion)
         [SN_CONVERT_FBX] = "model.fbx", [SN_CONVERT_BVH] = "model.bvh", [SN_CONVERT_OBJ] = "model.obj"};
     file_system system = {
         {open_named, close_file, NULL}, conversion, names[conversion->format], conversion->file};
-    assimp_api assimp = {0};
+    sn_assimp assimp = {0};
     setlocale(LC_ALL, "C");
-    if (!prepare_text(conversion, &system.model) || !load_assimp(&assimp, conversion->importer->error))
+    if (!prepare_text(conversion, &system.model) || !sn_assimp_load(&assimp, conversion->importer->error))
         return false;
+    conversion->assimp_version = assimp.version;
+    // If it is damaged, Assimp can say more about where.
+    bool is_whole = conversion->format != SN_CONVERT_FBX ||
+                    sn_fbx_open(&conversion->fbx, conversion->importer, &system.model);
 
     struct aiPropertyStore *properties = assimp.create_properties();
     assimp.set_integer(properties, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
@@ -182,6 +148,7 @@ bool sn_conversion_import(sn_conversion *conversion)
     assimp.set_integer(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     conversion->scene =
         assimp.import(system.model_name, aiProcess_Triangulate, &system.callbacks, properties);
-    return (conversion->scene && conversion->scene->mRootNode) ||
-           fail_with_reason(assimp.last_error(), system.model_name, conversion->importer->error);
+    if (!conversion->scene || !conversion->scene->mRootNode)
+        return fail_with_reason(assimp.last_error(), system.model_name, conversion->importer->error);
+    return is_whole || sn_fail(conversion->importer->error, "its records are damaged or cut short");
 }

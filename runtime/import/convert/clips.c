@@ -1,5 +1,6 @@
-// Assimp's animations as clips, in seconds.
+// The animation of a BVH file as a clip, in seconds.
 #include "import/convert/conversion.h"
+#include "import/convert/library.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,6 +10,7 @@ typedef struct clip_reader {
     sn_track *tracks;
     sn_clip_def clip;
     double ticks_per_second;
+    size_t rotation_key_size;
 } clip_reader;
 
 typedef struct track_keys {
@@ -43,9 +45,9 @@ static bool read_rotations(clip_reader *reader, int node, const struct aiQuatKey
 {
     track_keys keys = add_track(reader, node, SN_TRACK_ROTATION, count);
     for (unsigned i = 0; keys.values && i < count; i++) {
-        keys.times[i] = (float)(from[i].mTime / reader->ticks_per_second);
-        ((sn_quat *)keys.values)[i] =
-            (sn_quat){from[i].mValue.x, from[i].mValue.y, from[i].mValue.z, from[i].mValue.w};
+        const struct aiQuatKey *key = (const void *)((const char *)from + i * reader->rotation_key_size);
+        keys.times[i] = (float)(key->mTime / reader->ticks_per_second);
+        ((sn_quat *)keys.values)[i] = (sn_quat){key->mValue.x, key->mValue.y, key->mValue.z, key->mValue.w};
     }
     return keys.values != NULL;
 }
@@ -53,21 +55,19 @@ static bool read_rotations(clip_reader *reader, int node, const struct aiQuatKey
 // A BVH file has a channel for each joint, in order, which tells apart joints of one name.
 static int find_target(const sn_conversion *conversion, const char *name, int previous)
 {
-    for (int i = previous + 1;
-         conversion->format == SN_CONVERT_BVH && i < conversion->importer->source.node_count; i++)
+    for (int i = previous + 1; i < conversion->importer->source.node_count; i++)
         if (strcmp(conversion->nodes[i].name, name) == 0)
             return i;
-    return sn_conversion_find_node(conversion, name);
+    return -1;
 }
 
 static bool read_clip(sn_conversion *conversion, const struct aiAnimation *animation, sn_clip_def *clip)
 {
-    clip_reader reader = {.arena = conversion->importer->arena};
+    clip_reader reader = {.arena = conversion->importer->arena,
+                          .rotation_key_size = sn_assimp_rotation_key_size(conversion->assimp_version)};
     reader.ticks_per_second = animation->mTicksPerSecond > 0 ? animation->mTicksPerSecond : 25;
     reader.clip.tracks = reader.tracks =
         SN_ARENA_NEW(reader.arena, sn_track, (size_t)animation->mNumChannels * 3);
-    reader.clip.name =
-        conversion->format == SN_CONVERT_BVH ? NULL : animation->mName.data; // Assimp calls it "Motion"
     reader.clip.duration = sn_maxf((float)(animation->mDuration / reader.ticks_per_second), 0);
     if (isinf(reader.ticks_per_second) && animation->mDuration > 0)
         return sn_fail(conversion->importer->error, "its frame time is 0");
@@ -83,8 +83,7 @@ static bool read_clip(sn_conversion *conversion, const struct aiAnimation *anima
             return false;
     }
     *clip = reader.clip;
-    return reader.tracks &&
-           sn_conversion_read_morph_tracks(conversion, animation, reader.ticks_per_second, clip);
+    return reader.tracks != NULL;
 }
 
 bool sn_conversion_read_clips(sn_conversion *conversion)

@@ -4,6 +4,8 @@
 
 #include "import/convert/convert.h"
 #include "import/convert/record.h"
+#include "import/fbx/rig.h"
+#include "import/fbx/shapes.h"
 
 #include <assimp/scene.h>
 
@@ -16,6 +18,9 @@ typedef struct sn_conversion {
     const struct aiScene *scene;
     const struct aiNode **scene_nodes; // by source node
     sn_source_node *nodes;             // the source's, writable
+    uint32_t assimp_version;
+    sn_fbx fbx; // this and the rig are for FBX alone
+    sn_fbx_rig rig;
 } sn_conversion;
 
 // assimp.c: loads the library, and sets `scene`.
@@ -24,23 +29,23 @@ bool sn_conversion_import(sn_conversion *conversion);
 // assimp.c: reads a file that the model names, and adds it to `files`.
 bool sn_conversion_read_file(sn_conversion *conversion, const char *name, sn_span *bytes, sn_error *error);
 
-// scene.c: fills the importer's source, through the three stages below.
+// scene.c: fills the importer's source, through the stages below. Assimp's clips are those of BVH.
 bool sn_conversion_read_scene(sn_conversion *conversion);
 bool sn_conversion_read_materials(sn_conversion *conversion);
 bool sn_conversion_read_meshes(sn_conversion *conversion);
 bool sn_conversion_read_clips(sn_conversion *conversion);
 
 // morphs.c: the blend shapes of FBX. A mesh's targets count their morphs from 0 until
-// sn_conversion_read_morphs has listed those of each node. `originals` has Assimp's index of each vertex.
-uint64_t sn_conversion_hash_offsets(const struct aiMesh *from, unsigned vertex);
-bool sn_conversion_read_targets(sn_arena *arena, const struct aiMesh *from, const uint32_t *originals,
+// sn_conversion_read_morphs has listed those of each node. `points` has the geometry's point for each vertex.
+// `meshes` are in the order of their nodes.
+uint64_t sn_conversion_hash_offsets(const sn_fbx_shapes *shapes, uint32_t point);
+bool sn_conversion_read_targets(sn_arena *arena, const sn_fbx_shapes *shapes, const uint32_t *points,
                                 sn_source_mesh *mesh);
-bool sn_conversion_read_morphs(sn_conversion *conversion, sn_source_mesh *meshes);
-bool sn_conversion_read_morph_tracks(sn_conversion *conversion, const struct aiAnimation *animation,
-                                     double ticks_per_second, sn_clip_def *clip);
+bool sn_conversion_read_morphs(sn_conversion *conversion, const sn_fbx_shapes *by_node,
+                               sn_source_mesh *meshes);
 
-// Assimp ties bones and channels to nodes by name alone. Prefers a node without a mesh; -1 if there is none.
-int sn_conversion_find_node(const sn_conversion *conversion, const char *name);
+// geometry.c: applies an FBX model's geometric transform to copies of a mesh's arrays.
+bool sn_conversion_transform_mesh(sn_source_mesh *mesh, const sn_affine *transform, sn_arena *arena);
 
 static inline sn_vec3 sn_vec3_from_assimp(struct aiVector3D v)
 {

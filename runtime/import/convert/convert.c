@@ -2,9 +2,11 @@
 
 #include "core/hash.h"
 #include "import/convert/conversion.h"
+#include "import/convert/library.h"
 #include "platform/child.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -69,8 +71,8 @@ static bool convert_in_child(void *user, sn_bytes *record, sn_error *error)
                          .files = SN_ARENA_NEW(&arena, sn_record_file, SN_MAX_RECORD_FILES)};
     bool ok = own.files && sn_conversion_import(&own) && sn_conversion_read_scene(&own) &&
               sn_importer_finish(&importer) &&
-              sn_record_write(sn_record_key(own.file, (int)own.format), own.files, own.file_count,
-                              &importer.source, record, error);
+              sn_record_write(sn_record_key(own.file, (int)own.format, own.assimp_version), own.files,
+                              own.file_count, &importer.source, record, error);
     sn_arena_free(&arena);
     return ok;
 }
@@ -104,10 +106,47 @@ static bool convert(const sn_importer *importer, sn_span file, sn_bytes *record,
     return converted;
 }
 
+static bool tell_version(void *user, sn_bytes *result, sn_error *error)
+{
+    (void)user;
+    sn_assimp assimp = {0};
+    if (!sn_assimp_load(&assimp, error))
+        return false;
+    *result = (sn_bytes){malloc(sizeof assimp.version), sizeof assimp.version};
+    if (result->data)
+        memcpy(result->data, &assimp.version, result->size);
+    return result->data || sn_fail(error, "out of memory");
+}
+
+// A child is asked, so that this process never loads Assimp. That is slow, so the answer is kept.
+static bool find_assimp_version(uint32_t *version, sn_error *error)
+{
+    static _Atomic uint32_t known;
+    *version = known;
+    if (*version != 0)
+        return true;
+    sn_child_task task = {.name = "Assimp",
+                          .run = tell_version,
+                          .seconds = SECONDS_FOR_ANY_FILE,
+                          .memory = MEMORY_FOR_ANY_FILE,
+                          .result_size = SN_MAX_MODEL_NAME_BYTES};
+    sn_bytes answer = {0};
+    if (!sn_child_run(&task, &answer, error))
+        return false;
+    if (answer.size == sizeof *version)
+        memcpy(version, answer.data, sizeof *version);
+    sn_bytes_free(&answer);
+    known = *version;
+    return true;
+}
+
 bool sn_import_converted(sn_importer *importer, sn_span file)
 {
     sn_convert_format format = sn_convert_format_of(importer->path);
-    uint64_t key = sn_record_key(file, (int)format);
+    uint32_t version;
+    if (!find_assimp_version(&version, importer->error))
+        return false;
+    uint64_t key = sn_record_key(file, (int)format, version);
     char cached[SN_PATH_SIZE];
     bool has_cache = cache_path(importer, cached);
     if (has_cache && read_cache(importer, cached, key))

@@ -2,6 +2,7 @@
 #include "import/convert/conversion.h"
 
 #include "core/hash.h"
+#include "import/fbx/skin.h"
 #include "model/influences.h"
 
 #include <string.h>
@@ -10,8 +11,8 @@ typedef struct mesh_arrays {
     sn_vertex *vertices;
     sn_influences *influences; // NULL without a skin
     uint32_t *indices;
-    uint32_t *originals;     // Assimp's index of each vertex
-    uint64_t *offset_hashes; // of its blend shapes, by that index
+    uint32_t *points;        // of an FBX geometry, by vertex, if it has blend shapes
+    uint64_t *offset_hashes; // of those shapes, by vertex
 } mesh_arrays;
 
 static uint8_t to_byte(float value)
@@ -37,7 +38,22 @@ static sn_vertex read_vertex(const struct aiMesh *mesh, unsigned index)
     return vertex;
 }
 
-static bool read_skin(sn_conversion *conversion, const struct aiMesh *mesh, sn_influences *influences,
+static void read_weights(sn_importer *importer, const struct aiMesh *mesh, sn_influences *influences)
+{
+    bool all_kept = true;
+    for (unsigned i = 0; i < mesh->mNumBones; i++) {
+        const struct aiBone *bone = mesh->mBones[i];
+        for (unsigned w = 0; w < bone->mNumWeights; w++)
+            if (bone->mWeights[w].mVertexId < mesh->mNumVertices)
+                all_kept &= sn_influences_add(&influences[bone->mWeights[w].mVertexId], (uint16_t)i,
+                                              bone->mWeights[w].mWeight);
+    }
+    if (!all_kept)
+        SN_IMPORTER_WARN(importer, SN_TOO_MANY_INFLUENCES);
+}
+
+// Only FBX has skins.
+static bool read_skin(sn_conversion *conversion, const struct aiMesh *mesh, const sn_fbx_object *model,
                       sn_source_skin *skin)
 {
     sn_importer *importer = conversion->importer;
@@ -47,26 +63,22 @@ static bool read_skin(sn_conversion *conversion, const struct aiMesh *mesh, sn_i
         return false;
     *skin = (sn_source_skin){nodes, inverse_binds, (int)mesh->mNumBones};
     for (unsigned i = 0; i < mesh->mNumBones; i++) {
-        const struct aiBone *bone = mesh->mBones[i];
-        nodes[i] = sn_conversion_find_node(conversion, bone->mName.data);
-        inverse_binds[i] = sn_affine_from_assimp(bone->mOffsetMatrix);
-        if (nodes[i] < 0)
+        const sn_fbx_object *bone = sn_fbx_object_named(&conversion->fbx, mesh->mBones[i]->mName.data);
+        while (nodes[i] < conversion->rig.node_count && conversion->rig.nodes[nodes[i]].model != bone)
+            nodes[i]++;
+        if (!bone || nodes[i] == conversion->rig.node_count)
             return sn_fail(importer->error, "a skin uses the bone \"%.100s\", which is not in the file",
-                           bone->mName.data);
-        bool all_kept = true;
-        for (unsigned w = 0; w < bone->mNumWeights; w++)
-            if (bone->mWeights[w].mVertexId < mesh->mNumVertices)
-                all_kept &= sn_influences_add(&influences[bone->mWeights[w].mVertexId], (uint16_t)i,
-                                              bone->mWeights[w].mWeight);
-        if (!all_kept)
-            SN_IMPORTER_WARN(importer, SN_TOO_MANY_INFLUENCES);
+                           bone ? bone->name : mesh->mBones[i]->mName.data);
+        if (!sn_fbx_find_inverse_bind(&conversion->fbx, model, bone, &inverse_binds[i]))
+            return sn_fail(importer->error, "the skin of \"%.100s\" has no bind pose for the bone \"%.100s\"",
+                           model->name, bone->name);
     }
     return true;
 }
 
 static uint64_t hash_vertex(const mesh_arrays *arrays, uint32_t index)
 {
-    uint64_t hash = SN_HASH_VALUE(arrays->offset_hashes[arrays->originals[index]], arrays->vertices[index]);
+    uint64_t hash = SN_HASH_VALUE(arrays->offset_hashes[index], arrays->vertices[index]);
     return arrays->influences ? SN_HASH_VALUE(hash, arrays->influences[index]) : hash;
 }
 
@@ -87,7 +99,8 @@ static bool join_identical_vertices(sn_source_mesh *mesh, const mesh_arrays *arr
             slot = (slot + 1) % slot_count;
         if (slots[slot] == 0) {
             arrays->vertices[kept] = arrays->vertices[i];
-            arrays->originals[kept] = i;
+            arrays->points[kept] = arrays->points[i];
+            arrays->offset_hashes[kept] = arrays->offset_hashes[i];
             if (arrays->influences)
                 arrays->influences[kept] = arrays->influences[i];
             slots[slot] = ++kept;
@@ -114,30 +127,34 @@ static int read_triangles(sn_importer *importer, const struct aiMesh *mesh, uint
     return count;
 }
 
-static bool read_mesh(sn_conversion *conversion, const struct aiMesh *from, sn_source_skin *skins,
+static bool read_mesh(sn_conversion *conversion, const struct aiMesh *from, sn_fbx_shapes shapes,
                       sn_source_mesh *mesh)
 {
     sn_importer *importer = conversion->importer;
     mesh_arrays arrays = {0};
     arrays.vertices = SN_ARENA_NEW(importer->arena, sn_vertex, from->mNumVertices);
     arrays.indices = SN_ARENA_NEW(importer->arena, uint32_t, (size_t)from->mNumFaces * 3);
-    arrays.originals = SN_ARENA_NEW(importer->arena, uint32_t, from->mNumVertices);
+    arrays.points = SN_ARENA_NEW(importer->arena, uint32_t, from->mNumVertices);
     arrays.offset_hashes = SN_ARENA_NEW(importer->arena, uint64_t, from->mNumVertices);
-    if (!arrays.vertices || !arrays.indices || !arrays.originals || !arrays.offset_hashes)
+    if (!arrays.vertices || !arrays.indices || !arrays.points || !arrays.offset_hashes)
         return false;
-    int skin = from->mNumBones > 0 ? importer->source.skin_count++ : -1;
-    if (skin >= 0) {
+    if (from->mNumBones > 0) {
         arrays.influences = SN_ARENA_NEW(importer->arena, sn_influences, from->mNumVertices);
-        if (!arrays.influences || !read_skin(conversion, from, arrays.influences, &skins[skin]))
+        if (!arrays.influences)
             return false;
+        read_weights(importer, from, arrays.influences);
     }
-    for (unsigned i = 0; i < from->mNumVertices; i++) {
+    for (unsigned i = 0; i < from->mNumVertices; i++)
         arrays.vertices[i] = read_vertex(from, i);
-        arrays.originals[i] = i;
-        arrays.offset_hashes[i] = sn_conversion_hash_offsets(from, i);
+    if (shapes.count > 0 &&
+        !sn_fbx_match_points(&shapes, arrays.vertices, from->mNumVertices, arrays.points)) {
+        SN_IMPORTER_WARN(importer, "some blend shapes do not fit their mesh, and so do nothing");
+        shapes.count = 0;
     }
+    for (unsigned i = 0; i < from->mNumVertices; i++)
+        arrays.offset_hashes[i] = sn_conversion_hash_offsets(&shapes, arrays.points[i]);
     *mesh = (sn_source_mesh){
-        .skin = skin,
+        .skin = -1,
         .material = from->mMaterialIndex < conversion->scene->mNumMaterials ? (int)from->mMaterialIndex : -1,
         .vertices = arrays.vertices,
         .influences = arrays.influences,
@@ -147,31 +164,101 @@ static bool read_mesh(sn_conversion *conversion, const struct aiMesh *from, sn_s
         .normals = from->mNormals ? SN_NORMALS_GIVEN : SN_NORMALS_FLAT,
     };
     return join_identical_vertices(mesh, &arrays, importer->arena) &&
-           sn_conversion_read_targets(importer->arena, from, arrays.originals, mesh);
+           sn_conversion_read_targets(importer->arena, &shapes, arrays.points, mesh);
+}
+
+static bool has_unweighted_vertices(const sn_source_mesh *mesh)
+{
+    for (int i = 0; mesh->influences && i < mesh->vertex_count; i++)
+        if (mesh->influences[i].weights[0] == 0)
+            return true;
+    return !mesh->influences;
+}
+
+// Models that share a mesh each place and bind it in their own way.
+static bool fit_to_model(sn_conversion *conversion, const struct aiMesh *from, const sn_fbx_object *model,
+                         sn_source_mesh *mesh, sn_source_skin *skins)
+{
+    sn_fbx_warn_of_skin(&conversion->fbx, model);
+    if (sn_fbx_is_skinned(model) && has_unweighted_vertices(mesh))
+        SN_IMPORTER_WARN(conversion->importer,
+                         "some vertices of \"%.100s\" have no weights, and may be misplaced", model->name);
+    if (mesh->influences) {
+        mesh->skin = conversion->importer->source.skin_count++;
+        if (!read_skin(conversion, from, model, &skins[mesh->skin]))
+            return false;
+    }
+    sn_affine transform = sn_fbx_geometric_transform(model);
+    return sn_conversion_transform_mesh(mesh, &transform, conversion->importer->arena);
+}
+
+// Assimp drops NURBS, and a mesh that it cannot read, and says nothing.
+static bool has_surface(const sn_fbx_object *model)
+{
+    static const char *const types[] = {"Mesh", "Nurbs", "NurbsSurface", "TrimNurbsSurface", "Patch"};
+    SN_FBX_FOR_MEMBERS (geometry, model, "Geometry")
+        for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+            if (sn_fbx_is(geometry->object, types[i]))
+                return true;
+    return false;
+}
+
+typedef struct mesh_lists {
+    sn_source_mesh *read; // by Assimp's mesh, on first use
+    sn_source_mesh *uses;
+    sn_source_skin *skins;
+    sn_fbx_shapes *shapes; // by node
+} mesh_lists;
+
+static bool read_meshes_of_node(sn_conversion *conversion, int node, const mesh_lists *lists)
+{
+    const struct aiNode *holder = conversion->scene_nodes[node];
+    const sn_fbx_object *model =
+        conversion->format == SN_CONVERT_FBX ? conversion->rig.nodes[node].model : NULL;
+    if (holder->mNumMeshes == 0) {
+        if (model && has_surface(model))
+            SN_IMPORTER_WARN(conversion->importer, "Assimp found no triangles in \"%.100s\"",
+                             conversion->nodes[node].name);
+        return true;
+    }
+    if (model && sn_fbx_is_hidden(&conversion->fbx, &conversion->rig.nodes[node])) {
+        SN_IMPORTER_WARN(conversion->importer,
+                         "the mesh \"%.100s\" is hidden in the file, and so is left out",
+                         conversion->nodes[node].name);
+        return true;
+    }
+    if (!sn_fbx_read_shapes(&conversion->fbx, model, &lists->shapes[node]))
+        return false;
+    for (unsigned i = 0; i < holder->mNumMeshes; i++) {
+        const struct aiMesh *from = conversion->scene->mMeshes[holder->mMeshes[i]];
+        sn_source_mesh *read = &lists->read[holder->mMeshes[i]];
+        if (!read->vertices && !read_mesh(conversion, from, lists->shapes[node], read))
+            return false;
+        sn_source_mesh *mesh = &lists->uses[conversion->importer->source.mesh_count++];
+        *mesh = *read;
+        mesh->node = node;
+        if (model && !fit_to_model(conversion, from, model, mesh, lists->skins))
+            return false;
+    }
+    return true;
 }
 
 bool sn_conversion_read_meshes(sn_conversion *conversion)
 {
-    const struct aiScene *scene = conversion->scene;
+    sn_arena *arena = conversion->importer->arena;
     sn_model_source *source = &conversion->importer->source;
     size_t use_count = 0;
     for (int node = 0; node < source->node_count; node++)
         use_count += conversion->scene_nodes[node]->mNumMeshes;
-    sn_source_mesh *read = SN_ARENA_NEW(conversion->importer->arena, sn_source_mesh, scene->mNumMeshes);
-    sn_source_skin *skins = SN_ARENA_NEW(conversion->importer->arena, sn_source_skin, scene->mNumMeshes);
-    sn_source_mesh *uses = SN_ARENA_NEW(conversion->importer->arena, sn_source_mesh, use_count);
-    if (!read || !skins || !uses)
+    mesh_lists lists = {0};
+    lists.read = SN_ARENA_NEW(arena, sn_source_mesh, conversion->scene->mNumMeshes);
+    source->meshes = lists.uses = SN_ARENA_NEW(arena, sn_source_mesh, use_count);
+    source->skins = lists.skins = SN_ARENA_NEW(arena, sn_source_skin, use_count);
+    lists.shapes = SN_ARENA_NEW(arena, sn_fbx_shapes, source->node_count);
+    if (!lists.read || !lists.uses || !lists.skins || !lists.shapes)
         return false;
-    for (unsigned i = 0; i < scene->mNumMeshes; i++)
-        if (!read_mesh(conversion, scene->mMeshes[i], skins, &read[i]))
+    for (int node = 0; node < source->node_count; node++)
+        if (!read_meshes_of_node(conversion, node, &lists))
             return false;
-    for (int node = 0; node < source->node_count; node++) {
-        for (unsigned i = 0; i < conversion->scene_nodes[node]->mNumMeshes; i++) {
-            uses[source->mesh_count] = read[conversion->scene_nodes[node]->mMeshes[i]];
-            uses[source->mesh_count++].node = node;
-        }
-    }
-    source->meshes = uses;
-    source->skins = skins;
-    return sn_conversion_read_morphs(conversion, uses);
+    return sn_conversion_read_morphs(conversion, lists.shapes, lists.uses);
 }

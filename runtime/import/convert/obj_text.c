@@ -1,6 +1,7 @@
 // Wavefront OBJ files and their material libraries.
 #include "import/convert/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void put_line_unless_comment(sn_rewriter *self, const char *line)
@@ -62,13 +63,27 @@ bool sn_respell_obj(sn_importer *importer, sn_span *text, sn_error *error)
     return has_vertices || sn_fail(error, "it is not a Wavefront OBJ model: it has no vertices");
 }
 
+// Whether a texture's option, such as "-s 1 1 1", has a first or second number that is not the plain one.
+static bool has_option(const char *line, const char *option, double plain)
+{
+    const char *numbers = strstr(line, option);
+    if (!numbers || !sn_starts_as_number(numbers += strlen(option)))
+        return false;
+    char *rest;
+    return strtod(numbers, &rest) != plain ||
+           (*rest == ' ' && sn_starts_as_number(rest + 1) && strtod(rest, NULL) != plain);
+}
+
 bool sn_respell_mtl(sn_importer *importer, sn_span *text, sn_error *error)
 {
     sn_rewriter self;
     if (!sn_rewriter_begin(&self, importer, *text, error))
         return false;
-    for (char *line; (line = sn_rewriter_next_line(&self));)
+    for (char *line; (line = sn_rewriter_next_line(&self));) {
+        if (starts_with(line, "map_") && (has_option(line, " -s ", 1) || has_option(line, " -o ", 0)))
+            SN_IMPORTER_WARN(importer, SN_IGNORED_TILING);
         put_line_unless_comment(&self, line);
+    }
     *text = sn_rewriter_result(&self);
     return true;
 }

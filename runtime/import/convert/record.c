@@ -9,16 +9,16 @@
 #define MAGIC "SINEWCNV"
 
 // Raised when the same file converts to other numbers, so that the cache does not keep the old ones.
-enum { CONVERSION_VERSION = 2 };
+enum { CONVERSION_VERSION = 3 };
 
 typedef struct record_header {
     char magic[8];
     uint64_t checksum, key, file_count;
 } record_header;
 
-uint64_t sn_record_key(sn_span file, int format)
+uint64_t sn_record_key(sn_span file, int format, uint32_t assimp_version)
 {
-    int versions[] = {format, SN_SOURCE_FORMAT_VERSION, CONVERSION_VERSION};
+    int versions[] = {format, (int)assimp_version, SN_SOURCE_FORMAT_VERSION, CONVERSION_VERSION};
     return sn_hash_string(SN_HASH_VALUE(sn_importer_hash(file), versions), SN_VERSION);
 }
 

@@ -15,8 +15,8 @@ typedef struct sn_record_file {
     uint64_t hash;    // 0 if it could not be read
 } sn_record_file;
 
-// Of the model's own bytes, its format and the version of Sinew.
-uint64_t sn_record_key(sn_span file, int format);
+// Of the model's own bytes, its format, and the versions of Sinew and Assimp.
+uint64_t sn_record_key(sn_span file, int format, uint32_t assimp_version);
 
 bool sn_record_write(uint64_t key, const sn_record_file *files, int file_count, const sn_model_source *source,
                      sn_bytes *record, sn_error *error);

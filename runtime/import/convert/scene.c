@@ -1,4 +1,4 @@
-// Assimp's scene as a source: its nodes, its units and axes, and which nodes are joints.
+// Assimp's scene as a source: its nodes, and which nodes are joints.
 #include "import/convert/conversion.h"
 
 #include <cjson/cJSON.h>
@@ -19,32 +19,6 @@ static bool entry_number(const struct aiMetadataEntry *entry, double *number)
     else
         return false;
     return true;
-}
-
-static double setting(const struct aiMetadata *settings, const char *key, double fallback)
-{
-    for (unsigned i = 0; settings && i < settings->mNumProperties; i++)
-        if (strcmp(settings->mKeys[i].data, key) == 0)
-            entry_number(&settings->mValues[i], &fallback);
-    return fallback;
-}
-
-static sn_vec3 axis_setting(const struct aiMetadata *settings, const char *key, const char *sign_key,
-                            int fallback)
-{
-    double axis = setting(settings, key, fallback);
-    return sn_vec3_scale(sn_v3(axis == 0, axis == 1, axis == 2),
-                         setting(settings, sign_key, 1) < 0 ? -1.0f : 1.0f);
-}
-
-// An FBX file names its up and front axes, and gives its unit in centimetres.
-static sn_trs fbx_root(const struct aiMetadata *settings)
-{
-    sn_vec3 up = axis_setting(settings, "UpAxis", "UpAxisSign", 1);
-    sn_vec3 front = axis_setting(settings, "FrontAxis", "FrontAxisSign", 2);
-    double unit = setting(settings, "UnitScaleFactor", 1);
-    return (sn_trs){SN_VEC3_ZERO, sn_quat_inverse(sn_quat_look(front, up)),
-                    sn_vec3_splat(unit > 0 && unit < 1e9 ? (float)(unit / 100) : 0.01f)};
 }
 
 // Assimp lists a node's custom properties among those of FBX's own that it has no use for.
@@ -93,8 +67,7 @@ static size_t count_nodes(const struct aiNode *node)
     return count;
 }
 
-// FBX and OBJ have a root that Assimp makes up. In FBX, newer versions put the axes there, which we apply
-// ourselves.
+// FBX and OBJ have a root that Assimp makes up.
 static void add_node(sn_conversion *conversion, const struct aiNode *node, int parent)
 {
     bool is_made_up = !node->mParent && conversion->format != SN_CONVERT_BVH;
@@ -120,30 +93,18 @@ static bool read_nodes(sn_conversion *conversion)
     size_t count = count_nodes(conversion->scene->mRootNode);
     if (count > SN_MAX_MODEL_NODES)
         return sn_fail(importer->error, "it has %zu nodes, and the limit is %d", count, SN_MAX_MODEL_NODES);
-    importer->source.nodes = conversion->nodes = SN_ARENA_NEW(importer->arena, sn_source_node, count);
+    importer->source.nodes = conversion->nodes = SN_ARENA_NEW(importer->arena, sn_source_node, 2 * count);
     conversion->scene_nodes = SN_ARENA_NEW(importer->arena, const struct aiNode *, count);
     if (!conversion->nodes || !conversion->scene_nodes)
         return false;
     add_node(conversion, conversion->scene->mRootNode, -1);
-    return true;
-}
-
-int sn_conversion_find_node(const sn_conversion *conversion, const char *name)
-{
-    int found = -1;
-    for (int i = 0; i < conversion->importer->source.node_count; i++) {
-        if (strcmp(conversion->nodes[i].name, name) != 0)
-            continue;
-        if (conversion->scene_nodes[i]->mNumMeshes == 0)
-            return i;
-        found = found < 0 ? i : found;
-    }
-    return found;
+    return conversion->format != SN_CONVERT_FBX ||
+           sn_fbx_read_nodes(&conversion->rig, &conversion->fbx, conversion->nodes);
 }
 
 // Assimp does not say which nodes the file calls bones, so the ends of a skeleton are found from what is
 // above them.
-static void mark_joints(sn_conversion *conversion)
+static void mark_joints(sn_conversion *conversion, int node_count)
 {
     const sn_model_source *source = &conversion->importer->source;
     sn_source_node *nodes = conversion->nodes;
@@ -153,27 +114,31 @@ static void mark_joints(sn_conversion *conversion)
     for (int i = 0; source->mesh_count == 0 && i < source->clip_count; i++)
         for (int j = 0; j < source->clips[i].track_count; j++)
             nodes[source->clips[i].tracks[j].joint].is_joint = true;
-    for (int i = 0; i < source->node_count; i++) {
+    for (int i = 0; i < node_count; i++) {
+        int parent = nodes[i].parent < node_count ? nodes[i].parent : nodes[nodes[i].parent].parent;
         if (conversion->format == SN_CONVERT_BVH)
             nodes[i].is_joint = strncmp(nodes[i].name, BVH_END_SITE, strlen(BVH_END_SITE)) != 0;
-        else if (nodes[i].parent >= 0 && conversion->scene_nodes[i]->mNumMeshes == 0)
-            nodes[i].is_joint |= nodes[nodes[i].parent].is_joint;
+        else if (parent >= 0 && conversion->scene_nodes[i]->mNumMeshes == 0)
+            nodes[i].is_joint |= nodes[parent].is_joint;
     }
 }
 
 bool sn_conversion_read_scene(sn_conversion *conversion)
 {
-    if (conversion->format == SN_CONVERT_FBX)
-        conversion->importer->source.root = fbx_root(conversion->scene->mMetaData);
+    sn_model_source *source = &conversion->importer->source;
     bool has_meshes = conversion->format != SN_CONVERT_BVH; // Assimp may make one up to show the skeleton
     if (!read_nodes(conversion) ||
-        (has_meshes &&
-         (!sn_conversion_read_materials(conversion) || !sn_conversion_read_meshes(conversion))) ||
-        !sn_conversion_read_clips(conversion))
+        (has_meshes && (!sn_conversion_read_materials(conversion) || !sn_conversion_read_meshes(conversion))))
         return false;
-    mark_joints(conversion);
+    int node_count = source->node_count; // of Assimp's nodes
+    if (conversion->format == SN_CONVERT_FBX)
+        source->root = sn_fbx_root(&conversion->fbx);
+    if (conversion->format == SN_CONVERT_FBX ? !sn_fbx_read_motion(&conversion->rig)
+                                             : !sn_conversion_read_clips(conversion))
+        return false;
+    mark_joints(conversion, node_count);
     // Assimp drops an object that it cannot read, and says nothing.
-    if (conversion->importer->source.mesh_count == 0 && conversion->importer->source.clip_count == 0)
+    if (source->mesh_count == 0 && source->clip_count == 0 && conversion->scene->mNumMeshes == 0)
         SN_IMPORTER_WARN(conversion->importer, "Assimp found no mesh and no clip in it");
     return true;
 }

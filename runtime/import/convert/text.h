@@ -4,6 +4,8 @@
 
 #include "import/importer.h"
 
+#define SN_IGNORED_TILING "the tiling, offset and rotation of textures are ignored"
+
 // bvh_text.c and obj_text.c. Each replaces `text` with a copy in the importer's arena.
 bool sn_respell_bvh(sn_importer *importer, sn_span *text, sn_error *error);
 bool sn_respell_obj(sn_importer *importer, sn_span *text, sn_error *error);

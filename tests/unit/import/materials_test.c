@@ -115,6 +115,69 @@ TEST(a_converted_obj_carries_its_texture_and_needs_no_other_file)
     free(bytes);
 }
 
+// Each image is a row of three pixels, as blue, green, red and alpha.
+static sn_model *load_obj_with(const char *textures)
+{
+    static const char obj[] = "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n";
+    static const struct {
+        const char *name;
+        uint8_t pixels[12];
+    } images[] = {
+        {"red.tga", {0, 0, 255, 255, 0, 0, 255, 255, 0, 0, 255, 255}},
+        {"leaf.tga", {0, 255, 0, 255, 0, 255, 0, 255, 0, 0, 0, 0}},
+        {"glass.tga", {9, 9, 9, 100, 9, 9, 9, 100, 9, 9, 9, 100}},
+        {"grey.tga", {255, 255, 255, 255, 0, 0, 0, 255, 255, 255, 255, 255}},
+        {"normals.tga", {255, 128, 128, 255, 218, 218, 128, 255, 218, 128, 38, 255}},
+    };
+    char folder[] = "/tmp/sinew-test-XXXXXX", path[SN_PATH_SIZE], mtl[256];
+    assert_non_null(mkdtemp(folder));
+    for (size_t i = 0; i < sizeof images / sizeof *images; i++) {
+        uint8_t file[18 + sizeof images[i].pixels] = {[2] = 2, [12] = 3, [14] = 1, [16] = 32, [17] = 8};
+        memcpy(file + 18, images[i].pixels, sizeof images[i].pixels);
+        write_file(path, folder, images[i].name, file, sizeof file);
+    }
+    write_file(path, folder, "a.mtl", mtl, (size_t)snprintf(mtl, sizeof mtl, "newmtl m\n%s\n", textures));
+    write_file(path, folder, "a.obj", obj, strlen(obj));
+    sn_model *model = load(path);
+    sn_folder_list(folder, remove_file, folder, NULL);
+    remove(folder);
+    return model;
+}
+
+TEST(an_objs_textures_give_its_alpha_and_its_normals_or_a_warning)
+{
+    static const struct {
+        const char *textures, *pixels, *warning;
+        sn_alpha_mode alpha_mode;
+        bool has_normals;
+    } cases[] = {
+        {"map_Kd leaf.tga\nmap_d leaf.tga", "\0\xff\0\xff\0\xff\0\xff\0\0\0\0", NULL, SN_ALPHA_MASK},
+        {"map_Kd leaf.tga", NULL, NULL, SN_ALPHA_MASK},
+        {"map_Kd red.tga\nmap_d grey.tga", "\xff\0\0\xff\xff\0\0\0\xff\0\0\xff", NULL, SN_ALPHA_MASK},
+        {"map_d glass.tga", "\xff\xff\xff\x64\xff\xff\xff\x64\xff\xff\xff\x64", NULL, SN_ALPHA_BLEND},
+        {"map_Kd glass.tga", NULL, "the alpha of a colour texture", SN_ALPHA_OPAQUE},
+        {"map_Bump -bm 1.0 normals.tga", .has_normals = true},
+        {"norm normals.tga", .has_normals = true},
+        {"bump grey.tga", .warning = "heights"},
+        {"map_Kd red.tga\nmap_Bump red.tga", .warning = "heights"},
+        {"map_Ks red.tga", .warning = "specular"},
+        {"map_Kd -s 2 2 1 red.tga", .warning = "tiling"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        sn_model *model = load_obj_with(cases[i].textures);
+        const sn_material *material = &model->materials[model->meshes[0].material];
+        if (material->alpha_mode != cases[i].alpha_mode ||
+            material->maps[SN_MAP_NORMAL].is_used != cases[i].has_normals ||
+            model->warning_count != (cases[i].warning != NULL))
+            fail_msg("%s", cases[i].textures);
+        if (cases[i].pixels)
+            assert_memory_equal(model->images[material->image].pixels, cases[i].pixels, 12);
+        if (cases[i].warning)
+            assert_contains(model->warnings[0], cases[i].warning);
+        sn_model_destroy(model);
+    }
+}
+
 TEST(a_small_image_that_claims_to_be_huge_is_refused_before_decoding)
 {
     uint8_t file[sizeof TGA];
@@ -150,6 +213,7 @@ int main(void)
                      cmocka_unit_test(a_texture_transform_moves_the_set_of_coordinates_that_it_names),
                      cmocka_unit_test(a_primitive_with_no_material_is_white_rough_metal),
                      cmocka_unit_test(a_converted_obj_carries_its_texture_and_needs_no_other_file),
+                     cmocka_unit_test(an_objs_textures_give_its_alpha_and_its_normals_or_a_warning),
                      cmocka_unit_test(an_image_is_loaded_from_its_file_and_an_error_names_it),
                      cmocka_unit_test(a_small_image_that_claims_to_be_huge_is_refused_before_decoding));
 }
