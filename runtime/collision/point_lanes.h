@@ -40,6 +40,17 @@ static inline sn_point_lanes sn_points_add_scaled(sn_point_lanes a, sn_point_lan
     return (sn_point_lanes){a.x + b.x * s, a.y + b.y * s, a.z + b.z * s};
 }
 
+static inline sn_point_lanes sn_points_scale(sn_point_lanes a, sn_lanes s)
+{
+    return (sn_point_lanes){a.x * s, a.y * s, a.z * s};
+}
+
+static inline sn_point_lanes sn_points_select(sn_lane_mask mask, sn_point_lanes yes, sn_point_lanes no)
+{
+    return (sn_point_lanes){sn_lanes_select(mask, yes.x, no.x), sn_lanes_select(mask, yes.y, no.y),
+                            sn_lanes_select(mask, yes.z, no.z)};
+}
+
 static inline sn_point_lanes sn_points_abs(sn_point_lanes a)
 {
     return (sn_point_lanes){sn_lanes_abs(a.x), sn_lanes_abs(a.y), sn_lanes_abs(a.z)};
@@ -54,6 +65,13 @@ static inline sn_lanes sn_points_dot(sn_point_lanes a, sn_point_lanes b)
 static inline sn_lanes sn_points_along(sn_point_lanes points, sn_vec3 v)
 {
     return points.x * v.x + points.y * v.y + points.z * v.z;
+}
+
+// The zero vector stays zero.
+static inline sn_point_lanes sn_points_normalize(sn_point_lanes a)
+{
+    return sn_points_scale(a,
+                           1.0f / sn_lanes_sqrt(sn_lanes_max(sn_points_dot(a, a), sn_lanes_splat(1e-36f))));
 }
 
 static inline sn_point_lanes sn_points_cross(sn_point_lanes a, sn_point_lanes b)

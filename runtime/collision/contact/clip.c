@@ -142,7 +142,8 @@ static inline void add_candidates(clipping *self, sn_point_lanes points, sn_lane
     found->blocks += sn_lane_bits(is_inside) != 0;
 }
 
-static inline void clip_incident_sides(clipping *self)
+// Returns whether the incident outline lies wholly over the reference.
+static inline bool clip_incident_sides(clipping *self)
 {
     const sn_outline *reference = self->reference;
     sn_point_lanes outward[SN_OUTLINE_BLOCKS];
@@ -153,6 +154,7 @@ static inline void clip_incident_sides(clipping *self)
         slack[block] = ROUNDING * length *
                        (length + sn_points_along(sn_points_abs(reference->corners[block]), SN_VEC3_ONE));
     }
+    unsigned cut = 0;
     for (int block = 0; block * 4 < self->incident->count; block++) {
         sn_point_lanes corners = self->incident->corners[block], sides = self->incident->sides[block];
         sn_lanes enter = zero, leave = one;
@@ -172,9 +174,19 @@ static inline void clip_incident_sides(clipping *self)
             sn_points_sub(corners, sn_points_splat(sn_points_at(reference->corners, 0))), reference->normal);
         sn_lanes rises = sn_points_along(sides, reference->normal);
         sn_lane_mask is_inside = enter <= leave;
-        add_candidates(self, sn_points_add_scaled(corners, sides, enter), heights + rises * enter, is_inside);
-        add_candidates(self, sn_points_add_scaled(corners, sides, leave), heights + rises * leave, is_inside);
+        sn_lane_mask is_own = (sn_lane_mask){0, 1, 2, 3} + 4 * block < self->incident->count,
+                     is_corner = is_inside & (enter == zero);
+        add_candidates(self, sn_points_add_scaled(corners, sides, enter), heights + rises * enter,
+                       is_inside & is_own);
+        cut |= ~sn_lane_bits(is_corner) & 15;
+        // A side that ends inside ends where the next one starts.
+        sn_lane_mask is_repeat = {is_corner[1], is_corner[2], is_corner[3],
+                                  self->incident->count <= 4 ? is_corner[0] : 0};
+        if (sn_lane_bits(is_inside &= is_own & ~is_repeat))
+            add_candidates(self, sn_points_add_scaled(corners, sides, leave), heights + rises * leave,
+                           is_inside);
     }
+    return !cut;
 }
 
 static inline void add_reference_corners(clipping *self, float facing)
@@ -209,13 +221,18 @@ void sn_clip_outlines(const sn_outline *reference, const sn_outline *incident, f
     self.radius = radius;
     self.margin = margin;
     self.found.blocks = 0;
-    clip_incident_sides(&self);
+    bool is_whole = clip_incident_sides(&self);
     float facing = -sn_vec3_dot(incident->normal, reference->normal);
-    if (facing > 1e-3f)
+    if (!is_whole && facing > 1e-3f)
         add_reference_corners(&self, facing);
     manifold->normal = reference->normal;
     manifold->point_count = 0;
-    if (self.found.blocks > 0)
+    if (self.found.blocks == 0)
+        return;
+    unsigned lanes = sn_lane_bits(self.found.separations[0] < SN_FAR);
+    if (self.found.blocks == 1 && (lanes & (lanes - 1)) == 0)
+        manifold->points[manifold->point_count++] = candidate(&self.found, __builtin_ctz(lanes));
+    else
         reduce(&self.found, manifold);
 }
 

@@ -171,7 +171,10 @@ static void gather_triangles(void *user, const sn_part_pair *part, const uint32_
     sn_part_pair pair = *part;
     pair.convex.b = &triangle;
     for (int block = 0; 4 * block < count; block++) {
-        for (uint64_t lanes = sn_lanes_in_reach(&nearby, block, self->shapes->margin); lanes;) {
+        uint64_t lanes = sn_lanes_in_reach(&nearby, block, self->shapes->margin);
+        if (lanes && part->convex.a->type > SN_CONVEX_CAPSULE)
+            lanes &= sn_lanes_not_passed(&nearby, block, self->shapes->margin);
+        while (lanes) {
             int lane = sn_pop_bit(&lanes);
             for (int k = 0; k < 3; k++)
                 corners[k] = sn_points_at(&nearby.blocks[block].corners[k], lane);

@@ -38,7 +38,10 @@ void sn_widen_along_segments(sn_segment a, float radius_a, sn_segment b, float r
 
 // Any two convex shapes, of which `a` has the later or the same type.
 float sn_collide_convex(const sn_convex_pair *pair, float margin, sn_manifold *manifold);
-// By GJK and EPA. `b` may be a triangle.
+// As sn_convex_separation, and quicker for a cylinder. Of two ways out of a shallow overlap, it may give the
+// longer.
+sn_separation sn_contact_separation(const sn_convex_pair *pair);
+// By that. `b` may be a triangle.
 float sn_collide_general(const sn_convex_pair *pair, float margin, sn_manifold *manifold);
 
 typedef struct sn_polytope_pair {

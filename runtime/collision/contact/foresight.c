@@ -1,9 +1,11 @@
-// Conservative advancement: the gap along a fixed direction is cheap to measure at any time and never more
-// than the distance, so the search goes from one nearest-points direction to the next.
+// Conservative advancement: the gap along any direction is cheap to measure at any time and never more than
+// the distance, so the search goes from one nearest-points direction to the next.
 #include "collision/contact/foresight.h"
 
 #define FEW_FEATURES 12    // tolerances of travel, within which a manifold has all the points that may be met
 #define SAMPLE_ANGLE 0.15f // radians turned between looks at a gap, which misses 0.3% of a corner's reach
+
+#define PARALLEL 0.98f // the cosine from which two edges give no steady direction
 
 enum { MAX_DIRECTIONS = 20, MAX_SAMPLES = 24, MAX_ROOT_STEPS = 12 };
 
@@ -39,9 +41,9 @@ static path path_of(const sn_course *course, const sn_part_pair *pair)
                   sn_touching_gap(course)};
 }
 
-static sn_quat rotation_at(const turning *part, float time)
+static inline sn_quat rotation_at(const turning *part, float time)
 {
-    if (!part->turns)
+    if (!part->turns || time == 0)
         return SN_QUAT_IDENTITY;
     sn_vec3 angle = sn_vec3_scale(part->spin, time);
     float squared = sn_vec3_length_squared(angle);
@@ -59,45 +61,111 @@ static sn_transform turn_at(const turning *part, float time)
     return (sn_transform){sn_vec3_sub(part->pivot, sn_quat_rotate(rotation, part->pivot)), rotation};
 }
 
-// The gap along a fixed direction, as it changes with time.
+// The gap along a direction, as it changes with time. The direction stays square to the face or edges that
+// it was found for. Along a fixed one their far ends would close the gap long before the parts met.
 typedef struct probe {
     const path *path;
-    sn_vec3 direction;
-    float fixed_reach; // of the parts that do not turn
+    enum { FIXED, ON_FACE, ON_EDGE, ON_EDGES } kind;
+    const turning *carrier;      // of the face or the first edge
+    sn_vec3 direction, edges[2]; // as they would be at the start
+    float fixed_reach;           // of the parts that do not turn against the direction
+    bool measures_a, measures_b; // the others
 } probe;
 
-static probe probe_along(const path *self, sn_vec3 direction)
+static sn_feature feature_of_b(const sn_convex_pair *parts, sn_vec3 towards_b)
 {
-    const sn_convex_pair *parts = &self->start->convex;
-    return (probe){
-        self, direction,
-        (self->a.turns ? 0 : sn_convex_own_reach(parts->a, direction)) +
-            (self->b.turns ? 0 : sn_convex_reach(parts->b, &parts->b_in_a, sn_vec3_negate(direction)))};
+    sn_feature feature =
+        sn_convex_feature(parts->b, sn_unplace_vector(&parts->b_in_a, sn_vec3_negate(towards_b)));
+    feature.along = sn_place_vector(&parts->b_in_a, feature.along);
+    return feature;
 }
 
-// The direction in the axes that a part started with. Takes what turning moves its origin by off the gap.
-static inline sn_vec3 unturn(const turning *part, sn_vec3 direction, float time, float *gap)
+static void follow_features(probe *along, float time)
 {
-    if (time == 0)
-        return direction;
-    sn_vec3 unturned = sn_quat_unrotate(rotation_at(part, time), direction);
-    *gap -= sn_vec3_dot(part->pivot, sn_vec3_sub(direction, unturned));
-    return unturned;
+    const path *self = along->path;
+    const sn_convex_pair *parts = &self->start->convex;
+    sn_quat turn_b = rotation_at(&self->b, time);
+    sn_vec3 for_b = sn_quat_unrotate(turn_b, along->direction);
+    sn_feature b = feature_of_b(parts, for_b);
+    if (b.kind == SN_FEATURE_FACE) {
+        *along = (probe){self, self->b.turns ? ON_FACE : FIXED, &self->b, for_b};
+        return;
+    }
+    sn_quat turn_a = rotation_at(&self->a, time);
+    sn_vec3 for_a = sn_quat_unrotate(turn_a, along->direction);
+    sn_feature a = sn_convex_feature(parts->a, for_a);
+    if (a.kind == SN_FEATURE_FACE) {
+        *along = (probe){self, self->a.turns ? ON_FACE : FIXED, &self->a, for_a};
+        return;
+    }
+    if (a.kind == SN_FEATURE_LINE && b.kind == SN_FEATURE_LINE) {
+        sn_vec3 across = sn_vec3_cross(sn_quat_rotate(turn_a, a.along), sn_quat_rotate(turn_b, b.along));
+        float sine = sn_vec3_dot(across, along->direction);
+        if (sine * sine > 1 - PARALLEL * PARALLEL) {
+            *along = (probe){self,
+                             ON_EDGES,
+                             &self->a,
+                             along->direction,
+                             {sn_vec3_scale(a.along, copysignf(1, sine)), b.along}};
+            return;
+        }
+    }
+    if (a.kind == SN_FEATURE_LINE && self->a.turns)
+        *along = (probe){self, ON_EDGE, &self->a, along->direction, {a.along}};
+    else if (b.kind == SN_FEATURE_LINE && self->b.turns)
+        *along = (probe){self, ON_EDGE, &self->b, along->direction, {b.along}};
+}
+
+// `direction` is the one at this time.
+static probe probe_along(const path *self, sn_vec3 direction, float time)
+{
+    const sn_convex_pair *parts = &self->start->convex;
+    probe along = {self, FIXED, NULL, direction};
+    if (self->a.turns || self->b.turns)
+        follow_features(&along, time);
+    along.measures_a =
+        along.kind == FIXED ? self->a.turns : along.kind != ON_FACE || along.carrier != &self->a;
+    along.measures_b =
+        along.kind == FIXED ? self->b.turns : along.kind != ON_FACE || along.carrier != &self->b;
+    along.fixed_reach =
+        (along.measures_a ? 0 : sn_convex_own_reach(parts->a, along.direction)) +
+        (along.measures_b ? 0 : sn_convex_reach(parts->b, &parts->b_in_a, sn_vec3_negate(along.direction)));
+    return along;
+}
+
+static inline sn_vec3 direction_at(const probe *along, sn_quat turn_a, sn_quat turn_b)
+{
+    if (along->kind == FIXED)
+        return along->direction;
+    sn_quat turn = along->carrier == &along->path->a ? turn_a : turn_b;
+    if (along->kind == ON_FACE)
+        return sn_quat_rotate(turn, along->direction);
+    sn_vec3 edge = sn_quat_rotate(turn, along->edges[0]);
+    return sn_vec3_normalize_or(along->kind == ON_EDGE
+                                    ? sn_vec3_reject(along->direction, edge)
+                                    : sn_vec3_cross(edge, sn_quat_rotate(turn_b, along->edges[1])),
+                                along->direction);
 }
 
 static float gap_at(const probe *along, float time)
 {
     const path *self = along->path;
     const sn_convex_pair *parts = &self->start->convex;
-    float gap = -along->fixed_reach -
-                sn_vec3_dot(sn_travel_by(self->start->motion, self->sag, time), along->direction),
-          reach = 0;
-    if (self->a.turns)
-        reach += sn_convex_own_reach(parts->a, unturn(&self->a, along->direction, time, &gap));
-    if (self->b.turns)
-        reach += sn_convex_reach(parts->b, &parts->b_in_a,
-                                 unturn(&self->b, sn_vec3_negate(along->direction), time, &gap));
-    return gap - reach;
+    sn_quat turn_a = rotation_at(&self->a, time), turn_b = rotation_at(&self->b, time);
+    // The direction now, and in the axes that each part started with.
+    sn_vec3 direction = direction_at(along, turn_a, turn_b), for_a = along->direction, for_b = for_a;
+    float reach = along->fixed_reach;
+    if (along->measures_a) {
+        for_a = self->a.turns ? sn_quat_unrotate(turn_a, direction) : direction;
+        reach += sn_convex_own_reach(parts->a, for_a);
+    }
+    if (along->measures_b) {
+        for_b = self->b.turns ? sn_quat_unrotate(turn_b, direction) : direction;
+        reach += sn_convex_reach(parts->b, &parts->b_in_a, sn_vec3_negate(for_b));
+    }
+    return sn_vec3_dot(self->b.pivot, sn_vec3_sub(direction, for_b)) -
+           sn_vec3_dot(self->a.pivot, sn_vec3_sub(direction, for_a)) -
+           sn_vec3_dot(sn_travel_by(self->start->motion, self->sag, time), direction) - reach;
 }
 
 // When the gap along a direction has first all but closed, from `start` on; over 1 if it stays open.
@@ -204,12 +272,11 @@ static sn_separation look_at(const sn_shape_pair *shapes, const path *self, floa
         sn_vec3 normal = sn_quat_rotate(turned, meeting->manifold.normal);
         if (gap < self->touching)
             return (sn_separation){gap, normal};
-        probe across = probe_along(self, normal);
-        float along = gap_at(&across, time);
+        float along = sn_convex_gap_along(&meeting->pair.convex, meeting->manifold.normal);
         if (along > 0.5f * gap)
             return (sn_separation){along, normal};
     }
-    sn_separation nearest = sn_convex_separation(&meeting->pair.convex);
+    sn_separation nearest = sn_contact_separation(&meeting->pair.convex);
     return (sn_separation){nearest.distance, sn_quat_rotate(turned, nearest.normal)};
 }
 
@@ -226,7 +293,7 @@ static void aim_blow(const sn_course *course, sn_meeting *meeting)
     if (striking != 1 ||
         sn_convex_gap_along(&pair->convex, manifold->normal) > nearest - sn_touching_gap(course))
         return;
-    sn_vec3 normal = sn_convex_separation(&pair->convex).normal;
+    sn_vec3 normal = sn_contact_separation(&pair->convex).normal;
     if (!pair->surface || sn_is_normal_of_surface(pair, sn_vec3_negate(normal)))
         manifold->normal = normal;
 }
@@ -240,8 +307,8 @@ sn_forecast sn_foresee(const sn_shape_pair *shapes, const sn_part_pair *pair, co
                       : now->point_count > 0 && course->travel < FEW_FEATURES * course->tolerance)
         return expected <= 1 ? SN_FORECAST_AS_NOW : SN_FORECAST_LATER;
     path self = path_of(course, pair);
-    probe along = probe_along(&self, now->normal);
-    float time = time_of_closing(&along, 0, gap_at(&along, 0));
+    probe along = probe_along(&self, now->normal, 0);
+    float time = time_of_closing(&along, 0, sn_convex_gap_along(&pair->convex, now->normal));
     if (time > 1)
         return expected > 1 ? SN_FORECAST_LATER : SN_FORECAST_MISS;
     for (int i = 0; time <= 1; i++) {
@@ -249,7 +316,7 @@ sn_forecast sn_foresee(const sn_shape_pair *shapes, const sn_part_pair *pair, co
         if (nearest.distance == SN_FAR)
             break;
         if (nearest.distance >= self.touching && i < MAX_DIRECTIONS) {
-            along = probe_along(&self, nearest.normal);
+            along = probe_along(&self, nearest.normal, time);
             time = time_of_closing(&along, time, nearest.distance);
         }
         if (time != meeting->time && !(time <= 1 && serves(course, &meeting->manifold, time - meeting->time)))

@@ -45,7 +45,7 @@ static void widen(const sn_convex_pair *pair, float margin, sn_manifold *manifol
 
 float sn_collide_general(const sn_convex_pair *pair, float margin, sn_manifold *manifold)
 {
-    sn_separation nearest = sn_convex_separation(pair);
+    sn_separation nearest = sn_contact_separation(pair);
     manifold->point_count = 0;
     manifold->normal = nearest.normal;
     if (nearest.distance > margin)

@@ -28,11 +28,9 @@ void sn_place_nearby(const sn_part_pair *pair, const uint32_t *triangles, int co
                 sn_place_points(&pair->surface_place, is_mesh ? mesh_corners(&surface->mesh, four, k)
                                                               : sn_points_of(&cells[0][k], &cells[1][k],
                                                                              &cells[2][k], &cells[3][k]));
-        sn_point_lanes area = sn_points_cross(sn_points_sub(block->corners[1], block->corners[0]),
-                                              sn_points_sub(block->corners[2], block->corners[0]));
-        sn_lanes inverse =
-            1.0f / sn_lanes_sqrt(sn_lanes_max(sn_points_dot(area, area), sn_lanes_splat(1e-36f)));
-        block->normal = (sn_point_lanes){area.x * inverse, area.y * inverse, area.z * inverse};
+        block->normal =
+            sn_points_normalize(sn_points_cross(sn_points_sub(block->corners[1], block->corners[0]),
+                                                sn_points_sub(block->corners[2], block->corners[0])));
     }
 }
 
@@ -82,4 +80,33 @@ unsigned sn_lanes_in_reach(const sn_nearby *nearby, int block, float margin)
               is_beyond(at[0].y, at[1].y, at[2].y, convex->half.y + reach, motion.y) |
               is_beyond(at[0].z, at[1].z, at[2].z, convex->half.z + reach, motion.z);
     return sn_used_lanes(nearby, block) & ~sn_lane_bits(is_out);
+}
+
+// From a point to each triangle's border, at its nearest.
+static sn_point_lanes way_to_border(const sn_triangle_lanes *block, sn_vec3 from)
+{
+    sn_point_lanes point = sn_points_splat(from), best = block->normal;
+    sn_lanes least = sn_lanes_splat(SN_FAR);
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++) {
+        sn_point_lanes corner = block->corners[k], side = sn_points_sub(block->corners[(k + 1) % 3], corner);
+        sn_point_lanes way = sn_points_add_scaled(sn_points_sub(corner, point), side,
+                                                  sn_segments_nearest_to(corner, side, point));
+        sn_lanes squared = sn_points_dot(way, way);
+        best = sn_points_select(squared < least, way, best);
+        least = sn_lanes_min(squared, least);
+    }
+    return best;
+}
+
+unsigned sn_lanes_not_passed(const sn_nearby *nearby, int block, float margin)
+{
+    const sn_part_pair *pair = nearby->pair;
+    const sn_triangle_lanes *four = &nearby->blocks[block];
+    sn_point_lanes axis = sn_points_normalize(way_to_border(four, sn_convex_center(pair->convex.a)));
+    sn_lanes nearest = sn_lanes_min(
+        sn_lanes_min(sn_points_dot(axis, four->corners[0]), sn_points_dot(axis, four->corners[1])),
+        sn_points_dot(axis, four->corners[2]));
+    sn_lanes approach = sn_lanes_max(sn_points_along(axis, pair->motion), sn_lanes_splat(0));
+    return ~sn_lane_bits(nearest - sn_convex_reaches(pair->convex.a, axis) - approach > margin);
 }

@@ -25,3 +25,5 @@ static inline unsigned sn_used_lanes(const sn_nearby *nearby, int block)
 
 // Of those, the ones that the part's motion may bring within the margin.
 unsigned sn_lanes_in_reach(const sn_nearby *nearby, int block, float margin);
+// A closer look, along the way from the part's centre to each triangle's border.
+unsigned sn_lanes_not_passed(const sn_nearby *nearby, int block, float margin);

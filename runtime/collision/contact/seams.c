@@ -113,7 +113,8 @@ void sn_level_seam(const sn_shape_pair *shapes, const sn_part_pair *start, const
     float best_rank = INFINITY;
     for (const sn_floor *floor = shapes->floors; floor < shapes->floors + shapes->floor_count; floor++) {
         float height = floor->part == now.part ? -SN_FAR : height_over(floor, &now, &start->frame, step);
-        if (height < -floor->depth - step)
+        // A face that the mover is buried under, as in a press, may have the real ground behind it.
+        if (height < -floor->depth - step || floor->depth > mover->min_extent + step)
             continue;
         sn_vec3 up = sn_unplace_vector(&met->frame, floor->normal);
         float alignment = sn_vec3_dot(own, floor->normal);

@@ -144,6 +144,62 @@ static edge_axis search_edges(const sn_polytope_pair *pair, const face_axes *fac
     return best;
 }
 
+// One of the three directions that the edges of a box or a triangle have, in each of the first three lanes.
+static sn_point_lanes three_edges(const sn_polytope *polytope, const sn_placement *placement)
+{
+    if (polytope->is_box)
+        return sn_points_of(&placement->x, &placement->y, &placement->z, &placement->z);
+    const sn_vec3 *at = polytope->vertices;
+    return sn_place_vectors(
+        placement, sn_points_sub(sn_points_of(&at[1], &at[2], &at[0], &at[0]), polytope->vertex_lanes[0]));
+}
+
+// The edge of a box that runs along an axis and is outermost in a direction.
+static sn_segment box_edge(const sn_polytope *box, int axis, sn_vec3 direction)
+{
+    int corner = sn_polytope_support(box, direction);
+    return sn_segment_between(box->vertices[corner & ~(1 << axis)], box->vertices[corner | 1 << axis]);
+}
+
+// Between a box and a box or triangle there are only nine such axes, and it is quicker to try them all.
+static edge_axis search_box_edges(const sn_polytope_pair *pair)
+{
+    const sn_placement *b_in_a = pair->b_in_a;
+    sn_point_lanes edges = three_edges(pair->b, b_in_a);
+    sn_lanes zero = sn_lanes_splat(0), least = 1e-6f * sn_points_dot(edges, edges);
+    sn_point_lanes axes[3] = {
+        {zero, -edges.z, edges.y}, {edges.z, zero, -edges.x}, {-edges.y, edges.x, zero}};
+    // A triangle's edge is outermost only on the side away from the opposite corner.
+    const sn_vec3 *at = pair->b->vertices;
+    sn_point_lanes on_b = sn_points_splat(b_in_a->origin), outward = on_b;
+    if (!pair->b->is_box) {
+        on_b = sn_place_points(b_in_a, pair->b->vertex_lanes[0]);
+        outward = sn_points_sub(sn_place_points(b_in_a, sn_points_of(&at[2], &at[0], &at[1], &at[1])), on_b);
+    }
+    sn_lane_search widest = sn_lane_search_begin();
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        sn_lanes squared = sn_points_dot(axes[i], axes[i]),
+                 inverse = 1.0f / sn_lanes_sqrt(sn_lanes_max(squared, sn_lanes_splat(1e-36f)));
+        axes[i] =
+            sn_points_scale(axes[i], sn_lanes_select(sn_points_dot(axes[i], outward) < 0, -inverse, inverse));
+        sn_lanes gap =
+            sn_points_dot(axes[i], on_b) + sn_points_along(sn_points_abs(axes[i]), pair->a->vertices[0]);
+        if (pair->b->is_box)
+            gap += sn_points_along(sn_points_abs(sn_unplace_vectors(b_in_a, axes[i])), at[0]);
+        sn_lane_search_add(&widest, sn_lanes_select(squared > least, gap, sn_lanes_splat(-SN_FAR)));
+    }
+    edge_axis best;
+    int place = sn_lane_search_end(&widest, &best.separation), of_b = sn_mini(place % 4, 2);
+    best.direction = sn_points_at(axes, place);
+    best.a = box_edge(pair->a, place / 4, best.direction);
+    sn_segment b = pair->b->is_box
+                       ? box_edge(pair->b, of_b, sn_unplace_vector(b_in_a, sn_vec3_negate(best.direction)))
+                       : sn_polytope_edge_segment(pair->b, of_b);
+    best.b = (sn_segment){sn_place_point(b_in_a, b.start), sn_place_vector(b_in_a, b.span)};
+    return best;
+}
+
 static void clip_faces(const sn_polytope_pair *pair, const face_axes *faces, bool a_is_reference,
                        float margin, sn_manifold *manifold)
 {
@@ -162,14 +218,25 @@ static void clip_faces(const sn_polytope_pair *pair, const face_axes *faces, boo
         manifold->normal = sn_vec3_negate(manifold->normal);
 }
 
-static void cross_edges(const edge_axis *edges, float margin, sn_manifold *manifold)
+static float cross_edges(const edge_axis *edges, float margin, sn_manifold *manifold)
 {
+    manifold->point_count = 0;
+    manifold->normal = edges->direction;
+    if (edges->separation > margin)
+        return edges->separation;
     float t_a, t_b;
     sn_segments_nearest(edges->a, edges->b, &t_a, &t_b);
     sn_vec3 on_a = sn_segment_point(edges->a, t_a);
     // The edges' lines may cross beyond their ends.
     if (edges->separation < 0 || sn_vec3_distance(on_a, sn_segment_point(edges->b, t_b)) <= margin)
         sn_set_single_point(manifold, edges->direction, on_a, edges->separation);
+    return edges->separation;
+}
+
+static sn_vec3 face_normal(const sn_polytope_pair *pair, const face_axes *faces, bool is_of_a)
+{
+    return is_of_a ? pair->a->planes[faces->a].normal
+                   : sn_vec3_negate(sn_place_vector(pair->b_in_a, pair->b->planes[faces->b].normal));
 }
 
 float sn_collide_polytopes(const sn_polytope_pair *pair, float margin, sn_manifold *manifold)
@@ -181,27 +248,31 @@ float sn_collide_polytopes(const sn_polytope_pair *pair, float margin, sn_manifo
     faces.b = sn_polytope_face_against(pair->b, pair->a, &faces.a_in_b, &faces.separation_b);
     float gap = sn_maxf(faces.separation_a, faces.separation_b);
     if (gap > margin) {
-        manifold->normal =
-            faces.separation_a > faces.separation_b
-                ? pair->a->planes[faces.a].normal
-                : sn_vec3_negate(sn_place_vector(pair->b_in_a, pair->b->planes[faces.b].normal));
+        manifold->normal = face_normal(pair, &faces, faces.separation_a > faces.separation_b);
         return gap;
     }
-    clip_faces(pair, &faces, faces.separation_a > faces.separation_b + FACE_BIAS, margin, manifold);
+    bool a_is_reference = faces.separation_a > faces.separation_b + FACE_BIAS;
+    bool has_few_edges = pair->a->is_box && (pair->b->is_box || pair->b->edge_count == 3);
+    edge_axis edges = {.separation = -SN_FAR};
+    if (has_few_edges) {
+        edges = search_box_edges(pair);
+        if (edges.separation > margin ||
+            (edges.separation > gap + EDGE_BIAS &&
+             sn_vec3_dot(edges.direction, face_normal(pair, &faces, a_is_reference)) <= SN_FACING))
+            return cross_edges(&edges, margin, manifold);
+    }
+    clip_faces(pair, &faces, a_is_reference, margin, manifold);
     // If the face's patch reaches as deep as the face's axis says, no pair of edges can do much better.
     float patch_gap = sn_manifold_separation(manifold);
     if (gap > -SHALLOW && patch_gap < gap + EDGE_BIAS)
         return gap;
-    edge_axis edges = search_edges(pair, &faces, sn_maxf(sn_minf(margin, patch_gap), -gap) + EDGE_BIAS);
+    if (!has_few_edges)
+        edges = search_edges(pair, &faces, sn_maxf(sn_minf(margin, patch_gap), -gap) + EDGE_BIAS);
     // Edges that cross almost in the face's plane are corners of its patch already.
     bool patch_serves = manifold->point_count > 1 &&
                         sn_vec3_dot(edges.direction, manifold->normal) > SN_FACING &&
                         patch_gap < edges.separation + EDGE_BIAS;
-    if (edges.separation > margin || (edges.separation > gap + EDGE_BIAS && !patch_serves)) {
-        manifold->point_count = 0;
-        manifold->normal = edges.direction;
-        if (edges.separation <= margin)
-            cross_edges(&edges, margin, manifold);
-    }
+    if (edges.separation > margin || (edges.separation > gap + EDGE_BIAS && !patch_serves))
+        return cross_edges(&edges, margin, manifold);
     return sn_maxf(gap, edges.separation);
 }

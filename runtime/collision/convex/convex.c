@@ -1,5 +1,7 @@
 #include "collision/convex/convex.h"
 
+#define LEVEL 1e-3f // a slope
+
 sn_vec3 sn_convex_center(const sn_convex *convex)
 {
     if (convex->type == SN_CONVEX_HULL)
@@ -83,9 +85,41 @@ sn_vec3 sn_convex_face_normal(const sn_convex *convex, sn_vec3 normal)
     }
 }
 
+// Takes in an edge that leaves the outermost point.
+static inline void add_if_level(sn_feature *feature, sn_vec3 edge, sn_vec3 direction)
+{
+    float rise = sn_vec3_dot(edge, direction), squared = sn_vec3_length_squared(edge);
+    if (rise * rise >= LEVEL * LEVEL * squared)
+        return;
+    feature->kind = feature->kind == SN_FEATURE_POINT ? SN_FEATURE_LINE : SN_FEATURE_FACE;
+    feature->along = sn_vec3_scale(edge, 1 / sqrtf(squared));
+}
+
+sn_feature sn_convex_feature(const sn_convex *convex, sn_vec3 direction)
+{
+    sn_feature feature = {SN_FEATURE_POINT};
+    if (convex->type == SN_CONVEX_HULL) {
+        const sn_polytope *hull = convex->hull;
+        int vertex = sn_polytope_support(hull, direction);
+        for (int i = hull->spoke_starts[vertex]; i < hull->spoke_starts[vertex + 1]; i++)
+            add_if_level(&feature, sn_polytope_edge_segment(hull, hull->spokes[i] / 2).span, direction);
+    } else if (convex->type == SN_CONVEX_TRIANGLE) {
+        for (int k = 0; k < 3; k++)
+            add_if_level(&feature, sn_vec3_sub(convex->corners[(k + 1) % 3], convex->corners[k]), direction);
+    } else if (convex->type != SN_CONVEX_SPHERE) {
+        if (convex->type != SN_CONVEX_CAPSULE) {
+            add_if_level(&feature, SN_VEC3_X, direction);
+            add_if_level(&feature, SN_VEC3_Z, direction);
+        }
+        if (convex->type == SN_CONVEX_CYLINDER && feature.kind == SN_FEATURE_LINE)
+            feature.kind = SN_FEATURE_POINT;
+        add_if_level(&feature, SN_VEC3_Y, direction);
+    }
+    return feature;
+}
+
 float sn_convex_gap_along(const sn_convex_pair *pair, sn_vec3 direction)
 {
-    sn_vec3 on_a = sn_convex_support(pair->a, direction);
-    sn_vec3 on_b = sn_convex_placed_support(pair->b, &pair->b_in_a, sn_vec3_negate(direction));
-    return sn_vec3_dot(sn_vec3_sub(on_b, on_a), direction) - pair->a->radius - pair->b->radius;
+    return -sn_convex_own_reach(pair->a, direction) -
+           sn_convex_reach(pair->b, &pair->b_in_a, sn_vec3_negate(direction));
 }

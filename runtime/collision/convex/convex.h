@@ -70,7 +70,18 @@ static inline float sn_convex_own_reach(const sn_convex *convex, sn_vec3 directi
     return sn_vec3_dot(sn_convex_support(convex, direction), direction) + convex->radius;
 }
 
-// Likewise, once it is placed.
+// The same for four directions at once, and a shape that is no triangle.
+static inline sn_lanes sn_convex_reaches(const sn_convex *convex, sn_point_lanes directions)
+{
+    if (convex->type == SN_CONVEX_HULL)
+        return -sn_polytope_lowest_along(convex->hull, sn_points_scale(directions, sn_lanes_splat(-1)));
+    if (convex->type == SN_CONVEX_CYLINDER)
+        return convex->half.y * sn_lanes_abs(directions.y) +
+               convex->half.x * sn_lanes_sqrt(directions.x * directions.x + directions.z * directions.z);
+    return sn_points_along(sn_points_abs(directions), convex->half) + convex->radius;
+}
+
+// For one direction, once it is placed.
 static inline float sn_convex_reach(const sn_convex *convex, const sn_placement *placement, sn_vec3 direction)
 {
     return sn_convex_own_reach(convex, sn_unplace_vector(placement, direction)) +
@@ -94,6 +105,14 @@ sn_vec3 sn_convex_center(const sn_convex *convex);
 sn_aabb sn_convex_bounds(const sn_convex *convex, const sn_placement *placement);
 // The normal of the flat face that best matches a surface normal, or `normal` itself on a curved surface.
 sn_vec3 sn_convex_face_normal(const sn_convex *convex, sn_vec3 normal);
+
+// What is outermost along a direction: a corner or a curved surface, a straight edge or side, or a flat face.
+typedef struct sn_feature {
+    enum { SN_FEATURE_POINT, SN_FEATURE_LINE, SN_FEATURE_FACE } kind;
+    sn_vec3 along; // a line, at unit length
+} sn_feature;
+
+sn_feature sn_convex_feature(const sn_convex *convex, sn_vec3 direction);
 // The gap between the shapes along a unit direction from a to b: never more than their true separation.
 float sn_convex_gap_along(const sn_convex_pair *pair, sn_vec3 direction);
 

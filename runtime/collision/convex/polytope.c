@@ -1,5 +1,8 @@
 #include "collision/convex/polytope.h"
 
+enum { MAX_FACE_BLOCKS = SN_HULL_MAX_VERTICES / 2 };
+enum { FEW = 16 }; // faces or vertices, for which trying them all is quickest
+
 // Bits 0, 1 and 2 of a box vertex's index are set on the positive side of X, Y and Z. The faces are in the
 // order -X, +X, -Y, +Y, -Z, +Z.
 static const uint16_t box_face_starts[] = {0, 4, 8, 12, 16, 20, 24};
@@ -138,33 +141,43 @@ int sn_polytope_separating_face(const sn_polytope *polytope, const sn_vec3 *poin
     return sn_mini(sn_lane_search_end(&search, height), polytope->face_count - 1);
 }
 
-// How far the polytope extends against each of four directions.
-static inline sn_lanes lowest_along(const sn_polytope *polytope, sn_point_lanes directions)
+// A face's height can be no more than that of any one vertex over it. So the face that is highest by the
+// vertices so far gives the next vertex, until its own lowest is among them.
+static int find_face_by_bounds(const sn_polytope *polytope, const sn_polytope *other,
+                               const sn_placement *placement, float *height)
 {
-    if (polytope->is_box)
-        return sn_points_along(sn_points_abs(directions), polytope->vertices[0]);
-    sn_lanes lowest = sn_lanes_splat(SN_FAR);
-    for (int block = 0; block * 4 < polytope->vertex_count; block++) {
-        sn_point_lanes four = polytope->vertex_lanes[block];
-        sn_lanes heights[4];
-#pragma GCC unroll 4
-        for (int lane = 0; lane < 4; lane++)
-            heights[lane] = sn_points_along(directions, sn_points_at(&four, lane));
-        lowest = sn_lanes_min(
-            lowest, sn_lanes_min(sn_lanes_min(heights[0], heights[1]), sn_lanes_min(heights[2], heights[3])));
+    sn_lanes bounds[MAX_FACE_BLOCKS];
+    uint64_t is_tried[SN_HULL_MAX_VERTICES / 64] = {0};
+    sn_vec3 point = sn_place_point(placement, other->center);
+    for (bool is_first = true;; is_first = false) {
+        sn_lane_search search = sn_lane_search_begin();
+        for (int block = 0; block * 4 < polytope->face_count; block++) {
+            const sn_plane_lanes *planes = &polytope->plane_lanes[block];
+            sn_lanes heights = sn_points_along(planes->normal, point) - planes->offset;
+            bounds[block] = is_first ? heights : sn_lanes_min(heights, bounds[block]);
+            sn_lane_search_add(&search, bounds[block]);
+        }
+        int face = sn_mini(sn_lane_search_end(&search, height), polytope->face_count - 1);
+        int vertex = sn_polytope_support(
+            other, sn_unplace_vector(placement, sn_vec3_negate(polytope->planes[face].normal)));
+        if (is_tried[vertex / 64] >> (vertex % 64) & 1)
+            return face;
+        is_tried[vertex / 64] |= (uint64_t)1 << (vertex % 64);
+        point = sn_place_point(placement, other->vertices[vertex]);
     }
-    return lowest;
 }
 
 int sn_polytope_face_against(const sn_polytope *polytope, const sn_polytope *other,
                              const sn_placement *placement, float *height)
 {
+    if (!other->is_box && other->vertex_count > FEW && polytope->face_count > FEW)
+        return find_face_by_bounds(polytope, other, placement, height);
     sn_lane_search search = sn_lane_search_begin();
     for (int block = 0; block * 4 < polytope->face_count; block++) {
         const sn_plane_lanes *planes = &polytope->plane_lanes[block];
         sn_lanes origin = sn_points_along(planes->normal, placement->origin) - planes->offset;
-        sn_lane_search_add(&search,
-                           origin + lowest_along(other, sn_unplace_vectors(placement, planes->normal)));
+        sn_lane_search_add(
+            &search, origin + sn_polytope_lowest_along(other, sn_unplace_vectors(placement, planes->normal)));
     }
     return sn_mini(sn_lane_search_end(&search, height), polytope->face_count - 1);
 }

@@ -61,6 +61,24 @@ static inline float sn_polytope_reach(const sn_polytope *polytope, sn_vec3 direc
     return sn_lanes_largest(reach)[0];
 }
 
+// How far the polytope extends against each of four directions.
+static inline sn_lanes sn_polytope_lowest_along(const sn_polytope *polytope, sn_point_lanes directions)
+{
+    if (polytope->is_box)
+        return sn_points_along(sn_points_abs(directions), polytope->vertices[0]);
+    sn_lanes lowest = sn_lanes_splat(SN_FAR);
+    for (int block = 0; block * 4 < polytope->vertex_count; block++) {
+        sn_point_lanes four = polytope->vertex_lanes[block];
+        sn_lanes heights[4];
+#pragma GCC unroll 4
+        for (int lane = 0; lane < 4; lane++)
+            heights[lane] = sn_points_along(directions, sn_points_at(&four, lane));
+        lowest = sn_lanes_min(
+            lowest, sn_lanes_min(sn_lanes_min(heights[0], heights[1]), sn_lanes_min(heights[2], heights[3])));
+    }
+    return lowest;
+}
+
 static inline sn_segment sn_polytope_edge_segment(const sn_polytope *polytope, int edge)
 {
     const uint8_t *ends = polytope->edges[edge].vertices;

@@ -93,6 +93,46 @@ TEST(shapes_that_are_apart_report_a_gap_along_their_axis)
     }
 }
 
+// A quarter of the turns are square, so that sides, caps and edges are parallel.
+static sn_quat any_turn(sn_random *random)
+{
+    return sn_random_index(random, 4) > 0
+               ? sn_random_rotation(random)
+               : sn_quat_axis_angle(sn_axis_vector(sn_random_index(random, 3), 1), SN_PI / 2);
+}
+
+TEST(the_closed_forms_for_a_cylinder_agree_with_gjk)
+{
+    sn_random random = {5};
+    for (int trial = 0; trial < 6000; trial++) {
+        sn_convex cylinder = {SN_CONVEX_CYLINDER};
+        cylinder.half.x = cylinder.half.z = sn_random_range(&random, 0.1f, 0.8f);
+        cylinder.half.y = sn_random_range(&random, 0.05f, 0.8f);
+        sn_vec3 corners[3] = {sn_random_vec3(&random, 1), sn_random_vec3(&random, 1),
+                              sn_random_vec3(&random, 1)};
+        sn_convex triangle = {.type = SN_CONVEX_TRIANGLE, .corners = corners};
+        sn_shape *solid = random_placed(heap, &random, (sn_shape_type)(trial % 6 % CONVEX_TYPES), 0).shape;
+        sn_transform at = {sn_vec3_scale(sn_random_direction(&random), 4), any_turn(&random)};
+        sn_convex_pair pair = {&cylinder, trial % 6 == 5 ? &triangle : &solid->convex, sn_placement_from(at)};
+        sn_separation far = sn_convex_separation(&pair);
+        // Part of the way straight in, so that the nearest points are not always a rim's.
+        pair.b_in_a.origin = sn_vec3_scale(at.position, 1 - 0.95f * far.distance / 4);
+        far = sn_convex_separation(&pair);
+        pair.b_in_a.origin = sn_vec3_add_scaled(pair.b_in_a.origin, far.normal,
+                                                sn_random_range(&random, -0.004f, 0.02f) - far.distance);
+        sn_separation truth = sn_convex_separation(&pair), found = sn_contact_separation(&pair);
+        assert_near(found.distance, truth.distance,
+                    truth.distance > 0 ? 2e-5 : -0.5f * truth.distance + 2e-5f);
+        assert_near(sn_convex_gap_along(&pair, found.normal), found.distance, 1e-4);
+        assert_at_most(fabsf(found.point_a.y), cylinder.half.y + 2e-5f);
+        assert_at_most(hypotf(found.point_a.x, found.point_a.z), cylinder.half.x + 2e-5f);
+        if (trial % 6 != 5)
+            assert_near(height_over((placed){solid, {pair.b_in_a.origin, at.rotation}}, found.point_b), 0,
+                        0.003);
+        sn_shape_release(heap, solid);
+    }
+}
+
 // Whatever rounding does to their common edges.
 TEST(equal_boxes_face_to_face_meet_at_four_corners)
 {
@@ -159,6 +199,7 @@ int main(void)
     return RUN_TESTS(
         cmocka_unit_test(the_deepest_point_of_a_slight_overlap_is_as_deep_as_the_overlap),
         cmocka_unit_test(shapes_that_are_apart_report_a_gap_along_their_axis),
+        cmocka_unit_test(the_closed_forms_for_a_cylinder_agree_with_gjk),
         cmocka_unit_test(equal_boxes_face_to_face_meet_at_four_corners),
         cmocka_unit_test(the_patch_of_two_flat_faces_lies_on_both_and_spans_half_of_their_overlap));
 }
