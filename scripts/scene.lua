@@ -163,7 +163,8 @@ end
 function Level:sync_motion()
   self.movers = {}
   for _, record in ipairs(self.records) do
-    if record.plan.is_driven or record.plan.camera and record.plan.carrier then table.insert(self.movers, record) end
+    local node = record.plan
+    if node.is_driven or (node.camera or node.sun) and node.carrier then table.insert(self.movers, record) end
   end
   if not self.task and self.movers[1] then self.task = sinew.task(motion.run, self) end
 end
@@ -248,6 +249,12 @@ function Level:node_at(hit)
   record.views = record.views or {}
   record.views[material] = record.views[material] or setmetatable({ [Node] = record.node, material = material }, View)
   return record.views[material]
+end
+
+function Level:locate(node)
+  local record = self.by_node[rawget(node, Node) or node]
+  if not record then return nil, ("that is not a node of %s"):format(self.model.name) end
+  return { motion.locate(self, record.plan) }
 end
 
 ---@return scene.Record?

@@ -143,6 +143,17 @@ static int scene_node_at(lua_State *L)
     return 1;
 }
 
+static int scene_locate(lua_State *L)
+{
+    check_object(L, 1, &SCENE_KIND, "self");
+    lua_settop(L, 2);
+    check_node(L);
+    call_level(L, 1, "locate", 1);
+    lua_rawgeti(L, -1, 1);
+    lua_rawgeti(L, -2, 2);
+    return 2;
+}
+
 static int scene_play(lua_State *L)
 {
     check_self_to_change(L, &SCENE_KIND);
@@ -208,6 +219,7 @@ const object_kind SCENE_KIND = {
                                   {"get", scene_get},
                                   {"all", scene_all},
                                   {"node_at", scene_node_at},
+                                  {"locate", scene_locate},
                                   {"play", scene_play},
                                   {"stop", scene_stop},
                                   {0}},

@@ -33,10 +33,7 @@ int model_place(lua_State *L)
     const sn_model *model = check_model(L, 1, "self");
     int node = check_node_index(L, 2, model), clip = check_clip(L, 3, model);
     float time = check_float(L, 4, "time");
-    sn_affine joints[SN_MAX_JOINTS];
-    if (!sn_model_sample(model, clip, time, joints))
-        raise_error(L, "out of memory");
-    sn_affine matrix = sn_model_node_matrix(model, node, joints);
+    sn_affine matrix = sn_model_place_node(model, node, clip, time);
     sn_trs place = sn_affine_to_trs(&matrix);
     push_vec3(L, place.position);
     push_quat(L, place.rotation);

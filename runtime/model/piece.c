@@ -1,5 +1,6 @@
 #include "model/piece.h"
 
+#include "animation/track.h"
 #include "model/builder.h"
 #include "model/source_check.h"
 
@@ -171,4 +172,39 @@ void sn_model_find_keyed_nodes(const sn_model *model, int clip, uint8_t *channel
     for (const sn_track *track = def->tracks; track < def->tracks + def->track_count; track++)
         if (changes(track))
             channels[model->joint_nodes[track->joint]] |= (uint8_t)(1u << track->channel);
+}
+
+static sn_affine local_during(const sn_model *model, int joint, const sn_clip_def *def, float time)
+{
+    sn_trs local = sn_skeleton_rest_local(model->skeleton, joint);
+    for (const sn_track *track = def->tracks; track < def->tracks + def->track_count; track++) {
+        if (track->joint != joint)
+            continue;
+        float value[4];
+        sn_track_evaluate(track, (sn_key_time){time}, value);
+        if (track->channel == SN_TRACK_ROTATION)
+            local.rotation = (sn_quat){value[0], value[1], value[2], value[3]};
+        else
+            *(track->channel == SN_TRACK_POSITION ? &local.position : &local.scale) =
+                sn_v3(value[0], value[1], value[2]);
+    }
+    return sn_affine_from_trs(local);
+}
+
+sn_affine sn_model_place_node(const sn_model *model, int node, int clip, float time)
+{
+    int own = -1;
+    for (int above = node; above >= 0 && own < 0; above = model->nodes[above].parent)
+        own = model->nodes[above].joint;
+    if (own < 0)
+        return model->nodes[node].rest;
+    const sn_clip_def *def = &model->storage->clip_defs[clip];
+    time = sn_clampf(time, 0, def->duration);
+    sn_affine joints[SN_MAX_JOINTS]; // only its own is read
+    joints[own] = SN_AFFINE_IDENTITY;
+    for (int joint = own; joint >= 0; joint = sn_skeleton_parent(model->skeleton, joint)) {
+        sn_affine local = local_during(model, joint, def, time);
+        joints[own] = sn_affine_mul(&local, &joints[own]);
+    }
+    return sn_model_node_matrix(model, node, joints);
 }

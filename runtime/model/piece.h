@@ -14,3 +14,7 @@ bool sn_describe_piece(const sn_model *model, int origin, const int *nodes, int 
 
 // Sets bit (1 << channel) of `channels[node]` for each sn_track_channel that changes during a clip.
 void sn_model_find_keyed_nodes(const sn_model *model, int clip, uint8_t *channels);
+
+// A node in model space during a clip. Only it and its ancestors are worked out, as a level may have a clip
+// for each of hundreds of nodes.
+sn_affine sn_model_place_node(const sn_model *model, int node, int clip, float time);

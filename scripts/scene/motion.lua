@@ -29,11 +29,14 @@ local function length_of(record, model)
   return playback.loop and record.plan.period or model:duration(playback.clip)
 end
 
-local function has_clip(node, name)
+-- A model numbers clips that share a name, as those of a collection's instances do.
+local function find_clip(node, name)
+  local namesake
   for _, clip in ipairs(node.clips) do
-    if clip == name then return true end
+    if clip == name then return clip end
+    namesake = namesake or clip:gsub("#%d+$", "") == name:gsub("#%d+$", "") and clip or nil
   end
-  return false
+  return namesake
 end
 
 ---Gives a record the playback that its plan calls for. One that is under way goes on.
@@ -43,7 +46,8 @@ function motion.sync(record, model)
   local node, playback = record.plan, record.playback
   if not (node.is_driven and node.clips[1]) then
     record.playback = nil
-  elseif playback and has_clip(node, playback.clip) then
+  elseif playback and find_clip(node, playback.clip) then
+    playback.clip = find_clip(node, playback.clip)
     playback.time, playback.has_jumped = math.min(playback.time, length_of(record, model)), playback.has_begun
     playback.last_sample = nil
   else
@@ -61,9 +65,9 @@ end
 ---@return string? problem
 function motion.play(record, model, options)
   local playback = record.playback --[[@as scene.Playback]]
-  local clip = options.clip or playback.clip
-  if not has_clip(record.plan, clip) then
-    return ('it has no clip "%s", only "%s"'):format(clip, table.concat(record.plan.clips, '", "'))
+  local clip = find_clip(record.plan, options.clip or playback.clip)
+  if not clip then
+    return ('it has no clip "%s", only "%s"'):format(options.clip, table.concat(record.plan.clips, '", "'))
   end
   playback.speed, playback.is_playing = options.speed or 1, true
   if options.loop ~= nil then playback.loop = options.loop end
@@ -178,15 +182,32 @@ local function drive(level, record, dt, targets, finished)
   targets[node] = { position = position, rotation = rotation, has_jumped = has_jumped }
 end
 
+---Where a node is now or, with `targets`, after this tick. Nil once what carried it has been destroyed.
 ---@param level scene.Level
 ---@param node scene.Plan
-local function carry_camera(level, node, targets)
-  local carrier = level.by_plan[node.carrier].body --[[@as sinew.Body]]
-  local base = targets[node.carrier] or carrier.alive and carrier
-  if not base then return end
-  local position, rotation = plan.relative(node, node.carrier)
-  node.camera.position = base.position + base.rotation * position
-  node.camera.forward, node.camera.up = base.rotation * rotation * { 0, 0, -1 }, base.rotation * rotation * { 0, 1, 0 }
+---@return sinew.Vec3? position
+---@return sinew.Quat? rotation
+function motion.locate(level, node, targets)
+  local carrier = node.carrier or node.holder
+  if not carrier then return node.position, node.rotation end
+  local body = level.by_plan[carrier].body --[[@as sinew.Body]]
+  local base = targets and targets[carrier] or body.alive and body
+  if not base then return nil end
+  local position, rotation = plan.relative(node, carrier)
+  return base.position + base.rotation * position, base.rotation * rotation
+end
+
+---@param level scene.Level
+---@param node scene.Plan
+local function carry_fixtures(level, node, targets)
+  local position, rotation = motion.locate(level, node, targets)
+  if not (position and rotation) then return end
+  local camera = node.camera
+  if camera then
+    camera.position, camera.forward, camera.up = position, rotation * { 0, 0, -1 }, rotation * { 0, 1, 0 }
+  elseif node.sun == level.sky and level.sets_environment then
+    sinew.gfx.environment { sun_direction = rotation * { 0, 0, 1 } }
+  end
 end
 
 ---The level's task.
@@ -197,7 +218,7 @@ function motion.run(level)
     local dt, targets, finished = sinew.dt(), {}, {}
     for _, record in ipairs(level.movers) do
       if record.plan.is_driven then drive(level, record, dt, targets, finished) end
-      if record.plan.camera then carry_camera(level, record.plan, targets) end
+      if record.plan.camera or record.plan.sun then carry_fixtures(level, record.plan, targets) end
     end
     sinew.wait_ticks(1)
     for _, node in ipairs(finished) do level.finished(node) end

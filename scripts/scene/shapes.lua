@@ -23,6 +23,7 @@ local BODY_PROPERTIES = set_of [[
 ]]
 local BODY_SWITCHES = set_of "sensor can_sleep bullet enabled"
 local CENTRED = 1e-4 -- metres: a shape this near to the origin needs no compound around it
+local SHEET = 0.02 -- metres: the thickness that a plane gets when it has to be solid
 
 ---@param model sinew.Model
 ---@param holder scene.Plan
@@ -67,12 +68,34 @@ local function primitive(name, size, shrink, piece)
   local center = piece and (piece.bounds.min + piece.bounds.max) / 2 or vec3()
   local is_round = name == "capsule" or name == "cylinder"
   local lie = is_round and choose_lie(name, size, center, piece and piece:triangles() or { size / 2 }) or LIES[1]
-  size = size - vec3(2, 2, 2) * shrink
+  local function side(length) return length < CENTRED and SHEET or length - 2 * shrink end
+  size = vec3(side(size.x), side(size.y), side(size.z))
   local radius, length = math.max(size[lie.across[1]], size[lie.across[2]]) / 2, size[lie.along]
   local shape = name == "sphere" and physics.sphere(math.max(radius, length / 2))
     or name == "capsule" and physics.capsule(radius, math.max(length, 2 * radius))
     or name == "cylinder" and physics.cylinder(radius, length) or physics.box(size:unpack())
   return { shape = shape, position = center, rotation = lie.rotation }
+end
+
+---@param piece sinew.Model
+local function hull_of(piece, shrink)
+  local is_solid, hull = pcall(physics.hull, piece, { shrink = shrink })
+  if is_solid then return hull end
+  local points, triangles = piece:triangles()
+  local normal = vec3()
+  for _, corners in ipairs(triangles) do
+    local own = (points[corners[2]] - points[corners[1]]):cross(points[corners[3]] - points[corners[1]])
+    if own:length() > normal:length() then normal = own end
+  end
+  normal = normal:normalized()
+  for _, point in ipairs(points) do
+    if math.abs((point - points[1]):dot(normal)) > CENTRED then error(hull, 0) end
+  end
+  local slab = {}
+  for i, point in ipairs(points) do
+    slab[2 * i - 1], slab[2 * i] = point + normal * (SHEET / 2 + shrink), point - normal * (SHEET / 2 + shrink)
+  end
+  return physics.hull(slab, { shrink = shrink })
 end
 
 local function shape_from(children)
@@ -118,8 +141,7 @@ local function solid_of(model, holder, members)
     local name, shrink = member.shape, shrink_of(member.properties.shrink and member or holder)
     local is_hull = name == nil or name == "hull" or name == "mesh"
     local piece = is_hull and piece_of(model, holder, { member })
-    children[i] = piece and { shape = physics.hull(piece, { shrink = shrink }) }
-      or fitted(model, holder, member, shrink)
+    children[i] = piece and { shape = hull_of(piece, shrink) } or fitted(model, holder, member, shrink)
     parts[i] = { last = i, plan = member, material = member.materials[1] }
   end
   return shape_from(children), parts

@@ -12,7 +12,7 @@
 ---An object of a level's file. It stays the same table when the file is exported again.
 ---@class sinew.SceneNode
 ---@field name string Without a suffix such as `-col`.
----@field position sinew.Vec3 Where the file puts it, in the world. Its body tells where it is now.
+---@field position sinew.Vec3 Where the file puts it, in the world. `scene:locate` tells where it is now.
 ---@field rotation sinew.Quat Likewise.
 ---@field scale sinew.Vec3 Along its own axes.
 ---@field properties table The custom properties of the object, over those of its mesh, light or camera.
@@ -61,6 +61,12 @@ function Scene:all(properties) end
 ---@param hit sinew.Hit|sinew.Contact|sinew.Collider|nil
 ---@return sinew.SceneNode?
 function Scene:node_at(hit) end
+
+---Where a node is now, also one with no body that rides on another. Nil once the body that held it has been destroyed.
+---@param node sinew.SceneNode|string
+---@return sinew.Vec3? position
+---@return sinew.Quat? rotation
+function Scene:locate(node) end
 
 ---Plays a node's keyframes.
 ---@param node sinew.SceneNode|string

@@ -5,6 +5,7 @@ import random
 import shutil
 
 from gltf import Gltf, unit
+from levels import Level
 from pictures import Picture
 from studio import MIDDLE, OPENGL_ES, StudioTest, dot, image, linear, lit_by, minus, pixel_of, point_of, square
 from support import SHARED, main
@@ -55,6 +56,24 @@ class Lights(StudioTest):
             self.assert_light(picture[x, 32], (light, light / 4, 0), note=x)
         picture = self.picture("spot:destroy()", "gfx.environment(model:nodes()[3].sun)")
         self.assert_light(picture[MIDDLE], lit_by((0, 0, 0), (0, 0, 1), 2))
+
+    def test_a_levels_sun_follows_its_keyframes(self):
+        level = Level()
+        sun = level.lamp("Sun", intensity=683 * 2)
+        level.json["extensions"]["KHR_lights_punctual"]["lights"][0]["type"] = "directional"
+        level.keys(sun, "rotation", [0, 2], [(0, 0, 0, 1), (0, math.sin(1), 0, math.cos(1))])
+        self.open(f'slab{MATTE} sinew.scene("sun.glb")', {"sun.glb": level.binary()})
+        self.assert_light(self.picture(":step 60")[MIDDLE], lit_by((0, 0, 0), (math.sin(1), 0, math.cos(1)), 2))
+
+    def test_the_viewer_shows_a_model_by_its_own_lights(self):
+        level = Level()
+        level.box("Table", size=(2, 0.1, 2))
+        level.lamp("Lamp", (0, 1, 0), intensity=1500)
+        level.json["extensions"]["KHR_lights_punctual"]["lights"][0]["color"] = [1, 0, 0]
+        self.write("lamp.glb", level.binary())
+        self.sinew("view", "lamp.glb", "--headless", "--ticks", 1, "--screenshot", "view.png")
+        red, green, _ = Picture(self.folder / "view.png")[640, 360]
+        self.assertGreater(red, green + 60)
 
     def test_hundreds_of_lights_add_up_on_opengl_es_too(self):
         chance = random.Random(1)

@@ -4,8 +4,8 @@ import math
 import random
 import re
 
-from gltf import unit
-from levels import Level
+from gltf import UNSIGNED_SHORT, unit
+from levels import CORNERS, TOP, Level
 from live_game import LiveGame, LiveTest
 from support import SHARED, SOURCE, main
 
@@ -164,6 +164,17 @@ class Conventions(SceneTest):
             t:near({ from_above(25.4, 0).point.y, from_above(10.8, 0).point.y }, { 0.5, 0.6 }, 0.02)
             t:equal({ from_above(2, 7) ~= nil, from_above(2, 11) ~= nil }, { true, false })""")
 
+    def test_a_plane_can_be_solid(self):
+        level = Level()
+        sheet = level.mesh(CORNERS, indices=level.accessor(TOP, UNSIGNED_SHORT))
+        slanted = level.mesh([(x, y * z, z) for x, y, z in CORNERS], indices=level.accessor(TOP, UNSIGNED_SHORT))
+        level.box("Trigger", mesh=sheet, body="sensor", shrink=0.1)
+        level.box("Pad", (4, 0, 0), mesh=sheet, shape="box")
+        level.box("Ramp-convcol", (8, 0, 0), mesh=slanted)
+        self.check(level, """
+            t:near(level:get("Trigger").body.shape.size, vec3(1.8, 0.02, 1.8), 1e-3)
+            t:near({ from_above(4, 0).point.y, from_above(8, 0.5).point.y }, { 1.01, 0.5 + 0.01 * math.sqrt(2) }, 1e-3)""")
+
     def test_mistakes_are_named(self):
         for properties, words in [
             ({"body": "dynamc"}, 'body must be one of "static", "dynamic"'), ({"shape": "cube"}, 'not "cube"'),
@@ -303,6 +314,7 @@ class Keyframes(SceneTest):
             t:step(60)
             t:near({ level:find("Hand").body.position, level:find("Lamp").light.position, level:find("Eye").camera.position,
                      level:find("Zone").body.position }, { vec3(0, 2, -2), vec3(0, 2, -3), vec3(0, 0, -5), vec3(0, 0, -7) }, 2e-3)
+            t:near({ level:locate("Eye") }, { vec3(0, 0, -5), sinew.quat.euler(math.pi / 2, 0, 0) }, 2e-3)
             t:equal(level:find("Arm").body, nil)""")
 
     def test_blenders_own_exports(self):
@@ -422,6 +434,7 @@ class Namesakes(SceneTest):
         for rooms, rocks, key_parent, strangers in ([1, 2], [1, 2], 1, 0), ([2], [2], 2, 0), ([3, 2], [5, 2], None, 4):
             self.export(rooms, rocks, key_parent)
             game.do(":reload")
+            self.assertEqual(game.do("level:play('Room2/Fan', { clip = 'FanAction' })"), "")
             self.assertEqual(game.value("strangers(), level:get('Key') == key, level:get('Room2/Fan').position.x"),
                              f"{strangers} true 18.0")
 
