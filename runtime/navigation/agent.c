@@ -37,7 +37,7 @@ sn_agent_def sn_default_agent_def(void)
         .speed = 3, .acceleration = 20, .turn_rate = 10, .stop_distance = -1, .avoids = true};
 }
 
-static bool is_point(sn_nav_goal goal)
+bool sn_goal_is_point(sn_nav_goal goal)
 {
     return sn_handle_is_null(goal.character.handle) && sn_handle_is_null(goal.body.handle);
 }
@@ -46,7 +46,7 @@ static bool is_same_goal(sn_nav_goal a, sn_nav_goal b, float tolerance)
 {
     return a.is_set == b.is_set && sn_handle_equal(a.character.handle, b.character.handle) &&
            sn_handle_equal(a.body.handle, b.body.handle) &&
-           (!is_point(a) || sn_vec3_length(sn_vec3_sub(a.point, b.point)) <= tolerance);
+           (!sn_goal_is_point(a) || sn_vec3_length(sn_vec3_sub(a.point, b.point)) <= tolerance);
 }
 
 static bool is_on_link(const sn_agent *agent)
@@ -62,6 +62,7 @@ static bool is_retreating(const sn_agent *agent)
 void sn_agent_set_goal(sn_agent *agent, sn_nav_goal goal)
 {
     const float jitter = 0.1f; // metres
+    agent->was_displaced &= is_same_goal(agent->goal, goal, jitter);
     if (!is_same_goal(agent->goal, goal, jitter) && !is_on_link(agent) && !is_retreating(agent)) {
         agent->state = goal.is_set ? SN_AGENT_WALKING : SN_AGENT_IDLE;
         agent->since_anchored = 0;
@@ -98,11 +99,25 @@ static bool find_goal(sn_walk *now)
         sn_vec3 nearest = sn_vec3_min(sn_vec3_max(now->position, box.min), box.max);
         size = sn_body_describe(world, goal.body).sensor ? -1 : sn_ground_distance(nearest, now->goal);
     }
-    bool is_solid = !is_point(goal) && size >= 0;
+    bool is_solid = !sn_goal_is_point(goal) && size >= 0;
     float usual = is_solid ? size + (1 + BESIDE_RADII) * now->radius : 0;
     float wanted = now->agent->def.stop_distance;
     now->stop_distance = sn_maxf(wanted < 0 ? usual : wanted, ON_POINT_RADII * now->radius);
     return goal.is_set;
+}
+
+static bool sees_goal(const sn_walk *now)
+{
+    sn_body_id body = now->agent->goal.body;
+    const sn_world *world = now->tick->world;
+    sn_vec3 eye = sn_vec3_add_scaled(now->position, SN_VEC3_Y, now->map->walker.height - now->radius);
+    sn_vec3 line = sn_vec3_sub(
+        sn_aabb_center(sn_shape_bounds(sn_body_shape(world, body), sn_body_transform(world, body))), eye);
+    sn_query_filter filter = sn_scenery_filter(now);
+    sn_query_hit hit;
+    return !sn_world_raycast(world, eye, sn_vec3_normalize_or(line, SN_VEC3_Y), sn_vec3_length(line), &filter,
+                             &hit) ||
+           sn_handle_equal(hit.body.handle, body.handle);
 }
 
 // No route reaches the middle of a wide body, and none needs to.
@@ -111,7 +126,7 @@ static bool is_beside_body(const sn_walk *now)
     return !sn_handle_is_null(now->agent->goal.body.handle) && !is_retreating(now->agent) &&
            sn_ground_distance(now->position, now->goal) <= now->stop_distance &&
            fabsf(now->position.y - now->goal.y) < now->map->walker.height / 2 &&
-           now->agent->corridor.ending == SN_ENDS_SHORT && !now->agent->needs_plan;
+           now->agent->corridor.ending == SN_ENDS_SHORT && !now->agent->needs_plan && sees_goal(now);
 }
 
 static bool has_strayed(const sn_walk *now)
@@ -311,6 +326,10 @@ static void come_to_rest(const sn_walk *now, sn_agent_state state)
     }
     agent->anchor = agent->state == state ? agent->anchor : now->position;
     agent->blocked_for = 0;
+    if (state == SN_AGENT_ARRIVED && agent->was_displaced) {
+        agent->state = state;
+        agent->was_displaced = false;
+    }
     enter(agent, state, state == SN_AGENT_ARRIVED ? SN_AGENT_ARRIVE : SN_AGENT_GET_STUCK);
 }
 
@@ -370,7 +389,7 @@ static bool meet_end(const sn_walk *now, heading ahead)
     float slack = (is_bound_for_lift(now) ? SN_LIFT_QUEUE_RADII : REARM_RADII) * now->radius;
     bool rests = agent->state == SN_AGENT_ARRIVED || agent->state == SN_AGENT_STUCK ||
                  (agent->state == SN_AGENT_WAITING && is_retreating(agent));
-    if (agent->state == SN_AGENT_ARRIVED && is_point(agent->goal) && !agent->needs_plan &&
+    if (agent->state == SN_AGENT_ARRIVED && sn_goal_is_point(agent->goal) && !agent->needs_plan &&
         ending == SN_ENDS_AT_GOAL && sn_ground_distance(agent->planned_goal, agent->goal.point) < slack &&
         sn_vec3_length(sn_vec3_sub(now->position, agent->anchor)) < slack)
         return true; // it may have stopped short, in a crowd
@@ -389,7 +408,7 @@ static bool meet_end(const sn_walk *now, heading ahead)
     return true;
 }
 
-static void change_course(sn_agent *agent)
+void sn_change_course(sn_agent *agent)
 {
     agent->needs_plan = true;
     agent->since_planned = SECONDS_BETWEEN_PLANS;
@@ -416,13 +435,10 @@ static bool yield_to_others(const sn_walk *now, heading ahead, const sn_neighbou
             return true;
         }
     } else if (is_held_up && ahead.left < INFINITY && is_in_queue(now, neighbours)) {
-        come_to_rest(now, is_point(agent->goal) ? SN_AGENT_ARRIVED : SN_AGENT_WAITING);
+        come_to_rest(now, sn_goal_is_point(agent->goal) ? SN_AGENT_ARRIVED : SN_AGENT_WAITING);
         return true;
     }
-    if (!is_held_up || !is_time_to_try(agent) || !sn_try_giving_way(now, neighbours))
-        return false;
-    change_course(agent);
-    return true;
+    return is_held_up && is_time_to_try(agent) && sn_try_giving_way(now, neighbours);
 }
 
 static sn_vec3 steer(const sn_walk *now)
@@ -469,7 +485,7 @@ static sn_vec3 steer(const sn_walk *now)
 
 static void lose_way(sn_agent *agent, sn_agent_state state)
 {
-    change_course(agent);
+    sn_change_course(agent);
     agent->state = state;
     agent->corridor.polygons.count = 0;
     agent->retreat.seconds_left = 0;
@@ -497,7 +513,7 @@ static sn_vec3 choose_velocity(sn_walk *now)
         lose_way(agent, SN_AGENT_WALKING);
     }
     if (is_retreating(agent) && !sn_keep_giving_way(now))
-        change_course(agent);
+        sn_change_course(agent);
     if (is_retreating(agent)) {
         now->goal = agent->retreat.refuge;
         now->stop_distance = ON_POINT_RADII * now->radius;

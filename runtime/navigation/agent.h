@@ -94,6 +94,7 @@ typedef struct sn_agent {
     sn_jump jump;
     sn_ride ride;
     sn_retreat retreat;
+    bool was_displaced; // it had arrived, and is to go back with no event
 } sn_agent;
 
 // A goal that is much the same as the last one goes on from there, so a game may set it on every tick.

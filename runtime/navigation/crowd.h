@@ -10,9 +10,9 @@ enum { SN_MAX_NEIGHBOURS = 6 };
 typedef struct sn_pedestrian {
     sn_vec3 position, velocity;
     float radius, height;
-    bool gives_way;    // it is avoiding others too
-    const void *agent; // the caller's own
-    int next;          // in its cell of the grid
+    bool gives_way; // it is avoiding others too
+    void *agent;    // the caller's own
+    int next;       // in its cell of the grid
 } sn_pedestrian;
 
 typedef struct sn_crowd {

@@ -83,11 +83,16 @@ static float find_refuge(const sn_walk *now, const sn_pedestrian *who, const sn_
     return INFINITY;
 }
 
+static bool has_corridor(const sn_walk *now, const sn_agent *agent)
+{
+    return agent->corridor.polygons.count > 0 && sn_handle_equal(agent->map, now->agent->map) &&
+           agent->planned_version == now->map->version;
+}
+
 static bool is_on_its_way(const sn_walk *now, const sn_agent *agent)
 {
     return agent && (agent->state == SN_AGENT_WALKING || agent->state == SN_AGENT_STUCK) &&
-           agent->retreat.seconds_left <= 0 && agent->corridor.polygons.count > 0 &&
-           sn_handle_equal(agent->map, now->agent->map) && agent->planned_version == now->map->version;
+           agent->retreat.seconds_left <= 0 && has_corridor(now, agent);
 }
 
 // NULL if that one has gone, or stopped.
@@ -106,31 +111,59 @@ static bool is_heading_for(const sn_pedestrian *walker, const sn_pedestrian *oth
                        sn_ground_offset(walker->position, other->position)) > 0;
 }
 
+static bool is_head_on(const sn_pedestrian *a, const sn_pedestrian *b)
+{
+    const sn_agent *first = a->agent, *second = b->agent;
+    return is_heading_for(b, a) && sn_vec3_dot(sn_ground_offset(a->position, first->corner),
+                                               sn_ground_offset(b->position, second->corner)) < 0;
+}
+
+static void begin_retreat(const sn_pedestrian *who, const sn_pedestrian *other, sn_retreat retreat,
+                          float back)
+{
+    sn_agent *agent = who->agent;
+    float pace = sn_minf(agent->def.speed, ((const sn_agent *)other->agent)->def.speed);
+    agent->retreat = retreat;
+    agent->retreat.seconds_left = SPARE_SECONDS + 2 * back / sn_maxf(pace, who->radius);
+    agent->was_displaced |= agent->state == SN_AGENT_ARRIVED;
+    sn_change_course(agent);
+}
+
+// One who stands on a point lets by those who are going farther, if they cannot get round it.
+static void ask_for_way(const sn_walk *now, const sn_pedestrian *met)
+{
+    const sn_agent *theirs = met->agent;
+    if (!sn_goal_is_point(theirs->goal) || !has_corridor(now, theirs) || theirs->def.speed == 0 ||
+        sn_ground_distance(theirs->goal.point, now->goal) < 2 * (now->radius + met->radius))
+        return;
+    sn_retreat retreat;
+    float back = find_refuge(now, met, now->self, &retreat);
+    if (back > 0 && back < INFINITY)
+        begin_retreat(met, now->self, retreat, back);
+}
+
 bool sn_try_giving_way(const sn_walk *now, const sn_neighbours *neighbours)
 {
     const sn_pedestrian *self = now->self;
     for (int i = 0; self->agent && i < neighbours->count; i++) {
         const sn_pedestrian *met = neighbours->items[i];
         const sn_agent *theirs = met->agent;
-        if (!theirs ||
-            sn_ground_distance(self->position, met->position) > TOUCHING * (self->radius + met->radius) ||
-            !is_heading_for(self, met) || !is_heading_for(met, self) ||
-            sn_vec3_dot(sn_ground_offset(self->position, now->agent->corner),
-                        sn_ground_offset(met->position, theirs->corner)) >= 0)
+        if (!theirs || !is_heading_for(self, met) ||
+            sn_ground_distance(self->position, met->position) > TOUCHING * (self->radius + met->radius))
             continue;
+        if (theirs->state == SN_AGENT_ARRIVED)
+            ask_for_way(now, met);
         bool is_behind_another = theirs->retreat.seconds_left > 0;
         const sn_pedestrian *other = is_behind_another ? passer_by(now, &theirs->retreat) : met;
-        if (!other || other == self || !is_on_its_way(now, other->agent))
+        if (!other || other == self || !is_on_its_way(now, other->agent) || !is_head_on(self, met))
             continue;
         sn_retreat own, unused;
         float back = find_refuge(now, self, other, &own);
         float instead = is_behind_another ? INFINITY : find_refuge(now, other, self, &unused);
-        if (back == INFINITY || instead == 0 || back > instead)
-            continue;
-        float pace = sn_minf(now->agent->def.speed, ((const sn_agent *)other->agent)->def.speed);
-        own.seconds_left = SPARE_SECONDS + 2 * back / sn_maxf(pace, now->radius);
-        now->agent->retreat = own;
-        return true;
+        if (back < INFINITY && instead > 0 && back <= instead) {
+            begin_retreat(self, other, own, back);
+            return true;
+        }
     }
     return false;
 }

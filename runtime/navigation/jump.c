@@ -4,14 +4,21 @@
 
 #include <math.h>
 
-#define MAX_RUN_UP 1.5f          // a jump travels at most this times its speed, and goes higher to go farther
 #define SECONDS_TO_LEAPFROG 2.0f // after waiting this long, it jumps over the heads of those in its way
 #define SECONDS_OVERDUE 0.5f     // a jump that has not landed by then is a fall
 
 enum { SWEEPS = 12, LOOKS = 32 }; // along an arc: for scenery, and for characters
 
-// Of an apex over the higher end, in radii.
-static const float CLEARANCES[] = {1.5f, 3, 5, 8, 12};
+typedef struct style {
+    float clearance; // of its apex over the higher end, in radii
+    float run_up;    // it crosses at most this times its speed, and goes higher to go farther
+    bool is_eager;   // it crosses at that speed and then drops, as it must from well back on a high ledge
+} style;
+
+// In the order that they are tried. The last two are for low ceilings.
+static const style STYLES[] = {{1.5f, 1.5f}, {1.5f, 1.5f, true}, {3, 1.5f}, {3, 1.5f, true},
+                               {5, 1.5f},    {5, 1.5f, true},    {8, 1.5f}, {8, 1.5f, true},
+                               {12, 1.5f},   {12, 1.5f, true},   {1.5f, 3}, {0.75f, 3}};
 
 typedef struct arc {
     sn_vec3 from, to;
@@ -19,16 +26,15 @@ typedef struct arc {
     float seconds, crossing_seconds; // until it lands, and until it is over the place
 } arc;
 
-// One that is `eager` crosses at full speed and then drops, as it must from well back on a high ledge.
-static arc make_arc(const sn_walk *now, sn_vec3 to, float gravity, float clearance, bool eager)
+static arc make_arc(const sn_walk *now, sn_vec3 to, float gravity, style how)
 {
-    float rise = to.y - now->position.y, apex = sn_maxf(rise, 0) + clearance * now->radius;
-    float pace = MAX_RUN_UP * sn_maxf(now->agent->def.speed, sn_default_agent_def().speed);
+    float rise = to.y - now->position.y, apex = sn_maxf(rise, 0) + how.clearance * now->radius;
+    float pace = how.run_up * sn_maxf(now->agent->def.speed, sn_default_agent_def().speed);
     float quickest = sn_maxf(sn_ground_distance(now->position, to) / pace, SN_LOOK_AHEAD_SECONDS);
     float seconds = sn_maxf(sqrtf(2 * apex / gravity) + sqrtf(2 * (apex - rise) / gravity), quickest);
     return (arc){now->position, to,
                  gravity,       rise / seconds + gravity * seconds / 2,
-                 seconds,       eager ? quickest : seconds};
+                 seconds,       how.is_eager ? quickest : seconds};
 }
 
 static sn_vec3 feet_at(const arc *way, float time)
@@ -51,6 +57,21 @@ static bool clears_scenery(const sn_walk *now, const arc *way)
         if (sn_world_shapecast(now->tick->world, now->map->probe, start,
                                sn_vec3_normalize_or(move, SN_VEC3_Y), sn_vec3_length(move), &filter, &hit))
             return move.y < 0 && sn_vec3_distance(hit.point, way->to) < now->radius;
+    }
+    return true;
+}
+
+static bool is_over_ground(const sn_walk *now, const arc *way)
+{
+    sn_query_filter filter = sn_scenery_filter(now);
+    float top = sn_maxf(way->from.y, way->to.y) + now->radius,
+          depth = fabsf(way->to.y - way->from.y) + now->map->walker.height;
+    for (int i = 1; i < SWEEPS; i++) {
+        sn_vec3 above = sn_vec3_lerp(way->from, way->to, (float)i / SWEEPS);
+        sn_query_hit hit;
+        if (!sn_world_raycast(now->tick->world, sn_v3(above.x, top, above.z), sn_v3(0, -1, 0), depth, &filter,
+                              &hit))
+            return false;
     }
     return true;
 }
@@ -106,24 +127,22 @@ sn_attempt sn_try_jump(const sn_walk *now)
         now->tick->gravity * sn_character_describe(now->tick->cast, agent->character).gravity_scale;
     if (gravity <= 0)
         return SN_CANNOT;
-    const int styles = 2 * SN_COUNT_OF(CLEARANCES);
-    int lowest = 0;
+    int first = 0, last = SN_COUNT_OF(STYLES) - 1;
     arc way;
     do
-        way = make_arc(now, agent->corridor.landing, gravity, CLEARANCES[lowest / 2], lowest % 2);
-    while (!clears_scenery(now, &way) && ++lowest < styles);
-    if (lowest == styles) { // it may yet scrape along a wall or a ceiling, and get there
-        way = make_arc(now, agent->corridor.landing, gravity, CLEARANCES[0], false);
-        return agent->jump.fell_short     ? SN_CANNOT
-               : clears_others(now, &way) ? take_off(now, &way)
-                                          : SN_MUST_WAIT;
+        way = make_arc(now, agent->corridor.landing, gravity, STYLES[first]);
+    while (!clears_scenery(now, &way) && ++first <= last);
+    if (first > last) { // it may yet scrape up the face of a ledge, if failing would do no harm
+        way = make_arc(now, agent->corridor.landing, gravity, STYLES[0]);
+        if (agent->jump.fell_short || !is_over_ground(now, &way))
+            return SN_CANNOT;
+        return clears_others(now, &way) ? take_off(now, &way) : SN_MUST_WAIT;
     }
     sn_vec3 places[SN_LANDING_CHOICES];
-    int count = sn_list_landings(now, places),
-        highest = agent->waited > SECONDS_TO_LEAPFROG ? styles - 1 : lowest;
-    for (int style = lowest; style <= highest; style++) {
+    int count = sn_list_landings(now, places);
+    for (int each = first; each <= (agent->waited > SECONDS_TO_LEAPFROG ? last : first); each++) {
         for (int i = 0; i < count; i++) {
-            way = make_arc(now, places[i], gravity, CLEARANCES[style / 2], style % 2);
+            way = make_arc(now, places[i], gravity, STYLES[each]);
             if (clears_others(now, &way) && clears_scenery(now, &way))
                 return take_off(now, &way);
         }

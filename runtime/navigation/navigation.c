@@ -80,7 +80,7 @@ static sn_crowd gather_crowd(const sn_navigation *navigation)
     while (id = sn_cast_next(navigation->cast, id), !sn_handle_is_null(id.handle))
         pedestrians[id.handle.index] = pedestrian_of(navigation, id);
     for (int i = 0; i < navigation->agents.slots.count; i++) {
-        const sn_agent *agent = navigation->agents.slots.items[i];
+        sn_agent *agent = navigation->agents.slots.items[i];
         if (!agent || !agent->goal.is_set)
             continue;
         sn_pedestrian *own = &pedestrians[agent->character.handle.index];

@@ -21,6 +21,13 @@ typedef struct sn_walk {
     bool is_grounded;
 } sn_walk;
 
+// agent.c
+
+bool sn_goal_is_point(sn_nav_goal goal);
+
+// It walks, by a way that it is to find at once.
+void sn_change_course(sn_agent *agent);
+
 // links.c
 
 // Writes places to leave a link at: its end first, and then rings of ground around that. Returns their count.

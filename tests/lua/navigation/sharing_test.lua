@@ -58,11 +58,26 @@ sinew.test("one jump is enough from well back on a high ledge, over a railing, a
   for i, agent in ipairs(agents) do t:equal(agent.data.jump, 1, i) end
 end)
 
+sinew.test("an agent jumps flat under a low ceiling", function(t)
+  ground.block(-6, 15, 2.4, 3, -3, 3)
+  local agents = { ground.walker(gap(3), { 0, 0, 0 }, { 9, 0, 0 }) }
+  ground.arrive(t, 4, agents, none_falls(agents))
+end)
+
+sinew.test("an agent does not arrive at a body on the other side of a thin wall", function(t)
+  ground.floor(4)
+  ground.block(-4, 4, 0, 3, -0.05, 0.05)
+  local prize = physics.body{ shape = physics.box(0.3, 0.3, 0.3), position = { 0, 0.15, 0.25 } }
+  local agent = ground.walker(ground.bake(), { 0, 0, -3 }, prize)
+  t:step(120)
+  t:equal({ agent.state, agent.data.arrive }, { "stuck", 0 })
+end)
+
 sinew.test("an agent is stuck at a link that is walled off, and takes it once the wall has gone", function(t)
   local agent = ground.walker(gap(3), { 0, 0, 0 }, { 9, 0, 0 })
-  local wall = physics.body{ type = "kinematic", shape = physics.box(0.2, 20, 6), position = { 3, 10, 0 } }
+  local wall = physics.body{ type = "kinematic", shape = physics.box(0.2, 20, 6), position = { 5.9, 5, 0 } }
   t:step(300)
-  t:equal({ agent.state, agent.data }, { "stuck", { jump = 1, stuck = 1, arrive = 0 } })
+  t:equal({ agent.state, agent.data }, { "stuck", { jump = 0, stuck = 1, arrive = 0 } })
   wall:destroy()
   ground.arrive(t, 4, { agent })
 end)
@@ -78,12 +93,23 @@ sinew.test("an agent does not arrive far under its goal, nor short of a characte
   t:equal({ fallen.state, fallen.data.arrive, short.state, short.data.arrive }, { "stuck", 0, "stuck", 0 })
 end)
 
+local function lane()
+  ground.block(-12, 12, -1, 0, -5, 5)
+  ground.block(-4, 4, 0, 3, 0.5, 5)
+  ground.block(-4, 4, 0, 3, -5, -0.5)
+  return ground.bake()
+end
+
+sinew.test("one who has arrived in a single lane lets another by, and goes back without a second event", function(t)
+  local map = lane()
+  local sentry, passer = ground.walker(map, { 2, 0, 0 }, { 0, 0, 0 }), ground.walker(map, { -7, 0, 0 }, { 9, 0, 0 })
+  ground.arrive(t, 15, { sentry, passer })
+  t:near({ sentry.character.position, sentry.data.arrive }, { vec3(), 1 }, 0.1)
+end)
+
 for _, case in ipairs{ { 1, 1, 15 }, { 1, 3, 30 }, { 3, 3, 40 } } do
   sinew.test(("%d and %d who meet in a single lane all get through"):format(case[1], case[2]), function(t)
-    ground.block(-12, 12, -1, 0, -5, 5)
-    ground.block(-4, 4, 0, 3, 0.5, 5)
-    ground.block(-4, 4, 0, 3, -5, -0.5)
-    local map, agents = ground.bake(), {}
+    local map, agents = lane(), {}
     for side = 1, 2 do
       local sign = 2 * side - 3
       for i = 1, case[side] do
