@@ -46,6 +46,8 @@ Level.__index = Level
 
 -- glTF has no sky, so a file that brings its own lights and no sun gets a dim one, as in Blender.
 local NIGHT = { sun_strength = 0, ambient = 0.2, sky_color = "#40425f", horizon_color = "#40425f", fog_distance = 0 }
+local DAY = { sun_strength = 1, ambient = 1, sky_color = "#3f86d8", horizon_color = "#cbdff0", fog_distance = 150 }
+local is_night = false -- by some level's doing
 
 local Node = {}
 function Node.__tostring(node) return ('node "%s"'):format(node.name) end
@@ -156,7 +158,11 @@ end
 function Level:sync_sky(plans)
   local sky
   for _, new in ipairs(plans) do sky = new.sun or sky or new.light and NIGHT end
-  if sky and self.sets_environment and not same(sky, self.sky) then gfx.environment(sky) end
+  if self.sets_environment and not same(sky, self.sky) then
+    if is_night and sky ~= NIGHT then gfx.environment(DAY) end
+    gfx.environment(sky or {})
+    is_night = sky == NIGHT
+  end
   self.sky = sky
 end
 

@@ -56,7 +56,7 @@ bool sn_ride_on(const sn_walk *now, sn_vec3 *velocity);
 // give_way.c
 
 // For one who is held up. Starts a retreat if it meets another in a single lane, and has the shorter way
-// back.
+// back. One who has arrived in the lane retreats instead.
 bool sn_try_giving_way(const sn_walk *now, const sn_neighbours *neighbours);
 
 // Returns false once the other has passed, or no longer needs to.

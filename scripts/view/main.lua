@@ -39,6 +39,7 @@ local function show_lights()
     if light then
       light.position = light.position * scale + vec3(0, lift, 0)
       light.intensity, light.range = light.intensity * scale ^ 2, light.range and light.range * scale
+      light.radius = 0.25 * scale
       lamps:run(sinew.light, light)
     end
     sky = node.sun or light and sky == DAY and NIGHT or sky

@@ -65,6 +65,18 @@ class Lights(StudioTest):
         self.open(f'slab{MATTE} sinew.scene("sun.glb")', {"sun.glb": level.binary()})
         self.assert_light(self.picture(":step 60")[MIDDLE], lit_by((0, 0, 0), (math.sin(1), 0, math.cos(1)), 2))
 
+    def test_the_day_comes_back_when_the_next_level_has_a_sun(self):
+        night, day = Level(), Level()
+        night.lamp("Lamp")
+        day.lamp("Sun", (0, 0, 0), (2, 2, 2), None, (-0.6, 0, 0, 0.8))
+        day.json["extensions"]["KHR_lights_punctual"]["lights"][0]["type"] = "directional"
+        self.game = self.play({"main.lua": "sinew.config{ width = 65, height = 65 } sinew.camera.target = { 0, 9, 0 }",
+                               "night.glb": night.binary(), "day.glb": day.binary()})
+        sky = self.picture()[MIDDLE]
+        self.assertLess(self.picture('sinew.scene("night.glb"):destroy()')[MIDDLE][2], sky[2] / 2)
+        for got, expected in zip(self.picture('sinew.scene("day.glb")')[MIDDLE], sky):
+            self.assertAlmostEqual(got, expected, delta=25)
+
     def test_the_viewer_shows_a_model_by_its_own_lights(self):
         level = Level()
         level.box("Table", size=(2, 0.1, 2))
