@@ -4,6 +4,8 @@ local plan = require("sinew.scene.plan")
 
 local motion = {}
 
+local AHEAD, UP = sinew.vec3(0, 0, -1), sinew.vec3(0, 1, 0) -- of a camera or a sun
+
 ---@class scene.Playback
 ---@field clip string
 ---@field time number
@@ -204,9 +206,9 @@ local function carry_fixtures(level, node, targets)
   if not (position and rotation) then return end
   local camera = node.camera
   if camera then
-    camera.position, camera.forward, camera.up = position, rotation * { 0, 0, -1 }, rotation * { 0, 1, 0 }
+    camera.position, camera.forward, camera.up = position, rotation * AHEAD, rotation * UP
   elseif node.sun == level.sky and level.sets_environment then
-    sinew.gfx.environment { sun_direction = rotation * { 0, 0, 1 } }
+    sinew.gfx.environment { sun_direction = rotation * -AHEAD }
   end
 end
 
