@@ -74,7 +74,7 @@ class Lights(StudioTest):
                                "night.glb": night.binary(), "day.glb": day.binary()})
         sky = self.picture()[MIDDLE]
         self.assertLess(self.picture('sinew.scene("night.glb"):destroy()')[MIDDLE][2], sky[2] / 2)
-        for got, expected in zip(self.picture('sinew.scene("day.glb")')[MIDDLE], sky):
+        for got, expected in zip(self.picture('level = sinew.scene("day.glb")')[MIDDLE], sky):
             self.assertAlmostEqual(got, expected, delta=25)
 
     def test_the_viewer_shows_a_model_by_its_own_lights(self):
