@@ -93,6 +93,9 @@ class Navigation(LiveTest):
         game.do(":step 180")
         self.assertEqual(game.value("walker.state, walker.lift == level:get('Room0/Lift').body"), "riding true")
         game.do(":step 160")
+        world = game.value("sinew.hash()")
+        game.do(":rewind 150", ":step 150")
+        self.assertEqual(game.value("sinew.hash()"), world)
         self.assertEqual(game.value("walker.state, ('%.1f'):format(guard.position.y)"), "arrived 2.0")
         for properties, words in ({}, "ride_to needs the property lift"), ({"lift": "Floor"}, '"Floor" cannot move'):
             export(**properties)
