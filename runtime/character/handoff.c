@@ -39,6 +39,8 @@ static void destroy_limbs(sn_cast *cast, sn_character *character)
 
 static void destroy_recovery(sn_cast *cast, sn_character *character)
 {
+    if (character->recovery)
+        sn_end_exposure(&character->recovery->exposure, character->ragdoll, &cast->env);
     sn_recovery_destroy(character->recovery, cast->env.heap);
     character->recovery = NULL;
 }
@@ -67,10 +69,11 @@ void sn_drop_rig(sn_cast *cast, sn_character *character)
     character->rig = NULL;
 }
 
-// A point that is on the character's own side of every wall.
+// A point that is on the character's own side of every wall. The capsule of one that gets up may be
+// elsewhere.
 static sn_vec3 middle_of(const sn_character *character)
 {
-    return character->controller
+    return character->controller && !sn_is_getting_up(character->recovery)
                ? sn_mover_center(&character->controller->shape, character->figure.transform.position)
                : sn_posed_limb(character->ragdoll, &character->figure, 0).position;
 }
@@ -179,7 +182,14 @@ static void stand_up(sn_cast *cast, sn_character *character, float fade, bool is
 {
     sn_figure *figure = &character->figure;
     sn_shuffle shuffle = line_up(cast, character, is_rising);
-    catch_limbs(cast, character);
+    sn_exposure exposure = {sn_ground_of(character->controller).capsule};
+    if (is_rising) { // before the capsule is placed, which must not stand on what lies on the body
+        sn_ragdoll_set_free(character->ragdoll, &cast->env, figure, 0);
+        sn_update_exposure(&exposure, character->ragdoll, &cast->env, figure,
+                           character->ragdoll->footing.body);
+    } else {
+        catch_limbs(cast, character);
+    }
     if (character->controller) {
         sn_controller_set_active(character->controller, &cast->env, &character->figure, true);
         if (!sn_footing_is_ground(&character->controller->footing))
@@ -191,6 +201,7 @@ static void stand_up(sn_cast *cast, sn_character *character, float fade, bool is
     character->last_rotation = figure->transform.rotation;
     character->recovery = sn_recovery_create_whole(
         &cast->env, figure, character->rig, sn_ground_of(character->controller), shuffle, fade, is_rising);
+    character->recovery->exposure = exposure;
 }
 
 void sn_end_ragdoll(sn_cast *cast, sn_character *character, float fade, bool is_rising)
@@ -208,12 +219,24 @@ void sn_end_ragdoll(sn_cast *cast, sn_character *character, float fade, bool is_
     }
 }
 
+static void follow_recovery(sn_cast *cast, sn_character *character, bool in_get_up_state)
+{
+    bool was_getting_up = sn_is_getting_up(character->recovery);
+    if (!sn_recovery_goes_on(character->recovery, in_get_up_state))
+        destroy_recovery(cast, character);
+    if (!was_getting_up || sn_is_getting_up(character->recovery))
+        return;
+    if (character->recovery)
+        sn_end_exposure(&character->recovery->exposure, character->ragdoll, &cast->env);
+    sn_configure_limbs(cast, character);
+}
+
 // A ragdoll that a script made outlasts the machine's animated states, until one of them gets up.
 void sn_follow_state(sn_cast *cast, sn_character *character, const sn_animator_status *status)
 {
     bool gets_up = status->kind == SN_STATE_GET_UP;
-    if (character->recovery && !sn_recovery_goes_on(character->recovery, gets_up))
-        destroy_recovery(cast, character);
+    if (character->recovery)
+        follow_recovery(cast, character, gets_up);
     if (!status->entered)
         return;
     sn_configure_balance(cast, character);
@@ -226,8 +249,19 @@ void sn_follow_state(sn_cast *cast, sn_character *character, const sn_animator_s
     }
 }
 
-// The speed at which the capture point of a body that is half up leaves the ground under its hands and feet.
-static const float TOPPLING_SPEED = 1; // m/s, for a person
+void sn_expose_limbs(sn_cast *cast, sn_character *character)
+{
+    if (!sn_is_getting_up(character->recovery))
+        return;
+    sn_exposure *exposure = &character->recovery->exposure;
+    exposure->capsule = sn_ground_of(character->controller).capsule;
+    if (sn_ragdoll_is_active(character->ragdoll)) // solid limbs would fight those that physics has
+        sn_end_exposure(exposure, character->ragdoll, &cast->env);
+    else
+        sn_update_exposure(exposure, character->ragdoll, &cast->env, &character->figure,
+                           character->controller ? character->controller->footing.body
+                                                 : character->ragdoll->footing.body);
+}
 
 bool sn_is_knocked_down(const sn_character *character)
 {
@@ -236,7 +270,8 @@ bool sn_is_knocked_down(const sn_character *character)
     sn_vec3 change = character->knock.impulse > 0 ? character->knock.change : SN_VEC3_ZERO;
     for (int i = 0; i < character->orders.blow_count; i++)
         change = sn_vec3_add_scaled(change, character->orders.blows[i].impulse, 1 / character->def.mass);
-    return sn_vec3_length(change) > TOPPLING_SPEED * sn_tempo(&character->figure);
+    return character->recovery->exposure.is_struck ||
+           sn_vec3_length(change) > SN_TOPPLING_SPEED * sn_tempo(&character->figure);
 }
 
 bool sn_character_ragdoll(sn_cast *cast, sn_character_id id, const sn_ragdoll_def *def, sn_error *error)

@@ -3,7 +3,7 @@
 
 #include "character/records.h"
 
-// Creates or destroys its limbs: it has them exactly when it has hitboxes or is a ragdoll.
+// Creates or destroys its limbs: it has them exactly when it has hitboxes, is a ragdoll or is getting up.
 void sn_configure_limbs(sn_cast *cast, sn_character *character);
 
 // After a change to its definition, or a new capsule.
@@ -28,7 +28,11 @@ void sn_hand_back(sn_cast *cast, sn_character *character, sn_vec3 place);
 // False for a whole ragdoll that has no room to stand.
 bool sn_can_get_up(const sn_cast *cast, const sn_character *character, bool is_rising);
 
-// Whether it is getting up, and the blows since the last tick are more than it can stand.
+// At the start of a tick: lets loose bodies meet the limbs of one that is getting up.
+void sn_expose_limbs(sn_cast *cast, sn_character *character);
+
+// Whether it is getting up, and the blows since the last tick, or one that is about to land, are more than it
+// can stand.
 bool sn_is_knocked_down(const sn_character *character);
 
 // After its machine has chosen: starts or ends the ragdoll as a new state asks, and ends a finished recovery.

@@ -246,7 +246,8 @@ bool sn_cast_hides_from_queries(const sn_cast *cast, uint64_t owner)
     const sn_character *character = sn_find_character(cast, sn_owner_character(owner));
     if (!character)
         return false;
-    bool limbs_answer = character->def.hitboxes || !sn_has_capsule(character);
+    bool limbs_answer =
+        character->def.hitboxes || !sn_has_capsule(character) || sn_is_getting_up(character->recovery);
     return sn_owner_is_capsule(owner) == limbs_answer;
 }
 

@@ -109,7 +109,8 @@ void sn_need_rig(sn_cast *cast, sn_character *character);
 
 static inline bool sn_wants_hitboxes(const sn_character *character)
 {
-    return character->def.hitboxes || character->keeps_limbs || character->grips.count > 0;
+    return character->def.hitboxes || character->keeps_limbs || character->grips.count > 0 ||
+           sn_is_getting_up(character->recovery);
 }
 
 // Whether it has a controller whose capsule is in the world.

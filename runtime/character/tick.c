@@ -124,6 +124,7 @@ static void choose(sn_cast *cast, sn_character *character)
     machine_turn turn = {cast, character};
     sn_animator_hooks hooks = {&turn, ask_condition, ask_for_room, note_animator_event};
     sn_animator_choose(character->animator, cast->env.dt, &hooks);
+    sn_expose_limbs(cast, character);
     if (sn_is_knocked_down(character))
         knock_down(cast, character, &hooks);
     sn_animator_status status = sn_animator_get_status(character->animator);

@@ -53,9 +53,23 @@ const sn_posture *sn_fitted_posture(const sn_fitting *fitting)
     return &fitting->fitted;
 }
 
-float sn_fitting_lag(const sn_fitting *fitting)
+static float breach_of(const sn_posture *posture, const sn_demand *demand)
 {
-    return sn_vec3_distance(fitting->fitted.joints[0].position, fitting->animated.joints[0].position);
+    return demand->goal -
+           sn_vec3_dot(sn_transform_point(posture->joints[demand->limb], demand->point), demand->direction);
+}
+
+bool sn_is_held_back(const sn_fitting *fitting, const sn_scenery *scenery)
+{
+    const float most_lag = 0.1f;
+    sn_demands demands;
+    demands.count = 0;
+    sn_meet_scenery(&fitting->beads, &fitting->animated, scenery, SLACK, &demands, NULL);
+    for (const sn_demand *demand = demands.items; demand < demands.items + demands.count; demand++)
+        if (demand->direction.y < 0 && breach_of(&fitting->animated, demand) > LEAST_BREACH)
+            return true;
+    return sn_vec3_distance(fitting->fitted.joints[0].position, fitting->animated.joints[0].position) >
+           most_lag;
 }
 
 static void note_how_it_lies(sn_fitting *fitting, const sn_bearing *bearings)
@@ -101,10 +115,8 @@ static float allowed_move(sn_fitting *fitting, const sn_posture *animated, const
 static float deepest_breach(const sn_posture *posture, const sn_demands *demands)
 {
     float deepest = 0;
-    for (const sn_demand *demand = demands->items; demand < demands->items + demands->count; demand++) {
-        sn_vec3 point = sn_transform_point(posture->joints[demand->limb], demand->point);
-        deepest = sn_maxf(deepest, demand->goal - sn_vec3_dot(point, demand->direction));
-    }
+    for (const sn_demand *demand = demands->items; demand < demands->items + demands->count; demand++)
+        deepest = sn_maxf(deepest, breach_of(posture, demand));
     return deepest;
 }
 

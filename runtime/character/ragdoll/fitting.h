@@ -15,8 +15,9 @@ void sn_fitting_destroy(sn_fitting *fitting, sn_heap *heap); // accepts NULL
 // The last result.
 const sn_posture *sn_fitted_posture(const sn_fitting *fitting);
 
-// How far the scenery keeps the hips from where the animation has them.
-float sn_fitting_lag(const sn_fitting *fitting);
+// Whether the scenery keeps the hips from where the animation has them, or the animation is in something
+// overhead.
+bool sn_is_held_back(const sn_fitting *fitting, const sn_scenery *scenery);
 
 // All lengths are a posture's.
 typedef struct sn_fitting_input {

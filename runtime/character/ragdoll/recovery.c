@@ -162,11 +162,11 @@ void sn_blend_recovery(sn_recovery *recovery, sn_figure *figure, float dt)
 }
 
 // A body that the scenery has held back gets a while to catch up, since fading out would pull it through.
-static void release(sn_recovery *recovery, float dt)
+static void release(sn_recovery *recovery, const sn_scenery *scenery, float dt)
 {
-    const float most_lag = 0.1f, longest_wait = 1;
+    const float longest_wait = 1;
     recovery->overtime += dt;
-    if (sn_fitting_lag(recovery->fitting) < most_lag || recovery->overtime > longest_wait)
+    if (recovery->overtime > longest_wait || !sn_is_held_back(recovery->fitting, scenery))
         recovery->weight = sn_approach(recovery->weight, 0, dt / RELEASE_TIME);
 }
 
@@ -179,7 +179,7 @@ void sn_fit_recovery(sn_recovery *recovery, const sn_environment *env, sn_figure
     look_around(recovery, env, figure, ground, &scenery);
     float dt = env->dt / sn_tempo(figure), time = recovery->time / sn_tempo(figure);
     if (recovery->is_up)
-        release(recovery, dt);
+        release(recovery, &scenery, dt);
     sn_vec3 travel =
         sn_vec3_sub(sn_vec3_sub(figure->transform.position, figure->previous.position), ground.carried);
     sn_fitting_input input = {

@@ -1,6 +1,7 @@
 // The way from the pose that a ragdoll ended in back to the animation.
 #pragma once
 
+#include "character/ragdoll/exposure.h"
 #include "character/ragdoll/fitting.h"
 #include "character/ragdoll/standing.h"
 
@@ -20,6 +21,7 @@ typedef struct sn_recovery {
     float weight;     // of the fitting
     sn_fitting *fitting;
     sn_shuffle shuffle;
+    sn_exposure exposure;
     sn_floor floor;                // through the ground under its limbs, smoothed; in model space
     float from_clearance;          // of `from` above that floor
     float heights[SN_MAX_LIMBS];   // see sn_fitting_input

@@ -2,14 +2,13 @@
 #include "character/common/upright.h"
 #include <sinew/character/cast.h>
 
-static const float RESTING_SPEED = 0.5f; // m/s relative to the figure
-
 static bool is_scenery(const sn_neighbour *neighbour, const sn_environment *env, const sn_figure *figure)
 {
     if (sn_owner_is_capsule(neighbour->owner) || (neighbour->wants & SN_WANT_FILTER))
         return false;
     return neighbour->type != SN_BODY_DYNAMIC ||
-           sn_vec3_distance(sn_body_velocity(env->world, neighbour->body), figure->velocity) < RESTING_SPEED;
+           sn_vec3_distance(sn_body_velocity(env->world, neighbour->body), figure->velocity) <
+               SN_RESTING_SPEED;
 }
 
 void sn_gather_scenery(sn_scenery *scenery, const sn_environment *env, const sn_figure *figure,

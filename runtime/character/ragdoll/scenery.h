@@ -5,6 +5,8 @@
 #include "character/common/figure.h"
 #include "character/controller/surroundings.h"
 
+#define SN_RESTING_SPEED 0.5f // m/s: a loose body that is faster than this is no scenery
+
 typedef struct sn_scenery {
     sn_transform place; // of the figure
     float size;         // metres for each unit of a posture

@@ -133,6 +133,7 @@ end
 ---@field offset? sinew.Vec3 From the origin.
 ---@field model? sinew.Model
 ---@field clips? { back: string, front: string }
+---@field load? number Kilograms of a crate that is laid on its chest.
 ---@field feet? boolean
 ---@field skin? boolean False leaves out the figures that need it.
 ---@field each? fun(hero: sinew.Character, tick: integer, blocks: Block[])
@@ -174,6 +175,11 @@ function rising.lay(t, fall)
   for _ = 1, 300 do
     t:step()
     if hero.settled then break end
+  end
+  if fall.load then
+    add(blocks, { 0.5, 0.4, 0.5 }, hero:joint(hero.model.humanoid.chest) + vec3(0, 0.4, 0),
+        { type = "dynamic", mass = fall.load })
+    t:step(60)
   end
   return hero, blocks
 end

@@ -96,6 +96,80 @@ sinew.test("a boulder sends a machine that is getting up back to its ragdoll sta
   t:equal(states, { "down", "get_up", "down", "get_up", "move" })
 end)
 
+---On its front, a third of a second into getting up.
+local function half_risen(t)
+  local hero = rising.lay(t, { place = "flat", yaw = 0, roll = 0 })
+  assert(hero:recover{ clip = "get_up_front" })
+  t:step(20)
+  return hero
+end
+
+local function throw(at, mass, speed)
+  return physics.body{ shape = physics.sphere(0.12), mass = mass, position = at + vec3(0.8, 0, 0), gravity_scale = 0,
+                       velocity = { -speed, 0, 0 }, linear_damping = 0 }
+end
+
+sinew.test("rays and thrown bodies meet a rising body where it is, and not where it will stand", function(t)
+  local hero = half_risen(t)
+  local above = hero.position + vec3(0, 1.4, 0)
+  t:equal(physics.raycast(above + vec3(2, 0, 0), { -1, 0, 0 }, 4), nil)
+  t:equal(physics.raycast(hero:limb("head").position + vec3(0, 2, 0), { 0, -1, 0 }, 4).body.bone, "head")
+  local over, ball = throw(above, 30, 8), throw(hero:limb("chest").position, 0.5, 8)
+  t:step(15)
+  t:near(over.velocity, { -8, 0, 0 }, 1e-3)
+  at_least(ball.position.x, hero:joint("chest").x, "how far the ball got")
+  t:equal(hero.stance, "rising")
+  t:step(150)
+  t:equal({ hero.stance, #hero:limbs() }, { "steady", 0 })
+  local last = throw(above, 0.5, 8)
+  t:step(15)
+  at_least(last.position.x, hero.position.x, "how far a ball got at the capsule")
+end)
+
+sinew.test("a heavy ball at its head fells it before they meet, so that they share their momentum", function(t)
+  local hero = half_risen(t)
+  physics.bodies()[1].friction = 0
+  local ball = throw(hero:limb("head").position, 30, 12)
+  stage.wait(t, 0.1, "the blow", function() return hero.is_ragdoll end)
+  local function momentum() return ball.velocity.x * ball.mass + hero.velocity.x * hero.mass end
+  t:near(ball.velocity.x, -12, 1e-3)
+  local before = momentum()
+  t:step(10)
+  t:near(momentum(), before, 1)
+  at_most(hero.velocity.x, -0.5, "its speed")
+end)
+
+sinew.test("knocked down as it crawls out from under a table, it falls where it is", function(t)
+  local hero = rising.lay(t, { place = "table", yaw = 0, roll = 0 })
+  assert(hero:recover{ clip = "get_up_front" })
+  t:step(25)
+  local before = stage.positions(hero, stage.LIMBS)
+  hero:ragdoll()
+  t:step()
+  at_most(stage.farthest_move(before, stage.positions(hero, stage.LIMBS)), 0.08, "a tick's move")
+end)
+
+sinew.test("a crate that lies on it is lifted off, and does not drop through it", function(t)
+  for _, roll in ipairs{ 0, math.pi } do
+    local figures = rising.measure(t, { place = "flat", yaw = 0, roll = roll, load = 15 })
+    at_most(figures.depth, 0.05, "the skin's depth")
+    at_most(figures.jump, 0.15, "a tick's move")
+  end
+end)
+
+sinew.test("its head stays under a low roof until the animation has crouched", function(t)
+  local hero = rising.lay(t, { place = "flat", yaw = 0, roll = 0 })
+  stage.block({ 20, 1, 20 }, { 0, 1.85, 0 })
+  hero.crouch = 1.2
+  assert(hero:recover{ clip = "get_up_front" })
+  stage.wait(t, 4, "getting up", function() return hero.stance == "steady" end)
+  for tick = 1, 60 do
+    if tick == 25 then hero:play("crouch") end
+    t:step()
+    at_most(hero:joint("head").y, 1.3, "the head's height")
+  end
+end)
+
 sinew.test("a balancing character is rising on the stairs, and then steady and able to stagger", function(t)
   local hero = rising.lay(t, { place = "stairs", yaw = 0, roll = 0 })
   hero.balance = true

@@ -1,0 +1,166 @@
+#include "character/ragdoll/exposure.h"
+#include "character/ragdoll/scenery.h"
+#include <sinew/character/cast.h>
+
+static const float NOTICE = 2;        // ticks
+static const float TOUCH = 0.015f;    // of its height
+static const float LEAST_LEAN = 0.5f; // the downward part of the normal of a body that lies on a limb
+
+static bool nearest_plane(const sn_environment *env, sn_body_id limb, const sn_neighbour *other, float margin,
+                          sn_contact_plane *plane)
+{
+    return sn_body_is_alive(env->world, limb) &&
+           sn_shape_contact_planes(sn_body_shape(env->world, limb), sn_body_transform(env->world, limb),
+                                   other->shape, other->transform, margin, plane, 1) > 0;
+}
+
+bool sn_is_load(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                const sn_neighbour *other)
+{
+    sn_contact_plane plane;
+    for (int i = 0; other->type == SN_BODY_DYNAMIC && i < ragdoll->count; i++)
+        if (nearest_plane(env, ragdoll->limbs[i].body, other, TOUCH * figure->height, &plane) &&
+            plane.normal.y < -LEAST_LEAN)
+            return true;
+    return false;
+}
+
+// What one call looks at.
+typedef struct outlook {
+    const sn_ragdoll *ragdoll;
+    const sn_environment *env;
+    const sn_figure *figure;
+    sn_body_id ground;
+} outlook;
+
+static sn_vec3 velocity_over_ground(const outlook *view, const sn_neighbour *other, sn_vec3 point)
+{
+    return sn_vec3_sub(sn_body_point_velocity(view->env->world, other->body, point),
+                       sn_body_point_velocity(view->env->world, view->ground, point));
+}
+
+// The most that any point of it moves in a second, near enough.
+static float speed_of(const outlook *view, const sn_neighbour *other)
+{
+    sn_vec3 spin = sn_vec3_sub(sn_body_angular_velocity(view->env->world, other->body),
+                               sn_body_angular_velocity(view->env->world, view->ground));
+    return sn_vec3_length(velocity_over_ground(view, other, sn_aabb_center(other->bounds))) +
+           0.5f * sn_vec3_length(spin) * sn_vec3_largest(sn_aabb_size(other->bounds));
+}
+
+// The figure's hands and feet have to take the whole impulse that stops the body. A kinematic body counts
+// with the mass that it would have, so a held dagger is no battering ram.
+static bool is_about_to_topple(const outlook *view, const sn_neighbour *other, float speed)
+{
+    const sn_world *world = view->env->world;
+    float time = NOTICE * view->env->dt, most = SN_TOPPLING_SPEED * sn_tempo(view->figure);
+    float mass = sn_body_mass(world, other->body);
+    for (int i = 0; i < view->ragdoll->count; i++) {
+        sn_body_id limb = view->ragdoll->limbs[i].body;
+        sn_contact_plane near;
+        if (!nearest_plane(view->env, limb, other, speed * time, &near))
+            continue;
+        sn_vec3 velocity = velocity_over_ground(view, other, near.point);
+        sn_vec3 way = sn_vec3_normalize_or(sn_vec3_negate(velocity), SN_VEC3_Y);
+        sn_shape_hit hit;
+        if (!sn_shape_cast(sn_body_shape(world, limb), sn_body_transform(world, limb), way,
+                           sn_vec3_length(velocity) * time, other->shape, other->transform, &hit))
+            continue;
+        float approach = sn_vec3_dot(velocity, hit.normal);
+        if (other->type == SN_BODY_KINEMATIC
+                ? approach > most && (mass == 0 || approach * mass > most * view->figure->mass)
+                : approach > most * view->figure->mass *
+                                 sn_body_inverse_mass_at(world, other->body, hit.point, hit.normal))
+            return true;
+    }
+    return false;
+}
+
+static sn_aabb bounds_of(const sn_world *world, sn_body_id body, sn_aabb bounds)
+{
+    return sn_body_is_alive(world, body)
+               ? sn_aabb_union(bounds,
+                               sn_shape_bounds(sn_body_shape(world, body), sn_body_transform(world, body)))
+               : bounds;
+}
+
+static void set_solid(sn_exposure *exposure, const sn_ragdoll *ragdoll, const sn_environment *env,
+                      bool is_solid)
+{
+    for (int i = 0; ragdoll && is_solid != exposure->is_solid && i < ragdoll->count; i++) {
+        if (sn_limb_is_free(ragdoll, i))
+            continue;
+        sn_body_def def = sn_body_describe(env->world, ragdoll->limbs[i].body);
+        def.contacts = is_solid ? SN_CONTACTS_DYNAMIC : SN_CONTACTS_NONE;
+        sn_change_body(env, ragdoll->limbs[i].body, &def);
+    }
+    exposure->is_solid = is_solid;
+}
+
+// Makes the capsule solid to them again, and returns them.
+static sn_exposure take_intruders(sn_exposure *exposure, const sn_environment *env)
+{
+    sn_exposure last = *exposure;
+    for (int i = 0; i < exposure->count; i++)
+        sn_set_passing(env, exposure->capsule, exposure->intruders[i].body, false);
+    exposure->count = 0;
+    exposure->is_struck = false;
+    return last;
+}
+
+static const sn_intruder *find_intruder(const sn_exposure *exposure, sn_body_id body)
+{
+    for (int i = 0; i < exposure->count; i++)
+        if (sn_handle_equal(exposure->intruders[i].body.handle, body.handle))
+            return &exposure->intruders[i];
+    return NULL;
+}
+
+static bool is_in_capsule(const sn_exposure *exposure, const sn_world *world, const sn_neighbour *other)
+{
+    return sn_body_is_alive(world, exposure->capsule) &&
+           sn_shape_overlap(sn_body_shape(world, exposure->capsule),
+                            sn_body_transform(world, exposure->capsule), other->shape, other->transform);
+}
+
+void sn_update_exposure(sn_exposure *exposure, const sn_ragdoll *ragdoll, const sn_environment *env,
+                        const sn_figure *figure, sn_body_id ground)
+{
+    sn_exposure last = take_intruders(exposure, env);
+    sn_aabb own = bounds_of(env->world, exposure->capsule,
+                            (sn_aabb){figure->transform.position, figure->transform.position});
+    for (int i = 0; i < ragdoll->count; i++)
+        own = bounds_of(env->world, ragdoll->limbs[i].body, own);
+    own = sn_aabb_grow(own, TOUCH * figure->height);
+    sn_surroundings around;
+    sn_body_id as_body =
+        sn_handle_is_null(exposure->capsule.handle) ? ragdoll->limbs[0].body : exposure->capsule;
+    sn_surroundings_gather(&around, env->world,
+                           &(sn_surroundings_query){sn_aabb_grow(own, figure->height), as_body,
+                                                    sn_capsule_owner(figure->identity.character)});
+    outlook view = {ragdoll, env, figure, ground};
+    for (const sn_neighbour *other = around.neighbours; other < around.neighbours + around.count; other++) {
+        if (other->type == SN_BODY_STATIC || sn_owner_is_capsule(other->owner) ||
+            (other->wants & SN_WANT_FILTER) || sn_handle_equal(other->body.handle, ground.handle))
+            continue;
+        float speed = speed_of(&view, other);
+        if (!sn_aabb_overlaps(sn_aabb_grow(other->bounds, NOTICE * speed * env->dt), own))
+            continue;
+        const sn_intruder *known = find_intruder(&last, other->body);
+        bool moves = speed >= SN_RESTING_SPEED, is_load = known && known->is_load;
+        exposure->is_struck |= moves && !is_load && is_about_to_topple(&view, other, speed);
+        bool lies_on_it = !moves && sn_is_load(ragdoll, env, figure, other);
+        bool intrudes = moves || lies_on_it || (known && is_in_capsule(exposure, env->world, other));
+        if (!intrudes || other->type != SN_BODY_DYNAMIC || exposure->count == SN_MAX_INTRUDERS)
+            continue;
+        exposure->intruders[exposure->count++] = (sn_intruder){other->body, is_load || lies_on_it};
+        sn_set_passing(env, exposure->capsule, other->body, true);
+    }
+    set_solid(exposure, ragdoll, env, exposure->count > 0);
+}
+
+void sn_end_exposure(sn_exposure *exposure, const sn_ragdoll *ragdoll, const sn_environment *env)
+{
+    take_intruders(exposure, env);
+    set_solid(exposure, ragdoll, env, false);
+}

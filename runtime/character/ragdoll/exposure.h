@@ -1,0 +1,36 @@
+// How loose bodies meet a figure that gets up. Its capsule already stands where it will, which keeps that
+// place from other characters, and the pose is fitted round what lies at rest. But a body that moves, or that
+// lies on the figure, passes through the capsule and meets the limbs. They are kinematic, so the figure goes
+// back to physics just before a blow that it could not stand.
+#pragma once
+
+#include "character/controller/surroundings.h"
+#include "character/ragdoll/state.h"
+
+enum { SN_MAX_INTRUDERS = 32 };
+
+// The speed at which the capture point of a body that is half up leaves the ground under its hands and feet.
+#define SN_TOPPLING_SPEED 1.0f // m/s, for a person
+
+typedef struct sn_intruder {
+    sn_body_id body;
+    bool is_load; // it has lain on the figure, so its motion is the figure's doing and no blow
+} sn_intruder;
+
+typedef struct sn_exposure {
+    sn_body_id capsule; // may be null
+    int count;
+    sn_intruder intruders[SN_MAX_INTRUDERS];
+    bool is_solid;  // its limbs are
+    bool is_struck; // within the next two ticks, harder than it can stand
+} sn_exposure;
+
+// Both are for the stepping thread. The first is for each tick, and `ground` is what the figure is on, or
+// null.
+void sn_update_exposure(sn_exposure *exposure, const sn_ragdoll *ragdoll, const sn_environment *env,
+                        const sn_figure *figure, sn_body_id ground);
+void sn_end_exposure(sn_exposure *exposure, const sn_ragdoll *ragdoll, const sn_environment *env);
+
+// Whether a loose body lies on any limb.
+bool sn_is_load(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                const sn_neighbour *other);
