@@ -192,7 +192,8 @@ function rising.measure(t, fall)
   local hero, blocks = rising.lay(t, fall)
   local clips = fall.clips or { back = "get_up_back", front = "get_up_front" }
   local ground, joints = blocks[1].body, hero.model.humanoid
-  local names = { joints.hand_l, joints.hand_r, joints.foot_l, joints.foot_r, joints.head, joints.hips }
+  local names = { joints.hand_l or joints.forearm_l, joints.hand_r or joints.forearm_r, joints.foot_l, joints.foot_r,
+                  joints.head, joints.hips }
   local function place(name) return ground:to_local((hero:joint(name))) end
   local last, touched, slides = {}, {}, { 0, 0 }
   for i, name in ipairs(names) do last[i] = place(name) end
