@@ -162,3 +162,23 @@ void sn_meet_scenery(const sn_beads *beads, const sn_posture *posture, const sn_
                              bearings ? &bearings[bead->limb] : NULL);
     }
 }
+
+void sn_keep_off_walls(const sn_beads *beads, const sn_posture *posture, const sn_scenery *scenery, int limb,
+                       float gap, float weight, sn_demands *demands)
+{
+    sn_transform joint = posture->joints[limb];
+    for (const sn_bead *bead = beads->items; bead < beads->items + beads->count; bead++) {
+        if (bead->limb != limb)
+            continue;
+        sn_surface surfaces[SURFACES];
+        int count = sn_scenery_near(scenery, beads->probe, sn_transform_point(joint, bead->center),
+                                    bead->extent + CONTACT_REACH, surfaces, SURFACES);
+        for (const sn_surface *wall = surfaces; wall < surfaces + count; wall++) {
+            sn_vec3 way = sn_quat_unrotate(joint.rotation, sn_vec3_negate(wall->normal));
+            if (fabsf(wall->normal.y) <= LEAST_BEARING_Y && is_in_the_way(wall))
+                sn_add_demand(demands,
+                              (sn_demand){limb, farthest_skin(beads, bead, way, SN_VEC3_ZERO), wall->normal,
+                                          sn_vec3_dot(wall->point, wall->normal) + gap, weight, true});
+        }
+    }
+}

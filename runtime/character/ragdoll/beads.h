@@ -39,3 +39,7 @@ typedef struct sn_bearing {
 // bearing. Either `demands` or `bearings` may be NULL.
 void sn_meet_scenery(const sn_beads *beads, const sn_posture *posture, const sn_scenery *scenery, float slack,
                      sn_demands *demands, sn_bearing *bearings);
+
+// Adds demands that keep a limb's skin `gap` from what is too steep to bear it.
+void sn_keep_off_walls(const sn_beads *beads, const sn_posture *posture, const sn_scenery *scenery, int limb,
+                       float gap, float weight, sn_demands *demands);

@@ -32,7 +32,7 @@ sn_fitting *sn_fitting_create(sn_heap *heap, const sn_rig *rig, const sn_figure 
     sn_fitting *fitting = SN_HEAP_NEW(heap, sn_fitting, 1);
     fitting->rig = rig;
     fitting->beads = sn_create_beads(heap, rig, figure);
-    fitting->support = sn_support_create(heap, rig, &fitting->fitted);
+    fitting->support = sn_support_create(heap, rig, &fitting->beads, &fitting->fitted);
     fitting->work = SN_HEAP_NEW(heap, float, sn_posture_work_size(rig));
     start_from(fitting, &figure->pose);
     return fitting;

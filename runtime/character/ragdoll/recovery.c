@@ -6,7 +6,9 @@
 
 // For a person.
 static const float FLOOR_SMOOTHING = 0.1f, RELEASE_TIME = 0.35f; // seconds
-static const float FLOOR_REACH = 0.55f, SCENERY_REACH = 2.2f;    // metres: under a limb, and round the hips
+// The least for its floor to turn level. A body with stubby legs is upright within a few ticks of its clip.
+static const float RIGHTING_TIME = 0.5f;
+static const float FLOOR_REACH = 0.55f, SCENERY_REACH = 2.2f; // metres: under a limb, and round the hips
 
 static const float ONSET =
     0.05f; // of the blend: the fitting comes in over this much, so that nothing twitches
@@ -155,6 +157,9 @@ void sn_blend_recovery(sn_recovery *recovery, sn_figure *figure, float dt)
         recovery->heights[i] = sn_posture_scale(recovery->rig) *
                                sn_limb_clearance(recovery->rig, i, pose, (sn_floor){SN_VEC3_Y, 0});
     float lying = sn_is_getting_up(recovery) ? how_far_down(recovery, figure) : 0;
+    if (recovery->time > dt)
+        lying = sn_approach(recovery->posed_lying, lying, dt / (RIGHTING_TIME * sn_tempo(figure)));
+    recovery->posed_lying = lying;
     lay_on_floor(recovery, figure, floor_for(recovery, lying));
     recovery->lying = sn_lerpf(lying, 1, fallen);
     if (fallen > 0)

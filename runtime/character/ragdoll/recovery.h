@@ -12,13 +12,14 @@ typedef struct sn_recovery {
     float time, fade;
 
     // The rest is for a whole body.
-    bool is_rising;   // a get-up clip is playing
-    bool is_up;       // it has come to the end of that, and the fitting fades out
-    float lying;      // 1 while the hips are on the ground, 0 once they are up
-    float least_left; // seconds of the clip before it can be up
-    float delay;      // seconds that the clip has to make up
-    float overtime;   // seconds that the fitting has gone on since it was up
-    float weight;     // of the fitting
+    bool is_rising;    // a get-up clip is playing
+    bool is_up;        // it has come to the end of that, and the fitting fades out
+    float lying;       // 1 while the hips are on the ground, 0 once they are up
+    float posed_lying; // the same for the animation alone
+    float least_left;  // seconds of the clip before it can be up
+    float delay;       // seconds that the clip has to make up
+    float overtime;    // seconds that the fitting has gone on since it was up
+    float weight;      // of the fitting
     sn_fitting *fitting;
     sn_shuffle shuffle;
     sn_exposure exposure;

@@ -4,7 +4,7 @@
 
 static const float BEARING_HEIGHT = 0.1f, PROP_HEIGHT = 0.16f;               // what is lower seeks the ground
 static const float BEARING_WEIGHT = 15, PROP_WEIGHT = 40, PLACE_WEIGHT = 25; // 1/m^2
-static const float HOLD_WEIGHT = 1000;                                       // likewise
+static const float HOLD_WEIGHT = 1000, WALL_WEIGHT = 200;                    // likewise
 static const float STEADY_WEIGHT = 0.15f;                                    // 1/rad^2
 static const float SEEKING_SPEED = 2.5f, FALLING_SPEED = 6;                  // m/s
 
@@ -30,6 +30,7 @@ typedef struct prop_state {
 
 struct sn_support {
     const sn_rig *rig;
+    const sn_beads *beads;
     const sn_posture *fitted;
     float fallen_gaps[SN_MAX_LIMBS]; // of each limb from the ground, as the ragdoll lay
     prop_state props[];
@@ -55,11 +56,13 @@ static int side_of_hand(const sn_rig *rig, int limb)
     return -1;
 }
 
-sn_support *sn_support_create(sn_heap *heap, const sn_rig *rig, const sn_posture *fitted)
+sn_support *sn_support_create(sn_heap *heap, const sn_rig *rig, const sn_beads *beads,
+                              const sn_posture *fitted)
 {
     sn_support *support =
         sn_heap_alloc(heap, sizeof(sn_support) + (size_t)rig->limb_count * sizeof(prop_state));
     support->rig = rig;
+    support->beads = beads;
     support->fitted = fitted;
     return support;
 }
@@ -192,6 +195,10 @@ static float place_prop(sn_support *support, const sn_posture *animated, int lim
     float weight = PLACE_WEIGHT * sn_maxf(nearness, 1 - sn_smoothstep(bearing->gap / PROP_HEIGHT));
     sn_add_demand(demands, (sn_demand){limb, middle, SN_VEC3_X, place.x, weight});
     sn_add_demand(demands, (sn_demand){limb, middle, SN_VEC3_Z, place.z, weight});
+    // A hand that is on its way keeps as clear of a wall as of the ground. One that is down stays put.
+    if (prop->hand >= 0)
+        sn_keep_off_walls(support->beads, support->fitted, input->scenery, limb, CLEAR_HEIGHT,
+                          WALL_WEIGHT * freedom_at(bearing->gap), demands);
     return nearness;
 }
 

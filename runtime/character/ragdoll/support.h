@@ -6,8 +6,9 @@
 
 typedef struct sn_support sn_support;
 
-// `fitted` is the posture that it works on, and must outlive it. It is freed with sn_heap_free.
-sn_support *sn_support_create(sn_heap *heap, const sn_rig *rig, const sn_posture *fitted);
+// `fitted` is the posture that it works on. That and `beads` must outlive it. It is freed with sn_heap_free.
+sn_support *sn_support_create(sn_heap *heap, const sn_rig *rig, const sn_beads *beads,
+                              const sn_posture *fitted);
 
 // On the first tick, from how the ragdoll lay.
 void sn_begin_support(sn_support *support, const sn_bearing *bearings);
