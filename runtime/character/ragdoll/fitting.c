@@ -14,10 +14,10 @@ struct sn_fitting {
     const sn_rig *rig;
     sn_beads beads;
     sn_support *support;
-    sn_posture animated, fitted; // of the last tick
+    sn_posture clip, animated, fitted; // of the last tick
     bool has_begun;
-    float fallen_depth;  // of its skin in the ground, as the ragdoll lay
-    float animated_move; // the farthest that the animation moved a limb in the last tick
+    float fallen_depth; // of its skin in the ground, as the ragdoll lay
+    float clip_move;    // the farthest that the clip moved a limb in this tick
     float *work;
 };
 
@@ -103,13 +103,20 @@ static void limit_speed(const sn_rig *rig, sn_posture *posture, const sn_posture
     sn_carry_correction(rig, posture, last, &whole_way, most / move);
 }
 
-// Limbs may keep up with a fast animation, but not with a jump in it, such as planting makes in a stubby leg.
-static float allowed_move(sn_fitting *fitting, const sn_posture *animated, const sn_fitting_input *input)
+void sn_note_clip(sn_fitting *fitting, const sn_pose *pose)
 {
-    float before = fitting->animated_move;
-    fitting->animated_move = farthest_move(fitting->rig, &fitting->animated, animated);
-    float move = input->fallen > 0 ? fitting->animated_move : sn_minf(fitting->animated_move, before);
-    return sn_maxf(FASTEST * input->dt, move);
+    sn_posture last = fitting->clip;
+    sn_read_posture(fitting->rig, pose, &fitting->clip);
+    fitting->clip_move = fitting->has_begun ? farthest_move(fitting->rig, &last, &fitting->clip) : 0;
+}
+
+// Limbs may keep up with a fast clip or blend, but not with the flicks that planting gives a stubby leg.
+static float allowed_move(const sn_fitting *fitting, const sn_posture *animated,
+                          const sn_fitting_input *input)
+{
+    return sn_maxf(FASTEST * input->dt, input->fallen > 0
+                                            ? farthest_move(fitting->rig, &fitting->animated, animated)
+                                            : fitting->clip_move);
 }
 
 static float deepest_breach(const sn_posture *posture, const sn_demands *demands)

@@ -33,5 +33,6 @@ typedef struct sn_fitting_input {
     bool is_borne; // by the ground, and not in the air
 } sn_fitting_input;
 
-// On any thread.
+// Both are for each tick, on any thread. The first is given the pose before anything has bent it.
+void sn_note_clip(sn_fitting *fitting, const sn_pose *pose);
 void sn_fit_pose(sn_fitting *fitting, sn_pose *pose, const sn_fitting_input *input);

@@ -153,6 +153,7 @@ void sn_blend_recovery(sn_recovery *recovery, sn_figure *figure, float dt)
         sn_pose_update(pose);
         return;
     }
+    sn_note_clip(recovery->fitting, pose);
     for (int i = 0; i < recovery->rig->limb_count; i++)
         recovery->heights[i] = sn_posture_scale(recovery->rig) *
                                sn_limb_clearance(recovery->rig, i, pose, (sn_floor){SN_VEC3_Y, 0});
