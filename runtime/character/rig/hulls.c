@@ -3,6 +3,8 @@
 #include "character/rig/proportions.h"
 #include "model/outline.h"
 
+enum { WAYS = 3 * SN_HULL_CORNERS, CORE_CORNERS = 4 };
+
 // Of the model's height: how far the skin may stand out of a capsule, or lie within it.
 static const float MAX_MISFIT = 0.022f;
 static const float MIN_THICKNESS = 0.02f; // of the model's height
@@ -23,7 +25,7 @@ sn_vec3 sn_limb_support(const sn_rig_limb *limb, sn_vec3 direction)
 static int add_core(const sn_rig *rig, sn_vec3 *corners, int count)
 {
     const sn_vec3 tetrahedron[] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
-    for (int i = 0; i < 4; i++)
+    for (int i = 0; i < CORE_CORNERS; i++)
         corners[count++] = sn_vec3_scale(tetrahedron[i], 0.5f * MIN_THICKNESS * sn_model_height(rig->model));
     return count;
 }
@@ -41,11 +43,30 @@ float sn_hem_height(const sn_rig *rig, int limb)
     return hem < model->joint_rests[joint].position.y ? hem : -INFINITY;
 }
 
+// Of the skin's farthest points along each way, takes the one that those taken so far miss by most, until
+// they miss none. A body comes to rest on the largest faces of its hull, where an even choice would miss
+// most.
+static int choose_corners(const sn_vec3 *ways, const sn_vec3 *farthest, sn_vec3 *corners, int capacity)
+{
+    float misses[WAYS];
+    for (int i = 0; i < WAYS; i++)
+        misses[i] = INFINITY;
+    int count = 0;
+    for (int worst = 0; count < capacity && misses[worst] > 0;) {
+        sn_vec3 corner = corners[count++] = farthest[worst];
+        worst = 0;
+        for (int i = 0; i < WAYS; i++) {
+            misses[i] = sn_minf(misses[i], sn_vec3_dot(sn_vec3_sub(farthest[i], corner), ways[i]));
+            worst = misses[i] > misses[worst] ? i : worst;
+        }
+    }
+    return count;
+}
+
 int sn_find_hull(const sn_rig *rig, int limb, const sn_pose *pose, float hem,
                  sn_vec3 corners[SN_HULL_CORNERS])
 {
-    enum { WAYS = SN_HULL_CORNERS - 4 };
-    sn_vec3 ways[WAYS];
+    sn_vec3 ways[WAYS], farthest[WAYS];
     float reaches[WAYS];
     for (int i = 0; i < WAYS; i++) {
         ways[i] = sn_spread_direction(i, WAYS);
@@ -63,20 +84,14 @@ int sn_find_hull(const sn_rig *rig, int limb, const sn_pose *pose, float hem,
             for (int i = 0; i < WAYS; i++) {
                 if (sn_vec3_dot(point, ways[i]) > reaches[i]) {
                     reaches[i] = sn_vec3_dot(point, ways[i]);
-                    corners[i] = point;
+                    farthest[i] = point;
                 }
             }
         }
     }
-    int count = 0;
-    for (int i = 0; i < WAYS; i++) {
-        bool is_new = isfinite(reaches[i]);
-        for (int k = 0; is_new && k < count; k++)
-            is_new = !sn_vec3_equal(corners[k], corners[i]);
-        if (is_new)
-            corners[count++] = corners[i];
-    }
-    return count > 0 ? add_core(rig, corners, count) : 0;
+    if (!isfinite(reaches[0]))
+        return 0;
+    return add_core(rig, corners, choose_corners(ways, farthest, corners, SN_HULL_CORNERS - CORE_CORNERS));
 }
 
 // The ends of a long bone lie inside its neighbours, so there the capsule may be the longer.
