@@ -232,12 +232,13 @@ function Character:ragdoll(options) end
 ---@return boolean # False, with nothing changed, if there is no room to stand.
 function Character:recover(options) end
 
----The limb of a joint, or else of its nearest ancestor. Limbs exist while it is a ragdoll, balances or has hitboxes.
+---The limb of a joint, or else of its nearest ancestor. Limbs exist while it is a ragdoll, gets up, balances or has
+---hitboxes.
 ---@param joint string
 ---@return sinew.Body
 function Character:limb(joint) end
 
----All its limbs, parents first; none unless it is a ragdoll, balances or has hitboxes.
+---All its limbs, parents first; none unless it is a ragdoll, gets up, balances or has hitboxes.
 ---@return sinew.Body[]
 function Character:limbs() end
 

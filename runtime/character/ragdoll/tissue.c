@@ -5,8 +5,8 @@
 
 // The rolling resistance of a viscoelastic body is its spin times the time that it takes to recover its shape
 // (Brilliantov and Poeschel, "Rolling friction of a viscous sphere on a hard plane", 1998).
-static const float RECOVERY_TIME = 0.25f, SLACK_RECOVERY_TIME = 1; // s, for a person
-static const float SLACK_ADDED = 0.3f;   // at rest, for the wider patch that slack flesh lies on
+static const float RECOVERY_TIME = 0.25f; // s, for a person
+static const float SLACK_ADDED = 0.6f;   // at rest, for the wider patch that slack flesh lies on
 static const float MOST_ADDED = 0.9f;    // the ground cannot push from beyond the limb's radius
 static const float LEAST_CHANGE = 0.1f;  // a change wakes the body, and a slighter one is not worth that
 static const float PROPPED_SPEED = 0.3f; // m/s, for a person
@@ -26,13 +26,12 @@ void sn_resist_rolling(sn_ragdoll *ragdoll, const sn_environment *env, const sn_
 {
     bool is_on_ground = sn_footing_is_ground(&ragdoll->footing);
     float least = ragdoll->is_slumped ? SLACK_ADDED : 0;
-    float recovery = ragdoll->is_slumped ? SLACK_RECOVERY_TIME : RECOVERY_TIME;
     for (int i = 0; i < ragdoll->count; i++) {
         sn_limb *limb = &ragdoll->limbs[i];
         if (!sn_limb_is_free(ragdoll, i))
             continue;
         float spin = is_on_ground ? sn_vec3_length(sn_body_angular_velocity(env->world, limb->body)) : 0;
-        float added = sn_minf(least + spin * recovery * sn_tempo(figure), MOST_ADDED);
+        float added = sn_minf(least + spin * RECOVERY_TIME * sn_tempo(figure), MOST_ADDED);
         added = LEAST_CHANGE * floorf(added / LEAST_CHANGE + 0.5f);
         // A limb that this has just stopped would roll again without it, and so never let the body sleep.
         if (added == limb->viscous_rolling || (added < limb->viscous_rolling && ragdoll->settling.settled))

@@ -42,6 +42,13 @@ sinew.test("a hand that lay far from its place is lifted there, and not dragged"
   end
 end)
 
+sinew.test("a hand does not brush along the side of a crate", function(t)
+  for _, fall in ipairs{ rising.seeded_fall("crate", 11), rising.seeded_fall("loose_crate", 1) } do
+    fall.skin = false
+    at_most(rising.measure(t, fall).drag, 0.2, "a hand's slide")
+  end
+end)
+
 sinew.test("it drags itself out from under a table, no faster than a crawl, and stands clear of it", function(t)
   local hero = rising.lay(t, { place = "table", yaw = 0, roll = 0 })
   t:equal(hero:recover(), false) -- with no clip it cannot crawl
