@@ -37,10 +37,15 @@ static void destroy_limbs(sn_cast *cast, sn_character *character)
     character->ragdoll = NULL;
 }
 
-static void destroy_recovery(sn_cast *cast, sn_character *character)
+static void end_exposure(sn_cast *cast, sn_character *character)
 {
     if (character->recovery)
         sn_end_exposure(&character->recovery->exposure, character->ragdoll, &cast->env);
+}
+
+static void destroy_recovery(sn_cast *cast, sn_character *character)
+{
+    end_exposure(cast, character);
     sn_recovery_destroy(character->recovery, cast->env.heap);
     character->recovery = NULL;
 }
@@ -85,6 +90,7 @@ void sn_start_ragdoll(sn_cast *cast, sn_character *character, const sn_ragdoll_d
     if (sn_ragdoll_is_whole(character->ragdoll) && !(sn_limbs_to_free(def, character->rig) & 1))
         sn_end_ragdoll(cast, character, sn_maxf(def->fade, sn_default_recover_def().fade), false);
     need_limbs(cast, character);
+    end_exposure(cast, character);
     character->is_machine_ragdoll &= sn_ragdoll_is_asked_for(character->ragdoll);
     sn_footing footing = character->controller ? character->controller->footing : (sn_footing){0};
     uint64_t was_free = character->ragdoll->free;
@@ -226,8 +232,7 @@ static void follow_recovery(sn_cast *cast, sn_character *character, bool in_get_
         destroy_recovery(cast, character);
     if (!was_getting_up || sn_is_getting_up(character->recovery))
         return;
-    if (character->recovery)
-        sn_end_exposure(&character->recovery->exposure, character->ragdoll, &cast->env);
+    end_exposure(cast, character);
     sn_configure_limbs(cast, character);
 }
 
@@ -255,7 +260,7 @@ void sn_expose_limbs(sn_cast *cast, sn_character *character)
         return;
     sn_exposure *exposure = &character->recovery->exposure;
     exposure->capsule = sn_ground_of(character->controller).capsule;
-    if (sn_ragdoll_is_active(character->ragdoll)) // solid limbs would fight those that physics has
+    if (character->ragdoll->free || character->ragdoll->anchors) // solid limbs would fight those
         sn_end_exposure(exposure, character->ragdoll, &cast->env);
     else
         sn_update_exposure(exposure, character->ragdoll, &cast->env, &character->figure,

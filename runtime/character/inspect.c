@@ -305,7 +305,8 @@ static bool validate_character(const sn_cast *cast, const sn_character *characte
         return sn_fail(error, "its capsule must be off while it is a whole ragdoll");
     const sn_ragdoll *ragdoll = character->ragdoll;
     if ((ragdoll != NULL) != (sn_wants_hitboxes(character) || sn_ragdoll_is_active(character->ragdoll)))
-        return sn_fail(error, "it must have limbs exactly when it has hitboxes, is a ragdoll or is getting up");
+        return sn_fail(error,
+                       "it must have limbs exactly when it has hitboxes, is a ragdoll or is getting up");
     for (int i = 0; ragdoll && i < ragdoll->count; i++) {
         bool is_jointed = sn_limb_is_free(ragdoll, i) && i > 0;
         if (!is_jointed && sn_joint_is_alive(cast->env.world, ragdoll->limbs[i].joint))

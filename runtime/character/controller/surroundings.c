@@ -47,7 +47,9 @@ static bool add_neighbour(void *user, sn_body_id body)
     if (found.owner) {
         bool is_own = sn_handle_equal(sn_owner_character(found.owner).handle,
                                       sn_owner_character(task->query->self).handle);
-        bool is_hitbox = found.type == SN_BODY_KINEMATIC;
+        bool is_hitbox =
+            found.type == SN_BODY_KINEMATIC || (!is_own && !sn_owner_is_capsule(found.owner) &&
+                                                sn_body_describe(world, body).contacts != SN_CONTACTS_ALL);
         if (is_own || is_hitbox)
             return true;
     }

@@ -1,5 +1,6 @@
 #include "character/ragdoll/bodies.h"
 #include "character/common/poses.h"
+#include "character/common/upright.h"
 #include "character/ragdoll/tissue.h"
 #include "character/rig/hulls.h"
 #include "core/assert.h"
@@ -235,6 +236,15 @@ void sn_ragdoll_teleport(const sn_ragdoll *ragdoll, const sn_environment *env, s
         def.enabled = true; // it may have fallen out of the world
         sn_change_body(env, body, &def);
     }
+}
+
+void sn_send_limb(const sn_limb *limb, const sn_environment *env, sn_transform from, float fall)
+{
+    sn_vec3 velocity =
+        sn_raised(sn_vec3_scale(sn_vec3_sub(limb->target.position, from.position), 1 / env->dt), -fall);
+    sn_vec3 spin = sn_vec3_scale(sn_tick_turn(from.rotation, limb->target.rotation), 1 / env->dt);
+    SN_ON_BODY(env, limb->body, sn_body_set_velocity(env->world, limb->body, velocity, sn_refusal));
+    SN_ON_BODY(env, limb->body, sn_body_set_angular_velocity(env->world, limb->body, spin, sn_refusal));
 }
 
 void sn_set_weightless(sn_ragdoll *ragdoll, const sn_environment *env, bool is_weightless)

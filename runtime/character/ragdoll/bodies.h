@@ -13,6 +13,10 @@ void sn_ragdoll_refresh(const sn_ragdoll *ragdoll, const sn_environment *env, co
 // Moves every body by the same rigid motion, in world space.
 void sn_ragdoll_teleport(const sn_ragdoll *ragdoll, const sn_environment *env, sn_transform motion);
 
+// Gives a dynamic hitbox the velocity that takes it to its target in a step. `fall` is the mean speed along Y
+// that forces will add meanwhile.
+void sn_send_limb(const sn_limb *limb, const sn_environment *env, sn_transform from, float fall);
+
 void sn_set_weightless(sn_ragdoll *ragdoll, const sn_environment *env, bool is_weightless);
 
 // A limb's body in the space of its joint, scaled.

@@ -1,8 +1,10 @@
 #include "character/ragdoll/exposure.h"
+#include "character/ragdoll/bodies.h"
 #include "character/ragdoll/scenery.h"
 #include <sinew/character/cast.h>
 
 static const float NOTICE = 2;        // ticks
+static const float FASTEST_PUSH = 8;  // m/s, for a person: a limb that lags by more is put in place
 static const float TOUCH = 0.015f;    // of its height
 static const float LEAST_LEAN = 0.5f; // the downward part of the normal of a body that lies on a limb
 
@@ -84,26 +86,60 @@ static sn_aabb bounds_of(const sn_world *world, sn_body_id body, sn_aabb bounds)
                : bounds;
 }
 
-static void set_solid(sn_exposure *exposure, const sn_ragdoll *ragdoll, const sn_environment *env,
+static void set_solid(const sn_exposure *exposure, sn_ragdoll *ragdoll, const sn_environment *env,
                       bool is_solid)
 {
-    for (int i = 0; ragdoll && is_solid != exposure->is_solid && i < ragdoll->count; i++) {
-        if (sn_limb_is_free(ragdoll, i))
-            continue;
-        sn_body_def def = sn_body_describe(env->world, ragdoll->limbs[i].body);
-        def.contacts = is_solid ? SN_CONTACTS_DYNAMIC : SN_CONTACTS_NONE;
-        sn_change_body(env, ragdoll->limbs[i].body, &def);
+    if (!ragdoll || is_solid == ragdoll->is_solid)
+        return;
+    ragdoll->is_solid = is_solid;
+    float mass = 0; // a limb is braced by the whole body
+    for (int i = 0; i < ragdoll->count; i++)
+        mass += ragdoll->limbs[i].mass;
+    for (int i = 0; i < ragdoll->count; i++) {
+        sn_body_id body = ragdoll->limbs[i].body;
+        sn_set_passing(env, body, exposure->capsule, true);
+        for (int k = 0; k < i; k++)
+            sn_set_passing(env, body, ragdoll->limbs[k].body,
+                           is_solid || (ragdoll->rig->limbs[i].overlaps >> k & 1));
+        sn_body_def def = sn_body_describe(env->world, body);
+        bool is_free = sn_limb_is_free(ragdoll, i), is_anchor = ragdoll->anchors >> i & 1;
+        if (!is_anchor)
+            def.mass = is_solid ? mass : ragdoll->limbs[i].mass;
+        if (!is_free) {
+            def.type = is_solid || is_anchor ? SN_BODY_DYNAMIC : SN_BODY_KINEMATIC;
+            def.contacts = is_solid ? SN_CONTACTS_DYNAMIC : SN_CONTACTS_NONE;
+            def.gravity_scale = 0;
+        }
+        sn_change_body(env, body, &def);
     }
-    exposure->is_solid = is_solid;
 }
 
-// Makes the capsule solid to them again, and returns them.
-static sn_exposure take_intruders(sn_exposure *exposure, const sn_environment *env)
+void sn_drive_solid_limb(const sn_limb *limb, const sn_environment *env, const sn_figure *figure)
+{
+    sn_transform place = sn_body_transform(env->world, limb->body);
+    if (sn_vec3_distance(place.position, limb->target.position) > FASTEST_PUSH * sn_tempo(figure) * env->dt) {
+        place = limb->target;
+        SN_ON_BODY(env, limb->body, sn_body_teleport(env->world, limb->body, place, sn_refusal));
+    }
+    sn_send_limb(limb, env, place, 0);
+}
+
+static void pass_through_bystanders(const sn_exposure *exposure, const sn_ragdoll *ragdoll,
+                                    const sn_environment *env, bool passes)
+{
+    for (int k = 0; ragdoll && k < exposure->bystander_count; k++)
+        for (int i = 0; i < ragdoll->count; i++)
+            sn_set_passing(env, ragdoll->limbs[i].body, exposure->bystanders[k], passes);
+}
+
+// Lets everything collide as it did before, and returns what was listed.
+static sn_exposure clear_lists(sn_exposure *exposure, const sn_ragdoll *ragdoll, const sn_environment *env)
 {
     sn_exposure last = *exposure;
     for (int i = 0; i < exposure->count; i++)
         sn_set_passing(env, exposure->capsule, exposure->intruders[i].body, false);
-    exposure->count = 0;
+    pass_through_bystanders(exposure, ragdoll, env, false);
+    exposure->count = exposure->bystander_count = 0;
     exposure->is_struck = false;
     return last;
 }
@@ -123,10 +159,10 @@ static bool is_in_capsule(const sn_exposure *exposure, const sn_world *world, co
                             sn_body_transform(world, exposure->capsule), other->shape, other->transform);
 }
 
-void sn_update_exposure(sn_exposure *exposure, const sn_ragdoll *ragdoll, const sn_environment *env,
+void sn_update_exposure(sn_exposure *exposure, sn_ragdoll *ragdoll, const sn_environment *env,
                         const sn_figure *figure, sn_body_id ground)
 {
-    sn_exposure last = take_intruders(exposure, env);
+    sn_exposure last = clear_lists(exposure, ragdoll, env);
     sn_aabb own = bounds_of(env->world, exposure->capsule,
                             (sn_aabb){figure->transform.position, figure->transform.position});
     for (int i = 0; i < ragdoll->count; i++)
@@ -156,11 +192,17 @@ void sn_update_exposure(sn_exposure *exposure, const sn_ragdoll *ragdoll, const 
         exposure->intruders[exposure->count++] = (sn_intruder){other->body, is_load || lies_on_it};
         sn_set_passing(env, exposure->capsule, other->body, true);
     }
+    for (int i = 0; exposure->count > 0 && i < around.count && exposure->bystander_count < SN_MAX_BYSTANDERS;
+         i++)
+        if (sn_owner_is_capsule(around.neighbours[i].owner) &&
+            sn_aabb_overlaps(around.neighbours[i].bounds, sn_aabb_grow(own, FASTEST_PUSH * env->dt)))
+            exposure->bystanders[exposure->bystander_count++] = around.neighbours[i].body;
+    pass_through_bystanders(exposure, ragdoll, env, true);
     set_solid(exposure, ragdoll, env, exposure->count > 0);
 }
 
-void sn_end_exposure(sn_exposure *exposure, const sn_ragdoll *ragdoll, const sn_environment *env)
+void sn_end_exposure(sn_exposure *exposure, sn_ragdoll *ragdoll, const sn_environment *env)
 {
-    take_intruders(exposure, env);
+    clear_lists(exposure, ragdoll, env);
     set_solid(exposure, ragdoll, env, false);
 }

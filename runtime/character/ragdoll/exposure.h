@@ -1,13 +1,14 @@
 // How loose bodies meet a figure that gets up. Its capsule already stands where it will, which keeps that
 // place from other characters, and the pose is fitted round what lies at rest. But a body that moves, or that
-// lies on the figure, passes through the capsule and meets the limbs. They are kinematic, so the figure goes
-// back to physics just before a blow that it could not stand.
+// lies on the figure, passes through the capsule and meets the limbs. These are then solid: dynamic bodies
+// that are sent after the pose, since kinematic ones would shoot out whatever they pinched. What they meet
+// does not change the pose, so the figure goes back to physics just before a blow that it could not stand.
 #pragma once
 
 #include "character/controller/surroundings.h"
 #include "character/ragdoll/state.h"
 
-enum { SN_MAX_INTRUDERS = 32 };
+enum { SN_MAX_INTRUDERS = 32, SN_MAX_BYSTANDERS = 8 };
 
 // The speed at which the capture point of a body that is half up leaves the ground under its hands and feet.
 #define SN_TOPPLING_SPEED 1.0f // m/s, for a person
@@ -19,17 +20,20 @@ typedef struct sn_intruder {
 
 typedef struct sn_exposure {
     sn_body_id capsule; // may be null
-    int count;
+    int count, bystander_count;
     sn_intruder intruders[SN_MAX_INTRUDERS];
-    bool is_solid;  // its limbs are
-    bool is_struck; // within the next two ticks, harder than it can stand
+    sn_body_id bystanders[SN_MAX_BYSTANDERS]; // the capsules of others, which its limbs pass through
+    bool is_struck;                           // within the next two ticks, harder than it can stand
 } sn_exposure;
 
 // Both are for the stepping thread. The first is for each tick, and `ground` is what the figure is on, or
 // null.
-void sn_update_exposure(sn_exposure *exposure, const sn_ragdoll *ragdoll, const sn_environment *env,
+void sn_update_exposure(sn_exposure *exposure, sn_ragdoll *ragdoll, const sn_environment *env,
                         const sn_figure *figure, sn_body_id ground);
-void sn_end_exposure(sn_exposure *exposure, const sn_ragdoll *ragdoll, const sn_environment *env);
+void sn_end_exposure(sn_exposure *exposure, sn_ragdoll *ragdoll, const sn_environment *env);
+
+// Before the step, for each limb while they are solid.
+void sn_drive_solid_limb(const sn_limb *limb, const sn_environment *env, const sn_figure *figure);
 
 // Whether a loose body lies on any limb.
 bool sn_is_load(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,

@@ -6,6 +6,7 @@
 #include "character/ragdoll/blows.h"
 #include "character/ragdoll/bodies.h"
 #include "character/ragdoll/effort.h"
+#include "character/ragdoll/exposure.h"
 #include "character/ragdoll/tissue.h"
 #include "character/rig/overlaps.h"
 #include "core/assert.h"
@@ -260,7 +261,9 @@ void sn_drive_limbs(sn_ragdoll *ragdoll, const sn_environment *env, const sn_fig
         bool is_tense = i > 0 && sn_limb_is_free(ragdoll, i) && sn_muscle_can_pull(&ragdoll->limbs[i]);
         if (ragdoll->anchors >> i & 1) // see sn_drive_anchors
             continue;
-        if (!sn_limb_is_free(ragdoll, i))
+        if (!sn_limb_is_free(ragdoll, i) && ragdoll->is_solid)
+            sn_drive_solid_limb(&ragdoll->limbs[i], env, figure);
+        else if (!sn_limb_is_free(ragdoll, i))
             SN_ON_BODY(env, ragdoll->limbs[i].body,
                        sn_body_move_to(env->world, ragdoll->limbs[i].body, ragdoll->limbs[i].target, env->dt,
                                        sn_refusal));

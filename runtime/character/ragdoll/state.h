@@ -60,6 +60,7 @@ typedef struct sn_ragdoll {
     float strength;     // of its strongest free limb, or 0 if no muscle can pull
     int poses_followed; // consecutive poses that sn_plan_efforts has seen without a cut
     float shock;        // from 1 to 0: how far a blow has slackened the muscles
+    bool is_solid;      // its hitboxes: see exposure.h
     bool is_slumped;    // see sn_watch_slump
     bool is_weightless;
     float gravity_delay; // seconds until gravity returns

@@ -114,12 +114,7 @@ void sn_drive_anchors(sn_ragdoll *ragdoll, const sn_environment *env, float grav
     float fall = 0.5f * gravity * env->dt * (1 + 1 / (float)env->substeps);
     for (uint64_t left = ragdoll->anchors; left; left &= left - 1) {
         sn_limb *limb = &ragdoll->limbs[__builtin_ctzll(left)];
-        sn_transform place = sn_body_transform(env->world, limb->body);
-        sn_vec3 velocity =
-            sn_raised(sn_vec3_scale(sn_vec3_sub(limb->target.position, place.position), 1 / env->dt), -fall);
-        sn_vec3 spin = sn_vec3_scale(sn_tick_turn(place.rotation, limb->target.rotation), 1 / env->dt);
-        SN_ON_BODY(env, limb->body, sn_body_set_velocity(env->world, limb->body, velocity, sn_refusal));
-        SN_ON_BODY(env, limb->body, sn_body_set_angular_velocity(env->world, limb->body, spin, sn_refusal));
+        sn_send_limb(limb, env, sn_body_transform(env->world, limb->body), fall);
         SN_ON_BODY(env, limb->body,
                    sn_body_apply_force(env->world, limb->body,
                                        sn_v3(0, gravity * sn_body_mass(env->world, limb->body), 0), NULL,

@@ -6,11 +6,11 @@
 // The rolling resistance of a viscoelastic body is its spin times the time that it takes to recover its shape
 // (Brilliantov and Poeschel, "Rolling friction of a viscous sphere on a hard plane", 1998).
 static const float RECOVERY_TIME = 0.25f; // s, for a person
-static const float SLACK_ADDED = 0.6f;   // at rest, for the wider patch that slack flesh lies on
-static const float MOST_ADDED = 0.9f;    // the ground cannot push from beyond the limb's radius
-static const float LEAST_CHANGE = 0.1f;  // a change wakes the body, and a slighter one is not worth that
-static const float PROPPED_SPEED = 0.3f; // m/s, for a person
-static const float END_ON = 0.6f;        // the cosine of the widest angle from upright at which cloth buckles
+static const float SLACK_ADDED = 0.6f;    // at rest, for the wider patch that slack flesh lies on
+static const float MOST_ADDED = 0.9f;     // the ground cannot push from beyond the limb's radius
+static const float LEAST_CHANGE = 0.1f;   // a change wakes the body, and a slighter one is not worth that
+static const float PROPPED_SPEED = 0.3f;  // m/s, for a person
+static const float END_ON = 0.6f; // the cosine of the widest angle from upright at which cloth buckles
 
 void sn_watch_slump(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
 {

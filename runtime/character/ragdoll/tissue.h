@@ -20,10 +20,8 @@
 // 1/s, for a person: the rate at which a limb that swings freely loses its speed.
 #define SN_JOINT_VISCOSITY 2.0f
 
-// The passive stiffness of a slumped person's joints, as the frequency of the limbs that each carries: about
-// 3 N m/rad at a shoulder and 15 at a hip (Riener and Edrich, "Identification of passive elastic joint
-// moments in the lower extremities", 1999). Without it the arms wind round the trunk and stay there, which
-// makes a roller.
+// The passive stiffness of a slumped person's joints, as the frequency of the limbs that each carries: a few
+// N m/rad at a shoulder. Without it the arms wind round the trunk and stay there, which makes a roller.
 #define SN_TISSUE_HERTZ 0.4f
 
 // N m: the torque that holds a limb and all below it out level on Earth, whatever the world's gravity.

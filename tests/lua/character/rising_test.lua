@@ -133,6 +133,20 @@ sinew.test("rays and thrown bodies meet a rising body where it is, and not where
   at_least(last.position.x, hero.position.x, "how far a ball got at the capsule")
 end)
 
+sinew.test("a ball that flies over it changes nothing", function(t)
+  local hero = half_risen(t)
+  local place = hero.position
+  throw(place + vec3(-0.4, 1.6, 0), 1, 0.8)
+  t:step(75)
+  local moved = hero.position - place
+  hero:destroy()
+  for _, body in ipairs(physics.bodies()) do body:destroy() end
+  hero = half_risen(t)
+  place = hero.position
+  t:step(75)
+  t:near(moved, hero.position - place, 0.005)
+end)
+
 sinew.test("a heavy ball at its head fells it before they meet, so that they share their momentum", function(t)
   local hero = half_risen(t)
   physics.bodies()[1].friction = 0
@@ -147,7 +161,8 @@ sinew.test("a heavy ball at its head fells it before they meet, so that they sha
 end)
 
 sinew.test("knocked down as it crawls out from under a table, it falls where it is", function(t)
-  local hero = rising.lay(t, { place = "table", yaw = 0, roll = 0 })
+  local hero = rising.lay(t, { place = "flat", yaw = 0, roll = 0 })
+  stage.block({ 1.6, 0.06, 2.4 }, { 0, 0.45, 0 })
   assert(hero:recover{ clip = "get_up_front" })
   t:step(25)
   local before = stage.positions(hero, stage.LIMBS)
@@ -161,6 +176,45 @@ sinew.test("a crate that lies on it is lifted off, and does not drop through it"
     local figures = rising.measure(t, { place = "flat", yaw = 0, roll = roll, load = 15 })
     at_most(figures.depth, 0.05, "the skin's depth")
     at_most(figures.jump, 0.15, "a tick's move")
+  end
+end)
+
+sinew.test("bodies that get up out of a heap do not shoot the others away", function(t)
+  stage.floor()
+  local heap = {}
+  for i = 1, 5 do
+    heap[i] = stage.hero{ machine = stage.machine(), feet = true, position = { i % 2 * 0.4, 2 * i - 2, i % 3 * 0.3 },
+                          yaw = i }
+    heap[i]:trigger("knocked_out")
+  end
+  t:step(100)
+  for _ = 1, 200 do
+    t:step()
+    for _, hero in ipairs(heap) do at_most(hero.velocity:horizontal():length(), 6, "a body's speed") end
+  end
+end)
+
+sinew.test("a change in the middle of getting up under a load leaves the capsule solid", function(t)
+  local changes = {
+    function(hero) hero.mass = 80 end,
+    function(hero) hero.position = { 5, 0, 0 } end,
+    function(hero) hero:ragdoll{ root = "upper_arm_l" } end,
+  }
+  for _, change in ipairs(changes) do
+    local hero, blocks = rising.lay(t, { place = "flat", yaw = 0, roll = 0, load = 15 })
+    local crate = blocks[2].body
+    assert(hero:recover{ clip = "get_up_front" })
+    t:step(30)
+    change(hero)
+    for _ = 1, 130 do
+      t:step()
+      at_most(crate.velocity:length(), 10, "the crate's speed")
+    end
+    sinew.validate()
+    crate.position, crate.velocity = hero.position + vec3(1, 1, 0), { -6, 0, 0 }
+    t:step(15)
+    at_least(crate.position.x, hero.position.x, "how far the crate got")
+    for _, object in ipairs{ hero, crate, blocks[1].body } do object:destroy() end
   end
 end)
 

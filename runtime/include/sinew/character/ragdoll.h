@@ -83,7 +83,7 @@ bool sn_character_is_ragdoll(const sn_cast *cast, sn_character_id id);
 bool sn_character_is_settled(const sn_cast *cast, sn_character_id id);
 bool sn_character_is_face_up(const sn_cast *cast, sn_character_id id); // or sitting
 
-// Limbs exist while it is a ragdoll or has hitboxes. Parents come before their children.
+// Limbs exist while it is a ragdoll, gets up or has hitboxes. Parents come before their children.
 int sn_character_limb_count(const sn_cast *cast, sn_character_id id);
 sn_body_id sn_character_limb_at(const sn_cast *cast, sn_character_id id, int index);
 
