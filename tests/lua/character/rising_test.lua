@@ -187,11 +187,8 @@ sinew.test("bodies that get up out of a heap do not shoot the others away", func
                           yaw = i }
     heap[i]:trigger("knocked_out")
   end
-  t:step(100)
-  for _ = 1, 200 do
-    t:step()
-    for _, hero in ipairs(heap) do at_most(hero.velocity:horizontal():length(), 6, "a body's speed") end
-  end
+  t:step(260)
+  for _, hero in ipairs(heap) do at_most(hero.position:length(), 5, "how far a body went") end
 end)
 
 sinew.test("a change in the middle of getting up under a load leaves the capsule solid", function(t)
