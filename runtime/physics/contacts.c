@@ -29,7 +29,9 @@ typedef struct narrow_phase {
     const sn_step *step;
     const uint32_t *places; // of the pairs that are due
     outcome *outcomes;
-    request *requests; // for the second look at pairs beside seams
+    request *requests;      // for the second look at pairs beside seams
+    const uint8_t *grounds; // see list_due_pairs
+    int counted;            // the bodies that were awake then
 } narrow_phase;
 
 // The pair needs no look until its bodies have moved this far.
@@ -217,6 +219,22 @@ static void level_pairs(void *data, int begin, int end, int worker)
             collide(self->step, &self->step->world->pairs.items[self->places[i]], &self->requests[i], worker);
 }
 
+// Most bodies are near only one piece of ground, and knowing it spares them a walk over their pairs.
+static bool is_only_ground(const narrow_phase *self, const sn_pair *pair)
+{
+    const sn_body_mark *marks = self->step->world->marks.items;
+    int32_t place = marks[marks[pair->a].is_dynamic ? pair->a : pair->b].awake_index;
+    return place >= 0 && place < self->counted && self->grounds[place] <= 1;
+}
+
+static bool may_have_seam(const narrow_phase *self, const sn_pair *pair)
+{
+    const sn_world *world = self->step->world;
+    return !is_only_ground(self, pair) ||
+           world->bodies.items[world->marks.items[pair->a].is_dynamic ? pair->b : pair->a].shape->type ==
+               SN_SHAPE_COMPOUND;
+}
+
 // Only now is it known which floors each body has. A pair that lies under one of them gets a second look.
 static void level_seams(const narrow_phase *first, const int *grounded, int grounded_count)
 {
@@ -228,7 +246,8 @@ static void level_seams(const narrow_phase *first, const int *grounded, int grou
     int count = 0;
     for (const int *at = grounded; at < grounded + grounded_count; at++) {
         sn_floor floors[SN_MAX_FLOORS];
-        int floor_count = sn_find_other_floors(world, &world->pairs.items[first->places[*at]], floors);
+        const sn_pair *pair = &world->pairs.items[first->places[*at]];
+        int floor_count = sn_find_other_floors(world, pair, is_only_ground(first, pair), floors);
         if (floor_count == 0)
             continue;
         sn_floor *kept = SN_SCRATCH_NEW(scratch, sn_floor, floor_count);
@@ -243,15 +262,6 @@ static void level_seams(const narrow_phase *first, const int *grounded, int grou
             attach(world, &world->pairs.items[places[i]], self.outcomes[i]);
 }
 
-// Most bodies are near only one piece of ground, and this spares them a walk over their pairs.
-static bool may_have_seam(const sn_world *world, const sn_pair *pair, const uint8_t *grounds, int counted)
-{
-    bool a_moves = world->marks.items[pair->a].is_dynamic;
-    int32_t place = world->marks.items[a_moves ? pair->a : pair->b].awake_index;
-    return place < 0 || place >= counted || grounds[place] > 1 ||
-           world->bodies.items[a_moves ? pair->b : pair->a].shape->type == SN_SHAPE_COMPOUND;
-}
-
 void sn_update_manifolds(sn_step *step)
 {
     sn_world *world = step->world;
@@ -262,15 +272,15 @@ void sn_update_manifolds(sn_step *step)
     int awake_count = world->awake.count;
     uint8_t *grounds = SN_SCRATCH_NEW_ZEROED(context->scratch, uint8_t, awake_count + 1) + 1;
     int count = list_due_pairs(world, places, grounds);
-    narrow_phase self = {step, places, SN_SCRATCH_NEW(context->scratch, outcome, count)};
+    narrow_phase self = {step, places,  SN_SCRATCH_NEW(context->scratch, outcome, count),
+                         NULL, grounds, awake_count};
     sn_jobs_for(context->jobs, count, GRAIN, update_pairs, &self);
     int *grounded = SN_SCRATCH_NEW(context->scratch, int, count), grounded_count = 0, forecast_count = 0;
     uint32_t *forecasts = SN_SCRATCH_NEW(context->scratch, uint32_t, count);
     for (int i = 0; i < count; i++) {
         if (self.outcomes[i].count >= 0)
             attach(world, &world->pairs.items[places[i]], self.outcomes[i]);
-        if (self.outcomes[i].is_on_ground &&
-            may_have_seam(world, &world->pairs.items[places[i]], grounds, awake_count))
+        if (self.outcomes[i].is_on_ground && may_have_seam(&self, &world->pairs.items[places[i]]))
             grounded[grounded_count++] = i;
         if (self.outcomes[i].is_forecast)
             forecasts[forecast_count++] = places[i];

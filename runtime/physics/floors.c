@@ -133,12 +133,12 @@ static int add_floor(sn_floor *floors, int count, sn_floor floor)
     return count;
 }
 
-int sn_find_other_floors(const sn_world *world, const sn_pair *pair, sn_floor *floors)
+// Sets *is_any if there is other ground near the mover at all.
+static int list_floors_beside(const sn_world *world, const sn_pair *pair, uint32_t mover, sn_floor *floors,
+                              bool *is_any)
 {
-    uint32_t mover = world->marks.items[pair->a].is_dynamic ? pair->a : pair->b;
     uint32_t ground = pair->a + pair->b - mover;
     int count = 0;
-    bool may_have_seams = world->bodies.items[ground].shape->type == SN_SHAPE_COMPOUND;
     SN_FOR_EACH (end, &world->pair_graph, mover) {
         uint32_t other = sn_graph_other(&world->pair_graph, end);
         if (other == ground || world->marks.items[other].is_dynamic)
@@ -146,7 +146,7 @@ int sn_find_other_floors(const sn_world *world, const sn_pair *pair, sn_floor *f
         const sn_pair *beside = sn_pair_at_link(world, end / 2);
         if (beside->flags & SN_PAIR_PASSING)
             continue;
-        may_have_seams = true;
+        *is_any = true;
         for (uint32_t at = beside->patch; at != SN_NONE; at = world->patches.items[at].next) {
             sn_floor floor;
             if (sn_find_patch_floor(world, beside, &world->patches.items[at],
@@ -155,6 +155,14 @@ int sn_find_other_floors(const sn_world *world, const sn_pair *pair, sn_floor *f
                 count = add_floor(floors, count, floor);
         }
     }
+    return count;
+}
+
+int sn_find_other_floors(const sn_world *world, const sn_pair *pair, bool is_only_ground, sn_floor *floors)
+{
+    uint32_t mover = world->marks.items[pair->a].is_dynamic ? pair->a : pair->b;
+    bool may_have_seams = world->bodies.items[pair->a + pair->b - mover].shape->type == SN_SHAPE_COMPOUND;
+    int count = is_only_ground ? 0 : list_floors_beside(world, pair, mover, floors, &may_have_seams);
     for (uint32_t at = pair->patch; may_have_seams && at != SN_NONE; at = world->patches.items[at].next) {
         sn_floor floor;
         if (see_floor(world, pair, mover, &world->patches.items[at], &floor))

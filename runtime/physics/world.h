@@ -245,7 +245,7 @@ void sn_cancel_late_forecasts(const sn_step *step, const uint32_t *places, int c
 
 // floors.c
 // The floors of other ground that may hide edges or sides of this pair's. Returns how many, of SN_MAX_FLOORS.
-int sn_find_other_floors(const sn_world *world, const sn_pair *pair, sn_floor *floors);
+int sn_find_other_floors(const sn_world *world, const sn_pair *pair, bool is_only_ground, sn_floor *floors);
 bool sn_find_patch_floor(const sn_world *world, const sn_pair *pair, const sn_patch *patch, sn_vec3 origin,
                          sn_floor *floor);
 

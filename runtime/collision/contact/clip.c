@@ -54,11 +54,26 @@ static void find_fourth_corner(const candidates *all, float to_beat, sn_manifold
     }
 }
 
+// A slight lean picks the same corner every tick from among points that are equally deep, or as nearly so as
+// an uneven load leaves them.
+static inline sn_vec3 lean_across(sn_vec3 normal)
+{
+    return sn_vec3_reject(sn_v3(0.0055f, 0.0035f, 0.0025f), normal);
+}
+
+static inline void reduce_two(sn_manifold_point a, sn_manifold_point b, sn_manifold *manifold)
+{
+    sn_vec3 way = sn_vec3_sub(b.offset, a.offset);
+    bool b_leads = sn_vec3_dot(way, lean_across(manifold->normal)) > b.separation - a.separation;
+    manifold->points[b_leads] = a;
+    manifold->points[!b_leads] = b;
+    manifold->point_count =
+        1 + (sn_vec3_length_squared(sn_vec3_cross(way, manifold->normal)) >= SAME_POINT * SAME_POINT);
+}
+
 static inline void reduce(const candidates *all, sn_manifold *manifold)
 {
-    // A slight lean picks the same corner every tick from among points that are equally deep, or as nearly
-    // so as an uneven load leaves them.
-    sn_vec3 normal = manifold->normal, lean = sn_vec3_reject(sn_v3(0.0055f, 0.0035f, 0.0025f), normal);
+    sn_vec3 normal = manifold->normal, lean = lean_across(normal);
     sn_lane_search deepest = sn_lane_search_begin(), farthest = deepest, left = deepest, right = deepest;
     for (int block = 0; block < all->blocks; block++)
         sn_lane_search_add(&deepest, sn_points_along(all->offsets[block], lean) - all->separations[block]);
@@ -108,7 +123,9 @@ void sn_reduce_points(const sn_manifold_point *points, int count, sn_manifold *m
     manifold->point_count = sn_mini(count, 1);
     if (count == 1)
         manifold->points[0] = points[0];
-    if (count <= 1)
+    if (count == 2)
+        reduce_two(points[0], points[1], manifold);
+    if (count <= 2)
         return;
     candidates all;
     for (all.blocks = 0; all.blocks * 4 < count; all.blocks++) {
@@ -227,11 +244,17 @@ void sn_clip_outlines(const sn_outline *reference, const sn_outline *incident, f
         add_reference_corners(&self, facing);
     manifold->normal = reference->normal;
     manifold->point_count = 0;
-    if (self.found.blocks == 0)
+    // What tumbles mostly has only one or two.
+    uint64_t used = 0;
+    for (int block = 0; block < sn_mini(self.found.blocks, 3); block++)
+        used |= sn_lane_bits(self.found.separations[block] < SN_FAR) << 4 * block;
+    if (!used)
         return;
-    unsigned lanes = sn_lane_bits(self.found.separations[0] < SN_FAR);
-    if (self.found.blocks == 1 && (lanes & (lanes - 1)) == 0)
-        manifold->points[manifold->point_count++] = candidate(&self.found, __builtin_ctz(lanes));
+    sn_manifold_point first = candidate(&self.found, sn_pop_bit(&used));
+    if (!used)
+        manifold->points[manifold->point_count++] = first;
+    else if ((used & (used - 1)) == 0)
+        reduce_two(first, candidate(&self.found, sn_pop_bit(&used)), manifold);
     else
         reduce(&self.found, manifold);
 }

@@ -22,6 +22,7 @@ typedef struct cluster {
     uint32_t facing_part; // of the ground, that may have a face this way
     bool is_shared;       // by several such
     bool is_uneven;       // it has points of a surface, whose normals differ
+    bool is_reduced;      // its points are those of one manifold
     int count;
     sn_manifold_point points[CLUSTER_POINTS];
 } cluster;
@@ -36,8 +37,11 @@ typedef struct gathering {
 
 static sn_manifold reduce_cluster(const cluster *from)
 {
-    sn_manifold manifold = {.normal = from->normal};
-    (from->is_uneven ? sn_reduce_uneven_points : sn_reduce_points)(from->points, from->count, &manifold);
+    sn_manifold manifold = {from->normal, from->count};
+    if (from->is_reduced)
+        memcpy(manifold.points, from->points, sizeof manifold.points);
+    else
+        (from->is_uneven ? sn_reduce_uneven_points : sn_reduce_points)(from->points, from->count, &manifold);
     return manifold;
 }
 
@@ -106,6 +110,7 @@ static void add_points(cluster *into, const sn_manifold_point *points, int count
         into->count = reduced.point_count;
         memcpy(into->points, reduced.points, sizeof reduced.points);
     }
+    into->is_reduced = into->count == 0;
     for (int i = 0; i < count; i++)
         into->points[into->count++] = points[i];
 }

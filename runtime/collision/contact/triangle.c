@@ -13,8 +13,10 @@ typedef struct triangle {
     const sn_part_pair *pair;
     const sn_vec3 *corners;
     sn_vec3 normal;
-    float gap;       // the widest that has been found,
-    sn_vec3 towards; // along this direction, from the other shape
+    float gap;         // the widest that has been found,
+    sn_vec3 towards;   // along this direction, from the other shape
+    sn_vec3 lowest;    // of that shape's core, over the plane
+    int lowest_vertex; // if it is a hull
 } triangle;
 
 static void note_gap(triangle *self, float gap, sn_vec3 towards)
@@ -156,9 +158,15 @@ static void clip_to_face(const triangle *self, float margin, sn_manifold *manifo
 {
     sn_outline face, incident;
     sn_triangle_outline(self->corners, self->normal, &face);
-    sn_support_outline(self->pair->convex.a, &SN_IDENTITY_PLACEMENT, sn_vec3_negate(self->normal), &incident);
+    const sn_convex *convex = self->pair->convex.a;
+    sn_vec3 down = sn_vec3_negate(self->normal);
+    if (convex->type == SN_CONVEX_HULL)
+        sn_face_outline(convex->hull, sn_polytope_facing_at(convex->hull, self->lowest_vertex, down), NULL,
+                        &incident);
+    else
+        sn_support_outline(convex, &SN_IDENTITY_PLACEMENT, down, &incident);
     sn_clip_outlines(&face, &incident, 0, margin, manifold);
-    manifold->normal = sn_vec3_negate(self->normal);
+    manifold->normal = down;
 }
 
 // Whether the shape's lowest point is over a neighbour, which it would meet first. Beyond a ridge that holds
@@ -166,11 +174,11 @@ static void clip_to_face(const triangle *self, float margin, sn_manifold *manifo
 static bool is_neighbours(const triangle *self)
 {
     const sn_part_pair *pair = self->pair;
-    sn_vec3 lowest = sn_convex_support(pair->convex.a, sn_vec3_negate(self->normal)), wing;
+    sn_vec3 wing;
     bool is_beyond = false;
     for (int edge = 0; edge < 3; edge++) {
         sn_vec3 start = self->corners[edge], span = sn_vec3_sub(self->corners[(edge + 1) % 3], start);
-        if (sn_vec3_dot(sn_vec3_sub(lowest, start), sn_vec3_cross(span, self->normal)) <= 0)
+        if (sn_vec3_dot(sn_vec3_sub(self->lowest, start), sn_vec3_cross(span, self->normal)) <= 0)
             continue;
         if (!sn_surface_wing(pair->surface, pair->part_b, edge, &wing))
             return false;
@@ -260,13 +268,18 @@ float sn_collide_triangle(const sn_part_pair *pair, float margin, sn_manifold *m
     triangle self = {pair, pair->convex.b->corners, sn_triangle_normal(pair->convex.b->corners)};
     sn_face_plane plane = {self.normal, sn_vec3_dot(self.normal, self.corners[0])};
     manifold->point_count = 0;
-    float gap =
-        sn_height_above(plane, SN_VEC3_ZERO) - sn_convex_own_reach(convex, sn_vec3_negate(self.normal));
+    self.towards = sn_vec3_negate(self.normal);
+    if (convex->type == SN_CONVEX_HULL) {
+        self.lowest_vertex = sn_polytope_support(convex->hull, self.towards);
+        self.lowest = convex->hull->vertices[self.lowest_vertex];
+    } else {
+        self.lowest = sn_convex_support(convex, self.towards);
+    }
+    float gap = sn_height_above(plane, self.lowest) - convex->radius;
     if (gap > margin + sn_maxf(-sn_vec3_dot(pair->motion, self.normal), 0) ||
         (gap < 0 && sn_height_above(plane, sn_convex_center(convex)) < 0))
         return SN_FAR;
     self.gap = gap;
-    self.towards = sn_vec3_negate(self.normal);
     if (convex->type <= SN_CONVEX_CAPSULE && passes_beside(&self, margin))
         return SN_FAR;
     if (convex->type <= SN_CONVEX_CAPSULE)

@@ -12,26 +12,19 @@ sn_vec3 sn_convex_center(const sn_convex *convex)
     return sn_vec3_scale(sn_vec3_add(sn_vec3_add(corners[0], corners[1]), corners[2]), 1.0f / 3);
 }
 
-static void hull_span(const sn_polytope *hull, sn_vec3 direction, float *low, float *high)
-{
-    sn_lanes lows = sn_points_along(hull->vertex_lanes[0], direction), highs = lows;
-    for (int block = 1; block * 4 < hull->vertex_count; block++) {
-        sn_lanes reach = sn_points_along(hull->vertex_lanes[block], direction);
-        lows = sn_lanes_min(lows, reach);
-        highs = sn_lanes_max(highs, reach);
-    }
-    *low = sn_minf(sn_minf(lows[0], lows[1]), sn_minf(lows[2], lows[3]));
-    *high = sn_maxf(sn_maxf(highs[0], highs[1]), sn_maxf(highs[2], highs[3]));
-}
-
 static sn_aabb hull_bounds(const sn_polytope *hull, const sn_placement *placement)
 {
-    sn_placement rows = sn_placement_inverse(placement);
-    sn_aabb box;
-    hull_span(hull, rows.x, &box.min.x, &box.max.x);
-    hull_span(hull, rows.y, &box.min.y, &box.max.y);
-    hull_span(hull, rows.z, &box.min.z, &box.max.z);
-    return (sn_aabb){sn_vec3_add(box.min, placement->origin), sn_vec3_add(box.max, placement->origin)};
+    sn_point_lanes low = sn_place_vectors(placement, hull->vertex_lanes[0]), high = low;
+    for (int block = 1; block * 4 < hull->vertex_count; block++) {
+        sn_point_lanes at = sn_place_vectors(placement, hull->vertex_lanes[block]);
+        low =
+            (sn_point_lanes){sn_lanes_min(low.x, at.x), sn_lanes_min(low.y, at.y), sn_lanes_min(low.z, at.z)};
+        high = (sn_point_lanes){sn_lanes_max(high.x, at.x), sn_lanes_max(high.y, at.y),
+                                sn_lanes_max(high.z, at.z)};
+    }
+    sn_vec3 back = {sn_lanes_largest(-low.x)[0], sn_lanes_largest(-low.y)[0], sn_lanes_largest(-low.z)[0]},
+            on = {sn_lanes_largest(high.x)[0], sn_lanes_largest(high.y)[0], sn_lanes_largest(high.z)[0]};
+    return (sn_aabb){sn_vec3_sub(placement->origin, back), sn_vec3_add(placement->origin, on)};
 }
 
 static sn_aabb cylinder_bounds(sn_vec3 half, const sn_placement *placement)

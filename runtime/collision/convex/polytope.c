@@ -115,9 +115,9 @@ int sn_polytope_support(const sn_polytope *polytope, sn_vec3 direction)
     return sn_mini(sn_lane_search_end(&search, &farthest), polytope->vertex_count - 1);
 }
 
-int sn_polytope_facing(const sn_polytope *polytope, sn_vec3 direction)
+int sn_polytope_facing_at(const sn_polytope *polytope, int vertex, sn_vec3 direction)
 {
-    int vertex = sn_polytope_support(polytope, direction), best = 0;
+    int best = 0;
     float best_alignment = -SN_FAR;
     for (int i = polytope->spoke_starts[vertex]; i < polytope->spoke_starts[vertex + 1]; i++) {
         int face = polytope->edges[polytope->spokes[i] / 2].faces[polytope->spokes[i] % 2];
@@ -126,6 +126,14 @@ int sn_polytope_facing(const sn_polytope *polytope, sn_vec3 direction)
         best_alignment = sn_maxf(alignment, best_alignment);
     }
     return best;
+}
+
+int sn_polytope_facing(const sn_polytope *polytope, sn_vec3 direction)
+{
+    if (!polytope->is_box)
+        return sn_polytope_facing_at(polytope, sn_polytope_support(polytope, direction), direction);
+    int axis = sn_largest_axis(sn_vec3_abs(direction));
+    return 2 * axis + (sn_vec3_at(direction, axis) > 0);
 }
 
 int sn_polytope_separating_face(const sn_polytope *polytope, const sn_vec3 *points, int count, float *height)

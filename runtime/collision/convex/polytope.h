@@ -89,6 +89,8 @@ static inline sn_segment sn_polytope_edge_segment(const sn_polytope *polytope, i
 int sn_polytope_support(const sn_polytope *polytope, sn_vec3 direction);
 // Of the faces around that vertex, the one that looks most nearly in the direction.
 int sn_polytope_facing(const sn_polytope *polytope, sn_vec3 direction);
+// The same, if the vertex is known.
+int sn_polytope_facing_at(const sn_polytope *polytope, int vertex, sn_vec3 direction);
 // The face above which the lowest of `points` is highest, and that height.
 int sn_polytope_separating_face(const sn_polytope *polytope, const sn_vec3 *points, int count, float *height);
 // The same for the vertices of another polytope, which is placed in the frame of the first.
