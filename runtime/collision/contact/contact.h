@@ -38,8 +38,7 @@ void sn_widen_along_segments(sn_segment a, float radius_a, sn_segment b, float r
 
 // Any two convex shapes, of which `a` has the later or the same type.
 float sn_collide_convex(const sn_convex_pair *pair, float margin, sn_manifold *manifold);
-// As sn_convex_separation, and quicker for a cylinder. Of two ways out of a shallow overlap, it may give the
-// longer.
+// As sn_convex_separation, and quicker if `a` is a cylinder.
 sn_separation sn_contact_separation(const sn_convex_pair *pair);
 // By that. `b` may be a triangle.
 float sn_collide_general(const sn_convex_pair *pair, float margin, sn_manifold *manifold);

@@ -5,6 +5,7 @@
 
 #define OUTERMOST 1e-5f // metres by which a shape may reach past a nearest point
 #define SHALLOW 0.2f    // of the cylinder's least half extent: from deeper, another way out may be shorter
+#define CROWDED 4.0f    // depths: an overlap this near both a rim and a corner has several ways out
 #define UPRIGHT 1e-4f   // the sine below which an edge runs along the axis
 
 enum { NEWTON_STEPS = 4 };
@@ -117,12 +118,19 @@ static bool meet_sides(const sn_convex_pair *pair, const sn_outline *outline, fl
     for (int block = 0; block * 4 < outline->count; block++) {
         sn_point_lanes points, normals;
         nearest_on_segments(pair->a->half, outline->corners[block], outline->sides[block], &points, &normals);
+        sn_point_lanes from_start = sn_points_sub(points, outline->corners[block]),
+                       from_end = sn_points_sub(from_start, outline->sides[block]);
+        sn_lanes to_end = sn_lanes_sqrt(
+            sn_lanes_min(sn_points_dot(from_start, from_start), sn_points_dot(from_end, from_end)));
         sn_lanes reach = sn_convex_reaches(pair->a, normals),
                  to_core = sn_points_dot(normals, points) - reach, gap = lowest_of_b(pair, normals) - reach;
         points = sn_points_add_scaled(points, normals, -to_core);
         sn_lane_mask is_true = (sn_lanes_abs(to_core - radius - gap) < OUTERMOST) &
                                (height_over(pair->a->half, points, NULL) < OUTERMOST) &
                                (sn_points_dot(normals, normals) > 0.5f);
+        sn_lanes to_rim = length_2d(length_2d(points.x, points.z) - pair->a->half.x,
+                                    sn_lanes_abs(points.y) - pair->a->half.y);
+        is_true &= sn_lanes_max(to_end, to_rim) >= -CROWDED * gap;
         sn_lane_search widest = sn_lane_search_begin();
         sn_lane_search_add(&widest, sn_lanes_select(is_true, gap, sn_lanes_splat(-SN_FAR)));
         float distance;
@@ -161,6 +169,12 @@ static void outline_facing_side(const sn_convex_pair *pair, sn_outline *outline)
                     &pair->b_in_a, outline);
 }
 
+// From there, no way out over an edge is shorter.
+static bool is_well_inside(const sn_outline *face, sn_vec3 point, float depth)
+{
+    return sn_vec3_length_squared(sn_outline_nearest_side(face, (sn_segment){point}).away) > depth * depth;
+}
+
 static bool meet_polytope(const sn_convex_pair *pair, sn_separation *found)
 {
     sn_outline face;
@@ -168,7 +182,8 @@ static bool meet_polytope(const sn_convex_pair *pair, sn_separation *found)
     *found = meet_plane(pair->a, face.normal, sn_points_at(face.corners, 0));
     // A hull's outline may have corners that are not quite in its plane.
     found->distance = sn_convex_gap_along(pair, found->normal);
-    return sn_outline_covers(&face, found->point_a) ||
+    return (sn_outline_covers(&face, found->point_a) &&
+            (found->distance >= 0 || is_well_inside(&face, found->point_b, -found->distance))) ||
            meet_sides(pair, &face, 0, found->distance - OUTERMOST, found);
 }
 
@@ -177,7 +192,9 @@ static bool meet_rod(const sn_convex_pair *pair, float least, sn_separation *fou
 {
     sn_outline core;
     sn_segment_outline(sn_convex_axis(pair->b, &pair->b_in_a), &core);
-    return meet_sides(pair, &core, pair->b->radius + pair->b->half.x, least, found);
+    return meet_sides(pair, &core, pair->b->radius + pair->b->half.x, least, found) &&
+           (pair->b->type != SN_CONVEX_CYLINDER ||
+            fabsf(sn_unplace_point(&pair->b_in_a, found->point_b).y) < pair->b->half.y + OUTERMOST);
 }
 
 static sn_separation meet_cap(const sn_convex_pair *pair)
@@ -187,10 +204,10 @@ static sn_separation meet_cap(const sn_convex_pair *pair)
     return meet_plane(pair->a, normal, sn_vec3_add_scaled(b->origin, normal, pair->b->half.y));
 }
 
-static bool is_on_cap(const sn_convex_pair *pair, sn_vec3 point)
+static bool is_on_cap(const sn_convex_pair *pair, const sn_separation *found)
 {
-    sn_vec3 own = sn_unplace_point(&pair->b_in_a, point);
-    return own.x * own.x + own.z * own.z <= pair->b->half.x * pair->b->half.x;
+    sn_vec3 own = sn_unplace_point(&pair->b_in_a, found->point_a);
+    return sqrtf(own.x * own.x + own.z * own.z) <= pair->b->half.x + sn_minf(found->distance, 0);
 }
 
 // Either may meet the other with its cap or its side. Rim against rim is left to GJK.
@@ -201,7 +218,7 @@ static bool meet_cylinder(const sn_convex_pair *pair, sn_separation *found)
     float least = sn_maxf(caps[0].distance, caps[1].distance) - OUTERMOST;
     for (int turn = 0; turn < 2; turn++) {
         *found = caps[turn];
-        if (!(found->distance >= least && is_on_cap(&both[turn], found->point_a)) &&
+        if (!(found->distance >= least && is_on_cap(&both[turn], found)) &&
             !meet_rod(&both[turn], least, found))
             continue;
         if (turn == 1)

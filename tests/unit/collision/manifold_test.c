@@ -121,8 +121,7 @@ TEST(the_closed_forms_for_a_cylinder_agree_with_gjk)
         pair.b_in_a.origin = sn_vec3_add_scaled(pair.b_in_a.origin, far.normal,
                                                 sn_random_range(&random, -0.004f, 0.02f) - far.distance);
         sn_separation truth = sn_convex_separation(&pair), found = sn_contact_separation(&pair);
-        assert_near(found.distance, truth.distance,
-                    truth.distance > 0 ? 2e-5 : -0.5f * truth.distance + 2e-5f);
+        assert_near(found.distance, truth.distance, 2e-5);
         assert_near(sn_convex_gap_along(&pair, found.normal), found.distance, 1e-4);
         assert_at_most(fabsf(found.point_a.y), cylinder.half.y + 2e-5f);
         assert_at_most(hypotf(found.point_a.x, found.point_a.z), cylinder.half.x + 2e-5f);
