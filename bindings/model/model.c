@@ -5,6 +5,7 @@
 #include "core/hint.h"
 #include "model/open.h"
 #include "support/check.h"
+#include "support/fields.h"
 #include "support/game.h"
 #include "support/vectors.h"
 
@@ -44,12 +45,6 @@ int check_clip(lua_State *L, int index, const sn_model *model)
     if (clip < 0)
         refuse_name(L, model, "clip", name, SN_NAME_LIST(model->clips, model->clip_count));
     return clip;
-}
-
-static void set_vec3(lua_State *L, const char *key, sn_vec3 v)
-{
-    push_vec3(L, v);
-    lua_setfield(L, -2, key);
 }
 
 static void set_trs(lua_State *L, sn_trs trs)

@@ -3,6 +3,7 @@
 
 #include "simulation/lights.h"
 #include "support/check.h"
+#include "support/fields.h"
 #include "support/vectors.h"
 
 void push_properties(lua_State *L, const char *json)
@@ -17,12 +18,6 @@ void push_properties(lua_State *L, const char *json)
 static void set_number(lua_State *L, const char *key, float value)
 {
     push_float(L, value);
-    lua_setfield(L, -2, key);
-}
-
-static void set_vector(lua_State *L, const char *key, sn_vec3 value)
-{
-    push_vec3(L, value);
     lua_setfield(L, -2, key);
 }
 
@@ -47,7 +42,7 @@ static void add_sun(lua_State *L, const sn_node *node)
     lua_newtable(L);
     float irradiance = set_light_color(L, "sun_color", &node->light);
     set_number(L, "sun_strength", sn_minf(irradiance / SN_SUN_IRRADIANCE, SN_MAX_SUN_STRENGTH));
-    set_vector(L, "sun_direction", sn_vec3_negate(forward_of(node)));
+    set_vec3(L, "sun_direction", sn_vec3_negate(forward_of(node)));
     lua_setfield(L, -2, "sun");
 }
 
@@ -57,12 +52,12 @@ static void add_light(lua_State *L, const sn_node *node)
     lua_newtable(L);
     lua_pushstring(L, light->type == SN_NODE_LIGHT_SPOT ? "spot" : "point");
     lua_setfield(L, -2, "type");
-    set_vector(L, "position", sn_affine_point(&node->rest, SN_VEC3_ZERO));
+    set_vec3(L, "position", sn_affine_point(&node->rest, SN_VEC3_ZERO));
     set_number(L, "intensity", sn_minf(set_light_color(L, "color", light), SN_MAX_LIGHT_INTENSITY));
     if (light->range > 0)
         set_number(L, "range", sn_clampf(light->range, SN_MIN_LIGHT_RANGE, SN_MAX_LIGHT_RANGE));
     if (light->type == SN_NODE_LIGHT_SPOT) {
-        set_vector(L, "direction", forward_of(node));
+        set_vec3(L, "direction", forward_of(node));
         set_number(L, "angle", sn_minf(light->outer_angle, SN_PI / 2));
         set_number(L, "inner_angle", sn_minf(light->inner_angle, SN_PI / 2));
     }
@@ -72,9 +67,9 @@ static void add_light(lua_State *L, const sn_node *node)
 static void add_camera(lua_State *L, const sn_node *node)
 {
     lua_newtable(L);
-    set_vector(L, "position", sn_affine_point(&node->rest, SN_VEC3_ZERO));
-    set_vector(L, "forward", forward_of(node));
-    set_vector(L, "up", sn_vec3_normalize_or(sn_affine_direction(&node->rest, SN_VEC3_Y), SN_VEC3_Y));
+    set_vec3(L, "position", sn_affine_point(&node->rest, SN_VEC3_ZERO));
+    set_vec3(L, "forward", forward_of(node));
+    set_vec3(L, "up", sn_vec3_normalize_or(sn_affine_direction(&node->rest, SN_VEC3_Y), SN_VEC3_Y));
     if (node->camera.fov > 0)
         set_number(L, "fov", node->camera.fov);
     else

@@ -8,6 +8,7 @@
 #include "host/play/saves.h"
 #include "simulation/input_state.h"
 #include "support/check.h"
+#include "support/fields.h"
 #include "support/members.h"
 #include "support/options.h"
 #include "support/watchdog.h"
@@ -144,12 +145,6 @@ static int game_hash(lua_State *L)
     return 1;
 }
 
-static void set_count(lua_State *L, const char *name, uint64_t count)
-{
-    lua_pushinteger(L, (lua_Integer)count);
-    lua_setfield(L, -2, name);
-}
-
 // Times and sizes differ from run to run. They go through the journal, so that a game that acts on them still
 // replays.
 static void set_measurements(lua_State *L)
@@ -179,7 +174,7 @@ static void set_measurements(lua_State *L)
         lua_setfield(L, -2, TIMES[i]);
     }
     for (int i = 0; i < SN_COUNT_OF(SIZES); i++)
-        set_count(L, SIZES[i], sn_read_varint(&stored));
+        set_integer(L, SIZES[i], sn_read_varint(&stored));
 }
 
 static int game_stats(lua_State *L)
@@ -187,12 +182,12 @@ static int game_stats(lua_State *L)
     enum { FIELD_COUNT = 16 };
     sn_world_stats world = sn_world_get_stats(world_of(L));
     lua_createtable(L, 0, FIELD_COUNT);
-    set_count(L, "bodies", world.bodies);
-    set_count(L, "awake", world.awake);
-    set_count(L, "pairs", world.pairs);
-    set_count(L, "contacts", world.contacts);
-    set_count(L, "joints", world.joints);
-    set_count(L, "characters", sn_cast_count(cast_of(L)));
+    set_integer(L, "bodies", world.bodies);
+    set_integer(L, "awake", world.awake);
+    set_integer(L, "pairs", world.pairs);
+    set_integer(L, "contacts", world.contacts);
+    set_integer(L, "joints", world.joints);
+    set_integer(L, "characters", sn_cast_count(cast_of(L)));
     set_measurements(L);
     return 1;
 }

@@ -3,6 +3,7 @@
 
 #include "host/reload/native.h"
 #include "host/reload/scanned.h"
+#include "support/fields.h"
 
 enum { TEXT = 1, WORDS, TOKENS, FLOWS };
 
@@ -60,18 +61,6 @@ static bool is_whole_expression(const scanned *text, int index)
 static void set_word(lua_State *L, const char *key, const token *word)
 {
     lua_pushlstring(L, word->text, (size_t)word->length);
-    lua_setfield(L, -2, key);
-}
-
-static void set_integer(lua_State *L, const char *key, lua_Integer value)
-{
-    lua_pushinteger(L, value);
-    lua_setfield(L, -2, key);
-}
-
-static void set_flag(lua_State *L, const char *key, bool value)
-{
-    lua_pushboolean(L, value);
     lua_setfield(L, -2, key);
 }
 

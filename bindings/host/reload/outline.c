@@ -6,6 +6,7 @@
 #include "core/hash.h"
 #include "host/reload/native.h"
 #include "host/reload/tokens.h"
+#include "support/fields.h"
 
 // Where an expression stands. The loose form survives a change of numbers and of where a call's result goes.
 typedef struct role {
@@ -153,12 +154,6 @@ static role role_of(outliner *text, int first)
         add_tokens(text, &found, first - 1, first - 1);
     }
     return found;
-}
-
-static void set_integer(lua_State *L, const char *name, uint64_t value)
-{
-    lua_pushinteger(L, (lua_Integer)value);
-    lua_setfield(L, -2, name);
 }
 
 static void push_title(lua_State *L, const outliner *text, const role *function)
