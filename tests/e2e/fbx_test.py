@@ -42,6 +42,10 @@ def placed(*matrices):
     return [transform(product(*matrices), point) for point in TRIANGLE]
 
 
+def area(polygon):
+    return sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in zip(polygon, polygon[1:] + polygon[:1])) / 2
+
+
 class FbxTest(ModelTest):
     def assert_corners(self, fbx, expected, *clip_and_time, tolerance=1e-4):
         for name, data in ("text", fbx.text()), ("32 bits", fbx.binary(7400)), ("64 bits", fbx.binary(7500)):
@@ -96,7 +100,7 @@ class Transforms(FbxTest):
             fbx.skin(fbx.mesh(fbx.model("skin")), bone, move((0, 0, 1)))
             fbx.animate(bone, "Lcl Translation", (0, 0, 0), (0, x - 1, 0))
         self.assert_corners(fbx, placed(move((0, -0.5, 1))) + placed(move((5, 2, 1))), "move", 0.5)
-        self.assertIn("bone001", self.info(fbx))
+        self.assertIn("bone#", self.info(fbx))
 
     def test_between_two_keys_a_door_keeps_to_its_hinge_and_a_wheel_makes_whole_turns(self):
         for degrees, pivot in (90, (1, 0, 0)), (720, (0, 0, 0)):
@@ -130,6 +134,18 @@ class Meshes(FbxTest):
         channel = fbx.add("Deformer", "smile", "BlendShapeChannel", deformer, properties({"DeformPercent": 25.0}))
         fbx.add("Geometry", "smile", "Shape", channel, ("Indexes", [Array("i", [1])], []), ("Vertices", [Array("d", [0, 0, 2])], []))
         self.assert_corners(fbx, [(0, 0, 0), (2, 0, 1), (0, 2, 0)])
+
+    def test_the_triangles_of_a_concave_polygon_cover_it_once(self):
+        chance = random.Random(2)
+        stars = [[(math.cos(2 * math.pi * i / count) * reach, math.sin(2 * math.pi * i / count) * reach)
+                  for i in range(count) for reach in [chance.uniform(0.1, 1)]] for count in (4, 4, 4, 5, 9, 40, 300)]
+        frame = [(0, 0), (1, 0), (3, 0), (3, 3), (0, 3), (0, 0), (1, 1), (1, 2), (2, 2), (2, 1), (1, 1)]
+        for polygon in *stars, frame, frame[::-1], frame[3:] + frame[:3]:
+            lines = [f"v {x} 0 {y}" for x, y in polygon] + ["f " + " ".join(str(i + 1) for i in range(len(polygon)))]
+            corners = [(x, z) for x, _, z in self.corners(self.write("a.obj", "\n".join(lines)))]
+            areas = [area(corners[i:i + 3]) / area(polygon) for i in range(0, len(corners), 3)]
+            self.assertGreaterEqual(min(areas), -1e-6)
+            self.assertAlmostEqual(sum(areas), 1, 4)
 
     def test_what_is_not_played_as_the_file_means_it_is_warned_of(self):
         fbx = Fbx()

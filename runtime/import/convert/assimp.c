@@ -7,7 +7,6 @@
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/config.h>
-#include <assimp/postprocess.h>
 #include <locale.h>
 #include <string.h>
 
@@ -146,8 +145,7 @@ bool sn_conversion_import(sn_conversion *conversion)
     assimp.set_integer(properties, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
     assimp.set_integer(properties, AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, 0);
     assimp.set_integer(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-    conversion->scene =
-        assimp.import(system.model_name, aiProcess_Triangulate, &system.callbacks, properties);
+    conversion->scene = assimp.import(system.model_name, 0, &system.callbacks, properties);
     if (!conversion->scene || !conversion->scene->mRootNode)
         return fail_with_reason(assimp.last_error(), system.model_name, conversion->importer->error);
     return is_whole || sn_fail(conversion->importer->error, "its records are damaged or cut short");

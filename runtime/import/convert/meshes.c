@@ -2,6 +2,7 @@
 #include "import/convert/conversion.h"
 
 #include "core/hash.h"
+#include "import/convert/polygon.h"
 #include "import/fbx/skin.h"
 #include "model/influences.h"
 
@@ -113,18 +114,35 @@ static bool join_identical_vertices(sn_source_mesh *mesh, const mesh_arrays *arr
     return true;
 }
 
-static int read_triangles(sn_importer *importer, const struct aiMesh *mesh, uint32_t *indices)
+static bool is_polygon(const struct aiMesh *mesh, const struct aiFace *face)
 {
-    int count = 0;
-    for (unsigned i = 0; i < mesh->mNumFaces; i++) {
-        const unsigned *corners = mesh->mFaces[i].mIndices;
-        if (mesh->mFaces[i].mNumIndices != 3)
+    for (unsigned i = 0; i < face->mNumIndices; i++)
+        if (face->mIndices[i] >= mesh->mNumVertices)
+            return false;
+    return face->mNumIndices >= 3;
+}
+
+// Sets the arrays' indices, and returns how many triangles they make, or -1 when out of memory.
+static int read_triangles(sn_importer *importer, const struct aiMesh *mesh, mesh_arrays *arrays)
+{
+    size_t count = 0, most_corners = 0;
+    for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++) {
+        if (face->mNumIndices < 3)
             SN_IMPORTER_WARN(importer, "points and lines are ignored");
-        else if (corners[0] < mesh->mNumVertices && corners[1] < mesh->mNumVertices &&
-                 corners[2] < mesh->mNumVertices)
-            memcpy(indices + (size_t)count++ * 3, corners, 3 * sizeof *indices);
+        count += is_polygon(mesh, face) ? face->mNumIndices - 2 : 0;
+        most_corners = face->mNumIndices > most_corners ? face->mNumIndices : most_corners;
     }
-    return count;
+    sn_polygon_corner *corners = SN_ARENA_NEW(importer->arena, sn_polygon_corner, most_corners);
+    uint32_t *next = arrays->indices = SN_ARENA_NEW(importer->arena, uint32_t, 3 * count);
+    if (!corners || !next)
+        return -1;
+    for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++) {
+        if (is_polygon(mesh, face)) {
+            sn_triangulate(arrays->vertices, face->mIndices, face->mNumIndices, corners, next);
+            next += 3 * (size_t)(face->mNumIndices - 2);
+        }
+    }
+    return (int)count;
 }
 
 static bool read_mesh(sn_conversion *conversion, const struct aiMesh *from, sn_fbx_shapes shapes,
@@ -133,10 +151,9 @@ static bool read_mesh(sn_conversion *conversion, const struct aiMesh *from, sn_f
     sn_importer *importer = conversion->importer;
     mesh_arrays arrays = {0};
     arrays.vertices = SN_ARENA_NEW(importer->arena, sn_vertex, from->mNumVertices);
-    arrays.indices = SN_ARENA_NEW(importer->arena, uint32_t, (size_t)from->mNumFaces * 3);
     arrays.points = SN_ARENA_NEW(importer->arena, uint32_t, from->mNumVertices);
     arrays.offset_hashes = SN_ARENA_NEW(importer->arena, uint64_t, from->mNumVertices);
-    if (!arrays.vertices || !arrays.indices || !arrays.points || !arrays.offset_hashes)
+    if (!arrays.vertices || !arrays.points || !arrays.offset_hashes)
         return false;
     if (from->mNumBones > 0) {
         arrays.influences = SN_ARENA_NEW(importer->arena, sn_influences, from->mNumVertices);
@@ -153,6 +170,9 @@ static bool read_mesh(sn_conversion *conversion, const struct aiMesh *from, sn_f
     }
     for (unsigned i = 0; i < from->mNumVertices; i++)
         arrays.offset_hashes[i] = sn_conversion_hash_offsets(&shapes, arrays.points[i]);
+    int triangle_count = read_triangles(importer, from, &arrays);
+    if (triangle_count < 0)
+        return false;
     *mesh = (sn_source_mesh){
         .skin = -1,
         .material = from->mMaterialIndex < conversion->scene->mNumMaterials ? (int)from->mMaterialIndex : -1,
@@ -160,7 +180,7 @@ static bool read_mesh(sn_conversion *conversion, const struct aiMesh *from, sn_f
         .influences = arrays.influences,
         .indices = arrays.indices,
         .vertex_count = (int)from->mNumVertices,
-        .triangle_count = read_triangles(importer, from, arrays.indices),
+        .triangle_count = triangle_count,
         .normals = from->mNormals ? SN_NORMALS_GIVEN : SN_NORMALS_FLAT,
     };
     return join_identical_vertices(mesh, &arrays, importer->arena) &&
