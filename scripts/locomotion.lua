@@ -28,7 +28,7 @@ local vec3 = sinew.vec3
 ---@field jump_cut? number Multiplies that from when the button is let go until the top of the jump, 3 by default.
 ---@field coyote_time? number Seconds after leaving an edge in which a jump still works, 0.12 by default.
 ---@field jump_buffer? number Seconds for which a press waits for the ground, 0.15 by default.
----@field crouch_height? number A share of the standing height, 0.7 by default.
+---@field crouch_height? number A share of the standing height. By default as low as the clips bring the head, or 0.7.
 ---@field crouch_speed? number Metres a second at most, 1.4 by default.
 ---@field mantle_height? number The highest ledge above the feet, as a share of the height: 1.1 by default, 0 for none.
 
@@ -61,6 +61,7 @@ local DEFAULTS = {
   crouch_height = 0.7, crouch_speed = 1.4, mantle_height = 1.1,
 }
 local INTENTS = { velocity = true, face = true, jump = true, crouch = true }
+local WITH_MOMENTUM = { momentum = true }
 
 -- When the body turns in each clip, and when the move is over, in seconds.
 local TURN, PLANT = { from = 0, to = 0.4, over = 0.5 }, { from = 0.05, to = 0.45, over = 0.42 }
@@ -110,6 +111,19 @@ function locomotion.machine(name, extra)
   return sinew.state_machine(name, definition)
 end
 
+---The share of its height that a model keeps in its crouches. A cartoon with short legs hardly gets lower.
+---@param model sinew.Model
+---@param clips table<string, string?>
+---@return number
+local function crouched_share(model, clips)
+  local head, share = model.humanoid and model.humanoid.head, DEFAULTS.crouch_height
+  for _, clip in pairs(head and { clips.crouch, clips.crouch_walk } or {}) do
+    local drop = model:sample()[head].position.y - model:sample(clip, 0)[head].position.y
+    share = math.max(share, 1 - drop / model.size.y)
+  end
+  return math.min(share, 1)
+end
+
 ---Takes charge of a character's moving, jumping, crouching and `gravity_scale`.
 ---@param character sinew.Character
 ---@param options? sinew.LocomotionOptions
@@ -123,6 +137,8 @@ function locomotion.new(character, options)
                  press_age = math.huge, was_pressed = false, has_jumped = false, takes_off = false }
   self.walls = walls.new(character)
   for key, default in pairs(DEFAULTS) do self[key] = options and options[key] or default end
+  self.crouch_height = options and options.crouch_height or
+    crouched_share(character.model, repertoires[character.machine.name].clips)
   return setmetatable(self, Locomotion)
 end
 
@@ -259,7 +275,7 @@ local function steer(self, intent, wanted, states, dt)
 
   local before = self.velocity
   self.velocity = steering.approach(before, wanted, (is_grounded and rate or self.air_acceleration) * dt)
-  character:move(self.velocity)
+  character:move(self.velocity, WITH_MOMENTUM)
   -- A crouch has its own lean, and so has a plant until it drives off.
   if not is_grounded or character.crouched or (self.turn and wanted:dot(self.velocity) < 0) then return vec3() end
   local effort = steering.limit((self.velocity - before) / (self.acceleration * dt), 1)
@@ -303,7 +319,7 @@ function Locomotion:update(dt, intent)
   self.was_pressed = intent.jump or false
   self.air_time = character.grounded and 0 or self.air_time + dt
   self.has_jumped = self.has_jumped and not character.grounded
-  -- What a wall has stopped is lost.
+  -- What a wall has stopped is lost, and so is what the game has replaced by writing the velocity.
   local is_blocked = character.walk_velocity:length() < self.velocity:length() - STILL
   if is_blocked then self.velocity = character.walk_velocity end
 
@@ -315,7 +331,7 @@ function Locomotion:update(dt, intent)
   end
   if has_fallen or not repertoire.states[character.state] then
     self.velocity, self.turn = steering.approach(self.velocity, vec3(), self.braking * dt), nil
-    character:move(self.velocity)
+    character:move(self.velocity, WITH_MOMENTUM)
   elseif not self.ledge then
     lean = obey(self, intent, repertoire, dt)
   end

@@ -236,12 +236,19 @@ static int get_height(lua_State *L)
     return 1;
 }
 
+static const option MOVE_OPTIONS[] = {{"momentum", &OPTION_BOOLEAN, 0}, {0}};
+
 static int character_move(lua_State *L)
 {
     sn_character_id character = check_character_to_change(L);
+    sn_vec3 velocity = check_vec3(L, 2, "the velocity");
+    bool has_momentum = false;
+    if (lua_istable(L, 3))
+        read_options(L, 3, "character:move", MOVE_OPTIONS, &has_momentum);
     sn_error error;
-    check_success(L, sn_character_move(cast_of(L), character, check_vec3(L, 2, "the velocity"), &error),
-                  &error);
+    bool ok = has_momentum ? sn_character_move_with_momentum(cast_of(L), character, velocity, &error)
+                           : sn_character_move(cast_of(L), character, velocity, &error);
+    check_success(L, ok, &error);
     return 0;
 }
 

@@ -65,13 +65,25 @@ static bool check_speed(float speed, const char *what, sn_error *error)
            sn_fail(error, "%s must be at most %g m/s, not %g", what, SN_MAX_CHARACTER_SPEED, speed);
 }
 
-bool sn_character_move(sn_cast *cast, sn_character_id id, sn_vec3 velocity, sn_error *error)
+static bool order_move(sn_cast *cast, sn_character_id id, sn_vec3 velocity, bool has_momentum,
+                       sn_error *error)
 {
     sn_character *character = sn_character_to_change(cast, id, error);
     if (!character || !check_speed(sn_vec3_length(velocity), "the velocity", error))
         return false;
     character->orders.velocity = sn_flat(velocity);
+    character->orders.has_momentum = has_momentum;
     return true;
+}
+
+bool sn_character_move(sn_cast *cast, sn_character_id id, sn_vec3 velocity, sn_error *error)
+{
+    return order_move(cast, id, velocity, false, error);
+}
+
+bool sn_character_move_with_momentum(sn_cast *cast, sn_character_id id, sn_vec3 velocity, sn_error *error)
+{
+    return order_move(cast, id, velocity, true, error);
 }
 
 // Along an axis whose speed is written back as it was read, each limb keeps its own.
@@ -99,7 +111,10 @@ bool sn_character_set_velocity(sn_cast *cast, sn_character_id id, sn_vec3 veloci
     } else if (character->controller) {
         if (sn_is_tethered(character))
             sn_end_traction(&character->tethering->traction, character->controller);
-        sn_controller_set_velocity(character->controller, &character->figure, velocity);
+        sn_orders *orders = &character->orders;
+        if (sn_controller_set_velocity(character->controller, &character->figure, velocity) &&
+            orders->has_momentum)
+            orders->velocity = sn_part_within(orders->velocity, character->controller->walked);
     } else {
         return sn_fail(error, "a character with no controller has no momentum: use move");
     }

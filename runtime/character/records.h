@@ -22,6 +22,7 @@ enum { SN_MAX_CHARACTERS = 1 << 20, SN_MAX_BLOWS = 4 };
 // What the game has asked of the next tick.
 typedef struct sn_orders {
     sn_vec3 velocity;
+    bool has_momentum; // a velocity that is written replaces that one too
     bool facing, jumping;
     float yaw, turn_rate;
     float jump_speed;

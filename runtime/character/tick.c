@@ -313,8 +313,9 @@ static void animate(const sn_cast *cast, sn_character *character, const sn_chara
     else
         character->motion.root = sn_animator_root_motion(character->animator);
     if (character->is_warping)
-        character->is_warping = sn_advance_warp(character->warp, character->animator, &character->figure,
-                                                character->motion.root, cast->env.dt);
+        character->is_warping = sn_advance_warp(
+            character->warp, character->animator, &character->figure, character->motion.root,
+            character->controller ? character->controller->ground_velocity : SN_VEC3_ZERO, cast->env.dt);
     sn_animator_evaluate_and_track(character->animator, &character->figure.pose);
     sn_pose upcoming = next->figure.previous_pose; // once it has swapped
     upcoming.model = next->figure.pose.model;

@@ -65,7 +65,10 @@ bool sn_character_warp(sn_cast *cast, sn_character_id id, const sn_warp_def *def
         character->warp = SN_HEAP_NEW(cast->env.heap, sn_warp, 1);
     sn_warp *warp = character->warp;
     *warp = (sn_warp){*def, offset_at_mark(cast, character, def->joint),
-                      .owed_lift = character->is_warping ? warp->owed_lift : 0};
+                      .owed_lift = character->is_warping ? warp->owed_lift : 0,
+                      .moved = character->is_warping ? sn_vec3_sub(def->position, warp->def.position)
+                                                     : SN_VEC3_ZERO,
+                      .is_first = !character->is_warping};
     warp->climbs = must_climb(character, warp);
     if (warp->climbs) {
         warp->owed_lift += sn_animator_take_lift(character->animator) * character->figure.scale;
@@ -87,8 +90,16 @@ static float share_of(float error, float now, float later, float by_time)
     return by_time < 1 && now + later > MIN_WAY * fabsf(error) ? now / (now + later) : by_time;
 }
 
+// The velocity at which the ground takes the body away from its target. A target that the game moves on every
+// tick may be riding the same ground, which does not show until the second tick.
+static sn_vec3 drift_from_target(const sn_warp *warp, sn_vec3 carrying, float dt)
+{
+    carrying = sn_flat(carrying);
+    return sn_vec3_sub(carrying, sn_part_within(carrying, sn_vec3_scale(warp->moved, 1 / dt)));
+}
+
 bool sn_advance_warp(sn_warp *warp, sn_animator *animator, const sn_figure *figure, sn_root_motion root,
-                     float dt)
+                     sn_vec3 carrying, float dt)
 {
     if (!sn_animator_is_marked(animator))
         return false;
@@ -112,6 +123,9 @@ bool sn_advance_warp(sn_warp *warp, sn_animator *animator, const sn_figure *figu
     sn_vec3 goal =
         sn_vec3_sub(warp->def.position, sn_quat_rotate(last_rotation, sn_vec3_scale(warp->offset, scale)));
     sn_vec3 error = sn_vec3_sub(sn_vec3_sub(goal, figure->transform.position), sn_vec3_add(now, later));
+    if (!warp->is_first || ahead.has_arrived)
+        error = sn_vec3_add_scaled(error, drift_from_target(warp, carrying, dt),
+                                   by_time > 0 ? -dt / by_time : -dt);
 
     float ground =
         share_of(sn_vec3_length(sn_flat(error)), sn_vec3_length(sn_flat(now)), ahead.ground * scale, by_time);
@@ -122,5 +136,7 @@ bool sn_advance_warp(sn_warp *warp, sn_animator *animator, const sn_figure *figu
                            warp->climbs, warp->def.has_yaw};
     warp->turned += turn;
     warp->owed_lift = 0;
+    warp->moved = SN_VEC3_ZERO;
+    warp->is_first = false;
     return true;
 }

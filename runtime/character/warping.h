@@ -19,10 +19,12 @@ typedef struct sn_warp {
     bool climbs;     // it decides the height too, and does not leave that to the ground
     float owed_lift; // metres that have left the pose, and that the body has yet to rise
     float turned;    // radians that it has added to the clip's turn
+    sn_vec3 moved;   // metres from where the warp that it replaced was aimed, until the next tick
+    bool is_first;   // it has had no tick, and replaced no warp
     sn_step step;    // of this tick
 } sn_warp;
 
 // After the animator's step, in which `root` came out: works out `warp->step`. Returns false if the warp is
-// over.
+// over. `carrying` is the velocity of what carries the body.
 bool sn_advance_warp(sn_warp *warp, sn_animator *animator, const sn_figure *figure, sn_root_motion root,
-                     float dt);
+                     sn_vec3 carrying, float dt);

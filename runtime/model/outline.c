@@ -2,15 +2,18 @@
 
 #include "model/builder.h"
 
-enum { FEWEST_DIRECTIONS = 14 };
+// The fewest directions for a joint. A creature's limbs may be thin and bent, and so far from balls.
+enum { FEWEST_OF_HUMANOID = 14, FEWEST_OF_CREATURE = 64 };
+enum { SOLE_POINTS = 6 };
 
 // The extremes of a ball along n even directions fall short of its surface by at most this times radius / n.
 static const float SHORTFALL = 3.7f;
 static const float TOLERANCE = 0.005f;    // of the model's size
+static const float NEAR_FLOOR = 0.02f;    // likewise: skin that rests lower is a sole
 static const float LEAST_SKINNED = 0.33f; // of the surface: a body with less is made of rigid parts
 
 typedef struct extreme {
-    sn_vec3 direction;
+    sn_vec3 direction; // or a point under a sole
     float reach;
     const sn_mesh *mesh;
     int vertex;
@@ -19,6 +22,7 @@ typedef struct extreme {
 typedef struct joint_search {
     extreme *extremes;
     int count;
+    int sole_count; // the last are nearest to points along a sole, which may meet the edge of a step
 } joint_search;
 
 const sn_joint_skin *sn_skin_of(const sn_model *model, int joint)
@@ -108,14 +112,31 @@ static void measure_mesh(const sn_model *model, const sn_mesh *mesh, sn_joint_sk
     }
 }
 
+// Points are spread along the longer side, and are far enough below it that the lowest vertices are nearest.
+static sn_vec3 under_sole(sn_aabb bounds, int index)
+{
+    sn_vec3 size = sn_aabb_size(bounds), center = sn_aabb_center(bounds);
+    float share = (float)(index + 1) / (SOLE_POINTS + 1) - 0.5f,
+          y = bounds.min.y - 0.25f * sn_maxf(size.x, size.z);
+    return size.x > size.z ? sn_v3(center.x + share * size.x, y, center.z)
+                           : sn_v3(center.x, y, center.z + share * size.z);
+}
+
 static bool begin_search(sn_model_builder *builder, const sn_joint_skin *skin, joint_search *search)
 {
     float radius = 0.5f * sn_vec3_largest(sn_aabb_size(skin->bounds));
-    float tolerance = TOLERANCE * sn_vec3_largest(sn_aabb_size(builder->model->bounds));
-    search->count = (int)sn_clampf(SHORTFALL * radius / tolerance, FEWEST_DIRECTIONS, SN_MAX_OUTLINE_POINTS);
+    float size = sn_vec3_largest(sn_aabb_size(builder->model->bounds));
+    search->sole_count =
+        skin->bounds.min.y < builder->model->bounds.min.y + NEAR_FLOOR * size ? SOLE_POINTS : 0;
+    int directions = (int)sn_clampf(SHORTFALL * radius / (TOLERANCE * size),
+                                    builder->model->humanoid.found ? FEWEST_OF_HUMANOID : FEWEST_OF_CREATURE,
+                                    (float)(SN_MAX_OUTLINE_POINTS - search->sole_count));
+    search->count = directions + search->sole_count;
     search->extremes = SN_ARENA_NEW(builder->scratch, extreme, search->count);
     for (int i = 0; search->extremes && i < search->count; i++)
-        search->extremes[i] = (extreme){sn_spread_direction(i, search->count), -INFINITY};
+        search->extremes[i] = (extreme){i < directions ? sn_spread_direction(i, directions)
+                                                       : under_sole(skin->bounds, i - directions),
+                                        -INFINITY};
     return search->extremes != NULL;
 }
 
@@ -125,7 +146,10 @@ static void search_mesh(const sn_model *model, const sn_mesh *mesh, const joint_
         const joint_search *search = &searches[joint_of(model, mesh, (uint32_t)vertex)];
         for (int i = 0; i < search->count; i++) {
             extreme *best = &search->extremes[i];
-            float reach = sn_vec3_dot(best->direction, mesh->rest_positions[vertex]);
+            sn_vec3 point = mesh->rest_positions[vertex];
+            float reach = i < search->count - search->sole_count
+                              ? sn_vec3_dot(best->direction, point)
+                              : -sn_vec3_distance_squared(best->direction, point);
             if (reach > best->reach)
                 *best = (extreme){best->direction, reach, mesh, vertex};
         }

@@ -164,9 +164,13 @@ function Grip:on(event, handler) end
 ---@field face_up boolean Whether a ragdoll lies on its back, or sits. Read-only.
 local Character = {}
 
+---@class (exact) sinew.MoveOptions
+---@field momentum? boolean The walking has inertia, so writing `velocity` later in the tick replaces it too.
+
 ---Walks at a horizontal velocity for this tick, on top of any root motion.
 ---@param velocity sinew.Vec3Like
-function Character:move(velocity) end
+---@param options? sinew.MoveOptions
+function Character:move(velocity, options) end
 
 ---Turns towards a direction during this tick. A zero direction does nothing.
 ---@param direction sinew.Vec3Like

@@ -13,6 +13,13 @@ static inline sn_vec3 sn_raised(sn_vec3 point, float height)
     return sn_v3(point.x, point.y + height, point.z);
 }
 
+// The part of `whole`, from none to all, that `velocity` contains.
+static inline sn_vec3 sn_part_within(sn_vec3 whole, sn_vec3 velocity)
+{
+    float size = sn_vec3_dot(whole, whole);
+    return size > 0 ? sn_vec3_scale(whole, sn_clampf(sn_vec3_dot(velocity, whole) / size, 0, 1)) : whole;
+}
+
 static inline sn_quat sn_yaw_rotation(float yaw)
 {
     return sn_quat_axis_angle(SN_VEC3_Y, yaw);

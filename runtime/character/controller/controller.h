@@ -118,7 +118,8 @@ bool sn_controller_move(sn_controller *controller, const sn_environment *env, sn
 void sn_controller_knock(sn_controller *controller, sn_vec3 change);
 
 // Both take a velocity in the world, in place of the figure's. Writing the figure's own changes nothing.
-void sn_controller_set_velocity(sn_controller *controller, const sn_figure *figure, sn_vec3 velocity);
+// The first returns whether it replaced the horizontal part.
+bool sn_controller_set_velocity(sn_controller *controller, const sn_figure *figure, sn_vec3 velocity);
 void sn_controller_set_vertical_speed(sn_controller *controller, const sn_figure *figure, float speed);
 
 // A velocity that the game wrote includes its walking. If it walks on, this keeps that from counting twice.

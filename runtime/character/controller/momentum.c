@@ -44,34 +44,31 @@ void sn_controller_set_vertical_speed(sn_controller *controller, const sn_figure
     set_rise(controller, figure, speed, SAME_SPEED);
 }
 
-// The part of `whole`, from none to all, that `velocity` contains.
-static sn_vec3 part_within(sn_vec3 whole, sn_vec3 velocity)
-{
-    float size = sn_vec3_dot(whole, whole);
-    return size > 0 ? sn_vec3_scale(whole, sn_clampf(sn_vec3_dot(velocity, whole) / size, 0, 1)) : whole;
-}
-
-void sn_controller_set_velocity(sn_controller *controller, const sn_figure *figure, sn_vec3 velocity)
+bool sn_controller_set_velocity(sn_controller *controller, const sn_figure *figure, sn_vec3 velocity)
 {
     sn_vec3 change = sn_flat(sn_vec3_sub(velocity, figure->velocity));
-    if (sn_vec3_length(change) > SAME_SPEED || sn_vec3_equal(sn_flat(velocity), SN_VEC3_ZERO)) {
+    bool is_replaced = sn_vec3_length(change) > SAME_SPEED || sn_vec3_equal(sn_flat(velocity), SN_VEC3_ZERO);
+    if (is_replaced) {
         if (!sn_footing_is_ground(&controller->footing))
             controller->ground_velocity = SN_VEC3_ZERO;
         controller->knockback = sn_flat(sn_vec3_sub(velocity, controller->ground_velocity));
-        controller->written_walk = part_within(controller->walked, controller->knockback);
+        controller->walked = controller->written_walk =
+            sn_part_within(controller->walked, controller->knockback);
     }
     set_rise(controller, figure, velocity.y, LIFT_OFF_SPEED);
+    return is_replaced;
 }
 
 void sn_discount_walking(sn_controller *controller, sn_vec3 walk)
 {
-    controller->knockback = sn_vec3_sub(controller->knockback, part_within(controller->written_walk, walk));
+    controller->knockback =
+        sn_vec3_sub(controller->knockback, sn_part_within(controller->written_walk, walk));
     controller->written_walk = SN_VEC3_ZERO;
 }
 
 void sn_board(sn_controller *controller, sn_vec3 ground_velocity)
 {
     sn_vec3 gain = sn_flat(sn_vec3_sub(ground_velocity, controller->ground_velocity));
-    controller->knockback = sn_vec3_sub(controller->knockback, part_within(gain, controller->knockback));
+    controller->knockback = sn_vec3_sub(controller->knockback, sn_part_within(gain, controller->knockback));
     controller->ground_velocity = ground_velocity;
 }

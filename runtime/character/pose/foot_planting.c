@@ -5,25 +5,27 @@
 #include "character/common/upright.h"
 #include "character/pose/foot_target.h"
 #include "character/pose/grounding.h"
+#include "character/pose/pelvis.h"
 #include "character/pose/skin_clearance.h"
 #include "character/pose/skin_gap.h"
 #include "character/rig/proportions.h"
 #include "core/assert.h"
 #include "model/legs.h"
 
-static const float MAX_SINK = 0.5f, STEP_DOWN = 0.35f;
-static const float SINK_SPEED = 1.6f, RISE_SPEED = 1; // leg lengths a second
+static const float STEP_DOWN = 0.35f;
 static const float MIN_RATE = 0.3f, MAX_RATE = 3;
 static const float MIN_STRIDE = 0.6f; // of the clip's, on the steepest ground
 
 // Seconds, for a person.
-static const float HIPS_TIME = 0.09f, LEAN_TIME = 0.12f, FADE_TIME = 0.1f, GRADIENT_TIME = 0.2f;
+static const float LEAN_TIME = 0.12f, FADE_TIME = 0.1f, GRADIENT_TIME = 0.2f;
 
 void sn_reset_feet(sn_feet *feet)
 {
     if (!feet)
         return;
     *feet = (sn_feet){.weight = 1,
+                      .trunk_floor = -INFINITY,
+                      .knee_floor = -INFINITY,
                       .up = SN_VEC3_Y,
                       .forward = feet->forward,
                       .pitches = feet->pitches,
@@ -44,7 +46,8 @@ void sn_reset_feet(sn_feet *feet)
         foot->foothold = (sn_foothold){0};
         foot->ground = (sn_footing){0};
         foot->offset = SN_VEC3_ZERO;
-        foot->twist = foot->step = foot->scuff = foot->press = foot->lift = foot->setback = 0;
+        foot->twist = foot->step = foot->scuff = foot->press = foot->lift = foot->setback = foot->bend_rise =
+            0;
     }
 }
 
@@ -106,47 +109,6 @@ float sn_match_stride(sn_feet *feet, const sn_figure *figure, const sn_animator_
     feet->stride_rate =
         feet->is_matching ? sn_clampf(sn_vec3_length(sn_flat(velocity)) / stride, MIN_RATE, MAX_RATE) : 1;
     return feet->stride_rate;
-}
-
-// How far the hip must come down for the leg to reach without locking straight; never positive.
-static float sink_to_reach(const sn_planting *work, const sn_foot *foot, float lag)
-{
-    const sn_figure *figure = work->figure;
-    const sn_pose *pose = &figure->pose;
-    sn_vec3 hip = sn_pose_position(pose, foot->leg.joints.thigh),
-            knee = sn_pose_position(pose, foot->leg.joints.shin);
-    sn_vec3 ankle = sn_pose_position(pose, foot->leg.joints.foot);
-    float full = sn_vec3_distance(hip, knee) + sn_vec3_distance(knee, ankle);
-    float reach = figure->scale * sn_maxf(0.99f * full, sn_vec3_distance(hip, ankle));
-    sn_vec3 span = sn_vec3_sub(sn_raised(sn_model_to_world(figure, hip), lag), foot->target);
-    float height = sqrtf(sn_maxf(reach * reach - sn_vec3_length_squared(sn_flat(span)), 0));
-    return sn_minf(height - span.y, 0);
-}
-
-// Lowers the hips until every leg reaches its target. Returns the pose's vertical offset, in metres.
-static float lower_hips(const sn_planting *work, float lag, bool is_first)
-{
-    const sn_figure *figure = work->figure;
-    sn_feet *feet = work->feet;
-    float wanted = INFINITY, needed = 0, length = sn_leg_length(work, &feet->items[0]);
-    for (int i = 0; i < feet->count; i++) {
-        const sn_foot *foot = &feet->items[i];
-        sn_vec3 from_origin = sn_vec3_sub(foot->target, figure->transform.position);
-        float floor = figure->transform.position.y + lag + sn_rise_along(feet->up, from_origin);
-        float sink = sink_to_reach(work, foot, lag);
-        wanted = sn_minf(wanted, sn_minf(work->is_still ? foot->height - floor : 0, sink));
-        if (foot->locked)
-            needed = sn_minf(needed, sink);
-    }
-    if (work->on_ground) {
-        wanted = sn_lerpf(wanted, feet->hips, is_first ? 0 : sn_decay(work->dt, HIPS_TIME));
-        float lowest = is_first ? -INFINITY : feet->hips - SINK_SPEED * length * work->dt;
-        float highest = is_first ? INFINITY : feet->hips + RISE_SPEED * length * work->dt;
-        // A body that lags above its capsule may give that up too.
-        feet->hips = sn_maxf(sn_minf(sn_minf(wanted, highest), needed),
-                             sn_maxf(lowest, -MAX_SINK * length - sn_maxf(lag, 0)));
-    }
-    return lag + feet->hips + feet->knee_lift + feet->prop;
 }
 
 // The rise over run of the ground along a line through the body, fitted by least squares. On stairs it is not
@@ -288,6 +250,7 @@ void sn_plant_feet(sn_feet *feet, sn_figure *figure, const sn_planting_input *in
         sn_aim_foot(&work, &feet->items[i]);
     if (weight == 0) {
         feet->is_placed = false;
+        feet->trunk_floor = feet->knee_floor = -INFINITY;
         return;
     }
     if (!has_feet)
@@ -296,7 +259,9 @@ void sn_plant_feet(sn_feet *feet, sn_figure *figure, const sn_planting_input *in
         lean_with_ground(&work, weight);
 
     float lag = input->step_lag;
-    float shift = weight * (has_feet ? lower_hips(&work, lag, is_first) : lag) / figure->scale;
+    if (has_feet)
+        sn_lower_hips(&work, lag);
+    float shift = weight * (lag + feet->hips) / figure->scale;
     sn_vec3 model_shift = sn_quat_unrotate(figure->transform.rotation, sn_v3(0, shift, 0));
     figure->pose_lag = weight * lag;
     bend_legs(feet, figure, model_shift, weight);
@@ -307,8 +272,6 @@ void sn_plant_feet(sn_feet *feet, sn_figure *figure, const sn_planting_input *in
         sn_ground_feet(&work, weight);
     else
         sn_ground_footless(&work, weight);
-    if (has_feet && figure->model->humanoid.found)
-        sn_clear_knees(&work);
     for (int i = 0; i < feet->hand_count; i++)
         sn_clear_hand(&work, &feet->hands[i], weight);
     feet->is_placed = true;

@@ -8,7 +8,7 @@
 typedef struct sn_foothold {
     bool is_chosen;
     bool is_moved;   // it is not where the animation lands
-    sn_vec3 point;   // of the ankle, in the world
+    sn_vec3 point;   // on the ground under the ankle, in the world
     sn_vec3 landing; // where the animation was going to land when it was chosen
     float swing;     // metres that the foot had yet to go in the last tick
     float shift;     // metres that the foot has been moved forwards on its way there
@@ -42,6 +42,7 @@ typedef struct sn_foot {
     float sole,
         gap; // metres from its lowest point to the clip's floor, and to the ground once it is at `target`
     float lift, setback; // metres up and forwards from there, that keep its skin out of the ground
+    float bend_rise;     // metres that a stump rose in the last tick, as it swung to its setback
 } sn_foot;
 
 typedef struct sn_hand {
@@ -53,8 +54,9 @@ typedef struct sn_hand {
 typedef struct sn_feet {
     float weight;        // fades out in the air
     float hips;          // metres that the body is lowered, as a negative number
-    float knee_lift;     // metres that it is raised again, to keep its knees out of the ground
-    float prop;          // and to keep a belly, a tail or a cape out
+    float hips_speed;    // metres a second of the figure's tempo
+    float trunk_floor;   // world Y below which the body would put a belly, a tail or a cape in the ground
+    float knee_floor;    // and a knee
     float shift;         // metres that the whole body is then raised, to rest its skin on the ground
     float base;          // world Y of the body before that
     float rough_time;    // seconds for which the ground still counts as uneven

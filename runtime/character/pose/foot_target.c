@@ -6,11 +6,11 @@
 static const float MAX_STRAIN = 0.3f;   // a locked foot this far from the animation's takes a step
 static const float TIDY_STRAIN = 0.07f; // and this far, once the character stands still
 static const float MAX_TWIST = 0.75f, TIDY_TWIST = 0.3f; // radians, likewise
-static const float MAX_STRETCH = 1.02f;
+static const float MAX_STRETCH = 1.02f, LEAST_STEP = 0.02f;
 static const float STEP_LIFT = 0.08f, MAX_SUNK = 0.5f;
-static const float TOES = 0.06f;                       // beyond the ball, of a foot with no skin
-static const float HEEL = 0.08f;                       // behind the ankle
-static const float SLIP_SPEED = 1.2f, CLIMB_SPEED = 5; // leg lengths a second
+static const float TOES = 0.06f; // beyond the ball, of a foot with no skin
+static const float HEEL = 0.08f; // behind the ankle
+static const float SLIP_SPEED = 1.2f, STEP_SPEED = 3, CLIMB_SPEED = 5; // leg lengths a second
 static const float HEEL_OFF = 0.018f, SOLE_GIVE = 0.004f;
 static const float MAX_CLEARANCE = 0.04f; // of a sole that bears weight
 static const float DOWN_CLEARANCE = 0.012f;
@@ -41,24 +41,36 @@ bool sn_probe_ground(const sn_planting *work, sn_vec3 point, float range, sn_foo
     return true;
 }
 
-// A short leg meets the same stairs as a long one.
 bool sn_probe_under_foot(const sn_planting *work, const sn_foot *foot, sn_vec3 point, sn_footing *ground)
 {
-    float length = sn_maxf(sn_leg_length(work, foot), SN_SHORT_LEG * work->figure->height);
-    return sn_probe_ground(work, point, SN_FOOT_PROBE * length, ground);
+    return sn_probe_ground(work, point, SN_FOOT_PROBE * sn_stair_length(work, foot), ground);
 }
 
-// Raises `ground` to a step at `point`, if that stands above the plane of `ground`.
-static void include_step(const sn_planting *work, const sn_foot *foot, sn_vec3 point, sn_footing *ground)
+// Raises `ground` to a step at `point`, if that stands above the plane of `ground`. Returns how far any
+// ground there does, be it a step or a ramp.
+static float include_step(const sn_planting *work, const sn_foot *foot, sn_vec3 point, sn_footing *ground)
 {
     sn_footing step;
     if (!work->may_meet_steps || !sn_probe_under_foot(work, foot, point, &step))
-        return;
-    float height =
-        step.point.y + sn_minf(sn_rise_along(step.normal, sn_vec3_sub(ground->point, step.point)),
-                               -sn_rise_along(ground->normal, sn_vec3_sub(step.point, ground->point)));
-    if (height > ground->point.y + 0.02f * sn_leg_length(work, foot))
+        return 0;
+    float over_plane = step.point.y - sn_rise_along(ground->normal, sn_vec3_sub(step.point, ground->point));
+    float height = sn_minf(step.point.y + sn_rise_along(step.normal, sn_vec3_sub(ground->point, step.point)),
+                           over_plane);
+    float rise = over_plane - ground->point.y;
+    if (height > ground->point.y + LEAST_STEP * sn_leg_length(work, foot))
         *ground = (sn_footing){step.body, sn_v3(ground->point.x, height, ground->point.z), step.normal};
+    return rise;
+}
+
+// Where the ground bends upwards under a foot, the foot bridges the bend with its toe raised by `rise`.
+static void bridge_bend(const sn_planting *work, sn_foot *foot, float rise)
+{
+    sn_vec3 normal = foot->ground.normal;
+    normal = sn_vec3_normalize(
+        sn_vec3_add_scaled(normal, work->forward, -normal.y * rise / (foot->toe + foot->heel)));
+    if (normal.y >= SN_MIN_GROUND_Y)
+        foot->ground.normal = normal;
+    work->feet->rough_time = SN_ROUGH_TIME;
 }
 
 // Over a drop, a foot stays level with the character. Returns the ground that a swinging foot must clear.
@@ -75,18 +87,23 @@ static sn_footing find_ground(const sn_planting *work, sn_foot *foot, sn_vec3 an
         ground->body = work->ground;
     sn_vec3 toe = sn_vec3_add_scaled(ankle, work->forward, foot->toe);
     sn_footing ahead = *ground;
+    float least = LEAST_STEP * sn_leg_length(work, foot);
     if (is_swinging) {
         sn_vec3 travel = sn_vec3_scale(work->velocity, LOOK_AHEAD * sn_tempo(figure));
         float reach = 0.3f * sn_leg_length(work, foot);
         if (foot->foothold.is_chosen)
             reach = sn_clampf(sn_vec3_dot(sn_vec3_sub(foot->foothold.point, ankle), work->heading), 0, reach);
-        include_step(work, foot, sn_vec3_add(toe, sn_vec3_clamp_length(travel, reach)), &ahead);
+        float rise = include_step(work, foot, sn_vec3_add(toe, sn_vec3_clamp_length(travel, reach)), &ahead);
         // With no step beyond the toe, there is none under it.
-        if (ahead.point.y == ground->point.y && sn_vec3_dot(work->heading, work->forward) > 0.5f)
+        if (rise <= least && sn_vec3_dot(work->heading, work->forward) > 0.5f)
             return ahead;
     }
     sn_footing under_toe = *ground;
-    include_step(work, foot, toe, &under_toe);
+    float toe_rise = include_step(work, foot, toe, &under_toe);
+    if (toe_rise > least && under_toe.point.y == ground->point.y) {
+        bridge_bend(work, foot, toe_rise);
+        return *ground;
+    }
     // A toe that meets a riser stops there until the foot has risen.
     float clear = sn_maxf(foot->height + sn_maxf(sole, 0), ground->point.y) + STUB * figure->height;
     if (foot->is_placed && under_toe.point.y > clear && !work->is_still) {
@@ -317,7 +334,10 @@ static void step_back(const sn_planting *work, sn_foot *foot, bool is_lifted)
     float before = sn_smoothstep(foot->step);
     foot->step = sn_maxf(foot->step - work->dt / STEP_TIME, 0);
     float kept = before > 0 ? sn_smoothstep(foot->step) / before : 0;
-    foot->offset = sn_vec3_scale(foot->offset, kept);
+    // What a riser has held back late in the step is left for the next.
+    sn_vec3 move = sn_vec3_clamp_length(sn_vec3_scale(foot->offset, kept - 1),
+                                        STEP_SPEED * sn_leg_length(work, foot) * work->dt);
+    foot->offset = sn_vec3_add(foot->offset, move);
     foot->twist *= kept;
 }
 
@@ -350,7 +370,7 @@ static void follow_ground(const sn_planting *work, sn_foot *foot, sn_footing las
     float expected = foot->height + work->carried.y + sn_rise_along(last.normal, moved);
     float gap = expected - goal.point.y;
     float eased = gap * sn_decay(work->dt, gap < 0 || foot->locked ? RISE_TIME : FALL_TIME);
-    float most = CLIMB_SPEED * sn_leg_length(work, foot) * work->dt;
+    float most = CLIMB_SPEED * sn_stair_length(work, foot) * work->dt;
     gap = sn_approach(gap, gap > 0 ? sn_minf(eased, foot->locked ? 0 : gap * swing_left) : eased, most);
     foot->height = sn_maxf(goal.point.y + gap, foot->ground.point.y - sn_maxf(lift, 0));
     foot->normal =

@@ -9,6 +9,8 @@
 #define SN_FOOT_PROBE 0.65f  // of a leg's length: how far above and below the capsule a foot looks for ground
 #define SN_MIN_GROUND_Y 0.5f // of a normal that a foot will rest on
 #define SN_SHORT_LEG 0.4f    // of the height: a shorter leg looks as far as one of this length
+#define SN_MAX_PROP 0.05f    // of the height: a belly, tail or cape lifts a body that has legs by no more
+#define SN_ROUGH_TIME 0.5f   // seconds, for a person, for which ground that was uneven still counts as such
 
 // What all of a character's feet share in a tick.
 typedef struct sn_planting {
@@ -34,6 +36,12 @@ typedef struct sn_planting {
 static inline float sn_leg_length(const sn_planting *work, const sn_foot *foot)
 {
     return foot->leg.length * work->figure->scale;
+}
+
+// A short leg meets the same stairs as a long one, so it looks as far and moves as fast.
+static inline float sn_stair_length(const sn_planting *work, const sn_foot *foot)
+{
+    return sn_maxf(sn_leg_length(work, foot), SN_SHORT_LEG * work->figure->height);
 }
 
 // Sets the foot's target, in the world.

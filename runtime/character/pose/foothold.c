@@ -3,7 +3,7 @@
 #include "character/common/upright.h"
 
 // In samples. The sole's are from its heel to its toe.
-enum { SOLE = 16, MOST_SHIFT = 12, MARGIN = 1, SAMPLES = SOLE + 1 + 2 * (MOST_SHIFT + MARGIN) };
+enum { SOLE = 16, MOST_SHIFT = 12, MARGIN = 2, SAMPLES = SOLE + 1 + 2 * (MOST_SHIFT + MARGIN) };
 
 // Of a leg's length.
 static const float SHORTEST_SOLE = 0.15f, MAX_SHIFT = 0.2f, LEAST_STEP = 0.02f;
@@ -14,19 +14,28 @@ static const float DRIFT = 0.02f;   // and again when the landing has moved by t
 // What each fault is worth, in samples of shift.
 static const float OVERHANG_COST = 2, CRAMPED_COST = 24;
 
-// A foot rests on the highest ground under it. It is cramped if there is no gap between it and a riser.
-static float cost_of(const float *heel, float least_step)
+// A foot rests on the highest ground under it.
+static float level_of(const float *heel)
 {
-    float level = -INFINITY, cost = 0;
+    float level = -INFINITY;
     for (int i = 0; i <= SOLE; i++)
         level = sn_maxf(level, heel[i]);
-    for (int i = 0; i <= SOLE; i++)
-        cost += heel[i] < level - least_step ? OVERHANG_COST : 0;
-    return cost + (sn_maxf(heel[-MARGIN], heel[SOLE + MARGIN]) > level + least_step ? CRAMPED_COST : 0);
+    return level;
 }
 
-// Metres along the character's forward direction, from where the animation lands.
-static float find_shift(const sn_planting *work, const sn_foot *foot, sn_vec3 landing)
+// A foot is cramped by a riser so near that it cannot come down until its swing is over.
+static float cost_of(const float *heel, float least_step)
+{
+    float level = level_of(heel), cost = 0;
+    for (int i = 0; i <= SOLE; i++)
+        cost += heel[i] < level - least_step ? OVERHANG_COST : 0;
+    for (int i = 1; i <= MARGIN; i++)
+        cost += sn_maxf(heel[-i], heel[SOLE + i]) > level + least_step ? CRAMPED_COST / (float)(i * i) : 0;
+    return cost;
+}
+
+// The best place on the ground along the character's line, near where the animation lands.
+static sn_vec3 find_place(const sn_planting *work, const sn_foot *foot, sn_vec3 landing)
 {
     float length = sn_leg_length(work, foot), scale = work->figure->scale;
     float sole = (foot->leg.heel + foot->leg.toe) * scale,
@@ -34,7 +43,8 @@ static float find_shift(const sn_planting *work, const sn_foot *foot, sn_vec3 la
     float middle = 0.5f * (foot->leg.toe - foot->leg.heel) * scale;
     sn_footing plane, ground;
     if (!sn_probe_under_foot(work, foot, sn_vec3_add_scaled(landing, work->forward, middle), &plane))
-        return 0;
+        return sn_v3(landing.x, sn_floor_under(work, landing), landing.z);
+    landing.y = plane.point.y + sn_rise_along(plane.normal, sn_vec3_sub(landing, plane.point));
     float heights[SAMPLES] = {0};
     const int center = SAMPLES / 2;
     // The sole's two ends come first: on even ground they are all that is needed.
@@ -49,18 +59,20 @@ static float find_shift(const sn_planting *work, const sn_foot *foot, sn_vec3 la
                                       : -length;
         }
         if (sn_maxf(fabsf(heights[center - end]), fabsf(heights[center + end])) < LEAST_STEP * length)
-            return 0;
+            return landing;
     }
-    float best = 0, least = INFINITY;
+    int best = 0;
+    float least = INFINITY;
     for (int shift = -MOST_SHIFT; shift <= MOST_SHIFT; shift++) {
         float cost = fabsf((float)shift) + cost_of(&heights[center + shift - SOLE / 2], LEAST_STEP * length);
-        if (cost < least && fabsf((float)shift) * spacing <=
-                                MAX_SHIFT * sn_maxf(length, SN_SHORT_LEG * work->figure->height)) {
+        if (cost < least && fabsf((float)shift) * spacing <= MAX_SHIFT * sn_stair_length(work, foot)) {
             least = cost;
-            best = (float)shift * spacing;
+            best = shift;
         }
     }
-    return best;
+    sn_vec3 move = sn_vec3_scale(work->forward, (float)best * spacing);
+    float rise = sn_rise_along(plane.normal, move) + level_of(&heights[center + best - SOLE / 2]);
+    return sn_vec3_add(landing, sn_raised(move, rise));
 }
 
 void sn_drop_foothold(const sn_planting *work, sn_foot *foot)
@@ -79,11 +91,11 @@ static void choose(const sn_planting *work, sn_foot *foot, sn_vec3 landing)
 {
     sn_foothold *hold = &foot->foothold;
     float shift = shift_to(work, hold, landing);
-    if (!hold->is_moved || fabsf(shift) > (MAX_SHIFT + 2 * DRIFT) * sn_leg_length(work, foot))
-        shift = find_shift(work, foot, landing);
+    if (!hold->is_moved || fabsf(shift) > (MAX_SHIFT + 2 * DRIFT) * sn_stair_length(work, foot)) {
+        hold->point = find_place(work, foot, landing);
+        hold->is_moved = !sn_vec3_equal(sn_flat(hold->point), sn_flat(landing));
+    }
     hold->is_chosen = true;
-    hold->is_moved = shift != 0;
-    hold->point = sn_vec3_add_scaled(landing, work->forward, shift);
     hold->landing = landing;
 }
 

@@ -3,6 +3,7 @@
 #include "character/pose/grounding.h"
 #include "character/common/poses.h"
 #include "character/common/upright.h"
+#include "character/pose/skin_clearance.h"
 #include "character/pose/skin_gap.h"
 
 enum { TRIES = 3 };
@@ -10,15 +11,17 @@ enum { TRIES = 3 };
 // Of the character's height.
 static const float GIVE = 0.005f, SLACK = 0.009f; // skin may be this far under the ground, and over it
 static const float MAX_SHIFT = 0.3f, MAX_SETBACK = 0.12f;
-static const float MAX_PROP = 0.05f;  // a belly, tail or cape lifts a body that has legs by no more
 static const float MAX_BURIED = 0.1f; // a clip that goes deeper under its floor is meant to
 static const float FLATNESS = 0.01f;
-static const float SHIFT_SPEED = 1.1f, LEG_SPEED = 2.2f, PROP_SPEED = 0.3f; // a second
+static const float DEEP = 0.02f; // a leg that is brought up from this far under the floor is bent much
+static const float SHIFT_SPEED = 1.1f, LEG_SPEED = 2.2f; // a second
 
+static const float NEARNESS = 0.1f;  // what a short reach counts for, beside ending near the ground
 static const float MAX_FOLD = 0.35f; // of a stump's length
+static const float LANDING = 0.25f;  // of a leg's length: the last part of a swing
 
 // Seconds, for a person.
-static const float RELEASE_TIME = 0.05f, ROUGH_TIME = 0.5f;
+static const float RELEASE_TIME = 0.05f, KNEE_LEAD = 0.1f;
 
 static float lowest_of(const sn_figure *figure, const int *joints, int count)
 {
@@ -43,33 +46,22 @@ void sn_note_skin_heights(const sn_planting *work)
 // The gap that skin should have, given its height in the clip.
 static float wanted_gap(const sn_planting *work, float height)
 {
-    return height > 0 ? height : sn_minf(height + MAX_BURIED * work->figure->height, 0);
-}
-
-// How far to move a point along the character's line to bring it out of a riser; infinite if it is in none.
-static float way_out(const sn_planting *work, sn_vec3 point, float most)
-{
-    for (int sign = -1; sign <= 1; sign += 2) {
-        sn_vec3 inwards = sn_vec3_scale(work->forward, (float)-sign);
-        sn_surface hit;
-        if (sn_surroundings_raycast(work->around, SN_NEAR_ALL,
-                                    (sn_ray){sn_vec3_add_scaled(point, inwards, -most), inwards, most},
-                                    &hit) &&
-            hit.distance > 0 && hit.normal.y < SN_MIN_GROUND_Y)
-            return (float)sign * (most - hit.distance + 0.1f * GIVE * work->figure->height);
-    }
-    return INFINITY;
+    if (height > 0 || work->is_walking)
+        return sn_maxf(height, 0);
+    return sn_minf(height + MAX_BURIED * work->figure->height, 0);
 }
 
 // A toe or heel that is in a riser is held back, if that is the shorter way out. Returns the sole's gap then.
 static float clear_risers(const sn_planting *work, sn_foot *foot)
 {
     float height = work->figure->height, raised = work->feet->shift + foot->lift;
+    if (!foot->leg.is_stump) // a foot that has reached down gives that up first
+        raised = sn_maxf(raised, 0);
     for (int i = 0;; i++) {
         sn_skin_gap sole =
             sn_sole_gap(work, &foot->leg, sn_raised(sn_vec3_scale(work->forward, foot->setback), raised));
         float out = i < TRIES && sole.gap < -2 * GIVE * height
-                        ? way_out(work, sole.point, sn_minf(-2 * sole.gap, MAX_SETBACK * height))
+                        ? sn_way_out(work, sole.point, sn_minf(-2 * sole.gap, MAX_SETBACK * height))
                         : INFINITY;
         if (fabsf(foot->setback + out) > MAX_SETBACK * height)
             return sole.gap - raised;
@@ -82,6 +74,12 @@ static float released(const sn_planting *work, float value)
     return fabsf(value) < 0.1f * GIVE * work->figure->height ? 0 : value * sn_decay(work->dt, RELEASE_TIME);
 }
 
+// The world Y of the body, before it is shifted.
+static float base_of(const sn_planting *work)
+{
+    return work->figure->transform.position.y + work->figure->pose_lag + work->feet->hips;
+}
+
 static void move_body(const sn_planting *work, float wanted, float weight)
 {
     sn_feet *feet = work->feet;
@@ -89,7 +87,7 @@ static void move_body(const sn_planting *work, float wanted, float weight)
     float most = MAX_SHIFT * figure->height;
     float step = feet->is_placed ? SHIFT_SPEED * figure->height * work->dt : INFINITY;
     // What the body is doing already counts towards its speed.
-    float base = figure->transform.position.y + figure->pose_lag + feet->hips + feet->knee_lift + feet->prop;
+    float base = base_of(work);
     float rise = base - feet->base - work->carried.y;
     feet->base = base;
     if (work->on_ground)
@@ -115,22 +113,33 @@ static void bend_by(const sn_planting *work, const sn_leg *leg, float forwards, 
         sn_pose_update_subtree(&figure->pose, leg->joints.foot);
 }
 
+// Takes a leg's lowest skin out of the ground by the shortest way.
+static void clear_ground(const sn_planting *work, const sn_foot *foot)
+{
+    float height = work->figure->height;
+    for (int i = 0; i < TRIES; i++) {
+        sn_skin_gap sole = sn_sole_gap(work, &foot->leg, SN_VEC3_ZERO);
+        sn_skin_gap shin = sn_shin_gap(work, &foot->leg, sn_minf(sole.gap, 0));
+        bool is_shin = shin.gap < sn_minf(sole.gap, 0);
+        float depth = sn_minf(wanted_gap(work, foot->sole), 0) - (is_shin ? shin : sole).gap - GIVE * height;
+        if (depth < 0.1f * GIVE * height)
+            return;
+        float out = sn_way_out(work, (is_shin ? shin : sole).point, sn_minf(depth, MAX_SETBACK * height));
+        if (is_shin && foot->locked && out == INFINITY) // the hips will lift it
+            return;
+        bend_by(work, &foot->leg, out < INFINITY ? out : 0, out < INFINITY ? 0 : depth);
+    }
+}
+
 // Bending turns the skin that is on the shin, and may fall short, so the sole is measured again.
 static void move_foot(const sn_planting *work, const sn_foot *foot, float weight)
 {
-    float height = work->figure->height;
-    if (foot->lift == 0 && foot->setback == 0)
-        return;
-    bend_by(work, &foot->leg, weight * foot->setback, weight * foot->lift);
-    bool is_even = !foot->leg.is_stump && work->feet->rough_time == 0;
-    for (int i = 0; i < TRIES && !is_even && weight == 1 && work->on_ground; i++) {
-        sn_skin_gap sole = sn_sole_gap(work, &foot->leg, SN_VEC3_ZERO);
-        float depth = sn_minf(wanted_gap(work, foot->sole), 0) - sole.gap - GIVE * height;
-        if (depth < 0.1f * GIVE * height)
-            return;
-        float out = way_out(work, sole.point, sn_minf(depth, MAX_SETBACK * height));
-        bend_by(work, &foot->leg, out < INFINITY ? out : 0, out < INFINITY ? 0 : depth);
-    }
+    if (foot->lift != 0 || foot->setback != 0)
+        bend_by(work, &foot->leg, weight * foot->setback, weight * foot->lift);
+    bool is_even =
+        !foot->leg.is_stump && work->feet->rough_time == 0 && foot->sole > -DEEP * work->figure->height;
+    if (!is_even && weight == 1 && work->on_ground)
+        clear_ground(work, foot);
 }
 
 // Whether the feet have lately been on more than one plane. If not, planting knows their gaps already.
@@ -144,7 +153,7 @@ static bool is_rough(const sn_planting *work)
         float plane =
             first->point.y + sn_rise_along(first->normal, sn_vec3_sub(foot->ground.point, first->point));
         if (foot->is_on_edge || fabsf(foot->height - plane) > FLATNESS * work->figure->height)
-            feet->rough_time = ROUGH_TIME;
+            feet->rough_time = SN_ROUGH_TIME;
     }
     return feet->rough_time > 0;
 }
@@ -160,27 +169,63 @@ static float room_to_reach(const sn_planting *work, const sn_leg *leg)
     return sn_maxf(drop - span.y, 0) * work->figure->scale;
 }
 
-// Sets how far the hips are raised in the next tick to keep the trunk out of the ground. Returns the shift of
-// the body, which is `wanted` as far as the trunk allows.
-static float clear_trunk(const sn_planting *work, float wanted)
+// Notes how low the hips may go in the next tick. Returns the shift of the body, which is `wanted` as far as
+// its trunk and knees allow.
+static float clear_body(const sn_planting *work, float wanted)
 {
     sn_feet *feet = work->feet;
-    float height = work->figure->height, depth = -sn_trunk_gap(work, -wanted) - GIVE * height;
+    float height = work->figure->height, margin = SN_MAX_PROP * height;
+    float trunk = -sn_trunk_gap(work, margin - wanted) - GIVE * height, knee = sn_knee_depth(work, 0);
     // What is much deeper has met an obstacle, and not the ground.
-    float prop = feet->prop + depth < 2 * MAX_PROP * height ? feet->prop + depth : 0;
-    feet->prop =
-        sn_approach(feet->prop, sn_clampf(prop, 0, MAX_PROP * height), PROP_SPEED * height * work->dt);
-    return sn_clampf(depth, wanted, 0);
+    if (trunk > wanted - margin && trunk < 2 * margin)
+        feet->trunk_floor = base_of(work) + trunk;
+    feet->knee_floor = base_of(work) + sn_maxf(knee, sn_knee_depth(work, KNEE_LEAD));
+    return sn_clampf(sn_maxf(trunk, knee), wanted, 0);
 }
 
-// The foot that is nearest the ground reaches for it, and the body comes down by what the leg lacks.
+// Planting takes such a foot to rest on its lowest point, which may be a heel that is over the step below.
+static bool is_coming_onto_edge(const sn_planting *work, const sn_foot *foot)
+{
+    return foot->is_on_edge && (foot->locked || (foot->foothold.is_chosen &&
+                                                 foot->foothold.swing < LANDING * sn_leg_length(work, foot)));
+}
+
+typedef struct reaching {
+    int foot;    // -1 if none need reach
+    float hover; // metres that it must come down
+    float lack;  // the part of that which its leg is too short for
+} reaching;
+
+// If every foot is more than `allowed` over the ground, picks the one that can come nearest in this tick.
+static reaching choose_reach(const sn_planting *work, const float *gaps, float allowed)
+{
+    const sn_feet *feet = work->feet;
+    reaching best = {.foot = -1};
+    for (int i = 0; i < feet->count; i++)
+        if (gaps[i] <= allowed || !work->on_ground)
+            return best;
+    float least = INFINITY;
+    for (int i = 0; i < feet->count; i++) {
+        const sn_foot *foot = &feet->items[i];
+        float hover = gaps[i] - allowed, room = room_to_reach(work, &foot->leg);
+        float reach = sn_minf(room, LEG_SPEED * work->figure->height * work->dt - foot->lift) - feet->shift;
+        float left = sn_maxf(hover - reach, 0);
+        float cost = left + NEARNESS * hover;
+        if (cost < least) {
+            least = cost;
+            best = (reaching){i, hover, sn_maxf(hover - room, 0)};
+        }
+    }
+    return best;
+}
+
+// One foot reaches for the ground, and the body comes down by what the leg lacks.
 void sn_ground_feet(const sn_planting *work, float weight)
 {
     sn_feet *feet = work->feet;
     const sn_figure *figure = work->figure;
     float height = figure->height, gaps[SN_MAX_LEGS] = {0}, authored = INFINITY;
     bool is_measured = work->on_ground && is_rough(work);
-    int nearest = 0;
     for (int i = 0; i < feet->count; i++) {
         sn_foot *foot = &feet->items[i];
         foot->setback = released(work, foot->setback);
@@ -188,27 +233,46 @@ void sn_ground_feet(const sn_planting *work, float weight)
                       ? clear_risers(work, foot)
                       : foot->gap + sn_model_to_world(figure, sn_leg_end(&foot->leg, &figure->pose)).y -
                             foot->target.y;
-        nearest = gaps[i] < gaps[nearest] ? i : nearest;
-        authored = sn_minf(authored, foot->sole);
+        authored =
+            sn_minf(authored, foot->locked ? 0 : foot->sole); // a foot that bears weight is not in flight
     }
-    float hover = work->on_ground ? gaps[nearest] - sn_maxf(authored, 0) - SLACK * height : 0;
-    float wanted = hover > 0 ? sn_minf(room_to_reach(work, &feet->items[nearest].leg) - hover, 0) : 0;
+    reaching reach = choose_reach(work, gaps, sn_maxf(authored, SLACK * height));
+    float wanted = -reach.lack;
+    feet->trunk_floor = feet->knee_floor = -INFINITY;
     if (work->on_ground && (is_measured || feet->items[0].normal.y < 1 - FLATNESS))
-        wanted = clear_trunk(work, wanted);
-    else
-        feet->prop = released(work, feet->prop);
+        wanted = clear_body(work, wanted);
     move_body(work, wanted, weight);
     for (int i = 0; i < feet->count; i++) {
         sn_foot *foot = &feet->items[i];
         float lift = released(work, foot->lift);
-        if (i == nearest && hover > 0)
-            lift = sn_maxf(-hover - feet->shift, foot->lift - LEG_SPEED * height * work->dt);
-        if (work->on_ground && (is_measured || feet->shift < 0 || lift < 0))
+        if (is_measured && is_coming_onto_edge(work, foot))
+            lift += sn_minf(sn_maxf(foot->gap, SLACK * height) - gaps[i], 0) *
+                    (1 - sn_decay(work->dt, RELEASE_TIME));
+        if (i == reach.foot)
+            lift = sn_maxf(-reach.hover - feet->shift, foot->lift - LEG_SPEED * height * work->dt);
+        if (work->on_ground && (is_measured || feet->shift < 0 || lift < 0 || gaps[i] < -GIVE * height))
             lift = sn_maxf(lift,
                            sn_minf(wanted_gap(work, foot->sole), 0) - gaps[i] - feet->shift - GIVE * height);
         foot->lift = lift;
         move_foot(work, foot, weight);
     }
+}
+
+// A stump that is bent turns, and so ends higher than its tip was sent. It unfolds by as much as it can, and
+// the body gives the rest in the next tick.
+static void settle_stump(const sn_planting *work, sn_foot *stump, float planned)
+{
+    if (stump->lift == 0 && stump->setback == 0) {
+        stump->bend_rise = 0;
+        return;
+    }
+    float excess = sn_sole_gap(work, &stump->leg, SN_VEC3_ZERO).gap - planned;
+    float unfolded = sn_clampf(excess, 0, stump->lift);
+    if (unfolded > 0) {
+        bend_by(work, &stump->leg, 0, -unfolded);
+        clear_ground(work, stump);
+    }
+    stump->bend_rise = sn_maxf(stump->bend_rise + excess - unfolded, 0);
 }
 
 // The body comes down to the stump with the lowest ground, and the others fold.
@@ -220,10 +284,10 @@ void sn_ground_footless(const sn_planting *work, float weight)
     for (int i = 0; i < feet->stump_count && work->on_ground; i++) {
         sn_foot *stump = &feet->items[i];
         stump->setback = released(work, stump->setback);
-        gaps[i] = clear_risers(work, stump);
+        gaps[i] = clear_risers(work, stump) + stump->bend_rise;
         float rise = wanted_gap(work, stump->sole) - gaps[i];
         least = sn_minf(least, rise);
-        most = sn_maxf(most, rise);
+        most = sn_maxf(most, sn_minf(wanted_gap(work, stump->sole), 0) - gaps[i]);
         authored = sn_minf(authored, stump->sole);
     }
     float wanted = -MAX_SHIFT * figure->height;
@@ -232,7 +296,8 @@ void sn_ground_footless(const sn_planting *work, float weight)
         wanted = sn_maxf(least, most - MAX_FOLD * feet->length * figure->scale);
     else if (sn_probe_ground(work, figure->transform.position, -wanted,
                              &below)) // a beam between its vertices
-        wanted = below.point.y - figure->transform.position.y - figure->pose_lag - MAX_PROP * figure->height;
+        wanted =
+            below.point.y - figure->transform.position.y - figure->pose_lag - SN_MAX_PROP * figure->height;
     if (work->on_ground)
         wanted = wanted_gap(work, authored) - sn_trunk_gap(work, wanted_gap(work, authored) - wanted);
     move_body(work, wanted, weight);
@@ -240,11 +305,15 @@ void sn_ground_footless(const sn_planting *work, float weight)
         sn_foot *stump = &feet->items[i];
         if (work->on_ground) {
             float gap = gaps[i] + feet->shift, goal = wanted_gap(work, stump->sole);
+            // While the body is held too high for the lowest stump, the one that holds it up stays down.
+            goal = sn_maxf(goal - sn_maxf(feet->shift - least, 0), sn_minf(goal, wanted_gap(work, authored)));
             float lift =
                 sn_approach(stump->lift, sn_maxf(goal - gap, 0), LEG_SPEED * figure->height * work->dt);
             stump->lift = sn_clampf(sn_maxf(lift, sn_minf(goal, 0) - gap), 0,
                                     2 * MAX_FOLD * sn_leg_length(work, stump));
         }
         move_foot(work, stump, weight);
+        if (work->on_ground && weight == 1)
+            settle_stump(work, stump, gaps[i] + feet->shift + stump->lift);
     }
 }

@@ -1,15 +1,12 @@
-// A few points of the skin, those that reach farthest down, are tested against the ground. An arm bends as a
-// leg does, and lifts its hand without turning it. A knee is lifted by the hips.
+// An arm bends as a leg does, and lifts its hand without turning it.
 #include "character/pose/skin_clearance.h"
 #include "character/common/upright.h"
+#include "character/pose/skin_gap.h"
 #include "character/rig/proportions.h"
-
-enum { WAYS = 5 };
 
 // Of the character's height.
 static const float LOW_SKIN = 0.15f; // higher skin is taken to be clear of any ground that it walks on
 static const float GIVE = 0.004f, LOOK_AHEAD = 0.1f;
-static const float RISE_SPEED = 1, FALL_SPEED = 0.25f; // a second, of the hips
 
 static const float RISE_TIME = 0.04f, FALL_TIME = 0.1f; // seconds, for a person
 
@@ -35,40 +32,10 @@ bool sn_measure_arm(const sn_model *model, int side, sn_hand *hand)
     return true;
 }
 
-// The skin of some joints that reaches farthest down, from down and back to down and forwards, in the world.
-static void find_extremes(const sn_planting *work, const int *joints, int count, sn_vec3 points[WAYS])
+// How far the skin of some joints, moved by `offset`, is too deep in the ground.
+static float depth_of(const sn_planting *work, const int *joints, int count, sn_vec3 offset)
 {
-    const sn_figure *figure = work->figure;
-    sn_vec3 ways[WAYS];
-    for (int way = 0; way < WAYS; way++) {
-        ways[way] =
-            sn_vec3_add_scaled(sn_v3(0, -1, 0), work->feet->forward, 0.6f * ((float)way - 0.5f * (WAYS - 1)));
-        points[way] = sn_pose_position(&figure->pose, joints[0]);
-    }
-    for (int i = 0; i < count; i++) {
-        const sn_joint_skin *skin = sn_skin_of(figure->model, joints[i]);
-        for (int k = 0; k < skin->point_count; k++) {
-            sn_vec3 point = sn_posed_point(&skin->points[k], &figure->pose);
-            for (int way = 0; way < WAYS; way++)
-                if (sn_vec3_dot(sn_vec3_sub(point, points[way]), ways[way]) > 0)
-                    points[way] = point;
-        }
-    }
-    for (int way = 0; way < WAYS; way++)
-        points[way] = sn_model_to_world(figure, points[way]);
-}
-
-// How far the deepest point, moved by `offset`, is under the ground. Negative if all are above it.
-static float depth_of(const sn_planting *work, const sn_vec3 points[WAYS], sn_vec3 offset)
-{
-    float height = work->figure->height, depth = -height;
-    for (int i = 0; i < WAYS; i++) {
-        sn_footing ground;
-        if (sn_probe_ground(work, sn_vec3_add(points[i], offset), SN_FOOT_PROBE * SN_SHORT_LEG * height,
-                            &ground))
-            depth = sn_maxf(depth, ground.point.y - points[i].y - GIVE * height);
-    }
-    return depth;
+    return -sn_joints_gap(work, joints, count, offset, 0).gap - GIVE * work->figure->height;
 }
 
 static bool is_low(const sn_figure *figure, int joint, float radius)
@@ -76,43 +43,63 @@ static bool is_low(const sn_figure *figure, int joint, float radius)
     return (sn_pose_position(&figure->pose, joint).y - radius) * figure->scale < LOW_SKIN * figure->height;
 }
 
-void sn_clear_hand(const sn_planting *work, sn_hand *hand, float weight)
+static void raise_hand(const sn_planting *work, const sn_hand *hand, float rise)
 {
     sn_figure *figure = work->figure;
-    const sn_leg_def *arm = &hand->arm.joints;
-    float needed = 0, wanted = 0;
-    if (is_low(figure, arm->foot, hand->radius)) {
-        int count;
-        const int *joints = sn_skeleton_subtree(figure->model->skeleton, arm->shin, &count);
-        sn_vec3 points[WAYS];
-        find_extremes(work, joints, count, points);
-        needed = depth_of(work, points, SN_VEC3_ZERO);
-        wanted =
-            sn_maxf(depth_of(work, points, sn_vec3_scale(work->heading, LOOK_AHEAD * figure->height)), 0);
-    }
+    sn_vec3 wrist = sn_model_to_world(figure, sn_pose_position(&figure->pose, hand->arm.joints.foot));
+    sn_bend_leg(&hand->arm, &figure->pose, sn_world_to_model(figure, sn_raised(wrist, rise)),
+                SN_QUAT_IDENTITY);
+    sn_pose_update_subtree(&figure->pose, hand->arm.joints.thigh);
+}
+
+void sn_clear_hand(const sn_planting *work, sn_hand *hand, float weight)
+{
+    const sn_figure *figure = work->figure;
+    bool is_near = is_low(figure, hand->arm.joints.foot, hand->radius);
+    if (!is_near && hand->lift == 0)
+        return;
+    int count;
+    const int *joints = sn_skeleton_subtree(figure->model->skeleton, hand->arm.joints.shin, &count);
+    sn_vec3 ahead = sn_vec3_scale(work->heading, LOOK_AHEAD * figure->height);
+    float needed = is_near ? depth_of(work, joints, count, SN_VEC3_ZERO) : 0;
+    float wanted = is_near ? sn_maxf(depth_of(work, joints, count, ahead), 0) : 0;
     float eased =
         sn_lerpf(wanted, hand->lift, sn_decay(work->dt, wanted > hand->lift ? RISE_TIME : FALL_TIME));
     hand->lift = sn_maxf(needed, eased > 0.1f * GIVE * figure->height ? eased : 0);
     if (hand->lift == 0)
         return;
-    sn_vec3 wrist = sn_model_to_world(figure, sn_pose_position(&figure->pose, arm->foot));
-    sn_bend_leg(&hand->arm, &figure->pose, sn_world_to_model(figure, sn_raised(wrist, weight * hand->lift)),
-                SN_QUAT_IDENTITY);
-    sn_pose_update_subtree(&figure->pose, arm->thigh);
+    raise_hand(work, hand, weight * hand->lift);
+    // Bending turns the skin that is on the forearm.
+    float left = weight == 1 && needed > 0 ? depth_of(work, joints, count, SN_VEC3_ZERO) : 0;
+    if (left > 0)
+        raise_hand(work, hand, left);
 }
 
-void sn_clear_knees(const sn_planting *work)
+// What has only grazed a riser is not as deep as the step is high.
+static float shortest_depth(const sn_planting *work, sn_skin_gap skin)
 {
-    sn_feet *feet = work->feet;
-    float most = work->figure->height * work->dt, rise = -FALL_SPEED * most;
-    sn_vec3 ahead = sn_vec3_scale(work->velocity, RISE_TIME * sn_tempo(work->figure));
+    float out = skin.gap < 0 ? fabsf(sn_way_out(work, skin.point, -skin.gap)) : INFINITY;
+    return sn_minf(-skin.gap, out) - GIVE * work->figure->height;
+}
+
+float sn_knee_depth(const sn_planting *work, float lead)
+{
+    const sn_feet *feet = work->feet;
+    const sn_figure *figure = work->figure;
+    sn_vec3 path = sn_raised(work->velocity, feet->gradient * sn_vec3_length(work->velocity));
+    sn_vec3 ahead = sn_vec3_scale(path, lead * sn_tempo(figure));
+    float depth = -INFINITY;
     for (const sn_foot *foot = feet->items; foot < feet->items + feet->count; foot++) {
-        if (!is_low(work->figure, foot->leg.joints.shin, foot->leg.knee_radius))
+        const sn_leg_def *leg = &foot->leg.joints;
+        if (!figure->model->humanoid.found || !is_low(figure, leg->shin, foot->leg.knee_radius))
             continue;
-        sn_vec3 points[WAYS];
-        find_extremes(work, (const int[]){foot->leg.joints.shin, foot->leg.joints.thigh}, 2, points);
-        rise = sn_maxf(rise, sn_maxf(depth_of(work, points, SN_VEC3_ZERO), depth_of(work, points, ahead)));
+        depth = sn_maxf(depth, shortest_depth(work, sn_joints_gap(work, &leg->thigh, 1, ahead, INFINITY)));
+        sn_skin_gap shin = sn_joints_gap(work, &leg->shin, 1, ahead, INFINITY);
+        sn_vec3 lowest = sn_world_to_model(figure, sn_vec3_sub(shin.point, ahead));
+        // The hips do not move the top of a boot.
+        if (sn_vec3_distance(lowest, sn_pose_position(&figure->pose, leg->shin)) <
+            sn_vec3_distance(lowest, sn_pose_position(&figure->pose, leg->foot)))
+            depth = sn_maxf(depth, shortest_depth(work, shin));
     }
-    feet->knee_lift = sn_clampf(feet->knee_lift + sn_minf(rise, RISE_SPEED * most), 0,
-                                0.5f * sn_leg_length(work, &feet->items[0]));
+    return depth;
 }

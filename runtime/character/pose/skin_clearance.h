@@ -9,5 +9,6 @@ bool sn_measure_arm(const sn_model *model, int side, sn_hand *hand);
 // The pose's model space must be up to date, and is left so.
 void sn_clear_hand(const sn_planting *work, sn_hand *hand, float weight);
 
-// Sets how far the hips are raised in the next tick, from the pose as this one has left it.
-void sn_clear_knees(const sn_planting *work);
+// How far a humanoid's knees will be under the ground in `lead` seconds, for a person. Negative if they are
+// above it, and infinitely so if they are high.
+float sn_knee_depth(const sn_planting *work, float lead);

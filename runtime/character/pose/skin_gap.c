@@ -4,8 +4,8 @@
 
 enum { MOST_POINTS = SN_MAX_OUTLINE_POINTS, CORNERS = 4 };
 
-static const float FLATNESS = 0.003f; // of the height
-static const float STEEPEST = 0.8f;   // rise over run: no walkable ground nearby is higher than this allows
+static const float FLATNESS = 0.003f, CLEARANCE = 0.0005f; // of the height
+static const float STEEPEST = 0.8f; // rise over run: no walkable ground nearby is higher than this allows
 
 // Over a drop, the ground is taken to be level with the character, or with skin that is lower than that.
 static sn_footing ground_under(const sn_planting *work, sn_vec3 point)
@@ -83,20 +83,50 @@ sn_skin_gap sn_sole_gap(const sn_planting *work, const sn_leg *leg, sn_vec3 offs
     return least;
 }
 
-float sn_trunk_gap(const sn_planting *work, float most)
+sn_skin_gap sn_joints_gap(const sn_planting *work, const int *joints, int count, sn_vec3 offset, float most)
 {
     const sn_figure *figure = work->figure;
-    const sn_feet *feet = work->feet;
+    float farther = sn_vec3_length(offset) / figure->scale;
     sn_skin_gap least = {most};
-    for (int i = 0; i < feet->trunk_count; i++) {
-        int joint = sn_trunk_joints(feet)[i];
-        const sn_joint_skin *skin = sn_skin_of(figure->model, joint);
+    for (int i = 0; i < count; i++) {
+        const sn_joint_skin *skin = sn_skin_of(figure->model, joints[i]);
         sn_vec3 center = sn_posed_point(&skin->ball_center, &figure->pose);
-        float rise = STEEPEST * sn_vec3_length(sn_flat(center));
+        float rise = STEEPEST * (sn_vec3_length(sn_flat(center)) + farther);
         if ((center.y - rise - (1 + 0.5f * STEEPEST) * skin->ball_radius) * figure->scale < least.gap)
-            include_joint(work, joint, SN_VEC3_ZERO, &least);
+            include_joint(work, joints[i], offset, &least);
     }
-    return least.gap;
+    return least;
+}
+
+sn_skin_gap sn_shin_gap(const sn_planting *work, const sn_leg *leg, float most)
+{
+    const sn_skeleton *skeleton = work->figure->model->skeleton;
+    sn_skin_gap least = {most};
+    int count;
+    const int *joints = sn_skeleton_subtree(skeleton, leg->joints.shin, &count);
+    for (int i = 0; i < count; i++)
+        if (!sn_skeleton_is_under(skeleton, joints[i], leg->joints.foot))
+            include_joint(work, joints[i], SN_VEC3_ZERO, &least);
+    return least;
+}
+
+float sn_trunk_gap(const sn_planting *work, float most)
+{
+    return sn_joints_gap(work, sn_trunk_joints(work->feet), work->feet->trunk_count, SN_VEC3_ZERO, most).gap;
+}
+
+float sn_way_out(const sn_planting *work, sn_vec3 point, float most)
+{
+    for (int sign = -1; sign <= 1; sign += 2) {
+        sn_vec3 inwards = sn_vec3_scale(work->forward, (float)-sign);
+        sn_surface hit;
+        if (sn_surroundings_raycast(work->around, SN_NEAR_ALL,
+                                    (sn_ray){sn_vec3_add_scaled(point, inwards, -most), inwards, most},
+                                    &hit) &&
+            hit.distance > 0 && hit.normal.y < SN_MIN_GROUND_Y)
+            return (float)sign * (most - hit.distance + CLEARANCE * work->figure->height);
+    }
+    return INFINITY;
 }
 
 int sn_list_trunk(const sn_model *model, const sn_leg *legs, int leg_count, bool has_arms, int *joints)

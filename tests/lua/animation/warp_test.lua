@@ -99,3 +99,24 @@ sinew.test("another clip ends a warp, and one that cannot arrive is refused", fu
   t:step(30)
   t:near(hero.position, { 0, 0, 2 }, 1e-3)
 end)
+
+sinew.test("on a train it arrives at a place in the world, or at one that the game moves with the train", function(t)
+  for i, is_followed in ipairs{ false, true } do
+    local deck = sinew.physics.body{ type = "kinematic", shape = sinew.physics.box(8, 1, 8), velocity = { 20, 0, 0 },
+                                     position = { 0, -0.5, 20 * i } }
+    local hero = sinew.character{ model = rig.model{ lunge = rig.travel(0.5, 1) }, root_motion = true,
+                                  controller = { radius = 0.3, height = 1.8 }, position = { 0, 0, 20 * i } }
+    hero.velocity = deck.velocity
+    t:step(5)
+    local start = deck:to_local(hero.position)
+    local goal = start + vec3(0, 0, 2)
+    hero:play("lunge", { loop = false })
+    hero:warp{ position = deck:to_world(goal) + deck.velocity * (is_followed and 0 or 0.5), by = 0.5 }
+    for tick = 1, 30 do
+      if is_followed and tick > 1 then hero:warp{ position = deck:to_world(goal), by = 0.5 } end
+      t:step()
+      t:near(deck:to_local(hero.position).x, start.x, 0.4)
+    end
+    t:near(deck:to_local(hero.position), goal, 0.01)
+  end
+end)

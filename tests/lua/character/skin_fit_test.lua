@@ -66,3 +66,62 @@ end)
 sinew.test("the mannequin", function(t)
   fit.check(fit.survey(t, fit.prepare(require("sinew.mannequin"))))
 end)
+
+sinew.test("long boots stay out of a ramp as they step onto it, at any phase of the stride", function(t)
+  local model = fit.prepare(figures.humanoid{ boot = 1.4 })
+  fit.build("flat")
+  fit.build("slope")
+  for phase = 0, 5 do
+    local hero = stage.hero{ model = model, feet = true, position = { 2 * phase, 0, -0.8 - 0.11 * phase } }
+    hero:play("borrowed_walk")
+    stage.walk(t, hero, model:velocity("borrowed_walk"), 80, function()
+      for _, point in ipairs(hero:skin_points()) do
+        stage.at_least(math.min(fit.CLEARANCES.flat(point), fit.CLEARANCES.slope(point)), -0.03, "its skin's height")
+      end
+    end)
+  end
+end)
+
+---Steps that rise towards +Z, as one mesh.
+local function stairs_mesh(rise, run)
+  local points, triangles = {}, {}
+  for corner = 0, 80 do
+    for x = -2, 2, 4 do table.insert(points, { x, (corner + 1) // 2 * rise, corner // 2 * run }) end
+  end
+  for i = 1, #points - 3, 2 do
+    table.insert(triangles, { i, i + 2, i + 1 })
+    table.insert(triangles, { i + 1, i + 2, i + 3 })
+  end
+  sinew.physics.body{ type = "static", shape = sinew.physics.mesh(points, triangles) }
+end
+
+for _, step in ipairs{ { 0.13, 0.36 }, { 0.16, 0.31 }, { 0.19, 0.27 } } do
+  local rise, run = table.unpack(step)
+  sinew.test(("down a mesh of steps of %g by %g m, a foot is always on a tread"):format(rise, run), function(t)
+    stairs_mesh(rise, run)
+    local model = fit.prepare(figures.humanoid{ legs = 0.9 })
+    local hero = stage.hero{ model = model, feet = true, yaw = math.pi, position = { 0, 31 * rise, 30.5 * run } }
+    hero:play("borrowed_walk")
+    stage.walk(t, hero, -model:velocity("borrowed_walk"), 240, function(tick)
+      local lowest = math.huge
+      for _, point in ipairs(hero:skin_points()) do
+        lowest = math.min(lowest, point.y - (point.z // run + 1) * rise)
+      end
+      if tick > 30 then stage.at_most(lowest, 0.03, "its lowest skin") end
+    end)
+  end)
+end
+
+sinew.test("a cartoon that crouches keeps a capsule that holds its head", function(t)
+  stage.floor()
+  local locomotion = require("sinew.locomotion")
+  local model = sinew.model(figures.humanoid{ legs = 0.4, head = 0.3 }, { clips = { require("sinew.mannequin") } })
+  local hero = sinew.character{ model = model, machine = locomotion.machine("cartoon") }
+  local legs, top = locomotion.new(hero), 0
+  for _ = 1, 40 do
+    legs:update(1 / 60, { crouch = true })
+    t:step()
+  end
+  for _, point in ipairs(hero:skin_points()) do top = math.max(top, point.y) end
+  t:near(hero.crouch, top, 0.08) -- the corner of its bowed head is not counted
+end)

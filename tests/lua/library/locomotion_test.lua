@@ -257,3 +257,21 @@ sinew.test("a wrong key is an error that names it", function(t)
   t:fails(function() locomotion.machine("bare", { clips = { idle = "idle" } }) end, "walk")
   t:fails(function() locomotion.new(sinew.character{ model = hero.model }) end, "locomotion.machine")
 end)
+
+sinew.test("a velocity that the game writes replaces its running, before or after the update", function(t)
+  floor()
+  for _, written in ipairs{ vec3(0, 6, -5), vec3(3, 6, 0), vec3(0, 6, 2), vec3(0, 6, 8), vec3() } do
+    for _, is_after in ipairs{ false, true } do
+      local hero = sinew.character{ model = require("sinew.mannequin"), machine = locomotion.machine("runner") }
+      local legs = locomotion.new(hero)
+      for tick = 1, 42 do
+        if tick == 41 and not is_after then hero.velocity = written end
+        legs:update(DT, { velocity = tick <= 40 and RUN or nil })
+        if tick == 41 and is_after then hero.velocity = written end
+        t:step()
+      end
+      t:near(hero.velocity:horizontal(), written:horizontal(), 2 * 18 * DT) -- two ticks of braking
+      hero:destroy()
+    end
+  end
+end)

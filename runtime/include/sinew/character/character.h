@@ -113,6 +113,9 @@ bool sn_character_move(sn_cast *cast, sn_character_id id, sn_vec3 velocity, sn_e
 bool sn_character_face(sn_cast *cast, sn_character_id id, sn_vec3 direction, float rate, sn_error *error);
 bool sn_character_jump(sn_cast *cast, sn_character_id id, float speed, sn_error *error);
 
+// As sn_character_move, for walking that has inertia: a velocity that is set later in the tick replaces it.
+bool sn_character_move_with_momentum(sn_cast *cast, sn_character_id id, sn_vec3 velocity, sn_error *error);
+
 // Replaces its momentum, which the ground brakes. The velocity includes the walking that it is doing, so
 // setting what sn_character_velocity gave changes nothing.
 bool sn_character_set_velocity(sn_cast *cast, sn_character_id id, sn_vec3 velocity, sn_error *error);
