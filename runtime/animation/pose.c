@@ -57,13 +57,18 @@ void sn_pose_swap(sn_pose *a, sn_pose *b)
     b->resting = resting;
 }
 
-sn_trs sn_pose_local(const sn_pose *pose, int joint)
+static inline sn_trs local_of(const sn_pose *pose, int joint)
 {
     SN_ASSERT(joint >= 0 && joint < pose->skeleton->joint_count);
-    const sn_pose_block *vectors = sn_vector_block(pose, joint / SN_POSE_LANES);
-    int lane = joint % SN_POSE_LANES;
+    const sn_pose_block *vectors = sn_vector_block(pose, (int)((unsigned)joint / SN_POSE_LANES));
+    int lane = (int)((unsigned)joint % SN_POSE_LANES);
     return (sn_trs){sn_lane_vec3(vectors->position, lane), sn_lane_rotation(pose->local, joint),
                     sn_lane_vec3(vectors->scale, lane)};
+}
+
+sn_trs sn_pose_local(const sn_pose *pose, int joint)
+{
+    return local_of(pose, joint);
 }
 
 void sn_pose_set_local(sn_pose *pose, int joint, sn_trs local)
@@ -94,7 +99,7 @@ void sn_pose_update_and_prefetch(sn_pose *pose, const sn_pose *next)
 void sn_pose_update_joint(sn_pose *pose, int joint)
 {
     SN_ASSERT(pose->model);
-    sn_trs local = sn_pose_local(pose, joint);
+    sn_trs local = local_of(pose, joint);
     float matrix[12];
     SN_LOCAL_MATRIX(float, matrix, local.rotation, local.position, local.scale);
     int parent = pose->skeleton->parents[joint];

@@ -17,16 +17,16 @@ static inline void sn_lane_set_vec3(float rows[3][SN_POSE_LANES], int lane, sn_v
 
 static inline sn_quat sn_lane_rotation(const sn_pose_block *blocks, int joint)
 {
-    const sn_pose_block *block = &blocks[joint / SN_POSE_LANES];
-    int lane = joint % SN_POSE_LANES;
+    const sn_pose_block *block = &blocks[(unsigned)joint / SN_POSE_LANES];
+    unsigned lane = (unsigned)joint % SN_POSE_LANES;
     return (sn_quat){block->rotation[0][lane], block->rotation[1][lane], block->rotation[2][lane],
                      block->rotation[3][lane]};
 }
 
 static inline void sn_lane_set_rotation(sn_pose_block *blocks, int joint, sn_quat rotation)
 {
-    sn_pose_block *block = &blocks[joint / SN_POSE_LANES];
-    int lane = joint % SN_POSE_LANES;
+    sn_pose_block *block = &blocks[(unsigned)joint / SN_POSE_LANES];
+    unsigned lane = (unsigned)joint % SN_POSE_LANES;
     block->rotation[0][lane] = rotation.x;
     block->rotation[1][lane] = rotation.y;
     block->rotation[2][lane] = rotation.z;

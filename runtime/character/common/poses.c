@@ -1,4 +1,5 @@
 #include "character/common/poses.h"
+#include "animation/skeleton.h"
 #include "core/scratch.h"
 
 sn_pose sn_create_pose(const sn_environment *env, const sn_model *model, bool with_model)
@@ -21,10 +22,8 @@ sn_transform sn_placed_joint(sn_transform place, float scale, const sn_pose *pos
 
 void sn_shift_roots(sn_pose *pose, sn_vec3 shift)
 {
-    int count = sn_skeleton_joint_count(pose->skeleton);
-    for (int joint = 0; joint < count; joint++) {
-        if (sn_skeleton_parent(pose->skeleton, joint) != SN_NO_JOINT)
-            continue;
+    for (int i = 0; i < pose->skeleton->root_count; i++) {
+        int joint = (int)pose->skeleton->by_depth[i].joint;
         sn_trs local = sn_pose_local(pose, joint);
         local.position = sn_vec3_add(local.position, shift);
         sn_pose_set_local(pose, joint, local);
@@ -33,10 +32,8 @@ void sn_shift_roots(sn_pose *pose, sn_vec3 shift)
 
 void sn_tilt_roots(sn_pose *pose, sn_quat tilt)
 {
-    int count = sn_skeleton_joint_count(pose->skeleton);
-    for (int joint = 0; joint < count; joint++) {
-        if (sn_skeleton_parent(pose->skeleton, joint) != SN_NO_JOINT)
-            continue;
+    for (int i = 0; i < pose->skeleton->root_count; i++) {
+        int joint = (int)pose->skeleton->by_depth[i].joint;
         sn_trs local = sn_pose_local(pose, joint);
         local.position = sn_quat_rotate(tilt, local.position);
         local.rotation = sn_quat_mul(tilt, local.rotation);

@@ -169,14 +169,20 @@ static void shorten_stride(const sn_planting *work, float climb_speed)
     feet->stride_scale = sn_maxf(1 / (1 + 2 * feet->gradient * feet->gradient), MIN_STRIDE);
 }
 
-// Height fields have no steps, which saves most of the raycasts in an open landscape.
+// A landscape of height fields has no steps, and nor has one convex floor. That saves most of the raycasts.
 static bool may_have_steps(const sn_surroundings *around)
 {
-    for (int i = 0; i < around->count; i++)
-        if (!around->neighbours[i].owner &&
-            sn_shape_get_type(around->neighbours[i].shape) != SN_SHAPE_HEIGHTFIELD)
+    int count = 0, fields = 0;
+    for (int i = 0; i < around->count; i++) {
+        if (around->neighbours[i].owner)
+            continue;
+        sn_shape_type type = sn_shape_get_type(around->neighbours[i].shape);
+        if (type == SN_SHAPE_MESH || type == SN_SHAPE_COMPOUND)
             return true;
-    return false;
+        count++;
+        fields += type == SN_SHAPE_HEIGHTFIELD;
+    }
+    return count > 1 && count > fields;
 }
 
 static sn_planting begin_planting(sn_feet *feet, sn_figure *figure, const sn_planting_input *input)

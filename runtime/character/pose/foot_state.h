@@ -60,6 +60,7 @@ typedef struct sn_feet {
     float shift;         // metres that the whole body is then raised, to rest its skin on the ground
     float base;          // world Y of the body before that
     float rough_time;    // seconds for which the ground still counts as uneven
+    float clear_time;    // seconds for which a trunk that was well above the ground is not measured again
     float trunk_height;  // metres above the clip's floor, for a body with no feet
     bool is_placed;      // it was planted in the last tick
     float length;        // of a leg, in model units

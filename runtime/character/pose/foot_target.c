@@ -170,21 +170,23 @@ typedef struct posed_foot {
     sn_vec3 roll;    // how far a planted ankle moves in this tick
 } posed_foot;
 
-// Sets how far the foot reaches each way, and returns the height of its lowest point.
+// Sets how far the foot reaches each way, where that may matter, and returns the height of its lowest point.
 static float measure_sole(const sn_planting *work, sn_foot *foot)
 {
     const sn_pose *pose = &work->figure->pose;
-    float ankle = sn_vec3_dot(sn_pose_position(pose, foot->leg.joints.foot), work->feet->forward);
-    sn_sole_extent extent = sn_sole_extent_in(&foot->leg.packed_sole, pose, work->feet->forward);
-    float lowest = extent.lowest, scale = work->figure->scale;
+    float lowest = sn_sole_lowest(&foot->leg.packed_sole, pose), scale = work->figure->scale;
     if (foot->leg.is_sprawled) {
         int count;
         const int *joints = sn_skeleton_subtree(pose->skeleton, foot->leg.joints.shin, &count);
         for (int i = 0; i < count; i++)
             lowest = sn_minf(lowest, sn_lowest_skin(work->figure->model, joints[i], pose, SN_VEC3_Y));
     }
-    foot->toe = sn_maxf(extent.front - ankle, 0) * scale;
-    foot->heel = sn_maxf(ankle - extent.back, 0) * scale;
+    if (work->may_meet_steps) {
+        float ankle = sn_vec3_dot(sn_pose_position(pose, foot->leg.joints.foot), work->feet->forward);
+        sn_sole_span span = sn_sole_span_in(&foot->leg.packed_sole, pose, work->feet->forward);
+        foot->toe = sn_maxf(span.front - ankle, 0) * scale;
+        foot->heel = sn_maxf(ankle - span.back, 0) * scale;
+    }
     return lowest * scale;
 }
 

@@ -21,7 +21,7 @@ static const float MAX_FOLD = 0.35f; // of a stump's length
 static const float LANDING = 0.25f;  // of a leg's length: the last part of a swing
 
 // Seconds, for a person.
-static const float RELEASE_TIME = 0.05f, KNEE_LEAD = 0.1f;
+static const float RELEASE_TIME = 0.05f, KNEE_LEAD = 0.1f, CLEAR_TIME = 0.1f;
 
 static float lowest_of(const sn_figure *figure, const int *joints, int count)
 {
@@ -175,7 +175,13 @@ static float clear_body(const sn_planting *work, float wanted)
 {
     sn_feet *feet = work->feet;
     float height = work->figure->height, margin = SN_MAX_PROP * height;
-    float trunk = -sn_trunk_gap(work, margin - wanted) - GIVE * height, knee = sn_knee_depth(work, 0);
+    feet->clear_time = sn_maxf(feet->clear_time - work->dt, 0);
+    if (feet->clear_time > 0 && feet->rough_time == 0)
+        return wanted;
+    float clear = 2 * margin - wanted, gap = sn_trunk_gap(work, clear);
+    float trunk = -gap - GIVE * height, knee = sn_knee_depth(work, 0);
+    if (gap >= clear && knee == -INFINITY)
+        feet->clear_time = CLEAR_TIME;
     // What is much deeper has met an obstacle, and not the ground.
     if (trunk > wanted - margin && trunk < 2 * margin)
         feet->trunk_floor = base_of(work) + trunk;

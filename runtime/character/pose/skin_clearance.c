@@ -82,6 +82,18 @@ static float shortest_depth(const sn_planting *work, sn_skin_gap skin)
     return sn_minf(-skin.gap, out) - GIVE * work->figure->height;
 }
 
+// On even ground the plane under the foot tells more exactly.
+static bool is_knee_low(const sn_planting *work, const sn_foot *foot)
+{
+    const sn_figure *figure = work->figure;
+    if (!is_low(figure, foot->leg.joints.shin, foot->leg.knee_radius))
+        return false;
+    sn_vec3 knee = sn_model_to_world(figure, sn_pose_position(&figure->pose, foot->leg.joints.shin));
+    float height = sn_vec3_dot(sn_vec3_sub(knee, foot->ground.point), foot->ground.normal);
+    return work->feet->rough_time > 0 ||
+           height - foot->leg.knee_radius * figure->scale < SN_MAX_PROP * figure->height;
+}
+
 float sn_knee_depth(const sn_planting *work, float lead)
 {
     const sn_feet *feet = work->feet;
@@ -91,7 +103,7 @@ float sn_knee_depth(const sn_planting *work, float lead)
     float depth = -INFINITY;
     for (const sn_foot *foot = feet->items; foot < feet->items + feet->count; foot++) {
         const sn_leg_def *leg = &foot->leg.joints;
-        if (!figure->model->humanoid.found || !is_low(figure, leg->shin, foot->leg.knee_radius))
+        if (!figure->model->humanoid.found || !is_knee_low(work, foot))
             continue;
         depth = sn_maxf(depth, shortest_depth(work, sn_joints_gap(work, &leg->thigh, 1, ahead, INFINITY)));
         sn_skin_gap shin = sn_joints_gap(work, &leg->shin, 1, ahead, INFINITY);

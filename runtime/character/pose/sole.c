@@ -48,25 +48,38 @@ void sn_pack_sole(sn_packed_sole *sole, const sn_outline_point *const *points, i
         count--;
 }
 
-sn_sole_extent sn_sole_extent_in(const sn_packed_sole *sole, const sn_pose *pose, sn_vec3 forward)
+float sn_sole_lowest(const sn_packed_sole *sole, const sn_pose *pose)
 {
     const sn_lanes zero = {0};
-    sn_lanes lowest = zero + INFINITY, back = lowest, front = -lowest, y = zero, along = zero;
+    sn_lanes lowest = zero + INFINITY, y = zero;
     for (const sn_sole_term *term = sole->terms; term < sole->terms + sole->count; term++) {
         const float(*columns)[4] = (const float(*)[4])pose->model[term->joint].columns;
 #pragma GCC unroll 4
-        for (int k = 0; k < 4; k++) {
-            sn_lanes weighted = *(const sn_lanes *)term->weighted[k];
-            y += columns[k][1] * weighted;
-            along += (columns[k][0] * forward.x + columns[k][2] * forward.z) * weighted;
+        for (int k = 0; k < 4; k++)
+            y += columns[k][1] * *(const sn_lanes *)term->weighted[k];
+        if (term->ends_group) {
+            lowest = sn_lanes_min(lowest, y);
+            y = zero;
         }
-        if (!term->ends_group)
-            continue;
-        lowest = sn_lanes_min(lowest, y);
-        back = sn_lanes_min(back, along);
-        front = sn_lanes_max(front, along);
-        y = along = zero;
     }
-    return (sn_sole_extent){-sn_lanes_largest(-lowest)[0], -sn_lanes_largest(-back)[0],
-                            sn_lanes_largest(front)[0]};
+    return -sn_lanes_largest(-lowest)[0];
+}
+
+sn_sole_span sn_sole_span_in(const sn_packed_sole *sole, const sn_pose *pose, sn_vec3 forward)
+{
+    const sn_lanes zero = {0};
+    sn_lanes back = zero + INFINITY, front = -back, along = zero;
+    for (const sn_sole_term *term = sole->terms; term < sole->terms + sole->count; term++) {
+        const float(*columns)[4] = (const float(*)[4])pose->model[term->joint].columns;
+#pragma GCC unroll 4
+        for (int k = 0; k < 4; k++)
+            along += (columns[k][0] * forward.x + columns[k][2] * forward.z) *
+                     *(const sn_lanes *)term->weighted[k];
+        if (term->ends_group) {
+            back = sn_lanes_min(back, along);
+            front = sn_lanes_max(front, along);
+            along = zero;
+        }
+    }
+    return (sn_sole_span){-sn_lanes_largest(-back)[0], sn_lanes_largest(front)[0]};
 }

@@ -19,13 +19,13 @@ typedef struct sn_packed_sole {
     sn_sole_term terms[SN_MAX_SOLE_TERMS];
 } sn_packed_sole;
 
-// In model space. `back` and `front` are along the direction that was given.
-typedef struct sn_sole_extent {
-    float lowest, back, front;
-} sn_sole_extent;
+typedef struct sn_sole_span {
+    float back, front;
+} sn_sole_span;
 
 // If a foot has too many joints for all of its points to fit, the last are left out.
 void sn_pack_sole(sn_packed_sole *sole, const sn_outline_point *const *points, int count);
 
-// `forward` is horizontal.
-sn_sole_extent sn_sole_extent_in(const sn_packed_sole *sole, const sn_pose *pose, sn_vec3 forward);
+// Both are in model space. The span is along `forward`, which is horizontal.
+float sn_sole_lowest(const sn_packed_sole *sole, const sn_pose *pose);
+sn_sole_span sn_sole_span_in(const sn_packed_sole *sole, const sn_pose *pose, sn_vec3 forward);
