@@ -51,15 +51,16 @@ static float wanted_gap(const sn_planting *work, float height)
     return sn_minf(height + MAX_BURIED * work->figure->height, 0);
 }
 
-// A toe or heel that is in a riser is held back, if that is the shorter way out. Returns the sole's gap then.
-static float clear_risers(const sn_planting *work, sn_foot *foot)
+// A toe or heel that is in a riser once it is moved by `offset` is held back, if that is the shorter way out.
+// Returns the sole's gap then.
+static float clear_risers(const sn_planting *work, sn_foot *foot, sn_vec3 offset)
 {
     float height = work->figure->height, raised = work->feet->shift + foot->lift;
     if (!foot->leg.is_stump) // a foot that has reached down gives that up first
         raised = sn_maxf(raised, 0);
     for (int i = 0;; i++) {
-        sn_skin_gap sole =
-            sn_sole_gap(work, &foot->leg, sn_raised(sn_vec3_scale(work->forward, foot->setback), raised));
+        sn_skin_gap sole = sn_sole_gap(
+            work, &foot->leg, sn_raised(sn_vec3_add_scaled(offset, work->forward, foot->setback), raised));
         float out = i < TRIES && sole.gap < -2 * GIVE * height
                         ? sn_way_out(work, sole.point, sn_minf(-2 * sole.gap, MAX_SETBACK * height))
                         : INFINITY;
@@ -235,10 +236,12 @@ void sn_ground_feet(const sn_planting *work, float weight)
     for (int i = 0; i < feet->count; i++) {
         sn_foot *foot = &feet->items[i];
         foot->setback = released(work, foot->setback);
-        gaps[i] = is_measured && foot->leg.sole_count > 0
-                      ? clear_risers(work, foot)
-                      : foot->gap + sn_model_to_world(figure, sn_leg_end(&foot->leg, &figure->pose)).y -
-                            foot->target.y;
+        sn_vec3 short_of =
+            sn_vec3_sub(foot->target, sn_model_to_world(figure, sn_leg_end(&foot->leg, &figure->pose)));
+        // While planting fades in, a foot is measured where it is going, or that move would be made twice.
+        sn_vec3 to_go = weight < 1 ? short_of : SN_VEC3_ZERO;
+        gaps[i] = is_measured && foot->leg.sole_count > 0 ? clear_risers(work, foot, to_go)
+                                                          : foot->gap - short_of.y + to_go.y;
         authored =
             sn_minf(authored, foot->locked ? 0 : foot->sole); // a foot that bears weight is not in flight
     }
@@ -290,7 +293,7 @@ void sn_ground_footless(const sn_planting *work, float weight)
     for (int i = 0; i < feet->stump_count && work->on_ground; i++) {
         sn_foot *stump = &feet->items[i];
         stump->setback = released(work, stump->setback);
-        gaps[i] = clear_risers(work, stump) + stump->bend_rise;
+        gaps[i] = clear_risers(work, stump, SN_VEC3_ZERO) + stump->bend_rise;
         float rise = wanted_gap(work, stump->sole) - gaps[i];
         least = sn_minf(least, rise);
         most = sn_maxf(most, sn_minf(wanted_gap(work, stump->sole), 0) - gaps[i]);
