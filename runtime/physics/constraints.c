@@ -85,17 +85,20 @@ static bool is_solved(const sn_world *world, uint32_t body)
     return sn_is_awake(world, body) && world->marks.items[body].is_dynamic;
 }
 
-static int32_t solver_index(sn_step *step, uint32_t body)
+static int32_t copy_if_moving(sn_step *step, uint32_t kinematic)
 {
-    if (!sn_is_awake(step->world, body))
+    if (!is_moving(&step->world->bodies.items[kinematic]))
         return -1;
-    const sn_body_mark *mark = &step->world->marks.items[body];
-    if (mark->is_dynamic)
-        return mark->awake_index;
-    if (!is_moving(&step->world->bodies.items[body]))
-        return -1;
-    step->bodies[step->body_count] = body;
+    step->bodies[step->body_count] = kinematic;
     return step->body_count++;
+}
+
+static inline int32_t solver_index(sn_step *step, const sn_body_mark *marks, uint32_t body)
+{
+    if (body == SN_NONE)
+        return -1;
+    return marks[body].is_dynamic || marks[body].awake_index < 0 ? marks[body].awake_index
+                                                                 : copy_if_moving(step, body);
 }
 
 static void list_patches(sn_step *step, const sn_pair *pair)
@@ -108,25 +111,52 @@ static void list_patches(sn_step *step, const sn_pair *pair)
         sn_constraint contact = {.item = patch, .kind = points};
         if (pair->flags & SN_PAIR_DRAGS)
             contact.features = sn_apply_drag(step->world, pair, &patches[patch]);
-        contact.a = solver_index(step, pair->a);
-        contact.b = solver_index(step, pair->b);
+        contact.a = solver_index(step, step->world->marks.items, pair->a);
+        contact.b = solver_index(step, step->world->marks.items, pair->b);
         step->contacts.items[step->contacts.count++] = contact;
         if (pair->flags & SN_PAIR_BOUNCY)
             step->bouncy.items[step->bouncy.count++] = contact;
     }
 }
 
+static void list_contacts(sn_step *step)
+{
+    const sn_world *world = step->world;
+    const sn_body_mark *marks = world->marks.items;
+    for (const sn_pair *pair = world->pairs.items, *end = pair + world->active_pairs; pair < end; pair++) {
+        if (pair->flags & SN_PAIR_WATCHED)
+            step->watched_links[step->watched_count++] = pair->link;
+        if (pair->patch == SN_NONE || (pair->flags & SN_PAIR_PASSING))
+            continue;
+        const sn_body_mark *a = &marks[pair->a], *b = &marks[pair->b];
+        bool is_a_solved = a->is_dynamic && a->awake_index >= 0,
+             is_b_solved = b->is_dynamic && b->awake_index >= 0;
+        if (!is_a_solved && !is_b_solved)
+            continue;
+        bool is_plain = (is_a_solved || a->awake_index < 0) && (is_b_solved || b->awake_index < 0) &&
+                        !(pair->flags & (SN_PAIR_DRAGS | SN_PAIR_BOUNCY)) &&
+                        !(pair->point_count & SN_MORE_PATCHES);
+        if (is_plain)
+            step->contacts.items[step->contacts.count++] =
+                (sn_constraint){pair->patch, a->awake_index, b->awake_index, pair->point_count};
+        else
+            list_patches(step, pair);
+    }
+}
+
 static void find_joints(sn_step *step, uint32_t body)
 {
     const sn_world *world = step->world;
-    SN_FOR_EACH (end, &world->joint_graph, body) {
-        uint32_t other = sn_graph_other(&world->joint_graph, end);
-        bool is_others_turn = end % 2 == 1 && is_solved(world, other);
-        if (is_others_turn ||
-            (other != SN_NONE && !sn_is_awake(world, other) && !world->bodies.items[other].enabled))
-            continue;
-        step->joints.items[step->joints.count++].item = sn_graph_value(&world->joint_graph, end);
+    const sn_link *links = world->joint_graph.links.items;
+    sn_constraint_list joints = step->joints;
+    for (uint32_t end = sn_graph_first(&world->joint_graph, body); end != SN_NONE;
+         end = links[end / 2].next[end % 2]) {
+        uint32_t other = links[end / 2].bodies[1 - end % 2];
+        if (sn_is_awake(world, other) ? end % 2 == 0 || !world->marks.items[other].is_dynamic
+                                      : other == SN_NONE || world->bodies.items[other].enabled)
+            joints.items[joints.count++].item = links[end / 2].value;
     }
+    step->joints.count = joints.count;
 }
 
 // However slow a motor is, its bodies stay awake unless it is stalled against a limit.
@@ -142,17 +172,18 @@ static void keep_running(sn_world *world, const sn_joint *joint)
 static void describe_joints(sn_step *step)
 {
     const sn_world *world = step->world;
+    const sn_body_mark *marks = world->marks.items;
     const int ahead = 12;
     for (int i = 0; i < step->joints.count; i++) {
         sn_constraint *listed = &step->joints.items[i];
         if (i + ahead < step->joints.count)
-            sn_prefetch(&world->joints.items[listed[ahead].item], offsetof(sn_joint, impulses.unused));
+            __builtin_prefetch(&world->joints.items[listed[ahead].item]);
         const sn_joint *joint = &world->joints.items[listed->item];
         // Plain ball joints keep to themselves, because they need half the work.
         listed->kind = (uint8_t)(joint->features ? joint->type + 1 : 0);
         listed->features = joint->features;
-        listed->a = solver_index(step, joint->a);
-        listed->b = solver_index(step, joint->b);
+        listed->a = solver_index(step, marks, joint->a);
+        listed->b = solver_index(step, marks, joint->b);
         if (joint->features & SN_JOINT_RUNS)
             keep_running(step->world, joint);
     }
@@ -176,14 +207,7 @@ void sn_list_constraints(sn_step *step)
     for (; step->body_count < world->awake.count; step->body_count++)
         step->bodies[step->body_count] = world->awake.items[step->body_count];
 
-    for (int i = 0; i < world->active_pairs; i++) {
-        const sn_pair *pair = &world->pairs.items[i];
-        if (pair->flags & SN_PAIR_WATCHED)
-            step->watched_links[step->watched_count++] = pair->link;
-        if (pair->patch != SN_NONE && !(pair->flags & SN_PAIR_PASSING) &&
-            (is_solved(world, pair->a) || is_solved(world, pair->b)))
-            list_patches(step, pair);
-    }
+    list_contacts(step);
     for (int i = 0; i < world->awake.count && most_joints > 0; i++)
         if (is_solved(world, world->awake.items[i]))
             find_joints(step, world->awake.items[i]);

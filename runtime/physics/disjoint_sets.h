@@ -13,20 +13,25 @@ static inline int32_t *sn_new_sets(sn_scratch *scratch, int count)
     return parents;
 }
 
-static inline int32_t sn_find_root(int32_t *parents, int32_t member)
-{
-    for (; parents[member] != member; member = parents[member])
-        parents[member] = parents[parents[member]];
-    return member;
-}
-
-// False if they were in one set already.
+// False if they were in one set already. This is Rem's algorithm, which climbs from both members at once.
 static inline bool sn_join_sets(int32_t *parents, int32_t a, int32_t b)
 {
-    a = sn_find_root(parents, a);
-    b = sn_find_root(parents, b);
-    parents[sn_maxi(a, b)] = sn_mini(a, b);
-    return a != b;
+    for (int32_t above_a = parents[a], above_b = parents[b]; above_a != above_b;) {
+        if (above_a > above_b) {
+            parents[a] = above_b;
+            if (above_a == a)
+                return true;
+            a = above_a;
+            above_a = parents[a];
+        } else {
+            parents[b] = above_a;
+            if (above_b == b)
+                return true;
+            b = above_b;
+            above_b = parents[b];
+        }
+    }
+    return false;
 }
 
 // Makes each member's parent its root. A parent comes before its children, so one pass does it.

@@ -6,10 +6,11 @@ typedef struct sources {
     float *patches[SN_WIDTH];
     inverse_mass a, b;
     wide3 normal, offset;
+    sn_wide compliance; // impulse_scale over mass_scale
     wide3 anchors[SN_MANIFOLD_MAX_POINTS];
 } sources;
 
-INLINE void prepare_softness(const sn_solver *solver, contact_block *block, int lane, const sources *from)
+INLINE void prepare_softness(const sn_solver *solver, contact_block *block, int lane, sources *from)
 {
     // Against what cannot move a contact can be stiffer, as it has no second body to overshoot with.
     sn_mask is_grounded = sn_wide_equal(
@@ -18,9 +19,8 @@ INLINE void prepare_softness(const sn_solver *solver, contact_block *block, int 
     put(block->rate, lane, sn_wide_select(is_grounded, splat(ground.rate), splat(other.rate)));
     put(block->mass_scale, lane,
         sn_wide_select(is_grounded, splat(ground.mass_scale), splat(other.mass_scale)));
-    put(block->compliance, lane,
-        sn_wide_select(is_grounded, splat(ground.impulse_scale / ground.mass_scale),
-                       splat(other.impulse_scale / other.mass_scale)));
+    from->compliance = sn_wide_select(is_grounded, splat(ground.impulse_scale / ground.mass_scale),
+                                      splat(other.impulse_scale / other.mass_scale));
 }
 
 // Along a locked axis nothing gives, and the impulse would grow until its rounding error threw or spun the
@@ -55,6 +55,7 @@ INLINE void prepare_points(contact_block *block, int count, int lane, sources *f
     wide3 levers[4];
     UNROLLED (i, count) {
         contact_point *at = &block->points[i];
+        fetch_next(block, count, lane, i + 1, count + 3);
         sn_wide_quat place = gather(from->patches, OF_PATCH(points) + 4 * i);
         from->anchors[i] = first3(place);
         levers[i] = cross(from->anchors[i], normal);
@@ -86,7 +87,7 @@ INLINE void prepare_points(contact_block *block, int count, int lane, sources *f
         contact_point *at = &block->points[i];
         put(at->share, lane, inverse_or_zero(sums[i], splat(0)));
         put(at->give, lane,
-            sn_wide_select(is_alone, get(at->inverse_mass, lane), sums[i]) * get(block->compliance, lane));
+            sn_wide_select(is_alone, get(at->inverse_mass, lane), sums[i]) * from->compliance);
     }
     put(block->approach_speed, lane, -(parting + slowest));
 }
@@ -125,6 +126,7 @@ INLINE void prepare_friction(contact_block *block, int count, int lane, const so
           lever_a1 = cross(center_a, second), lever_b1 = cross(center_b, second);
     wide3 turn_a0 = apply(from->a.angular, lever_a0), turn_b0 = apply(from->b.angular, lever_b0);
     wide3 turn_a1 = apply(from->a.angular, lever_a1), turn_b1 = apply(from->b.angular, lever_b1);
+    fetch_next(block, count, lane, count + 2, count + 3);
     sn_wide k00 = dot(first, mul(linear, first)) + dot(lever_a0, turn_a0) + dot(lever_b0, turn_b0);
     sn_wide k11 = dot(second, mul(linear, second)) + dot(lever_a1, turn_a1) + dot(lever_b1, turn_b1);
     sn_wide size = inverse_or_zero(k00 + k11, splat(0));
@@ -167,19 +169,21 @@ static void prepare_drag(contact_block *block, int lane, float *const *patches)
 {
     sn_wide_quat drag = gather(patches, OF_PATCH(surface_velocity));
     for (int i = 0; i < 2; i++)
-        put(block->surface_speeds[i], lane, dot(first3(drag), get3(block->tangents[i], lane)));
+        put(drag_of(block)->surface_speeds[i], lane, dot(first3(drag), get3(block->tangents[i], lane)));
     symmetric a = get6(block->inverse_inertia_a, lane), b = get6(block->inverse_inertia_b, lane);
-    put(block->rolling_lever, lane, drag.w);
-    put6(block->rolling_mass, lane,
+    put(drag_of(block)->rolling_lever, lane, drag.w);
+    put6(drag_of(block)->rolling_mass, lane,
          invert_with_give(
              (symmetric){a.xx + b.xx, a.yy + b.yy, a.zz + b.zz, a.xy + b.xy, a.xz + b.xz, a.yz + b.yz}));
-    put3(block->rolling_impulse, lane, first3(gather(patches, OF_PATCH(rolling_impulse))));
+    put3(drag_of(block)->rolling_impulse, lane, first3(gather(patches, OF_PATCH(rolling_impulse))));
 }
 
 INLINE void prepare_lanes(contact_block *block, int count, const sn_solver *solver, int lane)
 {
     sources from;
-    list_patches(solver, &block->head, lane, from.patches);
+    fetch_next(block, count, lane, 0, count + 3);
+    for (int i = 0; i < SN_WIDTH; i++)
+        from.patches[i] = (float *)&solver->step->world->patches.items[block->head.items[lane + i]];
     from.a = gather_inverse_mass(block->head.a + lane);
     from.b = gather_inverse_mass(block->head.b + lane);
     sn_wide_quat surface = gather(from.patches, OF_PATCH(normal));
@@ -194,21 +198,20 @@ INLINE void prepare_lanes(contact_block *block, int count, const sn_solver *solv
     put(block->step_impulse, lane, splat(0));
     prepare_softness(solver, block, lane, &from);
     prepare_points(block, count, lane, &from);
+    fetch_next(block, count, lane, count + 1, count + 3);
     prepare_friction(block, count, lane, &from);
-    if (block->head.features & (SN_PATCH_CONVEYS | SN_PATCH_RESISTS_ROLLING))
+    if (block->head.features & PATCH_DRAGS)
         prepare_drag(block, lane, from.patches);
 }
 
 void SN_WIDE_NAME(sn_prepare_contacts)(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
 {
-    for (int i = begin; i < end; i++) {
-        ((contact_block *)blocks[i])->is_dozing = false;
+    for (int i = begin; i < end; i++)
         EACH_LANE (lane)
             WITH_POINT_COUNT((contact_block *)blocks[i], prepare_lanes, solver, lane);
-    }
 }
 
-static void store_block(const sn_solver *solver, const contact_block *block)
+static void store_block(const sn_solver *solver, contact_block *block)
 {
     for (int lane = 0; lane < block->head.count; lane++) {
         sn_patch *patch = &solver->step->world->patches.items[block->head.items[lane]];
@@ -217,14 +220,15 @@ static void store_block(const sn_solver *solver, const contact_block *block)
             patch->impulses[i] = block->points[i].impulse[lane];
         }
         float first = block->slide_impulses[0][lane], second = block->slide_impulses[1][lane];
-        const sn_lane_vec3s *t = block->tangents;
+        sn_lane_vec3s *t = block->tangents;
         patch->friction_impulse = sn_v3(t[0][0][lane] * first + t[1][0][lane] * second,
                                         t[0][1][lane] * first + t[1][1][lane] * second,
                                         t[0][2][lane] * first + t[1][2][lane] * second);
         patch->twist_impulse = block->twist_impulse[lane];
         if (block->head.features & SN_PATCH_RESISTS_ROLLING)
-            patch->rolling_impulse = sn_v3(block->rolling_impulse[0][lane], block->rolling_impulse[1][lane],
-                                           block->rolling_impulse[2][lane]);
+            patch->rolling_impulse =
+                sn_v3(drag_of(block)->rolling_impulse[0][lane], drag_of(block)->rolling_impulse[1][lane],
+                      drag_of(block)->rolling_impulse[2][lane]);
         patch->step_impulse = block->step_impulse[lane] + patch->bounce_impulse;
         patch->bounce_impulse = 0;
         patch->approach_speed = block->approach_speed[lane];
@@ -234,5 +238,5 @@ static void store_block(const sn_solver *solver, const contact_block *block)
 void SN_WIDE_NAME(sn_store_contacts)(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
 {
     for (int i = begin; i < end; i++)
-        store_block(solver, (const contact_block *)blocks[i]);
+        store_block(solver, (contact_block *)blocks[i]);
 }

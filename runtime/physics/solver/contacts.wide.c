@@ -6,12 +6,11 @@
 
 #define NEVER 1e6f // substeps
 
-enum { SWEEPS = 3 };
+enum { SWEEPS = 3, FETCHES = 6 };
 
-static size_t block_size(int kind)
+static size_t block_size(int kind, unsigned features)
 {
-    return sizeof(contact_block) + (size_t)kind * sizeof(contact_point) +
-           (size_t)(kind * (kind - 1) / 2) * sizeof(sn_lane_floats);
+    return size_without_drag(kind) + (features & PATCH_DRAGS ? sizeof(contact_drag) : 0);
 }
 
 // To b, and the opposite to a.
@@ -59,17 +58,20 @@ INLINE void apply_rolling(contact_block *block, int lane, wide3 impulse, twist *
 
 INLINE void warm_start_lanes(contact_block *block, int count, int lane)
 {
+    fetch_next(block, count, lane, 0, 3);
     twist a = gather_velocity(block->head.a + lane), b = gather_velocity(block->head.b + lane);
     sn_wide impulses[SN_MANIFOLD_MAX_POINTS];
     UNROLLED (i, count)
         impulses[i] = get(block->points[i].impulse, lane);
+    fetch_next(block, count, lane, 1, 3);
     apply_normal(block, count, lane, impulses, &a, &b);
+    fetch_next(block, count, lane, 2, 3);
     apply_friction(block, count, lane,
                    (wide3){get(block->slide_impulses[0], lane), get(block->slide_impulses[1], lane),
                            get(block->twist_impulse, lane)},
                    &a, &b);
     if (block->head.features & SN_PATCH_RESISTS_ROLLING)
-        apply_rolling(block, lane, get3(block->rolling_impulse, lane), &a, &b);
+        apply_rolling(block, lane, get3(drag_of(block)->rolling_impulse, lane), &a, &b);
     scatter_velocity(block->head.a + lane, a);
     scatter_velocity(block->head.b + lane, b);
 }
@@ -112,6 +114,7 @@ INLINE void solve_points(contact_block *block, int count, int lane, float h, boo
                          twist *a, twist *b)
 {
     sn_wide errors[4], stiff[4], shares[4], changes[4];
+    fetch_next(block, count, lane, 1, FETCHES);
     measure_parting(block, count, lane, *a, *b, errors);
     sn_wide sinking = load_of(block, count, lane) * get(block->jam_give, lane);
     UNROLLED (i, count) {
@@ -136,7 +139,9 @@ INLINE void solve_points(contact_block *block, int count, int lane, float h, boo
         }
         errors[i] = errors[i] + (bias + sinking);
     }
+    fetch_next(block, count, lane, 2, FETCHES);
     sweep_points(block, count, lane, errors, stiff, shares, changes);
+    fetch_next(block, count, lane, 3, FETCHES);
     UNROLLED (i, count)
         put(block->points[i].impulse, lane, get(block->points[i].impulse, lane) + changes[i]);
     apply_normal(block, count, lane, changes, a, b);
@@ -149,8 +154,8 @@ INLINE void solve_friction(contact_block *block, int count, int lane, sn_wide lo
     sn_wide speed_0 = dot(get3(block->tangents[0], lane), slip),
             speed_1 = dot(get3(block->tangents[1], lane), slip);
     if (block->head.features & SN_PATCH_CONVEYS) {
-        speed_0 = speed_0 + get(block->surface_speeds[0], lane);
-        speed_1 = speed_1 + get(block->surface_speeds[1], lane);
+        speed_0 = speed_0 + get(drag_of(block)->surface_speeds[0], lane);
+        speed_1 = speed_1 + get(drag_of(block)->surface_speeds[1], lane);
     }
     sn_wide friction = get(block->friction, lane), twist_change = splat(0);
     if (count > 1) {
@@ -165,6 +170,7 @@ INLINE void solve_friction(contact_block *block, int count, int lane, sn_wide lo
         speed_0 = speed_0 + get(block->slide_per_twist[0], lane) * twist_change;
         speed_1 = speed_1 + get(block->slide_per_twist[1], lane) * twist_change;
     }
+    fetch_next(block, count, lane, 5, FETCHES);
     wide3 mass = get3(block->slide_mass, lane);
     sn_wide old_0 = get(block->slide_impulses[0], lane), old_1 = get(block->slide_impulses[1], lane);
     sn_wide first = old_0 - (mass.x * speed_0 + mass.y * speed_1),
@@ -187,16 +193,16 @@ INLINE void solve_friction(contact_block *block, int count, int lane, sn_wide lo
 // turning, unless the inertia is the same about every axis. So the step is then taken along the spin itself.
 INLINE void solve_rolling(contact_block *block, int lane, sn_wide load, twist *a, twist *b)
 {
-    wide3 old = get3(block->rolling_impulse, lane), spin = sub(b->angular, a->angular);
-    sn_wide limit = load * get(block->rolling_lever, lane);
-    wide3 stopping = sub(old, apply(get6(block->rolling_mass, lane), spin));
+    wide3 old = get3(drag_of(block)->rolling_impulse, lane), spin = sub(b->angular, a->angular);
+    sn_wide limit = load * get(drag_of(block)->rolling_lever, lane);
+    wide3 stopping = sub(old, apply(get6(drag_of(block)->rolling_mass, lane), spin));
     symmetric of_a = get6(block->inverse_inertia_a, lane), of_b = get6(block->inverse_inertia_b, lane);
     sn_wide least_inertia =
         inverse_or_zero(of_a.xx + of_a.yy + of_a.zz + of_b.xx + of_b.yy + of_b.zz, splat(0));
     wide3 slowing = sub_scaled(old, spin, least_inertia);
     wide3 impulse = sn_wide_vec3_select(sn_wide_less(dot(stopping, stopping), limit * limit), stopping,
                                         scale(slowing, shortening(dot(slowing, slowing), limit)));
-    put3(block->rolling_impulse, lane, impulse);
+    put3(drag_of(block)->rolling_impulse, lane, impulse);
     apply_rolling(block, lane, sub(impulse, old), a, b);
 }
 
@@ -211,6 +217,7 @@ INLINE void measure_separations(contact_block *block, int count, int lane)
 
 INLINE void solve_lanes(contact_block *block, int count, int lane, float h, bool is_relaxing, bool is_last)
 {
+    fetch_next(block, count, lane, 0, FETCHES);
     if (is_relaxing)
         measure_separations(block, count, lane);
     twist a = gather_velocity(block->head.a + lane), b = gather_velocity(block->head.b + lane);
@@ -218,6 +225,7 @@ INLINE void solve_lanes(contact_block *block, int count, int lane, float h, bool
     sn_wide load = load_of(block, count, lane);
     if (block->head.features & SN_PATCH_RESISTS_ROLLING)
         solve_rolling(block, lane, load, &a, &b);
+    fetch_next(block, count, lane, 4, FETCHES);
     solve_friction(block, count, lane, load, &a, &b);
     if (is_relaxing)
         put(block->step_impulse, lane, get(block->step_impulse, lane) + load);
@@ -256,16 +264,16 @@ static void doze_if_apart(const sn_solver *solver, contact_block *block)
 {
     float time = solver->h * (float)solver->doze_substeps;
     float fall = sn_vec3_length(solver->step->world->def.gravity) * time * time;
-    block->is_dozing = true;
+    block->head.is_dozing = true;
     EACH_LANE (lane)
-        block->is_dozing &= WITH_POINT_COUNT(block, stays_apart, lane, time, fall);
+        block->head.is_dozing &= WITH_POINT_COUNT(block, stays_apart, lane, time, fall);
 }
 
 static void solve(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
 {
     for (int i = begin; i < end; i++) {
         contact_block *block = (contact_block *)blocks[i];
-        if (block->is_dozing)
+        if (block->head.is_dozing)
             continue;
         EACH_LANE (lane)
             WITH_POINT_COUNT(block, solve_lanes, lane, solver->h, false, false);
@@ -277,7 +285,7 @@ static void relax(const sn_solver *solver, sn_block *const *blocks, int begin, i
     bool is_looking = solver->doze_substeps > 1 && (solver->substep + 1) % solver->doze_substeps == 0;
     for (int i = begin; i < end; i++) {
         contact_block *block = (contact_block *)blocks[i];
-        if (block->is_dozing && !is_looking)
+        if (block->head.is_dozing && !is_looking)
             continue;
         EACH_LANE (lane)
             WITH_POINT_COUNT(block, solve_lanes, lane, solver->h, true,

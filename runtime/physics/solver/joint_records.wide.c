@@ -35,9 +35,9 @@ static void tune_by_stiffness(joint_block *block, int lane, float *const *joints
     implicit_spring spring = spring_of_stiffness(given.x, given.y, mass, h);
     sn_mask is_given = sn_wide_greater(given.x, splat(0));
     sn_wide give = mass / (mass + spring.slope);
-    float *targets[] = {is_weld ? base->rate : block->spring_rate,
-                        is_weld ? base->impulse_scale : block->spring_compliance,
-                        is_weld ? base->mass_scale : block->spring_scale};
+    float *targets[] = {is_weld ? block->rate : block->spring_rate,
+                        is_weld ? block->impulse_scale : block->spring_compliance,
+                        is_weld ? block->mass_scale : block->spring_scale};
     sn_wide values[] = {spring.rate, 1.0f / spring.slope, splat(1)};
     if (is_weld) {
         values[1] = give;
@@ -45,7 +45,7 @@ static void tune_by_stiffness(joint_block *block, int lane, float *const *joints
     }
     for (int i = 0; i < 3; i++)
         put(targets[i], lane, sn_wide_select(is_given, values[i], get(targets[i], lane)));
-    SN_WIDE_NAME(sn_place_joints)(&base->head, lane, true);
+    SN_WIDE_NAME(sn_place_joints)(block, lane, true);
 }
 
 INLINE void prepare_lanes(const sn_solver *solver, pin_block *block, int lane)
@@ -66,24 +66,30 @@ INLINE void prepare_lanes(const sn_solver *solver, pin_block *block, int lane)
     put3(block->inverse_mass_b, lane, b.linear);
     put6(block->inverse_inertia_a, lane, a.angular);
     put6(block->inverse_inertia_b, lane, b.angular);
-    sn_lane_floats is_springy;
-    load_four(joints, OF_TUNING(rate), lane, block->rate, block->mass_scale, block->impulse_scale,
-              is_springy);
     load_vector(joints, OF_IMPULSES(pin), lane, block->pin, block->push_speed);
     put3(block->pin_sum, lane, zero3());
 
-    if (block->head.kind) {
-        joint_block *full = (joint_block *)block;
-        put4(full->first_frame_a, lane, sn_wide_quat_mul(rotation_a, gather(joints, OF_TUNING(frame_a))));
-        put4(full->first_frame_b, lane, sn_wide_quat_mul(rotation_b, gather(joints, OF_TUNING(frame_b))));
-        put(full->length, lane, anchor_a.w);
-        put(full->swing_limit, lane, anchor_b.w);
-        put(full->is_springy, lane, get(is_springy, lane));
-        load_parts(full, lane, joints);
+    if (!block->head.kind) {
+        fetch_ahead(&block->head, sizeof *block, lane, 0, 2);
+        wide3 lever_a = get3(block->first_anchor_a, lane), lever_b = get3(block->first_anchor_b, lane);
+        put3(block->anchor_a, lane, lever_a);
+        put3(block->anchor_b, lane, lever_b);
+        put3(block->gap, lane, add(get3(block->center_offset, lane), sub(lever_a, lever_b)));
+        fetch_ahead(&block->head, sizeof *block, lane, 1, 2);
+        factor_ball(block, lane);
+        return;
     }
-    SN_WIDE_NAME(sn_place_joints)(&block->head, lane, true);
+    joint_block *full = (joint_block *)block;
+    put4(full->first_frame_a, lane, sn_wide_quat_mul(rotation_a, gather(joints, OF_TUNING(frame_a))));
+    put4(full->first_frame_b, lane, sn_wide_quat_mul(rotation_b, gather(joints, OF_TUNING(frame_b))));
+    put(full->length, lane, anchor_a.w);
+    put(full->swing_limit, lane, anchor_b.w);
+    load_four(joints, OF_TUNING(rate), lane, full->rate, full->mass_scale, full->impulse_scale,
+              full->is_springy);
+    load_parts(full, lane, joints);
+    SN_WIDE_NAME(sn_place_joints)(full, lane, true);
     if (block->head.features & SN_JOINT_HAS_STIFFNESS)
-        tune_by_stiffness((joint_block *)block, lane, joints, solver->h);
+        tune_by_stiffness(full, lane, joints, solver->h);
 }
 
 void SN_WIDE_NAME(sn_prepare_joints)(const sn_solver *solver, sn_block *const *blocks, int begin, int end)

@@ -16,18 +16,6 @@ INLINE symmetric across(symmetric m, wide3 axis)
                        m.xz - v.x * axis.z - v.z * axis.x, m.yz - v.y * axis.z - v.z * axis.y};
 }
 
-INLINE symmetric pin_response(pin_block *block, int lane, wide3 g[3])
-{
-    wide3 of_b[3], linear = add(get3(block->inverse_mass_a, lane), get3(block->inverse_mass_b, lane));
-    symmetric a = anchor_response(get6(block->inverse_inertia_a, lane), get3(block->anchor_a, lane), g);
-    symmetric k =
-        sum_of(a, anchor_response(get6(block->inverse_inertia_b, lane), get3(block->anchor_b, lane), of_b));
-    g[0] = add(g[0], of_b[0]);
-    g[1] = add(g[1], of_b[1]);
-    g[2] = add(g[2], of_b[2]);
-    return (symmetric){k.xx + linear.x, k.yy + linear.y, k.zz + linear.z, k.xy, k.xz, k.yz};
-}
-
 // What acts on the twist lets go where that has no meaning.
 INLINE wide3 place_twist(joint_block *block, int lane, const frames *now)
 {
@@ -178,37 +166,23 @@ typedef struct applied {
     wide3 force, torque_a, torque_b;
 } applied;
 
-INLINE applied applied_by(pin_block *block, int lane)
+INLINE applied applied_by(joint_block *block, int lane)
 {
-    twist total = block->head.kind ? total_impulse((joint_block *)block, lane)
-                                   : (twist){get3(block->pin, lane), zero3()};
-    return (applied){total.linear, add(cross(get3(block->anchor_a, lane), total.linear), total.angular),
-                     add(cross(get3(block->anchor_b, lane), total.linear), total.angular)};
+    twist total = total_impulse(block, lane);
+    return (applied){total.linear, add(cross(get3(block->base.anchor_a, lane), total.linear), total.angular),
+                     add(cross(get3(block->base.anchor_b, lane), total.linear), total.angular)};
 }
 
-void SN_WIDE_NAME(sn_place_joints)(sn_block *head, int lane, bool is_first)
+void SN_WIDE_NAME(sn_place_joints)(joint_block *block, int lane, bool is_first)
 {
-    pin_block *block = (pin_block *)head;
+    pin_block *base = &block->base;
     applied before = is_first ? (applied){zero3(), zero3(), zero3()} : applied_by(block, lane);
-    sn_wide_quat turn_a = gather(head->a + lane, OF_BODY(turn)),
-                 turn_b = gather(head->b + lane, OF_BODY(turn));
-    wide3 anchor_a = sn_wide_quat_rotate(turn_a, get3(block->first_anchor_a, lane));
-    wide3 anchor_b = sn_wide_quat_rotate(turn_b, get3(block->first_anchor_b, lane));
-    wide3 shift =
-        sub(first3(gather(head->a + lane, OF_BODY(shift))), first3(gather(head->b + lane, OF_BODY(shift))));
-    put3(block->anchor_a, lane, anchor_a);
-    put3(block->anchor_b, lane, anchor_b);
-    put3(block->gap, lane, add(add(get3(block->center_offset, lane), sub(anchor_a, anchor_b)), shift));
-    if (head->kind) {
-        place_rows((joint_block *)block, lane, turn_a, turn_b);
-    } else {
-        wide3 g[3];
-        symmetric k = pin_response(block, lane, g);
-        put6(block->pin_factors, lane, factor(k, SINGULAR * trace(k)));
-    }
+    sn_wide_quat turn_a = gather(base->head.a + lane, OF_BODY(turn)),
+                 turn_b = gather(base->head.b + lane, OF_BODY(turn));
+    place_anchors(base, lane, turn_a, turn_b);
+    place_rows(block, lane, turn_a, turn_b);
     applied after = applied_by(block, lane);
-
     put3(block->owed_force, lane, sub(after.force, before.force));
-    put3(block->owed_torque_a, lane, sub(after.torque_a, before.torque_a));
-    put3(block->owed_torque_b, lane, sub(after.torque_b, before.torque_b));
+    put3(base->owed_torque_a, lane, sub(after.torque_a, before.torque_a));
+    put3(base->owed_torque_b, lane, sub(after.torque_b, before.torque_b));
 }

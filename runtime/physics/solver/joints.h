@@ -24,17 +24,19 @@ typedef struct pin_block {
     sn_lane_vec3s first_anchor_a, first_anchor_b, center_offset; // when the step began
     sn_lane_vec3s inverse_mass_a, inverse_mass_b;
     sn_lane_symmetrics inverse_inertia_a, inverse_inertia_b;
-    sn_lane_floats rate, mass_scale, impulse_scale, push_speed;
+    sn_lane_floats push_speed;
     sn_lane_vec3s anchor_a, anchor_b, gap;
     sn_lane_symmetrics pin_factors;
     sn_lane_vec3s pin, pin_sum;
     // The bodies carry the last substep's impulses over as they were. This is what must be added now that the
     // joint has turned, or, before the first substep, the whole warm start.
-    sn_lane_vec3s owed_force, owed_torque_a, owed_torque_b;
+    sn_lane_vec3s owed_torque_a, owed_torque_b;
 } pin_block;
 
 typedef struct joint_block {
     pin_block base;
+    sn_lane_vec3s owed_force;
+    sn_lane_floats rate, mass_scale, impulse_scale;
     sn_lane_quats first_frame_a, first_frame_b;
     sn_lane_floats length, is_springy, strength;
     sn_lane_vec3s g[3], h[3]; // columns
@@ -116,6 +118,22 @@ INLINE sn_wide axis_impulse(joint_block *block, int lane)
     return sum + get(block->spring[0], lane);
 }
 
+INLINE void apply_to_bodies(pin_block *block, int lane, wide3 force, wide3 torque_a, wide3 torque_b, twist *a,
+                            twist *b)
+{
+    a->linear = add(a->linear, mul(get3(block->inverse_mass_a, lane), force));
+    b->linear = sub(b->linear, mul(get3(block->inverse_mass_b, lane), force));
+    a->angular = add(a->angular, apply(get6(block->inverse_inertia_a, lane), torque_a));
+    b->angular = sub(b->angular, apply(get6(block->inverse_inertia_b, lane), torque_b));
+}
+
+// The velocity of a's anchor over b's.
+INLINE wide3 slip_of(pin_block *block, int lane, twist a, twist b)
+{
+    return sub(add(a.linear, cross(a.angular, get3(block->anchor_a, lane))),
+               add(b.linear, cross(b.angular, get3(block->anchor_b, lane))));
+}
+
 // Everything that the joint applies to a, from the impulses of its parts.
 INLINE twist total_impulse(joint_block *block, int lane)
 {
@@ -137,8 +155,43 @@ INLINE twist total_impulse(joint_block *block, int lane)
     return total;
 }
 
-// Works out the rows for where the bodies are now, and what is owed to them. The first time, that is
-// everything.
-void SN_WIDE_NAME(sn_place_joints)(sn_block *head, int lane, bool is_first);
+INLINE symmetric pin_response(pin_block *block, int lane, wide3 g[3])
+{
+    wide3 of_b[3], linear = add(get3(block->inverse_mass_a, lane), get3(block->inverse_mass_b, lane));
+    symmetric a = anchor_response(get6(block->inverse_inertia_a, lane), get3(block->anchor_a, lane), g);
+    symmetric k =
+        sum_of(a, anchor_response(get6(block->inverse_inertia_b, lane), get3(block->anchor_b, lane), of_b));
+    g[0] = add(g[0], of_b[0]);
+    g[1] = add(g[1], of_b[1]);
+    g[2] = add(g[2], of_b[2]);
+    return (symmetric){k.xx + linear.x, k.yy + linear.y, k.zz + linear.z, k.xy, k.xz, k.yz};
+}
+
+INLINE void place_anchors(pin_block *block, int lane, sn_wide_quat turn_a, sn_wide_quat turn_b)
+{
+    wide3 anchor_a = sn_wide_quat_rotate(turn_a, get3(block->first_anchor_a, lane));
+    wide3 anchor_b = sn_wide_quat_rotate(turn_b, get3(block->first_anchor_b, lane));
+    wide3 shift = sub(first3(gather(block->head.a + lane, OF_BODY(shift))),
+                      first3(gather(block->head.b + lane, OF_BODY(shift))));
+    put3(block->anchor_a, lane, anchor_a);
+    put3(block->anchor_b, lane, anchor_b);
+    put3(block->gap, lane, add(add(get3(block->center_offset, lane), sub(anchor_a, anchor_b)), shift));
+}
+
+INLINE void factor_ball(pin_block *block, int lane)
+{
+    wide3 g[3];
+    symmetric k = pin_response(block, lane, g);
+    put6(block->pin_factors, lane, factor(k, SINGULAR * trace(k)));
+}
+
+// For all but plain ball joints: works out the rows for where the bodies are now, and what is owed to them.
+// The first time, that is everything.
+void SN_WIDE_NAME(sn_place_joints)(joint_block *block, int lane, bool is_first);
+// balls.wide.c: the passes over a block of plain ball joints.
+void SN_WIDE_NAME(sn_warm_start_balls)(pin_block *block);
+void SN_WIDE_NAME(sn_solve_balls)(pin_block *block, sn_softness soft, bool is_owing);
+void SN_WIDE_NAME(sn_relax_balls)(pin_block *block);
+
 void SN_WIDE_NAME(sn_prepare_joints)(const sn_solver *solver, sn_block *const *blocks, int begin, int end);
 void SN_WIDE_NAME(sn_store_joints)(const sn_solver *solver, sn_block *const *blocks, int begin, int end);

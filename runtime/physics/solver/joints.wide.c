@@ -13,35 +13,26 @@ typedef struct progress {
     wide3 force, torque, spin;
 } progress;
 
-static size_t block_size(int kind)
+static size_t block_size(int kind, unsigned features)
 {
+    (void)features;
     return kind ? sizeof(joint_block) : sizeof(pin_block);
 }
 
-INLINE void apply_to_bodies(pin_block *block, int lane, wide3 force, wide3 torque_a, wide3 torque_b, twist *a,
-                            twist *b)
+INLINE void pay_what_is_owed(joint_block *block, int lane, twist *a, twist *b)
 {
-    a->linear = add(a->linear, mul(get3(block->inverse_mass_a, lane), force));
-    b->linear = sub(b->linear, mul(get3(block->inverse_mass_b, lane), force));
-    a->angular = add(a->angular, apply(get6(block->inverse_inertia_a, lane), torque_a));
-    b->angular = sub(b->angular, apply(get6(block->inverse_inertia_b, lane), torque_b));
+    apply_to_bodies(&block->base, lane, get3(block->owed_force, lane), get3(block->base.owed_torque_a, lane),
+                    get3(block->base.owed_torque_b, lane), a, b);
 }
 
-INLINE void pay_what_is_owed(pin_block *block, int lane, twist *a, twist *b)
-{
-    apply_to_bodies(block, lane, get3(block->owed_force, lane), get3(block->owed_torque_a, lane),
-                    get3(block->owed_torque_b, lane), a, b);
-}
-
-INLINE softness softness_of(const sn_solver *solver, pin_block *block, int lane, bool is_relaxing)
+INLINE softness softness_of(const sn_solver *solver, joint_block *block, int lane, bool is_relaxing)
 {
     softness soft = {get(block->rate, lane), get(block->mass_scale, lane), get(block->impulse_scale, lane),
-                     get(block->push_speed, lane), splat(1 / solver->h)};
+                     get(block->base.push_speed, lane), splat(1 / solver->h)};
     if (!is_relaxing)
         return soft;
     // A flexible weld is a spring: it has had its turn, and keeps the motion that it gave.
-    sn_wide is_springy =
-        is_type(&block->head, SN_JOINT_FIXED) ? get(((joint_block *)block)->is_springy, lane) : splat(0);
+    sn_wide is_springy = is_type(&block->base.head, SN_JOINT_FIXED) ? get(block->is_springy, lane) : splat(0);
     return (softness){splat(0), 1.0f - is_springy, splat(0), soft.push_speed, soft.inverse_h};
 }
 
@@ -217,39 +208,33 @@ INLINE void let_go(pin_block *block, int lane, sn_wide is_whole)
     put3(block->inverse_mass_b, lane, scale(get3(block->inverse_mass_b, lane), is_whole));
 }
 
-INLINE void solve_lanes(const sn_solver *solver, pin_block *block, int lane, bool is_relaxing, bool is_owing)
+INLINE void solve_lanes(const sn_solver *solver, joint_block *full, int lane, bool is_relaxing, bool is_owing)
 {
+    pin_block *block = &full->base;
     if (is_relaxing)
-        SN_WIDE_NAME(sn_place_joints)(&block->head, lane, false);
+        SN_WIDE_NAME(sn_place_joints)(full, lane, false);
     twist a = gather_velocity(block->head.a + lane), b = gather_velocity(block->head.b + lane);
     if (is_owing)
-        pay_what_is_owed(block, lane, &a, &b);
-    softness soft = softness_of(solver, block, lane, is_relaxing);
-    wide3 anchor_a = get3(block->anchor_a, lane), anchor_b = get3(block->anchor_b, lane);
-    wide3 slip = sub(add(a.linear, cross(a.angular, anchor_a)), add(b.linear, cross(b.angular, anchor_b)));
+        pay_what_is_owed(full, lane, &a, &b);
+    softness soft = softness_of(solver, full, lane, is_relaxing);
+    wide3 slip = slip_of(block, lane, a, b);
     wide3 wrong = is_relaxing ? slip : add(slip, bias_of(get3(block->gap, lane), soft.rate, soft.push_speed));
 
     progress so_far = {.torque = zero3(), .spin = sub(a.angular, b.angular)};
-    if (block->head.kind) {
-        joint_block *full = (joint_block *)block;
-        solve_parts(full, lane, slip, solve_pin(full, lane, wrong), &soft, is_relaxing, &so_far);
-    } else {
-        wide3 excess = solve_by(get6(block->pin_factors, lane), wrong), held = get3(block->pin, lane);
-        so_far.force = sub(softening(excess, held, &soft), excess);
-        put3(block->pin, lane, add(held, so_far.force));
-    }
+    solve_parts(full, lane, slip, solve_pin(full, lane, wrong), &soft, is_relaxing, &so_far);
     sn_wide is_whole = splat(1);
     if (block->head.features & SN_JOINT_CAN_BREAK)
-        is_whole = snap((joint_block *)block, lane, &so_far);
-    apply_to_bodies(block, lane, so_far.force, add(cross(anchor_a, so_far.force), so_far.torque),
-                    add(cross(anchor_b, so_far.force), so_far.torque), &a, &b);
+        is_whole = snap(full, lane, &so_far);
+    apply_to_bodies(block, lane, so_far.force,
+                    add(cross(get3(block->anchor_a, lane), so_far.force), so_far.torque),
+                    add(cross(get3(block->anchor_b, lane), so_far.force), so_far.torque), &a, &b);
     scatter_velocity(block->head.a + lane, a);
     scatter_velocity(block->head.b + lane, b);
     if (block->head.features & SN_JOINT_CAN_BREAK)
         let_go(block, lane, is_whole);
     if (is_relaxing) {
-        wide3 force = has_linear_axis(&block->head) ? total_impulse((joint_block *)block, lane).linear
-                                                    : get3(block->pin, lane);
+        wide3 force =
+            has_linear_axis(&block->head) ? total_impulse(full, lane).linear : get3(block->pin, lane);
         put3(block->pin_sum, lane, add(get3(block->pin_sum, lane), force));
     }
 }
@@ -258,19 +243,31 @@ static void warm_start(const sn_solver *solver, sn_block *const *blocks, int beg
 {
     (void)solver;
     for (int i = begin; i < end; i++) {
+        if (!blocks[i]->kind) {
+            SN_WIDE_NAME(sn_warm_start_balls)((pin_block *)blocks[i]);
+            continue;
+        }
         EACH_LANE (lane) {
             twist a = gather_velocity(blocks[i]->a + lane), b = gather_velocity(blocks[i]->b + lane);
-            pay_what_is_owed((pin_block *)blocks[i], lane, &a, &b);
+            pay_what_is_owed((joint_block *)blocks[i], lane, &a, &b);
             scatter_velocity(blocks[i]->a + lane, a);
             scatter_velocity(blocks[i]->b + lane, b);
         }
     }
 }
 
-static void solve_block(const sn_solver *solver, pin_block *block, bool is_owing)
+static void solve_joints(const sn_solver *solver, joint_block *block, bool is_owing)
 {
     EACH_LANE (lane)
         solve_lanes(solver, block, lane, false, is_owing);
+}
+
+INLINE void solve_block(const sn_solver *solver, pin_block *block, bool is_owing)
+{
+    if (block->head.kind)
+        solve_joints(solver, (joint_block *)block, is_owing);
+    else
+        SN_WIDE_NAME(sn_solve_balls)(block, solver->joint_softness, is_owing);
 }
 
 static void solve(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
@@ -299,8 +296,11 @@ static void tighten(const sn_solver *solver, sn_block *const *blocks, int begin,
 static void relax(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
 {
     for (int i = begin; i < end; i++)
-        EACH_LANE (lane)
-            solve_lanes(solver, (pin_block *)blocks[i], lane, true, false);
+        if (blocks[i]->kind)
+            EACH_LANE (lane)
+                solve_lanes(solver, (joint_block *)blocks[i], lane, true, false);
+        else
+            SN_WIDE_NAME(sn_relax_balls)((pin_block *)blocks[i]);
 }
 
 const sn_constraint_kernels SN_WIDE_NAME(sn_joint_kernels) = {

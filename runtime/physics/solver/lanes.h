@@ -1,6 +1,7 @@
 // What the solver's wide kernels share. Each works on SN_WIDTH lanes of a block, starting at `lane`.
 #pragma once
 
+#include "core/prefetch.h"
 #include "physics/solver/solver.h"
 #include "physics/wide_maths.h"
 
@@ -46,6 +47,18 @@ INLINE void put6(sn_lane_floats *to, int lane, symmetric m)
 {
     put3(to, lane, (wide3){m.xx, m.yy, m.zz});
     put3(to + 3, lane, (wide3){m.xy, m.xz, m.yz});
+}
+
+// A pass reads a block in no order that the processor can foresee. So while it works on one, it asks for the
+// next but one: in several parts, since only a dozen lines can be on their way at once.
+SN_FETCHES void fetch_ahead(const sn_block *block, size_t size, int lane, int part, int parts)
+{
+    if (lane > 0 || !block->fetches_ahead)
+        return;
+    int lines = (int)((size + SN_CACHE_LINE - 1) / SN_CACHE_LINE);
+#pragma GCC unroll 32
+    for (int line = lines * part / parts; line < lines * (part + 1) / parts; line++)
+        __builtin_prefetch((const char *)block + (2 * lines + line) * SN_CACHE_LINE, 0, 2);
 }
 
 #define OF_BODY(field) SN_FLOAT_OFFSET(sn_solver_body, field)

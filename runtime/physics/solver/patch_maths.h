@@ -8,12 +8,6 @@
 
 #define OF_PATCH(field) SN_FLOAT_OFFSET(sn_patch, field)
 
-INLINE void list_patches(const sn_solver *solver, const sn_block *head, int lane, float *rows[SN_WIDTH])
-{
-    for (int i = 0; i < SN_WIDTH; i++)
-        rows[i] = (float *)&solver->step->world->patches.items[head->items[lane + i]];
-}
-
 // Of two points or more.
 INLINE wide3 center_of_friction(const wide3 *anchors, const sn_wide *separations, int count)
 {

@@ -57,7 +57,7 @@ static bool sum_work(const sn_recoils *self)
         self->sums[self->bodies[i]] = (sn_recoil){0};
     for (const int32_t *index = self->blocks; index < self->blocks + self->block_count; index++) {
         contact_block *block = (contact_block *)self->schedule->blocks[*index];
-        if (block->is_dozing)
+        if (block->head.is_dozing)
             continue;
         sn_lane_floats works, loads;
         EACH_LANE (lane)
@@ -114,7 +114,7 @@ static void ease_lane(contact_block *block, int lane, float excess)
     block->slide_impulses[1][lane] *= kept;
     block->twist_impulse[lane] *= kept;
     for (int k = 0; k < 3 && (block->head.features & SN_PATCH_RESISTS_ROLLING); k++)
-        block->rolling_impulse[k][lane] *= kept;
+        drag_of(block)->rolling_impulse[k][lane] *= kept;
 }
 
 // The last pass has stored the block already.

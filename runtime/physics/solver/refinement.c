@@ -72,17 +72,21 @@ static void count_members(const census *self)
         }
         at->is_stirring = at->is_stirring || is_stirring(body);
     }
-    for (int i = 0; i < step->joints.count; i++) {
-        const sn_constraint *joint = &step->joints.items[i];
-        island_of(self, joint)->work += JOINT_WORK;
-        island_of(self, joint)->has_joints = true;
-        self->is_jointed[joint->a] = self->is_jointed[joint->b] = true;
+}
+
+static void count_constraints(census self)
+{
+    sn_constraint_list joints = self.step->joints, contacts = self.step->contacts;
+    for (const sn_constraint *joint = joints.items; joint < joints.items + joints.count; joint++) {
+        island *at = island_of(&self, joint);
+        at->work += JOINT_WORK;
+        at->has_joints = self.is_jointed[joint->a] = self.is_jointed[joint->b] = true;
     }
-    for (int i = 0; i < step->contacts.count; i++) {
-        sn_constraint *contact = &step->contacts.items[i];
-        island *at = island_of(self, contact);
-        at->contacts += step->joints.count == 0 || is_loose(self, contact->a) || is_loose(self, contact->b);
-        contact->features |= at->has_several || at->work > 0 ? 0 : SN_PATCH_OF_LONER;
+    for (sn_constraint *contact = contacts.items; contact < contacts.items + contacts.count; contact++) {
+        island *at = island_of(&self, contact);
+        at->contacts += !at->has_joints || is_loose(&self, contact->a) || is_loose(&self, contact->b);
+        if (!at->has_several && !at->has_joints)
+            contact->features |= SN_PATCH_OF_LONER;
     }
 }
 
@@ -93,9 +97,9 @@ static void weigh_welds(const census *self)
     const sn_step *step = self->step;
     const sn_world *world = step->world;
     for (const sn_constraint *at = step->joints.items; at < step->joints.items + step->joints.count; at++) {
-        island *of = island_of(self, at);
-        if (of->work < JOINT_WORK * MANY_JOINTS || !(at->features & SN_JOINT_HAS_LOCK))
+        if (!(at->features & SN_JOINT_HAS_LOCK) || island_of(self, at)->work < JOINT_WORK * MANY_JOINTS)
             continue;
+        island *of = island_of(self, at);
         // Only iteration leaves an impulse on the point constraint.
         float force = sn_vec3_length(world->joints.items[at->item].impulses.pin) *
                       (float)world->def.substeps / step->dt;
@@ -188,12 +192,16 @@ const uint8_t *sn_choose_refinements(sn_step *step)
     census self = {step, roots, SN_SCRATCH_NEW(scratch, island, step->body_count),
                    SN_SCRATCH_NEW_ZEROED(scratch, bool, step->body_count + 1) + 1};
     count_members(&self);
+    count_constraints(self);
     weigh_welds(&self);
     weigh(&self);
     bool is_any_refined = false;
     for (int i = 0; i < step->body_count; i++) {
         levels[i] = roots[i] == i ? choose(step, &self.islands[i]) : levels[roots[i]];
-        step->world->bodies.items[step->bodies[i]].refinement = (int8_t)levels[i];
+        // Writing a body takes it out of the other threads' caches.
+        const island *of = &self.islands[roots[i]];
+        if (of->lowest != levels[i] || of->highest != levels[i] || i >= step->awake_count)
+            step->world->bodies.items[step->bodies[i]].refinement = (int8_t)levels[i];
         is_any_refined |= levels[i] > 0;
     }
     mark_recoils(&self, levels);

@@ -4,6 +4,7 @@
 #include "physics/solver/solver.h"
 
 enum { COLORS = 32, KINDS = 8 };
+enum { CACHED_BYTES = 512 << 10 }; // of blocks: what a core's own cache can be trusted to keep
 
 typedef struct coloring {
     sn_schedule *schedule;
@@ -31,26 +32,34 @@ static void cut_into_blocks(coloring *self, int begin, int end)
 static int color_round(coloring *self, const sn_constraint *items, int count, sn_constraint *left)
 {
     int starts[COLORS * KINDS + 1] = {0};
+    uint32_t *taken = self->taken, used = 0;
+    uint8_t *restrict keys = self->keys;
+    unsigned features = 0;
     for (int i = 0; i < count; i++) {
-        self->taken[-1] = 0;
+        sn_constraint at = items[i];
+        taken[-1] = 0;
         // The last colour is never given out: its last key marks what did not fit.
-        uint32_t free_colors = ~(self->taken[items[i].a] | self->taken[items[i].b]) & INT32_MAX,
-                 bit = free_colors & -free_colors;
-        self->taken[items[i].a] |= bit;
-        self->taken[items[i].b] |= bit;
-        self->keys[i] = (uint8_t)(bit ? __builtin_ctz(bit) * KINDS + (KINDS - 1 - items[i].kind) : UINT8_MAX);
-        starts[self->keys[i] + 1]++;
+        uint32_t free_colors = ~(taken[at.a] | taken[at.b]) & INT32_MAX, bit = free_colors & -free_colors;
+        int key = bit ? __builtin_ctz(bit) * KINDS + (KINDS - 1 - at.kind) : UINT8_MAX;
+        taken[at.a] |= bit;
+        taken[at.b] |= bit;
+        keys[i] = (uint8_t)key;
+        starts[key + 1]++;
+        used |= bit;
+        features |= at.features;
     }
+    self->schedule->features |= features;
     starts[0] = self->sorted_count;
-    for (int key = 1; key <= COLORS * KINDS; key++)
+    for (int key = 1; key <= __builtin_ctz(~used) * KINDS; key++)
         starts[key] += starts[key - 1];
 
     int begin = self->sorted_count, left_count = 0;
+    sn_constraint *sorted = self->schedule->sorted;
     for (int i = 0; i < count; i++) {
-        if (self->keys[i] == UINT8_MAX)
+        if (keys[i] == UINT8_MAX)
             left[left_count++] = items[i];
         else
-            self->schedule->sorted[starts[self->keys[i]]++] = items[i];
+            sorted[starts[keys[i]]++] = items[i];
     }
     self->sorted_count += count - left_count;
     for (int color = 0; color < COLORS && begin < self->sorted_count; color++) {
@@ -86,8 +95,9 @@ sn_schedule sn_schedule_constraints(const sn_step *step, sn_constraint_list list
 
     schedule.blocks = SN_SCRATCH_NEW(scratch, sn_block *, schedule.block_count);
     for (int i = 0; i < schedule.block_count; i++)
-        schedule.blocks[i] =
-            sn_scratch_alloc(scratch, kernels->block_size(schedule.sorted[schedule.block_starts[i]].kind));
+        schedule.blocks[i] = sn_scratch_alloc(
+            scratch, kernels->block_size(schedule.sorted[schedule.block_starts[i]].kind, schedule.features));
+    schedule.outgrows_cache = sn_scratch_mark(scratch) - mark > CACHED_BYTES;
     return schedule;
 }
 
@@ -96,15 +106,20 @@ void sn_bind_block(const sn_step *step, const sn_schedule *schedule, int index)
     sn_block *block = schedule->blocks[index];
     const sn_constraint *first = &schedule->sorted[schedule->block_starts[index]];
     block->ground = (sn_solver_body){.turn = SN_QUAT_IDENTITY};
-    block->count = (uint8_t)(schedule->block_starts[index + 1] - schedule->block_starts[index]);
-    block->kind = first->kind;
-    block->features = 0;
+    int count = schedule->block_starts[index + 1] - schedule->block_starts[index];
+    sn_solver_body *solved = step->solved;
+    unsigned features = 0;
     for (int lane = 0; lane < SN_LANES; lane++) {
-        sn_constraint at = lane < block->count ? first[lane] : (sn_constraint){first->item, -1, -1};
+        sn_constraint at = lane < count ? first[lane] : (sn_constraint){first->item, -1, -1};
         block->items[lane] = at.item;
-        block->a[lane] = (float *)(at.a < 0 ? &block->ground : &step->solved[at.a]);
-        block->b[lane] = (float *)(at.b < 0 ? &block->ground : &step->solved[at.b]);
+        block->a[lane] = (float *)(at.a < 0 ? &block->ground : &solved[at.a]);
+        block->b[lane] = (float *)(at.b < 0 ? &block->ground : &solved[at.b]);
         block->lane_features[lane] = (uint8_t)at.features;
-        block->features |= at.features;
+        features |= at.features;
     }
+    block->count = (uint8_t)count;
+    block->kind = first->kind;
+    block->features = (uint16_t)features;
+    block->is_dozing = false;
+    block->fetches_ahead = schedule->outgrows_cache && index + 2 < schedule->block_count;
 }

@@ -14,6 +14,7 @@
 #define JOINT_DAMPING 5.0f
 
 enum { BODY_GRAIN = 32, BLOCK_GRAIN = 12 }; // blocks
+enum { MOST_CHUNKS = 8 };                   // for each thread
 
 typedef struct pass {
     const sn_solver *solver;
@@ -42,18 +43,23 @@ static void run_blocks(void *data, int begin, int end, int worker)
     self->kernel(self->solver, self->schedule->blocks + self->first_block, begin, end);
 }
 
-SN_FETCHES void prefetch_block(const pass *self, int block)
+// The part of its records that a block is prepared from, or that it is stored in.
+SN_FETCHES void prefetch_records(const pass *self, int block, bool is_storing)
 {
     const sn_schedule *schedule = self->schedule;
     const sn_world *world = self->solver->step->world;
+    if (!schedule->outgrows_cache)
+        return;
     for (int i = schedule->block_starts[block]; i < schedule->block_starts[block + 1]; i++) {
         uint32_t item = schedule->sorted[i].item;
-        const char *record =
-            schedule->holds_joints ? (char *)&world->joints.items[item] : (char *)&world->patches.items[item];
-        size_t size = schedule->holds_joints ? (schedule->sorted[i].kind ? offsetof(sn_joint, def)
-                                                                         : offsetof(sn_joint, tuning.frame_a))
-                                             : offsetof(sn_patch, source);
-        sn_prefetch(record, size);
+        if (!schedule->holds_joints)
+            sn_prefetch(&world->patches.items[item], offsetof(sn_patch, turned));
+        else if (schedule->sorted[i].kind)
+            sn_prefetch(&world->joints.items[item], offsetof(sn_joint, def));
+        else if (is_storing)
+            sn_prefetch(&world->joints.items[item].impulses, offsetof(sn_joint_impulses, lock));
+        else
+            sn_prefetch(&world->joints.items[item], offsetof(sn_joint, tuning.rate));
     }
 }
 
@@ -62,7 +68,7 @@ static void bind_and_prepare(void *data, int begin, int end, int worker)
     const pass *self = data;
     for (int i = begin; i < end; i++) {
         if (i + 1 < end)
-            prefetch_block(self, i + 1);
+            prefetch_records(self, i + 1, false);
         sn_bind_block(self->solver->step, self->schedule, i);
         run_blocks(data, i, i + 1, worker);
     }
@@ -74,23 +80,35 @@ static void run_and_store(void *data, int begin, int end, int worker)
     const pass *self = data;
     const sn_schedule *schedule = self->schedule;
     for (int i = begin; i < end; i++) {
-        prefetch_block(self, self->first_block + i);
+        prefetch_records(self, self->first_block + i, true);
         run_blocks(data, i, i + 1, worker);
         schedule->kernels->store(self->solver, schedule->blocks + self->first_block, i, i + 1);
     }
 }
 
+// A pass is short, so its threads should end together: their shares are equal, and each of a few chunks.
+static void share_out(const sn_solver *solver, int count, int least, sn_job_fn *job, pass *data)
+{
+    const sn_context *context = solver->step->context;
+    if (count <= least || context->threads == 1) {
+        job(data, 0, count, 0);
+        return;
+    }
+    int threads = sn_mini(context->threads, 2 * count / least);
+    int chunks = threads * sn_clampi(count / (threads * least), 1, MOST_CHUNKS);
+    sn_jobs_for(context->jobs, count, (count + chunks - 1) / chunks, job, data);
+}
+
 static void for_bodies(const sn_solver *solver, void (*kernel)(const sn_solver *, int, int))
 {
     int blocks = (solver->step->body_count + SN_LANES - 1) / SN_LANES;
-    sn_jobs_for(solver->step->context->jobs, blocks, BODY_GRAIN, run_bodies,
-                &(pass){solver, .body_kernel = kernel});
+    share_out(solver, blocks, BODY_GRAIN, run_bodies, &(pass){solver, .body_kernel = kernel});
 }
 
 static void prepare_blocks(const sn_solver *solver, const sn_schedule *schedule)
 {
-    sn_jobs_for(solver->step->context->jobs, schedule->block_count, BLOCK_GRAIN, bind_and_prepare,
-                &(pass){solver, schedule, schedule->kernels->prepare});
+    share_out(solver, schedule->block_count, BLOCK_GRAIN, bind_and_prepare,
+              &(pass){solver, schedule, schedule->kernels->prepare});
 }
 
 static void for_colors(const sn_solver *solver, const sn_schedule *schedule, sn_block_kernel *kernel,
@@ -98,8 +116,8 @@ static void for_colors(const sn_solver *solver, const sn_schedule *schedule, sn_
 {
     const int *starts = schedule->color_starts;
     for (int color = 0; color < schedule->color_count; color++)
-        sn_jobs_for(solver->step->context->jobs, starts[color + 1] - starts[color], BLOCK_GRAIN, job,
-                    &(pass){solver, schedule, kernel, starts[color]});
+        share_out(solver, starts[color + 1] - starts[color], BLOCK_GRAIN, job,
+                  &(pass){solver, schedule, kernel, starts[color]});
 }
 
 typedef struct machine_pass {
@@ -135,6 +153,7 @@ void sn_solve(sn_step *step)
                         0,
                         sn_soften(SN_CONTACT_STIFFNESS / h, CONTACT_DAMPING, h),
                         sn_soften(GROUND_STIFFNESS / h, CONTACT_DAMPING, h),
+                        sn_joint_softness(h),
                         SN_SCRATCH_NEW(context->scratch, sn_body_block, body_blocks),
                         (1 << step->refinement) / 2,
                         substeps};
@@ -150,7 +169,7 @@ void sn_solve(sn_step *step)
     schedules[0].holds_joints = true;
     const sn_schedule *end = schedules + 2;
 
-    for_bodies(&solver, sn_load_body_blocks);
+    for_bodies(&solver, SN_WIDE_PICK(context->simd, sn_load_body_blocks));
     sn_rods rods = sn_take_rods(&solver);
     for (const sn_schedule *at = schedules; at < end; at++)
         prepare_blocks(&solver, at);

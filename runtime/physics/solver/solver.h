@@ -63,7 +63,9 @@ typedef struct sn_block {
     uint8_t count, kind;
     uint16_t features;
     uint8_t lane_features[SN_LANES]; // of patches
-    char padding[20];
+    bool is_dozing;                  // see contacts.wide.c
+    bool fetches_ahead;              // there are too many blocks for the cache, and more follow this one
+    char padding[18];
 } sn_block;
 
 // A spring and damper as an implicit constraint: impulse = -mass_scale * mass * (speed + rate * error)
@@ -86,17 +88,17 @@ typedef struct sn_solver {
     sn_step *step;
     float h; // the length of a substep
     int substep;
-    sn_softness contact_softness, ground_softness;
+    sn_softness contact_softness, ground_softness, joint_softness;
     sn_body_block *body_blocks;
     int doze_substeps; // between two looks at contacts that are apart; it divides the number of substeps
     int substeps;
 } sn_solver;
 
-// Works on the blocks from `begin` up to `end`.
+// Works on the blocks from `begin` up to `end`. Blocks lie in memory in the order of their list.
 typedef void sn_block_kernel(const sn_solver *solver, sn_block *const *blocks, int begin, int end);
 
 typedef struct sn_constraint_kernels {
-    size_t (*block_size)(int kind);
+    size_t (*block_size)(int kind, unsigned features);
     sn_block_kernel *prepare, *warm_start, *solve, *relax, *store;
     sn_block_kernel *tighten; // joints only: solves again those that a heavy load has stretched
 } sn_constraint_kernels;
@@ -118,6 +120,8 @@ typedef struct sn_schedule {
     int *color_starts; // one more than there are colours
     int color_count;
     bool holds_joints;
+    unsigned features; // of all its constraints
+    bool outgrows_cache;
     sn_constraint *sorted;
     int *block_starts; // in `sorted`; one more than there are blocks
 } sn_schedule;
@@ -128,7 +132,7 @@ sn_schedule sn_schedule_constraints(const sn_step *step, sn_constraint_list list
 // Fills in the head of a block.
 void sn_bind_block(const sn_step *step, const sn_schedule *schedule, int index);
 
-void sn_load_body_blocks(const sn_solver *solver, int begin, int end);
+SN_WIDE_DECLARE(void, sn_load_body_blocks, (const sn_solver *solver, int begin, int end));
 // Bounces what meets within the next `reach` seconds: a substep, or none at the end of the step.
 void sn_bounce(const sn_solver *solver, float reach);
 

@@ -1,8 +1,9 @@
 // Sorts a step's islands into tiers, solves each tier as a step of its own, and gathers the results.
 //
-// There is a tier for each refinement (see refinement.h), and all threads share its work. But the machines of
-// many small islands would outgrow the cache, and pass from core to core in each substep. So those are packed
-// into further tiers, called pieces, each of which one thread solves from start to end.
+// There is a tier for each refinement (see refinement.h), and all threads share its work. But a tier of many
+// islands would outgrow the cache, and pass from core to core in each substep. So small islands are packed
+// into further tiers, called pieces, each of which one thread solves from start to end. Large islands are
+// solved one after another, by all threads.
 #include "core/jobs.h"
 #include "core/scratch.h"
 #include "physics/solver/refinement.h"
@@ -10,18 +11,21 @@
 
 enum { LEVELS = 16 }; // more than there are refinements. These are the first tiers
 enum { LEAST_PIECE_JOINTS = 160, MOST_PIECE_JOINTS = 400, MOST_PIECE_BODIES = 1000 };
+// Counts of contacts and iterated joints, which take about 400 bytes each.
+enum { LEAST_PIECE_CONTACTS = 1024, MOST_PIECE_CONTACTS = 2048, MANY_CONSTRAINTS = 4096 };
 
 typedef struct tiers {
     sn_step *whole;
     sn_step *steps;
     int count;
+    int first_piece;   // the tiers before it are shared by all threads
     int32_t *of_body;  // the tier that each of the whole step's bodies is in
     int32_t *places;   // and where. Index -1 is for what does not move
     int32_t **members; // by tier: the reverse of `places`
 } tiers;
 
 typedef struct census {
-    int bodies, joints, jointed_bodies;
+    int bodies, joints, jointed_bodies, contacts;
 } census;
 
 static int32_t some_body(const sn_constraint *constraint)
@@ -29,51 +33,97 @@ static int32_t some_body(const sn_constraint *constraint)
     return sn_maxi(constraint->a, constraint->b);
 }
 
-// By root.
-static census *count_islands(const sn_step *step, const int32_t *roots)
+// By root, without their constraints. Also writes the most bodies that one has.
+static census *count_bodies(const sn_step *step, const int32_t *roots, int *most)
 {
     census *islands = SN_SCRATCH_NEW_ZEROED(step->context->scratch, census, step->body_count);
-    bool *is_jointed = SN_SCRATCH_NEW_ZEROED(step->context->scratch, bool, step->body_count + 1) + 1;
-    for (const sn_constraint *at = step->joints.items; at < step->joints.items + step->joints.count; at++) {
-        islands[roots[some_body(at)]].joints++;
-        is_jointed[at->a] = is_jointed[at->b] = true;
-    }
-    for (int i = 0; i < step->body_count; i++) {
-        islands[roots[i]].bodies++;
-        islands[roots[i]].jointed_bodies += is_jointed[i];
-    }
+    *most = 0;
+    for (int i = 0; i < step->body_count; i++)
+        *most = sn_maxi(*most, ++islands[roots[i]].bodies);
     return islands;
 }
 
-// A free tree has one body more than it has joints, so a piece of those ends where its batches are full.
-static bool is_full(census piece)
+static void count_joints(const sn_step *step, const int32_t *roots, census *islands)
 {
-    return piece.joints >= MOST_PIECE_JOINTS || piece.bodies >= MOST_PIECE_BODIES ||
-           (piece.joints >= LEAST_PIECE_JOINTS && (piece.jointed_bodies - piece.joints) % SN_LANES == 0);
+    bool *is_jointed = SN_SCRATCH_NEW_ZEROED(step->context->scratch, bool, step->body_count + 1) + 1;
+    sn_constraint_list joints = step->joints;
+    for (const sn_constraint *at = joints.items; at < joints.items + joints.count; at++) {
+        islands[roots[some_body(at)]].joints++;
+        is_jointed[at->a] = is_jointed[at->b] = true;
+    }
+    for (int i = 0; i < step->body_count; i++)
+        islands[roots[i]].jointed_bodies += is_jointed[i];
 }
 
-// Moves the small islands that have joints and no refinement into pieces.
-static void pack_pieces(tiers *self)
+typedef enum size_class { LARGE, SMALL_MACHINE, SMALL_HEAP } size_class;
+
+static size_class class_of(census island)
 {
-    sn_step *step = self->whole;
-    const int32_t *roots = sn_find_islands(step);
-    const census *islands = count_islands(step, roots);
-    census piece = {0};
-    for (int i = 0; i < step->body_count; i++) {
+    if (island.bodies >= MOST_PIECE_BODIES || island.joints >= MOST_PIECE_JOINTS ||
+        island.contacts >= MOST_PIECE_CONTACTS)
+        return LARGE;
+    return island.joints > 0 ? SMALL_MACHINE : SMALL_HEAP;
+}
+
+// A free tree has one body more than it has joints, so a piece of those ends where its batches are full.
+static bool is_full(census tier, size_class size)
+{
+    if (size == LARGE)
+        return tier.contacts + tier.joints >= MANY_CONSTRAINTS;
+    return tier.joints >= MOST_PIECE_JOINTS || tier.bodies >= MOST_PIECE_BODIES ||
+           (size == SMALL_HEAP && tier.contacts >= LEAST_PIECE_CONTACTS) ||
+           (tier.joints >= LEAST_PIECE_JOINTS && (tier.jointed_bodies - tier.joints) % SN_LANES == 0);
+}
+
+// Moves the islands of one class that have no refinement into new tiers.
+static void pack(tiers *self, const int32_t *roots, const census *islands, size_class size)
+{
+    census tier = {0};
+    for (int i = 0; i < self->whole->body_count; i++) {
         census island = islands[i];
         if (roots[i] != i) {
             self->of_body[i] = self->of_body[roots[i]];
-        } else if (self->of_body[i] == 0 && island.joints > 0 && island.joints < MOST_PIECE_JOINTS &&
-                   island.bodies < MOST_PIECE_BODIES) {
-            if (self->count == LEVELS || is_full(piece)) {
+        } else if (self->of_body[i] == 0 && class_of(island) == size) {
+            if (tier.bodies == 0 || is_full(tier, size)) {
                 self->count++;
-                piece = (census){0};
+                tier = (census){0};
             }
-            piece = (census){piece.bodies + island.bodies, piece.joints + island.joints,
-                             piece.jointed_bodies + island.jointed_bodies};
+            tier = (census){tier.bodies + island.bodies, tier.joints + island.joints,
+                            tier.jointed_bodies + island.jointed_bodies, tier.contacts + island.contacts};
             self->of_body[i] = self->count - 1;
         }
     }
+}
+
+static bool has_many_joints(const sn_step *step)
+{
+    return step->joints.count >= 2 * LEAST_PIECE_JOINTS;
+}
+
+static bool has_many_constraints(const sn_step *step)
+{
+    return step->contacts.count + step->joints.count >= MANY_CONSTRAINTS;
+}
+
+static void pack_islands(tiers *self)
+{
+    sn_step *step = self->whole;
+    const int32_t *roots = sn_find_islands(step);
+    int largest;
+    census *islands = count_bodies(step, roots, &largest);
+    // Beside one great island, the rest would not pay for being sorted out.
+    bool packs_all = has_many_constraints(step) && 4 * largest < 3 * step->body_count;
+    if (largest == step->body_count || !(packs_all || has_many_joints(step)))
+        return;
+    count_joints(step, roots, islands);
+    for (int i = 0; i < step->contacts.count && packs_all; i++)
+        islands[roots[some_body(&step->contacts.items[i])]].contacts++;
+    if (packs_all)
+        pack(self, roots, islands, LARGE);
+    self->first_piece = self->count;
+    pack(self, roots, islands, SMALL_MACHINE);
+    if (packs_all)
+        pack(self, roots, islands, SMALL_HEAP);
 }
 
 // If most bodies are in the first tier, it keeps the step's own numbering. The others fall freely in it, and
@@ -193,22 +243,22 @@ static void solve_pieces(void *data, int begin, int end, int worker)
     const sn_context *shared = self->whole->context;
     sn_context alone = {.threads = 1, .simd = shared->simd, .scratch = shared->worker_scratch[worker]};
     for (int i = begin; i < end; i++)
-        solve_tier(self, LEVELS + i, &alone);
+        solve_tier(self, self->first_piece + i, &alone);
 }
 
 void sn_solve_islands(sn_step *step)
 {
     const sn_context *context = step->context;
     const uint8_t *levels = sn_choose_refinements(step);
-    bool has_many_joints = step->joints.count >= 2 * LEAST_PIECE_JOINTS;
-    tiers self = {step, .count = LEVELS};
-    if (levels || has_many_joints) {
+    bool is_large = has_many_joints(step) || has_many_constraints(step);
+    tiers self = {step, .count = LEVELS, .first_piece = LEVELS};
+    if (levels || is_large) {
         self.of_body = SN_SCRATCH_NEW(context->scratch, int32_t, step->body_count);
         for (int i = 0; i < step->body_count; i++)
             self.of_body[i] = levels ? levels[i] : 0;
     }
-    if (has_many_joints)
-        pack_pieces(&self);
+    if (is_large)
+        pack_islands(&self);
     if (!levels && self.count == LEVELS) {
         sn_solve(step);
         return;
@@ -221,7 +271,7 @@ void sn_solve_islands(sn_step *step)
         sn_solve(&self.steps[0]);
     step->solved = keeps_numbering ? self.steps[0].solved
                                    : SN_SCRATCH_NEW(context->scratch, sn_solver_body, step->body_count);
-    for (int tier = keeps_numbering; tier < LEVELS; tier++)
+    for (int tier = keeps_numbering; tier < self.first_piece; tier++)
         solve_tier(&self, tier, context);
-    sn_jobs_for(context->jobs, self.count - LEVELS, 1, solve_pieces, &self);
+    sn_jobs_for(context->jobs, self.count - self.first_piece, 1, solve_pieces, &self);
 }

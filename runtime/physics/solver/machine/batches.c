@@ -12,6 +12,8 @@ enum { PRODUCTS_PER_BODY = 6, SPARE_PRODUCTS = 4000 };
 // More than a link or a node takes of scratch memory, with its terms and its part of the matrix.
 enum { LINK_BYTES = 16384 };
 
+enum { AHEAD = 12 }; // joints
+
 typedef struct shape {
     const sn_machine *model;
     uint64_t hash;
@@ -29,29 +31,17 @@ typedef struct catalogue {
     int count, bucket_count;
 } catalogue;
 
-// What has to be the same in every lane of a link.
-static unsigned variety_of(const sn_machine *machine, int link)
-{
-    const sn_constraint *at = machine->links[link];
-    return link < machine->joint_count ? sn_joint_type_of(at) << 16 | (at->features & SN_JOINT_FLEXES) : 0;
-}
-
 static bool are_alike(const sn_machine *a, const sn_machine *b)
 {
-    if (a->joint_count != b->joint_count || a->link_count != b->link_count ||
-        memcmp(a->edges, b->edges, (size_t)a->link_count * sizeof *a->edges) != 0)
-        return false;
-    for (int i = 0; i < a->joint_count; i++)
-        if (variety_of(a, i) != variety_of(b, i))
-            return false;
-    return true;
+    return a->link_count == b->link_count && sn_have_same_joints(a, b) &&
+           memcmp(a->edges, b->edges, (size_t)a->link_count * sizeof *a->edges) == 0;
 }
 
 static shape *shape_of(catalogue *self, const sn_machine *machine)
 {
-    uint64_t hash = sn_hash_bytes(0, machine->edges, (size_t)machine->link_count * sizeof *machine->edges);
-    for (int i = 0; i < machine->joint_count; i++)
-        hash = hash * 31 + variety_of(machine, i);
+    uint64_t hash =
+        sn_hash_bytes(sn_hash_joints(machine), machine->edges + machine->joint_count,
+                      (size_t)(machine->link_count - machine->joint_count) * sizeof *machine->edges);
     shape **bucket = &self->buckets[hash % (uint64_t)self->bucket_count];
     for (shape *at = *bucket; at; at = at->next_in_bucket)
         if (at->hash == hash && are_alike(at->model, machine))
@@ -237,7 +227,8 @@ static sn_machines fill_batches(catalogue *self, const sn_grouping *grouping, sh
         if (!shapes[i]) {
             // Wheels alone that make a net: only a machine can solve them, so they go slack.
             for (int n = machine->joint_count; n < machine->link_count; n++)
-                result.contacts.items[result.contacts.count++] = *machine->links[n];
+                if (machine->links[n]->item != SN_NONE)
+                    result.contacts.items[result.contacts.count++] = *machine->links[n];
             continue;
         }
         shapes[i]->waiting[shapes[i]->waiting_count++] = machine;
@@ -252,15 +243,22 @@ static sn_machines fill_batches(catalogue *self, const sn_grouping *grouping, sh
 
 static void note_iterated_joints(const sn_step *step, sn_constraint_list joints)
 {
-    for (const sn_constraint *at = joints.items; at < joints.items + joints.count; at++) {
-        const sn_joint *joint = &step->world->joints.items[at->item];
+    const sn_joint *records = step->world->joints.items;
+    bool *is_jointed = step->is_jointed;
+    float *strains = step->strains;
+    int awake_count = step->awake_count;
+    for (int i = 0; i < joints.count; i++) {
+        const sn_constraint *at = &joints.items[i];
+        if (i + AHEAD < joints.count)
+            __builtin_prefetch(&records[at[AHEAD].item].impulses.force);
+        const sn_joint *joint = &records[at->item];
         float force = sn_vec3_length(joint->impulses.force);
         int32_t ends[2] = {at->a, at->b};
         for (int side = 0; side < 2; side++) {
-            if (ends[side] < 0 || ends[side] >= step->awake_count)
+            if (ends[side] < 0 || ends[side] >= awake_count)
                 continue;
-            step->is_jointed[ends[side]] = true;
-            step->strains[ends[side]] += force * joint->levers[side];
+            is_jointed[ends[side]] = true;
+            strains[ends[side]] += force * joint->levers[side];
         }
     }
 }
@@ -275,6 +273,7 @@ sn_machines sn_find_machines(sn_step *step)
     step->strains = SN_SCRATCH_NEW_ZEROED(scratch, float, step->awake_count);
     for (size_t mark = sn_scratch_mark(scratch);; sn_scratch_release(scratch, mark)) {
         sn_grouping grouping = sn_group_machines(step, allowances);
+        sn_pad_machines(scratch, &grouping);
         catalogue self = {step,
                           scratch,
                           SN_SCRATCH_NEW(scratch, shape, grouping.count),

@@ -1,7 +1,9 @@
 #include "physics/solver/machine/grouping.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "core/hash.h"
 #include "physics/disjoint_sets.h"
 
 // Iteration passes a load through a light body only slowly, and meanwhile its contact acts as a spring. So a
@@ -240,9 +242,9 @@ static void number_nodes(const sorter *self, sn_machine *machine, int32_t *nodes
         keys[i] = (keyed){world->joints.items[machine->links[i]->item].serial, machine->links[i]};
     sort_links(machine->links, keys, machine->joint_count);
     for (int i = 0; i < machine->link_count; i++) {
-        uint32_t a = (uint32_t)node_of(self, machine, nodes, machine->links[i]->a),
-                 b = (uint32_t)node_of(self, machine, nodes, machine->links[i]->b);
-        keys[i] = (keyed){(uint64_t)a << 32 | b, machine->links[i]};
+        int32_t a = node_of(self, machine, nodes, machine->links[i]->a),
+                b = node_of(self, machine, nodes, machine->links[i]->b);
+        keys[i] = (keyed){sn_key_of_edge((sn_edge){a, b}), machine->links[i]};
     }
     sort_links(machine->links + machine->joint_count, keys + machine->joint_count,
                machine->link_count - machine->joint_count);
@@ -298,20 +300,21 @@ sn_grouping sn_group_machines(const sn_step *step, uint8_t *allowances)
     sn_scratch *scratch = step->context->scratch;
     sorter self = {step, scratch, allowances, step->awake_count};
     exclude_nets(&self);
-    sn_grouping result = {.joints = {SN_SCRATCH_NEW(scratch, sn_constraint, step->joints.count)},
-                          .contacts = step->contacts};
+    sn_grouping result = {.joints = step->joints, .contacts = step->contacts};
     const sn_constraint **links =
         SN_SCRATCH_NEW(scratch, const sn_constraint *, step->joints.count + step->contacts.count);
+    const sn_constraint *last_joint = step->joints.items + step->joints.count;
     int count = 0;
-    for (const sn_constraint *at = step->joints.items; at < step->joints.items + step->joints.count; at++) {
+    for (const sn_constraint *at = step->joints.items; at < last_joint; at++)
         if (is_in_machine(&self, at))
             links[count++] = at;
-        else
-            result.joints.items[result.joints.count++] = *at;
-    }
     int joint_count = count;
     if (joint_count == 0)
         return result;
+    result.joints = (sn_constraint_list){SN_SCRATCH_NEW(scratch, sn_constraint, step->joints.count - count)};
+    for (const sn_constraint *at = step->joints.items; at < last_joint && count < step->joints.count; at++)
+        if (!is_in_machine(&self, at))
+            result.joints.items[result.joints.count++] = *at;
 
     self.masses = SN_SCRATCH_NEW_ZEROED(scratch, float, self.count);
     self.backings = SN_SCRATCH_NEW_ZEROED(scratch, float, self.count);
@@ -333,4 +336,30 @@ sn_grouping sn_group_machines(const sn_step *step, uint8_t *allowances)
         connect(&self, self.islands, links[i]);
     deal_links(&self, links, joint_count, count, &result);
     return result;
+}
+
+// What has to be the same in every lane of a link.
+static unsigned variety_of(const sn_constraint *joint)
+{
+    return sn_joint_type_of(joint) << 16 | (joint->features & SN_JOINT_FLEXES);
+}
+
+bool sn_have_same_joints(const sn_machine *a, const sn_machine *b)
+{
+    if (a->joint_count != b->joint_count || a->node_count != b->node_count ||
+        memcmp(a->edges, b->edges, (size_t)a->joint_count * sizeof *a->edges) != 0)
+        return false;
+    for (int i = 0; i < a->joint_count; i++)
+        if (variety_of(a->links[i]) != variety_of(b->links[i]))
+            return false;
+    return true;
+}
+
+uint64_t sn_hash_joints(const sn_machine *machine)
+{
+    uint64_t hash = sn_hash_bytes((uint64_t)machine->node_count, machine->edges,
+                                  (size_t)machine->joint_count * sizeof *machine->edges);
+    for (int i = 0; i < machine->joint_count; i++)
+        hash = hash * 31 + variety_of(machine->links[i]);
+    return hash;
 }

@@ -26,3 +26,16 @@ typedef struct sn_grouping {
 
 // `allowances` are by awake body. Those of an island with far too many loops are lowered here.
 sn_grouping sn_group_machines(const sn_step *step, uint8_t *allowances);
+
+// And the same number of nodes.
+bool sn_have_same_joints(const sn_machine *a, const sn_machine *b);
+uint64_t sn_hash_joints(const sn_machine *machine);
+
+// A machine's patches are in the order of this.
+static inline uint64_t sn_key_of_edge(sn_edge edge)
+{
+    return (uint64_t)(uint32_t)edge.a << 32 | (uint32_t)edge.b;
+}
+
+// Makes machines with the same joints alike, by adding absent patches: their item is SN_NONE.
+void sn_pad_machines(sn_scratch *scratch, const sn_grouping *grouping);

@@ -24,6 +24,8 @@
 // The part of an error that a substep takes back.
 #define RECOVERY (1.0f / 3)
 
+#define ALL_LANES UINT8_MAX
+
 #define EACH_MACHINE(lane, batch) for (int(lane) = 0; (lane) < (batch)->count; (lane) += SN_WIDTH)
 
 INLINE unsigned lanes_where(sn_mask mask, int lane)

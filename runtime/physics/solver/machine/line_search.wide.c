@@ -70,7 +70,7 @@ static sn_wide curvature_of_step(sn_batch *batch, int lane)
             sum = sum + dot(change, change) * inverse_or_zero(get(hold->slope, lane), splat(0));
         }
         EACH_ROW (row, link)
-            if (!row->is_idle)
+            if (row->acting)
                 sum = sum + get(row->slope, lane) * change_of_speed(row, lane) * change_of_speed(row, lane);
         EACH_BUNDLE (bundle, link) {
             wide3 change = change_of(link->last_motion[bundle->part], link->motion[bundle->part], lane);

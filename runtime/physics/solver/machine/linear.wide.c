@@ -68,11 +68,15 @@ static void assemble(const slice *self)
             EACH (i, 0, 6)
                 EACH (j, 0, 6)
                     self->blocks[at].entries[i][j] = zero;
-    for (int n = 0; n < batch->link_count; n++)
-        if (batch->links[n]->is_patch)
-            add_link(self, batch->links[n], true);
-        else if (!batch->links[n]->is_pin)
-            add_link(self, batch->links[n], false);
+    for (int n = 0; n < batch->link_count; n++) {
+        sn_machine_link *link = batch->links[n];
+        if (link->is_pin || !(link->acting & self->half))
+            continue;
+        if (link->is_patch)
+            add_link(self, link, true);
+        else
+            add_link(self, link, false);
+    }
 }
 
 // No pivot can be below the body's own mass or least moment, except by rounding. A locked axis gets an
@@ -157,10 +161,10 @@ static void load_momenta(const slice *self)
     }
     for (int n = 0; n < batch->link_count; n++) {
         sn_machine_link *link = batch->links[n];
-        if (link->is_pin)
+        if (link->is_pin || !(link->acting & self->half))
             continue;
-        spatial impulse = link->drifts ? standing_impulse(self, link, load_spatial(link->drift, self->lane))
-                                       : standing_impulse(self, link, (spatial){nothing(), nothing()});
+        spatial impulse =
+            link->drifts ? standing_impulse(self, link, true) : standing_impulse(self, link, false);
         EACH (side, 0, 2) {
             if (link->nodes[side] < 0)
                 continue;
@@ -230,16 +234,17 @@ static void measure_link(const slice *self, sn_machine_link *link)
         motion = side ? (spatial){minus(motion.linear, velocity), minus(motion.angular, spin)}
                       : (spatial){plus(motion.linear, velocity), plus(motion.angular, spin)};
     }
-    store_impulses(self, link, motion);
+    store_impulses(self, link, false, motion);
 }
 
 void SN_WIDE_NAME(sn_solve_linear)(sn_batch *batch)
 {
     real *memory = (real *)batch->matrix;
     for (int lane = 0; lane < batch->count; lane += SN_DOUBLE_WIDTH) {
-        slice self = {batch, lane, (pivot *)memory, (block *)((pivot *)memory + batch->plan->node_count)};
+        slice self = {batch, lane, (pivot *)memory, (block *)((pivot *)memory + batch->plan->node_count),
+                      lane < SN_LANES / 2 ? 0x0f : 0xf0};
         memory = (real *)(self.blocks + batch->plan->block_count);
-        if (!batch->is_factored) {
+        if (batch->unfactored & self.half) {
             assemble(&self);
             factor_matrix(&self);
         }
@@ -249,5 +254,5 @@ void SN_WIDE_NAME(sn_solve_linear)(sn_batch *batch)
             if (!batch->links[n]->is_pin)
                 measure_link(&self, batch->links[n]);
     }
-    batch->is_factored = true;
+    batch->unfactored = 0;
 }

@@ -19,7 +19,8 @@
 //
 // A body that hangs on one other by a point constraint is eliminated more cheaply. See pins.wide.c.
 //
-// Up to eight machines of one shape are a batch, and are solved side by side in its lanes.
+// Up to eight machines of one shape are a batch, and are solved side by side in its lanes. Those that differ
+// only in their contacts are first made alike. See padding.c.
 #pragma once
 
 #include "physics/solver/machine/elimination.h"
@@ -52,7 +53,7 @@ typedef struct sn_row {
     sn_law law;
     sn_part part;
     bool has_lever;             // it acts on the linear part, away from the link's anchor
-    bool is_idle;               // it gives nothing in any lane
+    uint8_t acting;             // a bit for each lane in which it gives anything; with none it is idle
     struct sn_row *next_misfit; // in a line search
     SN_LANE_ALIGNED sn_lane_vec3s direction;
     sn_lane_floats stiffness, target, memory, least, most;
@@ -88,7 +89,8 @@ typedef struct sn_machine_link {
     bool is_patch, is_pin;
     bool is_in_chain; // it bends freely, between two bodies with one other joint each
     bool can_snap;
-    bool drifts; // a fixed side moves
+    bool drifts;    // a fixed side moves
+    uint8_t acting; // a bit for each lane in which it gives anything
     int row_count, bundle_count;
     sn_row *rows;
     sn_bundle *bundles;
@@ -134,7 +136,7 @@ typedef struct sn_batch {
     bool is_friction_stale; // its bounds have changed since the last solve
     bool has_moved;         // since its links were placed
     bool has_solved;        // in this step
-    bool is_factored;       // for the slopes as they are
+    uint8_t unfactored;     // a bit for each lane whose slopes have changed since they were factored
     bool is_relaxing;       // the terms then give what they add to the impulses of the substep
     bool has_pushed;        // a limit or contact is giving speed to undo an overlap
     SN_LANE_ALIGNED sn_lane_floats

@@ -25,6 +25,7 @@ typedef struct slice {
     int lane;
     pivot *pivots;
     block *blocks;
+    unsigned half; // a bit for each lane of the half of the batch that it is in, so that all SIMD paths agree
 } slice;
 
 _Static_assert(sizeof(pivot) == SN_PIVOT_DOUBLES * sizeof(real) &&
@@ -150,7 +151,7 @@ INLINE void sum_slopes(const slice *self, sn_machine_link *link, bool is_coupled
             add_square(columns, axis, -slope);
     }
     for (sn_row *row = link->rows; row < link->rows + link->row_count; row++) {
-        if (row->is_idle)
+        if (!(row->acting & self->half))
             continue;
         real3 direction = load3(row->direction, lane);
         real slope = load(row->slope, lane);
@@ -232,18 +233,19 @@ INLINE spatial load_spatial(sn_lane_vec3s *from, int lane)
 }
 
 // What the link would add to a's momentum if the nodes stood still.
-INLINE spatial standing_impulse(const slice *self, sn_machine_link *link, spatial drift)
+INLINE spatial standing_impulse(const slice *self, sn_machine_link *link, bool drifts)
 {
     int lane = self->lane;
+    spatial drift = drifts ? load_spatial(link->drift, lane) : (spatial){nothing(), nothing()};
     bool is_relaxing = self->batch->is_relaxing;
     spatial sum = {nothing(), nothing()};
     EACH (part, 0, 2)
         if (link->holds[part].reach != SN_HOLDS_NOTHING)
             add_to_part(&sum, part, hold_impulse(&link->holds[part], lane, part_of(drift, part)));
     for (sn_row *row = link->rows; row < link->rows + link->row_count; row++) {
-        if (row->is_idle)
+        if (!(row->acting & self->half))
             continue;
-        real impulse = row_impulse(row, lane, speed_of(row, lane, drift));
+        real impulse = row_impulse(row, lane, drifts ? speed_of(row, lane, drift) : sn_wide_double_splat(0));
         if (is_relaxing)
             impulse -= load(row->memory, lane);
         add_to_part(&sum, row->part, times(load3(row->direction, lane), impulse));
@@ -259,18 +261,18 @@ INLINE spatial standing_impulse(const slice *self, sn_machine_link *link, spatia
     return sum;
 }
 
-// The link's motion, and what each of its terms gives at that.
-INLINE void store_impulses(const slice *self, sn_machine_link *link, spatial motion)
+// The link's motion, and what each of its terms gives at that, except for a pin's point constraint.
+INLINE void store_impulses(const slice *self, sn_machine_link *link, bool is_pin, spatial motion)
 {
     int lane = self->lane;
     EACH (part, 0, 2) {
         sn_hold *hold = &link->holds[part];
         store3(link->motion[part], lane, part_of(motion, part));
-        if (hold->reach != SN_HOLDS_NOTHING)
+        if (hold->reach != SN_HOLDS_NOTHING && !(is_pin && part == SN_LINEAR))
             store3(hold->impulse, lane, hold_impulse(hold, lane, part_of(motion, part)));
     }
     for (sn_row *row = link->rows; row < link->rows + link->row_count; row++) {
-        if (row->is_idle)
+        if (!row->acting)
             continue;
         real miss = load(row->target, lane) - speed_of(row, lane, motion);
         store(row->demand, lane, load(row->memory, lane) + load(row->stiffness, lane) * miss);

@@ -101,7 +101,8 @@ static bool revise(const sn_solver *solver, sn_batch *batch, progress *so_far)
         is_new = SN_WIDE_NAME(sn_weigh_strains)(solver, batch);
         is_new |= is_open && SN_WIDE_NAME(sn_steady_nodes)(solver, batch);
     }
-    batch->is_factored &= !is_new;
+    if (is_new)
+        batch->unfactored = ALL_LANES;
     if (so_far->pass == SN_CORRECT && must_aim_again(solver, batch, so_far)) {
         so_far->has_pieces = !is_new && !batch->has_bundles;
         aim_again(solver, batch);
@@ -126,7 +127,8 @@ static void solve(const sn_solver *solver, sn_batch *batch, sn_pass pass)
     bool is_due = SN_WIDE_NAME(sn_read_nodes)(solver, batch, pass);
     if (pass != SN_CORRECT) {
         is_due = true;
-        batch->is_factored = batch->has_pushed = false;
+        batch->unfactored = ALL_LANES;
+        batch->has_pushed = false;
         SN_WIDE_NAME(sn_aim_nodes)(solver, batch);
         for_links(solver, batch, SN_WIDE_NAME(sn_begin_joint_link), SN_WIDE_NAME(sn_begin_patch_link));
     } else {

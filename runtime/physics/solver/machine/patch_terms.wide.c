@@ -53,12 +53,12 @@ INLINE void load_friction(sn_bundle *bundle, int lane, symmetric stiffness, wide
     put(bundle->mass, lane, mass);
 }
 
-INLINE void prepare_friction(sn_batch *batch, sn_patch_link *patch, int lane, float *const *records,
-                             wide3 normal)
+INLINE void prepare_friction(sn_patch_link *patch, int lane, float *const *records, wide3 normal,
+                             sn_wide machine_mass)
 {
     sn_machine_link *link = &patch->base;
     inverse_mass a = gather_inverse_mass(link->head.a + lane), b = gather_inverse_mass(link->head.b + lane);
-    sn_wide slope = FRICTION_RIGIDITY * get(batch->masses[SN_LINEAR], lane), widest = splat(0),
+    sn_wide slope = FRICTION_RIGIDITY * machine_mass, widest = splat(0),
             mass = mass_of(a.unlocked + b.unlocked), inertia = mass_of(trace(a.angular) + trace(b.angular));
     for (int i = 0; i < patch->point_count; i++) {
         put(link->rows[i].mass, lane, mass);
@@ -87,12 +87,29 @@ INLINE void prepare_friction(sn_batch *batch, sn_patch_link *patch, int lane, fl
             scale(first3(gather(records, OF_PATCH(rolling_impulse))), splat(-1)), inertia);
 }
 
+// Returns 0 in the lanes whose patch is absent, and else 1. See padding.c.
+INLINE sn_wide list_records(const sn_solver *solver, const sn_machine_link *link, int lane, float **records)
+{
+    static const sn_patch far_away = {.normal = {0, 1, 0},
+                                      .points = {{.separation = SN_UNUSED_SEPARATION},
+                                                 {.separation = SN_UNUSED_SEPARATION},
+                                                 {.separation = SN_UNUSED_SEPARATION},
+                                                 {.separation = SN_UNUSED_SEPARATION}}};
+    float is_present[SN_WIDTH];
+    for (int i = 0; i < SN_WIDTH; i++) {
+        uint32_t item = link->head.items[lane + i];
+        records[i] = (float *)(item == SN_NONE ? &far_away : &solver->step->world->patches.items[item]);
+        is_present[i] = item == SN_NONE ? 0 : 1;
+    }
+    return get(is_present, 0);
+}
+
 void SN_WIDE_NAME(sn_prepare_patch_link)(const sn_solver *solver, sn_batch *batch, sn_machine_link *link,
                                          int lane)
 {
     sn_patch_link *patch = (sn_patch_link *)link;
     float *records[SN_WIDTH];
-    list_patches(solver, &link->head, lane, records);
+    sn_wide machine_mass = get(batch->masses[SN_LINEAR], lane) * list_records(solver, link, lane, records);
     sn_wide_quat surface = gather(records, OF_PATCH(normal));
     wide3 anchors[SN_MANIFOLD_MAX_POINTS];
     sn_wide separations[SN_MANIFOLD_MAX_POINTS];
@@ -116,14 +133,14 @@ void SN_WIDE_NAME(sn_prepare_patch_link)(const sn_solver *solver, sn_batch *batc
         wide3 arm = sub(anchors[i], center);
         put3(row->direction, lane, push);
         put3(row->lever, lane, cross(arm, push));
-        put(row->stiffness, lane, CONTACT_RIGIDITY * get(batch->masses[SN_LINEAR], lane));
+        put(row->stiffness, lane, CONTACT_RIGIDITY * machine_mass);
         put(row->most, lane, splat(INFINITY));
         put(row->impulse, lane, impulses[i]);
         put(patch->radii[i], lane, length_of(arm));
         put(patch->first_separations[i], lane, separations[i]);
         put(patch->separations[i], lane, separations[i]);
     }
-    prepare_friction(batch, patch, lane, records, first3(surface));
+    prepare_friction(patch, lane, records, first3(surface), machine_mass);
     SN_WIDE_NAME(sn_set_drift)(link, lane);
     SN_WIDE_NAME(sn_measure_link)(link, lane);
     sn_wide slowest = speed_of_row(link, &link->rows[0], lane);
@@ -204,6 +221,8 @@ void SN_WIDE_NAME(sn_store_patch_link)(const sn_solver *solver, sn_batch *batch,
     (void)batch;
     const sn_patch_link *solved = (sn_patch_link *)link;
     for (int lane = first_lane; lane < sn_mini(first_lane + SN_WIDTH, link->head.count); lane++) {
+        if (link->head.items[lane] == SN_NONE)
+            continue;
         sn_patch *patch = &solver->step->world->patches.items[link->head.items[lane]];
         for (int i = 0; i < patch->point_count; i++) {
             patch->points[i].separation = solved->separations[i][lane];

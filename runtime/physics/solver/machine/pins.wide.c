@@ -164,8 +164,7 @@ void SN_WIDE_NAME(sn_pass_up_pin)(const slice *self, int node)
     pin at = pin_of(self, node);
     pin_factors *f = at.factors;
     real3 slip = slip_of(&at, self->lane);
-    real3 torque = times(standing_impulse(self, at.link, (spatial){nothing(), nothing()}).angular,
-                         sn_wide_double_splat(at.sign));
+    real3 torque = times(standing_impulse(self, at.link, false).angular, sn_wide_double_splat(at.sign));
     real3 linear = minus(values_of(at.own, 0), momentum_of(at.own, 0, slip));
     real3 angular = plus(minus(values_of(at.own, 3), momentum_of(at.own, 3, slip)), outer(linear, at.lever));
     f->reduced = each_times(forward(f, plus(angular, torque)), f->inverse_d);
@@ -200,7 +199,7 @@ void SN_WIDE_NAME(sn_pass_down_pin)(const slice *self, int node)
 
     real sign = sn_wide_double_splat(at.sign);
     sn_hold *hold = &at.link->holds[SN_LINEAR];
-    store_impulses(self, at.link,
+    store_impulses(self, at.link, true,
                    (spatial){load3(hold->aim, self->lane), times(minus(spin, parent_spin), sign)});
     store3(hold->impulse, self->lane, times(pull, sign));
 }

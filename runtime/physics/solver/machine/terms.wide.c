@@ -83,7 +83,7 @@ INLINE unsigned choose_row(const sn_batch *batch, sn_row *row)
         put(row->slope, lane, slope);
         put(row->base, lane, base);
     }
-    row->is_idle = !(acting & used_lanes(batch));
+    row->acting = (uint8_t)(acting & used_lanes(batch));
     return changed;
 }
 
@@ -104,7 +104,15 @@ INLINE unsigned choose_bundle(sn_machine_link *link, sn_bundle *bundle, int lane
         base = sn_wide_vec3_select(is_at_bound, scale(direction, bound), base);
         aim = sn_wide_vec3_select(is_at_bound, get3(link->motion[bundle->part], lane), aim);
     }
-    sn_mask has_changed = sn_mask_or(is_at_bound, sn_wide_greater(get(bundle->is_at_bound, lane), splat(0)));
+    // With a bound of zero, as under a point that does not touch, the slope stays zero.
+    sn_mask has_slope = sn_wide_greater(sn_wide_abs(trace(slope)), splat(0)),
+            had_slope = sn_wide_greater(sn_wide_abs(trace(get6(bundle->slope, lane))), splat(0));
+    sn_mask has_changed =
+        sn_mask_and(sn_mask_or(is_at_bound, sn_wide_greater(get(bundle->is_at_bound, lane), splat(0))),
+                    sn_mask_or(has_slope, had_slope));
+    wide3 memory = get3(bundle->memory, lane);
+    link->acting |= (uint8_t)lanes_where(
+        sn_mask_or(has_slope, sn_wide_greater(bound + dot(memory, memory), splat(0))), lane);
     put(bundle->is_at_bound, lane, sn_wide_select(is_at_bound, splat(1), splat(0)));
     put6(bundle->slope, lane, slope);
     put3(bundle->base, lane, base);
@@ -116,17 +124,18 @@ void SN_WIDE_NAME(sn_choose_pieces)(sn_batch *batch)
 {
     unsigned changed = 0;
     EACH_LINK (link, batch) {
+        link->acting = link->is_patch ? 0 : ALL_LANES;
         EACH_ROW (row, link) {
+            row->acting = 0;
             if (takes_part(batch, row->law))
                 changed |= choose_row(batch, row);
-            else
-                row->is_idle = true;
+            link->acting |= row->acting;
         }
         EACH_BUNDLE (bundle, link)
             for (int lane = 0; lane < batch->count && takes_part(batch, bundle->law); lane += SN_WIDTH)
                 changed |= choose_bundle(link, bundle, lane);
     }
-    batch->is_factored &= !(changed & used_lanes(batch));
+    batch->unfactored |= (uint8_t)(changed & used_lanes(batch));
 }
 
 // A term that was taken to be at a bound fits while its speed has only just passed its target.
@@ -169,7 +178,7 @@ unsigned SN_WIDE_NAME(sn_find_misfits)(sn_batch *batch, float tolerance)
             EACH_ROW (row, link) {
                 if (!takes_part(batch, row->law))
                     continue;
-                if (row->is_idle)
+                if (!row->acting)
                     measure_idle_row(link, row, lane);
                 misfits |= lanes_where(is_misfit(row, lane, tolerance), lane);
             }
