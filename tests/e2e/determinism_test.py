@@ -7,6 +7,35 @@ from support import SINEW, SinewTest, main
 
 TICKS = 240
 
+# Enough to be solved in pieces: stacks, two large islands, and cars that land one after another.
+ISLANDS = """
+    local physics = sinew.physics
+    local cube, tyre, tops = physics.box(1, 1, 1), physics.sphere(0.3), {}
+    physics.body{ type = "static", shape = physics.box(900, 1, 900), position = { 0, -0.5, 0 } }
+    local function pyramid(x, z, layers)
+      for y = 0, layers - 1 do
+        for i = 0, (layers - y) ^ 2 - 1 do
+          local at = { x + y / 2 + i % (layers - y), y + 0.5, z + y / 2 + i // (layers - y) }
+          tops[x * 1000 + z] = { physics.body{ shape = cube, position = at }, layers - 0.5 }
+        end
+      end
+    end
+    for i = 0, 23 do pyramid(6 * i, 0, 4) end
+    for i = 0, 1 do pyramid(20 * i, 10, 10) end
+    for i = 1, 7 do
+      local chassis = physics.body{ shape = cube, position = { 4 * i, 0.8 + i * i / 400, -9 } }
+      for k = 0, 3 do
+        local hub = chassis.position + sinew.vec3(k % 2 * 2 - 1, -0.5, k // 2 - 0.5)
+        physics.joint{ type = "wheel", a = physics.body{ shape = tyre, position = hub }, b = chassis,
+          spring = { hertz = 3 }, motor = { speed = 5 * i, max_force = 900 * i } }
+      end
+    end
+    function sinew.update()
+      for _, top in pairs(tops) do assert(math.abs(top[1].position.y - top[2]) < 0.02) end
+      print(sinew.hash())
+    end
+"""
+
 
 class Determinism(SinewTest):
     def setUp(self):
@@ -29,7 +58,13 @@ class Determinism(SinewTest):
         self.assertNotEqual(self.states("--headless", "--seed", 1)[-1].split()[1], states[-1][1])
 
     def test_threads_and_simd_paths_change_nothing(self):
-        crowd = {"bodies": 400, "ticks": 100}
+        self.compare_threads_and_paths(bodies=400, ticks=100)
+
+    def test_threads_and_simd_paths_change_nothing_for_many_islands(self):
+        self.write("main.lua", ISLANDS)
+        self.compare_threads_and_paths(ticks=15)
+
+    def compare_threads_and_paths(self, **crowd):
         expected = self.states("--headless", "--threads", 1, "--simd", "scalar", **crowd)
         paths = [path for path in ("sse2", "avx2", "neon")
                  if self.sinew(".", "--headless", "--ticks", 0, "--simd", path, code=None).returncode == 0]

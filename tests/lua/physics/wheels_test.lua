@@ -4,14 +4,14 @@ local G = s.G
 
 local RADIUS, WHEELBASE, STIFFNESS, MASS = 0.35, 2.8, 30000, 1200
 
-local function make_car(wheel_mass, friction)
-  s.ground{ shape = physics.box(1000, 1, 1000), friction = friction or 1 }
+local function place_car(at, wheel_mass, friction)
   local car = { wheels = {}, chassis = physics.body{ shape = physics.box(1.6, 0.4, 4), mass = MASS,
-    position = { 0, 0.7, 0 } } }
+    position = at + vec3(0, 0.7, 0) } }
   for z = 1, -1, -2 do
     for x = -1, 1, 2 do
       local tyre = physics.body{ shape = physics.cylinder(RADIUS, 0.25), mass = wheel_mass, friction = friction or 1,
-        position = { x * 0.9, RADIUS, z * WHEELBASE / 2 }, rotation = quat.axis_angle({ 0, 0, 1 }, math.pi / 2) }
+        position = at + vec3(x * 0.9, RADIUS, z * WHEELBASE / 2),
+        rotation = quat.axis_angle({ 0, 0, 1 }, math.pi / 2) }
       car.wheels[#car.wheels + 1] = physics.joint{ type = "wheel", a = tyre, b = car.chassis, axis = { 1, 0, 0 },
         up = { 0, 1, 0 }, spring = { stiffness = STIFFNESS, damping = 0.5 }, limits = { -0.2, 0.2 },
         motor = { speed = 0, max_force = 0 } }
@@ -21,6 +21,11 @@ local function make_car(wheel_mass, friction)
     for _, wheel in ipairs(car.wheels) do wheel.motor = { speed = speed / RADIUS, max_force = torque } end
   end
   return car
+end
+
+local function make_car(wheel_mass, friction)
+  s.ground{ shape = physics.box(1000, 1, 1000), friction = friction or 1 }
+  return place_car(vec3(), wheel_mass, friction)
 end
 
 for _, wheel_mass in ipairs{ 2, 20 } do
@@ -83,6 +88,27 @@ for _, wheel_mass in ipairs{ 2, 20 } do
     t:near(car.chassis.position, start, 0.001)
   end)
 end
+
+sinew.test("of cars that are solved together, each falls, skids or drives by its own contacts", function(t)
+  s.ground{ shape = physics.box(1000, 1, 1000), friction = 0.8 }
+  local cars = {}
+  for i = 1, 11 do cars[i] = place_car(vec3(5 * i, i % 3 == 0 and 100 or 0, 0), 20, 0.8) end
+  t:step(60)
+  for i, car in ipairs(cars) do
+    if i % 3 == 1 then car.drive(100, 40 * i) end
+    if i % 3 == 2 then
+      car.drive(0, 1e5)
+      car.chassis.velocity = { 0, 0, 30 }
+      for _, wheel in ipairs(car.wheels) do wheel.a.velocity = { 0, 0, 30 } end
+    end
+  end
+  t:step(120)
+  for i, car in ipairs(cars) do
+    local expected = ({ vec3(0, -3 * G, 0), vec3(0, 0, 2 * 4 * 40 * i / RADIUS / (MASS + 6 * 20)),
+      vec3(0, 0, 30 - 2 * 0.8 * G) })[i % 3 + 1]
+    t:near(car.chassis.velocity, expected, 0.02 * expected:length(), "car " .. i)
+  end
+end)
 
 sinew.test("a wheel with no spring and no limits does not slide, and bad options are refused", function(t)
   local wheel = physics.joint{ type = "wheel", a = s.ball({ 0, 0, 0 }), steer = 0.5, up = { 0, 1, 0 } }

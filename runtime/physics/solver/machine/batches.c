@@ -132,7 +132,7 @@ static void find_pins(const sn_step *step, sn_batch *batch)
     for (int i = 0; i < batch->link_count; i++) {
         sn_machine_link *link = batch->links[i];
         int node = sn_mini(link->nodes[0], link->nodes[1]);
-        link->is_pin = node >= 0 && link->holds[SN_LINEAR].reach == SN_HOLDS_ALL && !link->can_snap &&
+        link->is_pin = node >= 0 && link->holds[SN_LINEAR].reach != SN_HOLDS_NOTHING && !link->can_snap &&
                        plan->column_starts[node + 1] == plan->column_starts[node] + 1 &&
                        plan->block_edges[link->block] == 1 && !has_locks(step, &batch->nodes[node]);
         if (link->is_pin)

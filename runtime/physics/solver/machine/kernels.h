@@ -38,6 +38,12 @@ INLINE unsigned used_lanes(const sn_batch *batch)
     return (1U << batch->count) - 1;
 }
 
+// A batch is solved in halves, since the widest path takes that many doubles at once.
+INLINE unsigned halves_with(unsigned lanes)
+{
+    return (lanes & 0x0fU ? 0x0fU : 0) | (lanes & 0xf0U ? 0xf0U : 0);
+}
+
 INLINE float tolerance_of(sn_part part)
 {
     return part == SN_LINEAR ? LINEAR_TOLERANCE : ANGULAR_TOLERANCE;
@@ -103,8 +109,8 @@ INLINE sn_wide mass_of(sn_wide inverse)
 }
 
 // linear.wide.c
-// Leaves the nodes' velocities, and the links' motions and impulses.
-void SN_WIDE_NAME(sn_solve_linear)(sn_batch *batch);
+// Leaves the nodes' velocities, and the links' motions and impulses, in some halves of the batch.
+void SN_WIDE_NAME(sn_solve_linear)(sn_batch *batch, unsigned lanes);
 
 // terms.wide.c
 // Sets a link's motion from the velocities that its bodies have.
@@ -162,7 +168,8 @@ sn_link_kernel SN_WIDE_NAME(sn_begin_sway);
 // These go by the last solve's impulses, and return whether it has to be repeated.
 bool SN_WIDE_NAME(sn_snap_joints)(sn_batch *batch, bool snaps_all);
 bool SN_WIDE_NAME(sn_weigh_strains)(const sn_solver *solver, sn_batch *batch);
-bool SN_WIDE_NAME(sn_bound_frictions)(sn_batch *batch, float tolerance);
+// And this the lanes in which it has to be.
+unsigned SN_WIDE_NAME(sn_bound_frictions)(sn_batch *batch, float tolerance);
 
 INLINE sn_wide speed_of_row(sn_machine_link *link, sn_row *row, int lane)
 {

@@ -110,6 +110,11 @@ INLINE real product(const real a[6], const real b[6])
     return (a[0] * b[0] + a[1] * b[1] + a[2] * b[2]) + (a[3] * b[3] + a[4] * b[4] + a[5] * b[5]);
 }
 
+INLINE bool slides(const slice *self, int node)
+{
+    return self->batch->nodes[node].pin->holds[SN_LINEAR].reach == SN_HOLDS_ACROSS;
+}
+
 // Each block B below a pivot becomes B inverse(L'), without the inverse of D.
 static void factor_matrix(const slice *self)
 {
@@ -117,7 +122,7 @@ static void factor_matrix(const slice *self)
     const int *update = plan->updates;
     for (int n = 0; n < plan->node_count; n++) {
         if (self->batch->nodes[n].pin) {
-            SN_WIDE_NAME(sn_factor_pin)(self, n);
+            (slides(self, n) ? SN_WIDE_NAME(sn_factor_strut) : SN_WIDE_NAME(sn_factor_pin))(self, n);
             continue;
         }
         real *factors = self->pivots[n].entries;
@@ -181,7 +186,7 @@ static void substitute(const slice *self)
     const sn_elimination *plan = self->batch->plan;
     for (int n = 0; n < plan->node_count; n++) {
         if (self->batch->nodes[n].pin) {
-            SN_WIDE_NAME(sn_pass_up_pin)(self, n);
+            (slides(self, n) ? SN_WIDE_NAME(sn_pass_up_strut) : SN_WIDE_NAME(sn_pass_up_pin))(self, n);
             continue;
         }
         pivot *own = &self->pivots[n];
@@ -197,7 +202,7 @@ static void substitute(const slice *self)
     }
     for (int n = plan->node_count - 1; n >= 0; n--) {
         if (self->batch->nodes[n].pin) {
-            SN_WIDE_NAME(sn_pass_down_pin)(self, n);
+            (slides(self, n) ? SN_WIDE_NAME(sn_pass_down_strut) : SN_WIDE_NAME(sn_pass_down_pin))(self, n);
             continue;
         }
         pivot *own = &self->pivots[n];
@@ -234,16 +239,18 @@ static void measure_link(const slice *self, sn_machine_link *link)
         motion = side ? (spatial){minus(motion.linear, velocity), minus(motion.angular, spin)}
                       : (spatial){plus(motion.linear, velocity), plus(motion.angular, spin)};
     }
-    store_impulses(self, link, false, motion);
+    store_impulses(self, link, 0, motion);
 }
 
-void SN_WIDE_NAME(sn_solve_linear)(sn_batch *batch)
+void SN_WIDE_NAME(sn_solve_linear)(sn_batch *batch, unsigned lanes)
 {
     real *memory = (real *)batch->matrix;
     for (int lane = 0; lane < batch->count; lane += SN_DOUBLE_WIDTH) {
         slice self = {batch, lane, (pivot *)memory, (block *)((pivot *)memory + batch->plan->node_count),
-                      lane < SN_LANES / 2 ? 0x0f : 0xf0};
+                      halves_with(1U << lane)};
         memory = (real *)(self.blocks + batch->plan->block_count);
+        if (!(lanes & self.half))
+            continue;
         if (batch->unfactored & self.half) {
             assemble(&self);
             factor_matrix(&self);
@@ -254,5 +261,5 @@ void SN_WIDE_NAME(sn_solve_linear)(sn_batch *batch)
             if (!batch->links[n]->is_pin)
                 measure_link(&self, batch->links[n]);
     }
-    batch->unfactored = 0;
+    batch->unfactored &= (uint8_t)~lanes;
 }

@@ -17,7 +17,7 @@
 // it was last on, which is nearly always right. If not, Newton's method goes on from there. The velocities
 // minimise a convex function, so a line search makes it converge, and makes it safe to stop early.
 //
-// A body that hangs on one other by a point constraint is eliminated more cheaply. See pins.wide.c.
+// A body that hangs on one other is eliminated more cheaply. See pins.wide.c and struts.wide.c.
 //
 // Up to eight machines of one shape are a batch, and are solved side by side in its lanes. Those that differ
 // only in their contacts are first made alike. See padding.c.
@@ -104,7 +104,7 @@ typedef struct sn_node {
     float *bodies[SN_LANES]; // the solver's
     int32_t indices[SN_LANES];
     int joint_count;
-    sn_machine_link *pin; // that it hangs by, if pins.wide.c can eliminate it
+    sn_machine_link *pin; // that it hangs by, if it can be eliminated cheaply
     SN_LANE_ALIGNED sn_lane_floats mass;
     sn_lane_vec3s moments;
     sn_lane_vec3s first_center;     // from the batch's origin

@@ -261,14 +261,15 @@ INLINE spatial standing_impulse(const slice *self, sn_machine_link *link, bool d
     return sum;
 }
 
-// The link's motion, and what each of its terms gives at that, except for a pin's point constraint.
-INLINE void store_impulses(const slice *self, sn_machine_link *link, bool is_pin, spatial motion)
+// The link's motion, and what each of its terms gives at that. The first `exact_holds` are left to the
+// caller.
+INLINE void store_impulses(const slice *self, sn_machine_link *link, int exact_holds, spatial motion)
 {
     int lane = self->lane;
     EACH (part, 0, 2) {
         sn_hold *hold = &link->holds[part];
         store3(link->motion[part], lane, part_of(motion, part));
-        if (hold->reach != SN_HOLDS_NOTHING && !(is_pin && part == SN_LINEAR))
+        if (hold->reach != SN_HOLDS_NOTHING && part >= exact_holds)
             store3(hold->impulse, lane, hold_impulse(hold, lane, part_of(motion, part)));
     }
     for (sn_row *row = link->rows; row < link->rows + link->row_count; row++) {
@@ -283,7 +284,11 @@ INLINE void store_impulses(const slice *self, sn_machine_link *link, bool is_pin
             store3(bundle->impulse, lane, bundle_impulse(bundle, lane, motion));
 }
 
-// pins.wide.c: these take the place of a node's part in factoring and in the two substitutions.
+// pins.wide.c and struts.wide.c: these take the place of a node's part in factoring and in the two
+// substitutions.
 void SN_WIDE_NAME(sn_factor_pin)(const slice *self, int node);
 void SN_WIDE_NAME(sn_pass_up_pin)(const slice *self, int node);
 void SN_WIDE_NAME(sn_pass_down_pin)(const slice *self, int node);
+void SN_WIDE_NAME(sn_factor_strut)(const slice *self, int node);
+void SN_WIDE_NAME(sn_pass_up_strut)(const slice *self, int node);
+void SN_WIDE_NAME(sn_pass_down_strut)(const slice *self, int node);

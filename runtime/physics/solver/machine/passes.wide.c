@@ -56,20 +56,20 @@ typedef struct progress {
     bool has_iterate; // the last solve was for the same targets, so a line search can start from it
 } progress;
 
-// Returns whether the results fit the terms' laws.
-static bool take_newton_step(sn_batch *batch, progress *so_far)
+// Solves the halves that have these lanes, and returns the lanes whose results do not fit the terms' laws.
+static unsigned take_newton_step(sn_batch *batch, unsigned lanes, progress *so_far)
 {
     if (!so_far->has_pieces)
         SN_WIDE_NAME(sn_choose_pieces)(batch);
     if (so_far->has_iterate)
         SN_WIDE_NAME(sn_remember_iterate)(batch);
-    SN_WIDE_NAME(sn_solve_linear)(batch);
-    unsigned misfits = SN_WIDE_NAME(sn_find_misfits)(batch, so_far->tolerance);
+    SN_WIDE_NAME(sn_solve_linear)(batch, halves_with(lanes));
+    unsigned misfits = SN_WIDE_NAME(sn_find_misfits)(batch, so_far->tolerance) & halves_with(lanes);
     if (misfits && so_far->has_iterate)
         SN_WIDE_NAME(sn_search_line)(batch, misfits);
     batch->has_solved = so_far->has_iterate = true;
     so_far->has_pieces = false;
-    return !misfits;
+    return misfits;
 }
 
 // Near a straight, taut chain the arcs may have no solution, and then each guess is worse than the last. Such
@@ -89,8 +89,8 @@ static bool must_aim_again(const sn_solver *solver, sn_batch *batch, progress *s
     return lost;
 }
 
-// Brings up to date what depends on the results. Returns whether that calls for another solve.
-static bool revise(const sn_solver *solver, sn_batch *batch, progress *so_far)
+// Brings up to date what depends on the results. Returns the lanes in which that calls for another solve.
+static unsigned revise(const sn_solver *solver, sn_batch *batch, progress *so_far)
 {
     bool is_open = so_far->round < OPEN_ROUNDS, is_new = false;
     if (batch->can_snap && so_far->pass != SN_PREDICT && so_far->round < MOST_ROUNDS - OPEN_ROUNDS / 2)
@@ -111,13 +111,14 @@ static bool revise(const sn_solver *solver, sn_batch *batch, progress *so_far)
         SN_WIDE_NAME(sn_aim_nodes)(solver, batch);
     }
     so_far->has_iterate = !is_new;
-    if (is_open && so_far->friction_updates < FRICTION_UPDATES &&
-        SN_WIDE_NAME(sn_bound_frictions)(batch, so_far->tolerance)) {
+    unsigned due = is_open && so_far->friction_updates < FRICTION_UPDATES
+                       ? SN_WIDE_NAME(sn_bound_frictions)(batch, so_far->tolerance)
+                       : 0;
+    if (due) {
         so_far->friction_updates++;
         so_far->has_pieces = false;
-        return true;
     }
-    return is_new;
+    return is_new ? ALL_LANES : due;
 }
 
 static void solve(const sn_solver *solver, sn_batch *batch, sn_pass pass)
@@ -140,8 +141,10 @@ static void solve(const sn_solver *solver, sn_batch *batch, sn_pass pass)
         so_far.has_pieces = fits && !batch->has_bundles;
         is_due = is_due || !fits || batch->is_friction_stale || batch->can_snap;
     }
-    for (; is_due && so_far.round <= MOST_ROUNDS; so_far.round++)
-        is_due = !take_newton_step(batch, &so_far) || revise(solver, batch, &so_far);
+    for (unsigned due = is_due ? ALL_LANES : 0; due && so_far.round <= MOST_ROUNDS; so_far.round++) {
+        unsigned misfits = take_newton_step(batch, due, &so_far);
+        due = misfits ? misfits : revise(solver, batch, &so_far);
+    }
     SN_WIDE_NAME(sn_write_nodes)(batch);
     if (pass == SN_PREDICT)
         return;

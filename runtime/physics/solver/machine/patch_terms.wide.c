@@ -28,7 +28,7 @@ INLINE sn_wide bound_friction(sn_patch_link *patch, int lane)
     return friction * load;
 }
 
-bool SN_WIDE_NAME(sn_bound_frictions)(sn_batch *batch, float tolerance)
+unsigned SN_WIDE_NAME(sn_bound_frictions)(sn_batch *batch, float tolerance)
 {
     unsigned misfits = 0, stale = 0;
     EACH_LINK (link, batch) {
