@@ -33,7 +33,7 @@ function settings.snap(item, value)
   if value >= item.max then return item.max end
   local stepped = item.min + math.floor((value - item.min) / item.step + 0.5) * item.step
   local digits = ("%.9f"):format(stepped):gsub("%.0+$", "")
-  return math.max(item.min, math.min(tonumber(digits) or stepped, item.max))
+  return math.max(item.min, math.min(tonumber(digits) or stepped, item.max)) --[[@as number]]
 end
 
 ---@type table<string, sinew.SettingKind>
