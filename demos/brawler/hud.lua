@@ -2,9 +2,12 @@
 local game = require("game")
 local gfx = sinew.gfx
 
-local KEYS = "WASD move   J or click attack, three times for a combo   K pick up and throw   Space jump   Esc pause"
+local KEYS = "%s move   %s attack, three times for a combo   %s pick up and throw   %s jump   ESC pause"
 
 local hud = {}
+
+---@param action string
+local function key_of(action) return (sinew.input.sources(action)[1] or ""):upper() end
 
 ---@param fighter sinew.Character
 local function health_bar(fighter, x, y, width, height, color)
@@ -23,7 +26,8 @@ function hud.draw()
   gfx.text(game.score, width - 20, 12, { size = 36, align = "right" })
   gfx.text(("Best %d   Enemies %d"):format(game.best, #game.enemies), width - 20, 56, { align = "right" })
   gfx.text(game.banner.text, width / 2, 90, { size = 40, align = "center", color = { 1, 1, 1, game.banner.opacity } })
-  gfx.text(KEYS, width / 2, height - 36, { align = "center", size = 18 })
+  local keys = KEYS:format(key_of("move"), key_of("attack"), key_of("grab"), key_of("jump"))
+  gfx.text(keys, width / 2, height - 36, { align = "center", size = 18 })
 end
 
 return hud
