@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from pathlib import Path
 
 from scenes import FILE_GAME
 from support import SINEW, SOURCE, Running, SinewTest, main
@@ -182,6 +183,15 @@ class Packs(SinewTest):
     def test_a_pack_carries_its_licences(self):
         self.sinew("pack", "quest", "-o", "game")
         self.assertIn((SOURCE / "LICENSE").read_text(), self.run_command("./game", "--licences").stdout)
+
+    def test_a_runtime_for_another_processor_is_used_only_when_asked_for(self):
+        other = bytearray(Path(SINEW).read_bytes())
+        other[18], name = (183, "ARM64") if other[18] == 62 else (62, "x86-64")  # the ELF header's e_machine
+        self.write("runtimes/linux/sinew", bytes(other))
+        self.environment["SINEW_RUNTIMES"] = str(self.folder / "runtimes")
+        self.assertIn(f"on {name}", self.sinew("pack", "quest", "--target", "linux", "-o", "game").stdout)
+        self.sinew("pack", "quest", "-o", "game")
+        self.assertIn("level one", self.run_command("./game", "--headless", "--ticks", 0).stdout)
 
     def test_a_runtime_that_is_missing_or_of_another_version_says_how_to_get_it(self):
         self.environment["SINEW_RUNTIMES"] = str(self.folder / "runtimes")
