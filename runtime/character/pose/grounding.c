@@ -13,7 +13,7 @@ static const float GIVE = 0.005f, SLACK = 0.009f; // skin may be this far under 
 static const float MAX_SHIFT = 0.3f, MAX_SETBACK = 0.12f;
 static const float MAX_BURIED = 0.1f; // a clip that goes deeper under its floor is meant to
 static const float FLATNESS = 0.01f;
-static const float DEEP = 0.02f; // a leg that is brought up from this far under the floor is bent much
+static const float DEEP = 0.02f; // a creature's leg that is brought up from this deep turns much
 static const float SHIFT_SPEED = 1.1f, LEG_SPEED = 2.2f; // a second
 
 static const float NEARNESS = 0.1f;  // what a short reach counts for, beside ending near the ground
@@ -137,8 +137,8 @@ static void move_foot(const sn_planting *work, const sn_foot *foot, float weight
 {
     if (foot->lift != 0 || foot->setback != 0)
         bend_by(work, &foot->leg, weight * foot->setback, weight * foot->lift);
-    bool is_even =
-        !foot->leg.is_stump && work->feet->rough_time == 0 && foot->sole > -DEEP * work->figure->height;
+    bool is_even = !foot->leg.is_stump && work->feet->rough_time == 0 &&
+                   (work->figure->model->humanoid.found || foot->sole > -DEEP * work->figure->height);
     if (!is_even && weight == 1 && work->on_ground)
         clear_ground(work, foot);
 }
