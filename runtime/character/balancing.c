@@ -6,7 +6,9 @@
 #include "character/ragdoll/bodies.h"
 #include "character/ragdoll/options.h"
 #include "character/ragdoll/ragdoll.h"
+#include "character/ragdoll/tether.h"
 #include "character/ragdoll/tissue.h"
+#include "character/tethering.h"
 #include "core/scratch.h"
 
 // Seconds, for a person.
@@ -75,7 +77,7 @@ static void add_velocity(const sn_cast *cast, const sn_ragdoll *ragdoll, sn_vec3
 }
 
 // A clip may bob the hips faster than a walk can, most of all one that was made for other legs. That speed
-// would lift the body off its feet.
+// would lift the body off its feet, as any upward speed does from a straight leg.
 static void limit_bob(const sn_cast *cast, const sn_character *character)
 {
     const sn_ragdoll *ragdoll = character->ragdoll;
@@ -83,7 +85,34 @@ static void limit_bob(const sn_cast *cast, const sn_character *character)
     for (int i = 0; i < ragdoll->count; i++)
         bob +=
             ragdoll->limbs[i].velocity.y * ragdoll->limbs[i].mass / character->balance->stagger.anatomy.mass;
-    add_velocity(cast, ragdoll, sn_v3(0, sn_clampf(bob, -most, most) - bob, 0));
+    add_velocity(cast, ragdoll, sn_v3(0, sn_clampf(bob, -most, 0) - bob, 0));
+}
+
+// Whoever leaves the ground on purpose does so without a tumble, which nothing could stop in the air.
+static void stop_spin(const sn_cast *cast, const sn_character *character)
+{
+    const sn_ragdoll *ragdoll = character->ragdoll;
+    sn_world *world = cast->env.world;
+    sn_vec3 center = sn_ragdoll_center_of_mass(ragdoll, &cast->env, &character->figure);
+    sn_vec3 arms[SN_MAX_LIMBS], momentum = SN_VEC3_ZERO;
+    sn_mat3 inertia = {0};
+    for (int i = 0; i < ragdoll->count; i++) {
+        sn_body_id body = ragdoll->limbs[i].body;
+        sn_vec3 arm = arms[i] = sn_vec3_sub(sn_body_transform(world, body).position, center);
+        sn_vec3 moment = sn_vec3_scale(arm, ragdoll->limbs[i].mass);
+        sn_mat3 own = sn_body_inertia(world, body);
+        sn_mat3 orbit = {sn_vec3_cross(moment, sn_vec3_cross(SN_VEC3_X, arm)),
+                         sn_vec3_cross(moment, sn_vec3_cross(SN_VEC3_Y, arm)),
+                         sn_vec3_cross(moment, sn_vec3_cross(SN_VEC3_Z, arm))};
+        inertia = sn_mat3_add(inertia, sn_mat3_add(own, orbit));
+        momentum =
+            sn_vec3_add(momentum, sn_vec3_add(sn_vec3_cross(moment, sn_body_velocity(world, body)),
+                                              sn_mat3_apply(own, sn_body_angular_velocity(world, body))));
+    }
+    sn_vec3 change = sn_vec3_negate(sn_mat3_apply(sn_mat3_inverse(inertia), momentum));
+    for (int i = 0; i < ragdoll->count; i++)
+        sn_body_add_velocity(cast->env.world, ragdoll->limbs[i].body, sn_vec3_cross(change, arms[i]), change,
+                             NULL);
 }
 
 static void engage(sn_cast *cast, sn_character *character)
@@ -95,8 +124,8 @@ static void engage(sn_cast *cast, sn_character *character)
     if (has_partial)
         partial = sn_ragdoll_options_for(character->ragdoll, character->def.model);
     sn_vec3 ground_velocity = character->controller->ground_velocity;
+    bool is_airborne = !sn_footing_is_ground(&character->controller->footing);
     bool is_walking =
-        sn_footing_is_ground(&character->controller->footing) &&
         sn_vec3_length(character->controller->walked) < SN_RUNNING_SPEED * sn_tempo(&character->figure);
     def.strength = 1;
     sn_start_ragdoll(cast, character, &def);
@@ -107,8 +136,10 @@ static void engage(sn_cast *cast, sn_character *character)
     balance->lookout.jolt = 0;
     sn_begin_stagger(&balance->stagger, character->ragdoll, &cast->env, &character->figure);
     balance->stagger.pendulum.ground_velocity = ground_velocity;
-    if (is_walking)
+    if (is_walking || is_airborne)
         limit_bob(cast, character);
+    if (is_airborne)
+        stop_spin(cast, character);
     add_velocity(cast, character->ragdoll, balance->lookout.skid);
     balance->lookout.skid = SN_VEC3_ZERO;
 }
@@ -223,7 +254,8 @@ bool sn_defer_recovery(sn_cast *cast, sn_character *character)
 
 static bool is_tied(const sn_cast *cast, const sn_character *character)
 {
-    return character->ragdoll && sn_is_held(character->ragdoll, &cast->env);
+    return character->ragdoll &&
+           sn_is_held_fast(character->ragdoll, &cast->env, &character->figure, SN_BURDEN);
 }
 
 bool sn_balance_needs_update(const sn_cast *cast, const sn_character *character)
@@ -236,7 +268,11 @@ bool sn_balance_needs_update(const sn_cast *cast, const sn_character *character)
 
 static bool is_disturbed(const sn_cast *cast, sn_character *character)
 {
-    float jolt = sn_vec3_length(character->knock.change);
+    // A capsule that has just come back may be inside whatever its limbs were close to, and that is no blow.
+    // Nor is the tug of what it carries.
+    float jolt = character->balance->left_in.local || sn_is_tethered(character)
+                     ? 0
+                     : sn_vec3_length(character->knock.change);
     for (int i = 0; i < character->orders.blow_count; i++)
         jolt += sn_vec3_length(character->orders.blows[i].impulse) / character->def.mass;
     return sn_feel_jolt(&character->balance->lookout, &character->figure, jolt) ||
@@ -253,6 +289,7 @@ static void jump(const sn_cast *cast, const sn_character *character)
     float gain = character->orders.jump_speed / scale + stagger->pendulum.ground_velocity.y -
                  character->figure.velocity.y;
     add_velocity(cast, character->ragdoll, sn_v3(0, gain, 0));
+    stop_spin(cast, character);
 }
 
 // A game can destroy a limb or a joint.

@@ -421,6 +421,9 @@ static void follow_physics(const sn_cast *cast, sn_character *character)
     if (sn_ragdoll_is_active(character->ragdoll))
         sn_ragdoll_read(character->ragdoll, &cast->env, &character->figure,
                         character->springs.count > 0 || character->unsolved);
+    if (sn_is_balancing(character))
+        sn_bend_toes(&character->balance->stagger.toes, &character->balance->stagger.anatomy,
+                     character->ragdoll, &cast->env, &character->figure);
     if (!character->awaits_leaders)
         sn_swing_springs(cast, character);
     character->last_rotation = character->figure.transform.rotation;

@@ -6,7 +6,7 @@
 
 static const float PERSON_LEG = 0.85f;     // metres from hip to ankle
 static const float SHIN_CLEARANCE = 0.05f; // of a leg's length
-static const float TOE_SHARE = 0.12f;      // of a foot's length: toes bend, and bear little
+static const float TOE_SHARE = 0.22f;      // of a foot's length: it rolls over its ball, and toes bear little
 
 static bool find_chain(const sn_ragdoll *ragdoll, const int joints[3], sn_chain *chain)
 {
@@ -40,13 +40,22 @@ static sn_sole measure_sole(const sn_ragdoll *ragdoll, const sn_figure *figure, 
         sn_vec3 point = sn_limb_support(plan, sn_quat_rotate(axes, ways[i]));
         box = sn_aabb_include(box, sn_quat_unrotate(axes, sn_vec3_scale(point, figure->scale)));
     }
-    box.max.z -= TOE_SHARE * sn_aabb_size(box).z;
+    float toes = TOE_SHARE * sn_aabb_size(box).z;
+    box.max.z -= toes;
     sn_vec3 middle = sn_aabb_center(box), size = sn_aabb_size(box);
     float floor = (figure->model->bounds.min.y - rest_of(ragdoll->rig, foot).position.y) * figure->scale;
     middle.y = fabsf(floor - box.min.y) < 0.02f * figure->height ? floor : box.min.y;
     sn_transform frame = {sn_quat_rotate(axes, middle), axes};
     return (sn_sole){frame, 0.5f * size.x, 0.5f * size.z,
-                     sn_transform_unpoint(frame, ragdoll->limbs[foot].frame.position)};
+                     sn_transform_unpoint(frame, ragdoll->limbs[foot].frame.position), toes};
+}
+
+void sn_stiffen_toes(sn_sole *sole)
+{
+    sole->frame.position = sn_transform_point(sole->frame, sn_v3(0, 0, 0.5f * sole->toes));
+    sole->half_length += 0.5f * sole->toes;
+    sole->ankle.z -= 0.5f * sole->toes;
+    sole->toes = 0;
 }
 
 static void find_humanoid(const sn_ragdoll *ragdoll, const sn_figure *figure, sn_anatomy *anatomy)

@@ -14,6 +14,7 @@ typedef struct sn_sole {
     sn_transform frame; // in the foot's body: the origin is its middle, Y is up and Z is towards the toes
     float half_width, half_length;
     sn_vec3 ankle; // in that frame
+    float toes;    // metres that the foot reaches beyond the rectangle
 } sn_sole;
 
 typedef struct sn_anatomy {
@@ -33,6 +34,9 @@ typedef struct sn_anatomy {
 
 // The ragdoll must be whole.
 sn_anatomy sn_measure_anatomy(const sn_ragdoll *ragdoll, const sn_figure *figure);
+
+// Lengthens a sole to the tips of its toes.
+void sn_stiffen_toes(sn_sole *sole);
 
 // Gives its feet flat soles that grip. A capsule would roll from under it.
 void sn_fit_soles(const sn_anatomy *anatomy, const sn_ragdoll *ragdoll, const sn_environment *env,

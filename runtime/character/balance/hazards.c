@@ -2,6 +2,7 @@
 #include "character/balance/senses.h"
 #include "character/common/upright.h"
 #include <sinew/character/cast.h>
+#include <sinew/physics/inspect.h>
 #include <sinew/physics/query.h>
 
 // Speeds and times are a person's.
@@ -15,6 +16,7 @@ static const float NOTICE = 2.5f;                       // ticks
 static const float SHAKING = 0.6f, SHAKEN_TIME = 0.12f; // of gravity, for seconds
 // Of the height.
 static const float SHIN_BOTTOM = 0.07f, SHIN_TOP = 0.33f, SHIN_RADIUS = 0.06f, BAR_DEPTH = 0.14f;
+enum { MOST_JOINTS = 8 };
 
 void sn_clear_lookout(sn_lookout *lookout, sn_heap *heap)
 {
@@ -41,6 +43,20 @@ bool sn_feel_jolt(sn_lookout *lookout, const sn_figure *figure, float speed)
     return lookout->jolt > LEAST_JOLT * sn_tempo(figure);
 }
 
+static bool is_carried(const sn_environment *env, const sn_figure *figure, sn_body_id body)
+{
+    sn_joint_id joints[MOST_JOINTS];
+    for (int i = sn_mini((int)sn_body_joints(env->world, body, joints, MOST_JOINTS), MOST_JOINTS) - 1; i >= 0;
+         i--) {
+        sn_joint_def def = sn_joint_describe(env->world, joints[i]);
+        sn_body_id other = sn_handle_equal(def.a.handle, body.handle) ? def.b : def.a;
+        if (sn_handle_equal(sn_owner_character(sn_body_owner(env->world, other)).handle,
+                            figure->identity.character.handle))
+            return true;
+    }
+    return false;
+}
+
 // Only the body's own motion counts, so that walking into a crate pushes it as ever.
 static bool is_about_to_strike(const sn_controller *controller, const sn_environment *env,
                                const sn_figure *figure, const sn_neighbour *other)
@@ -61,13 +77,15 @@ static bool is_about_to_strike(const sn_controller *controller, const sn_environ
     float closing = sn_vec3_dot(sn_vec3_sub(velocity, figure->velocity), near.normal);
     float give = figure->mass * sn_body_inverse_mass_at(env->world, other->body, near.point, near.normal);
     return near.normal.y < 0.7f && sn_minf(own, closing) > LEAST_APPROACH * sn_tempo(figure) &&
-           closing / (1 + give) > LEAST_BLOW * sn_tempo(figure) && near.distance < NOTICE * closing * env->dt;
+           closing / (1 + give) > LEAST_BLOW * sn_tempo(figure) &&
+           near.distance < NOTICE * closing * env->dt && !is_carried(env, figure, other->body);
 }
 
 static bool is_level(void *user, sn_body_id body, uint64_t tag)
 {
     (void)tag;
-    return sn_body_get_type(user, body) != SN_BODY_DYNAMIC && !(sn_body_wants(user, body) & SN_WANT_FILTER);
+    return sn_body_get_type(user, body) != SN_BODY_DYNAMIC && !sn_body_owner(user, body) &&
+           !(sn_body_wants(user, body) & SN_WANT_FILTER);
 }
 
 // A bar is at the height of the shins, with room above it and the same floor behind it. So a stair is none.

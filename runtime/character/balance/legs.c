@@ -1,12 +1,14 @@
 // A leg's aims come from where the pelvis is and is about to be, and not from where it should be. So a
 // planted leg's springs are slack, and the ground gets only the force that was planned for it.
 #include "character/balance/legs.h"
+#include "character/balance/crossing.h"
+#include "character/balance/swing_effort.h"
 #include "character/common/upright.h"
 
 // Of the hip, knee and ankle.
 static const sn_tension PLANTED[] = {{16, 0.8f, 0.6f}, {22, 0.7f, 0.6f}, {25, 0.8f, 0.3f}};
-static const sn_tension SWINGING[] = {{33, 0.9f, 0.6f}, {38, 0.9f, 0.4f}, {44, 0.9f, 0.1f}};
-static const float ANKLE_RANGE = 0.75f;             // radians
+static const sn_tension SWINGING[] = {{45, 0.9f, 0.8f}, {50, 0.9f, 0.5f}, {44, 0.9f, 0.1f}};
+static const float ANKLE_RANGE = 0.9f;              // radians
 static const float LOAD_TRUST = 1.5f;               // how much more than its last load a foot may count on
 static const float UNLOCKED = 0.35f, UNLOCKING = 3; // radians of a knee, and rad/s
 // How far a leg counts on the pelvis turning as the whole trunk does, which damps the one against the other.
@@ -21,7 +23,8 @@ static void solve_leg(const sn_senses *senses, int side, sn_transform pelvis, sn
 {
     const sn_chain *leg = &senses->anatomy->legs[side];
     const sn_limb *foot = &senses->ragdoll->limbs[leg->end];
-    sn_reach reach = sn_reach_for(senses->ragdoll, leg, pelvis, ankle, least_bend);
+    sn_reach reach =
+        sn_reach_for(senses->ragdoll, leg, pelvis, ankle, least_bend, sn_knee_swivel(senses, side, ankle));
     sn_quat body = sn_quat_mul(sole, sn_quat_inverse(senses->anatomy->soles[side].frame.rotation));
     aims[0] = reach.upper;
     aims[1] = reach.lower;
@@ -58,47 +61,67 @@ static sn_transform next_pelvis(const sn_senses *senses, const sn_support *suppo
         sn_quat_mul(sn_quat_from_rotation_vector(sn_vec3_scale(spin, dt)), senses->limbs[0].rotation)};
 }
 
-void sn_aim_leg(sn_motor *motors, const sn_senses *senses, const sn_gait *gait, const sn_support *support,
-                int side)
+// The ankle's place and the sole's rotation, with the toes where they are.
+static sn_transform planted_foot(const sn_senses *senses, int side, float heel_lift)
+{
+    const sn_foot_sense *foot = &senses->feet[side];
+    const sn_sole *sole = &senses->anatomy->soles[side];
+    if (foot->heel_lift <= 0 && heel_lift <= 0)
+        return (sn_transform){foot->ankle, foot->flat};
+    sn_quat rotation = sn_quat_mul(foot->flat, sn_quat_axis_angle(SN_VEC3_X, heel_lift));
+    sn_vec3 ankle = sn_vec3_sub(sole->ankle, sn_v3(0, 0, sole->half_length));
+    sn_vec3 toes = sn_vec3_sub(foot->flat_ankle, sn_quat_rotate(foot->flat, ankle));
+    return (sn_transform){sn_vec3_add(toes, sn_quat_rotate(rotation, ankle)), rotation};
+}
+
+static void follow_path(sn_motor *motors, const sn_senses *senses, const sn_stride *stride,
+                        const sn_support *support, int side)
 {
     const sn_chain *leg = &senses->anatomy->legs[side];
     const sn_foot_sense *foot = &senses->feet[side];
-    const sn_stride *stride = &gait->legs[side];
     float dt = senses->env->dt;
-    sn_vec3 from = foot->ankle, to = sn_vec3_add_scaled(from, foot->ground.velocity, dt);
-    sn_quat sole = sn_quat_mul(foot->flat, sn_quat_axis_angle(SN_VEC3_X, foot->heel_lift));
-    if (foot->heel_lift > 0) {
-        sn_vec3 ankle = sn_vec3_sub(senses->anatomy->soles[side].ankle,
-                                    sn_v3(0, 0, senses->anatomy->soles[side].half_length));
-        from = sn_vec3_add(foot->flat_ankle,
-                           sn_vec3_sub(sn_quat_rotate(sole, ankle), sn_quat_rotate(foot->flat, ankle)));
-        to = sn_vec3_add_scaled(from, foot->ground.velocity, dt);
+    sn_transform pelvis = next_pelvis(senses, support, stride->is_swinging ? SWING_STEADYING : STEADYING);
+    sn_transform from = {sn_vec3_add_scaled(stride->ankle, stride->velocity, -dt), stride->rotation};
+    sn_transform to = {stride->ankle, stride->rotation};
+    if (!stride->is_swinging) {
+        sn_vec3 carried = sn_vec3_scale(foot->ground.velocity, dt);
+        sn_vec3 hip = sn_transform_point(pelvis, senses->ragdoll->limbs[leg->upper].parent_frame.position);
+        from = planted_foot(senses, side, foot->heel_lift);
+        to = planted_foot(senses, side, sn_heel_lift(senses, side, sn_vec3_sub(hip, carried)));
+        to.position = sn_vec3_add(to.position, carried);
     }
-    if (stride->is_swinging) {
-        to = stride->ankle;
-        from = sn_vec3_add_scaled(to, stride->velocity, -dt);
-        sole = stride->rotation;
-    }
-    // A straight knee is a strut, whose force no muscle can choose. So a planted leg keeps a little bend.
+    // A straight knee is a strut, whose force no muscle can choose. So a leg keeps a little bend.
     float span = sn_minf(sn_vec3_distance(foot->hip, foot->ankle) / leg->length, 1);
-    float least_bend = stride->is_swinging ? 0 : sn_minf(2 * sn_acosf(span), UNLOCKED);
-    float unlocking = stride->is_swinging ? 0 : UNLOCKING * dt / senses->anatomy->tempo;
+    float least_bend = sn_minf(2 * sn_acosf(span), UNLOCKED);
+    float unlocking = UNLOCKING * dt / senses->anatomy->tempo;
     sn_quat now[3], next[3];
-    solve_leg(senses, side, senses->limbs[0], from, sole, least_bend, now);
-    solve_leg(senses, side, next_pelvis(senses, support, stride->is_swinging ? SWING_STEADYING : STEADYING),
-              to, sole, sn_minf(least_bend + unlocking, UNLOCKED), next);
+    solve_leg(senses, side, senses->limbs[0], from.position, from.rotation, least_bend, now);
+    solve_leg(senses, side, pelvis, to.position, to.rotation, sn_minf(least_bend + unlocking, UNLOCKED),
+              next);
 
     set_aims(motors, senses, side, now, next, stride->is_swinging ? SWINGING : PLANTED);
+}
+
+static void swing(sn_motor *motors, const sn_senses *senses, const sn_stride *stride, int side)
+{
+    const sn_chain *leg = &senses->anatomy->legs[side];
     const int limbs[] = {leg->upper, leg->lower, leg->end};
-    for (int part = 0; part < 3; part++)
-        motors[limbs[part]].force =
-            sn_vec3_sub(motors[limbs[part]].force, sn_swing_force(gait, senses, side, part));
-    if (stride->is_swinging)
-        return;
+    sn_swing_effort effort = sn_effort_to_swing(stride, senses, side);
+    for (int part = 0; part < 3; part++) {
+        motors[limbs[part]].force = sn_vec3_sub(motors[limbs[part]].force, effort.forces[part]);
+        motors[limbs[part]].torque = sn_vec3_negate(effort.torques[part]);
+    }
+}
+
+static void press(sn_motor *motors, const sn_senses *senses, const sn_stride *stride,
+                  const sn_support *support, int side)
+{
+    const sn_chain *leg = &senses->anatomy->legs[side];
+    const sn_foot_sense *foot = &senses->feet[side];
     // The leg can always push along itself. But until the ground bears that, any other push would only slide
     // the foot or flip it.
     sn_vec3 force = support->forces[side], along = sn_vec3_normalize(sn_vec3_sub(foot->hip, foot->ankle));
-    float loaded = sn_clampf(LOAD_TRUST * foot->ground.load / sn_maxf(force.y, 1e-6f), 0.2f, 1);
+    float loaded = sn_clampf(LOAD_TRUST * stride->trusted_load / sn_maxf(force.y, 1e-6f), 0.2f, 1);
     sn_vec3 point =
         sn_vec3_lerp(foot->ankle, support->points[side], sn_maxf(loaded, sn_minf(foot->heel_lift / 0.1f, 1)));
     force = sn_vec3_add_scaled(force, sn_vec3_reject(force, along), loaded - 1);
@@ -111,4 +134,15 @@ void sn_aim_leg(sn_motor *motors, const sn_senses *senses, const sn_gait *gait, 
     sn_motor *motor = &motors[leg->end];
     motor->force = sn_vec3_add(motor->force, force);
     motor->torque = sn_vec3_cross(sn_vec3_sub(point, senses->limbs[leg->end].position), force);
+}
+
+void sn_aim_leg(sn_motor *motors, const sn_senses *senses, const sn_gait *gait, const sn_support *support,
+                int side)
+{
+    const sn_stride *stride = &gait->legs[side];
+    follow_path(motors, senses, stride, support, side);
+    if (stride->is_swinging)
+        swing(motors, senses, stride, side);
+    else
+        press(motors, senses, stride, support, side);
 }

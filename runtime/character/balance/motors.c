@@ -5,7 +5,7 @@ static const float STRAIGHTEST = 0.1f, MOST_BENT = 2.35f; // radians of a knee o
 static const float LEAST_INERTIA = 0.15f; // of its parent's: an ankle moves the shin as much as the foot
 
 sn_reach sn_reach_for(const sn_ragdoll *ragdoll, const sn_chain *chain, sn_transform base, sn_vec3 target,
-                      float least_bend)
+                      float least_bend, float swivel)
 {
     const sn_limb *upper = &ragdoll->limbs[chain->upper], *lower = &ragdoll->limbs[chain->lower];
     sn_vec3 way = sn_vec3_sub(target, sn_transform_point(base, upper->parent_frame.position));
@@ -26,8 +26,9 @@ sn_reach sn_reach_for(const sn_ragdoll *ragdoll, const sn_chain *chain, sn_trans
     sn_quat animated = sn_quat_mul(socket, upper->aim);
     sn_vec3 span =
         sn_quat_rotate(sn_quat_mul(animated, to_hinge), sn_vec3_add(first, sn_quat_rotate(hinge, second)));
-    sn_quat turned =
-        sn_quat_mul(sn_quat_between(sn_vec3_normalize(span), sn_vec3_normalize_or(way, SN_VEC3_Y)), animated);
+    way = sn_vec3_normalize_or(way, SN_VEC3_Y);
+    sn_quat turned = sn_quat_mul(sn_quat_axis_angle(way, swivel),
+                                 sn_quat_mul(sn_quat_between(sn_vec3_normalize(span), way), animated));
     return (sn_reach){sn_quat_normalize(sn_quat_relative(socket, turned)), hinge,
                       sn_quat_mul(sn_quat_mul(turned, to_hinge),
                                   sn_quat_mul(hinge, sn_quat_inverse(lower->frame.rotation)))};

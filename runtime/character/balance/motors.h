@@ -27,9 +27,9 @@ typedef struct sn_reach {
 
 // Puts a chain's last joint as near to `target` as it goes, when the limb that it hangs from is at `base`.
 // The knee or elbow points as nearly as it can the way that the clips have it, and is bent by at least
-// `least_bend` radians.
+// `least_bend` radians. It is then turned by `swivel` radians about the line to the target.
 sn_reach sn_reach_for(const sn_ragdoll *ragdoll, const sn_chain *chain, sn_transform base, sn_vec3 target,
-                      float least_bend);
+                      float least_bend, float swivel);
 
 // Adds a turn, as a rotation vector in the world, to a limb's aim.
 void sn_turn_aim(sn_motor *motors, const sn_senses *senses, int limb, sn_vec3 turn);

@@ -5,8 +5,10 @@ static const sn_tension TRUNK = {14, 0.7f, 0.5f}, NECK = {20, 0.7f, 0.1f}, ARM =
 static const sn_tension EXTREMITY = {30, 0.8f, 0.06f}, CREATURE = {45, 1.5f, 0.6f};
 static const sn_tension BRACED_ARM = {36, 1.2f, 0.2f}, BRACED_ELBOW = {60, 1.5f, 0.16f};
 static const sn_tension BRACED_NECK = {45, 1, 0.12f}, GIVING_LEG = {8, 0.8f, 0.15f};
-static const float FLUNG_RATE = 16;                // rad/s
-static const float CURL = 0.22f;                   // radians of the chest, the way that it is thrown
+static const float FLUNG_RATE = 16; // rad/s
+static const sn_tension HANGING_ARM = {24, 1.5f, 0.2f};
+static const float STILLING = 0.12f; // radians of that arm for each m/s of a swing, which it damps
+static const float CURL = 0.22f;     // radians of the chest, the way that it is thrown
 static const float ARCH = 0.22f, NECK_ARCH = 0.6f; // radians at each joint
 
 void sn_follow_clips(sn_motor *motors, const sn_senses *senses, float borne)
@@ -35,7 +37,7 @@ static void reach(sn_motor *motors, const sn_senses *senses, const sn_chain *cha
                   float weight)
 {
     sn_transform base = senses->limbs[senses->ragdoll->rig->limbs[chain->upper].parent];
-    sn_reach found = sn_reach_for(senses->ragdoll, chain, base, target, 0);
+    sn_reach found = sn_reach_for(senses->ragdoll, chain, base, target, 0, 0);
     sn_motor *upper = &motors[chain->upper], *lower = &motors[chain->lower];
     upper->aim = sn_quat_nlerp(upper->aim, found.upper, weight);
     lower->aim = sn_quat_nlerp(lower->aim, found.lower, weight);
@@ -94,6 +96,24 @@ void sn_throw_arms_out(sn_motor *motors, const sn_senses *senses, float alarm, s
                                           0.86f * arm->length);
         reach(motors, senses, arm, hand, alarm);
         motors[arm->upper].tension.rate = sn_lerpf(ARM.rate, FLUNG_RATE, alarm);
+    }
+}
+
+void sn_hang_by_arms(sn_motor *motors, const sn_senses *senses)
+{
+    for (int side = 0; side < 2 && senses->anatomy->has_arms; side++) {
+        const sn_chain *arm = &senses->anatomy->arms[side];
+        if (!(senses->tied_limbs >> arm->end & 1) && !(senses->tied_limbs >> arm->lower & 1))
+            continue;
+        sn_vec3 drift = sn_flat(sn_vec3_sub(
+            senses->velocity, sn_body_velocity(senses->env->world, senses->ragdoll->limbs[arm->end].body)));
+        sn_vec3 way = sn_vec3_normalize(sn_vec3_add(
+            senses->up,
+            sn_vec3_clamp_length(sn_vec3_scale(drift, -STILLING / senses->anatomy->tempo), 0.5f)));
+        reach(motors, senses, arm, sn_vec3_add_scaled(sn_joint_place(senses, arm->upper), way, arm->length),
+              1);
+        motors[arm->upper].tension = HANGING_ARM;
+        motors[arm->upper].may_strain = true;
     }
 }
 

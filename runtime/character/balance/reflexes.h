@@ -11,5 +11,8 @@ void sn_follow_clips(sn_motor *motors, const sn_senses *senses, float borne);
 // or to a wall that is in reach, and the head stays level.
 void sn_throw_arms_out(sn_motor *motors, const sn_senses *senses, float alarm, sn_vec3 way);
 
+// An arm that it hangs by is stretched out overhead, whatever the clips do with it.
+void sn_hang_by_arms(sn_motor *motors, const sn_senses *senses);
+
 // The hands reach for the ground, the head draws away from it, and the knees give.
 void sn_brace(sn_motor *motors, const sn_senses *senses, sn_vec3 way);

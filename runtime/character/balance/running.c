@@ -2,10 +2,12 @@
 #include "character/common/upright.h"
 
 // For a person.
-static const float SHIFT_TIME = 0.15f; // seconds: how far a foot is shifted for each m/s that it is thrown
+static const float SHIFT_TIME = 0.11f; // seconds: how far a foot is shifted for each m/s that it is thrown
 static const float SHIFT_SMOOTHING = 0.06f;
 static const float BOUNCE_RATE = 20;   // rad/s
-static const float AHEAD_SHARE = 0.3f; // of the shift along its way, where the stride's own length helps
+static const float AHEAD_SHARE = 0.6f; // of the shift along its way, where the stride's own length helps
+static const float CAPTURE_GAIN = 2;
+static const float LEAN_GAIN = 1.2f; // leg lengths that the centre of pressure moves for each radian of lean
 // In leg lengths.
 static const float MOST_SHIFT = 0.4f, LIFTED = 0.04f;
 
@@ -36,6 +38,17 @@ static bool is_lifted(const sn_senses *senses, int side)
     return sole->position.y - toes - senses->animated_floor > LIFTED * senses->anatomy->leg_length;
 }
 
+// A foot is shifted inwards only once it has passed the other.
+static sn_vec3 uncrossed(const sn_senses *senses, int side, sn_vec3 shift)
+{
+    sn_vec3 local = sn_quat_unrotate(senses->heading, shift);
+    float lead =
+        sn_quat_unrotate(senses->heading, sn_vec3_sub(senses->feet[side].ankle, senses->feet[!side].ankle)).z;
+    if ((local.x < 0) == (side == SN_LEFT))
+        local.x *= sn_clampf(2 * lead / senses->anatomy->leg_length, 0, 1);
+    return sn_quat_rotate(senses->heading, local);
+}
+
 float sn_plan_run(sn_run *run, sn_gait *gait, const sn_senses *senses, const sn_pendulum *pendulum)
 {
     const sn_anatomy *anatomy = senses->anatomy;
@@ -44,24 +57,26 @@ float sn_plan_run(sn_run *run, sn_gait *gait, const sn_senses *senses, const sn_
     sn_vec3 thrown =
         sn_vec3_sub(sn_vec3_scale(sn_vec3_sub(pendulum->capture, pendulum->center), pendulum->rate),
                     pendulum->wanted_velocity);
+    sn_vec3 pressing = sn_vec3_add_scaled(sn_vec3_scale(thrown, CAPTURE_GAIN / pendulum->rate),
+                                          sn_tipping_of(senses->lean), LEAN_GAIN * anatomy->leg_length);
     thrown = sn_vec3_add_scaled(thrown, way, (AHEAD_SHARE - 1) * sn_vec3_dot(thrown, way));
     sn_vec3 shift = sn_vec3_clamp_length(sn_vec3_scale(thrown, SHIFT_TIME * anatomy->tempo),
                                          MOST_SHIFT * anatomy->leg_length);
     gait->is_settled = false;
     for (int side = 0; side < 2; side++) {
         const sn_foot_sense *foot = &senses->feet[side];
-        sn_vec3 offset = animated_offset(senses, side),
-                swing = sn_vec3_scale(sn_vec3_sub(offset, run->offsets[side]), 1 / dt);
+        sn_vec3 offset = animated_offset(senses, side);
+        sn_vec3 swing = sn_vec3_scale(sn_vec3_sub(offset, run->offsets[side]), 1 / dt);
         run->offsets[side] = offset;
         sn_vec3 ankle = sn_vec3_add(senses->limbs[0].position, offset);
         if (foot->ground.is_touching && !is_lifted(senses, side)) {
-            gait->legs[side] = (sn_stride){0};
-            gait->pressure = sn_vec3_add_scaled(sn_flat(foot->sole.position), thrown, 1 / pendulum->rate);
+            gait->legs[side] = (sn_stride){.trusted_load = foot->ground.load};
+            gait->pressure = sn_vec3_add(sn_flat(foot->sole.position), pressing);
             run->shifts[side] = sn_flat(sn_vec3_sub(foot->ankle, ankle));
             continue;
         }
-        run->shifts[side] =
-            sn_vec3_lerp(shift, run->shifts[side], sn_decay(dt, SHIFT_SMOOTHING * anatomy->tempo));
+        run->shifts[side] = sn_vec3_lerp(uncrossed(senses, side, shift), run->shifts[side],
+                                         sn_decay(dt, SHIFT_SMOOTHING * anatomy->tempo));
         // However low the body has sunk, a foot that the clips lift clears the ground.
         float sunk = pendulum->floor + animated_height(senses) - senses->limbs[0].position.y;
         ankle = sn_raised(sn_vec3_add(ankle, run->shifts[side]),

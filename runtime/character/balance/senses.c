@@ -1,6 +1,8 @@
 #include "character/balance/senses.h"
+#include "character/balance/terrain.h"
 #include "character/common/upright.h"
 #include "character/ragdoll/bodies.h"
+#include "character/ragdoll/tether.h"
 #include <sinew/character/cast.h>
 #include <sinew/physics/inspect.h>
 
@@ -10,6 +12,7 @@ static const float LEAST_GRAVITY = 0.1f;
 static const float TOUCH_GAP = 0.008f;    // of a leg's length
 static const float HEEL_REACH = 0.97f;    // of a leg's length
 static const float MOST_HEEL_LIFT = 0.8f; // radians
+static const float DORSIFLEXION = 0.75f;  // radians that a shin leans over a flat foot
 static const float STEEPEST = 0.5f;       // the least Y of a normal that counts as ground
 
 static bool is_scenery(void *user, sn_body_id body, uint64_t tag)
@@ -165,6 +168,20 @@ sn_quat sn_lying_flat(sn_quat sole, sn_vec3 normal)
     return sn_quat_mul(sn_quat_between(sn_quat_rotate(sole, SN_VEC3_Y), normal), sole);
 }
 
+// The heel rises once the leg is nearly straight, or leans farther than an ankle bends.
+float sn_heel_lift(const sn_senses *senses, int side, sn_vec3 hip)
+{
+    const sn_foot_sense *foot = &senses->feet[side];
+    const sn_sole *sole = &senses->anatomy->soles[side];
+    sn_vec3 leg = sn_quat_unrotate(foot->flat, sn_vec3_sub(hip, foot->flat_ankle));
+    float length = sn_vec3_length(leg), slant = leg.z / sn_maxf(length, 1e-6f);
+    float lack = length - HEEL_REACH * senses->anatomy->legs[side].length;
+    float lever = sn_maxf(sole->half_length - sole->ankle.z, sole->half_length);
+    float shin = sn_atan2f(leg.z, leg.y) + sn_acosf(sn_minf(length / senses->anatomy->legs[side].length, 1));
+    float reaching = sn_minf(sn_maxf(lack / lever, slant - 0.45f), 3 * (slant - 0.15f));
+    return sn_clampf(sn_maxf(reaching, shin - DORSIFLEXION), 0, MOST_HEEL_LIFT);
+}
+
 static void sense_heel(sn_senses *senses, int side)
 {
     sn_foot_sense *foot = &senses->feet[side];
@@ -175,18 +192,20 @@ static void sense_heel(sn_senses *senses, int side)
     foot->flat_ankle = sn_vec3_add(sn_transform_point(foot->sole, pivot),
                                    sn_quat_rotate(foot->flat, sn_vec3_sub(sole->ankle, pivot)));
 
+    foot->borne =
+        (sn_aabb){{-sole->half_width, 0, -sole->half_length}, {sole->half_width, 0, sole->half_length}};
+    if (foot->ground.is_touching) {
+        sn_vec3 middle = sn_vec3_sub(foot->flat_ankle, sn_quat_rotate(foot->flat, sole->ankle));
+        middle.y = foot->ground.point.y +
+                   sn_rise_along(foot->ground.normal, sn_vec3_sub(middle, foot->ground.point));
+        foot->borne = sn_borne_part(senses, side, middle, foot->flat);
+    }
     sn_vec3 velocity = sn_body_point_velocity(
         senses->env->world, senses->ragdoll->limbs[senses->anatomy->legs[side].end].body, foot->ground.point);
     foot->slip =
         foot->ground.is_touching ? sn_flat(sn_vec3_sub(velocity, foot->ground.velocity)) : SN_VEC3_ZERO;
 
-    // The heel rises once the leg is nearly straight, or leans farther than an ankle bends.
-    sn_vec3 leg = sn_quat_unrotate(foot->flat, sn_vec3_sub(foot->hip, foot->flat_ankle));
-    float length = sn_vec3_length(leg), slant = leg.z / sn_maxf(length, 1e-6f);
-    float lack = length - HEEL_REACH * senses->anatomy->legs[side].length;
-    float lever = sn_maxf(sole->half_length - sole->ankle.z, sole->half_length);
-    foot->heel_lift =
-        sn_clampf(sn_maxf(lack / lever, slant - 0.45f), 0, sn_clampf(3 * (slant - 0.15f), 0, MOST_HEEL_LIFT));
+    foot->heel_lift = sn_heel_lift(senses, side, foot->hip);
 }
 
 static bool is_own_joint(const sn_ragdoll *ragdoll, sn_joint_id joint)
@@ -210,19 +229,10 @@ static int find_ties(const sn_ragdoll *ragdoll, const sn_world *world, int limb,
     return kept;
 }
 
-bool sn_is_held(const sn_ragdoll *ragdoll, const sn_environment *env)
-{
-    sn_joint_id ties[MOST_JOINTS];
-    for (int i = 0; i < ragdoll->count; i++)
-        if (find_ties(ragdoll, env->world, i, ties) > 0)
-            return true;
-    return false;
-}
-
 static void sense_pulls(sn_senses *senses)
 {
     const sn_world *world = senses->env->world;
-    senses->is_held = false;
+    senses->tied_limbs = 0;
     senses->pull = senses->pull_torque = SN_VEC3_ZERO;
     for (int i = 0; i < senses->ragdoll->count; i++) {
         sn_joint_id ties[MOST_JOINTS];
@@ -232,7 +242,7 @@ static void sense_pulls(sn_senses *senses)
                                         senses->ragdoll->limbs[i].body.handle);
             sn_vec3 force = is_a ? state.force : sn_vec3_negate(state.force);
             sn_vec3 arm = sn_vec3_sub((is_a ? state.frame_a : state.frame_b).position, senses->center);
-            senses->is_held = true;
+            senses->tied_limbs |= (uint64_t)1 << i;
             senses->pull = sn_vec3_add(senses->pull, force);
             senses->pull_torque = sn_vec3_add(senses->pull_torque, sn_vec3_cross(arm, force));
         }
@@ -253,4 +263,5 @@ void sn_sense(sn_senses *senses, const sn_anatomy *anatomy, const sn_ragdoll *ra
     for (int side = 0; side < 2 && anatomy->has_legs; side++)
         sense_heel(senses, side);
     sense_pulls(senses);
+    senses->is_held = senses->tied_limbs && sn_is_held_fast(ragdoll, env, figure, SN_BURDEN);
 }

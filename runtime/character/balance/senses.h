@@ -6,6 +6,8 @@
 
 #define SN_ICE 0.1f // ground of less friction than this gives no assist, and no step can stop a slide on it
 
+#define SN_BURDEN 0.25f // of its mass: anything lighter it carries as a character without balance does
+
 // What bears on a limb from below.
 typedef struct sn_underfoot {
     bool is_touching;
@@ -25,7 +27,8 @@ typedef struct sn_foot_sense {
     sn_vec3 flat_ankle;
     sn_quat flat;
     float heel_lift;
-    sn_vec3 slip; // horizontal m/s of its sole over the ground
+    sn_aabb borne; // the part of its sole that has ground under it
+    sn_vec3 slip;  // horizontal m/s of its sole over the ground
 } sn_foot_sense;
 
 typedef struct sn_senses {
@@ -50,7 +53,8 @@ typedef struct sn_senses {
 
     sn_foot_sense feet[2];
     sn_underfoot ground; // under all its feet together
-    bool is_held;        // a joint ties one of its limbs to something else
+    uint64_t tied_limbs; // a bit for each that has a joint to something else
+    bool is_held;        // something fixed or heavy is on such a joint
     sn_vec3 pull;        // N, of those joints
     sn_vec3 pull_torque; // about the centre of mass
 } sn_senses;
@@ -59,14 +63,14 @@ typedef struct sn_senses {
 void sn_sense(sn_senses *senses, const sn_anatomy *anatomy, const sn_ragdoll *ragdoll,
               const sn_environment *env, const sn_figure *figure);
 
-// Whether any joint but its own is attached to one of its limbs.
-bool sn_is_held(const sn_ragdoll *ragdoll, const sn_environment *env);
-
 // A ray that passes through every character.
 bool sn_probe(const sn_senses *senses, sn_vec3 origin, sn_vec3 direction, float distance, sn_query_hit *hit);
 
 // A sole's rotation when it lies on ground of this normal, and points as `sole` does.
 sn_quat sn_lying_flat(sn_quat sole, sn_vec3 normal);
+
+// The radians by which a planted foot's heel must rise for its leg to reach a hip here.
+float sn_heel_lift(const sn_senses *senses, int side, sn_vec3 hip);
 
 // Where a limb's joint is.
 static inline sn_vec3 sn_joint_place(const sn_senses *senses, int limb)

@@ -1,19 +1,39 @@
 #include "character/balance/stagger.h"
 #include "character/balance/legs.h"
 #include "character/balance/reflexes.h"
+#include "character/balance/terrain.h"
 #include "character/common/poses.h"
 #include "character/common/upright.h"
 #include "character/ragdoll/bodies.h"
 
 // Past any of these no step can save it.
 static const float MOST_TILT = 1.15f;     // radians from its clips
+static const float SQUAT_TILT = 1.45f;    // likewise, while it is over its feet
 static const float LOWEST_HIPS = 0.62f;   // of their height in the clips
+static const float SQUAT_HIPS = 0.42f;    // likewise, while it is over its feet
 static const float FARTHEST_THROW = 1.6f; // of the capture point beyond the assist's reach, in leg lengths
 static const float FASTEST_DROP = 9;      // m/s, for a person
 static const float GIVE = 0.15f, HUNCH = 0.18f; // radians of lean: the way that it is thrown, and forwards
+static const float BRISK_WALK = 1.9f;           // m/s, for a person
+static const float STOOP = 1.6f;      // radians of lean, for hips that have sunk by all their height
+static const float RUNNING_HASTE = 2; // a runner's feet are down for under half the time
 // Seconds, for a person.
 static const float LEAST_QUIET = 0.25f, CALM_TIME = 0.1f, LYING_TIME = 0.35f;
 static const float ALARM_RISE = 0.05f, ALARM_FALL = 0.3f, PULL_SMOOTHING = 0.15f;
+
+// Capsules are fatter than a knee or an ankle, and harder than a belly. They would catch where real legs
+// brush past each other, or press into the trunk.
+static void let_legs_brush_past(const sn_anatomy *anatomy, sn_ragdoll *ragdoll)
+{
+    uint64_t trunk = 0;
+    for (int i = anatomy->chest; i > 0; i = ragdoll->rig->limbs[i].parent)
+        trunk |= (uint64_t)1 << i;
+    for (int i = 1; i < ragdoll->count; i++) {
+        uint64_t others = anatomy->leg_limbs >> i & 1 ? anatomy->leg_limbs | trunk
+                                                      : (trunk >> i & 1 ? anatomy->leg_limbs : 0);
+        ragdoll->limbs[i].crossed |= others & (((uint64_t)1 << i) - 1) & ~ragdoll->rig->limbs[i].overlaps;
+    }
+}
 
 void sn_begin_stagger(sn_stagger *stagger, sn_ragdoll *ragdoll, const sn_environment *env,
                       const sn_figure *figure)
@@ -22,12 +42,12 @@ void sn_begin_stagger(sn_stagger *stagger, sn_ragdoll *ragdoll, const sn_environ
                             .center = sn_ragdoll_center_of_mass(ragdoll, env, figure),
                             .pendulum.floor = figure->transform.position.y};
     const sn_anatomy *anatomy = &stagger->anatomy;
+    sn_senses senses = {.anatomy = anatomy, .ragdoll = ragdoll, .env = env};
+    for (int side = 0; side < 2 && anatomy->has_legs; side++)
+        if (sn_is_on_toe_tips(&senses, side))
+            sn_stiffen_toes(&stagger->anatomy.soles[side]);
     sn_fit_soles(anatomy, ragdoll, env, figure);
-    // Capsules are fatter than a knee or an ankle, and would catch where real legs brush past each other.
-    for (int i = 1; i < ragdoll->count; i++)
-        if (anatomy->leg_limbs >> i & 1)
-            ragdoll->limbs[i].crossed |=
-                anatomy->leg_limbs & (((uint64_t)1 << i) - 1) & ~ragdoll->rig->limbs[i].overlaps;
+    let_legs_brush_past(anatomy, ragdoll);
 }
 
 static float find_floor(const sn_stagger *stagger, const sn_senses *senses)
@@ -75,6 +95,10 @@ static void model_pendulum(sn_stagger *stagger, const sn_balance_def *def, const
         sn_clampf(senses->center.y - pendulum->floor, 0.5f * anatomy->height, 1.2f * anatomy->height);
     pendulum->rate = sqrtf(senses->gravity / pendulum->height);
     pendulum->wanted_velocity = strive(stagger, senses, sn_flat(wanted_velocity));
+    if (anatomy->has_legs && !stagger->is_running && !stagger->gait.is_airborne)
+        pendulum->wanted_velocity = sn_mind_the_grade(
+            senses, sn_vec3_clamp_length(pendulum->wanted_velocity, BRISK_WALK * anatomy->tempo),
+            pendulum->floor);
     bool is_on_ice = ground->is_touching && ground->friction < SN_ICE;
     if (ground->is_touching)
         pendulum->ground_velocity = ground->velocity;
@@ -113,7 +137,11 @@ static sn_vec3 throw_of(const sn_pendulum *pendulum)
 
 static float hips_share(const sn_stagger *stagger, const sn_senses *senses)
 {
-    return (senses->limbs[0].position.y - stagger->pendulum.floor) /
+    // On stairs it may have stepped up from a foot that is much lower.
+    float floor = stagger->pendulum.floor;
+    for (int side = 0; side < 2 && stagger->anatomy.has_legs; side++)
+        floor = sn_minf(floor, senses->feet[side].sole.position.y);
+    return (senses->limbs[0].position.y - floor) /
            sn_maxf(senses->animated_pelvis.position.y - senses->animated_floor, 1e-6f);
 }
 
@@ -130,8 +158,12 @@ static bool has_toppled(const sn_stagger *stagger, const sn_senses *senses)
     bool is_outrun =
         senses->ground.load > 0 && anatomy->has_legs && thrown > FARTHEST_THROW * anatomy->leg_length;
     bool is_plunging = pendulum->ground_velocity.y - senses->velocity.y > FASTEST_DROP * anatomy->tempo;
-    return !hangs(stagger, senses) && (senses->up.y < sn_cosf(MOST_TILT) ||
-                                       hips_share(stagger, senses) < LOWEST_HIPS || is_outrun || is_plunging);
+    float astray = anatomy->has_legs ? sn_clampf(2 * thrown / anatomy->leg_length, 0, 1) : 1;
+    float most_tilt =
+        senses->ground.load > 0.5f * senses->weight ? sn_lerpf(SQUAT_TILT, MOST_TILT, astray) : MOST_TILT;
+    bool has_sunk = hips_share(stagger, senses) < sn_lerpf(SQUAT_HIPS, LOWEST_HIPS, astray);
+    return !hangs(stagger, senses) &&
+           (senses->up.y < sn_cosf(most_tilt) || has_sunk || is_outrun || is_plunging);
 }
 
 // Whether the legs are where a walking clip has them, by a measure that eases the longer it has waited.
@@ -177,14 +209,15 @@ static void feel_alarm(sn_stagger *stagger, const sn_senses *senses)
     stagger->alarm = sn_lerpf(alarm, stagger->alarm, sn_decay(senses->env->dt, seconds));
 }
 
-// The trunk leans the way that it is thrown, most of all forwards.
+// The trunk leans the way that it is thrown, most of all forwards. It stoops in a squat.
 static sn_vec3 give_way(const sn_stagger *stagger, const sn_senses *senses)
 {
     sn_vec3 ahead = sn_quat_rotate(senses->heading, SN_VEC3_Z);
     float forwards = sn_vec3_dot(stagger->way, ahead);
     sn_vec3 tipping = sn_vec3_add_scaled(sn_vec3_scale(stagger->way, GIVE), ahead,
                                          HUNCH * (0.4f + 0.6f * sn_maxf(forwards, 0)));
-    return sn_torque_of(sn_vec3_scale(tipping, stagger->alarm));
+    float squat = sn_maxf(0.88f - hips_share(stagger, senses), 0);
+    return sn_torque_of(sn_vec3_add_scaled(sn_vec3_scale(tipping, stagger->alarm), ahead, STOOP * squat));
 }
 
 static void stay_up(sn_stagger *stagger, const sn_senses *senses, sn_motor *motors)
@@ -193,15 +226,19 @@ static void stay_up(sn_stagger *stagger, const sn_senses *senses, sn_motor *moto
     feel_alarm(stagger, senses);
     sn_follow_clips(motors, senses, stagger->anatomy.has_legs && senses->ground.is_touching ? 1 : 0);
     sn_throw_arms_out(motors, senses, stagger->alarm, stagger->way);
+    if (hangs(stagger, senses))
+        sn_hang_by_arms(motors, senses);
     if (!stagger->anatomy.has_legs) {
         stagger->assist = sn_plan_sway(senses, &stagger->pendulum);
         return;
     }
-    sn_carriage carriage = {.load = -stagger->pull.y, .lean = give_way(stagger, senses)};
+    sn_carriage carriage = {.load = -stagger->pull.y, .haste = 1};
     if (stagger->is_running) {
+        carriage.haste = RUNNING_HASTE;
         carriage.lift = sn_minf(sn_plan_run(&stagger->run, gait, senses, &stagger->pendulum), 2.5f * 9.81f);
     } else {
         sn_plan_steps(gait, senses, &stagger->pendulum);
+        carriage.lean = give_way(stagger, senses);
         carriage.lift = sn_plan_lift(gait, senses, &stagger->pendulum, stagger->alarm);
     }
     if (!senses->ground.is_touching && (hangs(stagger, senses) || sn_is_far_from_ground(gait))) {
@@ -256,6 +293,8 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
     sn_sense(&senses, &stagger->anatomy, ragdoll, env, figure);
     if (stagger->anatomy.has_legs && !stagger->is_falling)
         choose_gait(stagger, &senses, figure->wanted_velocity);
+    if (stagger->anatomy.has_legs)
+        sn_plan_toes(&stagger->toes, &senses);
     stagger->has_begun = true;
     stagger->footing = (sn_footing){senses.ground.body, senses.ground.point, senses.ground.normal};
     stagger->quiet_time += env->dt;

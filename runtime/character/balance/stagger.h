@@ -3,6 +3,7 @@
 
 #include "character/balance/running.h"
 #include "character/balance/support.h"
+#include "character/balance/toes.h"
 #include <sinew/character/balance.h>
 
 typedef enum sn_outcome {
@@ -24,6 +25,7 @@ typedef struct sn_stagger {
     bool is_running; // `run` plans its gait
     sn_run run;
     sn_gait gait;
+    sn_toes toes;
     sn_pendulum pendulum;
     sn_vec3 center; // of mass
     sn_assist assist;

@@ -2,19 +2,23 @@
 // (Coros et al., 2010; Englsberger et al., 2011). The assist is asked only for what a step of a comfortable
 // length cannot do.
 #include "character/balance/stepping.h"
+#include "character/balance/crossing.h"
+#include "character/balance/flight.h"
 #include "character/balance/support.h"
 #include "character/balance/swing.h"
+#include "character/balance/terrain.h"
 #include "character/common/upright.h"
 
 // Seconds, for a person.
 static const float EASY_SWING = 0.38f, HURRIED_SWING = 0.24f, LEAST_NOTICE = 0.1f, LOST_TIME = 0.08f;
-static const float LONGEST_SHIFT = 0.6f, OVERDUE = 0.35f;
+static const float LONGEST_SHIFT = 0.6f, OVERDUE = 0.35f, LONGEST_WAIT = 0.08f;
+static const float TRUST_TIME = 0.06f;   // for a foot to be trusted with the whole weight
 static const float SLOWEST_WALK = 0.15f; // m/s, for a person
 // In leg lengths.
 static const float COMFORTABLE_STEP = 0.35f; // from where the foot would have landed anyway
 static const float FARTHEST_STEP = 0.52f;    // from under the hip
 static const float LONGEST_TRAIL = 0.76f;    // of a planted foot behind the hip
-static const float LONGEST_STEP = 0.8f;      // from the other foot, beyond what its speed calls for
+static const float LONGEST_STEP = 0.9f;      // from the other foot, beyond what its speed calls for
 static const float CROSSING_COST = 0.15f; // the extra distance that it will step sooner than cross its legs
 static const float QUICK_STEP = 0.7f;     // at speed, a swing lasts as long as the body takes to go this far
 static const float WALKING_SHIFT = 0.15f; // of the capture point from one foot, for the other to lift
@@ -23,8 +27,10 @@ static const float UNTIDY_TURN = 0.5f;  // radians
 static const float TRAVEL_SHARE = 0.3f; // of its wanted travel, which lengthens the longest step
 static const float DESPERATE = 0.8f;    // of a hurried swing, when it is thrown farther than it can step
 static const float SWAY_SHARE = 0.45f;  // of the assist's reach, which it will use sooner than step
-static const float BEARING = 0.3f;      // of its weight
-static const float LANDING_SLIP = 1;    // m/s, for a person
+static const float BEARING = 0.3f,
+                   READY = 0.45f;    // of its weight: on a foot that has landed, and to lift the other
+static const float LANDED = 0.5f;    // m/s of sinking, for a person
+static const float LANDING_SLIP = 1; // m/s, for a person
 static const float CAPTURE_GAIN = 1;
 enum { MOST_TIDY_STEPS = 2 };
 
@@ -56,7 +62,7 @@ static sn_vec3 home_of(const sn_senses *senses, const sn_pendulum *pendulum, int
 
 static void lift(sn_gait *gait, const sn_senses *senses, int side)
 {
-    gait->shift_time = 0;
+    gait->shift_time = gait->wait_time = 0;
     sn_begin_swing(&gait->legs[side], senses, side, EASY_SWING * senses->anatomy->tempo);
 }
 
@@ -64,15 +70,11 @@ static void lift(sn_gait *gait, const sn_senses *senses, int side)
 void sn_begin_gait(sn_gait *gait, sn_senses *senses)
 {
     *gait = (sn_gait){.last = -1};
-    const float length = senses->anatomy->leg_length;
     float speeds[2];
     for (int side = 0; side < 2; side++) {
         sn_foot_sense *foot = &senses->feet[side];
-        const sn_sole *sole = &senses->anatomy->soles[side];
-        float toes = fabsf(sn_quat_rotate(foot->sole.rotation, SN_VEC3_Z).y) * sole->half_length;
         sn_query_hit hit;
-        if (!foot->ground.is_touching && sn_probe(senses, sn_raised(foot->sole.position, 0.2f * length),
-                                                  sn_v3(0, -1, 0), 0.23f * length + toes, &hit)) {
+        if (!foot->ground.is_touching && sn_look_under_sole(senses, side, &hit)) {
             foot->ground = (sn_underfoot){
                 true,      0,          sn_body_describe(senses->env->world, hit.body).friction,
                 hit.point, hit.normal, sn_body_point_velocity(senses->env->world, hit.body, hit.point),
@@ -90,6 +92,7 @@ void sn_begin_gait(sn_gait *gait, sn_senses *senses)
         lift(gait, senses, side);
         sn_join_swing(&gait->legs[side], senses, side);
     }
+    gait->is_airborne = !senses->ground.is_touching;
 }
 
 // A foot that only brushes the ground, or is still moving over it, goes on with its swing.
@@ -110,10 +113,15 @@ void sn_feel_feet(sn_gait *gait, const sn_senses *senses)
         if (stride->is_swinging && has_landed(stride, senses, side)) {
             *stride = (sn_stride){0};
             gait->last = side;
-        } else if (stride->is_swinging) {
+            gait->is_landing |= gait->is_airborne;
+            gait->is_airborne = false;
+        }
+        if (stride->is_swinging) {
             if (stride->time > stride->duration + OVERDUE * senses->anatomy->tempo) // it cannot reach there
                 lift(gait, senses, side);
         } else {
+            float gain = senses->weight * senses->env->dt / (TRUST_TIME * senses->anatomy->tempo);
+            stride->trusted_load = sn_minf(senses->feet[side].ground.load, stride->trusted_load + gain);
             stride->lost_time = is_touching ? 0 : stride->lost_time + senses->env->dt;
             if (stride->lost_time > LOST_TIME * senses->anatomy->tempo)
                 lift(gait, senses, side);
@@ -188,8 +196,16 @@ static void stand(sn_gait *gait, const sn_senses *senses, const sn_pendulum *pen
     float margin = 0.02f * senses->anatomy->leg_length;
     int side = choose_foot(gait, senses, pendulum);
     gait->is_tidying = false;
+    gait->is_landing &= pendulum->ground_velocity.y - senses->velocity.y > LANDED * senses->anatomy->tempo;
+    if (gait->is_landing)
+        return;
     if (is_walking(senses, pendulum) ? beyond > margin || shift_weight(gait, senses, pendulum, side)
                                      : beyond > margin + SWAY_SHARE * pendulum->assist_reach) {
+        gait->pressure = sn_vec3_lerp(pendulum->capture, excess_capture(pendulum), 0.6f);
+        gait->wait_time += senses->env->dt;
+        if (gait->legs[!side].trusted_load < READY * senses->weight &&
+            gait->wait_time < LONGEST_WAIT * senses->anatomy->tempo)
+            return;
         gait->tidy_steps = 0;
         lift(gait, senses, side);
         return;
@@ -230,21 +246,6 @@ static void hurry(sn_stride *stride, const sn_senses *senses, const sn_pendulum 
         sn_minf(stride->duration, sn_maxf(duration, stride->time + LEAST_NOTICE * anatomy->tempo));
 }
 
-// A foot that crosses over lands ahead of the other or behind it.
-static sn_vec3 clear_of_other_foot(const sn_senses *senses, int side, sn_vec3 landing)
-{
-    const sn_sole *sole = &senses->anatomy->soles[side];
-    sn_vec3 out = outwards(senses, side), ahead = sn_quat_rotate(senses->heading, SN_VEC3_Z);
-    sn_vec3 offset = sn_vec3_sub(landing, place_of(senses, !side));
-    float overlap = 2.4f * sole->half_width - sn_vec3_dot(offset, out), along = sn_vec3_dot(offset, ahead);
-    float lack = 2.1f * sole->half_length - fabsf(along);
-    if (overlap <= 0 || lack <= 0)
-        return landing;
-    if (overlap < lack)
-        return sn_vec3_add_scaled(landing, out, overlap);
-    return sn_vec3_add_scaled(landing, ahead, along < -0.3f * sole->half_length ? -lack : lack);
-}
-
 // With one foot down: chooses the centre of pressure, and returns where the other is to land.
 static sn_vec3 plan_landing(sn_gait *gait, const sn_senses *senses, const sn_pendulum *pendulum, int side)
 {
@@ -283,12 +284,11 @@ static sn_vec3 plan_landing(sn_gait *gait, const sn_senses *senses, const sn_pen
     sn_vec3 center = sn_vec3_add_scaled(sn_vec3_add_scaled(pressure, away, 0.5f * (growth - 1 / growth)),
                                         sn_vec3_sub(pendulum->center, pressure), 1 / growth);
     sn_vec3 hip = sn_vec3_add_scaled(center, home, 0.4f);
-    return clear_of_other_foot(senses, side, within(landing, hip, FARTHEST_STEP * length));
+    return sn_clear_of_other_leg(senses, side, within(landing, hip, FARTHEST_STEP * length));
 }
 
 // With no foot down, the body flies on until this one lands.
-static sn_vec3 plan_flight(const sn_gait *gait, const sn_senses *senses, const sn_pendulum *pendulum,
-                           int side)
+static sn_vec3 plan_leap(const sn_gait *gait, const sn_senses *senses, const sn_pendulum *pendulum, int side)
 {
     const sn_stride *stride = &gait->legs[side];
     sn_vec3 hip = sn_flat(senses->feet[side].hip);
@@ -310,6 +310,8 @@ void sn_plan_steps(sn_gait *gait, const sn_senses *senses, const sn_pendulum *pe
 {
     gait->is_settled = false;
     gait->pressure = pendulum->capture;
+    if (sn_plan_flight(gait, senses, pendulum))
+        return;
     if (!gait->legs[0].is_swinging && !gait->legs[1].is_swinging)
         stand(gait, senses, pendulum);
     for (int side = 0; side < 2; side++)
@@ -319,7 +321,7 @@ void sn_plan_steps(sn_gait *gait, const sn_senses *senses, const sn_pendulum *pe
     for (int side = 0; side < 2; side++) {
         if (!gait->legs[side].is_swinging)
             continue;
-        sn_vec3 landing = gait->legs[!side].is_swinging ? plan_flight(gait, senses, pendulum, side)
+        sn_vec3 landing = gait->legs[!side].is_swinging ? plan_leap(gait, senses, pendulum, side)
                                                         : plan_landing(gait, senses, pendulum, side);
         sn_advance_swing(&gait->legs[side], senses, pendulum, side, landing);
     }

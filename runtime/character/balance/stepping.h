@@ -8,7 +8,9 @@ typedef struct sn_stride {
     bool is_swinging;
     bool has_ground;      // there is some to land on
     float time, duration; // seconds of the swing
+    float allowed;        // the duration as it was in the last tick
     float lost_time;      // seconds that a planted foot has been off the ground
+    float trusted_load;   // N: a planted foot's load, but for the peaks of an impact
     float start_height;   // of the ankle
     bool has_aim;
     sn_vec3 aim;     // horizontal: where it meant to land, before it looked at the ground
@@ -23,6 +25,9 @@ typedef struct sn_gait {
     int last;         // the leg that landed last, or -1
     int tidy_steps;   // taken since it last had to step
     float shift_time; // seconds that it has been shifting its weight to one foot
+    float wait_time;  // seconds that a step has waited for the other foot to bear
+    bool is_airborne; // it has jumped or dropped, and its feet go with it
+    bool is_landing;  // from that, and it needs both legs until it has stopped sinking
     bool is_tidying;  // this step only brings the feet back to where the clips have them
     bool is_settled;  // both feet are down, and no step is wanted
     sn_vec3 pressure; // horizontal: where the centre of pressure should be, if it could be anywhere

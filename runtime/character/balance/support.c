@@ -2,6 +2,7 @@
 // tipping torque t, the body tips about its centre of mass x with the torque F (x - p) - h f + t. The step
 // planner has chosen p, so f is what is left to right the trunk with, as far as friction allows.
 #include "character/balance/support.h"
+#include "character/balance/swing_effort.h"
 #include "character/common/upright.h"
 
 static const float SOLE_MARGIN = 0.75f;    // of its size: a foot that is pressed on its very edge rolls over
@@ -9,24 +10,26 @@ static const float FRICTION_MARGIN = 0.6f; // of the ground's grip
 // Natural frequencies in rad/s, for a person.
 static const float HEIGHT_RATE = 10, TRUNK_RATE = 7, TURN_RATE = 6;
 static const float DAMPING = 0.85f;
-static const float MOST_RIGHTING = 0.35f; // of its weight times its height
-static const float TRAILING_PUSH = 0.4f;  // of gravity
-static const float LEAST_PUSH = 0.68f;    // of its weight
-static const float MOST_LIFTING = 14;     // m/s^2
+static const float MOST_RIGHTING = 0.35f;               // of its weight times its height
+static const float LEAST_PUSH = 0.45f;                  // of its weight
+static const float MOST_LIFTING = 14;                   // m/s^2
+static const float LATE_LIFT = -0.3f;                   // of gravity, on a foot that is far behind
+static const float HARD_SINK = 1.5f, MOST_BRAKING = 60; // m/s, for a person, and m/s^2: of a landing
 // In leg lengths.
-static const float KNEE_BEND = 0.02f, ALARMED_BEND = 0.06f, DEEPEST_CROUCH = 0.18f, MOST_RISE = 0.06f;
+static const float KNEE_BEND = 0.02f, ALARMED_BEND = 0.06f, DEEPEST_CROUCH = 0.18f, MOST_RISE = 0.15f;
+static const float DEEPEST_LANDING = 0.3f, TRAILING = 0.1f, FAR_BEHIND = 0.45f;
 
 static sn_vec3 nearest_on_sole(const sn_senses *senses, int side, sn_vec3 point)
 {
     const sn_foot_sense *foot = &senses->feet[side];
-    const sn_sole *sole = &senses->anatomy->soles[side];
     sn_transform flat = {foot->sole.position, foot->flat};
     sn_vec3 offset = sn_flat(sn_vec3_sub(point, flat.position));
     sn_vec3 local =
         sn_quat_unrotate(flat.rotation, sn_raised(offset, sn_rise_along(foot->ground.normal, offset)));
-    sn_vec3 most = sn_vec3_scale(sn_v3(sole->half_width, 0, sole->half_length), SOLE_MARGIN);
-    local = sn_vec3_max(sn_vec3_min(local, most), sn_vec3_negate(most));
-    local.z = sn_lerpf(local.z, sole->half_length, sn_minf(foot->heel_lift / 0.1f, 1));
+    sn_vec3 middle = sn_aabb_center(foot->borne),
+            most = sn_vec3_scale(sn_aabb_size(foot->borne), 0.5f * SOLE_MARGIN);
+    local = sn_vec3_max(sn_vec3_min(local, sn_vec3_add(middle, most)), sn_vec3_sub(middle, most));
+    local.z = sn_lerpf(local.z, foot->borne.max.z, sn_minf(foot->heel_lift / 0.1f, 1));
     return sn_transform_point(foot->sole, local);
 }
 
@@ -70,13 +73,13 @@ static sn_vec3 spring(sn_vec3 error, sn_vec3 velocity, float rate)
 
 // How far the pelvis can rise after `time` seconds, with an ankle here. A foot that trails lifts its heel.
 static float headroom(const sn_senses *senses, const sn_pendulum *pendulum, int side, sn_vec3 ankle,
-                      float time)
+                      float time, bool is_planted)
 {
     sn_vec3 hip = sn_vec3_add_scaled(senses->feet[side].hip, pendulum->velocity, time);
     sn_vec3 offset = sn_flat(sn_vec3_sub(hip, ankle));
     float trail = sn_vec3_dot(offset, sn_quat_rotate(senses->heading, SN_VEC3_Z));
     float reach = (1 - KNEE_BEND) * senses->anatomy->legs[side].length +
-                  sn_clampf(0.25f * trail, 0, senses->anatomy->soles[side].half_length);
+                  sn_clampf(is_planted ? 0.25f * trail : 0, 0, senses->anatomy->soles[side].half_length);
     return ankle.y + hip_height(reach, sn_vec3_length(offset)) - hip.y;
 }
 
@@ -87,37 +90,35 @@ float sn_plan_lift(const sn_gait *gait, const sn_senses *senses, const sn_pendul
                      sn_lerpf(KNEE_BEND, ALARMED_BEND, alarm) * anatomy->leg_length -
                      senses->limbs[0].position.y;
     float lowest = standing - DEEPEST_CROUCH * anatomy->leg_length;
-    float climb = senses->velocity.y - pendulum->ground_velocity.y, rise = standing, sinking = INFINITY;
+    float climb = senses->velocity.y - pendulum->ground_velocity.y, rise = standing, most = MOST_LIFTING;
     for (int side = 0; side < 2; side++) {
         const sn_stride *stride = &gait->legs[side];
         if (!stride->is_swinging) {
-            rise = sn_minf(rise, headroom(senses, pendulum, side, senses->feet[side].flat_ankle, 0));
+            rise = sn_minf(rise, headroom(senses, pendulum, side, senses->feet[side].flat_ankle, 0, true));
             continue;
         }
         float left = sn_maxf(stride->duration - stride->time, 0);
-        float room = sn_minf(
-            headroom(senses, pendulum, side, sn_raised(stride->landing, anatomy->soles[side].ankle.y), left),
-            headroom(senses, pendulum, !side, senses->feet[!side].flat_ankle, left));
+        float room = sn_minf(headroom(senses, pendulum, side,
+                                      sn_raised(stride->landing, anatomy->soles[side].ankle.y), left, false),
+                             headroom(senses, pendulum, !side, senses->feet[!side].flat_ankle, left, true));
+        lowest += sn_minf(stride->landing.y - pendulum->floor, 0);
         left = sn_maxf(left, 0.12f * anatomy->tempo);
-        sinking = 2 * (sn_maxf(room, lowest) - climb * left) / (left * left);
-        // A leg that trails is nearly straight, and pushing with it would only throw the body on.
-        if (headroom(senses, pendulum, !side, senses->feet[!side].flat_ankle, left) < 0)
-            sinking = sn_minf(sinking, TRAILING_PUSH * senses->gravity);
+        most = sn_minf(most, 2 * (sn_maxf(room, lowest) - climb * left) / (left * left));
+        // A leg that trails would only throw the body on.
+        float trail = sn_vec3_dot(sn_vec3_sub(pendulum->center, senses->feet[!side].flat_ankle),
+                                  sn_vec3_normalize(pendulum->velocity)) /
+                      anatomy->leg_length;
+        most = sn_minf(most, sn_lerpf(MOST_LIFTING, LATE_LIFT * senses->gravity,
+                                      sn_clampf((trail - TRAILING) / (FAR_BEHIND - TRAILING), 0, 1)));
     }
     rise = sn_minf(sn_maxf(rise, lowest), MOST_RISE * anatomy->leg_length);
-    return sn_minf(sn_minf(sinking, MOST_LIFTING),
-                   spring(sn_v3(0, -rise, 0), sn_v3(0, climb, 0), HEIGHT_RATE / anatomy->tempo).y);
-}
-
-sn_vec3 sn_swing_force(const sn_gait *gait, const sn_senses *senses, int side, int part)
-{
-    const float shares[] = {0.25f, 0.7f, 1}, most = 12 * 9.81f;
-    const sn_chain *leg = &senses->anatomy->legs[side];
-    int limb = part == 0 ? leg->upper : (part == 1 ? leg->lower : leg->end);
-    if (!gait->legs[side].is_swinging)
-        return SN_VEC3_ZERO;
-    return sn_vec3_scale(sn_vec3_clamp_length(gait->legs[side].acceleration, most),
-                         shares[part] * senses->ragdoll->limbs[limb].mass);
+    float lift =
+        sn_minf(most, spring(sn_v3(0, -rise, 0), sn_v3(0, climb, 0), HEIGHT_RATE / anatomy->tempo).y);
+    // A landing must be over before the knees run out of bend.
+    float stroke = sn_maxf(DEEPEST_LANDING * anatomy->leg_length - standing, 0.05f * anatomy->leg_length);
+    return climb < -HARD_SINK * anatomy->tempo
+               ? sn_maxf(lift, sn_minf(climb * climb / (2 * stroke), MOST_BRAKING))
+               : lift;
 }
 
 // The torque about the centre of mass that swinging the legs takes.
@@ -127,10 +128,12 @@ static sn_vec3 swing_torque(const sn_gait *gait, const sn_senses *senses)
     for (int side = 0; side < 2; side++) {
         const sn_chain *leg = &senses->anatomy->legs[side];
         const int limbs[] = {leg->upper, leg->lower, leg->end};
-        for (int part = 0; part < 3; part++)
-            torque = sn_vec3_add(
-                torque, sn_vec3_cross(sn_vec3_sub(senses->limbs[limbs[part]].position, senses->center),
-                                      sn_swing_force(gait, senses, side, part)));
+        sn_swing_effort effort = sn_effort_to_swing(&gait->legs[side], senses, side);
+        for (int part = 0; part < 3; part++) {
+            sn_vec3 arm = sn_vec3_sub(senses->limbs[limbs[part]].position, senses->center);
+            torque = sn_vec3_add(torque,
+                                 sn_vec3_add(effort.torques[part], sn_vec3_cross(arm, effort.forces[part])));
+        }
     }
     return torque;
 }
@@ -167,12 +170,13 @@ sn_support sn_plan_support(const sn_gait *gait, const sn_senses *senses, const s
                             LEAST_PUSH * senses->weight);
 
     sn_vec3 swinging = swing_torque(gait, senses);
-    sn_vec3 righting = sn_vec3_scale(
-        spring(sn_vec3_sub(senses->lean, carriage->lean), senses->trunk_spin, TRUNK_RATE / anatomy->tempo),
-        anatomy->trunk_inertia);
+    sn_vec3 righting = sn_vec3_scale(spring(sn_vec3_sub(senses->lean, carriage->lean), senses->trunk_spin,
+                                            carriage->haste * TRUNK_RATE / anatomy->tempo),
+                                     anatomy->trunk_inertia);
     float turning = 0.3f * anatomy->trunk_inertia *
                     spring(senses->lean, senses->trunk_spin, TURN_RATE / anatomy->tempo).y;
-    righting = sn_vec3_clamp_length(sn_flat(righting), MOST_RIGHTING * senses->weight * pendulum->height);
+    righting = sn_vec3_clamp_length(sn_flat(righting), carriage->haste * carriage->haste * MOST_RIGHTING *
+                                                           senses->weight * pendulum->height);
 
     footprint print = press_near(gait, senses, gait->pressure);
     support.assist =

@@ -23,8 +23,10 @@ float sn_plan_lift(const sn_gait *gait, const sn_senses *senses, const sn_pendul
 
 // How it holds itself.
 typedef struct sn_carriage {
-    float load;   // N: the weight of what it carries
-    float lift;   // m/s^2 upwards
+    float load; // N: the weight of what it carries
+    float lift; // m/s^2 upwards
+    float
+        haste; // how much quicker than usual it rights its trunk, if its feet are down only part of the time
     sn_vec3 lean; // of the trunk from the clips, as a rotation vector
 } sn_carriage;
 
@@ -33,7 +35,3 @@ sn_support sn_plan_support(const sn_gait *gait, const sn_senses *senses, const s
 
 // For a body that cannot step: the assist alone pulls it upright, over its feet.
 sn_assist sn_plan_sway(const sn_senses *senses, const sn_pendulum *pendulum);
-
-// The force that gives the limb of a swinging leg its share of the foot's acceleration. `part` is 0 for the
-// thigh, 1 for the shin and 2 for the foot.
-sn_vec3 sn_swing_force(const sn_gait *gait, const sn_senses *senses, int side, int part);

@@ -1,18 +1,20 @@
 #include "character/balance/swing.h"
+#include "character/balance/crossing.h"
+#include "character/balance/terrain.h"
 #include "character/common/upright.h"
 
 // In leg lengths.
 static const float LEAST_LIFT = 0.06f, MOST_LIFT = 0.1f;
-static const float HIGHEST_STEP = 0.5f, DEEPEST_STEP = 0.55f, UNEVEN = 0.04f;
-static const float LANDING_SPEED = 0.45f; // m/s, for a person
-static const float APEX = 0.45f;          // of the swing's duration
-static const float EARLY = 0.1f;          // of that: the foot is over its place this much before it lands
+static const float CLEARANCE = 0.04f, FARTHEST_REACH = 0.56f; // over a stair, and from under the hip
+static const float LANDING_SPEED = 0.45f;                     // m/s, for a person
+static const float APEX = 0.45f;                              // of the swing's duration
+static const float EARLY = 0.06f;         // of that: the foot is over its place this much before it lands
 static const float COMMITTED = 0.4f;      // of that: from then on it lands on time
 static const float SLOWEST_SWING = 0.42f; // seconds, for a person
 static const float AGILITY = 130;         // m/s^2 of a foot
 static const float LATE_AGILITY = 60;     // of that, what is left for a change of mind once it is committed
 static const float GLIDE = 0.2f;          // a foot that lags stays this much higher for each metre
-enum { RETREATS = 4 };
+static const float HURDLING = 60;         // m/s^2 upwards, to get over a riser
 
 void sn_begin_swing(sn_stride *stride, const sn_senses *senses, int side, float duration)
 {
@@ -34,63 +36,6 @@ void sn_join_swing(sn_stride *stride, const sn_senses *senses, int side)
     stride->start_height = sn_minf(stride->start_height, senses->feet[!side].ankle.y);
 }
 
-static bool is_foothold(const sn_senses *senses, const sn_pendulum *pendulum, sn_vec3 from, sn_vec3 place,
-                        sn_query_hit *hit)
-{
-    float length = senses->anatomy->leg_length;
-    sn_vec3 above = sn_raised(place, pendulum->floor + HIGHEST_STEP * length);
-    sn_vec3 way = sn_flat(sn_vec3_sub(place, from));
-    from.y = above.y;
-    return !sn_probe(senses, from, sn_vec3_normalize(way),
-                     sn_vec3_length(way) + senses->anatomy->soles[0].half_length, hit) &&
-           sn_probe(senses, above, sn_v3(0, -1, 0), (HIGHEST_STEP + DEEPEST_STEP) * length, hit) &&
-           hit->normal.y > 0.6f;
-}
-
-static bool is_level_with(const sn_stride *stride, const sn_senses *senses, sn_vec3 offset)
-{
-    float length = senses->anatomy->leg_length;
-    sn_vec3 place = sn_vec3_add(stride->landing, sn_raised(offset, sn_rise_along(stride->normal, offset)));
-    sn_query_hit hit;
-    return sn_probe(senses, sn_raised(place, 0.3f * length), sn_v3(0, -1, 0), (0.3f + UNEVEN) * length,
-                    &hit) &&
-           hit.point.y < place.y + UNEVEN * length;
-}
-
-// The share of half a sole that would be over a drop or in a riser.
-static float overhang_of(const sn_stride *stride, const sn_senses *senses, sn_vec3 half)
-{
-    if (is_level_with(stride, senses, half))
-        return 0;
-    float level = 0;
-    for (int halving = 1; halving <= 3; halving++) {
-        float farther = level + 1 / (float)(1 << halving);
-        level = is_level_with(stride, senses, sn_vec3_scale(half, farther)) ? farther : level;
-    }
-    return 1 - level;
-}
-
-// It draws back towards the hip until there is ground, and then keeps the whole sole on one tread.
-static void find_foothold(sn_stride *stride, const sn_senses *senses, const sn_pendulum *pendulum, int side,
-                          sn_vec3 landing)
-{
-    sn_vec3 hip = sn_flat(senses->feet[side].hip);
-    sn_query_hit hit;
-    stride->has_ground = false;
-    for (int i = 0; i < RETREATS && !stride->has_ground; i++)
-        stride->has_ground =
-            is_foothold(senses, pendulum, hip, sn_vec3_lerp(landing, hip, (float)i / (RETREATS - 1)), &hit);
-    stride->landing = stride->has_ground ? hit.point : sn_raised(landing, pendulum->floor);
-    stride->normal = stride->has_ground ? hit.normal : SN_VEC3_Y;
-    if (!stride->has_ground)
-        return;
-    sn_vec3 toes =
-        sn_quat_rotate(senses->heading, sn_v3(0, 0, 1.15f * senses->anatomy->soles[side].half_length));
-    float overhang = overhang_of(stride, senses, toes) - overhang_of(stride, senses, sn_vec3_negate(toes));
-    sn_vec3 shift = sn_vec3_scale(toes, -overhang);
-    stride->landing = sn_vec3_add(stride->landing, sn_raised(shift, sn_rise_along(stride->normal, shift)));
-}
-
 typedef struct path_point {
     float place, speed;
 } path_point;
@@ -103,18 +48,6 @@ static path_point follow_cubic(path_point from, path_point to, float time, float
     float second = 3 * mean - 2 * from.speed - to.speed, third = from.speed + to.speed - 2 * mean;
     return (path_point){from.place + dt * (from.speed + s * (second + s * third)),
                         from.speed + s * (2 * second + 3 * s * third)};
-}
-
-// On its way past, a foot keeps this far from the other shin.
-static sn_vec3 detour(const sn_stride *stride, const sn_senses *senses, int side, sn_vec3 goal)
-{
-    sn_vec3 path = sn_flat(sn_vec3_sub(goal, stride->ankle)), way = sn_vec3_normalize(path);
-    sn_vec3 other = sn_flat(sn_vec3_sub(senses->feet[!side].ankle, stride->ankle));
-    float along = sn_vec3_dot(other, way), room = 3 * senses->anatomy->soles[side].half_width;
-    sn_vec3 aside = sn_vec3_add_scaled(other, way, -along);
-    if (along <= 0 || along >= sn_vec3_length(path) || sn_vec3_length(aside) >= room)
-        return SN_VEC3_ZERO;
-    return sn_vec3_scale(sn_vec3_normalize(aside), -2 * (room - sn_vec3_length(aside)));
 }
 
 // A leg can accelerate its foot only so hard. Early in a swing it takes the time that the step needs, and
@@ -136,11 +69,29 @@ static sn_vec3 within_reach(sn_stride *stride, const sn_senses *senses, const sn
     }
     sn_vec3 change = sn_vec3_sub(landing, coasting);
     float needed = sqrtf(6 * sn_vec3_length(change) / AGILITY);
-    if (stride->time < COMMITTED * stride->duration)
-        left = sn_maxf(left, sn_minf(needed, SLOWEST_SWING * tempo - stride->time));
+    float longest = stride->time < COMMITTED * stride->duration ? SLOWEST_SWING * tempo : stride->allowed;
+    left = sn_maxf(left, sn_minf(needed, longest - stride->time));
     stride->duration = sn_maxf(stride->duration, left > 0 ? stride->time + left : 0);
+    stride->allowed = stride->duration;
     return sn_vec3_add(coasting, sn_vec3_clamp_length(change, AGILITY * left * left / 6 +
                                                                   0.02f * senses->anatomy->leg_length));
+}
+
+static void choose_landing(sn_stride *stride, const sn_senses *senses, const sn_pendulum *pendulum, int side,
+                           sn_vec3 landing)
+{
+    landing = within_reach(stride, senses, pendulum, side, landing);
+    sn_vec3 hip = sn_vec3_add_scaled(sn_flat(senses->feet[side].hip), pendulum->velocity,
+                                     sn_maxf(stride->duration - stride->time, 0));
+    stride->aim = sn_vec3_add(
+        hip, sn_vec3_clamp_length(sn_vec3_sub(landing, hip), FARTHEST_REACH * senses->anatomy->leg_length));
+    stride->has_aim = true;
+    sn_foothold hold = sn_find_foothold(senses, side, stride->aim, pendulum->floor);
+    stride->has_ground = hold.has_ground;
+    stride->landing = hold.point;
+    stride->normal = hold.normal;
+    if (stride->time >= COMMITTED * stride->duration) // it keeps to the tread that it has chosen
+        stride->aim = sn_flat(hold.point);
 }
 
 // How much farther the sole hangs under the ankle than it would if it were flat.
@@ -153,22 +104,52 @@ static float toe_drop(const sn_senses *senses, int side, sn_vec3 normal)
     return sn_maxf(depth - sole->ankle.y, 0);
 }
 
+// The change of velocity that takes the foot over a riser ahead of it, and keeps it off a tread that it is
+// leaving.
+static sn_vec3 clear_terrain(const sn_stride *stride, const sn_senses *senses, int side, sn_vec3 goal,
+                             sn_vec3 velocity, sn_vec3 before)
+{
+    const sn_sole *sole = &senses->anatomy->soles[side];
+    float dt = senses->env->dt, clearance = CLEARANCE * senses->anatomy->leg_length;
+    sn_vec3 travel = sn_flat(sn_vec3_sub(goal, stride->ankle)), way = sn_vec3_normalize(travel);
+    sn_vec3 middle =
+        sn_vec3_sub(stride->ankle, sn_quat_rotate(senses->feet[side].sole.rotation, sole->ankle));
+    middle.y = stride->ankle.y - sole->ankle.y - toe_drop(senses, side, SN_VEC3_Y);
+    float speed = sn_vec3_dot(velocity, way), rising = velocity.y, slowed = speed;
+
+    sn_hurdle hurdle = sn_find_hurdle(senses, side, middle, travel);
+    if (hurdle.top > middle.y) {
+        float room = sn_maxf(hurdle.distance - clearance, 0), rise = hurdle.top + clearance - middle.y;
+        float soonest = (sqrtf(before.y * before.y + 2 * HURDLING * rise) - before.y) / HURDLING;
+        slowed =
+            sn_maxf(sn_minf(speed, room / soonest), sn_minf(speed, sn_vec3_dot(before, way) - AGILITY * dt));
+        // As fast as it must rise to be over in time, and no faster than it can stop.
+        float time = sn_maxf(
+            room / sn_maxf(speed + 0.5f * sn_maxf(speed - sn_vec3_dot(before, way), 0) * soonest / dt, 1e-3f),
+            dt);
+        rising =
+            sn_maxf(rising, sn_minf(sn_minf(rise / time, sqrtf(HURDLING * rise)), before.y + HURDLING * dt));
+    }
+    float ground = sn_ground_under(senses, side, middle, way);
+    if (ground > stride->landing.y + sn_rise_along(stride->normal, sn_vec3_negate(travel)) + 1.5f * clearance)
+        rising = sn_maxf(rising,
+                         sn_minf((ground + clearance - middle.y) / (3 * dt), before.y + 2 * HURDLING * dt));
+    return sn_raised(sn_vec3_scale(way, slowed - speed), rising - velocity.y);
+}
+
 void sn_advance_swing(sn_stride *stride, const sn_senses *senses, const sn_pendulum *pendulum, int side,
                       sn_vec3 landing)
 {
     const sn_anatomy *anatomy = senses->anatomy;
-    float dt = senses->env->dt, left = stride->duration - stride->time, length = anatomy->leg_length;
-    stride->aim = within_reach(stride, senses, pendulum, side, landing);
-    stride->has_aim = true;
-    find_foothold(stride, senses, pendulum, side, stride->aim);
-    left = stride->duration - stride->time;
+    float dt = senses->env->dt, length = anatomy->leg_length;
+    choose_landing(stride, senses, pendulum, side, landing);
+    float left = stride->duration - stride->time;
 
     sn_vec3 animated = sn_quat_rotate(senses->feet[side].animated.rotation, SN_VEC3_X);
     sn_quat flat = sn_lying_flat(sn_yaw_rotation(sn_heading(animated) - 0.5f * SN_PI), stride->normal);
     stride->rotation = sn_quat_nlerp(stride->rotation, flat, dt / sn_maxf(0.5f * left, 2 * dt));
     sn_vec3 goal = sn_vec3_add(stride->landing, sn_quat_rotate(flat, anatomy->soles[side].ankle));
     goal.y += toe_drop(senses, side, stride->normal);
-    goal = sn_vec3_add(goal, detour(stride, senses, side, goal));
 
     // The path is planned on the moving ground.
     sn_vec3 ground = pendulum->ground_velocity, at = stride->ankle;
@@ -187,10 +168,17 @@ void sn_advance_swing(sn_stride *stride, const sn_senses *senses, const sn_pendu
         late -= GLIDE * sn_vec3_length(sn_flat(sn_vec3_sub(senses->feet[side].ankle, at)));
         y = follow_cubic(y, (path_point){goal.y - late, -landing_speed}, left, dt);
     }
-    sn_vec3 velocity = sn_vec3_add(sn_v3(x.speed, y.speed, z.speed), ground);
+    sn_swerve swerve = senses->feet[!side].ground.is_touching
+                           ? sn_swerve_round_leg(senses, side, at, speed, goal, across)
+                           : (sn_swerve){0};
+    sn_vec3 velocity = sn_vec3_add(sn_vec3_add(sn_v3(x.speed, y.speed, z.speed), swerve.velocity), ground);
+    sn_vec3 dodge = clear_terrain(stride, senses, side, goal, sn_vec3_sub(velocity, ground), speed);
+    velocity = sn_vec3_add(velocity, dodge);
+    swerve.offset = sn_vec3_add_scaled(swerve.offset, dodge, 0.5f * dt);
     stride->acceleration = sn_vec3_scale(sn_vec3_sub(velocity, stride->velocity), 1 / dt);
     stride->velocity = velocity;
-    stride->ankle = sn_vec3_add_scaled(sn_v3(x.place, y.place, z.place), ground, dt);
+    stride->ankle =
+        sn_vec3_add_scaled(sn_vec3_add(sn_v3(x.place, y.place, z.place), swerve.offset), ground, dt);
     stride->start_height += ground.y * dt;
     stride->time += dt;
 }

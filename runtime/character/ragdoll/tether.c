@@ -46,7 +46,7 @@ static bool is_among(const sn_body_id *bodies, int count, sn_body_id body)
 }
 
 // Follows the joints outwards from a limb, as along a rope.
-static bool is_held_fast(const sn_environment *env, const sn_figure *figure, sn_body_id limb)
+static bool is_held_fast(const sn_environment *env, const sn_figure *figure, sn_body_id limb, float share)
 {
     sn_body_id links[MAX_LINKS];
     links[0] = limb;
@@ -58,8 +58,7 @@ static bool is_held_fast(const sn_environment *env, const sn_figure *figure, sn_
             if (is_among(links, count, other))
                 continue;
             mass += sn_body_mass(env->world, other);
-            if (count == MAX_LINKS || mass > LIGHT_SHARE * figure->mass ||
-                !sn_body_is_alive(env->world, other) ||
+            if (count == MAX_LINKS || mass > share * figure->mass || !sn_body_is_alive(env->world, other) ||
                 sn_body_get_type(env->world, other) != SN_BODY_DYNAMIC)
                 return true;
             links[count++] = other;
@@ -68,11 +67,20 @@ static bool is_held_fast(const sn_environment *env, const sn_figure *figure, sn_
     return false;
 }
 
+bool sn_is_held_fast(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                     float share)
+{
+    for (int i = 0; i < ragdoll->count; i++)
+        if (is_held_fast(env, figure, ragdoll->limbs[i].body, share))
+            return true;
+    return false;
+}
+
 uint64_t sn_find_anchors(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
 {
     uint64_t anchors = 0;
     for (int i = 0; !sn_ragdoll_is_whole(ragdoll) && i < ragdoll->count; i++) {
-        if (!is_held_fast(env, figure, ragdoll->limbs[i].body))
+        if (!is_held_fast(env, figure, ragdoll->limbs[i].body, LIGHT_SHARE))
             continue;
         int limb = i;
         while (sn_limb_is_free(ragdoll, limb))

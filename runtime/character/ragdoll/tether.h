@@ -7,6 +7,10 @@
 
 #include "character/ragdoll/state.h"
 
+// Whether a limb is jointed to anything fixed, or heavier than this share of the character.
+bool sn_is_held_fast(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                     float share);
+
 // The limbs that need to be anchors, as bits. Something light and loose, such as a lantern, needs none.
 uint64_t sn_find_anchors(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);
 

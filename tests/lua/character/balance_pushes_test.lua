@@ -18,12 +18,14 @@ local function meets_the_table(t, model)
     t:equal(trial.steps, 0)
     at_least(trial.sway, 0.04, "the sway of the head")
   end
-  for _, trial in ipairs(survives(t, { model = model, impulse = 120 })) do
-    at_least(trial.steps, 1, "the number of steps")
-    at_most(trial.slide, 0.03, "the slide of a foot")
-    t:equal(trial.flight, 0)
+  for _, speed in ipairs{ 0, 1.4 } do
+    for _, trial in ipairs(survives(t, { model = model, impulse = 120, speed = speed })) do
+      at_least(trial.steps, 1, "the number of steps")
+      at_most(trial.slide, 0.03, "the slide of a foot")
+      t:equal(trial.flight, 0)
+      at_least(trial.gap, 0.05, "the gap between the bones of its legs")
+    end
   end
-  survives(t, { model = model, impulse = 120, speed = 1.4 })
   for side, trial in ipairs(pushes.run(t, { model = model, impulse = 400 })) do
     assert(trial.fell and trial.over, "400 N s did not put it down")
     if side <= 3 or side >= 7 then t:equal(trial.first, "arm") end
@@ -46,7 +48,7 @@ sinew.test("with no assist the mannequin keeps its feet at 70 N s", function(t)
   for _, trial in ipairs(pushes.run(t, { impulse = 70, assist = 0 })) do assert(trial.over and not trial.fell) end
 end)
 
-sinew.test("a runner runs on after 30 N s", function(t)
+sinew.test("a runner runs on after 70 N s", function(t)
   stage.floor()
-  survives(t, { impulse = 30, speed = 4.5 })
+  survives(t, { impulse = 70, speed = 4.5 })
 end)

@@ -27,27 +27,33 @@ local function momentum(hero)
   return sum
 end
 
-sinew.test("undisturbed, it moves exactly as a character without balance does", function(t)
+sinew.test("undisturbed for a minute, it moves exactly as a character without balance does", function(t)
+  -- A lap goes over a moving platform, up stairs, along a landing and down a slope, and then back.
   stage.floor()
-  stage.stairs(8, 0.17, 0.3)
-  local lift = physics.body{ type = "kinematic", shape = physics.box(4, 0.2, 6), position = { 0, 0.1, -6 } }
-  local heroes = {}
+  for i = 1, 8 do stage.block({ 60, 0.17 * i, 0.3 }, { 0, 0.085 * i, 0.3 * i - 0.15 }) end
+  stage.block({ 60, 1.36, 3 }, { 0, 0.68, 3.9 })
+  local tilt = sinew.quat.axis_angle({ 1, 0, 0 }, math.rad(20))
+  stage.block({ 60, 1, 6 }, vec3(0, 1.36, 5.4) + tilt * vec3(0, -0.5, 3), tilt)
+  local platform = physics.body{ type = "kinematic", shape = physics.box(50, 0.2, 4), position = { 0, 0.1, -6 } }
+  local heroes, way, turns = {}, 1, 0
   for i = 1, 2 do
     heroes[i] = balancer{ balance = i == 1, machine = stage.machine(), position = { 0, 0.2, -7 }, group = "twins" }
   end
-  for tick = 1, 360 do
-    local speed = tick < 60 and 0 or tick < 150 and 1.4 or 4.5
-    lift.velocity = vec3(tick % 80 < 40 and 1.5 or -1.5, 0, 0)
+  for tick = 1, 3600 do
+    local speed = ({ 0, 1.4, 1.4, 4.5, 4.5 })[tick // 70 % 5 + 1]
+    if way * (heroes[1].position.z - 2) > 9 then way, turns = -way, turns + 1 end
+    platform.velocity = vec3(tick % 80 < 40 and 1.5 or -1.5, 0, 0)
     for _, hero in ipairs(heroes) do
       hero.params.speed = speed
-      hero:move(vec3(0, 0, speed))
-      if tick == 290 then hero:jump(5) end
+      hero:move(vec3(0, 0, way * speed))
+      hero:face(vec3(0, 0, way), 10)
+      if tick % 170 == 0 then hero:jump(5) end
     end
     t:step()
     t:equal(heroes[1].stance, "steady")
-    t:equal(heroes[1]:joint("hand_l"), (heroes[2]:joint("hand_l")))
+    for _, joint in ipairs{ "hand_l", "foot_r" } do t:equal(heroes[1]:joint(joint), (heroes[2]:joint(joint))) end
   end
-  at_least(heroes[1].position.y, 1.3, "its height, on the landing")
+  at_least(turns, 6, "the number of times that it crossed the course")
 end)
 
 sinew.test("it goes through every stance, with an event for the stagger and for the fall", function(t)
@@ -206,6 +212,97 @@ sinew.test("it keeps its feet on stairs, a slope and a moving platform", functio
   for i, hero in ipairs(heroes) do shove(hero, vec3(math.sin(i * math.pi / 2), 0, math.cos(i * math.pi / 2)) * 80) end
   t:step(210)
   for i, hero in ipairs(heroes) do t:equal(hero.stance, "steady", "hero " .. i) end
+end)
+
+sinew.test("a light blow never fells it on stairs, wherever it stands or walks", function(t)
+  stage.floor()
+  local height, heroes, paces = stage.stairs(16, 0.17, 0.3), {}, {}
+  for i = 1, 18 do
+    local z = 0.3 * (7 + i * 0.618 % 1)
+    paces[i] = vec3(0, 0, 1.2 * (i % 3 - 1))
+    heroes[i] = balancer{ position = { 3 * i - 28, height(z), z }, yaw = i % 3 == 0 and math.pi or 0 }
+    heroes[i]:play(i % 3 == 1 and "idle" or "walk")
+    heroes[i]:on("fall", function() error("hero " .. i .. " fell") end)
+  end
+  for tick = 1, 270 do
+    for i, hero in ipairs(heroes) do
+      hero:move(paces[i])
+      if tick == 20 + i then shove(hero, vec3(math.sin(i), 0, math.cos(i)) * 30) end
+    end
+    t:step()
+  end
+  for _, hero in ipairs(heroes) do t:equal(hero.stance, "steady") end
+end)
+
+sinew.test("in a stagger it lands from a jump, from a ledge and from a bar", function(t)
+  stage.floor()
+  stage.block({ 4, 1.5, 4 }, { 10, 0.75, -1 })
+  local bar = stage.block({ 2, 0.05, 0.05 }, { 20, 2.6, 0.1 })
+  local jumper, walker = balancer(), balancer{ position = { 10, 1.5, 0 } }
+  local hanger = balancer{ position = { 20, 0.5, 0 } }
+  local grips = { hanger:grab("hand_l", bar, { point = { 20.22, 2.6, 0.07 } }),
+                  hanger:grab("hand_r", bar, { point = { 19.78, 2.6, 0.07 } }) }
+  local highest = 0
+  for tick = 1, 330 do
+    for _, hero in ipairs{ jumper, walker } do
+      if tick == 1 then hero:play("walk") end
+      hero:move(vec3(0, 0, 1.4))
+      if tick > 20 and tick < 200 and hero.position.y < 1.4 then
+        hero:limb("chest"):apply_force({ 0, 0, 0.01 }) -- keeps it in physics
+      end
+    end
+    if tick == 60 then jumper:jump(4.4) end
+    if tick == 200 then
+      at_least((hanger:joint("head") - hanger:joint("hips")):normalized().y, 0.95, "how upright it hangs")
+      for _, grip in ipairs(grips) do grip:destroy() end
+    end
+    t:step()
+    highest = math.max(highest, jumper.position.y)
+  end
+  at_least(highest, 0.7, "the height of the jump")
+  for i, hero in ipairs{ jumper, walker, hanger } do
+    t:equal(hero.stance, "steady", "hero " .. i)
+    t:near(hero.position.y, 0, 0.02)
+  end
+end)
+
+sinew.test("neither a load that it can carry nor its own hitboxes disturb a runner", function(t)
+  stage.floor()
+  local heroes = { balancer{ hitboxes = true }, balancer{ position = { 10, 0, 0 } },
+                   balancer{ position = { 20, 0, 0 } } }
+  t:step(5)
+  for i, mass in pairs{ [2] = 2, [3] = 12 } do
+    heroes[i]:grab("hand_r", physics.body{ shape = physics.box(0.1, 0.15, 0.2), mass = mass,
+                                           position = heroes[i]:joint("hand_r") + vec3(-0.06, -0.14, 0) })
+  end
+  for _, hero in ipairs(heroes) do
+    hero:play("run")
+    hero:on("stagger", function() error("it staggered") end)
+  end
+  for tick = 1, 180 do
+    for _, hero in ipairs(heroes) do
+      hero:move(vec3(0, 0, 4.5))
+      if tick == 120 then hero:jump(4) end
+    end
+    t:step()
+  end
+  for _, hero in ipairs(heroes) do at_least(hero.position.z, 11, "how far it ran") end
+end)
+
+sinew.test("one that is shoved into another does not stagger with it for ever", function(t)
+  stage.floor()
+  local heroes, staggers = {}, {}
+  for i = 1, 8 do
+    heroes[i], staggers[i] = balancer{ position = { (i - 1) // 2 * 6, 0, i % 2 == 0 and 0.7 + 0.03 * i or 0 } }, 0
+    heroes[i]:on("stagger", function() staggers[i] = staggers[i] + 1 end)
+  end
+  t:step(5)
+  for i = 1, 8, 2 do shove(heroes[i], vec3(0, 0, 120)) end
+  t:step(300)
+  for i, hero in ipairs(heroes) do
+    at_most(staggers[i], 4, "the number of staggers")
+    assert(hero.stance ~= "staggering")
+  end
 end)
 
 sinew.test("a state's balance replaces the character's", function(t)

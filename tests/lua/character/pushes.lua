@@ -14,6 +14,7 @@ local PUSH_TICKS, LIFTED, LANDED = 6, 0.03, 0.012
 ---@field slide number The most that a foot has slid while it alone stood still.
 ---@field sway number How far the head has moved.
 ---@field flight integer Ticks with both feet off the ground.
+---@field gap number The least distance between the bones of one leg and those of the other.
 ---@field fell boolean
 ---@field first? "arm"|"head" What reached the ground first.
 ---@field over boolean It is steady again, or down.
@@ -56,6 +57,25 @@ local function watch_feet(trial)
   trial.slide = math.max(trial.slide, bearer.slid:length())
 end
 
+---@param hero sinew.Character
+local function gap_between_legs(hero)
+  local roles, legs, least = hero.model.humanoid --[[@as table<string, string>]], {}, math.huge
+  for i, side in ipairs{ "_l", "_r" } do
+    legs[i] = {}
+    for k, role in ipairs{ "thigh", "shin", "foot" } do legs[i][k] = hero:joint(roles[role .. side]) end
+  end
+  for sample = 0, 15 do
+    local bone = sample // 8 + 1
+    local point = legs[1][bone]:lerp(legs[1][bone + 1], (sample % 8 + 1) / 8)
+    for other = 1, 2 do
+      local from, along = legs[2][other], legs[2][other + 1] - legs[2][other]
+      local share = math.max(0, math.min(1, (point - from):dot(along) / along:dot(along)))
+      least = math.min(least, point:distance(from + along * share))
+    end
+  end
+  return least
+end
+
 ---@param trial Trial
 local function watch_landing(trial)
   local roles = trial.hero.model.humanoid --[[@as table<string, string>]]
@@ -85,7 +105,7 @@ function pushes.run(t, options)
     hero:play(speed > 2.5 and "run" or speed > 0 and "walk" or "idle")
     trials[i] = { hero = hero, way = vec3(math.sin(side * math.pi / 4), 0, math.cos(side * math.pi / 4)),
                   start = 20 + (speed > 0 and math.random(60) or 0), feet = find_feet(hero.model),
-                  steps = 0, slide = 0, sway = 0, flight = 0, fell = false, over = false }
+                  steps = 0, slide = 0, sway = 0, flight = 0, gap = math.huge, fell = false, over = false }
     watch_landing(trials[i])
   end
   for tick = 1, 320 do
@@ -100,6 +120,7 @@ function pushes.run(t, options)
       end
       if hero.stance == "staggering" then
         watch_feet(trial)
+        trial.gap = math.min(trial.gap, gap_between_legs(hero))
         trial.sway = math.max(trial.sway, trial.head:distance((hero:joint(roles.head))))
       end
       trial.over = trial.over or since > PUSH_TICKS and (hero.stance == "steady" or hero.stance == "down")
