@@ -23,6 +23,7 @@ typedef struct sn_bvh {
     sn_bvh_node *nodes;
     int node_count;
     uint32_t first_free;
+    bool is_lasting; // it is built once, so it is worth building with more care
 } sn_bvh;
 
 typedef struct sn_bvh_item {
@@ -67,10 +68,32 @@ void sn_bvh_build(sn_bvh *bvh, uint32_t node, sn_bvh_item *items, int count, uin
 // The visitor returns false to stop, and then so does the query.
 bool sn_bvh_query(const sn_bvh_node *nodes, sn_aabb box, bool (*visit)(void *user, uint32_t id), void *user);
 
-// Sweeps a box along a ray, near to far. The visitor returns the length still of interest, or a negative
-// number to stop; the last such length is returned.
-float sn_bvh_cast(const sn_bvh_node *nodes, const sn_ray *ray, sn_vec3 half_extents,
-                  float (*visit)(void *user, uint32_t id, float length), void *user);
+// Where a path crosses one side of four boxes: at (side - origin) * inverse.
+typedef struct sn_bvh_slab_side {
+    _Alignas(16) sn_lanes origin;
+    sn_lanes inverse;
+    size_t offset; // of that side in a node's bounds, in bytes
+} sn_bvh_slab_side;
+
+// A box swept along a ray, made ready for any number of hierarchies.
+typedef struct sn_bvh_path {
+    sn_bvh_slab_side entries[3], exits[3];
+} sn_bvh_path;
+
+void sn_bvh_aim(sn_bvh_path *path, const sn_ray *ray, sn_vec3 half_extents);
+
+// Visits the leaves along a path, near to far. The visitor returns the length still of interest, or a
+// negative number to stop; the last such length is returned.
+float sn_bvh_follow(const sn_bvh_node *nodes, const sn_bvh_path *path, float length,
+                    float (*visit)(void *user, uint32_t id, float length), void *user);
+
+static inline float sn_bvh_cast(const sn_bvh_node *nodes, const sn_ray *ray, sn_vec3 half_extents,
+                                float (*visit)(void *user, uint32_t id, float length), void *user)
+{
+    sn_bvh_path path;
+    sn_bvh_aim(&path, ray, half_extents);
+    return sn_bvh_follow(nodes, &path, ray->length, visit, user);
+}
 
 // The same test for a single box.
 bool sn_cast_meets_box(const sn_ray *ray, sn_vec3 half_extents, sn_aabb box);

@@ -66,8 +66,13 @@ static int bin_of(binning bins, const sn_bvh_item *item)
     return (int)sn_clampf((position_of(item, bins.axis) - bins.start) * bins.scale, 0, BINS - 1);
 }
 
-// The first bin of the right-hand side.
-static int cheapest_cut(range items, binning bins)
+typedef struct cut {
+    binning bins;
+    int bin; // the first of the right-hand side
+    float cost;
+} cut;
+
+static cut cheapest_cut(range items, binning bins)
 {
     extent boxes[BINS];
     int counts[BINS] = {0};
@@ -94,11 +99,24 @@ static int cheapest_cut(range items, binning bins)
         best = cost < best_cost ? bin : best;
         best_cost = sn_minf(cost, best_cost);
     }
+    return (cut){bins, best, best_cost};
+}
+
+static cut cheapest_cut_of_all(range items, extent centers)
+{
+    sn_lanes spread = centers.high - centers.low;
+    cut best = {.cost = SN_FAR};
+    for (int axis = 0; axis < 3; axis++) {
+        if (!(spread[axis] > 1e-20f))
+            continue;
+        cut along = cheapest_cut(items, (binning){axis, centers.low[axis], BINS / spread[axis]});
+        best = along.cost < best.cost ? along : best;
+    }
     return best;
 }
 
 // Reorders the items, and returns how many go to the left: at least one, and not all.
-static int split(range items, int depth)
+static int split(const builder *build, range items, int depth)
 {
     extent centers = no_extent();
     for (int i = 0; i < items.count; i++) {
@@ -112,15 +130,16 @@ static int split(range items, int depth)
     if (!(spread[axis] > 1e-20f) || depth > MAX_UNEVEN_DEPTH)
         return items.count / 2;
 
-    binning bins = {axis, centers.low[axis], BINS / spread[axis]};
-    int cut = cheapest_cut(items, bins);
+    cut best = build->bvh->is_lasting
+                   ? cheapest_cut_of_all(items, centers)
+                   : cheapest_cut(items, (binning){axis, centers.low[axis], BINS / spread[axis]});
     int left = 0;
     for (int i = 0; i < items.count; i++) {
         // Swapping every time costs less than a branch that cannot be predicted.
         sn_bvh_item item = items.items[i];
         items.items[i] = items.items[left];
         items.items[left] = item;
-        left += bin_of(bins, &item) < cut;
+        left += bin_of(best.bins, &item) < best.bin;
     }
     return left > 0 && left < items.count ? left : items.count / 2;
 }
@@ -136,7 +155,7 @@ static int range_to_split(const range *ranges, int count)
     return ranges[largest].count > 4 || pair < 0 ? largest : pair;
 }
 
-static int split_in_four(range items, int depth, range ranges[4])
+static int split_in_four(const builder *build, range items, int depth, range ranges[4])
 {
     if (items.count <= 4) {
         for (int i = 0; i < items.count; i++)
@@ -146,7 +165,7 @@ static int split_in_four(range items, int depth, range ranges[4])
     ranges[0] = items;
     for (int count = 1; count < 4; count++) {
         range *whole = &ranges[range_to_split(ranges, count)];
-        int left = split(*whole, depth);
+        int left = split(build, *whole, depth);
         SN_ASSERT(left > 0 && left < whole->count);
         ranges[count] = (range){whole->items + left, whole->count - left};
         whole->count = left;
@@ -157,7 +176,7 @@ static int split_in_four(range items, int depth, range ranges[4])
 static extent build_node(const builder *build, uint32_t index, range items, int depth)
 {
     range ranges[4];
-    uint32_t count = (uint32_t)split_in_four(items, depth, ranges);
+    uint32_t count = (uint32_t)split_in_four(build, items, depth, ranges);
     sn_bvh_node *node = &build->bvh->nodes[index];
     extent whole = no_extent();
     for (uint32_t lane = 0; lane < count; lane++) {

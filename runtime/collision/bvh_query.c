@@ -1,5 +1,7 @@
 #include "collision/bvh.h"
 
+#include <string.h>
+
 // A walk that fills its stack or queue goes on in a nested call, so no tree is too large.
 enum { STACK_SIZE = 96, QUEUE_SIZE = 64 };
 
@@ -61,14 +63,6 @@ bool sn_bvh_query(const sn_bvh_node *nodes, sn_aabb box, bool (*visit)(void *use
     return query_from(&query, 0);
 }
 
-typedef struct cast_query {
-    const sn_bvh_node *nodes;
-    int near_side[3];
-    sn_lanes near_origin[3], far_origin[3], inverse[3];
-    float (*visit)(void *user, uint32_t id, float length);
-    void *user;
-} cast_query;
-
 typedef struct cast_entry {
     uint32_t child;
     float distance;
@@ -77,116 +71,128 @@ typedef struct cast_entry {
 // Widens the slab test by more than its rounding error.
 #define SLACK 1.000002f
 
-static unsigned crossed_lanes(const cast_query *query, const sn_bvh_node *node, float length, sn_lanes *entry)
+static inline sn_lanes time_at(const sn_bvh_node *node, const sn_bvh_slab_side *side)
 {
-    sn_lanes enter = sn_lanes_splat(0), leave = sn_lanes_splat(length);
-    for (int axis = 0; axis < 3; axis++) {
-        int side = query->near_side[axis];
-        enter =
-            sn_lanes_max(enter, (node->bounds[side][axis] - query->near_origin[axis]) * query->inverse[axis]);
-        leave = sn_lanes_min(leave,
-                             (node->bounds[1 - side][axis] - query->far_origin[axis]) * query->inverse[axis]);
-    }
-    sn_lane_mask is_crossed = enter <= leave * SLACK;
-    *entry = sn_lanes_select(is_crossed, enter, sn_lanes_splat(SN_FAR));
-    return sn_lane_bits(is_crossed);
+    return (*(const sn_lanes *)((const char *)node + side->offset) - side->origin) * side->inverse;
 }
 
-// A sorting network, which unlike an insertion sort has no branch to mispredict.
-static inline sn_lanes sort_lanes(sn_lanes keys)
+// Returns the lanes whose boxes the path misses, and when it enters the others.
+static inline sn_lane_mask cross_node(const sn_bvh_path *path, const sn_bvh_node *node, float length,
+                                      sn_lanes *enter)
 {
-    sn_lanes others = {keys[1], keys[0], keys[3], keys[2]};
-    sn_lanes low = sn_lanes_min(keys, others), high = sn_lanes_max(keys, others);
-    keys = (sn_lanes){low[0], low[2], high[0], high[2]};
-    others = (sn_lanes){keys[1], keys[0], keys[3], keys[2]};
-    low = sn_lanes_min(keys, others);
-    high = sn_lanes_max(keys, others);
-    return (sn_lanes){low[0], sn_minf(high[0], low[2]), sn_maxf(high[0], low[2]), high[2]};
+    *enter = sn_lanes_max(sn_lanes_max(time_at(node, &path->entries[0]), time_at(node, &path->entries[1])),
+                          sn_lanes_max(time_at(node, &path->entries[2]), sn_lanes_splat(0)));
+    sn_lanes leave =
+        sn_lanes_min(sn_lanes_min(time_at(node, &path->exits[0]), time_at(node, &path->exits[1])),
+                     sn_lanes_min(time_at(node, &path->exits[2]), sn_lanes_splat(length)));
+    return leave < *enter;
 }
 
-// Returns the nearest of the crossed children, and pushes the others so that the nearer come off first.
-static inline uint32_t descend(const sn_bvh_node *node, unsigned lanes, sn_lanes entry, cast_entry *stack,
-                               int *size)
+// Pushes the children that are crossed so that the nearer come off first, and returns how many. It has no
+// branch to mispredict: every child is written to the place that its rank gives it, and those missed rank
+// last.
+static inline int push_crossed(const sn_bvh_node *node, sn_lane_mask is_missed, sn_lanes enter,
+                               cast_entry *top)
 {
-    static const uint8_t bits_in[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    // Each distance carries its lane in its last two bits. The 1 keeps it from being denormal.
-    sn_lane_mask order =
-        (sn_lane_mask)sort_lanes((sn_lanes)(((sn_lane_mask)(entry + 1) & ~3) | (sn_lane_mask){0, 1, 2, 3})) &
-        3;
-    int later = bits_in[lanes] - 1;
-#pragma GCC unroll 3
-    for (int rank = 3; rank > 0; rank--) {
-        stack[*size] = (cast_entry){node->children[order[rank]], entry[order[rank]]};
-        *size += rank <= later;
-    }
-    return node->children[order[0]];
+    static const uint8_t zeros_in[16] = {4, 3, 3, 2, 3, 2, 2, 1, 3, 2, 2, 1, 2, 1, 1, 0};
+    // Floats that are not negative sort as integers. The lane, in the last two bits, breaks ties.
+    sn_lane_mask keys = (((sn_lane_mask)enter | is_missed) & ~3) | (sn_lane_mask){0, 1, 2, 3};
+    sn_lane_mask ranks = -(keys < (sn_lane_mask){keys[1], keys[2], keys[3], keys[0]}) -
+                         (keys < (sn_lane_mask){keys[2], keys[3], keys[0], keys[1]}) -
+                         (keys < (sn_lane_mask){keys[3], keys[0], keys[1], keys[2]});
+    sn_lanes entries[2];
+    sn_lanes_interleave(*(const sn_lanes *)node->children, enter, entries);
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < 4; lane++)
+        memcpy(&top[(uint32_t)ranks[lane]], (const char *)entries + lane * sizeof *top, sizeof *top);
+    return zeros_in[sn_lane_bits(is_missed)];
 }
 
-static float cast_from(const cast_query *query, uint32_t child, float length)
+// Goes down by the nearest children, as far as a leaf or until the stack is full. SN_BVH_NONE at a dead end.
+static inline uint32_t descend(const sn_bvh_node *nodes, uint32_t child, const sn_bvh_path *path,
+                               float length, cast_entry **top, const cast_entry *end)
 {
-    cast_entry stack[STACK_SIZE];
-    int size = 0;
-    for (;;) {
-        if (child & SN_BVH_LEAF) {
-            length = query->visit(query->user, child & ~SN_BVH_LEAF, length);
-        } else if (size > STACK_SIZE - 4) {
-            length = cast_from(query, child, length);
+    while (!(child & SN_BVH_LEAF)) {
+        const sn_bvh_node *node = &nodes[child];
+        sn_lanes enter;
+        sn_lane_mask is_missed = cross_node(path, node, length, &enter);
+        unsigned lanes = sn_lane_bits(is_missed) ^ 15;
+        if (lanes == 0)
+            return SN_BVH_NONE;
+        if ((lanes & (lanes - 1)) == 0) {
+            child = node->children[__builtin_ctz(lanes)];
+        } else if (*top <= end - 4) {
+            *top += push_crossed(node, is_missed, enter, *top) - 1;
+            child = (*top)->child;
         } else {
-            sn_lanes entry;
-            unsigned lanes = crossed_lanes(query, &query->nodes[child], length, &entry);
-            if (lanes) {
-                child = descend(&query->nodes[child], lanes, entry, stack, &size);
-                continue;
-            }
+            break;
         }
+    }
+    return child;
+}
+
+static float cast_from(const sn_bvh_node *nodes, uint32_t child, const sn_bvh_path *restrict path,
+                       float length, float (*visit)(void *user, uint32_t id, float length), void *user)
+{
+    cast_entry stack[STACK_SIZE], *top = stack;
+    for (;;) {
+        child = descend(nodes, child, path, length * SLACK, &top, stack + STACK_SIZE);
+        if (child != SN_BVH_NONE)
+            length = child & SN_BVH_LEAF ? visit(user, child & ~SN_BVH_LEAF, length)
+                                         : cast_from(nodes, child, path, length, visit, user);
         do {
-            if (size == 0)
+            if (top == stack)
                 return length;
-        } while (stack[--size].distance > length * SLACK);
-        child = stack[size].child;
+        } while ((--top)->distance > length * SLACK);
+        child = top->child;
     }
 }
 
 // The padding keeps a ray that runs along a box's face inside it.
-static float signed_reach(float origin, float direction, float half_extent)
+static inline void find_slabs(const sn_ray *ray, sn_vec3 half_extents, sn_lanes *near_origin,
+                              sn_lanes *far_origin, sn_lanes *inverse)
 {
-    return copysignf(half_extent + 1e-6f + 3e-7f * fabsf(origin), direction);
+    sn_lanes origin = sn_lanes_from(ray->origin), direction = sn_lanes_from(ray->direction);
+    sn_lanes reach =
+        sn_lanes_copysign(sn_lanes_from(half_extents) + 1e-6f + 3e-7f * sn_lanes_abs(origin), direction);
+    *near_origin = origin + reach;
+    *far_origin = origin - reach;
+    *inverse =
+        1 / sn_lanes_copysign(sn_lanes_max(sn_lanes_abs(direction), sn_lanes_splat(1e-20f)), direction);
 }
 
-static float finite_inverse(float direction)
+void sn_bvh_aim(sn_bvh_path *path, const sn_ray *ray, sn_vec3 half_extents)
 {
-    return 1 / copysignf(sn_maxf(fabsf(direction), 1e-20f), direction);
-}
-
-float sn_bvh_cast(const sn_bvh_node *nodes, const sn_ray *ray, sn_vec3 half_extents,
-                  float (*visit)(void *user, uint32_t id, float length), void *user)
-{
-    cast_query query;
-    query.nodes = nodes;
-    query.visit = visit;
-    query.user = user;
+    sn_lanes near_origin, far_origin, inverse;
+    find_slabs(ray, half_extents, &near_origin, &far_origin, &inverse);
+    const int row = sizeof(sn_lanes);
+    sn_lane_mask is_backwards = (sn_lane_mask)inverse >> 31, lows = {0, row, 2 * row};
+    sn_lane_mask near_offset = lows + (is_backwards & 3 * row), far_offset = lows + (~is_backwards & 3 * row);
+    sn_lanes far_inverse = inverse * SLACK;
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        float origin = sn_vec3_at(ray->origin, axis), direction = sn_vec3_at(ray->direction, axis);
-        float reach = signed_reach(origin, direction, sn_vec3_at(half_extents, axis));
-        query.near_side[axis] = reach < 0;
-        query.near_origin[axis] = sn_lanes_splat(origin + reach);
-        query.far_origin[axis] = sn_lanes_splat(origin - reach);
-        query.inverse[axis] = sn_lanes_splat(finite_inverse(direction));
+        sn_bvh_slab_side *entry = &path->entries[axis], *exit = &path->exits[axis];
+        entry->origin = sn_lanes_splat(near_origin[axis]);
+        entry->inverse = sn_lanes_splat(inverse[axis]);
+        entry->offset = (uint32_t)near_offset[axis];
+        exit->origin = sn_lanes_splat(far_origin[axis]);
+        exit->inverse = sn_lanes_splat(far_inverse[axis]);
+        exit->offset = (uint32_t)far_offset[axis];
     }
-    return cast_from(&query, 0, sn_minf(ray->length, SN_FAR / 2));
+}
+
+float sn_bvh_follow(const sn_bvh_node *nodes, const sn_bvh_path *path, float length,
+                    float (*visit)(void *user, uint32_t id, float length), void *user)
+{
+    return cast_from(nodes, 0, path, sn_minf(length, SN_FAR / 2), visit, user);
 }
 
 bool sn_cast_meets_box(const sn_ray *ray, sn_vec3 half_extents, sn_aabb box)
 {
-    float enter = 0, leave = ray->length;
-    for (int axis = 0; axis < 3; axis++) {
-        float origin = sn_vec3_at(ray->origin, axis), direction = sn_vec3_at(ray->direction, axis);
-        float reach = signed_reach(origin, direction, sn_vec3_at(half_extents, axis));
-        float inverse = finite_inverse(direction);
-        enter =
-            sn_maxf(enter, (sn_vec3_at(reach < 0 ? box.max : box.min, axis) - (origin + reach)) * inverse);
-        leave =
-            sn_minf(leave, (sn_vec3_at(reach < 0 ? box.min : box.max, axis) - (origin - reach)) * inverse);
-    }
-    return enter <= leave * SLACK;
+    sn_lanes near_origin, far_origin, inverse, low = sn_lanes_from(box.min), high = sn_lanes_from(box.max);
+    find_slabs(ray, half_extents, &near_origin, &far_origin, &inverse);
+    sn_lanes enter = (sn_lanes_select(inverse < 0, high, low) - near_origin) * inverse;
+    sn_lanes leave = (sn_lanes_select(inverse < 0, low, high) - far_origin) * inverse;
+    return sn_maxf(sn_maxf(enter[0], enter[1]), sn_maxf(enter[2], 0)) <=
+           sn_minf(sn_minf(leave[0], leave[1]), sn_minf(leave[2], ray->length)) * SLACK;
 }

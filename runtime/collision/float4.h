@@ -65,6 +65,25 @@ static inline sn_lanes sn_lanes_abs(sn_lanes a)
     return (sn_lanes)((sn_lane_mask)a & INT32_MAX);
 }
 
+// The first must not be negative.
+static inline sn_lanes sn_lanes_copysign(sn_lanes size, sn_lanes sign)
+{
+    return (sn_lanes)((sn_lane_mask)size | ((sn_lane_mask)sign & INT32_MIN));
+}
+
+// The lanes of both in turn: a[0], b[0], a[1] and so on.
+static inline void sn_lanes_interleave(sn_lanes a, sn_lanes b, sn_lanes both[2])
+{
+#if defined(SN_LANES_SSE2)
+    both[0] = _mm_unpacklo_ps(a, b);
+    both[1] = _mm_unpackhi_ps(a, b);
+#else
+    sn_lane_mask x = (sn_lane_mask)a, y = (sn_lane_mask)b;
+    both[0] = (sn_lanes)(sn_lane_mask){x[0], y[0], x[1], y[1]};
+    both[1] = (sn_lanes)(sn_lane_mask){x[2], y[2], x[3], y[3]};
+#endif
+}
+
 // Clamps to [0, 1].
 static inline sn_lanes sn_lanes_saturate(sn_lanes a)
 {

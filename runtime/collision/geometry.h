@@ -14,6 +14,11 @@ static inline sn_vec3 sn_axis_vector(int axis, float length)
     return (sn_vec3){axis == 0 ? length : 0, axis == 1 ? length : 0, axis == 2 ? length : 0};
 }
 
+static inline sn_lanes sn_lanes_from(sn_vec3 v)
+{
+    return (sn_lanes){v.x, v.y, v.z, 0};
+}
+
 static inline int sn_largest_axis(sn_vec3 v)
 {
     if (v.x >= v.y && v.x >= v.z)

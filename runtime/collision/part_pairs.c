@@ -75,7 +75,10 @@ static bool visit_part_of_b(void *user, uint32_t index)
 
 static float cast_part_of_b(void *user, uint32_t index, float length)
 {
-    return visit_part_of_b(user, index) ? length : -1;
+    const float *travel = ((const walk *)user)->search->travel;
+    if (!visit_part_of_b(user, index))
+        return -1;
+    return travel ? sn_minf(*travel, length) : length;
 }
 
 static bool visit_part_of_a(void *user, uint32_t index)

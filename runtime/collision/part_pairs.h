@@ -29,6 +29,8 @@ typedef struct sn_part_search {
     // `is_all` if its first part has no other batch.
     void (*visit_triangles)(void *user, const sn_part_pair *pair, const uint32_t *triangles, int count,
                             bool is_all);
+    const float
+        *travel; // if not NULL, the metres of the motion still of interest, which the visitor may lower
 } sn_part_search;
 
 // Returns false if the visitor did.

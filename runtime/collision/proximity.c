@@ -1,5 +1,10 @@
 // Overlap, distance and contact planes of two shapes at rest.
 #include "collision/contact/contact.h"
+#include "collision/convex/simplex.h"
+
+#define TOUCHING 1e-7 // metres
+
+enum { MAX_OVERLAP_ITERATIONS = 48 };
 
 typedef struct nearest_search {
     sn_vec3 origin;
@@ -39,11 +44,60 @@ bool sn_shape_distance(const sn_shape *a, sn_transform transform_a, const sn_sha
     return self.found;
 }
 
+// GJK, which stops at the first plane between the shapes, or the first point that is in both.
+static bool convexes_overlap(const sn_convex_pair *pair, sn_dvec3 normal)
+{
+    double radii = (double)(pair->a->radius + pair->b->radius), previous = 1e100;
+    sn_simplex simplex;
+    simplex.count = 0;
+    for (int iteration = 0; iteration < MAX_OVERLAP_ITERATIONS; iteration++) {
+        sn_difference_point *next = &simplex.points[simplex.count++];
+        *next = sn_difference_support(pair, sn_dvec3_scale(normal, -1));
+        if (sn_dvec3_dot(next->at, normal) > radii + TOUCHING)
+            return false;
+        sn_dvec3 nearest = sn_simplex_reduce(&simplex);
+        double distance = sqrt(sn_dvec3_dot(nearest, nearest));
+        if (distance <= radii + TOUCHING)
+            return true;
+        if (!(distance < previous))
+            break;
+        previous = distance;
+        normal = sn_dvec3_scale(nearest, 1 / distance);
+    }
+    return false;
+}
+
+static bool is_part_clear(void *user, const sn_part_pair *pair)
+{
+    (void)user;
+    const sn_convex_pair *convex = &pair->convex;
+    sn_vec3 center = sn_convex_center(convex->a), normal;
+    if (pair->surface) {
+        normal = sn_triangle_normal(convex->b->corners);
+        if (sn_vec3_dot(normal, sn_vec3_sub(convex->b->corners[0], center)) < 0)
+            normal = sn_vec3_negate(normal);
+    } else {
+        sn_vec3 other = sn_place_point(&convex->b_in_a, sn_convex_center(convex->b));
+        normal = sn_vec3_normalize_or(sn_vec3_sub(other, center), SN_VEC3_Y);
+    }
+    return !convexes_overlap(convex, sn_dvec3_from(normal));
+}
+
 bool sn_shape_overlap(const sn_shape *a, sn_transform transform_a, const sn_shape *b,
                       sn_transform transform_b)
 {
-    sn_closest_points closest;
-    return sn_shape_distance(a, transform_a, b, transform_b, 0, &closest);
+    if (!sn_shape_is_solid(a))
+        return sn_shape_is_solid(b) && sn_shape_overlap(b, transform_b, a, transform_a);
+    if (a->nodes || b->nodes)
+        return !sn_visit_part_pairs(
+            &(sn_part_search){a, b, transform_a, transform_b, 0, SN_VEC3_ZERO, is_part_clear});
+    float reach = 1.0001f * (sn_convex_shape_radius(a) + sn_convex_shape_radius(b));
+    if (sn_vec3_distance_squared(transform_a.position, transform_b.position) > reach * reach)
+        return false;
+    sn_part_pair pair;
+    pair.convex = (sn_convex_pair){&a->convex, &b->convex, sn_placement_between(transform_a, transform_b)};
+    pair.surface = NULL;
+    return !is_part_clear(NULL, &pair);
 }
 
 typedef struct part_choice {

@@ -105,18 +105,27 @@ static bool cast_hull(const sn_polytope *hull, sn_ray *ray, sn_vec3 *normal)
     return sn_lane_bits(leaves < enter) == 0 && accept(ray, enter, hull->planes[face].normal, normal);
 }
 
+static sn_lanes next_corner(sn_lanes corners)
+{
+    return (sn_lanes){corners[1], corners[2], corners[0], corners[1]};
+}
+
 // Each edge's test gives the same number, negated, for the triangle across it, so no ray slips between them.
 static bool cast_triangle(const sn_vec3 corners[3], sn_ray *ray, sn_vec3 *normal)
 {
-    sn_vec3 front = sn_triangle_normal(corners), to[3];
-    float speed = sn_vec3_dot(front, ray->direction);
-    if (fabsf(speed) < 1e-9f)
+    sn_point_lanes direction = sn_points_splat(ray->direction);
+    sn_point_lanes to = sn_points_sub(sn_points_of(&corners[0], &corners[1], &corners[2], &corners[0]),
+                                      sn_points_splat(ray->origin));
+    to = sn_points_add_scaled(to, direction, -sn_points_dot(to, direction));
+    sn_point_lanes next = {next_corner(to.x), next_corner(to.y), next_corner(to.z)};
+    sn_lanes sides = sn_points_dot(sn_points_cross(to, next), direction);
+    unsigned left = sn_lane_bits(sides > 0), right = sn_lane_bits(sides < 0);
+    if (left && right)
         return false;
-    for (int k = 0; k < 3; k++)
-        to[k] = sn_vec3_reject(sn_vec3_sub(corners[k], ray->origin), ray->direction);
-    for (int k = 0; k < 3; k++)
-        if (sn_vec3_dot(sn_vec3_cross(to[k], to[(k + 1) % 3]), ray->direction) * speed < 0)
-            return false;
+    sn_vec3 front = sn_triangle_normal(corners);
+    float speed = sn_vec3_dot(front, ray->direction);
+    if (fabsf(speed) < 1e-9f || (speed < 0 ? left : right))
+        return false;
     float distance = sn_vec3_dot(front, sn_vec3_sub(corners[0], ray->origin)) / speed;
     return accept(ray, distance, speed < 0 ? front : sn_vec3_negate(front), normal);
 }

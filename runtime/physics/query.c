@@ -1,6 +1,7 @@
 // Each query asks the broad phase for candidates and the shapes for the answer.
 #include <sinew/physics/query.h>
 
+#include "collision/shapecast.h"
 #include "physics/world.h"
 
 typedef struct query {
@@ -134,7 +135,6 @@ uint32_t sn_world_raycast_all(const sn_world *world, sn_vec3 origin, sn_vec3 dir
     return self.count;
 }
 
-// Always over the whole distance: where a cast stops depends, in its last bits, on how far it may go.
 static float cast_shape(void *user, uint32_t index, float length)
 {
     query *self = user;
@@ -143,15 +143,18 @@ static float cast_shape(void *user, uint32_t index, float length)
     sn_shape_hit found;
     if (!body)
         return length;
-    if (sn_shape_penetration(self->shape, self->transform, body->shape, sn_pose_of(body), &inside) &&
+    bool starts_inside = false;
+    bool is_hit = sn_shape_sweep(self->shape, self->transform, self->ray.direction, length, body->shape,
+                                 sn_pose_of(body), &found, &starts_inside);
+    if (starts_inside &&
+        sn_shape_penetration(self->shape, self->transform, body->shape, sn_pose_of(body), &inside) &&
         inside.depth > 1e-4f)
         found = (sn_shape_hit){0, inside.points[0], inside.normal, inside.normal,
                                sn_shape_part_near(body->shape, sn_pose_of(body), inside.points[0],
                                                   inside.depth + SN_CONTACT_MARGIN)};
-    else if (!sn_shape_cast(self->shape, self->transform, self->ray.direction, self->ray.length, body->shape,
-                            sn_pose_of(body), &found))
+    else if (!is_hit)
         return length;
-    return sn_minf(length, keep_nearest(self, index, &found));
+    return keep_nearest(self, index, &found);
 }
 
 bool sn_world_shapecast(const sn_world *world, const sn_shape *shape, sn_transform start, sn_vec3 direction,

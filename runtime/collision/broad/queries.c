@@ -25,12 +25,14 @@ void sn_broad_phase_query(const sn_broad_phase *broad_phase, sn_proxy_kind kinds
 void sn_broad_phase_cast(const sn_broad_phase *broad_phase, sn_proxy_kind kinds, sn_ray ray,
                          sn_vec3 half_extents, sn_cast_visitor *visit, void *user)
 {
+    sn_bvh_path path;
+    sn_bvh_aim(&path, &ray, half_extents);
     for (int i = 0; i < 2; i++) {
         const sn_proxy_layer *layer = &broad_phase->layers[i];
         if (!includes_layer(kinds, i))
             continue;
         if (layer->tree.leaf_count > 0 && ray.length >= 0)
-            ray.length = sn_bvh_cast(layer->tree.bvh.nodes, &ray, half_extents, visit, user);
+            ray.length = sn_bvh_follow(layer->tree.bvh.nodes, &path, ray.length, visit, user);
         for (int k = 0; k < layer->waiting.count && ray.length >= 0; k++) {
             uint32_t id = layer->waiting.items[k];
             if (sn_cast_meets_box(&ray, half_extents, broad_phase->boxes.items[id]))

@@ -52,6 +52,13 @@ static inline uint32_t sn_part_number(const sn_shape *shape, uint32_t part)
     return 1 + (shape->given_places ? shape->given_places[part] : part);
 }
 
+// The radius of a sphere about a convex shape's origin that holds it.
+static inline float sn_convex_shape_radius(const sn_shape *shape)
+{
+    return shape->max_extent +
+           (shape->type == SN_SHAPE_HULL ? sn_vec3_length(shape->convex.hull->center) : 0);
+}
+
 // A shape with one reference, or NULL if it and `data_size` more bytes are over the heap's limit.
 sn_shape *sn_shape_allocate(sn_heap *heap, sn_shape_type type, size_t data_size, sn_error *error);
 // Builds the hierarchy and the bounds from the parts' boxes, which it reorders.
