@@ -20,6 +20,22 @@ static unsigned overlapping_lanes(const box_query *query, const sn_bvh_node *nod
     return sn_lane_bits(overlap);
 }
 
+// Writes the children in some lanes, and returns how many they are. It needs room for four.
+static inline unsigned pick_children(const sn_bvh_node *node, unsigned lanes, uint32_t *picked)
+{
+    // The first three of the lanes, and how many there are.
+    static const uint8_t picks[16][4] = {{0, 0, 0, 0}, {0, 0, 0, 1}, {1, 0, 0, 1}, {0, 1, 0, 2},
+                                         {2, 0, 0, 1}, {0, 2, 0, 2}, {1, 2, 0, 2}, {0, 1, 2, 3},
+                                         {3, 0, 0, 1}, {0, 3, 0, 2}, {1, 3, 0, 2}, {0, 1, 3, 3},
+                                         {2, 3, 0, 2}, {0, 2, 3, 3}, {1, 2, 3, 3}, {0, 1, 2, 4}};
+    const uint8_t *pick = picks[lanes];
+    picked[0] = node->children[pick[0]];
+    picked[1] = node->children[pick[1]];
+    picked[2] = node->children[pick[2]];
+    picked[3] = node->children[3];
+    return pick[3];
+}
+
 // Breadth first, so that a node seldom has to wait for the one before it.
 static bool query_from(const box_query *query, uint32_t root)
 {
@@ -27,19 +43,20 @@ static bool query_from(const box_query *query, uint32_t root)
     unsigned head = 0, tail = 1, leaf_count = 0;
     queue[0] = root;
     while (head != tail) {
-        const sn_bvh_node *node = &query->nodes[queue[head++ % QUEUE_SIZE]];
+        const sn_bvh_node *node = &query->nodes[queue[head++]];
         unsigned hits = overlapping_lanes(query, node);
         unsigned is_leaf = sn_lane_bits(*(const sn_lane_mask *)node->children);
-        // Which lanes overlap cannot be predicted, so each is written and only the counts depend on it.
-#pragma GCC unroll 4
-        for (unsigned lane = 0; lane < 4; lane++) {
-            queue[tail % QUEUE_SIZE] = leaves[leaf_count] = node->children[lane];
-            tail += ((hits & ~is_leaf) >> lane) & 1;
-            leaf_count += ((hits & is_leaf) >> lane) & 1;
-        }
-        while (tail - head > QUEUE_SIZE - 4) {
-            if (!query_from(query, queue[--tail % QUEUE_SIZE]))
-                return false;
+        // Which lanes overlap cannot be predicted, so four are written and only the counts depend on it.
+        tail += pick_children(node, hits & ~is_leaf, &queue[tail]);
+        leaf_count += pick_children(node, hits & is_leaf, &leaves[leaf_count]);
+        if (tail > QUEUE_SIZE - 4) {
+            while (tail - head > QUEUE_SIZE / 2) {
+                if (!query_from(query, queue[--tail]))
+                    return false;
+            }
+            memmove(queue, queue + head, (tail - head) * sizeof *queue);
+            tail -= head;
+            head = 0;
         }
         if (head != tail && leaf_count <= STACK_SIZE - 4)
             continue;

@@ -13,7 +13,7 @@ static bool accept(sn_ray *ray, float distance, sn_vec3 normal, sn_vec3 *hit_nor
 
 // Where a line enters and leaves a sphere at the origin; `direction` may have any length. Going through the
 // nearest point keeps the precision when the origin is far away.
-static bool cross_sphere(sn_vec3 origin, sn_vec3 direction, float radius, float *enter, float *leave)
+static inline bool cross_sphere(sn_vec3 origin, sn_vec3 direction, float radius, float *enter, float *leave)
 {
     float scale = sn_vec3_length_squared(direction);
     if (scale < 1e-14f) {
@@ -56,7 +56,7 @@ static bool cast_capsule(const sn_convex *capsule, sn_ray *ray, sn_vec3 *normal)
 }
 
 // Narrows the stretch from *enter to *leave to a slab; returns whether that moved *enter.
-static bool cross_slab(float origin, float direction, float half, float *enter, float *leave)
+static inline bool cross_slab(float origin, float direction, float half, float *enter, float *leave)
 {
     float inverse = 1 / copysignf(sn_maxf(fabsf(direction), 1e-20f), direction);
     float near = (-copysignf(half, inverse) - origin) * inverse;
@@ -185,6 +185,13 @@ static bool cast_placed(const sn_shape *shape, sn_transform transform, sn_ray *r
 {
     if (shape->type == SN_SHAPE_SPHERE)
         return cast_sphere(transform.position, shape->convex.radius, ray, normal);
+    if (transform.rotation.x == 0 && transform.rotation.y == 0 &&
+        transform.rotation.z == 0) { // as levels are
+        sn_ray local = {sn_vec3_sub(ray->origin, transform.position), ray->direction, ray->length};
+        bool is_hit = cast_local(shape, &local, normal, part);
+        ray->length = local.length;
+        return is_hit;
+    }
     sn_placement frame = sn_placement_from(transform);
     sn_ray local = {sn_unplace_point(&frame, ray->origin), sn_unplace_vector(&frame, ray->direction),
                     ray->length};

@@ -27,7 +27,7 @@ void sn_world_prepare_queries(sn_world *world)
 }
 
 // NULL if the filter leaves it out.
-static const sn_body *candidate(const query *self, uint32_t index)
+static inline const sn_body *candidate(const query *self, uint32_t index)
 {
     const sn_body *body = &self->world->bodies.items[index];
     const sn_query_filter *filter = self->filter;
@@ -45,21 +45,28 @@ static const sn_body *candidate(const query *self, uint32_t index)
     return !filter->accept || filter->accept(filter->user, id, body->tag) ? body : NULL;
 }
 
+// The id and the tag lie far into a body's record, so they are fetched while the cast goes on.
 static float keep_nearest(query *self, uint32_t index, const sn_shape_hit *found)
 {
     sn_query_hit *hit = self->hit;
     if (self->count++ == 0 || found->distance < hit->distance ||
-        (found->distance == hit->distance && index < hit->body.handle.index))
-        *hit = (sn_query_hit){
-            sn_id_of(self->world, index), 0, found->point, found->normal, found->distance, found->part};
+        (found->distance == hit->distance && index < hit->body.handle.index)) {
+        *hit =
+            (sn_query_hit){{{.index = index}}, 0, found->point, found->normal, found->distance, found->part};
+        __builtin_prefetch(&self->world->bodies.items[index].generation);
+        __builtin_prefetch(&self->world->bodies.items[index].tag);
+    }
     return hit->distance;
 }
 
 static bool finish_cast(const query *self)
 {
-    if (self->count > 0)
-        self->hit->tag = self->world->bodies.items[self->hit->body.handle.index].tag;
-    return self->count > 0;
+    if (self->count == 0)
+        return false;
+    uint32_t index = self->hit->body.handle.index;
+    self->hit->body = sn_id_of(self->world, index);
+    self->hit->tag = self->world->bodies.items[index].tag;
+    return true;
 }
 
 static float cast_ray(void *user, uint32_t index, float length)

@@ -11,12 +11,13 @@
 
 enum { USUAL_ROOM = SN_MAX_NEW_PAIRS_PER_PROXY + 16, GRAIN = 32 };
 
-// A proxy with more than CROWD new peers would take time in proportion to them. It looks for them only among
-// the ids within CROWD_REACH of its own, which are those that it would prefer.
+// A proxy that newly overlaps more than CROWD as large as itself would take time in proportion to them. It
+// looks for them only among the ids within CROWD_REACH of its own, which are those that it would prefer.
 enum { CROWD = 256, CROWD_REACH = 1024, IS_CROWDED = -1 };
 
 typedef struct finds {
     int count;
+    bool is_crowded;
     uint32_t *others; // NULL if there are more than usual: it searches again once its room is known
 } finds;
 
@@ -35,9 +36,9 @@ typedef struct search {
     float size;
     uint32_t *others;
     int count, capacity;
-    uint32_t peers[SN_MAX_NEW_PAIRS_PER_PROXY]; // the finds that count towards the limit
+    uint32_t peers[CROWD]; // the finds that count towards the limit
     int peer_count;
-    int peers_seen;
+    int peers_seen; // with those whose pair it is
 } search;
 
 static float size_of(sn_aabb box)
@@ -59,11 +60,11 @@ static uint64_t remoteness(uint32_t id, uint32_t other)
     return other > id ? 2 * (uint64_t)(other - id) : 2 * (uint64_t)(id - other) + 1;
 }
 
-// The peers are a binary heap with the remotest on top.
+// The first of the peers are a binary heap with the remotest on top.
 static void sift_down(search *self, int at, uint32_t peer)
 {
-    for (int child = 2 * at + 1; child < self->peer_count; at = child, child = 2 * at + 1) {
-        if (child + 1 < self->peer_count &&
+    for (int child = 2 * at + 1; child < SN_MAX_NEW_PAIRS_PER_PROXY; at = child, child = 2 * at + 1) {
+        if (child + 1 < SN_MAX_NEW_PAIRS_PER_PROXY &&
             remoteness(self->id, self->peers[child + 1]) > remoteness(self->id, self->peers[child]))
             child++;
         if (remoteness(self->id, self->peers[child]) < remoteness(self->id, peer))
@@ -73,18 +74,16 @@ static void sift_down(search *self, int at, uint32_t peer)
     self->peers[at] = peer;
 }
 
-static void add_peer(search *self, uint32_t other)
+static void keep_nearest_peers(search *self)
 {
-    if (self->peer_count == SN_MAX_NEW_PAIRS_PER_PROXY) {
-        if (remoteness(self->id, other) < remoteness(self->id, self->peers[0]))
-            sift_down(self, 0, other);
+    if (self->peer_count <= SN_MAX_NEW_PAIRS_PER_PROXY)
         return;
-    }
-    self->peers[self->peer_count++] = other;
-    if (self->peer_count == SN_MAX_NEW_PAIRS_PER_PROXY) {
-        for (int at = self->peer_count / 2 - 1; at >= 0; at--)
-            sift_down(self, at, self->peers[at]);
-    }
+    for (int at = SN_MAX_NEW_PAIRS_PER_PROXY / 2 - 1; at >= 0; at--)
+        sift_down(self, at, self->peers[at]);
+    for (int i = SN_MAX_NEW_PAIRS_PER_PROXY; i < self->peer_count; i++)
+        if (remoteness(self->id, self->peers[i]) < remoteness(self->id, self->peers[0]))
+            sift_down(self, 0, self->peers[i]);
+    self->peer_count = SN_MAX_NEW_PAIRS_PER_PROXY;
 }
 
 static bool consider(void *user, uint32_t other)
@@ -99,17 +98,17 @@ static bool consider(void *user, uint32_t other)
     // When both have moved, the pair belongs to the smaller.
     sn_proxy proxy = broad_phase->proxies.items[other];
     float size = size_of(broad_phase->boxes.items[other]);
-    if (proxy.moved && (size < self->size || (size == self->size && other < self->id)))
-        return true;
-
     bool is_peer = proxy.kind == SN_PROXY_MOVING && size >= self->size;
+    bool is_others = proxy.moved && (size < self->size || (size == self->size && other < self->id));
+    if (is_others && !is_peer)
+        return true;
     if (job->filter &&
         !job->filter(job->user, self->id < other ? self->id : other, self->id < other ? other : self->id))
         return true;
-    if (is_peer)
-        add_peer(self, other);
-    else
+    if (!is_peer)
         record(self, other);
+    else if (!is_others && self->peer_count < CROWD)
+        self->peers[self->peer_count++] = other;
     return !is_peer || ++self->peers_seen <= CROWD;
 }
 
@@ -122,7 +121,6 @@ static bool consider_if_smaller(void *user, uint32_t other)
 static void search_crowd(search *self, sn_aabb box)
 {
     const sn_broad_phase *broad_phase = self->job->broad_phase;
-    self->count = self->peer_count = 0;
     for (uint32_t i = 2; i < 2 * CROWD_REACH && self->peer_count < SN_MAX_NEW_PAIRS_PER_PROXY; i++) {
         uint32_t other = i % 2 ? self->id - i / 2 : self->id + i / 2;
         if (other < (uint32_t)broad_phase->proxies.count &&
@@ -134,7 +132,7 @@ static void search_crowd(search *self, sn_aabb box)
     sn_bvh_query(self->job->unmoved, box, consider_if_smaller, self);
 }
 
-// Returns how many there are, even if they do not fit; or IS_CROWDED, if the job is not yet ready for that.
+// Returns how many there are, even if they do not fit; or IS_CROWDED, if it was not known to be.
 static int find_others(const pair_job *job, int place, uint32_t *others, int capacity)
 {
     const sn_broad_phase *broad_phase = job->broad_phase;
@@ -147,14 +145,16 @@ static int find_others(const pair_job *job, int place, uint32_t *others, int cap
     sn_aabb box = broad_phase->boxes.items[self.id];
     self.size = size_of(box);
 
-    if (broad_phase->index_type)
+    bool is_crowded = job->found[place].is_crowded;
+    if (is_crowded)
+        search_crowd(&self, box);
+    else if (broad_phase->index_type)
         broad_phase->index_type->query(broad_phase->index, box, consider, &self);
     else
         sn_bvh_query(broad_phase->layers[1].tree.bvh.nodes, box, consider, &self);
-    if (self.peers_seen > CROWD && !job->unmoved)
+    if (self.peers_seen > CROWD && !is_crowded)
         return IS_CROWDED;
-    if (self.peers_seen > CROWD)
-        search_crowd(&self, box);
+    keep_nearest_peers(&self);
     if (broad_phase->proxies.items[self.id].kind == SN_PROXY_MOVING)
         sn_bvh_query(broad_phase->layers[0].tree.bvh.nodes, box, consider, &self);
     for (int i = 0; i < self.peer_count; i++)
@@ -171,6 +171,7 @@ static void search_moved(void *data, int begin, int end, int worker)
         finds *found = &job->found[place];
         if (job->unmoved && found->count != IS_CROWDED)
             continue;
+        found->is_crowded = job->unmoved != NULL;
         found->count = find_others(job, place, others, USUAL_ROOM);
         if (found->count == IS_CROWDED)
             continue;

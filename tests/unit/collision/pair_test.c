@@ -192,6 +192,47 @@ TEST(rays_hit_where_marching_does)
     }
 }
 
+static float distance_between(placed a, placed b)
+{
+    sn_closest_points closest;
+    assert_true(sn_shape_distance(a.shape, a.at, b.shape, b.at, 20, &closest));
+    return closest.distance;
+}
+
+TEST(a_cast_stops_just_short_of_the_first_touch_however_far_it_may_go)
+{
+    sn_random random = {9};
+    int hits = 0, trials = 12 * SOLID_TYPES * ALL_TYPES;
+    for (int trial = 0; trial < trials; trial++) {
+        placed a = random_placed(heap, &random, (sn_shape_type)(trial % SOLID_TYPES), 0.8f);
+        placed b = random_placed(heap, &random, (sn_shape_type)(trial / SOLID_TYPES % ALL_TYPES), 0.3f);
+        sn_vec3 direction = sn_random_direction(&random);
+        a = shifted(a, direction, -6);
+        sn_shape_hit hit, again;
+        bool is_hit = sn_shape_cast(a.shape, a.at, direction, 12, b.shape, b.at, &hit);
+        // Each step is as long as the gap, which cannot overstep.
+        float clear = 0, gap = 1;
+        for (int i = 0; i < 300 && gap > 2e-4f && clear < 12; i++) {
+            gap = distance_between(shifted(a, direction, clear), b);
+            clear += gap;
+            if (gap < 5e-5f)
+                assert_true(is_hit && hit.distance < clear);
+        }
+        if (!is_hit)
+            continue;
+        hits++;
+        placed stopped = shifted(a, direction, hit.distance);
+        assert_near(distance_between(stopped, b), 1.4e-4, 0.6e-4);
+        assert_false(overlaps(stopped, b));
+        assert_true(overlaps(shifted(stopped, hit.normal, -1e-3f), b));
+        if (sn_shape_is_convex(b.shape))
+            assert_near(reach_along(b, hit.normal), sn_vec3_dot(hit.point, hit.normal), 1e-4);
+        assert_true(sn_shape_cast(a.shape, a.at, direction, hit.distance, b.shape, b.at, &again));
+        assert_memory_equal(&again, &hit, sizeof hit);
+    }
+    assert_true(hits > trials / 4 && hits < trials);
+}
+
 TEST(a_spinning_shape_is_stopped_before_it_sinks_in)
 {
     sn_random random = {5};
