@@ -185,17 +185,17 @@ static bool cast_placed(const sn_shape *shape, sn_transform transform, sn_ray *r
 {
     if (shape->type == SN_SHAPE_SPHERE)
         return cast_sphere(transform.position, shape->convex.radius, ray, normal);
+    sn_vec3 local_normal = SN_VEC3_ZERO;
     if (transform.rotation.x == 0 && transform.rotation.y == 0 &&
         transform.rotation.z == 0) { // as levels are
         sn_ray local = {sn_vec3_sub(ray->origin, transform.position), ray->direction, ray->length};
-        bool is_hit = cast_local(shape, &local, normal, part);
-        ray->length = local.length;
-        return is_hit;
+        // Adding zero clears the sign of a negative zero.
+        return cast_local(shape, &local, &local_normal, part) &&
+               accept(ray, local.length, sn_vec3_add(local_normal, SN_VEC3_ZERO), normal);
     }
     sn_placement frame = sn_placement_from(transform);
     sn_ray local = {sn_unplace_point(&frame, ray->origin), sn_unplace_vector(&frame, ray->direction),
                     ray->length};
-    sn_vec3 local_normal = SN_VEC3_ZERO;
     return cast_local(shape, &local, &local_normal, part) &&
            accept(ray, local.length, sn_place_vector(&frame, local_normal), normal);
 }

@@ -317,6 +317,7 @@ int main(void)
                      cmocka_unit_test(the_way_out_of_a_compound_or_a_surface_leads_clear),
                      cmocka_unit_test(a_box_that_swallows_a_whole_terrain_leaves_it_straight_up),
                      cmocka_unit_test(rays_hit_where_marching_does),
+                     cmocka_unit_test(a_cast_stops_just_short_of_the_first_touch_however_far_it_may_go),
                      cmocka_unit_test(a_spinning_shape_is_stopped_before_it_sinks_in),
                      cmocka_unit_test(the_translation_in_a_plane_is_the_least_over_all_directions));
 }
