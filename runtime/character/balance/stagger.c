@@ -16,6 +16,7 @@ static const float FASTEST_DROP = 9;      // m/s, for a person
 static const float GIVE = 0.15f, HUNCH = 0.18f; // radians of lean: the way that it is thrown, and forwards
 static const float BRISK_WALK = 1.9f;           // m/s, for a person
 static const float STOOP = 1.6f;      // radians of lean, for hips that have sunk by all their height
+static const float LANDING_HASTE = 2; // a landing presses with several times its weight
 static const float RUNNING_HASTE = 2; // a runner's feet are down for under half the time
 // Seconds, for a person.
 static const float LEAST_QUIET = 0.25f, CALM_TIME = 0.1f, LYING_TIME = 0.35f;
@@ -40,6 +41,8 @@ void sn_begin_stagger(sn_stagger *stagger, sn_ragdoll *ragdoll, const sn_environ
 {
     *stagger = (sn_stagger){.anatomy = sn_measure_anatomy(ragdoll, figure),
                             .center = sn_ragdoll_center_of_mass(ragdoll, env, figure),
+                            .ground_friction = 1,
+                            .sole_friction = SN_SOLE_FRICTION,
                             .pendulum.floor = figure->transform.position.y};
     const sn_anatomy *anatomy = &stagger->anatomy;
     sn_senses senses = {.anatomy = anatomy, .ragdoll = ragdoll, .env = env};
@@ -100,8 +103,10 @@ static void model_pendulum(sn_stagger *stagger, const sn_balance_def *def, const
             senses, sn_vec3_clamp_length(pendulum->wanted_velocity, BRISK_WALK * anatomy->tempo),
             pendulum->floor);
     bool is_on_ice = ground->is_touching && ground->friction < SN_ICE;
-    if (ground->is_touching)
+    if (ground->is_touching) {
         pendulum->ground_velocity = ground->velocity;
+        stagger->ground_friction = ground->friction;
+    }
     if (is_on_ice) { // the feet slide along under it, and no step can change its speed
         pendulum->ground_velocity = sn_raised(sn_flat(senses->velocity), ground->velocity.y);
         pendulum->wanted_velocity = SN_VEC3_ZERO;
@@ -239,6 +244,8 @@ static void stay_up(sn_stagger *stagger, const sn_senses *senses, sn_motor *moto
     } else {
         sn_plan_steps(gait, senses, &stagger->pendulum);
         carriage.lean = give_way(stagger, senses);
+        if (gait->is_landing)
+            carriage.haste = LANDING_HASTE;
         carriage.lift = sn_plan_lift(gait, senses, &stagger->pendulum, stagger->alarm);
     }
     if (!senses->ground.is_touching && (hangs(stagger, senses) || sn_is_far_from_ground(gait))) {
@@ -320,6 +327,15 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
     // The legs no longer do what the clips do, so the clips' accelerations would only disturb them.
     for (int i = 0; i < ragdoll->count; i++)
         ragdoll->limbs[i].effort = (sn_twist){0};
+}
+
+// Two frictions combine as their geometric mean, by which rubber would get a grip even on ice.
+void sn_suit_soles_to_ground(sn_stagger *stagger, const sn_ragdoll *ragdoll, const sn_environment *env)
+{
+    float friction = stagger->ground_friction < SN_ICE ? stagger->ground_friction : SN_SOLE_FRICTION;
+    if (friction != stagger->sole_friction)
+        sn_set_sole_friction(&stagger->anatomy, ragdoll, env, friction);
+    stagger->sole_friction = friction;
 }
 
 void sn_apply_assist(const sn_stagger *stagger, const sn_ragdoll *ragdoll, const sn_environment *env)

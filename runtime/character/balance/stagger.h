@@ -17,7 +17,8 @@ typedef struct sn_stagger {
     sn_anatomy anatomy;
     bool has_begun, is_falling;
     sn_footing footing; // under the foot that bears most
-    bool is_steady;     // it would have been regained, but that something holds it
+    float ground_friction, sole_friction;
+    bool is_steady; // it would have been regained, but that something holds it
     sn_outcome outcome;
     float quiet_time; // seconds since it was last disturbed
     float calm_time, lying_time;
@@ -45,6 +46,7 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
                       const sn_environment *env, const sn_figure *figure);
 
 // Before the step, on the stepping thread.
+void sn_suit_soles_to_ground(sn_stagger *stagger, const sn_ragdoll *ragdoll, const sn_environment *env);
 void sn_apply_assist(const sn_stagger *stagger, const sn_ragdoll *ragdoll, const sn_environment *env);
 
 // Where the figure stands so that `pose` matches the body: by the feet if it has come to rest on them, and

@@ -141,7 +141,9 @@ static sn_vec3 swing_torque(const sn_gait *gait, const sn_senses *senses)
 static sn_vec3 within_friction(sn_vec3 force, const sn_underfoot *ground)
 {
     float pressing = sn_maxf(sn_vec3_dot(force, ground->normal), 0);
-    float most = FRICTION_MARGIN * sqrtf(SN_SOLE_FRICTION * ground->friction) * pressing;
+    float most = ground->friction < SN_ICE
+                     ? 0
+                     : FRICTION_MARGIN * sqrtf(SN_SOLE_FRICTION * ground->friction) * pressing;
     return sn_vec3_add_scaled(sn_vec3_clamp_length(sn_vec3_reject(force, ground->normal), most),
                               ground->normal, pressing);
 }

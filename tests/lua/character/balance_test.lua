@@ -90,6 +90,15 @@ sinew.test("it keeps its momentum on ice and in the air", function(t)
   end
 end)
 
+sinew.test("on ice its feet have only the friction of the ice", function(t)
+  stage.floor().friction = 0.01
+  local hero = balancer()
+  t:step(5)
+  shove(hero, vec3(0, 0, 30))
+  t:step(45)
+  t:near(momentum(hero).z, 30, 0.01 * MASS * GRAVITY * 0.75 + 1)
+end)
+
 sinew.test("a runner that tries to stop on ice slides on", function(t)
   stage.block({ 20, 1, 10 }, { 0, -0.5, -5 })
   stage.block({ 20, 1, 40 }, { 0, -0.5, 20 }).friction = 0
