@@ -21,21 +21,40 @@ static const float WEIGHTS[][2] = {
     [BASS] = {0.70711f, 0.70711f},
 };
 
-sn_downmix sn_downmix_for(sn_channel_order order, int channel_count)
+static sn_downmix downmix_for_layout(const char *layout)
 {
-    sn_downmix downmix = {channel_count > SN_DOWNMIX_CHANNELS ? 2 : channel_count};
-    const char *layout = LAYOUTS[order][downmix.channel_count - 1];
-    float sum = 0;
+    sn_downmix downmix = {(int)strlen(layout)};
+    float sums[2] = {0};
     for (int i = 0; layout[i]; i++) {
         const float *weights = WEIGHTS[strchr(PLACE_LETTERS, layout[i]) - PLACE_LETTERS];
         memcpy(downmix.weights[i], weights, sizeof downmix.weights[i]);
-        sum += weights[0];
+        sums[0] += weights[0];
+        sums[1] += weights[1];
     }
+    float sum = sums[0] > sums[1] ? sums[0] : sums[1];
     // Five channels and more are seldom all loud at once, and would be too quiet with no risk of clipping.
     float gain = downmix.channel_count > 4 ? 2 : 1;
     for (int i = 0; i < 2 * downmix.channel_count; i++)
         downmix.weights[i / 2][i % 2] = gain * downmix.weights[i / 2][i % 2] / sum;
     return downmix;
+}
+
+sn_downmix sn_downmix_for(sn_channel_order order, int channel_count)
+{
+    return downmix_for_layout(LAYOUTS[order][channel_count > SN_DOWNMIX_CHANNELS ? 1 : channel_count - 1]);
+}
+
+sn_downmix sn_downmix_for_speakers(uint32_t mask, int channel_count)
+{
+    static const char SPEAKERS[] = "LRMBlrLRblr"; // by bit
+    char layout[sizeof SPEAKERS] = {0};
+    int count = 0;
+    for (int bit = 0; SPEAKERS[bit]; bit++)
+        if (mask >> bit & 1)
+            layout[count++] = SPEAKERS[bit];
+    return count == channel_count && count <= SN_DOWNMIX_CHANNELS
+               ? downmix_for_layout(layout)
+               : sn_downmix_for(SN_ORDER_WAV, channel_count);
 }
 
 void sn_downmix_frame(const sn_downmix *downmix, const float *samples, int16_t frame[2])

@@ -16,5 +16,9 @@ typedef struct sn_downmix {
 // Beyond eight channels no format gives them places, and the first two are heard.
 sn_downmix sn_downmix_for(sn_channel_order order, int channel_count);
 
+// For a WAV file that says which speakers it has, with a bit each. If those are not one for each channel, all
+// at ear level, it is as `sn_downmix_for`.
+sn_downmix sn_downmix_for_speakers(uint32_t mask, int channel_count);
+
 // `samples` has one for each channel that is heard, from -1 to 1.
 void sn_downmix_frame(const sn_downmix *downmix, const float *samples, int16_t frame[2]);

@@ -193,11 +193,27 @@ static bool decode_ogg(sn_sound *sound, const void *bytes, size_t size, sn_error
     return decoded;
 }
 
-static bool convert_to_frames(sn_sound *sound, const SDL_AudioSpec *spec, const Uint8 *samples, Uint32 size,
-                              sn_error *error)
+// In place: a frame is smaller than the samples that it is made from.
+static void fold_to_stereo(sn_sound *sound, sn_downmix downmix)
+{
+    size_t stride = (size_t)downmix.channel_count * sizeof(float);
+    for (size_t i = 0; i < (size_t)sound->frame_count; i++) {
+        float samples[SN_DOWNMIX_CHANNELS];
+        memcpy(samples, (uint8_t *)sound->frames + i * stride, stride);
+        sn_downmix_frame(&downmix, samples, sound->frames + 2 * i);
+    }
+    int16_t *shrunk = realloc(sound->frames, (size_t)sound->frame_count * FRAME_BYTES);
+    sound->frames = shrunk ? shrunk : sound->frames;
+}
+
+static bool convert_to_frames(sn_sound *sound, const SDL_AudioSpec *spec, uint32_t speakers,
+                              const Uint8 *samples, Uint32 size, sn_error *error)
 {
     SDL_AudioCVT conversion;
-    if (SDL_BuildAudioCVT(&conversion, spec->format, spec->channels, spec->freq, AUDIO_S16SYS, 2,
+    bool is_surround = spec->channels > 2; // which SDL would fold by other weights
+    if (spec->channels > SN_DOWNMIX_CHANNELS ||
+        SDL_BuildAudioCVT(&conversion, spec->format, spec->channels, spec->freq,
+                          is_surround ? AUDIO_F32SYS : AUDIO_S16SYS, is_surround ? spec->channels : 2,
                           spec->freq) < 0)
         return sn_fail(error, "its %d channels cannot be played", spec->channels);
     size_t room = (size_t)size * (size_t)conversion.len_mult;
@@ -208,23 +224,31 @@ static bool convert_to_frames(sn_sound *sound, const SDL_AudioSpec *spec, const 
     conversion.len = (int)size;
     if (SDL_ConvertAudio(&conversion) != 0)
         return sn_fail(error, "its samples cannot be converted (%s)", SDL_GetError());
-    sound->frame_count = conversion.len_cvt / FRAME_BYTES;
+    if (is_surround)
+        fold_to_stereo(sound, sn_downmix_for_speakers(speakers, spec->channels));
+    else
+        sound->frame_count = conversion.len_cvt / FRAME_BYTES;
     return true;
 }
 
 // SDL allocates whatever size a chunk claims, and a recorder that was cut off, or wrote to a pipe, claims 4
-// GiB.
-static void shorten_chunks_to_fit(uint8_t *file, size_t size)
+// GiB. So each is shortened to fit. Returns the mask of speakers in the format's chunk, or 0.
+static uint32_t prepare_chunks(uint8_t *file, size_t size)
 {
-    enum { FIRST_CHUNK = 12, NAME_SIZE = 4, HEADER_SIZE = 8 };
+    enum { FIRST_CHUNK = 12, NAME_SIZE = 4, HEADER_SIZE = 8, SPEAKERS_AT = 20 };
+    Uint32 speakers = 0;
     for (size_t at = FIRST_CHUNK; at + HEADER_SIZE <= size;) {
         Uint32 stored;
         memcpy(&stored, file + at + NAME_SIZE, sizeof stored);
         Uint32 length = SDL_min(SDL_SwapLE32(stored), (Uint32)(size - at - HEADER_SIZE));
         stored = SDL_SwapLE32(length);
         memcpy(file + at + NAME_SIZE, &stored, sizeof stored);
+        if (length >= SPEAKERS_AT + sizeof speakers && memcmp(file + at, "fmt ", NAME_SIZE) == 0 &&
+            memcmp(file + at + HEADER_SIZE, "\xfe\xff", 2) == 0) // WAVE_FORMAT_EXTENSIBLE
+            memcpy(&speakers, file + at + HEADER_SIZE + SPEAKERS_AT, sizeof speakers);
         at += HEADER_SIZE + length + length % 2;
     }
+    return SDL_SwapLE32(speakers);
 }
 
 static bool decode_wav(sn_sound *sound, const void *bytes, size_t size, sn_error *error)
@@ -235,7 +259,7 @@ static bool decode_wav(sn_sound *sound, const void *bytes, size_t size, sn_error
     uint8_t *file = malloc(size);
     if (!file)
         return sn_fail(error, "there is not enough memory for it");
-    shorten_chunks_to_fit(memcpy(file, bytes, size), size);
+    uint32_t speakers = prepare_chunks(memcpy(file, bytes, size), size);
     bool loaded = SDL_LoadWAV_RW(SDL_RWFromConstMem(file, (int)size), 1, &spec, &samples, &length) != NULL;
     free(file);
     if (!loaded)
@@ -243,7 +267,8 @@ static bool decode_wav(sn_sound *sound, const void *bytes, size_t size, sn_error
                        SDL_GetError());
     sound->rate = spec.freq;
     sound->frame_count = length / (SDL_AUDIO_BITSIZE(spec.format) / 8U * spec.channels);
-    bool decoded = check_format(sound, error) && convert_to_frames(sound, &spec, samples, length, error);
+    bool decoded =
+        check_format(sound, error) && convert_to_frames(sound, &spec, speakers, samples, length, error);
     SDL_FreeWAV(samples);
     return decoded;
 }

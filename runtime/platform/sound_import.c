@@ -2,6 +2,7 @@
 
 #include "platform/downmix.h"
 #include "platform/path.h"
+#include "platform/sound_parts.h"
 
 #include <SDL.h>
 #include <sndfile.h>
@@ -47,24 +48,14 @@ static bool starts_with(const void *bytes, size_t size, const char *magic)
     return size > strlen(magic) && memcmp(bytes, magic, strlen(magic)) == 0;
 }
 
-// Counts the pages that begin a stream with this packet. Such a page holds nothing else.
-static int count_ogg_streams(const uint8_t *bytes, size_t size, const char *packet)
-{
-    enum { FIRST_PACKET = 28 };
-    int count = 0;
-    for (size_t at = 0; at + FIRST_PACKET < size; at++)
-        count += memcmp(bytes + at, "OggS\0\2", 6) == 0 &&
-                 starts_with(bytes + at + FIRST_PACKET, size - at - FIRST_PACKET, packet);
-    return count;
-}
-
 bool sn_sound_needs_import(const char *path, const void *bytes, size_t size)
 {
     static const char *const EXTENSIONS[] = {".mp3", ".flac", ".opus", ".ogg", ".oga", ".wav"};
     for (size_t i = 0; i < SDL_arraysize(EXTENSIONS); i++)
         if (sn_path_has_extension(path, EXTENSIONS[i]))
             return !starts_with(bytes, size, "RIFF") &&
-                   !(starts_with(bytes, size, "OggS") && count_ogg_streams(bytes, size, "\1vorbis") > 0);
+                   !(starts_with(bytes, size, "OggS") &&
+                     sn_find_ogg_stream(bytes, size, 0, "\1vorbis") < size);
     return false;
 }
 
@@ -156,19 +147,39 @@ static bool read_frames(const sndfile *api, SNDFILE *file, const SF_INFO *info, 
     return total > 0 || sn_fail(error, "it has no samples");
 }
 
-static bool decode(const sndfile *api, const void *bytes, size_t size, decoded *sound, sn_error *error)
+static bool decode_part(const sndfile *api, const void *bytes, size_t size, decoded *sound, sn_error *error)
 {
-    if (count_ogg_streams(bytes, size, "OpusHead") > 1) // libsndfile would end after the first
-        return sn_fail(error, "it is a chain of Opus streams: save it as one");
     stream source = {bytes, .size = (sf_count_t)size};
     SF_INFO info = {0};
     SNDFILE *file = open_stream(api, &source, &info);
     if (!file)
         return sn_fail(error, "it is damaged, or is none of WAV, Ogg Vorbis, MP3, FLAC and Opus");
-    sound->rate = info.samplerate;
-    sound->is_mono = info.channels == 1;
-    bool read = read_frames(api, file, &info, &sound->frames, error);
+    bool is_first = sound->rate == 0;
+    sound->rate = is_first ? info.samplerate : sound->rate;
+    sound->is_mono = (is_first || sound->is_mono) && info.channels == 1;
+    bool read = info.samplerate == sound->rate
+                    ? read_frames(api, file, &info, &sound->frames, error)
+                    : sn_fail(error, "it joins sounds of %d Hz and %d Hz: save it as one", sound->rate,
+                              info.samplerate);
     api->close(file);
+    return read;
+}
+
+static bool decode(const sndfile *api, const uint8_t *bytes, size_t size, decoded *sound, sn_error *error)
+{
+    bool read;
+    do {
+        sn_sound_part part = sn_sound_first_part(bytes, size);
+        sn_writer flac = {0};
+        if (!sn_unwrap_ogg_flac(bytes, part.size, &flac))
+            read = decode_part(api, bytes, part.size, sound, error);
+        else
+            read = flac.failed ? sn_fail(error, "there is not enough memory for it")
+                               : decode_part(api, flac.data, flac.size, sound, error);
+        sn_writer_free(&flac);
+        bytes += part.next;
+        size -= part.next;
+    } while (read && size > 0);
     return read;
 }
 
