@@ -17,7 +17,7 @@ enum { SPACES_PER_TAB = 4, MAX_GLYPH_EMS = 4, SUBPIXELS = 64 };
 struct sn_font {
     FT_Library library;
     FT_Face face;
-    sn_kerning *kerning; // NULL if it has the older `kern` table, which FreeType reads
+    sn_kerning *kerning;
 };
 
 // The position of the pen along a line, in the font's units.
@@ -39,8 +39,6 @@ static bool open_face(sn_font *font, const void *bytes, size_t size, sn_error *e
     if (!font->face->charmap &&
         (font->face->num_charmaps == 0 || FT_Set_Charmap(font->face, font->face->charmaps[0])))
         return sn_fail(error, "it is damaged: it has no table of characters");
-    if (FT_HAS_KERNING(font->face))
-        return true;
     font->kerning = sn_kerning_create(bytes, size);
     return font->kerning || sn_fail(error, "out of memory");
 }
@@ -97,16 +95,12 @@ static bool advance(sn_font *font, pen *at, uint32_t character)
     if (character < ' ' && character != '\t')
         return false;
     FT_UInt glyph = FT_Get_Char_Index(font->face, character == '\t' ? ' ' : character);
-    FT_Vector kerning = {0};
+    int kerning = at->glyph ? sn_kerning_between(font->kerning, at->character, character) : 0;
     FT_Fixed width = 0;
-    if (at->glyph && font->kerning)
-        kerning.x = sn_kerning_between(font->kerning, at->character, character);
-    else if (at->glyph)
-        FT_Get_Kerning(font->face, at->glyph, glyph, FT_KERNING_UNSCALED, &kerning);
     FT_Get_Advance(font->face, glyph, FT_LOAD_NO_SCALE, &width);
     at->character = character;
     at->glyph = glyph;
-    at->glyph_x = at->x + (double)kerning.x;
+    at->glyph_x = at->x + kerning;
     at->x = at->glyph_x + (double)width * (character == '\t' ? SPACES_PER_TAB : 1);
     return character > ' ';
 }

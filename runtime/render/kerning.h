@@ -1,4 +1,5 @@
-// The kerning in a font's GPOS table, through HarfBuzz, a pair of characters at a time.
+// The kerning in a font's GPOS table or else its `kern` table, through HarfBuzz, a pair of characters at a
+// time.
 #pragma once
 
 #include <stddef.h>

@@ -1,8 +1,9 @@
 """MP3, FLAC and Opus, in a game's folder and in its pack, and the kerning of fonts."""
 
 import re
+import struct
 
-from sounds import AMPLITUDE, RATE, amplitude_at, decode_vorbis, encode, font_without, media_game, noise, tone
+from sounds import AMPLITUDE, RATE, amplitude_at, decode_vorbis, encode, font_with_kern_table, font_without, media_game, noise, tone
 from support import SinewTest, main
 
 RUN = ["--headless", "--ticks", 0]
@@ -65,9 +66,23 @@ class Sounds(SinewTest):
         self.assertEqual(self.frames_in("A.MP3", encode("mp3", [tone(440, 5000)], "--tt", "title", "--add-id3v2")), 5000)
         self.assertEqual(self.frames_in("a.ogg", encode("opus", [tone(440, 5000)])), 5000)
 
+    def test_files_that_were_joined_play_whole(self):
+        for kind, *options in (["mp3"], ["mp3", "-V2", "--tt", "title", "--add-id3v2"], ["opus"], ["flac"], ["flac", "--ogg"]):
+            first, second = encode(kind, [noise(9000)], *options), encode(kind, [noise(20000)] * 2, *options)
+            self.assertEqual(self.frames_in(f"a.{kind}", first + second + second + first), 58000, (kind, options))
+        stated, unstated = encode("mp3", [noise(9000)]), encode("mp3", [noise(20000)], "-t")
+        for data in stated + unstated, unstated + stated:
+            self.assertEqual(self.frames_in("a.mp3", data), 9000 + self.frames_in("a.mp3", unstated))
+
+    def test_flac_in_ogg_is_the_same_sound(self):
+        plain, ogg = (decode_vorbis(self.packed("a.oga", encode("flac", [tone(440, 9600)], *options))) for options in ([], ["--ogg"]))
+        self.assertEqual(len(ogg[0]), len(plain[0]))
+        self.assertAlmostEqual(amplitude_at(ogg[0], 440), AMPLITUDE, delta=0.02)
+
     def test_what_cannot_be_played_whole_is_refused_by_name(self):
-        flac, opus = encode("flac", [noise(RATE)]), encode("opus", [tone(440, 5000)])
-        for name, data, reason in (("cut.flac", flac[:len(flac) // 2], "cut short"), ("chain.opus", opus + opus, "a chain"),
+        flac, ogg, mp3 = encode("flac", [noise(RATE)]), encode("flac", [noise(RATE)], "--ogg"), encode("mp3", [noise(5000)])
+        for name, data, reason in (("cut.flac", flac[:len(flac) // 2], "cut short"), ("rates.mp3", mp3 + encode("mp3", [noise(RATE)], "--resample", "32"), "48000 Hz and 32000 Hz"),
+                                   ("cut.oga", ogg[:len(ogg) // 2], "cut short"),
                                    ("text.mp3", b"no sound at all", "damaged"), ("sound.bin", flac, "named .mp3")):
             self.assertRegex(self.frames_in(name, data, code=1), f'"{name}": .*{reason}')
         self.assertIn("will not be able to play cut.flac", self.sinew("pack", "quest", "-o", "game").stderr)
@@ -91,6 +106,19 @@ class Fonts(SinewTest):
         kern, gpos, none = (line.split() for line in self.sinew(".", *RUN).stdout.splitlines())
         self.assertEqual(gpos, kern)
         self.assertNotEqual(gpos, none)
+
+    def test_a_kern_table_may_outgrow_its_stated_length_and_gives_way_to_gpos(self):
+        pairs = [(first, second) for first in range(3, 123) for second in range(3, 123)]  # the glyphs of ASCII, and more
+        table = struct.pack(">9H", 0, 1, 0, (14 + 6 * len(pairs)) % 65536, 1, len(pairs), 0, 0, 0)
+        table += b"".join(struct.pack(">HHh", *pair, -256) for pair in pairs)
+        fonts = {"kern": font_with_kern_table(table, b"GPOS"), "none": font_without(b"kern", b"GPOS"),
+                 "both": font_with_kern_table(table), "gpos": font_without(b"kern")}
+        for name, font in fonts.items():
+            self.write(f"{name}.ttf", font)
+        self.write("main.lua", "".join(f'print((sinew.gfx.text_size("AVzy", {{ font = "{name}.ttf", size = 512 }})))' for name in fonts))
+        kern, none, both, gpos = map(float, self.sinew(".", *RUN).stdout.split())
+        self.assertAlmostEqual(none - kern, 3 * 256 * 512 / 2048, delta=1)
+        self.assertEqual(both, gpos)
 
 
 if __name__ == "__main__":

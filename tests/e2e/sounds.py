@@ -4,6 +4,7 @@ import array
 import io
 import math
 import random
+import struct
 import subprocess
 import tempfile
 import wave
@@ -66,10 +67,19 @@ def font_without(*tables):
     return font
 
 
+def font_with_kern_table(table, *hidden):
+    font = font_without(*hidden)
+    font += bytes(-len(font) % 4)
+    entry = font.index(b"kern")
+    return font[:entry + 8] + struct.pack(">2I", len(font), len(table)) + font[entry + 16:] + table
+
+
 def media_game():
     """The files of a game that prints what it measures of each kind."""
     files = {f"tone.{kind}": encode(kind, [tone(440, 12345)]) for kind in ENCODERS}
-    return files | {"gpos.ttf": font_without(b"kern"), "main.lua": """
+    return files | {"gpos.ttf": font_without(b"kern"), "kern.ttf": font_without(b"GPOS"), "main.lua": """
         for _, kind in ipairs{ "mp3", "flac", "opus", "ogg" } do print(sinew.audio.duration("tone." .. kind)) end
-        print(sinew.gfx.text_size("AVATAR To Ty, Véÿ ГА", { font = "gpos.ttf", size = 512 }))
+        for _, font in ipairs{ "gpos.ttf", "kern.ttf" } do
+          print(sinew.gfx.text_size("AVATAR To Ty, Véÿ ГА", { font = font, size = 512 }))
+        end
     """}
