@@ -5,6 +5,8 @@ local gfx = sinew.gfx
 local ROW, GAP, MARGIN = 52, 8, 16
 local NARROW, WIDE = 320, 640 -- without settings, and with them
 local READOUT = 76 -- the room beside a slider for its value
+local LABEL, VALUE, SMALLEST = 24, 20, 14 -- sizes of text
+local KNOB = 9
 
 ---@class sinew.MenuLayout
 ---@field left number
@@ -17,15 +19,47 @@ local READOUT = 76 -- the room beside a slider for its value
 
 local view = {}
 
+local function width_of(text, size) return (gfx.text_size(text, { size = size })) end
+
+---The width at which no label has to shrink. A setting's label has the left half of its row.
+---@param menu sinew.Menu
+local function wanted_width(menu)
+  local width = menu.has_settings and WIDE or NARROW
+  for _, item in ipairs(menu) do
+    width = math.max(width, (math.ceil(width_of(item[1], LABEL)) + 2 * MARGIN) * (settings.kind_of(item) and 2 or 1))
+  end
+  return width
+end
+
+---Text that is too wide shrinks, and once it would be hard to read, loses its end.
+---@return string text
+---@return number size
+local function fit(text, size, room)
+  size = math.max(SMALLEST, math.min(size, math.floor(size * room / math.max(width_of(text, size), 1))))
+  local kept = tostring(text)
+  while kept ~= "" and width_of(text, size) > room + 1 do
+    kept = kept:sub(1, utf8.offset(kept, -1) - 1)
+    text = kept .. "…"
+  end
+  return text, size
+end
+
+---Returns how wide it came out.
+local function draw_in_row(text, size, room, x, y, align)
+  text, size = fit(text, size, room)
+  gfx.text(text, x, y + (ROW - GAP) / 2 - math.floor(0.6 * size), { size = size, align = align, shadow = false })
+  return width_of(text, size)
+end
+
 ---A menu with settings is wider, starts higher, and scrolls.
 ---@param menu sinew.Menu
 ---@return sinew.MenuLayout
 function view.lay_out(menu)
   local screen_width, screen_height = gfx.size()
-  local width, title, top, rows = NARROW, screen_height * 0.2, screen_height * 0.52, #menu
+  local width = math.min(wanted_width(menu), screen_width - 2 * MARGIN)
+  local title, top, rows = screen_height * 0.2, screen_height * 0.52, #menu
   if menu.has_settings then
     local heading = menu.text and 136 or 96
-    width = math.min(WIDE, screen_width - 2 * MARGIN)
     rows = math.max(1, math.min(rows, math.floor((screen_height - heading - 3 * MARGIN) / ROW)))
     title = (screen_height - heading - rows * ROW - MARGIN) / 2
     top = title + heading
@@ -52,16 +86,16 @@ end
 local function draw_setting(menu, item, layout, y)
   local value = menu.values[item.name]
   local text = menu.waiting == item and "Press a key or a button" or settings.KINDS[item.type].describe(item, value)
-  local room = layout.width - 3 * MARGIN - gfx.text_size(item[1], { size = 24 })
-  local size = math.max(8, math.min(20, math.floor(20 * room / math.max(gfx.text_size(text, { size = 20 }), 1))))
-  gfx.text(item[1], layout.left + MARGIN, y + 8, { size = 24, shadow = false })
-  gfx.text(text, layout.left + layout.width - MARGIN, y + 22 - 0.6 * size,
-           { size = size, align = "right", shadow = false })
-  if item.type ~= "slider" then return end
+  local is_slider, inside = item.type == "slider", layout.width - 3 * MARGIN
+  local half = layout.width / 2 - 2 * MARGIN
+  local room = is_slider and half or math.max(half, inside - width_of(text, VALUE))
+  local taken = draw_in_row(item[1], LABEL, room, layout.left + MARGIN, y, "left")
+  draw_in_row(text, VALUE, is_slider and READOUT - KNOB or inside - taken, layout.left + layout.width - MARGIN, y, "right")
+  if not is_slider then return end
   local filled = layout.track_width * (value - item.min) / (item.max - item.min)
   gfx.rect(layout.track_left, y + 19, layout.track_width, 6, { radius = 3, color = "#00000066" })
   gfx.rect(layout.track_left, y + 19, filled, 6, { radius = 3, color = "#fff" })
-  gfx.circle(layout.track_left + filled, y + 22, 9, { color = "#fff" })
+  gfx.circle(layout.track_left + filled, y + 22, KNOB, { color = "#fff" })
 end
 
 ---@param menu sinew.Menu
@@ -69,7 +103,8 @@ function view.draw(menu)
   local width, height = gfx.size()
   local layout, scrolled = view.lay_out(menu), menu.scrolled or 0
   gfx.rect(0, 0, width, height, { color = menu.has_settings and "#10141ccc" or "#10141c99" })
-  gfx.text(menu.title or "", width / 2, layout.title, { size = 64, align = "center" })
+  local title, title_size = fit(menu.title or "", 64, width - 2 * MARGIN)
+  gfx.text(title, width / 2, layout.title, { size = title_size, align = "center" })
   gfx.text(menu.text or "", width / 2, layout.title + 90, { align = "center" })
   for index = scrolled + 1, math.min(scrolled + layout.rows, #menu) do
     local item, y = menu[index], layout.top + (index - scrolled - 1) * ROW
@@ -78,7 +113,7 @@ function view.draw(menu)
     if settings.kind_of(item) then
       draw_setting(menu, item, layout, y)
     else
-      gfx.text(item[1], width / 2, y + 8, { size = 24, align = "center", shadow = false })
+      draw_in_row(item[1], LABEL, layout.width - 2 * MARGIN, width / 2, y, "center")
     end
   end
   local length = layout.rows * ROW - GAP

@@ -99,7 +99,8 @@ class Reader:
         elif tag == "field":
             value = read_named(rest)
             value.text = f"{self.take_text()} {value.text}".strip()
-            self.current.fields.append(value)
+            if value.name not in ("package", "private", "protected"):
+                self.current.fields.append(value)
         elif tag in ("param", "return"):
             self.described = read_named(rest) if tag == "param" else read_result(rest)
             (self.parameters if tag == "param" else self.results).append(self.described)

@@ -153,3 +153,27 @@ sinew.test("a wrong item says what is wrong with it", function(t)
   t:fails(function() open(settings({})):set("music", 7) end, "cannot have the value 7")
   t:fails(function() open(settings({})):set("musik", 1) end, 'no setting "musik"')
 end)
+
+sinew.test("labels of any length stay in their rows, clear of sliders and values", function(t)
+  local gfx, view = sinew.gfx, require("sinew.menu.view")
+  local draw_text, draw_rect, draw_circle = gfx.text, gfx.rect, gfx.circle
+  for _, label in ipairs{ "Music", "Mouse sensitivity while aiming", ("Lautstärke "):rep(9), ("é"):rep(200) } do
+    for _, item in ipairs{ { label, print }, { label, type = "slider", max = 100000, value = 100000 },
+                           { label, type = "choice", choices = { label } } } do
+      local options, spans = menu.new{ item }, {}
+      gfx.rect, gfx.circle = function() end, function() end
+      function gfx.text(text, x, _, style)
+        local width = gfx.text_size(text, { size = style.size })
+        local left = x - width * ({ left = 0, center = 0.5, right = 1 })[style.align or "left"]
+        if text ~= "" then spans[#spans + 1] = { left, left + width, text = text } end
+      end
+      options:draw()
+      gfx.text, gfx.rect, gfx.circle = draw_text, draw_rect, draw_circle
+      local layout = view.lay_out(options)
+      if #label <= 30 then t:equal(spans[1].text, label) end
+      if item.type == "slider" then table.insert(spans, 2, { layout.track_left, layout.track_left + layout.track_width }) end
+      spans[0], spans[#spans + 1] = { 0, layout.left }, { layout.left + layout.width }
+      for i = 1, #spans do t:equal(spans[i - 1][2] < spans[i][1], true, label) end
+    end
+  end
+end)
