@@ -58,6 +58,12 @@ void add_node_clips(lua_State *L, const sn_model *model)
                 lua_pushboolean(L, true);
                 lua_setfield(L, -2, "changes_scale");
             }
+            int stretcher =
+                channels[node] & 1 << SN_TRACK_ROTATION ? sn_model_find_stretcher(model, node, clip) : -1;
+            if (stretcher >= 0) {
+                lua_pushstring(L, model->nodes[stretcher].name);
+                lua_setfield(L, -2, "stretched_by");
+            }
             if (channels[node] & ~(1 << SN_TRACK_SCALE)) {
                 lua_getfield(L, -1, "clips");
                 lua_pushstring(L, model->clips[clip].name);

@@ -63,15 +63,29 @@ bool sn_builder_add_clip(sn_model_builder *builder, const sn_clip_def *def)
     return true;
 }
 
+// The instances of a keyframed object each have a clip of the same name, and a level tells them apart.
+static bool is_of_an_instance(const sn_model_builder *builder, int index)
+{
+    const sn_clip_def *clips = builder->source->clips, *clip = &clips[index];
+    if (!clip->name || clip->track_count == 0 || builder->plans[clip->tracks[0].joint].is_bone)
+        return false;
+    for (const sn_clip_def *other = clips; other < clip; other++)
+        for (int i = 0; other->name && i < other->track_count; i++)
+            if (other->tracks[i].joint == clip->tracks[0].joint && strcmp(other->name, clip->name) == 0)
+                return false;
+    return true;
+}
+
 static const char *clip_name(sn_model_builder *builder, int index)
 {
     const char *name = builder->source->clips[index].name;
     if (!name || !name[0])
         name = sn_arena_format(builder->arena, "#%d", index);
     while (name && sn_model_find_clip(builder->model, name) >= 0) {
-        SN_BUILDER_WARN(builder,
-                        "more than one clip is named \"%.100s\"; the others get \"#\" and their index added",
-                        name);
+        if (!is_of_an_instance(builder, index))
+            SN_BUILDER_WARN(
+                builder, "more than one clip is named \"%.100s\"; the others get \"#\" and their index added",
+                name);
         name = sn_arena_format(builder->arena, "%s#%d", name, index);
     }
     return name;

@@ -42,6 +42,8 @@ static void mark_moving_nodes(sn_model_builder *builder)
     for (int i = 0; i < source->skin_count; i++)
         for (int j = 0; j < source->skins[i].node_count; j++)
             builder->plans[source->skins[i].nodes[j]].is_joint = true;
+    for (int i = 0; i < source->node_count; i++)
+        builder->plans[i].is_bone = builder->plans[i].is_joint;
     for (int i = 0; i < source->clip_count; i++)
         for (int j = 0; j < source->clips[i].track_count; j++)
             builder->plans[source->clips[i].tracks[j].joint].is_joint = true;
@@ -104,9 +106,11 @@ static const char *unique_name(sn_model_builder *builder, const sn_skeleton_join
     for (int i = 0; name && i < count; i++) {
         if (strcmp(joints[i].name, name) == 0) {
             const char *unique = sn_arena_format(builder->arena, "%s#%d", name, node);
-            SN_BUILDER_WARN(
-                builder,
-                "more than one joint is named \"%.100s\"; the others get \"#\" and their index added", name);
+            if (builder->plans[node].is_bone) // the instances of a level's objects share their names
+                SN_BUILDER_WARN(
+                    builder,
+                    "more than one joint is named \"%.100s\"; the others get \"#\" and their index added",
+                    name);
             name = unique;
             i = -1;
         }

@@ -40,6 +40,7 @@ typedef struct sn_node_plan {
     int node;            // in the model, or -1 if it is left out
     int joint;           // the joint that it is, or -1
     int carrier;         // the joint that it is or lies nearest below, or -1
+    bool is_bone;        // a joint of a rig, and not merely an object with keyframes
     bool is_kept, is_joint, is_ordered, swings;
 } sn_node_plan;
 

@@ -191,6 +191,37 @@ static sn_affine local_during(const sn_model *model, int joint, const sn_clip_de
     return sn_affine_from_trs(local);
 }
 
+// Whether one matrix is the other but for a turn, a move and an even scale. Six lengths settle that.
+static bool is_similar(const sn_affine *a, const sn_affine *b)
+{
+    const sn_vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, 0}, {0, 1, 1}, {1, 0, 1}};
+    float least = INFINITY, most = 0;
+    for (int i = 0; i < 6; i++) {
+        float ratio =
+            sn_vec3_length(sn_affine_direction(a, axes[i])) / sn_vec3_length(sn_affine_direction(b, axes[i]));
+        least = fminf(least, ratio);
+        most = fmaxf(most, ratio);
+    }
+    return most <= 1.002f * least;
+}
+
+int sn_model_find_stretcher(const sn_model *model, int node, int clip)
+{
+    enum { SAMPLES = 31 }; // a prime, so that they do not all fall on quarter turns
+    const sn_affine even = SN_AFFINE_IDENTITY;
+    int stretcher = -1;
+    for (int above = model->nodes[node].parent; above >= 0 && !is_similar(&model->nodes[above].rest, &even);
+         above = model->nodes[above].parent)
+        stretcher = above;
+    for (int i = 0; stretcher >= 0 && i <= SAMPLES; i++) {
+        sn_affine place = sn_model_place_node(model, node, clip,
+                                              model->storage->clip_defs[clip].duration * (float)i / SAMPLES);
+        if (!is_similar(&place, &model->nodes[node].rest))
+            return stretcher;
+    }
+    return -1;
+}
+
 sn_affine sn_model_place_node(const sn_model *model, int node, int clip, float time)
 {
     int own = -1;

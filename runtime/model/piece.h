@@ -18,3 +18,7 @@ void sn_model_find_keyed_nodes(const sn_model *model, int clip, uint8_t *channel
 // A node in model space during a clip. Only it and its ancestors are worked out, as a level may have a clip
 // for each of hundreds of nodes.
 sn_affine sn_model_place_node(const sn_model *model, int node, int clip, float time);
+
+// If a clip turns a node under an uneven scale, so that its shape changes, the node above that has that
+// scale. Else -1.
+int sn_model_find_stretcher(const sn_model *model, int node, int clip);

@@ -138,6 +138,10 @@ end
 local function warn_of_oddities(model, node)
   local function say(problem) warn(plan.about(model, node, problem)) end
   if node.source.changes_scale then say("its keyframes change its scale, which a body cannot, so it keeps its size") end
+  if node.source.stretched_by and node.is_driven then
+    say(('it turns under the uneven scale of "%s", and a body cannot stretch, so it will be out of place: '
+      .. "apply that object's scale"):format(node.source.stretched_by))
+  end
   if node.properties.mass and node.type == "static" and not node.kind then
     say('it has a mass but is static: give it the property body = "dynamic"')
   end

@@ -73,6 +73,7 @@
 ---@field parent_index? integer Its parent's place in the list, for files in which names repeat.
 ---@field clips string[] Those that move or turn this node itself.
 ---@field changes_scale? boolean True if a clip does.
+---@field stretched_by? string The node above whose uneven scale changes its shape as a clip turns it.
 ---@field has_mesh boolean Whether it holds triangles of its own.
 ---@field properties table Its custom properties, over those of its mesh, light or camera. Empty if it has none.
 ---@field materials sinew.NodeMaterial[] Those of its meshes, in the order of their triangles.

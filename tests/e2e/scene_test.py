@@ -234,6 +234,24 @@ class Keyframes(SceneTest):
             t:near(level:find("Ferry").body.position, vec3(1, 1, 0), 1e-3)
             t:near({ crate.position, rider.position }, { vec3(2, 1.35, 0), vec3(0, 1.1, 0) }, 0.03)""")
 
+    def test_a_turn_that_would_stretch_a_body_is_named(self):
+        for size, stretches in ((6, 2, 2), True), ((6, 2, 6), False), ((6, 6, 6), False):
+            level = Level()
+            mount = level.empty("Mount", parent=level.empty("Wall", (0, 0, 0), size))
+            level.keys(level.box("Fan", parent=mount), "rotation", [0, 1], [(0, 0, 0, 1), QUARTER_TURN])
+            level.keys(level.box("Lift", parent=mount), "translation", [0, 1], [(0, 0, 0), (1, 1, 0)])
+            named = re.findall(r'node "(\w+)": it turns under the uneven scale of "(\w+)"', self.check(level, ""))
+            self.assertEqual(named, [("Fan", "Wall")] * stretches, size)
+
+    def test_instances_share_names_without_a_warning_but_one_objects_clips_do_not(self):
+        level = Level()
+        for i in range(2):
+            door = level.box("Door", parent=level.empty(f"Room{i}", (9 * i, 0, 0)))
+            level.keys(door, "rotation", [0, 1], [(0, 0, 0, 1), QUARTER_TURN])
+        self.assertEqual(self.check(level, "t:equal(level.model.warnings, {})"), "")
+        level.keys(door, "translation", [0, 1], [(0, 0, 0), (0, 1, 0)])
+        self.check(level, """t:equal(level.model.warnings[1]:match("more than one %a+"), "more than one clip")""")
+
     def test_an_open_loop_starts_again_without_throwing_things(self):
         self.check(self.ferry(), """
             local ferry = level:find("Ferry").body
