@@ -33,6 +33,8 @@ def properties(values):
 
 def as_text(key, values, children):
     def spell(value):
+        if isinstance(value, Array) and key == "KeyAttrDataFloat":  # each float's bits
+            value = Array("i", (struct.unpack("<i", struct.pack("<f", item))[0] for item in value.items))
         if isinstance(value, Array):
             return f"*{len(value.items)} {{\n a: {','.join(map(str, value.items))}\n}}"
         if isinstance(value, Name):
@@ -94,8 +96,11 @@ class Fbx:
                                  ("Indexes", [Array("i", range(3))], []), ("Weights", [Array("d", [1.0] * 3)], []),
                                  ("Transform", matrix, []), ("TransformLink", matrix, [])))
 
-    def animate(self, target, name, *keys, flags=0x4):
-        """Gives a property a key each second, in the clip "move". The flags are linear unless given."""
+    def animate(self, target, name, *keys, flags=0x4, slopes=(0, 0), weights=(0, 0)):
+        """Gives a property a key each second, in the clip "move". The flags are linear unless given.
+
+        The slopes and weights are those with which each interval begins and ends."""
+        packed = struct.unpack("<f", struct.pack("<2H", *(round(10000 * weight) for weight in weights)))
         self.layer = self.layer or self.add("AnimationLayer", "", "", self.add("AnimationStack", "move", "", None))
         node = self.add("AnimationCurveNode", "", "", self.layer)
         self.link(node, target, name)
@@ -103,6 +108,7 @@ class Fbx:
             self.add("AnimationCurve", "", "", node,
                      ("KeyTime", [Array("l", range(0, len(keys) * SECOND, SECOND))], []),
                      ("KeyValueFloat", [Array("f", values)], []), ("KeyAttrFlags", [Array("i", [flags])], []),
+                     ("KeyAttrDataFloat", [Array("f", [*slopes, *packed, 0])], []),
                      ("KeyAttrRefCount", [Array("i", [len(keys)])], []), driving="d|" + axis)
 
     def records(self, version):

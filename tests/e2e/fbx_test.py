@@ -118,6 +118,45 @@ class Transforms(FbxTest):
         self.assert_corners(fbx, placed(move((0, 1, 0))), "move", 1.99)
 
 
+class CubicKeys(FbxTest):
+    USER, AUTOMATIC, TCB, WEIGHTED, NO_OVERSHOOT = 0x408, 0x108, 0x208, 0x3000000, 0x6000
+
+    def lift(self, name, *values, **curve):
+        fbx = Fbx()
+        node = fbx.model("lift")
+        fbx.mesh(node)
+        fbx.animate(node, name, *[(value,) * 3 for value in values], **curve)
+        return fbx
+
+    def assert_height(self, fbx, time, height):
+        self.assert_corners(fbx, placed(move([height] * 3)), "move", time, tolerance=3e-3)
+
+    def test_level_tangents_ease_a_turn(self):
+        fbx = self.lift("Lcl Rotation", 0, 80, flags=self.USER)
+        self.assert_corners(fbx, placed(turn([80 * (3 * 0.3 ** 2 - 2 * 0.3 ** 3)] * 3)), "move", 0.3, tolerance=2e-3)
+
+    def test_slopes_make_an_arc_between_equal_keys(self):
+        self.assert_height(self.lift("Lcl Translation", 0, 0, flags=self.USER, slopes=(4, -4)), 0.3, 4 * 0.3 * 0.7)
+
+    def test_weights_move_the_handles_in_time(self):
+        fbx = self.lift("Lcl Translation", 0, 1, flags=self.USER | self.WEIGHTED, weights=(0.8, 0.1))
+        self.assert_height(fbx, (3 * 0.8 + 3 * 0.9 + 1) / 8, 0.5)  # the middle of the Bézier curve
+
+    def test_automatic_and_tcb_keys_make_a_catmull_rom_spline(self):
+        for flags in self.AUTOMATIC, self.TCB:
+            self.assert_height(self.lift("Lcl Translation", 0, 0.1, 0.4, 0.9, flags=flags), 1.5, 0.1 * 1.5 ** 2)
+
+    def test_a_clamped_key_does_not_overshoot(self):
+        self.assert_height(self.lift("Lcl Translation", 0, 1, 1, 0, flags=self.AUTOMATIC | self.NO_OVERSHOOT), 1.3, 1)
+
+    def test_a_morph_is_eased(self):
+        fbx = Fbx()
+        channel = fbx.add("Deformer", "smile", "BlendShapeChannel", fbx.add("Deformer", "", "BlendShape", fbx.mesh(fbx.model("face"))))
+        fbx.add("Geometry", "smile", "Shape", channel, ("Indexes", [Array("i", [1])], []), ("Vertices", [Array("d", [0, 0, 1])], []))
+        fbx.animate(channel, "DeformPercent", (0,), (100,), flags=self.USER)
+        self.assert_corners(fbx, [(0, 0, 0), (1, 0, 3 * 0.3 ** 2 - 2 * 0.3 ** 3), (0, 1, 0)], "move", 0.3, tolerance=2e-3)
+
+
 class Meshes(FbxTest):
     def test_a_hidden_mesh_is_left_out_with_those_below_it_but_not_a_hidden_armatures_skin(self):
         fbx = Fbx()
@@ -147,14 +186,27 @@ class Meshes(FbxTest):
             self.assertGreaterEqual(min(areas), -1e-6)
             self.assertAlmostEqual(sum(areas), 1, 4)
 
+    def test_a_skinned_mesh_with_keys_or_instances_of_its_own_is_named(self):
+        fbx = Fbx()
+        body, bone = fbx.model("body"), fbx.model("bone", 0, "LimbNode")
+        geometry = fbx.mesh(body)
+        fbx.skin(geometry, bone, product())
+        fbx.animate(bone, "Lcl Translation", (0, 0, 0), (1, 0, 0))
+        self.assertNotIn("skinned mesh", self.info(fbx))
+        fbx.animate(body, "Lcl Translation", (0, 0, 0), (0, 1, 0))
+        fbx.link(geometry, fbx.model("twin"))
+        info = self.info(fbx)
+        for words in '"body" follows only its bones', '"body" shares its skinned mesh':
+            self.assertIn(words, info)
+
     def test_what_is_not_played_as_the_file_means_it_is_warned_of(self):
         fbx = Fbx()
         model = fbx.model("shape")
         fbx.add("Geometry", "", "NurbsSurface", model)
-        fbx.animate(model, "Lcl Translation", (0, 0, 0), (1, 0, 0), flags=0x8)
+        fbx.animate(model, "Lcl Translation", (0, 0, 0), (1, 0, 0))
         fbx.animate(model, "Lcl Translation", (0, 0, 0), (0, 1, 0))
         info = self.info(fbx)
-        for words in 'no triangles in "shape"', "played straight", '"move" has layers':
+        for words in 'no triangles in "shape"', '"move" has layers':
             self.assertIn(words, info)
 
     def test_a_file_cut_anywhere_is_read_or_refused(self):

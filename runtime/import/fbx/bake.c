@@ -1,23 +1,28 @@
-// The times are those of the file's keys. Where a node swings about a pivot, undoes its parent's scale or
-// makes half a turn between two of them, the interval is halved until straight lines follow it.
+// The times are those of the file's keys. Where the motion between two of them is not straight, as with cubic
+// keys, Euler angles or a swing about a pivot, the interval is halved until straight lines follow it.
 #include "import/fbx/bake.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define BAKED_INTERVAL (1.01 / 24) // keys this close are the frames of a baked clip, and are left as they are
-#define LEAST_INTERVAL (1.0 / 120)
-#define TOLERANCE 5e-4f     // of an interval's travel, or of a scale
+// Keys this close are the frames of a baked clip. Its Euler angles may flip from one frame to the next, so
+// frames are joined by the shortest turn, unless they are among the sparser keys of a cubic curve and turn
+// little.
+#define BAKED_INTERVAL (1.01 / 24)
+#define LEAST_FLIP_DEGREES 45.0f
+#define LEAST_INTERVAL (1.0 / 240)
+#define TOLERANCE 5e-4f     // of an interval's travel, a scale, a radian or a morph's weight
 #define MOST_DEGREES 179.0f // between two rotations, which are joined the short way
 
 typedef struct baker {
-    const sn_fbx_node *node;
+    const sn_fbx_node *node;    // or else NULL, and
+    const sn_fbx_curve *weight; // a morph's, in percent
     sn_fbx_span span;
     sn_arena *arena;
     sn_fbx_times times;
     int capacity;
-    bool failed;
+    bool has_sparse_cubic_keys, failed;
 } baker;
 
 static void add_time(baker *self, double time)
@@ -40,6 +45,8 @@ static void add_keys(baker *self, const sn_fbx_curve *curves, int count)
         for (int i = 0; curve->varies && i < curve->count; i++) {
             double jump;
             add_time(self, curve->keys[i].time);
+            self->has_sparse_cubic_keys |= i > 0 && sn_fbx_key_is_cubic(&curve->keys[i - 1]) &&
+                                           curve->keys[i].time - curve->keys[i - 1].time > BAKED_INTERVAL;
             if (sn_fbx_curve_jumps(curve, i, &jump))
                 add_time(self, jump);
         }
@@ -62,21 +69,42 @@ static float degrees_turned(const sn_fbx_node *node, double start, double stop)
 }
 
 // The places tried are uneven, so that a curve that crosses the line half way does not pass for it.
-static bool is_straight(const sn_fbx_node *node, double start, double stop, float travel)
+static const float SHARES[] = {0.5f, 0.2113f, 0.7887f};
+
+static bool turns_evenly(sn_quat from, sn_quat to, sn_quat actual, float share)
 {
-    static const float shares[] = {0.5f, 0.2113f, 0.7887f};
+    sn_quat error = sn_quat_mul(sn_quat_inverse(sn_quat_slerp(from, to, share)), actual);
+    return !(2 * sn_vec3_length(sn_v3(error.x, error.y, error.z)) > TOLERANCE);
+}
+
+static bool is_weight_straight(const sn_fbx_curve *weight, double start, double stop)
+{
+    float from = sn_fbx_curve_at(weight, start), to = sn_fbx_curve_at(weight, stop);
+    for (int i = 0; i < 3; i++) {
+        float actual = sn_fbx_curve_at(weight, start + (stop - start) * SHARES[i]);
+        if (fabsf(from + (to - from) * SHARES[i] - actual) > TOLERANCE * sn_maxf(100, fabsf(actual)))
+            return false;
+    }
+    return true;
+}
+
+static bool is_node_straight(const sn_fbx_node *node, double start, double stop, float travel)
+{
+    if (degrees_turned(node, start, stop) > MOST_DEGREES)
+        return false;
     sn_fbx_pose from = sn_fbx_split_pose_at(node, start), to = sn_fbx_split_pose_at(node, stop);
     for (int i = 0; i < 3; i++) {
-        sn_fbx_pose actual = sn_fbx_split_pose_at(node, start + (stop - start) * shares[i]);
-        if (!follows(from.local.position, to.local.position, actual.local.position, shares[i],
+        sn_fbx_pose actual = sn_fbx_split_pose_at(node, start + (stop - start) * SHARES[i]);
+        if (!turns_evenly(from.local.rotation, to.local.rotation, actual.local.rotation, SHARES[i]) ||
+            !follows(from.local.position, to.local.position, actual.local.position, SHARES[i],
                      TOLERANCE * travel) ||
-            !follows(from.local.scale, to.local.scale, actual.local.scale, shares[i],
+            !follows(from.local.scale, to.local.scale, actual.local.scale, SHARES[i],
                      TOLERANCE * sn_vec3_length(actual.local.scale)) ||
-            !follows(from.compensation, to.compensation, actual.compensation, shares[i],
+            !follows(from.compensation, to.compensation, actual.compensation, SHARES[i],
                      TOLERANCE * sn_vec3_length(actual.compensation)) ||
             !follows(sn_vec3_mul(from.local.scale, from.compensation),
                      sn_vec3_mul(to.local.scale, to.compensation),
-                     sn_vec3_mul(actual.local.scale, actual.compensation), shares[i], TOLERANCE))
+                     sn_vec3_mul(actual.local.scale, actual.compensation), SHARES[i], TOLERANCE))
             return false;
     }
     return true;
@@ -86,8 +114,8 @@ static void subdivide(baker *self, double start, double stop, float travel)
 {
     double middle = (start + stop) / 2;
     if (self->failed || stop - start < 2 * LEAST_INTERVAL || middle <= start || middle >= stop ||
-        (degrees_turned(self->node, start, stop) <= MOST_DEGREES &&
-         is_straight(self->node, start, stop, travel)))
+        (self->node ? is_node_straight(self->node, start, stop, travel)
+                    : is_weight_straight(self->weight, start, stop)))
         return;
     subdivide(self, start, middle, travel);
     add_time(self, middle);
@@ -115,10 +143,30 @@ static void sort_times(baker *self)
 
 static baker begin(const sn_fbx_node *node, sn_fbx_span span, sn_arena *arena)
 {
-    baker self = {node, span, arena};
+    baker self = {.node = node, .span = span, .arena = arena};
     add_time(&self, span.start);
     add_time(&self, span.stop);
     return self;
+}
+
+static float travel_between(const sn_fbx_node *node, double start, double stop)
+{
+    return sn_vec3_distance(sn_fbx_split_pose_at(node, start).local.position,
+                            sn_fbx_split_pose_at(node, stop).local.position);
+}
+
+static sn_fbx_times finish(baker *self)
+{
+    sort_times(self);
+    for (int i = 1, count = self->times.count; i < count && !self->failed; i++) {
+        double start = self->times.items[i - 1], stop = self->times.items[i];
+        if (stop - start > BAKED_INTERVAL ||
+            (self->has_sparse_cubic_keys &&
+             !(self->node && degrees_turned(self->node, start, stop) > LEAST_FLIP_DEGREES)))
+            subdivide(self, start, stop, self->node ? travel_between(self->node, start, stop) : 0);
+    }
+    sort_times(self);
+    return self->times;
 }
 
 sn_fbx_times sn_fbx_times_of_node(const sn_fbx_node *node, sn_fbx_span span, sn_arena *arena)
@@ -129,22 +177,13 @@ sn_fbx_times sn_fbx_times_of_node(const sn_fbx_node *node, sn_fbx_span span, sn_
         add_keys(&self, heir->parent->curves + SN_FBX_SCALING, 3);
         sort_times(&self);
     }
-    sort_times(&self);
-    for (int i = 1, count = self.times.count; i < count && !self.failed; i++) {
-        double start = self.times.items[i - 1], stop = self.times.items[i];
-        if (stop - start > BAKED_INTERVAL)
-            subdivide(&self, start, stop,
-                      sn_vec3_distance(sn_fbx_split_pose_at(node, start).local.position,
-                                       sn_fbx_split_pose_at(node, stop).local.position));
-    }
-    sort_times(&self);
-    return self.times;
+    return finish(&self);
 }
 
 sn_fbx_times sn_fbx_times_of_curve(const sn_fbx_curve *curve, sn_fbx_span span, sn_arena *arena)
 {
     baker self = begin(NULL, span, arena);
+    self.weight = curve;
     add_keys(&self, curve, 1);
-    sort_times(&self);
-    return self.times;
+    return finish(&self);
 }

@@ -1,26 +1,44 @@
 #include "import/fbx/curve.h"
 
+#include "import/fbx/tangents.h"
+
 #include <math.h>
+#include <string.h>
 
-// The flags of a key, from FbxAnimCurveDef in Autodesk's FBX SDK.
-enum { CONSTANT = 0x2, CUBIC = 0x8, CONSTANT_NEXT = 0x100 };
-
-#define LONGEST_UNNOTICED_CURVE \
-    0.25 // seconds. Exporters leave such gaps when they thin out a baked clip's keys
+enum { ATTRIBUTES_PER_RUN = 4, FIRST_VERSION_WITH_BITS = 7200 };
 
 static uint32_t low_bits(double number)
 {
     return fabs(number) < 0x1p32 ? (uint32_t)(int64_t)number : 0;
 }
 
-// Keys share their flags in runs.
-static void read_flags(const sn_fbx_record *record, sn_arena *arena, sn_fbx_key *keys, size_t count)
+// Later text files spell each attribute's bits as an integer.
+static float read_attribute(double stored, bool is_bits)
 {
+    float value = (float)stored;
+    uint32_t bits = low_bits(stored);
+    if (is_bits)
+        memcpy(&value, &bits, sizeof value);
+    return isfinite(value) ? value : 0;
+}
+
+// Keys share their flags and attributes in runs.
+static void read_attributes(const sn_fbx *fbx, const sn_fbx_record *record, sn_fbx_key *keys, size_t count)
+{
+    sn_arena *arena = fbx->importer->arena;
     sn_fbx_numbers runs = sn_fbx_array(record, "KeyAttrRefCount", arena),
-                   flags = sn_fbx_array(record, "KeyAttrFlags", arena);
-    for (size_t run = 0, key = 0; run < runs.count && run < flags.count; run++)
-        for (uint32_t left = low_bits(runs.items[run]); left > 0 && key < count; left--)
-            keys[key++].flags = low_bits(flags.items[run]);
+                   flags = sn_fbx_array(record, "KeyAttrFlags", arena),
+                   attributes = sn_fbx_array(record, "KeyAttrDataFloat", arena);
+    bool is_bits = fbx->version >= FIRST_VERSION_WITH_BITS &&
+                   !sn_fbx_value_at(sn_fbx_child(record, "KeyAttrDataFloat"), 0)->item_type;
+    for (size_t run = 0, key = 0; run < runs.count && run < flags.count; run++) {
+        for (uint32_t left = low_bits(runs.items[run]); left > 0 && key < count; left--, key++) {
+            keys[key].flags = low_bits(flags.items[run]);
+            for (size_t i = 0; i < 3 && run < attributes.count / ATTRIBUTES_PER_RUN; i++)
+                keys[key].attributes[i] =
+                    read_attribute(attributes.items[ATTRIBUTES_PER_RUN * run + i], is_bits);
+        }
+    }
 }
 
 static bool read_curve(const sn_fbx *fbx, const sn_fbx_record *record, sn_fbx_curve *curve)
@@ -38,18 +56,12 @@ static bool read_curve(const sn_fbx *fbx, const sn_fbx_record *record, sn_fbx_cu
         return false;
     curve->keys = keys;
     curve->count = (int)times.count;
-    read_flags(record, arena, keys, times.count);
+    read_attributes(fbx, record, keys, times.count);
+    sn_fbx_solve_tangents(keys, curve->count);
     curve->varies = false;
-    bool is_eased = false;
-    for (const sn_fbx_key *key = keys; key + 1 < keys + curve->count; key++) {
-        curve->varies |= key[0].value != key[1].value;
-        is_eased |= (key->flags & CUBIC) && fabsf(key[1].value - key[0].value) > 1e-2f &&
-                    key[1].time - key[0].time > LONGEST_UNNOTICED_CURVE;
-    }
-    if (is_eased)
-        SN_IMPORTER_WARN(
-            fbx->importer,
-            "curves are played straight between their keys, some of which are far apart; bake the clips");
+    for (const sn_fbx_key *key = keys; key + 1 < keys + curve->count; key++)
+        curve->varies |= key[0].value != key[1].value ||
+                         (sn_fbx_key_is_cubic(key) && (key[0].right.slope != 0 || key[1].left.slope != 0));
     if (curve->varies &&
         (sn_fbx_child(record, "Pre-Extrapolation") || sn_fbx_child(record, "Post-Extrapolation")))
         SN_IMPORTER_WARN(fbx->importer, "curves do not repeat or go on beyond their keys; bake the clips");
@@ -103,16 +115,18 @@ float sn_fbx_curve_at(const sn_fbx_curve *curve, double time)
     const sn_fbx_key *key = &curve->keys[low], *next = key + 1;
     if (time <= key->time || low == curve->count - 1)
         return key->value;
-    if (key->flags & CONSTANT)
-        return key->flags & CONSTANT_NEXT ? next->value : key->value;
+    if (sn_fbx_key_is_cubic(key))
+        return (float)sn_fbx_cubic_at(key, time);
+    if (key->flags & SN_FBX_CONSTANT)
+        return key->flags & SN_FBX_CONSTANT_NEXT ? next->value : key->value;
     return (float)(key->value + (next->value - key->value) * (time - key->time) / (next->time - key->time));
 }
 
 bool sn_fbx_curve_jumps(const sn_fbx_curve *curve, int index, double *time)
 {
     const sn_fbx_key *key = &curve->keys[index], *next = key + 1;
-    if (index + 1 == curve->count || !(key->flags & CONSTANT) || key->value == next->value)
+    if (index + 1 == curve->count || !(key->flags & SN_FBX_CONSTANT) || key->value == next->value)
         return false;
-    *time = key->flags & CONSTANT_NEXT ? key->time + SN_FBX_INSTANT : next->time - SN_FBX_INSTANT;
+    *time = key->flags & SN_FBX_CONSTANT_NEXT ? key->time + SN_FBX_INSTANT : next->time - SN_FBX_INSTANT;
     return true;
 }

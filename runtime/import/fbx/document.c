@@ -143,6 +143,7 @@ static void read_header(sn_fbx *fbx, const sn_fbx_record *root)
         time_code && sn_fbx_value_at(time_code, 0)->number != OLD_TIME_CODE &&
         sn_fbx_value_at(sn_fbx_child(header, "FBXHeaderVersion"), 0)->number >= FIRST_HEADER_WITH_TIME_CODES;
     fbx->ticks_per_second = has_new_ticks ? 141120000.0 : 46186158000.0;
+    fbx->version = sn_fbx_value_at(sn_fbx_child(header, "FBXVersion"), 0)->number;
     fbx->settings.record = sn_fbx_child(root, "GlobalSettings");
 }
 

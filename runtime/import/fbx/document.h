@@ -29,6 +29,7 @@ typedef struct sn_fbx {
     int object_count;
     sn_fbx_object settings;
     double ticks_per_second;
+    double version; // such as 7400
 } sn_fbx;
 
 // A zero must follow `file`. Replaces it with a copy for Assimp, which has no animation and no blend shapes,

@@ -2,6 +2,7 @@
 #include "import/fbx/rig.h"
 
 #include "import/fbx/bake.h"
+#include "import/fbx/skin.h"
 
 #include <math.h>
 
@@ -92,6 +93,15 @@ static bool is_scaled_from_above(const sn_fbx_node *node, const sn_fbx_node *res
     return false;
 }
 
+static bool has_motion(const sn_fbx_node *node)
+{
+    for (const sn_fbx_curve *curve = node->curves; curve < node->curves + SN_FBX_CURVE_COUNT; curve++)
+        for (int i = 1; i < curve->count; i++)
+            if (fabsf(curve->keys[i].value - curve->keys[0].value) > 1e-2f) // more than a bake's noise
+                return true;
+    return false;
+}
+
 static bool read_take(const sn_fbx_rig *rig, const sn_fbx_object *stack, take *self)
 {
     sn_arena *arena = rig->fbx->importer->arena;
@@ -111,6 +121,10 @@ static bool read_take(const sn_fbx_rig *rig, const sn_fbx_object *stack, take *s
             is_scaled_from_above(&self->nodes[i], &rig->nodes[i], times))
             self->times[i] = times;
         self->is_empty &= self->times[i].count == 0;
+        if (has_motion(&self->nodes[i]) && sn_fbx_is_skinned(self->nodes[i].model))
+            SN_IMPORTER_WARN(rig->fbx->importer,
+                             "the skinned mesh \"%.100s\" follows only its bones, and not its own keys",
+                             self->nodes[i].model->name);
     }
     for (int i = 0; i < morph_count; i++)
         self->is_empty &= self->weights[i].count == 0;

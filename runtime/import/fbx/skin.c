@@ -47,6 +47,11 @@ void sn_fbx_warn_of_skin(const sn_fbx *fbx, const sn_fbx_object *model)
                 is_dual |= shares.items[i] > 0;
             if (is_dual)
                 SN_IMPORTER_WARN(fbx->importer, "a skin of dual quaternions is blended linearly");
+            if (geometry->object->owner != model)
+                SN_IMPORTER_WARN(
+                    fbx->importer,
+                    "\"%.100s\" shares its skinned mesh, whose instances all lie where its bones are",
+                    model->name);
             if (sn_fbx_next_of(skin->next, "Skin"))
                 SN_IMPORTER_WARN(fbx->importer, "\"%.100s\" has several skins, and only one of them is used",
                                  model->name);
