@@ -44,6 +44,26 @@ bool sn_image_measure(const void *bytes, size_t size, size_t *pixel_bytes, sn_er
     return true;
 }
 
+// stb_image ignores these parts of a TGA's descriptor. Many programs write alpha and claim none, so that
+// claim is believed only of an image that would be invisible.
+static void follow_tga_descriptor(const uint8_t *header, uint32_t *pixels, size_t width, size_t height)
+{
+    enum { DESCRIPTOR_AT = 17, ALPHA_BITS = 0x0f, FROM_THE_RIGHT = 0x10 };
+    uint8_t *bytes = (uint8_t *)pixels;
+    bool has_alpha = header[DESCRIPTOR_AT] & ALPHA_BITS;
+    for (size_t i = 0; !has_alpha && i < width * height; i++)
+        has_alpha = bytes[4 * i + 3] > 0;
+    for (size_t i = 0; !has_alpha && i < width * height; i++)
+        bytes[4 * i + 3] = 255;
+    for (size_t y = 0; header[DESCRIPTOR_AT] & FROM_THE_RIGHT && y < height; y++) {
+        for (uint32_t *left = pixels + y * width, *right = left + width - 1; left < right; left++, right--) {
+            uint32_t kept = *left;
+            *left = *right;
+            *right = kept;
+        }
+    }
+}
+
 bool sn_image_decode(const void *bytes, size_t size, sn_image *image, sn_error *error)
 {
     size_t pixel_bytes;
@@ -52,9 +72,11 @@ bool sn_image_decode(const void *bytes, size_t size, sn_image *image, sn_error *
     if (sn_image_is_webp(bytes, size))
         return sn_webp_decode(bytes, size, image, error);
     int width, height, channels;
-    const uint8_t *pixels = stbi_load_from_memory(bytes, (int)size, &width, &height, &channels, 4);
+    void *pixels = stbi_load_from_memory(bytes, (int)size, &width, &height, &channels, 4);
     if (!pixels)
         return sn_fail(error, "it is damaged or cut short");
+    if (sn_image_is_tga(bytes, size))
+        follow_tga_descriptor(bytes, pixels, (size_t)width, (size_t)height);
     *image = (sn_image){width, height, pixels};
     return true;
 }

@@ -52,6 +52,13 @@ bool sn_image_is_webp(const void *bytes, size_t size)
     return HAS(bytes, size, 0, "RIFF") && HAS(bytes, size, 8, "WEBP");
 }
 
+// TGA has no magic: its second and third bytes say whether it has a palette, and how it is packed.
+bool sn_image_is_tga(const void *data, size_t size)
+{
+    const uint8_t *bytes = data;
+    return size >= 18 && bytes[1] <= 1 && (bytes[2] & ~8) >= 1 && (bytes[2] & ~8) <= 3;
+}
+
 // The marker that starts the frame says how it is coded (ITU T.81, table B.1).
 static const char *unread_kind_of_jpeg(const uint8_t *bytes, size_t size)
 {
@@ -86,13 +93,11 @@ static const char *unread_kind_of_bmp(const uint8_t *bytes, size_t size)
     return header == 16 || header == 52 || header == 64 ? "an OS/2 or Adobe BMP" : NULL;
 }
 
-// stb_image reads more formats, but their decoders are much less used and tested. TGA has no magic: its
-// second and third bytes say whether it has a palette, and how it is packed.
+// stb_image reads more formats, but their decoders are much less used and tested.
 bool sn_image_check_format(const void *data, size_t size, sn_error *error)
 {
     const uint8_t *bytes = data;
     bool is_jpeg = HAS(bytes, size, 0, "\xff\xd8"), is_bmp = HAS(bytes, size, 0, "BM");
-    bool is_tga = size >= 18 && bytes[1] <= 1 && (bytes[2] & ~8) >= 1 && (bytes[2] & ~8) <= 3;
     const char *unread = is_jpeg ? unread_kind_of_jpeg(bytes, size) : NULL;
     if (is_bmp)
         unread = unread_kind_of_bmp(bytes, size);
@@ -101,6 +106,6 @@ bool sn_image_check_format(const void *data, size_t size, sn_error *error)
             unread = unread_formats[i].format;
     if (unread)
         return sn_fail(error, "it is %s image, which Sinew does not read; save it as PNG", unread);
-    return is_jpeg || is_bmp || is_tga || HAS(bytes, size, 0, "\x89PNG") ||
+    return is_jpeg || is_bmp || sn_image_is_tga(bytes, size) || HAS(bytes, size, 0, "\x89PNG") ||
            sn_fail(error, "it is not a PNG, JPEG, WebP, BMP or TGA image");
 }

@@ -4,6 +4,7 @@
 #include "platform/file.h"
 
 bool sn_image_is_webp(const void *bytes, size_t size);
+bool sn_image_is_tga(const void *bytes, size_t size);
 
 // Fails unless stb_image is to read it, and names its format if that is a known one.
 bool sn_image_check_format(const void *bytes, size_t size, sn_error *error);

@@ -1,8 +1,9 @@
-// Assimp's materials: a base colour or texture, opacity, and a normal map.
+// Assimp's materials: a base colour or texture, opacity, emission, and a normal map.
 #include "core/array.h"
 #include "import/convert/images.h"
 #include "import/convert/text.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MOST_IMAGES_OF_A_MATERIAL = 4 };
@@ -146,6 +147,11 @@ static sn_material read_material(sn_image_table *table, const struct aiMaterial 
         read_floats(from, "$clr.base", 0, material.color, 3);
         read_floats(from, "$clr.diffuse", 0, material.color, 3);
     }
+    // With a texture, which is ignored, the colour would light the whole surface.
+    if (!texture_name(from, aiTextureType_EMISSIVE) && !texture_name(from, aiTextureType_EMISSION_COLOR))
+        read_floats(from, "$clr.emissive", 0, material.emissive, 3);
+    for (int i = 0; i < 3; i++)
+        material.emissive[i] = isfinite(material.emissive[i]) ? fmaxf(material.emissive[i], 0) : 0;
     read_alpha(table, from, &material);
     material.maps[SN_MAP_NORMAL] = read_normal_map(table, from);
     warn_of_other_textures(table->conversion->importer, from);

@@ -1,6 +1,7 @@
 // Assimp's meshes as source meshes, each with a skin of its own.
 #include "import/convert/conversion.h"
 
+#include "core/color.h"
 #include "core/hash.h"
 #include "import/convert/polygon.h"
 #include "import/fbx/skin.h"
@@ -32,9 +33,13 @@ static sn_vertex read_vertex(const struct aiMesh *mesh, unsigned index)
         vertex.uv[1] = 1 - mesh->mTextureCoords[0][index].y; // FBX and OBJ count from the bottom
     }
     if (mesh->mColors[0]) {
-        struct aiColor4D color = mesh->mColors[0][index];
-        memcpy(vertex.color,
-               (uint8_t[]){to_byte(color.r), to_byte(color.g), to_byte(color.b), to_byte(color.a)}, 4);
+        struct aiColor4D color = mesh->mColors[0][index]; // sRGB, unlike glTF's
+        float linear[4];
+        sn_color_to_linear(
+            (sn_color){sn_clampf(color.r, 0, 1), sn_clampf(color.g, 0, 1), sn_clampf(color.b, 0, 1), color.a},
+            linear);
+        for (int i = 0; i < 4; i++)
+            vertex.color[i] = to_byte(linear[i]);
     }
     return vertex;
 }

@@ -1,8 +1,13 @@
 // Wavefront OBJ files and their material libraries.
 #include "import/convert/text.h"
 
+#include "core/array.h"
+
+#include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static void put_line_unless_comment(sn_rewriter *self, const char *line)
 {
@@ -74,15 +79,76 @@ static bool has_option(const char *line, const char *option, double plain)
            (*rest == ' ' && sn_starts_as_number(rest + 1) && strtod(rest, NULL) != plain);
 }
 
+static bool is_keyword(const char *line, const char *keyword)
+{
+    return strncasecmp(line, keyword, strlen(keyword)) == 0 &&
+           (line[strlen(keyword)] == ' ' || !line[strlen(keyword)]);
+}
+
+// Maya writes options after the file's name, where Assimp takes them for part of it. Returns the space before
+// them.
+static char *find_late_options(char *rest)
+{
+    static const char *const options[] = {"-bm",     "-s",      "-o",     "-t",       "-mm",    "-clamp",
+                                          "-blendu", "-blendv", "-boost", "-imfchan", "-texres"};
+    bool follows_name = false;
+    for (char *at = rest; *at; at++) {
+        follows_name |= at[0] == '.' && isalpha((unsigned char)at[1]);
+        for (size_t i = 0; follows_name && *at == ' ' && i < SN_COUNT_OF(options); i++)
+            if (is_keyword(at + 1, options[i]))
+                return at;
+    }
+    return NULL;
+}
+
+static void put_texture(sn_rewriter *self, sn_importer *importer, char *line)
+{
+    if (has_option(line, " -s ", 1) || has_option(line, " -o ", 0))
+        SN_IMPORTER_WARN(importer, SN_IGNORED_TILING);
+    char *late = find_late_options(line);
+    if (late) {
+        *late = '\0';
+        sn_rewriter_put(self, sn_next_word(&line, " "));
+        sn_rewriter_put_word(self, late + 1);
+        sn_rewriter_put(self, " ");
+    }
+    put_line_unless_comment(self, line ? line : "");
+}
+
+// Maya has no `d`, and writes the opacity of each colour as `Tf`.
+static void put_filter_as_opacity(sn_rewriter *self, char *numbers)
+{
+    double sum = 0;
+    int count = 0;
+    for (const char *word; count < 3 && (word = sn_next_word(&numbers, " ")) && sn_starts_as_number(word);
+         count++)
+        sum += strtod(word, NULL);
+    if (sum > 0 && sum < count) {
+        char line[24];
+        snprintf(line, sizeof line, "d 0.%03d", (int)(1000 * sum / count));
+        put_line_unless_comment(self, line);
+    }
+}
+
+// Assimp knows a keyword by its first letters, and fails on such as `aniso`, so it gets only those that are
+// used.
 bool sn_respell_mtl(sn_importer *importer, sn_span *text, sn_error *error)
 {
     sn_rewriter self;
     if (!sn_rewriter_begin(&self, importer, *text, error))
         return false;
+    bool has_opacity = false;
     for (char *line; (line = sn_rewriter_next_line(&self));) {
-        if (starts_with(line, "map_") && (has_option(line, " -s ", 1) || has_option(line, " -o ", 0)))
-            SN_IMPORTER_WARN(importer, SN_IGNORED_TILING);
-        put_line_unless_comment(&self, line);
+        bool is_opacity = is_keyword(line, "d") || is_keyword(line, "Tr"),
+             is_new = is_keyword(line, "newmtl");
+        has_opacity = is_opacity || (has_opacity && !is_new);
+        if (strncasecmp(line, "map_", 4) == 0 || is_keyword(line, "bump") || is_keyword(line, "norm") ||
+            is_keyword(line, "disp"))
+            put_texture(&self, importer, line);
+        else if (is_keyword(line, "Tf") && !has_opacity)
+            put_filter_as_opacity(&self, line + strlen("Tf"));
+        else if (is_new || is_opacity || is_keyword(line, "Kd") || is_keyword(line, "Ke"))
+            put_line_unless_comment(&self, line);
     }
     *text = sn_rewriter_result(&self);
     return true;

@@ -207,6 +207,45 @@ TEST(an_image_is_loaded_from_its_file_and_an_error_names_it)
     assert_contains(error.message, "blue.tga: no such file");
 }
 
+TEST(a_tga_may_start_at_the_right_and_have_a_fourth_byte_that_is_not_alpha)
+{
+    uint8_t tga[] = {0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 1, 0, 32, 0x10, 255, 0, 0, 0, 0, 255, 0, 0};
+    sn_image image;
+    assert_true(sn_image_decode(tga, sizeof tga, &image, NULL));
+    assert_memory_equal(image.pixels, "\0\xff\0\xff\0\0\xff\xff", 8);
+    sn_image_free(&image);
+    tga[17] = 0;
+    tga[21] = 0x80; // an alpha that it does not claim
+    assert_true(sn_image_decode(tga, sizeof tga, &image, NULL));
+    assert_memory_equal(image.pixels, "\0\0\xff\x80\0\xff\0\0", 8);
+    sn_image_free(&image);
+}
+
+TEST(an_obj_is_read_as_blender_and_maya_write_it)
+{
+    static const char obj[] = "mtllib a.mtl\nv 0 0 0 1 0.5 0\nv 1 0 0 1 0.5 0\nv 0 1 0 1 0.5 0\nvt 0 0\n"
+                              "usemtl solid\nf 1/1 2/1 3/1\nusemtl glass\nf 1/1 3/1 2/1\n";
+    static const char mtl[] = "newmtl solid\nKe 0 2 0\naniso 0\nanisor 0\nd 1\nTf 0.5 0.5 0.5\n"
+                              "newmtl glass\nTf 0.25 0.5 0.75\nnorm a -b.tga -bm 0.5\n";
+    char folder[] = "/tmp/sinew-test-XXXXXX", paths[3][SN_PATH_SIZE];
+    assert_non_null(mkdtemp(folder));
+    write_file(paths[0], folder, "a.obj", obj, strlen(obj));
+    write_file(paths[1], folder, "a.mtl", mtl, strlen(mtl));
+    write_file(paths[2], folder, "a -b.tga", TGA, sizeof TGA);
+    sn_model *model = load(paths[0]);
+    const sn_material *solid = &model->materials[model->meshes[0].material],
+                      *glass = &model->materials[model->meshes[1].material];
+    assert_memory_equal(solid->emissive, ((float[]){0, 2, 0}), sizeof solid->emissive);
+    assert_true(solid->alpha_mode == SN_ALPHA_OPAQUE && glass->alpha_mode == SN_ALPHA_BLEND &&
+                glass->color[3] == 0.5f);
+    assert_true(glass->maps[SN_MAP_NORMAL].is_used);
+    assert_memory_equal(model->meshes[0].vertices[0].color, ((uint8_t[]){255, 55, 0, 255}),
+                        4); // 0.5 in sRGB is 0.214
+    sn_model_destroy(model);
+    assert_true(remove(paths[0]) == 0 && remove(paths[1]) == 0 && remove(paths[2]) == 0 &&
+                remove(folder) == 0);
+}
+
 int main(void)
 {
     return RUN_TESTS(cmocka_unit_test(a_gltf_material_keeps_its_colour_image_and_sampler),
@@ -214,6 +253,8 @@ int main(void)
                      cmocka_unit_test(a_primitive_with_no_material_is_white_rough_metal),
                      cmocka_unit_test(a_converted_obj_carries_its_texture_and_needs_no_other_file),
                      cmocka_unit_test(an_objs_textures_give_its_alpha_and_its_normals_or_a_warning),
+                     cmocka_unit_test(a_tga_may_start_at_the_right_and_have_a_fourth_byte_that_is_not_alpha),
+                     cmocka_unit_test(an_obj_is_read_as_blender_and_maya_write_it),
                      cmocka_unit_test(an_image_is_loaded_from_its_file_and_an_error_names_it),
                      cmocka_unit_test(a_small_image_that_claims_to_be_huge_is_refused_before_decoding));
 }
