@@ -90,7 +90,8 @@ local function draw_setting(menu, item, layout, y)
   local half = layout.width / 2 - 2 * MARGIN
   local room = is_slider and half or math.max(half, inside - width_of(text, VALUE))
   local taken = draw_in_row(item[1], LABEL, room, layout.left + MARGIN, y, "left")
-  draw_in_row(text, VALUE, is_slider and READOUT - KNOB or inside - taken, layout.left + layout.width - MARGIN, y, "right")
+  room = is_slider and READOUT - KNOB or inside - taken
+  draw_in_row(text, VALUE, room, layout.left + layout.width - MARGIN, y, "right")
   if not is_slider then return end
   local filled = layout.track_width * (value - item.min) / (item.max - item.min)
   gfx.rect(layout.track_left, y + 19, layout.track_width, 6, { radius = 3, color = "#00000066" })

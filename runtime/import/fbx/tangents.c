@@ -39,7 +39,8 @@ static float automatic_slope(const sn_fbx_key *before, const sn_fbx_key *key, co
         double share = (key->time - before->time) / (after->time - before->time);
         slope = (slope + left + (right - left) * share) / 2;
         double pull = (bias > 0 ? right : left) - slope;
-        slope += pull * fabs(bias) / 100 + excess_slope(bias, fabs(pull) > 1e-5 ? pull : (double)bias);
+        slope +=
+            pull * fabs((double)bias) / 100 + excess_slope(bias, fabs(pull) > 1e-5 ? pull : (double)bias);
     }
     if (key->flags & SN_FBX_CLAMP_PROGRESSIVE) { // no handle passes the value of a neighbour
         double sign = copysign(1, slope);

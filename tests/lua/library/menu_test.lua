@@ -171,7 +171,8 @@ sinew.test("labels of any length stay in their rows, clear of sliders and values
       gfx.text, gfx.rect, gfx.circle = draw_text, draw_rect, draw_circle
       local layout = view.lay_out(options)
       if #label <= 30 then t:equal(spans[1].text, label) end
-      if item.type == "slider" then table.insert(spans, 2, { layout.track_left, layout.track_left + layout.track_width }) end
+      local track = { layout.track_left, layout.track_left + layout.track_width }
+      if item.type == "slider" then table.insert(spans, 2, track) end
       spans[0], spans[#spans + 1] = { 0, layout.left }, { layout.left + layout.width }
       for i = 1, #spans do t:equal(spans[i - 1][2] < spans[i][1], true, label) end
     end
