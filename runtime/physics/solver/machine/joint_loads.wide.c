@@ -9,9 +9,9 @@ INLINE twist joint_impulse(sn_machine_link *link, int lane)
 {
     wide3 parts[2] = {get3(link->holds[SN_LINEAR].impulse, lane),
                       get3(link->holds[SN_ANGULAR].impulse, lane)};
-    for (sn_row *row = link->rows; row < link->rows + link->row_count; row++)
+    EACH_ROW (row, link)
         parts[row->part] = add_scaled(parts[row->part], get3(row->direction, lane), get(row->impulse, lane));
-    for (sn_bundle *bundle = link->bundles; bundle < link->bundles + link->bundle_count; bundle++)
+    EACH_BUNDLE (bundle, link)
         parts[bundle->part] = add(parts[bundle->part], get3(bundle->impulse, lane));
     return (twist){parts[SN_LINEAR], parts[SN_ANGULAR]};
 }
@@ -32,12 +32,12 @@ static void snap(sn_joint_link *joint, int lane, sn_mask snaps, twist impulse, s
     scale_lanes(&joint->strength, 1, lane, is_whole);
     for (int part = 0; part < 2; part++)
         scale_lanes(&link->holds[part].slope, 1, lane, is_whole);
-    for (sn_row *row = link->rows; row < link->rows + link->row_count; row++) {
+    EACH_ROW (row, link) {
         sn_lane_floats *fields[] = {&row->stiffness, &row->memory, &row->impulse, &row->demand};
         for (int i = 0; i < 4; i++)
             scale_lanes(fields[i], 1, lane, is_whole);
     }
-    for (sn_bundle *bundle = link->bundles; bundle < link->bundles + link->bundle_count; bundle++) {
+    EACH_BUNDLE (bundle, link) {
         scale_lanes(bundle->stiffness, 6, lane, is_whole);
         sn_lane_floats *vectors[] = {bundle->demand, bundle->memory, bundle->impulse};
         for (int i = 0; i < 3; i++)

@@ -163,7 +163,7 @@ INLINE void load_rows(const loading *self, int lane)
 {
     sn_joint_link *joint = self->joint;
     sn_machine_link *link = &joint->base;
-    for (sn_row *row = link->rows; row < link->rows + link->row_count; row++) {
+    EACH_ROW (row, link) {
         wide3 direction = get3(row->direction, lane);
         put(row->mass, lane,
             joint->type == SN_JOINT_DISTANCE

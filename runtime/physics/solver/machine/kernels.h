@@ -8,16 +8,15 @@
 #define LINEAR_TOLERANCE 0.01f // m/s
 #define ANGULAR_TOLERANCE 0.1f // rad/s
 
-#define EACH_LINK(link, batch)                           \
-    for (sn_machine_link **at = (batch)->links, *(link); \
-         at < (batch)->links + (batch)->link_count && ((link) = *at); at++)
-#define EACH_NODE(node, batch) \
-    for (sn_node * (node) = (batch)->nodes; (node) < (batch)->nodes + (batch)->plan->node_count; (node)++)
-#define EACH_ROW(row, link) \
-    for (sn_row * (row) = (link)->rows; (row) < (link)->rows + (link)->row_count; (row)++)
-#define EACH_BUNDLE(bundle, link)                                                                   \
-    for (sn_bundle * (bundle) = (link)->bundles; (bundle) < (link)->bundles + (link)->bundle_count; \
-         (bundle)++)
+// The ends are read once, since to the compiler any wide store might change them.
+#define EACH_LINK(link, batch)                                                                    \
+    for (sn_machine_link **at = (batch)->links, **link##_end = at + (batch)->link_count, *(link); \
+         at < link##_end && ((link) = *at, true); at++)
+#define EACH_OF(type, item, items, count) \
+    for (type * (item) = (items), *item##_end = (item) + (count); (item) < item##_end; (item)++)
+#define EACH_NODE(node, batch) EACH_OF(sn_node, node, (batch)->nodes, (batch)->plan->node_count)
+#define EACH_ROW(row, link) EACH_OF(sn_row, row, (link)->rows, (link)->row_count)
+#define EACH_BUNDLE(bundle, link) EACH_OF(sn_bundle, bundle, (link)->bundles, (link)->bundle_count)
 
 #define SN_UNREACHED_SPEED 1e6f // and yet too little to make a demand overflow
 
@@ -26,7 +25,9 @@
 
 #define ALL_LANES UINT8_MAX
 
-#define EACH_MACHINE(lane, batch) for (int(lane) = 0; (lane) < (batch)->count; (lane) += SN_WIDTH)
+// Where one register holds all the lanes, this is no loop.
+#define EACH_MACHINE(lane, batch) \
+    for (int(lane) = 0; (lane) < (SN_WIDTH == SN_LANES ? 1 : (batch)->count); (lane) += SN_WIDTH)
 
 INLINE unsigned lanes_where(sn_mask mask, int lane)
 {

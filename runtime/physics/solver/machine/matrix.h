@@ -150,7 +150,7 @@ INLINE void sum_slopes(const slice *self, sn_machine_link *link, bool is_coupled
         if (hold->reach == SN_HOLDS_ACROSS)
             add_square(columns, axis, -slope);
     }
-    for (sn_row *row = link->rows; row < link->rows + link->row_count; row++) {
+    EACH_ROW (row, link) {
         if (!(row->acting & self->half))
             continue;
         real3 direction = load3(row->direction, lane);
@@ -166,7 +166,7 @@ INLINE void sum_slopes(const slice *self, sn_machine_link *link, bool is_coupled
         EACH (i, 0, 3)
             sum->coupling[i] = plus(sum->coupling[i], times(direction, slope * component(lever, i)));
     }
-    for (sn_bundle *bundle = link->bundles; bundle < link->bundles + link->bundle_count; bundle++) {
+    EACH_BUNDLE (bundle, link) {
         if (!takes_part(self->batch, bundle->law))
             continue;
         real3 columns[3];
@@ -242,7 +242,7 @@ INLINE spatial standing_impulse(const slice *self, sn_machine_link *link, bool d
     EACH (part, 0, 2)
         if (link->holds[part].reach != SN_HOLDS_NOTHING)
             add_to_part(&sum, part, hold_impulse(&link->holds[part], lane, part_of(drift, part)));
-    for (sn_row *row = link->rows; row < link->rows + link->row_count; row++) {
+    EACH_ROW (row, link) {
         if (!(row->acting & self->half))
             continue;
         real impulse = row_impulse(row, lane, drifts ? speed_of(row, lane, drift) : sn_wide_double_splat(0));
@@ -252,7 +252,7 @@ INLINE spatial standing_impulse(const slice *self, sn_machine_link *link, bool d
         if (row->has_lever)
             sum.angular = plus(sum.angular, times(load3(row->lever, lane), impulse));
     }
-    for (sn_bundle *bundle = link->bundles; bundle < link->bundles + link->bundle_count; bundle++) {
+    EACH_BUNDLE (bundle, link) {
         if (!takes_part(self->batch, bundle->law))
             continue;
         real3 impulse = bundle_impulse(bundle, lane, drift);
@@ -272,14 +272,14 @@ INLINE void store_impulses(const slice *self, sn_machine_link *link, int exact_h
         if (hold->reach != SN_HOLDS_NOTHING && part >= exact_holds)
             store3(hold->impulse, lane, hold_impulse(hold, lane, part_of(motion, part)));
     }
-    for (sn_row *row = link->rows; row < link->rows + link->row_count; row++) {
+    EACH_ROW (row, link) {
         if (!row->acting)
             continue;
         real miss = load(row->target, lane) - speed_of(row, lane, motion);
         store(row->demand, lane, load(row->memory, lane) + load(row->stiffness, lane) * miss);
         store(row->impulse, lane, load(row->base, lane) + load(row->slope, lane) * miss);
     }
-    for (sn_bundle *bundle = link->bundles; bundle < link->bundles + link->bundle_count; bundle++)
+    EACH_BUNDLE (bundle, link)
         if (takes_part(self->batch, bundle->law))
             store3(bundle->impulse, lane, bundle_impulse(bundle, lane, motion));
 }

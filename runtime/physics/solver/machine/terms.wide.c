@@ -126,14 +126,16 @@ void SN_WIDE_NAME(sn_choose_pieces)(sn_batch *batch)
     EACH_LINK (link, batch) {
         link->acting = link->is_patch ? 0 : ALL_LANES;
         EACH_ROW (row, link) {
-            row->acting = 0;
             if (takes_part(batch, row->law))
                 changed |= choose_row(batch, row);
+            else
+                row->acting = 0;
             link->acting |= row->acting;
         }
         EACH_BUNDLE (bundle, link)
-            for (int lane = 0; lane < batch->count && takes_part(batch, bundle->law); lane += SN_WIDTH)
-                changed |= choose_bundle(link, bundle, lane);
+            if (takes_part(batch, bundle->law))
+                EACH_MACHINE (lane, batch)
+                    changed |= choose_bundle(link, bundle, lane);
     }
     batch->unfactored |= (uint8_t)(changed & used_lanes(batch));
 }
@@ -163,11 +165,13 @@ INLINE sn_mask is_misfit_bundle(sn_machine_link *link, sn_bundle *bundle, int la
 }
 
 // The solve skips an idle row. Far from its target, single precision will do for its demand.
-INLINE void measure_idle_row(sn_machine_link *link, sn_row *row, int lane)
+// Returns the lanes in which its law gives an impulse.
+INLINE sn_mask measure_idle_row(sn_machine_link *link, sn_row *row, int lane)
 {
-    put(row->demand, lane,
-        get(row->stiffness, lane) * (get(row->target, lane) - speed_of_row(link, row, lane)));
+    sn_wide demand = get(row->stiffness, lane) * (get(row->target, lane) - speed_of_row(link, row, lane));
+    put(row->demand, lane, demand);
     put(row->impulse, lane, splat(0));
+    return sn_wide_greater(sn_wide_abs(within_bounds(row, lane, demand)), splat(0));
 }
 
 unsigned SN_WIDE_NAME(sn_find_misfits)(sn_batch *batch, float tolerance)
@@ -178,8 +182,9 @@ unsigned SN_WIDE_NAME(sn_find_misfits)(sn_batch *batch, float tolerance)
             EACH_ROW (row, link) {
                 if (!takes_part(batch, row->law))
                     continue;
-                if (!row->acting)
-                    measure_idle_row(link, row, lane);
+                // An idle row fits for as long as it would be given nothing.
+                if (!row->acting && !sn_mask_bits(measure_idle_row(link, row, lane)))
+                    continue;
                 misfits |= lanes_where(is_misfit(row, lane, tolerance), lane);
             }
             EACH_BUNDLE (bundle, link)
