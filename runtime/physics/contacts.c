@@ -87,8 +87,9 @@ static outcome take_contact(const sn_world *world, sn_pair *pair, const sn_shape
 {
     sn_patch patches[SN_PAIR_MAX_MANIFOLDS];
     bool do_fit = contact->count == sn_count_patches(world, pair);
-    sn_patch *made =
-        do_fit ? patches : SN_SCRATCH_NEW(world->context->worker_scratch[worker], sn_patch, contact->count);
+    // The caller's own thread uses the shared memory, whose pages the solver needs in any case.
+    sn_scratch *scratch = worker == 0 ? world->context->scratch : world->context->worker_scratch[worker];
+    sn_patch *made = do_fit ? patches : SN_SCRATCH_NEW(scratch, sn_patch, contact->count);
     sn_make_patches(world, pair, shapes, contact, made);
     bool may_rock = world->bodies.items[pair->a].may_rock || world->bodies.items[pair->b].may_rock;
     for (int i = 0; may_rock && i < contact->count; i++)

@@ -139,8 +139,7 @@ static void set_shield(sn_world *world, uint32_t index, bool is_shielded)
 static void take_options(sn_world *world, uint32_t index, const sn_joint_def *def)
 {
     sn_joint *joint = &world->joints.items[index];
-    joint->def = *def;
-
+    sn_keep_joint_def(world->heap, joint, def);
     sn_tune_joint(world, joint);
     set_shield(world, index, !def->collide);
     wake_ends(world, joint);
@@ -158,8 +157,8 @@ sn_joint_id sn_joint_create(sn_world *world, const sn_joint_def *def, sn_error *
                         .b = sn_handle_is_null(def->b.handle) ? SN_NONE : def->b.handle.index,
                         .type = (uint8_t)def->type,
                         .serial = world->joints_made++,
-                        .shield = SN_NONE,
-                        .def = *def};
+                        .shield = SN_NONE};
+    sn_keep_joint_def(world->heap, joint, def);
     sn_restart_joint(world, joint);
     joint->link = sn_graph_link(world->heap, &world->joint_graph, joint->a, joint->b, handle.index);
     take_options(world, handle.index, def);
@@ -170,6 +169,7 @@ void sn_remove_joint(sn_world *world, uint32_t joint)
 {
     wake_ends(world, &world->joints.items[joint]);
     set_shield(world, joint, false);
+    sn_free_joint_def(world->heap, &world->joints.items[joint]);
     sn_graph_unlink(world->heap, &world->joint_graph, world->joints.items[joint].link);
     sn_pool_release(world->heap, &world->joint_pool, sn_pool_handle_at(&world->joint_pool, (int)joint));
 }
@@ -187,11 +187,12 @@ void sn_break_overloaded_joints(sn_step *step)
         const sn_constraint *at = &step->joints.items[n];
         const sn_joint *joint = &world->joints.items[at->item];
         if (!(at->features & SN_JOINT_CAN_BREAK) ||
-            (joint->impulses.strength > 0 && sn_vec3_length(joint->impulses.force) <= joint->def.break_force))
+            (joint->impulses.strength > 0 &&
+             sn_vec3_length(joint->impulses.force) <= sn_def_of_joint(joint).break_force))
             continue;
         sn_physics_event event = {
             SN_EVENT_JOINT_BREAK, .joint = {sn_pool_handle_at(&world->joint_pool, (int)at->item)},
-            .joint_tag = joint->def.tag, .impulse = sn_vec3_length(joint->impulses.force) * step->dt};
+            .joint_tag = joint->options.tag, .impulse = sn_vec3_length(joint->impulses.force) * step->dt};
         sn_report(world, event, joint->a, joint->b);
         sn_remove_joint(world, at->item);
     }
@@ -205,7 +206,7 @@ bool sn_joint_is_alive(const sn_world *world, sn_joint_id id)
 sn_joint_def sn_joint_describe(const sn_world *world, sn_joint_id id)
 {
     const sn_joint *joint = find_joint(world, id);
-    return joint ? joint->def : (sn_joint_def){0};
+    return joint ? sn_def_of_joint(joint) : (sn_joint_def){0};
 }
 
 bool sn_joint_update(sn_world *world, sn_joint_id id, const sn_joint_def *def, sn_error *error)
@@ -213,8 +214,8 @@ bool sn_joint_update(sn_world *world, sn_joint_id id, const sn_joint_def *def, s
     const sn_joint *joint = writable_joint(world, id, error);
     if (!joint || !check_options(def, error))
         return false;
-    if (def->type != joint->def.type || !sn_handle_equal(def->a.handle, joint->def.a.handle) ||
-        !sn_handle_equal(def->b.handle, joint->def.b.handle))
+    if (def->type != (sn_joint_type)joint->type || !sn_handle_equal(def->a.handle, joint->options.a.handle) ||
+        !sn_handle_equal(def->b.handle, joint->options.b.handle))
         return sn_fail(error, "a joint's type and bodies cannot be changed: destroy it and make another");
     take_options(world, id.handle.index, def);
     return true;
@@ -225,8 +226,10 @@ bool sn_joint_set_drive(sn_world *world, sn_joint_id id, const sn_joint_drive *d
     sn_joint *joint = writable_joint(world, id, error);
     if (!joint || !check_drive(drive, error))
         return false;
-    if (memcmp(drive, &joint->def.drive, sizeof *drive) != 0) {
-        joint->def.drive = *drive;
+    sn_joint_def def = sn_def_of_joint(joint);
+    if (memcmp(drive, &def.drive, sizeof *drive) != 0) {
+        def.drive = *drive;
+        sn_keep_joint_def(world->heap, joint, &def);
         sn_tune_joint(world, joint);
         wake_ends(world, joint);
     }
@@ -238,7 +241,7 @@ sn_joint_state sn_joint_get_state(const sn_world *world, sn_joint_id id)
     const sn_joint *joint = find_joint(world, id);
     if (!joint)
         return (sn_joint_state){0};
-    const sn_joint_def *def = &joint->def;
+    const sn_joint_def given = sn_def_of_joint(joint), *def = &given;
     sn_joint_state state = {.frame_a = sn_transform_mul(pose_or_world(world, def->a), def->frame_a),
                             .frame_b = sn_transform_mul(pose_or_world(world, def->b), def->frame_b),
                             .force = joint->impulses.force,

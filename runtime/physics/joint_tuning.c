@@ -131,7 +131,7 @@ static void forget_unused_impulses(sn_joint *joint)
 
 static void tune_for_substep(const sn_world *world, sn_joint *joint, float h)
 {
-    const sn_joint_def *def = &joint->def;
+    const sn_joint_def given = sn_def_of_joint(joint), *def = &given;
     bool is_springy = def->type == SN_JOINT_FIXED && has_spring(def);
     sn_softness soft =
         is_springy ? sn_soften(def->spring.hertz, def->spring.damping, h) : sn_joint_softness(h);

@@ -189,6 +189,16 @@ enum {
     SN_JOINT_RUNS = 1 << 13,          // its motor has a speed and a force
 };
 
+// Its definition, as it was given. See joint_options.c.
+typedef struct sn_joint_options {
+    struct sn_joint_extras *extras; // its motor, spring and the like; NULL while those are the defaults
+    uint64_t tag;
+    sn_body_id a, b;
+    sn_transform frame_a, frame_b;
+    float length, lower, upper, swing;
+    bool limited, collide, has_motor;
+} sn_joint_options;
+
 typedef struct sn_joint {
     uint32_t a, b; // b is SN_NONE for the world
     uint8_t type;
@@ -199,5 +209,5 @@ typedef struct sn_joint {
     float levers[2];       // the lengths of its anchors
     sn_joint_impulses impulses;
     sn_joint_tuning tuning;
-    sn_joint_def def;
+    sn_joint_options options;
 } sn_joint;

@@ -41,6 +41,8 @@ void sn_world_destroy(sn_world *world)
     sn_heap *heap = world->heap;
     for (int i = 0; i < world->bodies.count; i++)
         sn_shape_release(heap, (sn_shape *)world->bodies.items[i].shape);
+    for (int i = 0; i < world->joints.count; i++)
+        sn_free_joint_def(heap, &world->joints.items[i]);
     sn_broad_phase_destroy(world->broad_phase);
     sn_pool_free(heap, &world->body_pool);
     sn_pool_free(heap, &world->joint_pool);

@@ -298,6 +298,11 @@ void sn_leave_awake(sn_world *world, uint32_t body);
 void sn_put_island_to_sleep(sn_world *world, uint32_t body);
 void sn_put_resting_islands_to_sleep(sn_step *step);
 
+// joint_options.c
+void sn_keep_joint_def(sn_heap *heap, sn_joint *joint, const sn_joint_def *def);
+void sn_free_joint_def(sn_heap *heap, sn_joint *joint);
+sn_joint_def sn_def_of_joint(const sn_joint *joint);
+
 // joint.c, joint_tuning.c
 void sn_remove_joint(sn_world *world, uint32_t joint);
 void sn_break_overloaded_joints(sn_step *step);

@@ -55,7 +55,7 @@ SN_FETCHES void prefetch_records(const pass *self, int block, bool is_storing)
         if (!schedule->holds_joints)
             sn_prefetch(&world->patches.items[item], offsetof(sn_patch, turned));
         else if (schedule->sorted[i].kind)
-            sn_prefetch(&world->joints.items[item], offsetof(sn_joint, def));
+            sn_prefetch(&world->joints.items[item], offsetof(sn_joint, options));
         else if (is_storing)
             sn_prefetch(&world->joints.items[item].impulses, offsetof(sn_joint_impulses, lock));
         else
