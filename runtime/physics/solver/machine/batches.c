@@ -169,6 +169,7 @@ void sn_fill_batch(const sn_step *step, sn_batch *batch)
         link->nodes[1] = edge.b < 0 ? -1 : batch->plan->places[edge.b];
         link->block = batch->plan->edge_blocks[i];
         batch->has_bundles |= link->bundle_count > 0;
+        batch->has_wheels |= !link->is_patch && ((sn_joint_link *)link)->type == SN_JOINT_WHEEL;
         batch->can_snap |= link->can_snap;
     }
     find_chains(batch);

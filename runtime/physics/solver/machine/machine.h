@@ -132,7 +132,7 @@ typedef struct sn_batch {
     int link_count;
     char *link_memory;
     double *matrix;
-    bool has_loops, has_bundles, can_snap;
+    bool has_loops, has_bundles, has_wheels, can_snap;
     bool is_friction_stale; // its bounds have changed since the last solve
     bool has_moved;         // since its links were placed
     bool has_solved;        // in this step

@@ -67,6 +67,9 @@ static unsigned take_newton_step(sn_batch *batch, unsigned lanes, progress *so_f
     unsigned misfits = SN_WIDE_NAME(sn_find_misfits)(batch, so_far->tolerance) & halves_with(lanes);
     if (misfits && so_far->has_iterate)
         SN_WIDE_NAME(sn_search_line)(batch, misfits);
+    // A tyre's load changes in nearly every substep, so its friction does not wait for the pieces to settle.
+    if (misfits && batch->has_wheels && so_far->round <= FRICTION_UPDATES)
+        SN_WIDE_NAME(sn_bound_frictions)(batch, so_far->tolerance);
     batch->has_solved = so_far->has_iterate = true;
     so_far->has_pieces = false;
     return misfits;
