@@ -121,11 +121,8 @@ sn_body_id sn_body_create(sn_world *world, const sn_body_def *def, sn_error *err
     SN_ARRAY_RESIZE(world->heap, &world->bodies, sn_pool_slot_count(&world->body_pool));
     SN_ARRAY_RESIZE(world->heap, &world->marks, world->bodies.count);
     sn_body *body = &world->bodies.items[handle.index];
-    *body = (sn_body){.generation = handle.generation,
-                      .island = SN_NONE,
-                      .next_in_island = SN_NONE,
-                      .refinement = SN_UNWEIGHED};
-    world->marks.items[handle.index] = (sn_body_mark){.awake_index = -1};
+    *body = (sn_body){.generation = handle.generation, .island = SN_NONE, .next_in_island = SN_NONE};
+    world->marks.items[handle.index] = (sn_body_mark){.awake_index = -1, .refinement = SN_UNWEIGHED};
     place(body, (sn_transform){def->position, def->rotation});
     take_options(world, handle.index, def);
     if (def->enabled)

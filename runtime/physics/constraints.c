@@ -1,8 +1,11 @@
 // Decides what the solver works on: asks the contact filter, wakes what awake bodies touch or pull, and lists
 // the patches and joints.
-#include "core/prefetch.h"
+#include "core/jobs.h"
 #include "core/scratch.h"
 #include "physics/world.h"
+
+enum { JOINT_GRAIN = 256, AHEAD = 12 }; // joints
+enum { KINEMATIC = -2 };                // in place of a solver index, until it is known
 
 bool sn_ask_filter(const sn_world *world, uint32_t a, uint32_t b, sn_vec3 towards_a)
 {
@@ -93,12 +96,17 @@ static int32_t copy_if_moving(sn_step *step, uint32_t kinematic)
     return step->body_count++;
 }
 
-static inline int32_t solver_index(sn_step *step, const sn_body_mark *marks, uint32_t body)
+static int32_t index_unless_kinematic(const sn_world *world, uint32_t body)
 {
-    if (body == SN_NONE)
+    if (!sn_is_awake(world, body))
         return -1;
-    return marks[body].is_dynamic || marks[body].awake_index < 0 ? marks[body].awake_index
-                                                                 : copy_if_moving(step, body);
+    return world->marks.items[body].is_dynamic ? world->marks.items[body].awake_index : KINEMATIC;
+}
+
+static inline int32_t solver_index(sn_step *step, uint32_t body)
+{
+    int32_t index = index_unless_kinematic(step->world, body);
+    return index == KINEMATIC ? copy_if_moving(step, body) : index;
 }
 
 static void list_patches(sn_step *step, const sn_pair *pair)
@@ -111,8 +119,8 @@ static void list_patches(sn_step *step, const sn_pair *pair)
         sn_constraint contact = {.item = patch, .kind = points};
         if (pair->flags & SN_PAIR_DRAGS)
             contact.features = sn_apply_drag(step->world, pair, &patches[patch]);
-        contact.a = solver_index(step, step->world->marks.items, pair->a);
-        contact.b = solver_index(step, step->world->marks.items, pair->b);
+        contact.a = solver_index(step, pair->a);
+        contact.b = solver_index(step, pair->b);
         step->contacts.items[step->contacts.count++] = contact;
         if (pair->flags & SN_PAIR_BOUNCY)
             step->bouncy.items[step->bouncy.count++] = contact;
@@ -168,23 +176,35 @@ static void keep_running(sn_world *world, const sn_joint *joint)
     world->bodies.items[is_solved(world, joint->a) ? joint->a : joint->b].still_time = 0;
 }
 
-// Apart from finding them, so that each record can be fetched ahead.
-static void describe_joints(sn_step *step)
+// Apart from finding them, so that their records can be fetched ahead, and by all threads.
+static void read_joints(void *data, int begin, int end, int worker)
 {
+    (void)worker;
+    const sn_step *step = data;
     const sn_world *world = step->world;
-    const sn_body_mark *marks = world->marks.items;
-    const int ahead = 12;
-    for (int i = 0; i < step->joints.count; i++) {
+    for (int i = begin; i < end; i++) {
         sn_constraint *listed = &step->joints.items[i];
-        if (i + ahead < step->joints.count)
-            __builtin_prefetch(&world->joints.items[listed[ahead].item]);
+        if (i + AHEAD < end)
+            __builtin_prefetch(&world->joints.items[listed[AHEAD].item]);
         const sn_joint *joint = &world->joints.items[listed->item];
         // Plain ball joints keep to themselves, because they need half the work.
         listed->kind = (uint8_t)(joint->features ? joint->type + 1 : 0);
         listed->features = joint->features;
-        listed->a = solver_index(step, marks, joint->a);
-        listed->b = solver_index(step, marks, joint->b);
-        if (joint->features & SN_JOINT_RUNS)
+        listed->a = index_unless_kinematic(world, joint->a);
+        listed->b = index_unless_kinematic(world, joint->b);
+    }
+}
+
+static void describe_joints(sn_step *step)
+{
+    sn_jobs_for(step->context->jobs, step->joints.count, JOINT_GRAIN, read_joints, step);
+    for (sn_constraint *at = step->joints.items, *end = at + step->joints.count; at < end; at++) {
+        const sn_joint *joint = &step->world->joints.items[at->item];
+        if (at->a == KINEMATIC)
+            at->a = copy_if_moving(step, joint->a);
+        if (at->b == KINEMATIC)
+            at->b = copy_if_moving(step, joint->b);
+        if (at->features & SN_JOINT_RUNS)
             keep_running(step->world, joint);
     }
 }

@@ -46,7 +46,6 @@ typedef struct sn_body {
     uint32_t island;         // while asleep, the first body of its island; else SN_NONE
     uint32_t next_in_island; // or SN_NONE
     bool has_target, is_mass_given;
-    int8_t refinement;   // of its island, in the last step that had contacts; or SN_UNWEIGHED
     sn_transform target; // of a kinematic body
     float density, min_inertia;
     uint64_t tag, owner;
@@ -63,8 +62,9 @@ typedef struct sn_body_mark {
     uint32_t odometer_ahead; // what it will read after the next step
     int32_t awake_index;     // its place in the awake list, and so in the solver; -1 if it has none
     uint16_t moved_at;       // the search that follows the last change of its fattened box
-    uint8_t is_dynamic;
-    uint8_t is_refreshed; // the next search will report pairs that it has already
+    bool is_dynamic : 1;
+    bool is_refreshed : 1; // the next search will report pairs that it has already
+    int8_t refinement;     // of its island, in the last step that had contacts; or SN_UNWEIGHED
 } sn_body_mark;
 
 #define SN_ODOMETER_UNIT 0x1p-20f // metres

@@ -18,8 +18,10 @@ typedef struct sn_recoil {
 
 // The contacts that have SN_PATCH_MAY_RECOIL, and their bodies.
 typedef struct sn_recoils {
-    const sn_schedule *schedule;
-    int32_t *blocks; // that hold some
+    struct sn_recoiling_block {
+        sn_block *block;
+        sn_recoil *sums[SN_LANES]; // of each lane's island; NULL if it is in none
+    } * blocks;
     int block_count;
     int32_t *bodies; // places in the step
     int body_count;

@@ -25,21 +25,14 @@ INLINE void measure_work(contact_block *block, int count, int lane, float *works
     put(loads, lane, load);
 }
 
-// NULL for a lane that is in none of the islands.
-static inline sn_recoil *sum_of(const sn_recoils *self, int block, int lane)
-{
-    const sn_constraint *at = &self->schedule->sorted[self->schedule->block_starts[block] + lane];
-    return at->features & SN_PATCH_MAY_RECOIL ? &self->sums[self->roots[sn_maxi(at->a, at->b)]] : NULL;
-}
-
 // Neighbouring lanes are mostly of one island, and are added up before they go to memory.
-static inline void add_to_sums(const sn_recoils *self, int block, const float *works, const float *loads)
+static inline void add_to_sums(const struct sn_recoiling_block *of, const float *works, const float *loads)
 {
-    int count = self->schedule->blocks[block]->count;
+    int count = of->block->count;
     for (int lane = 0; lane < count;) {
-        sn_recoil *sum = sum_of(self, block, lane);
+        sn_recoil *sum = of->sums[lane];
         float work = works[lane], load = loads[lane];
-        for (lane++; lane < count && sum_of(self, block, lane) == sum; lane++) {
+        for (lane++; lane < count && of->sums[lane] == sum; lane++) {
             work += works[lane];
             load = sn_maxf(load, loads[lane]);
         }
@@ -55,14 +48,14 @@ static bool sum_work(const sn_recoils *self)
 {
     for (int i = 0; i < self->body_count; i++)
         self->sums[self->bodies[i]] = (sn_recoil){0};
-    for (const int32_t *index = self->blocks; index < self->blocks + self->block_count; index++) {
-        contact_block *block = (contact_block *)self->schedule->blocks[*index];
+    for (const struct sn_recoiling_block *at = self->blocks; at < self->blocks + self->block_count; at++) {
+        contact_block *block = (contact_block *)at->block;
         if (block->head.is_dozing)
             continue;
         sn_lane_floats works, loads;
         EACH_LANE (lane)
             WITH_POINT_COUNT(block, measure_work, lane, works, loads);
-        add_to_sums(self, *index, works, loads);
+        add_to_sums(at, works, loads);
     }
     bool is_any_working = false;
     for (int i = 0; i < self->body_count; i++) {
@@ -150,10 +143,10 @@ void SN_WIDE_NAME(sn_absorb_recoils)(const sn_solver *solver, const sn_recoils *
     for (const int32_t *place = self->bodies; place < end; place++)
         if (self->sums[self->roots[*place]].work > 0)
             ease_body(solver, *place, excess_of(&self->sums[self->roots[*place]]));
-    for (const int32_t *index = self->blocks; index < self->blocks + self->block_count; index++) {
-        contact_block *block = (contact_block *)self->schedule->blocks[*index];
+    for (const struct sn_recoiling_block *at = self->blocks; at < self->blocks + self->block_count; at++) {
+        contact_block *block = (contact_block *)at->block;
         for (int lane = 0; lane < block->head.count; lane++) {
-            float excess = excess_of(sum_of(self, *index, lane));
+            float excess = excess_of(at->sums[lane]);
             if (excess > 0 && solver->substep + 1 < solver->substeps)
                 ease_lane(block, lane, excess);
             else if (excess > 0)

@@ -20,14 +20,13 @@ enum { MANY_JOINTS = 64 }; // fewer always make a machine
 enum { MANY_CONTACTS = 256, STEPS_BETWEEN_WEIGHINGS = 16 };
 
 #define STIRRING 0.01f // m/s: an island in which nothing is so fast has no blow to recoil from
-enum { AHEAD = 8 };    // bodies
 
 typedef struct island {
     int contacts; // of bodies that have no joints
     int work;     // of a substep
     float need;
     int8_t lowest, highest; // of its bodies' last refinements
-    bool has_several, is_stirring, has_joints, has_soft_welds, is_weighed, may_recoil;
+    bool has_several, has_joints, has_soft_welds, is_weighed, may_recoil;
 } island;
 
 typedef struct census {
@@ -58,10 +57,7 @@ static void count_members(const census *self)
 {
     sn_step *step = self->step;
     for (int i = 0; i < step->body_count; i++) {
-        if (i + AHEAD < step->body_count)
-            __builtin_prefetch(&step->world->bodies.items[step->bodies[i + AHEAD]].refinement);
-        const sn_body *body = &step->world->bodies.items[step->bodies[i]];
-        int8_t last = body->refinement;
+        int8_t last = step->world->marks.items[step->bodies[i]].refinement;
         island *at = &self->islands[self->roots[i]];
         if (self->roots[i] == i) {
             *at = (island){.lowest = last, .highest = last};
@@ -70,7 +66,6 @@ static void count_members(const census *self)
             at->highest = last > at->highest ? last : at->highest;
             at->has_several = true;
         }
-        at->is_stirring = at->is_stirring || is_stirring(body);
     }
 }
 
@@ -171,10 +166,11 @@ static void mark_recoils(const census *self, const uint8_t *levels)
 {
     sn_step *step = self->step;
     for (int i = 0; i < step->body_count; i++) {
-        island *at = &self->islands[i];
-        if (self->roots[i] == i)
-            step->may_recoil |= at->may_recoil = at->has_several && at->is_stirring && !at->has_joints &&
-                                                 (at->contacts <= MANY_CONTACTS || levels[i] > 0);
+        island *at = &self->islands[self->roots[i]];
+        if (!at->may_recoil && at->has_several && !at->has_joints &&
+            (at->contacts <= MANY_CONTACTS || levels[i] > 0) &&
+            is_stirring(&step->world->bodies.items[step->bodies[i]]))
+            step->may_recoil = at->may_recoil = true;
     }
     for (int i = 0; step->may_recoil && i < step->contacts.count; i++)
         if (island_of(self, &step->contacts.items[i])->may_recoil)
@@ -198,10 +194,10 @@ const uint8_t *sn_choose_refinements(sn_step *step)
     bool is_any_refined = false;
     for (int i = 0; i < step->body_count; i++) {
         levels[i] = roots[i] == i ? choose(step, &self.islands[i]) : levels[roots[i]];
-        // Writing a body takes it out of the other threads' caches.
+        // Writing a mark takes it out of the other threads' caches.
         const island *of = &self.islands[roots[i]];
         if (of->lowest != levels[i] || of->highest != levels[i] || i >= step->awake_count)
-            step->world->bodies.items[step->bodies[i]].refinement = (int8_t)levels[i];
+            step->world->marks.items[step->bodies[i]].refinement = (int8_t)levels[i];
         is_any_refined |= levels[i] > 0;
     }
     mark_recoils(&self, levels);

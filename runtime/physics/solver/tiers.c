@@ -5,6 +5,7 @@
 // into further tiers, called pieces, each of which one thread solves from start to end. Large islands are
 // solved one after another, by all threads.
 #include "core/jobs.h"
+#include "core/prefetch.h"
 #include "core/scratch.h"
 #include "physics/solver/refinement.h"
 #include "physics/solver/solver.h"
@@ -237,13 +238,34 @@ static void solve_tier(const tiers *self, int tier, const sn_context *context)
     sn_scratch_release(context->scratch, mark);
 }
 
+// Into the second cache, which has room for a whole piece.
+SN_FETCHES void fetch_record(const void *record, size_t size)
+{
+    for (size_t offset = 0; offset < size + SN_CACHE_LINE - 1; offset += SN_CACHE_LINE)
+        __builtin_prefetch((const char *)record + (offset < size ? offset : size - 1), 0, 2);
+}
+
+// All at once, since the solver would otherwise wait for them one by one.
+SN_FETCHES void fetch_records(const sn_step *piece)
+{
+    const sn_world *world = piece->world;
+    for (int i = 0; i < piece->body_count; i++)
+        fetch_record(&world->bodies.items[piece->bodies[i]], offsetof(sn_body, previous));
+    for (int i = 0; i < piece->joints.count; i++)
+        fetch_record(&world->joints.items[piece->joints.items[i].item], offsetof(sn_joint, options));
+    for (int i = 0; i < piece->contacts.count; i++)
+        fetch_record(&world->patches.items[piece->contacts.items[i].item], offsetof(sn_patch, turned));
+}
+
 static void solve_pieces(void *data, int begin, int end, int worker)
 {
     const tiers *self = data;
     const sn_context *shared = self->whole->context;
     sn_context alone = {.threads = 1, .simd = shared->simd, .scratch = shared->worker_scratch[worker]};
-    for (int i = begin; i < end; i++)
-        solve_tier(self, self->first_piece + i, &alone);
+    for (int tier = self->first_piece + begin; tier < self->first_piece + end; tier++) {
+        fetch_records(&self->steps[tier]);
+        solve_tier(self, tier, &alone);
+    }
 }
 
 void sn_solve_islands(sn_step *step)

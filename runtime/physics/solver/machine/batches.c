@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/hash.h"
+#include "core/jobs.h"
 #include "physics/solver/machine/grouping.h"
 #include "physics/solver/machine/links.h"
 
@@ -12,7 +13,7 @@ enum { PRODUCTS_PER_BODY = 6, SPARE_PRODUCTS = 4000 };
 // More than a link or a node takes of scratch memory, with its terms and its part of the matrix.
 enum { LINK_BYTES = 16384 };
 
-enum { AHEAD = 12 }; // joints
+enum { JOINT_GRAIN = 256, AHEAD = 12 }; // joints
 
 typedef struct shape {
     const sn_machine *model;
@@ -242,26 +243,43 @@ static sn_machines fill_batches(catalogue *self, const sn_grouping *grouping, sh
     return result;
 }
 
+typedef struct straining {
+    const sn_joint *records;
+    const sn_constraint *joints;
+    float *strains; // on a and b, for each joint
+} straining;
+
+static void read_strains(void *data, int begin, int end, int worker)
+{
+    (void)worker;
+    const straining *self = data;
+    for (int i = begin; i < end; i++) {
+        if (i + AHEAD < end)
+            __builtin_prefetch(&self->records[self->joints[i + AHEAD].item].impulses.force);
+        const sn_joint *joint = &self->records[self->joints[i].item];
+        float force = sn_vec3_length(joint->impulses.force);
+        for (int side = 0; side < 2; side++)
+            self->strains[2 * i + side] = force * joint->levers[side];
+    }
+}
+
 static void note_iterated_joints(const sn_step *step, sn_constraint_list joints)
 {
-    const sn_joint *records = step->world->joints.items;
-    bool *is_jointed = step->is_jointed;
-    float *strains = step->strains;
-    int awake_count = step->awake_count;
+    sn_scratch *scratch = step->context->scratch;
+    size_t mark = sn_scratch_mark(scratch);
+    straining job = {step->world->joints.items, joints.items,
+                     SN_SCRATCH_NEW(scratch, float, 2 * joints.count)};
+    sn_jobs_for(step->context->jobs, joints.count, JOINT_GRAIN, read_strains, &job);
     for (int i = 0; i < joints.count; i++) {
-        const sn_constraint *at = &joints.items[i];
-        if (i + AHEAD < joints.count)
-            __builtin_prefetch(&records[at[AHEAD].item].impulses.force);
-        const sn_joint *joint = &records[at->item];
-        float force = sn_vec3_length(joint->impulses.force);
-        int32_t ends[2] = {at->a, at->b};
+        int32_t ends[2] = {joints.items[i].a, joints.items[i].b};
         for (int side = 0; side < 2; side++) {
-            if (ends[side] < 0 || ends[side] >= awake_count)
+            if (ends[side] < 0 || ends[side] >= step->awake_count)
                 continue;
-            is_jointed[ends[side]] = true;
-            strains[ends[side]] += force * joint->levers[side];
+            step->is_jointed[ends[side]] = true;
+            step->strains[ends[side]] += job.strains[2 * i + side];
         }
     }
+    sn_scratch_release(scratch, mark);
 }
 
 sn_machines sn_find_machines(sn_step *step)
