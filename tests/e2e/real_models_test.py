@@ -58,8 +58,6 @@ class SharedModels(ModelTest):
                 tolerance, clips = self.compare(reference)
                 if reference.name == "max_zup_skin.tsv":
                     continue  # three.js is off at all four times, so the next test has ufbx's figures
-                if reference.name == "pab_locomotions.tsv":  # three.js ignores tangents, and only the second time is on a key
-                    clips = {clip: errors[1:2] for clip, errors in clips.items()}
                 worst = max(max(errors) for errors in clips.values())
                 print(f"{reference.name}: {worst * 1000:.3f} mm, of {tolerance * 1000:.1f} allowed")
                 self.assertLessEqual(worst, tolerance)

@@ -1,17 +1,15 @@
-// The times are those of the file's keys. Where the motion between two of them is not straight, as with cubic
-// keys, Euler angles or a swing about a pivot, the interval is halved until straight lines follow it.
+// The times are those of the file's keys. Where the motion between two of them is not straight, as with Euler
+// angles or a swing about a pivot, the interval is halved until straight lines follow it. Cubic curves are
+// cut only on the file's frames, which are what the animator saw, and what other engines sample.
 #include "import/fbx/bake.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-// Keys this close are the frames of a baked clip. Its Euler angles may flip from one frame to the next, so
-// frames are joined by the shortest turn, unless they are among the sparser keys of a cubic curve and turn
-// little.
-#define BAKED_INTERVAL (1.01 / 24)
-#define LEAST_FLIP_DEGREES 45.0f
-#define LEAST_INTERVAL (1.0 / 240)
+#define BAKED_INTERVAL (1.01 / 24) // keys this close are the frames of a baked clip, and are left as they are
+#define BAKED_FRAMES 2.01 // likewise cubic keys that are never farther apart: a bake on every other frame
+#define LEAST_INTERVAL (1.0 / 120)
 #define TOLERANCE 5e-4f     // of an interval's travel, a scale, a radian or a morph's weight
 #define MOST_DEGREES 179.0f // between two rotations, which are joined the short way
 
@@ -22,7 +20,7 @@ typedef struct baker {
     sn_arena *arena;
     sn_fbx_times times;
     int capacity;
-    bool has_sparse_cubic_keys, failed;
+    bool is_cubic, has_sparse_keys, failed;
 } baker;
 
 static void add_time(baker *self, double time)
@@ -45,8 +43,10 @@ static void add_keys(baker *self, const sn_fbx_curve *curves, int count)
         for (int i = 0; curve->varies && i < curve->count; i++) {
             double jump;
             add_time(self, curve->keys[i].time);
-            self->has_sparse_cubic_keys |= i > 0 && sn_fbx_key_is_cubic(&curve->keys[i - 1]) &&
-                                           curve->keys[i].time - curve->keys[i - 1].time > BAKED_INTERVAL;
+            self->is_cubic |= sn_fbx_key_is_cubic(&curve->keys[i]);
+            self->has_sparse_keys |=
+                i > 0 &&
+                (curve->keys[i].time - curve->keys[i - 1].time) * self->span.frame_rate > BAKED_FRAMES;
             if (sn_fbx_curve_jumps(curve, i, &jump))
                 add_time(self, jump);
         }
@@ -112,8 +112,10 @@ static bool is_node_straight(const sn_fbx_node *node, double start, double stop,
 
 static void subdivide(baker *self, double start, double stop, float travel)
 {
-    double middle = (start + stop) / 2;
-    if (self->failed || stop - start < 2 * LEAST_INTERVAL || middle <= start || middle >= stop ||
+    double middle = (start + stop) / 2, rate = self->span.frame_rate;
+    if (self->is_cubic)
+        middle = round(middle * rate) / rate;
+    if (self->failed || !(fmin(middle - start, stop - middle) >= LEAST_INTERVAL) ||
         (self->node ? is_node_straight(self->node, start, stop, travel)
                     : is_weight_straight(self->weight, start, stop)))
         return;
@@ -160,9 +162,7 @@ static sn_fbx_times finish(baker *self)
     sort_times(self);
     for (int i = 1, count = self->times.count; i < count && !self->failed; i++) {
         double start = self->times.items[i - 1], stop = self->times.items[i];
-        if (stop - start > BAKED_INTERVAL ||
-            (self->has_sparse_cubic_keys &&
-             !(self->node && degrees_turned(self->node, start, stop) > LEAST_FLIP_DEGREES)))
+        if (self->is_cubic ? self->has_sparse_keys : stop - start > BAKED_INTERVAL)
             subdivide(self, start, stop, self->node ? travel_between(self->node, start, stop) : 0);
     }
     sort_times(self);

@@ -6,6 +6,7 @@
 // The part of the file's time that a clip plays, in seconds.
 typedef struct sn_fbx_span {
     double start, stop;
+    double frame_rate;
 } sn_fbx_span;
 
 typedef struct sn_fbx_times {

@@ -1,6 +1,7 @@
 // The file's stacks of animation as clips, and the rest pose that suits them all.
 #include "import/fbx/rig.h"
 
+#include "core/array.h"
 #include "import/fbx/bake.h"
 #include "import/fbx/skin.h"
 
@@ -70,6 +71,21 @@ static sn_fbx_span find_span(const sn_fbx_rig *rig, const take *self)
                : (sn_fbx_span){0};
 }
 
+// By FbxTime::EMode, in Autodesk's FBX SDK.
+static double frame_rate(const sn_fbx *fbx)
+{
+    enum { CUSTOM = 14, USUAL = 30 };
+    static const double rates[] = {USUAL, 120,        100,        60,         50,         48,   30,
+                                   30,    30 / 1.001, 30 / 1.001, 25,         24,         1000, 24 / 1.001,
+                                   0,     96,         72,         60 / 1.001, 120 / 1.001};
+    double mode = sn_fbx_number(&fbx->settings, "TimeMode", 0), rate = 0;
+    if (mode == CUSTOM)
+        rate = sn_fbx_number(&fbx->settings, "CustomFrameRate", 0);
+    else if (mode >= 0 && mode < SN_COUNT_OF(rates))
+        rate = rates[(int)mode];
+    return rate >= 1 && isfinite(rate) ? rate : USUAL;
+}
+
 // Exporters write a single key at rest for what does not move.
 static bool has_keys(const sn_fbx_node *node, const sn_fbx_node *rest)
 {
@@ -113,6 +129,7 @@ static bool read_take(const sn_fbx_rig *rig, const sn_fbx_object *stack, take *s
     if (!self->nodes || !self->times || !self->weights || !read_take_curves(rig, self))
         return false;
     self->span = find_span(rig, self);
+    self->span.frame_rate = frame_rate(rig->fbx);
     for (int i = 0; i < rig->node_count; i++) {
         sn_fbx_times times = sn_fbx_times_of_node(&self->nodes[i], self->span, arena);
         if (!times.items)
