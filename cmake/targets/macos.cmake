@@ -7,7 +7,7 @@ set(CMAKE_C_COMPILER "${MACOS_PREFIX}/bin/cc")
 set(CMAKE_CXX_COMPILER "${MACOS_PREFIX}/bin/c++")
 set(CMAKE_AR "${MACOS_PREFIX}/bin/ar" CACHE FILEPATH "")
 set(CMAKE_RANLIB "${MACOS_PREFIX}/bin/ranlib" CACHE FILEPATH "")
-set(CMAKE_INSTALL_NAME_TOOL false CACHE FILEPATH "") # CMake wants one, and nothing is installed
+set(CMAKE_INSTALL_NAME_TOOL /bin/false CACHE FILEPATH "") # CMake wants one, and nothing is installed
 set(CMAKE_FIND_ROOT_PATH "${MACOS_PREFIX}")
 set(CMAKE_PREFIX_PATH /)
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
