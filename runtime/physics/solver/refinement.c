@@ -196,8 +196,9 @@ const uint8_t *sn_choose_refinements(sn_step *step)
         levels[i] = roots[i] == i ? choose(step, &self.islands[i]) : levels[roots[i]];
         // Writing a mark takes it out of the other threads' caches.
         const island *of = &self.islands[roots[i]];
-        if (of->lowest != levels[i] || of->highest != levels[i] || i >= step->awake_count)
-            step->world->marks.items[step->bodies[i]].refinement = (int8_t)levels[i];
+        int8_t level = (int8_t)levels[i];
+        if (of->lowest != level || of->highest != level || i >= step->awake_count)
+            step->world->marks.items[step->bodies[i]].refinement = level;
         is_any_refined |= levels[i] > 0;
     }
     mark_recoils(&self, levels);

@@ -315,12 +315,39 @@ TEST(a_body_lists_the_joints_that_name_it)
     close_scene(&self);
 }
 
+TEST(a_joint_keeps_its_options_and_gives_their_memory_back)
+{
+    scene self = open_scene(1, sn_simd_best(), SN_BROAD_PHASE_TREE, 7);
+    sn_joint_def def = sn_default_joint_def(SN_JOINT_HINGE);
+    def.a = self.bodies[0];
+    size_t used[2];
+    for (int round = 0; round < 2; round++) {
+        sn_joint_id id = sn_joint_create(self.world, &def, NULL);
+        sn_joint_def changed = def;
+        changed.spring.hertz = 3;
+        changed.motor = (sn_joint_motor){2, 50, true};
+        assert_true(sn_joint_update(self.world, id, &changed, NULL));
+        changed.drive.hertz = 4;
+        assert_true(sn_joint_set_drive(self.world, id, &changed.drive, NULL));
+        sn_joint_def kept = sn_joint_describe(self.world, id);
+        assert_true(kept.spring.hertz == 3 && kept.drive.hertz == 4 && kept.motor.speed == 2 &&
+                    kept.motor.max_force == 50 && kept.motor.is_fitted);
+        assert_true(sn_joint_update(self.world, id, &def, NULL));
+        assert_true(sn_joint_describe(self.world, id).spring.hertz == 0);
+        sn_joint_destroy(self.world, id);
+        used[round] = sn_heap_used(self.context->heap);
+    }
+    assert_int_equal(used[1], used[0]);
+    close_scene(&self);
+}
+
 int main(void)
 {
     return RUN_TESTS(cmocka_unit_test(a_world_stays_valid_and_every_begin_has_its_end),
                      cmocka_unit_test(threads_simd_paths_and_broad_phases_give_one_hash),
                      cmocka_unit_test(queries_find_what_trying_every_body_finds),
                      cmocka_unit_test(a_body_lists_the_joints_that_name_it),
+                     cmocka_unit_test(a_joint_keeps_its_options_and_gives_their_memory_back),
                      cmocka_unit_test(more_overlaps_than_memory_can_hold_are_reported_once_and_survived),
                      cmocka_unit_test(the_screen_never_takes_two_bodies_for_farther_apart_than_they_are));
 }

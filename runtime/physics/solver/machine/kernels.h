@@ -12,8 +12,10 @@
 #define EACH_LINK(link, batch)                                                                    \
     for (sn_machine_link **at = (batch)->links, **link##_end = at + (batch)->link_count, *(link); \
          at < link##_end && ((link) = *at, true); at++)
+// NOLINTBEGIN(bugprone-macro-parentheses): `type` is one
 #define EACH_OF(type, item, items, count) \
     for (type * (item) = (items), *item##_end = (item) + (count); (item) < item##_end; (item)++)
+// NOLINTEND(bugprone-macro-parentheses)
 #define EACH_NODE(node, batch) EACH_OF(sn_node, node, (batch)->nodes, (batch)->plan->node_count)
 #define EACH_ROW(row, link) EACH_OF(sn_row, row, (link)->rows, (link)->row_count)
 #define EACH_BUNDLE(bundle, link) EACH_OF(sn_bundle, bundle, (link)->bundles, (link)->bundle_count)
