@@ -56,17 +56,23 @@ bool sn_trails_meet(const sn_world *world, const sn_body *a, const sn_body *b, f
     return false;
 }
 
+// Bodies that were made at one point would each be swept against all the others.
+enum { CROWD = 256 };
+
 typedef struct candidates {
     uint32_t after; // lower indices have been tried
     uint32_t found[32];
     int count;
     bool is_full;
+    int visits_left;
 } candidates;
 
 // Keeps the lowest indices, in order.
 static float note_candidate(void *user, uint32_t index, float length)
 {
     candidates *self = user;
+    if (self->visits_left-- == 0)
+        return -1;
     int at = self->count;
     while (at > 0 && self->found[at - 1] > index)
         at--;
@@ -96,16 +102,20 @@ static void cast_leg(const sn_world *world, const sn_body *body, sn_proxy_kind k
 bool sn_visit_along_trail(const sn_world *world, const sn_body *body, sn_proxy_kind kinds,
                           sn_proxy_visitor *visit, void *user)
 {
+    int most = kinds == SN_PROXY_MOVING && !body->bullet ? CROWD : INT32_MAX;
     float knock = kinds == SN_PROXY_STATIC ? 0 : sn_time_of_knock(world, body);
     sn_vec3 start = sn_previous_center(body),
             corner = sn_vec3_add_scaled(start, body->previous_velocity, knock * world->dt),
             end = body->center;
     // By index, because each impact narrows the search for the next and the trees' order is not fixed.
     for (candidates batch = {.is_full = true}; batch.is_full;) {
-        batch = (candidates){.after = batch.count ? batch.found[batch.count - 1] + 1 : 0};
+        batch =
+            (candidates){.after = batch.count ? batch.found[batch.count - 1] + 1 : 0, .visits_left = most};
         cast_leg(world, body, kinds, corner, end, &batch);
-        if (knock > 0)
+        if (knock > 0 && batch.visits_left >= 0)
             cast_leg(world, body, kinds, start, corner, &batch);
+        if (batch.visits_left < 0)
+            return true;
         for (int i = 0; i < batch.count; i++)
             if (!visit(user, batch.found[i]))
                 return false;

@@ -274,7 +274,7 @@ float sn_time_of_knock(const sn_world *world, const sn_body *body);
 // When a first met b after `*time`, leaving out their turning. The normal points towards a.
 bool sn_trails_meet(const sn_world *world, const sn_body *a, const sn_body *b, float *time, sn_vec3 *normal);
 // Visits, by index, the bodies whose fattened boxes lie along the trail or the straight way between its ends,
-// until the visitor returns false.
+// until the visitor returns false. Only a bullet visits moving bodies that are there by the hundred.
 bool sn_visit_along_trail(const sn_world *world, const sn_body *body, sn_proxy_kind kinds,
                           sn_proxy_visitor *visit, void *user);
 
