@@ -62,7 +62,8 @@ static unsigned possible_edits(const sn_set_clip *clip, const sn_body_plan *plan
     for (int key = 0; key < clip->clip->key_count; key++)
         turns |= fabsf(clip->path[key].yaw) > SN_STILL_ANGLE;
     if (turns)
-        edits |= SN_EDIT_KEEP_TURN | (sn_turn_is_posture(clip, plan) ? SN_EDIT_KEEP_POSTURE : 0);
+        edits |= SN_EDIT_KEEP_TURN | SN_EDIT_DROP_TURN |
+                 (sn_turn_is_posture(clip, plan) ? SN_EDIT_KEEP_POSTURE : 0);
     return edits | SN_EDIT_KEEP_TRAVEL;
 }
 

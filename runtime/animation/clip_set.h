@@ -42,6 +42,7 @@ enum {
     SN_EDIT_KEEP_TURN = 4,
     SN_EDIT_KEEP_POSTURE = 8, // keeps a turn that is only part of the pose, as in a spin or an aiming stance
     SN_EDIT_TAKE_LIFT = 16,
+    SN_EDIT_DROP_TURN = 32, // with SN_EDIT_KEEP_TRAVEL: the character does not turn under that travel
 };
 
 typedef struct sn_set_clip {

@@ -16,10 +16,8 @@ static sn_root_motion motion_by_part(const sn_mixer *mixer, unsigned moves, cons
     sn_root_motion motion = clip->path ? sn_path_motion(clip, from, to) : (sn_root_motion){0};
     if (!(moves & SN_MOVES_TRAVEL))
         motion.travel = SN_VEC3_ZERO;
-    else if (playing->edits & SN_EDIT_KEEP_TURN)
+    else if (clip->path && !(moves & SN_MOVES_TURN))
         motion.travel = sn_path_travel_unturned(clip, from, to);
-    else if (!(moves & SN_MOVES_TURN)) // straightens the chord of the arc
-        motion.travel = sn_quat_rotate(sn_quat_axis_angle(SN_VEC3_Y, -motion.turn / 2), motion.travel);
     if (!(moves & SN_MOVES_TURN))
         motion.turn = 0;
     if (moves & SN_MOVES_LIFT && clip->lift)

@@ -87,6 +87,7 @@ static inline void read_root_motion(program *now, const sn_animator *animator, s
                  bit_if(parts->lift == SN_ROOT_MOVE, SN_MOVES_LIFT);
     now->edits = bit_if(parts->travel == SN_ROOT_POSE, SN_EDIT_KEEP_TRAVEL) |
                  bit_if(parts->turn == SN_ROOT_POSE, SN_EDIT_KEEP_TURN) |
+                 bit_if(parts->turn == SN_ROOT_DISCARD && parts->travel == SN_ROOT_POSE, SN_EDIT_DROP_TURN) |
                  bit_if(parts->lift == SN_ROOT_MOVE || parts->lift == SN_ROOT_DISCARD, SN_EDIT_TAKE_LIFT);
 }
 

@@ -110,7 +110,7 @@ static sn_transform edit_of(const sn_set_clip *clip, sn_clip_cursor cursor, unsi
             edit = (sn_transform){
                 sn_vec3_sub(sn_vec3_add(travel, clip->pivot), sn_quat_rotate(heading, clip->pivot)), heading};
         else
-            edit.position = sn_quat_unrotate(heading, travel);
+            edit.position = edits & SN_EDIT_DROP_TURN ? travel : sn_quat_unrotate(heading, travel);
     }
     if (edits & SN_EDIT_TAKE_LIFT)
         edit.position.y -= lift_between_keys(clip, cursor);

@@ -130,6 +130,11 @@ void sn_lend_limbs(sn_cast *cast, sn_character *character, uint64_t limbs)
     sn_configure_limbs(cast, character);
 }
 
+void sn_untrap_limbs(sn_cast *cast, sn_character *character)
+{
+    sn_release_buried_limbs(character->ragdoll, &cast->env, &character->figure, middle_of(character));
+}
+
 static const sn_mover_shape *capsule_of(const sn_character *character)
 {
     return character->controller ? &character->controller->shape : NULL;

@@ -40,3 +40,6 @@ void sn_follow_state(sn_cast *cast, sn_character *character, const sn_animator_s
 
 // `controller` may be NULL.
 sn_recovery_ground sn_ground_of(const sn_controller *controller);
+
+// Once a tick, for an active ragdoll: see sn_release_buried_limbs.
+void sn_untrap_limbs(sn_cast *cast, sn_character *character);

@@ -137,8 +137,10 @@ static void choose(sn_cast *cast, sn_character *character)
     sn_update_tethering(cast, character);
     character->figure.is_cut =
         status.cut && !character->recovery && !sn_ragdoll_is_active(character->ragdoll);
-    if (sn_ragdoll_is_active(character->ragdoll))
+    if (sn_ragdoll_is_active(character->ragdoll)) {
         sn_fade_strength(character->ragdoll, &cast->env);
+        sn_untrap_limbs(cast, character);
+    }
     take_blows(cast, character);
 }
 

@@ -17,6 +17,7 @@
 #define TELEPORT_DISTANCE 8.0f     // a subject that jumps this far in a tick is cut to
 #define PERSONAL_SPACE 0.45f       // of a character's height: nearer than this, the eye rises over its head
 #define HEAD_CLEARANCE 0.15f // of its height: the eye keeps this far from its capsule, or it is not drawn
+#define MAX_LAG 0.4f // of the way from the middle of the view to its top: the most that the pivot trails by
 #define CROUCH_SECONDS 0.2f
 #define STICK_TURN_RATE 2.8f // rad/s
 #define ZOOM_PER_NOTCH 0.12f
@@ -173,6 +174,35 @@ static void place_on_boom(sn_camera *camera, const sn_simulation *simulation, sn
         sn_vec3_add_scaled(camera->view.position, forward, sn_maxf(camera->reach, 0.05f) * rig->distance);
 }
 
+static sn_vec3 velocity_of_subject(const sn_camera_rig *rig, const sn_simulation *simulation)
+{
+    sn_character_id character = {rig->subject.character};
+    sn_body_id body = {rig->subject.body};
+    if (sn_character_is_alive(sn_simulation_cast(simulation), character))
+        return sn_character_velocity(sn_simulation_cast(simulation), character);
+    const sn_world *world = sn_simulation_world(simulation);
+    return sn_body_is_alive(world, body) ? sn_body_velocity(world, body) : SN_VEC3_ZERO;
+}
+
+// Easing alone trails in proportion to the speed, which would lose a fast subject from view.
+static void chase(sn_camera *camera, sn_vec3 anchor, float dt)
+{
+    const sn_camera_rig *rig = &camera->rig;
+    // Height lags more, which takes the edge off jumps and steps.
+    float y = sn_lerpf(camera->pivot.y, anchor.y, easing(dt, 2 * rig->smoothing));
+    camera->pivot = sn_vec3_lerp(camera->pivot, anchor, easing(dt, rig->smoothing));
+    camera->pivot.y = y;
+    if (dt == 0 || (sn_handle_is_null(rig->subject.character) && sn_handle_is_null(rig->subject.body)))
+        return;
+    const sn_view *view = &camera->view;
+    float half_height = view->orthographic > 0
+                            ? view->orthographic / 2
+                            : rig->distance * sn_sinf(view->fov / 2) / sn_cosf(view->fov / 2);
+    float most = MAX_LAG * sn_minf(half_height, rig->distance), lag = sn_vec3_distance(camera->pivot, anchor);
+    if (lag > most)
+        camera->pivot = sn_vec3_lerp(anchor, camera->pivot, most / lag);
+}
+
 // Brings the view into line with the rig. With a dt of 0, nothing eases.
 static void place(sn_camera *camera, const sn_simulation *simulation, float dt)
 {
@@ -181,15 +211,13 @@ static void place(sn_camera *camera, const sn_simulation *simulation, float dt)
         return;
     if (rig->mode != SN_CAMERA_FLY) {
         sn_vec3 before = rig->subject.point, anchor = locate_anchor(camera, simulation, dt);
-        camera->cut |= sn_vec3_distance(before, rig->subject.point) > TELEPORT_DISTANCE;
+        float travel = sn_vec3_length(velocity_of_subject(rig, simulation)) * dt;
+        camera->cut |= sn_vec3_distance(before, rig->subject.point) > TELEPORT_DISTANCE + travel;
         if (camera->cut) {
             camera->pivot = anchor;
             camera->reach = 1;
         }
-        // Height lags more, which takes the edge off jumps and steps.
-        float y = sn_lerpf(camera->pivot.y, anchor.y, easing(dt, 2 * rig->smoothing));
-        camera->pivot = sn_vec3_lerp(camera->pivot, anchor, easing(dt, rig->smoothing));
-        camera->pivot.y = y;
+        chase(camera, anchor, dt);
         if (rig->mode != SN_CAMERA_FIRST_PERSON) {
             place_on_boom(camera, simulation, anchor, dt);
             return;

@@ -100,7 +100,7 @@ void sn_teleport_capsule(const sn_controller *controller, const sn_environment *
 
 void sn_controller_place(sn_controller *controller, const sn_environment *env, sn_figure *figure)
 {
-    float reach = 3 * controller->shape.height, snap = 0.05f * controller->shape.radius;
+    float reach = 3 * controller->shape.height, snap = SN_PLACING_SNAP * controller->shape.radius;
     sn_surroundings around;
     sn_gather_around(controller, env, figure, reach, &around);
     controller->footing = (sn_footing){0};
@@ -113,10 +113,16 @@ void sn_controller_place(sn_controller *controller, const sn_environment *env, s
         controller->rise_speed = 0;
     figure->transform.position = mover.position;
     controller->footing = mover.footing;
-    if (sn_footing_is_ground(&mover.footing))
+    controller->is_newly_placed = true;
+    if (sn_footing_is_ground(&mover.footing)) {
+        sn_vec3 before = sn_vec3_add(controller->ground_velocity, controller->knockback);
         sn_board(controller, sn_velocity_of_ground(env, &mover.footing));
-    else
+        sn_vec3 after = sn_vec3_add(controller->ground_velocity, controller->knockback);
+        figure->velocity = sn_vec3_add(figure->velocity, sn_vec3_sub(after, before));
+        figure->velocity.y = after.y;
+    } else {
         controller->ground_velocity.y = 0;
+    }
     controller->step_lag = controller->previous_step_lag = 0;
     sn_controller_nudge(controller, env, figure);
 }
@@ -149,6 +155,9 @@ void sn_controller_set_active(sn_controller *controller, const sn_environment *e
                                   .push_force = controller->push_force,
                                   .landing_speed = -1,
                                   .reported = controller->reported};
-    if (active)
-        sn_controller_place(controller, env, figure);
+    if (!active)
+        return;
+    sn_vec3 velocity = figure->velocity; // the ragdoll's, which includes its ground's already
+    sn_controller_place(controller, env, figure);
+    figure->velocity = velocity;
 }

@@ -11,6 +11,8 @@
 
 enum { SN_MAX_TOUCHES = 8, SN_MAX_PASSING = 4 };
 
+#define SN_PLACING_SNAP 0.05f // of the radius: one that is placed this near to ground stands on it
+
 // A level body that the capsule touches. The solver never sees these, so the controller reports them.
 typedef struct sn_touch {
     sn_body_id body;
@@ -28,6 +30,7 @@ typedef struct sn_controller {
     sn_mover_shape shape;
     sn_mover_shape grown; // what it is waiting for room to become; zero otherwise
     bool is_outgrowing;   // that is larger than it has stood before, and not just the end of a crouch
+    bool has_waited;      // it found no room at first, so it must not jump to where there is some
     float standing_height;
     sn_body_id body;
     float push_force, gravity_scale;
@@ -36,10 +39,12 @@ typedef struct sn_controller {
     sn_body_id loaded;       // the body that bore its weight in the last step
     bool wedged;             // see sn_mover
     bool stuck;              // it has no footing, and yet cannot fall
+    bool is_newly_placed;    // it has not moved since it was created or teleported
     float rise_speed;        // m/s, in the air
     sn_vec3 knockback;       // horizontal m/s from blows, which the ground brakes
     sn_vec3 walked;          // horizontal m/s that its own walking achieved in the last tick
     sn_vec3 written_walk;    // the part of that which the game has since written into `knockback`
+    sn_vec3 written_axes;    // 1 along each axis whose speed the game has changed since then, or 0
     sn_vec3 ground_velocity; // of what it stands on; kept while it flies
     sn_vec3 carried;         // how far the ground took it this tick
     float carried_turn;
@@ -118,12 +123,16 @@ bool sn_controller_move(sn_controller *controller, const sn_environment *env, sn
 void sn_controller_knock(sn_controller *controller, sn_vec3 change);
 
 // Both take a velocity in the world, in place of the figure's. Writing the figure's own changes nothing.
-// The first returns whether it replaced the horizontal part.
+// The first returns whether it changed the horizontal part.
 bool sn_controller_set_velocity(sn_controller *controller, const sn_figure *figure, sn_vec3 velocity);
 void sn_controller_set_vertical_speed(sn_controller *controller, const sn_figure *figure, float speed);
 
 // A velocity that the game wrote includes its walking. If it walks on, this keeps that from counting twice.
 void sn_discount_walking(sn_controller *controller, sn_vec3 walk);
+
+// The ground has just changed its velocity from `before`. A speed that the game wrote is one in the world, so
+// it stays as written, whether the ground's was set first or last.
+void sn_keep_written_velocity(sn_controller *controller, sn_vec3 before);
 
 // For a teleport onto ground: it is carried at once, and momentum that matches the ground is not added to
 // that.

@@ -47,8 +47,12 @@ void sn_controller_set_vertical_speed(sn_controller *controller, const sn_figure
 bool sn_controller_set_velocity(sn_controller *controller, const sn_figure *figure, sn_vec3 velocity)
 {
     sn_vec3 change = sn_flat(sn_vec3_sub(velocity, figure->velocity));
-    bool is_replaced = sn_vec3_length(change) > SAME_SPEED || sn_vec3_equal(sn_flat(velocity), SN_VEC3_ZERO);
-    if (is_replaced) {
+    bool is_changed = sn_vec3_length(change) > SAME_SPEED;
+    if (fabsf(change.x) > SAME_SPEED)
+        controller->written_axes.x = 1;
+    if (fabsf(change.z) > SAME_SPEED)
+        controller->written_axes.z = 1;
+    if (is_changed || sn_vec3_equal(sn_flat(velocity), SN_VEC3_ZERO)) {
         if (!sn_footing_is_ground(&controller->footing))
             controller->ground_velocity = SN_VEC3_ZERO;
         controller->knockback = sn_flat(sn_vec3_sub(velocity, controller->ground_velocity));
@@ -56,7 +60,7 @@ bool sn_controller_set_velocity(sn_controller *controller, const sn_figure *figu
             sn_part_within(controller->walked, controller->knockback);
     }
     set_rise(controller, figure, velocity.y, LIFT_OFF_SPEED);
-    return is_replaced;
+    return is_changed;
 }
 
 void sn_discount_walking(sn_controller *controller, sn_vec3 walk)
@@ -64,6 +68,13 @@ void sn_discount_walking(sn_controller *controller, sn_vec3 walk)
     controller->knockback =
         sn_vec3_sub(controller->knockback, sn_part_within(controller->written_walk, walk));
     controller->written_walk = SN_VEC3_ZERO;
+}
+
+void sn_keep_written_velocity(sn_controller *controller, sn_vec3 before)
+{
+    sn_vec3 gain = sn_vec3_sub(controller->ground_velocity, before);
+    controller->knockback = sn_vec3_sub(controller->knockback, sn_vec3_mul(gain, controller->written_axes));
+    controller->written_axes = SN_VEC3_ZERO;
 }
 
 void sn_board(sn_controller *controller, sn_vec3 ground_velocity)

@@ -93,6 +93,27 @@ static sn_transform ground_motion(const sn_environment *env, const sn_footing *f
     return (sn_transform){sn_vec3_sub(moved, sn_quat_rotate(turn, footing->point)), turn};
 }
 
+// Moving ground that was made or put under it after it was placed carries it, as if it had been there first.
+static void board_late_ground(sn_controller *controller, const sn_environment *env, const sn_figure *figure)
+{
+    controller->is_newly_placed = false;
+    if (sn_footing_is_ground(&controller->footing) || controller->rise_speed != 0)
+        return;
+    float snap = SN_PLACING_SNAP * controller->shape.radius;
+    sn_surroundings around;
+    sn_surroundings_query query = sn_query_around(controller, figure, 2 * snap);
+    sn_surroundings_gather(&around, env->world, &query);
+    sn_mover mover = sn_controller_mover(controller, figure, &around);
+    if (!sn_mover_drop(&mover, snap, snap) || !sn_footing_is_ground(&mover.footing))
+        return;
+    sn_vec3 velocity = sn_velocity_of_ground(env, &mover.footing);
+    if (sn_vec3_equal(velocity, SN_VEC3_ZERO))
+        return;
+    controller->footing = mover.footing;
+    if (sn_vec3_equal(controller->written_axes, SN_VEC3_ZERO))
+        sn_board(controller, velocity);
+}
+
 // Works out how far the ground carries it, and turns it with the ground.
 static void ride(sn_controller *controller, sn_figure *figure, sn_transform motion, float dt,
                  sn_surroundings *around)
@@ -319,6 +340,8 @@ bool sn_controller_move(sn_controller *controller, const sn_environment *env, sn
 {
     float dt = env->dt;
     controller->landing_speed = -1;
+    if (controller->is_newly_placed)
+        board_late_ground(controller, env, figure);
     sn_vec3 start = figure->transform.position;
     sn_transform motion = ground_motion(env, &controller->footing);
     motion.position = sn_vec3_add_scaled(
@@ -353,7 +376,9 @@ bool sn_controller_move(sn_controller *controller, const sn_environment *env, sn
         controller->passing[0] = (sn_body_id){SN_HANDLE_NULL};
     }
 
+    sn_vec3 ground_velocity = controller->ground_velocity;
     ride(controller, figure, motion, dt, around);
+    sn_keep_written_velocity(controller, ground_velocity);
     mover.footing = controller->footing;
     sn_yield_to_level(&controller->squeeze, &mover, around, controller->carried);
     if (controller->squeeze.is_held)

@@ -4,7 +4,8 @@
 #include "character/controller/controller.h"
 #include "core/assert.h"
 
-static const float SLACK = 0.05f; // of the radius: how far it is moved to make room for its height
+static const float SLACK = 0.05f;     // of the radius: how far it is moved to make room for its height
+static const float WIDENING_RATE = 1; // full radii a second
 
 enum { MAX_OVERHEAD = 16 };
 
@@ -53,7 +54,7 @@ sn_mover_shape sn_choose_shape(sn_controller *controller, sn_heap *heap, const s
         radius = sn_minf(radius, old.radius);
         height = sn_minf(height, old.height);
     } else {
-        controller->is_outgrowing = false;
+        controller->is_outgrowing = controller->has_waited = false;
     }
     controller->standing_height = standing;
     controller->shape = with_size(heap, gait, radius, height);
@@ -94,31 +95,65 @@ static void note_what_hems_in(sn_controller *controller, const sn_mover *grown)
         sn_note_obstacle(controller, grown);
 }
 
+// A wider capsule backs out of a corner, or rises on a slope, by more than it has widened.
+static float leeway_for(const sn_controller *controller, const sn_mover_shape *wider)
+{
+    return 2 * (wider->radius - controller->shape.radius) + SLACK * wider->radius;
+}
+
+// The controller takes over the mover's shape.
+static void take_shape(sn_controller *controller, const sn_environment *env, sn_figure *figure,
+                       const sn_mover *mover)
+{
+    figure->transform.position = mover->position;
+    sn_mover_shape old = controller->shape;
+    controller->shape = *mover->shape;
+    sn_body_def body = sn_body_describe(env->world, controller->body);
+    body.shape = controller->shape.capsule;
+    body.position = sn_mover_center(&controller->shape, mover->position);
+    sn_body_update(env->world, controller->body, &body, NULL);
+    sn_release_mover_shape(env->heap, &old);
+}
+
+// One tick's worth, which eases it off the walls beside it.
+static void widen(sn_controller *controller, const sn_environment *env, sn_figure *figure,
+                  const sn_surroundings *around)
+{
+    const sn_mover_shape *shape = &controller->shape;
+    float full = controller->grown.radius;
+    float radius = sn_approach(shape->radius, full, WIDENING_RATE * full * env->dt);
+    sn_mover_shape wider = with_size(env->heap, *shape, radius, sn_maxf(shape->height, 2 * radius));
+    sn_mover mover = sn_controller_mover(controller, figure, around);
+    mover.shape = &wider;
+    if (sn_mover_make_room(&mover, shape, leeway_for(controller, &wider)))
+        take_shape(controller, env, figure, &mover);
+    else
+        sn_release_mover_shape(env->heap, &wider);
+}
+
 void sn_controller_grow(sn_controller *controller, const sn_environment *env, sn_figure *figure)
 {
     const sn_mover_shape *grown = &controller->grown;
     SN_ASSERT(grown->capsule);
-    // A wider capsule backs out of a corner, or rises on a slope, by more than it has widened.
-    float leeway = 2 * (grown->radius - controller->shape.radius) + SLACK * grown->radius;
+    float leeway = leeway_for(controller, grown);
     sn_surroundings around;
     sn_gather_around(controller, env, figure, grown->height - controller->shape.height + 2 * leeway, &around);
     sn_mover mover = sn_controller_mover(controller, figure, &around);
     mover.shape = grown;
     sn_mover tight = mover;
-    if (!sn_mover_make_room(&mover, &controller->shape, leeway) || is_under_load(controller, &mover)) {
-        if (controller->is_outgrowing)
-            note_what_hems_in(controller, &tight);
+    bool has_room =
+        sn_mover_make_room(&mover, &controller->shape, leeway) && !is_under_load(controller, &mover);
+    bool would_jump =
+        controller->has_waited && sn_vec3_distance(mover.position, tight.position) > SLACK * grown->radius;
+    if (has_room && !would_jump) {
+        take_shape(controller, env, figure, &mover);
+        controller->grown = (sn_mover_shape){0};
+        controller->is_outgrowing = controller->has_waited = false;
         return;
     }
-
-    figure->transform.position = mover.position;
-    sn_mover_shape old = controller->shape;
-    controller->shape = *grown;
-    controller->grown = (sn_mover_shape){0};
-    controller->is_outgrowing = false;
-    sn_body_def body = sn_body_describe(env->world, controller->body);
-    body.shape = controller->shape.capsule;
-    body.position = sn_mover_center(&controller->shape, mover.position);
-    sn_body_update(env->world, controller->body, &body, NULL);
-    sn_release_mover_shape(env->heap, &old);
+    controller->has_waited = true;
+    if (controller->is_outgrowing)
+        note_what_hems_in(controller, &tight);
+    if (has_room && env->stepping && controller->shape.radius < grown->radius)
+        widen(controller, env, figure, &around);
 }

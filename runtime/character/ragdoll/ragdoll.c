@@ -64,6 +64,7 @@ void sn_ragdoll_set_free(sn_ragdoll *ragdoll, const sn_environment *env, const s
     }
     sn_scratch_release(env->context->scratch, mark);
     ragdoll->free = free;
+    ragdoll->buried &= free;
     ragdoll->poses_followed = 0;
     ragdoll->is_slumped = false;
 

@@ -50,6 +50,7 @@ typedef struct sn_ragdoll {
     const sn_rig *rig;
     uint64_t free;    // a bit for each limb
     uint64_t lent;    // those that are free only for a grip's sake
+    uint64_t buried;  // free limbs that pass through the level until they are out of it
     uint64_t anchors; // see tether.h
 
     // The options that it was last given.

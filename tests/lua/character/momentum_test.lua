@@ -130,3 +130,74 @@ sinew.test("a moving trough carries it", function(t)
     t:near(hero.velocity, { 1, 0.5, 0 }, 0.01)
   end)
 end)
+
+local function in_every_order(steps, try, count)
+  count = count or #steps
+  if count == 1 then return try(steps) end
+  for i = 1, count do
+    steps[i], steps[count] = steps[count], steps[i]
+    in_every_order(steps, try, count - 1)
+    steps[i], steps[count] = steps[count], steps[i]
+  end
+end
+
+sinew.test("a rider keeps its place on a train, in whatever order the two are made and set going", function(t)
+  for _, written in ipairs{ "nothing", "the train's", "its own" } do
+    in_every_order({ "train", "rider", "train's speed", "rider's speed" }, function(steps)
+      local deck, hero, is_possible = nil, nil, true
+      for _, step in ipairs(steps) do
+        if step == "train" then deck = train(0)
+        elseif step == "rider" then hero = stage.hero()
+        elseif step == "train's speed" and deck then deck.velocity = { 10, 0, 0 }
+        elseif step == "rider's speed" and hero then
+          if written ~= "nothing" then hero.velocity = written == "its own" and hero.velocity or { 10, 0, 0 } end
+        else is_possible = false end
+      end
+      for _ = 1, is_possible and 20 or 0 do
+        t:step()
+        if written == "its own" then hero.velocity = hero.velocity end
+        t:near(hero.position.x, deck.position.x, 1e-3, table.concat(steps, ", ") .. ", writing " .. written)
+      end
+      hero:destroy()
+      deck:destroy()
+    end)
+  end
+end)
+
+sinew.test("writing back changes nothing from the tick of a teleport onto a turning lift", function(t)
+  local heroes = {}
+  stage.block({ 4, 1, 4 }, { 0, -0.5, 0 })
+  for i = 1, 2 do heroes[i] = stage.hero{ position = { 2 * i - 3, 0, 0 } } end
+  t:step(3)
+  for i, hero in ipairs(heroes) do
+    physics.body{ type = "kinematic", shape = physics.box(12, 0.4, 12), position = { 30 * i, -0.2, 0 },
+                  velocity = { 3, 2, 0 }, angular_velocity = { 0, 1, 0 } }
+    hero.position = { 30 * i + 2, 0, 0 }
+    t:near(hero.velocity, { 3, 2, -2 }, 0.01)
+  end
+  for tick = 1, 90 do
+    for _, hero in ipairs(heroes) do
+      hero:move({ 0, 0, 1 })
+      if tick == 30 then hero:jump(4) end
+    end
+    heroes[2].velocity = heroes[2].velocity
+    t:step()
+  end
+  t:near(heroes[2].position - heroes[1].position, { 30, 0, 0 }, 0.005)
+end)
+
+sinew.test("writing back a standstill does not keep a player from setting off", function(t)
+  stage.floor()
+  local locomotion, heroes, players = require("sinew.locomotion"), {}, {}
+  for i = 1, 2 do
+    heroes[i] = stage.hero{ position = { 3 * i, 0, 0 }, machine = locomotion.machine("player") }
+    players[i] = locomotion.new(heroes[i])
+  end
+  for _ = 1, 40 do
+    for _, player in ipairs(players) do player:update(1 / 60, { velocity = vec3(0, 0, 3) }) end
+    heroes[2].velocity = heroes[2].velocity
+    t:step()
+  end
+  stage.at_least(heroes[1].position.z, 1, "its way")
+  t:near(heroes[2].position.z, heroes[1].position.z, 1e-3)
+end)

@@ -246,3 +246,66 @@ sinew.test("nothing that moves in a closed room gets anyone out of it", function
     clear()
   end
 end)
+
+sinew.test("a character that has waited to grow does not jump as it leaves a low or narrow place", function(t)
+  for _, place in ipairs{ { roof = 2 }, { width = 0.8 }, { roof = 2, width = 0.8 }, { roof = 2, hugs = true } } do
+    stage.floor()
+    if place.roof then stage.block({ 4, 1, 4 }, { 0, place.roof + 0.5, 0 }) end
+    for side = -1, place.width and 1 or -2, 2 do stage.block({ 1, 5, 4 }, { side * (place.width + 1) / 2, 2.5, 0 }) end
+    if place.hugs then stage.block({ 1, 5, 40 }, { 0.81, 2.5, 0 }) end
+    local hero, velocity = stage.hero(), vec3(place.hugs and 1 or 0, 0, 3)
+    local crushes = crushes_of(hero)
+    t:step(2)
+    hero.scale = 2
+    local last = hero.position
+    stage.walk(t, hero, velocity, 110, function()
+      at_most(hero.position:distance(last), 2 * 3 / 60, "its move in a tick")
+      last = hero.position
+    end)
+    t:equal(#crushes, 1)
+    t:near(physics.raycast(last + vec3(0, 9, 0), { 0, -1, 0 }, 20).point.y, 3.6, 0.02, "the top of its capsule")
+    clear()
+  end
+end)
+
+sinew.test("no limb of a partial ragdoll stays caught in a wall that it was animated into", function(t)
+  for round = 1, 24 do
+    local way, heading = any_way()
+    stage.floor()
+    wall(way, 0.305)
+    local hero = stage.hero{ yaw = heading }
+    local options = { root = ({ "spine", "chest", "upper_arm_r", "forearm_r" })[round % 4 + 1], strength = round % 3 / 2 }
+    if round > 12 then hero:ragdoll(options) end
+    hero:play("punch", { loop = false })
+    t:step(math.random(14, 22))
+    hero:ragdoll(options)
+    t:step(30)
+    hero:play("idle")
+    stage.walk(t, hero, -way, 60)
+    t:step(20)
+    for _, limb in ipairs(hero:limbs()) do at_most(limb.position:dot(way), 0, limb.bone .. " of " .. round) end
+    -- It is solid again.
+    stage.walk(t, hero, way, 70)
+    hero:ragdoll()
+    t:step(60)
+    for _, limb in ipairs(hero:limbs()) do
+      at_most(limb.position:dot(way), 0.305, limb.bone .. " of " .. round)
+      at_least(limb.position.y, 0, limb.bone .. "'s height")
+    end
+    clear()
+  end
+end)
+
+sinew.test("a flinch that starts with a fist through a wall draws the arm out at once", function(t)
+  stage.floor()
+  stage.block({ 6, 3, 0.05 }, { 0, 1.5, 0.34 })
+  local hero = stage.hero()
+  hero:play("punch", { loop = false })
+  t:step(18)
+  at_least(hero:joint("hand_r").z, 0.8, "the fist")
+  hero:ragdoll{ root = "spine" }
+  for _ = 1, 60 do
+    t:step()
+    for _, limb in ipairs(hero:limbs()) do at_most(limb.position.z, 0.315, limb.bone) end
+  end
+end)

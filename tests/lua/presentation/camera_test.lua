@@ -189,3 +189,30 @@ sinew.test("it comes down with a crouch, and stays under a tunnel's roof", funct
   t:step(60)
   t:equal(camera.position.y < 0.85, true)
 end)
+
+sinew.test("a follow camera keeps a character in view through a long fall", function(t)
+  for _, scale in ipairs{ 0.3, 1, 4 } do
+    local hero = sinew.character{ model = require("sinew.mannequin"), scale = scale, position = { 0, 2000, 0 } }
+    camera.follow(hero)
+    for _ = 1, 400 do
+      t:step()
+      assert(in_picture(hero.position) and in_picture((hero:joint("head"))), "out of view")
+    end
+    hero:destroy()
+  end
+end)
+
+sinew.test("a follow camera keeps a body in view at any speed, in any direction and through any lens", function(t)
+  for round = 1, 24 do
+    local way = vec3(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5):normalized()
+    local body = physics.body{ type = "kinematic", shape = physics.sphere(0.5), velocity = way * 15 * round }
+    camera.fov = 0.2 + math.random()
+    camera.orthographic = round % 4 == 0 and 3 or nil
+    camera.follow(body, { smoothing = round % 3 + 0.2 })
+    for _ = 1, 30 do
+      t:step()
+      assert(in_picture(body.position), "out of view")
+    end
+    body:destroy()
+  end
+end)
