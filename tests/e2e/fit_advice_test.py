@@ -1,7 +1,7 @@
 """A rig that cannot be fitted is named by `sinew info` and by its first ragdoll, with what to set."""
 
 import support
-from gltf import Gltf
+from gltf import UNSIGNED_BYTE, Gltf
 from model_support import ModelTest
 
 # The mannequin's joints, each with a triangle of skin, and whatever `change` adds.
@@ -72,6 +72,42 @@ class FitAdviceTest(ModelTest):
         file.add("nodes", name="end", translation=[0, 1, 0])
         file.add("skins", joints=[0, 1])
         self.assertIn("feet = { legs =", self.sinew("info", self.write("stick.glb", file.binary())).stdout)
+
+    def stair_advice(self, leg=0.42, ankles=True, extra=None):
+        """For a humanoid with a triangle of skin at each joint. `extra` is a joint's name, parent and place."""
+        hips = 0.08 + 2 * leg
+        bones = [("Hips", None, (0, hips, 0)), ("Spine", "Hips", (0, hips + 0.1, 0)),
+                 ("Neck", "Spine", (0, 1.5, 0)), ("Head", "Neck", (0, 1.7, 0))]
+        for side, x in (("Left", 1), ("Right", -1)):
+            chains = (("Spine", [("Arm", (0.2, 1.4)), ("ForeArm", (0.5, 1.4)), ("Hand", (0.75, 1.4))]),
+                      ("Hips", [("UpLeg", (0.1, hips)), ("Leg", (0.1, 0.08 + leg)), ("Foot", (0.1, 0.08))][:2 + ankles]))
+            for parent, chain in chains:
+                for name, (out, up) in chain:
+                    bones.append((side + name, parent, (x * out, up, 0)))
+                    parent = side + name
+        bones += [extra] if extra else []
+        file, names, places = Gltf(), [bone[0] for bone in bones], {bone[0]: bone[2] for bone in bones}
+        points, binds = [], []
+        for name, parent, (x, y, z) in bones:
+            children = [i for i, bone in enumerate(bones) if bone[1] == name]
+            file.add("nodes", name=name, translation=[a - b for a, b in zip((x, y, z), places.get(parent, (0, 0, 0)))],
+                     **({"children": children} if children else {}))
+            low = 0 if name.endswith("Foot") or (not ankles and name in ("LeftLeg", "RightLeg")) else y - 0.05
+            points += [(x, low, z), (x, low, z + 0.1), (x + 0.02, y + 0.1, z)]
+            binds.append((1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -x, -y, -z, 1))
+        joints = file.accessor([(i // 3, 0, 0, 0) for i in range(len(points))], UNSIGNED_BYTE)
+        mesh = file.mesh(points, {"JOINTS_0": joints, "WEIGHTS_0": file.accessor([(1, 0, 0, 0)] * len(points))})
+        skin = file.add("skins", joints=list(range(len(names))), inverseBindMatrices=file.accessor(binds))
+        file.add("nodes", name="skin", mesh=mesh, skin=skin)
+        lines = self.sinew("info", self.write("walker.glb", file.binary())).stdout.splitlines()
+        return [line for line in lines if line.startswith("on stairs:")]
+
+    def test_info_says_what_will_stray_on_stairs(self):
+        self.assertEqual(self.stair_advice(), [])
+        self.assert_advice(self.stair_advice(leg=0.175), "keep steps under 10 cm")
+        self.assert_advice(self.stair_advice(ankles=False), "no ankles")
+        self.assert_advice(self.stair_advice(extra=("Cape", "Spine", (0, 0.1, -0.3))), '"Cape" hangs lower')
+        self.assert_advice(self.stair_advice(extra=("Blade", "LeftHand", (0.75, 1.4, 0.8))), '"Blade" reaches far')
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@
 #include "host/command/commands.h"
 #include "model/fit_advice.h"
 #include "model/legs.h"
+#include "model/stair_advice.h"
 #include "platform/program.h"
 
 enum { MAX_INDENT = 24 };
@@ -103,10 +104,9 @@ static void print_springs(const sn_model *model)
                (double)model->springs[i].hertz);
 }
 
-static void print_advice(void *user, const char *advice)
+static void print_advice(void *topic, const char *advice)
 {
-    (void)user;
-    printf("\nas a character: %s\n", advice);
+    printf("\n%s: %s\n", (const char *)topic, advice);
 }
 
 static void print_clips(const sn_model *model)
@@ -152,7 +152,8 @@ exit_code command_info(const options *given)
     print_morphs(model);
     print_springs(model);
     print_clips(model);
-    sn_advise_on_fit(model, print_advice, NULL);
+    sn_advise_on_fit(model, print_advice, "as a character");
+    sn_advise_on_stairs(model, print_advice, "on stairs");
     for (int i = 0; i < model->warning_count; i++)
         printf("%swarning: %s\n", i == 0 ? "\n" : "", model->warnings[i]);
     sn_model_destroy(model);

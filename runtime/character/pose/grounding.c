@@ -226,6 +226,19 @@ static reaching choose_reach(const sn_planting *work, const float *gaps, float a
     return best;
 }
 
+// Bending turns a boot, which then falls short or slips off an edge. The leg makes that up, down to
+// `least_lift`.
+static void finish_reach(const sn_planting *work, sn_foot *foot, float allowed, float least_lift)
+{
+    float hover = sn_sole_gap(work, &foot->leg, SN_VEC3_ZERO).gap - allowed;
+    float more = sn_minf(sn_minf(hover, room_to_reach(work, &foot->leg)), foot->lift - least_lift);
+    if (more < GIVE * work->figure->height)
+        return;
+    foot->lift -= more;
+    bend_by(work, &foot->leg, 0, -more);
+    clear_ground(work, foot);
+}
+
 // One foot reaches for the ground, and the body comes down by what the leg lacks.
 void sn_ground_feet(const sn_planting *work, float weight)
 {
@@ -245,7 +258,8 @@ void sn_ground_feet(const sn_planting *work, float weight)
         authored =
             sn_minf(authored, foot->locked ? 0 : foot->sole); // a foot that bears weight is not in flight
     }
-    reaching reach = choose_reach(work, gaps, sn_maxf(authored, SLACK * height));
+    float allowed = sn_maxf(authored, SLACK * height);
+    reaching reach = choose_reach(work, gaps, allowed);
     float wanted = -reach.lack;
     feet->trunk_floor = feet->knee_floor = -INFINITY;
     if (work->on_ground && (is_measured || feet->items[0].normal.y < 1 - FLATNESS))
@@ -253,17 +267,19 @@ void sn_ground_feet(const sn_planting *work, float weight)
     move_body(work, wanted, weight);
     for (int i = 0; i < feet->count; i++) {
         sn_foot *foot = &feet->items[i];
-        float lift = released(work, foot->lift);
+        float lift = released(work, foot->lift), least_lift = foot->lift - LEG_SPEED * height * work->dt;
         if (is_measured && is_coming_onto_edge(work, foot))
             lift += sn_minf(sn_maxf(foot->gap, SLACK * height) - gaps[i], 0) *
                     (1 - sn_decay(work->dt, RELEASE_TIME));
         if (i == reach.foot)
-            lift = sn_maxf(-reach.hover - feet->shift, foot->lift - LEG_SPEED * height * work->dt);
+            lift = sn_maxf(-reach.hover - feet->shift, least_lift);
         if (work->on_ground && (is_measured || feet->shift < 0 || lift < 0 || gaps[i] < -GIVE * height))
             lift = sn_maxf(lift,
                            sn_minf(wanted_gap(work, foot->sole), 0) - gaps[i] - feet->shift - GIVE * height);
         foot->lift = lift;
         move_foot(work, foot, weight);
+        if (i == reach.foot && is_measured && weight == 1 && foot->leg.sole_count > 0)
+            finish_reach(work, foot, allowed, least_lift);
     }
 }
 

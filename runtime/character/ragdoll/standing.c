@@ -62,9 +62,11 @@ static bool fits_at(const room_search *search, sn_vec3 place, sn_vec3 *feet)
     sn_vec3 above = sn_raised(place, rise);
     if (rise == 0 && !sn_is_in_sight(&search->around, SN_NEAR_LEVEL, search->hips, above))
         return false;
+    // A plump body's hips are higher when it lies than when it stands.
+    float reach = 1.1f * sn_maxf(fall, search->hips.y - search->figure->transform.position.y);
     sn_surface hit;
     bool has_ground =
-        sn_surroundings_raycast(&search->around, SN_NEAR_LEVEL, sn_ray_down(above, rise + 1.1f * fall), &hit);
+        sn_surroundings_raycast(&search->around, SN_NEAR_LEVEL, sn_ray_down(above, rise + reach), &hit);
     *feet = has_ground ? hit.point : sn_raised(above, -rise - fall);
     if (!shape)
         return true;

@@ -47,3 +47,24 @@ sinew.test("a stiff cape does not prop up a limp body", function(t)
   t:step(300)
   stage.at_most(hero:joint("head").y, 0.6 * standing, "its head's height")
 end)
+
+sinew.test("a plump body whose hips lie higher than they stand gets up on the ground", function(t)
+  stage.floor()
+  local corners = {}
+  for i = 0, 7 do corners[i + 1] = { (i & 1) - 0.5, 1.8 * (i >> 1 & 1), (i >> 2) - 0.5 } end
+  local faces = { { 1, 3, 4 }, { 1, 4, 2 }, { 5, 6, 8 }, { 5, 8, 7 }, { 1, 2, 6 }, { 1, 6, 5 }, { 3, 7, 8 }, { 3, 8, 4 } }
+  local model = sinew.model{ joints = { { name = "body", position = { 0, 0.2, 0 } } },
+                             meshes = { { positions = corners, triangles = faces, joint = "body" } } }
+  local hero = stage.hero{ model = model, position = { 0, 0.5, 0 } }
+  hero:ragdoll()
+  hero:apply_impulse({ 0, 0, 200 }, { 0, 2.2, 0 })
+  stage.wait(t, 10, "settling", function() return hero.settled end)
+  stage.at_least(hero:joint("body").y, 0.4, "its hips' height")
+  assert(hero:recover())
+  for _ = 1, 40 do
+    t:step()
+    local lowest = math.huge
+    for _, point in ipairs(hero:skin_points()) do lowest = math.min(lowest, point.y) end
+    t:near({ lowest, hero.position.y }, { 0, 0 }, 0.05)
+  end
+end)
