@@ -52,7 +52,8 @@ sinew.test("a plump body whose hips lie higher than they stand gets up on the gr
   stage.floor()
   local corners = {}
   for i = 0, 7 do corners[i + 1] = { (i & 1) - 0.5, 1.8 * (i >> 1 & 1), (i >> 2) - 0.5 } end
-  local faces = { { 1, 3, 4 }, { 1, 4, 2 }, { 5, 6, 8 }, { 5, 8, 7 }, { 1, 2, 6 }, { 1, 6, 5 }, { 3, 7, 8 }, { 3, 8, 4 } }
+  local faces = { { 1, 3, 4 }, { 1, 4, 2 }, { 5, 6, 8 }, { 5, 8, 7 },
+                  { 1, 2, 6 }, { 1, 6, 5 }, { 3, 7, 8 }, { 3, 8, 4 } }
   local model = sinew.model{ joints = { { name = "body", position = { 0, 0.2, 0 } } },
                              meshes = { { positions = corners, triangles = faces, joint = "body" } } }
   local hero = stage.hero{ model = model, position = { 0, 0.5, 0 } }

@@ -274,7 +274,8 @@ sinew.test("no limb of a partial ragdoll stays caught in a wall that it was anim
     stage.floor()
     wall(way, 0.305)
     local hero = stage.hero{ yaw = heading }
-    local options = { root = ({ "spine", "chest", "upper_arm_r", "forearm_r" })[round % 4 + 1], strength = round % 3 / 2 }
+    local options = { root = ({ "spine", "chest", "upper_arm_r", "forearm_r" })[round % 4 + 1],
+                      strength = round % 3 / 2 }
     if round > 12 then hero:ragdoll(options) end
     hero:play("punch", { loop = false })
     t:step(math.random(14, 22))
