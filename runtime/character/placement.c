@@ -5,6 +5,7 @@
 #include "character/common/upright.h"
 #include "character/pose/foot_planting.h"
 #include "character/ragdoll/bodies.h"
+#include "character/ragdoll/clearance.h"
 #include "character/tethering.h"
 #include <sinew/physics/world.h>
 
@@ -45,6 +46,9 @@ static void teleport(sn_cast *cast, sn_character *character, sn_transform to)
         sn_ragdoll_teleport(character->ragdoll, &cast->env, motion);
     if (sn_is_balancing(character))
         sn_teleport_gait(&character->balance->stagger.gait, motion);
+    else if (sn_ragdoll_is_whole(character->ragdoll))
+        sn_draw_limbs_clear(character->ragdoll, &cast->env, &character->figure, character->ragdoll->free,
+                            sn_body_transform(cast->env.world, character->ragdoll->limbs[0].body).position);
     for (int i = 0; i < character->springs.count; i++)
         sn_teleport_spring(character->springs.items[i], &character->figure, from);
     sn_place_attachments(cast, character);

@@ -52,7 +52,10 @@ bool sn_controller_set_velocity(sn_controller *controller, const sn_figure *figu
         controller->written_axes.x = 1;
     if (fabsf(change.z) > SAME_SPEED)
         controller->written_axes.z = 1;
-    if (is_changed || sn_vec3_equal(sn_flat(velocity), SN_VEC3_ZERO)) {
+    // A blow from the last step has yet to show in the figure's velocity, and a stop cancels that too.
+    bool stops_blow =
+        sn_vec3_equal(sn_flat(velocity), SN_VEC3_ZERO) && !sn_vec3_equal(controller->knockback, SN_VEC3_ZERO);
+    if (is_changed || stops_blow) {
         if (!sn_footing_is_ground(&controller->footing))
             controller->ground_velocity = SN_VEC3_ZERO;
         controller->knockback = sn_flat(sn_vec3_sub(velocity, controller->ground_velocity));

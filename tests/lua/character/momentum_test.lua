@@ -201,3 +201,17 @@ sinew.test("writing back a standstill does not keep a player from setting off", 
   stage.at_least(heroes[1].position.z, 1, "its way")
   t:near(heroes[2].position.z, heroes[1].position.z, 1e-3)
 end)
+
+sinew.test("writing back changes nothing for one that keeps its place by walking against a belt", function(t)
+  stage.floor().surface_velocity = { 0, 0, 4 }
+  local plain, written = stage.hero(), stage.hero{ position = { 2, 0, 0 } }
+  for tick = 1, 120 do
+    for _, hero in ipairs{ plain, written } do
+      if tick < 90 then hero:move({ 0, 0, -4 }) end
+      if tick == 20 then hero:jump(3) end
+    end
+    written.velocity = written.velocity
+    t:step()
+    t:near(written.position.z, plain.position.z, 1e-3)
+  end
+end)

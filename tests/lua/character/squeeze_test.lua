@@ -310,3 +310,17 @@ sinew.test("a flinch that starts with a fist through a wall draws the arm out at
     for _, limb in ipairs(hero:limbs()) do at_most(limb.position.z, 0.315, limb.bone) end
   end
 end)
+
+sinew.test("a ragdoll that is teleported with an arm through a wall does not hang on it", function(t)
+  stage.floor()
+  stage.block({ 6, 3, 0.05 }, { 10, 1.5, 0.34 })
+  local hero = stage.hero()
+  hero:play("punch", { loop = false })
+  t:step(18)
+  hero:ragdoll()
+  t:step()
+  hero.position = hero.position + vec3(10, 0, 0)
+  t:step(150)
+  for _, limb in ipairs(hero:limbs()) do at_most(limb.position.z, 0.315, limb.bone) end
+  at_most(hero:joint("hips").y, 0.55, "the hips' height")
+end)
