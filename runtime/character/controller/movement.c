@@ -360,6 +360,7 @@ bool sn_controller_move(sn_controller *controller, const sn_environment *env, sn
         sn_maxf(2, controller->shape.max_gradient) * distance +
             sn_maxf(controller->shape.step_height + 0.1f * controller->shape.radius, order->reach));
     query.dt = dt;
+    query.bounds.max.y += controller->squeeze.is_held ? controller->shape.height : 0; // it may climb out
     sn_surroundings_gather(around, env->world, &query);
     sn_mover mover = sn_controller_mover(controller, figure, around);
     float level_motion = sn_level_motion(&mover);

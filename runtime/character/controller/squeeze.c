@@ -135,12 +135,37 @@ static void place_kinematic_bodies(sn_surroundings *around, float dt, float shar
     }
 }
 
+// Back onto the lift that holds it, if there is now room above, as after crouching.
+static void climb_out(sn_mover *mover, const sn_neighbour *lift)
+{
+    const sn_mover_shape *shape = mover->shape;
+    sn_transform now = {sn_mover_center(shape, mover->position), SN_QUAT_IDENTITY},
+                 above = {sn_raised(now.position, shape->height), SN_QUAT_IDENTITY};
+    sn_shape_hit hit;
+    if (!sn_shape_cast(shape->capsule, above, sn_v3(0, -1, 0), shape->height, lift->shape, lift->transform,
+                       &hit) ||
+        hit.distance == 0)
+        return;
+    float rise = shape->height - hit.distance;
+    const sn_surroundings *around = mover->around;
+    for (const sn_neighbour *other = around->neighbours; other < around->neighbours + around->count; other++)
+        if (sn_neighbour_is(other, SN_NEAR_LEVEL) &&
+            sn_shape_cast(shape->capsule, now, SN_VEC3_Y, rise, other->shape, other->transform, &hit))
+            return;
+    mover->position.y += rise;
+}
+
 void sn_yield_to_level(sn_squeeze *squeeze, sn_mover *mover, sn_surroundings *around, sn_vec3 carried)
 {
     release_crushers(squeeze, mover);
-    sn_skip_crushers(squeeze, around);
-    if (squeeze->is_held)
+    if (squeeze->is_held) {
+        sn_neighbour lift = *sn_surroundings_find(around, squeeze->crushers[0].body);
+        sn_skip_crushers(squeeze, around);
+        if (squeeze->count == 1)
+            climb_out(mover, &lift);
         return;
+    }
+    sn_skip_crushers(squeeze, around);
 
     if (!may_be_pushed(mover, !sn_vec3_equal(carried, SN_VEC3_ZERO))) {
         mover->position = sn_vec3_add(mover->position, carried);

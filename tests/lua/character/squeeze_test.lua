@@ -151,6 +151,30 @@ sinew.test("a press or a lift leaves it between floor and ceiling", function(t)
   end
 end)
 
+sinew.test("pressed against a ceiling by a lift, it gets out by crouching if it then fits", function(t)
+  for _ = 1, 20 do
+    local gap, thickness = between(0.7, 1.7), between(0.05, 1)
+    local fits = gap > 1.02
+    if fits or gap < 0.98 then
+      sheet(vec3(0, 3, 0), quat.axis_angle({ 1, 0, 0 }, math.pi))
+      local lift, hero = mover({ 6, thickness, 6 }, { 0, -thickness / 2, 0 }), stage.hero()
+      for tick = 1, 60 do
+        lift:move_to{ 0, (3 - gap) * tick / 60 - thickness / 2, 0 }
+        t:step()
+      end
+      local held = hero.position
+      hero.crouch = 1
+      t:step(30)
+      for _ = 1, 30 do
+        hero:move{ 0, 0, 2 }
+        t:step()
+      end
+      t:near(hero.position, fits and { 0, 3 - gap, 1 } or held, 0.01)
+      clear()
+    end
+  end
+end)
+
 sinew.test("it stays between two closing doors, and can walk out along them", function(t)
   stage.floor()
   local left, right = mover({ 0.1, 3, 2 }, { -1, 1.5, 0 }), mover({ 0.1, 3, 2 }, { 1, 1.5, 0 })
