@@ -447,9 +447,12 @@ static void report(sn_cast *cast, sn_character *character)
     sn_report_grips(cast, character);
     sn_place_attachments(cast, character);
     const sn_controller *controller = character->controller;
-    if (controller && controller->landing_speed >= 0)
+    float landing_speed = controller ? controller->landing_speed : -1;
+    if (sn_is_balancing(character))
+        landing_speed = character->balance->stagger.landing.speed;
+    if (landing_speed >= 0)
         sn_queue_event(cast, character,
-                       (sn_character_event){.type = SN_CHARACTER_LAND, .speed = controller->landing_speed});
+                       (sn_character_event){.type = SN_CHARACTER_LAND, .speed = landing_speed});
     if (controller) {
         sn_report_character_touches(cast, character);
         sn_report_crush(cast, character);

@@ -12,6 +12,7 @@ static const float LEAST_BLOW = 0.1f;                   // m/s that a body must 
 static const float RUNNING = 2.5f;                      // m/s: any slower, it steps over a bar or stops at it
 static const float LEAST_SKID = 0.2f;                   // m/s
 static const float HARD_LANDING = 11;                   // m/s
+static const float LANDING_NOTICE = 0.25f;              // seconds
 static const float NOTICE = 2.5f;                       // ticks
 static const float SHAKING = 0.6f, SHAKEN_TIME = 0.12f; // of gravity, for seconds
 // Of the height.
@@ -145,17 +146,41 @@ static bool is_slipping(sn_lookout *lookout, const sn_controller *controller, co
     return sn_vec3_length(lookout->skid) > LEAST_SKID * sn_tempo(figure);
 }
 
+// Straight legs are struts, which would stop any fall. So physics takes over in time for the knees to bend.
+static bool is_about_to_crash(const sn_controller *controller, const sn_environment *env,
+                              const sn_figure *figure)
+{
+    float time = LANDING_NOTICE * sn_tempo(figure), hard = HARD_LANDING * sn_tempo(figure);
+    float gravity = -env->gravity.y * controller->gravity_scale;
+    if (gravity * time - figure->velocity.y < hard)
+        return false;
+    sn_query_filter filter = sn_default_query_filter();
+    filter.as_body = controller->body;
+    filter.accept = is_level;
+    filter.user = env->world;
+    sn_vec3 way = sn_vec3_normalize(figure->velocity);
+    sn_query_hit hit;
+    if (!sn_world_raycast(env->world, figure->transform.position, way,
+                          sn_vec3_length(figure->velocity) * time, &filter, &hit))
+        return false;
+    float sinking = sn_body_point_velocity(env->world, hit.body, hit.point).y - figure->velocity.y;
+    return hit.normal.y > 0.5f && sinking * sinking - 2 * gravity * hit.distance * way.y > hard * hard;
+}
+
 bool sn_see_hazard(sn_lookout *lookout, const sn_controller *controller, const sn_environment *env,
                    const sn_figure *figure, const sn_surroundings *around)
 {
     lookout->jolt *= sn_decay(env->dt, JOLT_MEMORY * sn_tempo(figure));
-    if (is_slipping(lookout, controller, env, figure))
+    bool slips = is_slipping(lookout, controller, env, figure);
+    // A capsule stops dead from any speed. The body gets that speed back, for its legs to stop if they can.
+    bool lands_hard = controller->landing_speed > HARD_LANDING * sn_tempo(figure);
+    lookout->skid.y = lands_hard ? -controller->landing_speed : 0;
+    if (slips || lands_hard)
         return true;
     for (int i = 0; i < around->count; i++)
         if (is_about_to_strike(controller, env, figure, &around->neighbours[i]))
             return true;
-    return sn_footing_is_ground(&controller->footing) &&
-           (is_shaken(lookout, controller, env, figure) ||
-            is_about_to_trip(lookout, controller, env, figure) ||
-            controller->landing_speed > HARD_LANDING * sn_tempo(figure));
+    if (!sn_footing_is_ground(&controller->footing))
+        return is_about_to_crash(controller, env, figure);
+    return is_shaken(lookout, controller, env, figure) || is_about_to_trip(lookout, controller, env, figure);
 }

@@ -10,7 +10,7 @@ typedef struct sn_lookout {
     sn_body_id ground; // in the last tick
     sn_vec3 ground_velocity;
     sn_vec3 walked;     // m/s: what its walking would be, if it had only friction to change it with
-    sn_vec3 skid;       // that, less its walking
+    sn_vec3 skid;       // m/s that the body would have beyond the capsule's, by that or by a hard landing
     sn_shape *shins;    // an upright capsule, which finds what it would trip on; NULL until it first runs
     float shins_height; // of the figure that it was made for
 } sn_lookout;

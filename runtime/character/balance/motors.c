@@ -46,6 +46,13 @@ void sn_turn_aim(sn_motor *motors, const sn_senses *senses, int limb, sn_vec3 tu
     motors[limb].aim = sn_quat_mul(local, motors[limb].aim);
 }
 
+void sn_hold_still(sn_motor *motors, const sn_senses *senses, int limb)
+{
+    sn_quat frame = sn_quat_mul(senses->limbs[limb].rotation, senses->ragdoll->limbs[limb].frame.rotation);
+    motors[limb].aim = sn_quat_relative(socket_of(senses, limb), frame);
+    motors[limb].velocity = SN_VEC3_ZERO;
+}
+
 // A drive has no term for a plain torque. But its damper gives one in proportion to any speed that it lacks,
 // so the torque is asked for as extra speed. It then shares the drive's bound, and is solved implicitly.
 static sn_joint_drive drive_for(const sn_senses *senses, int index, const sn_motor *motor, sn_vec3 torque)

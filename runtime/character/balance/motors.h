@@ -34,5 +34,8 @@ sn_reach sn_reach_for(const sn_ragdoll *ragdoll, const sn_chain *chain, sn_trans
 // Adds a turn, as a rotation vector in the world, to a limb's aim.
 void sn_turn_aim(sn_motor *motors, const sn_senses *senses, int limb, sn_vec3 turn);
 
+// Aims a joint at where it is, which leaves only its damping.
+void sn_hold_still(sn_motor *motors, const sn_senses *senses, int limb);
+
 // Replaces the drives that sn_aim_limbs worked out.
 void sn_set_motors(sn_ragdoll *ragdoll, const sn_senses *senses, const sn_motor *motors);

@@ -6,7 +6,8 @@ static const sn_tension EXTREMITY = {30, 0.8f, 0.06f}, CREATURE = {45, 1.5f, 0.6
 static const sn_tension BRACED_ARM = {36, 1.2f, 0.2f}, BRACED_ELBOW = {60, 1.5f, 0.16f};
 static const sn_tension BRACED_NECK = {45, 1, 0.12f}, GIVING_LEG = {8, 0.8f, 0.15f};
 static const float FLUNG_RATE = 16; // rad/s
-static const sn_tension HANGING_ARM = {24, 1.5f, 0.2f};
+static const sn_tension HANGING_ARM = {24, 1.5f, 0.2f}, CARRYING_ARM = {24, 1.5f, 0.12f};
+static const float CARRY_AHEAD = 0.3f, CARRY_HEIGHT = 0.25f; // leg lengths from the pelvis to the hands
 static const float STILLING = 0.12f; // radians of that arm for each m/s of a swing, which it damps
 static const float CURL = 0.22f;     // radians of the chest, the way that it is thrown
 static const float ARCH = 0.22f, NECK_ARCH = 0.6f; // radians at each joint
@@ -114,6 +115,38 @@ void sn_hang_by_arms(sn_motor *motors, const sn_senses *senses)
               1);
         motors[arm->upper].tension = HANGING_ARM;
         motors[arm->upper].may_strain = true;
+    }
+}
+
+void sn_carry_in_arms(sn_motor *motors, const sn_senses *senses, float share, float load)
+{
+    const sn_anatomy *anatomy = senses->anatomy;
+    sn_vec3 ahead = sn_quat_rotate(senses->heading, SN_VEC3_Z);
+    sn_vec3 hands[2] = {sn_joint_place(senses, anatomy->arms[0].end),
+                        sn_joint_place(senses, anatomy->arms[1].end)};
+    float width = sn_vec3_distance(hands[0], hands[1]);
+    for (int side = 0; side < 2; side++) {
+        const sn_chain *arm = &anatomy->arms[side];
+        sn_vec3 hand = sn_vec3_add_scaled(
+            sn_vec3_add_scaled(senses->limbs[0].position, ahead, CARRY_AHEAD * anatomy->leg_length),
+            outwards(senses, side), 0.5f * width);
+        float height = CARRY_HEIGHT * anatomy->leg_length;
+        if (senses->animated_hands < height)
+            reach(motors, senses, arm, sn_raised(hand, height), share);
+        motors[arm->end].force.y -= 0.5f * load;
+        motors[arm->upper].tension = motors[arm->lower].tension = CARRYING_ARM;
+    }
+}
+
+void sn_spare_walls(sn_motor *motors, const sn_senses *senses)
+{
+    for (int side = 0; side < 2 && senses->anatomy->has_arms; side++) {
+        const sn_chain *arm = &senses->anatomy->arms[side];
+        sn_query_hit wall;
+        if (!sn_probe(senses, sn_joint_place(senses, arm->upper), senses->forward, arm->length, &wall))
+            continue;
+        sn_hold_still(motors, senses, arm->upper);
+        sn_hold_still(motors, senses, arm->lower);
     }
 }
 

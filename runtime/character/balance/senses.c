@@ -145,6 +145,9 @@ static void sense_animation(sn_senses *senses, const sn_figure *figure)
     }
     senses->animated_pelvis = posed[0];
     senses->animated_center = sn_vec3_add_scaled(posed[0].position, moment, 1 / anatomy->mass);
+    senses->animated_hands =
+        sn_minf(posed[anatomy->arms[0].end].position.y, posed[anatomy->arms[1].end].position.y) -
+        posed[0].position.y;
     senses->animated_floor = figure->transform.position.y;
     senses->heading = sn_yaw_rotation(sn_yaw_of(sn_quat_mul(figure->transform.rotation, anatomy->facing)));
     sn_quat turn = sn_quat_mul(senses->limbs[0].rotation, sn_quat_inverse(posed[0].rotation));
@@ -232,14 +235,19 @@ static int find_ties(const sn_ragdoll *ragdoll, const sn_world *world, int limb,
 static void sense_pulls(sn_senses *senses)
 {
     const sn_world *world = senses->env->world;
+    const sn_anatomy *anatomy = senses->anatomy;
+    sn_body_id held[2] = {{SN_HANDLE_NULL}, {SN_HANDLE_NULL}};
     senses->tied_limbs = 0;
     senses->pull = senses->pull_torque = SN_VEC3_ZERO;
     for (int i = 0; i < senses->ragdoll->count; i++) {
         sn_joint_id ties[MOST_JOINTS];
         for (int k = find_ties(senses->ragdoll, world, i, ties) - 1; k >= 0; k--) {
             sn_joint_state state = sn_joint_get_state(world, ties[k]);
-            bool is_a = sn_handle_equal(sn_joint_describe(world, ties[k]).a.handle,
-                                        senses->ragdoll->limbs[i].body.handle);
+            sn_joint_def tie = sn_joint_describe(world, ties[k]);
+            bool is_a = sn_handle_equal(tie.a.handle, senses->ragdoll->limbs[i].body.handle);
+            for (int side = 0; side < 2 && anatomy->has_arms; side++)
+                if (i == anatomy->arms[side].end)
+                    held[side] = is_a ? tie.b : tie.a;
             sn_vec3 force = is_a ? state.force : sn_vec3_negate(state.force);
             sn_vec3 arm = sn_vec3_sub((is_a ? state.frame_a : state.frame_b).position, senses->center);
             senses->tied_limbs |= (uint64_t)1 << i;
@@ -247,6 +255,9 @@ static void sense_pulls(sn_senses *senses)
             senses->pull_torque = sn_vec3_add(senses->pull_torque, sn_vec3_cross(arm, force));
         }
     }
+    bool is_shared = !sn_handle_is_null(held[0].handle) && sn_handle_equal(held[0].handle, held[1].handle) &&
+                     sn_body_get_type(world, held[0]) == SN_BODY_DYNAMIC;
+    senses->load = is_shared ? held[0] : (sn_body_id){SN_HANDLE_NULL};
 }
 
 void sn_sense(sn_senses *senses, const sn_anatomy *anatomy, const sn_ragdoll *ragdoll,

@@ -50,11 +50,13 @@ typedef struct sn_senses {
     sn_transform animated_pelvis;
     sn_vec3 animated_center;
     float animated_floor;
+    float animated_hands; // metres from that pelvis up to the lower hand
 
     sn_foot_sense feet[2];
     sn_underfoot ground; // under all its feet together
     uint64_t tied_limbs; // a bit for each that has a joint to something else
     bool is_held;        // something fixed or heavy is on such a joint
+    sn_body_id load;     // a loose body that both hands hold, or null
     sn_vec3 pull;        // N, of those joints
     sn_vec3 pull_torque; // about the centre of mass
 } sn_senses;

@@ -1,4 +1,5 @@
 #include "character/balance/stagger.h"
+#include "character/balance/carrying.h"
 #include "character/balance/legs.h"
 #include "character/balance/reflexes.h"
 #include "character/balance/terrain.h"
@@ -12,7 +13,6 @@ static const float SQUAT_TILT = 1.45f;    // likewise, while it is over its feet
 static const float LOWEST_HIPS = 0.62f;   // of their height in the clips
 static const float SQUAT_HIPS = 0.42f;    // likewise, while it is over its feet
 static const float FARTHEST_THROW = 1.6f; // of the capture point beyond the assist's reach, in leg lengths
-static const float FASTEST_DROP = 9;      // m/s, for a person
 static const float GIVE = 0.15f, HUNCH = 0.18f; // radians of lean: the way that it is thrown, and forwards
 static const float BRISK_WALK = 1.9f;           // m/s, for a person
 static const float STOOP = 1.6f;      // radians of lean, for hips that have sunk by all their height
@@ -42,6 +42,7 @@ void sn_begin_stagger(sn_stagger *stagger, sn_ragdoll *ragdoll, const sn_environ
     *stagger = (sn_stagger){.anatomy = sn_measure_anatomy(ragdoll, figure),
                             .center = sn_ragdoll_center_of_mass(ragdoll, env, figure),
                             .ground_friction = 1,
+                            .landing.speed = -1,
                             .sole_friction = SN_SOLE_FRICTION,
                             .pendulum.floor = figure->transform.position.y};
     const sn_anatomy *anatomy = &stagger->anatomy;
@@ -125,9 +126,11 @@ static void model_pendulum(sn_stagger *stagger, const sn_balance_def *def, const
     pendulum->capture = sn_vec3_add_scaled(pendulum->center, unwound, 1 / pendulum->rate);
 
     float grip = is_on_ice ? 0 : sn_minf(ground->friction, sqrtf(ground->friction * SN_SOLE_FRICTION));
-    pendulum->most_force = sn_minf(def->assist * senses->weight, grip * ground->load);
+    pendulum->most_force =
+        sn_minf(def->assist * stagger->anatomy.mass * senses->gravity, grip * ground->load);
     pendulum->most_torque = pendulum->most_force * pendulum->height;
-    pendulum->assist_reach = 2 * sn_minf(def->assist, grip) * pendulum->height;
+    pendulum->assist_reach =
+        2 * sn_minf(def->assist * (stagger->anatomy.mass / anatomy->mass), grip) * pendulum->height;
 }
 
 // How far the capture point is from where it would be if all were well.
@@ -162,13 +165,12 @@ static bool has_toppled(const sn_stagger *stagger, const sn_senses *senses)
     float thrown = sn_vec3_length(throw_of(pendulum)) - pendulum->assist_reach;
     bool is_outrun =
         senses->ground.load > 0 && anatomy->has_legs && thrown > FARTHEST_THROW * anatomy->leg_length;
-    bool is_plunging = pendulum->ground_velocity.y - senses->velocity.y > FASTEST_DROP * anatomy->tempo;
     float astray = anatomy->has_legs ? sn_clampf(2 * thrown / anatomy->leg_length, 0, 1) : 1;
+    astray = sn_maxf(astray, stagger->landing.weakness); // only strong legs get up from a squat
     float most_tilt =
         senses->ground.load > 0.5f * senses->weight ? sn_lerpf(SQUAT_TILT, MOST_TILT, astray) : MOST_TILT;
     bool has_sunk = hips_share(stagger, senses) < sn_lerpf(SQUAT_HIPS, LOWEST_HIPS, astray);
-    return !hangs(stagger, senses) &&
-           (senses->up.y < sn_cosf(most_tilt) || has_sunk || is_outrun || is_plunging);
+    return !hangs(stagger, senses) && (senses->up.y < sn_cosf(most_tilt) || has_sunk || is_outrun);
 }
 
 // Whether the legs are where a walking clip has them, by a measure that eases the longer it has waited.
@@ -233,6 +235,11 @@ static void stay_up(sn_stagger *stagger, const sn_senses *senses, sn_motor *moto
     sn_throw_arms_out(motors, senses, stagger->alarm, stagger->way);
     if (hangs(stagger, senses))
         sn_hang_by_arms(motors, senses);
+    else if (!senses->ground.is_touching || gait->is_landing)
+        sn_spare_walls(motors, senses);
+    if (stagger->carrying > 0)
+        sn_carry_in_arms(motors, senses, sn_smoothstep(stagger->carrying),
+                         senses->weight - stagger->anatomy.mass * senses->gravity);
     if (!stagger->anatomy.has_legs) {
         stagger->assist = sn_plan_sway(senses, &stagger->pendulum);
         return;
@@ -302,11 +309,16 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
         choose_gait(stagger, &senses, figure->wanted_velocity);
     if (stagger->anatomy.has_legs)
         sn_plan_toes(&stagger->toes, &senses);
+    if (!stagger->has_begun)
+        stagger->landing.rise_speed = senses.velocity.y;
+    sn_feel_landing(&stagger->landing, &senses, stagger->gait.is_airborne && !stagger->is_falling);
     stagger->has_begun = true;
     stagger->footing = (sn_footing){senses.ground.body, senses.ground.point, senses.ground.normal};
     stagger->quiet_time += env->dt;
     stagger->center = senses.center;
     stagger->assist = (sn_assist){0};
+    sn_anatomy laden = stagger->anatomy;
+    stagger->carrying = stagger->is_falling ? 0 : sn_take_up_load(&senses, &laden, stagger->carrying);
     float kept = sn_decay(env->dt, PULL_SMOOTHING * stagger->anatomy.tempo);
     stagger->pull = sn_vec3_lerp(senses.pull, stagger->pull, kept);
     stagger->pull_torque = sn_vec3_lerp(senses.pull_torque, stagger->pull_torque, kept);
@@ -323,6 +335,9 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
         stay_up(stagger, &senses, motors);
         judge_recovery(stagger, &senses);
     }
+    for (int i = 0; i < ragdoll->count; i++)
+        motors[i].tension.power *= 1 - stagger->landing.weakness;
+    senses.anatomy = &stagger->anatomy; // a load makes it no stronger
     sn_set_motors(ragdoll, &senses, motors);
     // The legs no longer do what the clips do, so the clips' accelerations would only disturb them.
     for (int i = 0; i < ragdoll->count; i++)

@@ -1,6 +1,7 @@
 // A whole ragdoll that tries to stay on its feet, and to break its fall when it cannot.
 #pragma once
 
+#include "character/balance/landing.h"
 #include "character/balance/running.h"
 #include "character/balance/support.h"
 #include "character/balance/toes.h"
@@ -27,12 +28,14 @@ typedef struct sn_stagger {
     sn_run run;
     sn_gait gait;
     sn_toes toes;
+    sn_landing landing;
     sn_pendulum pendulum;
     sn_vec3 center; // of mass
     sn_assist assist;
     float alarm;               // from 0 to 1: how far the arms are out
     sn_vec3 way;               // horizontal: where it is being thrown
     sn_vec3 pull, pull_torque; // of joints to other things, smoothed
+    float carrying;            // from 0 to 1: how far it has hoisted a load that is in both hands
     float urge;                // m/s that it adds to its wanted speed, against those
 } sn_stagger;
 

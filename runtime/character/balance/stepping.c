@@ -267,6 +267,7 @@ static sn_vec3 plan_landing(sn_gait *gait, const sn_senses *senses, const sn_pen
     float crossing = -sn_vec3_dot(sn_vec3_sub(easy, base), outwards(senses, side));
     easy = sn_vec3_add_scaled(easy, outwards(senses, side),
                               sn_maxf(crossing + 2.4f * senses->anatomy->soles[side].half_width, 0));
+    easy = sn_one_stair_down(senses, sn_raised(sn_vec3_add(base, home), pendulum->floor), easy);
     gait->pressure = sn_vec3_add_scaled(
         pendulum->capture, sn_vec3_sub(pendulum->capture, sn_vec3_add(easy, lead)), 1 / (growth - 1));
 

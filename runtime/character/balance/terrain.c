@@ -3,8 +3,10 @@
 
 // In leg lengths.
 static const float HIGHEST_STEP = 0.5f, DEEPEST_STEP = 0.55f, NEXT_STEP = 0.25f, UNEVEN = 0.04f, NEAR = 0.03f;
+static const float EASY_DROP = 0.28f;
 static const float TOE_ROOM = 1.5f, HEEL_ROOM = 1.1f; // of half a sole, which ends at the ball of the foot
-static const float STEEPEST = 0.6f;                   // the least Y of a foothold's normal
+static const float CALF_ROOM = 1.6f; // likewise, on the way down, where the calf must clear the stair behind
+static const float STEEPEST = 0.6f;  // the least Y of a foothold's normal
 static const float FASTEST_CLIMB = 0.55f, FASTEST_DESCENT = 0.42f; // m/s, for a person
 enum { RETREATS = 8, HALVINGS = 3 };
 
@@ -105,8 +107,12 @@ sn_foothold sn_find_foothold(const sn_senses *senses, int side, sn_vec3 landing,
                          sn_raised(sn_vec3_lerp(landing, hip, (float)i / (RETREATS - 1)), floor), &hit))
             continue;
         sn_foothold hold = {true, hit.point, hit.normal};
-        keep_on_tread(senses, &hold, sn_quat_rotate(senses->heading, SN_VEC3_Z), TOE_ROOM * sole->half_length,
-                      HEEL_ROOM * sole->half_length);
+        sn_vec3 ahead = sn_quat_rotate(senses->heading, SN_VEC3_Z);
+        bool is_descending =
+            hit.point.y < floor - UNEVEN * senses->anatomy->leg_length &&
+            sn_vec3_dot(sn_vec3_sub(hit.point, senses->feet[!side].sole.position), ahead) > 0;
+        keep_on_tread(senses, &hold, ahead, (is_descending ? 1 : TOE_ROOM) * sole->half_length,
+                      (is_descending ? CALF_ROOM : HEEL_ROOM) * sole->half_length);
         keep_on_tread(senses, &hold, sn_quat_rotate(senses->heading, SN_VEC3_X), 2 * sole->half_width,
                       2 * sole->half_width);
         return hold;
@@ -146,6 +152,22 @@ float sn_ground_under(const sn_senses *senses, int side, sn_vec3 middle, sn_vec3
             highest = sn_maxf(highest, hit.point.y);
     }
     return highest;
+}
+
+sn_vec3 sn_one_stair_down(const sn_senses *senses, sn_vec3 from, sn_vec3 to)
+{
+    float length = senses->anatomy->leg_length, drop = 0;
+    for (int i = 1; i <= RETREATS; i++) {
+        sn_query_hit hit;
+        sn_vec3 place = sn_raised(sn_flat(sn_vec3_lerp(from, to, (float)i / RETREATS)), from.y);
+        if (!look_down(senses, place, 0.1f, 1, &hit))
+            break;
+        if (drop > UNEVEN * length &&
+            from.y - hit.point.y > sn_maxf(EASY_DROP * length, drop + UNEVEN * length))
+            return sn_flat(sn_vec3_lerp(from, to, (float)(i - 2) / RETREATS)); // short of the edge
+        drop = from.y - hit.point.y;
+    }
+    return to;
 }
 
 sn_vec3 sn_mind_the_grade(const sn_senses *senses, sn_vec3 velocity, float floor)

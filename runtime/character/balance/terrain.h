@@ -35,3 +35,7 @@ float sn_ground_under(const sn_senses *senses, int side, sn_vec3 middle, sn_vec3
 
 // Slows a horizontal velocity to one at which a step takes one stair, and not two.
 sn_vec3 sn_mind_the_grade(const sn_senses *senses, sn_vec3 velocity, float floor);
+
+// Shortens a step from the ground at `from` to the horizontal place `to`, if it would skip a stair on the way
+// down.
+sn_vec3 sn_one_stair_down(const sn_senses *senses, sn_vec3 from, sn_vec3 to);

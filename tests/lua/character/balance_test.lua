@@ -99,6 +99,18 @@ sinew.test("on ice its feet have only the friction of the ice", function(t)
   t:near(momentum(hero).z, 30, 0.01 * MASS * GRAVITY * 0.75 + 1)
 end)
 
+sinew.test("fallen on ice, it slows by the friction between that and its skin", function(t)
+  stage.floor().friction = 0.01
+  local hero = balancer()
+  t:step(5)
+  shove(hero, vec3(0, 0, 250))
+  wait_for(t, hero, "down", 3)
+  t:step(30)
+  local before, loss = momentum(hero).z, math.sqrt(0.01 * 0.7) * MASS * GRAVITY
+  t:step(60)
+  t:near(before - momentum(hero).z, loss, 0.05 * loss)
+end)
+
 sinew.test("a runner that tries to stop on ice slides on", function(t)
   stage.block({ 20, 1, 10 }, { 0, -0.5, -5 })
   stage.block({ 20, 1, 40 }, { 0, -0.5, 20 }).friction = 0
@@ -273,6 +285,81 @@ sinew.test("in a stagger it lands from a jump, from a ledge and from a bar", fun
     t:equal(hero.stance, "steady", "hero " .. i)
     t:near(hero.position.y, 0, 0.02)
   end
+end)
+
+sinew.test("its legs take a drop of 4 m and give under one of 15, and it reports the landing once", function(t)
+  stage.floor()
+  local heights, heroes, speeds = { 4, 4, 15, 15, 30, 30 }, {}, {}
+  for i, height in ipairs(heights) do
+    heroes[i], speeds[i] = balancer{ position = { 8 * i - 28, height, 0 } }, {}
+    heroes[i]:on("land", function(_, speed) table.insert(speeds[i], speed) end)
+  end
+  for tick = 1, 300 do
+    for i = 2, #heroes, 2 do
+      heroes[i]:move(vec3(0, 0, 1.4))
+      if tick < 60 then heroes[i]:limb("chest"):apply_force({ 0, 0, 0.01 }) end -- keeps it in physics
+    end
+    t:step()
+  end
+  for i, height in ipairs(heights) do
+    t:equal(heroes[i].stance, height == 4 and "steady" or "down", "hero " .. i)
+    t:equal(#speeds[i], 1, "hero " .. i)
+    t:near(speeds[i][1], math.sqrt(2 * GRAVITY * height), 0.5)
+  end
+end)
+
+sinew.test("it lands on its feet when it lets go of the top of a wall", function(t)
+  stage.floor()
+  local heroes, grips = {}, {}
+  for i, top in ipairs{ 2.3, 2.6, 2.9 } do
+    stage.block({ 3, top, 2 }, { 6 * i, top / 2, 1.35 })
+    heroes[i] = balancer{ position = { 6 * i, top - 2.05, 0 } }
+    grips[#grips + 1] = heroes[i]:grab("hand_l", vec3(6 * i + 0.2, top, 0.33))
+    grips[#grips + 1] = heroes[i]:grab("hand_r", vec3(6 * i - 0.2, top, 0.33))
+  end
+  t:step(120)
+  for _, grip in ipairs(grips) do grip:destroy() end
+  t:step(150)
+  for i, hero in ipairs(heroes) do t:equal(hero.stance, "steady", "hero " .. i) end
+end)
+
+sinew.test("it walks with 40 kg in both hands, clear of its knees", function(t)
+  stage.floor()
+  local speeds, heroes, crates = { 0.6, 1 }, {}, {}
+  for i = 1, #speeds do
+    heroes[i] = balancer{ position = { 6 * i, 0, 0 } }
+    heroes[i]:on("fall", function() error("hero " .. i .. " fell") end)
+    crates[i] = physics.body{ shape = physics.box(0.4, 0.3, 0.3), mass = 40, position = { 6 * i, 0.95, 0.35 } }
+    for _, hand in ipairs{ "hand_l", "hand_r" } do heroes[i]:grab(hand, crates[i]) end
+  end
+  t:step(90)
+  for _, hero in ipairs(heroes) do hero:play("walk") end
+  for _ = 1, 300 do
+    for i, hero in ipairs(heroes) do hero:move(vec3(0, 0, speeds[i])) end
+    t:step()
+  end
+  for i, hero in ipairs(heroes) do
+    t:near(hero.position.z, 5 * speeds[i], 0.8)
+    at_least(crates[i].position.y, hero:joint("shin_l").y + 0.3, "the height of the crate")
+  end
+end)
+
+sinew.test("pushed from behind on its way downstairs, it stays up at any point of its stride", function(t)
+  stage.floor()
+  local height, heroes = stage.stairs(16, 0.17, 0.3), {}
+  for i = 1, 10 do
+    heroes[i] = balancer{ position = { 3 * i - 16, height(4.35), 4.35 }, yaw = math.pi }
+    heroes[i]:play("walk")
+    heroes[i]:on("fall", function() error("hero " .. i .. " fell") end)
+  end
+  for tick = 1, 240 do
+    for i, hero in ipairs(heroes) do
+      hero:move(vec3(0, 0, -1.4))
+      if tick == 20 + 3 * i then shove(hero, vec3(0, 0, -30)) end
+    end
+    t:step()
+  end
+  for _, hero in ipairs(heroes) do t:equal(hero.stance, "steady") end
 end)
 
 sinew.test("neither a load that it can carry nor its own hitboxes disturb a runner", function(t)
