@@ -2,6 +2,7 @@
 #include "character/attachments.h"
 #include "character/balancing.h"
 #include "character/common/poses.h"
+#include "character/common/upright.h"
 #include "character/pose/foot_planting.h"
 #include "character/ragdoll/bodies.h"
 #include "character/ragdoll/clearance.h"
@@ -150,7 +151,7 @@ bool sn_can_get_up(const sn_cast *cast, const sn_character *character, bool is_r
 sn_recovery_ground sn_ground_of(const sn_controller *controller)
 {
     return controller ? (sn_recovery_ground){controller->body, controller->carried,
-                                             sn_footing_is_ground(&controller->footing)}
+                                             sn_footing_is_ground(&controller->footing), controller->squeeze.count > 0}
                       : (sn_recovery_ground){0};
 }
 
@@ -173,31 +174,56 @@ void sn_hand_back(sn_cast *cast, sn_character *character, sn_vec3 place)
     sn_pose_copy(&figure->previous_pose, &figure->pose);
 }
 
+// A body that is half up does not lie down first: its clip goes on to where its hips are `height` metres up.
+// Returns the seconds that were left out, and leaves `pose` as the clip then is.
+static float skip_to_height(sn_character *character, float height, sn_pose *pose)
+{
+    const float step = 0.05f, longest = 10; // seconds
+    const float most = 0.8f;                // of the standing height: every clip gets so far
+    height = sn_minf(height, most * sn_standing_hips_height(character->rig, &character->figure));
+    float skipped = 0;
+    while (sn_pose_position(pose, character->rig->limbs[0].joint).y * character->figure.scale < height &&
+           skipped < longest && !sn_animator_get_status(character->animator).finished) {
+        sn_animator_advance(character->animator, step);
+        sn_animator_evaluate(character->animator, pose);
+        sn_pose_update(pose);
+        skipped += step;
+    }
+    return skipped;
+}
+
 // Moves the figure to where the animation can take over, and keeps its pose where it is in the world.
-static sn_shuffle line_up(const sn_cast *cast, sn_character *character, bool is_rising)
+static sn_site line_up(const sn_cast *cast, sn_character *character, bool is_rising)
 {
     sn_scratch *scratch = cast->env.context->scratch;
     size_t mark = sn_scratch_mark(scratch);
     sn_pose animated = sn_scratch_pose(&cast->env, character->def.model, scratch);
     sn_animator_evaluate(character->animator, &animated);
     sn_pose_update(&animated);
-    sn_site site = sn_choose_site(character->ragdoll, &cast->env, &character->figure, capsule_of(character),
-                                  &animated, is_rising);
+    const sn_figure *figure = &character->figure;
+    sn_site site = {0};
+    if (is_rising && sn_find_room_at_feet(character->ragdoll, &cast->env, figure, capsule_of(character), &site.place.position)) {
+        float hips = sn_posed_limb(character->ragdoll, figure, 0).position.y;
+        site.skipped = skip_to_height(character, hips - site.place.position.y, &animated);
+        site.place.rotation = sn_yaw_rotation(sn_yaw_of_hips(character->rig, figure, &animated));
+    } else {
+        site = sn_choose_site(character->ragdoll, &cast->env, figure, capsule_of(character), &animated, is_rising);
+    }
     character->figure.transform = site.place;
     sn_scratch_release(scratch, mark);
     sn_pose_from_limbs(character->ragdoll, &cast->env, &character->figure);
-    return site.shuffle;
+    return site;
 }
 
 static void stand_up(sn_cast *cast, sn_character *character, float fade, bool is_rising)
 {
     sn_figure *figure = &character->figure;
-    sn_shuffle shuffle = line_up(cast, character, is_rising);
+    sn_site site = line_up(cast, character, is_rising);
     sn_exposure exposure = {sn_ground_of(character->controller).capsule};
     if (is_rising) { // before the capsule is placed, which must not stand on what lies on the body
         sn_ragdoll_set_free(character->ragdoll, &cast->env, figure, 0);
         sn_update_exposure(&exposure, character->ragdoll, &cast->env, figure,
-                           character->ragdoll->footing.body);
+                           &character->ragdoll->footing);
     } else {
         catch_limbs(cast, character);
     }
@@ -211,7 +237,7 @@ static void stand_up(sn_cast *cast, sn_character *character, float fade, bool is
     sn_pose_copy(&figure->previous_pose, &figure->pose);
     character->last_rotation = figure->transform.rotation;
     character->recovery = sn_recovery_create_whole(
-        &cast->env, figure, character->rig, sn_ground_of(character->controller), shuffle, fade, is_rising);
+        &cast->env, figure, character->rig, sn_ground_of(character->controller), &site, fade, is_rising);
     character->recovery->exposure = exposure;
 }
 
@@ -269,8 +295,8 @@ void sn_expose_limbs(sn_cast *cast, sn_character *character)
         sn_end_exposure(exposure, character->ragdoll, &cast->env);
     else
         sn_update_exposure(exposure, character->ragdoll, &cast->env, &character->figure,
-                           character->controller ? character->controller->footing.body
-                                                 : character->ragdoll->footing.body);
+                           character->controller ? &character->controller->footing
+                                                 : &character->ragdoll->footing);
 }
 
 bool sn_is_knocked_down(const sn_character *character)
@@ -280,7 +306,7 @@ bool sn_is_knocked_down(const sn_character *character)
     sn_vec3 change = character->knock.impulse > 0 ? character->knock.change : SN_VEC3_ZERO;
     for (int i = 0; i < character->orders.blow_count; i++)
         change = sn_vec3_add_scaled(change, character->orders.blows[i].impulse, 1 / character->def.mass);
-    return character->recovery->exposure.is_struck ||
+    return character->recovery->exposure.is_struck || character->recovery->is_upset ||
            sn_vec3_length(change) > SN_TOPPLING_SPEED * sn_tempo(&character->figure);
 }
 

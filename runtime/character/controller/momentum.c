@@ -7,8 +7,7 @@ static const float SAME_SPEED = 1e-4f;    // m/s: the rounding of a velocity tha
 
 sn_vec3 sn_velocity_of_ground(const sn_environment *env, const sn_footing *footing)
 {
-    return sn_vec3_add(sn_body_point_velocity(env->world, footing->body, footing->point),
-                       sn_body_surface_velocity(env->world, footing->body, footing->normal));
+    return sn_ground_velocity_at(env->world, footing, footing->point);
 }
 
 void sn_leave_ground(sn_controller *controller, float speed)

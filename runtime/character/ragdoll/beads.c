@@ -117,9 +117,9 @@ static sn_vec3 farthest_skin(const sn_beads *beads, const sn_bead *bead, sn_vec3
 }
 
 // A loose body that lies on the figure is not a ceiling.
-static bool is_in_the_way(const sn_surface *surface)
+static bool is_in_the_way(const sn_scenery *scenery, const sn_surface *surface)
 {
-    return surface->on->type != SN_BODY_DYNAMIC || (surface->normal.y > -0.2f && surface->distance > 0);
+    return surface->on->type != SN_BODY_DYNAMIC || (surface->normal.y > -0.2f && surface->distance > 0) || sn_is_bedding(scenery->bedding, surface->on->body);
 }
 
 static void meet_surface(const sn_beads *beads, const sn_bead *bead, sn_transform joint,
@@ -157,7 +157,7 @@ void sn_meet_scenery(const sn_beads *beads, const sn_posture *posture, const sn_
         int count = sn_scenery_near(scenery, beads->probe, sn_transform_point(joint, bead->center), margin,
                                     surfaces, SURFACES);
         for (int i = 0; i < count; i++)
-            if (is_in_the_way(&surfaces[i]))
+            if (is_in_the_way(scenery, &surfaces[i]))
                 meet_surface(beads, bead, joint, &surfaces[i], slack, demands,
                              bearings ? &bearings[bead->limb] : NULL);
     }
@@ -175,7 +175,7 @@ void sn_keep_off_walls(const sn_beads *beads, const sn_posture *posture, const s
                                     bead->extent + CONTACT_REACH, surfaces, SURFACES);
         for (const sn_surface *wall = surfaces; wall < surfaces + count; wall++) {
             sn_vec3 way = sn_quat_unrotate(joint.rotation, sn_vec3_negate(wall->normal));
-            if (fabsf(wall->normal.y) <= LEAST_BEARING_Y && is_in_the_way(wall))
+            if (fabsf(wall->normal.y) <= LEAST_BEARING_Y && is_in_the_way(scenery, wall))
                 sn_add_demand(demands,
                               (sn_demand){limb, farthest_skin(beads, bead, way, SN_VEC3_ZERO), wall->normal,
                                           sn_vec3_dot(wall->point, wall->normal) + gap, weight, true});

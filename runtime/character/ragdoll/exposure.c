@@ -1,6 +1,5 @@
 #include "character/ragdoll/exposure.h"
 #include "character/ragdoll/bodies.h"
-#include "character/ragdoll/scenery.h"
 #include <sinew/character/cast.h>
 
 static const float NOTICE = 2;        // ticks
@@ -20,11 +19,15 @@ bool sn_is_load(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_f
                 const sn_neighbour *other)
 {
     sn_contact_plane plane;
-    for (int i = 0; other->type == SN_BODY_DYNAMIC && i < ragdoll->count; i++)
-        if (nearest_plane(env, ragdoll->limbs[i].body, other, TOUCH * figure->height, &plane) &&
-            plane.normal.y < -LEAST_LEAN)
-            return true;
-    return false;
+    bool leans = false;
+    for (int i = 0; other->type == SN_BODY_DYNAMIC && i < ragdoll->count; i++) {
+        if (!nearest_plane(env, ragdoll->limbs[i].body, other, TOUCH * figure->height, &plane))
+            continue;
+        if (plane.normal.y > LEAST_LEAN && sn_limb_is_trunk(ragdoll->rig, i))
+            return false;
+        leans |= plane.normal.y < -LEAST_LEAN;
+    }
+    return leans;
 }
 
 // What one call looks at.
@@ -32,20 +35,20 @@ typedef struct outlook {
     const sn_ragdoll *ragdoll;
     const sn_environment *env;
     const sn_figure *figure;
-    sn_body_id ground;
+    const sn_footing *ground;
 } outlook;
 
 static sn_vec3 velocity_over_ground(const outlook *view, const sn_neighbour *other, sn_vec3 point)
 {
     return sn_vec3_sub(sn_body_point_velocity(view->env->world, other->body, point),
-                       sn_body_point_velocity(view->env->world, view->ground, point));
+                       sn_ground_velocity_at(view->env->world, view->ground, point));
 }
 
 // The most that any point of it moves in a second, near enough.
 static float speed_of(const outlook *view, const sn_neighbour *other)
 {
     sn_vec3 spin = sn_vec3_sub(sn_body_angular_velocity(view->env->world, other->body),
-                               sn_body_angular_velocity(view->env->world, view->ground));
+                               sn_body_angular_velocity(view->env->world, view->ground->body));
     return sn_vec3_length(velocity_over_ground(view, other, sn_aabb_center(other->bounds))) +
            0.5f * sn_vec3_length(spin) * sn_vec3_largest(sn_aabb_size(other->bounds));
 }
@@ -139,7 +142,7 @@ static sn_exposure clear_lists(sn_exposure *exposure, const sn_ragdoll *ragdoll,
     for (int i = 0; i < exposure->count; i++)
         sn_set_passing(env, exposure->capsule, exposure->intruders[i].body, false);
     pass_through_bystanders(exposure, ragdoll, env, false);
-    exposure->count = exposure->bystander_count = 0;
+    exposure->count = exposure->bystander_count = exposure->bedding.count = 0;
     exposure->is_struck = false;
     return last;
 }
@@ -160,7 +163,7 @@ static bool is_in_capsule(const sn_exposure *exposure, const sn_world *world, co
 }
 
 void sn_update_exposure(sn_exposure *exposure, sn_ragdoll *ragdoll, const sn_environment *env,
-                        const sn_figure *figure, sn_body_id ground)
+                        const sn_figure *figure, const sn_footing *ground)
 {
     sn_exposure last = clear_lists(exposure, ragdoll, env);
     sn_aabb own = bounds_of(env->world, exposure->capsule,
@@ -177,15 +180,20 @@ void sn_update_exposure(sn_exposure *exposure, sn_ragdoll *ragdoll, const sn_env
     outlook view = {ragdoll, env, figure, ground};
     for (const sn_neighbour *other = around.neighbours; other < around.neighbours + around.count; other++) {
         if (other->type == SN_BODY_STATIC || sn_owner_is_capsule(other->owner) ||
-            (other->wants & SN_WANT_FILTER) || sn_handle_equal(other->body.handle, ground.handle))
+            (other->wants & SN_WANT_FILTER))
             continue;
         float speed = speed_of(&view, other);
         if (!sn_aabb_overlaps(sn_aabb_grow(other->bounds, NOTICE * speed * env->dt), own))
             continue;
         const sn_intruder *known = find_intruder(&last, other->body);
         bool moves = speed >= SN_RESTING_SPEED, is_load = known && known->is_load;
-        exposure->is_struck |= moves && !is_load && is_about_to_topple(&view, other, speed);
         bool lies_on_it = !moves && sn_is_load(ragdoll, env, figure, other);
+        if (other->type == SN_BODY_DYNAMIC && !is_load && !lies_on_it && exposure->bedding.count < SN_MAX_BEDDING &&
+            (!moves || sn_is_bedding(&last.bedding, other->body)))
+            exposure->bedding.bodies[exposure->bedding.count++] = other->body;
+        if (sn_handle_equal(other->body.handle, ground->body.handle))
+            continue;
+        exposure->is_struck |= moves && !is_load && is_about_to_topple(&view, other, speed);
         bool intrudes = moves || lies_on_it || (known && is_in_capsule(exposure, env->world, other));
         if (!intrudes || other->type != SN_BODY_DYNAMIC || exposure->count == SN_MAX_INTRUDERS)
             continue;

@@ -5,7 +5,7 @@
 // does not change the pose, so the figure goes back to physics just before a blow that it could not stand.
 #pragma once
 
-#include "character/controller/surroundings.h"
+#include "character/ragdoll/scenery.h"
 #include "character/ragdoll/state.h"
 
 enum { SN_MAX_INTRUDERS = 32, SN_MAX_BYSTANDERS = 8 };
@@ -23,18 +23,18 @@ typedef struct sn_exposure {
     int count, bystander_count;
     sn_intruder intruders[SN_MAX_INTRUDERS];
     sn_body_id bystanders[SN_MAX_BYSTANDERS]; // the capsules of others, which its limbs pass through
+    sn_bedding bedding;
     bool is_struck;                           // within the next two ticks, harder than it can stand
 } sn_exposure;
 
-// Both are for the stepping thread. The first is for each tick, and `ground` is what the figure is on, or
-// null.
+// Both are for the stepping thread. The first is for each tick, and `ground` is what the figure is on.
 void sn_update_exposure(sn_exposure *exposure, sn_ragdoll *ragdoll, const sn_environment *env,
-                        const sn_figure *figure, sn_body_id ground);
+                        const sn_figure *figure, const sn_footing *ground);
 void sn_end_exposure(sn_exposure *exposure, sn_ragdoll *ragdoll, const sn_environment *env);
 
 // Before the step, for each limb while they are solid.
 void sn_drive_solid_limb(const sn_limb *limb, const sn_environment *env, const sn_figure *figure);
 
-// Whether a loose body lies on any limb.
+// Whether a loose body lies on any limb, and does not bear the trunk.
 bool sn_is_load(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                 const sn_neighbour *other);

@@ -9,6 +9,7 @@ static const float SLACK = 0.004f, FALLEN_SLACK = 0.04f; // a ragdoll's skin may
 static const float LEAST_BREACH = 0.01f;                 // beyond the slack: less waits for the next tick
 static const float FASTEST = 6;                          // m/s
 static const float LEAST_PROGRESS = 0.005f;              // a step that moves no limb farther is the last
+static const float MOST_HOVER = 0.1f;
 
 struct sn_fitting {
     const sn_rig *rig;
@@ -18,6 +19,7 @@ struct sn_fitting {
     bool has_begun;
     float fallen_depth; // of its skin in the ground, as the ragdoll lay
     float clip_move;    // the farthest that the clip moved a limb in this tick
+    float hover;        // see sn_hover_height
     float *work;
 };
 
@@ -70,6 +72,11 @@ bool sn_is_held_back(const sn_fitting *fitting, const sn_scenery *scenery)
             return true;
     return sn_vec3_distance(fitting->fitted.joints[0].position, fitting->animated.joints[0].position) >
            most_lag;
+}
+
+bool sn_is_aloft(const sn_fitting *fitting)
+{
+    return fitting->hover > MOST_HOVER;
 }
 
 static void note_how_it_lies(sn_fitting *fitting, const sn_bearing *bearings)
@@ -176,7 +183,9 @@ void sn_fit_pose(sn_fitting *fitting, sn_pose *pose, const sn_fitting_input *inp
     limit_speed(rig, &fitting->fitted, &last, allowed_move(fitting, &animated, input));
     push_out(fitting, &animated, input->scenery, slack, &demands, bearings);
     sn_note_slides(fitting->support, &last, input->travel);
-    float fall = input->is_borne ? sn_unborne_fall(rig, bearings, input) : 0;
+    fitting->hover = sn_hover_height(rig, bearings, input);
+    // Something must bear the body, so it sinks towards the first touch.
+    float fall = input->is_borne && isfinite(fitting->hover) ? sn_minf(fitting->hover, FASTEST * input->dt) : 0;
     for (int i = 0; i < rig->limb_count; i++)
         fitting->fitted.joints[i].position.y -= fall;
     fitting->animated = animated;

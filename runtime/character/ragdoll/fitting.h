@@ -19,6 +19,9 @@ const sn_posture *sn_fitted_posture(const sn_fitting *fitting);
 // overhead.
 bool sn_is_held_back(const sn_fitting *fitting, const sn_scenery *scenery);
 
+// Whether the last result was well clear of all that could bear it, and not because the animation leaps.
+bool sn_is_aloft(const sn_fitting *fitting);
+
 // All lengths are a posture's.
 typedef struct sn_fitting_input {
     float dt; // seconds, for a person

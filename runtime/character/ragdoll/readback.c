@@ -94,11 +94,35 @@ void sn_pose_from_limbs(const sn_ragdoll *ragdoll, const sn_environment *env, sn
     }
 }
 
-// A sitting body, however slumped, counts as face up.
+bool sn_is_on_its_legs(const sn_figure *figure)
+{
+    const float steepest_lap = 0.5f; // the sine of the slope of a sitter's thighs
+    const sn_humanoid *humanoid = &figure->model->humanoid;
+    float drop = 0;
+    for (int side = 0; side < 2 && humanoid->found; side++)
+        drop += 0.5f * sn_vec3_normalize(sn_vec3_sub(sn_world_joint(figure, humanoid->legs[side].thigh).position,
+                                            sn_world_joint(figure, humanoid->legs[side].shin).position)).y;
+    return drop > steepest_lap;
+}
+
+// How far up a joint of the trunk turns the belly, from -1 to 1.
+static float belly_rise(const sn_rig *rig, const sn_figure *figure, int joint)
+{
+    const sn_transform *rests = rig->model->joint_rests;
+    sn_vec3 belly = sn_quat_rotate(rests[rig->limbs[0].joint].rotation, rig->belly);
+    return sn_quat_rotate(sn_world_joint(figure, joint).rotation, sn_quat_unrotate(rests[joint].rotation, belly)).y;
+}
+
+// A sitting body, however slumped, counts as face up. Upright hips that do not sit tell little, so the chest
+// has its say.
 bool sn_lies_face_up(const sn_rig *rig, const sn_figure *figure)
 {
     const float sitting = 0.5f;
-    return rig && sn_quat_rotate(sn_world_joint(figure, rig->limbs[0].joint).rotation,
-                                 sn_vec3_add_scaled(rig->belly, rig->headwards, sitting))
-                          .y > 0;
+    if (!rig)
+        return false;
+    int hips = rig->limbs[0].joint;
+    float rise = belly_rise(rig, figure, hips);
+    if (sn_is_on_its_legs(figure))
+        return rise + belly_rise(rig, figure, rig->limbs[sn_maxi(rig->limbs[rig->chest].parent, 0)].joint) > 0;
+    return rise + sitting * sn_quat_rotate(sn_world_joint(figure, hips).rotation, rig->headwards).y > 0;
 }

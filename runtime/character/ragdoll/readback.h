@@ -13,3 +13,6 @@ void sn_pose_from_limbs(const sn_ragdoll *ragdoll, const sn_environment *env, sn
 
 // False if `rig` is NULL.
 bool sn_lies_face_up(const sn_rig *rig, const sn_figure *figure);
+
+// Whether a humanoid's thighs point down, as when it kneels or is draped over a table.
+bool sn_is_on_its_legs(const sn_figure *figure);

@@ -39,7 +39,7 @@ sn_recovery *sn_recovery_create_partial(const sn_environment *env, const sn_figu
 static void look_around(const sn_recovery *recovery, const sn_environment *env, const sn_figure *figure,
                         sn_recovery_ground ground, sn_scenery *scenery)
 {
-    sn_gather_scenery(scenery, env, figure, ground.capsule,
+    sn_gather_scenery(scenery, env, figure, ground.capsule, &recovery->exposure.bedding,
                       sn_fitted_posture(recovery->fitting)->joints[0].position, SCENERY_REACH);
 }
 
@@ -65,13 +65,15 @@ static void find_floor(sn_recovery *recovery, const sn_scenery *scenery, float m
 }
 
 sn_recovery *sn_recovery_create_whole(const sn_environment *env, const sn_figure *figure, const sn_rig *rig,
-                                      sn_recovery_ground ground, sn_shuffle shuffle, float fade,
+                                      sn_recovery_ground ground, const sn_site *site, float fade,
                                       bool is_rising)
 {
     sn_recovery *recovery = create(env, figure, rig, fade);
     recovery->is_rising = is_rising;
+    recovery->was_borne = ground.is_touching;
     recovery->lying = recovery->weight = 1;
-    recovery->shuffle = shuffle;
+    recovery->shuffle = site->shuffle;
+    recovery->least_left = -site->skipped;
     recovery->fitting = sn_fitting_create(env->heap, rig, figure);
     recovery->floor.normal = SN_VEC3_Y;
     sn_scenery scenery;
@@ -176,6 +178,16 @@ static void release(sn_recovery *recovery, const sn_scenery *scenery, float dt)
         recovery->weight = sn_approach(recovery->weight, 0, dt / RELEASE_TIME);
 }
 
+// One that the game has made get up in mid-air has no ground to lose.
+static void watch_ground(sn_recovery *recovery, sn_recovery_ground ground, float dt)
+{
+    const float longest_flight = 0.09f; // seconds: the ground is 4 cm away by then
+    bool is_borne = (ground.is_touching || sn_handle_is_null(ground.capsule.handle)) && !sn_is_aloft(recovery->fitting);
+    recovery->was_borne |= is_borne;
+    recovery->air_time = is_borne ? 0 : recovery->air_time + dt;
+    recovery->is_upset = ground.is_crushed || (recovery->was_borne && recovery->air_time > longest_flight);
+}
+
 void sn_fit_recovery(sn_recovery *recovery, const sn_environment *env, sn_figure *figure,
                      sn_recovery_ground ground)
 {
@@ -205,6 +217,7 @@ void sn_fit_recovery(sn_recovery *recovery, const sn_environment *env, sn_figure
         sn_transform_mul(sn_shuffle_offset(&recovery->shuffle, SN_SHUFFLE_RIGHT_HAND, time), input.arrival);
     sn_fit_pose(recovery->fitting, &figure->pose, &input);
     find_floor(recovery, &scenery, sn_decay(dt, FLOOR_SMOOTHING));
+    watch_ground(recovery, ground, dt);
 }
 
 float sn_pace_recovery(sn_recovery *recovery, const sn_figure *figure, float dt)
@@ -225,7 +238,7 @@ float sn_pace_recovery(sn_recovery *recovery, const sn_figure *figure, float dt)
 void sn_expect_clip(sn_recovery *recovery, float duration)
 {
     const float most = 0.75f;
-    recovery->least_left = most * duration;
+    recovery->least_left += most * duration;
 }
 
 bool sn_recovery_goes_on(sn_recovery *recovery, bool in_get_up_state)

@@ -20,6 +20,9 @@ typedef struct sn_recovery {
     float delay;       // seconds that the clip has to make up
     float overtime;    // seconds that the fitting has gone on since it was up
     float weight;      // of the fitting
+    bool was_borne;    // at any time since it began
+    float air_time;    // seconds, for a person, since it was last borne
+    bool is_upset;     // it has lost its ground or its room, and cannot go on
     sn_fitting *fitting;
     sn_shuffle shuffle;
     sn_exposure exposure;
@@ -34,6 +37,7 @@ typedef struct sn_recovery_ground {
     sn_body_id capsule; // may be null
     sn_vec3 carried;    // metres that the ground moved it in this tick
     bool is_touching;
+    bool is_crushed; // something that moves leaves the capsule no room
 } sn_recovery_ground;
 
 // Both start from the figure's pose, and blend for `fade` seconds. The first blends only the limbs that are
@@ -41,7 +45,7 @@ typedef struct sn_recovery_ground {
 sn_recovery *sn_recovery_create_partial(const sn_environment *env, const sn_figure *figure,
                                         const sn_ragdoll *ragdoll, float fade);
 sn_recovery *sn_recovery_create_whole(const sn_environment *env, const sn_figure *figure, const sn_rig *rig,
-                                      sn_recovery_ground ground, sn_shuffle shuffle, float fade,
+                                      sn_recovery_ground ground, const sn_site *site, float fade,
                                       bool is_rising);
 void sn_recovery_destroy(sn_recovery *recovery, sn_heap *heap);
 

@@ -2,6 +2,14 @@
 #include "character/common/upright.h"
 #include <sinew/character/cast.h>
 
+bool sn_is_bedding(const sn_bedding *bedding, sn_body_id body)
+{
+    for (int i = 0; i < bedding->count; i++)
+        if (sn_handle_equal(bedding->bodies[i].handle, body.handle))
+            return true;
+    return false;
+}
+
 static bool is_scenery(const sn_neighbour *neighbour, const sn_environment *env, const sn_figure *figure)
 {
     if (sn_owner_is_capsule(neighbour->owner) || (neighbour->wants & SN_WANT_FILTER))
@@ -12,8 +20,9 @@ static bool is_scenery(const sn_neighbour *neighbour, const sn_environment *env,
 }
 
 void sn_gather_scenery(sn_scenery *scenery, const sn_environment *env, const sn_figure *figure,
-                       sn_body_id as_body, sn_vec3 center, float reach)
+                       sn_body_id as_body, const sn_bedding *bedding, sn_vec3 center, float reach)
 {
+    scenery->bedding = bedding;
     scenery->place = figure->transform;
     scenery->size = figure->height / 1.8f;
     sn_surroundings_query query = {
@@ -26,7 +35,7 @@ void sn_gather_scenery(sn_scenery *scenery, const sn_environment *env, const sn_
     sn_surroundings *around = &scenery->around;
     sn_surroundings_gather(around, env->world, &query);
     for (int i = around->count - 1; i >= 0; i--)
-        if (!is_scenery(&around->neighbours[i], env, figure))
+        if (!is_scenery(&around->neighbours[i], env, figure) && !sn_is_bedding(bedding, around->neighbours[i].body))
             sn_surroundings_remove(around, i);
 }
 

@@ -7,16 +7,29 @@
 
 #define SN_RESTING_SPEED 0.5f // m/s: a loose body that is faster than this is no scenery
 
+// The loose bodies that have lain at rest under or beside the figure. They stay scenery when they shift, or
+// it would sink into the first that did, and shove the rest.
+enum { SN_MAX_BEDDING = 32 };
+
+typedef struct sn_bedding {
+    int count;
+    sn_body_id bodies[SN_MAX_BEDDING];
+} sn_bedding;
+
+bool sn_is_bedding(const sn_bedding *bedding, sn_body_id body);
+
 typedef struct sn_scenery {
+    const sn_bedding *bedding;
     sn_transform place; // of the figure
     float size;         // metres for each unit of a posture
     sn_surroundings around;
 } sn_scenery;
 
 // Gathers what `as_body` can hit within `reach` of a point; both are in a posture's units. It leaves out the
-// capsules of characters, bodies that a contact filter may let it through, and loose bodies that are moving.
+// capsules of characters, bodies that a contact filter may let it through, and loose bodies that are moving
+// and are not bedding.
 void sn_gather_scenery(sn_scenery *scenery, const sn_environment *env, const sn_figure *figure,
-                       sn_body_id as_body, sn_vec3 center, float reach);
+                       sn_body_id as_body, const sn_bedding *bedding, sn_vec3 center, float reach);
 
 // The surfaces within `margin` of a point, nearest first. `probe` is a small sphere.
 int sn_scenery_near(const sn_scenery *scenery, const sn_shape *probe, sn_vec3 point, float margin,

@@ -10,7 +10,8 @@ typedef struct body_motion {
 } body_motion;
 
 // Motion is measured against the ground for a whole ragdoll, and against the figure for a partial one.
-static body_motion measure_motion(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
+// `belt` is the velocity of that ground's surface over its body.
+static body_motion measure_motion(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, sn_vec3 belt)
 {
     bool is_whole = sn_ragdoll_is_whole(ragdoll);
     sn_vec3 momentum = SN_VEC3_ZERO, relative_momentum = SN_VEC3_ZERO;
@@ -24,7 +25,7 @@ static body_motion measure_motion(sn_ragdoll *ragdoll, const sn_environment *env
         if (is_whole)
             carried = sn_body_point_velocity(env->world, ragdoll->footing.body,
                                              sn_body_transform(env->world, limb->body).position);
-        sn_vec3 relative = sn_vec3_sub(limb->velocity, carried);
+        sn_vec3 relative = sn_vec3_sub(limb->velocity, sn_vec3_add(carried, belt));
         mass += limb->mass;
         momentum = sn_vec3_add_scaled(momentum, limb->velocity, limb->mass);
         relative_momentum = sn_vec3_add_scaled(relative_momentum, relative, limb->mass);
@@ -37,9 +38,14 @@ static body_motion measure_motion(sn_ragdoll *ragdoll, const sn_environment *env
 void sn_watch_settling(sn_ragdoll *ragdoll, const sn_environment *env, sn_figure *figure)
 {
     sn_settling *settling = &ragdoll->settling;
-    body_motion motion = measure_motion(ragdoll, env, figure);
-    if (sn_ragdoll_is_whole(ragdoll))
+    body_motion motion = measure_motion(ragdoll, env, figure, SN_VEC3_ZERO);
+    if (sn_ragdoll_is_whole(ragdoll)) {
         figure->velocity = motion.velocity;
+        // On a conveyor it either rides along, or is held back while the belt slides under it.
+        sn_vec3 belt = sn_body_surface_velocity(env->world, ragdoll->footing.body, ragdoll->footing.normal);
+        if (sn_vec3_distance(motion.drift, belt) < sn_vec3_length(motion.drift))
+            motion = measure_motion(ragdoll, env, figure, belt);
+    }
 
     // Motors may keep limbs moving for ever, so with strength only the body as a whole has to be still.
     float speed =

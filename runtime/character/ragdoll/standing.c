@@ -4,6 +4,7 @@
 #include "character/ragdoll/exposure.h"
 #include "character/ragdoll/footprint.h"
 #include "character/ragdoll/posture.h"
+#include "character/ragdoll/readback.h"
 #include "core/assert.h"
 
 enum { SEARCH_RINGS = 4, SHUFFLE_RINGS = 6, SEARCH_WAYS = 8, SHUFFLE_WAYS = 12 };
@@ -16,6 +17,9 @@ static const float CLEAR_DEPTH = 0.01f; // likewise
 static const float SHUFFLES[SHUFFLE_RINGS] = {0.15f, 0.35f, 0.55f, 0.8f, 1.1f, 1.45f};
 static const float TURNS[] = {0, 0.6f, -0.6f, 1.2f, -1.2f};
 static const float TURN_COST = 0.6f;
+// Likewise, for a capsule that is its radius deep in a loose body: it would shove away what the body lies on.
+static const float SHOVING_COST = 4;
+static const float TEETERING_COST = 2; // for standing on a loose body that is lighter than itself
 
 float sn_standing_hips_height(const sn_rig *rig, const sn_figure *figure)
 {
@@ -119,6 +123,48 @@ bool sn_has_room_to_stand(const sn_ragdoll *ragdoll, const sn_environment *env, 
     return find_room(&search, search.hips, &feet) || (is_rising && find_room_farther_off(&search, &feet));
 }
 
+// As a share of the capsule's radius, summed over them.
+static float depth_in_loose_bodies(const room_search *search, sn_vec3 feet)
+{
+    enum { MOST = 8 };
+    const sn_mover_shape *shape = search->capsule;
+    if (!shape)
+        return 0;
+    sn_surface surfaces[MOST];
+    int count = sn_surroundings_surfaces(&search->around, SN_NEAR_LOOSE, shape->capsule,
+                                         sn_mover_center(shape, feet), 0, surfaces, MOST);
+    float depth = 0;
+    for (int i = 0; i < count; i++)
+        if (!surfaces[i].on->owner)
+            depth += sn_maxf(-surfaces[i].distance / shape->radius - CLEAR_DEPTH, 0);
+    return depth;
+}
+
+bool sn_find_room_at_feet(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                      const sn_mover_shape *capsule, sn_vec3 *place)
+{
+    const float least_hips = 0.68f, most_dangle = 0.3f; // of the standing height of the hips
+    const sn_humanoid *humanoid = &figure->model->humanoid;
+    if (!sn_is_on_its_legs(figure) || humanoid->legs[SN_LEFT].foot < 0 || humanoid->legs[SN_RIGHT].foot < 0)
+        return false;
+    sn_vec3 feet = sn_vec3_lerp(sn_world_joint(figure, humanoid->legs[SN_LEFT].foot).position,
+                                sn_world_joint(figure, humanoid->legs[SN_RIGHT].foot).position, 0.5f);
+    room_search room;
+    begin_search(ragdoll, env, figure, capsule, &room);
+    if (!find_room(&room, feet, place))
+        return false;
+    *place = sn_inside_world(*place);
+    return fabsf(feet.y - place->y) < most_dangle * room.hips_height &&
+           room.hips.y - place->y > least_hips * room.hips_height && depth_in_loose_bodies(&room, *place) == 0;
+}
+
+float sn_yaw_of_hips(const sn_rig *rig, const sn_figure *figure, const sn_pose *pose)
+{
+    int hips = rig->limbs[0].joint;
+    return sn_quat_twist_angle(sn_quat_mul(sn_world_joint(figure, hips).rotation, sn_quat_inverse(sn_pose_rotation(pose, hips))),
+                               SN_VEC3_Y);
+}
+
 // The yaw that best aligns a pose with the ragdoll. It matches their spines if both lie flat, and otherwise
 // the rotations of their hips.
 static float matching_yaw(const sn_ragdoll *ragdoll, const sn_figure *figure, const sn_pose *pose)
@@ -131,8 +177,7 @@ static float matching_yaw(const sn_ragdoll *ragdoll, const sn_figure *figure, co
     bool sits = sn_quat_rotate(lying.rotation, ragdoll->rig->headwards).y > 0.7f;
     if (!sits && sn_vec3_length(sn_flat(spine)) > 0.7f && sn_vec3_length(sn_flat(posed_spine)) > 0.7f)
         return sn_heading(spine) - sn_heading(posed_spine);
-    return sn_quat_twist_angle(sn_quat_mul(lying.rotation, sn_quat_inverse(sn_pose_rotation(pose, hips))),
-                               SN_VEC3_Y);
+    return sn_yaw_of_hips(ragdoll->rig, figure, pose);
 }
 
 typedef struct site_search {
@@ -144,6 +189,14 @@ typedef struct site_search {
     sn_transform best;
 } site_search;
 
+static bool is_on_light_body(const room_search *search, sn_vec3 feet)
+{
+    float reach = 0.1f * search->figure->height;
+    sn_surface ground;
+    return sn_surroundings_raycast(&search->around, SN_NEAR_ALL, sn_ray_down(sn_raised(feet, reach), 3 * reach), &ground) &&
+           ground.on->type == SN_BODY_DYNAMIC && sn_body_mass(search->around.world, ground.on->body) < search->figure->mass;
+}
+
 // `cost` is that of the way there.
 static void try_site(site_search *search, sn_vec3 hips, float turn, float cost)
 {
@@ -152,6 +205,9 @@ static void try_site(site_search *search, sn_vec3 hips, float turn, float cost)
         !fits_at(search->room, sn_vec3_sub(hips, sn_quat_rotate(place.rotation, search->hips)),
                  &place.position))
         return;
+    if (is_on_light_body(search->room, place.position))
+        cost += TEETERING_COST;
+    cost += SHOVING_COST * depth_in_loose_bodies(search->room, place.position);
     cost += sn_footprint_cost(&search->footprint, &search->room->around, place, search->least_cost - cost);
     if (cost < search->least_cost) {
         search->least_cost = cost;

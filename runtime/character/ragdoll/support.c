@@ -6,7 +6,7 @@ static const float BEARING_HEIGHT = 0.1f, PROP_HEIGHT = 0.16f;               // 
 static const float BEARING_WEIGHT = 15, PROP_WEIGHT = 40, PLACE_WEIGHT = 25; // 1/m^2
 static const float HOLD_WEIGHT = 1000, WALL_WEIGHT = 200;                    // likewise
 static const float STEADY_WEIGHT = 0.15f;                                    // 1/rad^2
-static const float SEEKING_SPEED = 2.5f, FALLING_SPEED = 6;                  // m/s
+static const float SEEKING_SPEED = 2.5f;                  // m/s
 
 static const float MAX_SHORTFALL = 0.18f, SHORTFALL_SPEED = 0.4f;
 
@@ -229,13 +229,12 @@ void sn_note_slides(sn_support *support, const sn_posture *last, sn_vec3 travel)
     }
 }
 
-float sn_unborne_fall(const sn_rig *rig, const sn_bearing *bearings, const sn_fitting_input *input)
+float sn_hover_height(const sn_rig *rig, const sn_bearing *bearings, const sn_fitting_input *input)
 {
     float gap = INFINITY, height = INFINITY;
     for (int i = 0; i < rig->limb_count; i++) {
         gap = sn_minf(gap, bearings[i].gap);
         height = sn_minf(height, input->heights[i]);
     }
-    return isfinite(gap) ? sn_clampf(gap - sn_maxf(height - PROP_HEIGHT, 0), 0, FALLING_SPEED * input->dt)
-                         : 0;
+    return sn_maxf(gap - sn_maxf(height - PROP_HEIGHT, 0), 0);
 }

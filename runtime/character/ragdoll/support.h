@@ -20,5 +20,5 @@ void sn_ask_for_support(sn_support *support, const sn_posture *animated, const s
 // Once a tick, after it. `last` is what the posture was before.
 void sn_note_slides(sn_support *support, const sn_posture *last, sn_vec3 travel);
 
-// Something must bear the body: it sinks by this much towards the first touch, unless the animation leaps.
-float sn_unborne_fall(const sn_rig *rig, const sn_bearing *bearings, const sn_fitting_input *input);
+// Of the body above the first touch, less any leap of the animation. Infinite if there is nothing near.
+float sn_hover_height(const sn_rig *rig, const sn_bearing *bearings, const sn_fitting_input *input);

@@ -55,7 +55,7 @@ static bool stands_on_hem(const sn_ragdoll *ragdoll, const sn_environment *env, 
     sn_transform place = sn_body_transform(env->world, limb->body);
     sn_vec3 down = sn_quat_unrotate(place.rotation, sn_v3(0, -1, 0)), corner = sn_limb_support(plan, down);
     sn_vec3 lowest = sn_transform_point(place, sn_vec3_scale(corner, figure->scale));
-    sn_vec3 carried = sn_body_point_velocity(env->world, ragdoll->footing.body, place.position);
+    sn_vec3 carried = sn_ground_velocity_at(env->world, &ragdoll->footing, place.position);
     return sn_transform_point(rest, corner).y < sn_hem_height(ragdoll->rig, index) &&
            sn_quat_rotate(rest.rotation, down).y < -END_ON &&
            sn_vec3_dot(sn_vec3_sub(lowest, ragdoll->footing.point), ragdoll->footing.normal) <

@@ -43,6 +43,19 @@ rising.PLACES = {
     add(blocks, { 0.7, 0.4, 0.7 }, { 0, 0.2, 0 }, { type = "dynamic", mass = 30 })
     return 0.6
   end,
+  loose_crates = function(blocks)
+    floor(blocks)
+    for i = 0, 5 do
+      local size = 0.4 + 0.04 * (i % 3)
+      add(blocks, { size, size, size }, { (i % 2 - 0.5) * 0.62, size / 2, (i // 2 - 1) * 0.62 },
+          { type = "dynamic", mass = 8, rotation = quat.axis_angle({ 0, 1, 0 }, 0.1 * i) })
+    end
+    return 0.75
+  end,
+  conveyor = function(blocks)
+    add(blocks, { 40, 1, 40 }, { 0, -0.5, 0 }, { surface_velocity = { 0, 0, 1 } })
+    return 0.3
+  end,
   wall = function(blocks)
     floor(blocks)
     add(blocks, { 10, 3, 0.5 }, { 0, 1.5, 1.2 })
