@@ -68,7 +68,12 @@ sn_recovery *sn_recovery_create_whole(const sn_environment *env, const sn_figure
                                       sn_recovery_ground ground, const sn_site *site, float fade,
                                       bool is_rising)
 {
-    sn_recovery *recovery = create(env, figure, rig, fade);
+    const float waiting_share = 0.6f, longest_wait = 0.25f;
+    // Where the clip begins half up, the blend is what raises the trunk, and takes a person's time over it.
+    const float straightening = 2.5f;
+    bool is_half_up = site->skipped > 0;
+    sn_recovery *recovery = create(env, figure, rig, is_half_up ? straightening * fade : fade);
+    recovery->wait = sn_minf(waiting_share * recovery->fade, is_half_up ? INFINITY : longest_wait * sn_tempo(figure));
     recovery->is_rising = is_rising;
     recovery->was_borne = ground.is_touching;
     recovery->lying = recovery->weight = 1;
@@ -222,13 +227,12 @@ void sn_fit_recovery(sn_recovery *recovery, const sn_environment *env, sn_figure
 
 float sn_pace_recovery(sn_recovery *recovery, const sn_figure *figure, float dt)
 {
-    const float waiting_share = 0.6f, longest_wait = 0.25f, haste = 0.2f;
+    const float haste = 0.2f;
     if (!sn_is_getting_up(recovery))
         return dt;
     if (sn_is_shuffling(&recovery->shuffle, recovery->time / sn_tempo(figure)))
         return 0;
-    bool waits = recovery->time < sn_minf(waiting_share * recovery->fade, longest_wait * sn_tempo(figure));
-    float gain = waits ? -dt : sn_minf(haste * dt, recovery->delay);
+    float gain = recovery->time < recovery->wait ? -dt : sn_minf(haste * dt, recovery->delay);
     recovery->delay -= gain;
     recovery->least_left -= dt + gain;
     return dt + gain;

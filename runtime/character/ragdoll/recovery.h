@@ -17,6 +17,7 @@ typedef struct sn_recovery {
     float lying;       // 1 while the hips are on the ground, 0 once they are up
     float posed_lying; // the same for the animation alone
     float least_left;  // seconds of the clip before it can be up
+    float wait;        // seconds for which the clip waits for the blend
     float delay;       // seconds that the clip has to make up
     float overtime;    // seconds that the fitting has gone on since it was up
     float weight;      // of the fitting
