@@ -151,7 +151,8 @@ bool sn_can_get_up(const sn_cast *cast, const sn_character *character, bool is_r
 sn_recovery_ground sn_ground_of(const sn_controller *controller)
 {
     return controller ? (sn_recovery_ground){controller->body, controller->carried,
-                                             sn_footing_is_ground(&controller->footing), controller->squeeze.count > 0}
+                                             sn_footing_is_ground(&controller->footing),
+                                             controller->squeeze.count > 0}
                       : (sn_recovery_ground){0};
 }
 
@@ -202,12 +203,14 @@ static sn_site line_up(const sn_cast *cast, sn_character *character, bool is_ris
     sn_pose_update(&animated);
     const sn_figure *figure = &character->figure;
     sn_site site = {0};
-    if (is_rising && sn_find_room_at_feet(character->ragdoll, &cast->env, figure, capsule_of(character), &site.place.position)) {
+    if (is_rising && sn_find_room_at_feet(character->ragdoll, &cast->env, figure, capsule_of(character),
+                                          &site.place.position)) {
         float hips = sn_posed_limb(character->ragdoll, figure, 0).position.y;
         site.skipped = skip_to_height(character, hips - site.place.position.y, &animated);
         site.place.rotation = sn_yaw_rotation(sn_yaw_of_hips(character->rig, figure, &animated));
     } else {
-        site = sn_choose_site(character->ragdoll, &cast->env, figure, capsule_of(character), &animated, is_rising);
+        site = sn_choose_site(character->ragdoll, &cast->env, figure, capsule_of(character), &animated,
+                              is_rising);
     }
     character->figure.transform = site.place;
     sn_scratch_release(scratch, mark);
@@ -222,8 +225,7 @@ static void stand_up(sn_cast *cast, sn_character *character, float fade, bool is
     sn_exposure exposure = {sn_ground_of(character->controller).capsule};
     if (is_rising) { // before the capsule is placed, which must not stand on what lies on the body
         sn_ragdoll_set_free(character->ragdoll, &cast->env, figure, 0);
-        sn_update_exposure(&exposure, character->ragdoll, &cast->env, figure,
-                           &character->ragdoll->footing);
+        sn_update_exposure(&exposure, character->ragdoll, &cast->env, figure, &character->ragdoll->footing);
     } else {
         catch_limbs(cast, character);
     }

@@ -119,7 +119,8 @@ static sn_vec3 farthest_skin(const sn_beads *beads, const sn_bead *bead, sn_vec3
 // A loose body that lies on the figure is not a ceiling.
 static bool is_in_the_way(const sn_scenery *scenery, const sn_surface *surface)
 {
-    return surface->on->type != SN_BODY_DYNAMIC || (surface->normal.y > -0.2f && surface->distance > 0) || sn_is_bedding(scenery->bedding, surface->on->body);
+    return surface->on->type != SN_BODY_DYNAMIC || (surface->normal.y > -0.2f && surface->distance > 0) ||
+           sn_is_bedding(scenery->bedding, surface->on->body);
 }
 
 static void meet_surface(const sn_beads *beads, const sn_bead *bead, sn_transform joint,

@@ -177,6 +177,7 @@ void sn_update_exposure(sn_exposure *exposure, sn_ragdoll *ragdoll, const sn_env
     sn_surroundings_gather(&around, env->world,
                            &(sn_surroundings_query){sn_aabb_grow(own, figure->height), as_body,
                                                     sn_capsule_owner(figure->identity.character)});
+    exposure->hips = ragdoll->limbs[0].body;
     outlook view = {ragdoll, env, figure, ground};
     for (const sn_neighbour *other = around.neighbours; other < around.neighbours + around.count; other++) {
         if (other->type == SN_BODY_STATIC || sn_owner_is_capsule(other->owner) ||
@@ -188,8 +189,8 @@ void sn_update_exposure(sn_exposure *exposure, sn_ragdoll *ragdoll, const sn_env
         const sn_intruder *known = find_intruder(&last, other->body);
         bool moves = speed >= SN_RESTING_SPEED, is_load = known && known->is_load;
         bool lies_on_it = !moves && sn_is_load(ragdoll, env, figure, other);
-        if (other->type == SN_BODY_DYNAMIC && !is_load && !lies_on_it && exposure->bedding.count < SN_MAX_BEDDING &&
-            (!moves || sn_is_bedding(&last.bedding, other->body)))
+        if (other->type == SN_BODY_DYNAMIC && !is_load && !lies_on_it &&
+            exposure->bedding.count < SN_MAX_BEDDING && (!moves || sn_is_bedding(&last.bedding, other->body)))
             exposure->bedding.bodies[exposure->bedding.count++] = other->body;
         if (sn_handle_equal(other->body.handle, ground->body.handle))
             continue;

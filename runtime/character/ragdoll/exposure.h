@@ -20,11 +20,12 @@ typedef struct sn_intruder {
 
 typedef struct sn_exposure {
     sn_body_id capsule; // may be null
+    sn_body_id hips;    // the first limb, while there are intruders
     int count, bystander_count;
     sn_intruder intruders[SN_MAX_INTRUDERS];
     sn_body_id bystanders[SN_MAX_BYSTANDERS]; // the capsules of others, which its limbs pass through
     sn_bedding bedding;
-    bool is_struck;                           // within the next two ticks, harder than it can stand
+    bool is_struck; // within the next two ticks, harder than it can stand
 } sn_exposure;
 
 // Both are for the stepping thread. The first is for each tick, and `ground` is what the figure is on.

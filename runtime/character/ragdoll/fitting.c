@@ -185,7 +185,8 @@ void sn_fit_pose(sn_fitting *fitting, sn_pose *pose, const sn_fitting_input *inp
     sn_note_slides(fitting->support, &last, input->travel);
     fitting->hover = sn_hover_height(rig, bearings, input);
     // Something must bear the body, so it sinks towards the first touch.
-    float fall = input->is_borne && isfinite(fitting->hover) ? sn_minf(fitting->hover, FASTEST * input->dt) : 0;
+    float fall =
+        input->is_borne && isfinite(fitting->hover) ? sn_minf(fitting->hover, FASTEST * input->dt) : 0;
     for (int i = 0; i < rig->limb_count; i++)
         fitting->fitted.joints[i].position.y -= fall;
     fitting->animated = animated;

@@ -100,8 +100,10 @@ bool sn_is_on_its_legs(const sn_figure *figure)
     const sn_humanoid *humanoid = &figure->model->humanoid;
     float drop = 0;
     for (int side = 0; side < 2 && humanoid->found; side++)
-        drop += 0.5f * sn_vec3_normalize(sn_vec3_sub(sn_world_joint(figure, humanoid->legs[side].thigh).position,
-                                            sn_world_joint(figure, humanoid->legs[side].shin).position)).y;
+        drop +=
+            0.5f * sn_vec3_normalize(sn_vec3_sub(sn_world_joint(figure, humanoid->legs[side].thigh).position,
+                                                 sn_world_joint(figure, humanoid->legs[side].shin).position))
+                       .y;
     return drop > steepest_lap;
 }
 
@@ -110,7 +112,9 @@ static float belly_rise(const sn_rig *rig, const sn_figure *figure, int joint)
 {
     const sn_transform *rests = rig->model->joint_rests;
     sn_vec3 belly = sn_quat_rotate(rests[rig->limbs[0].joint].rotation, rig->belly);
-    return sn_quat_rotate(sn_world_joint(figure, joint).rotation, sn_quat_unrotate(rests[joint].rotation, belly)).y;
+    return sn_quat_rotate(sn_world_joint(figure, joint).rotation,
+                          sn_quat_unrotate(rests[joint].rotation, belly))
+        .y;
 }
 
 // A sitting body, however slumped, counts as face up. Upright hips that do not sit tell little, so the chest
@@ -123,6 +127,7 @@ bool sn_lies_face_up(const sn_rig *rig, const sn_figure *figure)
     int hips = rig->limbs[0].joint;
     float rise = belly_rise(rig, figure, hips);
     if (sn_is_on_its_legs(figure))
-        return rise + belly_rise(rig, figure, rig->limbs[sn_maxi(rig->limbs[rig->chest].parent, 0)].joint) > 0;
+        return rise + belly_rise(rig, figure, rig->limbs[sn_maxi(rig->limbs[rig->chest].parent, 0)].joint) >
+               0;
     return rise + sitting * sn_quat_rotate(sn_world_joint(figure, hips).rotation, rig->headwards).y > 0;
 }

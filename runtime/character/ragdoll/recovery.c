@@ -39,8 +39,15 @@ sn_recovery *sn_recovery_create_partial(const sn_environment *env, const sn_figu
 static void look_around(const sn_recovery *recovery, const sn_environment *env, const sn_figure *figure,
                         sn_recovery_ground ground, sn_scenery *scenery)
 {
-    sn_gather_scenery(scenery, env, figure, ground.capsule, &recovery->exposure.bedding,
-                      sn_fitted_posture(recovery->fitting)->joints[0].position, SCENERY_REACH);
+    // The capsule is blind to intruders, and some of those are bedding.
+    const sn_exposure *exposure = &recovery->exposure;
+    sn_gather_scenery(scenery, env, figure, exposure->count > 0 ? exposure->hips : ground.capsule,
+                      &exposure->bedding, sn_fitted_posture(recovery->fitting)->joints[0].position,
+                      SCENERY_REACH);
+    for (const sn_intruder *other = exposure->intruders; other < exposure->intruders + exposure->count;
+         other++)
+        if (!sn_is_bedding(&exposure->bedding, other->body))
+            sn_surroundings_skip(&scenery->around, other->body);
 }
 
 // Keeps `memory` of the old floor.
@@ -73,7 +80,8 @@ sn_recovery *sn_recovery_create_whole(const sn_environment *env, const sn_figure
     const float straightening = 2.5f;
     bool is_half_up = site->skipped > 0;
     sn_recovery *recovery = create(env, figure, rig, is_half_up ? straightening * fade : fade);
-    recovery->wait = sn_minf(waiting_share * recovery->fade, is_half_up ? INFINITY : longest_wait * sn_tempo(figure));
+    recovery->wait =
+        sn_minf(waiting_share * recovery->fade, is_half_up ? INFINITY : longest_wait * sn_tempo(figure));
     recovery->is_rising = is_rising;
     recovery->was_borne = ground.is_touching;
     recovery->lying = recovery->weight = 1;
@@ -187,7 +195,8 @@ static void release(sn_recovery *recovery, const sn_scenery *scenery, float dt)
 static void watch_ground(sn_recovery *recovery, sn_recovery_ground ground, float dt)
 {
     const float longest_flight = 0.09f; // seconds: the ground is 4 cm away by then
-    bool is_borne = (ground.is_touching || sn_handle_is_null(ground.capsule.handle)) && !sn_is_aloft(recovery->fitting);
+    bool is_borne =
+        (ground.is_touching || sn_handle_is_null(ground.capsule.handle)) && !sn_is_aloft(recovery->fitting);
     recovery->was_borne |= is_borne;
     recovery->air_time = is_borne ? 0 : recovery->air_time + dt;
     recovery->is_upset = ground.is_crushed || (recovery->was_borne && recovery->air_time > longest_flight);

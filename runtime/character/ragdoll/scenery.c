@@ -35,7 +35,8 @@ void sn_gather_scenery(sn_scenery *scenery, const sn_environment *env, const sn_
     sn_surroundings *around = &scenery->around;
     sn_surroundings_gather(around, env->world, &query);
     for (int i = around->count - 1; i >= 0; i--)
-        if (!is_scenery(&around->neighbours[i], env, figure) && !sn_is_bedding(bedding, around->neighbours[i].body))
+        if (!is_scenery(&around->neighbours[i], env, figure) &&
+            !sn_is_bedding(bedding, around->neighbours[i].body))
             sn_surroundings_remove(around, i);
 }
 

@@ -11,7 +11,8 @@ typedef struct body_motion {
 
 // Motion is measured against the ground for a whole ragdoll, and against the figure for a partial one.
 // `belt` is the velocity of that ground's surface over its body.
-static body_motion measure_motion(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, sn_vec3 belt)
+static body_motion measure_motion(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                                  sn_vec3 belt)
 {
     bool is_whole = sn_ragdoll_is_whole(ragdoll);
     sn_vec3 momentum = SN_VEC3_ZERO, relative_momentum = SN_VEC3_ZERO;

@@ -141,7 +141,7 @@ static float depth_in_loose_bodies(const room_search *search, sn_vec3 feet)
 }
 
 bool sn_find_room_at_feet(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
-                      const sn_mover_shape *capsule, sn_vec3 *place)
+                          const sn_mover_shape *capsule, sn_vec3 *place)
 {
     const float least_hips = 0.68f, most_dangle = 0.3f; // of the standing height of the hips
     const sn_humanoid *humanoid = &figure->model->humanoid;
@@ -155,14 +155,16 @@ bool sn_find_room_at_feet(const sn_ragdoll *ragdoll, const sn_environment *env, 
         return false;
     *place = sn_inside_world(*place);
     return fabsf(feet.y - place->y) < most_dangle * room.hips_height &&
-           room.hips.y - place->y > least_hips * room.hips_height && depth_in_loose_bodies(&room, *place) == 0;
+           room.hips.y - place->y > least_hips * room.hips_height &&
+           depth_in_loose_bodies(&room, *place) == 0;
 }
 
 float sn_yaw_of_hips(const sn_rig *rig, const sn_figure *figure, const sn_pose *pose)
 {
     int hips = rig->limbs[0].joint;
-    return sn_quat_twist_angle(sn_quat_mul(sn_world_joint(figure, hips).rotation, sn_quat_inverse(sn_pose_rotation(pose, hips))),
-                               SN_VEC3_Y);
+    return sn_quat_twist_angle(
+        sn_quat_mul(sn_world_joint(figure, hips).rotation, sn_quat_inverse(sn_pose_rotation(pose, hips))),
+        SN_VEC3_Y);
 }
 
 // The yaw that best aligns a pose with the ragdoll. It matches their spines if both lie flat, and otherwise
@@ -193,8 +195,10 @@ static bool is_on_light_body(const room_search *search, sn_vec3 feet)
 {
     float reach = 0.1f * search->figure->height;
     sn_surface ground;
-    return sn_surroundings_raycast(&search->around, SN_NEAR_ALL, sn_ray_down(sn_raised(feet, reach), 3 * reach), &ground) &&
-           ground.on->type == SN_BODY_DYNAMIC && sn_body_mass(search->around.world, ground.on->body) < search->figure->mass;
+    return sn_surroundings_raycast(&search->around, SN_NEAR_ALL,
+                                   sn_ray_down(sn_raised(feet, reach), 3 * reach), &ground) &&
+           ground.on->type == SN_BODY_DYNAMIC &&
+           sn_body_mass(search->around.world, ground.on->body) < search->figure->mass;
 }
 
 // `cost` is that of the way there.

@@ -12,7 +12,7 @@ bool sn_has_room_to_stand(const sn_ragdoll *ragdoll, const sn_environment *env, 
 // Where a humanoid can stand that is half up already: draped over a table, say, with its feet by the ground.
 // False for any other.
 bool sn_find_room_at_feet(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
-                      const sn_mover_shape *capsule, sn_vec3 *place);
+                          const sn_mover_shape *capsule, sn_vec3 *place);
 
 // The yaw that turns a pose's hips nearest to the figure's.
 float sn_yaw_of_hips(const sn_rig *rig, const sn_figure *figure, const sn_pose *pose);
@@ -20,7 +20,7 @@ float sn_yaw_of_hips(const sn_rig *rig, const sn_figure *figure, const sn_pose *
 typedef struct sn_site {
     sn_transform place;
     sn_shuffle shuffle; // the way there
-    float skipped; // seconds at the start of the clip that it has no need of
+    float skipped;      // seconds at the start of the clip that it has no need of
 } sn_site;
 
 // The place at which `pose`, the first of the animation to come, has its hips where the ragdoll's are; or the

@@ -6,7 +6,7 @@ static const float BEARING_HEIGHT = 0.1f, PROP_HEIGHT = 0.16f;               // 
 static const float BEARING_WEIGHT = 15, PROP_WEIGHT = 40, PLACE_WEIGHT = 25; // 1/m^2
 static const float HOLD_WEIGHT = 1000, WALL_WEIGHT = 200;                    // likewise
 static const float STEADY_WEIGHT = 0.15f;                                    // 1/rad^2
-static const float SEEKING_SPEED = 2.5f;                  // m/s
+static const float SEEKING_SPEED = 2.5f;                                     // m/s
 
 static const float MAX_SHORTFALL = 0.18f, SHORTFALL_SPEED = 0.4f;
 

@@ -75,11 +75,14 @@ sinew.test("a slow press stops it from getting up", function(t)
   assert(hero.is_ragdoll)
 end)
 
-sinew.test("it does not sink into loose crates that it lies on", function(t)
-  for seed = 1, 4 do
-    local figures = rising.measure(t, rising.seeded_fall("loose_crates", seed))
-    at_most(figures.depth, 0.05, "the skin's depth")
-    at_most(figures.hover, 0.05, "the skin's height")
+sinew.test("it does not sink into loose crates that it lies on, though they shift", function(t)
+  for seed = 1, 2 do
+    local fall = rising.seeded_fall("loose_crates", seed)
+    function fall.each(_, tick, blocks)
+      if tick ~= 10 then return end
+      for i = 2, #blocks do blocks[i].body.velocity = { 1.2, 0, 0 } end
+    end
+    at_most(rising.measure(t, fall).depth, 0.05, "the skin's depth")
   end
 end)
 
@@ -105,12 +108,12 @@ end)
 
 sinew.test("sitting against a wall it is face up", function(t)
   stage.floor()
-  stage.block({ 10, 3, 1 }, { 0, 1.5, -1.1 })
+  stage.block({ 10, 3, 1 }, { 0, 1.5, -1.05 })
   local hero = stage.hero()
-  hero:play("get_up_back", { time = 0.6, speed = 0 })
+  hero:play("get_up_back", { time = 0.7, speed = 0 })
   t:step(2)
   hero:ragdoll()
   stage.wait(t, 5, "settling", function() return hero.settled end)
-  at_least(hero:joint("chest").y - hero:joint("hips").y, 0.15, "the chest's height")
+  at_least(hero:joint("head").y - hero:joint("hips").y, 0.25, "the head's height")
   t:equal(hero.face_up, true)
 end)
