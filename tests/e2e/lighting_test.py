@@ -152,6 +152,37 @@ class Lights(StudioTest):
         open_to_the_sky = self.picture("gfx.environment{ sky_shadows = true, sun_strength = 0 }", "roof:destroy()")
         self.assertGreater(min(open_to_the_sky[MIDDLE]), 60)
 
+    def test_a_room_of_sheets_is_dark_into_its_corners(self):
+        self.open("""
+            gfx.environment{ lighting = "physical", ambient = 1, sky_color = "#fff", horizon_color = "#fff" }
+            camera.fov = 1.9
+            for side = -1, 1, 2 do
+              slab(nil, { 0, 2 * side, 1 }, 6, 0.01, 8)
+              slab(nil, { 3 * side, 0, 1 }, 0.01, 4, 8)
+              slab(nil, { 0, 0, 1 + 4 * side }, 6, 4, 0.01)
+            end
+        """)
+        self.assertEqual(self.picture().find(lambda *pixel: max(pixel) > 2), [])
+
+    def test_the_floor_of_an_alley_is_lit_by_the_sky_that_it_sees_from_wall_to_wall(self):
+        self.open(f"""
+            gfx.environment{{ sky_image = "even.png", ambient = 1 }}
+            slab({MATTE}, {{ 0, -0.5, 0 }}, 200, 1, 200)
+            walls = {{ slab(nil, nil, 6, 20, 200), slab(nil, nil, 6, 20, 200) }}
+            function build(width, height)
+              for i, wall in ipairs(walls) do wall.position = {{ (2 * i - 3) * (3 + width / 2), height - 10, 0 }} end
+              camera.position, camera.target = {{ 0, width, 0.001 }}, {{ 0, 0, 0 }} -- the floor fills the picture
+            end
+        """, {"even.png": image([(255, 255, 255)])})
+        for width, height in (1.6, 4), (0.6, 2), (4, 2), (8, 12):
+            picture = self.picture(f"build({width}, {height})")
+            for x in range(1, 64, 2):
+                aside = width * (x + 0.5) / 65
+                share = sum(math.sin(math.atan2(gap, height)) for gap in (aside, width - aside)) / 2
+                # The walls pass on some light, which at most trebles that which comes straight from the sky.
+                light = linear(picture[x, 32][1])
+                self.assertTrue(share < light < 3 * share, (width, height, x, share, light))
+
     def test_an_attached_light_shines_from_its_joint(self):
         self.open(f"""
             slab{MATTE}

@@ -153,7 +153,7 @@ static void prepare_shadows(sn_frame *frame, float focus)
     }
 }
 
-// One map looks straight down, and the rest from all around, 35 and 7 degrees above the horizon by turns.
+// One map looks straight down, and the rest follow a Fibonacci spiral, so each has an equal part of the sky.
 // They move in large steps, so that they seldom need drawing again, and by whole texels.
 static void place_sky_maps(sn_frame *frame, float focus)
 {
@@ -165,9 +165,8 @@ static void place_sky_maps(sn_frame *frame, float focus)
         sn_vec3_scale(sn_v3(roundf(center.x / step), roundf(center.y / step), roundf(center.z / step)), step);
     store(frame->uniforms.sky_region, center, radius);
     for (int i = 0; i < SN_SKY_DIRECTIONS; i++) {
-        float turn = 2 * SN_PI * ((float)i + 0.25f) / (SN_SKY_DIRECTIONS - 1);
-        sn_view from_sky = {.position =
-                                i == 0 ? SN_VEC3_Y : sn_look_direction(turn, (i % 2 ? 35 : 7) * SN_PI / 180)};
+        float turn = (float)i * SN_PI * (3 - sqrtf(5)), height = 1 - (float)i / (SN_SKY_DIRECTIONS + 0.5f);
+        sn_view from_sky = {.position = i == 0 ? SN_VEC3_Y : sn_look_direction(turn, asinf(height))};
         sn_view_axes axes = sn_view_get_axes(&from_sky);
         const sn_vec3 rows[3] = {sn_vec3_scale(axes.right, 1 / radius), sn_vec3_scale(axes.up, 1 / radius),
                                  sn_vec3_scale(axes.forward, 1 / (SKY_MAP_DEPTH * radius))};

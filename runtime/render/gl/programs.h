@@ -64,7 +64,7 @@ enum {
     SN_UNIT_FIRST_OF_GAME,
 };
 
-enum { SN_FRAME_BINDING = 0, SN_MAX_CASCADES = 3, SN_SKY_DIRECTIONS = 13 };
+enum { SN_FRAME_BINDING = 0, SN_MAX_CASCADES = 3, SN_SKY_DIRECTIONS = 32 };
 
 // The `Frame` block of common.glsl.
 typedef struct sn_frame_uniforms {

@@ -9,7 +9,7 @@ precision highp sampler2DArray;
 precision highp sampler2DArrayShadow;
 #endif
 
-const int MAX_CASCADES = 3, SKY_DIRECTIONS = 13;
+const int MAX_CASCADES = 3, SKY_DIRECTIONS = 32;
 const float PI = 3.14159265;
 
 layout(std140) uniform Frame {

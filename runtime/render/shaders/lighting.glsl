@@ -72,37 +72,83 @@ float local_shadow(vec3 map, float layer, vec2 texels)
 #endif
 
 #ifdef SKY_SHADOWS
-// The product of two look-ups widens each shadow, so that no light leaks through a thin wall.
-float sky_reach(vec3 point, int direction, vec2 texels)
+// Light does not bounce, so what hides the sky is taken to pass on this share of the light around it.
+const float BOUNCED_SHARE = 2.0 / 3.0;
+
+// Fewer directions than this count for little, or each would throw a patch of its own through a door.
+const float TRUSTED_SAMPLES = 5.0;
+
+vec3 sky_map_coordinates(vec3 point, int direction)
 {
     vec3 map = (sky_from_world[direction] * vec4(point, 1.0)).xyz;
-    map.z = map.z * 0.5 + 0.5;
-    return local_shadow(map, float(direction), texels) * local_shadow(map, float(direction), -texels);
+    return vec3(map.xy, map.z * 0.5 + 0.5);
 }
 
-// The sky overhead, or a third of that around, counts as all of it: light that bounces makes up the rest. A
-// single direction counts for little, or each would throw a patch of its own through a door.
-float openness(vec3 point)
+// The share of the sky that a surface sees, by the cosine law. The zenith always counts, for the light that
+// the floor of a narrow gap throws on its walls, and a ceiling takes the low sky for the ground that it lights.
+float sky_share(vec3 point, vec3 normal)
 {
-    float sum = sky_reach(point, 0, vec2(1.0, 1.0)) * sky_reach(point, 0, vec2(1.0, -1.0));
-    for (int direction = 1; direction < SKY_DIRECTIONS && sum < 1.0; direction++)
-        sum += sky_reach(point, direction, vec2(1.0)) * (3.0 / float(SKY_DIRECTIONS - 1));
-    sum = min(sum, 1.0);
-    return sum * sum;
+    float seen = 0.0, all_of_it = 0.0, samples = 0.0;
+    for (int direction = 0; direction < SKY_DIRECTIONS; direction++) {
+        mat4 axes = sky_from_world[direction];
+        vec3 to_sky = -normalize(vec3(axes[0].z, axes[1].z, axes[2].z));
+        float low = (1.0 - to_sky.y) * (1.0 - to_sky.y);
+        float weight = direction == 0 ? 1.0 : max(dot(normal, to_sky), 0.0) + max(-normal.y, 0.0) * low * low;
+        if (weight <= 0.0)
+            continue;
+        float open = local_shadow(sky_map_coordinates(point, direction), float(direction), vec2(0.0));
+        seen += weight * open;
+        all_of_it += weight;
+        samples += open * (direction == 0 ? 2.0 * TRUSTED_SAMPLES : min(8.0 * weight, 1.0));
+    }
+    return seen / all_of_it * smoothstep(0.0, TRUSTED_SAMPLES, samples);
+}
+
+// 1 where `enough` directions are open for a texel all around, which none is on the inside of a thin wall.
+float outdoors(vec3 point, float enough)
+{
+    float sum = 0.0;
+    for (int direction = 0; direction < SKY_DIRECTIONS && sum < enough; direction++) {
+        vec3 map = sky_map_coordinates(point, direction);
+        float open = 1.0;
+        for (int corner = 0; corner < 4 && open > 0.0; corner++)
+            open *= local_shadow(map, float(direction), vec2(corner & 1, corner >> 1) * 2.0 - 1.0);
+        sum += open;
+    }
+    return min(sum / enough, 1.0);
+}
+
+float skylight_in_maps(vec3 position, vec3 normal)
+{
+    // Look-ups are made off the surface. Under a thing that stands on the ground they go sideways, and only
+    // under a ceiling do they go down.
+    float down = pow(max(-normal.y, 0.0), 12.0), texel = 2.0 * sky_region.w / local_shadow_size;
+    vec3 away = normalize(vec3(normal.x, max(normal.y, 0.0) - down, normal.z));
+    vec3 point = position + away * texel * (1.2 + 4.0 * down);
+    float share = sky_share(point, away);
+
+    // Just under a porch's roof there is no sky to see, but the ground is: the light lower down stands for it.
+    float ground = 0.5 * min(1.0 - away.y, 1.0) * BOUNCED_SHARE, most = ground * 0.5;
+    if (share < most)
+        share = max(share, min(ground * sky_share(point - vec3(0.0, 10.0 * texel, 0.0), away), most));
+    if (share <= 0.0)
+        return 0.0;
+
+    // Within a texel of a wall, the maps cannot tell its inside from its outside. The line of sight can: it
+    // crosses no wall, so a surface is in a closed room only if all of that line is.
+    vec3 nearer = mix(position, eye.xyz, min(3.0 * texel / distance(position, eye.xyz), 1.0));
+    float open = outdoors(nearer + away * texel * 3.0, 1.0);
+    for (int halves = 1; halves <= 2 && open < 1.0; halves++)
+        open = max(open, outdoors(mix(position, eye.xyz, 0.5 * float(halves)), 1.0));
+    return open * share / (1.0 - BOUNCED_SHARE * (1.0 - share));
 }
 
 float skylight(vec3 position, vec3 normal)
 {
-    // The look-up is made three texels off the surface. Under a thing that stands on the ground it goes
-    // sideways, and only under a ceiling does it go down.
-    float down = max(-normal.y, 0.0);
-    down *= down * down * down;
-    vec3 away = normalize(vec3(normal.x, max(normal.y, 0.0) - down * down * down, normal.z));
-
     // Beyond the maps, things are taken to be as much indoors as the eye is.
     float beyond = clamp(8.0 * distance(position, sky_region.xyz) / sky_region.w - 6.5, 0.0, 1.0);
-    float here = beyond < 1.0 ? openness(position + away * (6.0 * sky_region.w / local_shadow_size)) : 0.0;
-    return beyond > 0.0 ? mix(here, openness(eye.xyz), beyond) : here;
+    float here = beyond < 1.0 ? skylight_in_maps(position, normal) : 0.0;
+    return beyond > 0.0 ? mix(here, outdoors(eye.xyz, 2.0), beyond) : here;
 }
 #else
 float skylight(vec3 position, vec3 normal)
