@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/hash.h"
+#include "core/lfs.h"
 #include "platform/sound_import.h"
 #include "support/assets.h"
 #include "support/check.h"
@@ -93,6 +94,8 @@ static sn_sky *decode_sky(const sn_bytes *bytes, sn_error *error)
 
 static bool decode(version *self, const media_file *file, media_content *content, sn_error *error)
 {
+    if (!sn_check_not_lfs_pointer(self->bytes.data, self->bytes.size, error))
+        return false;
     media_kind kind = file->kind;
     if (kind == MEDIA_FONT) {
         content->font = self->font = sn_font_create(self->bytes.data, self->bytes.size, error);

@@ -37,10 +37,19 @@ static int count_edits(const char *a, int a_length, const char *b, int b_length)
     return edits[a_length][b_length];
 }
 
+// An initial and the last word, as "lshift" is for "left_shift".
+static bool is_short_for(const char *shortened, const char *name)
+{
+    const char *last_word = strrchr(name, '_');
+    return last_word && shortened[0] == name[0] && strcmp(shortened + 1, last_word + 1) == 0;
+}
+
 static int name_distance(const char *wrong, const char *valid)
 {
     char a[LONGEST + 1], b[LONGEST + 1];
     int a_length = lowercase_prefix(wrong, a), b_length = lowercase_prefix(valid, b);
+    if (is_short_for(a, b))
+        return EDIT_COST;
     int edits = count_edits(a, a_length, b, b_length);
     // "walk" is nearer to "Armature|Walk" than to "jump", however many letters the prefix has.
     bool is_part = sn_mini(a_length, b_length) >= 3 && (strstr(a, b) || strstr(b, a));

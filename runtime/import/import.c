@@ -1,5 +1,6 @@
 #include "import/import.h"
 
+#include "core/lfs.h"
 #include "import/convert/convert.h"
 #include "model/builder.h"
 #include "model/source_codec.h"
@@ -43,9 +44,8 @@ static bool read_source(sn_importer *importer, sn_span file)
     const char *path = importer->path;
     if (file.size == 0)
         return sn_fail(importer->error, "it is empty");
-    if (starts_with(file, "version https://git-lfs"))
-        return sn_fail(importer->error,
-                       "it is a Git LFS pointer, not the model; fetch it with `git lfs pull`");
+    if (!sn_check_not_lfs_pointer(file.data, file.size, importer->error))
+        return false;
     if (starts_with(file, SN_SOURCE_MAGIC))
         return sn_source_decode(file.data, file.size, importer->arena, &importer->source);
     if (is_gltf(path, file))

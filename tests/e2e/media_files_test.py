@@ -83,6 +83,7 @@ class Sounds(SinewTest):
         flac, ogg, mp3 = encode("flac", [noise(RATE)]), encode("flac", [noise(RATE)], "--ogg"), encode("mp3", [noise(5000)])
         for name, data, reason in (("cut.flac", flac[:len(flac) // 2], "cut short"), ("rates.mp3", mp3 + encode("mp3", [noise(RATE)], "--resample", "32"), "48000 Hz and 32000 Hz"),
                                    ("cut.oga", ogg[:len(ogg) // 2], "cut short"),
+                                   ("pointer.mp3", b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
                                    ("text.mp3", b"no sound at all", "damaged"), ("sound.bin", flac, "named .mp3")):
             self.assertRegex(self.frames_in(name, data, code=1), f'"{name}": .*{reason}')
         self.assertIn("will not be able to play cut.flac", self.sinew("pack", "quest", "-o", "game").stderr)

@@ -102,6 +102,11 @@ sinew.test("a missing or damaged sound, image or font is named", function(t)
       t:fails(function() gfx.text_size("a", { font = path }) end, path)
     end)
   end
+  with_file("version https://git-lfs.github.com/spec/v1\n", function(path)
+    t:fails(function() audio.play(path) end, "Git LFS")
+    t:fails(function() gfx.image_size(path) end, "Git LFS")
+    t:fails(function() gfx.text_size("a", { font = path }) end, "Git LFS")
+  end)
 end)
 
 sinew.test("invalid UTF-8 is refused with the place of the bad byte", function(t)

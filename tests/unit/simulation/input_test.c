@@ -163,6 +163,8 @@ TEST(a_wrong_name_gets_a_hint_and_changes_nothing)
     bind("jump", "space", "pad:a");
     assert_false(sn_input_bind(input, "jump", (const char *const[]){"x", "spcae"}, 2, &error));
     assert_contains(error.message, "did you mean \"space\"");
+    assert_false(sn_input_bind(input, "jump", (const char *const[]){"lshift"}, 1, &error));
+    assert_contains(error.message, "did you mean \"left_shift\"");
     send(SN_INPUT_PRESS, "space", 0, 0);
     sn_input_latch(input);
     assert_true(read_input("jump").down);
