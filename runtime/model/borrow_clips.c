@@ -274,13 +274,49 @@ static bool check_renames(const sn_borrowed_clips *borrowed, sn_error *error)
     return true;
 }
 
-// NULL if the clip is not wanted.
-static const char *new_name(const sn_borrowed_clips *borrowed, const char *name)
+static bool is_mannequin(const sn_model *model)
+{
+    return strcmp(model->name, "sinew.mannequin") == 0;
+}
+
+// NULL if the clip was not asked for by name.
+static const char *given_name(const sn_borrowed_clips *borrowed, const char *name)
 {
     for (int i = 0; i < borrowed->rename_count; i++)
         if (strcmp(borrowed->renames[i].from, name) == 0)
             return borrowed->renames[i].to;
-    return borrowed->only_renamed ? NULL : name;
+    return NULL;
+}
+
+static bool insists_on(const sn_borrowed_clips *borrowed, const char *name)
+{
+    for (int i = 0; i < borrowed->model->clip_count; i++) {
+        const char *own = borrowed->model->clips[i].name, *given = given_name(borrowed, own);
+        if (!given && (borrowed->only_renamed || is_mannequin(borrowed->model)))
+            continue;
+        if (strcmp(given ? given : own, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool sn_clip_gives_way(const sn_model_builder *builder, const sn_model *owner, const char *name)
+{
+    for (int i = 0; name && is_mannequin(owner) && i < builder->options->borrowed_count; i++)
+        if (insists_on(&builder->options->borrowed[i], name))
+            return true;
+    return false;
+}
+
+// NULL if the clip is not wanted.
+static const char *new_name(const sn_model_builder *builder, const sn_borrowed_clips *borrowed,
+                            const char *name)
+{
+    const char *given = given_name(borrowed, name);
+    if (given || borrowed->only_renamed)
+        return given;
+    bool is_taken = is_mannequin(borrowed->model) && sn_model_find_clip(builder->model, name) >= 0;
+    return is_taken || sn_clip_gives_way(builder, borrowed->model, name) ? NULL : name;
 }
 
 static bool borrow_clip(clip_loan *loan, int index, const char *name)
@@ -333,7 +369,7 @@ static bool borrow_from(sn_model_builder *builder, const sn_borrowed_clips *borr
             loan.source->humanoid.found ? loan.target->name : loan.source->name);
     }
     for (int i = 0; i < loan.source->clip_count; i++) {
-        const char *name = new_name(borrowed, loan.source->clips[i].name);
+        const char *name = new_name(builder, borrowed, loan.source->clips[i].name);
         if (name && !borrow_clip(&loan, i, name))
             return false;
     }

@@ -124,7 +124,8 @@ bool sn_build_clips(sn_model_builder *builder)
     if (!builder->clips || !builder->storage->clips || !builder->storage->clip_defs)
         return false;
     for (int i = 0; builder->model->skeleton && i < builder->source->clip_count; i++)
-        if (!build_clip(builder, i))
+        if (!sn_clip_gives_way(builder, builder->model, builder->source->clips[i].name) &&
+            !build_clip(builder, i))
             return false;
     builder->storage->own_clip_count = builder->model->clip_count;
     return true;

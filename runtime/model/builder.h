@@ -74,6 +74,10 @@ bool sn_graft_loose_parts(sn_model_builder *builder);
 bool sn_build_outline(sn_model_builder *builder);
 bool sn_build_springs(sn_model_builder *builder);
 bool sn_build_borrowed_clips(sn_model_builder *builder);
+
+// Whether this clip of `owner` is left out for a borrowed one of its name. The mannequin's clips give way, so
+// that a new one in a later release cannot clash with a game's own.
+bool sn_clip_gives_way(const sn_model_builder *builder, const sn_model *owner, const char *name);
 bool sn_build_clip_set(sn_model_builder *builder);
 
 static inline const sn_source_node *sn_source_of_joint(const sn_model_builder *builder, int joint)

@@ -88,3 +88,23 @@ sinew.test("no clip goes through the floor or jerks a joint", function(t)
     end
   end
 end)
+
+sinew.test("its clips give way to a game's own of the same name", function(t)
+  local stock = mannequin()
+  local joints = { { name = "hips" } }
+  local own = sinew.model{ joints = joints, clips = {
+    crouch = { tracks = { hips = { times = { 0, 7 }, rotations = { sinew.quat(), sinew.quat() } } } },
+  } }
+  local dressed = sinew.model(stock, { clips = { own } })
+  t:equal(dressed:duration("crouch"), 7)
+  t:equal(#dressed.clips, #stock.clips)
+  t:equal(sinew.model(dressed, { scale = 2 }):duration("crouch"), 7)
+
+  local figure = sinew.model{ joints = require("sinew.mannequin.skeleton").joints }
+  for _, clips in ipairs{ { own, stock }, { stock, own } } do
+    local model = sinew.model(figure, { clips = clips })
+    t:equal(model:duration("crouch"), 7)
+    t:equal(#model.clips, #stock.clips)
+  end
+  t:fails(function() sinew.model(figure, { clips = { own, { stock, only = { "crouch" } } } }) end, "would clash")
+end)
