@@ -1,4 +1,4 @@
-"""Runs tests/fuzz/api, with saves and rewinds in between. No call may crash, hang or damage the engine.
+"""Runs tests/fuzz/api, with saves, exports, tuning and rewinds in between. No call may crash, hang or damage the engine.
 
 For a long run, set SINEW_FUZZ_CALLS and SINEW_FUZZ_SEED. To list the calls of a seed, set SINEW_FUZZ_TRACE to a file.
 """
@@ -12,6 +12,7 @@ import wave
 import zlib
 from pathlib import Path
 
+from levels import Level
 from live_game import LiveGame
 from support import SOURCE, SinewTest, main
 
@@ -25,6 +26,9 @@ ROUNDS_PER_GAME = 12
 # Even the shortest run must call from each of these.
 CONTEXTS = ("top level", "load", "update", "draw", "reloaded", "quitting", "console", "task", "coroutine", "finalizer",
             "contact", "filter", "pose")
+
+# What is typed after `:tune NAME`.
+TUNED = ("0.5", "2", "-1e30", "nan", "true", "#f80", "default")
 
 
 def is_fault(line):
@@ -40,20 +44,40 @@ def one_pixel_png():
     return b"\x89PNG\r\n\x1a\n" + b"".join(struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks)
 
 
+def level_file(chance):
+    """A floor and a gallery, with a lift up and a jump down. Each export moves the crate, and may leave it out."""
+    level = Level()
+    level.box("Floor", (0, -0.5, 0), (12, 1, 12))
+    level.box("Gallery", (0, 0.5, 4.5), (6, 1, 3))
+    level.keys(level.box("Lift", (0, -0.1, 2), (2, 0.2, 2)), "translation", [0, 0.2, 0.5, 0.7, 1],
+               [(0, height - 0.1, 2) for height in (0, 0, 1, 1, 0)])
+    level.keys(level.box("Gate", (-3, 1, 0), (2, 2, 0.2), loop=0), "translation", [0, 0.3], [(-3, 1, 0), (-3, 3, 0)])
+    level.empty("Start", (2, 0, 0))
+    level.empty("Bottom", (0, 0, 0.4), ride_to="Top", lift="Lift")
+    level.empty("Top", (0, 1, 3.8), jump_to="Start")
+    level.lamp("Lamp", (0, 3, 0))
+    level.camera("View", (0, 2, -5), height=chance.choice([None, 8]))
+    if chance.random() < 0.8:
+        level.box("Crate", (chance.uniform(-3, 3), 0.3, -2), (0.6, 0.6, 0.6), body="dynamic")
+    return level.binary()
+
+
 class ApiFuzzTest(SinewTest):
-    def write_game(self):
+    def write_game(self, chance):
         shutil.copytree(SOURCE / "tests" / "fuzz" / "api", self.folder / "game", dirs_exist_ok=True)
         self.write("game/triangle.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 3 4\n")
         self.write("game/dot.png", one_pixel_png())
+        self.write("game/level.glb", level_file(chance))
+        self.write("game/shader.glsl", "void surface(inout Surface s) {}\nvec3 effect(vec2 uv) { return scene(uv); }\n")
         with wave.open(str(self.folder / "game" / "tone.wav"), "wb") as sound:
             sound.setparams((1, 2, 8000, 0, "NONE", ""))
             sound.writeframes(b"\0\x10\0\xf0" * 4000)
 
     def play(self, seed, counts):
         """Returns how many calls were made, leaving out those of ticks that ran twice or were undone."""
-        self.write_game()
         chance, calls = random.Random(seed), 0
-        types = sorted((SOURCE / "scripts" / "types").glob("*.lua"))
+        self.write_game(chance)
+        types = [*sorted((SOURCE / "scripts" / "types").glob("*.lua")), SOURCE / "scripts" / "menu.lua"]
         game = LiveGame(self, {}, "--fps", 60, "--threads", 1 + seed % 2, "--", *types, seed)
         self.addCleanup(lambda: TRACE and Path(TRACE).write_text("\n".join(game.running.seen)))
         self.assert_no_faults(game.startup, "in load")
@@ -61,6 +85,10 @@ class ApiFuzzTest(SinewTest):
             said = game.do(f"fuzz.begin_round({seed * 100 + number}, {'true' if TRACE else 'false'})", ":step 8")
             if number == 1 or chance.random() < 0.3:
                 said += "\n" + game.save("local SAVE = ", "local SAVE = 1 + ", "saved.lua")
+            if number == 2 or chance.random() < 0.2:
+                said += "\n" + game.save(None, level_file(chance), "level.glb")
+            if chance.random() < 0.3:
+                said += "\n" + game.do(f":tune {chance.choice('abc')} {chance.choice(TUNED)}")
             calls += int(game.value("fuzz.calls()").split()[-1])
             if chance.random() < 0.3:
                 said += "\n" + game.do(f":rewind {chance.randrange(1, 6)}")

@@ -23,15 +23,20 @@ end
 local JOINTS = words("hips spine chest head upper_arm_l forearm_l hand_l thigh_r shin_r foot_r")
 local CLIPS = words("idle walk run jump fall punch get_up_back")
 local STATES = words("a b c")
-local FILES = words("tone.wav dot.png triangle.obj missing.glb main.lua")
+local FILES = words("tone.wav dot.png triangle.obj level.glb missing.glb main.lua")
+local IMAGES, SHADERS = words("dot.png dot.png tone.wav"), words("shader.glsl shader.glsl dot.png")
+local NODES, MORPHS = words("Lift Gate Crate Lamp View Start hips head"), words("smile blink.L blink.R")
 local KEYS = words("space w mouse:left pad:a pad:left_stick wasd jump")
 local ANY_WORD = words("default debris a b c speed upper hips head idle walk space jump #f80 x ry")
 local WORDS = {
-  joint = JOINTS, root = JOINTS, tip = JOINTS, mask = JOINTS, node = JOINTS, rig = JOINTS, legs = JOINTS,
+  joint = JOINTS, root = JOINTS, tip = JOINTS, mask = JOINTS, node = NODES, rig = JOINTS, legs = JOINTS,
   clip = CLIPS, face_up = CLIPS, face_down = CLIPS, blend = CLIPS,
   from = STATES, to = STATES, start = STATES, states = STATES, except = STATES, trigger = STATES, layer = { "upper" },
   path = FILES, source = FILES, action = KEYS, actions = KEYS, font = words("sans mono"),
   color = words("#f80 #12345678"), by = { "speed" }, params = { "speed" }, order = words("xyz zyx yxy"),
+  image = IMAGES, normals = IMAGES, sky_image = IMAGES, roughness_image = IMAGES, occlusion_image = IMAGES,
+  emission_image = IMAGES, shader = SHADERS, effect = SHADERS, find = NODES, get = NODES,
+  morph = MORPHS, set_morph = MORPHS, morphs = MORPHS, tune = words("a b c speed"), set = words("a b c"),
 }
 
 -- Where small numbers alone would miss most of what is valid.
@@ -60,19 +65,23 @@ function arguments.class_key(name)
   return class_keys[name]
 end
 
-function arguments.keep(value)
-  if type(value) == "table" and getmetatable(value) == nil then
-    local _, first = next(value)
-    return type(first) == "userdata" and arguments.keep(first)
-  end
-  local name = type(value) == "userdata" and getmetatable(value)
-  if type(name) ~= "string" then return end
+---For plain tables, such as a level's nodes, whose class cannot be told from the value.
+function arguments.keep_as(name, value)
   local key = arguments.class_key(name)
   if not pools[key] then
     pools[key] = {}
     pooled[#pooled + 1] = pools[key]
   end
   pools[key][math.min(#pools[key] + 1, random(POOL_SIZE))] = value
+end
+
+function arguments.keep(value)
+  if type(value) == "table" and getmetatable(value) == nil then
+    local _, first = next(value)
+    return type(first) == "userdata" and arguments.keep(first)
+  end
+  local name = type(value) == "userdata" and getmetatable(value)
+  if type(name) == "string" then arguments.keep_as(name, value) end
 end
 
 local function is_dead(value) return value.alive == false end
@@ -123,6 +132,7 @@ local SIMPLE = {
   ["nil"] = function() return nil end,
   table = function() return { n = 1, { "text" } } end,
   any = arguments.hostile,
+  T = function() return pick { number(), number(), true, "#f80", { 1, 0, 0 } } end, -- what sinew.tune takes
   ["function"] = function() return arguments.callback("argument") end,
   string = function(role) return pick(WORDS[role] or pick { ANY_WORD, JOINTS, CLIPS, KEYS }) end,
   ["sinew.Vec3Like"] = function() return { coordinate(), coordinate(), coordinate() } end,

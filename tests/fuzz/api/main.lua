@@ -1,5 +1,5 @@
 -- Calls every function, property and operator of the API with random arguments, from every kind of caller. It takes
--- the files of scripts/types/ as its arguments, and tests/e2e/api_fuzz_test.py drives it.
+-- the files that define types as its arguments, and tests/e2e/api_fuzz_test.py drives it.
 
 local arguments = require("arguments")
 local calls = require("calls")
@@ -57,6 +57,15 @@ local function call_while_collecting()
   collectgarbage("stop")
 end
 
+local function call_on_morphs()
+  local face = scene.add_face()
+  if not face then return end
+  local favourites = { targets.named("character.set_morph"), targets.named("character.morph"),
+                       targets.named("character.triangles"), arguments.pick(targets.of.character) }
+  calls.make("update", 30, favourites, face)
+  if random(4) > 1 then face:destroy() end
+end
+
 function sinew.load(paths)
   require("saved")
   collectgarbage("stop") -- finalizers make calls, so they must run at the same moments for a seed to repeat
@@ -77,6 +86,8 @@ function sinew.update()
   else
     calls.make("update", CALLS_PER_TICK)
   end
+  if random(8) == 1 then call_on_morphs() end
+  if scene.agent.alive and scene.agent.lift then calls.make("beside a lift", 4, targets.of.agent, scene.agent) end
   coroutine.wrap(calls.make)("coroutine", 5)
   setmetatable({}, FINALIZER)
   if sinew.tick() % 4 == 0 then

@@ -6,6 +6,7 @@ local physics, random, keep, callback = sinew.physics, math.random, arguments.ke
 local scene = {}
 
 local MAX_BODIES, MAX_CHARACTERS = 50, 2
+local MENU_KEYS = { "down", "right", "return", "escape" }
 
 local is_heard = setmetatable({}, { __mode = "k" })
 
@@ -18,7 +19,8 @@ local function define_machine()
     params = { speed = 0 },
     start = "a",
     states = {
-      a = { blend = { by = "speed", { 0, "idle" }, { 2, "walk" } }, on_enter = callback("on_enter") },
+      a = { blend = { by = "speed", { 0, "idle" }, { 2, "walk" } }, on_enter = callback("on_enter"),
+            mirror = random(2) == 1 },
       b = { ragdoll = { strength = random() }, on_exit = callback("on_exit") },
       c = { get_up = { face_up = "get_up_back", face_down = "get_up_front" } },
     },
@@ -34,11 +36,42 @@ end
 local function add_character()
   local model, machine = require("sinew.mannequin"), define_machine()
   local character = sinew.character{ model = model, machine = random(3) > 1 and machine or nil, feet = true,
-                                     position = { random(-2, 2), 0, random(-2, 2) }, hitboxes = random(2) == 1 }
+                                     position = { random(-2, 2), 0, random(-2, 2) }, hitboxes = random(2) == 1,
+                                     balance = random(3) > 1 }
+  if not character.machine then
+    character:play("mantle", { loop = false, root_motion = { lift = true } })
+    character:warp{ position = { random(-2, 2), random(), random(-2, 2) }, by = 0.3 }
+  end
+  keep(character:spring{ root = "neck" })
+  keep(model:add_event("walk", random(), "step"))
   keep(character:ik{ type = "two_bone", root = "upper_arm_l", tip = "hand_l", target = { 0, 1, 1 } })
   keep(character:attach(physics.body{ shape = physics.sphere(0.1) }, "hand_l"))
-  keep(character:grab("hand_r", physics.body{ shape = physics.sphere(0.1), mass = random(20) }))
+  local grip = character:grab("hand_r", physics.body{ shape = physics.sphere(0.1), mass = random(40) },
+                              { break_force = random(4) == 1 and 50 or nil })
+  listen(grip, { "break" })
+  keep(grip)
   for _, value in ipairs{ model, machine, character, character.machine and character:layer("upper") } do keep(value) end
+end
+
+local function make_face()
+  local corners = { { 0, 0, 0 }, { 1, 0, 0 }, { 0, 1, 0 } }
+  local model = sinew.model{
+    meshes = { { positions = corners, triangles = { { 1, 2, 3 } },
+                 morphs = { smile = corners, ["blink.L"] = corners, ["blink.R"] = corners } } },
+    clips = { idle = { morphs = { ["blink.L"] = { times = { 0, 1 }, weights = { 0, 1 } } } } },
+  }
+  local face = sinew.character{ model = model, controller = false }
+  face:play("idle", { mirror = random(2) == 1 })
+  return face
+end
+
+local function add_car()
+  local chassis = physics.body{ shape = physics.box(1, 0.2, 2), position = { random(-4, 4), 0.6, 4 }, mass = 200 }
+  for _, place in ipairs{ { -0.7, -0.2, 0.8 }, { 0.7, -0.2, 0.8 }, { 0, -0.2, -0.8 } } do
+    local tyre = physics.body{ shape = physics.sphere(0.3), position = chassis:to_world(place), mass = 10 }
+    keep(physics.joint{ type = "wheel", a = tyre, b = chassis, spring = { stiffness = 9000 }, limits = { -0.2, 0.2 },
+                        motor = { speed = 9, max_force = 50 }, steer = random() })
+  end
 end
 
 local function add_bodies()
@@ -70,20 +103,37 @@ local function add_looks()
   for _, value in ipairs{ paint, paint.uniforms, light, sparks } do keep(value) end
 end
 
-local function add_level()
-  local corners = { { -3, 0, -3 }, { 0, 0, 3 }, { 3, 0, -3 } }
-  local level = sinew.scene(sinew.model{
-    joints = { { name = "a" } },
-    meshes = { { name = "b", positions = corners, triangles = { { 1, 2, 3 } } },
-               { positions = corners, triangles = { { 1, 2, 3 } }, joint = "a" } },
-    clips = { rise = { tracks = { a = { times = { 0, 1 }, positions = { { 0, 0, 0 }, { 0, 1, 0 } } } } } },
+local function add_sound()
+  local bus = sinew.audio.bus()
+  keep(bus)
+  keep(sinew.audio.play("tone.wav", { bus = bus, loop = true, position = { 0, 1, 0 } }))
+end
+
+local function add_menu()
+  sinew.input.bind{ jump = "space" }
+  arguments.keep_as("menu", require("sinew.menu").new{
+    save = "options",
+    { "a", type = "slider", on_change = callback("menu") }, { "b", type = "toggle" },
+    { "c", type = "choice", choices = { 1, 2, 3 } }, { "Jump", type = "binding", action = "jump" },
+    { "Button", callback("menu") },
   })
+end
+
+-- The driver writes level.glb, with a gate, a jump and a lift.
+local function add_level()
+  local level = sinew.scene("level.glb")
   listen(level, { "finish" })
-  local map = sinew.navmesh{ from = level, cell = 0.2 }
+  keep(level:on("change", function() _G.fuzz.call_between_ticks("change") end))
+  for _, node in ipairs(level:all()) do arguments.keep_as("sinew.SceneNode", node) end
+  arguments.keep_as("sinew.Hit", physics.raycast({ 0, 9, 0 }, { 0, -1, 0 }, 20))
+  local map = sinew.navmesh{ from = level, cell = 0.2, doors = { level:get("Gate").body } }
   for _, value in ipairs{ level, level.model, map } do keep(value) end
-  local agent = map:agent(arguments.pick(sinew.characters()), { goal = { random(-2, 2), 0, random(-2, 2) } })
-  listen(agent, { "arrive", "stuck" })
+  local walker, start = arguments.pick(sinew.characters()), arguments.pick{ "Start", "Bottom", "Top" }
+  walker.position = level:get(start).position
+  local agent = map:agent(walker, { goal = level:get(start == "Top" and "Start" or "Top").position, speed = 6 })
+  listen(agent, { "arrive", "stuck", "jump" })
   keep(agent)
+  scene.agent = agent
 end
 
 function scene.tend()
@@ -98,9 +148,13 @@ function scene.tend()
   if #characters == 0 or random(20) == 1 then pcall(add_character) end
   if #bodies < 6 or random(5) == 1 then pcall(add_bodies) end
   if random(5) == 1 then pcall(add_looks) end
-  if random(10) == 1 then pcall(add_level) end
+  for _, add in ipairs{ add_level, add_car, add_sound, add_menu } do
+    if random(10) == 1 then pcall(add) end
+  end
+  if random(10) == 1 then pcall(sinew.input[arguments.pick{ "press", "release" }], arguments.pick(MENU_KEYS)) end
   for _, character in ipairs(characters) do
-    if character.alive and random(10) == 1 then pcall(character.trigger, character, "b") end
+    if character.alive and random(20) == 1 then pcall(character.trigger, character, "b") end
+    if random(10) == 1 then pcall(character.apply_impulse, character, { random(300), 0, random(100) }) end
   end
 end
 
@@ -110,15 +164,26 @@ function scene.prepare_step()
   for _, character in ipairs(sinew.characters()) do
     if not is_heard[character] then
       is_heard[character] = true
-      listen(character, { "pose", "contact", "state", "event", "land", "filter", "separate", "settle" })
+      listen(character, { "pose", "contact", "state", "event", "land", "filter", "separate", "settle", "stagger",
+                          "fall", "crush" })
     end
   end
+end
+
+---A character with morphs, which the mannequin lacks. Nil if none can be made now.
+function scene.add_face()
+  local made, face = pcall(make_face)
+  return made and face or nil
 end
 
 function scene.begin()
   add_bodies()
   add_character()
   add_looks()
+  add_level()
+  add_car()
+  add_sound()
+  add_menu()
 end
 
 return scene

@@ -93,9 +93,23 @@ local function add_operators()
        parameters = parameters_of("number", "number", "number", "number") }
 end
 
+-- Menus are plain Lua, so they are not in the binding tables.
+local function add_menus()
+  local menu = require("sinew.menu")
+  local function make(item) return menu.new{ item, { "a", type = "slider" }, save = "menu" } end
+  add{ title = "menu.new", call = make, parameters = parameters_of("sinew.MenuItem"), module = menu, key = "menus" }
+  for _, name in ipairs{ "update", "draw", "set", "reset" } do
+    local parameters = name == "set" and parameters_of("string", "T") or {}
+    if parameters[1] then parameters[1].name = name end
+    add{ title = "menu." .. name, call = function(self, ...) return self[name](self, ...) end, parameters = parameters,
+         key = "menu" }
+  end
+end
+
 function targets.gather()
   for owner, members in pairs(debug.getregistry()["sinew.members"]) do add_members(owner, members) end
   add_operators()
+  add_menus()
 end
 
 function targets.named(title)
