@@ -37,8 +37,6 @@ local CHOOSE, BACK = { "return", "space", "pad:a" }, { "escape", "pad:b" }
 ---@field waiting? sinew.MenuItem The binding that waits for a key. The game should leave the input alone meanwhile.
 ---@field save_error? string Why the last save failed.
 ---@field [integer] sinew.MenuItem The items, from the top.
----@field has_settings? boolean Whether any item is not a button.
----@field scrolled? integer How many items are above the first that is shown.
 ---@field package first_sources table<string, string[]>
 ---@field package holding? { direction: integer, wait: number }
 ---@field package dragged? sinew.MenuItem

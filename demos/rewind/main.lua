@@ -1,4 +1,4 @@
--- A jump that falls short: rewind, edit the script, and watch the same moment again
+-- A jump that falls short: rewind, edit the script, and watch the same moment again.
 local physics, input, gfx = sinew.physics, sinew.input, sinew.gfx
 
 sinew.config{ title = "Rewind" }

@@ -1,5 +1,6 @@
--- The separating axis test: two convex shapes are apart if their shadows on some axis are. If there is no such
--- axis, the one with the least overlap is the shortest way out. The engine's answer is drawn beside the working.
+-- The separating axis test: two convex shapes are apart if their shadows on some axis are.
+-- If there is no such axis, the one with the least overlap is the shortest way out. The engine's answer is drawn
+-- beside the working.
 -- luacheck: globals Figures Axes WayOut
 local physics, input, gfx = sinew.physics, sinew.input, sinew.gfx
 

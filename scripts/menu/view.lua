@@ -8,6 +8,11 @@ local READOUT = 76 -- the room beside a slider for its value
 local LABEL, VALUE, SMALLEST = 24, 20, 14 -- sizes of text
 local KNOB = 9
 
+---What a menu keeps for its view, which is no part of the API.
+---@class sinew.Menu
+---@field has_settings? boolean Whether any item is not a button.
+---@field scrolled? integer How many items are above the first that is shown.
+
 ---@class sinew.MenuLayout
 ---@field left number
 ---@field width number

@@ -60,7 +60,7 @@ function Navmesh:nearest(place) end
 ---@field turn_rate number Radians a second.
 ---@field stop_distance number? From the goal.
 ---@field avoid boolean Whether it steers round other characters.
----@field state "idle"|"walking"|"jumping"|"riding"|"waiting"|"arrived"|"stuck" Read-only.
+---@field state "idle"|"walking"|"jumping"|"riding"|"waiting"|"arrived"|"stuck" What it is doing. Read-only.
 ---@field lift sinew.Body? The lift that it waits for or rides. Read-only.
 ---@field velocity sinew.Vec3 What it gave to `:move` on the last tick. Read-only.
 local Agent = {}
