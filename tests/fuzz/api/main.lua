@@ -87,7 +87,7 @@ function sinew.update()
     calls.make("update", CALLS_PER_TICK)
   end
   if random(8) == 1 then call_on_morphs() end
-  if scene.agent.alive and scene.agent.lift then calls.make("beside a lift", 4, targets.of.agent, scene.agent) end
+  if scene.rider.alive and scene.rider.lift then calls.make("riding", 4, targets.of.agent, scene.rider) end
   coroutine.wrap(calls.make)("coroutine", 5)
   setmetatable({}, FINALIZER)
   if sinew.tick() % 4 == 0 then

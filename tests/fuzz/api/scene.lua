@@ -8,7 +8,7 @@ local scene = {}
 local MAX_BODIES, MAX_CHARACTERS = 50, 2
 local MENU_KEYS = { "down", "right", "return", "escape" }
 
-local is_heard = setmetatable({}, { __mode = "k" })
+local is_heard, is_spared = setmetatable({}, { __mode = "k" }), {}
 
 local function listen(object, events)
   for _, event in ipairs(events) do keep(object:on(event, callback(event))) end
@@ -120,24 +120,40 @@ local function add_menu()
 end
 
 -- The driver writes level.glb, with a gate, a jump and a lift.
-local function add_level()
+local function make_level(walker, start)
   local level = sinew.scene("level.glb")
   listen(level, { "finish" })
-  keep(level:on("change", function() _G.fuzz.call_between_ticks("change") end))
-  for _, node in ipairs(level:all()) do arguments.keep_as("sinew.SceneNode", node) end
-  arguments.keep_as("sinew.Hit", physics.raycast({ 0, 9, 0 }, { 0, -1, 0 }, 20))
+  level:on("change", function() _G.fuzz.call_between_ticks("change") end)
   local map = sinew.navmesh{ from = level, cell = 0.2, doors = { level:get("Gate").body } }
-  for _, value in ipairs{ level, level.model, map } do keep(value) end
-  local walker, start = arguments.pick(sinew.characters()), arguments.pick{ "Start", "Bottom", "Top" }
   walker.position = level:get(start).position
   local agent = map:agent(walker, { goal = level:get(start == "Top" and "Start" or "Top").position, speed = 6 })
   listen(agent, { "arrive", "stuck", "jump" })
-  keep(agent)
-  scene.agent = agent
+  return level, map, agent
+end
+
+local function add_level()
+  local level, map, agent = make_level(arguments.pick(sinew.characters()), arguments.pick{ "Start", "Bottom", "Top" })
+  for _, node in ipairs(level:all()) do arguments.keep_as("sinew.SceneNode", node) end
+  arguments.keep_as("sinew.Hit", physics.raycast({ 0, 9, 0 }, { 0, -1, 0 }, 20))
+  for _, value in ipairs{ level, level.model, map, agent } do keep(value) end
+end
+
+-- The calls destroy what is kept within a few ticks. A ride and an export take longer, so these are not kept.
+local function add_rider()
+  local rider = sinew.character{ model = require("sinew.mannequin") }
+  local level, _, agent = make_level(rider, "Bottom")
+  for _, node in ipairs(level:all()) do is_spared[node.body or rider] = true end
+  scene.rider = agent
+end
+
+local function without_spared(list)
+  local others = {}
+  for _, object in ipairs(list) do others[#others + 1] = not is_spared[object] and object or nil end
+  return others
 end
 
 function scene.tend()
-  local bodies, characters = physics.bodies(), sinew.characters()
+  local bodies, characters = without_spared(physics.bodies()), without_spared(sinew.characters())
   for _ = MAX_BODIES, #bodies do
     local body = arguments.pick(bodies)
     if not body.character then body:destroy() end
@@ -181,6 +197,7 @@ function scene.begin()
   add_character()
   add_looks()
   add_level()
+  add_rider()
   add_car()
   add_sound()
   add_menu()
