@@ -1,7 +1,7 @@
 # Builds the runtimes that `sinew pack --target` copies. ./dev reads this, and runs it from the top of the checkout.
 #
 # A target NAME has a toolchain file, NAME.cmake, and a function, runtime_NAME, which leaves its files in
-# build/runtimes/NAME/. The libraries take longest and never change, so they are kept outside the checkout.
+# build/runtimes/NAME/. The libraries take longest and seldom change, so they are kept outside the checkout.
 
 RUNTIMES=(linux windows web)
 CACHE=${SINEW_BUILD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/sinew-build}
@@ -9,13 +9,21 @@ LIBRARY_SOURCES=(lua5.4 libsdl2 cjson freetype harfbuzz libogg libvorbis assimp 
 
 source cmake/targets/debian.sh
 
+# note_toolchain TARGET PARENT: keeps a copy of the toolchain file as PARENT/TARGET.cmake. CMake takes compilers and flags
+# from it only once, so when it changes, the build in PARENT/TARGET/ starts again.
+note_toolchain() {
+    cmp -s "cmake/targets/$1.cmake" "$2/$1.cmake" && return
+    rm -rf "${2:?}/$1"
+    install -D -m 644 "cmake/targets/$1.cmake" "$2/$1.cmake"
+}
+
 # build_libraries TARGET
 build_libraries() {
     local target=$1
     install_packages dpkg-dev
     fetch_sources "${LIBRARY_SOURCES[@]}"
+    note_toolchain "$target" "$CACHE"
     # A copy that changes only where the recipe does, so that every checkout can share one build.
-    cmake -E copy_if_different cmake/targets/"$target".cmake "$CACHE/$target.cmake"
     mkdir -p "$CACHE/recipe"
     cmake -E copy_if_different cmake/targets/libraries/* "$CACHE/recipe"
     if [[ ! -f $CACHE/$target/build.ninja ]]; then
@@ -34,6 +42,7 @@ cross_build() {
     install_packages dpkg-dev
     fetch_sources recastnavigation
     say "building Sinew for $target"
+    note_toolchain "$target" build-targets
     configure "build-targets/$target" --toolchain "$PWD/cmake/targets/$target.cmake" -DSINEW_TESTS=OFF -DSINEW_INSTALL=OFF \
         -DSINEW_RECAST_SOURCE="$CACHE/sources/recastnavigation" "$@"
     cmake --build "build-targets/$target" -j "$JOBS" --target sinew_command
@@ -57,8 +66,7 @@ runtime_linux() {
 }
 
 runtime_windows() {
-    install_packages gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix libz-mingw-w64-dev libutfcpp-dev
-    install_packages dpkg-dev
+    install_packages gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix libz-mingw-w64-dev libutfcpp-dev dpkg-dev
     fetch_sources draco meshoptimizer libwebp libsndfile flac opus mpg123
     build_runtime windows sinew.exe
     cp "$CACHE"/windows/{sndfile.dll,sndfile-licences.txt} build/runtimes/windows/
