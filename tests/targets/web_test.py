@@ -259,7 +259,7 @@ class Web(SinewTest):
         self.pack("")
         site = self.folder / "site"
         self.assertLess(sum(path.stat().st_size for path in site.iterdir()), 6e6)
-        for name in ("Sinew", "Lua", "SDL", "Emscripten", "FreeType", "Ogg", "Vorbis", "cJSON", "stb", "DejaVu fonts"):
+        for name in ("Sinew", "Lua", "SDL", "Emscripten", "FreeType", "HarfBuzz", "Ogg", "Vorbis", "cJSON", "stb", "DejaVu fonts"):
             self.assertIn(f"==== {name} ====", (site / "licences.txt").read_text())
         self.write("site/index.html", "my own")
         shutil.copytree(site, self.folder / "quest/earlier")
