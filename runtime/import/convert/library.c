@@ -36,22 +36,22 @@ static void *open_library(void)
 bool sn_assimp_load(sn_assimp *assimp, sn_error *error)
 {
     void *library = open_library();
-    __typeof__(aiGetVersionMajor) *major = NULL, *minor = NULL, *patch = NULL;
-    if (!FIND(library, aiGetVersionMajor, &major) || !FIND(library, aiGetVersionMinor, &minor))
+    __typeof__(aiGetVersionMajor) *get_major = NULL, *get_minor = NULL, *get_patch = NULL;
+    if (!FIND(library, aiGetVersionMajor, &get_major) || !FIND(library, aiGetVersionMinor, &get_minor))
         return sn_fail(error, "reading it needs Assimp (%s), which is not installed", SN_ASSIMP_LIBRARY);
-    assimp->version =
-        SN_ASSIMP_VERSION(major(), minor(), FIND(library, aiGetVersionPatch, &patch) ? patch() : 0);
-    if (SN_ASSIMP_VERSION(major(), minor(), 0) != compiled_for &&
+    assimp->version = SN_ASSIMP_VERSION(get_major(), get_minor(),
+                                        FIND(library, aiGetVersionPatch, &get_patch) ? get_patch() : 0);
+    if (SN_ASSIMP_VERSION(get_major(), get_minor(), 0) != compiled_for &&
         !(is_known(assimp->version) && is_known(compiled_for)))
         return sn_fail(
             error,
             "Assimp %u.%u is installed, and Sinew was compiled for %d.%d: install that, or build Sinew again",
-            major(), minor(), SN_ASSIMP_MAJOR, SN_ASSIMP_MINOR);
+            get_major(), get_minor(), SN_ASSIMP_MAJOR, SN_ASSIMP_MINOR);
     return (FIND(library, aiCreatePropertyStore, &assimp->create_properties) &&
             FIND(library, aiSetImportPropertyInteger, &assimp->set_integer) &&
             FIND(library, aiImportFileExWithProperties, &assimp->import) &&
             FIND(library, aiGetErrorString, &assimp->last_error)) ||
-           sn_fail(error, "Assimp %u.%u lacks a function that Sinew needs", major(), minor());
+           sn_fail(error, "Assimp %u.%u lacks a function that Sinew needs", get_major(), get_minor());
 }
 
 // A time and a quaternion, and later a kind of interpolation, which in the key of a vector took the place of
