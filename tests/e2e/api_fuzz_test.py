@@ -86,6 +86,7 @@ class ApiFuzzTest(SinewTest):
             if number == 1 or chance.random() < 0.3:
                 said += "\n" + game.save("local SAVE = ", "local SAVE = 1 + ", "saved.lua")
             if number == 2 or chance.random() < 0.2:
+                game.do("fuzz.drop_maps()")
                 said += "\n" + game.save(None, level_file(chance), "level.glb")
             if chance.random() < 0.3:
                 said += "\n" + game.do(f":tune {chance.choice('abc')} {chance.choice(TUNED)}")

@@ -118,7 +118,7 @@ function sinew.quitting()
 end
 
 -- For the driver.
-_G.fuzz = { call_between_ticks = call_between_ticks }
+_G.fuzz = { call_between_ticks = call_between_ticks, drop_maps = scene.drop_maps }
 
 function _G.fuzz.begin_round(seed, is_traced)
   math.randomseed(seed)

@@ -9,6 +9,7 @@ local MAX_BODIES, MAX_CHARACTERS = 50, 2
 local MENU_KEYS = { "down", "right", "return", "escape" }
 
 local is_heard, is_spared = setmetatable({}, { __mode = "k" }), {}
+local maps = {}
 
 local function listen(object, events)
   for _, event in ipairs(events) do keep(object:on(event, callback(event))) end
@@ -136,6 +137,7 @@ local function add_level()
   for _, node in ipairs(level:all()) do arguments.keep_as("sinew.SceneNode", node) end
   arguments.keep_as("sinew.Hit", physics.raycast({ 0, 9, 0 }, { 0, -1, 0 }, 20))
   for _, value in ipairs{ level, level.model, map, agent } do keep(value) end
+  maps[#maps + 1] = map
 end
 
 -- The calls destroy what is kept within a few ticks. A ride and an export take longer, so these are not kept.
@@ -190,6 +192,12 @@ end
 function scene.add_face()
   local made, face = pcall(make_face)
   return made and face or nil
+end
+
+---A mesh whose floor the calls have destroyed cannot be baked again, which would hold up an export and later saves.
+function scene.drop_maps()
+  for _, map in ipairs(maps) do pcall(map.destroy, map) end
+  maps = {}
 end
 
 function scene.begin()
