@@ -1,6 +1,7 @@
 -- What `sinew.scene` does: makes a file's nodes into bodies and lights, and keeps them in step with the file.
 --
 --   scene/plan.lua      reads the file's conventions, and says what each node is to be
+--   scene/optimised.lua gives back to each node the mesh that an optimiser moved
 --   scene/identity.lua  says which of the last export's nodes each one is
 --   scene/shapes.lua    the options of a node's body
 --   scene/motion.lua    plays keyframes, and carries children along

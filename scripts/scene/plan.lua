@@ -1,5 +1,7 @@
 -- Reads the conventions of a level's file, and says what each of its nodes is to be. Nothing here changes the world.
 
+local optimised = require("sinew.scene.optimised")
+
 local plan = {}
 
 ---@class scene.Place
@@ -9,7 +11,7 @@ local plan = {}
 ---@class scene.Plan: scene.Place in the world
 ---@field index integer in the model's nodes
 ---@field name string
----@field source sinew.Node
+---@field source scene.Source
 ---@field parent scene.Plan?
 ---@field children scene.Plan[]
 ---@field scale sinew.Vec3
@@ -156,11 +158,12 @@ end
 ---@return scene.Plan[]? plans parents first
 ---@return string? problem
 function plan.read(model, place, period)
-  local plans, by_index = {}, {}
-  for index, source in ipairs(model:nodes()) do
+  local plans, by_index, sources = {}, {}, optimised.nodes(model)
+  optimised.warn_of_lost_names(model, sources)
+  for index, source in ipairs(sources) do
     local name, suffix = plan.split_name(source.name)
     local parent, properties = by_index[source.parent_index], source.properties
-    if not suffix.is_left_out and (parent or not source.parent_index) then
+    if not (suffix.is_left_out or source.is_absorbed) and (parent or not source.parent_index) then
       ---@type scene.Plan
       local node = {
         index = index, name = name, source = source, parent = parent, children = {},

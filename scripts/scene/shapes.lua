@@ -31,7 +31,9 @@ local SHEET = 0.02 -- metres: the thickness that a plane gets when it has to be 
 ---@return sinew.Model?
 local function piece_of(model, holder, members)
   local indices = {}
-  for i, member in ipairs(members) do indices[i] = member.index end
+  for _, member in ipairs(members) do
+    table.move(member.source.mesh_nodes, 1, #member.source.mesh_nodes, #indices + 1, indices)
+  end
   return indices[1] and model:piece(holder.index, indices)
 end
 
@@ -120,12 +122,18 @@ end
 ---@param piece sinew.Model
 ---@param members scene.Plan[]
 local function triangle_parts(piece, members)
-  local parts, last = {}, 0
-  for i, node in ipairs(piece:nodes()) do
-    for k, used in ipairs(node.materials) do
+  local parts, last, nodes, next_node = {}, 0, piece:nodes(), 1
+  for _, member in ipairs(members) do
+    local in_use = {}
+    for _ = 1, #member.source.mesh_nodes do
+      local materials = nodes[next_node].materials
+      table.move(materials, 1, #materials, #in_use + 1, in_use)
+      next_node = next_node + 1
+    end
+    for k, used in ipairs(in_use) do
       last = last + used.triangle_count
-      parts[#parts + 1] = { last = last, plan = members[i], material = members[i].materials[k] }
-      for _, material in ipairs(#node.materials < #members[i].materials and members[i].materials or {}) do
+      parts[#parts + 1] = { last = last, plan = member, material = member.materials[k] }
+      for _, material in ipairs(#in_use < #member.materials and member.materials or {}) do
         if material.name == used.name then parts[#parts].material = material end -- one had only collapsed triangles
       end
     end

@@ -3,6 +3,7 @@
 import math
 import random
 import re
+import shutil
 
 from gltf import UNSIGNED_SHORT, unit
 from levels import CORNERS, TOP, Level
@@ -455,6 +456,81 @@ class Namesakes(SceneTest):
             self.assertEqual(game.do("level:play('Room2/Fan', { clip = 'FanAction' })"), "")
             self.assertEqual(game.value("strangers(), level:get('Key') == key, level:get('Room2/Fan').position.x"),
                              f"{strangers} true 18.0")
+
+
+class Optimised(SceneTest):
+    def packed(self, level, *options):
+        if not shutil.which("gltfpack"):
+            self.skipTest("needs gltfpack")
+        children = {child for node in level.json["nodes"] for child in node.get("children", [])}
+        level.json["scenes"] = [{"nodes": [i for i in range(len(level.json["nodes"])) if i not in children]}]
+        self.run_command("gltfpack", "-i", self.write("plain.glb", level.binary()), "-o", "packed.glb", *options)
+        return (self.folder / "packed.glb").read_bytes()
+
+    def test_a_packed_level_is_the_plain_one(self):
+        level = Level()
+        for i, name in enumerate(["Plain", "A-colonly", "B-convcol", "C-noimp"]):
+            level.box(name, (4 * i, 0, 0))
+        level.box("Fog", (16, 0, 0), body="none")
+        level.box("Zone", (20, 0, 0), body="sensor")
+        level.box("Ball", (24, 0, 0), (1, 1, 1), body="dynamic", shape="sphere", mass=7, gravity_scale=0)
+        level.box("Lid", (0, 2, 0), parent=level.box("Crate-rigid", (28, 0, 0), (-2, 1, 3), gravity_scale=0))
+        level.box("Turf", (32, 0, 0), mesh=level.turf(), friction=0.05)
+        level.keys(level.box("Lift", (36, 0, 0)), "translation", [0, 1], [(36, 0, 0), (36, 2, 0)])
+        level.empty("Trigger", (40, 0, 0), body="sensor")
+        for options in ["-cc"], ["-noq"]:
+            warnings = self.check(self.packed(level, "-kn", "-ke", *options), """
+                local plain = sinew.scene("plain.glb", { position = { 0, 0, 20 } })
+                t:step(30)
+                t:equal(#level:all(), #plain:all())
+                local function facts(node)
+                  local body = node.body
+                  return { #node.children, #node.materials, body and { body.type, body.sensor, body.visible, body.friction } }
+                end
+                for _, expected in ipairs(plain:all()) do
+                  local node = level:get(expected.name)
+                  t:equal(facts(node), facts(expected), node.name)
+                  if node.body then t:near(node.body.mass, expected.body.mass, 1e-3 * expected.body.mass + 1e-6) end
+                end
+                for x = 0, 40, 4 do
+                  local hit, expected = from_above(x + 0.1, 0), from_above(x + 0.1, 20)
+                  t:equal(hit ~= nil, expected ~= nil)
+                  if hit and expected then
+                    t:near(hit.point.y, expected.point.y, 0.005)
+                    t:equal(level:node_at(hit).name, plain:node_at(expected).name)
+                  end
+                end
+                t:equal(level:node_at(from_above(32, 0)).material.properties.sound, "grass")""")
+            self.assertEqual(warnings, "")
+
+    def test_the_pieces_of_a_mesh_and_its_properties_go_to_the_named_parent(self):
+        level = Level()
+        wall = level.empty("Wall", wet=1)
+        level.box("", (0, 1, 0), parent=wall, mesh=level.mesh(CORNERS, indices=level.accessor(TOP[:3], UNSIGNED_SHORT)))
+        level.box("", (0, 1, 0), parent=wall, mesh=level.turf())
+        copies = level.empty("Copies")
+        for x in 4, 8:
+            level.box("", (x, 0, 0), parent=copies)
+        self.check(level, """
+            local wall = level:get("Wall")
+            t:equal({ wall.properties, #wall.children, #level:get("Copies").children }, { { kind = "turf", wet = 1 }, 0, 2 })
+            local side = level:node_at(physics.raycast({ 0, 1, 9 }, { 0, 0, -1 }, 20))
+            t:equal({ side.name, side.material.name }, { "Wall", "Earth" })""")
+
+    def test_packing_a_level_while_it_runs_keeps_its_nodes_and_bodies(self):
+        level = Level()
+        level.box("Crate-rigid", mass=3)
+        packed = self.packed(level, "-kn", "-ke")
+        self.write("game/level.glb", level.binary())
+        game = LiveGame(self, 'level = sinew.scene("level.glb") body = level:get("Crate").body', "--threads", 1)
+        self.write("game/level.glb", packed)
+        game.do(":reload")
+        self.assertEqual(game.value("#level.model:nodes(), #level:all(), level:get('Crate').body == body"), "2 1 true")
+
+    def test_lost_names_get_a_warning(self):
+        level = Level()
+        level.box("Crate-rigid")
+        self.assertIn("-kn -ke", self.check(self.packed(level), 't:equal(level:find("Crate"), nil)'))
 
 
 if __name__ == "__main__":
