@@ -127,6 +127,9 @@ static void engage(sn_cast *cast, sn_character *character)
     bool is_airborne = !sn_footing_is_ground(&character->controller->footing);
     bool is_walking =
         sn_vec3_length(character->controller->walked) < SN_RUNNING_SPEED * sn_tempo(&character->figure);
+    sn_vec3 course = sn_is_on_ice(&character->controller->footing, &cast->env)
+                         ? SN_VEC3_ZERO
+                         : character->controller->walked;
     def.strength = 1;
     sn_start_ragdoll(cast, character, &def);
     if (has_partial)
@@ -136,6 +139,7 @@ static void engage(sn_cast *cast, sn_character *character)
     balance->lookout.jolt = 0;
     sn_begin_stagger(&balance->stagger, character->ragdoll, &cast->env, &character->figure);
     balance->stagger.pendulum.ground_velocity = ground_velocity;
+    balance->stagger.course = course;
     if (is_walking || is_airborne)
         limit_bob(cast, character);
     if (is_airborne)
@@ -275,8 +279,21 @@ static bool is_disturbed(const sn_cast *cast, sn_character *character)
                      : sn_vec3_length(character->knock.change);
     for (int i = 0; i < character->orders.blow_count; i++)
         jolt += sn_vec3_length(character->orders.blows[i].impulse) / character->def.mass;
-    return sn_feel_jolt(&character->balance->lookout, &character->figure, jolt) ||
+    float allowance =
+        jolt > 0 ? sn_stride_allowance(character->controller, &cast->env, &character->figure) : 0;
+    return sn_feel_jolt(&character->balance->lookout, &character->figure, jolt, allowance) ||
            character->balance->is_threatened || is_tied(cast, character);
+}
+
+static void flinch(sn_character *character)
+{
+    sn_flinch *trunk = &character->balance->flinch;
+    const sn_knock *knock = &character->knock;
+    if (knock->impulse > 0)
+        sn_flinch_at(trunk, &character->figure,
+                     &(sn_blow){sn_vec3_scale(knock->change, character->def.mass), knock->point, true});
+    for (int i = 0; i < character->orders.blow_count; i++)
+        sn_flinch_at(trunk, &character->figure, &character->orders.blows[i]);
 }
 
 static void jump(const sn_cast *cast, const sn_character *character)
@@ -310,6 +327,8 @@ void sn_update_balance(sn_cast *cast, sn_character *character)
     if (can_engage(character) && is_disturbed(cast, character)) {
         engage(cast, character);
         balance->stagger.quiet_time = was_threatened ? -THREAT_TIME * sn_tempo(&character->figure) : 0;
+    } else if (can_engage(character) && !sn_ragdoll_is_asked_for(character->ragdoll)) {
+        flinch(character); // a partial ragdoll shows the blow by itself
     }
     balance->is_threatened = false;
     if (!balance->is_engaged)
@@ -334,6 +353,7 @@ void sn_watch_balance(const sn_cast *cast, sn_character *character, const sn_sur
         sn_pose_blend(&figure->pose, &balance->left_in, &figure->pose, done, NULL);
         sn_pose_update(&figure->pose);
     }
+    sn_show_flinch(&balance->flinch, figure, cast->env.dt);
     if (can_engage(character))
         balance->is_threatened =
             sn_see_hazard(&balance->lookout, character->controller, &cast->env, figure, around);

@@ -1,6 +1,7 @@
 // Handing a balancing character to physics when it is disturbed, and back when it has kept its feet.
 #pragma once
 
+#include "character/balance/flinch.h"
 #include "character/balance/hazards.h"
 #include "character/balance/stagger.h"
 #include "character/records.h"
@@ -9,6 +10,7 @@ typedef struct sn_balance {
     sn_balance_def def; // that holds now: its state's, or else its own
     bool is_threatened; // it goes to physics at the start of the next tick
     sn_lookout lookout;
+    sn_flinch flinch;
 
     bool is_engaged; // `stagger` has its ragdoll
     bool was_steady; // as far as its events have told

@@ -199,6 +199,8 @@ static void turn_as_ordered(const sn_cast *cast, sn_character *character, const 
     float angle = step->turn;
     if (orders->facing && !step->holds_yaw) {
         float most = orders->turn_rate * cast->env.dt;
+        if (sn_is_staggering(character))
+            most = sn_minf(most, sn_fastest_turn(&character->balance->stagger, &cast->env) * cast->env.dt);
         angle +=
             sn_clampf(sn_wrap_angle(orders->yaw - sn_yaw_of(character->figure.transform.rotation) - angle),
                       -most, most);

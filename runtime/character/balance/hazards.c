@@ -1,4 +1,5 @@
 #include "character/balance/hazards.h"
+#include "character/balance/flinch.h"
 #include "character/balance/senses.h"
 #include "character/common/upright.h"
 #include <sinew/character/cast.h>
@@ -38,10 +39,10 @@ void sn_fit_lookout(sn_lookout *lookout, sn_heap *heap, const sn_figure *figure)
     sn_heap_close_reserve(heap);
 }
 
-bool sn_feel_jolt(sn_lookout *lookout, const sn_figure *figure, float speed)
+bool sn_feel_jolt(sn_lookout *lookout, const sn_figure *figure, float speed, float allowance)
 {
     lookout->jolt += speed;
-    return lookout->jolt > LEAST_JOLT * sn_tempo(figure);
+    return speed > 0 && lookout->jolt > sn_maxf(LEAST_JOLT * sn_tempo(figure), allowance);
 }
 
 static bool is_carried(const sn_environment *env, const sn_figure *figure, sn_body_id body)
@@ -79,7 +80,9 @@ static bool is_about_to_strike(const sn_controller *controller, const sn_environ
     float give = figure->mass * sn_body_inverse_mass_at(env->world, other->body, near.point, near.normal);
     return near.normal.y < 0.7f && sn_minf(own, closing) > LEAST_APPROACH * sn_tempo(figure) &&
            closing / (1 + give) > LEAST_BLOW * sn_tempo(figure) &&
-           near.distance < NOTICE * closing * env->dt && !is_carried(env, figure, other->body);
+           near.distance < NOTICE * closing * env->dt &&
+           closing / (1 + give) > sn_stride_allowance(controller, env, figure) &&
+           !is_carried(env, figure, other->body);
 }
 
 static bool is_level(void *user, sn_body_id body, uint64_t tag)

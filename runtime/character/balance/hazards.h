@@ -20,8 +20,8 @@ void sn_clear_lookout(sn_lookout *lookout, sn_heap *heap);
 // On the stepping thread, after the figure has changed.
 void sn_fit_lookout(sn_lookout *lookout, sn_heap *heap, const sn_figure *figure);
 
-// Adds a knock in m/s, and returns whether the recent ones together would show.
-bool sn_feel_jolt(sn_lookout *lookout, const sn_figure *figure, float speed);
+// Adds a knock in m/s, and returns whether the recent ones together would show, and exceed `allowance`.
+bool sn_feel_jolt(sn_lookout *lookout, const sn_figure *figure, float speed, float allowance);
 
 // On any thread, once the controller has moved.
 bool sn_see_hazard(sn_lookout *lookout, const sn_controller *controller, const sn_environment *env,

@@ -4,7 +4,9 @@
 
 #include "character/balance/stepping.h"
 
-#define SN_RUNNING_SPEED 2.3f // m/s, for a person
+// m/s, for a person.
+#define SN_BRISK_WALK 1.9f // the fastest that planned steps go
+#define SN_RUNNING_SPEED 2.3f
 
 typedef struct sn_run {
     sn_vec3 offsets[2]; // of the ankles from the pelvis, as the clips had them in the last tick

@@ -2,9 +2,16 @@
 #pragma once
 
 #include "character/balance/anatomy.h"
+#include <sinew/physics/inspect.h>
 #include <sinew/physics/query.h>
 
 #define SN_ICE 0.1f // ground of less friction than this gives no assist, and no step can stop a slide on it
+
+static inline bool sn_is_on_ice(const sn_footing *footing, const sn_environment *env)
+{
+    return sn_footing_is_ground(footing) && sn_body_is_alive(env->world, footing->body) &&
+           sn_body_describe(env->world, footing->body).friction < SN_ICE;
+}
 
 #define SN_BURDEN 0.25f // of its mass: anything lighter it carries as a character without balance does
 

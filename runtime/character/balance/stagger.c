@@ -14,10 +14,11 @@ static const float LOWEST_HIPS = 0.62f;   // of their height in the clips
 static const float SQUAT_HIPS = 0.42f;    // likewise, while it is over its feet
 static const float FARTHEST_THROW = 1.6f; // of the capture point beyond the assist's reach, in leg lengths
 static const float GIVE = 0.15f, HUNCH = 0.18f; // radians of lean: the way that it is thrown, and forwards
-static const float BRISK_WALK = 1.9f;           // m/s, for a person
-static const float STOOP = 1.6f;      // radians of lean, for hips that have sunk by all their height
-static const float LANDING_HASTE = 2; // a landing presses with several times its weight
-static const float RUNNING_HASTE = 2; // a runner's feet are down for under half the time
+static const float STOOP = 1.6f;       // radians of lean, for hips that have sunk by all their height
+static const float LANDING_HASTE = 2;  // a landing presses with several times its weight
+static const float RUNNING_HASTE = 2;  // a runner's feet are down for under half the time
+static const float FOOT_GRIP = 0.4f;   // of gravity: how hard steps can brake or turn it
+static const float ONE_STEP_SPEED = 1; // m/s, for a person: from less, one step stops it
 // Seconds, for a person.
 static const float LEAST_QUIET = 0.25f, CALM_TIME = 0.1f, LYING_TIME = 0.35f;
 static const float ALARM_RISE = 0.05f, ALARM_FALL = 0.3f, PULL_SMOOTHING = 0.15f;
@@ -101,7 +102,7 @@ static void model_pendulum(sn_stagger *stagger, const sn_balance_def *def, const
     pendulum->wanted_velocity = strive(stagger, senses, sn_flat(wanted_velocity));
     if (anatomy->has_legs && !stagger->is_running && !stagger->gait.is_airborne)
         pendulum->wanted_velocity = sn_mind_the_grade(
-            senses, sn_vec3_clamp_length(pendulum->wanted_velocity, BRISK_WALK * anatomy->tempo),
+            senses, sn_vec3_clamp_length(pendulum->wanted_velocity, SN_BRISK_WALK * anatomy->tempo),
             pendulum->floor);
     bool is_on_ice = ground->is_touching && ground->friction < SN_ICE;
     if (ground->is_touching) {
@@ -191,15 +192,19 @@ static void judge_recovery(sn_stagger *stagger, const sn_senses *senses)
     float sliding = sn_vec3_length(sn_flat(sn_vec3_sub(pendulum->ground_velocity, senses->ground.velocity)));
     float error =
         sn_vec3_length(throw_of(pendulum)) * pendulum->rate + (senses->ground.is_touching ? sliding : 0);
-    bool is_calm =
-        error < (is_moving ? 0.2f + 0.2f * pace : 0.1f) * anatomy->tempo &&
-        sn_vec3_length(sn_flat(senses->lean)) < (is_moving ? 0.25f : 0.12f) &&
-        sn_vec3_length(sn_flat(senses->trunk_spin)) * anatomy->tempo <
-            (is_moving ? 1.5f + 0.4f * pace : 0.6f) &&
-        (is_moving || !anatomy->has_legs || stagger->gait.is_settled || !senses->ground.is_touching);
+    // One who hangs is at rest at whatever slant its grips and a wall leave it.
+    bool is_upright =
+        hangs(stagger, senses) || sn_vec3_length(sn_flat(senses->lean)) < (is_moving ? 0.25f : 0.12f);
+    bool is_calm = error < (is_moving ? 0.2f + 0.2f * pace : 0.1f) * anatomy->tempo && is_upright &&
+                   sn_vec3_length(sn_flat(senses->trunk_spin)) * anatomy->tempo <
+                       (is_moving ? 1.5f + 0.4f * pace : 0.6f) &&
+                   (is_moving || !anatomy->has_legs || stagger->gait.is_settled ||
+                    !senses->ground.is_touching || hangs(stagger, senses));
     stagger->calm_time = is_calm ? stagger->calm_time + senses->env->dt : 0;
     bool is_ready = stagger->quiet_time > (stagger->is_running ? 0.5f : 1) * LEAST_QUIET * anatomy->tempo &&
                     stagger->calm_time > (stagger->is_running ? 0.3f : 1) * CALM_TIME * anatomy->tempo;
+    // Once the blow itself is taken up, what the game asks beyond the legs is the controller's to do.
+    is_ready |= stagger->is_overtaxed && is_calm && stagger->quiet_time > 2 * senses->env->dt;
     stagger->is_steady = senses->is_held && (stagger->is_steady ? stagger->alarm < 0.5f : is_ready);
     if (is_ready && !senses->is_held &&
         (!is_moving || !anatomy->has_legs || stagger->is_running || is_in_step(stagger, senses)))
@@ -281,6 +286,32 @@ static void fall(sn_stagger *stagger, const sn_senses *senses, sn_motor *motors)
         stagger->outcome = SN_LANDED;
 }
 
+// A controller stops or turns at once, and a runner who tried that would fall. So it chases a velocity that
+// changes only as fast as its legs can change it.
+static sn_vec3 hold_course(sn_stagger *stagger, const sn_senses *senses, sn_vec3 wanted_velocity)
+{
+    const sn_anatomy *anatomy = &stagger->anatomy;
+    sn_vec3 wanted = sn_flat(wanted_velocity), reachable = wanted;
+    if (anatomy->has_legs && stagger->has_begun && !stagger->is_running)
+        reachable = sn_vec3_clamp_length(wanted, SN_BRISK_WALK * anatomy->tempo);
+    sn_vec3 change = sn_vec3_sub(reachable, stagger->course);
+    float most = FOOT_GRIP * senses->gravity * senses->env->dt;
+    bool lags =
+        sn_vec3_length(stagger->course) > ONE_STEP_SPEED * anatomy->tempo && sn_vec3_length(change) > most;
+    stagger->course = lags ? sn_vec3_add(stagger->course, sn_vec3_clamp_length(change, most)) : reachable;
+    // A run's feet swing as its clips do, and would stub on stairs.
+    stagger->is_overtaxed =
+        lags || (stagger->is_running &&
+                 !sn_vec3_equal(sn_mind_the_grade(senses, wanted, stagger->pendulum.floor), wanted));
+    return lags ? stagger->course : wanted;
+}
+
+float sn_fastest_turn(const sn_stagger *stagger, const sn_environment *env)
+{
+    float speed = sn_vec3_length(stagger->course);
+    return stagger->is_running && speed > 0 ? FOOT_GRIP * fabsf(env->gravity.y) / speed : INFINITY;
+}
+
 // It runs on only if it was running when it was disturbed, and for as long as it keeps its speed.
 static void choose_gait(sn_stagger *stagger, sn_senses *senses, sn_vec3 wanted_velocity)
 {
@@ -305,8 +336,9 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
 {
     sn_senses senses;
     sn_sense(&senses, &stagger->anatomy, ragdoll, env, figure);
+    sn_vec3 course = hold_course(stagger, &senses, figure->wanted_velocity);
     if (stagger->anatomy.has_legs && !stagger->is_falling)
-        choose_gait(stagger, &senses, figure->wanted_velocity);
+        choose_gait(stagger, &senses, course);
     if (stagger->anatomy.has_legs)
         sn_plan_toes(&stagger->toes, &senses);
     if (!stagger->has_begun)
@@ -322,7 +354,7 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
     float kept = sn_decay(env->dt, PULL_SMOOTHING * stagger->anatomy.tempo);
     stagger->pull = sn_vec3_lerp(senses.pull, stagger->pull, kept);
     stagger->pull_torque = sn_vec3_lerp(senses.pull_torque, stagger->pull_torque, kept);
-    model_pendulum(stagger, def, &senses, figure->wanted_velocity);
+    model_pendulum(stagger, def, &senses, course);
 
     sn_motor motors[SN_MAX_LIMBS];
     if (!stagger->is_falling && has_toppled(stagger, &senses)) {

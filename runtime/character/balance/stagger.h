@@ -24,7 +24,9 @@ typedef struct sn_stagger {
     float quiet_time; // seconds since it was last disturbed
     float calm_time, lying_time;
 
-    bool is_running; // `run` plans its gait
+    bool is_running;   // `run` plans its gait
+    sn_vec3 course;    // m/s: the wanted velocity, as far as legs can follow it
+    bool is_overtaxed; // the game asks for more than that
     sn_run run;
     sn_gait gait;
     sn_toes toes;
@@ -47,6 +49,9 @@ void sn_begin_stagger(sn_stagger *stagger, sn_ragdoll *ragdoll, const sn_environ
 // `wanted_velocity`, and faces as the figure does.
 void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll *ragdoll,
                       const sn_environment *env, const sn_figure *figure);
+
+// In rad/s. A runner's feet swing the way that it faces, so it turns no faster than its path can bend.
+float sn_fastest_turn(const sn_stagger *stagger, const sn_environment *env);
 
 // Before the step, on the stepping thread.
 void sn_suit_soles_to_ground(sn_stagger *stagger, const sn_ragdoll *ragdoll, const sn_environment *env);

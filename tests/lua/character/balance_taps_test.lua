@@ -1,0 +1,108 @@
+local stage = require("stage")
+local vec3 = sinew.vec3
+
+---A balancing character that fails the test if it falls.
+local function balancer(clip, position, name)
+  local hero = stage.hero{ balance = true, feet = true, position = position, group = "heroes" }
+  hero:play(clip)
+  hero:on("fall", function() error(name .. " fell") end)
+  return hero
+end
+
+local function shove(hero, size, angle)
+  hero:apply_impulse(vec3(math.sin(angle), 0, math.cos(angle)) * size, (hero:joint("chest")))
+end
+
+---Runners are disturbed, and three ticks later told to stop or to turn.
+local function swerve(t, disturb)
+  stage.floor()
+  local heroes = {}
+  for i = 1, 12 do heroes[i] = balancer("run", { 0, 0, 0 }, "runner " .. i) end
+  for tick = 1, 150 do
+    for i, hero in ipairs(heroes) do
+      local since, turn = tick - 20 - 2 * i, i % 4 * math.pi / 3
+      local way = since > 3 and vec3(math.sin(turn), 0, math.cos(turn)) or vec3(0, 0, 1)
+      if since == 0 then disturb(hero, i) end
+      if since == 4 and turn == 0 then hero:play("idle") end
+      hero:face(way, 10)
+      hero:move(way * (since > 3 and turn == 0 and 0 or 4.5))
+    end
+    t:step()
+  end
+  for _, hero in ipairs(heroes) do t:equal(hero.stance, "steady") end
+end
+
+for _, size in ipairs{ 5, 30, 50 } do
+  sinew.test(("a runner can stop or turn at once after %d N s"):format(size), function(t)
+    swerve(t, function(hero, i) shove(hero, size, i) end)
+  end)
+end
+
+sinew.test("a runner can stop or turn at once after a touch on a limb", function(t)
+  swerve(t, function(hero) hero:limb("chest"):apply_force({ 300, 0, 0 }) end)
+end)
+
+sinew.test("30 N s does not fell one who runs upstairs or downstairs", function(t)
+  stage.floor()
+  local height, heroes = stage.stairs(20, 0.17, 0.3), {}
+  for i = 1, 12 do
+    local z = i % 2 == 0 and 0.15 or 5.85
+    heroes[i] = balancer("run", { 0, height(z), z }, "runner " .. i)
+    heroes[i].yaw = i % 2 * math.pi
+  end
+  for tick = 1, 70 do
+    for i, hero in ipairs(heroes) do
+      hero:move(hero.rotation * vec3(0, 0, 2 + 0.2 * i))
+      if tick == 15 + i then shove(hero, 30, i) end
+    end
+    t:step()
+  end
+  for _, hero in ipairs(heroes) do t:equal(hero.stance, "steady") end
+end)
+
+sinew.test("30 N s does not fell it at any moment of a kick", function(t)
+  stage.floor()
+  local heroes = {}
+  for i = 1, 24 do heroes[i] = balancer("idle", { 0, 0, 0 }, "kicker " .. i) end
+  t:step(5)
+  for tick = 1, 150 do
+    for i, hero in ipairs(heroes) do
+      if tick == 1 or tick == 54 then hero:play(tick == 1 and "kick" or "idle") end
+      if tick >= 2 * i and tick < 2 * i + 6 then shove(hero, 5, i * math.pi / 2) end
+    end
+    t:step()
+  end
+end)
+
+sinew.test("a runner's trunk gives way to a tap and springs back, and taps add up to a stagger", function(t)
+  stage.floor()
+  local tapped, twin, most = balancer("run", { 0, 0, 0 }, "one"), balancer("run", { 0, 0, 0 }, "its twin"), 0
+  local function lean(hero) return (hero:joint("head") - hero:joint("hips")).x end
+  local function run()
+    for _, hero in ipairs{ tapped, twin } do hero:move(vec3(0, 0, 4.5)) end
+    t:step()
+  end
+  for tick = 1, 120 do
+    if tick == 20 then shove(tapped, 30, math.pi / 2) end
+    run()
+    t:equal(tapped.stance, "steady")
+    most = math.max(most, lean(tapped) - lean(twin))
+  end
+  stage.at_least(most, 0.02, "the sway of the head")
+  t:near(lean(tapped), lean(twin), 0.002)
+  for _ = 1, 2 do
+    shove(tapped, 30, math.pi / 2)
+    run()
+  end
+  t:equal(tapped.stance, "staggering")
+end)
+
+sinew.test("one who hangs against a wall calms down", function(t)
+  stage.floor()
+  local wall, hero = stage.block({ 4, 3, 2 }, { 0, 1.5, 1.35 }), balancer("idle", { 0, 1, 0 }, "it")
+  hero:grab("hand_l", wall, { point = { 0.25, 3, 0.36 } })
+  hero:grab("hand_r", wall, { point = { -0.25, 3, 0.36 } })
+  t:step(240)
+  t:equal(hero.stance, "steady")
+  stage.at_least(hero.position.y, 0.5, "its height")
+end)
