@@ -1,5 +1,5 @@
--- Undoes what an optimiser does to a level's nodes. gltfpack and gltf-transform move an object's mesh to a child with no
--- name, whose transform turns quantised vertices back into metres.
+-- Undoes what an optimiser does to a level's nodes. gltfpack and gltf-transform move an object's mesh to a child with
+-- no name, whose transform turns quantised vertices back into metres.
 
 local optimised = {}
 
@@ -12,7 +12,8 @@ local function has_name(node) return not node.name:find("^#%d+$") end
 
 ---@param node sinew.Node
 local function is_bare_mesh(node)
-  return node.has_mesh and not (has_name(node) or node.clips[1] or node.changes_scale or node.light or node.sun or node.camera)
+  local is_keyed, has_fixture = node.clips[1] or node.changes_scale, node.light or node.sun or node.camera
+  return node.has_mesh and not (has_name(node) or is_keyed or has_fixture)
 end
 
 -- The pieces of one mesh share a transform. GPU instances do not, and stay objects of their own.
@@ -22,7 +23,9 @@ local function is_one_mesh(nodes, indices)
   local first = nodes[indices[1]]
   for _, index in ipairs(indices) do
     local node = nodes[index]
-    if node.position ~= first.position or node.rotation ~= first.rotation or node.scale ~= first.scale then return false end
+    if node.position ~= first.position or node.rotation ~= first.rotation or node.scale ~= first.scale then
+      return false
+    end
   end
   return true
 end
@@ -69,8 +72,8 @@ function optimised.warn_of_lost_names(model, nodes)
   for index, node in ipairs(nodes) do
     is_named[index] = has_name(node) or is_named[node.parent_index]
     if node.has_mesh and not is_named[index] and not next(node.properties) then
-      warn(model.name .. ": it has meshes with no name, which become plain static bodies. If an optimiser dropped their "
-        .. "names and properties, give gltfpack -kn -ke, or keep gltf-transform from joining, flattening and instancing")
+      warn(model.name .. ": it has meshes with no name, which become plain static bodies. If an optimiser dropped "
+        .. "their names and properties, give gltfpack -kn -ke, or keep gltf-transform from joining and instancing")
       return
     end
   end
