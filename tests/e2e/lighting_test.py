@@ -33,6 +33,17 @@ class Lights(StudioTest):
                 red, green, blue = lit_by(point_of(pixel), (0.5, 0.5, 2), 4, 4, color, metallic, roughness)
                 self.assert_light(picture[pixel], (red * linear(0xc0), green, blue), note=(metallic, roughness, pixel))
 
+    def test_a_floor_has_no_shadow_along_the_edges_of_its_triangles(self):
+        self.open(f"""
+            slab({MATTE}, {{ 0, 19, 0 }}, 8, 0.2, 8)
+            camera.position, camera.target = {{ 0, 20, 4 }}, {{ 0, 19, 0 }}
+            gfx.environment{{ shadows = true }}
+            lamp = sinew.light{{ position = {{ 0, 21, 0 }}, intensity = 6, range = 20, shadows = true }}
+        """)
+        shadowed, bare = self.picture(), self.picture("lamp.shadows = false")
+        self.assertGreater(bare[MIDDLE][0], 100)
+        self.assertLessEqual(max(bare[x, y][0] - shadowed[x, y][0] for x in range(65) for y in range(65)), 2)
+
     def test_a_file_gives_its_spot_in_candela_and_its_sun_in_lux(self):
         gltf = square(pbrMetallicRoughness={"metallicFactor": 0})
         gltf.json["extensionsRequired"] = gltf.json["extensionsUsed"] = ["KHR_lights_punctual"]

@@ -1,8 +1,9 @@
 // Lights a surface, and fades it into the fog.
 
 // At a triangle's edge the pixel's centre may lie outside it, and so beyond a thin wall. Shadows are looked
-// up here, which never does.
-centroid in vec3 shadowed_at;
+// up here, which never does. It is homogeneous, since Mesa's software renderer corrects it for the perspective
+// of the pixel's centre, which scales all four parts alike.
+centroid in vec4 covered_point;
 out vec4 fragment;
 
 // The metal and roughness model of glTF 2.0 (its Appendix B), times the cosine of the light's angle.
@@ -38,13 +39,13 @@ vec3 light_by_sky(Surface s)
     return once * sky_reflection(reflect(-s.to_eye, s.normal), s.roughness) + (again + diffuse) * sky_irradiance(s.normal);
 }
 
-vec3 light_by_day(Surface s, vec3 flat_normal)
+vec3 light_by_day(Surface s, vec3 shadowed_at, vec3 flat_normal)
 {
     return sun_color.rgb * PI * reflectance(s, sun_direction.xyz) * sunlight(shadowed_at, flat_normal) +
            light_by_sky(s) * s.occlusion * skylight(shadowed_at, flat_normal);
 }
 #else
-vec3 light_by_day(Surface s, vec3 flat_normal)
+vec3 light_by_day(Surface s, vec3 shadowed_at, vec3 flat_normal)
 {
     vec3 direct = sun_color.rgb * max(dot(s.normal, sun_direction.xyz), 0.0) * sunlight(shadowed_at, flat_normal);
     vec3 ambient = sky_irradiance(s.normal), lit = s.color.rgb * (direct + ambient);
@@ -67,7 +68,8 @@ void main()
 {
     Surface s = read_surface();
     vec3 flat_normal = normalize(gl_FrontFacing ? world_normal : -world_normal);
-    vec3 lit = light_by_day(s, flat_normal) + s.emission;
+    vec3 shadowed_at = covered_point.xyz / covered_point.w;
+    vec3 lit = light_by_day(s, shadowed_at, flat_normal) + s.emission;
 #ifdef CUT_OUT
     if (s.color.a < surface.z * tint_alpha) // a tint fades what is left, and cuts out no more
         discard;

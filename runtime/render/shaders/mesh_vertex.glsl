@@ -19,7 +19,7 @@ uniform mat4 map_from_world;
 #endif
 
 out vec3 world_position;
-centroid out vec3 shadowed_at;
+centroid out vec4 covered_point;
 out vec3 world_normal;
 out vec4 color;
 flat out float tint_alpha;
@@ -85,7 +85,7 @@ void main()
 #ifdef NORMAL_MAP
     world_tangent = vec4(vec4(tangent, 0.0) * instance_rows, vertex_tangent.w);
 #endif
-    shadowed_at = world_position;
+    covered_point = vec4(world_position, 1.0 + 1e-20 * world_position.x); // a constant is not interpolated
     color = instance_color * vertex_color;
     tint_alpha = instance_color.a;
     uv_sets = vec4(vertex_uv, vertex_second_uv);
