@@ -32,3 +32,6 @@ void sn_disk_unmap(const void *bytes, size_t size);
 
 // A stream that reads those bytes, which must outlive it.
 FILE *sn_disk_stream_of(const void *bytes, size_t size);
+
+// The capital of a character below U+10000, whatever the user's language. Call it from one thread.
+uint32_t sn_disk_upper_case(uint32_t character);

@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct written_file {
     struct written_file *next;
@@ -67,7 +66,7 @@ static sn_mounted_file *find_file(const char *name)
     sn_mounted_file *found =
         mount.count > 0 ? bsearch(&wanted, mount.files, mount.count, sizeof wanted, compare_paths) : NULL;
     for (size_t i = 0; !found && i < mount.count; i++)
-        if (strcasecmp(mount.files[i].path, name) == 0)
+        if (sn_path_equals_any_case(mount.files[i].path, name))
             found = &mount.files[i];
     return found;
 }
@@ -75,11 +74,10 @@ static sn_mounted_file *find_file(const char *name)
 // What follows the folder in a file's path, or NULL if the file is not below it.
 static const char *below(const char *folder, const sn_mounted_file *file)
 {
-    size_t length = strlen(folder);
-    if (length == 0)
+    if (!folder[0])
         return file->path;
-    return strncasecmp(file->path, folder, length) == 0 && file->path[length] == '/' ? file->path + length + 1
-                                                                                     : NULL;
+    const char *rest = sn_path_after_any_case(file->path, folder);
+    return rest && *rest == '/' ? rest + 1 : NULL;
 }
 
 static bool is_folder(const char *name)
@@ -173,7 +171,7 @@ void sn_mount_list(const char *path, void (*visit)(void *user, const char *name)
     char name[SN_PATH_SIZE], last[SN_PATH_SIZE] = "";
     for (size_t i = 0; i < mount.count; i++) {
         const char *rest = below(within_mount(path), &mount.files[i]);
-        if (!rest)
+        if (!rest || !*rest)
             continue;
         snprintf(name, sizeof name, "%.*s", (int)strcspn(rest, "/"), rest);
         if (strcmp(name, last) != 0)

@@ -7,7 +7,7 @@
 #include "platform/file.h"
 
 typedef struct sn_mounted_file {
-    const char *path; // within the folder, resolved
+    const char *path; // within the folder, resolved; one that ends in a slash is a folder
     const void *bytes;
     size_t size;
     bool is_gone; // the mount sets this, once it has been written or deleted

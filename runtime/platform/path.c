@@ -1,6 +1,6 @@
 #include "platform/path.h"
 
-#include "platform/file.h"
+#include "platform/disk.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -113,4 +113,35 @@ void sn_path_unused(char out[SN_PATH_SIZE], const char *path, const char *suffix
     int length = snprintf(out, SN_PATH_SIZE, "%s%s", path, suffix);
     for (int number = 2; length < SN_PATH_SIZE && sn_file_kind_of(out) != SN_FILE_MISSING; number++)
         length = snprintf(out, SN_PATH_SIZE, "%s%s%d", path, suffix, number);
+}
+
+// Windows gives a case only to characters of up to three bytes. Any other byte stands for itself.
+static uint32_t next_in_upper_case(const char **text)
+{
+    const unsigned char *bytes = (const unsigned char *)(*text)++;
+    if (bytes[0] < 0x80)
+        return bytes[0] >= 'a' && bytes[0] <= 'z' ? bytes[0] - 'a' + 'A' : bytes[0];
+    if (bytes[0] >= 0xC2 && bytes[0] < 0xE0 && bytes[1] >> 6 == 2) {
+        *text += 1;
+        return sn_disk_upper_case((bytes[0] & 0x1Fu) << 6 | (bytes[1] & 0x3Fu));
+    }
+    if (bytes[0] >> 4 == 0xE && bytes[1] >> 6 == 2 && bytes[2] >> 6 == 2) {
+        *text += 2;
+        return sn_disk_upper_case((bytes[0] & 0xFu) << 12 | (bytes[1] & 0x3Fu) << 6 | (bytes[2] & 0x3Fu));
+    }
+    return 0x10000u + bytes[0];
+}
+
+const char *sn_path_after_any_case(const char *path, const char *start)
+{
+    while (*start)
+        if (!*path || next_in_upper_case(&path) != next_in_upper_case(&start))
+            return NULL;
+    return path;
+}
+
+bool sn_path_equals_any_case(const char *a, const char *b)
+{
+    const char *rest = sn_path_after_any_case(a, b);
+    return rest && !*rest;
 }

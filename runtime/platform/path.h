@@ -28,3 +28,7 @@ bool sn_path_has_extension(const char *path, const char *extension);
 
 // Whether a path is the folder or below it. Both are absolute and resolved.
 bool sn_path_is_inside(const char *path, const char *folder);
+
+// What follows `start` in the path, in any letter case of any alphabet, or NULL if the path starts otherwise.
+const char *sn_path_after_any_case(const char *path, const char *start);
+bool sn_path_equals_any_case(const char *a, const char *b);

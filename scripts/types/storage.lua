@@ -7,7 +7,7 @@ sinew.storage = {}
 
 ---Saves a table in one step: after a crash or a full disk, the earlier save is still whole. It raises an error
 ---if the save cannot be written. Metatables are not saved.
----@param name string Up to 100 bytes, with no slash and no leading dot.
+---@param name string Up to 100 bytes, with no leading dot, control character, slash, backslash, vertical bar or any of `: * ? " < >`. Letter case matters.
 ---@param data table Booleans, numbers, strings, vectors, rotations and tables of them; up to 64 MiB.
 function sinew.storage.save(name, data) end
 

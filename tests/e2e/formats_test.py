@@ -61,6 +61,9 @@ class Formats(SinewTest):
         self.assertEqual(self.run_pack(content, 0).stdout, "hello\tlevel one\n")
         self.assertIn("of version 99", self.run_pack(with_version(content, len(content) - 12, 99), 1).stderr)
 
+    def test_a_pack_of_version_2_has_its_empty_folder(self):
+        self.assertEqual(self.run_pack((FORMATS / "version_2.pack").read_bytes(), 0).stdout, "written\n")
+
 
 if __name__ == "__main__":
     main()

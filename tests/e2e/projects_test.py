@@ -180,6 +180,32 @@ class Packs(SinewTest):
         self.assertIn("the end", packed)
         self.assertEqual(list((self.folder / "temporary").iterdir()), [])
 
+    def test_a_pack_finds_names_of_any_alphabet_in_any_case(self):
+        self.write("quest/Épées/Щит Ạ.txt", "found")
+        self.write("quest/main.lua", """
+            print(io.open("éPÉES/щИТ ạ.TXT"):read("a"), io.open("épées/new", "w") ~= nil, (io.open("epees/щит ạ.txt")))
+        """)
+        self.sinew("pack", "quest", "-o", "game")
+        self.assertEqual(self.run_command("./game", "--headless", "--ticks", 0).stdout, "found\ttrue\tnil\n")
+
+    def test_a_pack_keeps_empty_folders(self):
+        (self.folder / "quest/saves/old").mkdir(parents=True)
+        self.write("quest/logs/.gitkeep", "")
+        self.write("quest/main.lua", """
+            for _, folder in ipairs{ "saves", "saves/old", "logs", "none" } do print(io.open(folder .. "/a", "w") ~= nil) end
+        """)
+        self.sinew("pack", "quest", "-o", "game")
+        self.assertEqual(self.run_command("./game", "--headless", "--ticks", 0).stdout.split(), ["true"] * 3 + ["false"])
+
+    def test_packing_says_what_a_model_loses(self):
+        self.write("quest/assets/paint.mtl", "newmtl red\nmap_Kd Rust.png\n")
+        self.write("quest/assets/rust.png", "")
+        self.write("quest/assets/a.obj", "mtllib Paint.mtl\nusemtl red\n" + TRIANGLE)
+        self.write("quest/assets/b.obj", "mtllib paint.mtl\nusemtl red\n" + TRIANGLE)
+        warnings = self.sinew("pack", "quest", "-o", "game").stderr
+        self.assertRegex(warnings, "assets/a.obj: .*Paint.mtl.*letter case matters")
+        self.assertRegex(warnings, "assets/b.obj: .*Rust.png.*letter case matters")
+
     def test_a_pack_carries_its_licences(self):
         self.sinew("pack", "quest", "-o", "game")
         self.assertIn((SOURCE / "LICENSE").read_text(), self.run_command("./game", "--licences").stdout)

@@ -35,6 +35,27 @@ class SavedGames(SinewTest):
         self.play()
         self.assertEqual(self.files(), [])
 
+    def test_names_that_windows_confuses_are_separate_saves_in_files_that_it_tells_apart(self):
+        self.write("quest/main.lua", """
+            local storage = sinew.storage
+            local names = { "Bob", "bob", "BOB", "Épée", "épée", "con", "Aux", "nul .x", "COM1", "lpt²", "console", "\\xff" }
+            for _, name in ipairs(names) do storage.save(name, { name }) end
+            for _, name in ipairs(names) do assert(storage.load(name)[1] == name) end
+            storage.delete("Bob")
+            storage.delete("BOB")
+            assert(not storage.load("Bob") and not storage.load("BOB") and storage.load("bob")[1] == "bob")
+        """)
+        self.play()
+        self.assertEqual(len(self.files()), 10)
+        self.assertEqual([name for name in self.files() if len(name) != len(".save") + 16], ["console.save", "Épée.save"])
+
+    def test_such_names_open_the_files_of_earlier_releases(self):
+        for name in ("Bob", "bob", "con"):
+            self.play()
+            self.save.with_name(f"{name}.save").write_bytes(self.save.read_bytes())
+        self.write("quest/main.lua", "for _, name in ipairs{ 'Bob', 'bob', 'con' } do print(sinew.storage.load(name).runs) end")
+        self.assertEqual(self.play().stdout, "1\n2\n3\n")
+
     def test_a_save_that_cannot_be_read_is_reported_and_kept(self):
         self.play()
         whole = self.save.read_bytes()

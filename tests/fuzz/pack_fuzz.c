@@ -12,10 +12,12 @@
 static void check_file(const sn_mounted_file *file)
 {
     char path[SN_PATH_SIZE];
-    sn_bytes bytes;
+    sn_bytes bytes = {0};
     if (!sn_path_join(path, FOLDER, file->path, NULL))
         return;
-    if (!sn_path_is_inside(path, FOLDER) || !sn_file_read(path, PACK_MAX_SIZE, &bytes, NULL))
+    bool is_folder = file->path[strlen(file->path) - 1] == '/';
+    if (!sn_path_is_inside(path, FOLDER) || !(is_folder ? sn_file_kind_of(path) != SN_FILE_MISSING
+                                                        : sn_file_read(path, PACK_MAX_SIZE, &bytes, NULL)))
         abort();
     sn_bytes_free(&bytes);
 }

@@ -277,7 +277,7 @@ class Web(SinewTest):
         self.browser.evaluate("new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))")
         picture = Picture(self.browser.screenshot(self.folder / "page.png"))
         self.assertGreater(len({picture[x, y] for x in range(WIDTH) for y in range(HEIGHT)}), 100)
-        self.assertEqual([line for line in self.browser.lines if "no timer" not in line], [])
+        self.assertEqual(list(self.browser.lines), [])
 
 
 if __name__ == "__main__":

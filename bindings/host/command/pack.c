@@ -11,6 +11,7 @@
 #include "host/lua/modules.h"
 #include "import/image_format.h"
 #include "import/import.h"
+#include "model/source_codec.h"
 #include "platform/program.h"
 #include "platform/progress.h"
 #include "platform/sound_import.h"
@@ -51,6 +52,19 @@ static bool check_script(const char *name, const sn_bytes *text, sn_error *error
     return compiles;
 }
 
+// What a conversion leaves out, such as a texture that is named in the wrong case, is not in the pack.
+static void report_model_warnings(const char *name, const sn_bytes *converted)
+{
+    sn_arena arena = sn_arena_make(SN_MAX_MODEL_BYTES, NULL);
+    sn_model_source source = sn_default_model_source();
+    bool decoded = sn_source_decode(converted->data, converted->size, &arena, &source);
+    for (int i = 0; decoded && i < source.warning_count; i++) {
+        sn_progress_clear();
+        report("warning: %s: %s", name, source.warnings[i]);
+    }
+    sn_arena_free(&arena);
+}
+
 static bool read_for_players(const packer *self, const char *path, const char *name, sn_bytes *bytes)
 {
     if (!sn_file_read(path, PACK_MAX_SIZE, bytes, self->error))
@@ -62,6 +76,8 @@ static bool read_for_players(const packer *self, const char *path, const char *n
         sn_model_needs_decoders(path, (sn_span){bytes->data, bytes->size}, &import)) {
         sn_bytes_free(bytes);
         bytes->data = sn_model_convert(path, &import, &bytes->size, self->error);
+        if (bytes->data)
+            report_model_warnings(name, bytes);
         return bytes->data != NULL;
     }
     sn_bytes png;
@@ -132,7 +148,10 @@ static bool add_folder(packer *self, const char *path, const char *name)
     const char *outer = self->folder;
     self->folder = name;
     self->depth++;
+    size_t size_before = self->archive.size;
     bool listed = sn_folder_list(path, visit, self, self->error) || sn_fail_within(self->error, "%s", path);
+    if (name[0] && self->archive.size == size_before)
+        pack_add_empty_folder(&self->archive, name);
     self->depth--;
     self->folder = outer;
     return listed && !self->failed;

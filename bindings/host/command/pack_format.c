@@ -29,6 +29,13 @@ void pack_add_file(sn_writer *archive, const char *path, const void *bytes, size
     write_sized(archive, bytes, size);
 }
 
+void pack_add_empty_folder(sn_writer *archive, const char *path)
+{
+    char marked[SN_PATH_SIZE];
+    snprintf(marked, sizeof marked, "%s/", path);
+    pack_add_file(archive, marked, "", 0);
+}
+
 void pack_append(sn_writer *executable, const sn_writer *archive)
 {
     executable->failed |= archive->failed;
@@ -78,10 +85,10 @@ static bool find_archive(sn_reader executable, sn_reader *archive, sn_error *err
     uint64_t size = sn_read_fixed(&executable, 8);
     uint64_t hash = sn_read_fixed(&executable, 8);
     uint64_t version = sn_read_fixed(&executable, 4);
-    if (version != PACK_VERSION)
-        return sn_fail(error,
-                       "the game inside this program is of version %llu, and this Sinew reads version %d",
-                       (unsigned long long)version, PACK_VERSION);
+    if (version < 1 || version > PACK_VERSION)
+        return sn_fail(
+            error, "the game inside this program is of version %llu, and this Sinew reads up to version %d",
+            (unsigned long long)version, PACK_VERSION);
     if (size > end || sn_hash_bytes(0, trailer - size, (size_t)size) != hash)
         return fail_damaged(error);
     *archive = (sn_reader){.data = trailer - size, .size = (size_t)size};
@@ -92,10 +99,15 @@ static bool find_archive(sn_reader executable, sn_reader *archive, sn_error *err
 static bool read_path(sn_reader *archive, char path[SN_PATH_SIZE])
 {
     static const char FOLDER[] = "/game";
-    if (!read_text(archive, path, SN_PATH_SIZE) || !sn_path_join(path, FOLDER, path, NULL) ||
-        !sn_path_is_inside(path, FOLDER) || strlen(path) < sizeof FOLDER)
+    if (!read_text(archive, path, SN_PATH_SIZE))
+        return false;
+    bool is_folder = path[strlen(path) - 1] == '/';
+    if (!sn_path_join(path, FOLDER, path, NULL) || !sn_path_is_inside(path, FOLDER) ||
+        strlen(path) < sizeof FOLDER)
         return false;
     memmove(path, path + sizeof FOLDER, strlen(path + sizeof FOLDER) + 1);
+    if (is_folder)
+        memcpy(path + strlen(path), "/", 2);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "core/hash.h"
 #include "host/report.h"
 #include "platform/program.h"
+#include "render/utf8.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -25,13 +26,64 @@ bool saves_check_name(const char *name, sn_error *error)
                    "/ \\ : * ? \" < > |");
 }
 
+// To Windows these are devices, with any extension.
+static bool is_device(const char *name)
+{
+    static const char *const devices[] = {"con", "prn", "aux", "nul", "conin$", "conout$", "com", "lpt"};
+    enum { FIRST_NUMBERED = 6 };
+    for (size_t i = 0; i < sizeof devices / sizeof *devices; i++) {
+        const char *rest = sn_path_after_any_case(name, devices[i]);
+        if (rest && i >= FIRST_NUMBERED) {
+            size_t digits = strspn(rest, "0123456789\u00B9\u00B2\u00B3");
+            rest = digits > 0 ? rest + digits : NULL;
+        }
+        if (rest && strcspn(rest, ".") == strspn(rest, " "))
+            return true;
+    }
+    return false;
+}
+
+typedef struct file_search {
+    const char *wanted;
+    bool found, found_in_any_case;
+} file_search;
+
+static void compare_name(void *user, const char *name)
+{
+    file_search *search = user;
+    search->found |= strcmp(name, search->wanted) == 0;
+    search->found_in_any_case |= sn_path_equals_any_case(name, search->wanted);
+}
+
+// A save stays in the file that it has. A new one is NAME.save, unless some system would take that for a
+// device or for another save, or could not spell it: then it is named by a hash.
+static bool find_file(char out[SN_PATH_SIZE], const char *folder, const char *name, sn_error *error)
+{
+    char plain[SN_PATH_SIZE], hashed[SN_PATH_SIZE];
+    size_t length = strlen(name);
+    snprintf(plain, sizeof plain, "%s.save", name);
+    snprintf(hashed, sizeof hashed, "%016llx.save", (unsigned long long)sn_hash_bytes(0, name, length));
+    if (!sn_path_join(out, folder, plain, error) || !sn_path_join(hashed, folder, hashed, error))
+        return false;
+    file_search search = {.wanted = plain};
+    bool listed = sn_folder_list(folder, compare_name, &search, NULL);
+    bool is_taken = search.found_in_any_case || (listed && sn_file_kind_of(out) != SN_FILE_MISSING);
+    if (!search.found && (is_taken || is_device(name) || sn_utf8_first_invalid(name, length) < length ||
+                          sn_file_kind_of(hashed) != SN_FILE_MISSING))
+        memcpy(out, hashed, strlen(hashed) + 1);
+    return true;
+}
+
 bool saves_path(char out[SN_PATH_SIZE], const char *identity, const char *name, sn_error *error)
 {
-    char root[SN_PATH_SIZE], relative[SN_PATH_SIZE];
+    char root[SN_PATH_SIZE], folder[SN_PATH_SIZE];
     if (!saves_check_name(identity, error))
         return sn_fail_within(error, "give sinew.config an identity, for the folder of saved games");
-    snprintf(relative, sizeof relative, "%s/%s.save", identity, name);
-    return sn_user_data_folder(root, error) && sn_path_join(out, root, relative, error);
+    if (!sn_user_data_folder(root, error) || !sn_path_join(folder, root, identity, error))
+        return false;
+    if (is_device(identity) && sn_file_kind_of(folder) != SN_FILE_FOLDER)
+        snprintf(folder, sizeof folder, "%s/_%s", root, identity);
+    return find_file(out, folder, name, error);
 }
 
 bool saves_unwrap(sn_reader file, sn_reader *table, sn_error *error)

@@ -6,15 +6,21 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <wctype.h>
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
 #define st_ctim st_ctimespec
+#define UNICODE_LOCALE "UTF-8"
+#include <xlocale.h>
+#else
+#define UNICODE_LOCALE "C.UTF-8"
 #endif
 
 sn_disk_status sn_disk_status_of(const char *path)
@@ -130,4 +136,12 @@ bool sn_path_absolute(char out[SN_PATH_SIZE], const char *path, sn_error *error)
 bool sn_path_follow_links(char out[SN_PATH_SIZE], const char *path)
 {
     return realpath(path, out) != NULL;
+}
+
+uint32_t sn_disk_upper_case(uint32_t character)
+{
+    static locale_t unicode;
+    if (!unicode)
+        unicode = newlocale(LC_CTYPE_MASK, UNICODE_LOCALE, (locale_t)0);
+    return (uint32_t)(unicode ? towupper_l((wint_t)character, unicode) : towupper((wint_t)character));
 }

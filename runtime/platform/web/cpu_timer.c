@@ -4,7 +4,7 @@
 bool sn_cpu_timer_start(double period_seconds, void (*interrupt)(void))
 {
     (void)period_seconds, (void)interrupt;
-    return false;
+    return true;
 }
 
 void sn_cpu_timer_stop(void)

@@ -271,3 +271,9 @@ bool sn_path_follow_links(char out[SN_PATH_SIZE], const char *path)
     bool is_shared = strncmp(real, SHARE, strlen(SHARE)) == 0;
     return sn_path_join(out, is_shared ? "//" : "", real + strlen(is_shared ? SHARE : DRIVE), NULL);
 }
+
+uint32_t sn_disk_upper_case(uint32_t character)
+{
+    WCHAR given = (WCHAR)character, upper;
+    return LCMapStringW(LOCALE_INVARIANT, LCMAP_UPPERCASE, &given, 1, &upper, 1) == 1 ? upper : character;
+}
