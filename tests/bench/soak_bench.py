@@ -5,6 +5,7 @@ It plays one simulated hour by default, and fails on any error, a NaN, a rewind 
 never ends, or memory that grows. It prints the processor time of a tick in each sixth of the run, to show any drift.
 """
 
+import itertools
 import os
 import random
 import re
@@ -20,7 +21,7 @@ ROUND_TICKS, PARTS = 600, 6
 LONGEST_GAME = 30  # rounds
 EDITS = (
     ("fighter.lua", r"(?<=damage = 2, push = )\d+", lambda: random.randint(250, 600)),
-    ("fighter.lua", r"(?<=speed = 1\.)\d(?=, ragdoll)", lambda: random.randint(0, 9)),
+    ("fighter.lua", r'(?<="hit", speed = 1\.)\d', lambda: random.randint(0, 9)),
     ("hero.lua", r"(?<=4\.5, )\d+", lambda: random.randint(20, 40)),
     ("enemy.lua", r"(?<=1\.3, 0\.)\d", lambda: random.randint(6, 9)),
 )
@@ -42,6 +43,7 @@ end
 class Game:
     def __init__(self, sinew, folder):
         self.folder = folder / "brawler"
+        self.edits = itertools.cycle(EDITS)  # so that the shortest run tries them all
         shutil.copytree(DEMO, self.folder)
         self.process = subprocess.Popen(
             [sinew, "run", self.folder, "--headless", "--console", "--threads", "1", "--", "bot"],
@@ -65,7 +67,7 @@ class Game:
         sys.exit(f"after {command}:\n{''.join(said)}")
 
     def edit(self):
-        name, pattern, value = random.choice(EDITS)
+        name, pattern, value = next(self.edits)
         text, count = re.subn(pattern, str(value()), (self.folder / name).read_text())
         if count != 1:
             sys.exit(f"{name} no longer has the number that the soak edits")
