@@ -271,7 +271,7 @@ static int camera_use(lua_State *L)
         raise_type_error(L, 1, "the argument of camera.use", "a node that is a camera");
     lua_settop(L, 1);
     if (lua_getfield(L, 1, "camera") != LUA_TTABLE)
-        raise_error(L, "the node \"%.100s\" is not a camera; in Blender, export with Cameras ticked",
+        raise_error(L, "the node \"%.100s\" is not a camera; in Blender, export glTF with Cameras ticked",
                     lua_getfield(L, 1, "name") == LUA_TSTRING ? lua_tostring(L, -1) : "");
     camera_view view = {.up = SN_VEC3_Y, .fov = camera_of(L)->view.fov};
     read_options(L, 2, "the node's camera", rows, &view);

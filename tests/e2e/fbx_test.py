@@ -205,8 +205,9 @@ class Meshes(FbxTest):
         fbx.add("Geometry", "", "NurbsSurface", model)
         fbx.animate(model, "Lcl Translation", (0, 0, 0), (1, 0, 0))
         fbx.animate(model, "Lcl Translation", (0, 0, 0), (0, 1, 0))
+        fbx.model("torch", subtype="Light")
         info = self.info(fbx)
-        for words in 'no triangles in "shape"', '"move" has layers':
+        for words in 'no triangles in "shape"', '"move" has layers', "lights are left out":
             self.assertIn(words, info)
 
     def test_a_file_cut_anywhere_is_read_or_refused(self):

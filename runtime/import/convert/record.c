@@ -9,7 +9,7 @@
 #define MAGIC "SINEWCNV"
 
 // Raised when the same file converts to other numbers, so that the cache does not keep the old ones.
-enum { CONVERSION_VERSION = 6 };
+enum { CONVERSION_VERSION = 7 };
 
 typedef struct record_header {
     char magic[8];

@@ -12,12 +12,16 @@ bool sn_fbx_read_nodes(sn_fbx_rig *rig, const sn_fbx *fbx, sn_source_node *sourc
     sn_arena *arena = fbx->importer->arena;
     int count = fbx->importer->source.node_count;
     *rig = (sn_fbx_rig){fbx, source_nodes, SN_ARENA_NEW(arena, sn_fbx_node, count), count};
+    bool has_lights = false;
     for (int i = 0; rig->nodes && i < count; i++) {
         sn_source_node *node = &source_nodes[i];
         const sn_fbx_object *model = sn_fbx_object_named(fbx, node->name);
         rig->nodes[i] = sn_fbx_node_of(model, node->parent < 0 ? NULL : &rig->nodes[node->parent]);
         node->name = model ? model->name : node->name;
+        has_lights |= model && sn_fbx_is(model, "Light");
     }
+    if (has_lights)
+        SN_IMPORTER_WARN(fbx->importer, "its lights are left out; export glTF to have them");
     return rig->nodes != NULL;
 }
 
