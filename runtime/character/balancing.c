@@ -144,7 +144,9 @@ static void engage(sn_cast *cast, sn_character *character)
         limit_bob(cast, character);
     if (is_airborne)
         stop_spin(cast, character);
-    add_velocity(cast, character->ragdoll, balance->lookout.skid);
+    // The capsule has all the momentum of the taps so far, so the flinch that shows them must add none.
+    sn_vec3 shown = sn_flat(sn_flinch_velocity(&balance->flinch, character->ragdoll, &character->figure));
+    add_velocity(cast, character->ragdoll, sn_vec3_sub(balance->lookout.skid, shown));
     balance->lookout.skid = SN_VEC3_ZERO;
 }
 

@@ -1,6 +1,7 @@
 #include "character/balance/flinch.h"
 #include "character/balance/running.h"
 #include "character/common/upright.h"
+#include "character/ragdoll/bodies.h"
 
 // Of its height.
 static const float CENTER_HEIGHT = 0.55f;
@@ -51,6 +52,19 @@ void sn_flinch_at(sn_flinch *flinch, const sn_figure *figure, const sn_blow *blo
     sn_vec3 spin = sn_vec3_add_scaled(flinch->spin, sn_vec3_cross(arm, blow->impulse),
                                       1 / (figure->mass * gyration * gyration));
     flinch->spin = sn_vec3_clamp_length(spin, FASTEST_SPIN / sn_tempo(figure));
+}
+
+sn_vec3 sn_flinch_velocity(const sn_flinch *flinch, const sn_ragdoll *ragdoll, const sn_figure *figure)
+{
+    if (waist_of(figure) < 0)
+        return SN_VEC3_ZERO;
+    sn_vec3 waist = sn_world_joint(figure, waist_of(figure)).position, moment = SN_VEC3_ZERO;
+    for (uint64_t left = sn_rig_limbs_under(ragdoll->rig, waist_of(figure)); left; left &= left - 1) {
+        int limb = __builtin_ctzll(left);
+        moment = sn_vec3_add_scaled(moment, sn_vec3_sub(sn_posed_limb(ragdoll, figure, limb).position, waist),
+                                    ragdoll->limbs[limb].mass);
+    }
+    return sn_vec3_scale(sn_vec3_cross(flinch->spin, moment), 1 / figure->mass);
 }
 
 void sn_show_flinch(sn_flinch *flinch, sn_figure *figure, float dt)

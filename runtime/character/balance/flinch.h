@@ -16,5 +16,8 @@ float sn_stride_allowance(const sn_controller *controller, const sn_environment 
 
 void sn_flinch_at(sn_flinch *flinch, const sn_figure *figure, const sn_blow *blow);
 
+// The m/s that the flinch adds to the centre of mass of limbs that have just been given the pose's motion.
+sn_vec3 sn_flinch_velocity(const sn_flinch *flinch, const sn_ragdoll *ragdoll, const sn_figure *figure);
+
 // On any thread: bends the figure's pose, and springs back.
 void sn_show_flinch(sn_flinch *flinch, sn_figure *figure, float dt);

@@ -154,9 +154,16 @@ static float hips_share(const sn_stagger *stagger, const sn_senses *senses)
            sn_maxf(senses->animated_pelvis.position.y - senses->animated_floor, 1e-6f);
 }
 
+static bool is_low(const sn_stagger *stagger, const sn_senses *senses)
+{
+    return senses->center.y - stagger->pendulum.floor < 0.6f * stagger->anatomy.height;
+}
+
+// A grip goes slack whenever what it holds drops or turns back. It hangs on until it meets the ground.
 static bool hangs(const sn_stagger *stagger, const sn_senses *senses)
 {
-    return senses->is_held && stagger->pull.y > 0.5f * senses->weight;
+    bool is_aloft = !senses->ground.is_touching && !is_low(stagger, senses);
+    return senses->is_held && (stagger->pull.y > 0.5f * senses->weight || (stagger->is_hanging && is_aloft));
 }
 
 static bool has_toppled(const sn_stagger *stagger, const sn_senses *senses)
@@ -171,7 +178,7 @@ static bool has_toppled(const sn_stagger *stagger, const sn_senses *senses)
     float most_tilt =
         senses->ground.load > 0.5f * senses->weight ? sn_lerpf(SQUAT_TILT, MOST_TILT, astray) : MOST_TILT;
     bool has_sunk = hips_share(stagger, senses) < sn_lerpf(SQUAT_HIPS, LOWEST_HIPS, astray);
-    return !hangs(stagger, senses) && (senses->up.y < sn_cosf(most_tilt) || has_sunk || is_outrun);
+    return !stagger->is_hanging && (senses->up.y < sn_cosf(most_tilt) || has_sunk || is_outrun);
 }
 
 // Whether the legs are where a walking clip has them, by a measure that eases the longer it has waited.
@@ -194,12 +201,12 @@ static void judge_recovery(sn_stagger *stagger, const sn_senses *senses)
         sn_vec3_length(throw_of(pendulum)) * pendulum->rate + (senses->ground.is_touching ? sliding : 0);
     // One who hangs is at rest at whatever slant its grips and a wall leave it.
     bool is_upright =
-        hangs(stagger, senses) || sn_vec3_length(sn_flat(senses->lean)) < (is_moving ? 0.25f : 0.12f);
+        stagger->is_hanging || sn_vec3_length(sn_flat(senses->lean)) < (is_moving ? 0.25f : 0.12f);
     bool is_calm = error < (is_moving ? 0.2f + 0.2f * pace : 0.1f) * anatomy->tempo && is_upright &&
                    sn_vec3_length(sn_flat(senses->trunk_spin)) * anatomy->tempo <
                        (is_moving ? 1.5f + 0.4f * pace : 0.6f) &&
                    (is_moving || !anatomy->has_legs || stagger->gait.is_settled ||
-                    !senses->ground.is_touching || hangs(stagger, senses));
+                    !senses->ground.is_touching || stagger->is_hanging);
     stagger->calm_time = is_calm ? stagger->calm_time + senses->env->dt : 0;
     bool is_ready = stagger->quiet_time > (stagger->is_running ? 0.5f : 1) * LEAST_QUIET * anatomy->tempo &&
                     stagger->calm_time > (stagger->is_running ? 0.3f : 1) * CALM_TIME * anatomy->tempo;
@@ -238,7 +245,7 @@ static void stay_up(sn_stagger *stagger, const sn_senses *senses, sn_motor *moto
     feel_alarm(stagger, senses);
     sn_follow_clips(motors, senses, stagger->anatomy.has_legs && senses->ground.is_touching ? 1 : 0);
     sn_throw_arms_out(motors, senses, stagger->alarm, stagger->way);
-    if (hangs(stagger, senses))
+    if (stagger->is_hanging)
         sn_hang_by_arms(motors, senses);
     else if (!senses->ground.is_touching || gait->is_landing)
         sn_spare_walls(motors, senses);
@@ -260,7 +267,7 @@ static void stay_up(sn_stagger *stagger, const sn_senses *senses, sn_motor *moto
             carriage.haste = LANDING_HASTE;
         carriage.lift = sn_plan_lift(gait, senses, &stagger->pendulum, stagger->alarm);
     }
-    if (!senses->ground.is_touching && (hangs(stagger, senses) || sn_is_far_from_ground(gait))) {
+    if (!senses->ground.is_touching && (stagger->is_hanging || sn_is_far_from_ground(gait))) {
         sn_hold_gait(gait, senses);
         return;
     }
@@ -279,9 +286,8 @@ static void fall(sn_stagger *stagger, const sn_senses *senses, sn_motor *motors)
     sn_follow_clips(motors, senses, 0);
     sn_brace(motors, senses, stagger->way);
     float falling = fabsf(senses->velocity.y - stagger->pendulum.ground_velocity.y);
-    bool is_low = senses->center.y - stagger->pendulum.floor < 0.6f * anatomy->height;
     if (falling < anatomy->tempo)
-        stagger->lying_time += (is_low ? 1 : 0.25f) * senses->env->dt;
+        stagger->lying_time += (is_low(stagger, senses) ? 1 : 0.25f) * senses->env->dt;
     if (stagger->lying_time > LYING_TIME * anatomy->tempo)
         stagger->outcome = SN_LANDED;
 }
@@ -355,6 +361,7 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
     stagger->pull = sn_vec3_lerp(senses.pull, stagger->pull, kept);
     stagger->pull_torque = sn_vec3_lerp(senses.pull_torque, stagger->pull_torque, kept);
     model_pendulum(stagger, def, &senses, course);
+    stagger->is_hanging = hangs(stagger, &senses);
 
     sn_motor motors[SN_MAX_LIMBS];
     if (!stagger->is_falling && has_toppled(stagger, &senses)) {

@@ -75,9 +75,10 @@ void sn_begin_gait(sn_gait *gait, sn_senses *senses)
         sn_foot_sense *foot = &senses->feet[side];
         sn_query_hit hit;
         if (!foot->ground.is_touching && sn_look_under_sole(senses, side, &hit)) {
+            sn_footing footing = {hit.body, hit.point, hit.normal};
             foot->ground = (sn_underfoot){
                 true,      0,          sn_body_describe(senses->env->world, hit.body).friction,
-                hit.point, hit.normal, sn_body_point_velocity(senses->env->world, hit.body, hit.point),
+                hit.point, hit.normal, sn_ground_velocity_at(senses->env->world, &footing, hit.point),
                 hit.body};
             senses->ground = foot->ground;
         }

@@ -106,3 +106,40 @@ sinew.test("one who hangs against a wall calms down", function(t)
   t:equal(hero.stance, "steady")
   stage.at_least(hero.position.y, 0.5, "its height")
 end)
+
+sinew.test("a running jumper keeps the momentum of taps that add up to a stagger", function(t)
+  stage.floor()
+  local sizes, heroes = { 45, 60, 100 }, {}
+  for i = 1, #sizes do
+    heroes[i] = stage.hero{ balance = true, feet = true, position = { 5 * i, 0, 0 } }
+    heroes[i]:play("run")
+  end
+  for tick = 1, 42 do
+    for i, hero in ipairs(heroes) do
+      hero:move(vec3(0, 0, 4.5))
+      if tick == 20 then hero:jump(5) end
+      if tick > 32 and tick <= 38 then shove(hero, sizes[i] / 6, math.pi / 2) end
+    end
+    t:step()
+  end
+  for i, hero in ipairs(heroes) do
+    t:equal(hero.stance, "staggering")
+    t:near(70 * hero.velocity.x, sizes[i], 0.1 * sizes[i])
+  end
+end)
+
+sinew.test("one who hangs from a hook that turns back does not fall, and is set down on its feet", function(t)
+  stage.floor()
+  local hero = balancer("idle", { 0, 0, 0 }, "it")
+  local hook = sinew.physics.body{ type = "kinematic", shape = sinew.physics.box(0.1, 0.1, 0.1),
+                                   position = { -0.25, 1.8, 0.2 } }
+  local grip = hero:grab("hand_r", hook)
+  for _, leg in ipairs{ { 0, 60 }, { 1, 120 }, { -1, 120 }, { 0, 60 } } do
+    hook.velocity = { 0, leg[1], 0 }
+    t:step(leg[2])
+  end
+  grip:destroy()
+  t:step(120)
+  t:equal(hero.stance, "steady")
+  t:near(hero.position.y, 0, 0.02)
+end)
