@@ -138,6 +138,14 @@ void sn_carry_in_arms(sn_motor *motors, const sn_senses *senses, float share, fl
     }
 }
 
+void sn_keep_arms_still(sn_motor *motors, const sn_senses *senses)
+{
+    for (int side = 0; side < 2 && senses->anatomy->has_arms; side++) {
+        sn_hold_still(motors, senses, senses->anatomy->arms[side].upper);
+        sn_hold_still(motors, senses, senses->anatomy->arms[side].lower);
+    }
+}
+
 void sn_spare_walls(sn_motor *motors, const sn_senses *senses)
 {
     for (int side = 0; side < 2 && senses->anatomy->has_arms; side++) {

@@ -24,3 +24,6 @@ void sn_carry_in_arms(sn_motor *motors, const sn_senses *senses, float share, fl
 // In the air, the arms stay as they are while a wall is within their reach. Their push on it would start a
 // tumble that nothing could stop.
 void sn_spare_walls(sn_motor *motors, const sn_senses *senses);
+
+// In a drop from a hang. To swing an arm down from overhead would turn the trunk the other way.
+void sn_keep_arms_still(sn_motor *motors, const sn_senses *senses);

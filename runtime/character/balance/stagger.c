@@ -247,6 +247,8 @@ static void stay_up(sn_stagger *stagger, const sn_senses *senses, sn_motor *moto
     sn_throw_arms_out(motors, senses, stagger->alarm, stagger->way);
     if (stagger->is_hanging)
         sn_hang_by_arms(motors, senses);
+    else if (stagger->has_hung)
+        sn_keep_arms_still(motors, senses);
     else if (!senses->ground.is_touching || gait->is_landing)
         sn_spare_walls(motors, senses);
     if (stagger->carrying > 0)
@@ -362,6 +364,7 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
     stagger->pull_torque = sn_vec3_lerp(senses.pull_torque, stagger->pull_torque, kept);
     model_pendulum(stagger, def, &senses, course);
     stagger->is_hanging = hangs(stagger, &senses);
+    stagger->has_hung = stagger->is_hanging || (stagger->has_hung && !senses.ground.is_touching);
 
     sn_motor motors[SN_MAX_LIMBS];
     if (!stagger->is_falling && has_toppled(stagger, &senses)) {
