@@ -100,16 +100,25 @@ void sn_throw_arms_out(sn_motor *motors, const sn_senses *senses, float alarm, s
     }
 }
 
+static bool is_tied(const sn_senses *senses, int side)
+{
+    const sn_chain *arm = &senses->anatomy->arms[side];
+    return (senses->tied_limbs >> arm->end & 1) || (senses->tied_limbs >> arm->lower & 1);
+}
+
 void sn_hang_by_arms(sn_motor *motors, const sn_senses *senses)
 {
     for (int side = 0; side < 2 && senses->anatomy->has_arms; side++) {
         const sn_chain *arm = &senses->anatomy->arms[side];
-        if (!(senses->tied_limbs >> arm->end & 1) && !(senses->tied_limbs >> arm->lower & 1))
+        if (!is_tied(senses, side))
             continue;
         sn_vec3 drift = sn_flat(sn_vec3_sub(
             senses->velocity, sn_body_velocity(senses->env->world, senses->ragdoll->limbs[arm->end].body)));
+        // Two grips fix where the arms point. To force them overhead would only wedge the trunk against a
+        // wall.
+        sn_vec3 along = sn_vec3_sub(sn_joint_place(senses, arm->end), sn_joint_place(senses, arm->upper));
         sn_vec3 way = sn_vec3_normalize(sn_vec3_add(
-            senses->up,
+            is_tied(senses, !side) ? sn_vec3_normalize(along) : senses->up,
             sn_vec3_clamp_length(sn_vec3_scale(drift, -STILLING / senses->anatomy->tempo), 0.5f)));
         reach(motors, senses, arm, sn_vec3_add_scaled(sn_joint_place(senses, arm->upper), way, arm->length),
               1);

@@ -17,7 +17,7 @@ typedef enum sn_outcome {
 typedef struct sn_stagger {
     sn_anatomy anatomy;
     bool has_begun, is_falling, is_hanging;
-    bool has_hung; // since its feet last touched the ground
+    bool has_hung;      // since its feet last touched the ground
     sn_footing footing; // under the foot that bears most
     float ground_friction, sole_friction;
     bool is_steady; // it would have been regained, but that something holds it

@@ -97,16 +97,6 @@ sinew.test("a runner's trunk gives way to a tap and springs back, and taps add u
   t:equal(tapped.stance, "staggering")
 end)
 
-sinew.test("one who hangs against a wall calms down", function(t)
-  stage.floor()
-  local wall, hero = stage.block({ 4, 3, 2 }, { 0, 1.5, 1.35 }), balancer("idle", { 0, 1, 0 }, "it")
-  hero:grab("hand_l", wall, { point = { 0.25, 3, 0.36 } })
-  hero:grab("hand_r", wall, { point = { -0.25, 3, 0.36 } })
-  t:step(240)
-  t:equal(hero.stance, "steady")
-  stage.at_least(hero.position.y, 0.5, "its height")
-end)
-
 sinew.test("a running jumper keeps the momentum of taps that add up to a stagger", function(t)
   stage.floor()
   local sizes, heroes = { 45, 60, 100 }, {}
@@ -128,18 +118,16 @@ sinew.test("a running jumper keeps the momentum of taps that add up to a stagger
   end
 end)
 
-sinew.test("one who hangs from a hook that turns back does not fall, and is set down on its feet", function(t)
-  stage.floor()
-  local hero = balancer("idle", { 0, 0, 0 }, "it")
-  local hook = sinew.physics.body{ type = "kinematic", shape = sinew.physics.box(0.1, 0.1, 0.1),
-                                   position = { -0.25, 1.8, 0.2 } }
-  local grip = hero:grab("hand_r", hook)
-  for _, leg in ipairs{ { 0, 60 }, { 1, 120 }, { -1, 120 }, { 0, 60 } } do
-    hook.velocity = { 0, leg[1], 0 }
-    t:step(leg[2])
+sinew.test("a push takes it as far on a conveyor as on fixed ground", function(t)
+  stage.block({ 20, 1, 40 }, { 0, -0.5, 0 })
+  stage.block({ 20, 1, 40 }, { 30, -0.5, 0 }).surface_velocity = { 0, 0, -1.4 }
+  local heroes = { balancer("walk", { 0, 0, 0 }, "one"), balancer("walk", { 30, 0, 0 }, "one on a conveyor") }
+  for tick = 1, 200 do
+    for _, hero in ipairs(heroes) do
+      hero:move(vec3(0, 0, 1.4))
+      if tick > 60 and tick <= 66 then shove(hero, 20, -math.pi / 2) end
+    end
+    t:step()
   end
-  grip:destroy()
-  t:step(120)
-  t:equal(hero.stance, "steady")
-  t:near(hero.position.y, 0, 0.02)
+  t:near(heroes[2].position.x - 30, heroes[1].position.x, 0.25)
 end)

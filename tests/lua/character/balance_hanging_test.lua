@@ -1,0 +1,71 @@
+local stage = require("stage")
+local physics, vec3 = sinew.physics, sinew.vec3
+
+local WEIGHT = 70 * 9.81
+
+---A character over a floor, which fails the test if it falls.
+local function hanger(position)
+  stage.floor()
+  local hero = stage.hero{ balance = true, feet = true, position = position }
+  hero:play("idle")
+  hero:on("fall", function() error("it fell") end)
+  return hero
+end
+
+local function hook_at(position)
+  return physics.body{ type = "kinematic", shape = physics.box(0.1, 0.1, 0.1), position = position }
+end
+
+sinew.test("one who hangs against a wall calms down", function(t)
+  local wall, hero = stage.block({ 4, 3, 2 }, { 0, 1.5, 1.35 }), hanger{ 0, 1, 0 }
+  hero:grab("hand_l", wall, { point = { 0.25, 3, 0.36 } })
+  hero:grab("hand_r", wall, { point = { -0.25, 3, 0.36 } })
+  t:step(240)
+  t:equal(hero.stance, "steady")
+  stage.at_least(hero.position.y, 0.5, "its height")
+end)
+
+sinew.test("two hands bear about its weight against a rough wall", function(t)
+  stage.block({ 4, 4, 1 }, { 0, 2, 0.85 })
+  local hero, borne = hanger{ 0, 2, 0 }, 0
+  local right, left = hero:grab("hand_r", vec3(-0.2, 4, 0.35)), hero:grab("hand_l", vec3(0.2, 4, 0.35))
+  t:step(180)
+  stage.walk(t, hero, { 0, 0, 0 }, 120, function() borne = borne + (right.force + left.force).y / 120 end)
+  t:near(borne, WEIGHT, 0.15 * WEIGHT)
+end)
+
+sinew.test("it does not fall while it swings from a hook that keeps turning back", function(t)
+  local hero, hook = hanger{ 0, 5, 0 }, hook_at{ -0.2, 7.05, 0 }
+  hero:grab("hand_r", hook)
+  t:step(60)
+  for turn = 1, 6 do
+    hook.velocity = vec3(1.5, 2, 0) * (-1) ^ turn
+    t:step(50)
+  end
+end)
+
+sinew.test("a hook lifts it, and sets it down on its feet", function(t)
+  local hero, hook = hanger{ 0, 0, 0 }, hook_at{ -0.25, 1.8, 0.2 }
+  local grip = hero:grab("hand_r", hook)
+  for _, leg in ipairs{ { 0, 60 }, { 1, 120 }, { -1, 120 }, { 0, 60 } } do
+    hook.velocity = { 0, leg[1], 0 }
+    t:step(leg[2])
+  end
+  grip:destroy()
+  t:step(120)
+  t:equal(hero.stance, "steady")
+  t:near(hero.position.y, 0, 0.02)
+end)
+
+sinew.test("it lands on its feet from a zip line", function(t)
+  local hero, trolley = hanger{ 0, 1, 0 }, hook_at{ -0.2, 3.05, 0 }
+  local grip = hero:grab("hand_r", trolley)
+  t:step(59)
+  for tick = 1, 180 do
+    trolley.velocity = { 0, -0.15, math.min(tick / 40, 2) }
+    t:step()
+  end
+  grip:destroy()
+  t:step(180)
+  t:equal(hero.stance, "steady")
+end)
