@@ -88,11 +88,32 @@ bool find_ground(const sn_nav_bake &bake, stages &made)
     return true;
 }
 
+bool has_region_over_itself(const rcCompactHeightfield &ground)
+{
+    for (const rcCompactCell *cell = ground.cells;
+         cell < ground.cells + ptrdiff_t(ground.width) * ground.height; cell++) {
+        const rcCompactSpan *column = ground.spans + cell->index;
+        for (unsigned upper = 1; upper < cell->count; upper++)
+            for (unsigned lower = 0; lower < upper; lower++)
+                if (column[lower].reg != 0 && column[lower].reg == column[upper].reg)
+                    return true;
+    }
+    return false;
+}
+
+// Watersheds give the best polygons, but one may wind over itself on a spiral stair, and cannot be outlined.
+bool find_regions(rcContext *context, rcCompactHeightfield &ground)
+{
+    return rcBuildDistanceField(context, ground) &&
+           rcBuildRegions(context, ground, 0, SMALLEST_ISLAND_CELLS, MERGED_REGION_CELLS) &&
+           (!has_region_over_itself(ground) ||
+            rcBuildLayerRegions(context, ground, 0, SMALLEST_ISLAND_CELLS));
+}
+
 bool find_polygons(const sn_nav_bake &bake, stages &made)
 {
     rcContext *context = &made.context;
-    return rcBuildDistanceField(context, *made.ground) &&
-           rcBuildRegions(context, *made.ground, 0, SMALLEST_ISLAND_CELLS, MERGED_REGION_CELLS) &&
+    return find_regions(context, *made.ground) &&
            rcBuildContours(context, *made.ground, MAX_OUTLINE_ERROR_CELLS,
                            rcMax(int(MAX_EDGE_METRES / bake.cell), 60), *made.outlines) &&
            (made.outlines->nconts == 0 ||

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 // Raise it when the same survey is to give another mesh.
-enum { BAKE_VERSION = 1 };
+enum { BAKE_VERSION = 2 };
 
 // Recast keeps a height in 13 bits, and a distance from an edge in 8.
 enum { MAX_LAYERS = 8000, MAX_RADIUS_CELLS = 100, MAX_SIDE_CELLS = 60000, MAX_TRIANGLES = 1 << 24 };

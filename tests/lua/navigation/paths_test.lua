@@ -33,6 +33,22 @@ sinew.test("paths among random pillars leave room for the walker", function(t)
   assert(found > 40, found)
 end)
 
+sinew.test("a path climbs a spiral stair that winds over itself", function(t)
+  for start = 0, 5 do
+    local bodies = { physics.body{ type = "static", shape = physics.box(12, 1, 12), position = { 0, -0.5, 0 } } }
+    for step = 0, 23 do
+      local angle = 0.35 * step + start
+      bodies[step + 2] = physics.body{ type = "static", shape = physics.box(2, 0.17, 0.95),
+        position = { 1.8 * math.cos(angle), 0.17 * (step + 0.5), -1.8 * math.sin(angle) },
+        rotation = sinew.quat.euler(angle, 0, 0) }
+    end
+    local top = bodies[24].position + { 0, 0.085, 0 }
+    local path = assert(sinew.navmesh{ from = bodies }:path({ 5, 0, 5 }, top), "no path")
+    t:near(path[#path], top, 0.17)
+    for _, body in ipairs(bodies) do body:destroy() end
+  end
+end)
+
 sinew.test("a passage must be wide and high enough", function(t)
   ground.floor(4)
   ground.wall(4, 0)
