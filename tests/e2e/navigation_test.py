@@ -52,6 +52,13 @@ class Navigation(LiveTest):
         self.assertEqual(self.run_command(self.folder / "packed", "--headless", "--ticks", 120).stdout, expected)
         self.assertFalse(self.cache.exists())
 
+    def test_packing_leaves_no_file_that_the_game_opens_as_it_starts(self):
+        self.write("game/main.lua", GAME + """
+            for _, mode in ipairs{ "a", "a+", "w" } do io.open(mode .. ".log", mode):write("started"):close() end
+            assert(io.open("settings.log", "a+"):read("a") == "")""")
+        self.assertNotIn("did not start", self.sinew("pack", "game", "-o", "packed").stderr)
+        self.assertEqual(list((self.folder / "game").glob("*.log")), [])
+
     def test_agents_rewind_and_go_on_through_a_save(self):
         game = self.play(GAME, "--threads", 1)
         game.do(":step 150")

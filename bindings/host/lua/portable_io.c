@@ -101,6 +101,9 @@ static int open_file_named(lua_State *L, int index, const char *mode)
         handle->stream.closef = close_handle;
         return 1;
     }
+    if (mode[0] == 'a' && script_is_silent(L) &&
+        sn_file_kind_of(handle->path) == SN_FILE_MISSING) // as when `pack` starts a game
+        return give_stream(L, handle, sn_temporary_stream(), name);
     return give_stream(L, handle, sn_file_open(handle->path, mode), name);
 }
 
