@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -227,6 +228,16 @@ class Packs(SinewTest):
             self.write("runtimes/linux/sinew", program.read().replace(b"Sinew runtime ", b"Sinew runtime-"))
         self.assertIn("not a runtime of this version", self.sinew("pack", "quest", "-o", "game", code=1).stderr)
         self.assertFalse((self.folder / "game").exists())
+
+    def test_a_web_runtime_is_taken_only_if_it_is_from_the_same_source(self):
+        self.environment["SINEW_RUNTIMES"] = str(self.folder / "runtimes")
+        stamp = re.search(rb"Sinew runtime \S+ [0-9a-f]{32}", Path(SINEW).read_bytes())[0]
+        for name in "index.html", "page.js", "sinew.js", "licences.txt":
+            self.write(f"runtimes/web/{name}", "@BYTES@")
+        self.write("runtimes/web/sinew.wasm", stamp[:-32] + b"0" * 32)
+        self.assertIn("not a runtime of this version", self.sinew("pack", "quest", "--target", "web", "-o", "site", code=1).stderr)
+        self.write("runtimes/web/sinew.wasm", stamp)
+        self.sinew("pack", "quest", "--target", "web", "-o", "site")
 
     def test_a_pack_that_fails_leaves_the_earlier_one(self):
         self.sinew("pack", "quest", "-o", "game")

@@ -2,6 +2,7 @@
 
 #include "core/array.h"
 #include "host/command/pack_format.h"
+#include "host/command/packed_program.h"
 
 #include <string.h>
 
@@ -37,16 +38,6 @@ bool packed_page_check_output(const char *path, sn_error *error)
                    path);
 }
 
-// The text of the stamp in packed_program.c, which is all of it that WebAssembly keeps in one piece.
-static bool is_of_this_release(const sn_bytes *wasm)
-{
-    static const char stamp[] = "Sinew runtime " SN_VERSION;
-    for (size_t at = 0; at + sizeof stamp <= wasm->size; at++)
-        if (memcmp(wasm->data + at, stamp, strlen(stamp)) == 0)
-            return true;
-    return false;
-}
-
 static bool read_runtime(const char *runtime, sn_bytes files[RUNTIME_FILE_COUNT], sn_error *error)
 {
     char folder[SN_PATH_SIZE], path[SN_PATH_SIZE];
@@ -57,7 +48,7 @@ static bool read_runtime(const char *runtime, sn_bytes files[RUNTIME_FILE_COUNT]
         if (!sn_file_read(path, PACK_MAX_SIZE, &files[i], error))
             return sn_fail_within(error, "%s", path);
     }
-    return (is_of_this_release(&files[WASM]) && strstr((const char *)files[SCRIPT].data, SIZE_MARK)) ||
+    return (packed_program_has_stamp(&files[WASM]) && strstr((const char *)files[SCRIPT].data, SIZE_MARK)) ||
            sn_fail(error, "%s is not a runtime of this version of Sinew: build it again with ./dev runtimes",
                    folder);
 }

@@ -45,6 +45,17 @@ static bool mark_as_packed(sn_writer *program)
     return false;
 }
 
+// The text is all of it that WebAssembly keeps in one piece.
+bool packed_program_has_stamp(const sn_bytes *program)
+{
+    runtime_stamp wanted = own_stamp;
+    size_t length = strlen(wanted.text);
+    for (size_t at = 0; at + length <= program->size; at++)
+        if (memcmp(program->data + at, wanted.text, length) == 0)
+            return true;
+    return false;
+}
+
 // A game that is started by a click should not open a console beside its window.
 static void ask_for_no_console(sn_writer *program)
 {

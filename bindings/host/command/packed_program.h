@@ -14,3 +14,6 @@ const char *packed_program_processor(const char *path);
 
 // Whether the running program was made by `sinew pack`, even if the game has since been cut off it.
 bool packed_program_is_self(const char *program);
+
+// Whether it was built from the same source as this program.
+bool packed_program_has_stamp(const sn_bytes *program);
