@@ -267,7 +267,7 @@ static bool is_tied(const sn_cast *cast, const sn_character *character)
 bool sn_balance_needs_update(const sn_cast *cast, const sn_character *character)
 {
     const sn_balance *balance = character->balance;
-    return balance->is_threatened || balance->left_in.local ||
+    return balance->is_threatened || balance->left_in.local || balance->is_emerging ||
            !sn_vec3_equal(character->knock.change, SN_VEC3_ZERO) ||
            (can_engage(character) && is_tied(cast, character));
 }
@@ -276,9 +276,10 @@ static bool is_disturbed(const sn_cast *cast, sn_character *character)
 {
     // A capsule that has just come back may be inside whatever its limbs were close to, and that is no blow.
     // Nor is the tug of what it carries.
-    float jolt = character->balance->left_in.local || sn_is_tethered(character)
-                     ? 0
-                     : sn_vec3_length(character->knock.change);
+    sn_balance *balance = character->balance;
+    float shove = sn_vec3_length(character->knock.change);
+    balance->is_emerging = balance->left_in.local || (balance->is_emerging && shove > 0);
+    float jolt = balance->is_emerging || sn_is_tethered(character) ? 0 : shove;
     for (int i = 0; i < character->orders.blow_count; i++)
         jolt += sn_vec3_length(character->orders.blows[i].impulse) / character->def.mass;
     float allowance =

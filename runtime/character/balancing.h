@@ -9,6 +9,7 @@
 typedef struct sn_balance {
     sn_balance_def def; // that holds now: its state's, or else its own
     bool is_threatened; // it goes to physics at the start of the next tick
+    bool is_emerging;   // its capsule has come back, and may still be on its way out of something
     sn_lookout lookout;
     sn_flinch flinch;
 

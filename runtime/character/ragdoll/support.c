@@ -16,6 +16,8 @@ static const float STEP_TIME = 0.05f, STEP_SPEED = 4; // how it catches up with 
 static const float LIFT_SPEED = 2.4f, DROP_SPEED = 1.2f;
 static const float SLIDING_SPEED = 0.4f; // a hand that its arm pulls along faster lets go
 
+static const float LEAST_DROP = 0.3f; // ground that is farther under the animation's floor is another level
+
 // A hand or a foot. While it is on the ground it stays put, and the animation gets ahead of it.
 typedef struct prop_state {
     bool is_prop, is_stepping;
@@ -165,6 +167,40 @@ static float prop_height(sn_support *support, int limb, const sn_fitting_input *
     return height - prop->shortfall;
 }
 
+// Whether a foot is past the edge of what the body gets up on.
+static bool is_over_drop(const sn_support *support, int limb, const sn_bearing *bearing, sn_vec3 posed,
+                         const sn_fitting_input *input)
+{
+    sn_vec3 foot = sn_transform_point(support->fitted->joints[limb], sn_limb_middle(support->rig, limb));
+    float floor = sn_minf(posed.y - input->heights[limb], 0);
+    sn_surface ground;
+    return input->is_borne && foot.y - bearing->gap < floor &&
+           !sn_scenery_between(input->scenery, foot,
+                               sn_v3(foot.x, sn_minf(floor - LEAST_DROP, foot.y), foot.z), &ground);
+}
+
+// A foot that dangles comes up outside the edge before it comes in. Drawn straight to its place, it would
+// hook under a table top and hold the body down.
+static void climb_edge(sn_support *support, int limb, sn_vec3 posed, const sn_fitting_input *input,
+                       sn_demands *demands)
+{
+    sn_vec3 middle = sn_limb_middle(support->rig, limb);
+    sn_vec3 foot = sn_transform_point(support->fitted->joints[limb], middle);
+    float reach = SEEKING_SPEED * input->dt, top = sn_maxf(posed.y, STEP_HEIGHT);
+    float height = sn_minf(sn_lerpf(top, posed.y, input->fallen), foot.y + 2 * reach);
+    sn_add_demand(demands, (sn_demand){limb, middle, SN_VEC3_Y, height, WALL_WEIGHT, true});
+    if (foot.y > 0)
+        return;
+    sn_vec3 out = sn_vec3_normalize(sn_flat(foot));
+    sn_vec3 inner = sn_vec3_add_scaled(foot, out, -STEP_HEIGHT);
+    sn_surface hit;
+    bool is_under = sn_scenery_between(input->scenery, foot, sn_v3(foot.x, top, foot.z), &hit) ||
+                    sn_scenery_between(input->scenery, inner, sn_v3(inner.x, top, inner.z), &hit);
+    if (is_under)
+        sn_add_demand(demands,
+                      (sn_demand){limb, middle, out, sn_vec3_dot(foot, out) + reach, WALL_WEIGHT, true});
+}
+
 // Returns how near the ground it is meant to be, from 0 to 1.
 static float place_prop(sn_support *support, const sn_posture *animated, int limb, const sn_bearing *bearing,
                         const sn_fitting_input *input, sn_demands *demands)
@@ -177,6 +213,11 @@ static float place_prop(sn_support *support, const sn_posture *animated, int lim
     float hurdle = hurdle_height(support, limb, bearing, posed, input->scenery);
     bool is_dragged = prop->hand >= 0 && prop->slide > SLIDING_SPEED * input->dt;
     step_prop(prop, posed, bearing->gap, hurdle > 0 || is_dragged, input);
+    if (prop->hand < 0 && is_over_drop(support, limb, bearing, posed, input)) {
+        prop->owed = prop->astray = SN_VEC3_ZERO;
+        climb_edge(support, limb, posed, input, demands);
+        return 0;
+    }
     // What is nearly down is put down.
     float height = prop_height(support, limb, input), rise = sn_smoothstep(height / PROP_HEIGHT);
     float nearness = 1 - sn_smoothstep(height / PROP_HEIGHT - 0.5f);

@@ -131,3 +131,16 @@ sinew.test("a push takes it as far on a conveyor as on fixed ground", function(t
   end
   t:near(heroes[2].position.x - 30, heroes[1].position.x, 0.25)
 end)
+
+for _, speed in ipairs{ 5, 6 } do
+  sinew.test("a crate that hits it at " .. speed .. " m/s and lies at its heels starts one stagger", function(t)
+    stage.floor()
+    local hero, staggers = balancer("idle", { 0, 0, 0 }, "the hero"), 0
+    hero:on("stagger", function() staggers = staggers + 1 end)
+    t:step(20)
+    sinew.physics.body{ shape = sinew.physics.box(0.4, 0.4, 0.4), mass = 14, position = { 0, 1.2, -1.2 },
+                        velocity = { 0, 0.7, speed } }
+    t:step(240)
+    t:equal(staggers, 1)
+  end)
+end

@@ -67,6 +67,11 @@ rising.PLACES = {
     add(blocks, { 1.2, 0.06, 1.8 }, { 0, 0.75, 0 })
     return 0.3
   end,
+  table_top = function(blocks)
+    floor(blocks)
+    add(blocks, { 1.6, 0.06, 1.3 }, { 0, 0.55, 0 })
+    return 0.8
+  end,
   ledge = function(blocks)
     add(blocks, { 10, 4, 10 }, { 0, -2, -4.6 }, { friction = 1.5 })
     return 0.25

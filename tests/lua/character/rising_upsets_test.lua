@@ -117,3 +117,15 @@ sinew.test("sitting against a wall it is face up", function(t)
   at_least(hero:joint("head").y - hero:joint("hips").y, 0.25, "the head's height")
   t:equal(hero.face_up, true)
 end)
+
+for side, roll in ipairs{ 0, math.pi } do
+  sinew.test("it stands once it is steady, with its feet off a table, on side " .. side, function(t)
+    local offset = vec3(0, 0, roll == 0 and -0.35 or -0.12)
+    local hero = rising.lay(t, { place = "table_top", yaw = 0, roll = roll, offset = offset })
+    at_most(hero:joint("foot_l").y, 0.58, "the height of a dangling foot")
+    get_up(hero)
+    stage.wait(t, 7, "standing", function() return hero.stance == "steady" end)
+    t:near(hero.position.y, 0.58, 0.02)
+    at_least(hero:joint("head").y - hero.position.y, 1.4, "the head's height")
+  end)
+end
