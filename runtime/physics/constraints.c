@@ -131,7 +131,8 @@ static void list_contacts(sn_step *step)
 {
     const sn_world *world = step->world;
     const sn_body_mark *marks = world->marks.items;
-    for (const sn_pair *pair = world->pairs.items, *end = pair + world->active_pairs; pair < end; pair++) {
+    for (int i = 0, count = world->active_pairs; i < count; i++) {
+        const sn_pair *pair = &world->pairs.items[i];
         if (pair->flags & SN_PAIR_WATCHED)
             step->watched_links[step->watched_count++] = pair->link;
         if (pair->patch == SN_NONE || (pair->flags & SN_PAIR_PASSING))

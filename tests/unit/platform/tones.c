@@ -79,7 +79,10 @@ tone_file tone_in_ogg_channel(double hertz, double seconds, int rate, int channe
     ogg_stream_state stream;
     ogg_packet packets[3];
     vorbis_info_init(&info);
-    assert_int_equal(vorbis_encode_init_vbr(&info, channels, rate, 0.6f), 0);
+    assert_int_equal(vorbis_encode_setup_vbr(&info, channels, rate, 0.6f), 0);
+    int is_coupled = channels <= 2; // libvorbis leaks when it sets up coupled 5.1
+    assert_int_equal(vorbis_encode_ctl(&info, OV_ECTL_COUPLING_SET, &is_coupled), 0);
+    assert_int_equal(vorbis_encode_setup_init(&info), 0);
     vorbis_comment_init(&comment);
     vorbis_analysis_init(&encoder, &info);
     vorbis_block_init(&encoder, &block);
