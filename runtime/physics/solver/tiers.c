@@ -4,6 +4,9 @@
 // islands would outgrow the cache, and pass from core to core in each substep. So small islands are packed
 // into further tiers, called pieces, each of which one thread solves from start to end. Large islands are
 // solved one after another, by all threads.
+#include <stdatomic.h>
+#include <stdlib.h>
+
 #include "core/jobs.h"
 #include "core/prefetch.h"
 #include "core/scratch.h"
@@ -14,15 +17,20 @@ enum { LEVELS = 16 }; // more than there are refinements. These are the first ti
 enum { LEAST_PIECE_JOINTS = 160, MOST_PIECE_JOINTS = 400, MOST_PIECE_BODIES = 1000 };
 // Counts of contacts and iterated joints, which take about 400 bytes each.
 enum { LEAST_PIECE_CONTACTS = 1024, MOST_PIECE_CONTACTS = 2048, MANY_CONSTRAINTS = 4096 };
+// A refined island passes over its contacts more often, so fewer are worth a piece.
+enum { LEAST_REFINED_CONTACTS = 256 };
 
 typedef struct tiers {
     sn_step *whole;
+    const uint8_t *levels; // by body; NULL if no island is refined
     sn_step *steps;
     int count;
     int first_piece;   // the tiers before it are shared by all threads
     int32_t *of_body;  // the tier that each of the whole step's bodies is in
     int32_t *places;   // and where. Index -1 is for what does not move
     int32_t **members; // by tier: the reverse of `places`
+    sn_step **queue;   // the pieces, with the longest first, so that the threads end together
+    atomic_int taken;  // from the queue
 } tiers;
 
 typedef struct census {
@@ -34,6 +42,11 @@ static int32_t some_body(const sn_constraint *constraint)
     return sn_maxi(constraint->a, constraint->b);
 }
 
+static int level_of(const tiers *self, int32_t body)
+{
+    return self->levels ? self->levels[body] : 0;
+}
+
 // By root, without their constraints. Also writes the most bodies that one has.
 static census *count_bodies(const sn_step *step, const int32_t *roots, int *most)
 {
@@ -42,6 +55,12 @@ static census *count_bodies(const sn_step *step, const int32_t *roots, int *most
     for (int i = 0; i < step->body_count; i++)
         *most = sn_maxi(*most, ++islands[roots[i]].bodies);
     return islands;
+}
+
+static void count_contacts(const sn_step *step, const int32_t *roots, census *islands)
+{
+    for (int i = 0; i < step->contacts.count; i++)
+        islands[roots[some_body(&step->contacts.items[i])]].contacts++;
 }
 
 static void count_joints(const sn_step *step, const int32_t *roots, census *islands)
@@ -67,31 +86,34 @@ static size_class class_of(census island)
 }
 
 // A free tree has one body more than it has joints, so a piece of those ends where its batches are full.
-static bool is_full(census tier, size_class size)
+static bool is_full(census tier, size_class size, int level)
 {
     if (size == LARGE)
         return tier.contacts + tier.joints >= MANY_CONSTRAINTS;
     return tier.joints >= MOST_PIECE_JOINTS || tier.bodies >= MOST_PIECE_BODIES ||
-           (size == SMALL_HEAP && tier.contacts >= LEAST_PIECE_CONTACTS) ||
+           (size == SMALL_HEAP && tier.contacts >= (level ? LEAST_REFINED_CONTACTS : LEAST_PIECE_CONTACTS)) ||
            (tier.joints >= LEAST_PIECE_JOINTS && (tier.jointed_bodies - tier.joints) % SN_LANES == 0);
 }
 
-// Moves the islands of one class that have no refinement into new tiers.
+// Moves the islands of one class into new tiers, each of one refinement.
 static void pack(tiers *self, const int32_t *roots, const census *islands, size_class size)
 {
-    census tier = {0};
+    census filling[LEVELS] = {0};
+    int32_t numbers[LEVELS];
     for (int i = 0; i < self->whole->body_count; i++) {
-        census island = islands[i];
         if (roots[i] != i) {
             self->of_body[i] = self->of_body[roots[i]];
-        } else if (self->of_body[i] == 0 && class_of(island) == size) {
-            if (tier.bodies == 0 || is_full(tier, size)) {
-                self->count++;
+        } else if (class_of(islands[i]) == size) {
+            int level = level_of(self, i);
+            census island = islands[i], tier = filling[level];
+            if (tier.bodies == 0 || is_full(tier, size, level)) {
+                numbers[level] = self->count++;
                 tier = (census){0};
             }
-            tier = (census){tier.bodies + island.bodies, tier.joints + island.joints,
-                            tier.jointed_bodies + island.jointed_bodies, tier.contacts + island.contacts};
-            self->of_body[i] = self->count - 1;
+            filling[level] =
+                (census){tier.bodies + island.bodies, tier.joints + island.joints,
+                         tier.jointed_bodies + island.jointed_bodies, tier.contacts + island.contacts};
+            self->of_body[i] = numbers[level];
         }
     }
 }
@@ -106,19 +128,41 @@ static bool has_many_constraints(const sn_step *step)
     return step->contacts.count + step->joints.count >= MANY_CONSTRAINTS;
 }
 
+static bool may_fill_refined_pieces(const tiers *self)
+{
+    return self->levels && self->whole->contacts.count >= 2 * LEAST_REFINED_CONTACTS;
+}
+
+// Whether there is work to do beside the island that has the most.
+static bool is_work_spread(const tiers *self, const census *islands)
+{
+    int64_t total = 0, most = 0;
+    for (int i = 0; i < self->whole->body_count; i++) {
+        int64_t work = (int64_t)islands[i].contacts << level_of(self, i);
+        total += work;
+        most = work > most ? work : most;
+    }
+    return 4 * most < 3 * total;
+}
+
 static void pack_islands(tiers *self)
 {
     sn_step *step = self->whole;
     const int32_t *roots = sn_find_islands(step);
     int largest;
     census *islands = count_bodies(step, roots, &largest);
+    if (largest == step->body_count)
+        return;
     // Beside one great island, the rest would not pay for being sorted out.
-    bool packs_all = has_many_constraints(step) && 4 * largest < 3 * step->body_count;
-    if (largest == step->body_count || !(packs_all || has_many_joints(step)))
+    bool packs_all = 4 * largest < 3 * step->body_count &&
+                     (has_many_constraints(step) || may_fill_refined_pieces(self));
+    if (packs_all)
+        count_contacts(step, roots, islands);
+    if (packs_all && !has_many_constraints(step))
+        packs_all = is_work_spread(self, islands);
+    if (!packs_all && !has_many_joints(step))
         return;
     count_joints(step, roots, islands);
-    for (int i = 0; i < step->contacts.count && packs_all; i++)
-        islands[roots[some_body(&step->contacts.items[i])]].contacts++;
     if (packs_all)
         pack(self, roots, islands, LARGE);
     self->first_piece = self->count;
@@ -146,7 +190,6 @@ static bool deal_bodies(tiers *self)
         *step = *whole;
         if (tier == 0 && keeps_numbering)
             continue;
-        step->refinement = tier < LEVELS ? tier : 0;
         step->body_count = step->awake_count = 0;
         step->bodies = SN_SCRATCH_NEW(scratch, uint32_t, counts[tier]);
         self->members[tier] = SN_SCRATCH_NEW(scratch, int32_t, counts[tier]);
@@ -159,6 +202,7 @@ static bool deal_bodies(tiers *self)
             continue;
         self->places[i] = step->body_count;
         self->members[tier][step->body_count] = i;
+        step->refinement = level_of(self, i);
         step->awake_count += i < whole->awake_count;
         step->bodies[step->body_count++] = whole->bodies[i];
     }
@@ -257,31 +301,55 @@ SN_FETCHES void fetch_records(const sn_step *piece)
         fetch_record(&world->patches.items[piece->contacts.items[i].item], offsetof(sn_patch, turned));
 }
 
-static void solve_pieces(void *data, int begin, int end, int worker)
+static int64_t work_of(const sn_step *piece)
 {
-    const tiers *self = data;
+    return (int64_t)(piece->contacts.count + SN_JOINT_WORK * piece->joints.count + piece->body_count)
+           << piece->refinement;
+}
+
+static int compare_work(const void *left, const void *right)
+{
+    int64_t a = work_of(*(sn_step *const *)left), b = work_of(*(sn_step *const *)right);
+    return (a < b) - (a > b);
+}
+
+static void take_pieces(void *data, int begin, int end, int worker)
+{
+    (void)begin;
+    (void)end;
+    tiers *self = data;
     const sn_context *shared = self->whole->context;
     sn_context alone = {.threads = 1, .simd = shared->simd, .scratch = shared->worker_scratch[worker]};
-    for (int tier = self->first_piece + begin; tier < self->first_piece + end; tier++) {
-        fetch_records(&self->steps[tier]);
-        solve_tier(self, tier, &alone);
+    for (int next; (next = atomic_fetch_add(&self->taken, 1)) < self->count - self->first_piece;) {
+        fetch_records(self->queue[next]);
+        solve_tier(self, (int)(self->queue[next] - self->steps), &alone);
     }
+}
+
+static void solve_pieces(tiers *self)
+{
+    const sn_context *context = self->whole->context;
+    int count = self->count - self->first_piece;
+    self->queue = SN_SCRATCH_NEW(context->scratch, sn_step *, count);
+    for (int i = 0; i < count; i++)
+        self->queue[i] = &self->steps[self->first_piece + i];
+    qsort(self->queue, (size_t)count, sizeof(sn_step *), compare_work);
+    sn_jobs_for(context->jobs, sn_mini(count, context->threads), 1, take_pieces, self);
 }
 
 void sn_solve_islands(sn_step *step)
 {
     const sn_context *context = step->context;
-    const uint8_t *levels = sn_choose_refinements(step);
-    bool is_large = has_many_joints(step) || has_many_constraints(step);
-    tiers self = {step, .count = LEVELS, .first_piece = LEVELS};
-    if (levels || is_large) {
+    tiers self = {step, sn_choose_refinements(step), .count = LEVELS, .first_piece = LEVELS};
+    bool is_large = has_many_joints(step) || has_many_constraints(step) || may_fill_refined_pieces(&self);
+    if (self.levels || is_large) {
         self.of_body = SN_SCRATCH_NEW(context->scratch, int32_t, step->body_count);
         for (int i = 0; i < step->body_count; i++)
-            self.of_body[i] = levels ? levels[i] : 0;
+            self.of_body[i] = level_of(&self, i);
     }
     if (is_large)
         pack_islands(&self);
-    if (!levels && self.count == LEVELS) {
+    if (!self.levels && self.count == LEVELS) {
         sn_solve(step);
         return;
     }
@@ -295,5 +363,5 @@ void sn_solve_islands(sn_step *step)
                                    : SN_SCRATCH_NEW(context->scratch, sn_solver_body, step->body_count);
     for (int tier = keeps_numbering; tier < self.first_piece; tier++)
         solve_tier(&self, tier, context);
-    sn_jobs_for(context->jobs, self.count - self.first_piece, 1, solve_pieces, &self);
+    solve_pieces(&self);
 }
