@@ -154,8 +154,8 @@ static void pack_islands(tiers *self)
     if (largest == step->body_count)
         return;
     // Beside one great island, the rest would not pay for being sorted out.
-    bool packs_all = 4 * largest < 3 * step->body_count &&
-                     (has_many_constraints(step) || may_fill_refined_pieces(self));
+    bool packs_all =
+        4 * largest < 3 * step->body_count && (has_many_constraints(step) || may_fill_refined_pieces(self));
     if (packs_all)
         count_contacts(step, roots, islands);
     if (packs_all && !has_many_constraints(step))

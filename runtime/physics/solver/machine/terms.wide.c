@@ -66,6 +66,14 @@ void SN_WIDE_NAME(sn_guess_demands)(const sn_batch *batch, sn_machine_link *link
     }
 }
 
+// A motor at full force can take a light wheel past its speed in one solve, and at full force the other way
+// would only do the same. So a row that goes from one bound to the other is first tried between them.
+INLINE sn_mask has_overshot(sn_row *row, int lane, sn_wide held)
+{
+    return sn_mask_and(sn_wide_equal(get(row->slope, lane), splat(0)),
+                       sn_wide_less(held * get(row->base, lane), splat(0)));
+}
+
 // Returns the lanes whose slope has changed.
 INLINE unsigned choose_row(const sn_batch *batch, sn_row *row)
 {
@@ -75,6 +83,8 @@ INLINE unsigned choose_row(const sn_batch *batch, sn_row *row)
                 memory = get(row->memory, lane);
         sn_mask is_inside = sn_mask_and(sn_wide_equal(held, demand),
                                         sn_wide_less(get(row->least, lane), get(row->most, lane)));
+        if (row->law == SN_MOTOR && batch->has_wheels)
+            is_inside = sn_mask_or(is_inside, has_overshot(row, lane, held));
         sn_wide slope = sn_wide_select(is_inside, get(row->stiffness, lane), splat(0)),
                 base = sn_wide_select(is_inside, memory, held);
         changed |= lanes_where(sn_mask_not(sn_wide_equal(slope, get(row->slope, lane))), lane);
