@@ -252,71 +252,72 @@ static int get_bone(lua_State *L)
     return 1;
 }
 
-// The limb of a balancing character follows its animation until something pushes it. This comes after the
-// push, so that one which is refused changes nothing. True if the limb could not take that push, and now can.
-static bool disturb_owner(lua_State *L, sn_body_id body)
+// The limb of a balancing character follows its animation until something pushes it. The push is checked
+// first, so that one which is refused changes nothing.
+static void disturb_owner(lua_State *L, sn_body_id body, const sn_push *push)
 {
-    const sn_world *world = world_of(L);
-    uint64_t owner = sn_body_owner(world, body);
-    if (!owner)
-        return false;
-    sn_body_type before = sn_body_get_type(world, body);
+    uint64_t owner = sn_body_owner(world_of(L), body);
+    if (!owner || !sn_character_can_be_disturbed(cast_of(L), sn_owner_character(owner)))
+        return;
+    sn_error error;
+    check_success(L, sn_body_check_push(world_of(L), body, push, &error), &error);
     sn_character_disturb(cast_of(L), sn_owner_character(owner));
-    return sn_body_get_type(world, body) != before;
 }
 
-typedef bool point_pusher(sn_world *world, sn_body_id body, sn_vec3 push, const sn_vec3 *point,
-                          sn_error *error);
-
-static int apply_push(lua_State *L, point_pusher *apply, sn_body_id body, sn_vec3 push, const sn_vec3 *point)
+static int apply_push(lua_State *L, sn_body_id body, const sn_push *push)
 {
+    disturb_owner(L, body, push);
     sn_error error;
-    check_success(L, apply(world_of(L), body, push, point, &error), &error);
-    if (disturb_owner(L, body))
-        check_success(L, apply(world_of(L), body, push, point, &error), &error);
+    check_success(L,
+                  push->is_impulse
+                      ? sn_body_apply_impulse(world_of(L), body, push->linear, push->point, &error)
+                      : sn_body_apply_force(world_of(L), body, push->linear, push->point, &error),
+                  &error);
     return 0;
 }
 
-static int push_at_point(lua_State *L, point_pusher *apply, const char *what)
+static int push_at_point(lua_State *L, bool is_impulse, const char *what)
 {
     sn_body_id body = check_body_to_change(L);
     sn_vec3 push = check_vec3(L, 2, what), point = opt_vec3(L, 3, "the point", SN_VEC3_ZERO);
-    return apply_push(L, apply, body, push, lua_isnoneornil(L, 3) ? NULL : &point);
+    return apply_push(
+        L, body, &(sn_push){push, .point = lua_isnoneornil(L, 3) ? NULL : &point, .is_impulse = is_impulse});
 }
 
-static int twist_body(lua_State *L, vector_setter *apply, const char *what)
+static int twist_body(lua_State *L, bool is_impulse, const char *what)
 {
     sn_body_id body = check_body_to_change(L);
-    sn_vec3 twist = check_vec3(L, 2, what);
-    apply_vector(L, apply, body, twist);
-    return disturb_owner(L, body) ? apply_vector(L, apply, body, twist) : 0;
+    sn_push push = {.angular = check_vec3(L, 2, what), .is_impulse = is_impulse};
+    disturb_owner(L, body, &push);
+    return apply_vector(L, is_impulse ? sn_body_apply_angular_impulse : sn_body_apply_torque, body,
+                        push.angular);
 }
 
 static int body_apply_impulse(lua_State *L)
 {
-    return push_at_point(L, sn_body_apply_impulse, "the impulse");
+    return push_at_point(L, true, "the impulse");
 }
 
 static int body_apply_force(lua_State *L)
 {
-    return push_at_point(L, sn_body_apply_force, "the force");
+    return push_at_point(L, false, "the force");
 }
 
 static int body_apply_force_xyz(lua_State *L)
 {
     sn_body_id body = check_body_to_change(L);
     float x = check_float(L, 2, "x"), y = check_float(L, 3, "y"), z = check_float(L, 4, "z");
-    return apply_push(L, sn_body_apply_force, body, sn_v3(x, y, z), NULL);
+    return apply_push(L, body, &(sn_push){.linear = sn_v3(x, y, z)});
 }
 
 static int body_apply_torque(lua_State *L)
 {
-    return twist_body(L, sn_body_apply_torque, "the torque");
+    return twist_body(L, false, "the torque");
 }
 
 static int body_apply_angular_impulse(lua_State *L)
 {
-    return twist_body(L, sn_body_apply_angular_impulse, "the angular impulse");
+    return twist_body(L, true, "the angular impulse");
 }
 
 static int body_move_to(lua_State *L)

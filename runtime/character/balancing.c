@@ -1,4 +1,5 @@
 #include "character/balancing.h"
+#include "character/balance/ice.h"
 #include "character/balance/options.h"
 #include "character/common/poses.h"
 #include "character/common/upright.h"
@@ -364,6 +365,19 @@ void sn_watch_balance(const sn_cast *cast, sn_character *character, const sn_sur
         balance->lookout.walked = character->controller->walked;
 }
 
+void sn_mind_ice(const sn_cast *cast, sn_character *character)
+{
+    sn_ragdoll *ragdoll = character->ragdoll;
+    bool slides =
+        sn_ragdoll_is_whole(ragdoll) && (character->balance->def.enabled || character->def.balance.enabled);
+    float ground = INFINITY;
+    if (slides && sn_is_balancing(character))
+        ground = character->balance->stagger.ground_friction;
+    if (slides && !sn_is_staggering(character) && sn_footing_is_ground(&ragdoll->footing))
+        ground = sn_body_describe(cast->env.world, ragdoll->footing.body).friction;
+    sn_suit_limbs_to_ice(ragdoll, &cast->env, slides, ground);
+}
+
 void sn_note_blow(sn_character *character)
 {
     if (!sn_is_staggering(character))
@@ -380,6 +394,12 @@ void sn_character_disturb(sn_cast *cast, sn_character_id id)
     if (can_engage(character))
         engage(cast, character);
     sn_note_blow(character);
+}
+
+bool sn_character_can_be_disturbed(const sn_cast *cast, sn_character_id id)
+{
+    const sn_character *character = sn_find_character(cast, id);
+    return character && (can_engage(character) || sn_is_staggering(character));
 }
 
 void sn_character_keep_limbs(sn_cast *cast, sn_character_id id)

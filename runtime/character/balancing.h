@@ -68,6 +68,9 @@ void sn_resume_balance(sn_cast *cast, sn_character *character, bool is_falling);
 // On any thread, once its feet are planted.
 void sn_watch_balance(const sn_cast *cast, sn_character *character, const sn_surroundings *around);
 
+// Before the step, for one that has limbs. Ice is ice to all of a whole ragdoll that has balance.
+void sn_mind_ice(const sn_cast *cast, sn_character *character);
+
 // After the step: sends its events, and notes whether a whole ragdoll is down.
 void sn_report_balance(sn_cast *cast, sn_character *character);
 

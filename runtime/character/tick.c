@@ -393,10 +393,10 @@ static void drive(sn_cast *cast, sn_character *character)
         sn_controller_drive(character->controller, &cast->env, &character->figure);
     if (character->ragdoll)
         sn_ragdoll_drive(character->ragdoll, &cast->env, &character->figure);
-    if (sn_is_balancing(character)) {
-        sn_suit_soles_to_ground(&character->balance->stagger, character->ragdoll, &cast->env);
+    if (character->balance && character->ragdoll)
+        sn_mind_ice(cast, character);
+    if (sn_is_balancing(character))
         sn_apply_assist(&character->balance->stagger, character->ragdoll, &cast->env);
-    }
     if (sn_is_tethered(character))
         sn_drive_tethers(cast, character);
     sn_drive_attachments(cast, character);

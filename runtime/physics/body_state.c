@@ -179,17 +179,37 @@ static inline bool moment_of(const sn_body *body, sn_vec3 push, const sn_vec3 *p
     return true;
 }
 
+static inline bool motion_after(const sn_body *body, sn_vec3 linear, sn_vec3 angular, sn_vec3 *velocity,
+                                sn_vec3 *spin, sn_error *error)
+{
+    *velocity = sn_vec3_add(body->velocity, sn_vec3_mul(sn_inverse_mass(body), linear));
+    *spin =
+        sn_vec3_add(body->angular_velocity, sn_mat3_apply(sn_inverse_inertia(body, body->moments), angular));
+    return sn_check_vector(*velocity, SN_MAX_SPEED, "the velocity after the impulse", error) &&
+           sn_check_vector(*spin, MAX_PUSH, "the angular velocity after the impulse", error);
+}
+
 static bool kick(sn_world *world, sn_body_id id, sn_vec3 linear, sn_vec3 angular, sn_error *error)
 {
     const sn_body *body = &world->bodies.items[id.handle.index];
-    if (body->type != SN_BODY_DYNAMIC)
-        return true;
-    sn_vec3 velocity = sn_vec3_add(body->velocity, sn_vec3_mul(sn_inverse_mass(body), linear));
-    sn_vec3 spin =
-        sn_vec3_add(body->angular_velocity, sn_mat3_apply(sn_inverse_inertia(body, body->moments), angular));
-    return sn_check_vector(velocity, SN_MAX_SPEED, "the velocity after the impulse", error) &&
-           sn_check_vector(spin, MAX_PUSH, "the angular velocity after the impulse", error) &&
-           set_motion(world, id, velocity, spin);
+    sn_vec3 velocity, spin;
+    return body->type != SN_BODY_DYNAMIC || (motion_after(body, linear, angular, &velocity, &spin, error) &&
+                                             set_motion(world, id, velocity, spin));
+}
+
+bool sn_body_check_push(sn_world *world, sn_body_id id, const sn_push *push, sn_error *error)
+{
+    const sn_body *body = sn_writable_body(world, id, error);
+    sn_vec3 moment, velocity, spin;
+    if (!body ||
+        !moment_of(body, push->linear, push->point, push->is_impulse ? "the impulse" : "the force", &moment,
+                   error) ||
+        !sn_check_vector(push->angular, MAX_PUSH, push->is_impulse ? "the impulse" : "the torque", error))
+        return false;
+    sn_body freed = *body;
+    freed.type = SN_BODY_DYNAMIC;
+    return !push->is_impulse || !(body->mass > 0) ||
+           motion_after(&freed, push->linear, sn_vec3_add(moment, push->angular), &velocity, &spin, error);
 }
 
 bool sn_body_apply_impulse(sn_world *world, sn_body_id id, sn_vec3 impulse, const sn_vec3 *point,

@@ -145,17 +145,6 @@ void sn_fit_soles(const sn_anatomy *anatomy, const sn_ragdoll *ragdoll, const sn
     sn_heap_close_reserve(env->heap);
 }
 
-void sn_set_sole_friction(const sn_anatomy *anatomy, const sn_ragdoll *ragdoll, const sn_environment *env,
-                          float friction)
-{
-    for (int side = 0; side < 2 && anatomy->has_legs; side++) {
-        sn_body_id foot = ragdoll->limbs[anatomy->legs[side].end].body;
-        sn_body_def def = sn_body_describe(env->world, foot);
-        def.friction = friction;
-        sn_change_body(env, foot, &def);
-    }
-}
-
 void sn_remove_soles(const sn_anatomy *anatomy, const sn_ragdoll *ragdoll, const sn_environment *env,
                      const sn_figure *figure)
 {

@@ -41,8 +41,6 @@ void sn_stiffen_toes(sn_sole *sole);
 // Gives its feet flat soles that grip. A capsule would roll from under it.
 void sn_fit_soles(const sn_anatomy *anatomy, const sn_ragdoll *ragdoll, const sn_environment *env,
                   const sn_figure *figure);
-void sn_set_sole_friction(const sn_anatomy *anatomy, const sn_ragdoll *ragdoll, const sn_environment *env,
-                          float friction);
 void sn_remove_soles(const sn_anatomy *anatomy, const sn_ragdoll *ragdoll, const sn_environment *env,
                      const sn_figure *figure);
 

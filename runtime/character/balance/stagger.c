@@ -19,6 +19,7 @@ static const float LANDING_HASTE = 2;  // a landing presses with several times i
 static const float RUNNING_HASTE = 2;  // a runner's feet are down for under half the time
 static const float FOOT_GRIP = 0.4f;   // of gravity: how hard steps can brake or turn it
 static const float ONE_STEP_SPEED = 1; // m/s, for a person: from less, one step stops it
+static const float STOPPED = 0.2f;     // likewise
 // Seconds, for a person.
 static const float LEAST_QUIET = 0.25f, CALM_TIME = 0.1f, LYING_TIME = 0.35f;
 static const float ALARM_RISE = 0.05f, ALARM_FALL = 0.3f, PULL_SMOOTHING = 0.15f;
@@ -44,7 +45,6 @@ void sn_begin_stagger(sn_stagger *stagger, sn_ragdoll *ragdoll, const sn_environ
                             .center = sn_ragdoll_center_of_mass(ragdoll, env, figure),
                             .ground_friction = 1,
                             .landing.speed = -1,
-                            .sole_friction = SN_SOLE_FRICTION,
                             .pendulum.floor = figure->transform.position.y};
     const sn_anatomy *anatomy = &stagger->anatomy;
     sn_senses senses = {.anatomy = anatomy, .ragdoll = ragdoll, .env = env};
@@ -287,9 +287,13 @@ static void fall(sn_stagger *stagger, const sn_senses *senses, sn_motor *motors)
     stagger->way = sn_vec3_normalize_or(tipping, stagger->way);
     sn_follow_clips(motors, senses, 0);
     sn_brace(motors, senses, stagger->way);
-    float falling = fabsf(senses->velocity.y - stagger->pendulum.ground_velocity.y);
-    if (falling < anatomy->tempo)
-        stagger->lying_time += (is_low(stagger, senses) ? 1 : 0.25f) * senses->env->dt;
+    // While it is high up it may only be toppling slowly, unless it is upside down or something has stopped
+    // it.
+    sn_vec3 velocity = sn_vec3_sub(senses->velocity, stagger->pendulum.ground_velocity);
+    bool is_over =
+        is_low(stagger, senses) || senses->up.y < 0 || sn_vec3_length(velocity) < STOPPED * anatomy->tempo;
+    if (fabsf(velocity.y) < anatomy->tempo)
+        stagger->lying_time += (is_over ? 1 : 0.25f) * senses->env->dt;
     if (stagger->lying_time > LYING_TIME * anatomy->tempo)
         stagger->outcome = SN_LANDED;
 }
@@ -384,15 +388,6 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
     // The legs no longer do what the clips do, so the clips' accelerations would only disturb them.
     for (int i = 0; i < ragdoll->count; i++)
         ragdoll->limbs[i].effort = (sn_twist){0};
-}
-
-// Two frictions combine as their geometric mean, by which rubber would get a grip even on ice.
-void sn_suit_soles_to_ground(sn_stagger *stagger, const sn_ragdoll *ragdoll, const sn_environment *env)
-{
-    float friction = stagger->ground_friction < SN_ICE ? stagger->ground_friction : SN_SOLE_FRICTION;
-    if (friction != stagger->sole_friction)
-        sn_set_sole_friction(&stagger->anatomy, ragdoll, env, friction);
-    stagger->sole_friction = friction;
 }
 
 void sn_apply_assist(const sn_stagger *stagger, const sn_ragdoll *ragdoll, const sn_environment *env)

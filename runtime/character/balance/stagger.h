@@ -19,7 +19,7 @@ typedef struct sn_stagger {
     bool has_begun, is_falling, is_hanging;
     bool has_hung;      // since its feet last touched the ground
     sn_footing footing; // under the foot that bears most
-    float ground_friction, sole_friction;
+    float ground_friction;
     bool is_steady; // it would have been regained, but that something holds it
     sn_outcome outcome;
     float quiet_time; // seconds since it was last disturbed
@@ -55,7 +55,6 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
 float sn_fastest_turn(const sn_stagger *stagger, const sn_environment *env);
 
 // Before the step, on the stepping thread.
-void sn_suit_soles_to_ground(sn_stagger *stagger, const sn_ragdoll *ragdoll, const sn_environment *env);
 void sn_apply_assist(const sn_stagger *stagger, const sn_ragdoll *ragdoll, const sn_environment *env);
 
 // Where the figure stands so that `pose` matches the body: by the feet if it has come to rest on them, and

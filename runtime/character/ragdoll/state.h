@@ -26,10 +26,12 @@ typedef struct sn_limb {
     bool needs_refit;
     float strength, wanted_strength, strength_rate; // of that joint's muscle
     bool is_tense;
-    bool is_elastic;       // its joint was last given the springs of a slumped body
-    bool is_buckled;       // its hull leaves out its loose skin: see sn_buckle_cloth
-    float viscous_rolling; // the part of its rolling resistance that sn_resist_rolling has added
-    float viscosity;       // N m s/rad
+    bool is_elastic;                  // its joint was last given the springs of a slumped body
+    bool is_buckled;                  // its hull leaves out its loose skin: see sn_buckle_cloth
+    float viscous_rolling;            // the part of its rolling resistance that sn_resist_rolling has added
+    bool is_on_ice;                   // see sn_suit_limbs_to_ice
+    float ice_friction, own_friction; // of its body: while it is, and otherwise
+    float viscosity;                  // N m s/rad
     sn_joint_drive drive;
     sn_quat aim; // the drive's last target
     // Sets of earlier limbs, as bits. The animation has made it overlap those in `crossed`, so it must not

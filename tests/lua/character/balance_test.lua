@@ -99,16 +99,56 @@ sinew.test("on ice its feet have only the friction of the ice", function(t)
   t:near(momentum(hero).z, 30, 0.01 * MASS * GRAVITY * 0.75 + 1)
 end)
 
-sinew.test("fallen on ice, it slows by the friction between that and its skin", function(t)
+sinew.test("fallen on ice, it slows by the ice's friction alone", function(t)
   stage.floor().friction = 0.01
   local hero = balancer()
   t:step(5)
   shove(hero, vec3(0, 0, 250))
   wait_for(t, hero, "down", 3)
   t:step(30)
-  local before, loss = momentum(hero).z, math.sqrt(0.01 * 0.7) * MASS * GRAVITY
+  local before, loss = momentum(hero).z, 0.01 * MASS * GRAVITY
   t:step(60)
   t:near(before - momentum(hero).z, loss, 0.05 * loss)
+end)
+
+sinew.test("off the ice it has its own friction again, which one without balance keeps all along", function(t)
+  stage.block({ 40, 1, 8 }, { 0, -0.5, 0 }).friction = 0.01
+  stage.block({ 40, 1, 20 }, { 0, -0.5, 14 })
+  local hero, doll = balancer(), balancer{ balance = false, position = { 9, 0, 0 } }
+  doll:ragdoll()
+  hero:limb("chest").friction = 0.9
+  shove(hero, vec3(0, 0, 300))
+  t:step(40)
+  t:near({ hero:limb("chest").friction, doll:limb("chest").friction }, { 0.01, 0.7 }, 1e-6)
+  stage.wait(t, 5, "settling", function() return hero.settled end)
+  t:near(hero:limb("chest").friction, 0.9, 1e-6)
+end)
+
+sinew.test("a push on a limb that is refused does not stagger it", function(t)
+  stage.floor()
+  local hero = balancer()
+  local hand = hero:limb("hand_l")
+  t:step(2)
+  t:fails(function() hand:apply_impulse({ 1e5, 0, 0 }) end, "the velocity after the impulse")
+  t:fails(function() hand:apply_angular_impulse({ 1e17, 0, 0 }) end, "the angular velocity after the impulse")
+  t:fails(function() hand:apply_force({ 1e19, 0, 0 }) end, "the force")
+  t:equal(hero.stance, "steady")
+  hand:apply_impulse({ 7, 0, 0 })
+  t:equal(hero.stance, "staggering")
+  t:near(momentum(hero).x, 7, 1)
+end)
+
+sinew.test("a fall that ends on its head between two walls does not stay braced", function(t)
+  stage.floor()
+  for _, z in ipairs{ -0.45, 0.45 } do stage.block({ 8, 4, 0.4 }, { 0, 2, z }) end
+  local hero = balancer{ position = { 3, 0, 5 } }
+  t:step(5)
+  shove(hero, vec3(0, 0, 400))
+  wait_for(t, hero, "falling", 1)
+  hero.rotation = sinew.quat.axis_angle({ 1, 0, 0 }, math.pi)
+  hero.position = hero.position + vec3(0, 1.3, 0) - hero:limb("hips").position
+  for _, limb in ipairs(hero:limbs()) do limb.velocity, limb.angular_velocity = { 0, 0, 0 }, { 0, 0, 0 } end
+  stage.wait(t, 2.2, "crumpling", function() return hero:joint("hips").y < 0.5 end)
 end)
 
 sinew.test("a runner that tries to stop on ice slides on", function(t)

@@ -30,6 +30,9 @@ void sn_character_keep_limbs(sn_cast *cast, sn_character_id id);
 // other character.
 void sn_character_disturb(sn_cast *cast, sn_character_id id);
 
+// Whether that would do anything: it is staggering already, or it has balance and is on its feet.
+bool sn_character_can_be_disturbed(const sn_cast *cast, sn_character_id id);
+
 // For overlays. All of it is in world space, and zero unless `is_active`.
 typedef struct sn_balance_report {
     bool is_active; // physics has the body, and it is trying to stay up

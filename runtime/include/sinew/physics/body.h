@@ -137,6 +137,15 @@ bool sn_body_apply_force(sn_world *world, sn_body_id id, sn_vec3 force, const sn
                          sn_error *error);
 bool sn_body_apply_torque(sn_world *world, sn_body_id id, sn_vec3 torque, sn_error *error);
 
+typedef struct sn_push {
+    sn_vec3 linear, angular;
+    const sn_vec3 *point; // where `linear` acts, or NULL
+    bool is_impulse;      // otherwise they are a force and a torque
+} sn_push;
+
+// Whether those four would accept a push if the body were dynamic. It changes nothing.
+bool sn_body_check_push(sn_world *world, sn_body_id id, const sn_push *push, sn_error *error);
+
 // A force that is as steady as gravity: it neither wakes the body nor keeps it awake.
 bool sn_body_apply_load(sn_world *world, sn_body_id id, sn_vec3 force, sn_vec3 point, sn_error *error);
 
