@@ -70,7 +70,7 @@ void sn_collide_pair(const sn_shape_pair *pair, sn_pair_contact *contact)
 {
     SN_ASSERT(pair->floor_count <= SN_MAX_FLOORS);
     contact->axis = SN_VEC3_ZERO;
-    contact->is_forecast = false;
+    contact->is_forecast = contact->is_flown_past = false;
     bool are_convex = !pair->a->nodes && !pair->b->nodes;
     if (are_convex ? pair->a->type < pair->b->type
                    : !sn_shape_is_solid(pair->a) && sn_shape_is_solid(pair->b)) {

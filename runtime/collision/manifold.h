@@ -30,6 +30,9 @@ typedef struct sn_course {
     float travel;      // and all of the motion
     float tolerance;   // a manifold serves for a contact that comes within this much travel
     float near;        // shapes this near keep a contact even if they will miss, in case they are pushed
+    // For a surface that does not turn and a convex shape that nothing else can push: how far that may stray
+    // from its course. Else 0.
+    float stray;
 } sn_course;
 
 // How far `a` has moved relative to `b`, at a fraction of the step.
@@ -96,7 +99,8 @@ typedef struct sn_pair_contact {
     float gap;    // when there are none, the shapes are at least this far apart
     sn_vec3 axis; // for two convex shapes, the likeliest direction to keep them apart, in the axes of `a`;
                   // else zero
-    bool is_forecast; // it holds only for this step's course
+    bool is_forecast;   // it holds only for this step's course
+    bool is_flown_past; // there are none only because nothing else can push them
     sn_manifold manifolds[SN_PAIR_MAX_MANIFOLDS];
     sn_contact_source sources[SN_PAIR_MAX_MANIFOLDS];
 } sn_pair_contact;

@@ -15,6 +15,7 @@ enum { GRAIN = 32 };
 typedef struct outcome {
     int count; // of patches that did not fit where the pair's old ones were; -1 if they did fit
     bool is_on_ground, is_forecast; // said of new patches
+    bool is_flown_past;
     const sn_patch *patches;
     float margin, travel; // as asked
 } outcome;
@@ -99,7 +100,7 @@ static outcome take_contact(const sn_world *world, sn_pair *pair, const sn_shape
         sn_store_patches(world, pair, made, contact->count);
     bool is_met = contact->count > 0;
     return (outcome){do_fit ? -1 : contact->count, is_met && shapes->ground, is_met && contact->is_forecast,
-                     made};
+                     contact->is_flown_past, made};
 }
 
 static outcome collide(const sn_step *step, sn_pair *pair, const request *asked, int worker)
@@ -107,6 +108,7 @@ static outcome collide(const sn_step *step, sn_pair *pair, const request *asked,
     const sn_world *world = step->world;
     sn_course course;
     sn_shape_pair shapes = sn_plot_course(step, pair, asked->margin, asked->travel, &course);
+    sn_allow_flight(step, pair, &shapes, &course);
     shapes.floors = asked->floors;
     shapes.floor_count = asked->floor_count;
     sn_pair_contact contact;
@@ -212,6 +214,16 @@ static void attach(sn_world *world, sn_pair *pair, outcome found)
     }
 }
 
+// A body that was to fly past the ground needs its contacts after all, if something else has now met it.
+static void check_flight(const sn_step *step, sn_pair *pair, outcome *found)
+{
+    if (sn_is_left_alone(step->world, pair))
+        return;
+    *found = collide(step, pair, &(request){found->margin, found->travel}, 0);
+    if (found->count >= 0)
+        attach(step->world, pair, *found);
+}
+
 static void level_pairs(void *data, int begin, int end, int worker)
 {
     const narrow_phase *self = data;
@@ -278,9 +290,12 @@ void sn_update_manifolds(sn_step *step)
     sn_jobs_for(context->jobs, count, GRAIN, update_pairs, &self);
     int *grounded = SN_SCRATCH_NEW(context->scratch, int, count), grounded_count = 0, forecast_count = 0;
     uint32_t *forecasts = SN_SCRATCH_NEW(context->scratch, uint32_t, count);
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count; i++)
         if (self.outcomes[i].count >= 0)
             attach(world, &world->pairs.items[places[i]], self.outcomes[i]);
+    for (int i = 0; i < count; i++) {
+        if (self.outcomes[i].is_flown_past)
+            check_flight(step, &world->pairs.items[places[i]], &self.outcomes[i]);
         if (self.outcomes[i].is_on_ground && may_have_seam(&self, &world->pairs.items[places[i]]))
             grounded[grounded_count++] = i;
         if (self.outcomes[i].is_forecast)

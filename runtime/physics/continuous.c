@@ -195,15 +195,6 @@ static void sweep_bullet(sweeping *self, sn_body *mover)
     put_at(mover, (sn_transform){carried.position, sn_quat_normalize(carried.rotation)});
 }
 
-// Bodies that were made at one point have more neighbours than contacts, and each would be swept against all.
-static bool is_in_crowd(const sn_world *world, uint32_t body)
-{
-    int contacts = 0;
-    SN_FOR_EACH (end, &world->pair_graph, body)
-        contacts += sn_pair_at_link(world, end / 2)->patch != SN_NONE;
-    return contacts >= SN_MAX_NEW_PAIRS_PER_PROXY;
-}
-
 void sn_sweep_among_movers(sn_world *world, uint32_t body)
 {
     sn_body *mover = &world->bodies.items[body];
@@ -211,7 +202,7 @@ void sn_sweep_among_movers(sn_world *world, uint32_t body)
     sn_vec3 planned = mover->center;
     if (mover->bullet)
         sweep_bullet(&self, mover);
-    else if (!is_in_crowd(world, body))
+    else
         sweep_knocked(&self, mover);
     if (self.other == SN_NONE)
         return;

@@ -72,6 +72,7 @@ sn_shape_pair sn_plot_course(const sn_step *step, const sn_pair *pair, float mar
     course->tolerance = sn_clampf(TOLERANCE_SHARE * thinnest(a, b), MIN_TOLERANCE, MAX_TOLERANCE);
     // A knock may send a bouncy body any way at all, which no plane made beforehand would suit. It is swept.
     bool is_swept = !ground && a->restitution > 0 && b->restitution > 0;
+    course->stray = 0;
     course->near = is_swept ? course->tolerance : SN_CONTACT_MARGIN;
     if (margin < SN_MAX_LOOKAHEAD)
         margin = sn_maxf(margin - idle_swell(a, step->dt) - idle_swell(b, step->dt), SN_CONTACT_MARGIN);
@@ -86,6 +87,39 @@ sn_shape_pair sn_plot_course(const sn_step *step, const sn_pair *pair, float mar
                            motion,
                            is_slow ? NULL : course,
                            ground};
+}
+
+bool sn_is_left_alone(const sn_world *world, const sn_pair *pair)
+{
+    uint32_t index = world->marks.items[pair->a].is_dynamic ? pair->a : pair->b;
+    if (sn_graph_first(&world->joint_graph, index) != SN_NONE)
+        return false;
+    SN_FOR_EACH (end, &world->pair_graph, index) {
+        const sn_pair *other = sn_pair_at_link(world, end / 2);
+        if (other != pair && other->patch != SN_NONE)
+            return false;
+    }
+    return true;
+}
+
+// How far from its course a body can get in free flight: by a fall that was not plotted, and by damping.
+static float drift_of(const sn_step *step, const sn_body *body, const sn_course *course)
+{
+    float fall = sn_vec3_length(step->world->def.gravity) * fabsf(body->gravity_scale - fall_of(body)),
+          drag = body->linear_damping * sn_vec3_length(body->velocity);
+    return ((fall + drag) * step->dt + body->angular_damping * course->turn) * step->dt;
+}
+
+void sn_allow_flight(const sn_step *step, const sn_pair *pair, const sn_shape_pair *shapes, sn_course *course)
+{
+    bool a_flies = shapes->ground == SN_GROUND_B;
+    if (!shapes->course || !shapes->ground || sn_shape_is_solid(a_flies ? shapes->b : shapes->a))
+        return;
+    const sn_body *body = &step->world->bodies.items[a_flies ? pair->a : pair->b];
+    if (sn_shape_is_convex(body->shape) && sn_vec3_equal(course->spins[a_flies], SN_VEC3_ZERO) &&
+        sn_vec3_equal(body->force, SN_VEC3_ZERO) && sn_vec3_equal(body->torque, SN_VEC3_ZERO) &&
+        sn_is_left_alone(step->world, pair))
+        course->stray = sn_minf(course->tolerance, SN_NEAR_MISS) + drift_of(step, body, course);
 }
 
 static float closing_speed(const sn_world *world, const sn_pair *pair, const sn_patch *patch)

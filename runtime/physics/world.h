@@ -240,6 +240,11 @@ float sn_sweep_of_turn(const sn_body *body, sn_vec3 turn);
 // margin and travel are the screening's.
 sn_shape_pair sn_plot_course(const sn_step *step, const sn_pair *pair, float margin, float travel,
                              sn_course *course);
+// Whether the dynamic body of a pair with the ground has no joints, and no contacts but that pair's.
+bool sn_is_left_alone(const sn_world *world, const sn_pair *pair);
+// Sets the course's `stray`, if the pair is a surface and a body that only it can push.
+void sn_allow_flight(const sn_step *step, const sn_pair *pair, const sn_shape_pair *shapes,
+                     sn_course *course);
 // Forecasts hold only until a body's first bounce. Draws back the later ones, of the pairs at these places.
 void sn_cancel_late_forecasts(const sn_step *step, const uint32_t *places, int count);
 

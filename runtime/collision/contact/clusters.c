@@ -1,4 +1,5 @@
 // Gathers the contacts of many pairs of parts into a few manifolds, by their normals.
+#include "collision/contact/flight.h"
 #include "collision/contact/footing.h"
 #include "collision/contact/part_contact.h"
 #include "collision/contact/seams.h"
@@ -29,7 +30,7 @@ typedef struct cluster {
 
 typedef struct gathering {
     const sn_shape_pair *shapes;
-    bool is_forecast, may_have_seam;
+    bool is_forecast, is_flown_past, may_have_seam;
     float gap; // the least of any two parts
     int count;
     cluster clusters[MAX_CLUSTERS];
@@ -160,6 +161,22 @@ static void gather_footing(gathering *self, const sn_part_pair *pair, sn_footing
     }
 }
 
+// Those from `first` on that have a bit in `lanes`.
+static void gather_lanes(gathering *self, const sn_nearby *nearby, int first, uint64_t lanes)
+{
+    sn_vec3 corners[3];
+    sn_convex triangle = {.type = SN_CONVEX_TRIANGLE, .corners = corners};
+    sn_part_pair pair = *nearby->pair;
+    pair.convex.b = &triangle;
+    while (lanes) {
+        int at = first + sn_pop_bit(&lanes);
+        for (int k = 0; k < 3; k++)
+            corners[k] = sn_points_at(&nearby->blocks[at / 4].corners[k], at % 4);
+        pair.part_b = nearby->triangles[at];
+        gather_part(self, &pair);
+    }
+}
+
 static void gather_triangles(void *user, const sn_part_pair *part, const uint32_t *triangles, int count,
                              bool is_all)
 {
@@ -171,20 +188,13 @@ static void gather_triangles(void *user, const sn_part_pair *part, const uint32_
         gather_footing(self, part, &footing);
         return;
     }
-    sn_vec3 corners[3];
-    sn_convex triangle = {.type = SN_CONVEX_TRIANGLE, .corners = corners};
-    sn_part_pair pair = *part;
-    pair.convex.b = &triangle;
-    for (int block = 0; 4 * block < count; block++) {
-        uint64_t lanes = sn_lanes_in_reach(&nearby, block, self->shapes->margin);
-        if (lanes && part->convex.a->type > SN_CONVEX_CAPSULE)
-            lanes &= sn_lanes_not_passed(&nearby, block, self->shapes->margin);
-        while (lanes) {
-            int lane = sn_pop_bit(&lanes);
-            for (int k = 0; k < 3; k++)
-                corners[k] = sn_points_at(&nearby.blocks[block].corners[k], lane);
-            pair.part_b = triangles[4 * block + lane];
-            gather_part(self, &pair);
+    for (int first = 0; first < count; first += SN_TRIANGLE_RUN) {
+        uint64_t lanes = sn_lanes_to_collide(&nearby, first, self->shapes->margin);
+        if (lanes && is_all && count <= SN_TRIANGLE_RUN && sn_flies_clear(self->shapes, &nearby, lanes)) {
+            self->is_flown_past = true;
+            self->gap = 0;
+        } else {
+            gather_lanes(self, &nearby, first, lanes);
         }
     }
 }
@@ -217,7 +227,7 @@ static void gather_parts(const sn_shape_pair *pair, gathering *found)
     found->shapes = pair;
     found->count = 0;
     const sn_shape *ground = pair->ground == SN_GROUND_A ? pair->a : pair->b;
-    found->is_forecast = false;
+    found->is_forecast = found->is_flown_past = false;
     found->gap = pair->margin;
     found->may_have_seam = ground->type == SN_SHAPE_COMPOUND;
     sn_part_search search = {pair->a,           pair->b,      pair->transform_a,
@@ -268,6 +278,7 @@ void sn_collide_many_parts(const sn_shape_pair *pair, sn_pair_contact *contact)
         level_own_seams(pair, &found);
     contact->gap = sn_maxf(found.gap, 0);
     contact->is_forecast = found.is_forecast;
+    contact->is_flown_past = found.is_flown_past;
     for (contact->count = 0; contact->count < sn_mini(found.count, SN_PAIR_MAX_MANIFOLDS); contact->count++) {
         cluster *nearest = found.clusters;
         for (int i = 1; i < found.count; i++)

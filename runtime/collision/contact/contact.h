@@ -64,6 +64,10 @@ float sn_collide_polytope_rounded(const sn_convex_pair *pair, float margin, sn_m
 // is SN_FAR if the shape is behind the triangle, or cannot reach it before its neighbours.
 float sn_collide_triangle(const sn_part_pair *pair, float margin, sn_manifold *manifold);
 
+// A box or hull whose lowest corner is beside a triangle: the widest gap across an edge of each, with its
+// direction but no points. It is -SN_FAR if no edge passes over a side.
+sn_separation sn_border_axis(const sn_convex_pair *pair);
+
 // Whether the surface really ends or bends away at the triangle's border, where this normal leaves it.
 bool sn_is_normal_of_surface(const sn_part_pair *pair, sn_vec3 normal);
 

@@ -5,6 +5,7 @@
 #define FEW_FEATURES 12    // tolerances of travel, within which a manifold has all the points that may be met
 #define SAMPLE_ANGLE 0.15f // radians turned between looks at a gap, which misses 0.3% of a corner's reach
 
+#define ROUNDING 1e-5f // metres
 #define PARALLEL 0.98f // the cosine from which two edges give no steady direction
 
 enum { MAX_DIRECTIONS = 20, MAX_SAMPLES = 24, MAX_ROOT_STEPS = 12 };
@@ -256,6 +257,13 @@ static bool serves(const sn_course *course, const sn_manifold *manifold, float w
     return wait * course->travel < course->tolerance && sn_manifold_separation(manifold) < SN_NEAR_MISS;
 }
 
+static sn_separation axis_across_border(const sn_part_pair *pair)
+{
+    sn_convex_type type = pair->convex.a->type;
+    return pair->surface && (type == SN_CONVEX_BOX || type == SN_CONVEX_HULL) ? sn_border_axis(&pair->convex)
+                                                                              : (sn_separation){-SN_FAR};
+}
+
 // Makes the meeting's manifold, and returns a direction in the starting frame with the gap along it. That is
 // SN_FAR for a triangle that cannot be met.
 static sn_separation look_at(const sn_shape_pair *shapes, const path *self, float time, sn_meeting *meeting)
@@ -275,6 +283,9 @@ static sn_separation look_at(const sn_shape_pair *shapes, const path *self, floa
         float along = sn_convex_gap_along(&meeting->pair.convex, meeting->manifold.normal);
         if (along > 0.5f * gap)
             return (sn_separation){along, normal};
+        sn_separation across = axis_across_border(&meeting->pair);
+        if (across.distance > 0.5f * gap)
+            return (sn_separation){across.distance, sn_quat_rotate(turned, across.normal)};
     }
     sn_separation nearest = sn_contact_separation(&meeting->pair.convex);
     return (sn_separation){nearest.distance, sn_quat_rotate(turned, nearest.normal)};
@@ -293,7 +304,10 @@ static void aim_blow(const sn_course *course, sn_meeting *meeting)
     if (striking != 1 ||
         sn_convex_gap_along(&pair->convex, manifold->normal) > nearest - sn_touching_gap(course))
         return;
-    sn_vec3 normal = sn_contact_separation(&pair->convex).normal;
+    sn_separation across = axis_across_border(pair);
+    // If the gap is as wide as at the striking point, those are the edges that strike.
+    bool is_nearest = across.distance >= nearest * sn_vec3_dot(across.normal, manifold->normal) - ROUNDING;
+    sn_vec3 normal = is_nearest ? across.normal : sn_contact_separation(&pair->convex).normal;
     if (!pair->surface || sn_is_normal_of_surface(pair, sn_vec3_negate(normal)))
         manifold->normal = normal;
 }

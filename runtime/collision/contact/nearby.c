@@ -99,7 +99,8 @@ static sn_point_lanes way_to_border(const sn_triangle_lanes *block, sn_vec3 from
     return best;
 }
 
-unsigned sn_lanes_not_passed(const sn_nearby *nearby, int block, float margin)
+// Looks along the way from the part's centre to each triangle's border.
+static unsigned lanes_not_passed(const sn_nearby *nearby, int block, float margin)
 {
     const sn_part_pair *pair = nearby->pair;
     const sn_triangle_lanes *four = &nearby->blocks[block];
@@ -109,4 +110,16 @@ unsigned sn_lanes_not_passed(const sn_nearby *nearby, int block, float margin)
         sn_points_dot(axis, four->corners[2]));
     sn_lanes approach = sn_lanes_max(sn_points_along(axis, pair->motion), sn_lanes_splat(0));
     return ~sn_lane_bits(nearest - sn_convex_reaches(pair->convex.a, axis) - approach > margin);
+}
+
+uint64_t sn_lanes_to_collide(const sn_nearby *nearby, int first, float margin)
+{
+    uint64_t all = 0;
+    for (int at = first; at < sn_mini(nearby->count, first + SN_TRIANGLE_RUN); at += 4) {
+        uint64_t lanes = sn_lanes_in_reach(nearby, at / 4, margin);
+        if (lanes && nearby->pair->convex.a->type > SN_CONVEX_CAPSULE)
+            lanes &= lanes_not_passed(nearby, at / 4, margin);
+        all |= lanes << (at - first);
+    }
+    return all;
 }

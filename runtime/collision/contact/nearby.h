@@ -3,6 +3,8 @@
 
 #include "collision/contact/contact.h"
 
+enum { SN_TRIANGLE_RUN = 64 }; // as many as a word has bits
+
 // Spare lanes repeat the last triangle.
 typedef struct sn_triangle_lanes {
     sn_point_lanes corners[3], normal;
@@ -25,5 +27,5 @@ static inline unsigned sn_used_lanes(const sn_nearby *nearby, int block)
 
 // Of those, the ones that the part's motion may bring within the margin.
 unsigned sn_lanes_in_reach(const sn_nearby *nearby, int block, float margin);
-// A closer look, along the way from the part's centre to each triangle's border.
-unsigned sn_lanes_not_passed(const sn_nearby *nearby, int block, float margin);
+// The same after a closer look, for the run of triangles that starts at `first`.
+uint64_t sn_lanes_to_collide(const sn_nearby *nearby, int first, float margin);

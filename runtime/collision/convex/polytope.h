@@ -66,17 +66,20 @@ static inline sn_lanes sn_polytope_lowest_along(const sn_polytope *polytope, sn_
 {
     if (polytope->is_box)
         return sn_points_along(sn_points_abs(directions), polytope->vertices[0]);
-    sn_lanes lowest = sn_lanes_splat(SN_FAR);
+    sn_lanes lowest[4], pairs[2][2], rows[2];
+#pragma GCC unroll 4
+    for (int lane = 0; lane < 4; lane++)
+        lowest[lane] = sn_lanes_splat(SN_FAR);
     for (int block = 0; block * 4 < polytope->vertex_count; block++) {
-        sn_point_lanes four = polytope->vertex_lanes[block];
-        sn_lanes heights[4];
 #pragma GCC unroll 4
         for (int lane = 0; lane < 4; lane++)
-            heights[lane] = sn_points_along(directions, sn_points_at(&four, lane));
-        lowest = sn_lanes_min(
-            lowest, sn_lanes_min(sn_lanes_min(heights[0], heights[1]), sn_lanes_min(heights[2], heights[3])));
+            lowest[lane] = sn_lanes_min(lowest[lane], sn_points_along(polytope->vertex_lanes[block],
+                                                                      sn_points_at(&directions, lane)));
     }
-    return lowest;
+    sn_lanes_interleave(lowest[0], lowest[2], pairs[0]);
+    sn_lanes_interleave(lowest[1], lowest[3], pairs[1]);
+    sn_lanes_interleave(sn_lanes_min(pairs[0][0], pairs[0][1]), sn_lanes_min(pairs[1][0], pairs[1][1]), rows);
+    return sn_lanes_min(rows[0], rows[1]);
 }
 
 static inline sn_segment sn_polytope_edge_segment(const sn_polytope *polytope, int edge)

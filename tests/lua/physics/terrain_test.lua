@@ -77,3 +77,13 @@ for _, kind in ipairs{ "mesh", "height field" } do
     end)
   end)
 end
+
+sinew.test("what skims a mesh is held out of it in the step in which something strikes it", function(t)
+  s.no_gravity()
+  physics.body{ type = "static", shape = s.flat_mesh(20, 1) }
+  local skimmer = physics.body{ shape = physics.box(1, 1, 1), position = { 0, 0.505, 0 }, velocity = { 3, 0, 0 },
+    friction = 0 }
+  physics.body{ shape = physics.sphere(0.5), position = { 0, 1.8, 0 }, velocity = { 3, -8, 0 }, mass = skimmer.mass }
+  local depth = s.peak(t, 6, function() return 0.5 - skimmer.position.y end)
+  t:near(depth, 0, 0.004)
+end)
