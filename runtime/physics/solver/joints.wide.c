@@ -305,4 +305,4 @@ static void relax(const sn_solver *solver, sn_block *const *blocks, int begin, i
 
 const sn_constraint_kernels SN_WIDE_NAME(sn_joint_kernels) = {
     block_size, SN_WIDE_NAME(sn_prepare_joints), warm_start, solve,
-    relax,      SN_WIDE_NAME(sn_store_joints),   tighten};
+    relax,      SN_WIDE_NAME(sn_store_joints),   tighten,    true};

@@ -193,8 +193,9 @@ INLINE void load_lanes(const sn_solver *solver, int first, sn_body_block *block,
 void SN_WIDE_NAME(sn_load_body_blocks)(const sn_solver *solver, int begin, int end)
 {
     const sn_step *step = solver->step;
+    int last = sn_mini(end * SN_LANES, step->body_count);
     for (int i = begin; i < end; i++) {
-        for (int place = (i + 1) * SN_LANES; place < sn_mini((i + 2) * SN_LANES, step->body_count); place++)
+        for (int place = (i + 1) * SN_LANES; place < sn_mini((i + 2) * SN_LANES, last); place++)
             sn_prefetch(&step->world->bodies.items[step->bodies[place]], offsetof(sn_body, previous));
         solver->body_blocks[i].any_tumbles = false;
         EACH_LANE (lane)

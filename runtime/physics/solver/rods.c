@@ -5,7 +5,6 @@
 // So a rod's angular velocity is solved in axes that swing with it. In those its length and its inertia do
 // stand still, and there is next to no gyroscopic torque. Afterwards the swing is put back.
 #include "collision/geometry.h"
-#include "core/scratch.h"
 #include "physics/solver/solver.h"
 
 #define ROD_INERTIA 0.125f // the most that a rod's least moment is of its greatest
@@ -20,11 +19,12 @@ static bool has_only_contacts(const sn_world *world, uint32_t body)
     return false;
 }
 
-sn_rods sn_take_rods(const sn_solver *solver)
+sn_rods sn_take_rods(const sn_solver *solver, int begin, int end, int32_t *places)
 {
     const sn_step *step = solver->step;
-    sn_rods rods = {SN_SCRATCH_NEW(step->context->scratch, int32_t, step->body_count)};
-    for (int first = 0; first < step->body_count && step->contacts.count > 0; first += SN_LANES) {
+    sn_rods rods = {places};
+    for (int first = begin * SN_LANES; first < end * SN_LANES && step->contacts.count > 0;
+         first += SN_LANES) {
         sn_body_block *block = &solver->body_blocks[first / SN_LANES];
         sn_lane_floats *moments = block->moments;
         for (int lane = 0; block->any_tumbles && lane < SN_LANES; lane++) {

@@ -11,7 +11,6 @@ typedef struct coloring {
     uint32_t *taken; // for each body, a bit for each colour; index -1 is for what does not move
     uint8_t *keys;
     int sorted_count;
-    bool mix_kinds;
 } coloring;
 
 static void cut_into_blocks(coloring *self, int begin, int end)
@@ -22,7 +21,8 @@ static void cut_into_blocks(coloring *self, int begin, int end)
         int first = i;
         schedule->block_starts[schedule->block_count++] = first;
         i = sn_mini(first + SN_LANES, end);
-        while (!self->mix_kinds && schedule->sorted[i - 1].kind != schedule->sorted[first].kind)
+        while (schedule->kernels->are_for_joints &&
+               schedule->sorted[i - 1].kind != schedule->sorted[first].kind)
             i--;
     }
 }
@@ -72,10 +72,9 @@ static int color_round(coloring *self, const sn_constraint *items, int count, sn
     return left_count;
 }
 
-sn_schedule sn_schedule_constraints(const sn_step *step, sn_constraint_list list,
-                                    const sn_constraint_kernels *kernels, bool mix_kinds)
+sn_schedule sn_color_constraints(sn_scratch *scratch, int body_count, sn_constraint_list list,
+                                 const sn_constraint_kernels *kernels)
 {
-    sn_scratch *scratch = step->context->scratch;
     sn_schedule schedule = {kernels};
     if (list.count == 0)
         return schedule;
@@ -84,42 +83,32 @@ sn_schedule sn_schedule_constraints(const sn_step *step, sn_constraint_list list
     schedule.block_starts = SN_SCRATCH_NEW(scratch, int, list.count + 1);
 
     size_t mark = sn_scratch_mark(scratch);
-    coloring self = {&schedule, SN_SCRATCH_NEW_ZEROED(scratch, uint32_t, step->body_count + 1) + 1,
-                     SN_SCRATCH_NEW(scratch, uint8_t, list.count), 0, mix_kinds};
+    coloring self = {&schedule, SN_SCRATCH_NEW_ZEROED(scratch, uint32_t, body_count + 1) + 1,
+                     SN_SCRATCH_NEW(scratch, uint8_t, list.count)};
     sn_constraint *left = SN_SCRATCH_NEW(scratch, sn_constraint, list.count);
     for (int count = color_round(&self, list.items, list.count, left); count > 0;)
         count = color_round(&self, left, count, left);
     schedule.color_starts[schedule.color_count] = schedule.block_count;
     schedule.block_starts[schedule.block_count] = list.count;
     sn_scratch_release(scratch, mark);
-
     schedule.blocks = SN_SCRATCH_NEW(scratch, sn_block *, schedule.block_count);
-    for (int i = 0; i < schedule.block_count; i++)
-        schedule.blocks[i] = sn_scratch_alloc(
-            scratch, kernels->block_size(schedule.sorted[schedule.block_starts[i]].kind, schedule.features));
-    schedule.outgrows_cache = sn_scratch_mark(scratch) - mark > CACHED_BYTES;
     return schedule;
 }
 
-void sn_bind_block(const sn_step *step, const sn_schedule *schedule, int index)
+size_t sn_block_size(const sn_schedule *schedule, int index)
 {
-    sn_block *block = schedule->blocks[index];
-    const sn_constraint *first = &schedule->sorted[schedule->block_starts[index]];
-    block->ground = (sn_solver_body){.turn = SN_QUAT_IDENTITY};
-    int count = schedule->block_starts[index + 1] - schedule->block_starts[index];
-    sn_solver_body *solved = step->solved;
-    unsigned features = 0;
-    for (int lane = 0; lane < SN_LANES; lane++) {
-        sn_constraint at = lane < count ? first[lane] : (sn_constraint){first->item, -1, -1};
-        block->items[lane] = at.item;
-        block->a[lane] = (float *)(at.a < 0 ? &block->ground : &solved[at.a]);
-        block->b[lane] = (float *)(at.b < 0 ? &block->ground : &solved[at.b]);
-        block->lane_features[lane] = (uint8_t)at.features;
-        features |= at.features;
-    }
-    block->count = (uint8_t)count;
-    block->kind = first->kind;
-    block->features = (uint16_t)features;
-    block->is_dozing = false;
-    block->fetches_ahead = schedule->outgrows_cache && index + 2 < schedule->block_count;
+    return schedule->kernels->block_size(schedule->sorted[schedule->block_starts[index]].kind,
+                                         schedule->features);
+}
+
+sn_schedule sn_schedule_constraints(const sn_step *step, sn_constraint_list list,
+                                    const sn_constraint_kernels *kernels)
+{
+    sn_scratch *scratch = step->context->scratch;
+    sn_schedule schedule = sn_color_constraints(scratch, step->body_count, list, kernels);
+    size_t mark = sn_scratch_mark(scratch);
+    for (int i = 0; i < schedule.block_count; i++)
+        schedule.blocks[i] = sn_scratch_alloc(scratch, sn_block_size(&schedule, i));
+    schedule.outgrows_cache = sn_scratch_mark(scratch) - mark > CACHED_BYTES;
+    return schedule;
 }

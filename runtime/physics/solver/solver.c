@@ -1,10 +1,10 @@
 #include "physics/solver/solver.h"
 
 #include "core/jobs.h"
-#include "core/prefetch.h"
 #include "core/scratch.h"
 #include "physics/solver/machine/machine.h"
 #include "physics/solver/recoil.h"
+#include "physics/solver/wavefront.h"
 
 // Frequencies, as fractions of the substep rate. Iterated joints gain energy past 0.218, much as a stack of
 // contacts does.
@@ -43,47 +43,18 @@ static void run_blocks(void *data, int begin, int end, int worker)
     self->kernel(self->solver, self->schedule->blocks + self->first_block, begin, end);
 }
 
-// The part of its records that a block is prepared from, or that it is stored in.
-SN_FETCHES void prefetch_records(const pass *self, int block, bool is_storing)
+static void run_prepare(void *data, int begin, int end, int worker)
 {
-    const sn_schedule *schedule = self->schedule;
-    const sn_world *world = self->solver->step->world;
-    if (!schedule->outgrows_cache)
-        return;
-    for (int i = schedule->block_starts[block]; i < schedule->block_starts[block + 1]; i++) {
-        uint32_t item = schedule->sorted[i].item;
-        if (!schedule->holds_joints)
-            sn_prefetch(&world->patches.items[item], offsetof(sn_patch, turned));
-        else if (schedule->sorted[i].kind)
-            sn_prefetch(&world->joints.items[item], offsetof(sn_joint, options));
-        else if (is_storing)
-            sn_prefetch(&world->joints.items[item].impulses, offsetof(sn_joint_impulses, lock));
-        else
-            sn_prefetch(&world->joints.items[item], offsetof(sn_joint, tuning.rate));
-    }
+    (void)worker;
+    const pass *self = data;
+    sn_prepare_blocks(self->solver, self->schedule, begin, end);
 }
 
-static void bind_and_prepare(void *data, int begin, int end, int worker)
+static void run_finish(void *data, int begin, int end, int worker)
 {
+    (void)worker;
     const pass *self = data;
-    for (int i = begin; i < end; i++) {
-        if (i + 1 < end)
-            prefetch_records(self, i + 1, false);
-        sn_bind_block(self->solver->step, self->schedule, i);
-        run_blocks(data, i, i + 1, worker);
-    }
-}
-
-// A block's last pass also stores it, while it is still in the cache.
-static void run_and_store(void *data, int begin, int end, int worker)
-{
-    const pass *self = data;
-    const sn_schedule *schedule = self->schedule;
-    for (int i = begin; i < end; i++) {
-        prefetch_records(self, self->first_block + i, true);
-        run_blocks(data, i, i + 1, worker);
-        schedule->kernels->store(self->solver, schedule->blocks + self->first_block, i, i + 1);
-    }
+    sn_finish_blocks(self->solver, self->schedule, self->first_block + begin, self->first_block + end);
 }
 
 // A pass is short, so its threads should end together: their shares are equal, and each of a few chunks.
@@ -101,14 +72,13 @@ static void share_out(const sn_solver *solver, int count, int least, sn_job_fn *
 
 static void for_bodies(const sn_solver *solver, void (*kernel)(const sn_solver *, int, int))
 {
-    int blocks = (solver->step->body_count + SN_LANES - 1) / SN_LANES;
-    share_out(solver, blocks, BODY_GRAIN, run_bodies, &(pass){solver, .body_kernel = kernel});
+    share_out(solver, sn_blocks_for(solver->step->body_count), BODY_GRAIN, run_bodies,
+              &(pass){solver, .body_kernel = kernel});
 }
 
 static void prepare_blocks(const sn_solver *solver, const sn_schedule *schedule)
 {
-    share_out(solver, schedule->block_count, BLOCK_GRAIN, bind_and_prepare,
-              &(pass){solver, schedule, schedule->kernels->prepare});
+    share_out(solver, schedule->block_count, BLOCK_GRAIN, run_prepare, &(pass){solver, schedule});
 }
 
 static void for_colors(const sn_solver *solver, const sn_schedule *schedule, sn_block_kernel *kernel,
@@ -140,60 +110,69 @@ static void for_machines(const sn_solver *solver, const sn_machines *machines, s
                 &(machine_pass){solver, machines, kernel});
 }
 
-void sn_solve(sn_step *step)
+// wavefront.c has the same passes in the same order.
+static void solve_pass_by_pass(sn_solver *solver, const sn_machines *machines)
 {
+    const sn_step *step = solver->step;
     const sn_context *context = step->context;
-    int substeps = step->world->def.substeps << step->refinement,
-        body_blocks = (step->body_count + SN_LANES - 1) / SN_LANES;
-    step->solved = SN_SCRATCH_NEW(context->scratch, sn_solver_body, body_blocks * SN_LANES);
-    size_t mark = sn_scratch_mark(context->scratch);
-    float h = step->dt / (float)substeps;
-    sn_solver solver = {step,
-                        h,
-                        0,
-                        sn_soften(SN_CONTACT_STIFFNESS / h, CONTACT_DAMPING, h),
-                        sn_soften(GROUND_STIFFNESS / h, CONTACT_DAMPING, h),
-                        sn_joint_softness(h),
-                        SN_SCRATCH_NEW(context->scratch, sn_body_block, body_blocks),
-                        (1 << step->refinement) / 2,
-                        substeps};
     const sn_body_kernels *bodies = SN_WIDE_PICK(context->simd, sn_integrators);
     const sn_machine_kernels *exact = SN_WIDE_PICK(context->simd, sn_machine_passes);
-    sn_machines machines = sn_find_machines(step);
     // Contacts come after the iterated joints, so that they have the last word.
     sn_schedule schedules[2];
     schedules[0] =
-        sn_schedule_constraints(step, machines.joints, SN_WIDE_PICK(context->simd, sn_joint_kernels), false);
-    schedules[1] = sn_schedule_constraints(step, machines.contacts,
-                                           SN_WIDE_PICK(context->simd, sn_contact_kernels), true);
-    schedules[0].holds_joints = true;
+        sn_schedule_constraints(step, machines->joints, SN_WIDE_PICK(context->simd, sn_joint_kernels));
+    schedules[1] =
+        sn_schedule_constraints(step, machines->contacts, SN_WIDE_PICK(context->simd, sn_contact_kernels));
     const sn_schedule *end = schedules + 2;
 
-    for_bodies(&solver, SN_WIDE_PICK(context->simd, sn_load_body_blocks));
-    sn_rods rods = sn_take_rods(&solver);
+    int body_blocks = sn_blocks_for(step->body_count);
+    solver->body_blocks = SN_SCRATCH_NEW(context->scratch, sn_body_block, body_blocks);
+    for_bodies(solver, SN_WIDE_PICK(context->simd, sn_load_body_blocks));
+    sn_rods rods =
+        sn_take_rods(solver, 0, body_blocks, SN_SCRATCH_NEW(context->scratch, int32_t, step->body_count));
     for (const sn_schedule *at = schedules; at < end; at++)
-        prepare_blocks(&solver, at);
-    for_machines(&solver, &machines, exact->prepare);
-    sn_recoils recoils = sn_find_recoils(&solver, &schedules[1]);
-    sn_bounce(&solver, h);
-    for (; solver.substep < substeps; solver.substep++) {
-        for_bodies(&solver, bodies->integrate_velocities);
-        for (const sn_schedule *at = schedules; at < end && solver.substep == 0; at++)
-            for_colors(&solver, at, at->kernels->warm_start, run_blocks);
-        for_machines(&solver, &machines, exact->predict);
-        for_colors(&solver, &schedules[0], schedules[0].kernels->solve, run_blocks);
-        for_colors(&solver, &schedules[0], schedules[0].kernels->tighten, run_blocks);
-        for_colors(&solver, &schedules[1], schedules[1].kernels->solve, run_blocks);
-        for_machines(&solver, &machines, exact->correct);
-        for_bodies(&solver, bodies->integrate_positions);
-        sn_bounce(&solver, solver.substep + 1 < substeps ? h : 0);
+        prepare_blocks(solver, at);
+    for_machines(solver, machines, exact->prepare);
+    sn_recoils recoils = sn_find_recoils(solver, &schedules[1]);
+    sn_bounce(solver, solver->h);
+    for (; solver->substep < solver->substeps; solver->substep++) {
+        for_bodies(solver, bodies->integrate_velocities);
+        for (const sn_schedule *at = schedules; at < end && solver->substep == 0; at++)
+            for_colors(solver, at, at->kernels->warm_start, run_blocks);
+        for_machines(solver, machines, exact->predict);
+        for_colors(solver, &schedules[0], schedules[0].kernels->solve, run_blocks);
+        for_colors(solver, &schedules[0], schedules[0].kernels->tighten, run_blocks);
+        for_colors(solver, &schedules[1], schedules[1].kernels->solve, run_blocks);
+        for_machines(solver, machines, exact->correct);
+        for_bodies(solver, bodies->integrate_positions);
+        sn_bounce(solver, solver->substep + 1 < solver->substeps ? solver->h : 0);
         for (const sn_schedule *at = schedules; at < end; at++)
-            for_colors(&solver, at, at->kernels->relax,
-                       solver.substep + 1 < substeps ? run_blocks : run_and_store);
-        SN_WIDE_PICK(context->simd, sn_absorb_recoils)(&solver, &recoils);
-        for_machines(&solver, &machines, exact->follow);
+            for_colors(solver, at, at->kernels->relax,
+                       solver->substep + 1 < solver->substeps ? run_blocks : run_finish);
+        SN_WIDE_PICK(context->simd, sn_absorb_recoils)(solver, &recoils);
+        for_machines(solver, machines, exact->follow);
     }
     sn_swing_rods(step, rods);
+}
 
-    sn_scratch_release(context->scratch, mark);
+void sn_solve(sn_step *step)
+{
+    sn_scratch *scratch = step->context->scratch;
+    int substeps = step->world->def.substeps << step->refinement;
+    step->solved = SN_SCRATCH_NEW(scratch, sn_solver_body, sn_blocks_for(step->body_count) * SN_LANES);
+    size_t mark = sn_scratch_mark(scratch);
+    float h = step->dt / (float)substeps;
+    sn_solver solver = {.step = step,
+                        .h = h,
+                        .contact_softness = sn_soften(SN_CONTACT_STIFFNESS / h, CONTACT_DAMPING, h),
+                        .ground_softness = sn_soften(GROUND_STIFFNESS / h, CONTACT_DAMPING, h),
+                        .joint_softness = sn_joint_softness(h),
+                        .doze_substeps = (1 << step->refinement) / 2,
+                        .substeps = substeps};
+    sn_machines machines = sn_find_machines(step);
+    // The lanes of a batch of machines may be anywhere, so it belongs to no slab.
+    if (machines.batch_count > 0 ||
+        !sn_solve_by_wavefront(&solver, (sn_constraint_list[]){machines.joints, machines.contacts}))
+        solve_pass_by_pass(&solver, &machines);
+    sn_scratch_release(scratch, mark);
 }

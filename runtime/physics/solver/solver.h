@@ -11,6 +11,11 @@
 
 enum { SN_LANES = SN_MAX_WIDTH };
 
+static inline int sn_blocks_for(int lanes)
+{
+    return (lanes + SN_LANES - 1) / SN_LANES;
+}
+
 // A contact along which its bodies give less than this part of what the heavier would with no axis locked is
 // jammed.
 #define SN_LEAST_GIVE 0.02f
@@ -101,6 +106,8 @@ typedef struct sn_constraint_kernels {
     size_t (*block_size)(int kind, unsigned features);
     sn_block_kernel *prepare, *warm_start, *solve, *relax, *store;
     sn_block_kernel *tighten; // joints only: solves again those that a heavy load has stretched
+    // A block of joints has one kind only. One of contacts takes the highest kind of its lanes.
+    bool are_for_joints;
 } sn_constraint_kernels;
 
 typedef struct sn_body_kernels {
@@ -119,18 +126,22 @@ typedef struct sn_schedule {
     int block_count;
     int *color_starts; // one more than there are colours
     int color_count;
-    bool holds_joints;
     unsigned features; // of all its constraints
     bool outgrows_cache;
     sn_constraint *sorted;
     int *block_starts; // in `sorted`; one more than there are blocks
 } sn_schedule;
 
-// With `mix_kinds`, a block takes the highest kind of its lanes; without, it has one kind only.
 sn_schedule sn_schedule_constraints(const sn_step *step, sn_constraint_list list,
-                                    const sn_constraint_kernels *kernels, bool mix_kinds);
-// Fills in the head of a block.
-void sn_bind_block(const sn_step *step, const sn_schedule *schedule, int index);
+                                    const sn_constraint_kernels *kernels);
+// The same, but the caller gives each block its memory.
+sn_schedule sn_color_constraints(sn_scratch *scratch, int body_count, sn_constraint_list list,
+                                 const sn_constraint_kernels *kernels);
+size_t sn_block_size(const sn_schedule *schedule, int index);
+// Fills the blocks from `begin` up to `end`.
+void sn_prepare_blocks(const sn_solver *solver, const sn_schedule *schedule, int begin, int end);
+// Their last pass, which also stores each while it is still in the cache.
+void sn_finish_blocks(const sn_solver *solver, const sn_schedule *schedule, int begin, int end);
 
 SN_WIDE_DECLARE(void, sn_load_body_blocks, (const sn_solver *solver, int begin, int end));
 // Bounces what meets within the next `reach` seconds: a substep, or none at the end of the step.
@@ -141,8 +152,9 @@ typedef struct sn_rods {
     int count;
 } sn_rods;
 
-// After the bodies are loaded, and after the last substep.
-sn_rods sn_take_rods(const sn_solver *solver);
+// Once these blocks of bodies are loaded. `places` has room for all their bodies.
+sn_rods sn_take_rods(const sn_solver *solver, int begin, int end, int32_t *places);
+// After the last substep.
 void sn_swing_rods(const sn_step *step, sn_rods rods);
 
 // Leaves its results in step->solved, the patches and the joints.

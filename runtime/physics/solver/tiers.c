@@ -11,7 +11,7 @@
 #include "core/prefetch.h"
 #include "core/scratch.h"
 #include "physics/solver/refinement.h"
-#include "physics/solver/solver.h"
+#include "physics/solver/wavefront.h"
 
 enum { LEVELS = 16 }; // more than there are refinements. These are the first tiers
 enum { LEAST_PIECE_JOINTS = 160, MOST_PIECE_JOINTS = 400, MOST_PIECE_BODIES = 1000 };
@@ -153,9 +153,10 @@ static void pack_islands(tiers *self)
     census *islands = count_bodies(step, roots, &largest);
     if (largest == step->body_count)
         return;
-    // Beside one great island, the rest would not pay for being sorted out.
+    // Beside one great island, the rest pay for being sorted out only if they could keep it from a wavefront.
     bool packs_all =
-        4 * largest < 3 * step->body_count && (has_many_constraints(step) || may_fill_refined_pieces(self));
+        step->contacts.count + step->joints.count >= SN_LEAST_WAVEFRONT_CONSTRAINTS ||
+        (4 * largest < 3 * step->body_count && (has_many_constraints(step) || may_fill_refined_pieces(self)));
     if (packs_all)
         count_contacts(step, roots, islands);
     if (packs_all && !has_many_constraints(step))
@@ -320,6 +321,7 @@ static void take_pieces(void *data, int begin, int end, int worker)
     tiers *self = data;
     const sn_context *shared = self->whole->context;
     sn_context alone = {.threads = 1, .simd = shared->simd, .scratch = shared->worker_scratch[worker]};
+    alone.worker_scratch[0] = alone.scratch; // it is its own only worker
     for (int next; (next = atomic_fetch_add(&self->taken, 1)) < self->count - self->first_piece;) {
         fetch_records(self->queue[next]);
         solve_tier(self, (int)(self->queue[next] - self->steps), &alone);
