@@ -77,7 +77,7 @@ void sn_broad_phase_query(const sn_broad_phase *broad_phase, sn_proxy_kind kinds
 // as near or nearer, or a negative number to end the cast.
 typedef float sn_cast_visitor(void *user, uint32_t id, float length);
 // Sweeps a box centred on the ray's origin along the ray, roughly near to far. Zero extents give a ray cast.
-void sn_broad_phase_cast(const sn_broad_phase *broad_phase, sn_proxy_kind kinds, sn_ray ray,
+void sn_broad_phase_cast(const sn_broad_phase *broad_phase, sn_proxy_kind kinds, const sn_ray *ray,
                          sn_vec3 half_extents, sn_cast_visitor *visit, void *user);
 
 // Checks every invariant of the structures, for tests and fuzzers.

@@ -102,7 +102,8 @@ static inline sn_lane_mask cross_node(const sn_bvh_path *path, const sn_bvh_node
     sn_lanes leave =
         sn_lanes_min(sn_lanes_min(time_at(node, &path->exits[0]), time_at(node, &path->exits[1])),
                      sn_lanes_min(time_at(node, &path->exits[2]), sn_lanes_splat(length)));
-    return leave < *enter;
+    // `enter` is not negative, so the two compare as integers, which is quicker.
+    return (sn_lane_mask)leave < (sn_lane_mask)*enter;
 }
 
 // Pushes the children that are crossed so that the nearer come off first, and returns how many. It has no
@@ -153,7 +154,8 @@ static float cast_from(const sn_bvh_node *nodes, uint32_t child, const sn_bvh_pa
 {
     cast_entry stack[STACK_SIZE], *top = stack;
     for (;;) {
-        child = descend(nodes, child, path, length * SLACK, &top, stack + STACK_SIZE);
+        // Adding zero clears the sign of a negative zero.
+        child = descend(nodes, child, path, length * SLACK + 0.0f, &top, stack + STACK_SIZE);
         if (child != SN_BVH_NONE)
             length = child & SN_BVH_LEAF ? visit(user, child & ~SN_BVH_LEAF, length)
                                          : cast_from(nodes, child, path, length, visit, user);

@@ -91,7 +91,7 @@ bool sn_shape_overlap(const sn_shape *a, sn_transform transform_a, const sn_shap
     if (a->nodes || b->nodes)
         return !sn_visit_part_pairs(
             &(sn_part_search){a, b, transform_a, transform_b, 0, SN_VEC3_ZERO, is_part_clear});
-    float reach = 1.0001f * (sn_convex_shape_radius(a) + sn_convex_shape_radius(b));
+    float reach = 1.0001f * (a->radius + b->radius);
     if (sn_vec3_distance_squared(transform_a.position, transform_b.position) > reach * reach)
         return false;
     sn_part_pair pair;

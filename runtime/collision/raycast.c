@@ -1,6 +1,6 @@
 // Rays against each kind of shape, in the shape's own frame. A function that finds a nearer hit shortens the
 // ray to it and sets the normal.
-#include "collision/shape/shape.h"
+#include "collision/raycast.h"
 
 static bool accept(sn_ray *ray, float distance, sn_vec3 normal, sn_vec3 *hit_normal)
 {
@@ -110,51 +110,82 @@ static sn_lanes next_corner(sn_lanes corners)
     return (sn_lanes){corners[1], corners[2], corners[0], corners[1]};
 }
 
-// Each edge's test gives the same number, negated, for the triangle across it, so no ray slips between them.
-static bool cast_triangle(const sn_vec3 corners[3], sn_ray *ray, sn_vec3 *normal)
-{
-    sn_point_lanes direction = sn_points_splat(ray->direction);
-    sn_point_lanes to = sn_points_sub(sn_points_of(&corners[0], &corners[1], &corners[2], &corners[0]),
-                                      sn_points_splat(ray->origin));
-    to = sn_points_add_scaled(to, direction, -sn_points_dot(to, direction));
-    sn_point_lanes next = {next_corner(to.x), next_corner(to.y), next_corner(to.z)};
-    sn_lanes sides = sn_points_dot(sn_points_cross(to, next), direction);
-    unsigned left = sn_lane_bits(sides > 0), right = sn_lane_bits(sides < 0);
-    if (left && right)
-        return false;
-    sn_vec3 front = sn_triangle_normal(corners);
-    float speed = sn_vec3_dot(front, ray->direction);
-    if (fabsf(speed) < 1e-9f || (speed < 0 ? left : right))
-        return false;
-    float distance = sn_vec3_dot(front, sn_vec3_sub(corners[0], ray->origin)) / speed;
-    return accept(ray, distance, speed < 0 ? front : sn_vec3_negate(front), normal);
-}
-
-static bool cast_placed(const sn_shape *shape, sn_transform transform, sn_ray *ray, sn_vec3 *normal,
-                        uint32_t *part);
-
+// A ray among the parts of a shape.
 typedef struct part_cast {
+    sn_point_lanes origin, direction; // the ray's, in every lane
     const sn_shape *shape;
-    sn_ray ray;
+    sn_ray *ray;
     sn_vec3 *normal;
     uint32_t part; // that was hit, or SN_NO_PART
 } part_cast;
 
-static float cast_part(void *user, uint32_t part, float length)
+// Each edge's test gives the same number, negated, for the triangle across it, so no ray slips between them.
+static inline __attribute__((always_inline)) float
+cast_triangle(part_cast *self, uint32_t part, const sn_vec3 *a, const sn_vec3 *b, const sn_vec3 *c)
 {
+    sn_ray *ray = self->ray;
+    sn_point_lanes to = sn_points_sub(sn_points_of(a, b, c, a), self->origin);
+    to = sn_points_add_scaled(to, self->direction, -sn_points_dot(to, self->direction));
+    sn_point_lanes next = {next_corner(to.x), next_corner(to.y), next_corner(to.z)};
+    sn_lanes sides = sn_points_dot(sn_points_cross(to, next), self->direction);
+    unsigned left = sn_lane_bits(sides > 0), right = sn_lane_bits(sides < 0);
+    if (left * right != 0) // one branch, where && would be two that cannot be predicted
+        return ray->length;
+    sn_vec3 front = sn_triangle_normal((sn_vec3[]){*a, *b, *c});
+    float speed = sn_vec3_dot(front, ray->direction);
+    if (fabsf(speed) < 1e-9f || (speed < 0 ? left : right))
+        return ray->length;
+    float distance = sn_vec3_dot(front, sn_vec3_sub(*a, ray->origin)) / speed;
+    if (accept(ray, distance, speed < 0 ? front : sn_vec3_negate(front), self->normal))
+        self->part = part;
+    return ray->length;
+}
+
+// These visitors need not be told the length, which is the ray's.
+
+static float cast_mesh_triangle(void *user, uint32_t part, float length)
+{
+    (void)length;
     part_cast *self = user;
-    self->ray.length = length;
-    bool is_hit;
-    if (self->shape->type == SN_SHAPE_COMPOUND) {
-        const sn_shape_child *child = &self->shape->children[part];
-        is_hit = cast_placed(child->shape, child->transform, &self->ray, self->normal, &(uint32_t){0});
-    } else {
-        sn_vec3 corners[3];
-        sn_surface_corners(self->shape, part, corners);
-        is_hit = cast_triangle(corners, &self->ray, self->normal);
-    }
-    self->part = is_hit ? part : self->part;
-    return self->ray.length;
+    const sn_vec3 *vertices = self->shape->mesh.vertices;
+    const uint32_t *corners = self->shape->mesh.triangles[part].corners;
+    return cast_triangle(self, part, &vertices[corners[0]], &vertices[corners[1]], &vertices[corners[2]]);
+}
+
+static float cast_field_triangle(void *user, uint32_t part, float length)
+{
+    (void)length;
+    part_cast *self = user;
+    sn_vec3 corners[3];
+    sn_surface_corners(self->shape, part, corners);
+    return cast_triangle(self, part, &corners[0], &corners[1], &corners[2]);
+}
+
+static float cast_child(void *user, uint32_t part, float length)
+{
+    (void)length;
+    part_cast *self = user;
+    const sn_shape_child *child = &self->shape->children[part];
+    if (!sn_ray_passes_by(self->ray, child->shape, child->transform.position) &&
+        sn_shape_stop_ray(child->shape, &child->transform, self->ray, self->normal, &(uint32_t){0}))
+        self->part = part;
+    return self->ray->length;
+}
+
+static bool cast_parts(const sn_shape *shape, sn_ray *ray, sn_vec3 *normal, uint32_t *part)
+{
+    part_cast parts = {
+        sn_points_splat(ray->origin), sn_points_splat(ray->direction), shape, ray, NULL, SN_NO_PART};
+    parts.normal = normal;
+    if (shape->type == SN_SHAPE_HEIGHTFIELD)
+        sn_shape_cast_parts(shape, ray, SN_VEC3_ZERO, cast_field_triangle, &parts);
+    else
+        sn_bvh_cast(shape->nodes, ray, SN_VEC3_ZERO,
+                    shape->type == SN_SHAPE_MESH ? cast_mesh_triangle : cast_child, &parts);
+    if (parts.part == SN_NO_PART)
+        return false;
+    *part = sn_part_number(shape, parts.part);
+    return true;
 }
 
 static bool cast_local(const sn_shape *shape, sn_ray *ray, sn_vec3 *normal, uint32_t *part)
@@ -168,32 +199,25 @@ static bool cast_local(const sn_shape *shape, sn_ray *ray, sn_vec3 *normal, uint
         return cast_hull(shape->convex.hull, ray, normal);
     case SN_SHAPE_CYLINDER:
         return cast_cylinder(shape->convex.half, ray, normal);
-    default: {
-        part_cast parts = {shape, *ray, normal, SN_NO_PART};
-        float length = sn_shape_cast_parts(shape, ray, SN_VEC3_ZERO, cast_part, &parts);
-        if (parts.part == SN_NO_PART)
-            return false;
-        ray->length = length;
-        *part = sn_part_number(shape, parts.part);
-        return true;
-    }
+    default:
+        return cast_parts(shape, ray, normal, part);
     }
 }
 
-static bool cast_placed(const sn_shape *shape, sn_transform transform, sn_ray *ray, sn_vec3 *normal,
-                        uint32_t *part)
+bool sn_shape_stop_ray(const sn_shape *shape, const sn_transform *transform, sn_ray *ray, sn_vec3 *normal,
+                       uint32_t *part)
 {
     if (shape->type == SN_SHAPE_SPHERE)
-        return cast_sphere(transform.position, shape->convex.radius, ray, normal);
+        return cast_sphere(transform->position, shape->convex.radius, ray, normal);
     sn_vec3 local_normal = SN_VEC3_ZERO;
-    if (transform.rotation.x == 0 && transform.rotation.y == 0 &&
-        transform.rotation.z == 0) { // as levels are
-        sn_ray local = {sn_vec3_sub(ray->origin, transform.position), ray->direction, ray->length};
+    if (transform->rotation.x == 0 && transform->rotation.y == 0 &&
+        transform->rotation.z == 0) { // as levels are
+        sn_ray local = {sn_vec3_sub(ray->origin, transform->position), ray->direction, ray->length};
         // Adding zero clears the sign of a negative zero.
         return cast_local(shape, &local, &local_normal, part) &&
                accept(ray, local.length, sn_vec3_add(local_normal, SN_VEC3_ZERO), normal);
     }
-    sn_placement frame = sn_placement_from(transform);
+    sn_placement frame = sn_placement_from(*transform);
     sn_ray local = {sn_unplace_point(&frame, ray->origin), sn_unplace_vector(&frame, ray->direction),
                     ray->length};
     return cast_local(shape, &local, &local_normal, part) &&
@@ -204,7 +228,7 @@ bool sn_shape_raycast(const sn_shape *shape, sn_transform transform, sn_ray ray,
 {
     sn_vec3 normal;
     uint32_t part = 0;
-    if (!cast_placed(shape, transform, &ray, &normal, &part))
+    if (!sn_shape_stop_ray(shape, &transform, &ray, &normal, &part))
         return false;
     *hit = (sn_shape_hit){ray.length, sn_vec3_add_scaled(ray.origin, ray.direction, ray.length), normal,
                           normal, part};

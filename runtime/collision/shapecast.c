@@ -180,7 +180,7 @@ static void cast_convex(cast *self, const sn_shape *a, sn_transform transform_a,
 {
     sn_vec3 offset = sn_vec3_sub(transform_b.position, transform_a.position);
     float along = sn_clampf(sn_vec3_dot(offset, self->direction), 0, self->distance);
-    float reach = sn_convex_shape_radius(a) + sn_convex_shape_radius(b) + MARGIN + 1e-6f * along;
+    float reach = a->radius + b->radius + MARGIN + 1e-6f * along;
     if (sn_vec3_length_squared(sn_vec3_add_scaled(offset, self->direction, -along)) > reach * reach)
         return;
     cast_part(self, &(sn_part_pair){{&a->convex, &b->convex, sn_placement_between(transform_a, transform_b)},

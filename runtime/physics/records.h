@@ -15,6 +15,10 @@
 enum { SN_UNWEIGHED = -1 };
 
 typedef struct sn_body {
+    // All that a query reads comes first, so that it waits for few cache lines.
+    uint64_t category, tag;
+    uint32_t generation;
+    bool sensor, enabled, can_sleep, bullet;
     const sn_shape *shape;
     sn_vec3 position; // of the shape's origin
     sn_quat rotation;
@@ -25,11 +29,10 @@ typedef struct sn_body {
     float min_extent, max_extent;
     float friction, restitution;
     uint8_t type, contacts, locks, wants;
-    bool sensor, enabled, can_sleep, bullet;
     bool may_rock; // it is dynamic, and may have a round part that is not centred on its mass
     uint32_t group, assembly;
     uint32_t turn_odometer; // the part of its mark's odometer that is from turning
-    uint64_t category, ignores;
+    uint64_t ignores;
 
     sn_vec3 local_center;
     sn_vec3 moments;   // of inertia, about the principal axes
@@ -42,13 +45,12 @@ typedef struct sn_body {
     bool is_supported;         // in that step it neither fell freely nor bounced
     float sleep_speed, still_time;
 
-    uint32_t generation;
     uint32_t island;         // while asleep, the first body of its island; else SN_NONE
     uint32_t next_in_island; // or SN_NONE
     bool has_target, is_mass_given;
     sn_transform target; // of a kinematic body
     float density, min_inertia;
-    uint64_t tag, owner;
+    uint64_t owner;
     sn_vec3 surface_velocity, mass_offset;
     float rolling_resistance, impact_speed;
 } sn_body;

@@ -95,7 +95,7 @@ static void cast_leg(const sn_world *world, const sn_body *body, sn_proxy_kind k
 {
     sn_vec3 travel = sn_vec3_sub(to, from);
     sn_ray path = {from, sn_vec3_normalize_or(travel, SN_VEC3_Y), sn_vec3_length(travel)};
-    sn_broad_phase_cast(world->broad_phase, kinds, path, sn_vec3_splat(body->max_extent), note_candidate,
+    sn_broad_phase_cast(world->broad_phase, kinds, &path, sn_vec3_splat(body->max_extent), note_candidate,
                         batch);
 }
 

@@ -152,10 +152,11 @@ const sn_aabb *sn_broad_phase_boxes(const sn_broad_phase *broad_phase)
     return broad_phase->boxes.items;
 }
 
-// Building afresh gives a better tree than inserting, and for this many is no slower.
+// Building afresh gives a better tree than inserting, and for this many is no slower. A few at a time wear
+// the tree too, until a ray takes half as long again.
 static bool is_worth_rebuilding(const sn_tree *tree, int insertions)
 {
-    return insertions > tree->leaf_count / 4 + 4 || tree->insertions + insertions > 2 * tree->leaf_count + 16;
+    return insertions > tree->leaf_count / 4 + 4 || tree->insertions + insertions > tree->leaf_count / 2 + 16;
 }
 
 static void commit_layer(sn_broad_phase *broad_phase, sn_proxy_layer *layer, bool rebuild)

@@ -22,21 +22,23 @@ void sn_broad_phase_query(const sn_broad_phase *broad_phase, sn_proxy_kind kinds
     }
 }
 
-void sn_broad_phase_cast(const sn_broad_phase *broad_phase, sn_proxy_kind kinds, sn_ray ray,
+void sn_broad_phase_cast(const sn_broad_phase *broad_phase, sn_proxy_kind kinds, const sn_ray *ray,
                          sn_vec3 half_extents, sn_cast_visitor *visit, void *user)
 {
     sn_bvh_path path;
-    sn_bvh_aim(&path, &ray, half_extents);
+    sn_bvh_aim(&path, ray, half_extents);
+    float length = ray->length;
     for (int i = 0; i < 2; i++) {
         const sn_proxy_layer *layer = &broad_phase->layers[i];
         if (!includes_layer(kinds, i))
             continue;
-        if (layer->tree.leaf_count > 0 && ray.length >= 0)
-            ray.length = sn_bvh_follow(layer->tree.bvh.nodes, &path, ray.length, visit, user);
-        for (int k = 0; k < layer->waiting.count && ray.length >= 0; k++) {
+        if (layer->tree.leaf_count > 0 && length >= 0)
+            length = sn_bvh_follow(layer->tree.bvh.nodes, &path, length, visit, user);
+        for (int k = 0; k < layer->waiting.count && length >= 0; k++) {
             uint32_t id = layer->waiting.items[k];
-            if (sn_cast_meets_box(&ray, half_extents, broad_phase->boxes.items[id]))
-                ray.length = visit(user, id, ray.length);
+            if (sn_cast_meets_box(&(sn_ray){ray->origin, ray->direction, length}, half_extents,
+                                  broad_phase->boxes.items[id]))
+                length = visit(user, id, length);
         }
     }
 }

@@ -279,6 +279,7 @@ sn_shape *sn_shape_create_hull(sn_heap *heap, const sn_vec3 *points, int count, 
     for (int i = 0; i < hull->vertex_count; i++) {
         shape->bounds = sn_aabb_include(shape->bounds, hull->vertices[i]);
         shape->max_extent = sn_maxf(shape->max_extent, sn_vec3_distance(hull->vertices[i], hull->center));
+        shape->radius = sn_maxf(shape->radius, sn_vec3_length(hull->vertices[i]));
     }
     float height;
     sn_polytope_separating_face(hull, &hull->center, 1, &height);

@@ -20,7 +20,7 @@ static sn_shape *create(sn_heap *heap, sn_convex convex, float volume, sn_vec3 g
     shape->convex = convex;
     shape->bounds = sn_aabb_around(SN_VEC3_ZERO, half);
     shape->min_extent = sn_vec3_smallest(half);
-    shape->max_extent = sn_vec3_length(corner) + convex.radius;
+    shape->max_extent = shape->radius = sn_vec3_length(corner) + convex.radius;
     shape->mass =
         (sn_mass_properties){volume, SN_VEC3_ZERO, sn_mat3_diagonal(sn_vec3_scale(gyration, volume))};
     shape->hash = SN_HASH_VALUE(shape->hash, half);

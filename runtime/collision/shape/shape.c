@@ -22,7 +22,7 @@ void sn_shape_build_nodes(sn_heap *heap, sn_shape *shape, sn_bvh_item *items, in
     shape->bounds = SN_AABB_EMPTY;
     for (uint32_t lane = 0; lane < 4; lane++)
         shape->bounds = sn_aabb_union(shape->bounds, sn_bvh_lane_box(shape->nodes, lane));
-    shape->max_extent =
+    shape->max_extent = shape->radius =
         sn_vec3_length(sn_vec3_max(sn_vec3_abs(shape->bounds.min), sn_vec3_abs(shape->bounds.max)));
 }
 

@@ -29,6 +29,7 @@ struct sn_shape {
     sn_convex convex; // if it is convex
     sn_shape_type type;
     float min_extent, max_extent;
+    float radius; // of a sphere about its origin that holds it
     int references;
     sn_aabb bounds;
     int part_count;
@@ -50,13 +51,6 @@ static inline uint32_t sn_part_number(const sn_shape *shape, uint32_t part)
     if (!shape->nodes || part >= (uint32_t)shape->part_count)
         return 0;
     return 1 + (shape->given_places ? shape->given_places[part] : part);
-}
-
-// The radius of a sphere about a convex shape's origin that holds it.
-static inline float sn_convex_shape_radius(const sn_shape *shape)
-{
-    return shape->max_extent +
-           (shape->type == SN_SHAPE_HULL ? sn_vec3_length(shape->convex.hull->center) : 0);
 }
 
 // A shape with one reference, or NULL if it and `data_size` more bytes are over the heap's limit.

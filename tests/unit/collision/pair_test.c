@@ -3,6 +3,7 @@
 
 #include "collision/manifold.h"
 #include "collision/part_pairs.h"
+#include "collision/raycast.h"
 #include "collision/shapes.h"
 
 static sn_heap *heap;
@@ -183,6 +184,8 @@ TEST(rays_hit_where_marching_does)
         if (!isfinite(expected))
             continue;
         assert_near(hit.distance, expected, 1e-3);
+        assert_at_most(sn_vec3_distance(hit.point, target.at.position), target.shape->radius + 1e-5f);
+        assert_false(sn_ray_passes_by(&ray, target.shape, target.at.position));
         assert_at_most(sn_vec3_dot(hit.normal, ray.direction), 0);
         if (sn_shape_is_convex(target.shape)) {
             assert_near(reach_along(target, hit.normal), sn_vec3_dot(hit.point, hit.normal), 1e-4);
