@@ -8,6 +8,18 @@
 
 enum { SWEEPS = 3, FETCHES = 6 };
 
+// A pass over one block is a long chain of operations, each waiting for the one before. So two blocks go
+// through its stages in turn, and the processor overlaps their waits. This is what a stage leaves the next.
+typedef struct progress {
+    contact_block *block;
+    twist a, b;
+    sn_wide errors[SN_MANIFOLD_MAX_POINTS], stiff[SN_MANIFOLD_MAX_POINTS], shares[SN_MANIFOLD_MAX_POINTS];
+    sn_wide changes[SN_MANIFOLD_MAX_POINTS]; // of the points' impulses
+    wide3 friction;                          // likewise: along the two tangents, and about the normal
+} progress;
+
+#define EACH_IN(at, group, size) for (progress * (at) = (group); (at) < (group) + (size); (at)++)
+
 static size_t block_size(int kind, unsigned features)
 {
     return size_without_drag(kind) + (features & PATCH_DRAGS ? sizeof(contact_drag) : 0);
@@ -78,9 +90,11 @@ INLINE void warm_start_lanes(contact_block *block, int count, int lane)
 
 // The rows ask for: error + stiff * change + the coupled changes of the others = 0, with no impulse below
 // zero.
-INLINE void sweep_points(contact_block *block, int count, int lane, const sn_wide *errors,
-                         const sn_wide *stiff, const sn_wide *shares, sn_wide *changes)
+INLINE void sweep_points(progress *rows, int count, int lane)
 {
+    contact_block *block = rows->block;
+    const sn_wide *errors = rows->errors, *stiff = rows->stiff, *shares = rows->shares;
+    sn_wide changes[SN_MANIFOLD_MAX_POINTS];
     int sweeps = count > 1 ? SWEEPS : 1;
     UNROLLED (sweep, sweeps) {
         bool is_first = sweep == 0;
@@ -100,6 +114,10 @@ INLINE void sweep_points(contact_block *block, int count, int lane, const sn_wid
         UNROLLED (i, count)
             changes[i] = next[i];
     }
+    UNROLLED (i, count) {
+        rows->changes[i] = changes[i];
+        put(block->points[i].impulse, lane, get(block->points[i].impulse, lane) + changes[i]);
+    }
 }
 
 INLINE sn_wide load_of(contact_block *block, int count, int lane)
@@ -110,12 +128,11 @@ INLINE sn_wide load_of(contact_block *block, int count, int lane)
     return load;
 }
 
-INLINE void solve_points(contact_block *block, int count, int lane, float h, bool is_relaxing, bool is_last,
-                         twist *a, twist *b)
+INLINE void set_up_points(progress *rows, int count, int lane, float h, bool is_relaxing, bool is_last)
 {
-    sn_wide errors[4], stiff[4], shares[4], changes[4];
-    fetch_next(block, count, lane, 1, FETCHES);
-    measure_parting(block, count, lane, *a, *b, errors);
+    contact_block *block = rows->block;
+    sn_wide errors[SN_MANIFOLD_MAX_POINTS], *stiff = rows->stiff, *shares = rows->shares;
+    measure_parting(block, count, lane, rows->a, rows->b, errors);
     sn_wide sinking = load_of(block, count, lane) * get(block->jam_give, lane);
     UNROLLED (i, count) {
         // A point that is still apart may close its gap in this substep, and no more.
@@ -137,17 +154,11 @@ INLINE void solve_points(contact_block *block, int count, int lane, float h, boo
             stiff[i] = stiff[i] + give;
             shares[i] = sn_wide_select(is_apart, shares[i], shares[i] * get(block->mass_scale, lane));
         }
-        errors[i] = errors[i] + (bias + sinking);
+        rows->errors[i] = errors[i] + (bias + sinking);
     }
-    fetch_next(block, count, lane, 2, FETCHES);
-    sweep_points(block, count, lane, errors, stiff, shares, changes);
-    fetch_next(block, count, lane, 3, FETCHES);
-    UNROLLED (i, count)
-        put(block->points[i].impulse, lane, get(block->points[i].impulse, lane) + changes[i]);
-    apply_normal(block, count, lane, changes, a, b);
 }
 
-INLINE void solve_friction(contact_block *block, int count, int lane, sn_wide load, twist *a, twist *b)
+INLINE wide3 solve_friction(contact_block *block, int count, int lane, sn_wide load, const twist *a, const twist *b)
 {
     wide3 slip = sub(add(b->linear, cross(b->angular, get3(block->center_b, lane))),
                      add(a->linear, cross(a->angular, get3(block->center_a, lane))));
@@ -186,7 +197,7 @@ INLINE void solve_friction(contact_block *block, int count, int lane, sn_wide lo
     second = second * grip;
     put(block->slide_impulses[0], lane, first);
     put(block->slide_impulses[1], lane, second);
-    apply_friction(block, count, lane, (wide3){first - old_0, second - old_1, twist_change}, a, b);
+    return (wide3){first - old_0, second - old_1, twist_change};
 }
 
 // Where the limit cuts the impulse that would stop all turning, what is left of it need not oppose the
@@ -215,22 +226,47 @@ INLINE void measure_separations(contact_block *block, int count, int lane)
         put(block->points[i].separation, lane, get(block->points[i].first_separation, lane) + parted[i]);
 }
 
-INLINE void solve_lanes(contact_block *block, int count, int lane, float h, bool is_relaxing, bool is_last)
+// `second` is of the same kind, or NULL.
+INLINE void solve_lanes(contact_block *first, int count, contact_block *second, int lane, float h,
+                        bool is_relaxing, bool is_last)
 {
-    fetch_next(block, count, lane, 0, FETCHES);
-    if (is_relaxing)
-        measure_separations(block, count, lane);
-    twist a = gather_velocity(block->head.a + lane), b = gather_velocity(block->head.b + lane);
-    solve_points(block, count, lane, h, is_relaxing, is_last, &a, &b);
-    sn_wide load = load_of(block, count, lane);
-    if (block->head.features & SN_PATCH_RESISTS_ROLLING)
-        solve_rolling(block, lane, load, &a, &b);
-    fetch_next(block, count, lane, 4, FETCHES);
-    solve_friction(block, count, lane, load, &a, &b);
-    if (is_relaxing)
-        put(block->step_impulse, lane, get(block->step_impulse, lane) + load);
-    scatter_velocity(block->head.a + lane, a);
-    scatter_velocity(block->head.b + lane, b);
+    progress group[2];
+    group[0].block = first;
+    group[1].block = second;
+    int size = second ? 2 : 1;
+    EACH_IN (at, group, size) {
+        fetch_next(at->block, count, lane, 0, FETCHES);
+        if (is_relaxing)
+            measure_separations(at->block, count, lane);
+        at->a = gather_velocity(at->block->head.a + lane);
+        at->b = gather_velocity(at->block->head.b + lane);
+        fetch_next(at->block, count, lane, 1, FETCHES);
+        set_up_points(at, count, lane, h, is_relaxing, is_last);
+    }
+    EACH_IN (at, group, size) {
+        fetch_next(at->block, count, lane, 2, FETCHES);
+        sweep_points(at, count, lane);
+    }
+    EACH_IN (at, group, size) {
+        fetch_next(at->block, count, lane, 3, FETCHES);
+        apply_normal(at->block, count, lane, at->changes, &at->a, &at->b);
+    }
+    EACH_IN (at, group, size) {
+        contact_block *block = at->block;
+        sn_wide load = load_of(block, count, lane);
+        if (block->head.features & SN_PATCH_RESISTS_ROLLING)
+            solve_rolling(block, lane, load, &at->a, &at->b);
+        fetch_next(block, count, lane, 4, FETCHES);
+        at->friction = solve_friction(block, count, lane, load, &at->a, &at->b);
+        if (is_relaxing)
+            put(block->step_impulse, lane, get(block->step_impulse, lane) + load);
+    }
+    EACH_IN (at, group, size) {
+        twist a = at->a, b = at->b;
+        apply_friction(at->block, count, lane, at->friction, &a, &b);
+        scatter_velocity(at->block->head.a + lane, a);
+        scatter_velocity(at->block->head.b + lane, b);
+    }
 }
 
 static void warm_start(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
@@ -269,14 +305,22 @@ static void doze_if_apart(const sn_solver *solver, contact_block *block)
         block->head.is_dozing &= WITH_POINT_COUNT(block, stays_apart, lane, time, fall);
 }
 
+// The block after the one at `index`, if it can go along with that.
+static contact_block *partner_of(sn_block *const *blocks, int index, int end)
+{
+    bool is_alike = index + 1 < end && blocks[index + 1]->kind == blocks[index]->kind;
+    return is_alike && !blocks[index + 1]->is_dozing ? (contact_block *)blocks[index + 1] : NULL;
+}
+
 static void solve(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
 {
     for (int i = begin; i < end; i++) {
-        contact_block *block = (contact_block *)blocks[i];
-        if (block->head.is_dozing)
+        if (blocks[i]->is_dozing)
             continue;
+        contact_block *block = (contact_block *)blocks[i], *partner = partner_of(blocks, i, end);
         EACH_LANE (lane)
-            WITH_POINT_COUNT(block, solve_lanes, lane, solver->h, false, false);
+            WITH_POINT_COUNT(block, solve_lanes, partner, lane, solver->h, false, false);
+        i += partner != NULL;
     }
 }
 
@@ -284,15 +328,16 @@ static void relax(const sn_solver *solver, sn_block *const *blocks, int begin, i
 {
     bool is_looking = solver->doze_substeps > 1 && (solver->substep + 1) % solver->doze_substeps == 0;
     for (int i = begin; i < end; i++) {
-        contact_block *block = (contact_block *)blocks[i];
-        if (block->head.is_dozing && !is_looking)
+        if (blocks[i]->is_dozing && !is_looking)
             continue;
+        contact_block *block = (contact_block *)blocks[i], *partner = partner_of(blocks, i, end);
         EACH_LANE (lane)
-            WITH_POINT_COUNT(block, solve_lanes, lane, solver->h, true,
+            WITH_POINT_COUNT(block, solve_lanes, partner, lane, solver->h, true,
                              solver->substep + 1 == solver->substeps);
-        if (is_looking)
-            doze_if_apart(solver, block);
+        i += partner != NULL;
     }
+    for (int i = begin; i < end && is_looking; i++)
+        doze_if_apart(solver, (contact_block *)blocks[i]);
 }
 
 const sn_constraint_kernels SN_WIDE_NAME(sn_contact_kernels) = {

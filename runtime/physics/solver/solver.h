@@ -99,7 +99,8 @@ typedef struct sn_solver {
     int substeps;
 } sn_solver;
 
-// Works on the blocks from `begin` up to `end`. Blocks lie in memory in the order of their list.
+// Works on the blocks from `begin` up to `end`, which are of one colour unless they are being prepared. Blocks
+// lie in memory in the order of their list.
 typedef void sn_block_kernel(const sn_solver *solver, sn_block *const *blocks, int begin, int end);
 
 typedef struct sn_constraint_kernels {
