@@ -21,10 +21,13 @@ typedef struct sn_recoils {
     struct sn_recoiling_block {
         sn_block *block;
         sn_recoil *sums[SN_LANES]; // of each lane's island; NULL if it is in none
+        bool is_of_one_island;
     } * blocks;
     int block_count;
     int32_t *bodies; // places in the step
     int body_count;
+    int32_t *islands; // their roots
+    int island_count;
     const int32_t *roots; // by place: of its island
     sn_recoil *sums;      // by root
 } sn_recoils;

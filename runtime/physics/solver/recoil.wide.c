@@ -25,10 +25,26 @@ INLINE void measure_work(contact_block *block, int count, int lane, float *works
     put(loads, lane, load);
 }
 
+static inline void add_to_sum(sn_recoil *sum, float work, float load)
+{
+    sum->work += work;
+    sum->load = sn_maxf(sum->load, load);
+}
+
 // Neighbouring lanes are mostly of one island, and are added up before they go to memory.
 static inline void add_to_sums(const struct sn_recoiling_block *of, const float *works, const float *loads)
 {
     int count = of->block->count;
+    if (of->is_of_one_island && count == SN_LANES) {
+        float work = works[0], load = loads[0];
+#pragma GCC unroll 8
+        for (int lane = 1; lane < SN_LANES; lane++) {
+            work += works[lane];
+            load = sn_maxf(load, loads[lane]);
+        }
+        add_to_sum(of->sums[0], work, load);
+        return;
+    }
     for (int lane = 0; lane < count;) {
         sn_recoil *sum = of->sums[lane];
         float work = works[lane], load = loads[lane];
@@ -36,18 +52,16 @@ static inline void add_to_sums(const struct sn_recoiling_block *of, const float 
             work += works[lane];
             load = sn_maxf(load, loads[lane]);
         }
-        if (sum) {
-            sum->work += work;
-            sum->load = sn_maxf(sum->load, load);
-        }
+        if (sum)
+            add_to_sum(sum, work, load);
     }
 }
 
 // Returns whether any island's contacts work.
 static bool sum_work(const sn_recoils *self)
 {
-    for (int i = 0; i < self->body_count; i++)
-        self->sums[self->bodies[i]] = (sn_recoil){0};
+    for (int i = 0; i < self->island_count; i++)
+        self->sums[self->islands[i]] = (sn_recoil){0};
     for (const struct sn_recoiling_block *at = self->blocks; at < self->blocks + self->block_count; at++) {
         contact_block *block = (contact_block *)at->block;
         if (block->head.is_dozing)
@@ -58,8 +72,8 @@ static bool sum_work(const sn_recoils *self)
         add_to_sums(at, works, loads);
     }
     bool is_any_working = false;
-    for (int i = 0; i < self->body_count; i++) {
-        sn_recoil *sum = &self->sums[self->bodies[i]];
+    for (int i = 0; i < self->island_count; i++) {
+        sn_recoil *sum = &self->sums[self->islands[i]];
         sum->work -= TREMOR * sum->load;
         is_any_working |= sum->work > 0;
     }

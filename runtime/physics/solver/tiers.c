@@ -182,6 +182,7 @@ static bool deal_bodies(tiers *self)
     self->members = SN_SCRATCH_NEW(scratch, int32_t *, self->count);
     self->places = SN_SCRATCH_NEW(scratch, int32_t, whole->body_count + 1) + 1;
     self->places[-1] = -1;
+    int32_t **islands = SN_SCRATCH_NEW(scratch, int32_t *, self->count);
     int *counts = SN_SCRATCH_NEW_ZEROED(scratch, int, self->count);
     for (int i = 0; i < whole->body_count; i++)
         counts[self->of_body[i]]++;
@@ -194,6 +195,7 @@ static bool deal_bodies(tiers *self)
         step->body_count = step->awake_count = 0;
         step->bodies = SN_SCRATCH_NEW(scratch, uint32_t, counts[tier]);
         self->members[tier] = SN_SCRATCH_NEW(scratch, int32_t, counts[tier]);
+        step->islands = islands[tier] = SN_SCRATCH_NEW(scratch, int32_t, counts[tier]);
     }
     for (int i = 0; i < whole->body_count; i++) {
         int tier = self->of_body[i];
@@ -203,6 +205,7 @@ static bool deal_bodies(tiers *self)
             continue;
         self->places[i] = step->body_count;
         self->members[tier][step->body_count] = i;
+        islands[tier][step->body_count] = self->places[whole->islands[i]];
         step->refinement = level_of(self, i);
         step->awake_count += i < whole->awake_count;
         step->bodies[step->body_count++] = whole->bodies[i];
@@ -259,8 +262,9 @@ static void convert_impulses(const sn_step *step, int from, int to)
         for (int k = 0; k < SN_MANIFOLD_MAX_POINTS; k++)
             patch->impulses[k] *= by;
         patch->friction_impulse = sn_vec3_scale(patch->friction_impulse, by);
-        patch->rolling_impulse = sn_vec3_scale(patch->rolling_impulse, by);
         patch->twist_impulse *= by;
+        if (step->contacts.items[i].features & SN_PATCH_RESISTS_ROLLING)
+            patch->rolling_impulse = sn_vec3_scale(patch->rolling_impulse, by);
     }
 }
 
