@@ -41,6 +41,7 @@ static void bind_block(const sn_step *step, const sn_schedule *schedule, int ind
     block->kind = first->kind;
     block->features = (uint16_t)features;
     block->is_dozing = false;
+    block->starts_color = schedule->starts_color[index];
     block->fetches_ahead = schedule->outgrows_cache && index + 2 < schedule->block_count;
 }
 
@@ -56,9 +57,12 @@ void sn_prepare_blocks(const sn_solver *solver, const sn_schedule *schedule, int
 
 void sn_finish_blocks(const sn_solver *solver, const sn_schedule *schedule, int begin, int end)
 {
-    for (int i = begin; i < end; i++) {
-        prefetch_records(solver->step->world, schedule, i, true);
-        schedule->kernels->relax(solver, schedule->blocks, i, i + 1);
-        schedule->kernels->store(solver, schedule->blocks, i, i + 1);
+    // Two at a time, which a pass over contacts takes together.
+    for (int first = begin, after; first < end; first = after) {
+        after = sn_mini(first + 2, end);
+        for (int i = first; i < after; i++)
+            prefetch_records(solver->step->world, schedule, i, true);
+        schedule->kernels->relax(solver, schedule->blocks, first, after);
+        schedule->kernels->store(solver, schedule->blocks, first, after);
     }
 }

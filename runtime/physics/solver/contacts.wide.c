@@ -158,7 +158,8 @@ INLINE void set_up_points(progress *rows, int count, int lane, float h, bool is_
     }
 }
 
-INLINE wide3 solve_friction(contact_block *block, int count, int lane, sn_wide load, const twist *a, const twist *b)
+INLINE wide3 solve_friction(contact_block *block, int count, int lane, sn_wide load, const twist *a,
+                            const twist *b)
 {
     wide3 slip = sub(add(b->linear, cross(b->angular, get3(block->center_b, lane))),
                      add(a->linear, cross(a->angular, get3(block->center_a, lane))));
@@ -308,8 +309,10 @@ static void doze_if_apart(const sn_solver *solver, contact_block *block)
 // The block after the one at `index`, if it can go along with that.
 static contact_block *partner_of(sn_block *const *blocks, int index, int end)
 {
-    bool is_alike = index + 1 < end && blocks[index + 1]->kind == blocks[index]->kind;
-    return is_alike && !blocks[index + 1]->is_dozing ? (contact_block *)blocks[index + 1] : NULL;
+    sn_block *next = index + 1 < end ? blocks[index + 1] : NULL;
+    return next && next->kind == blocks[index]->kind && !next->starts_color && !next->is_dozing
+               ? (contact_block *)next
+               : NULL;
 }
 
 static void solve(const sn_solver *solver, sn_block *const *blocks, int begin, int end)
@@ -335,9 +338,11 @@ static void relax(const sn_solver *solver, sn_block *const *blocks, int begin, i
             WITH_POINT_COUNT(block, solve_lanes, partner, lane, solver->h, true,
                              solver->substep + 1 == solver->substeps);
         i += partner != NULL;
+        if (is_looking)
+            doze_if_apart(solver, block);
+        if (is_looking && partner)
+            doze_if_apart(solver, partner);
     }
-    for (int i = begin; i < end && is_looking; i++)
-        doze_if_apart(solver, (contact_block *)blocks[i]);
 }
 
 const sn_constraint_kernels SN_WIDE_NAME(sn_contact_kernels) = {

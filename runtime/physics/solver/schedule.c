@@ -19,6 +19,7 @@ static void cut_into_blocks(coloring *self, int begin, int end)
     schedule->color_starts[schedule->color_count++] = schedule->block_count;
     for (int i = begin; i < end;) {
         int first = i;
+        schedule->starts_color[schedule->block_count] = first == begin;
         schedule->block_starts[schedule->block_count++] = first;
         i = sn_mini(first + SN_LANES, end);
         while (schedule->kernels->are_for_joints &&
@@ -80,6 +81,7 @@ sn_schedule sn_color_constraints(sn_scratch *scratch, int body_count, sn_constra
         return schedule;
     schedule.sorted = SN_SCRATCH_NEW(scratch, sn_constraint, list.count);
     schedule.color_starts = SN_SCRATCH_NEW(scratch, int, list.count + 1);
+    schedule.starts_color = SN_SCRATCH_NEW(scratch, bool, list.count);
     schedule.block_starts = SN_SCRATCH_NEW(scratch, int, list.count + 1);
 
     size_t mark = sn_scratch_mark(scratch);

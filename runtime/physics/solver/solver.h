@@ -70,7 +70,8 @@ typedef struct sn_block {
     uint8_t lane_features[SN_LANES]; // of patches
     bool is_dozing;                  // see contacts.wide.c
     bool fetches_ahead;              // there are too many blocks for the cache, and more follow this one
-    char padding[18];
+    bool starts_color;
+    char padding[17];
 } sn_block;
 
 // A spring and damper as an implicit constraint: impulse = -mass_scale * mass * (speed + rate * error)
@@ -99,8 +100,7 @@ typedef struct sn_solver {
     int substeps;
 } sn_solver;
 
-// Works on the blocks from `begin` up to `end`, which are of one colour unless they are being prepared. Blocks
-// lie in memory in the order of their list.
+// Works on the blocks from `begin` up to `end`. Blocks lie in memory in the order of their list.
 typedef void sn_block_kernel(const sn_solver *solver, sn_block *const *blocks, int begin, int end);
 
 typedef struct sn_constraint_kernels {
@@ -127,7 +127,8 @@ typedef struct sn_schedule {
     int block_count;
     int *color_starts; // one more than there are colours
     int color_count;
-    unsigned features; // of all its constraints
+    bool *starts_color; // by block
+    unsigned features;  // of all its constraints
     bool outgrows_cache;
     sn_constraint *sorted;
     int *block_starts; // in `sorted`; one more than there are blocks
