@@ -52,6 +52,30 @@ static sn_body_id limb_of(const sn_character *character, int joint)
     return character->ragdoll->limbs[sn_rig_limb_of(character->rig, joint)].body;
 }
 
+// The trunk and head have no fingers, and nor have the shoulders and hips: what they hold is strapped on.
+// Returns the limb that it is strapped to, or -1 for any other joint.
+static int strap_limb(const sn_character *character, int joint)
+{
+    const sn_rig *rig = character->rig;
+    const sn_humanoid *body = &character->def.model->humanoid;
+    int limb = sn_rig_limb_of(rig, joint), parent = rig->limbs[limb].parent;
+    if (sn_limb_is_trunk(rig, limb) || (body->found && limb == sn_rig_limb_of(rig, body->head)))
+        return limb;
+    return body->found && rig->limbs[limb].joint == joint && sn_limb_is_trunk(rig, parent) ? parent : -1;
+}
+
+static int holding_limb(const sn_character *character, int joint)
+{
+    int limb = strap_limb(character, joint);
+    return limb >= 0 ? limb : sn_rig_limb_of(character->rig, joint);
+}
+
+static sn_vec3 nearest_on_limb(const sn_cast *cast, const sn_character *character, int joint, sn_vec3 point)
+{
+    return sn_nearest_on_limb(character->ragdoll, &cast->env, &character->figure,
+                              sn_rig_limb_of(character->rig, joint), point);
+}
+
 static bool is_attached_to(const sn_cast *cast, sn_body_id body, sn_character_id id)
 {
     return sn_handle_equal(sn_attachment_describe(cast, sn_cast_attachment_of(cast, body)).character.handle,
@@ -78,7 +102,7 @@ static void pass_through_nearby(sn_cast *cast, const sn_character *holder, const
     }
 }
 
-static void find_nearby(sn_cast *cast, const sn_character *holder, sn_grip *grip)
+static void find_nearby(sn_cast *cast, const sn_character *holder, sn_grip *grip, sn_vec3 point)
 {
     sn_heap_open_reserve(cast->env.heap);
     sn_shape *reach;
@@ -86,7 +110,7 @@ static void find_nearby(sn_cast *cast, const sn_character *holder, sn_grip *grip
                                            sn_unexpected));
     sn_heap_close_reserve(cast->env.heap);
     sn_body_id found[2 * MAX_NEARBY];
-    sn_transform place = {sn_clasp_point(&grip->clasp, &cast->env), SN_QUAT_IDENTITY};
+    sn_transform place = {point, SN_QUAT_IDENTITY};
     int count = sn_mini((int)sn_world_overlap(cast->env.world, reach, place, NULL, found, 2 * MAX_NEARBY),
                         2 * MAX_NEARBY);
     sn_shape_release(cast->env.heap, reach);
@@ -96,12 +120,27 @@ static void find_nearby(sn_cast *cast, const sn_character *holder, sn_grip *grip
             grip->nearby[grip->nearby_count++] = found[i];
 }
 
+// A hand holds at its joint, and a strap where the body's surface is nearest.
+static void place_on_holder(sn_cast *cast, const sn_character *holder, sn_grip *grip, sn_vec3 point)
+{
+    int limb = holding_limb(holder, grip->def.joint);
+    sn_clasp *clasp = &grip->clasp;
+    clasp->holder = holder->ragdoll->limbs[limb].body;
+    clasp->is_strap = strap_limb(holder, grip->def.joint) >= 0;
+    clasp->holder_point =
+        clasp->is_strap ? sn_transform_unpoint(sn_body_transform(cast->env.world, clasp->holder),
+                                               nearest_on_limb(cast, holder, grip->def.joint, point))
+                        : sn_transform_unpoint(sn_posed_limb(holder->ragdoll, &holder->figure, limb),
+                                               sn_world_joint(&holder->figure, grip->def.joint).position);
+    pass_through_nearby(cast, holder, grip, true);
+}
+
 static void aim(sn_cast *cast, const sn_character *holder, sn_grip *grip, sn_vec3 point)
 {
     pass_through_nearby(cast, holder, grip, false);
+    find_nearby(cast, holder, grip, point);
+    place_on_holder(cast, holder, grip, point);
     sn_set_clasp_point(&grip->clasp, &cast->env, point);
-    find_nearby(cast, holder, grip);
-    pass_through_nearby(cast, holder, grip, true);
 }
 
 static void remove_grip(sn_cast *cast, sn_grip *grip)
@@ -134,19 +173,15 @@ static void join(sn_cast *cast, sn_grip *grip)
     const sn_character *other = sn_find_character(cast, grip->def.other);
     sn_clasp *clasp = &grip->clasp;
     clasp->held = other ? limb_of(other, grip->other_joint) : grip->def.body;
-    if (!sn_handle_equal(clasp->holder.handle, limb_of(holder, grip->def.joint).handle)) {
-        clasp->holder = limb_of(holder, grip->def.joint);
-        sn_transform limb =
-            sn_posed_limb(holder->ragdoll, &holder->figure, sn_rig_limb_of(holder->rig, grip->def.joint));
-        clasp->holder_point =
-            sn_transform_unpoint(limb, sn_world_joint(&holder->figure, grip->def.joint).position);
-        pass_through_nearby(cast, holder, grip, true);
-    }
+    if (!sn_handle_equal(clasp->holder.handle,
+                         holder->ragdoll->limbs[holding_limb(holder, grip->def.joint)].body.handle))
+        place_on_holder(cast, holder, grip, sn_clasp_point(clasp, &cast->env));
     clasp->break_force = grip->def.break_force;
     clasp->strength = CLOSING_ACCELERATION * holder->def.mass;
     // It cannot stay on its feet while it pulls itself down or sideways with all its strength.
     bool may_topple =
-        sn_is_staggering(holder) && sn_footing_is_ground(&holder->balance->stagger.footing) &&
+        !clasp->is_strap && sn_is_staggering(holder) &&
+        sn_footing_is_ground(&holder->balance->stagger.footing) &&
         sn_clasp_point(clasp, &cast->env).y < holder->figure.transform.position.y + holder->figure.height;
     clasp->closing_share = may_topple ? STEADY_SHARE : 1;
     clasp->pays_out = is_unstoppable(holder) || (other && is_unstoppable(other));
@@ -249,9 +284,13 @@ sn_grip_id sn_grip_create(sn_cast *cast, const sn_grip_def *def, sn_error *error
             named >= 0 ? named : joint_nearest_to(other, resolved.has_point ? resolved.point : joint);
     }
     grip->clasp.held = other ? limb_of(other, grip->other_joint) : resolved.body;
-    aim(cast, holder, grip,
-        resolved.has_point ? resolved.point
-                           : nearest_point(world, limb_of(holder, resolved.joint), grip->clasp.held, joint));
+    sn_vec3 point = resolved.has_point
+                        ? resolved.point
+                        : nearest_point(world, limb_of(holder, resolved.joint), grip->clasp.held, joint);
+    if (other && strap_limb(holder, resolved.joint) >= 0) // two bodies meet skin to skin
+        point = nearest_on_limb(cast, other, grip->other_joint,
+                                nearest_on_limb(cast, holder, resolved.joint, point));
+    aim(cast, holder, grip, point);
     grip->passes_through = is_in_capsule(world, holder, resolved.body);
     if (grip->passes_through)
         sn_set_passing(&cast->env, resolved.body, holder->controller->body, true);
@@ -329,17 +368,25 @@ uint64_t sn_gripping_limbs(const sn_character *character)
     uint64_t limbs = 0;
     for (int i = 0; i < character->grips.count; i++) {
         const sn_grip *grip = character->grips.items[i];
-        limbs |= branch_of(character->rig, is_holder(grip, character) ? grip->def.joint : grip->other_joint);
+        if (!is_holder(grip, character) || strap_limb(character, grip->def.joint) < 0)
+            limbs |=
+                branch_of(character->rig, is_holder(grip, character) ? grip->def.joint : grip->other_joint);
     }
     return limbs;
 }
 
-bool sn_is_reaching(const sn_character *character)
+sn_vec3 sn_reach_left(const sn_cast *cast, const sn_character *character)
 {
-    for (int i = 0; i < character->grips.count; i++)
-        if (is_holder(character->grips.items[i], character) && !character->grips.items[i]->clasp.is_closed)
-            return true;
-    return false;
+    sn_vec3 farthest = SN_VEC3_ZERO;
+    for (int i = 0; i < character->grips.count; i++) {
+        const sn_grip *grip = character->grips.items[i];
+        if (!is_holder(grip, character) || grip->clasp.is_closed || grip->clasp.is_slipping)
+            continue;
+        sn_vec3 gap = sn_vec3_scale(sn_clasp_gap(&grip->clasp, &cast->env), grip->clasp.effort);
+        if (sn_vec3_length_squared(gap) > sn_vec3_length_squared(farthest))
+            farthest = gap;
+    }
+    return farthest;
 }
 
 void sn_report_grips(sn_cast *cast, sn_character *character)

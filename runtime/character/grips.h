@@ -9,8 +9,9 @@ void sn_keep_grips(sn_cast *cast, sn_character *character);
 // The limbs that its grips need physics to have, as bits.
 uint64_t sn_gripping_limbs(const sn_character *character);
 
-// Whether any that it has is not yet at its point.
-bool sn_is_reaching(const sn_character *character);
+// From its joint to the point of the grip that is farthest from closing, times the share of its strength with
+// which it draws that in. Zero if all are closed.
+sn_vec3 sn_reach_left(const sn_cast *cast, const sn_character *character);
 
 // After the step: destroys and reports those that broke.
 void sn_report_grips(sn_cast *cast, sn_character *character);

@@ -37,6 +37,8 @@ void sn_update_tethering(sn_cast *cast, sn_character *character)
         sn_end_traction(&tethering->traction, character->controller);
     tethering->is_held = anchors != 0;
     if (!anchors && !is_steered && (sn_is_upright(&tethering->leaning) || !sn_has_capsule(character))) {
+        if (character->balance)
+            character->balance->stagger.approach = SN_VEC3_ZERO;
         sn_heap_free(cast->env.heap, tethering);
         character->tethering = NULL;
     }
@@ -60,17 +62,35 @@ void sn_lean_on_tethers(const sn_cast *cast, sn_character *character)
     sn_lean(&tethering->leaning, &character->figure, &burden, cast->env.dt);
 }
 
+// It gets no nearer to what it already bears by stooping or walking.
+static sn_vec3 reach_left(const sn_cast *cast, const sn_character *character)
+{
+    return sn_vec3_scale(sn_reach_left(cast, character), 1 - character->balance->stagger.carrying.share);
+}
+
 // A balancing character follows its pose, so the pose crouches: to what it reaches for and cannot draw up,
 // and under more than it can carry.
 static void crouch_to_load(const sn_cast *cast, sn_character *character)
 {
     const float reaching = 0.15f, carrying = 0.8f; // of its weight
     float weight = sn_maxf(-cast->env.gravity.y * character->def.mass, 1e-6f);
-    float excess =
-        -character->balance->stagger.pull.y / weight - (sn_is_reaching(character) ? reaching : carrying);
+    float excess = -character->balance->stagger.pull.y / weight -
+                   (reach_left(cast, character).y < 0 ? reaching : carrying);
     sn_crouch_trunk(&character->tethering->leaning, &character->figure,
                     sn_posed_limb(character->ragdoll, &character->figure, character->rig->chest).position,
                     excess, cast->env.dt);
+}
+
+// It walks up to what it cannot draw to itself, unless that is below the ground that it stands on.
+static sn_vec3 approach_of(const sn_cast *cast, const sn_character *character)
+{
+    const float rate = 2.5f, fastest = 0.8f; // 1/s and m/s, for a person
+    const sn_figure *figure = &character->figure;
+    sn_vec3 left = reach_left(cast, character);
+    if (left.y < -0.5f * figure->height)
+        return SN_VEC3_ZERO;
+    return sn_vec3_clamp_length(sn_vec3_scale(sn_flat(left), rate / sn_tempo(figure)),
+                                fastest * sn_tempo(figure));
 }
 
 void sn_yield_to_tethers(const sn_cast *cast, sn_character *character)
@@ -78,6 +98,8 @@ void sn_yield_to_tethers(const sn_cast *cast, sn_character *character)
     sn_tethering *tethering = character->tethering;
     sn_figure *figure = &character->figure;
     uint64_t anchors = tethering->is_held ? character->ragdoll->anchors : 0;
+    if (sn_is_staggering(character))
+        character->balance->stagger.approach = approach_of(cast, character);
     if (sn_is_staggering(character))
         crouch_to_load(cast, character);
     else if (!anchors)

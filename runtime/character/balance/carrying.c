@@ -1,28 +1,104 @@
 #include "character/balance/carrying.h"
+#include "character/balance/pendulum.h"
+#include "character/balance/reflexes.h"
+#include "character/common/upright.h"
 
-static const float HOISTING_TIME = 0.6f; // seconds, for a person
-static const float BORNE = 0.3f;         // of a load's weight: with less on its hands, it is dragging it
+// Seconds, for a person.
+static const float HOISTING_TIME = 0.6f, SHOULDERING_TIME = 0.15f, BEARING_TIME = 0.1f, STOOPING_TIME = 0.3f;
+static const float BORNE = 0.6f;     // of a load's weight: with less on it, it drags or shares the load
+static const float HEAVIEST = 1.25f; // of its own mass
+static const float FARTHEST = 1.1f;  // leg lengths between the two centres of mass: beyond that it dangles
+static const float TRUNK_MOMENT = 0.25f; // about the hips, of its mass times a leg's length
+static const float STOOP_SHARE = 0.6f;   // of the lean that would bring trunk and load over the hips
+static const float MOST_STOOP = 0.35f;   // radians
 
-float sn_take_up_load(sn_senses *senses, sn_anatomy *laden, float share)
+static void judge_share(sn_carrying *carrying, const sn_senses *senses)
 {
-    const sn_world *world = senses->env->world;
-    if (!senses->is_held || sn_handle_is_null(senses->load.handle))
-        return 0;
-    float mass = sn_body_mass(world, senses->load), change = senses->env->dt / (HOISTING_TIME * laden->tempo);
-    bool is_borne = -senses->pull.y > BORNE * mass * senses->gravity;
-    share = sn_clampf(share + (is_borne ? change : -change), 0, 1);
-    mass *= share;
-    sn_vec3 arm = sn_vec3_sub(sn_body_center_of_mass(world, senses->load), senses->center);
-    sn_vec3 velocity = sn_vec3_sub(sn_body_velocity(world, senses->load), senses->velocity);
-    float part = mass / (laden->mass + mass);
-    senses->center = sn_vec3_add_scaled(senses->center, arm, part);
-    senses->velocity = sn_vec3_add_scaled(senses->velocity, velocity, part);
-    senses->spin = sn_vec3_add_scaled(senses->spin, sn_vec3_cross(arm, velocity), part * laden->mass);
+    const sn_anatomy *anatomy = senses->anatomy;
+    const sn_load *load = &senses->load;
+    float dt = senses->env->dt / anatomy->tempo;
+    if (!senses->is_held || load->mass == 0 || load->mass > HEAVIEST * anatomy->mass) {
+        carrying->bearing = carrying->share = 0;
+        return;
+    }
+    if (!senses->ground.is_touching) // in the air nothing weighs anything
+        return;
+    // Friction between the two cannot be felt, and may hide the weight of a load that touches nothing else.
+    float weight = load->mass * senses->gravity;
+    carrying->bearing = sn_lerpf(sn_maxf(-senses->pull.y, weight - 2 * load->propping), carrying->bearing,
+                                 sn_decay(dt, BEARING_TIME));
+    bool is_borne =
+        carrying->bearing > BORNE * weight && sn_vec3_length(load->offset) < FARTHEST * anatomy->leg_length;
+    float time = load->wearer < 0 ? HOISTING_TIME : SHOULDERING_TIME;
+    carrying->share = sn_clampf(carrying->share + (is_borne ? dt : -dt) / time, 0, 1);
+}
+
+static void stoop(sn_carrying *carrying, sn_senses *senses)
+{
+    const sn_anatomy *anatomy = senses->anatomy;
+    // From the hips, if it stood upright.
+    sn_vec3 arm = sn_quat_unrotate(sn_quat_from_rotation_vector(sn_flat(senses->lean)),
+                                   sn_vec3_sub(carrying->center, senses->limbs[0].position));
+    float moment = TRUNK_MOMENT * anatomy->mass * anatomy->leg_length +
+                   carrying->mass * sn_maxf(arm.y, TRUNK_MOMENT * anatomy->leg_length);
+    sn_vec3 tipping =
+        sn_vec3_clamp_length(sn_vec3_scale(sn_flat(arm), -STOOP_SHARE * carrying->mass / moment), MOST_STOOP);
+    if (senses->load.wearer < 0)
+        tipping = SN_VEC3_ZERO;
+    carrying->stoop = sn_vec3_lerp(sn_torque_of(tipping), carrying->stoop,
+                                   sn_decay(senses->env->dt, STOOPING_TIME * anatomy->tempo));
+    senses->lean = sn_vec3_sub(senses->lean, carrying->stoop);
+}
+
+void sn_take_up_load(sn_carrying *carrying, sn_senses *senses, sn_anatomy *laden)
+{
+    const sn_load *load = &senses->load;
+    judge_share(carrying, senses);
+    float mass = carrying->mass = carrying->share * load->mass, part = mass / (laden->mass + mass);
+    carrying->center = sn_vec3_add(senses->center, load->offset);
+    stoop(carrying, senses);
+    if (mass == 0)
+        return;
+    sn_vec3 shift = sn_vec3_scale(load->offset, part);
+    sn_vec3 arm = load->wearer < 0 ? load->offset : sn_vec3_sub(carrying->center, senses->limbs[0].position);
+    senses->center = sn_vec3_add(senses->center, shift);
+    senses->velocity = sn_vec3_add_scaled(senses->velocity, load->velocity, part);
+    senses->spin = sn_vec3_add_scaled(senses->spin, sn_vec3_cross(shift, load->velocity), laden->mass);
     senses->weight += mass * senses->gravity;
-    senses->pull = sn_vec3_scale(senses->pull, 1 - share);
-    senses->pull_torque = sn_vec3_scale(senses->pull_torque, 1 - share);
+    senses->pull = sn_vec3_scale(senses->pull, 1 - carrying->share);
+    senses->pull_torque = sn_vec3_scale(senses->pull_torque, 1 - carrying->share);
     laden->mass += mass;
+    laden->height += shift.y;
     laden->trunk_inertia += mass * sn_vec3_length_squared(arm);
     senses->anatomy = laden;
-    return share;
+}
+
+static bool is_in_both_hands(const sn_senses *senses)
+{
+    const sn_chain *arms = senses->anatomy->arms;
+    return senses->anatomy->has_arms && (senses->tied_limbs >> arms[0].end & 1) &&
+           (senses->tied_limbs >> arms[1].end & 1);
+}
+
+void sn_bear_load(sn_motor *motors, const sn_senses *senses, const sn_carrying *carrying)
+{
+    if (carrying->mass == 0)
+        return;
+    int wearer = senses->load.wearer;
+    sn_vec3 weight = sn_v3(0, -carrying->mass * senses->gravity, 0);
+    if (wearer < 0 && is_in_both_hands(senses)) {
+        sn_carry_in_arms(motors, senses, sn_smoothstep(carrying->share), -weight.y, carrying->center);
+        return;
+    }
+    // One arm only hangs under it.
+    int limb = wearer < 0 ? senses->anatomy->chest : wearer;
+    if (senses->ground.is_touching) {
+        sn_vec3 arm = sn_vec3_sub(carrying->center, senses->limbs[limb].position);
+        motors[limb].force = sn_vec3_add(motors[limb].force, weight);
+        motors[limb].torque = sn_vec3_add(motors[limb].torque, sn_vec3_cross(arm, weight));
+    }
+    for (limb = wearer; limb > 0; limb = senses->ragdoll->rig->limbs[limb].parent)
+        motors[limb].added_inertia =
+            carrying->mass *
+            sn_vec3_length_squared(sn_vec3_sub(carrying->center, sn_joint_place(senses, limb)));
 }

@@ -1,8 +1,20 @@
-// A load that hangs from both hands is balanced as a part of the body, so the forces between the two cancel.
+// A load that it bears is balanced as a part of the body, so the forces between the two cancel. Whatever else
+// is tied to it is a pull from outside.
 #pragma once
 
-#include "character/balance/senses.h"
+#include "character/balance/motors.h"
 
-// Adds the load to the senses, and to `laden`, a copy of the anatomy that then stands in for it. `share` is
-// how much of the load was taken up in the last tick, from 0 to 1. Returns how much is now.
-float sn_take_up_load(sn_senses *senses, sn_anatomy *laden, float share);
+typedef struct sn_carrying {
+    float bearing; // N: how much of its weight is on the body, smoothed
+    float share;   // from 0 to 1: how much of the load it has taken up
+    sn_vec3 stoop; // the rotation vector by which its trunk leans away from that
+    // Of the load, in this tick.
+    float mass; // kg that it has taken up
+    sn_vec3 center;
+} sn_carrying;
+
+// Adds the load to the senses, and to `laden`, a copy of the anatomy that then stands in for it.
+void sn_take_up_load(sn_carrying *carrying, sn_senses *senses, sn_anatomy *laden);
+
+// Sets the back, and the neck or arms, against the load's weight and inertia.
+void sn_bear_load(sn_motor *motors, const sn_senses *senses, const sn_carrying *carrying);

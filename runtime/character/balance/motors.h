@@ -13,7 +13,8 @@ typedef struct sn_motor {
     sn_quat aim;      // the joint's frame in its parent's
     sn_vec3 velocity; // rad/s, in the parent's frame
     sn_tension tension;
-    bool may_strain; // its limits give way to the aim
+    float added_inertia; // kg m^2 that it moves besides its own limbs
+    bool may_strain;     // its limits give way to the aim
     // What acts on the limb besides its joints, and its muscles are to cancel: in the world, about its
     // centre.
     sn_vec3 force, torque;

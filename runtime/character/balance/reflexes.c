@@ -8,8 +8,10 @@ static const sn_tension BRACED_NECK = {45, 1, 0.12f}, GIVING_LEG = {8, 0.8f, 0.1
 static const float FLUNG_RATE = 16; // rad/s
 static const sn_tension HANGING_ARM = {24, 1.5f, 0.2f}, CARRYING_ARM = {24, 1.5f, 0.12f};
 static const float CARRY_AHEAD = 0.3f, CARRY_HEIGHT = 0.25f; // leg lengths from the pelvis to the hands
-static const float STILLING = 0.12f; // radians of that arm for each m/s of a swing, which it damps
-static const float CURL = 0.22f;     // radians of the chest, the way that it is thrown
+static const float MOST_SAG = 0.2f;                          // leg lengths that the hands rise beyond that
+static const float STILLING = 0.12f;    // radians of that arm for each m/s of a swing, which it damps
+static const float WRIST_SHARE = 0.05f; // of the inertia of a body that hangs at arm's length
+static const float CURL = 0.22f;        // radians of the chest, the way that it is thrown
 static const float ARCH = 0.22f, NECK_ARCH = 0.6f; // radians at each joint
 
 void sn_follow_clips(sn_motor *motors, const sn_senses *senses, float borne)
@@ -124,22 +126,26 @@ void sn_hang_by_arms(sn_motor *motors, const sn_senses *senses)
               1);
         motors[arm->upper].tension = HANGING_ARM;
         motors[arm->upper].may_strain = true;
+        // A firm wrist passes on the friction of the grip.
+        motors[arm->end].added_inertia = WRIST_SHARE * senses->anatomy->mass * arm->length * arm->length;
     }
 }
 
-void sn_carry_in_arms(sn_motor *motors, const sn_senses *senses, float share, float load)
+void sn_carry_in_arms(sn_motor *motors, const sn_senses *senses, float share, float load, sn_vec3 center)
 {
     const sn_anatomy *anatomy = senses->anatomy;
     sn_vec3 ahead = sn_quat_rotate(senses->heading, SN_VEC3_Z);
     sn_vec3 hands[2] = {sn_joint_place(senses, anatomy->arms[0].end),
                         sn_joint_place(senses, anatomy->arms[1].end)};
     float width = sn_vec3_distance(hands[0], hands[1]);
+    // A load that hangs far under the hands would meet a thigh at each stair.
+    float sag = 0.5f * (hands[0].y + hands[1].y) - center.y;
+    float height = CARRY_HEIGHT * anatomy->leg_length + sn_clampf(sag, 0, MOST_SAG * anatomy->leg_length);
     for (int side = 0; side < 2; side++) {
         const sn_chain *arm = &anatomy->arms[side];
         sn_vec3 hand = sn_vec3_add_scaled(
             sn_vec3_add_scaled(senses->limbs[0].position, ahead, CARRY_AHEAD * anatomy->leg_length),
             outwards(senses, side), 0.5f * width);
-        float height = CARRY_HEIGHT * anatomy->leg_length;
         if (senses->animated_hands < height)
             reach(motors, senses, arm, sn_raised(hand, height), share);
         motors[arm->end].force.y -= 0.5f * load;

@@ -18,8 +18,8 @@ void sn_hang_by_arms(sn_motor *motors, const sn_senses *senses);
 void sn_brace(sn_motor *motors, const sn_senses *senses, sn_vec3 way);
 
 // Holds a load of this many newtons in both hands, at the waist unless the clips have them higher. At arm's
-// length it would hang where the knees must swing. `share` fades that in.
-void sn_carry_in_arms(sn_motor *motors, const sn_senses *senses, float share, float load);
+// length it would hang where the knees must swing. `share` fades that in, and `center` is its centre of mass.
+void sn_carry_in_arms(sn_motor *motors, const sn_senses *senses, float share, float load, sn_vec3 center);
 
 // In the air, the arms stay as they are while a wall is within their reach. Their push on it would start a
 // tumble that nothing could stop.

@@ -1,12 +1,10 @@
 #include "character/balance/senses.h"
+#include "character/balance/pulls.h"
 #include "character/balance/terrain.h"
 #include "character/common/upright.h"
 #include "character/ragdoll/bodies.h"
-#include "character/ragdoll/tether.h"
 #include <sinew/character/cast.h>
 #include <sinew/physics/inspect.h>
-
-enum { MOST_JOINTS = 16 };
 
 static const float LEAST_GRAVITY = 0.1f;
 static const float TOUCH_GAP = 0.008f;    // of a leg's length
@@ -211,55 +209,6 @@ static void sense_heel(sn_senses *senses, int side)
     foot->heel_lift = sn_heel_lift(senses, side, foot->hip);
 }
 
-static bool is_own_joint(const sn_ragdoll *ragdoll, sn_joint_id joint)
-{
-    for (int i = 1; i < ragdoll->count; i++)
-        if (sn_handle_equal(ragdoll->limbs[i].joint.handle, joint.handle))
-            return true;
-    return false;
-}
-
-// Writes the joints that tie a limb to something else, and returns how many.
-static int find_ties(const sn_ragdoll *ragdoll, const sn_world *world, int limb,
-                     sn_joint_id ties[MOST_JOINTS])
-{
-    int count =
-        sn_mini((int)sn_body_joints(world, ragdoll->limbs[limb].body, ties, MOST_JOINTS), MOST_JOINTS);
-    int kept = 0;
-    for (int i = 0; i < count; i++)
-        if (!is_own_joint(ragdoll, ties[i]))
-            ties[kept++] = ties[i];
-    return kept;
-}
-
-static void sense_pulls(sn_senses *senses)
-{
-    const sn_world *world = senses->env->world;
-    const sn_anatomy *anatomy = senses->anatomy;
-    sn_body_id held[2] = {{SN_HANDLE_NULL}, {SN_HANDLE_NULL}};
-    senses->tied_limbs = 0;
-    senses->pull = senses->pull_torque = SN_VEC3_ZERO;
-    for (int i = 0; i < senses->ragdoll->count; i++) {
-        sn_joint_id ties[MOST_JOINTS];
-        for (int k = find_ties(senses->ragdoll, world, i, ties) - 1; k >= 0; k--) {
-            sn_joint_state state = sn_joint_get_state(world, ties[k]);
-            sn_joint_def tie = sn_joint_describe(world, ties[k]);
-            bool is_a = sn_handle_equal(tie.a.handle, senses->ragdoll->limbs[i].body.handle);
-            for (int side = 0; side < 2 && anatomy->has_arms; side++)
-                if (i == anatomy->arms[side].end)
-                    held[side] = is_a ? tie.b : tie.a;
-            sn_vec3 force = is_a ? state.force : sn_vec3_negate(state.force);
-            sn_vec3 arm = sn_vec3_sub((is_a ? state.frame_a : state.frame_b).position, senses->center);
-            senses->tied_limbs |= (uint64_t)1 << i;
-            senses->pull = sn_vec3_add(senses->pull, force);
-            senses->pull_torque = sn_vec3_add(senses->pull_torque, sn_vec3_cross(arm, force));
-        }
-    }
-    bool is_shared = !sn_handle_is_null(held[0].handle) && sn_handle_equal(held[0].handle, held[1].handle) &&
-                     sn_body_get_type(world, held[0]) == SN_BODY_DYNAMIC;
-    senses->load = is_shared ? held[0] : (sn_body_id){SN_HANDLE_NULL};
-}
-
 void sn_sense(sn_senses *senses, const sn_anatomy *anatomy, const sn_ragdoll *ragdoll,
               const sn_environment *env, const sn_figure *figure)
 {
@@ -273,6 +222,5 @@ void sn_sense(sn_senses *senses, const sn_anatomy *anatomy, const sn_ragdoll *ra
     sense_ground(senses);
     for (int side = 0; side < 2 && anatomy->has_legs; side++)
         sense_heel(senses, side);
-    sense_pulls(senses);
-    senses->is_held = senses->tied_limbs && sn_is_held_fast(ragdoll, env, figure, SN_BURDEN);
+    sn_sense_pulls(senses, figure);
 }

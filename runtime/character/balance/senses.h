@@ -38,6 +38,14 @@ typedef struct sn_foot_sense {
     sn_vec3 slip;  // horizontal m/s of its sole over the ground
 } sn_foot_sense;
 
+// All that is tied to it, as one mass.
+typedef struct sn_load {
+    float mass;               // 0 unless all of it is loose
+    sn_vec3 offset, velocity; // of its centre of mass, from those of the body
+    float propping;           // N that something else bears of it, or presses on it with
+    int wearer;               // the limb of the trunk or head that it is tied to, or -1
+} sn_load;
+
 typedef struct sn_senses {
     const sn_anatomy *anatomy;
     const sn_ragdoll *ragdoll;
@@ -63,8 +71,8 @@ typedef struct sn_senses {
     sn_underfoot ground; // under all its feet together
     uint64_t tied_limbs; // a bit for each that has a joint to something else
     bool is_held;        // something fixed or heavy is on such a joint
-    sn_body_id load;     // a loose body that both hands hold, or null
-    sn_vec3 pull;        // N, of those joints
+    sn_load load;
+    sn_vec3 pull;        // N, of those joints and of what is on them
     sn_vec3 pull_torque; // about the centre of mass
 } sn_senses;
 

@@ -1,5 +1,4 @@
 #include "character/balance/stagger.h"
-#include "character/balance/carrying.h"
 #include "character/balance/legs.h"
 #include "character/balance/reflexes.h"
 #include "character/balance/terrain.h"
@@ -76,19 +75,6 @@ static float find_floor(const sn_stagger *stagger, const sn_senses *senses)
                                                                           : senses->center.y - reach;
 }
 
-// A load that holds it back makes it try harder, until it goes at the speed that it wants or strides at its
-// best.
-static sn_vec3 strive(sn_stagger *stagger, const sn_senses *senses, sn_vec3 wanted)
-{
-    const float best_pace = 1.6f, rate = 2; // m/s and 1/s, for a person
-    float speed = sn_vec3_length(wanted), tempo = stagger->anatomy.tempo;
-    sn_vec3 way = sn_vec3_normalize(wanted);
-    float lag = speed - sn_vec3_dot(stagger->pendulum.velocity, way);
-    float most = senses->is_held && speed > 0 ? sn_maxf(best_pace * tempo - speed, 0) : 0;
-    stagger->urge = sn_clampf(stagger->urge + rate / tempo * lag * senses->env->dt, 0, most);
-    return sn_vec3_add_scaled(wanted, way, stagger->urge);
-}
-
 static void model_pendulum(sn_stagger *stagger, const sn_balance_def *def, const sn_senses *senses,
                            sn_vec3 wanted_velocity)
 {
@@ -99,7 +85,7 @@ static void model_pendulum(sn_stagger *stagger, const sn_balance_def *def, const
     pendulum->height =
         sn_clampf(senses->center.y - pendulum->floor, 0.5f * anatomy->height, 1.2f * anatomy->height);
     pendulum->rate = sqrtf(senses->gravity / pendulum->height);
-    pendulum->wanted_velocity = strive(stagger, senses, sn_flat(wanted_velocity));
+    pendulum->wanted_velocity = sn_vec3_add(sn_flat(wanted_velocity), stagger->approach);
     if (anatomy->has_legs && !stagger->is_running && !stagger->gait.is_airborne)
         pendulum->wanted_velocity = sn_mind_the_grade(
             senses, sn_vec3_clamp_length(pendulum->wanted_velocity, SN_BRISK_WALK * anatomy->tempo),
@@ -122,6 +108,8 @@ static void model_pendulum(sn_stagger *stagger, const sn_balance_def *def, const
         sn_vec3_add(sn_flat(senses->center),
                     sn_vec3_clamp_length(sn_vec3_scale(pulled, 1 / weight), 0.3f * anatomy->leg_length));
     pendulum->velocity = sn_flat(sn_vec3_sub(senses->velocity, pendulum->ground_velocity));
+    sn_adjust_trim(&stagger->trim, senses, pendulum, stagger->quiet_time);
+    pendulum->center = sn_vec3_add(pendulum->center, stagger->trim.offset);
     sn_vec3 unwound = sn_vec3_add_scaled(pendulum->velocity, sn_tipping_of(senses->spin),
                                          1 / (anatomy->mass * pendulum->height));
     pendulum->capture = sn_vec3_add_scaled(pendulum->center, unwound, 1 / pendulum->rate);
@@ -251,9 +239,7 @@ static void stay_up(sn_stagger *stagger, const sn_senses *senses, sn_motor *moto
         sn_keep_arms_still(motors, senses);
     else if (!senses->ground.is_touching || gait->is_landing)
         sn_spare_walls(motors, senses);
-    if (stagger->carrying > 0)
-        sn_carry_in_arms(motors, senses, sn_smoothstep(stagger->carrying),
-                         senses->weight - stagger->anatomy.mass * senses->gravity);
+    sn_bear_load(motors, senses, &stagger->carrying);
     if (!stagger->anatomy.has_legs) {
         stagger->assist = sn_plan_sway(senses, &stagger->pendulum);
         return;
@@ -362,7 +348,8 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
     stagger->center = senses.center;
     stagger->assist = (sn_assist){0};
     sn_anatomy laden = stagger->anatomy;
-    stagger->carrying = stagger->is_falling ? 0 : sn_take_up_load(&senses, &laden, stagger->carrying);
+    if (!stagger->is_falling)
+        sn_take_up_load(&stagger->carrying, &senses, &laden);
     float kept = sn_decay(env->dt, PULL_SMOOTHING * stagger->anatomy.tempo);
     stagger->pull = sn_vec3_lerp(senses.pull, stagger->pull, kept);
     stagger->pull_torque = sn_vec3_lerp(senses.pull_torque, stagger->pull_torque, kept);

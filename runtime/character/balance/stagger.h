@@ -1,10 +1,12 @@
 // A whole ragdoll that tries to stay on its feet, and to break its fall when it cannot.
 #pragma once
 
+#include "character/balance/carrying.h"
 #include "character/balance/landing.h"
 #include "character/balance/running.h"
 #include "character/balance/support.h"
 #include "character/balance/toes.h"
+#include "character/balance/trim.h"
 #include <sinew/character/balance.h>
 
 typedef enum sn_outcome {
@@ -38,8 +40,9 @@ typedef struct sn_stagger {
     float alarm;               // from 0 to 1: how far the arms are out
     sn_vec3 way;               // horizontal: where it is being thrown
     sn_vec3 pull, pull_torque; // of joints to other things, smoothed
-    float carrying;            // from 0 to 1: how far it has hoisted a load that is in both hands
-    float urge;                // m/s that it adds to its wanted speed, against those
+    sn_carrying carrying;
+    sn_trim trim;
+    sn_vec3 approach; // m/s towards what it reaches for and cannot draw to itself
 } sn_stagger;
 
 // The ragdoll must be whole, and at full strength.

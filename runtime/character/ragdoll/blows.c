@@ -4,19 +4,6 @@
 
 static const float MAX_LIMB_KICK = 9; // m/s that one limb may gain: the excess impulse passes to its parent
 
-// The point of a limb's surface, or of its inside, that is nearest to another.
-static sn_vec3 nearest_on_limb(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
-                               int index, sn_vec3 point)
-{
-    const sn_rig_limb *plan = &ragdoll->rig->limbs[index];
-    float radius = plan->radius * figure->scale;
-    float half = 0.5f * plan->length * figure->scale - radius;
-    sn_transform body = sn_body_transform(env->world, ragdoll->limbs[index].body);
-    sn_vec3 local = sn_transform_unpoint(body, point), core = sn_v3(0, sn_clampf(local.y, -half, half), 0);
-    return sn_transform_point(body,
-                              sn_vec3_add(core, sn_vec3_clamp_length(sn_vec3_sub(local, core), radius)));
-}
-
 static int nearest_limb(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                         sn_vec3 point)
 {
@@ -25,7 +12,7 @@ static int nearest_limb(const sn_ragdoll *ragdoll, const sn_environment *env, co
     for (int i = 0; i < ragdoll->count; i++) {
         // The centre breaks the tie between limbs that both hold the point.
         sn_vec3 center = sn_body_transform(env->world, ragdoll->limbs[i].body).position;
-        float distance = sn_vec3_distance(point, nearest_on_limb(ragdoll, env, figure, i, point)) +
+        float distance = sn_vec3_distance(point, sn_nearest_on_limb(ragdoll, env, figure, i, point)) +
                          0.01f * sn_vec3_distance(point, center);
         if (distance < least) {
             least = distance;
@@ -59,7 +46,7 @@ bool sn_strike_limbs(const sn_ragdoll *ragdoll, const sn_environment *env, const
     for (; blow->has_point && limb >= 0 && sn_limb_is_free(ragdoll, limb);
          limb = ragdoll->rig->limbs[limb].parent) {
         sn_body_id body = ragdoll->limbs[limb].body;
-        sn_vec3 point = nearest_on_limb(ragdoll, env, figure, limb, blow->point);
+        sn_vec3 point = sn_nearest_on_limb(ragdoll, env, figure, limb, blow->point);
         float give = sn_body_inverse_mass_at(env->world, body, point, direction);
         sn_vec3 taken = sn_vec3_clamp_length(left, MAX_LIMB_KICK * sn_tempo(figure) / sn_maxf(give, 1e-9f));
         SN_ON_BODY(env, body, sn_body_apply_impulse(env->world, body, taken, &point, sn_refusal));

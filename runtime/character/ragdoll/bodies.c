@@ -256,3 +256,15 @@ void sn_set_weightless(sn_ragdoll *ragdoll, const sn_environment *env, bool is_w
         sn_change_body(env, ragdoll->limbs[i].body, &def);
     }
 }
+
+sn_vec3 sn_nearest_on_limb(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                           int index, sn_vec3 point)
+{
+    const sn_rig_limb *plan = &ragdoll->rig->limbs[index];
+    float radius = plan->radius * figure->scale;
+    float half = 0.5f * plan->length * figure->scale - radius;
+    sn_transform body = sn_body_transform(env->world, ragdoll->limbs[index].body);
+    sn_vec3 local = sn_transform_unpoint(body, point), core = sn_v3(0, sn_clampf(local.y, -half, half), 0);
+    return sn_transform_point(body,
+                              sn_vec3_add(core, sn_vec3_clamp_length(sn_vec3_sub(local, core), radius)));
+}

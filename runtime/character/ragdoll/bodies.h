@@ -40,3 +40,7 @@ void sn_reshape_limb(const sn_limb *limb, const sn_environment *env, sn_shape *s
 // Gives a limb back the shape and friction that it was made with.
 void sn_restore_limb(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                      int index);
+
+// The point of a limb's capsule, or of its inside, that is nearest to another. Both are in the world.
+sn_vec3 sn_nearest_on_limb(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                           int index, sn_vec3 point);

@@ -11,10 +11,14 @@ typedef struct sn_clasp {
     sn_vec3 holder_point, held_point; // each in its body's space
     float break_force;
     float strength;      // N
-    float closing_share; // of that, with which it closes
-    bool pays_out;       // it slips any distance, for a side that no force can stop
-    float tempo;         // see sn_tempo
-    float effort;        // the share of that which it has lately needed
+    float closing_share; // of that, with which it begins to close
+    float strain;        // from 0 to 1: how far it has gone from that to all its strength
+    bool is_strap;       // it keeps what hangs from it at `held_rotation`, from the holder
+    sn_quat held_rotation;
+    float lift;    // N: its upward force on the holder, smoothed
+    bool pays_out; // it slips any distance, for a side that no force can stop
+    float tempo;   // see sn_tempo
+    float effort;  // the share of that which it has lately needed
     sn_joint_id joint;
     bool is_joined, is_closed, is_slipping;
 } sn_clasp;
@@ -24,6 +28,9 @@ void sn_close_clasp(sn_clasp *clasp, const sn_environment *env);
 
 // After the step: whether that has broken it.
 bool sn_clasp_has_broken(sn_clasp *clasp, const sn_environment *env);
+
+// From the holder's point to the held one.
+sn_vec3 sn_clasp_gap(const sn_clasp *clasp, const sn_environment *env);
 
 // Where the held point is, in the world.
 sn_vec3 sn_clasp_point(const sn_clasp *clasp, const sn_environment *env);

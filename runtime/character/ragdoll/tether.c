@@ -4,8 +4,6 @@
 #include <sinew/character/cast.h>
 #include <sinew/physics/inspect.h>
 
-enum { MAX_JOINTS = 12, MAX_LINKS = 32 };
-
 static const float LIGHT_SHARE = 0.05f; // of the character's mass
 static const float ANCHOR_GYRATION = 5; // of its height: so much inertia that no pull turns an anchor
 
@@ -15,56 +13,70 @@ static bool is_own(const sn_environment *env, const sn_figure *figure, sn_body_i
                            figure->identity.character.handle);
 }
 
-// A joint to something else, and the body at its other end, which is null for the world.
-typedef struct tie {
-    sn_joint_id joint;
-    sn_body_id other;
-    bool is_a;
-} tie;
-
-static int find_ties(const sn_environment *env, const sn_figure *figure, sn_body_id body,
-                     tie ties[MAX_JOINTS])
+int sn_find_ties(const sn_environment *env, const sn_figure *figure, sn_body_id body,
+                 sn_tie ties[SN_MAX_TIES])
 {
-    sn_joint_id joints[MAX_JOINTS];
-    int joint_count = sn_mini((int)sn_body_joints(env->world, body, joints, MAX_JOINTS), MAX_JOINTS),
+    sn_joint_id joints[SN_MAX_TIES];
+    int joint_count = sn_mini((int)sn_body_joints(env->world, body, joints, SN_MAX_TIES), SN_MAX_TIES),
         count = 0;
     for (int i = 0; i < joint_count; i++) {
         sn_joint_def def = sn_joint_describe(env->world, joints[i]);
         bool is_a = sn_handle_equal(def.a.handle, body.handle);
         if (!is_own(env, figure, is_a ? def.b : def.a))
-            ties[count++] = (tie){joints[i], is_a ? def.b : def.a, is_a};
+            ties[count++] = (sn_tie){joints[i], is_a ? def.b : def.a, is_a};
     }
     return count;
 }
 
-static bool is_among(const sn_body_id *bodies, int count, sn_body_id body)
+bool sn_is_linked(const sn_links *links, sn_body_id body)
 {
-    for (int i = 0; i < count; i++)
-        if (sn_handle_equal(bodies[i].handle, body.handle))
+    for (int i = 0; i < links->count; i++)
+        if (sn_handle_equal(links->bodies[i].handle, body.handle))
             return true;
     return false;
 }
 
-// Follows the joints outwards from a limb, as along a rope.
+static void add_neighbours(sn_links *links, const sn_environment *env, const sn_figure *figure,
+                           sn_body_id body)
+{
+    sn_tie ties[SN_MAX_TIES];
+    for (int i = sn_find_ties(env, figure, body, ties) - 1; i >= 0; i--) {
+        sn_body_id other = ties[i].other;
+        if (sn_is_linked(links, other))
+            continue;
+        if (links->count == SN_MAX_LINKS || !sn_body_is_alive(env->world, other) ||
+            sn_body_get_type(env->world, other) != SN_BODY_DYNAMIC) {
+            links->is_fixed = true;
+            continue;
+        }
+        links->mass += sn_body_mass(env->world, other);
+        links->bodies[links->count++] = other;
+    }
+}
+
+// Follows the joints outwards from a limb, as along a rope, until it has found this mass.
+static void follow_links(sn_links *links, const sn_environment *env, const sn_figure *figure, sn_body_id limb,
+                         float enough)
+{
+    int next = links->count;
+    add_neighbours(links, env, figure, limb);
+    for (; next < links->count && links->mass <= enough; next++)
+        add_neighbours(links, env, figure, links->bodies[next]);
+}
+
+sn_links sn_find_links(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
+{
+    sn_links links = {0};
+    for (int i = 0; i < ragdoll->count; i++)
+        follow_links(&links, env, figure, ragdoll->limbs[i].body, INFINITY);
+    return links;
+}
+
 static bool is_held_fast(const sn_environment *env, const sn_figure *figure, sn_body_id limb, float share)
 {
-    sn_body_id links[MAX_LINKS];
-    links[0] = limb;
-    float mass = 0;
-    for (int next = 0, count = 1; next < count; next++) {
-        tie ties[MAX_JOINTS];
-        for (int i = find_ties(env, figure, links[next], ties) - 1; i >= 0; i--) {
-            sn_body_id other = ties[i].other;
-            if (is_among(links, count, other))
-                continue;
-            mass += sn_body_mass(env->world, other);
-            if (count == MAX_LINKS || mass > share * figure->mass || !sn_body_is_alive(env->world, other) ||
-                sn_body_get_type(env->world, other) != SN_BODY_DYNAMIC)
-                return true;
-            links[count++] = other;
-        }
-    }
-    return false;
+    sn_links links = {0};
+    follow_links(&links, env, figure, limb, share * figure->mass);
+    return links.is_fixed || links.mass > share * figure->mass;
 }
 
 bool sn_is_held_fast(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
@@ -152,8 +164,8 @@ sn_vec3 sn_load_torque(const sn_ragdoll *ragdoll, const sn_environment *env, con
 {
     sn_vec3 torque = SN_VEC3_ZERO;
     for (int limb = 0; limb < ragdoll->count; limb++) {
-        tie ties[MAX_JOINTS];
-        for (int i = find_ties(env, figure, ragdoll->limbs[limb].body, ties) - 1; i >= 0; i--) {
+        sn_tie ties[SN_MAX_TIES];
+        for (int i = sn_find_ties(env, figure, ragdoll->limbs[limb].body, ties) - 1; i >= 0; i--) {
             sn_joint_state state = sn_joint_get_state(env->world, ties[i].joint);
             sn_vec3 force = ties[i].is_a ? state.force : sn_vec3_negate(state.force);
             sn_vec3 arm = sn_vec3_sub((ties[i].is_a ? state.frame_a : state.frame_b).position,

@@ -7,6 +7,30 @@
 
 #include "character/ragdoll/state.h"
 
+enum { SN_MAX_TIES = 12, SN_MAX_LINKS = 32 };
+
+// A joint to something else, and the body at its other end, which is null for the world.
+typedef struct sn_tie {
+    sn_joint_id joint;
+    sn_body_id other;
+    bool is_a;
+} sn_tie;
+
+// Writes a body's joints to anything but this figure, and returns how many.
+int sn_find_ties(const sn_environment *env, const sn_figure *figure, sn_body_id body,
+                 sn_tie ties[SN_MAX_TIES]);
+
+// The dynamic bodies that are jointed to a ragdoll, directly or through each other.
+typedef struct sn_links {
+    sn_body_id bodies[SN_MAX_LINKS];
+    int count;
+    float mass;
+    bool is_fixed; // the joints lead to something that is not dynamic too, or to too many bodies
+} sn_links;
+
+sn_links sn_find_links(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);
+bool sn_is_linked(const sn_links *links, sn_body_id body);
+
 // Whether a limb is jointed to anything fixed, or heavier than this share of the character.
 bool sn_is_held_fast(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                      float share);

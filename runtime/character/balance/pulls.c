@@ -1,0 +1,96 @@
+#include "character/balance/pulls.h"
+#include "character/ragdoll/tether.h"
+#include <sinew/character/cast.h>
+
+static void add_force(sn_vec3 *sum, sn_vec3 *torque, sn_vec3 force, sn_vec3 arm)
+{
+    *sum = sn_vec3_add(*sum, force);
+    *torque = sn_vec3_add(*torque, sn_vec3_cross(arm, force));
+}
+
+static void sense_ties(sn_senses *senses, const sn_figure *figure)
+{
+    for (int limb = 0; limb < senses->ragdoll->count; limb++) {
+        sn_tie ties[SN_MAX_TIES];
+        for (int i = sn_find_ties(senses->env, figure, senses->ragdoll->limbs[limb].body, ties) - 1; i >= 0;
+             i--) {
+            sn_joint_state state = sn_joint_get_state(senses->env->world, ties[i].joint);
+            sn_vec3 point = (ties[i].is_a ? state.frame_a : state.frame_b).position;
+            senses->tied_limbs |= (uint64_t)1 << limb;
+            add_force(&senses->pull, &senses->pull_torque,
+                      ties[i].is_a ? state.force : sn_vec3_negate(state.force),
+                      sn_vec3_sub(point, senses->center));
+            if (sn_limb_is_trunk(senses->ragdoll->rig, limb) || limb == senses->anatomy->head) {
+                sn_vec3 torque = ties[i].is_a ? state.torque : sn_vec3_negate(state.torque);
+                senses->pull_torque = sn_vec3_add(senses->pull_torque, torque);
+                senses->load.wearer = limb;
+            }
+        }
+    }
+}
+
+typedef struct touch_search {
+    sn_senses *senses;
+    const sn_links *links;
+} touch_search;
+
+static bool is_leaned_on(const sn_senses *senses, sn_body_id body)
+{
+    for (int i = 0; i < senses->ragdoll->count; i++)
+        if (sn_handle_equal(senses->ragdoll->limbs[i].body.handle, body.handle))
+            return !(senses->anatomy->foot_limbs >> i & 1); // what is underfoot is ground
+    return false;
+}
+
+// A load presses on its bearer as well as pulling: the two are a couple, and either alone would mislead.
+static void note_touch(void *user, const sn_contact_info *contact)
+{
+    const touch_search *search = user;
+    sn_senses *senses = search->senses;
+    if (sn_is_linked(search->links, contact->b))
+        return;
+    bool is_on_bearer = is_leaned_on(senses, contact->b);
+    for (uint32_t i = 0; i < contact->point_count; i++) {
+        sn_vec3 force = sn_vec3_scale(contact->normal, contact->points[i].force);
+        sn_vec3 arm = sn_vec3_sub(contact->points[i].position, senses->center);
+        if (is_on_bearer)
+            add_force(&senses->pull, &senses->pull_torque, sn_vec3_negate(force), arm);
+        else
+            senses->load.propping += contact->points[i].force;
+    }
+}
+
+static void weigh_load(sn_senses *senses, const sn_links *links)
+{
+    const sn_world *world = senses->env->world;
+    sn_load *load = &senses->load;
+    load->mass = links->mass;
+    for (int i = 0; i < links->count; i++) {
+        sn_body_id body = links->bodies[i];
+        float mass = sn_body_mass(world, body);
+        sn_vec3 offset = sn_vec3_sub(sn_body_center_of_mass(world, body), senses->center);
+        sn_vec3 velocity = sn_vec3_sub(sn_body_velocity(world, body), senses->velocity);
+        // A character that is not a whole ragdoll may be standing on its own feet, and they touch nothing.
+        load->propping += mass * senses->gravity * fabsf(1 - sn_body_describe(world, body).gravity_scale);
+        load->offset = sn_vec3_add_scaled(load->offset, offset, mass / load->mass);
+        load->velocity = sn_vec3_add_scaled(load->velocity, velocity, mass / load->mass);
+    }
+}
+
+void sn_sense_pulls(sn_senses *senses, const sn_figure *figure)
+{
+    senses->tied_limbs = 0;
+    senses->is_held = false;
+    senses->pull = senses->pull_torque = SN_VEC3_ZERO;
+    senses->load = (sn_load){.wearer = -1};
+    sense_ties(senses, figure);
+    if (!senses->tied_limbs)
+        return;
+    sn_links links = sn_find_links(senses->ragdoll, senses->env, figure);
+    senses->is_held = sn_is_held_fast(senses->ragdoll, senses->env, figure, SN_BURDEN);
+    touch_search search = {senses, &links};
+    for (int i = 0; i < links.count; i++)
+        sn_body_visit_contacts(senses->env->world, links.bodies[i], note_touch, &search);
+    if (!links.is_fixed && links.mass > 0)
+        weigh_load(senses, &links);
+}
