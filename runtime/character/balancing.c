@@ -309,7 +309,13 @@ static void jump(const sn_cast *cast, const sn_character *character)
     float scale = character->def.gravity_scale > 1 ? sqrtf(character->def.gravity_scale) : 1;
     float gain = character->orders.jump_speed / scale + stagger->pendulum.ground_velocity.y -
                  character->figure.velocity.y;
+    // What it bears leaves the ground with it, on the same impulse.
+    gain *= stagger->anatomy.mass / (stagger->anatomy.mass + stagger->carrying.mass);
     add_velocity(cast, character->ragdoll, sn_v3(0, gain, 0));
+    sn_links load = sn_find_links(character->ragdoll, &cast->env, &character->figure);
+    for (int i = 0; i < load.count && stagger->carrying.share > 0; i++)
+        sn_body_add_velocity(cast->env.world, load.bodies[i], sn_v3(0, stagger->carrying.share * gain, 0),
+                             SN_VEC3_ZERO, NULL);
     stop_spin(cast, character);
 }
 
@@ -320,6 +326,13 @@ static bool is_intact(const sn_cast *cast, const sn_ragdoll *ragdoll)
         if (!sn_joint_is_alive(cast->env.world, ragdoll->limbs[i].joint))
             return false;
     return true;
+}
+
+void sn_note_letting_go(const sn_cast *cast, const sn_character *character)
+{
+    if (sn_is_staggering(character) && character->balance->stagger.is_hanging && !is_tied(cast, character) &&
+        is_intact(cast, character->ragdoll))
+        stop_spin(cast, character);
 }
 
 void sn_update_balance(sn_cast *cast, sn_character *character)

@@ -42,6 +42,9 @@ static inline bool sn_is_rising(const sn_character *character)
     return character->recovery && !character->recovery->mask && !character->recovery->is_up;
 }
 
+// After it has opened a grip on purpose.
+void sn_note_letting_go(const sn_cast *cast, const sn_character *character);
+
 // After a change to its definition or its state.
 void sn_configure_balance(sn_cast *cast, sn_character *character);
 void sn_destroy_balance(sn_cast *cast, sn_character *character);

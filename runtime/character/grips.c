@@ -185,6 +185,7 @@ static void join(sn_cast *cast, sn_grip *grip)
         sn_clasp_point(clasp, &cast->env).y < holder->figure.transform.position.y + holder->figure.height;
     clasp->closing_share = may_topple ? STEADY_SHARE : 1;
     clasp->pays_out = is_unstoppable(holder) || (other && is_unstoppable(other));
+    clasp->twist = sn_is_staggering(holder) ? holder->balance->stagger.twist : 0;
     clasp->tempo = sn_tempo(&holder->figure);
     sn_close_clasp(clasp, &cast->env);
 }
@@ -301,8 +302,11 @@ sn_grip_id sn_grip_create(sn_cast *cast, const sn_grip_def *def, sn_error *error
 void sn_grip_destroy(sn_cast *cast, sn_grip_id id)
 {
     sn_grip *grip = sn_roster_find(&cast->grips, id.handle);
-    if (grip && sn_character_to_change(cast, grip->def.character, NULL))
-        remove_grip(cast, grip);
+    const sn_character *holder = grip ? sn_character_to_change(cast, grip->def.character, NULL) : NULL;
+    if (!holder)
+        return;
+    remove_grip(cast, grip);
+    sn_note_letting_go(cast, holder);
 }
 
 bool sn_grip_is_alive(const sn_cast *cast, sn_grip_id id)

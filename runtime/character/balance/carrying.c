@@ -5,7 +5,8 @@
 
 // Seconds, for a person.
 static const float HOISTING_TIME = 0.6f, SHOULDERING_TIME = 0.15f, BEARING_TIME = 0.1f, STOOPING_TIME = 0.3f;
-static const float BORNE = 0.6f;     // of a load's weight: with less on it, it drags or shares the load
+static const float BORNE = 0.6f;    // of a load's weight: with less on it, it drags or shares the load
+static const float TRAILING = 0.1f; // of that: with more on the ground, its hands drag it and do not hoist it
 static const float HEAVIEST = 1.25f; // of its own mass
 static const float FARTHEST = 1.1f;  // leg lengths between the two centres of mass: beyond that it dangles
 static const float TRUNK_MOMENT = 0.25f; // about the hips, of its mass times a leg's length
@@ -29,6 +30,7 @@ static void judge_share(sn_carrying *carrying, const sn_senses *senses)
                                  sn_decay(dt, BEARING_TIME));
     bool is_borne =
         carrying->bearing > BORNE * weight && sn_vec3_length(load->offset) < FARTHEST * anatomy->leg_length;
+    is_borne &= load->wearer >= 0 || load->propping < TRAILING * weight;
     float time = load->wearer < 0 ? HOISTING_TIME : SHOULDERING_TIME;
     carrying->share = sn_clampf(carrying->share + (is_borne ? dt : -dt) / time, 0, 1);
 }

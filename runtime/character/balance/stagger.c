@@ -346,6 +346,7 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
     stagger->footing = (sn_footing){senses.ground.body, senses.ground.point, senses.ground.normal};
     stagger->quiet_time += env->dt;
     stagger->center = senses.center;
+    stagger->twist = sn_wrap_angle(sn_heading(senses.forward) - sn_yaw_of(senses.heading));
     stagger->assist = (sn_assist){0};
     sn_anatomy laden = stagger->anatomy;
     if (!stagger->is_falling)

@@ -11,10 +11,11 @@ static const float CLOSING_TIME =
     0.08f; // seconds: it slows as it nears, so that it does not close with a jerk
 
 static const float LONGEST_STRAP = 0.2f, STRAP_GYRATION = 0.2f; // metres
-static const float STALLED = 0.2f;                              // a strain
-static const float STRAINING_TIME = 2, LIFT_TIME = 0.3f;        // seconds
+static const float UNTWISTING = 2; // 1/s: a hand turns the body that hangs by it, unless it holds a rope
+static const float STALLED = 0.2f; // a strain
+static const float STRAINING_TIME = 2, LIFT_TIME = 0.3f; // seconds
 // Metres. These times the weight on it are the most torque of a strap, and of a hand that it hangs by.
-static const float STRAP_LEVER = 0.6f, PALM_LEVER = 0.05f;
+static const float STRAP_LEVER = 0.6f, PALM_LEVER = 0.06f;
 static const float STRAP_HERTZ = 8, PALM_SLIP = 0.3f; // the palm has all that torque at this many rad/s
 
 static const float YIELD = 2.2f; // times its strength: the force at which it slips
@@ -56,6 +57,10 @@ static void resist_turning(sn_clasp *clasp, const sn_environment *env)
     } else if (!clasp->is_strap && clasp->lift > 0) {
         drive.max_torque = clasp->lift * PALM_LEVER * size;
         drive.viscosity = drive.max_torque * clasp->tempo / PALM_SLIP;
+        if (!sn_body_is_alive(env->world, clasp->held) ||
+            sn_body_get_type(env->world, clasp->held) != SN_BODY_DYNAMIC)
+            drive.velocity = sn_quat_unrotate(frame_of(env, clasp->held).rotation,
+                                              sn_v3(0, -UNTWISTING / clasp->tempo * clasp->twist, 0));
     }
     if (sn_body_is_awake(env->world, clasp->holder))
         SN_ON_JOINT(env, clasp->joint, sn_joint_set_drive(env->world, clasp->joint, &drive, sn_refusal));

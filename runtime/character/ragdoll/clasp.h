@@ -15,6 +15,7 @@ typedef struct sn_clasp {
     float strain;        // from 0 to 1: how far it has gone from that to all its strength
     bool is_strap;       // it keeps what hangs from it at `held_rotation`, from the holder
     sn_quat held_rotation;
+    float twist;   // radians about Y by which the holder has turned from the way that it wants to face
     float lift;    // N: its upward force on the holder, smoothed
     bool pays_out; // it slips any distance, for a side that no force can stop
     float tempo;   // see sn_tempo
