@@ -19,3 +19,11 @@ SN_FETCHES void sn_prefetch(const void *record, size_t size)
 {
     sn_prefetch_range(record, (const char *)record + size);
 }
+
+// Only as far as the second cache, for what is not needed at once.
+SN_FETCHES void sn_prefetch_far(const void *record, size_t size)
+{
+#pragma GCC unroll 8
+    for (size_t offset = 0; offset < size + SN_CACHE_LINE - 1; offset += SN_CACHE_LINE)
+        __builtin_prefetch((const char *)record + (offset < size ? offset : size - 1), 0, 2);
+}

@@ -51,7 +51,8 @@ void sn_graph_free(sn_heap *heap, sn_graph *graph)
 
 uint32_t sn_graph_find(const sn_graph *graph, uint32_t a, uint32_t b)
 {
-    bool from_a = sn_graph_degree(graph, a) <= sn_graph_degree(graph, b);
+    // Callers try one a with many b, so its list is the likelier to be in the cache.
+    bool from_a = sn_graph_degree(graph, a) <= 4 * sn_graph_degree(graph, b);
     SN_FOR_EACH (end, graph, from_a ? a : b)
         if (sn_graph_other(graph, end) == (from_a ? b : a))
             return end / 2;

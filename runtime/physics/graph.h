@@ -25,7 +25,7 @@ typedef struct sn_graph {
 uint32_t sn_graph_link(sn_heap *heap, sn_graph *graph, uint32_t a, uint32_t b, uint32_t value);
 void sn_graph_unlink(sn_heap *heap, sn_graph *graph, uint32_t link);
 void sn_graph_free(sn_heap *heap, sn_graph *graph);
-// Some link between two bodies, or SN_NONE. Walks the shorter list.
+// Some link between two bodies, or SN_NONE. Walks a's list, unless b's is much shorter.
 uint32_t sn_graph_find(const sn_graph *graph, uint32_t a, uint32_t b);
 
 static inline uint32_t sn_graph_degree(const sn_graph *graph, uint32_t body)

@@ -61,7 +61,8 @@ static void bin_bodies(const sn_step *step, body_bins *bins)
 // A copy of a kinematic body has only the one constraint, and goes with the body at its other end.
 static void find_reaches(const sn_step *step, sn_constraint_list list, body_bins *bins, axis *axes)
 {
-    for (const sn_constraint *at = list.items; at < list.items + list.count; at++) {
+    for (int i = 0; i < list.count; i++) {
+        const sn_constraint *at = &list.items[i];
         int32_t first = sn_mini(at->a, at->b), second = sn_maxi(at->a, at->b);
         if (first < 0)
             continue;
@@ -131,17 +132,22 @@ static void deal_members(const sn_step *step, const uint16_t *of_body, sn_slabs 
     }
 }
 
+static int slab_of(const uint16_t *of_body, sn_constraint constraint)
+{
+    return sn_mini(of_body[constraint.a], of_body[constraint.b]);
+}
+
 static void deal_list(sn_scratch *scratch, const uint16_t *of_body, sn_constraint_list all, int list,
                       sn_slabs slabs)
 {
-    for (const sn_constraint *at = all.items; at < all.items + all.count; at++)
-        slabs.items[sn_mini(of_body[at->a], of_body[at->b])].lists[list].count++;
+    for (int i = 0; i < all.count; i++)
+        slabs.items[slab_of(of_body, all.items[i])].lists[list].count++;
     for (sn_slab *slab = slabs.items; slab < slabs.items + slabs.count; slab++)
         slab->lists[list] =
             (sn_constraint_list){SN_SCRATCH_NEW(scratch, sn_constraint, slab->lists[list].count)};
-    for (const sn_constraint *at = all.items; at < all.items + all.count; at++) {
-        sn_constraint_list *part = &slabs.items[sn_mini(of_body[at->a], of_body[at->b])].lists[list];
-        part->items[part->count++] = *at;
+    for (int i = 0; i < all.count; i++) {
+        sn_constraint_list *part = &slabs.items[slab_of(of_body, all.items[i])].lists[list];
+        part->items[part->count++] = all.items[i];
     }
 }
 

@@ -142,7 +142,9 @@ sn_schedule sn_color_constraints(sn_scratch *scratch, int body_count, sn_constra
 size_t sn_block_size(const sn_schedule *schedule, int index);
 // Fills the blocks from `begin` up to `end`.
 void sn_prepare_blocks(const sn_solver *solver, const sn_schedule *schedule, int begin, int end);
-// Their last pass, which also stores each while it is still in the cache.
+// Prepares and warm starts them all in one pass. That changes the bodies, so it prepares from a copy.
+void sn_start_blocks(const sn_solver *solver, const sn_schedule *schedule, sn_solver_body *as_loaded);
+// The last pass, which also stores each block while it is still in the cache.
 void sn_finish_blocks(const sn_solver *solver, const sn_schedule *schedule, int begin, int end);
 
 SN_WIDE_DECLARE(void, sn_load_body_blocks, (const sn_solver *solver, int begin, int end));

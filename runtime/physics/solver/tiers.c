@@ -287,23 +287,16 @@ static void solve_tier(const tiers *self, int tier, const sn_context *context)
     sn_scratch_release(context->scratch, mark);
 }
 
-// Into the second cache, which has room for a whole piece.
-SN_FETCHES void fetch_record(const void *record, size_t size)
-{
-    for (size_t offset = 0; offset < size + SN_CACHE_LINE - 1; offset += SN_CACHE_LINE)
-        __builtin_prefetch((const char *)record + (offset < size ? offset : size - 1), 0, 2);
-}
-
 // All at once, since the solver would otherwise wait for them one by one.
 SN_FETCHES void fetch_records(const sn_step *piece)
 {
     const sn_world *world = piece->world;
     for (int i = 0; i < piece->body_count; i++)
-        fetch_record(&world->bodies.items[piece->bodies[i]], offsetof(sn_body, previous));
+        sn_prefetch_far(&world->bodies.items[piece->bodies[i]], offsetof(sn_body, previous));
     for (int i = 0; i < piece->joints.count; i++)
-        fetch_record(&world->joints.items[piece->joints.items[i].item], offsetof(sn_joint, options));
+        sn_prefetch_far(&world->joints.items[piece->joints.items[i].item], offsetof(sn_joint, options));
     for (int i = 0; i < piece->contacts.count; i++)
-        fetch_record(&world->patches.items[piece->contacts.items[i].item], offsetof(sn_patch, turned));
+        sn_prefetch_far(&world->patches.items[piece->contacts.items[i].item], offsetof(sn_patch, turned));
 }
 
 static int64_t work_of(const sn_step *piece)

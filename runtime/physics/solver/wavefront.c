@@ -9,13 +9,13 @@
 #define MOST_IN_USE 0.67f // the share of the bodies beyond which there is too little to gain
 
 enum { JOINTS, CONTACTS };
-enum { STAGES_PER_SUBSTEP = 7, OTHER_STAGES = 6 }; // at most
+enum { STAGES_PER_SUBSTEP = 7, OTHER_STAGES = 4 }; // at most
 
-// Those from PREPARE on are passes over constraints.
-typedef enum task { LOAD, MOVE, UNLOAD, PREPARE, PASS, LAST_PASS } task;
+// Those from FIRST_PASS on are passes over constraints.
+typedef enum task { LOAD, MOVE, UNLOAD, FIRST_PASS, PASS, LAST_PASS } task;
 
 // Roughly, with the work on bodies that goes with each.
-static const int COSTS[] = {[PREPARE] = 4, [PASS] = 2, [LAST_PASS] = 4};
+static const int COSTS[] = {[FIRST_PASS] = 5, [PASS] = 2, [LAST_PASS] = 4};
 
 typedef struct stage {
     task task;
@@ -42,20 +42,21 @@ typedef struct wavefront {
     sn_step window;
     sn_solver solver;
     int slot_count, slot_size;
+    sn_solver_body *as_loaded;
     sn_rods *rods; // by slot
     int front;
 } wavefront;
 
 static void add_stage(wavefront *self, stage added)
 {
-    if (added.task >= PREPARE && self->lists[added.list].count == 0)
+    if (added.task >= FIRST_PASS && self->lists[added.list].count == 0)
         return;
-    self->pass_count += added.task >= PREPARE;
+    self->pass_count += added.task >= FIRST_PASS;
     added.lag = self->pass_count;
     self->stages[self->stage_count++] = added;
 }
 
-// The order is that of sn_solve.
+// The order is that of solver.c.
 static void list_stages(wavefront *self)
 {
     const sn_body_kernels *bodies = SN_WIDE_PICK(self->whole->context->simd, sn_integrators);
@@ -64,12 +65,10 @@ static void list_stages(wavefront *self)
     self->stages =
         SN_SCRATCH_NEW(self->whole->context->scratch, stage, STAGES_PER_SUBSTEP * substeps + OTHER_STAGES);
     add_stage(self, (stage){LOAD});
-    for (int list = 0; list < 2; list++)
-        add_stage(self, (stage){PREPARE, 0, list});
     for (int substep = 0; substep < substeps; substep++) {
         add_stage(self, (stage){MOVE, substep, .body_kernel = bodies->integrate_velocities});
         for (int list = 0; list < 2 && substep == 0; list++)
-            add_stage(self, (stage){PASS, substep, list, kernels[list]->warm_start});
+            add_stage(self, (stage){FIRST_PASS, substep, list});
         add_stage(self, (stage){PASS, substep, JOINTS, kernels[JOINTS]->solve});
         add_stage(self, (stage){PASS, substep, JOINTS, kernels[JOINTS]->tighten});
         add_stage(self, (stage){PASS, substep, CONTACTS, kernels[CONTACTS]->solve});
@@ -122,6 +121,7 @@ static void open_window(wavefront *self)
                              .solved = SN_SCRATCH_NEW(scratch, sn_solver_body, size)};
     self->solver.step = &self->window;
     self->solver.body_blocks = SN_SCRATCH_NEW(scratch, sn_body_block, size / SN_LANES);
+    self->as_loaded = SN_SCRATCH_NEW(scratch, sn_solver_body, size);
     self->rods = SN_SCRATCH_NEW(scratch, sn_rods, self->slot_count);
     for (int slot = 0; slot < self->slot_count; slot++)
         self->rods[slot].places = SN_SCRATCH_NEW(scratch, int32_t, self->slot_size);
@@ -194,6 +194,8 @@ static void load_slab(const wavefront *self, int slab, int begin, int end)
         window->strains[place] = window->is_jointed[place] ? whole->strains[member] : 0;
     }
     SN_WIDE_PICK(whole->context->simd, sn_load_body_blocks)(&self->solver, begin, end);
+    for (int place = begin * SN_LANES; place < end * SN_LANES; place++)
+        self->as_loaded[place] = window->solved[place];
     sn_rods *rods = &self->rods[slab % self->slot_count];
     *rods = sn_take_rods(&self->solver, begin, end, rods->places);
 }
@@ -224,8 +226,8 @@ static void run_stage(const wavefront *self, const stage *at, int slab)
     case UNLOAD:
         unload_slab(self, slab);
         break;
-    case PREPARE:
-        sn_prepare_blocks(&solver, schedule, 0, schedule->block_count);
+    case FIRST_PASS:
+        sn_start_blocks(&solver, schedule, self->as_loaded);
         break;
     case PASS:
         at->kernel(&solver, schedule->blocks, 0, schedule->block_count);
