@@ -37,14 +37,9 @@ static double seconds_to_mark(const sn_animator *animator)
     return rate != 0 ? (head->mark - head->cycle) / rate : 0;
 }
 
-sn_outlook sn_animator_outlook(const sn_animator *animator)
+static sn_outlook look_ahead(const sn_animator *animator, double seconds)
 {
-    const sn_playhead *head = &animator->layers[0].playhead;
-    double seconds = seconds_to_mark(animator);
-    sn_outlook ahead = {.seconds = (float)fabs(seconds),
-                        .has_arrived = (head->mark - head->cycle) * head->to_mark < ROUNDING};
-    if (seconds == 0 && !ahead.has_arrived)
-        ahead.seconds = INFINITY;
+    sn_outlook ahead = {.seconds = (float)fabs(seconds)};
     sn_mixer future = animator->layers[0].mixer;
     int count = (int)fmin(ceil(fabs(seconds) / SEGMENT), MAX_SEGMENTS);
     for (int i = 0; i < count; i++) {
@@ -58,6 +53,23 @@ sn_outlook sn_animator_outlook(const sn_animator *animator)
         ahead.turning += fabsf(step.turn);
     }
     return ahead;
+}
+
+sn_outlook sn_animator_outlook(const sn_animator *animator)
+{
+    const sn_playhead *head = &animator->layers[0].playhead;
+    double seconds = seconds_to_mark(animator);
+    sn_outlook ahead = look_ahead(animator, seconds);
+    ahead.has_arrived = (head->mark - head->cycle) * head->to_mark < ROUNDING;
+    if (seconds == 0 && !ahead.has_arrived)
+        ahead.seconds = INFINITY;
+    return ahead;
+}
+
+sn_root_motion sn_animator_motion_to_end(const sn_animator *animator)
+{
+    double rate = sn_playhead_rate(animator), left = 1 - animator->layers[0].playhead.cycle;
+    return look_ahead(animator, rate > 0 && left > 0 ? left / rate : 0).motion;
 }
 
 static sn_mixer mixer_at_mark(const sn_animator *animator)

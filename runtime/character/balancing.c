@@ -279,7 +279,8 @@ static bool is_disturbed(const sn_cast *cast, sn_character *character)
     // Nor is the tug of what it carries.
     sn_balance *balance = character->balance;
     float shove = sn_vec3_length(character->knock.change);
-    balance->is_emerging = balance->left_in.local || (balance->is_emerging && shove > 0);
+    balance->is_emerging = balance->left_in.local || (character->recovery && !character->recovery->mask) ||
+                           (balance->is_emerging && shove > 0);
     float jolt = balance->is_emerging || sn_is_tethered(character) ? 0 : shove;
     for (int i = 0; i < character->orders.blow_count; i++)
         jolt += sn_vec3_length(character->orders.blows[i].impulse) / character->def.mass;

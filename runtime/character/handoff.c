@@ -1,4 +1,5 @@
 #include "character/handoff.h"
+#include "animation/outlook.h"
 #include "character/attachments.h"
 #include "character/balancing.h"
 #include "character/common/poses.h"
@@ -204,13 +205,18 @@ static sn_site line_up(const sn_cast *cast, sn_character *character, bool is_ris
     const sn_figure *figure = &character->figure;
     sn_site site = {0};
     if (is_rising && sn_find_room_at_feet(character->ragdoll, &cast->env, figure, capsule_of(character),
+                                          sn_yaw_rotation(sn_yaw_of_hips(character->rig, figure, &animated)),
                                           &site.place.position)) {
         float hips = sn_posed_limb(character->ragdoll, figure, 0).position.y;
         site.skipped = skip_to_height(character, hips - site.place.position.y, &animated);
         site.place.rotation = sn_yaw_rotation(sn_yaw_of_hips(character->rig, figure, &animated));
     } else {
+        sn_root_motion motion =
+            is_rising ? sn_animator_motion_to_end(character->animator) : (sn_root_motion){0};
+        sn_transform travel = {sn_vec3_scale(sn_flat(motion.travel), figure->scale),
+                               sn_yaw_rotation(motion.turn)};
         site = sn_choose_site(character->ragdoll, &cast->env, figure, capsule_of(character), &animated,
-                              is_rising);
+                              is_rising ? &travel : NULL);
     }
     character->figure.transform = site.place;
     sn_scratch_release(scratch, mark);

@@ -3,7 +3,7 @@
 #include "core/assert.h"
 #include "model/outline.h"
 
-enum { MOST_BEADS = 7, SURFACES = 4 };
+enum { MOST_BEADS = 7, SURFACES = 8 };
 
 static const float PROBE_RADIUS = 0.01f;
 static const float BEARING_REACH = 0.8f; // from a bead's centre
@@ -117,8 +117,11 @@ static sn_vec3 farthest_skin(const sn_beads *beads, const sn_bead *bead, sn_vec3
 }
 
 // A loose body that lies on the figure is not a ceiling.
-static bool is_in_the_way(const sn_scenery *scenery, const sn_surface *surface)
+static bool is_in_the_way(const sn_beads *beads, int limb, const sn_scenery *scenery,
+                          const sn_surface *surface)
 {
+    if ((beads->snagged >> limb & 1) && sn_is_thin(scenery, surface))
+        return false;
     return surface->on->type != SN_BODY_DYNAMIC || (surface->normal.y > -0.2f && surface->distance > 0) ||
            sn_is_bedding(scenery->bedding, surface->on->body);
 }
@@ -158,7 +161,7 @@ void sn_meet_scenery(const sn_beads *beads, const sn_posture *posture, const sn_
         int count = sn_scenery_near(scenery, beads->probe, sn_transform_point(joint, bead->center), margin,
                                     surfaces, SURFACES);
         for (int i = 0; i < count; i++)
-            if (is_in_the_way(scenery, &surfaces[i]))
+            if (is_in_the_way(beads, bead->limb, scenery, &surfaces[i]))
                 meet_surface(beads, bead, joint, &surfaces[i], slack, demands,
                              bearings ? &bearings[bead->limb] : NULL);
     }
@@ -176,7 +179,7 @@ void sn_keep_off_walls(const sn_beads *beads, const sn_posture *posture, const s
                                     bead->extent + CONTACT_REACH, surfaces, SURFACES);
         for (const sn_surface *wall = surfaces; wall < surfaces + count; wall++) {
             sn_vec3 way = sn_quat_unrotate(joint.rotation, sn_vec3_negate(wall->normal));
-            if (fabsf(wall->normal.y) <= LEAST_BEARING_Y && is_in_the_way(scenery, wall))
+            if (fabsf(wall->normal.y) <= LEAST_BEARING_Y && is_in_the_way(beads, limb, scenery, wall))
                 sn_add_demand(demands,
                               (sn_demand){limb, farthest_skin(beads, bead, way, SN_VEC3_ZERO), wall->normal,
                                           sn_vec3_dot(wall->point, wall->normal) + gap, weight, true});

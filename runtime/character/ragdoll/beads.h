@@ -18,6 +18,7 @@ typedef struct sn_beads {
     sn_shape *probe;
     sn_bead *items;
     int count;
+    uint64_t snagged; // a bit for each limb that passes through thin things: see snags.h
     const struct sn_outline_point **sources;
     sn_vec3 *points;
 } sn_beads;

@@ -1,6 +1,8 @@
 #include "character/ragdoll/fitting.h"
 #include "character/common/upright.h"
+#include "character/ragdoll/snags.h"
 #include "character/ragdoll/support.h"
+#include "character/rig/roles.h"
 
 enum { STEPS = 3 };
 
@@ -15,6 +17,7 @@ struct sn_fitting {
     const sn_rig *rig;
     sn_beads beads;
     sn_support *support;
+    sn_snags snags;
     sn_posture clip, animated, fitted; // of the last tick
     bool has_begun;
     float fallen_depth; // of its skin in the ground, as the ragdoll lay
@@ -61,17 +64,27 @@ static float breach_of(const sn_posture *posture, const sn_demand *demand)
            sn_vec3_dot(sn_transform_point(posture->joints[demand->limb], demand->point), demand->direction);
 }
 
-bool sn_is_held_back(const sn_fitting *fitting, const sn_scenery *scenery)
+bool sn_is_under_something(const sn_fitting *fitting, const sn_scenery *scenery)
 {
-    const float most_lag = 0.1f;
     sn_demands demands;
     demands.count = 0;
     sn_meet_scenery(&fitting->beads, &fitting->animated, scenery, SLACK, &demands, NULL);
     for (const sn_demand *demand = demands.items; demand < demands.items + demands.count; demand++)
         if (demand->direction.y < 0 && breach_of(&fitting->animated, demand) > LEAST_BREACH)
             return true;
-    return sn_vec3_distance(fitting->fitted.joints[0].position, fitting->animated.joints[0].position) >
-           most_lag;
+    return false;
+}
+
+bool sn_is_held_back(const sn_fitting *fitting)
+{
+    const float most_lag = 0.1f;
+    for (int i = 0; i < fitting->rig->limb_count; i++)
+        if ((sn_limb_is_trunk(fitting->rig, i) ||
+             sn_is_lower_leg(fitting->rig->model, fitting->rig->limbs[i].joint)) &&
+            sn_vec3_distance(fitting->fitted.joints[i].position, fitting->animated.joints[i].position) >
+                most_lag)
+            return true;
+    return false;
 }
 
 bool sn_is_aloft(const sn_fitting *fitting)
@@ -159,6 +172,9 @@ void sn_fit_pose(sn_fitting *fitting, sn_pose *pose, const sn_fitting_input *inp
     sn_posture animated, last = fitting->fitted;
     sn_read_posture(rig, pose, &animated);
     sn_skin_beads(&fitting->beads, rig, pose, &animated);
+    if (!input->drags_feet) // until then its limbs are not meant to be where the animation has them
+        fitting->beads.snagged = sn_find_snags(&fitting->snags, rig, &fitting->fitted, &fitting->animated,
+                                               input->scenery, input->dt);
     sn_posture wanted = animated;
     sn_carry_correction(rig, &wanted, &fitting->animated, &fitting->fitted, sn_decay(input->dt, MEMORY));
 

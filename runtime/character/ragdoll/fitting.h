@@ -15,9 +15,11 @@ void sn_fitting_destroy(sn_fitting *fitting, sn_heap *heap); // accepts NULL
 // The last result.
 const sn_posture *sn_fitted_posture(const sn_fitting *fitting);
 
-// Whether the scenery keeps the hips from where the animation has them, or the animation is in something
-// overhead.
-bool sn_is_held_back(const sn_fitting *fitting, const sn_scenery *scenery);
+// Whether the scenery keeps the trunk or the legs from where the animation has them.
+bool sn_is_held_back(const sn_fitting *fitting);
+
+// Whether the animation is in something overhead.
+bool sn_is_under_something(const sn_fitting *fitting, const sn_scenery *scenery);
 
 // Whether the last result was well clear of all that could bear it, and not because the animation leaps.
 bool sn_is_aloft(const sn_fitting *fitting);

@@ -3,6 +3,8 @@
 #include "character/common/upright.h"
 #include "character/ragdoll/bodies.h"
 #include "character/ragdoll/scenery.h"
+#include "character/rig/proportions.h"
+#include "character/rig/roles.h"
 
 // Metres, for a person.
 static const float STANCE_RADIUS = 0.33f, LYING_HEIGHT = 0.4f, CRAWLING_HEIGHT = 0.2f, KNEELING_HEIGHT = 1;
@@ -12,6 +14,10 @@ static const float UNEVENNESS = 0.13f; // from a plane: a flight of stairs has l
 static const float FAULT_COST = 0.5f, DETOUR_COST = 0.3f;
 // For each metre that a point, or the capsule, is farther from the plane.
 static const float UNEVEN_COST = 3, PERCH_COST = 10;
+static const float STANCE_SLACK = 0.1f, STANCE_REACH = 0.45f; // of the ground under a foot from the capsule's
+static const float FOOT_LENGTH = 0.14f;                       // ahead of the ankle
+// For a leg that has to get over something to come under the body.
+static const float STRADDLE_COST = 0.5f, STRIDING_HEIGHT = 0.25f;
 // Nobody gets up head first down a steeper gradient: they turn across it.
 static const float STEEPEST_DESCENT = 0.38f, HEAD_DOWN_COST = 10;
 
@@ -23,13 +29,40 @@ bool sn_is_in_sight(const sn_surroundings *around, sn_neighbour_kinds kinds, sn_
     return ray.length < 1e-6f || !sn_surroundings_raycast(around, kinds, ray, &hit);
 }
 
+static float perch_cost(const sn_surroundings *around, sn_vec3 point, float size)
+{
+    sn_surface ground;
+    float reach = STANCE_REACH * size;
+    bool is_found = sn_surroundings_raycast(around, SN_NEAR_ALL,
+                                            sn_ray_down(sn_raised(point, reach), 2 * reach), &ground);
+    return PERCH_COST *
+           sn_maxf((is_found ? fabsf(ground.point.y - point.y) : reach) / size - STANCE_SLACK, 0);
+}
+
+float sn_stance_cost(const sn_figure *figure, const sn_surroundings *around, sn_transform place)
+{
+    const sn_model *model = figure->model;
+    float size = figure->height / 1.8f, cost = perch_cost(around, place.position, size);
+    for (int side = 0; side < 2 && model->humanoid.found; side++) {
+        int foot = model->humanoid.legs[side].foot;
+        sn_vec3 ankle = model->joint_rests[foot < 0 ? model->humanoid.legs[side].shin : foot].position;
+        ankle = sn_transform_point(place, sn_vec3_scale(sn_flat(ankle), figure->scale));
+        sn_vec3 ahead = sn_quat_rotate(sn_quat_mul(place.rotation, sn_facing_rotation(model)), SN_VEC3_Z);
+        cost += 0.5f * (perch_cost(around, ankle, size) +
+                        perch_cost(around, sn_vec3_add_scaled(ankle, ahead, FOOT_LENGTH * size), size));
+    }
+    return cost;
+}
+
 bool sn_take_footprint(sn_footprint *footprint, const sn_ragdoll *ragdoll, const sn_figure *figure,
-                       const sn_pose *pose, const sn_surroundings *around)
+                       const sn_pose *pose, sn_vec3 travel, const sn_surroundings *around)
 {
     footprint->size = figure->height / 1.8f;
     footprint->limb_count = ragdoll->count;
+    footprint->lower_legs = 0;
     bool is_down = false;
     for (int i = 0; i < ragdoll->count; i++) {
+        footprint->lower_legs |= (uint64_t)sn_is_lower_leg(figure->model, ragdoll->rig->limbs[i].joint) << i;
         sn_vec3 middle = footprint->lying[i] = sn_posed_limb(ragdoll, figure, i).position;
         is_down = is_down || !sn_is_in_sight(around, SN_NEAR_ALL, middle,
                                              sn_raised(middle, -LYING_HEIGHT * footprint->size));
@@ -41,8 +74,8 @@ bool sn_take_footprint(sn_footprint *footprint, const sn_ragdoll *ragdoll, const
         sn_vec3_normalize(sn_flat(sn_vec3_sub(footprint->points[ragdoll->rig->chest], footprint->points[0])));
     for (int i = 0; i < SN_STANCE_POINTS; i++)
         footprint->points[ragdoll->count + i] =
-            sn_quat_rotate(sn_yaw_rotation(2 * SN_PI * (float)i / SN_STANCE_POINTS),
-                           sn_v3(0, 0, STANCE_RADIUS * footprint->size));
+            sn_vec3_add(travel, sn_quat_rotate(sn_yaw_rotation(2 * SN_PI * (float)i / SN_STANCE_POINTS),
+                                               sn_v3(0, 0, STANCE_RADIUS * footprint->size)));
     return is_down;
 }
 
@@ -66,8 +99,14 @@ static bool can_crawl(const sn_footprint *footprint, const sn_surroundings *arou
     return sn_is_in_sight(around, SN_NEAR_ALL, from, to);
 }
 
+static bool can_stride(const sn_footprint *footprint, const sn_surroundings *around, sn_vec3 from, sn_vec3 to)
+{
+    from.y = to.y = sn_maxf(from.y, to.y) + STRIDING_HEIGHT * footprint->size;
+    return sn_is_in_sight(around, SN_NEAR_ALL, from, to);
+}
+
 float sn_footprint_cost(const sn_footprint *footprint, const sn_surroundings *around, sn_transform place,
-                        float bound)
+                        sn_vec3 stance, float bound)
 {
     sn_surface ground[SN_MAX_LIMBS + SN_STANCE_POINTS];
     int count = 0;
@@ -79,6 +118,9 @@ float sn_footprint_cost(const sn_footprint *footprint, const sn_surroundings *ar
         }
         if (i < footprint->limb_count && !can_crawl(footprint, around, i, ground[count].point))
             cost += DETOUR_COST;
+        if (i < footprint->limb_count && (footprint->lower_legs >> i & 1) &&
+            !can_stride(footprint, around, ground[count].point, stance))
+            cost += STRADDLE_COST;
         ground[count].point =
             sn_vec3_scale(sn_vec3_sub(ground[count].point, place.position), 1 / footprint->size);
         count++;

@@ -2,10 +2,13 @@
 #include "character/common/poses.h"
 #include "character/common/upright.h"
 #include "character/ragdoll/floor_blend.h"
+#include "character/rig/roles.h"
 #include "core/assert.h"
 
 // For a person.
 static const float FLOOR_SMOOTHING = 0.1f, RELEASE_TIME = 0.35f; // seconds
+static const float LONGEST_WAIT = 1, LAST_STEP_TIME = 0.3f;      // likewise
+static const float WALKING = 0.5f;                               // m/s
 // The least for its floor to turn level. A body with stubby legs is upright within a few ticks of its clip.
 static const float RIGHTING_TIME = 0.5f;
 static const float FLOOR_REACH = 0.55f, SCENERY_REACH = 2.2f; // metres: under a limb, and round the hips
@@ -182,12 +185,11 @@ void sn_blend_recovery(sn_recovery *recovery, sn_figure *figure, float dt)
         blend_on_floor(recovery, pose, fallen);
 }
 
-// A body that the scenery has held back gets a while to catch up, since fading out would pull it through.
+// Under a low roof the animation gets a while to crouch, since fading out would put the head through.
 static void release(sn_recovery *recovery, const sn_scenery *scenery, float dt)
 {
-    const float longest_wait = 1;
     recovery->overtime += dt;
-    if (recovery->overtime > longest_wait || !sn_is_held_back(recovery->fitting, scenery))
+    if (recovery->overtime > LONGEST_WAIT || !sn_is_under_something(recovery->fitting, scenery))
         recovery->weight = sn_approach(recovery->weight, 0, dt / RELEASE_TIME);
 }
 
@@ -212,6 +214,9 @@ void sn_fit_recovery(sn_recovery *recovery, const sn_environment *env, sn_figure
     float dt = env->dt / sn_tempo(figure), time = recovery->time / sn_tempo(figure);
     if (recovery->is_up)
         release(recovery, &scenery, dt);
+    else if (recovery->is_upright) // one that walks off has nothing to wait for
+        recovery->upright_time +=
+            sn_vec3_length(figure->wanted_velocity) < WALKING * sn_tempo(figure) ? dt : 2 * LONGEST_WAIT;
     sn_vec3 travel =
         sn_vec3_sub(sn_vec3_sub(figure->transform.position, figure->previous.position), ground.carried);
     sn_fitting_input input = {
@@ -254,11 +259,23 @@ void sn_expect_clip(sn_recovery *recovery, float duration)
     recovery->least_left += most * duration;
 }
 
+// The clip may have a last step to take, and a body that the scenery has held back gets a while to catch up.
+static bool is_on_its_feet(const sn_recovery *recovery)
+{
+    const float most_gap = 0.05f;
+    const sn_rig *rig = recovery->rig;
+    for (int i = 0; i < rig->limb_count && recovery->upright_time < LAST_STEP_TIME; i++)
+        if (sn_joint_role(rig->model, rig->limbs[i].joint) == SN_ROLE_FOOT && recovery->heights[i] > most_gap)
+            return false;
+    return recovery->upright_time > LONGEST_WAIT || !sn_is_held_back(recovery->fitting);
+}
+
 bool sn_recovery_goes_on(sn_recovery *recovery, bool in_get_up_state)
 {
     const float longest_rise = 20; // seconds, for a clip that ends in a crouch or never ends
     bool stands =
         !recovery->is_rising || (recovery->lying == 0 && !in_get_up_state && recovery->least_left <= 0);
-    recovery->is_up |= recovery->time >= recovery->fade && (stands || recovery->time > longest_rise);
+    recovery->is_upright |= recovery->time >= recovery->fade && (stands || recovery->time > longest_rise);
+    recovery->is_up |= recovery->is_upright && (!recovery->is_rising || is_on_its_feet(recovery));
     return !recovery->is_up || recovery->weight > 0;
 }

@@ -12,18 +12,20 @@ typedef struct sn_recovery {
     float time, fade;
 
     // The rest is for a whole body.
-    bool is_rising;    // a get-up clip is playing
-    bool is_up;        // it has come to the end of that, and the fitting fades out
-    float lying;       // 1 while the hips are on the ground, 0 once they are up
-    float posed_lying; // the same for the animation alone
-    float least_left;  // seconds of the clip before it can be up
-    float wait;        // seconds for which the clip waits for the blend
-    float delay;       // seconds that the clip has to make up
-    float overtime;    // seconds that the fitting has gone on since it was up
-    float weight;      // of the fitting
-    bool was_borne;    // at any time since it began
-    float air_time;    // seconds, for a person, since it was last borne
-    bool is_upset;     // it has lost its ground or its room, and cannot go on
+    bool is_rising;     // a get-up clip is playing
+    bool is_upright;    // the animation has come to the end of that
+    float upright_time; // seconds since then, for a person
+    bool is_up;         // so has the body, and the fitting fades out
+    float lying;        // 1 while the hips are on the ground, 0 once they are up
+    float posed_lying;  // the same for the animation alone
+    float least_left;   // seconds of the clip before it can be up
+    float wait;         // seconds for which the clip waits for the blend
+    float delay;        // seconds that the clip has to make up
+    float overtime;     // seconds that the fitting has gone on since it was up
+    float weight;       // of the fitting
+    bool was_borne;     // at any time since it began
+    float air_time;     // seconds, for a person, since it was last borne
+    bool is_upset;      // it has lost its ground or its room, and cannot go on
     sn_fitting *fitting;
     sn_shuffle shuffle;
     sn_exposure exposure;

@@ -74,6 +74,20 @@ bool sn_scenery_between(const sn_scenery *scenery, sn_vec3 from, sn_vec3 to, sn_
     return true;
 }
 
+bool sn_is_thin(const sn_scenery *scenery, const sn_surface *surface)
+{
+    const float thickest = 0.1f, inset = 0.01f;
+    // The nearest point is often on an edge, so it looks through the face, a little way in from that.
+    sn_vec3 along = sn_vec3_normalize(sn_vec3_reject(surface->normal, surface->face_normal));
+    sn_vec3 behind = sn_vec3_add_scaled(sn_vec3_add_scaled(surface->point, along, -inset),
+                                        surface->face_normal, -thickest);
+    sn_ray ray = {to_world(scenery, behind), sn_quat_rotate(scenery->place.rotation, surface->face_normal),
+                  thickest * scenery->size};
+    sn_surface back;
+    return sn_neighbour_raycast(surface->on, ray, &back) && back.distance > 0 &&
+           sn_vec3_dot(back.normal, ray.direction) < 0;
+}
+
 float sn_highest_ground(const sn_scenery *scenery, sn_vec3 from, sn_vec3 way, float least, float most)
 {
     const int probes = 4;

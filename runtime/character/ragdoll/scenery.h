@@ -38,6 +38,9 @@ int sn_scenery_near(const sn_scenery *scenery, const sn_shape *probe, sn_vec3 po
 // The first surface on the way from one point to another.
 bool sn_scenery_between(const sn_scenery *scenery, sn_vec3 from, sn_vec3 to, sn_surface *hit);
 
+// Whether a surface is that of a rail, a chair's leg or a board: the far side is within 0.1 behind it.
+bool sn_is_thin(const sn_scenery *scenery, const sn_surface *surface);
+
 // The height of the highest ground along a horizontal `way` from a point, between `least` and `most`. It
 // looks down from `most`, as far along as it can get there.
 float sn_highest_ground(const sn_scenery *scenery, sn_vec3 from, sn_vec3 way, float least, float most);

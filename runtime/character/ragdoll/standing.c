@@ -6,6 +6,7 @@
 #include "character/ragdoll/posture.h"
 #include "character/ragdoll/readback.h"
 #include "core/assert.h"
+#include <sinew/character/cast.h>
 
 enum { SEARCH_RINGS = 4, SHUFFLE_RINGS = 6, SEARCH_WAYS = 8, SHUFFLE_WAYS = 12 };
 
@@ -19,6 +20,7 @@ static const float TURNS[] = {0, 0.6f, -0.6f, 1.2f, -1.2f};
 static const float TURN_COST = 0.6f;
 // Likewise, for a capsule that is its radius deep in a loose body: it would shove away what the body lies on.
 static const float SHOVING_COST = 4;
+static const float BLOCKED_COST = 2;   // for each metre of the clip's root motion that the scenery takes away
 static const float TEETERING_COST = 2; // for standing on a loose body that is lighter than itself
 
 float sn_standing_hips_height(const sn_rig *rig, const sn_figure *figure)
@@ -87,18 +89,26 @@ static sn_vec3 way_of(int way, int count)
     return sn_quat_rotate(sn_yaw_rotation(2 * SN_PI * (float)way / (float)count), SN_VEC3_Z);
 }
 
-static bool find_room(const room_search *search, sn_vec3 near, sn_vec3 *feet)
+// The nearest place with room, unless one a little farther is better to stand on.
+static bool find_room(const room_search *search, sn_vec3 near, sn_quat rotation, sn_vec3 *feet)
 {
-    if (fits_at(search, near, feet))
-        return true;
-
-    for (int ring = 1; search->capsule && ring <= SEARCH_RINGS; ring++) {
-        float distance = SEARCH_REACH * search->capsule->radius * (float)ring / SEARCH_RINGS;
-        for (int way = 0; way < SEARCH_WAYS; way++)
-            if (fits_at(search, sn_vec3_add_scaled(near, way_of(way, SEARCH_WAYS), distance), feet))
-                return true;
+    float least_cost = INFINITY;
+    for (int ring = 0; ring <= (search->capsule ? SEARCH_RINGS : 0); ring++) {
+        float distance = ring > 0 ? SEARCH_REACH * search->capsule->radius * (float)ring / SEARCH_RINGS : 0;
+        float effort = distance * 1.8f / search->figure->height;
+        for (int way = 0; way < (ring > 0 ? SEARCH_WAYS : 1) && effort < least_cost; way++) {
+            sn_transform place = {.rotation = rotation};
+            if (!fits_at(search, sn_vec3_add_scaled(near, way_of(way, SEARCH_WAYS), distance),
+                         &place.position))
+                continue;
+            float cost = effort + sn_stance_cost(search->figure, &search->around, place);
+            if (cost < least_cost) {
+                least_cost = cost;
+                *feet = place.position;
+            }
+        }
     }
-    return false;
+    return isfinite(least_cost);
 }
 
 static bool find_room_farther_off(const room_search *search, sn_vec3 *feet)
@@ -120,7 +130,8 @@ bool sn_has_room_to_stand(const sn_ragdoll *ragdoll, const sn_environment *env, 
     room_search search;
     sn_vec3 feet;
     begin_search(ragdoll, env, figure, capsule, &search);
-    return find_room(&search, search.hips, &feet) || (is_rising && find_room_farther_off(&search, &feet));
+    return find_room(&search, search.hips, figure->transform.rotation, &feet) ||
+           (is_rising && find_room_farther_off(&search, &feet));
 }
 
 // As a share of the capsule's radius, summed over them.
@@ -135,13 +146,13 @@ static float depth_in_loose_bodies(const room_search *search, sn_vec3 feet)
                                          sn_mover_center(shape, feet), 0, surfaces, MOST);
     float depth = 0;
     for (int i = 0; i < count; i++)
-        if (!surfaces[i].on->owner)
+        if (!sn_owner_is_capsule(surfaces[i].on->owner))
             depth += sn_maxf(-surfaces[i].distance / shape->radius - CLEAR_DEPTH, 0);
     return depth;
 }
 
 bool sn_find_room_at_feet(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
-                          const sn_mover_shape *capsule, sn_vec3 *place)
+                          const sn_mover_shape *capsule, sn_quat rotation, sn_vec3 *place)
 {
     const float least_hips = 0.68f, most_dangle = 0.3f; // of the standing height of the hips
     const sn_humanoid *humanoid = &figure->model->humanoid;
@@ -151,7 +162,7 @@ bool sn_find_room_at_feet(const sn_ragdoll *ragdoll, const sn_environment *env, 
                                 sn_world_joint(figure, humanoid->legs[SN_RIGHT].foot).position, 0.5f);
     room_search room;
     begin_search(ragdoll, env, figure, capsule, &room);
-    if (!find_room(&room, feet, place))
+    if (!find_room(&room, feet, rotation, place))
         return false;
     *place = sn_inside_world(*place);
     return fabsf(feet.y - place->y) < most_dangle * room.hips_height &&
@@ -186,6 +197,7 @@ typedef struct site_search {
     const room_search *room;
     sn_footprint footprint;
     sn_vec3 hips; // of the animation, in metres from its origin
+    const sn_transform *travel;
     float yaw;
     float least_cost;
     sn_transform best;
@@ -201,6 +213,18 @@ static bool is_on_light_body(const room_search *search, sn_vec3 feet)
            sn_body_mass(search->around.world, ground.on->body) < search->figure->mass;
 }
 
+// Where root motion leaves it.
+static sn_vec3 walk_to(const room_search *search, sn_vec3 from, sn_vec3 to)
+{
+    if (!search->capsule)
+        return fits_at(search, to, &to) ? to : from;
+    sn_mover mover = {.around = &search->around, .shape = search->capsule, .position = from};
+    float snap = 0.1f * search->capsule->radius;
+    if (!sn_vec3_equal(from, to) && sn_mover_drop(&mover, snap, snap))
+        sn_mover_move(&mover, sn_vec3_sub(to, from));
+    return mover.position;
+}
+
 // `cost` is that of the way there.
 static void try_site(site_search *search, sn_vec3 hips, float turn, float cost)
 {
@@ -209,10 +233,18 @@ static void try_site(site_search *search, sn_vec3 hips, float turn, float cost)
         !fits_at(search->room, sn_vec3_sub(hips, sn_quat_rotate(place.rotation, search->hips)),
                  &place.position))
         return;
-    if (is_on_light_body(search->room, place.position))
+    const room_search *room = search->room;
+    sn_transform end = sn_transform_mul(place, *search->travel);
+    sn_vec3 reached = walk_to(room, place.position, end.position);
+    cost +=
+        BLOCKED_COST * sn_vec3_length(sn_flat(sn_vec3_sub(end.position, reached))) / search->footprint.size;
+    end.position = reached;
+    if (is_on_light_body(room, place.position) || is_on_light_body(room, reached))
         cost += TEETERING_COST;
-    cost += SHOVING_COST * depth_in_loose_bodies(search->room, place.position);
-    cost += sn_footprint_cost(&search->footprint, &search->room->around, place, search->least_cost - cost);
+    cost += sn_stance_cost(room->figure, &room->around, end);
+    cost += SHOVING_COST *
+            sn_maxf(depth_in_loose_bodies(room, place.position), depth_in_loose_bodies(room, reached));
+    cost += sn_footprint_cost(&search->footprint, &room->around, place, reached, search->least_cost - cost);
     if (cost < search->least_cost) {
         search->least_cost = cost;
         search->best = place;
@@ -235,21 +267,25 @@ static bool find_best_site(site_search *search, sn_vec3 hips)
 }
 
 sn_site sn_choose_site(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
-                       const sn_mover_shape *capsule, const sn_pose *pose, bool is_rising)
+                       const sn_mover_shape *capsule, const sn_pose *pose, const sn_transform *travel)
 {
+    bool is_rising = travel != NULL;
     room_search room;
     begin_search(ragdoll, env, figure, capsule, &room);
     int hips = ragdoll->rig->limbs[0].joint;
     site_search search = {.room = &room,
                           .hips = sn_vec3_scale(sn_pose_position(pose, hips), figure->scale),
                           .yaw = matching_yaw(ragdoll, figure, pose),
+                          .travel = travel,
                           .least_cost = INFINITY};
     sn_vec3 lying = sn_world_joint(figure, hips).position, feet;
     search.best = (sn_transform){figure->transform.position, sn_yaw_rotation(search.yaw)};
-    bool may_shuffle = is_rising && sn_take_footprint(&search.footprint, ragdoll, figure, pose, &room.around);
+    bool may_shuffle = is_rising && sn_take_footprint(&search.footprint, ragdoll, figure, pose,
+                                                      travel->position, &room.around);
     if (!may_shuffle || !find_best_site(&search, lying)) {
         sn_vec3 under = sn_vec3_sub(lying, sn_quat_rotate(search.best.rotation, search.hips));
-        if (find_room(&room, under, &feet) || find_room(&room, room.hips, &feet) ||
+        if (find_room(&room, under, search.best.rotation, &feet) ||
+            find_room(&room, room.hips, search.best.rotation, &feet) ||
             (is_rising && find_room_farther_off(&room, &feet)))
             search.best.position = feet;
     }

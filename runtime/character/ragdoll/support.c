@@ -87,7 +87,8 @@ static float freedom_at(float gap)
     return sn_smoothstep(2 * gap / CLEAR_HEIGHT - 1);
 }
 
-// The highest ground on a limb's way to `goal`, or `least`. What is higher than the body does not count.
+// The highest ground on a limb's way to `goal`, or `least`. What is higher than the body, and than the limb's
+// knee or elbow, does not count.
 static float highest_on_way(const sn_support *support, int limb, sn_vec3 goal, float least,
                             const sn_scenery *scenery)
 {
@@ -97,7 +98,8 @@ static float highest_on_way(const sn_support *support, int limb, sn_vec3 goal, f
     if (sn_vec3_length(way) < 2 * LEAST_STEP)
         return least;
     float trunk = joints[support->props[limb].hand < 0 ? 0 : support->rig->chest].position.y;
-    return sn_highest_ground(scenery, from, way, least, trunk + STEP_HEIGHT);
+    float bend = joints[sn_maxi(support->rig->limbs[limb].parent, 0)].position.y;
+    return sn_highest_ground(scenery, from, way, least, sn_maxf(trunk, bend) + STEP_HEIGHT);
 }
 
 // Of what a hand or foot has to get over on its way to `goal`, above the ground under it.
@@ -108,6 +110,12 @@ static float hurdle_height(const sn_support *support, int limb, const sn_bearing
         return 0;
     float ground = sn_transform_point(support->fitted->joints[limb], bearing->point).y - bearing->gap;
     float height = highest_on_way(support, limb, goal, ground, scenery) - ground;
+    // A clip brings a foot under the body too fast for it to clear a ridge then, so it is lifted beforehand.
+    float ridge = sn_maxf(ground, 0) + STEP_HEIGHT;
+    float top =
+        support->props[limb].hand < 0 ? highest_on_way(support, limb, SN_VEC3_ZERO, ridge, scenery) : ridge;
+    if (top > ridge)
+        height = sn_maxf(height, top - ground);
     return height > CLEAR_HEIGHT ? height : 0;
 }
 

@@ -20,3 +20,9 @@ typedef enum sn_limb_role {
 
 // What a joint is in a humanoid; SN_ROLE_OTHER throughout any other model.
 sn_limb_role sn_joint_role(const sn_model *model, int joint);
+
+static inline bool sn_is_lower_leg(const sn_model *model, int joint)
+{
+    sn_limb_role role = sn_joint_role(model, joint);
+    return role == SN_ROLE_SHIN || role == SN_ROLE_FOOT;
+}

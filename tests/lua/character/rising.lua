@@ -72,6 +72,14 @@ rising.PLACES = {
     add(blocks, { 1.6, 0.06, 1.3 }, { 0, 0.55, 0 })
     return 0.8
   end,
+  -- A bench, a bed, a table, a kerb or a beam, of a random size.
+  furniture = function(blocks)
+    floor(blocks)
+    local width, height, depth = 1 + 2 * math.random(), 0.15 + 0.55 * math.random(), 0.15 + math.random() ^ 2
+    local thickness = math.random() < 0.5 and 0.06 or height
+    add(blocks, { width, thickness, depth }, { 0, height - thickness / 2, 0 })
+    return height + 0.3
+  end,
   ledge = function(blocks)
     add(blocks, { 10, 4, 10 }, { 0, -2, -4.6 }, { friction = 1.5 })
     return 0.25
