@@ -14,7 +14,7 @@
 #include "physics/solver/wavefront.h"
 
 enum { LEVELS = 16 }; // more than there are refinements. These are the first tiers
-enum { LEAST_PIECE_JOINTS = 160, MOST_PIECE_JOINTS = 400, MOST_PIECE_BODIES = 1000 };
+enum { LEAST_PIECE_JOINTS = 64, MANY_JOINTS = 320, MOST_PIECE_JOINTS = 400, MOST_PIECE_BODIES = 1000 };
 // Counts of contacts and iterated joints, which take about 400 bytes each.
 enum { LEAST_PIECE_CONTACTS = 1024, MOST_PIECE_CONTACTS = 2048, MANY_CONSTRAINTS = 4096 };
 // A refined island passes over its contacts more often, so fewer are worth a piece.
@@ -120,7 +120,7 @@ static void pack(tiers *self, const int32_t *roots, const census *islands, size_
 
 static bool has_many_joints(const sn_step *step)
 {
-    return step->joints.count >= 2 * LEAST_PIECE_JOINTS;
+    return step->joints.count >= MANY_JOINTS;
 }
 
 static bool has_many_constraints(const sn_step *step)
