@@ -17,8 +17,8 @@
 
 enum { CHUNKS_PER_THREAD = 8, SPINS_PER_YIELD = 256 };
 
-// Longer than the serial stretches inside a tick, and far shorter than the wait between frames.
-#define SPIN_SECONDS 200e-6
+#define SPIN_SECONDS 200e-6       // far shorter than the wait between frames
+#define STANDBY_SPIN_SECONDS 2e-3 // beyond it, the time that waking takes no longer matters
 
 typedef struct lane {
     alignas(SN_CACHE_LINE) _Atomic uint64_t
@@ -39,7 +39,7 @@ struct sn_jobs {
     alignas(SN_CACHE_LINE) atomic_int chunks_left;
 
     alignas(SN_CACHE_LINE) atomic_int sleepers;
-    atomic_bool stopping;
+    atomic_bool stopping, is_on_standby;
     int threads, threads_started;
     pthread_mutex_t mutex;
     pthread_cond_t wake;
@@ -86,12 +86,12 @@ static void work(sn_jobs *jobs, int worker)
 
 static void await_loop(sn_jobs *jobs, unsigned last_seen)
 {
-    double deadline = 0;
+    double start = 0;
     for (int spins = 1; atomic_load(&jobs->loops_started) == last_seen; spins++) {
         relax(spins);
         if (spins == SPINS_PER_YIELD)
-            deadline = sn_clock_seconds() + SPIN_SECONDS;
-        if (spins % SPINS_PER_YIELD != 0 || sn_clock_seconds() < deadline)
+            start = sn_clock_seconds();
+        if (spins % SPINS_PER_YIELD != 0 || sn_clock_seconds() - start < (atomic_load(&jobs->is_on_standby) ? STANDBY_SPIN_SECONDS : SPIN_SECONDS))
             continue;
         pthread_mutex_lock(&jobs->mutex);
         atomic_fetch_add(&jobs->sleepers, 1);
@@ -177,6 +177,12 @@ void sn_jobs_destroy(sn_jobs *jobs)
     pthread_cond_destroy(&jobs->wake);
     pthread_mutex_destroy(&jobs->mutex);
     sn_aligned_free(jobs);
+}
+
+void sn_jobs_stand_by(sn_jobs *jobs, bool is_on)
+{
+    if (jobs)
+        atomic_store_explicit(&jobs->is_on_standby, is_on, memory_order_relaxed);
 }
 
 void sn_jobs_for(sn_jobs *jobs, int count, int grain, sn_job_fn *fn, void *data)

@@ -11,6 +11,9 @@ typedef void sn_job_fn(void *data, int begin, int end, int worker);
 sn_jobs *sn_jobs_create(int threads, sn_error *error);
 void sn_jobs_destroy(sn_jobs *jobs);
 
+// While it is on, more loops are known to follow, and workers spin for longer before they sleep.
+void sn_jobs_stand_by(sn_jobs *jobs, bool is_on);
+
 // Returns once all `count` items are done. Ranges start at multiples of `grain`, which should be a few
 // microseconds of work; a loop of one grain or less runs on the caller alone. A job may not start a loop,
 // except with no `jobs`, which also runs on the caller alone.

@@ -1,3 +1,4 @@
+#include "core/jobs.h"
 #include "core/scratch.h"
 #include "core/system.h"
 #include "physics/solver/refinement.h"
@@ -55,6 +56,7 @@ void sn_world_step(sn_world *world, float dt, sn_step_profile *profile)
     sn_step_profile times;
     sn_step step = {.world = world, .context = world->context, .dt = dt};
     world->is_stepping = true;
+    sn_jobs_stand_by(world->context->jobs, true);
 
     sn_add_new_pairs(world);
     times.broad_phase_ms = lap(&clock);
@@ -73,6 +75,7 @@ void sn_world_step(sn_world *world, float dt, sn_step_profile *profile)
     publish_events(world, first_event);
     times.sleep_ms = lap(&clock);
 
+    sn_jobs_stand_by(world->context->jobs, false);
     world->is_stepping = false;
     sn_scratch_release(world->context->scratch, mark);
     times.total_ms = 1000 * (clock - start);

@@ -66,14 +66,13 @@ static bool has_loops(const sn_machine *machine)
     return machine->joint_count >= nodes + anchors;
 }
 
-static sn_link_source source_of(const sn_batch *batch, int link)
+static void find_source(const sn_batch *batch, int link, sn_link_source *source)
 {
-    sn_link_source source = {.count = batch->count,
-                             .is_patch = link >= batch->machines[0]->joint_count,
-                             .has_loops = batch->has_loops};
+    source->count = batch->count;
+    source->is_patch = link >= batch->machines[0]->joint_count;
+    source->has_loops = batch->has_loops;
     for (int lane = 0; lane < batch->count; lane++)
-        source.constraints[lane] = batch->machines[lane]->links[link];
-    return source;
+        source->constraints[lane] = batch->machines[lane]->links[link];
 }
 
 static sn_batch *allocate_batch(const catalogue *self, shape *of)
@@ -97,7 +96,8 @@ static sn_batch *allocate_batch(const catalogue *self, shape *of)
     }
     size_t size = 0;
     for (int i = 0; i < model->link_count; i++) {
-        sn_link_source source = source_of(batch, i);
+        sn_link_source source;
+        find_source(batch, i, &source);
         size += sn_link_size(&source);
     }
     batch->link_memory = sn_scratch_alloc(self->scratch, size);
@@ -163,7 +163,8 @@ void sn_fill_batch(const sn_step *step, sn_batch *batch)
     bind_nodes(step, batch);
     char *memory = batch->link_memory;
     for (int i = 0; i < batch->link_count; i++) {
-        sn_link_source source = source_of(batch, i);
+        sn_link_source source;
+        find_source(batch, i, &source);
         sn_machine_link *link = batch->links[i] = sn_make_link(step, &source, &memory);
         sn_edge edge = batch->machines[0]->edges[i];
         link->nodes[0] = edge.a < 0 ? -1 : batch->plan->places[edge.a];

@@ -5,15 +5,16 @@
 #define SWAY_STEADYING 0.8f
 #define SNAP_TOGETHER 1.1f // joints whose overloads are within this factor snap at once
 
-INLINE twist joint_impulse(sn_machine_link *link, int lane)
+INLINE wide3 impulse_of(sn_machine_link *link, int lane, sn_part part)
 {
-    wide3 parts[2] = {get3(link->holds[SN_LINEAR].impulse, lane),
-                      get3(link->holds[SN_ANGULAR].impulse, lane)};
+    wide3 sum = get3(link->holds[part].impulse, lane);
     EACH_ROW (row, link)
-        parts[row->part] = add_scaled(parts[row->part], get3(row->direction, lane), get(row->impulse, lane));
+        if (row->part == part)
+            sum = add_scaled(sum, get3(row->direction, lane), get(row->impulse, lane));
     EACH_BUNDLE (bundle, link)
-        parts[bundle->part] = add(parts[bundle->part], get3(bundle->impulse, lane));
-    return (twist){parts[SN_LINEAR], parts[SN_ANGULAR]};
+        if (bundle->part == part)
+            sum = add(sum, get3(bundle->impulse, lane));
+    return sum;
 }
 
 INLINE void scale_lanes(sn_lane_floats *values, int count, int lane, sn_wide by)
@@ -23,12 +24,12 @@ INLINE void scale_lanes(sn_lane_floats *values, int count, int lane, sn_wide by)
 }
 
 // A joint that is asked for far more than its strength reports that much, and lets go.
-static void snap(sn_joint_link *joint, int lane, sn_mask snaps, twist impulse, sn_wide borne)
+static void snap(sn_joint_link *joint, int lane, sn_mask snaps, wide3 impulse, sn_wide borne)
 {
     sn_machine_link *link = &joint->base;
     sn_wide is_whole = sn_wide_select(snaps, splat(0), splat(1)),
             share = sn_wide_select(snaps, borne, splat(0));
-    put3(joint->sum[SN_LINEAR], lane, add_scaled(get3(joint->sum[SN_LINEAR], lane), impulse.linear, share));
+    put3(joint->sum[SN_LINEAR], lane, add_scaled(get3(joint->sum[SN_LINEAR], lane), impulse, share));
     scale_lanes(&joint->strength, 1, lane, is_whole);
     for (int part = 0; part < 2; part++)
         scale_lanes(&link->holds[part].slope, 1, lane, is_whole);
@@ -46,11 +47,11 @@ static void snap(sn_joint_link *joint, int lane, sn_mask snaps, twist impulse, s
 }
 
 // The share of its load that a joint has the strength for.
-INLINE sn_wide share_borne(sn_joint_link *joint, int lane, twist impulse)
+INLINE sn_wide share_borne(sn_joint_link *joint, int lane, wide3 impulse)
 {
     sn_wide strength = get(joint->strength, lane);
     return sn_wide_select(sn_wide_greater(strength, splat(0)),
-                          shortening(dot(impulse.linear, impulse.linear), strength), splat(1));
+                          shortening(dot(impulse, impulse), strength), splat(1));
 }
 
 // The weakest go first, since the others may then have less to bear.
@@ -62,13 +63,13 @@ bool SN_WIDE_NAME(sn_snap_joints)(sn_batch *batch, bool snaps_all)
         EACH_LINK (link, batch)
             if (link->can_snap)
                 least =
-                    sn_wide_min(least, share_borne((sn_joint_link *)link, lane, joint_impulse(link, lane)));
+                    sn_wide_min(least, share_borne((sn_joint_link *)link, lane, impulse_of(link, lane, SN_LINEAR)));
         unsigned lanes = lanes_where(sn_wide_less(least, splat(1)), lane) & used_lanes(batch);
         overloaded |= lanes;
         EACH_LINK (link, batch) {
             if (!lanes || !link->can_snap)
                 continue;
-            twist impulse = joint_impulse(link, lane);
+            wide3 impulse = impulse_of(link, lane, SN_LINEAR);
             sn_wide borne = share_borne((sn_joint_link *)link, lane, impulse);
             sn_mask is_weakest = sn_wide_less_equal(borne * (snaps_all ? 0.0f : 1.0f), SNAP_TOGETHER * least);
             snap((sn_joint_link *)link, lane, sn_mask_and(sn_wide_less(borne, splat(1)), is_weakest), impulse,
@@ -112,7 +113,7 @@ void SN_WIDE_NAME(sn_begin_sway)(const sn_solver *solver, sn_batch *batch, sn_ma
 // Returns the lanes of a rope whose steadying had to be raised.
 INLINE unsigned weigh_strain(const sn_solver *solver, sn_batch *batch, sn_joint_link *joint, int lane)
 {
-    wide3 impulse = joint_impulse(&joint->base, lane).linear;
+    wide3 impulse = impulse_of(&joint->base, lane, SN_LINEAR);
     sn_wide pull =
         sn_wide_min(length_of(joint->sway ? sub(impulse, get3(joint->sway->impulse, lane)) : impulse),
                     get(joint->strength, lane));
@@ -146,8 +147,7 @@ void SN_WIDE_NAME(sn_tally_joint_link)(const sn_solver *solver, sn_batch *batch,
 {
     (void)solver;
     sn_joint_link *joint = (sn_joint_link *)link;
-    twist total = joint_impulse(link, lane);
-    wide3 parts[2] = {total.linear, total.angular};
+    wide3 parts[2] = {impulse_of(link, lane, SN_LINEAR), impulse_of(link, lane, SN_ANGULAR)};
     for (sn_row *row = link->rows; row < link->rows + link->row_count && batch->is_relaxing; row++)
         parts[row->part] = sub_scaled(parts[row->part], get3(row->direction, lane),
                                       get(row->law == SN_SPRING ? row->impulse : row->memory, lane));
