@@ -91,7 +91,9 @@ static void await_loop(sn_jobs *jobs, unsigned last_seen)
         relax(spins);
         if (spins == SPINS_PER_YIELD)
             start = sn_clock_seconds();
-        if (spins % SPINS_PER_YIELD != 0 || sn_clock_seconds() - start < (atomic_load(&jobs->is_on_standby) ? STANDBY_SPIN_SECONDS : SPIN_SECONDS))
+        if (spins % SPINS_PER_YIELD != 0 ||
+            sn_clock_seconds() - start <
+                (atomic_load(&jobs->is_on_standby) ? STANDBY_SPIN_SECONDS : SPIN_SECONDS))
             continue;
         pthread_mutex_lock(&jobs->mutex);
         atomic_fetch_add(&jobs->sleepers, 1);

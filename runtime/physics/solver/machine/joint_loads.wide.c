@@ -50,8 +50,8 @@ static void snap(sn_joint_link *joint, int lane, sn_mask snaps, wide3 impulse, s
 INLINE sn_wide share_borne(sn_joint_link *joint, int lane, wide3 impulse)
 {
     sn_wide strength = get(joint->strength, lane);
-    return sn_wide_select(sn_wide_greater(strength, splat(0)),
-                          shortening(dot(impulse, impulse), strength), splat(1));
+    return sn_wide_select(sn_wide_greater(strength, splat(0)), shortening(dot(impulse, impulse), strength),
+                          splat(1));
 }
 
 // The weakest go first, since the others may then have less to bear.
@@ -62,8 +62,8 @@ bool SN_WIDE_NAME(sn_snap_joints)(sn_batch *batch, bool snaps_all)
         sn_wide least = splat(1);
         EACH_LINK (link, batch)
             if (link->can_snap)
-                least =
-                    sn_wide_min(least, share_borne((sn_joint_link *)link, lane, impulse_of(link, lane, SN_LINEAR)));
+                least = sn_wide_min(
+                    least, share_borne((sn_joint_link *)link, lane, impulse_of(link, lane, SN_LINEAR)));
         unsigned lanes = lanes_where(sn_wide_less(least, splat(1)), lane) & used_lanes(batch);
         overloaded |= lanes;
         EACH_LINK (link, batch) {
