@@ -7,6 +7,7 @@
 #include "character/ragdoll/bodies.h"
 #include "character/ragdoll/clasp.h"
 #include "character/rig/overlaps.h"
+#include "character/wearing.h"
 #include "core/assert.h"
 #include <sinew/character/attachment.h>
 #include <sinew/character/grip.h>
@@ -29,6 +30,7 @@ typedef struct sn_grip {
     sn_body_id nearby[MAX_NEARBY];
     int nearby_count;
     bool passes_through; // the body was in the capsule from the start, as one that is made in the hand is
+    sn_merger merger;
 } sn_grip;
 
 static bool is_holder(const sn_grip *grip, const sn_character *character)
@@ -52,21 +54,9 @@ static sn_body_id limb_of(const sn_character *character, int joint)
     return character->ragdoll->limbs[sn_rig_limb_of(character->rig, joint)].body;
 }
 
-// The trunk and head have no fingers, and nor have the shoulders and hips: what they hold is strapped on.
-// Returns the limb that it is strapped to, or -1 for any other joint.
-static int strap_limb(const sn_character *character, int joint)
-{
-    const sn_rig *rig = character->rig;
-    const sn_humanoid *body = &character->def.model->humanoid;
-    int limb = sn_rig_limb_of(rig, joint), parent = rig->limbs[limb].parent;
-    if (sn_limb_is_trunk(rig, limb) || (body->found && limb == sn_rig_limb_of(rig, body->head)))
-        return limb;
-    return body->found && rig->limbs[limb].joint == joint && sn_limb_is_trunk(rig, parent) ? parent : -1;
-}
-
 static int holding_limb(const sn_character *character, int joint)
 {
-    int limb = strap_limb(character, joint);
+    int limb = sn_strap_limb(character, joint);
     return limb >= 0 ? limb : sn_rig_limb_of(character->rig, joint);
 }
 
@@ -126,7 +116,7 @@ static void place_on_holder(sn_cast *cast, const sn_character *holder, sn_grip *
     int limb = holding_limb(holder, grip->def.joint);
     sn_clasp *clasp = &grip->clasp;
     clasp->holder = holder->ragdoll->limbs[limb].body;
-    clasp->is_strap = strap_limb(holder, grip->def.joint) >= 0;
+    clasp->is_strap = sn_strap_limb(holder, grip->def.joint) >= 0;
     clasp->holder_point =
         clasp->is_strap ? sn_transform_unpoint(sn_body_transform(cast->env.world, clasp->holder),
                                                nearest_on_limb(cast, holder, grip->def.joint, point))
@@ -143,6 +133,11 @@ static void aim(sn_cast *cast, const sn_character *holder, sn_grip *grip, sn_vec
     sn_set_clasp_point(&grip->clasp, &cast->env, point);
 }
 
+static bool is_aloft(const sn_character *character)
+{
+    return sn_has_capsule(character) && !sn_footing_is_ground(&character->controller->footing);
+}
+
 static void remove_grip(sn_cast *cast, sn_grip *grip)
 {
     sn_character *holder = sn_find_character(cast, grip->def.character);
@@ -152,8 +147,12 @@ static void remove_grip(sn_cast *cast, sn_grip *grip)
     SN_UNLIST(&holder->grips, grip);
     if (grip->passes_through)
         SN_ARRAY_PUSH(cast->env.heap, &holder->parting, grip->def.body);
-    if (other)
+    if (other) {
         SN_UNLIST(&other->grips, grip);
+        sn_merge_capsules(cast, holder, other, &grip->merger, false);
+        for (int i = 0; i < other->grips.count; i++) // any that is left merges them again
+            other->grips.items[i]->merger.first_limbs[0] = (sn_body_id){SN_HANDLE_NULL};
+    }
     sn_roster_remove(cast->env.heap, &cast->grips, grip->id.handle);
     if (other)
         sn_configure_limbs(cast, other);
@@ -176,6 +175,9 @@ static void join(sn_cast *cast, sn_grip *grip)
     if (!sn_handle_equal(clasp->holder.handle,
                          holder->ragdoll->limbs[holding_limb(holder, grip->def.joint)].body.handle))
         place_on_holder(cast, holder, grip, sn_clasp_point(clasp, &cast->env));
+    if (other)
+        sn_merge_capsules(cast, holder, other, &grip->merger,
+                          clasp->is_strap || is_aloft(holder) || is_aloft(other));
     clasp->break_force = grip->def.break_force;
     clasp->strength = CLOSING_ACCELERATION * holder->def.mass;
     // It cannot stay on its feet while it pulls itself down or sideways with all its strength.
@@ -288,7 +290,7 @@ sn_grip_id sn_grip_create(sn_cast *cast, const sn_grip_def *def, sn_error *error
     sn_vec3 point = resolved.has_point
                         ? resolved.point
                         : nearest_point(world, limb_of(holder, resolved.joint), grip->clasp.held, joint);
-    if (other && strap_limb(holder, resolved.joint) >= 0) // two bodies meet skin to skin
+    if (other && sn_strap_limb(holder, resolved.joint) >= 0) // two bodies meet skin to skin
         point = nearest_on_limb(cast, other, grip->other_joint,
                                 nearest_on_limb(cast, holder, resolved.joint, point));
     aim(cast, holder, grip, point);
@@ -372,7 +374,7 @@ uint64_t sn_gripping_limbs(const sn_character *character)
     uint64_t limbs = 0;
     for (int i = 0; i < character->grips.count; i++) {
         const sn_grip *grip = character->grips.items[i];
-        if (!is_holder(grip, character) || strap_limb(character, grip->def.joint) < 0)
+        if (!is_holder(grip, character) || sn_strap_limb(character, grip->def.joint) < 0)
             limbs |=
                 branch_of(character->rig, is_holder(grip, character) ? grip->def.joint : grip->other_joint);
     }

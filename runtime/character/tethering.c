@@ -72,10 +72,12 @@ static sn_vec3 reach_left(const sn_cast *cast, const sn_character *character)
 // and under more than it can carry.
 static void crouch_to_load(const sn_cast *cast, sn_character *character)
 {
-    const float reaching = 0.15f, carrying = 0.8f; // of its weight
+    const float reaching = 0.15f, dragging = 0.45f, carrying = 0.8f; // of its weight
+    const sn_stagger *stagger = &character->balance->stagger;
     float weight = sn_maxf(-cast->env.gravity.y * character->def.mass, 1e-6f);
-    float excess = -character->balance->stagger.pull.y / weight -
-                   (reach_left(cast, character).y < 0 ? reaching : carrying);
+    bool is_dragging = stagger->carrying.is_trailing && !sn_vec3_equal(stagger->course, SN_VEC3_ZERO);
+    float most = reach_left(cast, character).y < 0 ? reaching : (is_dragging ? dragging : carrying);
+    float excess = -stagger->pull.y / weight - most;
     sn_crouch_trunk(&character->tethering->leaning, &character->figure,
                     sn_posed_limb(character->ragdoll, &character->figure, character->rig->chest).position,
                     excess, cast->env.dt);
@@ -89,6 +91,7 @@ static sn_vec3 approach_of(const sn_cast *cast, const sn_character *character)
     sn_vec3 left = reach_left(cast, character);
     if (left.y < -0.5f * figure->height)
         return SN_VEC3_ZERO;
+    left = sn_vec3_scale(left, 1 - character->balance->stagger.carrying.closeness);
     return sn_vec3_clamp_length(sn_vec3_scale(sn_flat(left), rate / sn_tempo(figure)),
                                 fastest * sn_tempo(figure));
 }

@@ -4,7 +4,8 @@
 #include "character/common/upright.h"
 
 // Seconds, for a person.
-static const float HOISTING_TIME = 0.6f, SHOULDERING_TIME = 0.15f, BEARING_TIME = 0.1f, STOOPING_TIME = 0.3f;
+static const float HOISTING_TIME = 0.6f, SHOULDERING_TIME = 0.15f, APART_TIME = 1, BEARING_TIME = 0.1f,
+                   STOOPING_TIME = 0.3f;
 static const float BORNE = 0.6f;    // of a load's weight: with less on it, it drags or shares the load
 static const float TRAILING = 0.1f; // of that: with more on the ground, its hands drag it and do not hoist it
 static const float HEAVIEST = 1.25f; // of its own mass
@@ -20,6 +21,7 @@ static void judge_share(sn_carrying *carrying, const sn_senses *senses)
     float dt = senses->env->dt / anatomy->tempo;
     if (!senses->is_held || load->mass == 0 || load->mass > HEAVIEST * anatomy->mass) {
         carrying->bearing = carrying->share = 0;
+        carrying->is_trailing = false;
         return;
     }
     if (!senses->ground.is_touching) // in the air nothing weighs anything
@@ -30,7 +32,8 @@ static void judge_share(sn_carrying *carrying, const sn_senses *senses)
                                  sn_decay(dt, BEARING_TIME));
     bool is_borne =
         carrying->bearing > BORNE * weight && sn_vec3_length(load->offset) < FARTHEST * anatomy->leg_length;
-    is_borne &= load->wearer >= 0 || load->propping < TRAILING * weight;
+    carrying->is_trailing = load->wearer < 0 && load->propping > TRAILING * weight;
+    is_borne &= !carrying->is_trailing;
     float time = load->wearer < 0 ? HOISTING_TIME : SHOULDERING_TIME;
     carrying->share = sn_clampf(carrying->share + (is_borne ? dt : -dt) / time, 0, 1);
 }
@@ -56,6 +59,8 @@ void sn_take_up_load(sn_carrying *carrying, sn_senses *senses, sn_anatomy *laden
 {
     const sn_load *load = &senses->load;
     judge_share(carrying, senses);
+    float kept = sn_decay(senses->env->dt, APART_TIME * laden->tempo);
+    carrying->closeness = load->is_against_it ? 1 : kept * carrying->closeness;
     float mass = carrying->mass = carrying->share * load->mass, part = mass / (laden->mass + mass);
     carrying->center = sn_vec3_add(senses->center, load->offset);
     stoop(carrying, senses);
@@ -75,31 +80,22 @@ void sn_take_up_load(sn_carrying *carrying, sn_senses *senses, sn_anatomy *laden
     senses->anatomy = laden;
 }
 
-static bool is_in_both_hands(const sn_senses *senses)
-{
-    const sn_chain *arms = senses->anatomy->arms;
-    return senses->anatomy->has_arms && (senses->tied_limbs >> arms[0].end & 1) &&
-           (senses->tied_limbs >> arms[1].end & 1);
-}
-
 void sn_bear_load(sn_motor *motors, const sn_senses *senses, const sn_carrying *carrying)
 {
     if (carrying->mass == 0)
         return;
     int wearer = senses->load.wearer;
     sn_vec3 weight = sn_v3(0, -carrying->mass * senses->gravity, 0);
-    if (wearer < 0 && is_in_both_hands(senses)) {
-        sn_carry_in_arms(motors, senses, sn_smoothstep(carrying->share), -weight.y, carrying->center);
-        return;
-    }
-    // One arm only hangs under it.
     int limb = wearer < 0 ? senses->anatomy->chest : wearer;
-    if (senses->ground.is_touching) {
+    bool is_hoisted = wearer < 0 && senses->load.is_in_both_hands; // one arm only hangs under it
+    if (is_hoisted)
+        sn_carry_in_arms(motors, senses, sn_smoothstep(carrying->share), -weight.y, carrying->center);
+    else if (senses->ground.is_touching) {
         sn_vec3 arm = sn_vec3_sub(carrying->center, senses->limbs[limb].position);
         motors[limb].force = sn_vec3_add(motors[limb].force, weight);
         motors[limb].torque = sn_vec3_add(motors[limb].torque, sn_vec3_cross(arm, weight));
     }
-    for (limb = wearer; limb > 0; limb = senses->ragdoll->rig->limbs[limb].parent)
+    for (; (wearer >= 0 || is_hoisted) && limb > 0; limb = senses->ragdoll->rig->limbs[limb].parent)
         motors[limb].added_inertia =
             carrying->mass *
             sn_vec3_length_squared(sn_vec3_sub(carrying->center, sn_joint_place(senses, limb)));

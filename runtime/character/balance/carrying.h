@@ -5,9 +5,11 @@
 #include "character/balance/motors.h"
 
 typedef struct sn_carrying {
-    float bearing; // N: how much of its weight is on the body, smoothed
-    float share;   // from 0 to 1: how much of the load it has taken up
-    sn_vec3 stoop; // the rotation vector by which its trunk leans away from that
+    float bearing;    // N: how much of its weight is on the body, smoothed
+    float share;      // from 0 to 1: how much of the load it has taken up
+    sn_vec3 stoop;    // the rotation vector by which its trunk leans away from that
+    float closeness;  // 1 while what is tied to it presses on it, and less the longer ago that was
+    bool is_trailing; // it is in its hands, and partly on the ground
     // Of the load, in this tick.
     float mass; // kg that it has taken up
     sn_vec3 center;

@@ -2,14 +2,25 @@
 #include "character/ragdoll/tether.h"
 #include <sinew/character/cast.h>
 
-static void add_force(sn_vec3 *sum, sn_vec3 *torque, sn_vec3 force, sn_vec3 arm)
+static void add_pull(sn_senses *senses, sn_vec3 force, sn_vec3 point)
 {
-    *sum = sn_vec3_add(*sum, force);
-    *torque = sn_vec3_add(*torque, sn_vec3_cross(arm, force));
+    senses->pull = sn_vec3_add(senses->pull, force);
+    senses->pull_torque =
+        sn_vec3_add(senses->pull_torque, sn_vec3_cross(sn_vec3_sub(point, senses->center), force));
+}
+
+static bool is_one_thing(const sn_world *world, sn_body_id a, sn_body_id b)
+{
+    sn_handle owner = sn_owner_character(sn_body_owner(world, a)).handle;
+    return !sn_handle_is_null(a.handle) &&
+           (sn_handle_equal(a.handle, b.handle) ||
+            (!sn_handle_is_null(owner) &&
+             sn_handle_equal(owner, sn_owner_character(sn_body_owner(world, b)).handle)));
 }
 
 static void sense_ties(sn_senses *senses, const sn_figure *figure)
 {
+    sn_body_id held[2] = {{SN_HANDLE_NULL}, {SN_HANDLE_NULL}};
     for (int limb = 0; limb < senses->ragdoll->count; limb++) {
         sn_tie ties[SN_MAX_TIES];
         for (int i = sn_find_ties(senses->env, figure, senses->ragdoll->limbs[limb].body, ties) - 1; i >= 0;
@@ -17,9 +28,10 @@ static void sense_ties(sn_senses *senses, const sn_figure *figure)
             sn_joint_state state = sn_joint_get_state(senses->env->world, ties[i].joint);
             sn_vec3 point = (ties[i].is_a ? state.frame_a : state.frame_b).position;
             senses->tied_limbs |= (uint64_t)1 << limb;
-            add_force(&senses->pull, &senses->pull_torque,
-                      ties[i].is_a ? state.force : sn_vec3_negate(state.force),
-                      sn_vec3_sub(point, senses->center));
+            for (int side = 0; side < 2 && senses->anatomy->has_arms; side++)
+                if (limb == senses->anatomy->arms[side].end)
+                    held[side] = ties[i].other;
+            add_pull(senses, ties[i].is_a ? state.force : sn_vec3_negate(state.force), point);
             if (sn_limb_is_trunk(senses->ragdoll->rig, limb) || limb == senses->anatomy->head) {
                 sn_vec3 torque = ties[i].is_a ? state.torque : sn_vec3_negate(state.torque);
                 senses->pull_torque = sn_vec3_add(senses->pull_torque, torque);
@@ -27,6 +39,7 @@ static void sense_ties(sn_senses *senses, const sn_figure *figure)
             }
         }
     }
+    senses->load.is_in_both_hands = is_one_thing(senses->env->world, held[0], held[1]);
 }
 
 typedef struct touch_search {
@@ -52,9 +65,9 @@ static void note_touch(void *user, const sn_contact_info *contact)
     bool is_on_bearer = is_leaned_on(senses, contact->b);
     for (uint32_t i = 0; i < contact->point_count; i++) {
         sn_vec3 force = sn_vec3_scale(contact->normal, contact->points[i].force);
-        sn_vec3 arm = sn_vec3_sub(contact->points[i].position, senses->center);
+        senses->load.is_against_it |= is_on_bearer && contact->points[i].force > 0;
         if (is_on_bearer)
-            add_force(&senses->pull, &senses->pull_torque, sn_vec3_negate(force), arm);
+            add_pull(senses, sn_vec3_negate(force), contact->points[i].position);
         else
             senses->load.propping += contact->points[i].force;
     }

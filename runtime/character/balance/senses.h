@@ -44,6 +44,7 @@ typedef struct sn_load {
     sn_vec3 offset, velocity; // of its centre of mass, from those of the body
     float propping;           // N that something else bears of it, or presses on it with
     int wearer;               // the limb of the trunk or head that it is tied to, or -1
+    bool is_in_both_hands, is_against_it;
 } sn_load;
 
 typedef struct sn_senses {

@@ -86,10 +86,13 @@ static void model_pendulum(sn_stagger *stagger, const sn_balance_def *def, const
         sn_clampf(senses->center.y - pendulum->floor, 0.5f * anatomy->height, 1.2f * anatomy->height);
     pendulum->rate = sqrtf(senses->gravity / pendulum->height);
     pendulum->wanted_velocity = sn_vec3_add(sn_flat(wanted_velocity), stagger->approach);
-    if (anatomy->has_legs && !stagger->is_running && !stagger->gait.is_airborne)
-        pendulum->wanted_velocity = sn_mind_the_grade(
-            senses, sn_vec3_clamp_length(pendulum->wanted_velocity, SN_BRISK_WALK * anatomy->tempo),
-            pendulum->floor);
+    if (anatomy->has_legs && !stagger->is_running && !stagger->gait.is_airborne) {
+        // It climbs with the same power whatever it bears, and so more slowly.
+        float burden = anatomy->mass / stagger->anatomy.mass;
+        sn_vec3 walk = sn_vec3_clamp_length(pendulum->wanted_velocity, SN_BRISK_WALK * anatomy->tempo);
+        pendulum->wanted_velocity = sn_vec3_scale(
+            sn_mind_the_grade(senses, sn_vec3_scale(walk, burden), pendulum->floor), 1 / burden);
+    }
     bool is_on_ice = ground->is_touching && ground->friction < SN_ICE;
     if (ground->is_touching) {
         pendulum->ground_velocity = ground->velocity;

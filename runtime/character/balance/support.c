@@ -141,9 +141,10 @@ static sn_vec3 swing_torque(const sn_gait *gait, const sn_senses *senses)
 static sn_vec3 within_friction(sn_vec3 force, const sn_underfoot *ground)
 {
     float pressing = sn_maxf(sn_vec3_dot(force, ground->normal), 0);
-    float most = ground->friction < SN_ICE
-                     ? 0
-                     : FRICTION_MARGIN * sqrtf(SN_SOLE_FRICTION * ground->friction) * pressing;
+    // The margin is a share of the grip that is left when it stands still, which takes some on a slope.
+    float grip = sqrtf(SN_SOLE_FRICTION * ground->friction);
+    float grade = sn_minf(sn_vec3_length(sn_flat(ground->normal)) / ground->normal.y, grip);
+    float most = ground->friction < SN_ICE ? 0 : sn_lerpf(grade, grip, FRICTION_MARGIN) * pressing;
     return sn_vec3_add_scaled(sn_vec3_clamp_length(sn_vec3_reject(force, ground->normal), most),
                               ground->normal, pressing);
 }

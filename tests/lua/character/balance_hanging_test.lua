@@ -69,3 +69,28 @@ sinew.test("it lands on its feet from a zip line", function(t)
   t:step(180)
   t:equal(hero.stance, "steady")
 end)
+
+sinew.test("a swing by one hand dies down, and leaves it facing as it did", function(t)
+  local hero = hanger{ 0, 1, 0 }
+  hero:grab("hand_r", vec3(-0.2, 3.05, 0))
+  t:step(90)
+  hero:apply_impulse{ 70, 0, 0 }
+  t:step(330)
+  stage.walk(t, hero, { 0, 0, 0 }, 60, function() stage.at_most(hero.velocity:length(), 0.25, "its speed") end)
+  t:equal(hero.stance, "steady")
+  stage.at_least((hero:joint("thigh_l") - hero:joint("thigh_r")):normalized().x, 0.9, "how square its hips are")
+end)
+
+for _, ticks in ipairs{ 18, 48 } do
+  sinew.test(("it lands on its feet when one hand leaves a ledge %d ticks after the other"):format(ticks), function(t)
+    local wall, hero = stage.block({ 3, 3.6, 2 }, { 0, 1.8, 1.35 }), hanger{ 0, 1.55, 0 }
+    local left = hero:grab("hand_l", wall, { point = { 0.2, 3.6, 0.36 } })
+    local right = hero:grab("hand_r", wall, { point = { -0.2, 3.6, 0.36 } })
+    t:step(120)
+    left:destroy()
+    t:step(ticks)
+    right:destroy()
+    t:step(180)
+    t:equal(hero.stance, "steady")
+  end)
+end

@@ -1,6 +1,6 @@
 // Grips: a character's joint holds a body, another character or a point of the world, and pulls on both
-// sides. The arm or leg that holds goes to physics for as long as it does. A grip ends with either of its
-// sides.
+// sides. The arm or leg that holds goes to physics for as long as it does. A joint of the trunk or head, an
+// upper arm or a thigh straps the target to the body instead. A grip ends with either of its sides.
 #pragma once
 
 #include <sinew/character/character.h>
