@@ -3,6 +3,7 @@
 #include "character/common/upright.h"
 #include "character/ragdoll/bodies.h"
 #include "character/ragdoll/scenery.h"
+#include "character/rig/hulls.h"
 #include "character/rig/proportions.h"
 #include "character/rig/roles.h"
 
@@ -18,6 +19,8 @@ static const float STANCE_SLACK = 0.1f, STANCE_REACH = 0.45f; // of the ground u
 static const float FOOT_LENGTH = 0.14f;                       // ahead of the ankle
 // For a leg that has to get over something to come under the body.
 static const float STRADDLE_COST = 0.5f, STRIDING_HEIGHT = 0.25f;
+// For each metre of a bulge that is in a wall, or within the sway of its clips from one.
+static const float BULGE_COST = 10, SWAY = 0.05f;
 // Nobody gets up head first down a steeper gradient: they turn across it.
 static const float STEEPEST_DESCENT = 0.38f, HEAD_DOWN_COST = 10;
 
@@ -54,6 +57,28 @@ float sn_stance_cost(const sn_figure *figure, const sn_surroundings *around, sn_
     return cost;
 }
 
+static sn_vec3 way_round(int index)
+{
+    return sn_quat_rotate(sn_yaw_rotation(2 * SN_PI * (float)index / SN_STANCE_POINTS), SN_VEC3_Z);
+}
+
+static void find_bulges(sn_footprint *footprint, const sn_rig *rig, float scale)
+{
+    footprint->bulge_count = 0;
+    for (int i = rig->limb_count - 1; i >= 0; i--) {
+        const sn_rig_limb *plan = &rig->limbs[i];
+        if (!sn_limb_is_trunk(rig, i) && sn_joint_role(rig->model, plan->joint) != SN_ROLE_HEAD)
+            continue;
+        sn_transform rest = sn_transform_mul(rig->model->joint_rests[plan->joint], plan->center);
+        for (int k = 0; k < SN_STANCE_POINTS && footprint->bulge_count < SN_MAX_BULGES; k++) {
+            sn_vec3 skin = sn_limb_support(plan, sn_quat_unrotate(rest.rotation, way_round(k)));
+            skin = sn_vec3_scale(sn_transform_point(rest, skin), scale);
+            if (sn_vec3_length(sn_flat(skin)) > STANCE_RADIUS * footprint->size)
+                footprint->bulges[footprint->bulge_count++] = skin;
+        }
+    }
+}
+
 bool sn_take_footprint(sn_footprint *footprint, const sn_ragdoll *ragdoll, const sn_figure *figure,
                        const sn_pose *pose, sn_vec3 travel, const sn_surroundings *around)
 {
@@ -74,8 +99,8 @@ bool sn_take_footprint(sn_footprint *footprint, const sn_ragdoll *ragdoll, const
         sn_vec3_normalize(sn_flat(sn_vec3_sub(footprint->points[ragdoll->rig->chest], footprint->points[0])));
     for (int i = 0; i < SN_STANCE_POINTS; i++)
         footprint->points[ragdoll->count + i] =
-            sn_vec3_add(travel, sn_quat_rotate(sn_yaw_rotation(2 * SN_PI * (float)i / SN_STANCE_POINTS),
-                                               sn_v3(0, 0, STANCE_RADIUS * footprint->size)));
+            sn_vec3_add_scaled(travel, way_round(i), STANCE_RADIUS * footprint->size);
+    find_bulges(footprint, ragdoll->rig, figure->scale);
     return is_down;
 }
 
@@ -105,12 +130,28 @@ static bool can_stride(const sn_footprint *footprint, const sn_surroundings *aro
     return sn_is_in_sight(around, SN_NEAR_ALL, from, to);
 }
 
+// The capsule keeps no more than its own width out of a wall.
+static float bulge_cost(const sn_footprint *footprint, const sn_surroundings *around, sn_transform stance)
+{
+    float deepest = 0;
+    for (const sn_vec3 *bulge = footprint->bulges; bulge < footprint->bulges + footprint->bulge_count;
+         bulge++) {
+        sn_vec3 out = sn_quat_rotate(stance.rotation, sn_flat(*bulge));
+        sn_ray ray = {sn_raised(stance.position, bulge->y), sn_vec3_normalize(out),
+                      sn_vec3_length(out) + SWAY * footprint->size};
+        sn_surface wall;
+        if (sn_surroundings_raycast(around, SN_NEAR_ALL, ray, &wall))
+            deepest = sn_maxf(deepest, ray.length - wall.distance);
+    }
+    return BULGE_COST * deepest / footprint->size;
+}
+
 float sn_footprint_cost(const sn_footprint *footprint, const sn_surroundings *around, sn_transform place,
-                        sn_vec3 stance, float bound)
+                        sn_transform stance, float bound)
 {
     sn_surface ground[SN_MAX_LIMBS + SN_STANCE_POINTS];
     int count = 0;
-    float cost = 0;
+    float cost = bulge_cost(footprint, around, stance);
     for (int i = 0; i < footprint->limb_count + SN_STANCE_POINTS && cost < bound; i++) {
         if (!find_ground(footprint, around, place, i, &ground[count])) {
             cost += FAULT_COST;
@@ -119,7 +160,7 @@ float sn_footprint_cost(const sn_footprint *footprint, const sn_surroundings *ar
         if (i < footprint->limb_count && !can_crawl(footprint, around, i, ground[count].point))
             cost += DETOUR_COST;
         if (i < footprint->limb_count && (footprint->lower_legs >> i & 1) &&
-            !can_stride(footprint, around, ground[count].point, stance))
+            !can_stride(footprint, around, ground[count].point, stance.position))
             cost += STRADDLE_COST;
         ground[count].point =
             sn_vec3_scale(sn_vec3_sub(ground[count].point, place.position), 1 / footprint->size);

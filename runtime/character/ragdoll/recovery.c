@@ -267,7 +267,8 @@ static bool is_on_its_feet(const sn_recovery *recovery)
     for (int i = 0; i < rig->limb_count && recovery->upright_time < LAST_STEP_TIME; i++)
         if (sn_joint_role(rig->model, rig->limbs[i].joint) == SN_ROLE_FOOT && recovery->heights[i] > most_gap)
             return false;
-    return recovery->upright_time > LONGEST_WAIT || !sn_is_held_back(recovery->fitting);
+    return recovery->upright_time > LONGEST_WAIT ||
+           (!sn_is_held_back(recovery->fitting) && (recovery->air_time == 0 || !recovery->was_borne));
 }
 
 bool sn_recovery_goes_on(sn_recovery *recovery, bool in_get_up_state)

@@ -244,7 +244,7 @@ static void try_site(site_search *search, sn_vec3 hips, float turn, float cost)
     cost += sn_stance_cost(room->figure, &room->around, end);
     cost += SHOVING_COST *
             sn_maxf(depth_in_loose_bodies(room, place.position), depth_in_loose_bodies(room, reached));
-    cost += sn_footprint_cost(&search->footprint, &room->around, place, reached, search->least_cost - cost);
+    cost += sn_footprint_cost(&search->footprint, &room->around, place, end, search->least_cost - cost);
     if (cost < search->least_cost) {
         search->least_cost = cost;
         search->best = place;

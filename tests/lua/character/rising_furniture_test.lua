@@ -1,4 +1,6 @@
 -- Where a character ends up that gets up on or beside narrow things.
+local figures = require("figures")
+local fit = require("skin_fit")
 local rising = require("rising")
 local stage = require("stage")
 local physics, vec3 = sinew.physics, sinew.vec3
@@ -29,3 +31,33 @@ for seed = 1, 16 do
     check_standing(hero)
   end)
 end
+
+sinew.test("an arm that is wound round a post does not hold it down", function(t)
+  local hero = rising.lay(t, { place = "flat", yaw = 0, roll = math.pi })
+  local elbow, wrist = hero:joint("forearm_l"), hero:joint("hand_l")
+  local across = (wrist - elbow):cross({ 0, 1, 0 }):normalized() * 0.08
+  for _, side in ipairs{ across, -across } do stage.block({ 0.04, 0.3, 0.04 }, elbow:lerp(wrist, 0.5) + side) end
+  stage.block({ 0.2, 0.04, 0.2 }, elbow:lerp(wrist, 0.5) + vec3(0, 0.1, 0))
+  assert(hero:recover{ clip = "get_up_back" })
+  stage.wait(t, 8, "standing", function() return hero.stance == "steady" end)
+  check_standing(hero)
+end)
+
+sinew.test("a cartoon leaves room for a head that is wider than its capsule", function(t)
+  local model = fit.prepare(figures.humanoid{ head = 0.6, legs = 0.6 })
+  for seed = 1, 3 do
+    local fall = rising.seeded_fall("flat", seed)
+    fall.model = model
+    local hero, blocks = rising.lay(t, fall)
+    local headwards = ((hero:joint("head") - hero:joint("hips")) * vec3(1, 0, 1)):normalized()
+    local side, middle = headwards:cross({ 0, 1, 0 }), hero.position
+    local wall = stage.block({ 0.2, 2, 9 }, middle + side * 0.42 + vec3(0, 2, 0), sinew.quat.between({ 1, 0, 0 }, side))
+    assert(hero:recover{ clip = hero.face_up and "borrowed_back" or "borrowed_front" })
+    stage.wait(t, 8, "standing", function() return hero.stance == "steady" end)
+    t:step(30)
+    for _, point in ipairs(hero:skin_points()) do
+      if point.y > 1.05 then at_most((point - middle):dot(side) - 0.32, 0.05, "the skin's depth") end
+    end
+    for _, object in ipairs{ hero, wall, blocks[1].body } do object:destroy() end
+  end
+end)
