@@ -116,11 +116,12 @@ static sn_vec3 farthest_skin(const sn_beads *beads, const sn_bead *bead, sn_vec3
     return farthest;
 }
 
-// A loose body that lies on the figure is not a ceiling.
+// A loose body that lies on the figure is not a ceiling. A table top still bears a snagged limb.
 static bool is_in_the_way(const sn_beads *beads, int limb, const sn_scenery *scenery,
                           const sn_surface *surface)
 {
-    if ((beads->snagged >> limb & 1) && sn_is_thin(scenery, surface))
+    const float least_floor_y = 0.7f;
+    if ((beads->snagged >> limb & 1) && surface->normal.y < least_floor_y && sn_is_thin(scenery, surface))
         return false;
     return surface->on->type != SN_BODY_DYNAMIC || (surface->normal.y > -0.2f && surface->distance > 0) ||
            sn_is_bedding(scenery->bedding, surface->on->body);

@@ -35,7 +35,8 @@ typedef struct sn_fitting_input {
     sn_transform reaches[2]; // by side: takes a hand from where the pose has it to where it should be
     sn_transform arrival;    // takes the body to where its shuffle ends
     bool drags_feet;
-    bool is_borne; // by the ground, and not in the air
+    bool is_straightening; // the animation is more than half up
+    bool is_borne;         // by the ground, and not in the air
 } sn_fitting_input;
 
 // Both are for each tick, on any thread. The first is given the pose before anything has bent it.

@@ -74,7 +74,8 @@ static void find_bulges(sn_footprint *footprint, const sn_rig *rig, float scale)
             sn_vec3 skin = sn_limb_support(plan, sn_quat_unrotate(rest.rotation, way_round(k)));
             skin = sn_vec3_scale(sn_transform_point(rest, skin), scale);
             if (sn_vec3_length(sn_flat(skin)) > STANCE_RADIUS * footprint->size)
-                footprint->bulges[footprint->bulge_count++] = skin;
+                footprint->bulges[footprint->bulge_count++] =
+                    sn_vec3_add_scaled(skin, way_round(k), SWAY * footprint->size);
         }
     }
 }
@@ -134,14 +135,16 @@ static bool can_stride(const sn_footprint *footprint, const sn_surroundings *aro
 static float bulge_cost(const sn_footprint *footprint, const sn_surroundings *around, sn_transform stance)
 {
     float deepest = 0;
-    for (const sn_vec3 *bulge = footprint->bulges; bulge < footprint->bulges + footprint->bulge_count;
-         bulge++) {
-        sn_vec3 out = sn_quat_rotate(stance.rotation, sn_flat(*bulge));
-        sn_ray ray = {sn_raised(stance.position, bulge->y), sn_vec3_normalize(out),
-                      sn_vec3_length(out) + SWAY * footprint->size};
+    for (int i = 0; i < footprint->bulge_count; i++) {
+        sn_vec3 bulge = footprint->bulges[i], out = sn_quat_rotate(stance.rotation, sn_flat(bulge));
+        sn_ray ray = {sn_raised(stance.position, bulge.y), sn_vec3_normalize(out), sn_vec3_length(out)};
+        sn_vec3 next = footprint->bulges[(i + 1) % footprint->bulge_count];
         sn_surface wall;
         if (sn_surroundings_raycast(around, SN_NEAR_ALL, ray, &wall))
             deepest = sn_maxf(deepest, ray.length - wall.distance);
+        else if (!sn_is_in_sight(around, SN_NEAR_ALL, sn_transform_point(stance, bulge),
+                                 sn_transform_point(stance, next)))
+            deepest = sn_maxf(deepest, 0.25f * ray.length); // a corner or a post is between two rays
     }
     return BULGE_COST * deepest / footprint->size;
 }

@@ -227,7 +227,8 @@ void sn_fit_recovery(sn_recovery *recovery, const sn_environment *env, sn_figure
         .weight = sn_smoothstep(recovery->weight) * sn_minf((1 - fallen_share(recovery)) / ONSET, 1),
         .travel = sn_vec3_scale(sn_quat_unrotate(figure->transform.rotation, travel), 1 / scenery.size),
         .is_borne = ground.is_touching,
-        .drags_feet = fallen_share(recovery) > 0 || sn_is_shuffling(&recovery->shuffle, time),
+        .is_straightening = recovery->lying<0.5f, .drags_feet = fallen_share(recovery)> 0 ||
+                            sn_is_shuffling(&recovery->shuffle, time),
     };
     input.arrival = sn_transform_inverse(sn_shuffle_offset(&recovery->shuffle, SN_SHUFFLE_BODY, time));
     input.reaches[SN_LEFT] =

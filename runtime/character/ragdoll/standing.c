@@ -151,12 +151,23 @@ static float depth_in_loose_bodies(const room_search *search, sn_vec3 feet)
     return depth;
 }
 
+static bool sits(const sn_rig *rig, const sn_figure *figure)
+{
+    const float most_reclined = 0.4f; // the Y of the direction of its spine
+    sn_vec3 spine = sn_vec3_sub(sn_world_joint(figure, rig->limbs[rig->chest].joint).position,
+                                sn_world_joint(figure, rig->limbs[0].joint).position);
+    return sn_vec3_normalize(spine).y > most_reclined && sn_lies_face_up(rig, figure);
+}
+
 bool sn_find_room_at_feet(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                           const sn_mover_shape *capsule, sn_quat rotation, sn_vec3 *place)
 {
-    const float least_hips = 0.68f, most_dangle = 0.3f; // of the standing height of the hips
+    bool is_seated = sits(ragdoll->rig, figure);
+    const float least_hips = is_seated ? 0.4f : 0.68f,
+                most_dangle = 0.3f; // of the standing height of the hips
     const sn_humanoid *humanoid = &figure->model->humanoid;
-    if (!sn_is_on_its_legs(figure) || humanoid->legs[SN_LEFT].foot < 0 || humanoid->legs[SN_RIGHT].foot < 0)
+    if (!humanoid->found || !(is_seated || sn_is_on_its_legs(figure)) || humanoid->legs[SN_LEFT].foot < 0 ||
+        humanoid->legs[SN_RIGHT].foot < 0)
         return false;
     sn_vec3 feet = sn_vec3_lerp(sn_world_joint(figure, humanoid->legs[SN_LEFT].foot).position,
                                 sn_world_joint(figure, humanoid->legs[SN_RIGHT].foot).position, 0.5f);

@@ -9,8 +9,8 @@
 bool sn_has_room_to_stand(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                           const sn_mover_shape *capsule, bool is_rising);
 
-// Where a humanoid can stand that is half up already: draped over a table, say, with its feet by the ground.
-// False for any other.
+// Where a humanoid can stand that is half up already: draped over a table or slumped on a seat, with its feet
+// by the ground. False for any other.
 bool sn_find_room_at_feet(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                           const sn_mover_shape *capsule, sn_quat rotation, sn_vec3 *place);
 

@@ -132,8 +132,18 @@ static void hold_hips(const sn_support *support, const sn_posture *animated, con
     sn_add_demand(demands, (sn_demand){0, middle, SN_VEC3_Y, least, HOLD_WEIGHT, true});
 }
 
+// Once the hands are off the ground, the feet take turns. With both lifted the body would only sink.
+static bool must_wait(const sn_support *support, int limb, const sn_fitting_input *input)
+{
+    const prop_state *props = support->props;
+    for (int i = 0; i < support->rig->limb_count && input->is_straightening && props[limb].hand < 0; i++)
+        if (i != limb && props[i].is_prop && props[i].hand < 0 && props[i].is_stepping)
+            return true;
+    return false;
+}
+
 // `gap` is from the ground. It catches up only once it is clear of that.
-static void step_prop(prop_state *prop, sn_vec3 animated, float gap, bool is_caught,
+static void step_prop(prop_state *prop, sn_vec3 animated, float gap, bool is_caught, bool waits,
                       const sn_fitting_input *input)
 {
     float dt = input->dt;
@@ -143,7 +153,7 @@ static void step_prop(prop_state *prop, sn_vec3 animated, float gap, bool is_cau
         move = SN_VEC3_ZERO;
     prop->owed = sn_vec3_clamp_length(sn_vec3_add(prop->owed, move), LONGEST_STEP);
     float ahead = sn_vec3_length(prop->owed) + sn_vec3_length(move) * STEP_TIME / dt;
-    prop->is_stepping = is_caught || ahead > (prop->is_stepping ? 0.5f : 1) * LEAST_STEP;
+    prop->is_stepping = is_caught || (!waits && ahead > (prop->is_stepping ? 0.5f : 1) * LEAST_STEP);
     float lift = prop->is_stepping ? sn_minf(CLEAR_HEIGHT + 0.5f * ahead, STEP_HEIGHT) : 0;
     prop->lift = sn_approach(prop->lift, lift, (lift > prop->lift ? LIFT_SPEED : DROP_SPEED) * dt);
     sn_vec3 paid = sn_vec3_scale(prop->owed, freedom_at(gap) * (1 - sn_decay(dt, STEP_TIME)));
@@ -220,7 +230,7 @@ static float place_prop(sn_support *support, const sn_posture *animated, int lim
         posed = sn_transform_point(input->reaches[prop->hand], posed);
     float hurdle = hurdle_height(support, limb, bearing, posed, input->scenery);
     bool is_dragged = prop->hand >= 0 && prop->slide > SLIDING_SPEED * input->dt;
-    step_prop(prop, posed, bearing->gap, hurdle > 0 || is_dragged, input);
+    step_prop(prop, posed, bearing->gap, hurdle > 0 || is_dragged, must_wait(support, limb, input), input);
     if (prop->hand < 0 && is_over_drop(support, limb, bearing, posed, input)) {
         prop->owed = prop->astray = SN_VEC3_ZERO;
         climb_edge(support, limb, posed, input, demands);

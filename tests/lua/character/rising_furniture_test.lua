@@ -32,7 +32,7 @@ for seed = 1, 16 do
   end)
 end
 
-sinew.test("an arm that is wound round a post does not hold it down", function(t)
+sinew.test("an arm that is caught under a rung does not hold it down", function(t)
   local hero = rising.lay(t, { place = "flat", yaw = 0, roll = math.pi })
   local elbow, wrist = hero:joint("forearm_l"), hero:joint("hand_l")
   local across = (wrist - elbow):cross({ 0, 1, 0 }):normalized() * 0.08
@@ -40,6 +40,26 @@ sinew.test("an arm that is wound round a post does not hold it down", function(t
   stage.block({ 0.2, 0.04, 0.2 }, elbow:lerp(wrist, 0.5) + vec3(0, 0.1, 0))
   assert(hero:recover{ clip = "get_up_back" })
   stage.wait(t, 8, "standing", function() return hero.stance == "steady" end)
+  check_standing(hero)
+end)
+
+sinew.test("slumped on a sofa, it stands up without lying down first", function(t)
+  stage.floor()
+  stage.block({ 2, 0.42, 0.9 }, { 0, 0.21, 0 })
+  stage.block({ 2, 0.9, 0.2 }, { 0, 0.87, -0.2 })
+  local hero = stage.hero{ feet = true, position = { 0, 0.42, 0.22 } }
+  hero:play("idle")
+  hero:play("get_up_back", { time = 0.7, speed = 0, fade = 0 })
+  t:step(2)
+  hero:ragdoll()
+  hero:play("idle")
+  stage.wait(t, 5, "settling", function() return hero.settled end)
+  assert(hero.face_up and hero:joint("head").y > 0.8 and hero:joint("hips").y > 0.42, "it is not seated")
+  assert(hero:recover{ clip = "get_up_back" })
+  stage.wait(t, 3, "standing", function()
+    at_least(hero:joint("hips").y, 0.4, "the hips' height")
+    return hero.stance == "steady"
+  end)
   check_standing(hero)
 end)
 
