@@ -15,7 +15,7 @@
 #include "core/prefetch.h"
 #include "core/system.h"
 
-enum { CHUNKS_PER_THREAD = 8, SPINS_PER_YIELD = 256 };
+enum { CHUNKS_PER_THREAD = 16, SPINS_PER_YIELD = 256 };
 
 #define SPIN_SECONDS 200e-6       // far shorter than the wait between frames
 #define STANDBY_SPIN_SECONDS 2e-3 // beyond it, the time that waking takes no longer matters

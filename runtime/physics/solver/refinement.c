@@ -11,6 +11,7 @@
 // Work is contacts times substeps. Each EASY_WORK of it lets an island sag by the usual amount once more, so
 // a large heap is refined only if it is badly in need. MOST_WORK takes about ten milliseconds a step.
 enum { EASY_WORK = 1 << 13, MOST_WORK = 1 << 17 };
+enum { JOINT_WORK = 4 }; // contacts
 
 #define WELD_GIVE 1e-4f    // of a body's thickness
 enum { MANY_JOINTS = 64 }; // fewer always make a machine
@@ -73,7 +74,7 @@ static void count_constraints(census self)
     sn_constraint_list joints = self.step->joints, contacts = self.step->contacts;
     for (const sn_constraint *joint = joints.items; joint < joints.items + joints.count; joint++) {
         island *at = island_of(&self, joint);
-        at->work += SN_JOINT_WORK;
+        at->work += JOINT_WORK;
         at->has_joints = self.is_jointed[joint->a] = self.is_jointed[joint->b] = true;
     }
     for (sn_constraint *contact = contacts.items; contact < contacts.items + contacts.count; contact++) {
@@ -91,7 +92,7 @@ static void weigh_welds(const census *self)
     const sn_step *step = self->step;
     const sn_world *world = step->world;
     for (const sn_constraint *at = step->joints.items; at < step->joints.items + step->joints.count; at++) {
-        if (!(at->features & SN_JOINT_HAS_LOCK) || island_of(self, at)->work < SN_JOINT_WORK * MANY_JOINTS)
+        if (!(at->features & SN_JOINT_HAS_LOCK) || island_of(self, at)->work < JOINT_WORK * MANY_JOINTS)
             continue;
         island *of = island_of(self, at);
         // Only iteration leaves an impulse on the point constraint.

@@ -10,7 +10,6 @@
 #include "physics/world.h"
 
 enum { SN_MAX_REFINED_SUBSTEPS = 1024 };
-enum { SN_JOINT_WORK = 4 }; // a joint takes about as long as this many contacts
 
 // Contacts that are apart cost little in a refined island, since they doze.
 static inline bool sn_is_contact_working(const sn_step *step, const sn_constraint *contact)

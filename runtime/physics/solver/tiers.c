@@ -4,9 +4,6 @@
 // islands would outgrow the cache, and pass from core to core in each substep. So small islands are packed
 // into further tiers, called pieces, each of which one thread solves from start to end. Large islands are
 // solved one after another, by all threads.
-#include <stdatomic.h>
-#include <stdlib.h>
-
 #include "core/jobs.h"
 #include "core/prefetch.h"
 #include "core/scratch.h"
@@ -29,8 +26,6 @@ typedef struct tiers {
     int32_t *of_body;  // the tier that each of the whole step's bodies is in
     int32_t *places;   // and where. Index -1 is for what does not move
     int32_t **members; // by tier: the reverse of `places`
-    sn_step **queue;   // the pieces, with the longest first, so that the threads end together
-    atomic_int taken;  // from the queue
 } tiers;
 
 typedef struct census {
@@ -299,41 +294,15 @@ SN_FETCHES void fetch_records(const sn_step *piece)
         sn_prefetch_far(&world->patches.items[piece->contacts.items[i].item], offsetof(sn_patch, turned));
 }
 
-static int64_t work_of(const sn_step *piece)
+static void solve_pieces(void *data, int begin, int end, int worker)
 {
-    return (int64_t)(piece->contacts.count + SN_JOINT_WORK * piece->joints.count + piece->body_count)
-           << piece->refinement;
-}
-
-static int compare_work(const void *left, const void *right)
-{
-    int64_t a = work_of(*(sn_step *const *)left), b = work_of(*(sn_step *const *)right);
-    return (a < b) - (a > b);
-}
-
-static void take_pieces(void *data, int begin, int end, int worker)
-{
-    (void)begin;
-    (void)end;
-    tiers *self = data;
+    const tiers *self = data;
     const sn_context *shared = self->whole->context;
     sn_context alone = {.threads = 1, .simd = shared->simd, .scratch = shared->worker_scratch[worker]};
-    alone.worker_scratch[0] = alone.scratch; // it is its own only worker
-    for (int next; (next = atomic_fetch_add(&self->taken, 1)) < self->count - self->first_piece;) {
-        fetch_records(self->queue[next]);
-        solve_tier(self, (int)(self->queue[next] - self->steps), &alone);
+    for (int tier = self->first_piece + begin; tier < self->first_piece + end; tier++) {
+        fetch_records(&self->steps[tier]);
+        solve_tier(self, tier, &alone);
     }
-}
-
-static void solve_pieces(tiers *self)
-{
-    const sn_context *context = self->whole->context;
-    int count = self->count - self->first_piece;
-    self->queue = SN_SCRATCH_NEW(context->scratch, sn_step *, count);
-    for (int i = 0; i < count; i++)
-        self->queue[i] = &self->steps[self->first_piece + i];
-    qsort(self->queue, (size_t)count, sizeof(sn_step *), compare_work);
-    sn_jobs_for(context->jobs, sn_mini(count, context->threads), 1, take_pieces, self);
 }
 
 void sn_solve_islands(sn_step *step)
@@ -362,5 +331,5 @@ void sn_solve_islands(sn_step *step)
                                    : SN_SCRATCH_NEW(context->scratch, sn_solver_body, step->body_count);
     for (int tier = keeps_numbering; tier < self.first_piece; tier++)
         solve_tier(&self, tier, context);
-    solve_pieces(&self);
+    sn_jobs_for(context->jobs, self.count - self.first_piece, 1, solve_pieces, &self);
 }
