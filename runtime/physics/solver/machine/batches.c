@@ -136,18 +136,26 @@ static void find_pins(const sn_step *step, sn_batch *batch)
         link->is_pin = node >= 0 && link->holds[SN_LINEAR].reach != SN_HOLDS_NOTHING && !link->can_snap &&
                        plan->column_starts[node + 1] == plan->column_starts[node] + 1 &&
                        plan->block_edges[link->block] == 1 && !has_locks(step, &batch->nodes[node]);
-        if (link->is_pin)
-            batch->nodes[node].pin = link;
+        if (!link->is_pin)
+            continue;
+        batch->nodes[node].pin = link;
+        batch->nodes[node].is_leaf = batch->nodes[node].link_count == 1 && link->holds[SN_LINEAR].reach == SN_HOLDS_ALL;
+    }
+}
+
+static void count_ends(sn_batch *batch, const sn_machine_link *link)
+{
+    for (int side = 0; side < 2; side++) {
+        if (link->nodes[side] < 0)
+            continue;
+        batch->nodes[link->nodes[side]].link_count++;
+        batch->nodes[link->nodes[side]].joint_count += !link->is_patch;
     }
 }
 
 static void find_chains(sn_batch *batch)
 {
     int joint_count = batch->machines[0]->joint_count;
-    for (int i = 0; i < joint_count; i++)
-        for (int side = 0; side < 2; side++)
-            if (batch->links[i]->nodes[side] >= 0)
-                batch->nodes[batch->links[i]->nodes[side]].joint_count++;
     for (int i = 0; i < joint_count; i++) {
         sn_machine_link *link = batch->links[i];
         const sn_joint_link *joint = (sn_joint_link *)link;
@@ -170,6 +178,7 @@ void sn_fill_batch(const sn_step *step, sn_batch *batch)
         link->nodes[0] = edge.a < 0 ? -1 : batch->plan->places[edge.a];
         link->nodes[1] = edge.b < 0 ? -1 : batch->plan->places[edge.b];
         link->block = batch->plan->edge_blocks[i];
+        count_ends(batch, link);
         batch->has_bundles |= link->bundle_count > 0;
         batch->has_wheels |= !link->is_patch && ((sn_joint_link *)link)->type == SN_JOINT_WHEEL;
         batch->can_snap |= link->can_snap;

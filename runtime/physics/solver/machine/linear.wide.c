@@ -55,6 +55,8 @@ static void assemble(const slice *self)
     const sn_batch *batch = self->batch;
     real zero = sn_wide_double_splat(0);
     for (int n = 0; n < batch->plan->node_count; n++) {
+        if (batch->nodes[n].is_leaf)
+            continue;
         real *entries = self->pivots[n].entries, mass = load(batch->nodes[n].mass, self->lane);
         real3 inertia[3];
         load_columns(batch->nodes[n].inertia, self->lane, inertia);

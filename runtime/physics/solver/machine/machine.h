@@ -103,8 +103,9 @@ typedef struct sn_machine_link {
 typedef struct sn_node {
     float *bodies[SN_LANES]; // the solver's
     int32_t indices[SN_LANES];
-    int joint_count;
+    int joint_count, link_count;
     sn_machine_link *pin; // that it hangs by, if it can be eliminated cheaply
+    bool is_leaf;         // that is a point constraint and its only link, so its pivot is just its own inertia
     SN_LANE_ALIGNED sn_lane_floats mass;
     sn_lane_vec3s moments;
     sn_lane_vec3s first_center;     // from the batch's origin

@@ -32,12 +32,26 @@ INLINE void factor_spin(pin_factors *f, const real3 m[3], real least)
     f->inverse_d = (real3){d0, d1, 1.0 / sn_wide_double_max(m[2].z - f->l20 * m[0].z - f->l21 * rest, least)};
 }
 
-void SN_WIDE_NAME(sn_factor_pin)(const slice *self, int node)
+// As inertia_at_anchor, without the terms that are zero for one body about its centre.
+INLINE inertia leaf_inertia(const pin *at, sn_node *leaf, int lane)
+{
+    real mass = load(leaf->mass, lane), zero = sn_wide_double_splat(0);
+    real3 r = at->lever, moment = times(r, mass), squares = each_times(moment, r), own[3];
+    load_columns(leaf->inertia, lane, own);
+    return (inertia){
+        {{mass, zero, zero}, {zero, mass, zero}, {zero, zero, mass}},
+        {{zero, moment.z, -moment.y}, {-moment.z, zero, moment.x}, {moment.y, -moment.x, zero}},
+        {{own[0].x + (squares.z + squares.y), own[0].y - moment.y * r.x, own[0].z - moment.z * r.x},
+         {own[1].x - moment.x * r.y, own[1].y + (squares.x + squares.z), own[1].z - moment.z * r.y},
+         {own[2].x - moment.x * r.z, own[2].y - moment.y * r.z, own[2].z + (squares.y + squares.x)}}};
+}
+
+INLINE void factor_pin(const slice *self, int node, bool is_leaf)
 {
     pin at = pin_of(self, node);
     slopes k;
     sum_slopes(self, at.link, false, &k);
-    inertia m = inertia_at_anchor(&at);
+    inertia m = is_leaf ? leaf_inertia(&at, &self->batch->nodes[node], self->lane) : inertia_at_anchor(&at);
     EACH (j, 0, 3)
         m.angular[j] = plus(m.angular[j], k.parts[SN_ANGULAR][j]);
     pin_factors *f = at.factors;
@@ -56,14 +70,30 @@ void SN_WIDE_NAME(sn_factor_pin)(const slice *self, int node)
     add_to_parent(&at, m);
 }
 
+void SN_WIDE_NAME(sn_factor_pin)(const slice *self, int node)
+{
+    if (self->batch->nodes[node].is_leaf)
+        factor_pin(self, node, true);
+    else
+        factor_pin(self, node, false);
+}
+
+// The momentum, about its centre, that the node would have at this velocity with no spin.
+INLINE spatial momentum_at(const slice *self, int node, real3 velocity)
+{
+    if (self->batch->nodes[node].is_leaf)
+        return (spatial){times(velocity, load(self->batch->nodes[node].mass, self->lane)), nothing()};
+    return (spatial){momentum_of(&self->pivots[node], 0, velocity), momentum_of(&self->pivots[node], 3, velocity)};
+}
+
 void SN_WIDE_NAME(sn_pass_up_pin)(const slice *self, int node)
 {
     pin at = pin_of(self, node);
     pin_factors *f = at.factors;
-    real3 slip = aim_of(&at, SN_LINEAR, self->lane);
+    spatial slip = momentum_at(self, node, aim_of(&at, SN_LINEAR, self->lane));
     real3 torque = times(standing_impulse(self, at.link, false).angular, sn_wide_double_splat(at.sign));
-    real3 linear = minus(values_of(at.own, 0), momentum_of(at.own, 0, slip));
-    real3 angular = plus(minus(values_of(at.own, 3), momentum_of(at.own, 3, slip)), outer(linear, at.lever));
+    real3 linear = minus(values_of(at.own, 0), slip.linear);
+    real3 angular = plus(minus(values_of(at.own, 3), slip.angular), outer(linear, at.lever));
     f->reduced = each_times(forward(f, plus(angular, torque)), f->inverse_d);
     real values[6];
     about_center((spatial){minus(linear, inner_with_each(f->coupling, f->reduced)),
@@ -85,8 +115,12 @@ void SN_WIDE_NAME(sn_pass_down_pin)(const slice *self, int node)
     spin.y -= f->l21 * spin.z;
     spin.x -= f->l10 * spin.y + f->l20 * spin.z;
     real3 velocity = plus(plus(anchor, aim_of(&at, SN_LINEAR, self->lane)), outer(at.lever, spin));
-    real3 coupling[3] = {column_of(at.own, 0, 3), column_of(at.own, 0, 4), column_of(at.own, 0, 5)};
-    real3 pull = minus(plus(momentum_of(at.own, 0, velocity), combine(coupling, spin)), values_of(at.own, 0));
+    real3 momentum = momentum_at(self, node, velocity).linear;
+    if (!self->batch->nodes[node].is_leaf) {
+        real3 coupling[3] = {column_of(at.own, 0, 3), column_of(at.own, 0, 4), column_of(at.own, 0, 5)};
+        momentum = plus(momentum, combine(coupling, spin));
+    }
+    real3 pull = minus(momentum, values_of(at.own, 0));
     store_velocity(self, node, velocity, spin);
 
     real sign = sn_wide_double_splat(at.sign);
