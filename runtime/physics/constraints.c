@@ -153,11 +153,10 @@ static void list_contacts(sn_step *step)
     }
 }
 
-static void find_joints(sn_step *step, uint32_t body)
+// Returns the list with those added that are listed for this body.
+static sn_constraint_list find_joints(const sn_world *world, uint32_t body, sn_constraint_list joints)
 {
-    const sn_world *world = step->world;
     const sn_link *links = world->joint_graph.links.items;
-    sn_constraint_list joints = step->joints;
     for (uint32_t end = sn_graph_first(&world->joint_graph, body); end != SN_NONE;
          end = links[end / 2].next[end % 2]) {
         uint32_t other = links[end / 2].bodies[1 - end % 2];
@@ -165,7 +164,25 @@ static void find_joints(sn_step *step, uint32_t body)
                                       : other == SN_NONE || world->bodies.items[other].enabled)
             joints.items[joints.count++].item = links[end / 2].value;
     }
+    return joints;
+}
+
+static void list_joints(sn_step *step)
+{
+    const sn_world *world = step->world;
+    sn_constraint_list joints = step->joints;
+    for (int i = 0; i < world->awake.count && world->joint_pool.live_count > 0; i++)
+        if (is_solved(world, world->awake.items[i]))
+            joints = find_joints(world, world->awake.items[i], joints);
     step->joints.count = joints.count;
+}
+
+// Each list keeps its order, so it is made by one thread.
+static void make_lists(void *data, int begin, int end, int worker)
+{
+    (void)worker;
+    for (int list = begin; list < end; list++)
+        (list == 0 ? list_contacts : list_joints)(data);
 }
 
 // However slow a motor is, its bodies stay awake unless it is stalled against a limit.
@@ -228,9 +245,7 @@ void sn_list_constraints(sn_step *step)
     for (; step->body_count < world->awake.count; step->body_count++)
         step->bodies[step->body_count] = world->awake.items[step->body_count];
 
-    list_contacts(step);
-    for (int i = 0; i < world->awake.count && most_joints > 0; i++)
-        if (is_solved(world, world->awake.items[i]))
-            find_joints(step, world->awake.items[i]);
+    bool are_both_long = sn_mini(most_joints, world->awake.count) > JOINT_GRAIN;
+    sn_jobs_for(are_both_long ? step->context->jobs : NULL, 2, 1, make_lists, step);
     describe_joints(step);
 }
