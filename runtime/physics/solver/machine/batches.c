@@ -139,7 +139,8 @@ static void find_pins(const sn_step *step, sn_batch *batch)
         if (!link->is_pin)
             continue;
         batch->nodes[node].pin = link;
-        batch->nodes[node].is_leaf = batch->nodes[node].link_count == 1 && link->holds[SN_LINEAR].reach == SN_HOLDS_ALL;
+        batch->nodes[node].is_leaf =
+            batch->nodes[node].link_count == 1 && link->holds[SN_LINEAR].reach == SN_HOLDS_ALL;
     }
 }
 

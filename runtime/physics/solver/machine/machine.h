@@ -105,7 +105,7 @@ typedef struct sn_node {
     int32_t indices[SN_LANES];
     int joint_count, link_count;
     sn_machine_link *pin; // that it hangs by, if it can be eliminated cheaply
-    bool is_leaf;         // that is a point constraint and its only link, so its pivot is just its own inertia
+    bool is_leaf; // that is a point constraint and its only link, so its pivot is just its own inertia
     SN_LANE_ALIGNED sn_lane_floats mass;
     sn_lane_vec3s moments;
     sn_lane_vec3s first_center;     // from the batch's origin

@@ -83,7 +83,8 @@ INLINE spatial momentum_at(const slice *self, int node, real3 velocity)
 {
     if (self->batch->nodes[node].is_leaf)
         return (spatial){times(velocity, load(self->batch->nodes[node].mass, self->lane)), nothing()};
-    return (spatial){momentum_of(&self->pivots[node], 0, velocity), momentum_of(&self->pivots[node], 3, velocity)};
+    return (spatial){momentum_of(&self->pivots[node], 0, velocity),
+                     momentum_of(&self->pivots[node], 3, velocity)};
 }
 
 void SN_WIDE_NAME(sn_pass_up_pin)(const slice *self, int node)
