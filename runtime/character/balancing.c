@@ -46,12 +46,37 @@ void sn_forget_stagger(sn_cast *cast, sn_character *character)
     end_fade(cast, balance);
 }
 
+// A limp body that it drags, or the legs of a partner that balances beside it.
+static bool is_underfoot(const sn_cast *cast, sn_body_id body)
+{
+    uint64_t tag = sn_body_owner(cast->env.world, body);
+    const sn_character *owner = sn_find_character(cast, sn_owner_character(tag));
+    if (!owner || !sn_is_staggering(owner))
+        return owner && !sn_is_on_its_feet(owner);
+    return owner->balance->stagger.anatomy.leg_limbs >> sn_rig_limb_of(owner->rig, sn_owner_joint(tag)) & 1;
+}
+
+static void clear_legs(const sn_cast *cast, sn_character *character, bool is_upright)
+{
+    sn_stagger *stagger = &character->balance->stagger;
+    sn_links links =
+        is_upright ? sn_find_links(character->ragdoll, &cast->env, &character->figure) : (sn_links){0};
+    int count = 0;
+    for (int i = 0; i < links.count; i++)
+        if (stagger->carrying.share > 0 || is_underfoot(cast, links.bodies[i]))
+            links.bodies[count++] = links.bodies[i];
+    links.count = count;
+    sn_clear_legs(&stagger->carrying, &links, &stagger->anatomy, character->ragdoll, &cast->env);
+}
+
 // Leaves the ragdoll as it is, with nothing steering it.
 static void release(sn_cast *cast, sn_character *character)
 {
-    if (sn_is_balancing(character))
+    if (sn_is_balancing(character)) {
         sn_remove_soles(&character->balance->stagger.anatomy, character->ragdoll, &cast->env,
                         &character->figure);
+        clear_legs(cast, character, false);
+    }
     sn_forget_stagger(cast, character);
 }
 
@@ -351,6 +376,7 @@ void sn_update_balance(sn_cast *cast, sn_character *character)
     balance->is_threatened = false;
     if (!balance->is_engaged)
         return;
+    clear_legs(cast, character, !balance->stagger.is_falling);
     if (!is_intact(cast, character->ragdoll) || (balance->stagger.is_falling && !balance->def.brace))
         go_limp(cast, character, 0);
     else if (balance->stagger.outcome == SN_REGAINED)

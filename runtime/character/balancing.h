@@ -36,6 +36,11 @@ static inline bool sn_is_staggering(const sn_character *character)
     return sn_is_balancing(character) && !character->balance->stagger.is_falling;
 }
 
+static inline bool sn_is_on_its_feet(const sn_character *character)
+{
+    return sn_is_staggering(character) || !sn_ragdoll_is_whole(character->ragdoll);
+}
+
 // A whole ragdoll on its way back to its clips.
 static inline bool sn_is_rising(const sn_character *character)
 {

@@ -29,7 +29,7 @@ typedef struct sn_grip {
     sn_clasp clasp;
     sn_body_id nearby[MAX_NEARBY];
     int nearby_count;
-    bool passes_through; // the body was in the capsule from the start, as one that is made in the hand is
+    bool passes_through; // the capsule: the body is strapped on, or was made in the hand
     sn_merger merger;
 } sn_grip;
 
@@ -138,6 +138,12 @@ static bool is_aloft(const sn_character *character)
     return sn_has_capsule(character) && !sn_footing_is_ground(&character->controller->footing);
 }
 
+static bool is_standing(const sn_character *character)
+{
+    return sn_is_staggering(character) ? sn_footing_is_ground(&character->balance->stagger.footing)
+                                       : sn_has_capsule(character) && !is_aloft(character);
+}
+
 static void remove_grip(sn_cast *cast, sn_grip *grip)
 {
     sn_character *holder = sn_find_character(cast, grip->def.character);
@@ -186,6 +192,10 @@ static void join(sn_cast *cast, sn_grip *grip)
         sn_footing_is_ground(&holder->balance->stagger.footing) &&
         sn_clasp_point(clasp, &cast->env).y < holder->figure.transform.position.y + holder->figure.height;
     clasp->closing_share = may_topple ? STEADY_SHARE : 1;
+    // Two who stand against each other can come no nearer, however hard they pull.
+    if (may_topple && other && is_standing(other) && holder->balance->stagger.carrying.closeness > 0.5f)
+        clasp->strain = 0;
+    clasp->turns_freely = other && !sn_ragdoll_is_whole(other->ragdoll);
     clasp->pays_out = is_unstoppable(holder) || (other && is_unstoppable(other));
     clasp->twist = sn_is_staggering(holder) ? holder->balance->stagger.twist : 0;
     clasp->tempo = sn_tempo(&holder->figure);
@@ -252,11 +262,14 @@ static sn_vec3 nearest_point(const sn_world *world, sn_body_id limb, sn_body_id 
     return is_apart ? closest.point_b : joint;
 }
 
+static bool is_loose(const sn_world *world, sn_body_id body)
+{
+    return sn_body_is_alive(world, body) && sn_body_get_type(world, body) == SN_BODY_DYNAMIC;
+}
+
 static bool is_in_capsule(const sn_world *world, const sn_character *character, sn_body_id body)
 {
-    return sn_has_capsule(character) && sn_body_is_alive(world, body) &&
-           sn_body_get_type(world, body) == SN_BODY_DYNAMIC &&
-           sn_shape_overlap(character->controller->shape.capsule,
+    return sn_shape_overlap(character->controller->shape.capsule,
                             sn_body_transform(world, character->controller->body), sn_body_shape(world, body),
                             sn_body_transform(world, body));
 }
@@ -294,7 +307,8 @@ sn_grip_id sn_grip_create(sn_cast *cast, const sn_grip_def *def, sn_error *error
         point = nearest_on_limb(cast, other, grip->other_joint,
                                 nearest_on_limb(cast, holder, resolved.joint, point));
     aim(cast, holder, grip, point);
-    grip->passes_through = is_in_capsule(world, holder, resolved.body);
+    grip->passes_through = is_loose(world, resolved.body) && sn_has_capsule(holder) &&
+                           (grip->clasp.is_strap || is_in_capsule(world, holder, resolved.body));
     if (grip->passes_through)
         sn_set_passing(&cast->env, resolved.body, holder->controller->body, true);
     join(cast, grip);

@@ -3,6 +3,7 @@
 #include "character/common/upright.h"
 #include "character/grips.h"
 #include "character/ragdoll/bodies.h"
+#include <sinew/character/cast.h>
 
 static const float LEAST_STRENGTH = 3; // m/s^2: one that pushes nothing must still follow its own clips
 
@@ -68,6 +69,18 @@ static sn_vec3 reach_left(const sn_cast *cast, const sn_character *character)
     return sn_vec3_scale(sn_reach_left(cast, character), 1 - character->balance->stagger.carrying.share);
 }
 
+static bool has_partner(const sn_cast *cast, const sn_character *character)
+{
+    sn_links links = sn_find_links(character->ragdoll, &cast->env, &character->figure);
+    for (int i = 0; i < links.count; i++) {
+        const sn_character *owner =
+            sn_find_character(cast, sn_owner_character(sn_body_owner(cast->env.world, links.bodies[i])));
+        if (owner && sn_is_on_its_feet(owner))
+            return true;
+    }
+    return false;
+}
+
 // A balancing character follows its pose, so the pose crouches: to what it reaches for and cannot draw up,
 // and under more than it can carry.
 static void crouch_to_load(const sn_cast *cast, sn_character *character)
@@ -75,7 +88,8 @@ static void crouch_to_load(const sn_cast *cast, sn_character *character)
     const float reaching = 0.15f, dragging = 0.45f, carrying = 0.8f; // of its weight
     const sn_stagger *stagger = &character->balance->stagger;
     float weight = sn_maxf(-cast->env.gravity.y * character->def.mass, 1e-6f);
-    bool is_dragging = stagger->carrying.is_trailing && !sn_vec3_equal(stagger->course, SN_VEC3_ZERO);
+    bool is_dragging = stagger->carrying.is_trailing && !sn_vec3_equal(stagger->course, SN_VEC3_ZERO) &&
+                       !has_partner(cast, character);
     float most = reach_left(cast, character).y < 0 ? reaching : (is_dragging ? dragging : carrying);
     float excess = -stagger->pull.y / weight - most;
     sn_crouch_trunk(&character->tethering->leaning, &character->figure,

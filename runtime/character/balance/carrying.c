@@ -8,8 +8,9 @@ static const float HOISTING_TIME = 0.6f, SHOULDERING_TIME = 0.15f, APART_TIME = 
                    STOOPING_TIME = 0.3f;
 static const float BORNE = 0.6f;    // of a load's weight: with less on it, it drags or shares the load
 static const float TRAILING = 0.1f; // of that: with more on the ground, its hands drag it and do not hoist it
-static const float HEAVIEST = 1.25f; // of its own mass
-static const float FARTHEST = 1.1f;  // leg lengths between the two centres of mass: beyond that it dangles
+static const float HEAVIEST_HOIST = 0.7f; // of its own mass: it does not try to lift more from the ground
+static const float HEAVIEST = 1.25f;      // of its own mass
+static const float FARTHEST = 1.1f; // leg lengths between the two centres of mass: beyond that it dangles
 static const float TRUNK_MOMENT = 0.25f; // about the hips, of its mass times a leg's length
 static const float STOOP_SHARE = 0.6f;   // of the lean that would bring trunk and load over the hips
 static const float MOST_STOOP = 0.35f;   // radians
@@ -82,6 +83,9 @@ void sn_take_up_load(sn_carrying *carrying, sn_senses *senses, sn_anatomy *laden
 
 void sn_bear_load(sn_motor *motors, const sn_senses *senses, const sn_carrying *carrying)
 {
+    if (senses->is_held && senses->load.is_in_both_hands && senses->ground.is_touching &&
+        senses->load.mass > HEAVIEST_HOIST * senses->anatomy->mass && carrying->mass == 0)
+        sn_hold_off(motors, senses);
     if (carrying->mass == 0)
         return;
     int wearer = senses->load.wearer;
@@ -99,4 +103,25 @@ void sn_bear_load(sn_motor *motors, const sn_senses *senses, const sn_carrying *
         motors[limb].added_inertia =
             carrying->mass *
             sn_vec3_length_squared(sn_vec3_sub(carrying->center, sn_joint_place(senses, limb)));
+}
+
+static void pass_through_legs(const sn_links *load, const sn_anatomy *anatomy, const sn_ragdoll *ragdoll,
+                              const sn_environment *env, bool passes)
+{
+    for (int i = 0; i < load->count; i++)
+        for (uint64_t left = anatomy->leg_limbs; left; left &= left - 1)
+            sn_set_passing(env, load->bodies[i], ragdoll->limbs[__builtin_ctzll(left)].body, passes);
+}
+
+void sn_clear_legs(sn_carrying *carrying, const sn_links *load, const sn_anatomy *anatomy,
+                   const sn_ragdoll *ragdoll, const sn_environment *env)
+{
+    bool is_same = load->count == carrying->cleared.count;
+    for (int i = 0; i < load->count && is_same; i++)
+        is_same = sn_handle_equal(load->bodies[i].handle, carrying->cleared.bodies[i].handle);
+    if (is_same)
+        return;
+    pass_through_legs(&carrying->cleared, anatomy, ragdoll, env, false);
+    pass_through_legs(load, anatomy, ragdoll, env, true);
+    carrying->cleared = *load;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "character/balance/motors.h"
+#include "character/ragdoll/tether.h"
 
 typedef struct sn_carrying {
     float bearing;    // N: how much of its weight is on the body, smoothed
@@ -10,6 +11,7 @@ typedef struct sn_carrying {
     sn_vec3 stoop;    // the rotation vector by which its trunk leans away from that
     float closeness;  // 1 while what is tied to it presses on it, and less the longer ago that was
     bool is_trailing; // it is in its hands, and partly on the ground
+    sn_links cleared; // see sn_clear_legs
     // Of the load, in this tick.
     float mass; // kg that it has taken up
     sn_vec3 center;
@@ -20,3 +22,8 @@ void sn_take_up_load(sn_carrying *carrying, sn_senses *senses, sn_anatomy *laden
 
 // Sets the back, and the neck or arms, against the load's weight and inertia.
 void sn_bear_load(sn_motor *motors, const sn_senses *senses, const sn_carrying *carrying);
+
+// On the stepping thread: makes these bodies, and no longer those of the last call, pass through its legs. A
+// person shifts a load out of the way of each knee, and a simulated one would trip over it.
+void sn_clear_legs(sn_carrying *carrying, const sn_links *load, const sn_anatomy *anatomy,
+                   const sn_ragdoll *ragdoll, const sn_environment *env);

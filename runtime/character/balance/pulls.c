@@ -94,6 +94,7 @@ void sn_sense_pulls(sn_senses *senses, const sn_figure *figure)
 {
     senses->tied_limbs = 0;
     senses->is_held = false;
+    senses->overlooked.count = 0;
     senses->pull = senses->pull_torque = SN_VEC3_ZERO;
     senses->load = (sn_load){.wearer = -1};
     sense_ties(senses, figure);
@@ -101,9 +102,15 @@ void sn_sense_pulls(sn_senses *senses, const sn_figure *figure)
         return;
     sn_links links = sn_find_links(senses->ragdoll, senses->env, figure);
     senses->is_held = sn_is_held_fast(senses->ragdoll, senses->env, figure, SN_BURDEN);
+    // It may be standing on what it holds, or about to land on it.
+    if (senses->ground.is_touching ? !sn_is_linked(&links, senses->ground.body)
+                                   : links.mass < senses->anatomy->mass)
+        senses->overlooked = links;
     touch_search search = {senses, &links};
+    float lift = sn_maxf(senses->pull.y, 0);
     for (int i = 0; i < links.count; i++)
         sn_body_visit_contacts(senses->env->world, links.bodies[i], note_touch, &search);
+    senses->pull.y = sn_minf(senses->pull.y, lift); // to lie on a load is not to hang from it
     if (!links.is_fixed && links.mass > 0)
         weigh_load(senses, &links);
 }

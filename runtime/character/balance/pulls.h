@@ -3,5 +3,6 @@
 
 #include "character/balance/senses.h"
 
-// Sets `tied_limbs`, `is_held`, `pull`, `pull_torque` and `load`. The centre of mass must be known.
+// Sets `tied_limbs`, `is_held`, `pull`, `pull_torque`, `load` and `overlooked`. The centre of mass and the
+// ground must be known.
 void sn_sense_pulls(sn_senses *senses, const sn_figure *figure);

@@ -8,7 +8,8 @@ static const sn_tension BRACED_NECK = {45, 1, 0.12f}, GIVING_LEG = {8, 0.8f, 0.1
 static const float FLUNG_RATE = 16; // rad/s
 static const sn_tension HANGING_ARM = {24, 1.5f, 0.2f}, CARRYING_ARM = {24, 1.5f, 0.12f};
 static const float CARRY_AHEAD = 0.3f, CARRY_HEIGHT = 0.25f; // leg lengths from the pelvis to the hands
-static const float MOST_SAG = 0.2f;                          // leg lengths that the hands rise beyond that
+static const float MOST_SAG = 0.1f;                          // leg lengths that the hands rise beyond that
+static const float HANDLE_AHEAD = 0.45f;                     // leg lengths from the pelvis
 static const float STILLING = 0.12f;    // radians of that arm for each m/s of a swing, which it damps
 static const float WRIST_SHARE = 0.05f; // of the inertia of a body that hangs at arm's length
 static const float CURL = 0.22f;        // radians of the chest, the way that it is thrown
@@ -122,8 +123,11 @@ void sn_hang_by_arms(sn_motor *motors, const sn_senses *senses)
         sn_vec3 way = sn_vec3_normalize(sn_vec3_add(
             is_tied(senses, !side) ? sn_vec3_normalize(along) : senses->up,
             sn_vec3_clamp_length(sn_vec3_scale(drift, -STILLING / senses->anatomy->tempo), 0.5f)));
-        reach(motors, senses, arm, sn_vec3_add_scaled(sn_joint_place(senses, arm->upper), way, arm->length),
+        // From hanging down to overhead is half a turn about no axis in particular, so it goes by the front.
+        sn_vec3 front = sn_vec3_normalize(sn_vec3_add_scaled(senses->forward, outwards(senses, side), 0.5f));
+        reach(motors, senses, arm, sn_vec3_add_scaled(sn_joint_place(senses, arm->upper), front, arm->length),
               1);
+        sn_turn_aim(motors, senses, arm->upper, sn_quat_to_rotation_vector(sn_quat_between(front, way)));
         motors[arm->upper].tension = HANGING_ARM;
         motors[arm->upper].may_strain = true;
         // A firm wrist passes on the friction of the grip.
@@ -149,6 +153,24 @@ void sn_carry_in_arms(sn_motor *motors, const sn_senses *senses, float share, fl
         if (senses->animated_hands < height)
             reach(motors, senses, arm, sn_raised(hand, height), share);
         motors[arm->end].force.y -= 0.5f * load;
+        motors[arm->upper].tension = motors[arm->lower].tension = CARRYING_ARM;
+    }
+}
+
+void sn_hold_off(sn_motor *motors, const sn_senses *senses)
+{
+    const sn_anatomy *anatomy = senses->anatomy;
+    sn_vec3 ahead = sn_quat_rotate(senses->heading, SN_VEC3_Z);
+    if (sn_vec3_dot(senses->load.offset, ahead) <= 0)
+        return;
+    sn_vec3 left = sn_joint_place(senses, anatomy->arms[SN_LEFT].end),
+            right = sn_joint_place(senses, anatomy->arms[SN_RIGHT].end);
+    sn_vec3 middle = sn_vec3_add_scaled(senses->limbs[0].position, ahead, HANDLE_AHEAD * anatomy->leg_length);
+    middle.y = 0.5f * (left.y + right.y);
+    sn_vec3 aside = sn_quat_rotate(senses->heading, sn_v3(0.5f * sn_vec3_distance(left, right), 0, 0));
+    for (int side = 0; side < 2; side++) {
+        const sn_chain *arm = &anatomy->arms[side];
+        reach(motors, senses, arm, sn_vec3_add_scaled(middle, aside, side == SN_LEFT ? 1 : -1), 1);
         motors[arm->upper].tension = motors[arm->lower].tension = CARRYING_ARM;
     }
 }

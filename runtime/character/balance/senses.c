@@ -13,10 +13,16 @@ static const float MOST_HEEL_LIFT = 0.8f; // radians
 static const float DORSIFLEXION = 0.75f;  // radians that a shin leans over a flat foot
 static const float STEEPEST = 0.5f;       // the least Y of a normal that counts as ground
 
+typedef struct view {
+    const sn_world *world;
+    const sn_links *overlooked;
+} view;
+
 static bool is_scenery(void *user, sn_body_id body, uint64_t tag)
 {
     (void)tag;
-    return !sn_body_owner(user, body);
+    const view *sight = user;
+    return !sn_body_owner(sight->world, body) && !sn_is_linked(sight->overlooked, body);
 }
 
 bool sn_probe(const sn_senses *senses, sn_vec3 origin, sn_vec3 direction, float distance, sn_query_hit *hit)
@@ -24,7 +30,8 @@ bool sn_probe(const sn_senses *senses, sn_vec3 origin, sn_vec3 direction, float 
     sn_query_filter filter = sn_default_query_filter();
     filter.as_body = senses->ragdoll->limbs[0].body;
     filter.accept = is_scenery;
-    filter.user = senses->env->world;
+    view sight = {senses->env->world, &senses->overlooked};
+    filter.user = &sight;
     return sn_world_raycast(senses->env->world, origin, direction, distance, &filter, hit);
 }
 
@@ -220,7 +227,7 @@ void sn_sense(sn_senses *senses, const sn_anatomy *anatomy, const sn_ragdoll *ra
     sense_momentum(senses);
     sense_animation(senses, figure);
     sense_ground(senses);
+    sn_sense_pulls(senses, figure);
     for (int side = 0; side < 2 && anatomy->has_legs; side++)
         sense_heel(senses, side);
-    sn_sense_pulls(senses, figure);
 }

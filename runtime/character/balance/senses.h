@@ -2,6 +2,7 @@
 #pragma once
 
 #include "character/balance/anatomy.h"
+#include "character/ragdoll/tether.h"
 #include <sinew/physics/inspect.h>
 #include <sinew/physics/query.h>
 
@@ -73,6 +74,7 @@ typedef struct sn_senses {
     uint64_t tied_limbs; // a bit for each that has a joint to something else
     bool is_held;        // something fixed or heavy is on such a joint
     sn_load load;
+    sn_links overlooked; // what goes along with it, and so is no ground to step on
     sn_vec3 pull;        // N, of those joints and of what is on them
     sn_vec3 pull_torque; // about the centre of mass
 } sn_senses;
@@ -81,7 +83,7 @@ typedef struct sn_senses {
 void sn_sense(sn_senses *senses, const sn_anatomy *anatomy, const sn_ragdoll *ragdoll,
               const sn_environment *env, const sn_figure *figure);
 
-// A ray that passes through every character.
+// A ray that passes through every character, and through what is `overlooked`.
 bool sn_probe(const sn_senses *senses, sn_vec3 origin, sn_vec3 direction, float distance, sn_query_hit *hit);
 
 // A sole's rotation when it lies on ground of this normal, and points as `sole` does.

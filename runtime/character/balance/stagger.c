@@ -111,7 +111,8 @@ static void model_pendulum(sn_stagger *stagger, const sn_balance_def *def, const
         sn_vec3_add(sn_flat(senses->center),
                     sn_vec3_clamp_length(sn_vec3_scale(pulled, 1 / weight), 0.3f * anatomy->leg_length));
     pendulum->velocity = sn_flat(sn_vec3_sub(senses->velocity, pendulum->ground_velocity));
-    sn_adjust_trim(&stagger->trim, senses, pendulum, stagger->quiet_time);
+    sn_adjust_trim(&stagger->trim, senses, pendulum, stagger->quiet_time,
+                   !stagger->gait.is_settled && stagger->carrying.share == 1);
     pendulum->center = sn_vec3_add(pendulum->center, stagger->trim.offset);
     sn_vec3 unwound = sn_vec3_add_scaled(pendulum->velocity, sn_tipping_of(senses->spin),
                                          1 / (anatomy->mass * pendulum->height));
@@ -191,8 +192,8 @@ static void judge_recovery(sn_stagger *stagger, const sn_senses *senses)
     float error =
         sn_vec3_length(throw_of(pendulum)) * pendulum->rate + (senses->ground.is_touching ? sliding : 0);
     // One who hangs is at rest at whatever slant its grips and a wall leave it.
-    bool is_upright =
-        stagger->is_hanging || sn_vec3_length(sn_flat(senses->lean)) < (is_moving ? 0.25f : 0.12f);
+    bool is_upright = stagger->is_hanging ||
+                      sn_vec3_length(sn_flat(senses->lean)) < (is_moving || senses->is_held ? 0.25f : 0.12f);
     bool is_calm = error < (is_moving ? 0.2f + 0.2f * pace : 0.1f) * anatomy->tempo && is_upright &&
                    sn_vec3_length(sn_flat(senses->trunk_spin)) * anatomy->tempo <
                        (is_moving ? 1.5f + 0.4f * pace : 0.6f) &&

@@ -12,5 +12,6 @@ typedef struct sn_trim {
 } sn_trim;
 
 // It works only while something holds the body or keeps on pushing it: a blow is no steady force.
-// `quiet_time` is the seconds since the last disturbance.
-void sn_adjust_trim(sn_trim *trim, const sn_senses *senses, const sn_pendulum *pendulum, float quiet_time);
+// `quiet_time` is the seconds since the last disturbance. It `is_wandering` if it has to step under a load.
+void sn_adjust_trim(sn_trim *trim, const sn_senses *senses, const sn_pendulum *pendulum, float quiet_time,
+                    bool is_wandering);

@@ -50,7 +50,7 @@ static void resist_turning(sn_clasp *clasp, const sn_environment *env)
 {
     float size = clasp->tempo * clasp->tempo;
     sn_joint_drive drive = {.target = clasp->held_rotation, .damping = 1};
-    if (clasp->is_strap && clasp->lift < 0) {
+    if (clasp->is_strap && clasp->lift < 0 && !clasp->turns_freely) {
         drive.hertz = STRAP_HERTZ / clasp->tempo;
         drive.inertia = -clasp->lift / 9.81f * STRAP_GYRATION * STRAP_GYRATION * size * size;
         drive.max_torque = -clasp->lift * STRAP_LEVER * size;
