@@ -26,8 +26,10 @@ enum {
     FOLLOWS_FREE = 2,
 };
 
-// Freeing this much gives the pages back, so that a grown array does not leave its old copy resident.
+// Freeing this much gives the pages back. Less would cost page faults to scripts, whose tables come and go in
+// every tick; the engine's arrays seldom grow.
 #define DISCARD_SIZE ((size_t)128 << 10)
+#define OUTGROWN_DISCARD_SIZE ((size_t)16 << 10)
 
 // Its reservation, and a block four times its size, must fit in a size_t and in the rows of bins.
 #define LARGEST_LIMIT ((size_t)1 << (SIZE_MAX > UINT32_MAX ? 38 : 29))
@@ -204,10 +206,8 @@ SN_MAY_TOUCH_POISON static void *allocate(sn_heap *heap, size_t payload_size)
     return &b->next_free;
 }
 
-SN_MAY_TOUCH_POISON void sn_heap_free(sn_heap *heap, void *payload)
+SN_MAY_TOUCH_POISON static void release(sn_heap *heap, void *payload, size_t discard_size)
 {
-    if (!payload)
-        return;
     arena *a = heap->arena;
     block *b = block_of(payload);
     SN_ASSERT((char *)b >= heap->first_block && (char *)b < heap->highest_top);
@@ -218,7 +218,7 @@ SN_MAY_TOUCH_POISON void sn_heap_free(sn_heap *heap, void *payload)
     block *after = block_at(b, size);
     a->used -= size;
     SN_POISON(b, size);
-    if (size >= DISCARD_SIZE)
+    if (size >= discard_size)
         sn_pages_discard(payload, size - HEADER_SIZE);
     if (b->size_and_flags & FOLLOWS_FREE) {
         size_t before = ((size_t *)b)[-1];
@@ -235,6 +235,12 @@ SN_MAY_TOUCH_POISON void sn_heap_free(sn_heap *heap, void *payload)
         size += size_of(after);
     }
     link_free(a, b, size);
+}
+
+void sn_heap_free(sn_heap *heap, void *payload)
+{
+    if (payload)
+        release(heap, payload, DISCARD_SIZE);
 }
 
 SN_MAY_TOUCH_POISON static bool resize_in_place(sn_heap *heap, block *b, size_t size)
@@ -262,7 +268,7 @@ SN_MAY_TOUCH_POISON static bool resize_in_place(sn_heap *heap, block *b, size_t 
     return true;
 }
 
-void *sn_heap_resize(sn_heap *heap, void *payload, size_t size)
+static void *resize(sn_heap *heap, void *payload, size_t size, size_t discard_size)
 {
     if (!payload)
         return allocate(heap, size);
@@ -275,8 +281,18 @@ void *sn_heap_resize(sn_heap *heap, void *payload, size_t size)
     size_t old_size = size_of(b) - HEADER_SIZE;
     SN_UNPOISON(payload, old_size);
     void *moved = memcpy(allocate(heap, size), payload, old_size);
-    sn_heap_free(heap, payload);
+    release(heap, payload, discard_size);
     return moved;
+}
+
+void *sn_heap_resize(sn_heap *heap, void *payload, size_t size)
+{
+    return resize(heap, payload, size, DISCARD_SIZE);
+}
+
+void *sn_heap_outgrow(sn_heap *heap, void *payload, size_t size)
+{
+    return resize(heap, payload, size, OUTGROWN_DISCARD_SIZE);
 }
 
 bool sn_heap_admit(sn_heap *heap, size_t size, sn_error *error)

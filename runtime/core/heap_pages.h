@@ -1,4 +1,4 @@
-// The heap as plain bytes, for snapshots.
+// The heap as pages, for snapshots and arrays.
 #pragma once
 
 #include <sinew/core/heap.h>
@@ -12,3 +12,6 @@ void sn_heap_close_pages(sn_heap *heap);
 
 // Sets the flag of each page that is wholly inside a free block, and so holds nothing of meaning.
 void sn_heap_flag_free_pages(const sn_heap *heap, bool *flags);
+
+// As sn_heap_resize, for a block that seldom grows: even a small one does not leave its old pages resident.
+void *sn_heap_outgrow(sn_heap *heap, void *payload, size_t size);

@@ -15,8 +15,9 @@ sn_shape *sn_shape_allocate(sn_heap *heap, sn_shape_type type, size_t data_size,
 
 void sn_shape_build_nodes(sn_heap *heap, sn_shape *shape, sn_bvh_item *items, int count)
 {
-    sn_bvh bvh = {SN_HEAP_NEW(heap, sn_bvh_node, sn_bvh_max_nodes(count)), 0, SN_BVH_NONE,
-                  .is_lasting = true};
+    // Not zeroed, since about half of it is never used.
+    sn_bvh bvh = {sn_heap_resize(heap, NULL, (size_t)sn_bvh_max_nodes(count) * sizeof(sn_bvh_node)), 0,
+                  SN_BVH_NONE, .is_lasting = true};
     sn_bvh_build(&bvh, sn_bvh_take_node(&bvh, SN_BVH_NONE), items, count, NULL);
     shape->nodes = sn_heap_resize(heap, bvh.nodes, (size_t)bvh.node_count * sizeof(sn_bvh_node));
     shape->bounds = SN_AABB_EMPTY;
