@@ -4,7 +4,7 @@ local gfx = sinew.gfx
 
 local ROW, GAP, MARGIN = 52, 8, 16
 local NARROW, WIDE = 320, 640 -- without settings, and with them
-local READOUT = 76 -- the room beside a slider for its value
+local READOUT, LEAST_READOUT = 76, 52 -- the room beside a slider for its value; the least holds "100%"
 local LABEL, VALUE, SMALLEST = 24, 20, 14 -- sizes of text
 local KNOB = 9
 
@@ -21,6 +21,7 @@ local KNOB = 9
 ---@field rows integer How many are shown at once.
 ---@field track_left number Of a slider.
 ---@field track_width number
+---@field readout number The room beside the track.
 
 local view = {}
 
@@ -69,8 +70,10 @@ function view.lay_out(menu)
     title = (screen_height - heading - rows * ROW - MARGIN) / 2
     top = title + heading
   end
+  local slider_width = width / 2 - MARGIN
+  local readout = math.max(LEAST_READOUT, math.min(READOUT, slider_width / 2))
   return { left = (screen_width - width) / 2, width = width, title = title, top = top, rows = rows,
-           track_left = screen_width / 2, track_width = math.max(width / 2 - READOUT - MARGIN, 1) }
+           track_left = screen_width / 2, track_width = math.max(slider_width - readout, 1), readout = readout }
 end
 
 ---@param menu sinew.Menu
@@ -95,7 +98,7 @@ local function draw_setting(menu, item, layout, y)
   local half = layout.width / 2 - 2 * MARGIN
   local room = is_slider and half or math.max(half, inside - width_of(text, VALUE))
   local taken = draw_in_row(item[1], LABEL, room, layout.left + MARGIN, y, "left")
-  room = is_slider and READOUT - KNOB or inside - taken
+  room = is_slider and layout.readout - KNOB or inside - taken
   draw_in_row(text, VALUE, room, layout.left + layout.width - MARGIN, y, "right")
   if not is_slider then return end
   local filled = layout.track_width * (value - item.min) / (item.max - item.min)

@@ -154,6 +154,18 @@ sinew.test("a wrong item says what is wrong with it", function(t)
   t:fails(function() open(settings({})):set("musik", 1) end, 'no setting "musik"')
 end)
 
+sinew.test("a slider in a narrow window keeps a track that the mouse can drag", function(t)
+  local gfx, view = sinew.gfx, require("sinew.menu.view")
+  local options, size = open{ { "Music", type = "slider", name = "music", step = 0.1 } }, gfx.size
+  function gfx.size() return 240, 320 end
+  local layout = view.lay_out(options)
+  input.set("mouse", layout.track_left + 0.7 * layout.track_width, layout.top + 20)
+  tap(t, "mouse:left")
+  gfx.size = size
+  t:equal(layout.track_width >= 36, true)
+  t:near(options.values.music, 0.7, 1e-6)
+end)
+
 sinew.test("labels of any length stay in their rows, clear of sliders and values", function(t)
   local gfx, view = sinew.gfx, require("sinew.menu.view")
   local draw_text, draw_rect, draw_circle = gfx.text, gfx.rect, gfx.circle
