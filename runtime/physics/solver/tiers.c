@@ -298,7 +298,9 @@ static void solve_pieces(void *data, int begin, int end, int worker)
 {
     const tiers *self = data;
     const sn_context *shared = self->whole->context;
-    sn_context alone = {.threads = 1, .simd = shared->simd, .scratch = shared->worker_scratch[worker]};
+    // The shared scratch memory is idle meanwhile, and steps with no pieces have made its pages resident.
+    sn_scratch *scratch = worker == 0 ? shared->scratch : shared->worker_scratch[worker];
+    sn_context alone = {.threads = 1, .simd = shared->simd, .scratch = scratch};
     for (int tier = self->first_piece + begin; tier < self->first_piece + end; tier++) {
         fetch_records(&self->steps[tier]);
         solve_tier(self, tier, &alone);
