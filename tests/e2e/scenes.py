@@ -1,4 +1,4 @@
-"""A game that uses all that could differ from run to run, for the tests of determinism, rewind and replays."""
+"""Games that several tests share. BUSY uses all that could differ from run to run."""
 
 BUSY = """
     local physics, input, vec3 = sinew.physics, sinew.input, sinew.vec3
@@ -113,3 +113,12 @@ FILE_GAME = {
         print(io.tmpfile():write("kept"):seek("end"), "the end")
     """,
 }
+
+# A small picture with a skinned model, a shadow and text, for comparing what two builds draw.
+PICTURED = """
+    sinew.config{ width = 160, height = 90 }
+    sinew.physics.body{ type = "static", shape = sinew.physics.box(9, 1, 9), position = { 0, -0.5, 0 } }
+    sinew.character{ model = require("sinew.mannequin") }
+    sinew.camera.position, sinew.camera.target = { 0, 1.5, 3 }, { 0, 1, 0 }
+    function sinew.draw() sinew.gfx.text("Sinew é", 4, 4) end
+"""

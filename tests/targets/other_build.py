@@ -8,7 +8,7 @@ from any_target import AnyTarget
 from compressed_models_test import flag
 from debug_client import Editor
 from pictures import Picture, encode_png
-from scenes import BUSY_ALOUD, FILE_GAME
+from scenes import BUSY_ALOUD, FILE_GAME, PICTURED
 from sounds import media_game
 from support import SINEW, SOURCE, Running
 
@@ -29,14 +29,6 @@ PLAYED = """
         sinew.quit(ball.velocity.z < 0 and 11 or 12)
       end
     end
-"""
-
-PICTURED = """
-    sinew.config{ width = 160, height = 90 }
-    sinew.physics.body{ type = "static", shape = sinew.physics.box(9, 1, 9), position = { 0, -0.5, 0 } }
-    sinew.character{ model = require("sinew.mannequin") }
-    sinew.camera.position, sinew.camera.target = { 0, 1.5, 3 }, { 0, 1, 0 }
-    function sinew.draw() sinew.gfx.text("Sinew é", 4, 4) end
 """
 
 

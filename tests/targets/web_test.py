@@ -13,7 +13,7 @@ sys.path += [str(TESTS / "e2e"), str(TESTS / "golden")]
 from browser import Browser, Server  # noqa: E402
 from golden import Hashes  # noqa: E402
 from pictures import Picture  # noqa: E402
-from scenes import BUSY_ALOUD, FILE_GAME  # noqa: E402
+from scenes import BUSY_ALOUD, FILE_GAME, PICTURED  # noqa: E402
 from sounds import media_game  # noqa: E402
 from support import SinewTest, main  # noqa: E402
 
@@ -40,14 +40,10 @@ PLAYED = """
     end
 """
 
-PICTURED = """
-    sinew.config{ width = 160, height = 90 }
-    sinew.physics.body{ type = "static", shape = sinew.physics.box(9, 1, 9), position = { 0, -0.5, 0 } }
-    sinew.character{ model = require("sinew.mannequin") }
-    sinew.camera.position, sinew.camera.target = { 0, 1.5, 3 }, { 0, 1, 0 }
-    local frames = 0
+PICTURED_ALOUD = PICTURED + """
+    local draw, frames = sinew.draw, 0
     function sinew.draw()
-      sinew.gfx.text("Sinew é", 4, 4)
+      draw()
       frames = frames + 1
       if frames == 3 then print("drawn") end
     end
@@ -200,7 +196,7 @@ class Web(SinewTest):
         self.assertEqual(self.output_of("--ticks", 0)[0], "small")
 
     def test_the_page_shows_the_picture_that_opengl_draws(self):
-        self.pack(PICTURED)
+        self.pack(PICTURED_ALOUD)
         self.sinew("quest", "--headless", "--ticks", 2, "--screenshot", "native.png")
         self.start_with("--quality", "high")
         self.browser.expect("drawn")
