@@ -18,6 +18,9 @@ int sn_disk_open_to_read(const char *path);
 // Writes a new file that is to replace `replaced`, with that one's permissions, and waits for the disk.
 bool sn_disk_write_successor(const char *path, const char *replaced, const void *data, size_t size);
 
+// Whether it is certain that no process has this id, which is above 0.
+bool sn_disk_writer_has_ended(int process);
+
 bool sn_disk_make_folder(const char *path);
 
 // Replaces `to` in one step if it exists.

@@ -7,6 +7,7 @@
 #include "platform/scratch_file.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -145,6 +146,24 @@ static bool write_mounted(const char *path, const void *data, size_t size)
     return stream && fclose(stream) == 0 && written;
 }
 
+// A file is written under this name first. The process's id keeps two writers apart.
+#define SUCCESSOR_FORMAT "%s.%d.tmp"
+
+static void remove_if_abandoned(void *path, const char *name)
+{
+    const char *own_name = sn_path_name(path);
+    size_t length = strlen(own_name);
+    if (strncmp(name, own_name, length) != 0 || name[length] != '.')
+        return;
+    long process = strtol(name + length + 1, NULL, 10);
+    if (process <= 0 || process >= INT_MAX)
+        return;
+    char successor[SN_PATH_SIZE + 32];
+    snprintf(successor, sizeof successor, SUCCESSOR_FORMAT, (const char *)path, (int)process);
+    if (strcmp(name, sn_path_name(successor)) == 0 && sn_disk_writer_has_ended((int)process))
+        sn_disk_remove(successor);
+}
+
 bool sn_file_write(const char *path, const void *data, size_t size, sn_error *error)
 {
     sn_file_kind kind = sn_file_kind_of(path);
@@ -154,8 +173,10 @@ bool sn_file_write(const char *path, const void *data, size_t size, sn_error *er
     }
     if (is_mounted(path))
         return write_mounted(path, data, size) || sn_fail(error, "%s", strerror(errno));
-    char temporary[SN_PATH_SIZE + 32];
-    snprintf(temporary, sizeof temporary, "%s.%ld.tmp", path, (long)getpid());
+    char folder[SN_PATH_SIZE], temporary[SN_PATH_SIZE + 32];
+    sn_path_folder(folder, path);
+    sn_folder_list(folder, remove_if_abandoned, (void *)path, NULL);
+    snprintf(temporary, sizeof temporary, SUCCESSOR_FORMAT, path, (int)getpid());
     if (sn_disk_write_successor(temporary, path, data, size) && sn_disk_rename(temporary, path))
         return true;
     sn_fail(error, "%s", strerror(errno));

@@ -27,7 +27,7 @@ uint64_t sn_file_stamp(const char *path);
 bool sn_file_read(const char *path, size_t size_limit, sn_bytes *bytes, sn_error *error);
 
 // Replaces the file in one step, keeping its permissions: after a failure or a crash, what was there before
-// is still whole.
+// is still whole. It removes what a killed writer of the same file has left.
 bool sn_file_write(const char *path, const void *data, size_t size, sn_error *error);
 
 bool sn_file_make_executable(const char *path, sn_error *error);

@@ -3,10 +3,12 @@
 #include "core/hash.h"
 #include "platform/descriptor.h"
 #include "platform/posix/nameless_file.h"
+#include "platform/posix/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -66,6 +68,11 @@ bool sn_disk_write_successor(const char *path, const char *replaced, const void 
     return file >= 0 && fill_and_close(file, replaced, data, size, NULL);
 }
 
+bool sn_disk_writer_has_ended(int process)
+{
+    return kill(process, 0) != 0 && errno == ESRCH;
+}
+
 bool sn_disk_make_folder(const char *path)
 {
     return mkdir(path, 0777) == 0;
@@ -101,9 +108,32 @@ FILE *sn_disk_stream_of(const void *bytes, size_t size)
     return size > 0 ? fmemopen((void *)bytes, size, "r") : fopen(SN_NULL_DEVICE, "r");
 }
 
+#define TEMPORARY_NAME "sinew-XXXXXX"
+
+static const char *temporary_parent(void)
+{
+    const char *parent = getenv("TMPDIR");
+    return parent && parent[0] == '/' ? parent : "/tmp";
+}
+
+FILE *sn_temporary_file_create(char path[SN_PATH_SIZE])
+{
+    if (!sn_path_join(path, temporary_parent(), TEMPORARY_NAME, NULL)) {
+        errno = ENAMETOOLONG;
+        return NULL;
+    }
+    int file = mkstemp(path);
+    return file < 0 ? NULL : fdopen(file, "w+");
+}
+
+// glibc's tmpfile ignores TMPDIR.
 FILE *sn_temporary_stream(void)
 {
-    return tmpfile();
+    char path[SN_PATH_SIZE];
+    FILE *stream = sn_temporary_file_create(path);
+    if (stream)
+        unlink(path);
+    return stream;
 }
 
 bool sn_file_make_executable(const char *path, sn_error *error)
@@ -117,10 +147,8 @@ bool sn_file_make_executable(const char *path, sn_error *error)
 
 bool sn_temporary_folder_create(char out[SN_PATH_SIZE], sn_error *error)
 {
-    const char *parent = getenv("TMPDIR");
-    if (!parent || parent[0] != '/')
-        parent = "/tmp";
-    if (!sn_path_join(out, parent, "sinew-XXXXXX", error))
+    const char *parent = temporary_parent();
+    if (!sn_path_join(out, parent, TEMPORARY_NAME, error))
         return false;
     return mkdtemp(out) || sn_fail(error, "cannot make a folder in %s: %s", parent, strerror(errno));
 }

@@ -1,4 +1,4 @@
-// POSIX has none, so a kill during a write can leave a .tmp file beside the one that it was to replace.
+// POSIX has none, so a kill during a write leaves a .tmp file until the next write.
 #include "platform/posix/nameless_file.h"
 
 int sn_nameless_file_open(const char *folder)

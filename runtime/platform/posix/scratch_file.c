@@ -1,14 +1,13 @@
 // POSIX cannot open a file again once it has no name, so a kill leaves these behind.
 #include "platform/scratch_file.h"
 
-#include <stdlib.h>
+#include "platform/posix/temporary.h"
+
 #include <unistd.h>
 
 FILE *sn_scratch_file_create(char path[SN_PATH_SIZE])
 {
-    snprintf(path, SN_PATH_SIZE, "/tmp/sinew-XXXXXX");
-    int file = mkstemp(path);
-    return file < 0 ? NULL : fdopen(file, "w");
+    return sn_temporary_file_create(path);
 }
 
 void sn_scratch_file_destroy(FILE *holder, const char *path)

@@ -123,6 +123,16 @@ bool sn_disk_write_successor(const char *path, const char *replaced, const void 
     return _close(file) == 0 && written;
 }
 
+bool sn_disk_writer_has_ended(int process)
+{
+    HANDLE handle = OpenProcess(SYNCHRONIZE, FALSE, (DWORD)process);
+    if (!handle)
+        return GetLastError() == ERROR_INVALID_PARAMETER;
+    bool has_ended = WaitForSingleObject(handle, 0) == WAIT_OBJECT_0;
+    CloseHandle(handle);
+    return has_ended;
+}
+
 bool sn_disk_make_folder(const char *path)
 {
     return CreateDirectoryA(path, NULL) || fail();

@@ -2,12 +2,15 @@
 #include "support/test.h"
 
 #include "platform/child.h"
+#include "platform/posix/temporary.h"
 #include "platform/program.h"
 
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static char folder[SN_PATH_SIZE], path[SN_PATH_SIZE];
@@ -71,6 +74,28 @@ TEST(a_kill_half_way_through_a_write_leaves_the_earlier_file_alone)
     sn_folder_list(folder, assert_is_the_file, NULL, NULL);
 }
 
+static bool is_left_by_a_write(const char *suffix_format, int process)
+{
+    char suffix[32], left[SN_PATH_SIZE + 32];
+    snprintf(suffix, sizeof suffix, suffix_format, process);
+    snprintf(left, sizeof left, "%s%s", path, suffix);
+    assert_true(sn_file_write(left, "half", 4, NULL) && sn_file_write(path, "later", 5, NULL));
+    return sn_file_kind_of(left) == SN_FILE_REGULAR;
+}
+
+TEST(a_write_removes_what_a_killed_writer_left_and_nothing_else)
+{
+    pid_t ended = fork();
+    if (ended == 0)
+        _exit(0);
+    assert_int_equal(waitpid(ended, NULL, 0), ended);
+    assert_false(is_left_by_a_write(".%d.tmp", ended));
+    assert_true(is_left_by_a_write(".%d.tmp", getppid()));
+    assert_true(is_left_by_a_write(".%d.tmp.old", ended));
+    assert_true(is_left_by_a_write(".0%d.tmp", ended));
+    assert_true(is_left_by_a_write("s.%d.tmp", ended));
+}
+
 TEST(a_replaced_file_keeps_its_permissions)
 {
     struct stat status;
@@ -80,11 +105,28 @@ TEST(a_replaced_file_keeps_its_permissions)
     assert_int_equal(status.st_size, 5);
 }
 
+TEST(temporary_files_go_where_the_environment_says)
+{
+    char held[SN_PATH_SIZE];
+    setenv("TMPDIR", folder, 1);
+    FILE *inside = sn_temporary_file_create(held), *nameless = sn_temporary_stream();
+    setenv("TMPDIR", path, 1); // which is no folder
+    FILE *refused = sn_temporary_stream();
+    unsetenv("TMPDIR");
+    assert_true(inside && nameless && !refused);
+    assert_true(sn_path_is_inside(held, folder));
+    assert_true(fclose(inside) == 0 && remove(held) == 0);
+    sn_folder_list(folder, assert_is_the_file, NULL, NULL);
+    fclose(nameless);
+}
+
 #define WITH_FILE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
 {
     return RUN_TESTS(WITH_FILE(a_write_that_runs_out_of_room_leaves_the_earlier_file_alone),
                      WITH_FILE(a_kill_half_way_through_a_write_leaves_the_earlier_file_alone),
-                     WITH_FILE(a_replaced_file_keeps_its_permissions));
+                     WITH_FILE(a_write_removes_what_a_killed_writer_left_and_nothing_else),
+                     WITH_FILE(a_replaced_file_keeps_its_permissions),
+                     WITH_FILE(temporary_files_go_where_the_environment_says));
 }
