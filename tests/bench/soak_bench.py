@@ -34,7 +34,6 @@ function probe()
       assert(character:joint(joint):distance(character.position) < 3, joint .. " has left its body")
     end
   end
-  collectgarbage()
   return sinew.stats().heap_bytes, require("game").score
 end
 """
@@ -90,7 +89,8 @@ class Game:
         if again != first:
             sys.exit(f"after a rewind of {back} ticks, the tick and hash {first} came out as {again}")
         self.edit()
-        heap, score = self.ask("", "probe()")
+        # The figure is that of the last tick, and would otherwise count whatever garbage the collector had not reached.
+        heap, score = self.ask("collectgarbage()\n:step 1", "probe()")
         return milliseconds, int(heap) / 2**20, self.resident_mib(), int(score)
 
 
@@ -108,7 +108,7 @@ def soak(game, round_count):
     for index, (milliseconds, heap, resident, _) in enumerate(parts):
         print(f"| {index + 1} | {milliseconds:.3f} | {heap:.2f} | {resident:.0f} |")
     print(f"\n{games} games finished, with {round_count} reloads and as many rewinds")
-    if parts[-1][1] > 1.1 * parts[1][1] + 0.5:
+    if parts[-1][1] > parts[1][1] + 0.5:
         sys.exit("the heap grew")
 
 
