@@ -1,6 +1,7 @@
 """Runs tests/fuzz/api, with saves, exports, tuning and rewinds in between. No call may crash, hang or damage the engine.
 
 For a long run, set SINEW_FUZZ_CALLS and SINEW_FUZZ_SEED. To list the calls of a seed, set SINEW_FUZZ_TRACE to a file.
+A seed repeats exactly, unless SINEW_FUZZ_RESTLESS=1 has the collector run finalizers in the middle of other calls.
 """
 
 import collections
@@ -18,6 +19,7 @@ from support import SOURCE, SinewTest, main
 
 CALLS = int(os.environ.get("SINEW_FUZZ_CALLS", 40_000))
 FIRST_SEED = int(os.environ.get("SINEW_FUZZ_SEED", 1))
+COLLECTOR = "restless" if os.environ.get("SINEW_FUZZ_RESTLESS") == "1" else "stopped"
 TRACE = os.environ.get("SINEW_FUZZ_TRACE")
 
 # A game ends after this many, since the calls leave its settings ever stranger.
@@ -78,11 +80,12 @@ class ApiFuzzTest(SinewTest):
         chance, calls = random.Random(seed), 0
         self.write_game(chance)
         types = [*sorted((SOURCE / "scripts" / "types").glob("*.lua")), SOURCE / "scripts" / "menu.lua"]
-        game = LiveGame(self, {}, "--fps", 60, "--threads", 1 + seed % 2, "--", *types, seed)
+        game = LiveGame(self, {}, "--fps", 60, "--threads", 1 + seed % 2, "--", *types, COLLECTOR, seed)
         self.addCleanup(lambda: TRACE and Path(TRACE).write_text("\n".join(game.running.seen)))
         self.assert_no_faults(game.startup, "in load")
         for number in range(ROUNDS_PER_GAME):
-            said = game.do(f"fuzz.begin_round({seed * 100 + number}, {'true' if TRACE else 'false'})", ":step 8")
+            said = game.do(f"fuzz.begin_round({seed * 100 + number}, {'true' if TRACE else 'false'})", ":step 7",
+                           "fuzz.draw_next_tick()", ":step 1")
             if number == 1 or chance.random() < 0.3:
                 said += "\n" + game.save("local SAVE = ", "local SAVE = 1 + ", "saved.lua")
             if number == 2 or chance.random() < 0.2:

@@ -9,11 +9,11 @@ local targets = require("targets")
 
 local random = math.random
 
-local CALLS_PER_TICK, CALLS_PER_FRAME, CALLS_BETWEEN_TICKS = 500, 60, 60
+local CALLS_PER_TICK, CALLS_PER_FRAME, CALLS_BETWEEN_TICKS = 500, 480, 60
 local CALLBACKS_PER_TICK, FRAMES_PER_TICK = 40, 2 -- any more make no calls
 
 local callbacks_left, frames_left = 0, 0
-local collects_within_calls = false
+local collects_within_calls, draws_next_tick = false, false
 
 local function members_of(value)
   local kind = type(value) == "userdata" and getmetatable(value)
@@ -71,7 +71,7 @@ function sinew.load(paths)
   collectgarbage("stop") -- finalizers make calls, so they must run at the same moments for a seed to repeat
   local seed = tonumber(table.remove(paths))
   math.randomseed(seed)
-  collects_within_calls = seed % 4 == 0
+  collects_within_calls = table.remove(paths) == "restless"
   for _, path in ipairs(paths) do definitions.read(path) end
   targets.gather()
   scene.begin()
@@ -79,7 +79,8 @@ function sinew.load(paths)
 end
 
 function sinew.update()
-  calls.nesting, callbacks_left, frames_left = 0, CALLBACKS_PER_TICK, FRAMES_PER_TICK
+  calls.nesting, callbacks_left = 0, CALLBACKS_PER_TICK
+  frames_left, draws_next_tick = draws_next_tick and FRAMES_PER_TICK or 0, false
   scene.tend()
   if collects_within_calls and sinew.tick() % 8 == 1 then
     call_while_collecting()
@@ -123,7 +124,12 @@ _G.fuzz = { call_between_ticks = call_between_ticks, drop_maps = scene.drop_maps
 function _G.fuzz.begin_round(seed, is_traced)
   math.randomseed(seed)
   calls.count, calls.seed, calls.is_traced = 0, seed, is_traced
+  draws_next_tick, frames_left = false, 0
   call_between_ticks("console")
 end
+
+-- A rewind plays on from a snapshot without drawing, and the clock decides where most snapshots are. But one follows
+-- every console line, so calls from `draw` are made only between two such lines, and no rewind can skip them.
+function _G.fuzz.draw_next_tick() draws_next_tick = true end
 
 function _G.fuzz.calls() return calls.count end
