@@ -11,6 +11,7 @@
 #include "support/check.h"
 #include "support/color.h"
 #include "support/material_option.h"
+#include "support/sorted_names.h"
 
 _Static_assert(sizeof(character_options) <= OBJECT_MAX_DEF_SIZE,
                "properties are described into a fixed buffer");
@@ -252,7 +253,7 @@ static void read_rig(lua_State *L, int index, const option *row, void *value)
         return;
     check_table(L, index, row->name);
     size_t count = 0;
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1), count++)
+    for (lua_pushnil(L); next_in_order(L, index); lua_pop(L, 1), count++)
         check_joint(L, -2, def->model, "a key of rig");
     sn_limb_override *overrides = push_buffer(L, count, sizeof *overrides);
     int top = lua_gettop(L);

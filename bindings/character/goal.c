@@ -6,6 +6,7 @@
 #include "physics/body.h"
 #include "support/check.h"
 #include "support/game.h"
+#include "support/sorted_names.h"
 #include "support/vectors.h"
 
 static const object_kind GOAL_KIND;
@@ -151,7 +152,7 @@ static void read_limits(lua_State *L, int index, const option *row, void *value)
     check_table(L, index, row->name);
     sn_ik_limit *limits = push_buffer(L, SN_MAX_CHAIN_JOINTS, sizeof *limits);
     int count = 0, key = lua_gettop(L) + 1;
-    for (lua_pushnil(L); lua_next(L, index); lua_settop(L, key)) {
+    for (lua_pushnil(L); next_in_order(L, index); lua_settop(L, key)) {
         if (count == SN_MAX_CHAIN_JOINTS)
             raise_error(L, "a goal has at most %d limits", SN_MAX_CHAIN_JOINTS);
         int joint = find_joint(L, options->skeleton, check_string(L, key, "a key of limits"));

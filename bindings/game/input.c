@@ -11,6 +11,7 @@
 #include "support/check.h"
 #include "support/game.h"
 #include "support/members.h"
+#include "support/sorted_names.h"
 
 static sn_input *input_of(lua_State *L)
 {
@@ -152,20 +153,16 @@ static void bind_action(lua_State *L, sn_input *input, const char *action)
     check_success(L, sn_input_bind(input, action, sources, count, &error), &error);
 }
 
-// Sorts them by name, because the order of a table's keys varies between runs. Leaves them on the
-// stack.
+// In order of name. Leaves them on the stack.
 static int list_actions(lua_State *L, const char *names[SN_MAX_ACTIONS])
 {
     int count = 0;
     luaL_checkstack(L, SN_MAX_ACTIONS + LUA_MINSTACK, "input.bind");
-    for (lua_pushnil(L); lua_next(L, 1); lua_copy(L, -2, -1)) {
+    for (lua_pushnil(L); next_in_order(L, 1); lua_copy(L, -2, -1)) {
         const char *name = check_string(L, -2, "the name of an action");
         if (count == SN_MAX_ACTIONS)
             raise_error(L, "a game may have at most %d actions", SN_MAX_ACTIONS);
-        int place = count++;
-        for (; place > 0 && strcmp(names[place - 1], name) > 0; place--)
-            names[place] = names[place - 1];
-        names[place] = name;
+        names[count++] = name;
     }
     return count;
 }

@@ -8,6 +8,7 @@
 #include "support/color.h"
 #include "support/material_option.h"
 #include "support/options.h"
+#include "support/sorted_names.h"
 #include "support/vectors.h"
 
 typedef struct mesh_fields {
@@ -103,7 +104,7 @@ static void read_vertex_weights(const model_definition *self, int table, const c
     if (!lua_istable(L, table))
         raise_type_error(L, table, label, "a table such as { hips = 0.7, spine = 0.3 }");
     int count = 0;
-    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+    for (lua_pushnil(L); next_in_order(L, table); lua_pop(L, 1)) {
         int joint = definition_check_joint(self, -2, label), at = count++;
         if (count > SN_MAX_INFLUENCES)
             raise_error(L, "%s may name at most %d joints", label, SN_MAX_INFLUENCES);

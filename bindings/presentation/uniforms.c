@@ -6,6 +6,7 @@
 #include "presentation/media.h"
 #include "support/check.h"
 #include "support/color.h"
+#include "support/sorted_names.h"
 #include "support/vectors.h"
 
 static void read_numbers(lua_State *L, int index, sn_uniform *uniform)
@@ -85,7 +86,7 @@ void set_uniforms(lua_State *L, sn_uniforms *uniforms, int table)
 {
     check_table(L, table, "uniforms");
     luaL_checkstack(L, LUA_MINSTACK, "uniforms");
-    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
+    for (lua_pushnil(L); next_in_order(L, table); lua_pop(L, 1))
         set_uniform(L, uniforms, lua_gettop(L) - 1, lua_gettop(L));
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/hint.h"
+#include "sorted_names.h"
 #include "support/check.h"
 #include "support/game.h"
 #include "support/object.h"
@@ -23,7 +24,7 @@ static void read_table(lua_State *L, int index, sn_material_choice *choice)
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
         count++;
     sn_named_materials *list = push_buffer(L, 1, sizeof *list + count * sizeof *list->items);
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+    for (lua_pushnil(L); next_in_order(L, index); lua_pop(L, 1)) {
         if (!to_object(L, -1, game_of(L)->material_kind))
             raise_error(L, "material must be one that sinew.material{ ... } made, or a table of those");
         sn_handle material = check_material(L, lua_gettop(L), "material");

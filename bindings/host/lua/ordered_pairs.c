@@ -6,6 +6,7 @@
 #include "host/lua/keys.h"
 #include "host/lua/state.h"
 #include "support/game.h"
+#include "support/sorted_names.h"
 
 enum {
     FEW_KEYS = 32,     // `pairs` sorts so many on the C stack, and `next` sees any that is added among them
@@ -353,4 +354,5 @@ void ordered_pairs_open(lua_State *L)
 {
     lua_register(L, "pairs", ordered_pairs);
     lua_register(L, "next", ordered_next);
+    set_ordered_next(L, ordered_next);
 }

@@ -23,3 +23,11 @@ sinew.test("a finalizer may not change the world", function(t)
   assert(message:find("__gc metamethod may not change the world"))
   t:equal(body.alive, true)
 end)
+
+sinew.test("of several bad entries, the first in order is refused in every run", function(t)
+  local bad = {}
+  for i = 10, 39 do bad["key" .. i] = print end
+  t:fails(function() sinew.material{ uniforms = bad } end, "key10")
+  t:fails(function() sinew.character{ model = require("sinew.mannequin"), rig = bad } end, "key10")
+  t:fails(function() mannequin():ik{ type = "ccd", root = "spine", tip = "head", limits = bad } end, "key10")
+end)
