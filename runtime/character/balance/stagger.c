@@ -20,7 +20,7 @@ static const float FOOT_GRIP = 0.4f;   // of gravity: how hard steps can brake o
 static const float ONE_STEP_SPEED = 1; // m/s, for a person: from less, one step stops it
 static const float STOPPED = 0.2f;     // likewise
 // Seconds, for a person.
-static const float LEAST_QUIET = 0.25f, CALM_TIME = 0.1f, LYING_TIME = 0.35f;
+static const float LEAST_QUIET = 0.25f, CALM_TIME = 0.1f, LYING_TIME = 0.35f, STUCK_TIME = 1;
 static const float ALARM_RISE = 0.05f, ALARM_FALL = 0.3f, PULL_SMOOTHING = 0.15f;
 
 // Capsules are fatter than a knee or an ankle, and harder than a belly. They would catch where real legs
@@ -182,6 +182,16 @@ static bool is_in_step(const sn_stagger *stagger, const sn_senses *senses)
     return gap < stagger->anatomy.leg_length * (0.2f + 2 * stagger->calm_time / stagger->anatomy.tempo);
 }
 
+// A railing or a crate can hold it at a slant, or keep a foot from its place, so that it would never be calm.
+static bool is_stuck(sn_stagger *stagger, const sn_senses *senses)
+{
+    float tempo = stagger->anatomy.tempo;
+    bool is_still = senses->ground.is_touching && !senses->is_held &&
+                    sn_vec3_distance(senses->velocity, senses->ground.velocity) < 0.5f * STOPPED * tempo;
+    stagger->still_time = is_still ? stagger->still_time + senses->env->dt : 0;
+    return sn_minf(stagger->still_time, stagger->quiet_time) > STUCK_TIME * tempo;
+}
+
 static void judge_recovery(sn_stagger *stagger, const sn_senses *senses)
 {
     const sn_anatomy *anatomy = &stagger->anatomy;
@@ -207,6 +217,8 @@ static void judge_recovery(sn_stagger *stagger, const sn_senses *senses)
     stagger->is_steady = senses->is_held && (stagger->is_steady ? stagger->alarm < 0.5f : is_ready);
     if (is_ready && !senses->is_held &&
         (!is_moving || !anatomy->has_legs || stagger->is_running || is_in_step(stagger, senses)))
+        stagger->outcome = SN_REGAINED;
+    if (is_stuck(stagger, senses))
         stagger->outcome = SN_REGAINED;
 }
 

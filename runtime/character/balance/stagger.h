@@ -25,7 +25,7 @@ typedef struct sn_stagger {
     bool is_steady; // it would have been regained, but that something holds it
     sn_outcome outcome;
     float quiet_time; // seconds since it was last disturbed
-    float calm_time, lying_time;
+    float calm_time, still_time, lying_time;
 
     bool is_running;   // `run` plans its gait
     sn_vec3 course;    // m/s: the wanted velocity, as far as legs can follow it

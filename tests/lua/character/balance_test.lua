@@ -151,6 +151,22 @@ sinew.test("a fall that ends on its head between two walls does not stay braced"
   stage.wait(t, 2.2, "crumpling", function() return hero:joint("hips").y < 0.5 end)
 end)
 
+sinew.test("a stagger that a railing has stopped comes to an end", function(t)
+  stage.floor()
+  stage.block({ 8, 0.06, 0.06 }, { 0, 0.95, 0.6 })
+  stage.block({ 8, 0.04, 0.04 }, { 0, 0.95 / 2, 0.6 })
+  for _, turn in ipairs{ -0.02, 0, 0.02 } do
+    local hero = balancer{ yaw = 4.97 + turn }
+    t:step(10)
+    for _ = 1, 6 do
+      shove(hero, vec3(-25, 0, 318) / 6)
+      t:step()
+    end
+    stage.wait(t, 5, "the stagger", function() return hero.stance ~= "staggering" end)
+    hero:destroy()
+  end
+end)
+
 sinew.test("a runner that tries to stop on ice slides on", function(t)
   stage.block({ 20, 1, 10 }, { 0, -0.5, -5 })
   stage.block({ 20, 1, 40 }, { 0, -0.5, 20 }).friction = 0
