@@ -19,6 +19,18 @@ bool sn_may_be_tethered(const sn_cast *cast, const sn_character *character)
     return character->tethering || anchors_needed(cast, character);
 }
 
+static bool has_partner(const sn_cast *cast, const sn_character *character)
+{
+    sn_links links = sn_find_links(character->ragdoll, &cast->env, &character->figure);
+    for (int i = 0; i < links.count; i++) {
+        const sn_character *owner =
+            sn_find_character(cast, sn_owner_character(sn_body_owner(cast->env.world, links.bodies[i])));
+        if (owner && sn_is_on_its_feet(owner))
+            return true;
+    }
+    return false;
+}
+
 void sn_update_tethering(sn_cast *cast, sn_character *character)
 {
     uint64_t anchors = anchors_needed(cast, character);
@@ -37,6 +49,7 @@ void sn_update_tethering(sn_cast *cast, sn_character *character)
     if (!anchors && tethering->is_held && sn_has_capsule(character))
         sn_end_traction(&tethering->traction, character->controller);
     tethering->is_held = anchors != 0;
+    tethering->has_partner = is_steered && has_partner(cast, character);
     if (!anchors && !is_steered && (sn_is_upright(&tethering->leaning) || !sn_has_capsule(character))) {
         if (character->balance)
             character->balance->stagger.approach = SN_VEC3_ZERO;
@@ -69,18 +82,6 @@ static sn_vec3 reach_left(const sn_cast *cast, const sn_character *character)
     return sn_vec3_scale(sn_reach_left(cast, character), 1 - character->balance->stagger.carrying.share);
 }
 
-static bool has_partner(const sn_cast *cast, const sn_character *character)
-{
-    sn_links links = sn_find_links(character->ragdoll, &cast->env, &character->figure);
-    for (int i = 0; i < links.count; i++) {
-        const sn_character *owner =
-            sn_find_character(cast, sn_owner_character(sn_body_owner(cast->env.world, links.bodies[i])));
-        if (owner && sn_is_on_its_feet(owner))
-            return true;
-    }
-    return false;
-}
-
 // A balancing character follows its pose, so the pose crouches: to what it reaches for and cannot draw up,
 // and under more than it can carry.
 static void crouch_to_load(const sn_cast *cast, sn_character *character)
@@ -89,7 +90,7 @@ static void crouch_to_load(const sn_cast *cast, sn_character *character)
     const sn_stagger *stagger = &character->balance->stagger;
     float weight = sn_maxf(-cast->env.gravity.y * character->def.mass, 1e-6f);
     bool is_dragging = stagger->carrying.is_trailing && !sn_vec3_equal(stagger->course, SN_VEC3_ZERO) &&
-                       !has_partner(cast, character);
+                       !character->tethering->has_partner;
     float most = reach_left(cast, character).y < 0 ? reaching : (is_dragging ? dragging : carrying);
     float excess = -stagger->pull.y / weight - most;
     sn_crouch_trunk(&character->tethering->leaning, &character->figure,
@@ -110,15 +111,19 @@ static sn_vec3 approach_of(const sn_cast *cast, const sn_character *character)
                                 fastest * sn_tempo(figure));
 }
 
+static void go_to_load(const sn_cast *cast, sn_character *character)
+{
+    character->balance->stagger.approach = approach_of(cast, character);
+    crouch_to_load(cast, character);
+}
+
 void sn_yield_to_tethers(const sn_cast *cast, sn_character *character)
 {
     sn_tethering *tethering = character->tethering;
     sn_figure *figure = &character->figure;
     uint64_t anchors = tethering->is_held ? character->ragdoll->anchors : 0;
     if (sn_is_staggering(character))
-        character->balance->stagger.approach = approach_of(cast, character);
-    if (sn_is_staggering(character))
-        crouch_to_load(cast, character);
+        go_to_load(cast, character);
     else if (!anchors)
         sn_relax_trunk(&tethering->leaning, figure, cast->env.dt);
     else if (anchors != tethering->suspended)

@@ -13,6 +13,7 @@ typedef struct sn_tethering {
     uint64_t suspended; // the anchors that `leaning` knows of
     sn_vec3 load_torque;
     sn_leaning leaning;
+    bool has_partner; // it is tied to a character that is on its feet, so crouching would shed no load
 } sn_tethering;
 
 // On any thread: whether sn_update_tethering has anything to do.

@@ -8,9 +8,10 @@ static const float HOISTING_TIME = 0.6f, SHOULDERING_TIME = 0.15f, APART_TIME = 
                    STOOPING_TIME = 0.3f;
 static const float BORNE = 0.6f;    // of a load's weight: with less on it, it drags or shares the load
 static const float TRAILING = 0.1f; // of that: with more on the ground, its hands drag it and do not hoist it
-static const float HEAVIEST_HOIST = 0.7f; // of its own mass: it does not try to lift more from the ground
-static const float HEAVIEST = 1.25f;      // of its own mass
-static const float FARTHEST = 1.1f; // leg lengths between the two centres of mass: beyond that it dangles
+static const float CART =
+    0.7f; // of its own mass: more than this, on the ground, it holds off and does not pick up
+static const float HEAVIEST = 1.25f; // of its own mass: it bears no more
+static const float FARTHEST = 1.1f;  // leg lengths between the two centres of mass: beyond that it dangles
 static const float TRUNK_MOMENT = 0.25f; // about the hips, of its mass times a leg's length
 static const float STOOP_SHARE = 0.6f;   // of the lean that would bring trunk and load over the hips
 static const float MOST_STOOP = 0.35f;   // radians
@@ -84,7 +85,7 @@ void sn_take_up_load(sn_carrying *carrying, sn_senses *senses, sn_anatomy *laden
 void sn_bear_load(sn_motor *motors, const sn_senses *senses, const sn_carrying *carrying)
 {
     if (senses->is_held && senses->load.is_in_both_hands && senses->ground.is_touching &&
-        senses->load.mass > HEAVIEST_HOIST * senses->anatomy->mass && carrying->mass == 0)
+        senses->load.mass > CART * senses->anatomy->mass && carrying->mass == 0)
         sn_hold_off(motors, senses);
     if (carrying->mass == 0)
         return;
