@@ -264,8 +264,22 @@ static void disturb_owner(lua_State *L, sn_body_id body, const sn_push *push)
     sn_character_disturb(cast_of(L), sn_owner_character(owner));
 }
 
+static bool owner_takes_in_stride(lua_State *L, sn_body_id body, const sn_push *push)
+{
+    uint64_t owner = sn_body_owner(world_of(L), body);
+    if (!owner || sn_owner_is_capsule(owner) || !sn_body_check_push(world_of(L), body, push, NULL))
+        return false;
+    float seconds =
+        push->is_impulse ? 1 : (float)(1 / sn_simulation_get_settings(game_of(L)->simulation).tick_rate);
+    return sn_character_take_in_stride(
+        cast_of(L), sn_owner_character(owner), sn_vec3_scale(push->linear, seconds),
+        push->point ? *push->point : sn_body_center_of_mass(world_of(L), body));
+}
+
 static int apply_push(lua_State *L, sn_body_id body, const sn_push *push)
 {
+    if (owner_takes_in_stride(L, body, push))
+        return 0;
     disturb_owner(L, body, push);
     sn_error error;
     check_success(L,

@@ -1,6 +1,7 @@
 #include "character/balancing.h"
 #include "character/balance/ice.h"
 #include "character/balance/options.h"
+#include "character/balance/takeover.h"
 #include "character/common/poses.h"
 #include "character/common/upright.h"
 #include "character/handoff.h"
@@ -168,6 +169,10 @@ static void engage(sn_cast *cast, sn_character *character)
     balance->stagger.course = course;
     if (is_walking || is_airborne)
         limit_bob(cast, character);
+    if (is_walking && !is_airborne && balance->stagger.anatomy.has_legs &&
+        !sn_vec3_equal(course, SN_VEC3_ZERO))
+        balance->stagger.first_foot =
+            sn_put_foot_down(&balance->stagger.anatomy, character->ragdoll, &cast->env, ground_velocity);
     if (is_airborne)
         stop_spin(cast, character);
     // The capsule has all the momentum of the taps so far, so the flinch that shows them must add none.
@@ -298,6 +303,15 @@ bool sn_balance_needs_update(const sn_cast *cast, const sn_character *character)
            (can_engage(character) && is_tied(cast, character));
 }
 
+// The m/s of the blows that the game has given it since the last tick.
+static float ordered_jolt(const sn_character *character)
+{
+    float jolt = 0;
+    for (int i = 0; i < character->orders.blow_count; i++)
+        jolt += sn_vec3_length(character->orders.blows[i].impulse) / character->def.mass;
+    return jolt;
+}
+
 static bool is_disturbed(const sn_cast *cast, sn_character *character)
 {
     // A capsule that has just come back may be inside whatever its limbs were close to, and that is no blow.
@@ -307,8 +321,7 @@ static bool is_disturbed(const sn_cast *cast, sn_character *character)
     balance->is_emerging = balance->left_in.local || (character->recovery && !character->recovery->mask) ||
                            (balance->is_emerging && shove > 0);
     float jolt = balance->is_emerging || sn_is_tethered(character) ? 0 : shove;
-    for (int i = 0; i < character->orders.blow_count; i++)
-        jolt += sn_vec3_length(character->orders.blows[i].impulse) / character->def.mass;
+    jolt += ordered_jolt(character);
     float allowance =
         jolt > 0 ? sn_stride_allowance(character->controller, &cast->env, &character->figure) : 0;
     return sn_feel_jolt(&character->balance->lookout, &character->figure, jolt, allowance) ||
@@ -387,6 +400,16 @@ void sn_update_balance(sn_cast *cast, sn_character *character)
         jump(cast, character);
 }
 
+static void watch_for_pusher(const sn_cast *cast, sn_character *character)
+{
+    sn_stagger *stagger = &character->balance->stagger;
+    const sn_figure *figure = &character->figure;
+    sn_surroundings around;
+    sn_gather_around(character->controller, &cast->env, figure, SN_PUSHER_SIGHT * figure->height, &around);
+    stagger->pusher =
+        sn_find_pusher(character->controller, &cast->env, figure, &around, stagger->pendulum.ground_velocity);
+}
+
 void sn_watch_balance(const sn_cast *cast, sn_character *character, const sn_surroundings *around)
 {
     sn_balance *balance = character->balance;
@@ -398,6 +421,8 @@ void sn_watch_balance(const sn_cast *cast, sn_character *character, const sn_sur
         sn_pose_update(&figure->pose);
     }
     sn_show_flinch(&balance->flinch, figure, cast->env.dt);
+    if (sn_is_staggering(character) && character->controller)
+        watch_for_pusher(cast, character);
     if (can_engage(character))
         balance->is_threatened =
             sn_see_hazard(&balance->lookout, character->controller, &cast->env, figure, around);
@@ -434,6 +459,17 @@ void sn_character_disturb(sn_cast *cast, sn_character_id id)
     if (can_engage(character))
         engage(cast, character);
     sn_note_blow(character);
+}
+
+bool sn_character_take_in_stride(sn_cast *cast, sn_character_id id, sn_vec3 impulse, sn_vec3 point)
+{
+    const sn_character *character = sn_character_to_change(cast, id, NULL);
+    if (!character || !can_engage(character) || sn_ragdoll_is_active(character->ragdoll))
+        return false;
+    float jolt = character->balance->lookout.jolt + ordered_jolt(character) +
+                 sn_vec3_length(impulse) / character->def.mass;
+    return jolt < sn_stride_allowance(character->controller, &cast->env, &character->figure) &&
+           sn_character_apply_impulse(cast, id, impulse, &point, NULL);
 }
 
 bool sn_character_can_be_disturbed(const sn_cast *cast, sn_character_id id)

@@ -3,9 +3,11 @@
 // a disc round the planted one, and out of the shadow that the disc casts away from the swinging hip. So a
 // foot crosses over in front or behind, and must uncross before it can change from one to the other.
 #include "character/balance/crossing.h"
+#include "character/balance/terrain.h"
 #include "character/common/upright.h"
 
 static const float THICKNESS = 0.16f;     // of a leg's length
+static const float STEP_DOWN = 0.1f;      // likewise
 static const float MOST_THICKNESS = 0.6f; // of the width of the hips
 static const float BEHIND = 1.3f;         // how much more room it needs behind, where its knee and toes lead
 static const float MID_ROOM = 1.5f, END_ROOM = 0.6f; // of the disc's radius: in mid swing, and at its ends
@@ -51,7 +53,7 @@ static sn_vec3 way_out(const keep_out *zone, sn_vec3 point)
     return move;
 }
 
-sn_vec3 sn_clear_of_other_leg(const sn_senses *senses, int side, sn_vec3 landing)
+static sn_vec3 nearest_clear(const sn_senses *senses, int side, sn_vec3 landing)
 {
     keep_out zone = keep_out_for(senses, side);
     const sn_sole *sole = &senses->anatomy->soles[side];
@@ -63,6 +65,20 @@ sn_vec3 sn_clear_of_other_leg(const sn_senses *senses, int side, sn_vec3 landing
     if (overlap > 0 && lack > 0)
         point = sn_vec3_add(point, overlap < lack ? sn_v3(overlap, 0, 0) : sn_v3(0, 0, way * lack));
     return sn_vec3_add(other, to_world(&zone, sn_vec3_add(point, way_out(&zone, point))));
+}
+
+// A leg that is crossed has no length to spare for reaching down, so on a grade it crosses on the upper side.
+sn_vec3 sn_clear_of_other_leg(const sn_senses *senses, int side, sn_vec3 landing)
+{
+    keep_out zone = keep_out_for(senses, side);
+    sn_vec3 other = senses->feet[!side].sole.position, clear = nearest_clear(senses, side, landing);
+    sn_vec3 local = to_local(&zone, sn_vec3_sub(clear, other));
+    if (local.x > 0 || sn_vec3_distance(clear, landing) < 0.5f * zone.radius ||
+        sn_drop_to(senses, sn_raised(clear, other.y), 0) < STEP_DOWN * senses->anatomy->leg_length)
+        return clear;
+    local.z *= -0.3f;
+    sn_vec3 mirrored = nearest_clear(senses, side, sn_vec3_add(sn_flat(other), to_world(&zone, local)));
+    return sn_drop_to(senses, sn_raised(mirrored, other.y), 0) < 0 ? mirrored : clear;
 }
 
 // The least acceleration that moves a path by 1 at `peak`, and leaves its ends alone, has the shape of a

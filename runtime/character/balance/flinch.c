@@ -1,4 +1,5 @@
 #include "character/balance/flinch.h"
+#include "character/balance/level.h"
 #include "character/balance/running.h"
 #include "character/common/upright.h"
 #include "character/ragdoll/bodies.h"
@@ -7,10 +8,12 @@
 static const float CENTER_HEIGHT = 0.55f;
 static const float EASY_SHIFT = 0.1f; // of a footfall: about a foot's length, and half what a runner can do
 static const float HIGH_FOOT = 0.12f; // over the other: more than a stair
+static const float GRADE_SPAN = 0.6f; // several stairs
 static const float TRUNK_GYRATION = 0.18f; // gives the trunk's inertia about the hips, with the whole mass
 // For a person.
 static const float WALKING_LIFT = 0.2f;            // seconds: metres that a foot is higher for each m/s
 static const float RATE = 8, DAMPING_RATIO = 0.6f; // of the trunk on its muscles; rad/s
+static const float TROT = 0.6f;                    // m/s of descent: a stair to each quick step
 static const float FASTEST_SPIN = 4;               // rad/s
 static const float UNSEEN = 1e-3f;                 // radians
 
@@ -24,13 +27,28 @@ static bool has_a_leg_up(const sn_figure *figure, float speed)
     return fabsf(gap) * figure->scale > HIGH_FOOT * figure->height + WALKING_LIFT * sn_tempo(figure) * speed;
 }
 
+// Each foot is then caught rather than placed, as a runner's is.
+static bool trots_downhill(const sn_controller *controller, const sn_environment *env,
+                           const sn_figure *figure)
+{
+    float height = figure->height, speed = sn_vec3_length(controller->walked);
+    sn_vec3 half = sn_vec3_scale(sn_vec3_normalize(controller->walked), 0.5f * GRADE_SPAN * height);
+    sn_vec3 above = sn_raised(figure->transform.position, 0.5f * height), down = {0, -1, 0};
+    sn_query_hit behind, ahead;
+    return speed > 0 && sn_ray_to_level(controller, env, sn_vec3_sub(above, half), down, height, &behind) &&
+           sn_ray_to_level(controller, env, sn_vec3_add(above, half), down, height, &ahead) &&
+           behind.distance > 0 &&
+           speed * (behind.point.y - ahead.point.y) > TROT * sn_tempo(figure) * GRADE_SPAN * height;
+}
+
 // A change of speed v moves the capture point by v / w (see pendulum.h), and a foot that is on its way down
 // need only land that much farther.
 float sn_stride_allowance(const sn_controller *controller, const sn_environment *env, const sn_figure *figure)
 {
     float speed =
         sn_maxf(sn_vec3_length(controller->walked), sn_vec3_length(sn_flat(figure->wanted_velocity)));
-    if ((speed <= SN_BRISK_WALK * sn_tempo(figure) && !has_a_leg_up(figure, speed)) ||
+    if ((speed <= SN_BRISK_WALK * sn_tempo(figure) && !has_a_leg_up(figure, speed) &&
+         !trots_downhill(controller, env, figure)) ||
         sn_is_on_ice(&controller->footing, env))
         return 0;
     return EASY_SHIFT * figure->height * sqrtf(fabsf(env->gravity.y) / (CENTER_HEIGHT * figure->height));

@@ -10,7 +10,8 @@ typedef struct sn_flinch {
     sn_vec3 angle, spin;
 } sn_flinch;
 
-// The m/s that a blow can give it without changing its course. Zero unless it runs or has a leg up.
+// The m/s that a blow can give it without changing its course. Zero unless it runs, trots downhill or has a
+// leg up.
 float sn_stride_allowance(const sn_controller *controller, const sn_environment *env,
                           const sn_figure *figure);
 

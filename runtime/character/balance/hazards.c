@@ -1,6 +1,8 @@
 #include "character/balance/hazards.h"
 #include "character/balance/flinch.h"
+#include "character/balance/level.h"
 #include "character/balance/senses.h"
+#include "character/balance/yielding.h"
 #include "character/common/upright.h"
 #include <sinew/character/cast.h>
 #include <sinew/physics/inspect.h>
@@ -8,11 +10,12 @@
 
 // Speeds and times are a person's.
 static const float LEAST_JOLT = 0.05f, JOLT_MEMORY = 0.4f;
-static const float LEAST_APPROACH = 1;                  // m/s: a slower body only pushes the capsule aside
-static const float LEAST_BLOW = 0.1f;                   // m/s that a body must be able to give it
-static const float RUNNING = 2.5f;                      // m/s: any slower, it steps over a bar or stops at it
-static const float LEAST_SKID = 0.2f;                   // m/s
-static const float HARD_LANDING = 11;                   // m/s
+static const float CROWDED_TIME =
+    0.04f;                            // seconds, and over one tick: a lift's walls may start before its floor
+static const float LEAST_BLOW = 0.1f; // m/s that a body must be able to give it
+static const float RUNNING = 2.5f;    // m/s: any slower, it steps over a bar or stops at it
+static const float LEAST_SKID = 0.2f; // m/s
+static const float HARD_LANDING = 11; // m/s
 static const float LANDING_NOTICE = 0.25f;              // seconds
 static const float NOTICE = 2.5f;                       // ticks
 static const float SHAKING = 0.6f, SHAKEN_TIME = 0.12f; // of gravity, for seconds
@@ -78,18 +81,11 @@ static bool is_about_to_strike(const sn_controller *controller, const sn_environ
     float own = sn_vec3_dot(sn_vec3_sub(velocity, controller->ground_velocity), near.normal);
     float closing = sn_vec3_dot(sn_vec3_sub(velocity, figure->velocity), near.normal);
     float give = figure->mass * sn_body_inverse_mass_at(env->world, other->body, near.point, near.normal);
-    return near.normal.y < 0.7f && sn_minf(own, closing) > LEAST_APPROACH * sn_tempo(figure) &&
+    return near.normal.y < 0.7f && sn_minf(own, closing) > SN_CREEP * sn_tempo(figure) &&
            closing / (1 + give) > LEAST_BLOW * sn_tempo(figure) &&
            near.distance < NOTICE * closing * env->dt &&
            closing / (1 + give) > sn_stride_allowance(controller, env, figure) &&
            !is_carried(env, figure, other->body);
-}
-
-static bool is_level(void *user, sn_body_id body, uint64_t tag)
-{
-    (void)tag;
-    return sn_body_get_type(user, body) != SN_BODY_DYNAMIC && !sn_body_owner(user, body) &&
-           !(sn_body_wants(user, body) & SN_WANT_FILTER);
 }
 
 // A bar is at the height of the shins, with room above it and the same floor behind it. So a stair is none.
@@ -100,10 +96,7 @@ static bool is_about_to_trip(const sn_lookout *lookout, const sn_controller *con
     if (speed < RUNNING * sn_tempo(figure) || !lookout->shins)
         return false;
     sn_vec3 way = sn_vec3_scale(controller->walked, 1 / speed), feet = figure->transform.position;
-    sn_query_filter filter = sn_default_query_filter();
-    filter.as_body = controller->body;
-    filter.accept = is_level;
-    filter.user = env->world;
+    sn_query_filter filter = sn_level_filter(controller, env);
     sn_transform start = {sn_raised(feet, 0.5f * (SHIN_BOTTOM + SHIN_TOP) * height), SN_QUAT_IDENTITY};
     float reach = controller->shape.radius + NOTICE * speed * env->dt;
     sn_query_hit bar, hit;
@@ -157,10 +150,7 @@ static bool is_about_to_crash(const sn_controller *controller, const sn_environm
     float gravity = -env->gravity.y * controller->gravity_scale;
     if (gravity * time - figure->velocity.y < hard)
         return false;
-    sn_query_filter filter = sn_default_query_filter();
-    filter.as_body = controller->body;
-    filter.accept = is_level;
-    filter.user = env->world;
+    sn_query_filter filter = sn_level_filter(controller, env);
     sn_vec3 way = sn_vec3_normalize(figure->velocity);
     sn_query_hit hit;
     if (!sn_world_raycast(env->world, figure->transform.position, way,
@@ -168,6 +158,16 @@ static bool is_about_to_crash(const sn_controller *controller, const sn_environm
         return false;
     float sinking = sn_body_point_velocity(env->world, hit.body, hit.point).y - figure->velocity.y;
     return hit.normal.y > 0.5f && sinking * sinking - 2 * gravity * hit.distance * way.y > hard * hard;
+}
+
+static bool is_crowded(sn_lookout *lookout, const sn_controller *controller, const sn_environment *env,
+                       const sn_figure *figure, const sn_surroundings *around)
+{
+    if (!figure->model->humanoid.found) // it could not step
+        return false;
+    sn_pusher pusher = sn_find_pusher(controller, env, figure, around, controller->ground_velocity);
+    lookout->crowded_time = sn_must_make_way(&pusher, figure) ? lookout->crowded_time + env->dt : 0;
+    return lookout->crowded_time > sn_maxf(CROWDED_TIME * sn_tempo(figure), env->dt);
 }
 
 bool sn_see_hazard(sn_lookout *lookout, const sn_controller *controller, const sn_environment *env,
@@ -185,5 +185,7 @@ bool sn_see_hazard(sn_lookout *lookout, const sn_controller *controller, const s
             return true;
     if (!sn_footing_is_ground(&controller->footing))
         return is_about_to_crash(controller, env, figure);
-    return is_shaken(lookout, controller, env, figure) || is_about_to_trip(lookout, controller, env, figure);
+    return is_shaken(lookout, controller, env, figure) ||
+           is_crowded(lookout, controller, env, figure, around) ||
+           is_about_to_trip(lookout, controller, env, figure);
 }

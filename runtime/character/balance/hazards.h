@@ -5,9 +5,10 @@
 #include "character/controller/controller.h"
 
 typedef struct sn_lookout {
-    float jolt;        // m/s that recent knocks have given it, fading
-    float shaken_time; // seconds for which its ground has been accelerating hard
-    sn_body_id ground; // in the last tick
+    float jolt;         // m/s that recent knocks have given it, fading
+    float shaken_time;  // seconds for which its ground has been accelerating hard
+    float crowded_time; // seconds for which something slow and heavy has been about to push it
+    sn_body_id ground;  // in the last tick
     sn_vec3 ground_velocity;
     sn_vec3 walked;     // m/s: what its walking would be, if it had only friction to change it with
     sn_vec3 skid;       // m/s that the body would have beyond the capsule's, by that or by a hard landing

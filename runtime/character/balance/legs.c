@@ -13,18 +13,19 @@ static const float LOAD_TRUST = 1.5f;               // how much more than its la
 static const float UNLOCKED = 0.35f, UNLOCKING = 3; // radians of a knee, and rad/s
 // How far a leg counts on the pelvis turning as the whole trunk does, which damps the one against the other.
 static const float STEADYING = 0.5f, SWING_STEADYING = 0.2f;
-static const float SLIP_RATE = 2; // 1/s, for a person
-static const float FASTEST = 25;  // rad/s
+static const float SLIP_RATE = 2;               // 1/s, for a person
+static const float GROPING = 1, POINTED = 0.4f; // m/s, for a person, and radians
+static const float FASTEST = 25;                // rad/s
 // A drive's target is constant through the substeps, so it is that of this far into the tick.
 static const float AIM_TIME = 0.4f;
 
 static void solve_leg(const sn_senses *senses, int side, sn_transform pelvis, sn_vec3 ankle, sn_quat sole,
-                      float least_bend, sn_quat aims[3])
+                      float least_bend, float swivel, sn_quat aims[3])
 {
     const sn_chain *leg = &senses->anatomy->legs[side];
     const sn_limb *foot = &senses->ragdoll->limbs[leg->end];
-    sn_reach reach =
-        sn_reach_for(senses->ragdoll, leg, pelvis, ankle, least_bend, sn_knee_swivel(senses, side, ankle));
+    sn_reach reach = sn_reach_for(senses->ragdoll, leg, pelvis, ankle, least_bend,
+                                  sn_knee_swivel(senses, side, ankle) + swivel);
     sn_quat body = sn_quat_mul(sole, sn_quat_inverse(senses->anatomy->soles[side].frame.rotation));
     aims[0] = reach.upper;
     aims[1] = reach.lower;
@@ -89,15 +90,21 @@ static void follow_path(sn_motor *motors, const sn_senses *senses, const sn_stri
         from = planted_foot(senses, side, foot->heel_lift);
         to = planted_foot(senses, side, sn_heel_lift(senses, side, sn_vec3_sub(hip, carried)));
         to.position = sn_vec3_add(to.position, carried);
+        if (!foot->ground.is_touching) { // it reaches for the ground, toes first
+            to.position.y -= GROPING * senses->anatomy->tempo * dt;
+            if (foot->heel_lift <= 0)
+                from.rotation = to.rotation = sn_quat_mul(foot->flat, sn_quat_axis_angle(SN_VEC3_X, POINTED));
+        }
     }
     // A straight knee is a strut, whose force no muscle can choose. So a leg keeps a little bend.
     float span = sn_minf(sn_vec3_distance(foot->hip, foot->ankle) / leg->length, 1);
     float least_bend = sn_minf(2 * sn_acosf(span), UNLOCKED);
     float unlocking = UNLOCKING * dt / senses->anatomy->tempo;
     sn_quat now[3], next[3];
-    solve_leg(senses, side, senses->limbs[0], from.position, from.rotation, least_bend, now);
+    solve_leg(senses, side, senses->limbs[0], from.position, from.rotation, least_bend, stride->knee_out,
+              now);
     solve_leg(senses, side, pelvis, to.position, to.rotation, sn_minf(least_bend + unlocking, UNLOCKED),
-              next);
+              stride->knee_out, next);
 
     set_aims(motors, senses, side, now, next, stride->is_swinging ? SWINGING : PLANTED);
 }

@@ -16,6 +16,8 @@ typedef struct sn_pendulum {
     sn_vec3 center, velocity, capture;
     sn_vec3 wanted_velocity;
     sn_vec3 ground_velocity;
+    sn_vec3 chaser,
+        chaser_velocity; // the nearest point of something close behind; that is zero if there is none
     float most_force, most_torque; // of the assist
     float assist_reach;            // metres by which the two together can move p, with its weight on its feet
 } sn_pendulum;

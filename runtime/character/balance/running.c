@@ -1,10 +1,13 @@
 #include "character/balance/running.h"
+#include "character/balance/terrain.h"
 #include "character/common/upright.h"
 
 // For a person.
 static const float SHIFT_TIME = 0.11f; // seconds: how far a foot is shifted for each m/s that it is thrown
 static const float SHIFT_SMOOTHING = 0.06f;
-static const float BOUNCE_RATE = 20;   // rad/s
+static const float TREAD_NOTICE = 0.06f, TREAD_SMOOTHING = 0.03f; // seconds
+static const float FASTEST_RISE = 3;                              // m/s of a foot, to get over a stair
+static const float BOUNCE_RATE = 20;                              // rad/s
 static const float AHEAD_SHARE = 0.6f; // of the shift along its way, where the stride's own length helps
 static const float CAPTURE_GAIN = 2;
 static const float LEAN_GAIN = 1.2f; // leg lengths that the centre of pressure moves for each radian of lean
@@ -62,6 +65,8 @@ float sn_plan_run(sn_run *run, sn_gait *gait, const sn_senses *senses, const sn_
     thrown = sn_vec3_add_scaled(thrown, way, (AHEAD_SHARE - 1) * sn_vec3_dot(thrown, way));
     sn_vec3 shift = sn_vec3_clamp_length(sn_vec3_scale(thrown, SHIFT_TIME * anatomy->tempo),
                                          MOST_SHIFT * anatomy->leg_length);
+    sn_grade grade = sn_survey_grade(senses, way, pendulum->floor);
+    float climbing = grade.slope * sn_vec3_dot(pendulum->velocity, way);
     gait->is_settled = false;
     for (int side = 0; side < 2; side++) {
         const sn_foot_sense *foot = &senses->feet[side];
@@ -73,23 +78,31 @@ float sn_plan_run(sn_run *run, sn_gait *gait, const sn_senses *senses, const sn_
             gait->legs[side] = (sn_stride){.trusted_load = foot->ground.load};
             gait->pressure = sn_vec3_add(sn_flat(foot->sole.position), pressing);
             run->shifts[side] = sn_flat(sn_vec3_sub(foot->ankle, ankle));
+            run->grounds[side] = foot->ground.point.y - grade.level;
             continue;
         }
         run->shifts[side] = sn_vec3_lerp(uncrossed(senses, side, shift), run->shifts[side],
                                          sn_decay(dt, SHIFT_SMOOTHING * anatomy->tempo));
         // However low the body has sunk, a foot that the clips lift clears the ground.
-        float sunk = pendulum->floor + animated_height(senses) - senses->limbs[0].position.y;
-        ankle = sn_raised(sn_vec3_add(ankle, run->shifts[side]),
-                          is_lifted(senses, side) ? sn_maxf(sunk, 0) : sn_minf(sunk, 0));
+        float sunk = grade.level + animated_height(senses) - senses->limbs[0].position.y;
+        ankle = sn_vec3_add(ankle, run->shifts[side]);
+        sn_vec3 move =
+            sn_vec3_scale(sn_vec3_add(pendulum->velocity, sn_flat(swing)), TREAD_NOTICE * anatomy->tempo);
+        float ground =
+            sn_highest_tread(senses, side, sn_raised(sn_flat(ankle), grade.level), move) - grade.level;
+        float rise = (ground - run->grounds[side]) * (1 - sn_decay(dt, TREAD_SMOOTHING * anatomy->tempo));
+        run->grounds[side] += rise;
+        swing.y += sn_clampf(rise / dt, -FASTEST_RISE * anatomy->tempo, FASTEST_RISE * anatomy->tempo);
+        ankle.y += run->grounds[side] + (is_lifted(senses, side) ? sn_maxf(sunk, 0) : sn_minf(sunk, 0));
         gait->legs[side] = (sn_stride){.is_swinging = true,
                                        .has_ground = true,
-                                       .landing = sn_raised(sn_flat(ankle), pendulum->floor),
+                                       .landing = sn_raised(sn_flat(ankle), grade.level + ground),
                                        .ankle = sn_vec3_add_scaled(ankle, senses->pelvis.linear, dt),
                                        .velocity = sn_vec3_add(senses->pelvis.linear, swing),
                                        .rotation = foot->animated.rotation};
     }
     float height = animated_height(senses), rate = BOUNCE_RATE / anatomy->tempo;
-    float climb = (height - run->height) / dt + pendulum->ground_velocity.y - senses->velocity.y;
+    float climb = (height - run->height) / dt + climbing + pendulum->ground_velocity.y - senses->velocity.y;
     run->height = height;
-    return rate * (rate * (pendulum->floor + height - senses->limbs[0].position.y) + 1.6f * climb);
+    return rate * (rate * (grade.level + height - senses->limbs[0].position.y) + 1.6f * climb);
 }

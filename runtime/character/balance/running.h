@@ -11,6 +11,7 @@
 typedef struct sn_run {
     sn_vec3 offsets[2]; // of the ankles from the pelvis, as the clips had them in the last tick
     sn_vec3 shifts[2];  // what is added to those
+    float grounds[2];   // the Y that each foot keeps its height over, from the level under the hips
     float height;       // of the pelvis, likewise
 } sn_run;
 

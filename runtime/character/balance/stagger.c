@@ -19,6 +19,8 @@ static const float RUNNING_HASTE = 2;  // a runner's feet are down for under hal
 static const float FOOT_GRIP = 0.4f;   // of gravity: how hard steps can brake or turn it
 static const float ONE_STEP_SPEED = 1; // m/s, for a person: from less, one step stops it
 static const float STOPPED = 0.2f;     // likewise
+static const float MOST_TWIST = 0.9f, TWIST_RATE = 4; // radians of the hips, and rad/s for a person
+static const float SIDESTEP = 0.45f; // m/s, for a person: the fastest that needs no turn of the hips
 // Seconds, for a person.
 static const float LEAST_QUIET = 0.25f, CALM_TIME = 0.1f, LYING_TIME = 0.35f, STUCK_TIME = 1;
 static const float ALARM_RISE = 0.05f, ALARM_FALL = 0.3f, PULL_SMOOTHING = 0.15f;
@@ -43,6 +45,7 @@ void sn_begin_stagger(sn_stagger *stagger, sn_ragdoll *ragdoll, const sn_environ
     *stagger = (sn_stagger){.anatomy = sn_measure_anatomy(ragdoll, figure),
                             .center = sn_ragdoll_center_of_mass(ragdoll, env, figure),
                             .ground_friction = 1,
+                            .first_foot = -1,
                             .landing.speed = -1,
                             .pendulum.floor = figure->transform.position.y};
     const sn_anatomy *anatomy = &stagger->anatomy;
@@ -249,6 +252,10 @@ static void stay_up(sn_stagger *stagger, const sn_senses *senses, sn_motor *moto
     feel_alarm(stagger, senses);
     sn_follow_clips(motors, senses, stagger->anatomy.has_legs && senses->ground.is_touching ? 1 : 0);
     sn_throw_arms_out(motors, senses, stagger->alarm, stagger->way);
+    if (stagger->anatomy.chest > 0) // the shoulders go on facing as the game asks
+        sn_turn_aim(motors, senses, stagger->anatomy.chest, sn_v3(0, -0.5f * stagger->hip_turn, 0));
+    if (stagger->anatomy.head > 0)
+        sn_turn_aim(motors, senses, stagger->anatomy.head, sn_v3(0, -0.5f * stagger->hip_turn, 0));
     if (stagger->is_hanging)
         sn_hang_by_arms(motors, senses);
     else if (stagger->has_hung)
@@ -313,7 +320,7 @@ static sn_vec3 hold_course(sn_stagger *stagger, const sn_senses *senses, sn_vec3
     bool lags =
         sn_vec3_length(stagger->course) > ONE_STEP_SPEED * anatomy->tempo && sn_vec3_length(change) > most;
     stagger->course = lags ? sn_vec3_add(stagger->course, sn_vec3_clamp_length(change, most)) : reachable;
-    // A run's feet swing as its clips do, and would stub on stairs.
+    // A run's feet swing as its clips do, so they clear stairs but do not choose a tread.
     stagger->is_overtaxed =
         lags || (stagger->is_running &&
                  !sn_vec3_equal(sn_mind_the_grade(senses, wanted, stagger->pendulum.floor), wanted));
@@ -340,17 +347,51 @@ static void choose_gait(sn_stagger *stagger, sn_senses *senses, sn_vec3 wanted_v
     if (stagger->is_running)
         return;
     if (was_running || !stagger->has_begun)
-        sn_begin_gait(&stagger->gait, senses);
+        sn_begin_gait(&stagger->gait, senses, stagger->first_foot);
     else
         sn_feel_feet(&stagger->gait, senses);
+}
+
+// Legs that go fast to one side must cross at every other step. So it turns its hips the way that it goes, or
+// away from it if that is backwards. Returns the figure as the legs are to see it.
+static sn_figure turn_hips(sn_stagger *stagger, sn_ragdoll *ragdoll, const sn_environment *env,
+                           const sn_figure *figure)
+{
+    const sn_anatomy *anatomy = &stagger->anatomy;
+    sn_vec3 going =
+        sn_quat_unrotate(sn_quat_mul(figure->transform.rotation, anatomy->facing), stagger->course);
+    float haste = sn_clampf(fabsf(going.x) / anatomy->tempo / SIDESTEP - 1, 0, 1), goal = 0;
+    if (anatomy->has_legs && !stagger->is_running && !stagger->is_falling && !stagger->is_hanging) {
+        bool is_backing = going.z < (going.x * stagger->hip_turn < 0 ? 0.3f : -0.3f) * fabsf(going.x);
+        goal = haste *
+               sn_clampf(sn_heading(is_backing ? sn_vec3_negate(going) : going), -MOST_TWIST, MOST_TWIST);
+    }
+    stagger->hip_turn =
+        sn_approach(stagger->hip_turn, goal, (1 - stagger->alarm) * TWIST_RATE / anatomy->tempo * env->dt);
+    sn_figure turned = *figure;
+    sn_quat turn = sn_yaw_rotation(stagger->hip_turn);
+    turned.transform.rotation = sn_quat_mul(turn, figure->transform.rotation);
+    ragdoll->limbs[0].target.rotation = sn_quat_mul(turn, ragdoll->limbs[0].target.rotation);
+    return turned;
 }
 
 void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll *ragdoll,
                       const sn_environment *env, const sn_figure *figure)
 {
     sn_senses senses;
-    sn_sense(&senses, &stagger->anatomy, ragdoll, env, figure);
-    sn_vec3 course = hold_course(stagger, &senses, figure->wanted_velocity);
+    sn_figure turned = turn_hips(stagger, ragdoll, env, figure);
+    sn_sense(&senses, &stagger->anatomy, ragdoll, env, &turned);
+    sn_vec3 wanted = figure->wanted_velocity;
+    if (stagger->anatomy.has_legs && !senses.is_held)
+        wanted = sn_make_way(&stagger->pusher, figure, wanted);
+    bool is_making_way = !sn_vec3_equal(wanted, figure->wanted_velocity);
+    if (is_making_way)
+        stagger->quiet_time = 0;
+    stagger->pendulum.chaser = sn_flat(stagger->pusher.point);
+    stagger->pendulum.chaser_velocity = is_making_way && sn_is_close_behind(&stagger->pusher, figure)
+                                            ? sn_vec3_scale(stagger->pusher.way, stagger->pusher.speed)
+                                            : SN_VEC3_ZERO;
+    sn_vec3 course = hold_course(stagger, &senses, wanted);
     if (stagger->anatomy.has_legs && !stagger->is_falling)
         choose_gait(stagger, &senses, course);
     if (stagger->anatomy.has_legs)
@@ -362,7 +403,8 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
     stagger->footing = (sn_footing){senses.ground.body, senses.ground.point, senses.ground.normal};
     stagger->quiet_time += env->dt;
     stagger->center = senses.center;
-    stagger->twist = sn_wrap_angle(sn_heading(senses.forward) - sn_yaw_of(senses.heading));
+    stagger->twist =
+        sn_wrap_angle(sn_heading(senses.forward) - sn_yaw_of(senses.heading) + stagger->hip_turn);
     stagger->assist = (sn_assist){0};
     sn_anatomy laden = stagger->anatomy;
     if (!stagger->is_falling)
@@ -384,6 +426,8 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
     } else {
         stay_up(stagger, &senses, motors);
         judge_recovery(stagger, &senses);
+        if (!senses.is_held && senses.ground.is_touching && sn_is_cornered(&stagger->pusher, figure))
+            stagger->outcome = SN_REGAINED;
     }
     for (int i = 0; i < ragdoll->count; i++)
         motors[i].tension.power *= 1 - stagger->landing.weakness;

@@ -7,6 +7,7 @@
 #include "character/balance/support.h"
 #include "character/balance/toes.h"
 #include "character/balance/trim.h"
+#include "character/balance/yielding.h"
 #include <sinew/character/balance.h>
 
 typedef enum sn_outcome {
@@ -30,6 +31,9 @@ typedef struct sn_stagger {
     bool is_running;   // `run` plans its gait
     sn_vec3 course;    // m/s: the wanted velocity, as far as legs can follow it
     bool is_overtaxed; // the game asks for more than that
+    int first_foot;    // the side that was put down as it began, or -1
+    sn_pusher pusher;  // set before each tick
+    float hip_turn;    // radians that it means its hips to be turned from the way that it faces
     sn_run run;
     sn_gait gait;
     sn_toes toes;

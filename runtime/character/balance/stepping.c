@@ -22,6 +22,7 @@ static const float LONGEST_STEP = 0.9f;      // from the other foot, beyond what
 static const float CROSSING_COST = 0.15f; // the extra distance that it will step sooner than cross its legs
 static const float QUICK_STEP = 0.7f;     // at speed, a swing lasts as long as the body takes to go this far
 static const float WALKING_SHIFT = 0.15f; // of the capture point from one foot, for the other to lift
+static const float SHORTFALL = 0.25f;     // that it leaves to the next step sooner than skip a stair
 static const float UNTIDY = 0.07f;
 static const float UNTIDY_TURN = 0.5f;  // radians
 static const float TRAVEL_SHARE = 0.3f; // of its wanted travel, which lengthens the longest step
@@ -67,14 +68,14 @@ static void lift(sn_gait *gait, const sn_senses *senses, int side)
 }
 
 // Limbs that have just been made have no contacts yet, so it looks for the ground instead.
-void sn_begin_gait(sn_gait *gait, sn_senses *senses)
+void sn_begin_gait(sn_gait *gait, sn_senses *senses, int down)
 {
     *gait = (sn_gait){.last = -1};
     float speeds[2];
     for (int side = 0; side < 2; side++) {
         sn_foot_sense *foot = &senses->feet[side];
         sn_query_hit hit;
-        if (!foot->ground.is_touching && sn_look_under_sole(senses, side, &hit)) {
+        if (!foot->ground.is_touching && sn_look_under_sole(senses, side, side == down, &hit)) {
             sn_footing footing = {hit.body, hit.point, hit.normal};
             foot->ground = (sn_underfoot){
                 true,      0,          sn_body_describe(senses->env->world, hit.body).friction,
@@ -86,8 +87,8 @@ void sn_begin_gait(sn_gait *gait, sn_senses *senses)
         speeds[side] = sn_vec3_distance(sn_body_velocity(senses->env->world, body), foot->ground.velocity);
     }
     for (int side = 0; side < 2; side++) {
-        bool is_moving = speeds[side] > senses->anatomy->tempo && speeds[side] > speeds[!side] &&
-                         senses->feet[!side].ground.is_touching;
+        bool is_moving = side != down && speeds[side] > senses->anatomy->tempo &&
+                         speeds[side] > speeds[!side] && senses->feet[!side].ground.is_touching;
         if (senses->feet[side].ground.is_touching && !is_moving)
             continue;
         lift(gait, senses, side);
@@ -242,9 +243,22 @@ static void hurry(sn_stride *stride, const sn_senses *senses, const sn_pendulum 
     float duration = anatomy->tempo * sn_lerpf(EASY_SWING, HURRIED_SWING, sn_clampf(urgency - 0.2f, 0, 1));
     float speed = sn_maxf(sn_vec3_length(pendulum->velocity), 1e-3f);
     duration = sn_clampf(QUICK_STEP * anatomy->leg_length / speed, HURRIED_SWING * anatomy->tempo, duration);
+    if (!sn_vec3_equal(pendulum->chaser_velocity, SN_VEC3_ZERO))
+        duration = HURRIED_SWING * anatomy->tempo;
     duration *= sn_lerpf(1, DESPERATE, sn_clampf(2 * (urgency - 1.3f), 0, 1));
     stride->duration =
         sn_minf(stride->duration, sn_maxf(duration, stride->time + LEAST_NOTICE * anatomy->tempo));
+}
+
+// A foot must not be run over before it lifts again, which is `time` from now.
+static sn_vec3 ahead_of_chaser(const sn_senses *senses, const sn_pendulum *pendulum, sn_vec3 landing,
+                               float time)
+{
+    sn_vec3 way = sn_vec3_normalize(pendulum->chaser_velocity);
+    sn_vec3 reached = sn_vec3_add_scaled(pendulum->chaser, pendulum->chaser_velocity, time);
+    float lack =
+        sn_vec3_dot(sn_vec3_sub(reached, landing), way) + 1.5f * senses->anatomy->soles[0].half_length;
+    return sn_vec3_add_scaled(landing, way, sn_maxf(lack, 0));
 }
 
 // With one foot down: chooses the centre of pressure, and returns where the other is to land.
@@ -268,7 +282,8 @@ static sn_vec3 plan_landing(sn_gait *gait, const sn_senses *senses, const sn_pen
     float crossing = -sn_vec3_dot(sn_vec3_sub(easy, base), outwards(senses, side));
     easy = sn_vec3_add_scaled(easy, outwards(senses, side),
                               sn_maxf(crossing + 2.4f * senses->anatomy->soles[side].half_width, 0));
-    easy = sn_one_stair_down(senses, sn_raised(sn_vec3_add(base, home), pendulum->floor), easy);
+    sn_vec3 beside = sn_raised(sn_vec3_add(base, home), pendulum->floor);
+    easy = sn_one_stair(senses, beside, easy);
     gait->pressure = sn_vec3_add_scaled(
         pendulum->capture, sn_vec3_sub(pendulum->capture, sn_vec3_add(easy, lead)), 1 / (growth - 1));
 
@@ -281,12 +296,17 @@ static sn_vec3 plan_landing(sn_gait *gait, const sn_senses *senses, const sn_pen
         return usual;
     gait->is_tidying = false;
 
+    landing = ahead_of_chaser(senses, pendulum, landing, left + stride->duration);
     landing = within(landing, sn_vec3_add_scaled(base, travel, TRAVEL_SHARE), LONGEST_STEP * length);
     // x(t) = p + (c - p) sinh(w t) + (x - p) exp(-w t)
     sn_vec3 center = sn_vec3_add_scaled(sn_vec3_add_scaled(pressure, away, 0.5f * (growth - 1 / growth)),
                                         sn_vec3_sub(pendulum->center, pressure), 1 / growth);
     sn_vec3 hip = sn_vec3_add_scaled(center, home, 0.4f);
-    return sn_clear_of_other_leg(senses, side, within(landing, hip, FARTHEST_STEP * length));
+    landing = within(landing, hip, FARTHEST_STEP * length);
+    sn_vec3 shorter = sn_one_stair(senses, beside, landing);
+    if (sn_vec3_distance(shorter, landing) < SHORTFALL * length)
+        landing = shorter;
+    return sn_clear_of_other_leg(senses, side, landing);
 }
 
 // With no foot down, the body flies on until this one lands.

@@ -12,6 +12,7 @@ typedef struct sn_stride {
     float lost_time;      // seconds that a planted foot has been off the ground
     float trusted_load;   // N: a planted foot's load, but for the peaks of an impact
     float start_height;   // of the ankle
+    float knee_out;       // radians about the line from hip to ankle
     bool has_aim;
     sn_vec3 aim;     // horizontal: where it meant to land, before it looked at the ground
     sn_vec3 landing; // for the middle of the sole
@@ -33,8 +34,9 @@ typedef struct sn_gait {
     sn_vec3 pressure; // horizontal: where the centre of pressure should be, if it could be anywhere
 } sn_gait;
 
-// Takes over from the animation, in the middle of a step if need be.
-void sn_begin_gait(sn_gait *gait, sn_senses *senses);
+// Takes over from the animation, in the middle of a step if need be. `down` is the side of a foot that is
+// to bear it, or -1.
+void sn_begin_gait(sn_gait *gait, sn_senses *senses, int down);
 
 // Notes which feet have landed, and which have lost the ground.
 void sn_feel_feet(sn_gait *gait, const sn_senses *senses);

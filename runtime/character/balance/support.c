@@ -104,10 +104,11 @@ float sn_plan_lift(const sn_gait *gait, const sn_senses *senses, const sn_pendul
         lowest += sn_minf(stride->landing.y - pendulum->floor, 0);
         left = sn_maxf(left, 0.12f * anatomy->tempo);
         most = sn_minf(most, 2 * (sn_maxf(room, lowest) - climb * left) / (left * left));
-        // A leg that trails would only throw the body on.
+        // A leg that trails would only throw the body on, unless there is a stair to get up.
         float trail = sn_vec3_dot(sn_vec3_sub(pendulum->center, senses->feet[!side].flat_ankle),
                                   sn_vec3_normalize(pendulum->velocity)) /
                       anatomy->leg_length;
+        trail -= 2 * sn_maxf(stride->landing.y - pendulum->floor, 0) / anatomy->leg_length;
         most = sn_minf(most, sn_lerpf(MOST_LIFTING, LATE_LIFT * senses->gravity,
                                       sn_clampf((trail - TRAILING) / (FAR_BEHIND - TRAILING), 0, 1)));
     }
@@ -144,7 +145,8 @@ static sn_vec3 within_friction(sn_vec3 force, const sn_underfoot *ground)
     // The margin is a share of the grip that is left when it stands still, which takes some on a slope.
     float grip = sqrtf(SN_SOLE_FRICTION * ground->friction);
     float grade = sn_minf(sn_vec3_length(sn_flat(ground->normal)) / ground->normal.y, grip);
-    float most = ground->friction < SN_ICE ? 0 : sn_lerpf(grade, grip, FRICTION_MARGIN) * pressing;
+    float margin = sn_minf(FRICTION_MARGIN + grade, 0.9f); // a step down a slope needs nearly all of it
+    float most = ground->friction < SN_ICE ? 0 : sn_lerpf(grade, grip, margin) * pressing;
     return sn_vec3_add_scaled(sn_vec3_clamp_length(sn_vec3_reject(force, ground->normal), most),
                               ground->normal, pressing);
 }

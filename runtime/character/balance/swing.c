@@ -6,6 +6,8 @@
 // In leg lengths.
 static const float LEAST_LIFT = 0.06f, MOST_LIFT = 0.1f;
 static const float CLEARANCE = 0.04f, FARTHEST_REACH = 0.56f; // over a stair, and from under the hip
+static const float FOLDED = 0.4f, KNEE_ROOM = 0.25f;          // from a hip to its ankle, and under a knee
+static const float KNEE_OUT = 0.8f, KNEE_NOTICE = 0.12f;      // radians, and seconds for a person
 static const float LANDING_SPEED = 0.45f;                     // m/s, for a person
 static const float APEX = 0.45f;                              // of the swing's duration
 static const float EARLY = 0.06f;         // of that: the foot is over its place this much before it lands
@@ -50,6 +52,11 @@ static path_point follow_cubic(path_point from, path_point to, float time, float
                         from.speed + s * (2 * second + 3 * s * third)};
 }
 
+static bool is_committed(const sn_stride *stride)
+{
+    return stride->time >= COMMITTED * stride->duration;
+}
+
 // A leg can accelerate its foot only so hard. Early in a swing it takes the time that the step needs, and
 // late in one it lands as near as it can.
 static sn_vec3 within_reach(sn_stride *stride, const sn_senses *senses, const sn_pendulum *pendulum, int side,
@@ -60,7 +67,7 @@ static sn_vec3 within_reach(sn_stride *stride, const sn_senses *senses, const sn
         sn_vec3_sub(stride->ankle, sn_quat_rotate(stride->rotation, senses->anatomy->soles[side].ankle));
     sn_vec3 coasting = sn_flat(
         sn_vec3_add_scaled(sole, sn_vec3_sub(stride->velocity, pendulum->ground_velocity), 0.4f * left));
-    if (stride->time >= COMMITTED * stride->duration) {
+    if (is_committed(stride)) {
         sn_vec3 aim = stride->has_aim ? sn_vec3_add_scaled(stride->aim, sn_flat(pendulum->ground_velocity),
                                                            senses->env->dt)
                                       : coasting;
@@ -69,7 +76,7 @@ static sn_vec3 within_reach(sn_stride *stride, const sn_senses *senses, const sn
     }
     sn_vec3 change = sn_vec3_sub(landing, coasting);
     float needed = sqrtf(6 * sn_vec3_length(change) / AGILITY);
-    float longest = stride->time < COMMITTED * stride->duration ? SLOWEST_SWING * tempo : stride->allowed;
+    float longest = !is_committed(stride) ? SLOWEST_SWING * tempo : stride->allowed;
     left = sn_maxf(left, sn_minf(needed, longest - stride->time));
     stride->duration = sn_maxf(stride->duration, left > 0 ? stride->time + left : 0);
     stride->allowed = stride->duration;
@@ -90,7 +97,7 @@ static void choose_landing(sn_stride *stride, const sn_senses *senses, const sn_
     stride->has_ground = hold.has_ground;
     stride->landing = hold.point;
     stride->normal = hold.normal;
-    if (stride->time >= COMMITTED * stride->duration) // it keeps to the tread that it has chosen
+    if (is_committed(stride)) // it keeps to the tread that it has chosen
         stride->aim = sn_flat(hold.point);
 }
 
@@ -137,6 +144,25 @@ static sn_vec3 clear_terrain(const sn_stride *stride, const sn_senses *senses, i
     return sn_raised(sn_vec3_scale(way, slowed - speed), rising - velocity.y);
 }
 
+// How far an ankle can rise before its knee is shut, or it passes its hip and turns the leg over.
+static float headroom(const sn_senses *senses, int side, sn_vec3 ankle)
+{
+    sn_vec3 leg = sn_vec3_sub(senses->feet[side].hip, ankle);
+    float folded = FOLDED * senses->anatomy->leg_length;
+    return leg.y -
+           sqrtf(sn_maxf(folded * folded - sn_vec3_length_squared(sn_flat(leg)), 0.15f * folded * folded));
+}
+
+// A knee passes half a leg under its hip. Where that is near the ground, as on a hasty climb, it turns out.
+static void spare_knee(sn_stride *stride, const sn_senses *senses, const sn_pendulum *pendulum, int side)
+{
+    float length = senses->anatomy->leg_length, tempo = senses->anatomy->tempo;
+    sn_vec3 hip = sn_vec3_add_scaled(senses->feet[side].hip, pendulum->velocity, KNEE_NOTICE * tempo);
+    float room = sn_drop_to(senses, sn_raised(hip, -0.5f * length), INFINITY) / length;
+    float out = (side == SN_LEFT ? -KNEE_OUT : KNEE_OUT) * sn_clampf(1.25f * (1 - room / KNEE_ROOM), 0, 1);
+    stride->knee_out = sn_lerpf(out, stride->knee_out, sn_decay(senses->env->dt, KNEE_NOTICE / 3 * tempo));
+}
+
 void sn_advance_swing(sn_stride *stride, const sn_senses *senses, const sn_pendulum *pendulum, int side,
                       sn_vec3 landing)
 {
@@ -175,10 +201,14 @@ void sn_advance_swing(sn_stride *stride, const sn_senses *senses, const sn_pendu
     sn_vec3 dodge = clear_terrain(stride, senses, side, goal, sn_vec3_sub(velocity, ground), speed);
     velocity = sn_vec3_add(velocity, dodge);
     swerve.offset = sn_vec3_add_scaled(swerve.offset, dodge, 0.5f * dt);
+    float excess = sn_maxf(velocity.y - senses->pelvis.linear.y - headroom(senses, side, at) / (3 * dt), 0);
+    velocity.y -= excess;
+    swerve.offset.y -= excess * dt;
     stride->acceleration = sn_vec3_scale(sn_vec3_sub(velocity, stride->velocity), 1 / dt);
     stride->velocity = velocity;
     stride->ankle =
         sn_vec3_add_scaled(sn_vec3_add(sn_v3(x.place, y.place, z.place), swerve.offset), ground, dt);
+    spare_knee(stride, senses, pendulum, side);
     stride->start_height += ground.y * dt;
     stride->time += dt;
 }

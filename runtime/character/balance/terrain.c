@@ -3,12 +3,15 @@
 
 // In leg lengths.
 static const float HIGHEST_STEP = 0.5f, DEEPEST_STEP = 0.55f, NEXT_STEP = 0.25f, UNEVEN = 0.04f, NEAR = 0.03f;
-static const float EASY_DROP = 0.28f;
+static const float EASY_DROP = 0.28f, LOW_STEP = 0.12f;
+static const float TUCKED = 0.55f;                    // from a hip down to a sole that can still bear it
+static const float TWO_STAIRS = 0.7f;                 // with room to spare
 static const float TOE_ROOM = 1.5f, HEEL_ROOM = 1.1f; // of half a sole, which ends at the ball of the foot
 static const float CALF_ROOM = 1.6f; // likewise, on the way down, where the calf must clear the stair behind
+static const float TREAD = 0.99f;    // the least Y of the normal of a stair, as against a ramp
 static const float STEEPEST = 0.6f;  // the least Y of a foothold's normal
 static const float FASTEST_CLIMB = 0.55f, FASTEST_DESCENT = 0.42f; // m/s, for a person
-enum { RETREATS = 8, HALVINGS = 3 };
+enum { RETREATS = 8, HALVINGS = 3, SURVEY = 3 };
 
 static bool look_down(const sn_senses *senses, sn_vec3 place, float above, float below, sn_query_hit *hit)
 {
@@ -16,15 +19,29 @@ static bool look_down(const sn_senses *senses, sn_vec3 place, float above, float
     return sn_probe(senses, sn_raised(place, above * length), sn_v3(0, -1, 0), (above + below) * length, hit);
 }
 
-bool sn_look_under_sole(const sn_senses *senses, int side, sn_query_hit *hit)
+bool sn_look_under_sole(const sn_senses *senses, int side, bool is_on_its_way, sn_query_hit *hit)
 {
     const float places[] = {0, 1, -1};
     for (int i = 0; i < 3; i++) {
         sn_vec3 local = sn_v3(0, 0, places[i] * senses->anatomy->soles[side].half_length);
-        if (look_down(senses, sn_transform_point(senses->feet[side].sole, local), 0.1f, NEAR, hit))
+        if (look_down(senses, sn_transform_point(senses->feet[side].sole, local), 0.1f,
+                      is_on_its_way ? LOW_STEP : NEAR, hit))
             return true;
     }
     return false;
+}
+
+float sn_gap_under_sole(const sn_senses *senses, int side)
+{
+    float gap = INFINITY;
+    for (int end = -1; end <= 1; end++) {
+        sn_vec3 place = sn_transform_point(
+            senses->feet[side].sole, sn_v3(0, 0, (float)end * senses->anatomy->soles[side].half_length));
+        sn_query_hit hit;
+        if (look_down(senses, place, 0.1f, LOW_STEP, &hit))
+            gap = sn_minf(gap, place.y - hit.point.y);
+    }
+    return gap;
 }
 
 bool sn_is_on_toe_tips(const sn_senses *senses, int side)
@@ -82,10 +99,12 @@ static bool is_foothold(const sn_senses *senses, int side, sn_vec3 from, sn_vec3
     // A foot that is already lower than the other can go on down from there.
     float lower = sn_maxf(place.y - senses->feet[side].sole.position.y, 0) / senses->anatomy->leg_length;
     from.y = place.y + HIGHEST_STEP * senses->anatomy->leg_length;
+    float highest = sn_maxf(senses->feet[side].hip.y - TUCKED * senses->anatomy->leg_length,
+                            place.y + NEXT_STEP * senses->anatomy->leg_length);
     return !sn_probe(senses, from, sn_vec3_normalize(way),
                      sn_vec3_length(way) + senses->anatomy->soles[0].half_length, hit) &&
            look_down(senses, place, HIGHEST_STEP, sn_maxf(DEEPEST_STEP, lower + NEXT_STEP), hit) &&
-           hit->normal.y > STEEPEST;
+           hit->normal.y > STEEPEST && hit->point.y < highest;
 }
 
 // Moves it along a horizontal axis, so that it is level for these distances either way.
@@ -154,20 +173,52 @@ float sn_ground_under(const sn_senses *senses, int side, sn_vec3 middle, sn_vec3
     return highest;
 }
 
-sn_vec3 sn_one_stair_down(const sn_senses *senses, sn_vec3 from, sn_vec3 to)
+float sn_drop_to(const sn_senses *senses, sn_vec3 place, float otherwise)
 {
-    float length = senses->anatomy->leg_length, drop = 0;
+    sn_query_hit hit;
+    return look_down(senses, place, TWO_STAIRS, 1, &hit) && hit.distance > 0 ? place.y - hit.point.y
+                                                                             : otherwise;
+}
+
+sn_vec3 sn_one_stair(const sn_senses *senses, sn_vec3 from, sn_vec3 to)
+{
+    float length = senses->anatomy->leg_length, before = 0;
     for (int i = 1; i <= RETREATS; i++) {
         sn_query_hit hit;
         sn_vec3 place = sn_raised(sn_flat(sn_vec3_lerp(from, to, (float)i / RETREATS)), from.y);
-        if (!look_down(senses, place, 0.1f, 1, &hit))
+        if (!look_down(senses, place, TWO_STAIRS, 1, &hit))
             break;
-        if (drop > UNEVEN * length &&
-            from.y - hit.point.y > sn_maxf(EASY_DROP * length, drop + UNEVEN * length))
+        float change = fabsf(from.y - hit.point.y);
+        if (hit.normal.y > TREAD && before > UNEVEN * length &&
+            change > sn_maxf(EASY_DROP * length, before + UNEVEN * length))
             return sn_flat(sn_vec3_lerp(from, to, (float)(i - 2) / RETREATS)); // short of the edge
-        drop = from.y - hit.point.y;
+        before = change;
     }
     return to;
+}
+
+// A line fitted by least squares.
+sn_grade sn_survey_grade(const sn_senses *senses, sn_vec3 way, float floor)
+{
+    sn_vec3 here = sn_raised(sn_flat(senses->center), floor);
+    float sum = 0, moment = 0, spread = 0;
+    for (int i = -SURVEY; i <= SURVEY; i++) {
+        float along = (float)i * 0.15f * senses->anatomy->leg_length;
+        float drop = sn_drop_to(senses, sn_vec3_add_scaled(here, way, along), 0);
+        sum += drop;
+        moment += drop * along;
+        spread += along * along;
+    }
+    return (sn_grade){floor - sum / (2 * SURVEY + 1), -moment / spread};
+}
+
+float sn_highest_tread(const sn_senses *senses, int side, sn_vec3 place, sn_vec3 move)
+{
+    const sn_sole *sole = &senses->anatomy->soles[side];
+    sn_vec3 toes =
+        sn_quat_rotate(senses->heading, sn_v3(0, 0, sole->half_length + sole->toes - sole->ankle.z));
+    return place.y - sn_minf(sn_drop_to(senses, place, 0),
+                             sn_drop_to(senses, sn_vec3_add(place, sn_vec3_add(toes, move)), 0));
 }
 
 sn_vec3 sn_mind_the_grade(const sn_senses *senses, sn_vec3 velocity, float floor)

@@ -42,6 +42,31 @@ sinew.test("a runner can stop or turn at once after a touch on a limb", function
   swerve(t, function(hero) hero:limb("chest"):apply_force({ 300, 0, 0 }) end)
 end)
 
+sinew.test("a runner can stop or turn at once after a twist of a limb", function(t)
+  swerve(t, function(hero) hero:limb("chest"):apply_torque({ 0, 0, 30 }) end)
+end)
+
+sinew.test("a runner takes a small force on a limb as it does a tap, and a large one staggers it", function(t)
+  stage.floor()
+  local heroes, staggers = {}, { 0, 0, 0 }
+  for i = 1, 3 do
+    heroes[i] = balancer("run", { 0, 0, 0 }, "runner " .. i)
+    heroes[i]:on("stagger", function() staggers[i] = staggers[i] + 1 end)
+  end
+  for tick = 1, 60 do
+    for _, hero in ipairs(heroes) do hero:move(vec3(0, 0, 4.5)) end
+    if tick > 20 and tick <= 22 then
+      shove(heroes[1], 15, math.pi / 2)
+      heroes[2]:limb("chest"):apply_force({ 900, 0, 0 })
+      heroes[3]:limb("chest"):apply_force({ 2000, 0, 0 })
+    end
+    t:step()
+  end
+  t:equal(staggers, { 0, 0, 1 })
+  stage.at_least(heroes[2].position.x, 0.002, "how far the force took it")
+  t:near(heroes[2].position.x, heroes[1].position.x, 1e-4)
+end)
+
 sinew.test("30 N s does not fell one who runs upstairs or downstairs", function(t)
   stage.floor()
   local height, heroes = stage.stairs(20, 0.17, 0.3), {}

@@ -33,6 +33,10 @@ void sn_character_disturb(sn_cast *cast, sn_character_id id);
 // Whether that would do anything: it is staggering already, or it has balance and is on its feet.
 bool sn_character_can_be_disturbed(const sn_cast *cast, sn_character_id id);
 
+// For a push on a limb, before sn_character_disturb. If the character is in mid-stride and its next
+// footfall can take the impulse up, applies it to the character as a whole and returns true.
+bool sn_character_take_in_stride(sn_cast *cast, sn_character_id id, sn_vec3 impulse, sn_vec3 point);
+
 // For overlays. All of it is in world space, and zero unless `is_active`.
 typedef struct sn_balance_report {
     bool is_active; // physics has the body, and it is trying to stay up
