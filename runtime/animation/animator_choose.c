@@ -97,13 +97,15 @@ static void announce(sn_animator *animator, int index, const sn_animator_hooks *
         hooks->notify(hooks->user, &event);
 }
 
-static void take(sn_animator *animator, int index, const sn_transition *transition, bool face_up)
+static void take(sn_animator *animator, int index, const sn_transition *transition, bool face_up,
+                 bool is_down)
 {
     sn_layer *layer = &animator->layers[index];
     const sn_state *from = sn_layer_state(animator, index);
     const sn_state *to = &animator->graph->layers[index].states[transition->to];
-    bool stands_up = from->kind == SN_STATE_RAGDOLL && !from->ragdoll.root &&
-                     (to->kind != SN_STATE_RAGDOLL || to->ragdoll.root);
+    bool stands_up = (from->kind == SN_STATE_RAGDOLL && !from->ragdoll.root &&
+                      (to->kind != SN_STATE_RAGDOLL || to->ragdoll.root)) ||
+                     (is_down && to->kind == SN_STATE_GET_UP);
     float fade = stands_up ? 0 : transition->fade;
     if (transition->trigger != SN_NONE)
         animator->triggers[transition->trigger].used = true;
@@ -135,7 +137,7 @@ static void choose(sn_animator *animator, int index, const sn_animator_hooks *ho
             continue;
         if (transition->at_end && !is_at_end(&animator->layers[index]))
             play_out(animator, index, hooks);
-        take(animator, index, transition, face_up);
+        take(animator, index, transition, face_up, hooks && hooks->is_down);
         announce(animator, index, hooks);
         return;
     }
@@ -208,7 +210,7 @@ bool sn_animator_fall_back(sn_animator *animator, const sn_animator_hooks *hooks
         if (state->kind != SN_STATE_RAGDOLL || state->ragdoll.root ||
             strcmp(state->name, animator->layers[0].left) != 0)
             continue;
-        take(animator, 0, &(sn_transition){.to = i, .trigger = SN_NONE}, true);
+        take(animator, 0, &(sn_transition){.to = i, .trigger = SN_NONE}, true, false);
         announce(animator, 0, hooks);
         return true;
     }

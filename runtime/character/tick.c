@@ -122,7 +122,9 @@ static void knock_down(sn_cast *cast, sn_character *character, const sn_animator
 static void choose(sn_cast *cast, sn_character *character)
 {
     machine_turn turn = {cast, character};
-    sn_animator_hooks hooks = {&turn, ask_condition, ask_for_room, note_animator_event};
+    sn_animator_hooks hooks = {&turn, ask_condition, ask_for_room, note_animator_event,
+                               .is_down =
+                                   sn_ragdoll_is_whole(character->ragdoll) && !sn_is_staggering(character)};
     sn_animator_choose(character->animator, cast->env.dt, &hooks);
     sn_expose_limbs(cast, character);
     if (sn_is_knocked_down(character))

@@ -106,6 +106,27 @@ sinew.test("draped over a table it is face down, and stands up without lying dow
   t:near(hero.position.y, 0, 0.01)
 end)
 
+sinew.test("a machine that gets up from an animated state does so as it would from a ragdoll state", function(t)
+  stage.floor()
+  local machine = sinew.state_machine("balancer", {
+    start = "move",
+    states = {
+      move = { clip = "idle" },
+      get_up = { get_up = { face_up = "get_up_back", face_down = "get_up_front" } },
+    },
+    transitions = {
+      { from = "move", to = "get_up", when = function(self) return self.settled end, fade = 0.4 },
+      { from = "get_up", to = "move", at_end = true },
+    },
+  })
+  local hero = stage.hero{ machine = machine, balance = true }
+  t:step(5)
+  hero:apply_impulse({ 0, 0, 400 }, (hero:joint("chest")))
+  stage.wait(t, 6, "getting up", function() return hero.stance == "rising" end)
+  stage.walk(t, hero, { 0, 0, 0 }, 20, function() at_most(hero:joint("hips").y, 0.25, "the hips' height") end)
+  stands_up(t, hero)
+end)
+
 sinew.test("sitting against a wall it is face up", function(t)
   stage.floor()
   stage.block({ 10, 3, 1 }, { 0, 1.5, -1.05 })

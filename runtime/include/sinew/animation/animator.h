@@ -40,6 +40,7 @@ typedef struct sn_animator_hooks {
     // Asked last, before a transition to a get-up state. Returns whether there is room to stand.
     bool (*can_get_up)(void *user, bool *face_up);
     void (*notify)(void *user, const sn_animator_event *event);
+    bool is_down; // physics has the owner's whole body, whatever the state, so a transition to get up cuts
 } sn_animator_hooks;
 
 // Takes at most one transition in each layer, then advances the clocks by `dt` seconds and reports events.
