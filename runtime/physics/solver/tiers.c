@@ -2,8 +2,8 @@
 //
 // There is a tier for each refinement (see refinement.h), and all threads share its work. But a tier of many
 // islands would outgrow the cache, and pass from core to core in each substep. So small islands are packed
-// into further tiers, called pieces, each of which one thread solves from start to end. Large islands are
-// solved one after another, by all threads.
+// into further tiers, called pieces, each of which has one refinement and is solved by one thread from start
+// to end. Large islands are solved one after another, by all threads.
 #include "core/jobs.h"
 #include "core/prefetch.h"
 #include "core/scratch.h"
