@@ -62,9 +62,11 @@ static void clear_legs(const sn_cast *cast, sn_character *character, bool is_upr
     sn_stagger *stagger = &character->balance->stagger;
     sn_links links =
         is_upright ? sn_find_links(character->ragdoll, &cast->env, &character->figure) : (sn_links){0};
+    // Until a load is hoisted, its legs keep that in front of it.
+    bool is_borne = stagger->carrying.share > (stagger->carrying.cleared.count > 0 ? 0 : 0.99f);
     int count = 0;
     for (int i = 0; i < links.count; i++)
-        if (stagger->carrying.share > 0 || is_underfoot(cast, links.bodies[i]))
+        if (is_borne || stagger->carrying.has_cart || is_underfoot(cast, links.bodies[i]))
             links.bodies[count++] = links.bodies[i];
     links.count = count;
     sn_clear_legs(&stagger->carrying, &links, &stagger->anatomy, character->ragdoll, &cast->env);

@@ -86,12 +86,14 @@ static sn_vec3 reach_left(const sn_cast *cast, const sn_character *character)
 // and under more than it can carry.
 static void crouch_to_load(const sn_cast *cast, sn_character *character)
 {
-    const float reaching = 0.15f, dragging = 0.45f, carrying = 0.8f; // of its weight
+    const float reaching = 0.15f, wheeling = 0.25f, dragging = 0.45f, carrying = 0.8f; // of its weight
     const sn_stagger *stagger = &character->balance->stagger;
     float weight = sn_maxf(-cast->env.gravity.y * character->def.mass, 1e-6f);
     bool is_dragging = stagger->carrying.is_trailing && !sn_vec3_equal(stagger->course, SN_VEC3_ZERO) &&
                        !character->tethering->has_partner;
     float most = reach_left(cast, character).y < 0 ? reaching : (is_dragging ? dragging : carrying);
+    if (stagger->carrying.has_cart && !character->tethering->has_partner)
+        most = sn_minf(most, wheeling);
     float excess = -stagger->pull.y / weight - most;
     sn_crouch_trunk(&character->tethering->leaning, &character->figure,
                     sn_posed_limb(character->ragdoll, &character->figure, character->rig->chest).position,

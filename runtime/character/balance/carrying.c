@@ -10,8 +10,9 @@ static const float BORNE = 0.6f;    // of a load's weight: with less on it, it d
 static const float TRAILING = 0.1f; // of that: with more on the ground, its hands drag it and do not hoist it
 static const float CART =
     0.7f; // of its own mass: more than this, on the ground, it holds off and does not pick up
-static const float HEAVIEST = 1.25f; // of its own mass: it bears no more
-static const float FARTHEST = 1.1f;  // leg lengths between the two centres of mass: beyond that it dangles
+static const float HEAVIEST_CART = 3; // of its own mass
+static const float HEAVIEST = 1.25f;  // of its own mass: it bears no more
+static const float FARTHEST = 1.1f;   // leg lengths between the two centres of mass: beyond that it dangles
 static const float TRUNK_MOMENT = 0.25f; // about the hips, of its mass times a leg's length
 static const float STOOP_SHARE = 0.6f;   // of the lean that would bring trunk and load over the hips
 static const float MOST_STOOP = 0.35f;   // radians
@@ -64,6 +65,9 @@ void sn_take_up_load(sn_carrying *carrying, sn_senses *senses, sn_anatomy *laden
     float kept = sn_decay(senses->env->dt, APART_TIME * laden->tempo);
     carrying->closeness = load->is_against_it ? 1 : kept * carrying->closeness;
     float mass = carrying->mass = carrying->share * load->mass, part = mass / (laden->mass + mass);
+    carrying->is_holding_off = load->is_in_both_hands && load->mass > CART * laden->mass && mass == 0;
+    carrying->has_cart =
+        carrying->is_holding_off && !load->is_someone && load->mass < HEAVIEST_CART * laden->mass;
     carrying->center = sn_vec3_add(senses->center, load->offset);
     stoop(carrying, senses);
     if (mass == 0)
@@ -84,8 +88,7 @@ void sn_take_up_load(sn_carrying *carrying, sn_senses *senses, sn_anatomy *laden
 
 void sn_bear_load(sn_motor *motors, const sn_senses *senses, const sn_carrying *carrying)
 {
-    if (senses->is_held && senses->load.is_in_both_hands && senses->ground.is_touching &&
-        senses->load.mass > CART * senses->anatomy->mass && carrying->mass == 0)
+    if (carrying->is_holding_off && senses->ground.is_touching)
         sn_hold_off(motors, senses);
     if (carrying->mass == 0)
         return;

@@ -6,12 +6,14 @@
 #include "character/ragdoll/tether.h"
 
 typedef struct sn_carrying {
-    float bearing;    // N: how much of its weight is on the body, smoothed
-    float share;      // from 0 to 1: how much of the load it has taken up
-    sn_vec3 stoop;    // the rotation vector by which its trunk leans away from that
-    float closeness;  // 1 while what is tied to it presses on it, and less the longer ago that was
-    bool is_trailing; // it is in its hands, and partly on the ground
-    sn_links cleared; // see sn_clear_legs
+    float bearing;       // N: how much of its weight is on the body, smoothed
+    float share;         // from 0 to 1: how much of the load it has taken up
+    sn_vec3 stoop;       // the rotation vector by which its trunk leans away from that
+    float closeness;     // 1 while what is tied to it presses on it, and less the longer ago that was
+    bool is_trailing;    // it is in its hands, and partly on the ground
+    bool is_holding_off; // it is in both hands, and too heavy to pick up
+    bool has_cart;       // and it is neither a character nor immovable
+    sn_links cleared;    // see sn_clear_legs
     // Of the load, in this tick.
     float mass; // kg that it has taken up
     sn_vec3 center;

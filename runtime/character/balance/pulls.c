@@ -40,6 +40,7 @@ static void sense_ties(sn_senses *senses, const sn_figure *figure)
         }
     }
     senses->load.is_in_both_hands = is_one_thing(senses->env->world, held[0], held[1]);
+    senses->load.is_someone = sn_body_owner(senses->env->world, held[0]) != 0;
 }
 
 typedef struct touch_search {

@@ -46,6 +46,7 @@ typedef struct sn_load {
     float propping;           // N that something else bears of it, or presses on it with
     int wearer;               // the limb of the trunk or head that it is tied to, or -1
     bool is_in_both_hands, is_against_it;
+    bool is_someone; // its left hand holds a character
 } sn_load;
 
 typedef struct sn_senses {

@@ -142,6 +142,21 @@ sinew.test("two carry a stretcher", function(t)
   at_least(stretcher.position.y, 0.7, "the stretcher's height")
 end)
 
+sinew.test("it pushes a cart, which it does not take for a step", function(t)
+  stage.floor()
+  local hero = bearer(t)
+  local cart = box(hero, { 0.6, 0.5, 1 }, vec3(0, 0.65, 0.95), 60)
+  for i = 0, 3 do
+    local place = vec3(i % 2 * 0.8 - 0.4, 0.2, i // 2 * 0.7 + 0.7)
+    physics.joint{ type = "hinge", a = physics.body{ shape = physics.sphere(0.2), mass = 3, position = place },
+                   b = cart, anchor = place, axis = { 1, 0, 0 } }
+  end
+  hero:grab("hand_l", cart, { point = { 0.22, 0.9, 0.45 } })
+  hero:grab("hand_r", cart, { point = { -0.22, 0.9, 0.45 } })
+  t:step(120)
+  t:near(pace(t, hero, vec3(0, 0, 1)), { 0, 0, 1 }, 0.15)
+end)
+
 sinew.test("it walks up to what it grips and cannot move", function(t)
   stage.floor()
   local hero = bearer(t)
