@@ -27,10 +27,11 @@ static void judge_share(sn_carrying *carrying, const sn_senses *senses)
         carrying->is_trailing = false;
         return;
     }
-    if (!senses->ground.is_touching) // in the air nothing weighs anything
+    float weight = load->mass * senses->gravity;
+    // In the air nothing weighs anything, so only what touches nothing else can be judged.
+    if (!senses->ground.is_touching && load->propping > TRAILING * weight)
         return;
     // Friction between the two cannot be felt, and may hide the weight of a load that touches nothing else.
-    float weight = load->mass * senses->gravity;
     carrying->bearing = sn_lerpf(sn_maxf(-senses->pull.y, weight - 2 * load->propping), carrying->bearing,
                                  sn_decay(dt, BEARING_TIME));
     bool is_borne =

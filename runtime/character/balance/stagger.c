@@ -158,7 +158,8 @@ static bool is_low(const sn_stagger *stagger, const sn_senses *senses)
 static bool hangs(const sn_stagger *stagger, const sn_senses *senses)
 {
     bool is_aloft = !senses->ground.is_touching && !is_low(stagger, senses);
-    return senses->is_held && (stagger->pull.y > 0.5f * senses->weight || (stagger->is_hanging && is_aloft));
+    bool has_hold = senses->is_held && stagger->carrying.share == 0; // and not only a load that falls with it
+    return has_hold && (stagger->pull.y > 0.5f * senses->weight || (stagger->is_hanging && is_aloft));
 }
 
 static bool has_toppled(const sn_stagger *stagger, const sn_senses *senses)
@@ -412,6 +413,8 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
     float kept = sn_decay(env->dt, PULL_SMOOTHING * stagger->anatomy.tempo);
     stagger->pull = sn_vec3_lerp(senses.pull, stagger->pull, kept);
     stagger->pull_torque = sn_vec3_lerp(senses.pull_torque, stagger->pull_torque, kept);
+    if (stagger->has_hung && !stagger->is_hanging) // what it has let go of must not skew its landing
+        stagger->pull = stagger->pull_torque = SN_VEC3_ZERO;
     model_pendulum(stagger, def, &senses, course);
     stagger->is_hanging = hangs(stagger, &senses);
     stagger->has_hung = stagger->is_hanging || (stagger->has_hung && !senses.ground.is_touching);

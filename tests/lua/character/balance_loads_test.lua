@@ -175,3 +175,14 @@ sinew.test("it draws up a friend from under a ledge", function(t)
   t:step(180)
   t:near(hero:joint("hand_r"), (friend:joint("hand_l")), 0.02)
 end)
+
+sinew.test("it drops from a bar with a pack, and lands on its feet", function(t)
+  stage.floor()
+  local hero = bearer(t, { position = { 0, 0.8, 0 } })
+  hero:grab("chest", box(hero, { 0.35, 0.45, 0.2 }, vec3(0, 1.25, -0.3), 20))
+  local grips = { hero:grab("hand_l", vec3(0.2, 2.85, 0)), hero:grab("hand_r", vec3(-0.2, 2.85, 0)) }
+  t:step(180)
+  for _, grip in ipairs(grips) do grip:destroy() end
+  t:step(180)
+  t:equal(hero.stance, "steady")
+end)
