@@ -6,8 +6,9 @@
 static const float SHIFT_TIME = 0.11f; // seconds: how far a foot is shifted for each m/s that it is thrown
 static const float SHIFT_SMOOTHING = 0.06f;
 static const float TREAD_NOTICE = 0.06f, TREAD_SMOOTHING = 0.03f; // seconds
-static const float FASTEST_RISE = 3;                              // m/s of a foot, to get over a stair
-static const float BOUNCE_RATE = 20;                              // rad/s
+static const float WARP_TIME = 0.3f;   // seconds: to whip the legs round would spin the trunk
+static const float FASTEST_RISE = 3;   // m/s of a foot, to get over a stair
+static const float BOUNCE_RATE = 20;   // rad/s
 static const float AHEAD_SHARE = 0.6f; // of the shift along its way, where the stride's own length helps
 static const float CAPTURE_GAIN = 2;
 static const float LEAN_GAIN = 1.2f; // leg lengths that the centre of pressure moves for each radian of lean
@@ -52,7 +53,8 @@ static sn_vec3 uncrossed(const sn_senses *senses, int side, sn_vec3 shift)
     return sn_quat_rotate(senses->heading, local);
 }
 
-float sn_plan_run(sn_run *run, sn_gait *gait, const sn_senses *senses, const sn_pendulum *pendulum)
+float sn_plan_run(sn_run *run, sn_gait *gait, const sn_senses *senses, const sn_pendulum *pendulum,
+                  sn_vec3 stride)
 {
     const sn_anatomy *anatomy = senses->anatomy;
     float dt = senses->env->dt;
@@ -67,10 +69,15 @@ float sn_plan_run(sn_run *run, sn_gait *gait, const sn_senses *senses, const sn_
                                          MOST_SHIFT * anatomy->leg_length);
     sn_grade grade = sn_survey_grade(senses, way, pendulum->floor);
     float climbing = grade.slope * sn_vec3_dot(pendulum->velocity, way);
+    // A game may strafe or back to a forward clip, whose feet would swing the wrong way.
+    stride = sn_vec3_normalize(sn_flat(stride));
+    run->warp = sn_minf(run->warp + dt / (WARP_TIME * anatomy->tempo), 1);
+    sn_vec3 skew = sn_vec3_scale(sn_vec3_sub(way, stride), run->warp);
     gait->is_settled = false;
     for (int side = 0; side < 2; side++) {
         const sn_foot_sense *foot = &senses->feet[side];
         sn_vec3 offset = animated_offset(senses, side);
+        offset = sn_vec3_add_scaled(offset, skew, sn_vec3_dot(offset, stride));
         sn_vec3 swing = sn_vec3_scale(sn_vec3_sub(offset, run->offsets[side]), 1 / dt);
         run->offsets[side] = offset;
         sn_vec3 ankle = sn_vec3_add(senses->limbs[0].position, offset);

@@ -12,10 +12,13 @@ typedef struct sn_run {
     sn_vec3 offsets[2]; // of the ankles from the pelvis, as the clips had them in the last tick
     sn_vec3 shifts[2];  // what is added to those
     float grounds[2];   // the Y that each foot keeps its height over, from the level under the hips
+    float warp;         // from 0 to 1: how far the swing of the clips has been turned the way that it goes
     float height;       // of the pelvis, likewise
 } sn_run;
 
 sn_run sn_begin_run(const sn_senses *senses);
 
 // In place of sn_plan_steps. Returns the upward acceleration that makes the pelvis bounce as the clips do.
-float sn_plan_run(sn_run *run, sn_gait *gait, const sn_senses *senses, const sn_pendulum *pendulum);
+// `stride` is the way that the clips step, or zero.
+float sn_plan_run(sn_run *run, sn_gait *gait, const sn_senses *senses, const sn_pendulum *pendulum,
+                  sn_vec3 stride);

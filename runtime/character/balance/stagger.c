@@ -271,7 +271,8 @@ static void stay_up(sn_stagger *stagger, const sn_senses *senses, sn_motor *moto
     sn_carriage carriage = {.load = -stagger->pull.y, .haste = 1};
     if (stagger->is_running) {
         carriage.haste = RUNNING_HASTE;
-        carriage.lift = sn_minf(sn_plan_run(&stagger->run, gait, senses, &stagger->pendulum), 2.5f * 9.81f);
+        carriage.lift = sn_minf(sn_plan_run(&stagger->run, gait, senses, &stagger->pendulum, stagger->stride),
+                                2.5f * 9.81f);
     } else {
         sn_plan_steps(gait, senses, &stagger->pendulum);
         carriage.lean = give_way(stagger, senses);
@@ -325,6 +326,10 @@ static sn_vec3 hold_course(sn_stagger *stagger, const sn_senses *senses, sn_vec3
     stagger->is_overtaxed =
         lags || (stagger->is_running &&
                  !sn_vec3_equal(sn_mind_the_grade(senses, wanted, stagger->pendulum.floor), wanted));
+    // Nor can they keep up a run across the way that the clips step.
+    stagger->is_overtaxed |=
+        stagger->is_running && sn_vec3_dot(stagger->stride, wanted) <
+                                   0.7f * sn_vec3_length(stagger->stride) * sn_vec3_length(wanted);
     return lags ? stagger->course : wanted;
 }
 

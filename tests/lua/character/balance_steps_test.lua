@@ -68,7 +68,9 @@ sinew.test("it steps along ahead of a creeping car, with one foot planted", func
     t:step()
     for _, trial in ipairs(trials) do
       local least = math.huge
-      for joint, before in pairs(trial.joints) do least = math.min(least, math.abs(trial.hero:joint(joint).z - before.z)) end
+      for joint, before in pairs(trial.joints) do
+        least = math.min(least, math.abs(trial.hero:joint(joint).z - before.z))
+      end
       trial.slide = trial.slide + least
     end
   end

@@ -85,6 +85,20 @@ sinew.test("30 N s does not fell one who runs upstairs or downstairs", function(
   for _, hero in ipairs(heroes) do t:equal(hero.stance, "steady") end
 end)
 
+sinew.test("60 N s does not fell one who strafes or backs at a run, to a forward clip", function(t)
+  stage.floor()
+  local heroes = {}
+  for i = 1, 16 do heroes[i] = balancer("run", { 0, 0, 0 }, "runner " .. i) end
+  for tick = 1, 120 do
+    for i, hero in ipairs(heroes) do
+      hero:move(i % 2 == 0 and vec3(3, 0, 0) or vec3(0, 0, -3))
+      if tick >= 15 + 3 * i and tick < 21 + 3 * i then shove(hero, 10, i) end
+    end
+    t:step()
+  end
+  for _, hero in ipairs(heroes) do t:equal(hero.stance, "steady") end
+end)
+
 sinew.test("30 N s does not fell it at any moment of a kick", function(t)
   stage.floor()
   local heroes = {}
