@@ -425,8 +425,9 @@ void sn_watch_balance(const sn_cast *cast, sn_character *character, const sn_sur
     sn_show_flinch(&balance->flinch, figure, cast->env.dt);
     if (sn_is_staggering(character) && character->controller) {
         watch_for_pusher(cast, character);
-        balance->stagger.stride = sn_quat_rotate(figure->transform.rotation,
-                                                 sn_animator_get_motion(character->animator).stride_velocity);
+        balance->stagger.stride = sn_quat_rotate(
+            figure->transform.rotation,
+            sn_vec3_scale(sn_animator_get_motion(character->animator).stride_velocity, figure->scale));
     }
     if (can_engage(character))
         balance->is_threatened =

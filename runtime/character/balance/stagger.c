@@ -23,6 +23,7 @@ static const float MOST_TWIST = 0.9f, TWIST_RATE = 4; // radians of the hips, an
 static const float SIDESTEP = 0.45f; // m/s, for a person: the fastest that needs no turn of the hips
 // Seconds, for a person.
 static const float LEAST_QUIET = 0.25f, CALM_TIME = 0.1f, LYING_TIME = 0.35f, STUCK_TIME = 1;
+static const float LONGEST_REEL = 0.8f;
 static const float ALARM_RISE = 0.05f, ALARM_FALL = 0.3f, PULL_SMOOTHING = 0.15f;
 
 // Capsules are fatter than a knee or an ankle, and harder than a belly. They would catch where real legs
@@ -309,6 +310,13 @@ static void fall(sn_stagger *stagger, const sn_senses *senses, sn_motor *motors)
         stagger->outcome = SN_LANDED;
 }
 
+// A runner needs all its footing to take up a blow, and has none to spare for braking or turning until then.
+static bool is_reeling(const sn_stagger *stagger)
+{
+    return stagger->is_running && stagger->calm_time == 0 &&
+           stagger->time < LONGEST_REEL * stagger->anatomy.tempo;
+}
+
 // A controller stops or turns at once, and a runner who tried that would fall. So it chases a velocity that
 // changes only as fast as its legs can change it.
 static sn_vec3 hold_course(sn_stagger *stagger, const sn_senses *senses, sn_vec3 wanted_velocity)
@@ -318,7 +326,7 @@ static sn_vec3 hold_course(sn_stagger *stagger, const sn_senses *senses, sn_vec3
     if (anatomy->has_legs && stagger->has_begun && !stagger->is_running)
         reachable = sn_vec3_clamp_length(wanted, SN_BRISK_WALK * anatomy->tempo);
     sn_vec3 change = sn_vec3_sub(reachable, stagger->course);
-    float most = FOOT_GRIP * senses->gravity * senses->env->dt;
+    float most = is_reeling(stagger) ? 0 : FOOT_GRIP * senses->gravity * senses->env->dt;
     bool lags =
         sn_vec3_length(stagger->course) > ONE_STEP_SPEED * anatomy->tempo && sn_vec3_length(change) > most;
     stagger->course = lags ? sn_vec3_add(stagger->course, sn_vec3_clamp_length(change, most)) : reachable;
@@ -336,6 +344,8 @@ static sn_vec3 hold_course(sn_stagger *stagger, const sn_senses *senses, sn_vec3
 float sn_fastest_turn(const sn_stagger *stagger, const sn_environment *env)
 {
     float speed = sn_vec3_length(stagger->course);
+    if (is_reeling(stagger))
+        return 0;
     return stagger->is_running && speed > 0 ? FOOT_GRIP * fabsf(env->gravity.y) / speed : INFINITY;
 }
 
@@ -407,6 +417,7 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
     sn_feel_landing(&stagger->landing, &senses, stagger->gait.is_airborne && !stagger->is_falling);
     stagger->has_begun = true;
     stagger->footing = (sn_footing){senses.ground.body, senses.ground.point, senses.ground.normal};
+    stagger->time += env->dt;
     stagger->quiet_time += env->dt;
     stagger->center = senses.center;
     stagger->twist =

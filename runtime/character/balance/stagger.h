@@ -25,6 +25,7 @@ typedef struct sn_stagger {
     float ground_friction;
     bool is_steady; // it would have been regained, but that something holds it
     sn_outcome outcome;
+    float time;       // seconds since it began
     float quiet_time; // seconds since it was last disturbed
     float calm_time, still_time, lying_time;
 
@@ -32,7 +33,7 @@ typedef struct sn_stagger {
     sn_vec3 course;    // m/s: the wanted velocity, as far as legs can follow it
     bool is_overtaxed; // the game asks for more than that
     int first_foot;    // the side that was put down as it began, or -1
-    sn_vec3 stride;    // the way that its clips step; set before each tick
+    sn_vec3 stride;    // m/s at which its clips step; set before each tick
     sn_pusher pusher;  // set before each tick
     float hip_turn;    // radians that it means its hips to be turned from the way that it faces
     sn_run run;

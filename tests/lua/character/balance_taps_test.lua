@@ -32,7 +32,7 @@ local function swerve(t, disturb)
   for _, hero in ipairs(heroes) do t:equal(hero.stance, "steady") end
 end
 
-for _, size in ipairs{ 5, 30, 50 } do
+for _, size in ipairs{ 5, 30, 50, 80 } do
   sinew.test(("a runner can stop or turn at once after %d N s"):format(size), function(t)
     swerve(t, function(hero, i) shove(hero, size, i) end)
   end)
@@ -89,7 +89,7 @@ sinew.test("60 N s does not fell one who strafes or backs at a run, to a forward
   stage.floor()
   local heroes = {}
   for i = 1, 16 do heroes[i] = balancer("run", { 0, 0, 0 }, "runner " .. i) end
-  for tick = 1, 120 do
+  for tick = 1, 200 do
     for i, hero in ipairs(heroes) do
       hero:move(i % 2 == 0 and vec3(3, 0, 0) or vec3(0, 0, -3))
       if tick >= 15 + 3 * i and tick < 21 + 3 * i then shove(hero, 10, i) end
