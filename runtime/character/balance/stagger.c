@@ -13,17 +13,18 @@ static const float LOWEST_HIPS = 0.62f;   // of their height in the clips
 static const float SQUAT_HIPS = 0.42f;    // likewise, while it is over its feet
 static const float FARTHEST_THROW = 1.6f; // of the capture point beyond the assist's reach, in leg lengths
 static const float GIVE = 0.15f, HUNCH = 0.18f; // radians of lean: the way that it is thrown, and forwards
-static const float STOOP = 1.6f;       // radians of lean, for hips that have sunk by all their height
-static const float LANDING_HASTE = 2;  // a landing presses with several times its weight
-static const float RUNNING_HASTE = 2;  // a runner's feet are down for under half the time
-static const float FOOT_GRIP = 0.4f;   // of gravity: how hard steps can brake or turn it
-static const float ONE_STEP_SPEED = 1; // m/s, for a person: from less, one step stops it
-static const float STOPPED = 0.2f;     // likewise
+static const float STOOP = 1.6f;           // radians of lean, for hips that have sunk by all their height
+static const float LANDING_HASTE = 2;      // a landing presses with several times its weight
+static const float RUNNING_HASTE = 2;      // a runner's feet are down for under half the time
+static const float FOOT_GRIP = 0.4f;       // of gravity: how hard steps can brake or turn it
+static const float ONE_STEP_SPEED = 1;     // m/s, for a person: from less, one step stops it
+static const float STOPPED = 0.2f;         // likewise
+static const float FASTEST_STUMBLE = 2.7f; // m/s, for a person
 static const float MOST_TWIST = 0.9f, TWIST_RATE = 4; // radians of the hips, and rad/s for a person
 static const float SIDESTEP = 0.45f; // m/s, for a person: the fastest that needs no turn of the hips
 // Seconds, for a person.
 static const float LEAST_QUIET = 0.25f, CALM_TIME = 0.1f, LYING_TIME = 0.35f, STUCK_TIME = 1;
-static const float LONGEST_REEL = 0.8f;
+static const float LONGEST_REEL = 0.8f, LONGEST_BLOW = 0.3f;
 static const float ALARM_RISE = 0.05f, ALARM_FALL = 0.3f, PULL_SMOOTHING = 0.15f;
 
 // Capsules are fatter than a knee or an ankle, and harder than a belly. They would catch where real legs
@@ -349,7 +350,19 @@ float sn_fastest_turn(const sn_stagger *stagger, const sn_environment *env)
     return stagger->is_running && speed > 0 ? FOOT_GRIP * fabsf(env->gravity.y) / speed : INFINITY;
 }
 
-// It runs on only if it was running when it was disturbed, and for as long as it keeps its speed.
+// Planned steps stop a walker that is pushed on its way, but not one that was backing or going down a slope.
+static bool must_break_into_run(const sn_stagger *stagger, const sn_senses *senses, sn_vec3 wanted)
+{
+    float tempo = stagger->anatomy.tempo;
+    sn_vec3 way = sn_vec3_normalize(wanted);
+    return stagger->time < LONGEST_BLOW * tempo && !senses->is_held && !stagger->gait.is_airborne &&
+           sn_vec3_dot(stagger->pendulum.velocity, way) > FASTEST_STUMBLE * tempo &&
+           (sn_quat_unrotate(senses->heading, way).z < -0.7f ||
+            sn_vec3_dot(stagger->footing.normal, way) > 0.2f);
+}
+
+// It runs if it was running when it was disturbed, or was thrown into a run, for as long as it keeps its
+// speed.
 static void choose_gait(sn_stagger *stagger, sn_senses *senses, sn_vec3 wanted_velocity)
 {
     sn_vec3 wanted = sn_flat(wanted_velocity),
@@ -358,8 +371,13 @@ static void choose_gait(sn_stagger *stagger, sn_senses *senses, sn_vec3 wanted_v
     bool was_running = stagger->is_running;
     stagger->is_running =
         (was_running || !stagger->has_begun) && speed > SN_RUNNING_SPEED * stagger->anatomy.tempo;
-    if (!stagger->has_begun)
+    if (!stagger->has_begun) {
         stagger->run = sn_begin_run(senses);
+    } else if (!was_running && must_break_into_run(stagger, senses, wanted)) {
+        stagger->is_running = true;
+        stagger->run = sn_begin_run(senses);
+        stagger->course = sn_flat(velocity);
+    }
     if (stagger->is_running)
         return;
     if (was_running || !stagger->has_begun)

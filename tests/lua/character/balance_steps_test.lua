@@ -38,6 +38,11 @@ sinew.test("it survives 120 N s on a slope of 20 degrees", function(t)
   push_all_round(t, vec3(0, 0, 0), 0, 0.2)
 end)
 
+sinew.test("it survives 120 N s on its way down that slope", function(t)
+  stage.slope(20)
+  push_all_round(t, vec3(0, 0, -1.2), math.pi, 0.2)
+end)
+
 sinew.test("it goes down stairs in a stagger, from any point of its stride", function(t)
   stage.floor()
   local height, heroes = stage.stairs(16, 0.17, 0.3), {}
