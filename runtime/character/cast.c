@@ -7,8 +7,11 @@ static const float USUAL_DT = 1.0f / 60; // until the first tick
 sn_cast *sn_cast_create(const sn_context *context, sn_world *world)
 {
     sn_cast *cast = SN_HEAP_NEW(context->heap, sn_cast, 1);
-    *cast = (sn_cast){
-        .env = {.context = context, .heap = context->heap, .world = world, .has_warned = &cast->has_warned}};
+    *cast = (sn_cast){.env = {.context = context,
+                              .heap = context->heap,
+                              .world = world,
+                              .has_warned = &cast->has_warned,
+                              .partings = &cast->partings}};
     sn_refresh_environment(&cast->env, USUAL_DT);
     return cast;
 }
@@ -30,6 +33,7 @@ void sn_cast_destroy(sn_cast *cast)
     SN_ARRAY_FREE(cast->env.heap, &cast->events);
     SN_ARRAY_FREE(cast->env.heap, &cast->pending);
     SN_ARRAY_FREE(cast->env.heap, &cast->visits);
+    SN_ARRAY_FREE(cast->env.heap, &cast->partings.pairs);
     sn_heap_free(cast->env.heap, cast);
 }
 

@@ -19,6 +19,7 @@ enum { MAX_NEARBY = 8 };
 
 static const float STEADY_SHARE = 0.3f; // of that strength
 static const float HAND_REACH = 0.07f;  // of its height
+static const float PARTING_GAP = 0.04f; // likewise: a ring can be round a wrist without touching it
 static const float CLOSING_ACCELERATION =
     15; // m/s^2: enough to pull itself up, or down to what it cannot lift
 
@@ -86,9 +87,14 @@ static void pass_through_nearby(sn_cast *cast, const sn_character *holder, const
         return;
     int limb = sn_rig_limb_of(holder->rig, grip->def.joint),
         parent = sn_maxi(holder->rig->limbs[limb].parent, 0);
-    for (int i = 0; i < grip->nearby_count; i++) {
-        sn_set_passing(&cast->env, holder->ragdoll->limbs[limb].body, grip->nearby[i], passes);
-        sn_set_passing(&cast->env, holder->ragdoll->limbs[parent].body, grip->nearby[i], passes);
+    const sn_limb *limbs = holder->ragdoll->limbs;
+    for (int i = 0; i < 2 * grip->nearby_count; i++) {
+        sn_body_id own = limbs[i % 2 ? parent : limb].body, other = grip->nearby[i / 2];
+        if (passes)
+            sn_set_passing(&cast->env, own, other, true);
+        else
+            sn_begin_parting(&cast->env,
+                             (sn_parting){own, other, limbs[0].body, PARTING_GAP * holder->figure.height});
     }
 }
 
@@ -160,6 +166,9 @@ static void remove_grip(sn_cast *cast, sn_grip *grip)
             other->grips.items[i]->merger.first_limbs[0] = (sn_body_id){SN_HANDLE_NULL};
     }
     sn_roster_remove(cast->env.heap, &cast->grips, grip->id.handle);
+    for (int i = 0; i < holder->grips.count; i++) // another may hold the same thing with the same limb
+        if (is_holder(holder->grips.items[i], holder))
+            pass_through_nearby(cast, holder, holder->grips.items[i], true);
     if (other)
         sn_configure_limbs(cast, other);
     sn_configure_limbs(cast, holder);

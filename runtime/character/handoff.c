@@ -6,6 +6,7 @@
 #include "character/common/upright.h"
 #include "character/pose/foot_planting.h"
 #include "character/ragdoll/bodies.h"
+#include "character/ragdoll/burden.h"
 #include "character/ragdoll/clearance.h"
 #include "character/ragdoll/options.h"
 #include "character/ragdoll/ragdoll.h"
@@ -142,11 +143,26 @@ static const sn_mover_shape *capsule_of(const sn_character *character)
     return character->controller ? &character->controller->shape : NULL;
 }
 
+static bool is_pinned(const sn_cast *cast, const sn_character *character)
+{
+    return sn_is_pinned(character->ragdoll, &cast->env, &character->figure);
+}
+
 bool sn_can_get_up(const sn_cast *cast, const sn_character *character, bool is_rising)
 {
     return !sn_ragdoll_is_whole(character->ragdoll) ||
-           sn_has_room_to_stand(character->ragdoll, &cast->env, &character->figure, capsule_of(character),
-                                is_rising);
+           (!is_pinned(cast, character) &&
+            sn_has_room_to_stand(character->ragdoll, &cast->env, &character->figure, capsule_of(character),
+                                 is_rising));
+}
+
+bool sn_note_relief(const sn_cast *cast, sn_character *character)
+{
+    character->is_pinned &= sn_ragdoll_is_whole(character->ragdoll);
+    if (!character->is_pinned || !character->ragdoll->settling.settled || is_pinned(cast, character))
+        return false;
+    character->is_pinned = false;
+    return true;
 }
 
 sn_recovery_ground sn_ground_of(const sn_controller *controller)
@@ -347,6 +363,7 @@ sn_recover_result sn_character_recover(sn_cast *cast, sn_character_id id, const 
     if (!sn_ragdoll_is_asked_for(character->ragdoll) || sn_defer_recovery(cast, character))
         return SN_RECOVER_DONE;
     bool is_whole = sn_ragdoll_is_whole(character->ragdoll);
+    character->is_pinned = is_whole && is_pinned(cast, character);
     if (!sn_can_get_up(cast, character, def->clip != SN_NO_CLIP))
         return SN_RECOVER_NO_ROOM;
     if (def->clip != SN_NO_CLIP) {

@@ -43,3 +43,6 @@ sn_recovery_ground sn_ground_of(const sn_controller *controller);
 
 // Once a tick, for an active ragdoll: see sn_release_buried_limbs.
 void sn_untrap_limbs(sn_cast *cast, sn_character *character);
+
+// After the step. True once when a body that was too weighed down to get up lies still without that weight.
+bool sn_note_relief(const sn_cast *cast, sn_character *character);

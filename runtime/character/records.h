@@ -5,6 +5,7 @@
 // Whatever changes the world or the heap, or calls a hook, runs on the stepping thread in the order of ids.
 #pragma once
 
+#include "character/common/parting.h"
 #include "character/controller/controller.h"
 #include "character/pose/foot_state.h"
 #include "character/pose/ik_goal.h"
@@ -47,6 +48,7 @@ typedef struct sn_character {
     bool is_machine_ragdoll; // a state of its machine started the ragdoll, so leaving that state ends it
     bool keeps_limbs;        // a game has asked for them while it balances
     bool is_down;            // a whole ragdoll that has reached the ground
+    bool is_pinned; // it was told to get up under too much weight, and settles again once that is gone
 
     // Each is NULL until it is needed.
     sn_controller *controller;
@@ -84,6 +86,7 @@ struct sn_cast {
     sn_roster characters, goals, springs, attachments, grips;
     SN_ARRAY(uint8_t) needs; // by slot: the later stages of this tick that each character takes part in
     sn_rig_cache rigs;
+    sn_partings partings;
 
     bool has_warned; // see sn_environment
     bool has_viewpoint;

@@ -413,6 +413,7 @@ void sn_cast_before_physics(sn_cast *cast, float dt)
     SN_ARRAY_RESIZE(cast->env.heap, &cast->needs, cast->characters.slots.count);
     sn_jobs_for(cast->env.context->jobs, cast->needs.count, GLANCES_PER_JOB, glance_range, cast);
     in_order(cast, NEEDS_CHOICE, choose);
+    sn_finish_partings(&cast->env);
     in_parallel(cast, POSES_PER_JOB, animate_range);
     in_order(cast, NEEDS_CLIP_EVENTS, report_clip_events);
     in_order(cast, NEEDS_HOOKS, animate_with_hooks);
@@ -462,7 +463,8 @@ static void report(sn_cast *cast, sn_character *character)
         sn_report_crush(cast, character);
     }
     sn_report_balance(cast, character);
-    if (sn_ragdoll_is_asked_for(character->ragdoll) && character->ragdoll->settling.just_settled)
+    if (sn_note_relief(cast, character) ||
+        (sn_ragdoll_is_asked_for(character->ragdoll) && character->ragdoll->settling.just_settled))
         sn_queue_event(cast, character, (sn_character_event){.type = SN_CHARACTER_SETTLE});
 }
 

@@ -18,8 +18,13 @@ static void pass_capsule_through(sn_cast *cast, const sn_character *character, c
         return;
     if (sn_has_capsule(other))
         sn_set_passing(&cast->env, character->controller->body, other->controller->body, passes);
-    for (int i = 0; other->ragdoll && i < other->ragdoll->count; i++)
-        sn_set_passing(&cast->env, character->controller->body, other->ragdoll->limbs[i].body, passes);
+    for (int i = 0; other->ragdoll && i < other->ragdoll->count; i++) {
+        sn_body_id capsule = character->controller->body, limb = other->ragdoll->limbs[i].body;
+        if (passes)
+            sn_set_passing(&cast->env, capsule, limb, true);
+        else
+            sn_begin_parting(&cast->env, (sn_parting){limb, capsule, other->ragdoll->limbs[0].body});
+    }
 }
 
 void sn_merge_capsules(sn_cast *cast, const sn_character *holder, const sn_character *other,

@@ -233,7 +233,7 @@ function Character:ragdoll(options) end
 
 ---Goes back to animation from where the body lies. With a clip, it first drags itself to where there is room.
 ---@param options? sinew.RecoverOptions
----@return boolean # False, with nothing changed, if there is no room to stand.
+---@return boolean # False, with nothing changed, if there is no room to stand or too much weight lies on it.
 function Character:recover(options) end
 
 ---The limb of a joint, or else of its nearest ancestor. Limbs exist while it is a ragdoll, gets up, balances or has

@@ -1,6 +1,7 @@
 #include "character/balance/carrying.h"
 #include "character/balance/pendulum.h"
 #include "character/balance/reflexes.h"
+#include "character/common/parting.h"
 #include "character/common/upright.h"
 
 // Seconds, for a person.
@@ -114,8 +115,13 @@ static void pass_through_legs(const sn_links *load, const sn_anatomy *anatomy, c
                               const sn_environment *env, bool passes)
 {
     for (int i = 0; i < load->count; i++)
-        for (uint64_t left = anatomy->leg_limbs; left; left &= left - 1)
-            sn_set_passing(env, load->bodies[i], ragdoll->limbs[__builtin_ctzll(left)].body, passes);
+        for (uint64_t left = anatomy->leg_limbs; left; left &= left - 1) {
+            sn_body_id leg = ragdoll->limbs[__builtin_ctzll(left)].body;
+            if (passes)
+                sn_set_passing(env, load->bodies[i], leg, true);
+            else
+                sn_begin_parting(env, (sn_parting){leg, load->bodies[i], ragdoll->limbs[0].body});
+        }
 }
 
 void sn_clear_legs(sn_carrying *carrying, const sn_links *load, const sn_anatomy *anatomy,

@@ -1,4 +1,5 @@
 #include "character/common/environment.h"
+#include "character/common/parting.h"
 #include "core/assert.h"
 #include <sinew/physics/world.h>
 
@@ -42,6 +43,7 @@ sn_joint_id sn_make_joint(const sn_environment *env, const sn_joint_def *def)
 
 void sn_set_passing(const sn_environment *env, sn_body_id a, sn_body_id b, bool passes)
 {
+    sn_cancel_parting(env, a, b);
     SN_UNLESS_GONE(env, sn_body_is_alive(env->world, a) && sn_body_is_alive(env->world, b),
                    sn_body_ignore(env->world, a, b, passes, sn_refusal));
 }

@@ -18,6 +18,7 @@ typedef struct sn_environment {
     sn_vec3 gravity;  // m/s^2
     bool stepping;    // a stage of the tick is running
     bool *has_warned; // of a refusal, which would otherwise be told of on every tick
+    struct sn_partings *partings;
 } sn_environment;
 
 // Sets the timestep, and reads the world's gravity and substeps.

@@ -1,9 +1,13 @@
 #include "character/ragdoll/exposure.h"
+#include "character/common/upright.h"
 #include "character/ragdoll/bodies.h"
+#include "character/ragdoll/burden.h"
 #include <sinew/character/cast.h>
 
-static const float NOTICE = 2;        // ticks
-static const float FASTEST_PUSH = 8;  // m/s, for a person: a limb that lags by more is put in place
+static const float NOTICE = 2;       // ticks
+static const float FASTEST_PUSH = 8; // m/s, for a person: a limb that lags by more is put in place
+static const float HEAVE =
+    2; // m/s, for a person: times its mass, the impulse that it has beyond its strength
 static const float TOUCH = 0.015f;    // of its height
 static const float LEAST_LEAN = 0.5f; // the downward part of the normal of a body that lies on a limb
 
@@ -162,10 +166,43 @@ static bool is_in_capsule(const sn_exposure *exposure, const sn_world *world, co
                             sn_body_transform(world, exposure->capsule), other->shape, other->transform);
 }
 
+// A loose body that is over the trunk without touching it, where it will stand. The capsule would shoot it
+// away.
+static bool is_lid(const sn_exposure *exposure, const outlook *view, const sn_neighbour *other)
+{
+    const sn_world *world = view->env->world;
+    if (other->type != SN_BODY_DYNAMIC || !is_in_capsule(exposure, world, other))
+        return false;
+    sn_ray up = {sn_body_transform(world, exposure->hips).position, SN_VEC3_Y, view->figure->height};
+    sn_surface hit;
+    return sn_neighbour_raycast(other, up, &hit);
+}
+
+// The pose is fitted round heavy scenery only to within a few centimetres, by which solid limbs would shove
+// it.
+static bool is_bystander(const sn_exposure *exposure, const outlook *view, const sn_neighbour *other)
+{
+    return sn_owner_is_capsule(other->owner) ||
+           (sn_is_bedding(&exposure->bedding, other->body) &&
+            sn_is_too_heavy(view->env, view->figure, other->body) && !find_intruder(exposure, other->body));
+}
+
+static void feel_burden(sn_exposure *exposure, const sn_ragdoll *ragdoll, const sn_environment *env,
+                        const sn_figure *figure)
+{
+    const float memory = 0.5f; // seconds, for a person: a load bounces on the limbs
+    float burden = sn_burden(ragdoll, env, figure), strength = sn_lifting_strength(figure);
+    exposure->overload = sn_maxf(exposure->overload + (burden - strength) * env->dt, 0);
+    exposure->effort = sn_maxf(sn_minf(burden / strength, 1),
+                               exposure->effort * sn_decay(env->dt, memory * sn_tempo(figure)));
+}
+
 void sn_update_exposure(sn_exposure *exposure, sn_ragdoll *ragdoll, const sn_environment *env,
                         const sn_figure *figure, const sn_footing *ground)
 {
+    feel_burden(exposure, ragdoll, env, figure);
     sn_exposure last = clear_lists(exposure, ragdoll, env);
+    exposure->is_struck = exposure->overload > HEAVE * sn_tempo(figure) * figure->mass;
     sn_aabb own = bounds_of(env->world, exposure->capsule,
                             (sn_aabb){figure->transform.position, figure->transform.position});
     for (int i = 0; i < ragdoll->count; i++)
@@ -188,14 +225,17 @@ void sn_update_exposure(sn_exposure *exposure, sn_ragdoll *ragdoll, const sn_env
             continue;
         const sn_intruder *known = find_intruder(&last, other->body);
         bool moves = speed >= SN_RESTING_SPEED, is_load = known && known->is_load;
-        bool lies_on_it = !moves && sn_is_load(ragdoll, env, figure, other);
+        bool is_heavy = sn_is_too_heavy(env, figure, other->body);
+        bool covers = !moves && is_lid(exposure, &view, other);
+        bool lies_on_it = !moves && !is_heavy && (covers || sn_is_load(ragdoll, env, figure, other));
         if (other->type == SN_BODY_DYNAMIC && !is_load && !lies_on_it &&
             exposure->bedding.count < SN_MAX_BEDDING && (!moves || sn_is_bedding(&last.bedding, other->body)))
             exposure->bedding.bodies[exposure->bedding.count++] = other->body;
         if (sn_handle_equal(other->body.handle, ground->body.handle))
             continue;
         exposure->is_struck |= moves && !is_load && is_about_to_topple(&view, other, speed);
-        bool intrudes = moves || lies_on_it || (known && is_in_capsule(exposure, env->world, other));
+        bool intrudes =
+            moves || lies_on_it || covers || (known && is_in_capsule(exposure, env->world, other));
         if (!intrudes || other->type != SN_BODY_DYNAMIC || exposure->count == SN_MAX_INTRUDERS)
             continue;
         exposure->intruders[exposure->count++] = (sn_intruder){other->body, is_load || lies_on_it};
@@ -203,7 +243,7 @@ void sn_update_exposure(sn_exposure *exposure, sn_ragdoll *ragdoll, const sn_env
     }
     for (int i = 0; exposure->count > 0 && i < around.count && exposure->bystander_count < SN_MAX_BYSTANDERS;
          i++)
-        if (sn_owner_is_capsule(around.neighbours[i].owner) &&
+        if (is_bystander(exposure, &view, &around.neighbours[i]) &&
             sn_aabb_overlaps(around.neighbours[i].bounds, sn_aabb_grow(own, FASTEST_PUSH * env->dt)))
             exposure->bystanders[exposure->bystander_count++] = around.neighbours[i].body;
     pass_through_bystanders(exposure, ragdoll, env, true);
@@ -214,4 +254,5 @@ void sn_end_exposure(sn_exposure *exposure, sn_ragdoll *ragdoll, const sn_enviro
 {
     clear_lists(exposure, ragdoll, env);
     set_solid(exposure, ragdoll, env, false);
+    exposure->effort = exposure->overload = 0;
 }

@@ -8,7 +8,7 @@
 #include "character/ragdoll/scenery.h"
 #include "character/ragdoll/state.h"
 
-enum { SN_MAX_INTRUDERS = 32, SN_MAX_BYSTANDERS = 8 };
+enum { SN_MAX_INTRUDERS = 32, SN_MAX_BYSTANDERS = 16 };
 
 // The speed at which the capture point of a body that is half up leaves the ground under its hands and feet.
 #define SN_TOPPLING_SPEED 1.0f // m/s, for a person
@@ -23,9 +23,11 @@ typedef struct sn_exposure {
     sn_body_id hips;    // the first limb, while there are intruders
     int count, bystander_count;
     sn_intruder intruders[SN_MAX_INTRUDERS];
-    sn_body_id bystanders[SN_MAX_BYSTANDERS]; // the capsules of others, which its limbs pass through
+    sn_body_id bystanders[SN_MAX_BYSTANDERS]; // capsules and heavy scenery, which its limbs pass through
     sn_bedding bedding;
-    bool is_struck; // within the next two ticks, harder than it can stand
+    float effort;   // from 0 to 1: the share of its strength that its burden takes
+    float overload; // N s: by how much its burden has lately been more than its strength
+    bool is_struck; // within the next two ticks, harder than it can stand; or borne down
 } sn_exposure;
 
 // Both are for the stepping thread. The first is for each tick, and `ground` is what the figure is on.

@@ -242,11 +242,12 @@ void sn_fit_recovery(sn_recovery *recovery, const sn_environment *env, sn_figure
 
 float sn_pace_recovery(sn_recovery *recovery, const sn_figure *figure, float dt)
 {
-    const float haste = 0.2f;
+    const float haste = 0.2f, slowest = 0.35f;
     if (!sn_is_getting_up(recovery))
         return dt;
     if (sn_is_shuffling(&recovery->shuffle, recovery->time / sn_tempo(figure)))
         return 0;
+    dt *= sn_lerpf(1, slowest, recovery->exposure.effort);
     float gain = recovery->time < recovery->wait ? -dt : sn_minf(haste * dt, recovery->delay);
     recovery->delay -= gain;
     recovery->least_left -= dt + gain;

@@ -65,7 +65,7 @@ void sn_expect_clip(sn_recovery *recovery, float duration);
 bool sn_recovery_goes_on(sn_recovery *recovery, bool in_get_up_state);
 
 // The seconds by which the animation should advance in a tick. A get-up clip waits for the hands to find
-// their places, and makes that time up afterwards. It also waits for a shuffle.
+// their places, and makes that time up afterwards. It also waits for a shuffle, and is slower under a load.
 float sn_pace_recovery(sn_recovery *recovery, const sn_figure *figure, float dt);
 
 // Accepts NULL.

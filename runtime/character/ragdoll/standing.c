@@ -1,6 +1,7 @@
 #include "character/ragdoll/standing.h"
 #include "character/common/upright.h"
 #include "character/ragdoll/bodies.h"
+#include "character/ragdoll/burden.h"
 #include "character/ragdoll/exposure.h"
 #include "character/ragdoll/footprint.h"
 #include "character/ragdoll/posture.h"
@@ -51,9 +52,13 @@ static void begin_search(const sn_ragdoll *ragdoll, const sn_environment *env, c
     query.bounds = sn_aabb_around(search->hips, sn_vec3_splat(2 * sn_maxf(figure->height, height)));
     query.as_body = ragdoll->limbs[0].body;
     sn_surroundings_gather(&search->around, env->world, &query);
-    for (int i = search->around.count - 1; i >= 0; i--) // it will shrug these off
-        if (sn_is_load(ragdoll, env, figure, &search->around.neighbours[i]))
+    for (int i = search->around.count - 1; i >= 0; i--) {
+        sn_neighbour *other = &search->around.neighbours[i];
+        if (sn_is_too_heavy(env, figure, other->body)) // as good as part of the level
+            other->type = SN_BODY_KINEMATIC;
+        else if (sn_is_load(ragdoll, env, figure, other)) // it will shrug these off
             sn_surroundings_remove(&search->around, i);
+    }
 }
 
 // Whether the capsule fits over `place`; `feet` gets its position. With no ground in reach, it is placed in

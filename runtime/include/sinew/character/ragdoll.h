@@ -76,6 +76,7 @@ sn_recover_def sn_default_recover_def(void);
 typedef enum sn_recover_result { SN_RECOVER_REFUSED, SN_RECOVER_NO_ROOM, SN_RECOVER_DONE } sn_recover_result;
 
 // Goes back to animation from where the body lies. Only SN_RECOVER_REFUSED fills `error`.
+// SN_RECOVER_NO_ROOM also means that too much weight lies on it.
 sn_recover_result sn_character_recover(sn_cast *cast, sn_character_id id, const sn_recover_def *def,
                                        sn_error *error);
 

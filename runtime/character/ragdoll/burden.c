@@ -1,0 +1,64 @@
+#include "character/ragdoll/burden.h"
+#include <sinew/character/cast.h>
+#include <sinew/physics/inspect.h>
+
+static const float LIFT = 15;    // N for each kilogram of its own: half as much again as its weight
+static const float HEAVIEST = 3; // of its mass: one end of that takes all its strength
+static const float SLIDING_SHARE =
+    0.3f; // of its strength: the most weight that it can pull itself from under
+
+float sn_lifting_strength(const sn_figure *figure)
+{
+    return LIFT * figure->mass;
+}
+
+bool sn_is_too_heavy(const sn_environment *env, const sn_figure *figure, sn_body_id body)
+{
+    return sn_body_get_type(env->world, body) == SN_BODY_DYNAMIC &&
+           !sn_owner_is_capsule(sn_body_owner(env->world, body)) &&
+           sn_body_mass(env->world, body) > HEAVIEST * figure->mass;
+}
+
+typedef struct weighing {
+    const sn_environment *env;
+    const sn_figure *figure;
+    float all, too_heavy; // newtons, downwards
+} weighing;
+
+static void weigh_contact(void *user, const sn_contact_info *contact)
+{
+    weighing *scales = user;
+    const sn_world *world = scales->env->world;
+    uint64_t owner = sn_body_owner(world, contact->b);
+    if (contact->normal.y >= 0 || sn_body_get_type(world, contact->b) != SN_BODY_DYNAMIC ||
+        sn_owner_is_capsule(owner) ||
+        sn_handle_equal(sn_owner_character(owner).handle, scales->figure->identity.character.handle))
+        return;
+    float weight = 0;
+    for (uint32_t i = 0; i < contact->point_count; i++)
+        weight -= contact->normal.y * contact->points[i].force;
+    scales->all += weight;
+    if (sn_is_too_heavy(scales->env, scales->figure, contact->b))
+        scales->too_heavy += weight;
+}
+
+// Contact forces count a whole heap, and only its share of a beam or a lid that rests on something else too.
+static weighing weigh(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
+{
+    weighing scales = {env, figure};
+    for (int i = 0; i < ragdoll->count; i++)
+        sn_body_visit_contacts(env->world, ragdoll->limbs[i].body, weigh_contact, &scales);
+    return scales;
+}
+
+float sn_burden(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
+{
+    return weigh(ragdoll, env, figure).all;
+}
+
+bool sn_is_pinned(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
+{
+    weighing scales = weigh(ragdoll, env, figure);
+    float strength = sn_lifting_strength(figure);
+    return scales.all > strength || scales.too_heavy > SLIDING_SHARE * strength;
+}
