@@ -23,8 +23,12 @@ static sn_sweep sweep_of(const sn_body *body)
                       body->rotation};
 }
 
+// The spin turns back with the body. A rod's fast roll would else become a swing, with far more energy.
 static void put_at(sn_body *body, sn_transform pose)
 {
+    if (sn_vec3_smallest(body->moments) < sn_vec3_largest(body->moments) && !(body->locks & SN_LOCK_ROTATION))
+        body->angular_velocity =
+            sn_quat_rotate(pose.rotation, sn_quat_unrotate(body->rotation, body->angular_velocity));
     body->position = pose.position;
     body->rotation = pose.rotation;
     body->center = sn_transform_point(pose, body->local_center);
