@@ -198,6 +198,7 @@ void SN_WIDE_NAME(sn_load_body_blocks)(const sn_solver *solver, int begin, int e
         for (int place = (i + 1) * SN_LANES; place < sn_mini((i + 2) * SN_LANES, last); place++)
             sn_prefetch(&step->world->bodies.items[step->bodies[place]], offsetof(sn_body, previous));
         solver->body_blocks[i].any_tumbles = false;
+        solver->body_blocks[i].rods = 0;
         EACH_LANE (lane)
             load_lanes(solver, i * SN_LANES + lane, &solver->body_blocks[i], lane);
     }

@@ -32,6 +32,7 @@ sn_rods sn_take_rods(const sn_solver *solver, int begin, int end, int32_t *place
                 !has_only_contacts(step->world, step->bodies[first + lane]))
                 continue;
             moments[0][lane] = moments[1][lane] = moments[2][lane] = 1;
+            block->rods |= (uint8_t)(1U << lane);
             rods.places[rods.count++] = first + lane;
         }
     }
