@@ -15,7 +15,8 @@ static sn_vec3 turn_by(const sn_blow *self, int side, sn_vec3 moment)
         return SN_VEC3_ZERO;
     const sn_step *step = self->solver->step;
     bool is_locked = step->world->bodies.items[step->bodies[self->indices[side]]].locks & SN_LOCK_ROTATION;
-    bool is_rod = self->solver->body_blocks[self->indices[side] / SN_LANES].rods >> self->indices[side] % SN_LANES & 1;
+    bool is_rod =
+        self->solver->body_blocks[self->indices[side] / SN_LANES].rods >> self->indices[side] % SN_LANES & 1;
     sn_quat turn = is_locked || is_rod ? SN_QUAT_IDENTITY : body->turn;
     sn_mat3 inverse = {{m[0], m[3], m[4]}, {m[3], m[1], m[5]}, {m[4], m[5], m[2]}};
     return sn_quat_rotate(turn, sn_mat3_apply(inverse, sn_quat_unrotate(turn, moment)));

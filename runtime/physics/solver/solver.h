@@ -55,7 +55,7 @@ typedef struct sn_body_block {
     sn_lane_quats axes;                                 // principal, when the step began
     sn_lane_vec3s moments;                              // as fractions of the largest
     bool any_tumbles;                                   // whether some lane's moments differ
-    uint8_t rods; // a bit for each lane; see rods.c
+    uint8_t rods;                                       // a bit for each lane; see rods.c
     char padding[30];
 } sn_body_block;
 

@@ -39,3 +39,19 @@ sinew.test("compounds created inside each other part no faster than overlaps are
   s.at_most(t, s.peak(t, 90, function() return a.velocity:distance(b.velocity) end), 3)
   t:equal(a.position:distance(b.position) > 0.99, true)
 end)
+
+-- Friction sets a thin pole rolling at hundreds of radians a second, which has little energy only about its length.
+for _, restitution in ipairs{ 0, 0.8 } do
+  sinew.test(("thrown poles and planks gain no energy, at restitution %g"):format(restitution), function(t)
+    local trials = require("trials")
+    physics.body{ type = "static", shape = s.flat_mesh(20, 10) }
+    local shapes = { physics.capsule(0.03, 2.5), physics.box(3, 0.04, 0.2), physics.box(0.8, 0.04, 0.14) }
+    trials.run(t, 60, 0.02, function(i)
+      local body = physics.body{ shape = shapes[i % 3 + 1], position = { 0, 2, 0 }, rotation = trials.rotation(),
+        velocity = trials.direction() * 6 - sinew.vec3(0, 8, 0), angular_velocity = trials.direction() * 50,
+        restitution = restitution }
+      local first = s.energy{ body }
+      return s.peak(t, 40, function() return s.energy{ body } end) / first - 1, body.shape.type
+    end)
+  end)
+end
