@@ -7,7 +7,7 @@
 // Newtons that it can lift.
 float sn_lifting_strength(const sn_figure *figure);
 
-// Whether a body is loose, but so heavy that it could not raise even one end.
+// Whether a body is loose, but so heavy, with what is stacked on it, that it could not raise even one end.
 bool sn_is_too_heavy(const sn_environment *env, const sn_figure *figure, sn_body_id body);
 
 // Newtons with which loose bodies held its limbs down in the last step.

@@ -184,7 +184,9 @@ static bool is_bystander(const sn_exposure *exposure, const outlook *view, const
 {
     return sn_owner_is_capsule(other->owner) ||
            (sn_is_bedding(&exposure->bedding, other->body) &&
-            sn_is_too_heavy(view->env, view->figure, other->body) && !find_intruder(exposure, other->body));
+            (sn_body_mass(view->env->world, other->body) > view->figure->mass ||
+             sn_is_too_heavy(view->env, view->figure, other->body)) &&
+            !find_intruder(exposure, other->body));
 }
 
 static void feel_burden(sn_exposure *exposure, const sn_ragdoll *ragdoll, const sn_environment *env,

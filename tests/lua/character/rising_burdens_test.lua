@@ -74,6 +74,17 @@ sinew.test("it crawls out from under a car, and leaves that where it is", functi
   t:near(car.position, place, 0.01)
 end)
 
+sinew.test("it does not heave up a light table with a tonne on it", function(t)
+  local hero = lay(t, 0)
+  local hips = hero:joint("hips")
+  for _, x in ipairs{ -0.8, 0.8 } do stage.block({ 0.1, 0.5, 1 }, { hips.x + x, 0.25, hips.z }) end
+  box({ 1.8, 0.1, 1.2 }, 40, hips, 0.55)
+  local safe = box({ 0.6, 0.6, 0.6 }, 1000, hips, 0.9)
+  t:step(60)
+  assert(get_up(hero))
+  at_most(stand_up(t, hero, safe), 0.05, "the safe's upward speed")
+end)
+
 sinew.test("a slab that is let down on it as it rises bears it down", function(t)
   local hero = lay(t, 0)
   assert(get_up(hero))
