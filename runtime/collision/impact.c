@@ -3,9 +3,11 @@
 // next.
 #include "collision/part_pairs.h"
 
-#define MAX_GRAZE 0.02f // metres
+#define MAX_GRAZE 0.02f    // metres
+#define LEAST_UPRIGHT 0.5f // the cosine of a turn
 
-enum { MAX_DIRECTIONS = 16, MAX_ROOT_STEPS = 12, TURN_SAMPLES = 4 };
+// A wide, thin part that turns needs many directions, since its far ends soon close the gap along each.
+enum { MAX_DIRECTIONS = 64, MAX_ROOT_STEPS = 12, TURN_SAMPLES = 4 };
 
 typedef struct moving_part {
     const sn_sweep *sweep;
@@ -112,15 +114,28 @@ static void record(search *self, float fraction, sn_vec3 point, sn_vec3 normal)
     trace_path(self);
 }
 
+// Of a's centre over a plane through b's nearest point, at the start of the search and at its end.
+static void measure_center(const search *self, sn_separation nearest, float heights[2])
+{
+    sn_convex_pair ends[] = {pair_at(self, 0), pair_at(self, self->impact->fraction)};
+    sn_vec3 over[2];
+    for (int i = 0; i < 2; i++) {
+        over[i] =
+            sn_vec3_sub(sn_place_point(&ends[i].b_in_a, sn_convex_center(self->a.convex)), nearest.point_a);
+        heights[i] = sn_vec3_dot(over[i], nearest.normal);
+    }
+    // A board that tips over a corner or an edge of b takes the plane with it, and its centre may drop past.
+    sn_vec3 turned = sn_place_vector(&ends[1].b_in_a, sn_unplace_vector(&ends[0].b_in_a, nearest.normal));
+    if (self->a.convex->radius == 0 && sn_vec3_dot(turned, nearest.normal) > LEAST_UPRIGHT &&
+        sn_convex_feature(self->b.convex, nearest.normal).kind != SN_FEATURE_FACE)
+        heights[1] = sn_maxf(heights[1], sn_vec3_dot(over[1], turned));
+}
+
 // For a part that is already deep: its centre must not cross the plane that it is pressed against.
 static void stop_center(search *self, sn_separation nearest)
 {
     float heights[2];
-    for (int i = 0; i < 2; i++) {
-        sn_convex_pair pair = pair_at(self, i ? self->impact->fraction : 0);
-        sn_vec3 center = sn_place_point(&pair.b_in_a, sn_convex_center(self->a.convex));
-        heights[i] = sn_vec3_dot(sn_vec3_sub(center, nearest.point_a), nearest.normal);
-    }
+    measure_center(self, nearest, heights);
     float lowest = sn_minf(heights[0], 0.25f * self->min_extent);
     if (heights[0] > 0 && heights[1] < 0.5f * lowest)
         record(self, self->impact->fraction * (heights[0] - lowest) / (heights[0] - heights[1]),

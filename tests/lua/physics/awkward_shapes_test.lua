@@ -1,5 +1,5 @@
 local physics, vec3, quat = sinew.physics, sinew.vec3, sinew.quat
-local s = require("support")
+local s, trials = require("support"), require("trials")
 
 local function rounded(x, digits) return math.floor(x * 10 ^ digits + 0.5) / 10 ^ digits end
 
@@ -43,15 +43,32 @@ end)
 -- Friction sets a thin pole rolling at hundreds of radians a second, which has little energy only about its length.
 for _, restitution in ipairs{ 0, 0.8 } do
   sinew.test(("thrown poles and planks gain no energy, at restitution %g"):format(restitution), function(t)
-    local trials = require("trials")
     physics.body{ type = "static", shape = s.flat_mesh(20, 10) }
     local shapes = { physics.capsule(0.03, 2.5), physics.box(3, 0.04, 0.2), physics.box(0.8, 0.04, 0.14) }
     trials.run(t, 60, 0.02, function(i)
       local body = physics.body{ shape = shapes[i % 3 + 1], position = { 0, 2, 0 }, rotation = trials.rotation(),
-        velocity = trials.direction() * 6 - sinew.vec3(0, 8, 0), angular_velocity = trials.direction() * 50,
+        velocity = trials.direction() * 6 - vec3(0, 8, 0), angular_velocity = trials.direction() * 50,
         restitution = restitution }
       local first = s.energy{ body }
       return s.peak(t, 40, function() return s.energy{ body } end) / first - 1, body.shape.type
     end)
   end)
 end
+
+sinew.test("of thin boards that fall hard on a spike, four in five tip off it without catching", function(t)
+  physics.body{ type = "static", shape = physics.mesh({ { 0, 0, 0 }, { -1, -4, -1 }, { -1, -4, 1 }, { 1, -4, 1 },
+    { 1, -4, -1 } }, { { 1, 2, 3 }, { 1, 3, 4 }, { 1, 4, 5 }, { 1, 5, 2 } }) }
+  trials.run(t, 60, 6, function()
+    local board = physics.body{ shape = physics.box(2.4, 0.03, 1.2), rotation = trials.rotation(),
+      position = trials.direction() * 0.6 + vec3(0, 2, 0), velocity = { 0, -12, 0 },
+      angular_velocity = trials.direction() * 8 }
+    local stalls = 0
+    for _ = 1, 40 do
+      local from = board.position
+      t:step()
+      local speed = board.velocity:length()
+      stalls = stalls + (speed > 2 and board.position:distance(from) < 0.4 * speed / 60 and 1 or 0)
+    end
+    return stalls, "ticks in which it hardly moved"
+  end, 12)
+end)
