@@ -1,4 +1,5 @@
 #include "character/ragdoll/burden.h"
+#include "character/ragdoll/tether.h"
 #include <sinew/character/cast.h>
 #include <sinew/physics/inspect.h>
 
@@ -16,6 +17,7 @@ typedef struct weighing {
     const sn_environment *env;
     const sn_figure *figure;
     float all, too_heavy; // newtons, downwards
+    const sn_links *held;
 } weighing;
 
 static bool is_loose(const sn_world *world, sn_body_id body)
@@ -57,21 +59,24 @@ static void weigh_on_limb(void *user, const sn_contact_info *contact)
 {
     weighing *scales = user;
     float weight = weight_of(scales, contact);
-    scales->all += weight;
     if (weight > 0 && sn_is_too_heavy(scales->env, scales->figure, contact->b))
         scales->too_heavy += weight;
+    else if (sn_is_linked(scales->held, contact->b)) // it is pressed on by the grip, more than by its weight
+        return;
+    scales->all += weight;
 }
 
 // Contact forces count a whole heap, and only its share of a beam or a lid that rests on something else too.
 static weighing weigh(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
 {
-    weighing scales = {env, figure};
+    sn_links held = sn_find_links(ragdoll, env, figure);
+    weighing scales = {env, figure, .held = &held};
     for (int i = 0; i < ragdoll->count; i++)
         sn_body_visit_contacts(env->world, ragdoll->limbs[i].body, weigh_on_limb, &scales);
     return scales;
 }
 
-float sn_burden(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
+float sn_weight_on_limbs(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
 {
     return weigh(ragdoll, env, figure).all;
 }

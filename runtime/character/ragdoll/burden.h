@@ -11,7 +11,7 @@ float sn_lifting_strength(const sn_figure *figure);
 bool sn_is_too_heavy(const sn_environment *env, const sn_figure *figure, sn_body_id body);
 
 // Newtons with which loose bodies held its limbs down in the last step.
-float sn_burden(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);
+float sn_weight_on_limbs(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);
 
 // Whether a whole ragdoll can neither lift what lies on it nor slide out from under that.
 bool sn_is_pinned(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);

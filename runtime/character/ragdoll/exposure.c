@@ -193,7 +193,7 @@ static void feel_burden(sn_exposure *exposure, const sn_ragdoll *ragdoll, const 
                         const sn_figure *figure)
 {
     const float memory = 0.5f; // seconds, for a person: a load bounces on the limbs
-    float burden = sn_burden(ragdoll, env, figure), strength = sn_lifting_strength(figure);
+    float burden = sn_weight_on_limbs(ragdoll, env, figure), strength = sn_lifting_strength(figure);
     exposure->overload = sn_maxf(exposure->overload + (burden - strength) * env->dt, 0);
     exposure->effort = sn_maxf(sn_minf(burden / strength, 1),
                                exposure->effort * sn_decay(env->dt, memory * sn_tempo(figure)));

@@ -85,6 +85,18 @@ sinew.test("it does not heave up a light table with a tonne on it", function(t)
   at_most(stand_up(t, hero, safe), 0.05, "the safe's upward speed")
 end)
 
+sinew.test("a light crate that is lashed to it does not pin it, however tightly", function(t)
+  local hero = lay(t, math.pi)
+  local chest = hero:limb("chest")
+  local crate = box({ 0.3, 0.2, 0.3 }, 10, chest.position, 0.4)
+  t:step(15)
+  local lashing = physics.joint{ type = "distance", a = crate, b = chest, collide = true,
+                                 motor = { speed = -1, max_force = 2000 } }
+  t:step(20)
+  at_least(-lashing.force.y, 1500, "the lashing's pull")
+  assert(get_up(hero))
+end)
+
 sinew.test("a slab that is let down on it as it rises bears it down", function(t)
   local hero = lay(t, 0)
   assert(get_up(hero))
