@@ -7,6 +7,7 @@
 #include "character/ragdoll/bodies.h"
 #include "character/ragdoll/clasp.h"
 #include "character/rig/overlaps.h"
+#include "character/rig/roles.h"
 #include "character/wearing.h"
 #include "core/assert.h"
 #include <sinew/character/attachment.h>
@@ -20,6 +21,7 @@ enum { MAX_NEARBY = 8 };
 static const float STEADY_SHARE = 0.3f; // of that strength
 static const float HAND_REACH = 0.07f;  // of its height
 static const float PARTING_GAP = 0.04f; // likewise: a ring can be round a wrist without touching it
+static const float FOOT_REACH = 0.02f;  // likewise: short of the ground that it stands on
 static const float CLOSING_ACCELERATION =
     15; // m/s^2: enough to pull itself up, or down to what it cannot lift
 
@@ -100,9 +102,11 @@ static void pass_through_nearby(sn_cast *cast, const sn_character *holder, const
 
 static void find_nearby(sn_cast *cast, const sn_character *holder, sn_grip *grip, sn_vec3 point)
 {
+    int joint = holder->rig->limbs[sn_rig_limb_of(holder->rig, grip->def.joint)].joint;
+    float radius = sn_is_lower_leg(holder->def.model, joint) ? FOOT_REACH : HAND_REACH;
     sn_heap_open_reserve(cast->env.heap);
     sn_shape *reach;
-    SN_MUST(reach = sn_shape_create_sphere(cast->env.heap, sn_maxf(HAND_REACH * holder->figure.height, 1e-3f),
+    SN_MUST(reach = sn_shape_create_sphere(cast->env.heap, sn_maxf(radius * holder->figure.height, 1e-3f),
                                            sn_unexpected));
     sn_heap_close_reserve(cast->env.heap);
     sn_body_id found[2 * MAX_NEARBY];
@@ -123,6 +127,8 @@ static void place_on_holder(sn_cast *cast, const sn_character *holder, sn_grip *
     sn_clasp *clasp = &grip->clasp;
     clasp->holder = holder->ragdoll->limbs[limb].body;
     clasp->is_strap = sn_strap_limb(holder, grip->def.joint) >= 0;
+    bool is_leg = sn_is_lower_leg(holder->def.model, holder->rig->limbs[limb].joint);
+    clasp->play = is_leg ? FOOT_REACH * holder->figure.height : 0;
     clasp->holder_point =
         clasp->is_strap ? sn_transform_unpoint(sn_body_transform(cast->env.world, clasp->holder),
                                                nearest_on_limb(cast, holder, grip->def.joint, point))
@@ -174,10 +180,10 @@ static void remove_grip(sn_cast *cast, sn_grip *grip)
     sn_configure_limbs(cast, holder);
 }
 
-// With no controller it goes where it is told.
+// With no controller it goes where it is told, and a get-up where its clip does.
 static bool is_unstoppable(const sn_character *character)
 {
-    return !character->controller && !sn_ragdoll_is_whole(character->ragdoll);
+    return (!character->controller || sn_is_rising(character)) && !sn_ragdoll_is_whole(character->ragdoll);
 }
 
 // Limbs are made anew when a character's model, size or mass changes.
@@ -381,8 +387,7 @@ void sn_keep_grips(sn_cast *cast, sn_character *character)
     }
 }
 
-// The arm, leg, neck or tail that a joint is part of. The trunk stays animated.
-static uint64_t branch_of(const sn_rig *rig, int joint)
+uint64_t sn_branch_of(const sn_rig *rig, int joint)
 {
     int top = sn_rig_limb_of(rig, joint);
     if (sn_limb_is_trunk(rig, top))
@@ -398,8 +403,8 @@ uint64_t sn_gripping_limbs(const sn_character *character)
     for (int i = 0; i < character->grips.count; i++) {
         const sn_grip *grip = character->grips.items[i];
         if (!is_holder(grip, character) || sn_strap_limb(character, grip->def.joint) < 0)
-            limbs |=
-                branch_of(character->rig, is_holder(grip, character) ? grip->def.joint : grip->other_joint);
+            limbs |= sn_branch_of(character->rig,
+                                  is_holder(grip, character) ? grip->def.joint : grip->other_joint);
     }
     return limbs;
 }

@@ -6,6 +6,9 @@
 // At the start of a tick: drops grips whose targets are gone, and joins the others to its present limbs.
 void sn_keep_grips(sn_cast *cast, sn_character *character);
 
+// The arm, leg, neck or tail that a joint is part of, as bits. The trunk is none.
+uint64_t sn_branch_of(const sn_rig *rig, int joint);
+
 // The limbs that its grips need physics to have, as bits.
 uint64_t sn_gripping_limbs(const sn_character *character);
 

@@ -143,9 +143,26 @@ static const sn_mover_shape *capsule_of(const sn_character *character)
     return character->controller ? &character->controller->shape : NULL;
 }
 
+static bool is_tied_down(const sn_cast *cast, const sn_character *character)
+{
+    return character->controller && !sn_can_stand_on_leashes(character->ragdoll, &cast->env,
+                                                             &character->figure, capsule_of(character));
+}
+
+static void cut_ties(const sn_cast *cast, const sn_character *character)
+{
+    sn_tie ties[SN_MAX_TIES];
+    for (int limb = 0; limb < character->ragdoll->count; limb++)
+        for (int i = sn_find_ties(&cast->env, &character->figure, character->ragdoll->limbs[limb].body, ties);
+             i-- > 0;)
+            sn_joint_destroy(cast->env.world, ties[i].joint);
+}
+
+// Joints to limbs that it does not keep end with those, and hold nothing down.
 static bool is_pinned(const sn_cast *cast, const sn_character *character)
 {
-    return sn_is_pinned(character->ragdoll, &cast->env, &character->figure);
+    return sn_is_pinned(character->ragdoll, &cast->env, &character->figure) ||
+           (sn_wants_hitboxes(character) && is_tied_down(cast, character));
 }
 
 bool sn_can_get_up(const sn_cast *cast, const sn_character *character, bool is_rising)
@@ -243,6 +260,8 @@ static sn_site line_up(const sn_cast *cast, sn_character *character, bool is_ris
 static void stand_up(sn_cast *cast, sn_character *character, float fade, bool is_rising)
 {
     sn_figure *figure = &character->figure;
+    if (!sn_wants_hitboxes(character) && is_tied_down(cast, character))
+        cut_ties(cast, character);
     sn_site site = line_up(cast, character, is_rising);
     sn_exposure exposure = {sn_ground_of(character->controller).capsule};
     if (is_rising) { // before the capsule is placed, which must not stand on what lies on the body

@@ -2,7 +2,9 @@
 #include "character/balancing.h"
 #include "character/common/upright.h"
 #include "character/grips.h"
+#include "character/handoff.h"
 #include "character/ragdoll/bodies.h"
+#include "character/rig/roles.h"
 #include <sinew/character/cast.h>
 
 static const float LEAST_STRENGTH = 3; // m/s^2: one that pushes nothing must still follow its own clips
@@ -31,11 +33,69 @@ static bool has_partner(const sn_cast *cast, const sn_character *character)
     return false;
 }
 
+static uint64_t leashed_limbs(const sn_leashes *leashes)
+{
+    uint64_t limbs = 0;
+    for (int i = 0; i < leashes->count; i++)
+        limbs |= (uint64_t)1 << leashes->items[i].limb;
+    return limbs;
+}
+
+static bool rises_on_leash(const sn_character *character)
+{
+    return sn_is_rising(character) && character->recovery->leashes.count > 0;
+}
+
+static bool has_ground(const sn_character *character)
+{
+    return sn_has_capsule(character) && sn_footing_is_ground(&character->controller->footing);
+}
+
+static uint64_t branches_of(const sn_rig *rig, const sn_leashes *leashes, bool with_legs)
+{
+    uint64_t limbs = 0;
+    for (int i = 0; i < leashes->count; i++) {
+        int joint = rig->limbs[leashes->items[i].limb].joint;
+        limbs |= with_legs || !sn_is_lower_leg(rig->model, joint) ? sn_branch_of(rig, joint) : 0;
+    }
+    return limbs;
+}
+
+// While it gets up, the fitting poses a leashed limb: physics would bend it another way, and jam it. After
+// that an arm cannot go back to its clips until it is untied. One that recovers in the air hangs instead.
+void sn_lend_tied_limbs(sn_cast *cast, sn_character *character)
+{
+    const sn_ragdoll *ragdoll = character->ragdoll;
+    sn_recovery *recovery = character->recovery;
+    uint64_t limbs = sn_gripping_limbs(character);
+    if (recovery && !recovery->mask) {
+        recovery->leashes = has_ground(character) ? sn_find_leashes(ragdoll, &cast->env, &character->figure)
+                                                  : (sn_leashes){0};
+        limbs = recovery->is_up ? limbs | branches_of(ragdoll->rig, &recovery->leashes, false)
+                                : limbs & ~branches_of(ragdoll->rig, &recovery->leashes, true);
+    } else if (character->tethering) {
+        limbs |= ragdoll->lent & branches_of(ragdoll->rig, &character->tethering->leashes, false);
+    }
+    sn_lend_limbs(cast, character, limbs);
+}
+
+static void keep_leashes(const sn_cast *cast, sn_character *character)
+{
+    sn_leashes *leashes = &character->tethering->leashes;
+    if (sn_is_rising(character))
+        *leashes = character->recovery->leashes;
+    else if (leashes->count > 0 && sn_is_on_its_feet(character))
+        *leashes = sn_find_leashes(character->ragdoll, &cast->env, &character->figure);
+    else
+        leashes->count = 0;
+}
+
 void sn_update_tethering(sn_cast *cast, sn_character *character)
 {
     uint64_t anchors = anchors_needed(cast, character);
     if (character->ragdoll)
-        sn_set_anchors(character->ragdoll, &cast->env, &character->figure, anchors);
+        sn_set_anchors(character->ragdoll, &cast->env, &character->figure, anchors,
+                       rises_on_leash(character) ? leashed_limbs(&character->recovery->leashes) : 0);
     bool is_steered = sn_is_staggering(character) && character->grips.count > 0;
     if ((anchors || is_steered) && !character->tethering) {
         character->tethering = SN_HEAP_NEW(cast->env.heap, sn_tethering, 1);
@@ -44,13 +104,15 @@ void sn_update_tethering(sn_cast *cast, sn_character *character)
     sn_tethering *tethering = character->tethering;
     if (!tethering)
         return;
+    keep_leashes(cast, character);
     if (anchors && !tethering->is_held)
         tethering->traction = sn_begin_traction(character->controller);
     if (!anchors && tethering->is_held && sn_has_capsule(character))
         sn_end_traction(&tethering->traction, character->controller);
     tethering->is_held = anchors != 0;
     tethering->has_partner = is_steered && has_partner(cast, character);
-    if (!anchors && !is_steered && (sn_is_upright(&tethering->leaning) || !sn_has_capsule(character))) {
+    if (!anchors && !is_steered && tethering->leashes.count == 0 &&
+        (sn_is_upright(&tethering->leaning) || !sn_has_capsule(character))) {
         if (character->balance)
             character->balance->stagger.approach = SN_VEC3_ZERO;
         sn_heap_free(cast->env.heap, tethering);
@@ -63,12 +125,45 @@ static float gravity_of(const sn_cast *cast, const sn_character *character)
     return cast->env.gravity.y * character->controller->gravity_scale;
 }
 
+// Where its clip would draw a tied foot under the body, the body goes over the foot instead.
+static void go_into_reach(const sn_cast *cast, sn_character *character)
+{
+    const float fastest = 2, fastest_turn = 2; // m/s and rad/s, for a person
+    const sn_leashes *leashes = &character->recovery->leashes;
+    float most = fastest_turn / sn_tempo(&character->figure) * cast->env.dt;
+    sn_turn_figure(&character->figure,
+                   sn_clampf(sn_turn_into_reach(leashes, character->rig, &character->figure), -most, most));
+    sn_controller_shove(
+        character->controller, &cast->env, &character->figure,
+        sn_vec3_clamp_length(sn_flat(sn_way_into_reach(leashes, character->rig, &character->figure)),
+                             fastest * sn_tempo(&character->figure) * cast->env.dt));
+}
+
+// It rises no higher than they let it, and then stays in that crouch sooner than strain at them.
+static float leashed_crouch(const sn_character *character)
+{
+    sn_leashes leashes = character->tethering->leashes;
+    for (int i = leashes.count - 1; i >= 0 && !sn_is_rising(character); i--)
+        if (!leashes.items[i].is_fast)
+            leashes.items[i] = leashes.items[--leashes.count];
+    return sn_way_into_reach(&leashes, character->rig, &character->figure).y;
+}
+
+static void crouch_by(sn_character *character, float crouch, sn_vec3 trunk)
+{
+    character->tethering->leaning.give = sn_v3(0, crouch, 0);
+    sn_take_up_trunk(&character->tethering->leaning, &character->figure, trunk);
+}
+
 void sn_lean_on_tethers(const sn_cast *cast, sn_character *character)
 {
     sn_tethering *tethering = character->tethering;
+    if (tethering->is_held && rises_on_leash(character))
+        go_into_reach(cast, character);
     float gravity = -gravity_of(cast, character);
     sn_burden burden = {0};
-    if (tethering->is_held && gravity > 0 && sn_footing_is_ground(&character->controller->footing))
+    if (tethering->is_held && gravity > 0 && !sn_is_rising(character) &&
+        sn_footing_is_ground(&character->controller->footing))
         burden =
             (sn_burden){sn_vec3_scale(tethering->load_torque, 1 / (gravity * character->def.mass)),
                         sn_vec3_scale(sn_flat(tethering->traction.reaction), -1 / (gravity * cast->env.dt)),
@@ -124,10 +219,16 @@ void sn_yield_to_tethers(const sn_cast *cast, sn_character *character)
     sn_tethering *tethering = character->tethering;
     sn_figure *figure = &character->figure;
     uint64_t anchors = tethering->is_held ? character->ragdoll->anchors : 0;
-    if (sn_is_staggering(character))
+    float crouch = leashed_crouch(character);
+    if (sn_is_staggering(character) && crouch < 0)
+        crouch_by(character, crouch,
+                  sn_posed_limb(character->ragdoll, figure, character->rig->chest).position);
+    else if (sn_is_staggering(character))
         go_to_load(cast, character);
     else if (!anchors)
         sn_relax_trunk(&tethering->leaning, figure, cast->env.dt);
+    else if (rises_on_leash(character) || (crouch < 0 && has_ground(character)))
+        crouch_by(character, crouch, sn_posed_anchors(character->ragdoll, figure));
     else if (anchors != tethering->suspended)
         sn_take_up_trunk(&tethering->leaning, figure, sn_posed_anchors(character->ragdoll, figure));
     else
@@ -150,8 +251,10 @@ void sn_read_tethers(const sn_cast *cast, sn_character *character)
 {
     bool was_borne = sn_footing_is_ground(&character->controller->footing);
     sn_tug tug = sn_read_anchors(character->ragdoll, &cast->env);
+    // A get-up that presses a load into the ground is not thrown off it.
+    bool stays_down = was_borne && sn_is_rising(character) && tug.change.y > 0;
     sn_take_pull(&character->tethering->traction, character->controller, &cast->env, &character->figure,
-                 tug.change, tug.shift);
+                 stays_down ? sn_flat(tug.change) : tug.change, tug.shift);
     if (was_borne && sn_footing_is_ground(&character->controller->footing))
         sn_press_trunk(&character->tethering->leaning, tug.change.y, tug.shift.y);
     character->tethering->load_torque = sn_load_torque(character->ragdoll, &cast->env, &character->figure);

@@ -3,6 +3,7 @@
 
 #include "character/controller/traction.h"
 #include "character/pose/leaning.h"
+#include "character/ragdoll/leash.h"
 #include "character/ragdoll/tether.h"
 #include "character/records.h"
 
@@ -13,11 +14,15 @@ typedef struct sn_tethering {
     uint64_t suspended; // the anchors that `leaning` knows of
     sn_vec3 load_torque;
     sn_leaning leaning;
-    bool has_partner; // it is tied to a character that is on its feet, so crouching would shed no load
+    sn_leashes leashes; // that it got up on, for as long as any lasts
+    bool has_partner;   // it is tied to a character that is on its feet, so crouching would shed no load
 } sn_tethering;
 
 // On any thread: whether sn_update_tethering has anything to do.
 bool sn_may_be_tethered(const sn_cast *cast, const sn_character *character);
+
+// At the start of a tick: gives physics the limbs that its ties need, and tells a get-up of its leashes.
+void sn_lend_tied_limbs(sn_cast *cast, sn_character *character);
 
 // At the start of a tick, once its ragdoll is settled for that tick.
 void sn_update_tethering(sn_cast *cast, sn_character *character);

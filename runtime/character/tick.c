@@ -135,7 +135,7 @@ static void choose(sn_cast *cast, sn_character *character)
     if (character->balance)
         sn_update_balance(cast, character);
     if (character->ragdoll)
-        sn_lend_limbs(cast, character, sn_gripping_limbs(character));
+        sn_lend_tied_limbs(cast, character);
     sn_update_tethering(cast, character);
     character->figure.is_cut =
         status.cut && !character->recovery && !sn_ragdoll_is_active(character->ragdoll);

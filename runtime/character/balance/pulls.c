@@ -1,4 +1,6 @@
 #include "character/balance/pulls.h"
+#include "character/common/upright.h"
+#include "character/ragdoll/leash.h"
 #include "character/ragdoll/tether.h"
 #include <sinew/character/cast.h>
 
@@ -18,6 +20,29 @@ static bool is_one_thing(const sn_world *world, sn_body_id a, sn_body_id b)
              sn_handle_equal(owner, sn_owner_character(sn_body_owner(world, b)).handle)));
 }
 
+// It stands on a pinned foot as on any other, so what holds that is ground, and no pull.
+static sn_vec3 pull_of_tie(sn_senses *senses, const sn_figure *figure, int limb, sn_vec3 force)
+{
+    for (int side = 0; side < 2 && senses->anatomy->has_legs && senses->ground.is_touching; side++) {
+        sn_foot_sense *foot = &senses->feet[side];
+        if (limb != senses->anatomy->legs[side].end)
+            continue;
+        sn_leashes leashes = sn_find_leashes(senses->ragdoll, senses->env, figure);
+        foot->is_pinned = sn_is_tied_fast(&leashes, figure, limb);
+        if (!foot->is_pinned) // nor does it hang from what its foot treads on
+            return sn_raised(sn_flat(force), sn_minf(force.y, 0));
+        if (!foot->ground.is_touching) {
+            foot->ground = senses->ground;
+            foot->ground.load = 0;
+        }
+        float borne = sn_maxf(force.y, -foot->ground.load);
+        foot->ground.load += borne;
+        senses->ground.load += borne;
+        return SN_VEC3_ZERO;
+    }
+    return force;
+}
+
 static void sense_ties(sn_senses *senses, const sn_figure *figure)
 {
     sn_body_id held[2] = {{SN_HANDLE_NULL}, {SN_HANDLE_NULL}};
@@ -31,7 +56,8 @@ static void sense_ties(sn_senses *senses, const sn_figure *figure)
             for (int side = 0; side < 2 && senses->anatomy->has_arms; side++)
                 if (limb == senses->anatomy->arms[side].end)
                     held[side] = ties[i].other;
-            add_pull(senses, ties[i].is_a ? state.force : sn_vec3_negate(state.force), point);
+            sn_vec3 force = ties[i].is_a ? state.force : sn_vec3_negate(state.force);
+            add_pull(senses, pull_of_tie(senses, figure, limb, force), point);
             if (sn_limb_is_trunk(senses->ragdoll->rig, limb) || limb == senses->anatomy->head) {
                 sn_vec3 torque = ties[i].is_a ? state.torque : sn_vec3_negate(state.torque);
                 senses->pull_torque = sn_vec3_add(senses->pull_torque, torque);
@@ -94,7 +120,7 @@ static void weigh_load(sn_senses *senses, const sn_links *links)
 void sn_sense_pulls(sn_senses *senses, const sn_figure *figure)
 {
     senses->tied_limbs = 0;
-    senses->is_held = false;
+    senses->is_held = senses->feet[0].is_pinned = senses->feet[1].is_pinned = false;
     senses->overlooked.count = 0;
     senses->pull = senses->pull_torque = SN_VEC3_ZERO;
     senses->load = (sn_load){.wearer = -1};

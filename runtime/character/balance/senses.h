@@ -30,6 +30,7 @@ typedef struct sn_foot_sense {
     sn_vec3 hip, ankle;
     sn_transform animated; // the sole, as the clips have it
     sn_underfoot ground;
+    bool is_pinned; // to something that does not move, so that it cannot step
     // If it stood flat with its toes where they are: its ankle and its sole. Then the radians by which its
     // heel must rise for the leg to reach it.
     sn_vec3 flat_ankle;

@@ -132,6 +132,8 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
     if (stagger->anatomy.has_legs && !senses.is_held)
         wanted = sn_make_way(&stagger->pusher, figure, wanted);
     bool is_making_way = !sn_vec3_equal(wanted, figure->wanted_velocity);
+    if (stagger->anatomy.has_legs && (senses.feet[0].is_pinned || senses.feet[1].is_pinned))
+        wanted = SN_VEC3_ZERO;
     if (is_making_way)
         stagger->quiet_time = 0;
     stagger->pendulum.chaser = sn_flat(stagger->pusher.point);

@@ -64,6 +64,8 @@ static sn_vec3 home_of(const sn_senses *senses, const sn_pendulum *pendulum, int
 static void lift(sn_gait *gait, const sn_senses *senses, int side)
 {
     gait->shift_time = gait->wait_time = 0;
+    if (senses->feet[side].is_pinned)
+        return;
     sn_begin_swing(&gait->legs[side], senses, side, EASY_SWING * senses->anatomy->tempo);
 }
 
@@ -89,7 +91,7 @@ void sn_begin_gait(sn_gait *gait, sn_senses *senses, int down)
     for (int side = 0; side < 2; side++) {
         bool is_moving = side != down && speeds[side] > senses->anatomy->tempo &&
                          speeds[side] > speeds[!side] && senses->feet[!side].ground.is_touching;
-        if (senses->feet[side].ground.is_touching && !is_moving)
+        if ((senses->feet[side].ground.is_touching && !is_moving) || senses->feet[side].is_pinned)
             continue;
         lift(gait, senses, side);
         sn_join_swing(&gait->legs[side], senses, side);
@@ -112,7 +114,7 @@ void sn_feel_feet(sn_gait *gait, const sn_senses *senses)
     for (int side = 0; side < 2; side++) {
         sn_stride *stride = &gait->legs[side];
         bool is_touching = senses->feet[side].ground.is_touching;
-        if (stride->is_swinging && has_landed(stride, senses, side)) {
+        if (stride->is_swinging && (senses->feet[side].is_pinned || has_landed(stride, senses, side))) {
             *stride = (sn_stride){0};
             gait->last = side;
             gait->is_landing |= gait->is_airborne;
@@ -148,7 +150,7 @@ static int choose_foot(const sn_gait *gait, const sn_senses *senses, const sn_pe
         costs[side] = sn_vec3_length(way) + senses->anatomy->leg_length *
                                                 (CROSSING_COST * crossing + (gait->last == side ? 0.1f : 0));
     }
-    return costs[1] < costs[0];
+    return senses->feet[0].is_pinned || (!senses->feet[1].is_pinned && costs[1] < costs[0]);
 }
 
 static bool is_untidy(const sn_senses *senses, const sn_pendulum *pendulum)
@@ -223,6 +225,8 @@ static void stand(sn_gait *gait, const sn_senses *senses, const sn_pendulum *pen
            sn_vec3_distance(pendulum->capture, place_of(senses, 0));
     if (gait->tidy_steps > 0 && gait->last >= 0)
         side = !gait->last;
+    if (senses->feet[side].is_pinned)
+        side = !side;
     if (shift_weight(gait, senses, pendulum, side)) {
         gait->is_tidying = true;
         gait->tidy_steps++;

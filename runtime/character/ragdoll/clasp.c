@@ -18,6 +18,8 @@ static const float STRAINING_TIME = 2, LIFT_TIME = 0.3f; // seconds
 static const float STRAP_LEVER = 0.6f, PALM_LEVER = 0.06f;
 static const float STRAP_HERTZ = 8, PALM_SLIP = 0.3f; // the palm has all that torque at this many rad/s
 
+static const float RIDING_SPEED = 0.06f; // m/s
+
 static const float YIELD = 2.2f; // times its strength: the force at which it slips
 
 static sn_transform frame_of(const sn_environment *env, sn_body_id body)
@@ -120,8 +122,34 @@ static void tie_off_if_blocked(sn_clasp *clasp, const sn_environment *env)
         clasp->holder_point = sn_transform_unpoint(frame_of(env, clasp->holder), sn_clasp_point(clasp, env));
 }
 
+static void note_tread(void *user, const sn_contact_info *contact)
+{
+    for (uint32_t i = 0; i < contact->point_count; i++)
+        *(float *)user += contact->points[i].force * fabsf(contact->normal.y);
+}
+
+// An animated ankle can be a little lower than the foot's shape lets it be. The grip and the ground would
+// then fight for ever, so it rides down the foot.
+static void ride_down(sn_clasp *clasp, const sn_environment *env)
+{
+    float tread = 0, step = RIDING_SPEED * clasp->tempo * env->dt, most = 0.25f * clasp->strength;
+    if (clasp->play <= 0 || clasp->lift > -most || !sn_joint_is_alive(env->world, clasp->joint) ||
+        sn_joint_get_state(env->world, clasp->joint).force.y > -most)
+        return;
+    sn_body_visit_contacts(env->world, clasp->holder, note_tread, &tread);
+    if (tread < most)
+        return;
+    clasp->play -= step;
+    clasp->holder_point = sn_vec3_add(
+        clasp->holder_point, sn_quat_unrotate(frame_of(env, clasp->holder).rotation, sn_v3(0, -step, 0)));
+    sn_joint_def def = sn_joint_describe(env->world, clasp->joint);
+    def.frame_a.position = clasp->holder_point;
+    sn_change_joint(env, clasp->joint, &def);
+}
+
 void sn_close_clasp(sn_clasp *clasp, const sn_environment *env)
 {
+    ride_down(clasp, env);
     tie_off_if_blocked(clasp, env);
     float gap = sn_vec3_length(sn_clasp_gap(clasp, env));
     bool is_joined = sn_joint_is_alive(env->world, clasp->joint);

@@ -21,6 +21,7 @@ typedef struct sn_clasp {
     bool pays_out; // it slips any distance, for a side that no force can stop
     float tempo;   // see sn_tempo
     float effort;  // the share of that which it has lately needed
+    float play;    // metres that it may still ride down a foot which it holds into the ground
     sn_joint_id joint;
     bool is_joined, is_closed, is_slipping;
 } sn_clasp;

@@ -149,13 +149,14 @@ static float deepest_breach(const sn_posture *posture, const sn_demands *demands
 
 // A limb that turns fast may end its last step in the scenery, and one that is slowed may cut a corner. These
 // steps ask for nothing but to get out. `bearings` gets those of the result.
-static void push_out(sn_fitting *fitting, const sn_posture *animated, const sn_scenery *scenery, float slack,
-                     sn_demands *demands, sn_bearing *bearings)
+static void push_out(sn_fitting *fitting, const sn_posture *animated, const sn_fitting_input *input,
+                     float slack, sn_demands *demands, sn_bearing *bearings)
 {
     const float steadiness[SN_MAX_LIMBS] = {0};
     for (int step = 0; step <= STEPS; step++) {
         demands->count = 0;
-        sn_meet_scenery(&fitting->beads, &fitting->fitted, scenery, slack, demands, bearings);
+        sn_meet_scenery(&fitting->beads, &fitting->fitted, input->scenery, slack, demands, bearings);
+        sn_keep_to_leashes(input->leashes, &fitting->fitted, demands);
         if (step == STEPS || deepest_breach(&fitting->fitted, demands) < LEAST_BREACH)
             return;
         sn_posture wanted = fitting->fitted;
@@ -190,6 +191,7 @@ void sn_fit_pose(sn_fitting *fitting, sn_pose *pose, const sn_fitting_input *inp
     sn_posture_problem problem = {rig, &wanted, &animated, steadiness, &demands, fitting->work};
     for (int step = 0; step < STEPS; step++) {
         demands.count = support_count;
+        sn_keep_to_leashes(input->leashes, &fitting->fitted, &demands);
         sn_meet_scenery(&fitting->beads, &fitting->fitted, input->scenery, slack, &demands, NULL);
         sn_posture before = fitting->fitted;
         sn_improve_posture(&problem, &fitting->fitted);
@@ -197,7 +199,7 @@ void sn_fit_pose(sn_fitting *fitting, sn_pose *pose, const sn_fitting_input *inp
             break;
     }
     limit_speed(rig, &fitting->fitted, &last, allowed_move(fitting, &animated, input));
-    push_out(fitting, &animated, input->scenery, slack, &demands, bearings);
+    push_out(fitting, &animated, input, slack, &demands, bearings);
     sn_note_slides(fitting->support, &last, input->travel);
     fitting->hover = sn_hover_height(rig, bearings, input);
     // Something must bear the body, so it sinks towards the first touch.

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "character/ragdoll/beads.h"
+#include "character/ragdoll/leash.h"
 
 typedef struct sn_fitting sn_fitting;
 
@@ -28,6 +29,7 @@ bool sn_is_aloft(const sn_fitting *fitting);
 typedef struct sn_fitting_input {
     float dt; // seconds, for a person
     const sn_scenery *scenery;
+    const sn_leashes *leashes;
     const float *heights;    // by limb: of its skin above the animation's floor
     float fallen;            // from 1 to 0: how much of the pose is still the ragdoll's
     float weight;            // 0 leaves the pose alone

@@ -53,7 +53,7 @@ void sn_ragdoll_set_free(sn_ragdoll *ragdoll, const sn_environment *env, const s
     ragdoll->lent = 0;
     if (free == ragdoll->free)
         return;
-    sn_set_anchors(ragdoll, env, figure, 0);
+    sn_set_anchors(ragdoll, env, figure, 0, 0);
     size_t mark = sn_scratch_mark(env->context->scratch);
     sn_bone_motion motion = sn_measure_bone_motion(env, figure, sn_ragdoll_is_whole(ragdoll));
     for (int i = 0; i < ragdoll->count; i++) {

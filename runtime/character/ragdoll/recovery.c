@@ -13,6 +13,8 @@ static const float WALKING = 0.5f;                               // m/s
 static const float RIGHTING_TIME = 0.5f;
 static const float FLOOR_REACH = 0.55f, SCENERY_REACH = 2.2f; // metres: under a limb, and round the hips
 
+static const float MOST_LAG = 0.5f; // of its height, behind a leash that is hauled away
+
 static const float ONSET =
     0.05f; // of the blend: the fitting comes in over this much, so that nothing twitches
 
@@ -219,9 +221,11 @@ void sn_fit_recovery(sn_recovery *recovery, const sn_environment *env, sn_figure
             sn_vec3_length(figure->wanted_velocity) < WALKING * sn_tempo(figure) ? dt : 2 * LONGEST_WAIT;
     sn_vec3 travel =
         sn_vec3_sub(sn_vec3_sub(figure->transform.position, figure->previous.position), ground.carried);
+    sn_leashes leashes = sn_leashes_for_posture(&recovery->leashes, figure);
     sn_fitting_input input = {
         .dt = dt,
         .scenery = &scenery,
+        .leashes = &leashes,
         .heights = recovery->heights,
         .fallen = fallen_share(recovery),
         .weight = sn_smoothstep(recovery->weight) * sn_minf((1 - fallen_share(recovery)) / ONSET, 1),
@@ -235,9 +239,14 @@ void sn_fit_recovery(sn_recovery *recovery, const sn_environment *env, sn_figure
         sn_transform_mul(sn_shuffle_offset(&recovery->shuffle, SN_SHUFFLE_LEFT_HAND, time), input.arrival);
     input.reaches[SN_RIGHT] =
         sn_transform_mul(sn_shuffle_offset(&recovery->shuffle, SN_SHUFFLE_RIGHT_HAND, time), input.arrival);
+    bool is_outrun = sn_vec3_length(sn_flat(sn_way_into_reach(&recovery->leashes, recovery->rig, figure))) >
+                     MOST_LAG * figure->height;
     sn_fit_pose(recovery->fitting, &figure->pose, &input);
     find_floor(recovery, &scenery, sn_decay(dt, FLOOR_SMOOTHING));
     watch_ground(recovery, ground, dt);
+    recovery->is_upset |=
+        input.fallen == 0 &&
+        (is_outrun || sn_is_torn_from_leashes(&leashes, sn_fitted_posture(recovery->fitting)));
 }
 
 float sn_pace_recovery(sn_recovery *recovery, const sn_figure *figure, float dt)

@@ -29,6 +29,7 @@ typedef struct sn_recovery {
     sn_fitting *fitting;
     sn_shuffle shuffle;
     sn_exposure exposure;
+    sn_leashes leashes;            // as of the start of this tick
     sn_floor floor;                // through the ground under its limbs, smoothed; in model space
     float from_clearance;          // of `from` above that floor
     float heights[SN_MAX_LIMBS];   // see sn_fitting_input

@@ -4,6 +4,7 @@
 #include "character/ragdoll/burden.h"
 #include "character/ragdoll/exposure.h"
 #include "character/ragdoll/footprint.h"
+#include "character/ragdoll/leash.h"
 #include "character/ragdoll/posture.h"
 #include "character/ragdoll/readback.h"
 #include "core/assert.h"
@@ -22,6 +23,7 @@ static const float TURN_COST = 0.6f;
 // Likewise, for a capsule that is its radius deep in a loose body: it would shove away what the body lies on.
 static const float SHOVING_COST = 4;
 static const float BLOCKED_COST = 2;   // for each metre of the clip's root motion that the scenery takes away
+static const float LEASH_COST = 0.9f;  // likewise, that a leash draws it back: less than a shuffle would cost
 static const float TEETERING_COST = 2; // for standing on a loose body that is lighter than itself
 
 float sn_standing_hips_height(const sn_rig *rig, const sn_figure *figure)
@@ -37,6 +39,8 @@ typedef struct room_search {
     float hips_height;             // when it stands
     sn_surroundings around;
     sn_vec3 hips; // the middle of that limb, which is never inside the level
+    const sn_rig *rig;
+    sn_leashes leashes;
 } room_search;
 
 static void begin_search(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
@@ -45,6 +49,8 @@ static void begin_search(const sn_ragdoll *ragdoll, const sn_environment *env, c
     SN_ASSERT(sn_ragdoll_is_whole(ragdoll));
     search->figure = figure;
     search->capsule = capsule;
+    search->rig = ragdoll->rig;
+    search->leashes = sn_find_leashes(ragdoll, env, figure);
     search->hips_height = sn_standing_hips_height(ragdoll->rig, figure);
     search->hips = sn_posed_limb(ragdoll, figure, 0).position;
     sn_surroundings_query query = {.self = sn_capsule_owner(figure->identity.character)};
@@ -125,6 +131,26 @@ static bool find_room_farther_off(const room_search *search, sn_vec3 *feet)
                 return true;
     }
     return false;
+}
+
+// It faces any way that they let it.
+bool sn_can_stand_on_leashes(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                             const sn_mover_shape *capsule)
+{
+    room_search search;
+    begin_search(ragdoll, env, figure, capsule, &search);
+    bool is_fast = false;
+    for (int i = 0; i < search.leashes.count; i++)
+        is_fast |= search.leashes.items[i].is_fast;
+    for (int way = 0; is_fast && way < SEARCH_WAYS; way++) {
+        sn_transform place = {figure->transform.position,
+                              sn_yaw_rotation(2 * SN_PI * (float)way / SEARCH_WAYS)};
+        sn_vec3 near = sn_place_in_reach(&search.leashes, search.rig, figure, place);
+        if (find_room(&search, near, place.rotation, &place.position) &&
+            sn_leashes_let_stand(&search.leashes, search.rig, figure, place))
+            return true;
+    }
+    return !is_fast;
 }
 
 bool sn_has_room_to_stand(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
@@ -257,6 +283,9 @@ static void try_site(site_search *search, sn_vec3 hips, float turn, float cost)
     end.position = reached;
     if (is_on_light_body(room, place.position) || is_on_light_body(room, reached))
         cost += TEETERING_COST;
+    cost += LEASH_COST *
+            sn_vec3_distance(reached, sn_place_in_reach(&room->leashes, room->rig, room->figure, end)) /
+            search->footprint.size;
     cost += sn_stance_cost(room->figure, &room->around, end);
     cost += SHOVING_COST *
             sn_maxf(depth_in_loose_bodies(room, place.position), depth_in_loose_bodies(room, reached));

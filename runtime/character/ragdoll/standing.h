@@ -9,6 +9,10 @@
 bool sn_has_room_to_stand(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                           const sn_mover_shape *capsule, bool is_rising);
 
+// Whether what it is tied to lets it stand anywhere.
+bool sn_can_stand_on_leashes(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                             const sn_mover_shape *capsule);
+
 // Where a humanoid can stand that is half up already: draped over a table or slumped on a seat, with its feet
 // by the ground. False for any other.
 bool sn_find_room_at_feet(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,

@@ -54,6 +54,7 @@ typedef struct sn_ragdoll {
     uint64_t lent;    // those that are free only for a grip's sake
     uint64_t buried;  // free limbs that pass through the level until they are out of it
     uint64_t anchors; // see tether.h
+    uint64_t led;     // those of them that keep their own mass, since the pose goes where their ties are
 
     // The options that it was last given.
     int root, part_count;

@@ -102,9 +102,11 @@ uint64_t sn_find_anchors(const sn_ragdoll *ragdoll, const sn_environment *env, c
     return anchors;
 }
 
-void sn_set_anchors(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, uint64_t anchors)
+void sn_set_anchors(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, uint64_t anchors,
+                    uint64_t led)
 {
-    if (anchors == ragdoll->anchors)
+    led &= anchors;
+    if (anchors == ragdoll->anchors && led == ragdoll->led)
         return;
     float mass = 0;
     for (int i = 0; i < ragdoll->count; i++)
@@ -119,13 +121,15 @@ void sn_set_anchors(sn_ragdoll *ragdoll, const sn_environment *env, const sn_fig
             limb->own_inertia = def.min_inertia;
         float gyration = ANCHOR_GYRATION * figure->height;
         def.type = is_anchor ? SN_BODY_DYNAMIC : SN_BODY_KINEMATIC;
-        def.mass = is_anchor ? mass / (float)__builtin_popcountll(anchors) : limb->mass;
-        def.min_inertia = is_anchor ? def.mass * gyration * gyration : limb->own_inertia;
+        bool is_braced = (anchors & ~led) >> i & 1;
+        def.mass = is_braced ? mass / (float)__builtin_popcountll(anchors & ~led) : limb->mass;
+        def.min_inertia = is_braced ? def.mass * gyration * gyration : limb->own_inertia;
         def.gravity_scale = 0;
         def.velocity = def.angular_velocity = SN_VEC3_ZERO;
         sn_change_body(env, limb->body, &def);
     }
     ragdoll->anchors = anchors;
+    ragdoll->led = led;
 }
 
 void sn_drive_anchors(sn_ragdoll *ragdoll, const sn_environment *env, float gravity)
@@ -146,9 +150,10 @@ void sn_drive_anchors(sn_ragdoll *ragdoll, const sn_environment *env, float grav
 sn_tug sn_read_anchors(const sn_ragdoll *ragdoll, const sn_environment *env)
 {
     sn_tug tug = {0};
-    for (uint64_t left = ragdoll->anchors; left; left &= left - 1) {
+    uint64_t braced = ragdoll->anchors & ~ragdoll->led;
+    for (uint64_t left = braced; left; left &= left - 1) {
         const sn_limb *limb = &ragdoll->limbs[__builtin_ctzll(left)];
-        float share = 1 / (float)__builtin_popcountll(ragdoll->anchors);
+        float share = 1 / (float)__builtin_popcountll(braced);
         if (!sn_body_is_awake(env->world, limb->body))
             continue;
         tug.change = sn_vec3_add_scaled(

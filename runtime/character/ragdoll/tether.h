@@ -38,9 +38,10 @@ bool sn_is_held_fast(const sn_ragdoll *ragdoll, const sn_environment *env, const
 // The limbs that need to be anchors, as bits. Something light and loose, such as a lantern, needs none.
 uint64_t sn_find_anchors(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);
 
-// Makes exactly these limbs anchors, and the old ones hitboxes again.
-void sn_set_anchors(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
-                    uint64_t anchors);
+// Makes exactly these limbs anchors, and the old ones hitboxes again. Those that are `led` pull with
+// their own mass alone, and pass on no pull.
+void sn_set_anchors(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure, uint64_t anchors,
+                    uint64_t led);
 
 // Before the step, on the stepping thread. `gravity` is the acceleration along Y, or 0 on the ground.
 void sn_drive_anchors(sn_ragdoll *ragdoll, const sn_environment *env, float gravity);
