@@ -327,7 +327,7 @@ static bool is_disturbed(const sn_cast *cast, sn_character *character)
     float allowance =
         jolt > 0 ? sn_stride_allowance(character->controller, &cast->env, &character->figure) : 0;
     return sn_feel_jolt(&character->balance->lookout, &character->figure, jolt, allowance) ||
-           character->balance->is_threatened || is_tied(cast, character);
+           character->balance->is_threatened || (is_tied(cast, character) && !sn_is_rooted(character));
 }
 
 static void flinch(sn_character *character)

@@ -51,6 +51,20 @@ static bool has_ground(const sn_character *character)
     return sn_has_capsule(character) && sn_footing_is_ground(&character->controller->footing);
 }
 
+// One that is told to walk off strains at its tie instead.
+static bool stands_at_post(const sn_character *character)
+{
+    const sn_figure *figure = &character->figure;
+    return has_ground(character) && sn_is_rooted(character) &&
+           sn_vec3_equal(character->orders.velocity, SN_VEC3_ZERO) &&
+           sn_leashes_let_stand(&character->tethering->leashes, character->rig, figure, figure->transform);
+}
+
+bool sn_is_led(const sn_character *character)
+{
+    return rises_on_leash(character) || stands_at_post(character);
+}
+
 static uint64_t branches_of(const sn_rig *rig, const sn_leashes *leashes, bool with_legs)
 {
     uint64_t limbs = 0;
@@ -76,6 +90,11 @@ void sn_lend_tied_limbs(sn_cast *cast, sn_character *character)
     } else if (character->tethering) {
         limbs |= ragdoll->lent & branches_of(ragdoll->rig, &character->tethering->leashes, false);
     }
+    if (!sn_is_rising(character) && sn_is_rooted(character)) {
+        const sn_leashes *leashes = &character->tethering->leashes;
+        uint64_t legs = branches_of(ragdoll->rig, leashes, true) & ~branches_of(ragdoll->rig, leashes, false);
+        limbs = stands_at_post(character) ? limbs & ~legs : limbs | legs;
+    }
     sn_lend_limbs(cast, character, limbs);
 }
 
@@ -93,9 +112,12 @@ static void keep_leashes(const sn_cast *cast, sn_character *character)
 void sn_update_tethering(sn_cast *cast, sn_character *character)
 {
     uint64_t anchors = anchors_needed(cast, character);
+    const sn_leashes *leashes = sn_is_rising(character)
+                                    ? &character->recovery->leashes
+                                    : (character->tethering ? &character->tethering->leashes : NULL);
     if (character->ragdoll)
         sn_set_anchors(character->ragdoll, &cast->env, &character->figure, anchors,
-                       rises_on_leash(character) ? leashed_limbs(&character->recovery->leashes) : 0);
+                       sn_is_led(character) ? leashed_limbs(leashes) : 0);
     bool is_steered = sn_is_staggering(character) && character->grips.count > 0;
     if ((anchors || is_steered) && !character->tethering) {
         character->tethering = SN_HEAP_NEW(cast->env.heap, sn_tethering, 1);
@@ -120,6 +142,23 @@ void sn_update_tethering(sn_cast *cast, sn_character *character)
     }
 }
 
+// A tie that has been hoisted out of its reach roots it no longer.
+bool sn_is_rooted(const sn_character *character)
+{
+    const sn_rig *rig = character->rig;
+    const sn_figure *figure = &character->figure;
+    for (int limb = 0; character->tethering && limb < rig->limb_count; limb++) {
+        const sn_leashes *leashes = &character->tethering->leashes;
+        if (!sn_is_tied_fast(leashes, figure, limb) ||
+            !(sn_limb_is_trunk(rig, limb) || sn_is_lower_leg(rig->model, rig->limbs[limb].joint)))
+            continue;
+        sn_transform place = {sn_place_in_reach(leashes, rig, figure, figure->transform),
+                              figure->transform.rotation};
+        return sn_leashes_let_stand(leashes, rig, figure, place);
+    }
+    return false;
+}
+
 static float gravity_of(const sn_cast *cast, const sn_character *character)
 {
     return cast->env.gravity.y * character->controller->gravity_scale;
@@ -129,7 +168,7 @@ static float gravity_of(const sn_cast *cast, const sn_character *character)
 static void go_into_reach(const sn_cast *cast, sn_character *character)
 {
     const float fastest = 2, fastest_turn = 2; // m/s and rad/s, for a person
-    const sn_leashes *leashes = &character->recovery->leashes;
+    const sn_leashes *leashes = &character->tethering->leashes;
     float most = fastest_turn / sn_tempo(&character->figure) * cast->env.dt;
     sn_turn_figure(&character->figure,
                    sn_clampf(sn_turn_into_reach(leashes, character->rig, &character->figure), -most, most));
@@ -158,7 +197,7 @@ static void crouch_by(sn_character *character, float crouch, sn_vec3 trunk)
 void sn_lean_on_tethers(const sn_cast *cast, sn_character *character)
 {
     sn_tethering *tethering = character->tethering;
-    if (tethering->is_held && rises_on_leash(character))
+    if (tethering->is_held && sn_is_led(character))
         go_into_reach(cast, character);
     float gravity = -gravity_of(cast, character);
     sn_burden burden = {0};
@@ -227,7 +266,7 @@ void sn_yield_to_tethers(const sn_cast *cast, sn_character *character)
         go_to_load(cast, character);
     else if (!anchors)
         sn_relax_trunk(&tethering->leaning, figure, cast->env.dt);
-    else if (rises_on_leash(character) || (crouch < 0 && has_ground(character)))
+    else if (sn_is_led(character) || (crouch < 0 && has_ground(character)))
         crouch_by(character, crouch, sn_posed_anchors(character->ragdoll, figure));
     else if (anchors != tethering->suspended)
         sn_take_up_trunk(&tethering->leaning, figure, sn_posed_anchors(character->ragdoll, figure));

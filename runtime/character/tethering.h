@@ -32,6 +32,14 @@ static inline bool sn_is_tethered(const sn_character *character)
     return character->tethering && character->tethering->is_held;
 }
 
+// Whether it has got up with a foot or its trunk tied fast. Balance could not step freely, so it waits for a
+// blow.
+bool sn_is_rooted(const sn_character *character);
+
+// Whether its pose goes where its leashes are, and so does not pull on them: while it rises, or stands
+// rooted.
+bool sn_is_led(const sn_character *character);
+
 // The stages of a tick, for a character that has `tethering`.
 void sn_lean_on_tethers(const sn_cast *cast, sn_character *character);
 void sn_yield_to_tethers(const sn_cast *cast, sn_character *character);

@@ -226,6 +226,8 @@ static bool move(const sn_cast *cast, sn_character *character, bool may_filter, 
         return true;
     }
     float reach = sn_feet_reach(character->feet, character->figure.scale);
+    if (sn_is_led(character)) // it would only pull itself over
+        travel = sn_vec3_add_scaled(travel, character->orders.velocity, -cast->env.dt);
     if (sn_is_tethered(character))
         travel = sn_travel_by_traction(&character->tethering->traction, character->controller, &cast->env,
                                        &character->figure, travel);
