@@ -84,6 +84,7 @@ typedef struct sn_shape_pair {
     sn_ground ground;
     const sn_floor *floors; // of other ground, that hold the shape which is not this pair's ground
     int floor_count;
+    bool keeps_conflicts; // the caller deals with parts that push against each other
 } sn_shape_pair;
 
 // Where a manifold comes from. If its time is not 0, its points are where they will be on `a` then, but for

@@ -78,6 +78,7 @@ static void enter_world(sn_world *world, uint32_t index)
     if (world->bodies.items[index].type != SN_BODY_STATIC)
         sn_join_awake(world, index);
     sn_add_proxy(world, index);
+    sn_suspect_overlap(world, index);
 }
 
 // After a jump, what its joints last bore is no guide, and their gaps are closed gently.
@@ -244,6 +245,8 @@ bool sn_body_update(sn_world *world, sn_body_id id, const sn_body_def *def, sn_e
     // What it bore while it was held or heavier would now throw it.
     if (old.type != def->type || (old.locks & ~def->locks) || body->mass < old_mass / 2)
         sn_forget_contact_impulses(world, index);
+    if (is_moved || old.shape != def->shape || !same_filter(&old, def))
+        sn_suspect_overlap(world, index);
     if (!same_filter(&old, def))
         sn_refilter_pairs(world, index);
     if (is_disturbed || old.wants != def->wants)
@@ -269,6 +272,7 @@ bool sn_body_teleport(sn_world *world, sn_body_id id, sn_transform transform, sn
     sn_wake_body(world, id.handle.index);
     sn_refit_body(world, id.handle.index);
     sn_disturb_pairs(world, id.handle.index, true);
+    sn_suspect_overlap(world, id.handle.index);
     wake_jointed(world, id.handle.index);
     if (is_jump)
         restart_joints(world, id.handle.index);

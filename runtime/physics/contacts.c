@@ -109,6 +109,7 @@ static outcome collide(const sn_step *step, sn_pair *pair, const request *asked,
     sn_course course;
     sn_shape_pair shapes = sn_plot_course(step, pair, asked->margin, asked->travel, &course);
     sn_allow_flight(step, pair, &shapes, &course);
+    shapes.keeps_conflicts = world->may_have_embedded && sn_may_be_unsnagged(world, pair);
     shapes.floors = asked->floors;
     shapes.floor_count = asked->floor_count;
     sn_pair_contact contact;

@@ -1,5 +1,6 @@
 // Impact events. A blow is a contact point that closes fast when a step begins, and that the step stops. Each
-// point counts by itself, so a crate that topples about an edge strikes the floor that it never left.
+// point counts by itself, so a crate that topples about an edge strikes the floor that it never left. A
+// bounce is a blow in any case, also if a fall or a knock within the step brought it about.
 #include "core/scratch.h"
 #include "physics/solver/solver.h"
 
@@ -76,7 +77,8 @@ void sn_note_approaches(sn_step *step)
              patch = world->patches.items[patch].next) {
             sn_approach *next = &step->approaches[step->approach_count];
             *next = (sn_approach){pair, &world->patches.items[patch]};
-            step->approach_count += measure_approach(step, least, next);
+            world->patches.items[patch].bounce_speed = 0;
+            step->approach_count += measure_approach(step, least, next) || (pair->flags & SN_PAIR_BOUNCY);
         }
     }
 }
@@ -89,6 +91,17 @@ static bool is_struck(const sn_step *step, const sn_approach *self, int point)
     float after = closing_speed(self->patch, point, velocity_after(step, self->pair->a),
                                 velocity_after(step, self->pair->b));
     return self->patch->impulses[point] > 0 || (self->gaps[point] <= before * step->dt && after < before / 2);
+}
+
+// The point that was due to arrive first, or else the nearest.
+static int first_point(const sn_approach *self)
+{
+    int first = 0;
+    for (int i = 1; i < self->patch->point_count; i++)
+        if (self->gaps[i] * sn_maxf(self->speeds[first], SN_MIN_BOUNCE_SPEED) <
+            self->gaps[first] * sn_maxf(self->speeds[i], SN_MIN_BOUNCE_SPEED))
+            first = i;
+    return first;
 }
 
 // Adds a patch to its pair's blow, whose speed is that of the fastest point and whose place is the middle of
@@ -105,6 +118,11 @@ static void add_to_blow(const sn_step *step, const sn_approach *self, sn_physics
         sum = sn_vec3_add(sum, patch->points[i].anchor);
         fastest = sn_maxf(fastest, self->speeds[i]);
         count++;
+    }
+    if (count == 0 && patch->bounce_speed > 0) {
+        sum = patch->points[first_point(self)].anchor;
+        fastest = patch->bounce_speed;
+        count = 1;
     }
     blow->impulse += count > 0 ? patch->step_impulse : 0;
     if (fastest > blow->speed) {

@@ -198,8 +198,10 @@ void sn_refilter_pairs(sn_world *world, uint32_t body)
 void sn_shield_changed(sn_world *world, uint32_t a, uint32_t b)
 {
     uint32_t link = sn_graph_find(&world->pair_graph, a, b);
-    if (link != SN_NONE)
+    if (link != SN_NONE) {
         drop_if_forbidden(world, link);
-    else if (sn_may_pair(world, a, b))
+    } else if (sn_may_pair(world, a, b)) {
         refresh(world, world->bodies.items[a].type == SN_BODY_STATIC ? b : a);
+        sn_suspect_overlap(world, world->marks.items[a].is_dynamic ? a : b);
+    }
 }

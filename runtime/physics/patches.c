@@ -26,7 +26,7 @@ static void make_patch(const sn_body *a, const sn_body *b, const sn_manifold *ma
     patch->point_count = manifold->point_count;
     patch->turned = a->turn_odometer + b->turn_odometer;
     patch->surface_velocity = patch->rolling_impulse = SN_VEC3_ZERO;
-    patch->rolling_lever = patch->unused = 0;
+    patch->rolling_lever = patch->bounce_speed = 0;
 }
 
 // Each old point's impulse goes to the nearest new point, so that the load carries over even when a point

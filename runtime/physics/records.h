@@ -66,7 +66,8 @@ typedef struct sn_body_mark {
     uint16_t moved_at;       // the search that follows the last change of its fattened box
     bool is_dynamic : 1;
     bool is_refreshed : 1; // the next search will report pairs that it has already
-    int8_t refinement;     // of its island, in the last step that had contacts; or SN_UNWEIGHED
+    bool may_be_embedded : 1, was_embedded : 1, is_snagged : 1; // see overlaps.c
+    int8_t refinement; // of its island, in the last step that had contacts; or SN_UNWEIGHED
 } sn_body_mark;
 
 #define SN_ODOMETER_UNIT 0x1p-20f // metres
@@ -117,7 +118,7 @@ typedef struct sn_patch {
     sn_vec3 surface_velocity; // of b's surface over a's, apart from the motion of the bodies
     float rolling_lever;      // the most torque against rolling, over the normal force
     sn_vec3 rolling_impulse;
-    float unused;
+    float bounce_speed; // of its fastest bounce since impacts.c last looked
     sn_contact_source source;
 } sn_patch;
 

@@ -63,9 +63,11 @@ void sn_world_step(sn_world *world, float dt, sn_step_profile *profile)
     sn_update_manifolds(&step);
     sn_list_constraints(&step);
     times.narrow_phase_ms = lap(&clock);
+    sn_hide_overlaps(&step);
     sn_note_approaches(&step);
     sn_solve_islands(&step);
     sn_report_impacts(&step);
+    sn_part_overlaps(&step);
     times.solver_ms = lap(&clock);
     sn_move_bodies(&step);
     times.continuous_ms = lap(&clock);

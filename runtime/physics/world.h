@@ -42,6 +42,7 @@ struct sn_world {
     uint32_t free_patch;
     uint32_t pairs_with_patches;
     bool has_been_crowded;
+    bool may_have_embedded; // some body's mark says so
 
     sn_pool joint_pool;
     uint32_t joints_made;
@@ -93,6 +94,9 @@ typedef struct sn_step {
     int bullet_count;
     struct sn_approach *approaches;
     int approach_count;
+    struct sn_parting *partings; // by awake body, from index -1; NULL if none is embedded
+    struct sn_overlap *overlaps;
+    int overlap_count;
     const int32_t *islands; // see sn_find_islands
     int refinement;         // how often the substep is halved
     bool may_recoil;        // some contact has SN_PATCH_MAY_RECOIL
@@ -227,6 +231,15 @@ bool sn_lead_rockers(const sn_world *world, const sn_pair *pair, sn_patch *patch
 void sn_add_drag(const sn_body *a, const sn_body *b, sn_patch *patch);
 // Keeps awake what the patch conveys, and returns its SN_PATCH_ features.
 uint8_t sn_apply_drag(sn_world *world, const sn_pair *pair, const sn_patch *patch);
+
+// overlaps.c
+// For a body that may have been put inside another.
+void sn_suspect_overlap(sn_world *world, uint32_t body);
+// Whether the two will be drawn apart if their parts are interlocked.
+bool sn_may_be_unsnagged(const sn_world *world, const sn_pair *pair);
+// Before the solver, and after it but before the bodies move.
+void sn_hide_overlaps(sn_step *step);
+void sn_part_overlaps(const sn_step *step);
 
 // impacts.c
 // Before the solver, and after it but before the bodies move.

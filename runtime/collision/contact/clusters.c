@@ -288,6 +288,6 @@ void sn_collide_many_parts(const sn_shape_pair *pair, sn_pair_contact *contact)
         contact->sources[contact->count] = nearest->source;
         nearest->remoteness = SN_FAR;
     }
-    if (contact->count > 1 && sn_shape_is_solid(pair->b))
+    if (contact->count > 1 && sn_shape_is_solid(pair->b) && !pair->keeps_conflicts)
         settle_conflicts(pair, contact);
 }

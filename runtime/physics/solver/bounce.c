@@ -72,9 +72,11 @@ static bool bounce_patch(const sn_blow *self)
     }
     sn_blow merged = *self;
     merged.patch = &whole;
-    float load = sn_rebound(&merged);
-    for (int i = 0; i < found.count; i++)
+    float speed = sn_speed_of_blow(self), load = sn_rebound(&merged);
+    for (int i = 0; i < found.count && load > 0; i++) {
         found.patches[i]->bounce_impulse += load / (float)found.count;
+        found.patches[i]->bounce_speed = sn_maxf(found.patches[i]->bounce_speed, speed);
+    }
     return load > 0;
 }
 

@@ -202,6 +202,16 @@ float sn_time_of_blow(const sn_blow *self)
     return first;
 }
 
+float sn_speed_of_blow(const sn_blow *self)
+{
+    arrival first = {INFINITY};
+    for (int i = 0; i < self->patch->point_count; i++) {
+        arrival at = arrival_of(self, i);
+        first = at.time < first.time ? at : first;
+    }
+    return first.speed;
+}
+
 float sn_rebound(const sn_blow *self)
 {
     const sn_patch *patch = self->patch;

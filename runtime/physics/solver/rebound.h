@@ -14,5 +14,7 @@ typedef struct sn_blow {
 
 // Seconds until the first of its points strikes; INFINITY if none bounces within the reach.
 float sn_time_of_blow(const sn_blow *self);
+// Of the point that strikes then.
+float sn_speed_of_blow(const sn_blow *self);
 // Returns the impulse along the normal.
 float sn_rebound(const sn_blow *self);

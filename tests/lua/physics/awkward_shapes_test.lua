@@ -31,12 +31,12 @@ sinew.test("a rod 600 times as long as it is thick lies flat and sleeps", functi
   t:equal(rod.awake, false)
 end)
 
-sinew.test("compounds created inside each other part no faster than overlaps are pushed", function(t)
+sinew.test("compounds created inside each other part and gain no speed", function(t)
   s.no_gravity()
   local shape = physics.compound{ { shape = physics.box(1, 1, 1) },
     { shape = physics.sphere(0.2), position = { 0, 0.5, 0 } } }
   local a, b = physics.body{ shape = shape }, physics.body{ shape = shape, position = { 0.2, 0.1, 0.07 } }
-  s.at_most(t, s.peak(t, 90, function() return a.velocity:distance(b.velocity) end), 3)
+  s.at_most(t, s.peak(t, 90, function() return a.velocity:distance(b.velocity) end), 0.2)
   t:equal(a.position:distance(b.position) > 0.99, true)
 end)
 

@@ -67,3 +67,30 @@ sinew.test("resting, sliding and rolling are no blows", function(t)
   t:step(120)
   t:equal(logs, { {}, {}, {} })
 end)
+
+sinew.test("a bouncy landing is one impact, also in the last moment of a tick", function(t)
+  s.ground()
+  local logs = {}
+  -- These gaps span a tick's fall, in steps of less than what gravity adds to it.
+  for i = 1, 200 do
+    logs[i] = blows_on(s.ball({ i % 20, 0.55 + 0.0009 * i, i // 20 }, { velocity = { 0, -10, 0 }, restitution = 0.4 }))
+  end
+  t:step(10)
+  for i, blows in ipairs(logs) do
+    t:equal(#blows, 1)
+    t:near(blows[1].speed, math.sqrt(100 + 2 * G * (0.3 + 0.0009 * i)), 1.5 * G / 60)
+    t:near(blows[1].point, { i % 20, 0, i // 20 }, 0.01)
+  end
+end)
+
+sinew.test("a knock that travels down a row within one tick is an impact between each two balls", function(t)
+  s.no_gravity()
+  s.ball({ -1, 0, 0 }, { velocity = { 4, 0, 0 }, restitution = 1 })
+  local logs = {}
+  for i = 1, 4 do logs[i] = blows_on(s.ball({ 0.5 * i, 0, 0 }, { restitution = 1 })) end
+  t:step(30)
+  for i, blows in ipairs(logs) do
+    t:equal(#blows, i < 4 and 2 or 1)
+    for _, blow in ipairs(blows) do t:near(blow.speed, 4, 0.01) end
+  end
+end)
