@@ -66,7 +66,8 @@ static void clear_legs(const sn_cast *cast, sn_character *character, bool is_upr
     bool is_borne = stagger->carrying.share > (stagger->carrying.cleared.count > 0 ? 0 : 0.99f);
     int count = 0;
     for (int i = 0; i < links.count; i++)
-        if (is_borne || stagger->carrying.has_cart || is_underfoot(cast, links.bodies[i]))
+        if (is_borne || stagger->carrying.has_cart || stagger->carrying.has_door ||
+            is_underfoot(cast, links.bodies[i]))
             links.bodies[count++] = links.bodies[i];
     links.count = count;
     sn_clear_legs(&stagger->carrying, &links, &stagger->anatomy, character->ragdoll, &cast->env);

@@ -4,6 +4,7 @@
 #include "character/common/poses.h"
 #include "character/events.h"
 #include "character/handoff.h"
+#include "character/holding.h"
 #include "character/ragdoll/bodies.h"
 #include "character/ragdoll/clasp.h"
 #include "character/rig/overlaps.h"
@@ -162,6 +163,7 @@ static void remove_grip(sn_cast *cast, sn_grip *grip)
     sn_character *other = sn_find_character(cast, grip->def.other);
     sn_joint_destroy(cast->env.world, grip->clasp.joint);
     pass_through_nearby(cast, holder, grip, false);
+    sn_guard_against(cast, holder, grip->def.body, false); // another grip on it renews that
     SN_UNLIST(&holder->grips, grip);
     if (grip->passes_through)
         SN_ARRAY_PUSH(cast->env.heap, &holder->parting, grip->def.body);
@@ -199,6 +201,8 @@ static void join(sn_cast *cast, sn_grip *grip)
     if (other)
         sn_merge_capsules(cast, holder, other, &grip->merger,
                           clasp->is_strap || is_aloft(holder) || is_aloft(other));
+    if (!clasp->is_strap)
+        sn_guard_against(cast, holder, grip->def.body, true);
     clasp->break_force = grip->def.break_force;
     clasp->strength = CLOSING_ACCELERATION * holder->def.mass;
     // It cannot stay on its feet while it pulls itself down or sideways with all its strength.

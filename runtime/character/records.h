@@ -49,6 +49,7 @@ typedef struct sn_character {
     bool keeps_limbs;        // a game has asked for them while it balances
     bool is_down;            // a whole ragdoll that has reached the ground
     bool is_pinned; // it was told to get up under too much weight, and settles again once that is gone
+    float hoist;    // from 0 to 1: see sn_hoist_load
 
     // Each is NULL until it is needed.
     sn_controller *controller;

@@ -226,6 +226,12 @@ static void crouch_to_load(const sn_cast *cast, sn_character *character)
     bool is_dragging = stagger->carrying.is_trailing && !sn_vec3_equal(stagger->course, SN_VEC3_ZERO) &&
                        !character->tethering->has_partner;
     float most = reach_left(cast, character).y < 0 ? reaching : (is_dragging ? dragging : carrying);
+    const float deepest = 0.12f; // of its height
+    // It cannot walk in a squat, so it bears more sooner than sink far.
+    if (is_dragging)
+        most = sn_lerpf(
+            most, carrying,
+            sn_minf(-character->tethering->leaning.give.y / (deepest * character->figure.height), 1));
     if (stagger->carrying.has_cart && !character->tethering->has_partner)
         most = sn_minf(most, wheeling);
     float excess = -stagger->pull.y / weight - most;

@@ -6,6 +6,7 @@
 #include "character/following.h"
 #include "character/grips.h"
 #include "character/handoff.h"
+#include "character/holding.h"
 #include "character/morphs.h"
 #include "character/pose/foot_planting.h"
 #include "character/prefetch.h"
@@ -283,6 +284,8 @@ static void bend(const sn_cast *cast, sn_character *character, const sn_surround
                         sn_ground_of(character->controller));
     if (character->balance)
         sn_watch_balance(cast, character, around);
+    if (character->ragdoll)
+        sn_hoist_load(cast, character);
     if (character->goals.count > 0)
         sn_solve_goals(cast, character);
     if (character->figure.is_cut) {

@@ -143,6 +143,8 @@ void sn_body_destroy(sn_world *world, sn_body_id id)
         sn_remove_joint(world, sn_graph_value(&world->joint_graph, end));
     SN_FOR_EACH (end, &world->shield_graph, index)
         sn_graph_unlink(world->heap, &world->shield_graph, end / 2);
+    SN_FOR_EACH (end, &world->admit_graph, index)
+        sn_graph_unlink(world->heap, &world->admit_graph, end / 2);
     sn_shape_release(world->heap, (sn_shape *)body->shape);
     body->shape = NULL;
     sn_pool_release(world->heap, &world->body_pool, id.handle);
@@ -296,6 +298,23 @@ bool sn_body_ignore(sn_world *world, sn_body_id a, sn_body_id b, bool ignore, sn
         sn_graph_link(world->heap, shields, a.handle.index, b.handle.index, SN_NONE);
     else
         sn_graph_unlink(world->heap, shields, found);
+    sn_shield_changed(world, a.handle.index, b.handle.index);
+    return true;
+}
+
+bool sn_body_admit(sn_world *world, sn_body_id a, sn_body_id b, bool admit, sn_error *error)
+{
+    if (!sn_writable_body(world, a, error) || !sn_writable_body(world, b, error))
+        return false;
+    if (a.handle.index == b.handle.index)
+        return sn_fail(error, "a body cannot admit itself");
+    uint32_t found = sn_graph_find(&world->admit_graph, a.handle.index, b.handle.index);
+    if (admit == (found != SN_NONE))
+        return true;
+    if (admit)
+        sn_graph_link(world->heap, &world->admit_graph, a.handle.index, b.handle.index, SN_NONE);
+    else
+        sn_graph_unlink(world->heap, &world->admit_graph, found);
     sn_shield_changed(world, a.handle.index, b.handle.index);
     return true;
 }

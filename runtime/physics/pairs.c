@@ -27,7 +27,8 @@ bool sn_may_pair(const sn_world *world, uint32_t a, uint32_t b)
                    ? first->sensor != second->sensor &&
                          (first->type != SN_BODY_STATIC || second->type != SN_BODY_STATIC)
                    : (first->type == SN_BODY_DYNAMIC || second->type == SN_BODY_DYNAMIC) &&
-                         accepts_contact(first, second) && accepts_contact(second, first);
+                         ((accepts_contact(first, second) && accepts_contact(second, first)) ||
+                          sn_graph_find(&world->admit_graph, a, b) != SN_NONE);
     return can && first->enabled && second->enabled && sn_may_meet(world, a, b);
 }
 

@@ -76,5 +76,6 @@ bool sn_world_validate(const sn_world *world, sn_error *error)
     return validate_graph(world, &world->pair_graph, "pairs", error) &&
            validate_graph(world, &world->joint_graph, "joints", error) &&
            validate_graph(world, &world->shield_graph, "shields", error) &&
+           validate_graph(world, &world->admit_graph, "admissions", error) &&
            sn_broad_phase_validate(world->broad_phase, error);
 }

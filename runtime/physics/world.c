@@ -49,6 +49,7 @@ void sn_world_destroy(sn_world *world)
     sn_graph_free(heap, &world->pair_graph);
     sn_graph_free(heap, &world->joint_graph);
     sn_graph_free(heap, &world->shield_graph);
+    sn_graph_free(heap, &world->admit_graph);
     void *arrays[] = {world->bodies.items,    world->marks.items,  world->awake.items,
                       world->refreshed.items, world->pairs.items,  world->patches.items,
                       world->joints.items,    world->events.items, world->pending_events.items};

@@ -48,6 +48,7 @@ struct sn_world {
     uint32_t joints_made;
     SN_ARRAY(sn_joint) joints;
     sn_graph joint_graph;  // a link's value is the joint
+    sn_graph admit_graph;  // pairs that collide whatever their `contacts`
     sn_graph shield_graph; // pairs that never collide; the value is the joint that says so, or SN_NONE
 
     sn_event_array events, pending_events;

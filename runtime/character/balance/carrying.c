@@ -11,12 +11,13 @@ static const float BORNE = 0.6f;    // of a load's weight: with less on it, it d
 static const float TRAILING = 0.1f; // of that: with more on the ground, its hands drag it and do not hoist it
 static const float CART =
     0.7f; // of its own mass: more than this, on the ground, it holds off and does not pick up
-static const float HEAVIEST_CART = 3; // of its own mass
-static const float HEAVIEST = 1.25f;  // of its own mass: it bears no more
-static const float FARTHEST = 1.1f;   // leg lengths between the two centres of mass: beyond that it dangles
+static const float HEAVIEST = 1.25f; // of its own mass: it bears no more
+static const float FARTHEST = 1.1f;  // leg lengths between the two centres of mass: beyond that it dangles
 static const float TRUNK_MOMENT = 0.25f; // about the hips, of its mass times a leg's length
 static const float STOOP_SHARE = 0.6f;   // of the lean that would bring trunk and load over the hips
 static const float MOST_STOOP = 0.35f;   // radians
+static const float STEERING_GAIN = 1.6f, MOST_STEERING = 1.5f; // radians for each of slew, and in all
+static const float STEERING_LEAD = 0.3f;                       // seconds, for a person
 
 static void judge_share(sn_carrying *carrying, const sn_senses *senses)
 {
@@ -69,7 +70,8 @@ void sn_take_up_load(sn_carrying *carrying, sn_senses *senses, sn_anatomy *laden
     float mass = carrying->mass = carrying->share * load->mass, part = mass / (laden->mass + mass);
     carrying->is_holding_off = load->is_in_both_hands && load->mass > CART * laden->mass && mass == 0;
     carrying->has_cart =
-        carrying->is_holding_off && !load->is_someone && load->mass < HEAVIEST_CART * laden->mass;
+        carrying->is_holding_off && !load->is_someone && load->mass < SN_IMMOVABLE * laden->mass;
+    carrying->has_door = load->is_mounted && senses->ground.is_touching && !load->is_stood_on;
     carrying->center = sn_vec3_add(senses->center, load->offset);
     stoop(carrying, senses);
     if (mass == 0)
@@ -92,6 +94,8 @@ void sn_bear_load(sn_motor *motors, const sn_senses *senses, const sn_carrying *
 {
     if (carrying->is_holding_off && senses->ground.is_touching)
         sn_hold_off(motors, senses);
+    if (senses->load.is_mounted && senses->ground.is_touching)
+        sn_keep_at_arms_length(motors, senses);
     if (carrying->mass == 0)
         return;
     int wearer = senses->load.wearer;
@@ -109,6 +113,19 @@ void sn_bear_load(sn_motor *motors, const sn_senses *senses, const sn_carrying *
         motors[limb].added_inertia =
             carrying->mass *
             sn_vec3_length_squared(sn_vec3_sub(carrying->center, sn_joint_place(senses, limb)));
+}
+
+sn_vec3 sn_steer_cart(const sn_carrying *carrying, const sn_senses *senses, sn_vec3 velocity)
+{
+    sn_vec3 offset = sn_flat(senses->load.offset);
+    if (!carrying->has_cart || sn_vec3_dot(velocity, sn_quat_rotate(senses->heading, SN_VEC3_Z)) <= 0 ||
+        sn_vec3_dot(offset, sn_quat_rotate(senses->heading, SN_VEC3_Z)) <= 0)
+        return velocity;
+    sn_vec3 soon =
+        sn_vec3_add_scaled(offset, sn_flat(senses->load.velocity), STEERING_LEAD * senses->anatomy->tempo);
+    float slew = sn_wrap_angle(sn_heading(soon) - sn_heading(velocity));
+    return sn_quat_rotate(sn_yaw_rotation(sn_clampf(STEERING_GAIN * slew, -MOST_STEERING, MOST_STEERING)),
+                          velocity);
 }
 
 static void pass_through_legs(const sn_links *load, const sn_anatomy *anatomy, const sn_ragdoll *ragdoll,

@@ -4,6 +4,8 @@
 #include "character/ragdoll/tether.h"
 #include <sinew/character/cast.h>
 
+static const float UNDERFOOT = 0.7f; // the least Y of the normal of what a foot stands on
+
 static void add_pull(sn_senses *senses, sn_vec3 force, sn_vec3 point)
 {
     senses->pull = sn_vec3_add(senses->pull, force);
@@ -74,11 +76,12 @@ typedef struct touch_search {
     const sn_links *links;
 } touch_search;
 
-static bool is_leaned_on(const sn_senses *senses, sn_body_id body)
+static bool is_leaned_on(const sn_senses *senses, sn_body_id body, sn_vec3 normal)
 {
     for (int i = 0; i < senses->ragdoll->count; i++)
         if (sn_handle_equal(senses->ragdoll->limbs[i].body.handle, body.handle))
-            return !(senses->anatomy->foot_limbs >> i & 1); // what is underfoot is ground
+            return !(senses->anatomy->foot_limbs >> i & 1) ||
+                   fabsf(normal.y) < UNDERFOOT; // what is underfoot is ground
     return false;
 }
 
@@ -89,7 +92,7 @@ static void note_touch(void *user, const sn_contact_info *contact)
     sn_senses *senses = search->senses;
     if (sn_is_linked(search->links, contact->b))
         return;
-    bool is_on_bearer = is_leaned_on(senses, contact->b);
+    bool is_on_bearer = is_leaned_on(senses, contact->b, contact->normal);
     for (uint32_t i = 0; i < contact->point_count; i++) {
         sn_vec3 force = sn_vec3_scale(contact->normal, contact->points[i].force);
         senses->load.is_against_it |= is_on_bearer && contact->points[i].force > 0;
@@ -129,9 +132,12 @@ void sn_sense_pulls(sn_senses *senses, const sn_figure *figure)
         return;
     sn_links links = sn_find_links(senses->ragdoll, senses->env, figure);
     senses->is_held = sn_is_held_fast(senses->ragdoll, senses->env, figure, SN_BURDEN);
+    senses->load.is_mounted =
+        links.is_fixed && links.count > 0 && sn_body_owner(senses->env->world, links.bodies[0]) == 0;
+    senses->load.is_stood_on = sn_is_linked(&links, senses->ground.body);
+    bool stays = (senses->load.is_mounted || links.mass > SN_IMMOVABLE * senses->anatomy->mass);
     // It may be standing on what it holds, or about to land on it.
-    if (senses->ground.is_touching ? !sn_is_linked(&links, senses->ground.body)
-                                   : links.mass < senses->anatomy->mass)
+    if (senses->ground.is_touching ? !stays && !senses->load.is_stood_on : links.mass < senses->anatomy->mass)
         senses->overlooked = links;
     touch_search search = {senses, &links};
     float lift = sn_maxf(senses->pull.y, 0);

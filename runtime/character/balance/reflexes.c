@@ -10,6 +10,7 @@ static const sn_tension HANGING_ARM = {24, 1.5f, 0.2f}, CARRYING_ARM = {24, 1.5f
 static const float CARRY_AHEAD = 0.3f, CARRY_HEIGHT = 0.25f; // leg lengths from the pelvis to the hands
 static const float MOST_SAG = 0.1f;                          // leg lengths that the hands rise beyond that
 static const float HANDLE_AHEAD = 0.45f;                     // leg lengths from the pelvis
+static const float AT_ITS_SIDE = 0.15f; // likewise: a hand nearer than this holds less firmly
 static const float STILLING = 0.12f;    // radians of that arm for each m/s of a swing, which it damps
 static const float WRIST_SHARE = 0.05f; // of the inertia of a body that hangs at arm's length
 static const float CURL = 0.22f;        // radians of the chest, the way that it is thrown
@@ -171,6 +172,23 @@ void sn_hold_off(sn_motor *motors, const sn_senses *senses)
     for (int side = 0; side < 2; side++) {
         const sn_chain *arm = &anatomy->arms[side];
         reach(motors, senses, arm, sn_vec3_add_scaled(middle, aside, side == SN_LEFT ? 1 : -1), 1);
+        motors[arm->upper].tension = motors[arm->lower].tension = CARRYING_ARM;
+    }
+}
+
+void sn_keep_at_arms_length(sn_motor *motors, const sn_senses *senses)
+{
+    const sn_anatomy *anatomy = senses->anatomy;
+    sn_vec3 ahead = sn_quat_rotate(senses->heading, SN_VEC3_Z);
+    for (int side = 0; side < 2 && anatomy->has_arms; side++) {
+        const sn_chain *arm = &anatomy->arms[side];
+        sn_vec3 hand = sn_joint_place(senses, arm->end);
+        float out = sn_vec3_dot(sn_vec3_sub(hand, senses->limbs[0].position), ahead) / anatomy->leg_length;
+        if (!is_tied(senses, side) || out <= 0)
+            continue;
+        reach(motors, senses, arm,
+              sn_vec3_add_scaled(hand, ahead, (HANDLE_AHEAD - out) * anatomy->leg_length),
+              sn_minf(out / AT_ITS_SIDE, 1));
         motors[arm->upper].tension = motors[arm->lower].tension = CARRYING_ARM;
     }
 }

@@ -28,5 +28,8 @@ void sn_spare_walls(sn_motor *motors, const sn_senses *senses);
 // In a drop from a hang. To swing an arm down from overhead would turn the trunk the other way.
 void sn_keep_arms_still(sn_motor *motors, const sn_senses *senses);
 
+// Keeps a door, a lever or a drawer that is ahead of it far enough off to leave room for its feet.
+void sn_keep_at_arms_length(sn_motor *motors, const sn_senses *senses);
+
 // Keeps a load that is ahead of it and in both hands, such as a cart, out of the way of its knees.
 void sn_hold_off(sn_motor *motors, const sn_senses *senses);

@@ -16,6 +16,8 @@ static inline bool sn_is_on_ice(const sn_footing *footing, const sn_environment 
 
 #define SN_BURDEN 0.25f // of its mass: anything lighter it carries as a character without balance does
 
+#define SN_IMMOVABLE 3.0f // of its mass: anything heavier is no load, but part of the level
+
 // What bears on a limb from below.
 typedef struct sn_underfoot {
     bool is_touching;
@@ -47,6 +49,8 @@ typedef struct sn_load {
     float propping;           // N that something else bears of it, or presses on it with
     int wearer;               // the limb of the trunk or head that it is tied to, or -1
     bool is_in_both_hands, is_against_it;
+    bool is_mounted; // it moves, but is jointed to something fixed, as a door or a lever is
+    bool is_stood_on;
     bool is_someone; // its left hand holds a character
 } sn_load;
 

@@ -140,7 +140,7 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
     stagger->pendulum.chaser_velocity = is_making_way && sn_is_close_behind(&stagger->pusher, figure)
                                             ? sn_vec3_scale(stagger->pusher.way, stagger->pusher.speed)
                                             : SN_VEC3_ZERO;
-    sn_vec3 course = sn_hold_course(stagger, &senses, wanted);
+    sn_vec3 course = sn_hold_course(stagger, &senses, sn_steer_cart(&stagger->carrying, &senses, wanted));
     if (stagger->anatomy.has_legs && !stagger->is_falling)
         sn_choose_gait(stagger, &senses, course);
     if (stagger->anatomy.has_legs)

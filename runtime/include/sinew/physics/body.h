@@ -155,3 +155,6 @@ bool sn_body_set_awake(sn_world *world, sn_body_id id, bool awake, sn_error *err
 
 // Makes two bodies pass through each other, or collide again. It ends when either is destroyed.
 bool sn_body_ignore(sn_world *world, sn_body_id a, sn_body_id b, bool ignore, sn_error *error);
+// Makes an exception to the `contacts` of two bodies for each other, or ends it, as destroying either does.
+// One must be dynamic, and whatever else makes them pass through each other still holds.
+bool sn_body_admit(sn_world *world, sn_body_id a, sn_body_id b, bool admit, sn_error *error);

@@ -1,0 +1,60 @@
+local stage = require("stage")
+local physics, vec3 = sinew.physics, sinew.vec3
+
+local function standing(t, balance)
+  stage.floor()
+  local hero = stage.hero{ balance = balance, feet = true }
+  hero:play("idle")
+  hero:on("fall", function() error("it fell") end)
+  t:step(10)
+  return hero
+end
+
+for _, balance in ipairs{ false, true } do
+  sinew.test(("a light crate stays out of a walker, with balance = %s"):format(balance), function(t)
+    local hero = standing(t, balance)
+    local crate = physics.body{ shape = physics.box(0.3, 0.3, 0.3), mass = 8, position = { 0, 0.95, 0.35 } }
+    hero:grab("hand_l", crate)
+    hero:grab("hand_r", crate)
+    t:step(90)
+    hero:play("walk")
+    stage.walk(t, hero, { 0, 0, 1.2 }, 90, function()
+      local knee = (hero:joint("shin_l") + hero:joint("shin_r")) / 2
+      stage.at_least(crate.position.z - hero:joint("hips").z, 0.22, "its lead on the hips")
+      stage.at_least(crate.position.y - knee.y, 0.26 + 0.06, "its height over the knees") -- half a diagonal, and a knee
+    end)
+  end)
+end
+
+sinew.test("it pulls a door open", function(t)
+  local hero = standing(t, true)
+  local door = physics.body{ shape = physics.box(0.9, 2, 0.05), mass = 25, position = { 0.25, 1.05, 0.6 } }
+  local hinge = physics.joint{ type = "hinge", a = door, anchor = { 0.7, 1, 0.6 }, axis = { 0, 1, 0 }, damping = 1 }
+  hero:grab("hand_r", door, { point = { -0.12, 1, 0.57 } })
+  t:step(60)
+  hero:play("walk_back")
+  stage.walk(t, hero, { 0, 0, -0.6 }, 120)
+  stage.at_least(-math.deg(hinge.angle), 45, "the door's angle")
+end)
+
+sinew.test("it steers a trolley round a corner", function(t)
+  local hero = standing(t, true)
+  local cart = physics.body{ shape = physics.box(0.6, 0.5, 1), mass = 60, position = { 0, 0.65, 0.95 } }
+  for i = 0, 3 do
+    local place = vec3(i % 2 * 0.8 - 0.4, 0.2, i // 2 * 0.7 + 0.7)
+    physics.joint{ type = i < 2 and "hinge" or "ball", b = cart, anchor = place, axis = i < 2 and { 1, 0, 0 } or nil,
+                   a = physics.body{ shape = physics.sphere(0.2), mass = 3, position = place } }
+  end
+  hero:grab("hand_l", cart, { point = { 0.22, 0.9, 0.45 } })
+  hero:grab("hand_r", cart, { point = { -0.22, 0.9, 0.45 } })
+  t:step(90)
+  hero:play("walk")
+  for tick = 1, 420 do
+    local angle = math.min(tick / 120, math.pi / 2)
+    local way = vec3(math.sin(angle), 0, math.cos(angle))
+    hero:face(way)
+    hero:move(way * 0.8)
+    t:step(1)
+  end
+  t:near(cart.rotation * vec3(0, 0, 1), { 1, 0, 0 }, 0.3)
+end)
