@@ -8,6 +8,21 @@
 #include "physics/solver/solver.h"
 
 #define ROD_INERTIA 0.125f // the most that a rod's least moment is of its greatest
+// A stouter body, such as a skittle, counts while it spins fast: its precession would carry it into the
+// ground.
+#define STOUT_INERTIA 0.75f
+#define ROUND_INERTIA 0.99f // the least that its middle moment is of its greatest
+#define FAST_TURN 0.25f     // radians a step
+
+static bool is_rod(const sn_step *step, int place, sn_vec3 moments)
+{
+    float least = sn_vec3_smallest(moments);
+    if (least <= ROD_INERTIA)
+        return true;
+    return sn_vec3_length_squared(step->solved[place].angular_velocity) * step->dt * step->dt >
+               FAST_TURN * FAST_TURN &&
+           least <= STOUT_INERTIA && moments.x + moments.y + moments.z - least - 1 >= ROUND_INERTIA;
+}
 
 static bool has_only_contacts(const sn_world *world, uint32_t body)
 {
@@ -28,7 +43,7 @@ sn_rods sn_take_rods(const sn_solver *solver, int begin, int end, int32_t *place
         sn_body_block *block = &solver->body_blocks[first / SN_LANES];
         sn_lane_floats *moments = block->moments;
         for (int lane = 0; block->any_tumbles && lane < SN_LANES; lane++) {
-            if (sn_minf(sn_minf(moments[0][lane], moments[1][lane]), moments[2][lane]) > ROD_INERTIA ||
+            if (!is_rod(step, first + lane, sn_v3(moments[0][lane], moments[1][lane], moments[2][lane])) ||
                 !has_only_contacts(step->world, step->bodies[first + lane]))
                 continue;
             moments[0][lane] = moments[1][lane] = moments[2][lane] = 1;

@@ -72,3 +72,26 @@ sinew.test("of thin boards that fall hard on a spike, four in five tip off it wi
     return stalls, "ticks in which it hardly moved"
   end, 12)
 end)
+
+sinew.test("skittles that spin at 50 radians a second sink under 2 cm into the floor", function(t)
+  math.randomseed(1)
+  s.ground()
+  local function direction()
+    return sinew.vec3(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5):normalized()
+  end
+  local skittles = {}
+  for i = 1, 60 do
+    local height = 0.3 + 0.005 * i
+    skittles[i] = { reach = height / 2 - 0.09, body = physics.body{ shape = physics.capsule(0.09, height), group = 1,
+      position = { 0, 1, 0 }, rotation = sinew.quat.axis_angle(direction(), 6.28 * math.random()),
+      velocity = direction() * 4, angular_velocity = direction() * 50 } }
+  end
+  s.at_most(t, s.peak(t, 150, function()
+    local depth = 0
+    for _, one in ipairs(skittles) do
+      local axis = one.body.rotation * sinew.vec3(0, 1, 0)
+      depth = math.max(depth, 0.09 + one.reach * math.abs(axis.y) - one.body.position.y)
+    end
+    return depth
+  end), 0.02)
+end)
