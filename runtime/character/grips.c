@@ -2,6 +2,7 @@
 #include "character/grips.h"
 #include "character/balancing.h"
 #include "character/common/poses.h"
+#include "character/common/upright.h"
 #include "character/events.h"
 #include "character/handoff.h"
 #include "character/holding.h"
@@ -20,9 +21,9 @@
 enum { MAX_NEARBY = 8 };
 
 static const float STEADY_SHARE = 0.3f; // of that strength
-static const float HAND_REACH = 0.07f;  // of its height
+static const float REACH = 0.07f;       // of its height
 static const float PARTING_GAP = 0.04f; // likewise: a ring can be round a wrist without touching it
-static const float FOOT_REACH = 0.02f;  // likewise: short of the ground that it stands on
+static const float FOOT_PLAY = 0.02f;   // likewise: a point that is nearer to the ground is on it
 static const float CLOSING_ACCELERATION =
     15; // m/s^2: enough to pull itself up, or down to what it cannot lift
 
@@ -33,6 +34,7 @@ typedef struct sn_grip {
     sn_clasp clasp;
     sn_body_id nearby[MAX_NEARBY];
     int nearby_count;
+    bool is_by_sole;     // the point is on the ground, where an ankle cannot go
     bool passes_through; // the capsule: the body is strapped on, or was made in the hand
     sn_merger merger;
 } sn_grip;
@@ -101,27 +103,59 @@ static void pass_through_nearby(sn_cast *cast, const sn_character *holder, const
     }
 }
 
+// How far the point is above a body that is level and broad enough to stand on, or else INFINITY.
+static float height_over_ground(const sn_world *world, sn_body_id body, const sn_shape *reach, sn_vec3 point)
+{
+    enum { MOST = 4 };
+    const float least_level = 0.7f, radius = sn_shape_local_bounds(reach).max.y;
+    const sn_shape *shape = sn_body_shape(world, body);
+    sn_transform place = sn_body_transform(world, body);
+    sn_aabb bounds = sn_shape_bounds(shape, place);
+    float least = INFINITY;
+    if (sn_minf(bounds.max.x - bounds.min.x, bounds.max.z - bounds.min.z) < radius)
+        return least;
+    sn_contact_plane planes[MOST];
+    sn_transform above = {sn_raised(point, radius), SN_QUAT_IDENTITY};
+    for (int i = sn_shape_contact_planes(reach, above, shape, place, radius, planes, MOST); i-- > 0;) {
+        float height = sn_vec3_dot(sn_vec3_sub(point, planes[i].point), planes[i].face_normal);
+        if (planes[i].face_normal.y > least_level && height > -radius * FOOT_PLAY / REACH)
+            least = sn_minf(least, height);
+    }
+    return least;
+}
+
+// The ground stays solid to a foot, which would sink in it under the body's weight.
 static void find_nearby(sn_cast *cast, const sn_character *holder, sn_grip *grip, sn_vec3 point)
 {
     int joint = holder->rig->limbs[sn_rig_limb_of(holder->rig, grip->def.joint)].joint;
-    float radius = sn_is_lower_leg(holder->def.model, joint) ? FOOT_REACH : HAND_REACH;
+    bool is_leg = sn_is_lower_leg(holder->def.model, joint);
     sn_heap_open_reserve(cast->env.heap);
     sn_shape *reach;
-    SN_MUST(reach = sn_shape_create_sphere(cast->env.heap, sn_maxf(radius * holder->figure.height, 1e-3f),
+    SN_MUST(reach = sn_shape_create_sphere(cast->env.heap, sn_maxf(REACH * holder->figure.height, 1e-3f),
                                            sn_unexpected));
     sn_heap_close_reserve(cast->env.heap);
     sn_body_id found[2 * MAX_NEARBY];
     sn_transform place = {point, SN_QUAT_IDENTITY};
     int count = sn_mini((int)sn_world_overlap(cast->env.world, reach, place, NULL, found, 2 * MAX_NEARBY),
                         2 * MAX_NEARBY);
-    sn_shape_release(cast->env.heap, reach);
     grip->nearby_count = 0;
-    for (int i = 0; i < count && grip->nearby_count < MAX_NEARBY; i++)
-        if (!is_part_of(cast, found[i], holder->id))
+    grip->is_by_sole = grip->clasp.holds_ground = false;
+    for (int i = 0; i < count && grip->nearby_count < MAX_NEARBY; i++) {
+        if (is_part_of(cast, found[i], holder->id))
+            continue;
+        bool may_be_ground =
+            is_leg && sn_handle_is_null(sn_owner_character(sn_body_owner(cast->env.world, found[i])).handle);
+        float height = may_be_ground ? height_over_ground(cast->env.world, found[i], reach, point) : INFINITY;
+        grip->is_by_sole |= height < FOOT_PLAY * holder->figure.height;
+        if (height == INFINITY)
             grip->nearby[grip->nearby_count++] = found[i];
+        else if (sn_handle_equal(found[i].handle, grip->clasp.held.handle))
+            grip->clasp.holds_ground = true;
+    }
+    sn_shape_release(cast->env.heap, reach);
 }
 
-// A hand holds at its joint, and a strap where the body's surface is nearest.
+// A hand holds at its joint, and a strap or a sole where the body's surface is nearest.
 static void place_on_holder(sn_cast *cast, const sn_character *holder, sn_grip *grip, sn_vec3 point)
 {
     int limb = holding_limb(holder, grip->def.joint);
@@ -129,12 +163,13 @@ static void place_on_holder(sn_cast *cast, const sn_character *holder, sn_grip *
     clasp->holder = holder->ragdoll->limbs[limb].body;
     clasp->is_strap = sn_strap_limb(holder, grip->def.joint) >= 0;
     bool is_leg = sn_is_lower_leg(holder->def.model, holder->rig->limbs[limb].joint);
-    clasp->play = is_leg ? FOOT_REACH * holder->figure.height : 0;
+    clasp->play = is_leg ? FOOT_PLAY * holder->figure.height : 0;
     clasp->holder_point =
-        clasp->is_strap ? sn_transform_unpoint(sn_body_transform(cast->env.world, clasp->holder),
-                                               nearest_on_limb(cast, holder, grip->def.joint, point))
-                        : sn_transform_unpoint(sn_posed_limb(holder->ragdoll, &holder->figure, limb),
-                                               sn_world_joint(&holder->figure, grip->def.joint).position);
+        clasp->is_strap || grip->is_by_sole
+            ? sn_transform_unpoint(sn_body_transform(cast->env.world, clasp->holder),
+                                   nearest_on_limb(cast, holder, grip->def.joint, point))
+            : sn_transform_unpoint(sn_posed_limb(holder->ragdoll, &holder->figure, limb),
+                                   sn_world_joint(&holder->figure, grip->def.joint).position);
     pass_through_nearby(cast, holder, grip, true);
 }
 

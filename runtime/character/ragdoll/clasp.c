@@ -172,6 +172,7 @@ void sn_close_clasp(sn_clasp *clasp, const sn_environment *env)
         def.length = 0;
         def.a = clasp->holder;
         def.b = clasp->held;
+        def.collide = clasp->holds_ground;
         def.frame_a = (sn_transform){clasp->holder_point, SN_QUAT_IDENTITY};
         def.frame_b = (sn_transform){clasp->held_point, SN_QUAT_IDENTITY};
     }

@@ -15,6 +15,7 @@ typedef struct sn_clasp {
     float strain;        // from 0 to 1: how far it has gone from that to all its strength
     bool is_strap;       // it keeps what hangs from it at `held_rotation`, from the holder
     bool turns_freely;   // no torque can turn what it holds, so a strap would only twist its wearer
+    bool holds_ground;   // which stays solid to the holder
     sn_quat held_rotation;
     float twist;   // radians about Y by which the holder has turned from the way that it wants to face
     float lift;    // N: its upward force on the holder, smoothed

@@ -341,12 +341,67 @@ TEST(a_joint_keeps_its_options_and_gives_their_memory_back)
     close_scene(&self);
 }
 
+// Puts the ball on the shelf, and gives it time to fall through.
+static bool bears(sn_world *world, sn_body_id ball)
+{
+    assert_true(sn_body_teleport(world, ball, (sn_transform){{0, 1, 0}, SN_QUAT_IDENTITY}, NULL));
+    assert_true(sn_body_set_velocity(world, ball, SN_VEC3_ZERO, NULL));
+    for (int i = 0; i < 20; i++)
+        sn_world_step(world, 1.0f / 60, NULL);
+    assert_true(sn_world_validate(world, NULL));
+    return sn_body_transform(world, ball).position.y > 0.9f;
+}
+
+static void a_hitbox_is_solid_only_to_a_body_that_it_admits(void **state)
+{
+    (void)state;
+    sn_context *context = test_context();
+    sn_world_def world_def = sn_default_world_def();
+    sn_world *world = sn_world_create(context, &world_def, NULL);
+    sn_body_def hitbox = sn_default_body_def(), def = sn_default_body_def();
+    hitbox.type = SN_BODY_KINEMATIC;
+    hitbox.contacts = SN_CONTACTS_NONE;
+    hitbox.shape = sn_shape_create_box(context->heap, sn_v3(4, 1, 4), NULL);
+    def.shape = sn_shape_create_sphere(context->heap, 0.5f, NULL);
+    sn_body_id shelf = sn_body_create(world, &hitbox, NULL), ball = sn_body_create(world, &def, NULL);
+    assert_false(bears(world, ball));
+
+    assert_true(sn_body_admit(world, shelf, ball, true, NULL));
+    assert_true(bears(world, ball));
+    sn_body_id stranger = sn_body_create(world, &def, NULL);
+    assert_true(sn_body_ignore(world, ball, stranger, true, NULL));
+    assert_false(bears(world, stranger));
+    assert_true(sn_body_ignore(world, shelf, ball, true, NULL));
+    assert_false(bears(world, ball));
+    assert_true(sn_body_ignore(world, shelf, ball, false, NULL));
+    assert_true(bears(world, ball));
+
+    // It is not counted, has no order, and wakes what rests on it when it ends.
+    assert_true(sn_body_admit(world, ball, shelf, true, NULL));
+    assert_true(sn_body_set_awake(world, ball, false, NULL));
+    assert_true(sn_body_admit(world, ball, shelf, false, NULL));
+    sn_world_step(world, 1.0f / 60, NULL);
+    assert_true(sn_body_velocity(world, ball).y < -0.1f);
+    assert_false(bears(world, ball));
+
+    assert_true(sn_body_admit(world, shelf, ball, true, NULL));
+    sn_body_destroy(world, ball);
+    assert_false(bears(world, sn_body_create(world, &def, NULL)));
+    sn_error error;
+    assert_false(sn_body_admit(world, shelf, ball, true, &error));
+    assert_non_null(strstr(error.message, "destroyed"));
+    assert_false(sn_body_admit(world, shelf, shelf, true, &error));
+    assert_non_null(strstr(error.message, "itself"));
+    sn_context_destroy(context);
+}
+
 int main(void)
 {
     return RUN_TESTS(cmocka_unit_test(a_world_stays_valid_and_every_begin_has_its_end),
                      cmocka_unit_test(threads_simd_paths_and_broad_phases_give_one_hash),
                      cmocka_unit_test(queries_find_what_trying_every_body_finds),
                      cmocka_unit_test(a_body_lists_the_joints_that_name_it),
+                     cmocka_unit_test(a_hitbox_is_solid_only_to_a_body_that_it_admits),
                      cmocka_unit_test(a_joint_keeps_its_options_and_gives_their_memory_back),
                      cmocka_unit_test(more_overlaps_than_memory_can_hold_are_reported_once_and_survived),
                      cmocka_unit_test(the_screen_never_takes_two_bodies_for_farther_apart_than_they_are));
