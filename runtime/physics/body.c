@@ -60,6 +60,7 @@ static void take_options(sn_world *world, uint32_t index, const sn_body_def *def
     body->mass_offset = def->mass_offset;
     body->impact_speed = def->impact_speed;
     world->marks.items[index].is_dynamic = def->type == SN_BODY_DYNAMIC;
+    world->marks.items[index].is_kinematic = def->type == SN_BODY_KINEMATIC;
     sn_weigh_body(body);
     sn_restrict_velocity(body);
     body->center = sn_transform_point(sn_pose_of(body), body->local_center);

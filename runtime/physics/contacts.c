@@ -172,9 +172,10 @@ static void update_pairs(void *data, int begin, int end, int worker)
 }
 
 // Also drops the pairs whose boxes have parted, and sets aside those that have gone to sleep. Counts each
-// awake body's pairs with the ground, up to 2.
-static int list_due_pairs(sn_world *world, uint32_t *places, uint8_t *grounds)
+// awake body's pairs with the ground, up to 2, and lists the encounters.
+static int list_due_pairs(sn_step *step, uint32_t *places, uint8_t *grounds)
 {
+    sn_world *world = step->world;
     const sn_body_mark *marks = world->marks.items;
     const sn_aabb *boxes = sn_broad_phase_boxes(world->broad_phase);
     uint16_t now = (uint16_t)world->steps;
@@ -193,6 +194,9 @@ static int list_due_pairs(sn_world *world, uint32_t *places, uint8_t *grounds)
             if (!(a->is_dynamic & b->is_dynamic)) {
                 uint8_t *ground_count = &grounds[(a->is_dynamic ? a : b)->awake_index];
                 *ground_count = *ground_count ? 2 : 1;
+                if ((a->is_kinematic | b->is_kinematic) && !(pair->flags & SN_PAIR_SENSOR))
+                    step->encounters[step->encounter_count++] =
+                        a->is_dynamic ? (sn_encounter){pair->a, pair->b} : (sn_encounter){pair->b, pair->a};
             }
             places[count] = (uint32_t)i;
             count += is_due & !(pair->flags & SN_PAIR_SENSOR);
@@ -280,12 +284,13 @@ void sn_update_manifolds(sn_step *step)
 {
     sn_world *world = step->world;
     const sn_context *context = world->context;
+    step->encounters = SN_SCRATCH_NEW(context->scratch, sn_encounter, world->active_pairs);
     sn_scratch_marks marks = sn_scratch_mark_all(context);
 
     uint32_t *places = SN_SCRATCH_NEW(context->scratch, uint32_t, world->active_pairs);
     int awake_count = world->awake.count;
     uint8_t *grounds = SN_SCRATCH_NEW_ZEROED(context->scratch, uint8_t, awake_count + 1) + 1;
-    int count = list_due_pairs(world, places, grounds);
+    int count = list_due_pairs(step, places, grounds);
     narrow_phase self = {step, places,  SN_SCRATCH_NEW(context->scratch, outcome, count),
                          NULL, grounds, awake_count};
     sn_jobs_for(context->jobs, count, GRAIN, update_pairs, &self);

@@ -69,7 +69,7 @@ static bool try_sweep(void *user, uint32_t index)
            take_impact(self, index, impact.fraction, impact.normal);
 }
 
-// The share of the way at which a point enters a body that does not move, or 1.
+// The share of the way at which a point enters a body, taken where that is now, or 1.
 static float entry_of(const sn_body *other, sn_vec3 from, sn_vec3 to, sn_vec3 *normal)
 {
     if (!sn_shape_is_solid(other->shape)) {
@@ -95,18 +95,21 @@ static bool try_center(void *user, uint32_t index)
     if (other->sensor || !sn_may_pair(self->world, self->index, index))
         return true;
     sn_vec3 normal = SN_VEC3_ZERO;
-    float share = entry_of(other, sn_previous_center(self->body), self->body->center, &normal);
+    float share = entry_of(other, self->sweep.center_start, self->body->center, &normal);
     return share >= self->fraction || take_impact(self, index, share, normal);
 }
 
 // Its joints would be torn open by all that a body lost of its step. So one that has joints keeps its turn
 // and its way along what it meets, and only its centre is held out. Contacts do the rest in the next step.
-static bool slide_jointed(sweeping *self, sn_body *mover)
+// It meets the kinematic body, or the static ones for SN_NONE.
+static bool slide_jointed(sweeping *self, sn_body *mover, uint32_t kinematic)
 {
-    sn_vec3 start = sn_previous_center(mover);
+    sn_vec3 start = self->sweep.center_start;
     for (int slides = 0; slides <= MAX_SLIDES; slides++) {
         self->fraction = 1;
-        if (!sn_visit_along_trail(self->world, mover, SN_PROXY_STATIC, try_center, self))
+        if (kinematic != SN_NONE)
+            try_center(self, kinematic);
+        else if (!sn_visit_along_trail(self->world, mover, SN_PROXY_STATIC, try_center, self))
             return false;
         if (self->fraction == 1)
             return true;
@@ -131,7 +134,7 @@ bool sn_sweep_body(const sn_world *world, uint32_t body, bool is_serial)
     sn_body *mover = &world->bodies.items[body];
     sweeping self = {world, body, mover, sweep_of(mover), 0, 1, SN_NONE, is_serial};
     if (may_slide(world, body))
-        return slide_jointed(&self, mover);
+        return slide_jointed(&self, mover, SN_NONE);
     if (!sn_visit_along_trail(world, mover, SN_PROXY_STATIC, try_sweep, &self))
         return false;
     if (self.fraction < 1)
@@ -176,7 +179,16 @@ static void sweep_knocked(sweeping *self, sn_body *mover)
     sn_shift_body(mover, sn_vec3_sub(sn_vec3_add(other->center, offset), mover->center));
 }
 
-// Likewise, but of two bullets neither takes the other along.
+// Puts the mover where it was at the impact, as seen from the other body.
+static void carry_from_impact(const sweeping *self, sn_body *mover, sn_transform other_met)
+{
+    sn_transform met = sn_sweep_transform(&self->sweep, self->fraction);
+    sn_transform carried = sn_transform_mul(sn_pose_of(&self->world->bodies.items[self->other]),
+                                            sn_transform_relative(other_met, met));
+    put_at(mover, (sn_transform){carried.position, sn_quat_normalize(carried.rotation)});
+}
+
+// As for a knocked body, but of two bullets neither takes the other along.
 static void sweep_bullet(sweeping *self, sn_body *mover)
 {
     const sn_world *world = self->world;
@@ -191,12 +203,10 @@ static void sweep_bullet(sweeping *self, sn_body *mover)
         return;
     sn_body *other = &world->bodies.items[self->other];
     sn_sweep other_sweep = sweep_of(other);
-    sn_transform met = sn_sweep_transform(&self->sweep, self->fraction),
-                 other_met = sn_sweep_transform(&other_sweep, self->fraction);
+    sn_transform other_met = sn_sweep_transform(&other_sweep, self->fraction);
     if (other->bullet && other->type == SN_BODY_DYNAMIC && sn_is_awake(world, self->other))
         put_at(other, other_met);
-    sn_transform carried = sn_transform_mul(sn_pose_of(other), sn_transform_relative(other_met, met));
-    put_at(mover, (sn_transform){carried.position, sn_quat_normalize(carried.rotation)});
+    carry_from_impact(self, mover, other_met);
 }
 
 void sn_sweep_among_movers(sn_world *world, uint32_t body)
@@ -213,4 +223,39 @@ void sn_sweep_among_movers(sn_world *world, uint32_t body)
     world->marks.items[body].odometer += sn_odometer_units(sn_vec3_distance(planned, mover->center));
     sn_disturb_pairs(world, body, false);
     sn_refit_body(world, self.other);
+}
+
+// Where a point would be if it had gone along with the body in the last step.
+static sn_vec3 carried_by(const sn_body *body, sn_vec3 point)
+{
+    return sn_transform_point(sn_pose_of(body), sn_transform_unpoint(body->previous, point));
+}
+
+bool sn_hits_kinematic(const sn_world *world, uint32_t body, uint32_t kinematic)
+{
+    const sn_body *mover = &world->bodies.items[body], *other = &world->bodies.items[kinematic];
+    sn_vec3 normal;
+    if (may_slide(world, body))
+        return entry_of(other, carried_by(other, sn_previous_center(mover)), mover->center, &normal) < 1;
+    sn_sweep sweep = sweep_of(mover), other_sweep = sweep_of(other);
+    sn_impact impact;
+    return sn_shape_time_of_impact(mover->shape, &sweep, other->shape, &other_sweep, 1, &impact);
+}
+
+bool sn_stop_at_kinematic(const sn_world *world, uint32_t body, uint32_t kinematic)
+{
+    sn_body *mover = &world->bodies.items[body];
+    const sn_body *other = &world->bodies.items[kinematic];
+    sweeping self = {world, body, mover, sweep_of(mover), 0, 1, SN_NONE, true};
+    if (may_slide(world, body)) {
+        self.sweep.center_start = carried_by(other, self.sweep.center_start);
+        slide_jointed(&self, mover, kinematic);
+        return self.other != SN_NONE;
+    }
+    try_sweep(&self, kinematic);
+    if (self.other == SN_NONE)
+        return false;
+    sn_sweep other_sweep = sweep_of(other);
+    carry_from_impact(&self, mover, sn_sweep_transform(&other_sweep, self.fraction));
+    return true;
 }

@@ -15,6 +15,8 @@ typedef struct motion {
     const sn_step *step;
     uint8_t *chores; // by place in the awake list
     sn_aabb *boxes;
+    uint32_t *strays;
+    int stray_count;
 } motion;
 
 static void take_pose(sn_body *body, const sn_solver_body *solved)
@@ -68,8 +70,8 @@ static bool is_knocked(const sn_step *step, const sn_body *body, sn_vec3 shift)
            (body->restitution > 0 || sn_vec3_length_squared(leaving) > sn_vec3_length_squared(planned));
 }
 
-// Whether it has gone a good part of its own width. A plank that slides is thin only across its way.
-static bool is_fast(const sn_body *body, sn_vec3 shift, float turn)
+// A plank that slides is thin only across its way.
+inline bool sn_is_fast(const sn_body *body, sn_vec3 shift, float turn)
 {
     if (sn_vec3_length(shift) + turn <= 0.5f * body->min_extent)
         return false;
@@ -109,7 +111,7 @@ static chore move_body(const sn_step *step, int place, sn_aabb *fat)
     if (travel < 0.1f * body->min_extent && !body->bullet)
         return finish(world, index, fat);
     if (body->bullet || is_knocked(step, body, solved->shift) ||
-        (is_fast(body, solved->shift, sn_sweep_of_turn(body, solved->spin)) &&
+        (sn_is_fast(body, solved->shift, sn_sweep_of_turn(body, solved->spin)) &&
          !sn_sweep_body(world, index, false)))
         return SERIAL_SWEEP;
     return finish(world, index, fat);
@@ -152,19 +154,30 @@ static void sweep_in_turn(sn_step *step, uint32_t index)
     sn_sweep_body(step->world, index, true);
 }
 
+static void give_new_box(motion *self, int place)
+{
+    sn_world *world = self->step->world;
+    uint32_t index = self->step->bodies[place];
+    sn_vec3 center = world->bodies.items[index].center;
+    if (!sn_aabb_contains(sn_broad_phase_boxes(world->broad_phase)[index], (sn_aabb){center, center}))
+        self->strays[self->stray_count++] = index;
+    sn_move_proxy(world, index, self->boxes[place]);
+}
+
 void sn_move_bodies(sn_step *step)
 {
     sn_world *world = step->world;
     int count = world->awake.count;
     motion self = {step, SN_SCRATCH_NEW(world->context->scratch, uint8_t, count),
-                   SN_SCRATCH_NEW(world->context->scratch, sn_aabb, count)};
+                   SN_SCRATCH_NEW(world->context->scratch, sn_aabb, count),
+                   SN_SCRATCH_NEW(world->context->scratch, uint32_t, count)};
     sn_jobs_for(world->context->jobs, count, GRAIN, move_range, &self);
 
     step->bullets = SN_SCRATCH_NEW(world->context->scratch, uint32_t, count);
     bool is_any_left = false;
     for (int place = 0; place < count; place++) {
         if (self.chores[place] == NEW_BOX)
-            sn_move_proxy(world, step->bodies[place], self.boxes[place]);
+            give_new_box(&self, place);
         is_any_left |= self.chores[place] > NEW_BOX;
     }
     for (int place = 0; place < count && is_any_left; place++) {
@@ -173,10 +186,11 @@ void sn_move_bodies(sn_step *step)
             sweep_in_turn(step, body);
             self.chores[place] = (uint8_t)finish(world, body, &self.boxes[place]);
             if (self.chores[place] == NEW_BOX)
-                sn_move_proxy(world, body, self.boxes[place]);
+                give_new_box(&self, place);
         }
         if (self.chores[place] == LOST)
             lose(world, body);
     }
+    sn_sweep_against_kinematics(step, self.strays, self.stray_count);
     sn_hold_above_surfaces(step);
 }

@@ -64,7 +64,7 @@ typedef struct sn_body_mark {
     uint32_t odometer_ahead; // what it will read after the next step
     int32_t awake_index;     // its place in the awake list, and so in the solver; -1 if it has none
     uint16_t moved_at;       // the search that follows the last change of its fattened box
-    bool is_dynamic : 1;
+    bool is_dynamic : 1, is_kinematic : 1;
     bool is_refreshed : 1; // the next search will report pairs that it has already
     bool may_be_embedded : 1, was_embedded : 1, is_snagged : 1; // see overlaps.c
     int8_t refinement; // of its island, in the last step that had contacts; or SN_UNWEIGHED

@@ -62,6 +62,7 @@ void sn_world_step(sn_world *world, float dt, sn_step_profile *profile)
     times.broad_phase_ms = lap(&clock);
     sn_update_manifolds(&step);
     sn_list_constraints(&step);
+    sn_find_swerves(&step);
     times.narrow_phase_ms = lap(&clock);
     sn_hide_overlaps(&step);
     sn_note_approaches(&step);

@@ -73,6 +73,11 @@ typedef struct sn_constraint_list {
     int count;
 } sn_constraint_list;
 
+// A dynamic body and a kinematic one whose fattened boxes overlap.
+typedef struct sn_encounter {
+    uint32_t body, kinematic;
+} sn_encounter;
+
 // What the stages of one step hand on, in scratch memory.
 typedef struct sn_step {
     sn_world *world;
@@ -84,13 +89,16 @@ typedef struct sn_step {
     // any number of those can be solved at once.
     uint32_t *bodies;
     int body_count;
-    int awake_count; // of those, the ones that are no copies; a refined tier has fewer than the world
+    int awake_count;  // of those, the ones that are no copies; a refined tier has fewer than the world
+    sn_vec3 *swerves; // by body, or NULL: the acceleration of a copy. See sn_find_swerves
     // By awake body, if there are joints: whether it has one or is in a machine, and the sum of each iterated
     // joint's last force times its lever, in N m.
     bool *is_jointed;
     float *strains;
     uint32_t *watched_links;
     int watched_count;
+    sn_encounter *encounters;
+    int encounter_count;
     uint32_t *bullets; // that have moved
     int bullet_count;
     struct sn_approach *approaches;
@@ -277,6 +285,8 @@ bool sn_ask_filter(const sn_world *world, uint32_t a, uint32_t b, sn_vec3 toward
 
 // motion.c
 void sn_move_bodies(sn_step *step);
+// Whether a shift and a turn, both in metres, take it a good part of its own width.
+bool sn_is_fast(const sn_body *body, sn_vec3 shift, float turn);
 
 // continuous.c
 // Takes a fast body back to its first impact with a static one. Unless `is_serial`, it returns false, and
@@ -284,6 +294,17 @@ void sn_move_bodies(sn_step *step);
 bool sn_sweep_body(const sn_world *world, uint32_t body, bool is_serial);
 // Leaves a bullet, or a body that was knocked off its course, touching the first moving body that it met.
 void sn_sweep_among_movers(sn_world *world, uint32_t body);
+// Whether the body ran into the kinematic one, or was overtaken by it. The contact filter is not asked.
+bool sn_hits_kinematic(const sn_world *world, uint32_t body, uint32_t kinematic);
+// If so, it goes along with the kinematic one from the impact on. Returns whether it was moved.
+bool sn_stop_at_kinematic(const sn_world *world, uint32_t body, uint32_t kinematic);
+
+// kinematics.c
+// A contact's levers are fixed for the step, so friction would take the rider of a turning body along the
+// tangent. The contact's copy of that body is therefore accelerated along the surface, to follow the arc.
+void sn_find_swerves(sn_step *step);
+// Once all bodies have moved. The strays are those that have left the boxes by which their pairs were found.
+void sn_sweep_against_kinematics(const sn_step *step, const uint32_t *strays, int stray_count);
 
 // trails.c
 // Where a body's centre was at a fraction of the last step.

@@ -190,6 +190,22 @@ INLINE void load_lanes(const sn_solver *solver, int first, sn_body_block *block,
     load_tumbling(sn_mask_and(from.turns_freely, is_uneven), axes, moments, block, lane);
 }
 
+// Each substep then has the velocity of its middle.
+static void load_swerves(const sn_solver *solver, int first, int last)
+{
+    const sn_step *step = solver->step;
+    for (int place = first; place < last; place++) {
+        if (sn_vec3_equal(step->swerves[place], SN_VEC3_ZERO))
+            continue;
+        sn_body_block *block = &solver->body_blocks[place / SN_LANES];
+        sn_vec3 kick = sn_vec3_scale(step->swerves[place], solver->h),
+                *velocity = &step->solved[place].velocity;
+        *velocity = sn_vec3_add_scaled(*velocity, kick, -0.5f);
+        set_lane(block->kick, place % SN_LANES, kick);
+        set_lane(block->free_velocity, place % SN_LANES, *velocity);
+    }
+}
+
 void SN_WIDE_NAME(sn_load_body_blocks)(const sn_solver *solver, int begin, int end)
 {
     const sn_step *step = solver->step;
@@ -202,4 +218,6 @@ void SN_WIDE_NAME(sn_load_body_blocks)(const sn_solver *solver, int begin, int e
         EACH_LANE (lane)
             load_lanes(solver, i * SN_LANES + lane, &solver->body_blocks[i], lane);
     }
+    if (step->swerves)
+        load_swerves(solver, begin * SN_LANES, last);
 }

@@ -189,6 +189,7 @@ static bool deal_bodies(tiers *self)
             continue;
         step->body_count = step->awake_count = 0;
         step->bodies = SN_SCRATCH_NEW(scratch, uint32_t, counts[tier]);
+        step->swerves = whole->swerves ? SN_SCRATCH_NEW(scratch, sn_vec3, counts[tier]) : NULL;
         self->members[tier] = SN_SCRATCH_NEW(scratch, int32_t, counts[tier]);
         step->islands = islands[tier] = SN_SCRATCH_NEW(scratch, int32_t, counts[tier]);
     }
@@ -203,6 +204,8 @@ static bool deal_bodies(tiers *self)
         islands[tier][step->body_count] = self->places[whole->islands[i]];
         step->refinement = level_of(self, i);
         step->awake_count += i < whole->awake_count;
+        if (whole->swerves)
+            step->swerves[step->body_count] = whole->swerves[i];
         step->bodies[step->body_count++] = whole->bodies[i];
     }
     return keeps_numbering;

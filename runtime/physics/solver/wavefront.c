@@ -118,6 +118,7 @@ static void open_window(wavefront *self)
                              .awake_count = size,
                              .is_jointed = SN_SCRATCH_NEW(scratch, bool, size),
                              .strains = SN_SCRATCH_NEW(scratch, float, size),
+                             .swerves = self->whole->swerves ? SN_SCRATCH_NEW(scratch, sn_vec3, size) : NULL,
                              .solved = SN_SCRATCH_NEW(scratch, sn_solver_body, size)};
     self->solver.step = &self->window;
     self->solver.body_blocks = SN_SCRATCH_NEW(scratch, sn_body_block, size / SN_LANES);
@@ -192,6 +193,8 @@ static void load_slab(const wavefront *self, int slab, int begin, int end)
         window->is_jointed[place] =
             whole->is_jointed && member < whole->awake_count && whole->is_jointed[member];
         window->strains[place] = window->is_jointed[place] ? whole->strains[member] : 0;
+        if (whole->swerves)
+            window->swerves[place] = whole->swerves[member];
     }
     SN_WIDE_PICK(whole->context->simd, sn_load_body_blocks)(&self->solver, begin, end);
     for (int place = begin * SN_LANES; place < end * SN_LANES; place++)
