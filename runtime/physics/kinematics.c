@@ -7,6 +7,19 @@
 #include "physics/world.h"
 
 enum { GRAIN = 64 };
+enum { MAX_ROUNDS = 3 }; // for the faces of a corner
+
+// Along the normal it depends on the curve of the ground, unless the rider moves as one with it.
+static sn_vec3 swerve_under(const sn_body *rider, const sn_body *ground, sn_vec3 normal)
+{
+    sn_vec3 spin = ground->angular_velocity, velocity = sn_vec3_sub(rider->velocity, ground->velocity);
+    sn_vec3 carried = sn_vec3_cross(spin, sn_vec3_sub(rider->center, ground->center)),
+            swerve = sn_vec3_cross(spin, velocity);
+    float slip =
+        sn_vec3_distance_squared(rider->angular_velocity, spin) / (sn_vec3_length_squared(spin) + 1e-12f) +
+        sn_vec3_distance_squared(velocity, carried) / (sn_vec3_length_squared(carried) + 1e-12f);
+    return sn_vec3_add_scaled(swerve, normal, -sn_minf(slip, 1) * sn_vec3_dot(swerve, normal));
+}
 
 void sn_find_swerves(sn_step *step)
 {
@@ -20,15 +33,13 @@ void sn_find_swerves(sn_step *step)
         const sn_body *ground = &world->bodies.items[step->bodies[copy]],
                       *rider = &world->bodies.items[step->bodies[sn_mini(at->a, at->b)]];
         const sn_patch *patch = &world->patches.items[at->item];
-        // What bore no load is no rider yet.
-        if (patch->impulses[0] + patch->impulses[1] + patch->impulses[2] + patch->impulses[3] == 0 ||
+        // A forecast has the levers of its impact already.
+        if (sn_patch_separation(patch) > SN_TOUCH_DISTANCE || patch->source.time > 0 ||
             sn_vec3_equal(ground->angular_velocity, SN_VEC3_ZERO))
             continue;
         if (!step->swerves)
             step->swerves = SN_SCRATCH_NEW_ZEROED(world->context->scratch, sn_vec3, step->body_count);
-        step->swerves[copy] = sn_vec3_reject(
-            sn_vec3_cross(ground->angular_velocity, sn_vec3_sub(rider->velocity, ground->velocity)),
-            patch->normal);
+        step->swerves[copy] = swerve_under(rider, ground, patch->normal);
     }
 }
 
@@ -98,6 +109,23 @@ static void screen_encounters(void *data, int begin, int end, int worker)
     }
 }
 
+// Being stopped by one, or lifted out of it, may have put the body through another.
+static void stop_at_others(const sn_world *world, uint32_t index, uint32_t last)
+{
+    bool is_moved = true;
+    for (int round = 0; is_moved && round < MAX_ROUNDS; round++) {
+        is_moved = false;
+        SN_FOR_EACH (end, &world->pair_graph, index) {
+            uint32_t other = sn_graph_other(&world->pair_graph, end);
+            if (other != last && world->marks.items[other].is_kinematic &&
+                sn_stop_at_kinematic(world, index, other)) {
+                last = other;
+                is_moved = true;
+            }
+        }
+    }
+}
+
 // The level has the last word, so what is crushed against it lets the kinematic body through.
 static void stop(sn_world *world, uint32_t index, uint32_t kinematic)
 {
@@ -105,6 +133,7 @@ static void stop(sn_world *world, uint32_t index, uint32_t kinematic)
     sn_transform planned = sn_pose_of(body);
     if (!sn_stop_at_kinematic(world, index, kinematic))
         return;
+    stop_at_others(world, index, kinematic);
     sn_sweep_body(world, index, true);
     sn_vec3 turn = sn_quat_to_rotation_vector(sn_quat_mul(body->rotation, sn_quat_inverse(planned.rotation)));
     world->marks.items[index].odometer +=
@@ -112,6 +141,15 @@ static void stop(sn_world *world, uint32_t index, uint32_t kinematic)
                           sn_vec3_length(turn) * body->turn_reach);
     sn_disturb_pairs(world, index, false);
     sn_refit_body(world, index);
+}
+
+void sn_sweep_lifted_body(sn_world *world, uint32_t body)
+{
+    SN_FOR_EACH (end, &world->pair_graph, body) {
+        uint32_t other = sn_graph_other(&world->pair_graph, end);
+        if (world->marks.items[other].is_kinematic)
+            stop(world, body, other);
+    }
 }
 
 typedef struct stray {

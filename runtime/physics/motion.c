@@ -71,7 +71,7 @@ static bool is_knocked(const sn_step *step, const sn_body *body, sn_vec3 shift)
 }
 
 // A plank that slides is thin only across its way.
-inline bool sn_is_fast(const sn_body *body, sn_vec3 shift, float turn)
+bool sn_is_fast(const sn_body *body, sn_vec3 shift, float turn)
 {
     if (sn_vec3_length(shift) + turn <= 0.5f * body->min_extent)
         return false;

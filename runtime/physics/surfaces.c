@@ -1,5 +1,6 @@
 // A triangle has no inside: it lets go of a part whose centre has passed it. Contacts are soft, so a heavy
 // load could press a light body that far. The centre is therefore kept in front, whatever the load.
+// It is kept out of kinematic solids too, whose blows can drive it deeper in each step.
 #include "collision/part_pairs.h"
 #include "core/jobs.h"
 #include "core/scratch.h"
@@ -43,9 +44,27 @@ static bool try_triangle(void *user, uint32_t triangle)
     return true;
 }
 
+static void find_entry(crossing *self)
+{
+    sn_vec3 way = sn_vec3_sub(self->to, self->from);
+    sn_ray ray = {self->from, sn_vec3_normalize_or(way, SN_VEC3_Y), sn_vec3_length(way)};
+    sn_shape_hit hit;
+    if (ray.length == 0 || !sn_shape_raycast(self->surface, SN_TRANSFORM_IDENTITY, ray, &hit))
+        return;
+    float depth = sn_vec3_dot(sn_vec3_sub(hit.point, self->to), hit.normal);
+    if (depth > 1e-6f) {
+        self->first = hit.distance / ray.length;
+        self->lift = sn_vec3_scale(hit.normal, depth);
+    }
+}
+
 static void find_crossing(crossing *self)
 {
     self->first = 1;
+    if (sn_shape_is_solid(self->surface)) {
+        find_entry(self);
+        return;
+    }
     sn_aabb box = sn_aabb_grow(sn_aabb_include((sn_aabb){self->from, self->from}, self->to), 1e-4f);
     sn_shape_query_parts(self->surface, box, try_triangle, self);
 }
@@ -96,23 +115,38 @@ static bool is_deep(const sn_body *body, const sn_patch *patch)
     return sn_patch_separation(patch) < -DEEP * body->min_extent;
 }
 
+// Whether it has sunk into the level, which a kinematic solid must not press it through.
+static bool is_crushed(const sn_world *world, uint32_t index)
+{
+    SN_FOR_EACH (end, &world->pair_graph, index)
+        if (world->bodies.items[sn_graph_other(&world->pair_graph, end)].type == SN_BODY_STATIC &&
+            sn_pair_separation(world, sn_pair_at_link(world, end / 2)) <
+                -DEEP * world->bodies.items[index].min_extent)
+            return true;
+    return false;
+}
+
 static void hold_body(sn_world *world, uint32_t index)
 {
     sn_body *body = &world->bodies.items[index];
     float moved = 0;
     SN_FOR_EACH (end, &world->pair_graph, index) {
         const sn_pair *pair = sn_pair_at_link(world, end / 2);
-        const sn_body *surface = &world->bodies.items[pair->b];
-        if (sn_shape_is_solid(surface->shape) || (pair->flags & SN_PAIR_PASSING))
+        const sn_body *surface = &world->bodies.items[pair->a + pair->b - index];
+        if ((pair->flags & SN_PAIR_PASSING) ||
+            (sn_shape_is_solid(surface->shape) &&
+             (surface->type != SN_BODY_KINEMATIC || is_crushed(world, index))))
             continue;
         for (uint32_t at = pair->patch; at != SN_NONE; at = world->patches.items[at].next)
             if (is_deep(body, &world->patches.items[at]))
-                moved += hold_above(body, surface, world->patches.items[at].normal);
+                moved += hold_above(
+                    body, surface, sn_vec3_scale(world->patches.items[at].normal, pair->a == index ? 1 : -1));
     }
     if (moved > 0) {
         world->marks.items[index].odometer += sn_odometer_units(moved);
         sn_disturb_pairs(world, index, false);
         sn_refit_body(world, index);
+        sn_sweep_lifted_body(world, index);
     }
 }
 
@@ -121,10 +155,12 @@ typedef struct sounding {
     bool *is_deep; // by contact
 } sounding;
 
-// A surface is the second of its pair, and is never dynamic.
-static bool may_be_on_surface(const sn_step *step, const sn_constraint *contact)
+// The place of the dynamic body, if the other is ground; else -1.
+static int32_t grounded_body(const sn_step *step, const sn_constraint *contact)
 {
-    return contact->a >= 0 && (contact->b < 0 || contact->b >= step->awake_count);
+    bool is_a_dynamic = (uint32_t)contact->a < (uint32_t)step->awake_count,
+         is_b_dynamic = (uint32_t)contact->b < (uint32_t)step->awake_count;
+    return is_a_dynamic == is_b_dynamic ? -1 : is_a_dynamic ? contact->a : contact->b;
 }
 
 static void sound_contacts(void *data, int begin, int end, int worker)
@@ -135,12 +171,14 @@ static void sound_contacts(void *data, int begin, int end, int worker)
     const sn_world *world = step->world;
     for (int i = begin; i < end; i++) {
         const sn_constraint *at = &step->contacts.items[i];
-        if (i + AHEAD < end && may_be_on_surface(step, at + AHEAD)) {
+        int32_t place = grounded_body(step, at),
+                ahead = i + AHEAD < end ? grounded_body(step, at + AHEAD) : -1;
+        if (ahead >= 0) {
             __builtin_prefetch(&world->patches.items[at[AHEAD].item].points[0].separation);
-            __builtin_prefetch(&world->bodies.items[step->bodies[at[AHEAD].a]].min_extent);
+            __builtin_prefetch(&world->bodies.items[step->bodies[ahead]].min_extent);
         }
-        self->is_deep[i] = may_be_on_surface(step, at) && is_deep(&world->bodies.items[step->bodies[at->a]],
-                                                                  &world->patches.items[at->item]);
+        self->is_deep[i] =
+            place >= 0 && is_deep(&world->bodies.items[step->bodies[place]], &world->patches.items[at->item]);
     }
 }
 
@@ -151,5 +189,5 @@ void sn_hold_above_surfaces(const sn_step *step)
     sn_jobs_for(context->jobs, step->contacts.count, GRAIN, sound_contacts, &self);
     for (int i = 0; i < step->contacts.count; i++)
         if (self.is_deep[i])
-            hold_body(step->world, step->bodies[step->contacts.items[i].a]);
+            hold_body(step->world, step->bodies[grounded_body(step, &step->contacts.items[i])]);
 }

@@ -301,10 +301,12 @@ bool sn_stop_at_kinematic(const sn_world *world, uint32_t body, uint32_t kinemat
 
 // kinematics.c
 // A contact's levers are fixed for the step, so friction would take the rider of a turning body along the
-// tangent. The contact's copy of that body is therefore accelerated along the surface, to follow the arc.
+// tangent. The contact's copy of that body is therefore accelerated, to follow the arc.
 void sn_find_swerves(sn_step *step);
 // Once all bodies have moved. The strays are those that have left the boxes by which their pairs were found.
 void sn_sweep_against_kinematics(const sn_step *step, const uint32_t *strays, int stray_count);
+// Against the kinematic bodies that it has pairs with, after it was moved once more.
+void sn_sweep_lifted_body(sn_world *world, uint32_t body);
 
 // trails.c
 // Where a body's centre was at a fraction of the last step.
@@ -319,7 +321,7 @@ bool sn_visit_along_trail(const sn_world *world, const sn_body *body, sn_proxy_k
                           sn_proxy_visitor *visit, void *user);
 
 // surfaces.c
-// Lifts each body whose centre has been pressed through a triangle back in front of it.
+// Lifts each body whose centre has been pressed through a triangle, or into a kinematic solid, back out.
 void sn_hold_above_surfaces(const sn_step *step);
 // The share of the way at which a point passes the front of a triangle, or 1. All is in the surface's frame.
 float sn_cross_surface(const sn_shape *surface, sn_vec3 from, sn_vec3 to, sn_vec3 *normal);

@@ -15,7 +15,7 @@ local function walls(half)
   local parts = {}
   for_faces(function(axis, sign)
     local size, place = { 2.4 * half, 2.4 * half, 2.4 * half }, { 0, 0, 0 }
-    size[axis], place[axis] = 0.2 * half, 1.1 * half * sign
+    size[axis], place[axis] = 0.02 * half, 1.01 * half * sign
     parts[#parts + 1] = { shape = physics.box(table.unpack(size)), position = vec3(table.unpack(place)) }
   end)
   return parts
@@ -83,14 +83,15 @@ for _, cup in ipairs(CUPS) do
       math.randomseed(seed)
       local pieces = cup[2](0.06)
       local shell, dice = build(pieces), fill(0.016, restitution)
-      local rates, axis = { between(15, 25), between(22, 30), between(10, 16) }, vec3(between(-1, 1), 0.3, 1):normalized()
+      local rates = { between(15, 25), between(22, 30), between(10, 16) }
+      local axis = vec3(between(-1, 1), 0.3, 1):normalized()
       for tick = 1, 240 do
         local time = tick / 60
         local position = vec3(0.08 * math.sin(rates[1] * time), 0.12 * math.sin(rates[2] * time), 0)
         local rotation = quat.axis_angle(axis, 0.7 * math.sin(rates[3] * time))
         for i, body in ipairs(shell) do body:move_to(position + rotation * pieces[i].position, rotation) end
         t:step()
-        s.at_most(t, farthest(dice, position, rotation), 0.066, "tick " .. tick)
+        s.at_most(t, farthest(dice, position, rotation), 0.0606, "tick " .. tick)
       end
     end)
   end
@@ -101,7 +102,7 @@ for _, cup in ipairs(CUPS) do
     t:step(40)
     local bodies = fill(0.03, 0.9)
     for i = 1, 7 do bodies[i].velocity = vec3(between(-30, 30), between(-30, 30), between(-30, 30)) end
-    s.at_most(t, s.peak(t, 90, function() return farthest(bodies, vec3(), quat()) end), 0.275)
+    s.at_most(t, s.peak(t, 90, function() return farthest(bodies, vec3(), quat()) end), 0.2525)
   end)
 end
 
@@ -155,4 +156,14 @@ sinew.test("a ball that rolls on a turntable keeps to its circle", function(t)
   t:step(377)
   t:near(ball.velocity, { speed, 0, 0 }, 0.005)
   t:near(ball.position, { 0, 0.25, 0 }, 0.01)
+end)
+
+sinew.test("a crate that a centrifuge holds to its wall does not sink in", function(t)
+  s.no_gravity()
+  local drum = build(CUPS[2][2](1))[1]
+  drum.angular_velocity = { 0, 0, 5 }
+  local crate = physics.body{ shape = physics.box(0.2, 0.2, 0.2), position = { 0.9, 0, 0 }, velocity = { 0, 4.5, 0 },
+    angular_velocity = { 0, 0, 5 } }
+  t:step(120)
+  t:near(drum:to_local(crate.position).x, 0.9, 0.001)
 end)
