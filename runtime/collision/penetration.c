@@ -13,6 +13,7 @@ typedef struct overlap_survey {
     sn_separation deepest;
     int direction_count, point_count;
     sn_vec3 directions[MAX_DIRECTIONS];
+    sn_vec3 together; // each part's own way out, as far as the others have not gone that way
     sn_manifold_point points[MAX_POINTS];
 } overlap_survey;
 
@@ -34,9 +35,14 @@ static bool survey_part(void *user, const sn_part_pair *pair)
     found.normal = sn_vec3_negate(sn_place_vector(&pair->frame, found.normal));
     if (self->overlaps++ == 0 || found.distance < self->deepest.distance)
         self->deepest = found;
-    if (pair->surface)
-        add_direction(self, sn_place_vector(&pair->frame, sn_triangle_normal(pair->convex.b->corners)));
+    sn_vec3 face = pair->surface ? sn_place_vector(&pair->frame, sn_triangle_normal(pair->convex.b->corners))
+                                 : found.normal;
+    add_direction(self, face);
     add_direction(self, found.normal);
+    // The way off a triangle's edge may only lead on to the next.
+    float left = -found.distance - sn_vec3_dot(self->together, found.normal);
+    if (left > 0 && fabsf(sn_vec3_dot(face, found.normal)) > SN_FACING)
+        self->together = sn_vec3_add_scaled(self->together, found.normal, left);
 
     sn_manifold manifold;
     sn_collide_general(&pair->convex, 0, &manifold);
@@ -117,7 +123,9 @@ static escape leave_bounds(const sn_part_search *search, sn_vec3 direction)
 static escape search_ways_out(sn_part_search search, overlap_survey *survey)
 {
     bool is_vast = survey->overlaps > MOST_SEARCHED_OVERLAPS;
-    survey->direction_count = sn_mini(survey->direction_count, MAX_DIRECTIONS - 12);
+    survey->direction_count = sn_mini(survey->direction_count, MAX_DIRECTIONS - 13);
+    // In a corner, the way out of each wall runs along another.
+    add_direction(survey, sn_vec3_normalize_or(survey->together, survey->deepest.normal));
     for (int i = 0; i < 6; i++) {
         sn_vec3 axis = sn_axis_vector(i / 2, i % 2 ? -1 : 1);
         add_direction(survey, sn_quat_rotate(search.transform_a.rotation, axis));

@@ -25,10 +25,10 @@ typedef struct sn_overlap {
     float hidden[SN_MANIFOLD_MAX_POINTS];
 } sn_overlap;
 
-typedef struct sn_parting {
+typedef struct sn_push_out {
     sn_vec3 shift, inverse_mass;
     bool is_embedded;
-} sn_parting;
+} sn_push_out;
 
 void sn_suspect_overlap(sn_world *world, uint32_t body)
 {
@@ -92,14 +92,14 @@ static bool mark_if_embedded(sn_step *step, uint32_t body)
     SN_FOR_EACH (end, &world->pair_graph, body) {
         if (!is_deep(world, sn_pair_at_link(world, end / 2)))
             continue;
-        if (!step->partings)
-            step->partings =
-                SN_SCRATCH_NEW_ZEROED(world->context->scratch, sn_parting, world->awake.count + 1) + 1;
+        if (!step->push_outs)
+            step->push_outs =
+                SN_SCRATCH_NEW_ZEROED(world->context->scratch, sn_push_out, world->awake.count + 1) + 1;
         int32_t other = place_if_loose(world, sn_graph_other(&world->pair_graph, end));
-        step->partings[place].is_embedded = true;
-        step->partings[other].is_embedded = other >= 0;
+        step->push_outs[place].is_embedded = true;
+        step->push_outs[other].is_embedded = other >= 0;
     }
-    return step->partings && step->partings[place].is_embedded;
+    return step->push_outs && step->push_outs[place].is_embedded;
 }
 
 static void check_suspects(sn_step *step)
@@ -160,7 +160,7 @@ static sn_vec3 way_out(const sn_world *world, const sn_pair *pair)
 static void list_overlaps(sn_step *step, const sn_pair *pair, int32_t a, int32_t b)
 {
     const sn_world *world = step->world;
-    sn_vec3 lightness = sn_vec3_add(step->partings[a].inverse_mass, step->partings[b].inverse_mass);
+    sn_vec3 lightness = sn_vec3_add(step->push_outs[a].inverse_mass, step->push_outs[b].inverse_mass);
     sn_vec3 way = a >= 0 && b >= 0 ? way_out(world, pair) : SN_VEC3_ZERO;
     bool has_way = !sn_vec3_equal(way, SN_VEC3_ZERO);
     float most = SN_MAX_PUSH_SPEED * step->dt, slop = SLOP * deep_for(world, pair);
@@ -185,36 +185,36 @@ static void list_overlaps(sn_step *step, const sn_pair *pair, int32_t a, int32_t
     }
 }
 
-static float parted(const sn_parting *partings, const sn_overlap *self)
+static float parted(const sn_push_out *push_outs, const sn_overlap *self)
 {
-    return sn_vec3_dot(sn_vec3_sub(partings[self->b].shift, partings[self->a].shift), self->normal);
+    return sn_vec3_dot(sn_vec3_sub(push_outs[self->b].shift, push_outs[self->a].shift), self->normal);
 }
 
-static void push_apart(sn_parting *partings, const sn_overlap *self, float push)
+static void push_apart(sn_push_out *push_outs, const sn_overlap *self, float push)
 {
-    sn_parting *a = &partings[self->a], *b = &partings[self->b];
+    sn_push_out *a = &push_outs[self->a], *b = &push_outs[self->b];
     a->shift = sn_vec3_add_scaled(a->shift, sn_vec3_mul(a->inverse_mass, self->normal), -push);
     b->shift = sn_vec3_add_scaled(b->shift, sn_vec3_mul(b->inverse_mass, self->normal), push);
 }
 
 static void find_shifts(const sn_step *step)
 {
-    sn_parting *partings = step->partings;
+    sn_push_out *push_outs = step->push_outs;
     sn_overlap *end = step->overlaps + step->overlap_count;
     for (int iteration = 0; iteration < ITERATIONS; iteration++) {
         for (sn_overlap *at = step->overlaps; at < end; at++) {
-            float push = sn_maxf((at->push + (at->wish - parted(partings, at)) * at->mass) / (1 + GIVE), 0);
-            push_apart(partings, at, push - at->push);
+            float push = sn_maxf((at->push + (at->wish - parted(push_outs, at)) * at->mass) / (1 + GIVE), 0);
+            push_apart(push_outs, at, push - at->push);
             at->push = push;
         }
     }
     for (int place = 0; place < step->awake_count; place++)
-        partings[place].shift = sn_vec3_clamp_length(partings[place].shift, SN_MAX_PUSH_SPEED * step->dt);
+        push_outs[place].shift = sn_vec3_clamp_length(push_outs[place].shift, SN_MAX_PUSH_SPEED * step->dt);
     // What does not move has the last word, so that no crowd presses a body into the ground.
     for (int iteration = 0; iteration < ITERATIONS; iteration++)
         for (const sn_overlap *at = step->overlaps; at < end; at++)
             if (at->a < 0 || at->b < 0)
-                push_apart(partings, at, sn_maxf(-at->gap - parted(partings, at), 0) * at->mass);
+                push_apart(push_outs, at, sn_maxf(-at->gap - parted(push_outs, at), 0) * at->mass);
 }
 
 void sn_hide_overlaps(sn_step *step)
@@ -222,22 +222,23 @@ void sn_hide_overlaps(sn_step *step)
     const sn_world *world = step->world;
     if (world->may_have_embedded)
         check_suspects(step);
-    if (!step->partings)
+    if (!step->push_outs)
         return;
     for (int place = 0; place < world->awake.count; place++)
-        step->partings[place].inverse_mass = sn_inverse_mass(&world->bodies.items[world->awake.items[place]]);
+        step->push_outs[place].inverse_mass =
+            sn_inverse_mass(&world->bodies.items[world->awake.items[place]]);
     step->overlaps = SN_SCRATCH_NEW(world->context->scratch, sn_overlap, step->contacts.count);
     for (const sn_pair *pair = world->pairs.items; pair < world->pairs.items + world->active_pairs; pair++) {
         if (pair->patch == SN_NONE || (pair->flags & SN_PAIR_PASSING))
             continue;
         int32_t a = place_if_loose(world, pair->a), b = place_if_loose(world, pair->b);
-        if (step->partings[a].is_embedded || step->partings[b].is_embedded)
+        if (step->push_outs[a].is_embedded || step->push_outs[b].is_embedded)
             list_overlaps(step, pair, a, b);
     }
     find_shifts(step);
     for (sn_overlap *at = step->overlaps; at < step->overlaps + step->overlap_count; at++) {
         // The solver must not close the part of a gap that the shifts have used.
-        float used = sn_clampf(-parted(step->partings, at), 0, at->gap);
+        float used = sn_clampf(-parted(step->push_outs, at), 0, at->gap);
         for (int i = 0; i < at->patch->point_count; i++) {
             at->hidden[i] += used;
             at->patch->points[i].separation -= at->hidden[i];
@@ -250,9 +251,9 @@ void sn_part_overlaps(const sn_step *step)
     sn_world *world = step->world;
     for (const sn_overlap *at = step->overlaps; at < step->overlaps + step->overlap_count; at++)
         for (int i = 0; i < at->patch->point_count; i++)
-            at->patch->points[i].separation += at->hidden[i] + parted(step->partings, at);
-    for (int place = 0; step->partings && place < step->awake_count; place++) {
-        const sn_parting *self = &step->partings[place];
+            at->patch->points[i].separation += at->hidden[i] + parted(step->push_outs, at);
+    for (int place = 0; step->push_outs && place < step->awake_count; place++) {
+        const sn_push_out *self = &step->push_outs[place];
         world->marks.items[step->bodies[place]].was_embedded |= self->is_embedded;
         if (!self->is_embedded && sn_vec3_equal(self->shift, SN_VEC3_ZERO))
             continue;

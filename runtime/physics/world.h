@@ -103,7 +103,7 @@ typedef struct sn_step {
     int bullet_count;
     struct sn_approach *approaches;
     int approach_count;
-    struct sn_parting *partings; // by awake body, from index -1; NULL if none is embedded
+    struct sn_push_out *push_outs; // by awake body, from index -1; NULL if none is embedded
     struct sn_overlap *overlaps;
     int overlap_count;
     const int32_t *islands; // see sn_find_islands

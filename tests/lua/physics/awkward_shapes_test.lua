@@ -95,3 +95,13 @@ sinew.test("skittles that spin at 50 radians a second sink under 2 cm into the f
     return depth
   end), 0.02)
 end)
+
+sinew.test("the way out of a mesh's inside corner is the short diagonal", function(t)
+  local room, die = trials.box_mesh(3, 3, 3), physics.box(0.1, 0.1, 0.1)
+  trials.run(t, 20, 1e-4, function()
+    local depths = vec3(trials.between(0.002, 0.02), trials.between(0.002, 0.02), trials.between(0.002, 0.02))
+    local turn = trials.rotation()
+    local found = physics.collide(die, turn * (vec3(1.45, 1.45, 1.45) + depths), turn, room, { 0, 0, 0 }, turn)
+    return (found.normal * found.depth):distance(turn * -depths), tostring(depths)
+  end)
+end)
