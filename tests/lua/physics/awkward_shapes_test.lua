@@ -98,7 +98,8 @@ end)
 
 sinew.test("the way out of a mesh's inside corner is the short diagonal", function(t)
   local room, die = trials.box_mesh(3, 3, 3), physics.box(0.1, 0.1, 0.1)
-  trials.run(t, 20, 1e-4, function()
+  -- Each wall is cleared by up to 0.04 mm, and the shallowest is left at a fifteenth of the speed.
+  trials.run(t, 20, 1e-3, function()
     local depths = vec3(trials.between(0.002, 0.02), trials.between(0.002, 0.02), trials.between(0.002, 0.02))
     local turn = trials.rotation()
     local found = physics.collide(die, turn * (vec3(1.45, 1.45, 1.45) + depths), turn, room, { 0, 0, 0 }, turn)
