@@ -36,6 +36,7 @@ typedef struct sn_grip {
     int nearby_count;
     bool is_by_sole;     // the point is on the ground, where an ankle cannot go
     bool passes_through; // the capsule: the body is strapped on, or was made in the hand
+    bool is_set_aside;   // it passes through the capsule until its holder is up
     sn_merger merger;
 } sn_grip;
 
@@ -200,7 +201,7 @@ static void remove_grip(sn_cast *cast, sn_grip *grip)
     pass_through_nearby(cast, holder, grip, false);
     sn_guard_against(cast, holder, grip->def.body, false); // another grip on it renews that
     SN_UNLIST(&holder->grips, grip);
-    if (grip->passes_through)
+    if (grip->passes_through || grip->is_set_aside)
         SN_ARRAY_PUSH(cast->env.heap, &holder->parting, grip->def.body);
     if (other) {
         SN_UNLIST(&other->grips, grip);
@@ -223,6 +224,27 @@ static bool is_unstoppable(const sn_character *character)
     return (!character->controller || sn_is_rising(character)) && !sn_ragdoll_is_whole(character->ragdoll);
 }
 
+static bool is_in_capsule(const sn_world *world, const sn_character *character, sn_body_id body)
+{
+    return sn_shape_overlap(character->controller->shape.capsule,
+                            sn_body_transform(world, character->controller->body), sn_body_shape(world, body),
+                            sn_body_transform(world, body));
+}
+
+// A get-up sees what its capsule can hit, and what it takes along is neither ground nor scenery.
+static void set_aside_while_down(sn_cast *cast, const sn_character *holder, sn_grip *grip)
+{
+    sn_body_id body = grip->def.body;
+    if (!holder->controller || grip->passes_through || !sn_body_is_alive(cast->env.world, body))
+        return;
+    bool was_aside = grip->is_set_aside;
+    grip->is_set_aside = !sn_is_on_its_feet(holder) || sn_is_rising(holder)
+                             ? sn_is_portable(cast, holder, body)
+                             : was_aside && is_in_capsule(cast->env.world, holder, body);
+    if (grip->is_set_aside || was_aside)
+        sn_set_passing(&cast->env, body, holder->controller->body, grip->is_set_aside);
+}
+
 // Limbs are made anew when a character's model, size or mass changes.
 static void join(sn_cast *cast, sn_grip *grip)
 {
@@ -238,6 +260,7 @@ static void join(sn_cast *cast, sn_grip *grip)
                           clasp->is_strap || is_aloft(holder) || is_aloft(other));
     if (!clasp->is_strap)
         sn_guard_against(cast, holder, grip->def.body, true);
+    set_aside_while_down(cast, holder, grip);
     clasp->break_force = grip->def.break_force;
     clasp->strength = CLOSING_ACCELERATION * holder->def.mass;
     // It cannot stay on its feet while it pulls itself down or sideways with all its strength.
@@ -319,13 +342,6 @@ static sn_vec3 nearest_point(const sn_world *world, sn_body_id limb, sn_body_id 
 static bool is_loose(const sn_world *world, sn_body_id body)
 {
     return sn_body_is_alive(world, body) && sn_body_get_type(world, body) == SN_BODY_DYNAMIC;
-}
-
-static bool is_in_capsule(const sn_world *world, const sn_character *character, sn_body_id body)
-{
-    return sn_shape_overlap(character->controller->shape.capsule,
-                            sn_body_transform(world, character->controller->body), sn_body_shape(world, body),
-                            sn_body_transform(world, body));
 }
 
 sn_grip_id sn_grip_create(sn_cast *cast, const sn_grip_def *def, sn_error *error)

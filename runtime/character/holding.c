@@ -6,8 +6,33 @@
 #include <sinew/physics/inspect.h>
 
 static const float HEAVIEST = 0.7f;              // of its own mass
+static const float PINCH = 0.005f;               // of its height
 static const float HOISTING_TIME = 0.4f;         // seconds, for a person
 static const float AHEAD = 0.19f, ABOVE = 0.14f; // of its height, from the hips to the hands
+
+typedef struct backing_search {
+    const sn_world *world;
+    sn_handle holder;
+    bool is_backed;
+} backing_search;
+
+static void note_backing(void *user, const sn_contact_info *contact)
+{
+    backing_search *search = user;
+    sn_handle owner = sn_owner_character(sn_body_owner(search->world, contact->b)).handle;
+    for (uint32_t i = 0; i < contact->point_count && !sn_handle_equal(owner, search->holder); i++)
+        search->is_backed |= contact->points[i].force > 0;
+}
+
+static bool is_sunk_in(const sn_world *world, sn_body_id limb, sn_body_id body, float depth)
+{
+    sn_contact_plane plane;
+    return sn_body_is_alive(world, limb) &&
+           sn_shape_contact_planes(sn_body_shape(world, limb), sn_body_transform(world, limb),
+                                   sn_body_shape(world, body), sn_body_transform(world, body), 0, &plane,
+                                   1) > 0 &&
+           plane.separation < -depth;
+}
 
 void sn_guard_against(const sn_cast *cast, const sn_character *character, sn_body_id body, bool guards)
 {
@@ -16,10 +41,21 @@ void sn_guard_against(const sn_cast *cast, const sn_character *character, sn_bod
         return;
     // A hitbox pushes with any force, which would kick along what it can hardly move.
     guards &= sn_body_mass(world, body) < HEAVIEST * character->def.mass;
+    // It would also press the body into whatever is behind that, so one that has failed to move it gives way.
+    backing_search search = {world, character->id.handle};
+    if (guards)
+        sn_body_visit_contacts(world, body, note_backing, &search);
     for (int i = 0; i < character->ragdoll->count; i++) {
         sn_body_id limb = character->ragdoll->limbs[i].body;
-        SN_ON_BODY(&cast->env, limb, sn_body_admit(world, limb, body, guards, sn_refusal));
+        bool pinches = search.is_backed && is_sunk_in(world, limb, body, PINCH * character->figure.height);
+        SN_ON_BODY(&cast->env, limb, sn_body_admit(world, limb, body, guards && !pinches, sn_refusal));
     }
+}
+
+bool sn_is_portable(const sn_cast *cast, const sn_character *character, sn_body_id body)
+{
+    sn_links links = sn_find_links(character->ragdoll, &cast->env, &character->figure);
+    return sn_is_linked(&links, body) && !links.is_fixed && links.mass < HEAVIEST * character->def.mass;
 }
 
 // Null if it holds nothing, or the world.

@@ -296,10 +296,12 @@ void sn_read_tethers(const sn_cast *cast, sn_character *character)
 {
     bool was_borne = sn_footing_is_ground(&character->controller->footing);
     sn_tug tug = sn_read_anchors(character->ragdoll, &cast->env);
-    // A get-up that presses a load into the ground is not thrown off it.
-    bool stays_down = was_borne && sn_is_rising(character) && tug.change.y > 0;
+    // A get-up goes where its clip does. Its hitboxes push a load with any force, so the pull of that load
+    // would be its own, and drive it on for ever.
+    if (was_borne && sn_is_rising(character))
+        tug = (sn_tug){0};
     sn_take_pull(&character->tethering->traction, character->controller, &cast->env, &character->figure,
-                 stays_down ? sn_flat(tug.change) : tug.change, tug.shift);
+                 tug.change, tug.shift);
     if (was_borne && sn_footing_is_ground(&character->controller->footing))
         sn_press_trunk(&character->tethering->leaning, tug.change.y, tug.shift.y);
     character->tethering->load_torque = sn_load_torque(character->ragdoll, &cast->env, &character->figure);

@@ -196,11 +196,17 @@ static sn_step wanted_step(const sn_cast *cast, const sn_character *character)
                      character->controller && sn_animator_is_lifting(character->animator)};
 }
 
+// One with balance goes by its legs, so it takes no orders until its get-up has ended.
+static bool is_off_its_feet(const sn_character *character)
+{
+    return character->balance && sn_is_getting_up(character->recovery) && !character->recovery->is_upright;
+}
+
 static void turn_as_ordered(const sn_cast *cast, sn_character *character, const sn_step *step)
 {
     const sn_orders *orders = &character->orders;
     float angle = step->turn;
-    if (orders->facing && !step->holds_yaw) {
+    if (orders->facing && !step->holds_yaw && !is_off_its_feet(character)) {
         float most = orders->turn_rate * cast->env.dt;
         if (sn_is_staggering(character))
             most = sn_minf(most, sn_fastest_turn(&character->balance->stagger, &cast->env) * cast->env.dt);
@@ -227,7 +233,7 @@ static bool move(const sn_cast *cast, sn_character *character, bool may_filter, 
         return true;
     }
     float reach = sn_feet_reach(character->feet, character->figure.scale);
-    if (sn_is_led(character)) // it would only pull itself over
+    if (sn_is_led(character) || is_off_its_feet(character)) // it would only pull itself over, or skate
         travel = sn_vec3_add_scaled(travel, character->orders.velocity, -cast->env.dt);
     if (sn_is_tethered(character))
         travel = sn_travel_by_traction(&character->tethering->traction, character->controller, &cast->env,

@@ -147,15 +147,35 @@ void sn_drive_anchors(sn_ragdoll *ragdoll, const sn_environment *env, float grav
     }
 }
 
+static void add_push(void *user, const sn_contact_info *contact)
+{
+    for (uint32_t i = 0; i < contact->point_count; i++)
+        *(sn_vec3 *)user = sn_vec3_add_scaled(*(sn_vec3 *)user, contact->normal, contact->points[i].force);
+}
+
+// What it holds pushes back on its hitboxes. Were that lost, it could lift itself by a load on its own lap.
+static sn_vec3 force_on_hitboxes(const sn_ragdoll *ragdoll, const sn_environment *env)
+{
+    sn_vec3 force = SN_VEC3_ZERO;
+    for (int i = 0; i < ragdoll->count; i++)
+        if (!sn_limb_is_free(ragdoll, i) && !(ragdoll->anchors >> i & 1))
+            sn_body_visit_contacts(env->world, ragdoll->limbs[i].body, add_push, &force);
+    return force;
+}
+
 sn_tug sn_read_anchors(const sn_ragdoll *ragdoll, const sn_environment *env)
 {
     sn_tug tug = {0};
+    sn_vec3 push = force_on_hitboxes(ragdoll, env);
     uint64_t braced = ragdoll->anchors & ~ragdoll->led;
     for (uint64_t left = braced; left; left &= left - 1) {
         const sn_limb *limb = &ragdoll->limbs[__builtin_ctzll(left)];
         float share = 1 / (float)__builtin_popcountll(braced);
         if (!sn_body_is_awake(env->world, limb->body))
             continue;
+        float gain = share * share * env->dt / sn_body_mass(env->world, limb->body);
+        tug.change = sn_vec3_add_scaled(tug.change, push, gain);
+        tug.shift = sn_vec3_add_scaled(tug.shift, push, 0.5f * gain * env->dt);
         tug.change = sn_vec3_add_scaled(
             tug.change, sn_vec3_sub(sn_body_velocity(env->world, limb->body), limb->velocity), share);
         tug.shift = sn_vec3_add_scaled(
