@@ -21,6 +21,7 @@
 enum { MAX_NEARBY = 8 };
 
 static const float STEADY_SHARE = 0.3f; // of that strength
+static const float ICE_SHARE = 0.08f;   // likewise, on ice, where nothing stops what it starts
 static const float REACH = 0.07f;       // of its height
 static const float PARTING_GAP = 0.04f; // likewise: a ring can be round a wrist without touching it
 static const float FOOT_PLAY = 0.02f;   // likewise: a point that is nearer to the ground is on it
@@ -269,6 +270,8 @@ static void join(sn_cast *cast, sn_grip *grip)
         sn_footing_is_ground(&holder->balance->stagger.footing) &&
         sn_clasp_point(clasp, &cast->env).y < holder->figure.transform.position.y + holder->figure.height;
     clasp->closing_share = may_topple ? STEADY_SHARE : 1;
+    if (may_topple && holder->balance->stagger.ground_friction < SN_ICE)
+        clasp->closing_share = ICE_SHARE;
     // Two who stand against each other can come no nearer, however hard they pull.
     if (may_topple && other && is_standing(other) && holder->balance->stagger.carrying.closeness > 0.5f)
         clasp->strain = 0;

@@ -94,7 +94,9 @@ void sn_bear_load(sn_motor *motors, const sn_senses *senses, const sn_carrying *
 {
     if (carrying->is_holding_off && senses->ground.is_touching)
         sn_hold_off(motors, senses);
-    if (senses->load.is_mounted && senses->ground.is_touching)
+    // On ice, arms that went back to their clips would draw it up against its hold.
+    if ((senses->load.is_mounted && senses->ground.is_touching) ||
+        (sn_holds_on_ice(senses) && carrying->mass == 0))
         sn_keep_at_arms_length(motors, senses);
     if (carrying->mass == 0)
         return;

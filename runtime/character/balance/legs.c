@@ -86,10 +86,16 @@ static void follow_path(sn_motor *motors, const sn_senses *senses, const sn_stri
     sn_transform to = {stride->ankle, stride->rotation};
     if (!stride->is_swinging) {
         sn_vec3 carried = sn_vec3_scale(foot->ground.velocity, dt);
+        if (stride->is_gliding)
+            carried = sn_raised(sn_vec3_scale(sn_flat(senses->velocity), dt), carried.y);
         sn_vec3 hip = sn_transform_point(pelvis, senses->ragdoll->limbs[leg->upper].parent_frame.position);
         from = planted_foot(senses, side, foot->heel_lift);
         to = planted_foot(senses, side, sn_heel_lift(senses, side, sn_vec3_sub(hip, carried)));
         to.position = sn_vec3_add(to.position, carried);
+        if (stride->is_gliding) {
+            from.position = sn_vec3_add(from.position, stride->slide);
+            to.position = sn_vec3_add(to.position, stride->slide);
+        }
         if (!foot->ground.is_touching) { // it reaches for the ground, toes first
             to.position.y -= GROPING * senses->anatomy->tempo * dt;
             if (foot->heel_lift <= 0)

@@ -51,9 +51,10 @@ void sn_model_pendulum(sn_stagger *stagger, const sn_balance_def *def, const sn_
         pendulum->wanted_velocity = SN_VEC3_ZERO;
     }
 
-    // A steady pull is leaned against as if the centre of mass lay that way.
+    // A steady pull is leaned against as if the centre of mass lay that way. On ice the feet do not
+    // resist it, so only its torque about the centre of mass tips the body.
     sn_vec3 pulled = sn_vec3_add_scaled(sn_tipping_of(stagger->pull_torque), sn_flat(stagger->pull),
-                                        0.7f * pendulum->height);
+                                        is_on_ice ? 0 : 0.7f * pendulum->height);
     float weight = senses->weight + sn_maxf(-stagger->pull.y, 0);
     pendulum->center =
         sn_vec3_add(sn_flat(senses->center),

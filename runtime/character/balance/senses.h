@@ -98,6 +98,11 @@ sn_quat sn_lying_flat(sn_quat sole, sn_vec3 normal);
 // The radians by which a planted foot's heel must rise for its leg to reach a hip here.
 float sn_heel_lift(const sn_senses *senses, int side, sn_vec3 hip);
 
+static inline bool sn_holds_on_ice(const sn_senses *senses)
+{
+    return senses->is_held && senses->ground.is_touching && senses->ground.friction < SN_ICE;
+}
+
 // Where a limb's joint is.
 static inline sn_vec3 sn_joint_place(const sn_senses *senses, int limb)
 {

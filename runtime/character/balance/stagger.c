@@ -1,5 +1,6 @@
 #include "character/balance/stagger.h"
 #include "character/balance/course.h"
+#include "character/balance/gliding.h"
 #include "character/balance/legs.h"
 #include "character/balance/reckoning.h"
 #include "character/balance/reflexes.h"
@@ -95,7 +96,8 @@ static void stay_up(sn_stagger *stagger, const sn_senses *senses, sn_motor *moto
         carriage.lift = sn_minf(sn_plan_run(&stagger->run, gait, senses, &stagger->pendulum, stagger->stride),
                                 2.5f * 9.81f);
     } else {
-        sn_plan_steps(gait, senses, &stagger->pendulum);
+        if (!sn_plan_glide(gait, senses, &stagger->pendulum))
+            sn_plan_steps(gait, senses, &stagger->pendulum);
         carriage.lean = give_way(stagger, senses);
         if (gait->is_landing)
             carriage.haste = LANDING_HASTE;

@@ -19,6 +19,8 @@ typedef struct sn_stride {
     sn_vec3 normal;  // of the ground there
     sn_vec3 ankle, velocity, acceleration; // on the path of the swing
     sn_quat rotation;                      // of the sole, on that path
+    bool is_gliding;                       // it is planted, but goes along with the body
+    sn_vec3 slide;                         // then: from the foot to where it belongs
 } sn_stride;
 
 typedef struct sn_gait {

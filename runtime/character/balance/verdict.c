@@ -28,12 +28,23 @@ static bool is_low(const sn_stagger *stagger, const sn_senses *senses)
     return senses->center.y - stagger->pendulum.floor < 0.6f * stagger->anatomy.height;
 }
 
+// A foot that brushes something, as it swings level or by an ankle, has not found the ground unless
+// there is some under the body.
+static bool is_aloft(const sn_stagger *stagger, const sn_senses *senses)
+{
+    if (!senses->ground.is_touching)
+        return !is_low(stagger, senses);
+    sn_query_hit hit;
+    return (senses->up.y < sn_cosf(MOST_TILT) || (senses->tied_limbs & stagger->anatomy.foot_limbs)) &&
+           !sn_probe(senses, senses->center, sn_v3(0, -1, 0), 1.5f * stagger->anatomy.height, &hit);
+}
+
 // A grip goes slack whenever what it holds drops or turns back. It hangs on until it meets the ground.
 bool sn_hangs(const sn_stagger *stagger, const sn_senses *senses)
 {
-    bool is_aloft = !senses->ground.is_touching && !is_low(stagger, senses);
     bool has_hold = senses->is_held && stagger->carrying.share == 0; // and not only a load that falls with it
-    return has_hold && (stagger->pull.y > 0.5f * senses->weight || (stagger->is_hanging && is_aloft));
+    return has_hold &&
+           (stagger->pull.y > 0.5f * senses->weight || (stagger->is_hanging && is_aloft(stagger, senses)));
 }
 
 bool sn_has_toppled(const sn_stagger *stagger, const sn_senses *senses)

@@ -94,3 +94,17 @@ for _, ticks in ipairs{ 18, 48 } do
     t:equal(hero.stance, "steady")
   end)
 end
+
+sinew.test("hung by an ankle, it does not fall when its other foot brushes something", function(t)
+  local hero, hook = hanger{ 0, 5, 0 }, hook_at{ 0.1, 5.1, 0 }
+  hero:grab("foot_l", hook)
+  hero:apply_impulse({ 0, 0, 60 }, hero:joint("chest"))
+  t:step(150)
+  stage.at_most(hero:joint("head").y, 5, "its head's height")
+  local foot = hero:limb("foot_r")
+  local shelf = physics.body{ type = "kinematic", shape = physics.box(0.1, 0.02, 0.1) }
+  for _ = 1, 20 do
+    shelf.position = foot.position - vec3(0, 0.04, 0)
+    t:step()
+  end
+end)

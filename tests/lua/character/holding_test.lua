@@ -58,3 +58,35 @@ sinew.test("it steers a trolley round a corner", function(t)
   end
   t:near(cart.rotation * vec3(0, 0, 1), { 1, 0, 0 }, 0.3)
 end)
+
+---Stands on ice with both hands on a bar ahead of it.
+local function skater(t, friction, kind)
+  stage.floor().friction = friction
+  local hero = stage.hero{ balance = true, feet = true }
+  hero:play("idle")
+  hero:on("fall", function() error("it fell") end)
+  local bar = physics.body{ type = kind, shape = physics.box(1, 0.05, 0.05), position = { 0, 1.05, 0.4 } }
+  t:step(30)
+  hero:grab("hand_l", bar)
+  hero:grab("hand_r", bar)
+  return hero, bar
+end
+
+sinew.test("it stands still at a rail on ice", function(t)
+  local hero = skater(t, 0.05, "static")
+  t:step(240)
+  t:equal(hero.stance, "steady")
+  stage.at_most(stage.fastest_limb(hero), 0.2, "its fastest limb")
+end)
+
+sinew.test("it glides upright behind a tow on ice", function(t)
+  local hero, bar = skater(t, 0.03, "kinematic")
+  t:step(60)
+  for tick = 1, 240 do
+    bar.velocity = vec3(0, 0, math.min(tick / 60, 3))
+    t:step()
+    stage.at_least(hero:joint("head").y, 1.45, "its head's height")
+    stage.at_most(math.max(hero:joint("foot_l").y, hero:joint("foot_r").y), 0.13, "its higher ankle")
+  end
+  t:near(hero.velocity, { 0, 0, 3 }, 0.2)
+end)
