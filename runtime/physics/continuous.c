@@ -231,12 +231,17 @@ static sn_vec3 carried_by(const sn_body *body, sn_vec3 point)
     return sn_transform_point(sn_pose_of(body), sn_transform_unpoint(body->previous, point));
 }
 
+bool sn_center_enters(const sn_body *mover, const sn_body *other)
+{
+    sn_vec3 normal;
+    return entry_of(other, carried_by(other, sn_previous_center(mover)), mover->center, &normal) < 1;
+}
+
 bool sn_hits_kinematic(const sn_world *world, uint32_t body, uint32_t kinematic)
 {
     const sn_body *mover = &world->bodies.items[body], *other = &world->bodies.items[kinematic];
-    sn_vec3 normal;
     if (may_slide(world, body))
-        return entry_of(other, carried_by(other, sn_previous_center(mover)), mover->center, &normal) < 1;
+        return sn_center_enters(mover, other);
     sn_sweep sweep = sweep_of(mover), other_sweep = sweep_of(other);
     sn_impact impact;
     return sn_shape_time_of_impact(mover->shape, &sweep, other->shape, &other_sweep, 1, &impact);

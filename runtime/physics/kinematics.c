@@ -6,6 +6,8 @@
 #include "core/scratch.h"
 #include "physics/world.h"
 
+#define FAR_WIDER 1.5f
+
 enum { GRAIN = 64 };
 enum { MAX_ROUNDS = 3 }; // for the faces of a corner
 
@@ -149,6 +151,20 @@ void sn_sweep_lifted_body(sn_world *world, uint32_t body)
         uint32_t other = sn_graph_other(&world->pair_graph, end);
         if (world->marks.items[other].is_kinematic)
             stop(world, body, other);
+    }
+}
+
+void sn_stop_at_wider_bodies(sn_world *world, uint32_t body)
+{
+    const sn_body *mover = &world->bodies.items[body];
+    if (sn_graph_first(&world->joint_graph, body) != SN_NONE)
+        return;
+    SN_FOR_EACH (end, &world->pair_graph, body) {
+        uint32_t index = sn_graph_other(&world->pair_graph, end);
+        const sn_body *other = &world->bodies.items[index];
+        if (world->marks.items[index].is_dynamic && other->max_extent > FAR_WIDER * mover->max_extent &&
+            sn_center_enters(mover, other))
+            stop(world, body, index);
     }
 }
 

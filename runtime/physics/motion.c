@@ -15,6 +15,7 @@ typedef struct motion {
     const sn_step *step;
     uint8_t *chores; // by place in the awake list
     sn_aabb *boxes;
+    bool *may_pierce; // likewise
     uint32_t *strays;
     int stray_count;
 } motion;
@@ -117,6 +118,13 @@ static chore move_body(const sn_step *step, int place, sn_aabb *fat)
     return finish(world, index, fat);
 }
 
+// Whether it has gone farther than it is thick.
+static bool may_pierce(const sn_body *body, const sn_solver_body *solved)
+{
+    return sn_vec3_length_squared(solved->shift) > 4 * body->min_extent * body->min_extent &&
+           body->type == SN_BODY_DYNAMIC && !body->sensor && !body->bullet;
+}
+
 static void move_range(void *data, int begin, int end, int worker)
 {
     (void)worker;
@@ -126,6 +134,8 @@ static void move_range(void *data, int begin, int end, int worker)
             sn_prefetch(&self->step->world->bodies.items[self->step->bodies[place + 4]],
                         offsetof(sn_body, target));
         self->chores[place] = (uint8_t)move_body(self->step, place, &self->boxes[place]);
+        self->may_pierce[place] = may_pierce(&self->step->world->bodies.items[self->step->bodies[place]],
+                                             &self->step->solved[place]);
     }
 }
 
@@ -170,6 +180,7 @@ void sn_move_bodies(sn_step *step)
     int count = world->awake.count;
     motion self = {step, SN_SCRATCH_NEW(world->context->scratch, uint8_t, count),
                    SN_SCRATCH_NEW(world->context->scratch, sn_aabb, count),
+                   SN_SCRATCH_NEW(world->context->scratch, bool, count),
                    SN_SCRATCH_NEW(world->context->scratch, uint32_t, count)};
     sn_jobs_for(world->context->jobs, count, GRAIN, move_range, &self);
 
@@ -191,6 +202,9 @@ void sn_move_bodies(sn_step *step)
         if (self.chores[place] == LOST)
             lose(world, body);
     }
+    for (int place = 0; place < count; place++)
+        if (self.may_pierce[place] && self.chores[place] != LOST)
+            sn_stop_at_wider_bodies(world, step->bodies[place]);
     sn_sweep_against_kinematics(step, self.strays, self.stray_count);
     sn_hold_above_surfaces(step);
 }

@@ -249,10 +249,12 @@ void sn_hide_overlaps(sn_step *step)
 void sn_part_overlaps(const sn_step *step)
 {
     sn_world *world = step->world;
+    if (!step->push_outs)
+        return;
     for (const sn_overlap *at = step->overlaps; at < step->overlaps + step->overlap_count; at++)
         for (int i = 0; i < at->patch->point_count; i++)
             at->patch->points[i].separation += at->hidden[i] + parted(step->push_outs, at);
-    for (int place = 0; step->push_outs && place < step->awake_count; place++) {
+    for (int place = 0; place < step->awake_count; place++) {
         const sn_push_out *self = &step->push_outs[place];
         world->marks.items[step->bodies[place]].was_embedded |= self->is_embedded;
         if (!self->is_embedded && sn_vec3_equal(self->shift, SN_VEC3_ZERO))

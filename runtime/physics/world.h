@@ -294,6 +294,8 @@ bool sn_is_fast(const sn_body *body, sn_vec3 shift, float turn);
 bool sn_sweep_body(const sn_world *world, uint32_t body, bool is_serial);
 // Leaves a bullet, or a body that was knocked off its course, touching the first moving body that it met.
 void sn_sweep_among_movers(sn_world *world, uint32_t body);
+// Whether a centre went into the other body in the last step, as seen from that.
+bool sn_center_enters(const sn_body *mover, const sn_body *other);
 // Whether the body ran into the kinematic one, or was overtaken by it. The contact filter is not asked.
 bool sn_hits_kinematic(const sn_world *world, uint32_t body, uint32_t kinematic);
 // If so, it goes along with the kinematic one from the impact on. Returns whether it was moved.
@@ -307,6 +309,9 @@ void sn_find_swerves(sn_step *step);
 void sn_sweep_against_kinematics(const sn_step *step, const uint32_t *strays, int stray_count);
 // Against the kinematic bodies that it has pairs with, after it was moved once more.
 void sn_sweep_lifted_body(sn_world *world, uint32_t body);
+// A small body that a blow sets spinning can slip its contact with a dynamic one. If its centre has gone into
+// a far wider one, that stops it as kinematic ground would.
+void sn_stop_at_wider_bodies(sn_world *world, uint32_t body);
 
 // trails.c
 // Where a body's centre was at a fraction of the last step.

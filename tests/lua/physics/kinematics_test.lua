@@ -167,3 +167,15 @@ sinew.test("a crate that a centrifuge holds to its wall does not sink in", funct
   t:step(120)
   t:near(drum:to_local(crate.position).x, 0.9, 0.001)
 end)
+
+sinew.test("a coin that a loose panel sets spinning does not go through it", function(t)
+  local trials = require("trials")
+  s.no_gravity()
+  trials.run(t, 100, 0, function()
+    local panel = physics.body{ shape = physics.box(6, 6, 0.05), mass = 200 }
+    local coin = physics.body{ shape = physics.cylinder(0.04, 0.008), position = { 0, 0, -between(1, 2) },
+      rotation = trials.rotation(), velocity = { 0, 0, between(20, 100) } }
+    t:step(10)
+    return panel:to_local(coin.position).z, "metres behind the panel"
+  end)
+end)
