@@ -18,6 +18,11 @@ bool sn_animator_mark(sn_animator *animator, double time, sn_error *error)
     return true;
 }
 
+void sn_animator_fade_at_end(sn_animator *animator, float seconds)
+{
+    animator->played.options.fade = seconds;
+}
+
 void sn_animator_unmark(sn_animator *animator)
 {
     animator->layers[0].playhead.to_mark = 0;

@@ -24,6 +24,9 @@ void sn_animator_evaluate_at_mark(const sn_animator *animator, sn_pose *pose); /
 // The root motion that is left in a clip which plays forwards, once. It needs no mark.
 sn_root_motion sn_animator_motion_to_end(const sn_animator *animator);
 
+// Sets the fade at the end of the clip that was last played, which is otherwise the one that it began with.
+void sn_animator_fade_at_end(sn_animator *animator, float seconds);
+
 // Whether the playing clip's lift moves the body, and how many metres of it will be in the pose at the mark.
 bool sn_animator_moves_lift(const sn_animator *animator);
 float sn_animator_posed_lift_at_mark(const sn_animator *animator);

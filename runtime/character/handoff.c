@@ -393,6 +393,7 @@ sn_recover_result sn_character_recover(sn_cast *cast, sn_character_id id, const 
         once.then_resume = true;
         if (!sn_animator_play(character->animator, def->clip, &once, error))
             return SN_RECOVER_REFUSED;
+        sn_animator_fade_at_end(character->animator, def->fade);
     }
     sn_end_ragdoll(cast, character, def->fade, def->clip != SN_NO_CLIP);
     if (def->clip != SN_NO_CLIP && character->recovery)

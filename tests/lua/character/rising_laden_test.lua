@@ -20,7 +20,8 @@ for seed = 1, 12 do
     stage.floor()
     local hero = stage.hero{ balance = seed // 4 % 2 == 0, feet = true }
     hero:play("idle")
-    local place = joints[1] == "chest" and vec3(0, 1.25, -0.15 - size / 2) or vec3(0, 1, 0.2 + size / 2 + seed % 3 * 0.07)
+    local place = vec3(0, 1, 0.2 + size / 2 + seed % 3 * 0.07)
+    if joints[1] == "chest" then place = vec3(0, 1.25, -0.15 - size / 2) end
     local crate = physics.body{ shape = physics.box(size, size, size), mass = mass, position = place }
     for _, joint in ipairs(joints) do hero:grab(joint, crate) end
     t:step(60)

@@ -240,3 +240,21 @@ sinew.test("a balancing character is rising on the stairs, and then steady and a
   t:step(5)
   t:equal(hero.stance, "staggering")
 end)
+
+sinew.test("it fades from its get-up clip back to a crouch under a low roof", function(t)
+  stage.floor()
+  local hero = stage.hero{ feet = true }
+  hero.crouch = 1.25
+  hero:play("crouch")
+  t:step(30)
+  stage.block({ 8, 0.2, 8 }, { 0, 1.5, 0 })
+  hero:ragdoll()
+  stage.wait(t, 10, "rest", function() return hero.settled end)
+  t:equal(hero:recover{ clip = hero.face_up and "get_up_back" or "get_up_front" }, true)
+  for _ = 1, 240 do
+    local head = hero:joint("head")
+    t:step(1)
+    t:near(hero:joint("head"), head, 0.1)
+  end
+  t:equal(hero.stance, "steady")
+end)
