@@ -8,6 +8,7 @@
 #include "character/holding.h"
 #include "character/ragdoll/bodies.h"
 #include "character/ragdoll/clasp.h"
+#include "character/ragdoll/tether.h"
 #include "character/rig/overlaps.h"
 #include "character/rig/roles.h"
 #include "character/wearing.h"
@@ -240,7 +241,7 @@ static void set_aside_while_down(sn_cast *cast, const sn_character *holder, sn_g
         return;
     bool was_aside = grip->is_set_aside;
     grip->is_set_aside = !sn_is_on_its_feet(holder) || sn_is_rising(holder)
-                             ? sn_is_portable(cast, holder, body)
+                             ? sn_is_portable(holder->ragdoll, &cast->env, &holder->figure, body)
                              : was_aside && is_in_capsule(cast->env.world, holder, body);
     if (grip->is_set_aside || was_aside)
         sn_set_passing(&cast->env, body, holder->controller->body, grip->is_set_aside);

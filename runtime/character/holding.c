@@ -52,12 +52,6 @@ void sn_guard_against(const sn_cast *cast, const sn_character *character, sn_bod
     }
 }
 
-bool sn_is_portable(const sn_cast *cast, const sn_character *character, sn_body_id body)
-{
-    sn_links links = sn_find_links(character->ragdoll, &cast->env, &character->figure);
-    return sn_is_linked(&links, body) && !links.is_fixed && links.mass < HEAVIEST * character->def.mass;
-}
-
 // Null if it holds nothing, or the world.
 static sn_body_id held_by(const sn_cast *cast, const sn_character *character, int hand)
 {

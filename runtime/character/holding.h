@@ -9,6 +9,3 @@ void sn_guard_against(const sn_cast *cast, const sn_character *character, sn_bod
 // On any thread, before its limbs are aimed: poses its arms to carry what is in both hands at the waist,
 // unless its clips have them higher. At arm's length that would hang where the thighs swing.
 void sn_hoist_load(const sn_cast *cast, sn_character *character);
-
-// Whether it holds this body, and can take it along with all else that it holds.
-bool sn_is_portable(const sn_cast *cast, const sn_character *character, sn_body_id body);

@@ -298,10 +298,15 @@ void sn_read_tethers(const sn_cast *cast, sn_character *character)
     sn_tug tug = sn_read_anchors(character->ragdoll, &cast->env);
     // A get-up goes where its clip does. Its hitboxes push a load with any force, so the pull of that load
     // would be its own, and drive it on for ever.
-    if (was_borne && sn_is_rising(character))
+    bool ignores_load = was_borne && sn_is_rising(character);
+    if (ignores_load)
         tug = (sn_tug){0};
+    sn_tug whole = tug;
+    if (!ignores_load ||
+        !sn_meets_links(character->ragdoll, &cast->env, &character->figure, character->controller->body))
+        sn_add_contacts(character->controller, &cast->env, &character->figure, &whole.change, &whole.shift);
     sn_take_pull(&character->tethering->traction, character->controller, &cast->env, &character->figure,
-                 tug.change, tug.shift);
+                 whole.change, whole.shift);
     if (was_borne && sn_footing_is_ground(&character->controller->footing))
         sn_press_trunk(&character->tethering->leaning, tug.change.y, tug.shift.y);
     character->tethering->load_torque = sn_load_torque(character->ragdoll, &cast->env, &character->figure);

@@ -57,9 +57,8 @@ void sn_push_off_ground(const sn_traction *traction, const sn_controller *contro
                        footing->point, NULL);
 }
 
-// What has touched the capsule pulls or pushes as well.
-static void add_contacts(const sn_controller *controller, const sn_environment *env, const sn_figure *figure,
-                         sn_vec3 *change, sn_vec3 *shift)
+void sn_add_contacts(const sn_controller *controller, const sn_environment *env, const sn_figure *figure,
+                     sn_vec3 *change, sn_vec3 *shift)
 {
     if (controller->locked_bracing || !sn_is_pressed(controller, env))
         return;
@@ -73,7 +72,6 @@ static void add_contacts(const sn_controller *controller, const sn_environment *
 void sn_take_pull(sn_traction *traction, sn_controller *controller, const sn_environment *env,
                   sn_figure *figure, sn_vec3 change, sn_vec3 shift)
 {
-    add_contacts(controller, env, figure, &change, &shift);
     controller->bracing = 0;
     float fall = fall_of(controller, env);
     traction->lift = 0;

@@ -26,6 +26,10 @@ sn_vec3 sn_travel_by_traction(sn_traction *traction, sn_controller *controller, 
 void sn_push_off_ground(const sn_traction *traction, const sn_controller *controller,
                         const sn_environment *env, const sn_figure *figure);
 
+// After the step: adds what has touched the capsule to a pull.
+void sn_add_contacts(const sn_controller *controller, const sn_environment *env, const sn_figure *figure,
+                     sn_vec3 *change, sn_vec3 *shift);
+
 // After the step, on any thread, in place of sn_controller_read. The pull has changed its velocity by
 // `change` and moved it by `shift`; the ground holds as much of that as it can.
 void sn_take_pull(sn_traction *traction, sn_controller *controller, const sn_environment *env,

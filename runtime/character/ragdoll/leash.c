@@ -8,7 +8,6 @@
 
 enum { LONGEST_ROPE = 128, PASSES = 4 };
 
-static const float TOO_HEAVY = 1.25f; // of its mass: it cannot lift more
 // Of its height.
 static const float DEEPEST_CROUCH = 0.33f, HIGHEST_FOOT = 0.14f, WIDEST_STANCE = 0.14f, PLAY = 0.02f;
 // Of an arm's length: the most that it stretches, and the most of that to the side.
@@ -58,7 +57,7 @@ static void find_post(post_search *search, sn_tie tie, sn_vec3 from, float lengt
     if (length >= search->leash->length || has_passed(search, tie.other))
         return;
     if (!sn_body_is_alive(world, tie.other) || sn_body_get_type(world, tie.other) != SN_BODY_DYNAMIC ||
-        sn_body_mass(world, tie.other) > TOO_HEAVY * search->figure->mass) {
+        sn_body_mass(world, tie.other) > SN_TOO_HEAVY * search->figure->mass) {
         search->leash->post = far;
         search->leash->length = length;
         return;

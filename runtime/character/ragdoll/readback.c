@@ -1,6 +1,7 @@
 #include "character/ragdoll/readback.h"
 #include "character/common/poses.h"
 #include "character/ragdoll/bodies.h"
+#include "character/ragdoll/tether.h"
 #include "character/rig/hulls.h"
 #include <sinew/character/cast.h>
 #include <sinew/physics/query.h>
@@ -9,13 +10,15 @@
 typedef struct ground_search {
     const sn_world *world;
     sn_character_id self;
+    sn_body_id load; // what it holds under its hips, or null
 } ground_search;
 
 static bool is_not_own(void *user, sn_body_id body, uint64_t tag)
 {
     (void)tag;
     const ground_search *search = user;
-    return !sn_handle_equal(sn_owner_character(sn_body_owner(search->world, body)).handle,
+    return !sn_handle_equal(body.handle, search->load.handle) &&
+           !sn_handle_equal(sn_owner_character(sn_body_owner(search->world, body)).handle,
                             search->self.handle);
 }
 
@@ -41,8 +44,13 @@ sn_vec3 sn_place_under_limbs(const sn_ragdoll *ragdoll, const sn_environment *en
     filter.user = &search;
     sn_query_hit hit;
     *footing = (sn_footing){0};
-    if (sn_world_raycast(env->world, hips, sn_v3(0, -1, 0), hips.y - feet.y + 0.05f * figure->height, &filter,
-                         &hit)) {
+    float margin = 0.05f * figure->height, reach = hips.y - feet.y + margin;
+    bool is_hit = sn_world_raycast(env->world, hips, sn_v3(0, -1, 0), reach, &filter, &hit);
+    if (is_hit && hit.point.y > feet.y + margin && sn_is_portable(ragdoll, env, figure, hit.body)) {
+        search.load = hit.body;
+        is_hit = sn_world_raycast(env->world, hips, sn_v3(0, -1, 0), reach, &filter, &hit);
+    }
+    if (is_hit) {
         *footing = (sn_footing){hit.body, hit.point, hit.normal};
         feet.y = sn_maxf(feet.y, hit.point.y);
     }

@@ -72,6 +72,33 @@ sn_links sn_find_links(const sn_ragdoll *ragdoll, const sn_environment *env, con
     return links;
 }
 
+bool sn_is_portable(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                    sn_body_id body)
+{
+    sn_links links = sn_find_links(ragdoll, env, figure);
+    return sn_is_linked(&links, body) && !links.is_fixed &&
+           sn_body_mass(env->world, body) <= SN_TOO_HEAVY * figure->mass;
+}
+
+typedef struct link_search {
+    sn_links links;
+    bool is_met;
+} link_search;
+
+static void note_link(void *user, const sn_contact_info *contact)
+{
+    link_search *search = user;
+    search->is_met |= sn_is_linked(&search->links, contact->b);
+}
+
+bool sn_meets_links(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                    sn_body_id body)
+{
+    link_search search = {sn_find_links(ragdoll, env, figure)};
+    sn_body_visit_contacts(env->world, body, note_link, &search);
+    return search.is_met;
+}
+
 static bool is_held_fast(const sn_environment *env, const sn_figure *figure, sn_body_id limb, float share)
 {
     sn_links links = {0};

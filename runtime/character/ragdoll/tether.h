@@ -9,6 +9,8 @@
 
 enum { SN_MAX_TIES = 12, SN_MAX_LINKS = 32 };
 
+#define SN_TOO_HEAVY 1.25f // of its mass: it cannot lift more
+
 // A joint to something else, and the body at its other end, which is null for the world.
 typedef struct sn_tie {
     sn_joint_id joint;
@@ -30,6 +32,14 @@ typedef struct sn_links {
 
 sn_links sn_find_links(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);
 bool sn_is_linked(const sn_links *links, sn_body_id body);
+
+// Whether a body is one of those, and goes where the figure does: it is loose, and not too heavy.
+bool sn_is_portable(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                    sn_body_id body);
+
+// Whether a body, such as its capsule, is pressed on by any of them.
+bool sn_meets_links(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                    sn_body_id body);
 
 // Whether a limb is jointed to anything fixed, or heavier than this share of the character.
 bool sn_is_held_fast(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,

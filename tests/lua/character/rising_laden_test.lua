@@ -15,7 +15,7 @@ end
 for seed = 1, 12 do
   sinew.test(("it gets up where it fell, and what it holds stays out of the floor: seed %d"):format(seed), function(t)
     math.randomseed(seed)
-    local joints, size, mass = HOLDS[seed % 4 + 1], 0.2 + 0.3 * math.random(), 2 + 28 * math.random()
+    local joints, size, mass = HOLDS[seed % 4 + 1], 0.2 + 0.3 * math.random(), 2 + 60 * math.random() ^ 2
     local angle = 2 * math.pi * math.random()
     stage.floor()
     local hero = stage.hero{ balance = seed // 4 % 2 == 0, feet = true }
