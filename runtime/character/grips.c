@@ -12,6 +12,7 @@
 #include "character/rig/overlaps.h"
 #include "character/rig/roles.h"
 #include "character/wearing.h"
+#include "character/wielding.h"
 #include "core/assert.h"
 #include <sinew/character/attachment.h>
 #include <sinew/character/grip.h>
@@ -202,6 +203,7 @@ static void remove_grip(sn_cast *cast, sn_grip *grip)
     sn_joint_destroy(cast->env.world, grip->clasp.joint);
     pass_through_nearby(cast, holder, grip, false);
     sn_guard_against(cast, holder, grip->def.body, false); // another grip on it renews that
+    sn_unburden_arms(holder->ragdoll);
     SN_UNLIST(&holder->grips, grip);
     if (grip->passes_through || grip->is_set_aside)
         SN_ARRAY_PUSH(cast->env.heap, &holder->parting, grip->def.body);
@@ -437,12 +439,18 @@ sn_vec3 sn_grip_force(const sn_cast *cast, sn_grip_id id)
 
 void sn_keep_grips(sn_cast *cast, sn_character *character)
 {
+    for (int i = character->grips.count - 1; i >= 0; i--)
+        if (!has_target(cast, character->grips.items[i]))
+            remove_grip(cast, character->grips.items[i]);
+    if (character->grips.count > 0)
+        sn_unburden_arms(character->ragdoll);
     for (int i = character->grips.count - 1; i >= 0; i--) {
         sn_grip *grip = character->grips.items[i];
-        if (!has_target(cast, grip))
-            remove_grip(cast, grip);
-        else if (is_holder(grip, character))
-            join(cast, grip);
+        if (!is_holder(grip, character))
+            continue;
+        sn_wield(&grip->clasp, character->ragdoll, &cast->env, &character->figure,
+                 holding_limb(character, grip->def.joint));
+        join(cast, grip);
     }
 }
 

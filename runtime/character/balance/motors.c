@@ -62,7 +62,7 @@ static sn_joint_drive drive_for(const sn_senses *senses, int index, const sn_mot
     float inertia = limbs[index].inertia, rate = motor->tension.rate / anatomy->tempo;
     if (anatomy->foot_limbs >> index & 1)
         inertia = sn_maxf(inertia, LEAST_INERTIA * limbs[senses->ragdoll->rig->limbs[index].parent].inertia);
-    inertia += motor->added_inertia;
+    inertia += motor->added_inertia + limbs[index].held_inertia;
     float substep = senses->env->dt / (float)senses->env->substeps;
     float damper = inertia * rate * (2 * motor->tension.damping + substep * rate);
     float most = motor->tension.power * 9.81f * anatomy->mass * anatomy->height;

@@ -18,6 +18,7 @@ static const float STRAINING_TIME = 2, LIFT_TIME = 0.3f; // seconds
 static const float STRAP_LEVER = 0.6f, PALM_LEVER = 0.06f;
 static const float STRAP_HERTZ = 8, PALM_SLIP = 0.3f; // the palm has all that torque at this many rad/s
 
+static const float FINGERS = 3; // times the torque of the wrist, which gives before a hilt turns in the fist
 static const float RIDING_SPEED = 0.06f; // m/s
 
 static const float YIELD = 2.2f; // times its strength: the force at which it slips
@@ -38,11 +39,15 @@ sn_vec3 sn_clasp_gap(const sn_clasp *clasp, const sn_environment *env)
                        sn_transform_point(frame_of(env, clasp->holder), clasp->holder_point));
 }
 
+static sn_quat turn_in_hand(const sn_clasp *clasp, const sn_environment *env)
+{
+    return sn_quat_relative(frame_of(env, clasp->held).rotation, frame_of(env, clasp->holder).rotation);
+}
+
 void sn_set_clasp_point(sn_clasp *clasp, const sn_environment *env, sn_vec3 point)
 {
     clasp->held_point = sn_transform_unpoint(frame_of(env, clasp->held), point);
-    clasp->held_rotation =
-        sn_quat_relative(frame_of(env, clasp->held).rotation, frame_of(env, clasp->holder).rotation);
+    clasp->held_rotation = turn_in_hand(clasp, env);
     sn_joint_destroy(env->world, clasp->joint);
 }
 
@@ -51,11 +56,17 @@ void sn_set_clasp_point(sn_clasp *clasp, const sn_environment *env, sn_vec3 poin
 static void resist_turning(sn_clasp *clasp, const sn_environment *env)
 {
     float size = clasp->tempo * clasp->tempo;
+    if (!clasp->is_strap && clasp->wrist_torque == 0) // it is wielded as the other hand leaves it
+        clasp->held_rotation = turn_in_hand(clasp, env);
     sn_joint_drive drive = {.target = clasp->held_rotation, .damping = 1};
     if (clasp->is_strap && clasp->lift < 0 && !clasp->turns_freely) {
         drive.hertz = STRAP_HERTZ / clasp->tempo;
         drive.inertia = -clasp->lift / 9.81f * STRAP_GYRATION * STRAP_GYRATION * size * size;
         drive.max_torque = -clasp->lift * STRAP_LEVER * size;
+    } else if (clasp->wrist_torque > 0) {
+        drive.hertz = STRAP_HERTZ / clasp->tempo;
+        drive.inertia = clasp->held_inertia;
+        drive.max_torque = FINGERS * clasp->wrist_torque;
     } else if (!clasp->is_strap && clasp->lift > 0) {
         drive.max_torque = clasp->lift * PALM_LEVER * size;
         drive.viscosity = drive.max_torque * clasp->tempo / PALM_SLIP;

@@ -17,12 +17,14 @@ typedef struct sn_clasp {
     bool turns_freely;   // no torque can turn what it holds, so a strap would only twist its wearer
     bool holds_ground;   // which stays solid to the holder
     sn_quat held_rotation;
-    float twist;   // radians about Y by which the holder has turned from the way that it wants to face
-    float lift;    // N: its upward force on the holder, smoothed
-    bool pays_out; // it slips any distance, for a side that no force can stop
-    float tempo;   // see sn_tempo
-    float effort;  // the share of that which it has lately needed
-    float play;    // metres that it may still ride down a foot which it holds into the ground
+    float wrist_torque; // N m with which a hand keeps what it wields at `held_rotation`, or 0
+    float held_inertia; // of that, about the point
+    float twist;        // radians about Y by which the holder has turned from the way that it wants to face
+    float lift;         // N: its upward force on the holder, smoothed
+    bool pays_out;      // it slips any distance, for a side that no force can stop
+    float tempo;        // see sn_tempo
+    float effort;       // the share of that which it has lately needed
+    float play;         // metres that it may still ride down a foot which it holds into the ground
     sn_joint_id joint;
     bool is_joined, is_closed, is_slipping;
 } sn_clasp;

@@ -181,8 +181,9 @@ static void tense(sn_ragdoll *ragdoll, const sn_environment *env, const sn_figur
         .hertz = sn_minf(MUSCLE_HERTZ * strength * sqrtf(power / bound) / sn_tempo(figure),
                          MAX_HERTZ_SHARE * (float)env->substeps / env->dt),
         .damping = sn_lerpf(LOOSE_DAMPING, MUSCLE_DAMPING, strength),
-        .max_torque = bound * sn_limb_weight(limb),
-        .inertia = limb->inertia,
+        .max_torque =
+            bound * sn_limb_weight(limb) + sn_minf(strength / SN_HUMAN_STRENGTH, 1) * limb->held_torque,
+        .inertia = limb->inertia + limb->held_inertia,
         .viscosity = limb->viscosity,
     };
     limb->aim = aim;

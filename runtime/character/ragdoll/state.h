@@ -15,6 +15,7 @@ typedef struct sn_limb {
     float own_inertia; // the `min_inertia` of its body, kept while it is an anchor
     float inertia;     // kg m^2 about its joint, of this limb and all below it, in the rest pose
     float moment;      // kg m: the first moment of the same limbs' mass about that joint
+    float held_inertia, held_torque; // that its muscle adds for what the hand below it wields
 
     // Where the animation has its body: in world space for a hitbox, and relative to its parent's body for a
     // jointed limb.

@@ -90,3 +90,35 @@ sinew.test("it glides upright behind a tow on ice", function(t)
   end
   t:near(hero.velocity, { 0, 0, 3 }, 0.2)
 end)
+
+---Grips a level rod of 0.9 m by its end. Returns it, and a function for the degrees that it has turned in the hand.
+local function wield(hero, mass)
+  local hand, turn = hero:joint("hand_r")
+  local rod = physics.body{ shape = physics.box(0.04, 0.04, 0.9), mass = mass, position = hand + vec3(0, 0, 0.4) }
+  hero:grab("hand_r", rod, { point = hand })
+  local along = turn:inverse() * vec3(0, 0, 1)
+  return rod, function()
+    local _, now = hero:joint("hand_r")
+    return math.deg(math.acos(math.min((now * along):dot(rod.rotation * vec3(0, 0, 1)), 1)))
+  end
+end
+
+for _, balance in ipairs{ false, true } do
+  sinew.test(("a sword keeps its angle in the hand, with balance = %s"):format(balance), function(t)
+    local hero = standing(t, balance)
+    local sword, slip = wield(hero, 1.5)
+    t:step(60)
+    t:near(sword.rotation * vec3(0, 0, 1), { 0, 0, 1 }, 0.15)
+    hero:play("run")
+    stage.walk(t, hero, { 0, 0, 4.5 }, 90, function() stage.at_most(slip(), 15, "its turn in the hand") end)
+    hero:play("idle")
+    stage.walk(t, hero, { 0, 0, 0 }, 90)
+    t:near(sword.rotation * vec3(0, 0, 1), { 0, 0, 1 }, 0.15)
+  end)
+end
+
+sinew.test("a rod that is too much for a wrist pivots in the hand", function(t)
+  local _, slip = wield(standing(t, true), 3.2) -- 12.6 N m
+  t:step(30)
+  stage.at_least(slip(), 45, "its turn in the hand")
+end)
