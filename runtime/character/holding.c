@@ -1,4 +1,5 @@
 #include "character/holding.h"
+#include "character/balancing.h"
 #include "character/common/upright.h"
 #include "character/ragdoll/bodies.h"
 #include "character/ragdoll/tether.h"
@@ -42,8 +43,9 @@ void sn_guard_against(const sn_cast *cast, const sn_character *character, sn_bod
     // A hitbox pushes with any force, which would kick along what it can hardly move.
     guards &= sn_body_mass(world, body) < HEAVIEST * character->def.mass;
     // It would also press the body into whatever is behind that, so one that has failed to move it gives way.
-    backing_search search = {world, character->id.handle};
-    if (guards)
+    // In a get-up it stays so until it is clear, or it would expel the body through its back.
+    backing_search search = {world, character->id.handle, sn_is_rising(character)};
+    if (guards && !search.is_backed)
         sn_body_visit_contacts(world, body, note_backing, &search);
     for (int i = 0; i < character->ragdoll->count; i++) {
         sn_body_id limb = character->ragdoll->limbs[i].body;
