@@ -72,6 +72,8 @@ void sn_take_up_load(sn_carrying *carrying, sn_senses *senses, sn_anatomy *laden
     carrying->has_cart =
         carrying->is_holding_off && !load->is_someone && load->mass < SN_IMMOVABLE * laden->mass;
     carrying->has_door = load->is_mounted && senses->ground.is_touching && !load->is_stood_on;
+    if (carrying->cleared.count > 0 || mass > 0)
+        senses->load.obstacles.count = 0;
     carrying->center = sn_vec3_add(senses->center, load->offset);
     stoop(carrying, senses);
     if (mass == 0)

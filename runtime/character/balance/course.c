@@ -6,6 +6,7 @@ static const float FOOT_GRIP = 0.4f;                  // of gravity: how hard st
 static const float ONE_STEP_SPEED = 1;                // m/s, for a person: from less, one step stops it
 static const float FASTEST_STUMBLE = 2.7f;            // m/s, for a person
 static const float MOST_TWIST = 0.9f, TWIST_RATE = 4; // radians of the hips, and rad/s for a person
+static const float TWIST_GIVE = 10;  // radians, for a torque of its weight on Earth times its height
 static const float SIDESTEP = 0.45f; // m/s, for a person: the fastest that needs no turn of the hips
 static const float LONGEST_REEL = 0.8f, LONGEST_BLOW = 0.3f; // seconds, for a person
 
@@ -91,6 +92,10 @@ sn_figure sn_turn_hips(sn_stagger *stagger, sn_ragdoll *ragdoll, const sn_enviro
         bool is_backing = going.z < (going.x * stagger->hip_turn < 0 ? 0.3f : -0.3f) * fabsf(going.x);
         goal = haste *
                sn_clampf(sn_heading(is_backing ? sn_vec3_negate(going) : going), -MOST_TWIST, MOST_TWIST);
+        // Feet cannot resist the twist of a pull on one arm. Side-on, that passes through the trunk.
+        float twist = stagger->pull_torque.y / (anatomy->mass * 9.81f * anatomy->height);
+        if (stagger->is_hauling_by_one_side)
+            goal = sn_clampf(goal + TWIST_GIVE * twist, -MOST_TWIST, MOST_TWIST);
     }
     stagger->hip_turn =
         sn_approach(stagger->hip_turn, goal, (1 - stagger->alarm) * TWIST_RATE / anatomy->tempo * env->dt);

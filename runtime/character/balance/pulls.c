@@ -146,4 +146,6 @@ void sn_sense_pulls(sn_senses *senses, const sn_figure *figure)
     senses->pull.y = sn_minf(senses->pull.y, lift); // to lie on a load is not to hang from it
     if (!links.is_fixed && links.mass > 0)
         weigh_load(senses, &links);
+    if (senses->load.mass > 0 && senses->load.wearer < 0 && !senses->load.is_stood_on)
+        senses->load.obstacles = links;
 }

@@ -1,4 +1,5 @@
 #include "character/balance/reckoning.h"
+#include "character/balance/hauling.h"
 #include "character/balance/terrain.h"
 #include "character/common/upright.h"
 
@@ -51,6 +52,12 @@ void sn_model_pendulum(sn_stagger *stagger, const sn_balance_def *def, const sn_
         pendulum->wanted_velocity = SN_VEC3_ZERO;
     }
 
+    sn_vec3 haul = sn_way_of_haul(senses, stagger->pull, pendulum->wanted_velocity);
+    pendulum->wanted_velocity =
+        sn_vec3_scale(pendulum->wanted_velocity, sn_haul_pace(senses, stagger->pull, haul));
+    stagger->is_hauling_by_one_side = !sn_vec3_equal(haul, SN_VEC3_ZERO) && !senses->load.is_in_both_hands &&
+                                      senses->load.wearer < 0 && !senses->load.is_mounted;
+
     // A steady pull is leaned against as if the centre of mass lay that way. On ice the feet do not
     // resist it, so only its torque about the centre of mass tips the body.
     sn_vec3 pulled = sn_vec3_add_scaled(sn_tipping_of(stagger->pull_torque), sn_flat(stagger->pull),
@@ -63,6 +70,7 @@ void sn_model_pendulum(sn_stagger *stagger, const sn_balance_def *def, const sn_
     sn_adjust_trim(&stagger->trim, senses, pendulum, stagger->quiet_time,
                    !stagger->gait.is_settled && stagger->carrying.share == 1);
     pendulum->center = sn_vec3_add(pendulum->center, stagger->trim.offset);
+    pendulum->center = sn_limit_lean(senses, pendulum, haul);
     sn_vec3 unwound = sn_vec3_add_scaled(pendulum->velocity, sn_tipping_of(senses->spin),
                                          1 / (anatomy->mass * pendulum->height));
     pendulum->capture = sn_vec3_add_scaled(pendulum->center, unwound, 1 / pendulum->rate);

@@ -51,7 +51,8 @@ typedef struct sn_load {
     bool is_in_both_hands, is_against_it;
     bool is_mounted; // it moves, but is jointed to something fixed, as a door or a lever is
     bool is_stood_on;
-    bool is_someone; // its left hand holds a character
+    sn_links obstacles; // its bodies, if it is loose and in its hands, and its legs can strike it
+    bool is_someone;    // its left hand holds a character
 } sn_load;
 
 typedef struct sn_senses {

@@ -47,6 +47,7 @@ typedef struct sn_stagger {
     sn_vec3 way;               // horizontal: where it is being thrown
     sn_vec3 pull, pull_torque; // of joints to other things, smoothed
     float twist;               // radians about Y, of its pelvis from the way that the figure faces
+    bool is_hauling_by_one_side;
     sn_carrying carrying;
     sn_trim trim;
     sn_vec3 approach; // m/s towards what it reaches for and cannot draw to itself

@@ -4,6 +4,7 @@
 #include "character/balance/stepping.h"
 #include "character/balance/crossing.h"
 #include "character/balance/flight.h"
+#include "character/balance/hauling.h"
 #include "character/balance/support.h"
 #include "character/balance/swing.h"
 #include "character/balance/terrain.h"
@@ -310,7 +311,7 @@ static sn_vec3 plan_landing(sn_gait *gait, const sn_senses *senses, const sn_pen
     sn_vec3 shorter = sn_one_stair(senses, beside, landing);
     if (sn_vec3_distance(shorter, landing) < SHORTFALL * length)
         landing = shorter;
-    return sn_clear_of_other_leg(senses, side, landing);
+    return sn_clear_of_other_leg(senses, side, sn_short_of_load(senses, side, landing, pendulum->floor));
 }
 
 // With no foot down, the body flies on until this one lands.
