@@ -3,6 +3,7 @@
 #include "physics/world.h"
 
 #define CENTER_CLEARANCE 0.5f // of a body's least half extent
+#define STALLED 1e-3f         // of a step
 
 enum { MAX_SLIDES = 3 }; // for the faces of a corner
 
@@ -102,7 +103,7 @@ static bool try_center(void *user, uint32_t index)
 // Its joints would be torn open by all that a body lost of its step. So one that has joints keeps its turn
 // and its way along what it meets, and only its centre is held out. Contacts do the rest in the next step.
 // It meets the kinematic body, or the static ones for SN_NONE.
-static bool slide_jointed(sweeping *self, sn_body *mover, uint32_t kinematic)
+static bool slide_center(sweeping *self, sn_body *mover, uint32_t kinematic)
 {
     sn_vec3 start = self->sweep.center_start;
     for (int slides = 0; slides <= MAX_SLIDES; slides++) {
@@ -134,9 +135,12 @@ bool sn_sweep_body(const sn_world *world, uint32_t body, bool is_serial)
     sn_body *mover = &world->bodies.items[body];
     sweeping self = {world, body, mover, sweep_of(mover), 0, 1, SN_NONE, is_serial};
     if (may_slide(world, body))
-        return slide_jointed(&self, mover, SN_NONE);
+        return slide_center(&self, mover, SN_NONE);
     if (!sn_visit_along_trail(world, mover, SN_PROXY_STATIC, try_sweep, &self))
         return false;
+    // One that cannot start would be held there in every step, while its speed grew.
+    if (self.fraction < STALLED && sn_shape_is_convex(mover->shape))
+        return slide_center(&self, mover, SN_NONE);
     if (self.fraction < 1)
         put_at(mover, sn_sweep_transform(&self.sweep, self.fraction));
     return true;
@@ -254,7 +258,7 @@ bool sn_stop_at_kinematic(const sn_world *world, uint32_t body, uint32_t kinemat
     sweeping self = {world, body, mover, sweep_of(mover), 0, 1, SN_NONE, true};
     if (may_slide(world, body)) {
         self.sweep.center_start = carried_by(other, self.sweep.center_start);
-        slide_jointed(&self, mover, kinematic);
+        slide_center(&self, mover, kinematic);
         return self.other != SN_NONE;
     }
     try_sweep(&self, kinematic);

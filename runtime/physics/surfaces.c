@@ -126,6 +126,16 @@ static bool is_crushed(const sn_world *world, uint32_t index)
     return false;
 }
 
+static void note_lift(sn_world *world, uint32_t index, float moved)
+{
+    if (moved == 0)
+        return;
+    world->marks.items[index].odometer += sn_odometer_units(moved);
+    sn_disturb_pairs(world, index, false);
+    sn_refit_body(world, index);
+    sn_sweep_lifted_body(world, index);
+}
+
 static void hold_body(sn_world *world, uint32_t index)
 {
     sn_body *body = &world->bodies.items[index];
@@ -142,12 +152,27 @@ static void hold_body(sn_world *world, uint32_t index)
                 moved += hold_above(
                     body, surface, sn_vec3_scale(world->patches.items[at].normal, pair->a == index ? 1 : -1));
     }
-    if (moved > 0) {
-        world->marks.items[index].odometer += sn_odometer_units(moved);
-        sn_disturb_pairs(world, index, false);
-        sn_refit_body(world, index);
-        sn_sweep_lifted_body(world, index);
-    }
+    note_lift(world, index, moved);
+}
+
+// A moving surface can also get past a centre that was not deep, when a heap or a wild spin misleads the
+// sweep.
+static void hold_if_passed(sn_world *world, sn_encounter at)
+{
+    sn_body *body = &world->bodies.items[at.body];
+    const sn_body *surface = &world->bodies.items[at.kinematic];
+    if (sn_shape_is_solid(surface->shape) || body->shape->nodes ||
+        ((body->wants | surface->wants) & SN_WANT_FILTER))
+        return;
+    sn_vec3 center = sn_convex_center(&body->shape->convex), normal;
+    if (sn_cross_surface(
+            surface->shape,
+            sn_transform_unpoint(surface->previous, sn_transform_point(body->previous, center)),
+            sn_transform_unpoint(sn_pose_of(surface), sn_transform_point(sn_pose_of(body), center)),
+            &normal) < 1 &&
+        !is_crushed(world, at.body))
+        note_lift(world, at.body,
+                  hold_above(body, surface, sn_quat_rotate(surface->rotation, sn_vec3_negate(normal))));
 }
 
 typedef struct sounding {
@@ -190,4 +215,7 @@ void sn_hold_above_surfaces(const sn_step *step)
     for (int i = 0; i < step->contacts.count; i++)
         if (self.is_deep[i])
             hold_body(step->world, step->bodies[grounded_body(step, &step->contacts.items[i])]);
+    for (int i = 0; i < step->encounter_count; i++)
+        if (sn_is_awake(step->world, step->encounters[i].body))
+            hold_if_passed(step->world, step->encounters[i]);
 }

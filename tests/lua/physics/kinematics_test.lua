@@ -179,3 +179,21 @@ sinew.test("a coin that a loose panel sets spinning does not go through it", fun
     return panel:to_local(coin.position).z, "metres behind the panel"
   end)
 end)
+
+sinew.test("planks and coins that knock each other about stay in a violently shaken mesh", function(t)
+  local shapes = { physics.box(0.27, 0.009, 0.045), physics.cylinder(0.045, 0.008), physics.cylinder(0.04, 0.1) }
+  require("trials").run(t, 12, 0.5, function()
+    local cup, bodies, most = build(CUPS[1][2](0.5))[1], {}, 0
+    for i = 0, 17 do
+      bodies[i + 1] = physics.body{ shape = shapes[math.random(3)], restitution = 0.3,
+        position = vec3(i % 3 - 1, i // 3 % 3 - 1, i // 9 - 0.5) * 0.3 }
+    end
+    for tick = 1, 240 do
+      local time = tick / 60
+      cup:move_to(vec3(math.sin(18 * time), math.sin(23 * time), 0) / 2, quat.axis_angle({ 1, 0.3, 0.5 }, 10 * time))
+      t:step()
+      most = math.max(most, farthest(bodies, cup.position, cup.rotation))
+    end
+    return most, "metres from the middle"
+  end)
+end)
