@@ -43,6 +43,22 @@ typedef struct room_search {
     sn_leashes leashes;
 } room_search;
 
+// A loose body that it lies on, and so bears it, and that is broad enough to get up on.
+static bool is_raft(const room_search *search, const sn_neighbour *other)
+{
+    const float least_breadth = 0.6f, farthest = 0.25f; // of its height
+    float height = search->figure->height;
+    sn_surface hit;
+    if (other->type != SN_BODY_DYNAMIC ||
+        !sn_neighbour_raycast(other, sn_ray_down(search->hips, farthest * height), &hit))
+        return false;
+    sn_aabb box = sn_shape_local_bounds(other->shape);
+    sn_vec3 size = sn_vec3_sub(box.max, box.min), up = sn_quat_unrotate(other->transform.rotation, SN_VEC3_Y);
+    float least = least_breadth * height, upright = 0.8f;
+    return (size.x > least || fabsf(up.x) > upright) && (size.y > least || fabsf(up.y) > upright) &&
+           (size.z > least || fabsf(up.z) > upright);
+}
+
 static void begin_search(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                          const sn_mover_shape *capsule, room_search *search)
 {
@@ -60,7 +76,8 @@ static void begin_search(const sn_ragdoll *ragdoll, const sn_environment *env, c
     sn_surroundings_gather(&search->around, env->world, &query);
     for (int i = search->around.count - 1; i >= 0; i--) {
         sn_neighbour *other = &search->around.neighbours[i];
-        if (sn_is_too_heavy(env, figure, other->body)) // as good as part of the level
+        if (sn_is_too_heavy(env, figure, other->body) ||
+            is_raft(search, other)) // as good as part of the level
             other->type = SN_BODY_KINEMATIC;
         else if (sn_is_load(ragdoll, env, figure, other)) // it will shrug these off
             sn_surroundings_remove(&search->around, i);

@@ -52,6 +52,12 @@ rising.PLACES = {
     end
     return 0.75
   end,
+  seesaw = function(blocks)
+    floor(blocks)
+    add(blocks, { 2, 0.1, 6 }, { 0, 0.5, 0 }, { type = "dynamic", mass = 60 })
+    physics.joint{ type = "hinge", a = blocks[2].body, axis = { 1, 0, 0 } }
+    return 0.8
+  end,
   conveyor = function(blocks)
     add(blocks, { 40, 1, 40 }, { 0, -0.5, 0 }, { surface_velocity = { 0, 0, 1 } })
     return 0.3

@@ -81,3 +81,15 @@ sinew.test("a cartoon leaves room for a head that is wider than its capsule", fu
     for _, object in ipairs{ hero, wall, blocks[1].body } do object:destroy() end
   end
 end)
+
+for seed = 1, 4 do
+  sinew.test("it gets up where it lies on a broad seesaw that is lighter than itself " .. seed, function(t)
+    local fall = rising.seeded_fall("seesaw", seed)
+    fall.offset = fall.offset + vec3(0, 0, 1)
+    local hero, blocks = rising.lay(t, fall)
+    assert(hero:recover{ clip = hero.face_up and "get_up_back" or "get_up_front" })
+    t:step(300)
+    check_standing(hero)
+    t:equal(physics.raycast(hero:joint("foot_l"), { 0, -1, 0 }, 0.25, { except = { hero } }).body, blocks[2].body)
+  end)
+end
