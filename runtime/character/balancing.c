@@ -294,8 +294,25 @@ bool sn_defer_recovery(sn_cast *cast, sn_character *character)
 
 static bool is_tied(const sn_cast *cast, const sn_character *character)
 {
-    return character->ragdoll &&
-           sn_is_held_fast(character->ragdoll, &cast->env, &character->figure, SN_BURDEN);
+    return character->ragdoll && sn_is_held_fast(character->ragdoll, &cast->env, &character->figure,
+                                                 character->balance->is_hauled ? 0 : SN_BURDEN);
+}
+
+// The jerk of a load in a jump or a swing is over too soon to count, and so is a moment of slack.
+static void feel_haul(const sn_cast *cast, const sn_character *character)
+{
+    const float onset = 0.2f, release = 0.5f; // seconds, for a person
+    sn_balance *balance = character->balance;
+    const sn_figure *figure = &character->figure;
+    bool may_be_hauled = character->ragdoll && (can_engage(character) || sn_is_staggering(character));
+    float pull =
+        may_be_hauled ? sn_pull_of_links(character->ragdoll, &cast->env, figure, &balance->load_momentum) : 0;
+    float least = (balance->is_hauled ? 0.5f : 1) * SN_BURDEN * figure->mass * 9.81f;
+    bool is_pulled = pull > least && !sn_is_held_fast(character->ragdoll, &cast->env, figure, SN_BURDEN);
+    float time = is_pulled ? onset : -(balance->is_hauled ? release : 0.5f * onset);
+    balance->haul = sn_clampf(balance->haul + cast->env.dt / (time * sn_tempo(figure)), 0, 1);
+    balance->is_hauled = balance->is_hauled ? balance->haul > 0 : balance->haul == 1;
+    balance->stagger.is_hauled = balance->is_hauled;
 }
 
 bool sn_balance_needs_update(const sn_cast *cast, const sn_character *character)
@@ -424,6 +441,7 @@ void sn_watch_balance(const sn_cast *cast, sn_character *character, const sn_sur
         sn_pose_update(&figure->pose);
     }
     sn_show_flinch(&balance->flinch, figure, cast->env.dt);
+    feel_haul(cast, character);
     if (sn_is_staggering(character) && character->controller) {
         watch_for_pusher(cast, character);
         balance->stagger.stride = sn_quat_rotate(

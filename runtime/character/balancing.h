@@ -10,6 +10,9 @@ typedef struct sn_balance {
     sn_balance_def def; // that holds now: its state's, or else its own
     bool is_threatened; // it goes to physics at the start of the next tick
     bool is_emerging;   // its capsule has come back, and may still be on its way out of something
+    bool is_hauled;     // something too light to be a burden has kept pulling as hard as one
+    float haul;         // rises to 1 under such a pull, and falls to 0 without it
+    sn_vec3 load_momentum;
     sn_lookout lookout;
     sn_flinch flinch;
 

@@ -39,7 +39,8 @@ static void judge_share(sn_carrying *carrying, const sn_senses *senses)
     bool is_borne =
         carrying->bearing > BORNE * weight && sn_vec3_length(load->offset) < FARTHEST * anatomy->leg_length;
     carrying->is_trailing = load->wearer < 0 && load->propping > TRAILING * weight;
-    is_borne &= !carrying->is_trailing;
+    is_borne &=
+        !carrying->is_trailing && senses->pull.y < SN_BURDEN * senses->weight; // or it is lifted by it
     float time = load->wearer < 0 ? HOISTING_TIME : SHOULDERING_TIME;
     carrying->share = sn_clampf(carrying->share + (is_borne ? dt : -dt) / time, 0, 1);
 }

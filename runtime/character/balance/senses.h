@@ -79,7 +79,7 @@ typedef struct sn_senses {
     sn_foot_sense feet[2];
     sn_underfoot ground; // under all its feet together
     uint64_t tied_limbs; // a bit for each that has a joint to something else
-    bool is_held;        // something fixed or heavy is on such a joint
+    bool is_held;        // something fixed, heavy or pulling hard is on such a joint
     sn_load load;
     sn_links overlooked; // what goes along with it, and so is no ground to step on
     sn_vec3 pull;        // N, of those joints and of what is on them

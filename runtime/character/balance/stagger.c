@@ -130,6 +130,10 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
     sn_senses senses;
     sn_figure turned = sn_turn_hips(stagger, ragdoll, env, figure);
     sn_sense(&senses, &stagger->anatomy, ragdoll, env, &turned);
+    if (stagger->is_hauled && senses.tied_limbs) {
+        senses.is_held = true;
+        senses.load.mass = 0;
+    }
     sn_vec3 wanted = figure->wanted_velocity;
     if (stagger->anatomy.has_legs && !senses.is_held)
         wanted = sn_make_way(&stagger->pusher, figure, wanted);

@@ -1,6 +1,7 @@
 #include "character/ragdoll/tether.h"
 #include "character/common/upright.h"
 #include "character/ragdoll/bodies.h"
+#include "character/rig/roles.h"
 #include <sinew/character/cast.h>
 #include <sinew/physics/inspect.h>
 
@@ -113,6 +114,60 @@ bool sn_is_held_fast(const sn_ragdoll *ragdoll, const sn_environment *env, const
         if (is_held_fast(env, figure, ragdoll->limbs[i].body, share))
             return true;
     return false;
+}
+
+typedef struct press_search {
+    const sn_environment *env;
+    const sn_figure *figure;
+    sn_links links;
+    sn_vec3 force; // of the links on the figure
+    bool meets_others;
+} press_search;
+
+static void note_press(void *user, const sn_contact_info *contact)
+{
+    press_search *search = user;
+    if (!is_own(search->env, search->figure, contact->b)) {
+        search->meets_others |= !sn_is_linked(&search->links, contact->b);
+        return;
+    }
+    for (uint32_t i = 0; i < contact->point_count; i++)
+        search->force = sn_vec3_add_scaled(search->force, contact->normal, -contact->points[i].force);
+}
+
+static float beyond_weight(sn_vec3 force, float weight)
+{
+    return sn_vec3_length(sn_raised(force, sn_clampf(-force.y, 0, weight)));
+}
+
+float sn_pull_of_links(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                       sn_vec3 *momentum)
+{
+    press_search search = {env, figure, sn_find_links(ragdoll, env, figure)};
+    sn_vec3 before = *momentum;
+    *momentum = SN_VEC3_ZERO;
+    if (search.links.count == 0)
+        return 0;
+    for (int i = 0; i < search.links.count; i++) {
+        sn_body_id body = search.links.bodies[i];
+        sn_body_visit_contacts(env->world, body, note_press, &search);
+        *momentum =
+            sn_vec3_add_scaled(*momentum, sn_body_velocity(env->world, body), sn_body_mass(env->world, body));
+    }
+    sn_vec3 pull = SN_VEC3_ZERO;
+    for (int limb = 0; limb < ragdoll->count; limb++) {
+        if (search.meets_others && sn_is_lower_leg(figure->model, ragdoll->rig->limbs[limb].joint))
+            continue; // a ski passes on the push of the ground
+        sn_tie ties[SN_MAX_TIES];
+        for (int i = sn_find_ties(env, figure, ragdoll->limbs[limb].body, ties) - 1; i >= 0; i--)
+            pull = sn_vec3_add_scaled(pull, sn_joint_get_state(env->world, ties[i].joint).force,
+                                      ties[i].is_a ? 1 : -1);
+    }
+    // A pack that is strapped tight, or that bounces, passes on no force from outside.
+    sn_vec3 outside =
+        sn_vec3_add_scaled(sn_vec3_add(pull, search.force), sn_vec3_sub(*momentum, before), 1 / env->dt);
+    float weight = search.links.mass * fabsf(env->gravity.y);
+    return sn_minf(beyond_weight(pull, weight), beyond_weight(outside, weight));
 }
 
 uint64_t sn_find_anchors(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)

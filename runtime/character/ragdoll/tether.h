@@ -45,6 +45,11 @@ bool sn_meets_links(const sn_ragdoll *ragdoll, const sn_environment *env, const 
 bool sn_is_held_fast(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                      float share);
 
+// Newtons with which its links pulled on it in the last step, beyond their weight and their inertia.
+// `momentum` keeps theirs from one tick to the next.
+float sn_pull_of_links(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
+                       sn_vec3 *momentum);
+
 // The limbs that need to be anchors, as bits. Something light and loose, such as a lantern, needs none.
 uint64_t sn_find_anchors(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);
 

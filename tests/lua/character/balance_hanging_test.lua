@@ -108,3 +108,64 @@ sinew.test("hung by an ankle, it does not fall when its other foot brushes somet
     t:step()
   end
 end)
+
+local function is_in_physics(hero)
+  for _, limb in ipairs(hero:limbs()) do
+    if limb.type ~= "dynamic" then return false end
+  end
+  return true
+end
+
+for _, mass in ipairs{ 2, 5, 12, 25 } do
+  sinew.test(("it dangles from a balloon of %d kg, and stands again once it is set down"):format(mass), function(t)
+    local hero = hanger{ 0, 0, 0 }
+    local balloon = physics.body{ shape = physics.sphere(0.2), mass = mass, position = { -0.2, 2.1, 0.1 } }
+    hero:grab("hand_r", balloon)
+    local function fly(ticks, lift, climb)
+      for _ = 1, ticks do
+        balloon:apply_force{ 0, mass * 9.81 + lift + 20 * math.min(mass, 12) * (climb - balloon.velocity.y), 0 }
+        t:step()
+      end
+    end
+    fly(40, 0, 0)
+    fly(180, WEIGHT, 1)
+    assert(is_in_physics(hero), "it is still animated")
+    stage.at_least(hero:joint("foot_l").y, 0.5, "the height of a foot")
+    stage.at_least(hero:joint("hand_r").y - hero:joint("head").y, 0.2, "the hand's height over the head")
+    for _ = 1, 600 do
+      if math.min(hero:joint("foot_l").y, hero:joint("foot_r").y) > 0.2 then fly(1, WEIGHT, -0.7) end
+    end
+    fly(240, 0, 0)
+    t:equal(hero.stance, "steady")
+    t:equal(is_in_physics(hero), mass > 70 / 4)
+  end)
+end
+
+sinew.test("a light pack leaves it animated, however it runs and jumps", function(t)
+  local hero = hanger{ 0, 0, 0 }
+  hero:grab("chest", physics.body{ shape = physics.box(0.3, 0.4, 0.2), mass = 16, position = { 0, 1.3, -0.25 } })
+  t:step(30)
+  hero:play("run")
+  for tick = 1, 240 do
+    hero:move{ 0, 0, tick < 150 and 4 or -4 }
+    if tick == 70 then hero:jump(5) end
+    t:step()
+    assert(not is_in_physics(hero), "it went to physics")
+  end
+end)
+
+for _, share in ipairs{ 0.15, 0.3 } do
+  sinew.test(("a kite that pulls with %g of its weight hands it to physics if over 0.25"):format(share), function(t)
+    local hero = hanger{ 0, 0, 0 }
+    local kite = physics.body{ shape = physics.sphere(0.1), mass = 4, position = { -0.2, 1.5, 0.5 },
+                               linear_damping = 3 }
+    hero:grab("hand_r", kite)
+    for tick = 1, 180 do
+      kite:apply_force(vec3(0, 0.6, 0.8) * share * WEIGHT * math.min(tick / 60, 1) + vec3(0, 4 * 9.81, 0))
+      t:step()
+    end
+    t:equal(is_in_physics(hero), share > 0.25)
+    t:step(240)
+    assert(not is_in_physics(hero), "it is still in physics")
+  end)
+end
