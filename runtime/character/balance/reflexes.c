@@ -5,7 +5,9 @@ static const sn_tension TRUNK = {14, 0.7f, 0.5f}, NECK = {20, 0.7f, 0.1f}, ARM =
 static const sn_tension EXTREMITY = {30, 0.8f, 0.06f}, CREATURE = {45, 1.5f, 0.6f};
 static const sn_tension BRACED_ARM = {36, 1.2f, 0.2f}, BRACED_ELBOW = {60, 1.5f, 0.16f};
 static const sn_tension BRACED_NECK = {45, 1, 0.12f}, GIVING_LEG = {8, 0.8f, 0.15f};
-static const float FLUNG_RATE = 16; // rad/s
+static const sn_tension GIVING_TRUNK = {14, 0.7f, 0.06f};
+static const float BOUNCE_TIME = 0.3f; // seconds, for a person: an arm that is clear for longer reaches again
+static const float FLUNG_RATE = 16;    // rad/s
 static const sn_tension HANGING_ARM = {24, 1.5f, 0.2f}, CARRYING_ARM = {24, 1.5f, 0.12f};
 static const float CARRY_AHEAD = 0.3f, CARRY_HEIGHT = 0.25f; // leg lengths from the pelvis to the hands
 static const float MOST_SAG = 0.1f;                          // leg lengths that the hands rise beyond that
@@ -254,5 +256,26 @@ void sn_brace(sn_motor *motors, const sn_senses *senses, sn_vec3 way)
         reach(motors, senses, leg, sn_vec3_add_scaled(senses->feet[side].hip, sn_vec3_normalize(foot), span),
               1);
         motors[leg->upper].tension = motors[leg->lower].tension = GIVING_LEG;
+    }
+}
+
+void sn_absorb_with_arms(sn_motor *motors, const sn_senses *senses, float yield_time[2])
+{
+    const sn_anatomy *anatomy = senses->anatomy;
+    for (int side = 0; side < 2 && anatomy->has_arms; side++) {
+        const sn_chain *arm = &anatomy->arms[side];
+        bool has_landed = sn_limb_is_pressed(senses, arm->end) || sn_limb_is_pressed(senses, arm->lower) ||
+                          sn_limb_is_pressed(senses, arm->upper);
+        yield_time[side] = has_landed ? BOUNCE_TIME * anatomy->tempo : yield_time[side] - senses->env->dt;
+        if (yield_time[side] <= 0)
+            continue;
+        sn_hold_still(motors, senses, arm->upper);
+        sn_hold_still(motors, senses, arm->lower);
+        sn_hold_still(motors, senses, arm->end);
+        // A back that went on arching would lever the hips up over the arms.
+        for (int limb = anatomy->chest; limb > 0; limb = senses->ragdoll->rig->limbs[limb].parent) {
+            sn_hold_still(motors, senses, limb);
+            motors[limb].tension = GIVING_TRUNK;
+        }
     }
 }

@@ -17,6 +17,11 @@ void sn_hang_by_arms(sn_motor *motors, const sn_senses *senses);
 // The hands reach for the ground, the head draws away from it, and the knees give.
 void sn_brace(sn_motor *motors, const sn_senses *senses, sn_vec3 way);
 
+// After sn_brace: an arm that has landed on something only damps its own bending, as does the back. So they
+// take energy out of the fall, and put none in. `yield_time` keeps the seconds for which each arm goes on
+// doing so.
+void sn_absorb_with_arms(sn_motor *motors, const sn_senses *senses, float yield_time[2]);
+
 // Holds a load of this many newtons in both hands, at the waist unless the clips have them higher. At arm's
 // length it would hang where the knees must swing. `share` fades that in, and `center` is its centre of mass.
 void sn_carry_in_arms(sn_motor *motors, const sn_senses *senses, float share, float load, sn_vec3 center);

@@ -35,6 +35,12 @@ bool sn_probe(const sn_senses *senses, sn_vec3 origin, sn_vec3 direction, float 
     return sn_world_raycast(senses->env->world, origin, direction, distance, &filter, hit);
 }
 
+static bool is_with_itself(const sn_world *world, const sn_contact_info *contact)
+{
+    return sn_handle_equal(sn_owner_character(sn_body_owner(world, contact->a)).handle,
+                           sn_owner_character(sn_body_owner(world, contact->b)).handle);
+}
+
 typedef struct bearing_search {
     const sn_senses *senses;
     sn_underfoot found;
@@ -45,9 +51,7 @@ static void note_contact(void *user, const sn_contact_info *contact)
 {
     bearing_search *search = user;
     const sn_world *world = search->senses->env->world;
-    if (contact->normal.y < STEEPEST ||
-        sn_handle_equal(sn_owner_character(sn_body_owner(world, contact->a)).handle,
-                        sn_owner_character(sn_body_owner(world, contact->b)).handle))
+    if (contact->normal.y < STEEPEST || is_with_itself(world, contact))
         return;
     for (uint32_t i = 0; i < contact->point_count; i++) {
         float force = contact->points[i].force;
@@ -76,6 +80,27 @@ static sn_underfoot bearing_of(const sn_senses *senses, int limb)
                                       sn_body_surface_velocity(world, found->body, found->normal));
     }
     return *found;
+}
+
+typedef struct pressure_search {
+    const sn_world *world;
+    bool is_found;
+} pressure_search;
+
+static void note_pressure(void *user, const sn_contact_info *contact)
+{
+    pressure_search *search = user;
+    if (is_with_itself(search->world, contact))
+        return;
+    for (uint32_t i = 0; i < contact->point_count; i++)
+        search->is_found |= contact->points[i].force > 0;
+}
+
+bool sn_limb_is_pressed(const sn_senses *senses, int limb)
+{
+    pressure_search search = {senses->env->world, false};
+    sn_body_visit_contacts(search.world, senses->ragdoll->limbs[limb].body, note_pressure, &search);
+    return search.is_found;
 }
 
 // The point is the mean, and the rest is that of the foot that bears most.

@@ -93,6 +93,9 @@ void sn_sense(sn_senses *senses, const sn_anatomy *anatomy, const sn_ragdoll *ra
 // A ray that passes through every character, and through what is `overlooked`.
 bool sn_probe(const sn_senses *senses, sn_vec3 origin, sn_vec3 direction, float distance, sn_query_hit *hit);
 
+// Whether anything but its own body pressed on a limb in the last step.
+bool sn_limb_is_pressed(const sn_senses *senses, int limb);
+
 // A sole's rotation when it lies on ground of this normal, and points as `sole` does.
 sn_quat sn_lying_flat(sn_quat sole, sn_vec3 normal);
 

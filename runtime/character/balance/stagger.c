@@ -121,6 +121,7 @@ static void fall(sn_stagger *stagger, const sn_senses *senses, sn_motor *motors)
     stagger->way = sn_vec3_normalize_or(tipping, stagger->way);
     sn_follow_clips(motors, senses, 0);
     sn_brace(motors, senses, stagger->way);
+    sn_absorb_with_arms(motors, senses, stagger->arm_yield_time);
     sn_judge_fall(stagger, senses);
 }
 

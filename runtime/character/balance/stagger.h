@@ -29,6 +29,7 @@ typedef struct sn_stagger {
     float time;       // seconds since it began
     float quiet_time; // seconds since it was last disturbed
     float calm_time, still_time, lying_time;
+    float arm_yield_time[2]; // see sn_absorb_with_arms
 
     bool is_running;   // `run` plans its gait
     sn_vec3 course;    // m/s: the wanted velocity, as far as legs can follow it
