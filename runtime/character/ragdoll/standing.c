@@ -328,6 +328,15 @@ static bool find_best_site(site_search *search, sn_vec3 hips)
     return isfinite(search->least_cost);
 }
 
+// Something holds it back while a conveyor slides under it.
+static bool is_held_on_belt(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
+{
+    const float slowest = 0.3f; // m/s, for a person: it can drag itself against less
+    sn_vec3 belt = sn_body_surface_velocity(env->world, ragdoll->footing.body, ragdoll->footing.normal);
+    return sn_vec3_length(belt) > slowest * sn_tempo(figure) &&
+           sn_vec3_length(figure->velocity) < sn_vec3_distance(figure->velocity, belt);
+}
+
 sn_site sn_choose_site(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure,
                        const sn_mover_shape *capsule, const sn_pose *pose, const sn_transform *travel)
 {
@@ -344,6 +353,9 @@ sn_site sn_choose_site(const sn_ragdoll *ragdoll, const sn_environment *env, con
     search.best = (sn_transform){figure->transform.position, sn_yaw_rotation(search.yaw)};
     bool may_shuffle = is_rising && sn_take_footprint(&search.footprint, ragdoll, figure, pose,
                                                       travel->position, &room.around);
+    // The belt would carry it back from any other place.
+    if (may_shuffle && is_held_on_belt(ragdoll, env, figure))
+        may_shuffle = !find_room(&room, room.hips, search.best.rotation, &feet);
     if (!may_shuffle || !find_best_site(&search, lying)) {
         sn_vec3 under = sn_vec3_sub(lying, sn_quat_rotate(search.best.rotation, search.hips));
         if (find_room(&room, under, search.best.rotation, &feet) ||

@@ -93,3 +93,28 @@ for seed = 1, 4 do
     t:equal(physics.raycast(hero:joint("foot_l"), { 0, -1, 0 }, 0.25, { except = { hero } }).body, blocks[2].body)
   end)
 end
+
+for _, push in ipairs{ 350, 450 } do
+  sinew.test("it gets up in one rise where a conveyor holds it against a wall " .. push, function(t)
+    physics.body{ type = "static", shape = physics.box(4, 1, 12), position = { 0, -0.5, 0 },
+                  surface_velocity = { 0, 0, -1 } }
+    stage.block({ 4, 3, 0.4 }, { 0, 1.5, -3.5 })
+    local hero = stage.hero{ balance = true, feet = true }
+    hero:play("idle")
+    t:step(60)
+    for _ = 1, 6 do
+      hero:apply_impulse({ 0, 0, -push / 6 }, (hero:joint("chest")))
+      t:step()
+    end
+    t:step(240)
+    assert(hero:recover{ clip = hero.face_up and "get_up_back" or "get_up_front" })
+    local highest = 0
+    for _ = 1, 240 do
+      t:step()
+      highest = math.max(highest, hero:joint("hips").y)
+      at_most(highest - hero:joint("hips").y, 0.2, "how far the hips sank back")
+    end
+    t:equal(hero.stance, "steady")
+    at_least(hero:joint("head").y, 1.4, "the head's height")
+  end)
+end
