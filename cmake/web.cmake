@@ -13,7 +13,7 @@ target_link_options(sinew_command PRIVATE -Os --js-library "${library}"
 
 # Players download all of it, so only the simulation and Lua are compiled for speed.
 foreach(part bindings files import model platform recast render)
-  target_compile_options(sinew_${part} PRIVATE -Os)
+  target_compile_options(sinew_${part} PRIVATE -Oz)
 endforeach()
 
 foreach(file index.html page.js)
