@@ -4,6 +4,7 @@
 #include "character/balance/takeover.h"
 #include "character/common/poses.h"
 #include "character/common/upright.h"
+#include "character/controller/fences.h"
 #include "character/handoff.h"
 #include "character/ragdoll/bodies.h"
 #include "character/ragdoll/options.h"
@@ -203,20 +204,31 @@ static void go_limp(sn_cast *cast, sn_character *character, float fade)
     character->is_machine_ragdoll = false;
 }
 
-// The capsule rests on a slope or a stair at another height than the feet do.
-static sn_vec3 set_down(const sn_cast *cast, const sn_character *character, sn_vec3 place)
+// The capsule rests on a slope or a stair at another height than the feet do, and those may have stepped
+// under a rail that holds the trunk back. False if it has no room on the trunk's side.
+static bool set_down(const sn_cast *cast, const sn_character *character, sn_vec3 *place)
 {
     const sn_controller *controller = character->controller;
     sn_surroundings around;
     sn_surroundings_query query = sn_query_around(controller, &character->figure, character->figure.height);
     query.as_body = character->ragdoll->limbs[0].body;
     sn_surroundings_gather(&around, cast->env.world, &query);
-    sn_mover mover = {.around = &around, .shape = &controller->shape, .position = place};
-    return sn_mover_drop(&mover, controller->shape.radius, controller->shape.radius) ? mover.position : place;
+    sn_mover mover = {.around = &around, .shape = &controller->shape, .position = *place};
+    if (sn_footing_is_ground(&character->balance->stagger.footing))
+        sn_mover_drop(&mover, controller->shape.radius, controller->shape.radius);
+    const sn_limb *limbs = character->ragdoll->limbs;
+    sn_vec3 trunk = sn_body_transform(cast->env.world, limbs[0].body).position;
+    if (sn_is_under_cover(&mover, trunk))
+        trunk = sn_body_transform(cast->env.world, limbs[character->rig->chest].body).position;
+    if (!sn_find_room_on_side(&mover, trunk))
+        return false;
+    *place = mover.position;
+    return true;
 }
 
-// The controller takes over, with whatever momentum the body has beyond its walking.
-static void resume_animation(sn_cast *cast, sn_character *character)
+// The controller takes over, with whatever momentum the body has beyond its walking. False, with
+// nothing changed, if its capsule has no room.
+static bool resume_animation(sn_cast *cast, sn_character *character)
 {
     sn_balance *balance = character->balance;
     sn_figure *figure = &character->figure;
@@ -227,12 +239,13 @@ static void resume_animation(sn_cast *cast, sn_character *character)
     sn_pose_update(&animated);
     sn_vec3 place = sn_place_to_resume(&balance->stagger, character->ragdoll, &cast->env, figure, &animated);
     sn_scratch_release(scratch, mark);
+    if (!set_down(cast, character, &place))
+        return false;
 
     sn_ragdoll_def *partial = balance->partial;
     balance->partial = NULL;
     release(cast, character);
-    sn_hand_back(cast, character,
-                 sn_footing_is_ground(&balance->stagger.footing) ? set_down(cast, character, place) : place);
+    sn_hand_back(cast, character, place);
     if (!sn_footing_is_ground(&character->controller->footing))
         sn_controller_knock(character->controller,
                             sn_vec3_sub(figure->velocity, sn_flat(figure->wanted_velocity)));
@@ -248,6 +261,13 @@ static void resume_animation(sn_cast *cast, sn_character *character)
     sn_pose_copy(&balance->left_in, &figure->pose);
     balance->fade_time = 0;
     balance->lookout.walked = sn_flat(figure->wanted_velocity);
+    return true;
+}
+
+static void try_to_resume(sn_cast *cast, sn_character *character)
+{
+    if (!resume_animation(cast, character))
+        character->balance->stagger.outcome = SN_UNDECIDED;
 }
 
 void sn_configure_balance(sn_cast *cast, sn_character *character)
@@ -262,9 +282,7 @@ void sn_configure_balance(sn_cast *cast, sn_character *character)
     sn_fit_lookout(&character->balance->lookout, cast->env.heap, &character->figure);
     if (def.enabled || !character->balance->is_engaged)
         return;
-    if (sn_is_staggering(character) && character->controller)
-        resume_animation(cast, character);
-    else
+    if (!sn_is_staggering(character) || !character->controller || !resume_animation(cast, character))
         go_limp(cast, character, LIMP_FADE);
 }
 
@@ -413,7 +431,7 @@ void sn_update_balance(sn_cast *cast, sn_character *character)
     if (!is_intact(cast, character->ragdoll) || (balance->stagger.is_falling && !balance->def.brace))
         go_limp(cast, character, 0);
     else if (balance->stagger.outcome == SN_REGAINED)
-        resume_animation(cast, character);
+        try_to_resume(cast, character);
     else if (balance->stagger.outcome == SN_LANDED)
         go_limp(cast, character, LIMP_FADE);
     else if (character->orders.jumping && sn_is_staggering(character))

@@ -1,5 +1,6 @@
 #include "character/ragdoll/standing.h"
 #include "character/common/upright.h"
+#include "character/controller/fences.h"
 #include "character/ragdoll/bodies.h"
 #include "character/ragdoll/burden.h"
 #include "character/ragdoll/exposure.h"
@@ -109,7 +110,7 @@ static bool fits_at(const room_search *search, sn_vec3 place, sn_vec3 *feet)
     if (!sn_mover_drop(&mover, climb, 0.1f * shape->radius) && has_ground) // too steep: it will slide
         mover.position.y += shape->radius * (1.02f / sn_maxf(hit.normal.y, 0.3f) - 1);
     *feet = mover.position;
-    return sn_mover_depth(&mover) <= CLEAR_DEPTH * shape->radius;
+    return sn_mover_depth(&mover) <= CLEAR_DEPTH * shape->radius && !sn_is_fenced_off(&mover, search->hips);
 }
 
 static sn_vec3 way_of(int way, int count)
