@@ -567,3 +567,25 @@ sinew.test("whatever a game does in the middle of a stagger, it stays finite and
     end
   end
 end)
+
+sinew.test("on a taut bridge of planks it keeps all the momentum of a hard push", function(t)
+  local heroes = {}
+  for i = 1, 6 do
+    local x, last = 4 * i, nil
+    for z = -4, 4, 0.5 do
+      local plank = z < 4 and
+        physics.body{ shape = physics.box(2, 0.06, 0.48), position = { x, 2, z + 0.25 }, mass = 20 }
+      physics.joint{ type = "hinge", a = plank or last, b = plank and last or nil, anchor = { x, 2, z },
+        axis = { 1, 0, 0 } }
+      last = plank
+    end
+    heroes[i] = balancer{ position = { x, 2.05, -3.25 + 0.25 * i } }
+  end
+  t:step(60)
+  for _ = 1, 6 do
+    for _, hero in ipairs(heroes) do shove(hero, vec3(0, 0, 400 / 6)) end
+    t:step(1)
+  end
+  -- Its feet rub on the planks meanwhile.
+  for _, hero in ipairs(heroes) do t:near(momentum(hero).z, 400, 40) end
+end)

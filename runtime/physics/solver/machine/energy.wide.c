@@ -5,9 +5,12 @@
 // follow. So that work is counted, less what the solves dissipate, and a surplus is taken back from the
 // machine's own motion. This is a passivity observer (Hannaford and Ryu, 2002). Motors, springs and contacts
 // are outside the count.
+//
+// In a taut chain the count is a small difference of vast terms, and can be many times all the energy there
+// is. So no more is taken back than the solves have really added to the bodies.
 #include "physics/solver/machine/kernels.h"
 
-INLINE sn_wide node_surplus(sn_node *node, int lane)
+INLINE void tally_node(sn_batch *batch, sn_node *node, int lane)
 {
     sn_wide_quat axes = get4(node->axes, lane);
     wide3 moments = get3(node->moments, lane), spin = to_axes(axes, get3(node->solved[SN_ANGULAR], lane));
@@ -15,14 +18,18 @@ INLINE sn_wide node_surplus(sn_node *node, int lane)
     wide3 turn = sub(mul(moments, spin), to_axes(axes, get3(node->incoming[SN_ANGULAR], lane)));
     wide3 change = sub(get3(node->solved[SN_LINEAR], lane), get3(node->incoming[SN_LINEAR], lane));
     wide3 change_of_spin = {turn.x / moments.x, turn.y / moments.y, turn.z / moments.z};
-    return dot(own, spin) - 0.5f * (get(node->mass, lane) * dot(change, change) + dot(turn, change_of_spin));
+    sn_wide mass = get(node->mass, lane);
+    sn_wide lost = 0.5f * (mass * dot(change, change) + dot(turn, change_of_spin));
+    sn_wide work = mass * dot(change, get3(node->solved[SN_LINEAR], lane)) + dot(turn, spin);
+    put(batch->surplus, lane, get(batch->surplus, lane) + (dot(own, spin) - lost));
+    put(batch->gain, lane, get(batch->gain, lane) + (work - lost));
 }
 
 void SN_WIDE_NAME(sn_tally_nodes)(sn_batch *batch)
 {
     EACH_NODE (node, batch) {
         EACH_MACHINE (lane, batch) {
-            put(batch->surplus, lane, get(batch->surplus, lane) + node_surplus(node, lane));
+            tally_node(batch, node, lane);
             put3(node->owed_torque, lane, zero3());
         }
     }
@@ -94,7 +101,7 @@ INLINE twist own_motion(sn_node *node, int lane, const drift *whole)
 void SN_WIDE_NAME(sn_take_back_surplus)(sn_batch *batch)
 {
     EACH_MACHINE (lane, batch) {
-        sn_wide surplus = get(batch->surplus, lane), energy = splat(0);
+        sn_wide surplus = sn_wide_min(get(batch->surplus, lane), get(batch->gain, lane)), energy = splat(0);
         sn_mask has_gained = sn_wide_greater(surplus, splat(0));
         if (!sn_mask_bits(has_gained))
             continue;

@@ -147,6 +147,7 @@ typedef struct sn_batch {
     sn_lane_floats lightest[2];  // the least mass and moment of its bodies
     sn_lane_vec3s origin;
     sn_lane_floats surplus; // of energy. See energy.wide.c
+    sn_lane_floats gain;    // of kinetic energy, from all of this step's solves
     sn_solver_body unused;  // what the lanes beyond `count` write to
 } sn_batch;
 
