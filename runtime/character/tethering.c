@@ -295,7 +295,7 @@ void sn_drive_tethers(const sn_cast *cast, sn_character *character)
 void sn_read_tethers(const sn_cast *cast, sn_character *character)
 {
     bool was_borne = sn_footing_is_ground(&character->controller->footing);
-    sn_tug tug = sn_read_anchors(character->ragdoll, &cast->env);
+    sn_tug tug = sn_read_anchors(character->ragdoll, &cast->env, &character->figure);
     // A get-up goes where its clip does. Its hitboxes push a load with any force, so the pull of that load
     // would be its own, and drive it on for ever.
     bool ignores_load = was_borne && sn_is_rising(character);

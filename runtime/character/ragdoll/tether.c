@@ -229,42 +229,93 @@ void sn_drive_anchors(sn_ragdoll *ragdoll, const sn_environment *env, float grav
     }
 }
 
-static void add_push(void *user, const sn_contact_info *contact)
+static float force_of(const sn_contact_info *contact)
 {
+    float force = 0;
     for (uint32_t i = 0; i < contact->point_count; i++)
-        *(sn_vec3 *)user = sn_vec3_add_scaled(*(sn_vec3 *)user, contact->normal, contact->points[i].force);
-}
-
-// What it holds pushes back on its hitboxes. Were that lost, it could lift itself by a load on its own lap.
-static sn_vec3 force_on_hitboxes(const sn_ragdoll *ragdoll, const sn_environment *env)
-{
-    sn_vec3 force = SN_VEC3_ZERO;
-    for (int i = 0; i < ragdoll->count; i++)
-        if (!sn_limb_is_free(ragdoll, i) && !(ragdoll->anchors >> i & 1))
-            sn_body_visit_contacts(env->world, ragdoll->limbs[i].body, add_push, &force);
+        force += contact->points[i].force;
     return force;
 }
 
-sn_tug sn_read_anchors(const sn_ragdoll *ragdoll, const sn_environment *env)
+typedef struct push_search {
+    const sn_environment *env;
+    const sn_figure *figure;
+    sn_links links;
+    sn_vec3 force;          // on the hitboxes
+    float backing_force;    // N: the greatest with which anything else meets what they press
+    sn_vec3 backing_motion; // m/s: of that thing, if there is one
+} push_search;
+
+static void note_backing(void *user, const sn_contact_info *contact)
+{
+    push_search *search = user;
+    if (is_own(search->env, search->figure, contact->b) || force_of(contact) <= search->backing_force)
+        return;
+    search->backing_force = force_of(contact);
+    search->backing_motion = sn_body_velocity(search->env->world, contact->b);
+}
+
+static void add_push(void *user, const sn_contact_info *contact)
+{
+    push_search *search = user;
+    search->force = sn_vec3_add_scaled(search->force, contact->normal, force_of(contact));
+    if (force_of(contact) > 0)
+        sn_body_visit_contacts(search->env->world, contact->b, note_backing, search);
+}
+
+static void note_anchor_press(void *user, const sn_contact_info *contact)
+{
+    push_search *search = user;
+    if (force_of(contact) > 0 && sn_is_linked(&search->links, contact->b))
+        sn_body_visit_contacts(search->env->world, contact->b, note_backing, search);
+}
+
+// What it holds pushes back on its hitboxes. Were that lost, it could lift itself by a load on its own lap.
+static sn_tug add_hitboxes(sn_tug tug, const sn_ragdoll *ragdoll, const sn_environment *env,
+                           const sn_figure *figure, float mass)
+{
+    push_search search = {env, figure, sn_find_links(ragdoll, env, figure)};
+    for (uint64_t left = ragdoll->anchors; left; left &= left - 1)
+        sn_body_visit_contacts(env->world, ragdoll->limbs[__builtin_ctzll(left)].body, note_anchor_press,
+                               &search);
+    bool is_jammed = search.backing_force > 0;
+    for (int i = 0; i < ragdoll->count; i++)
+        if (!sn_limb_is_free(ragdoll, i) && !(ragdoll->anchors >> i & 1))
+            sn_body_visit_contacts(env->world, ragdoll->limbs[i].body, add_push, &search);
+    // A hitbox does not yield, so its force on a load that is jammed, against a wall or between limbs, has no
+    // bound. A real contact pushes only until the closing stops.
+    sn_vec3 push = sn_vec3_scale(search.force, env->dt / mass), way = sn_vec3_normalize(push);
+    sn_vec3 closing = sn_vec3_sub(search.backing_motion, figure->velocity);
+    float most = sn_maxf(sn_maxf(sn_vec3_dot(closing, way), 0) - sn_vec3_dot(tug.change, way), 0);
+    is_jammed |= sn_vec3_length(push) > most;
+    push = sn_vec3_clamp_length(push, most);
+    tug = (sn_tug){sn_vec3_add(tug.change, push), sn_vec3_add_scaled(tug.shift, push, 0.5f * env->dt)};
+    // A jammed load also forces the anchors out of itself. That moves the character, but only stops its
+    // speed.
+    if (is_jammed)
+        tug.change =
+            sn_vec3_clamp_length(tug.change, sn_maxf(sn_vec3_dot(closing, sn_vec3_normalize(tug.change)), 0));
+    return tug;
+}
+
+sn_tug sn_read_anchors(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)
 {
     sn_tug tug = {0};
-    sn_vec3 push = force_on_hitboxes(ragdoll, env);
+    float mass = 0;
     uint64_t braced = ragdoll->anchors & ~ragdoll->led;
     for (uint64_t left = braced; left; left &= left - 1) {
         const sn_limb *limb = &ragdoll->limbs[__builtin_ctzll(left)];
         float share = 1 / (float)__builtin_popcountll(braced);
         if (!sn_body_is_awake(env->world, limb->body))
             continue;
-        float gain = share * share * env->dt / sn_body_mass(env->world, limb->body);
-        tug.change = sn_vec3_add_scaled(tug.change, push, gain);
-        tug.shift = sn_vec3_add_scaled(tug.shift, push, 0.5f * gain * env->dt);
+        mass = sn_body_mass(env->world, limb->body) / share;
         tug.change = sn_vec3_add_scaled(
             tug.change, sn_vec3_sub(sn_body_velocity(env->world, limb->body), limb->velocity), share);
         tug.shift = sn_vec3_add_scaled(
             tug.shift, sn_vec3_sub(sn_body_transform(env->world, limb->body).position, limb->target.position),
             share);
     }
-    return tug;
+    return mass > 0 ? add_hitboxes(tug, ragdoll, env, figure, mass) : tug;
 }
 
 sn_vec3 sn_load_torque(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure)

@@ -66,7 +66,7 @@ typedef struct sn_tug {
     sn_vec3 change, shift;
 } sn_tug;
 
-sn_tug sn_read_anchors(const sn_ragdoll *ragdoll, const sn_environment *env);
+sn_tug sn_read_anchors(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);
 
 // N m about the figure's origin: of the vertical forces of its joints to other things, in the last step.
 sn_vec3 sn_load_torque(const sn_ragdoll *ragdoll, const sn_environment *env, const sn_figure *figure);

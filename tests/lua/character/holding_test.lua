@@ -122,3 +122,26 @@ sinew.test("a rod that is too much for a wrist pivots in the hand", function(t)
   t:step(30)
   stage.at_least(slip(), 45, "its turn in the hand")
 end)
+
+for _, case in ipairs{
+  { mass = 5, speed = 4.5, hands = 2 }, { mass = 10, speed = 1.4, hands = 2 }, { mass = 18, speed = 1.4, hands = 2 },
+  { mass = 5, speed = 1.4, hands = 1 }, { mass = 30, speed = 1.4, hands = 1 },
+  { mass = 10, speed = 4.5, hands = 2, balance = true }, { mass = 5, speed = 1.4, hands = 1, balance = true },
+} do
+  local name = "a wall stops one who carries %d kg in %d hands at %.1f m/s, with balance = %s"
+  sinew.test(name:format(case.mass, case.hands, case.speed, case.balance or false), function(t)
+    local hero = standing(t, case.balance)
+    local wall = 1 + 0.7 * case.speed
+    stage.block({ 40, 3, 1 }, { 0, 1.5, wall + 0.5 })
+    local crate = physics.body{ shape = physics.box(0.4, 0.3, 0.3), mass = case.mass, position = { 0, 1, 0.4 } }
+    hero:grab("hand_r", crate)
+    if case.hands == 2 then hero:grab("hand_l", crate) end
+    t:step(60)
+    hero:play(case.speed > 2 and "run" or "walk")
+    stage.walk(t, hero, { 0, 0, case.speed }, 180, function()
+      stage.at_most(-hero.velocity.z, 1, "its speed backwards")
+      stage.at_most(hero.position.y, 0.1, "its height")
+    end)
+    stage.at_most(wall - hero.position.z, 0.7, "its distance from the wall") -- the crate, and its arms
+  end)
+end
