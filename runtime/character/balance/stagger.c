@@ -131,6 +131,7 @@ void sn_steer_stagger(sn_stagger *stagger, const sn_balance_def *def, sn_ragdoll
     sn_senses senses;
     sn_figure turned = sn_turn_hips(stagger, ragdoll, env, figure);
     sn_sense(&senses, &stagger->anatomy, ragdoll, env, &turned);
+    senses.is_held |= stagger->is_coupled && senses.tied_limbs;
     if (stagger->is_hauled && senses.tied_limbs) {
         senses.is_held = true;
         senses.load.mass = 0;

@@ -21,6 +21,7 @@ typedef struct sn_stagger {
     sn_anatomy anatomy;
     bool has_begun, is_falling, is_hanging;
     bool is_hauled;     // by something light, which is then a hold and no load
+    bool is_coupled;    // to another that balances, which holds it whatever that weighs
     bool has_hung;      // since its feet last touched the ground
     sn_footing footing; // under the foot that bears most
     float ground_friction;

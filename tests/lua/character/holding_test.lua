@@ -145,3 +145,24 @@ for _, case in ipairs{
     stage.at_most(wall - hero.position.z, 0.7, "its distance from the wall") -- the crate, and its arms
   end)
 end
+
+for _, joint in ipairs{ "neck", "chest" } do
+  sinew.test(("an adult and the child that it holds by the %s stay on the ground"):format(joint), function(t)
+    stage.floor()
+    local adult = stage.hero{ balance = true, feet = true, mass = 80 }
+    local child = stage.hero{
+      balance = true, feet = true, mass = 18, scale = 0.62, position = { -0.15, 0, 0.5 }, yaw = math.pi,
+    }
+    adult:play("idle")
+    child:play("idle")
+    t:step(29)
+    adult:grab("hand_r", child, { point = (child:joint(joint)) })
+    for _ = 1, 240 do
+      t:step(1)
+      for _, character in ipairs{ adult, child } do
+        stage.at_most(character.velocity:length(), 3, "its speed")
+        stage.at_most(character.center_of_mass.y, 1.2, "its height")
+      end
+    end
+  end)
+end
