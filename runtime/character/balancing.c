@@ -310,25 +310,13 @@ bool sn_defer_recovery(sn_cast *cast, sn_character *character)
     return true;
 }
 
-// However light, one that balances stands its ground. A capsule and hitboxes do not yield either, so they
-// would expel it against the tie, and launch them both.
-static bool is_tied_to_balancer(const sn_cast *cast, const sn_character *character)
-{
-    sn_links links = sn_find_links(character->ragdoll, &cast->env, &character->figure);
-    for (int i = 0; i < links.count; i++) {
-        const sn_character *owner =
-            sn_find_character(cast, sn_owner_character(sn_body_owner(cast->env.world, links.bodies[i])));
-        if (owner && sn_is_balancing(owner))
-            return true;
-    }
-    return false;
-}
-
+// However light, a partner that balances stands its ground. A capsule and hitboxes do not yield either, so
+// they would expel it against the tie, and launch them both.
 static bool is_tied(const sn_cast *cast, const sn_character *character)
 {
     return character->ragdoll && (sn_is_held_fast(character->ragdoll, &cast->env, &character->figure,
                                                   character->balance->is_hauled ? 0 : SN_BURDEN) ||
-                                  is_tied_to_balancer(cast, character));
+                                  sn_is_tied_to_one_who(cast, character, sn_is_balancing));
 }
 
 // The jerk of a load in a jump or a swing is over too soon to count, and so is a moment of slack.
@@ -443,7 +431,7 @@ void sn_update_balance(sn_cast *cast, sn_character *character)
     if (!balance->is_engaged)
         return;
     clear_legs(cast, character, !balance->stagger.is_falling);
-    balance->stagger.is_coupled = is_tied_to_balancer(cast, character);
+    balance->stagger.is_coupled = sn_is_tied_to_one_who(cast, character, sn_is_balancing);
     if (!is_intact(cast, character->ragdoll) || (balance->stagger.is_falling && !balance->def.brace))
         go_limp(cast, character, 0);
     else if (balance->stagger.outcome == SN_REGAINED)

@@ -21,13 +21,14 @@ bool sn_may_be_tethered(const sn_cast *cast, const sn_character *character)
     return character->tethering || anchors_needed(cast, character);
 }
 
-static bool has_partner(const sn_cast *cast, const sn_character *character)
+bool sn_is_tied_to_one_who(const sn_cast *cast, const sn_character *character,
+                           bool (*is)(const sn_character *other))
 {
     sn_links links = sn_find_links(character->ragdoll, &cast->env, &character->figure);
     for (int i = 0; i < links.count; i++) {
         const sn_character *owner =
             sn_find_character(cast, sn_owner_character(sn_body_owner(cast->env.world, links.bodies[i])));
-        if (owner && sn_is_on_its_feet(owner))
+        if (owner && is(owner))
             return true;
     }
     return false;
@@ -132,7 +133,7 @@ void sn_update_tethering(sn_cast *cast, sn_character *character)
     if (!anchors && tethering->is_held && sn_has_capsule(character))
         sn_end_traction(&tethering->traction, character->controller);
     tethering->is_held = anchors != 0;
-    tethering->has_partner = is_steered && has_partner(cast, character);
+    tethering->has_partner = is_steered && sn_is_tied_to_one_who(cast, character, sn_is_on_its_feet);
     if (!anchors && !is_steered && tethering->leashes.count == 0 &&
         (sn_is_upright(&tethering->leaning) || !sn_has_capsule(character))) {
         if (character->balance)

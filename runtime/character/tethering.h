@@ -45,3 +45,7 @@ void sn_lean_on_tethers(const sn_cast *cast, sn_character *character);
 void sn_yield_to_tethers(const sn_cast *cast, sn_character *character);
 void sn_drive_tethers(const sn_cast *cast, sn_character *character);
 void sn_read_tethers(const sn_cast *cast, sn_character *character);
+
+// Whether a grip or a joint ties it to a character that passes this test. It must have limbs.
+bool sn_is_tied_to_one_who(const sn_cast *cast, const sn_character *character,
+                           bool (*is)(const sn_character *other));
